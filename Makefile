@@ -1,0 +1,73 @@
+# `make run` serves, `make demo` guides a newcomer, `make test` checks. Each installs what it lacks.
+PYTHON ?= python3
+BIN := .venv/bin
+NODE_BIN := node_modules/.bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints requirements.lock
+PROTOCOL := extension/src/shared/protocol.ts
+TYPESCRIPT = $(BIN)/python -m core.protocol.schema \
+	| $(NODE_BIN)/json2ts --no-additionalProperties --style.printWidth=110 \
+	--bannerComment '// Generated from core/protocol by `make protocol`. Do not edit.'
+
+.PHONY: run demo test check build format protocol lock wheel screenshots
+
+run: .venv/.run build
+	$(BIN)/stepmark serve $(ARGS)
+
+demo: .venv/.run build
+	$(BIN)/stepmark demo $(ARGS)
+
+test: .venv/.dev build $(if $(T),,check)
+	$(BIN)/pytest $(T) $(ARGS)
+
+check: export STEPMARK_DATA_DIR = .cache/data
+check: .venv/.dev build
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --cache-dir .cache/imports
+	$(BIN)/stepmark makemigrations --check --dry-run
+	$(BIN)/stepmark spectacular --validate --fail-on-warn --file /dev/null
+	$(NODE_BIN)/biome ci --error-on-warnings
+	$(NODE_BIN)/tsc
+	@$(TYPESCRIPT) | diff -u $(PROTOCOL) - || { echo "$(PROTOCOL) is out of date: run make protocol"; exit 1; }
+
+build: node_modules/.package-lock.json
+	@npm run --silent build
+
+format: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format --quiet .
+	$(NODE_BIN)/biome check --write
+
+protocol: .venv/.dev node_modules/.package-lock.json
+	$(TYPESCRIPT) > $(PROTOCOL)
+
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--all-extras --group dev pyproject.toml --output-file requirements.lock $(ARGS)
+
+wheel: $(BIN)/uv
+	$(BIN)/uv build --wheel
+
+screenshots: .venv/.dev build
+	$(BIN)/pytest tests/browser/screenshots.py
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' \
+		|| { echo "Stepmark needs Python 3.11 or later. Name one with PYTHON=python3.11"; exit 1; }
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock uv
+
+.venv/.run: pyproject.toml requirements.lock | $(BIN)/uv
+	$(INSTALL) --editable '.[postgres]'
+	@touch $@
+
+.venv/.dev: .venv/.run
+	$(INSTALL) --group dev
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	@node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' \
+		|| { echo "Stepmark needs Node.js 20 or later to build its extension."; exit 1; }
+	npm ci --silent
+	@touch $@

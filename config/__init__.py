@@ -1,0 +1,1 @@
+"""Settings, routes and entry points: the one package that knows all the others."""

@@ -1,0 +1,20 @@
+"""`stepmark X` and `python manage.py X`."""
+
+import os
+import sys
+
+import django
+from django.core.management import ManagementUtility
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    try:
+        django.setup()
+        ManagementUtility(["stepmark", *sys.argv[1:]]).execute()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:
+        if "--traceback" in sys.argv:
+            raise
+        sys.exit(f"stepmark: {' '.join(str(error).split()) or type(error).__name__}")

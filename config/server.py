@@ -1,0 +1,88 @@
+"""The web server, with the worker inside it when there is no Redis."""
+
+import asyncio
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+import uvicorn
+from channels.layers import get_channel_layer
+from django.conf import settings
+from django.db import connection
+from filelock import FileLock, Timeout
+
+from config.asgi import application
+from config.celery import app as celery
+from core import limits
+from core.errors import Conflict
+from core.jobs.layer import InProcessLayer
+from core.jobs.services import release_leases
+from core.jobs.worker import worker_in_background
+from core.teams.links import setup_path
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0]
+        raise Conflict(f"Cannot listen on {host}:{port}: {cause}. Choose another with --port.") from None
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "[::1]", "::1": "[::1]"}.get(host, host)
+    return f"http://{host}:{port}"
+
+
+def serve(listener: socket.socket, on_start: Callable[[str], None]) -> None:
+    """Serve until told to stop. `on_start` gets the portal's address once this process has the data."""
+    if not (settings.EXTENSION_DIR / "manifest.json").exists():
+        raise Conflict("The extension and the portal's styles are not built. Run `make build`.")
+    if (host := listener.getsockname()[0]) not in ("0.0.0.0", "::"):
+        settings.ALLOWED_HOSTS.append(host)
+    elif not settings.PUBLIC_URL:
+        sys.stderr.write("Set STEPMARK_URL to the address that others will use; other names are refused.\n")
+    with ExitStack() as stack:
+        if settings.EMBEDDED:
+            stack.enter_context(_sole_server())
+            release_leases()
+            stack.enter_context(worker_in_background(celery))
+        on_start(settings.PUBLIC_URL or address_of(listener))
+        connection.close()
+        asyncio.run(_run(listener))
+
+
+def greeting(address: str) -> str:
+    lines = [f"Stepmark is at {address}", f"Its data is in {settings.DATA_DIR}"]
+    if path := setup_path():
+        lines.append(f"Create the owner with this one-time link: {address}{path}")
+    return "\n".join(lines)
+
+
+@contextmanager
+def _sole_server() -> Iterator[None]:
+    lock = FileLock(settings.DATA_DIR / "server.lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise Conflict(f"Another Stepmark server is already using {settings.DATA_DIR}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+async def _run(listener: socket.socket) -> None:
+    if isinstance(layer := get_channel_layer(), InProcessLayer):
+        layer.loop = asyncio.get_running_loop()
+    config = uvicorn.Config(
+        application,
+        lifespan="off",
+        log_config=None,
+        access_log=False,  # Paths hold one-time links.
+        ws_max_size=limits.SOCKET_MESSAGE_BYTES,
+        timeout_graceful_shutdown=5,
+    )
+    await uvicorn.Server(config).serve(sockets=[listener])

@@ -1,0 +1,40 @@
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+from rest_framework.routers import SimpleRouter
+
+from core.portal import views as portal
+from core.teams import api as teams
+from guidance import api as guidance
+from procedures import api as procedures
+from recorder import api as recorder
+from recorder import simple_api
+
+router = SimpleRouter(use_regex_path=False)
+router.register("sites", teams.SiteViewSet, "site")
+router.register("recordings", recorder.RecordingViewSet, "recording")
+router.register("workflows", recorder.WorkflowViewSet, "workflow")
+router.register("procedures", procedures.ProcedureViewSet, "procedure")
+router.register("executions", guidance.ExecutionViewSet, "execution")
+
+api = [
+    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("me/", teams.Me.as_view(), name="me"),
+    *router.urls,
+]
+
+urlpatterns = [
+    path("", include("procedures.urls")),
+    path("", include("recorder.urls")),
+    path("", include("guidance.urls")),
+    path("", include("core.teams.urls")),
+    path("admin/", admin.site.urls),
+    path("api/v1/", include((api, "api"))),
+    path("ingest", simple_api.Ingest.as_view(), name="ingest"),
+    path("finalize-session", simple_api.FinalizeSession.as_view(), name="finalize-session"),
+    path("workflows", simple_api.Workflows.as_view(), name="simple-workflows"),
+    path("healthz", portal.health, name="health"),
+]
+
+handler403 = "core.portal.errors.forbidden"
+handler404 = "core.portal.errors.not_found"

@@ -1,0 +1,38 @@
+"""What services raise when they refuse. The portal, the API, the socket and commands each report these."""
+
+import pydantic
+
+
+class Refusal(Exception):
+    """A request that cannot be met, said in words for the person who made it."""
+
+    status = 400
+
+    def __init__(self, message: str, *, field: str | None = None) -> None:
+        super().__init__(f"{field}: {message}" if field else message)
+        self.message = message
+        self.field = field
+
+
+class Invalid(Refusal):
+    @classmethod
+    def from_pydantic(cls, error: pydantic.ValidationError, *, within: str = "") -> "Invalid":
+        first = error.errors(include_input=False)[0]
+        path = within + "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
+        return cls(first["msg"].removeprefix("Value error, "), field=path.lstrip(".") or "body")
+
+
+class Forbidden(Refusal):
+    status = 403
+
+
+class NotFound(Refusal):
+    status = 404
+
+
+class Conflict(Refusal):
+    status = 409
+
+
+class TooLarge(Refusal):
+    status = 413

@@ -1,0 +1,1 @@
+"""Background work. A job is a row with a lease; a Celery message only wakes a worker."""

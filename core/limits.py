@@ -1,0 +1,49 @@
+"""Every limit, with the reason for its number. docs/operating.md shows the same table."""
+
+MB = 1024 * 1024
+
+# A lossless screenshot of a busy 5K display is about 12 MB.
+IMAGE_BYTES = 16 * MB
+# An 8K display has 33 million pixels. Decoding takes four bytes for each.
+IMAGE_PIXELS = 40_000_000
+# The largest image, a third larger in base64, with room to spare so that the image's own limit speaks first.
+BODY_BYTES = 32 * MB
+# A screen with the most elements, at about 700 bytes each.
+SOCKET_MESSAGE_BYTES = 16 * MB
+# Four times a table of 5,000 controls.
+SCREEN_ELEMENTS = 20_000
+# Our deepest document nests 8 levels.
+JSON_DEPTH = 32
+# Sign-in redirects reach 4,000 characters, and most servers stop at 8,192.
+URL_CHARS = 8192
+# A long support reply typed into one field.
+VALUE_CHARS = 20_000
+# An element's name or text. Clients shorten these to a few hundred characters.
+TEXT_CHARS = 2000
+# Far beyond any desktop or page, and small enough for every sum to stay exact.
+COORDINATE = 100_000_000
+# A paragraph. Longer text does not fit the overlay.
+INSTRUCTION_CHARS = 1000
+# Learning gives a step three conditions at most.
+STEP_CONDITIONS = 20
+
+# One question to the model, retries included. A small local model needs 45 s for an image.
+MODEL_SECONDS = 60.0
+MODEL_ATTEMPTS = 3
+# /finalize-session promises an answer in 20 s. The last second is for storing and sending it.
+FINALIZE_SECONDS = 19.0
+# How long refinement holds back for summaries that are still being written.
+SUMMARY_GRACE_SECONDS = 8.0
+
+# Longer than the slowest job, which waits for summaries and then asks the model once.
+JOB_LEASE_SECONDS = 180
+JOB_ATTEMPTS = 5
+# A waiting job is announced again after this long, in case its message was lost.
+JOB_REQUEUE_SECONDS = 30
+
+# How long a step's checks may take to hold before the person is told that they do not.
+CHECK_SECONDS = 4.0
+# A client that has not said hello by then is not going to.
+HELLO_SECONDS = 10.0
+# A link for setting a password has to survive a week's holiday.
+LINK_DAYS = 14

@@ -1,0 +1,77 @@
+"""The admin, for a team's editors and owners. It shows their team and no other."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
+from django.urls import reverse
+
+
+class TeamAdminSite(admin.AdminSite):
+    site_header = site_title = "Stepmark admin"
+    index_title = "Your team’s data"
+    final_catch_all_view = False
+
+    def has_permission(self, request: Any) -> bool:
+        return bool(request.member and request.member.can_edit)
+
+    def login(self, request: Any, extra_context: Any = None) -> HttpResponse:
+        if request.user.is_authenticated:
+            raise PermissionDenied("The admin is for editors and owners.")
+        return redirect_to_login(reverse("admin:index"))
+
+    def get_urls(self) -> list[Any]:
+        # Its "view on site" redirect finds any object of any team, and passwords belong to the portal.
+        unwanted = ("view_on_site", "password_change", "password_change_done", "autocomplete")
+        return [url for url in super().get_urls() if getattr(url, "name", None) not in unwanted]
+
+    def get_log_entries(self, request: Any) -> QuerySet:
+        return super().get_log_entries(request).filter(user=request.user)
+
+
+class TeamScoped:
+    """Read-only but for the fields named in `editable`, which `save_model` must pass to a service."""
+
+    editable: list[str] = []
+    view_on_site = False
+    model: Any
+
+    def get_queryset(self, request: Any) -> Any:
+        return super().get_queryset(request).visible_to(request.member)  # type: ignore[misc]
+
+    def get_readonly_fields(self, request: Any, obj: Any = None) -> Any:
+        shown = getattr(self, "fields", None) or [
+            each.name for each in self.model._meta.fields if each.editable
+        ]
+        return [name for name in shown if name not in self.editable]
+
+    def has_module_permission(self, request: Any) -> bool:
+        return admin.site.has_permission(request)
+
+    def has_view_permission(self, request: Any, obj: Any = None) -> bool:
+        return admin.site.has_permission(request)
+
+    def has_change_permission(self, request: Any, obj: Any = None) -> bool:
+        return bool(self.editable) and admin.site.has_permission(request)
+
+    def has_add_permission(self, request: Any, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: Any, obj: Any = None) -> bool:
+        return False
+
+
+class TeamAdmin(TeamScoped, admin.ModelAdmin):
+    def get_object(self, request: Any, object_id: str, from_field: str | None = None) -> Any:
+        """Django's own answer to a missing object is a redirect."""
+        found = super().get_object(request, object_id, from_field)
+        if found is None:
+            raise Http404
+        return found
+
+
+class TeamInline(TeamScoped, admin.TabularInline):
+    show_change_link = True

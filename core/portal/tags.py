@@ -1,0 +1,37 @@
+"""Template tags that every page has."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import template
+from django.templatetags.static import static
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.timesince import timesince
+
+from core.screen.framing import frame
+from core.screen.targets import Target
+
+register = template.Library()
+
+
+@register.simple_tag
+def icon(name: str) -> str:
+    """A Lucide icon. The build finds the names by reading the templates."""
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
+    )
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    recent = timezone.now() - moment < timedelta(minutes=1)
+    words = "just now" if recent else f"{timesince(moment, depth=1)} ago"
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), words)
+
+
+@register.inclusion_tag("portal/screenshot.html")
+def screenshot(url: str, image: Any, target: Target | None, description: str) -> dict[str, Any]:
+    """A screenshot zoomed to its target, with the marker drawn over it."""
+    framing = frame((image.width, image.height), target)
+    return {"url": url, "image": image, "framing": framing, "description": description}

@@ -1,0 +1,139 @@
+"""The socket's messages. Within one protocol number, messages and fields are only ever added."""
+
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from core.documents import Document
+from core.errors import Invalid
+from core.screen.elements import Screen, Text, Url
+from core.screen.events import EventType, Identifier
+from core.screen.geometry import Provenance
+
+PROTOCOL = 1
+
+Button = Literal["skip", "stop"]
+Phase = Literal["looking", "ready", "checking", "lost", "elsewhere"]
+RunStatus = Literal["running", "completed", "stopped"]
+
+
+class Hello(Document):
+    type: Literal["hello"]
+    protocol: int
+    capabilities: list[Text] = []
+    token: Text | None = None
+    """For clients that cannot send an Authorization header, as browsers cannot."""
+
+
+class Ping(Document):
+    type: Literal["ping"]
+
+
+class StartRun(Document):
+    type: Literal["run.start"]
+    id: Identifier
+    procedure: UUID
+    origin: Url | None = None
+    """Which of the site's origins to work on."""
+
+
+class ResumeRun(Document):
+    type: Literal["run.resume"]
+    id: Identifier
+    execution: UUID
+
+
+class ReportScreen(Document):
+    type: Literal["run.screen"]
+    id: Identifier
+    execution: UUID
+    screen: Screen
+    provenance: Provenance | None = None
+    """If given, the elements are in the document's CSS pixels."""
+
+
+class ReportAction(Document):
+    type: Literal["run.action"]
+    id: Identifier
+    """An id counts once, however often it is sent."""
+    execution: UUID
+    action: EventType
+    ref: Text | None = None
+    label: Text | None = None
+    key: Text | None = None
+
+
+class PressButton(Document):
+    type: Literal["run.press"]
+    id: Identifier
+    execution: UUID
+    button: Button
+    step: int | None = None
+    """The number of the step that the person was looking at."""
+
+
+class Welcome(Document):
+    type: Literal["welcome"]
+    protocol: int
+    email: str
+    team: str
+
+
+class Pong(Document):
+    type: Literal["pong"]
+
+
+class StepView(Document):
+    number: int
+    instruction: str
+    example: str | None = None
+    phase: Phase
+    highlight: str | None = None
+    """The ref of the element to highlight."""
+    hint: str | None = None
+    go_to: str | None = None
+    """Where the step can be done, when that is not here."""
+
+
+class RunView(Document):
+    """All that a client shows of a run. Each replaces those with a lower revision."""
+
+    type: Literal["run.view"]
+    reply_to: str | None = None
+    execution: UUID
+    revision: int
+    status: RunStatus
+    title: str
+    total: int
+    skipped: int
+    start_url: str | None = None
+    origins: list[str]
+    """Report from pages on these origins and no others."""
+    step: StepView | None = None
+
+
+class Problem(Document):
+    type: Literal["error"]
+    reply_to: str | None = None
+    status: int
+    """As in HTTP."""
+    field: str | None = None
+    message: str
+
+
+RunMessage = StartRun | ResumeRun | ReportScreen | ReportAction | PressButton
+ClientMessage = Annotated[Hello | Ping | RunMessage, Field(discriminator="type")]
+ServerMessage = Annotated[Welcome | Pong | RunView | Problem, Field(discriminator="type")]
+_CLIENT_MESSAGE = TypeAdapter[ClientMessage](ClientMessage)
+
+
+def read_message(data: object) -> ClientMessage:
+    try:
+        return _CLIENT_MESSAGE.validate_python(data)
+    except ValidationError as error:
+        problem = Invalid.from_pydantic(error)
+        # The first part of the location is the message's type. With nothing after it, the type is at fault.
+        kind = data.get("type") if isinstance(data, dict) else None
+        field = (problem.field or "").removeprefix(f"{kind}.")
+        raise Invalid(problem.message, field="type" if field == "body" else field) from None

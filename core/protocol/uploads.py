@@ -1,0 +1,24 @@
+"""What a recording client sends over HTTP, where each answer is an acknowledgement."""
+
+from core.documents import Document
+from core.screen.elements import Screen
+from core.screen.events import Event, Identifier, Sequence
+from core.screen.geometry import Provenance
+
+
+class EventUpload(Document):
+    event: Event
+    provenance: Provenance | None = None
+    """If given, the target is in the document's CSS pixels, and the server converts it."""
+    screenshot: str | None = None
+    """A data URL of the viewport, from the moment before the action."""
+
+
+class ScreenUpload(Document):
+    """A settled screen. It follows the client's last event and precedes its next."""
+
+    client: Identifier
+    seq: Sequence
+    screen: Screen
+    provenance: Provenance | None = None
+    """If given, the elements are in the document's CSS pixels, and the server converts them."""

@@ -1,0 +1,96 @@
+"""Whether a condition holds on a screen, how sure that is, and why."""
+
+from core.documents import Document
+from core.screen.comparison import compare_screens
+from core.screen.conditions import (
+    STATE_WORDS,
+    Condition,
+    ElementAbsent,
+    ElementIs,
+    ElementPresent,
+    ElementValue,
+    PageChanged,
+    PageIs,
+    TextShown,
+    UrlMatches,
+)
+from core.screen.elements import Element, Screen
+from core.screen.pages import PAGE_NAMES, page_type
+from core.screen.resolver import called, find_element
+from core.screen.targets import Target
+from core.screen.text import fold, matches_text, shorten
+from core.screen.urls import segments, url_matches
+
+
+class Verdict(Document):
+    holds: bool
+    confidence: float
+    reason: str
+
+
+def validate_precondition(condition: Condition, screen: Screen, target: Target | None = None) -> Verdict:
+    return validate_success_condition(condition, screen, screen, target)
+
+
+def validate_success_condition(
+    condition: Condition, before: Screen, after: Screen, target: Target | None = None
+) -> Verdict:
+    match condition:
+        case UrlMatches(pattern=pattern):
+            holds = url_matches(pattern, after.url)
+            path = "/" + "/".join(segments(after.url))
+            reason = f"The address is {path}." if holds else f"The address is {path}, not {pattern}."
+            return Verdict(holds=holds, confidence=1, reason=reason)
+        case PageIs(page_type=wanted):
+            actual = page_type(after)
+            return Verdict(
+                holds=actual == wanted, confidence=0.8, reason=f"The page is {PAGE_NAMES[actual]}."
+            )
+        case TextShown(pattern=pattern):
+            return _text_shown(pattern, after)
+        case PageChanged():
+            change = compare_screens(before, after)
+            if change.errors:
+                return Verdict(holds=False, confidence=0.9, reason=f"The page says: {change.errors[0]}")
+            return Verdict(holds=change.changed, confidence=change.confidence, reason=change.reason)
+        case _:
+            return _about_element(condition, condition.target or target or Target(), after)
+
+
+def _text_shown(pattern: str, screen: Screen) -> Verdict:
+    for element in screen.elements:
+        for text in (element.text, element.name):
+            if text and matches_text(pattern, text):
+                return Verdict(holds=True, confidence=1, reason=f"The page says: {shorten(text, 200)}")
+    return Verdict(holds=False, confidence=0.9, reason=f"The page does not say: {pattern.replace('*', '…')}")
+
+
+def _about_element(
+    condition: ElementPresent | ElementAbsent | ElementIs | ElementValue, target: Target, screen: Screen
+) -> Verdict:
+    """An ambiguous target proves nothing: neither that it is there, nor that it has gone."""
+    found = find_element(target, screen)
+    if found.index is None:
+        gone = found.status == "missing"
+        holds = gone and isinstance(condition, ElementAbsent)
+        return Verdict(holds=holds, confidence=0.9 if gone else 0.5, reason=found.reason)
+    element = screen.elements[found.index]
+    match condition:
+        case ElementIs(state=state, expected=expected):
+            actual = bool(getattr(element.now, state))
+            holds, words = actual == expected, STATE_WORDS[state][actual]
+        case ElementValue(equals=equals):
+            holds, words = _has_value(element, equals)
+        case _:
+            holds, words = isinstance(condition, ElementPresent), "on the page"
+    reason = f"{called(target)} is {words}."
+    return Verdict(holds=holds, confidence=found.confidence, reason=reason[0].upper() + reason[1:])
+
+
+def _has_value(element: Element, equals: str | None) -> tuple[bool, str]:
+    value = element.now.value or ""
+    filled = bool(element.now.filled or value)
+    if not equals or not filled or element.is_secret:
+        holds = filled if equals is None else not equals and not filled
+        return holds, "filled in" if filled else "empty"
+    return fold(value) == fold(equals), f"set to “{shorten(value, 80)}”"

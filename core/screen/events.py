@@ -1,0 +1,67 @@
+"""One thing that a person did."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from core.documents import Document
+from core.screen.elements import Element, Text, Url, Value
+from core.screen.targets import Target
+
+EventType = Literal[
+    "click",
+    "double_click",
+    "right_click",
+    "hover",
+    "input",
+    "select",
+    "check",
+    "key",
+    "copy",
+    "paste",
+    "upload",
+    "drag",
+    "scroll",
+    "submit",
+    "navigate",
+    "tab",
+    "gap",
+    "other",
+]
+# Events that put data into a field, and events that only go somewhere.
+ENTRIES: frozenset[EventType] = frozenset({"input", "select", "check", "paste", "upload"})
+MOVES: frozenset[EventType] = frozenset({"navigate", "tab"})
+
+Identifier = Annotated[str, Field(min_length=1, max_length=200)]
+Sequence = Annotated[int, Field(strict=True, ge=0, lt=2**53)]
+# Until the year 9000, which every database can store.
+Milliseconds = Annotated[float, Field(strict=True, ge=0, lt=2.2e14)]
+
+
+class Event(Document):
+    type: EventType
+    timestamp: Milliseconds | None = None
+    """Milliseconds since 1970."""
+    url: Url | None = None
+    app: Text | None = None
+    title: Text | None = None
+    target: Target | None = None
+    value: Value | None = None
+    """The text typed, the option's label, the key, or "true" or "false" for a checkbox."""
+    option: Text | None = None
+    """The app's own value for a selected option."""
+    id: Identifier | None = None
+    client: Identifier | None = None
+    seq: Sequence | None = None
+    replaces: Identifier | None = None
+    """The id of an event that this one completes, as more typing in the same field does."""
+
+    @field_validator("value")
+    @classmethod
+    def _forget_secrets(cls, value: str | None, info: ValidationInfo) -> str | None:
+        element = getattr(info.data.get("target"), "element", None)
+        return None if element and element.is_secret and info.data.get("type") != "key" else value
+
+    @property
+    def element(self) -> Element | None:
+        return self.target.element if self.target else None

@@ -1,0 +1,78 @@
+"""Conversions between a document's CSS pixels, global physical pixels and an image's pixels."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from core import limits
+from core.documents import Document
+
+Coordinate = Annotated[float, Field(strict=True, ge=-limits.COORDINATE, le=limits.COORDINATE)]
+Length = Annotated[float, Field(strict=True, ge=1, le=limits.COORDINATE)]
+Factor = Annotated[float, Field(strict=True, ge=0.1, le=16)]
+Point = tuple[Coordinate, Coordinate]
+Size = tuple[Length, Length]
+Rect = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
+
+
+class Provenance(Document):
+    """How a measurement was taken. The defaults make all three coordinate spaces the same."""
+
+    display_index: int = 0
+    scale_factor: Factor = 1
+    """Physical pixels to one CSS pixel at 100% zoom."""
+    zoom: Factor = 1
+    viewport_origin: Point = (0, 0)
+    """The viewport's corner in global physical pixels. For a browser, the estimate that was used."""
+    viewport_size: Size | None = None
+    """In CSS pixels."""
+    scroll: Point = (0, 0)
+    """In CSS pixels."""
+    crop_region: tuple[Coordinate, Coordinate, Length, Length] | None = None
+    """What the image shows, in global physical pixels. The viewport, if absent."""
+    resolution: Size | None = None
+    """The image's size in its own pixels."""
+
+    @property
+    def pixel_ratio(self) -> float:
+        return self.scale_factor * self.zoom
+
+
+def to_global(rect: Rect, provenance: Provenance) -> Rect:
+    """From the document's CSS pixels."""
+    x, y, width, height = rect
+    (left, top), (scroll_x, scroll_y) = provenance.viewport_origin, provenance.scroll
+    ratio = provenance.pixel_ratio
+    return (left + (x - scroll_x) * ratio, top + (y - scroll_y) * ratio, width * ratio, height * ratio)
+
+
+def to_document(rect: Rect, provenance: Provenance) -> Rect:
+    """From global physical pixels."""
+    x, y, width, height = rect
+    (left, top), (scroll_x, scroll_y) = provenance.viewport_origin, provenance.scroll
+    ratio = provenance.pixel_ratio
+    return ((x - left) / ratio + scroll_x, (y - top) / ratio + scroll_y, width / ratio, height / ratio)
+
+
+def to_image(rect: Rect, provenance: Provenance) -> Rect:
+    """From global physical pixels to those of the screenshot or video frame."""
+    x, y, width, height = rect
+    left, top, shown_width, shown_height = pictured_region(provenance)
+    image_width, image_height = provenance.resolution or (shown_width, shown_height)
+    across, down = image_width / shown_width, image_height / shown_height
+    return ((x - left) * across, (y - top) * down, width * across, height * down)
+
+
+def pictured_region(provenance: Provenance) -> Rect:
+    """The part of the desktop that the image shows."""
+    if provenance.crop_region:
+        return provenance.crop_region
+    if provenance.viewport_size:
+        width, height = provenance.viewport_size
+        return (*provenance.viewport_origin, width * provenance.pixel_ratio, height * provenance.pixel_ratio)
+    return (*provenance.viewport_origin, *(provenance.resolution or (1, 1)))
+
+
+def centre(rect: Rect) -> Point:
+    x, y, width, height = rect
+    return (x + width / 2, y + height / 2)

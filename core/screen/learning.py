@@ -1,0 +1,155 @@
+"""Learns a step's conditions from what changed when it was recorded."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from core.screen.checks import validate_success_condition
+from core.screen.comparison import compare_screens
+from core.screen.conditions import (
+    Condition,
+    ElementAbsent,
+    ElementIs,
+    ElementPresent,
+    ElementValue,
+    PageChanged,
+    PageIs,
+    StateName,
+    TextShown,
+    UrlMatches,
+)
+from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MESSAGE_ROLES, Element, Screen
+from core.screen.events import MOVES, Event
+from core.screen.pages import page_type
+from core.screen.targets import Target
+from core.screen.text import fold, is_volatile, text_pattern
+from core.screen.urls import is_id, origin_of, query_of, url_pattern
+
+TOGGLES: tuple[StateName, ...] = ("expanded", "selected", "pressed", "checked")
+
+
+@dataclass(frozen=True)
+class Example:
+    """One performance of a step."""
+
+    event: Event
+    before: Screen
+    after: Screen | None
+    next_target: Target | None = None
+    values: Sequence[str] = ()
+    """Whatever named this one record up to here, and would differ next time."""
+
+    def holds_after(self, condition: Condition) -> bool:
+        return self._holds(condition, self.after or self.before)
+
+    def shows_the_effect(self, condition: Condition) -> bool:
+        return self.holds_after(condition) and not self._holds(condition, self.before)
+
+    def _holds(self, condition: Condition, screen: Screen) -> bool:
+        return validate_success_condition(condition, self.before, screen, self.event.target).holds
+
+
+def is_free_choice(event: Event) -> bool:
+    """Whether the value is the person's own, such as a name or a record, rather than part of the task."""
+    if event.type == "select":
+        return is_id(event.option or "") or is_volatile(event.value or "")
+    return event.type in ("input", "paste", "upload")
+
+
+def record_words(event: Event) -> list[str]:
+    """What this event tells of the record being worked on."""
+    words = [event.value] if event.value and is_free_choice(event) else []
+    if (element := event.element) and element.row and fold(element.row) == fold(element.label):
+        words.append(element.row)
+    return words
+
+
+def learn_preconditions(example: Example) -> list[Condition]:
+    if example.event.type in MOVES:
+        return []
+    conditions: list[Condition] = []
+    if origin_of(example.before.url):
+        conditions.append(UrlMatches(pattern=url_pattern(example.before.url, example.values)))
+    if (element := example.event.element) and element.dialog is not None:
+        conditions.append(PageIs(page_type="dialog"))
+    return conditions
+
+
+def learn_success(example: Example) -> list[Condition]:
+    """The fewest conditions that tell success from failure. Each further one is a way to go stale."""
+    event = example.event
+    if event.type in MOVES:
+        arrived = example.after.url if example.after else event.url
+        return [UrlMatches(pattern=url_pattern(arrived, example.values))] if origin_of(arrived) else []
+    entered = _entered_value(event)
+    if entered and (example.after is None or example.holds_after(entered)):
+        return [entered]
+    if example.after is None:
+        return []
+    conditions = [
+        *_first(example, _addresses(example, example.after)),
+        *_first(example, _messages(example, example.after)),
+    ]
+    return conditions or _first(example, _changes_in_place(example, example.after))
+
+
+def _first(example: Example, candidates: Iterator[Condition]) -> list[Condition]:
+    return next(([condition] for condition in candidates if example.shows_the_effect(condition)), [])
+
+
+def _entered_value(event: Event) -> Condition | None:
+    if event.element is None:
+        return None
+    if event.type == "check":
+        return ElementIs(state="checked", expected=event.value != "false")
+    if is_free_choice(event):
+        return ElementValue(equals="" if event.value == "" else None)
+    return ElementValue(equals=event.value) if event.type == "select" else None
+
+
+def _addresses(example: Example, after: Screen) -> Iterator[Condition]:
+    pattern = url_pattern(after.url, example.values)
+    yield UrlMatches(pattern=pattern)
+    for name, value in query_of(after.url).items():
+        if name.isidentifier() and not is_volatile(name):
+            own = is_volatile(value) or fold(value) in map(fold, example.values) or not value.isalpha()
+            yield UrlMatches(pattern=f"{pattern}?{name}" if own else f"{pattern}?{name}={value}")
+
+
+def _messages(example: Example, after: Screen) -> Iterator[Condition]:
+    # A message often names the record, which the page before it showed as a title or in a field.
+    shown = [each.label for each in example.before.with_role("heading")]
+    shown += [each.now.value or "" for each in example.before.with_role(*FIELD_ROLES - {"combobox"})]
+    for message in compare_screens(example.before, after).appeared:
+        is_news = message.role in MESSAGE_ROLES and not message.now.invalid
+        if is_news and (pattern := text_pattern(message.label, [*example.values, *shown])):
+            yield TextShown(pattern=pattern)
+
+
+def _changes_in_place(example: Example, after: Screen) -> Iterator[Condition]:
+    """From the most telling to the least."""
+    element = example.event.element
+    if element:
+        for state in TOGGLES:
+            yield ElementIs(state=state, expected=not getattr(element.now, state))
+    following = example.next_target
+    if following and following.element and _is_lasting(following.element, example):
+        yield ElementPresent(target=_bare(following.element))
+    for dialog in after.with_role(*DIALOG_ROLES):
+        if _is_lasting(dialog, example):
+            yield ElementPresent(target=_bare(dialog))
+    if page_type(after) == "dialog":
+        yield PageIs(page_type="dialog")
+    if element and _is_lasting(element, example):
+        yield ElementAbsent()
+    yield PageChanged()
+
+
+def _is_lasting(element: Element, example: Example) -> bool:
+    """Whether it will be there, under this name, on another day and for another record."""
+    label = fold(element.label)
+    names_record = any(fold(value) in label for value in example.values if len(value) > 2)
+    return bool(label) and not (element.row or is_volatile(label) or names_record)
+
+
+def _bare(element: Element) -> Target:
+    return Target(a11y=Element(role=element.role, name=element.label, dialog=element.dialog))

@@ -1,0 +1,26 @@
+"""What kind of page a screen shows."""
+
+from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, PageType, Screen
+
+PAGE_NAMES: dict[PageType, str] = {
+    "login": "a sign-in page",
+    "form": "a form",
+    "list": "a list",
+    "dialog": "a dialog",
+    "content": "a page to read",
+}
+
+
+def page_type(screen: Screen) -> PageType:
+    """The client's word for it if there is one, and otherwise what its controls suggest."""
+    if screen.page_type:
+        return screen.page_type
+    if screen.with_role(*DIALOG_ROLES):
+        return "dialog"
+    main = [each for each in screen.elements if each.landmark not in ("navigation", "banner", "search")]
+    fields = [each for each in main if each.role in FIELD_ROLES - {"searchbox"} and not each.row]
+    if len(fields) <= 2 and sum(field.is_secret for field in fields) == 1:
+        return "login"
+    if len({each.row for each in main if each.row}) > len(fields):
+        return "list"
+    return "form" if len(fields) >= 2 else "content"

@@ -1,0 +1,78 @@
+"""Telling the wording that stays from the dates, counters and record ids that change."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+# Chinese and Japanese put no spaces around a number, so their characters end a token.
+_TOKEN = r"[^\W\u3040-\u9fff]"
+_VOLATILE = re.compile(
+    rf"""
+      [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
+    | \b{_MONTH}\s+\d+(?:st|nd|rd|th)?\b | \b\d+(?:st|nd|rd|th|\.)?\s+{_MONTH}(?!\w)
+    | \b(?:\d+|an?)\s+(?:second|minute|hour|day|week|month|year)s?\s+ago\b
+    | \b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b | \b(?:today|yesterday|tomorrow)\b
+    | (?<!{_TOKEN})\#?(?:{_TOKEN}{{1,40}}-){{0,4}}{_TOKEN}{{0,40}}\d(?:{_TOKEN}|[-:/.,](?={_TOKEN}))*
+      (?:\s?[ap]\.?m\b\.?)?
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_QUOTED = re.compile(r"""(?<=[“„«「])[^“”«»「」]+(?=[”“»」])|(?<=\s["'‘])[^"'’]+(?=["'’](?!\w))""")
+_WILDCARDS = re.compile(r"\*(?:[\s,:/-]*\*)+")
+_COUNTED_NOUN = re.compile(r"^\*(?: \w+){1,2} (?:was|were|has|have|is|are)\b|(?<=\* )(\w{3,}?)s?\b")
+
+
+@lru_cache(maxsize=50_000)
+def fold(text: str) -> str:
+    """Without case, accents or repeated spaces."""
+    letters = (char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    return " ".join("".join(letters).casefold().split())
+
+
+def is_volatile(text: str) -> bool:
+    return _VOLATILE.search(text) is not None
+
+
+@lru_cache(maxsize=50_000)
+def stable(text: str) -> str:
+    """What is left to compare once dates, counters and ids are gone: "Inbox (3)" is "inbox"."""
+    return " ".join(re.findall(r"\w+", fold(_VOLATILE.sub(" ", text))))
+
+
+def text_pattern(message: str, values: Iterable[str] = ()) -> str | None:
+    """
+    The first sentence of a message, with `*` for whatever would differ next time.
+
+    `values` are the words known to belong to this one record. None if too little wording is left.
+    """
+    pattern = _QUOTED.sub("*", " ".join(message.replace("*", " ").split()))
+    for value in sorted({value.strip() for value in values} - {""}, key=len, reverse=True):
+        pattern = re.sub(rf"(?<!{_TOKEN}){re.escape(value)}(?!{_TOKEN})", "*", pattern, flags=re.IGNORECASE)
+    pattern = _WILDCARDS.sub("*", _VOLATILE.sub("*", pattern))
+    pattern = re.split(r"[.!?](?:\s|$)|[。！]", pattern)[0].strip()
+    if re.search(r"(?<!\S)\d+ \w", message):
+        # "1 user was deleted" has to match "3 users were deleted".
+        pattern = _COUNTED_NOUN.sub(lambda found: f"{found[1]}*" if found[1] else "*", pattern)
+    return pattern if len(re.findall(r"\w", pattern)) >= 3 else None
+
+
+def matches_text(pattern: str, text: str) -> bool:
+    """Whether the pattern's pieces stand in the text in order, each starting a word."""
+    text, position = fold(text), 0
+    for piece in filter(None, fold(pattern).split("*")):
+        boundary = rf"(?<!{_TOKEN})" if re.match(_TOKEN, piece) else ""
+        found = re.compile(boundary + re.escape(piece)).search(text, position)
+        if found is None:
+            return False
+        position = found.end()
+    return True
+
+
+def shorten(text: str, length: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"

@@ -1,0 +1,103 @@
+"""Addresses without the record in them, and origins with wildcards."""
+
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+
+from core.screen.text import fold
+
+ANY_ID = "{id}"
+
+_ID = re.compile(
+    r"""
+      \d[\d_.:-]*                        # 41, 2026-03-01
+    | [0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}
+    | (?=.*\d)[0-9a-f]{7,}               # a hash
+    | [a-z]{1,10}[-_]\d+ | [a-z]{1,5}\d{3,}  # OPS-12, INC0012345
+    | \d+-[\w-]+                         # 41-printer-on-fire
+    | (?=(.*\d){2})[\w]{14,}             # a random key
+    | [^@]+@[^@]+
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_ORIGIN = re.compile(r"https?://(\[[0-9a-f:]+\]|[\w*-]+(\.[\w*-]+)*)(:(\d{1,5}|\*))?")
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+
+
+def is_id(text: str) -> bool:
+    return len(text) <= 200 and _ID.fullmatch(text) is not None
+
+
+def origin_of(url: str | None) -> str:
+    """Empty for anything but a web address."""
+    parts = _split(url)
+    if parts.scheme not in _DEFAULT_PORTS:
+        return ""
+    host = parts.netloc.rpartition("@")[2].lower().removesuffix(_DEFAULT_PORTS[parts.scheme])
+    origin = f"{parts.scheme}://{host}"
+    return origin if _ORIGIN.fullmatch(origin) else ""
+
+
+def origin_matches(pattern: str, url: str | None) -> bool:
+    """In `https://*.example.com` a star is one label of the host, and in `http://localhost:*` the port."""
+    origin = origin_of(url)
+    expression = re.escape(pattern).replace(r":\*", r"(:\d+)?").replace(r"\*", r"[\w-]+")
+    return bool(origin) and (origin == pattern or re.fullmatch(expression, origin) is not None)
+
+
+def with_origin(url: str, origin: str) -> str:
+    scheme, _, host = origin.partition("://")
+    return _split(url)._replace(scheme=scheme, netloc=host).geturl()
+
+
+def url_pattern(url: str | None, values: Iterable[str] = ()) -> str:
+    """The path, with `{id}` for record ids and `*` for any part that spells one of the values."""
+    slugs = {_slug(value) for value in values} - {""}
+    parts = [ANY_ID if is_id(part) else "*" if _slug(part) in slugs else part for part in segments(url)]
+    return "/" + "/".join(parts)
+
+
+def url_matches(pattern: str, url: str | None) -> bool:
+    """`{id}` is one record id, `*` any text within one part, and `?q` asks for that parameter."""
+    path, _, query = pattern.partition("?")
+    wanted, found = [part for part in path.split("/") if part], segments(url)
+    parameters = query_of(url)
+    return (
+        len(wanted) == len(found)
+        and all(map(_part_matches, wanted, found))
+        and all(
+            name in parameters and _part_matches(value or "*", parameters[name])
+            for name, value in parse_qsl(query, keep_blank_values=True)
+        )
+    )
+
+
+def segments(url: str | None) -> list[str]:
+    """The parts of the path, and of the fragment where an app keeps its routes there."""
+    parts = _split(url)
+    route = parts.fragment.partition("?")[0].lstrip("!")
+    path = f"{parts.path}/#/{route}" if "/" in route and route != "/" else parts.path
+    return [re.sub(r"[/?\0]", "-", unquote(part)) for part in path.split("/") if part]
+
+
+def query_of(url: str | None) -> dict[str, str]:
+    parts = _split(url)
+    return dict(parse_qsl(f"{parts.query}&{parts.fragment.partition('?')[2]}", keep_blank_values=True))
+
+
+def _part_matches(wanted: str, found: str) -> bool:
+    if wanted == ANY_ID:
+        return is_id(found)
+    return fnmatchcase(found.casefold(), wanted.casefold().replace("[", "[[]"))
+
+
+def _slug(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", fold(text)))
+
+
+def _split(url: str | None) -> SplitResult:
+    try:
+        return urlsplit((url or "").strip())
+    except ValueError:
+        return urlsplit("")

@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from core.commands import DatabaseCommand
+from core.teams.people import find_member
+from core.teams.tokens import create_token
+
+
+class Command(DatabaseCommand):
+    help = "Create an API token and print it. It cannot be shown again."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        create = parser.add_subparsers(dest="action", required=True).add_parser("create")
+        create.add_argument("email")
+        create.add_argument("--team", help="needed only for a user who is in several teams")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.stdout.write(create_token(find_member(options["email"], options["team"]), "Command line"))

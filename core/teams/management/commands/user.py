@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandParser
+from django.db import transaction
+
+from core.commands import DatabaseCommand
+from core.teams import links, people
+from core.teams.models import Role
+
+
+class Command(DatabaseCommand):
+    help = "Add a user to a team, or print a link at which a user chooses a new password."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        add = actions.add_parser("add", help="add the user, and the team if it is new")
+        add.add_argument("email")
+        add.add_argument("--team", required=True)
+        add.add_argument("--role", required=True, type=str.lower, choices=Role.values)
+        actions.add_parser("link", help="print a one-time link that sets their password").add_argument(
+            "email"
+        )
+
+    @transaction.atomic
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["action"] == "link":
+            user = people.find_user(options["email"])
+        else:
+            member = people.add_member(people.team_named(options["team"]), options["email"], options["role"])
+            user = member.user
+            self.stderr.write(
+                f"{user.email} has the role {member.role} in {member.team}.", self.style.SUCCESS
+            )
+            if user.has_usable_password():
+                return
+            self.stderr.write("They choose a password at this one-time link:", self.style.SUCCESS)
+        address = settings.PUBLIC_URL or "http://127.0.0.1:8000"
+        self.stdout.write(address + links.new_link(links.Purpose.PASSWORD, user))

@@ -1,0 +1,157 @@
+import uuid
+from typing import ClassVar, Self, TypeVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.db.models.functions import Lower
+
+from core.errors import Forbidden
+from core.screen.urls import origin_matches
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").lower())
+
+
+class User(AbstractBaseUser):
+    """A person. What they may do depends on their membership, so there are no superusers."""
+
+    email = models.EmailField(unique=True)
+    name = models.CharField(max_length=150, blank=True)
+    is_active = models.BooleanField(default=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+    objects: ClassVar[UserManager] = UserManager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(name="email_is_lower", condition=models.Q(email=Lower("email")))
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.email
+
+
+class Team(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    name = models.CharField(max_length=100)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("name"), name="one_team_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+_Model = TypeVar("_Model", bound=models.Model)
+
+
+class TeamQuerySet(models.QuerySet[_Model]):
+    def visible_to(self, member: "Membership") -> Self:
+        """The one gate. Whatever it leaves out is a 404, in the portal, the admin, the API and the socket."""
+        return self.filter(team=member.team_id)
+
+
+class TeamOwned(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+", editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+
+class Role(models.TextChoices):
+    OWNER = "owner"
+    EDITOR = "editor"
+    MEMBER = "member"
+
+
+class Membership(TeamOwned):
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    objects = TeamQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint(fields=["team", "user"], name="one_membership_a_team")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.team}"
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role == Role.OWNER
+
+    @property
+    def can_edit(self) -> bool:
+        return self.role in (Role.OWNER, Role.EDITOR)
+
+    def require_owner(self) -> None:
+        if not self.is_owner:
+            raise Forbidden("Only an owner of the team can do this.")
+
+    def require_editor(self) -> None:
+        if not self.can_edit:
+            raise Forbidden("Only an editor or an owner of the team can do this.")
+
+
+class TokenQuerySet(TeamQuerySet["Token"]):
+    def visible_to(self, member: Membership) -> Self:
+        return self.filter(membership=member)
+
+
+class Token(TeamOwned):
+    membership = models.ForeignKey(Membership, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    last_used_at = models.DateTimeField(null=True, editable=False)
+
+    objects = TokenQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class OneTimeLink(models.Model):
+    class Purpose(models.TextChoices):
+        SETUP = "setup"
+        PASSWORD = "password"
+        SIGN_IN = "sign_in"
+
+    digest = models.CharField(max_length=64, unique=True)
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.get_purpose_display()} link"
+
+
+class Site(TeamOwned):
+    """A named app. A procedure recorded on one of its origins works on them all."""
+
+    name = models.CharField(max_length=100)
+    origins = models.JSONField(default=list)
+
+    objects = TeamQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def covers(self, url: str | None) -> bool:
+        return any(origin_matches(origin, url) for origin in self.origins)
+
+    @property
+    def exact_origins(self) -> list[str]:
+        return [origin for origin in self.origins if "*" not in origin]

@@ -1,0 +1,101 @@
+"""Users, teams and who has which role."""
+
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import transaction
+
+from core.errors import Conflict, Invalid, NotFound
+from core.teams import links
+from core.teams.models import Membership, OneTimeLink, Role, Team, User
+
+
+def team_named(name: str) -> Team:
+    """The team, created if it is new."""
+    name = " ".join(name.split())
+    if not 0 < len(name) <= 100:
+        raise Invalid("A team's name has 1 to 100 characters.", field="team")
+    return Team.objects.get_or_create(name__iexact=name, defaults={"name": name})[0]
+
+
+@transaction.atomic
+def add_member(team: Team, email: str, role: str) -> Membership:
+    """Adds the user too if they are new. Someone already in the team gets the role."""
+    email = email.strip().lower()
+    try:
+        validate_email(email if len(email) <= 254 else "")
+    except ValidationError:
+        raise Invalid(f"“{email}” is not an e-mail address.", field="email") from None
+    user, _ = User.objects.get_or_create(email=email, defaults={"password": make_password(None)})
+    member, created = Membership.objects.get_or_create(team=team, user=user, defaults={"role": role})
+    if not created and member.role != role:
+        _keep_an_owner(member)
+        member.role = role
+        member.save(update_fields=["role"])
+    return member
+
+
+@transaction.atomic
+def invite(inviter: Membership, email: str, role: str) -> tuple[Membership, str | None]:
+    """The new member, and the path at which they choose a password if they need one."""
+    inviter.require_owner()
+    joined = Membership.objects.visible_to(inviter).exclude(user__last_login=None)
+    if joined.filter(user__email=email.strip().lower()).exists():
+        raise Conflict(f"{email} is already in the team.", field="email")
+    member = add_member(inviter.team, email, role)
+    if member.user.has_usable_password():
+        return member, None
+    # Whoever holds a link can become that user, so it must never reach into a second team.
+    if member.user.memberships.exclude(team=inviter.team).exists():
+        raise Conflict(f"{email} has an open invitation to another team. Add them once they have joined.")
+    return member, links.new_link(links.Purpose.PASSWORD, member.user)
+
+
+def change_role(owner: Membership, member: Membership, role: str) -> None:
+    owner.require_owner()
+    if role not in Role.values:
+        raise Invalid("Choose owner, editor or member.", field="role")
+    add_member(member.team, member.user.email, role)
+
+
+@transaction.atomic
+def remove_member(owner: Membership, member: Membership) -> None:
+    """Their tokens and open invitation end. What they recorded and published stays."""
+    owner.require_owner()
+    _keep_an_owner(member)
+    OneTimeLink.objects.filter(user=member.user).delete()
+    member.delete()
+
+
+@transaction.atomic
+def accept_link(link: OneTimeLink, *, name: str, password: str, email: str = "", team: str = "") -> User:
+    links.spend(link)
+    user = link.user or add_member(team_named(team), email, Role.OWNER).user
+    user.name = name
+    user.set_password(password)
+    user.save()
+    return user
+
+
+def find_user(email: str) -> User:
+    user = User.objects.filter(email=email.strip().lower()).first()
+    if user is None:
+        raise NotFound(f"There is no user {email}. Add them with `stepmark user add`.")
+    return user
+
+
+def find_member(email: str, team: str | None) -> Membership:
+    memberships = find_user(email).memberships.select_related("team")
+    found = list(memberships.filter(team__name__iexact=team.strip()) if team else memberships)
+    if not found:
+        raise NotFound(f"{email} is not a member of {f'the team {team}' if team else 'any team'}.")
+    if len(found) > 1:
+        names = ", ".join(member.team.name for member in found)
+        raise Invalid(f"{email} is in several teams ({names}). Choose one with --team.")
+    return found[0]
+
+
+def _keep_an_owner(leaving: Membership) -> None:
+    owners = Membership.objects.select_for_update().filter(team=leaving.team, role=Role.OWNER)
+    if list(owners) == [leaving]:
+        raise Conflict("A team needs an owner. Make someone else an owner first.")

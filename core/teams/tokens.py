@@ -1,0 +1,40 @@
+"""API tokens. Only a hash is stored, so a token can be shown once and never again."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.utils import timezone
+
+from core.teams.models import Membership, Token
+
+PREFIX = "stepmark_"
+# Noting every use would turn each read into a write.
+USE_NOTED_EVERY = timedelta(minutes=5)
+
+
+def digest_of(secret: str) -> str:
+    """A plain hash is enough for 256 random bits: there is nothing to guess."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def create_token(member: Membership, name: str) -> str:
+    secret = PREFIX + secrets.token_urlsafe(32)
+    Token.objects.create(team=member.team, membership=member, name=name, digest=digest_of(secret))
+    return secret
+
+
+def bearer_token(header: str) -> str | None:
+    scheme, _, secret = header.strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
+def member_for_token(secret: str) -> Membership | None:
+    tokens = Token.objects.filter(digest=digest_of(secret), membership__user__is_active=True)
+    token = tokens.select_related("membership__user", "membership__team").first()
+    if token is None:
+        return None
+    now = timezone.now()
+    if token.last_used_at is None or now - token.last_used_at > USE_NOTED_EVERY:
+        Token.objects.filter(pk=token.pk).update(last_used_at=now)
+    return token.membership

@@ -1,0 +1,353 @@
+// Generated from core/protocol by `make protocol`. Do not edit.
+
+export interface Protocol {
+  client: Hello | Ping | StartRun | ResumeRun | ReportScreen | ReportAction | PressButton;
+  server: Welcome | Pong | RunView | Problem;
+  upload: EventUpload | ScreenUpload;
+}
+export interface Hello {
+  type: "hello";
+  protocol: number;
+  capabilities?: string[];
+  /**
+   * For clients that cannot send an Authorization header, as browsers cannot.
+   */
+  token?: string;
+}
+export interface Ping {
+  type: "ping";
+}
+export interface StartRun {
+  type: "run.start";
+  id: string;
+  procedure: string;
+  /**
+   * Which of the site's origins to work on.
+   */
+  origin?: string;
+}
+export interface ResumeRun {
+  type: "run.resume";
+  id: string;
+  execution: string;
+}
+export interface ReportScreen {
+  type: "run.screen";
+  id: string;
+  execution: string;
+  screen: Screen;
+  /**
+   * If given, the elements are in the document's CSS pixels.
+   */
+  provenance?: Provenance;
+}
+export interface Screen {
+  url?: string;
+  title?: string;
+  page_type?: "login" | "form" | "list" | "dialog" | "content";
+  /**
+   * The client's handle for this load of the page.
+   */
+  document?: string;
+  elements?: Element[];
+  provenance?: Provenance;
+}
+export interface Element {
+  /**
+   * The client's handle, good for as long as the element is in its page.
+   */
+  ref?: string;
+  tag?: string;
+  role?: string;
+  /**
+   * The accessible name.
+   */
+  name?: string;
+  text?: string;
+  attrs?: {
+    [k: string]: string;
+  };
+  nearby?: string;
+  selector?: string;
+  xpath?: string;
+  id_xpath?: string;
+  /**
+   * Accessibility ancestors, outermost first.
+   */
+  path?: string[];
+  frame_path?: string[];
+  shadow_path?: string[];
+  landmark?: string;
+  /**
+   * The name of the dialog that it is in.
+   */
+  dialog?: string;
+  /**
+   * What its table row is about: the row's header, or its first cell with text.
+   */
+  row?: string;
+  state?: ElementState;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  rect_px?: [number, number, number, number];
+}
+export interface ElementState {
+  disabled?: boolean;
+  checked?: boolean;
+  selected?: boolean;
+  expanded?: boolean;
+  pressed?: boolean;
+  /**
+   * A field that the app rejected, or a message that reports an error.
+   */
+  invalid?: boolean;
+  filled?: boolean;
+  /**
+   * Of a secret field only `filled` is known.
+   */
+  secret?: boolean;
+  value?: string;
+}
+/**
+ * How a measurement was taken. The defaults make all three coordinate spaces the same.
+ */
+export interface Provenance {
+  display_index?: number;
+  /**
+   * Physical pixels to one CSS pixel at 100% zoom.
+   */
+  scale_factor?: number;
+  zoom?: number;
+  /**
+   * The viewport's corner in global physical pixels. For a browser, the estimate that was used.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  viewport_origin?: [number, number];
+  /**
+   * In CSS pixels.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  viewport_size?: [number, number];
+  /**
+   * In CSS pixels.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  scroll?: [number, number];
+  /**
+   * What the image shows, in global physical pixels. The viewport, if absent.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  crop_region?: [number, number, number, number];
+  /**
+   * The image's size in its own pixels.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  resolution?: [number, number];
+}
+export interface ReportAction {
+  type: "run.action";
+  /**
+   * An id counts once, however often it is sent.
+   */
+  id: string;
+  execution: string;
+  action:
+    | "click"
+    | "double_click"
+    | "right_click"
+    | "hover"
+    | "input"
+    | "select"
+    | "check"
+    | "key"
+    | "copy"
+    | "paste"
+    | "upload"
+    | "drag"
+    | "scroll"
+    | "submit"
+    | "navigate"
+    | "tab"
+    | "gap"
+    | "other";
+  ref?: string;
+  label?: string;
+  key?: string;
+}
+export interface PressButton {
+  type: "run.press";
+  id: string;
+  execution: string;
+  button: "skip" | "stop";
+  /**
+   * The number of the step that the person was looking at.
+   */
+  step?: number;
+}
+export interface Welcome {
+  type: "welcome";
+  protocol: number;
+  email: string;
+  team: string;
+}
+export interface Pong {
+  type: "pong";
+}
+/**
+ * All that a client shows of a run. Each replaces those with a lower revision.
+ */
+export interface RunView {
+  type: "run.view";
+  reply_to?: string;
+  execution: string;
+  revision: number;
+  status: "running" | "completed" | "stopped";
+  title: string;
+  total: number;
+  skipped: number;
+  start_url?: string;
+  /**
+   * Report from pages on these origins and no others.
+   */
+  origins: string[];
+  step?: StepView;
+}
+export interface StepView {
+  number: number;
+  instruction: string;
+  example?: string;
+  phase: "looking" | "ready" | "checking" | "lost" | "elsewhere";
+  /**
+   * The ref of the element to highlight.
+   */
+  highlight?: string;
+  hint?: string;
+  /**
+   * Where the step can be done, when that is not here.
+   */
+  go_to?: string;
+}
+export interface Problem {
+  type: "error";
+  reply_to?: string;
+  /**
+   * As in HTTP.
+   */
+  status: number;
+  field?: string;
+  message: string;
+}
+export interface EventUpload {
+  event: Event;
+  /**
+   * If given, the target is in the document's CSS pixels, and the server converts it.
+   */
+  provenance?: Provenance;
+  /**
+   * A data URL of the viewport, from the moment before the action.
+   */
+  screenshot?: string;
+}
+export interface Event {
+  type:
+    | "click"
+    | "double_click"
+    | "right_click"
+    | "hover"
+    | "input"
+    | "select"
+    | "check"
+    | "key"
+    | "copy"
+    | "paste"
+    | "upload"
+    | "drag"
+    | "scroll"
+    | "submit"
+    | "navigate"
+    | "tab"
+    | "gap"
+    | "other";
+  /**
+   * Milliseconds since 1970.
+   */
+  timestamp?: number;
+  url?: string;
+  app?: string;
+  title?: string;
+  target?: Target;
+  /**
+   * The text typed, the option's label, the key, or "true" or "false" for a checkbox.
+   */
+  value?: string;
+  /**
+   * The app's own value for a selected option.
+   */
+  option?: string;
+  id?: string;
+  client?: string;
+  seq?: number;
+  /**
+   * The id of an event that this one completes, as more typing in the same field does.
+   */
+  replaces?: string;
+}
+export interface Target {
+  /**
+   * The best evidence in the bundle: dom, a11y, ocr, vision or position.
+   */
+  strategy?: string;
+  dom?: Element;
+  a11y?: Element;
+  ocr?: OcrAnchor;
+  vision?: VisionAnchor;
+  /**
+   * Where the pointer was.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  point?: [number, number];
+  provenance?: Provenance;
+}
+export interface OcrAnchor {
+  text: string;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  rect_px?: [number, number, number, number];
+}
+export interface VisionAnchor {
+  type?: string;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  rect_px?: [number, number, number, number];
+  confidence?: number;
+}
+/**
+ * A settled screen. It follows the client's last event and precedes its next.
+ */
+export interface ScreenUpload {
+  client: string;
+  seq: number;
+  screen: Screen;
+  /**
+   * If given, the elements are in the document's CSS pixels, and the server converts them.
+   */
+  provenance?: Provenance;
+}

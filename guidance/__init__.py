@@ -1,0 +1,1 @@
+"""Executions: a person being guided through a procedure."""

@@ -1,0 +1,69 @@
+from uuid import UUID
+
+from django_filters import CharFilter, FilterSet, UUIDFilter
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.api.views import TeamViewSet
+from guidance.engine.state import Pressed
+from guidance.models import Execution, LogEntry
+from guidance.services import executions
+
+
+class ExecutionSerializer(serializers.ModelSerializer[Execution]):
+    procedure = serializers.UUIDField(source="version.procedure_id")
+    version = serializers.IntegerField(source="version.number")
+    user = serializers.EmailField(source="user.email")
+    outcomes = serializers.ListField(
+        source="state.outcomes",
+        child=serializers.CharField(),
+        help_text="For each step that is over: `verified`, `unchecked` or `skipped`.",
+    )
+
+    class Meta:
+        model = Execution
+        fields = [
+            "id",
+            "procedure",
+            "version",
+            "user",
+            "origin",
+            "status",
+            "outcomes",
+            "created_at",
+            "finished_at",
+        ]
+
+
+class LogEntrySerializer(serializers.ModelSerializer[LogEntry]):
+    class Meta:
+        model = LogEntry
+        fields = ["seq", "engine_version", "step", "observation", "commands", "created_at"]
+
+
+class ExecutionFilter(FilterSet):
+    procedure = UUIDFilter("version__procedure")
+    status = CharFilter()
+
+
+class ExecutionViewSet(TeamViewSet):
+    """Runs are started over the socket, by the client that performs them."""
+
+    queryset = Execution.objects.select_related("version", "user")
+    serializer_class = ExecutionSerializer
+    filterset_class = ExecutionFilter
+
+    @extend_schema(responses=LogEntrySerializer(many=True), filters=False)
+    @action(detail=True)
+    def log(self, request: Request, pk: UUID) -> Response:
+        return self.page_of(self.get_object().log.all(), LogEntrySerializer, "seq")
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def stop(self, request: Request, pk: UUID) -> Response:
+        execution = self.get_object()
+        executions.report(execution, Pressed(button="stop"))
+        return Response(self.get_serializer(execution).data)

@@ -1,0 +1,206 @@
+"""The sockets: one for clients that are guided, one for portal pages that watch."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+from uuid import UUID
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+
+from core import limits
+from core.documents import Document, read_json
+from core.errors import Invalid, NotFound, Refusal
+from core.protocol import messages
+from core.protocol.messages import PROTOCOL, Hello, Ping, RunMessage, RunView
+from core.teams.models import Membership
+from core.teams.tokens import bearer_token, member_for_token
+from guidance.engine.state import Acted, Pressed, Tick
+from guidance.models import Execution
+from guidance.services import executions
+from guidance.services.plans import view_of
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+# A socket closes with 4000 plus the HTTP status that says why.
+CLOSE_BASE = 4000
+
+
+class Unauthorized(Refusal):
+    status = 401
+
+
+async def in_thread(
+    function: Callable[_Arguments, _Result], *args: _Arguments.args, **kwargs: _Arguments.kwargs
+) -> _Result:
+    """By default all sockets of a process share one thread, where one slow call stalls them all."""
+    return await database_sync_to_async(function, thread_sensitive=False)(*args, **kwargs)
+
+
+class ClientConsumer(AsyncWebsocketConsumer):
+    """Answers every run message with the run's whole view, so a client needs no memory of its own."""
+
+    token: str | None = None
+    following: UUID | None = None
+    revision = -1
+    checking: int | None = None
+    """The number of the step whose checks the timer is waiting for."""
+    timer: asyncio.Task[None] | None = None
+
+    async def connect(self) -> None:
+        await self.accept()
+        self.timer = asyncio.create_task(self._close_if_silent())
+
+    async def disconnect(self, code: int) -> None:
+        self._set_timer(None)
+        await self._follow(None)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        reply_to = None
+        try:
+            data = await asyncio.to_thread(read_json, text_data or bytes_data or "", field="message")
+            if isinstance(data, dict) and isinstance(data.get("id"), str):
+                reply_to = data["id"]
+            message = messages.read_message(data)
+            if isinstance(message, Hello):
+                await self._greet(message)
+            elif isinstance(message, Ping):
+                await in_thread(self._member)
+                await self._say(messages.Pong(type="pong"))
+            else:
+                await self._show(await in_thread(self._handle, message))
+        except Refusal as refusal:
+            await self._refuse(refusal, reply_to)
+
+    async def run_changed(self, event: dict[str, Any]) -> None:
+        """Something else moved the run, such as Stop in the portal."""
+        if event["execution"] == str(self.following) and event["revision"] > self.revision:
+            await self._refresh()
+
+    async def _greet(self, hello: Hello) -> None:
+        header = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1")
+        self.token = hello.token or bearer_token(header) or ""
+        member = await in_thread(self._member)
+        if hello.protocol < 1:
+            raise Invalid(f"This server speaks protocol {PROTOCOL}.", field="protocol")
+        self._set_timer(None)
+        protocol = min(hello.protocol, PROTOCOL)
+        await self._say(
+            messages.Welcome(
+                type="welcome", protocol=protocol, email=member.user.email, team=member.team.name
+            )
+        )
+
+    def _member(self) -> Membership:
+        """Looked up for each message, so that revoking a token ends its sockets."""
+        if self.token is None:
+            raise Unauthorized("Open with a hello message.", field="type")
+        if (member := member_for_token(self.token)) is None:
+            raise Unauthorized("This token is unknown or has been revoked.", field="token")
+        return member
+
+    def _handle(self, message: RunMessage) -> RunView:
+        member = self._member()
+        if isinstance(message, messages.StartRun):
+            execution = executions.start(
+                member, message.procedure, request_id=message.id, origin=message.origin
+            )
+            return view_of(execution, message.id)
+        execution = executions.own_execution(member, message.execution)
+        match message:
+            case messages.ReportScreen(screen=screen, provenance=provenance):
+                executions.report_screen(execution, screen.placed(provenance) if provenance else screen)
+            case messages.ReportAction():
+                acted = Acted(action=message.action, ref=message.ref, label=message.label, key=message.key)
+                executions.report(execution, acted, message_id=message.id)
+            case messages.PressButton(button=button, step=number):
+                pressed = Pressed(button=button, step=number - 1 if number and button == "skip" else None)
+                executions.report(execution, pressed, message_id=message.id)
+        return view_of(execution, message.id)
+
+    async def _refresh(self, tick: Tick | None = None) -> None:
+        def current(execution_id: UUID) -> RunView:
+            execution = executions.own_execution(self._member(), execution_id)
+            if tick:
+                executions.report(execution, tick)
+            return view_of(execution)
+
+        try:
+            if self.following:
+                await self._show(await in_thread(current, self.following))
+        except Refusal as refusal:
+            await self._refuse(refusal)
+
+    async def _show(self, view: RunView) -> None:
+        await self._follow(view.execution)
+        self.revision = view.revision
+        await self._say(view)
+        checking = view.step.number if view.step and view.step.phase == "checking" else None
+        if checking != self.checking:
+            self.checking = checking
+            self._set_timer(asyncio.create_task(self._tick(checking - 1)) if checking else None)
+
+    async def _tick(self, step: int) -> None:
+        await asyncio.sleep(limits.CHECK_SECONDS)
+        await self._refresh(Tick(step=step))
+
+    async def _close_if_silent(self) -> None:
+        await asyncio.sleep(limits.HELLO_SECONDS)
+        await self.close(CLOSE_BASE + Unauthorized.status)
+
+    def _set_timer(self, timer: asyncio.Task[None] | None) -> None:
+        if self.timer and self.timer is not asyncio.current_task():
+            self.timer.cancel()
+        self.timer = timer
+
+    async def _follow(self, execution_id: UUID | None) -> None:
+        if execution_id == self.following:
+            return
+        if self.following:
+            await self.channel_layer.group_discard(executions.group_of(self.following), self.channel_name)
+        if execution_id:
+            await self.channel_layer.group_add(executions.group_of(execution_id), self.channel_name)
+        self.following = execution_id
+
+    async def _refuse(self, refusal: Refusal, reply_to: str | None = None) -> None:
+        await self._say(
+            messages.Problem(
+                type="error",
+                reply_to=reply_to,
+                status=refusal.status,
+                field=refusal.field,
+                message=refusal.message,
+            )
+        )
+        if isinstance(refusal, Unauthorized):
+            await self.close(CLOSE_BASE + refusal.status)
+
+    async def _say(self, message: Document) -> None:
+        await self.send(message.model_dump_json(exclude_none=True))
+
+
+class WatchConsumer(AsyncWebsocketConsumer):
+    """Sends only a revision number. The page then asks for what changed, as any signed-in reader would."""
+
+    async def connect(self) -> None:
+        execution_id = self.scope["url_route"]["kwargs"]["pk"]
+        await self.accept()
+        self.groups = [executions.group_of(execution_id)]
+        await self.channel_layer.group_add(self.groups[0], self.channel_name)
+        await self.run_changed({})
+
+    async def run_changed(self, event: dict[str, Any]) -> None:
+        revision = await in_thread(self._revision)
+        if revision is None:
+            await self.close(CLOSE_BASE + NotFound.status)
+        else:
+            await self.send(json.dumps({"revision": revision}))
+
+    def _revision(self) -> int | None:
+        execution_id, user = self.scope["url_route"]["kwargs"]["pk"], self.scope["user"]
+        for member in Membership.objects.filter(user=user.pk):
+            if execution := Execution.objects.visible_to(member).filter(pk=execution_id).first():
+                return execution.revision
+        return None

@@ -1,0 +1,32 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from core.portal.views import page_of
+from core.teams.access import MemberRequest, get_visible, member_required
+from guidance.engine.state import Pressed
+from guidance.models import Execution
+from guidance.services import executions
+from guidance.services.history import history_of
+
+
+@member_required
+def run_list(request: MemberRequest) -> HttpResponse:
+    rows = Execution.objects.visible_to(request.member).select_related("version", "user")
+    return render(request, "guidance/runs.html", {"page": page_of(request, rows)})
+
+
+@member_required
+def run_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
+    run = get_visible(Execution, request.member, pk=pk)
+    return render(request, "guidance/run.html", {"run": run, "state": run.state, "history": history_of(run)})
+
+
+@require_POST
+@member_required
+def run_stop(request: MemberRequest, pk: UUID) -> HttpResponse:
+    run = get_visible(Execution, request.member, pk=pk)
+    executions.report(run, Pressed(button="stop"))
+    return redirect(run)

@@ -1,0 +1,1 @@
+"""Procedures: the curated, versioned guides."""

@@ -1,0 +1,138 @@
+import uuid
+from functools import cached_property
+from typing import Self, get_args
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from core.screen.conditions import Condition, read_conditions
+from core.screen.events import EventType
+from core.screen.targets import Target
+from core.teams.models import Membership, Site, TeamOwned, TeamQuerySet
+from recorder.models import RefinedWorkflow, Screenshot
+
+# The version of the JSON in a version's steps. Raising it takes a data migration.
+FORMAT = 1
+
+
+class ProcedureQuerySet(TeamQuerySet["Procedure"]):
+    def visible_to(self, member: Membership) -> Self:
+        rows = super().visible_to(member)
+        return rows if member.can_edit else rows.exclude(published=None)
+
+
+class Procedure(TeamOwned):
+    site = models.ForeignKey(Site, models.RESTRICT, null=True, blank=True, related_name="procedures")
+    source = models.ForeignKey(
+        RefinedWorkflow, models.SET_NULL, null=True, blank=True, related_name="procedures"
+    )
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    published = models.OneToOneField("Version", models.SET_NULL, null=True, blank=True, related_name="+")
+    draft = models.OneToOneField("Version", models.SET_NULL, null=True, blank=True, related_name="+")
+
+    objects = ProcedureQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.current.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("procedures:procedure", args=[self.pk])
+
+    @property
+    def current(self) -> "Version":
+        """What readers get, or the draft of a procedure that has no readers yet."""
+        version = self.published or self.draft
+        assert version is not None
+        return version
+
+    @property
+    def latest(self) -> "Version":
+        """What an editor works from."""
+        return self.draft or self.current
+
+
+class VersionQuerySet(TeamQuerySet["Version"]):
+    def visible_to(self, member: Membership) -> Self:
+        rows = super().visible_to(member)
+        return rows if member.can_edit else rows.exclude(number=None)
+
+
+class Version(TeamOwned):
+    """A draft until it is given a number. From then on it never changes."""
+
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField(null=True, blank=True)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    title = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    published_at = models.DateTimeField(null=True, blank=True)
+    published_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+
+    objects = VersionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["procedure", "number"], name="one_version_a_number"),
+            models.UniqueConstraint(fields=["procedure"], condition=Q(number=None), name="one_draft"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({'draft' if self.is_draft else f'version {self.number}'})"
+
+    @property
+    def is_draft(self) -> bool:
+        return self.number is None
+
+
+class StepQuerySet(TeamQuerySet["Step"]):
+    def visible_to(self, member: Membership) -> Self:
+        return self.filter(version__in=Version.objects.visible_to(member))
+
+
+class Step(TeamOwned):
+    version = models.ForeignKey(Version, models.CASCADE, related_name="steps")
+    key = models.UUIDField(default=uuid.uuid4, editable=False, help_text="The same in every version.")
+    position = models.PositiveIntegerField()
+    action = models.CharField(max_length=20, choices=[(name, name) for name in get_args(EventType)])
+    instruction = models.TextField()
+    example = models.TextField(
+        blank=True, help_text="What was entered in the recording, shown as an example."
+    )
+    value = models.TextField(
+        blank=True, help_text="A value that is part of the task, such as the key to press."
+    )
+    site = models.ForeignKey(Site, models.RESTRICT, null=True, blank=True, related_name="+")
+    url = models.TextField(blank=True, help_text="Where it was recorded, or where a move leads.")
+    target = models.JSONField(null=True, blank=True)
+    preconditions = models.JSONField(default=list, blank=True)
+    success_conditions = models.JSONField(default=list, blank=True)
+    screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, blank=True, related_name="+")
+
+    objects = StepQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["version", "key"], name="one_step_a_key")]
+
+    def __str__(self) -> str:
+        return self.instruction
+
+    @cached_property
+    def bundle(self) -> Target | None:
+        return Target.read(self.target) if self.target else None
+
+    @property
+    def before(self) -> list[Condition]:
+        return read_conditions(self.preconditions)
+
+    @property
+    def after(self) -> list[Condition]:
+        return read_conditions(self.success_conditions)

@@ -1,0 +1,150 @@
+"""Every change goes to the draft, which starts as a copy of the published version."""
+
+import uuid
+from collections.abc import Iterable
+from typing import Literal
+
+from django.db import transaction
+from django.db.models import F, Max
+from django.utils import timezone
+
+from core import limits
+from core.errors import Conflict, Invalid, NotFound
+from core.screen.conditions import Condition, read_conditions
+from core.teams.models import Membership
+from procedures.models import Procedure, Step, Version
+from recorder.models import Screenshot
+from recorder.services.screenshots import discard_unused
+
+Checks = Literal["preconditions", "success_conditions"]
+
+
+@transaction.atomic
+def edit_details(
+    member: Membership, procedure: Procedure, *, title: str | None = None, description: str | None = None
+) -> Version:
+    draft = _draft(member, procedure)
+    if title is not None:
+        draft.title = _required(title, "title", 200)
+    if description is not None:
+        draft.description = description.strip()
+    draft.save()
+    return draft
+
+
+@transaction.atomic
+def edit_step(
+    member: Membership,
+    procedure: Procedure,
+    key: uuid.UUID,
+    *,
+    instruction: str | None = None,
+    example: str | None = None,
+    **checks: object,
+) -> Step:
+    """`checks` are `preconditions` and `success_conditions`, each replacing the whole list."""
+    step = _draft_step(member, procedure, key)
+    if instruction is not None:
+        step.instruction = _required(instruction, "instruction", limits.INSTRUCTION_CHARS)
+    if example is not None:
+        step.example = example.strip()
+    for field, conditions in checks.items():
+        setattr(step, field, [each.as_json() for each in read_conditions(conditions, field=field)])
+    step.save()
+    return step
+
+
+@transaction.atomic
+def add_condition(
+    member: Membership, procedure: Procedure, key: uuid.UUID, to: Checks, new: Condition
+) -> Step:
+    others = [each for each in getattr(_draft_step(member, procedure, key), to) if each != new.as_json()]
+    return edit_step(member, procedure, key, instruction=None, example=None, **{to: [*others, new.as_json()]})
+
+
+@transaction.atomic
+def remove_condition(
+    member: Membership, procedure: Procedure, key: uuid.UUID, of: Checks, old: object
+) -> Step:
+    """By value, since a position would be another condition once a colleague has edited the list."""
+    others = [each for each in getattr(_draft_step(member, procedure, key), of) if each != old]
+    return edit_step(member, procedure, key, instruction=None, example=None, **{of: others})
+
+
+@transaction.atomic
+def delete_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> None:
+    step = _draft_step(member, procedure, key)
+    if step.version.steps.count() == 1:
+        raise Conflict("A procedure needs at least one step. Delete the procedure instead.")
+    step.version.steps.filter(position__gt=step.position).update(position=F("position") - 1)
+    step.delete()
+    discard_unused(_screenshots([step]))
+
+
+@transaction.atomic
+def publish(member: Membership, procedure: Procedure) -> Version:
+    _lock(member, procedure)
+    if (version := procedure.draft) is None:
+        raise Conflict("There are no changes to publish.")
+    version.number = (procedure.versions.aggregate(last=Max("number"))["last"] or 0) + 1
+    version.published_at, version.published_by = timezone.now(), member.user
+    version.save()
+    procedure.published, procedure.draft = version, None
+    procedure.save()
+    return version
+
+
+@transaction.atomic
+def discard_draft(member: Membership, procedure: Procedure) -> None:
+    _lock(member, procedure)
+    if procedure.published is None:
+        raise Conflict("This procedure has no published version to go back to.")
+    if procedure.draft:
+        procedure.draft.delete()
+
+
+@transaction.atomic
+def delete_procedure(member: Membership, procedure: Procedure) -> None:
+    """Its runs go with it."""
+    _lock(member, procedure)
+    shown = _screenshots(Step.objects.filter(version__procedure=procedure))
+    procedure.delete()
+    discard_unused(shown)
+
+
+def _lock(member: Membership, procedure: Procedure) -> None:
+    member.require_editor()
+    procedure.refresh_from_db(from_queryset=Procedure.objects.select_for_update())
+
+
+def _draft(member: Membership, procedure: Procedure) -> Version:
+    _lock(member, procedure)
+    if procedure.draft is None:
+        source = procedure.current
+        draft = procedure.versions.create(
+            team=member.team, title=source.title, description=source.description
+        )
+        steps = list(source.steps.all())
+        for step in steps:
+            step.pk, step.version = uuid.uuid4(), draft
+        Step.objects.bulk_create(steps)
+        procedure.draft = draft
+        procedure.save()
+    return procedure.draft
+
+
+def _draft_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
+    step = _draft(member, procedure).steps.filter(key=key).first()
+    if step is None:
+        raise NotFound("This step is no longer in the procedure.", field="step")
+    return step
+
+
+def _screenshots(steps: Iterable[Step]) -> list[Screenshot]:
+    return list(Screenshot.objects.filter(pk__in={step.screenshot_id for step in steps}))
+
+
+def _required(text: str, field: str, length: int) -> str:
+    if not 0 < len(text.strip()) <= length:
+        raise Invalid(f"Write between 1 and {length} characters.", field=field)
+    return text.strip()

@@ -1,0 +1,25 @@
+from django.urls import include, path
+
+from procedures import views
+
+app_name = "procedures"
+
+one_procedure = [
+    path("", views.procedure_detail, name="procedure"),
+    path("versions/<int:number>/", views.procedure_detail, name="version"),
+    path("edit/", views.procedure_edit, name="edit"),
+    path("details/", views.details_save, name="details"),
+    path("publish/", views.procedure_publish, name="publish"),
+    path("discard/", views.draft_discard, name="discard"),
+    path("delete/", views.procedure_delete, name="delete"),
+    path("steps/<uuid:key>/", views.step_save, name="step"),
+    path("steps/<uuid:key>/delete/", views.step_delete, name="step-delete"),
+    path("steps/<uuid:key>/checks/", views.check_add, name="check-add"),
+    path("steps/<uuid:key>/checks/remove/", views.check_remove, name="check-remove"),
+]
+urlpatterns = [
+    path("", views.procedure_list, name="library"),
+    path("procedures/<uuid:pk>/", include(one_procedure)),
+    path("workflows/<uuid:pk>/procedure/", views.procedure_create, name="create"),
+    path("steps/<uuid:pk>/screenshot/", views.step_screenshot, name="screenshot"),
+]

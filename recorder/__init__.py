@@ -1,0 +1,1 @@
+"""Recordings, and the workflows found in them."""

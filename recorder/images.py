@@ -1,0 +1,72 @@
+"""Reading screenshots, and preparing one for a model."""
+
+import base64
+import binascii
+import io
+from dataclasses import dataclass
+from typing import IO
+
+from PIL import Image, ImageDraw
+
+from core import limits
+from core.errors import Invalid, TooLarge
+from core.screen.framing import frame
+from core.screen.targets import Target
+
+FORMATS = ("PNG", "JPEG", "WEBP")
+# Larger images cost more tokens, and models read them no better.
+MODEL_IMAGE_SIZE = (1280, 1280)
+FIELD = "screenshot"
+
+
+@dataclass(frozen=True)
+class Picture:
+    content: bytes
+    format: str
+    width: int
+    height: int
+
+
+def read_data_url(url: str) -> Picture:
+    header, _, encoded = url.strip().partition(",")
+    if not (header.lower().startswith("data:image/") and header.lower().endswith(";base64")):
+        raise Invalid("Expected a data URL that starts with data:image/png;base64,", field=FIELD)
+    encoded = "".join(encoded.split()).rstrip("=")
+    if len(encoded) * 3 // 4 > limits.IMAGE_BYTES:
+        raise TooLarge(f"The image is larger than {limits.IMAGE_BYTES // limits.MB} MB.", field=FIELD)
+    try:
+        content = base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+    except (binascii.Error, ValueError):
+        raise Invalid("The image is not valid base64.", field=FIELD) from None
+    return read_picture(content)
+
+
+def read_picture(content: bytes) -> Picture:
+    """Decodes it whole, since a truncated file has a healthy header."""
+    too_many = TooLarge(f"The image has more than {limits.IMAGE_PIXELS:,} pixels.", field=FIELD)
+    try:
+        with Image.open(io.BytesIO(content), formats=FORMATS) as image:
+            if image.width * image.height > limits.IMAGE_PIXELS:
+                raise too_many
+            image.load()
+            return Picture(
+                content, (image.format or "").replace("MPO", "JPEG").lower(), image.width, image.height
+            )
+    except Image.DecompressionBombError:
+        raise too_many from None
+    except (OSError, SyntaxError, ValueError, EOFError):
+        raise Invalid("The image is damaged, or is not a PNG, JPEG or WebP.", field=FIELD) from None
+
+
+def marked_jpeg(file: IO[bytes], target: Target | None) -> bytes:
+    """The screenshot with a red box around the target."""
+    with Image.open(file, formats=FORMATS) as original:
+        image = original.convert("RGB")
+    if marker := frame(image.size, target).marker:
+        x, y, width, height = marker
+        box = (x, y, x + max(width, 1), y + max(height, 1))
+        ImageDraw.Draw(image).rectangle(box, outline="red", width=max(3, image.width // 400))
+    image.thumbnail(MODEL_IMAGE_SIZE)
+    output = io.BytesIO()
+    image.save(output, "JPEG", quality=80)
+    return output.getvalue()

@@ -1,0 +1,58 @@
+"""An event's summary and a screen's label."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from core import limits
+from core.llm import gateway
+from core.screen.elements import Screen
+from core.screen.events import MOVES
+from recorder import questions
+from recorder.images import marked_jpeg
+from recorder.mining import wording
+from recorder.models import RecordedEvent, RecordedScreen, Recording
+
+
+def summary_of(row: RecordedEvent) -> str:
+    """The stored summary, or until there is one, what the facts say. A move is named for where it ended."""
+    if row.event.type in MOVES:
+        arrived = (
+            row.screen_after.screen if row.screen_after else Screen(url=row.event.url, title=row.event.title)
+        )
+        return wording.summary(row.event, arrived)
+    return row.summary or wording.summary(row.event, row.screen_before.screen)
+
+
+def label_of(row: RecordedScreen) -> str:
+    return row.label or wording.screen_label(row.screen)
+
+
+def describe_event(event_id: UUID) -> None:
+    rows = RecordedEvent.objects.filter(pk=event_id, summary="")
+    row = rows.select_related("recording", "screenshot", "screen_before", "screen_after").first()
+    if row is None:
+        return
+    plain = questions.Description(summary=summary_of(row), screen_label=label_of(row.screen_before))
+    worded = None
+    if gateway.is_configured() and row.screenshot and row.event.type not in MOVES and _in_time(row.recording):
+        with row.screenshot.file.open("rb") as file:
+            jpeg = marked_jpeg(file, row.event.target)
+        worded = gateway.ask(row.team_id, questions.describe(row.event, plain, jpeg))
+    screens = RecordedScreen.objects.filter(pk=row.screen_before_id)
+    (screens if worded else screens.filter(label="")).update(label=(worded or plain).screen_label.strip())
+    rows.update(summary=(worded or plain).summary.strip())
+
+
+def label_screen(screen_id: UUID) -> None:
+    """From its own facts. If an event there has a screenshot, a model may do better."""
+    unlabelled = RecordedScreen.objects.filter(pk=screen_id, label="")
+    if row := unlabelled.first():
+        unlabelled.update(label=label_of(row))
+
+
+def _in_time(recording: Recording) -> bool:
+    """Once refinement has stopped waiting, a backlog of questions would only hold it up."""
+    grace = timedelta(seconds=limits.SUMMARY_GRACE_SECONDS)
+    return recording.stopped_at is None or timezone.now() < recording.stopped_at + grace

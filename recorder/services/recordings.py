@@ -1,0 +1,125 @@
+"""Taking in what a client records. Sending anything twice stores it once."""
+
+import uuid
+from datetime import UTC, datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from core.errors import Conflict, Forbidden
+from core.protocol.uploads import ScreenUpload
+from core.screen.elements import Screen
+from core.screen.events import MOVES, Event
+from core.screen.geometry import Provenance
+from core.screen.pages import page_type
+from core.teams.models import Membership
+from recorder import tasks
+from recorder.images import Picture
+from recorder.models import RecordedEvent, RecordedScreen, Recording, Screenshot
+from recorder.services.screenshots import discard_unused, store_screenshot
+
+
+def start_recording(member: Membership, session_id: str) -> Recording:
+    return Recording.objects.get_or_create(team=member.team, author=member.user, session_id=session_id)[0]
+
+
+@transaction.atomic
+def add_event(
+    member: Membership,
+    recording: Recording,
+    event: Event,
+    picture: Picture | None = None,
+    provenance: Provenance | None = None,
+) -> RecordedEvent:
+    """With `provenance`, the event's target is still in the document's CSS pixels."""
+    recording = _own(member, recording)
+    key = event.id or (f"{event.client}:{event.seq}" if event.seq is not None else str(uuid.uuid4()))
+    if stored := recording.events.filter(key=key).first() or _successor(recording, event):
+        return stored
+    _require_open(recording)
+
+    if event.target:
+        target = event.target.placed(provenance) if provenance else event.target
+        if picture:
+            resolution = (picture.width, picture.height)
+            target = target.but(provenance=(target.provenance or Provenance()).but(resolution=resolution))
+        event = event.but(target=target)
+    replaced = recording.events.filter(key=event.replaces).first() if event.replaces else None
+    screenshot = store_screenshot(recording.team_id, picture) if picture else None
+    row = recording.events.create(
+        team_id=recording.team_id,
+        key=key,
+        client=event.client or "",
+        seq=event.seq,
+        occurred_at=_moment(event.timestamp),
+        data=event.as_json(),
+        screenshot=screenshot,
+        screen_before=replaced.screen_before if replaced else _screen_before(recording, event),
+    )
+    if replaced:
+        replaced.delete()
+        discard_unused([replaced.screenshot] if replaced.screenshot else [])
+    tasks.describe_event.enqueue(row)
+    return row
+
+
+@transaction.atomic
+def add_screen(member: Membership, recording: Recording, upload: ScreenUpload) -> RecordedScreen:
+    recording = _own(member, recording)
+    if stored := recording.screens.filter(client=upload.client, seq=upload.seq).first():
+        return stored
+    _require_open(recording)
+    screen = upload.screen.placed(upload.provenance) if upload.provenance else upload.screen
+    row = recording.screens.create(
+        team_id=recording.team_id,
+        client=upload.client,
+        seq=upload.seq,
+        data=screen.but(page_type=page_type(screen)).as_json(),
+    )
+    # The last screen before the next event is the one that the page settled on.
+    cause = recording.events.filter(client=upload.client, seq__lt=upload.seq).order_by("seq").last()
+    if cause:
+        RecordedEvent.objects.filter(pk=cause.pk).exclude(screen_after__seq__gt=upload.seq).update(
+            screen_after=row
+        )
+    tasks.label_screen.enqueue(row)
+    return row
+
+
+@transaction.atomic
+def delete_recording(recording: Recording) -> None:
+    """Procedures made from it keep their steps and screenshots."""
+    shown = list(Screenshot.objects.filter(events__recording=recording).distinct())
+    recording.delete()
+    discard_unused(shown)
+
+
+def _own(member: Membership, recording: Recording) -> Recording:
+    """Locked, so that finalizing never misses an event that was acknowledged."""
+    if recording.author_id != member.user_id:
+        raise Forbidden("Only the person who started a recording can add to it.", field="recording")
+    return Recording.objects.select_for_update().get(pk=recording.pk)
+
+
+def _require_open(recording: Recording) -> None:
+    if recording.status != Recording.Status.RECORDING:
+        raise Conflict("This recording has been finalized. Start a new one.", field="recording")
+
+
+def _successor(recording: Recording, event: Event) -> RecordedEvent | None:
+    """An event that was replaced stays replaced when it is sent again."""
+    return recording.events.filter(data__replaces=event.id).first() if event.id else None
+
+
+def _screen_before(recording: Recording, event: Event) -> RecordedScreen:
+    """The client's last screen. A client that sends none gets one made from what its event says."""
+    if event.seq is not None:
+        last = recording.screens.filter(client=event.client or "", seq__lt=event.seq).order_by("seq").last()
+        if last and (event.type in MOVES or event.url in (None, last.data.get("url"))):
+            return last
+    bare = Screen(url=event.url, title=event.title or event.app)
+    return recording.screens.create(team_id=recording.team_id, data=bare.as_json())
+
+
+def _moment(milliseconds: float | None) -> datetime:
+    return timezone.now() if milliseconds is None else datetime.fromtimestamp(milliseconds / 1000, UTC)

@@ -1,0 +1,153 @@
+"""Three routes for clients that know only URLs, coordinates and screenshots."""
+
+import hashlib
+from typing import Literal
+
+from django.db import transaction
+from drf_spectacular.utils import extend_schema
+from pydantic import ConfigDict, Field, RootModel
+from pydantic.alias_generators import to_camel
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.api.views import MemberView
+from core.documents import Document
+from core.errors import Conflict, NotFound
+from core.screen.elements import Url
+from core.screen.events import Event, Identifier, Milliseconds
+from core.screen.geometry import Coordinate, Factor, Provenance
+from core.screen.targets import Target
+from recorder.images import read_data_url
+from recorder.models import Recording, RefinedWorkflow
+from recorder.services.descriptions import label_of, summary_of
+from recorder.services.finalizing import finalize_and_wait
+from recorder.services.recordings import add_event, start_recording
+
+
+class Session(Document):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+    session_id: Identifier
+
+
+class Click(Session):
+    timestamp: Milliseconds
+    url: Url = Field(min_length=1)
+    event_type: Literal["click"]
+    x: Coordinate
+    y: Coordinate
+    scale_factor: Factor | None = None
+
+
+class IngestRequest(Document):
+    payload: Click
+    screenshot: str
+
+
+class Stored(Document):
+    status: Literal["ok"]
+
+
+class SimpleStep(Document):
+    screen: str
+    action: str
+
+
+class SimpleRaw(Document):
+    steps: list[SimpleStep]
+
+
+class SimpleRefined(Document):
+    name: str
+    description: str
+    steps: list[SimpleStep]
+
+    @classmethod
+    def of(cls, workflow: RefinedWorkflow) -> "SimpleRefined":
+        steps = [SimpleStep(screen=step.screen, action=step.action) for step in workflow.steps.all()]
+        return cls(name=workflow.name, description=workflow.description, steps=steps)
+
+
+class Finalized(Document):
+    ok: Literal[True]
+    raw: list[SimpleRaw]
+    refined: list[SimpleRefined]
+
+
+class ListedWorkflow(Document):
+    model_config = ConfigDict(alias_generator=to_camel, serialize_by_alias=True, validate_by_name=True)
+
+    id: str
+    session_id: str
+    refined_json: SimpleRefined
+    created_at: int
+    """Milliseconds since 1970."""
+
+
+class ListedWorkflows(RootModel[list[ListedWorkflow]]):
+    pass
+
+
+class Ingest(MemberView):
+    @extend_schema(request=IngestRequest, responses=Stored)
+    def post(self, request: Request) -> Response:
+        """Store one click. Sending the same click again stores nothing."""
+        body = IngestRequest.read(request.data)
+        click, picture = body.payload, read_data_url(body.screenshot)
+        event = Event(
+            id=hashlib.sha256(click.model_dump_json().encode() + picture.content).hexdigest(),
+            type="click",
+            timestamp=click.timestamp,
+            url=click.url,
+            target=Target(strategy="position", point=(click.x, click.y)),
+        )
+        provenance = Provenance(scale_factor=click.scale_factor or 1)
+        try:
+            with transaction.atomic():
+                add_event(
+                    self.member, start_recording(self.member, click.session_id), event, picture, provenance
+                )
+        except Conflict as conflict:
+            raise Conflict(conflict.message, field="payload.sessionId") from None
+        return Response(Stored(status="ok").as_json())
+
+
+class FinalizeSession(MemberView):
+    @extend_schema(request=Session, responses=Finalized)
+    def post(self, request: Request) -> Response:
+        """End a recording and answer with its workflows, within 20 seconds."""
+        session = Session.read(request.data)
+        found = Recording.objects.visible_to(self.member).filter(session_id=session.session_id)
+        recording = found.filter(author=self.member.user).first() or found.first()
+        if recording is None:
+            raise NotFound("There is no recording with this id.", field="sessionId")
+        finalize_and_wait(recording)
+        raw = [
+            SimpleRaw(
+                steps=[
+                    SimpleStep(screen=label_of(row.screen_before), action=summary_of(row))
+                    for row in workflow.events.select_related("screen_before", "screen_after")
+                ]
+            )
+            for workflow in recording.raw_workflows.all()
+        ]
+        refined = [SimpleRefined.of(each) for each in recording.refined_workflows.prefetch_related("steps")]
+        return Response(Finalized(ok=True, raw=raw, refined=refined).as_json())
+
+
+class Workflows(MemberView):
+    @extend_schema(responses=ListedWorkflows, operation_id="workflows_simple_list")
+    def get(self, request: Request) -> Response:
+        """Every refined workflow that the token may see, newest first."""
+        workflows = RefinedWorkflow.objects.visible_to(self.member).order_by("-created_at")
+        return Response(
+            [
+                ListedWorkflow(
+                    id=str(each.pk),
+                    session_id=each.recording.session_id,
+                    refined_json=SimpleRefined.of(each),
+                    created_at=round(each.created_at.timestamp() * 1000),
+                ).as_json()
+                for each in workflows.select_related("recording").prefetch_related("steps")
+            ]
+        )

@@ -1,0 +1,63 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from core.portal.views import page_of
+from core.teams.access import MemberRequest, get_visible, member_required
+from recorder.models import RecordedEvent, Recording, Screenshot
+from recorder.services.descriptions import summary_of
+from recorder.services.finalizing import finalize
+from recorder.services.recordings import delete_recording
+
+
+def screenshot_response(screenshot: Screenshot | None) -> HttpResponseBase:
+    if screenshot is None:
+        raise Http404
+    response = FileResponse(screenshot.file.open("rb"), content_type=screenshot.content_type)
+    response["Cache-Control"] = "private, no-cache"
+    return response
+
+
+@member_required
+def recording_list(request: MemberRequest) -> HttpResponse:
+    rows = Recording.objects.visible_to(request.member).annotate(event_count=Count("events"))
+    rows = rows.select_related("author").prefetch_related("refined_workflows").order_by("-created_at")
+    return render(request, "recorder/recordings.html", {"page": page_of(request, rows)})
+
+
+@member_required
+def recording_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
+    recording = get_visible(Recording, request.member, pk=pk)
+    workflows = recording.refined_workflows.prefetch_related("sources", "steps__example__screenshot")
+    loose = recording.events.filter(raw_workflows=None).select_related(
+        "screenshot", "screen_before", "screen_after"
+    )
+    context = {
+        "recording": recording,
+        "workflows": workflows,
+        "loose_events": [(row, summary_of(row)) for row in loose],
+    }
+    return render(request, "recorder/recording.html", context)
+
+
+@require_POST
+@member_required
+def recording_finalize(request: MemberRequest, pk: UUID) -> HttpResponse:
+    return redirect(finalize(get_visible(Recording, request.member, pk=pk)))
+
+
+@require_POST
+@member_required
+def recording_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
+    delete_recording(get_visible(Recording, request.member, pk=pk))
+    messages.success(request, "Deleted the recording.")
+    return redirect("recorder:recordings")
+
+
+@member_required
+def event_screenshot(request: MemberRequest, pk: UUID) -> HttpResponseBase:
+    return screenshot_response(get_visible(RecordedEvent, request.member, pk=pk).screenshot)
