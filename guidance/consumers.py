@@ -36,7 +36,8 @@ async def in_thread(
     function: Callable[_Arguments, _Result], *args: _Arguments.args, **kwargs: _Arguments.kwargs
 ) -> _Result:
     """By default all sockets of a process share one thread, where one slow call stalls them all."""
-    return await database_sync_to_async(function, thread_sensitive=False)(*args, **kwargs)
+    result: _Result = await database_sync_to_async(function, thread_sensitive=False)(*args, **kwargs)
+    return result
 
 
 class ClientConsumer(AsyncWebsocketConsumer):
@@ -113,7 +114,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
             case messages.ReportScreen(screen=screen, provenance=provenance):
                 executions.report_screen(execution, screen.placed(provenance) if provenance else screen)
             case messages.ReportAction():
-                acted = Acted(action=message.action, ref=message.ref, label=message.label, key=message.key)
+                acted = Acted.read(message.as_json())
                 executions.report(execution, acted, message_id=message.id)
             case messages.PressButton(button=button, step=number):
                 pressed = Pressed(button=button, step=number - 1 if number and button == "skip" else None)

@@ -16,6 +16,6 @@ routes: list[Any] = [
     # Any origin may open this one, an extension's included: it takes a token and never a cookie.
     path("ws/v1/client/", ClientConsumer.as_asgi()),
     path("ws/runs/<uuid:pk>/", AllowedHostsOriginValidator(AuthMiddlewareStack(WatchConsumer.as_asgi()))),
-    re_path("", no_such_socket),
+    re_path("", no_such_socket),  # type: ignore[arg-type]
 ]
 sockets = URLRouter(routes)

@@ -126,6 +126,7 @@ class ProcedureViewSet(mixins.DestroyModelMixin, TeamViewSet):
         edited = editing.edit_step(self.member, procedure, step, **self.validated(StepSerializer))
         return Response(StepSerializer(edited, context={"request": request}).data)
 
+    @extend_schema(responses={204: None})
     @step.mapping.delete
     def delete_step(self, request: Request, pk: UUID, step: UUID) -> Response:
         editing.delete_step(self.member, self.get_object(), step)

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -25,7 +26,7 @@ def _named(text: str) -> dict[str, Any]:
 class ConditionForm(forms.Form):
     """One condition, as a phrase to pick and the words that complete it."""
 
-    WITH_TEXT = {
+    WITH_TEXT: dict[str, tuple[str, Callable[[str], dict[str, Any]]]] = {
         "text_shown": ("The page says…", lambda text: {"pattern": text}),
         "url_pattern": ("The address is…", lambda text: {"pattern": text}),
         "element_present": ("There is a control named…", lambda text: {"target": _named(text)}),
@@ -50,9 +51,19 @@ class ConditionForm(forms.Form):
         },
     }
 
-    when = forms.ChoiceField(choices=[("success_conditions", "Done when"), ("preconditions", "Starts when")])
-    phrase = forms.ChoiceField(choices=[(key, entry[0]) for key, entry in (WITH_TEXT | COMPLETE).items()])
-    text = forms.CharField(required=False, max_length=limits.TEXT_CHARS)
+    when = forms.ChoiceField(
+        choices=[("success_conditions", "Done when"), ("preconditions", "Starts when")],
+        widget=forms.Select({"aria-label": "When to check"}),
+    )
+    phrase = forms.ChoiceField(
+        choices=[(key, entry[0]) for key, entry in (WITH_TEXT | COMPLETE).items()],
+        widget=forms.Select({"aria-label": "What to check"}),
+    )
+    text = forms.CharField(
+        required=False,
+        max_length=limits.TEXT_CHARS,
+        widget=forms.TextInput({"aria-label": "Text of the check", "placeholder": "Text, if it ends in …"}),
+    )
 
     def condition(self) -> Condition:
         phrase, text = self.cleaned_data["phrase"], self.cleaned_data["text"]

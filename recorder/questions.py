@@ -1,4 +1,4 @@
-"""What the recorder asks a model, and what it accepts in return. The model words things and decides nothing."""
+"""What the recorder asks a model, and what it accepts. The model words things and decides nothing."""
 
 import re
 from collections.abc import Sequence
@@ -71,9 +71,9 @@ def word(plain: Wording, events: Sequence[Sequence[Event]]) -> Question[Wording]
     return Question(
         purpose="refine_workflows",
         instructions=(
-            "These are tasks that a person performed in web apps, with draft wording. Give each a better name "
-            "and description, and make each step plain for a colleague. Return every workflow and every step, "
-            "in the same order and with the same numbers. Keep each control's name exactly as it is quoted."
+            "These are tasks that a person performed in web apps, with draft wording. Give each a better "
+            "name and description, and make each step plain for a colleague. Return every workflow and "
+            "every step, in the same order and with the same numbers. Keep each control's name as quoted."
         ),
         data=plain.as_json(),
         answer_type=Wording,

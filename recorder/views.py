@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, Max
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -32,12 +32,18 @@ def recording_list(request: MemberRequest) -> HttpResponse:
 @member_required
 def recording_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     recording = get_visible(Recording, request.member, pk=pk)
-    workflows = recording.refined_workflows.prefetch_related("sources", "steps__example__screenshot")
+    progress = f"{recording.status}-{recording.events.aggregate(last=Max('created_at'))['last']}"
+    if request.GET.get("seen") == progress:
+        return HttpResponse(status=204)
+    workflows = recording.refined_workflows.prefetch_related(
+        "sources", "procedures", "steps__example__screenshot"
+    )
     loose = recording.events.filter(raw_workflows=None).select_related(
         "screenshot", "screen_before", "screen_after"
     )
     context = {
         "recording": recording,
+        "progress": progress,
         "workflows": workflows,
         "loose_events": [(row, summary_of(row)) for row in loose],
     }

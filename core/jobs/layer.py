@@ -5,7 +5,7 @@ from channels.layers import InMemoryChannelLayer
 
 
 class InProcessLayer(InMemoryChannelLayer):
-    """The stock layer does not wake the server's loop for a message sent from another thread. This one does."""
+    """Unlike the stock layer, it wakes the server's loop for a message sent from another thread."""
 
     loop: asyncio.AbstractEventLoop | None = None
 

@@ -37,7 +37,7 @@ def worker_in_background(app: Celery) -> Iterator[None]:
         yield
     finally:
         stopping.set()
-        state.should_terminate = 0
+        state.should_terminate = 0  # type: ignore[assignment]  # The exit code, as Celery's own signal handler sets it.
         thread.join(SHUTDOWN_SECONDS)
 
 

@@ -36,7 +36,7 @@ class TeamScoped:
     """Read-only but for the fields named in `editable`, which `save_model` must pass to a service."""
 
     editable: list[str] = []
-    view_on_site = False
+    view_on_site: Any = False
     model: Any
 
     def get_queryset(self, request: Any) -> Any:

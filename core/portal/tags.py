@@ -1,12 +1,15 @@
 """Template tags that every page has."""
 
+import re
 from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
 from core.screen.framing import frame
@@ -21,6 +24,19 @@ def icon(name: str) -> str:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
     )
+
+
+@register.simple_tag(takes_context=True)
+def section(context: template.Context, view: str, prefix: str = "") -> str:
+    """The attributes of a navigation link, which is current on every view whose name has the prefix."""
+    current = context["request"].resolver_match.view_name.startswith(prefix or view)
+    return format_html('href="{}" aria-current="{}"', reverse(view), "page" if current else "false")
+
+
+@register.filter
+def emphasised(instruction: str) -> SafeString:
+    """Quoted names in bold, which is what the eye looks for in the app."""
+    return mark_safe(re.sub(r"“([^“”]+)”", r"<b><bdi>\1</bdi></b>", escape(instruction)))
 
 
 @register.filter

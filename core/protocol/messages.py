@@ -62,6 +62,8 @@ class ReportAction(Document):
     ref: Text | None = None
     label: Text | None = None
     key: Text | None = None
+    implied: bool = False
+    """The browser did it for the person, as Enter in a field presses its form's button."""
 
 
 class PressButton(Document):

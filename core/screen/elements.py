@@ -55,6 +55,8 @@ class Element(Document):
     row: Text | None = None
     """What its table row is about: the row's header, or its first cell with text."""
     state: ElementState | None = None
+    occluded: bool | None = None
+    """In the viewport, but behind something else or scrolled out of its container."""
     rect_px: Rect | None = None
 
     @field_validator("state")

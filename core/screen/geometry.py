@@ -70,7 +70,8 @@ def pictured_region(provenance: Provenance) -> Rect:
     if provenance.viewport_size:
         width, height = provenance.viewport_size
         return (*provenance.viewport_origin, width * provenance.pixel_ratio, height * provenance.pixel_ratio)
-    return (*provenance.viewport_origin, *(provenance.resolution or (1, 1)))
+    width, height = provenance.resolution or (1, 1)
+    return (*provenance.viewport_origin, width, height)
 
 
 def centre(rect: Rect) -> Point:

@@ -21,7 +21,9 @@ form_view = require_http_methods(["GET", "HEAD", "POST"])
 
 class SignIn(LoginView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return {"form": kwargs.get("form") or self.get_form(), "needs_setup": links.needs_setup()}
+        form = kwargs.get("form") or self.get_form()
+        form.fields["login"].label, form.fields["password"].help_text = "E-mail address", ""
+        return {"form": form, "needs_setup": links.needs_setup()}
 
 
 @form_view

@@ -93,7 +93,7 @@ def _on_action(state: State, acted: Acted) -> State:
     if acted.action in ENTRIES and acted.ref:
         entered = [*state.entered, Use(action=acted.action, ref=acted.ref)]
         return state.but(entered=entered[-ENTRIES_REMEMBERED:])
-    if on_target or acted.action not in PRESSES or rule.action in MOVES:
+    if on_target or acted.implied or acted.action not in PRESSES or rule.action in MOVES:
         return state
     # Whatever happens next may be this click's doing, so an earlier right one no longer counts.
     attempt = attempt.but(acted=False, phase="ready" if attempt.phase == "checking" else attempt.phase)

@@ -87,6 +87,7 @@ class Acted(Document):
     ref: str | None = None
     label: str | None = None
     key: str | None = None
+    implied: bool = False
 
 
 class Pressed(Document):

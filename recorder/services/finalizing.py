@@ -32,7 +32,7 @@ def finalize(recording: Recording) -> Recording:
 
 
 def finalize_and_wait(recording: Recording) -> None:
-    """Returns with the workflows stored: the model's if it is quick enough, and otherwise those without it."""
+    """Returns with the workflows stored: in the model's words if it is quick enough."""
     started = time.monotonic()
     finalize(recording)
     done = Recording.objects.filter(pk=recording.pk, status=Recording.Status.FINALIZED)

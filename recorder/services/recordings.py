@@ -46,6 +46,9 @@ def add_event(
         event = event.but(target=target)
     replaced = recording.events.filter(key=event.replaces).first() if event.replaces else None
     screenshot = store_screenshot(recording.team_id, picture) if picture else None
+    if replaced and replaced.screenshot and not screenshot:
+        # The picture from before the first keystroke stays, with the target as it stood in it.
+        screenshot, event = replaced.screenshot, event.but(target=replaced.event.target)
     row = recording.events.create(
         team_id=recording.team_id,
         key=key,

@@ -1,0 +1,67 @@
+/** "Connect" and "Guide me". The extension's bridge script answers in this page. */
+import type { BridgeAnswer, BridgeRequest } from "../../extension/src/shared/messages";
+import { csrfToken } from "./forms";
+import { notify } from "./notices";
+
+const portal = document.querySelector<HTMLMetaElement>("meta[name=stepmark-portal]");
+// The bridge confirms a request at once, before the extension works on it.
+const BRIDGE_MS = 1000;
+
+export function offerExtension(): void {
+  addEventListener("stepmark:bridge", showState);
+  void showState();
+  document.addEventListener("click", async ({ target }) => {
+    const button = target instanceof Element && target.closest("button[data-connect], button[data-guide]");
+    if (!(button instanceof HTMLButtonElement)) return;
+    button.disabled = true;
+    try {
+      await connectAndGuide(button.dataset.guide);
+    } catch (error) {
+      notify(error instanceof Error ? error.message : String(error), "failure");
+    }
+    button.disabled = false;
+  });
+}
+
+async function connectAndGuide(procedure: string | undefined): Promise<void> {
+  const current = await state();
+  if (current === "missing") return location.assign(portal?.dataset.install ?? "/");
+  if (current === "installed") {
+    const headers = { "X-CSRFToken": csrfToken() };
+    const response = await fetch(portal?.dataset.connect ?? "", { method: "POST", headers });
+    if (!response.ok || response.redirected) throw new Error("Reload this page and try again.");
+    await ask({ kind: "connect", token: (await response.json()).token });
+  }
+  const answer = procedure && (await ask({ kind: "guide", procedure }));
+  if (answer && answer.page) location.assign(answer.page);
+  else await showState();
+}
+
+async function state(): Promise<"missing" | "installed" | "connected"> {
+  const answer = await ask({ kind: "identify" });
+  if (!answer) return "missing";
+  return answer.member === portal?.content ? "connected" : "installed";
+}
+
+async function showState(): Promise<void> {
+  const parts = document.querySelectorAll<HTMLElement>("[data-extension]");
+  if (parts.length === 0) return;
+  const current = await state();
+  if (current === "missing" && document.querySelector("[data-extension=missing][hidden]")) return;
+  for (const part of parts) part.hidden = part.dataset.extension !== current;
+}
+
+/** Undefined if no extension listens. */
+function ask(request: BridgeRequest): Promise<BridgeAnswer | undefined> {
+  return new Promise((resolve, reject) => {
+    const { port1, port2 } = new MessageChannel();
+    const silence = setTimeout(() => resolve(undefined), BRIDGE_MS);
+    port1.onmessage = ({ data }: MessageEvent<BridgeAnswer | "heard">) => {
+      clearTimeout(silence);
+      if (data === "heard") return;
+      if (data.error) reject(new Error(data.error));
+      else resolve(data);
+    };
+    postMessage({ stepmarkRequest: request }, location.origin, [port2]);
+  });
+}
