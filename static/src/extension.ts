@@ -32,8 +32,8 @@ async function connectAndGuide(procedure: string | undefined): Promise<void> {
     if (!response.ok || response.redirected) throw new Error("Reload this page and try again.");
     await ask({ kind: "connect", token: (await response.json()).token });
   }
-  const answer = procedure && (await ask({ kind: "guide", procedure }));
-  if (answer && answer.page) location.assign(answer.page);
+  const answer = procedure ? await ask({ kind: "guide", procedure }) : undefined;
+  if (answer?.page) location.assign(answer.page);
   else await showState();
 }
 

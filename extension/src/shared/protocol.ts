@@ -88,6 +88,10 @@ export interface Element {
   row?: string;
   state?: ElementState;
   /**
+   * In the viewport, but behind something else or scrolled out of its container.
+   */
+  occluded?: boolean;
+  /**
    * @minItems 4
    * @maxItems 4
    */
@@ -185,6 +189,10 @@ export interface ReportAction {
   ref?: string;
   label?: string;
   key?: string;
+  /**
+   * The browser did it for the person, as Enter in a field presses its form's button.
+   */
+  implied?: boolean;
 }
 export interface PressButton {
   type: "run.press";

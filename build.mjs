@@ -1,0 +1,53 @@
+/** Builds the portal's bundles into static/dist and the extension into extension/dist. */
+import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const read = (path) => readFile(path, "utf8");
+const options = { bundle: true, target: "chrome128", logLevel: "warning", legalComments: "eof" };
+
+async function portal(out) {
+  const entryPoints = ["static/src/portal.ts", "static/src/portal.css"];
+  const target = ["chrome123", "firefox128", "safari17.5"];
+  // htmx holds an eval, which portal.ts switches off.
+  await build({ ...options, entryPoints, target, outdir: out, minify: true, logLevel: "error" });
+  await copyFile("static/src/logo.svg", join(out, "logo.svg"));
+  await writeFile(join(out, "icons.svg"), await iconSprite());
+}
+
+/** The Lucide icons that the templates name. */
+async function iconSprite() {
+  const files = (await readdir("templates", { recursive: true })).filter((name) => name.endsWith(".html"));
+  const html = (await Promise.all(files.map((name) => read(join("templates", name))))).join("");
+  const names = new Set(Array.from(html.matchAll(/\{% icon "([\w-]+)"/g), (found) => found[1]));
+  const symbols = [...names].sort().map(async (name) => {
+    const [, shapes] = (await read(`node_modules/lucide-static/icons/${name}.svg`)).match(
+      /<svg.*?>(.*)<\/svg>/s,
+    );
+    return `<symbol id="${name}" viewBox="0 0 24 24">${shapes.replace(/\s+/g, " ")}</symbol>`;
+  });
+  const credit = "<!-- Lucide icons, ISC licence -->";
+  return `<svg xmlns="http://www.w3.org/2000/svg">${credit}${(await Promise.all(symbols)).join("")}</svg>`;
+}
+
+/** Not minified: people who install it should be able to read what it does. */
+async function extension(out) {
+  const source = (path) => `extension/src/${path}`;
+  const inPages = { content: source("content/main.ts"), bridge: source("content/bridge.ts") };
+  const own = { background: source("background/main.ts"), panel: source("panel/main.tsx") };
+  await build({ ...options, entryPoints: inPages, outdir: out, loader: { ".css": "text" } });
+  await build({ ...options, entryPoints: own, outdir: out });
+  await copyFile(source("panel/panel.html"), join(out, "panel.html"));
+  await copyFile("extension/icon.png", join(out, "icon.png"));
+  const [, version] = (await read("pyproject.toml")).match(/^version = "([\d.]+)/m);
+  const manifest = { ...JSON.parse(await read("extension/manifest.json")), version };
+  await writeFile(join(out, "manifest.json"), JSON.stringify(manifest, null, 2));
+}
+
+for (const [make, out] of [
+  [portal, "static/dist"],
+  [extension, "extension/dist"],
+]) {
+  await rm(out, { recursive: true, force: true });
+  await make(out);
+}

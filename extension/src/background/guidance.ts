@@ -1,0 +1,126 @@
+/** Carries a run between the pages and the server. It decides nothing. */
+import { newId } from "../shared/ids";
+import type { Action, Button } from "../shared/messages";
+import type { Problem, RunView } from "../shared/protocol";
+import { assignDuties, callEverywhere, callIn } from "./duties";
+import { forgetPages, lastSeen, screenOf } from "./pages";
+import { Pump } from "./pump";
+import { account, ServerError } from "./server";
+import { Socket } from "./socket";
+import { announce, noteProblem } from "./status";
+import { database, type Report, save, state } from "./store";
+
+const ENDING_SHOWN_MS = 10_000;
+
+export const reports = new Pump("reports", sendNext, (problem) => noteProblem("socket", problem));
+const socket = new Socket(onPush, () => void reports.wake());
+
+/** Answers with the run's page in the portal. */
+export async function startRun(procedure: string): Promise<string> {
+  if (state.recording) throw new Error("Finalize your recording before you start a run.");
+  await press("stop");
+  const view = await socket.ask({ type: "run.start", id: newId(), procedure });
+  await save({ run: { view } });
+  await assignDuties();
+  if (view.start_url) await guideIn((await chrome.tabs.create({ url: view.start_url })).id);
+  announce();
+  return `${account().origin}/runs/${view.execution}/`;
+}
+
+/** From now on the run is in this tab. */
+export async function guideIn(tab: number | undefined): Promise<void> {
+  if (!state.run || state.run.tab === tab) return;
+  await save({ run: { ...state.run, tab } });
+  if (tab !== undefined) void callIn(tab, "rescan");
+}
+
+export async function reportScreen(tab: number): Promise<void> {
+  const [page, { run }] = [lastSeen(tab), state];
+  if (!page || run?.tab !== tab) return;
+  const [screen, provenance] = [screenOf(tab, page), await page.provenance(tab)];
+  await queue({ type: "run.screen", id: newId(), execution: run.view.execution, screen, provenance });
+}
+
+export async function reportAction(tab: number, { id, type, moment, value, implied }: Action): Promise<void> {
+  if (!state.run) return;
+  const { execution } = state.run.view;
+  if (state.run.tab !== tab) {
+    await guideIn(tab);
+    await reportScreen(tab);
+  }
+  const { ref, name } = moment.target?.dom ?? {};
+  const key = type === "key" ? value : undefined;
+  await queue({ type: "run.action", id, execution, action: type, ref, label: name, key, implied });
+}
+
+export async function press(button: Button, step?: number): Promise<void> {
+  if (!state.run) return;
+  const { view, tab } = state.run;
+  if (button === "go") return goTo(view.step?.go_to, tab);
+  if (view.step) await queue({ type: "run.press", id: newId(), execution: view.execution, button, step });
+  // At once, even with no server in reach.
+  if (button === "stop") await leave(view.execution);
+}
+
+async function goTo(url: string | undefined, tab: number | undefined): Promise<void> {
+  if (!url) return;
+  const reused =
+    tab !== undefined && (await chrome.tabs.update(tab, { url, active: true }).catch(() => undefined));
+  if (!reused) await guideIn((await chrome.tabs.create({ url })).id);
+}
+
+async function queue(report: Report): Promise<void> {
+  await (await database).add("reports", report);
+  void reports.wake();
+}
+
+async function sendNext(): Promise<boolean> {
+  const store = (await database).transaction("reports").store;
+  const [[key], [report, following]] = await Promise.all([store.getAllKeys(null, 1), store.getAll(null, 2)]);
+  if (key === undefined || !report) return keepListening();
+  // Of two screens in a row, only the second is still true.
+  if (!(report.type === "run.screen" && following?.type === "run.screen")) await exchange(report);
+  await (await database).delete("reports", key);
+  return true;
+}
+
+/** With nothing to send, a running run still wants to hear of a Stop in the portal. */
+async function keepListening(): Promise<false> {
+  const view = state.run?.view;
+  if (!view?.step) socket.close();
+  else if (!socket.isOpen) await exchange({ type: "run.resume", id: newId(), execution: view.execution });
+  return false;
+}
+
+async function exchange(question: Parameters<Socket["ask"]>[0] & { execution: string }): Promise<void> {
+  try {
+    await show(await socket.ask(question));
+  } catch (error) {
+    if (!(error instanceof ServerError) || [0, 401].includes(error.status)) throw error;
+    if (error.status === 403 || error.status === 404) await leave(question.execution);
+    else console.warn("The server refused a report.", error);
+  }
+}
+
+function onPush(news: RunView | Problem): void {
+  if (news.type === "run.view") void show(news);
+  else if (news.status === 404 && state.run) void leave(state.run.view.execution);
+}
+
+async function show({ reply_to: _, ...view }: RunView): Promise<void> {
+  const { run } = state;
+  if (run?.view.execution !== view.execution || view.revision <= run.view.revision) return;
+  await save({ run: { ...run, view } });
+  if (!view.step) setTimeout(leave, ENDING_SHOWN_MS, view.execution);
+  announce();
+  void callEverywhere("sync");
+}
+
+async function leave(execution: string): Promise<void> {
+  if (state.run?.view.execution !== execution) return;
+  await save({ run: undefined });
+  forgetPages();
+  announce();
+  void assignDuties();
+  void reports.wake();
+}

@@ -1,0 +1,48 @@
+import { causeOf } from "../shared/messages";
+
+const FIRST_RETRY_MS = 500;
+const LAST_RETRY_MS = 5000;
+
+/** Works through a queue whenever it is woken, and keeps trying after a failure. */
+export class Pump {
+  private running?: Promise<void>;
+  private wanted = false;
+  private retry?: number;
+  private failures = 0;
+
+  /** `next` handles one item, and answers false if there was none. */
+  constructor(
+    private readonly name: string,
+    private readonly next: () => Promise<boolean>,
+    private readonly onProblem: (problem: string | undefined) => void,
+  ) {}
+
+  /** Resolves when the queue is empty or stuck. */
+  wake(): Promise<void> {
+    this.wanted = true;
+    clearTimeout(this.retry);
+    this.running ??= this.run();
+    return this.running;
+  }
+
+  private async run(): Promise<void> {
+    try {
+      while (this.wanted) {
+        this.wanted = false;
+        while (await this.next()) this.onProblem(undefined);
+      }
+      this.onProblem(undefined);
+      this.failures = 0;
+      void chrome.alarms.clear(this.name);
+    } catch (error) {
+      this.onProblem(causeOf(error));
+      this.retry = setTimeout(
+        () => this.wake(),
+        Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LAST_RETRY_MS),
+      );
+      // A timer dies with the service worker. An alarm starts it again.
+      void chrome.alarms.create(this.name, { periodInMinutes: 0.5 });
+    }
+    this.running = undefined;
+  }
+}

@@ -1,0 +1,127 @@
+/** Turns what the pages report into the events and screens of one recording, across all tabs. */
+import { newId } from "../shared/ids";
+import type { Action } from "../shared/messages";
+import type { Event, EventUpload, Screen, Target } from "../shared/protocol";
+import { forgetShots, takePhotograph } from "./camera";
+import { develop } from "./darkroom";
+import { callIn } from "./duties";
+import { emptyOutbox, post } from "./outbox";
+import { forgetPages, lastSeen, type Page, screenOf } from "./pages";
+import { account } from "./server";
+import { database, type State, save, state } from "./store";
+
+type Recording = NonNullable<State["recording"]>;
+
+/** The last screen that was sent since the last event, less what scrolling changes. */
+let sent: string | undefined;
+let isAfterEvent = false;
+
+export async function startRecording(): Promise<void> {
+  account();
+  if (state.recording) return;
+  if (state.run?.view.step) throw new Error("Stop the run before you start recording.");
+  await (await database).clear("steps");
+  await change({ session: newId() });
+  await save({ finished: undefined, run: undefined });
+}
+
+export async function setPaused(paused: boolean): Promise<void> {
+  if (state.recording) await change({ ...state.recording, paused, tab: undefined });
+}
+
+export async function finalizeRecording(): Promise<void> {
+  if (!state.recording) return;
+  await post({ session: state.recording.session, kind: "finalize" });
+  await change(undefined);
+}
+
+export async function discardRecording(): Promise<void> {
+  await change(undefined);
+  await emptyOutbox();
+}
+
+export async function recordScreen(tab: number): Promise<void> {
+  if (state.recording?.tab === tab) await sendScreen(tab, isAfterEvent);
+}
+
+export async function recordAction(tab: number, action: Action): Promise<void> {
+  const { type, id, timestamp, value, option, replaces, moment } = action;
+  const { document } = moment.layout;
+  const page = lastSeen(tab, moment.layout);
+  const { url, title } = page?.top ?? {};
+  const { recording } = state;
+  if (!recording) return;
+  if (recording.tab !== tab && recording.url && recording.url !== url) {
+    await recordMove(tab, { type: recording.tab === undefined ? "navigate" : "tab", url, title, timestamp });
+  }
+  await workIn(tab);
+  if (!replaces) await sendScreen(tab, false);
+
+  const describe = async (seen: Page | undefined, target: Target | undefined): Promise<EventUpload> => {
+    // A frame whose place in the page is unknown still has a control to name.
+    const unplaced = target?.dom && { strategy: "dom", dom: { ...target.dom, rect_px: undefined } };
+    const placed = target && (seen?.placeTarget(target, document) ?? unplaced);
+    const event = { type, id, timestamp, url, title, value, option, replaces, target: placed };
+    return { event, provenance: await seen?.provenance(tab) };
+  };
+  const illustrated = takePhotograph(moment)?.then(async (photograph) => {
+    if (!photograph) return undefined;
+    const { event, provenance } = await describe(photograph.shot.page, photograph.target);
+    const { screenshot, size } = await develop(photograph.shot);
+    const [left, top] = provenance?.viewport_origin ?? [0, 0];
+    return {
+      event,
+      screenshot,
+      provenance: { ...provenance, crop_region: [left, top, ...size] },
+    } as EventUpload;
+  });
+  await postEvent(await describe(page, moment.target), illustrated);
+}
+
+/** An event that no page reported: going somewhere, or into a place that cannot be recorded. */
+export async function recordMove(tab: number, event: Event): Promise<void> {
+  if (!state.recording || state.recording.paused) return;
+  await save({ recording: { ...state.recording, tab, url: event.url } });
+  await postEvent({ event: { id: newId(), timestamp: Date.now(), ...event } });
+}
+
+/** From now on this tab's screens are what the last action led to. */
+export async function workIn(tab: number | undefined): Promise<void> {
+  if (!state.recording || state.recording.tab === tab) return;
+  await save({ recording: { ...state.recording, tab } });
+  if (tab !== undefined) void callIn(tab, "rescan");
+}
+
+async function postEvent(body: EventUpload, illustrated?: Promise<EventUpload | undefined>): Promise<void> {
+  if (!state.recording) return;
+  isAfterEvent = true;
+  await post({ session: state.recording.session, kind: "event", body }, illustrated);
+}
+
+async function sendScreen(tab: number, evenIfSame: boolean): Promise<void> {
+  const [page, { recording }] = [lastSeen(tab), state];
+  if (!page || !recording) return;
+  const screen = screenOf(tab, page);
+  const content = contentOf(screen);
+  if (content === sent && !evenIfSame) return;
+  [sent, isAfterEvent] = [content, false];
+  if (recording.url !== screen.url) await save({ recording: { ...recording, url: screen.url } });
+  await post({
+    session: recording.session,
+    kind: "screen",
+    body: { screen, provenance: await page.provenance(tab) },
+  });
+}
+
+function contentOf(screen: Screen): string {
+  return JSON.stringify(screen, (key, value) =>
+    key === "rect_px" || key === "occluded" ? undefined : value,
+  );
+}
+
+async function change(recording: Recording | undefined): Promise<void> {
+  sent = undefined;
+  forgetShots();
+  forgetPages();
+  await save({ recording });
+}

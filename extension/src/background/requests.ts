@@ -1,0 +1,114 @@
+/** Answers the pages, the portal and the panel. */
+import type {
+  BridgeAnswer,
+  BridgeRequest,
+  ListedProcedure,
+  PageMessage,
+  PanelRequest,
+} from "../shared/messages";
+import { inOrder, within } from "../shared/timing";
+import { photograph, shootWhenAllowed } from "./camera";
+import { chooseServer, connect, isRevoked, portals } from "./connection";
+import { assignDuties, callEverywhere, dutyOf } from "./duties";
+import { press, reportAction, reportScreen, reports, startRun } from "./guidance";
+import { noteAction } from "./navigation";
+import { outbox } from "./outbox";
+import { keepScan } from "./pages";
+import {
+  discardRecording,
+  finalizeRecording,
+  recordAction,
+  recordScreen,
+  setPaused,
+  startRecording,
+} from "./recording";
+import { everyPageOf } from "./server";
+import { announce, currentStatus } from "./status";
+import { loaded, state } from "./store";
+import { followIfNew } from "./tabs";
+
+type Sender = chrome.runtime.MessageSender;
+
+// After this long the panel offers a link instead of opening the recording.
+const FINALIZE_MS = 10_000;
+
+const queue = inOrder();
+
+/** Whatever adds to a recording or a run goes through here, so that it keeps the order in which it happened. */
+export const inTurn = <T>(work: () => Promise<T>): Promise<T> => queue(() => loaded.then(work));
+
+export async function fromPage(message: PageMessage, { tab, frameId = 0, url }: Sender): Promise<unknown> {
+  if (tab?.id === undefined) return undefined;
+  const { id } = tab;
+  const duty = () => dutyOf(id, frameId === 0 ? url : tab.url);
+  if (message.kind === "moment") return duty().watch === "recording" && photograph(tab, id, message.moment);
+  if (message.kind === "hello") return loaded.then(duty);
+  if (message.kind === "action") noteAction();
+  return inTurn(async () => {
+    const { watch, view } = duty();
+    if (message.kind === "press") return view && press(message.button, message.step);
+    if (!watch) return undefined;
+    if (message.kind === "action") return (watch === "run" ? reportAction : recordAction)(id, message.action);
+    keepScan(id, frameId, message.scan);
+    if (watch === "recording") shootWhenAllowed(id);
+    await followIfNew(tab);
+    return (watch === "run" ? reportScreen : recordScreen)(id);
+  });
+}
+
+export async function fromBridge(
+  request: BridgeRequest,
+  { origin = "", frameId }: Sender,
+): Promise<BridgeAnswer> {
+  await loaded;
+  if (frameId !== 0 || !(await portals()).includes(origin))
+    throw new Error("The extension does not know this portal.");
+  if (request.kind === "connect") {
+    await connect(origin, request.token);
+    void Promise.all([outbox.wake(), reports.wake(), assignDuties()]);
+    announce();
+  }
+  if (state.account?.origin !== origin) return {};
+  if (request.kind === "guide") return { page: await inTurn(() => startRun(request.procedure)) };
+  return { member: (await isRevoked()) ? undefined : state.account.member };
+}
+
+export async function fromPanel(request: PanelRequest): Promise<unknown> {
+  await loaded;
+  switch (request.kind) {
+    case "status":
+      return currentStatus();
+    case "procedures":
+      return everyPageOf<ListedProcedure>("procedures/", { published: "true" });
+    case "choose-server": {
+      const origin = await chooseServer(request.address);
+      await assignDuties();
+      return chrome.tabs.create({ url: `${origin}/extension/` });
+    }
+    case "guide":
+      return inTurn(() => startRun(request.procedure));
+    case "press":
+      return inTurn(() => press(request.button, request.step));
+    case "record":
+      return changeRecording(startRecording);
+    case "pause":
+    case "resume":
+      return changeRecording(() => setPaused(request.kind === "pause"));
+    case "discard":
+      return changeRecording(discardRecording);
+    case "finalize": {
+      await changeRecording(finalizeRecording);
+      await within(FINALIZE_MS, outbox.wake());
+      const { finished, finalizing } = await currentStatus();
+      return finished && !finalizing && chrome.tabs.create({ url: finished });
+    }
+  }
+}
+
+/** Pages first hand over what they hold back, such as typing that has not paused. */
+async function changeRecording(change: () => Promise<void>): Promise<void> {
+  if (state.recording) await callEverywhere("conclude");
+  await inTurn(change);
+  await assignDuties();
+  announce();
+}

@@ -1,0 +1,55 @@
+/** The REST API. */
+import { type Account, state } from "./store";
+
+const TIMEOUT_MS = 30_000;
+
+/** With status 0 if there was no answer. */
+export class ServerError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export const unreachable = (origin: string) => new ServerError(0, `Stepmark cannot be reached at ${origin}.`);
+export const disconnected = () => new ServerError(401, "Connect the extension in the portal.");
+
+export function account(): Account {
+  if (!state.account) throw disconnected();
+  return state.account;
+}
+
+export async function api<T>(
+  path: string,
+  body?: object,
+  { origin, token }: Pick<Account, "origin" | "token"> = account(),
+): Promise<T> {
+  const response = await fetch(`${origin}/api/v1/${path}`, {
+    method: body ? "POST" : "GET",
+    body: body && JSON.stringify(body),
+    headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
+    credentials: "omit",
+    redirect: "error",
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch(() => undefined);
+  if (!response) throw unreachable(origin);
+  if (response.status === 401) throw disconnected();
+  const answer = await response.json().catch(() => undefined);
+  if (response.ok && answer) return answer;
+  // Without our error in it, the answer is a proxy's, and says nothing about the request but its size.
+  if (!answer?.detail && response.status !== 413) throw unreachable(origin);
+  throw new ServerError(response.status, answer?.detail ?? "The request is too large.");
+}
+
+export async function everyPageOf<T>(path: string, filters: Record<string, string> = {}): Promise<T[]> {
+  const rows: T[] = [];
+  let query: string | undefined = `?${new URLSearchParams({ ...filters, limit: "200" })}`;
+  while (query) {
+    const page: { results: T[]; next: string | null } = await api(path + query);
+    rows.push(...page.results);
+    query = page.next ? new URL(page.next).search : undefined;
+  }
+  return rows;
+}

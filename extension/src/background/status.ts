@@ -1,0 +1,35 @@
+/** What the panel and the toolbar show. */
+import type { Status } from "../shared/messages";
+import { portals } from "./connection";
+import { database, state } from "./store";
+
+/** What keeps each kind of work from going on. */
+const problems: Partial<Record<"outbox" | "socket", string>> = {};
+
+export function noteProblem(source: keyof typeof problems, problem: string | undefined): void {
+  if (problems[source] === problem) return;
+  problems[source] = problem;
+  announce();
+}
+
+export function announce(): void {
+  const { recording } = state;
+  void chrome.action.setBadgeText({ text: recording ? (recording.paused ? "II" : "REC") : "" });
+  // It fails when no panel is open.
+  chrome.runtime.sendMessage("changed").catch(() => undefined);
+}
+
+export async function currentStatus(): Promise<Status> {
+  const [db, { account, recording, finished, run }] = [await database, state];
+  return {
+    server: (await portals())[0],
+    account: account && { email: account.email, team: account.team },
+    recording: recording && (recording.paused ? "paused" : "recording"),
+    steps: await db.getAll("steps"),
+    unsent: await db.countFromIndex("outbox", "kind", "event"),
+    finalizing: (await db.countFromIndex("outbox", "kind", "finalize")) > 0,
+    finished: finished && `${account?.origin}/recordings/${finished}/`,
+    run: run?.view,
+    problem: problems.outbox ?? problems.socket,
+  };
+}

@@ -1,0 +1,49 @@
+/** Follows the person's work from tab to tab. */
+import { forgetShots } from "./camera";
+import { dutyOf } from "./duties";
+import { guideIn, press } from "./guidance";
+import { recordGap } from "./navigation";
+import { forgetPage } from "./pages";
+import { workIn } from "./recording";
+import { state } from "./store";
+
+const openers = new Map<number, { opener: number; followed: boolean }>();
+
+export function noteOpener(tab: number, opener: number): void {
+  if (state.recording || state.run) openers.set(tab, { opener, followed: false });
+}
+
+/** A tab that the last action opened is where that action led. */
+export async function followIfNew({ id, active }: chrome.tabs.Tab): Promise<void> {
+  const link = id !== undefined && active && openers.get(id);
+  if (!link || link.followed) return;
+  link.followed = true;
+  if (state.recording?.tab === link.opener) await workIn(id);
+  if (state.run?.tab === link.opener) await guideIn(id);
+}
+
+export async function onFront({ id, url }: chrome.tabs.Tab): Promise<void> {
+  if (id === undefined) return;
+  if (dutyOf(id, url).watch === "run") await guideIn(id);
+  // Chrome shows an extension no address for its own pages.
+  if (state.recording)
+    await recordGap(
+      id,
+      url ?? (await chrome.webNavigation.getFrame({ tabId: id, frameId: 0 }))?.url ?? "about:",
+    );
+}
+
+export async function onClosed(tab: number): Promise<void> {
+  const opener = openers.get(tab)?.opener;
+  openers.delete(tab);
+  forgetPage(tab);
+  forgetShots(tab);
+  if (state.recording?.tab === tab) await workIn(opener);
+  if (state.run?.tab !== tab) return;
+  // A run that nobody can see must not go on reading the site's pages.
+  const others = (await chrome.tabs.query({})).filter(
+    ({ id, url }) => id !== undefined && id !== tab && dutyOf(id, url).watch,
+  );
+  const next = others.find(({ id }) => id === opener) ?? others.find(({ active }) => active);
+  await (next ? guideIn(next.id) : press("stop"));
+}

@@ -1,0 +1,21 @@
+/** Runs only in the portal, and passes its "Connect" and "Guide me" on to the background. */
+import { askBackground, type BridgeAnswer, causeOf } from "../shared/messages";
+
+declare global {
+  var stepmarkBridge: (() => boolean) | undefined;
+}
+
+// A script outlives the extension that injected it, as after an update.
+const { runtime } = chrome;
+const isAlive = () => Boolean(runtime.id);
+
+if (!globalThis.stepmarkBridge?.()) {
+  globalThis.stepmarkBridge = isAlive;
+  addEventListener("message", async ({ source, data, ports: [port] }) => {
+    if (source !== window || !data?.stepmarkRequest || !port || !isAlive()) return;
+    port.postMessage("heard");
+    const answer = askBackground<BridgeAnswer>({ from: "bridge", message: data.stepmarkRequest });
+    port.postMessage(await answer.catch((error) => ({ error: causeOf(error) })));
+  });
+  dispatchEvent(new Event("stepmark:bridge"));
+}

@@ -1,0 +1,34 @@
+/** The line from a page to the background, which may be restarting at any moment. */
+import { askBackground, type PageMessage, Refusal } from "../shared/messages";
+import { sleep } from "../shared/timing";
+
+const RETRY_MS = 200;
+const ATTEMPTS = 25;
+
+const { runtime } = chrome;
+const underway = new Set<Promise<unknown>>();
+
+/** False once the extension has been reloaded or removed, which leaves this script behind. */
+export const isAlive = (): boolean => Boolean(runtime.id);
+
+/** Sends at once, since the page may be about to unload, and again until the background has it. */
+export function send<T>(message: PageMessage): Promise<T | undefined> {
+  const delivery = deliver<T>(message).finally(() => underway.delete(delivery));
+  underway.add(delivery);
+  return delivery;
+}
+
+export const allDelivered = (): Promise<unknown> => Promise.all(underway);
+
+async function deliver<T>(message: PageMessage): Promise<T | undefined> {
+  for (let attempt = 0; attempt < ATTEMPTS && isAlive(); attempt++) {
+    try {
+      return await askBackground<T>({ from: "page", message });
+    } catch (error) {
+      // A later scan or screenshot would be of another moment.
+      if (error instanceof Refusal || message.kind === "scan" || message.kind === "moment") break;
+      await sleep(RETRY_MS);
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,104 @@
+/** The instruction beside the highlight. */
+import { computePosition, flip, offset, shift } from "@floating-ui/dom";
+import { grown, intersection, isEmpty, type Rect } from "../../shared/geometry";
+import type { Button } from "../../shared/messages";
+import type { RunView } from "../../shared/protocol";
+import { endingOf, offersWayThere, partsOf, progressOf } from "../../shared/wording";
+
+const GAP = 18;
+const EDGE = 12;
+
+export class Card {
+  private readonly progress = part("span", "progress");
+  private readonly instruction = part("p", "instruction");
+  private readonly example = part("p", "example");
+  private readonly hint = part("p", "hint");
+  private readonly skip = button("skip", "Skip");
+  private readonly stop = button("stop", "Stop");
+  private readonly go = button("go", "Take me there");
+  private readonly words = part("div", "words", this.instruction, this.example, this.hint);
+  readonly element = part(
+    "div",
+    "card",
+    part("header", "", this.progress, this.skip, this.stop),
+    this.words,
+    this.go,
+  );
+
+  constructor() {
+    Object.assign(this.element, { role: "region", ariaLabel: "Stepmark" });
+    Object.assign(this.words, { role: "status", ariaAtomic: "true" });
+  }
+
+  show(view: RunView): void {
+    const { step } = view;
+    const sentence = partsOf(step?.instruction ?? endingOf(view));
+    const nodes = sentence.map((text, index) => (index % 2 ? part("b", "", part("bdi", "", text)) : text));
+    if (this.instruction.textContent !== sentence.join("")) this.instruction.replaceChildren(...nodes);
+    write(this.progress, step?.phase === "checking" ? `${progressOf(view)} · Checking…` : progressOf(view));
+    write(this.example, step?.example && `For example: ${step.example}`);
+    write(this.hint, step?.hint);
+    write(this.stop, step ? "Stop" : "Close");
+    this.skip.hidden = !step;
+    this.go.hidden = !offersWayThere(view);
+  }
+
+  /** Beside the target, or in a corner when there is none or no side has room. */
+  async place(target: Rect | undefined): Promise<void> {
+    const { offsetWidth: width, offsetHeight: height } = this.element;
+    const [right, bottom] = [innerWidth - width - 2 * EDGE, innerHeight - height - 2 * EDGE];
+    const corners: Rect[] = [
+      [right, bottom, width, height],
+      [EDGE, bottom, width, height],
+      [right, EDGE, width, height],
+      [EDGE, EDGE, width, height],
+    ];
+    const places = target ? [await this.beside(target, width, height), ...corners] : corners;
+    const fits = ([x, y]: Rect) => x >= 0 && y >= 0 && x + width <= innerWidth && y + height <= innerHeight;
+    const isClear = (place: Rect) => !target || isEmpty(intersection(place, grown(target, 6)));
+    const [x, y] = places.find((place) => fits(place) && isClear(place)) ?? [right, bottom];
+    Object.assign(this.element.style, { left: `${Math.round(x)}px`, top: `${Math.round(y)}px` });
+  }
+
+  /** To the side first, since menus and suggestions open below. */
+  private async beside(target: Rect, width: number, height: number): Promise<Rect> {
+    const [ahead, behind] =
+      document.dir === "rtl" ? (["left", "right"] as const) : (["right", "left"] as const);
+    const room = { padding: EDGE, boundary: [] };
+    const { x, y } = await computePosition(
+      { getBoundingClientRect: () => new DOMRect(...target) },
+      this.element,
+      {
+        strategy: "fixed",
+        placement: ahead,
+        middleware: [
+          offset(GAP),
+          flip({ ...room, crossAxis: false, fallbackPlacements: ["top", "bottom", behind] }),
+          shift(room),
+        ],
+      },
+    );
+    return [x, y, width, height];
+  }
+}
+
+export function part<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[K] {
+  const element = Object.assign(document.createElement(tag), { className });
+  if (tag === "p") element.dir = "auto";
+  element.append(...children);
+  return element;
+}
+
+function button(value: Button, text: string): HTMLButtonElement {
+  return Object.assign(part("button", value, text), { type: "button", value, tabIndex: -1 });
+}
+
+/** Unchanged text is left alone, or a screen reader would say it again. */
+function write(element: HTMLElement, text: string | undefined): void {
+  element.hidden = !text;
+  if (element.textContent !== (text ?? "")) element.textContent = text ?? "";
+}

@@ -1,0 +1,74 @@
+/** The element that holds the overlay: above everything, and unnoticed by the page. */
+import { OVERLAY_TAG } from "../page/tree";
+import styles from "./overlay.css";
+
+// A page closes its menus on any of these, if it hears them.
+const POINTER_EVENTS = [
+  "pointerdown",
+  "pointerup",
+  "mousedown",
+  "mouseup",
+  "touchstart",
+  "touchend",
+  "click",
+  "dblclick",
+];
+
+export class Host {
+  readonly stage = Object.assign(document.createElement("div"), { className: "stage" });
+  private readonly element = document.createElement(OVERLAY_TAG);
+  private readonly root = this.element.attachShadow({ mode: "closed" });
+  /** What was in the top layer when the overlay last went above it. */
+  private layers: Element[] = [];
+
+  constructor(signal: AbortSignal) {
+    // A stylesheet made by script is exempt from the page's Content Security Policy.
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(styles);
+    this.root.adoptedStyleSheets = [sheet];
+    this.root.append(this.stage);
+    this.element.popover = "manual";
+    for (const stale of document.querySelectorAll(OVERLAY_TAG)) stale.remove();
+    signal.addEventListener("abort", () => this.element.remove());
+  }
+
+  /** Keeps the pointer's events on the overlay from the page, and says which button was clicked. */
+  intercept(event: Event): HTMLButtonElement | undefined {
+    if (event.composedPath()[0] !== this.element) return undefined;
+    event.stopImmediatePropagation();
+    if (event.type === "mousedown") event.preventDefault();
+    if (event.type !== "click" || !event.isTrusted || !(event instanceof MouseEvent)) return undefined;
+    return this.root.elementFromPoint(event.clientX, event.clientY)?.closest("button") ?? undefined;
+  }
+
+  /**
+   * A modal dialog makes all outside it inert, and a click outside a popover closes it.
+   * So the overlay lives inside the topmost of them.
+   */
+  raise(shadowRoots: ShadowRoot[]): void {
+    const open = [document, ...shadowRoots]
+      .flatMap((root) => [...root.querySelectorAll(":modal, :popover-open")])
+      .filter((each) => each !== this.element);
+    const layers = [
+      ...this.layers.filter((each) => open.includes(each)),
+      ...open.filter((each) => !this.layers.includes(each)),
+    ];
+    const isSame =
+      layers.length === this.layers.length && layers.every((each, index) => each === this.layers[index]);
+    if (!isSame || !this.element.matches(":popover-open")) {
+      this.layers = layers;
+      const holder = layers.findLast((each) =>
+        each.matches("dialog, [popover]:not([popover=manual], [popover=hint])"),
+      );
+      (holder ?? document.documentElement).append(this.element);
+      this.element.showPopover();
+    }
+    const zoom = String(1 / this.element.currentCSSZoom);
+    if (this.stage.style.zoom !== zoom) this.stage.style.zoom = zoom;
+  }
+}
+
+/** Listen before the page does, which means before there is an overlay. */
+export function guardPointer(listener: (event: Event) => void, signal: AbortSignal): void {
+  for (const type of POINTER_EVENTS) addEventListener(type, listener, { capture: true, signal });
+}

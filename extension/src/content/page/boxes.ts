@@ -1,0 +1,85 @@
+/** Where an element is drawn, in the viewport's CSS pixels. */
+import {
+  centre,
+  hull,
+  intersection,
+  isEmpty,
+  type Placement,
+  type Rect,
+  rectOf,
+} from "../../shared/geometry";
+import { elementAt, holds, lineageOf, OVERLAY_TAG } from "./tree";
+
+// Apps hide a native control by shrinking it to a pixel or two.
+const SPECK = 4;
+
+export const viewportRect = (): Rect => [0, 0, innerWidth, innerHeight];
+
+export function boxOf(element: Element): Rect {
+  const box = rectOf(element.getBoundingClientRect());
+  if (!isEmpty(box)) return box;
+  // A link around a floated image has no size of its own.
+  const parts = Array.from(element.children, (child) => rectOf(child.getBoundingClientRect()));
+  return parts
+    .filter((part) => !isEmpty(part))
+    .reduce((all, part) => (isEmpty(all) ? part : hull(all, part)), box);
+}
+
+export function isShown(element: Element, box: Rect): boolean {
+  if (isEmpty(box) || box[0] + box[2] + scrollX < -innerWidth * 2) return false;
+  // A transparent input often lies over the drawing that stands in for it.
+  const opacityProperty = element.localName !== "input";
+  return element.checkVisibility({ visibilityProperty: true, opacityProperty });
+}
+
+export function isHiddenAway(field: Element): boolean {
+  const box = rectOf(field.getBoundingClientRect());
+  return box[2] < SPECK || box[3] < SPECK || !isShown(field, box);
+}
+
+/** In the viewport, but not what a click there would reach. */
+export function isOccluded(element: Element, inView: Rect): boolean {
+  const [x, y] = centre(inView);
+  const reaches = (hit: Element | null) =>
+    hit !== null && (hit.localName === OVERLAY_TAG || holds(element, hit) || labelFor(hit) === element);
+  if (reaches(elementAt(x, y))) return false;
+  // The middle of a link that wraps may lie between its lines.
+  const [line] = element.getClientRects();
+  return !(line && reaches(elementAt(...centre(rectOf(line)))));
+}
+
+/** What is left of a box once the element's scrolling containers have cut it. */
+export function clipped(element: Element, box: Rect): Rect {
+  let seen = intersection(box, viewportRect());
+  let position = "static";
+  for (const each of lineageOf(element)) {
+    if (each === document.body || each === document.documentElement) break;
+    const style = getComputedStyle(each);
+    const anchors = style.transform !== "none" || (position === "absolute" && style.position !== "static");
+    if ((position === "fixed" || position === "absolute") && !anchors) continue;
+    if (each !== element && style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display)) {
+      seen = intersection(seen, rectOf(each.getBoundingClientRect()));
+    }
+    if (each.matches(":modal, :popover-open")) break;
+    position = style.position;
+  }
+  return seen;
+}
+
+export function placementOf(frame: HTMLElement): Placement {
+  const [x, y, width, height] = rectOf(frame.getBoundingClientRect());
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  // offsetWidth is rounded, so a difference of under a pixel is no scaling.
+  const ratio = (drawn: number, laidOut: number) => (Math.abs(drawn - laidOut) < 1 ? 1 : drawn / laidOut);
+  const [across, down] = [ratio(width, frame.offsetWidth), ratio(height, frame.offsetHeight)];
+  return {
+    origin: [
+      x + (frame.clientLeft + Number.parseFloat(paddingLeft)) * across,
+      y + (frame.clientTop + Number.parseFloat(paddingTop)) * down,
+    ],
+    scale: [across, down],
+    clip: clipped(frame, [x, y, width, height]),
+  };
+}
+
+const labelFor = (element: Element) => element.closest("label")?.control;

@@ -1,0 +1,102 @@
+/** Notices that a document has changed, and says when it has settled. */
+import { noteRevealed } from "../privacy/secrets";
+import { OVERLAY_TAG } from "./tree";
+
+const QUIET_MS = 200;
+// A page with a ticker or a spinner never rests.
+const CEILING_MS = 1500;
+const OBSERVED = {
+  subtree: true,
+  childList: true,
+  characterData: true,
+  attributes: true,
+  attributeOldValue: true,
+};
+// Changes that are no mutation. Those of the first kind do not leave a shadow root.
+const LOCAL_EVENTS = ["scroll", "toggle", "load", "transitionend", "animationend", "change"];
+const WINDOW_EVENTS = [
+  "input",
+  "focusin",
+  "resize",
+  "hashchange",
+  "popstate",
+  "pageshow",
+  "visibilitychange",
+];
+
+export class Changes {
+  version = 0;
+  scrolls = 0;
+  private readonly observer = new MutationObserver((records) => this.onMutations(records));
+  private readonly observed = new WeakSet<Node>();
+  private quiet?: number;
+  private ceiling?: number;
+
+  constructor(
+    private readonly onSettled: () => void,
+    private readonly signal: AbortSignal,
+  ) {
+    this.observe(document);
+    for (const type of WINDOW_EVENTS) addEventListener(type, this.onEvent, { capture: true, signal });
+    // pushState fires nothing else.
+    navigation.addEventListener("currententrychange", this.onEvent, { signal });
+    signal.addEventListener("abort", () => {
+      this.observer.disconnect();
+      this.rest();
+    });
+  }
+
+  observe(root: Document | ShadowRoot): void {
+    if (this.observed.has(root)) return;
+    this.observed.add(root);
+    this.observer.observe(root, OBSERVED);
+    const options = { capture: true, passive: true, signal: this.signal };
+    for (const type of LOCAL_EVENTS) root.addEventListener(type, this.onEvent, options);
+  }
+
+  touch(): void {
+    this.version += 1;
+    this.expect();
+  }
+
+  /** Settle again, even if nothing changes. */
+  expect(): void {
+    if (this.signal.aborted) return;
+    clearTimeout(this.quiet);
+    this.quiet = setTimeout(this.settle, QUIET_MS);
+    this.ceiling ??= setTimeout(this.settle, CEILING_MS);
+  }
+
+  /** Counts the mutations of the running task too. */
+  catchUp(): void {
+    this.onMutations(this.observer.takeRecords());
+  }
+
+  private readonly settle = () => {
+    this.rest();
+    this.onSettled();
+  };
+
+  private rest(): void {
+    clearTimeout(this.quiet);
+    clearTimeout(this.ceiling);
+    this.ceiling = undefined;
+  }
+
+  private readonly onEvent = ({ type, target }: Event) => {
+    if (isOverlay(target)) return;
+    if (type === "scroll") this.scrolls += 1;
+    this.touch();
+  };
+
+  private onMutations(records: MutationRecord[]): void {
+    let changed = false;
+    for (const { target, attributeName, oldValue, addedNodes, removedNodes } of records) {
+      if (attributeName === "type" && oldValue?.toLowerCase() === "password") noteRevealed(target as Element);
+      changed ||= !isOverlay(target) && !isOverlay(addedNodes[0] ?? removedNodes[0]);
+    }
+    if (changed) this.touch();
+  }
+}
+
+const isOverlay = (node: unknown) => node instanceof Element && node.localName === OVERLAY_TAG;

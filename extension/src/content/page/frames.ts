@@ -1,0 +1,60 @@
+/**
+ * Which document is in which frame. Across origins only a message can tell.
+ *
+ * The page can read and forge these messages, so they hold nothing but handles and rectangles.
+ */
+import type { Rect } from "../../shared/geometry";
+import { DOCUMENT } from "./refs";
+
+export const IS_TOP = window === top;
+
+type FrameMessage = { kind: "who" } | { kind: "here"; document: string } | { kind: "spot"; spot?: Spot };
+
+/** Where a highlighted control is, and the part of it that can be seen. */
+export interface Spot {
+  ref: string;
+  box: Rect;
+  seen: Rect;
+}
+
+const documents = new WeakMap<object, string>();
+const asked = new WeakSet<object>();
+const spots = new WeakMap<object, Spot | undefined>();
+
+export function meetFrames(onNews: () => void, signal: AbortSignal): void {
+  const listen = (event: MessageEvent) => {
+    const message: FrameMessage | undefined = event.data?.stepmarkFrame;
+    if (!message || !event.source) return;
+    event.stopImmediatePropagation();
+    if (message.kind === "who") introduce();
+    if (message.kind === "spot") spots.set(event.source, message.spot);
+    if (message.kind === "here" && documents.get(event.source) !== message.document) {
+      documents.set(event.source, String(message.document));
+      onNews();
+    }
+  };
+  addEventListener("message", listen, { capture: true, signal });
+  introduce();
+}
+
+export function documentIn(frame: HTMLIFrameElement): string | undefined {
+  const inner = frame.contentWindow;
+  if (inner && !documents.has(inner) && !asked.has(inner)) {
+    asked.add(inner);
+    post(inner, { kind: "who" });
+  }
+  return inner ? documents.get(inner) : undefined;
+}
+
+export const spotIn = (frame: HTMLIFrameElement): Spot | undefined =>
+  frame.contentWindow ? spots.get(frame.contentWindow) : undefined;
+
+export const passSpotUp = (spot: Spot | undefined): void => post(parent, { kind: "spot", spot });
+
+function introduce(): void {
+  if (!IS_TOP) post(parent, { kind: "here", document: DOCUMENT });
+}
+
+function post(to: Window, message: FrameMessage): void {
+  to.postMessage({ stepmarkFrame: message }, "*");
+}

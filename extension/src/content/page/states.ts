@@ -1,0 +1,46 @@
+/** What a control holds and how it is set. */
+import type { ElementState } from "../../shared/protocol";
+import { isSecret, mask } from "../privacy/secrets";
+import { tidy } from "./names";
+import { isTextField, isToggle } from "./roles";
+
+const VALUE_CHARS = 20_000;
+const FLAGS = ["checked", "expanded", "pressed", "selected"] as const;
+
+export function stateOf(element: Element): ElementState | undefined {
+  const state: ElementState = {};
+  for (const flag of FLAGS) {
+    const given = element.getAttribute(`aria-${flag}`);
+    if (given) state[flag] = given === "true";
+  }
+  if (element.ariaDisabled === "true" || element.matches(":disabled")) state.disabled = true;
+  if (element.ariaInvalid === "true") state.invalid = true;
+  if (isToggle(element)) state.checked = element.checked;
+  else if (element instanceof HTMLOptionElement) state.selected = element.selected;
+  else if (element.localName === "summary") state.expanded = element.parentElement?.hasAttribute("open");
+  else Object.assign(state, contentOf(element));
+  return Object.keys(state).length > 0 ? state : undefined;
+}
+
+/** Of a secret, only whether there is one. */
+export function contentOf(field: Element): Pick<ElementState, "filled" | "secret" | "value"> | undefined {
+  const value = rawValueOf(field);
+  if (value === undefined) return undefined;
+  const filled = field instanceof HTMLSelectElement ? field.value !== "" : value !== "";
+  return isSecret(field) ? { filled, secret: true } : { filled, value: mask(value).slice(0, VALUE_CHARS) };
+}
+
+/** Not masked. Undefined for what is no field. */
+export function rawValueOf(field: Element): string | undefined {
+  if (field instanceof HTMLSelectElement) {
+    return Array.from(field.selectedOptions, (option) => tidy(option.label)).join(", ");
+  }
+  if (field instanceof HTMLInputElement) {
+    if (field.type === "file") return Array.from(field.files ?? [], (file) => file.name).join(", ");
+    return isTextField(field) || field.type === "range" || field.type === "color" ? field.value : undefined;
+  }
+  if (field instanceof HTMLTextAreaElement) return field.value;
+  // biome-ignore lint/performance/useDomNodeTextContent: only innerText has the line breaks
+  if (isTextField(field)) return (field as HTMLElement).innerText.replace(/[\u200b\ufeff]/g, "").trim();
+  return field.ariaValueText ?? field.ariaValueNow ?? undefined;
+}

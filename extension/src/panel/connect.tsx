@@ -1,0 +1,28 @@
+import { useState } from "preact/hooks";
+import { useRequest } from "./parts";
+
+export function Connect({ server }: { server?: string }) {
+  const [address, setAddress] = useState(server ?? "");
+  const [isBusy, send] = useRequest();
+  const onSubmit = (event: Event) => {
+    event.preventDefault();
+    void send({ kind: "choose-server", address });
+  };
+  return (
+    <form class="card stack" onSubmit={onSubmit}>
+      <p>Open your team’s Stepmark portal and press “Connect the extension” there.</p>
+      <div class="field">
+        <label for="address">The portal’s address</label>
+        <input
+          id="address"
+          required
+          value={address}
+          onInput={(event) => setAddress(event.currentTarget.value)}
+        />
+      </div>
+      <button type="submit" class="primary" disabled={isBusy}>
+        Open the portal
+      </button>
+    </form>
+  );
+}

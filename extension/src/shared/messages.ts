@@ -1,0 +1,144 @@
+/** What the extension's parts say to each other. What they say to the server is in protocol.ts. */
+import type { Placement, Point, Rect } from "./geometry";
+import type { Element, Event, PressButton, RunView, Target } from "./protocol";
+
+export interface FrameBox extends Placement {
+  /** Absent while the frame has not answered, as one that Chrome keeps extensions out of never does. */
+  document?: string;
+  name: string;
+}
+
+/** Where things are in one document. Rectangles are in the CSS pixels of its own viewport. */
+export interface Layout {
+  document: string;
+  isTop: boolean;
+  /** Rises with every change to the document. */
+  version: number;
+  /** Rises whenever anything in it scrolls. */
+  scrolls: number;
+  url: string;
+  title: string;
+  viewport: Point;
+  scroll: Point;
+  pixelRatio: number;
+  window: Rect;
+  frames: FrameBox[];
+  /** The controls that can be seen, by ref. */
+  controls: Record<string, Rect>;
+  /** What no screenshot may show. */
+  masks: Rect[];
+}
+
+export interface Scan {
+  layout: Layout;
+  elements: Element[];
+}
+
+/** The page just before someone acted on it. */
+export interface Moment {
+  id: string;
+  layout: Layout;
+  target?: Target;
+}
+
+export interface Action extends Pick<Event, "type" | "value" | "option" | "replaces"> {
+  id: string;
+  timestamp: number;
+  moment: Moment;
+  /** No step in itself, though it may be how someone performs one. */
+  implied?: boolean;
+}
+
+/** What a page is to do. With neither field, nothing at all. */
+export interface Duty {
+  watch?: "recording" | "run";
+  view?: RunView;
+}
+
+export type Button = PressButton["button"] | "go";
+
+export type PageMessage =
+  | { kind: "hello" }
+  | { kind: "scan"; scan: Scan }
+  | { kind: "moment"; moment: Moment }
+  | { kind: "action"; action: Action }
+  | { kind: "press"; button: Button; step?: number };
+
+/** What the background calls in a page. It lives in the extension's isolated world, out of the page's reach. */
+export interface PageAgent {
+  isAlive(): boolean;
+  /** Asks for its duty, and takes that up. */
+  sync(): Promise<void>;
+  /** Resolves once the background has all that has happened. */
+  conclude(): Promise<unknown>;
+  rescan(): void;
+  layout(): Layout | undefined;
+}
+
+declare global {
+  var stepmark: PageAgent | undefined;
+}
+
+export type BridgeRequest =
+  { kind: "identify" } | { kind: "connect"; token: string } | { kind: "guide"; procedure: string };
+
+export interface BridgeAnswer {
+  error?: string;
+  member?: string;
+  /** The portal's page for the run that was started. */
+  page?: string;
+}
+
+export type PanelRequest =
+  | { kind: "status" }
+  | { kind: "procedures" }
+  | { kind: "choose-server"; address: string }
+  | { kind: "record" | "pause" | "resume" | "finalize" | "discard" }
+  | { kind: "guide"; procedure: string }
+  | { kind: "press"; button: Button; step?: number };
+
+export interface ListedStep {
+  id: string;
+  text: string;
+  sent: boolean;
+}
+
+export interface ListedProcedure {
+  id: string;
+  title: string;
+  description: string;
+}
+
+export interface Status {
+  /** The portal to connect at, if one is known. */
+  server?: string;
+  account?: { email: string; team: string };
+  recording?: "recording" | "paused";
+  steps: ListedStep[];
+  /** Steps that the server does not have yet, from this recording and earlier ones. */
+  unsent: number;
+  /** A recording has been stopped, and the server has not heard of that. */
+  finalizing: boolean;
+  /** The portal's page for the last recording that was finalized. */
+  finished?: string;
+  run?: RunView;
+  problem?: string;
+}
+
+export type Envelope =
+  | { from: "page"; message: PageMessage }
+  | { from: "bridge"; message: BridgeRequest }
+  | { from: "panel"; message: PanelRequest };
+
+export type Reply<T> = { value: T } | { error: string };
+
+/** The background understood the request and said no, so sending it again would not help. */
+export class Refusal extends Error {}
+
+export async function askBackground<T>(envelope: Envelope): Promise<T> {
+  const reply: Reply<T> = await chrome.runtime.sendMessage(envelope);
+  if ("error" in reply) throw new Refusal(reply.error);
+  return reply.value;
+}
+
+export const causeOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

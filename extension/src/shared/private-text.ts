@@ -1,0 +1,118 @@
+/** Finds what must not leave a page in a piece of text or an address. */
+export const MASK = "•••";
+
+export type Span = [start: number, end: number];
+
+const EMAIL = /[\p{L}\p{N}._%+-]{1,64}(?:@|%40)[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu;
+const CARD = /(?<![\d.])\d(?:[\s-]?\d){12,18}(?!\d)/g;
+// With a country code, an area code in brackets, a trunk zero, or grouped as in North America.
+const PHONE =
+  /(?<![\w.:/-])(?:\+\d(?:[\s().-]{0,2}\d){7,14}|\(\d{2,5}\)(?:[\s.-]?\d){6,9}|0\d{1,4}(?:[ /-]?\d){7,9}|(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4})(?![\w:])/g;
+const DATE = /^\d\d[/-]\d\d[/-]\d{4}/;
+const SIGNED_TOKEN = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g;
+const ADDRESS = /\bhttps?:\/\/[^\s"'<>]+/g;
+const PARAMETER = /([?&#;])([^=&#?;]+)=([^&#;]*)/g;
+const SECRET_NAME =
+  /token|secret|passw|pwd|credential|signature|session|ticket_?grant|api_?key|saml|nonce|jwt|(?:^|[^a-z])(?:auth|code|key|otp|pass|pin|sid|sig)$/i;
+// Long and unbroken by words: a reset link's key, but not a UUID or a slug.
+const KEY = /(?<![A-Za-z0-9])(?=[A-Za-z0-9]*\d)(?=[A-Za-z0-9]*[A-Za-z])[A-Za-z0-9]{20,}/;
+const MIXED_KEY = /^(?=.*\d)(?=(?:.*[a-z][A-Z]){3})[\w-]{24,}=*$/;
+
+/** In order, and not overlapping. `secrets` are values known to be private wherever they turn up. */
+export function privateSpans(text: string, secrets: Iterable<string> = []): Span[] {
+  const spans: Span[] = [];
+  const add = (pattern: RegExp, accept: (found: string) => boolean = () => true) => {
+    for (const { 0: found, index } of text.matchAll(pattern)) {
+      if (accept(found)) spans.push([index, index + found.length]);
+    }
+  };
+  if (/@|%40/.test(text)) add(EMAIL);
+  if (/\d(?:\D{0,2}\d){7}/.test(text)) {
+    add(PHONE, (found) => !DATE.test(found));
+    spans.push(...cardSpans(text));
+  }
+  if (text.includes("eyJ")) add(SIGNED_TOKEN);
+  if (text.includes("://")) {
+    for (const { 0: address, index } of text.matchAll(ADDRESS)) {
+      spans.push(...tokenSpans(address).map(([start, end]): Span => [index + start, index + end]));
+    }
+  }
+  for (const secret of secrets) {
+    for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
+      spans.push([at, at + secret.length]);
+    }
+  }
+  return merged(spans);
+}
+
+export function maskText(text: string, secrets: Iterable<string> = []): string {
+  return replaced(text, privateSpans(text, secrets));
+}
+
+/** Absolute or relative. */
+export function maskAddress(address: string, secrets: Iterable<string> = []): string {
+  if (/^(data|blob|javascript|mailto|tel|sms):/i.test(address)) return address.replace(/:.*/s, ":");
+  const bare = address.replace(/^(\w+:\/\/)[^/?#]*@/, "$1");
+  const masked = replaced(bare, merged(tokenSpans(bare)));
+  // Part by part, since an address spells "a b@c" in several ways.
+  const start = masked.match(/^\w+:\/\/[^/?#]*/)?.[0] ?? "";
+  const rest = masked.slice(start.length).replace(/[^/?&#=;]+/g, (part) => {
+    const readings = [decoded(part), decoded(part.replaceAll("+", " "))];
+    return readings.some((reading) => maskText(reading, secrets) !== reading) ? MASK : part;
+  });
+  return (start + rest).slice(0, 8000);
+}
+
+function tokenSpans(address: string): Span[] {
+  const spans: Span[] = [];
+  for (const { 0: whole, 2: name = "", 3: value = "", index } of address.matchAll(PARAMETER)) {
+    const inner = decoded(value);
+    const isSecret = SECRET_NAME.test(name) || (inner !== value && tokenSpans(inner).length > 0);
+    if (value && isSecret) spans.push([index + whole.length - value.length, index + whole.length]);
+  }
+  const host = address.match(/^\w+:\/\/[^/?#]*/)?.[0].length ?? 0;
+  const login = address.slice(0, host).match(/(?<=\/\/).+(?=@)/);
+  if (login?.index) spans.push([login.index, login.index + login[0].length]);
+  for (const { 0: part, index } of address.matchAll(/[^/?&#=;]+/g)) {
+    if (index >= host && (KEY.test(part) || MIXED_KEY.test(part))) spans.push([index, index + part.length]);
+  }
+  return spans;
+}
+
+/** A card's number may run on into its expiry date, so shorter readings are tried too. */
+function cardSpans(text: string): Span[] {
+  return Array.from(text.matchAll(CARD)).flatMap(({ 0: found, index }): Span[] => {
+    const ends = Array.from(found.matchAll(/\d(?!\d)/g), (last) => last.index + 1).reverse();
+    const end = ends.find((each) => isCardNumber(found.slice(0, each).replace(/\D/g, "")));
+    return end ? [[index, index + found.length]] : [];
+  });
+}
+
+/** The Luhn check. */
+function isCardNumber(digits: string): boolean {
+  const weighted = [...digits].reverse().map((digit, place) => Number(digit) * (1 + (place % 2)));
+  const sum = weighted.reduce((total, each) => total + (each > 9 ? each - 9 : each), 0);
+  return /^[2-6]\d{12,18}$/.test(digits) && sum % 10 === 0;
+}
+
+function merged(spans: Span[]): Span[] {
+  const result: Span[] = [];
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    const last = result.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else result.push([start, end]);
+  }
+  return result;
+}
+
+function replaced(text: string, spans: Span[]): string {
+  return spans.reduceRight((rest, [start, end]) => rest.slice(0, start) + MASK + rest.slice(end), text);
+}
+
+function decoded(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
