@@ -65,7 +65,9 @@ function givenName(element: Element): string {
   const parts = ids?.split(/\s+/).map((id) => {
     const part = root.getElementById(id);
     if (!part || FIELDS.has(part.localName) || isEditor(part)) return "";
-    return part.getAttribute("aria-label") || (part.checkVisibility() ? read(part) : part.textContent);
+    // A field's title often has its help in it, which nobody would call the field by.
+    const title = part.querySelector(":scope > label") ?? part;
+    return part.getAttribute("aria-label") || (title.checkVisibility() ? read(title) : title.textContent);
   });
   return parts?.join(" ").trim() || element.getAttribute("aria-label")?.trim() || "";
 }

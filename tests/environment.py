@@ -1,0 +1,15 @@
+"""A pytest plugin, loaded before Django: no test may touch the developer's own data, database or model."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in list(os.environ):
+    if name.startswith(("STEPMARK_", "OPENAI_")) or name in ("DATABASE_URL", "REDIS_URL"):
+        del os.environ[name]
+
+os.environ["STEPMARK_DATA_DIR"] = tempfile.mkdtemp(prefix="stepmark-tests-")
+os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+os.environ["no_proxy"] = ",".join(filter(None, ["127.0.0.1", "localhost", os.environ.get("no_proxy")]))
+atexit.register(shutil.rmtree, os.environ["STEPMARK_DATA_DIR"], ignore_errors=True)

@@ -1,0 +1,57 @@
+"""Reads the overlay. It is in a closed shadow root, where only the DevTools protocol can see."""
+
+from dataclasses import dataclass, field
+
+from playwright.sync_api import Error
+
+READ = """function () {
+  const shown = (selector) => [...this.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+  const box = (element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return [x, y, width, height];
+  };
+  const text = (selector) => shown(selector)[0]?.textContent ?? "";
+  return {
+    progress: text(".progress"), instruction: text(".instruction"), hint: text(".hint"),
+    ring: shown(".ring").map(box)[0] ?? null, card: shown(".card").map(box)[0] ?? null,
+    buttons: Object.fromEntries(shown("button").map((each) => [each.textContent, box(each)])),
+  };
+}"""
+
+
+@dataclass
+class Overlay:
+    progress: str = ""
+    instruction: str = ""
+    hint: str = ""
+    ring: list | None = None
+    card: list | None = None
+    buttons: dict = field(default_factory=dict)
+
+
+def read_overlay(page, function=READ):
+    session = page.context.new_cdp_session(page)
+    try:
+        found = session.send("Runtime.evaluate", {"expression": "document.querySelector('stepmark-overlay')"})
+        if "objectId" not in found["result"]:
+            return Overlay()
+        host = session.send("DOM.describeNode", {"objectId": found["result"]["objectId"], "pierce": True})
+        root = {"backendNodeId": host["node"]["shadowRoots"][0]["backendNodeId"]}
+        call = {
+            "objectId": session.send("DOM.resolveNode", root)["object"]["objectId"],
+            "returnByValue": True,
+        }
+        value = session.send("Runtime.callFunctionOn", {**call, "functionDeclaration": function})["result"][
+            "value"
+        ]
+        return Overlay(**value) if function is READ else value
+    except Error:
+        return Overlay()  # The page is on its way to another.
+    finally:
+        if not page.is_closed():
+            session.detach()
+
+
+def surrounds(ring, box, within=2):
+    edges = (box["x"], box["y"], box["width"], box["height"]) if box else ()
+    return bool(ring and box) and all(abs(a - b) <= within for a, b in zip(ring, edges, strict=True))

@@ -1,0 +1,145 @@
+"""Someone at a real Chromium with the built extension. They use the mouse and keyboard at a brisk human pace."""
+
+import os
+import re
+
+from playwright.sync_api import expect
+
+from config.demo.browser import find_chromium
+from tests.support.overlay import read_overlay, surrounds
+from tests.support.processes import require, wait_for
+
+PRESS_MS = 80
+KEY_MS = 15
+# How long someone takes to find the next control. No assertion waits on it.
+GLANCE_MS = 450
+FLAGS = [
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--window-size=1280,860",
+    "--screen-info={3840x2160}",
+]
+
+expect.set_options(timeout=20_000)
+
+
+def chromium():
+    return require(find_chromium(), "Chromium is missing. Set CHROMIUM, or on Debian: apt install chromium")
+
+
+def launch(playwright, profile, extension=None, flags=(), **options):
+    loading = (
+        [f"--load-extension={extension}", f"--disable-extensions-except={extension}"] if extension else []
+    )
+    context = playwright.chromium.launch_persistent_context(
+        profile,
+        executable_path=chromium(),
+        args=[*FLAGS, *loading, *flags],
+        ignore_default_args=["--disable-extensions", "--hide-scrollbars"],
+        chromium_sandbox=False,
+        no_viewport=True,
+        **options,
+    )
+    context.set_default_timeout(20_000)
+    return context
+
+
+class Person:
+    def __init__(self, context):
+        self.context = context
+        self.page = context.pages[0]
+        self._panel = None
+
+    def wait_for(self, condition, explain=lambda: "", seconds=20):
+        """Playwright handles events only inside its own calls."""
+        return wait_for(
+            condition, seconds, explain=explain, pause=lambda _: self.context.pages[0].wait_for_timeout(40)
+        )
+
+    @property
+    def worker(self):
+        return self.wait_for(lambda: self.context.service_workers)[-1]
+
+    @property
+    def panel(self):
+        """The side panel's page, in a window of its own so that the person's tab stays in front."""
+        if self._panel is None or self._panel.is_closed():
+            with self.context.expect_page() as opened:
+                self.worker.evaluate(
+                    "chrome.windows.create({url: 'panel.html', width: 380, height: 760, left: 1300, type: 'popup'})"
+                )
+            self._panel = opened.value
+        return self._panel
+
+    def press_in_panel(self, name):
+        self.panel.get_by_role("button", name=name, exact=True).click()
+
+    def start_recording(self):
+        self.press_in_panel("Start recording")
+        expect(self.panel.get_by_role("heading", name="Recording")).to_be_visible()
+        self.page.bring_to_front()
+
+    def finalize(self):
+        """The portal's page that opens, and the recording's id."""
+        with self.context.expect_page() as opened:
+            self.press_in_panel("Stop and finalize")
+        opened.value.wait_for_url(re.compile("/recordings/"))
+        return opened.value, re.search(r"/recordings/([\w-]+)/", opened.value.url)[1]
+
+    def listed_steps(self):
+        return [
+            text.strip()
+            for text in self.panel.get_by_role("list", name="Steps").locator("p").all_inner_texts()
+        ]
+
+    def point_at(self, control, **options):
+        control.hover(**options)
+        control.page.wait_for_timeout(GLANCE_MS)
+
+    def click(self, control, position=None, **options):
+        self.point_at(control, position=position, force=options.get("force"))
+        control.click(delay=PRESS_MS, position=position, **options)
+
+    def type(self, field, text):
+        self.click(field)
+        field.page.keyboard.type(text, delay=KEY_MS)
+
+    def choose(self, select, label):
+        """Typing a label's start picks it, with trusted events, where a headless browser shows no list."""
+        self.point_at(select)
+        select.focus()
+        select.page.keyboard.type(label, delay=KEY_MS)
+
+    def overlay(self, page=None):
+        return read_overlay(page or self.page)
+
+    def sees(self, page=None, **expected):
+        """Waits until each part of the overlay has the given words in it."""
+
+        def shown():
+            overlay = self.overlay(page)
+            return all(words in getattr(overlay, part) for part, words in expected.items()) and overlay
+
+        return self.wait_for(shown, lambda: f"Wanted {expected}, and saw {self.overlay(page)}")
+
+    def is_shown(self, control, **expected):
+        """Waits until the highlight is on this control, and gives the control back."""
+        control.wait_for()
+        self.wait_for(
+            lambda: surrounds(self.overlay(control.page).ring, control.bounding_box()),
+            lambda: (
+                f"The control is at {control.bounding_box()}, and the overlay is {self.overlay(control.page)}"
+            ),
+        )
+        self.sees(control.page, **expected)
+        return control
+
+    def press_in_overlay(self, name, page=None):
+        x, y, width, height = self.wait_for(lambda: self.overlay(page).buttons.get(name))
+        (page or self.page).mouse.click(x + width / 2, y + height / 2, delay=PRESS_MS)
+
+
+def snap(page, name):
+    """With SHOTS set to a folder, keeps a screenshot there to look at."""
+    if folder := os.environ.get("SHOTS"):
+        page.screenshot(path=f"{folder}/{name}.png")

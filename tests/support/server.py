@@ -1,0 +1,101 @@
+"""Stepmark as its users run it: a command, with a data folder of its own."""
+
+import os
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import urljoin
+
+import requests
+
+from tests.support.processes import Process, answers, free_port, run, wait_for
+from tests.support.services import postgres, redis
+
+COMMAND = Path(sys.executable).with_name("stepmark")
+
+
+class Stepmark:
+    def __init__(self, folder, command=COMMAND, **environment):
+        self.folder, self.command, self.port = folder, command, free_port()
+        self.data, self.url = folder / "data", f"http://127.0.0.1:{self.port}"
+        self.options = {
+            "cwd": folder,
+            "env": os.environ | {"STEPMARK_DATA_DIR": str(self.data)} | environment,
+        }
+        self.process = None
+
+    def run(self, *arguments):
+        return run(self.command, *arguments, **self.options)
+
+    def attempt(self, *arguments):
+        return subprocess.run([self.command, *arguments], capture_output=True, text=True, **self.options)
+
+    def spawn(self, *arguments):
+        return Process([self.command, *arguments], self.folder / f"{arguments[0]}.log", **self.options)
+
+    def start(self, command="serve", *arguments):
+        self.process = self.spawn(command, "--port", self.port, *arguments)
+        self.process.wait_until(lambda: answers(f"{self.url}/healthz"))
+        return self
+
+    def add_user(self, email, role="owner", team="Support"):
+        self.run("user", "add", email, "--team", team, "--role", role)
+        return Api(self.url, self.run("token", "create", email, "--team", team))
+
+    def __enter__(self):
+        return self if self.process else self.start()
+
+    def __exit__(self, *error):
+        self.process.stop()
+        assert "Traceback" not in self.process.output, self.process.output
+
+
+@contextmanager
+def deployed(folder, mode, **environment):
+    """`embedded`, or `scaled`: on PostgreSQL and Redis, with a separate worker."""
+    with ExitStack() as stack:
+        if mode == "scaled":
+            environment["DATABASE_URL"] = stack.enter_context(postgres())
+            environment["REDIS_URL"] = stack.enter_context(redis(folder))
+        server = Stepmark(folder, **environment)
+        worker = stack.enter_context(server.spawn("worker")) if mode == "scaled" else None
+        yield stack.enter_context(server)
+        assert not worker or "Traceback" not in worker.output, worker.output
+
+
+class Api:
+    """Paths are relative to /api/v1/."""
+
+    def __init__(self, url, token):
+        self.url, self.token = url, token
+
+    def request(self, method, path, **options):
+        headers = {"Authorization": f"Bearer {self.token}"}
+        return requests.request(
+            method, urljoin(f"{self.url}/api/v1/", path), headers=headers, timeout=60, **options
+        )
+
+    def call(self, method, path, body=None):
+        response = self.request(method, path, json=body)
+        assert response.ok, f"{method} {path}: {response.status_code} {response.text}"
+        return response.json() if response.content else None
+
+    def get(self, path):
+        return self.call("GET", path)
+
+    def post(self, path, body=None):
+        return self.call("POST", path, body or {})
+
+    def rows(self, path):
+        page = self.get(path)
+        return page["results"] + (self.rows(page["next"]) if page["next"] else [])
+
+    def workflows_of(self, recording):
+        wait_for(lambda: self.get(f"recordings/{recording}/")["status"] == "finalized")
+        return self.rows(f"workflows/?recording={recording}")[::-1]
+
+    def publish(self, workflow):
+        procedure = self.post("procedures/", {"workflow": workflow["id"]})
+        self.post(f"procedures/{procedure['id']}/publish/")
+        return self.get(f"procedures/{procedure['id']}/")
