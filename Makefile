@@ -14,10 +14,13 @@ run: .venv/.run build
 	$(BIN)/stepmark serve $(ARGS)
 
 demo: .venv/.run build
+	@.ci/programs chromium
 	$(BIN)/stepmark demo $(ARGS)
 
+# Browser tests mostly wait, so three at a time fit two cores.
 test: .venv/.dev build $(if $(T),,check)
-	$(BIN)/pytest $(T) $(ARGS)
+	@.ci/programs
+	$(BIN)/pytest --numprocesses 3 --dist loadscope $(T) $(ARGS)
 
 check: export STEPMARK_DATA_DIR = .cache/data
 check: .venv/.dev build

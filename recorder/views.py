@@ -44,7 +44,7 @@ def recording_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     context = {
         "recording": recording,
         "progress": progress,
-        "workflows": workflows,
+        "workflows": workflows if recording.status == Recording.Status.FINALIZED else [],
         "loose_events": [(row, summary_of(row)) for row in loose],
     }
     return render(request, "recorder/recording.html", context)

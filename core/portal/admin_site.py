@@ -7,6 +7,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 
 
@@ -15,10 +16,17 @@ class TeamAdminSite(admin.AdminSite):
     index_title = "Your team’s data"
     final_catch_all_view = False
 
+    def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
+        """Libraries register their own models, which belong to no team."""
+        if admin_class and issubclass(admin_class, TeamScoped):
+            super().register(model_or_iterable, admin_class, **options)
+
     def has_permission(self, request: Any) -> bool:
         return bool(request.member and request.member.can_edit)
 
     def login(self, request: Any, extra_context: Any = None) -> HttpResponse:
+        if self.has_permission(request):
+            return redirect("admin:index")
         if request.user.is_authenticated:
             raise PermissionDenied("The admin is for editors and owners.")
         return redirect_to_login(reverse("admin:index"))

@@ -33,7 +33,7 @@ def compare_screens(before: Screen, after: Screen) -> Comparison:
         changed, confidence, reason = True, 1.0, "The address changed."
     elif count := len(appeared) + len(vanished) + len(altered):
         changed, confidence = True, min(1.0, 0.6 + 0.1 * count)
-        reason = f"Controls: {len(appeared)} new, {len(vanished)} gone, {len(altered)} changed."
+        reason = f"{count} thing{'' if count == 1 else 's'} on the page changed."
     else:
         # Text outside controls, headings and messages is not scanned, so it may have changed unseen.
         changed, confidence, reason = False, 0.9, "Nothing on the page changed."

@@ -38,6 +38,11 @@ class SiteViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, mixins.Destr
     queryset = Site.objects.all()
     serializer_class = SiteSerializer
 
+    def get_serializer(self, *args: Any, **kwargs: Any) -> Any:
+        if "data" in kwargs:
+            self.member.require_editor()
+        return super().get_serializer(*args, **kwargs)
+
     def perform_create(self, serializer: Any) -> None:
         serializer.instance = sites.save_site(self.member, None, **serializer.validated_data)
 

@@ -3,6 +3,10 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import sync_playwright
 
+from config.demo.app import practice_app
+from tests.support.desk import Desk
+from tests.support.server import deployed
+
 
 @pytest.fixture(scope="module")
 def playwright():
@@ -15,3 +19,22 @@ def playwright():
 def stack():
     with ExitStack() as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def desk(tmp_path_factory):
+    with deployed(tmp_path_factory.mktemp("desk"), "embedded") as server:
+        yield Desk(server)
+
+
+@pytest.fixture
+def person(desk, playwright, tmp_path):
+    opened = desk.open_browser(playwright, tmp_path / "profile")
+    with opened.context:
+        yield desk.connect(opened)
+
+
+@pytest.fixture(scope="session")
+def practice():
+    with practice_app() as origin:
+        yield origin

@@ -66,9 +66,10 @@ class Person:
         if self._panel is None or self._panel.is_closed():
             with self.context.expect_page() as opened:
                 self.worker.evaluate(
-                    "chrome.windows.create({url: 'panel.html', width: 380, height: 760, left: 1300, type: 'popup'})"
+                    "chrome.windows.create({url: 'panel.html', left: 1300, top: 0, type: 'popup'})"
                 )
             self._panel = opened.value
+            self._panel.set_viewport_size({"width": 360, "height": 720})
         return self._panel
 
     def press_in_panel(self, name):

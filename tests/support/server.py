@@ -3,16 +3,25 @@
 import os
 import subprocess
 import sys
+import uuid
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import urljoin
 
 import requests
 
+from tests.support.builders import uploads
 from tests.support.processes import Process, answers, free_port, run, wait_for
 from tests.support.services import postgres, redis
 
 COMMAND = Path(sys.executable).with_name("stepmark")
+SIGN_IN = """
+from django.test import Client
+from core.teams.models import User
+client = Client()
+client.force_login(User.objects.get(email={!r}))
+print(client.cookies["stepmark_session"].value)
+"""
 
 
 class Stepmark:
@@ -42,6 +51,9 @@ class Stepmark:
     def add_user(self, email, role="owner", team="Support"):
         self.run("user", "add", email, "--team", team, "--role", role)
         return Api(self.url, self.run("token", "create", email, "--team", team))
+
+    def session_of(self, email):
+        return self.run("shell", "-v0", "-c", SIGN_IN.format(email))
 
     def __enter__(self):
         return self if self.process else self.start()
@@ -90,6 +102,13 @@ class Api:
     def rows(self, path):
         page = self.get(path)
         return page["results"] + (self.rows(page["next"]) if page["next"] else [])
+
+    def record(self, items):
+        recording = self.post("recordings/", {"session_id": str(uuid.uuid4())})["id"]
+        for route, body in uploads(items):
+            self.post(f"recordings/{recording}/{route}/", body)
+        self.post(f"recordings/{recording}/finalize/")
+        return self.workflows_of(recording)
 
     def workflows_of(self, recording):
         wait_for(lambda: self.get(f"recordings/{recording}/")["status"] == "finalized")

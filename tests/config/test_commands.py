@@ -1,0 +1,90 @@
+import json
+import socket
+import sqlite3
+import stat
+from contextlib import closing
+
+import pytest
+import requests
+
+from core import limits
+from tests.support.builders import click
+from tests.support.processes import free_port, wait_for
+from tests.support.server import Stepmark
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Stepmark(tmp_path_factory.mktemp("commands")) as running:
+        running.api = running.add_user("owner@example.com")
+        yield running
+
+
+def cause_of(done):
+    assert (done.returncode != 0, done.stdout) == (True, "")
+    (line,) = done.stderr.splitlines()
+    return line
+
+
+def test_it_listens_on_loopback_and_keeps_a_private_key(server):
+    assert f"Stepmark is at http://127.0.0.1:{server.port}" in server.process.output
+    key = server.data / "secret-key"
+    assert stat.S_IMODE(key.stat().st_mode) == 0o600
+    shown = server.run("shell", "-v0", "-c", "from django.conf import settings; print(settings.SECRET_KEY)")
+    assert shown == key.read_text()
+
+
+def test_a_token_needs_a_team_only_when_there_are_several(server):
+    server.run("user", "add", "Two@Example.com", "--team", "Support", "--role", "member")
+    assert server.run("token", "create", "two@example.com").startswith("stepmark_")
+    server.run("user", "add", "two@example.com", "--team", "Sales", "--role", "editor")
+    assert "--team" in cause_of(server.attempt("token", "create", "two@example.com"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["token", "create", "nobody@example.com"], "There is no user nobody@example.com"),
+        (["user", "add", "nobody", "--team", "A", "--role", "owner"], "is not an e-mail address"),
+        (["worker"], "needs REDIS_URL"),
+    ],
+)
+def test_a_failure_is_one_line(server, arguments, cause):
+    assert cause in cause_of(server.attempt(*arguments))
+
+
+def test_a_second_server_says_what_is_in_its_way(server):
+    assert "Cannot listen" in cause_of(server.attempt("serve", "--port", str(server.port)))
+    assert "already using" in cause_of(server.attempt("serve", "--port", str(free_port())))
+
+
+def test_a_database_that_is_not_there_is_one_line(tmp_path):
+    absent = Stepmark(tmp_path, DATABASE_URL=f"postgres://stepmark@127.0.0.1:{free_port()}/stepmark")
+    assert "refused" in cause_of(absent.attempt("serve"))
+
+
+def test_an_oversized_body_is_refused_before_it_has_all_arrived(server):
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
+        head = f"POST /ingest HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: {10 * limits.BODY_BYTES}\r\n\r\n"
+        connection.sendall(head.encode() + bytes(limits.BODY_BYTES + 1))
+        assert connection.recv(100).startswith(b"HTTP/1.1 413")
+    response = server.api.request("POST", "/ingest", data=json.dumps(click(url="x" * limits.BODY_BYTES)))
+    assert (response.status_code, response.json()["field"]) == (413, "body")
+
+
+def test_jobs_outlive_a_killed_server(tmp_path, model):
+    model.behave = lambda request: model.closing.wait()
+    server = Stepmark(tmp_path, OPENAI_BASE_URL=model.url).start()
+    server.add_user("owner@example.com").post("/ingest", click())
+    wait_for(lambda: model.requests)
+    server.process.kill()
+    del server.options["env"]["OPENAI_BASE_URL"]
+
+    with server.start(), closing(sqlite3.connect(server.data / "stepmark.sqlite3")) as database:
+        (summary,) = wait_for(
+            lambda: database.execute(
+                "SELECT summary FROM recorder_recordedevent WHERE summary > ''"
+            ).fetchone()
+        )
+        assert summary == "Click the marked spot on “Tickets”."
+        assert requests.get(f"{server.url}/healthz").json() == {"status": "ok"}

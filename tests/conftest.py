@@ -1,0 +1,32 @@
+import pytest
+
+from tests.support.model import ModelServer
+from tests.support.teams import Colleague
+
+
+@pytest.fixture(autouse=True)
+def own_files(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "files"
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
+@pytest.fixture
+def owner(db):
+    return Colleague("owner")
+
+
+@pytest.fixture
+def editor(db):
+    return Colleague("editor")
+
+
+@pytest.fixture
+def member(db):
+    return Colleague("member")
+
+
+@pytest.fixture
+def model(settings):
+    with ModelServer() as server:
+        settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY = server.url, "test-key"
+        yield server

@@ -1,0 +1,125 @@
+"""The engine, fed through the service that the socket calls."""
+
+import pytest
+
+from guidance.engine.rules import advance
+from guidance.engine.state import Acted, Pressed, State, Tick, read_observation
+from guidance.services import executions
+from guidance.services.plans import view_of
+from tests.support.builders import SAVE, control, form, page, tickets
+
+
+class Run:
+    def __init__(self, person, procedure, **options):
+        self.execution = executions.start(person.member, procedure.pk, request_id="one", **options)
+
+    def sees(self, screen):
+        executions.report_screen(self.execution, screen)
+        return self.step
+
+    def tell(self, observation, message_id=""):
+        executions.report(self.execution, observation, message_id=message_id)
+        return self.step
+
+    def does(self, name, action="click", **more):
+        return self.tell(Acted(action=action, ref=name, label=name, **more))
+
+    @property
+    def step(self):
+        return view_of(self.execution).step
+
+
+@pytest.fixture
+def run(editor, member):
+    return Run(member, editor.publish())
+
+
+@pytest.fixture
+def at_save(run):
+    run.sees(form())
+    run.does("Subject", "input")
+    assert run.sees(form("Laptop")).highlight == "Save"
+    return run
+
+
+def test_a_run_with_other_values_is_verified_and_its_log_replays(run):
+    assert run.sees(tickets()).highlight == "New ticket"
+    assert run.does("New ticket").phase == "checking"
+    assert run.sees(form()).number == 2
+    run.does("Subject", "input")
+    run.sees(form("Laptop"))
+    run.does("Save")
+    run.sees(tickets("Laptop"))
+    assert (run.execution.status, run.execution.state.outcomes) == ("completed", ["verified"] * 3)
+
+    state = State(rules=run.execution.state.rules)
+    for entry in run.execution.log.all():
+        state, commands = advance(state, read_observation(entry.observation))
+        assert [command.as_json() for command in commands] == entry.commands
+    assert state == run.execution.state
+
+
+def test_a_wrong_click_keeps_the_step_open(run):
+    run.sees(tickets())
+    step = run.does("Reports")
+    assert (step.number, step.highlight, step.hint) == (
+        1,
+        "New ticket",
+        "That was “Reports”. Use the highlighted one.",
+    )
+    step = run.sees(page("/reports", "Reports"))
+    assert (step.number, step.phase, step.go_to) == (1, "elsewhere", "https://desk.example/tickets")
+
+
+def test_cancel_is_not_save_though_it_leads_to_the_same_page(at_save):
+    at_save.does("Cancel")
+    assert at_save.sees(tickets()).number == 3
+
+
+def test_the_right_click_is_not_enough(at_save):
+    at_save.does("Save")
+    step = at_save.sees(form("Laptop", control("alert", "That subject is taken.", invalid=True)))
+    assert (step.number, step.highlight, step.hint) == (3, "Save", "The page says: That subject is taken.")
+
+
+def test_a_slow_page_gets_a_hint_and_still_counts(at_save):
+    at_save.does("Save")
+    assert at_save.tell(Tick(step=2)).hint.startswith("That has not worked yet.")
+    assert at_save.sees(tickets("Laptop")) is None
+
+
+def test_a_field_that_was_filled_already_is_not_done(run):
+    assert run.sees(form("From the template")).number == 2
+
+
+def test_twins_get_no_highlight(at_save):
+    step = at_save.sees(form("Laptop", SAVE))
+    assert (step.phase, step.highlight) == ("lost", None)
+
+
+def test_a_resent_skip_skips_one_step(run):
+    run.tell(Pressed(button="skip"), "same")
+    assert run.tell(Pressed(button="skip"), "same").number == 2
+    assert run.tell(Pressed(button="skip", step=0), "late").number == 2
+
+
+def test_a_restless_page_fills_neither_the_log_nor_the_screens(run):
+    for _ in range(10):
+        run.sees(tickets())
+    assert run.execution.log.count() == 1
+    assert run.execution.screens.count() <= 2
+
+
+def test_a_procedure_from_staging_starts_on_production(editor):
+    procedure = editor.publish()
+    editor.send(f"sites/{procedure.site_id}/", {"origins": ["https://live.example"]}, "patch")
+    assert view_of(Run(editor, procedure).execution).start_url == "https://live.example/tickets"
+
+
+def test_the_portal_tells_how_each_step_went(at_save, member):
+    at_save.does("Cancel")
+    member.portal.post(f"/runs/{at_save.execution.pk}/stop/")
+    shown = member.portal.get(at_save.execution.get_absolute_url()).text
+    assert shown.count(">Verified<") == 2
+    assert "That was “Cancel”." in shown
+    assert "Stopped here" in shown

@@ -1,0 +1,108 @@
+import uuid
+
+import pytest
+
+from recorder.models import RecordedEvent, RecordedScreen, Screenshot
+from tests.support.builders import SAVE, control, create_ticket, data_url, did, form, subject, uploads
+from tests.support.teams import work
+
+
+def test_each_event_gets_a_summary_and_each_screen_a_label(member):
+    recording = member.record()
+    work()
+    assert [
+        (row.screen_before.label, row.summary, row.screen_after.label) for row in recording.events.all()
+    ] == [
+        ("Tickets", "Click “New ticket”.", "New ticket"),
+        ("New ticket", "Type “Printer on fire” into “Subject”.", "New ticket"),
+        ("New ticket", "Click “Save”.", "Tickets"),
+    ]
+
+
+def test_sending_everything_again_stores_it_once(member):
+    member.record()
+    member.record()
+    assert (RecordedEvent.objects.count(), RecordedScreen.objects.count()) == (3, 4)
+
+
+def test_more_typing_replaces_the_step_and_keeps_its_first_screenshot(member):
+    recording = member.record(create_ticket("Pri")[2:5])
+    first = recording.events.get()
+    more = did(
+        "input", subject(), form(), value="Printer", id="more", replaces=first.key, client="test", seq=9
+    )
+    for body in ({"event": more.as_json()}, {"event": first.data}):
+        member.send(f"recordings/{recording.pk}/events/", body)
+    row = recording.events.get()
+    assert (row.event.value, row.screenshot, row.screen_before) == (
+        "Printer",
+        first.screenshot,
+        first.screen_before,
+    )
+
+
+def test_a_password_from_a_careless_client_is_not_stored(member):
+    field = {"role": "textbox", "attrs": {"type": "Password"}, "state": {"value": "hunter2"}}
+    recording = member.record([])
+    member.send(
+        f"recordings/{recording.pk}/events/",
+        {"event": {"type": "input", "target": {"dom": field}, "value": "hunter2"}},
+    )
+    assert "hunter2" not in str(recording.events.get().data)
+
+
+def test_a_member_sees_only_their_own_recordings_and_an_editor_cannot_add_to_them(member, editor):
+    theirs = member.record()
+    editor.record()
+    assert [len(each.get("recordings/")["results"]) for each in (member, editor)] == [1, 2]
+    assert editor.send(f"recordings/{theirs.pk}/events/", {"event": {"type": "other"}}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "field"),
+    [
+        ("events", {"event": {"type": "wave"}}, "event.type"),
+        (
+            "events",
+            {"event": {"type": "click", "target": {"dom": {"rect_px": [1, 2]}}}},
+            "event.target.dom.rect_px[2]",
+        ),
+        ("events", {"event": {"type": "click"}, "screenshot": data_url(b"no")}, "screenshot"),
+        ("screens", {"client": "a", "seq": -1, "screen": {}}, "seq"),
+        (
+            "screens",
+            {"client": "a", "seq": 1, "screen": {"elements": [{"name": 7}]}},
+            "screen.elements[0].name",
+        ),
+    ],
+)
+def test_a_bad_upload_names_its_field(member, route, body, field):
+    response = member.send(f"recordings/{member.record([]).pk}/{route}/", body)
+    assert (response.status_code, response.json()["field"]) == (400, field)
+    assert not RecordedScreen.objects.exists()
+
+
+def test_an_unknown_recording_is_named(member):
+    route, body = next(uploads([did("click", SAVE, form())]))
+    response = member.send(f"recordings/{uuid.uuid4()}/{route}/", body)
+    assert (response.status_code, response.json()["field"]) == (404, "id")
+
+
+def test_text_that_no_database_takes_is_stored_without_harm(member):
+    recording = member.record([did("click", control("button", "Go"), form())])
+    member.send(
+        f"recordings/{recording.pk}/events/", b'{"event": {"type": "other", "title": "a\\u0000b\\ud83d"}}'
+    )
+    assert recording.events.filter(data__title="ab\ufffd").count() == 1
+
+
+def test_deleting_a_recording_keeps_the_screenshots_of_its_procedure(
+    editor, settings, django_capture_on_commit_callbacks
+):
+    procedure = editor.publish()
+    editor.send(f"recordings/{procedure.source.recording_id}/", method="delete")
+    assert editor.portal.get(f"/steps/{procedure.published.steps.first().pk}/screenshot/").status_code == 200
+    with django_capture_on_commit_callbacks(execute=True):
+        editor.send(f"procedures/{procedure.pk}/", method="delete")
+    assert not Screenshot.objects.exists()
+    assert not list(settings.MEDIA_ROOT.rglob("*.png"))

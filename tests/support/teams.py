@@ -1,0 +1,58 @@
+"""People and their work, in the test's own process and database."""
+
+from django.test import Client
+
+from core.jobs.models import Job
+from core.jobs.services import run
+from core.teams.people import add_member, team_named
+from core.teams.tokens import create_token
+from procedures.models import Procedure
+from recorder.models import Recording
+from tests.support.builders import create_ticket, uploads
+
+
+def work():
+    """Does the waiting jobs, as a worker would."""
+    for job in Job.objects.order_by("created_at"):
+        run(job.pk)
+    assert not Job.objects.values_list("error", flat=True)
+
+
+class Colleague:
+    def __init__(self, role, team="Support", name=None):
+        self.member = add_member(team_named(team), f"{name or role}@{team}.example", role)
+        self.token = create_token(self.member, "Test")
+        self.portal = Client()
+        self.portal.force_login(self.member.user)
+        self.api = Client(headers={"Authorization": f"Bearer {self.token}"})
+
+    def send(self, path, body=None, method="post"):
+        path = path if path.startswith("/") else f"/api/v1/{path}"
+        return getattr(self.api, method)(path, {} if body is None else body, content_type="application/json")
+
+    def get(self, path):
+        response = self.send(path, method="get")
+        assert response.status_code == 200, response.content
+        return response.json()
+
+    def record(self, items=None, session="session"):
+        recording = self.send("recordings/", {"session_id": session}).json()["id"]
+        for route, body in uploads(create_ticket() if items is None else items):
+            response = self.send(f"recordings/{recording}/{route}/", body)
+            assert response.status_code == 201, response.content
+        return Recording.objects.get(pk=recording)
+
+    def finalize(self, recording):
+        assert self.send(f"recordings/{recording.pk}/finalize/").status_code == 202
+        work()
+        return list(recording.refined_workflows.all())
+
+    def draft(self, items=None, session="session"):
+        (workflow,) = self.finalize(self.record(items, session))
+        return Procedure.objects.get(pk=self.send("procedures/", {"workflow": workflow.pk}).json()["id"])
+
+    def publish(self, procedure=None):
+        procedure = procedure or self.draft()
+        assert self.send(f"procedures/{procedure.pk}/publish/").status_code == 200
+        procedure.refresh_from_db()
+        return procedure
