@@ -1,4 +1,4 @@
-"""Walks every route as owner, member, outsider and nobody. A new route is covered, or fails for want of an id."""
+"""Walks every route as owner, member, outsider and nobody. A new one is walked too, or fails here."""
 
 import re
 

@@ -18,6 +18,7 @@ export function improveForms(): void {
   });
   onRequest("htmx:beforeSend", ({ detail: { xhr } }) => {
     saving += 1;
+    document.querySelector(".notice.failure")?.remove();
     xhr.addEventListener("loadend", () => {
       if (xhr.status === 0 || xhr.status >= 400) {
         waiting = undefined;

@@ -1,4 +1,4 @@
-"""`make screenshots`: records the demo's sample, and takes the README's picture of being guided through it."""
+"""`make screenshots`: records the demo's sample, and takes the README's picture."""
 
 import json
 import shutil

@@ -1,4 +1,4 @@
-"""Someone at a real Chromium with the built extension. They use the mouse and keyboard at a brisk human pace."""
+"""Someone at a real Chromium with the built extension, who works at a brisk human pace."""
 
 import os
 import re
