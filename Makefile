@@ -20,7 +20,7 @@ demo: .venv/.run build
 # Browser tests mostly wait, so three at a time fit two cores.
 test: .venv/.dev build $(if $(T),,check)
 	@.ci/programs
-	$(BIN)/pytest --numprocesses 3 --dist loadscope $(T) $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(T) $(ARGS)
 
 check: export STEPMARK_DATA_DIR = .cache/data
 check: .venv/.dev build
@@ -66,7 +66,7 @@ $(BIN)/uv:
 	@touch $@
 
 .venv/.dev: .venv/.run
-	$(INSTALL) --group dev
+	$(INSTALL) --editable '.[ocr]' --group dev
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json

@@ -33,7 +33,11 @@ async function iconSprite() {
 /** Not minified: people who install it should be able to read what it does. */
 async function extension(out) {
   const source = (path) => `extension/src/${path}`;
-  const inPages = { content: source("content/main.ts"), bridge: source("content/bridge.ts") };
+  const inPages = {
+    content: source("content/main.ts"),
+    bridge: source("content/bridge.ts"),
+    dialogs: source("content/dialogs.ts"),
+  };
   const own = { background: source("background/main.ts"), panel: source("panel/main.tsx") };
   await build({ ...options, entryPoints: inPages, outdir: out, loader: { ".css": "text" } });
   await build({ ...options, entryPoints: own, outdir: out });

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 import django
 from django.core.management import ManagementUtility
@@ -9,6 +10,9 @@ from django.core.management import ManagementUtility
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    if sys.argv[1:] in (["--version"], ["version"]):
+        sys.stdout.write(f"{version('stepmark')}\n")
+        return
     try:
         django.setup()
         ManagementUtility(["stepmark", *sys.argv[1:]]).execute()

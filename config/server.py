@@ -1,8 +1,10 @@
 """The web server, with the worker inside it when there is no Redis."""
 
 import asyncio
+import signal
 import socket
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -44,6 +46,10 @@ def serve(listener: socket.socket, on_start: Callable[[str], None]) -> None:
         settings.ALLOWED_HOSTS.append(host)
     elif not settings.PUBLIC_URL:
         sys.stderr.write("Set STEPMARK_URL to the address that others will use; other names are refused.\n")
+    # uvicorn passes the signal on once it has stopped, and by default that would skip all cleaning up.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    # Static files and screenshots are small enough to be read whole.
+    warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
     with ExitStack() as stack:
         if settings.EMBEDDED:
             stack.enter_context(_sole_server())

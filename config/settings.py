@@ -1,5 +1,6 @@
 """The only settings file. Everything an operator can change comes from the environment."""
 
+import logging
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from urllib.parse import urlsplit
 
 import environ
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
 from config.data_folder import kept_secret_key, open_data_folder
 from core import limits
@@ -108,7 +110,9 @@ if env.str("DATABASE_URL", ""):
     DATABASES["default"] = env.db_url("DATABASE_URL")
 _options = DATABASES["default"].setdefault("OPTIONS", {})
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    _options.update(transaction_mode="IMMEDIATE", timeout=30, init_command="PRAGMA journal_mode=WAL")
+    # Without the second, redacted text would stay in the file's free pages.
+    _pragmas = "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON"
+    _options.update(transaction_mode="IMMEDIATE", timeout=30, init_command=_pragmas)
 else:
     _options.update(pool={"min_size": 1, "max_size": 20})
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
@@ -136,7 +140,10 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # On these transports a thread pool that has prefetched its limit stalls for seconds. Messages are only ids.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
-WORKER_THREADS = env.int("STEPMARK_WORKER_THREADS", 8)
+_threads = env.str("STEPMARK_WORKER_THREADS", "8")
+if not (_threads.isdecimal() and int(_threads) > 0):
+    raise ImproperlyConfigured("STEPMARK_WORKER_THREADS must be a whole number above 0.")
+WORKER_THREADS = int(_threads)
 
 AUTH_USER_MODEL = "teams.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -173,15 +180,19 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [],
 }
 
+OCR = env.bool("STEPMARK_OCR", True)
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
 OPENAI_MODEL = env.str("OPENAI_MODEL", "") or "gpt-4.1-mini"
 
+_log_level = env.str("STEPMARK_LOG_LEVEL", "WARNING").upper()
+if _log_level not in logging.getLevelNamesMapping():
+    raise ImproperlyConfigured("STEPMARK_LOG_LEVEL must be debug, info, warning or error.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-    "root": {"handlers": ["stderr"], "level": env.str("STEPMARK_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": _log_level},
     "loggers": {"django": {"handlers": [], "level": "NOTSET"}, "django.request": {"level": "ERROR"}},
 }

@@ -6,6 +6,7 @@ from rest_framework.routers import SimpleRouter
 from core.portal import views as portal
 from core.teams import api as teams
 from guidance import api as guidance
+from guidance.redaction_views import RedactView
 from procedures import api as procedures
 from recorder import api as recorder
 from recorder import simple_api
@@ -19,6 +20,7 @@ router.register("executions", guidance.ExecutionViewSet, "execution")
 
 api = [
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("screenshots/<uuid:pk>/redact/", RedactView.as_view(), name="redact"),
     path("me/", teams.Me.as_view(), name="me"),
     *router.urls,
 ]

@@ -44,6 +44,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
     """Answers every run message with the run's whole view, so a client needs no memory of its own."""
 
     token: str | None = None
+    takes_screenshots = False
     following: UUID | None = None
     revision = -1
     checking: int | None = None
@@ -87,6 +88,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
         if hello.protocol < 1:
             raise Invalid(f"This server speaks protocol {PROTOCOL}.", field="protocol")
         self._set_timer(None)
+        self.takes_screenshots = "screenshot" in hello.capabilities
         protocol = min(hello.protocol, PROTOCOL)
         await self._say(
             messages.Welcome(
@@ -108,25 +110,28 @@ class ClientConsumer(AsyncWebsocketConsumer):
             execution = executions.start(
                 member, message.procedure, request_id=message.id, origin=message.origin
             )
-            return view_of(execution, message.id)
+            return self._view(execution, message.id)
         execution = executions.own_execution(member, message.execution)
         match message:
-            case messages.ReportScreen(screen=screen, provenance=provenance):
-                executions.report_screen(execution, screen.placed(provenance) if provenance else screen)
+            case messages.ReportScreen():
+                executions.receive_screen(execution, message)
             case messages.ReportAction():
                 acted = Acted.read(message.as_json())
                 executions.report(execution, acted, message_id=message.id)
             case messages.PressButton(button=button, step=number):
                 pressed = Pressed(button=button, step=number - 1 if number and button == "skip" else None)
                 executions.report(execution, pressed, message_id=message.id)
-        return view_of(execution, message.id)
+        return self._view(execution, message.id)
+
+    def _view(self, execution: Execution, reply_to: str | None = None) -> RunView:
+        return view_of(execution, reply_to, takes_screenshots=self.takes_screenshots)
 
     async def _refresh(self, tick: Tick | None = None) -> None:
         def current(execution_id: UUID) -> RunView:
             execution = executions.own_execution(self._member(), execution_id)
             if tick:
                 executions.report(execution, tick)
-            return view_of(execution)
+            return self._view(execution)
 
         try:
             if self.following:

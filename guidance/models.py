@@ -72,6 +72,7 @@ class SeenScreen(TeamOwned):
     """Apart from the log, which replays without it."""
 
     execution = models.ForeignKey(Execution, models.CASCADE, related_name="screens")
+    message_id = models.CharField(max_length=200, blank=True, help_text="By which a later screen names it.")
     format = models.PositiveSmallIntegerField(default=FORMAT)
     data = models.JSONField()
 

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from core.api.fields import IMAGE, DocumentField
+from core.api.fields import IMAGE, DocumentField, ModelSerializer, TextField
 from core.api.views import TeamViewSet
 from core.errors import NotFound
 from core.screen.conditions import Conditions
@@ -28,18 +28,27 @@ class ConditionList(RootModel[Conditions]):
     pass
 
 
-class StepSerializer(serializers.ModelSerializer[Step]):
+class StepSerializer(ModelSerializer):
     id = serializers.UUIDField(source="key", read_only=True)
     target = DocumentField(Target, read_only=True, allow_null=True)
+    destination = DocumentField(Target, read_only=True, allow_null=True)
     preconditions = DocumentField(ConditionList, required=False)
     success_conditions = DocumentField(ConditionList, required=False)
     screenshot = serializers.SerializerMethodField()
+    screenshot_id = serializers.UUIDField(read_only=True, allow_null=True)
 
     class Meta:
         model = Step
         read_only_fields = ["action", "value", "site", "url"]
         fields = ["id", "instruction", "example", *read_only_fields]
-        fields += ["target", "preconditions", "success_conditions", "screenshot"]
+        fields += [
+            "target",
+            "destination",
+            "preconditions",
+            "success_conditions",
+            "screenshot",
+            "screenshot_id",
+        ]
 
     def get_screenshot(self, step: Step) -> str | None:
         if step.screenshot_id is None:
@@ -83,8 +92,8 @@ class NewProcedureSerializer(serializers.Serializer):
 
 
 class DetailsSerializer(serializers.Serializer):
-    title = serializers.CharField(required=False)
-    description = serializers.CharField(required=False, allow_blank=True, max_length=2000)
+    title = TextField(required=False)
+    description = TextField(required=False, allow_blank=True, max_length=2000)
 
 
 class ProcedureFilter(FilterSet):

@@ -112,6 +112,7 @@ class Step(TeamOwned):
     site = models.ForeignKey(Site, models.RESTRICT, null=True, blank=True, related_name="+")
     url = models.TextField(blank=True, help_text="Where it was recorded, or where a move leads.")
     target = models.JSONField(null=True, blank=True)
+    destination = models.JSONField(null=True, blank=True, help_text="The target that a drag ends on.")
     preconditions = models.JSONField(default=list, blank=True)
     success_conditions = models.JSONField(default=list, blank=True)
     screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, blank=True, related_name="+")
@@ -128,6 +129,10 @@ class Step(TeamOwned):
     @cached_property
     def bundle(self) -> Target | None:
         return Target.read(self.target) if self.target else None
+
+    @cached_property
+    def drop_bundle(self) -> Target | None:
+        return Target.read(self.destination) if self.destination else None
 
     @property
     def before(self) -> list[Condition]:

@@ -21,5 +21,6 @@ urlpatterns = [
     path("", views.procedure_list, name="library"),
     path("procedures/<uuid:pk>/", include(one_procedure)),
     path("workflows/<uuid:pk>/procedure/", views.procedure_create, name="create"),
+    path("steps/<uuid:pk>/", views.step_inspect, name="inspect"),
     path("steps/<uuid:pk>/screenshot/", views.step_screenshot, name="screenshot"),
 ]

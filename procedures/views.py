@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.db.models import Count, Prefetch
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from core.documents import read_json
@@ -15,7 +16,7 @@ from procedures.models import Procedure, Step, Version
 from procedures.services import editing
 from procedures.services.creation import create_procedure
 from recorder.models import RefinedWorkflow
-from recorder.views import screenshot_response
+from recorder.views import inspector, screenshot_response
 
 
 @member_required
@@ -127,6 +128,13 @@ def procedure_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def step_screenshot(request: MemberRequest, pk: UUID) -> HttpResponseBase:
     return screenshot_response(get_visible(Step, request.member, pk=pk).screenshot)
+
+
+@member_required
+def step_inspect(request: MemberRequest, pk: UUID) -> HttpResponse:
+    step = get_visible(Step, request.member, pk=pk)
+    address = reverse("procedures:screenshot", args=[pk])
+    return inspector(request, step.instruction, step.bundle, step.screenshot, address, step.version.procedure)
 
 
 def _editable(request: MemberRequest, pk: UUID) -> Procedure:

@@ -6,6 +6,7 @@ from recorder.models import (
     RecordedEvent,
     RecordedScreen,
     Recording,
+    Redaction,
     RefinedStep,
     RefinedWorkflow,
 )
@@ -55,3 +56,9 @@ class RefinedWorkflowAdmin(TeamAdmin):
     list_display = ["name", "worded_by_model", "created_at"]
     search_fields = ["name", "description"]
     inlines = [RefinedStepInline]
+
+
+@admin.register(Redaction)
+class RedactionAdmin(TeamAdmin):
+    list_display = ["created_at", "author", "region", "phrases"]
+    list_select_related = ["author"]

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from core.api.fields import IMAGE, DocumentField
+from core.api.fields import IMAGE, DocumentField, ModelSerializer
 from core.api.views import TeamViewSet
 from core.protocol.uploads import EventUpload, ScreenUpload
 from core.screen.elements import Screen
@@ -31,7 +31,7 @@ from recorder.services.finalizing import finalize
 from recorder.views import screenshot_response
 
 
-class RecordingSerializer(serializers.ModelSerializer[Recording]):
+class RecordingSerializer(ModelSerializer):
     author = serializers.EmailField(source="author.email", read_only=True)
 
     class Meta:
@@ -44,10 +44,20 @@ class RecordedEventSerializer(serializers.ModelSerializer[RecordedEvent]):
     event = DocumentField(Event, source="data")
     summary = serializers.SerializerMethodField()
     screenshot = serializers.SerializerMethodField()
+    screenshot_id = serializers.UUIDField(read_only=True, allow_null=True)
 
     class Meta:
         model = RecordedEvent
-        fields = ["id", "event", "summary", "screenshot", "screen_before", "screen_after", "occurred_at"]
+        fields = [
+            "id",
+            "event",
+            "summary",
+            "screenshot",
+            "screenshot_id",
+            "screen_before",
+            "screen_after",
+            "occurred_at",
+        ]
 
     def get_summary(self, row: RecordedEvent) -> str:
         return summary_of(row)

@@ -1,22 +1,25 @@
-"""Reading screenshots, and preparing one for a model."""
+"""Reading screenshots, and drawing on them."""
 
 import base64
 import binascii
 import io
+import math
 from dataclasses import dataclass
-from typing import IO
 
 from PIL import Image, ImageDraw
 
 from core import limits
 from core.errors import Invalid, TooLarge
 from core.screen.framing import frame
+from core.screen.geometry import Rect
 from core.screen.targets import Target
 
 FORMATS = ("PNG", "JPEG", "WEBP")
 # Larger images cost more tokens, and models read them no better.
 MODEL_IMAGE_SIZE = (1280, 1280)
 FIELD = "screenshot"
+# The colour of the extension's masks.
+PAINT = "#c9c9d3"
 
 
 @dataclass(frozen=True)
@@ -58,15 +61,36 @@ def read_picture(content: bytes) -> Picture:
         raise Invalid("The image is damaged, or is not a PNG, JPEG or WebP.", field=FIELD) from None
 
 
-def marked_jpeg(file: IO[bytes], target: Target | None) -> bytes:
+def opened(content: bytes) -> Image.Image:
+    with Image.open(io.BytesIO(content), formats=FORMATS) as image:
+        return image.convert("RGB")
+
+
+def for_model(image: Image.Image) -> Image.Image:
+    smaller = image.copy()
+    smaller.thumbnail(MODEL_IMAGE_SIZE)
+    return smaller
+
+
+def encoded(image: Image.Image, format: str = "JPEG") -> bytes:
+    output = io.BytesIO()
+    image.save(output, format, quality=80)
+    return output.getvalue()
+
+
+def marked_jpeg(content: bytes, target: Target | None) -> bytes:
     """The screenshot with a red box around the target."""
-    with Image.open(file, formats=FORMATS) as original:
-        image = original.convert("RGB")
+    image = opened(content)
     if marker := frame(image.size, target).marker:
         x, y, width, height = marker
         box = (x, y, x + max(width, 1), y + max(height, 1))
         ImageDraw.Draw(image).rectangle(box, outline="red", width=max(3, image.width // 400))
-    image.thumbnail(MODEL_IMAGE_SIZE)
-    output = io.BytesIO()
-    image.save(output, "JPEG", quality=80)
-    return output.getvalue()
+    return encoded(for_model(image))
+
+
+def without(content: bytes, region: Rect) -> Picture:
+    """With a region painted over. A PNG, so that the rest loses nothing however often this is done."""
+    image, (x, y, width, height) = opened(content), region
+    corners = (math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height))
+    ImageDraw.Draw(image).rectangle(corners, fill=PAINT)
+    return Picture(encoded(image, "PNG"), "png", image.width, image.height)

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from core.screen.elements import Screen
 from core.screen.events import Event
+from core.screen.targets import OcrAnchor
 from core.teams.models import Membership, TeamOwned, TeamQuerySet
 
 # The version of the JSON in a row. Raising it takes a data migration.
@@ -27,20 +28,43 @@ class RecordingPartQuerySet(TeamQuerySet[_Model]):
         return super().visible_to(member).filter(recording__in=Recording.objects.visible_to(member))
 
 
+class ScreenshotQuerySet(TeamQuerySet["Screenshot"]):
+    def visible_to(self, member: Membership) -> Self:
+        """A member reaches one only through an event or a step that they may see."""
+        return super().visible_to(member) if member.can_edit else self.none()
+
+
 class Screenshot(TeamOwned):
-    """Stored once for the same content. It is served through the event or step that shows it."""
+    """Stored once for the same content."""
 
     digest = models.CharField(max_length=64)
     file = models.FileField(max_length=200)
     content_type = models.CharField(max_length=20)
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    text = models.JSONField(null=True, blank=True, help_text="What OCR read in it, in its own pixels.")
+    vision = models.JSONField(null=True, blank=True, help_text="The screen that a model saw in it.")
+
+    objects = ScreenshotQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["team", "digest"], name="one_screenshot_a_digest")]
 
     def __str__(self) -> str:
         return f"Screenshot, {self.width}×{self.height}"
+
+    @property
+    def lines(self) -> list[OcrAnchor] | None:
+        return None if self.text is None else [OcrAnchor.read(line) for line in self.text]
+
+    @property
+    def seen(self) -> Screen | None:
+        return None if self.vision is None else Screen.read(self.vision)
+
+    def content(self) -> bytes:
+        with self.file.open("rb") as file:
+            return bytes(file.read())
 
 
 class Recording(TeamOwned):
@@ -184,3 +208,20 @@ class RefinedStep(TeamOwned):
 
     def __str__(self) -> str:
         return self.action
+
+
+class Redaction(TeamOwned):
+    """Who erased something for good, and when. Never what it was."""
+
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    screenshot = models.ForeignKey(Screenshot, models.SET_NULL, null=True, related_name="redactions")
+    region = models.JSONField(help_text="In the screenshot's pixels.")
+    phrases = models.PositiveIntegerField(help_text="How many pieces of text went with it.")
+
+    objects = TeamQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return f"Redaction by {self.author}"

@@ -58,7 +58,7 @@ def describe(event: Event, plain: Description, jpeg: bytes) -> Question[Descript
 def word(plain: Wording, events: Sequence[Sequence[Event]]) -> Question[Wording]:
     def check(answer: Wording) -> None:
         _check_numbers(answer.workflows, len(events), "workflows")
-        for workflow, recorded in zip(answer.workflows, events, strict=True):
+        for workflow, draft, recorded in zip(answer.workflows, plain.workflows, events, strict=True):
             field = f"workflows[{workflow.number - 1}]"
             if len(workflow.name.split()) not in NAME_WORDS:
                 raise Invalid("It must have 2 to 5 words.", field=f"{field}.name")
@@ -67,13 +67,15 @@ def word(plain: Wording, events: Sequence[Sequence[Event]]) -> Question[Wording]
             _check_numbers(workflow.steps, len(recorded), f"{field}.steps")
             for step, event in zip(workflow.steps, recorded, strict=True):
                 _check_action(step.action, event, f"{field}.steps[{step.number - 1}].action")
+                _check_place(step, draft.steps, event, f"{field}.steps[{step.number - 1}].action")
 
     return Question(
         purpose="refine_workflows",
         instructions=(
             "These are tasks that a person performed in web apps, with draft wording. Give each a better "
             "name and description, and make each step plain for a colleague. Return every workflow and "
-            "every step, in the same order and with the same numbers. Keep each control's name as quoted."
+            "every step, in the same order and with the same numbers. Keep each control's name as quoted. "
+            "Leave a step that names no control exactly as it is."
         ),
         data=plain.as_json(),
         answer_type=Wording,
@@ -94,6 +96,22 @@ def _check_action(sentence: str, event: Event, field: str) -> None:
     words = re.findall(r"\w+", fold(label[: QUOTE_CHARS - 1]))
     if not all(word in fold(sentence) for word in words):
         raise Invalid(f"It must name the control “{label[:QUOTE_CHARS]}”.", field=field)
+
+
+def _check_place(step: WordedStep, drafts: Sequence[WordedStep], event: Event, field: str) -> None:
+    """Nor may it be another step's wording, as “Password confirmation” would pass for “Password”."""
+    own = drafts[step.number - 1].action
+    if not (event.target and event.target.label) and step.action.strip() != own:
+        raise Invalid("Its control has no name to check it by, so leave it as it is.", field=field)
+    own_names = _quoted_in(own)
+    for names in (_quoted_in(draft.action) for draft in drafts):
+        if own_names < names and all(word in fold(step.action) for word in names):
+            raise Invalid("This is another step.", field=field)
+
+
+def _quoted_in(sentence: str) -> set[str]:
+    """The words of the last name that it quotes, which is the control's."""
+    return set(re.findall(r"\w+", fold("".join(re.findall(r"“([^”]*)”", sentence)[-1:])))) or {""}
 
 
 def _sentences(text: str) -> int:

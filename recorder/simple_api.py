@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from core.api.views import MemberView
 from core.documents import Document
-from core.errors import Conflict, NotFound
+from core.errors import NotFound, Refusal
 from core.screen.elements import Url
 from core.screen.events import Event, Identifier, Milliseconds
 from core.screen.geometry import Coordinate, Factor, Provenance
@@ -107,8 +107,9 @@ class Ingest(MemberView):
                 add_event(
                     self.member, start_recording(self.member, click.session_id), event, picture, provenance
                 )
-        except Conflict as conflict:
-            raise Conflict(conflict.message, field="payload.sessionId") from None
+        except Refusal as refusal:
+            fields = {"recording": "payload.sessionId", "event.url": "payload.url"}
+            raise type(refusal)(refusal.message, field=fields.get(refusal.field or "")) from None
         return Response(Stored(status="ok").as_json())
 
 

@@ -1,14 +1,18 @@
+import json
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Model
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from core.portal.views import page_of
+from core.screen.targets import Target
 from core.teams.access import MemberRequest, get_visible, member_required
 from recorder.models import RecordedEvent, Recording, Screenshot
+from recorder.perception import ocr
 from recorder.services.descriptions import summary_of
 from recorder.services.finalizing import finalize
 from recorder.services.recordings import delete_recording
@@ -67,3 +71,38 @@ def recording_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def event_screenshot(request: MemberRequest, pk: UUID) -> HttpResponseBase:
     return screenshot_response(get_visible(RecordedEvent, request.member, pk=pk).screenshot)
+
+
+@member_required
+def event_inspect(request: MemberRequest, pk: UUID) -> HttpResponse:
+    row = get_visible(RecordedEvent, request.member, pk=pk)
+    address = reverse("recorder:screenshot", args=[pk])
+    return inspector(request, summary_of(row), row.event.target, row.screenshot, address, row.recording)
+
+
+@member_required
+def screenshot_file(request: MemberRequest, pk: UUID) -> HttpResponseBase:
+    return screenshot_response(get_visible(Screenshot, request.member, pk=pk))
+
+
+def inspector(
+    request: MemberRequest,
+    words: str,
+    target: Target | None,
+    screenshot: Screenshot | None,
+    address: str,
+    parent: Model,
+) -> HttpResponse:
+    parts = target.as_json() if target else {}
+    if screenshot and screenshot.vision:
+        parts["what the model saw"] = screenshot.vision
+    context = {
+        "words": words,
+        "target": target,
+        "image": screenshot,
+        "address": address,
+        "parent": parent,
+        "parts": {name: json.dumps(part, indent=2, ensure_ascii=False) for name, part in parts.items()},
+        "ocr_problem": ocr.what_is_missing() if target and target.is_weak else None,
+    }
+    return render(request, "recorder/inspector.html", context)

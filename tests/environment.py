@@ -12,6 +12,8 @@ for name in list(os.environ):
 os.environ["STEPMARK_DATA_DIR"] = tempfile.mkdtemp(prefix="stepmark-tests-")
 # The tests start Stepmark dozens of times, and without bytecode each start takes three times as long.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# It takes seconds a screenshot, so only its own tests turn it on.
+os.environ["STEPMARK_OCR"] = "off"
 os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
 os.environ["no_proxy"] = ",".join(filter(None, ["127.0.0.1", "localhost", os.environ.get("no_proxy")]))
 atexit.register(shutil.rmtree, os.environ["STEPMARK_DATA_DIR"], ignore_errors=True)

@@ -11,6 +11,7 @@ from core.jobs.models import Job
 from core.llm.models import ModelCall
 from core.teams.models import Token
 from guidance.services import executions
+from recorder.models import Redaction
 from tests.support.builders import tickets
 from tests.support.teams import Colleague
 
@@ -35,11 +36,13 @@ def paths(owner):
     Job.objects.create(team=team, kind="test", subject=run.pk, due_at=run.created_at)
     ModelCall.objects.create(team=team, purpose="test", outcome="accepted", milliseconds=1)
     step, event = procedure.published.steps.first(), recording.events.first()
+    Redaction.objects.create(team=team, author=owner.member.user, region=[0, 0, 1, 1], phrases=0)
     objects = {
         "procedures": procedure,
         "workflows": procedure.source,
         "recordings": recording,
         "events": event,
+        "screenshots": step.screenshot,
         "steps": step,
         "runs": run,
         "executions": run,

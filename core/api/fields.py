@@ -1,7 +1,8 @@
-"""Typed documents inside serializers, with their own schemas in the API's description."""
+"""Serializer fields: typed documents with their own schemas in the API's description, and strict text."""
 
 from typing import Any
 
+from django.db import models
 from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from drf_spectacular.types import OpenApiTypes
 from pydantic import BaseModel
@@ -23,3 +24,20 @@ class DocumentFieldSchema(OpenApiSerializerFieldExtension):
 
     def map_serializer_field(self, auto_schema: Any, direction: Any) -> Any:
         return auto_schema.resolve_serializer(self.target.document, direction).ref
+
+
+class TextField(serializers.CharField):
+    """DRF's own takes a number for text."""
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class ModelSerializer(serializers.ModelSerializer):
+    serializer_field_mapping = {
+        **serializers.ModelSerializer.serializer_field_mapping,
+        models.CharField: TextField,
+        models.TextField: TextField,
+    }

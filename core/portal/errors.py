@@ -17,14 +17,20 @@ class RefusalMiddleware(MiddlewareMixin):
 
 
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if request.path.startswith("/api/") or request.headers.get("HX-Request"):
+    if (
+        request.path.startswith("/api/")
+        or request.headers.get("HX-Request")
+        or "Authorization" in request.headers
+    ):
         return JsonResponse(body_of(refusal) | {"message": refusal.message}, status=refusal.status)
     context = {"heading": HEADINGS.get(refusal.status, "That didn’t work"), "message": refusal.message}
     return render(request, "portal/error.html", context, status=refusal.status)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refusal_page(request, NotFound("It may have been deleted, or it may belong to another team."))
+    return refusal_page(
+        request, NotFound("It may have been deleted, or it may belong to another team.", field="path")
+    )
 
 
 def forbidden(request: HttpRequest, exception: PermissionDenied) -> HttpResponse:

@@ -7,9 +7,11 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from core.documents import Document
 from core.errors import Invalid
-from core.screen.elements import Screen, Text, Url
+from core.protocol.changes import SentScreen
+from core.screen.elements import Element, Text, Url
 from core.screen.events import EventType, Identifier
-from core.screen.geometry import Provenance
+from core.screen.geometry import Point, Rect
+from core.screen.targets import Container
 
 PROTOCOL = 1
 
@@ -22,6 +24,7 @@ class Hello(Document):
     type: Literal["hello"]
     protocol: int
     capabilities: list[Text] = []
+    """`screenshot`, if the client can take one."""
     token: Text | None = None
     """For clients that cannot send an Authorization header, as browsers cannot."""
 
@@ -44,13 +47,12 @@ class ResumeRun(Document):
     execution: UUID
 
 
-class ReportScreen(Document):
+class ReportScreen(SentScreen):
     type: Literal["run.screen"]
     id: Identifier
     execution: UUID
-    screen: Screen
-    provenance: Provenance | None = None
-    """If given, the elements are in the document's CSS pixels."""
+    screenshot: str | None = None
+    """A data URL, if the step wants one. The server reads its text and does not keep it."""
 
 
 class ReportAction(Document):
@@ -62,6 +64,10 @@ class ReportAction(Document):
     ref: Text | None = None
     label: Text | None = None
     key: Text | None = None
+    point: Point | None = None
+    """Where the pointer went down, in the document's CSS pixels."""
+    drop: Point | None = None
+    """Where a drag ended."""
     implied: bool = False
     """The browser did it for the person, as Enter in a field presses its form's button."""
 
@@ -93,6 +99,16 @@ class StepView(Document):
     phase: Phase
     highlight: str | None = None
     """The ref of the element to highlight."""
+    area: Rect | None = None
+    """What to highlight, in the document's CSS pixels, if it is no element."""
+    destination: str | None = None
+    """The ref of the element that a drag is to end on."""
+    action: EventType
+    key: str | None = None
+    """The key to press."""
+    look_in: Container | None = None
+    """The control is missing, and scrolling there may bring it."""
+    wants_screenshot: bool = False
     hint: str | None = None
     go_to: str | None = None
     """Where the step can be done, when that is not here."""
@@ -112,6 +128,8 @@ class RunView(Document):
     start_url: str | None = None
     origins: list[str]
     """Report from pages on these origins and no others."""
+    seek: list[Element] = []
+    """Targets that a scan would pass over, since nothing marks them as controls."""
     step: StepView | None = None
 
 

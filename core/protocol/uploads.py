@@ -1,7 +1,7 @@
 """What a recording client sends over HTTP, where each answer is an acknowledgement."""
 
 from core.documents import Document
-from core.screen.elements import Screen
+from core.protocol.changes import SentScreen
 from core.screen.events import Event, Identifier, Sequence
 from core.screen.geometry import Provenance
 
@@ -14,11 +14,8 @@ class EventUpload(Document):
     """A data URL of the viewport, from the moment before the action."""
 
 
-class ScreenUpload(Document):
+class ScreenUpload(SentScreen):
     """A settled screen. It follows the client's last event and precedes its next."""
 
     client: Identifier
     seq: Sequence
-    screen: Screen
-    provenance: Provenance | None = None
-    """If given, the elements are in the document's CSS pixels, and the server converts them."""

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from core.documents import Document
-from core.screen.elements import Element, Screen
+from core.screen.elements import READ_TEXT, Element, Screen
 from core.screen.text import stable
 from core.screen.urls import query_of, segments
 
@@ -25,6 +25,7 @@ class Comparison(Document):
 
 def compare_screens(before: Screen, after: Screen) -> Comparison:
     """Movement, a ticking clock and a rising counter are not changes."""
+    before, after = _as_scanned(before), _as_scanned(after)
     appeared, vanished = _surplus(after, before), _surplus(before, after)
     contents = {_content(element) for element in before.elements}
     new = {id(element) for element in appeared}
@@ -45,6 +46,13 @@ def compare_screens(before: Screen, after: Screen) -> Comparison:
         vanished=vanished,
         altered=altered,
     )
+
+
+def _as_scanned(screen: Screen) -> Screen:
+    """Text is read from only some screens, and never quite the same twice."""
+    if not screen.text_read:
+        return screen
+    return screen.but(elements=[each for each in screen.elements if each.tag != READ_TEXT])
 
 
 def _identity(element: Element) -> tuple[object, ...]:

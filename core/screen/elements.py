@@ -13,6 +13,11 @@ Value = Annotated[str, Field(max_length=limits.VALUE_CHARS)]
 Url = Annotated[str, Field(max_length=limits.URL_CHARS)]
 PageType = Literal["login", "form", "list", "dialog", "content"]
 
+# What a client puts in the place of something private.
+MASK = "•••"
+# The tag of a line of text that was read from pixels.
+READ_TEXT = "#text"
+
 MESSAGE_ROLES = frozenset({"alert", "status"})
 DIALOG_ROLES = frozenset({"dialog", "alertdialog"})
 FIELD_ROLES = frozenset({"textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"})
@@ -58,6 +63,8 @@ class Element(Document):
     occluded: bool | None = None
     """In the viewport, but behind something else or scrolled out of its container."""
     rect_px: Rect | None = None
+    confidence: Annotated[float, Field(ge=0, le=1)] | None = None
+    """For an element that was recognised in pixels."""
 
     @field_validator("state")
     @classmethod
@@ -74,7 +81,7 @@ class Element(Document):
     def label(self) -> str:
         """What a person would call it."""
         wording = self.name or self.text or self.attr("placeholder") or self.attr("title") or self.attr("alt")
-        return " ".join(wording.split()).rstrip(":：* ")
+        return "" if wording == MASK else " ".join(wording.split()).rstrip(":：* ")
 
     @property
     def now(self) -> ElementState:
@@ -100,6 +107,10 @@ class Screen(Document):
     page_type: PageType | None = None
     document: Text | None = None
     """The client's handle for this load of the page."""
+    features: list[Text] | None = None
+    """What a model noticed about the page as a whole."""
+    text_read: bool | None = None
+    """Whether its elements include the text in a screenshot of it."""
     elements: Annotated[list[Element], Field(max_length=limits.SCREEN_ELEMENTS)] = []
     provenance: Provenance | None = None
 

@@ -32,10 +32,17 @@ EventType = Literal[
 ENTRIES: frozenset[EventType] = frozenset({"input", "select", "check", "paste", "upload"})
 MOVES: frozenset[EventType] = frozenset({"navigate", "tab"})
 
-Identifier = Annotated[str, Field(min_length=1, max_length=200)]
+Identifier = Annotated[str, Field(min_length=1, max_length=200, pattern=r"\S")]
 Sequence = Annotated[int, Field(strict=True, ge=0, lt=2**53)]
 # Until the year 9000, which every database can store.
 Milliseconds = Annotated[float, Field(strict=True, ge=0, lt=2.2e14)]
+
+
+class NativeDialog(Document):
+    """The browser's own `confirm`, `alert` or `prompt`, which the action opened."""
+
+    message: Text
+    accepted: bool
 
 
 class Event(Document):
@@ -47,14 +54,18 @@ class Event(Document):
     title: Text | None = None
     target: Target | None = None
     value: Value | None = None
-    """The text typed, the option's label, the key, or "true" or "false" for a checkbox."""
+    """The text typed, the option's label, the key, "true" or "false" for a checkbox, or a gap's cause."""
     option: Text | None = None
     """The app's own value for a selected option."""
+    destination: Target | None = None
+    """Where a drag ended."""
+    native_dialog: NativeDialog | None = None
     id: Identifier | None = None
     client: Identifier | None = None
     seq: Sequence | None = None
     replaces: Identifier | None = None
-    """The id of an event that this one completes, as more typing in the same field does."""
+    """The id of an event that this one completes, as more typing in the same field does.
+    It takes that one's place in the order."""
 
     @field_validator("value")
     @classmethod

@@ -1,5 +1,6 @@
 """Conversions between a document's CSS pixels, global physical pixels and an image's pixels."""
 
+import math
 from typing import Annotated
 
 from pydantic import Field
@@ -63,6 +64,15 @@ def to_image(rect: Rect, provenance: Provenance) -> Rect:
     return ((x - left) * across, (y - top) * down, width * across, height * down)
 
 
+def from_image(rect: Rect, provenance: Provenance) -> Rect:
+    """From the pixels of the screenshot or video frame to global physical ones."""
+    x, y, width, height = rect
+    left, top, shown_width, shown_height = pictured_region(provenance)
+    image_width, image_height = provenance.resolution or (shown_width, shown_height)
+    across, down = shown_width / image_width, shown_height / image_height
+    return (left + x * across, top + y * down, width * across, height * down)
+
+
 def pictured_region(provenance: Provenance) -> Rect:
     """The part of the desktop that the image shows."""
     if provenance.crop_region:
@@ -77,3 +87,24 @@ def pictured_region(provenance: Provenance) -> Rect:
 def centre(rect: Rect) -> Point:
     x, y, width, height = rect
     return (x + width / 2, y + height / 2)
+
+
+def grown(rect: Rect, by: float) -> Rect:
+    x, y, width, height = rect
+    return (x - by, y - by, width + 2 * by, height + 2 * by)
+
+
+def gap(a: Rect, b: Rect) -> float:
+    """The shortest distance between them, which is 0 if they touch."""
+    across, down = (max(a[i] - b[i] - b[i + 2], b[i] - a[i] - a[i + 2], 0) for i in (0, 1))
+    return math.hypot(across, down)
+
+
+def contains(rect: Rect, point: Point) -> bool:
+    return gap(rect, (*point, 0, 0)) == 0
+
+
+def overlap(a: Rect, b: Rect) -> tuple[float, float]:
+    """The width and height of what they share."""
+    across, down = (max(min(a[i] + a[i + 2], b[i] + b[i + 2]) - max(a[i], b[i]), 0) for i in (0, 1))
+    return across, down

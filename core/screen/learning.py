@@ -21,7 +21,7 @@ from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MESSAGE_ROLES, Eleme
 from core.screen.events import MOVES, Event
 from core.screen.pages import page_type
 from core.screen.targets import Target
-from core.screen.text import fold, is_volatile, text_pattern
+from core.screen.text import fold, is_volatile, matches_text, text_pattern
 from core.screen.urls import is_id, origin_of, query_of, url_pattern
 
 TOGGLES: tuple[StateName, ...] = ("expanded", "selected", "pressed", "checked")
@@ -37,6 +37,8 @@ class Example:
     next_target: Target | None = None
     values: Sequence[str] = ()
     """Whatever named this one record up to here, and would differ next time."""
+    text_before: Sequence[str] | None = None
+    """The lines in the step's screenshot, if it was read."""
 
     def holds_after(self, condition: Condition) -> bool:
         return self._holds(condition, self.after or self.before)
@@ -51,7 +53,7 @@ class Example:
 def is_free_choice(event: Event) -> bool:
     """Whether the value is the person's own, such as a name or a record, rather than part of the task."""
     if event.type == "select":
-        return is_id(event.option or "") or is_volatile(event.value or "")
+        return event.value is None or is_id(event.option or "") or is_volatile(event.value or "")
     return event.type in ("input", "paste", "upload")
 
 
@@ -89,7 +91,18 @@ def learn_success(example: Example) -> list[Condition]:
         *_first(example, _addresses(example, example.after)),
         *_first(example, _messages(example, example.after)),
     ]
-    return conditions or _first(example, _changes_in_place(example, example.after))
+    return conditions or _drawn_text(example) or _first(example, _changes_in_place(example, example.after))
+
+
+def _drawn_text(example: Example) -> list[Condition]:
+    """On a canvas, the sign of success is that the next step's label has been drawn."""
+    own, following = example.event.target, example.next_target
+    if not (own and own.surface and own.ocr and following and following.surface and following.ocr):
+        return []
+    text = following.ocr.text
+    if example.text_before is None or is_volatile(text) or "*" in text:
+        return []
+    return [] if any(matches_text(text, line) for line in example.text_before) else [TextShown(pattern=text)]
 
 
 def _first(example: Example, candidates: Iterator[Condition]) -> list[Condition]:

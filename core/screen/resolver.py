@@ -51,6 +51,11 @@ def find_element(target: Target, screen: Screen) -> Resolution:
             continue
         best = candidates[0]
         rivals = [each for each in candidates[1:] if best.confidence - each.confidence < LEAD]
+        if SAME_LABEL <= scores[best.index][1].get("label", 1) < 1:
+            # A number may be a counter. Among "Invoice 1" and "Invoice 2" it is what tells them apart.
+            rivals = [
+                each for each in candidates[1:] if scores[each.index][1].get("label", 0) >= SAME_LABEL
+            ] or rivals
         if best.confidence >= FOUND and not rivals:
             agreed = ", ".join(name for name, score in scores[best.index][1].items() if score >= SAME_LABEL)
             return Resolution(

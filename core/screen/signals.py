@@ -26,7 +26,8 @@ class Signal(NamedTuple):
 def label(recorded: Element, live: Element) -> float | None:
     if not recorded.label:
         return None
-    if fold(recorded.label) == fold(live.label):
+    # OCR drops and adds spaces.
+    if fold(recorded.label).replace(" ", "") == fold(live.label).replace(" ", ""):
         return 1
     before, after = stable(recorded.label), stable(live.label)
     return 0.9 * fuzz.ratio(before, after) / 100 if before and after else 0

@@ -1,14 +1,17 @@
 """The target bundle: everything known about the control that a person used."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field
 
 from core.documents import Document
-from core.screen.elements import Element, Text
-from core.screen.geometry import Point, Provenance, Rect, to_global, to_image
+from core.screen.elements import MASK, Element, Text, Value
+from core.screen.geometry import Point, Provenance, Rect, centre, contains, gap, to_global, to_image
 
 Method = Literal["dom", "a11y", "ocr", "vision"]
+
+# How far a drawn button reaches beyond its label, in CSS pixels.
+PADDING = 14
 
 
 class OcrAnchor(Document):
@@ -22,6 +25,13 @@ class VisionAnchor(Document):
     confidence: Annotated[float, Field(ge=0, le=1)] | None = None
 
 
+class Container(Document):
+    """The list that the control was scrolled to in. Some lists draw only the rows that are in view."""
+
+    selector: Value
+    scroll: Point
+
+
 class Target(Document):
     strategy: Text | None = None
     """The best evidence in the bundle: dom, a11y, ocr, vision or position."""
@@ -31,6 +41,9 @@ class Target(Document):
     vision: VisionAnchor | None = None
     point: Point | None = None
     """Where the pointer was."""
+    surface: Literal["canvas"] | None = None
+    """What it is drawn on, if it is no element of its own."""
+    container: Container | None = None
     provenance: Provenance | None = None
 
     @property
@@ -39,7 +52,32 @@ class Target(Document):
 
     @property
     def label(self) -> str:
-        return (self.element.label if self.element else "") or (self.ocr.text if self.ocr else "")
+        own = self.element.label if self.element else ""
+        return own or (self.ocr.text if self.ocr and self.anchor_is_label else "")
+
+    @property
+    def is_weak(self) -> bool:
+        """Whether the page gave no name to know it by."""
+        return not (self.element and (self.element.label or self.element.name == MASK))
+
+    @property
+    def place(self) -> Rect | None:
+        """Where it was, by the client's own measurement. A bare point is a box with no size."""
+        rect = next((part.rect_px for part in (self.dom, self.a11y) if part and part.rect_px), None)
+        return rect or (self.point and (*self.point, 0, 0))
+
+    @property
+    def anchor_is_label(self) -> bool:
+        """Whether the text that OCR found is on the control, and not only near it."""
+        if not (self.ocr and self.ocr.rect_px and self.place):
+            return True
+        if self.element:
+            return contains(self.place, centre(self.ocr.rect_px))
+        return gap(self.place, self.ocr.rect_px) <= PADDING * (self.provenance or Provenance()).pixel_ratio
+
+    @property
+    def evidence(self) -> list[Method]:
+        return [method for method in get_args(Method) if getattr(self, method)]
 
     def placed(self, provenance: Provenance) -> Self:
         """A live target, measured in the document's CSS pixels, as it is stored: in global pixels."""
@@ -51,9 +89,7 @@ class Target(Document):
         )
 
     def box_in_image(self) -> Rect | None:
-        """Where to draw the marker on the screenshot. A bare point is a box with no size."""
-        parts = (self.dom, self.a11y, self.ocr, self.vision)
-        rect = next((part.rect_px for part in parts if part and part.rect_px), None)
-        if rect is None and self.point:
-            rect = (*self.point, 0, 0)
+        """Where to draw the marker on the screenshot."""
+        parts = (self.dom, self.a11y, self.ocr if self.anchor_is_label else None, self.vision)
+        rect = next((part.rect_px for part in parts if part and part.rect_px), self.place)
         return to_image(rect, self.provenance or Provenance()) if rect else None

@@ -14,8 +14,10 @@ _TOKEN = r"[^\W\u3040-\u9fff]"
 _VOLATILE = re.compile(
     rf"""
       [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
+    | •••
     | \b{_MONTH}\s+\d+(?:st|nd|rd|th)?\b | \b\d+(?:st|nd|rd|th|\.)?\s+{_MONTH}(?!\w)
     | \b(?:\d+|an?)\s+(?:second|minute|hour|day|week|month|year)s?\s+ago\b
+    | \b(?:mon|tue|wed|thu|fri|sat|sun)\.?(?=,?\s+(?:\d|{_MONTH}\s+\d))
     | \b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b | \b(?:today|yesterday|tomorrow)\b
     | (?<!{_TOKEN})\#?(?:{_TOKEN}{{1,40}}-){{0,4}}{_TOKEN}{{0,40}}\d(?:{_TOKEN}|[-:/.,](?={_TOKEN}))*
       (?:\s?[ap]\.?m\b\.?)?

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
+from core.screen.elements import MASK
 from core.screen.text import fold
 
 ANY_ID = "{id}"
@@ -12,21 +13,27 @@ ANY_ID = "{id}"
 _ID = re.compile(
     r"""
       \d[\d_.:-]*                        # 41, 2026-03-01
+    | .*\d{3}.*                          # INC0012345, ORD-2026-0041
     | [0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}
     | (?=.*\d)[0-9a-f]{7,}               # a hash
-    | [a-z]{1,10}[-_]\d+ | [a-z]{1,5}\d{3,}  # OPS-12, INC0012345
+    | [a-z]{1,10}[-_]\d+                 # OPS-12
     | \d+-[\w-]+                         # 41-printer-on-fire
-    | (?=(.*\d){2})[\w]{14,}             # a random key
-    | [^@]+@[^@]+
+    | (?=(.*\d){2})\w{14,}               # a random key
+    | [^@]+@[^@]+ | •••
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+# Words come in longer runs than a random key's letters do: cus_NffrFeUfNV2Hib, but not getUserV2.
+_RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]|\d+")
 _ORIGIN = re.compile(r"https?://(\[[0-9a-f:]+\]|[\w*-]+(\.[\w*-]+)*)(:(\d{1,5}|\*))?")
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
 def is_id(text: str) -> bool:
-    return len(text) <= 200 and _ID.fullmatch(text) is not None
+    stem = re.sub(r"\.[a-z]{2,4}$", "", text)
+    runs = _RUN.findall(stem)
+    is_random = len(runs) >= 5 and len(stem) / len(runs) < 2.5 and any(map(str.isdecimal, runs))
+    return len(text) <= 200 and (is_random or _ID.fullmatch(stem) is not None)
 
 
 def origin_of(url: str | None) -> str:
@@ -36,7 +43,8 @@ def origin_of(url: str | None) -> str:
         return ""
     host = parts.netloc.rpartition("@")[2].lower().removesuffix(_DEFAULT_PORTS[parts.scheme])
     origin = f"{parts.scheme}://{host}"
-    return origin if _ORIGIN.fullmatch(origin) else ""
+    found = _ORIGIN.fullmatch(origin)
+    return origin if found and (found[4] in (None, "*") or int(found[4]) < 2**16) else ""
 
 
 def origin_matches(pattern: str, url: str | None) -> bool:
@@ -49,6 +57,15 @@ def origin_matches(pattern: str, url: str | None) -> bool:
 def with_origin(url: str, origin: str) -> str:
     scheme, _, host = origin.partition("://")
     return _split(url)._replace(scheme=scheme, netloc=host).geturl()
+
+
+def openable(url: str) -> str:
+    """Without what was masked: such a parameter is left out, and a path ends before such a part."""
+    parts = _split(url)
+    query = "&".join(pair for pair in parts.query.split("&") if MASK not in pair)
+    if MASK in parts.path:
+        return parts._replace(path=parts.path.partition(MASK)[0], query="", fragment="").geturl()
+    return parts._replace(query=query, fragment="" if MASK in parts.fragment else parts.fragment).geturl()
 
 
 def url_pattern(url: str | None, values: Iterable[str] = ()) -> str:

@@ -1,10 +1,13 @@
 from typing import Any
+from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from core.api.fields import ModelSerializer, TextField
 from core.api.views import MemberView, TeamViewSet
 from core.teams import sites
 from core.teams.models import Membership, Site
@@ -19,12 +22,19 @@ class MemberSerializer(serializers.ModelSerializer[Membership]):
         fields = ["id", "email", "team", "role"]
 
 
-class SiteSerializer(serializers.ModelSerializer[Site]):
-    origins = serializers.ListField(child=serializers.CharField(max_length=300), max_length=100)
+class SiteSerializer(ModelSerializer):
+    origins = serializers.ListField(child=TextField(max_length=300), max_length=100)
 
     class Meta:
         model = Site
-        fields = ["id", "name", "origins", "created_at"]
+        read_only_fields = ["capture", "mask_contacts", "masked_selectors"]
+        fields = ["id", "name", "origins", *read_only_fields, "created_at"]
+
+
+class PrivacySerializer(serializers.Serializer):
+    capture = serializers.ChoiceField(Site.Capture.choices)
+    mask_contacts = serializers.BooleanField()
+    masked_selectors = serializers.ListField(child=TextField(max_length=1000), max_length=200)
 
 
 class Me(MemberView):
@@ -54,3 +64,13 @@ class SiteViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, mixins.Destr
 
     def perform_destroy(self, instance: Site) -> None:
         sites.delete_site(self.member, instance)
+
+    @extend_schema(request=PrivacySerializer)
+    @action(detail=True, methods=["patch"])
+    def privacy(self, request: Request, pk: UUID) -> Response:
+        """Change what may be recorded there. For owners."""
+        site = self.get_object()
+        self.member.require_owner()
+        rules = PrivacySerializer(site).data | self.validated(PrivacySerializer)
+        sites.set_privacy(self.member, site, **rules)
+        return Response(SiteSerializer(site).data)

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 
-from core.teams.models import Role
+from core.teams.models import Role, Site
 
 
 class PasswordForm(forms.Form):
@@ -32,14 +32,19 @@ class TokenForm(forms.Form):
     name = forms.CharField(label="What is it for?", max_length=100)
 
 
-class OriginsField(forms.CharField):
-    """A list of origins, one a line."""
+class LinesField(forms.CharField):
+    """A list, one entry a line."""
 
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> Any:
-        return super().clean(value).replace(",", " ").replace(";", " ").split()
+        return super().clean(value).splitlines()
+
+
+class OriginsField(LinesField):
+    def clean(self, value: Any) -> Any:
+        return " ".join(super().clean(value)).replace(",", " ").replace(";", " ").split()
 
 
 class SiteForm(forms.Form):
@@ -47,5 +52,18 @@ class SiteForm(forms.Form):
     origins = OriginsField(
         label="Addresses",
         help_text="One a line. Runs open the first. A star stands for any name, as in https://*.example.com.",
+        widget=forms.Textarea(attrs={"rows": 3}),
+    )
+
+
+class PrivacyForm(forms.Form):
+    capture = forms.ChoiceField(label="What Stepmark may do there", choices=Site.Capture.choices)
+    mask_contacts = forms.BooleanField(label="Mask e-mail addresses and phone numbers", required=False)
+    masked_selectors = LinesField(
+        label="Also mask",
+        required=False,
+        max_length=10_000,
+        help_text="CSS selectors, one a line, such as .customer-name. "
+        "Passwords, codes and card numbers are always masked.",
         widget=forms.Textarea(attrs={"rows": 3}),
     )

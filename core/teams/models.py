@@ -138,8 +138,18 @@ class OneTimeLink(models.Model):
 class Site(TeamOwned):
     """A named app. A procedure recorded on one of its origins works on them all."""
 
+    class Capture(models.TextChoices):
+        STANDARD = "standard", "Record it, masking what is private"
+        LABELS_ONLY = "labels_only", "Mask all content, leaving only the controls’ labels"
+        NEVER = "never", "Never record or read it"
+
     name = models.CharField(max_length=100)
     origins = models.JSONField(default=list)
+    capture = models.CharField(max_length=20, choices=Capture, default=Capture.STANDARD)
+    mask_contacts = models.BooleanField(default=True, help_text="Mask e-mail addresses and phone numbers.")
+    masked_selectors = models.JSONField(
+        default=list, blank=True, help_text="CSS selectors of what else to mask."
+    )
 
     objects = TeamQuerySet.as_manager()
 
@@ -151,6 +161,10 @@ class Site(TeamOwned):
 
     def covers(self, url: str | None) -> bool:
         return any(origin_matches(origin, url) for origin in self.origins)
+
+    @property
+    def has_own_privacy(self) -> bool:
+        return self.capture != self.Capture.STANDARD or not self.mask_contacts or bool(self.masked_selectors)
 
     @property
     def exact_origins(self) -> list[str]:

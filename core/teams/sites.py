@@ -1,10 +1,12 @@
 """Sites: the apps that procedures belong to."""
 
 from collections.abc import Iterable
+from uuid import UUID
 
+import soupsieve
 from django.db.models import ProtectedError, RestrictedError
 
-from core.errors import Conflict, Invalid
+from core.errors import Conflict, Forbidden, Invalid
 from core.screen.urls import origin_of
 from core.teams.models import Membership, Site, Team
 
@@ -23,13 +25,33 @@ def site_for(team: Team, url: str | None) -> Site | None:
 def save_site(member: Membership, site: Site | None, *, name: str, origins: Iterable[str]) -> Site:
     member.require_editor()
     site = site or Site(team=member.team)
-    site.name, site.origins = name, clean_origins(origins)
+    origins = clean_origins(origins)
+    if Site.objects.filter(pk=site.pk).exclude(origins=origins).exists():
+        _guard_privacy(member, site)
+    site.name, site.origins = name, origins
     site.save()
     return site
 
 
+def set_privacy(
+    member: Membership, site: Site, *, capture: str, mask_contacts: bool, masked_selectors: Iterable[str]
+) -> None:
+    member.require_owner()
+    site.capture, site.mask_contacts = capture, mask_contacts
+    site.masked_selectors = _clean_selectors(masked_selectors)
+    site.save()
+
+
+def require_readable(team_id: UUID, url: str | None, *, field: str) -> None:
+    """Our extension sends nothing from such a site. Should another client do so, it stops here."""
+    for site in Site.objects.filter(team=team_id, capture=Site.Capture.NEVER):
+        if site.covers(url):
+            raise Forbidden(f"An owner has ruled that “{site}” is never recorded.", field=field)
+
+
 def delete_site(member: Membership, site: Site) -> None:
     member.require_editor()
+    _guard_privacy(member, site)
     try:
         site.delete()
     except (ProtectedError, RestrictedError):
@@ -47,3 +69,22 @@ def clean_origins(entries: Iterable[str]) -> list[str]:
     if not origins:
         raise Invalid("Give at least one address.", field="origins")
     return list(dict.fromkeys(origins))
+
+
+def _clean_selectors(entries: Iterable[str]) -> list[str]:
+    selectors = list(dict.fromkeys(filter(None, (entry.strip("\ufeff \t\r\n,;") for entry in entries))))
+    for selector in selectors:
+        try:
+            soupsieve.compile(selector)
+        except (soupsieve.SelectorSyntaxError, NotImplementedError, RecursionError):
+            fault = f"“{selector}” is not a CSS selector of elements, such as .customer-name."
+            raise Invalid(fault, field="masked_selectors") from None
+    return selectors
+
+
+def _guard_privacy(member: Membership, site: Site) -> None:
+    """Taking an address from a site would take it from the site's rules."""
+    if site.has_own_privacy and not member.is_owner:
+        raise Forbidden(
+            "This site has privacy rules, so only an owner can change its addresses or delete it."
+        )

@@ -14,6 +14,7 @@ teams = [
     path("sites/", views.site_list, name="sites"),
     path("sites/new/", views.site_edit, name="site-new"),
     path("sites/<uuid:pk>/", views.site_edit, name="site-edit"),
+    path("sites/<uuid:pk>/privacy/", views.site_privacy, name="site-privacy"),
     path("sites/<uuid:pk>/delete/", views.site_delete, name="site-delete"),
     path("extension/", extension.page, name="extension"),
     path("extension/stepmark-extension.zip", extension.download, name="extension-download"),

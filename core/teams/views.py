@@ -4,6 +4,7 @@ from uuid import UUID
 from allauth.account.views import LoginView
 from django.conf import settings
 from django.contrib import auth, messages
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -12,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from core.portal.forms import refusals_shown_in
 from core.teams import links, people, sites, tokens
 from core.teams.access import MemberRequest, get_visible, member_required
-from core.teams.forms import InvitationForm, PasswordForm, SetupForm, SiteForm, TokenForm
+from core.teams.forms import InvitationForm, PasswordForm, PrivacyForm, SetupForm, SiteForm, TokenForm
 from core.teams.middleware import SESSION_TEAM
 from core.teams.models import Membership, Role, Site, Token, User
 
@@ -126,6 +127,20 @@ def site_edit(request: MemberRequest, pk: UUID | None = None) -> HttpResponse:
             messages.success(request, f"Saved “{site}”.")
             return redirect("teams:sites")
     return render(request, "teams/site_form.html", {"form": form, "site": site})
+
+
+@form_view
+@member_required
+def site_privacy(request: MemberRequest, pk: UUID) -> HttpResponse:
+    site = get_visible(Site, request.member, pk=pk)
+    request.member.require_owner()
+    form = PrivacyForm(request.POST or None, initial=model_to_dict(site))
+    if form.is_valid():
+        with refusals_shown_in(form):
+            sites.set_privacy(request.member, site, **form.cleaned_data)
+            messages.success(request, f"Saved the privacy rules of “{site}”.")
+            return redirect("teams:sites")
+    return render(request, "teams/site_privacy.html", {"form": form, "site": site})
 
 
 @require_POST

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from core.screen.checks import Verdict, validate_precondition, validate_success_condition
 from core.screen.comparison import compare_screens
 from core.screen.conditions import Condition, ElementIs, ElementValue, TextShown, UrlMatches
-from core.screen.elements import Screen
+from core.screen.elements import READ_TEXT, Screen
 from core.screen.events import ENTRIES, MOVES, EventType
+from core.screen.geometry import Provenance, Rect, centre, grown, to_document
 from core.screen.resolver import find_element
-from core.screen.targets import Target
+from core.screen.targets import PADDING, Target
 from core.screen.urls import origin_matches, origin_of
-from guidance.engine.state import Proof, Rule, Seen
+from guidance.engine.state import Drop, Proof, Rule, Seen
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,23 @@ class StepPlan:
     origins: Sequence[str] = ()
     """Where the step is performed, or for a move, where it leads."""
     value: str = ""
+    destination: Target | None = None
+
+    @property
+    def findable(self) -> Target | None:
+        """The target, unless it is only a position, which says nothing about another screen."""
+        return self.target if self.target and (self.target.element or self.target.ocr) else None
 
     @property
     def rule(self) -> Rule:
         key = self.value if self.action == "key" else None
-        return Rule(action=self.action, proof=self._proof(), has_checks=bool(self.success), key=key)
+        return Rule(
+            action=self.action,
+            proof=self._proof(),
+            has_checks=bool(self.success),
+            has_target=self.findable is not None,
+            key=key,
+        )
 
     def _proof(self) -> Proof:
         element = self.target.element if self.target else None
@@ -42,8 +55,9 @@ class StepPlan:
         )
 
 
-def observe(index: int, step: StepPlan, before: Screen, screen: Screen) -> Seen:
+def observe(index: int, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> Seen:
     """`before` is the screen on which the person last acted, or on which the step began."""
+    step = steps[index]
     preconditions = [validate_precondition(each, screen, step.target) for each in step.preconditions]
     success = [validate_success_condition(each, before, screen, step.target) for each in step.success]
     if step.origins and not any(origin_matches(origin, screen.url) for origin in step.origins):
@@ -53,13 +67,65 @@ def observe(index: int, step: StepPlan, before: Screen, screen: Screen) -> Seen:
         step=index,
         preconditions=preconditions,
         success=success,
+        undone=_first_undone(steps[:index], screen),
         errors=compare_screens(before, screen).errors,
     )
-    if step.target is None or not (step.target.element or step.target.ocr):
-        return seen
-    found = find_element(step.target, screen)
+    if step.findable:
+        seen = _with_target(seen, step.findable, screen)
+    if step.destination and step.destination.element:
+        seen = seen.but(drop=_drop(step.destination, screen))
+    return seen
+
+
+def _first_undone(earlier: Sequence[StepPlan], screen: Screen) -> int | None:
+    """Someone who leaves a form and comes back finds it empty."""
+    undone = None
+    for index, step in reversed(list(enumerate(earlier))):
+        if step.action not in ENTRIES:
+            break
+        values = [each for each in step.success if isinstance(each, ElementIs | ElementValue)]
+        is_lost = not all(validate_precondition(each, screen, step.target).holds for each in values)
+        if is_lost and step.target and find_element(step.target, screen).status == "found":
+            undone = index
+    return undone
+
+
+def _with_target(seen: Seen, target: Target, screen: Screen) -> Seen:
+    if target.surface:
+        # A button beside the canvas may have the same words as the one drawn on it.
+        screen = screen.but(elements=[each for each in screen.elements if each.tag == READ_TEXT])
+    found = find_element(target, screen)
+    seen = seen.but(target=found.status, confidence=found.confidence, reason=found.reason)
+    if found.index is None:
+        return seen.but(target="unread") if target.element is None and not screen.text_read else seen
+    element = screen.elements[found.index]
+    is_itself = found.method != "ocr" or target.anchor_is_label
+    if is_itself and element.ref:
+        return seen.but(ref=element.ref)
+    area = _in_document(element.rect_px or (0, 0, 0, 0), screen.provenance)
+    return seen.but(area=area if is_itself else _beside(area, target))
+
+
+def _beside(anchor: Rect, target: Target) -> Rect:
+    """Where the control is, if it stands to its anchor as it did in the recording."""
+    if not (target.place and target.ocr and target.ocr.rect_px):
+        return anchor
+    place, then = (_in_document(rect, target.provenance) for rect in (target.place, target.ocr.rect_px))
+    (now_x, now_y), (then_x, then_y) = centre(anchor), centre(then)
+    area = (place[0] + now_x - then_x, place[1] + now_y - then_y, place[2], place[3])
+    return area if target.element else grown(area, PADDING)
+
+
+def _drop(destination: Target, screen: Screen) -> Drop | None:
+    found = find_element(destination, screen)
     ref = None if found.index is None else screen.elements[found.index].ref
-    return seen.but(target=found.status, ref=ref, confidence=found.confidence, reason=found.reason)
+    return (
+        Drop(ref=ref, area=_in_document(found.rect_px, screen.provenance)) if ref and found.rect_px else None
+    )
+
+
+def _in_document(rect: Rect, provenance: Provenance | None) -> Rect:
+    return to_document(rect, provenance or Provenance())
 
 
 def _names_a_state(condition: Condition) -> bool:

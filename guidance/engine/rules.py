@@ -1,6 +1,8 @@
 """The one place where a run moves."""
 
 from core.screen.events import ENTRIES, MOVES
+from core.screen.geometry import contains, grown
+from core.screen.targets import PADDING
 from guidance.engine.state import (
     Acted,
     Attempt,
@@ -43,13 +45,16 @@ def _command(state: State) -> Command:
     if state.status != "running":
         return Finish(status=state.status)
     attempt = state.attempt
-    return Show(step=state.index, phase=attempt.phase, ref=attempt.ref, hint=attempt.hint)
+    return Show(step=state.index, phase=attempt.phase, ref=attempt.ref, area=attempt.area, hint=attempt.hint)
 
 
 def _on_screen(state: State, seen: Seen) -> State:
     rule, attempt = state.rules[state.index], state.attempt
     on_page = all(verdict.holds for verdict in seen.preconditions)
     unmet = next((verdict.reason for verdict in seen.success if not verdict.holds), None)
+    was_away = attempt.phase == "elsewhere" and not attempt.acted
+    if was_away and on_page and seen.undone is not None and state.outcomes[seen.undone] == "verified":
+        return state.but(outcomes=state.outcomes[: seen.undone], attempt=Attempt(), entered=[])
     filled_early = [use for use in state.entered if on_page and use.ref == seen.ref]
     if filled_early and rule.action in ENTRIES:
         attempt = attempt.but(acted=True)
@@ -59,18 +64,20 @@ def _on_screen(state: State, seen: Seen) -> State:
         return _complete(state, "verified")
 
     attempt = attempt.but(unmet=unmet, seen_undone=attempt.seen_undone or (on_page and unmet is not None))
-    ref = seen.ref if on_page else None
+    if on_page and seen.target == "unread":
+        return state.but(attempt=attempt)
+    where = seen if on_page else Seen(step=seen.step)
+    attempt = attempt.but(ref=where.ref, area=where.area, drop=where.drop)
     if attempt.acted and seen.errors:
         attempt = attempt.but(acted=False, phase="ready", hint=f"The page says: {seen.errors[0]}")
     if attempt.phase == "checking":
-        attempt = attempt.but(ref=ref)
-    elif not on_page:
-        hint = "This is not the page for this step."
-        attempt = attempt.but(phase="elsewhere", ref=None, hint=hint)
+        return state.but(attempt=attempt)
+    if not on_page:
+        attempt = attempt.but(phase="elsewhere", hint="This is not the page for this step.")
     elif seen.target in ("missing", "ambiguous"):
-        attempt = attempt.but(phase="lost", ref=None, hint=f"I can’t find it here. {seen.reason}")
+        attempt = attempt.but(phase="lost", hint=f"I can’t find it here. {seen.reason}")
     else:
-        attempt = attempt.but(phase="ready", ref=ref, hint=attempt.hint if attempt.phase == "ready" else None)
+        attempt = attempt.but(phase="ready", hint=attempt.hint if attempt.phase == "ready" else None)
     return state.but(attempt=attempt)
 
 
@@ -85,8 +92,10 @@ def _is_proven(rule: Rule, attempt: Attempt, on_page: bool) -> bool:
 
 def _on_action(state: State, acted: Acted) -> State:
     rule, attempt = state.rules[state.index], state.attempt
-    on_target = acted.ref is not None and acted.ref == attempt.ref
+    on_target = _is_on_target(acted, rule, attempt)
     if on_target and _performs(acted, rule):
+        if attempt.drop and not (acted.drop and contains(attempt.drop.area, acted.drop)):
+            return state.but(attempt=attempt.but(hint="Drop it inside the dashed outline."))
         if not rule.has_checks:
             return _complete(state, "unchecked")
         return state.but(attempt=attempt.but(acted=True, phase="checking", hint=None))
@@ -97,16 +106,29 @@ def _on_action(state: State, acted: Acted) -> State:
         return state
     # Whatever happens next may be this click's doing, so an earlier right one no longer counts.
     attempt = attempt.but(acted=False, phase="ready" if attempt.phase == "checking" else attempt.phase)
-    if attempt.ref:
+    if attempt.is_found:
         that = f"That was “{acted.label}”." if acted.label else "That was another control."
         attempt = attempt.but(hint=f"{that} Use the highlighted one.")
     return state.but(attempt=attempt)
 
 
+def _is_on_target(acted: Acted, rule: Rule, attempt: Attempt) -> bool:
+    if not rule.has_target:
+        return attempt.phase in ("ready", "checking")
+    if attempt.area:
+        return acted.point is not None and contains(grown(attempt.area, PADDING), acted.point)
+    return acted.ref is not None and acted.ref == attempt.ref
+
+
 def _performs(acted: Acted, rule: Rule) -> bool:
     if rule.action in ENTRIES:
         return acted.action in ENTRIES
-    return acted.action == rule.action and (rule.action != "key" or acted.key == rule.key)
+    return acted.action == rule.action and (rule.action != "key" or _plain(acted.key) == _plain(rule.key))
+
+
+def _plain(key: str | None) -> str:
+    """A shortcut that was recorded on a Mac works on Windows."""
+    return (key or "").replace("Cmd+", "Ctrl+")
 
 
 def _on_timeout(state: State) -> State:
@@ -115,7 +137,7 @@ def _on_timeout(state: State) -> State:
     if attempt.phase != "checking":
         return state
     hint = f"That has not worked yet. {attempt.unmet or ''}".strip()
-    return state.but(attempt=attempt.but(phase="ready" if attempt.ref else "elsewhere", hint=hint))
+    return state.but(attempt=attempt.but(phase="ready" if attempt.is_found else "elsewhere", hint=hint))
 
 
 def _complete(state: State, outcome: Outcome) -> State:

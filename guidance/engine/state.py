@@ -8,6 +8,7 @@ from core.documents import Document
 from core.protocol.messages import Button, Phase, RunStatus
 from core.screen.checks import Verdict
 from core.screen.events import EventType
+from core.screen.geometry import Point, Rect
 from core.screen.resolver import Status
 
 # Raised whenever the same observations could lead to other decisions.
@@ -31,6 +32,7 @@ class Rule(Document):
     action: EventType
     proof: Proof
     has_checks: bool
+    has_target: bool = True
     key: str | None = None
 
 
@@ -39,18 +41,32 @@ class Use(Document):
     ref: str
 
 
+class Drop(Document):
+    """Where a drag has to end."""
+
+    ref: str
+    area: Rect
+
+
 class Attempt(Document):
     """How the current step is going."""
 
     phase: Phase = "looking"
     ref: str | None = None
     """The target, while it is found."""
+    area: Rect | None = None
+    """The same, for a target that is no element. Areas and points are in the document's CSS pixels."""
+    drop: Drop | None = None
     acted: bool = False
     seen_undone: bool = False
     """The step's page has been seen with its checks not holding."""
     hint: str | None = None
     unmet: str | None = None
     """Why the checks did not hold on the last screen."""
+
+    @property
+    def is_found(self) -> bool:
+        return self.ref is not None or self.area is not None
 
 
 class State(Document):
@@ -72,11 +88,15 @@ class Seen(Document):
     step: int
     preconditions: list[Verdict] = []
     success: list[Verdict] = []
-    target: Status | None = None
-    """None for a step that has no target."""
+    target: Status | Literal["unread"] | None = None
+    """None for a step that has no target. `unread` if only a screenshot could show it."""
     ref: str | None = None
+    area: Rect | None = None
+    drop: Drop | None = None
     confidence: float | None = None
     reason: str | None = None
+    undone: int | None = None
+    """The first of the entries just before this step that its field no longer holds."""
     errors: list[str] = []
     """Error messages that are new since the person acted."""
 
@@ -87,6 +107,8 @@ class Acted(Document):
     ref: str | None = None
     label: str | None = None
     key: str | None = None
+    point: Point | None = None
+    drop: Point | None = None
     implied: bool = False
 
 
@@ -108,6 +130,7 @@ class Show(Document):
     step: int
     phase: Phase
     ref: str | None = None
+    area: Rect | None = None
     hint: str | None = None
 
 

@@ -12,15 +12,19 @@ from django.utils import timezone
 from redis import RedisError
 
 from core.errors import Conflict, Forbidden, Invalid, NotFound
+from core.protocol.messages import ReportScreen
 from core.screen.elements import Screen
 from core.screen.urls import origin_matches, origin_of
-from core.teams.models import Membership
+from core.teams.models import Membership, Site
+from core.teams.sites import require_readable
 from guidance.engine.perception import observe
 from guidance.engine.rules import advance
 from guidance.engine.state import ENGINE_VERSION, Acted, Observation, Pressed, Seen, State, Tick
 from guidance.models import Execution, SeenScreen
 from guidance.services.plans import origins_of, plan_of
 from procedures.models import Procedure
+from recorder.images import read_data_url
+from recorder.perception import ocr
 
 logger = logging.getLogger(__name__)
 
@@ -51,6 +55,11 @@ def start(member: Membership, procedure_id: UUID, *, request_id: str, origin: st
         raise Conflict("Publish this procedure before running it.", field="procedure")
     if origin and not (procedure.site and procedure.site.covers(origin)):
         raise Invalid("This is not an address of the procedure’s site.", field="origin")
+    if procedure.site and procedure.site.capture == Site.Capture.NEVER:
+        raise Forbidden(
+            f"An owner has ruled that “{procedure.site}” is never read, so nobody can be guided there.",
+            field="procedure",
+        )
     state = State(rules=[plan_of(step).rule for step in procedure.published.steps.select_related("site")])
     default = procedure.site.exact_origins[:1] if procedure.site else []
     return Execution.objects.get_or_create(
@@ -66,14 +75,25 @@ def start(member: Membership, procedure_id: UUID, *, request_id: str, origin: st
     )[0]
 
 
-def report_screen(execution: Execution, screen: Screen) -> None:
+def receive_screen(execution: Execution, message: ReportScreen) -> None:
+    base = execution.screens.filter(message_id=message.changes.base).first() if message.changes else None
+    screen = message.whole(base.screen if base else None)
+    if message.screenshot and ocr.is_available():
+        screen = ocr.with_text(screen, read_data_url(message.screenshot))
+    report_screen(execution, screen, message_id=message.id)
+
+
+def report_screen(execution: Execution, screen: Screen, *, message_id: str = "") -> None:
     if not any(origin_matches(origin, screen.url) for origin in origins_of(execution)):
         raise Invalid("This page is not on one of the procedure’s sites.", field="screen.url")
+    require_readable(execution.team_id, screen.url, field="screen.url")
     with _changing(execution):
         if execution.status != "running":
             return
         previous = execution.screen
-        execution.screen = execution.screens.create(team_id=execution.team_id, data=screen.as_json())
+        execution.screen = execution.screens.create(
+            team_id=execution.team_id, message_id=message_id, data=screen.as_json()
+        )
         execution.screen.screen = screen
         execution.baseline = execution.baseline or execution.screen
         _look(execution)
@@ -111,14 +131,12 @@ def _changing(execution: Execution) -> Iterator[None]:
 
 def _look(execution: Execution) -> None:
     """One screen may complete a step and show that the next is done as well."""
-    state = execution.state
+    state, plans = execution.state, [plan_of(step) for step in execution.steps]
     while state.status == "running" and execution.screen and execution.baseline:
         index = state.index
-        seen = observe(
-            index, plan_of(execution.steps[index]), execution.baseline.screen, execution.screen.screen
-        )
+        seen = observe(index, plans, execution.baseline.screen, execution.screen.screen)
         state = _apply(execution, seen)
-        if state.attempt.ref:
+        if state.attempt.is_found:
             execution.step_url = execution.screen.screen.url or ""
         if state.index == index:
             return

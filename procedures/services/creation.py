@@ -23,14 +23,16 @@ def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure
     draft = procedure.versions.create(team=member.team, title=workflow.name, description=workflow.description)
 
     actions = actions_of(workflow.recording)
-    refined = list(workflow.steps.select_related("example"))
+    refined = list(workflow.steps.select_related("example__screenshot"))
     values: list[str] = []
     for source, following in zip(refined, [*refined[1:], None], strict=True):
         action = actions[source.example]
         event, free = action.event, is_free_choice(action.event)
         values = [*values, *record_words(event)]
         next_target = following.example.event.target if following else None
-        example = Example(event, action.before, action.after, next_target, values)
+        lines = source.example.screenshot.lines if source.example.screenshot else None
+        drawn = None if lines is None else [line.text for line in lines]
+        example = Example(event, action.before, action.after, next_target, values, drawn)
         url = (action.after.url if event.type in MOVES and action.after else event.url) or ""
         step = draft.steps.create(
             team=member.team,
@@ -42,6 +44,7 @@ def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure
             site=site_for(member.team, url),
             url=url,
             target=event.target.as_json() if event.target else None,
+            destination=event.destination.as_json() if event.destination else None,
             preconditions=[each.as_json() for each in learn_preconditions(example)],
             success_conditions=[each.as_json() for each in learn_success(example)],
             screenshot_id=source.example.screenshot_id,

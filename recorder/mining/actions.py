@@ -5,7 +5,7 @@ from functools import cached_property
 
 from core.screen.comparison import compare_screens
 from core.screen.elements import DIALOG_ROLES, MESSAGE_ROLES, Screen
-from core.screen.events import ENTRIES, Event
+from core.screen.events import ENTRIES, MOVES, Event
 from core.screen.learning import is_free_choice, record_words
 from core.screen.text import stable
 from core.screen.urls import origin_of, url_pattern
@@ -35,6 +35,19 @@ class Action:
         appeared = compare_screens(self.before, self.after).appeared if self.after else []
         return any(element.role in MESSAGE_ROLES for element in appeared)
 
+    @cached_property
+    def has_effect(self) -> bool:
+        """Whether it is known to have done more than look. On a canvas, which tells nothing, it has."""
+        if (
+            self.does_work
+            or self.event.type in ("copy", "drag")
+            or (self.event.target and self.event.target.surface)
+        ):
+            return True
+        if self.event.type in MOVES or self.after is None or not self.before.elements:
+            return False
+        return compare_screens(self.before.but(url=self.after.url), self.after).changed
+
     def prepares(self, following: "Action") -> bool:
         """Whether the next action needs this one: it fills a field, or opens the menu that is used next."""
         if self.event.type in ENTRIES:
@@ -50,7 +63,8 @@ class Action:
         event = self.event
         if event.type in ("navigate", "tab"):
             return (event.type, place_of(self.after or Screen(url=event.url)))
-        label = event.target.label if event.target else ""
+        # Text that was read near a bare position may as well be a record's name.
+        label = event.target.label if event.target and (event.element or event.target.surface) else ""
         control = "" if label in record_words(event) else stable(label)
         address = url_pattern(event.element.attr("href")) if event.element and event.element.is_link else ""
         return (event.type, self.place, control, address, "" if is_free_choice(event) else event.value or "")

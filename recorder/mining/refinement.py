@@ -81,13 +81,12 @@ def description(workflow: Workflow) -> str:
     )
     first, last = screen_label(workflow[0].before), screen_label(workflow[-1].after or workflow[-1].before)
     route = f"Goes from {quoted(first)} to {quoted(last)}" if first != last else f"Starts on {quoted(first)}"
-    count = f"{len(workflow)} step{'' if len(workflow) == 1 else 's'}"
     if len(fields) > FIELDS_NAMED + 1:
         fields[FIELDS_NAMED:] = [f"{len(fields) - FIELDS_NAMED} more fields"]
     if not fields:
-        return f"{route} and takes {count}."
+        return f"{route}."
     listed = fields[0] if len(fields) == 1 else f"{', '.join(fields[:-1])} and {fields[-1]}"
-    return f"{route} and takes {count}. You fill in {listed}."
+    return f"{route}. It sets {listed}."
 
 
 def _furthest(workflow: Workflow) -> Screen:

@@ -24,7 +24,7 @@ def cut(actions: Sequence[Action]) -> list[range]:
     """The workflows, as ranges of the actions."""
     visits = _visits(actions)
     if len(visits) <= 1:
-        return [range(len(actions))] if any(action.does_work for action in actions) else []
+        return [range(len(actions))] if any(action.has_effect for action in actions) else []
     homes = _homes(visits)
     return _cut_at(homes, visits, actions) or _cut_at(homes[:1], visits, actions)
 

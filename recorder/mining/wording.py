@@ -2,9 +2,10 @@
 
 import re
 
-from core.screen.elements import DIALOG_ROLES, Screen
+from core.screen.elements import DIALOG_ROLES, MASK, Screen
 from core.screen.events import Event
 from core.screen.learning import is_free_choice
+from core.screen.targets import Target
 from core.screen.text import shorten
 from core.screen.urls import is_id, origin_of, segments
 
@@ -47,13 +48,22 @@ def screen_label(screen: Screen) -> str:
         *(heading.label for heading in headings),
         _path_in_words(screen.url),
     ]
-    words = next((words for text in candidates if (words := text.split())), ["Unknown", "screen"])
+    words = next(
+        (words for text in candidates if text != MASK and (words := text.split())), ["Unknown", "screen"]
+    )
     return shorten(" ".join(words[:LABEL_WORDS]), 120)
 
 
 def summary(event: Event, screen: Screen) -> str:
     """One sentence on what was done. `screen` is where it was done, or where a move led."""
-    control = _control(event, screen)
+    sentence = _action(event, screen)
+    if dialog := event.native_dialog:
+        return f"{sentence[:-1]}, then {'OK' if dialog.accepted else 'Cancel'} in the browser’s own dialog."
+    return sentence
+
+
+def _action(event: Event, screen: Screen) -> str:
+    control = _control(event.target, screen)
     match event.type:
         case "navigate":
             return f"Go to {quoted(screen_label(screen))}."
@@ -61,10 +71,18 @@ def summary(event: Event, screen: Screen) -> str:
             return f"Switch to the tab {quoted(screen_label(screen))}."
         case "input" if event.value == "":
             return f"Clear {control}."
+        case "input" if _is_slider(event):
+            return f"Set {control} to {quoted(event.value)}." if event.value else f"Set {control}."
         case "input":
             return f"Type {quoted(event.value)} into {control}." if event.value else f"Fill in {control}."
+        case "select" if event.value is None:
+            return f"Make your choice in {control}."
         case "select":
             return f"Choose {quoted(event.value)} in {control}." if event.value else f"Clear {control}."
+        case "drag" if event.destination:
+            return f"Drag {control} to {_control(event.destination, screen, 'place')}."
+        case "copy" if not (event.element and event.element.role):
+            return "Copy the marked text."
         case "check" if event.element and event.element.role == "radio":
             return f"Choose {control}."
         case "check":
@@ -73,17 +91,16 @@ def summary(event: Event, screen: Screen) -> str:
             key = shorten(event.value or "a key", QUOTE_CHARS)
             return f"Press {key} in {control}." if event.element else f"Press {key}."
         case "gap":
-            return "Carry on where the browser allows no recording."
+            cause = shorten(event.value or "no cause given", 200).rstrip(".")
+            return f"Carry on where nothing was recorded ({cause})."
         case _:
             return f"{VERBS.get(event.type, 'Use')} {control}."
 
 
 def instruction(event: Event, screen: Screen) -> str:
     """What to tell the next person, who will have values of their own."""
-    if event.type in ("input", "select") and is_free_choice(event) and event.value:
-        control = _control(event, screen)
-        return f"Fill in {control}." if event.type == "input" else f"Make your choice in {control}."
-    return summary(event, screen)
+    is_own = event.value and is_free_choice(event)
+    return summary(event.but(value=None) if is_own else event, screen)
 
 
 def quoted(text: str) -> str:
@@ -91,15 +108,21 @@ def quoted(text: str) -> str:
     return f"“{shorten(re.sub(r'[.!?]+ +', ', ', ' '.join(text.split())), QUOTE_CHARS)}”"
 
 
-def _control(event: Event, screen: Screen) -> str:
-    element, label = event.element, event.target.label if event.target else ""
-    if element is None and not label:
+def _control(target: Target | None, screen: Screen, unnamed: str = "control") -> str:
+    target = target or Target()
+    element, label = target.element, target.label
+    beside = (element.row if element else None) or (target.ocr.text if target.ocr and not label else None)
+    if element is None and not (label or beside):
         return f"the marked spot on {quoted(screen_label(screen))}"
-    noun = NOUNS.get(element.role or "", element.role) if element else None
-    named = quoted(label) if label else f"the marked {noun or 'control'}"
-    if element and element.row and element.row.casefold() not in label.casefold():
-        return f"{named} next to {quoted(element.row)}"
+    noun = NOUNS.get(element.role or "", element.role) if element else "spot"
+    named = quoted(label) if label else f"the marked {noun or unnamed}"
+    if beside and beside != MASK and beside.casefold() not in label.casefold():
+        return f"{named} next to {quoted(beside)}"
     return named
+
+
+def _is_slider(event: Event) -> bool:
+    return event.element is not None and event.element.role == "slider"
 
 
 def _path_in_words(url: str | None) -> str:

@@ -13,6 +13,7 @@ from recorder import questions
 from recorder.images import marked_jpeg
 from recorder.mining import wording
 from recorder.models import RecordedEvent, RecordedScreen, Recording
+from recorder.services.anchors import anchor_event, see_event
 
 
 def summary_of(row: RecordedEvent) -> str:
@@ -30,6 +31,8 @@ def label_of(row: RecordedScreen) -> str:
 
 
 def describe_event(event_id: UUID) -> None:
+    """First finds words for a target that the page did not name."""
+    anchor_event(event_id)
     rows = RecordedEvent.objects.filter(pk=event_id, summary="")
     row = rows.select_related("recording", "screenshot", "screen_before", "screen_after").first()
     if row is None:
@@ -37,12 +40,13 @@ def describe_event(event_id: UUID) -> None:
     plain = questions.Description(summary=summary_of(row), screen_label=label_of(row.screen_before))
     worded = None
     if gateway.is_configured() and row.screenshot and row.event.type not in MOVES and _in_time(row.recording):
-        with row.screenshot.file.open("rb") as file:
-            jpeg = marked_jpeg(file, row.event.target)
+        jpeg = marked_jpeg(row.screenshot.content(), row.event.target)
         worded = gateway.ask(row.team_id, questions.describe(row.event, plain, jpeg))
     screens = RecordedScreen.objects.filter(pk=row.screen_before_id)
     (screens if worded else screens.filter(label="")).update(label=(worded or plain).screen_label.strip())
     rows.update(summary=(worded or plain).summary.strip())
+    if gateway.is_configured() and row.screenshot and row.event.target and row.event.target.is_weak:
+        see_event.enqueue(row)
 
 
 def label_screen(screen_id: UUID) -> None:

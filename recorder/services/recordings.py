@@ -13,6 +13,7 @@ from core.screen.events import MOVES, Event
 from core.screen.geometry import Provenance
 from core.screen.pages import page_type
 from core.teams.models import Membership
+from core.teams.sites import require_readable
 from recorder import tasks
 from recorder.images import Picture
 from recorder.models import RecordedEvent, RecordedScreen, Recording, Screenshot
@@ -37,7 +38,10 @@ def add_event(
     if stored := recording.events.filter(key=key).first() or _successor(recording, event):
         return stored
     _require_open(recording)
+    require_readable(recording.team_id, event.url, field="event.url")
 
+    if event.destination and provenance:
+        event = event.but(destination=event.destination.placed(provenance))
     if event.target:
         target = event.target.placed(provenance) if provenance else event.target
         if picture:
@@ -53,8 +57,9 @@ def add_event(
         team_id=recording.team_id,
         key=key,
         client=event.client or "",
-        seq=event.seq,
-        occurred_at=_moment(event.timestamp),
+        seq=replaced.seq if replaced else event.seq,
+        occurred_at=replaced.occurred_at if replaced else _moment(event.timestamp),
+        screen_after=replaced.screen_after if replaced else None,
         data=event.as_json(),
         screenshot=screenshot,
         screen_before=replaced.screen_before if replaced else _screen_before(recording, event),
@@ -72,7 +77,8 @@ def add_screen(member: Membership, recording: Recording, upload: ScreenUpload) -
     if stored := recording.screens.filter(client=upload.client, seq=upload.seq).first():
         return stored
     _require_open(recording)
-    screen = upload.screen.placed(upload.provenance) if upload.provenance else upload.screen
+    require_readable(recording.team_id, upload.screen.url, field="screen.url")
+    screen = upload.whole(_base_of(recording, upload))
     row = recording.screens.create(
         team_id=recording.team_id,
         client=upload.client,
@@ -107,6 +113,14 @@ def _own(member: Membership, recording: Recording) -> Recording:
 def _require_open(recording: Recording) -> None:
     if recording.status != Recording.Status.RECORDING:
         raise Conflict("This recording has been finalized. Start a new one.", field="recording")
+
+
+def _base_of(recording: Recording, upload: ScreenUpload) -> Screen | None:
+    base = upload.changes.base if upload.changes else ""
+    if not (base.isdecimal() and len(base) <= 16):
+        return None
+    row = recording.screens.filter(client=upload.client, seq=int(base)).first()
+    return row.screen if row else None
 
 
 def _successor(recording: Recording, event: Event) -> RecordedEvent | None:

@@ -14,6 +14,7 @@ from recorder import questions
 from recorder.mining import refinement
 from recorder.mining.actions import Action
 from recorder.models import RawWorkflow, RecordedEvent, Recording
+from recorder.services.anchors import anchor_event
 from recorder.services.descriptions import label_of, summary_of
 
 POLL_SECONDS = 0.05
@@ -35,6 +36,10 @@ def refine(recording_id: UUID, *, use_model: bool = True) -> None:
     waiting = Recording.objects.filter(pk=recording_id, status=Recording.Status.REFINING)
     if (recording := waiting.first()) is None:
         return
+    if use_model:
+        # With time to spare, the steps should not be worded before their anchors are known.
+        for event_id in list(recording.events.filter(summary="").values_list("pk", flat=True)):
+            anchor_event(event_id)
     use_model = use_model and gateway.is_configured()
     if use_model and recording.stopped_at:
         left = limits.SUMMARY_GRACE_SECONDS - (timezone.now() - recording.stopped_at).total_seconds()

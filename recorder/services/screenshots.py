@@ -14,17 +14,26 @@ from recorder.models import Screenshot
 
 def store_screenshot(team_id: UUID, picture: Picture) -> Screenshot:
     digest = hashlib.sha256(picture.content).hexdigest()
-    path = f"screenshots/{team_id}/{digest[:2]}/{digest}.{picture.format}"
     return Screenshot.objects.get_or_create(
         team_id=team_id,
         digest=digest,
         defaults={
-            "file": lambda: default_storage.save(path, ContentFile(picture.content)),
+            "file": lambda: _save(team_id, digest, picture),
             "content_type": f"image/{picture.format}",
             "width": picture.width,
             "height": picture.height,
         },
     )[0]
+
+
+def replace_pixels(screenshot: Screenshot, picture: Picture) -> None:
+    """Everything that shows it shows the new pixels, and the old file is deleted."""
+    transaction.on_commit(partial(default_storage.delete, screenshot.file.name))
+    # With its id, since another screenshot may come to look exactly the same.
+    screenshot.digest = hashlib.sha256(screenshot.pk.bytes + picture.content).hexdigest()
+    screenshot.file = _save(screenshot.team_id, screenshot.digest, picture)
+    screenshot.content_type = f"image/{picture.format}"
+    screenshot.save()
 
 
 def discard_unused(screenshots: Iterable[Screenshot]) -> None:
@@ -35,3 +44,8 @@ def discard_unused(screenshots: Iterable[Screenshot]) -> None:
         except (ProtectedError, RestrictedError):
             continue
         transaction.on_commit(partial(screenshot.file.delete, save=False))
+
+
+def _save(team_id: UUID, digest: str, picture: Picture) -> str:
+    path = f"screenshots/{team_id}/{digest[:2]}/{digest}.{picture.format}"
+    return default_storage.save(path, ContentFile(picture.content))

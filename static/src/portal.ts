@@ -2,6 +2,7 @@ import htmx from "htmx.org";
 import { offerExtension } from "./extension";
 import { improveForms } from "./forms";
 import { fadeNotices } from "./notices";
+import { markRegion } from "./region";
 import { watch } from "./watch";
 
 // The first two are what the Content Security Policy forbids. The third would keep pages in the browser's storage.
@@ -11,3 +12,4 @@ improveForms();
 fadeNotices();
 offerExtension();
 document.querySelectorAll<HTMLElement>("[data-watch]").forEach(watch);
+document.querySelectorAll<HTMLFormElement>("form[data-region]").forEach(markRegion);

@@ -123,3 +123,10 @@ def test_the_portal_tells_how_each_step_went(at_save, member):
     assert shown.count(">Verified<") == 2
     assert "That was “Cancel”." in shown
     assert "Stopped here" in shown
+
+
+def test_a_form_that_was_lost_is_filled_in_again(at_save):
+    at_save.does("Cancel")
+    at_save.sees(tickets())
+    step = at_save.sees(form())
+    assert (step.number, step.highlight) == (2, "Subject")

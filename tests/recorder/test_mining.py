@@ -71,7 +71,7 @@ def test_the_same_task_with_other_values_is_a_duplicate_and_a_shorter_one_is_not
 def test_a_workflow_is_named_and_described_from_its_pages():
     workflow = actions(create_ticket())
     assert refinement.name(workflow) == "Create ticket"
-    assert refinement.description(workflow) == "Starts on “Tickets” and takes 3 steps. You fill in “Subject”."
+    assert refinement.description(workflow) == "Starts on “Tickets”. It sets “Subject”."
 
 
 @given(st.text(max_size=200), st.text(max_size=200))

@@ -1,9 +1,11 @@
+import json
 import uuid
 
 import pytest
 
 from recorder.models import RecordedEvent, RecordedScreen, Screenshot
-from tests.support.builders import SAVE, control, create_ticket, data_url, did, form, subject, uploads
+from tests.support.builders import SAVE, control, create_ticket, data_url, did, form, page, subject, uploads
+from tests.support.model import reworded
 from tests.support.teams import work
 
 
@@ -106,3 +108,32 @@ def test_deleting_a_recording_keeps_the_screenshots_of_its_procedure(
         editor.send(f"procedures/{procedure.pk}/", method="delete")
     assert not Screenshot.objects.exists()
     assert not list(settings.MEDIA_ROOT.rglob("*.png"))
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "field"),
+    [
+        ("recordings/", {"session_id": 5}, "session_id"),
+        ("sites/", {"name": "Desk", "origins": [5]}, "origins[0]"),
+        ("sites/", {"name": "Desk", "origins": ["http://a:99999"]}, "origins"),
+    ],
+)
+def test_a_number_is_not_text(editor, path, body, field):
+    response = editor.send(path, body)
+    assert (response.status_code, response.json()["field"]) == (400, field)
+
+
+@pytest.mark.parametrize("names", [("", ""), ("Password", "Password confirmation")])
+def test_a_model_cannot_swap_steps_whose_controls_have_no_names_or_like_ones(member, model, names):
+    screens = [page("/a", "First"), page("/b", "Second")]
+    events = [
+        did("click", control("button", name) if name else None, each)
+        for name, each in zip(names, screens, strict=True)
+    ]
+
+    def swapped(steps):
+        return [steps[1] | {"number": 1}, steps[1]]
+
+    model.behave = lambda request: json.dumps(reworded(request, swapped))
+    (workflow,) = member.finalize(member.record([screens[0], events[0], screens[1], events[1]]))
+    assert not workflow.worded_by_model

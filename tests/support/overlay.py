@@ -13,7 +13,8 @@ READ = """function () {
   const text = (selector) => shown(selector)[0]?.textContent ?? "";
   return {
     progress: text(".progress"), instruction: text(".instruction"), hint: text(".hint"),
-    ring: shown(".ring").map(box)[0] ?? null, card: shown(".card").map(box)[0] ?? null,
+    ring: shown(".ring:not(.drop)").map(box)[0] ?? null,
+    drop: shown(".drop").map(box)[0] ?? null, card: shown(".card").map(box)[0] ?? null,
     buttons: Object.fromEntries(shown("button").map((each) => [each.textContent, box(each)])),
   };
 }"""
@@ -25,6 +26,7 @@ class Overlay:
     instruction: str = ""
     hint: str = ""
     ring: list | None = None
+    drop: list | None = None
     card: list | None = None
     buttons: dict = field(default_factory=dict)
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 
 from playwright.sync_api import expect
 
@@ -12,11 +13,26 @@ from tests.support.processes import require, wait_for
 PRESS_MS = 80
 KEY_MS = 15
 # How long someone takes to find the next control. No assertion waits on it.
-GLANCE_MS = 450
+GLANCE_MS = 300
+# On a machine that is busy with other tests, a glance lasts until the extension has had its own look.
+AWAIT_SHOT = """async (since) => {
+  if (!globalThis.shots) {
+    const capture = chrome.tabs.captureVisibleTab.bind(chrome.tabs);
+    globalThis.shots = [];
+    chrome.tabs.captureVisibleTab = (...given) => {
+      const began = Date.now();
+      return capture(...given).finally(() => shots.push(began));
+    };
+  }
+  const pause = () => new Promise((resolve) => setTimeout(resolve, 50));
+  while (since && !shots.some((began) => began > since) && Date.now() < since + 3000) await pause();
+  await pause();
+}"""
 FLAGS = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
     "--window-size=1280,860",
+    "--disable-gpu",
     "--screen-info={3840x2160}",
 ]
 
@@ -49,6 +65,7 @@ class Person:
         self.context = context
         self.page = context.pages[0]
         self._panel = None
+        self.is_recording, self.acted_at = False, 0
 
     def wait_for(self, condition, explain=lambda: "", seconds=20):
         """Playwright handles events only inside its own calls."""
@@ -76,12 +93,15 @@ class Person:
         self.panel.get_by_role("button", name=name, exact=True).click()
 
     def start_recording(self):
+        self.worker.evaluate(AWAIT_SHOT)
+        self.is_recording, self.acted_at = True, time.time()
         self.press_in_panel("Start recording")
         expect(self.panel.get_by_role("heading", name="Recording")).to_be_visible()
         self.page.bring_to_front()
 
     def finalize(self):
         """The portal's page that opens, and the recording's id."""
+        self.is_recording = False
         with self.context.expect_page() as opened:
             self.press_in_panel("Stop and finalize")
         opened.value.wait_for_url(re.compile("/recordings/"))
@@ -93,23 +113,36 @@ class Person:
             for text in self.panel.get_by_role("list", name="Steps").locator("p").all_inner_texts()
         ]
 
+    def glance(self):
+        self.context.pages[0].wait_for_timeout(GLANCE_MS)
+        if self.is_recording:
+            self.worker.evaluate(AWAIT_SHOT, self.acted_at * 1000 + 150)
+
     def point_at(self, control, **options):
+        before = control.bounding_box()
         control.hover(**options)
-        control.page.wait_for_timeout(GLANCE_MS)
+        if control.bounding_box() != before:
+            self.acted_at = time.time() - 0.15
+        self.glance()
 
     def click(self, control, position=None, **options):
         self.point_at(control, position=position, force=options.get("force"))
+        self.acted_at = time.time() + PRESS_MS / 1000
         control.click(delay=PRESS_MS, position=position, **options)
 
     def type(self, field, text):
         self.click(field)
-        field.page.keyboard.type(text, delay=KEY_MS)
+        self.keys(text, field.page)
+
+    def keys(self, text, page=None):
+        (page or self.page).keyboard.type(text, delay=KEY_MS)
+        self.acted_at = time.time() - 0.1
 
     def choose(self, select, label):
         """Typing a label's start picks it, with trusted events, where a headless browser shows no list."""
         self.point_at(select)
         select.focus()
-        select.page.keyboard.type(label, delay=KEY_MS)
+        self.keys(label, select.page)
 
     def overlay(self, page=None):
         return read_overlay(page or self.page)

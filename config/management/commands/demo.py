@@ -17,7 +17,8 @@ Stepmark is at {address}, and a practice app at {practice}
   1. Open chrome://extensions, turn on Developer mode, and choose Load unpacked: {extension}
   2. Sign in with this one-time link: {link}
 
-Then open “Add customer” and press “Guide me”. Ctrl+C ends the demo."""
+Then open “Add customer” and press “Guide me”. To record a task of your own, open Stepmark from the
+puzzle-piece menu in the toolbar. Ctrl+C ends the demo."""
 
 
 class Command(DatabaseCommand):

@@ -7,6 +7,7 @@
 import { centre, distance, hull, moved, type Rect } from "../shared/geometry";
 import type { Layout, Moment } from "../shared/messages";
 import type { Target } from "../shared/protocol";
+import { sleep } from "../shared/timing";
 import { callIn } from "./duties";
 import { lastSeen, Page } from "./pages";
 
@@ -51,11 +52,25 @@ export function photograph(tab: chrome.tabs.Tab, id: number, moment: Moment): vo
   );
   const taking = shot && isCurrent ? Promise.resolve(shot) : capture(tab, before);
   const choose = (fresh: Shot | undefined) => {
-    if (fresh && !target?.dom) return { shot: fresh, target };
+    const isUnmoved =
+      shot && looksAlike(shot.page.partOf(layout.document)?.layout, layout) && !target?.surface;
+    const ofPlace = fresh ?? (isUnmoved ? shot : undefined);
+    if (!target?.dom) return ofPlace && { shot: ofPlace, target };
     return (fresh && aimed(fresh, moment, true)) ?? (shot && aimed(shot, moment, false));
   };
   photographs.set(moment.id, taking.then(choose));
   for (const old of [...photographs.keys()].slice(0, -MOMENTS_KEPT)) photographs.delete(old);
+}
+
+/** For the server to read during a run, so without the overlay. */
+export async function shootPlain(id: number): Promise<Shot | undefined> {
+  await sleep(lastCapture + SPACING_MS - Date.now());
+  const tab = await chrome.tabs.get(id);
+  await callIn(id, "conceal");
+  return capture(tab, Page.of(await callIn(id, "layout"))).finally(() => {
+    standing.delete(id);
+    void callIn(id, "reveal");
+  });
 }
 
 /** Once for each moment. An event that replaces another keeps that one's screenshot. */
@@ -116,7 +131,8 @@ function aimed(shot: Shot, { layout, target }: Moment, isFresh: boolean): Photog
   const rect_px = ref ? shown?.controls[ref] : undefined;
   if (!target || !was || !shown) return undefined;
   if (isFresh) return !rect_px || isNear(rect_px, was) ? { shot, target } : undefined;
-  if (!rect_px) return undefined;
+  if (!rect_px)
+    return looksAlike(shown, layout) && !(ref && ref in layout.controls) ? { shot, target } : undefined;
   const point =
     target.point && centre(moved([...target.point, 0, 0], [rect_px[0] - was[0], rect_px[1] - was[1]]));
   return {

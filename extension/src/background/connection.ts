@@ -43,7 +43,7 @@ export async function connect(origin: string, token: string): Promise<void> {
     await Promise.all([
       db.clear("reports"),
       db.clear("steps"),
-      save({ run: undefined, finished: undefined }),
+      save({ run: undefined, finished: undefined, sites: undefined }),
     ]);
   }
   await save({

@@ -1,11 +1,24 @@
 /** Paints over what is private, before a screenshot is stored or sent. */
 import type { Point } from "../shared/geometry";
+import type { Provenance } from "../shared/protocol";
 import type { Shot } from "./camera";
 
 // A flat colour, since blurred text can be recovered.
 const PAINT = "#c9c9d3";
 
-export async function develop({ image, masks, page }: Shot): Promise<{ screenshot: string; size: Point }> {
+/** With the provenance of exactly this image. */
+export async function develop(
+  shot: Shot,
+  tab: number,
+): Promise<{ screenshot: string; provenance: Provenance }> {
+  const [{ screenshot, size }, provenance] = await Promise.all([paint(shot), shot.page.provenance(tab)]);
+  return {
+    screenshot,
+    provenance: { ...provenance, crop_region: [...(provenance.viewport_origin ?? [0, 0]), ...size] },
+  };
+}
+
+async function paint({ image, masks, page }: Shot): Promise<{ screenshot: string; size: Point }> {
   const bitmap = await createImageBitmap(await (await fetch(image)).blob());
   const size: Point = [bitmap.width, bitmap.height];
   const canvas = new OffscreenCanvas(...size);

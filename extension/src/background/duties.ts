@@ -3,6 +3,7 @@ import type { Duty, Layout, PageAgent } from "../shared/messages";
 import { isOn, originOf } from "../shared/origins";
 import { inOrder, within } from "../shared/timing";
 import { portals } from "./connection";
+import { privacyOf } from "./sites";
 import { state } from "./store";
 
 // A page that shows a native dialog runs no script until it is closed.
@@ -11,33 +12,42 @@ const ANYWHERE = ["http://*/*", "https://*/*"];
 
 const oneAtATime = inOrder();
 
-/** `url` is that of the tab's top document. */
-export function dutyOf(tab: number, url: string | undefined): Duty {
-  const origin = originOf(url);
-  if (!origin || origin === state.account?.origin) return {};
-  if (state.recording) return state.recording.paused ? {} : { watch: "recording" };
+/** `url` is that of the tab's top document, and `frame` the origin of the document that asks. */
+export function dutyOf(tab: number, url: string | undefined, frame?: string): Duty {
+  const [origin, privacy, { recording }] = [originOf(url), privacyOf(url, originOf(frame) || url), state];
+  if (!origin || [origin, frame].includes(state.account?.origin)) return {};
+  if (recording) {
+    if (!privacy || (recording.paused && !recording.picking)) return {};
+    return recording.picking ? { picking: true, privacy } : { watch: "recording", privacy };
+  }
   if (!state.run) return {};
   const { view } = state.run;
-  const isOnSite = isOn(view.origins, url);
-  if (isOnSite && view.step) return { watch: "run", view };
+  if (privacy && view.step && isOn(view.origins, url)) return { watch: "run", view, privacy };
   if (tab !== state.run.tab) return {};
   const hint = "This is not the page for this step.";
   return {
-    view: { ...view, step: view.step && { ...view.step, phase: "elsewhere", highlight: undefined, hint } },
+    view: {
+      ...view,
+      step: view.step && { ...view.step, phase: "elsewhere", highlight: undefined, area: undefined, hint },
+    },
   };
 }
 
 /** Call when a recording or run starts or ends, or a portal becomes known. */
 export function assignDuties(): Promise<void> {
   return oneAtATime(async () => {
-    const isActive = Boolean((state.recording && !state.recording.paused) || state.run);
+    const isRecording = Boolean(state.recording && (!state.recording.paused || state.recording.picking));
+    const inFrames = { allFrames: true, matchOriginAsFallback: true };
     const portalPages = (await portals()).map((origin) => `${origin}/*`);
     await register("bridge", portalPages, {});
-    await register("content", isActive ? ANYWHERE : [], { allFrames: true, matchOriginAsFallback: true });
+    await register("dialogs", isRecording ? ANYWHERE : [], { ...inFrames, world: "MAIN" });
+    await register("content", isRecording || state.run ? ANYWHERE : [], inFrames);
     const injections = (await chrome.tabs.query({ url: ANYWHERE })).map(async ({ id, url }) => {
       if (id === undefined) return;
       if (portalPages.includes(`${originOf(url)}/*`)) await inject(id, "bridge", false);
-      if (Object.keys(dutyOf(id, url)).length > 0) await inject(id, "content", true);
+      const duty = dutyOf(id, url);
+      if (duty.watch === "recording") await inject(id, "dialogs", true, "MAIN");
+      if (Object.keys(duty).length > 0) await inject(id, "content", true);
       await callIn(id, "sync");
     });
     await Promise.all(injections);
@@ -61,11 +71,16 @@ export async function callIn(tabId: number, method: keyof PageAgent): Promise<un
   return ((await within(CALL_MS, call)) ?? []).map(({ result }) => result).filter(Boolean);
 }
 
-function inject(tabId: number, script: string, allFrames: boolean): Promise<unknown> {
+function inject(
+  tabId: number,
+  script: string,
+  allFrames: boolean,
+  world: "ISOLATED" | "MAIN" = "ISOLATED",
+): Promise<unknown> {
   const target = { tabId, allFrames };
   return within(
     CALL_MS,
-    chrome.scripting.executeScript({ target, files: [`${script}.js`], injectImmediately: true }),
+    chrome.scripting.executeScript({ target, world, files: [`${script}.js`], injectImmediately: true }),
   );
 }
 

@@ -1,16 +1,23 @@
 /** Carries a run between the pages and the server. It decides nothing. */
+import { Differences } from "../shared/differences";
 import { newId } from "../shared/ids";
 import type { Action, Button } from "../shared/messages";
+import { MASK } from "../shared/private-text";
 import type { Problem, RunView } from "../shared/protocol";
+import { shootPlain } from "./camera";
+import { develop } from "./darkroom";
 import { assignDuties, callEverywhere, callIn } from "./duties";
 import { forgetPages, lastSeen, screenOf } from "./pages";
 import { Pump } from "./pump";
 import { account, ServerError } from "./server";
+import { fetchSites } from "./sites";
 import { Socket } from "./socket";
 import { announce, noteProblem } from "./status";
 import { database, type Report, save, state } from "./store";
 
 const ENDING_SHOWN_MS = 10_000;
+
+const differences = new Differences();
 
 export const reports = new Pump("reports", sendNext, (problem) => noteProblem("socket", problem));
 const socket = new Socket(onPush, () => void reports.wake());
@@ -19,6 +26,7 @@ const socket = new Socket(onPush, () => void reports.wake());
 export async function startRun(procedure: string): Promise<string> {
   if (state.recording) throw new Error("Finalize your recording before you start a run.");
   await press("stop");
+  await fetchSites();
   const view = await socket.ask({ type: "run.start", id: newId(), procedure });
   await save({ run: { view } });
   await assignDuties();
@@ -37,11 +45,26 @@ export async function guideIn(tab: number | undefined): Promise<void> {
 export async function reportScreen(tab: number): Promise<void> {
   const [page, { run }] = [lastSeen(tab), state];
   if (!page || run?.tab !== tab) return;
+  const shot = run.view.step?.wants_screenshot ? await shootPlain(tab).catch(() => undefined) : undefined;
+  const picture =
+    shot &&
+    String(shot.page.top.scroll) === String(page.top.scroll) &&
+    (await develop(shot, tab).catch(() => undefined));
   const [screen, provenance] = [screenOf(tab, page), await page.provenance(tab)];
-  await queue({ type: "run.screen", id: newId(), execution: run.view.execution, screen, provenance });
+  await queue({
+    type: "run.screen",
+    id: newId(),
+    execution: run.view.execution,
+    screen,
+    provenance,
+    ...picture,
+  });
 }
 
-export async function reportAction(tab: number, { id, type, moment, value, implied }: Action): Promise<void> {
+export async function reportAction(
+  tab: number,
+  { id, type, moment, value, destination, implied }: Action,
+): Promise<void> {
   if (!state.run) return;
   const { execution } = state.run.view;
   if (state.run.tab !== tab) {
@@ -49,8 +72,12 @@ export async function reportAction(tab: number, { id, type, moment, value, impli
     await reportScreen(tab);
   }
   const { ref, name } = moment.target?.dom ?? {};
-  const key = type === "key" ? value : undefined;
-  await queue({ type: "run.action", id, execution, action: type, ref, label: name, key, implied });
+  const page = lastSeen(tab, moment.layout);
+  const [point, drop] = [moment.target, destination].map(
+    (each) => each && page?.placeTarget(each, moment.layout.document)?.point,
+  );
+  const [key, label] = [type === "key" ? value : undefined, name === MASK ? undefined : name];
+  await queue({ type: "run.action", id, execution, action: type, ref, label, key, point, drop, implied });
 }
 
 export async function press(button: Button, step?: number): Promise<void> {
@@ -94,10 +121,15 @@ async function keepListening(): Promise<false> {
 
 async function exchange(question: Parameters<Socket["ask"]>[0] & { execution: string }): Promise<void> {
   try {
-    await show(await socket.ask(question));
+    const screen =
+      question.type === "run.screen" && differences.prepare(question.execution, question.id, question.screen);
+    const view = await socket.ask(screen ? { ...question, ...screen.body } : question);
+    if (screen) screen.sent();
+    await show(view);
   } catch (error) {
     if (!(error instanceof ServerError) || [0, 401].includes(error.status)) throw error;
-    if (error.status === 403 || error.status === 404) await leave(question.execution);
+    if (error.status === 409 && differences.forget()) await exchange(question);
+    else if (error.status === 403 || error.status === 404) await leave(question.execution);
     else console.warn("The server refused a report.", error);
   }
 }
@@ -109,7 +141,12 @@ function onPush(news: RunView | Problem): void {
 
 async function show({ reply_to: _, ...view }: RunView): Promise<void> {
   const { run } = state;
-  if (run?.view.execution !== view.execution || view.revision <= run.view.revision) return;
+  if (run?.view.execution !== view.execution || view.revision < run.view.revision) return;
+  if (view.revision === run.view.revision) {
+    // The same answer for a newer screen confirms the highlight there.
+    if (run.tab !== undefined) void callIn(run.tab, "sync");
+    return;
+  }
   await save({ run: { ...run, view } });
   if (!view.step) setTimeout(leave, ENDING_SHOWN_MS, view.execution);
   announce();

@@ -6,6 +6,7 @@ import { recordNavigation } from "./navigation";
 import { outbox } from "./outbox";
 import { workIn } from "./recording";
 import { fromBridge, fromPage, fromPanel, inTurn } from "./requests";
+import { fetchSites } from "./sites";
 import { announce } from "./status";
 import { state } from "./store";
 import { noteOpener, onClosed, onFront } from "./tabs";
@@ -56,7 +57,11 @@ async function lookAt(windowId: number): Promise<void> {
   if (tab) await onFront(tab);
 }
 
-setInterval(() => state.recording && chrome.runtime.getPlatformInfo(), KEEP_AWAKE_MS);
+setInterval(async () => {
+  if (!(state.recording || state.run)) return;
+  await chrome.runtime.getPlatformInfo();
+  if (await fetchSites().catch(() => false)) await assignDuties();
+}, KEEP_AWAKE_MS);
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
 void chrome.action.setBadgeBackgroundColor({ color: "#d92d20" });
 void inTurn(async () => {

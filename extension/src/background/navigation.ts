@@ -3,6 +3,7 @@ import { originOf } from "../shared/origins";
 import { maskAddress } from "../shared/private-text";
 import { dutyOf } from "./duties";
 import { recordMove } from "./recording";
+import { privacyOf } from "./sites";
 import { state } from "./store";
 
 type Navigation = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
@@ -33,14 +34,24 @@ export async function recordNavigation({
     : BY_HAND.has(transitionType) && !transitionQualifiers.includes("client_redirect");
   if (!isByHand) return;
   isInGap = false;
-  await recordMove(tabId, { type: "navigate", url: maskAddress(url) });
+  await recordMove(tabId, {
+    type: "navigate",
+    url: maskAddress(url, { secrets: [], contacts: true, labelsOnly: false, ...privacyOf(url) }),
+  });
 }
 
 /** Answers whether the page is one that cannot be recorded. */
 export async function recordGap(tab: number, url: string): Promise<boolean> {
-  if (BLANK.test(url) || (originOf(url) && !WEB_STORE.test(url))) return false;
-  const value = `Chrome lets no extension record on ${originOf(url) || `${url.split(":")[0]}:// pages`}.`;
+  const value = whyNotRecorded(url);
+  if (!value) return false;
   if (!isInGap) await recordMove(tab, { type: "gap", value });
   isInGap = true;
   return true;
+}
+
+function whyNotRecorded(url: string): string | undefined {
+  if (BLANK.test(url)) return undefined;
+  if (WEB_STORE.test(url)) return "Chrome lets no extension record in its Web Store.";
+  if (!originOf(url)) return `Chrome lets no extension record on ${url.split(":")[0]}:// pages.`;
+  return privacyOf(url) ? undefined : "An owner has ruled that this site is never recorded.";
 }

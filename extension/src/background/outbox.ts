@@ -1,4 +1,5 @@
 /** What has been recorded and the server does not have yet. It is sent in order, and kept until acknowledged. */
+import { Differences } from "../shared/differences";
 import { newId } from "../shared/ids";
 import type { EventUpload } from "../shared/protocol";
 import { Pump } from "./pump";
@@ -8,6 +9,8 @@ import { database, type Parcel, save, state } from "./store";
 
 /** Events whose screenshot is still being made. If the worker dies, they go without. */
 const developing = new Map<number, Promise<unknown>>();
+
+const differences = new Differences();
 
 export const outbox = new Pump("outbox", sendNext, (problem) => noteProblem("outbox", problem));
 
@@ -30,9 +33,8 @@ export async function post(parcel: Parcel, improved?: Promise<EventUpload | unde
     );
   }
   if (event?.id) {
-    const replaced = event.replaces && (await steps.index("id").getKey(event.replaces));
-    if (replaced) await steps.delete(replaced);
-    await steps.put({ id: event.id, text: event.target?.dom?.name ?? event.title ?? "", sent: false }, seq);
+    const place = (event.replaces && (await steps.index("id").getKey(event.replaces))) || seq;
+    await steps.put({ id: event.id, text: event.target?.dom?.name ?? event.title ?? "", sent: false }, place);
   }
   await transaction.done;
   if (event) announce();
@@ -70,13 +72,15 @@ async function deliver(parcel: Parcel, seq: number): Promise<void> {
   const id = state.recordings[session] ?? (await openRecording(session, session));
   const order = { client: state.client, seq };
   if (parcel.kind === "screen") {
-    await api(`recordings/${id}/screens/`, { ...parcel.body, ...order });
+    const { body, sent } = differences.prepare(id, String(seq), parcel.body.screen);
+    await api(`recordings/${id}/screens/`, { ...parcel.body, ...body, ...order });
+    sent();
   } else if (parcel.kind === "event") {
     const body = { ...parcel.body, event: { ...parcel.body.event, ...order } };
     const { summary } = await api<{ summary: string }>(`recordings/${id}/events/`, body);
     const steps = (await database).transaction("steps", "readwrite").store;
-    const step = await steps.get(seq);
-    if (step) await steps.put({ ...step, text: summary, sent: true }, seq);
+    const step = await steps.index("id").openCursor(body.event.id ?? "");
+    await step?.update({ ...step.value, text: summary, sent: true });
   } else {
     await api(`recordings/${id}/finalize/`, {});
     const { [session]: _, ...recordings } = state.recordings;
@@ -88,8 +92,9 @@ async function deliver(parcel: Parcel, seq: number): Promise<void> {
 async function recover(parcel: Parcel, seq: number, error: ServerError): Promise<void> {
   const db = await database;
   const isGone = error.status === 404 || error.status === 409;
-  const isRefused = error.status === 400 || error.status === 413;
+  const isRefused = [400, 403, 413].includes(error.status);
   if (!state.recordings[parcel.session] || !(isGone || isRefused)) throw error;
+  if (parcel.kind === "screen" && differences.forget()) return;
   if (parcel.kind !== "event" || parcel.body.event.type === "gap") {
     await db.delete("outbox", seq);
   } else if (isGone) {
@@ -99,7 +104,7 @@ async function recover(parcel: Parcel, seq: number, error: ServerError): Promise
     await db.put("outbox", { ...parcel, body: { ...parcel.body, screenshot: undefined } }, seq);
   } else {
     const { id, timestamp } = parcel.body.event;
-    const value = `The server refused this step. ${error.message}`;
+    const value = `The server refused this step: ${error.message}`;
     await db.put("outbox", { ...parcel, body: { event: { type: "gap", id, timestamp, value } } }, seq);
   }
 }

@@ -100,7 +100,7 @@ export class Page {
   }
 
   place(element: Element, part: Part): Element {
-    const rect_px = element.rect_px && moved(placed(element.rect_px, part), this.top.scroll);
+    const rect_px = element.rect_px && rounded(moved(placed(element.rect_px, part), this.top.scroll));
     return { ...element, rect_px, frame_path: part.path.length > 0 ? part.path : undefined };
   }
 
@@ -125,3 +125,6 @@ export class Page {
     };
   }
 }
+
+/** So that an element that has not moved is the same at any scroll position. */
+const rounded = (rect: Rect) => rect.map((length) => Math.round(length * 64) / 64) as Rect;

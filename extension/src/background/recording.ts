@@ -2,13 +2,17 @@
 import { newId } from "../shared/ids";
 import type { Action } from "../shared/messages";
 import type { Event, EventUpload, Screen, Target } from "../shared/protocol";
+import { within } from "../shared/timing";
 import { forgetShots, takePhotograph } from "./camera";
 import { develop } from "./darkroom";
 import { callIn } from "./duties";
 import { emptyOutbox, post } from "./outbox";
 import { forgetPages, lastSeen, type Page, screenOf } from "./pages";
 import { account } from "./server";
+import { fetchSites } from "./sites";
 import { database, type State, save, state } from "./store";
+
+const RULES_MS = 3000;
 
 type Recording = NonNullable<State["recording"]>;
 
@@ -20,6 +24,9 @@ export async function startRecording(): Promise<void> {
   account();
   if (state.recording) return;
   if (state.run?.view.step) throw new Error("Stop the run before you start recording.");
+  // With no server in reach, the rules that were fetched last still hold.
+  await within(RULES_MS, fetchSites());
+  if (!state.sites) throw new Error("The sites’ privacy rules could not be fetched. Check your connection.");
   await (await database).clear("steps");
   await change({ session: newId() });
   await save({ finished: undefined, run: undefined });
@@ -27,6 +34,20 @@ export async function startRecording(): Promise<void> {
 
 export async function setPaused(paused: boolean): Promise<void> {
   if (state.recording) await change({ ...state.recording, paused, tab: undefined });
+}
+
+export async function setPicking(picking: boolean): Promise<void> {
+  if (state.recording) await change({ ...state.recording, picking });
+}
+
+/** With no selector, nothing is blurred any more. */
+export async function blur(origin = "", selector?: string): Promise<void> {
+  const { recording } = state;
+  if (!recording) return;
+  const blurred = selector
+    ? { ...recording.blurred, [origin]: [...new Set([...(recording.blurred?.[origin] ?? []), selector])] }
+    : {};
+  await change({ ...recording, blurred });
 }
 
 export async function finalizeRecording(): Promise<void> {
@@ -45,7 +66,8 @@ export async function recordScreen(tab: number): Promise<void> {
 }
 
 export async function recordAction(tab: number, action: Action): Promise<void> {
-  const { type, id, timestamp, value, option, replaces, moment } = action;
+  const { moment, destination, implied: _, ...event } = action;
+  const { timestamp, replaces } = event;
   const { document } = moment.layout;
   const page = lastSeen(tab, moment.layout);
   const { url, title } = page?.top ?? {};
@@ -57,25 +79,29 @@ export async function recordAction(tab: number, action: Action): Promise<void> {
   await workIn(tab);
   if (!replaces) await sendScreen(tab, false);
 
-  const describe = async (seen: Page | undefined, target: Target | undefined): Promise<EventUpload> => {
+  const describe = (seen: Page | undefined, target: Target | undefined): Event => {
     // A frame whose place in the page is unknown still has a control to name.
     const unplaced = target?.dom && { strategy: "dom", dom: { ...target.dom, rect_px: undefined } };
     const placed = target && (seen?.placeTarget(target, document) ?? unplaced);
-    const event = { type, id, timestamp, url, title, value, option, replaces, target: placed };
-    return { event, provenance: await seen?.provenance(tab) };
-  };
-  const illustrated = takePhotograph(moment)?.then(async (photograph) => {
-    if (!photograph) return undefined;
-    const { event, provenance } = await describe(photograph.shot.page, photograph.target);
-    const { screenshot, size } = await develop(photograph.shot);
-    const [left, top] = provenance?.viewport_origin ?? [0, 0];
     return {
-      event,
-      screenshot,
-      provenance: { ...provenance, crop_region: [left, top, ...size] },
-    } as EventUpload;
-  });
-  await postEvent(await describe(page, moment.target), illustrated);
+      ...event,
+      url,
+      title,
+      target: placed,
+      destination: destination && seen?.placeTarget(destination, document),
+    };
+  };
+  const illustrated = takePhotograph(moment)?.then(
+    async (photograph) =>
+      photograph && {
+        event: describe(photograph.shot.page, photograph.target),
+        ...(await develop(photograph.shot, tab)),
+      },
+  );
+  await postEvent(
+    { event: describe(page, moment.target), provenance: await page?.provenance(tab) },
+    illustrated,
+  );
 }
 
 /** An event that no page reported: going somewhere, or into a place that cannot be recorded. */

@@ -6,6 +6,7 @@ import type {
   PageMessage,
   PanelRequest,
 } from "../shared/messages";
+import { originOf } from "../shared/origins";
 import { inOrder, within } from "../shared/timing";
 import { photograph, shootWhenAllowed } from "./camera";
 import { chooseServer, connect, isRevoked, portals } from "./connection";
@@ -15,14 +16,17 @@ import { noteAction } from "./navigation";
 import { outbox } from "./outbox";
 import { keepScan } from "./pages";
 import {
+  blur,
   discardRecording,
   finalizeRecording,
   recordAction,
   recordScreen,
   setPaused,
+  setPicking,
   startRecording,
 } from "./recording";
 import { everyPageOf } from "./server";
+import { fetchSites } from "./sites";
 import { announce, currentStatus } from "./status";
 import { loaded, state } from "./store";
 import { followIfNew } from "./tabs";
@@ -37,12 +41,20 @@ const queue = inOrder();
 /** Whatever adds to a recording or a run goes through here, so that it keeps the order in which it happened. */
 export const inTurn = <T>(work: () => Promise<T>): Promise<T> => queue(() => loaded.then(work));
 
-export async function fromPage(message: PageMessage, { tab, frameId = 0, url }: Sender): Promise<unknown> {
+export async function fromPage(
+  message: PageMessage,
+  { tab, frameId = 0, url, origin }: Sender,
+): Promise<unknown> {
   if (tab?.id === undefined) return undefined;
   const { id } = tab;
-  const duty = () => dutyOf(id, frameId === 0 ? url : tab.url);
+  const duty = () => dutyOf(id, frameId === 0 ? url : tab.url, origin);
   if (message.kind === "moment") return duty().watch === "recording" && photograph(tab, id, message.moment);
   if (message.kind === "hello") return loaded.then(duty);
+  if (message.kind === "picked") return changeRecording(() => setPicking(false));
+  if (message.kind === "blur")
+    return (
+      duty().picking && changeRecording(() => blur(originOf(origin) || originOf(tab.url), message.selector))
+    );
   if (message.kind === "action") noteAction();
   return inTurn(async () => {
     const { watch, view } = duty();
@@ -65,6 +77,7 @@ export async function fromBridge(
     throw new Error("The extension does not know this portal.");
   if (request.kind === "connect") {
     await connect(origin, request.token);
+    await fetchSites();
     void Promise.all([outbox.wake(), reports.wake(), assignDuties()]);
     announce();
   }
@@ -94,6 +107,10 @@ export async function fromPanel(request: PanelRequest): Promise<unknown> {
     case "pause":
     case "resume":
       return changeRecording(() => setPaused(request.kind === "pause"));
+    case "pick":
+      return changeRecording(() => setPicking(!state.recording?.picking));
+    case "unblur":
+      return changeRecording(() => blur());
     case "discard":
       return changeRecording(discardRecording);
     case "finalize": {

@@ -52,7 +52,8 @@ export class Socket {
       socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
     const { promise: ready, resolve } = Promise.withResolvers<void>();
     const pings = setInterval(() => say({ type: "ping" }), PING_MS);
-    socket.onopen = () => say({ type: "hello", protocol: PROTOCOL, capabilities: ["highlight"], token });
+    socket.onopen = () =>
+      say({ type: "hello", protocol: PROTOCOL, capabilities: ["highlight", "screenshot"], token });
     socket.onmessage = ({ data }) => {
       const message: Protocol["server"] = JSON.parse(data);
       if (message.type === "welcome") resolve();

@@ -24,7 +24,8 @@ export async function currentStatus(): Promise<Status> {
   return {
     server: (await portals())[0],
     account: account && { email: account.email, team: account.team },
-    recording: recording && (recording.paused ? "paused" : "recording"),
+    recording: recording && (recording.picking ? "picking" : recording.paused ? "paused" : "recording"),
+    blurred: Object.values(recording?.blurred ?? {}).flat().length,
     steps: await db.getAll("steps"),
     unsent: await db.countFromIndex("outbox", "kind", "event"),
     finalizing: (await db.countFromIndex("outbox", "kind", "finalize")) > 0,

@@ -22,14 +22,25 @@ export interface Account {
   team: string;
 }
 
+export interface Site {
+  origins: string[];
+  capture: "standard" | "labels_only" | "never";
+  mask_contacts: boolean;
+  masked_selectors: string[];
+}
+
 export interface State {
   client: string;
   /** A portal that the person named in the panel. */
   chosenServer?: string;
   account?: Account;
+  sites?: Site[];
   recording?: {
     session: string;
     paused?: boolean;
+    picking?: boolean;
+    /** For each origin, selectors of what the person has pointed at. */
+    blurred?: Record<string, string[]>;
     /** The tab that the person is working in. */
     tab?: number;
     /** Of the last screen or move. */

@@ -1,17 +1,25 @@
 /** Injected into pages only while there is a recording or a run. It does what the background assigns. */
 import type { Duty, Layout, PageAgent } from "../shared/messages";
 import { watchChoices } from "./actions/choices";
+import { Doubts } from "./actions/doubts";
+import { Hover, watchHovering } from "./actions/hover";
 import { watchKeys } from "./actions/keys";
+import { watchCopying, watchNativeDialogs, watchUnseenFrames } from "./actions/outside";
 import { Pointer } from "./actions/pointer";
 import { Typing } from "./actions/typing";
 import { allDelivered, isAlive, send } from "./link";
 import { Overlay } from "./overlay/overlay";
+import { pickWhatToBlur } from "./privacy/picker";
+import { applyRules } from "./privacy/rules";
 import { Watcher } from "./watcher";
 
 class Agent implements PageAgent {
   readonly isAlive = isAlive;
-  private watching?: { duty: Duty["watch"]; watcher: Watcher; stopping: AbortController };
-  private showing?: { execution: string; overlay: Overlay; stopping: AbortController };
+  private duty: Duty = {};
+  /** Ends all that was started for the present duty. */
+  private stopping = new AbortController();
+  private watcher?: Watcher;
+  private overlay?: Overlay;
 
   async sync(): Promise<void> {
     const duty = await send<Duty>({ kind: "hello" });
@@ -19,48 +27,72 @@ class Agent implements PageAgent {
   }
 
   conclude(): Promise<unknown> {
-    this.watching?.watcher.conclude();
+    this.watcher?.conclude();
     return allDelivered();
   }
 
   rescan(): void {
-    this.watching?.watcher.rescan();
+    this.watcher?.rescan();
   }
 
   layout(): Layout | undefined {
-    return this.watching?.watcher.layout();
+    return this.watcher?.layout();
   }
 
-  private takeUp({ watch, view }: Duty): void {
-    // The overlay first: its listeners keep clicks on it from the watcher too.
-    if (this.showing && this.showing.execution !== view?.execution) {
-      this.showing.stopping.abort();
-      this.showing = undefined;
-    }
-    if (view && this.showing) this.showing.overlay.show(view);
-    else if (view) {
-      const stopping = new AbortController();
-      const overlay = new Overlay(view, () => this.watching?.watcher.survey, stopping);
-      this.showing = { execution: view.execution, overlay, stopping };
-    }
+  async conceal(): Promise<void> {
+    await this.overlay?.conceal(true);
+  }
 
-    if (watch === this.watching?.duty) return;
-    this.watching?.stopping.abort();
+  async reveal(): Promise<void> {
+    await this.overlay?.conceal(false);
+  }
+
+  private takeUp(duty: Duty): void {
+    const kindOf = ({ watch, view, picking }: Duty) => String([watch, view?.execution, picking]);
+    const hasNewRules = duty.privacy && applyRules(duty.privacy);
+    const isNew = kindOf(duty) !== kindOf(this.duty);
+    this.duty = duty;
+    if (isNew) this.restart();
+    if (hasNewRules) this.rescan();
+    this.watcher?.follow(duty.view);
+    if (duty.view) this.overlay?.show(duty.view);
+  }
+
+  private restart(): void {
+    const { watch, view, picking } = this.duty;
+    this.stopping.abort();
     const stopping = new AbortController();
-    this.watching = watch && {
-      duty: watch,
-      watcher: watchActions(watch === "recording", stopping),
-      stopping,
-    };
+    this.stopping = stopping;
+    // The overlay first: its listeners keep clicks on it from the watcher too.
+    this.overlay = view && new Overlay(view, () => this.watcher?.survey, stopping);
+    this.watcher = watch && watchActions(watch === "recording", stopping);
+    this.watcher?.follow(view);
+    if (picking) pickWhatToBlur(stopping);
+    if (!watch) return;
+    // `document.open()`, with which editors fill their frames, drops every listener.
+    const rewrites = new MutationObserver(
+      (records) => records.some((each) => each.removedNodes.length > 0) && this.restart(),
+    );
+    rewrites.observe(document, { childList: true });
+    stopping.signal.addEventListener("abort", () => rewrites.disconnect());
   }
 }
 
 function watchActions(isRecording: boolean, stopping: AbortController): Watcher {
   const watcher = new Watcher(isRecording, stopping);
-  const pointer = new Pointer(watcher);
-  watcher.holders.push(new Typing(watcher, pointer), pointer);
+  const doubts = new Doubts(watcher);
+  const pointer = new Pointer(watcher, doubts);
+  watcher.holders.push(new Typing(watcher, pointer, doubts), pointer, doubts);
   watchChoices(watcher, pointer);
-  watchKeys(watcher);
+  watchKeys(watcher, doubts);
+  watchCopying(watcher);
+  if (isRecording) {
+    watcher.holders.push(new Hover(watcher));
+    watchNativeDialogs(watcher);
+    watchUnseenFrames(watcher);
+  } else {
+    watchHovering(watcher);
+  }
   return watcher;
 }
 

@@ -1,20 +1,19 @@
 /** Watches one document while it is recorded or guided, and reports its screens and actions in their true order. */
-import { intersection, isEmpty, type Point, type Rect } from "../shared/geometry";
+import type { Point } from "../shared/geometry";
 import { newId } from "../shared/ids";
 import type { Action, Layout, Moment } from "../shared/messages";
+import type { RunView } from "../shared/protocol";
 import { isAlive, send } from "./link";
-import { placementOf, viewportRect } from "./page/boxes";
+import { watchCanvases } from "./page/canvases";
 import { Changes } from "./page/changes";
-import { documentIn, IS_TOP, meetFrames } from "./page/frames";
-import { tidy } from "./page/names";
-import { DOCUMENT } from "./page/refs";
-import { type Found, Survey } from "./page/scan";
+import { meetFrames } from "./page/frames";
+import { positionOf, type Reading, readPage } from "./page/reading";
+import { isControlRole, roleOf } from "./page/roles";
+import type { Survey } from "./page/scan";
 import { targetOf } from "./page/target";
-import { privateRegions } from "./privacy/regions";
-import { maskUrl } from "./privacy/secrets";
 
-// A click waits for a scan only if that takes less than this, or if it cannot be described without one.
-const QUICK_SCAN_MS = 8;
+// A click waits for a scan only if that takes less than this, or if a screen is owed.
+const QUICK_SCAN_MS = 5;
 // A page that sets a field this soon after an action is reacting to it.
 const REACTION_MS = 100;
 
@@ -22,19 +21,12 @@ export type Details = Omit<Action, "id" | "timestamp" | "type" | "moment">;
 
 /** A listener that may hold an action back until it knows what it was. */
 export interface Holder {
-  /** Something else is about to be done, or the page is going. */
-  finish?(leaving: boolean): void;
-  /** This scan is about to be reported. */
-  beforeScreen?(survey: Survey): void;
+  /** Something else is about to be done, to `next` if that is given, or the page is going. */
+  finish?(leaving: boolean, next?: Element): void;
+  /** A screen is about to be reported. */
+  beforeScreen?(): void;
   /** While true, the page's changes belong to an action that has not been reported. */
   isBusy?(): boolean;
-}
-
-interface Reading {
-  survey: Survey;
-  layout: Layout;
-  milliseconds: number;
-  reported: boolean;
 }
 
 export class Watcher {
@@ -43,12 +35,16 @@ export class Watcher {
   readonly signal: AbortSignal;
   /** The action that was reported last, and the control that it was done to. */
   last?: { action: Action; element?: Element };
+  /** Rises with each action other than filling in a form. */
+  stage = 0;
   /** The last one that was prepared. */
   moment?: Moment;
-  private readonly adopted = new WeakSet<Element>();
+  /** The screen that was reported last, unless there has been an action since. */
+  reported?: Reading;
+  /** Absent in a recording. */
+  view?: RunView;
   private readonly subjects = new WeakMap<Moment, Element>();
   private reading?: Reading;
-  private owesScreen = true;
 
   constructor(
     readonly isRecording: boolean,
@@ -58,7 +54,9 @@ export class Watcher {
     this.signal = signal;
     this.changes = new Changes(() => this.onSettled(), signal);
     meetFrames(() => this.changes.touch(), signal);
-    addEventListener("pagehide", () => this.finish(true), { capture: true, signal });
+    const canvases = () => (this.takesPictures && this.survey?.canvases) || [];
+    watchCanvases(canvases, () => this.changes.touch(), signal);
+    this.on("pagehide", () => this.finish(true));
     this.changes.expect();
   }
 
@@ -71,8 +69,15 @@ export class Watcher {
     return Date.now() - (this.last?.action.timestamp ?? 0) < REACTION_MS;
   }
 
+  /** The last one, which may be out of date. */
   get survey(): Survey | undefined {
     return this.reading?.survey;
+  }
+
+  follow(view: RunView | undefined): void {
+    const took = this.takesPictures;
+    this.view = view;
+    if (this.takesPictures && !took) this.rescan();
   }
 
   /**
@@ -81,42 +86,43 @@ export class Watcher {
    * `isLate` says that the control has its new value already, so a scan would not show the page as it was.
    */
   prepare(element?: Element, point?: Point, isLate = false): Moment {
-    this.finish(false);
-    const { reading } = this;
-    const isKnown = !element || reading?.survey.found.has(element);
-    const isCheap = reading && reading.milliseconds < QUICK_SCAN_MS && !isLate;
-    if (!isKnown) this.changes.touch();
-    if (!reading || !isKnown || this.owesScreen || isCheap) {
-      if (element && !this.read().survey.found.has(element)) {
-        this.adopted.add(element);
-        this.changes.touch();
-      }
-      this.reportScreen();
-    }
-    const found = element && this.reading?.survey.found.get(element);
-    const { layout } = this.reading ?? this.read();
-    const moment = {
-      id: newId(),
-      layout: { ...layout, ...this.position() },
-      target: found ? targetOf(found, point) : point && { strategy: "position", point },
-    };
-    if (element) this.subjects.set(moment, element);
-    this.moment = moment;
-    if (this.isRecording) void send({ kind: "moment", moment });
-    return moment;
+    // A stylesheet can show a control with no change that we hear of, as on :hover.
+    const isNew = element && !this.survey?.found.has(element) && isControlRole(roleOf(element));
+    if (isNew) this.changes.touch();
+    this.finish(false, element);
+    const isCheap = this.reading && this.reading.milliseconds < QUICK_SCAN_MS && !isLate;
+    if (!this.reported || ((isNew || isCheap) && !this.isBusy())) this.reportScreen();
+    const reading = this.reading ?? this.read();
+    return this.momentOf(
+      { ...reading, layout: { ...reading.layout, ...positionOf(this.changes) } },
+      element,
+      point,
+    );
+  }
+
+  /** A moment of the page as it was in this reading. */
+  momentOf({ survey, layout }: Reading, element?: Element, point?: Point): Moment {
+    const target = element
+      ? targetOf(survey.describe(element), point)
+      : point && { strategy: "position", point };
+    this.moment = { id: newId(), layout, target };
+    if (element) this.subjects.set(this.moment, element);
+    if (this.isRecording) void send({ kind: "moment", moment: this.moment });
+    return this.moment;
   }
 
   report(type: Action["type"], moment: Moment, details: Details = {}): Action {
     const action = { id: newId(), timestamp: Date.now(), type, moment, ...details };
     if (!details.implied) this.last = { action, element: this.subjects.get(moment) };
-    if (!(details.implied && this.isRecording)) void send({ kind: "action", action });
+    if (!/^(input|paste|select|check|upload|copy)$/.test(type)) this.stage += 1;
+    void send({ kind: "action", action });
     this.rescan();
     return action;
   }
 
   /** Report a screen once the page has settled, even if it is the same. */
   rescan(): void {
-    this.owesScreen = true;
+    this.reported = undefined;
     this.changes.touch();
   }
 
@@ -125,8 +131,12 @@ export class Watcher {
   }
 
   /** The page as it is now. */
-  look(): Survey {
-    return this.read().survey;
+  read(): Reading {
+    this.changes.catchUp();
+    if (this.reading?.layout.version !== this.changes.version) {
+      this.reading = readPage(this.changes, this.view?.seek ?? [], this.takesPictures);
+    }
+    return this.reading;
   }
 
   /** Reports all that is held back, and the screen that it led to. */
@@ -135,72 +145,31 @@ export class Watcher {
     if (document.visibilityState === "visible") this.reportScreen();
   }
 
-  private finish(leaving: boolean): void {
-    for (const holder of this.holders) holder.finish?.(leaving);
+  private get takesPictures(): boolean {
+    return this.isRecording || Boolean(this.view?.step?.wants_screenshot);
+  }
+
+  private isBusy(): boolean {
+    return this.holders.some((holder) => holder.isBusy?.());
+  }
+
+  private finish(leaving: boolean, next?: Element): void {
+    for (const holder of this.holders) holder.finish?.(leaving, next);
   }
 
   private onSettled(): void {
     if (!isAlive()) this.stopping.abort();
     if (this.signal.aborted || document.visibilityState !== "visible") return;
-    if (document.readyState === "loading" || this.holders.some((holder) => holder.isBusy?.())) {
-      this.changes.expect();
-    } else {
-      this.reportScreen();
-    }
+    if (document.readyState === "loading" || this.isBusy()) this.changes.expect();
+    else this.reportScreen();
   }
 
   private reportScreen(): void {
+    for (const holder of this.holders) holder.beforeScreen?.();
     const reading = this.read();
-    for (const holder of this.holders) holder.beforeScreen?.(reading.survey);
-    if (reading.reported && !this.owesScreen) return;
-    reading.reported = true;
-    this.owesScreen = false;
+    if (reading === this.reported) return;
+    this.reported = reading;
     const elements = Array.from(reading.survey.found.values(), (found) => found.facts);
     void send({ kind: "scan", scan: { layout: reading.layout, elements } });
   }
-
-  private read(): Reading {
-    this.changes.catchUp();
-    if (this.reading?.layout.version === this.changes.version) return this.reading;
-    const started = performance.now();
-    const survey = new Survey(this.adopted);
-    for (const root of survey.shadowRoots) this.changes.observe(root);
-    const layout = {
-      ...this.position(),
-      frames: survey.frames.map((frame) => ({
-        ...placementOf(frame),
-        document: documentIn(frame),
-        name: tidy(frame.title || frame.name || frame.id || "frame"),
-      })),
-      controls: controlsInView(survey.found.values()),
-      masks: this.isRecording ? privateRegions() : [],
-    };
-    this.reading = { survey, layout, milliseconds: performance.now() - started, reported: false };
-    return this.reading;
-  }
-
-  private position(): Omit<Layout, "frames" | "controls" | "masks"> {
-    return {
-      document: DOCUMENT,
-      isTop: IS_TOP,
-      version: this.changes.version,
-      scrolls: this.changes.scrolls,
-      url: maskUrl(location.href),
-      title: tidy(document.title),
-      viewport: [innerWidth, innerHeight],
-      scroll: [scrollX, scrollY],
-      pixelRatio: devicePixelRatio,
-      window: [screenX, screenY, outerWidth, outerHeight],
-    };
-  }
-}
-
-function controlsInView(all: Iterable<Found>): Record<string, Rect> {
-  const [viewport, controls] = [viewportRect(), {} as Record<string, Rect>];
-  for (const { facts, isControl } of all) {
-    if (isControl && !facts.occluded && !isEmpty(intersection(facts.rect_px, viewport))) {
-      controls[facts.ref] = facts.rect_px;
-    }
-  }
-  return controls;
 }

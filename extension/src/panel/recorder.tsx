@@ -2,7 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Status } from "../shared/messages";
 import { Command, Sentence } from "./parts";
 
-export function Recorder({ status: { recording, steps, unsent } }: { status: Status }) {
+export function Recorder({ status: { recording, steps, unsent, blurred } }: { status: Status }) {
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => void list.current?.lastElementChild?.scrollIntoView({ block: "nearest" }), [steps.length]);
   const isPaused = recording === "paused";
@@ -19,6 +19,21 @@ export function Recorder({ status: { recording, steps, unsent } }: { status: Sta
           </Command>
           <Command request={{ kind: isPaused ? "resume" : "pause" }}>{isPaused ? "Resume" : "Pause"}</Command>
         </div>
+        <div class="actions">
+          <Command request={{ kind: "pick" }}>
+            {recording === "picking" ? "Done blurring" : "Blur something"}
+          </Command>
+          {blurred > 0 && (
+            <Command request={{ kind: "unblur" }} look="quiet">
+              Undo {blurred} blur{blurred > 1 && "s"}
+            </Command>
+          )}
+        </div>
+        {recording === "picking" && (
+          <small>
+            Click in the page. Steps from now on will not show it; for earlier ones, use Redact in the portal.
+          </small>
+        )}
       </section>
       {steps.length === 0 && (
         <p class="callout">Do the task as you always do, in any tab. Its steps appear here.</p>

@@ -47,3 +47,7 @@ export function nested(inner: Placement, outer: Placement): Placement {
     clip: intersection(placed(inner.clip, outer), outer.clip),
   };
 }
+
+export function contains([x, y, width, height]: Rect, [pointX, pointY]: Point): boolean {
+  return pointX >= x && pointX <= x + width && pointY >= y && pointY <= y + height;
+}

@@ -41,7 +41,8 @@ export interface Moment {
   target?: Target;
 }
 
-export interface Action extends Pick<Event, "type" | "value" | "option" | "replaces"> {
+export interface Action
+  extends Pick<Event, "type" | "value" | "option" | "replaces" | "destination" | "native_dialog"> {
   id: string;
   timestamp: number;
   moment: Moment;
@@ -49,10 +50,20 @@ export interface Action extends Pick<Event, "type" | "value" | "option" | "repla
   implied?: boolean;
 }
 
-/** What a page is to do. With neither field, nothing at all. */
+export interface Privacy {
+  labelsOnly: boolean;
+  /** Whether e-mail addresses and phone numbers are masked. */
+  contacts: boolean;
+  selectors: string[];
+}
+
+/** What a page is to do. With no field, nothing at all. */
 export interface Duty {
   watch?: "recording" | "run";
   view?: RunView;
+  /** The person is pointing at what to blur. */
+  picking?: boolean;
+  privacy?: Privacy;
 }
 
 export type Button = PressButton["button"] | "go";
@@ -62,6 +73,8 @@ export type PageMessage =
   | { kind: "scan"; scan: Scan }
   | { kind: "moment"; moment: Moment }
   | { kind: "action"; action: Action }
+  | { kind: "blur"; selector: string }
+  | { kind: "picked" }
   | { kind: "press"; button: Button; step?: number };
 
 /** What the background calls in a page. It lives in the extension's isolated world, out of the page's reach. */
@@ -73,6 +86,9 @@ export interface PageAgent {
   conclude(): Promise<unknown>;
   rescan(): void;
   layout(): Layout | undefined;
+  /** Takes the overlay out of a screenshot, and puts it back. */
+  conceal(): Promise<void>;
+  reveal(): Promise<void>;
 }
 
 declare global {
@@ -93,7 +109,7 @@ export type PanelRequest =
   | { kind: "status" }
   | { kind: "procedures" }
   | { kind: "choose-server"; address: string }
-  | { kind: "record" | "pause" | "resume" | "finalize" | "discard" }
+  | { kind: "record" | "pause" | "resume" | "finalize" | "discard" | "pick" | "unblur" }
   | { kind: "guide"; procedure: string }
   | { kind: "press"; button: Button; step?: number };
 
@@ -113,7 +129,9 @@ export interface Status {
   /** The portal to connect at, if one is known. */
   server?: string;
   account?: { email: string; team: string };
-  recording?: "recording" | "paused";
+  recording?: "recording" | "paused" | "picking";
+  /** How many parts of pages the person has blurred. */
+  blurred: number;
   steps: ListedStep[];
   /** Steps that the server does not have yet, from this recording and earlier ones. */
   unsent: number;

@@ -3,32 +3,47 @@ export const MASK = "•••";
 
 export type Span = [start: number, end: number];
 
+export interface Masking {
+  /** Values that are private wherever they turn up. */
+  secrets: string[];
+  /** Whether e-mail addresses and phone numbers are. */
+  contacts: boolean;
+  /** Whether all content is, and so every value in an address. */
+  labelsOnly: boolean;
+}
+
+// As short as "a@b.c".
+const SHORTEST = 5;
 const EMAIL = /[\p{L}\p{N}._%+-]{1,64}(?:@|%40)[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu;
-const CARD = /(?<![\d.])\d(?:[\s-]?\d){12,18}(?!\d)/g;
+const CARD = /(?<![\d.])\d(?:[\s-]?\d){12,40}(?!\d)/g;
 // With a country code, an area code in brackets, a trunk zero, or grouped as in North America.
 const PHONE =
   /(?<![\w.:/-])(?:\+\d(?:[\s().-]{0,2}\d){7,14}|\(\d{2,5}\)(?:[\s.-]?\d){6,9}|0\d{1,4}(?:[ /-]?\d){7,9}|(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4})(?![\w:])/g;
+const ONE_TIME_CODE =
+  /(?<=\b(?:(?:verification|security|confirmation|one-time|log-?in|sign-in|access|your) (?:pass)?code|OTP|PIN)\b\D{0,12})\d{3}[ -]?\d{1,5}(?!\d)/gi;
 const DATE = /^\d\d[/-]\d\d[/-]\d{4}/;
 const SIGNED_TOKEN = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g;
 const ADDRESS = /\bhttps?:\/\/[^\s"'<>]+/g;
 const PARAMETER = /([?&#;])([^=&#?;]+)=([^&#;]*)/g;
 const SECRET_NAME =
-  /token|secret|passw|pwd|credential|signature|session|ticket_?grant|api_?key|saml|nonce|jwt|(?:^|[^a-z])(?:auth|code|key|otp|pass|pin|sid|sig)$/i;
+  /token|secret|passw|pwd|credential|signature|session|ticket_?grant|api_?key|saml|nonce|jwt|(?:^|[^a-z])(?:auth|code|key|otp|pass|pw|pin|sid|sig)$/i;
 // Long and unbroken by words: a reset link's key, but not a UUID or a slug.
 const KEY = /(?<![A-Za-z0-9])(?=[A-Za-z0-9]*\d)(?=[A-Za-z0-9]*[A-Za-z])[A-Za-z0-9]{20,}/;
 const MIXED_KEY = /^(?=.*\d)(?=(?:.*[a-z][A-Z]){3})[\w-]{24,}=*$/;
 
-/** In order, and not overlapping. `secrets` are values known to be private wherever they turn up. */
-export function privateSpans(text: string, secrets: Iterable<string> = []): Span[] {
+/** In order, and not overlapping. */
+export function privateSpans(text: string, { secrets, contacts }: Masking): Span[] {
   const spans: Span[] = [];
+  if (text.length < SHORTEST) return spans;
   const add = (pattern: RegExp, accept: (found: string) => boolean = () => true) => {
     for (const { 0: found, index } of text.matchAll(pattern)) {
       if (accept(found)) spans.push([index, index + found.length]);
     }
   };
-  if (/@|%40/.test(text)) add(EMAIL);
+  if (contacts && /@|%40/.test(text)) add(EMAIL);
+  if (/\d{3}/.test(text)) add(ONE_TIME_CODE);
   if (/\d(?:\D{0,2}\d){7}/.test(text)) {
-    add(PHONE, (found) => !DATE.test(found));
+    if (contacts) add(PHONE, (found) => !DATE.test(found));
     spans.push(...cardSpans(text));
   }
   if (text.includes("eyJ")) add(SIGNED_TOKEN);
@@ -45,29 +60,30 @@ export function privateSpans(text: string, secrets: Iterable<string> = []): Span
   return merged(spans);
 }
 
-export function maskText(text: string, secrets: Iterable<string> = []): string {
-  return replaced(text, privateSpans(text, secrets));
+export function maskText(text: string, masking: Masking): string {
+  return replaced(text, privateSpans(text, masking));
 }
 
 /** Absolute or relative. */
-export function maskAddress(address: string, secrets: Iterable<string> = []): string {
+export function maskAddress(address: string, masking: Masking): string {
   if (/^(data|blob|javascript|mailto|tel|sms):/i.test(address)) return address.replace(/:.*/s, ":");
   const bare = address.replace(/^(\w+:\/\/)[^/?#]*@/, "$1");
-  const masked = replaced(bare, merged(tokenSpans(bare)));
+  const masked = replaced(bare, merged(tokenSpans(bare, masking.labelsOnly)));
   // Part by part, since an address spells "a b@c" in several ways.
   const start = masked.match(/^\w+:\/\/[^/?#]*/)?.[0] ?? "";
   const rest = masked.slice(start.length).replace(/[^/?&#=;]+/g, (part) => {
     const readings = [decoded(part), decoded(part.replaceAll("+", " "))];
-    return readings.some((reading) => maskText(reading, secrets) !== reading) ? MASK : part;
+    return readings.some((reading) => privateSpans(reading, masking).length > 0) ? MASK : part;
   });
   return (start + rest).slice(0, 8000);
 }
 
-function tokenSpans(address: string): Span[] {
+function tokenSpans(address: string, everyValue = false): Span[] {
   const spans: Span[] = [];
   for (const { 0: whole, 2: name = "", 3: value = "", index } of address.matchAll(PARAMETER)) {
     const inner = decoded(value);
-    const isSecret = SECRET_NAME.test(name) || (inner !== value && tokenSpans(inner).length > 0);
+    const isSecret =
+      everyValue || SECRET_NAME.test(name) || (inner !== value && tokenSpans(inner).length > 0);
     if (value && isSecret) spans.push([index + whole.length - value.length, index + whole.length]);
   }
   const host = address.match(/^\w+:\/\/[^/?#]*/)?.[0].length ?? 0;
@@ -79,12 +95,14 @@ function tokenSpans(address: string): Span[] {
   return spans;
 }
 
-/** A card's number may run on into its expiry date, so shorter readings are tried too. */
+/** A card's number may run on into the numbers around it, so every stretch of groups is tried. */
 function cardSpans(text: string): Span[] {
   return Array.from(text.matchAll(CARD)).flatMap(({ 0: found, index }): Span[] => {
-    const ends = Array.from(found.matchAll(/\d(?!\d)/g), (last) => last.index + 1).reverse();
-    const end = ends.find((each) => isCardNumber(found.slice(0, each).replace(/\D/g, "")));
-    return end ? [[index, index + found.length]] : [];
+    const groups = found.split(/[\s-]/);
+    const readings = groups.flatMap((_, first) =>
+      groups.map((_, more) => groups.slice(first, first + more + 1).join("")),
+    );
+    return readings.some(isCardNumber) ? [[index, index + found.length]] : [];
   });
 }
 

@@ -8,6 +8,9 @@ export interface Protocol {
 export interface Hello {
   type: "hello";
   protocol: number;
+  /**
+   * `screenshot`, if the client can take one.
+   */
   capabilities?: string[];
   /**
    * For clients that cannot send an Authorization header, as browsers cannot.
@@ -32,14 +35,22 @@ export interface ResumeRun {
   execution: string;
 }
 export interface ReportScreen {
+  screen: Screen;
+  /**
+   * If given, these take the place of the screen's elements.
+   */
+  changes?: Changes;
+  /**
+   * If given, the elements are in the document's CSS pixels, and the server converts them.
+   */
+  provenance?: Provenance;
   type: "run.screen";
   id: string;
   execution: string;
-  screen: Screen;
   /**
-   * If given, the elements are in the document's CSS pixels.
+   * A data URL, if the step wants one. The server reads its text and does not keep it.
    */
-  provenance?: Provenance;
+  screenshot?: string;
 }
 export interface Screen {
   url?: string;
@@ -49,6 +60,14 @@ export interface Screen {
    * The client's handle for this load of the page.
    */
   document?: string;
+  /**
+   * What a model noticed about the page as a whole.
+   */
+  features?: string[];
+  /**
+   * Whether its elements include the text in a screenshot of it.
+   */
+  text_read?: boolean;
   elements?: Element[];
   provenance?: Provenance;
 }
@@ -96,6 +115,10 @@ export interface Element {
    * @maxItems 4
    */
   rect_px?: [number, number, number, number];
+  /**
+   * For an element that was recognised in pixels.
+   */
+  confidence?: number;
 }
 export interface ElementState {
   disabled?: boolean;
@@ -160,6 +183,16 @@ export interface Provenance {
    */
   resolution?: [number, number];
 }
+export interface Changes {
+  /**
+   * The earlier screen: its `seq` in a recording, or its message's `id` in a run.
+   */
+  base: string;
+  /**
+   * The elements in order. `[start, count]` stands for that many of the earlier screen's.
+   */
+  parts: ([number, number] | Element)[];
+}
 export interface ReportAction {
   type: "run.action";
   /**
@@ -189,6 +222,20 @@ export interface ReportAction {
   ref?: string;
   label?: string;
   key?: string;
+  /**
+   * Where the pointer went down, in the document's CSS pixels.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  point?: [number, number];
+  /**
+   * Where a drag ended.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  drop?: [number, number];
   /**
    * The browser did it for the person, as Enter in a field presses its form's button.
    */
@@ -230,6 +277,10 @@ export interface RunView {
    * Report from pages on these origins and no others.
    */
   origins: string[];
+  /**
+   * Targets that a scan would pass over, since nothing marks them as controls.
+   */
+  seek?: Element[];
   step?: StepView;
 }
 export interface StepView {
@@ -241,11 +292,61 @@ export interface StepView {
    * The ref of the element to highlight.
    */
   highlight?: string;
+  /**
+   * What to highlight, in the document's CSS pixels, if it is no element.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  area?: [number, number, number, number];
+  /**
+   * The ref of the element that a drag is to end on.
+   */
+  destination?: string;
+  action:
+    | "click"
+    | "double_click"
+    | "right_click"
+    | "hover"
+    | "input"
+    | "select"
+    | "check"
+    | "key"
+    | "copy"
+    | "paste"
+    | "upload"
+    | "drag"
+    | "scroll"
+    | "submit"
+    | "navigate"
+    | "tab"
+    | "gap"
+    | "other";
+  /**
+   * The key to press.
+   */
+  key?: string;
+  /**
+   * The control is missing, and scrolling there may bring it.
+   */
+  look_in?: Container;
+  wants_screenshot?: boolean;
   hint?: string;
   /**
    * Where the step can be done, when that is not here.
    */
   go_to?: string;
+}
+/**
+ * The list that the control was scrolled to in. Some lists draw only the rows that are in view.
+ */
+export interface Container {
+  selector: string;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  scroll: [number, number];
 }
 export interface Problem {
   type: "error";
@@ -297,18 +398,24 @@ export interface Event {
   title?: string;
   target?: Target;
   /**
-   * The text typed, the option's label, the key, or "true" or "false" for a checkbox.
+   * The text typed, the option's label, the key, "true" or "false" for a checkbox, or a gap's cause.
    */
   value?: string;
   /**
    * The app's own value for a selected option.
    */
   option?: string;
+  /**
+   * Where a drag ended.
+   */
+  destination?: Target;
+  native_dialog?: NativeDialog;
   id?: string;
   client?: string;
   seq?: number;
   /**
    * The id of an event that this one completes, as more typing in the same field does.
+   * It takes that one's place in the order.
    */
   replaces?: string;
 }
@@ -328,6 +435,11 @@ export interface Target {
    * @maxItems 2
    */
   point?: [number, number];
+  /**
+   * What it is drawn on, if it is no element of its own.
+   */
+  surface?: "canvas";
+  container?: Container;
   provenance?: Provenance;
 }
 export interface OcrAnchor {
@@ -348,14 +460,25 @@ export interface VisionAnchor {
   confidence?: number;
 }
 /**
+ * The browser's own `confirm`, `alert` or `prompt`, which the action opened.
+ */
+export interface NativeDialog {
+  message: string;
+  accepted: boolean;
+}
+/**
  * A settled screen. It follows the client's last event and precedes its next.
  */
 export interface ScreenUpload {
-  client: string;
-  seq: number;
   screen: Screen;
+  /**
+   * If given, these take the place of the screen's elements.
+   */
+  changes?: Changes;
   /**
    * If given, the elements are in the document's CSS pixels, and the server converts them.
    */
   provenance?: Provenance;
+  client: string;
+  seq: number;
 }

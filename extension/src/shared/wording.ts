@@ -17,6 +17,7 @@ export const partsOf = (sentence: string): string[] => sentence.split(/“([^“
 
 export function offersWayThere({ step }: RunView): boolean {
   return (
-    Boolean(step?.go_to) && (step?.phase === "elsewhere" || (step?.phase === "ready" && !step.highlight))
+    Boolean(step?.go_to) &&
+    (step?.phase === "elsewhere" || step?.action === "navigate" || step?.action === "tab")
   );
 }

@@ -61,6 +61,7 @@ def test_a_precondition_leaves_out_the_record():
         ("Successfully deleted 1 user.", "Successfully deleted 12 users."),
         ("1 user was changed successfully.", "3 users were changed successfully."),
         ("Saved at 9:41 am on Monday", "Saved at 11:02 pm on Friday"),
+        ("Saved Mon, 3 Mar", "Saved Fri, 19 Jun"),
         ("Issue OPS-12 has been closed", "Issue HR-9001 has been closed"),
     ],
 )
@@ -95,3 +96,24 @@ def test_routes_in_the_fragment_count():
 )
 def test_a_wildcard_is_one_label_of_the_host(url, matches):
     assert origin_matches("https://*.example.com", url) is matches
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "ORD-2026-0041",
+        "cus_NffrFeUfNV2Hib",
+        "INV-A-1043",
+        "aB3xK9mQ",
+        "41.html",
+        "2026-03-01T10:00",
+        "V1StGXR8_Z5jdHi6B-myT",
+    ],
+)
+def test_ids_of_many_shapes_are_ids(record):
+    assert url_pattern(f"{APP}/orders/{record}/edit") == "/orders/{id}/edit"
+
+
+@pytest.mark.parametrize("word", ["v2", "oauth2", "i18n", "2fa", "getUserV2", "index.html", "ec2-instances"])
+def test_words_with_digits_are_not(word):
+    assert url_pattern(f"{APP}/{word}") == f"/{word}"

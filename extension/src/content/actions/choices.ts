@@ -1,5 +1,6 @@
-/** Selects, checkboxes, sliders and files: whatever it took to operate one, its new value is the step. */
+/** Selects, checkboxes and files: whatever it took to operate one, its new value is the step. */
 import type { Action } from "../../shared/messages";
+import { MASK } from "../../shared/private-text";
 import { isToggle } from "../page/roles";
 import { contentOf } from "../page/states";
 import { sourceOf } from "../page/tree";
@@ -9,7 +10,7 @@ import type { Pointer } from "./pointer";
 
 /** Whether using it fires an `input` event that tells more than the click does. */
 export function speaksForItself(element: Element): boolean {
-  return element instanceof HTMLOptionElement || kindOf(element) !== undefined;
+  return element.matches("option, input[type=range], input[type=color]") || kindOf(element) !== undefined;
 }
 
 export function watchChoices(watcher: Watcher, pointer: Pointer): void {
@@ -53,17 +54,12 @@ export function watchChoices(watcher: Watcher, pointer: Pointer): void {
 
 function kindOf(field: Element): Action["type"] | undefined {
   if (field instanceof HTMLSelectElement) return "select";
-  if (isToggle(field)) return "check";
-  if (!(field instanceof HTMLInputElement)) return undefined;
-  return field.type === "file"
-    ? "upload"
-    : field.type === "range" || field.type === "color"
-      ? "input"
-      : undefined;
+  return isToggle(field) ? "check" : field.matches("input[type=file]") ? "upload" : undefined;
 }
 
 function choiceIn(field: Element): Details {
   if (isToggle(field)) return { value: String(field.checked) };
-  const option = field instanceof HTMLSelectElement ? mask(field.value).slice(0, 200) : undefined;
-  return { value: contentOf(field)?.value, option };
+  const value = contentOf(field)?.value;
+  if (value === undefined || value === MASK) return {};
+  return { value, option: field instanceof HTMLSelectElement ? mask(field.value).slice(0, 200) : undefined };
 }

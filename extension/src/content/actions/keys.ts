@@ -1,26 +1,52 @@
-/** Enter in a field, and controls pressed by keyboard. */
+/** Enter, shortcuts, and controls pressed by keyboard. */
+import { editorAround } from "../page/boxes";
 import { controlFor, isTextField } from "../page/roles";
 import { OVERLAY_TAG, sourceOf } from "../page/tree";
 import type { Watcher } from "../watcher";
 import { speaksForItself } from "./choices";
+import type { Doubts, Effect } from "./doubts";
 
-export function watchKeys(watcher: Watcher): void {
-  /** The key whose press is being handled. A click that comes of it is the browser's doing. */
+const NEVER_A_STEP =
+  /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Tab|Dead|Process|Unidentified|Arrow.*|Page.*|Home|End)$/;
+const EDITING = /^([abciuvxyz]|Backspace|Delete|Insert)$/i;
+// Letters that come faster than this are words, and may be a password in a control that we cannot recognise.
+const LONE_KEY_MS = 1000;
+
+export function watchKeys(watcher: Watcher, doubts: Doubts): void {
+  /** A key is being handled. A click that comes of it is the browser's doing. */
   let handled = false;
+  let lastLetter = 0;
 
   watcher.on("keydown", (event) => {
     const source = sourceOf(event);
     handled = false;
-    if (!event.isTrusted || event.repeat || event.isComposing || !source) return;
-    const control = controlFor(source);
-    if (!control || (event.key !== "Enter" && event.key !== " ")) return;
-    if (source instanceof HTMLInputElement && (isTextField(source) || speaksForItself(source))) {
-      handled = event.key === "Enter";
-      if (handled) watcher.report("key", watcher.prepare(source), { value: "Enter" });
-    } else if (!isTextField(control) && !speaksForItself(control) && !isNative(control)) {
-      // A `div` with a role gets no click from the browser. Its script acts on the key itself.
+    if (
+      !event.isTrusted ||
+      event.repeat ||
+      event.isComposing ||
+      !source ||
+      NEVER_A_STEP.test(event.key ?? "Dead")
+    )
+      return;
+    const control = controlFor(source.ariaActiveDescendantElement ?? source);
+    const [name, isField] = [nameOf(event), isTextField(source)];
+    if (name === "Enter" && source instanceof HTMLInputElement && (isField || speaksForItself(source))) {
       handled = true;
-      watcher.report("click", watcher.prepare(control));
+      watcher.report("key", watcher.prepare(source), { value: name });
+    } else if (isField) {
+      if (event.key === "Enter") onEnterInEditor(event, source);
+      else if (!isTyping(event))
+        onShortcut(event, undefined, ({ changed }) => event.defaultPrevented || changed);
+    } else if (control && (name === "Enter" || name === "Space")) {
+      // A `div` with a role gets no click from the browser. Its script acts on the key itself.
+      handled = !speaksForItself(control) && !control.matches("a[href], button, input, summary");
+      if (handled) watcher.report("click", watcher.prepare(control));
+    } else if (event.key.length > 1 || event.ctrlKey || event.metaKey || event.altKey) {
+      onShortcut(event, undefined, ({ changed }) => event.defaultPrevented || changed);
+    } else if (!(control && speaksForItself(control))) {
+      const [isFirst, at] = [event.timeStamp - lastLetter > LONE_KEY_MS, event.timeStamp];
+      lastLetter = at;
+      if (isFirst) onShortcut(event, undefined, ({ opened }) => opened && lastLetter === at);
     }
   });
   watcher.on("keyup", () => {
@@ -38,6 +64,54 @@ export function watchKeys(watcher: Watcher): void {
     if (!(handled && watcher.isRecording))
       watcher.report("click", watcher.prepare(control), { implied: handled });
   });
+
+  /** In a chat it sends, and in a letter it makes a new line. */
+  function onEnterInEditor(event: KeyboardEvent, field: Element): void {
+    const lines = () => {
+      const text = field instanceof HTMLTextAreaElement ? field.value : "";
+      return (
+        text.split("\n").length +
+        (editorAround(field) ?? field).querySelectorAll("br, div, li, p, pre").length
+      );
+    };
+    const before = lines();
+    let grew: boolean | undefined;
+    setTimeout(() => {
+      grew ??= lines() > before;
+    }, 20);
+    onShortcut(event, field, () => event.defaultPrevented && !(grew ?? lines() > before));
+  }
+
+  function onShortcut(
+    event: KeyboardEvent,
+    field: Element | undefined,
+    counts: (effect: Effect) => boolean,
+  ): void {
+    const details = { value: nameOf(event) };
+    if (watcher.isRecording) {
+      const moment = watcher.prepare(field);
+      const before = { survey: watcher.survey, mutations: watcher.changes.mutations };
+      doubts.hold({ type: "key", moment, details, before, counts });
+    } else if (
+      event.key.length > 1 ||
+      details.value.length > 1 ||
+      watcher.view?.step?.key === details.value
+    ) {
+      watcher.report("key", watcher.prepare(field), details);
+    }
+  }
 }
 
-const isNative = (control: Element) => control.matches("a[href], button, input, summary");
+function isTyping({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  // With Alt, as AltGr or Option, a key types another character.
+  return EDITING.test(key) || ([...key].length === 1 && (altKey || !(ctrlKey || metaKey)));
+}
+
+function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
+  // "?" is Shift and something else on most keyboards, but not the same on all.
+  const isShifted = shiftKey && (key.length > 1 || key.toLowerCase() !== key.toUpperCase());
+  const name = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
+  return [ctrlKey && "Ctrl", metaKey && "Cmd", altKey && "Alt", isShifted && "Shift", name]
+    .filter(Boolean)
+    .join("+");
+}

@@ -1,16 +1,18 @@
-/** Clicks. One is reported when the button comes up, since a control may be gone before `click` would fire. */
-import { distance, type Point } from "../../shared/geometry";
+/** Clicks and drags. A click is reported when the button comes up, since its control may be gone before `click`. */
+import { contains, distance, grown, type Point } from "../../shared/geometry";
 import type { Action, Moment } from "../../shared/messages";
-import { controlFor, isTextField } from "../page/roles";
+import { isTextField } from "../page/roles";
 import type { Survey } from "../page/scan";
 import { OVERLAY_TAG, sourceOf } from "../page/tree";
 import type { Holder, Watcher } from "../watcher";
 import { speaksForItself } from "./choices";
+import type { Doubts } from "./doubts";
+import { destinationAt, isOnScrollbar, isSmall, subjectOf } from "./subjects";
 
 const DOUBLE_CLICK_MS = 500;
 const SLIP_PX = 6;
 // A button that is still down after this long was let go somewhere that we cannot see.
-const LONGEST_PRESS_MS = 10_000;
+const LONGEST_PRESS_MS = 20_000;
 
 export interface Press {
   element: Element;
@@ -20,26 +22,36 @@ export interface Press {
   at: number;
   /** How many clicks in quick succession this one makes. */
   count: number;
-  /** The page as it was. */
-  survey?: Survey;
+  before: { survey?: Survey; mutations: number };
 }
 
 export class Pointer implements Holder {
   /** The last press, for the listeners that report what it did to a field. */
   latest?: Press;
+  /** Called for a press on a slider of the page's own making. */
+  onSlide?: (slider: Element) => void;
   private down?: Press;
+  private isDragging = false;
   /** A second click. It is a double click unless a third follows. */
   private second?: { press: Press; first?: Action };
-  /** A click into a field or onto nothing. It is a step only if it turns out to do something. */
-  private doubtful?: Press;
 
-  constructor(private readonly watcher: Watcher) {
+  constructor(
+    private readonly watcher: Watcher,
+    private readonly doubts: Doubts,
+  ) {
     watcher.on("pointerdown", (event) => this.onDown(event));
     watcher.on("pointerup", (event) => this.onUp(event));
-    watcher.on("pointercancel", () => {
-      this.down = undefined;
-    });
     watcher.on("contextmenu", (event) => this.onMenu(event));
+    // The browser's own drag and drop takes the pointer away.
+    watcher.on("dragstart", ({ isTrusted }) => {
+      this.isDragging = isTrusted;
+    });
+    watcher.on("pointercancel", () => this.isDragging || this.release());
+    watcher.on("dragend", () => this.release());
+    watcher.on("drop", (event) => {
+      const press = this.release();
+      if (press && event.isTrusted) this.drag(press, event);
+    });
   }
 
   isBusy(): boolean {
@@ -47,114 +59,106 @@ export class Pointer implements Holder {
   }
 
   finish(leaving: boolean): void {
-    this.settleSecond();
-    const cause = leaving && (this.down ?? this.doubtful);
-    if (cause) this.watcher.report("click", cause.moment);
-    if (leaving) this.down = this.doubtful = undefined;
+    this.beforeScreen();
+    const press = leaving && this.release();
+    if (press) this.watcher.report("click", press.moment);
   }
 
-  beforeScreen(survey: Survey): void {
-    this.settleSecond();
-    const press = this.doubtful;
-    this.doubtful = undefined;
-    if (press && hadEffect(press, survey)) this.watcher.report("click", press.moment);
+  beforeScreen(): void {
+    const { second } = this;
+    this.second = undefined;
+    if (second) this.offer("double_click", second.press, second.first);
   }
 
-  /** What follows makes the last click into a field no step of its own. */
-  forgetDoubtful(): void {
-    this.doubtful = undefined;
+  private release(): Press | undefined {
+    const { down } = this;
+    [this.down, this.isDragging] = [undefined, false];
+    return down;
   }
 
   private onDown(event: PointerEvent): void {
     const source = sourceOf(event);
     if (!event.isTrusted || !event.isPrimary || !source || source.localName === OVERLAY_TAG) return;
+    this.release();
     if (isOnScrollbar(event, source)) return;
-    const control = controlFor(source);
-    const element = control ?? source;
-    const [point, at, before] = [[event.clientX, event.clientY] as Point, performance.now(), this.latest];
-    const repeats = before && at - before.at < DOUBLE_CLICK_MS && distance(point, before.point) < SLIP_PX;
-    const count = repeats && before.element === element ? before.count + 1 : 1;
+    const { watcher, latest } = this;
+    const { element, isControl } = subjectOf(source, watcher.survey);
+    const [point, at] = [[event.clientX, event.clientY] as Point, performance.now()];
+    const repeats = latest && at - latest.at < DOUBLE_CLICK_MS && distance(point, latest.point) < SLIP_PX;
+    const count = repeats && latest.element === element ? latest.count + 1 : 1;
     if (count === 3 && this.second) {
-      this.watcher.report("click", this.second.press.moment);
+      const { press } = this.second;
       this.second = undefined;
+      this.offer("click", press);
     }
-    const isPage = element === document.body || element === document.documentElement;
-    const moment = this.watcher.prepare(isPage ? undefined : element, point);
-    const isControl = control !== undefined || source.localName === "canvas";
-    this.latest = { element, isControl, moment, point, at, count, survey: this.watcher.survey };
+    const isPage = !isControl && (element === document.body || element === document.documentElement);
+    const moment = watcher.prepare(isPage ? undefined : element, point);
+    const before = { survey: watcher.survey, mutations: watcher.changes.mutations };
+    this.latest = { element, isControl, moment, point, at, count, before };
     // A drop-down's list takes the button's release with it.
     if (event.button <= 1 && element.localName !== "select") this.down = this.latest;
   }
 
   private onUp(event: PointerEvent): void {
-    const press = this.down;
-    if (!event.isTrusted || !press) return;
-    this.down = undefined;
-    const slipped = distance(press.point, [event.clientX, event.clientY]) > SLIP_PX;
-    const source = sourceOf(event);
-    if (slipped && !(press.isControl && source && controlFor(source) === press.element)) return;
-    if (press.element.matches(":disabled")) return;
-    const isOption = press.element instanceof HTMLOptionElement;
-    if (press.count === 2 && !isTextField(press.element) && (isOption || !speaksForItself(press.element))) {
+    const press = event.isTrusted && this.release();
+    if (!press || press.element.matches(":disabled")) return;
+    const { element, isControl, moment, point } = press;
+    const end: Point = [event.clientX, event.clientY];
+    const box = isControl && isSmall(element) ? moment.target?.dom?.rect_px : undefined;
+    const hasStayed = distance(point, end) <= SLIP_PX || (box && contains(grown(box, 2), end));
+    const isOption = element instanceof HTMLOptionElement;
+    if (element.role === "slider") {
+      this.onSlide?.(element);
+    } else if (!hasStayed) {
+      const isSelecting = isTextField(element) || (!isControl && !getSelection()?.isCollapsed);
+      if (!isSelecting && !speaksForItself(element)) this.drag(press, event);
+    } else if (press.count === 2 && !isTextField(element) && (isOption || !speaksForItself(element))) {
       const { last } = this.watcher;
-      const isFirst = last && (last.element === press.element || (isOption && last.action.type === "select"));
+      const isFirst = last && (last.element === element || (isOption && last.action.type === "select"));
       this.second = { press, first: isFirst ? last.action : undefined };
       this.watcher.changes.expect();
-    } else if (!speaksForItself(press.element)) {
-      this.click(press);
+    } else if (!speaksForItself(element)) {
+      this.offer("click", press);
     }
   }
 
-  private click(press: Press): void {
-    if (press.isControl && !isTextField(press.element)) {
-      this.watcher.report("click", press.moment);
-    } else if (this.watcher.isRecording) {
-      this.doubtful = press;
-      this.watcher.changes.expect();
+  /** A click into a field, or onto something that looks like no control, has to show that it does something. */
+  private offer(
+    type: "click" | "double_click",
+    { element, isControl, moment, before }: Press,
+    first?: Action,
+  ): void {
+    const [details, isField] = [{ replaces: first?.id }, isTextField(element)];
+    if (first || (isControl && !isField)) {
+      this.watcher.report(type, moment, details);
+    } else if (!this.watcher.isRecording) {
+      this.watcher.report(type, moment, { implied: true });
     } else {
-      this.watcher.report("click", press.moment, { implied: true });
+      // A click beside a menu closes it. That is tidying up, and no step.
+      const mayBeControl = !isField && isSmall(element);
+      this.doubts.hold({
+        type,
+        moment,
+        before,
+        counts: (effect) => effect.opened || (mayBeControl && (effect.answered || effect.changed)),
+      });
     }
+  }
+
+  private drag({ element, isControl, moment, before }: Press, { clientX, clientY }: MouseEvent): void {
+    const { watcher } = this;
+    watcher.changes.catchUp();
+    if (!isControl && watcher.changes.mutations === before.mutations) return;
+    watcher.report("drag", moment, {
+      destination: destinationAt([clientX, clientY], element, moment, before.survey),
+    });
   }
 
   /** Only a menu of the page's own is a step. Chrome's is not in the page. */
   private onMenu(event: MouseEvent): void {
     const press = this.latest;
     if (!event.isTrusted || !press) return;
-    this.down = undefined;
+    this.release();
     setTimeout(() => event.defaultPrevented && this.watcher.report("right_click", press.moment));
   }
-
-  private settleSecond(): void {
-    const { second } = this;
-    this.second = undefined;
-    if (!second) return;
-    const { press, first } = second;
-    if (first || press.isControl || getSelection()?.isCollapsed || hadEffect(press, this.watcher.look())) {
-      this.watcher.report("double_click", press.moment, { replaces: first?.id });
-    }
-  }
-}
-
-function hadEffect({ element, survey: before, moment }: Press, after: Survey): boolean {
-  if (!before || before === after) return false;
-  const opened = [...after.found.values()].some(
-    (found) => found.isControl && !before.found.has(found.element),
-  );
-  if (isTextField(element)) return opened;
-  const wording = (survey: Survey) =>
-    JSON.stringify(Array.from(survey.found.values(), ({ facts }) => [facts.name, facts.state]));
-  // A click beside a menu closes it. That is tidying up, and no step.
-  return moment.target?.dom !== undefined && (opened || wording(before) !== wording(after));
-}
-
-function isOnScrollbar({ offsetX, offsetY }: PointerEvent, source: Element): boolean {
-  const { clientWidth, clientHeight, scrollWidth, scrollHeight } = source;
-  if (source === document.documentElement)
-    return offsetX - scrollX >= clientWidth || offsetY - scrollY >= clientHeight;
-  const scrolls = clientWidth > 0 && (scrollHeight > clientHeight || scrollWidth > clientWidth);
-  return (
-    scrolls &&
-    /auto|scroll/.test(getComputedStyle(source).overflow) &&
-    (offsetX >= clientWidth || offsetY >= clientHeight)
-  );
 }

@@ -1,10 +1,11 @@
-/** Typing is one step a field, however it is interrupted, corrected or pasted. */
+/** Typing is one step a field, however it is interrupted, corrected or pasted. So is moving a slider. */
 import type { Action, Moment } from "../../shared/messages";
 import { MASK } from "../../shared/private-text";
 import { controlFor, isTextField } from "../page/roles";
 import { contentOf } from "../page/states";
 import { focused, sourceOf } from "../page/tree";
 import type { Holder, Watcher } from "../watcher";
+import type { Doubts } from "./doubts";
 import type { Pointer } from "./pointer";
 
 const PAUSE_MS = 1500;
@@ -14,81 +15,110 @@ const MAY_BECOME_PRIVATE = /\d[\d\s().-]{3,}$|@\S*$/;
 interface Entry {
   field: Element;
   moment: Moment;
+  type: "input" | "paste";
   /** What the next report replaces. */
   reported?: Action;
-  isOpen: boolean;
+  /** The watcher's stage when it began. Until that has passed, coming back to the field continues it. */
+  stage: number;
 }
 
 export class Typing implements Holder {
-  private entry?: Entry;
+  private readonly entries = new WeakMap<Element, Entry>();
+  private open?: Entry;
   private pause?: number;
   private composing = false;
 
   constructor(
     private readonly watcher: Watcher,
     private readonly pointer: Pointer,
+    private readonly doubts: Doubts,
   ) {
-    // Editors such as Draft.js cancel `beforeinput` or `paste` and change the text themselves.
-    for (const type of ["beforeinput", "paste", "cut", "input"] as const) {
-      watcher.on(type, (event) => this.onEdit(event));
+    // Editors and input masks cancel a key, `beforeinput` or `paste`, and change the text themselves.
+    for (const type of ["keydown", "beforeinput", "paste", "cut", "input"] as const) {
+      watcher.on(type, (event) => this.onEvent(event));
     }
-    watcher.on("compositionstart", () => {
-      this.composing = true;
-    });
-    watcher.on("compositionend", () => {
-      this.composing = false;
-    });
-    watcher.on("focusout", () => this.entry?.isOpen && this.finish());
+    for (const type of ["compositionstart", "compositionend"] as const) {
+      watcher.on(type, () => {
+        this.composing = type === "compositionstart";
+      });
+    }
+    watcher.on("focusout", () => this.finish());
     watcher.signal.addEventListener("abort", () => clearTimeout(this.pause));
+    pointer.onSlide = (slider) => this.edit(slider, false);
   }
 
   finish(): void {
+    const { open } = this;
     clearTimeout(this.pause);
-    if (!this.entry?.isOpen) return;
-    this.entry.isOpen = false;
-    this.report(this.entry, valueIn(this.entry.field));
+    this.open = undefined;
+    if (open) this.report(open, valueIn(open.field));
   }
 
-  private onEdit(event: Event): void {
+  private onEvent(event: Event): void {
     const source = sourceOf(event);
     const field = source && (isTextField(source) ? source : controlFor(source));
-    if (!field || !isTextField(field) || field.matches(":read-only")) return;
-    // Enter in a one-line field announces a line break, and makes none.
-    if (field instanceof HTMLInputElement && (event as InputEvent).inputType === "insertLineBreak") return;
+    if (!field || !changes(event, field)) return;
     // A password manager fills by script. So does the page, but it has reported its own step by then.
-    if (!event.isTrusted && (field !== focused() || this.watcher.isReacting)) return;
-
-    const entry = this.entryFor(field, event.type === "input");
-    entry.isOpen = true;
-    clearTimeout(this.pause);
-    this.pause = setTimeout(() => this.onPause(entry), PAUSE_MS);
+    if (!event.isTrusted && (field !== focused() || (this.watcher.isReacting && !this.open))) return;
+    const isNew = this.open?.field !== field && !this.continued(field);
+    const entry = this.edit(
+      field,
+      event.type === "input",
+      isNew && event.type === "paste" ? "paste" : "input",
+    );
+    if (event.type === "keydown") entry.type = "input";
   }
 
-  private entryFor(field: Element, isLate: boolean): Entry {
-    const { watcher, pointer } = this;
-    if (this.entry?.field === field && (this.entry.isOpen || watcher.last?.action === this.entry.reported)) {
-      return this.entry;
+  private edit(field: Element, isLate: boolean, type: Entry["type"] = "input"): Entry {
+    if (this.open?.field !== field) {
+      this.finish();
+      this.open = this.continued(field) ?? this.begin(field, isLate, type);
     }
+    const entry = this.open;
+    if (this.pointer.latest?.element === field) this.doubts.drop(this.pointer.latest.moment);
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => this.onPause(entry), PAUSE_MS);
+    return entry;
+  }
+
+  private continued(field: Element): Entry | undefined {
+    const entry = this.entries.get(field);
+    return entry?.stage === this.watcher.stage ? entry : undefined;
+  }
+
+  private begin(field: Element, isLate: boolean, type: Entry["type"]): Entry {
+    const { watcher, pointer } = this;
     const press = pointer.latest;
     const wasClicked = press?.element === field && watcher.moment === press.moment;
-    if (wasClicked) pointer.forgetDoubtful();
     const moment = wasClicked ? press.moment : watcher.prepare(field, undefined, isLate);
     const click = watcher.last?.action.moment === moment ? watcher.last.action : undefined;
-    this.entry = { field, moment, reported: click, isOpen: true };
+    const entry = { field, moment, type, reported: click, stage: watcher.stage };
+    this.entries.set(field, entry);
     // Now, so that the screens that follow belong to this step.
-    if (watcher.isRecording) this.report(this.entry, undefined);
-    return this.entry;
+    if (watcher.isRecording) this.report(entry, undefined);
+    return entry;
   }
 
   private onPause(entry: Entry): void {
-    if (!entry.isOpen || this.composing) return;
-    if (!MAY_BECOME_PRIVATE.test(valueIn(entry.field) ?? "")) this.finish();
-    else if (!this.watcher.isRecording) this.report(entry, undefined);
+    if (this.composing) return;
+    if (!this.watcher.isRecording || !MAY_BECOME_PRIVATE.test(valueIn(entry.field) ?? "")) this.finish();
   }
 
   private report(entry: Entry, value: string | undefined): void {
-    entry.reported = this.watcher.report("input", entry.moment, { value, replaces: entry.reported?.id });
+    entry.reported = this.watcher.report(entry.type, entry.moment, { value, replaces: entry.reported?.id });
   }
+}
+
+/** Whether the event is someone changing the field's value. */
+function changes(event: Event, field: Element): boolean {
+  const isSlider = field.role === "slider" || field.matches("[type=range], [type=color]");
+  if (!(isSlider || isTextField(field)) || field.matches("[readonly], :disabled")) return false;
+  if (event instanceof KeyboardEvent) {
+    const keys = isSlider ? /^(Arrow.*|Page.*|Home|End)$/ : /^(.|Backspace|Delete)$/u;
+    return keys.test(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey;
+  }
+  // Enter in a one-line field announces a line break, and makes none.
+  return !(field instanceof HTMLInputElement && (event as InputEvent).inputType === "insertLineBreak");
 }
 
 function valueIn(field: Element): string | undefined {

@@ -1,18 +1,23 @@
 /** Shows a run in the page. The top document draws; a frame only tells it where its control is. */
-import { isEmpty, type Rect } from "../../shared/geometry";
+import { grown, isEmpty, moved, type Rect } from "../../shared/geometry";
 import type { Button } from "../../shared/messages";
 import type { RunView } from "../../shared/protocol";
 import { isAlive, send } from "../link";
-import { IS_TOP, passSpotUp, type Spot } from "../page/frames";
+import { IS_TOP, passSpotsUp, type Spot } from "../page/frames";
 import type { Survey } from "../page/scan";
 import { Card, part } from "./card";
 import { guardPointer, Host } from "./host";
 import { Spotter } from "./spotting";
 
+// A screen reader announces only what changes in a region that it has already met.
+const MEETING_MS = 100;
+
 export class Overlay {
-  private readonly spotter = new Spotter();
-  private readonly parts?: { host: Host; ring: HTMLElement; card: Card };
+  /** For the target, and for where it is to be dropped. */
+  private readonly spotters = [new Spotter(), new Spotter()] as const;
+  private readonly parts?: { host: Host; rings: HTMLElement[]; card: Card };
   private drawn = "";
+  private raisedAt?: number;
 
   constructor(
     private view: RunView,
@@ -20,19 +25,28 @@ export class Overlay {
     private readonly stopping: AbortController,
   ) {
     if (IS_TOP) {
-      const [host, ring, card] = [new Host(stopping.signal), part("div", "ring"), new Card()];
-      host.stage.append(ring, card.element);
-      this.parts = { host, ring, card };
+      const [host, rings, card] = [
+        new Host(stopping.signal),
+        [part("div", "ring"), part("div", "ring drop")],
+        new Card(),
+      ];
+      host.stage.append(...rings, card.element);
+      this.parts = { host, rings, card };
       guardPointer((event) => this.onButton(host.intercept(event)), stopping.signal);
     }
-    this.show(view);
     this.follow();
   }
 
   show(view: RunView): void {
     this.view = view;
-    this.parts?.card.show(view);
+    for (const spotter of this.spotters) spotter.forget();
     this.drawn = "";
+  }
+
+  /** Resolves once that has been drawn. */
+  async conceal(isHidden: boolean): Promise<void> {
+    if (this.parts) this.parts.host.stage.style.opacity = isHidden ? "0" : "";
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
   }
 
   /** Every frame, since no event tells of all the ways in which a control can move. */
@@ -41,28 +55,40 @@ export class Overlay {
     if (this.stopping.signal.aborted) return;
     requestAnimationFrame(this.follow);
     if (!document.body) return;
-    const [survey, { step }] = [this.survey(), this.view];
-    const spot =
-      survey && step?.highlight ? this.spotter.find(survey, step.highlight, step.number) : undefined;
+    const survey = this.survey();
     this.parts?.host.raise(survey?.shadowRoots ?? []);
-    const picture = JSON.stringify([spot, innerWidth, innerHeight]);
-    if (picture !== this.drawn) this.draw(spot);
+    this.raisedAt ??= performance.now();
+    if (performance.now() - this.raisedAt < MEETING_MS) return;
+    const spots = survey ? this.spots(survey) : [];
+    const picture = JSON.stringify([spots, innerWidth, innerHeight]);
+    if (picture === this.drawn) return;
     this.drawn = picture;
+    if (this.parts) this.draw(this.parts, spots);
+    else passSpotsUp(spots);
   };
 
-  private draw(spot: Spot | undefined): void {
-    if (!this.parts) {
-      passSpotUp(spot);
-      return;
-    }
-    const { ring, card } = this.parts;
-    const seen: Rect | undefined = spot && !isEmpty(spot.seen) ? spot.seen : undefined;
-    ring.hidden = !seen;
-    if (seen) {
-      const [left, top, width, height] = seen.map((length) => `${length}px`);
+  private spots(survey: Survey): (Spot | undefined)[] {
+    const [{ step }, [target, drop]] = [this.view, this.spotters];
+    if (!step) return [];
+    target.search(step);
+    const area = step.area && IS_TOP && moved(grown(step.area, 2), [-scrollX, -scrollY]);
+    const spot = step.highlight
+      ? target.find(survey, step.highlight, step.number)
+      : area
+        ? { ref: "", box: area, seen: area }
+        : undefined;
+    return [spot, step.destination ? drop.find(survey, step.destination) : undefined];
+  }
+
+  private draw({ rings, card }: NonNullable<typeof this.parts>, spots: (Spot | undefined)[]): void {
+    const seen = spots.map((spot): Rect | undefined => (spot && !isEmpty(spot.seen) ? spot.seen : undefined));
+    for (const [index, ring] of rings.entries()) {
+      const [left, top, width, height] = seen[index]?.map((length) => `${length}px`) ?? [];
+      ring.style.display = left ? "block" : "none";
       Object.assign(ring.style, { left, top, width, height });
     }
-    void card.place(seen);
+    card.show(this.view);
+    void card.place(seen[0]);
   }
 
   private onButton(button: HTMLButtonElement | undefined): void {

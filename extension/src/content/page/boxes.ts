@@ -13,7 +13,14 @@ import { elementAt, holds, lineageOf, OVERLAY_TAG } from "./tree";
 // Apps hide a native control by shrinking it to a pixel or two.
 const SPECK = 4;
 
-export const viewportRect = (): Rect => [0, 0, innerWidth, innerHeight];
+// Asking the window is slow enough to matter for thousands of controls.
+let viewport: Rect = [0, 0, 0, 0];
+
+export function measureViewport(): void {
+  viewport = [0, 0, innerWidth, innerHeight];
+}
+
+export const viewportRect = (): Rect => viewport;
 
 export function boxOf(element: Element): Rect {
   const box = rectOf(element.getBoundingClientRect());
@@ -26,7 +33,7 @@ export function boxOf(element: Element): Rect {
 }
 
 export function isShown(element: Element, box: Rect): boolean {
-  if (isEmpty(box) || box[0] + box[2] + scrollX < -innerWidth * 2) return false;
+  if (isEmpty(box) || box[0] + box[2] < -2 * viewport[2] - 2000) return false;
   // A transparent input often lies over the drawing that stands in for it.
   const opacityProperty = element.localName !== "input";
   return element.checkVisibility({ visibilityProperty: true, opacityProperty });
@@ -35,6 +42,19 @@ export function isShown(element: Element, box: Rect): boolean {
 export function isHiddenAway(field: Element): boolean {
   const box = rectOf(field.getBoundingClientRect());
   return box[2] < SPECK || box[3] < SPECK || !isShown(field, box);
+}
+
+/** Code editors and terminals draw their own text, and take keys through a textarea that nobody sees. */
+export function editorAround(field: Element): Element | undefined {
+  if (field.localName !== "textarea") return undefined;
+  const [, parent, ...outer] = [...lineageOf(field)].slice(0, 4);
+  if (!parent || !(isHiddenAway(field) || parent.getBoundingClientRect().height < SPECK)) return undefined;
+  return [parent, ...outer].find(
+    (each) =>
+      each !== document.body &&
+      each !== document.documentElement &&
+      each.getBoundingClientRect().height > 3 * SPECK,
+  );
 }
 
 /** In the viewport, but not what a click there would reach. */

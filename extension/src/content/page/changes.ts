@@ -27,6 +27,7 @@ const WINDOW_EVENTS = [
 export class Changes {
   version = 0;
   scrolls = 0;
+  mutations = 0;
   private readonly observer = new MutationObserver((records) => this.onMutations(records));
   private readonly observed = new WeakSet<Node>();
   private quiet?: number;
@@ -95,7 +96,9 @@ export class Changes {
       if (attributeName === "type" && oldValue?.toLowerCase() === "password") noteRevealed(target as Element);
       changed ||= !isOverlay(target) && !isOverlay(addedNodes[0] ?? removedNodes[0]);
     }
-    if (changed) this.touch();
+    if (!changed) return;
+    this.mutations += 1;
+    this.touch();
   }
 }
 

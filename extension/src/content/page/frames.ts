@@ -8,7 +8,7 @@ import { DOCUMENT } from "./refs";
 
 export const IS_TOP = window === top;
 
-type FrameMessage = { kind: "who" } | { kind: "here"; document: string } | { kind: "spot"; spot?: Spot };
+type FrameMessage = { kind: "who" } | { kind: "here"; document: string } | { kind: "spots"; spots: Spots };
 
 /** Where a highlighted control is, and the part of it that can be seen. */
 export interface Spot {
@@ -17,9 +17,11 @@ export interface Spot {
   seen: Rect;
 }
 
+type Spots = (Spot | undefined)[];
+
 const documents = new WeakMap<object, string>();
 const asked = new WeakSet<object>();
-const spots = new WeakMap<object, Spot | undefined>();
+const spots = new WeakMap<object, Spots>();
 
 export function meetFrames(onNews: () => void, signal: AbortSignal): void {
   const listen = (event: MessageEvent) => {
@@ -27,7 +29,7 @@ export function meetFrames(onNews: () => void, signal: AbortSignal): void {
     if (!message || !event.source) return;
     event.stopImmediatePropagation();
     if (message.kind === "who") introduce();
-    if (message.kind === "spot") spots.set(event.source, message.spot);
+    if (message.kind === "spots" && Array.isArray(message.spots)) spots.set(event.source, message.spots);
     if (message.kind === "here" && documents.get(event.source) !== message.document) {
       documents.set(event.source, String(message.document));
       onNews();
@@ -46,10 +48,10 @@ export function documentIn(frame: HTMLIFrameElement): string | undefined {
   return inner ? documents.get(inner) : undefined;
 }
 
-export const spotIn = (frame: HTMLIFrameElement): Spot | undefined =>
-  frame.contentWindow ? spots.get(frame.contentWindow) : undefined;
+export const spotsIn = (frame: HTMLIFrameElement): Spots =>
+  (frame.contentWindow && spots.get(frame.contentWindow)) || [];
 
-export const passSpotUp = (spot: Spot | undefined): void => post(parent, { kind: "spot", spot });
+export const passSpotsUp = (all: Spots): void => post(parent, { kind: "spots", spots: all });
 
 function introduce(): void {
   if (!IS_TOP) post(parent, { kind: "here", document: DOCUMENT });

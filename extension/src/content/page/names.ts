@@ -4,8 +4,12 @@
  * The specification reads the values of fields into the names around them. That would leak secrets,
  * and the name would change with every record, so this leaves them out.
  */
+
+import { MASK } from "../../shared/private-text";
+import { isMasked, isSelected, rules } from "../privacy/rules";
 import { mask } from "../privacy/secrets";
-import { isEditor } from "./roles";
+import { labelsOf } from "./labels";
+import { isEditor, standIns } from "./roles";
 import { drawnChildren, isInline, isRendered } from "./tree";
 
 const NAME_CHARS = 200;
@@ -15,45 +19,55 @@ const FIELDS = new Set(["input", "select", "textarea"]);
 const NAMED_BY_CONTENT =
   /^(button|checkbox|heading|link|menuitem.*|option|radio|switch|tab|treeitem|alert|status)$/;
 
-/** `input.labels` searches the whole document for each field. */
-export class Labels {
-  private readonly byRoot = new Map<Node, Map<Element, HTMLLabelElement[]>>();
-
-  of(field: Element): HTMLLabelElement[] {
-    const root = field.getRootNode() as Document | ShadowRoot;
-    let found = this.byRoot.get(root);
-    if (!found) {
-      found = new Map();
-      for (const label of root.querySelectorAll("label")) {
-        if (label.control) found.set(label.control, [...(found.get(label.control) ?? []), label]);
-      }
-      this.byRoot.set(root, found);
-    }
-    return found.get(field) ?? [];
-  }
-}
-
-export function nameOf(element: Element, role: string | undefined, labels: Labels): string {
+export function nameOf(element: Element, role: string | undefined): string {
   const isField = FIELDS.has(element.localName);
   return tidy(
     givenName(element) ||
-      (isField && labels.of(element).map(read).join(" ").trim()) ||
+      (isField && labelsOf(element).map(readUnlessMasked).join(" ").trim()) ||
       (element instanceof HTMLInputElement && captionOf(element)) ||
       (element instanceof HTMLOptionElement && element.label) ||
-      (!isField && (!role || NAMED_BY_CONTENT.test(role)) && read(element).trim()) ||
+      (!isField && (role ? NAMED_BY_CONTENT.test(role) && read(element).trim() : firstWords(element))) ||
       element.getAttribute("alt") ||
       element.getAttribute("title") ||
       element.getAttribute("placeholder") ||
+      element.getAttribute("aria-placeholder") ||
       "",
   );
 }
 
+/** Of something that has no role. */
+export const plainName = (element: Element): string => nameOf(element, undefined);
+
 export function dialogName(dialog: Element): string {
+  if (rules.labelsOnly || isMasked(dialog)) return "";
   const heading = dialog.querySelector("h1, h2, h3, h4, h5, h6, [role=heading], [class*=title]");
-  return tidy(givenName(dialog) || (heading ? read(heading) : ""));
+  return tidy(givenName(dialog) || (heading ? readUnlessMasked(heading) : ""));
 }
 
-export const textOf = (element: Element): string => tidy(read(element));
+/** Content, as opposed to a label. */
+export const textOf = (element: Element): string => (rules.labelsOnly ? "" : tidy(readUnlessMasked(element)));
+
+const readUnlessMasked = (element: Element): string => (isMasked(element) ? MASK : read(element));
+
+/** A card or a column is called by its first line, and not by all that is in it. */
+function firstWords(element: Element): string {
+  const nodes = [...drawnChildren(element)];
+  const isOneLine =
+    nodes.every((node) => !(node instanceof Element) || isInline(node)) ||
+    nodes.some((node) => node instanceof Text && node.data.trim());
+  if (isOneLine) return read(element).trim();
+  for (const node of nodes) {
+    const isOwnLine =
+      node instanceof Element &&
+      node.childElementCount > 0 &&
+      !node.ariaLabel &&
+      isRead(node) &&
+      !isSelected(node);
+    const words = isOwnLine ? firstWords(node) : node instanceof Element && readPart(node).trim();
+    if (words) return words;
+  }
+  return "";
+}
 
 export function tidy(text: string, length = NAME_CHARS): string {
   return text && mask(text.replace(/\s+/g, " ").trim()).slice(0, length);
@@ -65,6 +79,7 @@ function givenName(element: Element): string {
   const parts = ids?.split(/\s+/).map((id) => {
     const part = root.getElementById(id);
     if (!part || FIELDS.has(part.localName) || isEditor(part)) return "";
+    if (isMasked(part)) return MASK;
     // A field's title often has its help in it, which nobody would call the field by.
     const title = part.querySelector(":scope > label") ?? part;
     return part.getAttribute("aria-label") || (title.checkVisibility() ? read(title) : title.textContent);
@@ -89,9 +104,17 @@ function read(element: Element): string {
 }
 
 function readPart(part: Element): string {
-  const tag = part.localName;
-  if (tag === "title") return ` ${part.textContent} `;
-  if (FIELDS.has(tag) || isEditor(part) || part.ariaHidden === "true" || !isRendered(part, tag)) return "";
+  if (part.localName === "title") return ` ${part.textContent} `;
+  if (!isRead(part)) return "";
+  if (isSelected(part)) return ` ${MASK} `;
   const given = part.getAttribute("aria-label") || part.getAttribute("alt");
   return given || !isInline(part) ? ` ${given || read(part)} ` : read(part);
+}
+
+function isRead(part: Element): boolean {
+  const tag = part.localName;
+  return (
+    !(FIELDS.has(tag) || isEditor(part) || standIns.has(part) || part.ariaHidden === "true") &&
+    isRendered(part, tag)
+  );
 }

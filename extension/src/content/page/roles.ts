@@ -15,6 +15,9 @@ const UNTYPED_INPUTS = words("button checkbox color file hidden image radio rang
 // These stand for themselves even where they only inherit the pointing hand from their list or table.
 const ITEMS = words("li td tr");
 
+/** For what is drawn in the place of a hidden field, that field. */
+export const standIns = new WeakMap<Element, Element>();
+
 export const isControlRole = (role: string | undefined): boolean => CONTROLS.has(role ?? "");
 export const isLandmarkRole = (role: string | undefined): boolean => LANDMARKS.has(role ?? "");
 export const isDialogRole = (role: string | undefined): boolean =>
@@ -63,11 +66,12 @@ export function invitesPointer(element: Element, hand: boolean, parentHasHand: b
 
 /** The control that someone means by pointing at this element: the button around an icon, a label's field. */
 export function controlFor(source: Element): Element | undefined {
-  const lineage = [...lineageOf(source)].filter((each) => each !== document.body);
+  const lineage = [...lineageOf(source)].filter((each) => each !== document.body || isEditor(each));
   let plain: Element | undefined;
   for (const each of lineage) {
     if (isControlRole(roleOf(each))) return each;
     if (each instanceof HTMLLabelElement && each.control) return each.control;
+    if (standIns.has(each)) return standIns.get(each);
     const parent = parentOf(each);
     if (!plain && parent && invitesPointer(each, hasHand(each), hasHand(parent))) plain = each;
   }

@@ -1,69 +1,85 @@
 /** One walk over a document for its visible controls, headings and messages. */
-import { intersection, isEmpty, type Rect } from "../../shared/geometry";
 import type { Element as Facts } from "../../shared/protocol";
-import { maskUrl } from "../privacy/secrets";
-import { boxOf, isHiddenAway, isOccluded, isShown, viewportRect } from "./boxes";
-import { dialogName, Labels, nameOf, textOf, tidy } from "./names";
+import { gatherSecrets } from "../privacy/secrets";
+import { boxOf, editorAround, isHiddenAway, isShown } from "./boxes";
+import { type Found, factsOf, type Setting, settingWithin } from "./facts";
+import { forgetLabels, labelsOf } from "./labels";
+import { plainName, textOf, tidy } from "./names";
 import { isNotice, reportsFailure } from "./notices";
-import { refOf } from "./refs";
-import { hasHand, invitesPointer, isControlRole, isDialogRole, isLandmarkRole, roleOf } from "./roles";
-import { stateOf } from "./states";
-import { isRendered, parentOf, shadowOf } from "./tree";
+import { hasHand, invitesPointer, isControlRole, isDialogRole, roleOf, standIns } from "./roles";
+import { isRendered, lineageOf, placeOf, shadowOf } from "./tree";
 
 const MOST_ELEMENTS = 20_000;
-const NEARBY_CHARS = 80;
-const KEPT_ATTRIBUTES = /^(id|name|class|href|alt|type|placeholder|title|data-(testid|test|test-id|cy|qa))$/;
-
-/** What an element has from those around it. */
-interface Setting {
-  landmark?: string;
-  dialog?: string;
-  row?: () => string;
-  shadowPath?: string[];
-  inControl?: boolean;
-  hand?: boolean;
-}
-
-export interface Found {
-  element: Element;
-  /** What is drawn for it: itself, or the label of a field that is hidden away. */
-  face: Element;
-  facts: Facts & { ref: string; rect_px: Rect };
-  isControl: boolean;
-}
 
 export class Survey {
   readonly found = new Map<Element, Found>();
   readonly frames: HTMLIFrameElement[] = [];
+  readonly canvases: HTMLCanvasElement[] = [];
   readonly shadowRoots: ShadowRoot[] = [];
-  private readonly labels = new Labels();
   private readonly slots = new Map<Element, Setting>();
-  private readonly viewport = viewportRect();
+  private readonly soughtTags: Set<string | undefined>;
   private section = "";
   private notices = 0;
 
-  /** `adopted` are controls that look like none, but that someone has used. */
-  constructor(private readonly adopted: Pick<WeakSet<Element>, "has">) {
-    this.visitChildren(document, "", {});
+  /** `sought` are controls that look like none, but that a step uses. */
+  constructor(private readonly sought: Facts[] = []) {
+    forgetLabels();
+    gatherSecrets();
+    this.soughtTags = new Set(sought.map(({ tag }) => tag));
+    this.visitChildren(document, "", {}, false);
   }
 
-  private visitChildren(parent: ParentNode, path: string, setting: Setting, slotted = false): void {
+  /** The facts of any element, whether or not the walk took note of it. */
+  describe(element: Element): Found {
+    const known = this.found.get(element);
+    if (known) return known;
+    let [setting, xpath]: [Setting, string] = [{}, ""];
+    for (const each of [...lineageOf(element)].reverse()) {
+      if (each.parentNode instanceof ShadowRoot) setting = inShadowOf(each.parentNode.host, setting);
+      xpath = `${each.parentElement ? xpath : ""}/${each.localName}[${placeOf(each)}]`;
+      setting = settingWithin(each, roleOf(each), setting);
+    }
+    const role = roleOf(element);
+    return factsOf(element, {
+      role: isControlRole(role) ? role : undefined,
+      xpath,
+      setting,
+      isControl: true,
+    });
+  }
+
+  private visitChildren(
+    parent: ParentNode,
+    path: string,
+    setting: Setting,
+    hand: boolean,
+    slotted = false,
+  ): void {
     const counts: Record<string, number> = Object.create(null);
     for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
       const tag = child.localName;
       counts[tag] = (counts[tag] ?? 0) + 1;
       if (this.found.size >= MOST_ELEMENTS || !isRendered(child, tag)) continue;
-      const own = (slotted && child.assignedSlot && this.slots.get(child.assignedSlot)) || setting;
-      const inherited = own === setting ? own : { ...own, shadowPath: setting.shadowPath };
-      this.visit(child, tag, `${path}/${tag}[${counts[tag]}]`, inherited);
+      const ofSlot = slotted && child.assignedSlot && this.slots.get(child.assignedSlot);
+      const own = ofSlot ? { ...ofSlot, shadowPath: setting.shadowPath } : setting;
+      this.visit(child, tag, `${path}/${tag}[${counts[tag]}]`, own, hand);
     }
   }
 
-  private visit(element: Element, tag: string, xpath: string, outer: Setting): void {
+  private visit(element: Element, tag: string, xpath: string, outer: Setting, outerHand: boolean): void {
     const role = roleOf(element, tag);
-    const inner = this.enter(element, tag, role, xpath, outer);
-    if (tag === "iframe" || tag === "frame") this.frames.push(element as HTMLIFrameElement);
-    if (tag === "slot") this.slots.set(element, inner);
+    const inner = settingWithin(element, role, outer);
+    const hand = !inner.inControl && hasHand(element);
+    if (isControlRole(role)) this.addControl(element, tag, role, xpath, outer);
+    else
+      this.consider(
+        element,
+        tag,
+        role,
+        xpath,
+        inner,
+        !inner.inControl && tag !== "body" && invitesPointer(element, hand, outerHand),
+      );
     // The options of a drop-down are not on the page, and what is in an editor is its value.
     if ((tag === "select" && role !== "listbox") || role === "textbox") return;
 
@@ -71,57 +87,61 @@ export class Survey {
     const shadow = shadowOf(element, tag);
     if (shadow) {
       this.shadowRoots.push(shadow);
-      const host = element.id ? `${tag}#${element.id}` : tag;
-      this.visitChildren(shadow, "", { ...inner, shadowPath: [...(outer.shadowPath ?? []), tidy(host)] });
+      this.visitChildren(shadow, "", inShadowOf(element, inner), hand);
     }
-    this.visitChildren(element, xpath, inner, shadow !== null);
+    if (element.firstElementChild) this.visitChildren(element, xpath, inner, hand, shadow !== null);
     // Of messages within messages, the innermost is the one to read.
     if (!inner.inControl && this.notices === noticesBefore && isNotice(element, role, Boolean(outer.row))) {
       this.addNotice(element, role, xpath, outer);
     }
   }
 
-  /** Notes the element if it is of interest, and answers with the setting for those in it. */
-  private enter(
+  private addControl(
     element: Element,
     tag: string,
     role: string | undefined,
     xpath: string,
-    outer: Setting,
-  ): Setting {
-    if (isControlRole(role)) {
-      if (!(tag === "input" && this.standIn(element))) this.add(element, role, xpath, outer, true);
-      return outer.inControl ? outer : { ...outer, inControl: true };
-    }
-    if (isLandmarkRole(role)) return { ...outer, landmark: role };
-    if (isDialogRole(role)) {
-      const dialog = dialogName(element);
-      const found = this.add(element, role, xpath, outer, false);
-      if (found) found.facts.name = dialog;
-      return { ...outer, dialog };
-    }
-    if (role === "heading" || tag === "legend" || tag === "caption") this.section = textOf(element);
-    if (role === "heading") this.add(element, role, xpath, outer, false);
-    if (element instanceof HTMLLabelElement && element.control && this.standIn(element.control) === element) {
-      this.add(element.control, roleOf(element.control), xpath, outer, true, element);
-    }
-    const setting = role === "row" ? { ...outer, row: subjectOf(element) } : outer;
-    const hand = !outer.inControl && hasHand(element);
-    const invites = !outer.inControl && tag !== "body" && invitesPointer(element, hand, Boolean(outer.hand));
-    if (invites || tag === "canvas" || this.adopted.has(element)) {
-      this.add(element, role === "heading" ? role : undefined, xpath, setting, true);
-    }
-    return hand === Boolean(outer.hand) ? setting : { ...setting, hand };
+    setting: Setting,
+  ): void {
+    if (tag === "input" && labelStandingIn(element)) return;
+    const editor = tag === "textarea" ? editorAround(element) : undefined;
+    if (editor) standIns.set(editor, element);
+    this.add(element, role, xpath, setting, true, editor);
   }
 
-  private standIn(field: Element): Element | undefined {
-    const labels = this.labels.of(field);
-    if (labels.length === 0 || !field.matches("[type=checkbox], [type=radio], [type=file]")) return undefined;
-    return isHiddenAway(field) ? labels.find((label) => label.checkVisibility()) : undefined;
+  private consider(
+    element: Element,
+    tag: string,
+    role: string | undefined,
+    xpath: string,
+    setting: Setting,
+    invites: boolean,
+  ): void {
+    if (tag === "iframe" || tag === "frame") this.frames.push(element as HTMLIFrameElement);
+    if (tag === "slot") this.slots.set(element, setting);
+    if (role === "heading" || tag === "legend" || tag === "caption") this.section = textOf(element);
+    const field = tag === "label" && (element as HTMLLabelElement).control;
+    if (tag === "canvas") this.canvases.push(element as HTMLCanvasElement);
+    else if (field && labelStandingIn(field) === element)
+      this.add(field, roleOf(field), xpath, setting, true, element);
+    else if (isDialogRole(role)) this.add(element, role, xpath, setting, false);
+    else if (invites || (this.soughtTags.has(tag) && this.isSought(element)))
+      this.add(element, undefined, xpath, setting, true);
+    else if (role === "heading") this.add(element, role, xpath, setting, false);
+  }
+
+  private isSought(element: Element): boolean {
+    return this.sought.some(({ tag, name, selector }) => {
+      if (tag !== element.localName) return false;
+      if (selector && CSS.supports(`selector(${selector})`) && element.matches(selector)) return true;
+      const isNamed = (each: Element) =>
+        each.localName === tag && each.textContent.length < 1000 && plainName(each) === name;
+      return Boolean(name) && isNamed(element) && ![...element.children].some(isNamed);
+    });
   }
 
   private addNotice(element: Element, role: string | undefined, xpath: string, setting: Setting): void {
-    if (this.found.has(element) || !textOf(element)) return;
+    if (this.found.has(element) || !element.textContent.trim()) return;
     const failed = reportsFailure(element);
     const found = this.add(element, failed ? "alert" : (role ?? "status"), xpath, setting, false);
     if (found && failed) found.facts.state = { invalid: true };
@@ -137,63 +157,25 @@ export class Survey {
     face = element,
   ): Found | undefined {
     const box = boxOf(face);
-    if (!isShown(face, box) && !this.adopted.has(element)) return undefined;
-    const name = nameOf(element, role, this.labels);
-    const inView = intersection(box, this.viewport);
-    const facts = {
-      ref: refOf(element),
-      tag: element.localName,
-      role,
-      name: name || undefined,
-      attrs: attributesOf(element),
-      nearby: (isControl && ((!name && wordsAround(element)) || this.section)) || undefined,
-      xpath: xpath.slice(-1000),
-      shadow_path: setting.shadowPath,
-      landmark: setting.landmark,
-      dialog: setting.dialog,
-      row: setting.row?.() || undefined,
-      state: isControl ? stateOf(element) : undefined,
-      occluded: (isControl && !isEmpty(inView) && isOccluded(face, inView)) || undefined,
-      rect_px: box,
-    };
-    const found = { element, face, facts, isControl };
+    if (!isShown(face, box)) return undefined;
+    const found = factsOf(element, { role, xpath, setting, isControl, face, box, section: this.section });
     this.found.set(element, found);
     return found;
   }
 }
 
-function attributesOf(element: Element): Facts["attrs"] {
-  let kept: Facts["attrs"];
-  for (const name of element.getAttributeNames()) {
-    const value = KEPT_ATTRIBUTES.test(name) && element.getAttribute(name);
-    if (!value) continue;
-    kept ??= {};
-    kept[name] = name === "href" ? maskUrl(value) : tidy(value);
-  }
-  return kept;
+function labelStandingIn(field: Element): Element | undefined {
+  const labels = labelsOf(field);
+  if (labels.length === 0 || !field.matches("[type=checkbox], [type=radio], [type=file]")) return undefined;
+  return isHiddenAway(field) ? labels.find((label) => label.checkVisibility()) : undefined;
 }
 
-/** What a table's row is about, worked out once and only if it has controls. */
-function subjectOf(row: Element): () => string {
-  let subject: string | undefined;
-  const find = () => {
-    if (row.parentElement?.localName === "thead" || row.querySelector("[role=columnheader]")) return "";
-    const header = row.querySelector(":scope > th, [role=rowheader]");
-    for (const cell of header ? [header, ...row.children] : row.children) {
-      const text = textOf(cell);
-      if (text) return text.slice(0, NEARBY_CHARS);
-    }
-    return "";
+function inShadowOf(host: Element, setting: Setting): Setting {
+  return {
+    ...setting,
+    shadowPath: [
+      ...(setting.shadowPath ?? []),
+      tidy(host.id ? `${host.localName}#${host.id}` : host.localName),
+    ],
   };
-  return () => (subject ??= find());
-}
-
-/** For a control with no name, the nearest words. */
-function wordsAround(element: Element): string {
-  let holder = parentOf(element);
-  for (let level = 0; holder && level < 3; level++, holder = parentOf(holder)) {
-    const text = textOf(holder);
-    if (text) return text.slice(0, NEARBY_CHARS);
-  }
-  return "";
 }

@@ -1,6 +1,8 @@
 /** What a control holds and how it is set. */
 import type { ElementState } from "../../shared/protocol";
+import { isMasked, rules } from "../privacy/rules";
 import { isSecret, mask } from "../privacy/secrets";
+import { editorAround } from "./boxes";
 import { tidy } from "./names";
 import { isTextField, isToggle } from "./roles";
 
@@ -27,6 +29,7 @@ export function contentOf(field: Element): Pick<ElementState, "filled" | "secret
   const value = rawValueOf(field);
   if (value === undefined) return undefined;
   const filled = field instanceof HTMLSelectElement ? field.value !== "" : value !== "";
+  if (rules.labelsOnly || isMasked(field)) return { filled };
   return isSecret(field) ? { filled, secret: true } : { filled, value: mask(value).slice(0, VALUE_CHARS) };
 }
 
@@ -39,8 +42,9 @@ export function rawValueOf(field: Element): string | undefined {
     if (field.type === "file") return Array.from(field.files ?? [], (file) => file.name).join(", ");
     return isTextField(field) || field.type === "range" || field.type === "color" ? field.value : undefined;
   }
-  if (field instanceof HTMLTextAreaElement) return field.value;
+  const editor = editorAround(field);
+  if (field instanceof HTMLTextAreaElement && !editor) return field.value;
+  if (!isTextField(field)) return field.ariaValueText ?? field.ariaValueNow ?? undefined;
   // biome-ignore lint/performance/useDomNodeTextContent: only innerText has the line breaks
-  if (isTextField(field)) return (field as HTMLElement).innerText.replace(/[\u200b\ufeff]/g, "").trim();
-  return field.ariaValueText ?? field.ariaValueNow ?? undefined;
+  return ((editor ?? field) as HTMLElement).innerText.replace(/[\u200b\ufeff]/g, "").trim();
 }

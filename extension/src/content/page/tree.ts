@@ -67,3 +67,12 @@ function descend(start: Element | null, pick: (root: ShadowRoot) => Element | nu
   const inner = root && pick(root);
   return inner && inner.getRootNode() === root ? descend(inner, pick) : start;
 }
+
+/** Among the siblings with its tag, from 1. */
+export function placeOf(element: Element): number {
+  let place = 1;
+  for (let before = element.previousElementSibling; before; before = before.previousElementSibling) {
+    if (before.localName === element.localName) place += 1;
+  }
+  return place;
+}

@@ -1,9 +1,20 @@
 /** The parts of the viewport that a screenshot must not show. */
 import { intersection, isEmpty, type Rect, rectOf } from "../../shared/geometry";
+import type { Span } from "../../shared/private-text";
 import { viewportRect } from "../page/boxes";
+import { roleOf } from "../page/roles";
 import { rawValueOf } from "../page/states";
 import { drawnChildren, isInline, isRendered } from "../page/tree";
+import { isSelected, rules, showsLabel } from "./rules";
 import { isSecret, spansIn } from "./secrets";
+
+const FIELDS = new Set(["input", "select", "textarea"]);
+const PICTURES = new Set(["canvas", "embed", "image", "img", "object", "video"]);
+// Anything smaller is an icon.
+const PICTURE_PX = 24;
+
+/** `all` masks every word and picture, `found` only what looks private. */
+type Reach = "all" | "found";
 
 export function privateRegions(): Rect[] {
   const regions: DOMRect[] = [];
@@ -11,41 +22,66 @@ export function privateRegions(): Rect[] {
   let run: Text[] = [];
 
   const endRun = () => {
-    if (run.length > 0) regions.push(...privateBoxes(run));
+    if (run.length > 0) regions.push(...boxesOf(run, spansIn(run.map((node) => node.data).join(""))));
     run = [];
   };
-  const visit = (element: Element) => {
+  const visit = (element: Element, outer: Reach, inSelected: boolean) => {
     const tag = element.localName;
     if (!isRendered(element, tag)) return;
-    if (tag === "input" || tag === "textarea" || tag === "select") {
-      if (showsSomethingPrivate(element)) regions.push(element.getBoundingClientRect());
-      return;
-    }
+    // All within it as well, since that may overflow it.
+    const selected = inSelected || isSelected(element);
+    const reach = selected
+      ? "all"
+      : rules.labelsOnly && showsLabel(element, roleOf(element, tag))
+        ? "found"
+        : outer;
+    const isPrivate = FIELDS.has(tag)
+      ? holdsPrivate(element, reach)
+      : (selected || rules.labelsOnly) && drawsContent(element, tag);
+    if (isPrivate || (selected && !inSelected)) regions.push(element.getBoundingClientRect());
+    if (FIELDS.has(tag)) return;
     const breaks = !isInline(element);
     if (breaks) endRun();
     for (const node of drawnChildren(element)) {
-      if (node instanceof Text) run.push(node);
-      else if (node instanceof Element) visit(node);
+      if (node instanceof Element) visit(node, reach, selected);
+      else if (node instanceof Text && reach === "found") run.push(node);
+      else if (node instanceof Text && node.data.trim()) regions.push(...boxesOf([node], [[0, node.length]]));
     }
     if (breaks) endRun();
   };
 
-  if (document.documentElement) visit(document.documentElement);
+  if (document.documentElement) visit(document.documentElement, rules.labelsOnly ? "all" : "found", false);
   const viewport = viewportRect();
   return regions.map(rectOf).filter((region) => !isEmpty(intersection(region, viewport)));
 }
 
-function showsSomethingPrivate(field: Element): boolean {
+function holdsPrivate(field: Element, reach: Reach): boolean {
   if (field instanceof HTMLSelectElement) {
     const shown = field.multiple || field.size > 1 ? field.options : field.selectedOptions;
-    return Array.from(shown).some((option) => spansIn(option.label).length > 0);
+    return Array.from(shown).some(
+      (option) => rules.labelsOnly || reach === "all" || spansIn(option.label).length > 0,
+    );
   }
-  const value = rawValueOf(field) ?? field.getAttribute("value") ?? "";
-  return value !== "" && (isSecret(field) || spansIn(value).length > 0);
+  const value = rawValueOf(field);
+  const shown = value || field.getAttribute(value === undefined ? "value" : "placeholder") || "";
+  const isAllMasked = value ? rules.labelsOnly || reach === "all" || isSecret(field) : false;
+  return isAllMasked || spansIn(shown).length > 0;
 }
 
-function privateBoxes(run: Text[]): DOMRect[] {
-  const spans = spansIn(run.map((node) => node.data).join(""));
+/** A picture, or words that a stylesheet puts there. */
+function drawsContent(element: Element, tag: string): boolean {
+  const box = element.getBoundingClientRect();
+  if (box.bottom < 0 || box.top > innerHeight) return false;
+  const isPicture =
+    PICTURES.has(tag) ||
+    (element.childElementCount === 0 && getComputedStyle(element).backgroundImage.includes("url("));
+  if (isPicture && Math.min(box.width, box.height) >= PICTURE_PX && !element.textContent.trim()) return true;
+  return ["::before", "::after"].some((part) =>
+    /^".*[\p{L}\p{N}]{3}/u.test(getComputedStyle(element, part).content),
+  );
+}
+
+function boxesOf(run: Text[], spans: Span[]): DOMRect[] {
   return spans.flatMap(([start, end]) => {
     let offset = 0;
     return run.flatMap((node) => {

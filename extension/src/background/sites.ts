@@ -1,0 +1,33 @@
+/** The owners' privacy rules. They are kept, so that they hold with no server in reach. */
+import type { Privacy } from "../shared/messages";
+import { isOn, originOf } from "../shared/origins";
+import { everyPageOf } from "./server";
+import { type Site, save, state } from "./store";
+
+/** Answers whether they have changed. */
+export async function fetchSites(): Promise<boolean> {
+  const sites = (await everyPageOf<Site>("sites/")).map(
+    ({ origins, capture, mask_contacts, masked_selectors }) => ({
+      origins,
+      capture,
+      mask_contacts,
+      masked_selectors,
+    }),
+  );
+  if (JSON.stringify(sites) === JSON.stringify(state.sites)) return false;
+  await save({ sites });
+  return true;
+}
+
+/** The strictest of the rules for a page and for the frame in it. Undefined if it may not be read at all. */
+export function privacyOf(page: string | undefined, frame = page): Privacy | undefined {
+  const of = (url: string | undefined) => state.sites?.filter(({ origins }) => isOn(origins, url)) ?? [];
+  const sites = [...of(page), ...of(frame)];
+  if (!state.sites || sites.some(({ capture }) => capture === "never")) return undefined;
+  const pointedAt = state.recording?.blurred?.[originOf(frame)] ?? [];
+  return {
+    labelsOnly: sites.some(({ capture }) => capture === "labels_only"),
+    contacts: of(frame).length === 0 || sites.some(({ mask_contacts }) => mask_contacts),
+    selectors: [...new Set([...sites.flatMap(({ masked_selectors }) => masked_selectors), ...pointedAt])],
+  };
+}

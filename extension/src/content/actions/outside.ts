@@ -1,0 +1,63 @@
+/** Actions that leave the document: into the clipboard, a native dialog, or a frame that we cannot see into. */
+import { documentIn } from "../page/frames";
+import { tidy } from "../page/names";
+import { isTextField } from "../page/roles";
+import { focused } from "../page/tree";
+import { rules } from "../privacy/rules";
+import type { Watcher } from "../watcher";
+import { subjectOf } from "./subjects";
+
+// An app may ask its server before it asks the person.
+const DIALOG_FOLLOWS_MS = 2000;
+
+export function watchCopying(watcher: Watcher): void {
+  watcher.on("copy", ({ isTrusted }) => {
+    const [field, selection] = [focused(), getSelection()];
+    const start = selection && !selection.isCollapsed ? selection.getRangeAt(0).startContainer : undefined;
+    const text = start instanceof Element ? start : start?.parentElement;
+    const source = field && isTextField(field) ? field : text && subjectOf(text, watcher.survey).element;
+    // A button of the page's that copies is its own step.
+    if (!isTrusted || !source || (watcher.isReacting && watcher.last?.action.type === "click")) return;
+    const moment = watcher.prepare(source);
+    // Plain text has no name but its words, and those are this one record's.
+    if (moment.target?.dom && !moment.target.dom.role)
+      Object.assign(moment.target.dom, { name: undefined, nearby: undefined });
+    if (!(watcher.isReacting && watcher.last?.action.type === "key" && watcher.isRecording))
+      watcher.report("copy", moment);
+  });
+}
+
+/** dialogs.ts, in the page's own world, tells of them. */
+export function watchNativeDialogs(watcher: Watcher): void {
+  const { signal } = watcher;
+  let cause: Watcher["last"];
+  const onOpen = () => {
+    // The dialog will swallow the button's release, and is effect enough for a doubtful click.
+    for (const holder of watcher.holders) holder.finish?.(true);
+    cause = Date.now() - (watcher.last?.action.timestamp ?? 0) < DIALOG_FOLLOWS_MS ? watcher.last : undefined;
+  };
+  const onClose = (event: Event) => {
+    if (!cause) return;
+    const { message, accepted } = JSON.parse((event as CustomEvent<string>).detail);
+    const { id, type, moment, timestamp: _, ...details } = cause.action;
+    const native_dialog = {
+      message: rules.labelsOnly ? "" : tidy(String(message)),
+      accepted: Boolean(accepted),
+    };
+    watcher.report(type, moment, { ...details, native_dialog, replaces: id });
+  };
+  addEventListener("stepmark:dialog-opens", onOpen, { signal });
+  addEventListener("stepmark:dialog-closed", onClose, { signal });
+  dispatchEvent(new Event("stepmark:watch-dialogs"));
+  signal.addEventListener("abort", () => dispatchEvent(new Event("stepmark:leave-dialogs")));
+}
+
+export function watchUnseenFrames(watcher: Watcher): void {
+  const onBlur = () => {
+    const frame = focused();
+    if (!(frame instanceof HTMLIFrameElement) || documentIn(frame) || !frame.matches(":hover")) return;
+    const value = "This part of the page comes from a place that may not be recorded.";
+    watcher.report("gap", watcher.prepare(), { value });
+  };
+  addEventListener("blur", () => setTimeout(onBlur), { signal: watcher.signal });
+}

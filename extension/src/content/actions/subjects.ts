@@ -1,0 +1,59 @@
+/** What someone means by putting the pointer somewhere. */
+import { type Point, rectOf } from "../../shared/geometry";
+import type { Moment } from "../../shared/messages";
+import type { Target } from "../../shared/protocol";
+import { plainName } from "../page/names";
+import { controlFor } from "../page/roles";
+import type { Survey } from "../page/scan";
+import { targetOf } from "../page/target";
+import { holds, lineageOf, OVERLAY_TAG } from "../page/tree";
+
+// Up to a table's row or a card. Anything larger is part of the layout.
+const SMALL_SHARE = 0.1;
+
+export function subjectOf(source: Element, survey?: Survey): { element: Element; isControl: boolean } {
+  const lineage = [...lineageOf(source)];
+  const control =
+    controlFor(source) ?? lineage.find((each) => survey?.found.get(each)?.isControl && isSmall(each));
+  if (source.localName === "canvas" && !(control && isSmall(control)))
+    return { element: source, isControl: true };
+  if (control) return { element: control, isControl: true };
+  // An icon is known by the words beside it.
+  const named = lineage.slice(0, 3).find((each) => isSmall(each) && plainName(each));
+  return { element: named ?? source, isControl: false };
+}
+
+export function isSmall(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return width * height < Math.max(SMALL_SHARE * innerWidth * innerHeight, 20_000);
+}
+
+/** What lies under the thing being dragged, and under the copy of it that follows the pointer. */
+export function destinationAt(point: Point, dragged: Element, moment: Moment, survey?: Survey): Target {
+  const [, , width = 0, height = 0] = moment.target?.dom?.rect_px ?? [];
+  const isCopy = (element: Element) => {
+    const box = rectOf(element.getBoundingClientRect());
+    const isAlike = Math.abs(box[2] - width) < width / 3 && Math.abs(box[3] - height) < height / 3;
+    return (
+      isAlike && !survey?.found.has(element) && /absolute|fixed/.test(getComputedStyle(element).position)
+    );
+  };
+  const isBeneath = (each: Element) =>
+    each.localName === "canvas" ||
+    (each.localName !== OVERLAY_TAG && !holds(dragged, each) && ![...lineageOf(each)].some(isCopy));
+  const beneath = document.elementsFromPoint(...point).find(isBeneath);
+  if (!beneath || !survey) return { strategy: "position", point };
+  return targetOf(survey.describe(controlFor(beneath) ?? beneath), point);
+}
+
+export function isOnScrollbar(
+  { offsetX, offsetY, clientX, clientY }: PointerEvent,
+  source: Element,
+): boolean {
+  const { clientWidth, clientHeight, scrollWidth, scrollHeight } = source;
+  if (source === document.documentElement)
+    return clientX >= clientWidth || clientY >= (document.scrollingElement ?? source).clientHeight;
+  const scrolls = clientWidth > 0 && (scrollHeight > clientHeight || scrollWidth > clientWidth);
+  const isOutside = offsetX < 0 || offsetX >= clientWidth || offsetY >= clientHeight;
+  return scrolls && isOutside && /auto|scroll/.test(getComputedStyle(source).overflow);
+}

@@ -1,0 +1,81 @@
+"""Redaction in the portal and the API. It is in this app because it reaches into runs as well."""
+
+from typing import Annotated, Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods
+from drf_spectacular.utils import extend_schema
+from pydantic import Field
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core import limits
+from core.api.views import MemberView
+from core.documents import Document
+from core.portal.forms import refusals_shown_in
+from core.screen.elements import Value
+from core.screen.geometry import Coordinate, Length, Rect
+from core.teams.access import MemberRequest, get_visible, member_required
+from guidance.services.redaction import phrases_in, redact
+from recorder.models import Screenshot
+
+
+class RegionForm(forms.Form):
+    x = forms.IntegerField(label="Left", min_value=0, max_value=limits.COORDINATE)
+    y = forms.IntegerField(label="Top", min_value=0, max_value=limits.COORDINATE)
+    width = forms.IntegerField(min_value=1, max_value=limits.COORDINATE)
+    height = forms.IntegerField(min_value=1, max_value=limits.COORDINATE)
+    phrases = forms.CharField(required=False, max_length=limits.VALUE_CHARS)
+
+
+def _region(data: dict[str, Any]) -> Rect:
+    return (data["x"], data["y"], data["width"], data["height"])
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@member_required
+def redact_page(request: MemberRequest, pk: UUID) -> HttpResponse:
+    screenshot, form = get_visible(Screenshot, request.member, pk=pk), RegionForm(request.POST or None)
+    back = request.GET.get("next", "")
+    back = back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "/"
+    if form.is_valid():
+        with refusals_shown_in(form):
+            phrases = form.cleaned_data["phrases"].splitlines() if "phrases" in request.POST else None
+            redact(request.member, screenshot, _region(form.cleaned_data), phrases)
+            messages.success(request, "Erased it from every version.")
+            return redirect(back)
+    return render(request, "guidance/redact.html", {"image": screenshot, "form": form, "back": back})
+
+
+@member_required
+def words_in_region(request: MemberRequest, pk: UUID) -> HttpResponse:
+    screenshot = get_visible(Screenshot, request.member, pk=pk)
+    form = RegionForm(request.GET)
+    phrases = phrases_in(screenshot, _region(form.cleaned_data)) if form.is_valid() else None
+    return render(request, "guidance/redact_words.html", {"phrases": phrases})
+
+
+class RedactionRequest(Document):
+    region: tuple[Coordinate, Coordinate, Length, Length]
+    """In the screenshot's pixels."""
+    phrases: Annotated[list[Value], Field(max_length=500)] | None = None
+    """The text to erase with it. By default, what is in the region."""
+
+
+class Redacted(Document):
+    id: UUID
+    phrases: int
+
+
+class RedactView(MemberView):
+    @extend_schema(request=RedactionRequest, responses=Redacted)
+    def post(self, request: Request, pk: UUID) -> Response:
+        """Erase a region's pixels and its text from every version, for good."""
+        screenshot, wanted = get_visible(Screenshot, self.member, pk=pk), RedactionRequest.read(request.data)
+        done = redact(self.member, screenshot, wanted.region, wanted.phrases)
+        return Response(Redacted(id=done.pk, phrases=done.phrases).as_json())

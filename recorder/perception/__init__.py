@@ -1,0 +1,1 @@
+"""What can be told from pixels, where the page itself says nothing."""
