@@ -1,6 +1,5 @@
 """The only settings file. Everything an operator can change comes from the environment."""
 
-import logging
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -186,8 +185,9 @@ OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
 OPENAI_MODEL = env.str("OPENAI_MODEL", "") or "gpt-4.1-mini"
 
 _log_level = env.str("STEPMARK_LOG_LEVEL", "WARNING").upper()
-if _log_level not in logging.getLevelNamesMapping():
-    raise ImproperlyConfigured("STEPMARK_LOG_LEVEL must be debug, info, warning or error.")
+# At DEBUG, libraries log cookies and messages.
+if _log_level not in ("INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured("STEPMARK_LOG_LEVEL must be info, warning or error.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

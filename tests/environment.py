@@ -5,6 +5,10 @@ import os
 import shutil
 import tempfile
 
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
 for name in list(os.environ):
     if name.startswith(("STEPMARK_", "OPENAI_")) or name in ("DATABASE_URL", "REDIS_URL"):
         del os.environ[name]

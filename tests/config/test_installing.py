@@ -13,7 +13,7 @@ import requests
 
 from tests.support.builders import click
 from tests.support.processes import ROOT, run
-from tests.support.server import Stepmark
+from tests.support.server import Api, Stepmark
 
 UV = Path(sys.executable).with_name("uv")
 
@@ -52,7 +52,10 @@ def test_an_installed_package_serves_and_finalizes(source, repository, tmp_path)
     shutil.rmtree(repository)
 
     # With nothing on PATH, there is no Node.
-    with Stepmark(tmp_path, tmp_path / "venv/bin/stepmark", PATH="") as server, requests.Session() as browser:
+    with (
+        Stepmark(tmp_path, tmp_path / "venv/bin/stepmark", PATH="", STEPMARK_OCR="on") as server,
+        requests.Session() as browser,
+    ):
         link = re.search(r"one-time link: (\S+)", server.process.output)[1]
         browser.get(link)
         owner = {
@@ -75,8 +78,14 @@ def test_an_installed_package_serves_and_finalizes(source, repository, tmp_path)
         assert {"manifest.json", "background.js", "content.js", "panel.html"} <= set(extension.namelist())
         assert json.loads(extension.read("server.json")) == {"origin": server.url}
 
-        api = server.add_user("owner@example.com")
+        api = Api(server.url, server.run("token", "create", "owner@example.com"))
         for at, path in enumerate(["/tickets", "/tickets/new", "/tickets/7"]):
             api.post("/ingest", click(path=path, at=at))
         (workflow,) = api.post("/finalize-session", {"sessionId": "s1"})["refined"]
         assert len(workflow["steps"]) == 3
+
+        # The extra is not installed here.
+        assert re.search("missing +OCR +OCR is not installed", server.run("doctor"))
+        (recording,) = api.rows("recordings/")
+        event = api.rows(f"recordings/{recording['id']}/events/")[0]
+        assert "OCR is not installed" in browser.get(f"{server.url}/events/{event['id']}/").text

@@ -26,8 +26,8 @@ class World:
                 assert ask(socket, "hello", protocol=7, token=api.token)["protocol"] == 1
             yield socket
 
-    def watcher(self, execution, email, origin=None):
-        cookie = {"Cookie": f"stepmark_session={self.server.session_of(email)}"}
+    def watcher(self, execution, api, origin=None):
+        cookie = {"Cookie": f"stepmark_session={api.session}"}
         address = f"{self.url}/ws/runs/{execution}/"
         return connect(address, origin=origin or self.server.url, additional_headers=cookie, proxy=None)
 
@@ -58,7 +58,7 @@ def test_a_run_is_resumed_on_a_new_socket_and_stopped_from_outside(world):
         run = ask(socket, "run.start", procedure=world.procedure, id="twice")["execution"]
         assert ask(socket, "run.start", procedure=world.procedure, id="twice")["execution"] == run
         ask(socket, "run.screen", execution=run, screen=tickets().as_json())
-    with world.client(world.owner) as socket, world.watcher(run, "owner@example.com") as watcher:
+    with world.client(world.owner) as socket, world.watcher(run, world.owner) as watcher:
         assert ask(socket, "run.resume", execution=run)["step"]["highlight"] == "New ticket"
         assert hear(watcher) == {"revision": 1}
         world.owner.post(f"executions/{run}/stop/")
@@ -78,10 +78,10 @@ def test_another_teams_run_is_404(world):
             ask(socket, "run.press", execution=run, button="stop"),
         ]
     assert [answer["status"] for answer in answers] == [404] * 5
-    with world.watcher(run, "outsider@example.com") as watcher:
+    with world.watcher(run, world.outsider) as watcher:
         assert closing_code(watcher) == 4404
     with pytest.raises(InvalidStatus):
-        world.watcher(run, "owner@example.com", origin="https://other.example").__enter__()
+        world.watcher(run, world.owner, origin="https://other.example").__enter__()
 
 
 @pytest.mark.parametrize("first", [{"kind": "ping"}, {"kind": "hello", "protocol": 1, "token": "guess"}])

@@ -14,7 +14,7 @@ OWNER = "owner@example.com"
 class Desk:
     def __init__(self, server):
         self.server, self.api = server, server.add_user(OWNER)
-        self.cookie = {"name": "stepmark_session", "value": server.session_of(OWNER), "url": server.url}
+        self.cookie = {"name": "stepmark_session", "value": self.api.session, "url": server.url}
         self.extension = server.folder / "extension"
         address = f"{server.url}/extension/stepmark-extension.zip"
         download = requests.get(address, cookies={self.cookie["name"]: self.cookie["value"]})

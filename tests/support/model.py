@@ -56,6 +56,8 @@ def reworded(request, change_steps=lambda steps: steps):
     data = data_in(request)
     if "draft" in data:
         return {"summary": f"Now {data['draft']['summary']}", "screen_label": "A screen seen by the model"}
+    if "image_width" in data:
+        return {"page_type": "content", "features": [], "elements": []}
     named = {"name": "Named by the model", "description": "It does the task."}
     return {
         "workflows": [each | named | {"steps": change_steps(each["steps"])} for each in data["workflows"]]

@@ -10,6 +10,7 @@ from config.demo.browser import find_chromium
 from tests.support.overlay import read_overlay, surrounds
 from tests.support.processes import require, wait_for
 
+PATIENCE = int(os.environ.get("PATIENCE", 20))
 PRESS_MS = 80
 KEY_MS = 15
 # How long someone takes to find the next control. No assertion waits on it.
@@ -56,7 +57,7 @@ def launch(playwright, profile, extension=None, flags=(), **options):
         no_viewport=True,
         **options,
     )
-    context.set_default_timeout(20_000)
+    context.set_default_timeout(PATIENCE * 1000)
     return context
 
 
@@ -67,7 +68,7 @@ class Person:
         self._panel = None
         self.is_recording, self.acted_at = False, 0
 
-    def wait_for(self, condition, explain=lambda: "", seconds=20):
+    def wait_for(self, condition, explain=lambda: "", seconds=PATIENCE):
         """Playwright handles events only inside its own calls."""
         return wait_for(
             condition, seconds, explain=explain, pause=lambda _: self.context.pages[0].wait_for_timeout(40)
@@ -83,11 +84,17 @@ class Person:
         if self._panel is None or self._panel.is_closed():
             with self.context.expect_page() as opened:
                 self.worker.evaluate(
-                    "chrome.windows.create({url: 'panel.html', left: 1300, top: 0, type: 'popup'})"
+                    "chrome.windows.create({url: 'panel.html', left: 1050, top: 0, width: 380, height: 600, type: 'popup'})"
                 )
             self._panel = opened.value
             self._panel.set_viewport_size({"width": 360, "height": 720})
         return self._panel
+
+    def reload_extension(self):
+        """Chromium reloads an unpacked extension only in developer mode."""
+        with self.context.expect_event("serviceworker"):
+            self.panel.evaluate("setTimeout(() => chrome.runtime.reload())")
+        self.is_recording = False
 
     def press_in_panel(self, name):
         self.panel.get_by_role("button", name=name, exact=True).click()

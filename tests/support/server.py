@@ -17,10 +17,10 @@ from tests.support.services import postgres, redis
 COMMAND = Path(sys.executable).with_name("stepmark")
 SIGN_IN = """
 from django.test import Client
-from core.teams.models import User
-client = Client()
-client.force_login(User.objects.get(email={!r}))
-print(client.cookies["stepmark_session"].value)
+from core.teams import people, tokens
+member, client = people.add_member(people.team_named({team!r}), {email!r}, "owner"), Client()
+client.force_login(member.user)
+print(tokens.create_token(member, "Test"), client.cookies["stepmark_session"].value)
 """
 
 
@@ -48,12 +48,9 @@ class Stepmark:
         self.process.wait_until(lambda: answers(f"{self.url}/healthz"))
         return self
 
-    def add_user(self, email, role="owner", team="Support"):
-        self.run("user", "add", email, "--team", team, "--role", role)
-        return Api(self.url, self.run("token", "create", email, "--team", team))
-
-    def session_of(self, email):
-        return self.run("shell", "-v0", "-c", SIGN_IN.format(email))
+    def add_user(self, email, team="Support"):
+        """An owner, with a token and a portal session."""
+        return Api(self.url, *self.run("shell", "-v0", "-c", SIGN_IN.format(email=email, team=team)).split())
 
     def __enter__(self):
         return self if self.process else self.start()
@@ -79,8 +76,8 @@ def deployed(folder, mode, **environment):
 class Api:
     """Paths are relative to /api/v1/."""
 
-    def __init__(self, url, token):
-        self.url, self.token = url, token
+    def __init__(self, url, token, session=None):
+        self.url, self.token, self.session = url, token, session
 
     def request(self, method, path, **options):
         headers = {"Authorization": f"Bearer {self.token}"}

@@ -122,6 +122,7 @@ class Stage:
         self.person.page = self.person.context.new_page()
         self.person.page.goto(self.url(name))
         self.person.start_recording()
+        self.person.glance()
         return Actor(self.person, is_guided=False)
 
     def finish(self, steps=None):

@@ -28,7 +28,7 @@ export type Photograph = { shot: Shot; target?: Target };
 
 const standing = new Map<number, Shot>();
 const timers = new Map<number, number>();
-const photographs = new Map<string, Promise<Photograph | undefined>>();
+const photographs = new Map<string, { taking: Promise<Shot | undefined>; older?: Shot }>();
 let lastCapture = 0;
 
 export function shootWhenAllowed(tab: number): void {
@@ -44,21 +44,14 @@ export function shootWhenAllowed(tab: number): void {
 /** Call it in the very handler of the page's message, where Chrome knows that a click is behind it. */
 export function photograph(tab: chrome.tabs.Tab, id: number, moment: Moment): void {
   clearTimeout(timers.get(id));
-  const { layout, target } = moment;
+  const { layout } = moment;
   const shot = standing.get(id);
   const before = lastSeen(id, layout);
   const isCurrent = before?.parts.every(
     ({ layout }) => shot?.page.partOf(layout.document)?.layout.version === layout.version,
   );
   const taking = shot && isCurrent ? Promise.resolve(shot) : capture(tab, before);
-  const choose = (fresh: Shot | undefined) => {
-    const isUnmoved =
-      shot && looksAlike(shot.page.partOf(layout.document)?.layout, layout) && !target?.surface;
-    const ofPlace = fresh ?? (isUnmoved ? shot : undefined);
-    if (!target?.dom) return ofPlace && { shot: ofPlace, target };
-    return (fresh && aimed(fresh, moment, true)) ?? (shot && aimed(shot, moment, false));
-  };
-  photographs.set(moment.id, taking.then(choose));
+  photographs.set(moment.id, { taking, older: shot });
   for (const old of [...photographs.keys()].slice(0, -MOMENTS_KEPT)) photographs.delete(old);
 }
 
@@ -74,10 +67,15 @@ export async function shootPlain(id: number): Promise<Shot | undefined> {
 }
 
 /** Once for each moment. An event that replaces another keeps that one's screenshot. */
-export function takePhotograph(moment: Moment): Promise<Photograph | undefined> | undefined {
-  const found = photographs.get(moment.id);
+export async function takePhotograph(moment: Moment): Promise<Photograph | undefined> {
+  const { taking, older } = photographs.get(moment.id) ?? {};
   photographs.delete(moment.id);
-  return found;
+  const [fresh, { layout, target }] = [await taking, moment];
+  if (target?.dom) return (fresh && aimed(fresh, moment, true)) ?? (older && aimed(older, moment, false));
+  const isUnmoved =
+    older && !target?.surface && looksAlike(older.page.partOf(layout.document)?.layout, layout);
+  const shot = fresh ?? (isUnmoved ? older : undefined);
+  return shot && { shot, target };
 }
 
 export function forgetShots(tab?: number): void {

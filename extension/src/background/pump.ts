@@ -29,10 +29,12 @@ export class Pump {
     try {
       while (this.wanted) {
         this.wanted = false;
-        while (await this.next()) this.onProblem(undefined);
+        for (let more = true; more; ) {
+          more = await this.next();
+          this.failures = 0;
+          this.onProblem(undefined);
+        }
       }
-      this.onProblem(undefined);
-      this.failures = 0;
       void chrome.alarms.clear(this.name);
     } catch (error) {
       this.onProblem(causeOf(error));

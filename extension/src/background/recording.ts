@@ -91,7 +91,7 @@ export async function recordAction(tab: number, action: Action): Promise<void> {
       destination: destination && seen?.placeTarget(destination, document),
     };
   };
-  const illustrated = takePhotograph(moment)?.then(
+  const illustrated = takePhotograph(moment).then(
     async (photograph) =>
       photograph && {
         event: describe(photograph.shot.page, photograph.target),

@@ -24,7 +24,7 @@ function Shouting() {
 }
 
 function Draft() {
-  const [editorState, onChange] = useState(DraftState.createEmpty);
+  const [editorState, onChange] = useState(() => DraftState.createEmpty());
   return createElement(Editor, { editorState, onChange, ariaLabel: "Notes" });
 }
 

@@ -55,7 +55,7 @@ export function watchNativeDialogs(watcher: Watcher): void {
 export function watchUnseenFrames(watcher: Watcher): void {
   const onBlur = () => {
     const frame = focused();
-    if (!(frame instanceof HTMLIFrameElement) || documentIn(frame) || !frame.matches(":hover")) return;
+    if (!(frame instanceof HTMLIFrameElement) || documentIn(frame)) return;
     const value = "This part of the page comes from a place that may not be recorded.";
     watcher.report("gap", watcher.prepare(), { value });
   };

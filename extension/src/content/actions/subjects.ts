@@ -43,7 +43,15 @@ export function destinationAt(point: Point, dragged: Element, moment: Moment, su
     (each.localName !== OVERLAY_TAG && !holds(dragged, each) && ![...lineageOf(each)].some(isCopy));
   const beneath = document.elementsFromPoint(...point).find(isBeneath);
   if (!beneath || !survey) return { strategy: "position", point };
-  return targetOf(survey.describe(controlFor(beneath) ?? beneath), point);
+  return targetOf(survey.describe(controlFor(beneath) ?? placeAround(beneath)), point);
+}
+
+/** A column's heading stands for the column. */
+function placeAround(element: Element): Element {
+  const [name, parent] = [plainName(element), element.parentElement];
+  return name && parent && parent !== document.body && plainName(parent) === name
+    ? placeAround(parent)
+    : element;
 }
 
 export function isOnScrollbar(

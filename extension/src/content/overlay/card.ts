@@ -1,5 +1,5 @@
 /** The instruction beside the highlight. */
-import { computePosition, flip, offset, shift } from "@floating-ui/dom";
+import { computePosition, offset, type Placement, shift } from "@floating-ui/dom";
 import { grown, intersection, isEmpty, type Rect } from "../../shared/geometry";
 import type { Button } from "../../shared/messages";
 import type { RunView } from "../../shared/protocol";
@@ -43,42 +43,43 @@ export class Card {
     this.go.hidden = !offersWayThere(view);
   }
 
-  /** Beside the target, or in a corner when there is none or no side has room. */
-  async place(target: Rect | undefined): Promise<void> {
+  /** On the side of the target where it hides the fewest other controls, or in a corner if no side has room. */
+  async place(target: Rect | undefined, controls: Rect[]): Promise<void> {
     const { offsetWidth: width, offsetHeight: height } = this.element;
     const [right, bottom] = [innerWidth - width - 2 * EDGE, innerHeight - height - 2 * EDGE];
-    const corners: Rect[] = [
-      [right, bottom, width, height],
-      [EDGE, bottom, width, height],
-      [right, EDGE, width, height],
-      [EDGE, EDGE, width, height],
-    ];
-    const places = target ? [await this.beside(target, width, height), ...corners] : corners;
+    const corners = [
+      [right, bottom],
+      [EDGE, bottom],
+      [right, EDGE],
+      [EDGE, EDGE],
+    ].map((corner) => [...corner, width, height] as Rect);
+    const hidden = (place: Rect) =>
+      controls.filter((control) => !isEmpty(intersection(place, control))).length;
+    const sides = target ? await this.beside(target) : [];
+    const places = [...sides.toSorted((a, b) => hidden(a) - hidden(b)), ...corners];
     const fits = ([x, y]: Rect) => x >= 0 && y >= 0 && x + width <= innerWidth && y + height <= innerHeight;
     const isClear = (place: Rect) => !target || isEmpty(intersection(place, grown(target, 6)));
     const [x, y] = places.find((place) => fits(place) && isClear(place)) ?? [right, bottom];
     Object.assign(this.element.style, { left: `${Math.round(x)}px`, top: `${Math.round(y)}px` });
   }
 
-  /** To the side first, since menus and suggestions open below. */
-  private async beside(target: Rect, width: number, height: number): Promise<Rect> {
-    const [ahead, behind] =
-      document.dir === "rtl" ? (["left", "right"] as const) : (["right", "left"] as const);
-    const room = { padding: EDGE, boundary: [] };
-    const { x, y } = await computePosition(
-      { getBoundingClientRect: () => new DOMRect(...target) },
-      this.element,
-      {
+  /** Ahead of it first, since menus and suggestions open below. */
+  private beside(target: Rect): Promise<Rect[]> {
+    const isRightToLeft = getComputedStyle(document.body).direction === "rtl";
+    const sides: Placement[] = isRightToLeft
+      ? ["left", "top", "bottom", "right"]
+      : ["right", "top", "bottom", "left"];
+    const reference = { getBoundingClientRect: () => new DOMRect(...target) };
+    const middleware = [offset(GAP), shift({ padding: EDGE, boundary: [] })];
+    const places = sides.map(async (placement): Promise<Rect> => {
+      const { x, y } = await computePosition(reference, this.element, {
         strategy: "fixed",
-        placement: ahead,
-        middleware: [
-          offset(GAP),
-          flip({ ...room, crossAxis: false, fallbackPlacements: ["top", "bottom", behind] }),
-          shift(room),
-        ],
-      },
-    );
-    return [x, y, width, height];
+        placement,
+        middleware,
+      });
+      return [x, y, this.element.offsetWidth, this.element.offsetHeight];
+    });
+    return Promise.all(places);
   }
 }
 

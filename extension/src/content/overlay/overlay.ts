@@ -88,10 +88,19 @@ export class Overlay {
       Object.assign(ring.style, { left, top, width, height });
     }
     card.show(this.view);
-    void card.place(seen[0]);
+    void card.place(seen[0], controlsAround(this.survey(), spots[0]));
   }
 
   private onButton(button: HTMLButtonElement | undefined): void {
     if (button) void send({ kind: "press", button: button.value as Button, step: this.view.step?.number });
   }
+}
+
+/** As they stood to the target at the last scan, which holds while they scroll with it. */
+function controlsAround(survey: Survey | undefined, spot: Spot | undefined): Rect[] {
+  const controls = [...(survey?.found.values() ?? [])].filter(({ isControl }) => isControl);
+  const then = controls.find(({ facts }) => facts.ref === spot?.ref)?.facts.rect_px;
+  if (!spot || !then) return [];
+  const near = controls.filter(({ facts }) => Math.abs(facts.rect_px[1] - then[1]) < innerHeight);
+  return near.map(({ facts }) => moved(facts.rect_px, [spot.box[0] - then[0], spot.box[1] - then[1]]));
 }

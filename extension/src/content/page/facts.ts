@@ -67,7 +67,8 @@ export function factsOf(element: Element, sighting: Sighting): Found {
     shadow_path: setting.shadowPath,
     landmark: setting.landmark,
     dialog: setting.dialog,
-    row: setting.row?.() || undefined,
+    // The week that a calendar's day stands in says nothing about it.
+    row: (setting.row && !/^\d\d?$/.test(name ?? "") && setting.row()) || undefined,
     state: isControl ? stateOf(element) : undefined,
     occluded: (inView && !isEmpty(inView) && isOccluded(face, inView)) || undefined,
     rect_px: box,

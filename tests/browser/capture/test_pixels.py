@@ -1,0 +1,222 @@
+"""With OCR and a model: what must not be in the pixels, and what can only be found there."""
+
+import base64
+import json
+import re
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from recorder.perception.ocr import read_lines
+from tests.support.desk import Desk
+from tests.support.model import ModelServer
+from tests.support.person import snap
+from tests.support.server import deployed
+
+TYPED = {
+    "#key": "Plum-tiger-harbour",
+    "#digits": "806417",
+    "#payment": "4242 4242 4242 4242",
+    "#contact": "lena.voss@mail.example",
+}
+ON_THE_PAGE = [
+    "maria.keller",
+    "7946 0958",
+    "5555 4444",
+    "739154",
+    "linkedtokenvalue",
+    "Zk8q2Lw9Xv4Tn7Rb1Mc5Hd3P",
+    "hiddenvalue7391x",
+    "oskar.brandt",
+    "555-0132",
+]
+IN_THE_ADDRESS = "addresstokenvalue"
+TAP = """() => {
+  if (globalThis.requests) return void (requests.length = 0);
+  const [real, send] = [fetch, WebSocket.prototype.send];
+  globalThis.requests = [];
+  globalThis.fetch = (url, options) => (requests.push(options?.body ?? ""), real(url, options));
+  WebSocket.prototype.send = function (text) { requests.push(text); send.call(this, text); };
+}"""
+IMAGE = r"data:image/\w+;base64,([\w+/=]+)"
+
+
+@pytest.fixture(scope="module")
+def model_server():
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory, model_server):
+    settings = {"STEPMARK_OCR": "on", "STEPMARK_LOG_LEVEL": "info", "OPENAI_BASE_URL": model_server.url}
+    with deployed(tmp_path_factory.mktemp("pixels"), "embedded", **settings) as server:
+        yield Desk(server)
+
+
+def squeezed(text):
+    return re.sub(r"%[0-9a-f]{2}|[\W_]", "", text.lower())
+
+
+def found_in(text, phrases):
+    text = squeezed(text)
+    return [phrase for phrase in phrases if squeezed(phrase) in text]
+
+
+def text_of(images):
+    return " ".join(line.text for image in set(images) for line in read_lines(image))
+
+
+def sent_by(stage):
+    """All the text that left the browser, with what OCR reads in its images."""
+    text = "\n".join(stage.person.worker.evaluate("requests"))
+    return re.sub(IMAGE, "", text) + text_of(map(base64.b64decode, re.findall(IMAGE, text)))
+
+
+def test_planted_secrets_are_nowhere(stage, desk, model_server):
+    def task(me):
+        me.type("#subject", "Ordinary words")
+        me.type("#key", TYPED["#key"])
+        me.click("Show")
+        for field in ("#digits", "#payment", "#contact"):
+            me.type(field, TYPED[field])
+        me.click("Save")
+        me.see("Saved for")
+
+    secrets = [*TYPED.values(), "4242 4242", *ON_THE_PAGE, IN_THE_ADDRESS]
+    stage.person.worker.evaluate(TAP)
+    stage.record(f"{stage.url('secrets')}?session={IN_THE_ADDRESS}&tab=1", task, None)
+    # The same search finds them in the page itself.
+    assert set(found_in(text_of([stage.person.page.screenshot()]), secrets)) == set(secrets) - {
+        "linkedtokenvalue",
+        IN_THE_ADDRESS,
+    }
+    stage.guide(task)
+
+    files = [path for path in [*desk.server.data.rglob("*"), desk.server.process.log] if path.is_file()]
+    pictures = [path.read_bytes() for path in files if "screenshots" in path.parts]
+    asked = json.dumps(model_server.requests, ensure_ascii=False)
+    places = {
+        "requests": re.sub(IMAGE, "", "\n".join(stage.person.worker.evaluate("requests"))),
+        "stored": re.sub(
+            IMAGE,
+            "",
+            "".join(path.read_text(errors="ignore") for path in files if "screenshots" not in path.parts),
+        ),
+        "model": re.sub(IMAGE, "", asked),
+        "pictures": text_of(pictures),
+        "the model's last picture": text_of([base64.b64decode(re.findall(IMAGE, asked)[-1])]),
+    }
+    for place, text in places.items():
+        assert found_in(text, ["Ordinary words", *secrets]) == ["Ordinary words"], place
+
+
+def set_rules(stage, host, **rules):
+    stage.host = host
+    site = stage.desk.api.post("sites/", {"name": host, "origins": [f"http://{host}:*"]})
+    stage.desk.api.call("PATCH", f"sites/{site['id']}/privacy/", rules)
+    stage.person.worker.evaluate(TAP)
+    return site
+
+
+CONTENT = ["Wilhelmina", "Barnaby", "Thornbury", "migraine", "help@clinic", "Seen today"]
+
+
+def remark(me):
+    me.type(me.page.get_by_label("Remark"), "Seen today")
+    me.click("Save")
+
+
+def test_an_owners_selectors_are_masked_and_contacts_may_be_shown(stage):
+    set_rules(stage, "selectors.test", masked_selectors=[".customer"], mask_contacts=False)
+    stage.play("customer", remark, None)
+    assert found_in(sent_by(stage), CONTENT) == ["migraine", "help@clinic", "Seen today"]
+
+
+def test_masking_all_content_leaves_the_controls_labels(stage):
+    set_rules(stage, "labels.test", capture="labels_only")
+    stage.play("customer", remark, None)
+    assert found_in(sent_by(stage), CONTENT) == []
+    assert found_in(
+        text_of([stage.desk.api.request("GET", stage.rows[1]["screenshot"]).content]),
+        ["Remark", "Flag", "Save"],
+    ) == ["Remark", "Flag", "Save"]
+
+
+def test_a_site_that_is_never_recorded_is_a_gap_also_in_a_frame(stage):
+    site = set_rules(stage, "other.test", capture="never")
+    stage.host = "app.test"
+    me = stage.begin("frame-cross")
+    me.person.type(me.page.frame_locator("iframe").get_by_label("Subject"), "Seen today")
+    me.page.goto(f"http://other.test:{stage.port}/customer.html")
+    me.person.is_recording = False
+    remark(me)
+    events = stage.finish()
+    stage.desk.api.call("DELETE", f"sites/{site['id']}/")
+    assert [event.type for event in events] == ["gap", "gap"]
+    assert events[1].value == "An owner has ruled that this site is never recorded."
+    assert found_in(sent_by(stage), [*CONTENT, "Subject", "other.test"]) == []
+
+
+def test_the_author_blurs_by_pointing(stage):
+    me = stage.begin("customer")
+    me.person.worker.evaluate(TAP)
+    me.person.press_in_panel("Blur something")
+    expect(me.page.locator("stepmark-overlay")).to_be_attached()
+    me.person.is_recording = False
+    for pointed in ("#diagnosis", "Flag"):
+        me.person.click(me.find(pointed))
+    expect(me.person.panel.get_by_role("button", name="Undo 2 blurs")).to_be_visible()
+    snap(me.page, "picking")
+    snap(me.person.panel, "panel-picking")
+    me.page.keyboard.press("Escape")
+    expect(me.page.locator("stepmark-overlay")).to_have_count(0)
+    expect(me.find("Flag")).not_to_have_attribute("aria-pressed", "true")
+    me.page.reload()
+    me.person.is_recording, me.person.acted_at = True, time.time()
+    me.click("Save")
+    assert [event.type for event in stage.finish()] == ["click"]
+    assert found_in(sent_by(stage), ["migraine", "Flag", "Wilhelmina"]) == ["Wilhelmina"]
+
+
+def test_a_canvas_is_recorded_and_guided_by_ocr_after_its_controls_have_moved(stage):
+    def place_of(me, label):
+        x, y = me.page.evaluate("(label) => pages[at][label]", label)
+        return {"x": 30 + x, "y": 30 + y, "width": 170, "height": 44}
+
+    def is_within(ring, box):
+        return ring and all(
+            0 <= ring[i] - box[at] <= box[size] - ring[i + 2]
+            for i, at, size in ((0, "x", "width"), (1, "y", "height"))
+        )
+
+    def press(me, label):
+        box = place_of(me, label)
+        if me.is_guided:
+            me.person.wait_for(
+                lambda: is_within(me.person.overlay().ring, box), me.person.overlay, seconds=90
+            )
+            snap(me.page, "canvas")
+        me.person.click(
+            me.page.locator("canvas"), position={"x": box["x"] - 30 + 85, "y": box["y"] - 30 + 22}
+        )
+
+    labels = ["New invoice", "Add discount", "Send now"]
+    me = stage.begin("canvas")
+    for label in labels:
+        press(me, label)
+    me.page.evaluate("localStorage.setItem('moved', 'yes')")
+    events = stage.finish()
+    assert [(event.target.strategy, event.target.ocr.text) for event in events] == [
+        ("ocr", label) for label in labels
+    ]
+
+    me = stage.start_run()
+    me.person.wait_for(lambda: me.person.overlay().ring, seconds=90)
+    me.page.mouse.click(30 + 145, 30 + 82)  # Where "New invoice" used to be.
+    me.person.sees(progress="Step 1 of 3", hint="Use the highlighted one.")
+    for label in labels:
+        press(me, label)
+    assert stage.expect_completion() == ["verified", "verified", "unchecked"]
+    assert me.page.evaluate("pressed") == ["Customers", *labels]
