@@ -8,7 +8,7 @@ TYPESCRIPT = $(BIN)/python -m core.protocol.schema \
 	| $(NODE_BIN)/json2ts --no-additionalProperties --style.printWidth=110 \
 	--bannerComment '// Generated from core/protocol by `make protocol`. Do not edit.'
 
-.PHONY: run demo test check build format protocol lock wheel screenshots
+.PHONY: run demo test bench check build format protocol lock wheel screenshots
 
 run: .venv/.run build
 	$(BIN)/stepmark serve $(ARGS)
@@ -21,6 +21,10 @@ demo: .venv/.run build
 test: .venv/.dev build $(if $(T),,check)
 	@.ci/programs
 	$(BIN)/pytest --numprocesses 3 --dist loadfile $(T) $(ARGS)
+
+bench: .venv/.dev build
+	@.ci/programs chromium
+	$(BIN)/pytest --capture=no --quiet $(or $(T),tests/bench) $(ARGS)
 
 check: export STEPMARK_DATA_DIR = .cache/data
 check: .venv/.dev build

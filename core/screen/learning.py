@@ -161,7 +161,8 @@ def _is_lasting(element: Element, example: Example) -> bool:
     """Whether it will be there, under this name, on another day and for another record."""
     label = fold(element.label)
     names_record = any(fold(value) in label for value in example.values if len(value) > 2)
-    return bool(label) and not (element.row or is_volatile(label) or names_record)
+    # With no role, a name alone would match the control's wrappers as well.
+    return bool(label and element.role) and not (element.row or is_volatile(label) or names_record)
 
 
 def _bare(element: Element) -> Target:

@@ -25,6 +25,10 @@ _ID = re.compile(
 )
 # Words come in longer runs than a random key's letters do: cus_NffrFeUfNV2Hib, but not getUserV2.
 _RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]|\d+")
+# A file that a person works on is a record, and a file that serves a page is not.
+_DOCUMENT_NAME = re.compile(
+    r"^.+(?=\.(csv|docx?|ipynb|jpe?g|json|md|od[pst]|pdf|png|pptx?|py|txt|xlsx?)$)", re.IGNORECASE
+)
 _ORIGIN = re.compile(r"https?://(\[[0-9a-f:]+\]|[\w*-]+(\.[\w*-]+)*)(:(\d{1,5}|\*))?")
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
@@ -72,7 +76,7 @@ def url_pattern(url: str | None, values: Iterable[str] = ()) -> str:
     """The path, with `{id}` for record ids and `*` for any part that spells one of the values."""
     slugs = {_slug(value) for value in values} - {""}
     parts = [ANY_ID if is_id(part) else "*" if _slug(part) in slugs else part for part in segments(url)]
-    return "/" + "/".join(parts)
+    return "/" + "/".join(_DOCUMENT_NAME.sub("*", part) for part in parts)
 
 
 def url_matches(pattern: str, url: str | None) -> bool:

@@ -137,3 +137,29 @@ def test_a_model_cannot_swap_steps_whose_controls_have_no_names_or_like_ones(mem
     model.behave = lambda request: json.dumps(reworded(request, swapped))
     (workflow,) = member.finalize(member.record([screens[0], events[0], screens[1], events[1]]))
     assert not workflow.worded_by_model
+
+
+def test_a_screen_may_come_as_its_difference_from_an_earlier_one(member):
+    recording = member.record([])
+    path, first = f"recordings/{recording.pk}/screens/", form().as_json()
+    member.send(path, {"client": "a", "seq": 1, "screen": first, "provenance": {"scale_factor": 2}})
+
+    def send(base, parts):
+        changes = {
+            "changes": {"base": base, "parts": parts},
+            "provenance": {"scale_factor": 2, "scroll": [0, 10]},
+        }
+        return member.send(path, {"client": "a", "seq": 2, "screen": {}, **changes})
+
+    refused = [send("7", []), send("1", [[3, 9]])]
+    assert [(each.status_code, each.json()["field"]) for each in refused] == [
+        (409, "changes.base"),
+        (400, "changes.parts[0]"),
+    ]
+    send("1", [{"name": "New"}, [3, 2]])
+    elements = recording.screens.get(seq=2).screen.elements
+    assert [(each.name, each.rect_px) for each in elements] == [
+        ("New", None),
+        ("Save", (80, 60, 240, 60)),
+        ("Cancel", (80, 60, 240, 60)),
+    ]

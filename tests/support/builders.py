@@ -14,7 +14,7 @@ APP = "https://desk.example"
 
 def control(role, name, *, href=None, row=None, dialog=None, attrs=None, rect=(40, 40, 120, 30), **state):
     return Element(
-        ref=f"{name} {row or ''}".strip(),
+        ref=None if role == "status" else f"{name} {row or ''}".strip(),
         role=role,
         name=name,
         attrs={"href": href} if href else attrs,

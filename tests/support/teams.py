@@ -13,9 +13,9 @@ from tests.support.builders import create_ticket, uploads
 
 def work():
     """Does the waiting jobs, as a worker would."""
-    for job in Job.objects.order_by("created_at"):
+    while job := Job.objects.order_by("created_at").first():
+        assert not job.error
         run(job.pk)
-    assert not Job.objects.values_list("error", flat=True)
 
 
 class Colleague:

@@ -220,3 +220,42 @@ def test_a_canvas_is_recorded_and_guided_by_ocr_after_its_controls_have_moved(st
         press(me, label)
     assert stage.expect_completion() == ["verified", "verified", "unchecked"]
     assert me.page.evaluate("pressed") == ["Customers", *labels]
+
+
+def test_redaction_in_the_portal_leaves_nothing_in_the_data_folder(stage, desk):
+    def task(me):
+        me.type(me.page.get_by_label("Subject"), "Quarantined Zeppelin")
+        me.click("Save")
+
+    subject, _ = stage.record("field", task, None)
+    page = stage.person.page
+    page.goto(f"{desk.server.url}/procedures/{desk.api.publish(stage.workflows[0])['id']}/")
+    expect(page.get_by_text("Quarantined Zeppelin")).to_be_visible()
+    snap(page, "badges")
+    page.get_by_role("link", name="Redact").last.click()
+    picture = page.get_by_role("img", name="The screenshot").bounding_box()
+    x, y, width, height = (
+        length * picture["width"] / stage.screenshot(1).width for length in subject.target.box_in_image()
+    )
+    page.mouse.move(picture["x"] + x + 1, picture["y"] + y + 1)
+    page.mouse.down()
+    page.mouse.move(picture["x"] + x + width - 1, picture["y"] + y + height - 1, steps=3)
+    page.mouse.up()
+    expect(page.get_by_label("Text to erase with it")).to_have_value(
+        re.compile("^Quarantined Zeppelin\n"), timeout=90_000
+    )
+    snap(page, "redact")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Erase for good").click()
+    expect(page.get_by_text("Erased it from every version.")).to_be_visible()
+    page.get_by_role("link", name="Inspect").first.click()
+    snap(page, "inspector")
+
+    assert found_in(
+        text_of([desk.api.request("GET", stage.rows[1]["screenshot"]).content]), ["Subject", "Zeppelin"]
+    ) == ["Subject"]
+    assert [
+        path.name
+        for path in desk.server.data.rglob("*")
+        if path.is_file() and b"Zeppelin" in path.read_bytes()
+    ] == []

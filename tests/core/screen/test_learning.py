@@ -79,6 +79,10 @@ def test_an_address_matches_another_record_and_no_other_page(record):
     assert not url_matches(pattern, f"{APP}/tickets/new/edit")
 
 
+def test_a_documents_name_is_a_record():
+    assert url_matches(url_pattern(f"{APP}/notebooks/Untitled.ipynb"), f"{APP}/notebooks/Untitled1.ipynb")
+
+
 def test_routes_in_the_fragment_count():
     assert url_pattern(f"{APP}/app#/users/7") == "/app/#/users/{id}"
 
