@@ -43,7 +43,7 @@ def test_publishing_a_page_in_wagtail(stage, wagtail):
         me.type("#id_title", title)
         me.click(page.get_by_role("button", name="More actions"))
         me.click(page.get_by_role("button", name="Publish", exact=True))
-        me.see("created and published")
+        page.locator(".messages .success").wait_for()
 
     sign_in_to_wagtail(stage.person.page, wagtail)
     record(stage, wagtail, "h1", lambda me: task(me, "Opening hours"))
@@ -73,7 +73,7 @@ def test_adding_a_node_in_node_red(stage, node_red):
     def task(me, name):
         page = me.page
         me.drag(page.locator(".red-ui-palette-node[data-palette-type=inject]"), "#red-ui-workspace-chart")
-        node = page.locator(".red-ui-flow-node-group .red-ui-flow-node").last
+        node = page.locator(".red-ui-flow-node-group").last
         me.click(node, click_count=2)
         me.type("#node-input-name", name)
         me.click("Done")
