@@ -32,7 +32,8 @@ TIMER = """() => {
 def table(tmp_path_factory):
     folder = tmp_path_factory.mktemp("table")
     row = (
-        "<tr><td><input type=checkbox aria-label=Select><td><a href=/orders/{0}>Order {0}</a><td>Shipped on time"
+        "<tr><td><input type=checkbox aria-label=Select>"
+        "<td><a href=/orders/{0}>Order {0}</a><td>Shipped on time"
         "<td><input aria-label=Note><td><button>Edit</button><td><button>Delete</button>"
     )
     (folder / "table.html").write_text(

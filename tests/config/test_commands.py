@@ -88,3 +88,9 @@ def test_jobs_outlive_a_killed_server(tmp_path, model):
         )
         assert summary == "Click the marked spot on “Tickets”."
         assert requests.get(f"{server.url}/healthz").json() == {"status": "ok"}
+
+
+def test_doctor_says_what_is_missing_and_fails_only_for_what_is_broken(server, tmp_path):
+    assert "OCR is turned off" in server.run("doctor")
+    done = Stepmark(tmp_path, REDIS_URL=f"redis://127.0.0.1:{free_port()}/0").attempt("doctor")
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (1, "CommandError: Broken: Queue.")

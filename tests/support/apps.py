@@ -1,4 +1,4 @@
-"""Apps that we did not write. Each is installed by name into .cache/apps, and started on loopback with no data."""
+"""Apps that we did not write. Each is installed by name into .cache/apps, and started with no data."""
 
 import json
 import os

@@ -83,9 +83,8 @@ class Person:
         """The side panel's page, in a window of its own so that the person's tab stays in front."""
         if self._panel is None or self._panel.is_closed():
             with self.context.expect_page() as opened:
-                self.worker.evaluate(
-                    "chrome.windows.create({url: 'panel.html', left: 1050, top: 0, width: 380, height: 600, type: 'popup'})"
-                )
+                window = {"url": "panel.html", "type": "popup", "left": 1050, "width": 380, "height": 600}
+                self.worker.evaluate("(window) => chrome.windows.create(window)", window)
             self._panel = opened.value
             self._panel.set_viewport_size({"width": 360, "height": 720})
         return self._panel

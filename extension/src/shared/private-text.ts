@@ -34,7 +34,7 @@ const MIXED_KEY = /^(?=.*\d)(?=(?:.*[a-z][A-Z]){3})[\w-]{24,}=*$/;
 /** In order, and not overlapping. */
 export function privateSpans(text: string, { secrets, contacts }: Masking): Span[] {
   const spans: Span[] = [];
-  if (text.length < SHORTEST) return spans;
+  if (text.length < SHORTEST || (secrets.length === 0 && !/[\d@:]|eyJ/.test(text))) return spans;
   const add = (pattern: RegExp, accept: (found: string) => boolean = () => true) => {
     for (const { 0: found, index } of text.matchAll(pattern)) {
       if (accept(found)) spans.push([index, index + found.length]);

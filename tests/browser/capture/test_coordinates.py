@@ -76,7 +76,8 @@ def test_the_marker_and_the_highlight_are_on_the_control(
 
         me = stage.begin(name)
         person.worker.evaluate(
-            "(zoom) => chrome.tabs.query({url: 'http://app.test/*'}).then(([tab]) => chrome.tabs.setZoom(tab.id, zoom))",
+            "(zoom) => chrome.tabs.query({url: 'http://app.test/*'})"
+            ".then(([tab]) => chrome.tabs.setZoom(tab.id, zoom))",
             zoom,
         )
         me.page.wait_for_function(f"Math.abs(devicePixelRatio - {scale * zoom}) < 0.01")

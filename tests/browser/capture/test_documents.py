@@ -94,19 +94,24 @@ def test_routes_of_a_single_page_app(stage):
     ("name", "there", "back"), [("search", "Plain", "Search"), ("routes", "Settings", "Start")]
 )
 def test_back_and_forward(stage, name, there, back):
-    def task(me):
+    def there_and_back(me):
         me.click(me.page.get_by_role("link"))
-        for move, place in ((me.page.go_back, back), (me.page.go_forward, there)):
-            if me.is_guided:
-                me.person.sees(instruction=f"Go to {place}.")
-            me.page.wait_for_timeout(900)  # Sooner, and it would be the page's own doing.
-            move()
+        if me.is_guided:
+            me.person.sees(instruction=f"Go to {back}.")
+        me.page.wait_for_timeout(900)  # Sooner, and it would be the page's own doing.
+        me.page.go_back()
+
+    def task(me):
+        there_and_back(me)
+        me.page.wait_for_timeout(900)
+        me.page.go_forward()
         me.click("Save")
 
     link = "Onwards" if name == "search" else "Settings"
     stage.record(name, task, [f"Click {link}.", f"Go to {back}.", f"Go to {there}.", "Click Save."])
-    if len(stage.workflows) == 1:
-        stage.guide(task)
+    # Coming back to where it began ends the first workflow.
+    stage.workflows, stage.rows = stage.workflows[:1], stage.rows[:2]
+    stage.guide(there_and_back)
 
 
 def test_a_native_confirm_is_part_of_its_step(stage):

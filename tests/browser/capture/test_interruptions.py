@@ -101,7 +101,7 @@ def test_an_acknowledgement_that_is_lost_doubles_nothing(stage):
           let count = 0;
           globalThis.fetch = async (url, options) => {
             const response = await real(url, options);
-            if (/(events|screens)\\/$/.test(url) && count++ % 2 === 0) throw new TypeError("Lost on the way back.");
+            if (/(events|screens)\\/$/.test(url) && count++ % 2 === 0) throw new TypeError("Lost.");
             return response;
           };
         }"""

@@ -87,8 +87,11 @@ def test_it_survives_a_strict_policy_and_hostile_styles(stage):
     stage.record("hostile", lambda me: me.click(me.page.get_by_label("Urgent")), ["Tick Urgent."])
     me = stage.start_run()
     urgent = me.at(me.page.get_by_label("Urgent"))
-    style = "function () { const { fontSize, letterSpacing } = getComputedStyle(this.querySelector('.instruction'));"
-    assert read_overlay(me.page, f"{style} return [fontSize, letterSpacing]; }}") == ["15px", "normal"]
+    look = """function () {
+      const { fontSize, letterSpacing } = getComputedStyle(this.querySelector(".instruction"));
+      return [fontSize, letterSpacing];
+    }"""
+    assert read_overlay(me.page, look) == ["15px", "normal"]
     x, y, _, height = me.person.overlay().ring
     picture = Image.open(io.BytesIO(me.page.screenshot())).convert("RGB")
     red, green, blue = picture.getpixel((x - 5, y + height / 2))
@@ -105,7 +108,10 @@ def test_right_to_left_reduced_motion_and_screen_readers(stage):
     control = me.at("حفظ")
     card = me.person.overlay().card
     assert card[0] + card[2] < control.bounding_box()["x"]
-    look = "function () { return [getComputedStyle(this.querySelector('.ring')).animationName, this.querySelector('bdi').matches(':dir(rtl)')]; }"
+    look = """function () {
+      const { animationName } = getComputedStyle(this.querySelector(".ring"));
+      return [animationName, this.querySelector("bdi").matches(":dir(rtl)")];
+    }"""
     assert read_overlay(me.page, look) == ["none", True]
     nodes = me.page.context.new_cdp_session(me.page).send("Accessibility.getFullAXTree")["nodes"]
     (status,) = [node for node in nodes if node.get("role", {}).get("value") == "status"]

@@ -9,7 +9,7 @@ import { dialogName, nameOf, textOf, tidy } from "./names";
 import { refOf } from "./refs";
 import { isControlRole, isDialogRole, isLandmarkRole } from "./roles";
 import { stateOf } from "./states";
-import { parentOf } from "./tree";
+import { drawnChildren, parentOf } from "./tree";
 
 const NEARBY_CHARS = 80;
 const OF_THE_APP = /^(id|name|class|type|data-(testid|test|test-id|cy|qa))$/;
@@ -56,12 +56,13 @@ export function factsOf(element: Element, sighting: Sighting): Found {
   const isHidden = isMasked(element) || (rules.labelsOnly && !hasOwnLabel(element, role));
   const name = isDialogRole(role) ? setting.dialog : isHidden ? MASK : nameOf(element, role);
   const inView = isControl ? intersection(box, viewportRect()) : undefined;
+  const attributes = element.getAttributeNames();
   const facts = {
     ref: refOf(element),
     tag: element.localName,
     role,
     name: name || undefined,
-    attrs: attributesOf(element, isHidden),
+    attrs: attributesOf(element, attributes, isHidden),
     nearby: (isControl && ((!name && wordsAround(face)) || section)) || undefined,
     xpath: xpath.slice(-1000),
     shadow_path: setting.shadowPath,
@@ -69,16 +70,16 @@ export function factsOf(element: Element, sighting: Sighting): Found {
     dialog: setting.dialog,
     // The week that a calendar's day stands in says nothing about it.
     row: (setting.row && !/^\d\d?$/.test(name ?? "") && setting.row()) || undefined,
-    state: isControl ? stateOf(element) : undefined,
+    state: isControl ? stateOf(element, attributes) : undefined,
     occluded: (inView && !isEmpty(inView) && isOccluded(face, inView)) || undefined,
     rect_px: box,
   };
   return { element, face, facts, isControl };
 }
 
-function attributesOf(element: Element, isHidden: boolean): Facts["attrs"] {
+function attributesOf(element: Element, names: string[], isHidden: boolean): Facts["attrs"] {
   let kept: Facts["attrs"];
-  for (const name of element.getAttributeNames()) {
+  for (const name of names) {
     const isKept = OF_THE_APP.test(name) || (!isHidden && OF_THE_CONTENT.test(name));
     const value = isKept && element.getAttribute(name);
     if (!value) continue;
@@ -93,7 +94,7 @@ function subjectOf(row: Element): () => string {
   let subject: string | undefined;
   const find = () => {
     if (row.parentElement?.localName === "thead" || row.firstElementChild?.role === "columnheader") return "";
-    const cells = [...row.children];
+    const cells = drawnChildren(row).filter((node) => node instanceof Element);
     const header = cells.find((cell) => cell.localName === "th" || cell.role === "rowheader");
     for (const cell of header ? [header, ...cells] : cells) {
       const text = textOf(cell);

@@ -51,7 +51,7 @@ const readUnlessMasked = (element: Element): string => (isMasked(element) ? MASK
 
 /** A card or a column is called by its first line, and not by all that is in it. */
 function firstWords(element: Element): string {
-  const nodes = [...drawnChildren(element)];
+  const nodes = drawnChildren(element);
   const isOneLine =
     nodes.every((node) => !(node instanceof Element) || isInline(node)) ||
     nodes.some((node) => node instanceof Text && node.data.trim());

@@ -10,6 +10,9 @@ import { hasHand, invitesPointer, isControlRole, isDialogRole, roleOf, standIns 
 import { isRendered, lineageOf, placeOf, shadowOf } from "./tree";
 
 const MOST_ELEMENTS = 20_000;
+// Most of a large page is these. Asking whether one is hidden costs more than passing over it would save.
+const SMALL = new Set(["a", "button", "input", "span", "td"]);
+const NATIVE = new Set(["a", "button", "input", "select"]);
 
 export class Survey {
   readonly found = new Map<Element, Found>();
@@ -59,7 +62,7 @@ export class Survey {
     for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
       const tag = child.localName;
       counts[tag] = (counts[tag] ?? 0) + 1;
-      if (this.found.size >= MOST_ELEMENTS || !isRendered(child, tag)) continue;
+      if (this.found.size >= MOST_ELEMENTS || (!SMALL.has(tag) && !isRendered(child, tag))) continue;
       const ofSlot = slotted && child.assignedSlot && this.slots.get(child.assignedSlot);
       const own = ofSlot ? { ...ofSlot, shadowPath: setting.shadowPath } : setting;
       this.visit(child, tag, `${path}/${tag}[${counts[tag]}]`, own, hand);
@@ -69,7 +72,9 @@ export class Survey {
   private visit(element: Element, tag: string, xpath: string, outer: Setting, outerHand: boolean): void {
     const role = roleOf(element, tag);
     const inner = settingWithin(element, role, outer);
-    const hand = !inner.inControl && hasHand(element);
+    const first = element.firstElementChild;
+    const onlyWraps = first && NATIVE.has(first.localName) && element.firstChild === element.lastChild;
+    const hand = onlyWraps ? outerHand : !inner.inControl && hasHand(element);
     if (isControlRole(role)) this.addControl(element, tag, role, xpath, outer);
     else
       this.consider(
@@ -78,7 +83,7 @@ export class Survey {
         role,
         xpath,
         inner,
-        !inner.inControl && tag !== "body" && invitesPointer(element, hand, outerHand),
+        !inner.inControl && !onlyWraps && tag !== "body" && invitesPointer(element, hand, outerHand),
       );
     // The options of a drop-down are not on the page, and what is in an editor is its value.
     if ((tag === "select" && role !== "listbox") || role === "textbox") return;
@@ -89,7 +94,7 @@ export class Survey {
       this.shadowRoots.push(shadow);
       this.visitChildren(shadow, "", inShadowOf(element, inner), hand);
     }
-    if (element.firstElementChild) this.visitChildren(element, xpath, inner, hand, shadow !== null);
+    if (first) this.visitChildren(element, xpath, inner, hand, shadow !== null);
     // Of messages within messages, the innermost is the one to read.
     if (!inner.inControl && this.notices === noticesBefore && isNotice(element, role, Boolean(outer.row))) {
       this.addNotice(element, role, xpath, outer);

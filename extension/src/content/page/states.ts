@@ -7,16 +7,25 @@ import { tidy } from "./names";
 import { isTextField, isToggle } from "./roles";
 
 const VALUE_CHARS = 20_000;
-const FLAGS = ["checked", "expanded", "pressed", "selected"] as const;
+const FLAGS = new Map(
+  (["checked", "disabled", "expanded", "invalid", "pressed", "selected"] as const).map((flag) => [
+    `aria-${flag}`,
+    flag,
+  ]),
+);
 
-export function stateOf(element: Element): ElementState | undefined {
+export function stateOf(
+  element: Element,
+  attributes = element.getAttributeNames(),
+): ElementState | undefined {
   const state: ElementState = {};
-  for (const flag of FLAGS) {
-    const given = element.getAttribute(`aria-${flag}`);
-    if (given) state[flag] = given === "true";
+  for (const name of attributes) {
+    const flag = FLAGS.get(name);
+    if (flag) state[flag] = element.getAttribute(name) === "true";
   }
-  if (element.ariaDisabled === "true" || element.matches(":disabled")) state.disabled = true;
-  if (element.ariaInvalid === "true") state.invalid = true;
+  // Or a field would have changed merely by being checked for errors.
+  if (!state.invalid) delete state.invalid;
+  if (element.matches(":disabled")) state.disabled = true;
   if (isToggle(element)) state.checked = element.checked;
   else if (element instanceof HTMLOptionElement) state.selected = element.selected;
   else if (element.localName === "summary") state.expanded = element.parentElement?.hasAttribute("open");

@@ -12,7 +12,7 @@ const INLINE = new Set(
 );
 const SILENT = new Set(["head", "noscript", "script", "style", "template", "defs", OVERLAY_TAG]);
 
-export const isInline = (element: Element): boolean => INLINE.has(element.localName);
+export const isInline = (element: Element, tag = element.localName): boolean => INLINE.has(tag);
 
 export function shadowOf(element: Element, tag = element.localName): ShadowRoot | null {
   if (!(HOSTS.has(tag) || tag.includes("-")) || tag === OVERLAY_TAG) return null;
@@ -36,10 +36,16 @@ export function holds(outer: Element, inner: Element): boolean {
   return false;
 }
 
-export function drawnChildren(element: Element): Iterable<Node> {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return assigned.length > 0 ? assigned : (shadowOf(element) ?? element).childNodes;
+export function drawnChildren(element: Element, tag = element.localName): Node[] {
+  const children = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  if (children.length > 0) return children;
+  // Several times as fast as iterating `childNodes`.
+  for (let node = (shadowOf(element, tag) ?? element).firstChild; node; node = node.nextSibling)
+    children.push(node);
+  return children;
 }
+
+export const isSilent = (tag: string): boolean => SILENT.has(tag);
 
 /** Whether it, or anything in it, may be drawn. */
 export function isRendered(element: Element, tag = element.localName): boolean {

@@ -4,7 +4,7 @@ import type { Span } from "../../shared/private-text";
 import { viewportRect } from "../page/boxes";
 import { roleOf } from "../page/roles";
 import { rawValueOf } from "../page/states";
-import { drawnChildren, isInline, isRendered } from "../page/tree";
+import { drawnChildren, isInline, isRendered, isSilent } from "../page/tree";
 import { isSelected, rules, showsLabel } from "./rules";
 import { isSecret, spansIn } from "./secrets";
 
@@ -27,7 +27,9 @@ export function privateRegions(): Rect[] {
   };
   const visit = (element: Element, outer: Reach, inSelected: boolean) => {
     const tag = element.localName;
-    if (!isRendered(element, tag)) return;
+    const breaks = !isInline(element, tag);
+    // What is hidden has no boxes anyway, but hidden words within a line would split what is read there.
+    if (isSilent(tag) || (!breaks && run.length > 0 && !isRendered(element, tag))) return;
     // All within it as well, since that may overflow it.
     const selected = inSelected || isSelected(element);
     const reach = selected
@@ -40,11 +42,10 @@ export function privateRegions(): Rect[] {
       : (selected || rules.labelsOnly) && drawsContent(element, tag);
     if (isPrivate || (selected && !inSelected)) regions.push(element.getBoundingClientRect());
     if (FIELDS.has(tag)) return;
-    const breaks = !isInline(element);
     if (breaks) endRun();
-    for (const node of drawnChildren(element)) {
-      if (node instanceof Element) visit(node, reach, selected);
-      else if (node instanceof Text && reach === "found") run.push(node);
+    for (const node of drawnChildren(element, tag)) {
+      if (node instanceof Text && reach === "found") run.push(node);
+      else if (node instanceof Element) visit(node, reach, selected);
       else if (node instanceof Text && node.data.trim()) regions.push(...boxesOf([node], [[0, node.length]]));
     }
     if (breaks) endRun();
