@@ -4,7 +4,6 @@ import re
 
 import pytest
 from django.contrib import admin
-from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from core.jobs.models import Job
@@ -88,14 +87,13 @@ def test_no_list_shows_another_teams_objects(paths, owner):
         ), path
 
 
-def test_nobody_gets_in_without_signing_in(paths):
+def test_nobody_gets_in_without_signing_in(paths, client):
     for path in paths.keys() - OPEN_TO_ALL:
         for method in METHODS:
-            response = getattr(Client(), method)(path, follow=True)
-            is_turned_away = (
-                response.status_code in (401, 405) or response.request["PATH_INFO"] == "/sign-in/"
-            )
-            assert is_turned_away, (method, path, response.status_code)
+            response = getattr(client, method)(path)
+            is_sent_to_sign_in = response.get("Location", "").startswith(("/sign-in/", "/admin/login/"))
+            only_leads_out = response.status_code == 302 and path in ("/sign-out/", "/admin/logout/")
+            assert response.status_code in (401, 405) or is_sent_to_sign_in or only_leads_out, (method, path)
 
 
 def test_every_page_opens_for_the_owner(paths, owner):

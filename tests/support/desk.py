@@ -35,14 +35,11 @@ class Desk:
         return self.api.rows(f"recordings/{recording}/events/")
 
     def guide(self, person, procedure):
-        """Presses "Guide me" in the portal, and gives the tab that opens."""
-        portal = person.context.new_page()
-        portal.goto(f"{self.server.url}/procedures/{procedure['id']}/")
+        """Asks as the panel's "Guide me" does, goes to the tab that opens, and gives the run's id."""
+        asking = "(message) => chrome.runtime.sendMessage({from: 'panel', message})"
+        panel = person.panel
         with person.context.expect_page() as opened:
-            portal.get_by_role("button", name="Guide me").click()
-        portal.wait_for_url("**/runs/*/")
-        run = portal.url.split("/")[-2]
-        portal.close()
+            answer = panel.evaluate(asking, {"kind": "guide", "procedure": procedure["id"]})
         person.page = opened.value
         person.page.bring_to_front()
-        return run
+        return answer["value"].split("/")[-2]

@@ -1,9 +1,11 @@
 """Reads the overlay. It is in a closed shadow root, where only the DevTools protocol can see."""
 
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from playwright.sync_api import Error
 
+SESSIONS = WeakKeyDictionary()
 READ = """function () {
   const shown = (selector) => [...this.querySelectorAll(selector)].filter((each) => each.checkVisibility());
   const box = (element) => {
@@ -32,8 +34,8 @@ class Overlay:
 
 
 def read_overlay(page, function=READ):
-    session = page.context.new_cdp_session(page)
     try:
+        session = SESSIONS.get(page) or SESSIONS.setdefault(page, page.context.new_cdp_session(page))
         found = session.send("Runtime.evaluate", {"expression": "document.querySelector('stepmark-overlay')"})
         if "objectId" not in found["result"]:
             return Overlay()
@@ -49,9 +51,6 @@ def read_overlay(page, function=READ):
         return Overlay(**value) if function is READ else value
     except Error:
         return Overlay()  # The page is on its way to another.
-    finally:
-        if not page.is_closed():
-            session.detach()
 
 
 def surrounds(ring, box, within=2):

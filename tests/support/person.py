@@ -71,7 +71,7 @@ class Person:
     def wait_for(self, condition, explain=lambda: "", seconds=PATIENCE):
         """Playwright handles events only inside its own calls."""
         return wait_for(
-            condition, seconds, explain=explain, pause=lambda _: self.context.pages[0].wait_for_timeout(40)
+            condition, seconds, explain=explain, pause=lambda _: self.context.pages[0].wait_for_timeout(100)
         )
 
     @property
@@ -93,7 +93,7 @@ class Person:
         """Chromium reloads an unpacked extension only in developer mode."""
         with self.context.expect_event("serviceworker"):
             self.panel.evaluate("setTimeout(() => chrome.runtime.reload())")
-        self.is_recording = False
+        self.is_recording, self._panel = False, None
 
     def press_in_panel(self, name):
         self.panel.get_by_role("button", name=name, exact=True).click()

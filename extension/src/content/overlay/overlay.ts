@@ -41,6 +41,9 @@ export class Overlay {
     this.view = view;
     for (const spotter of this.spotters) spotter.forget();
     this.drawn = "";
+    // Chrome draws no frames for a cross-origin document that is out of view, so this has to scroll to it.
+    const survey = !IS_TOP && this.survey();
+    if (survey) this.spots(survey);
   }
 
   /** Resolves once that has been drawn. */
