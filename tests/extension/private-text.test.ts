@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { maskAddress, maskText } from "../../extension/src/shared/private-text";
 
-const masking = { secrets: ["plum tiger"], contacts: true, labelsOnly: false };
+const masking = { secrets: ["plum tiger"], contacts: true, labelsOnly: false, parameters: ["k"] };
 
 test("what is private in text is masked", () => {
   const texts = [
@@ -12,6 +12,8 @@ test("what is private in text is masked", () => {
     "(415) 555-0132",
     "415-555-0132",
     "020 7946 0958",
+    "06.12.34.56.78",
+    "sk_test_abcdefghijklmnop",
     "4242424242424242",
     "4242-4242-4242-4242",
     "3782 822463 10005",
@@ -21,6 +23,9 @@ test("what is private in text is masked", () => {
   ];
   for (const text of texts) assert.equal(maskText(`See ${text} now`, masking), "See ••• now", text);
   assert.equal(maskText("Your code: 482 913.", masking), "Your code: •••.");
+  assert.equal(maskText("582913 is your verification code", masking), "••• is your verification code");
+  assert.equal(maskText("Temporary password: quince-lantern", masking), "Temporary password: •••");
+  assert.equal(maskText("Mobile:(415) 555-0122 Card no.5555555555554444", masking), "Mobile:••• Card no.•••");
 });
 
 test("dates, amounts and ids are not", () => {
@@ -34,6 +39,8 @@ test("dates, amounts and ids are not", () => {
     "10.120.30.255",
     "Postal code 90210",
     "@channel",
+    "Password is required",
+    "42 424 242 42 42 42 42",
   ];
   for (const text of texts) assert.equal(maskText(text, masking), text);
 });
@@ -49,6 +56,7 @@ test("what is private in an address is masked, and the rest stays", () => {
     "/login?next=%2Freset%3Ftoken%3Dabc": "/login?next=•••",
     "/reset/MQ/cv8h2k-5f0c2ab97de34c1190aa7be2d1c3f6e8/": "/reset/MQ/•••/",
     "/users/a%40b.example?q=plum+tiger": "/users/•••?q=•••",
+    "/in?authCode=a&totp=1&k=x&postcode=LS1": "/in?authCode=•••&totp=•••&k=•••&postcode=LS1",
     "mailto:a@b.example": "mailto:",
   };
   for (const [address, masked] of Object.entries(addresses))

@@ -108,6 +108,7 @@ class Person:
     def finalize(self):
         """The portal's page that opens, and the recording's id."""
         self.is_recording = False
+        self.panel.wait_for_load_state()
         with self.context.expect_page() as opened:
             self.press_in_panel("Stop and finalize")
         opened.value.wait_for_url(re.compile("/recordings/"))

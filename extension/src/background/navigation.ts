@@ -36,7 +36,13 @@ export async function recordNavigation({
   isInGap = false;
   await recordMove(tabId, {
     type: "navigate",
-    url: maskAddress(url, { secrets: [], contacts: true, labelsOnly: false, ...privacyOf(url) }),
+    url: maskAddress(url, {
+      secrets: [],
+      parameters: [],
+      contacts: true,
+      labelsOnly: false,
+      ...privacyOf(url),
+    }),
   });
 }
 

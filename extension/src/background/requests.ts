@@ -26,7 +26,7 @@ import {
   startRecording,
 } from "./recording";
 import { everyPageOf } from "./server";
-import { fetchSites } from "./sites";
+import { fetchSites, noteSecretFields } from "./sites";
 import { announce, currentStatus } from "./status";
 import { loaded, state } from "./store";
 import { followIfNew } from "./tabs";
@@ -55,6 +55,7 @@ export async function fromPage(
     return (
       duty().picking && changeRecording(() => blur(originOf(origin) || originOf(tab.url), message.selector))
     );
+  if (message.kind === "scan") noteSecretFields(originOf(origin), message.scan.secretFields);
   if (message.kind === "action") noteAction();
   return inTurn(async () => {
     const { watch, view } = duty();

@@ -4,6 +4,12 @@ import { isOn, originOf } from "../shared/origins";
 import { everyPageOf } from "./server";
 import { type Site, save, state } from "./store";
 
+const secretFields = new Map<string, Set<string>>();
+
+export function noteSecretFields(origin: string, names: string[]): void {
+  if (names.length > 0) secretFields.set(origin, new Set([...(secretFields.get(origin) ?? []), ...names]));
+}
+
 /** Answers whether they have changed. */
 export async function fetchSites(): Promise<boolean> {
   const sites = (await everyPageOf<Site>("sites/")).map(
@@ -28,6 +34,7 @@ export function privacyOf(page: string | undefined, frame = page): Privacy | und
   return {
     labelsOnly: sites.some(({ capture }) => capture === "labels_only"),
     contacts: of(frame).length === 0 || sites.some(({ mask_contacts }) => mask_contacts),
+    parameters: [...(secretFields.get(originOf(frame)) ?? [])],
     selectors: [...new Set([...sites.flatMap(({ masked_selectors }) => masked_selectors), ...pointedAt])],
   };
 }

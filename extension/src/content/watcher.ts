@@ -11,6 +11,7 @@ import { positionOf, type Reading, readPage } from "./page/reading";
 import { isControlRole, roleOf } from "./page/roles";
 import type { Survey } from "./page/scan";
 import { targetOf } from "./page/target";
+import { secretFieldNames } from "./privacy/secrets";
 
 // A click waits for a scan only if that takes less than this, or if a screen is owed.
 const QUICK_SCAN_MS = 5;
@@ -170,6 +171,6 @@ export class Watcher {
     if (reading === this.reported) return;
     this.reported = reading;
     const elements = Array.from(reading.survey.found.values(), (found) => found.facts);
-    void send({ kind: "scan", scan: { layout: reading.layout, elements } });
+    void send({ kind: "scan", scan: { layout: reading.layout, elements, secretFields: secretFieldNames() } });
   }
 }

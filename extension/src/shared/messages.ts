@@ -32,6 +32,7 @@ export interface Layout {
 export interface Scan {
   layout: Layout;
   elements: Element[];
+  secretFields: string[];
 }
 
 /** The page just before someone acted on it. */
@@ -55,6 +56,8 @@ export interface Privacy {
   /** Whether e-mail addresses and phone numbers are masked. */
   contacts: boolean;
   selectors: string[];
+  /** The names of the secret fields that have been seen on this origin. */
+  parameters: string[];
 }
 
 /** What a page is to do. With no field, nothing at all. */

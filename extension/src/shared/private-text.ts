@@ -10,23 +10,32 @@ export interface Masking {
   contacts: boolean;
   /** Whether all content is, and so every value in an address. */
   labelsOnly: boolean;
+  /** The names of secret fields, which a form may put into the next page's address. */
+  parameters: string[];
 }
 
 // As short as "a@b.c".
 const SHORTEST = 5;
 const EMAIL = /[\p{L}\p{N}._%+-]{1,64}(?:@|%40)[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu;
-const CARD = /(?<![\d.])\d(?:[\s-]?\d){12,40}(?!\d)/g;
+const CARD = /(?<!\d\.?)\d(?:(?: {1,40}|-)?\d){12,40}(?!\d)/g;
+const CARD_GROUPS = /^(1[3-9]|4,4,4,[1-4]|4,4,4,4,[1-3]|4,6,[45])$/;
 // With a country code, an area code in brackets, a trunk zero, or grouped as in North America.
 const PHONE =
-  /(?<![\w.:/-])(?:\+\d(?:[\s().-]{0,2}\d){7,14}|\(\d{2,5}\)(?:[\s.-]?\d){6,9}|0\d{1,4}(?:[ /-]?\d){7,9}|(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4})(?![\w:])/g;
-const ONE_TIME_CODE =
-  /(?<=\b(?:(?:verification|security|confirmation|one-time|log-?in|sign-in|access|your) (?:pass)?code|OTP|PIN)\b\D{0,12})\d{3}[ -]?\d{1,5}(?!\d)/gi;
+  /(?:(?<!\d)\+\d(?:[ ().-]{0,2}\d){7,14}|\(\d{2,5}\)(?:[ .-]?\d){6,9}|(?<![\w./-]|\d:)(?:0\d{1,4}(?:[ /-]?\d){7,9}|0\d(?:\.\d\d){4}|(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4}))(?!\d|:\d)/g;
+/** Secrets that the words around them give away. */
+const ANNOUNCED = [
+  /(?<=\b(?:(?:verification|security|confirmation|one-time|log-?in|sign-in|access|your) (?:pass)?code|OTP|PIN)\b\D{0,12})\d{3}[ -]?\d{1,5}(?!\d)/gi,
+  /\b\d{3}[ -]?\d{1,5}(?= is your [\w -]{0,30}(?:code|OTP|PIN)\b)/gi,
+  /(?<=\b(?:password|passphrase|secret|token|(?:api|access|secret) key)(?::| is:?) {1,3})(?=\S*(?:\d|\w[-_]\w))\S{6,}/gi,
+  /\b(?:[sr]k[_-](?:live|test|proj)[_-]|gh[pousr]_|xox[abprs]-|glpat-|stepmark_|AKIA)[\w-]{12,}/g,
+];
+export const ANNOUNCING = /code|otp|pin|pass|secret|token|key|[_-]\w{12}|AKIA/i;
 const DATE = /^\d\d[/-]\d\d[/-]\d{4}/;
 const SIGNED_TOKEN = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g;
 const ADDRESS = /\bhttps?:\/\/[^\s"'<>]+/g;
 const PARAMETER = /([?&#;])([^=&#?;]+)=([^&#;]*)/g;
 const SECRET_NAME =
-  /token|secret|passw|pwd|credential|signature|session|ticket_?grant|api_?key|saml|nonce|jwt|(?:^|[^a-z])(?:auth|code|key|otp|pass|pw|pin|sid|sig)$/i;
+  /token|secret|passw|pwd|credential|signature|session|invit|apikey|saml|nonce|jwt|(?:^|[^a-z])(?:auth|code|key|[th]?otp|pass|pw|pin|sid|sig)$/i;
 // Long and unbroken by words: a reset link's key, but not a UUID or a slug.
 const KEY = /(?<![A-Za-z0-9])(?=[A-Za-z0-9]*\d)(?=[A-Za-z0-9]*[A-Za-z])[A-Za-z0-9]{20,}/;
 const MIXED_KEY = /^(?=.*\d)(?=(?:.*[a-z][A-Z]){3})[\w-]{24,}=*$/;
@@ -34,14 +43,14 @@ const MIXED_KEY = /^(?=.*\d)(?=(?:.*[a-z][A-Z]){3})[\w-]{24,}=*$/;
 /** In order, and not overlapping. */
 export function privateSpans(text: string, { secrets, contacts }: Masking): Span[] {
   const spans: Span[] = [];
-  if (text.length < SHORTEST || (secrets.length === 0 && !/[\d@:]|eyJ/.test(text))) return spans;
+  if (text.length < SHORTEST || (secrets.length === 0 && !/[\d@:_-]|eyJ/.test(text))) return spans;
   const add = (pattern: RegExp, accept: (found: string) => boolean = () => true) => {
     for (const { 0: found, index } of text.matchAll(pattern)) {
       if (accept(found)) spans.push([index, index + found.length]);
     }
   };
   if (contacts && /@|%40/.test(text)) add(EMAIL);
-  if (/\d{3}/.test(text)) add(ONE_TIME_CODE);
+  if (ANNOUNCING.test(text)) for (const pattern of ANNOUNCED) add(pattern);
   if (/\d(?:\D{0,2}\d){7}/.test(text)) {
     if (contacts) add(PHONE, (found) => !DATE.test(found));
     spans.push(...cardSpans(text));
@@ -60,6 +69,10 @@ export function privateSpans(text: string, { secrets, contacts }: Masking): Span
   return merged(spans);
 }
 
+export function announcedSecrets(text: string): string[] {
+  return ANNOUNCED.flatMap((pattern) => text.match(pattern) ?? []);
+}
+
 export function maskText(text: string, masking: Masking): string {
   return replaced(text, privateSpans(text, masking));
 }
@@ -68,7 +81,10 @@ export function maskText(text: string, masking: Masking): string {
 export function maskAddress(address: string, masking: Masking): string {
   if (/^(data|blob|javascript|mailto|tel|sms):/i.test(address)) return address.replace(/:.*/s, ":");
   const bare = address.replace(/^(\w+:\/\/)[^/?#]*@/, "$1");
-  const masked = replaced(bare, merged(tokenSpans(bare, masking.labelsOnly)));
+  const masked = replaced(
+    bare,
+    merged(tokenSpans(bare, (name) => masking.labelsOnly || masking.parameters.includes(decoded(name)))),
+  );
   // Part by part, since an address spells "a b@c" in several ways.
   const start = masked.match(/^\w+:\/\/[^/?#]*/)?.[0] ?? "";
   const rest = masked.slice(start.length).replace(/[^/?&#=;]+/g, (part) => {
@@ -78,12 +94,14 @@ export function maskAddress(address: string, masking: Masking): string {
   return (start + rest).slice(0, 8000);
 }
 
-function tokenSpans(address: string, everyValue = false): Span[] {
+function tokenSpans(address: string, isPrivate = (_name: string) => false): Span[] {
   const spans: Span[] = [];
   for (const { 0: whole, 2: name = "", 3: value = "", index } of address.matchAll(PARAMETER)) {
     const inner = decoded(value);
     const isSecret =
-      everyValue || SECRET_NAME.test(name) || (inner !== value && tokenSpans(inner).length > 0);
+      isPrivate(name) ||
+      SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1_$2")) ||
+      (inner !== value && tokenSpans(inner).length > 0);
     if (value && isSecret) spans.push([index + whole.length - value.length, index + whole.length]);
   }
   const host = address.match(/^\w+:\/\/[^/?#]*/)?.[0].length ?? 0;
@@ -98,11 +116,13 @@ function tokenSpans(address: string, everyValue = false): Span[] {
 /** A card's number may run on into the numbers around it, so every stretch of groups is tried. */
 function cardSpans(text: string): Span[] {
   return Array.from(text.matchAll(CARD)).flatMap(({ 0: found, index }): Span[] => {
-    const groups = found.split(/[\s-]/);
+    const groups = found.split(/[ -]+/);
     const readings = groups.flatMap((_, first) =>
-      groups.map((_, more) => groups.slice(first, first + more + 1).join("")),
+      [1, 3, 4, 5].map((count) => groups.slice(first, first + count)),
     );
-    return readings.some(isCardNumber) ? [[index, index + found.length]] : [];
+    const isCard = (reading: string[]) =>
+      CARD_GROUPS.test(String(reading.map(({ length }) => length))) && isCardNumber(reading.join(""));
+    return readings.some(isCard) ? [[index, index + found.length]] : [];
   });
 }
 

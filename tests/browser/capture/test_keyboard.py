@@ -171,3 +171,11 @@ def test_copy_and_paste(stage):
         assert me.page.get_by_label("Note").input_value() == me.find("#reference").inner_text()
 
     stage.play("clipboard", task, ["Copy the marked text.", "Paste into Note."], pictured=False)
+
+
+def test_fields_that_empty_or_remake_themselves(stage):
+    def task(me):
+        me.type("#tags", "alpha,")
+        me.type("#title", "hello")
+
+    stage.play("changing-fields", task, ["Type alpha into Tags.", "Type hello into Title."])

@@ -25,6 +25,9 @@ ON_THE_PAGE = [
     "7946 0958",
     "5555 4444",
     "739154",
+    "7946 0111",
+    "8888 1881",
+    "Quince lantern",
     "linkedtokenvalue",
     "Zk8q2Lw9Xv4Tn7Rb1Mc5Hd3P",
     "hiddenvalue7391x",
@@ -83,16 +86,18 @@ def test_planted_secrets_are_nowhere(stage, desk, model_server):
             me.type(field, TYPED[field])
         me.click("Save")
         me.see("Saved for")
+        me.click("Send")
+        me.page.wait_for_url("**/plain.html?*")
 
     secrets = [*TYPED.values(), "4242 4242", *ON_THE_PAGE, IN_THE_ADDRESS]
     stage.person.worker.evaluate(TAP)
     stage.record(f"{stage.url('secrets')}?session={IN_THE_ADDRESS}&tab=1", task, None)
-    # The same search finds them in the page itself.
-    assert set(found_in(text_of([stage.person.page.screenshot()]), secrets)) == set(secrets) - {
-        "linkedtokenvalue",
-        IN_THE_ADDRESS,
-    }
     stage.guide(task)
+    # The same search finds them in the page itself.
+    stage.person.page.goto(stage.url("secrets"))
+    assert set(found_in(text_of([stage.person.page.screenshot()]), ON_THE_PAGE)) == set(ON_THE_PAGE) - {
+        "linkedtokenvalue"
+    }
 
     files = [path for path in [*desk.server.data.rglob("*"), desk.server.process.log] if path.is_file()]
     pictures = [path.read_bytes() for path in files if "screenshots" in path.parts]
@@ -120,7 +125,16 @@ def set_rules(stage, host, **rules):
     return site
 
 
-CONTENT = ["Wilhelmina", "Barnaby", "Thornbury", "migraine", "help@clinic", "Seen today"]
+CONTENT = [
+    "Wilhelmina",
+    "Barnaby",
+    "Thornbury",
+    "Gwendolyn",
+    "Ottoline",
+    "migraine",
+    "help@clinic",
+    "Seen today",
+]
 
 
 def remark(me):
@@ -165,19 +179,20 @@ def test_the_author_blurs_by_pointing(stage):
     me.person.press_in_panel("Blur something")
     expect(me.page.locator("stepmark-overlay")).to_be_attached()
     me.person.is_recording = False
-    for pointed in ("#diagnosis", "Flag"):
+    flag = me.page.get_by_role("button", name="Flag").first
+    for pointed in ("#diagnosis", flag):
         me.person.click(me.find(pointed))
     expect(me.person.panel.get_by_role("button", name="Undo 2 blurs")).to_be_visible()
     snap(me.page, "picking")
     snap(me.person.panel, "panel-picking")
     me.page.keyboard.press("Escape")
     expect(me.page.locator("stepmark-overlay")).to_have_count(0)
-    expect(me.find("Flag")).not_to_have_attribute("aria-pressed", "true")
+    expect(flag).not_to_have_attribute("aria-pressed", "true")
     me.page.reload()
     me.person.is_recording, me.person.acted_at = True, time.time()
     me.click("Save")
     assert [event.type for event in stage.finish()] == ["click"]
-    assert found_in(sent_by(stage), ["migraine", "Flag", "Wilhelmina"]) == ["Wilhelmina"]
+    assert found_in(sent_by(stage), ["migraine", "Wilhelmina"]) == ["Wilhelmina"]
 
 
 def test_a_canvas_is_recorded_and_guided_by_ocr_after_its_controls_have_moved(stage):

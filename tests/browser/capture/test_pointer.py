@@ -62,7 +62,7 @@ def test_shapes_in_an_svg(stage):
 
 
 def test_a_double_click_is_one_step(stage):
-    stage.play("double-click", lambda me: me.click("Report.pdf", click_count=2), ["Double-click Report.pdf."])
+    stage.play("double-click", lambda me: me.click("#file", click_count=2), ["Double-click Report.pdf."])
 
 
 def test_a_right_click(stage):
@@ -155,10 +155,24 @@ def test_ten_clicks_in_a_second_are_ten_steps_in_order(stage):
 
 
 def test_ten_clicks_on_one_button_are_ten_clicks(stage):
-    stage.record(
-        "counter", lambda me: me.at("More").click(click_count=10), ["Click More."] * 10, pictured=False
-    )
+    def task(me):
+        me.at("More").click(click_count=2)
+        me.page.wait_for_timeout(400)
+        me.find("More").click(click_count=8)
+
+    stage.play("counter", task, ["Click More."] * 10, pictured=False)
 
 
 def test_a_page_that_never_rests(stage):
     stage.play("restless", lambda me: me.click("Save"), ["Click Save."])
+
+
+def test_pages_that_answer_late_or_move_by_themselves(stage):
+    def task(me):
+        me.click(me.page.get_by_label("Urgent"))
+        me.click("#row")
+        me.see("Row opened")
+        me.click("#card")
+        me.person.click(me.find("#prose"))
+
+    stage.play("late-answers", task, ["Tick Urgent.", "Click Slow row.", "Click Big card."])

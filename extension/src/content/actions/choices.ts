@@ -18,7 +18,17 @@ export function watchChoices(watcher: Watcher, pointer: Pointer): void {
 
   // `checkbox.click()` in the page's script fires an `input` event that passes for a person's.
   watcher.on("click", (event) => {
-    scripted = event.isTrusted ? null : sourceOf(event);
+    const field = sourceOf(event);
+    scripted = event.isTrusted ? null : field;
+    if (!event.isTrusted || !field || !isToggle(field)) return;
+    // A page that cancels the click, to set the box itself later, causes no `input` event.
+    const [details, press] = [choiceIn(field), pointer.latest];
+    const moment = press?.element === field && watcher.moment === press.moment ? press.moment : undefined;
+    setTimeout(
+      () =>
+        event.defaultPrevented &&
+        watcher.report("check", moment ?? watcher.prepare(field, undefined, true), details),
+    );
   });
   watcher.on("input", (event) => {
     const field = sourceOf(event);

@@ -90,7 +90,7 @@ export function watchKeys(watcher: Watcher, doubts: Doubts): void {
     const details = { value: nameOf(event) };
     if (watcher.isRecording) {
       const moment = watcher.prepare(field);
-      const before = { survey: watcher.survey, mutations: watcher.changes.mutations };
+      const before = doubts.before();
       doubts.hold({ type: "key", moment, details, before, counts });
     } else if (
       event.key.length > 1 ||

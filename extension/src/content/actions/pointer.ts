@@ -1,12 +1,11 @@
 /** Clicks and drags. A click is reported when the button comes up, since its control may be gone before `click`. */
 import { contains, distance, grown, type Point } from "../../shared/geometry";
 import type { Action, Moment } from "../../shared/messages";
-import { isTextField } from "../page/roles";
-import type { Survey } from "../page/scan";
+import { isTextField, roleOf } from "../page/roles";
 import { OVERLAY_TAG, sourceOf } from "../page/tree";
 import type { Holder, Watcher } from "../watcher";
 import { speaksForItself } from "./choices";
-import type { Doubts } from "./doubts";
+import type { Before, Doubts, Effect } from "./doubts";
 import { destinationAt, isOnScrollbar, isSmall, subjectOf } from "./subjects";
 
 const DOUBLE_CLICK_MS = 500;
@@ -22,7 +21,7 @@ export interface Press {
   at: number;
   /** How many clicks in quick succession this one makes. */
   count: number;
-  before: { survey?: Survey; mutations: number };
+  before: Before;
 }
 
 export class Pointer implements Holder {
@@ -85,7 +84,10 @@ export class Pointer implements Holder {
     const { element, isControl } = subjectOf(source, watcher.survey);
     const [point, at] = [[event.clientX, event.clientY] as Point, performance.now()];
     const repeats = latest && at - latest.at < DOUBLE_CLICK_MS && distance(point, latest.point) < SLIP_PX;
-    const count = repeats && latest.element === element ? latest.count + 1 : 1;
+    // A button that answered the first click, like "Next", is being clicked twice.
+    const isAnswered =
+      latest?.before.mutations !== watcher.changes.mutations && /^(button|link)$/.test(roleOf(element) ?? "");
+    const count = repeats && latest.element === element && !isAnswered ? latest.count + 1 : 1;
     if (count === 3 && this.second) {
       const { press } = this.second;
       this.second = undefined;
@@ -93,7 +95,7 @@ export class Pointer implements Holder {
     }
     const isPage = !isControl && (element === document.body || element === document.documentElement);
     const moment = watcher.prepare(isPage ? undefined : element, point);
-    const before = { survey: watcher.survey, mutations: watcher.changes.mutations };
+    const before = this.doubts.before();
     this.latest = { element, isControl, moment, point, at, count, before };
     // A drop-down's list takes the button's release with it.
     if (event.button <= 1 && element.localName !== "select") this.down = this.latest;
@@ -135,13 +137,13 @@ export class Pointer implements Holder {
       this.watcher.report(type, moment, { implied: true });
     } else {
       // A click beside a menu closes it. That is tidying up, and no step.
-      const mayBeControl = !isField && isSmall(element);
-      this.doubts.hold({
-        type,
-        moment,
-        before,
-        counts: (effect) => effect.opened || (mayBeControl && (effect.answered || effect.changed)),
-      });
+      const isTypedIn = isField && !element.matches("[readonly]");
+      const [markup, mayBeControl] = [isSmall(element) && element.outerHTML, !isTypedIn && isSmall(element)];
+      const counts = ({ opened, worded, answered }: Effect) =>
+        opened ||
+        (!isTypedIn && worded) ||
+        (mayBeControl && !isField && (answered || element.outerHTML !== markup));
+      this.doubts.hold({ type, moment, before, counts, mayBeSlow: !isTypedIn });
     }
   }
 

@@ -20,6 +20,8 @@ interface Entry {
   reported?: Action;
   /** The watcher's stage when it began. Until that has passed, coming back to the field continues it. */
   stage: number;
+  /** What it last held, unless the person was deleting. A field of tags empties itself. */
+  lastValue?: string;
 }
 
 export class Typing implements Holder {
@@ -27,6 +29,8 @@ export class Typing implements Holder {
   private open?: Entry;
   private pause?: number;
   private composing = false;
+  private isDeleting = false;
+  private latest?: Entry;
 
   constructor(
     private readonly watcher: Watcher,
@@ -51,7 +55,11 @@ export class Typing implements Holder {
     const { open } = this;
     clearTimeout(this.pause);
     this.open = undefined;
-    if (open) this.report(open, valueIn(open.field));
+    if (open)
+      this.report(
+        open,
+        valueIn(open.field) === "" && !this.isDeleting ? open.lastValue : valueIn(open.field),
+      );
   }
 
   private onEvent(event: Event): void {
@@ -67,6 +75,11 @@ export class Typing implements Holder {
       isNew && event.type === "paste" ? "paste" : "input",
     );
     if (event.type === "keydown") entry.type = "input";
+    if (event.type !== "input")
+      this.isDeleting = /^(cut|Backspace|Delete|delete|history)/.test(
+        (event as KeyboardEvent).key ?? (event as InputEvent).inputType ?? event.type,
+      );
+    if (field instanceof HTMLInputElement) entry.lastValue = valueIn(field) || entry.lastValue;
   }
 
   private edit(field: Element, isLate: boolean, type: Entry["type"] = "input"): Entry {
@@ -75,6 +88,7 @@ export class Typing implements Holder {
       this.open = this.continued(field) ?? this.begin(field, isLate, type);
     }
     const entry = this.open;
+    this.latest = entry;
     if (this.pointer.latest?.element === field) this.doubts.drop(this.pointer.latest.moment);
     clearTimeout(this.pause);
     this.pause = setTimeout(() => this.onPause(entry), PAUSE_MS);
@@ -82,6 +96,15 @@ export class Typing implements Holder {
   }
 
   private continued(field: Element): Entry | undefined {
+    const { latest } = this;
+    // Some pages make the field anew for every key.
+    const isRemade =
+      latest &&
+      !latest.field.isConnected &&
+      ["id", "name", "aria-label", "placeholder"].every(
+        (name) => latest.field.getAttribute(name) === field.getAttribute(name),
+      );
+    if (isRemade) this.entries.set(field, Object.assign(latest, { field }));
     const entry = this.entries.get(field);
     return entry?.stage === this.watcher.stage ? entry : undefined;
   }

@@ -28,6 +28,7 @@ export class Changes {
   version = 0;
   scrolls = 0;
   mutations = 0;
+  mutatedAt = Number.NEGATIVE_INFINITY;
   private readonly observer = new MutationObserver((records) => this.onMutations(records));
   private readonly observed = new WeakSet<Node>();
   private quiet?: number;
@@ -98,6 +99,7 @@ export class Changes {
     }
     if (!changed) return;
     this.mutations += 1;
+    this.mutatedAt = performance.now();
     this.touch();
   }
 }

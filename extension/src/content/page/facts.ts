@@ -12,8 +12,8 @@ import { stateOf } from "./states";
 import { drawnChildren, parentOf } from "./tree";
 
 const NEARBY_CHARS = 80;
-const OF_THE_APP = /^(id|name|class|type|data-(testid|test|test-id|cy|qa))$/;
-const OF_THE_CONTENT = /^(href|alt|placeholder|title)$/;
+const OF_THE_APP = /^(name|class|type)$/;
+const OF_THE_CONTENT = /^(id|href|alt|placeholder|title|data-(testid|test|test-id|cy|qa))$/;
 
 /** What an element has from those around it. */
 export interface Setting {

@@ -1,7 +1,7 @@
 /** What a control holds and how it is set. */
 import type { ElementState } from "../../shared/protocol";
-import { isMasked, rules } from "../privacy/rules";
-import { isSecret, mask } from "../privacy/secrets";
+import { holdsSelected, isMasked, rules } from "../privacy/rules";
+import { holdsContact, isSecret, mask } from "../privacy/secrets";
 import { editorAround } from "./boxes";
 import { tidy } from "./names";
 import { isTextField, isToggle } from "./roles";
@@ -38,7 +38,7 @@ export function contentOf(field: Element): Pick<ElementState, "filled" | "secret
   const value = rawValueOf(field);
   if (value === undefined) return undefined;
   const filled = field instanceof HTMLSelectElement ? field.value !== "" : value !== "";
-  if (rules.labelsOnly || isMasked(field)) return { filled };
+  if (rules.labelsOnly || isMasked(field) || holdsSelected(field) || holdsContact(field)) return { filled };
   return isSecret(field) ? { filled, secret: true } : { filled, value: mask(value).slice(0, VALUE_CHARS) };
 }
 

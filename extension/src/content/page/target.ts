@@ -21,11 +21,11 @@ export function targetOf({ element, face, facts }: Found, point?: Point): Target
 }
 
 /** From the nearest ancestor with an id that looks hand-written, within the element's own tree. */
-export function locatorsOf(element: Element): { selector: string; id_xpath?: string } {
+export function locatorsOf(element: Element, isPrivate = true): { selector: string; id_xpath?: string } {
   const [css, xpath]: [string[], string[]] = [[], []];
   for (let each: Element | null = element; each; each = each.parentElement) {
     const { id, localName: tag } = each;
-    if (/^[a-z][\w-]*$/i.test(id) && !/\d{3}/.test(id) && mask(id) === id) {
+    if (/^[a-z][\w-]*$/i.test(id) && !/\d{3}/.test(id) && !(isPrivate && isMasked(each)) && mask(id) === id) {
       return { selector: [`#${id}`, ...css].join(" > "), id_xpath: [`//*[@id="${id}"]`, ...xpath].join("/") };
     }
     css.unshift(`${CSS.escape(tag)}:nth-of-type(${placeOf(each)})`);

@@ -5,18 +5,18 @@ import { guardPointer, Host } from "../overlay/host";
 import { IS_TOP } from "../page/frames";
 import { locatorsOf } from "../page/target";
 import { sourceOf } from "../page/tree";
-import { rules } from "./rules";
+import { pointedAt, rules } from "./rules";
 
 export function pickWhatToBlur(stopping: AbortController): void {
   const { signal } = stopping;
   const host = new Host(signal);
   const [marks, picked] = [part("div", ""), new Set<Element>()];
-  let pointedAt: Element | null = null;
+  let hovered: Element | null = null;
   host.stage.append(marks);
   if (IS_TOP) host.stage.append(part("p", "card banner", "Click what to blur in this recording. Esc ends."));
 
   const point = (event: PointerEvent) => {
-    pointedAt = event.type === "pointermove" ? sourceOf(event) : null;
+    hovered = event.type === "pointermove" ? sourceOf(event) : null;
   };
   addEventListener("pointermove", point, { capture: true, signal });
   addEventListener("pointerout", point, { capture: true, signal });
@@ -26,7 +26,9 @@ export function pickWhatToBlur(stopping: AbortController): void {
     const element = event.type === "pointerup" && event.isTrusted && sourceOf(event);
     if (!element) return;
     picked.add(element);
-    void send({ kind: "blur", selector: locatorsOf(element).selector });
+    const { selector } = locatorsOf(element, false);
+    pointedAt.set(element, selector);
+    void send({ kind: "blur", selector });
   }, signal);
   addEventListener("keydown", ({ key }) => key === "Escape" && send({ kind: "picked" }), {
     capture: true,
@@ -45,7 +47,7 @@ export function pickWhatToBlur(stopping: AbortController): void {
     ]);
     marks.replaceChildren(
       ...Array.from(blurred, (each) => markOver(each, "blurred")),
-      pointedAt ? markOver(pointedAt, "ring drop") : "",
+      hovered ? markOver(hovered, "ring drop") : "",
     );
   };
   draw();

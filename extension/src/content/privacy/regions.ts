@@ -1,35 +1,39 @@
 /** The parts of the viewport that a screenshot must not show. */
 import { intersection, isEmpty, type Rect, rectOf } from "../../shared/geometry";
-import type { Span } from "../../shared/private-text";
 import { viewportRect } from "../page/boxes";
 import { roleOf } from "../page/roles";
 import { rawValueOf } from "../page/states";
 import { drawnChildren, isInline, isRendered, isSilent } from "../page/tree";
-import { isSelected, rules, showsLabel } from "./rules";
-import { isSecret, spansIn } from "./secrets";
+import { holdsSelected, isSelected, rules, showsLabel } from "./rules";
+import { holdsContact, isSecret, spansIn } from "./secrets";
 
 const FIELDS = new Set(["input", "select", "textarea"]);
 const PICTURES = new Set(["canvas", "embed", "image", "img", "object", "video"]);
+// The numbers in neighbouring cells are not one number.
+const CELLS = new Set(["li", "td", "th"]);
+const [LINE_GAP, CELL_GAP] = ["\n", "|"];
 // Anything smaller is an icon.
 const PICTURE_PX = 24;
 
 /** `all` masks every word and picture, `found` only what looks private. */
 type Reach = "all" | "found";
 
+interface Piece {
+  node: Text;
+  /** What lies between it and the text before it. */
+  gap: string;
+}
+
 export function privateRegions(): Rect[] {
   const regions: DOMRect[] = [];
-  // Text that reads as one line may be many nodes, as a card's number in four spans is.
-  let run: Text[] = [];
+  const pieces: Piece[] = [];
+  let gap = "";
 
-  const endRun = () => {
-    if (run.length > 0) regions.push(...boxesOf(run, spansIn(run.map((node) => node.data).join(""))));
-    run = [];
-  };
   const visit = (element: Element, outer: Reach, inSelected: boolean) => {
     const tag = element.localName;
     const breaks = !isInline(element, tag);
     // What is hidden has no boxes anyway, but hidden words within a line would split what is read there.
-    if (isSilent(tag) || (!breaks && run.length > 0 && !isRendered(element, tag))) return;
+    if (isSilent(tag) || (!breaks && gap === "" && !isRendered(element, tag))) return;
     // All within it as well, since that may overflow it.
     const selected = inSelected || isSelected(element);
     const reach = selected
@@ -42,21 +46,32 @@ export function privateRegions(): Rect[] {
       : (selected || rules.labelsOnly) && drawsContent(element, tag);
     if (isPrivate || (selected && !inSelected)) regions.push(element.getBoundingClientRect());
     if (FIELDS.has(tag)) return;
-    if (breaks) endRun();
+    if (breaks) gap = gap === CELL_GAP || CELLS.has(tag) ? CELL_GAP : LINE_GAP;
     for (const node of drawnChildren(element, tag)) {
-      if (node instanceof Text && reach === "found") run.push(node);
-      else if (node instanceof Element) visit(node, reach, selected);
-      else if (node instanceof Text && node.data.trim()) regions.push(...boxesOf([node], [[0, node.length]]));
+      if (node instanceof Element) visit(node, reach, selected);
+      else if (node instanceof Text && reach === "found") {
+        pieces.push({ node, gap });
+        gap = "";
+      } else if (node instanceof Text && node.data.trim()) regions.push(...boxesOf(node, 0, node.length));
     }
-    if (breaks) endRun();
+    if (breaks) gap = gap === CELL_GAP || CELLS.has(tag) ? CELL_GAP : LINE_GAP;
   };
 
   if (document.documentElement) visit(document.documentElement, rules.labelsOnly ? "all" : "found", false);
+  // What reads as one may be many nodes: as written, like <b>ann</b>@example.com, or set apart by styles.
+  regions.push(...privateBoxes(pieces, ({ node, gap }) => [gap, node.data.replace(/\s/g, " ")]));
+  regions.push(
+    ...privateBoxes(
+      pieces.filter(({ node, gap }) => gap === CELL_GAP || node.data.trim()),
+      ({ node, gap }) => [gap === CELL_GAP ? gap : " ", node.data.replace(/\s/g, " ")],
+    ),
+  );
   const viewport = viewportRect();
   return regions.map(rectOf).filter((region) => !isEmpty(intersection(region, viewport)));
 }
 
 function holdsPrivate(field: Element, reach: Reach): boolean {
+  if (holdsSelected(field)) return true;
   if (field instanceof HTMLSelectElement) {
     const shown = field.multiple || field.size > 1 ? field.options : field.selectedOptions;
     return Array.from(shown).some(
@@ -65,7 +80,9 @@ function holdsPrivate(field: Element, reach: Reach): boolean {
   }
   const value = rawValueOf(field);
   const shown = value || field.getAttribute(value === undefined ? "value" : "placeholder") || "";
-  const isAllMasked = value ? rules.labelsOnly || reach === "all" || isSecret(field) : false;
+  const isAllMasked = value
+    ? rules.labelsOnly || reach === "all" || isSecret(field) || holdsContact(field)
+    : false;
   return isAllMasked || spansIn(shown).length > 0;
 }
 
@@ -73,26 +90,39 @@ function holdsPrivate(field: Element, reach: Reach): boolean {
 function drawsContent(element: Element, tag: string): boolean {
   const box = element.getBoundingClientRect();
   if (box.bottom < 0 || box.top > innerHeight) return false;
-  const isPicture =
-    PICTURES.has(tag) ||
-    (element.childElementCount === 0 && getComputedStyle(element).backgroundImage.includes("url("));
+  const isPicture = PICTURES.has(tag) || getComputedStyle(element).backgroundImage.includes("url(");
   if (isPicture && Math.min(box.width, box.height) >= PICTURE_PX && !element.textContent.trim()) return true;
   return ["::before", "::after"].some((part) =>
     /^".*[\p{L}\p{N}]{3}/u.test(getComputedStyle(element, part).content),
   );
 }
 
-function boxesOf(run: Text[], spans: Span[]): DOMRect[] {
-  return spans.flatMap(([start, end]) => {
-    let offset = 0;
-    return run.flatMap((node) => {
-      const [from, to] = [Math.max(start - offset, 0), Math.min(end - offset, node.length)];
-      offset += node.length;
-      if (from >= to) return [];
-      const range = new Range();
-      range.setStart(node, from);
-      range.setEnd(node, to);
-      return [...range.getClientRects()];
-    });
+function privateBoxes(pieces: Piece[], spell: (piece: Piece) => [before: string, text: string]): DOMRect[] {
+  let whole = "";
+  const starts = pieces.map((piece) => {
+    const [before, text] = spell(piece);
+    whole += before + text;
+    return whole.length - text.length;
   });
+  let first = 0;
+  return spansIn(whole).flatMap(([start, end]) => {
+    while ((starts[first + 1] ?? end) <= start) first += 1;
+    const boxes: DOMRect[] = [];
+    for (let index = first; (starts[index] ?? end) < end; index++) {
+      const [piece, offset = 0] = [pieces[index], starts[index]];
+      if (piece)
+        boxes.push(
+          ...boxesOf(piece.node, Math.max(start - offset, 0), Math.min(end - offset, piece.node.length)),
+        );
+    }
+    return boxes;
+  });
+}
+
+function boxesOf(node: Text, from: number, to: number): DOMRect[] {
+  if (from >= to) return [];
+  const range = new Range();
+  range.setStart(node, from);
+  range.setEnd(node, to);
+  return [...range.getClientRects()];
 }

@@ -3,42 +3,65 @@ import type { Privacy } from "../../shared/messages";
 import { lineageOf } from "../page/tree";
 
 const LABELLED = /^(button|checkbox|link|menuitem.*|radio|switch|tab)$/;
+const NAVIGATION = "nav, [role=navigation], [role=menu], [role=menubar], [role=tablist]";
+const ITEM = "tr, li, article, [role=row], [role=listitem]";
 const FIELDS = /^(combobox|listbox|searchbox|slider|spinbutton|textbox)$/;
 
 /** Until the background has said otherwise, everything is private. */
-export const rules = { labelsOnly: true, contacts: true, selector: "" };
+export const rules = { labelsOnly: true, contacts: true, selector: "", parameters: [] as string[] };
+
+/** What the person pointed at stays masked when its selector has come to mean another element. */
+export const pointedAt = new WeakMap<Element, string>();
 
 /** Answers whether they are new. A selector that this browser cannot read masks everything. */
-export function applyRules({ labelsOnly, contacts, selectors }: Privacy): boolean {
+export function applyRules({ labelsOnly, contacts, selectors, parameters }: Privacy): boolean {
   const before = JSON.stringify(rules);
   const readable = selectors.filter((selector) => CSS.supports(`selector(:is(${selector}))`));
   Object.assign(rules, {
     labelsOnly: labelsOnly || readable.length < selectors.length,
     contacts,
+    parameters,
     selector: readable.join(", "),
   });
   return JSON.stringify(rules) !== before;
 }
 
-export const isSelected = (element: Element): boolean =>
-  rules.selector !== "" && element.matches(rules.selector);
+export function isSelected(element: Element): boolean {
+  const pointed = pointedAt.get(element);
+  return (
+    rules.selector !== "" &&
+    (element.matches(rules.selector) || (pointed !== undefined && rules.selector.includes(pointed)))
+  );
+}
+
+/** An editor's value, or a select's, is made of all that is in it. */
+export function holdsSelected(field: Element): boolean {
+  return rules.selector !== "" && [...field.querySelectorAll("*")].some(isSelected);
+}
 
 export function isMasked(element: Element): boolean {
   return rules.selector !== "" && [...lineageOf(element)].some(isSelected);
 }
 
-/** Whether a control's name is the app's wording. In a table or a list of results it is a record's. */
+/** Whether a control's name is the app's wording, and not a record's. */
 export function hasOwnLabel(control: Element, role: string | undefined): boolean {
-  const isListed =
-    control.closest("tbody, [role=row]") ||
-    (role === "link" && control.closest("li, article") && !control.closest("nav, [role=navigation]"));
-  if (isListed) return role === "button" && !control.matches("[aria-label], [aria-labelledby], [title]");
-  return LABELLED.test(role ?? "") || FIELDS.test(role ?? "");
+  if (!(LABELLED.test(role ?? "") || FIELDS.test(role ?? ""))) return false;
+  if (control.closest(NAVIGATION)) return true;
+  if (role === "link")
+    return /btn|button/.test(control.getAttribute("class") ?? "") && !control.closest(ITEM);
+  // A button that opens a list shows what was chosen there.
+  if (role === "button" && control.ariaHasPopup === "listbox") return false;
+  const item = control.closest(ITEM);
+  if (!item) return true;
+  // What the next item of the list says too is no record's.
+  const words = control.ariaLabel ?? control.textContent.trim();
+  const others =
+    (item.nextElementSibling ?? item.previousElementSibling)?.querySelectorAll(control.localName) ?? [];
+  return words !== "" && [...others].some((other) => (other.ariaLabel ?? other.textContent.trim()) === words);
 }
 
 /** Whether the text drawn in it is a label. What is drawn in a field is its value. */
 export function showsLabel(element: Element, role: string | undefined): boolean {
-  if (element instanceof HTMLLabelElement)
-    return element.control !== null && !element.closest("tbody, [role=row]");
+  if (element instanceof HTMLLabelElement) return element.control !== null && !element.closest(ITEM);
   return LABELLED.test(role ?? "") && hasOwnLabel(element, role);
 }
