@@ -3,6 +3,7 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
 
 import pytest
@@ -16,6 +17,7 @@ for name in list(os.environ):
 os.environ["STEPMARK_DATA_DIR"] = tempfile.mkdtemp(prefix="stepmark-tests-")
 # The tests start Stepmark dozens of times, and without bytecode each start takes three times as long.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 # It takes seconds a screenshot, so only its own tests turn it on.
 os.environ["STEPMARK_OCR"] = "off"
 os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"

@@ -17,7 +17,7 @@ from recorder.images import Picture, opened
 # Below this it is usually an icon that was taken for a letter.
 LEAST_SCORE = 0.8
 
-# One reading keeps every core busy.
+# Readings side by side would only slow each other.
 _one_at_a_time = threading.Lock()
 
 
@@ -78,4 +78,6 @@ def _engine() -> Any:
     from rapidocr import RapidOCR
 
     logging.getLogger("RapidOCR").propagate = False
-    return RapidOCR(params={"Global.log_level": "error", "Global.use_cls": False})
+    # Half of the cores, so that the server still answers.
+    threads = {"EngineConfig.onnxruntime.intra_op_num_threads": max((os.cpu_count() or 1) // 2, 1)}
+    return RapidOCR(params={"Global.log_level": "error", "Global.use_cls": False, **threads})
