@@ -7,7 +7,7 @@ import type {
   PanelRequest,
 } from "../shared/messages";
 import { originOf } from "../shared/origins";
-import { inOrder, within } from "../shared/timing";
+import { inOrder, sleep } from "../shared/timing";
 import { photograph, shootWhenAllowed } from "./camera";
 import { chooseServer, connect, isRevoked, portals } from "./connection";
 import { assignDuties, callEverywhere, dutyOf } from "./duties";
@@ -114,12 +114,23 @@ export async function fromPanel(request: PanelRequest): Promise<unknown> {
       return changeRecording(() => blur());
     case "discard":
       return changeRecording(discardRecording);
-    case "finalize": {
+    case "finalize":
       await changeRecording(finalizeRecording);
-      await within(FINALIZE_MS, outbox.wake());
-      const { finished, finalizing } = await currentStatus();
-      return finished && !finalizing && chrome.tabs.create({ url: finished });
-    }
+      return openWhenSent();
+  }
+}
+
+/** A request that fails is tried again, so the outbox may stop and start before it is empty. */
+async function openWhenSent(): Promise<void> {
+  for (
+    const deadline = Date.now() + FINALIZE_MS;
+    Date.now() < deadline && !state.recording;
+    await sleep(100)
+  ) {
+    const { finished, finalizing } = await currentStatus();
+    if (finalizing) continue;
+    if (finished) await chrome.tabs.create({ url: finished });
+    return;
   }
 }
 
