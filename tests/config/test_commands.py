@@ -1,7 +1,9 @@
+import io
 import json
 import socket
 import sqlite3
 import stat
+import zipfile
 from contextlib import closing
 
 import pytest
@@ -94,3 +96,16 @@ def test_doctor_says_what_is_missing_and_fails_only_for_what_is_broken(server, t
     assert "OCR is turned off" in server.run("doctor")
     done = Stepmark(tmp_path, REDIS_URL=f"redis://127.0.0.1:{free_port()}/0").attempt("doctor")
     assert (done.returncode, done.stderr.splitlines()[-1]) == (1, "CommandError: Broken: Queue.")
+
+
+def test_behind_a_proxy_it_answers_as_its_public_address(tmp_path):
+    public = "https://stepmark.example"
+    with Stepmark(tmp_path, STEPMARK_URL=public) as proxied:
+        cookies = {"stepmark_session": proxied.add_user("owner@example.com").session}
+        headers = {"Host": "stepmark.example", "X-Forwarded-Proto": "https"}
+        address = f"{proxied.url}/extension/stepmark-extension.zip"
+        extension = zipfile.ZipFile(
+            io.BytesIO(requests.get(address, headers=headers, cookies=cookies).content)
+        )
+        assert json.loads(extension.read("server.json")) == {"origin": public}
+        assert f"one-time link: {public}/welcome/" in proxied.process.output

@@ -14,8 +14,8 @@ from tests.support.builders import APP, control, create_ticket, did, page
 def clicks(letters):
     screens = [Screen(url=f"{APP}/{letter}") for letter in letters]
     return [
-        Action(did("click", None, now), now, then)
-        for now, then in zip(screens, [*screens[1:], None], strict=False)
+        Action(did("click", None, screen), screen, then)
+        for screen, then in zip(screens, [*screens[1:], None], strict=False)
     ]
 
 
