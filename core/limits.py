@@ -26,6 +26,8 @@ COORDINATE = 100_000_000
 INSTRUCTION_CHARS = 1000
 # Learning gives a step three conditions at most.
 STEP_CONDITIONS = 20
+# Older looks of a control. Each is tried in turn, and few teams run more than two versions of an app.
+TARGET_ALTERNATIVES = 5
 
 # One question to the model, retries included. A small local model needs 45 s for an image.
 MODEL_SECONDS = 60.0

@@ -1,6 +1,6 @@
 """Finds a recorded target on a live screen, or says that it cannot."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from core.documents import Document
@@ -10,6 +10,7 @@ from core.screen.signals import SIGNALS
 from core.screen.targets import Method, Target
 
 FOUND = 0.65
+FOUND_CAREFULLY = 0.7
 PLAUSIBLE = 0.5
 # How far the best candidate must be ahead of the next.
 LEAD = 0.05
@@ -35,9 +36,23 @@ class Resolution(Document):
     method: Method | None = None
     candidates: list[Candidate] = []
     reason: str
+    changes: list[str] = []
+    """How what was found differs from the target. Empty unless weaker evidence had to find it."""
 
 
-def find_element(target: Target, screen: Screen) -> Resolution:
+def find_element(
+    target: Target, screen: Screen, *, others: Sequence[Target] = (), careful: bool = False
+) -> Resolution:
+    """
+    `others` are the procedure's other targets on this page.
+
+    `careful` is for a step that changes or deletes data.
+    """
+    answers = [_find(each, screen, careful) for each in (target, *(target.alternatives or ()))]
+    return min(answers, key=lambda each: (each.status != "found", bool(each.changes), -each.confidence))
+
+
+def _find(target: Target, screen: Screen, careful: bool) -> Resolution:
     """Try each part of the bundle in turn. The first that finds the control answers."""
     live = [_in_document(element, screen.provenance) for element in screen.elements]
     doubt = Resolution(status="missing", reason=f"Nothing on the page looks like {called(target)}.")
@@ -56,7 +71,7 @@ def find_element(target: Target, screen: Screen) -> Resolution:
             rivals = [
                 each for each in candidates[1:] if scores[each.index][1].get("label", 0) >= SAME_LABEL
             ] or rivals
-        if best.confidence >= FOUND and not rivals:
+        if best.confidence >= (FOUND_CAREFULLY if careful else FOUND) and not rivals:
             agreed = ", ".join(name for name, score in scores[best.index][1].items() if score >= SAME_LABEL)
             return Resolution(
                 status="found",
@@ -66,6 +81,11 @@ def find_element(target: Target, screen: Screen) -> Resolution:
                 method=method,
                 candidates=candidates,
                 reason=f"Found {called(target)} by its {agreed}.",
+                changes=[
+                    f"Its {name} has changed."
+                    for name in ("label", "role", "identifier", "address", "dialog", "landmark")
+                    if scores[best.index][1].get(name, 1) < SAME_LABEL
+                ],
             )
         if doubt.status == "missing":
             alike = f"{len(rivals) + 1} controls look like" if rivals else "One control is only partly like"

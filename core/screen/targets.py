@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field
 
+from core import limits
 from core.documents import Document
 from core.screen.elements import MASK, Element, Text, Value
 from core.screen.geometry import Point, Provenance, Rect, centre, contains, gap, to_global, to_image
@@ -45,6 +46,8 @@ class Target(Document):
     """What it is drawn on, if it is no element of its own."""
     container: Container | None = None
     provenance: Provenance | None = None
+    alternatives: Annotated[list["Target"], Field(max_length=limits.TARGET_ALTERNATIVES)] | None = None
+    """What it was before its repairs, latest first, for people who are still on the old app."""
 
     @property
     def element(self) -> Element | None:

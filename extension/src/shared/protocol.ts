@@ -441,6 +441,10 @@ export interface Target {
   surface?: "canvas";
   container?: Container;
   provenance?: Provenance;
+  /**
+   * What it was before its repairs, latest first, for people who are still on the old app.
+   */
+  alternatives?: Target[];
 }
 export interface OcrAnchor {
   text: string;
