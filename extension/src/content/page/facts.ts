@@ -11,7 +11,7 @@ import { isControlRole, isDialogRole, isLandmarkRole } from "./roles";
 import { stateOf } from "./states";
 import { drawnChildren, parentOf } from "./tree";
 
-const NEARBY_CHARS = 80;
+export const NEARBY_CHARS = 80;
 const OF_THE_APP = /^(name|class|type)$/;
 const OF_THE_CONTENT = /^(id|href|alt|placeholder|title|data-(testid|test|test-id|cy|qa))$/;
 
@@ -57,12 +57,14 @@ export function factsOf(element: Element, sighting: Sighting): Found {
   const name = isDialogRole(role) ? setting.dialog : isHidden ? MASK : nameOf(element, role);
   const inView = isControl ? intersection(box, viewportRect()) : undefined;
   const attributes = element.getAttributeNames();
+  const attrs = attributesOf(element, attributes, isHidden);
+  const icon = isControl && !/[\p{L}\p{N}•]/u.test(name ?? "") && iconIn(face);
   const facts = {
     ref: refOf(element),
     tag: element.localName,
     role,
     name: name || undefined,
-    attrs: attributesOf(element, attributes, isHidden),
+    attrs: icon ? { ...attrs, icon } : attrs,
     nearby: (isControl && ((!name && wordsAround(face)) || section)) || undefined,
     xpath: xpath.slice(-1000),
     shadow_path: setting.shadowPath,
@@ -87,6 +89,14 @@ function attributesOf(element: Element, names: string[], isHidden: boolean): Fac
     kept[name] = name === "href" ? maskUrl(value) : tidy(value);
   }
   return kept;
+}
+
+/** What the page's code calls the picture on a control that has no words. */
+function iconIn(face: Element): string {
+  const picture = face.firstElementChild && face.querySelector("[data-icon], svg, i[class], [class*=icon]");
+  if (!picture) return "";
+  const symbol = picture.querySelector("use")?.href.baseVal.split("#")[1];
+  return tidy(picture.getAttribute("data-icon") || symbol || picture.getAttribute("class") || "", NEARBY_CHARS);
 }
 
 /** What a table's row is about, worked out once and only if it has controls. */

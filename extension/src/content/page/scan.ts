@@ -6,6 +6,7 @@ import { type Found, factsOf, type Setting, settingWithin } from "./facts";
 import { forgetLabels, labelsOf } from "./labels";
 import { plainName, textOf, tidy } from "./names";
 import { isNotice, reportsFailure } from "./notices";
+import { tellTwinsApart } from "./records";
 import { hasHand, invitesPointer, isControlRole, isDialogRole, roleOf, standIns } from "./roles";
 import { isRendered, lineageOf, placeOf, shadowOf } from "./tree";
 
@@ -30,6 +31,7 @@ export class Survey {
     gatherSecrets();
     this.soughtTags = new Set(sought.map(({ tag }) => tag));
     this.visitChildren(document, "", {}, false);
+    tellTwinsApart(this.found.values());
   }
 
   /** The facts of any element, whether or not the walk took note of it. */
