@@ -1,4 +1,8 @@
-"""Apps that we did not write. Each is installed by name into .cache/apps, and started with no data."""
+"""Apps that we did not write. Each is installed by name into .cache/apps, and started with no data.
+
+Each comes in an old and a new version. Give both the same `port`, one after the other, to upgrade a site.
+A Django app's `seed` is a Python file that adds data before the app starts.
+"""
 
 import json
 import os
@@ -12,6 +16,16 @@ from tests.support.processes import ROOT, Process, answers, free_port, on_path, 
 
 UV = Path(sys.executable).with_name("uv")
 PASSWORD = "admin"
+# Older apps import pkg_resources, which later versions of setuptools lack.
+PKG_RESOURCES = "setuptools<80"
+DJANGO_ADMIN = {
+    "3.2": ["django==3.2.*"],
+    "5.2": ["django==5.2.*"],
+    "unfold": ["django-unfold", "django==5.2.*"],
+}
+WAGTAIL = {"2.16": ["wagtail==2.16.*", PKG_RESOURCES], "7": ["wagtail==7.*"]}
+NOTEBOOK = {"6.5": ["notebook==6.5.*", PKG_RESOURCES], "7": ["notebook==7.*"]}
+NODE_RED = {"1.3": "node-red@1.3.7", "4": "node-red@4"}
 
 
 def installed(package, install):
@@ -24,10 +38,10 @@ def installed(package, install):
     return folder
 
 
-def from_pypi(package):
+def from_pypi(package, *companions):
     def install(folder):
         run(UV, "venv", "--clear", "--python", sys.executable, folder)
-        run(UV, "pip", "install", "--python", folder, package)
+        run(UV, "pip", "install", "--python", folder, package, *companions)
 
     return installed(package, install) / "bin"
 
@@ -40,8 +54,18 @@ def started(command, folder, url, **environment):
 
 
 @contextmanager
-def wagtail(folder):
-    programs, port = from_pypi("wagtail==7.*"), free_port()
+def django_admin(folder, version="5.2", port=None, seed=None):
+    """The version "unfold" is 5.2 in the skin of django-unfold."""
+    programs, port = from_pypi(*DJANGO_ADMIN[version]), port or free_port()
+    command = [programs / "python", "-P", Path(__file__).with_name("django_admin.py"), port]
+    command += [folder / "admin.sqlite3", "unfold" if version == "unfold" else "stock", *filter(None, [seed])]
+    with started(command, folder, f"http://127.0.0.1:{port}/admin/") as url:
+        yield url
+
+
+@contextmanager
+def wagtail(folder, version="7", port=None, seed=None):
+    programs, port = from_pypi(*WAGTAIL[version]), port or free_port()
     run(programs / "wagtail", "start", "website", folder)
     with (folder / "website/settings/dev.py").open("a") as settings:
         settings.write("WAGTAIL_ENABLE_UPDATE_CHECK = False\nWAGTAIL_GRAVATAR_PROVIDER_URL = None\n")
@@ -50,6 +74,7 @@ def wagtail(folder):
     for command in (
         ["migrate"],
         ["createsuperuser", "--noinput", "--username=admin", "--email=admin@example.com"],
+        *([["shell", "--command", f"import runpy; runpy.run_path({str(seed)!r})"]] if seed else []),
     ):
         run(*manage, *command, cwd=folder, env=os.environ | environment)
     with started(
@@ -59,29 +84,24 @@ def wagtail(folder):
 
 
 @contextmanager
-def notebook(folder):
-    programs, port = from_pypi("notebook==7.*"), free_port()
-    (folder / "work").mkdir()
-    command = [
-        programs / "jupyter-notebook",
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        f"--port={port}",
-    ]
-    command += [
-        f"--IdentityProvider.token={PASSWORD}",
-        f"--ServerApp.root_dir={folder / 'work'}",
-        "--LabApp.news_url=None",
-    ]
-    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+def notebook(folder, version="7", port=None):
+    programs, port = from_pypi(*NOTEBOOK[version]), port or free_port()
+    (folder / "work").mkdir(exist_ok=True)
+    command = [programs / "jupyter-notebook", "--no-browser", "--allow-root"]
+    command += ["--ip=127.0.0.1", f"--port={port}"]
+    if version == "6.5":
+        command += [f"--NotebookApp.token={PASSWORD}", f"--NotebookApp.notebook_dir={folder / 'work'}"]
+    else:
+        command += [f"--IdentityProvider.token={PASSWORD}", f"--ServerApp.root_dir={folder / 'work'}"]
+        command += ["--LabApp.news_url=None"]
+        command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
     with started(command, folder, f"http://127.0.0.1:{port}/tree", HOME=str(folder)) as url:
         yield url
 
 
 @contextmanager
-def node_red(folder):
-    package, port = "node-red@4", free_port()
+def node_red(folder, version="4", port=None):
+    package, port = NODE_RED[version], port or free_port()
     home = installed(package, lambda into: run(on_path("npm", "npm"), "install", "--prefix", into, package))
     settings = {
         "uiHost": "127.0.0.1",
@@ -104,7 +124,7 @@ def node_red(folder):
 
 def sign_in_to_wagtail(page, url):
     page.goto(url)
-    page.get_by_label("Username").fill("admin")
-    page.get_by_label("Password").fill(PASSWORD)
+    page.locator("#id_username").fill("admin")
+    page.locator("#id_password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
     page.wait_for_url(url)

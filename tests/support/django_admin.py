@@ -1,5 +1,6 @@
-"""A stock Django admin, as a one-file project: `python django_admin.py PORT DATABASE`."""
+"""A Django admin, as a one-file project: `python django_admin.py PORT DATABASE [SKIN [SEED]]`."""
 
+import runpy
 import sys
 
 import django
@@ -10,7 +11,29 @@ APPS = ["admin", "auth", "contenttypes", "sessions", "messages", "staticfiles"]
 urlpatterns = []
 
 
-def main(port, database):
+def dress_in_unfold():
+    """As django-unfold's manual says to, for users and groups."""
+    from django.contrib import admin
+    from django.contrib.auth.admin import GroupAdmin, UserAdmin
+    from django.contrib.auth.models import Group, User
+    from unfold import forms
+    from unfold.admin import ModelAdmin
+
+    admin.site.unregister([User, Group])
+
+    @admin.register(User)
+    class Users(UserAdmin, ModelAdmin):
+        form = forms.UserChangeForm
+        add_form = forms.UserCreationForm
+        change_password_form = forms.AdminPasswordChangeForm
+
+    @admin.register(Group)
+    class Groups(GroupAdmin, ModelAdmin):
+        pass
+
+
+def main(port, database, skin="stock", seed=None):
+    skins = ["unfold"] if skin == "unfold" else []
     processors = ["template.context_processors.request", "contrib.auth.context_processors.auth"]
     processors.append("contrib.messages.context_processors.messages")
     settings.configure(
@@ -19,7 +42,7 @@ def main(port, database):
         ROOT_URLCONF=__name__,
         STATIC_URL="/static/",
         DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": database}},
-        INSTALLED_APPS=[f"django.contrib.{name}" for name in APPS],
+        INSTALLED_APPS=skins + [f"django.contrib.{name}" for name in APPS],
         PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"],
         MIDDLEWARE=[
             "django.contrib.sessions.middleware.SessionMiddleware",
@@ -40,10 +63,14 @@ def main(port, database):
     from django.contrib.auth.models import Group, User
     from django.urls import path
 
+    if skins:
+        dress_in_unfold()
     urlpatterns.append(path("admin/", admin.site.urls))
     call_command("migrate", verbosity=0)
     User.objects.create_superuser("admin", password="admin")
     Group.objects.bulk_create(Group(name=name) for name in ("Billing", "Helpdesk", "Sales"))
+    if seed:
+        runpy.run_path(seed)
     call_command("runserver", f"127.0.0.1:{port}", use_reloader=False)
 
 
