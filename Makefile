@@ -8,7 +8,7 @@ TYPESCRIPT = $(BIN)/python -m core.protocol.schema \
 	| $(NODE_BIN)/json2ts --no-additionalProperties --style.printWidth=110 \
 	--bannerComment '// Generated from core/protocol by `make protocol`. Do not edit.'
 
-.PHONY: run demo test bench check build format protocol lock wheel screenshots
+.PHONY: run demo test bench check build format protocol lock wheel screenshots weights
 
 run: .venv/.run build
 	$(BIN)/stepmark serve $(ARGS)
@@ -58,6 +58,10 @@ wheel: $(BIN)/uv
 
 screenshots: .venv/.dev build
 	$(BIN)/pytest tests/browser/screenshots.py
+
+weights: .venv/.dev build
+	@.ci/programs chromium
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --capture=no --quiet tests/training/train.py
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' \

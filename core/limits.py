@@ -28,6 +28,8 @@ INSTRUCTION_CHARS = 1000
 STEP_CONDITIONS = 20
 # Older looks of a control. Each is tried in turn, and few teams run more than two versions of an app.
 TARGET_ALTERNATIVES = 5
+# Each is compared with the candidates, and beyond the closest few none would be mistaken for the target.
+TARGET_LOOKALIKES = 4
 
 # One question to the model, retries included. A small local model needs 45 s for an image.
 MODEL_SECONDS = 60.0

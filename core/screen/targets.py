@@ -46,6 +46,8 @@ class Target(Document):
     """What it is drawn on, if it is no element of its own."""
     container: Container | None = None
     provenance: Provenance | None = None
+    lookalikes: Annotated[list[Element], Field(max_length=limits.TARGET_LOOKALIKES)] | None = None
+    """The controls beside it in the recording that it is most easily mistaken for."""
     alternatives: Annotated[list["Target"], Field(max_length=limits.TARGET_ALTERNATIVES)] | None = None
     """What it was before its repairs, latest first, for people who are still on the old app."""
 

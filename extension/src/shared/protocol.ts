@@ -442,6 +442,10 @@ export interface Target {
   container?: Container;
   provenance?: Provenance;
   /**
+   * The controls beside it in the recording that it is most easily mistaken for.
+   */
+  lookalikes?: Element[];
+  /**
    * What it was before its repairs, latest first, for people who are still on the old app.
    */
   alternatives?: Target[];

@@ -96,7 +96,10 @@ function iconIn(face: Element): string {
   const picture = face.firstElementChild && face.querySelector("[data-icon], svg, i[class], [class*=icon]");
   if (!picture) return "";
   const symbol = picture.querySelector("use")?.href.baseVal.split("#")[1];
-  return tidy(picture.getAttribute("data-icon") || symbol || picture.getAttribute("class") || "", NEARBY_CHARS);
+  return tidy(
+    picture.getAttribute("data-icon") || symbol || picture.getAttribute("class") || "",
+    NEARBY_CHARS,
+  );
 }
 
 /** What a table's row is about, worked out once and only if it has controls. */

@@ -1,0 +1,13 @@
+"""
+One pure function that finds a recorded control again. docs/resolver.md says how, and how well.
+
+stages      which part of the bundle is tried on which elements
+shortlist   the few elements that deserve a close look; wrappers joins those that are one control
+signals     how alike two elements are; weighing turns that into odds, and ranking into chances
+objections  differences that rule a candidate out; meaning and vocabulary read the labels
+"""
+
+from core.screen.resolver.answers import Candidate, Resolution, Status, called
+from core.screen.resolver.search import changes_data, find_element
+
+__all__ = ["Candidate", "Resolution", "Status", "called", "changes_data", "find_element"]

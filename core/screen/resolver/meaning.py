@@ -1,0 +1,123 @@
+"""Whether two labels name the same thing. Spelling cannot tell: "Log in" is closer to "Log out" than to "Sign in"."""
+
+from enum import IntEnum
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from core.screen.resolver.vocabulary import (
+    ACTIONS,
+    CHANGING,
+    KIN,
+    NEGATING_PREFIXES,
+    OPPOSITES,
+    terms_of,
+    words_of,
+)
+
+# Beyond this, text is a paragraph and no label.
+LABEL_CHARS = 120
+_LOOKING = frozenset({"=show", "=open", "=search"})
+
+
+class Relation(IntEnum):
+    """How one label stands to another, the closest last."""
+
+    OPPOSITE = 0
+    """Publish, Unpublish; Save, Don't save."""
+    WIDER = 1
+    """Delete, Delete all. Either way round."""
+    OTHER_ACTION = 2
+    """Save, Archive."""
+    UNRELATED = 3
+    OTHER_OBJECT = 4
+    """Add user, Add group."""
+    DOES_MORE = 5
+    """Save, Save and close. Either way round."""
+    KIN = 6
+    """Save, Apply."""
+    LONGER = 7
+    """Add, Add user. Either way round."""
+    SYNONYM = 8
+    """Log out, Sign out; Save, Save changes."""
+    RENUMBERED = 9
+    """Inbox (3), Inbox (12)."""
+    SAME = 10
+
+
+class Wording(NamedTuple):
+    letters: str
+    """Without case, accents, spaces or punctuation."""
+    words: tuple[str, ...]
+    numbers: tuple[str, ...]
+    terms: tuple[str, ...]
+    """In order, without repeats or numbers."""
+    meant: frozenset[str]
+
+
+@lru_cache(maxsize=50_000)
+def wording_of(text: str) -> Wording:
+    parts = words_of(text[:LABEL_CHARS])
+    words = [each for each in parts if not each.isdecimal()]
+    numbers = tuple(each for each in parts if each.isdecimal())
+    terms = tuple(dict.fromkeys(terms_of(words) or words))
+    return Wording("".join(parts) or text.strip(), tuple(words), numbers, terms, frozenset(terms))
+
+
+def relate(old: Wording, new: Wording) -> Relation:
+    if old.letters == new.letters:
+        return Relation.SAME
+    if not (old.words and new.words):
+        return Relation.UNRELATED
+    if old.words == new.words:
+        return Relation.RENUMBERED
+    shared, lost, gained = old.meant & new.meant, old.meant - new.meant, new.meant - old.meant
+    if not lost and not gained:
+        # "English to German" is not "German to English".
+        same_order = [t for t in old.terms if t[0] != "="] == [t for t in new.terms if t[0] != "="]
+        return Relation.SYNONYM if same_order else Relation.OTHER_OBJECT
+    if _are_opposite(old, new, shared):
+        return Relation.OPPOSITE
+    if (lost | gained) & {"=everything", "=for_good"} and shared & ACTIONS - _LOOKING:
+        return Relation.WIDER
+    if not lost or not gained:
+        return Relation.DOES_MORE if _does_more(shared, lost | gained) else Relation.LONGER
+    if len(lost) == len(gained) == 1 and (*lost, *gained) in KIN:
+        return Relation.KIN
+    if act_differently(old.meant, new.meant):
+        return Relation.OTHER_ACTION
+    return Relation.OTHER_OBJECT if shared else Relation.UNRELATED
+
+
+def act_differently(old: frozenset[str], new: frozenset[str]) -> bool:
+    """Whether each names an action that the other does not, and mixing them up would change data."""
+    before, after = old & ACTIONS, new & ACTIONS
+    if not (before and after) or before & after or not KIN.isdisjoint(product(before, after)):
+        return False
+    return bool((before | after) & CHANGING) or not OPPOSITES.isdisjoint(product(before, after))
+
+
+def _are_opposite(old: Wording, new: Wording, shared: frozenset[str]) -> bool:
+    lost, gained = old.meant - shared, new.meant - shared
+    if not OPPOSITES.isdisjoint(product(lost, gained)) and (shared or len(lost) + len(gained) <= 3):
+        return True
+    # Chinese and Arabic say "unsubscribe" as "cancel subscribe".
+    if shared and (lost | gained) & {"=not", "=no", "=cancel", "=stop", "=undo"} and not (lost and gained):
+        return True
+    return (bool(shared) and "=not" in lost | gained) or _negates(old, new) or _negates(new, old)
+
+
+def _negates(one: Wording, other: Wording) -> bool:
+    for word in one.words:
+        if word.startswith(NEGATING_PREFIXES) and word not in other.words:
+            roots = [word.removeprefix(prefix) for prefix in NEGATING_PREFIXES]
+            if any(len(root) > 2 and root in other.words and root not in one.words for root in roots):
+                return True
+    return False
+
+
+def _does_more(shared: frozenset[str], extra: frozenset[str]) -> bool:
+    if "=also" in extra and shared & ACTIONS:
+        return True
+    is_another = bool(extra & CHANGING) and KIN.isdisjoint(product(shared, extra))
+    return is_another and not shared & {"=yes", "=confirm"} and not extra <= {"=yes", "=confirm"}

@@ -1,0 +1,159 @@
+"""
+Differences that no amount of likeness outweighs, since a control's neighbour shares nearly everything else.
+
+These are rules and not weights: they are rare in any training data, and they are where the harm is.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from core.screen.resolver import signals
+from core.screen.resolver.meaning import Relation, Wording, act_differently, relate, wording_of
+from core.screen.resolver.signals import Pair
+from core.screen.resolver.traits import Traits
+from core.screen.resolver.vocabulary import ACTIONS, CHANGING, ON_A_RECORD
+
+_QUOTED = re.compile(r"[“„«「\"][^“”«»「」\"]*[”“»」\"]|(?<!\w)['‘].*['’](?!\w)")
+_COUNT = re.compile(r"[(\[（]\s*\d|\d\+?\s*[^\W\d]")
+
+
+class Objection(NamedTuple):
+    reason: str
+    is_final: bool = True
+    """Otherwise it may be the control, but only a person can say so."""
+
+
+class Case(NamedTuple):
+    pair: Pair
+    twins: Sequence[Traits]
+    """The other controls on the screen that have this one's label."""
+    is_identified: bool
+    """It alone has the target's id, name, test id or address."""
+    careful: bool
+
+
+def what_it_says(case: Case) -> Objection | None:
+    match case.pair.relation:
+        case Relation.OPPOSITE:
+            return Objection("It says the opposite.")
+        case Relation.WIDER:
+            return Objection("It reaches further, or less far.")
+        case Relation.OTHER_ACTION:
+            return Objection("It does something else.")
+        case Relation.DOES_MORE:
+            return Objection("It does more, or less.", is_final=False)
+        case Relation.UNRELATED | Relation.OTHER_OBJECT if case.careful:
+            return Objection("It has another label.", is_final=False)
+    return None
+
+
+def what_it_shows(case: Case) -> Objection | None:
+    old, new = case.pair.old, case.pair.new
+    before, after = (each.label.meant if each.label else each.icon for each in (old, new))
+    if not case.pair.labels and act_differently(before, after):
+        return Objection("Its icon stands for something else.")
+    return None
+
+
+def what_it_is(case: Case) -> Objection | None:
+    old, new = case.pair.old, case.pair.new
+    kinds = {old.kind, new.kind}
+    if len(kinds) == 1 or "" in kinds:
+        return None
+    if "text" in kinds:
+        return Objection("One is a control and the other is not.") if old.role and new.role else None
+    return Objection("It is another kind of control.") if "field" in kinds and "choice" not in kinds else None
+
+
+def its_number(case: Case) -> Objection | None:
+    """A number may be a counter. Among "Invoice 1" and "Invoice 2" it is what tells them apart."""
+    pair = case.pair
+    if not pair.labels or (pair.relation or 0) < Relation.KIN or pair.relation == Relation.SAME:
+        return None
+    old, new = pair.labels
+    if not (old.numbers and new.numbers) or set(old.numbers) & set(new.numbers) == set(old.numbers):
+        return None
+    if case.is_identified and signals.address(pair) in (None, 1):
+        return None
+    if any(twin.label and twin.label.numbers != new.numbers for twin in case.twins):
+        return Objection("It has another number.")
+    is_a_count = _COUNT.search(pair.old.element.label) or len(old.numbers[0]) < 3
+    if is_a_count and "#" not in pair.old.element.label and signals.address(pair) != 0.5:
+        return None
+    return Objection("It has another number.", is_final=False)
+
+
+def its_row(case: Case) -> Objection | None:
+    old, new = case.pair.old.row, case.pair.new.row
+    if not (old and new and old.letters and new.letters) or old.letters == new.letters:
+        return None
+    is_reworded = relate(old, new) >= Relation.LONGER and set(old.numbers) <= set(new.numbers)
+    if case.is_identified and (is_reworded or signals.address(case.pair) == 1):
+        return None
+    return Objection("It is in another row.", is_final=not is_reworded)
+
+
+def its_record(case: Case) -> Objection | None:
+    """A list need not be a table. Then only the words around a control say whose it is."""
+    old, new = case.pair.old, case.pair.new
+    if (old.row and new.row) or signals.address(case.pair) == 1:
+        return None
+    twins = [twin for twin in case.twins if twin.template == new.template]
+    if twins and signals.address(case.pair) == 0.5:
+        return Objection("It leads to another record.")
+    said = old.label.meant if old.label else old.icon & ON_A_RECORD
+    fits_any_record = bool(said & ON_A_RECORD) and len(said) <= 2
+    is_listed = twins or (fits_any_record and (old.is_in_a_list or (case.careful and not old.xpath)))
+    if not is_listed or (old.role, old.tag) != (new.role, new.tag) or old.dialog != new.dialog:
+        return None
+    usual = new.nearby.intersection(*(twin.nearby for twin in twins)) if twins else frozenset()
+    before, after = (each.nearby - usual - said for each in (old, new))
+    if not (before and after) or (case.is_identified and not old.is_in_a_list):
+        return None
+    ids = [{term for term in each if term.isdecimal() and len(term) > 2} for each in (before, after)]
+    if (all(ids) and ids[0].isdisjoint(ids[1])) or len(before & after) <= min(len(before), len(after)) / 2:
+        return Objection("The text around it is about something else.", is_final=False)
+    return None
+
+
+def its_dialog(case: Case) -> Objection | None:
+    old, new = case.pair.old, case.pair.new
+    if old.dialog and new.dialog and old.dialog.letters and new.dialog.letters:
+        relation = relate(_subject(old), _subject(new))
+        if relation >= Relation.KIN or (
+            case.is_identified and relation >= Relation.UNRELATED and not case.careful
+        ):
+            return None
+        return Objection("It is in another dialog.", is_final=relation < Relation.OTHER_OBJECT)
+    if old.label and not old.label.meant <= ACTIONS | {"=yes", "=no"}:
+        return None
+    if old.dialog and not new.dialog and not case.is_identified:
+        return Objection("It is not in a dialog.", is_final=False)
+    is_an_answer = old.label and old.label.meant <= {"=yes", "=confirm", "=next", "=submit"}
+    if is_an_answer and act_differently(old.nearby & CHANGING, new.nearby & CHANGING):
+        return Objection("It answers another question.", is_final=False)
+    return None
+
+
+def _subject(element: Traits) -> Wording:
+    """A dialog's title without the record in it: Delete “Alice”?"""
+    assert element.dialog is not None
+    title = element.element.dialog
+    return wording_of(_QUOTED.sub("", title) or title) if title else element.dialog
+
+
+OBJECTIONS: tuple[Callable[[Case], Objection | None], ...] = (
+    what_it_says,
+    what_it_shows,
+    what_it_is,
+    its_number,
+    its_row,
+    its_record,
+    its_dialog,
+)
+
+
+def objection_to(case: Case) -> Objection | None:
+    raised = [found for objection in OBJECTIONS if (found := objection(case))]
+    return max(raised, key=lambda each: each.is_final, default=None)

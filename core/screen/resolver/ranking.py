@@ -1,0 +1,94 @@
+"""How likely each control on a screen is to be one recorded element."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.screen.elements import Element
+from core.screen.geometry import Provenance
+from core.screen.resolver.objections import Objection
+from core.screen.resolver.shortlist import shortlist
+from core.screen.resolver.signals import Pair
+from core.screen.resolver.traits import Traits
+from core.screen.resolver.weighing import Comparison
+from core.screen.resolver.wrappers import group
+
+CANDIDATES = 5
+
+
+@dataclass(frozen=True)
+class Match:
+    index: int
+    pair: Pair
+    chance: float
+    agreements: list[str]
+    objection: Objection | None
+
+
+def compare(
+    target: Traits, elements: Sequence[Element], provenance: Provenance | None
+) -> tuple[list[int], Comparison]:
+    """The controls on the shortlist: where each is among the elements, and how it compares."""
+    live = {Traits(elements[index], provenance): index for index in shortlist(target, elements, provenance)}
+    comparison = Comparison(target, group(list(live)))
+    return [live[pair.new] for pair in comparison.pairs], comparison
+
+
+def rank(
+    target: Traits,
+    elements: Sequence[Element],
+    provenance: Provenance | None,
+    *,
+    rivals: Sequence[Traits],
+    careful: bool,
+) -> list[Match]:
+    """Best first. Their chances and that of "none of them" add up to 1."""
+    if not elements:
+        return []
+    indices, comparison = compare(target, elements, provenance)
+    odds, objections = _admitted(comparison, careful)
+    for rival in rivals if odds else ():
+        theirs, _ = _admitted(Comparison(rival, [comparison.controls[at] for at in odds]), careful=False)
+        total = 1 + sum(theirs.values())
+        for place, at in enumerate(odds):
+            taken = theirs.get(place, 0) / total
+            odds[at] *= 1 - taken
+            if taken > 0.9 and odds[at] < 1:
+                objections.setdefault(
+                    at, Objection("It is another control that was recorded.", is_final=False)
+                )
+    _pool_equal_links(odds, comparison.pairs, objections)
+    total = 1 + sum(odds.values())
+    return [
+        Match(
+            indices[at], comparison.pairs[at], odds[at] / total, comparison.agreements(at), objections.get(at)
+        )
+        for at in sorted(odds, key=odds.__getitem__, reverse=True)[:CANDIDATES]
+    ]
+
+
+def _admitted(comparison: Comparison, careful: bool) -> tuple[dict[int, float], dict[int, Objection]]:
+    """The odds of the controls that are not ruled out, and the doubts about them."""
+    odds: dict[int, float] = {}
+    objections = {}
+    for at, log_odds in sorted(enumerate(comparison.log_odds()), key=lambda each: -each[1]):
+        if len(odds) >= CANDIDATES and log_odds < -2:
+            break
+        objection = comparison.objection(at, careful)
+        if objection is None:
+            odds[at] = math.exp(log_odds)
+        elif not objection.is_final:
+            # A doubt keeps the odds below even, and the doubted in their order.
+            odds[at], objections[at] = 1 / (1 + math.exp(-log_odds / 2)) ** 2, objection
+    return odds, objections
+
+
+def _pool_equal_links(odds: dict[int, float], pairs: list[Pair], objections: dict[int, Objection]) -> None:
+    """Two links with one label and one address are no reason to ask, since either will do."""
+    likeliest: dict[object, int] = {}
+    for at in sorted(odds, key=odds.__getitem__, reverse=True):
+        link = pairs[at].new
+        if link.address and link.label and at not in objections:
+            first = likeliest.setdefault((link.address, link.label.letters, link.row, link.dialog), at)
+            if first != at:
+                odds[first] += odds.pop(at)

@@ -1,0 +1,152 @@
+"""Finds a recorded target on a live screen, or says that it cannot."""
+
+from collections.abc import Iterator, Sequence
+
+from core.screen.elements import Element, Screen
+from core.screen.resolver import signals
+from core.screen.resolver.answers import PLAUSIBLE, SURE, SURE_OF_A_CHANGE, Candidate, Resolution, called
+from core.screen.resolver.drift import changes_in
+from core.screen.resolver.meaning import Relation
+from core.screen.resolver.ranking import CANDIDATES, Match, rank
+from core.screen.resolver.shapes import rank_shapes
+from core.screen.resolver.signals import Pair
+from core.screen.resolver.stages import stages_of
+from core.screen.resolver.traits import Traits
+from core.screen.resolver.vocabulary import CHANGING
+from core.screen.targets import Method, Target
+
+# Not worth offering to a person beside a likelier one.
+NEGLIGIBLE = 0.03
+_OF_THE_DOM = {
+    signals.SIGNALS[each]
+    for each in (
+        signals.identifier,
+        signals.field_name,
+        signals.test_id,
+        signals.address,
+        signals.style,
+        signals.selector,
+    )
+}
+
+
+def find_element(
+    target: Target, screen: Screen, *, others: Sequence[Target] = (), careful: bool = False
+) -> Resolution:
+    """
+    `others` are targets that are known to be on this page too. What is clearly one of them is not this one.
+
+    `careful` is for a step that changes data. A label such as "Delete" says so by itself.
+    """
+    careful = careful or changes_data(target)
+    answers = []
+    for look in (target, *(target.alternatives or ())):
+        answers.append(answer := _first_found(look, screen, others, careful))
+        if answer.status == "found" and not answer.changes:
+            return answer
+    found = sorted((each for each in answers if each.status == "found"), key=lambda each: -each.confidence)
+    firsts = {each.index: each.candidates[0] for each in reversed(found)}
+    if len(firsts) > 1:
+        shared = [each.but(confidence=round(each.confidence / len(firsts), 3)) for each in firsts.values()]
+        return _answer(
+            target, screen, found[0].method, sorted(shared, key=lambda each: -each.confidence), careful
+        )
+    return found[0] if found else _most_hopeful(answers)
+
+
+def changes_data(target: Target) -> bool:
+    """Whether its own words or its icon say that using it saves, sends or deletes something."""
+    element = target.element or (target.ocr and Element(name=target.ocr.text))
+    if not element:
+        return False
+    traits = Traits(element, None)
+    said = traits.label.meant if traits.label else traits.icon
+    return traits.kind not in ("field", "choice", "text") and len(said) <= 6 and not said.isdisjoint(CHANGING)
+
+
+def _first_found(target: Target, screen: Screen, others: Sequence[Target], careful: bool) -> Resolution:
+    answers = []
+    for answer in _attempts(target, screen, others, careful):
+        if answer.status == "found":
+            return answer
+        answers.append(answer)
+    return _most_hopeful(answers) if answers else _answer(target, screen, None, [], careful)
+
+
+def _most_hopeful(answers: list[Resolution]) -> Resolution:
+    return min(answers, key=lambda each: (each.status == "missing", not each.candidates))
+
+
+def _attempts(
+    target: Target, screen: Screen, others: Sequence[Target], careful: bool
+) -> Iterator[Resolution]:
+    for method, recorded, indices in stages_of(target, screen.elements):
+        traits = Traits(recorded, target.provenance, target.lookalikes)
+        is_all = len(indices) == len(screen.elements)
+        elements = screen.elements if is_all else [screen.elements[index] for index in indices]
+        rivals = [] if method == "ocr" else _rivals(traits, target, others)
+        matches = rank(traits, elements, screen.provenance, rivals=rivals, careful=careful)
+        candidates = [
+            Candidate(index=indices[each.index], confidence=round(each.chance, 3), reason=_reason(each))
+            for each in matches
+        ]
+        if method == "dom" and target.a11y and matches and _OF_THE_DOM.isdisjoint(matches[0].agreements):
+            method = "a11y"
+        answer = _answer(target, screen, method, candidates, careful)
+        if answer.status == "found" and method != "ocr":
+            answer = answer.but(changes=changes_in(matches[0].pair))
+        yield answer
+    if target.vision:
+        shapes = rank_shapes(target, screen.elements, screen.provenance)
+        yield _answer(target, screen, "vision", shapes[:CANDIDATES], careful)
+
+
+def _rivals(own: Traits, target: Target, others: Sequence[Target]) -> list[Traits]:
+    """A procedure may use one control twice, so another target is a rival only if it plainly is another."""
+    recorded = [Traits(each.element, each.provenance) for each in others if each.element]
+    distinct = [each for each in recorded if _are_distinct(Pair(own, each))]
+    return [Traits(each, target.provenance) for each in target.lookalikes or ()] + distinct
+
+
+def _are_distinct(pair: Pair) -> bool:
+    names = [signals.identifier(pair), signals.field_name(pair), signals.test_id(pair)]
+    if 1 in names and 0 not in names:
+        return False
+    return 0 in names or pair.is_at_least(Relation.RENUMBERED) == 0 or signals.dialog(pair) == 0
+
+
+def _answer(
+    target: Target, screen: Screen, method: Method | None, candidates: list[Candidate], careful: bool
+) -> Resolution:
+    name, confidence = called(target), candidates[0].confidence if candidates else 0
+    if confidence >= (SURE_OF_A_CHANGE if careful else SURE):
+        best = candidates[0]
+        return Resolution(
+            status="found",
+            index=best.index,
+            rect_px=screen.elements[best.index].rect_px,
+            confidence=confidence,
+            method=method,
+            candidates=candidates,
+            reason=f"Found {name}. {best.reason}",
+        )
+    if sum(each.confidence for each in candidates) < PLAUSIBLE:
+        reason = f"Nothing on the page looks like {name}."
+        return Resolution(status="missing", confidence=confidence, candidates=candidates, reason=reason)
+    likely = [each for each in candidates if each.confidence >= NEGLIGIBLE]
+    reason = (
+        f"{len(likely)} controls look like {name}." if likely[1:] else f"One control is partly like {name}."
+    )
+    return Resolution(
+        status="ambiguous", confidence=confidence, method=method, candidates=likely, reason=reason
+    )
+
+
+def _reason(match: Match) -> str:
+    *most, last = match.agreements or [""]
+    same = (
+        f"It has the same {', '.join(most)}{' and ' if most else ''}{last}."
+        if last
+        else "It is loosely alike."
+    )
+    return f"{same} {match.objection.reason}" if match.objection else same

@@ -1,0 +1,153 @@
+"""An element as the signals read it: normalised, and without what a build or a page load makes up."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+from urllib.parse import parse_qsl, urlsplit
+
+from core.screen.elements import DIALOG_ROLES, MASK, MESSAGE_ROLES, Element
+from core.screen.geometry import Provenance, Rect, to_document
+from core.screen.resolver.meaning import Wording, wording_of
+from core.screen.resolver.vocabulary import terms_of, words_of
+from core.screen.urls import is_id
+
+Kind = Literal["press", "field", "choice", "toggle", "text", ""]
+
+TEST_IDS = ("data-testid", "data-test", "data-test-id", "data-cy", "data-qa", "testid")
+LABELLING = ("aria-label", "placeholder", "title", "alt")
+NEARBY_CHARS = 240
+
+_KINDS: dict[Kind, str] = {
+    "press": "a link button summary menuitem tab treeitem option submit reset image",
+    "field": "input textarea textbox searchbox spinbutton",
+    "choice": "select combobox listbox slider",
+    "toggle": "checkbox radio switch menuitemcheckbox menuitemradio",
+    "text": " ".join({"heading", "h1", "h2", "h3", "h4", "h5", "h6", "p", *DIALOG_ROLES, *MESSAGE_ROLES}),
+}
+_KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
+# `:r1:`, `ember412`, `css-1wjnrbv`, `sc-bdnylx`, `gAVopL`.
+_GENERATED = re.compile(
+    r"[:«]|\d{3}|\d[a-zA-Z]+\d|[a-zA-Z]\d+[a-zA-Z]|^(css|sc|jsx|svelte|ng)-|[a-z][A-Z]{2}[a-z]"
+)
+_MODULE_HASH = re.compile(r"(?<=[a-zA-Z])_{2,3}(?=[\w-]*[\dA-Z])[\w-]{5}$")
+# An icon font draws its pictures at private code points.
+_LEGIBLE = re.compile(rf"[^\s{MASK}\ue000-\uf8ff]")
+_INDEX = re.compile(r"\[\d+]")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_ANCESTOR = re.compile(r"(\w+)\W*(.*)", re.DOTALL)
+_LIST_ITEM = re.compile(r"(?:^|[/\s>])(?:tr|li|row|listitem)\b")
+_TRACKING = re.compile(r"utm_|next$|ref|_")
+
+
+class Address(NamedTuple):
+    host: str
+    path: str
+    query: frozenset[tuple[str, str]]
+    pattern: str
+    """The path without record ids."""
+    terms: frozenset[str]
+
+
+class Traits:
+    def __init__(
+        self, element: Element, provenance: Provenance | None, lookalikes: list[Element] | None = None
+    ) -> None:
+        attrs = element.attrs or {}
+        self.element, self.lookalikes = element, lookalikes
+        self.tag, self.role = (element.tag or "").lower(), (element.role or "").lower()
+        self.type = attrs.get("type", "").lower()
+        self.kind: Kind = (
+            kind_of(self.role) or (self.tag == "input" and kind_of(self.type)) or kind_of(self.tag)
+        )
+        texts = [element.name, element.text, *map(attrs.get, LABELLING)]
+        self.labels = [wording_of(text) for text in dict.fromkeys(texts) if text and _LEGIBLE.search(text)]
+        self.label = self.labels[0] if self.labels else None
+        self.id, self.numbered_id = _sorted_id(attrs.get("id", ""))
+        self.field_name = attrs.get("name", "")
+        self.test_id = next(filter(None, map(attrs.get, TEST_IDS)), "")
+        self.classes = _classes(attrs.get("class", ""))
+        self.names = _code_terms(f"{_written(attrs.get('id', ''))} {self.field_name} {self.test_id}")
+        self.icon = _code_terms(attrs.get("icon") or " ".join(self.classes))
+        self.look = (self.kind, self.label.words if self.label else self.icon or object())
+        """Equal for twins."""
+        self.address = _address(attrs.get("href", ""))
+        self.nearby = _nearby(element.nearby or "")
+        self.dialog = _within(element.dialog, element.path, DIALOG_ROLES)
+        self.row = _within(element.row, element.path, frozenset({"row"}))
+        self.xpath = element.xpath or ""
+        self.document = (element.frame_path, element.shadow_path)
+        self.rect: Rect | None = element.rect_px
+        if self.rect and provenance:
+            self.rect = to_document(self.rect, provenance)
+
+    @property
+    def is_control(self) -> bool:
+        return self.kind not in ("text", "")
+
+    @property
+    def template(self) -> str:
+        """The same for all items of one list."""
+        return _INDEX.sub("", self.xpath)
+
+    @property
+    def is_in_a_list(self) -> bool:
+        """Whether it was one of several like it. If the recording does not say, its path may."""
+        element = self.element
+        if self.lookalikes is not None:
+            return any(each.label == element.label and each.role == element.role for each in self.lookalikes)
+        return bool(_LIST_ITEM.search(" ".join([self.xpath, element.selector or "", *(element.path or ())])))
+
+
+def kind_of(name: str) -> Kind:
+    return _KIND_OF.get(name, "")
+
+
+def _sorted_id(text: str) -> tuple[str, str]:
+    """One that somebody wrote, or one with a number in it, which the next element may have tomorrow."""
+    return ("", text) if text and (_GENERATED.search(text) or re.search(r"\d", text)) else (text, "")
+
+
+def _written(name: str) -> str:
+    return "" if _GENERATED.search(name) else name
+
+
+@lru_cache(maxsize=20_000)
+def _classes(text: str) -> frozenset[str]:
+    names = (_MODULE_HASH.sub("", name) for name in text.split())
+    return frozenset(name for name in names if not _GENERATED.search(name))
+
+
+@lru_cache(maxsize=20_000)
+def _code_terms(text: str) -> frozenset[str]:
+    """What a programmer's name says: `btnTrash` and `delete-user` both have `=delete`."""
+    words = [word for word in words_of(_CAMEL.sub(" ", text)) if not word.isdecimal()]
+    return frozenset(terms_of(words)) - {"id", "btn", "js"}
+
+
+@lru_cache(maxsize=20_000)
+def _nearby(text: str) -> frozenset[str]:
+    return frozenset(terms_of(words_of(text[:NEARBY_CHARS])))
+
+
+@lru_cache(maxsize=20_000)
+def _address(href: str) -> Address | None:
+    try:
+        parts = urlsplit(href.strip().lower())
+    except ValueError:
+        return None
+    if parts.scheme == "javascript" or href.strip() in ("", "#") or href.endswith("#"):
+        return None
+    steps = [step for step in f"{parts.path}/{parts.fragment}".split("/") if step.strip(".")]
+    query = frozenset(pair for pair in parse_qsl(parts.query) if not _TRACKING.match(pair[0]))
+    named = [step for step in steps if not is_id(step)]
+    host = parts.netloc.removeprefix("www.")
+    terms = _code_terms(" ".join([*named, *host.split(".")[:-2]]))
+    return Address(host, "/".join(steps), query, "/".join(named), terms)
+
+
+def _within(name: str | None, path: list[str] | None, roles: frozenset[str]) -> Wording | None:
+    """The dialog or row that it is in. A client may say so only in the path, as in "dialog Delete user"."""
+    if name is None and path:
+        ancestors = filter(None, map(_ANCESTOR.match, reversed(path)))
+        name = next((each[2] for each in ancestors if each[1].lower() in roles), None)
+    return None if name is None else wording_of(name)

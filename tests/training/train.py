@@ -1,0 +1,24 @@
+import json
+from random import Random
+
+from tests.support.processes import ROOT
+from tests.training.examples import examples_from
+from tests.training.fitting import fit
+from tests.training.pages import scan_apps
+
+PAGES = ROOT / ".cache/training-pages.json"
+WEIGHTS = ROOT / "core/screen/resolver/weights.json"
+RELEASES = 1500
+
+
+def test_learning_the_weights(tmp_path):
+    if not PAGES.exists():
+        PAGES.write_text(json.dumps(scan_apps(tmp_path)))
+    pages = [page for page in json.loads(PAGES.read_text()) if len(page) > 3]
+    pool = list({each["name"]: each for page in pages for each in page if each.get("name")}.values())
+    random = Random(0)
+    examples = [each for _ in range(RELEASES) for each in examples_from(random.choice(pages), pool, random)]
+    print(f"Fitting {len(examples)} examples from {len(pages)} pages.")
+    table = fit(examples)
+    rows = ",\n".join(f'    "{name}": {json.dumps(row)}' for name, row in table.pop("signals").items())
+    WEIGHTS.write_text(f'{json.dumps(table, indent=2)[:-2]},\n  "signals": {{\n{rows}\n  }}\n}}\n')

@@ -1,0 +1,45 @@
+"""How clients report a page: as our extension does, as a plain DOM walk does, or with hardly anything."""
+
+import heapq
+import math
+
+from core.screen.elements import Element
+
+OPTIONAL = ("tag", "role", "attrs", "nearby", "xpath", "rect_px", "landmark")
+
+
+def choose_view(random):
+    """A function from a page to one list of elements for each of its own: itself, then its wrappers."""
+    dropped = {name for name in OPTIONAL if random.random() < 0.6}
+    return random.choice(
+        [
+            lambda page: [[Element(**each)] for each in page],
+            lambda page: [[Element(**without_ids(each))] for each in page],
+            lambda page: [walked(each, page, random) for each in page],
+            lambda page: [walked(each, page, random) for each in page],
+            lambda page: [[Element(**{k: v for k, v in each.items() if k not in dropped})] for each in page],
+        ]
+    )
+
+
+def without_ids(element):
+    attrs = {k: v for k, v in element.get("attrs", {}).items() if k not in ("id", "name", "data-testid")}
+    return element | {"attrs": attrs}
+
+
+def walked(element, page, random):
+    """No roles or names, wrappers as elements of their own, and the nearest text as its surroundings."""
+    rect, text = element["rect_px"], element.get("name")
+    others = (each for each in page if each is not element and each.get("name"))
+    closest = heapq.nsmallest(3, others, key=lambda each: math.dist(each["rect_px"][:2], rect[:2]))
+    nearby = " ".join(each["name"] for each in closest if math.dist(each["rect_px"][:2], rect[:2]) < 300)
+    if random.random() < 0.25:
+        nearby = random.choice(page).get("name")
+    plain = Element(text=text, nearby=nearby, rect_px=rect)
+    parent, _, _ = element["xpath"].rpartition("/")
+    found = [plain.but(tag=element["tag"], attrs=element.get("attrs"), xpath=element["xpath"])]
+    if random.random() < 0.3:
+        found.append(plain.but(tag="span", xpath=f"{element['xpath']}/span[1]"))
+    if parent.rpartition("/")[2].startswith("li"):
+        found.append(plain.but(tag="li", xpath=parent))
+    return found
