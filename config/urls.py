@@ -3,6 +3,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
+from core.api.resolving import Resolve
 from core.portal import views as portal
 from core.teams import api as teams
 from guidance import api as guidance
@@ -21,6 +22,7 @@ router.register("executions", guidance.ExecutionViewSet, "execution")
 api = [
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("screenshots/<uuid:pk>/redact/", RedactView.as_view(), name="redact"),
+    path("resolve/", Resolve.as_view(), name="resolve"),
     path("me/", teams.Me.as_view(), name="me"),
     *router.urls,
 ]

@@ -30,6 +30,8 @@ STEP_CONDITIONS = 20
 TARGET_ALTERNATIVES = 5
 # Each is compared with the candidates, and beyond the closest few none would be mistaken for the target.
 TARGET_LOOKALIKES = 4
+# Each is compared with the candidates too. No form has more controls that a procedure uses.
+OTHER_TARGETS = 200
 
 # One question to the model, retries included. A small local model needs 45 s for an image.
 MODEL_SECONDS = 60.0

@@ -89,6 +89,7 @@ class Target(Document):
         return self.but(
             dom=self.dom and self.dom.placed(provenance),
             a11y=self.a11y and self.a11y.placed(provenance),
+            lookalikes=self.lookalikes and [each.placed(provenance) for each in self.lookalikes],
             point=self.point and to_global((*self.point, 0, 0), provenance)[:2],
             provenance=provenance,
         )

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from core.screen.events import MOVES
 from core.screen.learning import Example, is_free_choice, learn_preconditions, learn_success, record_words
+from core.screen.resolver import with_lookalikes
 from core.teams.models import Membership
 from core.teams.sites import site_for
 from procedures.models import Procedure
@@ -43,7 +44,7 @@ def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure
             value="" if free else (event.value or ""),
             site=site_for(member.team, url),
             url=url,
-            target=event.target.as_json() if event.target else None,
+            target=with_lookalikes(event.target, action.before).as_json() if event.target else None,
             destination=event.destination.as_json() if event.destination else None,
             preconditions=[each.as_json() for each in learn_preconditions(example)],
             success_conditions=[each.as_json() for each in learn_success(example)],

@@ -76,7 +76,7 @@ def outcomes(find, case):
 
 
 def test_time_for_one_target(cases):
-    """First, so that both meet each page with nothing cached. They take turns, so that both suffer any noise."""
+    """First, so that both meet each page with nothing cached. They take turns, to share any noise."""
     spent = Counter()
     for case in cases:
         for name, find in FINDERS.items():

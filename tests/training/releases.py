@@ -1,4 +1,4 @@
-"""What a release may do to a page. The rates are our judgement, and the weights are only as good as they are."""
+"""What a release may do to a page. The rates are our judgement, and the weights are only as good."""
 
 import copy
 import re

@@ -8,6 +8,7 @@ objections  differences that rule a candidate out; meaning and vocabulary read t
 """
 
 from core.screen.resolver.answers import Candidate, Resolution, Status, called
+from core.screen.resolver.lookalikes import with_lookalikes
 from core.screen.resolver.search import changes_data, find_element
 
-__all__ = ["Candidate", "Resolution", "Status", "called", "changes_data", "find_element"]
+__all__ = ["Candidate", "Resolution", "Status", "called", "changes_data", "find_element", "with_lookalikes"]

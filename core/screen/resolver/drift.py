@@ -1,4 +1,4 @@
-"""How a control that was found differs from its recording. Another record, count or window size is no drift."""
+"""How a found control differs from its recording. Another record, count or window size is no drift."""
 
 from core.screen.resolver import signals
 from core.screen.resolver.meaning import Relation

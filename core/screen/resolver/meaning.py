@@ -1,4 +1,8 @@
-"""Whether two labels name the same thing. Spelling cannot tell: "Log in" is closer to "Log out" than to "Sign in"."""
+"""
+Whether two labels name the same thing.
+
+Spelling cannot tell: "Log in" is closer to "Log out" than to "Sign in".
+"""
 
 from enum import IntEnum
 from functools import lru_cache
@@ -78,7 +82,7 @@ def relate(old: Wording, new: Wording) -> Relation:
         return Relation.SYNONYM if same_order else Relation.OTHER_OBJECT
     if _are_opposite(old, new, shared):
         return Relation.OPPOSITE
-    if (lost | gained) & {"=everything", "=for_good"} and shared & ACTIONS - _LOOKING:
+    if (lost | gained) & {"=everything", "=for_good"} and shared and shared.isdisjoint(_LOOKING):
         return Relation.WIDER
     if not lost or not gained:
         return Relation.DOES_MORE if _does_more(shared, lost | gained) else Relation.LONGER

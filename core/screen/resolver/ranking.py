@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core.screen.elements import Element
 from core.screen.geometry import Provenance
+from core.screen.resolver.namesakes import SAME_WORDS, sole_namesake
 from core.screen.resolver.objections import Objection
 from core.screen.resolver.shortlist import shortlist
 from core.screen.resolver.signals import Pair
@@ -72,15 +73,27 @@ def _admitted(comparison: Comparison, careful: bool) -> tuple[dict[int, float], 
     odds: dict[int, float] = {}
     objections = {}
     for at, log_odds in sorted(enumerate(comparison.log_odds()), key=lambda each: -each[1]):
-        if len(odds) >= CANDIDATES and log_odds < -2:
-            break
+        if len(odds) >= CANDIDATES and log_odds < -2 and not comparison.pairs[at].says_the_same:
+            continue
         objection = comparison.objection(at, careful)
         if objection is None:
             odds[at] = math.exp(log_odds)
         elif not objection.is_final:
             # A doubt keeps the odds below even, and the doubted in their order.
             odds[at], objections[at] = 1 / (1 + math.exp(-log_odds / 2)) ** 2, objection
+    if namesake := sole_namesake({at: comparison.pairs[at] for at in odds if at not in objections}):
+        _presume(odds, *namesake, comparison)
     return odds, objections
+
+
+def _presume(odds: dict[int, float], sole: int, presumed: float, comparison: Comparison) -> None:
+    """One with another label stays a rival only by having the target's id, name or address."""
+    own = odds[sole] = max(odds[sole], presumed)
+    for at in odds.keys() - {sole}:
+        if comparison.is_identified(at):
+            odds[at] = odds[at] if comparison.pairs[at].says_the_same else min(odds[at], own / 2)
+        elif presumed == SAME_WORDS or not comparison.pairs[at].says_the_same:
+            odds[at] /= 5 * (1 + odds[at])
 
 
 def _pool_equal_links(odds: dict[int, float], pairs: list[Pair], objections: dict[int, Objection]) -> None:

@@ -64,7 +64,7 @@ def shortlist(target: Traits, elements: Sequence[Element], provenance: Provenanc
 
 
 def _by_words(target: Traits, labels: list[str], code: list[str]) -> Scores:
-    """`code` is each element's attributes. Without a label it goes by those, where an icon's name would be."""
+    """`code` is each element's attributes, which speak for one with no label: its icon is named there."""
     spoken = "\0".join([label or said for label, said in zip(labels, code, strict=True)]).lower()
     if target.label is None:
         scores = 0.5 * _equal("", labels)

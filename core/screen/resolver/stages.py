@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from rapidfuzz.fuzz import partial_ratio
+
 from core.screen.elements import READ_TEXT, Element
 from core.screen.geometry import centre, contains
 from core.screen.resolver.meaning import wording_of
@@ -34,7 +36,7 @@ def stages_of(target: Target, elements: Sequence[Element]) -> Iterator[Stage]:
     if target.ocr:
         read = Element(name=target.ocr.text, rect_px=target.ocr.rect_px)
         known = target.element
-        if known and known.label and target.anchor_is_label:
+        if known and target.anchor_is_label and _repeats(target.ocr.text, known):
             yield Stage("ocr", read, _only_drawn(elements, set(described)))
         else:
             yield Stage("ocr", read.but(row=known.row) if known else read, range(len(elements)))
@@ -47,6 +49,12 @@ def _completed(element: Element, other: Element | None) -> Element:
 
 def _same_words(one: str, other: str) -> bool:
     return wording_of(one).letters == wording_of(other).letters
+
+
+def _repeats(read: str, element: Element) -> bool:
+    """OCR may have read only a part of the label, or misread a letter."""
+    said = [wording_of(text).letters for text in (element.label, element.text) if text]
+    return any(partial_ratio(wording_of(read).letters, each) >= 60 for each in said)
 
 
 def _is_from_pixels(element: Element) -> bool:

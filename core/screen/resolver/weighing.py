@@ -66,9 +66,12 @@ class Comparison:
         vector, prior = weights()
         return list((self.features @ vector + prior).tolist())
 
+    def is_identified(self, at: int) -> bool:
+        """Whether it alone has the target's id, name, test id or address."""
+        return any(self.agrees[at, each] == 1 and self.leads[at, each] > 0 for each in _IDENTIFYING)
+
     def objection(self, at: int, careful: bool) -> Objection | None:
-        is_identified = any(self.agrees[at, each] == 1 and self.leads[at, each] > 0 for each in _IDENTIFYING)
-        return objection_to(Case(self.pairs[at], self._twins(at), is_identified, careful))
+        return objection_to(Case(self.pairs[at], self._twins(at), self.is_identified(at), careful))
 
     def agreements(self, at: int) -> list[str]:
         scores = self.agrees[at].tolist()

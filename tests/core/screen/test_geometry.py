@@ -64,10 +64,7 @@ def test_the_crop_region_fills_its_video(video):
 
 @given(windows, windows)
 def test_matching_is_the_same_on_any_two_displays(recorded_on, live_on):
-    save, other = (
-        control("button", "Save", rect=(40, 40, 80, 30)),
-        control("button", "Save", rect=(40, 900, 80, 30)),
-    )
-    expected = find_element(on(save), Screen(elements=[other, save]))
-    found = find_element(on(save).placed(recorded_on), Screen(elements=[other, save]).placed(live_on))
+    own, twin = (control("button", "Preview", rect=(40, y, 80, 30)) for y in (40, 900))
+    expected = find_element(on(own), Screen(elements=[twin, own]))
+    found = find_element(on(own).placed(recorded_on), Screen(elements=[twin, own]).placed(live_on))
     assert (found.index, found.candidates) == (1, expected.candidates)

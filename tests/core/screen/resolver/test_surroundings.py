@@ -1,0 +1,177 @@
+"""What a control is made of and where it stands."""
+
+import pytest
+
+from core.screen.elements import Element, Screen
+from core.screen.resolver import find_element, with_lookalikes
+from core.screen.targets import Target
+from tests.support.builders import control, on
+
+HERE, BELOW, FAR = (600, 200, 90, 32), (600, 250, 90, 32), (1100, 640, 70, 28)
+REST = [
+    control("link", "Overview", rect=(20, 20, 90, 20)),
+    control("button", "Reports", rect=(20, 60, 90, 32)),
+]
+
+
+def button(name, rect=HERE, **fields):
+    return Element(**{"tag": "button", "role": "button", "name": name, "rect_px": rect} | fields)
+
+
+def field(label, rect=HERE, **attrs):
+    return Element(tag="input", role="textbox", name=label, rect_px=rect, attrs=attrs)
+
+
+def find(target, *elements, **options):
+    target = target if isinstance(target, Target) else on(target)
+    return find_element(target, Screen(elements=[*elements, *REST]), **options)
+
+
+def icon(rect, **attrs):
+    return button(None, (*rect[:2], 32, 32), attrs=attrs)
+
+
+@pytest.mark.parametrize(
+    "live",
+    [
+        button("Delete", (600, 200, 32, 32), text=""),
+        icon(HERE, title="Delete"),
+        icon(HERE, icon="trash"),
+        icon(HERE, **{"class": "btn btn-icon icon-trash"}),
+        icon(HERE, id="btnDelete"),
+        button("🗑", (600, 200, 32, 32)),
+    ],
+)
+def test_text_that_became_an_icon_is_found(live):
+    assert find(button("Delete", text="Delete"), live, icon(BELOW, icon="pencil")).index == 0
+
+
+def test_another_icon_in_its_place_is_not_it():
+    assert find(button("Edit"), icon(HERE, icon="trash")).status == "missing"
+    assert find(icon(HERE, icon="pencil"), icon(HERE, icon="trash"), icon(BELOW, icon="pencil")).index == 1
+
+
+def test_a_link_that_became_a_button_is_found():
+    link = button("New ticket", tag="a", role="link", attrs={"href": "/tickets/new/"})
+    found = find(link, button("New ticket", FAR))
+    assert (found.index, found.changes) == (0, ["It is another kind of control."])
+
+
+@pytest.mark.parametrize(
+    "moved",
+    [
+        {"tag": "li", "role": "menuitem", "path": ["menu More actions"]},
+        {"dialog": "Share report"},
+        {"landmark": "banner"},
+        {"frame_path": ["content"]},
+    ],
+)
+def test_it_is_found_after_a_move(moved):
+    recorded = button("Export report", landmark="main", nearby="Print Share")
+    assert find(recorded, button("Export report", FAR, **moved), button("Print")).index == 0
+
+
+def test_the_same_word_in_another_dialog_is_another_control():
+    recorded = button("Confirm", dialog="Archive project")
+    assert find(recorded, button("Confirm", dialog="Delete account")).status == "missing"
+    assert find(recorded, button("Confirm")).status != "found"
+    assert find(recorded, button("Confirm"), button("Confirm", FAR, dialog="Archive project")).index == 1
+
+
+def test_a_dialog_about_another_record_is_the_same_dialog():
+    assert find(button("Delete", dialog="Delete “Ann”?"), button("Delete", dialog="Delete “Bo”?")).index == 0
+
+
+@pytest.mark.parametrize("where", ["row", "path", "nearby"])
+def test_a_row_is_known_by_its_record_and_not_by_its_place(where):
+    def delete(record, place):
+        said = {"row": record, "path": ["table", f"row {record}"], "nearby": f"{record} Active Edit"}[where]
+        rect = (600, 200 + 40 * place, 90, 32)
+        return button("Delete", rect, xpath=f"/html/body/table/tr[{place + 1}]/td[3]/button", **{where: said})
+
+    recorded = delete("Ann Lee", 0)
+    assert find(recorded, delete("Bo Chen", 0), delete("Cy Diaz", 1), delete("Ann Lee", 2)).index == 2
+    assert find(recorded, delete("Bo Chen", 0), delete("Cy Diaz", 1)).status != "found"
+    assert find(recorded, delete("Bo Chen", 0)).status != "found"
+
+
+def test_a_selector_that_still_matches_is_no_proof():
+    place = {"selector": "#primary", "xpath": "/html/body/button[1]", "attrs": {"id": "primary"}}
+    recorded = button("Save draft", **place)
+    assert find(recorded, button("Delete project", **place)).status == "missing"
+    assert find(recorded, button("Invite people", **place)).status != "found"
+    assert find(recorded, button("Invite people", **place), button("Save draft", BELOW)).index == 1
+
+
+@pytest.mark.parametrize(("one", "other"), [(":r1:", ":r2:"), ("ember412", "ember413"), ("mui-7", "mui-8")])
+def test_a_generated_id_that_passed_to_a_neighbour_does_not_mislead(one, other):
+    recorded = field("City", id=one)
+    assert find(recorded, field("Street", id=one), field("City", BELOW, id=other)).index == 1
+    assert find(recorded, field("Street", id=one)).status != "found"
+
+
+def test_hashed_classes_say_nothing():
+    def styled(name, rect, classes):
+        return button(name, rect, attrs={"class": classes})
+
+    live = [styled("Duplicate", HERE, "css-1wjnrbv"), styled("Preview", BELOW, "css-9k2x0a")]
+    plain = [each.but(attrs=None) for each in live]
+    assert find(styled("Preview", HERE, "css-1wjnrbv"), *live) == find(button("Preview"), *plain)
+
+
+def test_a_test_id_counts_for_less_when_many_share_it():
+    def marked(name, rect):
+        return button(name, rect, attrs={"data-testid": "action"})
+
+    alone = find(marked("Statement", HERE), marked("Summary", HERE), button("Contacts", BELOW))
+    shared = find(marked("Statement", HERE), marked("Summary", HERE), marked("Contacts", BELOW))
+    assert alone.confidence > shared.confidence
+
+
+def test_a_field_with_a_new_label_is_found_by_its_name():
+    recorded = field("Company", id="id_company", name="company")
+    renamed = field("Organisation", BELOW, id="id_company", name="company")
+    found = find(recorded, field("Department", id="id_department", name="department"), renamed)
+    assert (found.index, found.changes) == (1, ["It is now called “Organisation”."])
+
+
+def test_a_heading_or_a_field_with_the_buttons_words_is_not_the_button():
+    assert (
+        find(button("Search"), field("Search"), control("heading", "Search", rect=BELOW)).status == "missing"
+    )
+
+
+def test_a_control_and_its_wrappers_are_one_candidate():
+    item = Element(tag="li", text="Invoices", xpath="/html/body/ul/li[2]", rect_px=HERE)
+    link = item.but(tag="a", xpath=f"{item.xpath}/a")
+    found = find(link, item, link, item.but(tag="span", xpath=f"{link.xpath}/span"))
+    assert found.index == 1
+    assert {each.index for each in found.candidates} & {0, 2} == set()
+
+
+def test_what_is_clearly_another_recorded_target_is_a_poor_candidate():
+    short, long = button("Export"), button("Export contacts", BELOW)
+    assert find(short, long).status == "found"
+    assert find(short, long, others=[on(long)]).status != "found"
+    assert find(short, short, long, others=[on(short), on(long)]).index == 0
+
+
+def test_a_neighbour_from_the_recording_does_not_pass_for_the_target_once_that_has_gone():
+    billing, shipping = field("Street").but(nearby="Billing"), field("Street", BELOW)
+    target = with_lookalikes(on(billing), Screen(elements=[billing, shipping, *REST]))
+    assert [each.rect_px for each in target.lookalikes] == [BELOW]
+    assert find(target, shipping).status != "found"
+    assert find(target, shipping, billing).index == 1
+
+
+def test_a_screen_without_the_target_gives_it_no_lookalikes():
+    assert with_lookalikes(on(button("Save")), Screen(elements=[button("Save changes")])).lookalikes is None
+
+
+def test_it_is_found_among_thousands():
+    rows = [
+        button(action, (600 + 100 * column, 40 * row, 90, 32), row=f"Customer {row}")
+        for row in range(1500)
+        for column, action in enumerate(("Edit", "Remove"))
+    ]
+    assert find(button("Delete", row="Customer 1207"), *rows).index == 2 * 1207 + 1
