@@ -3,6 +3,7 @@ import io
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
@@ -46,6 +47,9 @@ def _lines(file: str) -> Iterator[str]:
 
 
 def _search(line: str) -> Search:
+    # Several times as fast as our own reader, which is left to mend a line or to say what is wrong with it.
+    with suppress(ValueError):
+        return Search.model_validate_json(line)
     try:
         line.encode()
     except UnicodeError:

@@ -22,6 +22,8 @@ from core.screen.resolver.vocabulary import (
 # Beyond this, text is a paragraph and no label.
 LABEL_CHARS = 120
 _LOOKING = frozenset({"=show", "=open", "=search"})
+# What OCR takes one for the other.
+_MISREAD = str.maketrans("01i5", "olls")
 
 
 class Relation(IntEnum):
@@ -75,6 +77,8 @@ def relate(old: Wording, new: Wording) -> Relation:
         return Relation.UNRELATED
     if old.words == new.words:
         return Relation.RENUMBERED
+    if len(old.letters) == len(new.letters) > 3 and _as_seen(old) == _as_seen(new):
+        return Relation.SYNONYM
     shared, lost, gained = old.meant & new.meant, old.meant - new.meant, new.meant - old.meant
     if not lost and not gained:
         # "English to German" is not "German to English".
@@ -99,6 +103,10 @@ def act_differently(old: frozenset[str], new: frozenset[str]) -> bool:
     if not (before and after) or before & after or not KIN.isdisjoint(product(before, after)):
         return False
     return bool((before | after) & CHANGING) or not OPPOSITES.isdisjoint(product(before, after))
+
+
+def _as_seen(wording: Wording) -> str:
+    return wording.letters.translate(_MISREAD)
 
 
 def _are_opposite(old: Wording, new: Wording, shared: frozenset[str]) -> bool:

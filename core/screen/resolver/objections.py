@@ -11,11 +11,13 @@ from typing import NamedTuple
 from core.screen.resolver import signals
 from core.screen.resolver.meaning import Relation, Wording, act_differently, relate, wording_of
 from core.screen.resolver.signals import Pair
-from core.screen.resolver.traits import Traits
+from core.screen.resolver.traits import Traits, code_terms
 from core.screen.resolver.vocabulary import ACTIONS, CHANGING, ON_A_RECORD
 
 _QUOTED = re.compile(r"[“„«「\"][^“”«»「」\"]*[”“»」\"]|(?<!\w)['‘].*['’](?!\w)")
 _COUNT = re.compile(r"[(\[（]\s*\d|\d\+?\s*[^\W\d]")
+# Any dialog may have these.
+_ANSWERS = frozenset({"=yes", "=no", "=confirm", "=next", "=submit", "=save", "=apply", "=cancel", "=close"})
 
 
 class Objection(NamedTuple):
@@ -43,8 +45,9 @@ def what_it_says(case: Case) -> Objection | None:
             return Objection("It does something else.")
         case Relation.DOES_MORE:
             return Objection("It does more, or less.", is_final=False)
-        case Relation.UNRELATED | Relation.OTHER_OBJECT if case.careful:
-            return Objection("It has another label.", is_final=False)
+        case Relation.UNRELATED | Relation.OTHER_OBJECT:
+            if case.careful or not case.pair.has_the_same_purpose:
+                return Objection("It has another label.", is_final=False)
     return None
 
 
@@ -64,6 +67,13 @@ def what_it_is(case: Case) -> Objection | None:
     if "text" in kinds:
         return Objection("One is a control and the other is not.") if old.role and new.role else None
     return Objection("It is another kind of control.") if "field" in kinds and "choice" not in kinds else None
+
+
+def its_field(case: Case) -> Objection | None:
+    old, new = (code_terms(each.field_name) for each in (case.pair.old, case.pair.new))
+    if case.pair.old.kind != "press" and signals.are_siblings(old, new):
+        return Objection("It fills in another field.", is_final=False)
+    return None
 
 
 def its_number(case: Case) -> Objection | None:
@@ -130,8 +140,13 @@ def its_dialog(case: Case) -> Objection | None:
         return None
     if old.dialog and not new.dialog and not case.is_identified:
         return Objection("It is not in a dialog.", is_final=False)
-    is_an_answer = old.label and old.label.meant <= {"=yes", "=confirm", "=next", "=submit"}
-    if is_an_answer and act_differently(old.nearby & CHANGING, new.nearby & CHANGING):
+    if not (old.label and old.label.meant <= _ANSWERS):
+        return None
+    subject = old.nearby - _ANSWERS
+    if new.dialog and not old.dialog and subject and subject.isdisjoint(new.nearby | new.dialog.meant):
+        return None if case.is_identified else Objection("It answers a dialog.", is_final=False)
+    agrees = old.label.meant <= {"=yes", "=confirm", "=next", "=submit"}
+    if agrees and act_differently(old.nearby & CHANGING, new.nearby & CHANGING):
         return Objection("It answers another question.", is_final=False)
     return None
 
@@ -147,6 +162,7 @@ OBJECTIONS: tuple[Callable[[Case], Objection | None], ...] = (
     what_it_says,
     what_it_shows,
     what_it_is,
+    its_field,
     its_number,
     its_row,
     its_record,

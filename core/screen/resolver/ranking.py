@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from core.screen.elements import Element
 from core.screen.geometry import Provenance
-from core.screen.resolver.namesakes import SAME_WORDS, sole_namesake
 from core.screen.resolver.objections import Objection
+from core.screen.resolver.presuming import presume
 from core.screen.resolver.shortlist import shortlist
 from core.screen.resolver.signals import Pair
 from core.screen.resolver.traits import Traits
@@ -15,6 +15,8 @@ from core.screen.resolver.weighing import Comparison
 from core.screen.resolver.wrappers import group
 
 CANDIDATES = 5
+# The odds of a doubted control that has the target's id, name or address.
+WORTH_ASKING = 0.5
 
 
 @dataclass(frozen=True)
@@ -73,27 +75,18 @@ def _admitted(comparison: Comparison, careful: bool) -> tuple[dict[int, float], 
     odds: dict[int, float] = {}
     objections = {}
     for at, log_odds in sorted(enumerate(comparison.log_odds()), key=lambda each: -each[1]):
-        if len(odds) >= CANDIDATES and log_odds < -2 and not comparison.pairs[at].says_the_same:
+        is_named = comparison.pairs[at].says_the_same or comparison.is_identified(at)
+        if len(odds) >= CANDIDATES and log_odds < -2 and not is_named:
             continue
         objection = comparison.objection(at, careful)
         if objection is None:
             odds[at] = math.exp(log_odds)
         elif not objection.is_final:
             # A doubt keeps the odds below even, and the doubted in their order.
-            odds[at], objections[at] = 1 / (1 + math.exp(-log_odds / 2)) ** 2, objection
-    if namesake := sole_namesake({at: comparison.pairs[at] for at in odds if at not in objections}):
-        _presume(odds, *namesake, comparison)
+            least = WORTH_ASKING if comparison.is_identified(at) else 0
+            odds[at], objections[at] = max(least, 1 / (1 + math.exp(-log_odds / 2)) ** 2), objection
+    presume(odds, comparison, odds.keys() - objections.keys())
     return odds, objections
-
-
-def _presume(odds: dict[int, float], sole: int, presumed: float, comparison: Comparison) -> None:
-    """One with another label stays a rival only by having the target's id, name or address."""
-    own = odds[sole] = max(odds[sole], presumed)
-    for at in odds.keys() - {sole}:
-        if comparison.is_identified(at):
-            odds[at] = odds[at] if comparison.pairs[at].says_the_same else min(odds[at], own / 2)
-        elif presumed == SAME_WORDS or not comparison.pairs[at].says_the_same:
-            odds[at] /= 5 * (1 + odds[at])
 
 
 def _pool_equal_links(odds: dict[int, float], pairs: list[Pair], objections: dict[int, Objection]) -> None:

@@ -21,6 +21,8 @@ from core.screen.resolver.vocabulary import KIN, PHRASES
 from core.screen.text import fold
 
 LENGTH = 12
+# With less than this share of the best score, an element is no rival.
+CUT = 0.35
 LABEL_CHARS = 60
 # In CSS pixels. At this distance, being near counts half.
 NEAR = 150
@@ -60,7 +62,8 @@ def shortlist(target: Traits, elements: Sequence[Element], provenance: Provenanc
         x, y, *_ = to_global(target.rect, provenance)
         boxes = np.fromiter(chain.from_iterable([box or _NOWHERE for box in column("rect_px")]), np.float32)
         scores += 0.8 / (1 + (abs(boxes[0::4] - x) + abs(boxes[1::4] - y)) / (NEAR * provenance.pixel_ratio))
-    return sorted(np.argpartition(-scores, LENGTH)[:LENGTH].tolist())
+    best = np.argpartition(-scores, LENGTH)[:LENGTH]
+    return sorted(best[scores[best] >= CUT * scores.max()].tolist())
 
 
 def _by_words(target: Traits, labels: list[str], code: list[str]) -> Scores:

@@ -39,6 +39,17 @@ class Pair:
             return self.old.label is self.new.label and self.old.icon == self.new.icon
         return self.relation >= Relation.LONGER
 
+    @property
+    def has_the_same_purpose(self) -> bool:
+        """By the page's code. An id such as `primary` names a slot, and only `save-draft` a purpose."""
+        old, new = self.old, self.new
+        if address(self) == 1 or (field_name(self) and old.kind in ("field", "choice")):
+            return True
+        if not (identifier(self) or test_id(self)):
+            return False
+        lost = old.label.meant - (new.label.meant if new.label else set()) if old.label else None
+        return not lost or not lost.isdisjoint(old.names & new.names)
+
     def is_at_least(self, relation: Relation) -> Score:
         return None if self.relation is None else self.relation >= relation
 
@@ -49,6 +60,11 @@ def _equal(old: object, new: object) -> Score:
 
 def _overlap(old: AbstractSet[object], new: AbstractSet[object]) -> Score:
     return 2 * len(old & new) / (len(old) + len(new)) if old and new else None
+
+
+def are_siblings(old: AbstractSet[str], new: AbstractSet[str]) -> bool:
+    """Such as `billing_street` and `shipping_street`. A name that was changed is longer, shorter or all new."""
+    return bool(old & new and old - new and new - old)
 
 
 def label(pair: Pair) -> Score:

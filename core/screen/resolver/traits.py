@@ -66,8 +66,8 @@ class Traits:
         self.field_name = attrs.get("name", "")
         self.test_id = next(filter(None, map(attrs.get, TEST_IDS)), "")
         self.classes = _classes(attrs.get("class", ""))
-        self.names = _code_terms(f"{_written(attrs.get('id', ''))} {self.field_name} {self.test_id}")
-        self.icon = _code_terms(attrs.get("icon") or " ".join(self.classes))
+        self.names = code_terms(f"{_written(attrs.get('id', ''))} {self.field_name} {self.test_id}")
+        self.icon = code_terms(attrs.get("icon") or " ".join(self.classes))
         self.look = (self.kind, self.label.words if self.label else self.icon or object())
         """Equal for twins."""
         self.address = _address(attrs.get("href", ""))
@@ -118,7 +118,7 @@ def _classes(text: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=20_000)
-def _code_terms(text: str) -> frozenset[str]:
+def code_terms(text: str) -> frozenset[str]:
     """What a programmer's name says: `btnTrash` and `delete-user` both have `=delete`."""
     words = [word for word in words_of(_CAMEL.sub(" ", text)) if not word.isdecimal()]
     return frozenset(terms_of(words)) - {"id", "btn", "js"}
@@ -141,7 +141,7 @@ def _address(href: str) -> Address | None:
     query = frozenset(pair for pair in parse_qsl(parts.query) if not _TRACKING.match(pair[0]))
     named = [step for step in steps if not is_id(step)]
     host = parts.netloc.removeprefix("www.")
-    terms = _code_terms(" ".join([*named, *host.split(".")[:-2]]))
+    terms = code_terms(" ".join([*named, *host.split(".")[:-2]]))
     return Address(host, "/".join(steps), query, "/".join(named), terms)
 
 

@@ -48,7 +48,8 @@ PHRASES = {f"={name}": _listed(text) for name, text in (_TABLE["actions"] | _TAB
 ACTIONS = frozenset(f"={name}" for name in _TABLE["actions"])
 CHANGING = frozenset(f"={name}" for name in _listed(_TABLE["changing"]))
 ON_A_RECORD = frozenset(f"={name}" for name in _listed(_TABLE["on_a_record"]))
-OPPOSITES, KIN = _pairs(_TABLE["opposites"]), _pairs(_TABLE["kin"])
+OPPOSITES, STAND_INS = _pairs(_TABLE["opposites"]), _pairs(_TABLE["stand_ins"])
+KIN = STAND_INS | _pairs(_TABLE["kin"])
 NEGATING_PREFIXES = tuple(_listed(_TABLE["negating_prefixes"]))
 _MEANINGS = {_key(phrase): "" for phrase in _listed(_TABLE["fillers"])} | {
     _key(phrase): term for term, phrases in PHRASES.items() for phrase in phrases
