@@ -109,10 +109,24 @@ class Person:
         """The portal's page that opens, and the recording's id."""
         self.is_recording = False
         self.panel.wait_for_load_state()
-        with self.context.expect_page() as opened:
-            self.press_in_panel("Stop and finalize")
-        opened.value.wait_for_url(re.compile("/recordings/"))
-        return opened.value, re.search(r"/recordings/([\w-]+)/", opened.value.url)[1]
+        before, link = self.context.pages, self.panel.get_by_role("link", name="Open your last recording")
+        self.press_in_panel("Stop and finalize")
+        expect(link, "The recording was not sent.").to_be_visible(timeout=3 * PATIENCE * 1000)
+        # After a long wait the extension leaves it to the person.
+        deadline = time.monotonic() + PATIENCE / 4
+
+        def opened():
+            return [page for page in self.context.pages if page not in before and "/recordings/" in page.url]
+
+        def pause(seconds):
+            self.panel.wait_for_timeout(seconds * 1000)
+
+        wait_for(lambda: opened() or time.monotonic() > deadline, pause=pause)
+        if not opened():
+            link.click()
+        portal = wait_for(opened, PATIENCE, pause=pause)[0]
+        portal.wait_for_load_state()
+        return portal, re.search(r"/recordings/([\w-]+)/", portal.url)[1]
 
     def listed_steps(self):
         return [

@@ -28,7 +28,7 @@ class Command(BaseCommand):
             try:
                 answer = _search(line).answer().model_dump(mode="json")
             except Invalid as error:
-                faults.append(f"Line {number}: {error}")
+                faults.append(f"Line {number}: {str(error).removeprefix('line: ')}")
                 answer = {"error": str(error), "field": error.field, "line": number}
             self.stdout.write(json.dumps(answer))
             self.stdout.flush()

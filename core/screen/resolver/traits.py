@@ -54,7 +54,7 @@ class Traits:
     ) -> None:
         attrs = element.attrs or {}
         self.element, self.lookalikes = element, lookalikes
-        self.tag, self.role = (element.tag or "").lower(), (element.role or "").lower()
+        self.tag, self.role = (element.tag or "").strip().lower(), (element.role or "").strip().lower()
         self.type = attrs.get("type", "").lower()
         self.kind: Kind = (
             kind_of(self.role) or (self.tag == "input" and kind_of(self.type)) or kind_of(self.tag)

@@ -7,12 +7,14 @@
 import { centre, distance, hull, moved, type Rect } from "../shared/geometry";
 import type { Layout, Moment } from "../shared/messages";
 import type { Target } from "../shared/protocol";
-import { sleep } from "../shared/timing";
+import { sleep, within } from "../shared/timing";
 import { callIn } from "./duties";
 import { lastSeen, Page } from "./pages";
 
 // Chrome allows two captures a second that no click has caused.
 const SPACING_MS = 550;
+// Chrome promises no answer, and the events behind this one wait for its screenshot.
+const CAPTURE_MS = 5000;
 const MOMENTS_KEPT = 20;
 const DRIFT_PX = 3;
 
@@ -90,7 +92,7 @@ async function capture(tab: chrome.tabs.Tab, before: Page | undefined): Promise<
   if (!tab.active || tab.id === undefined || !before) return undefined;
   lastCapture = Date.now();
   const options = { format: "jpeg", quality: 92 } as const;
-  const image = await chrome.tabs.captureVisibleTab(tab.windowId, options).catch(() => undefined);
+  const image = await within(CAPTURE_MS, chrome.tabs.captureVisibleTab(tab.windowId, options));
   const [layouts, now] = await Promise.all([
     callIn(tab.id, "layout"),
     chrome.tabs.get(tab.id).catch(() => undefined),
