@@ -23,6 +23,13 @@ def test_an_icon_inside_a_button(stage):
     assert (event.target.dom.tag, event.target.a11y.role) == ("button", "button")
 
 
+def test_a_cards_button_is_found_after_it_has_moved_and_become_an_icon(stage):
+    (event,) = stage.play("cards", lambda me: me.click("#Billing button >> nth=0"), ["Click Edit."])
+    assert event.element.nearby.startswith("Billing")
+    lookalikes = stage.procedure["published"]["steps"][0]["target"]["lookalikes"]
+    assert {each["nearby"].split()[0] for each in lookalikes if each["name"] == "Edit"} == {"Legal", "Sales"}
+
+
 def test_a_label_and_its_input_are_one_step(stage):
     def task(me):
         me.click("#urgent", on=me.page.get_by_text("Urgent"))

@@ -100,6 +100,7 @@ def test_a_selector_that_still_matches_is_no_proof():
     recorded = button("Save draft", **place)
     assert find(recorded, button("Delete project", **place)).status == "missing"
     assert find(recorded, button("Invite people", **place)).status != "found"
+    assert find(button("Export contacts", **place), button("Export invoices", **place)).status != "found"
     assert find(recorded, button("Invite people", **place), button("Save draft", BELOW)).index == 1
 
 
@@ -133,6 +134,27 @@ def test_a_field_with_a_new_label_is_found_by_its_name():
     renamed = field("Organisation", BELOW, id="id_company", name="company")
     found = find(recorded, field("Department", id="id_department", name="department"), renamed)
     assert (found.index, found.changes) == (1, ["It is now called “Organisation”."])
+
+
+def test_a_field_that_fills_in_something_else_is_not_it():
+    recorded = field("Street", name="billing_street")
+    assert find(recorded, field("Street", name="shipping_street")).status == "ambiguous"
+
+
+def test_a_link_with_a_new_label_is_found_by_its_address():
+    recorded = control("link", "Customers", href="/customers/")
+    assert find(recorded, control("link", "Clients", href="/customers/", rect=FAR)).index == 0
+
+
+def test_a_word_that_stands_in_for_another_does_so_only_in_its_place():
+    assert find(button("Save"), button("Apply")).index == 0
+    assert find(button("Save"), button("Apply", FAR)).status != "found"
+    assert find(button("Save", nearby="Apply Cancel"), button("Apply")).status != "found"
+
+
+def test_a_dialogs_button_is_not_the_pages():
+    assert find(button("Delete"), button("Delete", dialog="Delete user?"), button("Delete", BELOW)).index == 1
+    assert find(button("Save", nearby="Profile"), button("Save", dialog="Cookies")).status == "ambiguous"
 
 
 def test_a_heading_or_a_field_with_the_buttons_words_is_not_the_button():
