@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from tests.bench.upgrades.scenes import GONE, SAME, App, Scene, choose, click, double_click, hover, link, links, see
+from tests.bench.upgrades.scenes import GONE, SAME, App, Scene, choose, click, link, links
 from tests.support import apps
 
 USERS, GROUPS = "/admin/auth/user/", "/admin/auth/group/"
