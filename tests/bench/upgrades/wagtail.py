@@ -141,7 +141,7 @@ SCENES = [
         ("Open Chen Wei", "a:text-is('Chen Wei')", link("/admin/users/edit/4/")),
         ("Select Bruno Silva", tick("Bruno"), SAME),
         ("Delete Bruno Silva", link("/admin/users/3/delete/"), GONE),
-    ], in_both(hover("tr:has-text('Bruno')"))),
+    ], in_both(hover("a:has-text('Bruno Silva')"))),
     Scene("Edit a user", "users/", [
         ("Enter the e-mail address", "#id_email", SAME),
         ("Deactivate", "#id_is_active", SAME),
