@@ -18,7 +18,7 @@ def with_lookalikes(target: Target, screen: Screen | None) -> Target:
         return target
     _, comparison = compare(Traits(target.element, target.provenance), screen.elements, screen.provenance)
     (odds, own), *rest = sorted(
-        zip(comparison.log_odds(), comparison.pairs, strict=True), key=lambda each: -each[0]
+        zip(comparison.log_odds, comparison.pairs, strict=True), key=lambda each: -each[0]
     )
     if odds < 0 or changes_in(own) or any(other == odds for other, _ in rest):
         return target

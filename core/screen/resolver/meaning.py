@@ -80,13 +80,15 @@ def relate(old: Wording, new: Wording) -> Relation:
     if len(old.letters) == len(new.letters) > 3 and _as_seen(old) == _as_seen(new):
         return Relation.SYNONYM
     shared, lost, gained = old.meant & new.meant, old.meant - new.meant, new.meant - old.meant
+    # "Auth" is short for "Authentication".
+    lost = frozenset(term for term in lost if not _abbreviates(term, gained))
     if not lost and not gained:
         # "English to German" is not "German to English".
         same_order = [t for t in old.terms if t[0] != "="] == [t for t in new.terms if t[0] != "="]
         return Relation.SYNONYM if same_order else Relation.OTHER_OBJECT
     if _are_opposite(old, new, shared):
         return Relation.OPPOSITE
-    if (lost | gained) & {"=everything", "=for_good"} and shared and shared.isdisjoint(_LOOKING):
+    if (lost | gained) & {"=everything", "=for_good"} and _reaches(shared, lost | gained):
         return Relation.WIDER
     if not lost or not gained:
         return Relation.DOES_MORE if _does_more(shared, lost | gained) else Relation.LONGER
@@ -103,6 +105,14 @@ def act_differently(old: frozenset[str], new: frozenset[str]) -> bool:
     if not (before and after) or before & after or not KIN.isdisjoint(product(before, after)):
         return False
     return bool((before | after) & CHANGING) or not OPPOSITES.isdisjoint(product(before, after))
+
+
+def _abbreviates(term: str, others: frozenset[str]) -> bool:
+    return (
+        term[0] != "="
+        and len(term) > 3
+        and any(len(each) > len(term) + 5 and each.startswith(term) for each in others)
+    )
 
 
 def _as_seen(wording: Wording) -> str:
@@ -128,8 +138,18 @@ def _negates(one: Wording, other: Wording) -> bool:
     return False
 
 
+def _reaches(shared: frozenset[str], differing: frozenset[str]) -> bool:
+    """Whether "all" belongs to what they share. To look at more does no harm."""
+    return bool(shared & ACTIONS - _LOOKING) or (
+        bool(shared - ACTIONS) and len(differing) == 1 and not shared & _LOOKING
+    )
+
+
 def _does_more(shared: frozenset[str], extra: frozenset[str]) -> bool:
-    if "=also" in extra and shared & ACTIONS:
+    if "=also" in extra and shared & ACTIONS - _LOOKING:
+        return True
+    if extra & ACTIONS - _LOOKING and not shared & ACTIONS and "=more" not in shared:
+        # "Import users" is not "Users".
         return True
     is_another = bool(extra & CHANGING) and KIN.isdisjoint(product(shared, extra))
     return is_another and not shared & {"=yes", "=confirm"} and not extra <= {"=yes", "=confirm"}

@@ -43,10 +43,10 @@ def what_it_says(case: Case) -> Objection | None:
             return Objection("It reaches further, or less far.")
         case Relation.OTHER_ACTION:
             return Objection("It does something else.")
-        case Relation.DOES_MORE:
+        case Relation.DOES_MORE if case.pair.old.kind not in ("field", "choice"):
             return Objection("It does more, or less.", is_final=False)
         case Relation.UNRELATED | Relation.OTHER_OBJECT:
-            if case.careful or not case.pair.has_the_same_purpose:
+            if not (case.pair.leads_to_the_same or (case.pair.has_the_same_purpose and not case.careful)):
                 return Objection("It has another label.", is_final=False)
     return None
 
@@ -96,7 +96,7 @@ def its_number(case: Case) -> Objection | None:
 
 def its_row(case: Case) -> Objection | None:
     old, new = case.pair.old.row, case.pair.new.row
-    if not (old and new and old.letters and new.letters) or old.letters == new.letters:
+    if not (old and new) or old.letters == new.letters:
         return None
     is_reworded = relate(old, new) >= Relation.LONGER and set(old.numbers) <= set(new.numbers)
     if case.is_identified and (is_reworded or signals.address(case.pair) == 1):
@@ -113,8 +113,7 @@ def its_record(case: Case) -> Objection | None:
     if twins and signals.address(case.pair) == 0.5:
         return Objection("It leads to another record.")
     said = old.label.meant if old.label else old.icon & ON_A_RECORD
-    fits_any_record = bool(said & ON_A_RECORD) and len(said) <= 2
-    is_listed = twins or (fits_any_record and (old.is_in_a_list or (case.careful and not old.xpath)))
+    is_listed = twins or (old.is_a_records and (old.is_in_a_list or (case.careful and not old.xpath)))
     if not is_listed or (old.role, old.tag) != (new.role, new.tag) or old.dialog != new.dialog:
         return None
     usual = new.nearby.intersection(*(twin.nearby for twin in twins)) if twins else frozenset()

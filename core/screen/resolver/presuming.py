@@ -9,15 +9,20 @@ from collections.abc import Iterable
 from core.screen.resolver import signals
 from core.screen.resolver.meaning import Relation
 from core.screen.resolver.signals import Pair
+from core.screen.resolver.traits import Traits
 from core.screen.resolver.vocabulary import ACTIONS, STAND_INS
 from core.screen.resolver.weighing import Comparison
 
-# The least odds of the only control with each. The last two are too little for a step that changes data.
+# The least odds of the only control with each. Below 9 they are too little for a step that changes data.
+SAME_WORDS_AND_ADDRESS = 32
 SAME_WORDS = 24
 SAME_MEANING = 16
-SIMILAR_IN_PLACE = 12
+SIMILAR_IN_CONTEXT = 12
 SAME_IN_CODE = 8
 SAME_VERB = 6
+# These count only where the target's lookalikes are known.
+SAME_IN_ORDER = 2.5
+PARTLY_THE_SAME = 2
 # In CSS pixels.
 IN_PLACE = 120
 
@@ -26,21 +31,28 @@ def presume(odds: dict[int, float], comparison: Comparison, undoubted: Iterable[
     """Raises the presumed control's odds. Another stays its rival only with evidence of its own."""
     pairs = comparison.pairs
     claims = {
-        at: (_by_name(pairs[at], comparison.is_identified(at)), *_setting(pairs[at])) for at in undoubted
+        at: (least, *_setting(pairs[at]))
+        for at in undoubted
+        if (least := _least_odds(pairs[at], comparison.is_identified(at)))
     }
-    best = max(claims.values(), default=(0,))
-    sole, *equals = [at for at in claims if claims[at] == best] or [0]
-    if not best[0] or equals or _is_contradicted(pairs[sole]):
+    if not claims:
         return
-    own = odds[sole] = max(odds[sole], best[0])
+    best = max(claims.values())
+    least, namesakes = best[0], [at for at in claims if claims[at] == best]
+    sole = _by_order(comparison, namesakes) if namesakes[1:] else namesakes[0]
+    if sole is None or _is_contradicted(pairs[sole]):
+        return
+    own = odds[sole] = max(odds[sole], min(least, SAME_IN_ORDER) if namesakes[1:] else least)
     for at in odds.keys() - {sole}:
         if comparison.is_identified(at):
             odds[at] = odds[at] if pairs[at].says_the_same else min(odds[at], own / 2)
-        elif best[0] == SAME_WORDS or not pairs[at].says_the_same:
+        elif least >= SIMILAR_IN_CONTEXT or at in namesakes or not pairs[at].says_the_same:
             odds[at] /= 5 * (1 + odds[at])
 
 
-def _by_name(pair: Pair, is_identified: bool) -> float:
+def _least_odds(pair: Pair, is_identified: bool) -> float:
+    if pair.leads_to_the_same:
+        return SAME_WORDS_AND_ADDRESS if pair.says_the_same else SAME_IN_CODE
     match pair.relation:
         case Relation.SAME | Relation.RENUMBERED:
             return SAME_WORDS
@@ -48,24 +60,36 @@ def _by_name(pair: Pair, is_identified: bool) -> float:
             return SAME_MEANING
         case None if _is_its_icon(pair):
             return SAME_MEANING
+        case Relation.LONGER if _echoes(pair):
+            return SAME_MEANING
     gained_an_object = _gained_an_object(pair)
     if (gained_an_object or _stands_in(pair)) and (pair.distance or 0) < IN_PLACE:
-        return SIMILAR_IN_PLACE
+        return SIMILAR_IN_CONTEXT
     if is_identified and pair.has_the_same_purpose:
         return SAME_IN_CODE
-    return SAME_VERB if gained_an_object else 0
+    if gained_an_object:
+        return SAME_VERB
+    return PARTLY_THE_SAME if pair.old.lookalikes is not None and _is_partly_the_same(pair) else 0
 
 
-def _setting(pair: Pair) -> tuple[bool, bool]:
+def _setting(pair: Pair) -> tuple[bool, bool, int]:
     """What tells namesakes apart."""
-    return signals.dialog(pair) != 0, signals.landmark(pair) == 1
+    return signals.dialog(pair) != 0, signals.landmark(pair) == 1, _echoes(pair)
+
+
+def _echoes(pair: Pair) -> int:
+    """How many words its label took from the target's surroundings: "Add" under "Groups" is "Add group"."""
+    old, new = pair.old, pair.new
+    if not (old.label and new.label) or signals.being_no_neighbour(pair) == 0:
+        return 0
+    return len((new.label.meant - old.label.meant - ACTIONS) & old.nearby)
 
 
 def _gained_an_object(pair: Pair) -> bool:
     if not (pair.labels and pair.relation == Relation.LONGER):
         return False
     short, long = sorted((each.terms for each in pair.labels), key=len)
-    return short[0] in ACTIONS and long[: len(short)] == short and len(long) <= len(short) + 2
+    return len(short) == 1 and short[0] in ACTIONS and long[0] == short[0] and len(long) <= 4
 
 
 def _stands_in(pair: Pair) -> bool:
@@ -82,17 +106,55 @@ def _is_its_icon(pair: Pair) -> bool:
     return bool(old) and old == new
 
 
+def _is_partly_the_same(pair: Pair) -> bool:
+    """A label that grew or shrank, or a field that has gained or lost one."""
+    is_a_field, has_its_role = pair.old.kind not in ("press", ""), signals.role(pair) == 1
+    if pair.relation is None:
+        return is_a_field and has_its_role and signals.row(pair) != 0
+    if pair.relation == Relation.LONGER:
+        return (has_its_role or signals.landmark(pair) == 1) and (signals.words(pair) or 0) >= 0.5
+    return pair.relation == Relation.DOES_MORE and is_a_field and has_its_role
+
+
+def _by_order(comparison: Comparison, namesakes: list[int]) -> int | None:
+    """The second of two is the second of two. Records come and go, so their order says nothing."""
+    target, pairs = comparison.target, comparison.pairs
+    twins = [each for each in target.lookalikes or () if each.look == target.look]
+    places = [each.rect for each in (target, *twins, *(pairs[at].new for at in namesakes))]
+    if len(twins) + 1 != len(namesakes) or None in places or target.is_a_records:
+        return None
+    before = sum(_reading_order(each) < _reading_order(target) for each in twins)
+    return sorted(namesakes, key=lambda at: _reading_order(pairs[at].new))[before]
+
+
+def _reading_order(element: Traits) -> tuple[int, float]:
+    x, y, *_ = element.rect or (0, 0)
+    return round(y / 20), x
+
+
 def _is_contradicted(pair: Pair) -> bool:
     old, new = pair.old, pair.new
-    if old.tag or old.role:
-        if not new.is_control or old.kind not in (new.kind, ""):
-            return True
-    elif new.kind == "text":
+    if not _is_of_its_kind(pair):
         return True
-    if old.kind != "press" and signals.input_type(pair) == 0:
-        return True
+    # If its namesakes are known, they will lay their own claims.
+    is_beyond_mistaking = old.lookalikes is not None and pair.is_at_least(Relation.SYNONYM)
     if old.address and new.address:
-        return (signals.address(pair) or 0) < 0.7
-    if signals.are_siblings(old.names, new.names):
+        if (signals.address(pair) or 0) >= 0.7:
+            return False
+        is_another = signals.are_siblings(old.address.terms, new.address.terms) or signals.row(pair) == 0
+        return is_another or not is_beyond_mistaking
+    if is_beyond_mistaking:
+        return False
+    if signals.are_siblings(old.names, new.names) or signals.field_name(pair) == 0:
         return True
-    return bool(old.tag) and not (old.role and new.role) and bool(old.address) != bool(new.address)
+    has_no_roles = bool(old.tag) and not (old.role and new.role)
+    return bool(old.address) != bool(new.address) and (has_no_roles or pair.relation == Relation.LONGER)
+
+
+def _is_of_its_kind(pair: Pair) -> bool:
+    old, new = pair.old, pair.new
+    if not (old.tag or old.role):
+        return new.kind != "text"
+    if old.kind == new.kind != "press" and signals.input_type(pair) == 0:
+        return False
+    return new.is_control and (old.kind in (new.kind, "") or {old.kind, new.kind} == {"press", "toggle"})

@@ -17,6 +17,8 @@ from core.screen.resolver.wrappers import group
 CANDIDATES = 5
 # The odds of a doubted control that has the target's id, name or address.
 WORTH_ASKING = 0.5
+# Most that passes for a missing target stood beside it. If its lookalikes are known, the odds are this much better.
+FAMILIAR = 3
 
 
 @dataclass(frozen=True)
@@ -51,16 +53,7 @@ def rank(
     indices, comparison = compare(target, elements, provenance)
     odds, objections = _admitted(comparison, careful)
     for rival in rivals if odds else ():
-        theirs, _ = _admitted(Comparison(rival, [comparison.controls[at] for at in odds]), careful=False)
-        total = 1 + sum(theirs.values())
-        for place, at in enumerate(odds):
-            taken = theirs.get(place, 0) / total
-            odds[at] *= 1 - taken
-            if taken > 0.9 and odds[at] < 1:
-                objections.setdefault(
-                    at, Objection("It is another control that was recorded.", is_final=False)
-                )
-    _pool_equal_links(odds, comparison.pairs, objections)
+        _yield_to(rival, odds, objections, comparison)
     total = 1 + sum(odds.values())
     return [
         Match(
@@ -74,7 +67,7 @@ def _admitted(comparison: Comparison, careful: bool) -> tuple[dict[int, float], 
     """The odds of the controls that are not ruled out, and the doubts about them."""
     odds: dict[int, float] = {}
     objections = {}
-    for at, log_odds in sorted(enumerate(comparison.log_odds()), key=lambda each: -each[1]):
+    for at, log_odds in sorted(enumerate(comparison.log_odds), key=lambda each: -each[1]):
         is_named = comparison.pairs[at].says_the_same or comparison.is_identified(at)
         if len(odds) >= CANDIDATES and log_odds < -2 and not is_named:
             continue
@@ -85,16 +78,38 @@ def _admitted(comparison: Comparison, careful: bool) -> tuple[dict[int, float], 
             # A doubt keeps the odds below even, and the doubted in their order.
             least = WORTH_ASKING if comparison.is_identified(at) else 0
             odds[at], objections[at] = max(least, 1 / (1 + math.exp(-log_odds / 2)) ** 2), objection
+    _pool_equal_links(odds, comparison.pairs, objections)
     presume(odds, comparison, odds.keys() - objections.keys())
+    if comparison.target.lookalikes is not None:
+        odds |= {at: odds[at] * FAMILIAR for at in odds if at not in objections}
     return odds, objections
 
 
+def _yield_to(
+    rival: Traits, odds: dict[int, float], objections: dict[int, Objection], comparison: Comparison
+) -> None:
+    """A control is not the target as far as it is the rival, and fits the rival better."""
+    rivalry = Comparison(rival, [comparison.controls[at] for at in odds])
+    theirs, _ = _admitted(rivalry, careful=False)
+    for place, at in enumerate(odds):
+        if place in theirs:
+            advantage = math.exp(rivalry.log_odds[place] - comparison.log_odds[at])
+            elsewhere = 1 + sum(theirs.values()) - theirs[place]
+            claim = min(theirs[place], odds[at] * advantage) / elsewhere
+            odds[at] /= 1 + claim
+            if claim > 9 and odds[at] < 1:
+                objections.setdefault(
+                    at, Objection("It is another control that was recorded.", is_final=False)
+                )
+
+
 def _pool_equal_links(odds: dict[int, float], pairs: list[Pair], objections: dict[int, Objection]) -> None:
-    """Two links with one label and one address are no reason to ask, since either will do."""
+    """Two links to one address are no reason to ask, since either will do. The one with the words stays."""
     likeliest: dict[object, int] = {}
-    for at in sorted(odds, key=odds.__getitem__, reverse=True):
+    for at in sorted(odds, key=lambda at: (pairs[at].says_the_same, odds[at]), reverse=True):
         link = pairs[at].new
         if link.address and link.label and at not in objections:
-            first = likeliest.setdefault((link.address, link.label.letters, link.row, link.dialog), at)
+            words = None if pairs[at].leads_to_the_same else (link.label.letters, link.row)
+            first = likeliest.setdefault((link.address, words, link.dialog), at)
             if first != at:
                 odds[first] += odds.pop(at)

@@ -81,10 +81,10 @@ def _attempts(
     target: Target, screen: Screen, others: Sequence[Target], careful: bool
 ) -> Iterator[Resolution]:
     for method, recorded, indices in stages_of(target, screen.elements):
-        traits = Traits(recorded, target.provenance, target.lookalikes)
+        traits = _traits_of(recorded, target, None if method == "ocr" else target.lookalikes)
         is_all = len(indices) == len(screen.elements)
         elements = screen.elements if is_all else [screen.elements[index] for index in indices]
-        rivals = [] if method == "ocr" else _rivals(traits, target, others)
+        rivals = [] if method == "ocr" else _rivals(traits, others)
         matches = rank(traits, elements, screen.provenance, rivals=rivals, careful=careful)
         candidates = [
             Candidate(index=indices[each.index], confidence=round(each.chance, 3), reason=_reason(each))
@@ -101,11 +101,20 @@ def _attempts(
         yield _answer(target, screen, "vision", shapes[:CANDIDATES], careful)
 
 
-def _rivals(own: Traits, target: Target, others: Sequence[Target]) -> list[Traits]:
+def _traits_of(recorded: Element, target: Target, lookalikes: list[Element] | None) -> Traits:
+    """They were all seen together, so each knows the others."""
+    own, *_ = everyone = [Traits(each, target.provenance) for each in (recorded, *(lookalikes or ()))]
+    for one in everyone if lookalikes is not None else ():
+        one.lookalikes = [each for each in everyone if each is not one]
+    return own
+
+
+def _rivals(own: Traits, others: Sequence[Target]) -> list[Traits]:
     """A procedure may use one control twice, so another target is a rival only if it plainly is another."""
     recorded = [Traits(each.element, each.provenance) for each in others if each.element]
     distinct = [each for each in recorded if _are_distinct(Pair(own, each))]
-    return [Traits(each, target.provenance) for each in target.lookalikes or ()] + distinct
+    rivals = [*(own.lookalikes or ()), *distinct]
+    return [each for each in rivals if not Pair(own, each).leads_to_the_same]
 
 
 def _are_distinct(pair: Pair) -> bool:

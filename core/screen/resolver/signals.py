@@ -11,7 +11,7 @@ from collections.abc import Set as AbstractSet
 from rapidfuzz.distance import Indel, Postfix
 
 from core.screen.resolver.meaning import Relation, Wording, relate
-from core.screen.resolver.traits import Traits
+from core.screen.resolver.traits import Traits, code_terms
 
 Score = float | None
 # In CSS pixels: as far as a control drifts when its neighbours change, and when its page is rearranged.
@@ -27,11 +27,18 @@ class Pair:
         self.labels: tuple[Wording, Wording] | None = None
         if old.label and new.label:
             self.relation, self.labels = relate(old.label, new.label), (old.label, new.label)
-            if Relation.UNRELATED <= self.relation < Relation.SAME and len(old.labels + new.labels) > 2:
-                self.relation, self.labels = max(
-                    ((relate(a, b), (a, b)) for a in old.labels for b in new.labels), key=lambda each: each[0]
+            in_rows = old.row and new.row
+            if self.relation < Relation.SAME and (in_rows or len(old.labels + new.labels) > 2):
+                self._try_other_labels(
+                    *(each.labels_in_its_row if in_rows else each.labels for each in (old, new))
                 )
         self.distance = math.dist(old.rect[:2], new.rect[:2]) if old.rect and new.rect else None
+
+    def _try_other_labels(self, old: list[Wording], new: list[Wording]) -> None:
+        """A title or a placeholder may agree where the names do not. It cannot excuse an opposite."""
+        if (self.relation or 0) >= Relation.UNRELATED:
+            relations = ((relate(a, b), (a, b)) for a in old for b in new)
+            self.relation, self.labels = max(relations, key=lambda each: each[0])
 
     @property
     def says_the_same(self) -> bool:
@@ -40,10 +47,14 @@ class Pair:
         return self.relation >= Relation.LONGER
 
     @property
+    def leads_to_the_same(self) -> bool:
+        return address(self) == 1
+
+    @property
     def has_the_same_purpose(self) -> bool:
         """By the page's code. An id such as `primary` names a slot, and only `save-draft` a purpose."""
         old, new = self.old, self.new
-        if address(self) == 1 or (field_name(self) and old.kind in ("field", "choice")):
+        if self.leads_to_the_same or (field_name(self) and old.kind in ("field", "choice")):
             return True
         if not (identifier(self) or test_id(self)):
             return False
@@ -136,7 +147,11 @@ def input_type(pair: Pair) -> Score:
 
 
 def identifier(pair: Pair) -> Score:
-    return _equal(pair.old.id, pair.new.id)
+    """`save-link` and `saveButton` are nearly the same."""
+    old, new = pair.old.id, pair.new.id
+    if old and new and old != new and code_terms(old) and code_terms(old) == code_terms(new):
+        return 0.9
+    return _equal(old, new)
 
 
 def numbered_id(pair: Pair) -> Score:

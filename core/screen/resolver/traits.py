@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 from core.screen.elements import DIALOG_ROLES, MASK, MESSAGE_ROLES, Element
 from core.screen.geometry import Provenance, Rect, to_document
 from core.screen.resolver.meaning import Wording, wording_of
-from core.screen.resolver.vocabulary import terms_of, words_of
+from core.screen.resolver.vocabulary import ON_A_RECORD, terms_of, words_of
 from core.screen.urls import is_id
 
 Kind = Literal["press", "field", "choice", "toggle", "text", ""]
@@ -49,11 +49,10 @@ class Address(NamedTuple):
 
 
 class Traits:
-    def __init__(
-        self, element: Element, provenance: Provenance | None, lookalikes: list[Element] | None = None
-    ) -> None:
+    def __init__(self, element: Element, provenance: Provenance | None) -> None:
         attrs = element.attrs or {}
-        self.element, self.lookalikes = element, lookalikes
+        self.element = element
+        self.lookalikes: list[Traits] | None = None
         self.tag, self.role = (element.tag or "").strip().lower(), (element.role or "").strip().lower()
         self.type = attrs.get("type", "").lower()
         self.kind: Kind = (
@@ -61,6 +60,10 @@ class Traits:
         )
         texts = [element.name, element.text, *map(attrs.get, LABELLING)]
         self.labels = [wording_of(text) for text in dict.fromkeys(texts) if text and _LEGIBLE.search(text)]
+        row = _within(element.row, element.path, frozenset({"row"}))
+        self.row = row if row and row.letters else None
+        if self.row and "checkbox" in (self.role, self.type) and self._only_names(self.row):
+            self.labels = [wording_of("Select")]
         self.label = self.labels[0] if self.labels else None
         self.id, self.numbered_id = _sorted_id(attrs.get("id", ""))
         self.field_name = attrs.get("name", "")
@@ -73,16 +76,32 @@ class Traits:
         self.address = _address(attrs.get("href", ""))
         self.nearby = _nearby(element.nearby or "")
         self.dialog = _within(element.dialog, element.path, DIALOG_ROLES)
-        self.row = _within(element.row, element.path, frozenset({"row"}))
         self.xpath = element.xpath or ""
         self.document = (element.frame_path, element.shadow_path)
         self.rect: Rect | None = element.rect_px
         if self.rect and provenance:
             self.rect = to_document(self.rect, provenance)
 
+    def _only_names(self, row: Wording) -> bool:
+        """Whether it says nothing but which record it belongs to, if that."""
+        return not self.labels or self.labels[0].letters.startswith(row.letters)
+
+    @property
+    def labels_in_its_row(self) -> list[Wording]:
+        """Also without the record: "Delete Ann" in Ann's row is "Delete"."""
+        row = self.row.words if self.row else ()
+        shorter = (" ".join(word for word in each.words if word not in row) for each in self.labels)
+        return [*self.labels, *map(wording_of, filter(None, shorter))]
+
     @property
     def is_control(self) -> bool:
         return self.kind not in ("text", "")
+
+    @property
+    def is_a_records(self) -> bool:
+        """Whether a list would have one like it for each of its records."""
+        said = self.label.meant if self.label else self.icon & ON_A_RECORD
+        return bool(self.row) or (bool(said & ON_A_RECORD) and len(said) <= 2)
 
     @property
     def template(self) -> str:
@@ -94,7 +113,7 @@ class Traits:
         """Whether it was one of several like it. If the recording does not say, its path may."""
         element = self.element
         if self.lookalikes is not None:
-            return any(each.label == element.label and each.role == element.role for each in self.lookalikes)
+            return any(each.look == self.look for each in self.lookalikes)
         return bool(_LIST_ITEM.search(" ".join([self.xpath, element.selector or "", *(element.path or ())])))
 
 

@@ -10,7 +10,7 @@ confirms    its label, since a position tells twins apart but says little of a c
 
 import json
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 
 import numpy as np
@@ -42,7 +42,7 @@ class Comparison:
     """One recorded element beside several live controls, each an element with its wrappers."""
 
     def __init__(self, target: Traits, controls: Sequence[Sequence[Traits]]) -> None:
-        self.controls = controls
+        self.target, self.controls = target, controls
         pairs = [[Pair(target, element) for element in control] for control in controls]
         rows = np.array([[signal(pair) for signal in SIGNALS] for each in pairs for pair in each], float)
         starts = np.cumsum([0, *map(len, controls[:-1])])
@@ -61,6 +61,7 @@ class Comparison:
         confirms = self.agrees * [[any(pair.says_the_same for pair in each)] for each in pairs]
         self.features = np.hstack([self.agrees, differs, self.leads, trails, confirms])
 
+    @cached_property
     def log_odds(self) -> list[float]:
         """That each is the target, against the target not being on the screen."""
         vector, prior = weights()
@@ -68,7 +69,7 @@ class Comparison:
 
     def is_identified(self, at: int) -> bool:
         """Whether it alone has the target's id, name, test id or address."""
-        return any(self.agrees[at, each] == 1 and self.leads[at, each] > 0 for each in _IDENTIFYING)
+        return any(self.agrees[at, each] >= 0.9 and self.leads[at, each] > 0 for each in _IDENTIFYING)
 
     def objection(self, at: int, careful: bool) -> Objection | None:
         return objection_to(Case(self.pairs[at], self._twins(at), self.is_identified(at), careful))

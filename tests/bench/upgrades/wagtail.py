@@ -9,7 +9,10 @@ from tests.support import apps
 VERSIONS = ["2.16", "7"]
 HOME, CAREERS, PRICING = "/admin/pages/3/", "/admin/pages/5/", "/admin/pages/6/"
 SUBMIT, SUBMIT_BUTTON = "main input[type=submit]", "main button[type=submit]"
-OLD_MORE, NEW_MORE = "[aria-label=\"View more options for 'Careers'\"]", "[aria-label=\"More options for 'Careers'\"]"
+OLD_MORE, NEW_MORE = (
+    "[aria-label=\"View more options for 'Careers'\"]",
+    "[aria-label=\"More options for 'Careers'\"]",
+)
 OLD_ACTIONS, NEW_ACTIONS = "[aria-label='Secondary actions menu']", "button[aria-label=Actions]"
 OLD_SAVE_MENU, NEW_SAVE_MENU = "footer .dropdown-toggle", "footer .w-dropdown__toggle"
 ACCOUNT, SELECT_ALL = ".sidebar-footer__account", "[aria-label='Select all']"

@@ -5,7 +5,7 @@ import type { Element as Facts } from "../../shared/protocol";
 import { hasOwnLabel, isMasked, rules } from "../privacy/rules";
 import { maskUrl } from "../privacy/secrets";
 import { boxOf, isOccluded, viewportRect } from "./boxes";
-import { dialogName, nameOf, textOf, tidy } from "./names";
+import { dialogName, nameOf, subjectIn, textOf, tidy } from "./names";
 import { refOf } from "./refs";
 import { isControlRole, isDialogRole, isLandmarkRole } from "./roles";
 import { stateOf } from "./states";
@@ -110,7 +110,7 @@ function subjectOf(row: Element): () => string {
     const cells = drawnChildren(row).filter((node) => node instanceof Element);
     const header = cells.find((cell) => cell.localName === "th" || cell.role === "rowheader");
     for (const cell of header ? [header, ...cells] : cells) {
-      const text = textOf(cell);
+      const text = subjectIn(cell);
       if (text) return text.slice(0, NEARBY_CHARS);
     }
     return "";

@@ -16,6 +16,7 @@ const NAME_CHARS = 200;
 // Text is masked before it is shortened, so that no secret is cut into something unrecognisable.
 const READ_CHARS = 1000;
 const FIELDS = new Set(["input", "select", "textarea"]);
+const ACTIONS = "button, [role=button], [role=menu], ul:has(a, button)";
 const NAMED_BY_CONTENT =
   /^(button|checkbox|heading|link|menuitem.*|option|radio|switch|tab|treeitem|alert|status)$/;
 
@@ -46,6 +47,23 @@ export function dialogName(dialog: Element): string {
 
 /** Content, as opposed to a label. */
 export const textOf = (element: Element): string => (rules.labelsOnly ? "" : tidy(readUnlessMasked(element)));
+
+/** What a cell says before the buttons and menus that act on its record. */
+export function subjectIn(cell: Element): string {
+  if (rules.labelsOnly || isMasked(cell) || !cell.querySelector(ACTIONS)) return textOf(cell);
+  let text = "";
+  const isEndIn = (parent: Element): boolean =>
+    drawnChildren(parent).some((node) => {
+      if (node instanceof Text) text += node.data;
+      if (!(node instanceof Element)) return false;
+      if (node.matches(ACTIONS) && text.trim()) return true;
+      if (node.querySelector(ACTIONS) && isRead(node) && !isSelected(node)) return isEndIn(node);
+      text += readPart(node);
+      return text.length > READ_CHARS;
+    });
+  isEndIn(cell);
+  return tidy(text);
+}
 
 const readUnlessMasked = (element: Element): string => (isMasked(element) ? MASK : read(element));
 
