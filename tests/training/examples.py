@@ -11,7 +11,7 @@ from tests.training.releases import Release
 from tests.training.views import choose_view
 
 TARGETS_OF_A_RELEASE = 12
-GONE = 0.4
+GONE = 1 / 3
 
 
 class Example(NamedTuple):
@@ -87,9 +87,10 @@ def relabelled(element, label):
 
 
 def described(target, right, others):
-    """Candidates that draw an objection are left out, since no weight decides about them."""
+    """Candidates that are ruled out are left out, since no weight decides about them."""
     indices, comparison = compare(Traits(target, None), [*right, *others], None)
-    kept = [at for at in range(len(indices)) if comparison.objection(at, careful=False) is None]
+    objections = (comparison.objection(at, careful=False) for at in range(len(indices)))
+    kept = [at for at, objection in enumerate(objections) if not (objection and objection.is_final)]
     answers = [row for row, at in enumerate(kept) if indices[at] < len(right)]
     if not kept or (right and not answers):
         return None

@@ -21,7 +21,7 @@ from core.screen.resolver.vocabulary import (
 
 # Beyond this, text is a paragraph and no label.
 LABEL_CHARS = 120
-_LOOKING = frozenset({"=show", "=open", "=search"})
+_LOOKING = frozenset({"=show", "=open", "=search", "=expand"})
 # What OCR takes one for the other.
 _MISREAD = str.maketrans("01i5", "olls")
 

@@ -52,6 +52,8 @@ def presume(odds: dict[int, float], comparison: Comparison, undoubted: Iterable[
 
 def _least_odds(pair: Pair, is_identified: bool) -> float:
     if pair.leads_to_the_same:
+        if pair.relation == Relation.LONGER:
+            return SAME_MEANING
         return SAME_WORDS_AND_ADDRESS if pair.says_the_same else SAME_IN_CODE
     match pair.relation:
         case Relation.SAME | Relation.RENUMBERED:
@@ -134,6 +136,9 @@ def _reading_order(element: Traits) -> tuple[int, float]:
 
 def _is_contradicted(pair: Pair) -> bool:
     old, new = pair.old, pair.new
+    is_in_place = pair.distance is not None and pair.distance < IN_PLACE
+    if is_in_place and pair.is_at_least(Relation.RENUMBERED) and signals.row(pair) != 0:
+        return False
     if not _is_of_its_kind(pair):
         return True
     # If its namesakes are known, they will lay their own claims.
@@ -142,7 +147,8 @@ def _is_contradicted(pair: Pair) -> bool:
         if (signals.address(pair) or 0) >= 0.7:
             return False
         is_another = signals.are_siblings(old.address.terms, new.address.terms) or signals.row(pair) == 0
-        return is_another or not is_beyond_mistaking
+        has_moved = pair.is_at_least(Relation.SYNONYM) and (signals.address_words(pair) or 0) > 0.6
+        return is_another or not (is_beyond_mistaking or has_moved)
     if is_beyond_mistaking:
         return False
     if signals.are_siblings(old.names, new.names) or signals.field_name(pair) == 0:

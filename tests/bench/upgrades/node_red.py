@@ -4,12 +4,13 @@ import json
 import shutil
 from pathlib import Path
 
-from tests.bench.upgrades.scenes import GONE, SAME, App, Scene, click, double_click, see
+from tests.bench.upgrades.scenes import GONE, SAME, App, Scene, click, double_click, hover, see
 from tests.support import apps
 
 VERSIONS = ["1.3", "4"]
 MENU, DEPLOY_MENU = "#red-ui-header-button-sidemenu", "#red-ui-header-button-deploy-options"
 ADD_FLOW = "#red-ui-workspace .red-ui-tabs-add > a"
+DISMISS_TOOLTIP = hover(".red-ui-header-logo")
 DONE, RULE = "#node-dialog-ok", "#node-input-rule-container > li"
 
 
@@ -70,7 +71,7 @@ SCENES = [
         ("Deploy", "#red-ui-header-button-deploy", SAME),
         ("Clear the debug messages", "#red-ui-sidebar-debug-clear", SAME),
         ("Filter the debug messages", "#red-ui-sidebar-debug-filter", SAME),
-    ], in_both(click(ADD_FLOW), click(sidebar("debug")))),
+    ], in_both(click(ADD_FLOW), click(sidebar("debug")), DISMISS_TOOLTIP)),
     Scene("Inject node", "", [
         ("Enter the name", "#node-input-name", SAME),
         ("Add a property", ".red-ui-editableList-addButton:has-text('add')", SAME),

@@ -8,11 +8,10 @@ from tests.support import apps
 
 VERSIONS = ["2.16", "7"]
 HOME, CAREERS, PRICING = "/admin/pages/3/", "/admin/pages/5/", "/admin/pages/6/"
+UNDER_CAREERS = f"{CAREERS}add_subpage/"
 SUBMIT, SUBMIT_BUTTON = "main input[type=submit]", "main button[type=submit]"
-OLD_MORE, NEW_MORE = (
-    "[aria-label=\"View more options for 'Careers'\"]",
-    "[aria-label=\"More options for 'Careers'\"]",
-)
+OLD_MORE = "[aria-label=\"View more options for 'Careers'\"]"
+NEW_MORE = "[aria-label=\"More options for 'Careers'\"]"
 OLD_ACTIONS, NEW_ACTIONS = "[aria-label='Secondary actions menu']", "button[aria-label=Actions]"
 OLD_SAVE_MENU, NEW_SAVE_MENU = "footer .dropdown-toggle", "footer .w-dropdown__toggle"
 ACCOUNT, SELECT_ALL = ".sidebar-footer__account", "[aria-label='Select all']"
@@ -73,7 +72,7 @@ SCENES = [
     Scene("A page's row", "pages/3/", [
         ("Select Careers", tick("Careers"), SAME),
         ("Edit Careers, by its button", "[aria-label=\"Edit 'Careers'\"]", link(f"{CAREERS}edit/")),
-        ("Add a page under Careers", link(f"{CAREERS}add_subpage/", ".actions"), link(f"{CAREERS}add_subpage/")),
+        ("Add a page under Careers", link(UNDER_CAREERS, ".actions"), link(UNDER_CAREERS)),
         ("Open the actions for Careers", OLD_MORE, NEW_MORE),
     ], in_both(hover("tr:has-text('Careers')"))),
     Scene("A row's menu", "pages/3/", [
