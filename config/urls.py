@@ -7,8 +7,8 @@ from core.api.resolving import Resolve
 from core.portal import views as portal
 from core.teams import api as teams
 from guidance import api as guidance
+from guidance import repair_api
 from guidance.redaction_views import RedactView
-from procedures import api as procedures
 from recorder import api as recorder
 from recorder import simple_api
 
@@ -16,13 +16,15 @@ router = SimpleRouter(use_regex_path=False)
 router.register("sites", teams.SiteViewSet, "site")
 router.register("recordings", recorder.RecordingViewSet, "recording")
 router.register("workflows", recorder.WorkflowViewSet, "workflow")
-router.register("procedures", procedures.ProcedureViewSet, "procedure")
+router.register("procedures", repair_api.ProcedureViewSet, "procedure")
 router.register("executions", guidance.ExecutionViewSet, "execution")
+router.register("repairs", repair_api.RepairViewSet, "repair")
 
 api = [
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("screenshots/<uuid:pk>/redact/", RedactView.as_view(), name="redact"),
     path("resolve/", Resolve.as_view(), name="resolve"),
+    path("repair-policy/", repair_api.PolicyView.as_view(), name="repair-policy"),
     path("me/", teams.Me.as_view(), name="me"),
     *router.urls,
 ]

@@ -32,10 +32,21 @@ TARGET_ALTERNATIVES = 5
 TARGET_LOOKALIKES = 4
 # Each is compared with the candidates too. No form has more controls that a procedure uses.
 OTHER_TARGETS = 200
+# More than this do not fit the card, and pointing is quicker than reading them.
+CANDIDATES = 5
+# A page that keeps drawing its controls again must not keep a model busy.
+RANKINGS_A_STEP = 3
+# How many people a team may ask to agree on a repair. One person may be mistaken, and few teams are larger.
+REPAIR_QUORUM = range(2, 101)
+# One person's trouble may be their permissions or their record. That of two, or of three runs, is the step's.
+BROKEN_PEOPLE = 2
+BROKEN_RUNS = 3
 
 # One question to the model, retries included. A small local model needs 45 s for an image.
 MODEL_SECONDS = 60.0
 MODEL_ATTEMPTS = 3
+# By then the person has chosen without the model's advice.
+RANKING_SECONDS = 20.0
 # /finalize-session promises an answer in 20 s. The last second is for storing and sending it.
 FINALIZE_SECONDS = 19.0
 # How long refinement holds back for summaries that are still being written.
@@ -47,7 +58,7 @@ JOB_ATTEMPTS = 5
 # A waiting job is announced again after this long, in case its message was lost.
 JOB_REQUEUE_SECONDS = 30
 
-# How long a step's checks may take to hold before the person is told that they do not.
+# How long a step's checks may take to hold, or its control to appear, before that counts as trouble.
 CHECK_SECONDS = 4.0
 # A client that has not said hello by then is not going to.
 HELLO_SECONDS = 10.0

@@ -1,5 +1,11 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 
 
 class GuidanceConfig(AppConfig):
     name = "guidance"
+
+    def ready(self) -> None:
+        for module in ("signals", "tasks"):
+            import_module(f"{self.name}.{module}")

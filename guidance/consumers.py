@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, ParamSpec, TypeVar
 from uuid import UUID
 
@@ -16,9 +16,9 @@ from core.protocol import messages
 from core.protocol.messages import PROTOCOL, Hello, Ping, RunMessage, RunView
 from core.teams.models import Membership
 from core.teams.tokens import bearer_token, member_for_token
-from guidance.engine.state import Acted, Pressed, Tick
+from guidance.engine.state import Acted, Tick
 from guidance.models import Execution
-from guidance.services import executions
+from guidance.services import answers, executions
 from guidance.services.plans import view_of
 
 _Arguments = ParamSpec("_Arguments")
@@ -44,11 +44,11 @@ class ClientConsumer(AsyncWebsocketConsumer):
     """Answers every run message with the run's whole view, so a client needs no memory of its own."""
 
     token: str | None = None
-    takes_screenshots = False
+    capabilities: Sequence[str] = ()
     following: UUID | None = None
     revision = -1
-    checking: int | None = None
-    """The number of the step whose checks the timer is waiting for."""
+    awaited: Tick | None = None
+    """What the timer will report, unless the run moves first."""
     timer: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
@@ -88,7 +88,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
         if hello.protocol < 1:
             raise Invalid(f"This server speaks protocol {PROTOCOL}.", field="protocol")
         self._set_timer(None)
-        self.takes_screenshots = "screenshot" in hello.capabilities
+        self.capabilities = hello.capabilities
         protocol = min(hello.protocol, PROTOCOL)
         await self._say(
             messages.Welcome(
@@ -110,28 +110,30 @@ class ClientConsumer(AsyncWebsocketConsumer):
             execution = executions.start(
                 member, message.procedure, request_id=message.id, origin=message.origin
             )
-            return self._view(execution, message.id)
-        execution = executions.own_execution(member, message.execution)
+        else:
+            execution = executions.own_execution(member, message.execution)
+        executions.attend(execution, self.capabilities)
         match message:
             case messages.ReportScreen():
                 executions.receive_screen(execution, message)
             case messages.ReportAction():
-                acted = Acted.read(message.as_json())
-                executions.report(execution, acted, message_id=message.id)
-            case messages.PressButton(button=button, step=number):
-                pressed = Pressed(button=button, step=number - 1 if number and button == "skip" else None)
-                executions.report(execution, pressed, message_id=message.id)
-        return self._view(execution, message.id)
-
-    def _view(self, execution: Execution, reply_to: str | None = None) -> RunView:
-        return view_of(execution, reply_to, takes_screenshots=self.takes_screenshots)
+                executions.report(execution, Acted.read(message.as_json()), message_id=message.id)
+            case messages.PressButton():
+                answers.press(execution, message)
+            case messages.ChooseControl():
+                answers.choose(execution, message)
+            case messages.PointAtControl():
+                answers.point(execution, message)
+            case messages.DescribeControl():
+                answers.describe(execution, message)
+        return view_of(execution, message.id)
 
     async def _refresh(self, tick: Tick | None = None) -> None:
         def current(execution_id: UUID) -> RunView:
             execution = executions.own_execution(self._member(), execution_id)
             if tick:
                 executions.report(execution, tick)
-            return self._view(execution)
+            return view_of(execution)
 
         try:
             if self.following:
@@ -143,14 +145,16 @@ class ClientConsumer(AsyncWebsocketConsumer):
         await self._follow(view.execution)
         self.revision = view.revision
         await self._say(view)
-        checking = view.step.number if view.step and view.step.phase == "checking" else None
-        if checking != self.checking:
-            self.checking = checking
-            self._set_timer(asyncio.create_task(self._tick(checking - 1)) if checking else None)
+        step = view.step
+        is_waiting = step is not None and step.phase in ("checking", "lost", "elsewhere")
+        tick = Tick(step=step.number - 1, phase=step.phase) if step and is_waiting else None
+        if tick != self.awaited:
+            self.awaited = tick
+            self._set_timer(asyncio.create_task(self._tick(tick)) if tick else None)
 
-    async def _tick(self, step: int) -> None:
+    async def _tick(self, tick: Tick) -> None:
         await asyncio.sleep(limits.CHECK_SECONDS)
-        await self._refresh(Tick(step=step))
+        await self._refresh(tick)
 
     async def _close_if_silent(self) -> None:
         await asyncio.sleep(limits.HELLO_SECONDS)

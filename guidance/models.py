@@ -1,18 +1,26 @@
 from functools import cached_property
-from typing import Self, get_args
+from typing import Self, TypeVar, get_args
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
 from django.urls import reverse
+from django.utils import timezone
 
-from core.protocol.messages import RunStatus
+from core import limits
+from core.protocol.messages import Capability, RunStatus
 from core.screen.elements import Screen
-from core.teams.models import Membership, TeamOwned, TeamQuerySet
+from core.screen.looks import is_same_control
+from core.screen.targets import Target
+from core.teams.models import Membership, TeamOwned, TeamQuerySet, User
 from guidance.engine.state import State
-from procedures.models import Step, Version
+from procedures.models import Procedure, Step, Version
+from recorder.models import Screenshot
 
-# The version of the JSON in a screen's row. A state and a log entry carry their own.
+# The version of the JSON in a screen's, a repair's or a trouble's row. A state and a log entry carry their own.
 FORMAT = 1
+
+_Model = TypeVar("_Model", bound=models.Model)
 
 
 class ExecutionQuerySet(TeamQuerySet["Execution"]):
@@ -43,6 +51,16 @@ class Execution(TeamOwned):
     screen = models.ForeignKey("SeenScreen", models.SET_NULL, null=True, editable=False, related_name="+")
     baseline = models.ForeignKey("SeenScreen", models.SET_NULL, null=True, editable=False, related_name="+")
     step_url = models.TextField(blank=True, editable=False, help_text="Where the target was last found.")
+    screenshot = models.ForeignKey(
+        Screenshot,
+        models.RESTRICT,
+        null=True,
+        editable=False,
+        related_name="+",
+        help_text="Of the open step's control, in case it becomes a repair.",
+    )
+    capabilities = models.TextField(blank=True, editable=False, help_text="Of the client, between spaces.")
+    is_verified = models.BooleanField(default=False, help_text="It reached the end without skipping.")
     finished_at = models.DateTimeField(null=True, blank=True)
 
     objects = ExecutionQuerySet.as_manager()
@@ -66,6 +84,15 @@ class Execution(TeamOwned):
     @cached_property
     def steps(self) -> list[Step]:
         return list(self.version.steps.select_related("site"))
+
+    def client_can(self, capability: Capability) -> bool:
+        return capability in self.capabilities.split()
+
+    def takes(self, message_id: str) -> bool:
+        """Whether it is running, and has not had this message."""
+        return self.status == "running" and not (
+            message_id and self.log.filter(message_id=message_id).exists()
+        )
 
 
 class SeenScreen(TeamOwned):
@@ -105,3 +132,153 @@ class LogEntry(TeamOwned):
 
     def __str__(self) -> str:
         return f"Entry {self.seq}"
+
+
+class EditorsQuerySet(TeamQuerySet[_Model]):
+    def visible_to(self, member: Membership) -> Self:
+        """These quote other people's runs."""
+        return super().visible_to(member) if member.can_edit else super().visible_to(member).none()
+
+
+class RepairQuerySet(EditorsQuerySet["Repair"]):
+    def visible_to(self, member: Membership) -> Self:
+        """With its `standing`: the status, but stale once an editor has published without its step."""
+        is_orphan = Q(status=Repair.Status.OPEN) & ~self._has_step()
+        standing = Case(When(is_orphan, then=Value(Repair.Status.STALE.value)), default=F("status"))
+        return super().visible_to(member).annotate(standing=standing)
+
+    def open(self) -> Self:
+        return self.filter(self._has_step(), status=Repair.Status.OPEN)
+
+    def _has_step(self) -> Exists:
+        return Exists(Step.objects.filter(version=OuterRef("procedure__published"), key=OuterRef("key")))
+
+
+class Repair(TeamOwned):
+    """A new target for one step."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        ACCEPTED = "accepted"
+        DISMISSED = "dismissed"
+        STALE = "stale"
+
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="repairs")
+    key = models.UUIDField(editable=False, help_text="The step's, in every version.")
+    step = models.ForeignKey(Step, models.CASCADE, related_name="+", help_text="As it was before.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    target = models.JSONField()
+    has_twins = models.BooleanField(default=False, help_text="Only its place told it from another control.")
+    changes = models.TextField(help_text="One sentence a line.")
+    screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, blank=True, related_name="+")
+    source = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="offers")
+    version = models.ForeignKey(Version, models.CASCADE, null=True, blank=True, related_name="+")
+    decided_at = models.DateTimeField(null=True, blank=True)
+    decided_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+
+    objects = RepairQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"Repair of: {self.step}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("guidance:repair", args=[self.pk])
+
+    @property
+    def before(self) -> Target:
+        return self.step.bundle or Target()
+
+    @property
+    def after(self) -> Target:
+        return Target.read(self.target)
+
+    @property
+    def sentences(self) -> list[str]:
+        return self.changes.splitlines()
+
+    @property
+    def people(self) -> list[User]:
+        return list(dict.fromkeys(each.execution.user for each in self.confirmations.all()))
+
+    def agrees_with(self, other: "Repair") -> bool:
+        return is_same_control(self.after, other.after, in_place=self.has_twins or other.has_twins)
+
+
+class Confirmation(TeamOwned):
+    """A run that used a repair's control, and whose step was then verified."""
+
+    class Way(models.TextChoices):
+        FOUND = "found", "used the control that Stepmark found"
+        CHOSEN = "chosen", "chose it from the candidates"
+        POINTED = "pointed", "pointed at it"
+
+    repair = models.ForeignKey(Repair, models.CASCADE, related_name="confirmations")
+    execution = models.ForeignKey(Execution, models.CASCADE, related_name="+")
+    way = models.CharField(max_length=10, choices=Way)
+
+    objects = EditorsQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint(fields=["repair", "execution"], name="one_confirmation_a_run")]
+
+    def __str__(self) -> str:
+        return f"{self.execution.user} {self.get_way_display()}"
+
+
+class RepairPolicy(TeamOwned):
+    """A team that has one lets repairs apply by themselves."""
+
+    quorum = models.PositiveSmallIntegerField(help_text="How many people's runs must agree.")
+
+    objects = TeamQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["team"], name="one_policy_a_team"),
+            models.CheckConstraint(
+                condition=Q(quorum__gte=limits.REPAIR_QUORUM[0]), name="several_people_agree"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Repairs apply once {self.quorum} people agree"
+
+
+class StepTrouble(TeamOwned):
+    """What the latest run met at a step. It counts for as long as the step stays as it was."""
+
+    class Kind(models.TextChoices):
+        DRIFTED = "drifted", "Its control has changed."
+        MISSING = "missing", "Its control could not be found."
+        UNCONFIRMED = "unconfirmed", "Its control was used, but its checks did not hold."
+        MOVED = "moved", "Its control is there, but the page is not the one that its checks expect."
+
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="troubles")
+    key = models.UUIDField(editable=False, help_text="The step's, in every version.")
+    step = models.ForeignKey(Step, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=20, choices=Kind)
+    reason = models.TextField(blank=True)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    failed_for = models.JSONField(
+        default=list, help_text="Whose the last runs were, if they all failed here."
+    )
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    objects = EditorsQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["procedure", "key"], name="one_trouble_a_step")]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
+
+    @property
+    def is_broken(self) -> bool:
+        return len(set(self.failed_for)) >= limits.BROKEN_PEOPLE or len(self.failed_for) >= limits.BROKEN_RUNS

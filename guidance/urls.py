@@ -1,12 +1,18 @@
 from django.urls import path
 
-from guidance import redaction_views, views
+from guidance import redaction_views, repair_views, views
 
 app_name = "guidance"
 urlpatterns = [
     path("runs/", views.run_list, name="runs"),
     path("runs/<uuid:pk>/", views.run_detail, name="run"),
     path("runs/<uuid:pk>/stop/", views.run_stop, name="stop"),
+    path("repairs/", repair_views.repair_list, name="repairs"),
+    path("repairs/policy/", repair_views.policy_save, name="repair-policy"),
+    path("repairs/<uuid:pk>/", repair_views.repair_detail, name="repair"),
+    path("repairs/<uuid:pk>/accept/", repair_views.repair_accept, name="repair-accept"),
+    path("repairs/<uuid:pk>/dismiss/", repair_views.repair_dismiss, name="repair-dismiss"),
+    path("procedures/<uuid:pk>/accept-repairs/", repair_views.repairs_accept, name="repairs-accept"),
     path("screenshots/<uuid:pk>/redact/", redaction_views.redact_page, name="redact"),
     path("screenshots/<uuid:pk>/words/", redaction_views.words_in_region, name="redact-words"),
 ]

@@ -104,9 +104,11 @@ class ProcedureFilter(FilterSet):
 class ProcedureViewSet(mixins.DestroyModelMixin, TeamViewSet):
     queryset = Procedure.objects.select_related("published", "draft")
     filterset_class = ProcedureFilter
+    list_serializer_class: type[ProcedureSerializer] = ProcedureSerializer
+    serializer_class: type[ProcedureSerializer] = ProcedureDetailSerializer
 
     def get_serializer_class(self) -> type[ProcedureSerializer]:
-        return ProcedureSerializer if self.action == "list" else ProcedureDetailSerializer
+        return self.list_serializer_class if self.action == "list" else self.serializer_class
 
     @extend_schema(request=NewProcedureSerializer, responses={201: ProcedureDetailSerializer})
     def create(self, request: Request) -> Response:

@@ -4,12 +4,13 @@ from typing import Self, get_args
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Max, Q
 from django.urls import reverse
 
-from core.screen.conditions import Condition, read_conditions
+from core.screen.conditions import Condition, UrlMatches, read_conditions
 from core.screen.events import EventType
 from core.screen.targets import Target
+from core.screen.urls import url_matches, url_pattern
 from core.teams.models import Membership, Site, TeamOwned, TeamQuerySet
 from recorder.models import RefinedWorkflow, Screenshot
 
@@ -54,6 +55,12 @@ class Procedure(TeamOwned):
     def latest(self) -> "Version":
         """What an editor works from."""
         return self.draft or self.current
+
+    def next_number(self) -> int:
+        return (self.versions.aggregate(last=Max("number"))["last"] or 0) + 1
+
+    def published_step(self, key: uuid.UUID) -> "Step | None":
+        return Step.objects.filter(version=self.published_id, key=key).first()
 
 
 class VersionQuerySet(TeamQuerySet["Version"]):
@@ -141,3 +148,15 @@ class Step(TeamOwned):
     @property
     def after(self) -> list[Condition]:
         return read_conditions(self.success_conditions)
+
+    def works_like(self, other: "Step") -> bool:
+        """Whether a run would fare the same in both, however they are worded."""
+        fields = ("target", "preconditions", "success_conditions")
+        return all(getattr(self, name) == getattr(other, name) for name in fields)
+
+    def shares_page_with(self, other: "Step") -> bool:
+        """A learnt address also knows which of its parts name a record."""
+        learnt = [each.pattern for each in other.before if isinstance(each, UrlMatches)]
+        return self.site_id == other.site_id and any(
+            url_matches(pattern, self.url) for pattern in [url_pattern(other.url), *learnt]
+        )

@@ -35,7 +35,7 @@ def procedure_detail(request: MemberRequest, pk: UUID, number: int | None = None
         "procedure": procedure,
         "version": version,
         "steps": version.steps.select_related("screenshot"),
-        "history": procedure.versions.exclude(number=None).select_related("published_by"),
+        "history": procedure.versions.exclude(number=None).select_related("published_by").order_by("-number"),
     }
     return render(request, "procedures/procedure.html", context)
 

@@ -9,6 +9,7 @@ from django.urls import URLResolver, get_resolver
 from core.jobs.models import Job
 from core.llm.models import ModelCall
 from core.teams.models import Token
+from guidance.models import Repair
 from guidance.services import executions
 from recorder.models import Redaction
 from tests.support.builders import tickets
@@ -36,7 +37,17 @@ def paths(owner):
     ModelCall.objects.create(team=team, purpose="test", outcome="accepted", milliseconds=1)
     step, event = procedure.published.steps.first(), recording.events.first()
     Redaction.objects.create(team=team, author=owner.member.user, region=[0, 0, 1, 1], phrases=0)
+    repair = Repair.objects.create(
+        team=team,
+        procedure=procedure,
+        step=step,
+        key=step.key,
+        target=step.target,
+        screenshot=step.screenshot,
+    )
+    repair.confirmations.create(team=team, execution=run, way="pointed")
     objects = {
+        "repairs": repair,
         "procedures": procedure,
         "workflows": procedure.source,
         "recordings": recording,

@@ -10,12 +10,13 @@ from core.errors import Invalid
 from core.protocol.changes import SentScreen
 from core.screen.elements import Element, Text, Url
 from core.screen.events import EventType, Identifier
-from core.screen.geometry import Point, Rect
-from core.screen.targets import Container
+from core.screen.geometry import Point, Provenance, Rect
+from core.screen.targets import Container, Target
 
 PROTOCOL = 1
 
-Button = Literal["skip", "stop"]
+Button = Literal["skip", "stop", "point", "cancel", "undo"]
+Capability = Literal["screenshot", "choose", "point", "describe"]
 Phase = Literal["looking", "ready", "checking", "lost", "elsewhere"]
 RunStatus = Literal["running", "completed", "stopped"]
 
@@ -24,7 +25,7 @@ class Hello(Document):
     type: Literal["hello"]
     protocol: int
     capabilities: list[Text] = []
-    """`screenshot`, if the client can take one."""
+    """Any of `screenshot`, `choose`, `point` and `describe`. The server asks for nothing else."""
     token: Text | None = None
     """For clients that cannot send an Authorization header, as browsers cannot."""
 
@@ -77,8 +78,48 @@ class PressButton(Document):
     id: Identifier
     execution: UUID
     button: Button
+    """`point` begins pointing and `cancel` ends it. `undo` takes back a choice."""
     step: int | None = None
     """The number of the step that the person was looking at."""
+
+
+class ChooseControl(Document):
+    type: Literal["run.choose"]
+    id: Identifier
+    execution: UUID
+    step: int
+    ref: Text
+    """One of the step's candidates."""
+
+
+class SentControl(Document):
+    id: Identifier
+    execution: UUID
+    step: int
+    target: Target
+    """As in a recorded event. Its element needs a `ref`."""
+    provenance: Provenance | None = None
+    """If given, the target is in the document's CSS pixels, and the server converts it."""
+
+    @property
+    def placed(self) -> Target:
+        """As it is stored."""
+        if not (self.target.element and self.target.element.ref):
+            raise Invalid("Give the control as an element with a ref.", field="target.dom.ref")
+        target = self.target.but(alternatives=None)
+        return target.placed(self.provenance) if self.provenance else target
+
+
+class PointAtControl(SentControl):
+    type: Literal["run.point"]
+
+
+class DescribeControl(SentControl):
+    """The highlighted control before it is used, from which a repair may be made."""
+
+    type: Literal["run.describe"]
+    screenshot: str | None = None
+    """A data URL of the viewport, masked and without the overlay."""
 
 
 class Welcome(Document):
@@ -90,6 +131,25 @@ class Welcome(Document):
 
 class Pong(Document):
     type: Literal["pong"]
+
+
+class CandidateView(Document):
+    number: int
+    """It stays the same when the list is ranked again."""
+    ref: str
+    label: str
+    nearby: str = ""
+    """What tells it from the others."""
+    suggested: bool = False
+    """A model thinks it the likeliest."""
+
+
+class RecordedPicture(Document):
+    path: str
+    """Of the step's screenshot on the server. It takes the token."""
+    view: Rect
+    """The part to show, in the image's pixels."""
+    marker: Rect | None = None
 
 
 class StepView(Document):
@@ -112,6 +172,16 @@ class StepView(Document):
     hint: str | None = None
     go_to: str | None = None
     """Where the step can be done, when that is not here."""
+    candidates: list[CandidateView] = []
+    """The controls to choose from, likeliest first."""
+    can_point: bool = False
+    pointing: bool = False
+    """The next click says which control is meant, and must not reach the page."""
+    picked: bool = False
+    """The person has chosen or pointed at a control, and may take that back."""
+    recorded: RecordedPicture | None = None
+    """What the control looked like, since it cannot be found."""
+    wants_description: bool = False
 
 
 class RunView(Document):
@@ -142,7 +212,16 @@ class Problem(Document):
     message: str
 
 
-RunMessage = StartRun | ResumeRun | ReportScreen | ReportAction | PressButton
+RunMessage = (
+    StartRun
+    | ResumeRun
+    | ReportScreen
+    | ReportAction
+    | PressButton
+    | ChooseControl
+    | PointAtControl
+    | DescribeControl
+)
 ClientMessage = Annotated[Hello | Ping | RunMessage, Field(discriminator="type")]
 ServerMessage = Annotated[Welcome | Pong | RunView | Problem, Field(discriminator="type")]
 _CLIENT_MESSAGE = TypeAdapter[ClientMessage](ClientMessage)

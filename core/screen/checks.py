@@ -4,6 +4,7 @@ from core.documents import Document
 from core.screen.comparison import compare_screens
 from core.screen.conditions import (
     STATE_WORDS,
+    AboutElement,
     Condition,
     ElementAbsent,
     ElementIs,
@@ -65,17 +66,21 @@ def _text_shown(pattern: str, screen: Screen) -> Verdict:
     return Verdict(holds=False, confidence=0.9, reason=f"The page does not say: {pattern.replace('*', '…')}")
 
 
-def _about_element(
-    condition: ElementPresent | ElementAbsent | ElementIs | ElementValue, target: Target, screen: Screen
-) -> Verdict:
+def _about_element(condition: AboutElement, target: Target, screen: Screen) -> Verdict:
     """An ambiguous target proves nothing: neither that it is there, nor that it has gone."""
     found = find_element(target, screen)
     if found.index is None:
         gone = found.status == "missing"
         holds = gone and isinstance(condition, ElementAbsent)
         return Verdict(holds=holds, confidence=0.9 if gone else 0.5, reason=found.reason)
-    element = screen.elements[found.index]
+    return validate_on(condition, screen.elements[found.index], target).but(confidence=found.confidence)
+
+
+def validate_on(condition: AboutElement, element: Element | None, target: Target) -> Verdict:
+    """For a control that needs no finding, or that is known to have gone."""
     match condition:
+        case _ if element is None:
+            holds, words = isinstance(condition, ElementAbsent), "not on the page"
         case ElementIs(state=state, expected=expected):
             actual = bool(getattr(element.now, state))
             holds, words = actual == expected, STATE_WORDS[state][actual]
@@ -84,7 +89,7 @@ def _about_element(
         case _:
             holds, words = isinstance(condition, ElementPresent), "on the page"
     reason = f"{called(target)} is {words}."
-    return Verdict(holds=holds, confidence=found.confidence, reason=reason[0].upper() + reason[1:])
+    return Verdict(holds=holds, confidence=1, reason=reason[0].upper() + reason[1:])
 
 
 def _has_value(element: Element, equals: str | None) -> tuple[bool, str]:

@@ -118,6 +118,9 @@ class Screen(Document):
         """A live screen, measured in the document's CSS pixels, as it is stored: in global pixels."""
         return self.but(elements=[each.placed(provenance) for each in self.elements], provenance=provenance)
 
+    def element_with(self, ref: str | None) -> Element | None:
+        return next((element for element in self.elements if ref and element.ref == ref), None)
+
     def with_role(self, *roles: str) -> list[Element]:
         return [element for element in self.elements if element.role in roles]
 

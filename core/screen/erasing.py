@@ -36,6 +36,7 @@ TEXT_KEYS = frozenset(
         "hint",
         "unmet",
         "errors",
+        "changes",
     }
 )
 # Summaries quote 60 characters of a text, and instructions no fewer.

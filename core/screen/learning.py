@@ -19,6 +19,7 @@ from core.screen.conditions import (
 )
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MESSAGE_ROLES, Element, Screen
 from core.screen.events import MOVES, Event
+from core.screen.looks import by_name
 from core.screen.pages import page_type
 from core.screen.targets import Target
 from core.screen.text import fold, is_volatile, matches_text, text_pattern
@@ -146,10 +147,10 @@ def _changes_in_place(example: Example, after: Screen) -> Iterator[Condition]:
             yield ElementIs(state=state, expected=not getattr(element.now, state))
     following = example.next_target
     if following and following.element and _is_lasting(following.element, example):
-        yield ElementPresent(target=_bare(following.element))
+        yield ElementPresent(target=by_name(following.element))
     for dialog in after.with_role(*DIALOG_ROLES):
         if _is_lasting(dialog, example):
-            yield ElementPresent(target=_bare(dialog))
+            yield ElementPresent(target=by_name(dialog))
     if page_type(after) == "dialog":
         yield PageIs(page_type="dialog")
     if element and _is_lasting(element, example):
@@ -163,7 +164,3 @@ def _is_lasting(element: Element, example: Example) -> bool:
     names_record = any(fold(value) in label for value in example.values if len(value) > 2)
     # With no role, a name alone would match the control's wrappers as well.
     return bool(label and element.role) and not (element.row or is_volatile(label) or names_record)
-
-
-def _bare(element: Element) -> Target:
-    return Target(a11y=Element(role=element.role, name=element.label, dialog=element.dialog))

@@ -1,18 +1,36 @@
 """What the resolver and the checks make of a screen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeGuard
 
-from core.screen.checks import Verdict, validate_precondition, validate_success_condition
+from core import limits
+from core.protocol.messages import CandidateView
+from core.screen.checks import Verdict, validate_on, validate_precondition, validate_success_condition
 from core.screen.comparison import compare_screens
-from core.screen.conditions import Condition, ElementIs, ElementValue, TextShown, UrlMatches
+from core.screen.conditions import (
+    AboutElement,
+    Condition,
+    ElementAbsent,
+    ElementIs,
+    ElementValue,
+    TextShown,
+    UrlMatches,
+)
 from core.screen.elements import READ_TEXT, Screen
 from core.screen.events import ENTRIES, MOVES, EventType
 from core.screen.geometry import Provenance, Rect, centre, grown, to_document
-from core.screen.resolver import find_element
+from core.screen.looks import names
+from core.screen.resolver import Resolution, called, find_element
 from core.screen.targets import PADDING, Target
+from core.screen.text import shorten
 from core.screen.urls import origin_matches, origin_of
-from guidance.engine.state import Drop, Proof, Rule, Seen
+from guidance.engine.picks import follow
+from guidance.engine.state import Attempt, Drop, Proof, Rule, Seen
+
+# A candidate with less than this share of the best one's confidence is not worth a person's reading.
+RIVAL = 0.25
+CANDIDATE_CHARS = 60
 
 
 @dataclass(frozen=True)
@@ -55,26 +73,53 @@ class StepPlan:
         )
 
 
-def observe(index: int, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> Seen:
+def observe(index: int, steps: Sequence[StepPlan], before: Screen, screen: Screen, attempt: Attempt) -> Seen:
     """`before` is the screen on which the person last acted, or on which the step began."""
     step = steps[index]
-    preconditions = [validate_precondition(each, screen, step.target) for each in step.preconditions]
-    success = [validate_success_condition(each, before, screen, step.target) for each in step.success]
+    seen = Seen(
+        step=index, undone=_first_undone(steps[:index], screen), errors=compare_screens(before, screen).errors
+    )
+    if step.findable:
+        seen = _with_pick(seen, attempt, screen) or _with_target(seen, step.findable, screen)
+    preconditions = list(_preconditions(step, seen, screen))
+    success = [
+        validate_on(each, screen.element_with(seen.ref), attempt.pick.target)
+        if attempt.pick and seen.way == attempt.pick.way and _is_about_own_control(each, step)
+        else validate_success_condition(each, before, screen, step.target)
+        for each in step.success
+    ]
     if step.origins and not any(origin_matches(origin, screen.url) for origin in step.origins):
         elsewhere = Verdict(holds=False, confidence=1, reason=f"{origin_of(screen.url)} is another site.")
         (success if step.action in MOVES else preconditions).append(elsewhere)
-    seen = Seen(
-        step=index,
-        preconditions=preconditions,
-        success=success,
-        undone=_first_undone(steps[:index], screen),
-        errors=compare_screens(before, screen).errors,
-    )
-    if step.findable:
-        seen = _with_target(seen, step.findable, screen)
     if step.destination and step.destination.element:
         seen = seen.but(drop=_drop(step.destination, screen))
-    return seen
+    return seen.but(preconditions=preconditions, success=success)
+
+
+def _preconditions(step: StepPlan, seen: Seen, screen: Screen) -> Iterator[Verdict]:
+    """That the step's own control cannot be found does not make this another page."""
+    for each in step.preconditions:
+        if not (step.findable and _is_about_own_control(each, step)) or isinstance(each, ElementAbsent):
+            yield validate_precondition(each, screen, step.target)
+        elif element := screen.element_with(seen.ref):
+            yield validate_on(each, element, step.findable)
+
+
+def _is_about_own_control(condition: object, step: StepPlan) -> TypeGuard[AboutElement]:
+    return isinstance(condition, AboutElement) and (
+        condition.target is None or names(condition.target, step.target or Target())
+    )
+
+
+def _with_pick(seen: Seen, attempt: Attempt, screen: Screen) -> Seen | None:
+    """None if the resolver has the word: nothing is picked, or it went before it was used."""
+    if (pick := attempt.pick) is None:
+        return None
+    is_used = attempt.used is not None and attempt.used.way == pick.way
+    if element := follow(pick, screen, is_used=is_used):
+        return seen.but(target="found", way=pick.way, ref=element.ref)
+    gone = seen.but(target="missing", way=pick.way, reason=f"I no longer see {called(pick.target)}.")
+    return gone if is_used else None
 
 
 def _first_undone(earlier: Sequence[StepPlan], screen: Screen) -> int | None:
@@ -97,13 +142,32 @@ def _with_target(seen: Seen, target: Target, screen: Screen) -> Seen:
     found = find_element(target, screen)
     seen = seen.but(target=found.status, confidence=found.confidence, reason=found.reason)
     if found.index is None:
-        return seen.but(target="unread") if target.element is None and not screen.text_read else seen
+        if target.element is None and not screen.text_read:
+            return seen.but(target="unread")
+        return seen.but(candidates=_candidates(found, screen)) if found.status == "ambiguous" else seen
+    seen = seen.but(way="found" if found.changes else "exact", changes=found.changes)
     element = screen.elements[found.index]
     is_itself = found.method != "ocr" or target.anchor_is_label
     if is_itself and element.ref:
         return seen.but(ref=element.ref)
     area = _in_document(element.rect_px or (0, 0, 0, 0), screen.provenance)
     return seen.but(area=area if is_itself else _beside(area, target))
+
+
+def _candidates(found: Resolution, screen: Screen) -> list[CandidateView]:
+    """Likeliest first, and numbered in the page's order."""
+    least = RIVAL * max((each.confidence for each in found.candidates), default=0)
+    rivals = [each.index for each in found.candidates if each.confidence >= least]
+    shortlist = [index for index in rivals if screen.elements[index].ref][: limits.CANDIDATES]
+    return [
+        CandidateView(
+            number=sorted(shortlist).index(index) + 1,
+            ref=(element := screen.elements[index]).ref or "",
+            label=shorten(element.label, CANDIDATE_CHARS),
+            nearby=shorten(element.row or element.nearby or element.dialog or "", CANDIDATE_CHARS),
+        )
+        for index in shortlist
+    ]
 
 
 def _beside(anchor: Rect, target: Target) -> Rect:

@@ -3,19 +3,26 @@
 from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import contains, grown
 from core.screen.targets import PADDING
+from guidance.engine import questions
+from guidance.engine.findings import findings
 from guidance.engine.state import (
     Acted,
     Attempt,
     Command,
+    Described,
     Finish,
     Observation,
     Outcome,
+    Picked,
     Pressed,
+    Rank,
+    Ranked,
     Rule,
     Seen,
     Show,
     State,
     Tick,
+    Trouble,
     Use,
 )
 
@@ -27,25 +34,47 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
     """Late and repeated observations change nothing. There is a command only if there is news."""
     if state.status != "running" or getattr(observation, "step", None) not in (None, state.index):
         return state, []
+    new = _next(state, observation)
+    commands: list[Command] = []
+    if new.index > state.index:
+        commands += findings(new, state.index, new.outcomes[-1])
+        new = _leave(new)
+    elif new.status == "stopped":
+        commands += findings(new, state.index, None)
+    elif new.attempt.rankings > state.attempt.rankings:
+        commands.append(Rank(step=new.index))
+    if _display(new) != _display(state):
+        commands.append(_display(new))
+    return new, commands
+
+
+def _next(state: State, observation: Observation) -> State:
     match observation:
         case Seen():
-            new = _on_screen(state, observation)
+            return _on_screen(state, observation)
         case Acted():
-            new = _on_action(state, observation)
+            return _on_action(state, observation)
         case Pressed(button="skip"):
-            new = _complete(state, "skipped")
+            return _complete(state, "skipped")
+        case Pressed(button="stop"):
+            return state.but(status="stopped")
         case Pressed():
-            new = state.but(status="stopped")
+            return state.but(attempt=questions.on_press(state.attempt, observation))
+        case Picked():
+            return state.but(attempt=questions.on_pick(state.attempt, observation))
+        case Ranked():
+            return state.but(attempt=questions.on_ranking(state.attempt, observation))
+        case Described():
+            return state.but(attempt=questions.on_description(state.attempt, observation))
         case Tick():
-            new = _on_timeout(state)
-    return new, [] if _command(new) == _command(state) else [_command(new)]
+            return _on_timeout(state) if observation.phase == state.attempt.phase else state
 
 
-def _command(state: State) -> Command:
+def _display(state: State) -> Show | Finish:
     if state.status != "running":
         return Finish(status=state.status)
-    attempt = state.attempt
-    return Show(step=state.index, phase=attempt.phase, ref=attempt.ref, area=attempt.area, hint=attempt.hint)
+    shown = state.attempt.model_dump(include={"phase", "ref", "area", "hint", "candidates", "pointing"})
+    return Show(step=state.index, **shown)
 
 
 def _on_screen(state: State, seen: Seen) -> State:
@@ -55,30 +84,47 @@ def _on_screen(state: State, seen: Seen) -> State:
     was_away = attempt.phase == "elsewhere" and not attempt.acted
     if was_away and on_page and seen.undone is not None and state.outcomes[seen.undone] == "verified":
         return state.but(outcomes=state.outcomes[: seen.undone], attempt=Attempt(), entered=[])
+    where = seen if on_page else Seen(step=seen.step)
+    attempt = questions.on_sight(attempt, where.but(candidates=[]) if attempt.acted else where)
     filled_early = [use for use in state.entered if on_page and use.ref == seen.ref]
     if filled_early and rule.action in ENTRIES:
-        attempt = attempt.but(acted=True)
+        attempt = attempt.but(acted=True, used=attempt.match)
         state = state.but(entered=[use for use in state.entered if use not in filled_early])
 
     if rule.has_checks and seen.success and unmet is None and _is_proven(rule, attempt, on_page):
-        return _complete(state, "verified")
+        return _complete(state.but(attempt=attempt), "verified")
 
     attempt = attempt.but(unmet=unmet, seen_undone=attempt.seen_undone or (on_page and unmet is not None))
+    attempt = _with_obstacle(attempt, seen, on_page)
     if on_page and seen.target == "unread":
         return state.but(attempt=attempt)
-    where = seen if on_page else Seen(step=seen.step)
     attempt = attempt.but(ref=where.ref, area=where.area, drop=where.drop)
     if attempt.acted and seen.errors:
-        attempt = attempt.but(acted=False, phase="ready", hint=f"The page says: {seen.errors[0]}")
+        hint = f"The page says: {seen.errors[0]}"
+        attempt = attempt.but(acted=False, used=None, trouble=None, phase="ready", hint=hint)
     if attempt.phase == "checking":
         return state.but(attempt=attempt)
     if not on_page:
-        attempt = attempt.but(phase="elsewhere", hint="This is not the page for this step.")
+        attempt = attempt.but(phase="elsewhere", hint="This is not the page for this step.", pointing=False)
     elif seen.target in ("missing", "ambiguous"):
-        attempt = attempt.but(phase="lost", hint=f"I can’t find it here. {seen.reason}")
+        hint = _not_yet(attempt) if attempt.acted else f"I can’t find it here. {seen.reason}"
+        attempt = attempt.but(phase="lost", hint=hint)
     else:
         attempt = attempt.but(phase="ready", hint=attempt.hint if attempt.phase == "ready" else None)
     return state.but(attempt=attempt)
+
+
+def _with_obstacle(attempt: Attempt, seen: Seen, on_page: bool) -> Attempt:
+    """Someone who has had the control or its page before them, and left, met no obstacle."""
+    obstacle = None
+    if on_page and seen.target in ("missing", "ambiguous") and attempt.match is None:
+        obstacle = Trouble(kind="missing", reason=seen.reason or "")
+    elif not (on_page or attempt.was_on_page) and seen.target == "found":
+        reason = next(verdict.reason for verdict in seen.preconditions if not verdict.holds)
+        obstacle = Trouble(kind="moved", reason=reason)
+    if on_page and not attempt.was_on_page:
+        attempt = attempt.but(trouble=None, was_on_page=True)
+    return attempt.but(obstacle=obstacle, on_page=on_page)
 
 
 def _is_proven(rule: Rule, attempt: Attempt, on_page: bool) -> bool:
@@ -93,19 +139,24 @@ def _is_proven(rule: Rule, attempt: Attempt, on_page: bool) -> bool:
 def _on_action(state: State, acted: Acted) -> State:
     rule, attempt = state.rules[state.index], state.attempt
     on_target = _is_on_target(acted, rule, attempt)
-    if on_target and _performs(acted, rule):
+    if on_target and performs(acted, rule):
         if attempt.drop and not (acted.drop and contains(attempt.drop.area, acted.drop)):
             return state.but(attempt=attempt.but(hint="Drop it inside the dashed outline."))
-        if not rule.has_checks:
-            return _complete(state, "unchecked")
-        return state.but(attempt=attempt.but(acted=True, phase="checking", hint=None))
+        attempt = attempt.but(acted=True, used=attempt.match, phase="checking", hint=None, pointing=False)
+        state = state.but(attempt=attempt)
+        return state if rule.has_checks else _complete(state, "unchecked")
+    if not on_target and attempt.phase != "checking" and acted.action != "hover":
+        # The control did nothing in its time, so a later success is not to its credit.
+        attempt = attempt.but(used=None)
+        state = state.but(attempt=attempt)
     if acted.action in ENTRIES and acted.ref:
         entered = [*state.entered, Use(action=acted.action, ref=acted.ref)]
         return state.but(entered=entered[-ENTRIES_REMEMBERED:])
     if on_target or acted.implied or acted.action not in PRESSES or rule.action in MOVES:
         return state
     # Whatever happens next may be this click's doing, so an earlier right one no longer counts.
-    attempt = attempt.but(acted=False, phase="ready" if attempt.phase == "checking" else attempt.phase)
+    phase = "ready" if attempt.phase == "checking" else attempt.phase
+    attempt = attempt.but(acted=False, used=None, phase=phase)
     if attempt.is_found:
         that = f"That was “{acted.label}”." if acted.label else "That was another control."
         attempt = attempt.but(hint=f"{that} Use the highlighted one.")
@@ -120,7 +171,7 @@ def _is_on_target(acted: Acted, rule: Rule, attempt: Attempt) -> bool:
     return acted.ref is not None and acted.ref == attempt.ref
 
 
-def _performs(acted: Acted, rule: Rule) -> bool:
+def performs(acted: Acted, rule: Rule) -> bool:
     if rule.action in ENTRIES:
         return acted.action in ENTRIES
     return acted.action == rule.action and (rule.action != "key" or _plain(acted.key) == _plain(rule.key))
@@ -133,14 +184,28 @@ def _plain(key: str | None) -> str:
 
 def _on_timeout(state: State) -> State:
     """The action still counts, as the page may only be slow."""
-    attempt = state.attempt
+    rule, attempt = state.rules[state.index], state.attempt
     if attempt.phase != "checking":
-        return state
-    hint = f"That has not worked yet. {attempt.unmet or ''}".strip()
-    return state.but(attempt=attempt.but(phase="ready" if attempt.is_found else "elsewhere", hint=hint))
+        return state.but(attempt=attempt.but(trouble=attempt.trouble or attempt.obstacle))
+    is_lost = rule.has_target and not attempt.is_found
+    phase = "elsewhere" if not attempt.on_page else "lost" if is_lost else "ready"
+    trouble = Trouble(kind="unconfirmed", reason=attempt.unmet or "")
+    return state.but(attempt=attempt.but(phase=phase, hint=_not_yet(attempt), trouble=trouble))
+
+
+def _not_yet(attempt: Attempt) -> str:
+    return f"That has not worked yet. {attempt.unmet or ''}".strip()
 
 
 def _complete(state: State, outcome: Outcome) -> State:
     outcomes = [*state.outcomes, outcome]
-    status = "completed" if len(outcomes) == len(state.rules) else "running"
-    return state.but(outcomes=outcomes, status=status, attempt=Attempt())
+    return state.but(
+        outcomes=outcomes, status="completed" if len(outcomes) == len(state.rules) else "running"
+    )
+
+
+def _leave(state: State) -> State:
+    """Forgets the attempt at the step that has just ended."""
+    rule, is_skipped = state.rules[state.index - 1], state.outcomes[-1] == "skipped"
+    is_undone = is_skipped and not state.attempt.acted and rule.action not in MOVES
+    return state.but(attempt=Attempt(), has_gap=state.has_gap or is_undone)

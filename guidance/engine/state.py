@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from core.documents import Document
-from core.protocol.messages import Button, Phase, RunStatus
+from core.protocol.messages import Button, CandidateView, Phase, RunStatus
 from core.screen.checks import Verdict
 from core.screen.events import EventType
 from core.screen.geometry import Point, Rect
 from core.screen.resolver import Status
+from core.screen.targets import Target
 
 # Raised whenever the same observations could lead to other decisions.
 ENGINE_VERSION = 1
@@ -24,6 +25,10 @@ state    Being on the step's page. A box that is already ticked needs no click.
 arrival  Nothing. Any way of getting to a page will do.
 """
 Outcome = Literal["verified", "unchecked", "skipped"]
+PickWay = Literal["chosen", "pointed"]
+Way = Literal["exact", "found", "chosen", "pointed"]
+"""How a control was come by. `found` is by weaker evidence."""
+TroubleKind = Literal["drifted", "missing", "unconfirmed", "moved"]
 
 
 class Rule(Document):
@@ -48,6 +53,31 @@ class Drop(Document):
     area: Rect
 
 
+class Pick(Document):
+    """A person's word on which control is meant."""
+
+    way: PickWay
+    target: Target
+    place: int = 0
+    among: int = 1
+    """It was the one at `place` among this many twins."""
+
+    @property
+    def ref(self) -> str | None:
+        return self.target.element.ref if self.target.element else None
+
+
+class Match(Document):
+    way: Way
+    ref: str | None = None
+    changes: list[str] = []
+
+
+class Trouble(Document):
+    kind: TroubleKind
+    reason: str = ""
+
+
 class Attempt(Document):
     """How the current step is going."""
 
@@ -63,10 +93,39 @@ class Attempt(Document):
     hint: str | None = None
     unmet: str | None = None
     """Why the checks did not hold on the last screen."""
+    on_page: bool = False
+    was_on_page: bool = False
+    match: Match | None = None
+    """How the control was last come by, even if it has gone since."""
+    used: Match | None = None
+    """The same, at the action that counts."""
+    candidates: list[CandidateView] = []
+    rankings: int = 0
+    """How often a model has been asked to rank them."""
+    pointing: bool = False
+    pick: Pick | None = None
+    described: Target | None = None
+    obstacle: Trouble | None = None
+    """What stood in the way on the last screen. It is trouble once it has lasted."""
+    trouble: Trouble | None = None
 
     @property
     def is_found(self) -> bool:
         return self.ref is not None or self.area is not None
+
+    @property
+    def has_drifted(self) -> bool:
+        return self.ref is not None and self.match is not None and self.match.way != "exact"
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether a person may say which control is meant. One that went when it was used is not lost."""
+        is_lost = self.phase == "lost" and (not self.acted or self.pick is not None)
+        return is_lost or (self.phase == "ready" and self.has_drifted)
+
+    @property
+    def wants_description(self) -> bool:
+        return self.has_drifted and not self.acted and self.described is None
 
 
 class State(Document):
@@ -77,10 +136,16 @@ class State(Document):
     attempt: Attempt = Attempt()
     entered: list[Use] = []
     """Fields that were filled ahead of their steps."""
+    has_gap: bool = False
+    """A step was skipped without being done."""
 
     @property
     def index(self) -> int:
         return len(self.outcomes)
+
+    @property
+    def is_verified(self) -> bool:
+        return self.status == "completed" and "verified" in self.outcomes and "skipped" not in self.outcomes
 
 
 class Seen(Document):
@@ -95,6 +160,9 @@ class Seen(Document):
     drop: Drop | None = None
     confidence: float | None = None
     reason: str | None = None
+    way: Way = "exact"
+    changes: list[str] = []
+    candidates: list[CandidateView] = []
     undone: int | None = None
     """The first of the entries just before this step that its field no longer holds."""
     errors: list[str] = []
@@ -119,10 +187,31 @@ class Pressed(Document):
 
 
 class Tick(Document):
-    """The time allowed for a step's checks has passed."""
+    """A step has been in one phase for longer than a page takes to answer."""
 
     kind: Literal["tick"] = "tick"
     step: int
+    phase: Phase = "checking"
+
+
+class Picked(Document):
+    kind: Literal["picked"] = "picked"
+    step: int
+    pick: Pick
+
+
+class Described(Document):
+    kind: Literal["described"] = "described"
+    step: int
+    target: Target
+
+
+class Ranked(Document):
+    """The candidates that a model was asked about, in its order."""
+
+    kind: Literal["ranked"] = "ranked"
+    step: int
+    candidates: list[CandidateView]
 
 
 class Show(Document):
@@ -132,6 +221,38 @@ class Show(Document):
     ref: str | None = None
     area: Rect | None = None
     hint: str | None = None
+    candidates: list[CandidateView] = []
+    pointing: bool = False
+
+
+class Rank(Document):
+    """Ask a model, if there is one."""
+
+    kind: Literal["rank"] = "rank"
+    step: int
+
+
+class Clear(Document):
+    """The step worked as it was recorded."""
+
+    kind: Literal["clear"] = "clear"
+    step: int
+
+
+class Flag(Document):
+    kind: Literal["flag"] = "flag"
+    step: int
+    trouble: Trouble
+
+
+class Propose(Document):
+    """The step was verified with a control that is not quite the recorded one."""
+
+    kind: Literal["propose"] = "propose"
+    step: int
+    match: Match
+    target: Target | None = None
+    """The client's description of it, if it gave one."""
 
 
 class Finish(Document):
@@ -139,6 +260,8 @@ class Finish(Document):
     status: RunStatus
 
 
-Observation = Annotated[Seen | Acted | Pressed | Tick, Field(discriminator="kind")]
-Command = Show | Finish
+Observation = Annotated[
+    Seen | Acted | Pressed | Tick | Picked | Described | Ranked, Field(discriminator="kind")
+]
+Command = Show | Rank | Clear | Flag | Propose | Finish
 read_observation = TypeAdapter[Observation](Observation).validate_python

@@ -1,8 +1,9 @@
 """Feeds the engine, and keeps its log and snapshot."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import get_args
 from uuid import UUID
 
 from asgiref.sync import async_to_sync
@@ -12,21 +13,44 @@ from django.utils import timezone
 from redis import RedisError
 
 from core.errors import Conflict, Forbidden, Invalid, NotFound
-from core.protocol.messages import ReportScreen
+from core.jobs.services import JobKind
+from core.llm import gateway
+from core.protocol.messages import Capability, ReportScreen
 from core.screen.elements import Screen
+from core.screen.looks import target_of
 from core.screen.urls import origin_matches, origin_of
 from core.teams.models import Membership, Site
 from core.teams.sites import require_readable
 from guidance.engine.perception import observe
-from guidance.engine.rules import advance
-from guidance.engine.state import ENGINE_VERSION, Acted, Observation, Pressed, Seen, State, Tick
+from guidance.engine.picks import pick_of
+from guidance.engine.rules import advance, performs
+from guidance.engine.state import (
+    ENGINE_VERSION,
+    Acted,
+    Clear,
+    Command,
+    Flag,
+    Observation,
+    Picked,
+    Pressed,
+    Propose,
+    Rank,
+    Ranked,
+    Seen,
+    State,
+    Tick,
+)
 from guidance.models import Execution, SeenScreen
+from guidance.services import health, proposals
 from guidance.services.plans import origins_of, plan_of
 from procedures.models import Procedure
 from recorder.images import read_data_url
 from recorder.perception import ocr
+from recorder.services.screenshots import discard_unused
 
 logger = logging.getLogger(__name__)
+
+RANK = JobKind("guidance.rank")
 
 
 def group_of(execution_id: UUID) -> str:
@@ -75,6 +99,14 @@ def start(member: Membership, procedure_id: UUID, *, request_id: str, origin: st
     )[0]
 
 
+def attend(execution: Execution, capabilities: Iterable[str]) -> None:
+    """A run asks only for what its latest client can do."""
+    known = " ".join(each for each in get_args(Capability) if each in capabilities)
+    if known != execution.capabilities:
+        execution.capabilities = known
+        execution.save(update_fields=["capabilities"])
+
+
 def receive_screen(execution: Execution, message: ReportScreen) -> None:
     base = execution.screens.filter(message_id=message.changes.base).first() if message.changes else None
     screen = message.whole(base.screen if base else None)
@@ -87,7 +119,7 @@ def report_screen(execution: Execution, screen: Screen, *, message_id: str = "")
     if not any(origin_matches(origin, screen.url) for origin in origins_of(execution)):
         raise Invalid("This page is not on one of the procedure’s sites.", field="screen.url")
     require_readable(execution.team_id, screen.url, field="screen.url")
-    with _changing(execution):
+    with changing(execution):
         if execution.status != "running":
             return
         previous = execution.screen
@@ -96,27 +128,42 @@ def report_screen(execution: Execution, screen: Screen, *, message_id: str = "")
         )
         execution.screen.screen = screen
         execution.baseline = execution.baseline or execution.screen
-        _look(execution)
+        look(execution)
         if previous and previous != execution.baseline:
             SeenScreen.objects.filter(pk=previous.pk, entries=None).delete()
 
 
-def report(execution: Execution, observation: Acted | Pressed | Tick, *, message_id: str = "") -> None:
-    with _changing(execution):
-        if execution.status != "running" or (
-            message_id and execution.log.filter(message_id=message_id).exists()
-        ):
+def report(
+    execution: Execution, observation: Acted | Pressed | Tick | Ranked, *, message_id: str = ""
+) -> None:
+    with changing(execution):
+        if not execution.takes(message_id):
             return
         before = execution.state
-        after = _apply(execution, observation, message_id)
+        if isinstance(observation, Acted) and execution.client_can("choose"):
+            # Using a candidate is the plainest way to choose it.
+            picked = choice_of(execution, observation.ref)
+            if picked and performs(observation, before.rules[before.index]):
+                apply(execution, picked)
+        after = apply(execution, observation, message_id)
         if isinstance(observation, Acted) and after.attempt.phase == "checking":
             execution.baseline = execution.screen
-        if after.index != before.index and isinstance(observation, Pressed):
-            _look(execution)
+        if isinstance(observation, Pressed) and observation.button in ("skip", "undo") and after != before:
+            look(execution)
+
+
+def choice_of(execution: Execution, ref: str | None) -> Picked | None:
+    """None unless that is one of the candidates."""
+    state = execution.state
+    if execution.screen is None or ref not in [each.ref for each in state.attempt.candidates]:
+        return None
+    screen = execution.screen.screen
+    element = screen.element_with(ref)
+    return element and Picked(step=state.index, pick=pick_of("chosen", target_of(element, screen), screen))
 
 
 @contextmanager
-def _changing(execution: Execution) -> Iterator[None]:
+def changing(execution: Execution) -> Iterator[None]:
     """Holds the run's row, saves it, and wakes whoever is watching."""
     with transaction.atomic():
         steps = execution.steps
@@ -129,23 +176,23 @@ def _changing(execution: Execution) -> Iterator[None]:
             transaction.on_commit(lambda: _announce(execution))
 
 
-def _look(execution: Execution) -> None:
+def look(execution: Execution) -> None:
     """One screen may complete a step and show that the next is done as well."""
     state, plans = execution.state, [plan_of(step) for step in execution.steps]
     while state.status == "running" and execution.screen and execution.baseline:
         index = state.index
-        seen = observe(index, plans, execution.baseline.screen, execution.screen.screen)
-        state = _apply(execution, seen)
+        seen = observe(index, plans, execution.baseline.screen, execution.screen.screen, state.attempt)
+        state = apply(execution, seen)
         if state.attempt.is_found:
             execution.step_url = execution.screen.screen.url or ""
         if state.index == index:
             return
 
 
-def _apply(execution: Execution, observation: Observation, message_id: str = "") -> State:
+def apply(execution: Execution, observation: Observation, message_id: str = "") -> State:
     before = execution.state
     state, commands = advance(before, observation)
-    if state == before and isinstance(observation, Seen | Tick):
+    if state == before and isinstance(observation, Seen | Tick | Ranked):
         return state  # A page that never rests must not fill the log.
     execution.revision += 1
     execution.log.create(
@@ -159,11 +206,30 @@ def _apply(execution: Execution, observation: Observation, message_id: str = "")
         screen=execution.screen if isinstance(observation, Seen) else None,
     )
     execution.snapshot, execution.status = state.as_json(), state.status
+    for command in commands:
+        _carry_out(execution, command)
+    if (shot := execution.screenshot) and not (state.status == "running" and state.attempt.described):
+        execution.screenshot = None
+        execution.save(update_fields=["screenshot"])
+        discard_unused([shot])
     if state.index != before.index:
         execution.baseline = execution.screen
     if state.status != "running":
         execution.finished_at = timezone.now()
+        execution.is_verified = state.is_verified
     return state
+
+
+def _carry_out(execution: Execution, command: Command) -> None:
+    match command:
+        case Rank() if gateway.is_configured() and execution.client_can("choose"):
+            RANK.enqueue(execution)
+        case Clear():
+            health.clear(execution, execution.steps[command.step])
+        case Flag():
+            health.flag(execution, execution.steps[command.step], command.trouble)
+        case Propose():
+            proposals.propose(execution, command)
 
 
 def _announce(execution: Execution) -> None:

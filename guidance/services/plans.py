@@ -2,9 +2,13 @@
 
 from typing import cast
 
-from core.protocol.messages import RunView, StepView
+from django.urls import reverse
+
+from core.protocol.messages import RecordedPicture, RunView, StepView
 from core.screen.elements import Element
 from core.screen.events import MOVES, EventType
+from core.screen.framing import frame
+from core.screen.looks import looks_of
 from core.screen.targets import Target
 from core.screen.text import shorten
 from core.screen.urls import openable, origin_of, with_origin
@@ -32,7 +36,7 @@ def origins_of(execution: Execution) -> list[str]:
     )
 
 
-def view_of(execution: Execution, reply_to: str | None = None, *, takes_screenshots: bool = False) -> RunView:
+def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
     state = execution.state
     return RunView(
         type="run.view",
@@ -46,11 +50,11 @@ def view_of(execution: Execution, reply_to: str | None = None, *, takes_screensh
         start_url=_address(execution, execution.steps[0]),
         origins=origins_of(execution),
         seek=_unmarked_targets(execution),
-        step=_step_view(execution, takes_screenshots) if state.status == "running" else None,
+        step=_step_view(execution) if state.status == "running" else None,
     )
 
 
-def _step_view(execution: Execution, takes_screenshots: bool) -> StepView:
+def _step_view(execution: Execution) -> StepView:
     state = execution.state
     step, attempt, rule = execution.steps[state.index], state.attempt, state.rules[state.index]
     target = step.bundle or Target()
@@ -70,18 +74,55 @@ def _step_view(execution: Execution, takes_screenshots: bool) -> StepView:
         hint=attempt.hint,
         go_to=go_to and openable(go_to),
     )
+    if target.element and not target.surface:
+        view = _with_question(view, execution, step)
     if not (target.ocr and (target.element is None or attempt.phase == "lost" or attempt.area)):
         return view
-    if takes_screenshots and ocr.is_available():
+    if execution.client_can("screenshot") and ocr.is_available():
         return view.but(wants_screenshot=True)
     if attempt.phase == "looking":
         return view.but(phase="lost", hint="Only its text can find this control, and OCR is not available.")
     return view
 
 
+def _with_question(view: StepView, execution: Execution, step: Step) -> StepView:
+    """What the person is asked about a control that is in doubt, as far as their client can ask it."""
+    attempt = execution.state.attempt
+    view = view.but(
+        picked=attempt.pick is not None,
+        wants_description=attempt.wants_description and execution.client_can("describe"),
+    )
+    if not attempt.is_in_doubt:
+        return view
+    if execution.client_can("point"):
+        view = view.but(can_point=True)
+        if attempt.pointing:
+            hint = "Click the control to point at it. The app will not notice. Esc cancels."
+            return view.but(pointing=True, hint=hint, highlight=None, recorded=_picture(step))
+    if attempt.candidates and execution.client_can("choose"):
+        is_alone = len(attempt.candidates) == 1
+        hint = (
+            "I’m not sure about this one. Is it right?"
+            if is_alone
+            else "Several look alike. Which one is meant?"
+        )
+        return view.but(candidates=attempt.candidates, hint=hint)
+    return view.but(recorded=_picture(step)) if view.can_point and attempt.phase == "lost" else view
+
+
+def _picture(step: Step) -> RecordedPicture | None:
+    if step.screenshot is None:
+        return None
+    framing = frame((step.screenshot.width, step.screenshot.height), step.bundle)
+    path = reverse("api:procedure-screenshot", args=[step.version.procedure_id, step.pk])
+    return RecordedPicture(path=path, view=framing.view, marker=framing.marker)
+
+
 def _unmarked_targets(execution: Execution) -> list[Element]:
     targets = [target for step in execution.steps for target in (step.bundle, step.drop_bundle) if target]
-    plain = [target.dom for target in targets if target.dom and target.dom.role is None]
+    pick = execution.state.attempt.pick
+    looks = [look for target in [*targets, *([pick.target] if pick else [])] for look in looks_of(target)]
+    plain = [look.dom for look in looks if look.dom and look.dom.role is None]
     return [Element(tag=each.tag, name=each.name, selector=each.selector) for each in plain]
 
 

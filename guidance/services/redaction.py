@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from core.screen.erasing import Eraser
 from core.screen.geometry import Rect
 from core.teams.models import Membership
-from guidance.models import Execution, LogEntry, SeenScreen
+from guidance.models import Execution, LogEntry, Repair, SeenScreen, StepTrouble
 from procedures.models import Procedure, Step, Version
 from recorder.models import Recording, Redaction, Screenshot
 from recorder.services import redaction
@@ -17,6 +17,7 @@ from recorder.services.redaction import erase_from
 
 def phrases_in(screenshot: Screenshot, region: Rect) -> list[str]:
     targets = [step.bundle for step in Step.objects.filter(screenshot=screenshot) if step.bundle]
+    targets += [repair.after for repair in Repair.objects.filter(screenshot=screenshot)]
     return redaction.phrases_in(screenshot, region, targets)
 
 
@@ -32,12 +33,23 @@ def redact(
         recordings = Recording.objects.filter(events__screenshot=screenshot).distinct()
         redaction.erase_from_recordings(recordings, eraser)
         related = Q(source__recording__in=recordings) | Q(versions__steps__screenshot=screenshot)
-        _erase_from_procedures(list(Procedure.objects.filter(related).distinct()), eraser)
+        related |= Q(pk__in=Repair.objects.filter(screenshot=screenshot).values("procedure"))
+        _erase_from_procedures(_with_shared_repairs(Procedure.objects.filter(related)), eraser)
         record = Redaction.objects.create(
             team=member.team, author=member.user, screenshot=screenshot, region=region, phrases=eraser.count
         )
     redaction.forget_old_pages()
     return record
+
+
+def _with_shared_repairs(procedures: QuerySet[Procedure]) -> list[Procedure]:
+    """An offered repair carries words from one procedure into another."""
+    found: set[Procedure] = set()
+    while new := set(procedures) - found:
+        found |= new
+        shared = Repair.objects.filter(Q(source__procedure__in=new) | Q(offers__procedure__in=new))
+        procedures = Procedure.objects.filter(pk__in=shared.values("procedure"))
+    return list(found)
 
 
 def _erase_from_procedures(procedures: list[Procedure], eraser: Eraser) -> None:
@@ -47,6 +59,10 @@ def _erase_from_procedures(procedures: list[Procedure], eraser: Eraser) -> None:
     erase_from(steps, eraser, "instruction", "example", "value", "url")
     erase_from(steps, eraser, "target", "destination", "preconditions", "success_conditions")
     erase_from(Screenshot.objects.filter(pk__in=steps.values("screenshot")), eraser, "text", "vision")
+    repairs = Repair.objects.filter(procedure__in=procedures)
+    erase_from(repairs, eraser, "target", "changes")
+    erase_from(Screenshot.objects.filter(pk__in=repairs.values("screenshot")), eraser, "text", "vision")
+    erase_from(StepTrouble.objects.filter(procedure__in=procedures), eraser, "reason")
     runs = Execution.objects.filter(version__in=versions)
     erase_from(runs, eraser, "snapshot", "step_url")
     erase_from(SeenScreen.objects.filter(execution__in=runs), eraser, "data")

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from typing import Literal
 
 from django.db import transaction
-from django.db.models import F, Max
+from django.db.models import F
 from django.utils import timezone
 
 from core import limits
 from core.errors import Conflict, Invalid, NotFound
 from core.screen.conditions import Condition, read_conditions
-from core.teams.models import Membership
+from core.teams.models import Membership, User
 from procedures.models import Procedure, Step, Version
 from recorder.models import Screenshot
 from recorder.services.screenshots import discard_unused
@@ -86,12 +86,27 @@ def publish(member: Membership, procedure: Procedure) -> Version:
     _lock(member, procedure)
     if (version := procedure.draft) is None:
         raise Conflict("There are no changes to publish.")
-    version.number = (procedure.versions.aggregate(last=Max("number"))["last"] or 0) + 1
-    version.published_at, version.published_by = timezone.now(), member.user
+    version.number, procedure.draft = procedure.next_number(), None
+    return release(procedure, version, member.user)
+
+
+def release(procedure: Procedure, version: Version, by: User | None) -> Version:
+    version.published_at, version.published_by = timezone.now(), by
     version.save()
-    procedure.published, procedure.draft = version, None
+    procedure.published = version
     procedure.save()
     return version
+
+
+def copy_of(source: Version, number: int | None = None) -> Version:
+    copy = source.procedure.versions.create(
+        team_id=source.team_id, number=number, title=source.title, description=source.description
+    )
+    steps = list(source.steps.all())
+    for step in steps:
+        step.pk, step.version = uuid.uuid4(), copy
+    Step.objects.bulk_create(steps)
+    return copy
 
 
 @transaction.atomic
@@ -120,15 +135,7 @@ def _lock(member: Membership, procedure: Procedure) -> None:
 def _draft(member: Membership, procedure: Procedure) -> Version:
     _lock(member, procedure)
     if procedure.draft is None:
-        source = procedure.current
-        draft = procedure.versions.create(
-            team=member.team, title=source.title, description=source.description
-        )
-        steps = list(source.steps.all())
-        for step in steps:
-            step.pk, step.version = uuid.uuid4(), draft
-        Step.objects.bulk_create(steps)
-        procedure.draft = draft
+        procedure.draft = copy_of(procedure.current)
         procedure.save()
     return procedure.draft
 

@@ -37,7 +37,7 @@ def replace_pixels(screenshot: Screenshot, picture: Picture) -> None:
 
 
 def discard_unused(screenshots: Iterable[Screenshot]) -> None:
-    """Deletes those that no event or step shows any more, with their files."""
+    """Deletes those that nothing shows any more, with their files."""
     for screenshot in screenshots:
         try:
             screenshot.delete()

@@ -1,7 +1,17 @@
 // Generated from core/protocol by `make protocol`. Do not edit.
 
 export interface Protocol {
-  client: Hello | Ping | StartRun | ResumeRun | ReportScreen | ReportAction | PressButton;
+  client:
+    | Hello
+    | Ping
+    | StartRun
+    | ResumeRun
+    | ReportScreen
+    | ReportAction
+    | PressButton
+    | ChooseControl
+    | PointAtControl
+    | DescribeControl;
   server: Welcome | Pong | RunView | Problem;
   upload: EventUpload | ScreenUpload;
 }
@@ -9,7 +19,7 @@ export interface Hello {
   type: "hello";
   protocol: number;
   /**
-   * `screenshot`, if the client can take one.
+   * Any of `screenshot`, `choose`, `point` and `describe`. The server asks for nothing else.
    */
   capabilities?: string[];
   /**
@@ -245,11 +255,118 @@ export interface PressButton {
   type: "run.press";
   id: string;
   execution: string;
-  button: "skip" | "stop";
+  /**
+   * `point` begins pointing and `cancel` ends it. `undo` takes back a choice.
+   */
+  button: "skip" | "stop" | "point" | "cancel" | "undo";
   /**
    * The number of the step that the person was looking at.
    */
   step?: number;
+}
+export interface ChooseControl {
+  type: "run.choose";
+  id: string;
+  execution: string;
+  step: number;
+  /**
+   * One of the step's candidates.
+   */
+  ref: string;
+}
+export interface PointAtControl {
+  id: string;
+  execution: string;
+  step: number;
+  /**
+   * As in a recorded event. Its element needs a `ref`.
+   */
+  target: Target;
+  /**
+   * If given, the target is in the document's CSS pixels, and the server converts it.
+   */
+  provenance?: Provenance;
+  type: "run.point";
+}
+export interface Target {
+  /**
+   * The best evidence in the bundle: dom, a11y, ocr, vision or position.
+   */
+  strategy?: string;
+  dom?: Element;
+  a11y?: Element;
+  ocr?: OcrAnchor;
+  vision?: VisionAnchor;
+  /**
+   * Where the pointer was.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  point?: [number, number];
+  /**
+   * What it is drawn on, if it is no element of its own.
+   */
+  surface?: "canvas";
+  container?: Container;
+  provenance?: Provenance;
+  /**
+   * The controls beside it in the recording that it is most easily mistaken for.
+   */
+  lookalikes?: Element[];
+  /**
+   * What it was before its repairs, latest first, for people who are still on the old app.
+   */
+  alternatives?: Target[];
+}
+export interface OcrAnchor {
+  text: string;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  rect_px?: [number, number, number, number];
+}
+export interface VisionAnchor {
+  type?: string;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  rect_px?: [number, number, number, number];
+  confidence?: number;
+}
+/**
+ * The list that the control was scrolled to in. Some lists draw only the rows that are in view.
+ */
+export interface Container {
+  selector: string;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  scroll: [number, number];
+}
+/**
+ * The highlighted control before it is used, from which a repair may be made.
+ */
+export interface DescribeControl {
+  id: string;
+  execution: string;
+  step: number;
+  /**
+   * As in a recorded event. Its element needs a `ref`.
+   */
+  target: Target;
+  /**
+   * If given, the target is in the document's CSS pixels, and the server converts it.
+   */
+  provenance?: Provenance;
+  type: "run.describe";
+  /**
+   * A data URL of the viewport, masked and without the overlay.
+   */
+  screenshot?: string;
 }
 export interface Welcome {
   type: "welcome";
@@ -336,17 +453,58 @@ export interface StepView {
    * Where the step can be done, when that is not here.
    */
   go_to?: string;
-}
-/**
- * The list that the control was scrolled to in. Some lists draw only the rows that are in view.
- */
-export interface Container {
-  selector: string;
   /**
-   * @minItems 2
-   * @maxItems 2
+   * The controls to choose from, likeliest first.
    */
-  scroll: [number, number];
+  candidates?: CandidateView[];
+  can_point?: boolean;
+  /**
+   * The next click says which control is meant, and must not reach the page.
+   */
+  pointing?: boolean;
+  /**
+   * The person has chosen or pointed at a control, and may take that back.
+   */
+  picked?: boolean;
+  /**
+   * What the control looked like, since it cannot be found.
+   */
+  recorded?: RecordedPicture;
+  wants_description?: boolean;
+}
+export interface CandidateView {
+  /**
+   * It stays the same when the list is ranked again.
+   */
+  number: number;
+  ref: string;
+  label: string;
+  /**
+   * What tells it from the others.
+   */
+  nearby?: string;
+  /**
+   * A model thinks it the likeliest.
+   */
+  suggested?: boolean;
+}
+export interface RecordedPicture {
+  /**
+   * Of the step's screenshot on the server. It takes the token.
+   */
+  path: string;
+  /**
+   * The part to show, in the image's pixels.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  view: [number, number, number, number];
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  marker?: [number, number, number, number];
 }
 export interface Problem {
   type: "error";
@@ -418,54 +576,6 @@ export interface Event {
    * It takes that one's place in the order.
    */
   replaces?: string;
-}
-export interface Target {
-  /**
-   * The best evidence in the bundle: dom, a11y, ocr, vision or position.
-   */
-  strategy?: string;
-  dom?: Element;
-  a11y?: Element;
-  ocr?: OcrAnchor;
-  vision?: VisionAnchor;
-  /**
-   * Where the pointer was.
-   *
-   * @minItems 2
-   * @maxItems 2
-   */
-  point?: [number, number];
-  /**
-   * What it is drawn on, if it is no element of its own.
-   */
-  surface?: "canvas";
-  container?: Container;
-  provenance?: Provenance;
-  /**
-   * The controls beside it in the recording that it is most easily mistaken for.
-   */
-  lookalikes?: Element[];
-  /**
-   * What it was before its repairs, latest first, for people who are still on the old app.
-   */
-  alternatives?: Target[];
-}
-export interface OcrAnchor {
-  text: string;
-  /**
-   * @minItems 4
-   * @maxItems 4
-   */
-  rect_px?: [number, number, number, number];
-}
-export interface VisionAnchor {
-  type?: string;
-  /**
-   * @minItems 4
-   * @maxItems 4
-   */
-  rect_px?: [number, number, number, number];
-  confidence?: number;
 }
 /**
  * The browser's own `confirm`, `alert` or `prompt`, which the action opened.

@@ -1,0 +1,96 @@
+from itertools import groupby
+from operator import attrgetter
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST
+
+from core import limits
+from core.portal.forms import cleaned
+from core.portal.views import page_of
+from core.screen.looks import is_in_another_row
+from core.teams.access import MemberRequest, get_visible, member_required
+from guidance.models import Repair
+from guidance.services import repairs
+from procedures.models import Procedure
+from procedures.services.retargeting import reworded
+
+
+class PolicyForm(forms.Form):
+    automatic = forms.BooleanField(required=False)
+    quorum = forms.IntegerField(label="Number of people")
+
+
+@member_required
+def repair_list(request: MemberRequest) -> HttpResponse:
+    request.member.require_editor()
+    rows = (
+        Repair.objects.visible_to(request.member).open().order_by("procedure", "step__position", "created_at")
+    )
+    rows = rows.select_related("procedure__published", "step").prefetch_related(
+        "confirmations__execution__user"
+    )
+    page = page_of(request, rows)
+    groups = [(procedure, list(own)) for procedure, own in groupby(page, attrgetter("procedure"))]
+    context = {
+        "page": page,
+        "groups": [(procedure, own, repairs.uncontested(own)) for procedure, own in groups],
+        "quorum": repairs.quorum_of(request.member),
+        "allowed": limits.REPAIR_QUORUM,
+    }
+    return render(request, "guidance/repairs.html", context)
+
+
+@member_required
+def repair_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
+    repair = get_visible(Repair, request.member, pk=pk)
+    context = {
+        "repair": repair,
+        "instruction": reworded(repair.step.instruction, repair.before, repair.after),
+        "is_another_row": is_in_another_row(repair.before, repair.after),
+        "confirmations": repair.confirmations.select_related("execution__user"),
+        "rivals": repair.procedure.repairs.open().filter(key=repair.key).exclude(pk=pk),
+        "offers": repair.offers.open().select_related("procedure__published"),
+    }
+    return render(request, "guidance/repair.html", context)
+
+
+@require_POST
+@member_required
+def repair_accept(request: MemberRequest, pk: UUID) -> HttpResponse:
+    return _accepted(request, repairs.accept(request.member, get_visible(Repair, request.member, pk=pk)))
+
+
+@require_POST
+@member_required
+def repairs_accept(request: MemberRequest, pk: UUID) -> HttpResponse:
+    procedure = get_visible(Procedure, request.member, pk=pk)
+    return _accepted(request, repairs.accept_all(request.member, procedure))
+
+
+@require_POST
+@member_required
+def repair_dismiss(request: MemberRequest, pk: UUID) -> HttpResponse:
+    repairs.dismiss(request.member, get_visible(Repair, request.member, pk=pk))
+    messages.success(request, "Dismissed the repair. It will not be proposed again.")
+    return redirect("guidance:repairs")
+
+
+@require_POST
+@member_required
+def policy_save(request: MemberRequest) -> HttpResponse:
+    wanted = cleaned(PolicyForm(request.POST))
+    repairs.set_quorum(request.member, wanted["quorum"] if wanted["automatic"] else None)
+    messages.success(request, "Saved how repairs are applied.")
+    return redirect("guidance:repairs")
+
+
+def _accepted(request: MemberRequest, acceptance: repairs.Acceptance) -> HttpResponse:
+    version, count = acceptance.version, len(acceptance.offers)
+    offered = f" The same repair is now offered for {count} other step{pluralize(count)}." if count else ""
+    messages.success(request, f"Published version {version.number} of “{version.title}”.{offered}")
+    return redirect("guidance:repairs")

@@ -1,0 +1,78 @@
+"""How a procedure is doing, by what its runs have met."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from django.db.models import Max, Q
+from django.utils import timezone
+
+from core import limits
+from guidance.engine.state import Trouble
+from guidance.models import Execution, StepTrouble
+from procedures.models import Procedure, Step
+
+Status = Literal["unverified", "verified", "drifting", "broken"]
+
+
+@dataclass
+class Health:
+    has_run: bool = False
+    verified_at: datetime | None = None
+    """When a run last reached the end without skipping."""
+    troubles: dict[int, StepTrouble] = field(default_factory=dict)
+    """By the number of the step in the published version."""
+
+    @property
+    def status(self) -> Status:
+        if self.step is not None:
+            return "broken" if self.troubles[self.step].is_broken else "drifting"
+        return "verified" if self.verified_at else "unverified"
+
+    @property
+    def step(self) -> int | None:
+        """The first broken step, or else the first that drifts."""
+        return min(self.troubles, key=lambda step: (not self.troubles[step].is_broken, step), default=None)
+
+
+def health_of(procedures: Iterable[Procedure]) -> dict[UUID, Health]:
+    """In the same few queries for any number of procedures."""
+    published = {procedure.pk: procedure.published_id for procedure in procedures}
+    health = {pk: Health() for pk in published}
+    runs = Execution.objects.filter(version__procedure__in=published).values_list("version__procedure")
+    for pk, last in runs.annotate(last=Max("finished_at", filter=Q(is_verified=True))):
+        health[pk] = Health(has_run=True, verified_at=last)
+    troubles = list(StepTrouble.objects.filter(procedure__in=published).select_related("step"))
+    steps = Step.objects.filter(version__in=published.values(), key__in=[each.key for each in troubles])
+    current = {(step.version_id, step.key): step for step in steps}
+    for trouble in troubles:
+        version = published[trouble.procedure_id]
+        if version and (step := current.get((version, trouble.key))) and step.works_like(trouble.step):
+            health[trouble.procedure_id].troubles[step.position + 1] = trouble
+    return health
+
+
+def flag(execution: Execution, step: Step, trouble: Trouble) -> None:
+    procedure = Procedure.objects.select_for_update().get(pk=execution.version.procedure_id)
+    if not _is_current(procedure, step):
+        return
+    row, _ = procedure.troubles.get_or_create(team_id=step.team_id, key=step.key, defaults={"step": step})
+    # A run that got through ends the row of failures, and so does a change to the step.
+    earlier = row.failed_for if step.works_like(row.step) else []
+    row.failed_for = [] if trouble.kind == "drifted" else [*earlier, execution.user_id][-limits.BROKEN_RUNS :]
+    row.step, row.kind, row.reason, row.seen_at = step, trouble.kind, trouble.reason, timezone.now()
+    row.save()
+
+
+def clear(execution: Execution, step: Step) -> None:
+    troubles = StepTrouble.objects.filter(procedure=execution.version.procedure_id, key=step.key)
+    if troubles.exists() and _is_current(Procedure.objects.get(pk=execution.version.procedure_id), step):
+        troubles.delete()
+
+
+def _is_current(procedure: Procedure, step: Step) -> bool:
+    """A run keeps its version, and says nothing about a step that has been changed since."""
+    published = procedure.published_step(step.key)
+    return published is not None and published.works_like(step)

@@ -1,0 +1,131 @@
+"""Deciding on repairs."""
+
+from collections import Counter
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from core import limits
+from core.errors import Conflict, Invalid
+from core.screen.looks import is_in_another_row
+from core.teams.models import Membership, User
+from guidance.models import Repair, RepairPolicy
+from guidance.services.proposals import offer
+from procedures.models import Procedure, Version
+from procedures.services.retargeting import Retarget, publish_retargeted
+from recorder.models import Screenshot
+from recorder.services.screenshots import discard_unused
+
+Status = Repair.Status
+STALE = "This repair is out of date: its step has been changed or deleted since."
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    version: Version
+    repairs: list[Repair]
+    offers: list[Repair]
+
+
+@transaction.atomic
+def accept(member: Membership, repair: Repair) -> Acceptance:
+    """Accepting it again publishes nothing more."""
+    member.require_editor()
+    procedure = _lock(repair)
+    if repair.status == Status.ACCEPTED and repair.version:
+        return Acceptance(repair.version, [repair], [])
+    if repair.status == Status.DISMISSED:
+        raise Conflict("This repair has been dismissed.", field="repair")
+    if repair not in _open(procedure):
+        raise Conflict(STALE, field="repair")
+    return _apply(procedure, [repair], member.user)
+
+
+@transaction.atomic
+def accept_all(member: Membership, procedure: Procedure) -> Acceptance:
+    """In one version. Where repairs of one step disagree, an editor has to choose."""
+    member.require_editor()
+    procedure.refresh_from_db(from_queryset=Procedure.objects.select_for_update())
+    if not (repairs := uncontested(_open(procedure))):
+        raise Conflict(
+            "This procedure has no open repair that another does not contradict.", field="procedure"
+        )
+    return _apply(procedure, repairs, member.user)
+
+
+@transaction.atomic
+def dismiss(member: Membership, repair: Repair) -> None:
+    member.require_editor()
+    _lock(repair)
+    if repair.status == Status.ACCEPTED:
+        raise Conflict("This repair has been accepted and published already.", field="repair")
+    if repair.status == Status.OPEN:
+        _close([repair], Status.DISMISSED, member.user)
+
+
+@transaction.atomic
+def apply_if_agreed(repair_id: UUID) -> None:
+    """Another row may only be another record, which no number of runs can tell."""
+    repair = Repair.objects.filter(pk=repair_id).first()
+    policy = repair and RepairPolicy.objects.filter(team=repair.team_id).first()
+    if repair is None or policy is None or is_in_another_row(repair.before, repair.after):
+        return
+    procedure = _lock(repair)
+    people = repair.confirmations.values("execution__user").distinct().count()
+    if people >= policy.quorum and repair in uncontested(_open(procedure)):
+        _apply(procedure, [repair], None)
+
+
+def uncontested(repairs: list[Repair]) -> list[Repair]:
+    rivals = Counter(repair.key for repair in repairs)
+    return [repair for repair in repairs if rivals[repair.key] == 1]
+
+
+def quorum_of(member: Membership) -> int | None:
+    return RepairPolicy.objects.visible_to(member).values_list("quorum", flat=True).first()
+
+
+def set_quorum(member: Membership, quorum: int | None) -> None:
+    """With None, every repair waits for an editor."""
+    member.require_owner()
+    if quorum is None:
+        RepairPolicy.objects.visible_to(member).delete()
+    elif quorum in (allowed := limits.REPAIR_QUORUM):
+        RepairPolicy.objects.update_or_create(team=member.team, defaults={"quorum": quorum})
+    else:
+        raise Invalid(f"Ask for between {allowed[0]} and {allowed[-1]} people.", field="quorum")
+
+
+def _lock(repair: Repair) -> Procedure:
+    """A procedure's row guards its repairs."""
+    procedure = Procedure.objects.select_for_update().get(pk=repair.procedure_id)
+    repair.refresh_from_db()
+    return procedure
+
+
+def _open(procedure: Procedure) -> list[Repair]:
+    return list(procedure.repairs.open().select_related("step", "screenshot"))
+
+
+def _apply(procedure: Procedure, repairs: list[Repair], by: User | None) -> Acceptance:
+    changes = [Retarget(repair.key, repair.after, repair.screenshot) for repair in repairs]
+    version = publish_retargeted(procedure, changes, by)
+    for repair in repairs:
+        repair.status, repair.version = Status.ACCEPTED, version
+        repair.decided_by, repair.decided_at = by, timezone.now()
+        repair.save()
+    rivals = procedure.repairs.filter(status=Status.OPEN, key__in=[repair.key for repair in repairs])
+    _close(list(rivals), Status.STALE, None)
+    return Acceptance(version, repairs, [each for repair in repairs for each in offer(repair)])
+
+
+def _close(repairs: list[Repair], status: Repair.Status, by: User | None) -> None:
+    """The target stays, so that a dismissed repair is known again."""
+    shown = list(Screenshot.objects.filter(pk__in=[repair.screenshot_id for repair in repairs]))
+    for repair in repairs:
+        repair.status, repair.screenshot = status, None
+        repair.decided_by, repair.decided_at = by, timezone.now()
+        repair.save()
+    discard_unused(shown)

@@ -1,0 +1,5 @@
+from core.jobs.services import job
+from guidance.services import executions, proposals, ranking, repairs
+
+job(executions.RANK.name)(ranking.rank)
+job(proposals.APPLY_IF_AGREED.name)(repairs.apply_if_agreed)

@@ -1,0 +1,73 @@
+"""Gives steps another target, and brings their wording and checks along."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from core import limits
+from core.screen.conditions import AboutElement, Condition
+from core.screen.looks import by_name, names, succeeding
+from core.screen.targets import Target
+from core.teams.models import User
+from procedures.models import Procedure, Step, Version
+from procedures.services.editing import copy_of, release
+from recorder.mining.wording import quoted
+from recorder.models import Screenshot
+
+
+@dataclass(frozen=True)
+class Retarget:
+    key: UUID
+    target: Target
+    screenshot: Screenshot | None
+
+
+def publish_retargeted(procedure: Procedure, changes: Sequence[Retarget], by: User | None) -> Version:
+    """The published version with only these changes. A draft gets them too, and stays a draft.
+
+    The caller holds the procedure's row.
+    """
+    version = copy_of(procedure.current, number=procedure.next_number())
+    for each in filter(None, (version, procedure.draft)):
+        steps = list(each.steps.all())
+        for change in changes:
+            _retarget(steps, change)
+        fields = ["target", "screenshot", "instruction", "preconditions", "success_conditions"]
+        Step.objects.bulk_update(steps, fields)
+    return release(procedure, version, by)
+
+
+def reworded(instruction: str, old: Target, new: Target) -> str:
+    """The last quotation of the old label is the control's: an earlier one may be a value."""
+    rows = [(each.element.row or "") if each.element else "" for each in (old, new)]
+    for before, after in filter(all, [(old.label, new.label), (rows[0], rows[1])]):
+        for marks in ("“{}”", '"{}"'):
+            start, found, end = instruction.rpartition(marks.format(quoted(before)[1:-1]))
+            if found and len(changed := start + quoted(after) + end) <= limits.INSTRUCTION_CHARS:
+                instruction = changed
+                break
+    return instruction
+
+
+def _retarget(steps: list[Step], change: Retarget) -> None:
+    step = next((each for each in steps if each.key == change.key), None)
+    if step is None or (old := step.bundle) is None:
+        return
+    # A success condition is checked on the next step's page. The same name on another page is another control.
+    for each, following in zip(steps, [*steps[1:], steps[-1]], strict=True):
+        if each.shares_page_with(step):
+            each.preconditions = [_redirected(one, old, change.target).as_json() for one in each.before]
+        if each is step or following.shares_page_with(step):
+            each.success_conditions = [_redirected(one, old, change.target).as_json() for one in each.after]
+    step.instruction = reworded(step.instruction, old, change.target)
+    step.target = succeeding(old, change.target).as_json()
+    # The old screenshot would get its marker in the wrong place.
+    step.screenshot = change.screenshot
+
+
+def _redirected(condition: Condition, old: Target, new: Target) -> Condition:
+    if not (isinstance(condition, AboutElement) and condition.target and names(condition.target, old)):
+        return condition
+    has_name = new.element and new.element.role and new.label
+    reference = by_name(new.element) if new.element and has_name and not condition.target.dom else new
+    return condition.but(target=succeeding(condition.target, reference))
