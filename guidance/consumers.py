@@ -194,6 +194,8 @@ class ClientConsumer(AsyncWebsocketConsumer):
 class WatchConsumer(AsyncWebsocketConsumer):
     """Sends only a revision number. The page then asks for what changed, as any signed-in reader would."""
 
+    revision: int | None = None
+
     async def connect(self) -> None:
         execution_id = self.scope["url_route"]["kwargs"]["pk"]
         await self.accept()
@@ -205,7 +207,9 @@ class WatchConsumer(AsyncWebsocketConsumer):
         revision = await in_thread(self._revision)
         if revision is None:
             await self.close(CLOSE_BASE + NotFound.status)
-        else:
+        elif revision != self.revision:
+            # Word of a change may still be on its way when the page connects and reads its result.
+            self.revision = revision
             await self.send(json.dumps({"revision": revision}))
 
     def _revision(self) -> int | None:

@@ -10,14 +10,14 @@ from django.utils import timezone
 from core import limits
 from core.protocol.messages import Capability, RunStatus
 from core.screen.elements import Screen
-from core.screen.looks import is_same_control
+from core.screen.looks import is_in_another_row, is_same_control
 from core.screen.targets import Target
 from core.teams.models import Membership, TeamOwned, TeamQuerySet, User
 from guidance.engine.state import State
 from procedures.models import Procedure, Step, Version
 from recorder.models import Screenshot
 
-# The version of the JSON in a screen's, a repair's or a trouble's row. A state and a log entry carry their own.
+# The version of the JSON in screens, repairs and troubles. States and log entries carry their own.
 FORMAT = 1
 
 _Model = TypeVar("_Model", bound=models.Model)
@@ -205,6 +205,19 @@ class Repair(TeamOwned):
     @property
     def people(self) -> list[User]:
         return list(dict.fromkeys(each.execution.user for each in self.confirmations.all()))
+
+    @property
+    def is_in_another_row(self) -> bool:
+        return is_in_another_row(self.before, self.after)
+
+    @property
+    def follows_redaction(self) -> bool:
+        return self.step.screenshot is not None and self.step.screenshot.redactions.exists()
+
+    @property
+    def needs_review(self) -> bool:
+        """No number of runs can tell that a row is only another record, or that something erased is back."""
+        return self.is_in_another_row or self.follows_redaction
 
     def agrees_with(self, other: "Repair") -> bool:
         return is_same_control(self.after, other.after, in_place=self.has_twins or other.has_twins)

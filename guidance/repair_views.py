@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 from core import limits
 from core.portal.forms import cleaned
 from core.portal.views import page_of
-from core.screen.looks import is_in_another_row
 from core.teams.access import MemberRequest, get_visible, member_required
 from guidance.models import Repair
 from guidance.services import repairs
@@ -51,7 +50,6 @@ def repair_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     context = {
         "repair": repair,
         "instruction": reworded(repair.step.instruction, repair.before, repair.after),
-        "is_another_row": is_in_another_row(repair.before, repair.after),
         "confirmations": repair.confirmations.select_related("execution__user"),
         "rivals": repair.procedure.repairs.open().filter(key=repair.key).exclude(pk=pk),
         "offers": repair.offers.open().select_related("procedure__published"),

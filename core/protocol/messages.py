@@ -103,10 +103,12 @@ class SentControl(Document):
 
     @property
     def placed(self) -> Target:
-        """As it is stored."""
+        """As it is stored, without what has been typed into it."""
         if not (self.target.element and self.target.element.ref):
             raise Invalid("Give the control as an element with a ref.", field="target.dom.ref")
-        target = self.target.but(alternatives=None)
+        parts = {name: getattr(self.target, name) for name in ("dom", "a11y")}
+        untyped = {name: part.but(state=None) for name, part in parts.items() if part}
+        target = self.target.but(alternatives=None, lookalikes=None, **untyped)
         return target.placed(self.provenance) if self.provenance else target
 
 
@@ -115,7 +117,7 @@ class PointAtControl(SentControl):
 
 
 class DescribeControl(SentControl):
-    """The highlighted control before it is used, from which a repair may be made."""
+    """The control that the step names in `describe`, from which a repair may be made."""
 
     type: Literal["run.describe"]
     screenshot: str | None = None
@@ -181,7 +183,8 @@ class StepView(Document):
     """The person has chosen or pointed at a control, and may take that back."""
     recorded: RecordedPicture | None = None
     """What the control looked like, since it cannot be found."""
-    wants_description: bool = False
+    describe: str | None = None
+    """The ref of a control to describe and photograph before it is used."""
 
 
 class RunView(Document):

@@ -22,8 +22,8 @@ class Framing:
     corner_radius: int = 0
 
 
-def frame(image_size: tuple[int, int], target: Target | None) -> Framing:
-    """Everything is in the image's pixels."""
+def frame(image_size: tuple[int, int], target: Target | None, least_width: int = VIEW_WIDTH) -> Framing:
+    """`least_width` is in CSS pixels, and everything else in the image's."""
     image_width, image_height = image_size
     box = target.box_in_image() if target else None
     if target is None or box is None:
@@ -32,7 +32,7 @@ def frame(image_size: tuple[int, int], target: Target | None) -> Framing:
     unit = provenance.pixel_ratio * image_width / pictured_region(provenance)[2]
 
     x, y, width, height = box
-    wanted = max(VIEW_WIDTH * unit, width + 2 * MARGIN * unit, (height + 2 * MARGIN * unit) * ASPECT)
+    wanted = max(least_width * unit, width + 2 * MARGIN * unit, (height + 2 * MARGIN * unit) * ASPECT)
     view_width, view_height = min(wanted, image_width), min(wanted / ASPECT, image_height)
     middle_x, middle_y = centre(box)
     left = min(max(middle_x - view_width / 2, 0), image_width - view_width)

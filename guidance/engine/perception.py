@@ -1,7 +1,8 @@
 """What the resolver and the checks make of a screen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeGuard
 
 from core import limits
@@ -50,6 +51,14 @@ class StepPlan:
         return self.target if self.target and (self.target.element or self.target.ocr) else None
 
     @property
+    def changes_data(self) -> bool:
+        """It sent a form, or the app confirmed it. What its label says is for the resolver to read."""
+        element = self.target.element if self.target else None
+        submits = element is not None and element.attr("type").lower() == "submit"
+        is_confirmed = any(isinstance(condition, TextShown) for condition in self.success)
+        return submits or (is_confirmed and element is not None)
+
+    @property
     def rule(self) -> Rule:
         key = self.value if self.action == "key" else None
         return Rule(
@@ -80,12 +89,13 @@ def observe(index: int, steps: Sequence[StepPlan], before: Screen, screen: Scree
         step=index, undone=_first_undone(steps[:index], screen), errors=compare_screens(before, screen).errors
     )
     if step.findable:
-        seen = _with_pick(seen, attempt, screen) or _with_target(seen, step.findable, screen)
+        others = [each.findable for each in steps if each.findable and each is not step]
+        find = partial(find_element, others=others, careful=step.changes_data)
+        seen = _with_pick(seen, attempt, screen) or _with_target(seen, step.findable, screen, find)
     preconditions = list(_preconditions(step, seen, screen))
     success = [
-        validate_on(each, screen.element_with(seen.ref), attempt.pick.target)
-        if attempt.pick and seen.way == attempt.pick.way and _is_about_own_control(each, step)
-        else validate_success_condition(each, before, screen, step.target)
+        _on_own_control(each, step, seen, attempt, screen)
+        or validate_success_condition(each, before, screen, step.target)
         for each in step.success
     ]
     if step.origins and not any(origin_matches(origin, screen.url) for origin in step.origins):
@@ -103,6 +113,18 @@ def _preconditions(step: StepPlan, seen: Seen, screen: Screen) -> Iterator[Verdi
             yield validate_precondition(each, screen, step.target)
         elif element := screen.element_with(seen.ref):
             yield validate_on(each, element, step.findable)
+
+
+def _on_own_control(
+    condition: Condition, step: StepPlan, seen: Seen, attempt: Attempt, screen: Screen
+) -> Verdict | None:
+    """A check is about the control that is highlighted, which a second search might not find."""
+    if not (step.findable and _is_about_own_control(condition, step)):
+        return None
+    if attempt.pick and seen.way == attempt.pick.way:
+        return validate_on(condition, screen.element_with(seen.ref), attempt.pick.target)
+    element = screen.element_with(seen.ref)
+    return validate_on(condition, element, step.findable) if element and condition.target is None else None
 
 
 def _is_about_own_control(condition: object, step: StepPlan) -> TypeGuard[AboutElement]:
@@ -135,11 +157,13 @@ def _first_undone(earlier: Sequence[StepPlan], screen: Screen) -> int | None:
     return undone
 
 
-def _with_target(seen: Seen, target: Target, screen: Screen) -> Seen:
+def _with_target(
+    seen: Seen, target: Target, screen: Screen, find: Callable[[Target, Screen], Resolution]
+) -> Seen:
     if target.surface:
         # A button beside the canvas may have the same words as the one drawn on it.
         screen = screen.but(elements=[each for each in screen.elements if each.tag == READ_TEXT])
-    found = find_element(target, screen)
+    found = find(target, screen)
     seen = seen.but(target=found.status, confidence=found.confidence, reason=found.reason)
     if found.index is None:
         if target.element is None and not screen.text_read:

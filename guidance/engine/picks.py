@@ -1,11 +1,17 @@
 """The control that a person chose or pointed at, followed from one screen to the next."""
 
+import math
+
 from core.screen.elements import Element, Screen
+from core.screen.geometry import Provenance, centre, contains, pictured_region, to_document
 from core.screen.looks import twins_of
 from core.screen.resolver import find_element
 from core.screen.targets import Target
 from core.screen.text import stable
 from guidance.engine.state import Pick, PickWay
+
+# In CSS pixels. Rounding moves a control no further.
+SLIP = 2
 
 
 def pick_of(way: PickWay, target: Target, screen: Screen) -> Pick:
@@ -14,6 +20,26 @@ def pick_of(way: PickWay, target: Target, screen: Screen) -> Pick:
     if element.ref not in refs:
         return Pick(way=way, target=target)
     return Pick(way=way, target=target, place=refs.index(element.ref), among=len(refs))
+
+
+def as_pictured(chosen: Target, described: Target | None, screen: Screen) -> Target | None:
+    """One candidate in the screenshot of another. None if it is not in it, or if things have moved since."""
+    if not (described and described.dom and described.place and described.provenance and chosen.place):
+        return None
+    if chosen.dom and chosen.dom.ref == described.dom.ref:
+        return described
+    anchor, then, now = (
+        screen.element_with(described.dom.ref),
+        described.provenance,
+        screen.provenance or Provenance(),
+    )
+    if not (anchor and anchor.rect_px):
+        return None
+    centres = [centre(to_document(described.place, then)), centre(to_document(anchor.rect_px, now))]
+    place = to_document(chosen.place, now)
+    parts = {name: part.but(rect_px=place) for name in ("dom", "a11y") if (part := getattr(chosen, name))}
+    is_shown = contains(to_document(pictured_region(then), then), centre(place))
+    return chosen.but(**parts).placed(then) if is_shown and math.dist(*centres) <= SLIP else None
 
 
 def follow(pick: Pick, screen: Screen, *, is_used: bool) -> Element | None:

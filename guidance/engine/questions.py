@@ -9,6 +9,8 @@ def on_sight(attempt: Attempt, seen: Seen) -> Attempt:
     if not is_same_shortlist(attempt, seen):
         is_worth_asking = len(seen.candidates) > 1 and attempt.rankings < limits.RANKINGS_A_STEP
         attempt = attempt.but(candidates=seen.candidates, rankings=attempt.rankings + is_worth_asking)
+        if not seen.candidates:
+            attempt = attempt.but(described=None)
     if seen.target != "found":
         return attempt
     attempt = attempt.but(match=Match(way=seen.way, ref=seen.ref, changes=seen.changes))
@@ -31,7 +33,9 @@ def on_pick(attempt: Attempt, picked: Picked) -> Attempt:
     if not (attempt.is_in_doubt and is_offered):
         return attempt
     match = Match(way=pick.way, ref=pick.ref)
-    return _afresh(attempt).but(pick=pick, match=match, ref=pick.ref, phase="ready")
+    return _afresh(attempt).but(
+        pick=pick, match=match, ref=pick.ref, phase="ready", described=picked.described
+    )
 
 
 def on_press(attempt: Attempt, pressed: Pressed) -> Attempt:
@@ -51,7 +55,7 @@ def on_ranking(attempt: Attempt, ranked: Ranked) -> Attempt:
 
 def on_description(attempt: Attempt, described: Described) -> Attempt:
     element = described.target.element
-    is_wanted = attempt.wants_description and element is not None and element.ref == attempt.ref
+    is_wanted = element is not None and element.ref in attempt.undescribed
     return attempt.but(described=described.target) if is_wanted else attempt
 
 

@@ -124,8 +124,11 @@ class Attempt(Document):
         return is_lost or (self.phase == "ready" and self.has_drifted)
 
     @property
-    def wants_description(self) -> bool:
-        return self.has_drifted and not self.acted and self.described is None
+    def undescribed(self) -> list[str]:
+        """The refs of the controls that may become a repair, unless one of them has been described."""
+        if self.acted or self.described:
+            return []
+        return [self.ref] if self.ref and self.has_drifted else [each.ref for each in self.candidates]
 
 
 class State(Document):
@@ -198,6 +201,8 @@ class Picked(Document):
     kind: Literal["picked"] = "picked"
     step: int
     pick: Pick
+    described: Target | None = None
+    """The control as the candidates' screenshot shows it, since there is no time for another."""
 
 
 class Described(Document):

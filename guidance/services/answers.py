@@ -4,6 +4,7 @@ from core.errors import Conflict, Invalid
 from core.protocol.messages import Capability, ChooseControl, DescribeControl, PointAtControl, PressButton
 from core.screen.geometry import Provenance
 from core.screen.targets import Target
+from core.teams.sites import require_readable
 from guidance.engine.picks import pick_of
 from guidance.engine.state import Described, Picked, Pressed
 from guidance.models import Execution
@@ -49,16 +50,17 @@ def describe(execution: Execution, message: DescribeControl) -> None:
     """One that comes after the action, or unasked, is dropped with its screenshot."""
     _require(execution, "describe")
     picture = read_data_url(message.screenshot) if message.screenshot else None
-    target = _as_pictured(message.placed, picture)
+    target = _with_resolution(message.placed, picture)
     with changing(execution):
-        if not (_is_news(execution, message) and execution.state.attempt.wants_description):
+        if not (_is_news(execution, message) and execution.state.attempt.undescribed and execution.screen):
             return
+        require_readable(execution.team_id, execution.screen.screen.url, field="screenshot")
         state = apply(execution, Described(step=message.step - 1, target=target), message.id)
         if picture and state.attempt.described:
             execution.screenshot = store_screenshot(execution.team_id, picture)
 
 
-def _as_pictured(target: Target, picture: Picture | None) -> Target:
+def _with_resolution(target: Target, picture: Picture | None) -> Target:
     if picture is None:
         return target
     provenance = target.provenance or Provenance()

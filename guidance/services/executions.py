@@ -22,7 +22,7 @@ from core.screen.urls import origin_matches, origin_of
 from core.teams.models import Membership, Site
 from core.teams.sites import require_readable
 from guidance.engine.perception import observe
-from guidance.engine.picks import pick_of
+from guidance.engine.picks import as_pictured, pick_of
 from guidance.engine.rules import advance, performs
 from guidance.engine.state import (
     ENGINE_VERSION,
@@ -143,8 +143,9 @@ def report(
         if isinstance(observation, Acted) and execution.client_can("choose"):
             # Using a candidate is the plainest way to choose it.
             picked = choice_of(execution, observation.ref)
-            if picked and performs(observation, before.rules[before.index]):
-                apply(execution, picked)
+            if picked and execution.screen and performs(observation, before.rules[before.index]):
+                described = as_pictured(picked.pick.target, before.attempt.described, execution.screen.screen)
+                apply(execution, picked.but(described=described))
         after = apply(execution, observation, message_id)
         if isinstance(observation, Acted) and after.attempt.phase == "checking":
             execution.baseline = execution.screen
@@ -158,8 +159,9 @@ def choice_of(execution: Execution, ref: str | None) -> Picked | None:
     if execution.screen is None or ref not in [each.ref for each in state.attempt.candidates]:
         return None
     screen = execution.screen.screen
-    element = screen.element_with(ref)
-    return element and Picked(step=state.index, pick=pick_of("chosen", target_of(element, screen), screen))
+    if (element := screen.element_with(ref)) is None:
+        return None
+    return Picked(step=state.index, pick=pick_of("chosen", target_of(element, screen), screen))
 
 
 @contextmanager

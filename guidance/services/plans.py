@@ -17,6 +17,9 @@ from guidance.models import Execution
 from procedures.models import Step
 from recorder.perception import ocr
 
+# How much of the recorded page fits the card and can still be read, in CSS pixels.
+PICTURE_WIDTH = 420
+
 
 def plan_of(step: Step) -> StepPlan:
     return StepPlan(
@@ -90,15 +93,15 @@ def _with_question(view: StepView, execution: Execution, step: Step) -> StepView
     attempt = execution.state.attempt
     view = view.but(
         picked=attempt.pick is not None,
-        wants_description=attempt.wants_description and execution.client_can("describe"),
+        describe=next(iter(attempt.undescribed), None) if execution.client_can("describe") else None,
     )
     if not attempt.is_in_doubt:
         return view
     if execution.client_can("point"):
         view = view.but(can_point=True)
         if attempt.pointing:
-            hint = "Click the control to point at it. The app will not notice. Esc cancels."
-            return view.but(pointing=True, hint=hint, highlight=None, recorded=_picture(step))
+            hint = "Click the control, or Tab to it and press Enter. The app will not notice."
+            return view.but(pointing=True, hint=hint, highlight=None, describe=None, recorded=_picture(step))
     if attempt.candidates and execution.client_can("choose"):
         is_alone = len(attempt.candidates) == 1
         hint = (
@@ -113,7 +116,7 @@ def _with_question(view: StepView, execution: Execution, step: Step) -> StepView
 def _picture(step: Step) -> RecordedPicture | None:
     if step.screenshot is None:
         return None
-    framing = frame((step.screenshot.width, step.screenshot.height), step.bundle)
+    framing = frame((step.screenshot.width, step.screenshot.height), step.bundle, PICTURE_WIDTH)
     path = reverse("api:procedure-screenshot", args=[step.version.procedure_id, step.pk])
     return RecordedPicture(path=path, view=framing.view, marker=framing.marker)
 

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from core import limits
 from core.errors import Conflict, Invalid
-from core.screen.looks import is_in_another_row
 from core.teams.models import Membership, User
 from guidance.models import Repair, RepairPolicy
 from guidance.services.proposals import offer
@@ -67,10 +66,9 @@ def dismiss(member: Membership, repair: Repair) -> None:
 
 @transaction.atomic
 def apply_if_agreed(repair_id: UUID) -> None:
-    """Another row may only be another record, which no number of runs can tell."""
     repair = Repair.objects.filter(pk=repair_id).first()
-    policy = repair and RepairPolicy.objects.filter(team=repair.team_id).first()
-    if repair is None or policy is None or is_in_another_row(repair.before, repair.after):
+    policy = RepairPolicy.objects.filter(team=repair.team_id).first() if repair else None
+    if repair is None or policy is None or repair.needs_review:
         return
     procedure = _lock(repair)
     people = repair.confirmations.values("execution__user").distinct().count()

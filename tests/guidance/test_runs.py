@@ -2,31 +2,10 @@
 
 import pytest
 
-from guidance.engine.rules import advance
-from guidance.engine.state import Acted, Pressed, State, Tick, read_observation
-from guidance.services import executions
+from guidance.engine.state import Pressed, Tick
 from guidance.services.plans import view_of
 from tests.support.builders import SAVE, control, form, page, tickets
-
-
-class Run:
-    def __init__(self, person, procedure, **options):
-        self.execution = executions.start(person.member, procedure.pk, request_id="one", **options)
-
-    def sees(self, screen):
-        executions.report_screen(self.execution, screen)
-        return self.step
-
-    def tell(self, observation, message_id=""):
-        executions.report(self.execution, observation, message_id=message_id)
-        return self.step
-
-    def does(self, name, action="click", **more):
-        return self.tell(Acted(action=action, ref=name, label=name, **more))
-
-    @property
-    def step(self):
-        return view_of(self.execution).step
+from tests.support.runs import Run
 
 
 @pytest.fixture
@@ -51,12 +30,7 @@ def test_a_run_with_other_values_is_verified_and_its_log_replays(run):
     run.does("Save")
     run.sees(tickets("Laptop"))
     assert (run.execution.status, run.execution.state.outcomes) == ("completed", ["verified"] * 3)
-
-    state = State(rules=run.execution.state.rules)
-    for entry in run.execution.log.all():
-        state, commands = advance(state, read_observation(entry.observation))
-        assert [command.as_json() for command in commands] == entry.commands
-    assert state == run.execution.state
+    run.replays()
 
 
 def test_a_wrong_click_keeps_the_step_open(run):

@@ -17,6 +17,8 @@ READ = """function () {
     progress: text(".progress"), instruction: text(".instruction"), hint: text(".hint"),
     ring: shown(".ring:not(.drop)").map(box)[0] ?? null,
     drop: shown(".drop").map(box)[0] ?? null, card: shown(".card").map(box)[0] ?? null,
+    rivals: Object.fromEntries(shown(".rival").map((each) => [each.dataset.number, box(each)])),
+    picture: shown("canvas").map(box)[0] ?? null,
     buttons: Object.fromEntries(shown("button").map((each) => [each.textContent, box(each)])),
   };
 }"""
@@ -30,6 +32,8 @@ class Overlay:
     ring: list | None = None
     drop: list | None = None
     card: list | None = None
+    rivals: dict = field(default_factory=dict)
+    picture: list | None = None
     buttons: dict = field(default_factory=dict)
 
 

@@ -68,6 +68,13 @@ export async function shootPlain(id: number): Promise<Shot | undefined> {
   });
 }
 
+/** Of a control that has not been used yet, if it can still be seen. */
+export async function shootControl(id: number, moment: Moment): Promise<Photograph | undefined> {
+  const [shot, ref] = [await shootPlain(id), moment.target?.dom?.ref];
+  const isShown = ref && shot?.page.partOf(moment.layout.document)?.layout.controls[ref];
+  return shot && isShown ? aimed(shot, moment, false) : undefined;
+}
+
 /** Once for each moment. An event that replaces another keeps that one's screenshot. */
 export async function takePhotograph(moment: Moment): Promise<Photograph | undefined> {
   const { taking, older } = photographs.get(moment.id) ?? {};

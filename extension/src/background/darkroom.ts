@@ -40,7 +40,7 @@ async function paint({ image, masks, page }: Shot): Promise<{ screenshot: string
   };
 }
 
-function dataUrlOf(blob: Blob): Promise<string> {
+export function dataUrlOf(blob: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result as string);

@@ -1,6 +1,7 @@
 /** What each page is to do, and putting scripts only where there is something to do. */
 import type { Duty, Layout, PageAgent } from "../shared/messages";
 import { isOn, originOf } from "../shared/origins";
+import type { StepView } from "../shared/protocol";
 import { inOrder, within } from "../shared/timing";
 import { portals } from "./connection";
 import { privacyOf } from "./sites";
@@ -24,13 +25,12 @@ export function dutyOf(tab: number, url: string | undefined, frame?: string): Du
   const { view } = state.run;
   if (privacy && view.step && isOn(view.origins, url)) return { watch: "run", view, privacy };
   if (tab !== state.run.tab) return {};
+  return { view: { ...view, step: view.step && elsewhere(view.step) } };
+}
+
+function elsewhere({ number, instruction, example, action, go_to }: StepView): StepView {
   const hint = "This is not the page for this step.";
-  return {
-    view: {
-      ...view,
-      step: view.step && { ...view.step, phase: "elsewhere", highlight: undefined, area: undefined, hint },
-    },
-  };
+  return { number, instruction, example, action, go_to, phase: "elsewhere", hint };
 }
 
 /** Call when a recording or run starts or ends, or a portal becomes known. */

@@ -61,16 +61,20 @@ export async function reportScreen(tab: number): Promise<void> {
   });
 }
 
+/** The person has done something in this tab, which the server can only judge by its screen. */
+export async function followTo(tab: number): Promise<void> {
+  if (state.run?.tab === tab) return;
+  await guideIn(tab);
+  await reportScreen(tab);
+}
+
 export async function reportAction(
   tab: number,
   { id, type, moment, value, destination, implied }: Action,
 ): Promise<void> {
   if (!state.run) return;
   const { execution } = state.run.view;
-  if (state.run.tab !== tab) {
-    await guideIn(tab);
-    await reportScreen(tab);
-  }
+  await followTo(tab);
   const { ref, name } = moment.target?.dom ?? {};
   const page = lastSeen(tab, moment.layout);
   const [point, drop] = [moment.target, destination].map(
@@ -84,6 +88,7 @@ export async function press(button: Button, step?: number): Promise<void> {
   if (!state.run) return;
   const { view, tab } = state.run;
   if (button === "go") return goTo(view.step?.go_to, tab);
+  if (button === "point" && !view.step?.can_point) return;
   if (view.step) await queue({ type: "run.press", id: newId(), execution: view.execution, button, step });
   // At once, even with no server in reach.
   if (button === "stop") await leave(view.execution);
@@ -96,7 +101,7 @@ async function goTo(url: string | undefined, tab: number | undefined): Promise<v
   if (!reused) await guideIn((await chrome.tabs.create({ url })).id);
 }
 
-async function queue(report: Report): Promise<void> {
+export async function queue(report: Report): Promise<void> {
   await (await database).add("reports", report);
   void reports.wake();
 }

@@ -1,5 +1,5 @@
 /** The service worker. Chrome may stop it at any moment, so it only ever picks up from the store. */
-import { causeOf, type Envelope, type Reply } from "../shared/messages";
+import { type Button, causeOf, type Envelope, type Reply } from "../shared/messages";
 import { assignDuties, callEverywhere } from "./duties";
 import { press, reports } from "./guidance";
 import { recordNavigation } from "./navigation";
@@ -44,7 +44,7 @@ tabs.onRemoved.addListener((tab) => inTurn(() => onClosed(tab)));
 tabs.onActivated.addListener(({ windowId }) => inTurn(() => lookAt(windowId)));
 windows.onFocusChanged.addListener((windowId) => windowId >= 0 && inTurn(() => lookAt(windowId)));
 chrome.commands.onCommand.addListener((name) =>
-  inTurn(() => press(name === "skip" ? "skip" : "stop", state.run?.view.step?.number)),
+  inTurn(() => press(name as Button, state.run?.view.step?.number)),
 );
 // Tabs have new ids after a restart.
 chrome.runtime.onStartup.addListener(() => inTurn(() => workIn(undefined)));

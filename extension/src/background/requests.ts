@@ -8,6 +8,7 @@ import type {
 } from "../shared/messages";
 import { originOf } from "../shared/origins";
 import { inOrder, sleep } from "../shared/timing";
+import { choose, describe, point, recordedPicture } from "./answers";
 import { photograph, shootWhenAllowed } from "./camera";
 import { chooseServer, connect, isRevoked, portals } from "./connection";
 import { assignDuties, callEverywhere, dutyOf } from "./duties";
@@ -50,6 +51,7 @@ export async function fromPage(
   const duty = () => dutyOf(id, frameId === 0 ? url : tab.url, origin);
   if (message.kind === "moment") return duty().watch === "recording" && photograph(tab, id, message.moment);
   if (message.kind === "hello") return loaded.then(duty);
+  if (message.kind === "picture") return loaded.then(() => duty().view?.step?.recorded && recordedPicture());
   if (message.kind === "picked") return changeRecording(() => setPicking(false));
   if (message.kind === "blur")
     return (
@@ -61,7 +63,10 @@ export async function fromPage(
     const { watch, view } = duty();
     if (message.kind === "press") return view && press(message.button, message.step);
     if (!watch) return undefined;
+    if (message.kind === "choose") return choose(message.ref, message.step);
     if (message.kind === "action") return (watch === "run" ? reportAction : recordAction)(id, message.action);
+    if (message.kind !== "scan")
+      return view && (message.kind === "point" ? point : describe)(id, message.moment, message.step);
     keepScan(id, frameId, message.scan);
     if (watch === "recording") shootWhenAllowed(id);
     await followIfNew(tab);
@@ -103,6 +108,10 @@ export async function fromPanel(request: PanelRequest): Promise<unknown> {
       return inTurn(() => startRun(request.procedure));
     case "press":
       return inTurn(() => press(request.button, request.step));
+    case "choose":
+      return inTurn(() => choose(request.ref, request.step));
+    case "picture":
+      return recordedPicture();
     case "record":
       return changeRecording(startRecording);
     case "pause":

@@ -21,12 +21,15 @@ export function account(): Account {
   return state.account;
 }
 
-export async function api<T>(
+type Credentials = Pick<Account, "origin" | "token">;
+
+/** `path` is from the server's root. */
+export async function request(
   path: string,
   body?: object,
-  { origin, token }: Pick<Account, "origin" | "token"> = account(),
-): Promise<T> {
-  const response = await fetch(`${origin}/api/v1/${path}`, {
+  { origin, token }: Credentials = account(),
+): Promise<Response> {
+  const response = await fetch(origin + path, {
     method: body ? "POST" : "GET",
     body: body && JSON.stringify(body),
     headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
@@ -36,10 +39,15 @@ export async function api<T>(
   }).catch(() => undefined);
   if (!response) throw unreachable(origin);
   if (response.status === 401) throw disconnected();
+  return response;
+}
+
+export async function api<T>(path: string, body?: object, credentials: Credentials = account()): Promise<T> {
+  const response = await request(`/api/v1/${path}`, body, credentials);
   const answer = await response.json().catch(() => undefined);
   if (response.ok && answer) return answer;
   // Without our error in it, the answer is a proxy's, and says nothing about the request but its size.
-  if (!answer?.detail && response.status !== 413) throw unreachable(origin);
+  if (!answer?.detail && response.status !== 413) throw unreachable(credentials.origin);
   throw new ServerError(response.status, answer?.detail ?? "The request is too large.");
 }
 

@@ -3,6 +3,7 @@ import type { Problem, Protocol, RunView } from "../shared/protocol";
 import { account, disconnected, ServerError, unreachable } from "./server";
 
 const PROTOCOL = 1;
+const CAPABILITIES = ["screenshot", "choose", "point", "describe"];
 const ANSWER_MS = 20_000;
 // Often enough to keep the service worker and any proxy awake.
 const PING_MS = 20_000;
@@ -52,8 +53,7 @@ export class Socket {
       socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
     const { promise: ready, resolve } = Promise.withResolvers<void>();
     const pings = setInterval(() => say({ type: "ping" }), PING_MS);
-    socket.onopen = () =>
-      say({ type: "hello", protocol: PROTOCOL, capabilities: ["highlight", "screenshot"], token });
+    socket.onopen = () => say({ type: "hello", protocol: PROTOCOL, capabilities: CAPABILITIES, token });
     socket.onmessage = ({ data }) => {
       const message: Protocol["server"] = JSON.parse(data);
       if (message.type === "welcome") resolve();

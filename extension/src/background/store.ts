@@ -3,7 +3,10 @@ import { type DBSchema, openDB } from "idb";
 import { newId } from "../shared/ids";
 import type { ListedStep } from "../shared/messages";
 import type {
+  ChooseControl,
+  DescribeControl,
   EventUpload,
+  PointAtControl,
   PressButton,
   ReportAction,
   ReportScreen,
@@ -58,7 +61,8 @@ export type Upload =
   | { kind: "screen"; body: Pick<ScreenUpload, "screen" | "provenance"> }
   | { kind: "finalize" };
 export type Parcel = Upload & { session: string };
-export type Report = ReportScreen | ReportAction | PressButton;
+export type Report =
+  ReportScreen | ReportAction | PressButton | ChooseControl | PointAtControl | DescribeControl;
 
 interface Schema extends DBSchema {
   state: { key: "state"; value: State };

@@ -64,7 +64,7 @@ class Agent implements PageAgent {
     const stopping = new AbortController();
     this.stopping = stopping;
     // The overlay first: its listeners keep clicks on it from the watcher too.
-    this.overlay = view && new Overlay(view, () => this.watcher?.survey, stopping);
+    this.overlay = view && new Overlay(view, () => this.watcher, stopping);
     this.watcher = watch && watchActions(watch === "recording", stopping);
     this.watcher?.follow(view);
     if (picking) pickWhatToBlur(stopping);

@@ -11,6 +11,7 @@ import { positionOf, type Reading, readPage } from "./page/reading";
 import { isControlRole, roleOf } from "./page/roles";
 import type { Survey } from "./page/scan";
 import { targetOf } from "./page/target";
+import { privateRegions } from "./privacy/regions";
 import { secretFieldNames } from "./privacy/secrets";
 
 // A click waits for a scan only if that takes less than this, or if a screen is owed.
@@ -76,9 +77,9 @@ export class Watcher {
   }
 
   follow(view: RunView | undefined): void {
-    const took = this.takesPictures;
+    const [took, sought] = [this.takesPictures, JSON.stringify(this.view?.seek)];
     this.view = view;
-    if (this.takesPictures && !took) this.rescan();
+    if ((this.takesPictures && !took) || JSON.stringify(view?.seek) !== sought) this.rescan();
   }
 
   /**
@@ -127,15 +128,17 @@ export class Watcher {
     this.changes.touch();
   }
 
+  /** For a screenshot, and so always with its masks. */
   layout(): Layout {
-    return this.read().layout;
+    const { layout } = this.read();
+    return this.isRecording ? layout : { ...layout, masks: privateRegions() };
   }
 
   /** The page as it is now. */
   read(): Reading {
     this.changes.catchUp();
     if (this.reading?.layout.version !== this.changes.version) {
-      this.reading = readPage(this.changes, this.view?.seek ?? [], this.takesPictures);
+      this.reading = readPage(this.changes, this.view?.seek ?? [], this.isRecording);
     }
     return this.reading;
   }

@@ -1,9 +1,11 @@
-import type { RunView } from "../shared/protocol";
-import { endingOf, offersWayThere, progressOf } from "../shared/wording";
-import { Command, Sentence } from "./parts";
+import { useEffect, useState } from "preact/hooks";
+import type { RunView, StepView } from "../shared/protocol";
+import { detailOf, endingOf, nameOf, offerOf, progressOf, RECORDED } from "../shared/wording";
+import { ask, Command, Sentence } from "./parts";
 
 export function Run({ view }: { view: RunView }) {
   const { step, total } = view;
+  const offer = offerOf(view);
   return (
     <section class="card stack">
       <h1 dir="auto">{view.title}</h1>
@@ -16,10 +18,15 @@ export function Run({ view }: { view: RunView }) {
         {step?.example && <small>For example: {step.example}</small>}
         {step?.hint && <p class="callout">{step.hint}</p>}
       </div>
+      {step && <Candidates step={step} />}
+      {step?.recorded && <Recorded key={step.recorded.path} />}
       <div class="actions">
-        {offersWayThere(view) && (
-          <Command request={{ kind: "press", button: "go" }} look="primary">
-            Take me there
+        {offer && (
+          <Command
+            request={{ kind: "press", button: offer.button, step: step?.number }}
+            look={offer.isPrimary ? "primary" : undefined}
+          >
+            {offer.label}
           </Command>
         )}
         {step && (
@@ -28,5 +35,38 @@ export function Run({ view }: { view: RunView }) {
         <Command request={{ kind: "press", button: "stop" }}>{step ? "Stop" : "Close"}</Command>
       </div>
     </section>
+  );
+}
+
+function Candidates({ step: { number, candidates } }: { step: StepView }) {
+  if (!candidates?.length) return null;
+  return (
+    <ul class="candidates" aria-label="Candidates">
+      {candidates.map((candidate) => (
+        <li key={candidate.ref}>
+          <Command request={{ kind: "choose", ref: candidate.ref, step: number }}>
+            <span class="number">{candidate.number}</span>
+            <span>
+              <bdi>{nameOf(candidate)}</bdi>
+              <small dir="auto">{detailOf(candidate)}</small>
+            </span>
+          </Command>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Recorded() {
+  const [address, setAddress] = useState<string>();
+  useEffect(() => void ask<string | undefined>({ kind: "picture" }).then(setAddress, console.warn), []);
+  if (!address) return null;
+  return (
+    <figure class="picture">
+      <img src={address} alt="The step’s control, marked on the page" />
+      <figcaption>
+        <small>{RECORDED}</small>
+      </figcaption>
+    </figure>
   );
 }

@@ -71,6 +71,12 @@ export interface Duty {
 
 export type Button = PressButton["button"] | "go";
 
+/** What the card and the panel both offer. `picture` asks for the step's recorded screenshot, as a data URL. */
+export type RunRequest =
+  | { kind: "press"; button: Button; step?: number }
+  | { kind: "choose"; ref: string; step: number }
+  | { kind: "picture" };
+
 export type PageMessage =
   | { kind: "hello" }
   | { kind: "scan"; scan: Scan }
@@ -78,7 +84,8 @@ export type PageMessage =
   | { kind: "action"; action: Action }
   | { kind: "blur"; selector: string }
   | { kind: "picked" }
-  | { kind: "press"; button: Button; step?: number };
+  | { kind: "point" | "describe"; moment: Moment; step: number }
+  | RunRequest;
 
 /** What the background calls in a page. It lives in the extension's isolated world, out of the page's reach. */
 export interface PageAgent {
@@ -114,7 +121,7 @@ export type PanelRequest =
   | { kind: "choose-server"; address: string }
   | { kind: "record" | "pause" | "resume" | "finalize" | "discard" | "pick" | "unblur" }
   | { kind: "guide"; procedure: string }
-  | { kind: "press"; button: Button; step?: number };
+  | RunRequest;
 
 export interface ListedStep {
   id: string;

@@ -348,7 +348,7 @@ export interface Container {
   scroll: [number, number];
 }
 /**
- * The highlighted control before it is used, from which a repair may be made.
+ * The control that the step names in `describe`, from which a repair may be made.
  */
 export interface DescribeControl {
   id: string;
@@ -470,7 +470,10 @@ export interface StepView {
    * What the control looked like, since it cannot be found.
    */
   recorded?: RecordedPicture;
-  wants_description?: boolean;
+  /**
+   * The ref of a control to describe and photograph before it is used.
+   */
+  describe?: string;
 }
 export interface CandidateView {
   /**

@@ -1,5 +1,6 @@
 /** Words that the overlay and the panel share. */
-import type { RunView } from "./protocol";
+import type { Button } from "./messages";
+import type { CandidateView, RunView } from "./protocol";
 
 export function progressOf({ step, total, status }: RunView): string {
   if (step) return `Step ${step.number} of ${total}`;
@@ -15,9 +16,27 @@ export function endingOf({ status, skipped, title }: RunView): string {
 /** The parts of a sentence. Every second one is a quoted name, to be shown in bold. */
 export const partsOf = (sentence: string): string[] => sentence.split(/“([^“”]+)”/);
 
-export function offersWayThere({ step }: RunView): boolean {
-  return (
-    Boolean(step?.go_to) &&
-    (step?.phase === "elsewhere" || step?.action === "navigate" || step?.action === "tab")
-  );
+export interface Offer {
+  button: Button;
+  label: string;
+  isPrimary?: boolean;
 }
+
+/** What the person can do about this step, beside skipping it and stopping. */
+export function offerOf({ step }: RunView): Offer | undefined {
+  if (!step) return undefined;
+  if (step.go_to && (step.phase === "elsewhere" || step.action === "navigate" || step.action === "tab"))
+    return { button: "go", label: "Take me there", isPrimary: true };
+  if (step.pointing) return { button: "cancel", label: "Cancel" };
+  if (!step.can_point) return undefined;
+  if (step.picked) return { button: "undo", label: "Undo my choice" };
+  if (step.candidates?.length) return { button: "point", label: "Point at another" };
+  return step.phase === "lost"
+    ? { button: "point", label: "Point at it", isPrimary: true }
+    : { button: "point", label: "Not this one?" };
+}
+
+export const RECORDED = "When it was recorded";
+export const nameOf = ({ label }: CandidateView): string => label || "No label";
+export const detailOf = ({ nearby, suggested }: CandidateView): string =>
+  [suggested && "Suggested", nearby].filter(Boolean).join(" · ");

@@ -1,9 +1,10 @@
 /** The instruction beside the highlight. */
 import { computePosition, offset, type Placement, shift } from "@floating-ui/dom";
 import { grown, intersection, isEmpty, type Rect } from "../../shared/geometry";
-import type { Button } from "../../shared/messages";
 import type { RunView } from "../../shared/protocol";
-import { endingOf, offersWayThere, partsOf, progressOf } from "../../shared/wording";
+import { endingOf, offerOf, partsOf, progressOf } from "../../shared/wording";
+import { button, part, write } from "./parts";
+import { Question } from "./question";
 
 const GAP = 18;
 const EDGE = 12;
@@ -13,19 +14,16 @@ export class Card {
   private readonly instruction = part("p", "instruction");
   private readonly example = part("p", "example");
   private readonly hint = part("p", "hint");
-  private readonly skip = button("skip", "Skip");
-  private readonly stop = button("stop", "Stop");
-  private readonly go = button("go", "Take me there");
+  private readonly skip = button("", "skip", "Skip");
+  private readonly stop = button("", "stop", "Stop");
+  private readonly offer = button("offer", "");
   private readonly words = part("div", "words", this.instruction, this.example, this.hint);
-  readonly element = part(
-    "div",
-    "card",
-    part("header", "", this.progress, this.skip, this.stop),
-    this.words,
-    this.go,
-  );
+  private readonly question: Question;
+  readonly element = part("div", "card", part("header", "", this.progress, this.skip, this.stop), this.words);
 
-  constructor() {
+  constructor(onResize: () => void) {
+    this.question = new Question(onResize);
+    this.element.append(this.question.candidates, this.question.picture, this.offer);
     Object.assign(this.element, { role: "region", ariaLabel: "Stepmark" });
     Object.assign(this.words, { role: "status", ariaAtomic: "true" });
   }
@@ -40,7 +38,11 @@ export class Card {
     write(this.hint, step?.hint);
     write(this.stop, step ? "Stop" : "Close");
     this.skip.hidden = !step;
-    this.go.hidden = !offersWayThere(view);
+    this.question.show(step);
+    const offer = offerOf(view);
+    write(this.offer, offer?.label);
+    this.offer.value = offer?.button ?? "";
+    this.offer.classList.toggle("primary", Boolean(offer?.isPrimary));
   }
 
   /** On the side of the target where it hides the fewest other controls, or in a corner if no side has room. */
@@ -56,10 +58,11 @@ export class Card {
     const hidden = (place: Rect) =>
       controls.filter((control) => !isEmpty(intersection(place, control))).length;
     const sides = target ? await this.beside(target) : [];
-    const places = [...sides.toSorted((a, b) => hidden(a) - hidden(b)), ...corners];
+    const places = [sides, corners].flatMap((group) => group.toSorted((a, b) => hidden(a) - hidden(b)));
     const fits = ([x, y]: Rect) => x >= 0 && y >= 0 && x + width <= innerWidth && y + height <= innerHeight;
     const isClear = (place: Rect) => !target || isEmpty(intersection(place, grown(target, 6)));
-    const [x, y] = places.find((place) => fits(place) && isClear(place)) ?? [right, bottom];
+    const [x, y] = places.find((place) => fits(place) && isClear(place)) ??
+      places[sides.length] ?? [right, bottom];
     Object.assign(this.element.style, { left: `${Math.round(x)}px`, top: `${Math.round(y)}px` });
   }
 
@@ -81,25 +84,4 @@ export class Card {
     });
     return Promise.all(places);
   }
-}
-
-export function part<K extends keyof HTMLElementTagNameMap>(
-  tag: K,
-  className: string,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[K] {
-  const element = Object.assign(document.createElement(tag), { className });
-  if (tag === "p") element.dir = "auto";
-  element.append(...children);
-  return element;
-}
-
-function button(value: Button, text: string): HTMLButtonElement {
-  return Object.assign(part("button", value, text), { type: "button", value, tabIndex: -1 });
-}
-
-/** Unchanged text is left alone, or a screen reader would say it again. */
-function write(element: HTMLElement, text: string | undefined): void {
-  element.hidden = !text;
-  if (element.textContent !== (text ?? "")) element.textContent = text ?? "";
 }

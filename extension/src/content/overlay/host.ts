@@ -12,6 +12,8 @@ const POINTER_EVENTS = [
   "touchend",
   "click",
   "dblclick",
+  "auxclick",
+  "contextmenu",
 ];
 
 export class Host {

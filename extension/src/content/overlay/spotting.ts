@@ -8,16 +8,19 @@ import type { Survey } from "../page/scan";
 
 export class Spotter {
   private known?: { ref: string; face: Element; words: string };
-  /** The step whose control has been scrolled into view. After that, the scrolling is the person's. */
-  private revealed?: number;
+  /** The occasion on which a control was scrolled into view. After that, the scrolling is the person's. */
+  private revealed?: string;
   private searched?: number;
+
+  /** `mayBeCovered` is for a place to drop something, which has other things on it. */
+  constructor(private readonly mayBeCovered = false) {}
 
   /** The server has had another look. */
   forget(): void {
     this.known = undefined;
   }
 
-  find(survey: Survey, ref: string, revealFor?: number): Spot | undefined {
+  find(survey: Survey, ref: string, revealFor?: string): Spot | undefined {
     if (this.known?.ref !== ref) {
       const found = [...survey.found.values()].find(({ facts }) => facts.ref === ref);
       this.known = found && { ref, face: found.face, words: wordsOf(found.face) };
@@ -34,7 +37,7 @@ export class Spotter {
     }
     const box = boxOf(face);
     const seen = clipped(face, box);
-    const isCovered = revealFor !== undefined && !isEmpty(seen) && isOccluded(face, seen);
+    const isCovered = !this.mayBeCovered && !isEmpty(seen) && isOccluded(face, seen);
     return isCovered ? undefined : { ref, box, seen };
   }
 
@@ -54,7 +57,7 @@ function wordsOf(element: Element): string {
   return (element.closest("tr, [role=row]")?.firstElementChild?.textContent ?? "") + element.textContent;
 }
 
-function inFrames(survey: Survey, ref: string): Spot | undefined {
+export function inFrames(survey: Survey, ref: string): Spot | undefined {
   for (const frame of survey.frames) {
     const spot = spotsIn(frame).find((each) => each?.ref === ref);
     if (!spot) continue;

@@ -1,7 +1,7 @@
 /** Blurring by pointing. While it lasts, the page hears no click and nothing is recorded. */
 import { isAlive, send } from "../link";
-import { part } from "../overlay/card";
 import { guardPointer, Host } from "../overlay/host";
+import { part } from "../overlay/parts";
 import { IS_TOP } from "../page/frames";
 import { locatorsOf } from "../page/target";
 import { sourceOf } from "../page/tree";

@@ -1,0 +1,22 @@
+/** The elements that the overlay is built from. */
+export function part<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[K] {
+  const element = Object.assign(document.createElement(tag), { className });
+  if (tag === "p") element.dir = "auto";
+  element.append(...children);
+  return element;
+}
+
+/** It takes no focus, since a page closes its menus when they lose that. The panel has the same buttons. */
+export function button(className: string, value: string, ...children: (Node | string)[]): HTMLButtonElement {
+  return Object.assign(part("button", className, ...children), { type: "button", value, tabIndex: -1 });
+}
+
+/** Unchanged text is left alone, or a screen reader would say it again. */
+export function write(element: HTMLElement, text: string | undefined): void {
+  element.hidden = !text;
+  if (element.textContent !== (text ?? "")) element.textContent = text ?? "";
+}
