@@ -89,7 +89,7 @@ def observe(index: int, steps: Sequence[StepPlan], before: Screen, screen: Scree
         step=index, undone=_first_undone(steps[:index], screen), errors=compare_screens(before, screen).errors
     )
     if step.findable:
-        others = [each.findable for each in steps if each.findable and each is not step]
+        others = [each.findable for each in steps if each.findable and each is not step][: limits.OTHER_TARGETS]
         find = partial(find_element, others=others, careful=step.changes_data)
         seen = _with_pick(seen, attempt, screen) or _with_target(seen, step.findable, screen, find)
     preconditions = list(_preconditions(step, seen, screen))

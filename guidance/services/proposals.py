@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from core.jobs.services import JobKind
 from core.screen.elements import Screen
 from core.screen.looks import differences, is_same_control, is_same_label, looks_of, target_of, twins_of
+from core.screen.resolver import find_element, with_lookalikes
 from core.screen.targets import Target
 from guidance.engine.state import Propose
 from guidance.models import Execution, Repair, RepairPolicy
@@ -22,16 +23,19 @@ def propose(execution: Execution, command: Propose) -> None:
     screens = [row.screen for row in (execution.baseline, execution.screen) if row]
     if (sighting := _sighting(command, screens)) is None:
         return
-    target, has_twins = sighting
-    # A person who has to choose the recorded control from among its twins has found nothing new.
-    if match.way != "found" and any(is_same_control(target, look, in_place=True) for look in looks_of(old)):
+    seen, screen = sighting
+    target = with_lookalikes(seen, screen)
+    is_as_recorded = any(is_same_control(target, look, in_place=True) for look in looks_of(old))
+    # A person had to choose the recorded control. That is news only if knowing its lookalikes would find it.
+    if match.way != "found" and is_as_recorded and find_element(target, screen).status != "found":
         return
-    changes = match.changes or list(differences(old, target)) or ["It is in another place on the page."]
+    otherwise = "Other controls now look like it." if is_as_recorded else "It is in another place on the page."
+    changes = match.changes or list(differences(old, target)) or [otherwise]
     proposed = Repair(
         target=target.as_json(),
-        has_twins=has_twins,
+        has_twins=_has_twins(seen, screen),
         changes="\n".join(" ".join(sentence.split()) for sentence in changes),
-        screenshot=execution.screenshot if target == command.target else None,
+        screenshot=execution.screenshot if seen == command.target else None,
     )
     if repair := _file(procedure, published, proposed):
         repair.confirmations.get_or_create(
@@ -56,15 +60,19 @@ def offer(accepted: Repair) -> list[Repair]:
     return list(filter(None, offers))
 
 
-def _sighting(command: Propose, screens: list[Screen]) -> tuple[Target, bool] | None:
-    """The control that was used, and whether it has twins. The client's word counts if it is of that one."""
+def _sighting(command: Propose, screens: list[Screen]) -> tuple[Target, Screen] | None:
+    """The control that was used, and its screen. The client's word counts if it is of that one."""
+    given = command.target
     for screen in screens:
         if element := screen.element_with(command.match.ref):
-            seen, has_twins = target_of(element, screen), len(twins_of(element, screen)) > 1
-            given = command.target
-            return given if given and is_same_control(given, seen, in_place=has_twins) else seen, has_twins
-    given = command.target
-    return (given, False) if given and given.element and given.element.ref == command.match.ref else None
+            seen = target_of(element, screen)
+            is_of_it = given and is_same_control(given, seen, in_place=_has_twins(seen, screen))
+            return given if given and is_of_it else seen, screen
+    return (given, Screen()) if given and given.element and given.element.ref == command.match.ref else None
+
+
+def _has_twins(target: Target, screen: Screen) -> bool:
+    return target.element is not None and len(twins_of(target.element, screen)) > 1
 
 
 def _file(procedure: Procedure, step: Step, proposed: Repair) -> Repair | None:

@@ -9,7 +9,7 @@ from tests.support.builders import CANCEL, SAVE, control, create_ticket, did, fo
 from tests.support.runs import DISPATCH, EVERYTHING, Run, form_with
 from tests.support.teams import Colleague, work
 
-RENAMED = control("button", "Save ticket")
+RENAMED = control("link", "New support ticket", href="/tickets/new")
 OTHER = control("button", "Away with it", rect=(10, 170, 60, 20))
 
 
@@ -36,18 +36,34 @@ def last_step(procedure, version="published"):
 
 def test_a_control_found_by_weaker_evidence_is_proposed_with_a_fresh_screenshot(start, editor, procedure):
     run = start()
-    step = run.reaches_save(form_with(RENAMED))
+    step = run.sees(page("/tickets", "Tickets", RENAMED))
     assert (step.highlight, step.describe) == (RENAMED.ref, RENAMED.ref)
     run.describes(RENAMED)
     run.does(RENAMED.ref)
     assert not Repair.objects.exists()
-    run.sees(tickets("Laptop"))
+    run.sees(form())
     (row,) = editor.get(f"repairs/?procedure={procedure.pk}&status=open")["results"]
-    assert (row["before"]["dom"]["name"], row["after"]["dom"]["name"]) == ("Save", "Save ticket")
-    assert row["changes"] == ["It is now called “Save ticket”."]
+    assert (row["before"]["dom"]["name"], row["after"]["dom"]["name"]) == ("New ticket", RENAMED.name)
+    assert row["changes"] == ["It is now called “New support ticket”."]
     assert [each["way"] for each in row["confirmations"]] == ["found"]
-    assert row["screenshot_id"] != str(last_step(procedure).screenshot_id)
+    assert row["screenshot_id"] != str(procedure.published.steps.first().screenshot_id)
     assert editor.api.get(row["screenshot"]).status_code == 200
+
+
+def test_a_step_that_changes_data_asks_where_another_would_not(start):
+    step = start().reaches_save(form_with(control("button", "Save ticket")))
+    assert (step.highlight, [each.label for each in step.candidates]) == (None, ["Save ticket"])
+
+
+def test_a_repair_knows_its_lookalikes_and_the_next_run_is_not_asked(start, editor, procedure):
+    twins = [SAVE.but(ref=name, nearby=name, rect_px=(40, top, 120, 30)) for name, top in (("Filter", 10), ("Ticket", 70))]
+    run = start()
+    run.reaches_save(form_with(*twins))
+    run.does("Ticket")
+    run.sees(tickets("Laptop"))
+    editor.send(f"procedures/{procedure.pk}/accept-repairs/")
+    assert [each.nearby for each in last_step(procedure).bundle.lookalikes] == ["Filter"]
+    assert start().reaches_save(form_with(*twins)).highlight == "Ticket"
 
 
 def test_a_healthy_run_proposes_nothing(start):
