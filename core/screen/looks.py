@@ -96,8 +96,10 @@ def differences(old: Target, new: Target) -> Iterator[str]:
         ("The text near it", before.nearby, after.nearby),
         ("Its link", _address(before), _address(after)),
     ]:
-        if fold(then or "") != fold(now or ""):
+        if then and now and fold(then) != fold(now):
             yield f"{what} was {_quoted(then)} and is now {_quoted(now)}."
+    if bool(old.label) != bool(new.label):
+        yield f"It is now called {_quoted(new.label)}." if new.label else "It no longer has a label."
 
 
 def _identity(element: Element) -> tuple[object, ...]:
@@ -130,5 +132,5 @@ def _position(target: Target) -> list[int] | None:
     return [round(length) for length in rect] if rect else None
 
 
-def _quoted(text: str | None) -> str:
-    return f"“{shorten(text, _QUOTE_CHARS)}”" if text else "none"
+def _quoted(text: str) -> str:
+    return f"“{shorten(text, _QUOTE_CHARS)}”"

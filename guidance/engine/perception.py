@@ -18,7 +18,7 @@ from core.screen.conditions import (
     TextShown,
     UrlMatches,
 )
-from core.screen.elements import READ_TEXT, Screen
+from core.screen.elements import READ_TEXT, Element, Screen
 from core.screen.events import ENTRIES, MOVES, EventType
 from core.screen.geometry import Provenance, Rect, centre, grown, to_document
 from core.screen.looks import names
@@ -188,10 +188,15 @@ def _candidates(found: Resolution, screen: Screen) -> list[CandidateView]:
             number=sorted(shortlist).index(index) + 1,
             ref=(element := screen.elements[index]).ref or "",
             label=shorten(element.label, CANDIDATE_CHARS),
-            nearby=shorten(element.row or element.nearby or element.dialog or "", CANDIDATE_CHARS),
+            nearby=shorten(_setting_of(element), CANDIDATE_CHARS),
         )
         for index in shortlist
     ]
+
+
+def _setting_of(element: Element) -> str:
+    nearby = (element.nearby or "").removesuffix(f" {element.label}")
+    return next((each for each in (element.row, nearby, element.dialog) if each and each != element.label), "")
 
 
 def _beside(anchor: Rect, target: Target) -> Rect:

@@ -8,7 +8,7 @@ from core.protocol.messages import RecordedPicture, RunView, StepView
 from core.screen.elements import Element
 from core.screen.events import MOVES, EventType
 from core.screen.framing import frame
-from core.screen.looks import looks_of
+from core.screen.looks import is_same_label, looks_of
 from core.screen.targets import Target
 from core.screen.text import shorten
 from core.screen.urls import openable, origin_of, with_origin
@@ -78,7 +78,7 @@ def _step_view(execution: Execution) -> StepView:
         go_to=go_to and openable(go_to),
     )
     if target.element and not target.surface:
-        view = _with_question(view, execution, step)
+        view = _with_question(view.but(hint=view.hint or _other_name(execution, target)), execution, step)
     if not (target.ocr and (target.element is None or attempt.phase == "lost" or attempt.area)):
         return view
     if execution.client_can("screenshot") and ocr.is_available():
@@ -86,6 +86,16 @@ def _step_view(execution: Execution) -> StepView:
     if attempt.phase == "looking":
         return view.but(phase="lost", hint="Only its text can find this control, and OCR is not available.")
     return view
+
+
+def _other_name(execution: Execution, target: Target) -> str | None:
+    """The instruction has the label of one release of the app, and this may be another."""
+    attempt = execution.state.attempt
+    may_differ = attempt.phase == "ready" and not attempt.pick and (attempt.has_drifted or target.alternatives)
+    element = execution.screen.screen.element_with(attempt.ref) if may_differ and execution.screen else None
+    if element is None or not element.label or is_same_label(target, Target(dom=element)):
+        return None
+    return f"Here it is called “{shorten(element.label, 80)}”."
 
 
 def _with_question(view: StepView, execution: Execution, step: Step) -> StepView:

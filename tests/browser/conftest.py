@@ -34,6 +34,14 @@ def person(desk, playwright, tmp_path):
         yield desk.connect(opened)
 
 
+@pytest.fixture(scope="module")
+def regular(desk, playwright, tmp_path_factory):
+    """One browser for a module's tests."""
+    opened = desk.open_browser(playwright, tmp_path_factory.mktemp("profile"))
+    with opened.context:
+        yield desk.connect(opened)
+
+
 @pytest.fixture(scope="session")
 def practice():
     with practice_app() as origin:

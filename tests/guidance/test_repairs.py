@@ -104,9 +104,9 @@ def test_accepting_publishes_a_version_that_guides_on_the_new_app_and_the_old(re
     assert (new.key, new.instruction, new.screenshot) == (old.key, "Click “Off it goes”.", repair.screenshot)
     assert [each.label for each in new.bundle.alternatives] == ["Save"]
     assert procedure.versions.get(number=1).steps.last().target == old.target
-    for button in (DISPATCH, SAVE):
+    for button, hint in ((DISPATCH, None), (SAVE, "Here it is called “Save”.")):
         step = start().reaches_save(form_with(button))
-        assert (step.highlight, step.describe) == (button.ref, None)
+        assert (step.highlight, step.describe, step.hint) == (button.ref, None, hint)
 
 
 def test_accepting_twice_publishes_once(repair, editor, procedure):

@@ -18,14 +18,6 @@ def port(tmp_path_factory):
         yield number
 
 
-@pytest.fixture(scope="module")
-def regular(desk, playwright, tmp_path_factory):
-    """One browser for a module's tests."""
-    opened = desk.open_browser(playwright, tmp_path_factory.mktemp("profile"))
-    with opened.context:
-        yield desk.connect(opened)
-
-
 @pytest.fixture
 def stage(desk, regular, port):
     ready = Stage(desk, regular, port)

@@ -16,21 +16,28 @@ from tests.support.stage import Actor, Stage, serving
 MASKED, ACCENT = (201, 201, 211), (91, 75, 219)
 
 
-@pytest.fixture
-def upgraded(desk, person):
-    """A run that has just begun on the new release."""
+@pytest.fixture(scope="module")
+def recorded(desk, regular):
     with serving(Path(__file__).with_name("pages")) as port:
-        stage = Stage(desk, person, port)
+        stage = Stage(desk, regular, port)
         me = stage.begin("refunds")
         me.click("Refund")
         me.type(me.page.get_by_label("Reason"), "Damaged")
         me.click("Confirm")
         me.see("The refund was issued.")
-        person.glance()
+        regular.glance()
         stage.finish(["Click Refund.", "Type Damaged into Reason.", "Click Confirm."])
         me.page.evaluate("localStorage.release = 'new'")
-        stage.start_run()
         yield stage
+
+
+@pytest.fixture
+def upgraded(recorded, desk):
+    """A run of a new procedure, on the new release."""
+    recorded.start_run()
+    yield recorded
+    recorded.clear()
+    desk.api.call("DELETE", f"procedures/{recorded.procedure['id']}/")
 
 
 def controls(page):
@@ -54,10 +61,10 @@ def assert_pictured(stage, repairs, boxes):
         assert sum(count for count, colour in picture.getcolors(1 << 24) if math.dist(colour, ACCENT) < 20) < 50
 
 
-def test_a_person_chooses_and_points_and_after_the_repairs_the_next_run_is_not_asked(upgraded, desk, person):
-    page = person.page
+def test_a_person_chooses_and_points_and_after_the_repairs_the_next_run_is_not_asked(upgraded, desk):
+    person, page = upgraded.person, upgraded.person.page
     refund, ours, theirs, finish = controls(page)
-    person.is_shown(refund)
+    person.is_shown(refund, hint="Here it is called “Refund order”.")
     snap(page, "overlay-drifted")
     person.click(refund)
 
@@ -95,8 +102,7 @@ def test_a_person_chooses_and_points_and_after_the_repairs_the_next_run_is_not_a
     page.get_by_role("button", name="Accept and publish").click()
     expect(page.get_by_text("Published version 2")).to_be_visible()
     snap(page, "repairs")
-    own = page.locator("section", has=page.locator(f"[href*='{upgraded.procedure['id']}']"))
-    own.get_by_role("button", name="Accept all").click()
+    page.get_by_role("button", name="Accept all").click()
     expect(page.get_by_text("Published version 3")).to_be_visible()
 
     upgraded.run, me = desk.guide(person, upgraded.procedure), Actor(person, is_guided=True)
@@ -109,8 +115,8 @@ def test_a_person_chooses_and_points_and_after_the_repairs_the_next_run_is_not_a
     assert desk.api.get(f"procedures/{upgraded.procedure['id']}/")["health"]["status"] == "verified"
 
 
-def test_the_keyboard_chooses_takes_back_and_points(upgraded, person):
-    page, panel = person.page, person.panel
+def test_the_keyboard_chooses_takes_back_and_points(upgraded):
+    person, page, panel = upgraded.person, upgraded.person.page, upgraded.person.panel
     refund, ours, theirs, finish = controls(page)
 
     def press(name):
@@ -140,3 +146,19 @@ def test_the_keyboard_chooses_takes_back_and_points(upgraded, person):
     page.keyboard.press("Enter")
     assert upgraded.expect_completion() == ["verified"] * 3
     assert_pictured(upgraded, repairs_of(upgraded), [each.bounding_box() for each in (refund, theirs, finish)])
+
+
+def test_a_control_in_a_frame_is_pointed_at(upgraded):
+    person, page = upgraded.person, upgraded.person.page
+    framed = """app => {
+      const srcdoc = `<button onclick="this.dataset.pressed = 1">Give it back</button>`;
+      app.replaceChildren(Object.assign(document.createElement("iframe"), { srcdoc }));
+    }"""
+    page.locator("#app").evaluate(framed)
+    button = page.frame_locator("iframe").get_by_role("button")
+    person.press_in_overlay("Point at it")
+    person.sees(hint="The app will not notice")
+    button.hover()
+    person.wait_for(lambda: surrounds(person.overlay().drop, button.bounding_box()), person.overlay)
+    button.click()
+    assert person.is_shown(button).get_attribute("data-pressed") is None
