@@ -19,6 +19,7 @@ from core.screen.conditions import (
 )
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MESSAGE_ROLES, Element, Screen
 from core.screen.events import MOVES, Event
+from core.screen.geometry import overlap, pictured_region
 from core.screen.looks import by_name
 from core.screen.pages import page_type
 from core.screen.targets import Target
@@ -134,9 +135,18 @@ def _messages(example: Example, after: Screen) -> Iterator[Condition]:
     shown = [each.label for each in example.before.with_role("heading")]
     shown += [each.now.value or "" for each in example.before.with_role(*FIELD_ROLES - {"combobox"})]
     for message in compare_screens(example.before, after).appeared:
-        is_news = message.role in MESSAGE_ROLES and not message.now.invalid
+        # A page that has just loaded shows its news, and keeps out of sight what it may have to say later.
+        is_in_store = after.document != example.before.document and _is_out_of_view(message, after)
+        is_news = message.role in MESSAGE_ROLES and not (message.now.invalid or is_in_store)
         if is_news and (pattern := text_pattern(message.label, [*example.values, *shown])):
             yield TextShown(pattern=pattern)
+
+
+def _is_out_of_view(element: Element, screen: Screen) -> bool:
+    provenance = screen.provenance
+    if not (element.rect_px and provenance and provenance.viewport_size):
+        return False
+    return not all(overlap(element.rect_px, pictured_region(provenance)))
 
 
 def _changes_in_place(example: Example, after: Screen) -> Iterator[Condition]:

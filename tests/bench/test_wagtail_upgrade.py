@@ -13,9 +13,9 @@ from tests.support.stage import Actor, Stage
 
 def old_controls(page):
     return [
-        page.get_by_role("button", name="Pages", exact=True),
-        page.get_by_role("dialog").get_by_role("link", name="Home").first,
-        page.get_by_role("link", name="Add child page").first,
+        page.get_by_role("link", name="Pages", exact=True),
+        page.get_by_role("link", name="Home", exact=True),
+        page.get_by_role("link", name="Add a child page to 'Home'"),
         page.locator("#id_title"),
         page.locator("footer .dropdown-toggle").first,
         page.get_by_role("button", name="Publish", exact=True),

@@ -1,5 +1,6 @@
 import pytest
 
+from core.screen.geometry import Provenance
 from core.screen.learning import Example, learn_preconditions, learn_success
 from core.screen.text import matches_text, text_pattern
 from core.screen.urls import origin_matches, url_matches, url_pattern
@@ -33,6 +34,13 @@ def test_a_confirmation_is_learned_without_its_record_or_date():
         {"kind": "url_pattern", "pattern": "/tickets"},
         {"kind": "text_shown", "pattern": "Ticket “*” was created on *"},
     ]
+
+
+@pytest.mark.parametrize(("top", "kinds"), [(20, ["url_pattern", "text_shown"]), (810, ["url_pattern"])])
+def test_a_message_that_a_new_page_keeps_out_of_sight_is_no_confirmation(top, kinds):
+    message = control("status", "Save the page before leaving", rect=(40, top, 200, 20))
+    after = form("", message).but(document="new", provenance=Provenance(viewport_size=(1200, 800)))
+    assert [each["kind"] for each in learned(did("click", NEW, tickets()), tickets(), after)] == kinds
 
 
 def test_a_menu_is_checked_by_the_item_that_is_used_next():
