@@ -103,6 +103,8 @@ class Element(Document):
 
 class Screen(Document):
     url: Url | None = None
+    first_url: Url | None = None
+    """The address that the page had, if the app has since replaced it in the browser's history."""
     title: Text | None = None
     page_type: PageType | None = None
     document: Text | None = None

@@ -20,6 +20,7 @@ TEXT_KEYS = frozenset(
         "option",
         "title",
         "url",
+        "first_url",
         "path",
         "frame_path",
         "features",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 from typing import TypeGuard
 
 from core import limits
@@ -25,7 +26,7 @@ from core.screen.looks import names
 from core.screen.resolver import Resolution, called, find_element
 from core.screen.targets import PADDING, Target
 from core.screen.text import shorten
-from core.screen.urls import origin_matches, origin_of
+from core.screen.urls import origin_matches, origin_of, url_matches
 from guidance.engine.picks import follow
 from guidance.engine.state import Attempt, Drop, Proof, Rule, Seen
 
@@ -89,10 +90,12 @@ def observe(index: int, steps: Sequence[StepPlan], before: Screen, screen: Scree
         step=index, undone=_first_undone(steps[:index], screen), errors=compare_screens(before, screen).errors
     )
     if step.findable:
-        others = [each.findable for each in steps if each.findable and each is not step][: limits.OTHER_TARGETS]
+        others = [each.findable for each in steps if each.findable and each is not step][
+            : limits.OTHER_TARGETS
+        ]
         find = partial(find_element, others=others, careful=step.changes_data)
         seen = _with_pick(seen, attempt, screen) or _with_target(seen, step.findable, screen, find)
-    preconditions = list(_preconditions(step, seen, screen))
+    preconditions = list(_preconditions(step, seen, _under_first_address(steps[: index + 1], screen)))
     success = [
         _on_own_control(each, step, seen, attempt, screen)
         or validate_success_condition(each, before, screen, step.target)
@@ -104,6 +107,22 @@ def observe(index: int, steps: Sequence[StepPlan], before: Screen, screen: Scree
     if step.destination and step.destination.element:
         seen = seen.but(drop=_drop(step.destination, screen))
     return seen.but(preconditions=preconditions, success=success)
+
+
+def _under_first_address(steps: Sequence[StepPlan], screen: Screen) -> Screen:
+    """A form that saves itself takes its record's address, and is the same form while it holds what was typed."""
+    addresses = [each for each in steps[-1].preconditions if isinstance(each, UrlMatches)]
+    if screen.first_url is None or all(url_matches(each.pattern, screen.url) for each in addresses):
+        return screen
+    on_this_form = takewhile(
+        lambda step: all(each in step.preconditions for each in addresses), reversed(steps)
+    )
+    entries = [step for step in on_this_form if step.action in ENTRIES and step.success]
+    is_kept = any(
+        all(validate_precondition(each, screen, step.target).holds for each in step.success)
+        for step in entries
+    )
+    return screen.but(url=screen.first_url) if is_kept else screen
 
 
 def _preconditions(step: StepPlan, seen: Seen, screen: Screen) -> Iterator[Verdict]:
@@ -196,7 +215,9 @@ def _candidates(found: Resolution, screen: Screen) -> list[CandidateView]:
 
 def _setting_of(element: Element) -> str:
     nearby = (element.nearby or "").removesuffix(f" {element.label}")
-    return next((each for each in (element.row, nearby, element.dialog) if each and each != element.label), "")
+    return next(
+        (each for each in (element.row, nearby, element.dialog) if each and each != element.label), ""
+    )
 
 
 def _beside(anchor: Rect, target: Target) -> Rect:

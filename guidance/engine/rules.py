@@ -105,7 +105,9 @@ def _on_screen(state: State, seen: Seen) -> State:
     if attempt.phase == "checking":
         return state.but(attempt=attempt)
     if not on_page:
-        attempt = attempt.but(phase="elsewhere", hint="This is not the page for this step.", pointing=False)
+        is_unconfirmed = attempt.acted and attempt.trouble and attempt.trouble.kind == "unconfirmed"
+        hint = _not_yet(attempt) if is_unconfirmed else "This is not the page for this step."
+        attempt = attempt.but(phase="elsewhere", hint=hint, pointing=False)
     elif seen.target in ("missing", "ambiguous"):
         hint = _not_yet(attempt) if attempt.acted else f"I can’t find it here. {seen.reason}"
         attempt = attempt.but(phase="lost", hint=hint)

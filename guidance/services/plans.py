@@ -91,7 +91,9 @@ def _step_view(execution: Execution) -> StepView:
 def _other_name(execution: Execution, target: Target) -> str | None:
     """The instruction has the label of one release of the app, and this may be another."""
     attempt = execution.state.attempt
-    may_differ = attempt.phase == "ready" and not attempt.pick and (attempt.has_drifted or target.alternatives)
+    may_differ = (
+        attempt.phase == "ready" and not attempt.pick and (attempt.has_drifted or target.alternatives)
+    )
     element = execution.screen.screen.element_with(attempt.ref) if may_differ and execution.screen else None
     if element is None or not element.label or is_same_label(target, Target(dom=element)):
         return None

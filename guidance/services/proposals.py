@@ -29,7 +29,9 @@ def propose(execution: Execution, command: Propose) -> None:
     # A person had to choose the recorded control. That is news only if knowing its lookalikes would find it.
     if match.way != "found" and is_as_recorded and find_element(target, screen).status != "found":
         return
-    otherwise = "Other controls now look like it." if is_as_recorded else "It is in another place on the page."
+    otherwise = (
+        "Other controls now look like it." if is_as_recorded else "It is in another place on the page."
+    )
     changes = match.changes or list(differences(old, target)) or [otherwise]
     proposed = Repair(
         target=target.as_json(),

@@ -71,6 +71,7 @@ def test_checks_that_no_longer_hold_are_trouble(member, procedure):
     run.does("Save")
     run.sees(page("/thanks", "Thank you"))
     run.tell(Tick(step=2))
+    assert run.sees(page("/thanks", "Thank you", SAVE)).hint.startswith("That has not worked yet.")
     run.tell(Pressed(button="skip"))
     assert procedure.troubles.get().kind == "unconfirmed"
 

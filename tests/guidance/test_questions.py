@@ -38,7 +38,10 @@ def lost(run):
 
 def test_twins_are_offered_and_the_chosen_one_is_highlighted(asked):
     assert asked.step.highlight is None
-    assert sorted((each.number, each.nearby) for each in asked.step.candidates) == [(1, "Ticket"), (2, "Filter")]
+    assert sorted((each.number, each.nearby) for each in asked.step.candidates) == [
+        (1, "Ticket"),
+        (2, "Filter"),
+    ]
     step = asked.says("choose", ref="lower")
     assert (step.phase, step.highlight, step.candidates, step.picked) == ("ready", "lower", [], True)
     assert "Use the highlighted one" in asked.does("upper").hint
@@ -161,7 +164,10 @@ def test_a_model_orders_the_candidates_and_the_person_still_chooses(run, model, 
     run.reaches_save(form_with(UPPER, LOWER))
     work()
     run.execution.refresh_from_db()
-    assert [(each.number, each.suggested) for each in run.step.candidates] == [(numbers[0], True), (numbers[1], False)]
+    assert [(each.number, each.suggested) for each in run.step.candidates] == [
+        (numbers[0], True),
+        (numbers[1], False),
+    ]
     assert (run.step.phase, run.step.highlight) == ("lost", None)
     assert run.sees(form_with(UPPER, LOWER)).candidates[0].suggested
     assert "Laptop" not in json.dumps(data_in(model.requests[-1]))

@@ -56,7 +56,10 @@ def test_a_step_that_changes_data_asks_where_another_would_not(start):
 
 
 def test_a_repair_knows_its_lookalikes_and_the_next_run_is_not_asked(start, editor, procedure):
-    twins = [SAVE.but(ref=name, nearby=name, rect_px=(40, top, 120, 30)) for name, top in (("Filter", 10), ("Ticket", 70))]
+    twins = [
+        SAVE.but(ref=name, nearby=name, rect_px=(40, top, 120, 30))
+        for name, top in (("Filter", 10), ("Ticket", 70))
+    ]
     run = start()
     run.reaches_save(form_with(*twins))
     run.does("Ticket")
@@ -94,7 +97,9 @@ def test_a_success_that_another_control_brought_is_not_to_the_pointed_ones_credi
     assert not Repair.objects.exists()
 
 
-def test_accepting_publishes_a_version_that_guides_on_the_new_app_and_the_old(repair, editor, procedure, start):
+def test_accepting_publishes_a_version_that_guides_on_the_new_app_and_the_old(
+    repair, editor, procedure, start
+):
     old = last_step(procedure)
     shown = editor.portal.get(repair.get_absolute_url()).text
     assert all(words in shown for words in ("Before", "After", "Off it goes", "pointed at it"))
@@ -263,7 +268,11 @@ def test_redacting_a_repairs_screenshot_erases_its_words_too(repair, editor, pro
     answer = editor.send(f"screenshots/{repair.screenshot_id}/redact/", {"region": DISPATCH.rect_px})
     assert answer.status_code < 300
     run = repair.confirmations.get().execution
-    kept = [editor.get("repairs/"), editor.get(f"executions/{run.pk}/log/"), list(procedure.troubles.values())]
+    kept = [
+        editor.get("repairs/"),
+        editor.get(f"executions/{run.pk}/log/"),
+        list(procedure.troubles.values()),
+    ]
     assert on(DISPATCH).label not in str(kept).replace(f"'ref': '{DISPATCH.ref}'", "")
 
 

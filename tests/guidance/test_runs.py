@@ -4,7 +4,7 @@ import pytest
 
 from guidance.engine.state import Pressed, Tick
 from guidance.services.plans import view_of
-from tests.support.builders import SAVE, control, form, page, tickets
+from tests.support.builders import APP, SAVE, control, form, page, tickets
 from tests.support.runs import Run
 
 
@@ -64,6 +64,15 @@ def test_a_slow_page_gets_a_hint_and_still_counts(at_save):
 
 def test_a_field_that_was_filled_already_is_not_done(run):
     assert run.sees(form("From the template")).number == 2
+
+
+def test_a_form_that_saves_itself_under_another_address_is_still_the_steps_page(at_save):
+    def moved(screen, first_url=form().url):
+        return at_save.sees(screen.but(url=f"{APP}/tickets/7/edit", first_url=first_url)).phase
+
+    assert moved(form("Laptop")) == "ready"
+    assert moved(page("/", "Ticket 7", SAVE)) == "elsewhere"
+    assert moved(form("Laptop"), first_url=None) == "elsewhere"
 
 
 def test_twins_get_no_highlight(at_save):

@@ -44,8 +44,8 @@ export function screenOf(tab: number, page: Page): Screen {
     const scan = known.find(({ layout }) => layout.document === part.layout.document);
     return scan?.elements.map((element) => page.place(element, part)) ?? [];
   });
-  const { url, title, document } = page.top;
-  return { url, title, document, elements: elements.slice(0, MOST_ELEMENTS) };
+  const { url, firstUrl, title, document } = page.top;
+  return { url, first_url: firstUrl, title, document, elements: elements.slice(0, MOST_ELEMENTS) };
 }
 
 export class Page {

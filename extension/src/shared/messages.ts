@@ -17,6 +17,8 @@ export interface Layout {
   /** Rises whenever anything in it scrolls. */
   scrolls: number;
   url: string;
+  /** The address that this entry of the history had, if the app has replaced it. */
+  firstUrl?: string;
   title: string;
   viewport: Point;
   scroll: Point;

@@ -64,6 +64,10 @@ export interface ReportScreen {
 }
 export interface Screen {
   url?: string;
+  /**
+   * The address that the page had, if the app has since replaced it in the browser's history.
+   */
+  first_url?: string;
   title?: string;
   page_type?: "login" | "form" | "list" | "dialog" | "content";
   /**

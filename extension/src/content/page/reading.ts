@@ -19,6 +19,9 @@ export interface Reading {
   milliseconds: number;
 }
 
+/** The history's current entry, as it was first seen. Replacing its address keeps its key. */
+let entry: { key: string; url: string } | undefined;
+
 export function readPage(changes: Changes, sought: Facts[], withMasks: boolean): Reading {
   const started = performance.now();
   measureViewport();
@@ -45,12 +48,20 @@ export function positionOf({ version, scrolls }: Changes): Omit<Layout, "frames"
     version,
     scrolls,
     url: maskUrl(location.href),
+    firstUrl: firstUrl(),
     title: rules.labelsOnly ? "" : tidy(document.title),
     viewport: [innerWidth, innerHeight],
     scroll: [scrollX, scrollY],
     pixelRatio: devicePixelRatio,
     window: [screenX, screenY, outerWidth, outerHeight],
   };
+}
+
+function firstUrl(): string | undefined {
+  const key = navigation.currentEntry?.key;
+  if (key === undefined) return undefined;
+  if (entry?.key !== key) entry = { key, url: location.href };
+  return entry.url === location.href ? undefined : maskUrl(entry.url);
 }
 
 function controlsInView({ found }: Survey): Record<string, Rect> {
