@@ -1,4 +1,6 @@
-"""A task is recorded on Wagtail 2.16 and guided on Wagtail 7, before and after its repairs."""
+"""Tasks are recorded on Wagtail 2.16 and guided on Wagtail 7, before and after their repairs."""
+
+from copy import copy
 
 import pytest
 import requests
@@ -11,95 +13,133 @@ from tests.support.processes import free_port
 from tests.support.stage import Actor, Stage
 
 
-def old_controls(page):
-    return [
-        page.get_by_role("link", name="Pages", exact=True),
-        page.get_by_role("link", name="Home", exact=True),
-        page.get_by_role("link", name="Add a child page to 'Home'"),
-        page.locator("#id_title"),
-        page.locator("footer .dropdown-toggle").first,
-        page.get_by_role("button", name="Publish", exact=True),
-    ]
+class Answerer(Actor):
+    """Chooses or points when asked, but never corrects a highlight: a wrong one fails the test."""
 
+    def __init__(self, person):
+        super().__init__(person, is_guided=True)
+        self.number = 0
 
-def new_controls(page):
-    return [
-        page.get_by_role("button", name="Pages", exact=True),
-        page.get_by_role("dialog").get_by_role("link", name="Home", exact=True),
-        page.get_by_role("link", name="Add child page").first,
-        page.locator("#id_title"),
-        page.get_by_role("button", name="More actions"),
-        page.get_by_role("button", name="Publish", exact=True),
-    ]
+    def at(self, control):
+        self.number += 1
+        control.wait_for()
+        overlay = self.person.wait_for(self._question, self.person.overlay)
+        snap(self.page, f"upgrade-{self.number}")
+        rivals = [number for number, box in overlay.rivals.items() if surrounds(box, control.bounding_box())]
+        if rivals:
+            self.person.press_in_overlay(next(name for name in overlay.buttons if name.startswith(rivals[0])))
+        elif not overlay.ring:
+            self.person.press_in_overlay("Point at another" if overlay.rivals else "Point at it")
+            self.person.sees(hint="The app will not notice")
+            control.click(position={"x": 4, "y": 4})
+        return super().at(control)
 
-
-def publish_page(me, controls, title, reach=lambda number, control: None):
-    for number, control in enumerate(controls(me.page), 1):
-        reach(number, control)
-        if number == 4:
-            me.type(control, title)
-        else:
-            me.click(control)
-    me.page.locator(".messages .success").wait_for()
-
-
-def answer(person, number, control):
-    """Chooses or points if asked, but never corrects a highlight: a wrong one fails the test."""
-    control.wait_for()
-
-    def settled():
-        overlay = person.overlay()
-        is_open = overlay.progress == f"Step {number} of 6"
+    def _question(self):
+        overlay = self.person.overlay()
+        is_open = overlay.progress.startswith(f"Step {self.number} of")
         return is_open and (overlay.ring or overlay.rivals or "Point at it" in overlay.buttons) and overlay
 
-    overlay = person.wait_for(settled, person.overlay)
-    snap(person.page, f"upgrade-{number}")
-    print(number, overlay)
-    if overlay.ring:
-        return
-    rival = next((each for each, box in overlay.rivals.items() if surrounds(box, control.bounding_box())), None)
-    if rival:
-        person.press_in_overlay(next(name for name in overlay.buttons if name.startswith(rival)))
-    else:
-        person.press_in_overlay("Point at another" if overlay.rivals else "Point at it")
-        person.sees(hint="The app will not notice")
-        control.click(position={"x": 4, "y": 4})
+
+def add_redirect(me, name, is_old=False):
+    page = me.page
+    me.click(page.get_by_role("button", name="Settings", exact=True))
+    me.click(page.get_by_role("link", name="Redirects"))
+    me.click(page.get_by_role("link", name="Add redirect").first)
+    me.type(page.locator("#id_old_path"), f"/{name}")
+    me.type(page.locator("#id_redirect_link"), "http://shop.test/")
+    me.click(page.get_by_role("button", name="Save" if is_old else "Create", exact=True))
+    page.locator(".messages .success").wait_for()
 
 
-def test_a_procedure_from_wagtail_2_is_repaired_on_wagtail_7(desk, person, tmp_path_factory):
-    stage, port = Stage(desk, person, port=None), free_port()
-    with apps.wagtail(tmp_path_factory.mktemp("old"), "2.16", port) as url:
-        apps.sign_in_to_wagtail(person.page, url)
-        me = stage.begin(url)
-        publish_page(me, old_controls, "Opening hours")
-        person.glance()
-        stage.finish()
-        print([row["summary"] for row in stage.rows])
+def publish_page(me, title, is_old=False):
+    page = me.page
+    me.click(page.get_by_role("link" if is_old else "button", name="Pages", exact=True))
+    me.click((page if is_old else page.get_by_role("dialog")).get_by_role("link", name="Home", exact=True))
+    me.click(page.get_by_role("link", name="Add a child page to" if is_old else "Add child page").first)
+    me.type(page.locator("#id_title"), title)
+    if not is_old:
+        page.wait_for_url("**/edit/")
+    me.click(
+        page.locator("footer .dropdown-toggle") if is_old else page.get_by_role("button", name="More actions")
+    )
+    me.click(page.get_by_role("button", name="Publish", exact=True))
+    page.locator(".messages .success").wait_for()
 
-    with apps.wagtail(tmp_path_factory.mktemp("new"), "7", port) as url:
-        apps.sign_in_to_wagtail(person.page, url)
-        me = stage.start_run()
-        for step in stage.procedure["published"]["steps"]: print(step["instruction"], step["preconditions"], step["success_conditions"])
-        procedure = f"procedures/{stage.procedure['id']}/"
-        try:
-            publish_page(me, new_controls, "Contact", lambda number, control: answer(person, number, control))
-        finally:
-            snap(person.page, "upgrade-end")
-        print(stage.expect_completion())
-        repairs = desk.api.rows("repairs/?status=open")
-        for each in repairs:
-            print(each["confirmations"][0]["way"], each["changes"], bool(each["screenshot"]))
-        assert repairs and desk.api.get(procedure)["health"]["status"] == "drifting"
 
-        person.page.goto(f"{desk.server.url}/repairs/{repairs[0]['id']}/")
-        snap(person.page, "upgrade-repair")
-        person.page.goto(f"{desk.server.url}/repairs/")
-        person.page.get_by_role("button", name="Accept all").click()
-        expect(person.page.get_by_text("Published version 2")).to_be_visible()
+@pytest.fixture(scope="module")
+def upgraded(desk, playwright, tmp_path_factory):
+    """The new app's address, and for each task a stage that has recorded it on the old app."""
+    person, port = desk.open_browser(playwright, tmp_path_factory.mktemp("profile")), free_port()
+    with person.context:
+        stage, stages = Stage(desk, desk.connect(person), port=None), {}
+        with apps.wagtail(tmp_path_factory.mktemp("old"), "2.16", port) as url:
+            apps.sign_in_to_wagtail(person.page, url)
+            for task in (add_redirect, publish_page):
+                task(stage.begin(url), "hours", is_old=True)
+                person.glance()
+                stage.finish()
+                stages[task] = copy(stage)
+        with apps.wagtail(tmp_path_factory.mktemp("new"), "7", port) as url:
+            apps.sign_in_to_wagtail(person.page, url)
+            yield url.removesuffix("admin/"), stages
 
-        stage.run = desk.guide(person, stage.procedure)
-        publish_page(Actor(person, is_guided=True), new_controls, "About us")
-        print(stage.expect_completion())
-        assert desk.api.rows("repairs/?status=open") == []
-        assert desk.api.get(procedure)["health"]["status"] == "verified"
-        assert "About us" in requests.get(url.replace("admin/", "about-us/")).text
+
+def health_of(stage):
+    health = stage.desk.api.get(f"procedures/{stage.procedure['id']}/")["health"]
+    return health["status"], {int(step): each["kind"] for step, each in health["troubles"].items()}
+
+
+def open_repairs(stage):
+    return stage.desk.api.rows(f"repairs/?procedure={stage.procedure['id']}&status=open")
+
+
+def accept_repairs(stage):
+    repairs, page = open_repairs(stage), stage.person.page
+    for repair in reversed(repairs):
+        print(repair["confirmations"][0]["way"], *repair["changes"])
+        assert repair["screenshot"]
+        page.goto(f"{stage.desk.server.url}/repairs/{repair['id']}/")
+        snap(page, f"upgrade-repair-{repairs.index(repair)}")
+        page.get_by_role("button", name="Accept and publish").click()
+        expect(page.get_by_text("Published version")).to_be_visible()
+    return len(repairs)
+
+
+def assert_needs_no_repair(stage, task, name):
+    stage.run = stage.desk.guide(stage.person, stage.procedure)
+    task(Actor(stage.person, is_guided=True), name)
+    assert stage.expect_completion() == ["verified"] * 6
+    assert (open_repairs(stage), health_of(stage)) == ([], ("verified", {}))
+
+
+def test_after_its_repairs_a_procedure_needs_none(upgraded):
+    site, stage = upgraded[0], upgraded[1][add_redirect]
+    add_redirect(Answerer(stage.start_run().person), "contact")
+    assert stage.expect_completion() == ["verified"] * 6
+    assert health_of(stage)[0] == "drifting"
+    assert accept_repairs(stage) > 0
+    assert_needs_no_repair(stage, add_redirect, "about")
+    assert requests.get(f"{site}about", allow_redirects=False).is_redirect
+
+
+def test_a_confirmation_with_other_words_is_left_to_an_editor(upgraded):
+    """Wagtail 7 saves a new page while it is typed, and so says "has been published" and not "created"."""
+    site, stage = upgraded[0], upgraded[1][publish_page]
+    person, api = stage.person, stage.desk.api
+    publish_page(Answerer(stage.start_run().person), "Prices")
+    person.sees(progress="Step 6 of 6", hint="The page does not say")
+    person.press_in_overlay("Skip")
+    assert stage.expect_completion(skips=1) == ["verified"] * 5 + ["skipped"]
+    assert health_of(stage)[1][6] == "unconfirmed"
+    assert accept_repairs(stage) > 0
+
+    procedure, last = f"procedures/{stage.procedure['id']}/", stage.procedure["published"]["steps"][-1]
+    checks = [{"kind": "text_shown", "pattern": "Page '*' has been published"}]
+    api.call("PATCH", f"{procedure}steps/{last['id']}/", {"success_conditions": checks})
+    api.post(f"{procedure}publish/")
+    stage.run = stage.desk.guide(person, stage.procedure)
+    publish_page(Answerer(person), "Team")
+    assert stage.expect_completion() == ["verified"] * 6
+    assert accept_repairs(stage) <= 1
+    assert_needs_no_repair(stage, publish_page, "Jobs")
+    assert "Jobs" in requests.get(f"{site}jobs/").text

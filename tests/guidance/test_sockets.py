@@ -3,12 +3,16 @@
 import json
 import uuid
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from tests.support.builders import create_ticket, tickets
+from tests.support.builders import SAVE, create_ticket, data_url, form, on, tickets
+from tests.support.model import ModelServer, data_in, good
+from tests.support.processes import wait_for
+from tests.support.runs import DISPATCH, EVERYTHING, form_with
 from tests.support.server import deployed
 
 
@@ -20,10 +24,10 @@ class World:
         self.procedure = self.owner.publish(self.owner.record(create_ticket())[0])["id"]
 
     @contextmanager
-    def client(self, api=None):
+    def client(self, api=None, **hello):
         with connect(f"{self.url}/ws/v1/client/", origin="chrome-extension://any", proxy=None) as socket:
             if api:
-                assert ask(socket, "hello", protocol=7, token=api.token)["protocol"] == 1
+                assert ask(socket, "hello", protocol=7, token=api.token, **hello)["protocol"] == 1
             yield socket
 
     def watcher(self, execution, api, origin=None):
@@ -34,7 +38,9 @@ class World:
 
 @pytest.fixture(scope="module", params=["embedded", "scaled"])
 def world(request, tmp_path_factory):
-    with deployed(tmp_path_factory.mktemp("sockets"), request.param) as server:
+    folder = tmp_path_factory.mktemp("sockets")
+    with ModelServer() as model, deployed(folder, request.param, OPENAI_BASE_URL=model.url) as server:
+        model.behave = lambda asked: '{"numbers": [2, 1]}' if "candidates" in data_in(asked) else good(asked)
         yield World(server)
 
 
@@ -66,6 +72,30 @@ def test_a_run_is_resumed_on_a_new_socket_and_stopped_from_outside(world):
         assert hear(watcher) == {"revision": 2}
 
 
+def test_a_worker_ranks_the_candidates_and_applies_the_repair_that_two_people_agree_on(world):
+    procedure = world.owner.publish(world.owner.record(create_ticket("Another"))[0])["id"]
+    world.owner.call("PUT", "repair-policy/", {"quorum": 2})
+    twins = form_with(SAVE.but(ref="upper"), SAVE.but(ref="lower", rect_px=(40, 90, 120, 30)), DISPATCH)
+    for person in (world.owner, world.server.add_user("second@example.com")):
+        with world.client(person, capabilities=EVERYTHING) as socket:
+            run = ask(socket, "run.start", procedure=procedure)["execution"]
+            say, control = partial(ask, socket, execution=run), {"step": 3, "target": on(DISPATCH).as_json()}
+            say("run.screen", screen=form().as_json())
+            say("run.action", action="input", ref="Subject")
+            step = say("run.screen", screen=twins.as_json())["step"]
+            while not step["candidates"][0]["suggested"]:
+                step = hear(socket)["step"]
+            assert [each["ref"] for each in step["candidates"]] == ["lower", "upper"]
+            assert say("run.choose", step=3, ref="Subject")["status"] == 409
+            assert say("run.point", **control)["step"]["describe"] == DISPATCH.ref
+            assert say("run.describe", **control, screenshot="data:,")["field"] == "screenshot"
+            say("run.describe", **control, screenshot=data_url())
+            say("run.action", action="click", ref=DISPATCH.ref)
+            assert say("run.screen", screen=tickets("Laptop").as_json())["status"] == "completed"
+    (repair,) = wait_for(lambda: world.owner.rows(f"repairs/?procedure={procedure}&status=accepted"))
+    assert (repair["version"], len(repair["confirmations"])) == (2, 2)
+
+
 def test_another_teams_run_is_404(world):
     with world.client(world.owner) as socket:
         run = ask(socket, "run.start", procedure=world.procedure)["execution"]
@@ -76,8 +106,11 @@ def test_another_teams_run_is_404(world):
             ask(socket, "run.screen", execution=run, screen=tickets().as_json()),
             ask(socket, "run.action", execution=run, action="click"),
             ask(socket, "run.press", execution=run, button="stop"),
+            ask(socket, "run.choose", execution=run, step=1, ref="Save"),
+            ask(socket, "run.point", execution=run, step=1, target=on(SAVE).as_json()),
+            ask(socket, "run.describe", execution=run, step=1, target=on(SAVE).as_json()),
         ]
-    assert [answer["status"] for answer in answers] == [404] * 5
+    assert [answer["status"] for answer in answers] == [404] * 8
     with world.watcher(run, world.outsider) as watcher:
         assert closing_code(watcher) == 4404
     with pytest.raises(InvalidStatus):

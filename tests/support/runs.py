@@ -21,7 +21,9 @@ def form_with(*buttons):
 
 class Run:
     def __init__(self, person, procedure, capabilities=(), **options):
-        self.execution = executions.start(person.member, procedure.pk, request_id=str(uuid.uuid4()), **options)
+        self.execution = executions.start(
+            person.member, procedure.pk, request_id=str(uuid.uuid4()), **options
+        )
         executions.attend(self.execution, capabilities)
 
     @property

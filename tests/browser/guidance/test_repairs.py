@@ -57,8 +57,12 @@ def assert_pictured(stage, repairs, boxes):
         assert surrounds(Target.read(repair["after"]).box_in_image(), box)
         picture = Image.open(io.BytesIO(stage.desk.api.request("GET", repair["screenshot"]).content))
         spans = picture.crop((x + 3, y + 3, x + width - 3, y + height - 3)).getextrema()
-        assert all(paint - 12 < low <= high < paint + 12 for (low, high), paint in zip(spans, MASKED, strict=True))
-        assert sum(count for count, colour in picture.getcolors(1 << 24) if math.dist(colour, ACCENT) < 20) < 50
+        assert all(
+            paint - 12 < low <= high < paint + 12 for (low, high), paint in zip(spans, MASKED, strict=True)
+        )
+        assert (
+            sum(count for count, colour in picture.getcolors(1 << 24) if math.dist(colour, ACCENT) < 20) < 50
+        )
 
 
 def test_a_person_chooses_and_points_and_after_the_repairs_the_next_run_is_not_asked(upgraded, desk):
@@ -145,7 +149,9 @@ def test_the_keyboard_chooses_takes_back_and_points(upgraded):
     assert page.evaluate("heard") == []
     page.keyboard.press("Enter")
     assert upgraded.expect_completion() == ["verified"] * 3
-    assert_pictured(upgraded, repairs_of(upgraded), [each.bounding_box() for each in (refund, theirs, finish)])
+    assert_pictured(
+        upgraded, repairs_of(upgraded), [each.bounding_box() for each in (refund, theirs, finish)]
+    )
 
 
 def test_a_control_in_a_frame_is_pointed_at(upgraded):
