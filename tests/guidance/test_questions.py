@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from core.errors import Conflict, Invalid
+from core.errors import Conflict, Invalid, Refusal
 from core.screen.resolver import find_element
 from guidance.engine import perception
 from guidance.engine.state import Ranked
@@ -133,6 +133,13 @@ def test_an_unasked_screenshot_is_not_kept(run):
     run.reaches_save(form_with(SAVE))
     run.describes(SAVE)
     assert Screenshot.objects.count() == before
+
+
+def test_no_screenshot_is_taken_in_once_the_site_is_never_to_be_read(asked, owner):
+    owner.send(f"sites/{asked.execution.steps[0].site_id}/privacy/", {"capture": "never"}, "patch")
+    with pytest.raises(Refusal) as refused:
+        asked.describes(UPPER)
+    assert refused.value.field == "screenshot"
 
 
 def test_an_older_client_is_asked_nothing(editor, member):

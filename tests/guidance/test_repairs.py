@@ -5,7 +5,7 @@ import pytest
 from guidance.engine.state import Pressed, Tick
 from guidance.models import Repair
 from recorder.models import Screenshot
-from tests.support.builders import CANCEL, SAVE, control, create_ticket, did, form, on, page, tickets
+from tests.support.builders import CANCEL, SAVE, control, create_ticket, did, form, page, tickets
 from tests.support.runs import DISPATCH, EVERYTHING, Run, form_with
 from tests.support.teams import Colleague, work
 
@@ -273,7 +273,7 @@ def test_redacting_a_repairs_screenshot_erases_its_words_too(repair, editor, pro
         editor.get(f"executions/{run.pk}/log/"),
         list(procedure.troubles.values()),
     ]
-    assert on(DISPATCH).label not in str(kept).replace(f"'ref': '{DISPATCH.ref}'", "")
+    assert DISPATCH.name not in str(kept).replace(f"'ref': '{DISPATCH.ref}'", "")
 
 
 def test_deleting_a_procedure_deletes_its_repairs_screenshots(repair, editor, procedure):

@@ -141,7 +141,11 @@ def test_the_keyboard_chooses_takes_back_and_points(upgraded):
     press("Point at it")
     person.sees(hint="The app will not notice")
     page.keyboard.press("Escape")
-    press("Point at it")
+    person.sees(hint="I can’t find it here")
+    # The browser's own shortcuts are out of a test's reach.
+    commands = person.worker.evaluate("chrome.commands.getAll()")
+    (name,) = [each["name"] for each in commands if each["shortcut"] == "Alt+Shift+L"]
+    person.worker.evaluate("(name) => chrome.commands.onCommand.dispatch(name)", name)
     person.sees(hint="The app will not notice")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
