@@ -110,7 +110,7 @@ def observe(index: int, steps: Sequence[StepPlan], before: Screen, screen: Scree
 
 
 def _under_first_address(steps: Sequence[StepPlan], screen: Screen) -> Screen:
-    """A form that saves itself takes its record's address, and is the same form while it holds what was typed."""
+    """A form that saves itself changes its address. It is the same form while it holds what was typed."""
     addresses = [each for each in steps[-1].preconditions if isinstance(each, UrlMatches)]
     if screen.first_url is None or all(url_matches(each.pattern, screen.url) for each in addresses):
         return screen

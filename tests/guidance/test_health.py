@@ -35,7 +35,8 @@ def test_a_procedure_is_verified_then_drifts_and_is_repaired(health, member, edi
     Run(member, procedure, EVERYTHING).saves_with(DISPATCH)
     assert health() == ("drifting", 3, True)
     shown = member.portal.get("/", follow=True).text
-    assert "Drifting at step 3" in shown and "last verified" in shown
+    assert "Drifting at step 3" in shown
+    assert "last verified" in shown
     editor.send(f"procedures/{procedure.pk}/accept-repairs/")
     assert health() == ("verified", None, True)
 

@@ -67,7 +67,8 @@ def test_using_a_candidate_chooses_it_and_marks_it_in_the_candidates_screenshot(
     asked.does(used.ref)
     asked.sees(tickets("Laptop"))
     repair = Repair.objects.get()
-    assert repair.screenshot and repair.after.box_in_image() == used.rect_px
+    assert repair.screenshot
+    assert repair.after.box_in_image() == used.rect_px
     assert repair.confirmations.get().way == "chosen"
     asked.replays()
 
@@ -187,7 +188,8 @@ def test_a_model_that_adds_drops_or_rambles_changes_nothing(run, model, answer):
     before = run.reaches_save(form_with(UPPER, LOWER))
     work()
     run.execution.refresh_from_db()
-    assert model.requests and run.step == before
+    assert model.requests
+    assert run.step == before
 
 
 def test_the_engine_refuses_a_ranking_with_another_control_in_it(asked):

@@ -261,7 +261,8 @@ def test_a_label_stays_text(start, editor):
     repair = Repair.objects.get()
     for path in ("/repairs/", repair.get_absolute_url(), repair.procedure.get_absolute_url()):
         shown = editor.portal.get(path).text
-        assert "&lt;img src=x&gt;" in shown and "<img src=x>" not in shown
+        assert "&lt;img src=x&gt;" in shown
+        assert "<img src=x>" not in shown
 
 
 def test_redacting_a_repairs_screenshot_erases_its_words_too(repair, editor, procedure):

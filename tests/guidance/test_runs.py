@@ -67,7 +67,7 @@ def test_a_field_that_was_filled_already_is_not_done(run):
 
 
 def test_a_form_that_saves_itself_under_another_address_is_still_the_steps_page(at_save):
-    def moved(screen, first_url=form().url):
+    def moved(screen, first_url=f"{APP}/tickets/new"):
         return at_save.sees(screen.but(url=f"{APP}/tickets/7/edit", first_url=first_url)).phase
 
     assert moved(form("Laptop")) == "ready"

@@ -73,7 +73,8 @@ def test_a_person_chooses_and_points_and_after_the_repairs_the_next_run_is_not_a
     person.click(refund)
 
     rivals = person.wait_for(lambda: person.overlay().rivals, person.overlay)
-    assert surrounds(rivals["1"], ours.bounding_box()) and surrounds(rivals["2"], theirs.bounding_box())
+    assert surrounds(rivals["1"], ours.bounding_box())
+    assert surrounds(rivals["2"], theirs.bounding_box())
     snap(page, "overlay-candidates")
     person.press_in_overlay(next(name for name in person.overlay().buttons if name.startswith("2")))
     person.type(person.is_shown(theirs), "Late")
