@@ -4,6 +4,7 @@ from core import limits
 from core.screen.elements import Screen
 from core.screen.geometry import Provenance
 from core.screen.resolver.drift import changes_in
+from core.screen.resolver.presuming import least_odds
 from core.screen.resolver.ranking import compare
 from core.screen.resolver.traits import Traits
 from core.screen.targets import Target
@@ -22,7 +23,8 @@ def with_lookalikes(target: Target, screen: Screen | None) -> Target:
     )
     if odds < 0 or changes_in(own) or any(other == odds for other, _ in rest):
         return target
-    alike = [pair.new for other, pair in rest if other > MISTAKABLE or pair.new.look == own.new.look]
+    named = [pair.new for _, pair in rest if least_odds(pair, False) or pair.new.look == own.new.look]
+    alike = dict.fromkeys([*named, *(pair.new for other, pair in rest if other > MISTAKABLE)])
     kept = [each.element.but(ref=None, state=None, occluded=None, rect_px=each.rect) for each in alike]
     provenance = target.provenance or Provenance()
     return target.but(lookalikes=[each.placed(provenance) for each in kept[: limits.TARGET_LOOKALIKES]])

@@ -4,6 +4,7 @@ Whether two labels name the same thing.
 Spelling cannot tell: "Log in" is closer to "Log out" than to "Sign in".
 """
 
+import re
 from enum import IntEnum
 from functools import lru_cache
 from itertools import product
@@ -22,6 +23,11 @@ from core.screen.resolver.vocabulary import (
 # Beyond this, text is a paragraph and no label.
 LABEL_CHARS = 120
 _LOOKING = frozenset({"=show", "=open", "=search", "=expand"})
+# The keys that a menu shows after an item, with or without a space.
+_SHORTCUT = re.compile(
+    r"(?<=.)\(?(?:(?:ctrl|strg|alt|shift|cmd) ?[-+] ?|[⌘⇧⌥⌃] ?)+(?:\S|f\d+|enter|space|del|esc|tab)(?: \S)?\)?$",
+    re.IGNORECASE,
+)
 # What OCR takes one for the other.
 _MISREAD = str.maketrans("01i5", "olls")
 
@@ -63,7 +69,7 @@ class Wording(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def wording_of(text: str) -> Wording:
-    parts = words_of(text[:LABEL_CHARS])
+    parts = words_of(_SHORTCUT.sub("", text[:LABEL_CHARS]))
     words = [each for each in parts if not each.isdecimal()]
     numbers = tuple(each for each in parts if each.isdecimal())
     terms = tuple(dict.fromkeys(terms_of(words) or words))

@@ -56,6 +56,9 @@ def what_it_shows(case: Case) -> Objection | None:
     before, after = (each.label.meant if each.label else each.icon for each in (old, new))
     if not case.pair.labels and act_differently(before, after):
         return Objection("Its icon stands for something else.")
+    are_pictures = old.element.attr("icon") and new.element.attr("icon") and before and after
+    if are_pictures and before.isdisjoint(after) and not case.is_identified:
+        return Objection("It has another icon.", is_final=False)
     return None
 
 

@@ -33,7 +33,7 @@ def presume(odds: dict[int, float], comparison: Comparison, undoubted: Iterable[
     claims = {
         at: (least, *_setting(pairs[at]))
         for at in undoubted
-        if (least := _least_odds(pairs[at], comparison.is_identified(at)))
+        if (least := least_odds(pairs[at], comparison.is_identified(at)))
     }
     if not claims:
         return
@@ -50,7 +50,7 @@ def presume(odds: dict[int, float], comparison: Comparison, undoubted: Iterable[
             odds[at] /= 5 * (1 + odds[at])
 
 
-def _least_odds(pair: Pair, is_identified: bool) -> float:
+def least_odds(pair: Pair, is_identified: bool) -> float:
     if pair.leads_to_the_same:
         if pair.relation == Relation.LONGER:
             return SAME_MEANING
@@ -136,6 +136,8 @@ def _reading_order(element: Traits) -> tuple[int, float]:
 
 def _is_contradicted(pair: Pair) -> bool:
     old, new = pair.old, pair.new
+    if old.dialog and not new.dialog and not pair.is_at_least(Relation.SYNONYM):
+        return True
     is_in_place = pair.distance is not None and pair.distance < IN_PLACE
     if is_in_place and pair.is_at_least(Relation.RENUMBERED) and signals.row(pair) != 0:
         return False

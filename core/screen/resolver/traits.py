@@ -36,6 +36,7 @@ _INDEX = re.compile(r"\[\d+]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ANCESTOR = re.compile(r"(\w+)\W*(.*)", re.DOTALL)
 _LIST_ITEM = re.compile(r"(?:^|[/\s>])(?:tr|li|row|listitem)\b")
+_CONVENTIONS = frozenset({"id", "btn", "js", "fa", "fas", "far", "bi", "mdi", "glyphicon", "svg"})
 _TRACKING = re.compile(r"utm_|next$|ref|_")
 
 
@@ -71,7 +72,10 @@ class Traits:
         self.classes = _classes(attrs.get("class", ""))
         self.names = code_terms(f"{_written(attrs.get('id', ''))} {self.field_name} {self.test_id}")
         self.icon = code_terms(attrs.get("icon") or " ".join(self.classes))
-        self.look = (self.kind, self.label.words if self.label else self.icon or object())
+        self.look = (
+            self.kind,
+            self.label.words if self.label else self.icon or (self.kind == "press" and object()),
+        )
         """Equal for twins."""
         self.address = _address(attrs.get("href", ""))
         self.nearby = _nearby(element.nearby or "")
@@ -140,7 +144,7 @@ def _classes(text: str) -> frozenset[str]:
 def code_terms(text: str) -> frozenset[str]:
     """What a programmer's name says: `btnTrash` and `delete-user` both have `=delete`."""
     words = [word for word in words_of(_CAMEL.sub(" ", text)) if not word.isdecimal()]
-    return frozenset(terms_of(words)) - {"id", "btn", "js"}
+    return frozenset(terms_of(words)) - _CONVENTIONS
 
 
 @lru_cache(maxsize=20_000)

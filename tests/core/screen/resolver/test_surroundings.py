@@ -186,6 +186,28 @@ def test_a_neighbour_from_the_recording_does_not_pass_for_the_target_once_that_h
     assert find(target, shipping, billing).index == 1
 
 
+def test_twins_that_are_no_records_keep_their_order():
+    before = [field("Filter", rect) for rect in (HERE, BELOW)]
+    after = [field("Filter", (100, y, 200, 40)) for y in (500, 700)]
+    target = with_lookalikes(on(before[1]), Screen(elements=before))
+    assert (find(target, *after).index, find(before[1], *after).status) == (1, "ambiguous")
+    assert find(target, *after, field("Filter", (100, 900, 200, 40))).status == "ambiguous"
+
+
+def test_a_label_may_take_words_from_its_surroundings():
+    live = [button("Remove selected permissions"), button("Remove selected groups", FAR)]
+    assert find(button("Remove", nearby="Chosen groups"), *live).index == 1
+
+
+def test_a_rows_control_may_stop_naming_its_record():
+    def rows(role, label):
+        return [control(role, label and label.format(name), row=name) for name in ("Ann", "Bo")]
+
+    assert find(rows("checkbox", "{}")[1], *rows("checkbox", "Select")).index == 1
+    assert find(rows("checkbox", None)[1], *rows("checkbox", "Select this record")).index == 1
+    assert find(rows("link", "Edit {}")[1], *rows("menuitem", "Edit")).index == 1
+
+
 def test_a_screen_without_the_target_gives_it_no_lookalikes():
     assert with_lookalikes(on(button("Save")), Screen(elements=[button("Save changes")])).lookalikes is None
 
