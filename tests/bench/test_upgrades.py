@@ -1,5 +1,5 @@
 """
-Controls recorded in the old version of a real app, to be found in the new one. The answers are model-labelled.
+Controls recorded in the old version of a real app, to be found in the new. The answers are model-labelled.
 
 Jupyter Notebook is kept out of all tuning. Look at its figures, never at its cases.
 """

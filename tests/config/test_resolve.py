@@ -48,14 +48,15 @@ def test_a_malformed_line_gets_an_error_and_the_rest_go_on(resolve):
     assert "not UTF-8" in faults[4]["error"]
     assert (code, last["index"]) == (1, 1)
     (cause,) = errors.splitlines()
-    assert "Line 1" in cause and "6 lines are malformed" in cause
+    assert "Line 1: This is not valid JSON" in cause
+    assert cause.endswith("(6 lines are malformed.)")
 
 
 def test_it_reads_a_file_that_powershell_saved(resolve, tmp_path):
     (path := tmp_path / "searches.ndjson").write_text(f"{LINE}\r\n", "utf-16")
     assert resolve(b"", path)[1][0]["index"] == 1
     code, _, errors = resolve(b"", tmp_path / "absent")
-    assert code == 1 and "No such file" in errors
+    assert (code, "No such file" in errors) == (1, True)
 
 
 def test_the_api_names_the_field_that_is_wrong(member):

@@ -39,7 +39,7 @@ class Command(BaseCommand):
 def _lines(file: str) -> Iterator[str]:
     """Windows PowerShell saves UTF-16. A byte that cannot be decoded spoils its own line alone."""
     try:
-        with open(sys.stdin.fileno() if file == "-" else file, "rb") as stream:
+        with io.BufferedReader(io.FileIO(sys.stdin.fileno() if file == "-" else file)) as stream:
             is_wide = stream.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
             yield from io.TextIOWrapper(stream, "utf-16" if is_wide else "utf-8-sig", "surrogateescape")
     except OSError as error:

@@ -5,6 +5,7 @@ stages      which part of the bundle is tried on which elements
 shortlist   the few elements that deserve a close look; wrappers joins those that are one control
 signals     how alike two elements are; weighing turns that into odds, and ranking into chances
 objections  differences that rule a candidate out; meaning and vocabulary read the labels
+presuming   the only control with the target's name; lookalikes learns its namesakes from the recording
 """
 
 from core.screen.resolver.answers import Candidate, Resolution, Status, called

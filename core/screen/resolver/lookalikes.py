@@ -1,4 +1,4 @@
-"""What a target could be mistaken for is best learnt where it was recorded, since there the truth is known."""
+"""What a target could be mistaken for is best learnt where it was recorded, since the truth is known."""
 
 from core import limits
 from core.screen.elements import Screen

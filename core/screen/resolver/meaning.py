@@ -25,7 +25,8 @@ LABEL_CHARS = 120
 _LOOKING = frozenset({"=show", "=open", "=search", "=expand"})
 # The keys that a menu shows after an item, with or without a space.
 _SHORTCUT = re.compile(
-    r"(?<=.)\(?(?:(?:ctrl|strg|alt|shift|cmd) ?[-+] ?|[⌘⇧⌥⌃] ?)+(?:\S|f\d+|enter|space|del|esc|tab)(?: \S)?\)?$",
+    r"(?<=.)\(?(?:(?:ctrl|strg|alt|shift|cmd) ?[-+] ?|[⌘⇧⌥⌃] ?)+"
+    r"(?:\S|f\d+|enter|space|del|esc|tab)(?: \S)?\)?$",
     re.IGNORECASE,
 )
 # What OCR takes one for the other.

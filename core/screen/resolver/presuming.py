@@ -1,5 +1,5 @@
 """
-A control is known by its name, to people and in the page's code. If just one has the target's, it is presumed.
+A control is known by its name, to people and in the page's code. If only one has it, that is presumed.
 
 The weights alone would doubt it whenever it has moved and left its place to another.
 """

@@ -17,7 +17,7 @@ from core.screen.resolver.wrappers import group
 CANDIDATES = 5
 # The odds of a doubted control that has the target's id, name or address.
 WORTH_ASKING = 0.5
-# Most that passes for a missing target stood beside it. If its lookalikes are known, the odds are this much better.
+# What passes for a missing target has mostly stood beside it. Knowing those makes the odds this much better.
 FAMILIAR = 3
 
 

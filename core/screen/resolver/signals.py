@@ -74,7 +74,7 @@ def _overlap(old: AbstractSet[object], new: AbstractSet[object]) -> Score:
 
 
 def are_siblings(old: AbstractSet[str], new: AbstractSet[str]) -> bool:
-    """Such as `billing_street` and `shipping_street`. A name that was changed is longer, shorter or all new."""
+    """Such as `billing_street` and `shipping_street`. A changed name is longer, shorter or all new."""
     return bool(old & new and old - new and new - old)
 
 
@@ -260,12 +260,6 @@ def region(pair: Pair) -> Score:
     return None if pair.distance is None else math.exp(-pair.distance / FAR)
 
 
-def column(pair: Pair) -> Score:
-    """Content that grows above a control moves it straight down."""
-    old, new = pair.old.rect, pair.new.rect
-    return math.exp(-abs(old[0] - new[0]) / NEAR) if old and new else None
-
-
 def size(pair: Pair) -> Score:
     old, new = pair.old.rect, pair.new.rect
     if not (old and new and min(*old[2:], *new[2:]) > 0):
@@ -308,6 +302,5 @@ SIGNALS: dict[Callable[[Pair], Score], str] = {
     parents: "",
     position: "position",
     region: "",
-    column: "",
     size: "",
 }

@@ -1,4 +1,4 @@
-"""Each pair of labels is tried on a screen as three kinds of client report it, from the barest to the fullest."""
+"""Each pair of labels is tried as three kinds of client report a screen, from the barest to the fullest."""
 
 import pytest
 
