@@ -81,7 +81,7 @@ SCENES = [
         ("Delete the node", "#node-dialog-delete", SAME),
     ], editing("poll")),
     Scene("Function node", "", [
-        ("Write the code", "#node-input-func-editor .ace_content", "#node-input-func-editor .view-lines"),
+        ("Write the code", "#node-input-func-editor .ace_content", "#node-input-func-editor .inputarea"),
         ("Open the code that runs at the start", "a[href='#func-tab-init']", SAME),
         ("Enlarge the editor", "#node-function-expand-js", SAME),
         ("Cancel", "#node-dialog-cancel", SAME),

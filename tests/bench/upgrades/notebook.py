@@ -34,7 +34,8 @@ def action(name):
 
 
 def button(command):
-    return f"jp-button[data-command='{command}']"
+    """The one in the shadow root, so that both it and its host count as right."""
+    return f"jp-button[data-command='{command}'] button"
 
 
 def item(command):
@@ -46,7 +47,9 @@ def in_files(old=(), new=()):
 
 
 def in_notebook(old=(), new=()):
-    return {"6.5": [OLD_READY, *old], "7": [NEW_READY, *new]}
+    # In 7 the first cell's own toolbar is sometimes missing after a load. Selecting the cell anew draws it.
+    reselect = [click(f".jp-InputPrompt >> nth={place}") for place in (1, 0)]
+    return {"6.5": [OLD_READY, *old], "7": [NEW_READY, *reselect, see(button("cell-toolbar:delete")), *new]}
 
 
 def in_menu(old, new):
@@ -64,7 +67,7 @@ SCENES = [
     ], signed_in=False),
     Scene("Files", "tree", [
         ("Open the New menu", OLD_NEW, new_menu("New")),
-        ("Upload", "#upload_span_input", "jp-button[aria-label=Upload]"),
+        ("Upload", "#upload_span_input", "jp-button[aria-label=Upload] button"),
         ("Refresh", "#refresh_notebook_list", button("filebrowser:refresh")),
         ("See what is running", link("#running"), ".lm-TabBar-tab:has-text('Running')"),
         ("Sort by date", "#last-modified", ".jp-DirListing-headerItem.jp-id-modified"),
