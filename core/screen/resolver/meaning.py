@@ -23,12 +23,15 @@ from core.screen.resolver.vocabulary import (
 # Beyond this, text is a paragraph and no label.
 LABEL_CHARS = 120
 _LOOKING = frozenset({"=show", "=open", "=search", "=expand"})
-# The keys that a menu shows after an item, with or without a space.
+_DIRECTIONS = frozenset({"=above", "=below", "=up", "=down", "=before", "=after", "=left", "=right"})
+# The keys that a menu shows after an item, with or without a space: Ctrl+S, ⌘S, (F2), D, D.
 _SHORTCUT = re.compile(
-    r"(?<=.)\(?(?:(?:ctrl|strg|alt|shift|cmd) ?[-+] ?|[⌘⇧⌥⌃] ?)+"
-    r"(?:\S|f\d+|enter|space|del|esc|tab)(?: \S)?\)?$",
-    re.IGNORECASE,
+    r"""(?<=.) \(? (?: (?:ctrl|strg|alt|shift|cmd) \s?[-+]\s? | [⌘⇧⌥⌃]\s? )+ (?:\w{1,9}|\S) (?:\s\S)? \)? $
+    | \( (?:f\d+|del|esc|enter) \) $ | (?-i: (?<=[a-z\s]) [A-Z],\s?[A-Z] ) $""",
+    re.IGNORECASE | re.VERBOSE,
 )
+# This may be a key too, or what tells "Plan (A)" from "Plan (B)". So it counts as a number does.
+_LETTER = re.compile(r"(?<=.)\(([A-Z])\)$")
 # What OCR takes one for the other.
 _MISREAD = str.maketrans("01i5", "olls")
 
@@ -70,11 +73,12 @@ class Wording(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def wording_of(text: str) -> Wording:
-    parts = words_of(_SHORTCUT.sub("", text[:LABEL_CHARS]))
+    said, *letter = _LETTER.split(_SHORTCUT.sub("", text[:LABEL_CHARS]))
+    parts = words_of(said)
     words = [each for each in parts if not each.isdecimal()]
-    numbers = tuple(each for each in parts if each.isdecimal())
+    numbers = (*filter(str.isdecimal, parts), *letter[:1])
     terms = tuple(dict.fromkeys(terms_of(words) or words))
-    return Wording("".join(parts) or text.strip(), tuple(words), numbers, terms, frozenset(terms))
+    return Wording("".join(parts + letter) or text.strip(), tuple(words), numbers, terms, frozenset(terms))
 
 
 def relate(old: Wording, new: Wording) -> Relation:
@@ -155,7 +159,9 @@ def _reaches(shared: frozenset[str], differing: frozenset[str]) -> bool:
 def _does_more(shared: frozenset[str], extra: frozenset[str]) -> bool:
     if "=also" in extra and shared & ACTIONS - _LOOKING:
         return True
-    if extra & ACTIONS - _LOOKING and not shared & ACTIONS and "=more" not in shared:
+    if extra & _DIRECTIONS and shared & CHANGING:
+        return True
+    if extra & ACTIONS - _LOOKING - {"=confirm"} and not shared & ACTIONS and "=more" not in shared:
         # "Import users" is not "Users".
         return True
     is_another = bool(extra & CHANGING) and KIN.isdisjoint(product(shared, extra))

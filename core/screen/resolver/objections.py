@@ -65,6 +65,8 @@ def what_it_shows(case: Case) -> Objection | None:
 def what_it_is(case: Case) -> Objection | None:
     old, new = case.pair.old, case.pair.new
     kinds = {old.kind, new.kind}
+    if case.careful and kinds == {"press"} and new.opens_something and not old.opens_something:
+        return None if case.is_identified else Objection("It only opens a menu.", is_final=False)
     if len(kinds) == 1 or "" in kinds:
         return None
     if "text" in kinds:
@@ -91,7 +93,7 @@ def its_number(case: Case) -> Objection | None:
         return None
     if any(twin.label and twin.label.numbers != new.numbers for twin in case.twins):
         return Objection("It has another number.")
-    is_a_count = _COUNT.search(pair.old.element.label) or len(old.numbers[0]) < 3
+    is_a_count = _COUNT.search(pair.old.element.label) or re.fullmatch(r"\d\d?", old.numbers[0])
     if is_a_count and "#" not in pair.old.element.label and signals.address(pair) != 0.5:
         return None
     return Objection("It has another number.", is_final=False)
@@ -133,7 +135,7 @@ def its_dialog(case: Case) -> Objection | None:
     old, new = case.pair.old, case.pair.new
     if old.dialog and new.dialog and old.dialog.letters and new.dialog.letters:
         relation = relate(_subject(old), _subject(new))
-        if relation >= Relation.KIN or (
+        if relation >= Relation.KIN or _goes_on(old, new) or (
             case.is_identified and relation >= Relation.UNRELATED and not case.careful
         ):
             return None
@@ -151,6 +153,12 @@ def its_dialog(case: Case) -> Objection | None:
     if agrees and act_differently(old.nearby & CHANGING, new.nearby & CHANGING):
         return Objection("It answers another question.", is_final=False)
     return None
+
+
+def _goes_on(old: Traits, new: Traits) -> bool:
+    """Some dialogs are named by their title and their whole message."""
+    one, other = (re.split(r"(?<=[?？.])\s", each.element.dialog or "")[0] for each in (old, new))
+    return bool(one) and wording_of(one).letters == wording_of(other).letters
 
 
 def _subject(element: Traits) -> Wording:

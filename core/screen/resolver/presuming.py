@@ -22,9 +22,11 @@ SAME_IN_CODE = 8
 SAME_VERB = 6
 # These count only where the target's lookalikes are known.
 SAME_IN_ORDER = 2.5
+MOSTLY_THE_SAME = 4
 PARTLY_THE_SAME = 2
 # In CSS pixels.
 IN_PLACE = 120
+_PREFACES = frozenset({"=show", "=open", "=confirm", "=yes"})
 
 
 def presume(odds: dict[int, float], comparison: Comparison, undoubted: Iterable[int]) -> None:
@@ -71,12 +73,15 @@ def least_odds(pair: Pair, is_identified: bool) -> float:
         return SAME_IN_CODE
     if gained_an_object:
         return SAME_VERB
-    return PARTLY_THE_SAME if pair.old.lookalikes is not None and _is_partly_the_same(pair) else 0
+    if pair.old.lookalikes is None or not _is_partly_the_same(pair):
+        return 0
+    return MOSTLY_THE_SAME if (signals.words(pair) or 0) > 0.6 else PARTLY_THE_SAME
 
 
-def _setting(pair: Pair) -> tuple[bool, bool, int]:
+def _setting(pair: Pair) -> tuple[bool, bool, int, float]:
     """What tells namesakes apart."""
-    return signals.dialog(pair) != 0, signals.landmark(pair) == 1, _echoes(pair)
+    closeness = (signals.words(pair) or 0) if pair.relation == Relation.LONGER and not _is_a_verb(pair) else 0
+    return signals.dialog(pair) != 0, signals.landmark(pair) == 1, _echoes(pair), closeness
 
 
 def _echoes(pair: Pair) -> int:
@@ -87,11 +92,20 @@ def _echoes(pair: Pair) -> int:
     return len((new.label.meant - old.label.meant - ACTIONS) & old.nearby)
 
 
+def _is_a_verb(pair: Pair) -> bool:
+    return any(len(each.terms) == 1 and each.terms[0] in ACTIONS for each in pair.labels or ())
+
+
 def _gained_an_object(pair: Pair) -> bool:
+    return _is_a_verb(pair) and _starts_alike(pair) and (signals.words(pair) or 0) >= 0.4
+
+
+def _starts_alike(pair: Pair) -> bool:
+    """A label's first word says what it does. Without it, "Restart server" is only "Server"."""
     if not (pair.labels and pair.relation == Relation.LONGER):
         return False
-    short, long = sorted((each.terms for each in pair.labels), key=len)
-    return len(short) == 1 and short[0] in ACTIONS and long[0] == short[0] and len(long) <= 4
+    old, new = ([term for term in each.terms if term not in _PREFACES] or each.terms for each in pair.labels)
+    return old[0] == new[0]
 
 
 def _stands_in(pair: Pair) -> bool:
@@ -105,7 +119,7 @@ def _is_its_icon(pair: Pair) -> bool:
         {term for term in (each.label.meant if each.label else each.icon | each.names) if term[0] == "="}
         for each in (pair.old, pair.new)
     )
-    return bool(old) and old == new
+    return bool(old) and (old == new or (len(old & new) > 1 and old ^ new <= {"=also"}))
 
 
 def _is_partly_the_same(pair: Pair) -> bool:
@@ -114,7 +128,7 @@ def _is_partly_the_same(pair: Pair) -> bool:
     if pair.relation is None:
         return is_a_field and has_its_role and signals.row(pair) != 0
     if pair.relation == Relation.LONGER:
-        return (has_its_role or signals.landmark(pair) == 1) and (signals.words(pair) or 0) >= 0.5
+        return _starts_alike(pair) and (signals.words(pair) or 0) >= 0.5
     return pair.relation == Relation.DOES_MORE and is_a_field and has_its_role
 
 

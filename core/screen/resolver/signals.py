@@ -38,7 +38,13 @@ class Pair:
         """A title or a placeholder may agree where the names do not. It cannot excuse an opposite."""
         if (self.relation or 0) >= Relation.UNRELATED:
             relations = ((relate(a, b), (a, b)) for a in old for b in new)
-            self.relation, self.labels = max(relations, key=lambda each: each[0])
+            self.relation, self.labels = max(filter(self._may_count, relations), key=lambda each: each[0])
+
+    def _may_count(self, found: tuple[Relation, tuple[Wording, Wording]]) -> bool:
+        """A tooltip is a sentence, and some short label is bound to be a part of it."""
+        relation, (old, new) = found
+        is_first = (old, new) == self.labels
+        return is_first or relation != Relation.LONGER or (_overlap(old.meant, new.meant) or 0) >= 0.5
 
     @property
     def says_the_same(self) -> bool:

@@ -18,10 +18,10 @@ LABELLING = ("aria-label", "placeholder", "title", "alt")
 NEARBY_CHARS = 240
 
 _KINDS: dict[Kind, str] = {
-    "press": "a link button summary menuitem tab treeitem option submit reset image",
+    "press": "a link button summary menuitem menuitemcheckbox menuitemradio tab treeitem option submit reset image",
     "field": "input textarea textbox searchbox spinbutton",
     "choice": "select combobox listbox slider",
-    "toggle": "checkbox radio switch menuitemcheckbox menuitemradio",
+    "toggle": "checkbox radio switch",
     "text": " ".join({"heading", "h1", "h2", "h3", "h4", "h5", "h6", "p", *DIALOG_ROLES, *MESSAGE_ROLES}),
 }
 _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
@@ -33,7 +33,6 @@ _MODULE_HASH = re.compile(r"(?<=[a-zA-Z])_{2,3}(?=[\w-]*[\dA-Z])[\w-]{5}$")
 # An icon font draws its pictures at private code points.
 _LEGIBLE = re.compile(rf"[^\s{MASK}\ue000-\uf8ff]")
 _INDEX = re.compile(r"\[\d+]")
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ANCESTOR = re.compile(r"(\w+)\W*(.*)", re.DOTALL)
 _LIST_ITEM = re.compile(r"(?:^|[/\s>])(?:tr|li|row|listitem)\b")
 _CONVENTIONS = frozenset({"id", "btn", "js", "fa", "fas", "far", "bi", "mdi", "glyphicon", "svg"})
@@ -98,6 +97,10 @@ class Traits:
         return [*self.labels, *map(wording_of, filter(None, shorter))]
 
     @property
+    def opens_something(self) -> bool:
+        return self.element.now.expanded is not None
+
+    @property
     def is_control(self) -> bool:
         return self.kind not in ("text", "")
 
@@ -143,7 +146,7 @@ def _classes(text: str) -> frozenset[str]:
 @lru_cache(maxsize=20_000)
 def code_terms(text: str) -> frozenset[str]:
     """What a programmer's name says: `btnTrash` and `delete-user` both have `=delete`."""
-    words = [word for word in words_of(_CAMEL.sub(" ", text)) if not word.isdecimal()]
+    words = [word for word in words_of(text) if not word.isdecimal()]
     return frozenset(terms_of(words)) - _CONVENTIONS
 
 

@@ -14,6 +14,7 @@ _UNSPACED = "\u3040-\u9fff"
 _WORD = re.compile(
     rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+|[+&×«»‹›\u2190-\u2bff\U0001f300-\U0001faff]",
 )
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|es|(?<![suw])s|y|e)$")
 _SPELLINGS = re.compile(r"(?<=\w{3})(?:our|is(?=ation|e$))")
 _ARABIC_ARTICLE = re.compile(r"^ال(?=\w{2})")
@@ -22,7 +23,7 @@ _LONGEST_PHRASE = 4
 
 def words_of(text: str) -> list[str]:
     # The tatweel only stretches an Arabic word.
-    return _WORD.findall(fold(text).replace("\u0640", "").replace("'", "").replace("’", ""))
+    return _WORD.findall(fold(_CAMEL.sub(" ", text)).replace("\u0640", "").replace("'", "").replace("’", ""))
 
 
 def _stem(word: str) -> str:

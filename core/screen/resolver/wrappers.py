@@ -44,10 +44,8 @@ def _only_wraps(outer: Traits, inner: Traits) -> bool:
 
 def _are_peers(one: Traits, other: Traits) -> bool:
     """With only boxes to go by, two of a kind in one place are a dialog's button above the page's."""
-    return (one.tag, one.role) == (other.tag, other.role) or (one.dialog, one.document) != (
-        other.dialog,
-        other.document,
-    )
+    is_apart = (one.dialog, one.element.frame_path) != (other.dialog, other.element.frame_path)
+    return is_apart or (one.tag, one.role) == (other.tag, other.role)
 
 
 def _holds(outer: Traits, inner: Traits) -> bool:

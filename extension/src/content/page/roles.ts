@@ -54,13 +54,18 @@ export function isToggle(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
 }
 
-export const hasHand = (element: Element): boolean =>
-  /pointer|grab|move/.test(getComputedStyle(element).cursor);
+/** What the cursor says can be done there. */
+export type Hand = "click" | "drag" | undefined;
 
-/** Whether something with no role still asks to be clicked or dragged. */
-export function invitesPointer(element: Element, hand: boolean, parentHasHand: boolean): boolean {
+export function handOver(element: Element): Hand {
+  const { cursor } = getComputedStyle(element);
+  return cursor.includes("pointer") ? "click" : /grab|move/.test(cursor) ? "drag" : undefined;
+}
+
+/** Whether something with no role still asks to be clicked or dragged. What is dragged may have a button on it. */
+export function invitesPointer(element: Element, hand: Hand, outer: Hand): boolean {
   if (element instanceof HTMLLabelElement && element.control) return false;
-  if (hand && (!parentHasHand || ITEMS.has(element.localName))) return true;
+  if (hand && (!outer || (hand === "click" && outer === "drag") || ITEMS.has(element.localName))) return true;
   return element.hasAttribute("onclick") || element.getAttribute("draggable") === "true";
 }
 
@@ -73,7 +78,7 @@ export function controlFor(source: Element): Element | undefined {
     if (each instanceof HTMLLabelElement && each.control) return each.control;
     if (standIns.has(each)) return standIns.get(each);
     const parent = parentOf(each);
-    if (!plain && parent && invitesPointer(each, hasHand(each), hasHand(parent))) plain = each;
+    if (!plain && parent && invitesPointer(each, handOver(each), handOver(parent))) plain = each;
   }
   return plain;
 }

@@ -7,7 +7,7 @@ import { forgetLabels, labelsOf } from "./labels";
 import { plainName, textOf, tidy } from "./names";
 import { isNotice, reportsFailure } from "./notices";
 import { tellTwinsApart } from "./records";
-import { hasHand, invitesPointer, isControlRole, isDialogRole, roleOf, standIns } from "./roles";
+import { type Hand, handOver, invitesPointer, isControlRole, isDialogRole, roleOf, standIns } from "./roles";
 import { isRendered, lineageOf, placeOf, shadowOf } from "./tree";
 
 const MOST_ELEMENTS = 20_000;
@@ -30,7 +30,7 @@ export class Survey {
     forgetLabels();
     gatherSecrets();
     this.soughtTags = new Set(sought.map(({ tag }) => tag));
-    this.visitChildren(document, "", {}, false);
+    this.visitChildren(document, "", {}, undefined);
     tellTwinsApart(this.found.values());
   }
 
@@ -57,7 +57,7 @@ export class Survey {
     parent: ParentNode,
     path: string,
     setting: Setting,
-    hand: boolean,
+    hand: Hand,
     slotted = false,
   ): void {
     const counts: Record<string, number> = Object.create(null);
@@ -71,12 +71,12 @@ export class Survey {
     }
   }
 
-  private visit(element: Element, tag: string, xpath: string, outer: Setting, outerHand: boolean): void {
+  private visit(element: Element, tag: string, xpath: string, outer: Setting, outerHand: Hand): void {
     const role = roleOf(element, tag);
     const inner = settingWithin(element, role, outer);
     const first = element.firstElementChild;
     const onlyWraps = first && NATIVE.has(first.localName) && element.firstChild === element.lastChild;
-    const hand = onlyWraps ? outerHand : !inner.inControl && hasHand(element);
+    const hand = onlyWraps ? outerHand : inner.inControl ? undefined : handOver(element);
     if (isControlRole(role)) this.addControl(element, tag, role, xpath, outer);
     else
       this.consider(

@@ -26,6 +26,7 @@ export function stateOf(
   // Or a field would have changed merely by being checked for errors.
   if (!state.invalid) delete state.invalid;
   if (element.matches(":disabled")) state.disabled = true;
+  if (attributes.includes("aria-haspopup") && element.ariaHasPopup !== "false") state.expanded ??= false;
   if (isToggle(element)) state.checked = element.checked;
   else if (element instanceof HTMLOptionElement) state.selected = element.selected;
   else if (element.localName === "summary") state.expanded = element.parentElement?.hasAttribute("open");
