@@ -26,10 +26,11 @@ _LOOKING = frozenset({"=show", "=open", "=search", "=expand"})
 _DIRECTIONS = frozenset({"=above", "=below", "=up", "=down", "=before", "=after", "=left", "=right"})
 # The keys that a menu shows after an item, with or without a space: Ctrl+S, ⌘S, (F2), D, D.
 _SHORTCUT = re.compile(
-    r"""(?<=.) \(? (?: (?:ctrl|strg|alt|shift|cmd) \s?[-+]\s? | [⌘⇧⌥⌃]\s? )+ (?:\w{1,9}|\S) (?:\s\S)? \)? $
-    | \( (?:f\d+|del|esc|enter) \) $ | (?-i: (?<=[a-z\s]) [A-Z],\s?[A-Z] ) $""",
+    r"""( (?<=.) \(? (?: (?:ctrl|strg|alt|shift|cmd) \s?[-+]\s? | [⌘⇧⌥⌃]\s? )+ (?:\w{1,9}|\S) (?:\s\S)? \)? $
+    | \( (?:f\d+|del|esc|enter) \) $ | (?-i: (?<=[a-z\s]) [A-Z],\s?[A-Z] ) $ )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_KEY_NAMES = {"⌘": "ctrl", "⌃": "ctrl", "cmd": "ctrl", "strg": "ctrl", "⇧": "shift", "⌥": "alt", "minus": "-"}
 # This may be a key too, or what tells "Plan (A)" from "Plan (B)". So it counts as a number does.
 _LETTER = re.compile(r"(?<=.)\(([A-Z])\)$")
 # What OCR takes one for the other.
@@ -69,16 +70,24 @@ class Wording(NamedTuple):
     terms: tuple[str, ...]
     """In order, without repeats or numbers."""
     meant: frozenset[str]
+    keys: frozenset[str]
+    """Of its keyboard shortcut."""
 
 
 @lru_cache(maxsize=50_000)
 def wording_of(text: str) -> Wording:
-    said, *letter = _LETTER.split(_SHORTCUT.sub("", text[:LABEL_CHARS]))
+    said, *keys = _SHORTCUT.split(text[:LABEL_CHARS])
+    said, *letter = _LETTER.split(said)
     parts = words_of(said)
     words = [each for each in parts if not each.isdecimal()]
     numbers = (*filter(str.isdecimal, parts), *letter[:1])
     terms = tuple(dict.fromkeys(terms_of(words) or words))
-    return Wording("".join(parts + letter) or text.strip(), tuple(words), numbers, terms, frozenset(terms))
+    letters = "".join(parts + letter) or text.strip()
+    return Wording(letters, tuple(words), numbers, terms, frozenset(terms), _keys(keys[0] if keys else ""))
+
+
+def _keys(shortcut: str) -> frozenset[str]:
+    return frozenset(_KEY_NAMES.get(key, key) for key in re.findall(r"\w+|[⌘⇧⌥⌃]|[-+,.]$", shortcut.lower()))
 
 
 def relate(old: Wording, new: Wording) -> Relation:
@@ -164,5 +173,9 @@ def _does_more(shared: frozenset[str], extra: frozenset[str]) -> bool:
     if extra & ACTIONS - _LOOKING - {"=confirm"} and not shared & ACTIONS and "=more" not in shared:
         # "Import users" is not "Users".
         return True
-    is_another = bool(extra & CHANGING) and KIN.isdisjoint(product(shared, extra))
-    return is_another and not shared & {"=yes", "=confirm"} and not extra <= {"=yes", "=confirm"}
+    extra -= {"=yes", "=confirm"}
+    return (
+        bool(extra & CHANGING)
+        and KIN.isdisjoint(product(shared, extra))
+        and not shared & {"=yes", "=confirm"}
+    )

@@ -45,7 +45,7 @@ def what_it_says(case: Case) -> Objection | None:
             return Objection("It does something else.")
         case Relation.DOES_MORE if case.pair.old.kind not in ("field", "choice"):
             return Objection("It does more, or less.", is_final=False)
-        case Relation.UNRELATED | Relation.OTHER_OBJECT:
+        case Relation.UNRELATED | Relation.OTHER_OBJECT if not case.pair.does_the_same_once:
             if not (case.pair.leads_to_the_same or (case.pair.has_the_same_purpose and not case.careful)):
                 return Objection("It has another label.", is_final=False)
     return None
@@ -72,6 +72,13 @@ def what_it_is(case: Case) -> Objection | None:
     if "text" in kinds:
         return Objection("One is a control and the other is not.") if old.role and new.role else None
     return Objection("It is another kind of control.") if "field" in kinds and "choice" not in kinds else None
+
+
+def its_shortcut(case: Case) -> Objection | None:
+    old, new = (each.label and each.label.keys for each in (case.pair.old, case.pair.new))
+    if old and new and old != new and not case.is_identified:
+        return Objection("It has another keyboard shortcut.", is_final=False)
+    return None
 
 
 def its_field(case: Case) -> Objection | None:
@@ -135,8 +142,10 @@ def its_dialog(case: Case) -> Objection | None:
     old, new = case.pair.old, case.pair.new
     if old.dialog and new.dialog and old.dialog.letters and new.dialog.letters:
         relation = relate(_subject(old), _subject(new))
-        if relation >= Relation.KIN or _goes_on(old, new) or (
-            case.is_identified and relation >= Relation.UNRELATED and not case.careful
+        if (
+            relation >= Relation.KIN
+            or _goes_on(old, new)
+            or (case.is_identified and relation >= Relation.UNRELATED and not case.careful)
         ):
             return None
         return Objection("It is in another dialog.", is_final=relation < Relation.OTHER_OBJECT)
@@ -172,6 +181,7 @@ OBJECTIONS: tuple[Callable[[Case], Objection | None], ...] = (
     what_it_says,
     what_it_shows,
     what_it_is,
+    its_shortcut,
     its_field,
     its_number,
     its_row,

@@ -7,7 +7,7 @@ The weights alone would doubt it whenever it has moved and left its place to ano
 from collections.abc import Iterable
 
 from core.screen.resolver import signals
-from core.screen.resolver.meaning import Relation
+from core.screen.resolver.meaning import Relation, wording_of
 from core.screen.resolver.signals import Pair
 from core.screen.resolver.traits import Traits
 from core.screen.resolver.vocabulary import ACTIONS, STAND_INS
@@ -66,6 +66,8 @@ def least_odds(pair: Pair, is_identified: bool) -> float:
             return SAME_MEANING
         case Relation.LONGER if _echoes(pair):
             return SAME_MEANING
+    if pair.relation is None and pair.old.element.attr("icon") and pair.old.look == pair.new.look:
+        return SAME_IN_CODE
     gained_an_object = _gained_an_object(pair)
     if (gained_an_object or _stands_in(pair)) and (pair.distance or 0) < IN_PLACE:
         return SIMILAR_IN_CONTEXT
@@ -73,21 +75,27 @@ def least_odds(pair: Pair, is_identified: bool) -> float:
         return SAME_IN_CODE
     if gained_an_object:
         return SAME_VERB
+    if pair.does_the_same_once:
+        return PARTLY_THE_SAME
     if pair.old.lookalikes is None or not _is_partly_the_same(pair):
         return 0
     return MOSTLY_THE_SAME if (signals.words(pair) or 0) > 0.6 else PARTLY_THE_SAME
 
 
-def _setting(pair: Pair) -> tuple[bool, bool, int, float]:
-    """What tells namesakes apart."""
-    closeness = (signals.words(pair) or 0) if pair.relation == Relation.LONGER and not _is_a_verb(pair) else 0
+def _setting(pair: Pair) -> tuple[float, ...]:
+    """What tells namesakes apart, the most telling first."""
+    old, closeness = pair.old, 0.0
+    if pair.relation == Relation.LONGER and not _is_a_verb(pair):
+        closeness = signals.words(pair) or 0
+    elif old.label is None and old.lookalikes is not None and not old.is_in_a_list:
+        closeness = (signals.position(pair) or 0) * (signals.size(pair) or 0) > 0.5
     return signals.dialog(pair) != 0, signals.landmark(pair) == 1, _echoes(pair), closeness
 
 
 def _echoes(pair: Pair) -> int:
     """How many words its label took from the target's surroundings: "Add" under "Groups" is "Add group"."""
     old, new = pair.old, pair.new
-    if not (old.label and new.label) or signals.being_no_neighbour(pair) == 0:
+    if not (old.label and new.label) or new.label.letters in wording_of(old.element.nearby or "").letters:
         return 0
     return len((new.label.meant - old.label.meant - ACTIONS) & old.nearby)
 
@@ -116,10 +124,14 @@ def _stands_in(pair: Pair) -> bool:
 
 def _is_its_icon(pair: Pair) -> bool:
     old, new = (
-        {term for term in (each.label.meant if each.label else each.icon | each.names) if term[0] == "="}
+        _known(each.label.meant) if each.label else _known(each.names) or _known(each.icon)
         for each in (pair.old, pair.new)
     )
-    return bool(old) and (old == new or (len(old & new) > 1 and old ^ new <= {"=also"}))
+    return bool(old) and old == new
+
+
+def _known(terms: frozenset[str]) -> set[str]:
+    return {term for term in terms if term[0] == "="} - {"=also"}
 
 
 def _is_partly_the_same(pair: Pair) -> bool:
@@ -136,8 +148,9 @@ def _by_order(comparison: Comparison, namesakes: list[int]) -> int | None:
     """The second of two is the second of two. Records come and go, so their order says nothing."""
     target, pairs = comparison.target, comparison.pairs
     twins = [each for each in target.lookalikes or () if each.look == target.look]
+    namesakes = [at for at in namesakes if pairs[at].new.look == target.look] or namesakes
     places = [each.rect for each in (target, *twins, *(pairs[at].new for at in namesakes))]
-    if len(twins) + 1 != len(namesakes) or None in places or target.is_a_records:
+    if not twins or len(twins) + 1 != len(namesakes) or None in places or target.is_a_records:
         return None
     before = sum(_reading_order(each) < _reading_order(target) for each in twins)
     return sorted(namesakes, key=lambda at: _reading_order(pairs[at].new))[before]

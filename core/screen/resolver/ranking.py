@@ -78,7 +78,7 @@ def _admitted(comparison: Comparison, careful: bool) -> tuple[dict[int, float], 
             # A doubt keeps the odds below even, and the doubted in their order.
             least = WORTH_ASKING if comparison.is_identified(at) else 0
             odds[at], objections[at] = max(least, 1 / (1 + math.exp(-log_odds / 2)) ** 2), objection
-    _pool_equal_links(odds, comparison.pairs, objections)
+    _pool_equals(odds, comparison.pairs, objections)
     presume(odds, comparison, odds.keys() - objections.keys())
     if comparison.target.lookalikes is not None:
         odds |= {at: odds[at] * FAMILIAR for at in odds if at not in objections}
@@ -103,13 +103,27 @@ def _yield_to(
                 )
 
 
-def _pool_equal_links(odds: dict[int, float], pairs: list[Pair], objections: dict[int, Objection]) -> None:
-    """Two links to one address are no reason to ask, since either will do. The one with the words stays."""
-    likeliest: dict[object, int] = {}
-    for at in sorted(odds, key=lambda at: (pairs[at].says_the_same, odds[at]), reverse=True):
-        link = pairs[at].new
-        if link.address and link.label and at not in objections:
-            words = None if pairs[at].leads_to_the_same else (link.label.letters, link.row)
-            first = likeliest.setdefault((link.address, words, link.dialog), at)
-            if first != at:
-                odds[first] += odds.pop(at)
+def _pool_equals(odds: dict[int, float], pairs: list[Pair], objections: dict[int, Objection]) -> None:
+    """Two ways to do one thing are no reason to ask, since either will do. The one with the words stays."""
+    kept: list[int] = []
+    for at in sorted(
+        odds.keys() - objections.keys(), key=lambda at: (not pairs[at].says_the_same, -odds[at])
+    ):
+        first = next((each for each in kept if _do_one_thing(pairs[each], pairs[at])), None)
+        if first is None:
+            kept.append(at)
+        else:
+            odds[first] += odds.pop(at)
+
+
+def _do_one_thing(first: Pair, second: Pair) -> bool:
+    """Two links to one address, or one command in a menu and on a toolbar."""
+    one, other = first.new, second.new
+    if not (one.label and other.label) or one.dialog != other.dialog:
+        return False
+    if one.address or other.address:
+        is_alike = (one.label.letters, one.row) == (other.label.letters, other.row)
+        return one.address == other.address and (is_alike or first.leads_to_the_same)
+    is_in_a_menu = [each.role.startswith("menuitem") for each in (one, other)]
+    is_a_command = len(one.label.meant) > 1 and one.label.meant == other.label.meant
+    return is_a_command and one.kind == other.kind and sum(is_in_a_menu) == 1 and not (one.row or other.row)

@@ -12,6 +12,7 @@ from rapidfuzz.distance import Indel, Postfix
 
 from core.screen.resolver.meaning import Relation, Wording, relate
 from core.screen.resolver.traits import Traits, code_terms
+from core.screen.resolver.vocabulary import ACTIONS, CHANGING, ON_A_RECORD
 
 Score = float | None
 # In CSS pixels: as far as a control drifts when its neighbours change, and when its page is rearranged.
@@ -55,6 +56,15 @@ class Pair:
     @property
     def leads_to_the_same(self) -> bool:
         return address(self) == 1
+
+    @property
+    def does_the_same_once(self) -> bool:
+        """Whether both have a harmless verb that a page has once, as in "Refresh list" and "Refresh files"."""
+        if not self.labels or self.old.lookalikes is None:
+            return False
+        old, new = (each.meant & ACTIONS - {"=show"} for each in self.labels)
+        is_shared = any(each.label and old & each.label.meant for each in self.old.lookalikes)
+        return bool(old) and old == new and old.isdisjoint(CHANGING | ON_A_RECORD) and not is_shared
 
     @property
     def has_the_same_purpose(self) -> bool:

@@ -164,7 +164,9 @@ def _address(href: str) -> Address | None:
     if parts.scheme == "javascript" or href.strip() in ("", "#") or href.endswith("#"):
         return None
     steps = [step for step in f"{parts.path}/{parts.fragment}".split("/") if step.strip(".")]
-    query = frozenset(pair for pair in parse_qsl(parts.query) if not _TRACKING.match(pair[0]))
+    query = frozenset(
+        pair for pair in parse_qsl(parts.query) if not _TRACKING.match(pair[0]) and pair[1] != MASK
+    )
     named = [step for step in steps if not is_id(step)]
     host = parts.netloc.removeprefix("www.")
     terms = code_terms(" ".join([*named, *host.split(".")[:-2]]))

@@ -1,4 +1,4 @@
-"""Jupyter Notebook 6.5, then 7. The held-out app: nothing in the resolver may be fitted to it."""
+"""Jupyter Notebook 6.5, then 7."""
 
 import json
 

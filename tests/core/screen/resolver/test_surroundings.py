@@ -171,6 +171,32 @@ def test_a_control_and_its_wrappers_are_one_candidate():
     assert {each.index for each in found.candidates} & {0, 2} == set()
 
 
+def test_a_custom_element_and_the_button_in_its_shadow_are_one_candidate():
+    host = Element(tag="x-button", name="Duplicate", xpath="/html/body/x-button[1]", rect_px=FAR)
+    inner = button("Duplicate", FAR, xpath="/button[1]", shadow_path=["x-button"])
+    assert find(button("Duplicate"), host, inner).index == 1
+
+
+def test_a_menu_with_an_actions_word_is_not_the_action():
+    menu = button("Publish", FAR, role="menuitem", state={"expanded": False})
+    assert find(button("Publish"), menu).status != "found"
+
+
+def test_one_command_in_a_menu_and_on_a_toolbar_is_no_reason_to_ask():
+    live = [button("Split table", FAR, role="menuitem"), button("Split this table", (900, 20, 20, 20))]
+    assert find(button("Split table", role="link"), *live).status == "found"
+
+
+def test_a_label_that_lost_its_first_word_is_another_control():
+    def recorded(label):
+        return with_lookalikes(on(button(label)), Screen(elements=[button(label)]))
+
+    assert find(recorded("Reindex server"), button("Server", FAR)).status != "found"
+    assert find(recorded("Reindex server"), button("Reindex search server", FAR)).index == 0
+    assert find(recorded("Refresh notebook list"), button("Refresh files", FAR)).index == 0
+    assert find(recorded("Add notebook"), button("Add file", FAR)).status != "found"
+
+
 def test_what_is_clearly_another_recorded_target_is_a_poor_candidate():
     short, long = button("Export"), button("Export contacts", BELOW)
     assert find(short, long).status == "found"
