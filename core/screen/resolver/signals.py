@@ -59,7 +59,7 @@ class Pair:
 
     @property
     def does_the_same_once(self) -> bool:
-        """Whether both have a harmless verb that a page has once, as in "Refresh list" and "Refresh files"."""
+        """Whether both have a harmless verb that a page has once: "Refresh list" and "Refresh files"."""
         if not self.labels or self.old.lookalikes is None:
             return False
         old, new = (each.meant & ACTIONS - {"=show"} for each in self.labels)

@@ -18,7 +18,8 @@ LABELLING = ("aria-label", "placeholder", "title", "alt")
 NEARBY_CHARS = 240
 
 _KINDS: dict[Kind, str] = {
-    "press": "a link button summary menuitem menuitemcheckbox menuitemradio tab treeitem option submit reset image",
+    "press": """a link button summary menuitem menuitemcheckbox menuitemradio tab treeitem option
+        submit reset image""",
     "field": "input textarea textbox searchbox spinbutton",
     "choice": "select combobox listbox slider",
     "toggle": "checkbox radio switch",

@@ -30,6 +30,15 @@ def test_a_cards_button_is_found_after_it_has_moved_and_become_an_icon(stage):
     assert {each["nearby"].split()[0] for each in lookalikes if each["name"] == "Edit"} == {"Legal", "Sales"}
 
 
+def test_a_button_on_something_to_drag_and_a_row_that_holds_its_actions(stage):
+    def task(me):
+        me.click("#start")
+        me.click("#edit")
+
+    _, edit = stage.record("drag-button", task, None)
+    assert (stage.rows[0]["summary"], edit.element.row) == ("Click “Start”.", "Weekly report")
+
+
 def test_a_label_and_its_input_are_one_step(stage):
     def task(me):
         me.click("#urgent", on=me.page.get_by_text("Urgent"))
