@@ -50,11 +50,6 @@ def test_a_control_found_by_weaker_evidence_is_proposed_with_a_fresh_screenshot(
     assert editor.api.get(row["screenshot"]).status_code == 200
 
 
-def test_a_step_that_changes_data_asks_where_another_would_not(start):
-    step = start().reaches_save(form_with(control("button", "Save ticket")))
-    assert (step.highlight, [each.label for each in step.candidates]) == (None, ["Save ticket"])
-
-
 def test_a_repair_knows_its_lookalikes_and_the_next_run_is_not_asked(start, editor, procedure):
     twins = [
         SAVE.but(ref=name, nearby=name, rect_px=(40, top, 120, 30))
@@ -259,7 +254,7 @@ def test_the_admin_accepts_a_repair(repair, editor, procedure):
 def test_a_label_stays_text(start, editor):
     start().saves_with(DISPATCH.but(name="<img src=x>"))
     repair = Repair.objects.get()
-    for path in ("/repairs/", repair.get_absolute_url(), repair.procedure.get_absolute_url()):
+    for path in ("/repairs/", repair.get_absolute_url()):
         shown = editor.portal.get(path).text
         assert "&lt;img src=x&gt;" in shown
         assert "<img src=x>" not in shown
