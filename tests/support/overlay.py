@@ -12,13 +12,14 @@ READ = """function () {
     const { x, y, width, height } = element.getBoundingClientRect();
     return [x, y, width, height];
   };
+  const isPainted = (canvas) => canvas.getContext("2d").getImageData(0, 0, 1, 1).data[3] > 0;
   const text = (selector) => shown(selector)[0]?.textContent ?? "";
   return {
     progress: text(".progress"), instruction: text(".instruction"), hint: text(".hint"),
     ring: shown(".ring:not(.drop)").map(box)[0] ?? null,
     drop: shown(".drop").map(box)[0] ?? null, card: shown(".card").map(box)[0] ?? null,
     rivals: Object.fromEntries(shown(".rival").map((each) => [each.dataset.number, box(each)])),
-    picture: shown("canvas").map(box)[0] ?? null,
+    picture: shown("canvas").filter(isPainted).map(box)[0] ?? null,
     buttons: Object.fromEntries(shown("button").map((each) => [each.textContent, box(each)])),
   };
 }"""

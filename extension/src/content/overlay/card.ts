@@ -18,11 +18,10 @@ export class Card {
   private readonly stop = button("", "stop", "Stop");
   private readonly offer = button("offer", "");
   private readonly words = part("div", "words", this.instruction, this.example, this.hint);
-  private readonly question: Question;
+  private readonly question = new Question();
   readonly element = part("div", "card", part("header", "", this.progress, this.skip, this.stop), this.words);
 
-  constructor(onResize: () => void) {
-    this.question = new Question(onResize);
+  constructor() {
     this.element.append(this.question.candidates, this.question.picture, this.offer);
     Object.assign(this.element, { role: "region", ariaLabel: "Stepmark" });
     Object.assign(this.words, { role: "status", ariaAtomic: "true" });

@@ -34,7 +34,7 @@ export class Overlay {
     private readonly stopping: AbortController,
   ) {
     if (IS_TOP) {
-      const [host, rings, card] = [new Host(stopping.signal), part("div", "rings"), new Card(this.redraw)];
+      const [host, rings, card] = [new Host(stopping.signal), part("div", "rings"), new Card()];
       host.stage.append(rings, card.element);
       this.parts = { host, rings, card };
       guardPointer((event) => this.onButton(host.intercept(event)), stopping.signal);
@@ -47,7 +47,7 @@ export class Overlay {
     this.view = view;
     this.describing.follow(view.step);
     for (const spotter of [this.target, this.drop, ...this.candidates]) spotter.forget();
-    this.redraw();
+    this.drawn = "";
     // Chrome draws no frames for a cross-origin document that is out of view, so this has to scroll to it.
     const survey = !IS_TOP && this.watcher()?.survey;
     if (survey) this.spots(survey);
@@ -58,10 +58,6 @@ export class Overlay {
     if (this.parts) this.parts.host.stage.style.opacity = isHidden ? "0" : "";
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
   }
-
-  private readonly redraw = () => {
-    this.drawn = "";
-  };
 
   /** Every frame, since no event tells of all the ways in which a control can move. */
   private readonly follow = () => {

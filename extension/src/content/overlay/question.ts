@@ -11,8 +11,7 @@ export class Question {
   private listed?: string;
   private pictured?: string;
 
-  /** `onResize` is called when the picture has come. */
-  constructor(private readonly onResize: () => void) {
+  constructor() {
     this.picture.hidden = true;
   }
 
@@ -28,19 +27,21 @@ export class Question {
   /** Onto a canvas, since the page's Content Security Policy may refuse an image. */
   private async fetch(recorded: RecordedPicture | undefined): Promise<void> {
     this.pictured = recorded?.path;
-    this.picture.hidden = true;
-    const address = recorded && (await send<string>({ kind: "picture" }));
-    if (!address) return;
-    const bytes = Uint8Array.from(atob(address.slice(address.indexOf(",") + 1)), (each) =>
-      each.charCodeAt(0),
-    );
-    const image = await createImageBitmap(new Blob([bytes]));
+    this.picture.hidden = !recorded;
+    if (!recorded) return;
+    // It takes its room at once, or the button below it would move from under the pointer.
+    Object.assign(this.canvas, { width: recorded.view[2], height: recorded.view[3] });
+    const address = await send<string>({ kind: "picture" });
+    const image = address && (await imageAt(address));
     if (recorded.path !== this.pictured) return;
-    Object.assign(this.canvas, { width: image.width, height: image.height });
-    this.canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(image);
-    this.picture.hidden = false;
-    this.onResize();
+    if (image) this.canvas.getContext("2d")?.drawImage(image, 0, 0);
+    this.picture.hidden = !image;
   }
+}
+
+function imageAt(dataUrl: string): Promise<ImageBitmap> {
+  const bytes = Uint8Array.from(atob(dataUrl.slice(dataUrl.indexOf(",") + 1)), (each) => each.charCodeAt(0));
+  return createImageBitmap(new Blob([bytes]));
 }
 
 function rowOf(candidate: CandidateView): HTMLButtonElement {
