@@ -1,7 +1,7 @@
 """How a found control differs from its recording. Another record, count or window size is no drift."""
 
 from core.screen.resolver import signals
-from core.screen.resolver.meaning import Relation
+from core.screen.resolver.meaning import Relation, relate
 from core.screen.resolver.signals import Pair
 from core.screen.text import shorten
 
@@ -9,7 +9,7 @@ from core.screen.text import shorten
 def changes_in(pair: Pair) -> list[str]:
     old, new = pair.old, pair.new
     changes = []
-    if (old.label or new.label) and not pair.is_at_least(Relation.RENUMBERED):
+    if _is_reworded(pair):
         label = shorten(new.element.label, 80)
         changes.append(f"It is now called “{label}”." if label else "It no longer has a label.")
     if signals.role(pair) == 0:
@@ -23,6 +23,12 @@ def changes_in(pair: Pair) -> list[str]:
     elif signals.landmark(pair) == 0 or _is_redrawn(pair):
         changes.append("It has moved or looks different.")
     return changes
+
+
+def _is_reworded(pair: Pair) -> bool:
+    """By what it is called, even if its tooltip is the same."""
+    old, new = pair.old.label, pair.new.label
+    return relate(old, new) < Relation.RENUMBERED if old and new else bool(old or new)
 
 
 def _is_alike(pair: Pair) -> bool:

@@ -34,7 +34,7 @@ def find_element(
     target: Target, screen: Screen, *, others: Sequence[Target] = (), careful: bool = False
 ) -> Resolution:
     """
-    `others` are targets that are known to be on this page too. What is clearly one of them is not this one.
+    `others` are the targets of other steps. What is clearly one of them is not this one.
 
     `careful` is for a step that changes data. A label such as "Delete" says so by itself.
     """
