@@ -54,7 +54,7 @@ def _search(line: str) -> Search:
         line.encode()
     except UnicodeError:
         raise Invalid("This is not UTF-8. Save the file as UTF-8.", field="line") from None
-    data = read_json(line, field="line")
+    data = read_json(line.rstrip(), field="line")
     if not isinstance(data, dict):
         raise Invalid("Expected an object with a target and elements.", field="line")
     return Search.read(data)

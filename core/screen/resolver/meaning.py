@@ -24,6 +24,7 @@ from core.screen.resolver.vocabulary import (
 LABEL_CHARS = 120
 _LOOKING = frozenset({"=show", "=open", "=search", "=expand"})
 _DIRECTIONS = frozenset({"=above", "=below", "=up", "=down", "=before", "=after", "=left", "=right"})
+_TO_AND_FROM = ({"to", "from"}, {"into", "from"}, {"nach", "von"}, {"an", "von"}, {"الى", "من"})
 # The keys that a menu shows after an item, with or without a space: Ctrl+S, ⌘S, (F2), D, D.
 _SHORTCUT = re.compile(
     r"""( (?<=.) \(? (?: (?:ctrl|strg|alt|shift|cmd) \s?[-+]\s? | [⌘⇧⌥⌃]\s? )+ (?:\w{1,9}|\S) (?:\s\S)? \)? $
@@ -31,8 +32,8 @@ _SHORTCUT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _KEY_NAMES = {"⌘": "ctrl", "⌃": "ctrl", "cmd": "ctrl", "strg": "ctrl", "⇧": "shift", "⌥": "alt", "minus": "-"}
-# This may be a key too, or what tells "Plan (A)" from "Plan (B)". So it counts as a number does.
-_LETTER = re.compile(r"(?<=.)\(([A-Z])\)$")
+# This may be a key too, or what tells "Plan A" from "Plan B". So it counts as a number does.
+_LETTER = re.compile(r"(?<=.)[( ]([A-Z])\)?$")
 # What OCR takes one for the other.
 _MISREAD = str.maketrans("01i5", "olls")
 
@@ -82,7 +83,7 @@ def wording_of(text: str) -> Wording:
     words = [each for each in parts if not each.isdecimal()]
     numbers = (*filter(str.isdecimal, parts), *letter[:1])
     terms = tuple(dict.fromkeys(terms_of(words) or words))
-    letters = "".join(parts + letter) or text.strip()
+    letters = "".join(parts + letter).lower() or text.strip()
     return Wording(letters, tuple(words), numbers, terms, frozenset(terms), _keys(keys[0] if keys else ""))
 
 
@@ -97,7 +98,7 @@ def relate(old: Wording, new: Wording) -> Relation:
         return Relation.UNRELATED
     if old.words == new.words:
         return Relation.RENUMBERED
-    if len(old.letters) == len(new.letters) > 3 and _as_seen(old) == _as_seen(new):
+    if len(old.letters) > 3 and old.letters[0] == new.letters[0] and _as_seen(old) == _as_seen(new):
         return Relation.SYNONYM
     shared, lost, gained = old.meant & new.meant, old.meant - new.meant, new.meant - old.meant
     # "Auth" is short for "Authentication".
@@ -136,12 +137,17 @@ def _abbreviates(term: str, others: frozenset[str]) -> bool:
 
 
 def _as_seen(wording: Wording) -> str:
-    return wording.letters.translate(_MISREAD)
+    """The same after a misreading, or with "oe" for "ö"."""
+    return wording.letters.translate(_MISREAD).replace("ae", "a").replace("oe", "o").replace("ue", "u")
 
 
 def _are_opposite(old: Wording, new: Wording, shared: frozenset[str]) -> bool:
     lost, gained = old.meant - shared, new.meant - shared
     if not OPPOSITES.isdisjoint(product(lost, gained)) and (shared or len(lost) + len(gained) <= 3):
+        return True
+    if any(
+        {a, b} in _TO_AND_FROM for a, b in product({*old.words} - {*new.words}, {*new.words} - {*old.words})
+    ):
         return True
     # Chinese and Arabic say "unsubscribe" as "cancel subscribe".
     if shared and (lost | gained) & {"=not", "=no", "=cancel", "=stop", "=undo"} and not (lost and gained):
@@ -170,7 +176,7 @@ def _does_more(shared: frozenset[str], extra: frozenset[str]) -> bool:
         return True
     if extra & _DIRECTIONS and shared & CHANGING:
         return True
-    if extra & ACTIONS - _LOOKING - {"=confirm"} and not shared & ACTIONS and "=more" not in shared:
+    if extra & ACTIONS - _LOOKING - {"=confirm", "=next"} and not shared & ACTIONS and "=more" not in shared:
         # "Import users" is not "Users".
         return True
     extra -= {"=yes", "=confirm"}

@@ -9,13 +9,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from core.screen.resolver import signals
+from core.screen.resolver.counts import has_a_count, has_an_amount
 from core.screen.resolver.meaning import Relation, Wording, act_differently, relate, wording_of
 from core.screen.resolver.signals import Pair
 from core.screen.resolver.traits import Traits, code_terms
-from core.screen.resolver.vocabulary import ACTIONS, CHANGING, ON_A_RECORD
+from core.screen.resolver.vocabulary import ACTIONS, CHANGING, ON_A_RECORD, WHOLES
 
 _QUOTED = re.compile(r"[“„«「\"][^“”«»「」\"]*[”“»」\"]|(?<!\w)['‘].*['’](?!\w)")
-_COUNT = re.compile(r"[(\[（]\s*\d|\d\+?\s*[^\W\d]")
 # Any dialog may have these.
 _ANSWERS = frozenset({"=yes", "=no", "=confirm", "=next", "=submit", "=save", "=apply", "=cancel", "=close"})
 
@@ -48,6 +48,17 @@ def what_it_says(case: Case) -> Objection | None:
         case Relation.UNRELATED | Relation.OTHER_OBJECT if not case.pair.does_the_same_once:
             if not (case.pair.leads_to_the_same or (case.pair.has_the_same_purpose and not case.careful)):
                 return Objection("It has another label.", is_final=False)
+    return None
+
+
+def its_reach(case: Case) -> Objection | None:
+    """ "Delete" may have become "Delete comment". "Delete account" is another matter."""
+    old, new = case.pair.old, case.pair.new
+    if not (case.careful and old.label and new.label and "=delete" in new.label.meant):
+        return None
+    known = old.label.meant | old.nearby | old.names | (old.dialog.meant if old.dialog else set())
+    if (new.label.meant - known) & WHOLES and not case.pair.leads_to_the_same:
+        return Objection("It may reach further.", is_final=False)
     return None
 
 
@@ -100,8 +111,10 @@ def its_number(case: Case) -> Objection | None:
         return None
     if any(twin.label and twin.label.numbers != new.numbers for twin in case.twins):
         return Objection("It has another number.")
-    is_a_count = _COUNT.search(pair.old.element.label) or re.fullmatch(r"\d\d?", old.numbers[0])
-    if is_a_count and "#" not in pair.old.element.label and signals.address(pair) != 0.5:
+    labels = [each.element.label for each in (pair.old, pair.new)]
+    if any(map(has_a_count, labels)) and signals.address(pair) != 0.5:
+        return None
+    if has_an_amount(labels[0]) and pair.old.was_alone:
         return None
     return Objection("It has another number.", is_final=False)
 
@@ -122,10 +135,11 @@ def its_record(case: Case) -> Objection | None:
     if (old.row and new.row) or signals.address(case.pair) == 1:
         return None
     twins = [twin for twin in case.twins if twin.template == new.template]
-    if twins and signals.address(case.pair) == 0.5:
-        return Objection("It leads to another record.")
+    # A record's own page has one "Delete" too, which serves whichever record is open.
+    is_listed = twins or (old.is_a_records and (old.is_in_a_list or (case.careful and not old.was_alone)))
+    if is_listed and signals.address(case.pair) == 0.5:
+        return Objection("It leads to another record.", is_final=bool(twins))
     said = old.label.meant if old.label else old.icon & ON_A_RECORD
-    is_listed = twins or (old.is_a_records and (old.is_in_a_list or (case.careful and not old.xpath)))
     if not is_listed or (old.role, old.tag) != (new.role, new.tag) or old.dialog != new.dialog:
         return None
     usual = new.nearby.intersection(*(twin.nearby for twin in twins)) if twins else frozenset()
@@ -141,9 +155,12 @@ def its_record(case: Case) -> Objection | None:
 def its_dialog(case: Case) -> Objection | None:
     old, new = case.pair.old, case.pair.new
     if old.dialog and new.dialog and old.dialog.letters and new.dialog.letters:
-        relation = relate(_subject(old), _subject(new))
+        subjects = _subject(old), _subject(new)
+        relation = relate(*subjects)
+        # "Delete user" is not "Delete user group".
+        is_narrower = relation == Relation.LONGER and all(each.meant - ACTIONS for each in subjects)
         if (
-            relation >= Relation.KIN
+            (relation >= Relation.KIN and not is_narrower)
             or _goes_on(old, new)
             or (case.is_identified and relation >= Relation.UNRELATED and not case.careful)
         ):
@@ -179,6 +196,7 @@ def _subject(element: Traits) -> Wording:
 
 OBJECTIONS: tuple[Callable[[Case], Objection | None], ...] = (
     what_it_says,
+    its_reach,
     what_it_shows,
     what_it_is,
     its_shortcut,

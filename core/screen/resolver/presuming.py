@@ -19,6 +19,7 @@ SAME_WORDS = 24
 SAME_MEANING = 16
 SIMILAR_IN_CONTEXT = 12
 SAME_IN_CODE = 8
+SAME_SPOT = 7
 SAME_VERB = 6
 # These count only where the target's lookalikes are known.
 SAME_IN_ORDER = 2.5
@@ -26,7 +27,7 @@ MOSTLY_THE_SAME = 4
 PARTLY_THE_SAME = 2
 # In CSS pixels.
 IN_PLACE = 120
-_PREFACES = frozenset({"=show", "=open", "=confirm", "=yes"})
+_PREFACES = frozenset({"=show", "=open", "=confirm", "=yes", "=next"})
 
 
 def presume(odds: dict[int, float], comparison: Comparison, undoubted: Iterable[int]) -> None:
@@ -41,10 +42,10 @@ def presume(odds: dict[int, float], comparison: Comparison, undoubted: Iterable[
         return
     best = max(claims.values())
     least, namesakes = best[0], [at for at in claims if claims[at] == best]
-    sole = _by_order(comparison, namesakes) if namesakes[1:] else namesakes[0]
+    sole, share = _among(comparison, namesakes) if namesakes[1:] else (namesakes[0], least)
     if sole is None or _is_contradicted(pairs[sole]):
         return
-    own = odds[sole] = max(odds[sole], min(least, SAME_IN_ORDER) if namesakes[1:] else least)
+    own = odds[sole] = max(odds[sole], min(least, share))
     for at in odds.keys() - {sole}:
         if comparison.is_identified(at):
             odds[at] = odds[at] if pairs[at].says_the_same else min(odds[at], own / 2)
@@ -87,7 +88,7 @@ def _setting(pair: Pair) -> tuple[float, ...]:
     old, closeness = pair.old, 0.0
     if pair.relation == Relation.LONGER and not _is_a_verb(pair):
         closeness = signals.words(pair) or 0
-    elif old.label is None and old.lookalikes is not None and not old.is_in_a_list:
+    elif old.label is None and old.was_alone:
         closeness = (signals.position(pair) or 0) * (signals.size(pair) or 0) > 0.5
     return signals.dialog(pair) != 0, signals.landmark(pair) == 1, _echoes(pair), closeness
 
@@ -142,6 +143,14 @@ def _is_partly_the_same(pair: Pair) -> bool:
     if pair.relation == Relation.LONGER:
         return _starts_alike(pair) and (signals.words(pair) or 0) >= 0.5
     return pair.relation == Relation.DOES_MORE and is_a_field and has_its_role
+
+
+def _among(comparison: Comparison, namesakes: list[int]) -> tuple[int | None, float]:
+    """Which of several that nothing else tells apart, and its odds."""
+    if comparison.target.lookalikes is not None:
+        return _by_order(comparison, namesakes), SAME_IN_ORDER
+    unmoved = [at for at in namesakes if (signals.position(comparison.pairs[at]) or 0) > 0.95]
+    return (unmoved[0] if len(unmoved) == 1 else None), SAME_SPOT
 
 
 def _by_order(comparison: Comparison, namesakes: list[int]) -> int | None:

@@ -74,6 +74,8 @@ class Pair:
             return True
         if not (identifier(self) or test_id(self)):
             return False
+        if self.relation == Relation.KIN:
+            return True
         lost = old.label.meant - (new.label.meant if new.label else set()) if old.label else None
         return not lost or not lost.isdisjoint(old.names & new.names)
 

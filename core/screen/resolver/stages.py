@@ -31,7 +31,7 @@ def stages_of(target: Target, elements: Sequence[Element]) -> Iterator[Stage]:
     dom, a11y = target.dom, target.a11y
     if dom:
         yield Stage("dom", _completed(dom, a11y), described)
-    if a11y and not (dom and _same_words(dom.label, a11y.label)):
+    if a11y and not (dom and _same_words(dom.label or a11y.label, a11y.label)):
         yield Stage("a11y", _completed(a11y, dom), described)
     if target.ocr:
         read = Element(name=target.ocr.text, rect_px=target.ocr.rect_px)
@@ -44,6 +44,8 @@ def stages_of(target: Target, elements: Sequence[Element]) -> Iterator[Stage]:
 
 def _completed(element: Element, other: Element | None) -> Element:
     missing = {name: getattr(other, name) for name in _CONTEXT if other and getattr(element, name) is None}
+    if other and not element.label:
+        missing["name"] = other.label or None
     return element.but(**missing) if missing else element
 
 

@@ -59,6 +59,8 @@ class Traits:
         self.kind: Kind = (
             kind_of(self.role) or (self.tag == "input" and kind_of(self.type)) or kind_of(self.tag)
         )
+        if not self.kind and element.path and element.path[-1].lower().startswith("menu"):
+            self.kind = "press"
         texts = [element.name, element.text, *map(attrs.get, LABELLING)]
         self.labels = [wording_of(text) for text in dict.fromkeys(texts) if text and _LEGIBLE.search(text)]
         row = _within(element.row, element.path, frozenset({"row"}))
@@ -115,6 +117,11 @@ class Traits:
     def template(self) -> str:
         """The same for all items of one list."""
         return _INDEX.sub("", self.xpath)
+
+    @property
+    def was_alone(self) -> bool:
+        """Whether the recording shows that there was no other like it."""
+        return self.lookalikes is not None and not self.is_in_a_list
 
     @property
     def is_in_a_list(self) -> bool:

@@ -12,7 +12,7 @@ _TABLE = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-
 _UNSPACED = "\u3040-\u9fff"
 # A word, one character of a script that has no spaces, or a symbol that may be all that a button says.
 _WORD = re.compile(
-    rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+|[+&×«»‹›\u2190-\u2bff\U0001f300-\U0001faff]",
+    rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+|(?<!\d)\+|[&×«»‹›\u2190-\u2bff\U0001f300-\U0001faff]",
 )
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|es|(?<![suw])s|y|e)$")
@@ -83,3 +83,6 @@ def _term(word: str) -> str:
         if (term := _MEANINGS.get((form,))) is not None:
             return term
     return _stem(word)
+
+
+WHOLES = frozenset(terms_of(words_of(_TABLE["wholes"])))

@@ -53,6 +53,12 @@ def test_the_parts_of_a_bundle_are_tried_in_order():
     assert find(Target(dom=gone, vision=shape), Element(rect_px=BOX, confidence=0.9)).method == "vision"
 
 
+def test_a_bare_selector_is_held_to_the_accessible_name():
+    slot = Element(tag="button", selector="#first", attrs={"id": "first"})
+    target = Target(dom=slot, a11y=control("button", "Approve"))
+    assert find(target, slot.but(role="button", name="Reject"), control("button", "Approve")).index == 1
+
+
 def test_text_that_was_read_does_not_find_what_the_page_has_ruled_out():
     target = Target(dom=control("button", "Delete", row="Ann"), ocr=OcrAnchor(text="Delete"))
     assert find(target, control("button", "Delete", row="Bo")).status == "missing"

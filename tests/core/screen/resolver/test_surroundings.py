@@ -75,6 +75,7 @@ def test_the_same_word_in_another_dialog_is_another_control():
     recorded = button("Confirm", dialog="Archive project")
     assert find(recorded, button("Confirm", dialog="Delete account")).status == "missing"
     assert find(recorded, button("Confirm")).status != "found"
+    assert find(recorded, button("Confirm", dialog="Archive project group")).status != "found"
     assert find(recorded, button("Confirm"), button("Confirm", FAR, dialog="Archive project")).index == 1
 
 
@@ -93,6 +94,22 @@ def test_a_row_is_known_by_its_record_and_not_by_its_place(where):
     assert find(recorded, delete("Bo Chen", 0), delete("Cy Diaz", 1), delete("Ann Lee", 2)).index == 2
     assert find(recorded, delete("Bo Chen", 0), delete("Cy Diaz", 1)).status != "found"
     assert find(recorded, delete("Bo Chen", 0)).status != "found"
+
+
+def test_a_lone_control_serves_any_record_only_if_it_was_alone_when_recorded():
+    def order(number):
+        delete = button("Delete", tag="a", role="link", attrs={"href": f"/orders/{number}/delete"})
+        return [delete.but(nearby=f"Order {number}"), button(f"Pay ${number}", BELOW)]
+
+    for index, recorded in enumerate(order(1042)):
+        assert find(recorded, *order(2077)).status == "ambiguous"
+        assert find(with_lookalikes(on(recorded), Screen(elements=order(1042))), *order(2077)).index == index
+
+
+def test_twins_are_told_apart_by_the_very_spot():
+    twins = [button("Edit", (x, 200, 90, 32)) for x in (500, 600, 700)]
+    assert find(twins[1], *twins).index == 1
+    assert find(button("Edit", (650, 200, 90, 32)), *twins).status == "ambiguous"
 
 
 def test_a_selector_that_still_matches_is_no_proof():

@@ -1,0 +1,23 @@
+"""Whether the number in a label counts something, as in "Inbox 3", or says which one, as in "Room 3"."""
+
+import re
+
+_AMOUNT = re.compile(r"[$€£¥₹]\s?\d|\d\s?(?:[$€£¥₹元]|usd|eur|gbp|chf)", re.IGNORECASE)
+_UNITS = r"%|second|minute|hour|day|week|month|year|tag|monat|jahr|[kmgt]b\b"
+_MEASURE = re.compile(rf"#|\d\s?(?:{_UNITS})", re.IGNORECASE)
+_COUNT = re.compile(
+    r"""[(\[（]\s*\d | \d\+
+    | ^\W*\d[\d\s.,]*[^\W\d]                                    # 3 comments
+    | \d\s+(?:\w+\s+)?(?:\w+s|item|selected|unread|new)\b       # Delete 2 items
+    | \d\s*[条个项件]
+    | \b(?:\w+[^\Wsu]s|inbox|cart|basket|bag|unread|new|open|closed|pending|all|\w+en)\W+\d{1,3}$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def has_an_amount(label: str) -> bool:
+    return _AMOUNT.search(label) is not None
+
+
+def has_a_count(label: str) -> bool:
+    return bool(_COUNT.search(label)) and not (has_an_amount(label) or _MEASURE.search(label))
