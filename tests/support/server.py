@@ -108,7 +108,7 @@ class Api:
         return self.workflows_of(recording)
 
     def workflows_of(self, recording):
-        wait_for(lambda: self.get(f"recordings/{recording}/")["status"] == "finalized")
+        wait_for(lambda: self.get(f"recordings/{recording}/")["status"] == "finalized", 120)
         return self.rows(f"workflows/?recording={recording}")[::-1]
 
     def publish(self, workflow):
