@@ -10,7 +10,7 @@ from django.utils import timezone
 from core import limits
 from core.protocol.messages import Capability, RunStatus
 from core.screen.elements import Screen
-from core.screen.looks import is_in_another_row, is_same_control
+from core.screen.looks import is_same_control
 from core.screen.targets import Target
 from core.teams.models import Membership, TeamOwned, TeamQuerySet, User
 from guidance.engine.state import State
@@ -206,18 +206,11 @@ class Repair(TeamOwned):
     def people(self) -> list[User]:
         return list(dict.fromkeys(each.execution.user for each in self.confirmations.all()))
 
-    @property
-    def is_in_another_row(self) -> bool:
-        return is_in_another_row(self.before, self.after)
-
-    @property
-    def follows_redaction(self) -> bool:
-        return self.step.screenshot is not None and self.step.screenshot.redactions.exists()
-
-    @property
-    def needs_review(self) -> bool:
-        """No number of runs can tell that a row is only another record, or that something erased is back."""
-        return self.is_in_another_row or self.follows_redaction
+    @cached_property
+    def current_step(self) -> Step:
+        """An editor may have reworded or moved it since."""
+        published = self.procedure.published_step(self.key) if self.status == self.Status.OPEN else None
+        return published or self.step
 
     def agrees_with(self, other: "Repair") -> bool:
         return is_same_control(self.after, other.after, in_place=self.has_twins or other.has_twins)

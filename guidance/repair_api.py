@@ -20,6 +20,7 @@ from core.documents import Document
 from core.screen.targets import Target
 from guidance.models import Confirmation, Repair, StepTrouble
 from guidance.services import health, repairs
+from guidance.services.concerns import concerns_about
 from procedures import api as procedures
 from procedures.models import Procedure
 from recorder.views import screenshot_response
@@ -33,6 +34,12 @@ class ConfirmationSerializer(serializers.ModelSerializer[Confirmation]):
         fields = ["execution", "user", "way", "created_at"]
 
 
+class ConcernSerializer(serializers.Serializer):
+    kind = serializers.CharField(help_text="`record`, `ruled_out`, `wording`, `redaction` or `screenshot`.")
+    title = serializers.CharField()
+    advice = serializers.CharField()
+
+
 class RepairSerializer(serializers.ModelSerializer[Repair]):
     step = serializers.UUIDField(source="key")
     status = serializers.ChoiceField(Repair.Status.choices, source="standing")
@@ -42,13 +49,20 @@ class RepairSerializer(serializers.ModelSerializer[Repair]):
     screenshot = serializers.SerializerMethodField()
     screenshot_id = serializers.UUIDField(allow_null=True)
     confirmations = ConfirmationSerializer(many=True)
+    concerns = serializers.SerializerMethodField()
     offered_from = serializers.UUIDField(source="source_id", allow_null=True)
     version = serializers.IntegerField(source="version.number", allow_null=True)
 
     class Meta:
         model = Repair
         fields = ["id", "procedure", "step", "status", "format", "before", "after", "changes", "screenshot"]
-        fields += ["screenshot_id", "confirmations", "offered_from", "version", "created_at", "decided_at"]
+        fields += ["screenshot_id", "confirmations", "concerns", "offered_from", "version"]
+        fields += ["created_at", "decided_at"]
+
+    @extend_schema_field(ConcernSerializer(many=True))
+    def get_concerns(self, repair: Any) -> Any:
+        concerns = concerns_about(repair) if repair.standing == Repair.Status.OPEN else []
+        return ConcernSerializer(concerns, many=True).data
 
     def get_screenshot(self, repair: Repair) -> str | None:
         if repair.screenshot_id is None:
@@ -64,7 +78,7 @@ class RepairFilter(FilterSet):
 class RepairViewSet(TeamViewSet):
     """For editors and owners."""
 
-    queryset = Repair.objects.select_related("step", "version").prefetch_related(
+    queryset = Repair.objects.select_related("procedure", "step", "version").prefetch_related(
         "confirmations__execution__user"
     )
     serializer_class = RepairSerializer
@@ -152,6 +166,6 @@ class ProcedureViewSet(procedures.ProcedureViewSet):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"], url_path="accept-repairs")
     def accept_repairs(self, request: Request, pk: UUID) -> Response:
-        """Accept, in one version, every open repair that no other contradicts."""
+        """Accept, in one version, every open repair that has no conflict and no concern."""
         repairs.accept_all(self.member, self.get_object())
         return self.retrieve(request)

@@ -1,5 +1,6 @@
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 from uuid import UUID
 
 from django import forms
@@ -15,6 +16,7 @@ from core.portal.views import page_of
 from core.teams.access import MemberRequest, get_visible, member_required
 from guidance.models import Repair
 from guidance.services import repairs
+from guidance.services.concerns import concerns_about
 from procedures.models import Procedure
 from procedures.services.retargeting import reworded
 
@@ -37,7 +39,7 @@ def repair_list(request: MemberRequest) -> HttpResponse:
     groups = [(procedure, list(own)) for procedure, own in groupby(page, attrgetter("procedure"))]
     context = {
         "page": page,
-        "groups": [(procedure, own, repairs.uncontested(own)) for procedure, own in groups],
+        "groups": [_listed(procedure, own) for procedure, own in groups],
         "quorum": repairs.quorum_of(request.member),
         "allowed": limits.REPAIR_QUORUM,
     }
@@ -49,7 +51,8 @@ def repair_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     repair = get_visible(Repair, request.member, pk=pk)
     context = {
         "repair": repair,
-        "instruction": reworded(repair.step.instruction, repair.before, repair.after),
+        "instruction": reworded(repair.current_step.instruction, repair.before, repair.after),
+        "concerns": concerns_about(repair),
         "confirmations": repair.confirmations.select_related("execution__user"),
         "rivals": repair.procedure.repairs.open().filter(key=repair.key).exclude(pk=pk),
         "offers": repair.offers.open().select_related("procedure__published"),
@@ -85,6 +88,18 @@ def policy_save(request: MemberRequest) -> HttpResponse:
     repairs.set_quorum(request.member, wanted["quorum"] if wanted["automatic"] else None)
     messages.success(request, "Saved how repairs are applied.")
     return redirect("guidance:repairs")
+
+
+def _listed(procedure: Procedure, shown: list[Repair]) -> dict[str, Any]:
+    """The button acts on all of the procedure's repairs, and some may be on another page."""
+    everything = list(procedure.repairs.open().select_related("step"))
+    uncontested = repairs.uncontested(everything)
+    return {
+        "procedure": procedure,
+        "rows": [(repair, repair not in uncontested, concerns_about(repair)) for repair in shown],
+        "total": len(everything),
+        "ready": len(repairs.straightforward(everything)),
+    }
 
 
 def _accepted(request: MemberRequest, acceptance: repairs.Acceptance) -> HttpResponse:

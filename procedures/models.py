@@ -32,6 +32,9 @@ class Procedure(TeamOwned):
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     published = models.OneToOneField("Version", models.SET_NULL, null=True, blank=True, related_name="+")
     draft = models.OneToOneField("Version", models.SET_NULL, null=True, blank=True, related_name="+")
+    is_redacted = models.BooleanField(
+        default=False, editable=False, help_text="Something was erased from it, which a run may see again."
+    )
 
     objects = ProcedureQuerySet.as_manager()
 

@@ -8,7 +8,7 @@ from core.screen.elements import Element, Screen
 from core.screen.geometry import Provenance, to_document
 from core.screen.targets import Target
 from core.screen.text import fold, shorten, stable
-from core.screen.urls import url_pattern
+from core.screen.urls import is_id, segments, url_pattern
 
 # Generated ids have digits or punctuation in them, and differ from one load to the next.
 _WRITTEN_BY_HAND = re.compile(r"[a-z][a-z_-]*", re.IGNORECASE)
@@ -70,6 +70,17 @@ def is_in_another_row(a: Target, b: Target) -> bool:
     return len(set(rows)) == 2
 
 
+def is_of_another_record(old: Target, new: Target, *, page: str, has_twins: bool) -> bool:
+    """A link may name the record that its `page` is about, which differs from run to run."""
+    before, after = old.element or Element(), new.element or Element()
+    if _numbers(new.label) - _numbers(old.label):
+        return True
+    if has_twins and (then := _numbers(before.nearby or "")) and _numbers(after.nearby or "") - then:
+        return True
+    ids = [set(filter(is_id, segments(url))) for url in (before.attr("href"), after.attr("href"), page)]
+    return bool(ids[1] and ids[0] - ids[1] - ids[2])
+
+
 def looks_of(target: Target) -> list[Target]:
     """Latest first."""
     return [target.but(alternatives=None), *(target.alternatives or ())]
@@ -106,7 +117,7 @@ def _identity(element: Element) -> tuple[object, ...]:
     identifiers = (element.attr(name) for name in ("id", "name", "data-testid"))
     return (
         element.role or element.tag,
-        stable(element.label) or fold(element.label),
+        re.findall(r"\w+", fold(_COUNT.sub("", element.label))) or fold(element.label),
         fold(element.row or ""),
         stable(element.dialog or ""),
         element.landmark,
@@ -116,6 +127,10 @@ def _identity(element: Element) -> tuple[object, ...]:
         # A control with no name is known by the words around it.
         "" if element.label else stable(element.nearby or ""),
     )
+
+
+def _numbers(text: str) -> set[str]:
+    return set(re.findall(r"\d+", _COUNT.sub("", text)))
 
 
 def _is_same_look(a: Target, b: Target) -> bool:

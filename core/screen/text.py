@@ -75,6 +75,11 @@ def matches_text(pattern: str, text: str) -> bool:
     return True
 
 
+def mentions(text: str, phrase: str) -> bool:
+    """As whole words, in any case."""
+    return re.search(rf"(?<!{_TOKEN}){re.escape(fold(phrase))}(?!{_TOKEN})", fold(text)) is not None
+
+
 def shorten(text: str, length: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"

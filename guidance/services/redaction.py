@@ -53,6 +53,7 @@ def _with_shared_repairs(procedures: QuerySet[Procedure]) -> list[Procedure]:
 
 
 def _erase_from_procedures(procedures: list[Procedure], eraser: Eraser) -> None:
+    Procedure.objects.filter(pk__in=[each.pk for each in procedures]).update(is_redacted=True)
     versions = Version.objects.filter(procedure__in=procedures)
     steps = Step.objects.filter(version__in=versions)
     erase_from(versions, eraser, "title", "description")

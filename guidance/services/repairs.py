@@ -11,6 +11,7 @@ from core import limits
 from core.errors import Conflict, Invalid
 from core.teams.models import Membership, User
 from guidance.models import Repair, RepairPolicy
+from guidance.services.concerns import concerns_about
 from guidance.services.proposals import offer
 from procedures.models import Procedure, Version
 from procedures.services.retargeting import Retarget, publish_retargeted
@@ -44,12 +45,12 @@ def accept(member: Membership, repair: Repair) -> Acceptance:
 
 @transaction.atomic
 def accept_all(member: Membership, procedure: Procedure) -> Acceptance:
-    """In one version. Where repairs of one step disagree, an editor has to choose."""
+    """In one version. Those that conflict or need a look are left for an editor to accept singly."""
     member.require_editor()
     procedure.refresh_from_db(from_queryset=Procedure.objects.select_for_update())
-    if not (repairs := uncontested(_open(procedure))):
+    if not (repairs := straightforward(_open(procedure))):
         raise Conflict(
-            "This procedure has no open repair that another does not contradict.", field="procedure"
+            "This procedure has no open repair that is free of conflicts and concerns.", field="procedure"
         )
     return _apply(procedure, repairs, member.user)
 
@@ -68,17 +69,22 @@ def dismiss(member: Membership, repair: Repair) -> None:
 def apply_if_agreed(repair_id: UUID) -> None:
     repair = Repair.objects.filter(pk=repair_id).first()
     policy = RepairPolicy.objects.filter(team=repair.team_id).first() if repair else None
-    if repair is None or policy is None or repair.needs_review:
+    if repair is None or policy is None:
         return
     procedure = _lock(repair)
     people = repair.confirmations.values("execution__user").distinct().count()
-    if people >= policy.quorum and repair in uncontested(_open(procedure)):
+    if people >= policy.quorum and repair in straightforward(_open(procedure)):
         _apply(procedure, [repair], None)
 
 
 def uncontested(repairs: list[Repair]) -> list[Repair]:
     rivals = Counter(repair.key for repair in repairs)
     return [repair for repair in repairs if rivals[repair.key] == 1]
+
+
+def straightforward(repairs: list[Repair]) -> list[Repair]:
+    """Of one procedure's open repairs, those that may be published without a look at each."""
+    return [repair for repair in uncontested(repairs) if not concerns_about(repair)]
 
 
 def quorum_of(member: Membership) -> int | None:

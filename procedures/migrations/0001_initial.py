@@ -26,6 +26,14 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
+                    "is_redacted",
+                    models.BooleanField(
+                        default=False,
+                        editable=False,
+                        help_text="Something was erased from it, which a run may see again.",
+                    ),
+                ),
+                (
                     "author",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,

@@ -9,7 +9,7 @@ from core.teams.models import Membership
 from core.teams.sites import site_for
 from procedures.models import Procedure
 from recorder.mining import wording
-from recorder.models import RefinedWorkflow
+from recorder.models import Redaction, RefinedWorkflow
 from recorder.services.refinement import actions_of
 
 
@@ -20,7 +20,10 @@ def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure
     workflow = RefinedWorkflow.objects.select_for_update().get(pk=workflow.pk)
     if existing := workflow.procedures.first():
         return existing
-    procedure = Procedure.objects.create(team=member.team, source=workflow, author=member.user)
+    is_redacted = Redaction.objects.filter(screenshot__events__recording=workflow.recording_id).exists()
+    procedure = Procedure.objects.create(
+        team=member.team, source=workflow, author=member.user, is_redacted=is_redacted
+    )
     draft = procedure.versions.create(team=member.team, title=workflow.name, description=workflow.description)
 
     actions = actions_of(workflow.recording)

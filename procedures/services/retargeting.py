@@ -6,8 +6,9 @@ from uuid import UUID
 
 from core import limits
 from core.screen.conditions import AboutElement, Condition
-from core.screen.looks import by_name, names, succeeding
+from core.screen.looks import by_name, is_same_label, names, succeeding
 from core.screen.targets import Target
+from core.screen.text import fold, mentions
 from core.teams.models import User
 from procedures.models import Procedure, Step, Version
 from procedures.services.editing import copy_of, release
@@ -47,6 +48,16 @@ def reworded(instruction: str, old: Target, new: Target) -> str:
                 instruction = changed
                 break
     return instruction
+
+
+def keeps_old_label(instruction: str, old: Target, new: Target) -> bool:
+    """Whether it would still name the control as it was, since only a quotation is reworded."""
+    if not old.label or is_same_label(old, new):
+        return False
+    text = fold(reworded(instruction, old, new))
+    if mentions(new.label, old.label):
+        text = text.replace(fold(quoted(new.label)[1:-1]), " ")
+    return mentions(text, old.label)
 
 
 def _retarget(steps: list[Step], change: Retarget) -> None:

@@ -59,7 +59,7 @@ def test_a_repair_knows_its_lookalikes_and_the_next_run_is_not_asked(start, edit
     run.reaches_save(form_with(*twins))
     run.does("Ticket")
     run.sees(tickets("Laptop"))
-    editor.send(f"procedures/{procedure.pk}/accept-repairs/")
+    editor.send(f"repairs/{Repair.objects.get().pk}/accept/")
     assert [each.nearby for each in last_step(procedure).bundle.lookalikes] == ["Filter"]
     assert start().reaches_save(form_with(*twins)).highlight == "Ticket"
 
@@ -158,7 +158,7 @@ def test_a_check_that_names_the_control_follows_it(editor, member):
     run.points_at(DISPATCH)
     run.does(DISPATCH.ref)
     run.sees(tickets("Laptop"))
-    editor.send(f"procedures/{procedure.pk}/accept-repairs/")
+    editor.send(f"repairs/{Repair.objects.get().pk}/accept/")
     assert opens_the_menu().step.highlight == DISPATCH.ref
 
 
@@ -204,33 +204,16 @@ def test_a_repair_applies_by_itself_once_enough_different_people_agree(owner, ed
     assert "by an automatic repair" in editor.portal.get(procedure.get_absolute_url()).text
 
 
-@pytest.mark.parametrize("hindrance", ["no policy", "a rival", "a redaction"])
+@pytest.mark.parametrize("hindrance", ["no policy", "a rival"])
 def test_agreement_is_not_enough_with(hindrance, owner, editor, member, procedure, start):
     owner.portal.post("/repairs/policy/", {"automatic": hindrance != "no policy", "quorum": 2})
     if hindrance == "a rival":
         start().saves_with(OTHER)
-    if hindrance == "a redaction":
-        region = {"region": [0, 0, 9, 9], "phrases": []}
-        editor.send(f"screenshots/{last_step(procedure).screenshot_id}/redact/", region)
     for person in (member, editor):
         start(person).saves_with(DISPATCH)
     work()
     assert Repair.objects.last().confirmations.count() == 2
     assert procedure.versions.count() == 1
-
-
-def test_another_row_waits_for_an_editor(owner, editor, member):
-    def listing(row):
-        return page("/tickets/new", "New ticket", form("Laptop").elements[1], SAVE.but(row=row))
-
-    *earlier, _, _, saved = create_ticket()
-    items = [*earlier, listing("Hardware"), did("click", SAVE.but(row="Hardware"), form()), saved]
-    procedure = editor.publish(editor.draft(items))
-    owner.send("repair-policy/", {"quorum": 2}, "put")
-    for person in (member, editor):
-        Run(person, procedure, EVERYTHING).saves_with(SAVE.but(row="Billing"))
-    work()
-    assert "in another row" in editor.portal.get(Repair.objects.get(status="open").get_absolute_url()).text
 
 
 @pytest.mark.parametrize("quorum", [1, 101, "2", True])

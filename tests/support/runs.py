@@ -62,10 +62,11 @@ class Run:
         return self.sees(screen)
 
     def saves_with(self, button, colour="green"):
-        """The whole task, pointing at the last control if need be."""
+        """The whole task, pointing at the last control if need be. With no colour, it is not photographed."""
         if self.reaches_save(form_with(button)).highlight is None:
             self.points_at(button)
-        self.describes(button, colour)
+        if colour:
+            self.describes(button, colour)
         self.does(button.ref)
         assert self.sees(tickets("Laptop")) is None
         return self

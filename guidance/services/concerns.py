@@ -1,0 +1,68 @@
+"""What no number of runs can settle about a repair. One with a concern is only ever accepted on its own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from core.screen.elements import Screen
+from core.screen.looks import is_in_another_row, is_of_another_record
+from core.screen.resolver import called, find_element
+from guidance.models import Repair
+from procedures.services.retargeting import keeps_old_label
+
+
+@dataclass(frozen=True)
+class Concern:
+    kind: str
+    title: str
+    advice: str
+
+
+def concerns_about(repair: Repair) -> list[Concern]:
+    return [concern for check in _CHECKS if (concern := check(repair))]
+
+
+def _its_control(repair: Repair) -> Concern | None:
+    old, new = repair.before, repair.after
+    otherwise = "If the person only worked on another record, dismiss this."
+    if is_in_another_row(old, new):
+        return Concern("record", "Another row", f"The new control is in another row. {otherwise}")
+    if is_of_another_record(old, new, page=repair.step.url, has_twins=repair.has_twins):
+        advice = f"The new control has another number, or leads to another record. {otherwise}"
+        return Concern("record", "Another record", advice)
+    alone = Screen(elements=[new.element] if new.element else [], provenance=new.provenance)
+    if find_element(old, alone).candidates:
+        return None
+    advice = (
+        f"Stepmark would never take {called(new)} for {called(old)}: its words, icon, kind or dialog say "
+        "that it does something else. Check that it does this step."
+    )
+    return Concern("ruled_out", "May do something else", advice)
+
+
+def _its_wording(repair: Repair) -> Concern | None:
+    if not keeps_old_label(repair.current_step.instruction, repair.before, repair.after):
+        return None
+    advice = f"The instruction will still say {called(repair.before)}. Reword it in the procedure’s editor."
+    return Concern("wording", "Old name in the instruction", advice)
+
+
+def _what_it_shows(repair: Repair) -> Concern | None:
+    if not repair.procedure.is_redacted:
+        return None
+    advice = "Something was redacted from this procedure. Check that the repair does not bring it back."
+    return Concern("redaction", "Follows a redaction", advice)
+
+
+def _its_screenshot(repair: Repair) -> Concern | None:
+    if repair.screenshot_id or not repair.current_step.screenshot_id:
+        return None
+    advice = "Accepting it now leaves the step with no screenshot. The next run may supply one."
+    return Concern("screenshot", "No screenshot yet", advice)
+
+
+_CHECKS: tuple[Callable[[Repair], Concern | None], ...] = (
+    _its_control,
+    _its_wording,
+    _what_it_shows,
+    _its_screenshot,
+)
