@@ -12,7 +12,7 @@ from core.errors import Conflict, Invalid
 from core.teams.models import Membership, User
 from guidance.models import Repair, RepairPolicy
 from guidance.services.concerns import concerns_about
-from guidance.services.proposals import offer
+from guidance.services.proposals import APPLY_IF_AGREED, offer
 from procedures.models import Procedure, Version
 from procedures.services.retargeting import Retarget, publish_retargeted
 from recorder.models import Screenshot
@@ -91,13 +91,16 @@ def quorum_of(member: Membership) -> int | None:
     return RepairPolicy.objects.visible_to(member).values_list("quorum", flat=True).first()
 
 
+@transaction.atomic
 def set_quorum(member: Membership, quorum: int | None) -> None:
-    """With None, every repair waits for an editor."""
+    """It holds for the open repairs too. With None, every repair waits for an editor."""
     member.require_owner()
     if quorum is None:
         RepairPolicy.objects.visible_to(member).delete()
     elif quorum in (allowed := limits.REPAIR_QUORUM):
         RepairPolicy.objects.update_or_create(team=member.team, defaults={"quorum": quorum})
+        for repair in Repair.objects.visible_to(member).open():
+            APPLY_IF_AGREED.enqueue(repair)
     else:
         raise Invalid(f"Ask for between {allowed[0]} and {allowed[-1]} people.", field="quorum")
 

@@ -204,6 +204,14 @@ def test_a_repair_applies_by_itself_once_enough_different_people_agree(owner, ed
     assert "by an automatic repair" in editor.portal.get(procedure.get_absolute_url()).text
 
 
+def test_a_policy_applies_to_repairs_that_already_have_its_quorum(repair, owner, editor, start):
+    start(editor).saves_with(DISPATCH)
+    for quorum, status in ((3, "open"), (2, "accepted")):
+        owner.send("repair-policy/", {"quorum": quorum}, "put")
+        work()
+        assert Repair.objects.get().status == status
+
+
 @pytest.mark.parametrize("hindrance", ["no policy", "a rival"])
 def test_agreement_is_not_enough_with(hindrance, owner, editor, member, procedure, start):
     owner.portal.post("/repairs/policy/", {"automatic": hindrance != "no policy", "quorum": 2})
