@@ -150,6 +150,9 @@ class RepairQuerySet(EditorsQuerySet["Repair"]):
     def open(self) -> Self:
         return self.filter(self._has_step(), status=Repair.Status.OPEN)
 
+    def dismissed(self) -> Self:
+        return self.filter(status=Repair.Status.DISMISSED)
+
     def _has_step(self) -> Exists:
         return Exists(Step.objects.filter(version=OuterRef("procedure__published"), key=OuterRef("key")))
 

@@ -97,6 +97,13 @@ class RepairViewSet(TeamViewSet):
         repairs.dismiss(self.member, self.get_object())
         return self.retrieve(request)
 
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def reopen(self, request: Request, pk: UUID) -> Response:
+        """Undo a dismissal. Its screenshot is gone until a run supplies another."""
+        repairs.reopen(self.member, self.get_object())
+        return self.retrieve(request)
+
     @extend_schema(responses=IMAGE)
     @action(detail=True)
     def screenshot(self, request: Request, pk: UUID) -> HttpResponseBase:

@@ -40,10 +40,19 @@ def repair_list(request: MemberRequest) -> HttpResponse:
     context = {
         "page": page,
         "groups": [_listed(procedure, own) for procedure, own in groups],
+        "dismissed": Repair.objects.visible_to(request.member).dismissed().count(),
         "quorum": repairs.quorum_of(request.member),
         "allowed": limits.REPAIR_QUORUM,
     }
     return render(request, "guidance/repairs.html", context)
+
+
+@member_required
+def dismissed_list(request: MemberRequest) -> HttpResponse:
+    request.member.require_editor()
+    rows = Repair.objects.visible_to(request.member).dismissed().order_by("-decided_at")
+    rows = rows.select_related("procedure__published", "step", "decided_by")
+    return render(request, "guidance/dismissed.html", {"page": page_of(request, rows)})
 
 
 @member_required
@@ -77,8 +86,18 @@ def repairs_accept(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def repair_dismiss(request: MemberRequest, pk: UUID) -> HttpResponse:
     repairs.dismiss(request.member, get_visible(Repair, request.member, pk=pk))
-    messages.success(request, "Dismissed the repair. It will not be proposed again.")
+    messages.success(request, "Dismissed the repair. It will not be proposed again unless you reopen it.")
     return redirect("guidance:repairs")
+
+
+@require_POST
+@member_required
+def repair_reopen(request: MemberRequest, pk: UUID) -> HttpResponse:
+    repair = get_visible(Repair, request.member, pk=pk)
+    repairs.reopen(request.member, repair)
+    is_open = repair.status == Repair.Status.OPEN
+    messages.success(request, "Reopened the repair." if is_open else "Runs can propose this control again.")
+    return redirect(repair)
 
 
 @require_POST

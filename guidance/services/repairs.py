@@ -37,7 +37,7 @@ def accept(member: Membership, repair: Repair) -> Acceptance:
     if repair.status == Status.ACCEPTED and repair.version:
         return Acceptance(repair.version, [repair], [])
     if repair.status == Status.DISMISSED:
-        raise Conflict("This repair has been dismissed.", field="repair")
+        raise Conflict("This repair has been dismissed. Reopen it first.", field="repair")
     if repair not in _open(procedure):
         raise Conflict(STALE, field="repair")
     return _apply(procedure, [repair], member.user)
@@ -63,6 +63,21 @@ def dismiss(member: Membership, repair: Repair) -> None:
         raise Conflict("This repair has been accepted and published already.", field="repair")
     if repair.status == Status.OPEN:
         _close([repair], Status.DISMISSED, member.user)
+
+
+@transaction.atomic
+def reopen(member: Membership, repair: Repair) -> None:
+    """If its step has another target by now, it becomes stale. Either way, runs may propose it again."""
+    member.require_editor()
+    procedure = _lock(repair)
+    if repair.status == Status.OPEN:
+        return
+    if repair.status != Status.DISMISSED:
+        raise Conflict("Only a dismissed repair can be reopened.", field="repair")
+    published = procedure.published_step(repair.key)
+    repair.status = Status.OPEN if published and published.target == repair.step.target else Status.STALE
+    repair.decided_by = repair.decided_at = None
+    repair.save()
 
 
 @transaction.atomic

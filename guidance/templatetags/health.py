@@ -27,3 +27,8 @@ def health(procedure: Procedure) -> Health:
 def open_repairs(member: Membership, procedure: Procedure | None = None) -> object:
     repairs = Repair.objects.visible_to(member).open()
     return repairs.filter(procedure=procedure) if procedure else repairs
+
+
+@register.simple_tag
+def dismissed_repairs(member: Membership, procedure: Procedure) -> object:
+    return Repair.objects.visible_to(member).dismissed().filter(procedure=procedure)

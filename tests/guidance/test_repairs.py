@@ -170,6 +170,29 @@ def test_a_dismissed_repair_loses_its_screenshot_and_is_not_proposed_again(repai
     assert editor.send(f"repairs/{repair.pk}/accept/").status_code == 409
 
 
+def test_a_dismissed_repair_is_reopened_and_gets_a_new_screenshot(repair, editor, member, procedure, start):
+    editor.send(f"repairs/{repair.pk}/dismiss/")
+    assert "Dismissed (1)" in editor.portal.get("/repairs/").text
+    for path in ("/repairs/dismissed/", procedure.get_absolute_url()):
+        assert repair.get_absolute_url() in editor.portal.get(path).text
+        assert repair.get_absolute_url() not in member.portal.get(path).text
+    assert "No screenshot yet" in editor.portal.post(f"/repairs/{repair.pk}/reopen/", follow=True).text
+    start().saves_with(DISPATCH)
+    again = editor.send(f"repairs/{repair.pk}/reopen/").json()
+    assert (again["status"], again["concerns"], len(again["confirmations"])) == ("open", [], 2)
+    editor.send(f"repairs/{repair.pk}/accept/")
+    assert editor.send(f"repairs/{repair.pk}/reopen/").status_code == 409
+
+
+def test_reopening_after_another_repair_only_lets_it_be_proposed_again(repair, editor, start):
+    editor.send(f"repairs/{repair.pk}/dismiss/")
+    start().saves_with(control("button", "Store"))
+    editor.send(f"repairs/{Repair.objects.last().pk}/accept/")
+    assert editor.send(f"repairs/{repair.pk}/reopen/").json()["status"] == "stale"
+    start().saves_with(DISPATCH)
+    assert [each.status for each in Repair.objects.all()] == ["stale", "accepted", "open"]
+
+
 def test_an_editor_chooses_between_repairs_that_disagree(repair, editor, procedure, start):
     start().saves_with(OTHER, "blue")
     assert editor.portal.get("/repairs/").text.count(">Conflict<") == 2
