@@ -32,6 +32,9 @@ class Procedure(TeamOwned):
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     published = models.OneToOneField("Version", models.SET_NULL, null=True, blank=True, related_name="+")
     draft = models.OneToOneField("Version", models.SET_NULL, null=True, blank=True, related_name="+")
+    changed_in = models.PositiveIntegerField(
+        default=0, editable=False, help_text="The last version with a change that earlier runs did not try."
+    )
     is_redacted = models.BooleanField(
         default=False, editable=False, help_text="Something was erased from it, which a run may see again."
     )
@@ -100,6 +103,10 @@ class Version(TeamOwned):
     @property
     def is_draft(self) -> bool:
         return self.number is None
+
+    def works_like(self, other: "Version") -> bool:
+        ours, theirs = list(self.steps.all()), list(other.steps.all())
+        return len(ours) == len(theirs) and all(map(Step.works_like, ours, theirs))
 
 
 class StepQuerySet(TeamQuerySet["Step"]):

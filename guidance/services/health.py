@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import Max, Q
+from django.db.models import F, Max, Q
 from django.utils import timezone
 
 from core import limits
@@ -22,6 +22,8 @@ class Health:
     has_run: bool = False
     verified_at: datetime | None = None
     """When a run last reached the end without skipping."""
+    is_changed: bool = False
+    """No such run has tried the steps as they are now."""
     troubles: dict[int, StepTrouble] = field(default_factory=dict)
     """By the number of the step in the published version."""
 
@@ -29,7 +31,7 @@ class Health:
     def status(self) -> Status:
         if self.step is not None:
             return "broken" if self.troubles[self.step].is_broken else "drifting"
-        return "verified" if self.verified_at else "unverified"
+        return "verified" if self.verified_at and not self.is_changed else "unverified"
 
     @property
     def step(self) -> int | None:
@@ -42,8 +44,11 @@ def health_of(procedures: Iterable[Procedure]) -> dict[UUID, Health]:
     published = {procedure.pk: procedure.published_id for procedure in procedures}
     health = {pk: Health() for pk in published}
     runs = Execution.objects.filter(version__procedure__in=published).values_list("version__procedure")
-    for pk, last in runs.annotate(last=Max("finished_at", filter=Q(is_verified=True))):
-        health[pk] = Health(has_run=True, verified_at=last)
+    verified, is_current = Q(is_verified=True), Q(version__number__gte=F("version__procedure__changed_in"))
+    for pk, last, since in runs.annotate(
+        last=Max("finished_at", filter=verified), since=Max("finished_at", filter=verified & is_current)
+    ):
+        health[pk] = Health(has_run=True, verified_at=last, is_changed=bool(last and not since))
     troubles = list(StepTrouble.objects.filter(procedure__in=published).select_related("step"))
     steps = Step.objects.filter(version__in=published.values(), key__in=[each.key for each in troubles])
     current = {(step.version_id, step.key): step for step in steps}

@@ -133,6 +133,9 @@ def _open(procedure: Procedure) -> list[Repair]:
 
 def _apply(procedure: Procedure, repairs: list[Repair], by: User | None) -> Acceptance:
     changes = [Retarget(repair.key, repair.after, repair.screenshot) for repair in repairs]
+    if not all(repair.confirmations.exists() for repair in repairs):
+        # An offer has been tried only in the procedure that it came from.
+        procedure.changed_in = procedure.next_number()
     version = publish_retargeted(procedure, changes, by)
     for repair in repairs:
         repair.status, repair.version = Status.ACCEPTED, version

@@ -26,6 +26,14 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
+                    "changed_in",
+                    models.PositiveIntegerField(
+                        default=0,
+                        editable=False,
+                        help_text="The last version with a change that earlier runs did not try.",
+                    ),
+                ),
+                (
                     "is_redacted",
                     models.BooleanField(
                         default=False,

@@ -87,6 +87,8 @@ def publish(member: Membership, procedure: Procedure) -> Version:
     if (version := procedure.draft) is None:
         raise Conflict("There are no changes to publish.")
     version.number, procedure.draft = procedure.next_number(), None
+    if procedure.published and not version.works_like(procedure.published):
+        procedure.changed_in = version.number
     return release(procedure, version, member.user)
 
 

@@ -84,3 +84,29 @@ def test_a_step_after_a_skipped_one_is_not_blamed(health, member, procedure):
     run.tell(Tick(step=2, phase="lost"))
     run.tell(Pressed(button="stop"))
     assert health() == ("unverified", None, False)
+
+
+@pytest.mark.parametrize("edit", ["checks", "deletion"])
+def test_an_edit_verifies_nothing_until_a_run_has_tried_it(health, member, editor, procedure, edit):
+    Run(member, procedure, EVERYTHING).saves_with(SAVE)
+    earlier = Run(editor, procedure, EVERYTHING)
+    for person in (member, editor):
+        gives_up(person, procedure)
+    step = f"procedures/{procedure.pk}/steps/{procedure.published.steps.last().key}/"
+    checks = {"success_conditions": [{"kind": "text_shown", "pattern": "was created"}]}
+    editor.send(step, checks, "patch" if edit == "checks" else "delete")
+    editor.publish(procedure)
+    earlier.saves_with(SAVE)
+    assert health() == ("unverified", None, True)
+    assert "Changed, not yet verified" in member.portal.get(procedure.get_absolute_url()).text
+    run = Run(member, procedure, EVERYTHING)
+    run.saves_with(SAVE) if edit == "checks" else run.reaches_save(form("Laptop"))
+    assert health() == ("verified", None, True)
+
+
+def test_rewording_leaves_it_verified(health, member, editor, procedure):
+    Run(member, procedure, EVERYTHING).saves_with(SAVE)
+    step = f"procedures/{procedure.pk}/steps/{procedure.published.steps.last().key}/"
+    editor.send(step, {"instruction": "Send it."}, "patch")
+    editor.publish(procedure)
+    assert health() == ("verified", None, True)

@@ -135,8 +135,10 @@ def test_the_repair_is_offered_to_procedures_with_that_control_and_no_others(rep
     assert "offered for 1 other step." in answer.text
     offer = Repair.objects.get(status="open")
     assert (offer.procedure, offer.source, last_step(same).bundle.label) == (same, repair, "Save")
+    Run(editor, same, EVERYTHING).saves_with(SAVE)
     editor.send(f"repairs/{offer.pk}/accept/")
     assert last_step(same).bundle.label == "Off it goes"
+    assert editor.get(f"procedures/{same.pk}/")["health"]["status"] == "unverified"
 
 
 def test_a_check_that_names_the_control_follows_it(editor, member):
