@@ -265,6 +265,8 @@ class StepTrouble(TeamOwned):
 
     class Kind(models.TextChoices):
         DRIFTED = "drifted", "Its control has changed."
+        CHOSEN = "chosen", "Its control was in doubt, and someone had to choose it."
+        POINTED = "pointed", "Someone had to point at its control."
         MISSING = "missing", "Its control could not be found."
         UNCONFIRMED = "unconfirmed", "Its control was used, but its checks did not hold."
         MOVED = "moved", "Its control is there, but the page is not the one that its checks expect."
@@ -287,6 +289,16 @@ class StepTrouble(TeamOwned):
 
     def __str__(self) -> str:
         return self.get_kind_display()
+
+    @property
+    def was_overcome(self) -> bool:
+        """The run got through the step all the same."""
+        return self.kind in (self.Kind.DRIFTED, self.Kind.CHOSEN, self.Kind.POINTED)
+
+    @property
+    def seriousness(self) -> tuple[bool, ...]:
+        kind = self.kind
+        return (self.is_broken, not self.was_overcome, kind == self.Kind.POINTED, kind == self.Kind.CHOSEN)
 
     @property
     def is_broken(self) -> bool:

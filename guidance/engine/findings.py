@@ -1,6 +1,6 @@
 """What the end of a step says about its procedure."""
 
-from guidance.engine.state import Attempt, Clear, Command, Flag, Outcome, Propose, State, Trouble
+from guidance.engine.state import Attempt, Clear, Command, Flag, Outcome, Propose, State, Trouble, TroubleKind
 
 
 def findings(state: State, step: int, outcome: Outcome | None) -> list[Command]:
@@ -16,7 +16,8 @@ def findings(state: State, step: int, outcome: Outcome | None) -> list[Command]:
         return [] if state.rules[step].has_target else [Clear(step=step)]
     if match.way == "exact":
         return [Clear(step=step)]
-    drifted = Flag(step=step, trouble=Trouble(kind="drifted", reason=" ".join(match.changes)))
+    kind: TroubleKind = "drifted" if match.way == "found" else match.way
+    drifted = Flag(step=step, trouble=Trouble(kind=kind, reason=" ".join(match.changes)))
     return [drifted, *(_proposal(attempt, step) if outcome == "verified" else [])]
 
 

@@ -28,7 +28,7 @@ Outcome = Literal["verified", "unchecked", "skipped"]
 PickWay = Literal["chosen", "pointed"]
 Way = Literal["exact", "found", "chosen", "pointed"]
 """How a control was come by. `found` is by weaker evidence."""
-TroubleKind = Literal["drifted", "missing", "unconfirmed", "moved"]
+TroubleKind = Literal["drifted", "chosen", "pointed", "missing", "unconfirmed", "moved"]
 
 
 class Rule(Document):

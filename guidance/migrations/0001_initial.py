@@ -281,6 +281,8 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("drifted", "Its control has changed."),
+                            ("chosen", "Its control was in doubt, and someone had to choose it."),
+                            ("pointed", "Someone had to point at its control."),
                             ("missing", "Its control could not be found."),
                             ("unconfirmed", "Its control was used, but its checks did not hold."),
                             (

@@ -35,8 +35,13 @@ class Health:
 
     @property
     def step(self) -> int | None:
-        """The first broken step, or else the first that drifts."""
-        return min(self.troubles, key=lambda step: (not self.troubles[step].is_broken, step), default=None)
+        """The first of those in the most serious trouble."""
+        return max(sorted(self.troubles), key=lambda step: self.troubles[step].seriousness, default=None)
+
+    @property
+    def others(self) -> int:
+        """How many more steps are in trouble."""
+        return max(len(self.troubles) - 1, 0)
 
 
 def health_of(procedures: Iterable[Procedure]) -> dict[UUID, Health]:
@@ -66,8 +71,8 @@ def flag(execution: Execution, step: Step, trouble: Trouble) -> None:
     row, _ = procedure.troubles.get_or_create(team_id=step.team_id, key=step.key, defaults={"step": step})
     # A run that got through ends the row of failures, and so does a change to the step.
     earlier = row.failed_for if step.works_like(row.step) else []
-    row.failed_for = [] if trouble.kind == "drifted" else [*earlier, execution.user_id][-limits.BROKEN_RUNS :]
     row.step, row.kind, row.reason, row.seen_at = step, trouble.kind, trouble.reason, timezone.now()
+    row.failed_for = [] if row.was_overcome else [*earlier, execution.user_id][-limits.BROKEN_RUNS :]
     row.save()
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from guidance.engine.state import Pressed, Tick
-from tests.support.builders import SAVE, form, page, subject
+from tests.support.builders import NEW, SAVE, form, page, subject
 from tests.support.runs import DISPATCH, EVERYTHING, Run, form_with
 
 
@@ -36,7 +36,7 @@ def test_a_procedure_is_verified_then_drifts_and_is_repaired(health, member, edi
     assert health() == ("drifting", 3, True)
     shown = member.portal.get("/", follow=True).text
     assert "Drifting at step 3" in shown
-    assert "last verified" in shown
+    assert "last finished" in shown
     editor.send(f"procedures/{procedure.pk}/accept-repairs/")
     assert health() == ("verified", None, True)
 
@@ -110,3 +110,12 @@ def test_rewording_leaves_it_verified(health, member, editor, procedure):
     editor.send(step, {"instruction": "Send it."}, "patch")
     editor.publish(procedure)
     assert health() == ("verified", None, True)
+
+
+def test_the_most_serious_step_is_named_and_the_others_are_counted(health, member, procedure):
+    run = Run(member, procedure, EVERYTHING)
+    run.sees(page("/tickets", "Tickets", NEW.but(name="New support ticket")))
+    run.does(NEW.ref)
+    run.saves_with(DISPATCH)
+    assert health() == ("drifting", 3, True)
+    assert "Drifting at step 3 and 1 other<" in member.portal.get(procedure.get_absolute_url()).text

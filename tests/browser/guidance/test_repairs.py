@@ -99,7 +99,7 @@ def test_a_person_chooses_and_points_and_after_the_repairs_the_next_run_is_not_a
     assert_pictured(upgraded, repairs, [each.bounding_box() for each in (refund, theirs, finish)])
 
     page.goto(f"{desk.server.url}/procedures/{upgraded.procedure['id']}/")
-    expect(page.get_by_text("Drifting at step 1")).to_be_visible()
+    expect(page.get_by_text("Drifting at step 3 and 2 others")).to_be_visible()
     snap(page, "procedure-drifting")
     page.get_by_role("link", name="Review the repair").last.click()
     expect(page.get_by_text("Its label was “Confirm” and is now “Off it goes”.")).to_be_visible()
