@@ -1,6 +1,7 @@
 """Template tags that every page has."""
 
 import re
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -47,7 +48,11 @@ def ago(moment: datetime) -> str:
 
 
 @register.inclusion_tag("portal/screenshot.html")
-def screenshot(url: str, image: Any, target: Target | None, description: str) -> dict[str, Any]:
-    """A screenshot zoomed to its target, with the marker drawn over it."""
+def screenshot(
+    url: str, image: Any, target: Target | None, description: str, whole: bool = False
+) -> dict[str, Any]:
+    """A screenshot, whole or zoomed to its target, with the marker drawn over it."""
     framing = frame((image.width, image.height), target)
+    if whole:
+        framing = replace(framing, view=(0, 0, image.width, image.height))
     return {"url": url, "image": image, "framing": framing, "description": description}

@@ -182,7 +182,7 @@ class StepView(Document):
     picked: bool = False
     """The person has chosen or pointed at a control, and may take that back."""
     recorded: RecordedPicture | None = None
-    """What the control looked like, since it cannot be found."""
+    """What the control looked like, since it is in doubt or cannot be found."""
     describe: str | None = None
     """The ref of a control to describe and photograph before it is used."""
 

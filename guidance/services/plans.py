@@ -78,7 +78,7 @@ def _step_view(execution: Execution) -> StepView:
         go_to=go_to and openable(go_to),
     )
     if target.element and not target.surface:
-        view = _with_question(view.but(hint=view.hint or _other_name(execution, target)), execution, step)
+        view = _with_question(view.but(hint=view.hint or _advice(execution, target)), execution, step)
     if not (target.ocr and (target.element is None or attempt.phase == "lost" or attempt.area)):
         return view
     if execution.client_can("screenshot") and ocr.is_available():
@@ -88,13 +88,21 @@ def _step_view(execution: Execution) -> StepView:
     return view
 
 
-def _other_name(execution: Execution, target: Target) -> str | None:
-    """The instruction has the label of one release of the app, and this may be another."""
+def _advice(execution: Execution, target: Target) -> str | None:
     attempt = execution.state.attempt
-    may_differ = (
-        attempt.phase == "ready" and not attempt.pick and (attempt.has_drifted or target.alternatives)
-    )
-    element = execution.screen.screen.element_with(attempt.ref) if may_differ and execution.screen else None
+    if attempt.phase != "ready":
+        return None
+    if attempt.pick:
+        # Choosing or pointing looks like using it, but the app has noticed nothing.
+        prompt = None if attempt.acted else "Use it now."
+        return " ".join(filter(None, [_other_name(target, attempt.pick.target.element), prompt])) or None
+    if execution.screen and (attempt.has_drifted or target.alternatives):
+        return _other_name(target, execution.screen.screen.element_with(attempt.ref))
+    return None
+
+
+def _other_name(target: Target, element: Element | None) -> str | None:
+    """The instruction has the label of one release of the app, and this may be another."""
     if element is None or not element.label or is_same_label(target, Target(dom=element)):
         return None
     return f"Here it is called “{shorten(element.label, 80)}”."
@@ -121,7 +129,7 @@ def _with_question(view: StepView, execution: Execution, step: Step) -> StepView
             if is_alone
             else "Several look alike. Which one is meant?"
         )
-        return view.but(candidates=attempt.candidates, hint=hint)
+        return view.but(candidates=attempt.candidates, hint=hint, recorded=_picture(step))
     return view.but(recorded=_picture(step)) if view.can_point and attempt.phase == "lost" else view
 
 

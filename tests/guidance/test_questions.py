@@ -38,12 +38,14 @@ def lost(run):
 
 def test_twins_are_offered_and_the_chosen_one_is_highlighted(asked):
     assert asked.step.highlight is None
+    assert asked.step.recorded
     assert sorted((each.number, each.nearby) for each in asked.step.candidates) == [
         (1, "Ticket"),
         (2, "Filter"),
     ]
     step = asked.says("choose", ref="lower")
     assert (step.phase, step.highlight, step.candidates, step.picked) == ("ready", "lower", [], True)
+    assert step.hint == "Use it now."
     assert "Use the highlighted one" in asked.does("upper").hint
     asked.does("lower")
     assert asked.sees(tickets("Laptop")) is None
@@ -95,6 +97,7 @@ def test_a_missing_control_shows_its_screenshot_and_is_pointed_at(lost, member):
     assert not lost.says("press", button="cancel").pointing
     step = lost.points_at(DISPATCH)
     assert (step.number, step.highlight, step.pointing, step.recorded) == (3, DISPATCH.ref, False, None)
+    assert step.hint == "Here it is called “Off it goes”. Use it now."
     lost.does(DISPATCH.ref)
     assert lost.sees(tickets("Laptop")) is None
     lost.replays()

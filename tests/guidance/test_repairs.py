@@ -98,6 +98,8 @@ def test_accepting_publishes_a_version_that_guides_on_the_new_app_and_the_old(
     old = last_step(procedure)
     shown = editor.portal.get(repair.get_absolute_url()).text
     assert all(words in shown for words in ("Before", "After", "Off it goes", "pointed at it"))
+    assert "The whole screenshot" in shown
+    assert "Step 3" in editor.portal.get("/repairs/").text
     answer = editor.portal.post(f"/repairs/{repair.pk}/accept/", follow=True)
     assert "Published version 2" in answer.text
     new = last_step(procedure)

@@ -20,15 +20,15 @@ export function Run({ view }: { view: RunView }) {
       </div>
       {step && <Candidates step={step} />}
       {step?.recorded && <Recorded key={step.recorded.path} />}
-      <div class="actions">
-        {offer && (
-          <Command
-            request={{ kind: "press", button: offer.button, step: step?.number }}
-            look={offer.isPrimary ? "primary" : undefined}
-          >
-            {offer.label}
-          </Command>
-        )}
+      {offer && (
+        <Command
+          request={{ kind: "press", button: offer.button, step: step?.number }}
+          look={offer.isPrimary ? "primary" : undefined}
+        >
+          {offer.label}
+        </Command>
+      )}
+      <div class="actions leaving">
         {step && (
           <Command request={{ kind: "press", button: "skip", step: step.number }}>Skip this step</Command>
         )}

@@ -471,7 +471,7 @@ export interface StepView {
    */
   picked?: boolean;
   /**
-   * What the control looked like, since it cannot be found.
+   * What the control looked like, since it is in doubt or cannot be found.
    */
   recorded?: RecordedPicture;
   /**

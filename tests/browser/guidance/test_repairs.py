@@ -88,7 +88,7 @@ def test_a_person_chooses_and_points_and_after_the_repairs_the_next_run_is_not_a
     snap(page, "overlay-pointing")
     page.evaluate("heard.length = 0")
     finish.dblclick(position={"x": 4, "y": 4}, delay=60)
-    person.is_shown(finish)
+    person.is_shown(finish, hint="Here it is called “Off it goes”. Use it now.")
     assert page.evaluate("heard") == []
     snap(page, "overlay-pointed")
     person.click(finish)
@@ -107,7 +107,7 @@ def test_a_person_chooses_and_points_and_after_the_repairs_the_next_run_is_not_a
     page.get_by_role("button", name="Accept and publish").click()
     expect(page.get_by_text("Published version 2")).to_be_visible()
     snap(page, "repairs")
-    page.get_by_role("button", name="Accept all").click()
+    page.get_by_role("button", name="Accept all and publish").click()
     expect(page.get_by_text("Published version 3")).to_be_visible()
 
     upgraded.run, me = desk.guide(person, upgraded.procedure), Actor(person, is_guided=True)
@@ -129,6 +129,7 @@ def test_the_keyboard_chooses_takes_back_and_points(upgraded):
 
     person.is_shown(refund).press("Enter")
     expect(panel.get_by_role("list", name="Candidates").get_by_role("button")).to_have_count(2)
+    expect(panel.get_by_role("img", name="The step’s control")).to_be_visible()
     snap(panel, "panel-candidates")
     press("For our records")
     person.is_shown(ours)
@@ -136,6 +137,7 @@ def test_the_keyboard_chooses_takes_back_and_points(upgraded):
     person.wait_for(lambda: person.overlay().rivals, person.overlay)
     theirs.press_sequentially("Late")
 
+    expect(panel.get_by_role("button", name="Point at it")).to_be_visible()
     expect(panel.get_by_role("img", name="The step’s control")).to_be_visible()
     snap(panel, "panel-missing")
     page.evaluate("heard.length = 0")

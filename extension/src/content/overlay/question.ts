@@ -21,7 +21,9 @@ export class Question {
     if (listed !== this.listed) this.candidates.replaceChildren(...candidates.map(rowOf));
     this.listed = listed;
     this.candidates.hidden = candidates.length === 0;
-    if (step?.recorded?.path !== this.pictured) void this.fetch(step?.recorded);
+    // With a picture as well, the card would cover the candidates. The panel shows both.
+    const recorded = candidates.length > 0 ? undefined : step?.recorded;
+    if (recorded?.path !== this.pictured) void this.fetch(recorded);
   }
 
   /** Onto a canvas, since the page's Content Security Policy may refuse an image. */
