@@ -30,10 +30,18 @@ class Action:
     @cached_property
     def does_work(self) -> bool:
         """Whether it is known to have entered data, or to have made the app confirm something."""
-        if self.event.type in ENTRIES:
-            return True
-        appeared = compare_screens(self.before, self.after).appeared if self.after else []
+        return self.event.type in ENTRIES or self.is_confirmed
+
+    @cached_property
+    def is_confirmed(self) -> bool:
+        if not (self.after and self.after.with_role(*MESSAGE_ROLES)):
+            return False
+        appeared = compare_screens(self.before, self.after).appeared
         return any(element.role in MESSAGE_ROLES for element in appeared)
+
+    @property
+    def leaves(self) -> bool:
+        return self.after is not None and place_of(self.after) != self.place
 
     @cached_property
     def has_effect(self) -> bool:

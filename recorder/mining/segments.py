@@ -1,103 +1,91 @@
-"""Cuts a recording into workflows at its home screen."""
+"""Cuts a recording into segments, and says which of them are the same task."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from core.screen.pages import page_type
-from recorder.mining.actions import Action, place_of
+from recorder.mining.actions import Action
+from recorder.mining.boundaries import boundaries
+from recorder.mining.grouping import group
+from recorder.mining.homes import cut_at_home
+from recorder.mining.moves import Move, moves_of
 
-
-@dataclass(frozen=True)
-class Visit:
-    """A stay on one screen, however many actions it took."""
-
-    place: str
-    actions: range
-    is_form: bool
-    resumed: bool
-    """Back on a form that stayed open, as after a date picker or a popup. That is no return."""
+# With fewer performances of a task, there is no telling its usual steps from stray ones.
+ENOUGH = 3
+# A usual step is worth reaching back past three stray ones for.
+STRAY = 0.3
 
 
-def cut(actions: Sequence[Action]) -> list[range]:
-    """The workflows, as ranges of the actions."""
-    visits = _visits(actions)
-    if len(visits) <= 1:
-        return [range(len(actions))] if any(action.has_effect for action in actions) else []
-    homes = _homes(visits)
-    return _cut_at(homes, visits, actions) or _cut_at(homes[:1], visits, actions)
+class Segment(NamedTuple):
+    start: int
+    end: int
+    """Exclusive."""
+    task: int
 
 
-def _visits(actions: Sequence[Action]) -> list[Visit]:
-    screens = [action.before for action in actions]
-    if actions and actions[-1].after:
-        screens.append(actions[-1].after)
-    visits, opened, start = [], set(), 0
-    for place, group in groupby(screens, place_of):
-        stay = list(group)
-        is_form = page_type(stay[0]) == "form"
-        resumed = is_form and stay[0].document is not None and (place, stay[0].document) in opened
-        visits.append(Visit(place, range(start, min(start + len(stay), len(actions))), is_form, resumed))
-        opened.add((place, stay[-1].document))
-        start += len(stay)
-    return visits
+def segment(actions: Sequence[Action]) -> list[Segment]:
+    """In order. What belongs to no task is in no segment."""
+    moves = moves_of(actions)
+    starts = boundaries(moves)
+    has_screens = any(action.place for action in actions)
+    if has_screens and not _shows_where_tasks_end(moves, starts):
+        stretches = cut_at_home(actions)
+    else:
+        stretches = _tidied([range(*each) for each in pairwise([0, *starts, len(moves)])], moves)
+    return [
+        Segment(each.start, each.stop, task)
+        for each, task in zip(stretches, _tasks(stretches, moves), strict=True)
+    ]
 
 
-def _homes(visits: list[Visit]) -> list[str]:
-    """The screen returned to most often, and a second that is visited as often."""
-    counts = Counter(visit.place for visit in visits if not visit.resumed)
-    most = max(counts.values())
-    if most < 2:
-        return []
-    forms = {visit.place for visit in visits if visit.is_form}
-    tied = [place for place, count in counts.items() if count == most]
-    tied = [place for place in tied if place not in forms] or tied[:1]
-    # When three tie, one task was repeated, and they are all its screens.
-    return tied if len(tied) <= 2 else tied[:1]
+def _shows_where_tasks_end(moves: list[Move], starts: list[int]) -> bool:
+    """Whether the same work was finished twice, or two pieces of work with a setting out between them."""
+    finished, has_worked = dict[int, Hashable](), False
+    for at, move in enumerate(moves):
+        if move.may_finish and has_worked:
+            finished[at] = move.step
+        has_worked = move.is_work or (has_worked and not move.may_finish)
+    between = range(min(finished, default=0), max(finished, default=0))
+    is_repeated = len(set(finished.values())) < len(finished)
+    return is_repeated or any(moves[at].sets_out and at in between for at in starts)
 
 
-def _cut_at(homes: list[str], visits: list[Visit], actions: Sequence[Action]) -> list[range]:
-    stretches: list[range] = []
-    start: int | None = None
-    seen: set[str] = set()
-    for visit, following in zip(visits, [*visits[1:], None], strict=True):
-        at_home = visit.place in homes
-        if start is not None and (at_home or (visit.place in seen and not visit.resumed)):
-            stretches.append(range(start, visit.actions.start))
-            start, seen = None, set()
-        if not at_home:
-            start = visit.actions.start if start is None else start
-            seen.add(visit.place)
-        elif following and following.place not in homes:
-            start = _departure(visit, actions)
-    if start is not None:
-        stretches.append(range(start, len(actions)))
-
-    trips = [each for each in stretches if each and actions[each.start].place in homes]
-    if len(trips) == 1 and stretches[-1] == trips[0] and len(stretches) <= 2:
-        return [_whole_task(stretches, actions)]
-    return [each for each in stretches if each in trips or not homes or _is_a_task(each, actions)]
+def _tasks(stretches: list[range], moves: list[Move]) -> list[int]:
+    return group([moves[each.start : each.stop] for each in stretches])
 
 
-def _departure(home: Visit, actions: Sequence[Action]) -> int:
-    """The action that leaves home, or the first of those that it needs."""
-    start = home.actions[-1]
-    while start > home.actions.start and actions[start - 1].prepares(actions[start]):
+def _tidied(stretches: list[range], moves: list[Move]) -> list[range]:
+    tasks = _tasks(stretches, moves)
+    counts, usage = Counter(tasks), defaultdict[int, Counter[Hashable]](Counter)
+    for stretch, task in zip(stretches, tasks, strict=True):
+        usage[task].update({moves[at].control for at in stretch})
+    usual = {task: {each for each, n in usage[task].items() if 2 * n >= counts[task]} for task in counts}
+
+    parts = []
+    for stretch, task in zip(stretches, tasks, strict=True):
+        start = _true_start(stretch, moves, usual[task]) if counts[task] >= ENOUGH else stretch.start
+        parts += filter(None, [range(stretch.start, start), range(start, stretch.stop)])
+    tasks = _tasks(parts, moves)
+    counts = Counter(tasks)
+    return [each for each, task in zip(parts, tasks, strict=True) if _is_a_task(each, moves, counts[task])]
+
+
+def _true_start(stretch: range, moves: list[Move], usual: set[Hashable]) -> int:
+    """The start that takes in the most of the task's usual steps and the fewest others."""
+    best, score, seen = (0.0, stretch.start), 0.0, set()
+    for at in reversed(stretch):
+        move = moves[at]
+        score += 1 if move.control in usual and (move.is_work or move.control not in seen) else -STRAY
+        seen.add(move.control)
+        best = max(best, (score, at))
+    # It may begin with one step done several times.
+    start = best[1]
+    while start > stretch.start and moves[start - 1].step == moves[start].step:
         start -= 1
     return start
 
 
-def _whole_task(stretches: list[range], actions: Sequence[Action]) -> range:
-    """With a single trip from home, what led up to it and the work around it are the same task."""
-    work = [index for index, action in enumerate(actions) if action.does_work]
-    return range(min([stretches[0].start, *work]), max([stretches[-1].stop - 1, *work]) + 1)
-
-
-def _is_a_task(stretch: range, actions: Sequence[Action]) -> bool:
-    """A lone click that only leads home is not."""
-    if len(stretch) != 1:
-        return len(stretch) > 1
-    action = actions[stretch.start]
-    is_tail = stretch.stop == len(actions) and action.after is None
-    return is_tail or action.does_work or bool(action.event.element and not action.event.element.is_link)
+def _is_a_task(stretch: range, moves: list[Move], performances: int) -> bool:
+    has_effect = any(moves[at].is_work or moves[at].may_finish for at in stretch)
+    return has_effect or (len(stretch) > 2 and performances > 1)

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from core import limits
 from recorder import tasks
-from recorder.mining.segments import cut
+from recorder.mining.segments import segment
 from recorder.models import Recording
 from recorder.services.refinement import actions_of, refine, wait_until
 
@@ -19,10 +19,10 @@ def finalize(recording: Recording) -> Recording:
     if recording.status != Recording.Status.RECORDING:
         return recording
     actions = actions_of(recording)
-    rows, segments = list(actions), cut(list(actions.values()))
-    for position, segment in enumerate(segments):
+    rows, segments = list(actions), segment(list(actions.values()))
+    for position, (start, end, _) in enumerate(segments):
         raw = recording.raw_workflows.create(team_id=recording.team_id, position=position)
-        raw.events.set(rows[segment.start : segment.stop])
+        raw.events.set(rows[start:end])
     recording.status = Recording.Status.REFINING if segments else Recording.Status.FINALIZED
     recording.stopped_at = timezone.now()
     recording.save(update_fields=["status", "stopped_at"])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from core.screen.elements import Screen
 from recorder.mining import refinement, wording
 from recorder.mining.actions import Action
-from recorder.mining.segments import cut
+from recorder.mining.segments import segment
 from tests.support.builders import APP, control, create_ticket, did, page
 
 
@@ -21,6 +21,10 @@ def clicks(letters):
 
 def actions(items):
     return [Action(items[i], items[i - 1], items[i + 1]) for i in range(1, len(items), 2)]
+
+
+def cut(actions):
+    return [range(start, end) for start, end, _ in segment(actions)]
 
 
 def workflows(letters):

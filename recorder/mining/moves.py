@@ -1,0 +1,107 @@
+"""An action as segmentation reads it: which step it is, whatever the record, and whether it may end a task."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from core.screen.elements import FIELD_ROLES, Element
+from core.screen.events import ENTRIES, MOVES, Event
+from core.screen.resolver.meaning import wording_of
+from core.screen.resolver.vocabulary import CHANGING
+from core.screen.text import fold
+from core.screen.urls import url_pattern
+from recorder.mining.actions import Action
+
+# Long enough to have turned to something else.
+PAUSE_MS = 60_000
+# A longer label is a sentence that merely has such a word in it.
+LABEL_TERMS = 4
+_FINISHING = CHANGING | {"=done", "=cancel", "=download", "=export", "=print", "=logout"}
+_GOING_ON = frozenset({"=next", "=back", "=search", "=filter", "=login", "=select", "=more", "=show"})
+_FRAME = frozenset({"navigation", "banner", "complementary"})
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    control: tuple[str, str]
+    """What was done to which control, on whichever screen."""
+    place: str
+    is_work: bool
+    """It enters or takes data."""
+    may_finish: bool
+    sets_out: bool
+    """It follows a pause, or uses the app's own navigation."""
+
+    @property
+    def step(self) -> tuple[str, ...]:
+        return (*self.control, self.place)
+
+
+def moves_of(actions: Sequence[Action]) -> list[Move]:
+    moves: list[Move] = []
+    has_entries, last = False, None
+    for at, action in enumerate(actions):
+        event = action.event
+        place = f"{event.app or ''} {action.place}"
+        may_finish = _may_finish(action, has_entries, [each.event for each in actions[at + 1 : at + 3]])
+        is_paused = bool(last and event.timestamp and event.timestamp - last > PAUSE_MS)
+        navigates = _navigates(event) and not may_finish
+        control = (event.type, _control(event) + (place if event.type in MOVES else ""))
+        is_work = _enters(event) or event.type in ("copy", "drag")
+        moves.append(Move(control, place, is_work, may_finish, is_paused or navigates))
+        has_entries, last = _enters(event) or (has_entries and not may_finish), event.timestamp or last
+    return moves
+
+
+def _control(event: Event) -> str:
+    element = event.element
+    if element is None:
+        return (event.value or "") if event.type == "key" else ""
+    address = url_pattern(element.attr("href")) if element.is_link else ""
+    label = "" if element.label == element.row else element.label
+    names = address if "{" in address else label or element.attr("name") or element.attr("id") or address
+    return re.sub(r"\d+", "0", fold(names or element.role or element.tag or ""))
+
+
+def _navigates(event: Event) -> bool:
+    return event.type == "click" and event.element is not None and event.element.landmark in _FRAME
+
+
+def _enters(event: Event) -> bool:
+    return event.type in ENTRIES and not _searches(event.element)
+
+
+def _said(element: Element | None) -> frozenset[str]:
+    if element is None:
+        return frozenset()
+    return wording_of(element.label or element.attr("id") or element.attr("name")).meant
+
+
+def _searches(element: Element | None) -> bool:
+    if element is None:
+        return False
+    is_marked = element.role == "searchbox" or element.landmark == "search"
+    return is_marked or not _said(element).isdisjoint({"=search", "=filter"})
+
+
+def _may_finish(action: Action, has_entries: bool, following: list[Event]) -> bool:
+    event, element = action.event, action.event.element
+    if _searches(element):
+        return False
+    if event.type == "submit":
+        return True
+    if event.type == "key":
+        return has_entries and (event.value or "").endswith("Enter") and action.leaves
+    if event.type != "click" or element is None or element.role in (*FIELD_ROLES, "checkbox", "radio", "tab"):
+        return False
+    if action.is_confirmed:
+        return True
+    said = _said(element)
+    if len(said) <= LABEL_TERMS and not said.isdisjoint(_FINISHING):
+        # A "Delete" that leads to a form has only begun.
+        return has_entries or not any(map(_enters, takewhile(lambda each: not _navigates(each), following)))
+    # In any language, the button that takes a filled form away has sent it.
+    is_a_button = "button" in (element.role, element.tag) or element.attr("type") == "submit"
+    is_over = action.leaves or "=add" in said or any(map(_navigates, following[:1]))
+    return has_entries and is_a_button and is_over and said.isdisjoint(_GOING_ON)

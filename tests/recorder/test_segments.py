@@ -1,0 +1,106 @@
+"""Days of work in which tasks are repeated."""
+
+import gzip
+import json
+from random import Random
+
+import pytest
+
+from recorder.mining.logs import actions_in
+from recorder.mining.segments import segment
+from tests.support import days
+from tests.support.days import act, day
+from tests.support.server import Stepmark
+
+
+def cuts(events):
+    return [tuple(each) for each in segment(actions_in(events))]
+
+
+def numbered(truth):
+    tasks = list(dict.fromkeys(task for *_, task in truth))
+    return [(start, end, tasks.index(task)) for start, end, task in truth]
+
+
+def joined(*performances):
+    events, truth = [], []
+    for task, actions in performances:
+        truth.append((len(events), len(events) + len(actions), task))
+        events += actions
+    return events, numbered(truth)
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("without", [{}, {"url": None}], ids=["addresses", "targets alone"])
+def test_shuffled_tasks_are_cut_and_grouped(seed, without):
+    events, truth = day(Random(seed))
+    assert cuts([each.but(**without) for each in events]) == numbered(truth)
+
+
+@pytest.mark.parametrize("task", days.TASKS[:4])
+def test_one_task_done_three_times(task):
+    events, truth = day(Random(0), times=3, tasks=[task])
+    assert cuts(events) == numbered(truth)
+
+
+def test_tasks_that_are_done_once_are_told_apart():
+    events, truth = day(Random(0), times=1, tasks=days.TASKS[:4])
+    assert cuts(events) == numbered(truth)
+
+
+@pytest.mark.parametrize("interruption", ["stray click", "pause"])
+def test_an_interruption_does_not_split_a_task(interruption):
+    events, truth = day(Random(1))
+    start, end, _ = next(each for each in truth if each[2] == "remove_user")
+    for at in range(start + 1, end):
+        if interruption == "pause":
+            found = cuts(
+                [each.but(timestamp=1e12 + 1e3 * n + 1e6 * (n >= at)) for n, each in enumerate(events)]
+            )
+            assert found == numbered(truth), at
+        else:
+            stray = act("click", events[at].url.removeprefix(days.APP), None, "Help")
+            found = cuts([*events[:at], stray, *events[at:]])
+            assert [each[2] for each in found] == [each[2] for each in numbered(truth)], at
+
+
+def survey(number):
+    return "survey", [
+        act("copy", "/sheet", "cell", f"A{number}", "x"),
+        act("paste", "/survey", "textbox", "Answer", "x"),
+        act("click", "/survey", "button", "Submit"),
+        act("click", "/survey/thanks", "link", "Add another"),
+    ]
+
+
+def lookup(*answers):
+    signing_in = [act("input", "/gate", "textbox", "Code", "1"), act("click", "/gate", "button", "Confirm")]
+    actions = [act("click", "/sheet", "link", "Registry")]
+    for answer in answers:
+        actions += [*signing_in, act("navigate", f"/{answer}", None, None)]
+    field, button = ("Remark", "Cancel") if answers[-1] == "refused" else ("Number", "OK")
+    return "lookup", [
+        *actions,
+        act("input", "/form", "textbox", field, "1"),
+        act("click", "/form", "button", button),
+    ]
+
+
+def test_what_tidies_up_after_a_task_and_the_branches_of_one_belong_to_it():
+    ways = [lookup("welcome"), lookup("refused"), lookup("error", "welcome")]
+    events, truth = joined(*Random(0).sample([*ways * 8, *map(survey, range(24))], 48))
+    assert cuts(events) == truth
+
+
+def test_the_command_reads_a_file_as_it_was_saved_and_names_a_bad_line(tmp_path):
+    events, truth = day(Random(0), times=2)
+    lines = [json.dumps(each.as_json()) for each in events]
+    path, stepmark = tmp_path / "events.ndjson.gz", Stepmark(tmp_path)
+    path.write_bytes(gzip.compress("\r\n\r\n".join(lines).encode("utf-8-sig")))
+    expected = [{"start": start, "end": end, "task": task} for start, end, task in numbered(truth)]
+    assert json.loads(stepmark.run("mine", path)) == {"segments": expected}
+
+    path.write_text("\n".join([*lines[:2], "", '{"type": "wave"}']))
+    done = stepmark.attempt("mine", path)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr.startswith("stepmark: Line 4: type: Input should be")
