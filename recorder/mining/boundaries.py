@@ -34,7 +34,7 @@ def boundaries(moves: Sequence[Move]) -> list[int]:
         finish, step = moves[end].step, moves[at].step
         elsewhere = habits.steps[step].total() - starts[step]
         is_midway = elsewhere > 1 and 3 * elsewhere > habits.steps[step].total()
-        # Doing a step again begins the next record, unless that finish is usually only a stage, as signing in is.
+        # Doing a step again begins the next record, unless the finish is mostly a stage, as signing in is.
         begins_again = any(move.step == step for move in moves[previous + 1 : end])
         is_a_stage = 2 * goes_on[finish] > habits.finishes[finish]
         if not is_midway or not (is_a_stage or (moves[at].is_work and not begins_again)):
@@ -43,15 +43,16 @@ def boundaries(moves: Sequence[Move]) -> list[int]:
 
 
 def _after_looking(moves: Sequence[Move], ends: list[int], starts: set[int]) -> Iterator[int]:
-    """No action finishes looking something up. It ends by setting out again, if not always for the same task."""
+    """No action finishes looking something up. It ends by setting out, if not always for one task."""
     finishes = [*(moves[end].step for end in ends), None]
-    totals = Counter(finishes)
+    totals, openings = Counter(finishes), {moves[at].control for at in (0, *starts) if moves}
     leads_to: dict[Hashable, dict[int, int]] = defaultdict(dict)
     looked = 0
     for at, move in enumerate(moves):
         if at in starts:
             looked = 0
-        if move.sets_out and looked >= 2 and not moves[at - 1].sets_out:
+        sets_out = move.navigates or (move.follows_a_pause and move.control in openings)
+        if sets_out and looked >= 2 and not moves[at - 1].navigates:
             leads_to[moves[at - 1].control][at] = bisect_left(ends, at)
             looked = 0
         looked = -len(moves) if move.is_work or move.may_finish else looked + 1

@@ -29,7 +29,7 @@ def _profile(stretch: Sequence[Move]) -> Profile:
 
 
 def _leaders(counts: Counter[Profile]) -> dict[Profile, int]:
-    """The commonest way of doing a task leads it, and the rarer ways join the leader that they are most like."""
+    """The commonest way of doing a task leads it, and rarer ways join the leader that they are most like."""
     found: dict[Profile, int] = {}
     sizes: list[float] = []
     having: dict[Hashable, list[int]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""An action as segmentation reads it: which step it is, whatever the record, and whether it may end a task."""
+"""An action as segmentation reads it: which step it is on any record, and whether it may end a task."""
 
 import re
 from collections.abc import Sequence
@@ -30,8 +30,13 @@ class Move:
     is_work: bool
     """It enters or takes data."""
     may_finish: bool
-    sets_out: bool
-    """It follows a pause, or uses the app's own navigation."""
+    navigates: bool
+    """It uses the app's own menus."""
+    follows_a_pause: bool
+
+    @property
+    def sets_out(self) -> bool:
+        return self.navigates or self.follows_a_pause
 
     @property
     def step(self) -> tuple[str, ...]:
@@ -49,7 +54,7 @@ def moves_of(actions: Sequence[Action]) -> list[Move]:
         navigates = _navigates(event) and not may_finish
         control = (event.type, _control(event) + (place if event.type in MOVES else ""))
         is_work = _enters(event) or event.type in ("copy", "drag")
-        moves.append(Move(control, place, is_work, may_finish, is_paused or navigates))
+        moves.append(Move(control, place, is_work, may_finish, navigates, is_paused))
         has_entries, last = _enters(event) or (has_entries and not may_finish), event.timestamp or last
     return moves
 

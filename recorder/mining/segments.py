@@ -40,7 +40,7 @@ def segment(actions: Sequence[Action]) -> list[Segment]:
 
 
 def _shows_where_tasks_end(moves: list[Move], starts: list[int]) -> bool:
-    """Whether the same work was finished twice, or two pieces of work with a setting out between them."""
+    """Whether one piece of work was finished twice, or two with a setting out between them."""
     finished, has_worked = dict[int, Hashable](), False
     for at, move in enumerate(moves):
         if move.may_finish and has_worked:
