@@ -1,7 +1,7 @@
 """An event with the screens around it."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from core.screen.comparison import compare_screens
 from core.screen.elements import DIALOG_ROLES, MESSAGE_ROLES, Screen
@@ -13,8 +13,13 @@ from core.screen.urls import origin_of, url_pattern
 
 def place_of(screen: Screen) -> str:
     """The same for two screens that differ only in the record they show."""
-    page = origin_of(screen.url) + url_pattern(screen.url) if screen.url else stable(screen.title or "")
-    return " ".join([page, *(f"[{stable(dialog.label)}]" for dialog in screen.with_role(*DIALOG_ROLES))])
+    dialogs = (f"[{stable(dialog.label)}]" for dialog in screen.with_role(*DIALOG_ROLES))
+    return " ".join([_page_at(screen.url) if screen.url else stable(screen.title or ""), *dialogs])
+
+
+@lru_cache(maxsize=1000)
+def _page_at(url: str) -> str:
+    return origin_of(url) + url_pattern(url)
 
 
 @dataclass(frozen=True)
