@@ -70,7 +70,7 @@ class _Habits:
         # "Delete" and its "Yes" are one.
         finishing = {at for at, move in enumerate(moves) if move.may_finish}
         self.ends = sorted(at for at in finishing if at + 1 not in finishing)
-        self.finishes = Counter(moves[end].step for end in self.ends)
+        self.finishes: Counter[Hashable] = Counter(moves[end].step for end in self.ends)
         self.steps: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
         self.controls: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
         for end, stop in zip([-1, *self.ends], [*self.ends, len(moves) - 1], strict=True):

@@ -57,7 +57,7 @@ def _joined_by_the_app(stretches: Sequence[Sequence[Move]], tasks: list[int]) ->
         at = next((at for at, move in enumerate(stretch) if move.may_finish), len(stretch))
         if any(move.is_work for move in stretch[at:]):
             answers[stretch[at].step][task].add(stretch[at + 1].place)
-    merged = {}
+    merged: dict[int, int] = {}
     for places in answers.values():
         first, *rest = places
         merged |= {task: merged.get(first, first) for task in rest if places[task] != places[first]}

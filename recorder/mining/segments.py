@@ -62,7 +62,7 @@ def _tidied(stretches: list[range], moves: list[Move]) -> list[range]:
         usage[task].update({moves[at].control for at in stretch})
     usual = {task: {each for each, n in usage[task].items() if 2 * n >= counts[task]} for task in counts}
 
-    parts = []
+    parts: list[range] = []
     for stretch, task in zip(stretches, tasks, strict=True):
         start = _true_start(stretch, moves, usual[task]) if counts[task] >= ENOUGH else stretch.start
         parts += filter(None, [range(stretch.start, start), range(start, stretch.stop)])

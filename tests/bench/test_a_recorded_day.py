@@ -1,0 +1,101 @@
+"""Five tasks in Wagtail and the Django admin, four times each, shuffled and with stray clicks."""
+
+import time
+from bisect import bisect_left
+from itertools import pairwise
+from random import Random
+
+from recorder.mining.logs import actions_in
+from recorder.mining.segments import segment
+from tests.bench.scoring import distance, task_f1
+from tests.bench.test_mining import at_home
+from tests.support import apps
+from tests.support.stage import Stage
+from tests.training.pages import sign_in
+
+STRAYS = 0.1
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True).locator("visible=true").first
+
+
+def in_the_sidebar(page, model):
+    return page.locator(f"tr.model-{model} th a").first
+
+
+def add_group(me, number):
+    yield me.click(in_the_sidebar(me.page, "group"))
+    yield me.click(me.page.locator(".object-tools .addlink"))
+    yield me.type("#id_name", f"Team {number}")
+    me.click("Save")
+
+
+def add_user(me, number):
+    yield me.click(in_the_sidebar(me.page, "user"))
+    yield me.click(me.page.locator(".object-tools .addlink"))
+    yield me.type("#id_username", f"user{number}")
+    yield me.type("#id_password1", apps.PASSWORD)
+    yield me.type("#id_password2", apps.PASSWORD)
+    me.click("Save")
+
+
+def change_a_name(me, number):
+    yield me.click(in_the_sidebar(me.page, "user"))
+    yield me.click(me.page.locator("#result_list tbody th a").last)
+    yield me.type("#id_last_name", f"x{number}")
+    me.click("Save")
+
+
+def add_a_redirect(me, number):
+    me.click("Settings")
+    yield me.click(link(me.page, "Redirects"))
+    yield me.click(link(me.page, "Add redirect"))
+    yield me.type("#id_old_path", f"/old-{number}")
+    yield me.type("#id_redirect_link", f"https://example.com/{number}")
+    me.click("Create")
+
+
+def add_a_collection(me, number):
+    me.click("Settings")
+    yield me.click(link(me.page, "Collections"))
+    yield me.click(link(me.page, "Add a collection"))
+    yield me.type("#id_name", f"Collection {number}")
+    me.click("Create")
+
+
+def test_a_recorded_day(desk, person, wagtail, tmp_path):
+    random, stage, starts = Random(0), Stage(desk, person, port=None), []
+    with apps.django_admin(tmp_path) as admin:
+        # Under one host name they would share a session cookie.
+        admin = admin.replace("127.0.0.1", "localhost")
+        for url in (wagtail, admin):
+            person.page.goto(url)
+            sign_in(person.page, url)
+        me = stage.begin(admin)
+        tabs = {admin: me.page, wagtail: person.context.new_page()}
+        tabs[wagtail].goto(wagtail)
+        tasks = [(admin, each) for each in (add_group, add_user, change_a_name)]
+        tasks += [(wagtail, each) for each in (add_a_redirect, add_a_collection)]
+        for number, (app, task) in enumerate(random.sample(tasks * 4, 20)):
+            starts.append((time.time() * 1000 if starts else 0, task.__name__))
+            person.page = tabs[app]
+            person.page.bring_to_front()
+            for _ in task(me, number):
+                if random.random() < STRAYS:
+                    me.click(me.page.locator("h1").locator("visible=true").last)
+            me.page.locator(".success").first.wait_for()
+            person.glance()
+        events = stage.finish()
+
+    times = [each.timestamp for each in events]
+    cuts = pairwise([*(bisect_left(times, at) for at, _ in starts), len(events)])
+    true = [(*each, task) for each, (_, task) in zip(cuts, starts, strict=True)]
+    actions = actions_in(events)
+    for name, found in (("Stepmark", segment(actions)), ("Home screen", at_home(actions))):
+        print(
+            f"\n{name}, {len(events)} events: distance {distance(found, true):.3f}, F1 {task_f1(found, true):.3f}"
+        )
+    print(
+        f"Finalizing made {len(desk.api.rows(f'recordings/{stage.recording}/raw-workflows/'))} raw workflows."
+    )
