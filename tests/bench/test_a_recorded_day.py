@@ -83,7 +83,7 @@ def test_a_recorded_day(desk, person, wagtail, tmp_path):
             person.page.bring_to_front()
             for _ in task(me, number):
                 if random.random() < STRAYS:
-                    me.click(me.page.locator("h1").locator("visible=true").last)
+                    me.click(".theme-toggle, .sidebar-footer__account")
             me.page.locator(".success").first.wait_for()
             person.glance()
         events = stage.finish()
