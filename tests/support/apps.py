@@ -25,6 +25,10 @@ DJANGO_ADMIN = {
 }
 WAGTAIL = {"2.16": ["wagtail==2.16.*", PKG_RESOURCES], "7": ["wagtail==7.*"]}
 NOTEBOOK = {"6.5": ["notebook==6.5.*", PKG_RESOURCES], "7": ["notebook==7.*"]}
+MLFLOW = {
+    "1.20": ["mlflow==1.20.*", "numpy<1.24", "pandas<2", "protobuf<3.21", "sqlalchemy<1.4", PKG_RESOURCES],
+    "3.18": ["mlflow==3.18.*"],
+}
 NODE_RED = {"1.3": "node-red@1.3.7", "4": "node-red@4"}
 
 
@@ -119,6 +123,30 @@ def node_red(folder, version="4", port=None):
         folder / "settings.cjs",
     ]
     with started(command, folder, f"http://127.0.0.1:{port}/") as url:
+        yield url
+
+
+@contextmanager
+def mlflow(folder, version="3.18", port=None, seed=None):
+    programs, port = from_pypi(*MLFLOW[version]), port or free_port()
+    store, artifacts = f"sqlite:///{folder / 'mlflow.sqlite3'}", folder / "mlruns"
+    environment = {
+        "HOME": str(folder),
+        "MLFLOW_TRACKING_URI": store,
+        "MLFLOW_DISABLE_TELEMETRY": "true",
+        "MLFLOW_MODEL_CATALOG_URI": "",
+        "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+    }
+    if seed:
+        run(programs / "python", "-P", seed, cwd=folder, env=os.environ | environment)
+    if version == "1.20":
+        # Its `mlflow server` runs this, but leaves it running when it is stopped.
+        command = [programs / "gunicorn", f"--bind=127.0.0.1:{port}", "--threads=8", "mlflow.server:app"]
+        environment |= {"_MLFLOW_SERVER_FILE_STORE": store, "_MLFLOW_SERVER_ARTIFACT_ROOT": str(artifacts)}
+    else:
+        command = [programs / "mlflow", "server", "--host=127.0.0.1", f"--port={port}", "--workers=1"]
+        command += [f"--backend-store-uri={store}", f"--default-artifact-root={artifacts}"]
+    with started(command, folder, f"http://127.0.0.1:{port}/", **environment) as url:
         yield url
 
 

@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.support.processes import free_port
 
-APPS = ["django_admin", "wagtail", "node_red", "notebook"]
+APPS = ["django_admin", "wagtail", "node_red", "notebook", "mlflow"]
 
 
 def collect(playwright, folder, names=APPS):
