@@ -1,7 +1,7 @@
 """
 Controls recorded in the old version of a real app, to be found in the new. The answers are model-labelled.
 
-Jupyter Notebook is kept out of all tuning. Look at its figures, never at its cases.
+MLflow is kept out of all tuning. Look at its figures, never at its cases.
 """
 
 from collections import Counter, defaultdict
@@ -14,7 +14,7 @@ from core.screen.targets import Target
 from tests.bench.upgrades.collect import collect
 from tests.bench.upgrades.visits import IDENTIFIER, as_css
 
-HELD_OUT = "notebook"
+HELD_OUT = "mlflow"
 PEERS = {"CSS selector": "css", "CSS selector, ids hidden": "css_hidden", "Role and name": "role"}
 COLUMNS = {
     "right": ("there", "right"),

@@ -2,5 +2,5 @@
 Learns the resolver's weights: `make weights`.
 
 It scans apps that are installed by name, changes their pages as releases do, and fits what became what.
-It never sees an old version of an app, Jupyter Notebook or the relocation data, which are for measuring.
+It never sees an old version of an app, MLflow or the relocation data, which are for measuring.
 """
