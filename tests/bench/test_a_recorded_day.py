@@ -61,6 +61,7 @@ def add_a_collection(me, number):
     yield me.click(link(me.page, "Collections"))
     yield me.click(link(me.page, "Add a collection"))
     yield me.type("#id_name", f"Collection {number}")
+    yield me.choose("#id_parent", "Root")
     me.click("Create")
 
 
