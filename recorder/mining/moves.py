@@ -49,9 +49,9 @@ def moves_of(actions: Sequence[Action]) -> list[Move]:
     for at, action in enumerate(actions):
         event = action.event
         place = f"{event.app or ''} {action.place}"
-        may_finish = _may_finish(action, has_entries, [each.event for each in actions[at + 1 : at + 3]])
+        may_finish = _may_finish(action, has_entries, actions[at + 1 : at + 3])
         is_paused = bool(last and event.timestamp and event.timestamp - last > PAUSE_MS)
-        navigates = _navigates(event) and not may_finish
+        navigates = _navigates(actions[at : at + 2]) and not may_finish
         control = (event.type, _control(event) + (place if event.type in MOVES else ""))
         is_work = _enters(event) or event.type in ("copy", "drag")
         moves.append(Move(control, place, is_work, may_finish, navigates, is_paused))
@@ -69,8 +69,17 @@ def _control(event: Event) -> str:
     return re.sub(r"\d+", "0", fold(names or element.role or element.tag or ""))
 
 
-def _navigates(event: Event) -> bool:
-    return event.type == "click" and event.element is not None and event.element.landmark in _FRAME
+def _navigates(actions: Sequence[Action]) -> bool:
+    """Whether the first goes elsewhere by the app's menus, or opens the menu by which the second does."""
+    return any(
+        each.leaves or not each.place or (each.event.element and each.event.element.is_link)
+        for each in takewhile(_is_in_the_frame, actions)
+    )
+
+
+def _is_in_the_frame(action: Action) -> bool:
+    element = action.event.element
+    return action.event.type == "click" and element is not None and element.landmark in _FRAME
 
 
 def _enters(event: Event) -> bool:
@@ -90,7 +99,7 @@ def _searches(element: Element | None) -> bool:
     return is_marked or not _said(element).isdisjoint({"=search", "=filter"})
 
 
-def _may_finish(action: Action, has_entries: bool, following: list[Event]) -> bool:
+def _may_finish(action: Action, has_entries: bool, following: Sequence[Action]) -> bool:
     event, element = action.event, action.event.element
     if _searches(element):
         return False
@@ -105,8 +114,9 @@ def _may_finish(action: Action, has_entries: bool, following: list[Event]) -> bo
     said = _said(element)
     if len(said) <= LABEL_TERMS and not said.isdisjoint(_FINISHING):
         # A "Delete" that leads to a form has only begun.
-        return has_entries or not any(map(_enters, takewhile(lambda each: not _navigates(each), following)))
+        ahead = takewhile(lambda each: not _navigates([each]), following)
+        return has_entries or not any(_enters(each.event) for each in ahead)
     # In any language, the button that takes a filled form away has sent it.
     is_a_button = "button" in (element.role, element.tag) or element.attr("type") == "submit"
-    is_over = action.leaves or "=add" in said or any(map(_navigates, following[:1]))
+    is_over = action.leaves or "=add" in said or (not action.place and _navigates(following[:1]))
     return has_entries and is_a_button and is_over and said.isdisjoint(_GOING_ON)

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from core.screen.events import MOVES
 from recorder.mining.actions import Action
 from recorder.mining.boundaries import boundaries
 from recorder.mining.grouping import group
@@ -79,9 +80,11 @@ def _true_start(stretch: range, moves: list[Move], usual: set[Hashable]) -> int:
         score += 1 if move.control in usual and (move.is_work or move.control not in seen) else -STRAY
         seen.add(move.control)
         best = max(best, (score, at))
-    # It may begin with one step done several times.
+    # It may begin by going to its app, or with one step done several times.
     start = best[1]
-    while start > stretch.start and moves[start - 1].step == moves[start].step:
+    while start > stretch.start and (
+        moves[start - 1].control[0] in MOVES or moves[start - 1].step == moves[start].step
+    ):
         start -= 1
     return start
 

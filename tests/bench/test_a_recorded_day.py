@@ -66,7 +66,7 @@ def add_a_collection(me, number):
 
 
 def test_a_recorded_day(desk, person, wagtail, tmp_path):
-    random, stage, starts = Random(0), Stage(desk, person, port=None), []
+    random, stage, starts = Random(1), Stage(desk, person, port=None), []
     with apps.django_admin(tmp_path) as admin:
         # Under one host name they would share a session cookie.
         admin = admin.replace("127.0.0.1", "localhost")

@@ -48,7 +48,7 @@ def test_tasks_that_are_done_once_are_told_apart():
     assert cuts(events) == numbered(truth)
 
 
-@pytest.mark.parametrize("interruption", ["stray click", "pause"])
+@pytest.mark.parametrize("interruption", ["main", "banner", "pause"])
 def test_an_interruption_does_not_split_a_task(interruption):
     events, truth = day(Random(1))
     start, end, _ = next(each for each in truth if each[2] == "remove_user")
@@ -59,9 +59,18 @@ def test_an_interruption_does_not_split_a_task(interruption):
             )
             assert found == numbered(truth), at
         else:
-            stray = act("click", events[at].url.removeprefix(days.APP), None, "Help")
+            stray = act(
+                "click", events[at].url.removeprefix(days.APP), "button", "Theme", landmark=interruption
+            )
             found = cuts([*events[:at], stray, *events[at:]])
             assert [each[2] for each in found] == [each[2] for each in numbered(truth)], at
+
+
+def test_going_to_its_tab_belongs_to_a_task():
+    events, truth = day(Random(2))
+    start, end, _ = truth[5]
+    found = cuts([*events[:start], act("tab", "/", None, None), *events[start:]])
+    assert found[5][:2] == (start, end + 1)
 
 
 def survey(number):
