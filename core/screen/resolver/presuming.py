@@ -174,7 +174,7 @@ def _is_contradicted(pair: Pair) -> bool:
     old, new = pair.old, pair.new
     if old.dialog and not new.dialog and not pair.is_at_least(Relation.SYNONYM):
         return True
-    is_in_place = pair.distance is not None and pair.distance < IN_PLACE
+    is_in_place = pair.distance is not None and pair.distance < IN_PLACE / 2
     if is_in_place and pair.is_at_least(Relation.RENUMBERED) and signals.row(pair) != 0:
         return False
     if not _is_of_its_kind(pair):
@@ -182,6 +182,11 @@ def _is_contradicted(pair: Pair) -> bool:
     # If its namesakes are known, they will lay their own claims.
     is_beyond_mistaking = old.lookalikes is not None and pair.is_at_least(Relation.SYNONYM)
     if old.address and new.address:
+        if pair.leads_to_the_same:
+            return False
+        # A footer repeats the header's links, with addresses of its own.
+        if (pair.distance or 0) > signals.FAR and old.lookalikes is None:
+            return True
         if (signals.address(pair) or 0) >= 0.7:
             return False
         is_another = signals.are_siblings(old.address.terms, new.address.terms) or signals.row(pair) == 0
