@@ -72,7 +72,9 @@ def learn_preconditions(example: Example) -> list[Condition]:
         return []
     conditions: list[Condition] = []
     if origin_of(example.before.url):
-        conditions.append(UrlMatches(pattern=url_pattern(example.before.url, example.values)))
+        conditions.append(
+            UrlMatches(pattern=url_pattern(_address_of(example.before, example), example.values))
+        )
     if (element := example.event.element) and element.dialog is not None:
         conditions.append(PageIs(page_type="dialog"))
     return conditions
@@ -121,7 +123,16 @@ def _entered_value(event: Event) -> Condition | None:
     return ElementValue(equals=event.value) if event.type == "select" else None
 
 
+def _address_of(screen: Screen, example: Example) -> str | None:
+    """A form that saves itself changes its address in its own time, so only the first says anything."""
+    is_the_same_form = any(each.now.value in example.values for each in screen.elements if each.now.value)
+    has_moved = screen.first_url and url_pattern(screen.first_url) != url_pattern(screen.url)
+    return screen.first_url if has_moved and is_the_same_form else screen.url
+
+
 def _addresses(example: Example, after: Screen) -> Iterator[Condition]:
+    if _address_of(after, example) != after.url:
+        return
     pattern = url_pattern(after.url, example.values)
     yield UrlMatches(pattern=pattern)
     for name, value in query_of(after.url).items():

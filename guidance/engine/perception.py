@@ -25,7 +25,7 @@ from core.screen.geometry import Provenance, Rect, centre, grown, to_document
 from core.screen.looks import names
 from core.screen.resolver import Resolution, called, find_element
 from core.screen.targets import PADDING, Target
-from core.screen.text import shorten
+from core.screen.text import fold, shorten
 from core.screen.urls import origin_matches, origin_of, url_matches
 from guidance.engine.picks import follow
 from guidance.engine.state import Attempt, Drop, Proof, Rule, Seen
@@ -143,7 +143,16 @@ def _on_own_control(
     if attempt.pick and seen.way == attempt.pick.way:
         return validate_on(condition, screen.element_with(seen.ref), attempt.pick.target)
     element = screen.element_with(seen.ref)
+    if isinstance(condition, ElementAbsent) and not element and _has_gone(attempt, step.findable, screen):
+        return validate_on(condition, None, step.findable)
     return validate_on(condition, element, step.findable) if element and condition.target is None else None
+
+
+def _has_gone(attempt: Attempt, target: Target, screen: Screen) -> bool:
+    """The control that was used, with no namesake left. A faint likeness elsewhere is no matter."""
+    if not (attempt.used and attempt.used.ref and target.label) or screen.element_with(attempt.used.ref):
+        return False
+    return all(fold(each.label) != fold(target.label) for each in screen.elements)
 
 
 def _is_about_own_control(condition: object, step: StepPlan) -> TypeGuard[AboutElement]:

@@ -97,6 +97,5 @@ def test_a_recorded_day(desk, person, wagtail, tmp_path):
         print(
             f"\n{name}, {len(events)} events: distance {distance(found, true):.3f}, F1 {task_f1(found, true):.3f}"
         )
-    print(
-        f"Finalizing made {len(desk.api.rows(f'recordings/{stage.recording}/raw-workflows/'))} raw workflows."
-    )
+    workflows = desk.api.rows(f"recordings/{stage.recording}/raw-workflows/")
+    print(f"Finalizing made {len(workflows)} raw workflows of the 20 tasks.")

@@ -17,14 +17,21 @@ def with_lookalikes(target: Target, screen: Screen | None) -> Target:
     """Unchanged if the screen does not show the target, since any lookalike might then be the target."""
     if not (target.element and screen and screen.elements):
         return target
-    _, comparison = compare(Traits(target.element, target.provenance), screen.elements, screen.provenance)
-    (odds, own), *rest = sorted(
-        zip(comparison.log_odds, comparison.pairs, strict=True), key=lambda each: -each[0]
-    )
-    if odds < 0 or changes_in(own) or any(other == odds for other, _ in rest):
+    recorded, elements = Traits(target.element, target.provenance), screen.elements
+    _, comparison = compare(recorded, elements, screen.provenance)
+    best = max(comparison.log_odds)
+    at = comparison.log_odds.index(best)
+    own = comparison.pairs[at]
+    if best < 0 or changes_in(own) or comparison.log_odds.count(best) > 1:
         return target
+    # Only with the target gone do its fainter likenesses reach the shortlist.
+    itself = {id(each.element) for each in comparison.controls[at]}
+    if not (others := [each for each in elements if id(each) not in itself]):
+        return target.but(lookalikes=[])
+    _, comparison = compare(recorded, others, screen.provenance)
+    rest = sorted(zip(comparison.log_odds, comparison.pairs, strict=True), key=lambda each: -each[0])
     named = [pair.new for _, pair in rest if least_odds(pair, False) or pair.new.look == own.new.look]
-    alike = dict.fromkeys([*named, *(pair.new for other, pair in rest if other > MISTAKABLE)])
+    alike = dict.fromkeys([*named, *(pair.new for odds, pair in rest if odds > MISTAKABLE)])
     kept = [each.element.but(ref=None, state=None, occluded=None, rect_px=each.rect) for each in alike]
     provenance = target.provenance or Provenance()
     return target.but(lookalikes=[each.placed(provenance) for each in kept[: limits.TARGET_LOOKALIKES]])

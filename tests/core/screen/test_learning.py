@@ -17,6 +17,16 @@ def test_a_link_is_checked_by_where_it_leads():
     ]
 
 
+def test_the_address_that_a_form_takes_on_saving_itself_is_not_learned():
+    more, publish = control("button", "More actions"), control("button", "Publish")
+    before = form("Printer", more)
+    after = form("Printer", more, publish).but(url=f"{APP}/tickets/7/edit", first_url=before.url)
+    opened = learned(did("click", more, before), before, after, next_target=on(publish), values=["Printer"])
+    assert [each["kind"] for each in opened] == ["element_present"]
+    following = Example(did("click", publish, after), after, tickets("Printer"), values=["Printer"])
+    assert [each.pattern for each in learn_preconditions(following)] == ["/tickets/new"]
+
+
 def test_typing_is_checked_by_any_value():
     event = did("input", subject(), form(), value="Printer")
     assert learned(event, form(), form("Printer")) == [{"kind": "element_value"}]
