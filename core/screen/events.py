@@ -67,6 +67,11 @@ class Event(Document):
     """The id of an event that this one completes, as more typing in the same field does.
     It takes that one's place in the order."""
 
+    @field_validator("type", mode="before")
+    @classmethod
+    def _in_any_case(cls, kind: object) -> object:
+        return kind.strip().lower() if isinstance(kind, str) else kind
+
     @field_validator("value")
     @classmethod
     def _forget_secrets(cls, value: str | None, info: ValidationInfo) -> str | None:

@@ -103,7 +103,7 @@ def test_what_tidies_up_after_a_task_and_the_branches_of_one_belong_to_it():
 
 def test_the_command_reads_a_file_as_it_was_saved_and_names_a_bad_line(tmp_path):
     events, truth = day(Random(0), times=2)
-    lines = [json.dumps(each.as_json()) for each in events]
+    lines = [json.dumps(each.as_json() | {"type": each.type.title()}) for each in events]
     path, stepmark = tmp_path / "events.ndjson.gz", Stepmark(tmp_path)
     path.write_bytes(gzip.compress("\r\n\r\n".join(lines).encode("utf-8-sig")))
     expected = [{"start": start, "end": end, "task": task} for start, end, task in numbered(truth)]
