@@ -94,8 +94,7 @@ def test_a_recorded_day(desk, person, wagtail, tmp_path):
     true = [(*each, task) for each, (_, task) in zip(cuts, starts, strict=True)]
     actions = actions_in(events)
     for name, found in (("Stepmark", segment(actions)), ("Home screen", at_home(actions))):
-        print(
-            f"\n{name}, {len(events)} events: distance {distance(found, true):.3f}, F1 {task_f1(found, true):.3f}"
-        )
+        scores = f"distance {distance(found, true):.3f}, F1 {task_f1(found, true):.3f}"
+        print(f"\n{name}, {len(events)} events: {scores}")
     workflows = desk.api.rows(f"recordings/{stage.recording}/raw-workflows/")
     print(f"Finalizing made {len(workflows)} raw workflows of the 20 tasks.")
