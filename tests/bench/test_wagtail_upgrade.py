@@ -56,7 +56,12 @@ def publish_page(me, title, is_old=False):
     me.click(page.get_by_role("link" if is_old else "button", name="Pages", exact=True))
     me.click((page if is_old else page.get_by_role("dialog")).get_by_role("link", name="Home", exact=True))
     me.click(page.get_by_role("link", name="Add a child page to" if is_old else "Add child page").first)
+    page.locator("#id_title").wait_for()
+    # Wagtail 7 does not always save what is typed in its first moments, and shows no sign of being ready.
+    page.wait_for_timeout(4000)
     me.type(page.locator("#id_title"), title)
+    if not is_old:
+        page.wait_for_url("**/edit/")
     me.click(
         page.locator("footer .dropdown-toggle") if is_old else page.get_by_role("button", name="More actions")
     )
