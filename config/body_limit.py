@@ -14,19 +14,23 @@ REFUSAL = TooLarge(
     f"A screenshot in it may be {limits.IMAGE_BYTES // limits.MB} MB at most.",
     field="body",
 )
+IMPORTS = ("/imports/", "/api/v1/imports/")
+IMPORT_REFUSAL = TooLarge(f"The file is larger than {limits.IMPORT_BYTES // limits.MB} MB.", field="body")
 
 
 def limit_body(application: ASGI3Application) -> ASGI3Application:
     async def limited(scope: Any, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
+        is_import = scope["path"] in IMPORTS
+        most, refusal = (limits.IMPORT_BYTES, IMPORT_REFUSAL) if is_import else (limits.BODY_BYTES, REFUSAL)
         received = 0
 
         async def counting() -> Any:
             nonlocal received
             message: Any = await receive()
             received += len(message.get("body", b""))
-            if received <= limits.BODY_BYTES:
+            if received <= most:
                 return message
-            await _refuse(send)
+            await _refuse(send, refusal)
             return {"type": "http.disconnect"}
 
         await application(scope, counting, send)
@@ -34,7 +38,7 @@ def limit_body(application: ASGI3Application) -> ASGI3Application:
     return limited
 
 
-async def _refuse(send: Any) -> None:
+async def _refuse(send: Any, refusal: TooLarge) -> None:
     headers = [(b"content-type", b"application/json")]
-    await send({"type": "http.response.start", "status": REFUSAL.status, "headers": headers})
-    await send({"type": "http.response.body", "body": json.dumps(body_of(REFUSAL)).encode()})
+    await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
+    await send({"type": "http.response.body", "body": json.dumps(body_of(refusal)).encode()})

@@ -10,12 +10,13 @@ from guidance import api as guidance
 from guidance import repair_api
 from guidance.redaction_views import RedactView
 from recorder import api as recorder
-from recorder import simple_api
+from recorder import file_views, simple_api, workflow_api
 
 router = SimpleRouter(use_regex_path=False)
 router.register("sites", teams.SiteViewSet, "site")
 router.register("recordings", recorder.RecordingViewSet, "recording")
-router.register("workflows", recorder.WorkflowViewSet, "workflow")
+router.register("imports", file_views.ImportViewSet, "import")
+router.register("workflows", workflow_api.WorkflowViewSet, "workflow")
 router.register("procedures", repair_api.ProcedureViewSet, "procedure")
 router.register("executions", guidance.ExecutionViewSet, "execution")
 router.register("repairs", repair_api.RepairViewSet, "repair")

@@ -41,6 +41,16 @@ REPAIR_QUORUM = range(2, 101)
 # One person's trouble may be their permissions or their record. That of two, or of three runs, is the step's.
 BROKEN_PEOPLE = 2
 BROKEN_RUNS = 3
+# A workflow's steps, inputs and checks come from its latest performances. Older ones may be of an older app.
+MERGED_PERFORMANCES = 30
+# The ways of doing a task by which it is recognised. Rarer ones are like one of these.
+WORKFLOW_PROFILES = 20
+# A longer wait between two actions was a break, and counts as this long.
+BREAK_SECONDS = 120
+# A working day of about 3,000 screenshots, with room to spare. A zip may unpack to four times as much.
+IMPORT_BYTES = 1024 * MB
+# A month of one person's work.
+IMPORT_EVENTS = 100_000
 
 # One question to the model, retries included. A small local model needs 45 s for an image.
 MODEL_SECONDS = 60.0

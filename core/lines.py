@@ -7,26 +7,56 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
+from core import limits
 from core.documents import Document, read_json
-from core.errors import Invalid
+from core.errors import Invalid, Refusal
 
 D = TypeVar("D", bound=Document)
 _GZIP = b"\x1f\x8b"
 
 
 def lines_of(file: str) -> Iterator[tuple[int, str]]:
-    """With their numbers, and without blank ones. `-` is standard input. Windows PowerShell saves UTF-16."""
+    """`-` is standard input."""
     try:
-        with io.BufferedReader(io.FileIO(sys.stdin.fileno() if file == "-" else file)) as raw:
-            stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw
-            is_wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            # A byte that cannot be decoded spoils its own line alone.
-            text = io.TextIOWrapper(stream, "utf-16" if is_wide else "utf-8-sig", "surrogateescape")
-            yield from ((number, line.rstrip()) for number, line in enumerate(text, 1) if line.strip())
+        with io.FileIO(sys.stdin.fileno() if file == "-" else file) as raw:
+            yield from lines_in(raw, file)
+    except OSError as error:
+        raise Invalid(f"Cannot read {file}: {error.strerror}.") from None
+
+
+def lines_in(source: Any, name: str) -> Iterator[tuple[int, str]]:
+    """With their numbers, and without blank ones. Windows PowerShell saves UTF-16. `source` is left open."""
+    raw = io.BufferedReader(_Borrowed(source))
+    try:
+        stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw
+        is_wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        # A byte that cannot be decoded spoils its own line alone.
+        with io.TextIOWrapper(stream, "utf-16" if is_wide else "utf-8-sig", "surrogateescape") as text:
+            for number, line in enumerate(iter(partial(text.readline, limits.BODY_BYTES), ""), 1):
+                if len(line) == limits.BODY_BYTES:
+                    raise Invalid(f"Line {number}: It is longer than {limits.BODY_BYTES // limits.MB} MB.")
+                if line.strip():
+                    yield number, line.rstrip()
     except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        raise Invalid(f"Cannot read {file}: {getattr(error, 'strerror', None) or error}.") from None
+        raise Invalid(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}.") from None
+
+
+class _Borrowed(io.RawIOBase):
+    """Any file with `read`, for the wrappers that would close it."""
+
+    def __init__(self, source: Any) -> None:
+        self._source = source
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._source.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
 
 
 def read_line(document: type[D], line: str) -> D:
@@ -44,5 +74,5 @@ def read_line(document: type[D], line: str) -> D:
     return document.read(data)
 
 
-def on_line(number: int, error: Invalid) -> str:
+def on_line(number: int, error: Refusal) -> str:
     return f"Line {number}: {error.message if error.field == 'line' else error}"

@@ -20,7 +20,10 @@ class ExecutionSerializer(serializers.ModelSerializer[Execution]):
     outcomes = serializers.ListField(
         source="state.outcomes",
         child=serializers.CharField(),
-        help_text="For each step that is over: `verified`, `unchecked` or `skipped`.",
+        help_text="For each step that is over: `verified`, `unchecked`, `skipped` or `omitted`.",
+    )
+    values = serializers.DictField(
+        child=serializers.CharField(), help_text="Its inputs and variables, as far as they are known."
     )
 
     class Meta:
@@ -33,6 +36,7 @@ class ExecutionSerializer(serializers.ModelSerializer[Execution]):
             "origin",
             "status",
             "outcomes",
+            "values",
             "created_at",
             "finished_at",
         ]

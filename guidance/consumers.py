@@ -108,7 +108,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
         member = self._member()
         if isinstance(message, messages.StartRun):
             execution = executions.start(
-                member, message.procedure, request_id=message.id, origin=message.origin
+                member, message.procedure, request_id=message.id, origin=message.origin, inputs=message.inputs
             )
         else:
             execution = executions.own_execution(member, message.execution)

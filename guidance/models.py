@@ -81,6 +81,10 @@ class Execution(TeamOwned):
     def state(self) -> State:
         return State.read(self.snapshot)
 
+    @property
+    def values(self) -> dict[str, str]:
+        return {each.key: each.value for each in self.state.values}
+
     @cached_property
     def steps(self) -> list[Step]:
         return list(self.version.steps.select_related("site"))

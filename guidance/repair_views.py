@@ -60,7 +60,7 @@ def repair_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     repair = get_visible(Repair, request.member, pk=pk)
     context = {
         "repair": repair,
-        "instruction": reworded(repair.current_step.instruction, repair.before, repair.after),
+        "instruction": reworded(repair.current_step.words, repair.before, repair.after),
         "concerns": concerns_about(repair),
         "confirmations": repair.confirmations.select_related("execution__user"),
         "rivals": repair.procedure.repairs.open().filter(key=repair.key).exclude(pk=pk),

@@ -4,7 +4,7 @@ from uuid import UUID
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django_filters import BooleanFilter, FilterSet, UUIDFilter
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from pydantic import RootModel
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -15,11 +15,12 @@ from rest_framework.reverse import reverse
 from core.api.fields import IMAGE, DocumentField, ModelSerializer, TextField
 from core.api.views import TeamViewSet
 from core.errors import NotFound
+from core.screen.bindings import Binding, Slot
 from core.screen.conditions import Conditions
 from core.screen.targets import Target
 from procedures.models import Procedure, Step, Version
 from procedures.services import editing
-from procedures.services.creation import create_procedure
+from procedures.services.creation import create_procedure, relearn
 from recorder.models import RefinedWorkflow
 from recorder.views import screenshot_response
 
@@ -32,6 +33,7 @@ class StepSerializer(ModelSerializer):
     id = serializers.UUIDField(source="key", read_only=True)
     target = DocumentField(Target, read_only=True, allow_null=True)
     destination = DocumentField(Target, read_only=True, allow_null=True)
+    binding = DocumentField(Binding, read_only=True)
     preconditions = DocumentField(ConditionList, required=False)
     success_conditions = DocumentField(ConditionList, required=False)
     screenshot = serializers.SerializerMethodField()
@@ -40,7 +42,7 @@ class StepSerializer(ModelSerializer):
     class Meta:
         model = Step
         read_only_fields = ["action", "value", "site", "url"]
-        fields = ["id", "instruction", "example", *read_only_fields]
+        fields = ["id", "instruction", "example", "is_optional", "binding", *read_only_fields]
         fields += [
             "target",
             "destination",
@@ -59,10 +61,15 @@ class StepSerializer(ModelSerializer):
 
 class VersionSerializer(serializers.ModelSerializer[Version]):
     steps = StepSerializer(many=True)
+    inputs = serializers.SerializerMethodField()
 
     class Meta:
         model = Version
-        fields = ["number", "format", "title", "description", "published_at", "steps"]
+        fields = ["number", "format", "title", "description", "published_at", "inputs", "steps"]
+
+    @extend_schema_field(serializers.ListField(child=DocumentField(Slot)))
+    def get_inputs(self, version: Version) -> list[dict[str, Any]]:
+        return [slot.as_json() for slot, _ in version.inputs]
 
 
 class ProcedureSerializer(serializers.ModelSerializer[Procedure]):
@@ -148,6 +155,14 @@ class ProcedureViewSet(mixins.DestroyModelMixin, TeamViewSet):
     def publish(self, request: Request, pk: UUID) -> Response:
         procedure = self.get_object()
         editing.publish(self.member, procedure)
+        return Response(self.get_serializer(procedure).data)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def relearn(self, request: Request, pk: UUID) -> Response:
+        """Give the draft its workflow's present steps and checks."""
+        procedure = self.get_object()
+        relearn(self.member, procedure)
         return Response(self.get_serializer(procedure).data)
 
     @extend_schema(responses=VersionSerializer(many=True), filters=False)

@@ -17,6 +17,7 @@ class DetailsForm(forms.Form):
 class StepForm(forms.Form):
     instruction = forms.CharField(max_length=limits.INSTRUCTION_CHARS)
     example = forms.CharField(required=False, max_length=limits.VALUE_CHARS)
+    is_optional = forms.BooleanField(required=False)
 
 
 def _named(text: str) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Max, Q
 from django.urls import reverse
 
+from core.screen.bindings import Binding, Slot, inputs_of
 from core.screen.conditions import Condition, UrlMatches, read_conditions
 from core.screen.events import EventType
 from core.screen.targets import Target
@@ -28,6 +29,9 @@ class Procedure(TeamOwned):
     site = models.ForeignKey(Site, models.RESTRICT, null=True, blank=True, related_name="procedures")
     source = models.ForeignKey(
         RefinedWorkflow, models.SET_NULL, null=True, blank=True, related_name="procedures"
+    )
+    source_revision = models.PositiveIntegerField(
+        default=0, editable=False, help_text="The workflow's, when it was learnt from."
     )
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     published = models.OneToOneField("Version", models.SET_NULL, null=True, blank=True, related_name="+")
@@ -61,6 +65,10 @@ class Procedure(TeamOwned):
     def latest(self) -> "Version":
         """What an editor works from."""
         return self.draft or self.current
+
+    @property
+    def can_learn_more(self) -> bool:
+        return bool(self.source and self.source.count and self.source.revision != self.source_revision)
 
     def next_number(self) -> int:
         return (self.versions.aggregate(last=Max("number"))["last"] or 0) + 1
@@ -104,6 +112,13 @@ class Version(TeamOwned):
     def is_draft(self) -> bool:
         return self.number is None
 
+    @property
+    def inputs(self) -> list[tuple[Slot, "Step"]]:
+        """Each with the step that first needs it."""
+        steps = list(self.steps.all())
+        found = inputs_of(step.bound for step in steps)
+        return [(slot, steps[index]) for index, slots in found.items() for slot in slots]
+
     def works_like(self, other: "Version") -> bool:
         ours, theirs = list(self.steps.all()), list(other.steps.all())
         return len(ours) == len(theirs) and all(map(Step.works_like, ours, theirs))
@@ -126,6 +141,8 @@ class Step(TeamOwned):
     value = models.TextField(
         blank=True, help_text="A value that is part of the task, such as the key to press."
     )
+    is_optional = models.BooleanField(default=False, help_text="A run may go on without it.")
+    binding = models.JSONField(default=dict, blank=True, help_text="Its inputs and variables.")
     site = models.ForeignKey(Site, models.RESTRICT, null=True, blank=True, related_name="+")
     url = models.TextField(blank=True, help_text="Where it was recorded, or where a move leads.")
     target = models.JSONField(null=True, blank=True)
@@ -141,7 +158,12 @@ class Step(TeamOwned):
         constraints = [models.UniqueConstraint(fields=["version", "key"], name="one_step_a_key")]
 
     def __str__(self) -> str:
-        return self.instruction
+        return self.words
+
+    @property
+    def words(self) -> str:
+        """Its instruction outside any run."""
+        return self.bound.filled(self.instruction, {})
 
     @cached_property
     def bundle(self) -> Target | None:
@@ -150,6 +172,15 @@ class Step(TeamOwned):
     @cached_property
     def drop_bundle(self) -> Target | None:
         return Target.read(self.destination) if self.destination else None
+
+    @cached_property
+    def bound(self) -> Binding:
+        return Binding.read(self.binding)
+
+    @property
+    def can_be_constant(self) -> bool:
+        enters = self.bound.enters
+        return bool(self.example) and enters.kind == "text" if enters else self.bound.record is not None
 
     @property
     def before(self) -> list[Condition]:
@@ -161,8 +192,12 @@ class Step(TeamOwned):
 
     def works_like(self, other: "Step") -> bool:
         """Whether a run would fare the same in both, however they are worded."""
-        fields = ("target", "preconditions", "success_conditions")
+        fields = ("target", "preconditions", "success_conditions", "binding")
         return all(getattr(self, name) == getattr(other, name) for name in fields)
+
+    def says_the_same_as(self, other: "Step") -> bool:
+        """Whether one instruction would do for both."""
+        return (self.value, self.bound.placeholders) == (other.value, other.bound.placeholders)
 
     def shares_page_with(self, other: "Step") -> bool:
         """A learnt address also knows which of its parts name a record."""

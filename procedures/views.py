@@ -14,7 +14,7 @@ from core.teams.access import MemberRequest, get_visible, member_required
 from procedures.forms import ConditionForm, DetailsForm, StepForm
 from procedures.models import Procedure, Step, Version
 from procedures.services import editing
-from procedures.services.creation import create_procedure
+from procedures.services.creation import create_procedure, relearn
 from recorder.models import RefinedWorkflow
 from recorder.views import inspector, screenshot_response
 
@@ -42,8 +42,19 @@ def procedure_detail(request: MemberRequest, pk: UUID, number: int | None = None
 
 @require_POST
 @member_required
-def procedure_create(request: MemberRequest, pk: UUID) -> HttpResponse:
-    return redirect(create_procedure(request.member, get_visible(RefinedWorkflow, request.member, pk=pk)))
+def procedure_create(request: MemberRequest, pk: UUID) -> HttpResponseBase:
+    procedure = create_procedure(request.member, get_visible(RefinedWorkflow, request.member, pk=pk))
+    if "publish" in request.POST and procedure.published is None:
+        return procedure_publish(request, procedure.pk)
+    return redirect(procedure)
+
+
+@require_POST
+@member_required
+def procedure_relearn(request: MemberRequest, pk: UUID) -> HttpResponse:
+    relearn(request.member, _editable(request, pk))
+    messages.success(request, "The draft has the latest steps and checks. Look it over, then publish it.")
+    return redirect("procedures:edit", pk)
 
 
 @member_required
@@ -69,6 +80,13 @@ def step_save(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
     changes = {name: value for name, value in cleaned(StepForm(request.POST)).items() if name in request.POST}
     editing.edit_step(request.member, procedure, key, **changes)
     return _saved(request, procedure)
+
+
+@require_POST
+@member_required
+def step_constant(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
+    editing.make_constant(request.member, _editable(request, pk), key)
+    return redirect(f"{reverse('procedures:edit', args=[pk])}#step-{key}")
 
 
 @require_POST
@@ -134,7 +152,7 @@ def step_screenshot(request: MemberRequest, pk: UUID) -> HttpResponseBase:
 def step_inspect(request: MemberRequest, pk: UUID) -> HttpResponse:
     step = get_visible(Step, request.member, pk=pk)
     address = reverse("procedures:screenshot", args=[pk])
-    return inspector(request, step.instruction, step.bundle, step.screenshot, address, step.version.procedure)
+    return inspector(request, step.words, step.bundle, step.screenshot, address, step.version.procedure)
 
 
 def _editable(request: MemberRequest, pk: UUID) -> Procedure:

@@ -19,7 +19,7 @@ class EventInline(TeamInline):
 
 class RefinedStepInline(TeamInline):
     model = RefinedStep
-    fields = ["position", "screen", "action"]
+    fields = ["position", "role", "screen", "action"]
 
 
 @admin.register(Recording)
@@ -45,15 +45,15 @@ class ScreenAdmin(TeamAdmin):
 
 @admin.register(RawWorkflow)
 class RawWorkflowAdmin(TeamAdmin):
-    fields = ["recording", "position", "events"]
+    fields = ["recording", "workflow", "position", "events"]
     list_display = ["__str__", "recording", "created_at"]
     list_select_related = ["recording__author"]
 
 
 @admin.register(RefinedWorkflow)
 class RefinedWorkflowAdmin(TeamAdmin):
-    fields = ["name", "description", "recording", "sources", "worded_by_model"]
-    list_display = ["name", "worded_by_model", "created_at"]
+    fields = ["name", "description", "count", "people", "worded_by_model"]
+    list_display = ["name", "count", "worded_by_model", "created_at"]
     search_fields = ["name", "description"]
     inlines = [RefinedStepInline]
 

@@ -3,7 +3,7 @@ from uuid import UUID
 
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
-from django_filters import FilterSet, UUIDFilter
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -16,16 +16,15 @@ from core.api.views import TeamViewSet
 from core.protocol.uploads import EventUpload, ScreenUpload
 from core.screen.elements import Screen
 from core.screen.events import Event
+from recorder.file_views import export_response
 from recorder.images import read_data_url
 from recorder.models import (
     RawWorkflow,
     RecordedEvent,
     RecordedScreen,
     Recording,
-    RefinedStep,
-    RefinedWorkflow,
 )
-from recorder.services import recordings
+from recorder.services import corrections, recordings
 from recorder.services.descriptions import label_of, summary_of
 from recorder.services.finalizing import finalize
 from recorder.views import screenshot_response
@@ -36,8 +35,8 @@ class RecordingSerializer(ModelSerializer):
 
     class Meta:
         model = Recording
-        fields = ["id", "session_id", "author", "status", "created_at", "stopped_at"]
-        read_only_fields = ["status", "stopped_at"]
+        fields = ["id", "session_id", "author", "status", "progress", "is_shared", "created_at", "stopped_at"]
+        read_only_fields = ["status", "progress", "is_shared", "stopped_at"]
 
 
 class RecordedEventSerializer(serializers.ModelSerializer[RecordedEvent]):
@@ -91,30 +90,11 @@ class RecordedScreenSerializer(ScreenReceiptSerializer):
 class RawWorkflowSerializer(serializers.ModelSerializer[RawWorkflow]):
     class Meta:
         model = RawWorkflow
-        fields = ["id", "events", "refined_workflows"]
+        fields = ["id", "events", "workflow", "seconds"]
 
 
-class RefinedStepSerializer(serializers.ModelSerializer[RefinedStep]):
-    class Meta:
-        model = RefinedStep
-        fields = ["screen", "action", "events"]
-
-
-class WorkflowSerializer(serializers.ModelSerializer[RefinedWorkflow]):
-    steps = RefinedStepSerializer(many=True)
-
-    class Meta:
-        model = RefinedWorkflow
-        fields = [
-            "id",
-            "recording",
-            "name",
-            "description",
-            "worded_by_model",
-            "sources",
-            "steps",
-            "created_at",
-        ]
+class SharingSerializer(serializers.Serializer):
+    is_shared = serializers.BooleanField()
 
 
 class RecordingViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
@@ -126,7 +106,15 @@ class RecordingViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamVi
         serializer.instance = recordings.start_recording(self.member, serializer.validated_data["session_id"])
 
     def perform_destroy(self, instance: Recording) -> None:
-        recordings.delete_recording(instance)
+        recordings.delete_recording(self.member, instance)
+
+    @extend_schema(request=SharingSerializer)
+    def partial_update(self, request: Request, pk: UUID) -> Response:
+        """Share it with the team's members, or stop doing so."""
+        recording = self.get_object()
+        is_shared = self.validated(SharingSerializer).get("is_shared", recording.is_shared)
+        recordings.share_recording(self.member, recording, is_shared)
+        return Response(RecordingSerializer(recording).data)
 
     @extend_schema(responses=RecordedEventSerializer(many=True), filters=False)
     @action(detail=True)
@@ -145,7 +133,7 @@ class RecordingViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamVi
     @extend_schema(responses=IMAGE)
     @action(detail=True, url_path="events/<uuid:event>/screenshot")
     def screenshot(self, request: Request, pk: UUID, event: UUID) -> HttpResponseBase:
-        return screenshot_response(get_object_or_404(self.get_object().events, pk=event).screenshot)
+        return screenshot_response(self._event(event).screenshot)
 
     @extend_schema(responses=RecordedScreenSerializer(many=True), filters=False)
     @action(detail=True)
@@ -161,21 +149,42 @@ class RecordingViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamVi
     @extend_schema(responses=RawWorkflowSerializer(many=True), filters=False)
     @action(detail=True, url_path="raw-workflows")
     def raw_workflows(self, request: Request, pk: UUID) -> Response:
-        rows = self.get_object().raw_workflows.prefetch_related("events", "refined_workflows")
+        rows = self.get_object().raw_workflows.prefetch_related("events")
         return self.page_of(rows, RawWorkflowSerializer, "position")
 
     @extend_schema(request=None, responses={202: RecordingSerializer})
     @action(detail=True, methods=["post"])
     def finalize(self, request: Request, pk: UUID) -> Response:
         """Its workflows are ready once its status is `finalized`."""
-        return Response(RecordingSerializer(finalize(self.get_object())).data, status=202)
+        return Response(RecordingSerializer(finalize(self.member, self.get_object())).data, status=202)
 
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    @action(detail=True)
+    def export(self, request: Request, pk: UUID) -> HttpResponseBase:
+        """`events.ndjson` in a zip, with the screenshots and screens."""
+        return export_response(self.get_object())
 
-class WorkflowFilter(FilterSet):
-    recording = UUIDFilter()
+    @extend_schema(request=None, responses={204: None})
+    @action(detail=True, methods=["post"], url_path="events/<uuid:event>/split")
+    def split(self, request: Request, pk: UUID, event: UUID) -> Response:
+        """Begin a new raw workflow with this event."""
+        corrections.split(self.member, self._event(event))
+        return Response(status=204)
 
+    @extend_schema(request=None, responses={204: None})
+    @action(detail=True, methods=["post"], url_path="events/<uuid:event>/join")
+    def join(self, request: Request, pk: UUID, event: UUID) -> Response:
+        """Join the raw workflow that begins with this event to the one before it."""
+        corrections.join(self.member, self._event(event))
+        return Response(status=204)
 
-class WorkflowViewSet(TeamViewSet):
-    queryset = RefinedWorkflow.objects.prefetch_related("sources", "steps__events")
-    serializer_class = WorkflowSerializer
-    filterset_class = WorkflowFilter
+    @extend_schema(request=None, responses={204: None})
+    @action(detail=True, methods=["post"], url_path="events/<uuid:event>/adopt")
+    def adopt(self, request: Request, pk: UUID, event: UUID) -> Response:
+        """Make a raw workflow of the events from this one up to the next raw workflow."""
+        corrections.adopt(self.member, self._event(event))
+        return Response(status=204)
+
+    def _event(self, event: UUID) -> RecordedEvent:
+        found: RecordedEvent = get_object_or_404(self.get_object().events, pk=event)
+        return found

@@ -10,8 +10,9 @@ from PIL import Image, ImageDraw
 
 from core import limits
 from core.errors import Invalid, TooLarge
+from core.screen.events import Event
 from core.screen.framing import frame
-from core.screen.geometry import Rect
+from core.screen.geometry import Provenance, Rect
 from core.screen.targets import Target
 
 FORMATS = ("PNG", "JPEG", "WEBP")
@@ -59,6 +60,14 @@ def read_picture(content: bytes) -> Picture:
         raise too_many from None
     except (OSError, SyntaxError, ValueError, EOFError):
         raise Invalid("The image is damaged, or is not a PNG, JPEG or WebP.", field=FIELD) from None
+
+
+def pictured(event: Event, picture: Picture | None) -> Event:
+    """With the size of its screenshot, by which its target is projected onto that."""
+    if not (event.target and picture):
+        return event
+    provenance = (event.target.provenance or Provenance()).but(resolution=(picture.width, picture.height))
+    return event.but(target=event.target.but(provenance=provenance))
 
 
 def opened(content: bytes) -> Image.Image:

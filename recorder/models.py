@@ -1,14 +1,17 @@
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Self, TypeVar, get_args
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 
+from core.screen.bindings import Binding
 from core.screen.elements import Screen
 from core.screen.events import Event
 from core.screen.targets import OcrAnchor
 from core.teams.models import Membership, TeamOwned, TeamQuerySet
+from recorder.mining.outline import Role
 
 # The version of the JSON in a row. Raising it takes a data migration.
 FORMAT = 1
@@ -18,9 +21,9 @@ _Model = TypeVar("_Model", bound=models.Model)
 
 class RecordingQuerySet(TeamQuerySet["Recording"]):
     def visible_to(self, member: Membership) -> Self:
-        """Editors curate the whole team's recordings. A member sees only their own."""
+        """Editors curate the whole team's recordings. A member sees their own, and those that are shared."""
         rows = super().visible_to(member)
-        return rows if member.can_edit else rows.filter(author=member.user_id)
+        return rows if member.can_edit else rows.filter(Q(author=member.user_id) | Q(is_shared=True))
 
 
 class RecordingPartQuerySet(TeamQuerySet[_Model]):
@@ -77,6 +80,8 @@ class Recording(TeamOwned):
     session_id = models.CharField(max_length=200, help_text="The client's own name for it.")
     status = models.CharField(max_length=10, choices=Status, default=Status.RECORDING)
     stopped_at = models.DateTimeField(null=True, blank=True)
+    progress = models.PositiveSmallIntegerField(default=0, help_text="Of its refinement, in percent.")
+    is_shared = models.BooleanField(default=False, help_text="Every member of the team may see it.")
 
     objects = RecordingQuerySet.as_manager()
 
@@ -91,6 +96,35 @@ class Recording(TeamOwned):
 
     def get_absolute_url(self) -> str:
         return reverse("recorder:recording", args=[self.pk])
+
+    @property
+    def workflows(self) -> list["RefinedWorkflow"]:
+        """In the order in which they were first performed here."""
+        return list(dict.fromkeys(each.workflow for each in self.raw_workflows.all() if each.workflow))
+
+
+class ImportQuerySet(TeamQuerySet["Import"]):
+    def visible_to(self, member: Membership) -> Self:
+        return super().visible_to(member).filter(author=member.user_id)
+
+
+class Import(TeamOwned):
+    """A file on its way to becoming a recording, which exists only once all of it has been read."""
+
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=200)
+    file = models.FileField(max_length=200, blank=True, help_text="Deleted once it has been read.")
+    progress = models.PositiveSmallIntegerField(default=0, help_text="In percent.")
+    problem = models.TextField(blank=True, help_text="Why it was refused.")
+    recording = models.OneToOneField(Recording, models.CASCADE, null=True, blank=True, related_name="+")
+
+    objects = ImportQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("recorder:import", args=[self.pk])
 
 
 class RecordedScreen(TeamOwned):
@@ -146,12 +180,84 @@ class RecordedEvent(TeamOwned):
         return Event.read(self.data)
 
 
+class ScreenKind(TeamOwned):
+    """By which mining knows a screen again in a later recording."""
+
+    name = models.CharField(max_length=20)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    data = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "name"], name="one_screen_kind_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Ruling(TeamOwned):
+    """An editor's word on whether a task ends where one step is followed by another."""
+
+    seam = models.CharField(max_length=20)
+    is_a_cut = models.BooleanField()
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "seam"], name="one_ruling_a_seam")]
+
+    def __str__(self) -> str:
+        return "Split" if self.is_a_cut else "Join"
+
+
+class RefinedWorkflowQuerySet(TeamQuerySet["RefinedWorkflow"]):
+    def visible_to(self, member: Membership) -> Self:
+        """Those that were performed in a recording that the member may see."""
+        performed = RawWorkflow.objects.visible_to(member).values("workflow")
+        return super().visible_to(member).filter(pk__in=performed).exclude(name="")
+
+
+class RefinedWorkflow(TeamOwned):
+    """One task, however often and by whomever it was performed."""
+
+    name = models.CharField(max_length=200, blank=True)
+    description = models.TextField(blank=True)
+    worded_by_model = models.BooleanField(default=False)
+    named_by_editor = models.BooleanField(default=False)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    profiles = models.JSONField(default=list, help_text="By which later performances are recognised.")
+    revision = models.PositiveIntegerField(default=0, help_text="Rises whenever its performances change.")
+    merged_revision = models.PositiveIntegerField(default=0, help_text="The one that its steps are from.")
+    count = models.PositiveIntegerField(default=0, help_text="How often it was performed.")
+    people = models.PositiveIntegerField(default=0, help_text="By how many.")
+    total_seconds = models.FloatField(default=0)
+    typical_seconds = models.FloatField(default=0, help_text="The median.")
+
+    objects = RefinedWorkflowQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-total_seconds", "-count", "created_at"]
+
+    def __str__(self) -> str:
+        return self.name or "New workflow"
+
+    def get_absolute_url(self) -> str:
+        return reverse("recorder:workflow", args=[self.pk])
+
+
 class RawWorkflow(TeamOwned):
-    """A stretch of a recording, exactly as it was recorded."""
+    """A stretch of a recording, exactly as it was recorded: one performance of a task."""
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="raw_workflows")
-    position = models.PositiveIntegerField()
+    position = models.PositiveIntegerField(help_text="How many of the recording's events come before it.")
     events = models.ManyToManyField(RecordedEvent, related_name="raw_workflows")
+    ends_on = models.ForeignKey(RecordedScreen, models.RESTRICT, null=True, blank=True, related_name="+")
+    started_at = models.DateTimeField()
+    seconds = models.FloatField(help_text="Without breaks.")
+    workflow = models.ForeignKey(RefinedWorkflow, models.RESTRICT, null=True, related_name="sources")
+    is_corrected = models.BooleanField(default=False, help_text="An editor said which workflow it is.")
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    profile = models.JSONField(help_text="What it is recognised by.")
+    keys = models.JSONField(help_text="For each event, what it is aligned by.")
+    path = models.JSONField(default=list, help_text="For each event, the id of its step in the workflow.")
 
     objects = RecordingPartQuerySet.as_manager()
 
@@ -160,54 +266,46 @@ class RawWorkflow(TeamOwned):
         constraints = [models.UniqueConstraint(fields=["recording", "position"], name="one_raw_a_position")]
 
     def __str__(self) -> str:
-        return f"Raw workflow {self.position + 1}"
+        return f"Raw workflow from event {self.position + 1}"
 
-
-class RefinedWorkflow(TeamOwned):
-    """One task with a name, however often it was performed."""
-
-    recording = models.ForeignKey(Recording, models.CASCADE, related_name="refined_workflows")
-    position = models.PositiveIntegerField()
-    name = models.CharField(max_length=200)
-    description = models.TextField()
-    worded_by_model = models.BooleanField(default=False)
-    sources = models.ManyToManyField(RawWorkflow, related_name="refined_workflows")
-
-    objects = RecordingPartQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["position"]
-        constraints = [
-            models.UniqueConstraint(fields=["recording", "position"], name="one_refined_a_position")
-        ]
-
-    def __str__(self) -> str:
-        return self.name
+    @property
+    def places(self) -> range:
+        """Of its events among the recording's."""
+        return range(self.position, self.position + len(self.keys))
 
 
 class RefinedStepQuerySet(TeamQuerySet["RefinedStep"]):
     def visible_to(self, member: Membership) -> Self:
-        return self.filter(workflow__in=RefinedWorkflow.objects.visible_to(member))
+        return self.filter(example__in=RecordedEvent.objects.visible_to(member))
 
 
 class RefinedStep(TeamOwned):
     workflow = models.ForeignKey(RefinedWorkflow, models.CASCADE, related_name="steps")
     position = models.PositiveIntegerField()
-    screen = models.CharField(max_length=200)
-    action = models.TextField()
-    example = models.ForeignKey(RecordedEvent, models.CASCADE, related_name="+")
-    events = models.ManyToManyField(RecordedEvent, related_name="+", help_text="One from each performance.")
+    key = models.CharField(max_length=20, help_text="What events are aligned with it by.")
+    role = models.CharField(
+        max_length=10, choices=[(name, name.capitalize()) for name in get_args(Role)], default="variant"
+    )
+    screen = models.CharField(max_length=200, blank=True)
+    action = models.TextField(blank=True)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    binding = models.JSONField(default=dict, blank=True, help_text="Its inputs and variables.")
+    example = models.ForeignKey(RecordedEvent, models.SET_NULL, null=True, related_name="+")
+    events = models.ManyToManyField(
+        RecordedEvent, related_name="refined_steps", help_text="One from each performance that has it."
+    )
 
     objects = RefinedStepQuerySet.as_manager()
 
     class Meta:
         ordering = ["position"]
-        constraints = [
-            models.UniqueConstraint(fields=["workflow", "position"], name="one_refined_step_a_place")
-        ]
 
     def __str__(self) -> str:
         return self.action
+
+    @cached_property
+    def bound(self) -> Binding:
+        return Binding.read(self.binding)
 
 
 class Redaction(TeamOwned):

@@ -10,7 +10,7 @@ from core.errors import Invalid
 from core.llm.gateway import Question
 from core.screen.events import Event
 from core.screen.text import fold
-from recorder.mining.refinement import NAME_WORDS
+from recorder.mining.naming import NAME_WORDS
 from recorder.mining.wording import LABEL_WORDS, QUOTE_CHARS
 
 
@@ -37,7 +37,7 @@ class Wording(Document):
 
 def describe(event: Event, plain: Description, jpeg: bytes) -> Question[Description]:
     def check(answer: Description) -> None:
-        _check_action(answer.summary, event, "summary")
+        _check_action(answer.summary, event.target.label if event.target else "", "summary")
         if not 0 < len(answer.screen_label.split()) <= LABEL_WORDS:
             raise Invalid("It must have 1 to 9 words.", field="screen_label")
 
@@ -55,19 +55,21 @@ def describe(event: Event, plain: Description, jpeg: bytes) -> Question[Descript
     )
 
 
-def word(plain: Wording, events: Sequence[Sequence[Event]]) -> Question[Wording]:
+def word(plain: Wording, controls: Sequence[Sequence[str]]) -> Question[Wording]:
+    """`controls` has the label that each step must go on naming, if there is one."""
+
     def check(answer: Wording) -> None:
-        _check_numbers(answer.workflows, len(events), "workflows")
-        for workflow, draft, recorded in zip(answer.workflows, plain.workflows, events, strict=True):
+        _check_numbers(answer.workflows, len(controls), "workflows")
+        for workflow, draft, recorded in zip(answer.workflows, plain.workflows, controls, strict=True):
             field = f"workflows[{workflow.number - 1}]"
             if len(workflow.name.split()) not in NAME_WORDS:
                 raise Invalid("It must have 2 to 5 words.", field=f"{field}.name")
             if _sentences(workflow.description) not in (1, 2):
                 raise Invalid("It must have 1 or 2 sentences.", field=f"{field}.description")
             _check_numbers(workflow.steps, len(recorded), f"{field}.steps")
-            for step, event in zip(workflow.steps, recorded, strict=True):
-                _check_action(step.action, event, f"{field}.steps[{step.number - 1}].action")
-                _check_place(step, draft.steps, event, f"{field}.steps[{step.number - 1}].action")
+            for step, label in zip(workflow.steps, recorded, strict=True):
+                _check_action(step.action, label, f"{field}.steps[{step.number - 1}].action")
+                _check_place(step, draft.steps, label, f"{field}.steps[{step.number - 1}].action")
 
     return Question(
         purpose="refine_workflows",
@@ -88,20 +90,19 @@ def _check_numbers(items: Sequence[WordedWorkflow | WordedStep], count: int, fie
         raise Invalid(f"Give exactly the numbers 1 to {count}, in order.", field=field)
 
 
-def _check_action(sentence: str, event: Event, field: str) -> None:
+def _check_action(sentence: str, label: str, field: str) -> None:
     """Right numbers do not prove right steps, so a step must still name its own control."""
     if _sentences(sentence) != 1:
         raise Invalid("It must be one sentence.", field=field)
-    label = event.target.label if event.target else ""
     words = re.findall(r"\w+", fold(label[: QUOTE_CHARS - 1]))
     if not all(word in fold(sentence) for word in words):
         raise Invalid(f"It must name the control “{label[:QUOTE_CHARS]}”.", field=field)
 
 
-def _check_place(step: WordedStep, drafts: Sequence[WordedStep], event: Event, field: str) -> None:
+def _check_place(step: WordedStep, drafts: Sequence[WordedStep], label: str, field: str) -> None:
     """Nor may it be another step's wording, as “Password confirmation” would pass for “Password”."""
     own = drafts[step.number - 1].action
-    if not (event.target and event.target.label) and step.action.strip() != own:
+    if not label and step.action.strip() != own:
         raise Invalid("Its control has no name to check it by, so leave it as it is.", field=field)
     own_names = _quoted_in(own)
     for names in (_quoted_in(draft.action) for draft in drafts):

@@ -18,8 +18,9 @@ from core.screen.events import Event, Identifier, Milliseconds
 from core.screen.geometry import Coordinate, Factor, Provenance
 from core.screen.targets import Target
 from recorder.images import read_data_url
-from recorder.models import Recording, RefinedWorkflow
+from recorder.models import RawWorkflow, Recording, RefinedWorkflow
 from recorder.services.descriptions import label_of, summary_of
+from recorder.services.discovery import in_recording
 from recorder.services.finalizing import finalize_and_wait
 from recorder.services.recordings import add_event, start_recording
 
@@ -63,8 +64,10 @@ class SimpleRefined(Document):
     steps: list[SimpleStep]
 
     @classmethod
-    def of(cls, workflow: RefinedWorkflow) -> "SimpleRefined":
-        steps = [SimpleStep(screen=step.screen, action=step.action) for step in workflow.steps.all()]
+    def of(cls, workflow: RefinedWorkflow, recording: Recording) -> "SimpleRefined":
+        """With the steps that were taken in this recording."""
+        told = in_recording(workflow, recording)
+        steps = [SimpleStep(screen=step.screen, action=step.action) for step in told.all_steps]
         return cls(name=workflow.name, description=workflow.description, steps=steps)
 
 
@@ -78,6 +81,8 @@ class ListedWorkflow(Document):
     model_config = ConfigDict(alias_generator=to_camel, serialize_by_alias=True, validate_by_name=True)
 
     id: str
+    workflow_id: str
+    """The same for one task, in whichever session."""
     session_id: str
     refined_json: SimpleRefined
     created_at: int
@@ -122,7 +127,7 @@ class FinalizeSession(MemberView):
         recording = found.filter(author=self.member.user).first() or found.first()
         if recording is None:
             raise NotFound("There is no recording with this id.", field="sessionId")
-        finalize_and_wait(recording)
+        finalize_and_wait(self.member, recording)
         raw = [
             SimpleRaw(
                 steps=[
@@ -132,23 +137,31 @@ class FinalizeSession(MemberView):
             )
             for workflow in recording.raw_workflows.all()
         ]
-        refined = [SimpleRefined.of(each) for each in recording.refined_workflows.prefetch_related("steps")]
+        refined = [SimpleRefined.of(each, recording) for each in recording.workflows]
         return Response(Finalized(ok=True, raw=raw, refined=refined).as_json())
 
 
 class Workflows(MemberView):
     @extend_schema(responses=ListedWorkflows, operation_id="workflows_simple_list")
     def get(self, request: Request) -> Response:
-        """Every refined workflow that the token may see, newest first."""
-        workflows = RefinedWorkflow.objects.visible_to(self.member).order_by("-created_at")
+        """The refined workflows of every session that the token may see, newest first."""
+        raws = RawWorkflow.objects.visible_to(self.member).filter(
+            recording__status=Recording.Status.FINALIZED
+        )
+        firsts = {
+            (each.recording, each.workflow): each
+            for each in raws.select_related("recording", "workflow").order_by("-created_at")
+        }
         return Response(
             [
                 ListedWorkflow(
-                    id=str(each.pk),
-                    session_id=each.recording.session_id,
-                    refined_json=SimpleRefined.of(each),
-                    created_at=round(each.created_at.timestamp() * 1000),
+                    id=str(raw.pk),
+                    workflow_id=str(workflow.pk),
+                    session_id=recording.session_id,
+                    refined_json=SimpleRefined.of(workflow, recording),
+                    created_at=round(raw.created_at.timestamp() * 1000),
                 ).as_json()
-                for each in workflows.select_related("recording").prefetch_related("steps")
+                for (recording, workflow), raw in firsts.items()
+                if workflow
             ]
         )

@@ -2,7 +2,7 @@ import json
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Count, Max, Model
+from django.db.models import Count, Max, Model, Prefetch, prefetch_related_objects
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,11 +11,15 @@ from django.views.decorators.http import require_POST
 from core.portal.views import page_of
 from core.screen.targets import Target
 from core.teams.access import MemberRequest, get_visible, member_required
-from recorder.models import RecordedEvent, Recording, Screenshot
+from recorder.models import RawWorkflow, RecordedEvent, Recording, Screenshot
 from recorder.perception import ocr
 from recorder.services.descriptions import summary_of
+from recorder.services.discovery import in_recording
 from recorder.services.finalizing import finalize
-from recorder.services.recordings import delete_recording
+from recorder.services.recordings import delete_recording, share_recording
+
+# The timeline has them all.
+LOOSE_SHOWN = 30
 
 
 def screenshot_response(screenshot: Screenshot | None) -> HttpResponseBase:
@@ -28,28 +32,34 @@ def screenshot_response(screenshot: Screenshot | None) -> HttpResponseBase:
 
 @member_required
 def recording_list(request: MemberRequest) -> HttpResponse:
+    named = RawWorkflow.objects.select_related("workflow").only("recording", "workflow__name")
     rows = Recording.objects.visible_to(request.member).annotate(event_count=Count("events"))
-    rows = rows.select_related("author").prefetch_related("refined_workflows").order_by("-created_at")
+    rows = (
+        rows.select_related("author")
+        .prefetch_related(Prefetch("raw_workflows", named))
+        .order_by("-created_at")
+    )
     return render(request, "recorder/recordings.html", {"page": page_of(request, rows)})
 
 
 @member_required
 def recording_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     recording = get_visible(Recording, request.member, pk=pk)
-    progress = f"{recording.status}-{recording.events.aggregate(last=Max('created_at'))['last']}"
+    latest = recording.events.aggregate(last=Max("created_at"))["last"]
+    progress = f"{recording.status}-{recording.progress}-{latest}"
     if request.GET.get("seen") == progress:
         return HttpResponse(status=204)
-    workflows = recording.refined_workflows.prefetch_related(
-        "sources", "procedures", "steps__example__screenshot"
-    )
+    is_finalized = recording.status == Recording.Status.FINALIZED
     loose = recording.events.filter(raw_workflows=None).select_related(
         "screenshot", "screen_before", "screen_after"
     )
+    prefetch_related_objects([recording], "raw_workflows__workflow__procedures")
     context = {
         "recording": recording,
         "progress": progress,
-        "workflows": workflows if recording.status == Recording.Status.FINALIZED else [],
-        "loose_events": [(row, summary_of(row)) for row in loose],
+        "workflows": [in_recording(each, recording) for each in recording.workflows if is_finalized],
+        "loose_count": loose.count(),
+        "loose_events": [(row, summary_of(row)) for row in reversed(loose.reverse()[:LOOSE_SHOWN])],
     }
     return render(request, "recorder/recording.html", context)
 
@@ -57,13 +67,21 @@ def recording_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
 @require_POST
 @member_required
 def recording_finalize(request: MemberRequest, pk: UUID) -> HttpResponse:
-    return redirect(finalize(get_visible(Recording, request.member, pk=pk)))
+    return redirect(finalize(request.member, get_visible(Recording, request.member, pk=pk)))
+
+
+@require_POST
+@member_required
+def recording_share(request: MemberRequest, pk: UUID) -> HttpResponse:
+    recording = get_visible(Recording, request.member, pk=pk)
+    share_recording(request.member, recording, request.POST.get("shared") == "yes")
+    return redirect(recording)
 
 
 @require_POST
 @member_required
 def recording_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
-    delete_recording(get_visible(Recording, request.member, pk=pk))
+    delete_recording(request.member, get_visible(Recording, request.member, pk=pk))
     messages.success(request, "Deleted the recording.")
     return redirect("recorder:recordings")
 

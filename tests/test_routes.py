@@ -11,7 +11,7 @@ from core.llm.models import ModelCall
 from core.teams.models import Token
 from guidance.models import Repair
 from guidance.services import executions
-from recorder.models import Redaction
+from recorder.models import Import, Redaction
 from tests.support.builders import tickets
 from tests.support.teams import Colleague
 
@@ -32,7 +32,7 @@ def paths(owner):
     owner.send(f"procedures/{procedure.pk}/", {"description": "A draft."}, "patch")
     run = executions.start(owner.member, procedure.pk, request_id="one")
     executions.report_screen(run, tickets())
-    team, recording = owner.member.team, procedure.source.recording
+    team, recording = owner.member.team, procedure.source.sources.get().recording
     Job.objects.create(team=team, kind="test", subject=run.pk, due_at=run.created_at)
     ModelCall.objects.create(team=team, purpose="test", outcome="accepted", milliseconds=1)
     step, event = procedure.published.steps.first(), recording.events.first()
@@ -52,6 +52,7 @@ def paths(owner):
         "workflows": procedure.source,
         "recordings": recording,
         "events": event,
+        "imports": Import.objects.create(team=team, author=owner.member.user, name="events.ndjson"),
         "screenshots": step.screenshot,
         "steps": step,
         "runs": run,

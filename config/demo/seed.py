@@ -44,6 +44,6 @@ def _publish_sample(member: Membership, origin: str) -> None:
         else:
             picture = read_picture((SAMPLE / upload["screenshot"]).read_bytes())
             recordings.add_event(member, recording, Event.read(upload["event"]), picture)
-    finalize(recording)
+    finalize(member, recording)
     refine(recording.pk, use_model=False)
-    publish(member, create_procedure(member, recording.refined_workflows.get()))
+    publish(member, create_procedure(member, recording.workflows[0]))

@@ -19,8 +19,16 @@ class DocumentField(serializers.JSONField):
         self.document = document
 
 
+class DumpedField(DocumentField):
+    """For a document that is not stored as JSON."""
+
+    def to_representation(self, value: Any) -> Any:
+        return value.as_json()
+
+
 class DocumentFieldSchema(OpenApiSerializerFieldExtension):
     target_class = DocumentField
+    match_subclasses = True
 
     def map_serializer_field(self, auto_schema: Any, direction: Any) -> Any:
         return auto_schema.resolve_serializer(self.target.document, direction).ref

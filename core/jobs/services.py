@@ -33,6 +33,11 @@ class JobKind:
         row = Job.objects.create(team_id=subject.team_id, kind=self.name, subject=subject.pk, due_at=due_at)
         transaction.on_commit(lambda: _announce(row.pk))
 
+    def keep_lease(self, subject: TeamOwned) -> None:
+        """A long job calls this as it gets on."""
+        running = Job.objects.filter(kind=self.name, subject=subject.pk, status=Job.Status.RUNNING)
+        running.update(due_at=_after(limits.JOB_LEASE_SECONDS))
+
 
 def job(name: str) -> Callable[[Handler], JobKind]:
     """Declares a kind of job. Its name is stored, so it never changes. Its handler must be safe to repeat."""

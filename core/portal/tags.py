@@ -13,6 +13,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
+from core.screen.bindings import Binding
 from core.screen.framing import frame
 from core.screen.targets import Target
 
@@ -28,9 +29,10 @@ def icon(name: str) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def section(context: template.Context, view: str, prefix: str = "") -> str:
+def section(context: template.Context, view: str, prefix: str = "", but: str = "") -> str:
     """The attributes of a navigation link, which is current on every view whose name has the prefix."""
-    current = context["request"].resolver_match.view_name.startswith(prefix or view)
+    name = context["request"].resolver_match.view_name
+    current = name.startswith(prefix or view) and not (but and name.startswith(but))
     return format_html('href="{}" aria-current="{}"', reverse(view), "page" if current else "false")
 
 
@@ -38,6 +40,25 @@ def section(context: template.Context, view: str, prefix: str = "") -> str:
 def emphasised(instruction: str) -> SafeString:
     """Quoted names in bold, which is what the eye looks for in the app."""
     return mark_safe(re.sub(r"“([^“”]+)”", r"<b><bdi>\1</bdi></b>", escape(instruction)))
+
+
+@register.filter
+def bound(instruction: str, binding: Binding) -> SafeString:
+    """Emphasised, with each placeholder as the name of its input."""
+    slots = binding.placeholders
+
+    def chip(found: re.Match[str]) -> str:
+        return format_html("<var>{}</var>", slots[found[0]].label) if found[0] in slots else found[0]
+
+    return mark_safe(re.sub(r"\{\w+\}", chip, emphasised(instruction)))
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 90:
+        return f"{round(seconds)} s"
+    return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
 
 
 @register.filter

@@ -8,7 +8,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from core.documents import Document
 from core.errors import Invalid
 from core.protocol.changes import SentScreen
-from core.screen.elements import Element, Text, Url
+from core.screen.elements import Element, Text, Url, Value
 from core.screen.events import EventType, Identifier
 from core.screen.geometry import Point, Provenance, Rect
 from core.screen.targets import Container, Target
@@ -40,6 +40,8 @@ class StartRun(Document):
     procedure: UUID
     origin: Url | None = None
     """Which of the site's origins to work on."""
+    inputs: dict[Text, Value] = {}
+    """By their keys. Any that is left out is the person's to choose."""
 
 
 class ResumeRun(Document):
@@ -158,6 +160,10 @@ class StepView(Document):
     number: int
     instruction: str
     example: str | None = None
+    value: str | None = None
+    """What to enter, if the run knows."""
+    optional: bool = False
+    """Skipping it, or going on to the next control, leaves it out."""
     phase: Phase
     highlight: str | None = None
     """The ref of the element to highlight."""
@@ -199,6 +205,8 @@ class RunView(Document):
     total: int
     skipped: int
     start_url: str | None = None
+    starts_on_a_record: bool = False
+    """The run is about whichever record the person has open. `start_url` is for when they have none."""
     origins: list[str]
     """Report from pages on these origins and no others."""
     seek: list[Element] = []

@@ -15,7 +15,7 @@ from core.screen.conditions import (
     TextShown,
     UrlMatches,
 )
-from core.screen.elements import Element, Screen
+from core.screen.elements import MASK, Element, Screen
 from core.screen.pages import PAGE_NAMES, page_type
 from core.screen.resolver import called, find_element
 from core.screen.targets import Target
@@ -98,4 +98,8 @@ def _has_value(element: Element, equals: str | None) -> tuple[bool, str]:
     if not equals or not filled or element.is_secret:
         holds = filled if equals is None else not equals and not filled
         return holds, "filled in" if filled else "empty"
-    return fold(value) == fold(equals), f"set to “{shorten(value, 80)}”"
+    # Of a masked part, only that it is there is known.
+    is_alike = (
+        matches_text(value.replace(MASK, "*"), equals) if MASK in value else fold(value) == fold(equals)
+    )
+    return is_alike, f"set to “{shorten(value, 80)}”"

@@ -38,6 +38,9 @@ TEXT_KEYS = frozenset(
         "unmet",
         "errors",
         "changes",
+        "prefix",
+        "suffix",
+        "choices",
     }
 )
 # Summaries quote 60 characters of a text, and instructions no fewer.

@@ -1,6 +1,7 @@
 """Conversions between a document's CSS pixels, global physical pixels and an image's pixels."""
 
 import math
+from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
@@ -108,3 +109,9 @@ def overlap(a: Rect, b: Rect) -> tuple[float, float]:
     """The width and height of what they share."""
     across, down = (max(min(a[i] + a[i + 2], b[i] + b[i + 2]) - max(a[i], b[i]), 0) for i in (0, 1))
     return across, down
+
+
+def around(rects: Sequence[Rect]) -> Rect:
+    left, top = min(each[0] for each in rects), min(each[1] for each in rects)
+    right, bottom = max(each[0] + each[2] for each in rects), max(each[1] + each[3] for each in rects)
+    return left, top, right - left, bottom - top

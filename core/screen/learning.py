@@ -18,7 +18,7 @@ from core.screen.conditions import (
     UrlMatches,
 )
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MESSAGE_ROLES, Element, Screen
-from core.screen.events import MOVES, Event
+from core.screen.events import ENTRIES, MOVES, Event
 from core.screen.geometry import overlap, pictured_region
 from core.screen.looks import by_name
 from core.screen.pages import page_type
@@ -73,7 +73,7 @@ def learn_preconditions(example: Example) -> list[Condition]:
     conditions: list[Condition] = []
     if origin_of(example.before.url):
         conditions.append(
-            UrlMatches(pattern=url_pattern(_address_of(example.before, example), example.values))
+            UrlMatches(pattern=url_pattern(address_of(example.before, example), example.values))
         )
     if (element := example.event.element) and element.dialog is not None:
         conditions.append(PageIs(page_type="dialog"))
@@ -96,6 +96,13 @@ def learn_success(example: Example) -> list[Condition]:
         *_first(example, _messages(example, example.after)),
     ]
     return conditions or _drawn_text(example) or _first(example, _changes_in_place(example, example.after))
+
+
+def other_signs(example: Example) -> Iterator[Condition]:
+    """Whatever else might tell that it succeeded, from the most telling to the least."""
+    if example.after and example.event.type not in ENTRIES | MOVES:
+        yield from _messages(example, example.after)
+        yield from _changes_in_place(example, example.after)
 
 
 def _drawn_text(example: Example) -> list[Condition]:
@@ -123,7 +130,7 @@ def _entered_value(event: Event) -> Condition | None:
     return ElementValue(equals=event.value) if event.type == "select" else None
 
 
-def _address_of(screen: Screen, example: Example) -> str | None:
+def address_of(screen: Screen, example: Example) -> str | None:
     """A form that saves itself changes its address in its own time, so only the first says anything."""
     is_the_same_form = any(each.now.value in example.values for each in screen.elements if each.now.value)
     has_moved = screen.first_url and url_pattern(screen.first_url) != url_pattern(screen.url)
@@ -131,7 +138,7 @@ def _address_of(screen: Screen, example: Example) -> str | None:
 
 
 def _addresses(example: Example, after: Screen) -> Iterator[Condition]:
-    if _address_of(after, example) != after.url:
+    if address_of(after, example) != after.url:
         return
     pattern = url_pattern(after.url, example.values)
     yield UrlMatches(pattern=pattern)

@@ -80,6 +80,12 @@ def mentions(text: str, phrase: str) -> bool:
     return re.search(rf"(?<!{_TOKEN}){re.escape(fold(phrase))}(?!{_TOKEN})", fold(text)) is not None
 
 
+def without(text: str, phrase: str | None) -> str:
+    """Where it stands as whole words, in any case."""
+    pattern = rf"(?<!{_TOKEN}){re.escape(phrase or '')}(?!{_TOKEN})"
+    return " ".join(re.sub(pattern, " ", text, flags=re.IGNORECASE).split()) if phrase else text
+
+
 def shorten(text: str, length: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlsplit
 
 from core.screen.elements import MASK
 from core.screen.text import fold
@@ -61,6 +61,24 @@ def origin_matches(pattern: str, url: str | None) -> bool:
 def with_origin(url: str, origin: str) -> str:
     scheme, _, host = origin.partition("://")
     return _split(url)._replace(scheme=scheme, netloc=host).geturl()
+
+
+def with_part(url: str, at: int, value: str | None) -> str:
+    """With another value for one of its `segments`. With none, the address ends before that part."""
+    parts = _split(url)
+    route, mark, query = parts.fragment.partition("?")
+    start = parts._replace(path="", query="", fragment="").geturl()
+    found = list(re.finditer(r"(?<=/)[^/]+", parts.path))
+    if at < len(found):
+        head, text, tail = start, parts.path, f"?{parts.query}" if parts.query else ""
+    else:
+        head, text, tail = f"{parts._replace(fragment='').geturl()}#", route, mark + query
+        at -= len(found) + 1
+        found = list(re.finditer(r"[^/!]+", route))
+    if not 0 <= at < len(found):
+        return start
+    before, after = text[: found[at].start()], text[found[at].end() :]
+    return head + before + (quote(value, safe="") + after + tail if value else "")
 
 
 def openable(url: str) -> str:

@@ -6,6 +6,8 @@ from guidance.engine.state import Attempt, Clear, Command, Flag, Outcome, Propos
 def findings(state: State, step: int, outcome: Outcome | None) -> list[Command]:
     """`state` still has the step's attempt. There is no outcome if the run was stopped."""
     attempt = state.attempt
+    if outcome == "omitted":
+        return []
     if outcome in (None, "skipped"):
         # After a step that was left undone, the app may well have nothing to show for this one.
         return [Flag(step=step, trouble=attempt.trouble)] if attempt.trouble and not state.has_gap else []

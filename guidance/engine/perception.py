@@ -1,7 +1,6 @@
 """What the resolver and the checks make of a screen."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import takewhile
 from typing import TypeGuard
@@ -16,97 +15,79 @@ from core.screen.conditions import (
     ElementAbsent,
     ElementIs,
     ElementValue,
-    TextShown,
     UrlMatches,
 )
 from core.screen.elements import READ_TEXT, Element, Screen
-from core.screen.events import ENTRIES, MOVES, EventType
-from core.screen.geometry import Provenance, Rect, centre, grown, to_document
+from core.screen.events import ENTRIES, MOVES
+from core.screen.geometry import Provenance, Rect, around, centre, grown, to_document
 from core.screen.looks import names
+from core.screen.records import family_of, for_record, meant_by
 from core.screen.resolver import Resolution, called, find_element
 from core.screen.targets import PADDING, Target
 from core.screen.text import fold, shorten
 from core.screen.urls import origin_matches, origin_of, url_matches
+from guidance.engine import values
+from guidance.engine.optional import omitting
 from guidance.engine.picks import follow
-from guidance.engine.state import Attempt, Drop, Proof, Rule, Seen
+from guidance.engine.plans import StepPlan
+from guidance.engine.state import Attempt, Choice, Drop, Outcome, Seen, State
 
 # A candidate with less than this share of the best one's confidence is not worth a person's reading.
 RIVAL = 0.25
 CANDIDATE_CHARS = 60
 
 
-@dataclass(frozen=True)
-class StepPlan:
-    action: EventType
-    target: Target | None = None
-    preconditions: Sequence[Condition] = ()
-    success: Sequence[Condition] = ()
-    origins: Sequence[str] = ()
-    """Where the step is performed, or for a move, where it leads."""
-    value: str = ""
-    destination: Target | None = None
-
-    @property
-    def findable(self) -> Target | None:
-        """The target, unless it is only a position, which says nothing about another screen."""
-        return self.target if self.target and (self.target.element or self.target.ocr) else None
-
-    @property
-    def changes_data(self) -> bool:
-        """It sent a form, or the app confirmed it. What its label says is for the resolver to read."""
-        element = self.target.element if self.target else None
-        submits = element is not None and element.attr("type").lower() == "submit"
-        is_confirmed = any(isinstance(condition, TextShown) for condition in self.success)
-        return submits or (is_confirmed and element is not None)
-
-    @property
-    def rule(self) -> Rule:
-        key = self.value if self.action == "key" else None
-        return Rule(
-            action=self.action,
-            proof=self._proof(),
-            has_checks=bool(self.success),
-            has_target=self.findable is not None,
-            key=key,
-        )
-
-    def _proof(self) -> Proof:
-        element = self.target.element if self.target else None
-        kinds = {type(condition) for condition in self.success}
-        only_leads_on = element is None or (element.is_link and self.action == "click")
-        if self.action in MOVES or (only_leads_on and kinds == {UrlMatches}):
-            return "arrival"
-        if self.success and all(map(_names_a_state, self.success)):
-            return "state"
-        return (
-            "outcome" if TextShown in kinds or (element is None and self.action not in ENTRIES) else "action"
-        )
-
-
-def observe(index: int, steps: Sequence[StepPlan], before: Screen, screen: Screen, attempt: Attempt) -> Seen:
+def observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> Seen:
     """`before` is the screen on which the person last acted, or on which the step began."""
-    step = steps[index]
+    seen, ahead = _observe(state, steps, before, screen), []
+    while steps[state.index].is_optional and state.index + 1 < len(steps):
+        state = omitting(state, state.index + 1)
+        ahead.append(_observe(state, steps, screen, screen))
+    return seen.but(ahead=ahead)
+
+
+def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> Seen:
+    index, attempt = state.index, state.attempt
+    step, at_its_address = steps[index], _under_first_address(steps[: index + 1], screen)
     seen = Seen(
-        step=index, undone=_first_undone(steps[:index], screen), errors=compare_screens(before, screen).errors
+        step=index,
+        undone=_first_undone(steps, state.outcomes, screen),
+        errors=compare_screens(before, screen).errors,
     )
+    # After the action, the page may be another record's already.
+    is_readable = not attempt.acted and _is_where(step, at_its_address)
+    known = state.knowing(values.readings(step.binding, index, screen) if is_readable else ()).known
     if step.findable:
         others = [each.findable for each in steps if each.findable and each is not step][
             : limits.OTHER_TARGETS
         ]
         find = partial(find_element, others=others, careful=step.changes_data)
-        seen = _with_pick(seen, attempt, screen) or _with_target(seen, step.findable, screen, find)
-    preconditions = list(_preconditions(step, seen, _under_first_address(steps[: index + 1], screen)))
+        seen = (
+            _with_pick(seen, attempt, screen)
+            or _with_record(seen, step, known, attempt, screen)
+            or _with_target(seen, step.findable, screen, find)
+        )
+    preconditions = list(_preconditions(step, seen, at_its_address))
     success = [
         _on_own_control(each, step, seen, attempt, screen)
         or validate_success_condition(each, before, screen, step.target)
-        for each in step.success
+        for each in values.expecting(step.success, step.binding.enters, known)
     ]
+    own = screen.element_with(seen.ref)
+    read = list(values.readings(step.binding, index, screen, own)) if is_readable else []
+    seen = seen.but(values=[*read, *values.entries(state.knowing(read), step.binding.enters, own, screen)])
     if step.origins and not any(origin_matches(origin, screen.url) for origin in step.origins):
         elsewhere = Verdict(holds=False, confidence=1, reason=f"{origin_of(screen.url)} is another site.")
         (success if step.action in MOVES else preconditions).append(elsewhere)
     if step.destination and step.destination.element:
         seen = seen.but(drop=_drop(step.destination, screen))
     return seen.but(preconditions=preconditions, success=success)
+
+
+def _is_where(step: StepPlan, screen: Screen) -> bool:
+    """On its page, or for a move, where it leads."""
+    conditions = step.success if step.action in MOVES else step.preconditions
+    return all(url_matches(each.pattern, screen.url) for each in conditions if isinstance(each, UrlMatches))
 
 
 def _under_first_address(steps: Sequence[StepPlan], screen: Screen) -> Screen:
@@ -172,14 +153,43 @@ def _with_pick(seen: Seen, attempt: Attempt, screen: Screen) -> Seen | None:
     return gone if is_used else None
 
 
-def _first_undone(earlier: Sequence[StepPlan], screen: Screen) -> int | None:
+def _with_record(
+    seen: Seen, step: StepPlan, known: Mapping[str, str], attempt: Attempt, screen: Screen
+) -> Seen | None:
+    """The control for the record that is meant. Until that is known, any record's will do."""
+    if not ((record := step.binding.record) and step.target):
+        return None
+    find = partial(find_element, careful=step.changes_data)
+    members, changes = family_of(step.target, record, screen, find)
+    wanted = known.get(record.slot.key)
+    if wanted and not members:
+        return _with_target(seen, *for_record(step.target, record, wanted, screen), find)
+    meant = [each for each in (meant_by(wanted, record, members) if wanted else members) if each.ref]
+    if not meant:
+        what = f"“{shorten(wanted, CANDIDATE_CHARS)}”" if wanted else f"any {record.slot.label.lower()}"
+        return seen.but(
+            target="missing", reason=f"I don’t see {what} on this page.", lacks_record=bool(wanted)
+        )
+    used = [each for each in meant if attempt.acted and attempt.used and each.ref == attempt.used.ref]
+    choices = [Choice(ref=each.ref or "", text=record.of(each)) for each in meant]
+    seen = seen.but(target="found", way="found" if changes else "exact", changes=changes, choices=choices)
+    if len(used or meant) == 1:
+        return seen.but(ref=(used or meant)[0].ref)
+    return seen.but(
+        area=around([_in_document(each.rect_px or (0, 0, 0, 0), screen.provenance) for each in meant])
+    )
+
+
+def _first_undone(steps: Sequence[StepPlan], outcomes: Sequence[Outcome], screen: Screen) -> int | None:
     """Someone who leaves a form and comes back finds it empty."""
     undone = None
-    for index, step in reversed(list(enumerate(earlier))):
+    for index, step in reversed(list(enumerate(steps[: len(outcomes)]))):
+        if outcomes[index] == "omitted" or (step.binding.record and step.action in ENTRIES):
+            continue
         if step.action not in ENTRIES:
             break
-        values = [each for each in step.success if isinstance(each, ElementIs | ElementValue)]
-        is_lost = not all(validate_precondition(each, screen, step.target).holds for each in values)
+        held = [each for each in step.success if isinstance(each, ElementIs | ElementValue)]
+        is_lost = not all(validate_precondition(each, screen, step.target).holds for each in held)
         if is_lost and step.target and find_element(step.target, screen).status == "found":
             undone = index
     return undone
@@ -249,10 +259,3 @@ def _drop(destination: Target, screen: Screen) -> Drop | None:
 
 def _in_document(rect: Rect, provenance: Provenance | None) -> Rect:
     return to_document(rect, provenance or Provenance())
-
-
-def _names_a_state(condition: Condition) -> bool:
-    """Being filled in does not: a form for an existing record is filled in before anyone touches it."""
-    return isinstance(condition, ElementIs) or (
-        isinstance(condition, ElementValue) and condition.equals is not None
-    )

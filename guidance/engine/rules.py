@@ -1,9 +1,11 @@
 """The one place where a run moves."""
 
+from functools import partial
+
 from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import contains, grown
 from core.screen.targets import PADDING
-from guidance.engine import questions
+from guidance.engine import optional, questions
 from guidance.engine.findings import findings
 from guidance.engine.state import (
     Acted,
@@ -24,6 +26,7 @@ from guidance.engine.state import (
     Tick,
     Trouble,
     Use,
+    Value,
 )
 
 ENTRIES_REMEMBERED = 50
@@ -34,10 +37,17 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
     """Late and repeated observations change nothing. There is a command only if there is news."""
     if state.status != "running" or getattr(observation, "step", None) not in (None, state.index):
         return state, []
-    new = _next(state, observation)
+    start = state
+    if later := optional.way_on(state, observation, partial(_is_for, state)):
+        start = optional.omitting(state, later.step)
+        new = _on_screen(start, later)
+        if isinstance(observation, Acted) and new.index == start.index:
+            new = _on_action(new, observation)
+    else:
+        new = _next(state, observation)
     commands: list[Command] = []
-    if new.index > state.index:
-        commands += findings(new, state.index, new.outcomes[-1])
+    if new.index > start.index:
+        commands += findings(new, start.index, new.outcomes[-1])
         new = _leave(new)
     elif new.status == "stopped":
         commands += findings(new, state.index, None)
@@ -50,6 +60,8 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
 
 def _next(state: State, observation: Observation) -> State:
     match observation:
+        case _ if optional.is_declined(state, observation):
+            return _complete(state, "omitted")
         case Seen():
             return _on_screen(state, observation)
         case Acted():
@@ -78,8 +90,8 @@ def _display(state: State) -> Show | Finish:
 
 
 def _on_screen(state: State, seen: Seen) -> State:
-    rule, attempt = state.rules[state.index], state.attempt
-    on_page = all(verdict.holds for verdict in seen.preconditions)
+    state = state.knowing(seen.values)
+    rule, attempt, on_page = state.rules[state.index], state.attempt, seen.is_on_page
     unmet = next((verdict.reason for verdict in seen.success if not verdict.holds), None)
     was_away = attempt.phase == "elsewhere" and not attempt.acted
     if was_away and on_page and seen.undone is not None and state.outcomes[seen.undone] == "verified":
@@ -98,7 +110,9 @@ def _on_screen(state: State, seen: Seen) -> State:
     attempt = _with_obstacle(attempt, seen, on_page)
     if on_page and seen.target == "unread":
         return state.but(attempt=attempt)
-    attempt = attempt.but(ref=where.ref, area=where.area, drop=where.drop)
+    attempt = attempt.but(
+        ref=where.ref, area=where.area, drop=where.drop, choices=where.choices, ahead=seen.ahead
+    )
     if attempt.acted and seen.errors:
         hint = f"The page says: {seen.errors[0]}"
         attempt = attempt.but(acted=False, used=None, trouble=None, phase="ready", hint=hint)
@@ -110,7 +124,9 @@ def _on_screen(state: State, seen: Seen) -> State:
         attempt = attempt.but(phase="elsewhere", hint=hint, pointing=False)
     elif seen.target in ("missing", "ambiguous"):
         hint = _not_yet(attempt) if attempt.acted else f"I can’t find it here. {seen.reason}"
-        attempt = attempt.but(phase="lost", hint=hint)
+        attempt = attempt.but(
+            phase="lost", hint=seen.reason if seen.lacks_record and not attempt.acted else hint
+        )
     else:
         attempt = attempt.but(phase="ready", hint=attempt.hint if attempt.phase == "ready" else None)
     return state.but(attempt=attempt)
@@ -119,7 +135,12 @@ def _on_screen(state: State, seen: Seen) -> State:
 def _with_obstacle(attempt: Attempt, seen: Seen, on_page: bool) -> Attempt:
     """Someone who has had the control or its page before them, and left, met no obstacle."""
     obstacle = None
-    if on_page and seen.target in ("missing", "ambiguous") and attempt.match is None:
+    if (
+        on_page
+        and seen.target in ("missing", "ambiguous")
+        and attempt.match is None
+        and not seen.lacks_record
+    ):
         obstacle = Trouble(kind="missing", reason=seen.reason or "")
     elif not (on_page or attempt.was_on_page) and seen.target == "found":
         reason = next(verdict.reason for verdict in seen.preconditions if not verdict.holds)
@@ -144,6 +165,12 @@ def _on_action(state: State, acted: Acted) -> State:
     if on_target and performs(acted, rule):
         if attempt.drop and not (acted.drop and contains(attempt.drop.area, acted.drop)):
             return state.but(attempt=attempt.but(hint="Drop it inside the dashed outline."))
+        if rule.record and (
+            choice := next((each for each in attempt.choices if each.ref == acted.ref), None)
+        ):
+            if rule.record not in state.known:
+                state = state.knowing([Value(key=rule.record, value=choice.text, step=state.index)])
+            attempt = attempt.but(match=attempt.match and attempt.match.but(ref=choice.ref))
         attempt = attempt.but(acted=True, used=attempt.match, phase="checking", hint=None, pointing=False)
         state = state.but(attempt=attempt)
         return state if rule.has_checks else _complete(state, "unchecked")
@@ -159,18 +186,27 @@ def _on_action(state: State, acted: Acted) -> State:
     # Whatever happens next may be this click's doing, so an earlier right one no longer counts.
     phase = "ready" if attempt.phase == "checking" else attempt.phase
     attempt = attempt.but(acted=False, used=None, phase=phase)
-    if attempt.is_found:
+    if attempt.is_found and not rule.is_optional:
         that = f"That was “{acted.label}”." if acted.label else "That was another control."
-        attempt = attempt.but(hint=f"{that} Use the highlighted one.")
+        right = "one in the highlighted list" if attempt.area and attempt.choices else "the highlighted one"
+        attempt = attempt.but(hint=f"{that} Use {right}.")
     return state.but(attempt=attempt)
 
 
 def _is_on_target(acted: Acted, rule: Rule, attempt: Attempt) -> bool:
     if not rule.has_target:
         return attempt.phase in ("ready", "checking")
+    if attempt.choices:
+        return acted.ref in [each.ref for each in attempt.choices]
     if attempt.area:
         return acted.point is not None and contains(grown(attempt.area, PADDING), acted.point)
     return acted.ref is not None and acted.ref == attempt.ref
+
+
+def _is_for(state: State, acted: Acted, seen: Seen) -> bool:
+    rule = state.rules[seen.step]
+    attempt = Attempt(phase="ready", ref=seen.ref, area=seen.area, choices=seen.choices)
+    return seen.is_on_page and _is_on_target(acted, rule, attempt) and performs(acted, rule)
 
 
 def performs(acted: Acted, rule: Rule) -> bool:

@@ -1,5 +1,6 @@
 """What the engine knows, what it is told, and what it answers."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
@@ -24,7 +25,8 @@ outcome  That, or checks that only this step could have made true, such as the a
 state    Being on the step's page. A box that is already ticked needs no click.
 arrival  Nothing. Any way of getting to a page will do.
 """
-Outcome = Literal["verified", "unchecked", "skipped"]
+Outcome = Literal["verified", "unchecked", "skipped", "omitted"]
+"""Only an optional step is omitted, which leaves no gap."""
 PickWay = Literal["chosen", "pointed"]
 Way = Literal["exact", "found", "chosen", "pointed"]
 """How a control was come by. `found` is by weaker evidence."""
@@ -39,6 +41,29 @@ class Rule(Document):
     has_checks: bool
     has_target: bool = True
     key: str | None = None
+    is_optional: bool = False
+    record: str | None = None
+    """The key of the input that says which record's control it is."""
+
+
+class Value(Document):
+    """Of an input or a variable."""
+
+    key: str
+    value: str
+    step: int | None = None
+    """Where it was learnt. None if the run was started with it."""
+    is_read: bool = False
+    """It was on the screen before the step was done."""
+    ref: str | None = None
+    """The field that it was entered in."""
+
+
+class Choice(Document):
+    """The step's control for one of the records that the person may mean."""
+
+    ref: str
+    text: str
 
 
 class Use(Document):
@@ -78,6 +103,37 @@ class Trouble(Document):
     reason: str = ""
 
 
+class Seen(Document):
+    kind: Literal["seen"] = "seen"
+    step: int
+    preconditions: list[Verdict] = []
+    success: list[Verdict] = []
+    target: Status | Literal["unread"] | None = None
+    """None for a step that has no target. `unread` if only a screenshot could show it."""
+    ref: str | None = None
+    area: Rect | None = None
+    drop: Drop | None = None
+    confidence: float | None = None
+    reason: str | None = None
+    way: Way = "exact"
+    changes: list[str] = []
+    candidates: list[CandidateView] = []
+    undone: int | None = None
+    """The first of the entries just before this step that its field no longer holds."""
+    errors: list[str] = []
+    """Error messages that are new since the person acted."""
+    choices: list[Choice] = []
+    lacks_record: bool = False
+    """The step's controls are there, but not for the record that is meant. That is no fault of the step's."""
+    values: list[Value] = []
+    ahead: list["Seen"] = []
+    """After an optional step, those up to the next one that is not."""
+
+    @property
+    def is_on_page(self) -> bool:
+        return all(verdict.holds for verdict in self.preconditions)
+
+
 class Attempt(Document):
     """How the current step is going."""
 
@@ -87,6 +143,8 @@ class Attempt(Document):
     area: Rect | None = None
     """The same, for a target that is no element. Areas and points are in the document's CSS pixels."""
     drop: Drop | None = None
+    choices: list[Choice] = []
+    ahead: list[Seen] = []
     acted: bool = False
     seen_undone: bool = False
     """The step's page has been seen with its checks not holding."""
@@ -141,6 +199,21 @@ class State(Document):
     """Fields that were filled ahead of their steps."""
     has_gap: bool = False
     """A step was skipped without being done."""
+    values: list[Value] = []
+
+    @property
+    def known(self) -> dict[str, str]:
+        """What the open step has to keep to. What is entered in it is the person's to choose."""
+        return {
+            each.key: each.value
+            for each in self.values
+            if each.step is None or each.step < self.index + each.is_read
+        }
+
+    def knowing(self, values: Iterable[Value]) -> "State":
+        """What the run was started with stays."""
+        given = [each for each in self.values if each.step is None]
+        return self.but(values=list({each.key: each for each in (*self.values, *values, *given)}.values()))
 
     @property
     def index(self) -> int:
@@ -149,27 +222,6 @@ class State(Document):
     @property
     def is_verified(self) -> bool:
         return self.status == "completed" and "verified" in self.outcomes and "skipped" not in self.outcomes
-
-
-class Seen(Document):
-    kind: Literal["seen"] = "seen"
-    step: int
-    preconditions: list[Verdict] = []
-    success: list[Verdict] = []
-    target: Status | Literal["unread"] | None = None
-    """None for a step that has no target. `unread` if only a screenshot could show it."""
-    ref: str | None = None
-    area: Rect | None = None
-    drop: Drop | None = None
-    confidence: float | None = None
-    reason: str | None = None
-    way: Way = "exact"
-    changes: list[str] = []
-    candidates: list[CandidateView] = []
-    undone: int | None = None
-    """The first of the entries just before this step that its field no longer holds."""
-    errors: list[str] = []
-    """Error messages that are new since the person acted."""
 
 
 class Acted(Document):

@@ -24,6 +24,13 @@ def concerns_about(repair: Repair) -> list[Concern]:
 def _its_control(repair: Repair) -> Concern | None:
     old, new = repair.before, repair.after
     otherwise = "If the person only worked on another record, dismiss this."
+    if record := repair.current_step.bound.record:
+        if not (new.element and record.of(new.element)):
+            advice = "The new control does not show whose it is, so no run could find it for its record."
+            return Concern("record", "Not a record’s control", advice)
+        return Concern(
+            "record", "One record of many", "Check that this control does the step for any record."
+        )
     if is_in_another_row(old, new):
         return Concern("record", "Another row", f"The new control is in another row. {otherwise}")
     if is_of_another_record(old, new, page=repair.step.url, has_twins=repair.has_twins):

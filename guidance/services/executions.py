@@ -1,7 +1,7 @@
 """Feeds the engine, and keeps its log and snapshot."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import get_args
 from uuid import UUID
@@ -39,11 +39,12 @@ from guidance.engine.state import (
     Seen,
     State,
     Tick,
+    Value,
 )
 from guidance.models import Execution, SeenScreen
 from guidance.services import health, proposals
 from guidance.services.plans import origins_of, plan_of
-from procedures.models import Procedure
+from procedures.models import Procedure, Version
 from recorder.images import read_data_url
 from recorder.perception import ocr
 from recorder.services.screenshots import discard_unused
@@ -71,7 +72,14 @@ def own_execution(member: Membership, execution_id: UUID) -> Execution:
     return execution
 
 
-def start(member: Membership, procedure_id: UUID, *, request_id: str, origin: str | None = None) -> Execution:
+def start(
+    member: Membership,
+    procedure_id: UUID,
+    *,
+    request_id: str,
+    origin: str | None = None,
+    inputs: Mapping[str, str] | None = None,
+) -> Execution:
     procedure = Procedure.objects.visible_to(member).filter(pk=procedure_id).first()
     if procedure is None:
         raise NotFound("There is no procedure with this id.", field="procedure")
@@ -84,7 +92,8 @@ def start(member: Membership, procedure_id: UUID, *, request_id: str, origin: st
             f"An owner has ruled that “{procedure.site}” is never read, so nobody can be guided there.",
             field="procedure",
         )
-    state = State(rules=[plan_of(step).rule for step in procedure.published.steps.select_related("site")])
+    rules = [plan_of(step).rule for step in procedure.published.steps.select_related("site")]
+    state = State(rules=rules, values=list(_given(procedure.published, inputs or {})))
     default = procedure.site.exact_origins[:1] if procedure.site else []
     return Execution.objects.get_or_create(
         team=member.team,
@@ -97,6 +106,17 @@ def start(member: Membership, procedure_id: UUID, *, request_id: str, origin: st
             "snapshot": state.as_json(),
         },
     )[0]
+
+
+def _given(version: Version, inputs: Mapping[str, str]) -> Iterator[Value]:
+    slots = {slot.key: slot for slot, _ in version.inputs}
+    for key, value in inputs.items():
+        if key not in slots:
+            raise Invalid(f"Its inputs are: {', '.join(slots) or 'none'}.", field=f"inputs.{key}")
+        if slots[key].kind != "text":
+            raise Invalid("The person gives this one to the app themselves.", field=f"inputs.{key}")
+        if value.strip():
+            yield Value(key=key, value=value.strip())
 
 
 def attend(execution: Execution, capabilities: Iterable[str]) -> None:
@@ -149,7 +169,8 @@ def report(
         after = apply(execution, observation, message_id)
         if isinstance(observation, Acted) and after.attempt.phase == "checking":
             execution.baseline = execution.screen
-        if isinstance(observation, Pressed) and observation.button in ("skip", "undo") and after != before:
+        is_undone = isinstance(observation, Pressed) and observation.button == "undo" and after != before
+        if is_undone or (after.index != before.index and not isinstance(observation, Acted)):
             look(execution)
 
 
@@ -183,7 +204,7 @@ def look(execution: Execution) -> None:
     state, plans = execution.state, [plan_of(step) for step in execution.steps]
     while state.status == "running" and execution.screen and execution.baseline:
         index = state.index
-        seen = observe(index, plans, execution.baseline.screen, execution.screen.screen, state.attempt)
+        seen = observe(state, plans, execution.baseline.screen, execution.screen.screen)
         state = apply(execution, seen)
         if state.attempt.is_found:
             execution.step_url = execution.screen.screen.url or ""

@@ -11,6 +11,7 @@ from procedures.models import Step
 @dataclass
 class StepHistory:
     step: Step
+    instruction: str
     outcome: str
     """An outcome of the engine's, or `open` or `not_reached`."""
     seconds: int | None = None
@@ -22,7 +23,10 @@ class StepHistory:
 def history_of(execution: Execution) -> list[StepHistory]:
     state = execution.state
     outcomes = [*state.outcomes, "open", *["not_reached"] * len(execution.steps)]
-    history = [StepHistory(step, outcome) for step, outcome in zip(execution.steps, outcomes, strict=False)]
+    history = [
+        StepHistory(step, step.bound.filled(step.instruction, execution.values), outcome)
+        for step, outcome in zip(execution.steps, outcomes, strict=False)
+    ]
     ended: dict[int, datetime] = {-1: execution.created_at}
     for entry in execution.log.all():
         told, observation = history[entry.step], read_observation(entry.observation)
@@ -33,5 +37,7 @@ def history_of(execution: Execution) -> list[StepHistory]:
         if told.outcome == "verified" and isinstance(observation, Seen):
             told.evidence = [verdict.reason for verdict in observation.success]
     for index, told in enumerate(history[: state.index]):
+        # Steps that were gone past have no entry of their own.
+        ended.setdefault(index, ended[index - 1])
         told.seconds = round((ended[index] - ended[index - 1]).total_seconds())
     return history

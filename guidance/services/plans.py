@@ -11,8 +11,8 @@ from core.screen.framing import frame
 from core.screen.looks import is_same_label, looks_of
 from core.screen.targets import Target
 from core.screen.text import shorten
-from core.screen.urls import openable, origin_of, with_origin
-from guidance.engine.perception import StepPlan
+from core.screen.urls import openable, origin_of, with_origin, with_part
+from guidance.engine.plans import StepPlan
 from guidance.models import Execution
 from procedures.models import Step
 from recorder.perception import ocr
@@ -30,6 +30,8 @@ def plan_of(step: Step) -> StepPlan:
         origins=step.site.origins if step.site else (),
         value=step.value,
         destination=step.drop_bundle,
+        is_optional=step.is_optional,
+        binding=step.bound,
     )
 
 
@@ -51,6 +53,7 @@ def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
         total=len(state.rules),
         skipped=state.outcomes.count("skipped"),
         start_url=_address(execution, execution.steps[0]),
+        starts_on_a_record=execution.steps[0].bound.opens is not None,
         origins=origins_of(execution),
         seek=_unmarked_targets(execution),
         step=_step_view(execution) if state.status == "running" else None,
@@ -63,10 +66,17 @@ def _step_view(execution: Execution) -> StepView:
     target = step.bundle or Target()
     way_back = execution.step_url or _address(execution, execution.steps[0])
     go_to = _address(execution, step) if step.action in MOVES else way_back
+    binding, known = step.bound, state.known
+    is_settled = bool(binding.uses) and binding.uses[-1].key in known
+    hint = attempt.hint
+    if attempt.phase == "elsewhere" and binding.opens and not (attempt.acted or execution.step_url):
+        hint = f"Open the {binding.opens.slot.label.lower()} that you want to work on."
     view = StepView(
         number=state.index + 1,
-        instruction=step.instruction,
-        example=shorten(step.example, 80) or None,
+        instruction=binding.filled(step.instruction, known),
+        example=None if is_settled else shorten(step.example, 80) or None,
+        value=known.get(binding.enters.key) if binding.enters and binding.enters.kind == "text" else None,
+        optional=step.is_optional,
         action=rule.action,
         key=rule.key,
         phase=attempt.phase,
@@ -74,7 +84,7 @@ def _step_view(execution: Execution) -> StepView:
         area=attempt.area,
         destination=attempt.drop.ref if attempt.drop else None,
         look_in=target.container if attempt.phase == "lost" else None,
-        hint=attempt.hint,
+        hint=hint,
         go_to=go_to and openable(go_to),
     )
     if target.element and not target.surface:
@@ -91,6 +101,8 @@ def _step_view(execution: Execution) -> StepView:
 def _advice(execution: Execution, target: Target) -> str | None:
     attempt = execution.state.attempt
     if attempt.phase != "ready":
+        return None
+    if attempt.choices:
         return None
     if attempt.pick:
         # Choosing or pointing looks like using it, but the app has noticed nothing.
@@ -150,8 +162,11 @@ def _unmarked_targets(execution: Execution) -> list[Element]:
 
 
 def _address(execution: Execution, step: Step) -> str | None:
-    """The recorded address, on the origin that this run works on."""
+    """The recorded address, on the origin that this run works on. It never leads to the recorded record."""
     if step.site is None or not origin_of(step.url):
         return None
     origins = [execution.origin] if step.site.covers(execution.origin) else step.site.exact_origins
-    return openable(with_origin(step.url, origins[0]) if origins else step.url)
+    url = with_origin(step.url, origins[0]) if origins else step.url
+    if (opens := step.bound.opens) and opens.address_part is not None:
+        url = with_part(url, opens.address_part, execution.state.known.get(opens.slot.key))
+    return openable(url)

@@ -51,7 +51,7 @@ def _question(step: Step, candidates: list[CandidateView], screen: Screen) -> ga
             "the one that was recorded. Order the candidates by how likely each is the one that is meant."
         ),
         data={
-            "instruction": step.instruction,
+            "instruction": step.words,
             "page_title": screen.title,
             "recorded": _facts(step.bundle.element if step.bundle else None),
             "candidates": [

@@ -32,7 +32,7 @@ def redact(
         redaction.erase_pixels(screenshot, region, eraser)
         recordings = Recording.objects.filter(events__screenshot=screenshot).distinct()
         redaction.erase_from_recordings(recordings, eraser)
-        related = Q(source__recording__in=recordings) | Q(versions__steps__screenshot=screenshot)
+        related = Q(source__sources__recording__in=recordings) | Q(versions__steps__screenshot=screenshot)
         related |= Q(pk__in=Repair.objects.filter(screenshot=screenshot).values("procedure"))
         _erase_from_procedures(_with_shared_repairs(Procedure.objects.filter(related)), eraser)
         record = Redaction.objects.create(
@@ -58,7 +58,7 @@ def _erase_from_procedures(procedures: list[Procedure], eraser: Eraser) -> None:
     steps = Step.objects.filter(version__in=versions)
     erase_from(versions, eraser, "title", "description")
     erase_from(steps, eraser, "instruction", "example", "value", "url")
-    erase_from(steps, eraser, "target", "destination", "preconditions", "success_conditions")
+    erase_from(steps, eraser, "target", "destination", "binding", "preconditions", "success_conditions")
     erase_from(Screenshot.objects.filter(pk__in=steps.values("screenshot")), eraser, "text", "vision")
     repairs = Repair.objects.filter(procedure__in=procedures)
     erase_from(repairs, eraser, "target", "changes")

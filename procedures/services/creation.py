@@ -1,59 +1,98 @@
 """A refined workflow becomes a draft procedure."""
 
+from uuid import UUID
+
 from django.db import transaction
 
+from core.errors import Conflict
 from core.screen.events import MOVES
-from core.screen.learning import Example, is_free_choice, learn_preconditions, learn_success, record_words
-from core.screen.resolver import with_lookalikes
 from core.teams.models import Membership
 from core.teams.sites import site_for
-from procedures.models import Procedure
-from recorder.mining import wording
+from procedures.models import Procedure, Step, Version
+from procedures.services.editing import draft_of, screenshots_of
 from recorder.models import Redaction, RefinedWorkflow
-from recorder.services.refinement import actions_of
+from recorder.services.merging import Merged, bring_up_to_date, merged_steps
+from recorder.services.screenshots import discard_unused
 
 
-@transaction.atomic
 def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure:
     """A workflow gives one procedure, so a double click makes no copy."""
     member.require_editor()
-    workflow = RefinedWorkflow.objects.select_for_update().get(pk=workflow.pk)
     if existing := workflow.procedures.first():
         return existing
-    is_redacted = Redaction.objects.filter(screenshot__events__recording=workflow.recording_id).exists()
-    procedure = Procedure.objects.create(
-        team=member.team, source=workflow, author=member.user, is_redacted=is_redacted
-    )
-    draft = procedure.versions.create(team=member.team, title=workflow.name, description=workflow.description)
-
-    actions = actions_of(workflow.recording)
-    refined = list(workflow.steps.select_related("example__screenshot"))
-    values: list[str] = []
-    for source, following in zip(refined, [*refined[1:], None], strict=True):
-        action = actions[source.example]
-        event, free = action.event, is_free_choice(action.event)
-        values = [*values, *record_words(event)]
-        next_target = following.example.event.target if following else None
-        lines = source.example.screenshot.lines if source.example.screenshot else None
-        drawn = None if lines is None else [line.text for line in lines]
-        example = Example(event, action.before, action.after, next_target, values, drawn)
-        url = (action.after.url if event.type in MOVES and action.after else event.url) or ""
-        step = draft.steps.create(
-            team=member.team,
-            position=source.position,
-            action=event.type,
-            instruction=wording.instruction(event, action.before) if free else source.action,
-            example=(event.value or "") if free else "",
-            value="" if free else (event.value or ""),
-            site=site_for(member.team, url),
-            url=url,
-            target=with_lookalikes(event.target, action.before).as_json() if event.target else None,
-            destination=event.destination.as_json() if event.destination else None,
-            preconditions=[each.as_json() for each in learn_preconditions(example)],
-            success_conditions=[each.as_json() for each in learn_success(example)],
-            screenshot_id=source.example.screenshot_id,
+    merged = _latest_steps(workflow)
+    with transaction.atomic():
+        workflow = RefinedWorkflow.objects.select_for_update().get(pk=workflow.pk)
+        if existing := workflow.procedures.first():
+            return existing
+        procedure = Procedure.objects.create(team=member.team, source=workflow, author=member.user)
+        procedure.draft = procedure.versions.create(
+            team=member.team, title=workflow.name, description=workflow.description
         )
-        procedure.site = procedure.site or step.site
-    procedure.draft = draft
-    procedure.save()
+        _fill(procedure, procedure.draft, workflow, merged)
     return procedure
+
+
+def relearn(member: Membership, procedure: Procedure) -> None:
+    """Gives its draft the workflow's present steps and checks. The wording of the steps that stay is kept."""
+    member.require_editor()
+    if (workflow := procedure.source) is None:
+        raise Conflict("The recordings that this procedure was made from have been deleted.")
+    merged = _latest_steps(workflow)
+    with transaction.atomic():
+        draft = draft_of(member, procedure)
+        old = {step.key: step for step in draft.steps.all()}
+        draft.steps.all().delete()
+        for step in _fill(procedure, draft, workflow, merged):
+            if (earlier := old.get(step.key)) and step.says_the_same_as(earlier):
+                step.instruction = earlier.instruction
+                step.save(update_fields=["instruction"])
+        discard_unused(screenshots_of(old.values()))
+
+
+def _latest_steps(workflow: RefinedWorkflow) -> list[Merged]:
+    bring_up_to_date(workflow.pk)
+    workflow.refresh_from_db()
+    if not (merged := merged_steps(workflow)):
+        raise Conflict("The recordings of this workflow have been deleted.")
+    return merged
+
+
+def _fill(
+    procedure: Procedure, draft: Version, workflow: RefinedWorkflow, merged: list[Merged]
+) -> list[Step]:
+    words = dict(workflow.steps.values_list("pk", "action"))
+    steps = [_step(draft, position, each) for position, each in enumerate(merged)]
+    for step in steps:
+        step.instruction = words.get(step.key) or step.instruction
+    redactions = Redaction.objects.filter(screenshot__events__recording__raw_workflows__workflow=workflow)
+    procedure.is_redacted = procedure.is_redacted or redactions.exists()
+    procedure.site = procedure.site or next((step.site for step in steps if step.site), None)
+    procedure.source_revision = workflow.revision
+    procedure.save()
+    return Step.objects.bulk_create(steps)
+
+
+def _step(draft: Version, position: int, source: Merged) -> Step:
+    step, example = source.step, source.step.example
+    event = example.event
+    url = (example.after.url if event.type in MOVES and example.after else event.url) or ""
+    return Step(
+        team=draft.team,
+        version=draft,
+        key=UUID(step.step),
+        position=position,
+        action=event.type,
+        instruction=step.instruction,
+        is_optional=step.role == "optional",
+        binding=step.binding.as_json(),
+        example=step.sample,
+        value=step.value,
+        site=site_for(draft.team, url),
+        url=url,
+        target=step.target.as_json() if step.target else None,
+        destination=event.destination.as_json() if event.destination else None,
+        preconditions=[each.as_json() for each in step.preconditions],
+        success_conditions=[each.as_json() for each in step.success],
+        screenshot_id=source.example.screenshot_id,
+    )

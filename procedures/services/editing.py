@@ -10,9 +10,13 @@ from django.utils import timezone
 
 from core import limits
 from core.errors import Conflict, Invalid, NotFound
-from core.screen.conditions import Condition, read_conditions
+from core.screen.bindings import Binding
+from core.screen.conditions import Condition, ElementValue, read_conditions
+from core.screen.elements import Screen
+from core.screen.events import Event
 from core.teams.models import Membership, User
 from procedures.models import Procedure, Step, Version
+from recorder.mining import wording
 from recorder.models import Screenshot
 from recorder.services.screenshots import discard_unused
 
@@ -23,7 +27,7 @@ Checks = Literal["preconditions", "success_conditions"]
 def edit_details(
     member: Membership, procedure: Procedure, *, title: str | None = None, description: str | None = None
 ) -> Version:
-    draft = _draft(member, procedure)
+    draft = draft_of(member, procedure)
     if title is not None:
         draft.title = _required(title, "title", 200)
     if description is not None:
@@ -40,6 +44,7 @@ def edit_step(
     *,
     instruction: str | None = None,
     example: str | None = None,
+    is_optional: bool | None = None,
     **checks: object,
 ) -> Step:
     """`checks` are `preconditions` and `success_conditions`, each replacing the whole list."""
@@ -48,6 +53,8 @@ def edit_step(
         step.instruction = _required(instruction, "instruction", limits.INSTRUCTION_CHARS)
     if example is not None:
         step.example = example.strip()
+    if is_optional is not None:
+        step.is_optional = is_optional
     for field, conditions in checks.items():
         setattr(step, field, [each.as_json() for each in read_conditions(conditions, field=field)])
     step.save()
@@ -59,7 +66,15 @@ def add_condition(
     member: Membership, procedure: Procedure, key: uuid.UUID, to: Checks, new: Condition
 ) -> Step:
     others = [each for each in getattr(_draft_step(member, procedure, key), to) if each != new.as_json()]
-    return edit_step(member, procedure, key, instruction=None, example=None, **{to: [*others, new.as_json()]})
+    return edit_step(
+        member,
+        procedure,
+        key,
+        instruction=None,
+        example=None,
+        is_optional=None,
+        **{to: [*others, new.as_json()]},
+    )
 
 
 @transaction.atomic
@@ -68,7 +83,27 @@ def remove_condition(
 ) -> Step:
     """By value, since a position would be another condition once a colleague has edited the list."""
     others = [each for each in getattr(_draft_step(member, procedure, key), of) if each != old]
-    return edit_step(member, procedure, key, instruction=None, example=None, **{of: others})
+    return edit_step(member, procedure, key, instruction=None, example=None, is_optional=None, **{of: others})
+
+
+@transaction.atomic
+def make_constant(member: Membership, procedure: Procedure, key: uuid.UUID) -> None:
+    """What was taken for an input is the same every time: its example, or the recorded record."""
+    step = _draft_step(member, procedure, key)
+    binding, target = step.bound, step.bundle
+    if not step.can_be_constant:
+        raise Conflict("This step has no example of an input to keep.", field="step")
+    if binding.enters:
+        step.value, step.binding = step.example, binding.but(enters=None).as_json()
+        filled = ElementValue(equals=step.value)
+        step.success_conditions = [
+            (filled if each == ElementValue() else each).as_json() for each in step.after
+        ]
+    else:
+        step.binding = binding.but(record=None).as_json()
+    event = Event.read({"type": step.action, "value": step.value or None, "target": target})
+    step.instruction, step.example = wording.instruction(event, Screen(), Binding.read(step.binding)), ""
+    step.save()
 
 
 @transaction.atomic
@@ -78,7 +113,7 @@ def delete_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> Non
         raise Conflict("A procedure needs at least one step. Delete the procedure instead.")
     step.version.steps.filter(position__gt=step.position).update(position=F("position") - 1)
     step.delete()
-    discard_unused(_screenshots([step]))
+    discard_unused(screenshots_of([step]))
 
 
 @transaction.atomic
@@ -124,7 +159,7 @@ def discard_draft(member: Membership, procedure: Procedure) -> None:
 def delete_procedure(member: Membership, procedure: Procedure) -> None:
     """Its runs go with it."""
     _lock(member, procedure)
-    shown = _screenshots(Step.objects.filter(version__procedure=procedure))
+    shown = screenshots_of(Step.objects.filter(version__procedure=procedure))
     procedure.delete()
     discard_unused(shown)
 
@@ -134,7 +169,7 @@ def _lock(member: Membership, procedure: Procedure) -> None:
     procedure.refresh_from_db(from_queryset=Procedure.objects.select_for_update())
 
 
-def _draft(member: Membership, procedure: Procedure) -> Version:
+def draft_of(member: Membership, procedure: Procedure) -> Version:
     _lock(member, procedure)
     if procedure.draft is None:
         procedure.draft = copy_of(procedure.current)
@@ -143,13 +178,13 @@ def _draft(member: Membership, procedure: Procedure) -> Version:
 
 
 def _draft_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
-    step = _draft(member, procedure).steps.filter(key=key).first()
+    step = draft_of(member, procedure).steps.filter(key=key).first()
     if step is None:
         raise NotFound("This step is no longer in the procedure.", field="step")
     return step
 
 
-def _screenshots(steps: Iterable[Step]) -> list[Screenshot]:
+def screenshots_of(steps: Iterable[Step]) -> list[Screenshot]:
     return list(Screenshot.objects.filter(pk__in={step.screenshot_id for step in steps}))
 
 

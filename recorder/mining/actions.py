@@ -1,25 +1,16 @@
 """An event with the screens around it."""
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from core.screen.comparison import compare_screens
-from core.screen.elements import DIALOG_ROLES, MESSAGE_ROLES, Screen
+from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Screen
 from core.screen.events import ENTRIES, MOVES, Event
-from core.screen.learning import is_free_choice, record_words
-from core.screen.text import stable
-from core.screen.urls import origin_of, url_pattern
-
-
-def place_of(screen: Screen) -> str:
-    """The same for two screens that differ only in the record they show."""
-    dialogs = (f"[{stable(dialog.label)}]" for dialog in screen.with_role(*DIALOG_ROLES))
-    return " ".join([_page_at(screen.url) if screen.url else stable(screen.title or ""), *dialogs])
-
-
-@lru_cache(maxsize=1000)
-def _page_at(url: str) -> str:
-    return origin_of(url) + url_pattern(url)
+from core.screen.text import fold, without
+from core.screen.urls import url_pattern
+from recorder.mining.places import Atlas
 
 
 @dataclass(frozen=True)
@@ -27,10 +18,32 @@ class Action:
     event: Event
     before: Screen
     after: Screen | None = None
+    atlas: Atlas = field(default_factory=Atlas, compare=False)
+    """Shared by the actions that are compared."""
+    text_before: Sequence[str] | None = None
+    """The lines in its screenshot, if that was read."""
 
     @cached_property
     def place(self) -> str:
-        return place_of(self.before)
+        return self.atlas.place_of(self.before)
+
+    @cached_property
+    def next_place(self) -> str | None:
+        return self.atlas.place_of(self.after) if self.after else None
+
+    @cached_property
+    def control(self) -> str:
+        """What it was done to, in words that are the same for any record."""
+        element = self.event.element
+        if element is None:
+            return (self.event.value or "") if self.event.type == "key" else ""
+        address = url_pattern(element.attr("href")) if element.is_link else ""
+        is_one_of_many = element.role in ("option", "radio")
+        label = "" if is_one_of_many else element.label
+        label = label if element.role in FIELD_ROLES else without(label, element.row)
+        code = element.attr("name") or ("" if is_one_of_many else element.attr("id"))
+        names = address if "{" in address else label or code or address
+        return re.sub(r"\d+", "0", fold(names or element.role or element.tag or ""))
 
     @cached_property
     def does_work(self) -> bool:
@@ -46,7 +59,7 @@ class Action:
 
     @property
     def leaves(self) -> bool:
-        return self.after is not None and place_of(self.after) != self.place
+        return self.next_place not in (None, self.place)
 
     @cached_property
     def has_effect(self) -> bool:
@@ -71,13 +84,8 @@ class Action:
         return all((each.role, each.label) != (wanted.role, wanted.label) for each in self.before.elements)
 
     @cached_property
-    def signature(self) -> tuple[str, ...]:
-        """Equal for two performances of one step, whatever was typed and whichever record was opened."""
-        event = self.event
-        if event.type in ("navigate", "tab"):
-            return (event.type, place_of(self.after or Screen(url=event.url)))
-        # Text that was read near a bare position may as well be a record's name.
-        label = event.target.label if event.target and (event.element or event.target.surface) else ""
-        control = "" if label in record_words(event) else stable(label)
-        address = url_pattern(event.element.attr("href")) if event.element and event.element.is_link else ""
-        return (event.type, self.place, control, address, "" if is_free_choice(event) else event.value or "")
+    def was_refused(self) -> bool:
+        """The app answered with an error, and stayed where it was."""
+        if self.event.type in ENTRIES or self.leaves or not (self.after and self.after.with_role("alert")):
+            return False
+        return bool(compare_screens(self.before, self.after).errors)

@@ -1,50 +1,86 @@
 """Which stretches of work are the same task."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 from recorder.mining.moves import Move
+from recorder.mining.places import digest
 
 # The share of their steps that two performances of one task have in common.
 ALIKE = 0.5
 # Many tasks go the same way to their work, so getting there counts for this much.
 ON_THE_WAY = 0.3
 
-Profile = frozenset[tuple[Hashable, float]]
+_Task = TypeVar("_Task")
+
+
+class Profile(NamedTuple):
+    """What a performance is recognised by."""
+
+    work: frozenset[str]
+    ends: frozenset[str]
+    way: frozenset[str]
+
+    @classmethod
+    def of(cls, stretch: Sequence[Move]) -> "Profile":
+        work, ends, way = set[str](), set[str](), set[str]()
+        for move in stretch:
+            if move.is_work or move.may_finish:
+                (work if move.is_work else ends).add(_digest(*move.step))
+            else:
+                # A click with no name is known by where it led.
+                way.add(_digest(*(move.control if move.control[1] else (*move.step, move.leads_to))))
+        return cls(frozenset(work), frozenset(ends), frozenset(way))
+
+    @property
+    def size(self) -> float:
+        return len(self.work) + len(self.ends) + ON_THE_WAY * len(self.way)
+
+    def likeness(self, other: "Profile") -> float:
+        """Two uses of one form that fill in none of the same fields are two tasks."""
+        shared = Profile(self.work & other.work, self.ends & other.ends, self.way & other.way)
+        is_other_work = self.work and other.work and not shared.work
+        return 0 if is_other_work else 2 * shared.size / (self.size + other.size)
+
+
+_digest = lru_cache(maxsize=10_000)(digest)
 
 
 def group(stretches: Sequence[Sequence[Move]]) -> list[int]:
     """A number for each stretch, in the order in which the tasks first appear."""
-    profiles = list(map(_profile, stretches))
+    profiles = list(map(Profile.of, stretches))
     leaders = _leaders(Counter(profiles))
     joined = _joined_by_the_app(stretches, [leaders[each] for each in profiles])
     numbers: dict[int, int] = {}
     return [numbers.setdefault(each, len(numbers)) for each in joined]
 
 
-def _profile(stretch: Sequence[Move]) -> Profile:
-    return frozenset(
-        (move.step, 1) if move.is_work or move.may_finish else (move.control, ON_THE_WAY) for move in stretch
+def most_alike(
+    profile: Profile, known: Iterable[tuple[Profile, _Task]], unlike: Sequence[Profile] = ()
+) -> _Task | None:
+    """The first of those that it is most like, if that is enough."""
+    closer = (
+        each for each in known if all(each[0].likeness(one) <= each[0].likeness(profile) for one in unlike)
     )
+    best = max(closer, key=lambda each: profile.likeness(each[0]), default=None)
+    return best[1] if best and profile.likeness(best[0]) >= ALIKE else None
 
 
 def _leaders(counts: Counter[Profile]) -> dict[Profile, int]:
     """The commonest way of doing a task leads it, and rarer ways join the leader that they are most like."""
     found: dict[Profile, int] = {}
-    sizes: list[float] = []
-    having: dict[Hashable, list[int]] = defaultdict(list)
+    leaders: list[Profile] = []
+    having: dict[str, list[int]] = defaultdict(list)
     for profile, _ in counts.most_common():
-        size = sum(weight for _, weight in profile)
-        shared: dict[int, float] = defaultdict(float)
-        for step, weight in profile:
-            for leader in having[step]:
-                shared[leader] += weight
-        likeness = {leader: 2 * both / (size + sizes[leader]) for leader, both in shared.items()}
-        best = max(likeness, key=lambda leader: (likeness[leader], -leader), default=None)
-        if best is None or likeness[best] < ALIKE:
-            best = len(sizes)
-            sizes.append(size)
-            for step, _ in profile:
+        related = sorted({leader for step in chain(*profile) for leader in having[step]})
+        best = most_alike(profile, ((leaders[each], each) for each in related))
+        if best is None:
+            best = len(leaders)
+            leaders.append(profile)
+            for step in chain(*profile):
                 having[step].append(best)
         found[profile] = best
     return found

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from core.screen.pages import page_type
-from recorder.mining.actions import Action, place_of
+from recorder.mining.actions import Action
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,13 @@ def cut_at_home(actions: Sequence[Action]) -> list[range]:
 
 
 def _visits(actions: Sequence[Action]) -> list[Visit]:
+    if not actions:
+        return []
     screens = [action.before for action in actions]
-    if actions and actions[-1].after:
+    if actions[-1].after:
         screens.append(actions[-1].after)
     visits, opened, start = [], set(), 0
-    for place, group in groupby(screens, place_of):
+    for place, group in groupby(screens, actions[0].atlas.place_of):
         stay = list(group)
         is_form = page_type(stay[0]) == "form"
         resumed = is_form and stay[0].document is not None and (place, stay[0].document) in opened

@@ -7,6 +7,7 @@ from core.lines import on_line, read_line
 from core.screen.elements import Screen
 from core.screen.events import Event
 from recorder.mining.actions import Action
+from recorder.mining.places import Atlas
 
 
 def events_in(lines: Iterable[tuple[int, str]]) -> list[Event]:
@@ -24,4 +25,5 @@ def actions_in(events: Sequence[Event]) -> list[Action]:
     known = {(each.url, each.title) for each in events}
     screens = {(url, title): Screen(url=url, title=title) for url, title in known}
     befores = [screens[each.url, each.title] for each in events]
-    return [Action(*each) for each in zip(events, befores, [*befores[1:], None], strict=False)]
+    atlas = Atlas()
+    return [Action(*each, atlas) for each in zip(events, befores, [*befores[1:], None], strict=False)]

@@ -1,6 +1,5 @@
 """An action as segmentation reads it: which step it is on any record, and whether it may end a task."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -9,9 +8,8 @@ from core.screen.elements import FIELD_ROLES, Element
 from core.screen.events import ENTRIES, MOVES, Event
 from core.screen.resolver.meaning import wording_of
 from core.screen.resolver.vocabulary import CHANGING
-from core.screen.text import fold
-from core.screen.urls import url_pattern
 from recorder.mining.actions import Action
+from recorder.mining.places import FRAME
 
 # Long enough to have turned to something else.
 PAUSE_MS = 60_000
@@ -19,7 +17,6 @@ PAUSE_MS = 60_000
 LABEL_TERMS = 4
 _FINISHING = CHANGING | {"=done", "=cancel", "=download", "=export", "=print", "=logout"}
 _GOING_ON = frozenset({"=next", "=back", "=search", "=filter", "=login", "=select", "=more", "=show"})
-_FRAME = frozenset({"navigation", "banner", "complementary"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +24,7 @@ class Move:
     control: tuple[str, str]
     """What was done to which control, on whichever screen."""
     place: str
+    leads_to: str | None
     is_work: bool
     """It enters or takes data."""
     may_finish: bool
@@ -52,21 +50,11 @@ def moves_of(actions: Sequence[Action]) -> list[Move]:
         may_finish = _may_finish(action, has_entries, actions[at + 1 : at + 3])
         is_paused = bool(last and event.timestamp and event.timestamp - last > PAUSE_MS)
         navigates = _navigates(actions[at : at + 2]) and not may_finish
-        control = (event.type, _control(event) + (place if event.type in MOVES else ""))
+        control = (event.type, action.control + (place if event.type in MOVES else ""))
         is_work = _enters(event) or event.type in ("copy", "drag")
-        moves.append(Move(control, place, is_work, may_finish, navigates, is_paused))
+        moves.append(Move(control, place, action.next_place, is_work, may_finish, navigates, is_paused))
         has_entries, last = _enters(event) or (has_entries and not may_finish), event.timestamp or last
     return moves
-
-
-def _control(event: Event) -> str:
-    element = event.element
-    if element is None:
-        return (event.value or "") if event.type == "key" else ""
-    address = url_pattern(element.attr("href")) if element.is_link else ""
-    label = "" if element.label == element.row else element.label
-    names = address if "{" in address else label or element.attr("name") or element.attr("id") or address
-    return re.sub(r"\d+", "0", fold(names or element.role or element.tag or ""))
 
 
 def _navigates(actions: Sequence[Action]) -> bool:
@@ -79,11 +67,11 @@ def _navigates(actions: Sequence[Action]) -> bool:
 
 def _is_in_the_frame(action: Action) -> bool:
     element = action.event.element
-    return action.event.type == "click" and element is not None and element.landmark in _FRAME
+    return action.event.type == "click" and element is not None and element.landmark in FRAME
 
 
 def _enters(event: Event) -> bool:
-    return event.type in ENTRIES and not _searches(event.element)
+    return event.type in ENTRIES and not searches(event.element)
 
 
 def _said(element: Element | None) -> frozenset[str]:
@@ -92,7 +80,7 @@ def _said(element: Element | None) -> frozenset[str]:
     return wording_of(element.label or element.attr("id") or element.attr("name")).meant
 
 
-def _searches(element: Element | None) -> bool:
+def searches(element: Element | None) -> bool:
     if element is None:
         return False
     is_marked = element.role == "searchbox" or element.landmark == "search"
@@ -101,7 +89,7 @@ def _searches(element: Element | None) -> bool:
 
 def _may_finish(action: Action, has_entries: bool, following: Sequence[Action]) -> bool:
     event, element = action.event, action.event.element
-    if _searches(element):
+    if searches(element):
         return False
     if event.type == "submit":
         return True

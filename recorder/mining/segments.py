@@ -1,7 +1,7 @@
 """Cuts a recording into segments, and says which of them are the same task."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from recorder.mining.boundaries import boundaries
 from recorder.mining.grouping import group
 from recorder.mining.homes import cut_at_home
 from recorder.mining.moves import Move, moves_of
+from recorder.mining.rulings import as_ruled
 
 # With fewer performances of a task, there is no telling its usual steps from stray ones.
 ENOUGH = 3
@@ -25,8 +26,8 @@ class Segment(NamedTuple):
     task: int
 
 
-def segment(actions: Sequence[Action]) -> list[Segment]:
-    """In order. What belongs to no task is in no segment."""
+def segment(actions: Sequence[Action], rulings: Mapping[str, bool] | None = None) -> list[Segment]:
+    """In order. What belongs to no task is in no segment. `rulings` say at which seams editors want a cut."""
     moves = moves_of(actions)
     starts = boundaries(moves)
     has_screens = any(action.place for action in actions)
@@ -34,6 +35,8 @@ def segment(actions: Sequence[Action]) -> list[Segment]:
         stretches = cut_at_home(actions)
     else:
         stretches = _tidied([range(*each) for each in pairwise([0, *starts, len(moves)])], moves)
+    if rulings:
+        stretches = as_ruled(stretches, moves, rulings)
     return [
         Segment(each.start, each.stop, task)
         for each, task in zip(stretches, _tasks(stretches, moves), strict=True)

@@ -1,12 +1,13 @@
 """Words for events and screens, from the page's own facts."""
 
 import re
+from collections.abc import Sequence
 
-from core.screen.elements import DIALOG_ROLES, MASK, Screen
-from core.screen.events import Event
-from core.screen.learning import is_free_choice
+from core.screen.bindings import Binding, Record
+from core.screen.elements import DIALOG_ROLES, MASK, Element, Screen
+from core.screen.events import MOVES, Event
 from core.screen.targets import Target
-from core.screen.text import shorten
+from core.screen.text import shorten, without
 from core.screen.urls import is_id, origin_of, segments
 
 LABEL_WORDS = 9
@@ -54,16 +55,15 @@ def screen_label(screen: Screen) -> str:
     return shorten(" ".join(words[:LABEL_WORDS]), 120)
 
 
-def summary(event: Event, screen: Screen) -> str:
+def summary(event: Event, screen: Screen, control: str | None = None) -> str:
     """One sentence on what was done. `screen` is where it was done, or where a move led."""
-    sentence = _action(event, screen)
+    sentence = _action(event, screen, control or _control(event.target, screen))
     if dialog := event.native_dialog:
         return f"{sentence[:-1]}, then {'OK' if dialog.accepted else 'Cancel'} in the browser’s own dialog."
     return sentence
 
 
-def _action(event: Event, screen: Screen) -> str:
-    control = _control(event.target, screen)
+def _action(event: Event, screen: Screen, control: str) -> str:
     match event.type:
         case "navigate":
             return f"Go to {quoted(screen_label(screen))}."
@@ -97,10 +97,28 @@ def _action(event: Event, screen: Screen) -> str:
             return f"{VERBS.get(event.type, 'Use')} {control}."
 
 
-def instruction(event: Event, screen: Screen) -> str:
-    """What to tell the next person, who will have values of their own."""
-    is_own = event.value and is_free_choice(event)
-    return summary(event.but(value=None) if is_own else event, screen)
+def instruction(event: Event, screen: Screen, binding: Binding) -> str:
+    """What to tell the next person, who will have values and a record of their own."""
+    if event.type in MOVES and binding.opens:
+        return f"Open {binding.opens.slot.placeholder}."
+    control = _control_of(binding.record, event.element) if binding.record and event.element else None
+    return summary(event.but(value=None) if binding.enters else event, screen, control)
+
+
+def common_words(texts: Sequence[str]) -> str:
+    first, *others = (each.split() for each in texts)
+    return " ".join(word for word in first if all(word in each for each in others))
+
+
+def _control_of(record: Record, element: Element) -> str:
+    name, label = record.slot.placeholder, without(element.label, record.of(element)).strip(' -–—:#“”"')
+    if record.by == "label":
+        return f"{quoted(label)} for {name}" if label else name
+    place = f"the row for {name}" if record.by == "row" else name
+    if not label and element.label:
+        return place
+    named = quoted(label) if label else f"the {NOUNS.get(element.role or '', element.role) or 'control'}"
+    return f"{named} {'in' if record.by == 'row' else 'next to'} {place}"
 
 
 def quoted(text: str) -> str:

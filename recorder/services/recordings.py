@@ -15,8 +15,9 @@ from core.screen.pages import page_type
 from core.teams.models import Membership
 from core.teams.sites import require_readable
 from recorder import tasks
-from recorder.images import Picture
+from recorder.images import Picture, pictured
 from recorder.models import RecordedEvent, RecordedScreen, Recording, Screenshot
+from recorder.services import workflows
 from recorder.services.screenshots import discard_unused, store_screenshot
 
 
@@ -42,12 +43,9 @@ def add_event(
 
     if event.destination and provenance:
         event = event.but(destination=event.destination.placed(provenance))
-    if event.target:
-        target = event.target.placed(provenance) if provenance else event.target
-        if picture:
-            resolution = (picture.width, picture.height)
-            target = target.but(provenance=(target.provenance or Provenance()).but(resolution=resolution))
-        event = event.but(target=target)
+    if event.target and provenance:
+        event = event.but(target=event.target.placed(provenance))
+    event = pictured(event, picture)
     replaced = recording.events.filter(key=event.replaces).first() if event.replaces else None
     screenshot = store_screenshot(recording.team_id, picture) if picture else None
     if replaced and replaced.screenshot and not screenshot:
@@ -95,12 +93,27 @@ def add_screen(member: Membership, recording: Recording, upload: ScreenUpload) -
     return row
 
 
+def share_recording(member: Membership, recording: Recording, is_shared: bool) -> None:
+    if recording.author_id != member.user_id:
+        raise Forbidden("Only the person who made a recording can share it.", field="is_shared")
+    recording.is_shared = is_shared
+    recording.save(update_fields=["is_shared"])
+
+
 @transaction.atomic
-def delete_recording(recording: Recording) -> None:
+def delete_recording(member: Membership, recording: Recording) -> None:
     """Procedures made from it keep their steps and screenshots."""
+    require_say(member, recording)
     shown = list(Screenshot.objects.filter(events__recording=recording).distinct())
+    workflows.withdraw(recording.team_id, recording.raw_workflows.all())
     recording.delete()
     discard_unused(shown)
+
+
+def require_say(member: Membership, recording: Recording) -> None:
+    """Sharing a recording lets others read it, and no more."""
+    if recording.author_id != member.user_id:
+        member.require_editor()
 
 
 def _own(member: Membership, recording: Recording) -> Recording:

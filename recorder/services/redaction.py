@@ -41,8 +41,9 @@ def erase_from_recordings(recordings: models.QuerySet[Recording], eraser: Eraser
     erase_from(shown, eraser, "text", "vision")
     erase_from(RecordedEvent.objects.filter(recording__in=recordings), eraser, "data", "summary")
     erase_from(RecordedScreen.objects.filter(recording__in=recordings), eraser, "data", "label")
-    erase_from(RefinedWorkflow.objects.filter(recording__in=recordings), eraser, "name", "description")
-    erase_from(RefinedStep.objects.filter(workflow__recording__in=recordings), eraser, "screen", "action")
+    workflows = RefinedWorkflow.objects.filter(sources__recording__in=recordings).distinct()
+    erase_from(workflows, eraser, "name", "description")
+    erase_from(RefinedStep.objects.filter(workflow__in=workflows), eraser, "screen", "action", "binding")
 
 
 def erase_from(rows: models.QuerySet, eraser: Eraser, *fields: str) -> None:

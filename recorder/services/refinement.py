@@ -1,66 +1,57 @@
-"""From raw workflows to refined ones."""
+"""From a finished recording to the workflows in it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
 
 from core import limits
+from core.jobs.services import JobKind
 from core.llm import gateway
-from core.screen.text import shorten
 from recorder import questions
-from recorder.mining import refinement
-from recorder.mining.actions import Action
-from recorder.models import RawWorkflow, RecordedEvent, Recording
+from recorder.mining.segments import segment
+from recorder.models import RawWorkflow, Recording, RefinedStep, RefinedWorkflow, Ruling
+from recorder.services import workflows
 from recorder.services.anchors import anchor_event
-from recorder.services.descriptions import label_of, summary_of
+from recorder.services.merging import bring_up_to_date
+from recorder.services.performances import actions_of, atlas_of, unsaved_raw, with_screens
 
+REFINE = JobKind("recorder.refine")
 POLL_SECONDS = 0.05
-
-
-def actions_of(recording: Recording) -> dict[RecordedEvent, Action]:
-    """In order. Where a client sent no settled screen, the next event's screen stands in for it."""
-    rows = list(recording.events.select_related("screen_before", "screen_after", "screenshot"))
-    following = [row.screen_before for row in rows[1:]]
-    actions = {}
-    for row, next_screen in zip(rows, [*following, None], strict=False):
-        after = row.screen_after or next_screen
-        actions[row] = Action(row.event, row.screen_before.screen, after.screen if after else None)
-    return actions
+# More would not fit a small model's answer.
+WORDED_AT_ONCE = 10
 
 
 def refine(recording_id: UUID, *, use_model: bool = True) -> None:
-    """Stores the refined workflows. Whoever finishes first decides, and a later call changes nothing."""
+    """Whoever finishes first decides, and a later call changes nothing."""
     waiting = Recording.objects.filter(pk=recording_id, status=Recording.Status.REFINING)
     if (recording := waiting.first()) is None:
         return
-    if use_model:
-        # With time to spare, the steps should not be worded before their anchors are known.
-        for event_id in list(recording.events.filter(summary="").values_list("pk", flat=True)):
-            anchor_event(event_id)
+
+    def reached(start: int, end: int, done: int, of: int) -> None:
+        waiting.update(progress=start + (end - start) * done // of)
+        REFINE.keep_lease(recording)
+
+    # With time to spare, the steps should not be worded before their anchors are known.
+    unread = list(recording.events.filter(summary="").values_list("pk", flat=True)) if use_model else []
+    for done, event_id in enumerate(unread, 1):
+        anchor_event(event_id)
+        reached(0, 20, done, len(unread))
+    _cut(recording)
+    found = recording.workflows
     use_model = use_model and gateway.is_configured()
-    if use_model and recording.stopped_at:
+    if found and use_model and recording.stopped_at:
         left = limits.SUMMARY_GRACE_SECONDS - (timezone.now() - recording.stopped_at).total_seconds()
         wait_until(lambda: not recording.events.filter(summary="").exists(), left)
-
-    actions = actions_of(recording)
-    loaded = {row.pk: row for row in actions}
-    raw = list(recording.raw_workflows.all())
-    rows = {each: [loaded[pk] for pk in each.events.values_list("pk", flat=True)] for each in raw}
-    found = refinement.duplicates([[actions[row] for row in rows[each]] for each in raw])
-    groups = [[raw[index] for index in group] for group in found]
-    examples = [rows[group[0]] for group in groups]
-
-    plain = questions.Wording(workflows=[_plain(n, each, actions) for n, each in enumerate(examples, 1)])
-    question = questions.word(plain, [[row.event for row in each] for each in examples])
-    worded = gateway.ask(recording.team_id, question) if use_model else None
-
-    with transaction.atomic():
-        if waiting.update(status=Recording.Status.FINALIZED):
-            for group, words in zip(groups, (worded or plain).workflows, strict=True):
-                _store(recording, {each: rows[each] for each in group}, words, by_model=worded is not None)
+    for done, workflow in enumerate(found):
+        reached(40, 80, done, len(found))
+        bring_up_to_date(workflow.pk)
+    for done in range(0, len(found) if use_model else 0, WORDED_AT_ONCE):
+        reached(80, 100, done, len(found))
+        _reword(found[done : done + WORDED_AT_ONCE], waiting.exists)
+    waiting.update(status=Recording.Status.FINALIZED, progress=100)
 
 
 def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
@@ -70,40 +61,60 @@ def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
     return met
 
 
-def _plain(
-    number: int, rows: list[RecordedEvent], actions: dict[RecordedEvent, Action]
-) -> questions.WordedWorkflow:
-    workflow = [actions[row] for row in rows]
-    return questions.WordedWorkflow(
-        number=number,
-        name=shorten(refinement.name(workflow), 120),
-        description=refinement.description(workflow),
-        steps=[questions.WordedStep(number=n, action=summary_of(row)) for n, row in enumerate(rows, 1)],
-    )
+def _cut(recording: Recording) -> None:
+    """Once only, so that an editor's corrections stand."""
+    if recording.raw_workflows.exists():
+        return
+    rows = with_screens(recording.events.all())
+    rulings = dict(Ruling.objects.filter(team=recording.team_id).values_list("seam", "is_a_cut"))
+    with atlas_of(recording.team_id) as atlas:
+        segments = segment(actions_of(rows, atlas), rulings)
+        screens = [*(row.screen_before for row in rows), None]
+        raws = [
+            unsaved_raw(recording, start, rows[start:end], atlas, screens[end]) for start, end, _ in segments
+        ]
+    with transaction.atomic():
+        workflows.lock(recording.team_id)
+        if Recording.objects.filter(pk=recording.pk, raw_workflows=None).exists():
+            RawWorkflow.objects.bulk_create(raws)
+            RawWorkflow.events.through.objects.bulk_create(
+                RawWorkflow.events.through(rawworkflow=raw, recordedevent=row)
+                for raw, (start, end, _) in zip(raws, segments, strict=True)
+                for row in rows[start:end]
+            )
+            workflows.place(recording.team_id, raws, [each.task for each in segments])
 
 
-def _store(
-    recording: Recording,
-    performances: dict[RawWorkflow, list[RecordedEvent]],
-    words: questions.WordedWorkflow,
-    *,
-    by_model: bool,
-) -> None:
-    """The steps come from the events. Only their wording comes from `words`."""
-    workflow = recording.refined_workflows.create(
-        team_id=recording.team_id,
-        position=words.number - 1,
-        name=" ".join(words.name.split()),
-        description=words.description.strip(),
-        worded_by_model=by_model,
-    )
-    workflow.sources.set(performances)
-    for step, events in zip(words.steps, zip(*performances.values(), strict=True), strict=True):
-        stored = workflow.steps.create(
-            team_id=recording.team_id,
-            position=step.number - 1,
-            screen=label_of(events[0].screen_before),
-            action=step.action.strip(),
-            example=events[0],
+def _reword(found: Sequence[RefinedWorkflow], is_wanted: Callable[[], bool]) -> None:
+    """The steps come from the events. Only their wording comes from the model."""
+    current = RefinedWorkflow.objects.filter(pk__in=[each.pk for each in found])
+    kept = RefinedStep.objects.exclude(role="variant").exclude(example=None).select_related("example")
+    steps = {each: list(kept.filter(workflow=each)) for each in current}
+    if not (steps and is_wanted()):
+        return
+    plain = [
+        questions.WordedWorkflow(
+            number=number,
+            name=workflow.name[:120],
+            description=workflow.description,
+            steps=[questions.WordedStep(number=n, action=step.action) for n, step in enumerate(own, 1)],
         )
-        stored.events.set(events)
+        for number, (workflow, own) in enumerate(steps.items(), 1)
+    ]
+    controls = [list(map(_control_named_in, own)) for own in steps.values()]
+    worded = gateway.ask(found[0].team_id, questions.word(questions.Wording(workflows=plain), controls))
+    if worded is None or not is_wanted():
+        return
+    with transaction.atomic():
+        for (workflow, own), words in zip(steps.items(), worded.workflows, strict=True):
+            # A name that people have come to know stays.
+            unworded = current.filter(pk=workflow.pk, worded_by_model=False)
+            unworded.filter(named_by_editor=False).update(name=" ".join(words.name.split()))
+            unworded.update(description=words.description.strip(), worded_by_model=True)
+            for step, new in zip(own, words.steps, strict=True):
+                RefinedStep.objects.filter(pk=step.pk, action=step.action).update(action=new.action.strip())
+
+
+def _control_named_in(step: RefinedStep) -> str:
+    target = step.example.event.target if step.example else None
+    return target.label if target and not step.bound.record else ""

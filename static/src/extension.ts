@@ -32,9 +32,15 @@ async function connectAndGuide(procedure: string | undefined): Promise<void> {
     if (!response.ok || response.redirected) throw new Error("Reload this page and try again.");
     await ask({ kind: "connect", token: (await response.json()).token });
   }
-  const answer = procedure ? await ask({ kind: "guide", procedure }) : undefined;
+  const answer = procedure ? await ask({ kind: "guide", procedure, inputs: inputs() }) : undefined;
   if (answer?.page) location.assign(answer.page);
   else await showState();
+}
+
+/** What the reader has filled in on a procedure's page. */
+function inputs(): Record<string, string> {
+  const fields = document.querySelectorAll<HTMLInputElement>("input[data-input]");
+  return Object.fromEntries(Array.from(fields, ({ name, value }) => [name, value]));
 }
 
 async function state(): Promise<"missing" | "installed" | "connected"> {

@@ -8,7 +8,8 @@ from core.errors import Conflict, Invalid, Refusal
 from core.screen.conditions import ElementAbsent
 from core.screen.resolver import find_element
 from guidance.engine import perception
-from guidance.engine.state import Attempt, Match, Ranked
+from guidance.engine.plans import StepPlan
+from guidance.engine.state import Attempt, Match, Ranked, State
 from guidance.models import Repair
 from recorder.models import Screenshot
 from tests.support.builders import CANCEL, SAVE, control, on, page, tickets
@@ -205,8 +206,10 @@ def test_the_engine_refuses_a_ranking_with_another_control_in_it(asked):
 @pytest.mark.parametrize(("left", "holds"), [("Finish", True), ("Done", False)])
 def test_a_control_that_was_used_has_gone_though_others_are_a_little_like_it(left, holds):
     done = control("button", "Done")
-    step = perception.StepPlan("click", target=on(done), success=[ElementAbsent()])
+    step = StepPlan("click", target=on(done), success=[ElementAbsent()])
     after = page("/flows", "Flows", *(control("button", left, row=row) for row in "ab"))
     attempt = Attempt(acted=True, used=Match(way="exact", ref=done.ref))
-    seen = perception.observe(0, [step], page("/flows", "Flows", done), after, attempt)
+    seen = perception.observe(
+        State(rules=[step.rule], attempt=attempt), [step], page("/flows", "Flows", done), after
+    )
     assert (seen.target, seen.success[0].holds) == ("ambiguous", holds)

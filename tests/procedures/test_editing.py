@@ -103,7 +103,16 @@ def test_text_from_a_page_stays_text(editor):
     procedure = editor.draft(create_ticket(MARKUP))
     editor.send(f"procedures/{procedure.pk}/", {"title": MARKUP, "description": MARKUP}, "patch")
     pages = ["/", procedure.get_absolute_url(), f"/procedures/{procedure.pk}/edit/"]
-    for path in [*pages, procedure.source.recording.get_absolute_url()]:
+    recording = procedure.source.sources.get().recording.get_absolute_url()
+    editor.send(f"workflows/{procedure.source_id}/", {"name": MARKUP}, "patch")
+    pages += [
+        "/discover/",
+        "/recordings/",
+        procedure.source.get_absolute_url(),
+        recording,
+        f"{recording}timeline/",
+    ]
+    for path in pages:
         page = editor.portal.get(path).text
         assert "&lt;img src=x" in page
         assert "<img src=x" not in page

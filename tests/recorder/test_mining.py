@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.screen.elements import Screen
-from recorder.mining import refinement, wording
+from recorder.mining import naming, wording
 from recorder.mining.actions import Action
 from recorder.mining.segments import segment
 from tests.support.builders import APP, control, create_ticket, did, page
@@ -67,20 +67,15 @@ def test_two_records_are_one_screen():
     assert cut([Action(did("click", None, each), each) for each in screens]) == [range(4), range(4, 6)]
 
 
-def test_the_same_task_with_other_values_is_a_duplicate_and_a_shorter_one_is_not():
-    first, second = actions(create_ticket("Printer")), actions(create_ticket("Laptop"))
-    assert refinement.duplicates([first, first[:2], second]) == [[0, 2], [1]]
-
-
 def test_a_workflow_is_named_and_described_from_its_pages():
     workflow = actions(create_ticket())
-    assert refinement.name(workflow) == "Create ticket"
-    assert refinement.description(workflow) == "Starts on “Tickets”. It sets “Subject”."
+    assert naming.name(workflow) == "Create ticket"
+    assert naming.description(workflow) == "Starts on “Tickets”. It sets “Subject”."
 
 
 @given(st.text(max_size=200), st.text(max_size=200))
 def test_names_and_labels_keep_their_length_whatever_the_page_says(heading, label):
     screen = page("/x", heading)
     workflow = [Action(did("input", control("textbox", label), screen, value="v"), screen, screen)]
-    assert 2 <= len(refinement.name(workflow).split()) <= 5
+    assert 2 <= len(naming.name(workflow).split()) <= 5
     assert 1 <= len(wording.screen_label(screen).split()) <= 9

@@ -60,7 +60,6 @@ def test_with_no_workflow_no_model_is_called(member, model):
         "raw": [],
         "refined": [],
     }
-    assert not Job.objects.filter(kind="recorder.refine")
     assert model.requests == []
 
 

@@ -8,7 +8,7 @@ from tests.support.builders import create_ticket, uploads
 from tests.support.model import ModelServer, good, reworded
 from tests.support.server import deployed
 
-PLAIN = ["Click “New ticket”.", "Type “Printer” into “Subject”.", "Click “Save”."]
+PLAIN = ["Click “New ticket”.", "Fill in “Subject”.", "Click “Save”."]
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +64,7 @@ def test_every_answer_ends_in_the_right_workflow(running, name):
         api.post(f"recordings/{recording}/{route}/", body)
 
     answer = api.post("/finalize-session", {"sessionId": name})
+    api.call("DELETE", f"recordings/{recording}/")
 
     (workflow,) = answer["refined"]
     assert len(answer["raw"]) == 2

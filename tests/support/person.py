@@ -194,7 +194,7 @@ class Person:
         (page or self.page).mouse.click(x + width / 2, y + height / 2, delay=PRESS_MS)
 
 
-def snap(page, name):
+def snap(page, name, **options):
     """With SHOTS set to a folder, keeps a screenshot there to look at."""
     if folder := os.environ.get("SHOTS"):
-        page.screenshot(path=f"{folder}/{name}.png")
+        page.screenshot(path=f"{folder}/{name}.png", **options)

@@ -72,7 +72,10 @@ class Run:
         return self
 
     def replays(self):
-        state = State(rules=self.execution.state.rules)
+        state = State(
+            rules=self.execution.state.rules,
+            values=[each for each in self.execution.state.values if each.step is None],
+        )
         for entry in self.execution.log.all():
             state, commands = advance(state, read_observation(entry.observation))
             assert [command.as_json() for command in commands] == entry.commands

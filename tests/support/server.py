@@ -107,9 +107,16 @@ class Api:
         self.post(f"recordings/{recording}/finalize/")
         return self.workflows_of(recording)
 
-    def workflows_of(self, recording):
+    def workflows_of(self, recording, alone=True):
+        """Tests share a team, so by default they are kept apart from what other tests recorded."""
         wait_for(lambda: self.get(f"recordings/{recording}/")["status"] == "finalized", 120)
-        return self.rows(f"workflows/?recording={recording}")[::-1]
+        raws = self.rows(f"recordings/{recording}/raw-workflows/")
+        found = [self.get(f"workflows/{each}/") for each in dict.fromkeys(raw["workflow"] for raw in raws)]
+        for at, workflow in enumerate(found):
+            own = [raw["id"] for raw in raws if raw["workflow"] == workflow["id"]]
+            if alone and workflow["count"] > len(own):
+                found[at] = self.post(f"workflows/{workflow['id']}/separate/", {"sources": own})
+        return found
 
     def publish(self, workflow):
         procedure = self.post("procedures/", {"workflow": workflow["id"]})

@@ -8,6 +8,7 @@ from core.teams.people import add_member, team_named
 from core.teams.tokens import create_token
 from procedures.models import Procedure
 from recorder.models import Recording
+from recorder.services.corrections import separate
 from tests.support.builders import create_ticket, uploads
 
 
@@ -45,10 +46,15 @@ class Colleague:
     def finalize(self, recording):
         assert self.send(f"recordings/{recording.pk}/finalize/").status_code == 202
         work()
-        return list(recording.refined_workflows.all())
+        return recording.workflows
 
     def draft(self, items=None, session="session"):
-        (workflow,) = self.finalize(self.record(items, session))
+        """Of this recording alone, even if the team has done the task before."""
+        (workflow,) = self.finalize(recording := self.record(items, session))
+        own = [raw.pk for raw in recording.raw_workflows.all()]
+        if workflow.count > len(own):
+            workflow = separate(self.member, workflow, own)
+            work()
         return Procedure.objects.get(pk=self.send("procedures/", {"workflow": workflow.pk}).json()["id"])
 
     def publish(self, procedure=None):

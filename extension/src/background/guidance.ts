@@ -6,7 +6,7 @@ import { MASK } from "../shared/private-text";
 import type { Problem, RunView } from "../shared/protocol";
 import { shootPlain } from "./camera";
 import { develop } from "./darkroom";
-import { assignDuties, callEverywhere, callIn } from "./duties";
+import { assignDuties, callEverywhere, callIn, dutyOf } from "./duties";
 import { forgetPages, lastSeen, screenOf } from "./pages";
 import { Pump } from "./pump";
 import { account, ServerError } from "./server";
@@ -23,16 +23,29 @@ export const reports = new Pump("reports", sendNext, (problem) => noteProblem("s
 const socket = new Socket(onPush, () => void reports.wake());
 
 /** Answers with the run's page in the portal. */
-export async function startRun(procedure: string): Promise<string> {
+export async function startRun(procedure: string, inputs?: Record<string, string>): Promise<string> {
   if (state.recording) throw new Error("Finalize your recording before you start a run.");
   await press("stop");
   await fetchSites();
-  const view = await socket.ask({ type: "run.start", id: newId(), procedure });
+  const view = await socket.ask({ type: "run.start", id: newId(), procedure, inputs });
   await save({ run: { view } });
   await assignDuties();
-  if (view.start_url) await guideIn((await chrome.tabs.create({ url: view.start_url })).id);
+  const open = view.starts_on_a_record ? await lastUsedTab() : undefined;
+  if (open?.id !== undefined) {
+    await chrome.tabs.update(open.id, { active: true });
+    await chrome.windows.update(open.windowId, { focused: true });
+    await guideIn(open.id);
+  } else if (view.start_url) await guideIn((await chrome.tabs.create({ url: view.start_url })).id);
   announce();
   return `${account().origin}/runs/${view.execution}/`;
+}
+
+/** Of those on the run's sites. */
+async function lastUsedTab(): Promise<chrome.tabs.Tab | undefined> {
+  const tabs = (await chrome.tabs.query({})).filter(
+    ({ id, url }) => id !== undefined && dutyOf(id, url).watch,
+  );
+  return tabs.toSorted((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))[0];
 }
 
 /** From now on the run is in this tab. */

@@ -88,7 +88,8 @@ export async function fromBridge(
     announce();
   }
   if (state.account?.origin !== origin) return {};
-  if (request.kind === "guide") return { page: await inTurn(() => startRun(request.procedure)) };
+  if (request.kind === "guide")
+    return { page: await inTurn(() => startRun(request.procedure, request.inputs)) };
   return { member: (await isRevoked()) ? undefined : state.account.member };
 }
 

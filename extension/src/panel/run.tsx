@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { RunView, StepView } from "../shared/protocol";
-import { detailOf, endingOf, nameOf, offerOf, progressOf, RECORDED } from "../shared/wording";
+import { detailOf, endingOf, nameOf, offerOf, progressOf, RECORDED, valueFor } from "../shared/wording";
 import { ask, Command, Sentence } from "./parts";
 
 export function Run({ view }: { view: RunView }) {
@@ -15,7 +15,7 @@ export function Run({ view }: { view: RunView }) {
         <p>
           <Sentence text={step?.instruction ?? endingOf(view)} />
         </p>
-        {step?.example && <small>For example: {step.example}</small>}
+        {valueFor(view) && <small dir="auto">{valueFor(view)}</small>}
         {step?.hint && <p class="callout">{step.hint}</p>}
       </div>
       {step && <Candidates step={step} />}

@@ -108,7 +108,9 @@ declare global {
 }
 
 export type BridgeRequest =
-  { kind: "identify" } | { kind: "connect"; token: string } | { kind: "guide"; procedure: string };
+  | { kind: "identify" }
+  | { kind: "connect"; token: string }
+  | { kind: "guide"; procedure: string; inputs?: Record<string, string> };
 
 export interface BridgeAnswer {
   error?: string;

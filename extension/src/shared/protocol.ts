@@ -38,6 +38,12 @@ export interface StartRun {
    * Which of the site's origins to work on.
    */
   origin?: string;
+  /**
+   * By their keys. Any that is left out is the person's to choose.
+   */
+  inputs?: {
+    [k: string]: string;
+  };
 }
 export interface ResumeRun {
   type: "run.resume";
@@ -395,6 +401,10 @@ export interface RunView {
   skipped: number;
   start_url?: string;
   /**
+   * The run is about whichever record the person has open. `start_url` is for when they have none.
+   */
+  starts_on_a_record?: boolean;
+  /**
    * Report from pages on these origins and no others.
    */
   origins: string[];
@@ -408,6 +418,14 @@ export interface StepView {
   number: number;
   instruction: string;
   example?: string;
+  /**
+   * What to enter, if the run knows.
+   */
+  value?: string;
+  /**
+   * Skipping it, or going on to the next control, leaves it out.
+   */
+  optional?: boolean;
   phase: "looking" | "ready" | "checking" | "lost" | "elsewhere";
   /**
    * The ref of the element to highlight.

@@ -3,8 +3,13 @@ import type { Button } from "./messages";
 import type { CandidateView, RunView } from "./protocol";
 
 export function progressOf({ step, total, status }: RunView): string {
-  if (step) return `Step ${step.number} of ${total}`;
+  if (step) return `Step ${step.number} of ${total}${step.optional ? " · Optional" : ""}`;
   return status === "completed" ? "Done" : "Stopped";
+}
+
+/** What to enter, or failing that what someone once did. */
+export function valueFor({ step }: RunView): string | undefined {
+  return step?.value ? `Enter: ${step.value}` : step?.example && `For example: ${step.example}`;
 }
 
 export function endingOf({ status, skipped, title }: RunView): string {

@@ -11,7 +11,10 @@ AXE = (ROOT / "node_modules/axe-core/axe.min.js").read_text()
 @pytest.fixture
 def procedure(desk):
     (workflow,) = desk.api.record(create_ticket())
-    return desk.api.publish(workflow) | {"recording": workflow["recording"]}
+    return desk.api.publish(workflow) | {
+        "workflow": workflow["id"],
+        "recording": desk.api.rows("recordings/")[0]["id"],
+    }
 
 
 def test_an_editor_rewords_deletes_adds_a_check_and_publishes(desk, person, procedure):
@@ -45,7 +48,9 @@ def test_every_page_is_accessible_and_fits(desk, person, procedure, width, schem
     page.emulate_media(color_scheme=scheme)
     own = [f"procedures/{procedure['id']}/", f"procedures/{procedure['id']}/edit/", f"runs/{run}/"]
     lists = ["", "recordings/", "runs/", "extension/", "sites/", "sites/new/", "people/", "tokens/"]
-    for number, path in enumerate([*own, f"recordings/{procedure['recording']}/", *lists]):
+    recording = f"recordings/{procedure['recording']}/"
+    mined = [recording, f"{recording}timeline/", "discover/", f"workflows/{procedure['workflow']}/"]
+    for number, path in enumerate([*own, *mined, *lists]):
         page.goto(f"{desk.server.url}/{path}")
         assert (path, errors) == (path, [])
         snap(page, f"{scheme}-{number}")

@@ -2,7 +2,7 @@
 import { computePosition, offset, type Placement, shift } from "@floating-ui/dom";
 import { grown, intersection, isEmpty, type Rect } from "../../shared/geometry";
 import type { RunView } from "../../shared/protocol";
-import { endingOf, offerOf, partsOf, progressOf } from "../../shared/wording";
+import { endingOf, offerOf, partsOf, progressOf, valueFor } from "../../shared/wording";
 import { button, part, write } from "./parts";
 import { Question } from "./question";
 
@@ -33,7 +33,7 @@ export class Card {
     const nodes = sentence.map((text, index) => (index % 2 ? part("b", "", part("bdi", "", text)) : text));
     if (this.instruction.textContent !== sentence.join("")) this.instruction.replaceChildren(...nodes);
     write(this.progress, step?.phase === "checking" ? `${progressOf(view)} · Checking…` : progressOf(view));
-    write(this.example, step?.example && `For example: ${step.example}`);
+    write(this.example, valueFor(view));
     write(this.hint, step?.hint);
     write(this.stop, step ? "Stop" : "Close");
     this.skip.hidden = !step;

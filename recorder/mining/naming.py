@@ -1,4 +1,4 @@
-"""Merges duplicate workflows, and names them without a model."""
+"""Names a workflow without a model."""
 
 import re
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from core.screen.elements import Screen
 from core.screen.events import ENTRIES
 from core.screen.learning import record_words
 from core.screen.pages import page_type
-from core.screen.text import is_volatile
-from recorder.mining.actions import Action, place_of
-from recorder.mining.wording import quoted, screen_label
+from core.screen.text import is_volatile, without
+from recorder.mining.actions import Action
+from recorder.mining.wording import common_words, quoted, screen_label
 
 NAME_WORDS = range(2, 6)
 FIELDS_NAMED = 3
@@ -53,34 +53,47 @@ TASK_VERBS = frozenset(
 Workflow = Sequence[Action]
 
 
-def duplicates(workflows: Sequence[Workflow]) -> list[list[int]]:
-    """Groups the workflows that have the same steps in the same order, so that merging loses none."""
-    groups: dict[tuple[object, ...], list[int]] = {}
-    for index, workflow in enumerate(workflows):
-        groups.setdefault(tuple(action.signature for action in workflow), []).append(index)
-    return list(groups.values())
+def words_for(steps: Sequence[Sequence[Action]], values: Sequence[str]) -> tuple[str, str]:
+    """A name and a description from each step's performances, with nothing in them of one record."""
+    own, shared = set[str](), set[str]()
+    for actions in steps:
+        for screens in ([each.before for each in actions], [each.after for each in actions if each.after]):
+            if labels := list(map(screen_label, screens)):
+                own.update(labels[0].split())
+                shared.update(common_words(labels).split())
+    workflow, varying = [actions[0] for actions in steps], [*values, *(own - shared)]
+    return name(workflow, varying), description(workflow, varying)
 
 
-def name(workflow: Workflow) -> str:
+def name(workflow: Workflow, varying: Sequence[str] = ()) -> str:
     """Apps title their forms and buttons with the task: "Add user". The first such title is the name."""
+    own = {*varying, *(value for action in workflow for value in record_words(action.event))}
     working = [each for each in workflow if each.does_work and page_type(each.before) != "login"]
-    titles = [_lasting_words(screen_label(each.before), workflow) for each in working]
-    controls = [_lasting_words(each.event.target.label, workflow) for each in workflow if each.event.target]
+    titles = [_lasting_words(screen_label(each.before), own) for each in working]
+    controls = [_lasting_words(each.event.target.label, own) for each in workflow if each.event.target]
     for words in [*titles, *controls]:
         if len(words) in NAME_WORDS and words[0].casefold() in TASK_VERBS:
             return _sentence_case(["Create", *words[1:]] if words[0].casefold() == "new" else words)
-    subject = titles[0] if titles else _lasting_words(screen_label(_furthest(workflow)), workflow)
+    subject = titles[0] if titles else _lasting_words(screen_label(_furthest(workflow)), own)
     verb = "Work in" if working else "Open"
     return " ".join([*verb.split(), *(subject or ["the", "page"])][: NAME_WORDS[-1]])
 
 
-def description(workflow: Workflow) -> str:
+def description(workflow: Workflow, varying: Sequence[str] = ()) -> str:
     entries = [each.event for each in workflow if each.event.type in ENTRIES]
     fields = list(
         dict.fromkeys(quoted(each.target.label) for each in entries if each.target and each.target.label)
     )
-    first, last = screen_label(workflow[0].before), screen_label(workflow[-1].after or workflow[-1].before)
-    route = f"Goes from {quoted(first)} to {quoted(last)}" if first != last else f"Starts on {quoted(first)}"
+    first, last = (
+        " ".join(_lasting_words(screen_label(each), set(varying)))
+        for each in (workflow[0].before, workflow[-1].after or workflow[-1].before)
+    )
+    if first and last and first != last:
+        route = f"Goes from {quoted(first)} to {quoted(last)}"
+    elif first or last:
+        route = f"Starts on {quoted(first)}" if first else f"Ends on {quoted(last)}"
+    else:
+        route = f"Has {len(workflow)} step{'s' * (len(workflow) > 1)}"
     if len(fields) > FIELDS_NAMED + 1:
         fields[FIELDS_NAMED:] = [f"{len(fields) - FIELDS_NAMED} more fields"]
     if not fields:
@@ -92,12 +105,13 @@ def description(workflow: Workflow) -> str:
 def _furthest(workflow: Workflow) -> Screen:
     """The last screen that is not the one it started on."""
     screens = [screen for each in workflow for screen in (each.before, each.after) if screen]
-    return next((each for each in reversed(screens) if place_of(each) != workflow[0].place), screens[-1])
+    away = (each for each in reversed(screens) if workflow[0].atlas.place_of(each) != workflow[0].place)
+    return next(away, screens[-1])
 
 
-def _lasting_words(text: str, workflow: Workflow) -> list[str]:
-    for value in {value for action in workflow for value in record_words(action.event)}:
-        text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", " ", text)
+def _lasting_words(text: str, values: set[str]) -> list[str]:
+    for value in sorted(values, key=len, reverse=True):
+        text = without(text, value)
     return [
         word.strip(".,:;!?“”") for word in text.split() if re.search(r"\w", word) and not is_volatile(word)
     ]

@@ -1,0 +1,122 @@
+"""The parts of a step that differ from one run to the next."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from core.documents import Document
+from core.screen.elements import FIELD_ROLES, MASK, Element, Screen, Text
+from core.screen.text import fold, shorten
+from core.screen.urls import segments
+
+QUOTE_CHARS = 80
+
+
+class Slot(Document):
+    """A named value. It is a variable if some step captures it, and otherwise an input."""
+
+    key: Text
+    label: Text
+    kind: Literal["text", "secret", "file", "excerpt"] = "text"
+    """An excerpt is whatever part of a text someone copies."""
+    choices: list[Text] = []
+    """Those that were seen."""
+
+    @property
+    def placeholder(self) -> str:
+        """How an instruction refers to it."""
+        return f"{{{self.key}}}"
+
+
+class Cutout(Document):
+    slot: Slot
+    prefix: Text = ""
+    suffix: Text = ""
+    """The words around the value. Without them it reaches to the text's start, or its end."""
+
+    def cut_from(self, text: str | None) -> str:
+        start = rf"(?:^|\b){re.escape(self.prefix)}" if self.prefix else "^"
+        end = re.escape(self.suffix) if self.suffix.strip() else r"(?:\s|$)" if self.suffix else "$"
+        found = re.search(f"{start}(.+?){end}", " ".join((text or "").split()), re.IGNORECASE)
+        return found[1].strip() if found else ""
+
+
+class Capture(Cutout):
+    """A value that is read on the step's screen: from its address, an element, or the step's own control."""
+
+    address_part: int | None = None
+    element: Element | None = None
+    """A field by its role and name, or a text by its role and tag."""
+
+    def value_on(self, screen: Screen, own: Element | None = None) -> str:
+        """Empty unless the screen gives exactly one value."""
+        if self.address_part is not None:
+            texts = segments(screen.url)[self.address_part :][:1]
+        else:
+            sources = filter(self._is_source, screen.elements) if self.element else filter(None, [own])
+            texts = list(map(shown_by, sources))
+        values = set(map(self.cut_from, texts)) - {""}
+        return values.pop() if len(values) == 1 and MASK not in "".join(values) else ""
+
+    def _is_source(self, element: Element) -> bool:
+        wanted = self.element or Element()
+        is_named = wanted.name is None or fold(element.label) == fold(wanted.name)
+        return element.role == wanted.role and wanted.tag in (None, element.tag) and is_named
+
+
+class Record(Cutout):
+    """The step's control is one of a kind that many records have, and the slot says whose."""
+
+    by: Literal["row", "label", "nearby"]
+
+    def of(self, element: Element) -> str:
+        return self.cut_from(getattr(element, self.by))
+
+
+class Binding(Document):
+    enters: Slot | None = None
+    record: Record | None = None
+    captures: list[Capture] = []
+    opens: Capture | None = None
+    """The part of the step's address that names a record, which must not be the recorded one."""
+
+    @property
+    def uses(self) -> list[Slot]:
+        return [each for each in (self.record and self.record.slot, self.enters) if each]
+
+    @property
+    def reads(self) -> list[Capture]:
+        return [*self.captures, *([self.opens] if self.opens else [])]
+
+    @property
+    def placeholders(self) -> dict[str, Slot]:
+        """Those that its instruction may have. Any other braces there are only text."""
+        named = [each.slot for each in (self.record, self.opens) if each]
+        return {slot.placeholder: slot for slot in named}
+
+    def filled(self, instruction: str, values: Mapping[str, str]) -> str:
+        def words(slot: Slot) -> str:
+            value = values.get(slot.key)
+            return f"“{shorten(value, QUOTE_CHARS)}”" if value else f"your {slot.label.lower()}"
+
+        slots = self.placeholders
+        return re.sub(
+            r"\{\w+\}", lambda each: words(slots[each[0]]) if each[0] in slots else each[0], instruction
+        )
+
+
+def shown_by(element: Element) -> str:
+    return (element.now.value or "") if element.role in FIELD_ROLES else element.label
+
+
+def inputs_of(bindings: Iterable[Binding]) -> dict[int, list[Slot]]:
+    """By the index of the step that first needs them."""
+    inputs: dict[int, list[Slot]] = {}
+    known: set[str] = set()
+    for index, binding in enumerate(bindings):
+        known |= {each.slot.key for each in binding.reads}
+        for slot in binding.uses:
+            if slot.key not in known:
+                inputs.setdefault(index, []).append(slot)
+            known.add(slot.key)
+    return inputs

@@ -1,0 +1,132 @@
+"""A recording as a file: `events.ndjson` alone, or in a zip with its screenshots and screens."""
+
+import json
+import posixpath
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import IO, Literal
+
+from core import limits
+from core.documents import Document, read_json
+from core.errors import Invalid, TooLarge
+from core.lines import lines_in
+from core.screen.elements import Screen, Text
+from core.screen.events import Event
+from recorder.images import Picture, read_data_url, read_picture
+
+EVENTS = "events.ndjson"
+MANIFEST = "stepmark.json"
+
+
+class Manifest(Document):
+    format: Literal["recording"] = "recording"
+    version: int = 1
+
+
+class Line(Event):
+    screenshot: str | None = None
+    """A file in the zip, or a data URL."""
+    screen_before: Text | None = None
+    screen_after: Text | None = None
+    """Files in the zip."""
+    summary: Text | None = None
+
+    @property
+    def event(self) -> Event:
+        return Event(**{name: getattr(self, name) for name in Event.model_fields})
+
+
+def write_archive(output: IO[bytes], lines: Iterable[tuple[Line, dict[str, bytes]]]) -> None:
+    """Each line comes with the files that it is the first to name."""
+    texts = []
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(MANIFEST, Manifest().model_dump_json())
+        for line, files in lines:
+            texts.append(json.dumps(line.as_json(), ensure_ascii=False) + "\n")
+            for name, content in files.items():
+                is_text = name.endswith(".json")
+                archive.writestr(name, content, zipfile.ZIP_DEFLATED if is_text else zipfile.ZIP_STORED)
+        archive.writestr(EVENTS, "".join(texts))
+
+
+class Archive:
+    """Nothing is unpacked to disk, so no path in a zip can lead anywhere."""
+
+    def __init__(self, file: IO[bytes], name: str) -> None:
+        self._file, self._name = file, name
+        self._zip: zipfile.ZipFile | None = None
+        self._entries: dict[str, zipfile.ZipInfo] = {}
+        is_zip = file.read(2) == b"PK"
+        file.seek(0)
+        if is_zip:
+            with self._reading():
+                self._zip = zipfile.ZipFile(file)
+            self._entries = _entries_of(self._zip)
+            self._check_version()
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        self._file.seek(0)
+        with self._reading():
+            yield from lines_in(
+                self._zip.open(self._entries[EVENTS]) if self._zip else self._file, self._name
+            )
+
+    def picture(self, name: str) -> Picture:
+        if name.lstrip().lower().startswith("data:"):
+            return read_data_url(name)
+        return read_picture(self._content(name, limits.IMAGE_BYTES, "screenshot"))
+
+    def screen(self, name: str, field: str) -> Screen:
+        content = self._content(name, limits.SOCKET_MESSAGE_BYTES, field)
+        try:
+            return Screen.read(read_json(content, field="file"))
+        except Invalid as error:
+            raise Invalid(f"“{name}” is no screen. {error}", field=field) from None
+
+    def _content(self, name: str, most: int, field: str) -> bytes:
+        entry = self._entries.get(_plain(name))
+        if self._zip is None or entry is None:
+            advice = (
+                "is not in the zip." if self._zip else f"is not here. Zip {EVENTS} together with its files."
+            )
+            raise Invalid(f"“{name[:200]}” {advice}", field=field)
+        if entry.file_size > most:
+            raise TooLarge(f"“{name}” is larger than {most // limits.MB} MB.", field=field)
+        with self._reading():
+            return self._zip.read(entry)
+
+    def _check_version(self) -> None:
+        if MANIFEST in self._entries:
+            try:
+                manifest = Manifest.read(read_json(self._content(MANIFEST, limits.MB, MANIFEST)))
+            except Invalid as error:
+                raise Invalid(f"{MANIFEST} is not that of a recording. {error}") from None
+            if manifest.version > Manifest().version:
+                raise Invalid("A later Stepmark exported this recording. Upgrade to import it.")
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError) as error:
+            raise Invalid(f"{self._name} is damaged: {error}.") from None
+        except (RuntimeError, NotImplementedError):
+            raise Invalid(f"{self._name} has a password or an unusual compression. Zip it plainly.") from None
+
+
+def _entries_of(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """By their paths from the events' folder, since people zip a folder as often as its contents."""
+    if sum(each.file_size for each in archive.infolist()) > 4 * limits.IMPORT_BYTES:
+        raise TooLarge(f"The zip unpacks to more than {4 * limits.IMPORT_BYTES // limits.MB} MB.")
+    entries = {_plain(each.filename): each for each in archive.infolist()}
+    logs = [name for name in entries if posixpath.basename(name) == EVENTS]
+    if len(logs) != 1:
+        raise Invalid(f"The zip must hold one {EVENTS}, and it holds {len(logs) or 'none'}.")
+    folder = logs[0].removesuffix(EVENTS)
+    return {name.removeprefix(folder): each for name, each in entries.items() if name.startswith(folder)}
+
+
+def _plain(name: str) -> str:
+    return posixpath.normpath(name.strip().replace("\\", "/")).casefold()

@@ -1,0 +1,131 @@
+"""The team's tasks, and an editor's corrections to them."""
+
+from collections.abc import Callable
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Max
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from core.errors import Invalid
+from core.portal.forms import cleaned
+from core.portal.views import page_of
+from core.teams.access import MemberRequest, get_visible, member_required
+from core.teams.models import Membership
+from recorder.models import RecordedEvent, Recording, RefinedWorkflow
+from recorder.services import corrections, timelines
+from recorder.services.discovery import Telling
+
+STRETCHES_A_PAGE = 12
+VARIANTS_SHOWN = 12
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=200)
+
+
+@member_required
+def discover(request: MemberRequest) -> HttpResponse:
+    rows = RefinedWorkflow.objects.visible_to(request.member).defer("profiles")
+    context = {
+        "page": page_of(request, rows.prefetch_related("procedures")),
+        "longest": rows.aggregate(seconds=Max("total_seconds"))["seconds"],
+    }
+    return render(request, "recorder/discover.html", context)
+
+
+@member_required
+def workflow_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
+    told = _told(request, pk)
+    others = RefinedWorkflow.objects.visible_to(request.member).exclude(pk=pk).only("name", "count")
+    context = {
+        "workflow": told.workflow,
+        "told": told,
+        "variants": told.variants[:VARIANTS_SHOWN],
+        "others": others,
+    }
+    return render(request, "recorder/workflow.html", context)
+
+
+@member_required
+def workflow_map(request: MemberRequest, pk: UUID) -> HttpResponse:
+    return render(request, "recorder/map.html", {"told": _told(request, pk)})
+
+
+@require_POST
+@member_required
+def workflow_rename(request: MemberRequest, pk: UUID) -> HttpResponse:
+    workflow = _editable(request, pk)
+    corrections.rename(request.member, workflow, **cleaned(NameForm(request.POST)))
+    return redirect(workflow)
+
+
+@require_POST
+@member_required
+def workflow_merge(request: MemberRequest, pk: UUID) -> HttpResponse:
+    workflow = _editable(request, pk)
+    other = get_visible(RefinedWorkflow, request.member, pk=_ids(request, "workflow")[0])
+    corrections.merge_workflows(request.member, workflow, other)
+    messages.success(request, f"Merged “{other}” into this workflow.")
+    return redirect(workflow)
+
+
+@require_POST
+@member_required
+def workflow_separate(request: MemberRequest, pk: UUID) -> HttpResponse:
+    workflow = _editable(request, pk)
+    new = corrections.separate(request.member, workflow, _ids(request, "sources"))
+    messages.success(request, f"This is now a workflow of its own, apart from “{workflow}”.")
+    return redirect(new)
+
+
+@member_required
+def timeline(request: MemberRequest, pk: UUID) -> HttpResponse:
+    recording = get_visible(Recording, request.member, pk=pk)
+    if recording.status != Recording.Status.FINALIZED:
+        return redirect(recording)
+    stretches = timelines.stretches_of(recording)
+    starts = [str(each.places.start) for each in stretches]
+    wanted = starts.index(request.GET["at"]) if request.GET.get("at") in starts else 0
+    page = Paginator(stretches, STRETCHES_A_PAGE).get_page(
+        request.GET.get("page") or wanted // STRETCHES_A_PAGE + 1
+    )
+    timelines.load_events(recording, page)
+    return render(request, "recorder/timeline.html", {"recording": recording, "page": page})
+
+
+@require_POST
+@member_required
+def recut(
+    request: MemberRequest, pk: UUID, correct: Callable[[Membership, RecordedEvent], None]
+) -> HttpResponse:
+    """Back to the timeline, at the stretch that the event is now in."""
+    event = get_visible(RecordedEvent, request.member, pk=pk)
+    correct(request.member, event)
+    start = event.raw_workflows.get().position
+    return redirect(f"{reverse('recorder:timeline', args=[event.recording_id])}?at={start}#from-{start}")
+
+
+def _told(request: MemberRequest, pk: UUID) -> Telling:
+    return Telling(
+        get_visible(RefinedWorkflow, request.member, pk=pk), Recording.objects.visible_to(request.member)
+    )
+
+
+def _editable(request: MemberRequest, pk: UUID) -> RefinedWorkflow:
+    workflow = get_visible(RefinedWorkflow, request.member, pk=pk)
+    request.member.require_editor()
+    return workflow
+
+
+def _ids(request: MemberRequest, field: str) -> list[UUID]:
+    """Between spaces, since a form may have only so many fields."""
+    try:
+        return [UUID(each) for each in request.POST.get(field, "").split() or [""]]
+    except ValueError:
+        raise Invalid("Choose one from the page.", field=field) from None

@@ -1,0 +1,124 @@
+"""What a task's performances show together."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Generic
+
+from core.screen.agreement import agreed_preconditions, agreed_success
+from core.screen.bindings import Binding
+from core.screen.conditions import Condition, ElementValue
+from core.screen.elements import Element
+from core.screen.learning import Example, record_words
+from core.screen.resolver import with_lookalikes
+from core.screen.targets import Target
+from recorder.mining import wording
+from recorder.mining.actions import Action
+from recorder.mining.alignment import Step
+from recorder.mining.inputs import Binder
+from recorder.mining.outline import Role, effect_of, outline
+
+
+@dataclass(frozen=True)
+class MergedStep(Generic[Step]):
+    step: Step
+    role: Role
+    binding: Binding
+    performance: int
+    """The one that the first example is from."""
+    examples: Sequence[Example]
+    actions: Sequence[Action]
+
+    @property
+    def example(self) -> Example:
+        return self.examples[0]
+
+    @property
+    def value(self) -> str:
+        """What it enters or presses every time."""
+        return "" if self.binding.enters else (self.example.event.value or "")
+
+    @property
+    def sample(self) -> str:
+        """What its input was in the example."""
+        event, record = self.example.event, self.binding.record
+        entered = event.value if self.binding.enters else None
+        return entered or (record.of(event.element) if record and event.element else "")
+
+    @property
+    def instruction(self) -> str:
+        return wording.instruction(self.example.event, self.example.before, self.binding)
+
+    @cached_property
+    def target(self) -> Target | None:
+        """Without the words around it that turned out to be the record's."""
+        target = self.example.event.target
+        if target is None or self.binding.record:
+            return target
+        elements = [each.event.element or Element() for each in self.examples]
+        changes: dict[str, str | None] = {}
+        if len({each.nearby for each in elements}) > 1 and target.label:
+            changes["nearby"] = None
+        if len({each.dialog for each in elements}) > 1 and all(each.dialog for each in elements):
+            changes["dialog"] = wording.common_words([each.dialog or "" for each in elements])
+        target = with_lookalikes(target, self.example.before)
+        return target.but(
+            dom=target.dom and target.dom.but(**changes), a11y=target.a11y and target.a11y.but(**changes)
+        )
+
+    @property
+    def preconditions(self) -> list[Condition]:
+        return agreed_preconditions(self.examples)
+
+    @property
+    def success(self) -> list[Condition]:
+        entered = ElementValue(equals=None if self.binding.enters else self.value)
+        return [entered if isinstance(each, ElementValue) else each for each in agreed_success(self.examples)]
+
+
+def merge(performances: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step]]:
+    """The usual and the optional steps. The latest performance is first, and each is in its own order."""
+    steps = {step: _alike(step, performances) for each in performances for step in each}
+    effects = {step: effect_of(next(iter(actions.values()))) for step, actions in steps.items()}
+    roles = outline([list(each) for each in performances], effects)
+    performed = [steps[step] for step in roles]
+    binder = Binder(performed, {at for at, role in enumerate(roles.values()) if role == "optional"})
+    examples = [_examples(each, binder.values_in(n), roles) for n, each in enumerate(performances)]
+    return [
+        MergedStep(
+            step,
+            role,
+            binder.binding(at),
+            next(iter(steps[step])),
+            [examples[n][step] for n in steps[step]],
+            list(steps[step].values()),
+        )
+        for at, (step, role) in enumerate(roles.items())
+    ]
+
+
+def _alike(step: Step, performances: Sequence[Mapping[Step, Action]]) -> dict[int, Action]:
+    """Of the ways to do one step, such as a link or a typed address, the commonest."""
+
+    def way(action: Action) -> tuple[object, ...]:
+        kind, element = action.event.type, action.event.element or Element()
+        return "input" if kind == "paste" else kind, element.role, element.landmark, bool(element.row)
+
+    actions = {n: each[step] for n, each in enumerate(performances) if step in each}
+    ((commonest, _),) = Counter(map(way, actions.values())).most_common(1)
+    return {n: action for n, action in actions.items() if way(action) == commonest}
+
+
+def _examples(
+    performance: Mapping[Step, Action], values: list[str], roles: Mapping[Step, Role]
+) -> dict[Step, Example]:
+    examples: dict[Step, Example] = {}
+    for step, action in performance.items():
+        values = [*values, *record_words(action.event)]
+        examples[step] = Example(action.event, action.before, action.after, None, values, action.text_before)
+    kept = [step for step in performance if step in roles]
+    for step, following in pairwise(kept):
+        examples[step] = replace(examples[step], next_target=performance[following].event.target)
+    return examples

@@ -1,0 +1,140 @@
+"""Whether a step is about a record that would be another one next time, and what to call that record."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from urllib.parse import urljoin
+
+from core.screen.bindings import Record, Slot
+from core.screen.elements import FIELD_ROLES, Element, Screen
+from core.screen.records import kin_of
+from core.screen.text import fold, mentions, stable, without
+from core.screen.urls import is_id, segments
+from recorder.mining.actions import Action
+from recorder.mining.places import FRAME
+
+UNNAMED = Slot(key="", label="")
+# Shorter values meet by chance.
+LEAST_CHARS = 3
+# Parts of an address that are not the name of a kind of record.
+_FILLERS = frozenset({"#", "admin", "app", "browse", "detail", "details", "edit", "list", "show", "view"})
+
+
+def record_in(actions: Sequence[Action], typed: Sequence[str]) -> Record | None:
+    """The step's performances, and what was typed earlier in the first of them."""
+    elements = [each.event.element for each in actions if each.event.element]
+    if len(elements) < len(actions):
+        return None
+    element, screen = elements[0], actions[0].before
+    if element.role not in FIELD_ROLES:
+        for part in filter(is_id, segments(screen.url)):
+            if len(part) >= LEAST_CHARS and mentions(element.label, part) and not element.row:
+                prefix, _, suffix = fold(element.label).partition(fold(part))
+                return Record(slot=UNNAMED, by="label", prefix=prefix, suffix=suffix)
+    return _by_its_looks(element, screen, typed) if len(actions) == 1 else _by_what_varied(elements, screen)
+
+
+def record_part(actions: Sequence[Action], urls: Sequence[str | None]) -> int | None:
+    """The last part of the step's address that names a record, and not the customer's own copy of the app."""
+    paths = [segments(url) for url in urls]
+    menus = [
+        segments(each.attr("href"))
+        for each in actions[0].before.elements
+        if each.is_link and each.landmark in FRAME
+    ]
+    for at, part in reversed(list(enumerate(paths[0]))):
+        if len({each[at] for each in paths if len(each) == len(paths[0])}) > 1:
+            return at
+        if is_id(part) and 2 * sum(part in each for each in menus) <= len(menus):
+            return at
+    return None
+
+
+def noun_for(action: Action) -> str:
+    """An app says what its records are in their addresses, or in that of their list."""
+    element = action.event.element or Element()
+    if element.role in ("radio", "option"):
+        return _in_words(element.attr("name")) or "Option"
+    if element.is_link:
+        parts = segments(_address_of(element, action.before))
+        if named := [at for at, part in enumerate(parts) if is_id(part)]:
+            return noun_before(parts, named[-1])
+        return noun_before(parts, len(parts) - 1)
+    parts = segments(action.before.url)
+    return noun_before(parts, len(parts))
+
+
+def noun_before(parts: Sequence[str], at: int) -> str:
+    names = [part for part in parts[:at] if not (is_id(part) or part.casefold() in _FILLERS)]
+    plural = _in_words(re.sub(r"\.\w{2,4}$", "", names[-1])) if names else ""
+    return re.sub(r"(?<=ss)es$|(?<=x)es$|(?<![su])s$", "", re.sub(r"ies$", "y", plural)) or "Record"
+
+
+def _by_what_varied(elements: Sequence[Element], screen: Screen) -> Record | None:
+    element = elements[0]
+    if element.is_link and len({each.attr("href") for each in elements}) == 1:
+        return None
+    labels = [fold(without(each.label, each.row)) for each in elements]
+    if element.role not in FIELD_ROLES and all(labels) and len(set(labels)) > 1:
+        prefix, suffix = _common_ends([fold(each.label) for each in elements])
+        record = Record(slot=UNNAMED, by="label", prefix=prefix, suffix=suffix)
+        # A counter varies too, but it has no siblings.
+        is_a_counter = len(set(map(stable, labels))) == 1 and len(kin_of(element, record, screen)) < 2
+        if not is_a_counter and all(map(record.of, elements)):
+            return record
+    if all(each.row for each in elements):
+        return Record(slot=UNNAMED, by="row") if len({each.row for each in elements}) > 1 else None
+    record = Record(slot=UNNAMED, by="nearby")
+    neighbours = set(map(record.of, kin_of(element, record, screen)))
+    is_varied = len(set(map(record.of, elements))) > 1 and all(map(record.of, elements))
+    return record if is_varied and len(neighbours) > 1 else None
+
+
+def _by_its_looks(element: Element, screen: Screen, typed: Sequence[str]) -> Record | None:
+    """With one performance, a record is what someone searched for, or what has an id in its link."""
+    subject = element.row or element.label
+    is_sought = any(len(value) >= LEAST_CHARS and fold(value) in fold(subject) for value in typed)
+    if element.row:
+        beside = [element, *(each for each in screen.elements if each.row == element.row)]
+        is_a_record = is_sought or any(_leads_to_a_record(each, screen) for each in beside)
+        return Record(slot=UNNAMED, by="row") if is_a_record else None
+    record = Record(slot=UNNAMED, by="label")
+    if element.landmark in FRAME or not record.of(element):
+        return None
+    if is_sought and (element.role == "option" or _leads_to_a_record(element, screen)):
+        return record
+    siblings = set(map(record.of, kin_of(element, record, screen)))
+    return record if _leads_to_a_record(element, screen) and len(siblings) > 1 else None
+
+
+def _leads_to_a_record(element: Element, screen: Screen) -> bool:
+    there = set(filter(is_id, segments(element.attr("href")))) if element.is_link else set()
+    return bool(there.difference(segments(screen.url)))
+
+
+def _address_of(link: Element, screen: Screen) -> str:
+    try:
+        return urljoin(screen.url or "", link.attr("href"))
+    except ValueError:
+        return ""
+
+
+def _common_ends(labels: Sequence[str]) -> tuple[str, str]:
+    """As whole words. Names may begin alike, so a word counts only if it is set apart or a number follows."""
+    words = [re.findall(r"\w+|\W+", label) for label in labels]
+    prefix = "".join(_common_start(words))
+    suffix = "".join(reversed(_common_start([each[::-1] for each in words])))
+    rests = [label[len(prefix) : len(label) - len(suffix)] for label in labels]
+    is_numbered = all(re.match(r"\d", rest) for rest in rests)
+    is_set_apart = re.search(r"[:“\"(–—-]\s*$", prefix) is not None
+    return (prefix, suffix) if is_set_apart or is_numbered else ("", "")
+
+
+def _common_start(lists: Sequence[Sequence[str]]) -> list[str]:
+    columns = zip(*lists, strict=False)
+    return [each[0] for each in takewhile(lambda column: len(set(column)) == 1, columns)]
+
+
+def _in_words(code: str) -> str:
+    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", code))
+    return " ".join(words).capitalize()

@@ -1,0 +1,146 @@
+"""An editor's word on where tasks begin, and on which are the same. Later mining keeps to it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.db import transaction
+
+from core.errors import Conflict, Invalid
+from core.teams.models import Membership
+from recorder.mining.moves import moves_of
+from recorder.mining.rulings import seam
+from recorder.models import RawWorkflow, RecordedEvent, Recording, RefinedWorkflow, Ruling
+from recorder.services import workflows
+from recorder.services.merging import bring_up_to_date
+from recorder.services.performances import actions_of, atlas_of, profile_in, unsaved_raw, with_screens
+
+STALE = "Someone has changed this meanwhile. Reload the page."
+
+
+def split(member: Membership, event: RecordedEvent) -> None:
+    """A new task begins with this event."""
+    with _correcting(member, event.recording) as changed:
+        raw, at = event.raw_workflows.first(), _index_of(event)
+        if raw is None or raw.position == at:
+            raise Conflict("This is not in the middle of a task.", field="event")
+        changed += _recut(event.recording, [raw], [range(raw.position, at), range(at, raw.places.stop)])
+        _rule(event.recording, at - 1, at, is_a_cut=True)
+
+
+def join(member: Membership, event: RecordedEvent) -> None:
+    """The task of this event goes on from the one before it, with whatever lies between them."""
+    with _correcting(member, event.recording) as changed:
+        second = event.raw_workflows.first()
+        first = second and event.recording.raw_workflows.filter(position__lt=second.position).last()
+        if first is None or second is None or second.position != _index_of(event):
+            raise Conflict("This does not begin a task that follows another.", field="event")
+        # That one performance went on into the next says nothing about the task's others.
+        is_a_cut = None if first.workflow_id == second.workflow_id else False
+        _rule(event.recording, first.places[-1], second.position, is_a_cut=is_a_cut)
+        changed += _recut(event.recording, [first, second], [range(first.position, second.places.stop)])
+
+
+def adopt(member: Membership, event: RecordedEvent) -> None:
+    """The events from this one up to the next task are a task, though mining passed them over."""
+    recording = event.recording
+    with _correcting(member, recording) as changed:
+        if event.raw_workflows.exists():
+            raise Conflict("This is in a task already.", field="event")
+        start = _index_of(event)
+        following = recording.raw_workflows.filter(position__gt=start).first()
+        changed += _recut(
+            recording, [], [range(start, following.position if following else recording.events.count())]
+        )
+
+
+def merge_workflows(member: Membership, workflow: RefinedWorkflow, other: RefinedWorkflow) -> None:
+    """`workflow` takes in the other's performances and procedures."""
+    if workflow == other:
+        raise Invalid("Choose another workflow.", field="workflow")
+    with _correcting(member) as changed:
+        if RefinedWorkflow.objects.filter(pk__in=[workflow.pk, other.pk]).count() < 2:
+            raise Conflict(STALE)
+        other.procedures.update(source=workflow)
+        _move(list(other.sources.order_by("started_at")), workflow)
+        changed.append(workflow)
+
+
+def separate(member: Membership, workflow: RefinedWorkflow, raw_ids: Sequence[UUID]) -> RefinedWorkflow:
+    """These performances become a workflow of their own."""
+    with _correcting(member) as changed:
+        raws = list(workflow.sources.filter(pk__in=raw_ids).order_by("started_at"))
+        if not raws or len(raws) != len(set(raw_ids)):
+            raise Conflict("These are not all performances of this workflow.", field="sources")
+        if len(raws) == workflow.sources.count():
+            raise Conflict("Leave at least one performance in this workflow.", field="sources")
+        new = RefinedWorkflow.objects.create(team=member.team)
+        _move(raws, new)
+        changed += [workflow, new]
+    new.refresh_from_db()
+    return new
+
+
+def rename(member: Membership, workflow: RefinedWorkflow, name: str) -> None:
+    member.require_editor()
+    if not 0 < len(name := " ".join(name.split())) <= 200:
+        raise Invalid("Write between 1 and 200 characters.", field="name")
+    workflow.name, workflow.named_by_editor = name, True
+    workflow.save(update_fields=["name", "named_by_editor"])
+
+
+@contextmanager
+def _correcting(member: Membership, recording: Recording | None = None) -> Iterator[list[RefinedWorkflow]]:
+    """The workflows that are put in the list are merged again at once, or by a job should that fail."""
+    member.require_editor()
+    if recording and recording.status != Recording.Status.FINALIZED:
+        raise Conflict("Wait until the recording has been finalized.")
+    changed: list[RefinedWorkflow] = []
+    with transaction.atomic():
+        workflows.lock(member.team_id)
+        yield changed
+        for workflow in changed:
+            workflows.MERGE.enqueue(workflow)
+    for workflow in changed:
+        bring_up_to_date(workflow.pk)
+
+
+def _move(raws: list[RawWorkflow], workflow: RefinedWorkflow) -> None:
+    workflows.withdraw(workflow.team_id, RawWorkflow.objects.filter(pk__in=[each.pk for each in raws]))
+    for raw in raws:
+        raw.is_corrected = True
+    workflows.attach(raws, workflow)
+
+
+def _recut(
+    recording: Recording, old: Sequence[RawWorkflow], stretches: Sequence[range]
+) -> list[RefinedWorkflow]:
+    replaced = RawWorkflow.objects.filter(pk__in=[each.pk for each in old])
+    changed = workflows.withdraw(recording.team_id, replaced)
+    replaced.delete()
+    raws = []
+    with atlas_of(recording.team_id) as atlas:
+        for stretch in stretches:
+            rows = with_screens(recording.events.all()[stretch.start : stretch.stop + 1])
+            ends_on = rows.pop().screen_before if len(rows) > len(stretch) else None
+            raws.append(raw := unsaved_raw(recording, stretch.start, rows, atlas, ends_on))
+            raw.save()
+            raw.events.set(rows)
+    unlike = [profile_in(each.profile) for each in old]
+    for raw in raws:
+        raw.is_corrected = True
+        changed += workflows.place(recording.team_id, [raw], [0], unlike)
+    return changed
+
+
+def _rule(recording: Recording, last: int, first: int, *, is_a_cut: bool | None) -> None:
+    rows = [with_screens(recording.events.all()[at : at + 1])[0] for at in (last, first)]
+    with atlas_of(recording.team_id) as atlas:
+        moves = moves_of(actions_of(rows, atlas))
+    Ruling.objects.filter(team=recording.team_id, seam=seam(*moves)).delete()
+    if is_a_cut is not None:
+        Ruling.objects.create(team_id=recording.team_id, seam=seam(*moves), is_a_cut=is_a_cut)
+
+
+def _index_of(event: RecordedEvent) -> int:
+    return list(event.recording.events.values_list("pk", flat=True)).index(event.pk)

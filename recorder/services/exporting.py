@@ -1,0 +1,38 @@
+"""A recording as a zip that another Stepmark, or `stepmark mine`, can read."""
+
+import json
+from collections.abc import Iterator
+from typing import IO
+from uuid import UUID
+
+from core import limits
+from recorder.archives import Line, write_archive
+from recorder.models import RecordedScreen, Recording
+
+
+def export_recording(recording: Recording, output: IO[bytes]) -> None:
+    write_archive(output, _lines(recording))
+
+
+def _lines(recording: Recording) -> Iterator[tuple[Line, dict[str, bytes]]]:
+    names: dict[UUID | None, str] = {}
+    for number, row in enumerate(recording.events.select_related("screenshot"), 1):
+        files = {}
+        if row.screenshot and row.screenshot_id not in names:
+            extension = row.screenshot.content_type.partition("/")[2]
+            names[row.screenshot_id] = f"screenshots/{number:05}.{extension}"
+            files[names[row.screenshot_id]] = row.screenshot.content()
+        for when, pk in (("before", row.screen_before_id), ("after", row.screen_after_id)):
+            if pk and pk not in names:
+                names[pk] = f"screens/{number:05}-{when}.json"
+                files[names[pk]] = json.dumps(RecordedScreen.objects.get(pk=pk).data).encode()
+        line = Line.read(row.data).but(
+            # Typing that was completed later keeps the time at which it began.
+            timestamp=row.event.timestamp and row.occurred_at.timestamp() * 1000,
+            replaces=None,
+            screenshot=names.get(row.screenshot_id),
+            screen_before=names.get(row.screen_before_id),
+            screen_after=names.get(row.screen_after_id),
+            summary=row.summary[: limits.TEXT_CHARS] or None,
+        )
+        yield line, files

@@ -1,0 +1,155 @@
+"""A file becomes a recording: whole, or not at all."""
+
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import cache, partial
+from uuid import UUID
+
+from django.core.files import File
+from django.db import transaction
+
+from core import limits
+from core.documents import storable_text
+from core.errors import Invalid, Refusal, TooLarge
+from core.jobs.services import JobKind
+from core.lines import on_line, read_line
+from core.screen.elements import Screen
+from core.screen.urls import origin_of
+from core.teams.models import Membership
+from core.teams.sites import require_readable
+from recorder.archives import Archive, Line
+from recorder.images import pictured
+from recorder.models import Import, RecordedEvent, RecordedScreen, Recording, Screenshot
+from recorder.services.descriptions import label_of, summary_of
+from recorder.services.refinement import REFINE
+from recorder.services.screenshots import discard_unused, store_screenshot
+
+IMPORT = JobKind("recorder.import")
+REPORT_SECONDS = 0.5
+BATCH = 200
+
+
+@transaction.atomic
+def start_import(member: Membership, file: File, name: str) -> Import:
+    started = Import(team=member.team, author=member.user, name=storable_text(name)[-200:])
+    started.file.save(f"imports/{member.team_id}/{started.pk}", file)
+    IMPORT.enqueue(started)
+    return started
+
+
+def run_import(import_id: UUID) -> None:
+    waiting = Import.objects.filter(pk=import_id, recording=None, problem="")
+    if (started := waiting.first()) is None:
+        return
+    reader = _Reader(started)
+    try:
+        with started.file.open("rb") as file:
+            reader.read(Archive(file, started.name), partial(_report, started))
+        with transaction.atomic():
+            if waiting.select_for_update().exists():
+                waiting.update(recording=reader.save(), progress=100, file="")
+    except Refusal as refusal:
+        waiting.update(problem=storable_text(str(refusal)), file="")
+    finally:
+        discard_unused(each for each in reader.screenshots if not each.events.exists())
+    started.file.delete(save=False)
+
+
+def _report(started: Import, percent: int) -> None:
+    Import.objects.filter(pk=started.pk).update(progress=percent)
+    IMPORT.keep_lease(started)
+
+
+class _Reader:
+    """Keeps the rows in memory until every line has been read."""
+
+    def __init__(self, started: Import) -> None:
+        self.screenshots: set[Screenshot] = set()
+        self._team_id = started.team_id
+        self._moment: datetime | None = None
+        self._recording = Recording(
+            team_id=started.team_id,
+            author_id=started.author_id,
+            session_id=f"import {started.pk}",
+            status=Recording.Status.REFINING,
+            stopped_at=started.created_at,
+        )
+        self._events: dict[str, RecordedEvent] = {}
+        self._replaced: set[str] = set()
+        self._screens: dict[object, RecordedScreen] = {}
+        self._require_readable = cache(partial(require_readable, started.team_id))
+
+    def read(self, archive: Archive, report: Callable[[int], None]) -> None:
+        total, reported = _count(archive), time.monotonic()
+        for done, (number, text) in enumerate(archive.lines()):
+            try:
+                self._add(archive, read_line(Line, text), done)
+            except Refusal as error:
+                raise Invalid(on_line(number, error)) from None
+            if time.monotonic() - reported > REPORT_SECONDS:
+                report(95 * done // total)
+                reported = time.monotonic()
+
+    def save(self) -> Recording:
+        self._recording.save()
+        RecordedScreen.objects.bulk_create(self._screens.values(), BATCH)
+        RecordedEvent.objects.bulk_create(self._events.values(), BATCH)
+        REFINE.enqueue(self._recording)
+        return self._recording
+
+    def _add(self, archive: Archive, line: Line, seq: int) -> None:
+        key = line.id or (f"line:{seq}" if line.seq is None else f"{line.client}:{line.seq}")
+        if key in self._events or key in self._replaced:
+            return
+        self._require_readable(origin_of(line.url), field="url")
+        picture = archive.picture(line.screenshot) if line.screenshot else None
+        row = RecordedEvent(
+            team_id=self._team_id,
+            recording=self._recording,
+            key=key,
+            seq=seq,
+            occurred_at=self._moment_of(line),
+            data=pictured(line.event, picture).as_json(),
+            screen_before=self._screen(archive, line, "screen_before"),
+            screen_after=self._screen(archive, line, "screen_after") if line.screen_after else None,
+        )
+        if replaced := self._events.pop(line.replaces or "", None):
+            self._replaced.add(replaced.key)
+            row.seq, row.occurred_at, row.screenshot = replaced.seq, replaced.occurred_at, replaced.screenshot
+        if picture:
+            row.screenshot = store_screenshot(self._team_id, picture)
+            self.screenshots.add(row.screenshot)
+        # Refinement reads the screenshots of those that have no summary.
+        is_unread = picture and line.target and line.target.is_weak
+        row.summary = line.summary or ("" if is_unread else summary_of(row))
+        self._events[key] = row
+
+    def _moment_of(self, line: Line) -> datetime:
+        """The file's order holds, whatever its clock did."""
+        own = None if line.timestamp is None else datetime.fromtimestamp(line.timestamp / 1000, UTC)
+        self._moment = max(filter(None, [own, self._moment]), default=None)
+        return self._moment or datetime.fromtimestamp(0, UTC)
+
+    def _screen(self, archive: Archive, line: Line, field: str) -> RecordedScreen:
+        name = getattr(line, field)
+        key = name or (line.url, line.title)
+        if key not in self._screens:
+            screen = archive.screen(name, field) if name else Screen(url=line.url, title=line.title)
+            self._require_readable(origin_of(screen.url), field=field)
+            row = RecordedScreen(team_id=self._team_id, recording=self._recording, data=screen.as_json())
+            row.label = label_of(row)
+            self._screens[key] = row
+        return self._screens[key]
+
+
+def _count(archive: Archive) -> int:
+    count = size = 0
+    for _, text in archive.lines():
+        count, size = count + 1, size + len(text)
+        if count > limits.IMPORT_EVENTS or size > limits.IMPORT_BYTES:
+            most = f"{limits.IMPORT_EVENTS:,} events or {limits.IMPORT_BYTES // limits.MB} MB"
+            raise TooLarge(f"The file has more than {most}. Split it.")
+    if not count:
+        raise Invalid("The file has no events.")
+    return count

@@ -1,0 +1,78 @@
+"""Brings a workflow's steps and wording up to date with its performances."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import transaction
+
+from core import limits
+from core.screen.bindings import Binding
+from core.screen.text import shorten
+from recorder.mining import naming, wording
+from recorder.mining.merging import MergedStep, merge
+from recorder.mining.places import Atlas
+from recorder.models import RecordedEvent, RefinedStep, RefinedWorkflow
+from recorder.services import workflows
+from recorder.services.descriptions import label_of, summary_of
+from recorder.services.performances import actions_of, events_of
+
+
+@dataclass(frozen=True)
+class Merged:
+    step: MergedStep[str]
+    example: RecordedEvent
+
+
+def merged_steps(workflow: RefinedWorkflow) -> list[Merged]:
+    """The usual and the optional steps, from its latest performances."""
+    latest = workflow.sources.select_related("ends_on").order_by("-started_at", "-position")
+    raws = list(latest[: limits.MERGED_PERFORMANCES])
+    events, atlas = events_of(raws), Atlas()
+    # One may have been deleted since.
+    raws = [raw for raw in raws if raw.pk in events]
+    performances = [
+        dict(zip(raw.path, actions_of(events[raw.pk], atlas, raw.ends_on), strict=True)) for raw in raws
+    ]
+    found = []
+    for step in merge(performances) if performances else []:
+        raw = raws[step.performance]
+        found.append(Merged(step, events[raw.pk][raw.path.index(step.step)]))
+    return found
+
+
+def bring_up_to_date(workflow_id: UUID) -> None:
+    """Merging takes a while, so it is done with no lock, and again if the performances changed meanwhile."""
+    rows = RefinedWorkflow.objects.filter(pk=workflow_id)
+    while (workflow := rows.first()) and workflow.merged_revision != workflow.revision:
+        merged = merged_steps(workflow)
+        with transaction.atomic():
+            workflows.lock(workflow.team_id)
+            if rows.filter(revision=workflow.revision).update(merged_revision=workflow.revision) and merged:
+                _store_steps(workflow, merged)
+                usual = [each.step for each in merged if each.step.role == "usual"] or [merged[0].step]
+                samples = [each.step.sample for each in merged]
+                name, description = naming.words_for([each.actions for each in usual], samples)
+                rows.filter(worded_by_model=False).update(description=description)
+                rows.filter(worded_by_model=False, named_by_editor=False).update(name=shorten(name, 120))
+
+
+def words_for(row: RecordedEvent, binding: Binding) -> str:
+    """A summary has the values of one performance in it."""
+    if binding.uses or binding.opens:
+        return wording.instruction(row.event, row.screen_before.screen, binding)
+    return summary_of(row)
+
+
+def _store_steps(workflow: RefinedWorkflow, merged: list[Merged]) -> None:
+    by_id = {each.step.step: each for each in merged}
+    steps = list(workflow.steps.all())
+    for step in steps:
+        found = by_id.get(str(step.pk))
+        binding = found.step.binding if found else Binding()
+        is_as_it_was = step.example_id is not None and step.binding == binding.as_json()
+        step.role = found.step.role if found else "variant"
+        if not (is_as_it_was and (found is None or found.example.pk == step.example_id)):
+            step.example = found.example if found else step.events.latest("occurred_at")
+            step.binding, step.screen = binding.as_json(), label_of(step.example.screen_before)
+            step.action = words_for(step.example, binding)
+    RefinedStep.objects.bulk_update(steps, ["role", "example", "binding", "screen", "action"], batch_size=200)

@@ -1,0 +1,34 @@
+"""A recording from start to end, as its tasks and what lies between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from recorder.models import RawWorkflow, RecordedEvent, Recording
+from recorder.services.descriptions import summary_of
+
+
+@dataclass
+class Stretch:
+    places: range
+    raw: RawWorkflow | None = None
+    follows_a_task: bool = False
+    events: list[tuple[RecordedEvent, str]] = field(default_factory=list)
+
+
+def stretches_of(recording: Recording) -> list[Stretch]:
+    """Without their events, since a day has too many for one page."""
+    stretches, end = [], 0
+    for at, raw in enumerate(recording.raw_workflows.select_related("workflow").defer("profile", "path")):
+        stretches += [Stretch(range(end, raw.position)), Stretch(raw.places, raw, follows_a_task=at > 0)]
+        end = raw.places.stop
+    return [each for each in [*stretches, Stretch(range(end, recording.events.count()))] if each.places]
+
+
+def load_events(recording: Recording, stretches: Sequence[Stretch]) -> None:
+    """For stretches that follow one another."""
+    if not stretches:
+        return
+    start, stop = stretches[0].places.start, stretches[-1].places.stop
+    rows = dict(enumerate(recording.events.select_related("screenshot")[start:stop], start))
+    for stretch in stretches:
+        stretch.events = [(rows[at], rows[at].summary or summary_of(rows[at])) for at in stretch.places]

@@ -1,0 +1,116 @@
+from typing import Any
+from uuid import UUID
+
+from django_filters import FilterSet, UUIDFilter
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.api.fields import DumpedField, TextField
+from core.api.views import TeamViewSet
+from core.errors import NotFound
+from core.screen.bindings import Binding, Slot
+from recorder.models import RawWorkflow, Recording, RefinedWorkflow
+from recorder.services import corrections
+from recorder.services.discovery import Telling
+
+
+class SourceField(serializers.UUIDField):
+    def to_representation(self, value: Any) -> str:
+        return str(value.pk)
+
+
+class WorkflowStepSerializer(serializers.Serializer):
+    id = serializers.UUIDField()
+    role = serializers.CharField(help_text="`usual`, `optional` or `variant`.")
+    screen = serializers.CharField()
+    action = serializers.CharField()
+    binding = DumpedField(Binding)
+    events = serializers.ListField(child=serializers.UUIDField())
+
+
+class VariantSerializer(serializers.Serializer):
+    sources = serializers.ListField(child=SourceField())
+    added = WorkflowStepSerializer(many=True)
+    left_out = WorkflowStepSerializer(many=True)
+
+
+class WorkflowSerializer(serializers.Serializer):
+    """The figures are the whole team's. The rest is from the recordings that the token may see."""
+
+    id = serializers.UUIDField(source="workflow.pk")
+    name = serializers.CharField(source="workflow.name")
+    description = serializers.CharField(source="workflow.description")
+    worded_by_model = serializers.BooleanField(source="workflow.worded_by_model")
+    count = serializers.IntegerField(source="workflow.count")
+    people = serializers.IntegerField(source="workflow.people")
+    total_seconds = serializers.FloatField(source="workflow.total_seconds")
+    typical_seconds = serializers.FloatField(source="workflow.typical_seconds")
+    created_at = serializers.DateTimeField(source="workflow.created_at")
+    sources = serializers.ListField(child=SourceField())
+    steps = WorkflowStepSerializer(many=True)
+    inputs = serializers.ListField(child=DumpedField(Slot))
+    variables = serializers.ListField(child=DumpedField(Slot))
+    variants = VariantSerializer(many=True)
+
+    def to_representation(self, instance: RefinedWorkflow) -> dict[str, Any]:
+        return super().to_representation(
+            Telling(instance, Recording.objects.visible_to(self.context["request"].auth))
+        )
+
+
+class WorkflowNameSerializer(serializers.Serializer):
+    name = TextField()
+
+
+class OtherWorkflowSerializer(serializers.Serializer):
+    workflow = serializers.UUIDField()
+
+
+class SourcesSerializer(serializers.Serializer):
+    sources = serializers.ListField(child=serializers.UUIDField(), allow_empty=False)
+
+
+class WorkflowFilter(FilterSet):
+    recording = UUIDFilter(method="performed_in")
+
+    def performed_in(self, workflows: Any, name: str, recording: UUID) -> Any:
+        sources = RawWorkflow.objects.visible_to(self.request.auth).filter(recording=recording)
+        return workflows.filter(pk__in=sources.values("workflow"))
+
+
+class WorkflowViewSet(TeamViewSet):
+    queryset = RefinedWorkflow.objects.defer("profiles")
+    serializer_class = WorkflowSerializer
+    filterset_class = WorkflowFilter
+
+    @extend_schema(request=WorkflowNameSerializer)
+    def partial_update(self, request: Request, pk: UUID) -> Response:
+        workflow = self.get_object()
+        corrections.rename(
+            self.member, workflow, self.validated(WorkflowNameSerializer).get("name", workflow.name)
+        )
+        return self.retrieve(request)
+
+    @extend_schema(request=OtherWorkflowSerializer)
+    @action(detail=True, methods=["post"])
+    def merge(self, request: Request, pk: UUID) -> Response:
+        """Take in another workflow's performances and procedures."""
+        workflow = self.get_object()
+        self.member.require_editor()
+        other = self.get_queryset().filter(pk=self.validated(OtherWorkflowSerializer)["workflow"]).first()
+        if other is None:
+            raise NotFound("There is no workflow with this id.", field="workflow")
+        corrections.merge_workflows(self.member, workflow, other)
+        return self.retrieve(request)
+
+    @extend_schema(request=SourcesSerializer, responses={201: WorkflowSerializer})
+    @action(detail=True, methods=["post"])
+    def separate(self, request: Request, pk: UUID) -> Response:
+        """Make some of its raw workflows a workflow of their own."""
+        workflow = self.get_object()
+        self.member.require_editor()
+        new = corrections.separate(self.member, workflow, self.validated(SourcesSerializer)["sources"])
+        return Response(self.get_serializer(new).data, status=201)

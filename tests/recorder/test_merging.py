@@ -1,0 +1,185 @@
+"""What several performances of one task show together."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.screen.bindings import inputs_of
+from core.screen.conditions import ElementValue, TextShown, UrlMatches
+from recorder.mining.alignment import in_order
+from recorder.mining.outline import Effect, outline
+from recorder.mining.places import Atlas
+from tests.support.builders import control, did, page
+from tests.support.customers import SAVE, add_note, customer, field, merged, refund, refund_form, saved
+
+THRICE = [
+    add_note("Acme", "Call back"),
+    add_note("Globex", "Paid", is_urgent=True),
+    add_note("Initech", "Moved"),
+]
+
+
+def said(steps):
+    return [step.instruction + "?" * (step.role == "optional") for step in steps]
+
+
+def inputs(steps):
+    return [slot.key for slots in inputs_of(step.binding for step in steps).values() for slot in slots]
+
+
+def test_what_varies_is_an_input_what_does_not_is_a_constant_and_an_extra_step_is_optional():
+    steps = merged(*THRICE)
+    assert said(steps) == [
+        "Click “Edit” in the row for {customer}.",
+        "Fill in “Note”.",
+        "Type “Billing” into “Team”.",
+        "Tick “Urgent”.?",
+        "Click “Save”.",
+    ]
+    assert inputs(steps) == ["customer", "note"]
+    assert [step.success for step in steps[1:3]] == [[ElementValue()], [ElementValue(equals="Billing")]]
+
+
+def test_a_single_recording_has_inputs_for_its_record_and_all_that_was_typed():
+    steps = merged(add_note("Acme", "Call back"))
+    assert inputs(steps) == ["customer", "note", "team"]
+    assert [step.sample for step in steps] == ["Acme", "Call back", "Billing", ""]
+
+
+def test_a_row_that_is_the_same_every_time_is_part_of_the_task():
+    steps = merged(add_note("Acme", "One"), add_note("Acme", "Two"))
+    assert (said(steps)[0], inputs(steps)) == ("Click “Edit” next to “Acme”.", ["note"])
+
+
+def test_fields_in_another_order_are_the_same_steps():
+    swapped = add_note("Globex", "Paid")
+    swapped[3], swapped[5] = swapped[5], swapped[3]
+    assert said(merged(swapped, *THRICE[::2])) == said(merged(*THRICE[::2]))
+
+
+def test_a_refused_attempt_and_a_stray_click_are_in_no_procedure():
+    clumsy = add_note("Globex", "Paid")
+    before, complaint = clumsy[4], control("alert", "Name a team.", invalid=True)
+    refused = customer("Globex", "Paid", "", False, complaint)
+    clumsy[5:5] = [
+        did("click", control("button", "Zoom"), before),
+        before,
+        did("click", SAVE, before),
+        refused,
+    ]
+    assert said(merged(clumsy, THRICE[0])) == said(merged(*THRICE[::2]))
+
+
+EFFECTS = {"g": Effect.LEADS_ON, "h": Effect.LEADS_ON, "o": Effect.CHANGES, "x": Effect.NOTHING}
+EFFECTS |= dict.fromkeys("abc", Effect.ENTERS) | dict.fromkeys("SE", Effect.FINISHES)
+
+
+@pytest.mark.parametrize(
+    ("paths", "expected"),
+    [
+        pytest.param("gaS gaE gaS", "gaS", id="Enter for Save is a variant, and Save stays required"),
+        pytest.param("aS gaS haS gaS", "gaS", id="the way there is not optional"),
+        pytest.param("aS aobS aS", "ao?b?S", id="an extra field comes with what opens it"),
+        pytest.param("abS aS abS", "ab?S", id="a usual step that some leave out"),
+        pytest.param("abS acS abS", "ac?b?S", id="one field does not stand in for another"),
+        pytest.param("abS a abS", "abS", id="giving up makes nothing optional"),
+        pytest.param("aS " * 20 + "abS", "aS", id="one in twenty is a slip"),
+        pytest.param("axS aS", "aS", id="a click with no effect"),
+    ],
+)
+def test_the_outline(paths, expected):
+    roles = outline(paths.split(), EFFECTS)
+    assert "".join(step + "?" * (role == "optional") for step, role in roles.items()) == expected
+
+
+@given(st.lists(st.lists(st.sampled_from(sorted(EFFECTS)), min_size=1, unique=True), min_size=1))
+def test_every_step_has_one_place_and_an_outline_invents_none(paths):
+    steps = {step for path in paths for step in path}
+    assert sorted(in_order(paths)) == sorted(steps)
+    assert set() < set(outline(paths, EFFECTS)) <= steps
+
+
+@pytest.mark.parametrize("numbers", [[4312], [4312, 977, 5120]])
+def test_a_value_read_on_one_screen_and_typed_on_another_is_a_variable(numbers):
+    first, entry, _ = steps = merged(*map(refund, numbers))
+    (capture,) = first.binding.captures
+    assert (inputs(steps), entry.binding.enters) == ([], capture.slot)
+    assert capture.value_on(refund(8)[0]) == "ORD-8"
+
+
+def test_a_paste_is_of_what_was_copied_though_its_text_was_not_kept():
+    text, source = control(None, None), page("/orders", "Orders")
+    copied = [source, did("copy", text, source), refund_form()]
+    copy, paste = merged(
+        [*copied, did("paste", field("Reference"), refund_form(), value="X"), refund_form("X")]
+    )
+    assert paste.binding.enters == copy.binding.captures[0].slot
+
+
+def test_a_value_that_is_typed_twice_is_one_input():
+    steps = merged(add_note("Acme", "Sales", team="Sales"), add_note("Globex", "Legal", team="Legal"))
+    assert inputs(steps) == ["customer", "note"]
+    assert steps[2].binding.enters.key == "note"
+    assert inputs(merged(add_note("Acme", "acme"), add_note("Globex", "globex"))) == ["customer", "note"]
+
+
+def test_a_secret_is_an_input_with_no_example():
+    password = control("textbox", "Password", attrs={"type": "password"}, filled=True)
+    form = page("/login", "Sign in", password)
+    (step,) = merged(*[[form, did("input", password, form, value="hunter2"), form]] * 2)
+    assert (step.binding.enters.kind, step.sample, step.value) == ("secret", "", "")
+
+
+def test_a_choice_that_varies_is_an_input_with_the_choices_that_were_seen():
+    def choose(label):
+        form = page("/plan", "Plan", control("combobox", "Plan", value=label))
+        return [page("/plan", "Plan"), did("select", form.elements[1], form, value=label), form]
+
+    (step,) = merged(choose("Gold"), choose("Basic"))
+    assert (step.binding.enters.choices, step.success) == (["Basic", "Gold"], [ElementValue()])
+    assert merged(choose("Gold"))[0].success == [ElementValue(equals="Gold")]
+
+
+def ending_with(name, screen):
+    return [*add_note(name, "A note", from_list=False)[:-1], screen]
+
+
+def test_only_checks_that_held_every_time_are_kept():
+    lucky = ending_with("Acme", page("/customers", "Customers", control("status", "Have you tried our app?")))
+    assert TextShown(pattern="Have you tried our app") in merged(lucky)[-1].success
+    assert merged(lucky, ending_with("Globex", saved("Globex")))[-1].success == [
+        UrlMatches(pattern="/customers")
+    ]
+
+
+def test_checks_widen_to_what_the_performances_share():
+    def queued(name, queue):
+        return ending_with(
+            name, page(f"/queues/{queue}", "Queue", control("status", f"Sent to {queue} for review"))
+        )
+
+    assert merged(queued("Acme", "north"), queued("Globex", "south"))[-1].success == [
+        UrlMatches(pattern="/queues/*"),
+        TextShown(pattern="Sent to * for review"),
+    ]
+
+
+def form_at(path, *names, links=()):
+    return page(path, path, *map(field, names), SAVE, *(control("link", each, href=each) for each in links))
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        (form_at("/customers/acme", "Name", "Plan"), form_at("/customers/globex", "Name", "Plan"), True),
+        (form_at("/customers/acme", "Name", "Plan"), form_at("/customers/import", "File", "Format"), False),
+        (form_at("/", "Name", "Plan", "Seats"), form_at("/", "From", "To", "Amount"), False),
+        (form_at("/", "Name", "Plan"), form_at("/", "Name", "Plan", "Seats", "Region", "Notes"), True),
+        (form_at("/new/tag", "A", "B"), form_at("/new/group", "A", "B", links=["/new/tag"]), False),
+        (form_at("/customers/7", "Name", "Plan"), form_at("/customers/new", "Name", "Plan"), False),
+    ],
+)
+def test_screens_are_the_same_when_their_structure_is(one, other, is_same):
+    first = Atlas()
+    name = first.place_of(one)
+    assert (Atlas(first.discovered).place_of(other) == name) is is_same
