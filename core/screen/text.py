@@ -11,6 +11,7 @@ _MONTH = (
 )
 # Chinese and Japanese put no spaces around a number, so their characters end a token.
 _TOKEN = r"[^\W\u3040-\u9fff]"
+_IN_A_WORD = re.compile(_TOKEN)
 _VOLATILE = re.compile(
     rf"""
       [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
@@ -77,13 +78,24 @@ def matches_text(pattern: str, text: str) -> bool:
 
 def mentions(text: str, phrase: str) -> bool:
     """As whole words, in any case."""
-    return re.search(rf"(?<!{_TOKEN}){re.escape(fold(phrase))}(?!{_TOKEN})", fold(text)) is not None
+    return bool(_as_words(fold(text), fold(phrase)))
 
 
 def without(text: str, phrase: str | None) -> str:
     """Where it stands as whole words, in any case."""
-    pattern = rf"(?<!{_TOKEN}){re.escape(phrase or '')}(?!{_TOKEN})"
-    return " ".join(re.sub(pattern, " ", text, flags=re.IGNORECASE).split()) if phrase else text
+    for start, end in reversed(_as_words(text, phrase or "")):
+        text = f"{text[:start].rstrip()} {text[end:].lstrip()}".strip()
+    return text
+
+
+def _as_words(text: str, phrase: str) -> list[tuple[int, int]]:
+    """An expression with `_TOKEN` in it takes milliseconds to compile, and a table has many phrases."""
+    if not phrase or phrase.lower() not in text.lower():
+        return []
+    spans = (each.span() for each in re.finditer(re.escape(phrase), text, re.IGNORECASE))
+    return [
+        (start, end) for start, end in spans if not _IN_A_WORD.search(text[:start][-1:] + text[end : end + 1])
+    ]
 
 
 def shorten(text: str, length: int) -> str:
