@@ -68,6 +68,8 @@ class Record(Cutout):
     """The step's control is one of a kind that many records have, and the slot says whose."""
 
     by: Literal["row", "label", "nearby"]
+    is_sought: bool = False
+    """The slot is what someone searches for, which may be only a part of its name."""
 
     def of(self, element: Element) -> str:
         return self.cut_from(getattr(element, self.by))
@@ -79,6 +81,8 @@ class Binding(Document):
     captures: list[Capture] = []
     opens: Capture | None = None
     """The part of the step's address that names a record, which must not be the recorded one."""
+    stays_on: Capture | None = None
+    """The same for a later step, which must be done on the record that the run has opened."""
 
     @property
     def uses(self) -> list[Slot]:
@@ -86,7 +90,11 @@ class Binding(Document):
 
     @property
     def reads(self) -> list[Capture]:
-        return [*self.captures, *([self.opens] if self.opens else [])]
+        return [*self.captures, *filter(None, [self.page])]
+
+    @property
+    def page(self) -> Capture | None:
+        return self.opens or self.stays_on
 
     @property
     def placeholders(self) -> dict[str, Slot]:

@@ -56,7 +56,10 @@ def meant_by(value: str, record: Record, members: Sequence[Element]) -> list[Ele
         # 43 is no part of ticket 4312.
         lambda subject: not re.search(r"\d", value) and fold(value) in fold(subject),
     ]
-    matches = ([each for each in members if test(record.of(each))] for test in tests)
+    matches = (
+        [each for each in members if test(record.of(each))]
+        for test in tests[: None if record.is_sought else 1]
+    )
     return next(filter(None, matches), [])
 
 

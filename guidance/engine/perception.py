@@ -30,7 +30,7 @@ from guidance.engine import values
 from guidance.engine.optional import omitting
 from guidance.engine.picks import follow
 from guidance.engine.plans import StepPlan
-from guidance.engine.state import Attempt, Choice, Drop, Outcome, Seen, State
+from guidance.engine.state import ANOTHER_RECORD, Attempt, Choice, Drop, Outcome, Seen, State
 
 # A candidate with less than this share of the best one's confidence is not worth a person's reading.
 RIVAL = 0.25
@@ -55,8 +55,11 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         errors=compare_screens(before, screen).errors,
     )
     # After the action, the page may be another record's already.
-    is_readable = not attempt.acted and _is_where(step, at_its_address)
-    known = state.knowing(values.readings(step.binding, index, screen) if is_readable else ()).known
+    typed = list(values.retyped(state, screen))
+    state = state.knowing(typed)
+    is_there = _is_where(step, at_its_address)
+    is_readable = is_there and not attempt.acted
+    known = state.knowing(values.readings(state, step.binding, screen) if is_readable else ()).known
     if step.findable:
         others = [each.findable for each in steps if each.findable and each is not step][
             : limits.OTHER_TARGETS
@@ -74,8 +77,13 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         for each in values.expecting(step.success, step.binding.enters, known)
     ]
     own = screen.element_with(seen.ref)
-    read = list(values.readings(step.binding, index, screen, own)) if is_readable else []
-    seen = seen.but(values=[*read, *values.entries(state.knowing(read), step.binding.enters, own, screen)])
+    read = list(values.readings(state, step.binding, screen, own)) if is_readable else []
+    seen = seen.but(values=[*typed, *read, *values.entered(state.knowing(read), step.binding.enters, own)])
+    if is_there and values.is_another_record(step.binding, known, screen):
+        seen = seen.but(is_another_record=True)
+        (success if step.action in MOVES else preconditions).append(
+            Verdict(holds=False, confidence=1, reason=ANOTHER_RECORD)
+        )
     if step.origins and not any(origin_matches(origin, screen.url) for origin in step.origins):
         elsewhere = Verdict(holds=False, confidence=1, reason=f"{origin_of(screen.url)} is another site.")
         (success if step.action in MOVES else preconditions).append(elsewhere)

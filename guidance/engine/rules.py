@@ -8,6 +8,7 @@ from core.screen.targets import PADDING
 from guidance.engine import optional, questions
 from guidance.engine.findings import findings
 from guidance.engine.state import (
+    ANOTHER_RECORD,
     Acted,
     Attempt,
     Command,
@@ -106,7 +107,9 @@ def _on_screen(state: State, seen: Seen) -> State:
     if rule.has_checks and seen.success and unmet is None and _is_proven(rule, attempt, on_page):
         return _complete(state.but(attempt=attempt), "verified")
 
-    attempt = attempt.but(unmet=unmet, seen_undone=attempt.seen_undone or (on_page and unmet is not None))
+    # A confirmation that comes after another record's page is that record's.
+    seen_undone = (attempt.seen_undone and not seen.is_another_record) or (on_page and unmet is not None)
+    attempt = attempt.but(unmet=unmet, seen_undone=seen_undone)
     attempt = _with_obstacle(attempt, seen, on_page)
     if on_page and seen.target == "unread":
         return state.but(attempt=attempt)
@@ -121,6 +124,7 @@ def _on_screen(state: State, seen: Seen) -> State:
     if not on_page:
         is_unconfirmed = attempt.acted and attempt.trouble and attempt.trouble.kind == "unconfirmed"
         hint = _not_yet(attempt) if is_unconfirmed else "This is not the page for this step."
+        hint = ANOTHER_RECORD if seen.is_another_record else hint
         attempt = attempt.but(phase="elsewhere", hint=hint, pointing=False)
     elif seen.target in ("missing", "ambiguous"):
         hint = _not_yet(attempt) if attempt.acted else f"I can’t find it here. {seen.reason}"
@@ -142,7 +146,7 @@ def _with_obstacle(attempt: Attempt, seen: Seen, on_page: bool) -> Attempt:
         and not seen.lacks_record
     ):
         obstacle = Trouble(kind="missing", reason=seen.reason or "")
-    elif not (on_page or attempt.was_on_page) and seen.target == "found":
+    elif not (on_page or attempt.was_on_page or seen.is_another_record) and seen.target == "found":
         reason = next(verdict.reason for verdict in seen.preconditions if not verdict.holds)
         obstacle = Trouble(kind="moved", reason=reason)
     if on_page and not attempt.was_on_page:

@@ -15,6 +15,7 @@ from core.screen.targets import Target
 
 # Raised whenever the same observations could lead to other decisions.
 ENGINE_VERSION = 1
+ANOTHER_RECORD = "This is not the record that you began with."
 
 Proof = Literal["action", "outcome", "state", "arrival"]
 """
@@ -123,6 +124,7 @@ class Seen(Document):
     errors: list[str] = []
     """Error messages that are new since the person acted."""
     choices: list[Choice] = []
+    is_another_record: bool = False
     lacks_record: bool = False
     """The step's controls are there, but not for the record that is meant. That is no fault of the step's."""
     values: list[Value] = []

@@ -5,23 +5,37 @@ from collections.abc import Iterator, Mapping, Sequence
 from core.screen.bindings import Binding, Slot
 from core.screen.conditions import Condition, ElementValue
 from core.screen.elements import MASK, Element, Screen
+from core.screen.text import fold
 from guidance.engine.state import State, Value
 
 
-def readings(binding: Binding, step: int, screen: Screen, own: Element | None = None) -> Iterator[Value]:
+def readings(state: State, binding: Binding, screen: Screen, own: Element | None = None) -> Iterator[Value]:
+    """Until the run has led them to a record, the person may open another."""
+    is_led = bool(state.outcomes) and state.outcomes[-1] != "skipped"
+    settled = {each.key for each in state.values if is_led or each.step != state.index}
     for capture in binding.reads:
-        if text := capture.value_on(screen, own):
-            yield Value(key=capture.slot.key, value=text, step=step, is_read=True)
+        is_settled = capture is binding.page and capture.slot.key in settled
+        if not is_settled and (text := capture.value_on(screen, own)):
+            yield Value(key=capture.slot.key, value=text, step=state.index, is_read=True)
 
 
-def entries(state: State, slot: Slot | None, own: Element | None, screen: Screen) -> Iterator[Value]:
-    """An input that nobody gave is what the person enters, however long they go on typing."""
-    fields = [(each, screen.element_with(each.ref)) for each in state.values if each.ref]
-    if slot and own and slot.kind == "text" and slot.key not in state.known:
-        fields.append((Value(key=slot.key, value="", step=state.index, ref=own.ref), own))
-    for value, field in fields:
-        text = (field.now.value or "").strip() if field else ""
-        if text and MASK not in text:
+def is_another_record(binding: Binding, known: Mapping[str, str], screen: Screen) -> bool:
+    if binding.page is None:
+        return False
+    ours, shown = known.get(binding.page.slot.key), binding.page.value_on(screen)
+    return bool(ours and shown) and fold(ours or "") != fold(shown)
+
+
+def entered(state: State, slot: Slot | None, own: Element | None) -> Iterator[Value]:
+    """An input that nobody gave is what the person enters."""
+    if slot and own and slot.kind == "text" and slot.key not in state.known and (text := _text_in(own)):
+        yield Value(key=slot.key, value=text, step=state.index, ref=own.ref)
+
+
+def retyped(state: State, screen: Screen) -> Iterator[Value]:
+    """A step is done at the first pause in typing, and the person may go on."""
+    for value in state.values:
+        if text := _text_in(screen.element_with(value.ref)):
             yield value.but(value=text)
 
 
@@ -31,3 +45,8 @@ def expecting(
     """A field that takes a known value must hold that one, and not just any."""
     value = known.get(slot.key) if slot and slot.kind == "text" else None
     return [ElementValue(equals=value) if value and each == ElementValue() else each for each in conditions]
+
+
+def _text_in(field: Element | None) -> str:
+    text = (field.now.value or "").strip() if field else ""
+    return "" if MASK in text else text

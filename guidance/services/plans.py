@@ -10,7 +10,7 @@ from core.screen.events import MOVES, EventType
 from core.screen.framing import frame
 from core.screen.looks import is_same_label, looks_of
 from core.screen.targets import Target
-from core.screen.text import shorten
+from core.screen.text import fold, shorten
 from core.screen.urls import openable, origin_of, with_origin, with_part
 from guidance.engine.plans import StepPlan
 from guidance.models import Execution
@@ -103,7 +103,9 @@ def _advice(execution: Execution, target: Target) -> str | None:
     if attempt.phase != "ready":
         return None
     if attempt.choices:
-        return None
+        wanted = execution.state.known.get(execution.state.rules[execution.state.index].record or "")
+        is_exact = wanted is None or any(fold(each.text) == fold(wanted) for each in attempt.choices)
+        return None if is_exact else "Nothing here has exactly that name. Check that you use the right one."
     if attempt.pick:
         # Choosing or pointing looks like using it, but the app has noticed nothing.
         prompt = None if attempt.acted else "Use it now."

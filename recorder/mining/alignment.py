@@ -41,9 +41,8 @@ def only_leads_on(action: Action) -> bool:
     if not (event.type == "click" and element and element.is_link and action.after):
         return event.type in MOVES
     address = element.attr("href")
-    reloads = (
-        bool(segments(address)) and segments(address) == segments(action.after.url) and "?" not in address
-    )
+    is_plain = bool(segments(address)) and not re.search(r"\?|#[^/]*$", address)
+    reloads = is_plain and segments(address) == segments(action.after.url)
     return (action.leaves or reloads) and not (action.is_confirmed and changes_data(event.target or Target()))
 
 

@@ -28,7 +28,7 @@ class Profile(NamedTuple):
     def of(cls, stretch: Sequence[Move]) -> "Profile":
         work, ends, way = set[str](), set[str](), set[str]()
         for move in stretch:
-            if move.is_work or move.may_finish:
+            if move.is_work or (move.may_finish and move.control[0] != "key"):
                 (work if move.is_work else ends).add(_digest(*move.step))
             else:
                 # A click with no name is known by where it led.
@@ -40,10 +40,11 @@ class Profile(NamedTuple):
         return len(self.work) + len(self.ends) + ON_THE_WAY * len(self.way)
 
     def likeness(self, other: "Profile") -> float:
-        """Two uses of one form that fill in none of the same fields are two tasks."""
+        """Two uses of one form are two tasks if they share no field, or end as Approve and Reject do."""
         shared = Profile(self.work & other.work, self.ends & other.ends, self.way & other.way)
         is_other_work = self.work and other.work and not shared.work
-        return 0 if is_other_work else 2 * shared.size / (self.size + other.size)
+        is_other_end = self.ends - other.ends and other.ends - self.ends
+        return 0 if is_other_work or is_other_end else 2 * shared.size / (self.size + other.size)
 
 
 _digest = lru_cache(maxsize=10_000)(digest)

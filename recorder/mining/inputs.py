@@ -10,10 +10,12 @@ from core.screen.elements import MASK, Element
 from core.screen.events import MOVES, EventType
 from core.screen.learning import is_free_choice
 from core.screen.text import fold, is_volatile, shorten
+from core.screen.urls import segments
 from recorder.mining.actions import Action
 from recorder.mining.moves import searches
+from recorder.mining.places import FRAME
 from recorder.mining.sources import address_capture, capture_of
-from recorder.mining.subjects import LEAST_CHARS, noun_for, record_in, record_part
+from recorder.mining.subjects import LEAST_CHARS, REHEARSALS, noun_for, record_in, record_part
 
 LABEL_CHARS = 60
 MOST_CHOICES = 20
@@ -31,6 +33,7 @@ class Found:
     slot: Slot
     values: dict[int, str]
     is_a_search: bool = False
+    is_a_page: bool = False
 
 
 @dataclass
@@ -38,7 +41,7 @@ class Uses:
     enters: Found | None = None
     record: tuple[Record, Found] | None = None
     captures: list[tuple[Capture, Found]] = field(default_factory=list)
-    opens: tuple[Capture, Found] | None = None
+    page: tuple[Capture, Found] | None = None
 
 
 class Binder:
@@ -49,40 +52,49 @@ class Binder:
         self._found: list[Found] = []
         self._uses = [Uses() for _ in steps]
         for at, uses in enumerate(self._uses):
-            uses.opens = self._opened(at)
+            uses.page = self._page(at)
             uses.record = self._record(at)
             uses.enters = self._entered(at)
         self._give_keys()
 
     def binding(self, at: int) -> Binding:
         uses = self._uses[at]
+        page = uses.page[0].but(slot=uses.page[1].slot) if uses.page else None
+        opens = at == 0 or self._kind(at) in MOVES
         return Binding(
             enters=uses.enters.slot if uses.enters else None,
             record=uses.record[0].but(slot=uses.record[1].slot) if uses.record else None,
             captures=[capture.but(slot=found.slot) for capture, found in uses.captures],
-            opens=uses.opens[0].but(slot=uses.opens[1].slot) if uses.opens else None,
+            opens=page if opens else None,
+            stays_on=None if opens else page,
         )
 
     def values_in(self, performance: int) -> list[str]:
         return [each.values[performance] for each in self._found if each.values.get(performance)]
 
-    def _opened(self, at: int) -> tuple[Capture, Found] | None:
-        """The record that is open as the task begins, or that a typed address leads to."""
+    def _page(self, at: int) -> tuple[Capture, Found] | None:
+        """The record whose page the step is done on, or that a typed address leads to."""
         actions = self._steps[at]
-        example = next(iter(actions.values()))
+        first, example = next(iter(actions.items()))
         is_a_move = example.event.type in MOVES
-        if at and not is_a_move:
-            return None
         screens = {
             n: (each.after or each.before.but(url=each.event.url)) if is_a_move else each.before
             for n, each in actions.items()
         }
-        urls = [each.url for each in screens.values()]
-        if (part := record_part(list(actions.values()), urls)) is None:
+        places = {each.atlas.place_of(screens[n]) for n, each in actions.items()}
+        part = record_part(list(screens.values()), self.values_in(first)) if len(places) == 1 else None
+        if part is None:
             return None
-        capture = address_capture(urls[0], part)
+        capture = address_capture(screens[first].url, part)
         values = {n: capture.value_on(screen) for n, screen in screens.items()}
-        return capture, self._known(values) or self._new(capture.slot, values)
+        if _leaves_it_behind(example, values[first]):
+            return None
+        # A record's name and its part of the address may be spelt alike here and not for the next record.
+        known = self._known(values, pages_only=not is_a_move)
+        label = capture.slot.label if at == 0 or is_a_move else f"{capture.slot.label} id"
+        found = known or self._new(capture.slot.but(label=label), values)
+        found.is_a_page = found.is_a_page or known is None
+        return capture, found
 
     def _record(self, at: int) -> tuple[Record, Found] | None:
         actions = self._steps[at]
@@ -93,6 +105,8 @@ class Binder:
         slot = Slot(key="", label=noun_for(example))
         if found := self._known(values) or self._known(values, _finds):
             found.slot = found.slot.but(label=slot.label) if found.is_a_search else found.slot
+            is_a_part = any(fold(found.values.get(n, value)) != fold(value) for n, value in values.items())
+            record = record.but(is_sought=found.is_a_search or is_a_part)
         elif not (example.event.element and example.event.element.row):
             found = self._captured(values, at)
         return record, found or self._new(slot, values)
@@ -107,7 +121,8 @@ class Binder:
         known = {n: value.strip() for n, value in values.items() if value and MASK not in value}
         is_uniform = len(known) == len(values) and len(set(known.values())) == 1
         is_carried = event.type in ("paste", "upload")
-        if is_uniform and (not is_free_choice(event) or (len(values) > 1 and not is_carried)):
+        is_a_habit = len(values) >= (REHEARSALS if searches(element) else 2)
+        if is_uniform and (not is_free_choice(event) or (is_a_habit and not is_carried)):
             return None
         label = (event.target.label if event.target else "") or element.attr("name") or "Value"
         if element.is_secret or event.type == "upload":
@@ -122,10 +137,12 @@ class Binder:
         found.is_a_search = searches(element)
         return found
 
-    def _known(self, values: dict[int, str], agree: Callable[[str, str], bool] = eq) -> Found | None:
+    def _known(
+        self, values: dict[int, str], agree: Callable[[str, str], bool] = eq, *, pages_only: bool = False
+    ) -> Found | None:
         """By default to the letter, since “Ada” may be the first name of the user “ada” by chance."""
         for found in reversed(self._found):
-            both = found.values.keys() & values.keys()
+            both = found.values.keys() & values.keys() if found.is_a_page or not pages_only else ()
             if both and all(values[each] and agree(found.values[each], values[each]) for each in both):
                 return found
         return None
@@ -172,6 +189,12 @@ class Binder:
                 key = f"{stem}_{number}"
             taken.add(key)
             found.slot = found.slot.but(key=key, label=label if number == 1 else f"{label} {number}")
+
+
+def _leaves_it_behind(action: Action, part: str) -> bool:
+    """The app's menus work on any record's page, and on any other."""
+    element = action.event.element
+    return element is not None and element.landmark in FRAME and part not in segments(element.attr("href"))
 
 
 def _finds(typed: str, subject: str) -> bool:

@@ -9,14 +9,16 @@ from typing import Generic
 
 from core.screen.agreement import agreed_preconditions, agreed_success
 from core.screen.bindings import Binding
-from core.screen.conditions import Condition, ElementValue
+from core.screen.conditions import Condition, ElementValue, UrlMatches
 from core.screen.elements import Element
+from core.screen.events import MOVES
 from core.screen.learning import Example, record_words
 from core.screen.resolver import with_lookalikes
 from core.screen.targets import Target
+from core.screen.urls import url_pattern
 from recorder.mining import wording
 from recorder.mining.actions import Action
-from recorder.mining.alignment import Step
+from recorder.mining.alignment import Step, key_of, only_leads_on
 from recorder.mining.inputs import Binder
 from recorder.mining.outline import Role, effect_of, outline
 
@@ -74,12 +76,17 @@ class MergedStep(Generic[Step]):
 
     @property
     def success(self) -> list[Condition]:
+        action = self.actions[0]
+        if only_leads_on(action) and action.after and not action.leaves and action.event.type not in MOVES:
+            # Whoever is there already need not click.
+            return [UrlMatches(pattern=url_pattern(action.after.url, self.example.values))]
         entered = ElementValue(equals=None if self.binding.enters else self.value)
         return [entered if isinstance(each, ElementValue) else each for each in agreed_success(self.examples)]
 
 
 def merge(performances: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step]]:
     """The usual and the optional steps. The latest performance is first, and each is in its own order."""
+    performances = list(map(_without_echoes, performances))
     steps = {step: _alike(step, performances) for each in performances for step in each}
     effects = {step: effect_of(next(iter(actions.values()))) for step, actions in steps.items()}
     roles = outline([list(each) for each in performances], effects)
@@ -99,6 +106,16 @@ def merge(performances: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step
     ]
 
 
+def _without_echoes(performance: Mapping[Step, Action]) -> dict[Step, Action]:
+    """Some clients report a paste, and then the change that it made."""
+    echoes = {
+        step
+        for (_, first), (step, then) in pairwise(performance.items())
+        if (first.event.type, then.event.type) == ("paste", "input") and key_of(first) == key_of(then)
+    }
+    return {step: action for step, action in performance.items() if step not in echoes}
+
+
 def _alike(step: Step, performances: Sequence[Mapping[Step, Action]]) -> dict[int, Action]:
     """Of the ways to do one step, such as a link or a typed address, the commonest."""
 
@@ -107,6 +124,8 @@ def _alike(step: Step, performances: Sequence[Mapping[Step, Action]]) -> dict[in
         return "input" if kind == "paste" else kind, element.role, element.landmark, bool(element.row)
 
     actions = {n: each[step] for n, each in enumerate(performances) if step in each}
+    moved = {n: action for n, action in actions.items() if action.leaves and only_leads_on(action)}
+    actions = moved or actions
     ((commonest, _),) = Counter(map(way, actions.values())).most_common(1)
     return {n: action for n, action in actions.items() if way(action) == commonest}
 

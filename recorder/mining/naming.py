@@ -8,6 +8,7 @@ from core.screen.events import ENTRIES
 from core.screen.learning import record_words
 from core.screen.pages import page_type
 from core.screen.text import is_volatile, without
+from core.screen.urls import is_id, segments
 from recorder.mining.actions import Action
 from recorder.mining.wording import common_words, quoted, screen_label
 
@@ -53,7 +54,7 @@ TASK_VERBS = frozenset(
 Workflow = Sequence[Action]
 
 
-def words_for(steps: Sequence[Sequence[Action]], values: Sequence[str]) -> tuple[str, str]:
+def words_for(steps: Sequence[Sequence[Action]], values: Sequence[str], noun: str) -> tuple[str, str]:
     """A name and a description from each step's performances, with nothing in them of one record."""
     own, shared = set[str](), set[str]()
     for actions in steps:
@@ -62,18 +63,29 @@ def words_for(steps: Sequence[Sequence[Action]], values: Sequence[str]) -> tuple
                 own.update(labels[0].split())
                 shared.update(common_words(labels).split())
     workflow, varying = [actions[0] for actions in steps], [*values, *(own - shared)]
-    return name(workflow, varying), description(workflow, varying)
+    return name(workflow, varying, noun), description(workflow, varying)
 
 
-def name(workflow: Workflow, varying: Sequence[str] = ()) -> str:
-    """Apps title their forms and buttons with the task: "Add user". The first such title is the name."""
+def name(workflow: Workflow, varying: Sequence[str] = (), noun: str = "") -> str:
+    """Apps title their forms and buttons with the task: "Add user". The first such title is the name.
+
+    `noun` is the kind of record that the task is about.
+    """
     own = {*varying, *(value for action in workflow for value in record_words(action.event))}
     working = [each for each in workflow if each.does_work and page_type(each.before) != "login"]
     titles = [_lasting_words(screen_label(each.before), own) for each in working]
     controls = [_lasting_words(each.event.target.label, own) for each in workflow if each.event.target]
     for words in [*titles, *controls]:
-        if len(words) in NAME_WORDS and words[0].casefold() in TASK_VERBS:
+        if len(words) in NAME_WORDS and words[0].casefold() in TASK_VERBS and "another" not in words:
             return _sentence_case(["Create", *words[1:]] if words[0].casefold() == "new" else words)
+    verbs = [
+        words[0]
+        for words in [*titles, *controls]
+        if len(words) == 1 and words[0].casefold() in TASK_VERBS - {"new"}
+    ]
+    if noun:
+        verb = verbs[-1] if verbs else "Update" if working else "Look up"
+        return _sentence_case([*verb.capitalize().split(), *noun.lower().split()][: NAME_WORDS[-1]])
     subject = titles[0] if titles else _lasting_words(screen_label(_furthest(workflow)), own)
     verb = "Work in" if working else "Open"
     return " ".join([*verb.split(), *(subject or ["the", "page"])][: NAME_WORDS[-1]])
@@ -85,7 +97,7 @@ def description(workflow: Workflow, varying: Sequence[str] = ()) -> str:
         dict.fromkeys(quoted(each.target.label) for each in entries if each.target and each.target.label)
     )
     first, last = (
-        " ".join(_lasting_words(screen_label(each), set(varying)))
+        "" if _is_a_records(each) else " ".join(_lasting_words(screen_label(each), set(varying)))
         for each in (workflow[0].before, workflow[-1].after or workflow[-1].before)
     )
     if first and last and first != last:
@@ -100,6 +112,12 @@ def description(workflow: Workflow, varying: Sequence[str] = ()) -> str:
         return f"{route}."
     listed = fields[0] if len(fields) == 1 else f"{', '.join(fields[:-1])} and {fields[-1]}"
     return f"{route}. It sets {listed}."
+
+
+def _is_a_records(screen: Screen) -> bool:
+    """Whether its label may be a record's name."""
+    verb = screen_label(screen).split()[0].casefold()
+    return bool(screen.elements) and any(map(is_id, segments(screen.url))) and verb not in TASK_VERBS
 
 
 def _furthest(workflow: Workflow) -> Screen:

@@ -8,14 +8,18 @@ from urllib.parse import urljoin
 from core.screen.bindings import Record, Slot
 from core.screen.elements import FIELD_ROLES, Element, Screen
 from core.screen.records import kin_of
+from core.screen.resolver.counts import has_a_count
 from core.screen.text import fold, mentions, stable, without
-from core.screen.urls import is_id, segments
+from core.screen.urls import is_id, segments, url_pattern
 from recorder.mining.actions import Action
 from recorder.mining.places import FRAME
 
 UNNAMED = Slot(key="", label="")
 # Shorter values meet by chance.
 LEAST_CHARS = 3
+# People try a task on one record a few times. From this many on, that record is part of the task.
+REHEARSALS = 5
+UNKNOWN_KINDS = OPTION, RECORD = "Option", "Record"
 # Parts of an address that are not the name of a kind of record.
 _FILLERS = frozenset({"#", "admin", "app", "browse", "detail", "details", "edit", "list", "show", "view"})
 
@@ -31,21 +35,21 @@ def record_in(actions: Sequence[Action], typed: Sequence[str]) -> Record | None:
             if len(part) >= LEAST_CHARS and mentions(element.label, part) and not element.row:
                 prefix, _, suffix = fold(element.label).partition(fold(part))
                 return Record(slot=UNNAMED, by="label", prefix=prefix, suffix=suffix)
-    return _by_its_looks(element, screen, typed) if len(actions) == 1 else _by_what_varied(elements, screen)
+    varied = _by_what_varied(elements, screen)
+    return varied or (_by_its_looks(element, screen, typed) if len(actions) < REHEARSALS else None)
 
 
-def record_part(actions: Sequence[Action], urls: Sequence[str | None]) -> int | None:
-    """The last part of the step's address that names a record, and not the customer's own copy of the app."""
-    paths = [segments(url) for url in urls]
-    menus = [
-        segments(each.attr("href"))
-        for each in actions[0].before.elements
-        if each.is_link and each.landmark in FRAME
-    ]
+def record_part(screens: Sequence[Screen], values: Sequence[str]) -> int | None:
+    """The last part of their address that names a record, and not the customer's own copy of the app."""
+    paths = [segments(each.url) for each in screens]
+    links = (each for each in screens[0].elements if each.is_link and each.landmark in FRAME)
+    menus = [segments(each.attr("href")) for each in links]
+    spelt = url_pattern(screens[0].url, values).split("/")[1:]
     for at, part in reversed(list(enumerate(paths[0]))):
         if len({each[at] for each in paths if len(each) == len(paths[0])}) > 1:
             return at
-        if is_id(part) and 2 * sum(part in each for each in menus) <= len(menus):
+        is_a_name = at > 0 and spelt[at] == "*"
+        if is_a_name or (is_id(part) and 2 * sum(part in each for each in menus) <= len(menus)):
             return at
     return None
 
@@ -54,7 +58,7 @@ def noun_for(action: Action) -> str:
     """An app says what its records are in their addresses, or in that of their list."""
     element = action.event.element or Element()
     if element.role in ("radio", "option"):
-        return _in_words(element.attr("name")) or "Option"
+        return _in_words(element.attr("name")) or OPTION
     if element.is_link:
         parts = segments(_address_of(element, action.before))
         if named := [at for at, part in enumerate(parts) if is_id(part)]:
@@ -67,7 +71,7 @@ def noun_for(action: Action) -> str:
 def noun_before(parts: Sequence[str], at: int) -> str:
     names = [part for part in parts[:at] if not (is_id(part) or part.casefold() in _FILLERS)]
     plural = _in_words(re.sub(r"\.\w{2,4}$", "", names[-1])) if names else ""
-    return re.sub(r"(?<=ss)es$|(?<=x)es$|(?<![su])s$", "", re.sub(r"ies$", "y", plural)) or "Record"
+    return re.sub(r"(?<=ss)es$|(?<=x)es$|(?<![su])s$", "", re.sub(r"ies$", "y", plural)) or RECORD
 
 
 def _by_what_varied(elements: Sequence[Element], screen: Screen) -> Record | None:
@@ -79,7 +83,10 @@ def _by_what_varied(elements: Sequence[Element], screen: Screen) -> Record | Non
         prefix, suffix = _common_ends([fold(each.label) for each in elements])
         record = Record(slot=UNNAMED, by="label", prefix=prefix, suffix=suffix)
         # A counter varies too, but it has no siblings.
-        is_a_counter = len(set(map(stable, labels))) == 1 and len(kin_of(element, record, screen)) < 2
+        is_numbered = len(set(map(stable, labels))) == 1 and (
+            bool(screen.elements) or has_a_count(element.label)
+        )
+        is_a_counter = is_numbered and len(kin_of(element, record, screen)) < 2
         if not is_a_counter and all(map(record.of, elements)):
             return record
     if all(each.row for each in elements):
@@ -121,7 +128,7 @@ def _address_of(link: Element, screen: Screen) -> str:
 
 def _common_ends(labels: Sequence[str]) -> tuple[str, str]:
     """As whole words. Names may begin alike, so a word counts only if it is set apart or a number follows."""
-    words = [re.findall(r"\w+|\W+", label) for label in labels]
+    words = [re.findall(r"\d+|[^\W\d]+|\W+", label) for label in labels]
     prefix = "".join(_common_start(words))
     suffix = "".join(reversed(_common_start([each[::-1] for each in words])))
     rests = [label[len(prefix) : len(label) - len(suffix)] for label in labels]

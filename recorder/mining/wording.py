@@ -7,7 +7,7 @@ from core.screen.bindings import Binding, Record
 from core.screen.elements import DIALOG_ROLES, MASK, Element, Screen
 from core.screen.events import MOVES, Event
 from core.screen.targets import Target
-from core.screen.text import shorten, without
+from core.screen.text import shorten
 from core.screen.urls import is_id, origin_of, segments
 
 LABEL_WORDS = 9
@@ -81,7 +81,7 @@ def _action(event: Event, screen: Screen, control: str) -> str:
             return f"Choose {quoted(event.value)} in {control}." if event.value else f"Clear {control}."
         case "drag" if event.destination:
             return f"Drag {control} to {_control(event.destination, screen, 'place')}."
-        case "copy" if not (event.element and event.element.role):
+        case "copy" if not (event.element and (event.element.role or event.element.label)):
             return "Copy the marked text."
         case "check" if event.element and event.element.role == "radio":
             return f"Choose {control}."
@@ -102,6 +102,8 @@ def instruction(event: Event, screen: Screen, binding: Binding) -> str:
     if event.type in MOVES and binding.opens:
         return f"Open {binding.opens.slot.placeholder}."
     control = _control_of(binding.record, event.element) if binding.record and event.element else None
+    if control is None and event.element and event.target and not event.target.label and binding.enters:
+        control = quoted(name) if (name := event.element.attr("name")) else None
     return summary(event.but(value=None) if binding.enters else event, screen, control)
 
 
@@ -111,7 +113,7 @@ def common_words(texts: Sequence[str]) -> str:
 
 
 def _control_of(record: Record, element: Element) -> str:
-    name, label = record.slot.placeholder, without(element.label, record.of(element)).strip(' -–—:#“”"')
+    name, label = record.slot.placeholder, element.label.replace(record.of(element), "").strip(' -–—:#“”"')
     if record.by == "label":
         return f"{quoted(label)} for {name}" if label else name
     place = f"the row for {name}" if record.by == "row" else name

@@ -82,7 +82,10 @@ class Telling:
 
     @property
     def variables(self) -> list[Slot]:
-        return list({each.slot.key: each.slot for step in self.steps for each in step.binding.reads}.values())
+        read = {each.slot.key for step in self.steps for each in step.binding.reads}
+        return list(
+            {each.key: each for step in self.steps for each in step.binding.uses if each.key in read}.values()
+        )
 
     @cached_property
     def variants(self) -> list[Variant]:

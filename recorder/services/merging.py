@@ -11,6 +11,7 @@ from core.screen.text import shorten
 from recorder.mining import naming, wording
 from recorder.mining.merging import MergedStep, merge
 from recorder.mining.places import Atlas
+from recorder.mining.subjects import UNKNOWN_KINDS
 from recorder.models import RecordedEvent, RefinedStep, RefinedWorkflow
 from recorder.services import workflows
 from recorder.services.descriptions import label_of, summary_of
@@ -51,7 +52,7 @@ def bring_up_to_date(workflow_id: UUID) -> None:
                 _store_steps(workflow, merged)
                 usual = [each.step for each in merged if each.step.role == "usual"] or [merged[0].step]
                 samples = [each.step.sample for each in merged]
-                name, description = naming.words_for([each.actions for each in usual], samples)
+                name, description = naming.words_for([each.actions for each in usual], samples, _noun(usual))
                 rows.filter(worded_by_model=False).update(description=description)
                 rows.filter(worded_by_model=False, named_by_editor=False).update(name=shorten(name, 120))
 
@@ -63,12 +64,26 @@ def words_for(row: RecordedEvent, binding: Binding) -> str:
     return summary_of(row)
 
 
+def _noun(steps: list[MergedStep[str]]) -> str:
+    records = (each.binding.opens or each.binding.record for each in steps)
+    return next((each.slot.label for each in records if each and each.slot.label not in UNKNOWN_KINDS), "")
+
+
+def _impersonal(binding: Binding) -> Binding:
+    """Every member who did the task sees its steps, and the choices are from everyone's recordings."""
+    data = binding.as_json()
+    for part in (data.get("enters"), data.get("record", {}).get("slot"), data.get("opens", {}).get("slot")):
+        if part:
+            part["choices"] = []
+    return Binding.read(data)
+
+
 def _store_steps(workflow: RefinedWorkflow, merged: list[Merged]) -> None:
     by_id = {each.step.step: each for each in merged}
     steps = list(workflow.steps.all())
     for step in steps:
         found = by_id.get(str(step.pk))
-        binding = found.step.binding if found else Binding()
+        binding = _impersonal(found.step.binding) if found else Binding()
         is_as_it_was = step.example_id is not None and step.binding == binding.as_json()
         step.role = found.step.role if found else "variant"
         if not (is_as_it_was and (found is None or found.example.pk == step.example_id)):

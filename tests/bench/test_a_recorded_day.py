@@ -10,7 +10,7 @@ from recorder.mining.segments import segment
 from tests.bench.scoring import distance, task_f1
 from tests.bench.test_mining import at_home
 from tests.support import apps
-from tests.support.stage import Stage
+from tests.support.stage import Actor, Stage
 from tests.training.pages import sign_in
 
 STRAYS = 0.1
@@ -65,8 +65,16 @@ def add_a_collection(me, number):
     me.click("Create")
 
 
+class Guided(Actor):
+    """Waits for any highlight, since that is on a whole list where the record is theirs to choose."""
+
+    def at(self, what):
+        self.person.wait_for(lambda: self.person.overlay().ring, lambda: str(self.person.overlay()))
+        return super().at(what)
+
+
 def test_a_recorded_day(desk, person, wagtail, tmp_path):
-    random, stage, starts = Random(1), Stage(desk, person, port=None), []
+    random, stage, starts = Random(2), Stage(desk, person, port=None), []
     with apps.django_admin(tmp_path) as admin:
         # Under one host name they would share a session cookie.
         admin = admin.replace("127.0.0.1", "localhost")
@@ -88,7 +96,27 @@ def test_a_recorded_day(desk, person, wagtail, tmp_path):
             me.page.locator(".success").first.wait_for()
             person.glance()
         events = stage.finish()
+        score(events, starts)
+        raws = desk.api.rows(f"recordings/{stage.recording}/raw-workflows/")
+        print(f"Finalizing made {len(raws)} raw workflows of the 20 tasks.")
+        by_id = {each["id"]: each for each in stage.workflows}
+        for workflow in by_id.values():
+            print(
+                f"{workflow['name']}, {workflow['count']} times:",
+                *(each["label"] for each in workflow["inputs"]),
+                sep=" | ",
+            )
 
+        # Each is published as it was found, and someone is guided through it with new values.
+        found = {task: by_id[raw["workflow"]] for (_, task), raw in zip(starts, raws, strict=True)}
+        for number, (_, task) in enumerate(tasks, 100):
+            stage.close_tabs()
+            stage.run = desk.guide(person, desk.api.publish(found[task.__name__]))
+            list(task(Guided(person, is_guided=False), number))
+            print(task.__name__, *stage.expect_completion())
+
+
+def score(events, starts):
     times = [each.timestamp for each in events]
     cuts = pairwise([*(bisect_left(times, at) for at, _ in starts), len(events)])
     true = [(*each, task) for each, (_, task) in zip(cuts, starts, strict=True)]
@@ -96,5 +124,3 @@ def test_a_recorded_day(desk, person, wagtail, tmp_path):
     for name, found in (("Stepmark", segment(actions)), ("Home screen", at_home(actions))):
         scores = f"distance {distance(found, true):.3f}, F1 {task_f1(found, true):.3f}"
         print(f"\n{name}, {len(events)} events: {scores}")
-    workflows = desk.api.rows(f"recordings/{stage.recording}/raw-workflows/")
-    print(f"Finalizing made {len(workflows)} raw workflows of the 20 tasks.")

@@ -4,10 +4,10 @@ import pytest
 
 from core.errors import Invalid
 from core.screen.urls import with_part
-from guidance.engine.state import Tick
+from guidance.engine.state import ANOTHER_RECORD, Tick
 from guidance.models import StepTrouble
 from guidance.services.plans import view_of
-from tests.support.builders import APP, control, page
+from tests.support.builders import APP, control, did, page
 from tests.support.customers import (
     NAMES,
     SAVE,
@@ -52,7 +52,7 @@ def test_the_person_picks_any_record_and_leaves_out_an_optional_step_by_going_on
     assert run.execution.state.outcomes == ["verified"] * 3 + ["omitted", "verified"]
     assert (run.execution.is_verified, run.execution.values) == (
         True,
-        {"customer": "Umbrella", "note": "Hello"},
+        {"customer": "Umbrella", "customer_id": "104", "note": "Hello"},
     )
     assert "Left out" in member.portal.get(run.execution.get_absolute_url()).text
     run.replays()
@@ -96,10 +96,37 @@ def test_a_given_record_is_the_only_one_that_counts(member, procedure):
     assert run.sees(customer("Umbrella Labs")).number == 1
 
 
+def test_nothing_is_verified_on_another_record(member, procedure):
+    run = Run(member, procedure)
+    up_to_the_optional_step(run)
+    run.says("press", button="skip")
+    step = run.sees(customer("Acme", "Hello", "Billing"))
+    assert (step.highlight, step.hint, step.go_to) == (None, ANOTHER_RECORD, f"{APP}/customers/104")
+    run.does("Save")
+    assert run.sees(saved("Acme")).number == 5
+    assert run.sees(customer("Umbrella", "Hello", "Billing")).highlight == "Save"
+    run.replays()
+
+
+def test_a_search_may_be_for_a_part_of_a_records_name(editor):
+    def listed(text=""):
+        return customers(control("searchbox", "Search", value=text))
+
+    search = did("input", listed().elements[-1], listed(), value="acm")
+    run = Run(
+        editor, editor.publish(editor.draft([listed(), search, listed("acm"), *add_note("Acme", "A")[1:]]))
+    )
+    run.sees(listed())
+    run.does("Search", "input")
+    assert run.sees(listed("um")).area
+    step = run.sees(listed("initec"))
+    assert (step.highlight, step.hint.split(".")[0]) == ("Edit Initech", "Nothing here has exactly that name")
+
+
 def test_a_record_that_is_not_listed_is_not_guessed_and_is_no_fault_of_the_step(member, procedure):
-    run = Run(member, procedure, inputs={"customer": "Hooli"})
+    run = Run(member, procedure, inputs={"customer": "Labs"})
     step = run.sees(customers())
-    assert (step.highlight, step.area, step.hint) == (None, None, "I don’t see “Hooli” on this page.")
+    assert (step.highlight, step.area, step.hint) == (None, None, "I don’t see “Labs” on this page.")
     run.tell(Tick(step=0, phase="lost"))
     run.says("press", button="stop")
     assert not StepTrouble.objects.exists()

@@ -8,7 +8,7 @@ from core import limits
 from procedures.models import Procedure
 from recorder.models import RawWorkflow, RecordedEvent, RefinedWorkflow
 from recorder.services import performances
-from tests.support.builders import control, create_ticket, did
+from tests.support.builders import control, create_ticket, did, on, page
 from tests.support.customers import add_note, customers
 from tests.support.teams import Colleague, work
 
@@ -51,17 +51,35 @@ def test_one_task_is_one_workflow_across_recordings_and_people(editor, member):
     assert not any(name in notes["name"] + notes["description"] for name in ("Acme", "Globex", "Initech"))
 
 
+def test_approving_and_rejecting_are_two_tasks(editor):
+    for verb in ("Approve", "Reject"):
+        *start, click, end = add_note("Acme", "Seen")
+        mined(editor, [*start, click.but(target=on(control("button", verb))), end], verb)
+    assert sorted(each.name for each in RefinedWorkflow.objects.all()) == [
+        "Approve customer",
+        "Reject customer",
+    ]
+
+
+def test_a_colleagues_choice_is_not_among_the_choices_that_a_member_sees(member):
+    for person, owner in [(Colleague("member", name="other"), "Private"), (member, "Mine")]:
+        form = page("/assign", "Assign", control("combobox", "Owner"))
+        mined(person, [form, did("select", form.elements[1], form, value=owner), form], owner)
+    (workflow,) = member.get("workflows/")["results"]
+    assert (workflow["count"], "Private" in str(workflow)) == (2, False)
+
+
 def test_discover_ranks_by_total_time_and_names_nobody(editor, member):
     mined(member, create_ticket() * 3 + add_note("Acme", "Call"), "day")
     RefinedWorkflow.objects.filter(count=1).update(name="Slow and rare", total_seconds=4000)
     editor.portal.post(f"/workflows/{RefinedWorkflow.objects.get(count=3).pk}/procedure/", {"publish": ""})
-    page = editor.portal.get("/discover/").text
+    text = editor.portal.get("/discover/").text
     order = [
-        page.index(each)
+        text.index(each)
         for each in ("Slow and rare", "No procedure yet", "67 min", "Create ticket", "Has a procedure")
     ]
     assert order == sorted(order)
-    assert member.member.user.email not in page
+    assert member.member.user.email not in text
 
 
 def test_a_break_does_not_count_as_work(editor):

@@ -1,16 +1,29 @@
 """What several performances of one task show together."""
 
+from itertools import chain
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from core.screen.bindings import inputs_of
 from core.screen.conditions import ElementValue, TextShown, UrlMatches
+from core.screen.elements import Element, Screen
 from recorder.mining.alignment import in_order
 from recorder.mining.outline import Effect, outline
 from recorder.mining.places import Atlas
 from tests.support.builders import control, did, page
-from tests.support.customers import SAVE, add_note, customer, field, merged, refund, refund_form, saved
+from tests.support.customers import (
+    CUSTOMERS,
+    SAVE,
+    add_note,
+    customer,
+    field,
+    merged,
+    refund,
+    refund_form,
+    saved,
+)
 
 THRICE = [
     add_note("Acme", "Call back"),
@@ -46,9 +59,48 @@ def test_a_single_recording_has_inputs_for_its_record_and_all_that_was_typed():
     assert [step.sample for step in steps] == ["Acme", "Call back", "Billing", ""]
 
 
-def test_a_row_that_is_the_same_every_time_is_part_of_the_task():
-    steps = merged(add_note("Acme", "One"), add_note("Acme", "Two"))
+def test_a_record_is_part_of_the_task_only_after_more_than_a_few_rehearsals():
+    performances = [add_note("Acme", f"Note {number}") for number in range(5)]
+    assert inputs(merged(*performances[:2])) == ["customer", "note"]
+    steps = merged(*performances)
     assert (said(steps)[0], inputs(steps)) == ("Click “Edit” next to “Acme”.", ["note"])
+
+
+def test_a_task_done_twice_in_a_row_begins_where_its_first_link_leads_somewhere():
+    home, again = page("/", "Home", CUSTOMERS), saved("Acme")
+    first, second = ([each, did("click", CUSTOMERS, each), *add_note("Acme", "A")] for each in (home, again))
+    assert merged(second, first)[0].example.before == home
+    assert merged(second, first)[0].success == merged(second)[0].success == [UrlMatches(pattern="/customers")]
+
+
+def test_the_menu_is_about_no_record_wherever_it_is_used():
+    menu = CUSTOMERS.but(landmark="navigation")
+    assert (
+        merged([customer("Acme"), did("click", menu, customer("Acme")), saved("Acme")])[0].binding.page
+        is None
+    )
+
+
+def test_a_log_of_copies_from_a_sheet_has_its_row_as_the_record():
+    def carry(row):
+        sheet, form, box = (
+            Screen(title="Sheet"),
+            Screen(title="Form"),
+            Element(tag="input", attrs={"name": "email"}),
+        )
+        copy = did("copy", Element(name=f"B{row}"), sheet, value=f"mail {row}")
+        return [
+            sheet,
+            copy,
+            form,
+            *chain(*([did(kind, box, form, value=copy.value), form] for kind in ("paste", "input"))),
+        ]
+
+    steps = merged(carry(19), carry(24))
+    assert (said(steps), inputs(steps)) == (
+        ["Copy from “B” for {record}.", "Paste into “email”."],
+        ["record"],
+    )
 
 
 def test_fields_in_another_order_are_the_same_steps():

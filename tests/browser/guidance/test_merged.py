@@ -55,9 +55,9 @@ def test_three_performances_give_one_procedure_for_a_record_never_recorded(desk,
     stage = Stage(desk, person, port=None)
     me = stage.begin(admin)
     name_a_user(me, "ada", "Ada", "Okafor")
-    name_a_user(me, "bruno", "Bruno", "Silva", True)
     person.finalize()[0].close()
-    name_a_user(stage.begin(admin), "chloe", "Chloé", "Martin")
+    name_a_user(me := stage.begin(admin), "bruno", "Bruno", "Silva", True)
+    name_a_user(me, "chloe", "Chloé", "Martin")
     portal, recording = person.finalize()
 
     (workflow,) = desk.api.workflows_of(recording, alone=False)
