@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import Generic
 
 from core.screen.agreement import agreed_preconditions, agreed_success
@@ -15,12 +15,13 @@ from core.screen.events import MOVES
 from core.screen.learning import Example, record_words
 from core.screen.resolver import with_lookalikes
 from core.screen.targets import Target
-from core.screen.urls import url_pattern
+from core.screen.urls import is_id, segments, url_pattern
 from recorder.mining import wording
 from recorder.mining.actions import Action
 from recorder.mining.alignment import Step, key_of, only_leads_on
 from recorder.mining.inputs import Binder
 from recorder.mining.outline import Role, effect_of, outline
+from recorder.mining.places import FRAME
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class MergedStep(Generic[Step]):
 
 def merge(performances: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step]]:
     """The usual and the optional steps. The latest performance is first, and each is in its own order."""
-    performances = list(map(_without_echoes, performances))
+    performances = [_from_its_start(_without_echoes(each)) for each in performances]
     steps = {step: _alike(step, performances) for each in performances for step in each}
     effects = {step: effect_of(next(iter(actions.values()))) for step, actions in steps.items()}
     roles = outline([list(each) for each in performances], effects)
@@ -104,6 +105,11 @@ def merge(performances: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step
         )
         for at, (step, role) in enumerate(roles.items())
     ]
+
+
+def _from_its_start(performance: dict[Step, Action]) -> dict[Step, Action]:
+    """A run opens its own tab, and what the person's tab happened to show is no part of the task."""
+    return dict(dropwhile(lambda each: each[1].event.type == "tab", performance.items())) or performance
 
 
 def _without_echoes(performance: Mapping[Step, Action]) -> dict[Step, Action]:
@@ -126,6 +132,11 @@ def _alike(step: Step, performances: Sequence[Mapping[Step, Action]]) -> dict[in
     actions = {n: each[step] for n, each in enumerate(performances) if step in each}
     moved = {n: action for n, action in actions.items() if action.leaves and only_leads_on(action)}
     actions = moved or actions
+    # A run begins where its first step's example did, which had better be no record's page.
+    if all(each.event.element and each.event.element.landmark in FRAME for each in actions.values()):
+        actions = dict(
+            sorted(actions.items(), key=lambda each: any(map(is_id, segments(each[1].before.url))))
+        )
     ((commonest, _),) = Counter(map(way, actions.values())).most_common(1)
     return {n: action for n, action in actions.items() if way(action) == commonest}
 

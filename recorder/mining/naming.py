@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from core.screen.elements import Screen
 from core.screen.events import ENTRIES
@@ -130,9 +131,11 @@ def _furthest(workflow: Workflow) -> Screen:
 def _lasting_words(text: str, values: set[str]) -> list[str]:
     for value in sorted(values, key=len, reverse=True):
         text = without(text, value)
-    return [
+    words = [
         word.strip(".,:;!?“”") for word in text.split() if re.search(r"\w", word) and not is_volatile(word)
     ]
+    # A title may end in the word that its subtitle is.
+    return [next(same) for _, same in groupby(words, str.casefold)]
 
 
 def _sentence_case(words: list[str]) -> str:

@@ -24,11 +24,13 @@ class Effect(Enum):
     FINISHES = auto()
     CHANGES = auto()
     LEADS_ON = auto()
+    OPENS_A_MENU = auto()
     NOTHING = auto()
     REFUSED = auto()
 
 
 _OF_USE = {Effect.ENTERS, Effect.FINISHES, Effect.CHANGES}
+_IDLE = {Effect.OPENS_A_MENU, Effect.NOTHING}
 
 
 def effect_of(action: Action) -> Effect:
@@ -39,8 +41,10 @@ def effect_of(action: Action) -> Effect:
         return Effect.ENTERS
     if action.is_confirmed or event.type == "submit" or (event.target and changes_data(event.target)):
         return Effect.FINISHES
-    if action.leaves or only_leads_on(action) or (element and (element.landmark in FRAME or element.is_link)):
+    if action.leaves or only_leads_on(action) or (element and element.is_link):
         return Effect.LEADS_ON
+    if element and element.landmark in FRAME:
+        return Effect.OPENS_A_MENU
     return Effect.CHANGES if action.has_effect else Effect.NOTHING
 
 
@@ -48,7 +52,6 @@ def outline(paths: Sequence[Sequence[Step]], effects: Mapping[Step, Effect]) -> 
     """The usual and the optional steps, in their order. `paths` has the latest first."""
     paths = [_unrefused(path, effects) for path in paths]
     usual = _most_typical(paths, effects)
-    setting_out = list(takewhile(lambda step: effects[step] in (Effect.LEADS_ON, Effect.NOTHING), usual))
     goal = next((step for step in reversed(usual) if effects[step] == Effect.FINISHES), usual[-1])
     added, left_out = Counter[Step](), Counter[Step]()
     for path in paths:
@@ -60,12 +63,19 @@ def outline(paths: Sequence[Sequence[Step]], effects: Mapping[Step, Effect]) -> 
                 added.update(step for step in extra if effects[step] != Effect.NOTHING)
         # Someone who gave up, or who was there already, did not find the steps needless.
         if goal not in missed:
-            left_out.update(missed.difference(setting_out))
+            left_out.update(missed.difference(_way_to(path, usual, effects)))
 
     optional = {step for step, count in (added + left_out).items() if count >= RARE * len(paths)}
+    strays = {step for step in usual if effects[step] in _IDLE and 2 * left_out[step] >= len(paths)}
+    usual, optional = [step for step in usual if step not in strays], optional - strays
     kept = [[step for step in path if step in optional or step in usual] for path in paths]
     order = in_order([*[usual] * len(paths), *kept])
     return {step: "optional" if step in optional else "usual" for step in order}
+
+
+def _way_to(path: Sequence[Step], usual: Sequence[Step], effects: Mapping[Step, Effect]) -> Iterator[Step]:
+    """The usual steps that only lead to where this performance began."""
+    return takewhile(lambda step: step not in path and effects[step] not in _OF_USE, usual)
 
 
 def _unrefused(path: Sequence[Step], effects: Mapping[Step, Effect]) -> Sequence[Step]:
@@ -98,4 +108,4 @@ def _detours(path: Sequence[Step], usual: Sequence[Step]) -> Iterator[tuple[list
 
 def _stands_in(extra: Sequence[Step], missed: set[Step], effects: Mapping[Step, Effect]) -> bool:
     """As Enter does for Save. One field does not stand in for another."""
-    return all(any(effects[step] != Effect.ENTERS for step in each) for each in (extra, missed))
+    return all(any(effects[step] not in {Effect.ENTERS, *_IDLE} for step in each) for each in (extra, missed))

@@ -29,7 +29,7 @@ class Segment(NamedTuple):
 def segment(actions: Sequence[Action], rulings: Mapping[str, bool] | None = None) -> list[Segment]:
     """In order. What belongs to no task is in no segment. `rulings` say at which seams editors want a cut."""
     moves = moves_of(actions)
-    starts = boundaries(moves)
+    starts = sorted({_with_the_way_there(each, moves) for each in boundaries(moves)})
     has_screens = any(action.place for action in actions)
     if has_screens and not _shows_where_tasks_end(moves, starts):
         stretches = cut_at_home(actions)
@@ -41,6 +41,13 @@ def segment(actions: Sequence[Action], rulings: Mapping[str, bool] | None = None
         Segment(each.start, each.stop, task)
         for each, task in zip(stretches, _tasks(stretches, moves), strict=True)
     ]
+
+
+def _with_the_way_there(start: int, moves: list[Move]) -> int:
+    """Going to another tab or address begins the next task, however often it has followed this one."""
+    while start > 1 and moves[start - 1].control[0] in MOVES:
+        start -= 1
+    return start
 
 
 def _shows_where_tasks_end(moves: list[Move], starts: list[int]) -> bool:

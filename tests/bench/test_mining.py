@@ -47,8 +47,15 @@ def test_public_logs():
             )
 
 
+def mine(path):
+    child = subprocess.Popen([COMMAND, "mine", path], stdout=subprocess.DEVNULL)
+    _, child.returncode, usage = os.wait4(child.pid, 0)
+    assert child.returncode == 0
+    return usage
+
+
 def test_ten_times_the_events(tmp_path):
-    """The whole command, less the time that it takes to start."""
+    """The whole command, less the time that it takes to start. Each time is the least of five."""
     events, _ = day(Random(0), times=3200, strays=0.1)
     assert len(events) >= 100_000
     spent = {}
@@ -56,11 +63,8 @@ def test_ten_times_the_events(tmp_path):
         (path := tmp_path / "events.ndjson").write_text(
             "\n".join(json.dumps(e.as_json()) for e in events[:size])
         )
-        child = subprocess.Popen([COMMAND, "mine", path], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = status
-        assert status == 0
-        spent[size] = usage.ru_utime + usage.ru_stime
+        runs = [mine(path) for _ in range(5)]
+        spent[size], usage = min(each.ru_utime + each.ru_stime for each in runs), runs[0]
     small, large = spent[10_000] - spent[0], spent[100_000] - spent[0]
     print(f"\n10,000 events: {small:.2f} s; 100,000: {large:.2f} s, {large / small:.1f} times as long")
     print(f"At most {usage.ru_maxrss // 1024} MB")

@@ -81,6 +81,11 @@ def test_the_menu_is_about_no_record_wherever_it_is_used():
     )
 
 
+def test_switching_to_the_apps_tab_is_not_a_step_of_the_task():
+    tab = [saved("Acme"), did("tab", None, customer("Globex"))]
+    assert said(merged(tab + THRICE[0])) == said(merged(THRICE[0]))
+
+
 def test_a_log_of_copies_from_a_sheet_has_its_row_as_the_record():
     def carry(row):
         sheet, form, box = (
@@ -123,6 +128,7 @@ def test_a_refused_attempt_and_a_stray_click_are_in_no_procedure():
 
 
 EFFECTS = {"g": Effect.LEADS_ON, "h": Effect.LEADS_ON, "o": Effect.CHANGES, "x": Effect.NOTHING}
+EFFECTS["m"] = Effect.OPENS_A_MENU
 EFFECTS |= dict.fromkeys("abc", Effect.ENTERS) | dict.fromkeys("SE", Effect.FINISHES)
 
 
@@ -136,6 +142,8 @@ EFFECTS |= dict.fromkeys("abc", Effect.ENTERS) | dict.fromkeys("SE", Effect.FINI
         pytest.param("abS acS abS", "ac?b?S", id="one field does not stand in for another"),
         pytest.param("abS a abS", "abS", id="giving up makes nothing optional"),
         pytest.param("aS " * 20 + "abS", "aS", id="one in twenty is a slip"),
+        pytest.param("gmaS gaS gmaS gaS", "gaS", id="a menu that half of them opened on the way"),
+        pytest.param("mgaS gaS mgaS", "mgaS", id="a menu that was open already"),
         pytest.param("axS aS", "aS", id="a click with no effect"),
     ],
 )

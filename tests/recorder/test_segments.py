@@ -6,10 +6,11 @@ from random import Random
 
 import pytest
 
+from core.screen.events import Event
 from recorder.mining.logs import actions_in
 from recorder.mining.segments import segment
 from tests.support import days
-from tests.support.days import act, day
+from tests.support.days import act, add_user, change_role, day, refund
 from tests.support.server import Stepmark
 
 
@@ -113,3 +114,13 @@ def test_the_command_reads_a_file_as_it_was_saved_and_names_a_bad_line(tmp_path)
     done = stepmark.attempt("mine", path)
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.startswith("stepmark: Line 4: type: Input should be")
+
+
+def test_going_to_another_tab_begins_the_next_task_even_if_it_always_follows_one():
+    events, starts, random = [], [], Random(0)
+    for number, task in enumerate([add_user, refund, change_role, change_role] * 3):
+        starts.append(len(events))
+        events += [Event(type="tab", url="https://shop.example/")] * (task is refund) + task(
+            "/", number, random
+        )[1]
+    assert [each.start for each in segment(actions_in(events))] == starts
