@@ -66,7 +66,8 @@ def words_for(row: RecordedEvent, binding: Binding) -> str:
 
 def _noun(steps: list[MergedStep[str]]) -> str:
     records = (each.binding.opens or each.binding.record for each in steps)
-    return next((each.slot.label for each in records if each and each.slot.label not in UNKNOWN_KINDS), "")
+    labels = (each.slot.label.rstrip("0123456789 ") for each in records if each)
+    return next((each for each in labels if each not in UNKNOWN_KINDS), "")
 
 
 def _impersonal(binding: Binding) -> Binding:
