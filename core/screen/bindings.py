@@ -7,7 +7,7 @@ from typing import Literal
 from core.documents import Document
 from core.screen.elements import FIELD_ROLES, MASK, Element, Screen, Text
 from core.screen.text import fold, shorten
-from core.screen.urls import segments
+from core.screen.urls import query_of, segments
 
 QUOTE_CHARS = 80
 
@@ -44,13 +44,16 @@ class Cutout(Document):
 class Capture(Cutout):
     """A value that is read on the step's screen: from its address, an element, or the step's own control."""
 
-    address_part: int | None = None
+    address_part: int | Text | None = None
+    """A part of the path by its index, or a parameter by its name."""
     element: Element | None = None
     """A field by its role and name, or a text by its role and tag."""
 
     def value_on(self, screen: Screen, own: Element | None = None) -> str:
         """Empty unless the screen gives exactly one value."""
-        if self.address_part is not None:
+        if isinstance(self.address_part, str):
+            texts = [query_of(screen.url).get(self.address_part, "")]
+        elif self.address_part is not None:
             texts = segments(screen.url)[self.address_part :][:1]
         else:
             sources = filter(self._is_source, screen.elements) if self.element else filter(None, [own])

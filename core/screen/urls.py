@@ -63,9 +63,16 @@ def with_origin(url: str, origin: str) -> str:
     return _split(url)._replace(scheme=scheme, netloc=host).geturl()
 
 
-def with_part(url: str, at: int, value: str | None) -> str:
-    """With another value for one of its `segments`. With none, the address ends before that part."""
+def with_part(url: str, at: int | str, value: str | None) -> str:
+    """With another value for a parameter or one of its `segments`. With none, the address ends before that."""
     parts = _split(url)
+    if isinstance(at, str):
+        pattern = rf"(?<=[?&]){re.escape(at)}=[^&#]*"
+        return (
+            re.sub(pattern, lambda _: f"{at}={quote(value, safe='')}", url)
+            if value
+            else url.partition("?")[0]
+        )
     route, mark, query = parts.fragment.partition("?")
     start = parts._replace(path="", query="", fragment="").geturl()
     found = list(re.finditer(r"(?<=/)[^/]+", parts.path))

@@ -23,8 +23,12 @@ def capture_of(values: Mapping[int, str], actions: Mapping[int, Action]) -> Capt
     return None
 
 
-def address_capture(url: str | None, at: int) -> Capture:
-    return Capture(slot=Slot(key="", label=noun_before(segments(url), at)), address_part=at)
+def address_capture(url: str | None, at: int | str) -> Capture:
+    parts = segments(url)
+    if isinstance(at, str):
+        parts += filter(None, [re.sub(r"(?i)[_-]?(id|pk)$", "", at)])
+    label = noun_before(parts, at if isinstance(at, int) else len(parts))
+    return Capture(slot=Slot(key="", label=label), address_part=at)
 
 
 def _own(action: Action) -> Element | None:

@@ -6,11 +6,11 @@ from itertools import takewhile
 from urllib.parse import urljoin
 
 from core.screen.bindings import Record, Slot
-from core.screen.elements import FIELD_ROLES, Element, Screen
+from core.screen.elements import FIELD_ROLES, MASK, Element, Screen
 from core.screen.records import kin_of
 from core.screen.resolver.counts import has_a_count
 from core.screen.text import fold, mentions, stable, without
-from core.screen.urls import is_id, segments, url_pattern
+from core.screen.urls import is_id, query_of, segments, url_pattern
 from recorder.mining.actions import Action
 from recorder.mining.places import FRAME
 
@@ -20,6 +20,7 @@ LEAST_CHARS = 3
 # People try a task on one record a few times. From this many on, that record is part of the task.
 REHEARSALS = 5
 UNKNOWN_KINDS = OPTION, RECORD = "Option", "Record"
+_NAMES_A_RECORD = re.compile(r"(?i:(?:^|[_-])(?:id|pk)|^(?:record|ticket|post|number))$|[a-z]I[dD]$")
 # Parts of an address that are not the name of a kind of record.
 _FILLERS = frozenset({"#", "admin", "app", "browse", "detail", "details", "edit", "list", "show", "view"})
 
@@ -39,8 +40,11 @@ def record_in(actions: Sequence[Action], typed: Sequence[str]) -> Record | None:
     return varied or (_by_its_looks(element, screen, typed) if len(actions) < REHEARSALS else None)
 
 
-def record_part(screens: Sequence[Screen], values: Sequence[str]) -> int | None:
+def record_part(screens: Sequence[Screen], values: Sequence[str]) -> int | str | None:
     """The last part of their address that names a record, and not the customer's own copy of the app."""
+    for name, value in query_of(screens[0].url).items():
+        if _NAMES_A_RECORD.search(name) and is_id(value) and value != MASK:
+            return name
     paths = [segments(each.url) for each in screens]
     links = (each for each in screens[0].elements if each.is_link and each.landmark in FRAME)
     menus = [segments(each.attr("href")) for each in links]

@@ -189,6 +189,8 @@ def test_an_editor_makes_an_input_a_constant(editor):
         ("/t/41/edit?tab=2", 1, "a/b c", "/t/a%2Fb%20c/edit?tab=2"),
         ("/t/41/edit?id=41", 1, None, "/t/"),
         ("/app/#/t/41/edit", 3, "7", "/app/#/t/7/edit"),
+        ("/show?tab=2&id=41", "id", "7", "/show?tab=2&id=7"),
+        ("/show?tab=2&id=41", "id", None, "/show"),
         ("/#!/t/41", 2, None, "/#!/t/"),
     ],
 )

@@ -73,6 +73,12 @@ def test_a_task_done_twice_in_a_row_begins_where_its_first_link_leads_somewhere(
     assert merged(second, first)[0].success == merged(second)[0].success == [UrlMatches(pattern="/customers")]
 
 
+def test_a_parameter_may_name_the_record():
+    form = page("/index.php?tab=2&ticket_id=4312", "Printer", field("Note"))
+    opens = merged([form, did("input", field("Note"), form, value="Done"), form])[0].binding.opens
+    assert (opens.slot.label, opens.value_on(page("/index.php?ticket_id=7", "Laptop"))) == ("Ticket", "7")
+
+
 def test_the_menu_is_about_no_record_wherever_it_is_used():
     menu = CUSTOMERS.but(landmark="navigation")
     assert (
