@@ -36,6 +36,12 @@ OTHER_TARGETS = 200
 CANDIDATES = 5
 # A page that keeps drawing its controls again must not keep a model busy.
 RANKINGS_A_STEP = 3
+# After this many, another try is likelier to do the thing twice than to succeed.
+TRIES_A_STEP = 3
+# Someone who wanders from page to page must not keep an adviser busy.
+ADVICE_A_STEP = 8
+# Enough for a median, and few enough to read their logs for one page.
+RUNS_SUMMED_UP = 200
 # How many people a team may ask to agree on a repair. One person may be mistaken, and few teams are larger.
 REPAIR_QUORUM = range(2, 101)
 # One person's trouble may be their permissions or their record. That of two, or of three runs, is the step's.
@@ -55,8 +61,8 @@ IMPORT_EVENTS = 100_000
 # One question to the model, retries included. A small local model needs 45 s for an image.
 MODEL_SECONDS = 60.0
 MODEL_ATTEMPTS = 3
-# By then the person has chosen without the model's advice.
-RANKING_SECONDS = 20.0
+# By then the person has gone on without the model's advice.
+ADVICE_SECONDS = 20.0
 # /finalize-session promises an answer in 20 s. The last second is for storing and sending it.
 FINALIZE_SECONDS = 19.0
 # How long refinement holds back for summaries that are still being written.

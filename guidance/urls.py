@@ -7,6 +7,7 @@ urlpatterns = [
     path("runs/", views.run_list, name="runs"),
     path("runs/<uuid:pk>/", views.run_detail, name="run"),
     path("runs/<uuid:pk>/stop/", views.run_stop, name="stop"),
+    path("procedures/<uuid:pk>/runs/", views.procedure_usage, name="run-usage"),
     path("repairs/", repair_views.repair_list, name="repairs"),
     path("repairs/dismissed/", repair_views.dismissed_list, name="repairs-dismissed"),
     path("repairs/policy/", repair_views.policy_save, name="repair-policy"),

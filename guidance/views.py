@@ -10,6 +10,8 @@ from guidance.engine.state import Pressed
 from guidance.models import Execution
 from guidance.services import executions
 from guidance.services.history import history_of
+from guidance.services.usage import usage_of
+from procedures.models import Procedure
 
 
 @member_required
@@ -30,3 +32,10 @@ def run_stop(request: MemberRequest, pk: UUID) -> HttpResponse:
     run = get_visible(Execution, request.member, pk=pk)
     executions.report(run, Pressed(button="stop"))
     return redirect(run)
+
+
+@member_required
+def procedure_usage(request: MemberRequest, pk: UUID) -> HttpResponse:
+    procedure = get_visible(Procedure, request.member, pk=pk)
+    request.member.require_editor()
+    return render(request, "guidance/usage.html", {"procedure": procedure, "usage": usage_of(procedure)})

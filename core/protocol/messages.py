@@ -15,9 +15,9 @@ from core.screen.targets import Container, Target
 
 PROTOCOL = 1
 
-Button = Literal["skip", "stop", "point", "cancel", "undo"]
+Button = Literal["skip", "stop", "point", "cancel", "undo", "back", "forward", "pause", "resume", "follow"]
 Capability = Literal["screenshot", "choose", "point", "describe"]
-Phase = Literal["looking", "ready", "checking", "lost", "elsewhere"]
+Phase = Literal["looking", "ready", "checking", "lost", "elsewhere", "blocked"]
 RunStatus = Literal["running", "completed", "stopped"]
 
 
@@ -80,7 +80,7 @@ class PressButton(Document):
     id: Identifier
     execution: UUID
     button: Button
-    """`point` begins pointing and `cancel` ends it. `undo` takes back a choice."""
+    """`point` begins pointing and `cancel` ends it. `undo` takes back a choice. `follow` takes advice."""
     step: int | None = None
     """The number of the step that the person was looking at."""
 
@@ -178,6 +178,11 @@ class StepView(Document):
     """The control is missing, and scrolling there may bring it."""
     wants_screenshot: bool = False
     hint: str | None = None
+    advice: str | None = None
+    advised_step: int | None = None
+    """The step that `follow` goes to."""
+    is_reviewed: bool = False
+    """The person came back to it, and `forward` leaves it as it was."""
     go_to: str | None = None
     """Where the step can be done, when that is not here."""
     candidates: list[CandidateView] = []
@@ -204,6 +209,8 @@ class RunView(Document):
     title: str
     total: int
     skipped: int
+    paused: bool = False
+    """Report nothing until `resume`."""
     start_url: str | None = None
     starts_on_a_record: bool = False
     """The run is about whichever record the person has open. `start_url` is for when they have none."""

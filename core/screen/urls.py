@@ -64,7 +64,7 @@ def with_origin(url: str, origin: str) -> str:
 
 
 def with_part(url: str, at: int | str, value: str | None) -> str:
-    """With another value for a parameter or one of its `segments`. With none, the address ends before that."""
+    """With another value for a parameter or one of its `segments`. With none, it ends before that."""
     parts = _split(url)
     if isinstance(at, str):
         pattern = rf"(?<=[?&]){re.escape(at)}=[^&#]*"

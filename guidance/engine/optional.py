@@ -8,7 +8,7 @@ from guidance.engine.state import Acted, Attempt, Observation, Pressed, Seen, St
 def way_on(state: State, observation: Observation, is_for: Callable[[Acted, Seen], bool]) -> Seen | None:
     """The later step that the person has gone on to, or has to."""
     attempt = state.attempt
-    if not state.rules[state.index].is_optional:
+    if state.reviewed or not state.rules[state.index].is_optional:
         return None
     if isinstance(observation, Acted):
         is_own = observation.ref is not None and observation.ref == attempt.ref

@@ -17,7 +17,7 @@ from core.screen.conditions import (
     ElementValue,
     UrlMatches,
 )
-from core.screen.elements import READ_TEXT, Element, Screen
+from core.screen.elements import DIALOG_ROLES, READ_TEXT, Element, Screen
 from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import Provenance, Rect, around, centre, grown, to_document
 from core.screen.looks import names
@@ -25,12 +25,14 @@ from core.screen.records import family_of, for_record, meant_by
 from core.screen.resolver import Resolution, called, find_element
 from core.screen.targets import PADDING, Target
 from core.screen.text import fold, shorten
-from core.screen.urls import origin_matches, origin_of, url_matches
+from core.screen.urls import origin_matches, origin_of, segments, url_matches
 from guidance.engine import values
+from guidance.engine.hindrances import hindrance_to
 from guidance.engine.optional import omitting
 from guidance.engine.picks import follow
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import ANOTHER_RECORD, Attempt, Choice, Drop, Outcome, Seen, State
+from recorder.mining.places import digest
 
 # A candidate with less than this share of the best one's confidence is not worth a person's reading.
 RIVAL = 0.25
@@ -89,7 +91,13 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         (success if step.action in MOVES else preconditions).append(elsewhere)
     if step.destination and step.destination.element:
         seen = seen.but(drop=_drop(step.destination, screen))
-    return seen.but(preconditions=preconditions, success=success)
+    seen = seen.but(preconditions=preconditions, success=success, page=_page_of(screen))
+    return seen.but(hindrance=hindrance_to(step, seen, screen))
+
+
+def _page_of(screen: Screen) -> str:
+    dialogs = [each.label for each in screen.with_role(*DIALOG_ROLES)]
+    return digest(segments(screen.url), dialogs)
 
 
 def _is_where(step: StepPlan, screen: Screen) -> bool:

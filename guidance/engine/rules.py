@@ -5,15 +5,19 @@ from functools import partial
 from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import contains, grown
 from core.screen.targets import PADDING
-from guidance.engine import optional, questions
+from guidance.engine import advice, optional, questions, steering
 from guidance.engine.findings import findings
 from guidance.engine.state import (
     ANOTHER_RECORD,
+    DISABLED,
     Acted,
+    Advised,
     Attempt,
     Command,
+    Consult,
     Described,
     Finish,
+    Hindrance,
     Observation,
     Outcome,
     Picked,
@@ -38,6 +42,11 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
     """Late and repeated observations change nothing. There is a command only if there is news."""
     if state.status != "running" or getattr(observation, "step", None) not in (None, state.index):
         return state, []
+    if isinstance(observation, Pressed) and observation.button in steering.BUTTONS:
+        new = steering.on_press(state, observation)
+        return new, [_display(new)] * (_display(new) != _display(state))
+    if state.is_paused and not (isinstance(observation, Pressed) and observation.button == "stop"):
+        return state, []
     start = state
     if later := optional.way_on(state, observation, partial(_is_for, state)):
         start = optional.omitting(state, later.step)
@@ -52,8 +61,9 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
         new = _leave(new)
     elif new.status == "stopped":
         commands += findings(new, state.index, None)
-    elif new.attempt.rankings > state.attempt.rankings:
-        commands.append(Rank(step=new.index))
+    else:
+        commands += [Rank(step=new.index)] * (new.attempt.rankings > state.attempt.rankings)
+        commands += [Consult(step=new.index)] * (new.attempt.consulted > state.attempt.consulted)
     if _display(new) != _display(state):
         commands.append(_display(new))
     return new, commands
@@ -79,6 +89,8 @@ def _next(state: State, observation: Observation) -> State:
             return state.but(attempt=questions.on_ranking(state.attempt, observation))
         case Described():
             return state.but(attempt=questions.on_description(state.attempt, observation))
+        case Advised():
+            return state.but(attempt=advice.on_answer(state, observation))
         case Tick():
             return _on_timeout(state) if observation.phase == state.attempt.phase else state
 
@@ -86,26 +98,37 @@ def _next(state: State, observation: Observation) -> State:
 def _display(state: State) -> Show | Finish:
     if state.status != "running":
         return Finish(status=state.status)
-    shown = state.attempt.model_dump(include={"phase", "ref", "area", "hint", "candidates", "pointing"})
-    return Show(step=state.index, **shown)
+    shown = state.attempt.model_dump(
+        include={"phase", "ref", "area", "hint", "candidates", "pointing", "advice"}
+    )
+    return Show(step=state.index, is_paused=state.is_paused, **shown)
 
 
 def _on_screen(state: State, seen: Seen) -> State:
     state = state.knowing(seen.values)
     rule, attempt, on_page = state.rules[state.index], state.attempt, seen.is_on_page
     unmet = next((verdict.reason for verdict in seen.success if not verdict.holds), None)
-    was_away = attempt.phase == "elsewhere" and not attempt.acted
+    was_away = attempt.phase in ("elsewhere", "blocked") and not attempt.acted
     if was_away and on_page and seen.undone is not None and state.outcomes[seen.undone] == "verified":
-        return state.but(outcomes=state.outcomes[: seen.undone], attempt=Attempt(), entered=[])
+        return state.but(outcomes=state.outcomes[: seen.undone], reviewed=[], attempt=Attempt(), entered=[])
     where = seen if on_page else Seen(step=seen.step)
+    attempt = advice.on_sight(attempt, seen)
     attempt = questions.on_sight(attempt, where.but(candidates=[]) if attempt.acted else where)
     filled_early = [use for use in state.entered if on_page and use.ref == seen.ref]
     if filled_early and rule.action in ENTRIES:
         attempt = attempt.but(acted=True, used=attempt.match)
         state = state.but(entered=[use for use in state.entered if use not in filled_early])
 
-    if rule.has_checks and seen.success and unmet is None and _is_proven(rule, attempt, on_page):
+    # Someone who has come back to look at a step is not sent on because it is still done.
+    is_open = attempt.acted or not state.reviewed
+    if is_open and rule.has_checks and seen.success and unmet is None and _is_proven(rule, attempt, on_page):
         return _complete(state.but(attempt=attempt), "verified")
+    if state.reviewed and on_page and unmet is not None:
+        state = _reopened(state)
+    if seen.hindrance and seen.hindrance.kind != "disabled":
+        return state.but(attempt=_blocked(attempt, seen.hindrance))
+    if attempt.phase == "blocked" and attempt.acted:
+        attempt = attempt.but(phase="checking", hint=None)
 
     # A confirmation that comes after another record's page is that record's.
     seen_undone = (attempt.seen_undone and not seen.is_another_record) or (on_page and unmet is not None)
@@ -132,8 +155,26 @@ def _on_screen(state: State, seen: Seen) -> State:
             phase="lost", hint=seen.reason if seen.lacks_record and not attempt.acted else hint
         )
     else:
-        attempt = attempt.but(phase="ready", hint=attempt.hint if attempt.phase == "ready" else None)
+        is_kept = attempt.phase == "ready" and attempt.hint != DISABLED
+        attempt = attempt if attempt.acted else advice.withdrawn(attempt)
+        attempt = attempt.but(
+            phase="ready", hint=DISABLED if seen.hindrance else attempt.hint if is_kept else None
+        )
     return state.but(attempt=attempt)
+
+
+def _reopened(state: State) -> State:
+    """The step has to be done again, and may lead to another record this time."""
+    values = [each for each in state.values if each.step is None or each.step < state.index + each.is_read]
+    return state.but(reviewed=[], values=values)
+
+
+def _blocked(attempt: Attempt, hindrance: Hindrance) -> Attempt:
+    """A dialog may be the app's question about the action. A sign-in has swallowed it."""
+    if hindrance.kind == "login":
+        attempt = attempt.but(acted=False, used=None, seen_undone=False, on_page=False)
+    attempt = attempt.but(ref=None, area=None, choices=[], candidates=[], obstacle=None, pointing=False)
+    return advice.withdrawn(attempt).but(phase="blocked", hint=hindrance.words)
 
 
 def _with_obstacle(attempt: Attempt, seen: Seen, on_page: bool) -> Attempt:
@@ -165,6 +206,8 @@ def _is_proven(rule: Rule, attempt: Attempt, on_page: bool) -> bool:
 
 def _on_action(state: State, acted: Acted) -> State:
     rule, attempt = state.rules[state.index], state.attempt
+    if attempt.phase == "blocked":
+        return state
     on_target = _is_on_target(acted, rule, attempt)
     if on_target and performs(acted, rule):
         if attempt.drop and not (acted.drop and contains(attempt.drop.area, acted.drop)):
@@ -175,6 +218,7 @@ def _on_action(state: State, acted: Acted) -> State:
             if rule.record not in state.known:
                 state = state.knowing([Value(key=rule.record, value=choice.text, step=state.index)])
             attempt = attempt.but(match=attempt.match and attempt.match.but(ref=choice.ref))
+        attempt = advice.withdrawn(attempt).but(tries=attempt.tries + (rule.action not in ENTRIES))
         attempt = attempt.but(acted=True, used=attempt.match, phase="checking", hint=None, pointing=False)
         state = state.but(attempt=attempt)
         return state if rule.has_checks else _complete(state, "unchecked")
@@ -228,11 +272,13 @@ def _on_timeout(state: State) -> State:
     """The action still counts, as the page may only be slow."""
     rule, attempt = state.rules[state.index], state.attempt
     if attempt.phase != "checking":
+        is_helpless = attempt.phase in ("lost", "elsewhere") and not (attempt.is_stuck or attempt.candidates)
+        attempt = advice.ask(attempt) if is_helpless else attempt
         return state.but(attempt=attempt.but(trouble=attempt.trouble or attempt.obstacle))
     is_lost = rule.has_target and not attempt.is_found
     phase = "elsewhere" if not attempt.on_page else "lost" if is_lost else "ready"
     trouble = Trouble(kind="unconfirmed", reason=attempt.unmet or "")
-    return state.but(attempt=attempt.but(phase=phase, hint=_not_yet(attempt), trouble=trouble))
+    return state.but(attempt=advice.ask(attempt).but(phase=phase, hint=_not_yet(attempt), trouble=trouble))
 
 
 def _not_yet(attempt: Attempt) -> str:
@@ -250,4 +296,4 @@ def _leave(state: State) -> State:
     """Forgets the attempt at the step that has just ended."""
     rule, is_skipped = state.rules[state.index - 1], state.outcomes[-1] == "skipped"
     is_undone = is_skipped and not state.attempt.acted and rule.action not in MOVES
-    return state.but(attempt=Attempt(), has_gap=state.has_gap or is_undone)
+    return state.but(attempt=Attempt(), reviewed=[], has_gap=state.has_gap or is_undone)

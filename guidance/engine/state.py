@@ -15,6 +15,7 @@ from core.screen.targets import Target
 
 # Raised whenever the same observations could lead to other decisions.
 ENGINE_VERSION = 1
+DISABLED = "It is switched off. The page may want something else first."
 ANOTHER_RECORD = "This is not the record that you began with."
 
 Proof = Literal["action", "outcome", "state", "arrival"]
@@ -31,6 +32,7 @@ Outcome = Literal["verified", "unchecked", "skipped", "omitted"]
 PickWay = Literal["chosen", "pointed"]
 Way = Literal["exact", "found", "chosen", "pointed"]
 """How a control was come by. `found` is by weaker evidence."""
+Move = Literal["wait", "retry", "go_back", "skip_ahead", "ask", "abort"]
 TroubleKind = Literal["drifted", "chosen", "pointed", "missing", "unconfirmed", "moved"]
 
 
@@ -104,6 +106,18 @@ class Trouble(Document):
     reason: str = ""
 
 
+class Hindrance(Document):
+    kind: Literal["login", "dialog", "disabled"]
+    words: str
+
+
+class Advice(Document):
+    move: Move
+    step: int | None = None
+    """Where to go back or skip ahead to."""
+    reason: str
+
+
 class Seen(Document):
     kind: Literal["seen"] = "seen"
     step: int
@@ -124,6 +138,9 @@ class Seen(Document):
     errors: list[str] = []
     """Error messages that are new since the person acted."""
     choices: list[Choice] = []
+    page: str = ""
+    """A digest that tells this screen from one that would need other advice."""
+    hindrance: Hindrance | None = None
     is_another_record: bool = False
     lacks_record: bool = False
     """The step's controls are there, but not for the record that is meant. That is no fault of the step's."""
@@ -168,6 +185,12 @@ class Attempt(Document):
     obstacle: Trouble | None = None
     """What stood in the way on the last screen. It is trouble once it has lasted."""
     trouble: Trouble | None = None
+    page: str = ""
+    tries: int = 0
+    is_stuck: bool = False
+    consulted: int = 0
+    """How often the recovery adviser has been asked."""
+    advice: Advice | None = None
 
     @property
     def is_found(self) -> bool:
@@ -202,6 +225,13 @@ class State(Document):
     has_gap: bool = False
     """A step was skipped without being done."""
     values: list[Value] = []
+    is_paused: bool = False
+    reviewed: list[Outcome] = []
+    """The outcomes of the steps that the person has gone back over, from the open one on."""
+
+    @property
+    def at_the_start(self) -> "State":
+        return State(rules=self.rules, values=[each for each in self.values if each.step is None])
 
     @property
     def known(self) -> dict[str, str]:
@@ -273,6 +303,22 @@ class Ranked(Document):
     candidates: list[CandidateView]
 
 
+class Advised(Document):
+    kind: Literal["advised"] = "advised"
+    step: int
+    page: str
+    question: int
+    advice: Advice
+    by_model: bool = False
+
+
+class Consult(Document):
+    """Ask the recovery adviser."""
+
+    kind: Literal["consult"] = "consult"
+    step: int
+
+
 class Show(Document):
     kind: Literal["show"] = "show"
     step: int
@@ -282,6 +328,8 @@ class Show(Document):
     hint: str | None = None
     candidates: list[CandidateView] = []
     pointing: bool = False
+    advice: Advice | None = None
+    is_paused: bool = False
 
 
 class Rank(Document):
@@ -320,7 +368,7 @@ class Finish(Document):
 
 
 Observation = Annotated[
-    Seen | Acted | Pressed | Tick | Picked | Described | Ranked, Field(discriminator="kind")
+    Seen | Acted | Pressed | Tick | Picked | Described | Ranked | Advised, Field(discriminator="kind")
 ]
-Command = Show | Rank | Clear | Flag | Propose | Finish
+Command = Show | Rank | Consult | Clear | Flag | Propose | Finish
 read_observation = TypeAdapter[Observation](Observation).validate_python

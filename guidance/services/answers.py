@@ -16,7 +16,7 @@ from recorder.services.screenshots import store_screenshot
 def press(execution: Execution, message: PressButton) -> None:
     if message.button == "point":
         _require(execution, "point")
-    step = message.step - 1 if message.step and message.button != "stop" else None
+    step = message.step - 1 if message.step and message.button not in ("stop", "pause") else None
     report(execution, Pressed(button=message.button, step=step), message_id=message.id)
 
 

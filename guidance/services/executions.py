@@ -27,8 +27,10 @@ from guidance.engine.rules import advance, performs
 from guidance.engine.state import (
     ENGINE_VERSION,
     Acted,
+    Advised,
     Clear,
     Command,
+    Consult,
     Flag,
     Observation,
     Picked,
@@ -52,6 +54,7 @@ from recorder.services.screenshots import discard_unused
 logger = logging.getLogger(__name__)
 
 RANK = JobKind("guidance.rank")
+CONSULT = JobKind("guidance.advise_recovery")
 
 
 def group_of(execution_id: UUID) -> str:
@@ -140,7 +143,7 @@ def report_screen(execution: Execution, screen: Screen, *, message_id: str = "")
         raise Invalid("This page is not on one of the procedure’s sites.", field="screen.url")
     require_readable(execution.team_id, screen.url, field="screen.url")
     with changing(execution):
-        if execution.status != "running":
+        if execution.status != "running" or execution.state.is_paused:
             return
         previous = execution.screen
         execution.screen = execution.screens.create(
@@ -154,7 +157,7 @@ def report_screen(execution: Execution, screen: Screen, *, message_id: str = "")
 
 
 def report(
-    execution: Execution, observation: Acted | Pressed | Tick | Ranked, *, message_id: str = ""
+    execution: Execution, observation: Acted | Pressed | Tick | Ranked | Advised, *, message_id: str = ""
 ) -> None:
     with changing(execution):
         if not execution.takes(message_id):
@@ -169,9 +172,19 @@ def report(
         after = apply(execution, observation, message_id)
         if isinstance(observation, Acted) and after.attempt.phase == "checking":
             execution.baseline = execution.screen
+        if after.index < before.index:
+            execution.step_url = _where_it_was_done(execution, after.index)
         is_undone = isinstance(observation, Pressed) and observation.button == "undo" and after != before
         if is_undone or (after.index != before.index and not isinstance(observation, Acted)):
             look(execution)
+
+
+def _where_it_was_done(execution: Execution, step: int) -> str:
+    for entry in execution.log.filter(step=step).exclude(screen=None).select_related("screen").reverse():
+        seen = Seen.read(entry.observation)
+        if entry.screen and seen.is_on_page and seen.target == "found":
+            return entry.screen.screen.url or ""
+    return ""
 
 
 def choice_of(execution: Execution, ref: str | None) -> Picked | None:
@@ -215,7 +228,7 @@ def look(execution: Execution) -> None:
 def apply(execution: Execution, observation: Observation, message_id: str = "") -> State:
     before = execution.state
     state, commands = advance(before, observation)
-    if state == before and isinstance(observation, Seen | Tick | Ranked):
+    if state == before and (before.is_paused or isinstance(observation, Seen | Tick | Ranked | Advised)):
         return state  # A page that never rests must not fill the log.
     execution.revision += 1
     execution.log.create(
@@ -247,6 +260,8 @@ def _carry_out(execution: Execution, command: Command) -> None:
     match command:
         case Rank() if gateway.is_configured() and execution.client_can("choose"):
             RANK.enqueue(execution)
+        case Consult():
+            CONSULT.enqueue(execution)
         case Clear():
             health.clear(execution, execution.steps[command.step])
         case Flag():

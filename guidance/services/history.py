@@ -1,11 +1,36 @@
 """A run's log, told step by step."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from guidance.engine.state import Seen, read_observation
-from guidance.models import Execution
+from core.screen.checks import Verdict
+from guidance.engine.state import Acted, Advised, Picked, Pressed, Ranked, Seen, Tick, read_observation
+from guidance.models import Execution, LogEntry
 from procedures.models import Step
+
+PRESSES = {
+    "skip": "Pressed Skip.",
+    "stop": "Stopped the run.",
+    "back": "Went back a step.",
+    "forward": "Went forward again.",
+    "pause": "Paused.",
+    "resume": "Went on after the pause.",
+    "follow": "Followed the advice.",
+    "point": "Began to point at the control.",
+    "cancel": "Gave up pointing.",
+    "undo": "Took back their choice.",
+}
+SIGHTS = {"found": "Found the control.", "unread": "Waited for the page’s text to be read."}
+ACTIONS = {"click": "Clicked", "input": "Typed into", "paste": "Pasted into", "key": "Pressed a key in"}
+
+
+@dataclass(frozen=True)
+class Moment:
+    at: datetime
+    words: str
+    checks: list[Verdict]
+    decisions: list[str]
 
 
 @dataclass
@@ -14,10 +39,11 @@ class StepHistory:
     instruction: str
     outcome: str
     """An outcome of the engine's, or `open` or `not_reached`."""
-    seconds: int | None = None
+    seconds: float = 0
     hints: list[str] = field(default_factory=list)
     evidence: list[str] = field(default_factory=list)
     """The reasons of the checks that verified it."""
+    moments: list[Moment] = field(default_factory=list)
 
 
 def history_of(execution: Execution) -> list[StepHistory]:
@@ -27,17 +53,70 @@ def history_of(execution: Execution) -> list[StepHistory]:
         StepHistory(step, step.bound.filled(step.instruction, execution.values), outcome)
         for step, outcome in zip(execution.steps, outcomes, strict=False)
     ]
-    ended: dict[int, datetime] = {-1: execution.created_at}
-    for entry in execution.log.all():
-        told, observation = history[entry.step], read_observation(entry.observation)
-        ended[entry.step] = entry.created_at
+    entries = list(execution.log.all())
+    for entry, seconds in zip(entries, waits_before(execution.created_at, entries), strict=True):
+        told, moment = history[entry.step], _moment(entry)
+        told.seconds += seconds
+        told.moments.append(moment)
         for command in entry.commands:
             if command.get("hint") and command["hint"] not in told.hints[-1:]:
                 told.hints.append(command["hint"])
-        if told.outcome == "verified" and isinstance(observation, Seen):
-            told.evidence = [verdict.reason for verdict in observation.success]
-    for index, told in enumerate(history[: state.index]):
-        # Steps that were gone past have no entry of their own.
-        ended.setdefault(index, ended[index - 1])
-        told.seconds = round((ended[index] - ended[index - 1]).total_seconds())
+        if told.outcome == "verified" and entry.observation["kind"] == "seen":
+            told.evidence = [verdict["reason"] for verdict in entry.observation["success"]]
     return history
+
+
+def waits_before(start: datetime, entries: list[LogEntry]) -> Iterator[float]:
+    """In seconds. A pause takes none."""
+    for entry in entries:
+        is_a_pause = entry.observation.get("button") == "resume"
+        yield 0 if is_a_pause else (entry.created_at - start).total_seconds()
+        start = entry.created_at
+
+
+def _moment(entry: LogEntry) -> Moment:
+    checks: list[Verdict] = []
+    match observation := read_observation(entry.observation):
+        case Seen():
+            checks = [*observation.preconditions, *observation.success]
+            sight = SIGHTS.get(observation.target or "", observation.reason or "")
+            words = f"Saw the page. {sight if observation.is_on_page else ''}".strip()
+        case Acted():
+            control = f"“{observation.label}”" if observation.label else "a control"
+            words = f"{ACTIONS.get(observation.action, 'Used')} {control}."
+        case Pressed():
+            words = PRESSES[observation.button]
+        case Tick():
+            words = "Waited, and nothing came of it."
+        case Picked():
+            words = "Chose a control." if observation.pick.way == "chosen" else "Pointed at a control."
+        case Ranked():
+            words = "A model ordered the candidates."
+        case Advised():
+            words = (
+                f"{'A model' if observation.by_model else 'Stepmark'} advised: {observation.advice.reason}"
+            )
+        case _:
+            words = "The control was described, for a repair."
+    return Moment(entry.created_at, words, checks, list(_decisions(entry)))
+
+
+def _decisions(entry: LogEntry) -> Iterator[str]:
+    for command in entry.commands:
+        match command:
+            case {"kind": "show", "step": step} if step != entry.step:
+                yield f"Went {'on' if step > entry.step else 'back'} to step {step + 1}."
+            case {"kind": "show", "hint": hint}:
+                yield f"Said: {hint}"
+            case {"kind": "show", "phase": "ready"}:
+                yield "Showed the step."
+            case {"kind": "show", "phase": "checking"}:
+                yield "Waited for its checks."
+            case {"kind": "consult" | "rank"}:
+                yield "Asked for advice."
+            case {"kind": "flag"}:
+                yield "Noted trouble with the step."
+            case {"kind": "propose"}:
+                yield "Proposed a repair."
+            case {"kind": "finish"}:
+                yield "Ended the run."

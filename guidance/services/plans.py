@@ -52,6 +52,7 @@ def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
         title=execution.version.title,
         total=len(state.rules),
         skipped=state.outcomes.count("skipped"),
+        paused=state.is_paused,
         start_url=_address(execution, execution.steps[0]),
         starts_on_a_record=execution.steps[0].bound.opens is not None,
         origins=origins_of(execution),
@@ -69,7 +70,9 @@ def _step_view(execution: Execution) -> StepView:
     binding, known = step.bound, state.known
     is_settled = bool(binding.uses) and binding.uses[-1].key in known
     hint = attempt.hint
-    if attempt.phase == "elsewhere" and binding.opens and not (attempt.acted or execution.step_url):
+    if state.reviewed and attempt.phase == "elsewhere":
+        hint = "You did this step on another page."
+    elif attempt.phase == "elsewhere" and binding.opens and not (attempt.acted or execution.step_url):
         hint = f"Open the {binding.opens.slot.label.lower()} that you want to work on."
     view = StepView(
         number=state.index + 1,
@@ -85,6 +88,9 @@ def _step_view(execution: Execution) -> StepView:
         destination=attempt.drop.ref if attempt.drop else None,
         look_in=target.container if attempt.phase == "lost" else None,
         hint=hint,
+        advice=attempt.advice.reason if attempt.advice else None,
+        advised_step=attempt.advice.step + 1 if attempt.advice and attempt.advice.step is not None else None,
+        is_reviewed=bool(state.reviewed),
         go_to=go_to and openable(go_to),
     )
     if target.element and not target.surface:

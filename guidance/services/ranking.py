@@ -31,7 +31,7 @@ def rank(execution_id: UUID) -> None:
     if len(candidates) < 2 or candidates[0].suggested:
         return
     question = _question(execution.steps[step], candidates, execution.screen.screen)
-    if answer := gateway.ask(execution.team_id, question, seconds=limits.RANKING_SECONDS):
+    if answer := gateway.ask(execution.team_id, question, seconds=limits.ADVICE_SECONDS):
         ordered = sorted(candidates, key=lambda each: answer.numbers.index(each.number))
         if execution := Execution.objects.filter(pk=execution_id).first():
             executions.report(execution, Ranked(step=step, candidates=ordered))

@@ -16,6 +16,7 @@ READ = """function () {
   const text = (selector) => shown(selector)[0]?.textContent ?? "";
   return {
     progress: text(".progress"), instruction: text(".instruction"), hint: text(".hint"),
+    advice: text(".advice"),
     ring: shown(".ring:not(.drop)").map(box)[0] ?? null,
     drop: shown(".drop").map(box)[0] ?? null, card: shown(".card").map(box)[0] ?? null,
     rivals: Object.fromEntries(shown(".rival").map((each) => [each.dataset.number, box(each)])),
@@ -30,6 +31,7 @@ class Overlay:
     progress: str = ""
     instruction: str = ""
     hint: str = ""
+    advice: str = ""
     ring: list | None = None
     drop: list | None = None
     card: list | None = None

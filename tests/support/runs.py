@@ -3,10 +3,10 @@
 import uuid
 
 from core.protocol.messages import read_message
-from guidance.engine.rules import advance
-from guidance.engine.state import Acted, State, read_observation
+from guidance.engine.state import Acted
 from guidance.services import answers, executions
 from guidance.services.plans import view_of
+from guidance.services.replaying import first_difference
 from tests.support.builders import control, data_url, form, image, on, page, subject, tickets
 
 EVERYTHING = ("choose", "point", "describe")
@@ -72,11 +72,5 @@ class Run:
         return self
 
     def replays(self):
-        state = State(
-            rules=self.execution.state.rules,
-            values=[each for each in self.execution.state.values if each.step is None],
-        )
-        for entry in self.execution.log.all():
-            state, commands = advance(state, read_observation(entry.observation))
-            assert [command.as_json() for command in commands] == entry.commands
-        assert state == self.execution.state
+        assert self.execution.revision
+        assert first_difference(self.execution) is None

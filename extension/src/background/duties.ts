@@ -23,6 +23,7 @@ export function dutyOf(tab: number, url: string | undefined, frame?: string): Du
   }
   if (!state.run) return {};
   const { view } = state.run;
+  if (view.paused) return tab === state.run.tab ? { view } : {};
   if (privacy && view.step && isOn(view.origins, url)) return { watch: "run", view, privacy };
   if (tab !== state.run.tab) return {};
   return { view: { ...view, step: view.step && elsewhere(view.step) } };

@@ -1,11 +1,21 @@
 import { useEffect, useState } from "preact/hooks";
+import type { Button } from "../shared/messages";
 import type { RunView, StepView } from "../shared/protocol";
-import { detailOf, endingOf, nameOf, offerOf, progressOf, RECORDED, valueFor } from "../shared/wording";
+import {
+  advisedOf,
+  detailOf,
+  endingOf,
+  nameOf,
+  offerOf,
+  progressOf,
+  RECORDED,
+  valueFor,
+} from "../shared/wording";
 import { ask, Command, Sentence } from "./parts";
 
 export function Run({ view }: { view: RunView }) {
   const { step, total } = view;
-  const offer = offerOf(view);
+  const offers = [offerOf(view), advisedOf(view)].filter((each) => each !== undefined);
   return (
     <section class="card stack">
       <h1 dir="auto">{view.title}</h1>
@@ -17,24 +27,37 @@ export function Run({ view }: { view: RunView }) {
         </p>
         {valueFor(view) && <small dir="auto">{valueFor(view)}</small>}
         {step?.hint && <p class="callout">{step.hint}</p>}
+        {step?.advice && <small>{step.advice}</small>}
       </div>
       {step && <Candidates step={step} />}
       {step?.recorded && <Recorded key={step.recorded.path} />}
-      {offer && (
+      {offers.map(({ button, label, isPrimary }) => (
         <Command
-          request={{ kind: "press", button: offer.button, step: step?.number }}
-          look={offer.isPrimary ? "primary" : undefined}
+          key={button}
+          request={{ kind: "press", button, step: step?.number }}
+          look={isPrimary ? "primary" : undefined}
         >
-          {offer.label}
+          {label}
         </Command>
-      )}
+      ))}
       <div class="actions leaving">
-        {step && (
-          <Command request={{ kind: "press", button: "skip", step: step.number }}>Skip this step</Command>
-        )}
+        {step && !view.paused && <Steering step={step} />}
         <Command request={{ kind: "press", button: "stop" }}>{step ? "Stop" : "Close"}</Command>
       </div>
     </section>
+  );
+}
+
+function Steering({ step: { number, is_reviewed } }: { step: StepView }) {
+  const press = (button: Button) => ({ kind: "press" as const, button, step: number });
+  return (
+    <>
+      {number > 1 && <Command request={press("back")}>Back</Command>}
+      <Command request={press(is_reviewed ? "forward" : "skip")}>
+        {is_reviewed ? "Next" : "Skip this step"}
+      </Command>
+      <Command request={press("pause")}>Pause</Command>
+    </>
   );
 }
 

@@ -266,9 +266,9 @@ export interface PressButton {
   id: string;
   execution: string;
   /**
-   * `point` begins pointing and `cancel` ends it. `undo` takes back a choice.
+   * `point` begins pointing and `cancel` ends it. `undo` takes back a choice. `follow` takes advice.
    */
-  button: "skip" | "stop" | "point" | "cancel" | "undo";
+  button: "skip" | "stop" | "point" | "cancel" | "undo" | "back" | "forward" | "pause" | "resume" | "follow";
   /**
    * The number of the step that the person was looking at.
    */
@@ -399,6 +399,10 @@ export interface RunView {
   title: string;
   total: number;
   skipped: number;
+  /**
+   * Report nothing until `resume`.
+   */
+  paused?: boolean;
   start_url?: string;
   /**
    * The run is about whichever record the person has open. `start_url` is for when they have none.
@@ -426,7 +430,7 @@ export interface StepView {
    * Skipping it, or going on to the next control, leaves it out.
    */
   optional?: boolean;
-  phase: "looking" | "ready" | "checking" | "lost" | "elsewhere";
+  phase: "looking" | "ready" | "checking" | "lost" | "elsewhere" | "blocked";
   /**
    * The ref of the element to highlight.
    */
@@ -471,6 +475,15 @@ export interface StepView {
   look_in?: Container;
   wants_screenshot?: boolean;
   hint?: string;
+  advice?: string;
+  /**
+   * The step that `follow` goes to.
+   */
+  advised_step?: number;
+  /**
+   * The person came back to it, and `forward` leaves it as it was.
+   */
+  is_reviewed?: boolean;
   /**
    * Where the step can be done, when that is not here.
    */

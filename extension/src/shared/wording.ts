@@ -2,7 +2,8 @@
 import type { Button } from "./messages";
 import type { CandidateView, RunView } from "./protocol";
 
-export function progressOf({ step, total, status }: RunView): string {
+export function progressOf({ step, total, status, paused }: RunView): string {
+  if (step && paused) return `Paused at step ${step.number}`;
   if (step) return `Step ${step.number} of ${total}${step.optional ? " · Optional" : ""}`;
   return status === "completed" ? "Done" : "Stopped";
 }
@@ -28,8 +29,9 @@ export interface Offer {
 }
 
 /** What the person can do about this step, beside skipping it and stopping. */
-export function offerOf({ step }: RunView): Offer | undefined {
+export function offerOf({ step, paused }: RunView): Offer | undefined {
   if (!step) return undefined;
+  if (paused) return { button: "resume", label: "Resume", isPrimary: true };
   if (step.go_to && (step.phase === "elsewhere" || step.action === "navigate" || step.action === "tab"))
     return { button: "go", label: "Take me there", isPrimary: true };
   if (step.pointing) return { button: "cancel", label: "Cancel" };
@@ -39,6 +41,13 @@ export function offerOf({ step }: RunView): Offer | undefined {
   return step.phase === "lost"
     ? { button: "point", label: "Point at it", isPrimary: true }
     : { button: "point", label: "Not this one?" };
+}
+
+/** Where an adviser would have the person go. */
+export function advisedOf({ step }: RunView): Offer | undefined {
+  if (!step?.advised_step) return undefined;
+  const way = step.advised_step < step.number ? "Go back to" : "Skip to";
+  return { button: "follow", label: `${way} step ${step.advised_step}` };
 }
 
 export const RECORDED = "When it was recorded";

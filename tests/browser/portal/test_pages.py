@@ -48,6 +48,7 @@ def test_every_page_is_accessible_and_fits(desk, person, procedure, width, schem
     page.emulate_media(color_scheme=scheme)
     own = [f"procedures/{procedure['id']}/", f"procedures/{procedure['id']}/edit/", f"runs/{run}/"]
     lists = ["", "recordings/", "runs/", "extension/", "sites/", "sites/new/", "people/", "tokens/"]
+    own.append(f"procedures/{procedure['id']}/runs/")
     recording = f"recordings/{procedure['recording']}/"
     mined = [recording, f"{recording}timeline/", "discover/", f"workflows/{procedure['workflow']}/"]
     for number, path in enumerate([*own, *mined, *lists]):

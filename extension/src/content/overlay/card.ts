@@ -2,7 +2,7 @@
 import { computePosition, offset, type Placement, shift } from "@floating-ui/dom";
 import { grown, intersection, isEmpty, type Rect } from "../../shared/geometry";
 import type { RunView } from "../../shared/protocol";
-import { endingOf, offerOf, partsOf, progressOf, valueFor } from "../../shared/wording";
+import { advisedOf, endingOf, offerOf, partsOf, progressOf, valueFor } from "../../shared/wording";
 import { button, part, write } from "./parts";
 import { Question } from "./question";
 
@@ -14,15 +14,23 @@ export class Card {
   private readonly instruction = part("p", "instruction");
   private readonly example = part("p", "example");
   private readonly hint = part("p", "hint");
+  private readonly advice = part("p", "example advice");
+  private readonly back = button("", "back", "Back");
+  private readonly follow = button("offer", "follow");
   private readonly skip = button("", "skip", "Skip");
   private readonly stop = button("", "stop", "Stop");
   private readonly offer = button("offer", "");
-  private readonly words = part("div", "words", this.instruction, this.example, this.hint);
+  private readonly words = part("div", "words", this.instruction, this.example, this.hint, this.advice);
   private readonly question = new Question();
-  readonly element = part("div", "card", part("header", "", this.progress, this.skip, this.stop), this.words);
+  readonly element = part(
+    "div",
+    "card",
+    part("header", "", this.progress, this.back, this.skip, this.stop),
+    this.words,
+  );
 
   constructor() {
-    this.element.append(this.question.candidates, this.question.picture, this.offer);
+    this.element.append(this.question.candidates, this.question.picture, this.offer, this.follow);
     Object.assign(this.element, { role: "region", ariaLabel: "Stepmark" });
     Object.assign(this.words, { role: "status", ariaAtomic: "true" });
   }
@@ -36,7 +44,11 @@ export class Card {
     write(this.example, valueFor(view));
     write(this.hint, step?.hint);
     write(this.stop, step ? "Stop" : "Close");
-    this.skip.hidden = !step;
+    write(this.advice, step?.advice);
+    write(this.follow, advisedOf(view)?.label);
+    write(this.skip, !step || view.paused ? undefined : step.is_reviewed ? "Next" : "Skip");
+    this.skip.value = step?.is_reviewed ? "forward" : "skip";
+    this.back.hidden = !step || step.number === 1 || Boolean(view.paused);
     this.question.show(step);
     const offer = offerOf(view);
     write(this.offer, offer?.label);

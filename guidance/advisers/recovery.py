@@ -1,0 +1,140 @@
+"""What someone should do whose step is not working out."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import Field
+
+from core import limits
+from core.documents import Document
+from core.errors import Invalid
+from core.llm.gateway import Question
+from core.screen.checks import validate_success_condition
+from core.screen.comparison import compare_screens
+from core.screen.conditions import PageChanged
+from core.screen.elements import Screen
+from guidance.engine.perception import observe
+from guidance.engine.plans import StepPlan
+from guidance.engine.state import Advice, Attempt, Move, State
+
+# How far to look for a step that can be done on this screen.
+REACH = 10
+MESSAGES_SHOWN = 5
+
+
+class Situation(Document):
+    """Steps are numbered from 1, as the person sees them."""
+
+    steps: dict[int, str]
+    step: int
+    trouble: Literal["not confirmed", "control not found", "another page"]
+    failed_check: str | None
+    tries: int
+    title_before: str | None
+    title_now: str | None
+    has_changed: bool
+    messages: list[str]
+    can_go_back_to: list[int]
+    can_skip_to: list[int]
+
+
+class Answer(Document):
+    move: Move
+    step: int | None = Field(
+        description="With go_back or skip_ahead, one of the steps offered for it. Else null."
+    )
+    reason: str = Field(
+        min_length=1, max_length=200, description="One or two plain sentences for the person."
+    )
+
+    @property
+    def advice(self) -> Advice:
+        return Advice(move=self.move, step=self.step and self.step - 1, reason=self.reason)
+
+
+def situation_of(
+    state: State, plans: Sequence[StepPlan], instructions: Sequence[str], before: Screen, screen: Screen
+) -> Situation:
+    attempt, index = state.attempt, state.index
+    near = range(max(0, index - REACH), min(len(plans), index + REACH + 1))
+    doable = (
+        []
+        if attempt.is_found
+        else [at for at in near if at != index and _can_be_done(state, at, plans, screen)]
+    )
+    return Situation(
+        steps={at + 1: instructions[at] for at in near},
+        step=index + 1,
+        trouble="not confirmed"
+        if attempt.acted
+        else "control not found"
+        if attempt.on_page
+        else "another page",
+        failed_check=attempt.unmet,
+        tries=attempt.tries,
+        title_before=before.title,
+        title_now=screen.title,
+        has_changed=compare_screens(before, screen).changed,
+        messages=[each.label for each in screen.messages[:MESSAGES_SHOWN]],
+        can_go_back_to=[at + 1 for at in doable if at < index],
+        can_skip_to=[at + 1 for at in doable if at > index and not attempt.on_page],
+    )
+
+
+def advise(situation: Situation) -> Answer:
+    """With no model."""
+    if situation.tries >= limits.TRIES_A_STEP:
+        reason = (
+            f"This has not worked {situation.tries} times. Stop before it is done twice, and tell an editor."
+        )
+        return Answer(move="abort", step=None, reason=reason)
+    if situation.can_skip_to:
+        step = situation.can_skip_to[0]
+        return Answer(move="skip_ahead", step=step, reason=f"You seem to have got as far as step {step}.")
+    if situation.trouble == "not confirmed" and not situation.has_changed:
+        return Answer(move="wait", step=None, reason="The page may only be slow. Wait before you try again.")
+    if situation.can_go_back_to:
+        step = situation.can_go_back_to[-1]
+        return Answer(move="go_back", step=step, reason=f"From this page, go on with step {step}.")
+    if situation.trouble == "not confirmed":
+        return Answer(
+            move="retry", step=None, reason="See what the page says. If it was not done, try again."
+        )
+    return Answer(move="ask", step=None, reason="If you cannot get there, skip this step or ask a colleague.")
+
+
+def question(situation: Situation) -> Question[Answer]:
+    offered: dict[str, Sequence[int | None]] = {
+        "go_back": situation.can_go_back_to,
+        "skip_ahead": situation.can_skip_to,
+    }
+
+    def check(answer: Answer) -> None:
+        if answer.step not in offered.get(answer.move, [None]):
+            raise Invalid(
+                f"With {answer.move}, give one of {offered.get(answer.move, [None])}.", field="step"
+            )
+        if answer.move == "retry" and situation.tries >= limits.TRIES_A_STEP:
+            raise Invalid("It has been tried often enough.", field="move")
+
+    return Question(
+        purpose="advise_recovery",
+        instructions=(
+            "A person is following steps in a web app, and their step is not working out. Say what they "
+            "should do: wait, retry, go_back, skip_ahead, ask someone, or abort. A draft answer is given."
+        ),
+        data=situation.as_json() | {"draft": advise(situation).model_dump()},
+        answer_type=Answer,
+        check=check,
+    )
+
+
+def _can_be_done(state: State, at: int, plans: Sequence[StepPlan], screen: Screen) -> bool:
+    """Its control is here, and it is not done yet."""
+    outcomes = [*state.outcomes, *["skipped"] * (at - state.index)][:at]
+    seen = observe(state.but(outcomes=outcomes, attempt=Attempt()), plans, screen, screen)
+    lasting = [each for each in plans[at].success if not isinstance(each, PageChanged)]
+    is_done = lasting and all(
+        validate_success_condition(each, screen, screen, plans[at].target).holds for each in lasting
+    )
+    return seen.is_on_page and seen.target == "found" and not (is_done and at < state.index)

@@ -1,0 +1,31 @@
+"""When to ask the recovery adviser, and which of its answers to keep. Advice moves nothing by itself."""
+
+from core import limits
+from guidance.engine.state import Advised, Attempt, Seen, State
+
+
+def on_sight(attempt: Attempt, seen: Seen) -> Attempt:
+    """Advice is about one page. Someone who is still lost on the next gets new advice."""
+    if seen.page == attempt.page:
+        return attempt
+    attempt = attempt.but(page=seen.page, advice=None)
+    is_still_lost = (
+        attempt.is_stuck and not attempt.acted and not (seen.is_on_page and seen.target == "found")
+    )
+    return ask(attempt) if is_still_lost else attempt.but(is_stuck=False)
+
+
+def ask(attempt: Attempt) -> Attempt:
+    return attempt.but(is_stuck=True, consulted=min(attempt.consulted + 1, limits.ADVICE_A_STEP))
+
+
+def on_answer(state: State, advised: Advised) -> Attempt:
+    attempt, advice = state.attempt, advised.advice
+    is_current = attempt.is_stuck and (advised.page, advised.question) == (attempt.page, attempt.consulted)
+    steps = {"go_back": range(state.index), "skip_ahead": range(state.index + 1, len(state.rules))}
+    is_possible = advice.step in steps.get(advice.move, [None])
+    return attempt.but(advice=advice) if is_current and is_possible else attempt
+
+
+def withdrawn(attempt: Attempt) -> Attempt:
+    return attempt.but(is_stuck=False, advice=None)

@@ -1,0 +1,36 @@
+"""The person's own moves through a run: back, forward, a pause, and following advice."""
+
+from guidance.engine.state import Attempt, Pressed, State
+
+BUTTONS = ("back", "forward", "pause", "resume", "follow")
+
+
+def on_press(state: State, pressed: Pressed) -> State:
+    advice = state.attempt.advice
+    match pressed.button:
+        case "pause" | "resume" if state.is_paused != (pressed.button == "pause"):
+            # What was done in a pause was not seen, so nothing from before it vouches for the step.
+            return state.but(is_paused=not state.is_paused, attempt=Attempt(), entered=[])
+        case _ if state.is_paused:
+            return state
+        case "back" if state.index:
+            return _back_to(state, state.index - 1)
+        case "forward" if state.reviewed:
+            first, *rest = state.reviewed
+            return state.but(outcomes=[*state.outcomes, first], reviewed=rest, attempt=Attempt())
+        case "follow" if advice and advice.step is not None and advice.step < state.index:
+            return _back_to(state, advice.step)
+        case "follow" if advice and advice.step is not None:
+            passed = [
+                "omitted" if each.is_optional else "skipped"
+                for each in state.rules[state.index : advice.step]
+            ]
+            return state.but(
+                outcomes=[*state.outcomes, *passed], reviewed=[], attempt=Attempt(), has_gap=True
+            )
+    return state
+
+
+def _back_to(state: State, step: int) -> State:
+    reviewed = [*state.outcomes[step:], *state.reviewed]
+    return state.but(outcomes=state.outcomes[:step], reviewed=reviewed, attempt=Attempt(), entered=[])
