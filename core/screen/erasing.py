@@ -38,6 +38,7 @@ TEXT_KEYS = frozenset(
         "unmet",
         "errors",
         "changes",
+        "words",
         "prefix",
         "suffix",
         "choices",

@@ -54,7 +54,7 @@ def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
         skipped=state.outcomes.count("skipped"),
         paused=state.is_paused,
         start_url=_address(execution, execution.steps[0]),
-        starts_on_a_record=execution.steps[0].bound.opens is not None,
+        starts_on_a_record=execution.steps[0].bound.page is not None,
         origins=origins_of(execution),
         seek=_unmarked_targets(execution),
         step=_step_view(execution) if state.status == "running" else None,
@@ -72,8 +72,8 @@ def _step_view(execution: Execution) -> StepView:
     hint = attempt.hint
     if state.reviewed and attempt.phase == "elsewhere":
         hint = "You did this step on another page."
-    elif attempt.phase == "elsewhere" and binding.opens and not (attempt.acted or execution.step_url):
-        hint = f"Open the {binding.opens.slot.label.lower()} that you want to work on."
+    elif attempt.phase == "elsewhere" and binding.page and not (attempt.acted or execution.step_url):
+        hint = f"Open the {binding.page.slot.label.lower().removesuffix(' id')} that you want to work on."
     view = StepView(
         number=state.index + 1,
         instruction=binding.filled(step.instruction, known),
@@ -175,6 +175,6 @@ def _address(execution: Execution, step: Step) -> str | None:
         return None
     origins = [execution.origin] if step.site.covers(execution.origin) else step.site.exact_origins
     url = with_origin(step.url, origins[0]) if origins else step.url
-    if (opens := step.bound.opens) and opens.address_part is not None:
-        url = with_part(url, opens.address_part, execution.state.known.get(opens.slot.key))
+    if (page := step.bound.page) and page.address_part is not None:
+        url = with_part(url, page.address_part, execution.state.known.get(page.slot.key))
     return openable(url)

@@ -43,11 +43,15 @@ class Move:
 
 def moves_of(actions: Sequence[Action]) -> list[Move]:
     moves: list[Move] = []
-    has_entries, last = False, None
+    has_entries, has_a_form_open, last = False, False, None
     for at, action in enumerate(actions):
         event = action.event
         place = f"{event.app or ''} {action.place}"
         may_finish = _may_finish(action, has_entries, actions[at + 1 : at + 3])
+        may_finish = may_finish and not (has_a_form_open and _is_an_aside(action, actions[at + 1 : at + 2]))
+        has_a_form_open = (has_a_form_open and not may_finish) or (
+            _enters(event) and not _is_in_a_dialog(action)
+        )
         is_paused = bool(last and event.timestamp and event.timestamp - last > PAUSE_MS)
         navigates = _navigates(actions[at : at + 2]) and not may_finish
         control = (event.type, action.control + (place if event.type in MOVES else ""))
@@ -63,6 +67,21 @@ def _navigates(actions: Sequence[Action]) -> bool:
         each.leaves or not each.place or (each.event.element and each.event.element.is_link)
         for each in takewhile(_is_in_the_frame, actions)
     )
+
+
+def _is_an_aside(action: Action, following: Sequence[Action]) -> bool:
+    """It opens a dialog to fill in, or closes one, over a form that the person then goes on with."""
+    if not following or action.is_confirmed or following[0].event.element is None:
+        return False
+    if _is_in_a_dialog(following[0]):
+        return _enters(following[0].event)
+    return (
+        _is_in_a_dialog(action) and following[0].before.url == action.before.url and not _navigates(following)
+    )
+
+
+def _is_in_a_dialog(action: Action) -> bool:
+    return action.event.element is not None and action.event.element.dialog is not None
 
 
 def _is_in_the_frame(action: Action) -> bool:

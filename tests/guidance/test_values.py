@@ -77,6 +77,48 @@ def test_an_optional_step_that_this_record_does_not_have_is_no_trouble(member, p
     run.replays()
 
 
+def test_an_optional_detour_through_a_dialog_is_taken_whole_or_not_at_all(editor):
+    opener, done = control("button", "Add a tag"), control("button", "Apply", dialog="Labelling")
+
+    def form(name, tag=None):
+        dialog = (
+            []
+            if tag is None
+            else [
+                control("dialog", "Labelling", dialog="Labelling", rect=(0, 0, 600, 400)),
+                field("Tag", tag).but(dialog="Labelling"),
+                done,
+            ]
+        )
+        return customer(name, "Hello", "Billing", False, opener, *dialog)
+
+    def performance(name, is_tagged):
+        *start, _, save, end = add_note(name, name[::-1])
+        detour = [did("click", opener, form(name)), form(name, "")]
+        detour += [did("input", form(name, "").elements[-2], form(name), value="VIP"), form(name, "VIP")]
+        return [
+            *start,
+            form(name),
+            *[*detour, did("click", done, form(name)), form(name)] * is_tagged,
+            save,
+            end,
+        ]
+
+    day = performance("Acme", False) + performance("Globex", True) + performance("Initech", False)
+    procedure = editor.publish(editor.draft(day))
+    assert [step.is_optional for step in procedure.published.steps.all()] == [False] * 3 + [True] * 3 + [
+        False
+    ]
+    passing, taking = Run(editor, procedure), Run(editor, procedure)
+    for run in (passing, taking):
+        assert up_to_the_optional_step(run, last=form("Umbrella")).highlight == "Add a tag"
+    assert passing.says("press", button="skip").highlight == "Save"
+    taking.does("Add a tag")
+    assert taking.sees(form("Umbrella", "")).highlight == "Tag"
+    taking.does("Tag", "input")
+    assert taking.sees(form("Umbrella", "New")).highlight == "Apply"
+
+
 def test_a_run_ends_without_a_last_optional_step_that_never_comes(editor):
     procedure = editor.draft(add_note("Acme", "Call"))
     editor.send(
@@ -171,6 +213,14 @@ def test_a_variable_is_read_from_the_open_record_and_checked_where_it_is_used(ed
     assert run.sees(refund_form("ORD-4312")).number == 2
     assert run.sees(refund_form("ORD-77")).number == 3
     assert "from step 1" in editor.portal.get(procedure.get_absolute_url()).text
+
+
+def test_without_its_first_step_a_procedure_still_does_not_open_the_recorded_record(editor):
+    procedure = editor.draft(add_note("Acme", "Call"))
+    editor.send(f"procedures/{procedure.pk}/steps/{procedure.draft.steps.first().key}/", method="delete")
+    run = Run(editor, editor.publish(procedure))
+    assert view_of(run.execution).start_url == f"{APP}/customers/"
+    assert run.sees(customers()).hint == "Open the customer that you want to work on."
 
 
 def test_an_editor_makes_an_input_a_constant(editor):
