@@ -75,7 +75,7 @@ class Guided(Actor):
 
 
 def test_a_recorded_day(desk, person, wagtail, tmp_path):
-    random, stage, starts = Random(int(os.environ.get("SEED", 4))), Stage(desk, person, port=None), []
+    random, stage, starts = Random(int(os.environ.get("SEED", 5))), Stage(desk, person, port=None), []
     with apps.django_admin(tmp_path) as admin:
         # Under one host name they would share a session cookie.
         admin = admin.replace("127.0.0.1", "localhost")

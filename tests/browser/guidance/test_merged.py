@@ -121,10 +121,10 @@ def test_three_performances_give_one_procedure_for_a_record_never_recorded(desk,
 
     portal.goto(f"{desk.server.url}/recordings/{recording}/timeline/")
     snap(portal, "timeline")
-    portal.get_by_role("button", name="Split before: Click “Save”.").click()
+    portal.get_by_role("button", name="Split before: Click “Save”.").last.click()
+    expect(portal.locator(".stretch")).to_have_count(3)
+    portal.get_by_role("button", name="Join with the task before").last.click()
     expect(portal.locator(".stretch")).to_have_count(2)
-    portal.get_by_role("button", name="Join with the task before").click()
-    expect(portal.locator(".stretch")).to_have_count(1)
 
 
 def test_a_task_recorded_on_one_record_is_guided_on_whichever_is_open(desk, person, admin, tmp_path):
