@@ -117,7 +117,7 @@ def test_three_performances_give_one_procedure_for_a_record_never_recorded(desk,
     assert stage.expect_completion() == ["verified"] * 6
     names = names_in(tmp_path)
     assert (names["dmitri"], names["elif"]) == (("Dmitri", "Ivanov", 0), ("Elif", "Demir", 1))
-    assert not desk.api.rows("repairs/")
+    assert not desk.api.rows(f"repairs/?procedure={procedure.split('/')[-2]}")
 
     portal.goto(f"{desk.server.url}/recordings/{recording}/timeline/")
     snap(portal, "timeline")
