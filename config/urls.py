@@ -7,7 +7,7 @@ from core.api.resolving import Resolve
 from core.portal import views as portal
 from core.teams import api as teams
 from guidance import api as guidance
-from guidance import repair_api
+from guidance import help_api, repair_api, webhook
 from guidance.redaction_views import RedactView
 from recorder import api as recorder
 from recorder import file_views, simple_api, workflow_api
@@ -20,12 +20,19 @@ router.register("workflows", workflow_api.WorkflowViewSet, "workflow")
 router.register("procedures", repair_api.ProcedureViewSet, "procedure")
 router.register("executions", guidance.ExecutionViewSet, "execution")
 router.register("repairs", repair_api.RepairViewSet, "repair")
+router.register("pins", help_api.PinViewSet, "pin")
+router.register("requests", help_api.RequestViewSet, "request")
 
 api = [
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("screenshots/<uuid:pk>/redact/", RedactView.as_view(), name="redact"),
     path("resolve/", Resolve.as_view(), name="resolve"),
     path("repair-policy/", repair_api.PolicyView.as_view(), name="repair-policy"),
+    path("help/", help_api.HelpView.as_view(), name="help"),
+    path("inquiries/", help_api.Inquiries.as_view(), name="inquiries"),
+    path("inquiries/<uuid:pk>/", help_api.InquiryDetail.as_view(), name="inquiry"),
+    path("uploads/", webhook.Uploads.as_view(), name="uploads"),
+    path("uploads/<uuid:pk>/", webhook.UploadDetail.as_view(), name="upload"),
     path("me/", teams.Me.as_view(), name="me"),
     *router.urls,
 ]
@@ -40,6 +47,7 @@ urlpatterns = [
     path("ingest", simple_api.Ingest.as_view(), name="ingest"),
     path("finalize-session", simple_api.FinalizeSession.as_view(), name="finalize-session"),
     path("workflows", simple_api.Workflows.as_view(), name="simple-workflows"),
+    path("webhook/screenshot-event", webhook.ScreenshotEvent.as_view(), name="screenshot-event"),
     path("healthz", portal.health, name="health"),
 ]
 

@@ -24,6 +24,10 @@ TEXT_CHARS = 2000
 COORDINATE = 100_000_000
 # A paragraph. Longer text does not fit the overlay.
 INSTRUCTION_CHARS = 1000
+# More answers do not fit the card.
+QUESTION_ANSWERS = 8
+# A run's steps, with those of the procedures that it includes. Each screen is judged with them all at hand.
+RUN_STEPS = 5000
 # Learning gives a step three conditions at most.
 STEP_CONDITIONS = 20
 # Older looks of a control. Each is tried in turn, and few teams run more than two versions of an app.
@@ -58,6 +62,15 @@ IMPORT_BYTES = 1024 * MB
 # A month of one person's work.
 IMPORT_EVENTS = 100_000
 
+# The actions or screens from which an intent is told. Earlier ones are of another task, as like as not.
+TRAIL = 10
+# Procedures that get a close look. More than this that fit equally well would all be wrong to offer.
+SHORTLIST = 20
+# An inquiry or an uploaded screenshot is of no use once its client has been silent for this long.
+SESSION_SECONDS = 3600
+# A worker that has not answered an inquiry by then is busy, and the request answers it without a model.
+INQUIRY_SECONDS = 2.0
+
 # One question to the model, retries included. A small local model needs 45 s for an image.
 MODEL_SECONDS = 60.0
 MODEL_ATTEMPTS = 3
@@ -76,6 +89,8 @@ JOB_REQUEUE_SECONDS = 30
 
 # How long a step's checks may take to hold, or its control to appear, before that counts as trouble.
 CHECK_SECONDS = 4.0
+# Someone who has not used the highlighted control by then may be looking for it.
+HESITATION_SECONDS = 6.0
 # A client that has not said hello by then is not going to.
 HELLO_SECONDS = 10.0
 # A link for setting a password has to survive a week's holiday.

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from core.errors import Refusal
 from core.portal.admin_site import TeamAdmin, TeamInline
 from core.teams.models import Membership
-from guidance.models import Confirmation, Execution, LogEntry, Repair
+from guidance.models import Confirmation, Execution, LogEntry, Pin, ProcedureRequest, Repair
 from guidance.services import repairs
 
 
@@ -56,3 +56,18 @@ class RepairAdmin(TeamAdmin):
                 self.message_user(request, f"{done} the repair of: {repair.step}")
             except Refusal as refusal:
                 self.message_user(request, f"{repair}: {refusal.message}", messages.WARNING)
+
+
+@admin.register(Pin)
+class PinAdmin(TeamAdmin):
+    list_display = ["__str__", "site", "page", "created_at"]
+    list_filter = ["kind"]
+    list_select_related = ["site"]
+    search_fields = ["text", "page"]
+
+
+@admin.register(ProcedureRequest)
+class ProcedureRequestAdmin(TeamAdmin):
+    list_display = ["question", "user", "created_at", "closed_at"]
+    list_select_related = ["user"]
+    search_fields = ["question"]

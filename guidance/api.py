@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.api.views import TeamViewSet
-from guidance.engine.state import Pressed
+from guidance.engine.observations import Pressed
 from guidance.models import Execution, LogEntry
 from guidance.services import executions
 
@@ -20,7 +20,7 @@ class ExecutionSerializer(serializers.ModelSerializer[Execution]):
     outcomes = serializers.ListField(
         source="state.outcomes",
         child=serializers.CharField(),
-        help_text="For each step that is over: `verified`, `unchecked`, `skipped` or `omitted`.",
+        help_text="Of the steps so far: `verified`, `unchecked`, `skipped`, `omitted` or `assumed`.",
     )
     values = serializers.DictField(
         child=serializers.CharField(), help_text="Its inputs and variables, as far as they are known."

@@ -16,9 +16,9 @@ from core.protocol import messages
 from core.protocol.messages import PROTOCOL, Hello, Ping, RunMessage, RunView
 from core.teams.models import Membership
 from core.teams.tokens import bearer_token, member_for_token
-from guidance.engine.state import Acted, Tick
+from guidance.engine.observations import Acted, Tick
 from guidance.models import Execution
-from guidance.services import answers, executions
+from guidance.services import answers, executions, starting
 from guidance.services.plans import view_of
 
 _Arguments = ParamSpec("_Arguments")
@@ -107,8 +107,13 @@ class ClientConsumer(AsyncWebsocketConsumer):
     def _handle(self, message: RunMessage) -> RunView:
         member = self._member()
         if isinstance(message, messages.StartRun):
-            execution = executions.start(
-                member, message.procedure, request_id=message.id, origin=message.origin, inputs=message.inputs
+            execution = starting.start(
+                member,
+                message.procedure,
+                request_id=message.id,
+                origin=message.origin,
+                inputs=message.inputs,
+                join_at=message.join_at,
             )
         else:
             execution = executions.own_execution(member, message.execution)
@@ -146,14 +151,14 @@ class ClientConsumer(AsyncWebsocketConsumer):
         self.revision = view.revision
         await self._say(view)
         step = view.step
-        is_waiting = step is not None and step.phase in ("checking", "lost", "elsewhere")
+        is_waiting = step is not None and step.phase in ("ready", "checking", "lost", "elsewhere")
         tick = Tick(step=step.number - 1, phase=step.phase) if step and is_waiting else None
         if tick != self.awaited:
             self.awaited = tick
             self._set_timer(asyncio.create_task(self._tick(tick)) if tick else None)
 
     async def _tick(self, tick: Tick) -> None:
-        await asyncio.sleep(limits.CHECK_SECONDS)
+        await asyncio.sleep(limits.HESITATION_SECONDS if tick.phase == "ready" else limits.CHECK_SECONDS)
         await self._refresh(tick)
 
     async def _close_if_silent(self) -> None:

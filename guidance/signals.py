@@ -5,13 +5,14 @@ from typing import Any
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
-from guidance.models import Execution, Repair
+from guidance.models import Execution, Repair, Upload
 from recorder.models import Screenshot
 from recorder.services.screenshots import discard_unused
 
 
 @receiver(post_delete, sender=Execution)
 @receiver(post_delete, sender=Repair)
-def discard_screenshot(instance: Execution | Repair, **_: Any) -> None:
+@receiver(post_delete, sender=Upload)
+def discard_screenshot(instance: Execution | Repair | Upload, **_: Any) -> None:
     if instance.screenshot_id:
         discard_unused(Screenshot.objects.filter(pk=instance.screenshot_id))

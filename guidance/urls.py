@@ -1,6 +1,6 @@
 from django.urls import path
 
-from guidance import redaction_views, repair_views, views
+from guidance import help_views, redaction_views, repair_views, views
 
 app_name = "guidance"
 urlpatterns = [
@@ -16,6 +16,11 @@ urlpatterns = [
     path("repairs/<uuid:pk>/dismiss/", repair_views.repair_dismiss, name="repair-dismiss"),
     path("repairs/<uuid:pk>/reopen/", repair_views.repair_reopen, name="repair-reopen"),
     path("procedures/<uuid:pk>/accept-repairs/", repair_views.repairs_accept, name="repairs-accept"),
+    path("pins/", help_views.pin_list, name="pins"),
+    path("pins/<uuid:pk>/", help_views.pin_edit, name="pin"),
+    path("pins/<uuid:pk>/delete/", help_views.pin_delete, name="pin-delete"),
+    path("requests/", help_views.request_list, name="requests"),
+    path("requests/<uuid:pk>/close/", help_views.request_close, name="request-close"),
     path("screenshots/<uuid:pk>/redact/", redaction_views.redact_page, name="redact"),
     path("screenshots/<uuid:pk>/words/", redaction_views.words_in_region, name="redact-words"),
 ]

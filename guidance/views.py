@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from core.portal.views import page_of
 from core.teams.access import MemberRequest, get_visible, member_required
-from guidance.engine.state import Pressed
+from guidance.engine.observations import Pressed
 from guidance.models import Execution
 from guidance.services import executions
 from guidance.services.history import history_of

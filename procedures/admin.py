@@ -42,7 +42,7 @@ class ProcedureAdmin(TeamAdmin):
 
 @admin.register(Version)
 class VersionAdmin(TeamAdmin):
-    editable = ["title", "description"]
+    editable = ["title", "description", "phrases"]
     list_display = ["title", "number", "published_at"]
     search_fields = ["title"]
     inlines = [StepInline]

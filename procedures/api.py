@@ -12,13 +12,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from core.api.fields import IMAGE, DocumentField, ModelSerializer, TextField
+from core.api.fields import IMAGE, DocumentField, DumpedField, ModelSerializer, TextField, VisibleField
 from core.api.views import TeamViewSet
 from core.errors import NotFound
 from core.screen.bindings import Binding, Slot
 from core.screen.conditions import Conditions
 from core.screen.targets import Target
-from procedures.models import Procedure, Step, Version
+from procedures.models import WRITTEN_KINDS, Answer, Procedure, Step, Version
 from procedures.services import editing
 from procedures.services.creation import create_procedure, relearn
 from recorder.models import RefinedWorkflow
@@ -36,13 +36,26 @@ class StepSerializer(ModelSerializer):
     binding = DocumentField(Binding, read_only=True)
     preconditions = DocumentField(ConditionList, required=False)
     success_conditions = DocumentField(ConditionList, required=False)
+    options = serializers.ListField(
+        child=TextField(allow_blank=True), required=False, help_text="A question's answers."
+    )
+    only_if = DumpedField(Answer, required=False)
     screenshot = serializers.SerializerMethodField()
     screenshot_id = serializers.UUIDField(read_only=True, allow_null=True)
 
     class Meta:
         model = Step
-        read_only_fields = ["action", "value", "site", "url"]
-        fields = ["id", "instruction", "example", "is_optional", "binding", *read_only_fields]
+        read_only_fields = ["kind", "included", "action", "value", "site", "url"]
+        fields = [
+            "id",
+            "instruction",
+            "example",
+            "is_optional",
+            "options",
+            "only_if",
+            "binding",
+            *read_only_fields,
+        ]
         fields += [
             "target",
             "destination",
@@ -51,6 +64,9 @@ class StepSerializer(ModelSerializer):
             "screenshot",
             "screenshot_id",
         ]
+
+    def validate_only_if(self, data: object) -> Answer:
+        return Answer.read(data)
 
     def get_screenshot(self, step: Step) -> str | None:
         if step.screenshot_id is None:
@@ -65,7 +81,7 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
 
     class Meta:
         model = Version
-        fields = ["number", "format", "title", "description", "published_at", "inputs", "steps"]
+        fields = ["number", "format", "title", "description", "phrases", "published_at", "inputs", "steps"]
 
     @extend_schema_field(serializers.ListField(child=DocumentField(Slot)))
     def get_inputs(self, version: Version) -> list[dict[str, Any]]:
@@ -101,6 +117,15 @@ class NewProcedureSerializer(serializers.Serializer):
 class DetailsSerializer(serializers.Serializer):
     title = TextField(required=False)
     description = TextField(required=False, allow_blank=True, max_length=2000)
+    phrases = TextField(required=False, allow_blank=True, max_length=2000)
+
+
+class NewStepSerializer(serializers.Serializer):
+    kind = serializers.ChoiceField(WRITTEN_KINDS)
+    after = serializers.UUIDField(required=False, allow_null=True, help_text="Without it, it goes first.")
+    instruction = TextField(required=False)
+    options = serializers.ListField(child=TextField(allow_blank=True), required=False)
+    included = VisibleField(queryset=Procedure.objects.all(), required=False)
 
 
 class ProcedureFilter(FilterSet):
@@ -128,13 +153,22 @@ class ProcedureViewSet(mixins.DestroyModelMixin, TeamViewSet):
 
     @extend_schema(request=DetailsSerializer)
     def partial_update(self, request: Request, pk: UUID) -> Response:
-        """Change the draft's title or description."""
+        """Change the draft's title, description or phrases."""
         procedure = self.get_object()
         editing.edit_details(self.member, procedure, **self.validated(DetailsSerializer))
         return Response(self.get_serializer(procedure).data)
 
     def perform_destroy(self, instance: Procedure) -> None:
         editing.delete_procedure(self.member, instance)
+
+    @extend_schema(request=NewStepSerializer, responses={201: StepSerializer})
+    @action(detail=True, methods=["post"])
+    def steps(self, request: Request, pk: UUID) -> Response:
+        """Add a note, a manual step, a question or another procedure to the draft."""
+        procedure = self.get_object()
+        self.member.require_editor()
+        step = editing.add_step(self.member, procedure, **self.validated(NewStepSerializer))
+        return Response(StepSerializer(step, context={"request": request}).data, status=201)
 
     @extend_schema(request=StepSerializer, responses=StepSerializer)
     @action(detail=True, methods=["patch"], url_path="steps/<uuid:step>")

@@ -2,22 +2,66 @@ from collections.abc import Callable
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 
 from core import limits
 from core.errors import Invalid
 from core.screen.conditions import STATE_WORDS, Condition, read_conditions
 from core.screen.pages import PAGE_NAMES
+from procedures.models import WRITTEN_KINDS, Answer, Procedure
 
 
 class DetailsForm(forms.Form):
     title = forms.CharField(max_length=200)
     description = forms.CharField(required=False, max_length=2000, widget=forms.Textarea(attrs={"rows": 2}))
+    phrases = forms.CharField(required=False, max_length=2000)
+
+
+class LinesField(forms.CharField):
+    def clean(self, value: Any) -> list[str]:
+        return str(super().clean(value)).splitlines()
+
+
+class ProcedureChoiceForm(forms.Form):
+    def __init__(self, data: Any, procedures: QuerySet[Procedure], **options: Any) -> None:
+        super().__init__(data, **options)
+        for field in self.fields.values():
+            if isinstance(field, forms.ModelChoiceField):
+                field.queryset = procedures
+
+
+class NewStepForm(ProcedureChoiceForm):
+    kind = forms.ChoiceField(label="What is it?", choices=WRITTEN_KINDS)
+    instruction = forms.CharField(
+        label="What it says",
+        required=False,
+        max_length=limits.INSTRUCTION_CHARS,
+        widget=forms.Textarea(attrs={"rows": 2}),
+    )
+    options = LinesField(
+        label="Answers",
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 2}),
+        help_text="One a line. Each later step can then be tied to one of them.",
+    )
+    included = forms.ModelChoiceField(
+        Procedure.objects.none(),
+        label="Procedure",
+        required=False,
+        help_text="Runs use its latest published version.",
+    )
 
 
 class StepForm(forms.Form):
     instruction = forms.CharField(max_length=limits.INSTRUCTION_CHARS)
     example = forms.CharField(required=False, max_length=limits.VALUE_CHARS)
     is_optional = forms.BooleanField(required=False)
+    options = LinesField(required=False)
+    only_if = forms.CharField(required=False)
+
+    def clean_only_if(self) -> Answer:
+        question, _, answer = self.cleaned_data["only_if"].partition(" ")
+        return Answer.read({"question": question or None, "answer": answer})
 
 
 def _named(text: str) -> dict[str, Any]:

@@ -1,4 +1,6 @@
+import copy
 import uuid
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Self, get_args
 
@@ -7,12 +9,14 @@ from django.db import models
 from django.db.models import Max, Q
 from django.urls import reverse
 
+from core.documents import Document
 from core.screen.bindings import Binding, Slot, inputs_of
-from core.screen.conditions import Condition, UrlMatches, read_conditions
-from core.screen.events import EventType
+from core.screen.conditions import Condition, TextShown, UrlMatches, read_conditions
+from core.screen.events import MOVES, Event, EventType
 from core.screen.targets import Target
 from core.screen.urls import url_matches, url_pattern
-from core.teams.models import Membership, Site, TeamOwned, TeamQuerySet
+from core.teams.models import Membership, Site, Team, TeamOwned, TeamQuerySet
+from procedures.cues import CUE_CHARS
 from recorder.models import RefinedWorkflow, Screenshot
 
 # The version of the JSON in a version's steps. Raising it takes a data migration.
@@ -23,6 +27,10 @@ class ProcedureQuerySet(TeamQuerySet["Procedure"]):
     def visible_to(self, member: Membership) -> Self:
         rows = super().visible_to(member)
         return rows if member.can_edit else rows.exclude(published=None)
+
+    def to_choose_from(self, member: Membership) -> Self:
+        rows = self.visible_to(member).exclude(published=None)
+        return rows.select_related("published").order_by("published__title")
 
 
 class Procedure(TeamOwned):
@@ -41,6 +49,9 @@ class Procedure(TeamOwned):
     )
     is_redacted = models.BooleanField(
         default=False, editable=False, help_text="Something was erased from it, which a run may see again."
+    )
+    pages = models.JSONField(
+        default=list, editable=False, help_text="Where the published version is done. Derived from its steps."
     )
 
     objects = ProcedureQuerySet.as_manager()
@@ -91,6 +102,7 @@ class Version(TeamOwned):
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     title = models.CharField(max_length=200)
     description = models.TextField(blank=True)
+    phrases = models.TextField(blank=True, help_text="Other words in which people ask for it, one a line.")
     published_at = models.DateTimeField(null=True, blank=True)
     published_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
@@ -124,15 +136,31 @@ class Version(TeamOwned):
         return len(ours) == len(theirs) and all(map(Step.works_like, ours, theirs))
 
 
+class Answer(Document):
+    """After which a step is done. With no question, it always is."""
+
+    question: uuid.UUID | None = None
+    """An earlier step's id."""
+    answer: str = ""
+
+
 class StepQuerySet(TeamQuerySet["Step"]):
     def visible_to(self, member: Membership) -> Self:
         return self.filter(version__in=Version.objects.visible_to(member))
 
 
 class Step(TeamOwned):
+    class Kind(models.TextChoices):
+        ACTION = "action", "An action in the app"
+        NOTE = "note", "A note to read"
+        MANUAL = "manual", "Something to do and confirm"
+        QUESTION = "question", "A question, on whose answer later steps depend"
+        PROCEDURE = "procedure", "Another procedure"
+
     version = models.ForeignKey(Version, models.CASCADE, related_name="steps")
     key = models.UUIDField(default=uuid.uuid4, editable=False, help_text="The same in every version.")
     position = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.ACTION)
     action = models.CharField(max_length=20, choices=[(name, name) for name in get_args(EventType)])
     instruction = models.TextField()
     example = models.TextField(
@@ -142,6 +170,10 @@ class Step(TeamOwned):
         blank=True, help_text="A value that is part of the task, such as the key to press."
     )
     is_optional = models.BooleanField(default=False, help_text="A run may go on without it.")
+    options = models.JSONField(default=list, blank=True, help_text="A question's answers.")
+    included = models.ForeignKey(Procedure, models.SET_NULL, null=True, blank=True, related_name="+")
+    depends_on = models.UUIDField(null=True, blank=True, help_text="The key of an earlier question.")
+    on_answer = models.TextField(blank=True, help_text="The answer to it after which this step is done.")
     binding = models.JSONField(default=dict, blank=True, help_text="Its inputs and variables.")
     site = models.ForeignKey(Site, models.RESTRICT, null=True, blank=True, related_name="+")
     url = models.TextField(blank=True, help_text="Where it was recorded, or where a move leads.")
@@ -152,6 +184,8 @@ class Step(TeamOwned):
     screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, blank=True, related_name="+")
 
     objects = StepQuerySet.as_manager()
+    includers: Sequence["Step"] = ()
+    """In a run, the steps through which its procedure is included, outermost first."""
 
     class Meta:
         ordering = ["position"]
@@ -190,9 +224,42 @@ class Step(TeamOwned):
     def after(self) -> list[Condition]:
         return read_conditions(self.success_conditions)
 
+    @property
+    def event(self) -> Event:
+        """Its action, without any record's data."""
+        return Event.read({"type": self.action, "value": self.value or None, "target": self.bundle})
+
+    @property
+    def pages(self) -> list[str]:
+        """Patterns that the address must match for it to be done."""
+        return [each.pattern for each in self.before if isinstance(each, UrlMatches)]
+
+    @property
+    def only_leads_on(self) -> bool:
+        element = self.bundle.element if self.bundle else None
+        is_link = self.action == "click" and element is not None and element.is_link
+        is_confirmed = any(isinstance(each, TextShown) for each in self.after)
+        return self.action in (*MOVES, "hover", "scroll") or (is_link and not is_confirmed)
+
+    @property
+    def only_if(self) -> Answer:
+        return Answer(question=self.depends_on, answer=self.on_answer)
+
+    @property
+    def takes_checks(self) -> bool:
+        return self.kind in (self.Kind.ACTION, self.Kind.MANUAL)
+
+    def within(self, includers: Sequence["Step"]) -> "Step":
+        """As a run has it. Its inputs are its own, even if the including procedure has their namesakes."""
+        step, prefix = copy.copy(self), "".join(f"step{each.position + 1}_" for each in includers)
+        step.includers, step.bound = includers, self.bound.scoped(prefix)
+        for placeholder, slot in self.bound.placeholders.items():
+            step.instruction = step.instruction.replace(placeholder, slot.scoped(prefix).placeholder)
+        return step
+
     def works_like(self, other: "Step") -> bool:
         """Whether a run would fare the same in both, however they are worded."""
-        fields = ("target", "preconditions", "success_conditions", "binding")
+        fields = ("target", "preconditions", "success_conditions", "binding", "included_id", "on_answer")
         return all(getattr(self, name) == getattr(other, name) for name in fields)
 
     def says_the_same_as(self, other: "Step") -> bool:
@@ -201,7 +268,23 @@ class Step(TeamOwned):
 
     def shares_page_with(self, other: "Step") -> bool:
         """A learnt address also knows which of its parts name a record."""
-        learnt = [each.pattern for each in other.before if isinstance(each, UrlMatches)]
         return self.site_id == other.site_id and any(
-            url_matches(pattern, self.url) for pattern in [url_pattern(other.url), *learnt]
+            url_matches(pattern, self.url) for pattern in [url_pattern(other.url), *other.pages]
         )
+
+
+WRITTEN_KINDS = [each for each in Step.Kind.choices if each[0] != Step.Kind.ACTION]
+
+
+class Cue(models.Model):
+    """Something by which a published procedure is looked up. Derived from it, as `cues.py` says."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="cues")
+    text = models.CharField(max_length=CUE_CHARS)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "text", "procedure"], name="one_cue_a_text")]
+
+    def __str__(self) -> str:
+        return self.text

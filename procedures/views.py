@@ -6,12 +6,13 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from core.documents import read_json
-from core.portal.forms import cleaned
+from core.portal.forms import cleaned, refusals_shown_in
 from core.portal.views import page_of
 from core.teams.access import MemberRequest, get_visible, member_required
-from procedures.forms import ConditionForm, DetailsForm, StepForm
+from procedures.forms import ConditionForm, DetailsForm, NewStepForm, StepForm
 from procedures.models import Procedure, Step, Version
 from procedures.services import editing
 from procedures.services.creation import create_procedure, relearn
@@ -73,12 +74,31 @@ def details_save(request: MemberRequest, pk: UUID) -> HttpResponse:
     return _saved(request, procedure)
 
 
+@member_required
+def step_add(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpResponse:
+    procedure = _editable(request, pk)
+    form = NewStepForm(request.POST or None, Procedure.objects.to_choose_from(request.member).exclude(pk=pk))
+    if form.is_valid():
+        with refusals_shown_in(form):
+            step = editing.add_step(request.member, procedure, after=key, **form.cleaned_data)
+            return redirect(f"{reverse('procedures:edit', args=[pk])}#step-{step.key}")
+    context = {
+        "procedure": procedure,
+        "form": form,
+        "after": key and procedure.latest.steps.filter(key=key).first(),
+    }
+    return render(request, "procedures/new_step.html", context)
+
+
 @require_POST
 @member_required
 def step_save(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
     procedure = _editable(request, pk)
     changes = {name: value for name, value in cleaned(StepForm(request.POST)).items() if name in request.POST}
-    editing.edit_step(request.member, procedure, key, **changes)
+    old = procedure.latest.steps.filter(key=key).first()
+    step = editing.edit_step(request.member, procedure, key, **changes)
+    if old and old.options != step.options:
+        return HttpResponseClientRefresh()  # Every later step offers these answers.
     return _saved(request, procedure)
 
 

@@ -6,7 +6,7 @@ import io
 import math
 from dataclasses import dataclass
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageStat
 
 from core import limits
 from core.errors import Invalid, TooLarge
@@ -103,3 +103,20 @@ def without(content: bytes, region: Rect) -> Picture:
     corners = (math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height))
     ImageDraw.Draw(image).rectangle(corners, fill=PAINT)
     return Picture(encoded(image, "PNG"), "png", image.width, image.height)
+
+
+def ink_in(image: Image.Image, box: Rect) -> float:
+    """The share of a box that is not its background."""
+    x, y, width, height = box
+    left, top, right, bottom = (
+        max(x, 0),
+        max(y, 0),
+        min(x + width, image.width),
+        min(y + height, image.height),
+    )
+    if right - left < 2 or bottom - top < 2:
+        return 0
+    inside = image.crop((left, top, right, bottom)).convert("L")
+    paper = ImageStat.Stat(inside).median[0]
+    drawn = sum(count for shade, count in enumerate(inside.histogram()) if abs(shade - paper) > 60)
+    return drawn / (inside.width * inside.height)

@@ -8,11 +8,13 @@ from django.urls import URLResolver, get_resolver
 
 from core.jobs.models import Job
 from core.llm.models import ModelCall
+from core.protocol.help import Signature
 from core.teams.models import Token
 from guidance.models import Repair
-from guidance.services import executions
+from guidance.services import executions, inquiries, pictures, pins, requests, starting
+from recorder.images import read_picture
 from recorder.models import Import, Redaction
-from tests.support.builders import tickets
+from tests.support.builders import image, tickets
 from tests.support.teams import Colleague
 
 OPEN_TO_ALL = {"/healthz", "/sign-in/", "/api/v1/schema/"}
@@ -30,7 +32,7 @@ def paths(owner):
     """Every route, filled in with the owner's objects, and whether it names one."""
     procedure = owner.publish()
     owner.send(f"procedures/{procedure.pk}/", {"description": "A draft."}, "patch")
-    run = executions.start(owner.member, procedure.pk, request_id="one")
+    run = starting.start(owner.member, procedure.pk, request_id="one")
     executions.report_screen(run, tickets())
     team, recording = owner.member.team, procedure.source.sources.get().recording
     Job.objects.create(team=team, kind="test", subject=run.pk, due_at=run.created_at)
@@ -47,6 +49,12 @@ def paths(owner):
     )
     repair.confirmations.create(team=team, execution=run, way="pointed")
     objects = {
+        "pins": pins.add_pin(
+            owner.member, kind="tip", url=tickets().url, signature=Signature(tag="a"), text="Subject"
+        ),
+        "requests": requests.request_procedure(owner.member, "Create tickets in bulk"),
+        "inquiries": inquiries.session_of(owner.member, "session"),
+        "uploads": pictures.upload(owner.member, read_picture(image())),
         "repairs": repair,
         "procedures": procedure,
         "workflows": procedure.source,
@@ -76,7 +84,7 @@ def paths(owner):
 
 
 def ask(person, path, method):
-    if re.match("/(api|ingest|finalize-session|workflows$)", path):
+    if re.match("/(api|ingest|finalize-session|webhook|workflows$)", path):
         return person.send(path, method=method)
     return getattr(person.portal, method)(path, follow=path.startswith("/admin/"))
 

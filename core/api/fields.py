@@ -49,3 +49,14 @@ class ModelSerializer(serializers.ModelSerializer):
         models.CharField: TextField,
         models.TextField: TextField,
     }
+
+
+class VisibleField(serializers.PrimaryKeyRelatedField):
+    """The id of an object that the token's member may see."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(pk_field=serializers.UUIDField(), **kwargs)
+
+    def get_queryset(self) -> Any:
+        queryset: Any = super().get_queryset()
+        return queryset.visible_to(self.context["request"].auth)

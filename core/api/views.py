@@ -15,7 +15,10 @@ class MemberView(APIView):
         return cast(Membership, self.request.auth)
 
     def validated(self, serializer_class: type[serializers.Serializer]) -> dict[str, Any]:
-        serializer = serializer_class(data=self.request.data, partial=self.request.method == "PATCH")
+        request = self.request
+        serializer = serializer_class(
+            data=request.data, partial=request.method == "PATCH", context={"request": request}
+        )
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 

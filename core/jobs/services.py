@@ -1,4 +1,5 @@
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -18,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 RUN_TASK = "stepmark.run_job"
 SWEEP_BATCH = 500
+POLL_SECONDS = 0.05
 
 Handler = Callable[[UUID], None]
 _handlers: dict[str, Handler] = {}
@@ -70,6 +72,14 @@ def run(job_id: UUID) -> None:
         )
     else:
         row.delete()
+
+
+def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
+    """For what a job will store."""
+    deadline = time.monotonic() + seconds
+    while not (met := condition()) and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS)
+    return met
 
 
 def sweep() -> None:

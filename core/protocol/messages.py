@@ -15,7 +15,10 @@ from core.screen.targets import Container, Target
 
 PROTOCOL = 1
 
-Button = Literal["skip", "stop", "point", "cancel", "undo", "back", "forward", "pause", "resume", "follow"]
+Button = Literal[
+    "skip", "stop", "point", "cancel", "undo", "back", "forward", "pause", "resume", "follow", "confirm"
+]
+StepKind = Literal["action", "note", "manual", "question"]
 Capability = Literal["screenshot", "choose", "point", "describe"]
 Phase = Literal["looking", "ready", "checking", "lost", "elsewhere", "blocked"]
 RunStatus = Literal["running", "completed", "stopped"]
@@ -42,6 +45,8 @@ class StartRun(Document):
     """Which of the site's origins to work on."""
     inputs: dict[Text, Value] = {}
     """By their keys. Any that is left out is the person's to choose."""
+    join_at: UUID | None = None
+    """The id of the step to begin with, for someone who has done those before it."""
 
 
 class ResumeRun(Document):
@@ -83,6 +88,8 @@ class PressButton(Document):
     """`point` begins pointing and `cancel` ends it. `undo` takes back a choice. `follow` takes advice."""
     step: int | None = None
     """The number of the step that the person was looking at."""
+    option: int | None = None
+    """With `confirm` on a question: the answer's place among its `options`, from 0."""
 
 
 class ChooseControl(Document):
@@ -156,8 +163,21 @@ class RecordedPicture(Document):
     marker: Rect | None = None
 
 
+class Briefing(Document):
+    """What the guidance adviser says of a step."""
+
+    instruction: str
+    hints: list[str] = []
+    seconds: int
+    """How long it is likely to take."""
+
+
 class StepView(Document):
     number: int
+    kind: StepKind = "action"
+    """Any other than an action ends with the button `confirm`."""
+    options: list[str] = []
+    """A question's answers."""
     instruction: str
     example: str | None = None
     value: str | None = None
@@ -178,6 +198,8 @@ class StepView(Document):
     """The control is missing, and scrolling there may bring it."""
     wants_screenshot: bool = False
     hint: str | None = None
+    briefing: Briefing | None = None
+    """For someone who hesitates."""
     advice: str | None = None
     advised_step: int | None = None
     """The step that `follow` goes to."""

@@ -7,6 +7,8 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from core.documents import Document
+from core.protocol.help import Help
+from core.protocol.inquiries import InquiryView, NewInquiry
 from core.protocol.messages import ClientMessage, ServerMessage
 from core.protocol.uploads import EventUpload, ScreenUpload
 
@@ -15,6 +17,8 @@ class Protocol(Document):
     client: ClientMessage
     server: ServerMessage
     upload: EventUpload | ScreenUpload
+    inquiry: NewInquiry | InquiryView
+    help: Help
 
 
 class ForTypeScript(GenerateJsonSchema):

@@ -27,6 +27,9 @@ class Slot(Document):
         """How an instruction refers to it."""
         return f"{{{self.key}}}"
 
+    def scoped(self, prefix: str) -> "Slot":
+        return self.but(key=prefix + self.key)
+
 
 class Cutout(Document):
     slot: Slot
@@ -104,6 +107,16 @@ class Binding(Document):
         """Those that its instruction may have. Any other braces there are only text."""
         named = [each.slot for each in (self.record, self.opens) if each]
         return {slot.placeholder: slot for slot in named}
+
+    def scoped(self, prefix: str) -> "Binding":
+        """With keys that no other procedure's have."""
+
+        def own(cutout: Cutout | None) -> Cutout | None:
+            return cutout and cutout.but(slot=cutout.slot.scoped(prefix))
+
+        cutouts = {name: own(getattr(self, name)) for name in ("record", "opens", "stays_on")}
+        enters = self.enters and self.enters.scoped(prefix)
+        return self.but(enters=enters, captures=list(map(own, self.captures)), **cutouts)
 
     def filled(self, instruction: str, values: Mapping[str, str]) -> str:
         def words(slot: Slot) -> str:

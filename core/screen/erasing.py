@@ -42,6 +42,9 @@ TEXT_KEYS = frozenset(
         "prefix",
         "suffix",
         "choices",
+        "instruction",
+        "hints",
+        "options",
     }
 )
 # Summaries quote 60 characters of a text, and instructions no fewer.

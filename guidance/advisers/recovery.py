@@ -60,7 +60,9 @@ def situation_of(
     doable = (
         []
         if attempt.is_found
-        else [at for at in near if at != index and _can_be_done(state, at, plans, screen)]
+        else [
+            at for at in near if at != index and state.applies(at) and _can_be_done(state, at, plans, screen)
+        ]
     )
     return Situation(
         steps={at + 1: instructions[at] for at in near},

@@ -1,14 +1,15 @@
-"""When to ask the recovery adviser, and which of its answers to keep. Advice moves nothing by itself."""
+"""When to ask the recovery adviser, and which advisers' answers to keep. Advice moves nothing by itself."""
 
 from core import limits
-from guidance.engine.state import Advised, Attempt, Seen, State
+from guidance.engine.observations import Advised, Briefed
+from guidance.engine.state import Attempt, Seen, State
 
 
 def on_sight(attempt: Attempt, seen: Seen) -> Attempt:
     """Advice is about one page. Someone who is still lost on the next gets new advice."""
     if seen.page == attempt.page:
         return attempt
-    attempt = attempt.but(page=seen.page, advice=None)
+    attempt = attempt.but(page=seen.page, advice=None, briefing=None)
     is_still_lost = (
         attempt.is_stuck and not attempt.acted and not (seen.is_on_page and seen.target == "found")
     )
@@ -24,7 +25,13 @@ def on_answer(state: State, advised: Advised) -> Attempt:
     is_current = attempt.is_stuck and (advised.page, advised.question) == (attempt.page, attempt.consulted)
     steps = {"go_back": range(state.index), "skip_ahead": range(state.index + 1, len(state.rules))}
     is_possible = advice.step in steps.get(advice.move, [None])
+    is_possible = is_possible and (advice.step is None or state.applies(advice.step))
     return attempt.but(advice=advice) if is_current and is_possible else attempt
+
+
+def on_briefing(attempt: Attempt, briefed: Briefed) -> Attempt:
+    is_current = attempt.has_hesitated and attempt.phase == "ready" and briefed.page == attempt.page
+    return attempt.but(briefing=briefed.briefing) if is_current else attempt
 
 
 def withdrawn(attempt: Attempt) -> Attempt:

@@ -1,6 +1,7 @@
 """What the end of a step says about its procedure."""
 
-from guidance.engine.state import Attempt, Clear, Command, Flag, Outcome, Propose, State, Trouble, TroubleKind
+from guidance.engine.commands import Clear, Command, Flag, Propose
+from guidance.engine.state import Attempt, Outcome, State, Trouble, TroubleKind
 
 
 def findings(state: State, step: int, outcome: Outcome | None) -> list[Command]:
@@ -10,7 +11,8 @@ def findings(state: State, step: int, outcome: Outcome | None) -> list[Command]:
         return []
     if outcome in (None, "skipped"):
         # After a step that was left undone, the app may well have nothing to show for this one.
-        return [Flag(step=step, trouble=attempt.trouble)] if attempt.trouble and not state.has_gap else []
+        has_gap = state.has_gap or "assumed" in state.outcomes
+        return [Flag(step=step, trouble=attempt.trouble)] if attempt.trouble and not has_gap else []
     match = attempt.used or attempt.match
     if match is None:
         if attempt.trouble and attempt.trouble.kind == "missing":

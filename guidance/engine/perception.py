@@ -28,7 +28,7 @@ from core.screen.text import fold, shorten
 from core.screen.urls import origin_matches, origin_of, segments, url_matches
 from guidance.engine import values
 from guidance.engine.hindrances import hindrance_to
-from guidance.engine.optional import omitting
+from guidance.engine.optional import ways_past
 from guidance.engine.picks import follow
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import ANOTHER_RECORD, Attempt, Choice, Drop, Outcome, Seen, State
@@ -41,11 +41,8 @@ CANDIDATE_CHARS = 60
 
 def observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> Seen:
     """`before` is the screen on which the person last acted, or on which the step began."""
-    seen, ahead = _observe(state, steps, before, screen), []
-    while steps[state.index].is_optional and state.index + 1 < len(steps):
-        state = omitting(state, state.index + 1)
-        ahead.append(_observe(state, steps, screen, screen))
-    return seen.but(ahead=ahead)
+    ahead = [_observe(each, steps, screen, screen) for each in ways_past(state)]
+    return _observe(state, steps, before, screen).but(ahead=ahead)
 
 
 def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> Seen:
@@ -57,7 +54,7 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         errors=compare_screens(before, screen).errors,
     )
     # After the action, the page may be another record's already.
-    typed = list(values.retyped(state, screen))
+    typed = list(values.retyped(state, steps, screen))
     state = state.knowing(typed)
     is_there = _is_where(step, at_its_address)
     is_readable = is_there and not attempt.acted
@@ -92,7 +89,7 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
     if step.destination and step.destination.element:
         seen = seen.but(drop=_drop(step.destination, screen))
     seen = seen.but(preconditions=preconditions, success=success, page=_page_of(screen))
-    return seen.but(hindrance=hindrance_to(step, seen, screen))
+    return seen.but(hindrance=hindrance_to(step, seen, screen) if step.kind == "action" else None)
 
 
 def _page_of(screen: Screen) -> str:
@@ -112,7 +109,8 @@ def _under_first_address(steps: Sequence[StepPlan], screen: Screen) -> Screen:
     if screen.first_url is None or all(url_matches(each.pattern, screen.url) for each in addresses):
         return screen
     on_this_form = takewhile(
-        lambda step: all(each in step.preconditions for each in addresses), reversed(steps)
+        lambda step: all(each in step.preconditions for each in addresses),
+        (step for step in reversed(steps) if step.kind == "action"),
     )
     entries = [step for step in on_this_form if step.action in ENTRIES and step.success]
     is_kept = any(
@@ -200,7 +198,8 @@ def _first_undone(steps: Sequence[StepPlan], outcomes: Sequence[Outcome], screen
     """Someone who leaves a form and comes back finds it empty."""
     undone = None
     for index, step in reversed(list(enumerate(steps[: len(outcomes)]))):
-        if outcomes[index] == "omitted" or (step.binding.record and step.action in ENTRIES):
+        is_beside = outcomes[index] == "omitted" or step.kind != "action"
+        if is_beside or (step.binding.record and step.action in ENTRIES):
             continue
         if step.action not in ENTRIES:
             break

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from core.protocol.messages import StepKind
 from core.screen.bindings import Binding
 from core.screen.conditions import Condition, ElementIs, ElementValue, TextShown, UrlMatches
 from core.screen.events import ENTRIES, MOVES, EventType
@@ -22,6 +23,7 @@ class StepPlan:
     destination: Target | None = None
     is_optional: bool = False
     binding: Binding = field(default_factory=Binding)
+    kind: StepKind = "action"
 
     @property
     def findable(self) -> Target | None:
@@ -40,6 +42,7 @@ class StepPlan:
     def rule(self) -> Rule:
         key = self.value if self.action == "key" else None
         return Rule(
+            kind=self.kind,
             action=self.action,
             proof=self._proof(),
             has_checks=bool(self.success),
@@ -50,6 +53,8 @@ class StepPlan:
         )
 
     def _proof(self) -> Proof:
+        if self.kind != "action":
+            return "action"
         if self.binding.record:
             # Every record's page looks like the right one.
             return "action"

@@ -1,7 +1,8 @@
 """Asking the person which control is meant, and taking their answer or a model's advice."""
 
 from core import limits
-from guidance.engine.state import Attempt, Described, Match, Picked, Pressed, Ranked, Seen
+from guidance.engine.observations import Described, Picked, Pressed, Ranked
+from guidance.engine.state import Attempt, Match, Seen
 
 
 def on_sight(attempt: Attempt, seen: Seen) -> Attempt:

@@ -6,29 +6,28 @@ from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import contains, grown
 from core.screen.targets import PADDING
 from guidance.engine import advice, optional, questions, steering
+from guidance.engine.commands import Brief, Command, Consult, Finish, Rank, Show
 from guidance.engine.findings import findings
+from guidance.engine.observations import (
+    Acted,
+    Advised,
+    Briefed,
+    Described,
+    Observation,
+    Picked,
+    Pressed,
+    Ranked,
+    Tick,
+)
 from guidance.engine.state import (
     ANOTHER_RECORD,
     DISABLED,
-    Acted,
-    Advised,
     Attempt,
-    Command,
-    Consult,
-    Described,
-    Finish,
     Hindrance,
-    Observation,
     Outcome,
-    Picked,
-    Pressed,
-    Rank,
-    Ranked,
     Rule,
     Seen,
-    Show,
     State,
-    Tick,
     Trouble,
     Use,
     Value,
@@ -58,12 +57,13 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
     commands: list[Command] = []
     if new.index > start.index:
         commands += findings(new, start.index, new.outcomes[-1])
-        new = _leave(new)
+        new = _leave(new).past_other_branches()
     elif new.status == "stopped":
         commands += findings(new, state.index, None)
     else:
         commands += [Rank(step=new.index)] * (new.attempt.rankings > state.attempt.rankings)
         commands += [Consult(step=new.index)] * (new.attempt.consulted > state.attempt.consulted)
+        commands += [Brief(step=new.index)] * (new.attempt.has_hesitated > state.attempt.has_hesitated)
     if _display(new) != _display(state):
         commands.append(_display(new))
     return new, commands
@@ -81,6 +81,8 @@ def _next(state: State, observation: Observation) -> State:
             return _complete(state, "skipped")
         case Pressed(button="stop"):
             return state.but(status="stopped")
+        case Pressed(button="confirm"):
+            return _on_confirmation(state, observation.option)
         case Pressed():
             return state.but(attempt=questions.on_press(state.attempt, observation))
         case Picked():
@@ -91,6 +93,8 @@ def _next(state: State, observation: Observation) -> State:
             return state.but(attempt=questions.on_description(state.attempt, observation))
         case Advised():
             return state.but(attempt=advice.on_answer(state, observation))
+        case Briefed():
+            return state.but(attempt=advice.on_briefing(state.attempt, observation))
         case Tick():
             return _on_timeout(state) if observation.phase == state.attempt.phase else state
 
@@ -99,7 +103,7 @@ def _display(state: State) -> Show | Finish:
     if state.status != "running":
         return Finish(status=state.status)
     shown = state.attempt.model_dump(
-        include={"phase", "ref", "area", "hint", "candidates", "pointing", "advice"}
+        include={"phase", "ref", "area", "hint", "candidates", "pointing", "advice", "briefing"}
     )
     return Show(step=state.index, is_paused=state.is_paused, **shown)
 
@@ -121,8 +125,10 @@ def _on_screen(state: State, seen: Seen) -> State:
 
     # Someone who has come back to look at a step is not sent on because it is still done.
     is_open = attempt.acted or not state.reviewed
-    if is_open and rule.has_checks and seen.success and unmet is None and _is_proven(rule, attempt, on_page):
+    if is_open and rule.has_checks and seen.success and unmet is None and _is_proven(rule, attempt, seen):
         return _complete(state.but(attempt=attempt), "verified")
+    if seen.looks_done and not state.reviewed and unmet is None:
+        return _complete(state.but(attempt=attempt), "unchecked")
     if state.reviewed and on_page and unmet is not None:
         state = _reopened(state)
     if seen.hindrance and seen.hindrance.kind != "disabled":
@@ -195,13 +201,26 @@ def _with_obstacle(attempt: Attempt, seen: Seen, on_page: bool) -> Attempt:
     return attempt.but(obstacle=obstacle, on_page=on_page)
 
 
-def _is_proven(rule: Rule, attempt: Attempt, on_page: bool) -> bool:
+def _is_proven(rule: Rule, attempt: Attempt, seen: Seen) -> bool:
     return (
         attempt.acted
+        or seen.looks_done
         or rule.proof == "arrival"
-        or (rule.proof == "state" and on_page)
+        or (rule.proof == "state" and seen.is_on_page)
         or (rule.proof == "outcome" and attempt.seen_undone)
     )
+
+
+def _on_confirmation(state: State, option: int | None) -> State:
+    """A person's word ends a step that has no checks, and verifies nothing."""
+    rule = state.rules[state.index]
+    if rule.kind == "action" or (rule.kind == "question" and option not in range(rule.options)):
+        return state
+    if rule.has_checks:
+        attempt = advice.withdrawn(state.attempt).but(acted=True, phase="checking", hint=None)
+        return state.but(attempt=attempt)
+    answer = {state.index: option} if rule.kind == "question" else {}
+    return _complete(state.but(answers=state.answers | answer), "unchecked")
 
 
 def _on_action(state: State, acted: Acted) -> State:
@@ -229,7 +248,8 @@ def _on_action(state: State, acted: Acted) -> State:
     if acted.action in ENTRIES and acted.ref:
         entered = [*state.entered, Use(action=acted.action, ref=acted.ref)]
         return state.but(entered=entered[-ENTRIES_REMEMBERED:])
-    if on_target or acted.implied or acted.action not in PRESSES or rule.action in MOVES:
+    is_free = rule.action in MOVES or rule.kind != "action"
+    if on_target or is_free or acted.implied or acted.action not in PRESSES:
         return state
     # Whatever happens next may be this click's doing, so an earlier right one no longer counts.
     phase = "ready" if attempt.phase == "checking" else attempt.phase
@@ -243,7 +263,7 @@ def _on_action(state: State, acted: Acted) -> State:
 
 def _is_on_target(acted: Acted, rule: Rule, attempt: Attempt) -> bool:
     if not rule.has_target:
-        return attempt.phase in ("ready", "checking")
+        return rule.kind == "action" and attempt.phase in ("ready", "checking")
     if attempt.choices:
         return acted.ref in [each.ref for each in attempt.choices]
     if attempt.area:
@@ -271,6 +291,9 @@ def _plain(key: str | None) -> str:
 def _on_timeout(state: State) -> State:
     """The action still counts, as the page may only be slow."""
     rule, attempt = state.rules[state.index], state.attempt
+    if attempt.phase == "ready":
+        is_hesitant = rule.kind == "action" and not attempt.acted
+        return state.but(attempt=attempt.but(has_hesitated=True)) if is_hesitant else state
     if attempt.phase != "checking":
         is_helpless = attempt.phase in ("lost", "elsewhere") and not (attempt.is_stuck or attempt.candidates)
         attempt = advice.ask(attempt) if is_helpless else attempt
@@ -296,4 +319,5 @@ def _leave(state: State) -> State:
     """Forgets the attempt at the step that has just ended."""
     rule, is_skipped = state.rules[state.index - 1], state.outcomes[-1] == "skipped"
     is_undone = is_skipped and not state.attempt.acted and rule.action not in MOVES
-    return state.but(attempt=Attempt(), reviewed=[], has_gap=state.has_gap or is_undone)
+    answers = {at: option for at, option in state.answers.items() if state.outcomes[at:][:1] == ["unchecked"]}
+    return state.but(attempt=Attempt(), reviewed=[], answers=answers, has_gap=state.has_gap or is_undone)

@@ -1,15 +1,13 @@
-"""What the engine knows, what it is told, and what it answers."""
+"""What the engine knows."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
-
-from pydantic import Field, TypeAdapter
+from typing import Literal
 
 from core.documents import Document
-from core.protocol.messages import Button, CandidateView, Phase, RunStatus
+from core.protocol.messages import Briefing, CandidateView, Phase, RunStatus, StepKind
 from core.screen.checks import Verdict
 from core.screen.events import EventType
-from core.screen.geometry import Point, Rect
+from core.screen.geometry import Rect
 from core.screen.resolver import Status
 from core.screen.targets import Target
 
@@ -27,8 +25,11 @@ outcome  That, or checks that only this step could have made true, such as the a
 state    Being on the step's page. A box that is already ticked needs no click.
 arrival  Nothing. Any way of getting to a page will do.
 """
-Outcome = Literal["verified", "unchecked", "skipped", "omitted"]
-"""Only an optional step is omitted, which leaves no gap."""
+Outcome = Literal["verified", "unchecked", "skipped", "omitted", "assumed"]
+"""
+omitted  It was optional, or for another answer to a question. That leaves no gap.
+assumed  The person joined the run after it.
+"""
 PickWay = Literal["chosen", "pointed"]
 Way = Literal["exact", "found", "chosen", "pointed"]
 """How a control was come by. `found` is by weaker evidence."""
@@ -39,6 +40,7 @@ TroubleKind = Literal["drifted", "chosen", "pointed", "missing", "unconfirmed", 
 class Rule(Document):
     """All that the engine needs to know of a step."""
 
+    kind: StepKind = "action"
     action: EventType
     proof: Proof
     has_checks: bool
@@ -47,6 +49,14 @@ class Rule(Document):
     is_optional: bool = False
     record: str | None = None
     """The key of the input that says which record's control it is."""
+    options: int = 0
+    """How many answers a question has."""
+    only_if: list[tuple[int, int]] = []
+    """Questions by their index, each with the answer that this step is for."""
+
+    @property
+    def may_be_passed(self) -> bool:
+        return self.is_optional or self.kind == "note"
 
 
 class Value(Document):
@@ -144,6 +154,8 @@ class Seen(Document):
     is_another_record: bool = False
     lacks_record: bool = False
     """The step's controls are there, but not for the record that is meant. That is no fault of the step's."""
+    looks_done: bool = False
+    """Pixels show its result. That is all there is to go by with a client that reports no actions."""
     values: list[Value] = []
     ahead: list["Seen"] = []
     """After an optional step, those up to the next one that is not."""
@@ -191,6 +203,8 @@ class Attempt(Document):
     consulted: int = 0
     """How often the recovery adviser has been asked."""
     advice: Advice | None = None
+    has_hesitated: bool = False
+    briefing: Briefing | None = None
 
     @property
     def is_found(self) -> bool:
@@ -228,10 +242,27 @@ class State(Document):
     is_paused: bool = False
     reviewed: list[Outcome] = []
     """The outcomes of the steps that the person has gone back over, from the open one on."""
+    answers: dict[int, int] = {}
+    """By the index of their question."""
+    joined_at: int = 0
 
     @property
     def at_the_start(self) -> "State":
-        return State(rules=self.rules, values=[each for each in self.values if each.step is None])
+        given = [each for each in self.values if each.step is None]
+        state = State(rules=self.rules, values=given, joined_at=self.joined_at)
+        for at in range(self.joined_at):
+            state = state.but(outcomes=[*state.outcomes, "assumed" if state.applies(at) else "omitted"])
+        return state.past_other_branches()
+
+    def applies(self, step: int) -> bool:
+        return all(self.answers.get(question) == option for question, option in self.rules[step].only_if)
+
+    def past_other_branches(self) -> "State":
+        """With the steps left out that come next and are for other answers."""
+        state = self
+        while state.index < len(self.rules) and not self.applies(state.index):
+            state = state.but(outcomes=[*state.outcomes, "omitted"], reviewed=state.reviewed[1:])
+        return state.but(status="completed") if state.index == len(self.rules) else state
 
     @property
     def known(self) -> dict[str, str]:
@@ -253,122 +284,5 @@ class State(Document):
 
     @property
     def is_verified(self) -> bool:
-        return self.status == "completed" and "verified" in self.outcomes and "skipped" not in self.outcomes
-
-
-class Acted(Document):
-    kind: Literal["acted"] = "acted"
-    action: EventType
-    ref: str | None = None
-    label: str | None = None
-    key: str | None = None
-    point: Point | None = None
-    drop: Point | None = None
-    implied: bool = False
-
-
-class Pressed(Document):
-    kind: Literal["pressed"] = "pressed"
-    button: Button
-    step: int | None = None
-
-
-class Tick(Document):
-    """A step has been in one phase for longer than a page takes to answer."""
-
-    kind: Literal["tick"] = "tick"
-    step: int
-    phase: Phase = "checking"
-
-
-class Picked(Document):
-    kind: Literal["picked"] = "picked"
-    step: int
-    pick: Pick
-    described: Target | None = None
-    """The control as the candidates' screenshot shows it, since there is no time for another."""
-
-
-class Described(Document):
-    kind: Literal["described"] = "described"
-    step: int
-    target: Target
-
-
-class Ranked(Document):
-    """The candidates that a model was asked about, in its order."""
-
-    kind: Literal["ranked"] = "ranked"
-    step: int
-    candidates: list[CandidateView]
-
-
-class Advised(Document):
-    kind: Literal["advised"] = "advised"
-    step: int
-    page: str
-    question: int
-    advice: Advice
-    by_model: bool = False
-
-
-class Consult(Document):
-    """Ask the recovery adviser."""
-
-    kind: Literal["consult"] = "consult"
-    step: int
-
-
-class Show(Document):
-    kind: Literal["show"] = "show"
-    step: int
-    phase: Phase
-    ref: str | None = None
-    area: Rect | None = None
-    hint: str | None = None
-    candidates: list[CandidateView] = []
-    pointing: bool = False
-    advice: Advice | None = None
-    is_paused: bool = False
-
-
-class Rank(Document):
-    """Ask a model, if there is one."""
-
-    kind: Literal["rank"] = "rank"
-    step: int
-
-
-class Clear(Document):
-    """The step worked as it was recorded."""
-
-    kind: Literal["clear"] = "clear"
-    step: int
-
-
-class Flag(Document):
-    kind: Literal["flag"] = "flag"
-    step: int
-    trouble: Trouble
-
-
-class Propose(Document):
-    """The step was verified with a control that is not quite the recorded one."""
-
-    kind: Literal["propose"] = "propose"
-    step: int
-    match: Match
-    target: Target | None = None
-    """The client's description of it, if it gave one."""
-
-
-class Finish(Document):
-    kind: Literal["finish"] = "finish"
-    status: RunStatus
-
-
-Observation = Annotated[
-    Seen | Acted | Pressed | Tick | Picked | Described | Ranked | Advised, Field(discriminator="kind")
-]
-Command = Show | Rank | Consult | Clear | Flag | Propose | Finish
-read_observation = TypeAdapter[Observation](Observation).validate_python
+        is_whole = self.status == "completed" and {"skipped", "assumed"}.isdisjoint(self.outcomes)
+        return is_whole and "verified" in self.outcomes

@@ -1,6 +1,7 @@
 """The person's own moves through a run: back, forward, a pause, and following advice."""
 
-from guidance.engine.state import Attempt, Pressed, State
+from guidance.engine.observations import Pressed
+from guidance.engine.state import Attempt, State
 
 BUTTONS = ("back", "forward", "pause", "resume", "follow")
 
@@ -14,16 +15,17 @@ def on_press(state: State, pressed: Pressed) -> State:
         case _ if state.is_paused:
             return state
         case "back" if state.index:
-            return _back_to(state, state.index - 1)
+            return _back_to(state, max(filter(state.applies, range(state.index))))
         case "forward" if state.reviewed:
             first, *rest = state.reviewed
-            return state.but(outcomes=[*state.outcomes, first], reviewed=rest, attempt=Attempt())
+            state = state.but(outcomes=[*state.outcomes, first], reviewed=rest, attempt=Attempt())
+            return state.past_other_branches()
         case "follow" if advice and advice.step is not None and advice.step < state.index:
             return _back_to(state, advice.step)
         case "follow" if advice and advice.step is not None:
             passed = [
-                "omitted" if each.is_optional else "skipped"
-                for each in state.rules[state.index : advice.step]
+                "omitted" if state.rules[at].may_be_passed or not state.applies(at) else "skipped"
+                for at in range(state.index, advice.step)
             ]
             return state.but(
                 outcomes=[*state.outcomes, *passed], reviewed=[], attempt=Attempt(), has_gap=True

@@ -6,6 +6,7 @@ from core.screen.bindings import Binding, Slot
 from core.screen.conditions import Condition, ElementValue
 from core.screen.elements import MASK, Element, Screen
 from core.screen.text import fold
+from guidance.engine.plans import StepPlan
 from guidance.engine.state import State, Value
 
 
@@ -32,10 +33,11 @@ def entered(state: State, slot: Slot | None, own: Element | None) -> Iterator[Va
         yield Value(key=slot.key, value=text, step=state.index, ref=own.ref)
 
 
-def retyped(state: State, screen: Screen) -> Iterator[Value]:
-    """A step is done at the first pause in typing, and the person may go on."""
+def retyped(state: State, steps: Sequence[StepPlan], screen: Screen) -> Iterator[Value]:
+    """A step is done at the first pause in typing, and the person may go on until the form is sent."""
     for value in state.values:
-        if text := _text_in(screen.element_with(value.ref)):
+        is_sent = any(step.changes_data for step in steps[(value.step or 0) + 1 : state.index])
+        if not is_sent and (text := _text_in(screen.element_with(value.ref))):
             yield value.but(value=text)
 
 

@@ -1,18 +1,21 @@
-"""Puts a run's trouble to the recovery adviser, in the background."""
+"""Puts a run's trouble to its advisers, in the background. The answer that needs no model comes first."""
 
 from uuid import UUID
 
 from core import limits
 from core.llm import gateway
-from guidance.advisers import recovery
-from guidance.engine.state import Advised
+from core.screen.elements import Element, Screen
+from core.screen.geometry import Provenance, to_document
+from guidance.advisers import briefing, recovery
+from guidance.engine.observations import Advised, Briefed
 from guidance.models import Execution
 from guidance.services import executions
 from guidance.services.plans import plan_of
+from guidance.services.ranking import SHOWN
+from guidance.services.usage import usual_seconds
 
 
 def advise_recovery(execution_id: UUID) -> None:
-    """The answer that needs no model comes first, so that nobody waits for one."""
     running = Execution.objects.filter(pk=execution_id, status="running")
     execution = running.first()
     if not (execution and execution.screen and execution.baseline and execution.state.attempt.is_stuck):
@@ -35,4 +38,43 @@ def advise_recovery(execution_id: UUID) -> None:
     tell(
         gateway.ask(execution.team_id, recovery.question(situation), seconds=limits.ADVICE_SECONDS),
         by_model=True,
+    )
+
+
+def brief(execution_id: UUID) -> None:
+    running = Execution.objects.filter(pk=execution_id, status="running")
+    execution = running.first()
+    if not (execution and execution.screen and execution.state.attempt.has_hesitated):
+        return
+    state, situation = execution.state, _hesitation_in(execution, execution.screen.screen)
+
+    def tell(answer: briefing.Answer | None, *, by_model: bool) -> None:
+        if answer and (current := running.first()):
+            told = Briefed(
+                step=state.index, page=state.attempt.page, briefing=answer.briefing, by_model=by_model
+            )
+            executions.report(current, told)
+
+    tell(briefing.advise(situation), by_model=False)
+    tell(
+        gateway.ask(execution.team_id, briefing.question(situation), seconds=limits.ADVICE_SECONDS),
+        by_model=True,
+    )
+
+
+def _hesitation_in(execution: Execution, screen: Screen) -> briefing.Situation:
+    state = execution.state
+    step, *later = execution.steps[state.index :]
+    control = screen.element_with(state.attempt.ref)
+    rect = control and control.rect_px and to_document(control.rect_px, screen.provenance or Provenance())
+    return briefing.Situation(
+        instruction=step.bound.filled(step.instruction, state.known),
+        action=state.rules[state.index].action,
+        step=state.index + 1,
+        total=len(state.rules),
+        next_instruction=later[0].words if later else None,
+        page_title=screen.title,
+        control=control and Element(**control.model_dump(include=SHOWN)),
+        place=briefing.place_of(rect or state.attempt.area, screen),
+        usual_seconds=usual_seconds(step),
     )

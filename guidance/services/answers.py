@@ -5,8 +5,8 @@ from core.protocol.messages import Capability, ChooseControl, DescribeControl, P
 from core.screen.geometry import Provenance
 from core.screen.targets import Target
 from core.teams.sites import require_readable
+from guidance.engine.observations import Described, Picked, Pressed
 from guidance.engine.picks import pick_of
-from guidance.engine.state import Described, Picked, Pressed
 from guidance.models import Execution
 from guidance.services.executions import apply, changing, choice_of, look, report
 from recorder.images import Picture, read_data_url
@@ -17,7 +17,7 @@ def press(execution: Execution, message: PressButton) -> None:
     if message.button == "point":
         _require(execution, "point")
     step = message.step - 1 if message.step and message.button not in ("stop", "pause") else None
-    report(execution, Pressed(button=message.button, step=step), message_id=message.id)
+    report(execution, Pressed(button=message.button, step=step, option=message.option), message_id=message.id)
 
 
 def choose(execution: Execution, message: ChooseControl) -> None:

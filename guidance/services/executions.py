@@ -1,7 +1,7 @@
 """Feeds the engine, and keeps its log and snapshot."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import get_args
 from uuid import UUID
@@ -12,41 +12,24 @@ from django.db import transaction
 from django.utils import timezone
 from redis import RedisError
 
-from core.errors import Conflict, Forbidden, Invalid, NotFound
+from core.errors import Forbidden, Invalid, NotFound
 from core.jobs.services import JobKind
 from core.llm import gateway
 from core.protocol.messages import Capability, ReportScreen
 from core.screen.elements import Screen
 from core.screen.looks import target_of
-from core.screen.urls import origin_matches, origin_of
-from core.teams.models import Membership, Site
+from core.screen.urls import origin_matches
+from core.teams.models import Membership
 from core.teams.sites import require_readable
+from guidance.engine.commands import Brief, Clear, Command, Consult, Flag, Propose, Rank
+from guidance.engine.observations import Acted, Advised, Briefed, Observation, Picked, Pressed, Ranked, Tick
 from guidance.engine.perception import observe
 from guidance.engine.picks import as_pictured, pick_of
 from guidance.engine.rules import advance, performs
-from guidance.engine.state import (
-    ENGINE_VERSION,
-    Acted,
-    Advised,
-    Clear,
-    Command,
-    Consult,
-    Flag,
-    Observation,
-    Picked,
-    Pressed,
-    Propose,
-    Rank,
-    Ranked,
-    Seen,
-    State,
-    Tick,
-    Value,
-)
+from guidance.engine.state import ENGINE_VERSION, Seen, State
 from guidance.models import Execution, SeenScreen
 from guidance.services import health, proposals
 from guidance.services.plans import origins_of, plan_of
-from procedures.models import Procedure, Version
 from recorder.images import read_data_url
 from recorder.perception import ocr
 from recorder.services.screenshots import discard_unused
@@ -54,6 +37,7 @@ from recorder.services.screenshots import discard_unused
 logger = logging.getLogger(__name__)
 
 RANK = JobKind("guidance.rank")
+BRIEF = JobKind("guidance.brief")
 CONSULT = JobKind("guidance.advise_recovery")
 
 
@@ -73,53 +57,6 @@ def own_execution(member: Membership, execution_id: UUID) -> Execution:
     if execution.user_id != member.user_id:
         raise Forbidden("This is someone else’s run.", field="execution")
     return execution
-
-
-def start(
-    member: Membership,
-    procedure_id: UUID,
-    *,
-    request_id: str,
-    origin: str | None = None,
-    inputs: Mapping[str, str] | None = None,
-) -> Execution:
-    procedure = Procedure.objects.visible_to(member).filter(pk=procedure_id).first()
-    if procedure is None:
-        raise NotFound("There is no procedure with this id.", field="procedure")
-    if procedure.published is None:
-        raise Conflict("Publish this procedure before running it.", field="procedure")
-    if origin and not (procedure.site and procedure.site.covers(origin)):
-        raise Invalid("This is not an address of the procedure’s site.", field="origin")
-    if procedure.site and procedure.site.capture == Site.Capture.NEVER:
-        raise Forbidden(
-            f"An owner has ruled that “{procedure.site}” is never read, so nobody can be guided there.",
-            field="procedure",
-        )
-    rules = [plan_of(step).rule for step in procedure.published.steps.select_related("site")]
-    state = State(rules=rules, values=list(_given(procedure.published, inputs or {})))
-    default = procedure.site.exact_origins[:1] if procedure.site else []
-    return Execution.objects.get_or_create(
-        team=member.team,
-        user=member.user,
-        request_id=request_id,
-        defaults={
-            "version": procedure.published,
-            "origin": origin_of(origin) or next(iter(default), ""),
-            "status": state.status,
-            "snapshot": state.as_json(),
-        },
-    )[0]
-
-
-def _given(version: Version, inputs: Mapping[str, str]) -> Iterator[Value]:
-    slots = {slot.key: slot for slot, _ in version.inputs}
-    for key, value in inputs.items():
-        if key not in slots:
-            raise Invalid(f"Its inputs are: {', '.join(slots) or 'none'}.", field=f"inputs.{key}")
-        if slots[key].kind != "text":
-            raise Invalid("The person gives this one to the app themselves.", field=f"inputs.{key}")
-        if value.strip():
-            yield Value(key=key, value=value.strip())
 
 
 def attend(execution: Execution, capabilities: Iterable[str]) -> None:
@@ -145,19 +82,29 @@ def report_screen(execution: Execution, screen: Screen, *, message_id: str = "")
     with changing(execution):
         if execution.status != "running" or execution.state.is_paused:
             return
-        previous = execution.screen
-        execution.screen = execution.screens.create(
-            team_id=execution.team_id, message_id=message_id, data=screen.as_json()
-        )
-        execution.screen.screen = screen
-        execution.baseline = execution.baseline or execution.screen
-        look(execution)
-        if previous and previous != execution.baseline:
-            SeenScreen.objects.filter(pk=previous.pk, entries=None).delete()
+        with showing(execution, screen, message_id):
+            look(execution)
+
+
+@contextmanager
+def showing(execution: Execution, screen: Screen, message_id: str = "") -> Iterator[None]:
+    """Makes it the run's screen, and afterwards forgets the one before if nothing came of that."""
+    previous = execution.screen
+    execution.screen = execution.screens.create(
+        team_id=execution.team_id, message_id=message_id, data=screen.as_json()
+    )
+    execution.screen.screen = screen
+    execution.baseline = execution.baseline or execution.screen
+    yield
+    if previous and previous != execution.baseline:
+        SeenScreen.objects.filter(pk=previous.pk, entries=None).delete()
 
 
 def report(
-    execution: Execution, observation: Acted | Pressed | Tick | Ranked | Advised, *, message_id: str = ""
+    execution: Execution,
+    observation: Acted | Pressed | Tick | Ranked | Advised | Briefed,
+    *,
+    message_id: str = "",
 ) -> None:
     with changing(execution):
         if not execution.takes(message_id):
@@ -174,8 +121,9 @@ def report(
             execution.baseline = execution.screen
         if after.index < before.index:
             execution.step_url = _where_it_was_done(execution, after.index)
-        is_undone = isinstance(observation, Pressed) and observation.button == "undo" and after != before
-        if is_undone or (after.index != before.index and not isinstance(observation, Acted)):
+        is_moved = after.index != before.index and not isinstance(observation, Acted)
+        is_reopened = isinstance(observation, Pressed) and observation.button in ("undo", "confirm")
+        if (is_moved or (is_reopened and after != before)) and not execution.has_only_pixels:
             look(execution)
 
 
@@ -228,7 +176,9 @@ def look(execution: Execution) -> None:
 def apply(execution: Execution, observation: Observation, message_id: str = "") -> State:
     before = execution.state
     state, commands = advance(before, observation)
-    if state == before and (before.is_paused or isinstance(observation, Seen | Tick | Ranked | Advised)):
+    if state == before and (
+        before.is_paused or isinstance(observation, Seen | Tick | Ranked | Advised | Briefed)
+    ):
         return state  # A page that never rests must not fill the log.
     execution.revision += 1
     execution.log.create(
@@ -250,6 +200,8 @@ def apply(execution: Execution, observation: Observation, message_id: str = "") 
         discard_unused([shot])
     if state.index != before.index:
         execution.baseline = execution.screen
+        if len({step.version_id for step in execution.steps[before.index : state.index + 1]}) > 1:
+            execution.step_url = ""
     if state.status != "running":
         execution.finished_at = timezone.now()
         execution.is_verified = state.is_verified
@@ -260,10 +212,12 @@ def _carry_out(execution: Execution, command: Command) -> None:
     match command:
         case Rank() if gateway.is_configured() and execution.client_can("choose"):
             RANK.enqueue(execution)
+        case Brief():
+            BRIEF.enqueue(execution)
         case Consult():
             CONSULT.enqueue(execution)
         case Clear():
-            health.clear(execution, execution.steps[command.step])
+            health.clear(execution.steps[command.step])
         case Flag():
             health.flag(execution, execution.steps[command.step], command.trouble)
         case Propose():

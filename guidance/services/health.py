@@ -65,7 +65,7 @@ def health_of(procedures: Iterable[Procedure]) -> dict[UUID, Health]:
 
 
 def flag(execution: Execution, step: Step, trouble: Trouble) -> None:
-    procedure = Procedure.objects.select_for_update().get(pk=execution.version.procedure_id)
+    procedure = Procedure.objects.select_for_update().get(pk=step.version.procedure_id)
     if not _is_current(procedure, step):
         return
     row, _ = procedure.troubles.get_or_create(team_id=step.team_id, key=step.key, defaults={"step": step})
@@ -76,9 +76,9 @@ def flag(execution: Execution, step: Step, trouble: Trouble) -> None:
     row.save()
 
 
-def clear(execution: Execution, step: Step) -> None:
-    troubles = StepTrouble.objects.filter(procedure=execution.version.procedure_id, key=step.key)
-    if troubles.exists() and _is_current(Procedure.objects.get(pk=execution.version.procedure_id), step):
+def clear(step: Step) -> None:
+    troubles = StepTrouble.objects.filter(procedure=step.version.procedure_id, key=step.key)
+    if troubles.exists() and _is_current(Procedure.objects.get(pk=step.version.procedure_id), step):
         troubles.delete()
 
 

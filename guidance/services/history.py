@@ -5,7 +5,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from core.screen.checks import Verdict
-from guidance.engine.state import Acted, Advised, Picked, Pressed, Ranked, Seen, Tick, read_observation
+from guidance.engine.observations import (
+    Acted,
+    Advised,
+    Briefed,
+    Picked,
+    Pressed,
+    Ranked,
+    Tick,
+    read_observation,
+)
+from guidance.engine.state import Seen
 from guidance.models import Execution, LogEntry
 from procedures.models import Step
 
@@ -16,6 +26,7 @@ PRESSES = {
     "forward": "Went forward again.",
     "pause": "Paused.",
     "resume": "Went on after the pause.",
+    "confirm": "Confirmed the step.",
     "follow": "Followed the advice.",
     "point": "Began to point at the control.",
     "cancel": "Gave up pointing.",
@@ -53,9 +64,13 @@ def history_of(execution: Execution) -> list[StepHistory]:
         StepHistory(step, step.bound.filled(step.instruction, execution.values), outcome)
         for step, outcome in zip(execution.steps, outcomes, strict=False)
     ]
+    for question, option in state.answers.items():
+        history[question].evidence = [
+            f"The answer was “{each}”." for each in execution.steps[question].options[option:][:1]
+        ]
     entries = list(execution.log.all())
     for entry, seconds in zip(entries, waits_before(execution.created_at, entries), strict=True):
-        told, moment = history[entry.step], _moment(entry)
+        told, moment = history[entry.step], _moment(entry, execution.steps[entry.step])
         told.seconds += seconds
         told.moments.append(moment)
         for command in entry.commands:
@@ -74,7 +89,7 @@ def waits_before(start: datetime, entries: list[LogEntry]) -> Iterator[float]:
         start = entry.created_at
 
 
-def _moment(entry: LogEntry) -> Moment:
+def _moment(entry: LogEntry, step: Step) -> Moment:
     checks: list[Verdict] = []
     match observation := read_observation(entry.observation):
         case Seen():
@@ -84,21 +99,29 @@ def _moment(entry: LogEntry) -> Moment:
         case Acted():
             control = f"“{observation.label}”" if observation.label else "a control"
             words = f"{ACTIONS.get(observation.action, 'Used')} {control}."
+        case Pressed(button="confirm", option=int(option)) if option in range(len(step.options)):
+            words = f"Answered “{step.options[option]}”."
         case Pressed():
             words = PRESSES[observation.button]
+        case Tick(phase="ready"):
+            words = "Saw them hesitate."
         case Tick():
             words = "Waited, and nothing came of it."
         case Picked():
             words = "Chose a control." if observation.pick.way == "chosen" else "Pointed at a control."
         case Ranked():
             words = "A model ordered the candidates."
-        case Advised():
-            words = (
-                f"{'A model' if observation.by_model else 'Stepmark'} advised: {observation.advice.reason}"
-            )
+        case Advised() | Briefed():
+            words = f"{'A model' if observation.by_model else 'Stepmark'} advised: {_advice_in(observation)}"
         case _:
             words = "The control was described, for a repair."
     return Moment(entry.created_at, words, checks, list(_decisions(entry)))
+
+
+def _advice_in(told: Advised | Briefed) -> str:
+    if isinstance(told, Advised):
+        return told.advice.reason
+    return " ".join([told.briefing.instruction, *told.briefing.hints])
 
 
 def _decisions(entry: LogEntry) -> Iterator[str]:
@@ -112,7 +135,7 @@ def _decisions(entry: LogEntry) -> Iterator[str]:
                 yield "Showed the step."
             case {"kind": "show", "phase": "checking"}:
                 yield "Waited for its checks."
-            case {"kind": "consult" | "rank"}:
+            case {"kind": "brief" | "consult" | "rank"}:
                 yield "Asked for advice."
             case {"kind": "flag"}:
                 yield "Noted trouble with the step."

@@ -1,10 +1,11 @@
 """A stored procedure as the engine needs it, and a stored run as a client needs it."""
 
+from collections.abc import Sequence
 from typing import cast
 
 from django.urls import reverse
 
-from core.protocol.messages import RecordedPicture, RunView, StepView
+from core.protocol.messages import RecordedPicture, RunView, StepKind, StepView
 from core.screen.elements import Element
 from core.screen.events import MOVES, EventType
 from core.screen.framing import frame
@@ -13,6 +14,7 @@ from core.screen.targets import Target
 from core.screen.text import fold, shorten
 from core.screen.urls import openable, origin_of, with_origin, with_part
 from guidance.engine.plans import StepPlan
+from guidance.engine.state import Rule
 from guidance.models import Execution
 from procedures.models import Step
 from recorder.perception import ocr
@@ -32,7 +34,26 @@ def plan_of(step: Step) -> StepPlan:
         destination=step.drop_bundle,
         is_optional=step.is_optional,
         binding=step.bound,
+        kind=kind_of(step),
     )
+
+
+def kind_of(step: Step) -> StepKind:
+    """A procedure is still a step of a run only if it has been deleted."""
+    return "manual" if step.kind == Step.Kind.PROCEDURE else cast(StepKind, str(step.kind))
+
+
+def rules_of(steps: Sequence[Step]) -> list[Rule]:
+    rules, questions = [], dict[tuple[object, ...], int]()
+    for index, step in enumerate(steps):
+        path, only_if = [*step.includers, step], []
+        for depth, each in enumerate(path):
+            if each.depends_on:
+                question = questions[*(outer.pk for outer in path[:depth]), each.depends_on]
+                only_if.append((question, steps[question].options.index(each.on_answer)))
+        questions[*(outer.pk for outer in step.includers), step.key] = index
+        rules.append(plan_of(step).rule.but(options=len(step.options), only_if=only_if))
+    return rules
 
 
 def origins_of(execution: Execution) -> list[str]:
@@ -43,6 +64,7 @@ def origins_of(execution: Execution) -> list[str]:
 
 def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
     state = execution.state
+    first = next((each for each in execution.steps[state.joined_at :] if each.site), execution.steps[0])
     return RunView(
         type="run.view",
         reply_to=reply_to,
@@ -53,8 +75,8 @@ def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
         total=len(state.rules),
         skipped=state.outcomes.count("skipped"),
         paused=state.is_paused,
-        start_url=_address(execution, execution.steps[0]),
-        starts_on_a_record=execution.steps[0].bound.page is not None,
+        start_url=_address(execution, first),
+        starts_on_a_record=first.bound.page is not None,
         origins=origins_of(execution),
         seek=_unmarked_targets(execution),
         step=_step_view(execution) if state.status == "running" else None,
@@ -65,7 +87,7 @@ def _step_view(execution: Execution) -> StepView:
     state = execution.state
     step, attempt, rule = execution.steps[state.index], state.attempt, state.rules[state.index]
     target = step.bundle or Target()
-    way_back = execution.step_url or _address(execution, execution.steps[0])
+    way_back = execution.step_url or _address(execution, _start_of_part(execution))
     go_to = _address(execution, step) if step.action in MOVES else way_back
     binding, known = step.bound, state.known
     is_settled = bool(binding.uses) and binding.uses[-1].key in known
@@ -76,23 +98,28 @@ def _step_view(execution: Execution) -> StepView:
         hint = f"Open the {binding.page.slot.label.lower().removesuffix(' id')} that you want to work on."
     view = StepView(
         number=state.index + 1,
+        kind=rule.kind,
+        options=step.options,
         instruction=binding.filled(step.instruction, known),
         example=None if is_settled else shorten(step.example, 80) or None,
         value=known.get(binding.enters.key) if binding.enters and binding.enters.kind == "text" else None,
         optional=step.is_optional,
         action=rule.action,
         key=rule.key,
-        phase=attempt.phase,
+        phase="ready" if rule.kind != "action" and attempt.phase == "looking" else attempt.phase,
         highlight=attempt.ref,
         area=attempt.area,
         destination=attempt.drop.ref if attempt.drop else None,
         look_in=target.container if attempt.phase == "lost" else None,
         hint=hint,
+        briefing=attempt.briefing if attempt.phase == "ready" else None,
         advice=attempt.advice.reason if attempt.advice else None,
         advised_step=attempt.advice.step + 1 if attempt.advice and attempt.advice.step is not None else None,
         is_reviewed=bool(state.reviewed),
         go_to=go_to and openable(go_to),
     )
+    if execution.has_only_pixels:
+        return view
     if target.element and not target.surface:
         view = _with_question(view.but(hint=view.hint or _advice(execution, target)), execution, step)
     if not (target.ocr and (target.element is None or attempt.phase == "lost" or attempt.area)):
@@ -102,6 +129,16 @@ def _step_view(execution: Execution) -> StepView:
     if attempt.phase == "looking":
         return view.but(phase="lost", hint="Only its text can find this control, and OCR is not available.")
     return view
+
+
+def _start_of_part(execution: Execution) -> Step:
+    """The first step with an address since the run went into the open step's procedure, or came back."""
+    start = execution.steps[execution.state.index]
+    for step in reversed(execution.steps[: execution.state.index]):
+        if step.version_id != start.version_id:
+            break
+        start = step if step.site else start
+    return start
 
 
 def _advice(execution: Execution, target: Target) -> str | None:

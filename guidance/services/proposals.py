@@ -7,7 +7,7 @@ from core.screen.elements import Screen
 from core.screen.looks import differences, is_same_control, is_same_label, looks_of, target_of, twins_of
 from core.screen.resolver import find_element, with_lookalikes
 from core.screen.targets import Target
-from guidance.engine.state import Propose
+from guidance.engine.commands import Propose
 from guidance.models import Execution, Repair, RepairPolicy
 from procedures.models import Procedure, Step
 
@@ -16,7 +16,7 @@ APPLY_IF_AGREED = JobKind("guidance.apply_if_agreed")
 
 def propose(execution: Execution, command: Propose) -> None:
     step, match = execution.steps[command.step], command.match
-    procedure = Procedure.objects.select_for_update().get(pk=execution.version.procedure_id)
+    procedure = Procedure.objects.select_for_update().get(pk=step.version.procedure_id)
     published = procedure.published_step(step.key)
     if not (published and published.target == step.target and (old := step.bundle)):
         return

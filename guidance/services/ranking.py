@@ -10,7 +10,7 @@ from core.errors import Invalid
 from core.llm import gateway
 from core.protocol.messages import CandidateView
 from core.screen.elements import Element, Screen
-from guidance.engine.state import Ranked
+from guidance.engine.observations import Ranked
 from guidance.models import Execution
 from guidance.services import executions
 from procedures.models import Step

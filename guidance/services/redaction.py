@@ -8,8 +8,9 @@ from django.db.models import Q, QuerySet
 from core.screen.erasing import Eraser
 from core.screen.geometry import Rect
 from core.teams.models import Membership
-from guidance.models import Execution, LogEntry, Repair, SeenScreen, StepTrouble
+from guidance.models import Execution, Inquiry, LogEntry, Repair, SeenScreen, StepTrouble
 from procedures.models import Procedure, Step, Version
+from procedures.services import catalogue
 from recorder.models import Recording, Redaction, Screenshot
 from recorder.services import redaction
 from recorder.services.redaction import erase_from
@@ -52,19 +53,31 @@ def _with_shared_repairs(procedures: QuerySet[Procedure]) -> list[Procedure]:
     return list(found)
 
 
+def _with_includers(procedures: list[Procedure]) -> set[Procedure]:
+    """Their runs go through the same pages."""
+    found = set(procedures)
+    while new := set(Procedure.objects.filter(versions__steps__included__in=found)) - found:
+        found |= new
+    return found
+
+
 def _erase_from_procedures(procedures: list[Procedure], eraser: Eraser) -> None:
     Procedure.objects.filter(pk__in=[each.pk for each in procedures]).update(is_redacted=True)
     versions = Version.objects.filter(procedure__in=procedures)
     steps = Step.objects.filter(version__in=versions)
-    erase_from(versions, eraser, "title", "description")
-    erase_from(steps, eraser, "instruction", "example", "value", "url")
+    erase_from(versions, eraser, "title", "description", "phrases")
+    erase_from(steps, eraser, "instruction", "example", "value", "url", "options", "on_answer")
     erase_from(steps, eraser, "target", "destination", "binding", "preconditions", "success_conditions")
     erase_from(Screenshot.objects.filter(pk__in=steps.values("screenshot")), eraser, "text", "vision")
     repairs = Repair.objects.filter(procedure__in=procedures)
     erase_from(repairs, eraser, "target", "changes")
     erase_from(Screenshot.objects.filter(pk__in=repairs.values("screenshot")), eraser, "text", "vision")
     erase_from(StepTrouble.objects.filter(procedure__in=procedures), eraser, "reason")
-    runs = Execution.objects.filter(version__in=versions)
+    for procedure in Procedure.objects.filter(pk__in=[each.pk for each in procedures]):
+        catalogue.enter(procedure)
+    # Their findings quote titles and steps, and are of no use for long.
+    Inquiry.objects.filter(team__in={each.team_id for each in procedures}, execution=None).delete()
+    runs = Execution.objects.filter(version__procedure__in=_with_includers(procedures))
     erase_from(runs, eraser, "snapshot", "step_url")
     erase_from(SeenScreen.objects.filter(execution__in=runs), eraser, "data")
     erase_from(LogEntry.objects.filter(execution__in=runs), eraser, "observation", "commands")

@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from guidance.engine.commands import Command
+from guidance.engine.observations import Observation, read_observation
 from guidance.engine.rules import advance
-from guidance.engine.state import ENGINE_VERSION, Command, Observation, State, read_observation
+from guidance.engine.state import ENGINE_VERSION, State
 from guidance.models import Execution, LogEntry
 
 

@@ -1,5 +1,6 @@
 """How a procedure's runs go, step by step. It says nothing of who ran it."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 from statistics import median
@@ -9,6 +10,8 @@ from core import limits
 from guidance.models import Execution, LogEntry
 from guidance.services.history import waits_before
 from procedures.models import Procedure, Step
+
+RUNS_FOR_AN_ESTIMATE = 15
 
 
 @dataclass
@@ -33,30 +36,45 @@ class Usage:
     steps: list[StepUsage]
 
 
-def usage_of(procedure: Procedure) -> Usage:
+def usage_of(procedure: Procedure, latest: int = limits.RUNS_SUMMED_UP) -> Usage:
     """From its latest runs that have ended, of any version, for the steps that it has now."""
     ended = Execution.objects.filter(version__procedure=procedure).exclude(status="running")
-    runs = list(ended[: limits.RUNS_SUMMED_UP])
-    keys, logs = defaultdict[UUID, list[UUID]](list), defaultdict[UUID, list[LogEntry]](list)
-    for version, key in Step.objects.filter(version__in={run.version_id for run in runs}).values_list(
-        "version", "key"
-    ):
-        keys[version].append(key)
+    runs = list(ended[:latest])
+    steps, logs = defaultdict[UUID, list[Step]](list), defaultdict[UUID, list[LogEntry]](list)
+    for each in Step.objects.filter(version__in={run.version_id for run in runs}).only("version", "key"):
+        steps[each.version_id].append(each)
     for entry in LogEntry.objects.filter(execution__in=runs):
         logs[entry.execution_id].append(entry)
 
     usage = {step.key: StepUsage(step) for step in procedure.current.steps.all()}
     for run in runs:
-        seconds, strayed, outcomes = defaultdict[int, float](float), set(), run.state.outcomes
+        keys = _own_keys(run, steps[run.version_id])
+        seconds, strayed = defaultdict[UUID, float](float), set()
         for entry, wait in zip(logs[run.pk], waits_before(run.created_at, logs[run.pk]), strict=True):
-            seconds[entry.step] += wait
-            strayed |= {each["step"] for each in entry.commands if each.get("hint")}
-        for index, (key, outcome) in enumerate(zip(keys[run.version_id], [*outcomes, None], strict=False)):
-            if step := usage.get(key):
-                step.reached += 1
-                step.strayed += index in strayed
-                step.skipped += outcome == "skipped"
-                step.gave_up += outcome is None
-                step.times += [seconds[index]] * (outcome in ("verified", "unchecked"))
+            seconds[keys[entry.step]] += wait
+            strayed |= {keys[each["step"]] for each in entry.commands if each.get("hint")}
+        outcomes = defaultdict[UUID, set[str | None]](set)
+        for key, outcome in zip(keys, [*run.state.outcomes, None], strict=False):
+            outcomes[key].add(outcome)
+        for key in usage.keys() & outcomes.keys():
+            step, ends = usage[key], outcomes[key]
+            step.reached += ends != {"assumed"}
+            step.strayed += key in strayed
+            step.skipped += "skipped" in ends
+            step.gave_up += None in ends
+            is_done = ends & {"verified", "unchecked"} and not ends & {"skipped", None}
+            step.times += [seconds[key]] if is_done else []
     completed = sum(run.status == "completed" for run in runs)
     return Usage(len(runs), completed, sum(run.is_verified for run in runs), list(usage.values()))
+
+
+def usual_seconds(step: Step) -> int | None:
+    steps = usage_of(step.version.procedure, RUNS_FOR_AN_ESTIMATE).steps
+    seconds = next((each.typical_seconds for each in steps if each.step.key == step.key), None)
+    return None if seconds is None else math.ceil(seconds)
+
+
+def _own_keys(run: Execution, steps: list[Step]) -> list[UUID]:
+    """For each step of the run. Those of an included procedure count for the step that includes it."""
+    keys = {str(step.pk): step.key for step in steps}
+    return [keys[path[0]] for path in run.outline] or list(keys.values())

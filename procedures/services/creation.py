@@ -34,7 +34,7 @@ def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure
 
 
 def relearn(member: Membership, procedure: Procedure) -> None:
-    """Gives its draft the workflow's present steps and checks. The wording of the steps that stay is kept."""
+    """Gives its draft the workflow's present steps and checks. What editors have written is kept."""
     member.require_editor()
     if (workflow := procedure.source) is None:
         raise Conflict("The recordings that this procedure was made from have been deleted.")
@@ -42,12 +42,30 @@ def relearn(member: Membership, procedure: Procedure) -> None:
     with transaction.atomic():
         draft = draft_of(member, procedure)
         old = {step.key: step for step in draft.steps.all()}
-        draft.steps.all().delete()
-        for step in _fill(procedure, draft, workflow, merged):
-            if (earlier := old.get(step.key)) and step.says_the_same_as(earlier):
-                step.instruction = earlier.instruction
-                step.save(update_fields=["instruction"])
+        draft.steps.filter(kind=Step.Kind.ACTION).delete()
+        steps = _fill(procedure, draft, workflow, merged)
+        for step in steps:
+            if earlier := old.get(step.key):
+                step.depends_on, step.on_answer = earlier.depends_on, earlier.on_answer
+                step.instruction = (earlier if step.says_the_same_as(earlier) else step).instruction
+        _put_back_written(steps, list(old.values()))
+        Step.objects.bulk_update(steps, ["position", "instruction", "depends_on", "on_answer"])
         discard_unused(screenshots_of(old.values()))
+
+
+def _put_back_written(steps: list[Step], old: list[Step]) -> None:
+    """Each after what it followed, and a question before all that depends on it."""
+    at = 0
+    for each in old:
+        keys = [step.key for step in steps]
+        if each.kind != Step.Kind.ACTION:
+            at = min([at, *(index for index, step in enumerate(steps) if step.depends_on == each.key)])
+            steps.insert(at, each)
+            at += 1
+        elif each.key in keys:
+            at = max(at, keys.index(each.key) + 1)
+    for position, step in enumerate(steps):
+        step.position = position
 
 
 def _latest_steps(workflow: RefinedWorkflow) -> list[Merged]:

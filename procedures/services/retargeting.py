@@ -65,6 +65,7 @@ def _retarget(steps: list[Step], change: Retarget) -> None:
     if step is None or (old := step.bundle) is None:
         return
     # A success condition is checked on the next step's page. The same name elsewhere is another control.
+    steps = [each for each in steps if each.kind == Step.Kind.ACTION]
     for each, following in zip(steps, [*steps[1:], steps[-1]], strict=True):
         if each.shares_page_with(step):
             each.preconditions = [_redirected(one, old, change.target).as_json() for one in each.before]

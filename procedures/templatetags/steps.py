@@ -1,5 +1,6 @@
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from uuid import UUID
 
 from django import template
 from django.utils.html import format_html
@@ -22,11 +23,26 @@ def checks(step: Step) -> list[dict[str, str]]:
 
 
 @register.filter
+def with_questions(steps: Iterable[Step]) -> Iterator[tuple[Step, list[Step]]]:
+    """Each with those that it could depend on."""
+    questions: list[Step] = []
+    for step in steps:
+        yield step, questions
+        questions = [*questions, step] if step.options else questions
+
+
+@register.filter
 def with_notes(steps: Iterable[Step]) -> list[tuple[Step, list[str]]]:
-    """Each with what a reader should know of its values."""
-    noted, origins = [], dict[str, int]()
+    """Each with what a reader should know of its values, and of when it is done."""
+    noted, origins, numbers = [], dict[str, int](), dict[UUID, int]()
     for number, step in enumerate(steps, 1):
         notes, binding = [], step.bound
+        numbers[step.key] = number
+        if step.depends_on:
+            asked = numbers[step.depends_on]
+            notes.append(format_html("Only if the answer in step {} is “{}”.", asked, step.on_answer))
+        if step.options:
+            notes.append(format_html("Answers: {}", " · ".join(step.options)))
         for capture in binding.captures:
             if capture.slot.kind != "excerpt":
                 notes.append(format_html("Note the <var>{}</var> here.", capture.slot.label))

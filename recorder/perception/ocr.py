@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -51,12 +52,16 @@ def read_lines(content: bytes) -> list[OcrAnchor]:
 def with_text(screen: Screen, picture: Picture) -> Screen:
     """The screen, with each line in its screenshot as a further element."""
     provenance = (screen.provenance or Provenance()).but(resolution=(picture.width, picture.height))
-    lines = [
+    lines = as_elements(read_lines(picture.content), provenance)
+    return screen.but(elements=[*screen.elements, *lines][: limits.SCREEN_ELEMENTS], text_read=True)
+
+
+def as_elements(lines: Iterable[OcrAnchor], provenance: Provenance) -> list[Element]:
+    return [
         Element(tag=READ_TEXT, name=line.text, rect_px=from_image(line.rect_px, provenance))
-        for line in read_lines(picture.content)
+        for line in lines
         if line.rect_px
     ]
-    return screen.but(elements=[*screen.elements, *lines][: limits.SCREEN_ELEMENTS], text_read=True)
 
 
 @cache

@@ -6,10 +6,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from core import limits
+from core.jobs.services import wait_until
 from core.teams.models import Membership
 from recorder.models import Recording
 from recorder.services.recordings import require_say
-from recorder.services.refinement import REFINE, refine, wait_until
+from recorder.services.refinement import REFINE, refine
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from django.db import connection, models
 
 from core.errors import Invalid
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MASK, Element
-from core.screen.erasing import Eraser
+from core.screen.erasing import TEXT_KEYS, Eraser
 from core.screen.geometry import Provenance, Rect, overlap, to_document, to_global, to_image
 from core.screen.targets import Target
 from recorder.images import without
@@ -50,7 +50,7 @@ def erase_from(rows: models.QuerySet, eraser: Eraser, *fields: str) -> None:
     for pk, *values in list(rows.values_list("pk", *fields)):
         changes = {}
         for name, value in zip(fields, values, strict=True):
-            erased = eraser.document(value, is_text=isinstance(value, str))
+            erased = eraser.document(value, is_text=isinstance(value, str) or name in TEXT_KEYS)
             if erased != value:
                 length = getattr(rows.model._meta.get_field(name), "max_length", None)
                 changes[name] = erased[:length] if length else erased

@@ -1,6 +1,5 @@
 """From a finished recording to the workflows in it."""
 
-import time
 from collections.abc import Callable, Sequence
 from uuid import UUID
 
@@ -8,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from core import limits
-from core.jobs.services import JobKind
+from core.jobs.services import JobKind, wait_until
 from core.llm import gateway
 from recorder import questions
 from recorder.mining.segments import segment
@@ -19,7 +18,6 @@ from recorder.services.merging import bring_up_to_date
 from recorder.services.performances import actions_of, atlas_of, unsaved_raw, with_screens
 
 REFINE = JobKind("recorder.refine")
-POLL_SECONDS = 0.05
 # More would not fit a small model's answer.
 WORDED_AT_ONCE = 10
 
@@ -52,13 +50,6 @@ def refine(recording_id: UUID, *, use_model: bool = True) -> None:
         reached(80, 100, done, len(found))
         _reword(found[done : done + WORDED_AT_ONCE], waiting.exists)
     waiting.update(status=Recording.Status.FINALIZED, progress=100)
-
-
-def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while not (met := condition()) and time.monotonic() < deadline:
-        time.sleep(POLL_SECONDS)
-    return met
 
 
 def _cut(recording: Recording) -> None:

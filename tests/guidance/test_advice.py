@@ -6,9 +6,10 @@ import pytest
 from django.core.management import call_command
 
 from core.errors import Conflict
-from guidance.engine.state import Tick
+from core.screen.geometry import Provenance
+from guidance.engine.observations import Briefed, Tick
 from guidance.services.usage import usage_of
-from tests.support.builders import control, form, page, tickets
+from tests.support.builders import control, form, page, subject, tickets
 from tests.support.model import data_in
 from tests.support.runs import Run
 from tests.support.teams import work
@@ -120,3 +121,42 @@ def test_a_procedure_shows_where_people_stray_and_give_up(run, member, editor):
         (2, 1, 1, 1),
     ]
     assert "1 gave up here" in editor.portal.get(f"/procedures/{procedure.pk}/runs/").text
+
+
+def hesitates(run, screen):
+    run.reaches_save(screen)
+    run.tell(Tick(step=2, phase="ready"))
+
+
+def long_form():
+    save = control("button", "Save", rect=(1100, 700, 90, 30)).but(nearby="Details")
+    return page("/tickets/new", "New ticket", subject("Laptop"), save).placed(
+        Provenance(viewport_size=(1280, 800))
+    )
+
+
+def test_someone_who_hesitates_is_told_where_to_look(run):
+    hesitates(run, long_form())
+    step = advised(run)
+    assert (step.briefing.hints, step.briefing.seconds) == (["Look at the bottom right, under “Details”."], 5)
+    assert step.highlight == "Save"
+    run.replays()
+
+
+def test_a_briefing_for_a_page_that_they_have_left_is_dropped(run, model):
+    model.behave = lambda request: json.dumps(data_in(request)["draft"] | {"hints": ["It is blue."]})
+    hesitates(run, long_form())
+    assert advised(run).briefing.hints == ["It is blue."]
+    late = Briefed.read(run.execution.log.last().observation)
+    run.sees(tickets())
+    run.tell(late)
+    assert run.execution.state.attempt.briefing is None
+
+
+def test_a_model_that_names_another_control_is_not_heard(run, model):
+    model.behave = lambda request: json.dumps(
+        data_in(request)["draft"] | {"instruction": "Click “Delete all”."}
+    )
+    hesitates(run, long_form())
+    step = advised(run)
+    assert (step.briefing.instruction, step.highlight, len(model.requests)) == ("Click “Save”.", "Save", 3)

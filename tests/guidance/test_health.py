@@ -1,6 +1,6 @@
 import pytest
 
-from guidance.engine.state import Pressed, Tick
+from guidance.engine.observations import Pressed, Tick
 from tests.support.builders import NEW, SAVE, form, page, subject
 from tests.support.runs import DISPATCH, EVERYTHING, Run, form_with
 

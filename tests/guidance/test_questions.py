@@ -8,8 +8,9 @@ from core.errors import Conflict, Invalid, Refusal
 from core.screen.conditions import ElementAbsent
 from core.screen.resolver import find_element
 from guidance.engine import perception
+from guidance.engine.observations import Ranked
 from guidance.engine.plans import StepPlan
-from guidance.engine.state import Attempt, Match, Ranked, State
+from guidance.engine.state import Attempt, Match, State
 from guidance.models import Repair
 from recorder.models import Screenshot
 from tests.support.builders import CANCEL, SAVE, control, on, page, tickets

@@ -4,8 +4,8 @@ import pytest
 from django.apps import apps
 
 from core.screen.erasing import Eraser
-from guidance.engine.state import Acted
-from guidance.services import executions
+from guidance.engine.observations import Acted
+from guidance.services import executions, starting
 from recorder.images import opened
 from recorder.models import Redaction
 from tests.support.builders import create_ticket, form, tickets
@@ -26,7 +26,7 @@ def procedure(editor):
         editor.send(f"procedures/{made.pk}/", {"title": title}, "patch")
         if "again" not in title:
             editor.publish(made)
-    run = executions.start(editor.member, made.pk, request_id="one")
+    run = starting.start(editor.member, made.pk, request_id="one")
     executions.report_screen(run, tickets(NAME))
     executions.report(run, Acted(action="click", ref="other", label=NAME))
     return made
@@ -52,7 +52,7 @@ def test_pixels_and_text_go_from_every_version_and_run(
 def test_a_redacted_procedure_still_runs(editor, procedure):
     screenshot = procedure.published.steps.all()[1].screenshot
     editor.send(f"screenshots/{screenshot.pk}/redact/", {"region": FIELD, "phrases": [NAME, "input", "url"]})
-    run = executions.start(editor.member, procedure.pk, request_id="two")
+    run = starting.start(editor.member, procedure.pk, request_id="two")
     for screen, action, ref in [(form(), "input", "Subject"), (form("Other"), "click", "Save")]:
         executions.report_screen(run, screen)
         executions.report(run, Acted(action=action, ref=ref))

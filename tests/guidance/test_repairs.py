@@ -2,7 +2,7 @@
 
 import pytest
 
-from guidance.engine.state import Pressed, Tick
+from guidance.engine.observations import Pressed, Tick
 from guidance.models import Repair
 from recorder.models import Screenshot
 from tests.support.builders import CANCEL, SAVE, control, create_ticket, did, form, page, tickets

@@ -2,7 +2,7 @@
 
 import pytest
 
-from guidance.engine.state import Pressed, Tick
+from guidance.engine.observations import Pressed, Tick
 from guidance.services.plans import view_of
 from tests.support.builders import APP, SAVE, control, form, page, tickets
 from tests.support.runs import Run

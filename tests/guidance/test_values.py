@@ -4,7 +4,8 @@ import pytest
 
 from core.errors import Invalid
 from core.screen.urls import with_part
-from guidance.engine.state import ANOTHER_RECORD, Tick
+from guidance.engine.observations import Tick
+from guidance.engine.state import ANOTHER_RECORD
 from guidance.models import StepTrouble
 from guidance.services.plans import view_of
 from tests.support.builders import APP, control, did, page

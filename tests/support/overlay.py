@@ -16,7 +16,7 @@ READ = """function () {
   const text = (selector) => shown(selector)[0]?.textContent ?? "";
   return {
     progress: text(".progress"), instruction: text(".instruction"), hint: text(".hint"),
-    advice: text(".advice"),
+    advice: text(".advice"), briefing: text(".briefing"), example: text(".example"), tip: text(".card.tip"),
     ring: shown(".ring:not(.drop)").map(box)[0] ?? null,
     drop: shown(".drop").map(box)[0] ?? null, card: shown(".card").map(box)[0] ?? null,
     rivals: Object.fromEntries(shown(".rival").map((each) => [each.dataset.number, box(each)])),
@@ -32,6 +32,9 @@ class Overlay:
     instruction: str = ""
     hint: str = ""
     advice: str = ""
+    briefing: str = ""
+    example: str = ""
+    tip: str = ""
     ring: list | None = None
     drop: list | None = None
     card: list | None = None

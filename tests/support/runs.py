@@ -3,8 +3,8 @@
 import uuid
 
 from core.protocol.messages import read_message
-from guidance.engine.state import Acted
-from guidance.services import answers, executions
+from guidance.engine.observations import Acted
+from guidance.services import answers, executions, starting
 from guidance.services.plans import view_of
 from guidance.services.replaying import first_difference
 from tests.support.builders import control, data_url, form, image, on, page, subject, tickets
@@ -21,9 +21,7 @@ def form_with(*buttons):
 
 class Run:
     def __init__(self, person, procedure, capabilities=(), **options):
-        self.execution = executions.start(
-            person.member, procedure.pk, request_id=str(uuid.uuid4()), **options
-        )
+        self.execution = starting.start(person.member, procedure.pk, request_id=str(uuid.uuid4()), **options)
         executions.attend(self.execution, capabilities)
 
     @property

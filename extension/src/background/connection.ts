@@ -1,7 +1,7 @@
 /** Which portals may connect the extension, and connecting it. */
 import { originOf } from "../shared/origins";
 import { api, ServerError } from "./server";
-import { type Account, database, save, state } from "./store";
+import { type Account, database, save, saveHelp, state } from "./store";
 
 /** The portal puts its own address into the download. */
 const packaged: Promise<string | undefined> = fetch(chrome.runtime.getURL("server.json"))
@@ -44,6 +44,8 @@ export async function connect(origin: string, token: string): Promise<void> {
       db.clear("reports"),
       db.clear("steps"),
       save({ run: undefined, finished: undefined, sites: undefined }),
+      save({ noticed: undefined, trail: undefined, offer: undefined, pinning: undefined }),
+      saveHelp({ sites: [], can_pin: false }),
     ]);
   }
   await save({

@@ -1,11 +1,11 @@
 /** What each page is to do, and putting scripts only where there is something to do. */
-import type { Duty, Layout, PageAgent } from "../shared/messages";
-import { isOn, originOf } from "../shared/origins";
+import type { Duty, Layout, PageAgent, Privacy } from "../shared/messages";
+import { isOn, matchPatternOf, originOf } from "../shared/origins";
 import type { StepView } from "../shared/protocol";
 import { inOrder, within } from "../shared/timing";
 import { portals } from "./connection";
-import { privacyOf } from "./sites";
-import { state } from "./store";
+import { privacyOf, siteAt } from "./sites";
+import { help, state } from "./store";
 
 // A page that shows a native dialog runs no script until it is closed.
 const CALL_MS = 1000;
@@ -21,12 +21,31 @@ export function dutyOf(tab: number, url: string | undefined, frame?: string): Du
     if (!privacy || (recording.paused && !recording.picking)) return {};
     return recording.picking ? { picking: true, privacy } : { watch: "recording", privacy };
   }
-  if (!state.run) return {};
+  if (!state.run) return privacy ? helpDuty(tab, url, privacy) : {};
   const { view } = state.run;
   if (view.paused) return tab === state.run.tab ? { view } : {};
   if (privacy && view.step && isOn(view.origins, url)) return { watch: "run", view, privacy };
   if (tab !== state.run.tab) return {};
-  return { view: { ...view, step: view.step && elsewhere(view.step) } };
+  return { view: { ...view, step: view.step?.kind === "action" ? elsewhere(view.step) : view.step } };
+}
+
+function helpDuty(tab: number, url: string | undefined, privacy: Privacy): Duty {
+  if (state.pinning?.tab === tab) return { pinning: true, privacy };
+  const site = siteAt(url);
+  const pinned = site?.pins.length ? { pins: site.pins, procedures: site.procedures } : undefined;
+  if (!(site && state.noticed?.includes(site.id))) return pinned ? { help: pinned, privacy } : {};
+  return {
+    watch: "noticing",
+    help: pinned,
+    offer: state.offer?.tab === tab ? state.offer : undefined,
+    privacy,
+  };
+}
+
+/** Where there is something to do outside a recording or a run. */
+function helpedPages(): string[] {
+  const sites = help.sites.filter(({ id, pins }) => pins.length > 0 || state.noticed?.includes(id));
+  return [...new Set(sites.flatMap(({ origins }) => origins.map(matchPatternOf)))];
 }
 
 function elsewhere({ number, instruction, example, action, go_to }: StepView): StepView {
@@ -34,7 +53,7 @@ function elsewhere({ number, instruction, example, action, go_to }: StepView): S
   return { number, instruction, example, action, go_to, phase: "elsewhere", hint };
 }
 
-/** Call when a recording or run starts or ends, or a portal becomes known. */
+/** Call when a recording or run starts or ends, a portal becomes known, or a site's help changes. */
 export function assignDuties(): Promise<void> {
   return oneAtATime(async () => {
     const isRecording = Boolean(state.recording && (!state.recording.paused || state.recording.picking));
@@ -42,7 +61,7 @@ export function assignDuties(): Promise<void> {
     const portalPages = (await portals()).map((origin) => `${origin}/*`);
     await register("bridge", portalPages, {});
     await register("dialogs", isRecording ? ANYWHERE : [], { ...inFrames, world: "MAIN" });
-    await register("content", isRecording || state.run ? ANYWHERE : [], inFrames);
+    await register("content", isRecording || state.run || state.pinning ? ANYWHERE : helpedPages(), inFrames);
     const injections = (await chrome.tabs.query({ url: ANYWHERE })).map(async ({ id, url }) => {
       if (id === undefined) return;
       if (portalPages.includes(`${originOf(url)}/*`)) await inject(id, "bridge", false);

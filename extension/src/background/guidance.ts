@@ -3,10 +3,11 @@ import { Differences } from "../shared/differences";
 import { newId } from "../shared/ids";
 import type { Action, Button } from "../shared/messages";
 import { MASK } from "../shared/private-text";
-import type { Problem, RunView } from "../shared/protocol";
+import type { Problem, RunView, StartRun } from "../shared/protocol";
 import { shootPlain } from "./camera";
 import { develop } from "./darkroom";
 import { assignDuties, callEverywhere, callIn, dutyOf } from "./duties";
+import { silence } from "./noticing";
 import { forgetPages, lastSeen, screenOf } from "./pages";
 import { Pump } from "./pump";
 import { account, ServerError } from "./server";
@@ -22,15 +23,21 @@ const differences = new Differences();
 export const reports = new Pump("reports", sendNext, (problem) => noteProblem("socket", problem));
 const socket = new Socket(onPush, () => void reports.wake());
 
-/** Answers with the run's page in the portal. */
-export async function startRun(procedure: string, inputs?: Record<string, string>): Promise<string> {
+/** Answers with the run's page in the portal. Without a `tab`, it opens the procedure's first page. */
+export async function startRun(wanted: Omit<StartRun, "type" | "id">, tab?: number): Promise<string> {
   if (state.recording) throw new Error("Finalize your recording before you start a run.");
   await press("stop");
   await fetchSites();
-  const view = await socket.ask({ type: "run.start", id: newId(), procedure, inputs });
-  await save({ run: { view } });
+  const view = await socket.ask({ type: "run.start", id: newId(), ...wanted });
+  await save({ run: { view }, trail: undefined, offer: undefined, pinning: undefined });
+  await silence(wanted.procedure);
   await assignDuties();
-  const open = view.starts_on_a_record ? await lastUsedTab() : undefined;
+  const open =
+    tab !== undefined
+      ? await chrome.tabs.get(tab)
+      : view.starts_on_a_record
+        ? await lastUsedTab()
+        : undefined;
   if (open?.id !== undefined) {
     await chrome.tabs.update(open.id, { active: true });
     await chrome.windows.update(open.windowId, { focused: true });
@@ -52,7 +59,7 @@ async function lastUsedTab(): Promise<chrome.tabs.Tab | undefined> {
 export async function guideIn(tab: number | undefined): Promise<void> {
   if (!state.run || state.run.tab === tab) return;
   await save({ run: { ...state.run, tab } });
-  if (tab !== undefined) void callIn(tab, "rescan");
+  if (tab !== undefined) void callIn(tab, "sync").then(() => callIn(tab, "rescan"));
 }
 
 export async function reportScreen(tab: number): Promise<void> {
@@ -97,12 +104,13 @@ export async function reportAction(
   await queue({ type: "run.action", id, execution, action: type, ref, label, key, point, drop, implied });
 }
 
-export async function press(button: Button, step?: number): Promise<void> {
+export async function press(button: Button, step?: number, option?: number): Promise<void> {
   if (!state.run) return;
   const { view, tab } = state.run;
   if (button === "go") return goTo(view.step?.go_to, tab);
   if (button === "point" && !view.step?.can_point) return;
-  if (view.step) await queue({ type: "run.press", id: newId(), execution: view.execution, button, step });
+  if (view.step)
+    await queue({ type: "run.press", id: newId(), execution: view.execution, button, step, option });
   // At once, even with no server in reach.
   if (button === "stop") await leave(view.execution);
 }

@@ -2,13 +2,14 @@
 import { type Button, causeOf, type Envelope, type Reply } from "../shared/messages";
 import { assignDuties, callEverywhere } from "./duties";
 import { press, reports } from "./guidance";
+import { HELP_MINUTES, refreshHelp } from "./help";
 import { recordNavigation } from "./navigation";
 import { outbox } from "./outbox";
 import { workIn } from "./recording";
 import { fromBridge, fromPage, fromPanel, inTurn } from "./requests";
 import { fetchSites } from "./sites";
 import { announce } from "./status";
-import { state } from "./store";
+import { save, state } from "./store";
 import { noteOpener, onClosed, onFront } from "./tabs";
 
 // Chrome stops a worker that has been idle for 30 s, and the standing screenshots would go with it.
@@ -47,9 +48,11 @@ chrome.commands.onCommand.addListener((name) =>
   inTurn(() => press(name as Button, state.run?.view.step?.number)),
 );
 // Tabs have new ids after a restart.
-chrome.runtime.onStartup.addListener(() => inTurn(() => workIn(undefined)));
+chrome.runtime.onStartup.addListener(() =>
+  inTurn(() => workIn(undefined).then(() => save({ offer: undefined, pinning: undefined }))),
+);
 chrome.alarms.onAlarm.addListener(({ name }) =>
-  inTurn(async () => void (name === "outbox" ? outbox : reports).wake()),
+  inTurn(async () => void (name === "help" ? refreshHelp() : (name === "outbox" ? outbox : reports).wake())),
 );
 
 async function lookAt(windowId: number): Promise<void> {
@@ -62,6 +65,10 @@ setInterval(async () => {
   await chrome.runtime.getPlatformInfo();
   if (await fetchSites().catch(() => false)) await assignDuties();
 }, KEEP_AWAKE_MS);
+// Creating it again would put it off each time that the worker starts.
+void chrome.alarms.get("help").then(async (alarm) => {
+  if (!alarm) await chrome.alarms.create("help", { when: Date.now(), periodInMinutes: HELP_MINUTES });
+});
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
 void chrome.action.setBadgeBackgroundColor({ color: "#d92d20" });
 void inTurn(async () => {

@@ -13,7 +13,10 @@ import { photograph, shootWhenAllowed } from "./camera";
 import { chooseServer, connect, isRevoked, portals } from "./connection";
 import { assignDuties, callEverywhere, dutyOf } from "./duties";
 import { press, reportAction, reportScreen, reports, startRun } from "./guidance";
+import { helpFor, launch, pin, refreshHelp, setPinning, unpin } from "./help";
+import { inquire, requestProcedure, settled } from "./inquiries";
 import { noteAction } from "./navigation";
+import { noticeAction, noticeScreen, offerAgain, reply, setNoticing } from "./noticing";
 import { outbox } from "./outbox";
 import { keepScan } from "./pages";
 import {
@@ -52,7 +55,12 @@ export async function fromPage(
   if (message.kind === "moment") return duty().watch === "recording" && photograph(tab, id, message.moment);
   if (message.kind === "hello") return loaded.then(duty);
   if (message.kind === "picture") return loaded.then(() => duty().view?.step?.recorded && recordedPicture());
-  if (message.kind === "picked") return changeRecording(() => setPicking(false));
+  if (message.kind === "picked")
+    return loaded.then(() =>
+      state.pinning ? setPinning(undefined) : changeRecording(() => setPicking(false)),
+    );
+  if (message.kind === "pin")
+    return loaded.then(() => (duty().pinning ? pin(message.signature, message.url) : undefined));
   if (message.kind === "blur")
     return (
       duty().picking && changeRecording(() => blur(originOf(origin) || originOf(tab.url), message.selector))
@@ -60,17 +68,23 @@ export async function fromPage(
   if (message.kind === "scan") noteSecretFields(originOf(origin), message.scan.secretFields);
   if (message.kind === "action") noteAction();
   return inTurn(async () => {
-    const { watch, view } = duty();
-    if (message.kind === "press") return view && press(message.button, message.step);
+    const { watch, view, help } = duty();
+    if (message.kind === "press") return view && press(message.button, message.step, message.option);
+    if (message.kind === "launch") return help && launch(message.procedure, id);
+    if (message.kind === "reply") return reply(message.answer, tab);
     if (!watch) return undefined;
     if (message.kind === "choose") return choose(message.ref, message.step);
-    if (message.kind === "action") return (watch === "run" ? reportAction : recordAction)(id, message.action);
+    if (message.kind === "action")
+      return { run: reportAction, recording: recordAction, noticing: noticeAction }[watch](
+        id,
+        message.action,
+      );
     if (message.kind !== "scan")
       return view && (message.kind === "point" ? point : describe)(id, message.moment, message.step);
     keepScan(id, frameId, message.scan);
     if (watch === "recording") shootWhenAllowed(id);
     await followIfNew(tab);
-    return (watch === "run" ? reportScreen : recordScreen)(id);
+    return { run: reportScreen, recording: recordScreen, noticing: noticeScreen }[watch](id);
   });
 }
 
@@ -84,12 +98,12 @@ export async function fromBridge(
   if (request.kind === "connect") {
     await connect(origin, request.token);
     await fetchSites();
-    void Promise.all([outbox.wake(), reports.wake(), assignDuties()]);
+    void Promise.all([outbox.wake(), reports.wake(), assignDuties(), refreshHelp()]);
     announce();
   }
   if (state.account?.origin !== origin) return {};
   if (request.kind === "guide")
-    return { page: await inTurn(() => startRun(request.procedure, request.inputs)) };
+    return { page: await inTurn(() => startRun({ procedure: request.procedure, inputs: request.inputs })) };
   return { member: (await isRevoked()) ? undefined : state.account.member };
 }
 
@@ -106,9 +120,28 @@ export async function fromPanel(request: PanelRequest): Promise<unknown> {
       return chrome.tabs.create({ url: `${origin}/extension/` });
     }
     case "guide":
-      return inTurn(() => startRun(request.procedure));
+      return inTurn(() => launch(request.procedure, request.tab));
+    case "page":
+      if (request.refresh) void refreshHelp();
+      return helpFor(request.url);
+    case "inquire":
+      return inquire({ session_id: `${state.client} question`, question: request.question });
+    case "settle":
+      return settled(request.inquiry);
+    case "request":
+      return requestProcedure(request.question, request.url);
+    case "notice":
+      return setNoticing(request.site, request.isOn);
+    case "offer-again":
+      return offerAgain();
+    case "pin":
+      return setPinning({ tab: request.tab, draft: request.draft });
+    case "stop-pinning":
+      return setPinning(undefined);
+    case "unpin":
+      return unpin(request.pin);
     case "press":
-      return inTurn(() => press(request.button, request.step));
+      return inTurn(() => press(request.button, request.step, request.option));
     case "choose":
       return inTurn(() => choose(request.ref, request.step));
     case "picture":

@@ -28,9 +28,10 @@ export async function request(
   path: string,
   body?: object,
   { origin, token }: Credentials = account(),
+  method = body ? "POST" : "GET",
 ): Promise<Response> {
   const response = await fetch(origin + path, {
-    method: body ? "POST" : "GET",
+    method,
     body: body && JSON.stringify(body),
     headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
     credentials: "omit",
@@ -49,6 +50,14 @@ export async function api<T>(path: string, body?: object, credentials: Credentia
   // Without our error in it, the answer is a proxy's, and says nothing about the request but its size.
   if (!answer?.detail && response.status !== 413) throw unreachable(credentials.origin);
   throw new ServerError(response.status, answer?.detail ?? "The request is too large.");
+}
+
+/** What is gone already counts as removed. */
+export async function remove(path: string): Promise<void> {
+  const response = await request(`/api/v1/${path}`, undefined, account(), "DELETE");
+  if (response.ok || response.status === 404) return;
+  const answer = await response.json().catch(() => undefined);
+  throw answer?.detail ? new ServerError(response.status, answer.detail) : unreachable(account().origin);
 }
 
 export async function everyPageOf<T>(path: string, filters: Record<string, string> = {}): Promise<T[]> {

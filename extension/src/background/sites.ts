@@ -1,10 +1,24 @@
 /** The owners' privacy rules. They are kept, so that they hold with no server in reach. */
 import type { Privacy } from "../shared/messages";
 import { isOn, originOf } from "../shared/origins";
+import type { SiteHelp } from "../shared/protocol";
 import { everyPageOf } from "./server";
-import { type Site, save, state } from "./store";
+import { help, type Site, save, state } from "./store";
 
 const secretFields = new Map<string, Set<string>>();
+
+/** With the pins and procedures of any other site that covers the address too. */
+export function siteAt(url: string | undefined): SiteHelp | undefined {
+  const sites = help.sites.filter(({ origins }) => isOn(origins, url));
+  const exact = sites.find(({ origins }) => origins.includes(originOf(url))) ?? sites[0];
+  return (
+    exact && {
+      ...exact,
+      pins: sites.flatMap(({ pins }) => pins),
+      procedures: sites.flatMap(({ procedures }) => procedures),
+    }
+  );
+}
 
 export function noteSecretFields(origin: string, names: string[]): void {
   if (names.length > 0) secretFields.set(origin, new Set([...(secretFields.get(origin) ?? []), ...names]));

@@ -4,7 +4,7 @@ import { portals } from "./connection";
 import { database, state } from "./store";
 
 /** What keeps each kind of work from going on. */
-const problems: Partial<Record<"outbox" | "socket", string>> = {};
+const problems: Partial<Record<"outbox" | "socket" | "pin", string>> = {};
 
 export function noteProblem(source: keyof typeof problems, problem: string | undefined): void {
   if (problems[source] === problem) return;
@@ -31,6 +31,7 @@ export async function currentStatus(): Promise<Status> {
     finalizing: (await db.countFromIndex("outbox", "kind", "finalize")) > 0,
     finished: finished && `${account?.origin}/recordings/${finished}/`,
     run: run?.view,
-    problem: problems.outbox ?? problems.socket,
+    pinning: Boolean(state.pinning),
+    problem: problems.outbox ?? problems.socket ?? problems.pin,
   };
 }

@@ -1,11 +1,13 @@
 /** All that must outlive the service worker. It is in IndexedDB, which pages and content scripts cannot read. */
 import { type DBSchema, openDB } from "idb";
 import { newId } from "../shared/ids";
-import type { ListedStep } from "../shared/messages";
+import type { ListedStep, Offer, PinDraft } from "../shared/messages";
 import type {
   ChooseControl,
   DescribeControl,
+  Event,
   EventUpload,
+  Help,
   PointAtControl,
   PressButton,
   ReportAction,
@@ -54,6 +56,15 @@ export interface State {
   /** The id of the last recording that was finalized. */
   finished?: string;
   run?: { view: RunView; tab?: number };
+  /** The ids of the sites on which the person wants offers of help. */
+  noticed?: string[];
+  /** Their last actions there. */
+  trail?: Event[];
+  /** For each procedure, the time before which it is not offered. */
+  silenced?: Record<string, number>;
+  /** It has no tab while it does not fit what the person is doing. */
+  offer?: Offer & { tab?: number };
+  pinning?: { tab: number; draft: PinDraft };
 }
 
 export type Upload =
@@ -66,6 +77,8 @@ export type Report =
 
 interface Schema extends DBSchema {
   state: { key: "state"; value: State };
+  /** Apart from the state, since it is large and seldom changes. */
+  help: { key: "help"; value: Help };
   /** A parcel's key is its `seq`. */
   outbox: { key: number; value: Parcel; indexes: { kind: string } };
   steps: { key: number; value: ListedStep; indexes: { id: string } };
@@ -75,6 +88,7 @@ interface Schema extends DBSchema {
 export const database = openDB<Schema>("stepmark", FORMAT, {
   upgrade(db) {
     db.createObjectStore("state");
+    db.createObjectStore("help");
     db.createObjectStore("outbox", { autoIncrement: true }).createIndex("kind", "kind");
     db.createObjectStore("steps").createIndex("id", "id");
     db.createObjectStore("reports", { autoIncrement: true });
@@ -84,11 +98,20 @@ export const database = openDB<Schema>("stepmark", FORMAT, {
 /** Good once `loaded` has resolved. Change it only with `save`. */
 export const state: Readonly<State> = { client: newId(), recordings: {} };
 
+/** The same, with `saveHelp`. */
+export const help: Readonly<Help> = { sites: [], can_pin: false };
+
 export const loaded: Promise<void> = database.then(async (db) => {
   Object.assign(state, await db.get("state", "state"));
+  Object.assign(help, await db.get("help", "help"));
 });
 
 export async function save(changes: Partial<State>): Promise<void> {
   Object.assign(state, changes);
   await (await database).put("state", state, "state");
+}
+
+export async function saveHelp(latest: Help): Promise<void> {
+  Object.assign(help, latest);
+  await (await database).put("help", help, "help");
 }

@@ -2,6 +2,7 @@
 import { forgetShots } from "./camera";
 import { dutyOf } from "./duties";
 import { guideIn, press } from "./guidance";
+import { setPinning } from "./help";
 import { recordGap } from "./navigation";
 import { forgetPage } from "./pages";
 import { workIn } from "./recording";
@@ -38,6 +39,7 @@ export async function onClosed(tab: number): Promise<void> {
   openers.delete(tab);
   forgetPage(tab);
   forgetShots(tab);
+  if (state.pinning?.tab === tab) await setPinning(undefined);
   if (state.recording?.tab === tab) await workIn(opener);
   if (state.run?.tab !== tab) return;
   // A run that nobody can see must not go on reading the site's pages.

@@ -1,5 +1,5 @@
 /** The line from a page to the background, which may be restarting at any moment. */
-import { askBackground, type PageMessage, Refusal } from "../shared/messages";
+import { askBackground, causeOf, type PageMessage, Refusal } from "../shared/messages";
 import { sleep } from "../shared/timing";
 
 const RETRY_MS = 200;
@@ -18,10 +18,15 @@ export function send<T>(message: PageMessage): Promise<T | undefined> {
   return delivery;
 }
 
+/** For what a person has asked for. Answers with the cause if it fails. */
+export function attempt(message: PageMessage): Promise<string | undefined> {
+  return askBackground({ from: "page", message }).then(() => undefined, causeOf);
+}
+
 export const allDelivered = (): Promise<unknown> => Promise.all(underway);
 
 async function deliver<T>(message: PageMessage): Promise<T | undefined> {
-  for (let attempt = 0; attempt < ATTEMPTS && isAlive(); attempt++) {
+  for (let tries = 0; tries < ATTEMPTS && isAlive(); tries++) {
     try {
       return await askBackground<T>({ from: "page", message });
     } catch (error) {

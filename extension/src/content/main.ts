@@ -1,4 +1,4 @@
-/** Injected into pages only while there is a recording or a run. It does what the background assigns. */
+/** Injected into pages only where there is a recording, a run or help to give. It does what the background assigns. */
 import type { Duty, Layout, PageAgent } from "../shared/messages";
 import { watchChoices } from "./actions/choices";
 import { Doubts } from "./actions/doubts";
@@ -7,8 +7,11 @@ import { watchKeys } from "./actions/keys";
 import { watchCopying, watchNativeDialogs, watchUnseenFrames } from "./actions/outside";
 import { Pointer } from "./actions/pointer";
 import { Typing } from "./actions/typing";
+import { Companion } from "./help/companion";
+import { pickWhereToPin } from "./help/pinning";
 import { allDelivered, isAlive, send } from "./link";
 import { Overlay } from "./overlay/overlay";
+import { IS_TOP } from "./page/frames";
 import { pickWhatToBlur } from "./privacy/picker";
 import { applyRules } from "./privacy/rules";
 import { Watcher } from "./watcher";
@@ -20,6 +23,7 @@ class Agent implements PageAgent {
   private stopping = new AbortController();
   private watcher?: Watcher;
   private overlay?: Overlay;
+  private companion?: Companion;
 
   async sync(): Promise<void> {
     const duty = await send<Duty>({ kind: "hello" });
@@ -48,7 +52,8 @@ class Agent implements PageAgent {
   }
 
   private takeUp(duty: Duty): void {
-    const kindOf = ({ watch, view, picking }: Duty) => String([watch, view?.execution, picking]);
+    const kindOf = ({ watch, view, picking, pinning, help }: Duty) =>
+      String([watch, view?.execution, picking, pinning, !help]);
     const hasNewRules = duty.privacy && applyRules(duty.privacy);
     const isNew = kindOf(duty) !== kindOf(this.duty);
     this.duty = duty;
@@ -56,18 +61,21 @@ class Agent implements PageAgent {
     if (hasNewRules) this.rescan();
     this.watcher?.follow(duty.view);
     if (duty.view) this.overlay?.show(duty.view);
+    this.companion?.show(duty);
   }
 
   private restart(): void {
-    const { watch, view, picking } = this.duty;
+    const { watch, view, picking, pinning, help } = this.duty;
     this.stopping.abort();
     const stopping = new AbortController();
     this.stopping = stopping;
     // The overlay first: its listeners keep clicks on it from the watcher too.
     this.overlay = view && new Overlay(view, () => this.watcher, stopping);
+    this.companion = IS_TOP && (help || watch === "noticing") ? new Companion(stopping) : undefined;
     this.watcher = watch && watchActions(watch === "recording", stopping);
     this.watcher?.follow(view);
     if (picking) pickWhatToBlur(stopping);
+    if (pinning && IS_TOP) pickWhereToPin(stopping);
     if (!watch) return;
     // `document.open()`, with which editors fill their frames, drops every listener.
     const rewrites = new MutationObserver(

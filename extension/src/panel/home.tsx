@@ -1,12 +1,12 @@
-import { useEffect, useState } from "preact/hooks";
-import { causeOf, type ListedProcedure, type Status } from "../shared/messages";
-import { ask, Command } from "./parts";
+import type { Status } from "../shared/messages";
+import { Command } from "./parts";
+import { Procedures } from "./procedures";
 import { Unsent } from "./recorder";
+import { SiteSettings } from "./site";
+import { usePage } from "./tab";
 
-// A shorter list is read faster than searched.
-const SEARCH_FROM = 7;
-
-export function Home({ status: { finalizing, finished, unsent, account } }: { status: Status }) {
+export function Home({ status: { finalizing, finished, unsent, account, pinning } }: { status: Status }) {
+  const page = usePage();
   return (
     <>
       <section class="card stack">
@@ -28,58 +28,8 @@ export function Home({ status: { finalizing, finished, unsent, account } }: { st
           </a>
         </p>
       )}
-      <Procedures key={account?.email + (account?.team ?? "")} />
+      <Procedures key={account?.email + (account?.team ?? "")} page={page} />
+      {page.help && <SiteSettings tab={page.tab} help={page.help} isPinning={pinning} />}
     </>
-  );
-}
-
-function Procedures() {
-  const [all, setAll] = useState<ListedProcedure[] | string>();
-  const [search, setSearch] = useState("");
-  useEffect(() => {
-    const load = () =>
-      ask<ListedProcedure[]>({ kind: "procedures" }).then(setAll, (error) => setAll(causeOf(error)));
-    // The panel stays open while a procedure is published in the tab beside it.
-    const listener = (_: number, { status }: { status?: string }, { url }: chrome.tabs.Tab) =>
-      status === "complete" && url?.includes("/procedures/") && load();
-    chrome.tabs.onUpdated.addListener(listener);
-    addEventListener("focus", load);
-    void load();
-    return () => {
-      chrome.tabs.onUpdated.removeListener(listener);
-      removeEventListener("focus", load);
-    };
-  }, []);
-  if (all === undefined) return null;
-  if (typeof all === "string") return <p class="callout problem">{all}</p>;
-  const shown = all.filter(({ title }) => title.toLowerCase().includes(search.trim().toLowerCase()));
-  return (
-    <section class="stack">
-      <h2>Procedures</h2>
-      {all.length >= SEARCH_FROM && (
-        <input
-          type="search"
-          aria-label="Search"
-          placeholder="Search"
-          onInput={(event) => setSearch(event.currentTarget.value)}
-        />
-      )}
-      {shown.length === 0 ? (
-        <small>{all.length ? "No title has these words." : "None is published yet. Record the first."}</small>
-      ) : (
-        <ul class="rows card">
-          {shown.map(({ id, title }) => (
-            <li key={id}>
-              <div>
-                <b dir="auto">{title}</b>
-              </div>
-              <Command request={{ kind: "guide", procedure: id }} label={`Guide me: ${title}`}>
-                Guide me
-              </Command>
-            </li>
-          ))}
-        </ul>
-      )}
-    </section>
   );
 }

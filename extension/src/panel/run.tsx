@@ -3,6 +3,8 @@ import type { Button } from "../shared/messages";
 import type { RunView, StepView } from "../shared/protocol";
 import {
   advisedOf,
+  briefingOf,
+  confirmationsOf,
   detailOf,
   endingOf,
   nameOf,
@@ -15,7 +17,9 @@ import { ask, Command, Sentence } from "./parts";
 
 export function Run({ view }: { view: RunView }) {
   const { step, total } = view;
-  const offers = [offerOf(view), advisedOf(view)].filter((each) => each !== undefined);
+  const offers = [...confirmationsOf(view), offerOf(view), advisedOf(view)].filter(
+    (each) => each !== undefined,
+  );
   return (
     <section class="card stack">
       <h1 dir="auto">{view.title}</h1>
@@ -26,15 +30,16 @@ export function Run({ view }: { view: RunView }) {
           <Sentence text={step?.instruction ?? endingOf(view)} />
         </p>
         {valueFor(view) && <small dir="auto">{valueFor(view)}</small>}
+        {briefingOf(view) && <small>{briefingOf(view)}</small>}
         {step?.hint && <p class="callout">{step.hint}</p>}
         {step?.advice && <small>{step.advice}</small>}
       </div>
       {step && <Candidates step={step} />}
       {step?.recorded && <Recorded key={step.recorded.path} />}
-      {offers.map(({ button, label, isPrimary }) => (
+      {offers.map(({ button, label, isPrimary, option }) => (
         <Command
-          key={button}
-          request={{ kind: "press", button, step: step?.number }}
+          key={label}
+          request={{ kind: "press", button, step: step?.number, option }}
           look={isPrimary ? "primary" : undefined}
         >
           {label}

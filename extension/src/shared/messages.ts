@@ -1,6 +1,18 @@
 /** What the extension's parts say to each other. What they say to the server is in protocol.ts. */
 import type { Placement, Point, Rect } from "./geometry";
-import type { Element, Event, PressButton, RunView, Target } from "./protocol";
+import type {
+  Element,
+  Event,
+  InquiryView,
+  PinView,
+  PressButton,
+  ProcedureHelp,
+  RunView,
+  Signature,
+  SiteHelp,
+  Suggestion,
+  Target,
+} from "./protocol";
 
 export interface FrameBox extends Placement {
   /** Absent while the frame has not answered, as one that Chrome keeps extensions out of never does. */
@@ -64,18 +76,35 @@ export interface Privacy {
 
 /** What a page is to do. With no field, nothing at all. */
 export interface Duty {
-  watch?: "recording" | "run";
+  /** `noticing` is on a site where the person has asked for offers of help. */
+  watch?: "recording" | "run" | "noticing";
   view?: RunView;
   /** The person is pointing at what to blur. */
   picking?: boolean;
+  /** An editor is pointing at where a pin goes. */
+  pinning?: boolean;
+  help?: Pick<SiteHelp, "pins" | "procedures">;
+  offer?: Offer;
   privacy?: Privacy;
+}
+
+export interface Offer {
+  suggestion: Suggestion;
+  /** When it goes away by itself. */
+  until: number;
+}
+
+export type OfferReply = "join" | "decline" | "close";
+
+export interface PinDraft extends Pick<PinView, "kind" | "text" | "procedures"> {
+  everywhere: boolean;
 }
 
 export type Button = PressButton["button"] | "go";
 
 /** What the card and the panel both offer. `picture` asks for the step's recorded screenshot, as a data URL. */
 export type RunRequest =
-  | { kind: "press"; button: Button; step?: number }
+  | { kind: "press"; button: Button; step?: number; option?: number }
   | { kind: "choose"; ref: string; step: number }
   | { kind: "picture" };
 
@@ -86,6 +115,9 @@ export type PageMessage =
   | { kind: "action"; action: Action }
   | { kind: "blur"; selector: string }
   | { kind: "picked" }
+  | { kind: "pin"; signature: Signature; url: string }
+  | { kind: "launch"; procedure: string }
+  | { kind: "reply"; answer: OfferReply }
   | { kind: "point" | "describe"; moment: Moment; step: number }
   | RunRequest;
 
@@ -124,8 +156,28 @@ export type PanelRequest =
   | { kind: "procedures" }
   | { kind: "choose-server"; address: string }
   | { kind: "record" | "pause" | "resume" | "finalize" | "discard" | "pick" | "unblur" }
-  | { kind: "guide"; procedure: string }
+  | { kind: "guide"; procedure: string; tab?: number }
+  | { kind: "page"; url?: string; refresh?: boolean }
+  | { kind: "inquire"; question: string }
+  | { kind: "settle"; inquiry: InquiryView }
+  | { kind: "request"; question: string; url?: string }
+  | { kind: "notice"; site: string; isOn: boolean }
+  | { kind: "offer-again" }
+  | { kind: "pin"; tab: number; draft: PinDraft }
+  | { kind: "stop-pinning" }
+  | { kind: "unpin"; pin: string }
   | RunRequest;
+
+/** What the panel shows for one page. */
+export interface PageHelp {
+  site: Pick<SiteHelp, "id" | "name">;
+  procedures: ProcedureHelp[];
+  pins: PinView[];
+  isNoticing: boolean;
+  /** How many of its procedures the person has said no to. */
+  declined: number;
+  canPin: boolean;
+}
 
 export interface ListedStep {
   id: string;
@@ -154,6 +206,7 @@ export interface Status {
   /** The portal's page for the last recording that was finalized. */
   finished?: string;
   run?: RunView;
+  pinning: boolean;
   problem?: string;
 }
 

@@ -12,3 +12,9 @@ export function isOn(origins: string[], url: string | undefined): boolean {
     return new RegExp(`^${escaped.replace(/:\*$/, "(:\\d+)?").replaceAll("*", "[\\w-]+")}$`).test(origin);
   });
 }
+
+/** Chrome's pattern for it, which may be wider: it has no ports, and a star only at the start of a host. */
+export function matchPatternOf(origin: string): string {
+  const [scheme, host = ""] = origin.replace(/:(\d+|\*)$/, "").split("://");
+  return `${scheme}://${host.replace(/^.*\*[^.]*/, "*")}/*`;
+}

@@ -14,6 +14,8 @@ export interface Protocol {
     | DescribeControl;
   server: Welcome | Pong | RunView | Problem;
   upload: EventUpload | ScreenUpload;
+  inquiry: NewInquiry | InquiryView;
+  help: Help;
 }
 export interface Hello {
   type: "hello";
@@ -44,6 +46,10 @@ export interface StartRun {
   inputs?: {
     [k: string]: string;
   };
+  /**
+   * The id of the step to begin with, for someone who has done those before it.
+   */
+  join_at?: string;
 }
 export interface ResumeRun {
   type: "run.resume";
@@ -268,11 +274,26 @@ export interface PressButton {
   /**
    * `point` begins pointing and `cancel` ends it. `undo` takes back a choice. `follow` takes advice.
    */
-  button: "skip" | "stop" | "point" | "cancel" | "undo" | "back" | "forward" | "pause" | "resume" | "follow";
+  button:
+    | "skip"
+    | "stop"
+    | "point"
+    | "cancel"
+    | "undo"
+    | "back"
+    | "forward"
+    | "pause"
+    | "resume"
+    | "follow"
+    | "confirm";
   /**
    * The number of the step that the person was looking at.
    */
   step?: number;
+  /**
+   * With `confirm` on a question: the answer's place among its `options`, from 0.
+   */
+  option?: number;
 }
 export interface ChooseControl {
   type: "run.choose";
@@ -420,6 +441,14 @@ export interface RunView {
 }
 export interface StepView {
   number: number;
+  /**
+   * Any other than an action ends with the button `confirm`.
+   */
+  kind?: "action" | "note" | "manual" | "question";
+  /**
+   * A question's answers.
+   */
+  options?: string[];
   instruction: string;
   example?: string;
   /**
@@ -475,6 +504,10 @@ export interface StepView {
   look_in?: Container;
   wants_screenshot?: boolean;
   hint?: string;
+  /**
+   * For someone who hesitates.
+   */
+  briefing?: Briefing;
   advice?: string;
   /**
    * The step that `follow` goes to.
@@ -509,6 +542,17 @@ export interface StepView {
    * The ref of a control to describe and photograph before it is used.
    */
   describe?: string;
+}
+/**
+ * What the guidance adviser says of a step.
+ */
+export interface Briefing {
+  instruction: string;
+  hints?: string[];
+  /**
+   * How long it is likely to take.
+   */
+  seconds: number;
 }
 export interface CandidateView {
   /**
@@ -637,4 +681,122 @@ export interface ScreenUpload {
   provenance?: Provenance;
   client: string;
   seq: number;
+}
+export interface NewInquiry {
+  /**
+   * A later inquiry of the same session takes this one's place.
+   */
+  session_id: string;
+  question?: string;
+  /**
+   * The person's last actions, oldest first.
+   */
+  events?: Event[];
+  /**
+   * The one that they have now.
+   */
+  screen?: Screen;
+}
+export interface InquiryView {
+  id: string;
+  /**
+   * Until then a model may improve the findings.
+   */
+  is_final: boolean;
+  findings?: Findings;
+}
+export interface Findings {
+  intent: Intent;
+  selection?: Suggestion;
+  /**
+   * Those that fit less well, or that cannot be told apart yet.
+   */
+  others?: Suggestion[];
+}
+export interface Intent {
+  /**
+   * What the person is trying to do, in a few words.
+   */
+  description: string;
+  category: "create" | "change" | "delete" | "find" | "other";
+  /**
+   * From 0 to 1.
+   */
+  confidence: number;
+  /**
+   * What in the data says so.
+   */
+  evidence: string[];
+  /**
+   * What else it may be, or other words for it.
+   */
+  alternatives: string[];
+}
+export interface Suggestion {
+  procedure: string;
+  title: string;
+  relevance: number;
+  reasons?: string[];
+  problems?: string[];
+  /**
+   * The number of the step that the person has got to.
+   */
+  step?: number;
+  /**
+   * That step's id, for `run.start`.
+   */
+  join_at?: string;
+}
+export interface Help {
+  sites: SiteHelp[];
+  can_pin: boolean;
+}
+export interface SiteHelp {
+  id: string;
+  name: string;
+  origins: string[];
+  procedures: ProcedureHelp[];
+  pins: PinView[];
+}
+export interface ProcedureHelp {
+  id: string;
+  title: string;
+  pages: Page[];
+}
+export interface Page {
+  pattern: string;
+  /**
+   * A run can begin here, since all before it is only the way here.
+   */
+  is_a_start?: boolean;
+  join_at?: string;
+}
+export interface PinView {
+  id: string;
+  kind: "menu" | "launcher" | "tip";
+  /**
+   * A pattern of addresses. If it is empty, every page of the site.
+   */
+  page: string;
+  signature: Signature;
+  text: string;
+  /**
+   * A menu that has none lists those for the page.
+   */
+  procedures: string[];
+}
+/**
+ * A pin shows only where exactly one element has all of this.
+ */
+export interface Signature {
+  tag: string;
+  role?: string;
+  name?: string;
+  /**
+   * Its `name` attribute.
+   */
+  field?: string;
+  id?: string;
+  dialog?: string;
+  landmark?: string;
 }

@@ -22,16 +22,38 @@ export function endingOf({ status, skipped, title }: RunView): string {
 /** The parts of a sentence. Every second one is a quoted name, to be shown in bold. */
 export const partsOf = (sentence: string): string[] => sentence.split(/“([^“”]+)”/);
 
-export interface Offer {
+export interface Choice {
   button: Button;
   label: string;
   isPrimary?: boolean;
+  option?: number;
 }
 
+/** How a step ends that is no action in the app. */
+export function confirmationsOf({ step, paused }: RunView): Choice[] {
+  const button = "confirm";
+  if (!step || paused || (step.kind ?? "action") === "action") return [];
+  if (step.kind === "question")
+    return (step.options ?? []).map((label, option) => ({ button, label, option }));
+  return [{ button, label: step.kind === "note" ? "Got it" : "I have done this", isPrimary: true }];
+}
+
+/** For someone who hesitates. */
+export function briefingOf({ step }: RunView): string | undefined {
+  if (!step?.briefing) return undefined;
+  const { instruction, hints = [], seconds } = step.briefing;
+  const time = seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+  const reworded = instruction === step.instruction ? [] : [instruction];
+  return [...reworded, ...hints, `It takes about ${time}.`].join(" ");
+}
+
+export const PIN_NAMES = { menu: "Help menu", launcher: "Launcher", tip: "Field tip" };
+
 /** What the person can do about this step, beside skipping it and stopping. */
-export function offerOf({ step, paused }: RunView): Offer | undefined {
+export function offerOf({ step, paused }: RunView): Choice | undefined {
   if (!step) return undefined;
   if (paused) return { button: "resume", label: "Resume", isPrimary: true };
+  if ((step.kind ?? "action") !== "action") return undefined;
   if (step.go_to && (step.phase === "elsewhere" || step.action === "navigate" || step.action === "tab"))
     return { button: "go", label: "Take me there", isPrimary: true };
   if (step.pointing) return { button: "cancel", label: "Cancel" };
@@ -44,7 +66,7 @@ export function offerOf({ step, paused }: RunView): Offer | undefined {
 }
 
 /** Where an adviser would have the person go. */
-export function advisedOf({ step }: RunView): Offer | undefined {
+export function advisedOf({ step }: RunView): Choice | undefined {
   if (!step?.advised_step) return undefined;
   const way = step.advised_step < step.number ? "Go back to" : "Skip to";
   return { button: "follow", label: `${way} step ${step.advised_step}` };

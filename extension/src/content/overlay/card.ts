@@ -2,7 +2,17 @@
 import { computePosition, offset, type Placement, shift } from "@floating-ui/dom";
 import { grown, intersection, isEmpty, type Rect } from "../../shared/geometry";
 import type { RunView } from "../../shared/protocol";
-import { advisedOf, endingOf, offerOf, partsOf, progressOf, valueFor } from "../../shared/wording";
+import {
+  advisedOf,
+  briefingOf,
+  type Choice,
+  confirmationsOf,
+  endingOf,
+  offerOf,
+  partsOf,
+  progressOf,
+  valueFor,
+} from "../../shared/wording";
 import { button, part, write } from "./parts";
 import { Question } from "./question";
 
@@ -15,12 +25,22 @@ export class Card {
   private readonly example = part("p", "example");
   private readonly hint = part("p", "hint");
   private readonly advice = part("p", "example advice");
+  private readonly briefing = part("p", "example briefing");
+  private readonly confirmations = part("div", "replies");
   private readonly back = button("", "back", "Back");
   private readonly follow = button("offer", "follow");
   private readonly skip = button("", "skip", "Skip");
   private readonly stop = button("", "stop", "Stop");
   private readonly offer = button("offer", "");
-  private readonly words = part("div", "words", this.instruction, this.example, this.hint, this.advice);
+  private readonly words = part(
+    "div",
+    "words",
+    this.instruction,
+    this.example,
+    this.briefing,
+    this.hint,
+    this.advice,
+  );
   private readonly question = new Question();
   readonly element = part(
     "div",
@@ -30,7 +50,13 @@ export class Card {
   );
 
   constructor() {
-    this.element.append(this.question.candidates, this.question.picture, this.offer, this.follow);
+    this.element.append(
+      this.question.candidates,
+      this.question.picture,
+      this.confirmations,
+      this.offer,
+      this.follow,
+    );
     Object.assign(this.element, { role: "region", ariaLabel: "Stepmark" });
     Object.assign(this.words, { role: "status", ariaAtomic: "true" });
   }
@@ -46,7 +72,10 @@ export class Card {
     write(this.stop, step ? "Stop" : "Close");
     write(this.advice, step?.advice);
     write(this.follow, advisedOf(view)?.label);
-    write(this.skip, !step || view.paused ? undefined : step.is_reviewed ? "Next" : "Skip");
+    write(this.briefing, briefingOf(view));
+    const hasNoSkip = !step || view.paused || (step.kind === "note" && !step.is_reviewed);
+    write(this.skip, hasNoSkip ? undefined : step.is_reviewed ? "Next" : "Skip");
+    this.offerConfirmations(confirmationsOf(view));
     this.skip.value = step?.is_reviewed ? "forward" : "skip";
     this.back.hidden = !step || step.number === 1 || Boolean(view.paused);
     this.question.show(step);
@@ -54,6 +83,20 @@ export class Card {
     write(this.offer, offer?.label);
     this.offer.value = offer?.button ?? "";
     this.offer.classList.toggle("primary", Boolean(offer?.isPrimary));
+  }
+
+  /** A button that is replaced between the press and the release is not clicked. */
+  private offerConfirmations(choices: Choice[]): void {
+    this.confirmations.hidden = choices.length === 0;
+    if (this.confirmations.dataset.shown === JSON.stringify(choices)) return;
+    this.confirmations.dataset.shown = JSON.stringify(choices);
+    this.confirmations.replaceChildren(
+      ...choices.map(({ label, isPrimary, option }) => {
+        const choice = button(isPrimary ? "offer primary" : "item", "confirm", label);
+        if (option !== undefined) choice.dataset.option = String(option);
+        return choice;
+      }),
+    );
   }
 
   /** On the side of the target where it hides the fewest other controls, or in a corner if no side has room. */

@@ -40,7 +40,15 @@ export class Host {
     event.stopImmediatePropagation();
     if (event.type === "mousedown") event.preventDefault();
     if (event.type !== "click" || !event.isTrusted || !(event instanceof MouseEvent)) return undefined;
-    return this.root.elementFromPoint(event.clientX, event.clientY)?.closest("button") ?? undefined;
+    // A key or a screen reader clicks with no pointer.
+    const pressed =
+      event.detail === 0 ? this.root.activeElement : this.root.elementFromPoint(event.clientX, event.clientY);
+    return pressed?.closest("button") ?? undefined;
+  }
+
+  /** Takes it out of the page until the next `raise`. */
+  lower(): void {
+    this.element.remove();
   }
 
   /**

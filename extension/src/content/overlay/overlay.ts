@@ -117,9 +117,12 @@ export class Overlay {
 
   private onButton(button: HTMLButtonElement | undefined): void {
     if (!button) return;
-    const step = this.view.step?.number;
+    const [step, option] = [
+      this.view.step?.number,
+      button.dataset.option ? Number(button.dataset.option) : undefined,
+    ];
     if (step && button.matches(".candidate")) void send({ kind: "choose", ref: button.value, step });
-    else void send({ kind: "press", button: button.value as Button, step });
+    else void send({ kind: "press", button: button.value as Button, step, option });
   }
 }
 

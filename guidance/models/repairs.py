@@ -1,5 +1,7 @@
+"""What runs find out about their procedures."""
+
 from functools import cached_property
-from typing import Self, TypeVar, get_args
+from typing import Self, TypeVar
 
 from django.conf import settings
 from django.db import models
@@ -8,134 +10,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from core import limits
-from core.protocol.messages import Capability, RunStatus
-from core.screen.elements import Screen
 from core.screen.looks import is_same_control
 from core.screen.targets import Target
 from core.teams.models import Membership, TeamOwned, TeamQuerySet, User
-from guidance.engine.state import State
+from guidance.models.runs import FORMAT, Execution
 from procedures.models import Procedure, Step, Version
 from recorder.models import Screenshot
 
-# The version of the JSON in screens, repairs and troubles. States and log entries carry their own.
-FORMAT = 1
-
 _Model = TypeVar("_Model", bound=models.Model)
-
-
-class ExecutionQuerySet(TeamQuerySet["Execution"]):
-    def visible_to(self, member: Membership) -> Self:
-        rows = super().visible_to(member)
-        return rows if member.can_edit else rows.filter(user=member.user_id)
-
-
-class ExecutionPartQuerySet(TeamQuerySet["LogEntry"]):
-    def visible_to(self, member: Membership) -> Self:
-        return self.filter(execution__in=Execution.objects.visible_to(member))
-
-
-class Execution(TeamOwned):
-    """One person's run through one published version."""
-
-    version = models.ForeignKey(Version, models.CASCADE, related_name="executions")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    request_id = models.CharField(max_length=200, editable=False, help_text="Makes a resent start harmless.")
-    origin = models.CharField(
-        max_length=300, blank=True, help_text="Where the procedure's site is, for this run."
-    )
-    status = models.CharField(
-        max_length=20, choices=[(name, name.capitalize()) for name in get_args(RunStatus)]
-    )
-    snapshot = models.JSONField(help_text="The engine's state after the last log entry.")
-    revision = models.PositiveIntegerField(default=0, help_text="The number of log entries.")
-    screen = models.ForeignKey("SeenScreen", models.SET_NULL, null=True, editable=False, related_name="+")
-    baseline = models.ForeignKey("SeenScreen", models.SET_NULL, null=True, editable=False, related_name="+")
-    step_url = models.TextField(blank=True, editable=False, help_text="Where the target was last found.")
-    screenshot = models.ForeignKey(
-        Screenshot,
-        models.RESTRICT,
-        null=True,
-        editable=False,
-        related_name="+",
-        help_text="Of the open step's control, in case it becomes a repair.",
-    )
-    capabilities = models.TextField(blank=True, editable=False, help_text="Of the client, between spaces.")
-    is_verified = models.BooleanField(default=False, help_text="It reached the end without skipping.")
-    finished_at = models.DateTimeField(null=True, blank=True)
-
-    objects = ExecutionQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["-created_at"]
-        constraints = [
-            models.UniqueConstraint(fields=["team", "user", "request_id"], name="one_run_a_request")
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.version.title}, run by {self.user}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("guidance:run", args=[self.pk])
-
-    @property
-    def state(self) -> State:
-        return State.read(self.snapshot)
-
-    @property
-    def values(self) -> dict[str, str]:
-        return {each.key: each.value for each in self.state.values}
-
-    @cached_property
-    def steps(self) -> list[Step]:
-        return list(self.version.steps.select_related("site"))
-
-    def client_can(self, capability: Capability) -> bool:
-        return capability in self.capabilities.split()
-
-    def takes(self, message_id: str) -> bool:
-        """Whether it is running, and has not had this message."""
-        return self.status == "running" and not (
-            message_id and self.log.filter(message_id=message_id).exists()
-        )
-
-
-class SeenScreen(TeamOwned):
-    """Apart from the log, which replays without it."""
-
-    execution = models.ForeignKey(Execution, models.CASCADE, related_name="screens")
-    message_id = models.CharField(max_length=200, blank=True, help_text="By which a later screen names it.")
-    format = models.PositiveSmallIntegerField(default=FORMAT)
-    data = models.JSONField()
-
-    def __str__(self) -> str:
-        return self.screen.title or "Screen"
-
-    @cached_property
-    def screen(self) -> Screen:
-        return Screen.read(self.data)
-
-
-class LogEntry(TeamOwned):
-    """One observation, and what the engine decided on it."""
-
-    execution = models.ForeignKey(Execution, models.CASCADE, related_name="log")
-    seq = models.PositiveIntegerField()
-    message_id = models.CharField(max_length=200, blank=True)
-    engine_version = models.PositiveSmallIntegerField()
-    step = models.PositiveIntegerField(help_text="The index of the step that was open.")
-    observation = models.JSONField()
-    commands = models.JSONField()
-    screen = models.ForeignKey(SeenScreen, models.SET_NULL, null=True, editable=False, related_name="entries")
-
-    objects = ExecutionPartQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["seq"]
-        verbose_name_plural = "log entries"
-        constraints = [models.UniqueConstraint(fields=["execution", "seq"], name="one_entry_a_seq")]
-
-    def __str__(self) -> str:
-        return f"Entry {self.seq}"
 
 
 class EditorsQuerySet(TeamQuerySet[_Model]):

@@ -1,0 +1,58 @@
+"""Asking which procedure fits: by a question, or by what someone has just been doing."""
+
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import Field
+
+from core import limits
+from core.documents import Document
+from core.screen.elements import Screen, Text
+from core.screen.events import Event, Identifier
+
+Category = Literal["create", "change", "delete", "find", "other"]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class NewInquiry(Document):
+    session_id: Identifier
+    """A later inquiry of the same session takes this one's place."""
+    question: Text | None = None
+    events: Annotated[list[Event], Field(max_length=limits.TRAIL)] = []
+    """The person's last actions, oldest first."""
+    screen: Screen | None = None
+    """The one that they have now."""
+
+
+class Intent(Document):
+    description: str = Field(max_length=300, description="What the person is trying to do, in a few words.")
+    category: Category
+    confidence: Share = Field(description="From 0 to 1.")
+    evidence: list[Text] = Field(max_length=limits.TRAIL, description="What in the data says so.")
+    alternatives: list[Text] = Field(max_length=5, description="What else it may be, or other words for it.")
+
+
+class Suggestion(Document):
+    procedure: UUID
+    title: str
+    relevance: Share
+    reasons: list[str] = []
+    problems: list[str] = []
+    step: int = 1
+    """The number of the step that the person has got to."""
+    join_at: UUID | None = None
+    """That step's id, for `run.start`."""
+
+
+class Findings(Document):
+    intent: Intent
+    selection: Suggestion | None = None
+    others: list[Suggestion] = []
+    """Those that fit less well, or that cannot be told apart yet."""
+
+
+class InquiryView(Document):
+    id: UUID
+    is_final: bool
+    """Until then a model may improve the findings."""
+    findings: Findings | None = None

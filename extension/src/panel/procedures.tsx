@@ -1,0 +1,128 @@
+/** The procedures for this page, the others, and “How do I…”. */
+import { useEffect, useState } from "preact/hooks";
+import { causeOf, type ListedProcedure } from "../shared/messages";
+import type { Findings, InquiryView } from "../shared/protocol";
+import { ask, Command } from "./parts";
+import { isPublishing, type Page } from "./tab";
+
+// Beyond this, asking is quicker than scrolling.
+const LISTED = 50;
+const TYPING_MS = 400;
+
+interface Entry {
+  id: string;
+  title: string;
+  note?: string;
+}
+
+export function Procedures({ page }: { page: Page }) {
+  const [all, [typed, setTyped]] = [usePublished(), useState("")];
+  if (all === undefined) return null;
+  if (typeof all === "string") return <p class="callout problem">{all}</p>;
+  const [question, here] = [typed.trim(), page.help?.procedures ?? []];
+  const others = all.filter(({ id }) => !here.some((each) => each.id === id));
+  const titled = all.filter(({ title }) => title.toLowerCase().includes(question.toLowerCase()));
+  return (
+    <>
+      <input
+        type="search"
+        aria-label="How do I…"
+        placeholder="How do I…"
+        maxLength={300}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+      />
+      {question ? (
+        <Answer key={question} question={question} titled={titled} page={page} />
+      ) : (
+        <>
+          <List title="For this page" entries={here} tab={page.tab} />
+          <List title={here.length > 0 ? "Other procedures" : "Procedures"} entries={others} />
+          {all.length === 0 && <small>No procedure is published yet. Record the first.</small>}
+        </>
+      )}
+    </>
+  );
+}
+
+function Answer({ question, titled, page }: { question: string; titled: Entry[]; page: Page }) {
+  const [findings, setFindings] = useState<Findings | string>();
+  const [request, setRequest] = useState<string>();
+  useEffect(() => {
+    const inquire = async () => {
+      const inquiry = await ask<InquiryView>({ kind: "inquire", question });
+      setFindings(inquiry.findings);
+      setFindings((await ask<InquiryView>({ kind: "settle", inquiry })).findings);
+    };
+    const pause = setTimeout(() => inquire().catch((error) => setFindings(causeOf(error))), TYPING_MS);
+    return () => clearTimeout(pause);
+  }, [question]);
+  if (typeof findings === "string") return <p class="callout problem">{findings}</p>;
+  const { selection, others = [] } = findings ?? {};
+  const found = [...(selection ? [selection] : []), ...others].map(({ procedure, title, problems }) => ({
+    id: procedure,
+    title,
+    note: problems?.join(" "),
+  }));
+  const entries = [...found, ...titled.filter(({ id }) => !found.some((each) => each.id === id))];
+  const [best, rest] = selection ? [entries.slice(0, 1), entries.slice(1)] : [[], entries];
+  const send = () =>
+    ask({ kind: "request", question, url: page.url }).then(
+      () => setRequest("Requested. Your team’s editors see it under Requests."),
+      (error) => setRequest(causeOf(error)),
+    );
+  return (
+    <div class="stack" aria-live="polite" aria-busy={!findings}>
+      <List title="Best match" entries={best} tab={page.tab} />
+      {findings && !selection && titled.length === 0 && <p>There is no procedure for that yet.</p>}
+      <List title={selection ? "Or one of these" : "Perhaps one of these"} entries={rest} tab={page.tab} />
+      {findings && !request && (
+        <button type="button" class={selection ? "quiet" : undefined} onClick={send}>
+          {selection ? "None of these? Request a procedure" : "Request a procedure"}
+        </button>
+      )}
+      {request && <p class="callout">{request}</p>}
+    </div>
+  );
+}
+
+function List({ title, entries, tab }: { title: string; entries: Entry[]; tab?: number }) {
+  if (entries.length === 0) return null;
+  return (
+    <section class="stack listing" aria-label={title}>
+      <h2>{title}</h2>
+      <ul class="rows card">
+        {entries.slice(0, LISTED).map(({ id, title, note }) => (
+          <li key={id}>
+            <div>
+              <b dir="auto">{title}</b>
+              {note && <small>{note}</small>}
+            </div>
+            <Command request={{ kind: "guide", procedure: id, tab }} label={`Guide me: ${title}`}>
+              Guide me
+            </Command>
+          </li>
+        ))}
+      </ul>
+      {entries.length > LISTED && <small>And {entries.length - LISTED} more. Ask for one above.</small>}
+    </section>
+  );
+}
+
+/** Or why they could not be loaded. */
+export function usePublished(): ListedProcedure[] | string | undefined {
+  const [all, setAll] = useState<ListedProcedure[] | string>();
+  useEffect(() => {
+    const load = () =>
+      ask<ListedProcedure[]>({ kind: "procedures" }).then(setAll, (error) => setAll(causeOf(error)));
+    const listener = (_: number, change: { status?: string }, { url }: chrome.tabs.Tab) =>
+      isPublishing(change, url) && load();
+    chrome.tabs.onUpdated.addListener(listener);
+    addEventListener("focus", load);
+    void load();
+    return () => {
+      chrome.tabs.onUpdated.removeListener(listener);
+      removeEventListener("focus", load);
+    };
+  }, []);
+  return all;
+}

@@ -1,0 +1,120 @@
+"""The guidance adviser: where to look, for someone who hesitates. It never moves the highlight."""
+
+import re
+from collections.abc import Iterator
+
+from pydantic import Field
+
+from core import limits
+from core.documents import Document
+from core.errors import Invalid
+from core.llm.gateway import Question
+from core.protocol.messages import Briefing
+from core.screen.elements import Element, Screen
+from core.screen.events import EventType
+from core.screen.geometry import Provenance, Rect, centre
+from core.screen.text import fold, shorten
+from recorder.mining.wording import quoted
+
+# Until a step has been run, by its action.
+SECONDS: dict[EventType, int] = {"input": 15, "upload": 20, "select": 8, "drag": 8}
+SECONDS_OTHERWISE = 5
+LANDMARKS = {"navigation": "the menu", "banner": "the header", "complementary": "the sidebar"}
+HINT_CHARS = 200
+_QUOTATION = re.compile(r'[“"]([^“”"]+)[”"]')
+
+
+class Situation(Document):
+    instruction: str
+    action: EventType
+    step: int
+    total: int
+    next_instruction: str | None
+    page_title: str | None
+    control: Element | None
+    place: str | None
+    usual_seconds: int | None
+
+
+class Answer(Document):
+    instruction: str = Field(
+        min_length=1, max_length=limits.INSTRUCTION_CHARS, description="The same step, in plainer words."
+    )
+    hints: list[str] = Field(max_length=3, description="Short sentences, such as where to look.")
+    seconds: int = Field(ge=1, le=3600, description="How long the step is likely to take.")
+
+    @property
+    def briefing(self) -> Briefing:
+        hints = [shorten(each, HINT_CHARS) for each in self.hints]
+        return Briefing(instruction=self.instruction, hints=hints, seconds=self.seconds)
+
+
+def place_of(area: Rect | None, screen: Screen) -> str | None:
+    """`area` is in the document's CSS pixels."""
+    provenance = screen.provenance or Provenance()
+    if not (area and provenance.viewport_size):
+        return None
+    across, down = (
+        (at - scrolled) / size
+        for at, scrolled, size in zip(centre(area), provenance.scroll, provenance.viewport_size, strict=True)
+    )
+    if not 0 <= down <= 1:
+        return "further up the page" if down < 0 else "further down the page"
+    row = "top" if down < 1 / 3 else "bottom" if down > 2 / 3 else ""
+    column = "left" if across < 1 / 3 else "right" if across > 2 / 3 else ""
+    return f"at the {row} {column}".replace("  ", " ").strip() if row or column else "in the middle"
+
+
+def advise(situation: Situation) -> Answer:
+    """With no model."""
+    where = ", ".join(_whereabouts(situation))
+    seconds = situation.usual_seconds or SECONDS.get(situation.action, SECONDS_OTHERWISE)
+    return Answer(
+        instruction=shorten(situation.instruction, limits.INSTRUCTION_CHARS),
+        hints=[f"Look {where}."] if where else [],
+        seconds=min(seconds, 3600),
+    )
+
+
+def question(situation: Situation) -> Question[Answer]:
+    data = situation.as_json() | {"draft": advise(situation).model_dump()}
+    control = situation.control or Element()
+    said = (
+        situation.instruction,
+        situation.page_title,
+        control.name,
+        control.nearby,
+        control.dialog,
+        control.row,
+    )
+    known = fold(" ".join(filter(None, said)))
+
+    def check(answer: Answer) -> None:
+        for name in _QUOTATION.findall(" ".join([answer.instruction, *answer.hints])):
+            if fold(name).rstrip("….,") not in known:
+                raise Invalid(f"The data has nothing called “{shorten(name, 60)}”.", field="instruction")
+
+    return Question(
+        purpose="advise_guidance",
+        instructions=(
+            "A person is following steps in a web app, and hesitates over this one, whose control is "
+            "highlighted. Help them to find it and do it. Name no other control, and put every name in "
+            "quotation marks. A draft answer is given."
+        ),
+        data=data,
+        answer_type=Answer,
+        check=check,
+    )
+
+
+def _whereabouts(situation: Situation) -> Iterator[str]:
+    control = situation.control or Element()
+    yield from filter(None, [situation.place])
+    if control.dialog:
+        yield f"in the dialog {quoted(control.dialog)}"
+    elif control.landmark in LANDMARKS:
+        yield f"in {LANDMARKS[control.landmark]}"
+    elif control.row and control.row != control.label:
+        yield f"in the row for {quoted(control.row)}"
+    elif control.nearby and control.name:
+        yield f"under {quoted(control.nearby)}"

@@ -1,0 +1,63 @@
+"""Which of the published procedures that match is the one for an intent, if any is."""
+
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from core.documents import Document
+from core.errors import Invalid
+from core.llm.gateway import Question
+from core.protocol.inquiries import Intent, Share
+from core.screen.elements import Screen, Text
+from core.screen.text import shorten
+from guidance.advisers.intent import outline_of
+from guidance.matching import Fit, Fits
+from procedures.services.catalogue import first_steps
+
+STEPS_SHOWN = 5
+
+
+class Answer(Document):
+    number: int | None = Field(description="One of the procedures’ numbers, or null if none fits.")
+    relevance: Share = Field(description="From 0 to 1.")
+    reasons: list[Text] = Field(max_length=20, description="Short sentences for the person.")
+    problems: list[Text] = Field(max_length=5, description="Why it may not be quite what they need.")
+
+
+def select(fits: Fits) -> Answer:
+    """With no model. Procedures are numbered from 1, best first."""
+    if not fits.is_clear:
+        return Answer(number=None, relevance=0, reasons=[], problems=[])
+    best = fits.ranked[0]
+    return Answer(number=1, relevance=best.relevance, reasons=best.reasons, problems=best.problems)
+
+
+def question(intent: Intent, screen: Screen | None, candidates: Sequence[Fit]) -> Question[Answer]:
+    def check(answer: Answer) -> None:
+        if answer.number not in (None, *range(1, len(candidates) + 1)):
+            raise Invalid(f"Give a number from 1 to {len(candidates)}, or null.", field="number")
+
+    return Question(
+        purpose="select_procedure",
+        instructions=(
+            "Choose the procedure that does what the person intends. If none does, or several fit equally "
+            "well, answer null: a wrong one is worse than none."
+        ),
+        data={
+            "intent": intent.model_dump(),
+            "screen": screen and outline_of(screen),
+            "procedures": [{"number": at, **_facts(each)} for at, each in enumerate(candidates, 1)],
+        },
+        answer_type=Answer,
+        check=check,
+    )
+
+
+def _facts(fit: Fit) -> dict[str, object]:
+    version = fit.procedure.current
+    return {
+        "title": version.title,
+        "description": shorten(version.description, 300),
+        "also_known_as": version.phrases.splitlines(),
+        "first_steps": [step.words for step in first_steps(list(version.steps.all()))[:STEPS_SHOWN]],
+    }

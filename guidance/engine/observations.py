@@ -1,0 +1,84 @@
+"""What the engine is told. A screen is told as `Seen`, which the state keeps parts of."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from core.documents import Document
+from core.protocol.messages import Briefing, Button, CandidateView, Phase
+from core.screen.events import EventType
+from core.screen.geometry import Point
+from core.screen.targets import Target
+from guidance.engine.state import Advice, Pick, Seen
+
+
+class Acted(Document):
+    kind: Literal["acted"] = "acted"
+    action: EventType
+    ref: str | None = None
+    label: str | None = None
+    key: str | None = None
+    point: Point | None = None
+    drop: Point | None = None
+    implied: bool = False
+
+
+class Pressed(Document):
+    kind: Literal["pressed"] = "pressed"
+    button: Button
+    step: int | None = None
+    option: int | None = None
+
+
+class Tick(Document):
+    """A step has been in one phase for longer than a page takes to answer."""
+
+    kind: Literal["tick"] = "tick"
+    step: int
+    phase: Phase = "checking"
+
+
+class Picked(Document):
+    kind: Literal["picked"] = "picked"
+    step: int
+    pick: Pick
+    described: Target | None = None
+    """The control as the candidates' screenshot shows it, since there is no time for another."""
+
+
+class Described(Document):
+    kind: Literal["described"] = "described"
+    step: int
+    target: Target
+
+
+class Ranked(Document):
+    """The candidates that a model was asked about, in its order."""
+
+    kind: Literal["ranked"] = "ranked"
+    step: int
+    candidates: list[CandidateView]
+
+
+class Advised(Document):
+    kind: Literal["advised"] = "advised"
+    step: int
+    page: str
+    question: int
+    advice: Advice
+    by_model: bool = False
+
+
+class Briefed(Document):
+    kind: Literal["briefed"] = "briefed"
+    step: int
+    page: str
+    briefing: Briefing
+    by_model: bool = False
+
+
+Observation = Annotated[
+    Seen | Acted | Pressed | Tick | Picked | Described | Ranked | Advised | Briefed,
+    Field(discriminator="kind"),
+]
+read_observation = TypeAdapter[Observation](Observation).validate_python

@@ -1,0 +1,202 @@
+"""
+What a screenshot means for a step, to a client that knows no addresses and reports no actions.
+
+A step looks done when its result can be seen. It is verified only if every one of its checks can be read.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.fuzz import partial_ratio, ratio
+
+from core.screen.checks import Verdict, validate_on
+from core.screen.conditions import Condition, ElementIs, ElementValue, PageChanged, TextShown
+from core.screen.elements import Element, ElementState
+from core.screen.events import ENTRIES
+from core.screen.geometry import Rect, grown
+from core.screen.resolver import called
+from core.screen.targets import Target
+from core.screen.text import fold
+from guidance.engine import values
+from guidance.engine.optional import ways_past
+from guidance.engine.plans import StepPlan
+from guidance.engine.spotting import View, box_of, place_of, spot
+from guidance.engine.state import Seen, State
+
+# The share of a recorded page's lines that makes it that page: with the step's control in sight, and without.
+LIKE, VERY_LIKE = 0.3, 0.6
+# More than a caret adds to the start of a field, and less than a tick or a few dots do.
+INK = 0.04
+# In CSS pixels: how far off an area may be, and how much of a field its first characters take.
+SLACK, FIRST_CHARACTERS = 5, (60, 30)
+# How alike two readings of the same words are at least, in percent.
+SAME_WORDS = 88
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """A step's own screenshot, from just before it was done."""
+
+    view: View
+    ink_in: Callable[[Rect], float] | None = None
+    """The share of an area that is not background."""
+
+
+@dataclass(frozen=True)
+class Sight:
+    steps: Sequence[StepPlan]
+    recorded: Callable[[int], Recorded]
+    before: View
+    now: View
+    ink_in: Callable[[Rect], float]
+
+    def observe(self, state: State) -> Seen:
+        return self._observe(state).but(ahead=list(map(self._observe, ways_past(state))))
+
+    def _observe(self, state: State) -> Seen:
+        step, control = self.steps[state.index], self._control(state.index, self.now)
+        if step.kind != "action":
+            return Seen(step=state.index, success=_all([self._verdict(each, None) for each in step.success]))
+        is_on_page = self._is_its_page(state.index)
+        reason = (
+            "It looks like the recorded page." if is_on_page else "It does not look like the recorded page."
+        )
+        seen = Seen(
+            step=state.index, preconditions=[Verdict(holds=is_on_page, confidence=0.6, reason=reason)]
+        )
+        if self._target(state.index):
+            lost = seen.but(target="missing", reason=f"I don’t see {called(step.target)}.")
+            seen = seen.but(target="found", area=control.rect_px) if control and is_on_page else lost
+        field = (
+            self._entry(state.index, control) if control and is_on_page and step.action in ENTRIES else None
+        )
+        conditions = values.expecting(step.success, step.binding.enters, state.known)
+        verdicts = [self._verdict(each, field, step.target) for each in conditions]
+        is_shown = field is not None if step.action in ENTRIES and is_on_page else self._has_led_on(state)
+        is_refuted = any(each and not each.holds for each in verdicts)
+        return seen.but(success=_all(verdicts) if is_shown else [], looks_done=is_shown and not is_refuted)
+
+    def _target(self, index: int) -> Target | None:
+        """Which record is meant is the person's to know, and the recorded one is never pointed at."""
+        step = self.steps[index]
+        return None if step.binding.record else step.findable
+
+    def _control(self, index: int, view: View) -> Element | None:
+        target = self._target(index)
+        return spot(target, self.recorded(index).view, view) if target else None
+
+    def _is_its_page(self, index: int) -> bool:
+        wordings = self.recorded(index).view.wordings
+        if not (wordings and self.now.lines):
+            return True
+        is_lost = self._target(index) and not self._control(index, self.now)
+        return self.now.share_of(wordings) >= (VERY_LIKE if is_lost else LIKE)
+
+    def _entry(self, index: int, control: Element) -> Element | None:
+        """The field with what can be read of its state, if something has been entered in it."""
+        step, recorded, area = self.steps[index], self.recorded(index), box_of(control)
+        target = step.target or Target()
+        place, ink = place_of(target), 0.0
+        if place and target.element and recorded.ink_in:
+            ink = self.ink_in(_telling_part(step, area)) - recorded.ink_in(_telling_part(step, place))
+        if step.action == "check":
+            is_seen = control.role and bool(control.now.checked) == (step.value != "false")
+            return control if is_seen or (not control.role and abs(ink) > 2 * INK) else None
+        text, earlier = self.now.text_in(area), self._control(index, self.before)
+        placeholder = target.element.attr("placeholder") if target.element else ""
+        unused = recorded.view.text_in(place) if place else ""
+        text = "" if _are_alike(text, placeholder) else text
+        is_entered = (
+            (text and _are_alike(text, step.value))
+            or (text and earlier and not _are_alike(text, self.before.text_in(box_of(earlier))))
+            # It was empty in the recording.
+            or ((not unused or _are_alike(unused, placeholder)) and (text or control.now.filled))
+            # The dots of a password are no text.
+            or (not unused and ink > INK)
+        )
+        return control.but(state=ElementState(filled=True, value=text or None)) if is_entered else None
+
+    def _has_led_on(self, state: State) -> bool:
+        """Whether the app has confirmed it, or shows what it showed next in the recording."""
+        index = state.index
+        rest = [
+            at
+            for at in range(index, len(self.steps))
+            if self.steps[at].kind == "action" and state.applies(at)
+        ]
+        # A form that was filled in and sent between two screenshots has only its confirmation to show.
+        sent = next((at for at in rest if self.steps[at].action not in ENTRIES), index)
+        if patterns := [each.pattern for each in self.steps[sent].success if isinstance(each, TextShown)]:
+            return any(_says(self.now, each) and not _says(self.before, each) for each in patterns)
+        if sent != index:
+            return False
+        if not rest[1:]:
+            return state.attempt.was_on_page and self._has_changed()
+        then, following = self.recorded(index).view.wordings, self.recorded(rest[1]).view.wordings
+        if then and following and self.now.lines and then != following:
+            new, old = self.now.share_of(following - then), self.now.share_of(then - following)
+            is_closer = new > old and new >= LIKE if following - then else old < 1 - VERY_LIKE
+            return is_closer and self._is_its_page(rest[1])
+        is_in_sight = self._control(rest[1], self.now) or not self._target(rest[1])
+        return bool(is_in_sight) and state.attempt.was_on_page and self._has_changed()
+
+    def _has_changed(self) -> bool:
+        return self.now.wordings != self.before.wordings
+
+    def _verdict(
+        self, condition: Condition, field: Element | None, target: Target | None = None
+    ) -> Verdict | None:
+        """None if pixels cannot tell."""
+        match condition:
+            case TextShown(pattern=pattern):
+                holds, words = _says(self.now, pattern), pattern.replace("*", "…")
+                return Verdict(
+                    holds=holds,
+                    confidence=0.8,
+                    reason=f"The page {'says' if holds else 'does not say'}: {words}",
+                )
+            case PageChanged() if self._has_changed():
+                return Verdict(holds=True, confidence=0.7, reason="The text on the page changed.")
+            case ElementValue(target=None, equals=equals) if (
+                field and target and (field.now.value or not equals)
+            ):
+                value = equals if equals and _are_alike(field.now.value or "", equals) else field.now.value
+                return validate_on(condition, field.but(state=field.now.but(value=value)), target)
+            case ElementIs(target=None, state="checked") if field and target and field.role:
+                return validate_on(condition, field, target)
+        return None
+
+
+def _telling_part(step: StepPlan, area: Rect) -> Rect:
+    """All of a tick box, and of a field the start, inside its border."""
+    if step.action == "check":
+        return grown(area, SLACK)
+    x, y, width, height = grown(area, -SLACK)
+    return x, y, min(width, FIRST_CHARACTERS[0]), min(height, FIRST_CHARACTERS[1])
+
+
+def _all(verdicts: Sequence[Verdict | None]) -> list[Verdict]:
+    return [each for each in verdicts if each] if all(verdicts) else []
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", fold(text))
+
+
+def _are_alike(one: str, other: str) -> bool:
+    return ratio(_letters(one), _letters(other)) >= SAME_WORDS
+
+
+def _says(view: View, pattern: str) -> bool:
+    """OCR drops spaces, misreads a letter, and cuts a message where it wraps."""
+    texts = [_letters(each.label) for each in view.lines]
+    passages = [
+        *map("".join, zip(texts, [*texts[1:], ""], strict=False)),
+        *(_letters(each.label) for each in view.controls),
+    ]
+    pieces = list(filter(None, map(_letters, pattern.split("*"))))
+    return any(
+        all(len(passage) >= len(piece) and partial_ratio(piece, passage) >= 95 for piece in pieces)
+        for passage in passages
+    )

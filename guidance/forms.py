@@ -1,0 +1,25 @@
+from django import forms
+
+from procedures.forms import ProcedureChoiceForm
+from procedures.models import Procedure
+
+
+class PinForm(ProcedureChoiceForm):
+    text = forms.CharField(label="What it says", required=False, widget=forms.Textarea(attrs={"rows": 2}))
+    page = forms.CharField(
+        label="Address",
+        required=False,
+        help_text="As in /tickets/{id}, where * stands for any text. Leave it empty for every page.",
+    )
+    procedures = forms.ModelMultipleChoiceField(
+        Procedure.objects.none(),
+        required=False,
+        widget=forms.SelectMultiple(attrs={"size": 8}),
+        help_text="A launcher starts one. A help menu with none lists those for the page.",
+    )
+
+
+class ClosingForm(ProcedureChoiceForm):
+    procedure = forms.ModelChoiceField(
+        Procedure.objects.none(), label="The procedure that answers it", required=False, empty_label="None"
+    )

@@ -1,0 +1,40 @@
+"""Questions, and the steps that are done only after one of their answers."""
+
+from collections.abc import Sequence
+
+from core import limits
+from core.errors import Conflict, Invalid
+from core.screen.text import fold
+from procedures.models import Answer, Step
+
+ANSWER_CHARS = 100
+
+
+def set_options(question: Step, entries: Sequence[str]) -> None:
+    """An answer that is reworded in its place keeps its steps."""
+    if question.kind != Step.Kind.QUESTION:
+        raise Invalid("Only a question has answers.", field="options")
+    old, new = question.options, [" ".join(each.split()) for each in entries if each.strip()]
+    if not 2 <= len(set(map(fold, new))) == len(new) <= limits.QUESTION_ANSWERS:
+        raise Invalid(f"Give between 2 and {limits.QUESTION_ANSWERS} different answers.", field="options")
+    if max(map(len, new)) > ANSWER_CHARS:
+        raise Invalid(f"An answer may have {ANSWER_CHARS} characters.", field="options")
+    pairs = zip(old, new, strict=True) if len(old) == len(new) else ()
+    for before, after in pairs:
+        if before not in new and after not in old:
+            question.version.steps.filter(depends_on=question.key, on_answer=before).update(on_answer=after)
+    require_unused(question, [each for each in old if each not in new])
+    question.options = new
+
+
+def make_dependent(step: Step, on: Answer) -> None:
+    if on.question:
+        question = step.version.steps.filter(key=on.question, position__lt=step.position).first()
+        if question is None or on.answer not in question.options:
+            raise Invalid("No earlier question has this answer.", field="only_if")
+    step.depends_on, step.on_answer = on.question, on.answer if on.question else ""
+
+
+def require_unused(question: Step, answers: Sequence[str]) -> None:
+    if step := question.version.steps.filter(depends_on=question.key, on_answer__in=answers).first():
+        raise Conflict(f"Step {step.position + 1} depends on the answer “{step.on_answer}”. Change it first.")

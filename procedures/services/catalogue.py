@@ -1,0 +1,79 @@
+"""Finds the few published procedures that deserve a close look, however many there are."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Case, Count, Prefetch, Sum, When
+
+from core import limits
+from core.protocol.help import Page
+from core.screen.events import ENTRIES
+from core.screen.resolver import changes_data
+from procedures import cues
+from procedures.models import Cue, Procedure, Step
+
+# Someone who has got further needs no offer of help.
+FIRST_STEPS = 20
+
+
+def enter(procedure: Procedure) -> None:
+    """Call whenever its published version has changed."""
+    if (version := procedure.published) is None:
+        return
+    steps, names = list(version.steps.all()), f"{version.title}\n{version.phrases}"
+    texts = cues.of_spelling(names) | cues.of_text(f"{names}\n{version.description}")
+    for step in first_steps(steps):
+        texts |= cues_of(step) | {cues.of_label(step.bundle.label if step.bundle else "")}
+    procedure.cues.all().delete()
+    Cue.objects.bulk_create(Cue(team_id=procedure.team_id, procedure=procedure, text=each) for each in texts)
+    procedure.pages = list(_pages(steps))
+    procedure.save(update_fields=["pages"])
+
+
+def first_steps(steps: Sequence[Step]) -> list[Step]:
+    """The actions by which it can be recognised. What follows a question depends on the answer."""
+    certain = takewhile(lambda step: not step.options, steps)
+    return [step for step in certain if step.kind == Step.Kind.ACTION][:FIRST_STEPS]
+
+
+def cues_of(step: Step) -> set[str]:
+    if step.site_id is None:
+        return set()
+    return cues.of_action(step.site_id, step.event, is_of_any_record=step.bound.record is not None)
+
+
+def shortlist(
+    team_id: UUID, texts: Collection[str], *, needing: Collection[str] | None = None, with_steps: bool = False
+) -> list[Procedure]:
+    """Those with most of these cues, where a rare one counts for more. Each has one of those in `needing`."""
+    own = Cue.objects.filter(team=team_id)
+    rows = own.filter(text__in=texts)
+    counts = dict(rows.values_list("text").annotate(Count("procedure")))
+    if not counts:
+        return []
+    weight = Case(*(When(text=text, then=1 / math.log(1 + count)) for text, count in counts.items()))
+    if needing is not None:
+        rows = rows.filter(procedure__in=own.filter(text__in=needing).values("procedure"))
+    ranked = rows.values("procedure").annotate(weight=Sum(weight)).order_by("-weight", "procedure")
+    best = [each["procedure"] for each in ranked[: limits.SHORTLIST]]
+    procedures = Procedure.objects.filter(pk__in=best).select_related("published", "site")
+    steps = [Prefetch("published__steps", Step.objects.select_related("site"))] if with_steps else []
+    return sorted(procedures.prefetch_related(*steps), key=lambda each: best.index(each.pk))
+
+
+def _pages(steps: Sequence[Step]) -> Iterator[dict[str, Any]]:
+    known, is_a_start = set[object](), True
+    for step in steps:
+        for pattern in step.pages[:1]:
+            if (step.site_id, pattern) not in known:
+                page = Page(
+                    pattern=pattern, is_a_start=is_a_start or not known, join_at=step.key if known else None
+                )
+                yield {"site": str(step.site_id), **page.as_json()}
+            known.add((step.site_id, pattern))
+        does_work = step.action in ENTRIES or (step.bundle and changes_data(step.bundle))
+        is_the_way = step.kind == Step.Kind.ACTION and (step.only_leads_on or not does_work)
+        is_a_start = is_a_start and is_the_way
