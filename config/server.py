@@ -1,6 +1,7 @@
 """The web server, with the worker inside it when there is no Redis."""
 
 import asyncio
+import gc
 import signal
 import socket
 import sys
@@ -57,6 +58,7 @@ def serve(listener: socket.socket, on_start: Callable[[str], None]) -> None:
             stack.enter_context(worker_in_background(celery))
         on_start(settings.PUBLIC_URL or address_of(listener))
         connection.close()
+        gc.freeze()  # A full collection would otherwise walk every module, and stall a run for 0.1 s.
         asyncio.run(_run(listener))
 
 

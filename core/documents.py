@@ -1,12 +1,16 @@
 """JSON from outside: the one reader, and the base of every typed document."""
 
 import json
+import re
+from itertools import chain
 from typing import Any, Self
 
 import pydantic
 
 from core import limits
 from core.errors import Invalid
+
+_UNSTORABLE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])|[\ud800-\udfff]")
 
 
 class Document(pydantic.BaseModel):
@@ -31,7 +35,9 @@ class Document(pydantic.BaseModel):
 def read_json(source: str | bytes, *, field: str = "body") -> Any:
     """Parse JSON in any Unicode encoding, with or without a BOM, into values that any database can store."""
     try:
-        return _storable(json.loads(source.removeprefix("\ufeff") if isinstance(source, str) else source))
+        data = json.loads(source.removeprefix("\ufeff") if isinstance(source, str) else source)
+        _require_shallow(data)
+        return data if isinstance(source, str) and not _UNSTORABLE.search(source) else _storable(data)
     except RecursionError:
         raise Invalid(f"The JSON is nested deeper than {limits.JSON_DEPTH} levels.", field=field) from None
     except ValueError as error:
@@ -45,13 +51,22 @@ def storable_text(text: str) -> str:
     return text.replace("\0", "")
 
 
-def _storable(value: Any, depth: int = 0) -> Any:
-    if depth > limits.JSON_DEPTH:
-        raise RecursionError
+def _require_shallow(data: Any) -> None:
+    level = [data]
+    for _ in range(limits.JSON_DEPTH + 1):
+        inner = (
+            each.values() if type(each) is dict else each for each in level if type(each) in (dict, list)
+        )
+        if not (level := list(chain.from_iterable(inner))):
+            return
+    raise RecursionError
+
+
+def _storable(value: Any) -> Any:
     if isinstance(value, str):
         return storable_text(value)
     if isinstance(value, list):
-        return [_storable(item, depth + 1) for item in value]
+        return list(map(_storable, value))
     if isinstance(value, dict):
-        return {storable_text(key): _storable(item, depth + 1) for key, item in value.items()}
+        return {storable_text(key): _storable(item) for key, item in value.items()}
     return value

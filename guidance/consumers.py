@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, ParamSpec, TypeVar
 from uuid import UUID
 
+from asgiref.sync import sync_to_async
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.db import connection
 
 from core import limits
 from core.documents import Document, read_json
@@ -36,7 +38,9 @@ async def in_thread(
     function: Callable[_Arguments, _Result], *args: _Arguments.args, **kwargs: _Arguments.kwargs
 ) -> _Result:
     """By default all sockets of a process share one thread, where one slow call stalls them all."""
-    result: _Result = await database_sync_to_async(function, thread_sensitive=False)(*args, **kwargs)
+    # A pooled connection has to go back. Opening and closing SQLite takes longer than most messages do.
+    adapted = sync_to_async if connection.vendor == "sqlite" else database_sync_to_async
+    result: _Result = await adapted(function, thread_sensitive=False)(*args, **kwargs)
     return result
 
 
@@ -46,6 +50,8 @@ class ClientConsumer(AsyncWebsocketConsumer):
     token: str | None = None
     capabilities: Sequence[str] = ()
     following: UUID | None = None
+    execution: Execution | None = None
+    """That of the last message, with its steps and screens already read."""
     revision = -1
     awaited: Tick | None = None
     """What the timer will report, unless the run moves first."""
@@ -88,7 +94,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
         if hello.protocol < 1:
             raise Invalid(f"This server speaks protocol {PROTOCOL}.", field="protocol")
         self._set_timer(None)
-        self.capabilities = hello.capabilities
+        self.capabilities, self.execution = hello.capabilities, None
         protocol = min(hello.protocol, PROTOCOL)
         await self._say(
             messages.Welcome(
@@ -105,7 +111,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
         return member
 
     def _handle(self, message: RunMessage) -> RunView:
-        member = self._member()
+        member, kept, self.execution = self._member(), self.execution, None
         if isinstance(message, messages.StartRun):
             execution = starting.start(
                 member,
@@ -115,6 +121,12 @@ class ClientConsumer(AsyncWebsocketConsumer):
                 inputs=message.inputs,
                 join_at=message.join_at,
             )
+        elif (
+            kept
+            and kept.pk == message.execution
+            and isinstance(message, messages.ReportScreen | messages.ReportAction)
+        ):
+            execution = kept
         else:
             execution = executions.own_execution(member, message.execution)
         executions.attend(execution, self.capabilities)
@@ -131,6 +143,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
                 answers.point(execution, message)
             case messages.DescribeControl():
                 answers.describe(execution, message)
+        self.execution = execution
         return view_of(execution, message.id)
 
     async def _refresh(self, tick: Tick | None = None) -> None:

@@ -48,6 +48,10 @@ def compare_screens(before: Screen, after: Screen) -> Comparison:
     )
 
 
+def new_errors(before: Screen, after: Screen) -> list[str]:
+    return compare_screens(*(Screen(elements=each.with_role("alert")) for each in (before, after))).errors
+
+
 def _as_scanned(screen: Screen) -> Screen:
     """Text is read from only some screens, and never quite the same twice."""
     if not screen.text_read:

@@ -54,12 +54,15 @@ def place_of(area: Rect | None, screen: Screen) -> str | None:
     provenance = screen.provenance or Provenance()
     if not (area and provenance.viewport_size):
         return None
+    _, top, _, height = area
+    first, last = provenance.scroll[1], provenance.scroll[1] + provenance.viewport_size[1]
+    if top >= last or top + height <= first:
+        return "further down the page" if top >= last else "further up the page"
+    area = (area[0], max(top, first), area[2], min(top + height, last) - max(top, first))
     across, down = (
         (at - scrolled) / size
         for at, scrolled, size in zip(centre(area), provenance.scroll, provenance.viewport_size, strict=True)
     )
-    if not 0 <= down <= 1:
-        return "further up the page" if down < 0 else "further down the page"
     row = "top" if down < 1 / 3 else "bottom" if down > 2 / 3 else ""
     column = "left" if across < 1 / 3 else "right" if across > 2 / 3 else ""
     return f"at the {row} {column}".replace("  ", " ").strip() if row or column else "in the middle"

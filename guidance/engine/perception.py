@@ -8,7 +8,7 @@ from typing import TypeGuard
 from core import limits
 from core.protocol.messages import CandidateView
 from core.screen.checks import Verdict, validate_on, validate_precondition, validate_success_condition
-from core.screen.comparison import compare_screens
+from core.screen.comparison import new_errors
 from core.screen.conditions import (
     AboutElement,
     Condition,
@@ -51,7 +51,7 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
     seen = Seen(
         step=index,
         undone=_first_undone(steps, state.outcomes, screen),
-        errors=compare_screens(before, screen).errors,
+        errors=new_errors(before, screen),
     )
     # After the action, the page may be another record's already.
     typed = list(values.retyped(state, steps, screen))

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from core.errors import NotFound
 from core.protocol.messages import Capability, RunStatus
 from core.screen.elements import Screen
 from core.teams.models import Membership, TeamOwned, TeamQuerySet
@@ -49,6 +50,9 @@ class Execution(TeamOwned):
     )
     snapshot = models.JSONField(help_text="The engine's state after the last log entry.")
     revision = models.PositiveIntegerField(default=0, help_text="The number of log entries.")
+    redactions = models.PositiveIntegerField(
+        default=0, editable=False, help_text="How often its steps and screens have been rewritten."
+    )
     screen = models.ForeignKey("SeenScreen", models.SET_NULL, null=True, editable=False, related_name="+")
     baseline = models.ForeignKey("SeenScreen", models.SET_NULL, null=True, editable=False, related_name="+")
     step_url = models.TextField(blank=True, editable=False, help_text="Where the target was last found.")
@@ -65,6 +69,7 @@ class Execution(TeamOwned):
     finished_at = models.DateTimeField(null=True, blank=True)
 
     objects = ExecutionQuerySet.as_manager()
+    _read: tuple[object, State] | None = None
 
     class Meta:
         ordering = ["-created_at"]
@@ -80,7 +85,14 @@ class Execution(TeamOwned):
 
     @property
     def state(self) -> State:
-        return State.read(self.snapshot)
+        if self._read is None or self._read[0] != self.snapshot:
+            self._read = self.snapshot, State.read(self.snapshot)
+        return self._read[1]
+
+    @state.setter
+    def state(self, state: State) -> None:
+        self.snapshot, self.status = state.as_json(), state.status
+        self._read = self.snapshot, state
 
     @property
     def values(self) -> dict[str, str]:
@@ -105,6 +117,20 @@ class Execution(TeamOwned):
     @property
     def has_only_pixels(self) -> bool:
         return self.screen is not None and self.screen.screen.url is None
+
+    def lock(self) -> None:
+        """Reads its row again and holds it. What only a redaction changes is kept, as it is slow to read."""
+        kept, redactions = dict(self._state.fields_cache), self.redactions
+        try:
+            self.refresh_from_db(from_queryset=Execution.objects.select_for_update())
+        except Execution.DoesNotExist:
+            raise NotFound("There is no run with this id.", field="execution") from None
+        if self.redactions != redactions:
+            self.__dict__.pop("steps", None)
+            return
+        for name, row in kept.items():
+            if row and row.pk == getattr(self, f"{name}_id"):
+                setattr(self, name, row)
 
     def client_can(self, capability: Capability) -> bool:
         return capability in self.capabilities.split()

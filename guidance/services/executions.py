@@ -68,7 +68,9 @@ def attend(execution: Execution, capabilities: Iterable[str]) -> None:
 
 
 def receive_screen(execution: Execution, message: ReportScreen) -> None:
-    base = execution.screens.filter(message_id=message.changes.base).first() if message.changes else None
+    base = execution.screen
+    if message.changes and not (base and base.message_id == message.changes.base):
+        base = execution.screens.filter(message_id=message.changes.base).first()
     screen = message.whole(base.screen if base else None)
     if message.screenshot and ocr.is_available():
         screen = ocr.with_text(screen, read_data_url(message.screenshot))
@@ -97,7 +99,7 @@ def showing(execution: Execution, screen: Screen, message_id: str = "") -> Itera
     execution.baseline = execution.baseline or execution.screen
     yield
     if previous and previous != execution.baseline:
-        SeenScreen.objects.filter(pk=previous.pk, entries=None).delete()
+        SeenScreen.objects.filter(pk=previous.pk, entries=None).only("pk").delete()
 
 
 def report(
@@ -150,9 +152,7 @@ def choice_of(execution: Execution, ref: str | None) -> Picked | None:
 def changing(execution: Execution) -> Iterator[None]:
     """Holds the run's row, saves it, and wakes whoever is watching."""
     with transaction.atomic():
-        steps = execution.steps
-        execution.refresh_from_db(from_queryset=Execution.objects.select_for_update())
-        execution.steps = steps
+        execution.lock()
         revision = execution.revision
         yield
         execution.save()
@@ -191,7 +191,7 @@ def apply(execution: Execution, observation: Observation, message_id: str = "") 
         commands=[command.as_json() for command in commands],
         screen=execution.screen if isinstance(observation, Seen) else None,
     )
-    execution.snapshot, execution.status = state.as_json(), state.status
+    execution.state = state
     for command in commands:
         _carry_out(execution, command)
     if (shot := execution.screenshot) and not (state.status == "running" and state.attempt.described):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from core.screen.erasing import Eraser
 from core.screen.geometry import Rect
@@ -78,6 +78,7 @@ def _erase_from_procedures(procedures: list[Procedure], eraser: Eraser) -> None:
     # Their findings quote titles and steps, and are of no use for long.
     Inquiry.objects.filter(team__in={each.team_id for each in procedures}, execution=None).delete()
     runs = Execution.objects.filter(version__procedure__in=_with_includers(procedures))
+    runs.update(redactions=F("redactions") + 1)
     erase_from(runs, eraser, "snapshot", "step_url")
     erase_from(SeenScreen.objects.filter(execution__in=runs), eraser, "data")
     erase_from(LogEntry.objects.filter(execution__in=runs), eraser, "observation", "commands")

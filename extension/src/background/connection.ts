@@ -1,7 +1,7 @@
 /** Which portals may connect the extension, and connecting it. */
 import { originOf } from "../shared/origins";
 import { api, ServerError } from "./server";
-import { type Account, database, save, saveHelp, state } from "./store";
+import { type Account, database, save, saveHelp, state, waiting } from "./store";
 
 /** The portal puts its own address into the download. */
 const packaged: Promise<string | undefined> = fetch(chrome.runtime.getURL("server.json"))
@@ -40,6 +40,7 @@ export async function connect(origin: string, token: string): Promise<void> {
         `The extension still has a recording for ${old.email} in ${old.team}. Finalize or discard it in the panel first.`,
       );
     }
+    waiting.length = 0;
     await Promise.all([
       db.clear("reports"),
       db.clear("steps"),

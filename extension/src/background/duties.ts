@@ -1,7 +1,7 @@
 /** What each page is to do, and putting scripts only where there is something to do. */
 import type { Duty, Layout, PageAgent, Privacy } from "../shared/messages";
 import { isOn, matchPatternOf, originOf } from "../shared/origins";
-import type { StepView } from "../shared/protocol";
+import type { RunView, StepView } from "../shared/protocol";
 import { inOrder, within } from "../shared/timing";
 import { portals } from "./connection";
 import { privacyOf, siteAt } from "./sites";
@@ -9,6 +9,7 @@ import { help, state } from "./store";
 
 // A page that shows a native dialog runs no script until it is closed.
 const CALL_MS = 1000;
+const HURRY_MS = 100;
 const ANYWHERE = ["http://*/*", "https://*/*"];
 
 const oneAtATime = inOrder();
@@ -89,6 +90,11 @@ export async function callIn(tabId: number, method: keyof PageAgent): Promise<un
     func: (name: keyof PageAgent) => globalThis.stepmark?.[name](),
   });
   return ((await within(CALL_MS, call)) ?? []).map(({ result }) => result).filter(Boolean);
+}
+
+/** Hands a page that is in the run its next view, ahead of the `sync` that follows. */
+export function hurry(tabId: number, view: RunView): Promise<unknown> {
+  return within(HURRY_MS, chrome.tabs.sendMessage(tabId, view, { frameId: 0 }));
 }
 
 function inject(

@@ -6,7 +6,7 @@ import { MASK } from "../shared/private-text";
 import type { Problem, RunView, StartRun } from "../shared/protocol";
 import { shootPlain } from "./camera";
 import { develop } from "./darkroom";
-import { assignDuties, callEverywhere, callIn, dutyOf } from "./duties";
+import { assignDuties, callEverywhere, callIn, dutyOf, hurry } from "./duties";
 import { silence } from "./noticing";
 import { forgetPages, lastSeen, screenOf } from "./pages";
 import { Pump } from "./pump";
@@ -14,7 +14,7 @@ import { account, ServerError } from "./server";
 import { fetchSites } from "./sites";
 import { Socket } from "./socket";
 import { announce, noteProblem } from "./status";
-import { database, type Report, save, state } from "./store";
+import { database, loaded, type Report, save, state, waiting } from "./store";
 
 const ENDING_SHOWN_MS = 10_000;
 
@@ -122,18 +122,23 @@ async function goTo(url: string | undefined, tab: number | undefined): Promise<v
   if (!reused) await guideIn((await chrome.tabs.create({ url })).id);
 }
 
+/** It is on its way while it is still being stored. */
 export async function queue(report: Report): Promise<void> {
-  await (await database).add("reports", report);
+  const key = database.then((db) => db.add("reports", report));
+  waiting.push({ report, key });
   void reports.wake();
+  await key;
 }
 
 async function sendNext(): Promise<boolean> {
-  const store = (await database).transaction("reports").store;
-  const [[key], [report, following]] = await Promise.all([store.getAllKeys(null, 1), store.getAll(null, 2)]);
-  if (key === undefined || !report) return keepListening();
+  await loaded;
+  const [first, following] = waiting;
+  if (!first) return keepListening();
   // Of two screens in a row, only the second is still true.
-  if (!(report.type === "run.screen" && following?.type === "run.screen")) await exchange(report);
-  await (await database).delete("reports", key);
+  if (!(first.report.type === "run.screen" && following?.report.type === "run.screen"))
+    await exchange(first.report);
+  if (waiting[0] === first) waiting.shift();
+  await (await database).delete("reports", await first.key);
   return true;
 }
 
@@ -173,7 +178,10 @@ async function show({ reply_to: _, ...view }: RunView): Promise<void> {
     if (run.tab !== undefined) void callIn(run.tab, "sync");
     return;
   }
-  await save({ run: { ...run, view } });
+  const saved = save({ run: { ...run, view } });
+  // The page that the person is looking at does not wait for the store, the panel or other tabs.
+  if (run.tab !== undefined) await hurry(run.tab, view);
+  await saved;
   if (!view.step) setTimeout(leave, ENDING_SHOWN_MS, view.execution);
   announce();
   void callEverywhere("sync");

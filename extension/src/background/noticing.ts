@@ -115,7 +115,7 @@ export function silence(procedure: string, until = Date.now() + SILENCE_MS): Pro
 }
 
 export async function offerAgain(): Promise<void> {
-  await save({ silenced: undefined });
+  await save({ silenced: undefined, offer: undefined });
   announce();
 }
 

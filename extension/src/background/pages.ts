@@ -106,11 +106,10 @@ export class Page {
 
   async provenance(tab: number): Promise<Provenance> {
     const { pixelRatio, viewport, scroll, window } = this.top;
-    const zoom = await chrome.tabs.getZoom(tab).catch(() => 1);
+    const [zoom, displays] = await surroundingsOf(tab, this.top);
     const scale = pixelRatio / zoom;
     // No API says where the viewport is. It is taken to fill the window's lower left corner.
     const [left, top] = [window[0], window[1] + Math.max(window[3] - viewport[1] * zoom, 0)];
-    const displays = await chrome.system.display.getInfo().catch(() => []);
     const showsIt = ({ bounds }: (typeof displays)[number]) =>
       !isEmpty(
         intersection([bounds.left, bounds.top, bounds.width, bounds.height], [...centre(window), 1, 1]),
@@ -124,6 +123,23 @@ export class Page {
       scroll,
     };
   }
+}
+
+let surroundings:
+  | { of: string; known: Promise<[number, chrome.system.display.DisplayUnitInfo[]]> }
+  | undefined;
+
+/** The tab's zoom and the displays. Neither changes without the page's own measures changing. */
+function surroundingsOf(tab: number, { pixelRatio, window }: Layout) {
+  const of = String([tab, pixelRatio, window]);
+  if (surroundings?.of !== of) {
+    const [zoom, displays] = [
+      chrome.tabs.getZoom(tab).catch(() => 1),
+      chrome.system.display.getInfo().catch(() => []),
+    ];
+    surroundings = { of, known: Promise.all([zoom, displays]) };
+  }
+  return surroundings.known;
 }
 
 /** So that an element that has not moved is the same at any scroll position. */

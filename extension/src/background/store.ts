@@ -101,9 +101,13 @@ export const state: Readonly<State> = { client: newId(), recordings: {} };
 /** The same, with `saveHelp`. */
 export const help: Readonly<Help> = { sites: [], can_pin: false };
 
+/** The stored reports, in their order. */
+export const waiting: { report: Report; key: number | Promise<number> }[] = [];
+
 export const loaded: Promise<void> = database.then(async (db) => {
   Object.assign(state, await db.get("state", "state"));
   Object.assign(help, await db.get("help", "help"));
+  for await (const { key, value } of db.transaction("reports").store) waiting.push({ report: value, key });
 });
 
 export async function save(changes: Partial<State>): Promise<void> {

@@ -1,5 +1,6 @@
 /** Injected into pages only where there is a recording, a run or help to give. It does what the background assigns. */
 import type { Duty, Layout, PageAgent } from "../shared/messages";
+import type { RunView } from "../shared/protocol";
 import { watchChoices } from "./actions/choices";
 import { Doubts } from "./actions/doubts";
 import { Hover, watchHovering } from "./actions/hover";
@@ -27,7 +28,16 @@ class Agent implements PageAgent {
 
   async sync(): Promise<void> {
     const duty = await send<Duty>({ kind: "hello" });
-    if (duty) this.takeUp(duty);
+    const [ours, theirs] = [this.duty.view, duty?.view];
+    const isLate = ours && theirs?.execution === ours.execution && theirs.revision < ours.revision;
+    if (duty && !isLate) this.takeUp(duty);
+  }
+
+  /** Only while this page's duty stays what it is. */
+  hurry(view: RunView): void {
+    const { watch, view: ours } = this.duty;
+    const isNext = view.execution === ours?.execution && view.revision > ours.revision;
+    if (watch === "run" && isNext && view.step && !view.paused) this.takeUp({ ...this.duty, view });
   }
 
   conclude(): Promise<unknown> {
@@ -108,6 +118,7 @@ if (!globalThis.stepmark?.isAlive()) {
   const agent = new Agent();
   globalThis.stepmark = agent;
   void agent.sync();
+  chrome.runtime.onMessage.addListener((view: RunView, _, reply) => reply(agent.hurry(view)));
   // A page that comes back from the back/forward cache has slept through any change of duty.
   addEventListener("pageshow", ({ persisted }) => persisted && agent.sync());
 }

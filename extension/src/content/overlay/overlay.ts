@@ -51,6 +51,7 @@ export class Overlay {
     // Chrome draws no frames for a cross-origin document that is out of view, so this has to scroll to it.
     const survey = !IS_TOP && this.watcher()?.survey;
     if (survey) this.spots(survey);
+    if (IS_TOP) this.update();
   }
 
   /** Resolves once that has been drawn. */
@@ -64,6 +65,10 @@ export class Overlay {
     if (!isAlive()) this.stopping.abort();
     if (this.stopping.signal.aborted) return;
     requestAnimationFrame(this.follow);
+    this.update();
+  };
+
+  private update(): void {
     if (!document.body) return;
     const watcher = this.watcher();
     const survey = watcher?.survey;
@@ -77,7 +82,7 @@ export class Overlay {
     this.drawn = picture;
     if (this.parts) this.draw(this.parts, spots);
     else passSpotsUp(spots);
-  };
+  }
 
   /** The target, where it is to be dropped, what is being pointed at, and then the candidates. */
   private spots(survey: Survey): (Spot | undefined)[] {
