@@ -50,7 +50,7 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
     step, at_its_address = steps[index], _under_first_address(steps[: index + 1], screen)
     seen = Seen(
         step=index,
-        undone=_first_undone(steps, state.outcomes, screen),
+        undone=_first_undone(steps, state.outcomes, screen) if attempt.is_away else None,
         errors=new_errors(before, screen),
     )
     # After the action, the page may be another record's already.

@@ -112,8 +112,7 @@ def _on_screen(state: State, seen: Seen) -> State:
     state = state.knowing(seen.values)
     rule, attempt, on_page = state.rules[state.index], state.attempt, seen.is_on_page
     unmet = next((verdict.reason for verdict in seen.success if not verdict.holds), None)
-    was_away = attempt.phase in ("elsewhere", "blocked") and not attempt.acted
-    if was_away and on_page and seen.undone is not None and state.outcomes[seen.undone] == "verified":
+    if attempt.is_away and on_page and seen.undone is not None and state.outcomes[seen.undone] == "verified":
         return state.but(outcomes=state.outcomes[: seen.undone], reviewed=[], attempt=Attempt(), entered=[])
     where = seen if on_page else Seen(step=seen.step)
     attempt = advice.on_sight(attempt, seen)

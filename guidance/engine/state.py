@@ -211,6 +211,10 @@ class Attempt(Document):
         return self.ref is not None or self.area is not None
 
     @property
+    def is_away(self) -> bool:
+        return self.phase in ("elsewhere", "blocked") and not self.acted
+
+    @property
     def has_drifted(self) -> bool:
         return self.ref is not None and self.match is not None and self.match.way != "exact"
 

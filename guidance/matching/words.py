@@ -17,9 +17,10 @@ from core.screen.resolver.vocabulary import (
 from guidance.matching import Fit, Fits
 from procedures import cues
 from procedures.models import Procedure
+from procedures.services.catalogue import first_steps
 
 ENOUGH, WORTH_LISTING = 0.6, 0.45
-# What a word counts for if it is a near synonym, or only in the description.
+# What a word counts for if it is a near synonym, or only in the description or a step.
 AKIN, DESCRIBED = 0.7, 0.5
 # What a thing is says more than what is done to it, since every library adds and deletes.
 THING = 1.5
@@ -72,12 +73,14 @@ def fits(words: Sequence[Word], procedures: Iterable[Procedure], url: str | None
     found = []
     for procedure in procedures:
         version = procedure.current
-        described = set(terms_of(words_of(version.description)))
+        texts = [version.description, *(step.words for step in first_steps(list(version.steps.all())))]
+        described = {term for text in texts for term in terms_of(words_of(text))}
         names = [version.title, *version.phrases.splitlines()]
         relevance, name = max((_relevance(words, each, described), each) for each in names)
         is_here = procedure.site is not None and procedure.site.covers(url)
         relevance *= 1 if is_here or not url else 0.97
-        reason = "Its title has your words." if name == version.title else f"It is also known as “{name}”."
+        is_titled = name == version.title or relevance <= DESCRIBED
+        reason = "It has your words." if is_titled else f"It is also known as “{name}”."
         if relevance >= WORTH_LISTING:
             found.append(Fit(procedure, relevance, [reason], is_enough=relevance >= ENOUGH))
     found.sort(key=lambda each: -each.relevance)
@@ -99,7 +102,7 @@ def _relevance(words: Sequence[Word], name: str, described: set[str]) -> float:
     things = [score for word, score in scores if word.readings.isdisjoint(ACTIONS)]
     is_about_it = bool(met - ACTIONS) or (bool(met) and not things)
     if not is_about_it:
-        return 0
+        return DESCRIBED if things and all(score for _, score in scores) else 0
     deeds = [score for word, score in scores if not word.readings.isdisjoint(ACTIONS)]
     asked = (THING * sum(things) + sum(deeds)) / (THING * len(things) + len(deeds))
     return 0.75 * asked + 0.25 * len(met) / len(terms)

@@ -97,13 +97,9 @@ def fits_for(team_id: UUID, clues: Clues) -> Fits:
     if clues.events:
         deeds = trails.deeds_of(clues.events, list(Site.objects.filter(team=team_id)))
         texts = {cue for deed in deeds for cue in deed.cues}
-        return trails.fits(
-            deeds, shortlist(team_id, texts, needing=deeds[-1].cues, with_steps=True), clues.screen
-        )
+        return trails.fits(deeds, shortlist(team_id, texts, needing=deeds[-1].cues), clues.screen)
     texts = sights.cues_in(clues.screens[-1]) if clues.screens else set()
-    return (
-        sights.fits(clues.screens, shortlist(team_id, texts, with_steps=True)) if texts else Fits([], False)
-    )
+    return sights.fits(clues.screens, shortlist(team_id, texts)) if texts else Fits([], False)
 
 
 def _by_model(team_id: UUID, clues: Clues, fits: Fits, plain: Findings) -> Findings:

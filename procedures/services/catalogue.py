@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Case, Count, Prefetch, Sum, When
+from django.db.models import Case, Count, Sum, When
 
 from core import limits
 from core.protocol.help import Page
@@ -26,7 +26,11 @@ def enter(procedure: Procedure) -> None:
     steps, names = list(version.steps.all()), f"{version.title}\n{version.phrases}"
     texts = cues.of_spelling(names) | cues.of_text(f"{names}\n{version.description}")
     for step in first_steps(steps):
-        texts |= cues_of(step) | {cues.of_label(step.bundle.label if step.bundle else "")}
+        texts |= (
+            cues_of(step)
+            | cues.of_text(step.words)
+            | {cues.of_label(step.bundle.label if step.bundle else "")}
+        )
     procedure.cues.all().delete()
     Cue.objects.bulk_create(Cue(team_id=procedure.team_id, procedure=procedure, text=each) for each in texts)
     procedure.pages = list(_pages(steps))
@@ -46,7 +50,7 @@ def cues_of(step: Step) -> set[str]:
 
 
 def shortlist(
-    team_id: UUID, texts: Collection[str], *, needing: Collection[str] | None = None, with_steps: bool = False
+    team_id: UUID, texts: Collection[str], *, needing: Collection[str] | None = None
 ) -> list[Procedure]:
     """Those with most of these cues, where a rare one counts for more. Each has one of those in `needing`."""
     own = Cue.objects.filter(team=team_id)
@@ -60,8 +64,7 @@ def shortlist(
     ranked = rows.values("procedure").annotate(weight=Sum(weight)).order_by("-weight", "procedure")
     best = [each["procedure"] for each in ranked[: limits.SHORTLIST]]
     procedures = Procedure.objects.filter(pk__in=best).select_related("published", "site")
-    steps = [Prefetch("published__steps", Step.objects.select_related("site"))] if with_steps else []
-    return sorted(procedures.prefetch_related(*steps), key=lambda each: best.index(each.pk))
+    return sorted(procedures.prefetch_related("published__steps"), key=lambda each: best.index(each.pk))
 
 
 def _pages(steps: Sequence[Step]) -> Iterator[dict[str, Any]]:

@@ -80,6 +80,11 @@ def test_a_question_is_answered_with_a_published_procedure_or_with_none(library,
     assert title_of(findings(Colleague("owner", team="Other"), question="add user")) is None
 
 
+def test_words_that_are_only_in_its_steps_make_it_a_perhaps(note, member):
+    found = findings(member, question="how do I tick urgent")
+    assert (title_of(found), [each["title"] for each in found["others"]]) == (None, [str(note)])
+
+
 def advisers(number, description="Delete user"):
     def behave(request):
         data = data_in(request)

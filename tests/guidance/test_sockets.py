@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from tests.support.builders import SAVE, create_ticket, data_url, form, on, tickets
-from tests.support.model import ModelServer, data_in, good
+from tests.support.model import ModelServer, good
 from tests.support.processes import wait_for
 from tests.support.runs import DISPATCH, EVERYTHING, form_with
 from tests.support.server import deployed
@@ -36,11 +36,17 @@ class World:
         return connect(address, origin=origin or self.server.url, additional_headers=cookie, proxy=None)
 
 
+def behave(asked):
+    purpose = asked["response_format"]["json_schema"]["name"]
+    answers = {"rank_candidates": '{"numbers": [2, 1]}', "infer_intent": "{}", "select_procedure": "{}"}
+    return answers.get(purpose) or good(asked)
+
+
 @pytest.fixture(scope="module", params=["embedded", "scaled"])
 def world(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sockets")
     with ModelServer() as model, deployed(folder, request.param, OPENAI_BASE_URL=model.url) as server:
-        model.behave = lambda asked: '{"numbers": [2, 1]}' if "candidates" in data_in(asked) else good(asked)
+        model.behave = behave
         yield World(server)
 
 
@@ -94,6 +100,26 @@ def test_a_worker_ranks_the_candidates_and_applies_the_repair_that_two_people_ag
             assert say("run.screen", screen=tickets("Laptop").as_json())["status"] == "completed"
     (repair,) = wait_for(lambda: world.owner.rows(f"repairs/?procedure={procedure}&status=accepted"))
     assert (repair["version"], len(repair["confirmations"])) == (2, 2)
+
+
+def test_a_worker_answers_an_inquiry_and_the_run_is_joined(world):
+    person, task = world.server.add_user("joiner@example.com", team="Joiners"), create_ticket()
+    procedure = person.publish(person.record(task)[0])
+    asked = {"events": [each.as_json() for each in task[1:4:2]], "screen": task[4].as_json()}
+    for inquiry in ({"question": procedure["title"][:-1]}, asked):
+        offer = person.post("inquiries/", {"session_id": "s", **inquiry})["findings"]["selection"]
+        assert offer["procedure"] == procedure["id"]
+    with world.client(person) as socket:
+        view = ask(socket, "run.start", procedure=procedure["id"], join_at=offer["join_at"])
+        say = partial(ask, socket, "run.screen", execution=view["execution"], screen=task[4].as_json())
+        assert say()["step"]["instruction"] == "Click “Save”."
+
+        # The socket keeps what it has read of the run, and has to notice both of these.
+        shot = procedure["published"]["steps"][2]["screenshot_id"]
+        person.post(f"screenshots/{shot}/redact/", {"region": [0, 0, 9, 9], "phrases": ["Save"]})
+        assert say()["step"]["instruction"] == "Click “•••”."
+        person.call("DELETE", f"procedures/{procedure['id']}/")
+        assert say()["status"] == 404
 
 
 def test_another_teams_run_is_404(world):
