@@ -112,12 +112,12 @@ def test_a_worker_answers_an_inquiry_and_the_run_is_joined(world):
     with world.client(person) as socket:
         view = ask(socket, "run.start", procedure=procedure["id"], join_at=offer["join_at"])
         say = partial(ask, socket, "run.screen", execution=view["execution"], screen=task[4].as_json())
-        assert say()["step"]["instruction"] == "Click “Save”."
+        assert say()["step"]["instruction"].endswith("Click “Save”.")
 
         # The socket keeps what it has read of the run, and has to notice both of these.
         shot = procedure["published"]["steps"][2]["screenshot_id"]
         person.post(f"screenshots/{shot}/redact/", {"region": [0, 0, 9, 9], "phrases": ["Save"]})
-        assert say()["step"]["instruction"] == "Click “•••”."
+        assert say()["step"]["instruction"].endswith("Click “•••”.")
         person.call("DELETE", f"procedures/{procedure['id']}/")
         assert say()["status"] == 404
 

@@ -56,6 +56,10 @@ def test_a_styled_control_that_forwards_to_a_hidden_one_is_one_step(stage):
     stage.play("styled-checkbox", task, ["Tick Notify me.", "Click Accept the terms."])
 
 
+def test_a_box_that_the_page_ticks_as_the_button_goes_down(stage):
+    stage.play("row-checkbox", lambda me: me.click("#pick"), ["Tick Report.pdf."])
+
+
 def test_what_the_pages_script_clicks_is_no_step(stage):
     stage.play("scripted", lambda me: me.click("Save"), ["Click Save."], pictured=False)
 

@@ -22,8 +22,11 @@ export function watchChoices(watcher: Watcher, pointer: Pointer): void {
     scripted = event.isTrusted ? null : field;
     if (!event.isTrusted || !field || !isToggle(field)) return;
     // A page that cancels the click, to set the box itself later, causes no `input` event.
-    const [details, press] = [choiceIn(field), pointer.latest];
+    const press = pointer.latest;
     const moment = press?.element === field && watcher.moment === press.moment ? press.moment : undefined;
+    // It may also have set the box as the button went down, which this click has then undone for a moment.
+    const wasTicked = field.matches("[type=checkbox]") ? moment?.target?.dom?.state?.checked : undefined;
+    const details = wasTicked === undefined ? choiceIn(field) : { value: String(!wasTicked) };
     setTimeout(
       () =>
         event.defaultPrevented &&

@@ -94,7 +94,9 @@ export class Pointer implements Holder {
       this.offer("click", press);
     }
     const isPage = !isControl && (element === document.body || element === document.documentElement);
-    const moment = watcher.prepare(isPage ? undefined : element, point);
+    // A scan and a screenshot between two clicks can hold the second up until the page takes it for a first.
+    const first = count === 2 && watcher.last?.action.moment === latest?.moment ? latest?.moment : undefined;
+    const moment = first ?? watcher.prepare(isPage ? undefined : element, point);
     const before = this.doubts.before();
     this.latest = { element, isControl, moment, point, at, count, before };
     // A drop-down's list takes the button's release with it.
