@@ -25,7 +25,7 @@ from core.teams.access import get_visible
 from core.teams.models import Membership
 from guidance.engine.observations import Pressed
 from guidance.models import Upload
-from guidance.services import executions, inquiries, pictures
+from guidance.services import inquiries, pictures
 from guidance.services.plans import view_of
 from procedures.models import Step
 from recorder.images import Picture, read_data_url, read_picture
@@ -100,14 +100,10 @@ class ScreenshotEvent(MemberView):
             self.member.team_id, picture, (event.viewport.width, event.viewport.height)
         )
         session = inquiries.session_of(self.member, event.session_id)
-        if event.start:
-            pictures.begin(self.member, session, event.start)
-        if (execution := session.execution) and execution.status == "running":
-            if press := event.press:
-                executions.report(
-                    execution, Pressed(button=press.button, step=press.step - 1, option=press.option)
-                )
-            pictures.continue_with(execution, screen, picture)
+        press = event.press and Pressed(
+            button=event.press.button, step=event.press.step - 1, option=event.press.option
+        )
+        if execution := pictures.guide(self.member, session, screen, picture, start=event.start, press=press):
             return ScreenshotEventAnswer(screen=screen, guidance=view_of(execution))
         if (found := pictures.suggest(self.member, session, screen)) is None:
             raise Conflict(

@@ -9,7 +9,7 @@ from guidance.engine.state import Attempt, Seen, State
 def way_on(state: State, observation: Observation, is_for: Callable[[Acted, Seen], bool]) -> Seen | None:
     """The later step that the person has gone on to, or has to."""
     attempt, rule = state.attempt, state.rules[state.index]
-    if state.reviewed or not rule.may_be_passed:
+    if (state.reviewed and rule.kind != "note") or not rule.may_be_passed:
         return None
     if isinstance(observation, Acted):
         is_own = observation.ref is not None and observation.ref == attempt.ref
@@ -17,12 +17,14 @@ def way_on(state: State, observation: Observation, is_for: Callable[[Acted, Seen
     if not isinstance(observation, Seen) or observation.looks_done or attempt.acted:
         return None
     is_absent = rule.is_optional and (not observation.is_on_page or observation.target == "missing")
-    within_reach = (
-        each
-        for each in observation.ahead
-        if each.looks_done or (is_absent and each.is_on_page and each.target in ("found", None))
-    )
-    return next(within_reach, None)
+    for each in observation.ahead:
+        # A written step can be done on any page, so it says nothing about someone who has wandered off.
+        is_a_sign = observation.is_on_page or state.rules[each.step].kind == "action"
+        if each.looks_done or (
+            is_absent and is_a_sign and each.is_on_page and each.target in ("found", None)
+        ):
+            return each
+    return None
 
 
 def is_declined(state: State, observation: Observation) -> bool:
@@ -43,11 +45,12 @@ def is_declined(state: State, observation: Observation) -> bool:
 def ways_past(state: State) -> Iterator[State]:
     """The run at each later step that the person may go straight on to."""
     while state.rules[state.index].may_be_passed:
-        state = omitting(state, state.index + 1).past_other_branches()
+        state = omitting(state, state.index + 1).past_what_is_not_due()
         if state.status != "running":
             return
         yield state
 
 
 def omitting(state: State, until: int) -> State:
-    return state.but(outcomes=[*state.outcomes, *["omitted"] * (until - state.index)], attempt=Attempt())
+    passed = ["assumed" if state.is_assumed(at) else "omitted" for at in range(state.index, until)]
+    return state.but(outcomes=[*state.outcomes, *passed], reviewed=[], attempt=Attempt())

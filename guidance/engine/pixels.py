@@ -14,22 +14,31 @@ from core.screen.checks import Verdict, validate_on
 from core.screen.conditions import Condition, ElementIs, ElementValue, PageChanged, TextShown
 from core.screen.elements import Element, ElementState
 from core.screen.events import ENTRIES
-from core.screen.geometry import Rect, grown
-from core.screen.resolver import called
+from core.screen.geometry import Rect, centre, contains, gap, grown
+from core.screen.resolver import called, changes_data
 from core.screen.targets import Target
 from core.screen.text import fold
 from guidance.engine import values
 from guidance.engine.optional import ways_past
 from guidance.engine.plans import StepPlan
-from guidance.engine.spotting import View, box_of, place_of, spot
+from guidance.engine.spotting import View, box_of, place_of, spot, wording_of
 from guidance.engine.state import Seen, State
 
 # The share of a recorded page's lines that makes it that page: with the step's control in sight, and without.
 LIKE, VERY_LIKE = 0.3, 0.6
+# Of the lines that are new on the next step's page, if its control is out of sight.
+NEARLY_ALL = 0.85
+NEIGHBOURS = 10
+TYPING = ENTRIES - {"check"}
 # More than a caret adds to the start of a field, and less than a tick or a few dots do.
 INK = 0.04
 # In CSS pixels: how far off an area may be, and how much of a field its first characters take.
 SLACK, FIRST_CHARACTERS = 5, (60, 30)
+_CONFIRMING = re.compile(
+    r"success|thank|\b(saved|added|created|deleted|removed|updated|changed|sent|published|submitted)\b"
+    r"|erfolgreich|gespeichert|成功|已保存|بنجاح",
+    re.IGNORECASE,
+)
 # How alike two readings of the same words are at least, in percent.
 SAME_WORDS = 88
 
@@ -90,8 +99,29 @@ class Sight:
         wordings = self.recorded(index).view.wordings
         if not (wordings and self.now.lines):
             return True
-        is_lost = self._target(index) and not self._control(index, self.now)
-        return self.now.share_of(wordings) >= (VERY_LIKE if is_lost else LIKE)
+        step, target = self.steps[index], self._target(index)
+        if target and not self._control(index, self.now):
+            return self.now.share_of(wordings) >= VERY_LIKE and self._has_its_neighbours(index)
+        # Every form of an app has the same menu and a Save. A wrong one costs more than a wrong link.
+        is_costly = step.action in ENTRIES or step.changes_data or (target and changes_data(target))
+        return self.now.share_of(wordings) >= LIKE and (not is_costly or self._has_its_neighbours(index))
+
+    def _has_its_neighbours(self, index: int) -> bool:
+        """The lines around its control, but for what the recording typed into fields."""
+        target = self.steps[index].target
+        if not (target and (place := place_of(target))):
+            return True
+        fields = [
+            place_of(each.target) for each in self.steps[: index + 1] if each.target and each.action in TYPING
+        ]
+        lines = [
+            each
+            for each in self.recorded(index).view.lines
+            if wording_of(each)
+            and not any(field and contains(field, centre(box_of(each))) for field in fields)
+        ]
+        nearest = sorted(lines, key=lambda each: gap(box_of(each), place))[:NEIGHBOURS]
+        return not nearest or self.now.share_of(set(map(wording_of, nearest))) > 0.5
 
     def _entry(self, index: int, control: Element) -> Element | None:
         """The field with what can be read of its state, if something has been entered in it."""
@@ -110,10 +140,9 @@ class Sight:
         is_entered = (
             (text and _are_alike(text, step.value))
             or (text and earlier and not _are_alike(text, self.before.text_in(box_of(earlier))))
-            # It was empty in the recording.
-            or ((not unused or _are_alike(unused, placeholder)) and (text or control.now.filled))
+            or (control.now.filled and earlier and not earlier.now.filled)
             # The dots of a password are no text.
-            or (not unused and ink > INK)
+            or (not (unused or text) and ink > INK)
         )
         return control.but(state=ElementState(filled=True, value=text or None)) if is_entered else None
 
@@ -131,15 +160,24 @@ class Sight:
             return any(_says(self.now, each) and not _says(self.before, each) for each in patterns)
         if sent != index:
             return False
+        is_used = state.attempt.was_on_page and self._has_changed()
         if not rest[1:]:
-            return state.attempt.was_on_page and self._has_changed()
+            # Walking away changes the page as well.
+            news = (
+                each.label
+                for each in self.now.lines or self.now.controls
+                if wording_of(each) not in self.before.wordings
+            )
+            return is_used and (
+                self.steps[index].rule.proof == "arrival" or any(map(_CONFIRMING.search, news))
+            )
+        is_in_sight = self._control(rest[1], self.now) is not None or not self._target(rest[1])
         then, following = self.recorded(index).view.wordings, self.recorded(rest[1]).view.wordings
-        if then and following and self.now.lines and then != following:
+        if then and following and self.now.lines and len(then ^ following) > 1:
             new, old = self.now.share_of(following - then), self.now.share_of(then - following)
             is_closer = new > old and new >= LIKE if following - then else old < 1 - VERY_LIKE
-            return is_closer and self._is_its_page(rest[1])
-        is_in_sight = self._control(rest[1], self.now) or not self._target(rest[1])
-        return bool(is_in_sight) and state.attempt.was_on_page and self._has_changed()
+            return is_closer and (is_in_sight or new >= NEARLY_ALL) and self._is_its_page(rest[1])
+        return is_used and is_in_sight and self._is_its_page(rest[1])
 
     def _has_changed(self) -> bool:
         return self.now.wordings != self.before.wordings

@@ -57,7 +57,7 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
     commands: list[Command] = []
     if new.index > start.index:
         commands += findings(new, start.index, new.outcomes[-1])
-        new = _leave(new).past_other_branches()
+        new = _leave(new).past_what_is_not_due()
     elif new.status == "stopped":
         commands += findings(new, state.index, None)
     else:
@@ -123,10 +123,10 @@ def _on_screen(state: State, seen: Seen) -> State:
         state = state.but(entered=[use for use in state.entered if use not in filled_early])
 
     # Someone who has come back to look at a step is not sent on because it is still done.
-    is_open = attempt.acted or not state.reviewed
+    is_open = attempt.acted or not state.reviewed or (seen.looks_done and attempt.was_on_page)
     if is_open and rule.has_checks and seen.success and unmet is None and _is_proven(rule, attempt, seen):
         return _complete(state.but(attempt=attempt), "verified")
-    if seen.looks_done and not state.reviewed and unmet is None:
+    if is_open and seen.looks_done and unmet is None:
         return _complete(state.but(attempt=attempt), "unchecked")
     if state.reviewed and on_page and unmet is not None:
         state = _reopened(state)

@@ -74,11 +74,12 @@ def spot(target: Target, recorded: View, view: View) -> Element | None:
         line = _line_like(Element(name=target.label), view, None) if target.label else None
         return line and Element(rect_px=line.rect_px)
     shift = _shift(recorded, view)
-    for anchor in _anchors(target, place, recorded)[:ANCHORS_TRIED]:
-        if line := _line_like(anchor, view, shift):
-            across, down = _between(anchor, line)
-            return Element(rect_px=(place[0] + across, place[1] + down, place[2], place[3]))
-    return None
+    anchors = _anchors(target, place, recorded)[:ANCHORS_TRIED]
+    moves = [_between(anchor, line) for anchor in anchors if (line := _line_like(anchor, view, shift))]
+    # An error message pushes lines down. If they part sideways, the layout is another.
+    if not moves or any(abs(across - moves[0][0]) > ASTRAY for across, _ in moves):
+        return None
+    return Element(rect_px=(place[0] + moves[0][0], place[1] + moves[0][1], place[2], place[3]))
 
 
 def _anchors(target: Target, place: Rect, recorded: View) -> list[Element]:
@@ -90,14 +91,14 @@ def _anchors(target: Target, place: Rect, recorded: View) -> list[Element]:
         for each in near
         if label and partial_ratio(label, wording_of(each)) >= 90 and gap(box_of(each), place) <= LABEL_REACH
     ]
-    if element.role not in FIELD_ROLES and (own := [each for each in named if not gap(box_of(each), place)]):
+    is_a_field = element.role in (*FIELD_ROLES, "checkbox", "radio")
+    if not is_a_field and (own := [each for each in named if not gap(box_of(each), place)]):
         return own[:1]
-    around = [each for each in near if gap(box_of(each), place) <= NEAR]
-    if element.role in FIELD_ROLES:
-        named, around = (
-            [each for each in lines if not contains(place, centre(box_of(each)))] for lines in (named, around)
-        )
-    return named[:1] or around
+    around = [
+        *named[:1],
+        *(each for each in near if gap(box_of(each), place) <= NEAR and each not in named[:1]),
+    ]
+    return [each for each in around if not (is_a_field and contains(place, centre(box_of(each))))]
 
 
 def _line_like(anchor: Element, view: View, shift: Point | None) -> Element | None:

@@ -253,19 +253,21 @@ class State(Document):
     @property
     def at_the_start(self) -> "State":
         given = [each for each in self.values if each.step is None]
-        state = State(rules=self.rules, values=given, joined_at=self.joined_at)
-        for at in range(self.joined_at):
-            state = state.but(outcomes=[*state.outcomes, "assumed" if state.applies(at) else "omitted"])
-        return state.past_other_branches()
+        return State(rules=self.rules, values=given, joined_at=self.joined_at).past_what_is_not_due()
 
     def applies(self, step: int) -> bool:
         return all(self.answers.get(question) == option for question, option in self.rules[step].only_if)
 
-    def past_other_branches(self) -> "State":
-        """With the steps left out that come next and are for other answers."""
+    def is_assumed(self, step: int) -> bool:
+        """Someone who joins has done the actions so far, but has not read the notes between them."""
+        return step < self.joined_at and self.rules[step].kind == "action" and self.applies(step)
+
+    def past_what_is_not_due(self) -> "State":
+        """Past the next steps that are for other answers, or from before the person joined."""
         state = self
-        while state.index < len(self.rules) and not self.applies(state.index):
-            state = state.but(outcomes=[*state.outcomes, "omitted"], reviewed=state.reviewed[1:])
+        while (at := state.index) < len(self.rules) and (self.is_assumed(at) or not self.applies(at)):
+            outcome = "assumed" if self.is_assumed(at) else "omitted"
+            state = state.but(outcomes=[*state.outcomes, outcome], reviewed=state.reviewed[1:])
         return state.but(status="completed") if state.index == len(self.rules) else state
 
     @property

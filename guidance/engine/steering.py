@@ -19,7 +19,7 @@ def on_press(state: State, pressed: Pressed) -> State:
         case "forward" if state.reviewed:
             first, *rest = state.reviewed
             state = state.but(outcomes=[*state.outcomes, first], reviewed=rest, attempt=Attempt())
-            return state.past_other_branches()
+            return state.past_what_is_not_due()
         case "follow" if advice and advice.step is not None and advice.step < state.index:
             return _back_to(state, advice.step)
         case "follow" if advice and advice.step is not None:

@@ -28,15 +28,19 @@ def fits(screens: Sequence[Screen], procedures: Iterable[Procedure]) -> Fits:
     found = []
     for procedure in procedures:
         steps = first_steps(list(procedure.current.steps.all()))
-        starts = [step for at, step in enumerate(steps) if not at or step.pages != steps[at - 1].pages]
+        # Pixels cannot show that the work before a later page has been done.
+        keys = {page.get("join_at") for page in procedure.pages if page["is_a_start"]}
+        starts = [*steps[:1], *(step for step in steps if str(step.key) in keys)]
         sightings = [_sighting(step, steps, now, earlier) for step in starts]
         if sightings and (best := max(sightings, key=lambda each: each[0]))[0]:
             found.append((*best, procedure))
     found.sort(key=lambda each: -each[0])
+    equals = [procedure for evidence, _, _, procedure in found if evidence == found[0][0]]
     ranked = [
         Fit(
             procedure,
-            relevance=share,
+            relevance=share / len(equals),
+            problems=["Other procedures begin on this page too."] if equals[1:] else [],
             reasons=[f"This looks like the page for: {step.words}"],
             is_enough=share >= ENOUGH,
             step=None if step == first_steps(list(procedure.current.steps.all()))[0] else step,

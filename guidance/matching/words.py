@@ -1,6 +1,7 @@
 """“How do I remvoe a user?” fits “Delete user”, and never “Add user”."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -25,6 +26,11 @@ AKIN, DESCRIBED = 0.7, 0.5
 # What a thing is says more than what is done to it, since every library adds and deletes.
 THING = 1.5
 WORDS_READ = 30
+# What fits at most if it has the right things, but does something else to them.
+PERHAPS = 0.55
+LEAD = 0.02
+DETAILS = ("called", "named", "for", "who", "whose", "that", "because", "when", "after", "with")
+PREPOSITIONS = ("to", "from", "in", "into", "on", "of", "for")
 OPENINGS = ("how", "what", "where", "wie")
 ASKING = frozenset(
     terms_of(
@@ -44,6 +50,8 @@ class Word(NamedTuple):
     """Empty if its meaning is known, so that it is no slip."""
     guesses: frozenset[str] = frozenset()
     """What it means if it is a known word, misspelt."""
+    is_detail: bool = False
+    """It counts only where it fits, like the name in “add a user called Ann”."""
 
     @property
     def readings(self) -> frozenset[str]:
@@ -56,10 +64,16 @@ def read(question: str) -> list[Word]:
         spelt = spelt[1:]
     unknown = {term: word for word in spelt for term in terms_of([word]) if not term.startswith("=")}
     words = []
+    core = terms_of(list(takewhile(lambda word: word not in DETAILS, spelt)))
+    has_a_core = len(set(core) - ASKING) > 1
     for term in dict.fromkeys(terms_of(spelt)):
         spelling = unknown.get(term, "")
         guesses = frozenset(meant for word, meant in _VOCABULARY.items() if _is_a_slip(spelling, word))
-        words += [] if term in ASKING else [Word(term, spelling, guesses)]
+        words += (
+            []
+            if term in ASKING
+            else [Word(term, spelling, guesses, is_detail=has_a_core and term not in core)]
+        )
     return words
 
 
@@ -84,7 +98,8 @@ def fits(words: Sequence[Word], procedures: Iterable[Procedure], url: str | None
         if relevance >= WORTH_LISTING:
             found.append(Fit(procedure, relevance, [reason], is_enough=relevance >= ENOUGH))
     found.sort(key=lambda each: -each.relevance)
-    return Fits(found, is_clear=bool(found) and found[0].is_enough)
+    is_ahead = len(found) < 2 or found[0].relevance - found[1].relevance > LEAD
+    return Fits(found, is_clear=bool(found) and found[0].is_enough and is_ahead)
 
 
 def _relevance(words: Sequence[Word], name: str, described: set[str]) -> float:
@@ -95,6 +110,8 @@ def _relevance(words: Sequence[Word], name: str, described: set[str]) -> float:
         slips = terms_of([each for each in spelt if _is_a_slip(word.spelling, each)])
         same = terms & {*word.readings, *slips}
         akin = {each for each in terms for reading in word.readings if (reading, each) in KIN}
+        if word.is_detail and not same:
+            continue
         if not same and any(_are_opposed(word, each) for each in terms - {w.term for w in words}):
             return 0
         met |= same
@@ -105,7 +122,14 @@ def _relevance(words: Sequence[Word], name: str, described: set[str]) -> float:
         return DESCRIBED if things and all(score for _, score in scores) else 0
     deeds = [score for word, score in scores if not word.readings.isdisjoint(ACTIONS)]
     asked = (THING * sum(things) + sum(deeds)) / (THING * len(things) + len(deeds))
-    return 0.75 * asked + 0.25 * len(met) / len(terms)
+    relevance = 0.75 * asked + 0.25 * len(met) / len(terms)
+    # “Add a note to a customer” adds no customer, and “Delete user” removes none from a group.
+    its_object = set(terms_of(list(takewhile(lambda word: word not in PREPOSITIONS, spelt)))) - ACTIONS
+    is_another_verb = deeds and not any(deeds) and not (terms - met).isdisjoint(ACTIONS)
+    is_another_task = (
+        0 in things or is_another_verb or (things and deeds and its_object and its_object.isdisjoint(met))
+    )
+    return min(relevance, PERHAPS - (1 - relevance) / 10) if is_another_task else relevance
 
 
 def _are_opposed(word: Word, term: str) -> bool:

@@ -37,6 +37,12 @@ class Inquiry(TeamOwned):
         Execution, models.SET_NULL, null=True, related_name="+", help_text="Of a client with only pixels."
     )
 
+    ended_by = models.CharField(
+        max_length=64,
+        blank=True,
+        help_text="The digest of the screenshot that ended it, which may be resent.",
+    )
+
     objects = OwnQuerySet.as_manager()
 
     class Meta:

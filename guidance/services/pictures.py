@@ -1,5 +1,6 @@
 """Guides a client that sends nothing but screenshots."""
 
+import hashlib
 import uuid
 from collections.abc import Callable
 from datetime import timedelta
@@ -56,7 +57,32 @@ def interpret(team_id: UUID, picture: Picture, viewport: Size) -> Screen:
     return ocr.with_text(screen, picture) if ocr.is_available() else screen
 
 
-def begin(member: Membership, session: Inquiry, procedure_id: UUID) -> None:
+def guide(
+    member: Membership,
+    session: Inquiry,
+    screen: Screen,
+    picture: Picture,
+    *,
+    start: UUID | None,
+    press: Pressed | None,
+) -> Execution | None:
+    """The session's run, if it has one or this very screenshot has ended it."""
+    digest, last = hashlib.sha256(picture.content).hexdigest(), session.execution
+    if last and digest == session.ended_by and start in (None, last.version.procedure_id):
+        return last
+    if start:
+        _begin(member, session, start)
+    if not ((execution := session.execution) and execution.status == "running"):
+        return None
+    if press:
+        executions.report(execution, press)
+    _continue(execution, screen, picture)
+    if execution.state.status == "completed":
+        Inquiry.objects.filter(pk=session.pk).update(ended_by=digest)
+    return execution
+
+
+def _begin(member: Membership, session: Inquiry, procedure_id: UUID) -> None:
     """At the step that the session was offered. Asking again for the running procedure changes nothing."""
     old = session.execution if session.execution and session.execution.status == "running" else None
     if old and old.version.procedure_id == procedure_id:
@@ -65,7 +91,7 @@ def begin(member: Membership, session: Inquiry, procedure_id: UUID) -> None:
     offered = [findings.selection, *findings.others] if findings else []
     join_at = next((each.join_at for each in offered if each and each.procedure == procedure_id), None)
     session.execution = starting.start(member, procedure_id, request_id=str(uuid.uuid4()), join_at=join_at)
-    session.clues, session.findings, session.is_final = {}, None, True
+    session.clues, session.findings, session.is_final, session.ended_by = {}, None, True, ""
     session.save()
     if old:
         executions.report(old, Pressed(button="stop"))
@@ -78,7 +104,7 @@ def suggest(member: Membership, session: Inquiry, screen: Screen) -> Findings | 
     return Findings.read(inquiry.findings) if inquiry.findings else None
 
 
-def continue_with(execution: Execution, screen: Screen, picture: Picture) -> None:
+def _continue(execution: Execution, screen: Screen, picture: Picture) -> None:
     """One screenshot may show that several steps are done. OCR is slow, so no lock is held while looking."""
     with executions.changing(execution):
         if execution.status != "running" or execution.state.is_paused:
@@ -91,7 +117,11 @@ def continue_with(execution: Execution, screen: Screen, picture: Picture) -> Non
     while (state := execution.state).status == "running":
         seen = sight.observe(state)
         with executions.changing(execution):
-            if execution.screen != shown or executions.apply(execution, seen).index == state.index:
+            if execution.screen != shown:
+                break
+            if (after := executions.apply(execution, seen)).index == state.index:
+                if after.attempt.phase == "ready" and state.attempt.phase != "ready":
+                    execution.baseline = shown  # Its result is a change from how it first looked.
                 break
     # Such a client has no timer, and the advice is ready for its next screenshot.
     executions.report(execution, Tick(step=execution.state.index, phase="ready"))

@@ -119,7 +119,8 @@ def _step_view(execution: Execution) -> StepView:
         go_to=go_to and openable(go_to),
     )
     if execution.has_only_pixels:
-        return view
+        unseen = "I don’t see this step’s control. Scroll to it, or go to its page."
+        return view.but(hint=unseen) if attempt.phase == "elsewhere" else view
     if target.element and not target.surface:
         view = _with_question(view.but(hint=view.hint or _advice(execution, target)), execution, step)
     if not (target.ocr and (target.element is None or attempt.phase == "lost" or attempt.area)):

@@ -54,11 +54,12 @@ def usage_of(procedure: Procedure, latest: int = limits.RUNS_SUMMED_UP) -> Usage
             seconds[keys[entry.step]] += wait
             strayed |= {keys[each["step"]] for each in entry.commands if each.get("hint")}
         outcomes = defaultdict[UUID, set[str | None]](set)
-        for key, outcome in zip(keys, [*run.state.outcomes, None], strict=False):
-            outcomes[key].add(outcome)
+        for at, (key, outcome) in enumerate(zip(keys, [*run.state.outcomes, None], strict=False)):
+            if outcome != "assumed" and run.state.applies(at):
+                outcomes[key].add(outcome)
         for key in usage.keys() & outcomes.keys():
             step, ends = usage[key], outcomes[key]
-            step.reached += ends != {"assumed"}
+            step.reached += 1
             step.strayed += key in strayed
             step.skipped += "skipped" in ends
             step.gave_up += None in ends

@@ -38,8 +38,8 @@ def enter(procedure: Procedure) -> None:
 
 
 def first_steps(steps: Sequence[Step]) -> list[Step]:
-    """The actions by which it can be recognised. What follows a question depends on the answer."""
-    certain = takewhile(lambda step: not step.options, steps)
+    """The actions by which it can be recognised. Nobody joins beyond a question or another procedure."""
+    certain = takewhile(lambda step: step.kind not in (Step.Kind.QUESTION, Step.Kind.PROCEDURE), steps)
     return [step for step in certain if step.kind == Step.Kind.ACTION][:FIRST_STEPS]
 
 

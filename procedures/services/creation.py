@@ -47,9 +47,10 @@ def relearn(member: Membership, procedure: Procedure) -> None:
         for step in steps:
             if earlier := old.get(step.key):
                 step.depends_on, step.on_answer = earlier.depends_on, earlier.on_answer
+                step.is_optional = step.is_optional or earlier.is_optional
                 step.instruction = (earlier if step.says_the_same_as(earlier) else step).instruction
         _put_back_written(steps, list(old.values()))
-        Step.objects.bulk_update(steps, ["position", "instruction", "depends_on", "on_answer"])
+        Step.objects.bulk_update(steps, ["position", "instruction", "is_optional", "depends_on", "on_answer"])
         discard_unused(screenshots_of(old.values()))
 
 

@@ -78,6 +78,4 @@ def test_ten_times_the_procedures(editor):
             trails.append(milliseconds(member, title, events=events[:4], screen=screen))
         medians.append([statistics.median(each) for each in (questions, trails)])
     for name, (small, large) in zip(("A question", "Four actions"), zip(*medians, strict=True), strict=True):
-        print(
-            f"\n{name}: {small:.1f} ms among 500, {large:.1f} ms among 5,000; {large / small:.1f} times as long"
-        )
+        print(f"\n{name}: {small:.1f} ms among 500, {large:.1f} ms among 5,000; {large / small:.1f} times")

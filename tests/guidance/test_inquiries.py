@@ -24,6 +24,7 @@ TITLES = [
     "Publish a page",
     "Refund an order",
     "删除客户",
+    "Add a note to a group",
 ]
 
 
@@ -69,6 +70,12 @@ def test_a_question_is_answered_with_a_published_procedure_or_with_none(library,
         "How do I unpublish a page?": None,
         "delete an order": None,
         "add an invoice": None,
+        "add a user called John Smith": "Add user",
+        "refund an order for a customer who paid by card": "Refund an order",
+        "remove a user from a group": None,
+        "approve an order": None,
+        "add a group": None,
+        "user": None,
         "create ticket": None,
         "how do I": None,
         "%' OR 1=1 --": None,
@@ -195,7 +202,7 @@ def test_what_someone_did_is_neither_kept_nor_shown_to_others(owner, member, not
 def test_a_redacted_word_finds_nothing(editor, member, note):
     editing.edit_details(editor.member, note, title="Note for Wexford")
     step = editor.publish(note).published.steps.first()
-    assert title_of(findings(member, question="wexford"))
+    assert title_of(findings(member, question="note for wexford"))
     body = {"region": [0, 0, 9, 9], "phrases": ["Wexford"]}
     assert editor.send(f"screenshots/{step.screenshot_id}/redact/", body).status_code == 200
     assert not Cue.objects.filter(text__contains="exfor").exists()

@@ -69,9 +69,29 @@ def test_screenshots_alone_take_a_run_to_its_end(procedure, shows):
     screens = [tickets(), form(), form(), form("Laptop"), tickets(), page("/", "Mark this run as done")]
     numbers = [shows(each, start=procedure.pk)["guidance"]["step"]["number"] for each in screens]
     assert numbers == [1, 2, 2, 3, 3, 3]
-    assert shows(tickets("Laptop"))["guidance"]["status"] == "completed"
+    for _ in range(2):
+        assert shows(tickets("Laptop"), start=procedure.pk)["guidance"]["status"] == "completed"
     # Pixels show no address, so a step with a check of that is done but not verified.
     assert Execution.objects.get().state.outcomes == ["unchecked", "verified", "unchecked"]
+
+
+def step_at(answer):
+    return answer["guidance"].get("step", {}).get("number")
+
+
+def test_a_default_is_no_entry_and_a_step_can_be_done_again(procedure, shows):
+    shows(tickets(), start=procedure.pk)
+    assert step_at(shows(form("A default"))) == 2
+    assert step_at(shows(tickets(), press={"button": "back", "step": 2})) == 1
+    assert step_at(shows(form())) == 2
+
+
+def test_walking_away_from_the_last_step_does_not_end_the_run(procedure, shows, editor):
+    last = procedure.published.steps.last().key
+    editor.send(f"procedures/{procedure.pk}/steps/{last}/", {"success_conditions": []}, "patch")
+    shows(tickets(), start=editor.publish(procedure).pk)
+    screens = [form(), form("Laptop"), tickets(), form("Laptop"), tickets("Laptop")]
+    assert [step_at(shows(each)) for each in screens] == [2, 3, 3, 3, None]
 
 
 def test_a_client_joins_where_it_is_and_can_press_a_button_once(procedure, shows):

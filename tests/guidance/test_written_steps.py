@@ -1,5 +1,7 @@
 """Notes, manual steps, questions that branch, and procedures within procedures."""
 
+from uuid import UUID
+
 import pytest
 
 from core.screen.conditions import TextShown
@@ -73,6 +75,23 @@ def test_a_note_is_read_or_passed_and_a_manual_step_is_confirmed(editor, draft):
         run.replays()
 
 
+def test_someone_who_joins_still_gets_what_was_written_before_that(editor, draft):
+    add(editor, draft, 1, "manual", "Get approval first.")
+    run = Run(editor, editor.publish(draft), join_at=UUID(keys_of(draft)[3]))
+    assert run.sees(form("Laptop")).instruction == "Get approval first."
+    assert run.says("press", button="confirm").highlight == "Save"
+    assert run.execution.state.outcomes == ["unchecked", "assumed", "assumed"]
+    run.replays()
+
+
+def test_wandering_off_does_not_leave_out_an_optional_step_before_a_note(editor, draft):
+    change(editor, draft, 2, is_optional=True)
+    add(editor, draft, 3, "note", "Read it over.")
+    run = Run(editor, editor.publish(draft))
+    run.sees(form())
+    assert (run.sees(page("/reports", "Reports")).number, run.step.phase) == (2, "elsewhere")
+
+
 def test_a_manual_step_with_a_check_takes_more_than_the_persons_word(editor, draft):
     step = add(editor, draft, 1, "manual", "Have a lead unlock the desk.")
     editing.add_condition(
@@ -97,6 +116,7 @@ def test_an_answer_leaves_out_the_other_branch_and_can_be_taken_back(editor, bra
     assert run.says("press", button="confirm") is None
     assert run.execution.state.outcomes == ["unchecked", "unchecked", "omitted", "omitted", "omitted"]
     run.replays()
+    assert [each.reached for each in usage_of(branching).steps] == [1, 1, 0, 0, 0]
     assert "The answer was “Yes”." in editor.portal.get(run.execution.get_absolute_url()).text
 
 
@@ -119,9 +139,10 @@ def test_no_edit_leaves_a_step_without_its_answer(editor, branching):
 
 def test_learning_again_keeps_what_was_written(editor, branching):
     add(editor, branching, 5, "note", "Read it over.")
-    before = [(step.words, step.on_answer) for step in branching.latest.steps.all()]
+    change(editor, branching, 4, is_optional=True)
+    before = [(step.words, step.on_answer, step.is_optional) for step in branching.latest.steps.all()]
     relearn(editor.member, branching)
-    assert [(step.words, step.on_answer) for step in branching.latest.steps.all()] == before
+    assert [(step.words, step.on_answer, step.is_optional) for step in branching.latest.steps.all()] == before
 
 
 def test_an_included_procedure_runs_in_place_with_inputs_of_its_own(editor, draft):

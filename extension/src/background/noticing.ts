@@ -34,7 +34,7 @@ export async function setNoticing(site: string, isOn: boolean): Promise<void> {
 
 export async function noticeAction(tab: number, { type, timestamp, moment, value, implied }: Action) {
   const top = lastSeen(tab, moment.layout)?.top;
-  if (implied || !top || type === "scroll") return;
+  if (implied || !top || type === "scroll" || (type === "key" && value === "Escape")) return;
   const dom = moment.target?.dom && unfilled(moment.target.dom);
   const chosen = ["select", "check", "key"].includes(type) ? value : undefined;
   const event: Event = {
@@ -55,9 +55,11 @@ export async function noticeAction(tab: number, { type, timestamp, moment, value
 
 export function noticeScreen(tab: number): void {
   const [url, { trail = [] }] = [lastSeen(tab)?.top.url, state];
-  if (!awaited || trail.length < 2 || Date.now() - (trail.at(-1)?.timestamp ?? 0) > RESULT_MS) return;
-  if (awaited.screens >= SCREENS_AN_ACTION && awaited.url === url) return;
-  awaited = { tab, url, screens: awaited.screens + 1 };
+  const isAResult = trail.length > 1 && Date.now() - (trail.at(-1)?.timestamp ?? 0) < RESULT_MS;
+  const isWanted = isAResult && awaited && (awaited.screens < SCREENS_AN_ACTION || awaited.url !== url);
+  const hasLeftAnOffer = state.offer?.tab === tab && state.offer.url !== url;
+  if (!(isWanted || hasLeftAnOffer)) return;
+  awaited = { tab, url, screens: (awaited?.screens ?? 0) + 1 };
   turn += 1;
   void ask().catch(() => undefined);
 }
@@ -75,7 +77,7 @@ async function ask(): Promise<void> {
       const screen = { ...whole, elements: whole.elements?.map(unfilled) };
       const first = await inquire({ session_id: state.client, events: state.trail, screen });
       const view = await settled(first, () => asked === turn);
-      if (asked === turn) await present(tab, view);
+      if (asked === turn) await present(tab, page.top.url, view);
     }
   } finally {
     isAsking = false;
@@ -83,13 +85,13 @@ async function ask(): Promise<void> {
 }
 
 /** An offer follows the person from step to step until its time is up, and is not made again. */
-async function present(tab: number, { findings }: InquiryView): Promise<void> {
+async function present(tab: number, url: string, { findings }: InquiryView): Promise<void> {
   const [suggestion, now, shownIn] = [findings?.selection, Date.now(), state.offer?.tab];
   const standing = state.offer && state.offer.until > now ? state.offer : undefined;
   if (suggestion && suggestion.procedure === standing?.suggestion.procedure) {
-    await save({ offer: { ...standing, suggestion, tab } });
+    await save({ offer: { ...standing, suggestion, tab, url } });
   } else if (suggestion && (state.silenced?.[suggestion.procedure] ?? 0) < now) {
-    await save({ offer: { suggestion, tab, until: now + OFFER_MS } });
+    await save({ offer: { suggestion, tab, url, until: now + OFFER_MS } });
     await silence(suggestion.procedure);
   } else if (shownIn !== undefined) {
     await save({ offer: standing && { ...standing, tab: undefined } });

@@ -63,7 +63,7 @@ export interface State {
   /** For each procedure, the time before which it is not offered. */
   silenced?: Record<string, number>;
   /** It has no tab while it does not fit what the person is doing. */
-  offer?: Offer & { tab?: number };
+  offer?: Offer & { tab?: number; url: string };
   pinning?: { tab: number; draft: PinDraft };
 }
 

@@ -73,7 +73,7 @@ function Answer({ question, titled, page }: { question: string; titled: Entry[];
   return (
     <div class="stack" aria-live="polite" aria-busy={!findings}>
       <List title="Best match" entries={best} tab={page.tab} />
-      {findings && !selection && titled.length === 0 && <p>There is no procedure for that yet.</p>}
+      {findings && entries.length === 0 && <p>There is no procedure for that yet.</p>}
       <List title={selection ? "Or one of these" : "Perhaps one of these"} entries={rest} tab={page.tab} />
       {findings && !request && (
         <button type="button" class={selection ? "quiet" : undefined} onClick={send}>

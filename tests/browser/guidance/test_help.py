@@ -77,6 +77,8 @@ def test_pins_show_where_they_were_pointed_at_and_nothing_leaves_the_page(stage,
     person.type(name, "Ferry")
     person.sees(tip="The <b>legal</b> name.")
     snap(page, "pin-tip")
+    page.keyboard.press("Escape")
+    person.wait_for(lambda: not person.overlay().tip)
     save.evaluate("(button) => button.after(button.cloneNode(true))")
     person.wait_for(lambda: set(person.overlay().buttons) == {"?"}, person.overlay)
     save.last.evaluate("(button) => button.remove()")

@@ -7,7 +7,7 @@ import pytest
 from tests.support.desk import Desk
 from tests.support.person import snap
 from tests.support.server import deployed
-from tests.support.stage import Actor, Stage, serving
+from tests.support.stage import PAGES, Actor, Stage, serving
 
 ALL_VERIFIED = ["verified"] * 6
 
@@ -101,7 +101,6 @@ def test_a_wrong_click_an_in_app_tab_and_wandering_off(me, ends_well, stage):
     me.person.sees(hint="That was “History”.")
     me.click(me.tab("Answer"))
     me.at(me.field("Subject"))
-    # This hides the field, as a menu that closes would.
     me.person.click(me.tab("History"))
     me.person.sees(advice="go on with step 2")
     snap(me.page, "advice")
@@ -249,3 +248,25 @@ def test_going_back_and_pausing(me, ends_well):
     me.person.press_in_overlay("Resume")
     me.ends()
     ends_well()
+
+
+def test_a_control_behind_a_menu_that_has_closed(stage, desk, regular):
+    def task(me):
+        me.click("More")
+        if me.is_guided:
+            me.at("Export")
+            me.page.mouse.click(900, 600)
+            me.person.press_in_overlay("Go back to step 1")
+            me.click("More")
+        me.click("Export")
+        me.click("As PDF")
+
+    stage.clear()
+    with serving(PAGES) as port:
+        menus = Stage(desk, regular, port)
+        menus.begin("menus")
+        task(Actor(regular, is_guided=False))
+        regular.glance()
+        menus.finish()
+        menus.guide(task)
+    assert "replay identically" in desk.server.run("replay", menus.run)

@@ -9,6 +9,8 @@ import type { Doubts } from "./doubts";
 import type { Pointer } from "./pointer";
 
 const PAUSE_MS = 1500;
+// An offer of help has to come before the person has gone on to Save.
+const NOTICED_PAUSE_MS = 400;
 // Half of a card's number or an address matches no pattern yet.
 const MAY_BECOME_PRIVATE = /\d[\d\s().-]{3,}$|@\S*$/;
 
@@ -91,7 +93,8 @@ export class Typing implements Holder {
     this.latest = entry;
     if (this.pointer.latest?.element === field) this.doubts.drop(this.pointer.latest.moment);
     clearTimeout(this.pause);
-    this.pause = setTimeout(() => this.onPause(entry), PAUSE_MS);
+    const isNoticed = !(this.watcher.isRecording || this.watcher.view);
+    this.pause = setTimeout(() => this.onPause(entry), isNoticed ? NOTICED_PAUSE_MS : PAUSE_MS);
     return entry;
   }
 

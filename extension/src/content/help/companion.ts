@@ -48,7 +48,7 @@ export class Companion {
     Object.assign(this.complaint, { role: "alert", hidden: true });
     for (const each of this.offer.querySelectorAll("button")) each.tabIndex = 0;
     guardPointer((event) => this.onPointer(event), signal);
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.open(undefined), { signal });
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.dismiss(), { signal });
     for (const type of ["scroll", "focusin", "focusout"])
       addEventListener(type, () => this.draw(), { capture: true, passive: true, signal });
     new Changes(() => this.match(), signal).expect();
@@ -104,6 +104,11 @@ export class Companion {
     this.open(this.pins.find(({ beacon, isOpen }) => beacon === pressed && !isOpen));
     if (pressed?.matches(".launch")) void this.tell({ kind: "launch", procedure: pressed.value });
     if (pressed?.matches(".reply")) void this.tell({ kind: "reply", answer: pressed.value as OfferReply });
+  }
+
+  private dismiss(): void {
+    for (const pin of this.pins) pin.isDismissed = true;
+    this.open(undefined);
   }
 
   private open(chosen: Pin | undefined): void {

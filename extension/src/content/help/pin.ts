@@ -15,6 +15,8 @@ export class Pin {
   readonly element = part("div", "pin");
   readonly beacon: HTMLButtonElement;
   isOpen = false;
+  /** Escape has closed it, until the focus comes to its field anew. */
+  isDismissed = false;
   private owner?: Found;
   private readonly card?: HTMLElement;
   private readonly spotter = new Spotter();
@@ -60,7 +62,8 @@ export class Pin {
     Object.assign(this.beacon.style, { left: `${Math.round(left)}px`, top: `${Math.round(top)}px` });
     const isWanted =
       this.view.kind === "tip" && (focused() === this.owner?.element || this.beacon.matches(":hover"));
-    if (this.card) void this.unfold(this.card, this.isOpen || isWanted);
+    this.isDismissed &&= isWanted;
+    if (this.card) void this.unfold(this.card, this.isOpen || (isWanted && !this.isDismissed));
   }
 
   private async unfold(card: HTMLElement, isShown: boolean): Promise<void> {
