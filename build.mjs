@@ -1,5 +1,5 @@
 /** Builds the portal's bundles into static/dist and the extension into extension/dist. */
-import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -13,6 +13,23 @@ async function portal(out) {
   await build({ ...options, entryPoints, target, outdir: out, minify: true, logLevel: "error" });
   await copyFile("static/src/logo.svg", join(out, "logo.svg"));
   await writeFile(join(out, "icons.svg"), await iconSprite());
+  await fonts(join(out, "fonts"));
+}
+
+/** For PDFs, which have to bring their own. */
+async function fonts(out) {
+  const subsets = {
+    "noto-sans": ["latin", "latin-ext", "vietnamese", "cyrillic", "greek"],
+    "noto-sans-arabic": ["arabic"],
+    "noto-sans-sc": ["chinese-simplified"],
+  };
+  await mkdir(out);
+  for (const [family, names] of Object.entries(subsets)) {
+    const folder = `node_modules/@fontsource/${family}`;
+    await copyFile(`${folder}/LICENSE`, join(out, `${family}.licence.txt`));
+    for (const name of names)
+      await copyFile(`${folder}/files/${family}-${name}-400-normal.woff`, join(out, `${name}.woff`));
+  }
 }
 
 /** The Lucide icons that the templates name. */

@@ -14,7 +14,7 @@ REFUSAL = TooLarge(
     f"A screenshot in it may be {limits.IMAGE_BYTES // limits.MB} MB at most.",
     field="body",
 )
-IMPORTS = ("/imports/", "/api/v1/imports/")
+IMPORTS = ("/imports/", "/api/v1/imports/", "/procedures/import/", "/api/v1/procedures/import/")
 IMPORT_REFUSAL = TooLarge(f"The file is larger than {limits.IMPORT_BYTES // limits.MB} MB.", field="body")
 
 

@@ -62,6 +62,10 @@ IMPORT_BYTES = 1024 * MB
 # A month of one person's work.
 IMPORT_EVENTS = 100_000
 
+# Some hundreds of guides with their pictures. All are read before any is stored.
+GUIDES_BYTES = 256 * MB
+GUIDES_AN_IMPORT = 2000
+
 # The actions or screens from which an intent is told. Earlier ones are of another task, as like as not.
 TRAIL = 10
 # Procedures that get a close look. More than this that fit equally well would all be wrong to offer.

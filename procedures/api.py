@@ -4,10 +4,12 @@ from uuid import UUID
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django_filters import BooleanFilter, FilterSet, UUIDFilter
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from pydantic import RootModel
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
@@ -18,6 +20,7 @@ from core.errors import NotFound
 from core.screen.bindings import Binding, Slot
 from core.screen.conditions import Conditions
 from core.screen.targets import Target
+from procedures.file_views import export_response, import_uploads
 from procedures.models import WRITTEN_KINDS, Answer, Procedure, Step, Version
 from procedures.services import editing
 from procedures.services.creation import create_procedure, relearn
@@ -108,6 +111,19 @@ class ProcedureDetailSerializer(ProcedureSerializer):
     def to_representation(self, instance: Procedure) -> dict[str, Any]:
         hidden = {} if self.context["request"].auth.can_edit else {"draft": None}
         return super().to_representation(instance) | hidden
+
+
+class FilesSerializer(serializers.Serializer):
+    files = serializers.ListField(child=serializers.FileField())
+
+
+class ImportedSerializer(ProcedureSerializer):
+    notes = serializers.ListField(
+        source="import_notes", child=serializers.CharField(), help_text="What was not carried over."
+    )
+
+    class Meta(ProcedureSerializer.Meta):
+        fields = [*ProcedureSerializer.Meta.fields, "notes"]
 
 
 class NewProcedureSerializer(serializers.Serializer):
@@ -204,6 +220,25 @@ class ProcedureViewSet(mixins.DestroyModelMixin, TeamViewSet):
     def versions(self, request: Request, pk: UUID) -> Response:
         published = self.get_object().versions.exclude(number=None).prefetch_related("steps")
         return self.page_of(published, VersionSerializer, "-number")
+
+    @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY}, filters=False)
+    @action(detail=True, url_path="export/<slug:kind>")
+    def export(self, request: Request, pk: UUID, kind: str) -> HttpResponseBase:
+        """As `markdown`, `html`, `pdf`, `docx`, `recorder`, `playwright` or `bundle`."""
+        return export_response(self.member, self.get_object(), kind)
+
+    @extend_schema(request=FilesSerializer, responses={201: ImportedSerializer(many=True)}, filters=False)
+    @action(
+        detail=False,
+        methods=["post"],
+        url_path="import",
+        parser_classes=[MultiPartParser],
+        pagination_class=None,
+    )
+    def import_(self, request: Request) -> Response:
+        """Import all of the files, or none."""
+        procedures = import_uploads(self.member, request.FILES.getlist("files"))
+        return Response(ImportedSerializer(procedures, many=True).data, status=201)
 
     @extend_schema(responses=IMAGE)
     @action(detail=True, url_path="screenshots/<uuid:image>")

@@ -50,6 +50,9 @@ class Procedure(TeamOwned):
     is_redacted = models.BooleanField(
         default=False, editable=False, help_text="Something was erased from it, which a run may see again."
     )
+    import_notes = models.JSONField(
+        default=list, editable=False, help_text="What its import could not carry over."
+    )
     pages = models.JSONField(
         default=list, editable=False, help_text="Where the published version is done. Derived from its steps."
     )
@@ -169,6 +172,7 @@ class Step(TeamOwned):
     value = models.TextField(
         blank=True, help_text="A value that is part of the task, such as the key to press."
     )
+    option = models.TextField(blank=True, help_text="The app's own value for the option that was chosen.")
     is_optional = models.BooleanField(default=False, help_text="A run may go on without it.")
     options = models.JSONField(default=list, blank=True, help_text="A question's answers.")
     included = models.ForeignKey(Procedure, models.SET_NULL, null=True, blank=True, related_name="+")

@@ -1,12 +1,14 @@
 from django.urls import include, path
 
-from procedures import views
+from procedures import file_views, views
 
 app_name = "procedures"
 
 one_procedure = [
     path("", views.procedure_detail, name="procedure"),
     path("versions/<int:number>/", views.procedure_detail, name="version"),
+    path("export/<slug:format>/", file_views.procedure_export, name="export"),
+    path("versions/<int:number>/export/<slug:format>/", file_views.procedure_export, name="export"),
     path("edit/", views.procedure_edit, name="edit"),
     path("details/", views.details_save, name="details"),
     path("publish/", views.procedure_publish, name="publish"),
@@ -23,6 +25,7 @@ one_procedure = [
 ]
 urlpatterns = [
     path("", views.procedure_list, name="library"),
+    path("procedures/import/", file_views.procedure_import, name="import"),
     path("procedures/<uuid:pk>/", include(one_procedure)),
     path("workflows/<uuid:pk>/procedure/", views.procedure_create, name="create"),
     path("steps/<uuid:pk>/", views.step_inspect, name="inspect"),

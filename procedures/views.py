@@ -16,6 +16,7 @@ from procedures.forms import ConditionForm, DetailsForm, NewStepForm, StepForm
 from procedures.models import Procedure, Step, Version
 from procedures.services import editing
 from procedures.services.creation import create_procedure, relearn
+from procedures.services.exporting import FORMATS
 from recorder.models import RefinedWorkflow
 from recorder.views import inspector, screenshot_response
 
@@ -35,6 +36,7 @@ def procedure_detail(request: MemberRequest, pk: UUID, number: int | None = None
     context = {
         "procedure": procedure,
         "version": version,
+        "formats": FORMATS,
         "steps": version.steps.select_related("screenshot"),
         "history": procedure.versions.exclude(number=None).select_related("published_by").order_by("-number"),
     }

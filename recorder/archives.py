@@ -3,17 +3,16 @@
 import json
 import posixpath
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from typing import IO, Literal
 
 from core import limits
 from core.documents import Document, read_json
-from core.errors import Invalid, TooLarge
+from core.errors import Invalid
 from core.lines import lines_in
 from core.screen.elements import Screen, Text
 from core.screen.events import Event
+from core.zips import Zip, plain, reading
 from recorder.images import Picture, read_data_url, read_picture
 
 EVENTS = "events.ndjson"
@@ -52,25 +51,20 @@ def write_archive(output: IO[bytes], lines: Iterable[tuple[Line, dict[str, bytes
 
 
 class Archive:
-    """Nothing is unpacked to disk, so no path in a zip can lead anywhere."""
-
     def __init__(self, file: IO[bytes], name: str) -> None:
-        self._file, self._name = file, name
-        self._zip: zipfile.ZipFile | None = None
-        self._entries: dict[str, zipfile.ZipInfo] = {}
+        self._file, self._name, self._folder = file, name, ""
         is_zip = file.read(2) == b"PK"
         file.seek(0)
-        if is_zip:
-            with self._reading():
-                self._zip = zipfile.ZipFile(file)
-            self._entries = _entries_of(self._zip)
-            self._check_version()
+        self._zip = Zip(file, name, 4 * limits.IMPORT_BYTES) if is_zip else None
+        if self._zip:
+            self._folder = _folder_of_events(self._zip)
+            self._check_version(self._zip)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         self._file.seek(0)
-        with self._reading():
+        with reading(self._name):
             yield from lines_in(
-                self._zip.open(self._entries[EVENTS]) if self._zip else self._file, self._name
+                self._zip.open(self._folder + EVENTS) if self._zip else self._file, self._name
             )
 
     def picture(self, name: str) -> Picture:
@@ -86,19 +80,16 @@ class Archive:
             raise Invalid(f"“{name}” is no screen. {error}", field=field) from None
 
     def _content(self, name: str, most: int, field: str) -> bytes:
-        entry = self._entries.get(_plain(name))
-        if self._zip is None or entry is None:
+        path = self._folder + plain(name)
+        if self._zip is None or path not in self._zip.entries:
             advice = (
                 "is not in the zip." if self._zip else f"is not here. Zip {EVENTS} together with its files."
             )
             raise Invalid(f"“{name[:200]}” {advice}", field=field)
-        if entry.file_size > most:
-            raise TooLarge(f"“{name}” is larger than {most // limits.MB} MB.", field=field)
-        with self._reading():
-            return self._zip.read(entry)
+        return self._zip.read(path, most, field)
 
-    def _check_version(self) -> None:
-        if MANIFEST in self._entries:
+    def _check_version(self, archive: Zip) -> None:
+        if self._folder + MANIFEST in archive.entries:
             try:
                 manifest = Manifest.read(read_json(self._content(MANIFEST, limits.MB, MANIFEST)))
             except Invalid as error:
@@ -106,27 +97,10 @@ class Archive:
             if manifest.version > Manifest().version:
                 raise Invalid("A later Stepmark exported this recording. Upgrade to import it.")
 
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError) as error:
-            raise Invalid(f"{self._name} is damaged: {error}.") from None
-        except (RuntimeError, NotImplementedError):
-            raise Invalid(f"{self._name} has a password or an unusual compression. Zip it plainly.") from None
 
-
-def _entries_of(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    """By their paths from the events' folder, since people zip a folder as often as its contents."""
-    if sum(each.file_size for each in archive.infolist()) > 4 * limits.IMPORT_BYTES:
-        raise TooLarge(f"The zip unpacks to more than {4 * limits.IMPORT_BYTES // limits.MB} MB.")
-    entries = {_plain(each.filename): each for each in archive.infolist()}
-    logs = [name for name in entries if posixpath.basename(name) == EVENTS]
+def _folder_of_events(archive: Zip) -> str:
+    """People zip a folder as often as its contents."""
+    logs = [name for name in archive.entries if posixpath.basename(name) == EVENTS]
     if len(logs) != 1:
         raise Invalid(f"The zip must hold one {EVENTS}, and it holds {len(logs) or 'none'}.")
-    folder = logs[0].removesuffix(EVENTS)
-    return {name.removeprefix(folder): each for name, each in entries.items() if name.startswith(folder)}
-
-
-def _plain(name: str) -> str:
-    return posixpath.normpath(name.strip().replace("\\", "/")).casefold()
+    return logs[0].removesuffix(EVENTS)

@@ -73,6 +73,7 @@ def paths(owner):
     for model in admin.site._registry:
         objects[model._meta.model_name] = model.objects.filter(team=team).first()
     parts = {"key": step.key, "step": step.key, "image": step.pk, "event": event.pk, "number": 1}
+    parts |= {"format": "html", "kind": "html"}
 
     def fill(found):
         name = found[2]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from core.documents import Document
-from core.screen.elements import FIELD_ROLES, MASK, Element, Screen, Text
+from core.screen.elements import FIELD_ROLES, MASK, Element, Screen, Text, Value
 from core.screen.text import fold, shorten
 from core.screen.urls import query_of, segments
 
@@ -21,6 +21,8 @@ class Slot(Document):
     """An excerpt is whatever part of a text someone copies."""
     choices: list[Text] = []
     """Those that were seen."""
+    default: Value | None = None
+    """What to enter if nobody gives anything else."""
 
     @property
     def placeholder(self) -> str:

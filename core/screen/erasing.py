@@ -44,6 +44,7 @@ TEXT_KEYS = frozenset(
         "choices",
         "instruction",
         "hints",
+        "default",
         "options",
     }
 )

@@ -107,6 +107,7 @@ def _step(draft: Version, position: int, source: Merged) -> Step:
         binding=step.binding.as_json(),
         example=step.sample,
         value=step.value,
+        option=event.option or "",
         site=site_for(draft.team, url),
         url=url,
         target=step.target.as_json() if step.target else None,

@@ -1,0 +1,53 @@
+"""Reads a zip from outside. Nothing is unpacked to disk, so no path in it can lead anywhere."""
+
+import posixpath
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from core import limits
+from core.errors import Invalid, TooLarge
+
+
+class Zip:
+    def __init__(self, file: IO[bytes], name: str, most_bytes: int) -> None:
+        self.name = name
+        with reading(name):
+            self._zip = zipfile.ZipFile(file)
+        files = [each for each in self._zip.infolist() if not each.is_dir()]
+        self.size = sum(each.file_size for each in files)
+        if self.size > most_bytes:
+            raise TooLarge(f"{name} unpacks to more than {most_bytes // limits.MB} MB.")
+        self.entries = {plain(each.filename): each for each in files}
+
+    def require_contained(self) -> None:
+        for path, entry in self.entries.items():
+            if re.match(r"/|\.\.(/|$)|[a-z]:", path):
+                raise Invalid(f"{self.name} has a path that leads out of it: {entry.filename[:200]}")
+
+    def open(self, path: str) -> IO[bytes]:
+        return self._zip.open(self.entries[path])
+
+    def read(self, path: str, most_bytes: int, field: str | None = None) -> bytes:
+        entry = self.entries[path]
+        if entry.file_size > most_bytes:
+            raise TooLarge(f"“{entry.filename}” is larger than {most_bytes // limits.MB} MB.", field=field)
+        with reading(self.name):
+            return self._zip.read(entry)
+
+
+def plain(path: str) -> str:
+    return posixpath.normpath(path.strip().replace("\\", "/")).casefold()
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError) as error:
+        raise Invalid(f"{name} is damaged: {error}.") from None
+    except (RuntimeError, NotImplementedError):
+        raise Invalid(f"{name} has a password or an unusual compression. Zip it plainly.") from None

@@ -1,0 +1,146 @@
+"""Our own format, which loses nothing. Every import is read into it before anything is stored."""
+
+import hashlib
+import io
+import json
+import zipfile
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, Self
+from uuid import UUID, uuid4
+
+from pydantic import AwareDatetime, Field, model_validator
+
+from core import limits
+from core.documents import Document, read_json
+from core.errors import Invalid
+from core.screen.bindings import Binding
+from core.screen.conditions import Conditions
+from core.screen.elements import Text, Url, Value
+from core.screen.events import EventType
+from core.screen.targets import Target
+from core.zips import Zip, plain
+from recorder.images import Picture, read_picture
+
+MANIFEST = "procedure.json"
+VERSION = 1
+Index = Annotated[int, Field(strict=True, ge=0)]
+
+
+class BundledSite(Document):
+    name: str = Field(min_length=1, max_length=100)
+    origins: list[Text] = Field(min_length=1)
+
+
+class BundledStep(Document):
+    key: UUID = Field(default_factory=uuid4)
+    kind: Literal["action", "note", "manual", "question", "procedure"] = "action"
+    action: EventType = "other"
+    instruction: str = Field(min_length=1, max_length=limits.INSTRUCTION_CHARS)
+    example: Value = ""
+    value: Value = ""
+    option: Text = ""
+    is_optional: bool = False
+    options: list[Text] = Field([], max_length=limits.QUESTION_ANSWERS)
+    depends_on: UUID | None = None
+    on_answer: Text = ""
+    binding: Binding = Binding()
+    url: Url = ""
+    target: Target | None = None
+    destination: Target | None = None
+    preconditions: Conditions = []
+    success_conditions: Conditions = []
+    site: Index | None = None
+    included: Index | None = None
+    """Places among the bundle's sites and procedures."""
+    screenshot: Text | None = None
+    """A file in the bundle."""
+
+
+class BundledVersion(Document):
+    number: Annotated[int, Field(strict=True, ge=1, lt=2**31)] | None = None
+    """None for the draft."""
+    published_at: AwareDatetime | None = None
+    title: str = Field(min_length=1, max_length=200)
+    description: Value = ""
+    phrases: Value = ""
+    steps: list[BundledStep] = Field(min_length=1, max_length=limits.RUN_STEPS)
+
+    @model_validator(mode="after")
+    def _holds_together(self) -> Self:
+        answers: dict[UUID | None, list[str]] = {None: [""]}
+        for step in self.steps:
+            if step.key in answers or step.on_answer not in answers.get(step.depends_on, []):
+                raise ValueError(f"“{step.instruction[:60]}” repeats a key, or depends on no earlier answer.")
+            if (step.kind == "question") != (len(step.options) > 1):
+                raise ValueError("A question, and nothing else, has two or more answers.")
+            answers[step.key] = step.options
+        if (self.number is None) != (self.published_at is None):
+            raise ValueError("A version has a number and a time of publishing, or neither.")
+        return self
+
+
+class BundledProcedure(Document):
+    site: Index | None = None
+    is_redacted: bool = False
+    versions: list[BundledVersion] = Field(min_length=1)
+
+
+class Manifest(Document):
+    format: Literal["procedure"] = "procedure"
+    version: int = VERSION
+    sites: list[BundledSite] = []
+    procedures: list[BundledProcedure] = Field(min_length=1)
+    """The exported one, and then those that it includes."""
+
+    @property
+    def steps(self) -> list[BundledStep]:
+        return [step for each in self.procedures for version in each.versions for step in version.steps]
+
+    @model_validator(mode="after")
+    def _holds_together(self) -> Self:
+        sites = [*(each.site for each in self.procedures), *(each.site for each in self.steps)]
+        if any(site is not None and site >= len(self.sites) for site in sites):
+            raise ValueError("It names a site that it does not hold.")
+        if any((each.included or 0) >= len(self.procedures) for each in self.steps):
+            raise ValueError("It includes a procedure that it does not hold.")
+        if any(
+            len({version.number for version in each.versions}) < len(each.versions)
+            for each in self.procedures
+        ):
+            raise ValueError("Two versions have the same number.")
+        return self
+
+
+@dataclass
+class Bundle:
+    manifest: Manifest
+    pictures: dict[str, Picture] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    """What could not be carried over from another format."""
+
+
+def path_of(picture: Picture) -> str:
+    return f"screenshots/{hashlib.sha256(picture.content).hexdigest()[:32]}.{picture.format}"
+
+
+def write(bundle: Bundle) -> bytes:
+    """The same bytes for the same content."""
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as archive:
+        text = json.dumps(bundle.manifest.as_json(), ensure_ascii=False, indent=1, sort_keys=True)
+        archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
+        for path, picture in sorted(bundle.pictures.items()):
+            archive.writestr(zipfile.ZipInfo(path), picture.content)
+    return output.getvalue()
+
+
+def read(archive: Zip, folder: str) -> Bundle:
+    data = read_json(archive.read(folder + MANIFEST, limits.GUIDES_BYTES), field=MANIFEST)
+    if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > VERSION:
+        raise Invalid("A later Stepmark exported this bundle. Upgrade to import it.")
+    bundle = Bundle(Manifest.read(data))
+    for path in {step.screenshot for step in bundle.manifest.steps if step.screenshot}:
+        if folder + plain(path) not in archive.entries:
+            raise Invalid(f"“{path}” is not in the bundle.")
+        bundle.pictures[path] = read_picture(archive.read(folder + plain(path), limits.IMAGE_BYTES))
+    return bundle

@@ -1,0 +1,1 @@
+"""A version as a file: for people to read, or for another program to perform."""

@@ -1,0 +1,102 @@
+"""A test for pytest-playwright. Users' text gets into it only as Python literals."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from core.screen.events import MOVES
+from core.screen.urls import origin_of
+from procedures.exports import scripts
+from procedures.exports.selectors import selectors_of
+from procedures.models import Step
+
+CLICKS = {
+    "click": "click()",
+    "double_click": "dblclick()",
+    "right_click": 'click(button="right")',
+    "hover": "hover()",
+}
+
+
+def write(title: str, steps: Sequence[Step]) -> str:
+    origin = next((origin_of(scripts.address_of(each)) for each in steps if each.url), "")
+    body = [f"page.goto({_url(start, origin)})"] if (start := scripts.start_of(steps)) else []
+    for number, step in enumerate(steps, 1):
+        body += ["", f"# {number}. {_line(step.words)}"]
+        if step.kind != Step.Kind.NOTE:
+            actions = [] if scripts.is_for_a_person(step) else list(_actions(step, origin))
+            stop = f"pytest.skip({f'Step {number} needs a person.'!r})"
+            body += actions or ([stop] if not step.is_optional else [])
+            body += [
+                f"expect(page.get_by_text({text!r}).first).to_be_visible()"
+                for text in scripts.confirmations_of(step)
+                if actions
+            ]
+    name = "_".join(re.findall(r"[a-z0-9]+", title.lower())) or "procedure"
+    # Python reads an encoding from a comment in the first two lines, so the title comes third.
+    lines = [
+        "# Exported from Stepmark. Run it with pytest and pytest-playwright.",
+        "#",
+        f"# {_line(title)}",
+        "import os",
+        "",
+        *(["import pytest"] if any(line.startswith("pytest.") for line in body) else []),
+        "from playwright.sync_api import Page, expect",
+        "",
+        f'ORIGIN = os.environ.get("ORIGIN", {origin!r})',
+        "",
+        "",
+        f"def test_{name}(page: Page) -> None:",
+        *(line and f"    {line}" for line in [*body, "page.wait_for_load_state()"]),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _actions(step: Step, origin: str) -> Iterator[str]:
+    control = _locator(step)
+    if step.action in MOVES and step.url:
+        yield f"page.goto({_url(step, origin)})"
+    elif step.action == "key" and step.value:
+        key = re.sub(r"(Ctrl|Cmd)\+", "ControlOrMeta+", step.value)
+        yield f"{control or 'page.keyboard'}.press({key!r})"
+    elif control is None:
+        return
+    elif step.action in CLICKS:
+        yield f"{control}.{CLICKS[step.action]}"
+    elif step.action == "check":
+        yield f"{control}.set_checked({step.value != 'false'})"
+    elif step.action in ("input", "paste"):
+        yield f"{control}.fill({_value(step)})"
+    elif step.action == "select":
+        yield f"{control}.select_option({_value(step)})"
+    elif step.action == "upload":
+        yield f"{control}.set_input_files({_value(step)})"
+
+
+def _locator(step: Step) -> str | None:
+    if (found := selectors_of(step)) is None:
+        return None
+    # Playwright may work out another name than the extension did, so an id comes first.
+    if found.role and found.name and not re.fullmatch(r"#[\w-]+", found.css or ""):
+        return f"page.get_by_role({found.role!r}, name={found.name!r}, exact=True)"
+    if found.css or found.xpath:
+        return f"page.locator({f'css={found.css}' if found.css else f'xpath={found.xpath}'!r})"
+    label, text = (f"page.get_by_{way}({found.name!r}, exact=True)" for way in ("label", "text"))
+    return f"{label}.or_({text}).first"
+
+
+def _value(step: Step) -> str:
+    if (slot := step.bound.enters) is None:
+        return repr(step.value)
+    variable = f"INPUT_{re.sub(r'[^A-Z0-9]', '_', slot.key.upper())}"
+    if slot.kind in ("secret", "file"):
+        return f"os.environ[{variable!r}]"
+    return f"os.environ.get({variable!r}, {scripts.value_of(step)!r})"
+
+
+def _url(step: Step, origin: str) -> str:
+    url = scripts.address_of(step)
+    return f"ORIGIN + {url.removeprefix(origin)!r}" if origin and url.startswith(f"{origin}/") else repr(url)
+
+
+def _line(text: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(text.split())))

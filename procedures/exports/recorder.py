@@ -1,0 +1,93 @@
+"""A flow for Chrome's Recorder and @puppeteer/replay."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+from urllib.parse import urldefrag
+
+from core.screen.conditions import UrlMatches
+from core.screen.events import MOVES
+from core.screen.geometry import Provenance
+from core.screen.urls import url_matches
+from procedures.exports import scripts
+from procedures.exports.selectors import selectors_of
+from procedures.models import Step
+
+Flow = dict[str, Any]
+KEYS = {"Ctrl": "Control", "Cmd": "Meta", "Space": " "}
+
+
+def write(title: str, steps: Sequence[Step]) -> str:
+    flow = [_viewport(steps)]
+    if start := scripts.start_of(steps):
+        flow.append(_navigation(start))
+    for at, step in enumerate(steps):
+        own = [] if scripts.is_for_a_person(step) else list(_actions(step))
+        if not own:
+            flow.append({"type": "customStep", "name": "stepmark", "parameters": {"instruction": step.words}})
+            continue
+        following = next((each for each in steps[at + 1 :] if each.url), None)
+        if step.action in ("click", "key") and _loads_a_page(step, following):
+            acting = [each for each in own if each["type"] != "keyUp"][-1]
+            acting["assertedEvents"] = [
+                {"type": "navigation", **({"url": scripts.address_of(following)} if following else {})}
+            ]
+        flow += own
+        flow += [
+            {"type": "waitForElement", "selectors": [[f"text/{text}"]], "operator": ">=", "count": 1}
+            for text in scripts.confirmations_of(step)
+        ]
+    return json.dumps({"title": title, "steps": flow}, ensure_ascii=False, indent=2) + "\n"
+
+
+def _viewport(steps: Sequence[Step]) -> Flow:
+    sizes = ((each.bundle.provenance or Provenance()).viewport_size for each in steps if each.bundle)
+    width, height = next(filter(None, sizes), (1280, 800))
+    plain = {"deviceScaleFactor": 1, "isMobile": False, "hasTouch": False, "isLandscape": False}
+    return {"type": "setViewport", "width": round(width), "height": round(height), **plain}
+
+
+def _navigation(step: Step) -> Flow:
+    url = scripts.address_of(step)
+    return {"type": "navigate", "url": url, "assertedEvents": [{"type": "navigation", "url": url}]}
+
+
+def _loads_a_page(step: Step, following: Step | None) -> bool:
+    if following and following.action not in MOVES:
+        return urldefrag(step.url).url != urldefrag(following.url).url
+    patterns = [each.pattern for each in step.after if isinstance(each, UrlMatches)]
+    return any("#" not in each and not url_matches(each, step.url) for each in patterns)
+
+
+def _actions(step: Step) -> Iterator[Flow]:
+    if step.action in MOVES and step.url:
+        yield _navigation(step)
+    elif step.action == "key" and step.value:
+        keys = [KEYS.get(each, each) for each in re.split(r"\+(?=.)", step.value)]
+        yield from ({"type": "keyDown", "key": key} for key in keys)
+        yield from ({"type": "keyUp", "key": key} for key in reversed(keys))
+    elif on := _on(step):
+        if step.action in ("input", "paste", "select"):
+            yield {"type": "change", "value": step.option or scripts.value_of(step), **on}
+        elif step.action == "hover":
+            yield {"type": "hover", **on}
+        elif step.action in ("click", "check", "double_click", "right_click"):
+            kind = "doubleClick" if step.action == "double_click" else "click"
+            button = {"button": "secondary"} if step.action == "right_click" else {}
+            yield {"type": kind, **on, **button, **_middle(step)}
+
+
+def _on(step: Step) -> Flow | None:
+    if (found := selectors_of(step)) is None:
+        return None
+    role = f'[role="{found.role}"]' if found.role else ""
+    ways = [found.name and f"aria/{found.name}{role}", found.css, found.xpath and f"xpath/{found.xpath}"]
+    return {"target": "main", "selectors": [[way] for way in ways if way]}
+
+
+def _middle(step: Step) -> Flow:
+    target = step.bundle
+    ratio = (target.provenance or Provenance()).pixel_ratio if target else 1
+    _, _, width, height = (target.place if target else None) or (0, 0, 2, 2)
+    return {"offsetX": round(width / ratio / 2, 1), "offsetY": round(height / ratio / 2, 1)}

@@ -1,0 +1,42 @@
+"""What both kinds of script need to know."""
+
+from collections.abc import Sequence
+
+from core.screen.conditions import TextShown
+from core.screen.urls import openable, with_origin
+from procedures.models import Step
+
+
+def address_of(step: Step) -> str:
+    origins = step.site.exact_origins if step.site else []
+    return openable(with_origin(step.url, origins[0]) if origins else step.url)
+
+
+def start_of(steps: Sequence[Step]) -> Step | None:
+    """The step whose page has to be opened first, unless the first step does that itself."""
+    first = next((each for each in steps if each.kind == Step.Kind.ACTION), None)
+    return first if first and first.url and first.action != "navigate" else None
+
+
+def is_secret(step: Step) -> bool:
+    return step.bound.enters is not None and step.bound.enters.kind == "secret"
+
+
+def value_of(step: Step) -> str:
+    return (
+        ""
+        if is_secret(step)
+        else step.value or (step.bound.enters and step.bound.enters.default) or step.example
+    )
+
+
+def confirmations_of(step: Step) -> list[str]:
+    """The longest fixed part of each message that has to appear."""
+    patterns = (each.pattern for each in step.after if isinstance(each, TextShown))
+    parts = (max(pattern.split("*"), key=len).strip(' "“”') for pattern in patterns)
+    return list(filter(None, parts))
+
+
+def is_for_a_person(step: Step) -> bool:
+    """A script answers no question, so it takes no branch."""
+    return step.kind != Step.Kind.ACTION or any(each.depends_on for each in (*step.includers, step))

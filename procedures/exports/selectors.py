@@ -1,0 +1,57 @@
+"""Ways for another program to find a step's control. Each found that control alone when it was recorded."""
+
+from dataclasses import dataclass
+
+from core.screen.elements import MASK, Element
+from core.screen.text import fold
+from procedures.models import Step
+
+
+@dataclass(frozen=True)
+class Selectors:
+    role: str | None = None
+    name: str | None = None
+    css: str | None = None
+    xpath: str | None = None
+
+
+def selectors_of(step: Step) -> Selectors | None:
+    """None for a control that no selector reaches: one on a canvas, in a frame, or only seen in pixels."""
+    target = step.bundle
+    if not (target and (element := target.element)) or target.surface or element.frame_path:
+        return None
+    if step.bound.record:
+        # Its place in a list would be another record's the next time.
+        return Selectors(xpath=xpath) if (xpath := _by_its_record(element)) else None
+    namesakes = [each for each in target.lookalikes or () if _words(each) == _words(element)]
+    is_whole = element.name and MASK not in element.name and not element.name.endswith("…")
+    name = element.name if is_whole and not namesakes else None
+    is_in_the_open = not element.shadow_path
+    found = Selectors(
+        role=element.role if name else None,
+        name=name,
+        css=element.selector if is_in_the_open else None,
+        xpath=element.xpath if is_in_the_open and not element.selector else None,
+    )
+    return found if found.name or found.css or found.xpath else None
+
+
+def _words(element: Element) -> tuple[str | None, str]:
+    return element.role, fold(element.name or "")
+
+
+def _by_its_record(element: Element) -> str | None:
+    tag, row, label = element.tag or "*", element.row or "", element.label
+    if MASK in row + label or not tag.replace("*", "a").isalnum():
+        return None
+    within = f"//tr[.//*[normalize-space()={_literal(row)}]]" if row else ""
+    if field := element.attr("name"):
+        return f"{within}//{tag}[@name={_literal(field)}]" if within else None
+    return f"{within}//{tag}[normalize-space()={_literal(label)}]" if label else None
+
+
+def _literal(text: str) -> str:
+    """XPath has no escapes."""
+    if '"' not in text:
+        return f'"{text}"'
+    return "concat({})".format(""", '"', """.join(f'"{part}"' for part in text.split('"')))

@@ -1,0 +1,35 @@
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from core.commands import DatabaseCommand
+from core.errors import Invalid, NotFound
+from core.teams.models import Membership, Role
+from procedures.services.importing import import_files
+
+
+class Command(DatabaseCommand):
+    help = "Import bundles, Chrome Recorder flows and written guides. Prints each new procedure's id."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--team", required=True)
+
+    def handle(self, *args: Any, files: list[Path], team: str, **options: Any) -> None:
+        editors = Membership.objects.filter(team__name__iexact=" ".join(team.split())).exclude(
+            role=Role.MEMBER
+        )
+        if (member := editors.first()) is None:
+            raise NotFound(f"There is no team {team} with an owner or an editor. See `stepmark user add`.")
+        with ExitStack() as stack:
+            try:
+                opened = [(path.name, stack.enter_context(path.open("rb"))) for path in files]
+            except OSError as error:
+                raise Invalid(f"Cannot read {error.filename}: {error.strerror}.") from None
+            procedures = import_files(member, opened)
+        for procedure in procedures:
+            self.stdout.write(str(procedure.pk))
+            for note in procedure.import_notes:
+                self.stderr.write(f"{procedure}: {note}", self.style.NOTICE)

@@ -1,0 +1,46 @@
+"""What a reader should know of a step's values, and of when it is done."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from uuid import UUID
+
+from core.screen.text import shorten
+from procedures.models import Step
+
+
+class Note(NamedTuple):
+    start: str
+    slot: str = ""
+    """The name of an input or a variable."""
+    end: str = ""
+
+    def __str__(self) -> str:
+        return "".join(self)
+
+
+def with_notes(steps: Iterable[Step]) -> Iterator[tuple[Step, list[Note]]]:
+    origins, numbers = dict[str, int](), dict[UUID, int]()
+    for number, step in enumerate(steps, 1):
+        notes, binding = [], step.bound
+        numbers[step.key] = number
+        if step.depends_on:
+            notes.append(
+                Note(f"Only if the answer in step {numbers[step.depends_on]} is “{step.on_answer}”.")
+            )
+        if step.options:
+            notes.append(Note(f"Answers: {' · '.join(step.options)}"))
+        notes += [
+            Note("Note the ", each.slot.label, " here.")
+            for each in binding.captures
+            if each.slot.kind != "excerpt"
+        ]
+        for capture in binding.reads:
+            origins.setdefault(capture.slot.key, number)
+        slot = binding.uses[-1] if binding.uses else None
+        if slot and (origin := origins.get(slot.key, number)) < number:
+            notes.append(Note("Use the ", slot.label, f" from step {origin}."))
+        elif step.example:
+            notes.append(Note(f"For example: {shorten(step.example, 200)}"))
+        for slot in binding.uses:
+            origins.setdefault(slot.key, number)
+        yield step, notes

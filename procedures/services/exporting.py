@@ -1,0 +1,72 @@
+"""A procedure as a file."""
+
+import io
+import zipfile
+from dataclasses import dataclass
+
+from django.utils.text import slugify
+
+from core.errors import Invalid
+from procedures import bundles
+from procedures.exports import html, markdown, playwright, recorder
+from procedures.exports.handout import handout_of
+from procedures.models import Version
+from procedures.services.bundling import Packer
+from procedures.services.including import laid_out
+
+# By format: what the portal calls it, and the end of its file's name.
+FORMATS = {
+    "pdf": ("PDF", ".pdf"),
+    "docx": ("Word", ".docx"),
+    "html": ("One HTML file", ".html"),
+    "markdown": ("Markdown with images", ".zip"),
+    "recorder": ("Chrome Recorder flow", ".json"),
+    "playwright": ("Playwright test", "_test.py"),
+    "bundle": ("Stepmark bundle", ".stepmark.zip"),
+}
+
+
+@dataclass(frozen=True)
+class Export:
+    name: str
+    content: bytes
+
+
+def export(version: Version, format: str, *, with_drafts: bool) -> Export:
+    """A bundle holds every version of the procedure."""
+    if format not in FORMATS:
+        raise Invalid(f"The formats are: {', '.join(FORMATS)}.", field="format")
+    stem = slugify(version.title, allow_unicode=True)[:60] or "procedure"
+    match format:
+        case "bundle":
+            content = bundles.write(Packer(version.procedure, with_drafts=with_drafts).bundle())
+        case "recorder":
+            content = recorder.write(version.title, laid_out(version)).encode()
+        case "playwright":
+            content, stem = (
+                playwright.write(version.title, laid_out(version)).encode(),
+                stem.replace("-", "_"),
+            )
+        case "markdown":
+            content = _zipped(markdown_files(version, stem))
+        case "html":
+            content = html.write(handout_of(version)).encode()
+        case _:
+            # Each takes a third of a second to import, which every command would pay.
+            from procedures.exports import pdf, word
+
+            content = (pdf if format == "pdf" else word).write(handout_of(version))
+    return Export(stem + FORMATS[format][1], content)
+
+
+def markdown_files(version: Version, stem: str) -> dict[str, bytes]:
+    text, images = markdown.write(handout_of(version), f"{stem}-images")
+    return {f"{stem}.md": text.encode(), **images}
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, content in files.items():
+            archive.writestr(path, content)
+    return output.getvalue()

@@ -1,0 +1,134 @@
+import ast
+import io
+import json
+import zipfile
+
+import docx
+import pypdfium2
+import pytest
+from bs4 import BeautifulSoup
+from django.core.management import call_command
+from markdown_it import MarkdownIt
+from PIL import Image
+
+from procedures.models import Procedure, Step
+from procedures.services import editing
+from recorder.images import PAINT
+from tests.support.builders import image
+from tests.support.teams import Colleague
+
+HOSTILE = """=SUM(A1) <script>alert(1)</script> **b** [x](http://e.example) `c` &amp; {nb} it's \"\"\" \\"""
+WORLD = ["添加新客户", "Łódź Việt café", "إضافة عميل"]
+
+
+@pytest.fixture
+def procedure(editor):
+    draft = editor.draft()
+    editing.edit_details(
+        editor.member, draft, title=HOSTILE, description="# One\n- two\n1. three\n    four\x07"
+    )
+    for words in (HOSTILE, *WORLD):
+        editing.add_step(editor.member, draft, kind="note", instruction=words)
+    return editor.publish(draft)
+
+
+def exported(person, procedure, format):
+    response = person.api.get(f"/api/v1/procedures/{procedure.pk}/export/{format}/")
+    assert response.status_code == 200, response.content
+    assert response["Content-Disposition"].startswith("attachment")
+    return response.content
+
+
+def files_in(content):
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_text_stays_text_in_markdown_and_html(procedure, member):
+    files = files_in(exported(member, procedure, "markdown"))
+    (markdown,) = (content.decode() for name, content in files.items() if name.endswith(".md"))
+    for html in (MarkdownIt().render(markdown), exported(member, procedure, "html").decode()):
+        page = BeautifulSoup(html, "html.parser")
+        assert [each.get_text() for each in page.select("h1")] == [HOSTILE]
+        assert not page.select("script, a, code, ul, pre")
+        steps = page.select("ol > li")
+        assert [each.p.get_text() for each in steps[:4]] == [*reversed(WORLD), HOSTILE]
+        assert (len(steps), steps[-1].select_one("b, strong").get_text()) == (7, "Save")
+        assert all(each["src"] in files or each["src"].startswith("data:") for each in page.select("img"))
+        assert len(page.select("img")) == 3
+
+
+def test_a_pdf_and_a_word_file_have_every_script_and_the_pictures(procedure, member):
+    pdf = pypdfium2.PdfDocument(exported(member, procedure, "pdf"))
+    text = " ".join(" ".join(page.get_textpage().get_text_range() for page in pdf).split())
+    assert all(words in text for words in (*WORLD[:2], "<script>alert(1)</script> **b**", "{nb}"))
+    assert set(WORLD[2]) <= set(text)
+    assert (
+        sum(each.type == pypdfium2.raw.FPDF_PAGEOBJ_IMAGE for page in pdf for each in page.get_objects()) == 3
+    )
+    pdf.close()
+    document = docx.Document(io.BytesIO(exported(member, procedure, "docx")))
+    assert {HOSTILE, *WORLD} <= {each.text for each in document.paragraphs}
+    assert len(document.inline_shapes) == 3
+
+
+def test_text_stays_text_in_the_scripts(procedure, editor):
+    editing.edit_step(
+        editor.member,
+        procedure,
+        procedure.published.steps.get(action="input").key,
+        example=f"{HOSTILE}\nimport this",
+    )
+    editor.publish(procedure)
+    tree = ast.parse(exported(editor, procedure, "playwright"))
+    assert f"{HOSTILE}\nimport this" in [
+        each.value for each in ast.walk(tree) if isinstance(each, ast.Constant)
+    ]
+    flow = json.loads(exported(editor, procedure, "recorder"))
+    assert [each["value"] for each in flow["steps"] if each["type"] == "change"] == [
+        f"{HOSTILE}\nimport this"
+    ]
+
+
+def test_the_marker_is_drawn_in_and_redacted_pixels_are_not(procedure, editor):
+    shot = procedure.published.steps.last().screenshot
+    editor.send(f"screenshots/{shot.pk}/redact/", {"region": [200, 0, 120, 200], "phrases": []})
+    files = files_in(exported(editor, procedure, "markdown"))
+    picture = Image.open(
+        io.BytesIO(next(content for name, content in files.items() if name.endswith("step-7.jpg")))
+    )
+    paint = Image.open(io.BytesIO(image(colour=PAINT))).getpixel((0, 0))
+    assert picture.getpixel((260, 150)) == pytest.approx(paint, abs=4)
+    assert max(picture.getpixel((100, y))[2] - picture.getpixel((100, y))[1] for y in range(30, 40)) > 40
+
+
+def test_a_bundle_survives_a_round_trip(procedure, editor, member, tmp_path, capsys):
+    inner = editor.publish(editor.draft(session="inner"))
+    question = editing.add_step(
+        editor.member, procedure, kind="question", instruction="New?", options=["Yes", "No"]
+    )
+    step = editing.add_step(editor.member, procedure, kind="procedure", included=inner, after=question.key)
+    editor.send(
+        f"procedures/{procedure.pk}/steps/{step.key}/",
+        {"only_if": {"question": question.key, "answer": "No"}},
+        "patch",
+    )
+    other = Colleague("editor", team="Other")
+    call_command("export", procedure.pk, format="bundle", output=tmp_path / "one.zip")
+    call_command("import", tmp_path / "one.zip", team="other")
+    copy = Procedure.objects.get(pk=capsys.readouterr().out.strip(), team=other.member.team)
+    assert exported(other, copy, "bundle") == (tmp_path / "one.zip").read_bytes()
+
+    # A field that bundles do not know would be the same in both files.
+    own = {"id", "team_id", "created_at", "version_id", "site_id", "included_id", "screenshot_id", "binding"}
+    fields = [each.attname for each in Step._meta.concrete_fields if each.attname not in own]
+    procedure.refresh_from_db()
+    assert list(copy.draft.steps.values(*fields)) == list(procedure.draft.steps.values(*fields))
+    assert copy.draft.inputs[0][0] == procedure.draft.inputs[0][0]
+    assert b"New?" not in files_in(exported(member, procedure, "bundle"))["procedure.json"]
+
+
+def test_the_command_puts_markdowns_images_beside_it(procedure, tmp_path):
+    call_command("export", procedure.pk, format="markdown", output=tmp_path / "new" / "my guide.md")
+    assert "(my%20guide-images/step-7.jpg)" in (tmp_path / "new" / "my guide.md").read_text()
+    assert (tmp_path / "new" / "my guide-images" / "step-7.jpg").exists()

@@ -1,0 +1,209 @@
+import io
+import json
+import zipfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from core import limits
+from core.screen.elements import Element, ElementState, Screen
+from procedures.models import Procedure
+from procedures.services.exporting import export
+from recorder.models import Screenshot
+from tests.support.builders import image
+from tests.support.runs import Run
+
+MARKDOWN = """# Reset a password
+
+For the help desk.
+
+1. Open **Users**.
+
+   ![Users](shots/Users%20list.PNG)
+2. Click the user.
+   - Search if need be.
+3. Save. ![](https://cdn.example/save.png)
+
+<script>alert(1)</script>
+"""
+STEPS = [
+    ("manual", "Open “Users”."),
+    ("manual", "Click the user."),
+    ("note", "Search if need be."),
+    ("manual", "Save."),
+]
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+def send(person, files):
+    uploads = [
+        SimpleUploadedFile(name, data if isinstance(data, bytes) else data.encode())
+        for name, data in files.items()
+    ]
+    return person.api.post("/api/v1/procedures/import/", {"files": uploads})
+
+
+def imported(person, files):
+    response = send(person, files)
+    assert response.status_code == 201, response.content
+    return [Procedure.objects.get(pk=each["id"]) for each in response.json()]
+
+
+def steps_of(procedure):
+    return [(step.kind, step.instruction) for step in procedure.latest.steps.all()]
+
+
+def test_a_zip_of_guides_with_their_pictures(editor):
+    files = {
+        "kb/reset.md": MARKDOWN,
+        "kb/shots/Users list.png": image(),
+        "kb/old.pdf": "%PDF",
+        "__MACOSX/kb/._reset.md": "\0",
+    }
+    (guide,) = imported(editor, {"kb.zip": zipped(files)})
+    assert (guide.draft.title, guide.draft.description, steps_of(guide)) == (
+        "Reset a password",
+        "For the help desk.",
+        STEPS,
+    )
+    assert [bool(step.screenshot) for step in guide.draft.steps.all()] == [True, False, False, False]
+    assert guide.import_notes == [
+        "The picture https://cdn.example/save.png is on another server, and was not fetched.",
+        "kb/old.pdf in the same zip is of no kind that can be imported.",
+    ]
+    assert "was not fetched" in editor.portal.get(guide.get_absolute_url()).text
+
+
+def test_headings_that_number_the_steps(editor):
+    html = "<title>Refund</title><nav>Home</nav><h2>Step 1: Find it</h2><p>By number.<h2>Step 2</h2><p>Refund it."
+    (guide,) = imported(editor, {"page.HTM": html.encode("utf-16")})
+    assert (str(guide), steps_of(guide)) == (
+        "Refund",
+        [("manual", "Find it"), ("note", "By number."), ("manual", "Refund it.")],
+    )
+
+
+@pytest.mark.parametrize("format", ["markdown", "html", "docx"])
+def test_our_own_documents_are_read_back(editor, format):
+    original = editor.publish()
+    file = export(original.published, format, with_drafts=False)
+    (guide,) = imported(editor, {file.name: file.content})
+    assert str(guide) == str(original)
+    assert [words for kind, words in steps_of(guide) if kind == "manual"] == [
+        words for _, words in steps_of(original)
+    ]
+    assert sum(bool(step.screenshot) for step in guide.draft.steps.all()) == 3
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "encoding"), [(",", "utf-8"), (";", "utf-8-sig"), ("\t", "utf-16"), (";", "cp1252")]
+)
+def test_a_spreadsheet_however_it_was_saved(editor, delimiter, encoding):
+    rows = [
+        ["Our guides"],
+        [],
+        ["GUIDE", "Step", " Instruction"],
+        ["Café", "1", '"Öffnen, dann; weiter"'],
+        ["", "2", "=1+1"],
+        ["Two", "1", "Only"],
+    ]
+    first, second = imported(editor, {"all.csv": "\r\n".join(map(delimiter.join, rows)).encode(encoding)})
+    assert (str(first), steps_of(first)) == ("Café", [("manual", "Öffnen, dann; weiter"), ("manual", "=1+1")])
+    assert (str(second), first.import_notes) == ("Two", [])
+
+
+def flow(*steps):
+    opens = {"type": "navigate", "url": "https://shop.example/login"}
+    return json.dumps({"title": "Sign in", "steps": [{"type": "setViewport"}, opens, *steps]})
+
+
+def test_a_recorder_flow_is_guided_at_once_and_keeps_no_password(editor):
+    name, password = [["aria/Name"], ["#name"]], [["aria/Password"], ["#pw"]]
+    leads_home = [{"type": "navigation", "url": "https://shop.example/users/41/"}]
+    file = flow(
+        {"type": "click", "selectors": name},
+        {"type": "change", "selectors": name, "value": "ja"},
+        {"type": "change", "selectors": name, "value": "jane"},
+        {"type": "keyDown", "key": "Tab"},
+        {"type": "change", "selectors": password, "value": "hunter2!"},
+        {"type": "waitForExpression", "expression": "fetch('https://evil.example')"},
+        {"type": "click", "selectors": [['aria/Enter[role="button"]']], "assertedEvents": leads_home},
+    )
+    (procedure,) = imported(editor, {"flow.json": file})
+    assert [words for _, words in steps_of(procedure)] == [
+        "Go to “Login”.",
+        "Fill in “Name”.",
+        "Fill in “Password”.",
+        "Click “Enter”.",
+    ]
+    assert [(slot.kind, slot.default) for slot, _ in procedure.draft.inputs] == [
+        ("text", "jane"),
+        ("secret", None),
+    ]
+    assert [note[:30] for note in procedure.import_notes] == [
+        "Step 7 of the flow types a sec",
+        "Step 8 of the flow is a script",
+    ]
+    assert "hunter2" not in json.dumps(editor.get(f"procedures/{procedure.pk}/"))
+    assert b'"value": "jane"' in export(procedure.draft, "recorder", with_drafts=True).content
+
+    filled = ElementState(filled=True)
+    fields = [
+        Element(ref=ref, tag="input", role="textbox", name=label, attrs={"id": ref}, state=filled)
+        for ref, label in (("name", "Name"), ("pw", "Password"))
+    ]
+    form = Screen(
+        url="https://shop.example/login",
+        elements=[*fields, Element(ref="go", tag="button", role="button", name="Enter")],
+    )
+    run = Run(editor, editor.publish(procedure))
+    for ref, action in (("name", "input"), ("pw", "input"), ("go", "click")):
+        assert run.sees(form).highlight == ref
+        run.does(ref, action)
+    run.sees(Screen(url="https://shop.example/users/7/"))
+    assert run.execution.state.outcomes == ["verified"] * 4
+
+
+def bundle(**changes):
+    version = {
+        "title": "One",
+        "steps": [{"kind": "note", "instruction": "Read.", "screenshot": "a.png", **changes}],
+    }
+    return zipped({"procedure.json": json.dumps({"procedures": [{"versions": [version]}]}), "a.png": image()})
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("cut.zip", zipped({"a.md": "1. Go"})[:-30], "is damaged"),
+        ("out.zip", zipped({"../../a.md": "1. Go"}), "leads out of it: ../../a.md"),
+        ("bomb.zip", zipped({"a.md": " " * 3 * limits.MB}), "unpacks to more than"),
+        ("inner.zip", zipped({"b.docx": "words"}), "b.docx: It is damaged"),
+        ("slides.pptx", "x", "has to end in"),
+        ("empty.md", " ", "no text"),
+        ("list.csv", "a,b\n1,2", "column named Instruction"),
+        ("flow.json", '{"steps": [{"type": 1}]}', "steps[0].type"),
+        ("later.zip", zipped({"procedure.json": '{"version": 2}'}), "later Stepmark"),
+        ("lost.zip", bundle(screenshot="b.png"), "“b.png” is not in the bundle"),
+        ("site.zip", bundle(site=0), "names a site"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_bad_file_is_refused_by_name_and_nothing_is_imported(editor, monkeypatch, name, content, cause):
+    monkeypatch.setattr(limits, "GUIDES_BYTES", 2 * limits.MB)
+    detail = send(editor, {"good.zip": bundle(), name: content}).json()["detail"]
+    assert detail.startswith(name)
+    assert cause in detail
+    assert not Procedure.objects.exists()
+    assert not Screenshot.objects.exists()
+
+
+def test_only_an_editor_imports(member):
+    assert send(member, {"a.md": MARKDOWN}).status_code == 403
