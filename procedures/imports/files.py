@@ -99,8 +99,9 @@ def _text(content: bytes) -> str:
     if len(content) > limits.BODY_BYTES:
         raise TooLarge(f"It is larger than {limits.BODY_BYTES // limits.MB} MB.")
     with suppress(UnicodeError):
-        if b"\0" not in content:
-            return content.decode("utf-8-sig")
+        # UTF-16 without a BOM may pass for UTF-8, but half of it is NULs.
+        if content.count(0) * 4 <= len(content):
+            return storable_text(content.decode("utf-8-sig"))
     if (guess := from_bytes(content, cp_isolation=ENCODINGS).best()) is None:
         raise Invalid("It is not text. Save it as UTF-8.")
     return storable_text(str(guess))

@@ -45,7 +45,10 @@ def read(text: str, name: str, files: Files) -> list[Bundle]:
         if not any(cells.values()) or _headers(row) == header:
             continue
         # A spreadsheet has the title only in a guide's first row, as often as not.
-        title = cells.get("title") or title
+        title = next(
+            (each for each in guides if fold(each) == fold(cells.get("title", ""))),
+            cells.get("title") or title,
+        )
         guide = guides.setdefault(
             title, Guide(files, notes=[f"The column “{each}” was left out." for each in unused])
         )

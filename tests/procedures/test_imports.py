@@ -112,10 +112,14 @@ def test_a_spreadsheet_however_it_was_saved(editor, delimiter, encoding):
         ["GUIDE", "Step", " Instruction"],
         ["Café", "1", '"Öffnen, dann; weiter"'],
         ["", "2", "=1+1"],
-        ["Two", "1", "Only"],
+        ["Two", "1", "Only\0"],
+        ["CAFÉ", "3", "Last"],
     ]
     first, second = imported(editor, {"all.csv": "\r\n".join(map(delimiter.join, rows)).encode(encoding)})
-    assert (str(first), steps_of(first)) == ("Café", [("manual", "Öffnen, dann; weiter"), ("manual", "=1+1")])
+    assert (str(first), steps_of(first)) == (
+        "Café",
+        [("manual", "Öffnen, dann; weiter"), ("manual", "=1+1"), ("manual", "Last")],
+    )
     assert (str(second), first.import_notes) == ("Two", [])
 
 
