@@ -12,6 +12,7 @@ from core import limits
 from core.protocol.help import Page
 from core.screen.events import ENTRIES
 from core.screen.resolver import changes_data
+from core.screen.text import without
 from procedures import cues
 from procedures.models import Cue, Procedure, Step
 
@@ -46,7 +47,10 @@ def first_steps(steps: Sequence[Step]) -> list[Step]:
 def cues_of(step: Step) -> set[str]:
     if step.site_id is None:
         return set()
-    return cues.of_action(step.site_id, step.event, is_of_any_record=step.bound.record is not None)
+    record, element = step.bound.record, step.event.element
+    # “Delete” in a record's menu has its own name. Only its place tells a link that bears the record's.
+    is_named_for_it = record and element and (record.by == "label" or not without(element.label, element.row))
+    return cues.of_action(step.site_id, step.event, is_of_any_record=bool(is_named_for_it))
 
 
 def shortlist(

@@ -113,7 +113,8 @@ def common_words(texts: Sequence[str]) -> str:
 
 
 def _control_of(record: Record, element: Element) -> str:
-    name, label = record.slot.placeholder, element.label.replace(record.of(element), "").strip(' -–—:#“”"')
+    name, label = record.slot.placeholder, element.label.replace(record.of(element), "")
+    label = label.strip(" -–—:#“”\"'‘’").removesuffix(" for")
     if record.by == "label":
         return f"{quoted(label)} for {name}" if label else name
     place = f"the row for {name}" if record.by == "row" else name

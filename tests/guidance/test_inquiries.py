@@ -149,6 +149,29 @@ def test_a_task_is_offered_once_it_differs_from_the_others_and_joined_at_its_ste
     run.replays()
 
 
+def test_the_items_of_a_records_menu_are_told_apart(editor, member):
+    def task(verb, name):
+        def item(each):
+            link = control("link", each, href=f"/customers/{customers.NAMES[name]}/{each}", row=name)
+            return link.but(xpath=f"/table[1]/tr[1]/ul[1]/li[{len(each)}]/a[1]")
+
+        listing, yes = (
+            page("/customers", "Customers", item("Copy"), item("Archive")),
+            control("button", "Yes"),
+        )
+        asking = page(f"/customers/{customers.NAMES[name]}/{verb}", verb, customers.field("Reason"), yes)
+        done = page("/customers", "Customers", control("status", f"{verb} is done."))
+        return [listing, did("click", item(verb), listing), asking, did("click", yes, asking), done]
+
+    verbs = {editor.publish(editor.draft(task(verb, "Acme"), verb)): verb for verb in ("Copy", "Archive")}
+    for procedure, verb in verbs.items():
+        assert procedure.published.steps.first().bound.record
+        found = after(member, task(verb, "Globex"), 1)
+        assert [(each["procedure"], each["relevance"]) for each in found["others"]] == [
+            (str(procedure.pk), 0.25)
+        ]
+
+
 def test_fields_in_another_order_are_joined_at_the_one_that_is_left(member, note):
     task = customers.add_note("Globex", "Wrote", is_urgent=True)
     assert after(member, [*task[:3], *task[5:9]], 3)["selection"]["step"] == 2

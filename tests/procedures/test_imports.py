@@ -82,7 +82,8 @@ def test_a_zip_of_guides_with_their_pictures(editor):
 
 
 def test_headings_that_number_the_steps(editor):
-    html = "<title>Refund</title><nav>Home</nav><h2>Step 1: Find it</h2><p>By number.<h2>Step 2</h2><p>Refund it."
+    html = "<title>Refund</title><nav>Home</nav><h2>Step 1: Find it</h2><p>By number."
+    html += "<h2>Step 2</h2><p>Refund it."
     (guide,) = imported(editor, {"page.HTM": html.encode("utf-16")})
     assert (str(guide), steps_of(guide)) == (
         "Refund",

@@ -16,7 +16,9 @@ from tests.support.stage import Stage
 
 def test_puppeteer_and_playwright_perform_the_exports(desk, person, tmp_path, monkeypatch):
     def groups():
-        query = "SELECT g.name, COUNT(p.id) FROM auth_group g JOIN auth_group_permissions p ON group_id = g.id GROUP BY 1"
+        query = (
+            "SELECT name, COUNT() FROM auth_group g JOIN auth_group_permissions ON group_id = g.id GROUP BY 1"
+        )
         with closing(sqlite3.connect(tmp_path / "admin.sqlite3")) as database:
             return dict(database.execute(query))
 
