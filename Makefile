@@ -20,10 +20,11 @@ demo: .venv/.run build
 # Browser tests mostly wait, so three at a time fit two cores.
 test: .venv/.dev build $(if $(T),,check)
 	@.ci/programs
-	$(BIN)/pytest --numprocesses 3 --dist loadfile $(T) $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(or $(T),-m "not long") $(ARGS)
 
 bench: .venv/.dev build
-	@.ci/programs chromium
+	@.ci/programs
+	$(if $(T),,$(BIN)/pytest --numprocesses 3 --dist loadfile -m long)
 	$(BIN)/pytest --capture=no --quiet $(or $(T),tests/bench) $(ARGS)
 
 check: export STEPMARK_DATA_DIR = .cache/data

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from core.screen.elements import Screen
@@ -83,23 +84,41 @@ def _best_chain(deeds: Sequence[Deed], steps: Sequence[Step]) -> Chain | None:
             if marks[index].isdisjoint(deed.cues) or not _agrees(deed.event, step):
                 continue
             worth, missed = _worth(deed.event), sum(costs[:index])
-            ways = [Chain(worth - missed, (index,), at, is_flawless=not missed)]
+            excused = sum(costs[index - _stand_ins(deeds[:at], steps[:index]) : index])
+            ways = [Chain(worth - missed + excused, (index,), at, is_flawless=not missed)]
             for chain in earlier:
-                furthest = max(chain.steps)
+                furthest, strays, others = max(chain.steps), deeds[chain.last_deed + 1 : at], 0
                 if index > furthest:
-                    cost = sum(costs[furthest + 1 : index])
+                    others = _stand_ins(strays, steps[furthest + 1 : index])
+                    cost = sum(costs[furthest + 1 : index - others])
                 elif index not in chain.steps and all(
                     each.action in ENTRIES for each in steps[index : furthest + 1]
                 ):
                     cost = -costs[index]
                 else:
                     continue
-                cost += STRAY * (at - chain.last_deed - 1)
+                cost += STRAY * (len(strays) - others)
                 evidence = chain.evidence + worth - cost
-                ways.append(Chain(evidence, (*chain.steps, index), at, chain.is_flawless and not cost))
+                is_flawless = chain.is_flawless and not (cost or others)
+                ways.append(Chain(evidence, (*chain.steps, index), at, is_flawless))
             chains.append(max(ways, key=lambda each: each.evidence))
     current = [chain for chain in chains if chain.last_deed == len(deeds) - 1]
     return max(current, key=lambda each: each.evidence, default=None)
+
+
+def _stand_ins(deeds: Sequence[Deed], steps: Sequence[Step]) -> int:
+    """
+    How many of the last actions are like the last steps, but on a control of another name.
+
+    One recording does not show that a tab or a node was a record. These count neither for nor against.
+    """
+    pairs = zip(reversed(deeds), reversed(steps), strict=False)
+    return len(list(takewhile(lambda pair: _kind_of(pair[0].event) == _kind_of(pair[1].event), pairs)))
+
+
+def _kind_of(event: Event) -> tuple[object, ...]:
+    element = event.element
+    return (event.type, element.role, element.tag, element.landmark) if element else (event.type,)
 
 
 def _agrees(event: Event, step: Step) -> bool:

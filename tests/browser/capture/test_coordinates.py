@@ -9,6 +9,8 @@ from PIL import ImageChops, ImageGrab
 from tests.support.processes import Process, on_path, run
 from tests.support.stage import Stage
 
+pytestmark = pytest.mark.long
+
 MAGENTA, ACCENT = (255, 0, 255), (91, 75, 219)
 # From the control's edge to the outside of the ring, in CSS pixels.
 RING = 6

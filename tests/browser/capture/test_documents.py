@@ -5,6 +5,8 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import Error
 
+pytestmark = pytest.mark.long
+
 FORM = ["Type Printer into Subject.", "Tick Urgent.", "Click Save."]
 
 
