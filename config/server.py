@@ -59,6 +59,7 @@ def serve(listener: socket.socket, on_start: Callable[[str], None]) -> None:
         on_start(settings.PUBLIC_URL or address_of(listener))
         connection.close()
         gc.freeze()  # A full collection would otherwise walk every module, and stall a run for 0.1 s.
+        gc.set_threshold(20_000)  # Reading one screen makes thousands of objects, and none is garbage yet.
         asyncio.run(_run(listener))
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, ParamSpec, TypeVar
 from uuid import UUID
 
@@ -28,6 +29,8 @@ _Result = TypeVar("_Result")
 
 # A socket closes with 4000 plus the HTTP status that says why.
 CLOSE_BASE = 4000
+# Characters of JSON that take less time to read than to hand to a thread.
+QUICK_TO_READ = 100_000
 
 
 class Unauthorized(Refusal):
@@ -66,9 +69,10 @@ class ClientConsumer(AsyncWebsocketConsumer):
         await self._follow(None)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        reply_to = None
+        reply_to, source = None, text_data or bytes_data or ""
         try:
-            data = await asyncio.to_thread(read_json, text_data or bytes_data or "", field="message")
+            read = partial(read_json, source, field="message")
+            data = read() if len(source) < QUICK_TO_READ else await asyncio.to_thread(read)
             if isinstance(data, dict) and isinstance(data.get("id"), str):
                 reply_to = data["id"]
             message = messages.read_message(data)
@@ -77,6 +81,9 @@ class ClientConsumer(AsyncWebsocketConsumer):
             elif isinstance(message, Ping):
                 await in_thread(self._member)
                 await self._say(messages.Pong(type="pong"))
+            elif isinstance(message, messages.ReportScreen):
+                await self._show(await in_thread(self._judge, message))
+                await in_thread(self._tidy)
             else:
                 await self._show(await in_thread(self._handle, message))
         except Refusal as refusal:
@@ -110,6 +117,21 @@ class ClientConsumer(AsyncWebsocketConsumer):
             raise Unauthorized("This token is unknown or has been revoked.", field="token")
         return member
 
+    def _judge(self, message: messages.ReportScreen) -> RunView:
+        """A person is waiting for the highlight. What can wait is left to `_tidy`."""
+        execution, self.execution = self.execution, None
+        if not (execution and execution.pk == message.execution):
+            execution = executions.own_execution(self._member(), message.execution)
+        executions.attend(execution, self.capabilities)
+        executions.receive_screen(execution, message)
+        self.execution = execution
+        return view_of(execution, message.id)
+
+    def _tidy(self) -> None:
+        self._member()
+        if self.execution:
+            executions.forget_idle_screens(self.execution)
+
     def _handle(self, message: RunMessage) -> RunView:
         member, kept, self.execution = self._member(), self.execution, None
         if isinstance(message, messages.StartRun):
@@ -121,18 +143,12 @@ class ClientConsumer(AsyncWebsocketConsumer):
                 inputs=message.inputs,
                 join_at=message.join_at,
             )
-        elif (
-            kept
-            and kept.pk == message.execution
-            and isinstance(message, messages.ReportScreen | messages.ReportAction)
-        ):
+        elif kept and kept.pk == message.execution and isinstance(message, messages.ReportAction):
             execution = kept
         else:
             execution = executions.own_execution(member, message.execution)
         executions.attend(execution, self.capabilities)
         match message:
-            case messages.ReportScreen():
-                executions.receive_screen(execution, message)
             case messages.ReportAction():
                 executions.report(execution, Acted.read(message.as_json()), message_id=message.id)
             case messages.PressButton():

@@ -27,7 +27,7 @@ from guidance.engine.perception import observe
 from guidance.engine.picks import as_pictured, pick_of
 from guidance.engine.rules import advance, performs
 from guidance.engine.state import ENGINE_VERSION, Seen, State
-from guidance.models import Execution, SeenScreen
+from guidance.models import Execution
 from guidance.services import health, proposals
 from guidance.services.plans import origins_of, plan_of
 from recorder.images import read_data_url
@@ -68,6 +68,7 @@ def attend(execution: Execution, capabilities: Iterable[str]) -> None:
 
 
 def receive_screen(execution: Execution, message: ReportScreen) -> None:
+    """Someone is waiting for the answer, so the caller sees to `forget_idle_screens` after that."""
     base = execution.screen
     if message.changes and not (base and base.message_id == message.changes.base):
         base = execution.screens.filter(message_id=message.changes.base).first()
@@ -82,24 +83,24 @@ def report_screen(execution: Execution, screen: Screen, *, message_id: str = "")
         raise Invalid("This page is not on one of the procedure’s sites.", field="screen.url")
     require_readable(execution.team_id, screen.url, field="screen.url")
     with changing(execution):
-        if execution.status != "running" or execution.state.is_paused:
-            return
-        with showing(execution, screen, message_id):
+        if execution.status == "running" and not execution.state.is_paused:
+            keep_screen(execution, screen, message_id)
             look(execution)
 
 
-@contextmanager
-def showing(execution: Execution, screen: Screen, message_id: str = "") -> Iterator[None]:
-    """Makes it the run's screen, and afterwards forgets the one before if nothing came of that."""
-    previous = execution.screen
+def keep_screen(execution: Execution, screen: Screen, message_id: str = "") -> None:
     execution.screen = execution.screens.create(
         team_id=execution.team_id, message_id=message_id, data=screen.as_json()
     )
     execution.screen.screen = screen
     execution.baseline = execution.baseline or execution.screen
-    yield
-    if previous and previous != execution.baseline:
-        SeenScreen.objects.filter(pk=previous.pk, entries=None).only("pk").delete()
+
+
+def forget_idle_screens(execution: Execution) -> None:
+    """The earlier ones of which nothing came."""
+    if execution.screen and execution.baseline:
+        earlier = execution.screens.filter(created_at__lt=execution.screen.created_at, entries=None)
+        earlier.exclude(pk=execution.baseline.pk).only("pk", "execution").delete()
 
 
 def report(

@@ -109,8 +109,9 @@ def _continue(execution: Execution, screen: Screen, picture: Picture) -> None:
     with executions.changing(execution):
         if execution.status != "running" or execution.state.is_paused:
             return
-        with executions.showing(execution, screen):
-            before, shown = execution.baseline.screen if execution.baseline else screen, execution.screen
+        executions.keep_screen(execution, screen)
+        executions.forget_idle_screens(execution)
+        before, shown = execution.baseline.screen if execution.baseline else screen, execution.screen
     ink = _ink_of(picture.content, screen.provenance or Provenance())
     recorded = cache(lambda index: _recorded(execution.steps[index]))
     sight = Sight(list(map(plan_of, execution.steps)), recorded, View.of(before), View.of(screen), ink)

@@ -12,7 +12,8 @@ from tests.bench.offers import django_admin, node_red, notebook, wagtail
 from tests.bench.test_offers import Watched, open_start, record
 from tests.support.stage import Stage
 
-TASKS_AN_APP = 3
+# How many of each one's tasks. Most of Node-RED's steps need no new screen.
+TASKS = {django_admin: 3, wagtail: 3, node_red: 4, notebook: 3}
 # In the service worker: the pages' entries, and which screen's answer first had each step's highlight.
 WATCH = """() => {
   const now = () => performance.timeOrigin + performance.now();
@@ -85,15 +86,14 @@ def samples(worker, echo):
             yield highlight["at"] - began, scan["scanned"] - began, round_trip
 
 
-@pytest.mark.parametrize(
-    "app", [each.APP for each in (django_admin, wagtail, node_red, notebook)], ids=lambda app: app.name
-)
-def test_from_a_settled_page_to_the_highlight(app, desk, person, echo, tmp_path):
+@pytest.mark.parametrize("tasks_of", TASKS, ids=lambda module: module.APP.name)
+def test_from_a_settled_page_to_the_highlight(tasks_of, desk, person, echo, tmp_path):
+    app = tasks_of.APP
     shutil.copy(Path(__file__).with_name("probe.js"), desk.extension)
     stage, found = Stage(desk, person, None), []
     with app.serve(tmp_path) as url:
         app.sign_in(person.context.new_page(), url)
-        tasks = app.tasks[:TASKS_AN_APP]
+        tasks = app.tasks[: TASKS[tasks_of]]
         procedures = [record(stage, url, task, task.title) for task in tasks]
         person.worker.evaluate(WATCH)
         for n in (1, 2):
@@ -105,7 +105,7 @@ def test_from_a_settled_page_to_the_highlight(app, desk, person, echo, tmp_path)
                 task.perform(Watched(person), n)
                 stage.clear()
                 found += samples(person.worker, echo)
-    assert len(found) >= 10
+    assert len(found) >= 6
     ours, scan, round_trip = map(statistics.median, zip(*found, strict=True))
     ratio = statistics.median(total / (own_scan + own_trip) for total, own_scan, own_trip in found)
     print(

@@ -30,6 +30,7 @@ class Run:
 
     def sees(self, screen):
         executions.report_screen(self.execution, screen)
+        executions.forget_idle_screens(self.execution)
         return self.step
 
     def tell(self, observation, message_id=""):

@@ -4,6 +4,7 @@ import { newId } from "../shared/ids";
 import type { Action, Button } from "../shared/messages";
 import { MASK } from "../shared/private-text";
 import type { Problem, RunView, StartRun } from "../shared/protocol";
+import { sleep } from "../shared/timing";
 import { shootPlain } from "./camera";
 import { develop } from "./darkroom";
 import { assignDuties, callEverywhere, callIn, dutyOf, hurry } from "./duties";
@@ -124,7 +125,7 @@ async function goTo(url: string | undefined, tab: number | undefined): Promise<v
 
 /** It is on its way while it is still being stored. */
 export async function queue(report: Report): Promise<void> {
-  const key = database.then((db) => db.add("reports", report));
+  const key = sleep(0).then(async () => (await database).add("reports", report));
   waiting.push({ report, key });
   void reports.wake();
   await key;
@@ -138,7 +139,8 @@ async function sendNext(): Promise<boolean> {
   if (!(first.report.type === "run.screen" && following?.report.type === "run.screen"))
     await exchange(first.report);
   if (waiting[0] === first) waiting.shift();
-  await (await database).delete("reports", await first.key);
+  // The next does not wait for this. Sending one again does no harm.
+  void Promise.all([database, first.key]).then(([db, key]) => db.delete("reports", key));
   return true;
 }
 
