@@ -14,6 +14,14 @@ from core import limits
 
 env = environ.Env()
 
+
+def _count(name: str, default: int) -> int:
+    text = env.str(name, "").strip() or str(default)
+    if not (text.isdecimal() and int(text) > 0):
+        raise ImproperlyConfigured(f"{name} must be a whole number above 0.")
+    return int(text)
+
+
 VERSION = version("stepmark")
 DATA_DIR = open_data_folder(env.str("STEPMARK_DATA_DIR", ""))
 # A wheel carries templates and bundles inside this package; a checkout has them at its root.
@@ -41,6 +49,7 @@ INSTALLED_APPS = [
     "core.teams",
     "core.jobs",
     "core.llm",
+    "core.outbound",
     "core.portal",
     "recorder",
     "procedures",
@@ -53,9 +62,14 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
+    "allauth.usersessions",
     "django_filters",
     "django_htmx",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "rest_framework",
 ]
 MIDDLEWARE = [
@@ -95,6 +109,7 @@ CONTENT_SECURITY_POLICY = {
         "base-uri": [NONE],
         "form-action": [SELF],
         "frame-ancestors": [NONE],
+        "img-src": [SELF, "data:"],
         "object-src": [NONE],
     }
 }
@@ -130,6 +145,24 @@ CHANNEL_LAYERS = {
     if EMBEDDED
     else {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
 }
+# Counts of failed sign-ins outlast a restart. Those of API requests need not, and must be quick.
+CACHES: dict[str, Any] = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "stepmark_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    },
+    "throttle": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+    if EMBEDDED
+    else {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+    },
+}
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05} if EMBEDDED else {"socket_connect_timeout": 2}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -139,10 +172,7 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # On these transports a thread pool that has prefetched its limit stalls for seconds. Messages are only ids.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
-_threads = env.str("STEPMARK_WORKER_THREADS", "8")
-if not (_threads.isdecimal() and int(_threads) > 0):
-    raise ImproperlyConfigured("STEPMARK_WORKER_THREADS must be a whole number above 0.")
-WORKER_THREADS = int(_threads)
+WORKER_THREADS = _count("STEPMARK_WORKER_THREADS", 8)
 
 AUTH_USER_MODEL = "teams.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -158,13 +188,50 @@ ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_RATE_LIMITS = limits.SIGN_IN_RATES
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+MFA_TOTP_ISSUER = "Stepmark"
+MFA_TOTP_TOLERANCE = 1
+
+OIDC_URL = env.str("STEPMARK_OIDC_URL", "").rstrip("/")
+OIDC_NAME = env.str("STEPMARK_OIDC_NAME", "") or "single sign-on"
+OIDC_GROUPS_CLAIM = env.str("STEPMARK_OIDC_GROUPS_CLAIM", "") or "groups"
+OIDC_APP = {
+    "provider_id": "sso",
+    "name": OIDC_NAME,
+    "client_id": env.str("STEPMARK_OIDC_CLIENT_ID", ""),
+    "secret": env.str("STEPMARK_OIDC_CLIENT_SECRET", ""),
+    "settings": {
+        "server_url": OIDC_URL,
+        "oauth_pkce_enabled": True,
+        "scope": [
+            "openid",
+            "profile",
+            "email",
+            *env.str("STEPMARK_OIDC_SCOPES", "").replace(",", " ").split(),
+        ],
+    },
+}
+SOCIALACCOUNT_ADAPTER = "core.teams.adapter.SingleSignOnAdapter"
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [OIDC_APP] if OIDC_URL else []}}
+# The policy's form-action would stop a form from being redirected to the provider.
+SOCIALACCOUNT_LOGIN_ON_GET = True
+
+SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
+if SENDS_MAIL:
+    globals().update(env.email_url("EMAIL_URL"))
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.str("STEPMARK_MAIL_FROM", "") or f"Stepmark <stepmark@{_public.hostname}>"
+WEBHOOK_NETWORKS = env.str("STEPMARK_WEBHOOK_NETWORKS", "").replace(",", " ").split()
+API_REQUESTS_A_MINUTE = _count("STEPMARK_API_RATE", limits.API_REQUESTS_A_MINUTE)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["core.api.authentication.BearerAuthentication"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "core.api.pagination.NewestFirst",
     "DEFAULT_PARSER_CLASSES": ["core.api.parsers.JsonParser"],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PERMISSION_CLASSES": ["core.api.authentication.TokenMay"],
+    "DEFAULT_THROTTLE_CLASSES": ["core.api.throttling.ByToken"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "core.api.parsers.AlwaysJson",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
@@ -172,11 +239,12 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Stepmark",
+    "DESCRIPTION": "Create a token under [Tokens](/tokens/), and give it to **Authorize** to try a request.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": "/api/v1",
-    "POSTPROCESSING_HOOKS": [],
+    "POSTPROCESSING_HOOKS": ["core.api.errors.describe"],
 }
 
 OCR = env.bool("STEPMARK_OCR", True)

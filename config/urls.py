@@ -1,5 +1,6 @@
 from django.contrib import admin
 from django.urls import include, path
+from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
@@ -9,6 +10,8 @@ from core.teams import api as teams
 from guidance import api as guidance
 from guidance import help_api, repair_api, webhook
 from guidance.redaction_views import RedactView
+from procedures.api import readers
+from procedures.api.procedures import ProcedureViewSet
 from recorder import api as recorder
 from recorder import file_views, simple_api, workflow_api
 
@@ -17,7 +20,12 @@ router.register("sites", teams.SiteViewSet, "site")
 router.register("recordings", recorder.RecordingViewSet, "recording")
 router.register("imports", file_views.ImportViewSet, "import")
 router.register("workflows", workflow_api.WorkflowViewSet, "workflow")
-router.register("procedures", repair_api.ProcedureViewSet, "procedure")
+router.register("procedures", ProcedureViewSet, "procedure")
+router.register("folders", readers.FolderViewSet, "folder")
+router.register("comments", readers.CommentViewSet, "comment")
+router.register("assignments", readers.AssignmentViewSet, "assignment")
+router.register("links", readers.PublicLinkViewSet, "link")
+router.register("members", teams.MemberViewSet, "member")
 router.register("executions", guidance.ExecutionViewSet, "execution")
 router.register("repairs", repair_api.RepairViewSet, "repair")
 router.register("pins", help_api.PinViewSet, "pin")
@@ -42,6 +50,8 @@ urlpatterns = [
     path("", include("recorder.urls")),
     path("", include("guidance.urls")),
     path("", include("core.teams.urls")),
+    path("", include("core.outbound.urls")),
+    path("api/docs/", TemplateView.as_view(template_name="portal/api.html"), name="api-docs"),
     path("admin/", admin.site.urls),
     path("api/v1/", include((api, "api"))),
     path("ingest", simple_api.Ingest.as_view(), name="ingest"),

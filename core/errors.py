@@ -36,3 +36,9 @@ class Conflict(Refusal):
 
 class TooLarge(Refusal):
     status = 413
+
+
+class Outdated(Conflict):
+    """Someone else has changed it since the person saw it."""
+
+    status = 412

@@ -99,3 +99,29 @@ HESITATION_SECONDS = 6.0
 HELLO_SECONDS = 10.0
 # A link for setting a password has to survive a week's holiday.
 LINK_DAYS = 14
+# A link that anyone can have sent to a mailbox should not lie about there.
+RESET_MINUTES = 60
+# In django-allauth's notation. An office shares one address, so only the limit for one account is tight.
+SIGN_IN_RATES = {
+    "login": "300/m/ip",
+    "login_failed": "30/m/ip,5/5m/key",
+    "reset_password": "20/m/ip,3/h/key",
+}
+# For one token. An extension that has been offline sends about 30 a second while it catches up.
+API_REQUESTS_A_MINUTE = 3000
+
+# A receiver that needs longer should queue its work.
+WEBHOOK_SECONDS = 10.0
+# The waits between the tries of a webhook. Together they outlast a night's outage.
+WEBHOOK_WAITS = (5, 60, 600, 3600, 4 * 3600, 12 * 3600)
+# Enough to see a pattern in a receiver's failures.
+DELIVERIES_KEPT = 100
+
+# Edits that can be undone. Each keeps only the steps that it changed.
+UNDO_DEPTH = 100
+# More would hide the screenshot.
+MARKS_A_STEP = 30
+# A page of text.
+COMMENT_CHARS = 4000
+# Words of a search. Later ones would hardly narrow it.
+SEARCH_WORDS = 12

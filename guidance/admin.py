@@ -1,12 +1,6 @@
-from collections.abc import Callable
-from typing import Any
+from django.contrib import admin
 
-from django.contrib import admin, messages
-from django.db.models import QuerySet
-
-from core.errors import Refusal
-from core.portal.admin_site import TeamAdmin, TeamInline
-from core.teams.models import Membership
+from core.portal.admin_site import TeamAdmin, TeamInline, service_action
 from guidance.models import Confirmation, Execution, LogEntry, Pin, ProcedureRequest, Repair
 from guidance.services import repairs
 
@@ -37,25 +31,10 @@ class RepairAdmin(TeamAdmin):
     list_select_related = ["step", "procedure__published", "decided_by"]
     search_fields = ["step__instruction", "changes"]
     inlines = [ConfirmationInline]
-    actions = ["accept", "dismiss"]
-
-    @admin.action(description="Accept the selected repairs")
-    def accept(self, request: Any, queryset: QuerySet[Repair]) -> None:
-        self._decide(request, queryset, repairs.accept, "Accepted")
-
-    @admin.action(description="Dismiss the selected repairs")
-    def dismiss(self, request: Any, queryset: QuerySet[Repair]) -> None:
-        self._decide(request, queryset, repairs.dismiss, "Dismissed")
-
-    def _decide(
-        self, request: Any, rows: QuerySet[Repair], decide: Callable[[Membership, Repair], object], done: str
-    ) -> None:
-        for repair in rows:
-            try:
-                decide(request.member, repair)
-                self.message_user(request, f"{done} the repair of: {repair.step}")
-            except Refusal as refusal:
-                self.message_user(request, f"{repair}: {refusal.message}", messages.WARNING)
+    actions = [
+        service_action(repairs.accept, "Accept the selected repairs", "Accepted"),
+        service_action(repairs.dismiss, "Dismiss the selected repairs", "Dismissed"),
+    ]
 
 
 @admin.register(Pin)

@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from django_filters import CharFilter, FilterSet, UUIDFilter
+from django_filters import BooleanFilter, CharFilter, FilterSet, IsoDateTimeFilter, UUIDFilter
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -15,7 +15,9 @@ from guidance.services import executions
 
 class ExecutionSerializer(serializers.ModelSerializer[Execution]):
     procedure = serializers.UUIDField(source="version.procedure_id")
-    version = serializers.IntegerField(source="version.number")
+    version = serializers.IntegerField(
+        source="version.number", allow_null=True, help_text="Null for a draft."
+    )
     user = serializers.EmailField(source="user.email")
     outcomes = serializers.ListField(
         source="state.outcomes",
@@ -51,6 +53,9 @@ class LogEntrySerializer(serializers.ModelSerializer[LogEntry]):
 class ExecutionFilter(FilterSet):
     procedure = UUIDFilter("version__procedure")
     status = CharFilter()
+    user = CharFilter("user__email", "iexact")
+    verified = BooleanFilter("is_verified")
+    since = IsoDateTimeFilter("created_at", "gte")
 
 
 class ExecutionViewSet(TeamViewSet):

@@ -17,8 +17,9 @@ from core.documents import Document, read_json
 from core.errors import Invalid, NotFound, Refusal
 from core.protocol import messages
 from core.protocol.messages import PROTOCOL, Hello, Ping, RunMessage, RunView
+from core.teams import devices
 from core.teams.models import Membership
-from core.teams.tokens import bearer_token, member_for_token
+from core.teams.tokens import bearer_token, find_token
 from guidance.engine.observations import Acted, Tick
 from guidance.models import Execution
 from guidance.services import answers, executions, starting
@@ -94,6 +95,12 @@ class ClientConsumer(AsyncWebsocketConsumer):
         if event["execution"] == str(self.following) and event["revision"] > self.revision:
             await self._refresh()
 
+    async def access_changed(self, event: dict[str, Any]) -> None:
+        try:
+            await in_thread(self._member)
+        except Unauthorized as refusal:
+            await self._refuse(refusal)
+
     async def _greet(self, hello: Hello) -> None:
         header = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1")
         self.token = hello.token or bearer_token(header) or ""
@@ -101,6 +108,8 @@ class ClientConsumer(AsyncWebsocketConsumer):
         if hello.protocol < 1:
             raise Invalid(f"This server speaks protocol {PROTOCOL}.", field="protocol")
         self._set_timer(None)
+        self.groups = [*self.groups, devices.group_of(member.user_id)]
+        await self.channel_layer.group_add(self.groups[-1], self.channel_name)
         self.capabilities, self.execution = hello.capabilities, None
         protocol = min(hello.protocol, PROTOCOL)
         await self._say(
@@ -110,12 +119,14 @@ class ClientConsumer(AsyncWebsocketConsumer):
         )
 
     def _member(self) -> Membership:
-        """Looked up for each message, so that revoking a token ends its sockets."""
+        """Looked up for each message as well, since word of a revocation can be lost."""
         if self.token is None:
             raise Unauthorized("Open with a hello message.", field="type")
-        if (member := member_for_token(self.token)) is None:
+        if (token := find_token(self.token)) is None:
             raise Unauthorized("This token is unknown or has been revoked.", field="token")
-        return member
+        if token.is_read_only:
+            raise Unauthorized("This token may only read, so it cannot run procedures.", field="token")
+        return token.membership
 
     def _judge(self, message: messages.ReportScreen) -> RunView:
         """A person is waiting for the highlight. What can wait is left to `_tidy`."""
@@ -142,6 +153,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
                 origin=message.origin,
                 inputs=message.inputs,
                 join_at=message.join_at,
+                draft=message.draft,
             )
         elif kept and kept.pk == message.execution and isinstance(message, messages.ReportAction):
             execution = kept
@@ -233,9 +245,13 @@ class WatchConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         execution_id = self.scope["url_route"]["kwargs"]["pk"]
         await self.accept()
-        self.groups = [executions.group_of(execution_id)]
-        await self.channel_layer.group_add(self.groups[0], self.channel_name)
+        self.groups = [executions.group_of(execution_id), devices.group_of(self.scope["user"].pk)]
+        for group in self.groups:
+            await self.channel_layer.group_add(group, self.channel_name)
         await self.run_changed({})
+
+    async def access_changed(self, event: dict[str, Any]) -> None:
+        await self.run_changed(event)
 
     async def run_changed(self, event: dict[str, Any]) -> None:
         revision = await in_thread(self._revision)
@@ -248,6 +264,8 @@ class WatchConsumer(AsyncWebsocketConsumer):
 
     def _revision(self) -> int | None:
         execution_id, user = self.scope["url_route"]["kwargs"]["pk"], self.scope["user"]
+        if not (session := self.scope["session"]).exists(session.session_key):
+            return None
         for member in Membership.objects.filter(user=user.pk):
             if execution := Execution.objects.visible_to(member).filter(pk=execution_id).first():
                 return execution.revision

@@ -5,14 +5,14 @@ from django.http import HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response
 from django_filters import BooleanFilter, FilterSet, UUIDFilter
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core import limits
 from core.api.fields import DocumentField, ModelSerializer, TextField, VisibleField
-from core.api.views import MemberView, TeamViewSet
+from core.api.views import MemberView, TeamViewSet, TrashingViewSet
 from core.protocol.help import Help, Signature
 from core.protocol.inquiries import InquiryView, NewInquiry
 from core.teams.access import get_visible
@@ -21,7 +21,7 @@ from guidance.models import Inquiry, Pin, ProcedureRequest
 from guidance.services import inquiries, pins, requests
 from procedures.models import Procedure
 
-PUBLISHED = Procedure.objects.exclude(published=None)
+PUBLISHED = Procedure.objects.in_use()
 
 
 class HelpView(MemberView):
@@ -36,6 +36,8 @@ class HelpView(MemberView):
 
 
 class Inquiries(MemberView):
+    only_reads = True
+
     @extend_schema(request=NewInquiry, responses=InquiryView)
     def post(self, request: Request) -> Response:
         """Which published procedure fits a question, or someone's last actions."""
@@ -80,10 +82,11 @@ class PinFilter(FilterSet):
     site = UUIDFilter()
 
 
-class PinViewSet(mixins.DestroyModelMixin, TeamViewSet):
+class PinViewSet(TrashingViewSet):
     queryset = Pin.objects.prefetch_related("procedures")
     serializer_class = PinSerializer
     filterset_class = PinFilter
+    trash_services = pins
 
     @extend_schema(request=NewPinSerializer, responses={201: PinSerializer})
     def create(self, request: Request) -> Response:
@@ -93,9 +96,6 @@ class PinViewSet(mixins.DestroyModelMixin, TeamViewSet):
     def partial_update(self, request: Request, pk: UUID) -> Response:
         pin = pins.edit_pin(self.member, self.get_object(), **self.validated(PinSerializer))
         return Response(self.get_serializer(pin).data)
-
-    def perform_destroy(self, instance: Pin) -> None:
-        pins.delete_pin(self.member, instance)
 
 
 class RequestSerializer(ModelSerializer):

@@ -41,7 +41,7 @@ def pin_edit(request: MemberRequest, pk: UUID) -> HttpResponse:
 @require_POST
 @member_required
 def pin_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
-    pins.delete_pin(request.member, get_visible(Pin, request.member, pk=pk))
+    pins.delete(request.member, get_visible(Pin, request.member, pk=pk))
     return redirect("guidance:pins")
 
 

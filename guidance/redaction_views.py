@@ -7,8 +7,6 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_http_methods
 from drf_spectacular.utils import extend_schema
 from pydantic import Field
 from rest_framework.request import Request
@@ -18,6 +16,7 @@ from core import limits
 from core.api.views import MemberView
 from core.documents import Document
 from core.portal.forms import refusals_shown_in
+from core.portal.views import form_view, way_back
 from core.screen.elements import Value
 from core.screen.geometry import Coordinate, Length, Rect
 from core.teams.access import MemberRequest, get_visible, member_required
@@ -37,12 +36,11 @@ def _region(data: dict[str, Any]) -> Rect:
     return (data["x"], data["y"], data["width"], data["height"])
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_view
 @member_required
 def redact_page(request: MemberRequest, pk: UUID) -> HttpResponse:
     screenshot, form = get_visible(Screenshot, request.member, pk=pk), RegionForm(request.POST or None)
-    back = request.GET.get("next", "")
-    back = back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "/"
+    back = way_back(request, "/")
     if form.is_valid():
         with refusals_shown_in(form):
             phrases = form.cleaned_data["phrases"].splitlines() if "phrases" in request.POST else None

@@ -1,12 +1,9 @@
-"""Repairs, and procedures with their health."""
-
-from functools import cached_property
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 from uuid import UUID
 
 from django.http import HttpResponseBase
 from django_filters import ChoiceFilter, FilterSet, UUIDFilter
-from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from pydantic import Field
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -18,11 +15,9 @@ from core.api.fields import IMAGE, DocumentField
 from core.api.views import MemberView, TeamViewSet
 from core.documents import Document
 from core.screen.targets import Target
-from guidance.models import Confirmation, Repair, StepTrouble
-from guidance.services import health, repairs
+from guidance.models import Confirmation, Repair
+from guidance.services import repairs
 from guidance.services.concerns import concerns_about
-from procedures import api as procedures
-from procedures.models import Procedure
 from recorder.views import screenshot_response
 
 
@@ -84,6 +79,10 @@ class RepairViewSet(TeamViewSet):
     serializer_class = RepairSerializer
     filterset_class = RepairFilter
 
+    def paginate_queryset(self, queryset: Any) -> Any:
+        Repair.load_current_steps(page := super().paginate_queryset(queryset) or [])
+        return page
+
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def accept(self, request: Request, pk: UUID) -> Response:
@@ -124,55 +123,3 @@ class PolicyView(MemberView):
     def put(self, request: Request) -> Response:
         repairs.set_quorum(self.member, Policy.read(request.data).quorum)
         return self.get(request)
-
-
-class TroubleSerializer(serializers.ModelSerializer[StepTrouble]):
-    step = serializers.UUIDField(source="key")
-    broken = serializers.BooleanField(source="is_broken")
-
-    class Meta:
-        model = StepTrouble
-        fields = ["step", "kind", "broken", "seen_at"]
-
-
-class HealthSerializer(serializers.Serializer):
-    status = serializers.ChoiceField(get_args(health.Status))
-    verified_at = serializers.DateTimeField(allow_null=True)
-    step = serializers.IntegerField(
-        allow_null=True, help_text="The number of the step with the worst trouble."
-    )
-    troubles = serializers.DictField(child=TroubleSerializer(), help_text="By the number of the step.")
-
-
-class ProcedureSerializer(procedures.ProcedureSerializer):
-    health = serializers.SerializerMethodField()
-
-    class Meta(procedures.ProcedureSerializer.Meta):
-        fields = [*procedures.ProcedureSerializer.Meta.fields, "health"]
-
-    @extend_schema_field(HealthSerializer)
-    def get_health(self, procedure: Procedure) -> Any:
-        return HealthSerializer(self._health_of_all[procedure.pk]).data
-
-    @cached_property
-    def _health_of_all(self) -> Any:
-        shown: Any = self.root.instance
-        return health.health_of([shown] if isinstance(shown, Procedure) else shown)
-
-
-class ProcedureDetailSerializer(ProcedureSerializer, procedures.ProcedureDetailSerializer):
-    class Meta(ProcedureSerializer.Meta):
-        fields = [*procedures.ProcedureDetailSerializer.Meta.fields, "health"]
-
-
-@extend_schema_view(create=extend_schema(responses={201: ProcedureDetailSerializer}))
-class ProcedureViewSet(procedures.ProcedureViewSet):
-    list_serializer_class = ProcedureSerializer
-    serializer_class = ProcedureDetailSerializer
-
-    @extend_schema(request=None)
-    @action(detail=True, methods=["post"], url_path="accept-repairs")
-    def accept_repairs(self, request: Request, pk: UUID) -> Response:
-        """Accept, in one version, every open repair that has no conflict and no concern."""
-        repairs.accept_all(self.member, self.get_object())
-        return self.retrieve(request)

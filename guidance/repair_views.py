@@ -36,10 +36,12 @@ def repair_list(request: MemberRequest) -> HttpResponse:
         "confirmations__execution__user"
     )
     page = page_of(request, rows)
+    waiting = list(rows.prefetch_related(None).filter(procedure__in={each.procedure_id for each in page}))
+    Repair.load_current_steps([*page, *waiting])
     groups = [(procedure, list(own)) for procedure, own in groupby(page, attrgetter("procedure"))]
     context = {
         "page": page,
-        "groups": [_listed(procedure, own) for procedure, own in groups],
+        "groups": [_listed(procedure, own, waiting) for procedure, own in groups],
         "dismissed": Repair.objects.visible_to(request.member).dismissed().count(),
         "quorum": repairs.quorum_of(request.member),
         "allowed": limits.REPAIR_QUORUM,
@@ -109,9 +111,9 @@ def policy_save(request: MemberRequest) -> HttpResponse:
     return redirect("guidance:repairs")
 
 
-def _listed(procedure: Procedure, shown: list[Repair]) -> dict[str, Any]:
+def _listed(procedure: Procedure, shown: list[Repair], waiting: list[Repair]) -> dict[str, Any]:
     """The button acts on all of the procedure's repairs, and some may be on another page."""
-    everything = list(procedure.repairs.open().select_related("step"))
+    everything = [each for each in waiting if each.procedure_id == procedure.pk]
     uncontested = repairs.uncontested(everything)
     return {
         "procedure": procedure,

@@ -2,59 +2,121 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.db import models, transaction
 from django.db.models import QuerySet
+from django.shortcuts import redirect
+from django.urls import reverse
 
 from core import limits
 from core.errors import Refusal
-from core.portal.admin_site import TeamAdmin, TeamInline
+from core.portal.admin_site import TeamAdmin, TeamInline, service_action, thumbnail
 from core.portal.forms import refusals_shown_in
 from core.screen.conditions import read_conditions
 from procedures.models import Procedure, Step, Version
-from procedures.services import editing
+from procedures.services import drafts, editing, publishing, search
+
+STEP_FIELDS = ["heading", "instruction", "example", "is_optional"]
+
+
+@admin.display(description="Screenshot")
+def picture(step: Step) -> str:
+    return thumbnail(reverse("procedures:picture", args=[step.pk])) if step.screenshot_id else ""
 
 
 class VersionInline(TeamInline):
     model = Version
     fields = ["number", "title", "published_at"]
 
-
-class StepInline(TeamInline):
-    model = Step
-    fields = ["position", "action", "instruction"]
+    def get_queryset(self, request: Any) -> Any:
+        return super().get_queryset(request).filter(is_trial=False)
 
 
 @admin.register(Procedure)
 class ProcedureAdmin(TeamAdmin):
-    list_display = ["__str__", "site", "published", "draft", "created_at"]
-    list_select_related = ["site", "published", "draft"]
-    search_fields = ["published__title", "draft__title"]
+    fields = ["published", "draft", "site", "owner", "folder", "tags", "source", "archived_at"]
+    list_display = ["__str__", "site", "owner", "folder", "published", "draft", "updated_at"]
+    # Django's default filter would list every team's sites and people.
+    list_filter = [
+        *((name, admin.RelatedOnlyFieldListFilter) for name in ("site", "owner", "folder", "tags")),
+        *((name, admin.EmptyFieldListFilter) for name in ("draft", "archived_at")),
+    ]
+    list_select_related = ["site", "owner", "folder", "published", "draft"]
+    search_fields = ["published__title"]
     inlines = [VersionInline]
-    actions = ["publish"]
+    actions = [
+        service_action(publishing.publish, "Publish the selected procedures’ drafts", "Published"),
+        service_action(publishing.archive, "Archive the selected procedures", "Archived"),
+        service_action(publishing.unarchive, "Take the selected procedures out of the archive", "Restored"),
+    ]
 
-    @admin.action(description="Publish the selected procedures’ drafts")
-    def publish(self, request: Any, queryset: QuerySet[Procedure]) -> None:
-        for procedure in queryset:
-            try:
-                self.message_user(request, f"Published {editing.publish(request.member, procedure)}.")
-            except Refusal as refusal:
-                self.message_user(request, f"{procedure}: {refusal}", messages.WARNING)
+    def get_search_results(self, request: Any, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
+        return search.matching(queryset, search_term, with_drafts=True), False
+
+
+class DraftForm(forms.ModelForm):
+    """Says what the draft was when the page was opened."""
+
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["seen"] = getattr(self.instance, "version", self.instance).fingerprint
+
+
+class DraftAdmin(TeamAdmin):
+    """A refusal takes back all of the page's changes."""
+
+    def changeform_view(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        try:
+            with transaction.atomic():
+                return super().changeform_view(request, *args, **kwargs)
+        except Refusal as refusal:
+            self.message_user(request, f"{refusal.message} Go back to copy what you wrote.", messages.ERROR)
+            return redirect(request.path)
+
+    def get_fields(self, request: Any, obj: Any = None) -> Any:
+        return [*(self.fields or ()), *(["seen"] if self.has_change_permission(request, obj) else [])]
+
+
+class StepInline(TeamInline):
+    model = Step
+    editable = STEP_FIELDS
+    fields: Any = ["position", picture, *STEP_FIELDS]
+    formfield_overrides = {models.TextField: {"widget": forms.Textarea({"rows": 3, "cols": 30})}}
+
+    def has_change_permission(self, request: Any, obj: Version | None = None) -> bool:
+        return super().has_change_permission(request) and (obj is None or obj.is_draft)
 
 
 @admin.register(Version)
-class VersionAdmin(TeamAdmin):
+class VersionAdmin(DraftAdmin):
+    form = DraftForm
     editable = ["title", "description", "phrases"]
+    fields = ["procedure", "number", *editable, "published_at", "published_by"]
     list_display = ["title", "number", "published_at"]
+    list_filter = [("number", admin.EmptyFieldListFilter), "published_at"]
     search_fields = ["title"]
     inlines = [StepInline]
+
+    def get_queryset(self, request: Any) -> Any:
+        return super().get_queryset(request).filter(is_trial=False)
 
     def has_change_permission(self, request: Any, obj: Version | None = None) -> bool:
         return super().has_change_permission(request) and (obj is None or obj.is_draft)
 
     def save_model(self, request: Any, obj: Version, form: Any, change: bool) -> None:
-        editing.edit_details(request.member, obj.procedure, **form.cleaned_data)
+        with drafts.as_seen(request.member, obj.procedure, form.cleaned_data.pop("seen")):
+            editing.edit_details(request.member, obj.procedure, **form.cleaned_data)
+
+    def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
+        for formset in formsets:
+            formset.save(commit=False)  # For the admin's own history.
+            for step, fields in formset.changed_objects:
+                changes = {name: getattr(step, name) for name in fields}
+                editing.edit_step(request.member, form.instance.procedure, step.key, **changes)
 
 
-class StepAdminForm(forms.ModelForm):
+class StepAdminForm(DraftForm):
     instruction = forms.CharField(
         max_length=limits.INSTRUCTION_CHARS, widget=forms.Textarea(attrs={"rows": 2})
     )
@@ -68,15 +130,21 @@ class StepAdminForm(forms.ModelForm):
 
 
 @admin.register(Step)
-class StepAdmin(TeamAdmin):
+class StepAdmin(DraftAdmin):
     form = StepAdminForm
-    editable = ["instruction", "example", "preconditions", "success_conditions"]
-    list_display = ["instruction", "version", "position"]
+    editable = [*STEP_FIELDS, "preconditions", "success_conditions"]
+    fields: Any = ["version", "position", "kind", "action", picture, *editable, "url", "target", "binding"]
+    list_display = ["instruction", picture, "version", "position"]
+    list_filter = ["kind", "action"]
     list_select_related = ["version"]
-    search_fields = ["instruction"]
+    search_fields = ["instruction", "heading"]
+
+    def get_queryset(self, request: Any) -> Any:
+        return super().get_queryset(request).filter(version__is_trial=False)
 
     def has_change_permission(self, request: Any, obj: Step | None = None) -> bool:
         return super().has_change_permission(request) and (obj is None or obj.version.is_draft)
 
     def save_model(self, request: Any, obj: Step, form: Any, change: bool) -> None:
-        editing.edit_step(request.member, obj.version.procedure, obj.key, **form.cleaned_data)
+        with drafts.as_seen(request.member, obj.version.procedure, form.cleaned_data.pop("seen")):
+            editing.edit_step(request.member, obj.version.procedure, obj.key, **form.cleaned_data)

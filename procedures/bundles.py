@@ -17,6 +17,7 @@ from core.screen.bindings import Binding
 from core.screen.conditions import Conditions
 from core.screen.elements import Text, Url, Value
 from core.screen.events import EventType
+from core.screen.framing import Markup
 from core.screen.targets import Target
 from core.zips import Zip, plain
 from recorder.images import Picture, read_picture
@@ -33,8 +34,9 @@ class BundledSite(Document):
 
 class BundledStep(Document):
     key: UUID = Field(default_factory=uuid4)
-    kind: Literal["action", "note", "manual", "question", "procedure"] = "action"
+    kind: Literal["action", "note", "tip", "warning", "manual", "question", "procedure"] = "action"
     action: EventType = "other"
+    heading: str = Field("", max_length=200)
     instruction: str = Field(min_length=1, max_length=limits.INSTRUCTION_CHARS)
     example: Value = ""
     value: Value = ""
@@ -49,6 +51,7 @@ class BundledStep(Document):
     destination: Target | None = None
     preconditions: Conditions = []
     success_conditions: Conditions = []
+    markup: Markup = Markup()
     site: Index | None = None
     included: Index | None = None
     """Places among the bundle's sites and procedures."""
@@ -82,6 +85,8 @@ class BundledVersion(Document):
 class BundledProcedure(Document):
     site: Index | None = None
     is_redacted: bool = False
+    folder: Annotated[str, Field(min_length=1, max_length=100)] | None = None
+    tags: list[Text] = []
     versions: list[BundledVersion] = Field(min_length=1)
 
 

@@ -1,14 +1,19 @@
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast, get_args
 
 from django import forms
 from django.db.models import QuerySet
+from django.http import QueryDict
 
 from core import limits
+from core.documents import storable_text
 from core.errors import Invalid
 from core.screen.conditions import STATE_WORDS, Condition, read_conditions
+from core.screen.framing import Markup
 from core.screen.pages import PAGE_NAMES
-from procedures.models import WRITTEN_KINDS, Answer, Procedure
+from core.teams.models import Membership, Role
+from procedures.models import WRITTEN_KINDS, Answer, Folder, Procedure
+from procedures.services.inputs import Mode
 
 
 class DetailsForm(forms.Form):
@@ -53,6 +58,7 @@ class NewStepForm(ProcedureChoiceForm):
 
 
 class StepForm(forms.Form):
+    heading = forms.CharField(required=False, max_length=200)
     instruction = forms.CharField(max_length=limits.INSTRUCTION_CHARS)
     example = forms.CharField(required=False, max_length=limits.VALUE_CHARS)
     is_optional = forms.BooleanField(required=False)
@@ -62,6 +68,115 @@ class StepForm(forms.Form):
     def clean_only_if(self) -> Answer:
         question, _, answer = self.cleaned_data["only_if"].partition(" ")
         return Answer.read({"question": question or None, "answer": answer})
+
+
+class InputForm(forms.Form):
+    mode = forms.ChoiceField(choices=[(each, each) for each in get_args(Mode)])
+    name = forms.CharField(required=False)
+    value = forms.CharField(required=False, max_length=limits.VALUE_CHARS)
+
+
+class MoveForm(forms.Form):
+    to = forms.IntegerField(label="Place")
+
+
+def markup_in(data: QueryDict) -> Markup:
+    """The marking page has a row of number fields for each mark."""
+
+    def groups(name: str, size: int) -> list[list[int]]:
+        try:
+            numbers = list(map(int, data.getlist(name)))
+        except ValueError:
+            raise Invalid("Give each position as a whole number.") from None
+        return [numbers[at : at + size] for at in range(0, len(numbers), size)]
+
+    captions = zip(groups("at", 2), map(str.strip, data.getlist("text")), strict=False)
+    return Markup.read(
+        {
+            "crop": next(iter(groups("crop", 4)), None),
+            "arrows": groups("arrow", 4),
+            "captions": [{"at": at, "text": storable_text(text)} for at, text in captions if text],
+            "hides_marker": "crop" in data and "marker" not in data,
+        }
+    )
+
+
+class MemberChoice(forms.ModelChoiceField):
+    def label_from_instance(self, obj: Any) -> str:
+        return str(obj.user)
+
+
+class MembersChoice(forms.ModelMultipleChoiceField):
+    def label_from_instance(self, obj: Any) -> str:
+        return str(obj.user)
+
+
+class TeamChoiceForm(forms.Form):
+    """Its choices are what the member may see of each field's rows."""
+
+    def __init__(self, data: Any, member: Membership, **options: Any) -> None:
+        super().__init__(data, **options)
+        for field in self.fields.values():
+            if isinstance(field, forms.ModelChoiceField):
+                field.queryset = cast(Any, field.queryset).visible_to(member)
+
+
+MEMBERS = Membership.objects.select_related("user", "team").order_by("user__name", "user__email")
+EDITORS = MEMBERS.exclude(role=Role.MEMBER)
+
+
+class OrganiseForm(TeamChoiceForm):
+    folder = forms.ModelChoiceField(Folder.objects.all(), required=False, empty_label="None")
+    new_folder = forms.CharField(label="Or a new folder", required=False, max_length=100)
+    tags = forms.CharField(required=False, help_text="With commas between them.")
+    owner = MemberChoice(
+        EDITORS, required=False, empty_label="As it is", help_text="They hear of its comments."
+    )
+
+
+class ReviewForm(TeamChoiceForm):
+    reviewer = MemberChoice(EDITORS, required=False, empty_label="Any other editor")
+    note = forms.CharField(
+        required=False, max_length=limits.COMMENT_CHARS, widget=forms.Textarea({"rows": 2})
+    )
+
+
+class VerdictForm(forms.Form):
+    answer = forms.CharField(
+        label="What you think",
+        required=False,
+        max_length=limits.COMMENT_CHARS,
+        widget=forms.Textarea({"rows": 2}),
+    )
+
+
+class AssignForm(TeamChoiceForm):
+    members = MembersChoice(
+        MEMBERS, label="Assign it to", required=False, widget=forms.CheckboxSelectMultiple
+    )
+    due_on = forms.DateField(label="Due by", required=False, widget=forms.DateInput({"type": "date"}))
+
+
+class LinkForm(forms.Form):
+    days = forms.TypedChoiceField(
+        label="It works",
+        choices=[
+            (0, "Until it is revoked"),
+            (1, "For a day"),
+            (7, "For a week"),
+            (30, "For 30 days"),
+            (365, "For a year"),
+        ],
+        coerce=int,
+    )
+
+
+class TextForm(forms.Form):
+    text = forms.CharField(label="Comment", max_length=limits.COMMENT_CHARS)
+
+
+class FolderForm(forms.Form):
+    name = forms.CharField(label="New folder", max_length=100)
 
 
 def _named(text: str) -> dict[str, Any]:

@@ -1,6 +1,11 @@
-from django.contrib import admin
+from typing import Any
 
-from core.portal.admin_site import TeamAdmin, TeamInline
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from core.errors import Refusal
+from core.portal.admin_site import TeamAdmin, TeamInline, service_action, thumbnail
 from recorder.models import (
     RawWorkflow,
     RecordedEvent,
@@ -10,11 +15,17 @@ from recorder.models import (
     RefinedStep,
     RefinedWorkflow,
 )
+from recorder.services import corrections, refinement
+
+
+@admin.display(description="Screenshot")
+def picture(row: RecordedEvent) -> str:
+    return thumbnail(reverse("recorder:screenshot", args=[row.pk])) if row.screenshot_id else ""
 
 
 class EventInline(TeamInline):
     model = RecordedEvent
-    fields = ["occurred_at", "summary"]
+    fields: Any = ["occurred_at", "summary", picture]
 
 
 class RefinedStepInline(TeamInline):
@@ -25,7 +36,7 @@ class RefinedStepInline(TeamInline):
 @admin.register(Recording)
 class RecordingAdmin(TeamAdmin):
     list_display = ["__str__", "status", "created_at"]
-    list_filter = ["status"]
+    list_filter = ["status", "is_shared", "created_at"]
     list_select_related = ["author"]
     search_fields = ["session_id", "author__email"]
     inlines = [EventInline]
@@ -33,7 +44,8 @@ class RecordingAdmin(TeamAdmin):
 
 @admin.register(RecordedEvent)
 class EventAdmin(TeamAdmin):
-    list_display = ["__str__", "occurred_at"]
+    list_display = ["__str__", picture, "occurred_at"]
+    list_filter = ["occurred_at"]
     search_fields = ["summary"]
 
 
@@ -55,7 +67,24 @@ class RefinedWorkflowAdmin(TeamAdmin):
     fields = ["name", "description", "count", "people", "worded_by_model"]
     list_display = ["name", "count", "worded_by_model", "created_at"]
     search_fields = ["name", "description"]
+    list_filter = ["worded_by_model", "created_at"]
     inlines = [RefinedStepInline]
+    actions = [
+        "merge",
+        service_action(refinement.refine_again, "Refine the selected workflows again", "Will refine"),
+    ]
+
+    @admin.action(description="Merge the selected workflows into the commonest")
+    def merge(self, request: Any, queryset: QuerySet[RefinedWorkflow]) -> None:
+        kept, *others = queryset.order_by("-count", "created_at")
+        if not others:
+            self.message_user(request, "Select at least two workflows.", messages.WARNING)
+        for other in others:
+            try:
+                corrections.merge_workflows(request.member, kept, other)
+                self.message_user(request, f"Merged “{other}” into “{kept}”.")
+            except Refusal as refusal:
+                self.message_user(request, f"{other}: {refusal.message}", messages.WARNING)
 
 
 @admin.register(Redaction)

@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django_filters import CharFilter, FilterSet, IsoDateTimeFilter
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
@@ -12,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
 from core.api.fields import IMAGE, DocumentField, ModelSerializer
-from core.api.views import TeamViewSet
+from core.api.views import TrashingViewSet
 from core.protocol.uploads import EventUpload, ScreenUpload
 from core.screen.elements import Screen
 from core.screen.events import Event
@@ -24,7 +25,7 @@ from recorder.models import (
     RecordedScreen,
     Recording,
 )
-from recorder.services import corrections, recordings
+from recorder.services import corrections, recordings, trash
 from recorder.services.descriptions import label_of, summary_of
 from recorder.services.finalizing import finalize
 from recorder.views import screenshot_response
@@ -97,16 +98,23 @@ class SharingSerializer(serializers.Serializer):
     is_shared = serializers.BooleanField()
 
 
-class RecordingViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
+class RecordingFilter(FilterSet):
+    author = CharFilter("author__email", "iexact")
+    since = IsoDateTimeFilter("created_at", "gte")
+
+    class Meta:
+        model = Recording
+        fields = ["status", "session_id", "is_shared"]
+
+
+class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
     queryset = Recording.objects.select_related("author")
     serializer_class = RecordingSerializer
-    filterset_fields = ["status", "session_id"]
+    filterset_class = RecordingFilter
+    trash_services = trash
 
     def perform_create(self, serializer: Any) -> None:
         serializer.instance = recordings.start_recording(self.member, serializer.validated_data["session_id"])
-
-    def perform_destroy(self, instance: Recording) -> None:
-        recordings.delete_recording(self.member, instance)
 
     @extend_schema(request=SharingSerializer)
     def partial_update(self, request: Request, pk: UUID) -> Response:
@@ -162,7 +170,7 @@ class RecordingViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamVi
     @action(detail=True)
     def export(self, request: Request, pk: UUID) -> HttpResponseBase:
         """`events.ndjson` in a zip, with the screenshots and screens."""
-        return export_response(self.get_object())
+        return export_response(self.member, self.get_object())
 
     @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"], url_path="events/<uuid:event>/split")

@@ -19,7 +19,7 @@ from core.teams.access import MemberRequest, get_visible, member_required
 from core.teams.models import Membership
 from recorder.models import RecordedEvent, Recording, RefinedWorkflow
 from recorder.services import corrections, timelines
-from recorder.services.discovery import Telling
+from recorder.services.discovery import Telling, tell
 
 STRETCHES_A_PAGE = 12
 VARIANTS_SHOWN = 12
@@ -112,9 +112,8 @@ def recut(
 
 
 def _told(request: MemberRequest, pk: UUID) -> Telling:
-    return Telling(
-        get_visible(RefinedWorkflow, request.member, pk=pk), Recording.objects.visible_to(request.member)
-    )
+    workflow = get_visible(RefinedWorkflow, request.member, pk=pk)
+    return tell([workflow], Recording.objects.visible_to(request.member))[0]
 
 
 def _editable(request: MemberRequest, pk: UUID) -> RefinedWorkflow:

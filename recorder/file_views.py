@@ -22,13 +22,16 @@ from rest_framework.response import Response
 from core import limits
 from core.api.views import TeamViewSet
 from core.errors import Invalid
+from core.teams import activity
 from core.teams.access import MemberRequest, get_visible, member_required
+from core.teams.models import Membership
 from recorder.models import Import, Recording
 from recorder.services.exporting import export_recording
 from recorder.services.importing import start_import
 
 
-def export_response(recording: Recording) -> HttpResponseBase:
+def export_response(member: Membership, recording: Recording) -> HttpResponseBase:
+    activity.note(member, activity.Kind.EXPORTED, f"exported a recording by {recording.author}.", recording)
     file = TemporaryFile()  # noqa: SIM115
     export_recording(recording, file)
     headers = {
@@ -51,7 +54,7 @@ async def _chunks(file: IO[bytes]) -> AsyncIterator[bytes]:
 
 @member_required
 def recording_export(request: MemberRequest, pk: UUID) -> HttpResponseBase:
-    return export_response(get_visible(Recording, request.member, pk=pk))
+    return export_response(request.member, get_visible(Recording, request.member, pk=pk))
 
 
 @require_POST

@@ -18,9 +18,6 @@ from core.screen.targets import Target
 FORMATS = ("PNG", "JPEG", "WEBP")
 # Larger images cost more tokens, and models read them no better.
 MODEL_IMAGE_SIZE = (1280, 1280)
-# Sharp across a printed page.
-EXPORTED_SIZE = (1600, 1600)
-ACCENT = "#5b4bdb"
 FIELD = "screenshot"
 # The colour of the extension's masks.
 PAINT = "#c9c9d3"
@@ -98,22 +95,6 @@ def marked_jpeg(content: bytes, target: Target | None) -> bytes:
         box = (x, y, x + max(width, 1), y + max(height, 1))
         ImageDraw.Draw(image).rectangle(box, outline="red", width=max(3, image.width // 400))
     return encoded(for_model(image))
-
-
-def framed_jpeg(content: bytes, target: Target | None) -> bytes:
-    """As the portal shows it: zoomed to the target, with the marker drawn in."""
-    image = opened(content)
-    framing = frame(image.size, target)
-    left, top, width, height = framing.view
-    if framing.marker:
-        x, y, across, down = framing.marker
-        draw, line = ImageDraw.Draw(image), max(2, width // 230)
-        for colour, margin, stroke in (("white", line + 1, line + 2), (ACCENT, line, line)):
-            box = (x - margin, y - margin, x + max(across, 1) + margin, y + max(down, 1) + margin)
-            draw.rounded_rectangle(box, framing.corner_radius + margin, outline=colour, width=stroke)
-    view = image.crop((left, top, left + max(width, 1), top + max(height, 1)))
-    view.thumbnail(EXPORTED_SIZE)
-    return encoded(view)
 
 
 def without(content: bytes, region: Rect) -> Picture:

@@ -1,5 +1,5 @@
 from functools import cached_property
-from typing import Self, TypeVar, get_args
+from typing import Any, Self, TypeVar, get_args
 
 from django.conf import settings
 from django.db import models
@@ -10,7 +10,7 @@ from core.screen.bindings import Binding
 from core.screen.elements import Screen
 from core.screen.events import Event
 from core.screen.targets import OcrAnchor
-from core.teams.models import Membership, TeamOwned, TeamQuerySet
+from core.teams.models import Membership, TeamOwned, TeamQuerySet, Trashable, TrashableQuerySet
 from recorder.mining.outline import Role
 
 # The version of the JSON in a row. Raising it takes a data migration.
@@ -19,11 +19,15 @@ FORMAT = 1
 _Model = TypeVar("_Model", bound=models.Model)
 
 
-class RecordingQuerySet(TeamQuerySet["Recording"]):
+class RecordingQuerySet(TrashableQuerySet["Recording"]):
     def visible_to(self, member: Membership) -> Self:
         """Editors curate the whole team's recordings. A member sees their own, and those that are shared."""
         rows = super().visible_to(member)
         return rows if member.can_edit else rows.filter(Q(author=member.user_id) | Q(is_shared=True))
+
+    def in_trash_of(self, member: Membership) -> Self:
+        own = self.filter(team=member.team_id, author=member.user_id, deleted_by=member.user_id)
+        return super().in_trash_of(member) if member.can_edit else own
 
 
 class RecordingPartQuerySet(TeamQuerySet[_Model]):
@@ -70,7 +74,7 @@ class Screenshot(TeamOwned):
             return bytes(file.read())
 
 
-class Recording(TeamOwned):
+class Recording(Trashable):
     class Status(models.TextChoices):
         RECORDING = "recording"
         REFINING = "refining"
@@ -241,6 +245,11 @@ class RefinedWorkflow(TeamOwned):
 
     def get_absolute_url(self) -> str:
         return reverse("recorder:workflow", args=[self.pk])
+
+    @property
+    def covered_by(self) -> list[Any]:
+        """Its procedures, but for those in the trash."""
+        return [each for each in self.procedures.all() if not each.deleted_at]
 
 
 class RawWorkflow(TeamOwned):

@@ -18,9 +18,9 @@ from core.screen.events import Event, Identifier, Milliseconds
 from core.screen.geometry import Coordinate, Factor, Provenance
 from core.screen.targets import Target
 from recorder.images import read_data_url
-from recorder.models import RawWorkflow, Recording, RefinedWorkflow
+from recorder.models import RawWorkflow, Recording
 from recorder.services.descriptions import label_of, summary_of
-from recorder.services.discovery import in_recording
+from recorder.services.discovery import Telling, in_recordings
 from recorder.services.finalizing import finalize_and_wait
 from recorder.services.recordings import add_event, start_recording
 
@@ -64,11 +64,9 @@ class SimpleRefined(Document):
     steps: list[SimpleStep]
 
     @classmethod
-    def of(cls, workflow: RefinedWorkflow, recording: Recording) -> "SimpleRefined":
-        """With the steps that were taken in this recording."""
-        told = in_recording(workflow, recording)
+    def of(cls, told: Telling) -> "SimpleRefined":
         steps = [SimpleStep(screen=step.screen, action=step.action) for step in told.all_steps]
-        return cls(name=workflow.name, description=workflow.description, steps=steps)
+        return cls(name=told.workflow.name, description=told.workflow.description, steps=steps)
 
 
 class Finalized(Document):
@@ -137,7 +135,9 @@ class FinalizeSession(MemberView):
             )
             for workflow in recording.raw_workflows.all()
         ]
-        refined = [SimpleRefined.of(each, recording) for each in recording.workflows]
+        refined = list(
+            map(SimpleRefined.of, in_recordings([(each, recording) for each in recording.workflows]))
+        )
         return Response(Finalized(ok=True, raw=raw, refined=refined).as_json())
 
 
@@ -149,19 +149,19 @@ class Workflows(MemberView):
             recording__status=Recording.Status.FINALIZED
         )
         firsts = {
-            (each.recording, each.workflow): each
+            (each.workflow, each.recording): each
             for each in raws.select_related("recording", "workflow").order_by("-created_at")
+            if each.workflow
         }
         return Response(
             [
                 ListedWorkflow(
                     id=str(raw.pk),
-                    workflow_id=str(workflow.pk),
-                    session_id=recording.session_id,
-                    refined_json=SimpleRefined.of(workflow, recording),
+                    workflow_id=str(raw.workflow_id),
+                    session_id=raw.recording.session_id,
+                    refined_json=SimpleRefined.of(told),
                     created_at=round(raw.created_at.timestamp() * 1000),
                 ).as_json()
-                for (recording, workflow), raw in firsts.items()
-                if workflow
+                for raw, told in zip(firsts.values(), in_recordings(list(firsts)), strict=True)
             ]
         )

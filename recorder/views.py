@@ -13,10 +13,11 @@ from core.screen.targets import Target
 from core.teams.access import MemberRequest, get_visible, member_required
 from recorder.models import RawWorkflow, RecordedEvent, Recording, Screenshot
 from recorder.perception import ocr
+from recorder.services import trash
 from recorder.services.descriptions import summary_of
-from recorder.services.discovery import in_recording
+from recorder.services.discovery import in_recordings
 from recorder.services.finalizing import finalize
-from recorder.services.recordings import delete_recording, share_recording
+from recorder.services.recordings import share_recording
 
 # The timeline has them all.
 LOOSE_SHOWN = 30
@@ -57,7 +58,7 @@ def recording_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     context = {
         "recording": recording,
         "progress": progress,
-        "workflows": [in_recording(each, recording) for each in recording.workflows if is_finalized],
+        "workflows": in_recordings([(each, recording) for each in recording.workflows if is_finalized]),
         "loose_count": loose.count(),
         "loose_events": [(row, summary_of(row)) for row in reversed(loose.reverse()[:LOOSE_SHOWN])],
     }
@@ -81,8 +82,8 @@ def recording_share(request: MemberRequest, pk: UUID) -> HttpResponse:
 @require_POST
 @member_required
 def recording_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
-    delete_recording(request.member, get_visible(Recording, request.member, pk=pk))
-    messages.success(request, "Deleted the recording.")
+    trash.delete(request.member, get_visible(Recording, request.member, pk=pk))
+    messages.success(request, "The recording is in the trash.")
     return redirect("recorder:recordings")
 
 

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
@@ -14,7 +15,8 @@ from core.errors import NotFound
 from core.screen.bindings import Binding, Slot
 from recorder.models import RawWorkflow, Recording, RefinedWorkflow
 from recorder.services import corrections
-from recorder.services.discovery import Telling
+from recorder.services.discovery import Telling, tell
+from recorder.services.refinement import refine_again
 
 
 class SourceField(serializers.UUIDField):
@@ -56,9 +58,14 @@ class WorkflowSerializer(serializers.Serializer):
     variants = VariantSerializer(many=True)
 
     def to_representation(self, instance: RefinedWorkflow) -> dict[str, Any]:
-        return super().to_representation(
-            Telling(instance, Recording.objects.visible_to(self.context["request"].auth))
-        )
+        return super().to_representation(self._tellings[instance.pk])
+
+    @cached_property
+    def _tellings(self) -> dict[UUID, Telling]:
+        shown: Any = self.root.instance
+        recordings = Recording.objects.visible_to(self.context["request"].auth)
+        told = tell([shown] if isinstance(shown, RefinedWorkflow) else shown, recordings)
+        return {each.workflow.pk: each for each in told}
 
 
 class WorkflowNameSerializer(serializers.Serializer):
@@ -105,6 +112,13 @@ class WorkflowViewSet(TeamViewSet):
             raise NotFound("There is no workflow with this id.", field="workflow")
         corrections.merge_workflows(self.member, workflow, other)
         return self.retrieve(request)
+
+    @extend_schema(request=None, responses={202: None})
+    @action(detail=True, methods=["post"])
+    def refine(self, request: Request, pk: UUID) -> Response:
+        """Merge and word its steps afresh, in the background."""
+        refine_again(self.member, self.get_object())
+        return Response(status=202)
 
     @extend_schema(request=SourcesSerializer, responses={201: WorkflowSerializer})
     @action(detail=True, methods=["post"])

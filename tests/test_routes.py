@@ -1,134 +1,154 @@
-"""Walks every route as owner, member, outsider and nobody. A new one is walked too, or fails here."""
+"""Every route, as every kind of person. `access.toml` says who may use each, and a new one fails here."""
 
 import re
+import tomllib
+from pathlib import Path
 
 import pytest
-from django.contrib import admin
-from django.urls import URLResolver, get_resolver
+from bs4 import BeautifulSoup
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
-from core.jobs.models import Job
-from core.llm.models import ModelCall
-from core.protocol.help import Signature
-from core.teams.models import Token
-from guidance.models import Repair
-from guidance.services import executions, inquiries, pictures, pins, requests, starting
-from recorder.images import read_picture
-from recorder.models import Import, Redaction
-from tests.support.builders import image, tickets
+from core.teams.models import Site, Team, User
 from tests.support.teams import Colleague
+from tests.support.world import addresses, furnish
 
-OPEN_TO_ALL = {"/healthz", "/sign-in/", "/api/v1/schema/"}
-METHODS = ("get", "post", "put", "patch", "delete")
+# Each may do whatever those before them may.
+PEOPLE = ["anonymous", "outsider", "member", "editor", "owner"]
+TABLE = tomllib.loads(Path(__file__).with_name("access.toml").read_text())
+LEAST = {(use, name): who for use in TABLE for who, names in TABLE[use].items() for name in names.split()}
+BY_TOKEN = re.compile("/(api/v1|ingest|finalize-session|webhook/|workflows$)")
+HOSTILE = """<script>x</script><i id=x>"'{{7}}**b**=A1"""
 
 
-def routes(patterns=None, prefix="/"):
-    for entry in patterns or get_resolver().url_patterns:
-        route = prefix + str(entry.pattern)
-        yield from routes(entry.url_patterns, route) if isinstance(entry, URLResolver) else [route]
-
-
-@pytest.fixture
-def paths(owner):
-    """Every route, filled in with the owner's objects, and whether it names one."""
-    procedure = owner.publish()
-    owner.send(f"procedures/{procedure.pk}/", {"description": "A draft."}, "patch")
-    run = starting.start(owner.member, procedure.pk, request_id="one")
-    executions.report_screen(run, tickets())
-    team, recording = owner.member.team, procedure.source.sources.get().recording
-    Job.objects.create(team=team, kind="test", subject=run.pk, due_at=run.created_at)
-    ModelCall.objects.create(team=team, purpose="test", outcome="accepted", milliseconds=1)
-    step, event = procedure.published.steps.first(), recording.events.first()
-    Redaction.objects.create(team=team, author=owner.member.user, region=[0, 0, 1, 1], phrases=0)
-    repair = Repair.objects.create(
-        team=team,
-        procedure=procedure,
-        step=step,
-        key=step.key,
-        target=step.target,
-        screenshot=step.screenshot,
+def ask(person, path, method="get", body=None):
+    """Leaves no trace."""
+    client = Client(
+        headers={"Authorization": f"Bearer {person.token}"} if person and BY_TOKEN.match(path) else {}
     )
-    repair.confirmations.create(team=team, execution=run, way="pointed")
-    objects = {
-        "pins": pins.add_pin(
-            owner.member, kind="tip", url=tickets().url, signature=Signature(tag="a"), text="Subject"
-        ),
-        "requests": requests.request_procedure(owner.member, "Create tickets in bulk"),
-        "inquiries": inquiries.session_of(owner.member, "session"),
-        "uploads": pictures.upload(owner.member, read_picture(image())),
-        "repairs": repair,
-        "procedures": procedure,
-        "workflows": procedure.source,
-        "recordings": recording,
-        "events": event,
-        "imports": Import.objects.create(team=team, author=owner.member.user, name="events.ndjson"),
-        "screenshots": step.screenshot,
-        "steps": step,
-        "runs": run,
-        "executions": run,
-        "sites": procedure.site,
-        "teams": team,
-        "people": owner.member,
-        "tokens": Token.objects.get(membership=owner.member),
+    client.cookies.load({name: each.value for name, each in person.portal.cookies.items()} if person else {})
+    options = {"data": body or {}, "content_type": "application/json"} if BY_TOKEN.match(path) else {}
+    with transaction.atomic():
+        response = getattr(client, method)(path, **options)
+        transaction.set_rollback(True)
+    return response
+
+
+def is_refused(response):
+    is_sent_away = response.get("Location", "").startswith(("/sign-in/?next", "/admin/login/"))
+    return is_sent_away or response.status_code in (401, 403, 404)
+
+
+def least_for(use, name):
+    if not name.startswith("admin:") or (use, name) in LEAST:
+        return LEAST.get((use, name))
+    if name.endswith(("_add", "_delete")):
+        return "nobody"
+    if name.endswith("_change") and use == "change":
+        return "editor" if re.search("_(site|version)_", name) else "nobody"
+    is_of_one = name.endswith(("_change", "_history", ":unnamed"))
+    return "editor" if is_of_one else "outsider"
+
+
+def test_who_may_use_each_route(owner, editor, member):
+    objects, people = furnish(owner), [None, Colleague("owner", team="Other"), member, editor, owner]
+    ids = {"procedure": objects["procedure"].pk, "member": member.member.pk, "step": objects["steps"].key}
+    # So that a refusal is of the person, and not of an empty request.
+    body = ids | {
+        "workflow": objects["workflows"].pk,
+        "name": "New",
+        "text": "New",
+        "quorum": 2,
+        "region": [0, 0, 1, 1],
     }
-    for model in admin.site._registry:
-        objects[model._meta.model_name] = model.objects.filter(team=team).first()
-    parts = {"key": step.key, "step": step.key, "image": step.pk, "event": event.pk, "number": 1}
-    parts |= {"format": "html", "kind": "html"}
+    body |= {
+        "kind": "tip",
+        "url": "https://desk.example",
+        "signature": {"tag": "a"},
+        "origins": ["a.example"],
+        "is_shared": True,
+    }
+    found, expected = {}, {}
+    for path, name in addresses(objects).items():
+        for method in ("get", "post", "put", "patch", "delete") if BY_TOKEN.match(path) else ("get", "post"):
+            use = "read" if method == "get" else "change"
+            if (last := ask(owner, path, method, body)).status_code == 405:
+                continue
+            answers = [*(ask(person, path, method, body) for person in people[:-1]), last]
+            admitted = [who for who, answer in zip(PEOPLE, answers, strict=True) if not is_refused(answer)]
+            least = least_for(use, name)
+            found[use, name, method, path] = admitted
+            expected[use, name, method, path] = allowed(least, name, path)
+            if "outsider" not in admitted and "editor" in admitted and not name.startswith("admin:"):
+                assert answers[1].status_code == 404, f"{path} tells another team that it exists."
+    assert {key: each for key, each in found.items() if each != expected[key]} == {}
+    assert LEAST.keys() <= {key[:2] for key in found}
 
-    def fill(found):
-        name = found[2]
-        return f"{found[1]}/{objects[found[1]].pk if name in ('pk', 'object_id') else parts[name]}"
 
-    # Links have their own tests, and the admin's index of an app is made of pages that are walked.
-    plain = [route for route in routes() if "<str:secret>" not in route and "(?P" not in route]
-    return {re.sub(r"([\w-]+)/<\w+:(\w+)>", fill, route): "<" in route for route in plain}
-
-
-def ask(person, path, method):
-    if re.match("/(api|ingest|finalize-session|webhook|workflows$)", path):
-        return person.send(path, method=method)
-    return getattr(person.portal, method)(path, follow=path.startswith("/admin/"))
+def allowed(least, name, path):
+    """An outsider owns another team, and so may open any page that names none of this team's objects."""
+    if least is None:
+        return "This route is not in access.toml."
+    people = PEOPLE[PEOPLE.index(least) :] if least != "nobody" else []
+    if name.startswith("admin:") and "anonymous" not in people:
+        return [each for each in people if each != "member"]
+    names_one = re.search(r"/[\da-f-]{36}/|/\d+/", path)
+    return people if names_one or not people or "outsider" in people else ["outsider", *people]
 
 
-def test_another_teams_objects_are_404(paths):
+def test_no_list_shows_another_teams_objects(owner):
     outsider = Colleague("owner", team="Other")
-    named = [path for path, names_one in paths.items() if names_one]
-    assert len(named) > 80
-    for path in named:
-        statuses = {ask(outsider, path, method).status_code for method in METHODS}
-        assert statuses - {405} == {404}, path
+    for path in addresses(furnish(owner, "Wexford")):
+        if not path.startswith(("/shared/", "/welcome/")):
+            content = ask(outsider, path).content.decode(errors="replace")
+            assert not re.search(r"(?i)wexford|support\.example|desk\.example", content), path
 
 
-def test_no_list_shows_another_teams_objects(paths, owner):
-    outsider = Colleague("owner", team="Other")
-    for path in (path for path, names_one in paths.items() if not names_one):
-        content = ask(outsider, path, "get").content.decode(errors="replace")
-        assert not re.search(r"(?i)create ticket|support\.example|desk\.example|Subject", content) or (
-            path in ("/api/v1/schema/", "/extension/stepmark-extension.zip")
-        ), path
+def test_what_users_write_stays_text_on_every_page(owner):
+    objects, pages = furnish(owner, HOSTILE), 0
+    User.objects.update(name=HOSTILE)
+    Team.objects.update(name=HOSTILE)
+    Site.objects.update(name=HOSTILE)
+    for path in addresses(objects):
+        response = ask(owner, path)
+        if response.get("Content-Type", "").startswith("text/html"):
+            page = BeautifulSoup(response.content, "html.parser")
+            assert not page.select("i#x, script:not([src], [type='application/json'])"), path
+            pages += HOSTILE in page.get_text()
+    assert pages > 100
 
 
-def test_nobody_gets_in_without_signing_in(paths, client):
-    for path in paths.keys() - OPEN_TO_ALL:
-        for method in METHODS:
-            response = getattr(client, method)(path)
-            is_sent_to_sign_in = response.get("Location", "").startswith(("/sign-in/", "/admin/login/"))
-            only_leads_out = response.status_code == 302 and path in ("/sign-out/", "/admin/logout/")
-            assert response.status_code in (401, 405) or is_sent_to_sign_in or only_leads_out, (method, path)
+@pytest.mark.parametrize("role", ["owner", "member"])
+def test_no_list_takes_more_queries_as_it_grows(owner, role):
+    reader = owner if role == "owner" else Colleague("member")
+
+    def counts():
+        for path in paths:
+            with CaptureQueriesContext(connection) as queries:
+                ask(reader, path)
+            yield path, len(queries)
+
+    paths = addresses(objects := furnish(owner))
+    grow(owner, reader, objects)
+    before = dict(counts())
+    for _ in range(2):
+        grow(owner, reader, objects)
+    assert {path: (before[path], count) for path, count in counts() if count > before[path]} == {}
 
 
-def test_every_page_opens_for_the_owner(paths, owner):
-    for path in paths:
-        status = ask(owner, path, "get").status_code
-        is_read_only = status == 403 and re.search("^/admin/.*/(add|delete)/$", path)
-        assert status in (200, 302, 405) or is_read_only, (path, status)
-
-
-def test_a_member_changes_nothing_of_the_teams(paths, member):
-    def everything():
-        return {model: list(model.objects.values()) for model in admin.site._registry}
-
-    before = everything()
-    for path in (path for path, names_one in paths.items() if names_one and "/switch/" not in path):
-        assert {ask(member, path, method).status_code for method in METHODS} <= {200, 403, 404, 405}, path
-    assert everything() == before
+def grow(owner, reader, objects):
+    """More of everything, in the team and in its first procedure."""
+    more, procedure = furnish(owner), objects["procedure"]
+    for each in (more["procedure"], procedure):
+        owner.send("assignments/", {"procedure": each.pk, "member": reader.member.pk})
+        owner.send("assignments/", {"procedure": each.pk, "member": more["people"].pk})
+        owner.send("links/", {"procedure": each.pk})
+        reader.send(
+            "comments/", {"procedure": each.pk, "step": each.current.steps.first().key, "text": "Why?"}
+        )
+        reader.send(f"procedures/{each.pk}/favourite/", method="put")
+    owner.send(f"recordings/{more['recordings'].pk}/", {"is_shared": True}, "patch")
+    owner.send(f"procedures/{procedure.pk}/steps/{objects['steps'].key}/duplicate/")
+    owner.publish(procedure)
+    owner.send(f"procedures/{procedure.pk}/steps/{objects['steps'].key}/duplicate/")

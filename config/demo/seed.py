@@ -11,7 +11,7 @@ from core.teams.models import Membership, Role, Site
 from core.teams.people import add_member, team_named
 from procedures.models import Procedure
 from procedures.services.creation import create_procedure
-from procedures.services.editing import publish
+from procedures.services.publishing import publish
 from recorder.images import read_picture
 from recorder.services import recordings
 from recorder.services.finalizing import finalize

@@ -29,6 +29,21 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     return response
 
 
+def describe(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """Adds that shape to every operation of the schema."""
+    properties = {"detail": {"type": "string"}, "field": {"type": ["string", "null"]}}
+    result["components"]["schemas"]["Error"] = {
+        "type": "object",
+        "properties": properties,
+        "required": [*properties],
+    }
+    content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
+    for path in result["paths"].values():
+        for operation in path.values():
+            operation["responses"]["4XX"] = {"description": "Refused, with the cause.", "content": content}
+    return result
+
+
 def _first_fault(detail: Any, path: str) -> Invalid:
     if isinstance(detail, str):
         return Invalid(detail, field=path.lstrip(".") or "body")

@@ -8,6 +8,8 @@ from core.screen.resolver import Resolution
 
 
 class Resolve(MemberView):
+    only_reads = True
+
     @extend_schema(request=Search, responses=Resolution)
     def post(self, request: Request) -> Response:
         """Find a recorded target among the elements of a screen. Nothing is stored."""

@@ -1,7 +1,20 @@
 import asyncio
+import logging
 from typing import Any
 
-from channels.layers import InMemoryChannelLayer
+from asgiref.sync import async_to_sync
+from channels.layers import InMemoryChannelLayer, get_channel_layer
+from redis import RedisError
+
+logger = logging.getLogger(__name__)
+
+
+def tell(group: str, message: dict[str, Any]) -> None:
+    """It only wakes sockets up, so nothing is lost with it."""
+    try:
+        async_to_sync(get_channel_layer().group_send)(group, message)
+    except (RedisError, OSError) as error:
+        logger.warning("Could not tell the sockets of %s: %s", group, error)
 
 
 class InProcessLayer(InMemoryChannelLayer):

@@ -12,8 +12,9 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from core import limits
+from core.errors import Conflict
 from core.jobs.models import Job
-from core.teams.models import TeamOwned
+from core.teams.models import Membership, TeamOwned
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +35,12 @@ class JobKind:
         due_at = _after(limits.JOB_REQUEUE_SECONDS)
         row = Job.objects.create(team_id=subject.team_id, kind=self.name, subject=subject.pk, due_at=due_at)
         transaction.on_commit(lambda: _announce(row.pk))
+
+    def schedule(self, subject: TeamOwned, seconds: float) -> None:
+        """The sweeper announces it then, or an embedded server as soon as it is restarted."""
+        Job.objects.create(
+            team_id=subject.team_id, kind=self.name, subject=subject.pk, due_at=_after(seconds)
+        )
 
     def keep_lease(self, subject: TeamOwned) -> None:
         """A long job calls this as it gets on."""
@@ -72,6 +79,13 @@ def run(job_id: UUID) -> None:
         )
     else:
         row.delete()
+
+
+def retry(member: Membership, failed: Job) -> None:
+    member.require_editor()
+    row = Job.objects.filter(pk=failed.pk, status=Job.Status.FAILED)
+    if not row.update(status=Job.Status.WAITING, attempts=0, error="", due_at=timezone.now()):
+        raise Conflict("Only a job that has failed can be retried.")
 
 
 def wait_until(condition: Callable[[], bool], seconds: float) -> bool:

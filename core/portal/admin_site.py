@@ -1,14 +1,18 @@
 """The admin, for a team's editors and owners. It shows their team and no other."""
 
+from collections.abc import Callable
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.html import format_html
+
+from core.errors import Refusal
 
 
 class TeamAdminSite(admin.AdminSite):
@@ -83,3 +87,25 @@ class TeamAdmin(TeamScoped, admin.ModelAdmin):
 
 class TeamInline(TeamScoped, admin.TabularInline):
     show_change_link = True
+
+
+def service_action(service: Callable[[Any, Any], object], description: str, done: str) -> Any:
+    """Calls a service with the member and each selected row, and reports what came of it."""
+
+    @admin.action(description=description)
+    def action(model_admin: admin.ModelAdmin, request: Any, rows: QuerySet) -> None:
+        for row in rows:
+            try:
+                service(request.member, row)
+                model_admin.message_user(request, f"{done}: {row}")
+            except Refusal as refusal:
+                model_admin.message_user(request, f"{row}: {refusal.message}", messages.WARNING)
+
+    action.__name__ = service.__name__
+    return action
+
+
+def thumbnail(address: str) -> str:
+    return format_html(
+        '<a href="{0}"><img src="{0}" alt="Screenshot" width="160" loading="lazy"></a>', address
+    )

@@ -7,6 +7,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from core.api.errors import body_of
 from core.errors import Forbidden, NotFound, Refusal
+from core.teams.access import SsoRequired
 
 HEADINGS = {403: "You can’t do that here", 404: "Nothing here"}
 
@@ -23,7 +24,11 @@ def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
         or "Authorization" in request.headers
     ):
         return JsonResponse(body_of(refusal) | {"message": refusal.message}, status=refusal.status)
-    context = {"heading": HEADINGS.get(refusal.status, "That didn’t work"), "message": refusal.message}
+    context: dict[str, object] = {
+        "heading": HEADINGS.get(refusal.status, "That didn’t work"),
+        "message": refusal.message,
+    }
+    context |= {"needs_sso": isinstance(refusal, SsoRequired), "may_be_elsewhere": refusal.status == 404}
     return render(request, "portal/error.html", context, status=refusal.status)
 
 

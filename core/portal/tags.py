@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
 from core.screen.bindings import Binding
-from core.screen.framing import frame
+from core.screen.framing import Framing, frame
 from core.screen.targets import Target
 
 register = template.Library()
@@ -30,9 +30,9 @@ def icon(name: str) -> str:
 
 @register.simple_tag(takes_context=True)
 def section(context: template.Context, view: str, prefix: str = "", but: str = "") -> str:
-    """The attributes of a navigation link, which is current on every view whose name has the prefix."""
+    """The attributes of a navigation link, which is current on views whose name has one of the prefixes."""
     name = context["request"].resolver_match.view_name
-    current = name.startswith(prefix or view) and not (but and name.startswith(but))
+    current = name.startswith(tuple(prefix.split()) or view) and not (but and name.startswith(but))
     return format_html('href="{}" aria-current="{}"', reverse(view), "page" if current else "false")
 
 
@@ -70,10 +70,15 @@ def ago(moment: datetime) -> str:
 
 @register.inclusion_tag("portal/screenshot.html")
 def screenshot(
-    url: str, image: Any, target: Target | None, description: str, whole: bool = False
+    url: str,
+    image: Any,
+    target: Target | None,
+    description: str,
+    whole: bool = False,
+    framing: Framing | None = None,
 ) -> dict[str, Any]:
     """A screenshot, whole or zoomed to its target, with the marker drawn over it."""
-    framing = frame((image.width, image.height), target)
+    framing = framing or frame((image.width, image.height), target)
     if whole:
         framing = replace(framing, view=(0, 0, image.width, image.height))
     return {"url": url, "image": image, "framing": framing, "description": description}

@@ -47,6 +47,8 @@ class StartRun(Document):
     """By their keys. Any that is left out is the person's to choose."""
     join_at: UUID | None = None
     """The id of the step to begin with, for someone who has done those before it."""
+    draft: bool = False
+    """For editors: run the draft as it is now. So does a procedure that has never been published."""
 
 
 class ResumeRun(Document):

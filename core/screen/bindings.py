@@ -120,6 +120,16 @@ class Binding(Document):
         enters = self.enters and self.enters.scoped(prefix)
         return self.but(enters=enters, captures=list(map(own, self.captures)), **cutouts)
 
+    def with_slot(self, slot: Slot) -> "Binding":
+        """In the place of those with its key."""
+
+        def own(cutout: Cutout | None) -> Cutout | None:
+            return cutout.but(slot=slot) if cutout and cutout.slot.key == slot.key else cutout
+
+        cutouts = {name: own(getattr(self, name)) for name in ("record", "opens", "stays_on")}
+        enters = slot if self.enters and self.enters.key == slot.key else self.enters
+        return self.but(enters=enters, captures=list(map(own, self.captures)), **cutouts)
+
     def filled(self, instruction: str, values: Mapping[str, str]) -> str:
         def words(slot: Slot) -> str:
             value = values.get(slot.key)

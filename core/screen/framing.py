@@ -1,7 +1,13 @@
 """Which part of a screenshot to show, so that its target is large and still has its surroundings."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field, replace
+from typing import Annotated
 
+from pydantic import Field
+
+from core import limits
+from core.documents import Document
 from core.screen.geometry import Provenance, centre, pictured_region
 from core.screen.targets import Target
 
@@ -12,7 +18,28 @@ MARKER_GAP = 4
 POINT_RADIUS = 16
 ASPECT = 16 / 9
 
+# Of the view's width.
+LINE, LETTERS = 1 / 190, 1 / 34
+
 Box = tuple[int, int, int, int]
+Pixel = Annotated[int, Field(strict=True, ge=0, le=limits.COORDINATE)]
+
+
+class Caption(Document):
+    at: tuple[Pixel, Pixel]
+    """The left end of its baseline."""
+    text: Annotated[str, Field(min_length=1, max_length=120)]
+
+
+class Markup(Document):
+    """What an editor has made of a screenshot, in its pixels. The screenshot itself stays as it is."""
+
+    crop: tuple[Pixel, Pixel, Pixel, Pixel] | None = None
+    """Left, top, width and height. Without it, the view is zoomed to the target."""
+    arrows: Annotated[list[tuple[Pixel, Pixel, Pixel, Pixel]], Field(max_length=limits.MARKS_A_STEP)] = []
+    """Each from its tail to its tip."""
+    captions: Annotated[list[Caption], Field(max_length=limits.MARKS_A_STEP)] = []
+    hides_marker: bool = False
 
 
 @dataclass(frozen=True)
@@ -20,6 +47,39 @@ class Framing:
     view: Box
     marker: Box | None = None
     corner_radius: int = 0
+    markup: Markup = field(default_factory=Markup)
+
+    @property
+    def line(self) -> int:
+        return max(2, round(self.view[2] * LINE))
+
+    @property
+    def letters(self) -> int:
+        return max(8, round(self.view[2] * LETTERS))
+
+    @property
+    def arrows(self) -> list[list[tuple[int, int]]]:
+        """Each as one line: the shaft, and then both barbs."""
+        lines = []
+        for from_x, from_y, x, y in self.markup.arrows:
+            back, length = math.atan2(from_y - y, from_x - x), 5 * self.line
+            one, other = (
+                (round(x + length * math.cos(back + turn)), round(y + length * math.sin(back + turn)))
+                for turn in (-0.5, 0.5)
+            )
+            lines.append([(from_x, from_y), (x, y), one, (x, y), other])
+        return lines
+
+    def marked_up(self, markup: Markup, image_size: tuple[int, int]) -> "Framing":
+        view = self.view
+        if markup.crop:
+            left, top = (min(at, size - 1) for at, size in zip(markup.crop[:2], image_size, strict=True))
+            width, height = (
+                min(markup.crop[2], image_size[0] - left),
+                min(markup.crop[3], image_size[1] - top),
+            )
+            view = (left, top, max(width, 1), max(height, 1))
+        return replace(self, view=view, marker=None if markup.hides_marker else self.marker, markup=markup)
 
 
 def frame(image_size: tuple[int, int], target: Target | None, least_width: int = VIEW_WIDTH) -> Framing:

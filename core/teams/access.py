@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponseBase
@@ -16,6 +17,10 @@ from core.teams.models import Membership
 
 _Arguments = ParamSpec("_Arguments")
 _Model = TypeVar("_Model", bound=Model)
+
+
+class SsoRequired(Forbidden):
+    pass
 
 
 class MemberRequest(HttpRequest):
@@ -33,6 +38,8 @@ def member_required(
             if request.htmx:
                 return HttpResponseClientRedirect(resolve_url("account_login"))
             return redirect_to_login(request.get_full_path())
+        if request.memberships and not request.member:
+            raise SsoRequired(f"This team signs in only with {settings.OIDC_NAME}.")
         if not request.member:
             raise Forbidden("You are not in a team. Ask an owner to add you.")
         return view(request, *args, **kwargs)
@@ -43,4 +50,10 @@ def member_required(
 def get_visible(model: type[_Model], member: Membership, **lookup: Any) -> _Model:
     manager: Any = model._default_manager
     found: _Model = get_object_or_404(manager.visible_to(member), **lookup)
+    return found
+
+
+def get_trashed(model: type[_Model], member: Membership, **lookup: Any) -> _Model:
+    manager: Any = model._default_manager
+    found: _Model = get_object_or_404(manager.in_trash_of(member), **lookup)
     return found

@@ -7,7 +7,7 @@ from core.portal.admin_site import TeamAdmin
 from core.portal.forms import refusals_shown_in
 from core.teams import sites
 from core.teams.forms import SiteForm
-from core.teams.models import Membership, Site
+from core.teams.models import Activity, Membership, Site
 
 
 class SiteAdminForm(forms.ModelForm):
@@ -36,3 +36,11 @@ class MembershipAdmin(TeamAdmin):
     list_filter = ["role"]
     list_select_related = ["user", "team"]
     search_fields = ["user__email", "user__name"]
+
+
+@admin.register(Activity)
+class ActivityAdmin(TeamAdmin):
+    list_display = ["created_at", "user", "words"]
+    list_filter = ["kind"]
+    list_select_related = ["user"]
+    search_fields = ["words", "user__email"]

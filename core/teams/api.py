@@ -44,6 +44,11 @@ class Me(MemberView):
         return Response(MemberSerializer(self.member).data)
 
 
+class MemberViewSet(TeamViewSet):
+    queryset = Membership.objects.select_related("user", "team")
+    serializer_class = MemberSerializer
+
+
 class SiteViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
     queryset = Site.objects.all()
     serializer_class = SiteSerializer

@@ -10,6 +10,7 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
+from core.teams import devices
 from core.teams.access import MemberRequest, member_required
 from core.teams.tokens import create_token
 
@@ -40,4 +41,5 @@ def download(request: MemberRequest) -> HttpResponse:
 @member_required
 def connect(request: MemberRequest) -> HttpResponse:
     """The portal's script passes this token straight to the extension."""
-    return JsonResponse({"token": create_token(request.member, "Browser extension")})
+    browser = devices.name_of(request.headers.get("User-Agent", ""))
+    return JsonResponse({"token": create_token(request.member, f"Extension: {browser}")})

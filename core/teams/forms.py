@@ -1,9 +1,10 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 
-from core.teams.models import Role, Site
+from core.teams.models import Activity, Role, Site, User
 
 
 class PasswordForm(forms.Form):
@@ -30,6 +31,56 @@ class InvitationForm(forms.Form):
 
 class TokenForm(forms.Form):
     name = forms.CharField(label="What is it for?", max_length=100)
+    is_read_only = forms.BooleanField(label="It may only read", required=False)
+
+
+class ResetForm(forms.Form):
+    email = forms.EmailField(label="E-mail address", max_length=254)
+
+
+class NameForm(forms.ModelForm):
+    name = forms.CharField(label="Your name", max_length=150)
+
+    class Meta:
+        model = User
+        fields = ["name"]
+
+
+class NewTeamForm(forms.Form):
+    name = forms.CharField(label="Team name", max_length=100)
+
+
+class TeamForm(NewTeamForm):
+    allows_public_links = forms.BooleanField(
+        label="Allow public links and embeds",
+        required=False,
+        help_text="Editors can then let anyone with a link read a procedure. Turning it off stops all links.",
+    )
+    requires_review = forms.BooleanField(
+        label="Require a review before publishing",
+        required=False,
+        help_text="Another editor has to approve each draft. Repairs are published without one.",
+    )
+    requires_sso = forms.BooleanField(
+        label="Require single sign-on",
+        required=False,
+        help_text="A password then no longer opens this team. Existing tokens work until they are revoked.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not settings.OIDC_URL:
+            del self.fields["requires_sso"]
+
+
+class GroupForm(forms.Form):
+    group = forms.CharField(label="Group, exactly as the provider names it", max_length=200)
+    role = forms.ChoiceField(choices=Role.choices, initial=Role.MEMBER)
+
+
+class ActivityFilter(forms.Form):
+    q = forms.CharField(label="Person or words", required=False, widget=forms.SearchInput)
+    kind = forms.ChoiceField(choices=[("", "Everything"), *Activity.Kind.choices], required=False)
 
 
 class LinesField(forms.CharField):

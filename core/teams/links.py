@@ -19,14 +19,19 @@ SPENT = "This link has been used or has expired. Ask whoever sent it for a new o
 def new_link(purpose: Purpose, user: User | None = None) -> str:
     """The link's path."""
     secret = secrets.token_urlsafe(32)
-    expires_at = timezone.now() + timedelta(days=limits.LINK_DAYS)
+    life = (
+        timedelta(minutes=limits.RESET_MINUTES) if purpose == Purpose.RESET else timedelta(limits.LINK_DAYS)
+    )
+    expires_at = timezone.now() + life
     OneTimeLink.objects.create(digest=digest_of(secret), purpose=purpose, user=user, expires_at=expires_at)
     return reverse("teams:welcome", args=[secret])
 
 
 def needs_setup() -> bool:
     owners = Membership.objects.filter(role=Role.OWNER)
-    return not owners.exclude(user__password__startswith=UNUSABLE_PASSWORD_PREFIX).exists()
+    return not owners.exclude(
+        user__password__startswith=UNUSABLE_PASSWORD_PREFIX, user__last_login=None
+    ).exists()
 
 
 def setup_path() -> str | None:
@@ -42,7 +47,7 @@ def find_link(secret: str) -> OneTimeLink:
 
 
 def spend(link: OneTimeLink) -> None:
-    """Ends the link and any like it. Of two requests that race, one is refused."""
-    deleted, _ = OneTimeLink.objects.filter(purpose=link.purpose, user=link.user).delete()
+    """Ends the link and the user's others. Of two requests that race, one is refused."""
+    deleted, _ = OneTimeLink.objects.filter(user=link.user).delete()
     if not deleted:
         raise NotFound(SPENT)

@@ -1,9 +1,11 @@
 import uuid
 from typing import ClassVar, Self, TypeVar
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils import timezone
 
 from core.errors import Forbidden
 from core.screen.urls import origin_matches
@@ -33,10 +35,18 @@ class User(AbstractBaseUser):
     def __str__(self) -> str:
         return self.name or self.email
 
+    @property
+    def has_joined(self) -> bool:
+        """They have a way to sign in: a password, or the identity provider."""
+        return self.has_usable_password() or self.last_login is not None
+
 
 class Team(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     name = models.CharField(max_length=100)
+    allows_public_links = models.BooleanField(default=False)
+    requires_review = models.BooleanField(default=False)
+    requires_sso = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -44,6 +54,11 @@ class Team(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_sso_only(self) -> bool:
+        """An operator who takes the provider away locks nobody out."""
+        return self.requires_sso and bool(settings.OIDC_URL)
 
 
 _Model = TypeVar("_Model", bound=models.Model)
@@ -64,7 +79,35 @@ class TeamOwned(models.Model):
         abstract = True
 
 
+class Trashable(TeamOwned):
+    """What is deleted goes to the trash first."""
+
+    deleted_at = models.DateTimeField(null=True, blank=True, editable=False)
+    deleted_by = models.ForeignKey(User, models.PROTECT, null=True, editable=False, related_name="+")
+
+    class Meta:
+        abstract = True
+
+    def put_in_trash(self, by: User) -> None:
+        self.deleted_at, self.deleted_by = timezone.now(), by
+        self.save(update_fields=["deleted_at", "deleted_by"])
+
+    def take_from_trash(self) -> None:
+        self.deleted_at = self.deleted_by = None
+        self.save(update_fields=["deleted_at", "deleted_by"])
+
+
+class TrashableQuerySet(TeamQuerySet[_Model]):
+    def visible_to(self, member: "Membership") -> Self:
+        return super().visible_to(member).filter(deleted_at=None)
+
+    def in_trash_of(self, member: "Membership") -> Self:
+        return self.filter(team=member.team_id, deleted_at__isnull=False) if member.can_edit else self.none()
+
+
 class Role(models.TextChoices):
+    """From the highest down."""
+
     OWNER = "owner"
     EDITOR = "editor"
     MEMBER = "member"
@@ -73,6 +116,9 @@ class Role(models.TextChoices):
 class Membership(TeamOwned):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
+    is_by_group = models.BooleanField(
+        default=False, help_text="Single sign-on gave the role, and may end it."
+    )
 
     objects = TeamQuerySet.as_manager()
 
@@ -100,15 +146,65 @@ class Membership(TeamOwned):
             raise Forbidden("Only an editor or an owner of the team can do this.")
 
 
+class GroupRole(TeamOwned):
+    """Whoever signs in with this group at the identity provider has this role."""
+
+    group = models.CharField(max_length=200)
+    role = models.CharField(max_length=10, choices=Role)
+
+    objects = TeamQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["group"]
+        constraints = [models.UniqueConstraint(fields=["team", "group"], name="one_role_a_group")]
+
+    def __str__(self) -> str:
+        return self.group
+
+
+class OwnersQuerySet(TeamQuerySet[_Model]):
+    def visible_to(self, member: Membership) -> Self:
+        return super().visible_to(member) if member.is_owner else self.none()
+
+
+class Activity(TeamOwned):
+    """An entry in the team's activity log."""
+
+    class Kind(models.TextChoices):
+        PUBLISHED = "published", "Publishing"
+        SHARED = "shared", "Sharing"
+        EXPORTED = "exported", "Exports"
+        REDACTED = "redacted", "Redactions"
+        DELETED = "deleted", "Deleting and restoring"
+        ACCESS = "access", "Access"
+
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    words = models.TextField(help_text="A sentence, but for who did it.")
+    subject = models.UUIDField(null=True, db_index=True, help_text="The id of what the words quote.")
+
+    objects = OwnersQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+        verbose_name_plural = "activity"
+        indexes = [models.Index(fields=["team", "created_at"])]
+
+    def __str__(self) -> str:
+        return f"{self.user or 'The server'} {self.words}"
+
+
 class TokenQuerySet(TeamQuerySet["Token"]):
     def visible_to(self, member: Membership) -> Self:
-        return self.filter(membership=member)
+        """An owner can end anyone's, as for a lost laptop."""
+        return super().visible_to(member) if member.is_owner else self.filter(membership=member)
 
 
 class Token(TeamOwned):
     membership = models.ForeignKey(Membership, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, unique=True, editable=False)
+    is_read_only = models.BooleanField(default=False)
     last_used_at = models.DateTimeField(null=True, editable=False)
 
     objects = TokenQuerySet.as_manager()
@@ -124,6 +220,7 @@ class OneTimeLink(models.Model):
     class Purpose(models.TextChoices):
         SETUP = "setup"
         PASSWORD = "password"
+        RESET = "reset"
         SIGN_IN = "sign_in"
 
     digest = models.CharField(max_length=64, unique=True)

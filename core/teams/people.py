@@ -1,12 +1,15 @@
 """Users, teams and who has which role."""
 
+from allauth.mfa.models import Authenticator
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
 
 from core.errors import Conflict, Invalid, NotFound
-from core.teams import links
+from core.outbound import mail
+from core.teams import activity, devices, links
+from core.teams.activity import Kind
 from core.teams.models import Membership, OneTimeLink, Role, Team, User
 
 
@@ -19,20 +22,28 @@ def team_named(name: str) -> Team:
 
 
 @transaction.atomic
-def add_member(team: Team, email: str, role: str) -> Membership:
+def add_member(team: Team, email: str, role: str, by: User | None = None) -> Membership:
     """Adds the user too if they are new. Someone already in the team gets the role."""
+    user = user_with(email)
+    member, created = Membership.objects.get_or_create(team=team, user=user, defaults={"role": role})
+    if created:
+        activity.note_in(team.pk, by, Kind.ACCESS, f"added {user.email} with the role {role}.")
+    elif member.role != role:
+        _keep_an_owner(member)
+        activity.note_in(team.pk, by, Kind.ACCESS, f"changed {user.email} from {member.role} to {role}.")
+        member.role = role
+        member.save(update_fields=["role"])
+    return member
+
+
+def user_with(email: str) -> User:
+    """Created if they are new."""
     email = email.strip().lower()
     try:
         validate_email(email if len(email) <= 254 else "")
     except ValidationError:
         raise Invalid(f"“{email}” is not an e-mail address.", field="email") from None
-    user, _ = User.objects.get_or_create(email=email, defaults={"password": make_password(None)})
-    member, created = Membership.objects.get_or_create(team=team, user=user, defaults={"role": role})
-    if not created and member.role != role:
-        _keep_an_owner(member)
-        member.role = role
-        member.save(update_fields=["role"])
-    return member
+    return User.objects.get_or_create(email=email, defaults={"password": make_password(None)})[0]
 
 
 @transaction.atomic
@@ -42,29 +53,36 @@ def invite(inviter: Membership, email: str, role: str) -> tuple[Membership, str 
     joined = Membership.objects.visible_to(inviter).exclude(user__last_login=None)
     if joined.filter(user__email=email.strip().lower()).exists():
         raise Conflict(f"{email} is already in the team.", field="email")
-    member = add_member(inviter.team, email, role)
-    if member.user.has_usable_password():
-        return member, None
-    # Whoever holds a link can become that user, so it must never reach into a second team.
-    if member.user.memberships.exclude(team=inviter.team).exists():
-        raise Conflict(f"{email} has an open invitation to another team. Add them once they have joined.")
-    return member, links.new_link(links.Purpose.PASSWORD, member.user)
+    member, path = add_member(inviter.team, email, role, inviter.user), None
+    if not (member.user.has_joined or inviter.team.is_sso_only):
+        # Whoever holds a link can become that user, so it must never reach into a second team.
+        if member.user.memberships.exclude(team=inviter.team).exists():
+            raise Conflict(f"{email} has an open invitation to another team. Add them once they have joined.")
+        path = links.new_link(links.Purpose.PASSWORD, member.user)
+    mail.send(member, "invitation", path or "/", inviter=inviter.user, needs_password=bool(path))
+    return member, path
 
 
 def change_role(owner: Membership, member: Membership, role: str) -> None:
     owner.require_owner()
     if role not in Role.values:
         raise Invalid("Choose owner, editor or member.", field="role")
-    add_member(member.team, member.user.email, role)
+    add_member(member.team, member.user.email, role, owner.user)
+
+
+def remove_member(owner: Membership, member: Membership) -> None:
+    owner.require_owner()
+    end_membership(member, owner.user)
 
 
 @transaction.atomic
-def remove_member(owner: Membership, member: Membership) -> None:
-    """Their tokens and open invitation end. What they recorded and published stays."""
-    owner.require_owner()
+def end_membership(member: Membership, by: User | None) -> None:
+    """Their logins, tokens, sockets and open invitation end. What they recorded and published stays."""
     _keep_an_owner(member)
     OneTimeLink.objects.filter(user=member.user).delete()
+    activity.note_in(member.team_id, by, Kind.ACCESS, f"removed {member.user.email} from the team.")
     member.delete()
+    devices.end_logins(member.user)
 
 
 @transaction.atomic
@@ -74,7 +92,24 @@ def accept_link(link: OneTimeLink, *, name: str, password: str, email: str = "",
     user.name = name
     user.set_password(password)
     user.save()
+    devices.end_logins(user)
     return user
+
+
+@transaction.atomic
+def send_reset_link(email: str) -> None:
+    """Silent about an address that it does not know."""
+    if member := Membership.objects.filter(user__email=email.strip().lower(), user__is_active=True).first():
+        mail.send(member, "reset", links.new_link(links.Purpose.RESET, member.user))
+
+
+@transaction.atomic
+def reset_second_factor(user: User) -> None:
+    """For someone who has lost both their phone and their recovery codes."""
+    if not Authenticator.objects.filter(user=user).delete()[0]:
+        raise Conflict(f"{user.email} does not use two-factor login.")
+    for member in user.memberships.all():
+        activity.note_in(member.team_id, None, Kind.ACCESS, f"turned off two-factor login for {user.email}.")
 
 
 def find_user(email: str) -> User:

@@ -4,8 +4,10 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
+from core.teams import activity, devices
 from core.teams.models import Membership, Token
 
 PREFIX = "stepmark_"
@@ -18,10 +20,21 @@ def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def create_token(member: Membership, name: str) -> str:
+def create_token(member: Membership, name: str, *, is_read_only: bool = False) -> str:
     secret = PREFIX + secrets.token_urlsafe(32)
-    Token.objects.create(team=member.team, membership=member, name=name, digest=digest_of(secret))
+    member.tokens.create(team=member.team, name=name, digest=digest_of(secret), is_read_only=is_read_only)
+    kind = "read-only token" if is_read_only else "token"
+    activity.note(member, activity.Kind.ACCESS, f"got the {kind} “{name}”.")
     return secret
+
+
+@transaction.atomic
+def revoke(member: Membership, token: Token) -> None:
+    holder = token.membership.user
+    whose = "their" if holder == member.user else f"{holder}’s"
+    activity.note(member, activity.Kind.ACCESS, f"revoked {whose} token “{token}”.")
+    token.delete()
+    devices.recheck_sockets(holder.pk)
 
 
 def bearer_token(header: str) -> str | None:
@@ -29,7 +42,7 @@ def bearer_token(header: str) -> str | None:
     return secret.strip() if scheme.lower() == "bearer" else None
 
 
-def member_for_token(secret: str) -> Membership | None:
+def find_token(secret: str) -> Token | None:
     tokens = Token.objects.filter(digest=digest_of(secret), membership__user__is_active=True)
     token = tokens.select_related("membership__user", "membership__team").first()
     if token is None:
@@ -37,4 +50,4 @@ def member_for_token(secret: str) -> Membership | None:
     now = timezone.now()
     if token.last_used_at is None or now - token.last_used_at > USE_NOTED_EVERY:
         Token.objects.filter(pk=token.pk).update(last_used_at=now)
-    return token.membership
+    return token

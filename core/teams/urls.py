@@ -1,13 +1,27 @@
-from allauth.account.views import LogoutView
+from allauth.account.views import LogoutView, ReauthenticateView
+from allauth.mfa.base import views as second_factor
+from allauth.mfa.recovery_codes import views as recovery_codes
+from allauth.mfa.totp import views as totp
+from allauth.socialaccount.providers.openid_connect import views as oidc
 from django.urls import include, path
+from django.views.generic import RedirectView
 
-from core.teams import extension, views
+from core.teams import account_views, extension, settings_views, views
+
+PROVIDER = {"provider_id": "sso"}
 
 teams = [
-    path("welcome/<str:secret>/", views.welcome, name="welcome"),
+    path("welcome/<str:secret>/", account_views.welcome, name="welcome"),
+    path("logins/<int:pk>/end/", account_views.login_end, name="login-end"),
+    path("settings/", settings_views.team_settings, name="settings"),
+    path("settings/activity/", settings_views.activity_log, name="settings-activity"),
+    path("settings/groups/", settings_views.group_add, name="group-add"),
+    path("settings/groups/<uuid:pk>/remove/", settings_views.group_remove, name="group-remove"),
+    path("teams/new/", settings_views.team_start, name="new"),
     path("teams/<uuid:pk>/switch/", views.switch_team, name="switch"),
     path("people/", views.member_list, name="people"),
     path("people/<uuid:pk>/role/", views.member_role, name="member-role"),
+    path("people/<uuid:pk>/tokens/", views.member_tokens, name="people-tokens"),
     path("people/<uuid:pk>/remove/", views.member_remove, name="member-remove"),
     path("tokens/", views.token_list, name="tokens"),
     path("tokens/<uuid:pk>/revoke/", views.token_revoke, name="token-revoke"),
@@ -21,9 +35,26 @@ teams = [
     path("extension/connect/", extension.connect, name="extension-connect"),
 ]
 
+# django-allauth looks these up by name.
 urlpatterns = [
-    # django-allauth looks these two up by name.
-    path("sign-in/", views.SignIn.as_view(), name="account_login"),
+    path("sign-in/", account_views.SignIn.as_view(), name="account_login"),
+    path("sign-in/code/", second_factor.authenticate, name="mfa_authenticate"),
+    path("sign-in/reset/", account_views.reset_password, name="account_reset_password"),
+    path("sign-in/sso/", oidc.login, PROVIDER, name="openid_connect_login"),
+    path("sign-in/sso/callback/", oidc.callback, PROVIDER, name="openid_connect_callback"),
     path("sign-out/", LogoutView.as_view(), name="account_logout"),
+    path("account/", account_views.account, name="mfa_index"),
+    path("account/confirm/", ReauthenticateView.as_view(), name="account_reauthenticate"),
+    path("account/confirm/code/", second_factor.reauthenticate, name="mfa_reauthenticate"),
+    path("account/password/", account_views.ChangePassword.as_view(), name="account_change_password"),
+    path("account/password/new/", RedirectView.as_view(url="/sign-in/reset/"), name="account_set_password"),
+    path("account/two-factor/", totp.activate_totp, name="mfa_activate_totp"),
+    path("account/two-factor/off/", totp.deactivate_totp, name="mfa_deactivate_totp"),
+    path("account/recovery-codes/", recovery_codes.view_recovery_codes, name="mfa_view_recovery_codes"),
+    path(
+        "account/recovery-codes/new/",
+        recovery_codes.generate_recovery_codes,
+        name="mfa_generate_recovery_codes",
+    ),
     path("", include((teams, "teams"))),
 ]

@@ -1,57 +1,32 @@
-from typing import Any
 from uuid import UUID
 
-from allauth.account.views import LoginView
+from allauth.mfa.models import Authenticator
 from django.conf import settings
-from django.contrib import auth, messages
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Exists, OuterRef
 from django.forms import model_to_dict
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from core.portal.forms import refusals_shown_in
-from core.teams import links, people, sites, tokens
+from core.portal.views import form_view, way_back
+from core.teams import people, sites, tokens
 from core.teams.access import MemberRequest, get_visible, member_required
-from core.teams.forms import InvitationForm, PasswordForm, PrivacyForm, SetupForm, SiteForm, TokenForm
+from core.teams.forms import InvitationForm, PrivacyForm, SiteForm, TokenForm
 from core.teams.middleware import SESSION_TEAM
-from core.teams.models import Membership, Role, Site, Token, User
-
-form_view = require_http_methods(["GET", "HEAD", "POST"])
-
-
-class SignIn(LoginView):
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        form = kwargs.get("form") or self.get_form()
-        form.fields["login"].label, form.fields["password"].help_text = "E-mail address", ""
-        return {"form": form, "needs_setup": links.needs_setup()}
-
-
-@form_view
-@never_cache
-def welcome(request: HttpRequest, secret: str) -> HttpResponse:
-    link = links.find_link(secret)
-    if link.user and link.purpose == links.Purpose.SIGN_IN:
-        links.spend(link)
-        return _enter(request, link.user)
-    form = (PasswordForm if link.user else SetupForm)(request.POST or None)
-    if form.is_valid():
-        with refusals_shown_in(form):
-            return _enter(request, people.accept_link(link, **form.cleaned_data))
-    return render(request, "teams/welcome.html", {"form": form, "invited": link.user})
-
-
-def _enter(request: HttpRequest, user: User) -> HttpResponse:
-    auth.login(request, user)
-    return redirect(settings.LOGIN_REDIRECT_URL)
+from core.teams.models import Membership, Role, Site, Token
 
 
 @require_POST
-@member_required
+@login_required
 def switch_team(request: MemberRequest, pk: UUID) -> HttpResponse:
-    member = get_object_or_404(Membership, team=pk, user=request.member.user)
+    member = get_object_or_404(Membership, team=pk, user=request.user)
     request.session[SESSION_TEAM] = str(member.team_id)
-    return redirect(settings.LOGIN_REDIRECT_URL)
+    return redirect(way_back(request, settings.LOGIN_REDIRECT_URL))
 
 
 @form_view
@@ -66,7 +41,15 @@ def member_list(request: MemberRequest) -> HttpResponse:
             invited, path = people.invite(request.member, **form.cleaned_data)
             form, link = InvitationForm(), path and request.build_absolute_uri(path)
     members = Membership.objects.visible_to(request.member).select_related("user")
-    context = {"members": members, "roles": Role, "form": form, "invited": invited, "link": link}
+    has_second_factor = Exists(Authenticator.objects.filter(user=OuterRef("user")))
+    context = {
+        "members": members.annotate(has_second_factor=has_second_factor),
+        "roles": Role,
+        "form": form,
+        "invited": invited,
+        "link": link,
+        "was_mailed": settings.SENDS_MAIL,
+    }
     return render(request, "teams/people.html", context)
 
 
@@ -94,18 +77,25 @@ def member_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
 def token_list(request: MemberRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST or None), None
     if form.is_valid():
-        form, secret = TokenForm(), tokens.create_token(request.member, form.cleaned_data["name"])
-    context = {"tokens": Token.objects.visible_to(request.member), "form": form, "secret": secret}
+        form, secret = TokenForm(), tokens.create_token(request.member, **form.cleaned_data)
+    context = {"tokens": request.member.tokens.all(), "form": form, "secret": secret}
     return render(request, "teams/tokens.html", context)
+
+
+@member_required
+def member_tokens(request: MemberRequest, pk: UUID) -> HttpResponse:
+    member = get_visible(Membership, request.member, pk=pk)
+    request.member.require_owner()
+    return render(request, "teams/member_tokens.html", {"member": member, "tokens": member.tokens.all()})
 
 
 @require_POST
 @member_required
 def token_revoke(request: MemberRequest, pk: UUID) -> HttpResponse:
     token = get_visible(Token, request.member, pk=pk)
-    token.delete()
+    tokens.revoke(request.member, token)
     messages.success(request, f"Revoked “{token}”.")
-    return redirect("teams:tokens")
+    return redirect(way_back(request, reverse("teams:tokens")))
 
 
 @member_required

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from core.protocol.help import Signature
-from core.teams.models import Membership, Site, TeamOwned, TeamQuerySet
+from core.teams.models import Membership, Site, TeamOwned, TeamQuerySet, Trashable, TrashableQuerySet
 from guidance.models.runs import FORMAT, Execution
 from procedures.models import Procedure
 from recorder.models import Screenshot
@@ -67,7 +67,7 @@ class Upload(TeamOwned):
         return str(self.screenshot)
 
 
-class Pin(TeamOwned):
+class Pin(Trashable):
     class Kind(models.TextChoices):
         MENU = "menu", "Help menu"
         LAUNCHER = "launcher", "Launcher"
@@ -82,7 +82,7 @@ class Pin(TeamOwned):
     procedures = models.ManyToManyField(Procedure, blank=True, related_name="pins")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
 
-    objects = TeamQuerySet.as_manager()
+    objects = TrashableQuerySet.as_manager()
 
     class Meta:
         ordering = ["-created_at"]

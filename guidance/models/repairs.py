@@ -1,5 +1,6 @@
 """What runs find out about their procedures."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Self, TypeVar
 
@@ -31,7 +32,8 @@ class RepairQuerySet(EditorsQuerySet["Repair"]):
         """With its `standing`: the status, but stale once an editor has published without its step."""
         is_orphan = Q(status=Repair.Status.OPEN) & ~self._has_step()
         standing = Case(When(is_orphan, then=Value(Repair.Status.STALE.value)), default=F("status"))
-        return super().visible_to(member).annotate(standing=standing)
+        rows = super().visible_to(member).filter(procedure__deleted_at=None, procedure__archived_at=None)
+        return rows.annotate(standing=standing)
 
     def open(self) -> Self:
         return self.filter(self._has_step(), status=Repair.Status.OPEN)
@@ -100,6 +102,18 @@ class Repair(TeamOwned):
         """An editor may have reworded or moved it since."""
         published = self.procedure.published_step(self.key) if self.status == self.Status.OPEN else None
         return published or self.step
+
+    @staticmethod
+    def load_current_steps(repairs: Sequence["Repair"]) -> None:
+        """In one query for them all."""
+        waiting = [each for each in repairs if each.status == Repair.Status.OPEN]
+        versions, keys = {each.procedure.published_id for each in waiting}, {each.key for each in waiting}
+        steps = {
+            (step.version_id, step.key): step
+            for step in Step.objects.filter(version__in=versions, key__in=keys)
+        }
+        for each in waiting:
+            each.current_step = steps.get((each.procedure.published_id, each.key), each.step)  # type: ignore[arg-type]
 
     def agrees_with(self, other: "Repair") -> bool:
         return is_same_control(self.after, other.after, in_place=self.has_twins or other.has_twins)

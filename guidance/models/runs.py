@@ -22,7 +22,7 @@ FORMAT = 1
 
 class ExecutionQuerySet(TeamQuerySet["Execution"]):
     def visible_to(self, member: Membership) -> Self:
-        rows = super().visible_to(member)
+        rows = super().visible_to(member).filter(version__procedure__deleted_at=None)
         return rows if member.can_edit else rows.filter(user=member.user_id)
 
 
@@ -32,7 +32,7 @@ class ExecutionPartQuerySet(TeamQuerySet["LogEntry"]):
 
 
 class Execution(TeamOwned):
-    """One person's run through one published version."""
+    """One person's run through one published version, or an editor's through a copy of a draft."""
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="executions")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")

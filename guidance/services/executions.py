@@ -1,20 +1,19 @@
 """Feeds the engine, and keeps its log and snapshot."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import get_args
 from uuid import UUID
 
-from asgiref.sync import async_to_sync
-from channels.layers import get_channel_layer
 from django.db import transaction
 from django.utils import timezone
-from redis import RedisError
 
 from core.errors import Forbidden, Invalid, NotFound
+from core.jobs.layer import tell
 from core.jobs.services import JobKind
 from core.llm import gateway
+from core.outbound import webhooks
+from core.outbound.models import Event
 from core.protocol.messages import Capability, ReportScreen
 from core.screen.elements import Screen
 from core.screen.looks import target_of
@@ -30,11 +29,12 @@ from guidance.engine.state import ENGINE_VERSION, Seen, State
 from guidance.models import Execution
 from guidance.services import health, proposals
 from guidance.services.plans import origins_of, plan_of
+from procedures.models import Assignment
+from procedures.services import sharing
+from procedures.services.publishing import facts_of
 from recorder.images import read_data_url
 from recorder.perception import ocr
 from recorder.services.screenshots import discard_unused
-
-logger = logging.getLogger(__name__)
 
 RANK = JobKind("guidance.rank")
 BRIEF = JobKind("guidance.brief")
@@ -206,7 +206,22 @@ def apply(execution: Execution, observation: Observation, message_id: str = "") 
     if state.status != "running":
         execution.finished_at = timezone.now()
         execution.is_verified = state.is_verified
+        if before.status == "running" and not execution.version.is_trial:
+            _conclude(execution)
     return state
+
+
+def _conclude(execution: Execution) -> None:
+    state, version = execution.state, execution.version
+    if state.status == "completed" and "skipped" not in state.outcomes:
+        sharing.complete(version, execution.user_id, Assignment.Way.RUN)
+    facts: dict[str, object] = {
+        "execution": str(execution.pk),
+        "user": execution.user.email,
+        "status": state.status,
+    }
+    facts |= {"is_verified": state.is_verified, "outcomes": state.outcomes}
+    webhooks.announce(Event.FINISHED, version.procedure, facts_of(version) | facts)
 
 
 def _carry_out(execution: Execution, command: Command) -> None:
@@ -227,7 +242,4 @@ def _carry_out(execution: Execution, command: Command) -> None:
 
 def _announce(execution: Execution) -> None:
     message = {"type": "run.changed", "execution": str(execution.pk), "revision": execution.revision}
-    try:
-        async_to_sync(get_channel_layer().group_send)(group_of(execution.pk), message)
-    except (RedisError, OSError) as error:
-        logger.warning("Could not tell watchers about a run: %s", error)
+    tell(group_of(execution.pk), message)

@@ -6,13 +6,16 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import F, Max, Q
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from core import limits
+from core.outbound import webhooks
+from core.outbound.models import Event
 from guidance.engine.state import Trouble
 from guidance.models import Execution, StepTrouble
 from procedures.models import Procedure, Step
+from procedures.services.publishing import facts_of
 
 Status = Literal["unverified", "verified", "drifting", "broken"]
 
@@ -48,9 +51,9 @@ def health_of(procedures: Iterable[Procedure]) -> dict[UUID, Health]:
     """In the same few queries for any number of procedures."""
     published = {procedure.pk: procedure.published_id for procedure in procedures}
     health = {pk: Health() for pk in published}
-    runs = Execution.objects.filter(version__procedure__in=published).values_list("version__procedure")
+    runs = Execution.objects.filter(version__procedure__in=published, version__is_trial=False)
     verified, is_current = Q(is_verified=True), Q(version__number__gte=F("version__procedure__changed_in"))
-    for pk, last, since in runs.annotate(
+    for pk, last, since in runs.values_list("version__procedure").annotate(
         last=Max("finished_at", filter=verified), since=Max("finished_at", filter=verified & is_current)
     ):
         health[pk] = Health(has_run=True, verified_at=last, is_changed=bool(last and not since))
@@ -64,16 +67,32 @@ def health_of(procedures: Iterable[Procedure]) -> dict[UUID, Health]:
     return health
 
 
+def having(procedures: QuerySet[Procedure], status: Status) -> QuerySet[Procedure]:
+    """Only the few that have met trouble need a closer look."""
+    published = procedures.exclude(published=None)
+    troubled = health_of(published.filter(troubles__isnull=False).distinct().prefetch_related(None))
+    if status in ("drifting", "broken"):
+        return procedures.filter(pk__in=[pk for pk, each in troubled.items() if each.status == status])
+    runs = Execution.objects.filter(version__procedure=OuterRef("pk"), is_verified=True)
+    is_verified = Exists(runs.filter(version__number__gte=OuterRef("changed_in")))
+    untroubled = published.exclude(pk__in=[pk for pk, each in troubled.items() if each.troubles])
+    return untroubled.filter(is_verified if status == "verified" else ~is_verified)
+
+
 def flag(execution: Execution, step: Step, trouble: Trouble) -> None:
     procedure = Procedure.objects.select_for_update().get(pk=step.version.procedure_id)
     if not _is_current(procedure, step):
         return
+    was_broken = health_of([procedure])[procedure.pk].status == "broken"
     row, _ = procedure.troubles.get_or_create(team_id=step.team_id, key=step.key, defaults={"step": step})
     # A run that got through ends the row of failures, and so does a change to the step.
     earlier = row.failed_for if step.works_like(row.step) else []
     row.step, row.kind, row.reason, row.seen_at = step, trouble.kind, trouble.reason, timezone.now()
     row.failed_for = [] if row.was_overcome else [*earlier, execution.user_id][-limits.BROKEN_RUNS :]
     row.save()
+    if row.is_broken and not was_broken:
+        facts = facts_of(procedure.current) | {"step": str(step.key), "trouble": row.kind}
+        webhooks.announce(Event.BROKEN, procedure, facts)
 
 
 def clear(step: Step) -> None:

@@ -67,15 +67,23 @@ def edit_pin(
     return pin
 
 
-def delete_pin(member: Membership, pin: Pin) -> None:
+def delete(member: Membership, pin: Pin) -> None:
+    member.require_editor()
+    pin.put_in_trash(member.user)
+
+
+def restore(member: Membership, pin: Pin) -> None:
+    member.require_editor()
+    pin.take_from_trash()
+
+
+def purge(member: Membership, pin: Pin) -> None:
     member.require_editor()
     pin.delete()
 
 
 def help_for(member: Membership) -> Help:
-    published = (
-        Procedure.objects.visible_to(member).exclude(published=None).order_by("published__title", "pk")
-    )
+    published = Procedure.objects.visible_to(member).in_use().order_by("published__title", "pk")
     listed, titles = defaultdict[str, dict[UUID, list[Page]]](dict), {}
     for pk, title, pages in published.values_list("pk", "published__title", "pages"):
         titles[pk] = title
@@ -84,7 +92,7 @@ def help_for(member: Membership) -> Help:
     sites = []
     readable = Site.objects.visible_to(member).exclude(capture=Site.Capture.NEVER)
     for site in readable.prefetch_related("pins__procedures"):
-        pins, own = list(map(_view_of, site.pins.all())), listed[str(site.pk)]
+        pins, own = [_view_of(each) for each in site.pins.all() if not each.deleted_at], listed[str(site.pk)]
         pinned = {each: list[Page]() for pin in pins for each in pin.procedures if each in titles}
         procedures = [
             ProcedureHelp(id=pk, title=titles[pk], pages=pages) for pk, pages in (pinned | own).items()
@@ -97,4 +105,6 @@ def help_for(member: Membership) -> Help:
 
 def _view_of(pin: Pin) -> PinView:
     fields = {name: getattr(pin, name) for name in ("id", "kind", "page", "signature", "text")}
-    return PinView.read({**fields, "procedures": [each.pk for each in pin.procedures.all()]})
+    return PinView.read(
+        {**fields, "procedures": [each.pk for each in pin.procedures.all() if each.is_in_use]}
+    )

@@ -26,7 +26,7 @@ PICTURE_WIDTH = 420
 def plan_of(step: Step) -> StepPlan:
     return StepPlan(
         action=cast(EventType, step.action),
-        target=step.bundle,
+        target=step.bundle if step.kind == Step.Kind.ACTION else None,
         preconditions=step.before,
         success=step.after,
         origins=step.site.origins if step.site else (),
@@ -39,7 +39,9 @@ def plan_of(step: Step) -> StepPlan:
 
 
 def kind_of(step: Step) -> StepKind:
-    """A procedure is still a step of a run only if it has been deleted."""
+    """A procedure is still a step of a run only if it has been deleted or archived."""
+    if step.is_only_read:
+        return "note"
     return "manual" if step.kind == Step.Kind.PROCEDURE else cast(StepKind, str(step.kind))
 
 
@@ -86,7 +88,7 @@ def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
 def _step_view(execution: Execution) -> StepView:
     state = execution.state
     step, attempt, rule = execution.steps[state.index], state.attempt, state.rules[state.index]
-    target = step.bundle or Target()
+    target = plan_of(step).target or Target()
     way_back = execution.step_url or _address(execution, _start_of_part(execution))
     go_to = _address(execution, step) if step.action in MOVES else way_back
     binding, known = step.bound, state.known
@@ -100,8 +102,8 @@ def _step_view(execution: Execution) -> StepView:
         number=state.index + 1,
         kind=rule.kind,
         options=step.options,
-        instruction=binding.filled(step.instruction, known),
-        example=None if is_settled else shorten(step.example, 80) or None,
+        instruction=step.lead + binding.filled(step.instruction, known),
+        example=None if is_settled else shorten(step.default or step.example, 80) or None,
         value=known.get(binding.enters.key) if binding.enters and binding.enters.kind == "text" else None,
         optional=step.is_optional,
         action=rule.action,

@@ -101,7 +101,7 @@ def _file(procedure: Procedure, step: Step, proposed: Repair) -> Repair | None:
 
 def _steps_like(repair: Repair) -> Iterator[Step]:
     repaired, old = repair.step, repair.before
-    published = Procedure.objects.filter(team=repair.team_id).values("published")
+    published = Procedure.objects.filter(team=repair.team_id).in_use().values("published")
     steps = Step.objects.filter(version__in=published, site=repaired.site_id, site__isnull=False)
     for step in steps.select_related("version__procedure").iterator():
         if (own := step.bundle) and step.shares_page_with(repaired) and is_same_label(own, old):

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
+from core.outbound.models import Delivery
 from core.screen.erasing import Eraser
 from core.screen.geometry import Rect
-from core.teams.models import Membership
+from core.teams import activity
+from core.teams.models import Activity, Membership
 from guidance.models import Execution, Inquiry, LogEntry, Repair, SeenScreen, StepTrouble
-from procedures.models import Procedure, Step, Version
-from procedures.services import catalogue
+from procedures.models import Comment, Procedure, Review, Step, Version
+from procedures.services import catalogue, drafts, search
 from recorder.models import Recording, Redaction, Screenshot
 from recorder.services import redaction
 from recorder.services.redaction import erase_from
@@ -35,9 +37,14 @@ def redact(
         redaction.erase_from_recordings(recordings, eraser)
         related = Q(source__sources__recording__in=recordings) | Q(versions__steps__screenshot=screenshot)
         related |= Q(pk__in=Repair.objects.filter(screenshot=screenshot).values("procedure"))
+        related |= Q(draft__edits__steps__screenshot=screenshot)
+        related |= Q(versions__steps__screenshot__events__recording__in=recordings)
         _erase_from_procedures(_with_shared_repairs(Procedure.objects.filter(related)), eraser)
+        activity.note(member, activity.Kind.REDACTED, "redacted a part of a screenshot.", screenshot)
+        # Only an edit that can no longer be undone may have shown it.
+        kept = Screenshot.objects.filter(pk=screenshot.pk).first()
         record = Redaction.objects.create(
-            team=member.team, author=member.user, screenshot=screenshot, region=region, phrases=eraser.count
+            team=member.team, author=member.user, screenshot=kept, region=region, phrases=eraser.count
         )
     redaction.forget_old_pages()
     return record
@@ -67,6 +74,7 @@ def _erase_from_procedures(procedures: list[Procedure], eraser: Eraser) -> None:
     steps = Step.objects.filter(version__in=versions)
     erase_from(versions, eraser, "title", "description", "phrases")
     erase_from(steps, eraser, "instruction", "example", "value", "option", "url", "options", "on_answer")
+    erase_from(steps, eraser, "heading", "markup")
     erase_from(steps, eraser, "target", "destination", "binding", "preconditions", "success_conditions")
     erase_from(Screenshot.objects.filter(pk__in=steps.values("screenshot")), eraser, "text", "vision")
     repairs = Repair.objects.filter(procedure__in=procedures)
@@ -75,6 +83,14 @@ def _erase_from_procedures(procedures: list[Procedure], eraser: Eraser) -> None:
     erase_from(StepTrouble.objects.filter(procedure__in=procedures), eraser, "reason")
     for procedure in Procedure.objects.filter(pk__in=[each.pk for each in procedures]):
         catalogue.enter(procedure)
+        if procedure.draft:
+            drafts.forget_edits(procedure.draft)
+    search.forget_old_words()
+    ids = [each.pk for each in procedures]
+    erase_from(Comment.objects.filter(procedure__in=ids), eraser, "text")
+    erase_from(Review.objects.filter(version__in=versions), eraser, "note", "answer")
+    erase_from(Activity.objects.filter(subject__in=ids), eraser, "words")
+    erase_from(Delivery.objects.filter(subject__in=ids), eraser, "data")
     # Their findings quote titles and steps, and are of no use for long.
     Inquiry.objects.filter(team__in={each.team_id for each in procedures}, execution=None).delete()
     runs = Execution.objects.filter(version__procedure__in=_with_includers(procedures))

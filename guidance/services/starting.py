@@ -10,6 +10,7 @@ from guidance.engine.state import State, Value
 from guidance.models import Execution
 from guidance.services.plans import rules_of
 from procedures.models import Procedure, Step, Version
+from procedures.services.drafts import trial_of
 from procedures.services.including import laid_out
 
 
@@ -21,13 +22,15 @@ def start(
     origin: str | None = None,
     inputs: Mapping[str, str] | None = None,
     join_at: UUID | None = None,
+    draft: bool = False,
 ) -> Execution:
     procedure = Procedure.objects.visible_to(member).filter(pk=procedure_id).first()
     if procedure is None:
         raise NotFound("There is no procedure with this id.", field="procedure")
-    if procedure.published is None:
-        raise Conflict("Publish this procedure before running it.", field="procedure")
-    steps = laid_out(procedure.published)
+    if procedure.archived_at:
+        raise Conflict("This procedure has been archived.", field="procedure")
+    version = trial_of(member, procedure) if draft or procedure.published is None else procedure.published
+    steps = laid_out(version)
     sites = {site for site in (procedure.site, *(step.site for step in steps)) if site}
     if origin and not any(site.covers(origin) for site in sites):
         raise Invalid("This is not an address of the procedure’s site.", field="origin")
@@ -36,7 +39,7 @@ def start(
             f"An owner has ruled that “{procedure.site}” is never read, so nobody can be guided there.",
             field="procedure",
         )
-    given = list(_given(procedure.published, inputs or {}))
+    given = list(_given(version, inputs or {}))
     state = State(rules=rules_of(steps), values=given, joined_at=_index_of(join_at, steps)).at_the_start
     default = procedure.site.exact_origins[:1] if procedure.site else []
     paths = [[str(each.pk) for each in (*step.includers, step)] for step in steps]
@@ -45,7 +48,7 @@ def start(
         user=member.user,
         request_id=request_id,
         defaults={
-            "version": procedure.published,
+            "version": version,
             "outline": paths if any(step.includers for step in steps) else [],
             "origin": origin_of(origin) or next(iter(default), ""),
             "status": state.status,

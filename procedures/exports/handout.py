@@ -4,9 +4,9 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from procedures.models import Step, Version
+from procedures.exports.pictures import jpeg_of
+from procedures.models import Version
 from procedures.notes import with_notes
-from recorder.images import framed_jpeg
 
 # No document format has a place for these.
 _CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -15,6 +15,7 @@ _CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 @dataclass(frozen=True)
 class Entry:
     number: int
+    heading: str
     instruction: str
     notes: list[str]
     jpeg: bytes | None
@@ -34,9 +35,10 @@ def handout_of(version: Version) -> Handout:
     entries = [
         Entry(
             step.position + 1,
-            _clean(step.words),
+            " ".join(_clean(step.heading).split()),
+            _clean(step.lead + step.words),
             [*(["Optional."] if step.is_optional else []), *(_clean(str(each)) for each in notes)],
-            _picture(step),
+            jpeg_of(step),
         )
         for step, notes in with_notes(steps)
     ]
@@ -55,10 +57,6 @@ def parts_of(sentence: str) -> list[str]:
 def is_right_to_left(text: str) -> bool:
     directions = (unicodedata.bidirectional(char) for char in text)
     return next((each != "L" for each in directions if each in ("L", "R", "AL")), False)
-
-
-def _picture(step: Step) -> bytes | None:
-    return framed_jpeg(step.screenshot.content(), step.bundle) if step.screenshot else None
 
 
 def _clean(text: str) -> str:

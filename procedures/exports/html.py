@@ -5,6 +5,11 @@ from django.template.loader import render_to_string
 from procedures.exports.handout import Handout
 
 
-def write(handout: Handout) -> str:
+def write(handout: Handout, template: str = "procedures/exported.html") -> str:
     entries = [(each, each.jpeg and base64.b64encode(each.jpeg).decode()) for each in handout.entries]
-    return render_to_string("procedures/exported.html", {"handout": handout, "entries": entries})
+    return render_to_string(template, {"handout": handout, "entries": entries})
+
+
+def write_article(handout: Handout) -> str:
+    """To paste into a help centre's editor: no styles, no classes and no title, which has its own field."""
+    return write(handout, "procedures/article.html")

@@ -11,6 +11,7 @@ def write(handout: Handout, folder: str) -> tuple[str, dict[str, bytes]]:
     """The text, and its images by their paths beside it."""
     blocks, images = [f"# {_text(handout.title)}", _text(handout.description), _text(handout.byline)], {}
     for entry in handout.entries:
+        blocks.append(entry.heading and f"## {_text(entry.heading)}")
         paragraphs = [_sentence(entry.instruction), *map(_text, entry.notes)]
         if entry.jpeg:
             images[path := f"{folder}/step-{entry.number}.jpg"] = entry.jpeg

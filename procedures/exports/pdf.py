@@ -1,13 +1,11 @@
 import io
 
-from django.conf import settings
 from fpdf import FPDF
 from PIL import Image
 
 from procedures.exports.handout import Entry, Handout, is_right_to_left
+from procedures.exports.pictures import FONTS, font_path
 
-# The build puts them there. A character is set in the first that has it.
-FONTS = ("latin", "latin-ext", "vietnamese", "cyrillic", "greek", "arabic", "chinese-simplified")
 TEXT, MUTED, ACCENT, LINE = "#1b1b22", "#5f5f6e", "#5b4bdb", "#c9c9d3"
 # In millimetres. Two steps fit on a page.
 MARGIN, GUTTER, PICTURE_HEIGHT = 18, 10, 92
@@ -18,7 +16,7 @@ class Pages(FPDF):
         super().__init__(format="A4")
         needed = FONTS if max(text) > "\u2e7f" else FONTS[:-1]
         for name in needed:
-            self.add_font(name, fname=settings.ASSETS_DIR / "static/dist/fonts" / f"{name}.woff")
+            self.add_font(name, fname=font_path(name))
         self.set_font(FONTS[0])
         self.set_fallback_fonts(needed[1:])
         self.set_text_shaping(True)
@@ -52,8 +50,13 @@ class Pages(FPDF):
         words = self.get_string_width(entry.instruction) / (self.epw - GUTTER) + entry.instruction.count("\n")
         if self.will_page_break(
             min(6.3 * (int(words) + 1) + 5 * len(entry.notes) + height + 2, self.eph / 2)
+            + (12 if entry.heading else 0)
         ):
             self.add_page()
+        if entry.heading:
+            self.paragraph(entry.heading, 15)
+            self.ln(3)
+            self.set_font_size(12)
         self.set_text_color(ACCENT)
         self.cell(GUTTER, 12 * 0.52, str(entry.number))
         self.paragraph(entry.instruction, 12, indent=GUTTER)
@@ -70,7 +73,12 @@ class Pages(FPDF):
 def write(handout: Handout) -> bytes:
     texts = [handout.title, handout.description, handout.byline]
     pages = Pages(
-        "".join([*texts, *(text for each in handout.entries for text in (each.instruction, *each.notes))])
+        "".join(
+            [
+                *texts,
+                *(text for each in handout.entries for text in (each.heading, each.instruction, *each.notes)),
+            ]
+        )
     )
     pages.set_title(handout.title)
     pages.add_page()

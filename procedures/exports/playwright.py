@@ -22,7 +22,7 @@ def write(title: str, steps: Sequence[Step]) -> str:
     body = [f"page.goto({_url(start, origin)})"] if (start := scripts.start_of(steps)) else []
     for number, step in enumerate(steps, 1):
         body += ["", f"# {number}. {_line(step.words)}"]
-        if step.kind != Step.Kind.NOTE:
+        if not step.is_only_read:
             actions = [] if scripts.is_for_a_person(step) else list(_actions(step, origin))
             stop = f"pytest.skip({f'Step {number} needs a person.'!r})"
             body += actions or ([stop] if not step.is_optional else [])

@@ -21,6 +21,8 @@ def write(handout: Handout) -> bytes:
         _add(document, [handout.description], "Normal")
     _mute(_add(document, [handout.byline], "Normal"))
     for entry in handout.entries:
+        if entry.heading:
+            _add(document, [entry.heading], "Heading 2")
         step = _add(document, parts_of(entry.instruction), "List Number")
         step.paragraph_format.space_before = Pt(12)
         notes = [_mute(_add(document, [note], "List Continue")) for note in entry.notes]

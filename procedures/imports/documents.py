@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import mammoth
 from bs4 import BeautifulSoup
@@ -39,6 +40,7 @@ DESCRIPTION_CHARS = 2000
 NOT_CONTENT = "script, style, template, noscript, nav, svg, head"
 EMBEDDED = "iframe, video, audio, object, embed"
 _NUMBERED = re.compile(r"(?:(?:step|schritt)\s*\d+\s*[.:)–-]?|\d+[.)])(?:\s+|$)", re.IGNORECASE)
+_ASIDE = re.compile(r"(?:(tip|hint)|warning|caution|important)\s*:\s*(?=\S)", re.IGNORECASE)
 
 Files = Callable[[str], Picture | None]
 """Finds a picture that came along with the guide."""
@@ -62,14 +64,18 @@ class Guide:
     steps: list[BundledStep] = field(default_factory=list)
     pictures: dict[str, Picture] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    heading: str = ""
+    """For the next step."""
 
     def say(self, text: str, kind: str = "manual") -> None:
         """What is too long for one step goes on in notes."""
+        if kind == "note" and (aside := _ASIDE.match(text)):
+            kind, text = "tip" if aside[1] else "warning", text[aside.end() :]
         for part in textwrap.wrap(
             text, limits.INSTRUCTION_CHARS, replace_whitespace=False, expand_tabs=False
         ):
-            self.steps.append(BundledStep.read({"kind": kind, "instruction": part}))
-            kind = "note"
+            self.steps.append(BundledStep.read({"kind": kind, "instruction": part, "heading": self.heading}))
+            kind, self.heading = "note", ""
 
     def show(self, source: str) -> None:
         name = "A picture" if source.startswith("data:") else f"The picture {shorten(source, 120)}"
@@ -135,9 +141,11 @@ def read_html(html: str, name: str, files: Files) -> Bundle:
     if len(description) > DESCRIPTION_CHARS:
         first, description = 0, ""
     kind = "note"
-    for block in blocks[first:]:
+    for block, following in pairwise([*blocks[first:], Block()]):
         if block.image:
             guide.show(block.image)
+        elif block.is_heading and following.text and not (following.is_heading or is_a_step(block)):
+            guide.heading = shorten(block.text, 200)
         elif is_a_step(block):
             words = block.text[found.end() :] if (found := _NUMBERED.match(block.text)) else block.text
             guide.say(words)

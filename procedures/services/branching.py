@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core import limits
 from core.errors import Conflict, Invalid
-from core.screen.text import fold
+from core.screen.text import fold, shorten
 from procedures.models import Answer, Step
 
 ANSWER_CHARS = 100
@@ -38,3 +38,11 @@ def make_dependent(step: Step, on: Answer) -> None:
 def require_unused(question: Step, answers: Sequence[str]) -> None:
     if step := question.version.steps.filter(depends_on=question.key, on_answer__in=answers).first():
         raise Conflict(f"Step {step.position + 1} depends on the answer “{step.on_answer}”. Change it first.")
+
+
+def require_questions_first(steps: Sequence[Step]) -> None:
+    earlier: set[object] = {None}
+    for step in steps:
+        if step.depends_on not in earlier:
+            raise Conflict(f"“{shorten(step.words, 60)}” depends on a question, which has to come before it.")
+        earlier.add(step.key)

@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from core.errors import Forbidden
 from core.teams.models import Membership, Site
 from core.teams.sites import clean_origins
 from procedures.bundles import (
@@ -14,7 +15,7 @@ from procedures.bundles import (
     path_of,
 )
 from procedures.models import Procedure, Step, Version
-from procedures.services import catalogue, including
+from procedures.services import catalogue, including, library, publishing
 from recorder.images import Picture
 from recorder.services.screenshots import store_screenshot
 
@@ -37,10 +38,14 @@ class Packer:
         return Bundle(Manifest(sites=sites, procedures=procedures), self.pictures)
 
     def _procedure(self, procedure: Procedure) -> BundledProcedure:
-        versions = sorted(procedure.versions.all(), key=lambda each: (each.is_draft, each.number))
+        versions = sorted(
+            procedure.versions.filter(is_trial=False), key=lambda each: (each.is_draft, each.number)
+        )
         return BundledProcedure(
             site=_place(self.sites, procedure.site),
             is_redacted=procedure.is_redacted,
+            folder=procedure.folder.name if procedure.folder else None,
+            tags=[each.name for each in procedure.tags.all()],
             versions=[self._version(each) for each in versions if self.with_drafts or not each.is_draft],
         )
 
@@ -57,7 +62,9 @@ class Packer:
             self.pictures[path := path_of(picture)] = picture
         return BundledStep(
             site=_place(self.sites, step.site),
-            included=_place(self.procedures, step.included),
+            included=_place(
+                self.procedures, step.included if step.included and not step.included.deleted_at else None
+            ),
             screenshot=path,
             **{name: getattr(step, name) for name in STEP_FIELDS},
         )
@@ -72,10 +79,13 @@ def _place(known: list[_Row], row: _Row | None) -> int | None:
 def unpack(member: Membership, bundle: Bundle) -> tuple[Procedure, list[tuple[Step, Picture]]]:
     """Always as new procedures, and with pictures still to `attach`. The caller holds a transaction."""
     team, manifest = member.team, bundle.manifest
+    is_published = any(version.number for each in manifest.procedures for version in each.versions)
+    if is_published and team.requires_review and not member.is_owner:
+        raise Forbidden("It would be published without a review, so only an owner can import it.")
     sites = {at: _site(member, each) for at, each in enumerate(manifest.sites)}
     pictured = []
     procedures = {
-        at: Procedure.objects.create(team=team, author=member.user, is_redacted=each.is_redacted)
+        at: Procedure.objects.create(team=team, owner=member.user, is_redacted=each.is_redacted)
         for at, each in enumerate(manifest.procedures)
     }
     for procedure, bundled in zip(procedures.values(), manifest.procedures, strict=True):
@@ -104,9 +114,14 @@ def unpack(member: Membership, bundle: Bundle) -> tuple[Procedure, list[tuple[St
         procedure.site = None if bundled.site is None else sites[bundled.site]
         procedure.import_notes = bundle.notes
         procedure.save()
+        if bundled.folder or bundled.tags:
+            folder = library.folder_named(member, bundled.folder) if bundled.folder else None
+            library.organise(member, procedure, folder=folder, tags=bundled.tags, owner=None)
     for procedure in procedures.values():
         including.laid_out(procedure.latest)
         catalogue.enter(procedure)
+        if procedure.published:
+            publishing.announce(procedure, member.user)
     return procedures[0], pictured
 
 

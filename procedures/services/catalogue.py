@@ -15,14 +15,17 @@ from core.screen.resolver import changes_data
 from core.screen.text import without
 from procedures import cues
 from procedures.models import Cue, Procedure, Step
+from procedures.services import search
 
 # Someone who has got further needs no offer of help.
 FIRST_STEPS = 20
 
 
 def enter(procedure: Procedure) -> None:
-    """Call whenever its published version has changed."""
-    if (version := procedure.published) is None:
+    """Call whenever its published version has changed, or whether it is in use."""
+    search.enter(procedure)
+    procedure.cues.all().delete()
+    if (version := procedure.published) is None or not procedure.is_in_use:
         return
     steps, names = list(version.steps.all()), f"{version.title}\n{version.phrases}"
     texts = cues.of_spelling(names) | cues.of_text(f"{names}\n{version.description}")
@@ -32,7 +35,6 @@ def enter(procedure: Procedure) -> None:
             | cues.of_text(step.words)
             | {cues.of_label(step.bundle.label if step.bundle else "")}
         )
-    procedure.cues.all().delete()
     Cue.objects.bulk_create(Cue(team_id=procedure.team_id, procedure=procedure, text=each) for each in texts)
     procedure.pages = list(_pages(steps))
     procedure.save(update_fields=["pages"])

@@ -6,30 +6,30 @@ from django.db import transaction
 
 from core.errors import Conflict
 from core.screen.events import MOVES
-from core.teams.models import Membership
+from core.teams.models import Membership, Team
 from core.teams.sites import site_for
 from procedures.models import Procedure, Step, Version
-from procedures.services.editing import draft_of, screenshots_of
+from procedures.services import drafts, search
 from recorder.models import Redaction, RefinedWorkflow
 from recorder.services.merging import Merged, bring_up_to_date, merged_steps
-from recorder.services.screenshots import discard_unused
 
 
 def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure:
     """A workflow gives one procedure, so a double click makes no copy."""
     member.require_editor()
-    if existing := workflow.procedures.first():
+    if existing := workflow.procedures.filter(deleted_at=None).first():
         return existing
     merged = _latest_steps(workflow)
     with transaction.atomic():
         workflow = RefinedWorkflow.objects.select_for_update().get(pk=workflow.pk)
-        if existing := workflow.procedures.first():
+        if existing := workflow.procedures.filter(deleted_at=None).first():
             return existing
-        procedure = Procedure.objects.create(team=member.team, source=workflow, author=member.user)
+        procedure = Procedure.objects.create(team=member.team, source=workflow, owner=member.user)
         procedure.draft = procedure.versions.create(
             team=member.team, title=workflow.name, description=workflow.description
         )
         _fill(procedure, procedure.draft, workflow, merged)
+        search.enter(procedure)
     return procedure
 
 
@@ -39,19 +39,20 @@ def relearn(member: Membership, procedure: Procedure) -> None:
     if (workflow := procedure.source) is None:
         raise Conflict("The recordings that this procedure was made from have been deleted.")
     merged = _latest_steps(workflow)
-    with transaction.atomic():
-        draft = draft_of(member, procedure)
+    with drafts.changing(member, procedure, "learning from the recordings") as draft:
         old = {step.key: step for step in draft.steps.all()}
         draft.steps.filter(kind=Step.Kind.ACTION).delete()
         steps = _fill(procedure, draft, workflow, merged)
         for step in steps:
             if earlier := old.get(step.key):
                 step.depends_on, step.on_answer = earlier.depends_on, earlier.on_answer
+                step.heading = earlier.heading
+                step.markup = earlier.markup if step.screenshot_id == earlier.screenshot_id else {}
                 step.is_optional = step.is_optional or earlier.is_optional
                 step.instruction = (earlier if step.says_the_same_as(earlier) else step).instruction
         _put_back_written(steps, list(old.values()))
-        Step.objects.bulk_update(steps, ["position", "instruction", "is_optional", "depends_on", "on_answer"])
-        discard_unused(screenshots_of(old.values()))
+        kept = ["heading", "instruction", "markup", "is_optional", "depends_on", "on_answer"]
+        Step.objects.bulk_update(steps, ["position", *kept])
 
 
 def _put_back_written(steps: list[Step], old: list[Step]) -> None:
@@ -81,8 +82,9 @@ def _fill(
     procedure: Procedure, draft: Version, workflow: RefinedWorkflow, merged: list[Merged]
 ) -> list[Step]:
     words = dict(workflow.steps.values_list("pk", "action"))
-    steps = [_step(draft, position, each) for position, each in enumerate(merged)]
-    for step in steps:
+    steps = [step_from(draft.team, each) for each in merged]
+    for position, step in enumerate(steps):
+        step.version, step.position = draft, position
         step.instruction = words.get(step.key) or step.instruction
     redactions = Redaction.objects.filter(screenshot__events__recording__raw_workflows__workflow=workflow)
     procedure.is_redacted = procedure.is_redacted or redactions.exists()
@@ -92,15 +94,13 @@ def _fill(
     return Step.objects.bulk_create(steps)
 
 
-def _step(draft: Version, position: int, source: Merged) -> Step:
+def step_from(team: Team, source: Merged) -> Step:
     step, example = source.step, source.step.example
     event = example.event
     url = (example.after.url if event.type in MOVES and example.after else event.url) or ""
     return Step(
-        team=draft.team,
-        version=draft,
+        team=team,
         key=UUID(step.step),
-        position=position,
         action=event.type,
         instruction=step.instruction,
         is_optional=step.role == "optional",
@@ -108,7 +108,7 @@ def _step(draft: Version, position: int, source: Merged) -> Step:
         example=step.sample,
         value=step.value,
         option=event.option or "",
-        site=site_for(draft.team, url),
+        site=site_for(team, url),
         url=url,
         target=step.target.as_json() if step.target else None,
         destination=event.destination.as_json() if event.destination else None,

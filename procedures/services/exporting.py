@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from django.utils.text import slugify
 
 from core.errors import Invalid
+from core.teams import activity
+from core.teams.models import User
 from procedures import bundles
 from procedures.exports import html, markdown, playwright, recorder
 from procedures.exports.handout import handout_of
@@ -57,6 +59,11 @@ def export(version: Version, format: str, *, with_drafts: bool) -> Export:
 
             content = (pdf if format == "pdf" else word).write(handout_of(version))
     return Export(stem + FORMATS[format][1], content)
+
+
+def note_export(version: Version, format: str, by: User | None) -> None:
+    words = f"exported “{version.title}” ({FORMATS[format][0] if format in FORMATS else format})."
+    activity.note_in(version.team_id, by, activity.Kind.EXPORTED, words, version.procedure)
 
 
 def markdown_files(version: Version, stem: str) -> dict[str, bytes]:

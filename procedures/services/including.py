@@ -19,14 +19,15 @@ def laid_out(version: Version) -> list[Step]:
 
 
 def require_not_included(procedure: Procedure) -> None:
-    is_in_use = Q(version=F("version__procedure__published")) | Q(version__number=None)
-    if step := Step.objects.filter(is_in_use, included=procedure).first():
+    is_in_use = Q(version=F("version__procedure__published")) | Q(version=F("version__procedure__draft"))
+    steps = Step.objects.filter(version__procedure__deleted_at=None, version__procedure__archived_at=None)
+    if step := steps.filter(is_in_use, included=procedure).first():
         raise Conflict(f"This is a step of “{step.version.title}”. Take it out there and publish that first.")
 
 
 def _steps_of(version: Version, includers: Sequence[Step]) -> Iterator[Step]:
     for step in version.steps.select_related("site", "included__published"):
-        if not (step.included and step.included.published):
+        if not (step.included and step.included.published and step.included.is_in_use):
             yield step.within(includers) if includers else step
         elif step.included_id in [each.version.procedure_id for each in (*includers, step)]:
             raise Conflict(f"“{step.included}” would include itself.", field="included")

@@ -11,7 +11,8 @@ from core.screen.targets import Target
 from core.screen.text import fold, mentions
 from core.teams.models import User
 from procedures.models import Procedure, Step, Version
-from procedures.services.editing import copy_of, release
+from procedures.services import drafts
+from procedures.services.publishing import release
 from recorder.mining.wording import quoted
 from recorder.models import Screenshot
 
@@ -28,14 +29,22 @@ def publish_retargeted(procedure: Procedure, changes: Sequence[Retarget], by: Us
 
     The caller holds the procedure's row.
     """
-    version = copy_of(procedure.current, number=procedure.next_number())
-    for each in filter(None, (version, procedure.draft)):
-        steps = list(each.steps.all())
-        for change in changes:
-            _retarget(steps, change)
-        fields = ["target", "screenshot", "instruction", "preconditions", "success_conditions"]
-        Step.objects.bulk_update(steps, fields)
+    version = drafts.copy_of(procedure.current, number=procedure.next_number())
+    retarget(version, changes)
+    if procedure.draft:
+        retarget(procedure.draft, changes)
+        # Undoing an earlier edit would undo this as well.
+        drafts.forget_edits(procedure.draft)
     return release(procedure, version, by)
+
+
+def retarget(version: Version, changes: Sequence[Retarget], *, keeps_looks: bool = True) -> None:
+    """Without `keeps_looks` the old control was the wrong one, rather than an older look of this."""
+    steps = list(version.steps.all())
+    for change in changes:
+        _retarget(steps, change, keeps_looks)
+    fields = ["target", "screenshot", "markup", "instruction", "preconditions", "success_conditions"]
+    Step.objects.bulk_update(steps, fields)
 
 
 def reworded(instruction: str, old: Target, new: Target) -> str:
@@ -60,7 +69,7 @@ def keeps_old_label(instruction: str, old: Target, new: Target) -> bool:
     return mentions(text, old.label)
 
 
-def _retarget(steps: list[Step], change: Retarget) -> None:
+def _retarget(steps: list[Step], change: Retarget, keeps_looks: bool) -> None:
     step = next((each for each in steps if each.key == change.key), None)
     if step is None or (old := step.bundle) is None:
         return
@@ -68,18 +77,22 @@ def _retarget(steps: list[Step], change: Retarget) -> None:
     steps = [each for each in steps if each.kind == Step.Kind.ACTION]
     for each, following in zip(steps, [*steps[1:], steps[-1]], strict=True):
         if each.shares_page_with(step):
-            each.preconditions = [_redirected(one, old, change.target).as_json() for one in each.before]
+            each.preconditions = [
+                _redirected(one, old, change.target, keeps_looks).as_json() for one in each.before
+            ]
         if each is step or following.shares_page_with(step):
-            each.success_conditions = [_redirected(one, old, change.target).as_json() for one in each.after]
+            each.success_conditions = [
+                _redirected(one, old, change.target, keeps_looks).as_json() for one in each.after
+            ]
     step.instruction = reworded(step.instruction, old, change.target)
-    step.target = succeeding(old, change.target).as_json()
+    step.target = (succeeding(old, change.target) if keeps_looks else change.target).as_json()
     # The old screenshot would get its marker in the wrong place.
-    step.screenshot = change.screenshot
+    step.screenshot, step.markup = change.screenshot, {}
 
 
-def _redirected(condition: Condition, old: Target, new: Target) -> Condition:
+def _redirected(condition: Condition, old: Target, new: Target, keeps_looks: bool) -> Condition:
     if not (isinstance(condition, AboutElement) and condition.target and names(condition.target, old)):
         return condition
     has_name = new.element and new.element.role and new.label
     reference = by_name(new.element) if new.element and has_name and not condition.target.dom else new
-    return condition.but(target=succeeding(condition.target, reference))
+    return condition.but(target=succeeding(condition.target, reference) if keeps_looks else reference)

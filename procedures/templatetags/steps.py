@@ -1,10 +1,11 @@
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from uuid import UUID
 
 from django import template
 
 from core.screen.conditions import in_words
-from procedures.models import Step
+from procedures.models import Comment, Step
 from procedures.notes import with_notes
 
 register = template.Library()
@@ -27,6 +28,21 @@ def with_questions(steps: Iterable[Step]) -> Iterator[tuple[Step, list[Step]]]:
     for step in steps:
         yield step, questions
         questions = [*questions, step] if step.options else questions
+
+
+@register.filter
+def of_step(threads: Mapping[UUID, object] | None, step: Step) -> object:
+    return threads.get(step.key) if threads else None
+
+
+@register.filter
+def unresolved(thread: Iterable[Comment] | None) -> int:
+    return sum(not each.resolved_at for each in thread or ())
+
+
+@register.filter
+def as_json(value: object) -> str:
+    return json.dumps(value)
 
 
 register.filter(with_notes)

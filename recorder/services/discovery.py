@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
+from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 
 from core.screen.bindings import Binding, Slot, inputs_of
 from recorder.mining.maps import ProcessMap, process_map
@@ -43,33 +44,12 @@ class Variant:
         return median(each.seconds for each in self.sources)
 
 
+@dataclass
 class Telling:
-    def __init__(self, workflow: RefinedWorkflow, recordings: QuerySet[Recording]) -> None:
-        self.workflow, self._recordings = workflow, recordings
-
-    @cached_property
-    def sources(self) -> list[RawWorkflow]:
-        rows = self.workflow.sources.filter(recording__in=self._recordings)
-        return list(rows.defer("profile", "keys").order_by("-started_at"))
-
-    @cached_property
-    def all_steps(self) -> list[ToldStep]:
-        """Variants too."""
-        links = RefinedStep.events.through.objects.filter(
-            refinedstep__workflow=self.workflow, recordedevent__recording__in=self._recordings
-        )
-        events = defaultdict(list)
-        for step_id, pk in links.order_by("recordedevent__occurred_at").values_list(
-            "refinedstep", "recordedevent"
-        ):
-            events[step_id].append(pk)
-        steps = [each for each in self.workflow.steps.exclude(example=None) if each.pk in events]
-        chosen = {
-            each: each.example_id if each.example_id in events[each.pk] else events[each.pk][-1]
-            for each in steps
-        }
-        rows = RecordedEvent.objects.select_related("screenshot").in_bulk(chosen.values())
-        return [_told(step, rows[pk], list(map(str, events[step.pk]))) for step, pk in chosen.items()]
+    workflow: RefinedWorkflow
+    sources: list[RawWorkflow]
+    all_steps: list[ToldStep]
+    """Variants too."""
 
     @property
     def steps(self) -> list[ToldStep]:
@@ -109,8 +89,59 @@ class Telling:
         return process_map([each.id for each in self.all_steps], usual, paths)
 
 
-def in_recording(workflow: RefinedWorkflow, recording: Recording) -> Telling:
-    return Telling(workflow, Recording.objects.filter(pk=recording.pk))
+def tell(workflows: Sequence[RefinedWorkflow], recordings: QuerySet[Recording]) -> list[Telling]:
+    return _tell([(each, None) for each in workflows], recordings)
+
+
+def in_recordings(pairs: Sequence[tuple[RefinedWorkflow, Recording]]) -> list[Telling]:
+    """Each from that one recording."""
+    recordings = Recording.objects.filter(pk__in={recording.pk for _, recording in pairs})
+    return _tell([(workflow, recording.pk) for workflow, recording in pairs], recordings)
+
+
+def _tell(
+    wanted: Sequence[tuple[RefinedWorkflow, UUID | None]], recordings: QuerySet[Recording]
+) -> list[Telling]:
+    """In the same few queries for any number of them."""
+    workflows = {workflow.pk for workflow, _ in wanted}
+    sources, events, steps = defaultdict(list), defaultdict(list), defaultdict(list)
+    raws = RawWorkflow.objects.filter(workflow__in=workflows, recording__in=recordings)
+    for raw in raws.defer("profile", "keys").order_by("-started_at"):
+        for scope in (raw.recording_id, None):
+            sources[raw.workflow_id, scope].append(raw)
+    links = RefinedStep.events.through.objects.filter(
+        refinedstep__workflow__in=workflows, recordedevent__recording__in=recordings
+    ).order_by("recordedevent__occurred_at")
+    for step_id, recording_id, pk in links.values_list(
+        "refinedstep", "recordedevent__recording", "recordedevent"
+    ):
+        for scope in (recording_id, None):
+            events[step_id, scope].append(pk)
+    for step in RefinedStep.objects.filter(workflow__in=workflows).exclude(example=None):
+        steps[step.workflow_id].append(step)
+
+    chosen = {
+        (step, scope): step.example_id if step.example_id in own else own[-1]
+        for workflow, scope in wanted
+        for step in steps[workflow.pk]
+        if (own := events[step.pk, scope])
+    }
+    rows = RecordedEvent.objects.select_related("screenshot").in_bulk(chosen.values())
+    prefetch_related_objects(
+        [rows[pk] for (step, _), pk in chosen.items() if pk != step.example_id], "screen_before"
+    )
+    return [
+        Telling(
+            workflow,
+            sources[workflow.pk, scope],
+            [
+                _told(step, rows[chosen[step, scope]], list(map(str, events[step.pk, scope])))
+                for step in steps[workflow.pk]
+                if (step, scope) in chosen
+            ],
+        )
+        for workflow, scope in wanted
+    ]
 
 
 def _told(step: RefinedStep, example: RecordedEvent, events: list[str]) -> ToldStep:

@@ -12,10 +12,10 @@ from recorder.mining import naming, wording
 from recorder.mining.merging import MergedStep, merge
 from recorder.mining.places import Atlas
 from recorder.mining.subjects import UNKNOWN_KINDS
-from recorder.models import RecordedEvent, RefinedStep, RefinedWorkflow
+from recorder.models import RecordedEvent, Recording, RefinedStep, RefinedWorkflow
 from recorder.services import workflows
 from recorder.services.descriptions import label_of, summary_of
-from recorder.services.performances import actions_of, events_of
+from recorder.services.performances import actions_of, events_of, with_screens
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,13 @@ def merged_steps(workflow: RefinedWorkflow) -> list[Merged]:
         raw = raws[step.performance]
         found.append(Merged(step, events[raw.pk][raw.path.index(step.step)]))
     return found
+
+
+def steps_in(recording: Recording) -> list[Merged]:
+    """All of it as one performance, wherever mining would cut it. A step's id is its event's."""
+    rows = {str(row.pk): row for row in with_screens(recording.events.all()[: limits.RUN_STEPS])}
+    performance = dict(zip(rows, actions_of(list(rows.values()), Atlas()), strict=True))
+    return [Merged(step, rows[step.step]) for step in (merge([performance]) if rows else [])]
 
 
 def bring_up_to_date(workflow_id: UUID) -> None:

@@ -12,17 +12,24 @@ from core.screen.elements import Screen
 from core.screen.events import MOVES, Event
 from core.screen.geometry import Provenance
 from core.screen.pages import page_type
+from core.teams import activity
 from core.teams.models import Membership
 from core.teams.sites import require_readable
 from recorder import tasks
 from recorder.images import Picture, pictured
-from recorder.models import RecordedEvent, RecordedScreen, Recording, Screenshot
-from recorder.services import workflows
+from recorder.models import RecordedEvent, RecordedScreen, Recording
 from recorder.services.screenshots import discard_unused, store_screenshot
 
 
 def start_recording(member: Membership, session_id: str) -> Recording:
-    return Recording.objects.get_or_create(team=member.team, author=member.user, session_id=session_id)[0]
+    """One in the trash gives up its session's id to a new one."""
+    recording = Recording.objects.get_or_create(team=member.team, author=member.user, session_id=session_id)[
+        0
+    ]
+    if not recording.deleted_at:
+        return recording
+    Recording.objects.filter(pk=recording.pk).update(session_id=f"{session_id[:160]} {recording.pk}")
+    return start_recording(member, session_id)
 
 
 @transaction.atomic
@@ -98,16 +105,8 @@ def share_recording(member: Membership, recording: Recording, is_shared: bool) -
         raise Forbidden("Only the person who made a recording can share it.", field="is_shared")
     recording.is_shared = is_shared
     recording.save(update_fields=["is_shared"])
-
-
-@transaction.atomic
-def delete_recording(member: Membership, recording: Recording) -> None:
-    """Procedures made from it keep their steps and screenshots."""
-    require_say(member, recording)
-    shown = list(Screenshot.objects.filter(events__recording=recording).distinct())
-    workflows.withdraw(recording.team_id, recording.raw_workflows.all())
-    recording.delete()
-    discard_unused(shown)
+    words = "shared a recording with the team." if is_shared else "stopped sharing a recording."
+    activity.note(member, activity.Kind.SHARED, words, recording)
 
 
 def require_say(member: Membership, recording: Recording) -> None:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from core import limits
 from core.jobs.services import JobKind, wait_until
 from core.llm import gateway
+from core.teams.models import Membership
 from recorder import questions
 from recorder.mining.segments import segment
 from recorder.models import RawWorkflow, Recording, RefinedStep, RefinedWorkflow, Ruling
@@ -18,6 +20,7 @@ from recorder.services.merging import bring_up_to_date
 from recorder.services.performances import actions_of, atlas_of, unsaved_raw, with_screens
 
 REFINE = JobKind("recorder.refine")
+REFINE_AGAIN = JobKind("recorder.refine_workflow")
 # More would not fit a small model's answer.
 WORDED_AT_ONCE = 10
 
@@ -52,6 +55,21 @@ def refine(recording_id: UUID, *, use_model: bool = True) -> None:
     waiting.update(status=Recording.Status.FINALIZED, progress=100)
 
 
+@transaction.atomic
+def refine_again(member: Membership, workflow: RefinedWorkflow) -> None:
+    """Merges and words its steps afresh, as after a model has been set up. An editor's name for it stays."""
+    member.require_editor()
+    RefinedWorkflow.objects.filter(pk=workflow.pk).update(revision=F("revision") + 1, worded_by_model=False)
+    workflow.steps.update(example=None)
+    REFINE_AGAIN.enqueue(workflow)
+
+
+def refine_workflow(workflow_id: UUID) -> None:
+    bring_up_to_date(workflow_id)
+    if gateway.is_configured() and (found := list(RefinedWorkflow.objects.filter(pk=workflow_id))):
+        _reword(found, lambda: True)
+
+
 def _cut(recording: Recording) -> None:
     """Once only, so that an editor's corrections stand."""
     if recording.raw_workflows.exists():
@@ -66,7 +84,7 @@ def _cut(recording: Recording) -> None:
         ]
     with transaction.atomic():
         workflows.lock(recording.team_id)
-        if Recording.objects.filter(pk=recording.pk, raw_workflows=None).exists():
+        if Recording.objects.filter(pk=recording.pk, raw_workflows=None, deleted_at=None).exists():
             RawWorkflow.objects.bulk_create(raws)
             RawWorkflow.events.through.objects.bulk_create(
                 RawWorkflow.events.through(rawworkflow=raw, recordedevent=row)

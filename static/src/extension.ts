@@ -1,4 +1,4 @@
-/** "Connect" and "Guide me". The extension's bridge script answers in this page. */
+/** "Connect", "Guide me" and errands in the app. The extension's bridge script answers in this page. */
 import type { BridgeAnswer, BridgeRequest } from "../../extension/src/shared/messages";
 import { csrfToken } from "./forms";
 import { notify } from "./notices";
@@ -11,11 +11,13 @@ export function offerExtension(): void {
   addEventListener("stepmark:bridge", showState);
   void showState();
   document.addEventListener("click", async ({ target }) => {
-    const button = target instanceof Element && target.closest("button[data-connect], button[data-guide]");
+    const button =
+      target instanceof Element &&
+      target.closest("button[data-connect], button[data-guide], button[data-errand]");
     if (!(button instanceof HTMLButtonElement)) return;
     button.disabled = true;
     try {
-      await connectAndGuide(button.dataset.guide);
+      await connectAndAsk(requestOf(button.dataset));
     } catch (error) {
       notify(error instanceof Error ? error.message : String(error), "failure");
     }
@@ -23,7 +25,14 @@ export function offerExtension(): void {
   });
 }
 
-async function connectAndGuide(procedure: string | undefined): Promise<void> {
+function requestOf({ guide, draft, errand }: DOMStringMap): BridgeRequest | undefined {
+  if (errand) return { kind: "errand", errand: JSON.parse(errand) };
+  return guide
+    ? { kind: "guide", procedure: guide, draft: draft !== undefined, inputs: inputs() }
+    : undefined;
+}
+
+async function connectAndAsk(request: BridgeRequest | undefined): Promise<void> {
   const current = await state();
   if (current === "missing") return location.assign(portal?.dataset.install ?? "/");
   if (current === "installed") {
@@ -32,7 +41,8 @@ async function connectAndGuide(procedure: string | undefined): Promise<void> {
     if (!response.ok || response.redirected) throw new Error("Reload this page and try again.");
     await ask({ kind: "connect", token: (await response.json()).token });
   }
-  const answer = procedure ? await ask({ kind: "guide", procedure, inputs: inputs() }) : undefined;
+  const answer = request && (await ask(request));
+  if (request?.kind === "errand") notify("Go on in Stepmark’s panel, beside the app.");
   if (answer?.page) location.assign(answer.page);
   else await showState();
 }

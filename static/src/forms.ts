@@ -1,60 +1,81 @@
-/** Confirmations, copy buttons, and saving in the background without losing an edit. */
-import { notify } from "./notices";
+/** Confirmations, and saving in the background without losing an edit. */
+import { onClick } from "./clicks";
+import { fadeNotices, notify } from "./notices";
 
-type Request = CustomEvent<{ xhr: XMLHttpRequest; headers: Record<string, string>; successful?: boolean }>;
+interface Exchange {
+  elt: HTMLElement;
+  xhr: XMLHttpRequest;
+  headers: Record<string, string>;
+  shouldSwap: boolean;
+}
 
 // htmx starts a queued request just after the one before it has ended.
 const QUEUE_GAP_MS = 30;
+// A colleague's change came first, and the answer shows it.
+const OUTDATED = 412;
 
 export const csrfToken = (): string =>
   document.querySelector<HTMLMetaElement>("meta[name=csrf-token]")?.content ?? "";
 
+export function onExchange(name: string, handle: (exchange: Exchange) => void): void {
+  document.addEventListener(`htmx:${name}`, (event) => handle((event as CustomEvent<Exchange>).detail));
+}
+
 export function improveForms(): void {
   let saving = 0;
   let waiting: (() => void) | undefined;
+  /** Clicking Publish or a link is what ends the last edit, so that edit is still on its way. */
+  const afterSaving = (event: Event, work: () => void) => {
+    event.preventDefault();
+    waiting = () => {
+      waiting = undefined;
+      work();
+    };
+  };
 
-  onRequest("htmx:configRequest", ({ detail }) => {
-    detail.headers["X-CSRFToken"] = csrfToken();
+  onExchange("configRequest", ({ headers }) => {
+    headers["X-CSRFToken"] = csrfToken();
   });
-  onRequest("htmx:beforeSend", ({ detail: { xhr } }) => {
+  onExchange("beforeSwap", (exchange) => {
+    exchange.shouldSwap ||= isShownInPage(exchange.xhr);
+  });
+  onExchange("afterSettle", fadeNotices);
+  onExchange("beforeSend", ({ elt, xhr }) => {
+    if (elt.matches("[data-in-address]")) return keepInAddress(elt as HTMLFormElement, xhr);
+    if (elt.hasAttribute("hx-get")) return;
     saving += 1;
     document.querySelector(".notice.failure")?.remove();
     xhr.addEventListener("loadend", () => {
       if (xhr.status === 0 || xhr.status >= 400) {
         waiting = undefined;
-        notify(causeOf(xhr), "failure");
+        if (!isShownInPage(xhr)) notify(causeOf(xhr), "failure");
       }
       setTimeout(() => --saving === 0 && waiting?.(), QUEUE_GAP_MS);
     });
   });
 
+  onClick("a[href], button[data-guide]", (element, event) => {
+    if (saving === 0 || event.ctrlKey || event.metaKey) return;
+    event.stopImmediatePropagation();
+    afterSaving(event, () => element.click());
+  });
   document.addEventListener("submit", (event) => {
     const { target: form, submitter } = event;
     if (event.defaultPrevented || !(form instanceof HTMLFormElement)) return;
-    if (saving > 0) {
-      // Clicking Publish is what ends the last edit, so that edit is still on its way.
-      event.preventDefault();
-      waiting = () => {
-        waiting = undefined;
-        form.requestSubmit(submitter);
-      };
-    } else if (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm)) {
-      event.preventDefault();
-    }
+    if (saving > 0) afterSaving(event, () => form.requestSubmit(submitter));
+    else if (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm)) event.preventDefault();
   });
-
-  for (const button of document.querySelectorAll("[data-copy]")) {
-    button.addEventListener("click", () => {
-      button.parentElement?.querySelector("input")?.select();
-      // The Clipboard API is missing on plain HTTP, where many teams first try a server.
-      if (document.execCommand("copy")) notify("Copied.");
-    });
-  }
 }
 
-function onRequest(name: string, handle: (event: Request) => void): void {
-  document.addEventListener(name, (event) => handle(event as Request));
+/** So that a search can be reloaded, bookmarked and gone back to. */
+function keepInAddress(form: HTMLFormElement, xhr: XMLHttpRequest): void {
+  const filled = [...new FormData(form)].filter(([, value]) => value) as [string, string][];
+  history.replaceState(null, "", `?${new URLSearchParams(filled)}`);
+  xhr.addEventListener("load", () => xhr.status >= 400 && notify(causeOf(xhr), "failure"));
+  xhr.addEventListener("error", () => notify(causeOf(xhr), "failure"));
 }
+
+const isShownInPage = (xhr: XMLHttpRequest): boolean => xhr.status === OUTDATED;
 
 function causeOf(xhr: XMLHttpRequest): string {
   try {

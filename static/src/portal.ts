@@ -1,8 +1,12 @@
 import htmx from "htmx.org";
+import { offerCopying } from "./copying";
+import { improveEditor } from "./editor";
 import { offerExtension } from "./extension";
 import { improveForms } from "./forms";
+import { markUp } from "./markup";
 import { fadeNotices } from "./notices";
 import { markRegion } from "./region";
+import { showSlides } from "./slides";
 import { watch } from "./watch";
 
 // The first two are what the Content Security Policy forbids. The third would keep pages in the browser's storage.
@@ -10,6 +14,10 @@ Object.assign(htmx.config, { allowEval: false, includeIndicatorStyles: false, hi
 
 improveForms();
 fadeNotices();
+offerCopying();
 offerExtension();
 document.querySelectorAll<HTMLElement>("[data-watch]").forEach(watch);
+document.querySelectorAll<HTMLElement>("[data-slides]").forEach(showSlides);
+document.querySelectorAll<HTMLElement>(".editor").forEach(improveEditor);
 document.querySelectorAll<HTMLFormElement>("form[data-region]").forEach(markRegion);
+document.querySelectorAll<HTMLFormElement>("form[data-markup]").forEach(markUp);

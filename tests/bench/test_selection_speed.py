@@ -8,7 +8,7 @@ from core.protocol.inquiries import NewInquiry
 from core.teams.sites import site_for
 from guidance.services import inquiries
 from procedures.models import Procedure, Step
-from procedures.services import editing
+from procedures.services import publishing
 from tests.support.builders import APP, control, did, on, page
 
 ROUNDS = 60
@@ -36,7 +36,7 @@ def task(number):
 
 def publish(member, site, number):
     (title, events), team = task(number), member.team
-    procedure = Procedure.objects.create(team=team, author=member.user, site=site)
+    procedure = Procedure.objects.create(team=team, owner=member.user, site=site)
     version = procedure.versions.create(team=team, title=title, number=1)
     Step.objects.bulk_create(
         Step(
@@ -51,7 +51,7 @@ def publish(member, site, number):
         )
         for position, event in enumerate(events)
     )
-    editing.release(procedure, version, member.user)
+    publishing.release(procedure, version, member.user)
 
 
 def milliseconds(member, title, **asked):

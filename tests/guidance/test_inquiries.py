@@ -10,7 +10,7 @@ from core.screen.elements import Screen
 from guidance.models import Inquiry
 from guidance.services import inquiries
 from procedures.models import Cue, Procedure
-from procedures.services import editing
+from procedures.services import editing, publishing
 from tests.support import customers
 from tests.support.builders import control, did, form, page
 from tests.support.model import data_in
@@ -36,11 +36,11 @@ def no_waiting(monkeypatch):
 @pytest.fixture
 def library(editor):
     for title in TITLES:
-        procedure = Procedure.objects.create(team=editor.member.team, author=editor.member.user)
+        procedure = Procedure.objects.create(team=editor.member.team, owner=editor.member.user)
         phrases = "onboard a colleague" if title == "Add user" else ""
         procedure.draft = procedure.versions.create(team=procedure.team, title=title, phrases=phrases)
         procedure.save()
-        editing.publish(editor.member, procedure)
+        publishing.publish(editor.member, procedure)
 
 
 def findings(person, **asked):

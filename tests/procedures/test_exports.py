@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from PIL import Image
 
 from procedures.models import Procedure, Step
-from procedures.services import editing
+from procedures.services import arranging, editing
 from recorder.images import PAINT
 from tests.support.builders import image
 from tests.support.teams import Colleague
@@ -28,7 +28,7 @@ def procedure(editor):
         editor.member, draft, title=HOSTILE, description="# One\n- two\n1. three\n    four\x07"
     )
     for words in (HOSTILE, *WORLD):
-        editing.add_step(editor.member, draft, kind="note", instruction=words)
+        arranging.add_step(editor.member, draft, kind="note", instruction=words)
     return editor.publish(draft)
 
 
@@ -104,10 +104,10 @@ def test_the_marker_is_drawn_in_and_redacted_pixels_are_not(procedure, editor):
 
 def test_a_bundle_survives_a_round_trip(procedure, editor, member, tmp_path, capsys):
     inner = editor.publish(editor.draft(session="inner"))
-    question = editing.add_step(
+    question = arranging.add_step(
         editor.member, procedure, kind="question", instruction="New?", options=["Yes", "No"]
     )
-    step = editing.add_step(editor.member, procedure, kind="procedure", included=inner, after=question.key)
+    step = arranging.add_step(editor.member, procedure, kind="procedure", included=inner, after=question.key)
     editor.send(
         f"procedures/{procedure.pk}/steps/{step.key}/",
         {"only_if": {"question": question.key, "answer": "No"}},

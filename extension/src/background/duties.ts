@@ -20,7 +20,8 @@ export function dutyOf(tab: number, url: string | undefined, frame?: string): Du
   if (!origin || [origin, frame].includes(state.account?.origin)) return {};
   if (recording) {
     if (!privacy || (recording.paused && !recording.picking)) return {};
-    return recording.picking ? { picking: true, privacy } : { watch: "recording", privacy };
+    if (recording.picking) return { picking: true, privacy };
+    return { watch: "recording", aiming: state.errand?.kind === "pick", privacy };
   }
   if (!state.run) return privacy ? helpDuty(tab, url, privacy) : {};
   const { view } = state.run;

@@ -30,7 +30,7 @@ export async function startRun(wanted: Omit<StartRun, "type" | "id">, tab?: numb
   await press("stop");
   await fetchSites();
   const view = await socket.ask({ type: "run.start", id: newId(), ...wanted });
-  await save({ run: { view }, trail: undefined, offer: undefined, pinning: undefined });
+  await save({ run: { view }, trail: undefined, offer: undefined, pinning: undefined, errand: undefined });
   await silence(wanted.procedure);
   await assignDuties();
   const open =

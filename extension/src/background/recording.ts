@@ -1,6 +1,6 @@
 /** Turns what the pages report into the events and screens of one recording, across all tabs. */
 import { newId } from "../shared/ids";
-import type { Action } from "../shared/messages";
+import type { Action, Errand } from "../shared/messages";
 import type { Event, EventUpload, Screen, Target } from "../shared/protocol";
 import { within } from "../shared/timing";
 import { forgetShots, takePhotograph } from "./camera";
@@ -29,7 +29,7 @@ export async function startRecording(): Promise<void> {
   if (!state.sites) throw new Error("The sites’ privacy rules could not be fetched. Check your connection.");
   await (await database).clear("steps");
   await change({ session: newId() });
-  await save({ finished: undefined, run: undefined });
+  await save({ finished: undefined, back: undefined, run: undefined });
 }
 
 export async function setPaused(paused: boolean): Promise<void> {
@@ -52,8 +52,23 @@ export async function blur(origin = "", selector?: string): Promise<void> {
 
 export async function finalizeRecording(): Promise<void> {
   if (!state.recording) return;
+  await save({ back: state.errand?.back, errand: undefined });
   await post({ session: state.recording.session, kind: "finalize" });
   await change(undefined);
+}
+
+export async function takeErrand(errand: Errand): Promise<void> {
+  if (state.recording) throw new Error("Finalize your recording first.");
+  if (state.run?.view.step) throw new Error("Stop your run first.");
+  await save({ errand });
+  if (errand.url) await chrome.tabs.create({ url: errand.url });
+}
+
+/** What has been recorded for it so far becomes a recording like any other. */
+export async function dropErrand(): Promise<void> {
+  const wasAiming = state.errand?.kind === "pick" && (await (await database).count("steps")) === 0;
+  await save({ errand: undefined });
+  await (wasAiming ? change(undefined) : finalizeRecording());
 }
 
 export async function discardRecording(): Promise<void> {

@@ -22,12 +22,14 @@ import { keepScan } from "./pages";
 import {
   blur,
   discardRecording,
+  dropErrand,
   finalizeRecording,
   recordAction,
   recordScreen,
   setPaused,
   setPicking,
   startRecording,
+  takeErrand,
 } from "./recording";
 import { everyPageOf } from "./server";
 import { fetchSites, noteSecretFields } from "./sites";
@@ -55,6 +57,8 @@ export async function fromPage(
   if (message.kind === "moment") return duty().watch === "recording" && photograph(tab, id, message.moment);
   if (message.kind === "hello") return loaded.then(duty);
   if (message.kind === "picture") return loaded.then(() => duty().view?.step?.recorded && recordedPicture());
+  if (message.kind === "aimed") return duty().aiming && fromPanel({ kind: "finalize" });
+  if (message.kind === "picked" && duty().aiming) return changeRecording(dropErrand);
   if (message.kind === "picked")
     return loaded.then(() =>
       state.pinning ? setPinning(undefined) : changeRecording(() => setPicking(false)),
@@ -90,8 +94,11 @@ export async function fromPage(
 
 export async function fromBridge(
   request: BridgeRequest,
-  { origin = "", frameId }: Sender,
+  { origin = "", frameId, tab }: Sender,
 ): Promise<BridgeAnswer> {
+  // Chrome allows this only while the click is still being handled. The portal says what to do if it fails.
+  if (request.kind === "errand" && tab)
+    chrome.sidePanel.open({ windowId: tab.windowId }).catch(() => undefined);
   await loaded;
   if (frameId !== 0 || !(await portals()).includes(origin))
     throw new Error("The extension does not know this portal.");
@@ -102,8 +109,11 @@ export async function fromBridge(
     announce();
   }
   if (state.account?.origin !== origin) return {};
-  if (request.kind === "guide")
-    return { page: await inTurn(() => startRun({ procedure: request.procedure, inputs: request.inputs })) };
+  if (request.kind === "errand") await changeRecording(() => takeErrand(request.errand));
+  if (request.kind === "guide") {
+    const { procedure, draft, inputs } = request;
+    return { page: await inTurn(() => startRun({ procedure, draft, inputs })) };
+  }
   return { member: (await isRevoked()) ? undefined : state.account.member };
 }
 
@@ -155,6 +165,8 @@ export async function fromPanel(request: PanelRequest): Promise<unknown> {
       return changeRecording(() => setPicking(!state.recording?.picking));
     case "unblur":
       return changeRecording(() => blur());
+    case "drop-errand":
+      return changeRecording(dropErrand);
     case "discard":
       return changeRecording(discardRecording);
     case "finalize":

@@ -20,7 +20,7 @@ export function announce(): void {
 }
 
 export async function currentStatus(): Promise<Status> {
-  const [db, { account, recording, finished, run }] = [await database, state];
+  const [db, { account, recording, finished, back, errand, run }] = [await database, state];
   return {
     server: (await portals())[0],
     account: account && { email: account.email, team: account.team },
@@ -29,7 +29,9 @@ export async function currentStatus(): Promise<Status> {
     steps: await db.getAll("steps"),
     unsent: await db.countFromIndex("outbox", "kind", "event"),
     finalizing: (await db.countFromIndex("outbox", "kind", "finalize")) > 0,
-    finished: finished && `${account?.origin}/recordings/${finished}/`,
+    finished:
+      finished && account?.origin + (back ? `${back}?recording=${finished}` : `/recordings/${finished}/`),
+    errand,
     run: run?.view,
     pinning: Boolean(state.pinning),
     problem: problems.outbox ?? problems.socket ?? problems.pin,

@@ -1,7 +1,7 @@
 /** All that must outlive the service worker. It is in IndexedDB, which pages and content scripts cannot read. */
 import { type DBSchema, openDB } from "idb";
 import { newId } from "../shared/ids";
-import type { ListedStep, Offer, PinDraft } from "../shared/messages";
+import type { Errand, ListedStep, Offer, PinDraft } from "../shared/messages";
 import type {
   ChooseControl,
   DescribeControl,
@@ -55,6 +55,10 @@ export interface State {
   recordings: Record<string, string>;
   /** The id of the last recording that was finalized. */
   finished?: string;
+  /** Until its recording ends. */
+  errand?: Errand;
+  /** The portal's page that is waiting for the last recording. */
+  back?: string;
   run?: { view: RunView; tab?: number };
   /** The ids of the sites on which the person wants offers of help. */
   noticed?: string[];

@@ -11,6 +11,7 @@ import { Typing } from "./actions/typing";
 import { Companion } from "./help/companion";
 import { pickWhereToPin } from "./help/pinning";
 import { allDelivered, isAlive, send } from "./link";
+import { aimAtControl } from "./overlay/aiming";
 import { Overlay } from "./overlay/overlay";
 import { IS_TOP } from "./page/frames";
 import { pickWhatToBlur } from "./privacy/picker";
@@ -62,8 +63,8 @@ class Agent implements PageAgent {
   }
 
   private takeUp(duty: Duty): void {
-    const kindOf = ({ watch, view, picking, pinning, help }: Duty) =>
-      String([watch, view?.execution, picking, pinning, !help]);
+    const kindOf = ({ watch, view, picking, aiming, pinning, help }: Duty) =>
+      String([watch, view?.execution, picking, aiming, pinning, !help]);
     const hasNewRules = duty.privacy && applyRules(duty.privacy);
     const isNew = kindOf(duty) !== kindOf(this.duty);
     this.duty = duty;
@@ -75,12 +76,13 @@ class Agent implements PageAgent {
   }
 
   private restart(): void {
-    const { watch, view, picking, pinning, help } = this.duty;
+    const { watch, view, picking, aiming, pinning, help } = this.duty;
     this.stopping.abort();
     const stopping = new AbortController();
     this.stopping = stopping;
     // The overlay first: its listeners keep clicks on it from the watcher too.
     this.overlay = view && new Overlay(view, () => this.watcher, stopping);
+    if (aiming) aimAtControl(() => this.watcher, stopping);
     this.companion = IS_TOP && (help || watch === "noticing") ? new Companion(stopping) : undefined;
     this.watcher = watch && watchActions(watch === "recording", stopping);
     this.watcher?.follow(view);

@@ -2,6 +2,7 @@ import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Status } from "../shared/messages";
 import { Connect } from "./connect";
+import { ErrandCard } from "./errand";
 import { Home } from "./home";
 import "./panel.css";
 import { ask, Command, Complain } from "./parts";
@@ -17,7 +18,7 @@ function Panel() {
     refresh();
   }, []);
   if (!status) return null;
-  const { account, problem, recording, run, server, unsent, finalizing } = status;
+  const { account, errand, problem, recording, run, server, unsent, finalizing } = status;
   return (
     <Complain.Provider value={complain}>
       <main class="stack">
@@ -29,6 +30,11 @@ function Panel() {
         {!account && <h1>Connect Stepmark</h1>}
         {!account ? (
           <Connect server={server} />
+        ) : errand ? (
+          <>
+            <ErrandCard errand={errand} hasBegun={Boolean(recording)} />
+            {recording && errand.kind !== "pick" && <Recorder status={status} />}
+          </>
         ) : recording ? (
           <Recorder status={status} />
         ) : run ? (

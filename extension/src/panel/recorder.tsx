@@ -2,9 +2,11 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Status } from "../shared/messages";
 import { Command, Sentence } from "./parts";
 
-export function Recorder({ status: { recording, steps, unsent, blurred } }: { status: Status }) {
+export function Recorder({ status: { recording, steps, unsent, blurred, errand } }: { status: Status }) {
   const list = useRef<HTMLOListElement>(null);
-  useEffect(() => void list.current?.lastElementChild?.scrollIntoView({ block: "nearest" }), [steps.length]);
+  useEffect(() => {
+    if (!errand) list.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+  }, [steps.length]);
   const isPaused = recording === "paused";
   return (
     <>
@@ -14,9 +16,11 @@ export function Recorder({ status: { recording, steps, unsent, blurred } }: { st
           <Unsent count={unsent} />
         </div>
         <div class="actions">
-          <Command request={{ kind: "finalize" }} look="primary">
-            Stop and finalize
-          </Command>
+          {!errand && (
+            <Command request={{ kind: "finalize" }} look="primary">
+              Stop and finalize
+            </Command>
+          )}
           <Command request={{ kind: isPaused ? "resume" : "pause" }}>{isPaused ? "Resume" : "Pause"}</Command>
         </div>
         <div class="actions">

@@ -81,6 +81,8 @@ export interface Duty {
   view?: RunView;
   /** The person is pointing at what to blur. */
   picking?: boolean;
+  /** An editor is pointing at a step's control. */
+  aiming?: boolean;
   /** An editor is pointing at where a pin goes. */
   pinning?: boolean;
   help?: Pick<SiteHelp, "pins" | "procedures">;
@@ -100,6 +102,16 @@ export interface PinDraft extends Pick<PinView, "kind" | "text" | "procedures"> 
   everywhere: boolean;
 }
 
+/** Something that the portal's editor needs done in the app. It is recorded, and handed to the page `back`. */
+export interface Errand {
+  kind: "insert" | "pick" | "follow";
+  title: string;
+  url?: string | null;
+  /** The steps that it is about. */
+  script: string[];
+  back: string;
+}
+
 export type Button = PressButton["button"] | "go";
 
 /** What the card and the panel both offer. `picture` asks for the step's recorded screenshot, as a data URL. */
@@ -115,6 +127,7 @@ export type PageMessage =
   | { kind: "action"; action: Action }
   | { kind: "blur"; selector: string }
   | { kind: "picked" }
+  | { kind: "aimed" }
   | { kind: "pin"; signature: Signature; url: string }
   | { kind: "launch"; procedure: string }
   | { kind: "reply"; answer: OfferReply }
@@ -142,7 +155,8 @@ declare global {
 export type BridgeRequest =
   | { kind: "identify" }
   | { kind: "connect"; token: string }
-  | { kind: "guide"; procedure: string; inputs?: Record<string, string> };
+  | { kind: "guide"; procedure: string; draft?: boolean; inputs?: Record<string, string> }
+  | { kind: "errand"; errand: Errand };
 
 export interface BridgeAnswer {
   error?: string;
@@ -162,6 +176,7 @@ export type PanelRequest =
   | { kind: "settle"; inquiry: InquiryView }
   | { kind: "request"; question: string; url?: string }
   | { kind: "notice"; site: string; isOn: boolean }
+  | { kind: "drop-errand" }
   | { kind: "offer-again" }
   | { kind: "pin"; tab: number; draft: PinDraft }
   | { kind: "stop-pinning" }
@@ -205,6 +220,7 @@ export interface Status {
   finalizing: boolean;
   /** The portal's page for the last recording that was finalized. */
   finished?: string;
+  errand?: Errand;
   run?: RunView;
   pinning: boolean;
   problem?: string;

@@ -50,6 +50,10 @@ export interface StartRun {
    * The id of the step to begin with, for someone who has done those before it.
    */
   join_at?: string;
+  /**
+   * For editors: run the draft as it is now. So does a procedure that has never been published.
+   */
+  draft?: boolean;
 }
 export interface ResumeRun {
   type: "run.resume";

@@ -21,7 +21,7 @@ class Command(DatabaseCommand):
         )
 
     def handle(self, *args: Any, id: UUID, format: str, output: Path, **options: Any) -> None:
-        if (procedure := Procedure.objects.filter(pk=id).first()) is None:
+        if (procedure := Procedure.objects.filter(pk=id, deleted_at=None).first()) is None:
             raise NotFound(f"There is no procedure {id}.")
         if format == "markdown" and output.suffix.lower() != ".zip":
             (_, text), *images = exporting.markdown_files(procedure.current, output.stem).items()
@@ -34,3 +34,4 @@ class Command(DatabaseCommand):
                 path.write_bytes(content)
         except OSError as error:
             raise Invalid(f"Cannot write {error.filename}: {error.strerror}.") from None
+        exporting.note_export(procedure.current, format, None)

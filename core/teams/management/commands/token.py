@@ -14,6 +14,8 @@ class Command(DatabaseCommand):
         create = parser.add_subparsers(dest="action", required=True).add_parser("create")
         create.add_argument("email")
         create.add_argument("--team", help="needed only for a user who is in several teams")
+        create.add_argument("--read-only", action="store_true", help="it can change nothing")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        self.stdout.write(create_token(find_member(options["email"], options["team"]), "Command line"))
+        member = find_member(options["email"], options["team"])
+        self.stdout.write(create_token(member, "Command line", is_read_only=options["read_only"]))

@@ -10,7 +10,7 @@ from core.teams.models import Role
 
 
 class Command(DatabaseCommand):
-    help = "Add a user to a team, or print a link at which a user chooses a new password."
+    help = "Add a user to a team, or help one who is locked out."
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -21,9 +21,14 @@ class Command(DatabaseCommand):
         actions.add_parser("link", help="print a one-time link that sets their password").add_argument(
             "email"
         )
+        actions.add_parser("reset-2fa", help="turn off their two-factor login").add_argument("email")
 
     @transaction.atomic
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["action"] == "reset-2fa":
+            people.reset_second_factor(people.find_user(options["email"]))
+            self.stderr.write("Their password alone signs them in now.", self.style.SUCCESS)
+            return
         if options["action"] == "link":
             user = people.find_user(options["email"])
         else:
@@ -32,7 +37,7 @@ class Command(DatabaseCommand):
             self.stderr.write(
                 f"{user.email} has the role {member.role} in {member.team}.", self.style.SUCCESS
             )
-            if user.has_usable_password():
+            if user.has_joined:
                 return
             self.stderr.write("They choose a password at this one-time link:", self.style.SUCCESS)
         if not settings.PUBLIC_URL:

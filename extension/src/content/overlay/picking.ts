@@ -9,7 +9,7 @@ interface Picking {
   banner: HTMLElement;
   /** What is meant by pointing there. */
   subjectOf(source: Element): Element | undefined;
-  onPick(subject: Element): void;
+  onPick(subject: Element, host: Host): void;
   marks?(): HTMLElement[];
 }
 
@@ -32,7 +32,7 @@ export function pick({ banner, subjectOf, onPick, marks }: Picking, stopping: Ab
     event.stopImmediatePropagation();
     if (event.type !== "pointerdown") event.preventDefault();
     const subject = event.type === "pointerup" && event.isTrusted && subjectAt(event);
-    if (subject) onPick(subject);
+    if (subject) onPick(subject, host);
   }, signal);
   addEventListener("keydown", ({ key }) => key === "Escape" && send({ kind: "picked" }), options);
 

@@ -5,23 +5,27 @@ from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
 from core.errors import Invalid, TooLarge
-from core.teams.access import MemberRequest, get_visible, member_required
+from core.teams.access import MemberRequest, member_required
 from core.teams.models import Membership
+from procedures.exports.handout import handout_of
+from procedures.exports.html import write_article
 from procedures.models import Procedure
-from procedures.services.exporting import export
+from procedures.services.exporting import export, note_export
 from procedures.services.importing import import_files
+from procedures.views.access import version_of, visible
 
 
 def export_response(
     member: Membership, procedure: Procedure, format: str, number: int | None = None
 ) -> HttpResponse:
-    version = procedure.current if number is None else get_object_or_404(procedure.versions, number=number)
+    version = version_of(procedure, number)
     file = export(version, format, with_drafts=member.can_edit)
+    note_export(version, format, member.user)
     kind = mimetypes.guess_type(file.name)[0] or "application/octet-stream"
     headers = {"Content-Disposition": content_disposition_header(True, file.name) or ""}
     return HttpResponse(file.content, content_type=kind, headers=headers)
@@ -35,7 +39,16 @@ def import_uploads(member: Membership, uploads: Iterable[Any]) -> list[Procedure
 def procedure_export(
     request: MemberRequest, pk: UUID, format: str, number: int | None = None
 ) -> HttpResponse:
-    return export_response(request.member, get_visible(Procedure, request.member, pk=pk), format, number)
+    return export_response(request.member, visible(request, pk), format, number)
+
+
+@member_required
+def procedure_article(request: MemberRequest, pk: UUID) -> HttpResponse:
+    """For the clipboard."""
+    handout = handout_of(version := visible(request, pk).current)
+    note_export(version, "for a help centre", request.member.user)
+    text = "\n".join(f"{each.number}. {each.instruction}" for each in handout.entries)
+    return JsonResponse({"text/html": write_article(handout), "text/plain": text})
 
 
 @member_required

@@ -1,39 +1,54 @@
+"""Procedures, their versions and their steps."""
+
 import copy
+import hashlib
+import json
 import uuid
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Self, get_args
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Max, Q
 from django.urls import reverse
+from django.utils import timezone
 
 from core.documents import Document
 from core.screen.bindings import Binding, Slot, inputs_of
 from core.screen.conditions import Condition, TextShown, UrlMatches, read_conditions
 from core.screen.events import MOVES, Event, EventType
+from core.screen.framing import Framing, Markup, frame
 from core.screen.targets import Target
 from core.screen.urls import url_matches, url_pattern
-from core.teams.models import Membership, Site, Team, TeamOwned, TeamQuerySet
-from procedures.cues import CUE_CHARS
+from core.teams.models import Membership, Site, TeamOwned, TeamQuerySet, Trashable, TrashableQuerySet
 from recorder.models import RefinedWorkflow, Screenshot
+
+if TYPE_CHECKING:
+    from procedures.models.library import Tag
 
 # The version of the JSON in a version's steps. Raising it takes a data migration.
 FORMAT = 1
+_PLACE = ("id", "team_id", "created_at", "version_id", "position")
 
 
-class ProcedureQuerySet(TeamQuerySet["Procedure"]):
+def _fingerprint(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()[:32]
+
+
+class ProcedureQuerySet(TrashableQuerySet["Procedure"]):
     def visible_to(self, member: Membership) -> Self:
         rows = super().visible_to(member)
         return rows if member.can_edit else rows.exclude(published=None)
 
+    def in_use(self) -> Self:
+        return self.filter(published__isnull=False, archived_at=None, deleted_at=None)
+
     def to_choose_from(self, member: Membership) -> Self:
-        rows = self.visible_to(member).exclude(published=None)
-        return rows.select_related("published").order_by("published__title")
+        return self.visible_to(member).in_use().select_related("published").order_by("published__title")
 
 
-class Procedure(TeamOwned):
+class Procedure(Trashable):
     site = models.ForeignKey(Site, models.RESTRICT, null=True, blank=True, related_name="procedures")
     source = models.ForeignKey(
         RefinedWorkflow, models.SET_NULL, null=True, blank=True, related_name="procedures"
@@ -41,7 +56,16 @@ class Procedure(TeamOwned):
     source_revision = models.PositiveIntegerField(
         default=0, editable=False, help_text="The workflow's, when it was learnt from."
     )
-    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    folder = models.ForeignKey("Folder", models.SET_NULL, null=True, blank=True, related_name="procedures")
+    tags: "models.ManyToManyField[Tag, Any]" = models.ManyToManyField(
+        "Tag", blank=True, related_name="procedures"
+    )
+    favoured_by = models.ManyToManyField(Membership, editable=False, related_name="favourites")
+    updated_at = models.DateTimeField(
+        default=timezone.now, editable=False, help_text="When it was last published."
+    )
+    archived_at = models.DateTimeField(null=True, blank=True)
     published = models.OneToOneField("Version", models.SET_NULL, null=True, blank=True, related_name="+")
     draft = models.OneToOneField("Version", models.SET_NULL, null=True, blank=True, related_name="+")
     changed_in = models.PositiveIntegerField(
@@ -61,6 +85,7 @@ class Procedure(TeamOwned):
 
     class Meta:
         ordering = ["-created_at"]
+        indexes = [models.Index(fields=["team", "-updated_at"])]
 
     def __str__(self) -> str:
         return self.current.title
@@ -81,6 +106,11 @@ class Procedure(TeamOwned):
         return self.draft or self.current
 
     @property
+    def is_in_use(self) -> bool:
+        """It is offered to people, and can be run."""
+        return self.published_id is not None and not (self.archived_at or self.deleted_at)
+
+    @property
     def can_learn_more(self) -> bool:
         return bool(self.source and self.source.count and self.source.revision != self.source_revision)
 
@@ -93,7 +123,7 @@ class Procedure(TeamOwned):
 
 class VersionQuerySet(TeamQuerySet["Version"]):
     def visible_to(self, member: Membership) -> Self:
-        rows = super().visible_to(member)
+        rows = super().visible_to(member).filter(procedure__deleted_at=None)
         return rows if member.can_edit else rows.exclude(number=None)
 
 
@@ -102,6 +132,9 @@ class Version(TeamOwned):
 
     procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField(null=True, blank=True)
+    is_trial = models.BooleanField(
+        default=False, editable=False, help_text="A copy of a draft, which stays as it is for a run."
+    )
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     title = models.CharField(max_length=200)
     description = models.TextField(blank=True)
@@ -117,7 +150,9 @@ class Version(TeamOwned):
         ordering = ["-created_at"]
         constraints = [
             models.UniqueConstraint(fields=["procedure", "number"], name="one_version_a_number"),
-            models.UniqueConstraint(fields=["procedure"], condition=Q(number=None), name="one_draft"),
+            models.UniqueConstraint(
+                fields=["procedure"], condition=Q(number=None, is_trial=False), name="one_draft"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -126,6 +161,19 @@ class Version(TeamOwned):
     @property
     def is_draft(self) -> bool:
         return self.number is None
+
+    @property
+    def details(self) -> dict[str, str]:
+        return {"title": self.title, "description": self.description, "phrases": self.phrases}
+
+    @property
+    def details_fingerprint(self) -> str:
+        return _fingerprint(self.details)
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for two versions that say and do the same."""
+        return _fingerprint([self.details, *(step.fingerprint for step in self.steps.all())])
 
     @property
     def inputs(self) -> list[tuple[Slot, "Step"]]:
@@ -156,6 +204,8 @@ class Step(TeamOwned):
     class Kind(models.TextChoices):
         ACTION = "action", "An action in the app"
         NOTE = "note", "A note to read"
+        TIP = "tip", "A tip"
+        WARNING = "warning", "A warning"
         MANUAL = "manual", "Something to do and confirm"
         QUESTION = "question", "A question, on whose answer later steps depend"
         PROCEDURE = "procedure", "Another procedure"
@@ -165,6 +215,7 @@ class Step(TeamOwned):
     position = models.PositiveIntegerField()
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.ACTION)
     action = models.CharField(max_length=20, choices=[(name, name) for name in get_args(EventType)])
+    heading = models.CharField(max_length=200, blank=True, help_text="Of the section that begins with it.")
     instruction = models.TextField()
     example = models.TextField(
         blank=True, help_text="What was entered in the recording, shown as an example."
@@ -186,6 +237,9 @@ class Step(TeamOwned):
     preconditions = models.JSONField(default=list, blank=True)
     success_conditions = models.JSONField(default=list, blank=True)
     screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, blank=True, related_name="+")
+    markup = models.JSONField(
+        default=dict, blank=True, help_text="Its screenshot's crop, arrows and captions."
+    )
 
     objects = StepQuerySet.as_manager()
     includers: Sequence["Step"] = ()
@@ -203,6 +257,32 @@ class Step(TeamOwned):
         """Its instruction outside any run."""
         return self.bound.filled(self.instruction, {})
 
+    @property
+    def lead(self) -> str:
+        """What goes before its words where there is no colour or icon to say so."""
+        return f"{self.kind.capitalize()}: " if self.kind in (self.Kind.TIP, self.Kind.WARNING) else ""
+
+    @property
+    def is_only_read(self) -> bool:
+        return self.kind in (self.Kind.NOTE, self.Kind.TIP, self.Kind.WARNING)
+
+    @property
+    def content(self) -> dict[str, Any]:
+        """All but where it stands."""
+        names = (each.attname for each in self._meta.fields)
+        return {name: getattr(self, name) for name in names if name not in _PLACE}
+
+    @property
+    def fingerprint(self) -> str:
+        return _fingerprint(self.content)
+
+    @property
+    def framing(self) -> Framing | None:
+        if self.screenshot is None:
+            return None
+        size = self.screenshot.width, self.screenshot.height
+        return frame(size, self.bundle).marked_up(Markup.read(self.markup), size)
+
     @cached_property
     def bundle(self) -> Target | None:
         return Target.read(self.target) if self.target else None
@@ -216,9 +296,16 @@ class Step(TeamOwned):
         return Binding.read(self.binding)
 
     @property
-    def can_be_constant(self) -> bool:
-        enters = self.bound.enters
-        return bool(self.example) and enters.kind == "text" if enters else self.bound.record is not None
+    def has_input(self) -> bool:
+        """It enters text, or is done on a record. Either may be an input or a constant."""
+        if enters := self.bound.enters:
+            return enters.kind in ("text", "secret")
+        return self.bound.record is not None or (self.action in ("input", "select") and bool(self.value))
+
+    @property
+    def default(self) -> str:
+        """Of its input."""
+        return next((each.default or "" for each in reversed(self.bound.uses)), "")
 
     @property
     def before(self) -> list[Condition]:
@@ -278,17 +365,3 @@ class Step(TeamOwned):
 
 
 WRITTEN_KINDS = [each for each in Step.Kind.choices if each[0] != Step.Kind.ACTION]
-
-
-class Cue(models.Model):
-    """Something by which a published procedure is looked up. Derived from it, as `cues.py` says."""
-
-    team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
-    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="cues")
-    text = models.CharField(max_length=CUE_CHARS)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["team", "text", "procedure"], name="one_cue_a_text")]
-
-    def __str__(self) -> str:
-        return self.text

@@ -1,0 +1,26 @@
+import time
+from typing import Any
+
+from django.conf import settings
+from django.core.cache import caches
+from redis import RedisError
+from rest_framework.throttling import BaseThrottle
+
+MINUTE = 60
+
+
+class ByToken(BaseThrottle):
+    """Counts by the clock's minute. DRF's own keeps a list of times, which concurrent requests overwrite."""
+
+    def allow_request(self, request: Any, view: Any) -> bool:
+        if request.auth is None:
+            return True
+        counts, key = caches["throttle"], f"{request.token.pk}:{int(time.time() // MINUTE)}"
+        try:
+            counts.add(key, 0, 2 * MINUTE)
+            return bool(counts.incr(key) <= settings.API_REQUESTS_A_MINUTE)
+        except (RedisError, ValueError):
+            return True  # The API works without Redis, and when Redis has just been emptied.
+
+    def wait(self) -> float:
+        return MINUTE - time.time() % MINUTE

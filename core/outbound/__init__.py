@@ -1,0 +1,1 @@
+"""What Stepmark sends by itself: e-mail and webhooks."""

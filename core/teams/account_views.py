@@ -1,0 +1,102 @@
+"""Signing in, and a person's own account."""
+
+from typing import Any
+
+from allauth.account import views as allauth
+from allauth.account.utils import perform_login
+from allauth.core.ratelimit import consume_or_429
+from allauth.mfa.utils import is_mfa_enabled
+from allauth.usersessions.models import UserSession
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from core.portal.forms import refusals_shown_in
+from core.portal.views import form_view, way_back
+from core.teams import devices, links, people
+from core.teams.access import MemberRequest, member_required
+from core.teams.forms import NameForm, PasswordForm, ResetForm, SetupForm
+from core.teams.models import User
+
+
+class SignIn(allauth.LoginView):
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        form = kwargs.get("form") or self.get_form()
+        form.fields["login"].label, form.fields["password"].help_text = "E-mail address", ""
+        return {
+            "form": form,
+            "needs_setup": links.needs_setup(),
+            "provider": settings.OIDC_URL and settings.OIDC_NAME,
+            "next": way_back(self.request, settings.LOGIN_REDIRECT_URL),
+        }
+
+
+class ChangePassword(allauth.PasswordChangeView):
+    success_url = reverse_lazy("mfa_index")
+
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        form.fields["oldpassword"].help_text = ""
+        form.fields["password1"].help_text = PasswordForm.base_fields["password"].help_text
+        return form
+
+
+@form_view
+@never_cache
+def welcome(request: HttpRequest, secret: str) -> HttpResponseBase:
+    link = links.find_link(secret)
+    if link.user and link.purpose == links.Purpose.SIGN_IN:
+        links.spend(link)
+        return _enter(request, link.user)
+    initial = {"name": link.user.name} if link.user else {}
+    form = (PasswordForm if link.user else SetupForm)(request.POST or None, initial=initial)
+    if form.is_valid():
+        with refusals_shown_in(form):
+            return _enter(request, people.accept_link(link, **form.cleaned_data))
+    return render(request, "teams/welcome.html", {"form": form, "invited": link.user})
+
+
+def _enter(request: HttpRequest, user: User) -> HttpResponseBase:
+    """Through the second factor, if they have one."""
+    response: HttpResponseBase = perform_login(request, user)
+    return response
+
+
+@form_view
+def reset_password(request: HttpRequest) -> HttpResponse:
+    form = ResetForm(request.POST or None)
+    if is_sent := settings.SENDS_MAIL and form.is_valid():
+        email = form.cleaned_data["email"].lower()
+        if refusal := consume_or_429(request, action="reset_password", key=email):
+            return refusal
+        people.send_reset_link(email)
+    context = {"form": form, "sends_mail": settings.SENDS_MAIL, "is_sent": is_sent}
+    return render(request, "account/reset.html", context)
+
+
+@form_view
+@never_cache
+@member_required
+def account(request: MemberRequest) -> HttpResponse:
+    user = request.member.user
+    form = NameForm(request.POST or None, instance=user)
+    if form.is_valid():
+        form.save()
+        messages.success(request, "Saved your name.")
+        return redirect("mfa_index")
+    logins = [(each, devices.name_of(each.user_agent)) for each in devices.logins_of(user)]
+    context = {"form": form, "logins": logins, "has_second_factor": is_mfa_enabled(user)}
+    return render(request, "account/account.html", context)
+
+
+@require_POST
+@member_required
+def login_end(request: MemberRequest, pk: int) -> HttpResponse:
+    user = request.member.user
+    devices.end_logins(user, only=get_object_or_404(UserSession, pk=pk, user=user))
+    messages.success(request, "Signed out there.")
+    return redirect("mfa_index")

@@ -1,0 +1,141 @@
+"""Folders, comments, assignments and public links."""
+
+from typing import Any
+from uuid import UUID
+
+from django_filters import BooleanFilter, FilterSet, UUIDFilter
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.api.fields import ModelSerializer, VisibleField
+from core.api.views import TeamViewSet
+from core.teams.models import Membership
+from procedures.models import Assignment, Comment, Folder, Procedure, PublicLink
+from procedures.services import comments, library, sharing
+
+
+class OfProcedure(FilterSet):
+    procedure = UUIDFilter()
+
+
+class FolderSerializer(ModelSerializer):
+    class Meta:
+        model = Folder
+        fields = ["id", "name", "created_at"]
+
+
+class FolderViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
+    queryset = Folder.objects.all()
+    serializer_class = FolderSerializer
+
+    def perform_create(self, serializer: Any) -> None:
+        serializer.instance = library.save_folder(self.member, None, **serializer.validated_data)
+
+    def partial_update(self, request: Request, pk: UUID) -> Response:
+        folder = self.get_object()
+        library.save_folder(self.member, folder, self.validated(FolderSerializer).get("name", folder.name))
+        return self.retrieve(request)
+
+    def perform_destroy(self, instance: Folder) -> None:
+        library.delete_folder(self.member, instance)
+
+
+class CommentSerializer(ModelSerializer):
+    procedure = VisibleField(queryset=Procedure.objects.all())
+    author = serializers.EmailField(source="author.email", read_only=True)
+
+    class Meta:
+        model = Comment
+        read_only_fields = ["resolved_at"]
+        fields = ["id", "procedure", "step", "author", "text", "resolved_at", "created_at"]
+
+
+class CommentFilter(OfProcedure):
+    step = UUIDFilter()
+    resolved = BooleanFilter("resolved_at", "isnull", exclude=True)
+
+
+class CommentViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
+    queryset = Comment.objects.select_related("author")
+    serializer_class = CommentSerializer
+    filterset_class = CommentFilter
+
+    def perform_create(self, serializer: Any) -> None:
+        serializer.instance = comments.add_comment(self.member, **serializer.validated_data)
+
+    def perform_destroy(self, instance: Comment) -> None:
+        comments.delete_comment(self.member, instance)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def resolve(self, request: Request, pk: UUID) -> Response:
+        comments.resolve(self.member, self.get_object())
+        return self.retrieve(request)
+
+
+class AssignmentSerializer(ModelSerializer):
+    procedure = VisibleField(queryset=Procedure.objects.all())
+    member = VisibleField(queryset=Membership.objects.all())
+    email = serializers.EmailField(source="member.user.email", read_only=True)
+    way = serializers.CharField(read_only=True, help_text="`run` or `read`, once it is completed.")
+
+    class Meta:
+        model = Assignment
+        read_only_fields = ["completed_at", "completed_version"]
+        fields = ["id", "procedure", "member", "email", "due_on", *read_only_fields, "way", "created_at"]
+        validators: list[Any] = []
+
+
+class AssignmentFilter(OfProcedure):
+    member = UUIDFilter()
+    completed = BooleanFilter("completed_at", "isnull", exclude=True)
+
+
+class AssignmentViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
+    queryset = Assignment.objects.select_related("member__user")
+    serializer_class = AssignmentSerializer
+    filterset_class = AssignmentFilter
+
+    def perform_create(self, serializer: Any) -> None:
+        data = serializer.validated_data
+        (serializer.instance,) = sharing.assign(
+            self.member, data["procedure"], [data["member"]], data.get("due_on")
+        )
+
+    def perform_destroy(self, instance: Assignment) -> None:
+        sharing.unassign(self.member, instance)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def complete(self, request: Request, pk: UUID) -> Response:
+        sharing.mark_as_done(self.member, self.get_object())
+        return self.retrieve(request)
+
+
+class PublicLinkSerializer(ModelSerializer):
+    procedure = VisibleField(queryset=Procedure.objects.all())
+    url = serializers.SerializerMethodField()
+
+    class Meta:
+        model = PublicLink
+        fields = ["id", "procedure", "url", "expires_at", "created_at"]
+
+    def get_url(self, link: PublicLink) -> str:
+        return str(self.context["request"].build_absolute_uri(link.get_absolute_url()))
+
+
+class PublicLinkViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
+    """For editors and owners."""
+
+    queryset = PublicLink.objects.all()
+    serializer_class = PublicLinkSerializer
+    filterset_class = OfProcedure
+
+    def perform_create(self, serializer: Any) -> None:
+        serializer.instance = sharing.create_link(self.member, **serializer.validated_data)
+
+    def perform_destroy(self, instance: PublicLink) -> None:
+        sharing.revoke_link(self.member, instance)

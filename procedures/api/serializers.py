@@ -1,0 +1,265 @@
+from functools import cached_property
+from typing import Any, get_args
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema_field
+from pydantic import RootModel
+from rest_framework import serializers
+from rest_framework.reverse import reverse
+
+from core import limits
+from core.api.fields import DocumentField, DumpedField, ModelSerializer, TextField, VisibleField
+from core.screen.bindings import Binding, Slot
+from core.screen.conditions import Conditions
+from core.screen.framing import Markup
+from core.screen.targets import Target
+from core.teams.models import Membership
+from guidance.models import StepTrouble
+from guidance.services import health
+from procedures.models import WRITTEN_KINDS, Answer, Folder, Procedure, Review, Step, Version
+from procedures.services.inputs import Mode
+from recorder.models import Recording
+
+
+class ConditionList(RootModel[Conditions]):
+    pass
+
+
+class StepSerializer(ModelSerializer):
+    id = serializers.UUIDField(source="key", read_only=True)
+    target = DocumentField(Target, read_only=True, allow_null=True)
+    destination = DocumentField(Target, read_only=True, allow_null=True)
+    binding = DocumentField(Binding, read_only=True)
+    preconditions = DocumentField(ConditionList, required=False)
+    success_conditions = DocumentField(ConditionList, required=False)
+    options = serializers.ListField(
+        child=TextField(allow_blank=True), required=False, help_text="A question's answers."
+    )
+    only_if = DumpedField(Answer, required=False)
+    markup = DocumentField(Markup, required=False)
+    screenshot = serializers.SerializerMethodField()
+    screenshot_id = serializers.UUIDField(read_only=True, allow_null=True)
+
+    class Meta:
+        model = Step
+        read_only_fields = ["kind", "included", "action", "value", "site", "url"]
+        fields = [
+            "id",
+            "heading",
+            "instruction",
+            "example",
+            "is_optional",
+            "options",
+            "only_if",
+            "binding",
+            *read_only_fields,
+        ]
+        fields += [
+            "target",
+            "destination",
+            "preconditions",
+            "success_conditions",
+            "markup",
+            "screenshot",
+            "screenshot_id",
+        ]
+
+    def validate_only_if(self, data: object) -> Answer:
+        return Answer.read(data)
+
+    def validate_markup(self, data: object) -> Markup:
+        return Markup.read(data)
+
+    def get_screenshot(self, step: Step) -> str | None:
+        if step.screenshot_id is None:
+            return None
+        arguments = [step.version.procedure_id, step.pk]
+        return reverse("api:procedure-screenshot", arguments, request=self.context["request"])
+
+
+class VersionSerializer(serializers.ModelSerializer[Version]):
+    steps = StepSerializer(many=True)
+    inputs = serializers.SerializerMethodField()
+    fingerprint = serializers.CharField(help_text="Send it as `If-Match` to overwrite no colleague’s change.")
+
+    class Meta:
+        model = Version
+        fields = ["number", "format", "title", "description", "phrases", "published_at", "fingerprint"]
+        fields += ["inputs", "steps"]
+
+    @extend_schema_field(serializers.ListField(child=DocumentField(Slot)))
+    def get_inputs(self, version: Version) -> list[dict[str, Any]]:
+        return [slot.as_json() for slot, _ in version.inputs]
+
+
+class TroubleSerializer(serializers.ModelSerializer[StepTrouble]):
+    step = serializers.UUIDField(source="key")
+    broken = serializers.BooleanField(source="is_broken")
+
+    class Meta:
+        model = StepTrouble
+        fields = ["step", "kind", "broken", "seen_at"]
+
+
+class HealthSerializer(serializers.Serializer):
+    status = serializers.ChoiceField(get_args(health.Status))
+    verified_at = serializers.DateTimeField(allow_null=True)
+    step = serializers.IntegerField(
+        allow_null=True, help_text="The number of the step with the worst trouble."
+    )
+    troubles = serializers.DictField(child=TroubleSerializer(), help_text="By the number of the step.")
+
+
+class ProcedureSerializer(serializers.ModelSerializer[Procedure]):
+    title = serializers.CharField(source="current.title")
+    description = serializers.CharField(source="current.description")
+    version = serializers.IntegerField(source="current.number", allow_null=True)
+    owner = serializers.EmailField(source="owner.email")
+    tags = serializers.ListField(source="tags.all", child=serializers.CharField())
+    health = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Procedure
+        fields = ["id", "title", "description", "version", "site", "owner", "folder", "tags", "health"]
+        fields += ["created_at", "updated_at", "archived_at"]
+
+    @extend_schema_field(HealthSerializer)
+    def get_health(self, procedure: Procedure) -> Any:
+        return HealthSerializer(self._health_of_all[procedure.pk]).data
+
+    @cached_property
+    def _health_of_all(self) -> Any:
+        shown: Any = self.root.instance
+        return health.health_of([shown] if isinstance(shown, Procedure) else shown)
+
+
+class ReviewSerializer(serializers.ModelSerializer[Review]):
+    asked_by = serializers.EmailField(source="asked_by.email")
+    decided_by = serializers.EmailField(source="decided_by.email", allow_null=True)
+    allows_publishing = serializers.BooleanField(help_text="It approves the draft as that is now.")
+
+    class Meta:
+        model = Review
+        fields = ["status", "asked_by", "reviewer", "note", "decided_by", "answer", "allows_publishing"]
+
+
+class ProcedureDetailSerializer(ProcedureSerializer):
+    published = VersionSerializer(allow_null=True)
+    draft = VersionSerializer(allow_null=True, help_text="Always null for the role `member`.")
+    review = ReviewSerializer(source="draft.review", allow_null=True, help_text="Of the draft.")
+
+    class Meta(ProcedureSerializer.Meta):
+        fields = [*ProcedureSerializer.Meta.fields, "published", "draft", "review"]
+
+    def to_representation(self, instance: Procedure) -> dict[str, Any]:
+        hidden = {} if self.context["request"].auth.can_edit else {"draft": None, "review": None}
+        return super().to_representation(instance) | hidden
+
+
+class FilesSerializer(serializers.Serializer):
+    files = serializers.ListField(child=serializers.FileField())
+
+
+class ImportedSerializer(ProcedureSerializer):
+    notes = serializers.ListField(
+        source="import_notes", child=serializers.CharField(), help_text="What was not carried over."
+    )
+
+    class Meta(ProcedureSerializer.Meta):
+        fields = [*ProcedureSerializer.Meta.fields, "notes"]
+
+
+class NewProcedureSerializer(serializers.Serializer):
+    workflow = serializers.UUIDField()
+
+
+class DetailsSerializer(serializers.Serializer):
+    title = TextField(required=False)
+    description = TextField(required=False, allow_blank=True, max_length=2000)
+    phrases = TextField(required=False, allow_blank=True, max_length=2000)
+
+
+class NewStepSerializer(serializers.Serializer):
+    kind = serializers.ChoiceField(WRITTEN_KINDS)
+    after = serializers.UUIDField(required=False, allow_null=True, help_text="Without it, it goes first.")
+    instruction = TextField(required=False)
+    options = serializers.ListField(child=TextField(allow_blank=True), required=False)
+    included = VisibleField(queryset=Procedure.objects.all(), required=False)
+
+
+class PlaceSerializer(serializers.Serializer):
+    to = serializers.IntegerField(min_value=0, help_text="Its new place, counting from 0.")
+
+
+class InputSerializer(serializers.Serializer):
+    mode = serializers.ChoiceField(get_args(Mode))
+    name = TextField(required=False, max_length=100)
+    value = TextField(
+        required=False, max_length=limits.VALUE_CHARS, help_text="The default, or the constant."
+    )
+
+
+class FromRecordingSerializer(serializers.Serializer):
+    recording = VisibleField(queryset=Recording.objects.all())
+
+
+class InsertionSerializer(FromRecordingSerializer):
+    after = serializers.UUIDField(required=False, allow_null=True, help_text="Without it, they go first.")
+    events = serializers.ListField(child=serializers.UUIDField(), required=False, help_text="Only these.")
+
+
+class AttachmentSerializer(FromRecordingSerializer):
+    homes = serializers.DictField(
+        child=serializers.UUIDField(),
+        required=False,
+        help_text="For each event's id, the step that it does. By default they are matched by their words.",
+    )
+
+    def validate_homes(self, homes: dict[str, UUID]) -> dict[UUID, UUID]:
+        return {serializers.UUIDField().to_internal_value(event): step for event, step in homes.items()}
+
+
+class PlacementSerializer(serializers.Serializer):
+    folder = VisibleField(queryset=Folder.objects.all(), allow_null=True)
+    tags = serializers.ListField(child=TextField())
+    owner = VisibleField(queryset=Membership.objects.all(), help_text="The id of a member.")
+
+
+class AskingSerializer(serializers.Serializer):
+    reviewer = VisibleField(queryset=Membership.objects.all(), required=False, allow_null=True)
+    note = TextField(required=False, allow_blank=True, max_length=limits.COMMENT_CHARS)
+
+
+class VerdictSerializer(serializers.Serializer):
+    is_approved = serializers.BooleanField()
+    answer = TextField(required=False, allow_blank=True, max_length=limits.COMMENT_CHARS)
+
+
+class StepChangeSerializer(serializers.Serializer):
+    status = serializers.ChoiceField(["same", "changed", "added", "removed"])
+    old = StepSerializer(allow_null=True)
+    new = StepSerializer(allow_null=True)
+    notes = serializers.ListField(child=serializers.CharField())
+
+
+class ComparisonSerializer(serializers.Serializer):
+    details = serializers.ListField(
+        child=serializers.CharField(), help_text="The names of those that differ."
+    )
+    steps = StepChangeSerializer(many=True)
+
+
+class StepUsageSerializer(serializers.Serializer):
+    step = serializers.UUIDField(source="step.key")
+    reached = serializers.IntegerField()
+    strayed = serializers.IntegerField()
+    skipped = serializers.IntegerField()
+    gave_up = serializers.IntegerField()
+    typical_seconds = serializers.FloatField(allow_null=True)
+
+
+class UsageSerializer(serializers.Serializer):
+    runs = serializers.IntegerField()
+    completed = serializers.IntegerField()
+    verified = serializers.IntegerField()
+    steps = StepUsageSerializer(many=True)

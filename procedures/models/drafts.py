@@ -1,0 +1,77 @@
+"""What only a draft has: edits that can be undone, and a review."""
+
+from typing import Self
+
+from django.conf import settings
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+
+from core.teams.models import Membership, TeamOwned, TeamQuerySet
+from procedures.models.procedures import FORMAT, Version
+from recorder.models import Screenshot
+
+
+class Edit(models.Model):
+    """How to get back to the draft as it was before one change."""
+
+    draft = models.ForeignKey(Version, models.CASCADE, related_name="edits")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    made_at = models.DateTimeField(auto_now=True)
+    label = models.CharField(max_length=100, help_text="As in “deleting step 3”.")
+    is_undone = models.BooleanField(default=False, help_text="Then it leads forward again.")
+    format = models.PositiveSmallIntegerField(default=FORMAT)
+    details = models.JSONField()
+    order = models.JSONField(encoder=DjangoJSONEncoder, help_text="The keys of the steps.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.label
+
+
+class FormerStep(models.Model):
+    """A step that an edit changed or deleted."""
+
+    edit = models.ForeignKey(Edit, models.CASCADE, related_name="steps")
+    content = models.JSONField(encoder=DjangoJSONEncoder)
+    screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.content["instruction"])
+
+
+class ReviewQuerySet(TeamQuerySet["Review"]):
+    def visible_to(self, member: Membership) -> Self:
+        rows = super().visible_to(member).filter(version__procedure__deleted_at=None)
+        return rows if member.can_edit else self.none()
+
+
+class Review(TeamOwned):
+    class Status(models.TextChoices):
+        OPEN = "open", "Waiting for a review"
+        APPROVED = "approved", "Approved"
+        RETURNED = "returned", "Changes asked for"
+
+    version = models.OneToOneField(Version, models.CASCADE, related_name="review")
+    asked_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    reviewer = models.ForeignKey(
+        Membership, models.SET_NULL, null=True, related_name="+", help_text="Any other editor, if none."
+    )
+    note = models.TextField(blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    answer = models.TextField(blank=True)
+    fingerprint = models.CharField(max_length=32, blank=True, help_text="Of the draft that was decided on.")
+
+    objects = ReviewQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"Review of {self.version.title}"
+
+    @property
+    def allows_publishing(self) -> bool:
+        return self.status == self.Status.APPROVED and self.fingerprint == self.version.fingerprint

@@ -1,0 +1,99 @@
+"""Between a procedure and those who read it."""
+
+from typing import Self, TypeVar
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from core.teams.models import Membership, TeamOwned, TeamQuerySet
+from procedures.models.procedures import Procedure
+
+_Model = TypeVar("_Model", bound=models.Model)
+
+
+class ProcedurePartQuerySet(TeamQuerySet[_Model]):
+    def visible_to(self, member: Membership) -> Self:
+        return super().visible_to(member).filter(procedure__in=Procedure.objects.visible_to(member))
+
+
+class Comment(TeamOwned):
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="comments")
+    step = models.UUIDField(help_text="Its key, so that the comment stays with it from version to version.")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    text = models.TextField()
+    resolved_at = models.DateTimeField(null=True, blank=True)
+
+    objects = ProcedurePartQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"Comment by {self.author}"
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('procedures:procedure', args=[self.procedure_id])}#comment-{self.pk}"
+
+
+class AssignmentQuerySet(ProcedurePartQuerySet["Assignment"]):
+    def visible_to(self, member: Membership) -> Self:
+        rows = super().visible_to(member)
+        return rows if member.can_edit else rows.filter(member=member)
+
+
+class Assignment(TeamOwned):
+    class Way(models.TextChoices):
+        RUN = "run", "Followed it in the app"
+        READ = "read", "Marked it as done"
+
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="assignments")
+    member = models.ForeignKey(Membership, models.CASCADE, related_name="assignments")
+    assigned_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    due_on = models.DateField(null=True, blank=True)
+    completed_at = models.DateTimeField(null=True, blank=True)
+    completed_version = models.PositiveIntegerField(null=True, blank=True)
+    way = models.CharField(max_length=10, choices=Way, blank=True)
+
+    objects = AssignmentQuerySet.as_manager()
+
+    class Meta:
+        ordering = [models.F("due_on").asc(nulls_last=True), "created_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["procedure", "member"], name="one_assignment_a_member")
+        ]
+
+    def __str__(self) -> str:
+        return f"Assignment to {self.member.user}"
+
+    @property
+    def is_overdue(self) -> bool:
+        return bool(self.due_on and not self.completed_at and self.due_on < timezone.localdate())
+
+
+class PublicLinkQuerySet(ProcedurePartQuerySet["PublicLink"]):
+    def visible_to(self, member: Membership) -> Self:
+        return super().visible_to(member) if member.can_edit else self.none()
+
+
+class PublicLink(TeamOwned):
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="public_links")
+    secret = models.CharField(max_length=43, unique=True, editable=False)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    expires_at = models.DateTimeField(null=True, blank=True)
+
+    objects = PublicLinkQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return f"Public link by {self.author}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("procedures:public", args=[self.secret])
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()

@@ -1,0 +1,56 @@
+"""Comments on steps, which anyone in the team may write."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from core import limits
+from core.errors import NotFound
+from core.outbound import mail
+from core.teams.models import Membership
+from procedures.models import Comment, Procedure, Step
+from procedures.services.editing import required
+
+
+@transaction.atomic
+def add_comment(member: Membership, procedure: Procedure, step: UUID, text: str) -> Comment:
+    """The procedure's owner hears of it, and whoever has an open comment on the step."""
+    if not Step.objects.visible_to(member).filter(version__procedure=procedure, key=step).exists():
+        raise NotFound("This step is no longer in the procedure.", field="step")
+    text = required(text, "text", limits.COMMENT_CHARS)
+    comment = procedure.comments.create(team=member.team, step=step, author=member.user, text=text)
+    thread = procedure.comments.filter(step=step, resolved_at=None).values("author")
+    concerned = Membership.objects.visible_to(member).filter(Q(user=procedure.owner_id) | Q(user__in=thread))
+    for each in concerned.exclude(pk=member.pk):
+        mail.send(each, "comment", comment.get_absolute_url(), title=procedure, by=member.user, text=text)
+    return comment
+
+
+def resolve(member: Membership, comment: Comment) -> None:
+    _require_say(member, comment)
+    comment.resolved_at = comment.resolved_at or timezone.now()
+    comment.save(update_fields=["resolved_at"])
+
+
+def delete_comment(member: Membership, comment: Comment) -> None:
+    _require_say(member, comment)
+    comment.delete()
+
+
+def waiting_for(member: Membership) -> QuerySet[Comment]:
+    """Open ones on their procedures or in their threads, which they have not answered."""
+    own = Comment.objects.filter(
+        procedure=OuterRef("procedure"), step=OuterRef("step"), author=member.user_id
+    )
+    is_theirs = Q(procedure__owner=member.user_id) | Q(Exists(own.filter(resolved_at=None)))
+    if member.is_owner:
+        is_theirs |= ~Q(procedure__owner__in=Membership.objects.visible_to(member).values("user"))
+    is_answered = Exists(own.filter(created_at__gte=OuterRef("created_at")))
+    return Comment.objects.visible_to(member).filter(is_theirs, ~is_answered, resolved_at=None)
+
+
+def _require_say(member: Membership, comment: Comment) -> None:
+    if comment.author_id != member.user_id:
+        member.require_editor()

@@ -1,0 +1,224 @@
+"""Every change goes to the draft, which starts as a copy of the published version, and can be undone."""
+
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from core import limits
+from core.errors import Conflict, NotFound, Outdated
+from core.teams.models import Membership, Site
+from procedures.models import Edit, FormerStep, Procedure, Step, Version
+from procedures.services import branching, including, search
+from recorder.models import Screenshot
+from recorder.services.screenshots import discard_unused
+
+# Saves of one field that follow each other this closely are one edit.
+TYPING = timedelta(seconds=15)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    details: dict[str, str]
+    steps: dict[uuid.UUID, dict[str, Any]]
+    """The content of each, in their order."""
+
+    @classmethod
+    def of(cls, version: Version) -> "Snapshot":
+        return cls(version.details, {step.key: step.content for step in version.steps.all()})
+
+
+def lock(member: Membership, procedure: Procedure) -> None:
+    member.require_editor()
+    try:
+        procedure.refresh_from_db(from_queryset=Procedure.objects.select_for_update())
+    except Procedure.DoesNotExist:
+        raise NotFound("This procedure has been deleted.", field="procedure") from None
+
+
+@contextmanager
+def as_seen(member: Membership, procedure: Procedure, fingerprint: str | None) -> Iterator[None]:
+    """Holds the procedure, if it is still as the editor saw it."""
+    with transaction.atomic():
+        lock(member, procedure)
+        if fingerprint and fingerprint != procedure.latest.fingerprint:
+            raise Outdated(
+                f"{last_editor(member, procedure)} has changed this procedure meanwhile, so nothing was done."
+            )
+        yield
+
+
+def last_editor(member: Membership, procedure: Procedure) -> str:
+    edit = Edit.objects.filter(draft=procedure.draft_id).select_related("user").last()
+    return (
+        "Someone" if edit is None else "Another tab of yours" if edit.user == member.user else str(edit.user)
+    )
+
+
+@contextmanager
+def changing(member: Membership, procedure: Procedure, label: str) -> Iterator[Version]:
+    with transaction.atomic():
+        lock(member, procedure)
+        if procedure.draft is None:
+            procedure.draft = copy_of(procedure.current)
+            procedure.save()
+        before = Snapshot.of(draft := procedure.draft)
+        yield draft
+        after = Snapshot.of(draft)
+        if (before, list(before.steps)) != (after, list(after.steps)):
+            _forget(draft.edits.filter(is_undone=True))
+            if not _goes_on(draft.edits.last(), member, label, before, after):
+                _keep(Edit(draft=draft, user=member.user, label=label), before, after)
+            _forget(draft.edits.reverse()[limits.UNDO_DEPTH :])
+        search.enter(procedure)
+
+
+def step_of(draft: Version, key: uuid.UUID) -> Step:
+    if (step := draft.steps.filter(key=key).first()) is None:
+        raise NotFound("This step is no longer in the procedure.", field="step")
+    return step
+
+
+def arrange(draft: Version, steps: Sequence[Step]) -> None:
+    """Makes these the draft's steps. One from elsewhere is copied."""
+    if not steps:
+        raise Conflict("A procedure needs at least one step. Delete the procedure instead.")
+    branching.require_questions_first(steps)
+    own = {step for step in steps if step.version_id == draft.pk and not step._state.adding}
+    draft.steps.exclude(pk__in=[step.pk for step in own]).delete()
+    moved, added = [], []
+    for position, step in enumerate(steps):
+        if step not in own:
+            added.append(Step(team_id=draft.team_id, version=draft, position=position, **step.content))
+        elif step.position != position:
+            step.position = position
+            moved.append(step)
+    Step.objects.bulk_update(moved, ["position"], batch_size=200)
+    Step.objects.bulk_create(added)
+    including.laid_out(draft)
+
+
+@transaction.atomic
+def undo(member: Membership, procedure: Procedure) -> str:
+    """Answers with what was undone."""
+    return _travel(member, procedure, is_undone=False)
+
+
+@transaction.atomic
+def redo(member: Membership, procedure: Procedure) -> str:
+    return _travel(member, procedure, is_undone=True)
+
+
+def restore(member: Membership, procedure: Procedure, version: Version) -> None:
+    """Makes the draft what that version was. Publishing it then gives a new version."""
+    with changing(member, procedure, f"restoring version {version.number}") as draft:
+        _set_details(draft, version.details)
+        arrange(draft, list(version.steps.all()))
+
+
+@transaction.atomic
+def discard(member: Membership, procedure: Procedure) -> None:
+    lock(member, procedure)
+    if procedure.published is None:
+        raise Conflict("This procedure has no published version to go back to.")
+    if draft := procedure.draft:
+        forget_edits(draft)
+        shown = screenshots_of(draft.steps.all())
+        draft.delete()
+        procedure.draft = None
+        discard_unused(shown)
+        search.enter(procedure)
+
+
+@transaction.atomic
+def trial_of(member: Membership, procedure: Procedure) -> Version:
+    """The draft as it is now, for a run, which needs steps that stay as they are."""
+    lock(member, procedure)
+    latest, wanted = procedure.versions.filter(is_trial=True).first(), procedure.latest
+    if not wanted.is_draft:
+        return wanted
+    return latest if latest and latest.fingerprint == wanted.fingerprint else copy_of(wanted, is_trial=True)
+
+
+def copy_of(source: Version, **fields: Any) -> Version:
+    copy = source.procedure.versions.create(team_id=source.team_id, **source.details, **fields)
+    Step.objects.bulk_create(
+        Step(team_id=step.team_id, version=copy, position=step.position, **step.content)
+        for step in source.steps.all()
+    )
+    return copy
+
+
+def forget_edits(draft: Version) -> None:
+    _forget(draft.edits.all())
+
+
+def screenshots_of(steps: Iterable[Step | FormerStep]) -> list[Screenshot]:
+    return list(Screenshot.objects.filter(pk__in={step.screenshot_id for step in steps}))
+
+
+def _travel(member: Membership, procedure: Procedure, *, is_undone: bool) -> str:
+    lock(member, procedure)
+    draft = procedure.draft
+    if draft is None or (edit := draft.edits.filter(is_undone=is_undone).last()) is None:
+        raise Conflict(f"There is nothing to {'redo' if is_undone else 'undo'}.")
+    before, steps = Snapshot.of(draft), {str(step.key): step for step in draft.steps.all()}
+    steps |= {each.content["key"]: _revived(each) for each in edit.steps.all()}
+    _set_details(draft, edit.details)
+    arrange(draft, [steps[key] for key in edit.order])
+    _keep(
+        Edit(draft=draft, user=member.user, label=edit.label, is_undone=not is_undone),
+        before,
+        Snapshot.of(draft),
+    )
+    edit.delete()
+    search.enter(procedure)
+    return edit.label
+
+
+def _revived(former: FormerStep) -> Step:
+    fields = {each.attname: each for each in Step._meta.fields}
+    step = Step(**{name: fields[name].to_python(value) for name, value in former.content.items()})
+    # Either may have been deleted since.
+    step.site = Site.objects.filter(pk=step.site_id).first() if step.site_id else None
+    step.included = Procedure.objects.filter(pk=step.included_id).first() if step.included_id else None
+    return step
+
+
+def _set_details(draft: Version, details: dict[str, str]) -> None:
+    for name, text in details.items():
+        setattr(draft, name, text)
+    draft.save()
+
+
+def _changed(before: Snapshot, after: Snapshot) -> list[dict[str, Any]]:
+    return [content for key, content in before.steps.items() if after.steps.get(key) != content]
+
+
+def _goes_on(last: Edit | None, member: Membership, label: str, before: Snapshot, after: Snapshot) -> bool:
+    if not (last and label.startswith("rewording") and (last.user_id, last.label) == (member.user_id, label)):
+        return False
+    kept = {each.content["key"] for each in last.steps.all()}
+    is_same = kept == {str(each["key"]) for each in _changed(before, after)}
+    return is_same and timezone.now() - last.made_at < TYPING
+
+
+def _keep(edit: Edit, before: Snapshot, after: Snapshot) -> None:
+    edit.details, edit.order = before.details, list(before.steps)
+    edit.save()
+    FormerStep.objects.bulk_create(
+        FormerStep(edit=edit, content=each, screenshot_id=each["screenshot_id"])
+        for each in _changed(before, after)
+    )
+
+
+def _forget(edits: Iterable[Edit]) -> None:
+    if ids := [each.pk for each in edits]:
+        shown = screenshots_of(FormerStep.objects.filter(edit__in=ids).only("screenshot"))
+        Edit.objects.filter(pk__in=ids).delete()
+        discard_unused(shown)

@@ -1,0 +1,89 @@
+"""What a step enters: something different each time, a secret, or always the same."""
+
+import uuid
+from typing import Literal
+
+from django.utils.text import slugify
+
+from core.errors import Conflict
+from core.screen.bindings import Binding, Slot
+from core.screen.conditions import ElementValue
+from core.screen.elements import Screen
+from core.teams.models import Membership
+from procedures.models import Procedure, Step
+from procedures.services.editing import changing_step, required
+from recorder.mining import wording
+
+Mode = Literal["input", "secret", "constant"]
+
+
+def set_input(
+    member: Membership, procedure: Procedure, key: uuid.UUID, *, mode: Mode, name: str = "", value: str = ""
+) -> Step:
+    """`value` is an input's default, or the constant. Without one, a constant is the step's example."""
+    with changing_step(member, procedure, key, "changing an input") as step:
+        if not step.has_input:
+            raise Conflict("Nothing is entered or chosen in this step.", field="step")
+        if mode == "constant":
+            _make_constant(step, value.strip())
+        elif step.bound.record and not step.bound.enters:
+            _share(
+                step,
+                step.bound.record.slot.but(label=required(name, "name", 100), default=value.strip() or None),
+            )
+        else:
+            _make_input(step, required(name, "name", 100), value.strip(), is_secret=mode == "secret")
+    return step
+
+
+def _make_constant(step: Step, value: str) -> None:
+    binding, old = step.bound, ElementValue(equals=step.value or None)
+    if binding.record and not binding.enters:
+        binding = binding.but(record=None)
+    else:
+        if binding.enters and binding.enters.kind == "secret" and not value:
+            raise Conflict("A secret is never stored. Give the value that everyone may see.", field="value")
+        step.value = required(value or step.example or step.value, "value", 20_000)
+        binding = binding.but(enters=None)
+        _expect(step, old, ElementValue(equals=step.value))
+    step.example = ""
+    _rebind(step, binding)
+
+
+def _make_input(step: Step, name: str, default: str, *, is_secret: bool) -> None:
+    slot = step.bound.enters
+    if slot is None:
+        slot = Slot(key=_free_key(step, name), label=name)
+        _expect(step, ElementValue(equals=step.value), ElementValue())
+        step.example, step.value = step.value, ""
+        _rebind(step, step.bound.but(enters=slot))
+    if is_secret:
+        step.example = ""
+        _share(step, Slot(key=slot.key, label=name, kind="secret"))
+    else:
+        _share(step, slot.but(label=name, kind="text", default=default or None))
+
+
+def _share(step: Step, slot: Slot) -> None:
+    """Every step that uses the same input calls it the same."""
+    for each in [step, *step.version.steps.exclude(pk=step.pk)]:
+        if (binding := Binding.read(each.binding)) != (new := binding.with_slot(slot)):
+            each.binding = new.as_json()
+            each.save()
+
+
+def _rebind(step: Step, binding: Binding) -> None:
+    if binding != step.bound or step.value:
+        step.instruction = wording.instruction(step.event, Screen(), binding)
+    step.binding, step.bound = binding.as_json(), binding
+
+
+def _expect(step: Step, old: ElementValue, new: ElementValue) -> None:
+    step.success_conditions = [(new if each == old else each).as_json() for each in step.after]
+
+
+def _free_key(step: Step, name: str) -> str:
+    bindings = [each.bound for each in step.version.steps.all()]
+    taken = {slot.key for each in bindings for slot in (*each.uses, *(one.slot for one in each.reads))}
+    stem = slugify(name).replace("-", "_") or "value"
+    return next(key for key in (stem, *(f"{stem}_{n}" for n in range(2, len(taken) + 3))) if key not in taken)

@@ -1,0 +1,64 @@
+"""Folders, tags, owners and favourites. They belong to no version, so a change to them is not published."""
+
+import re
+from collections.abc import Iterable
+
+from django.db import IntegrityError, transaction
+
+from core.errors import Conflict, Invalid
+from core.teams.models import Membership
+from procedures.models import Folder, Procedure, Tag
+from procedures.services import drafts, search
+from procedures.services.editing import required
+
+TAGS_A_PROCEDURE = 20
+
+
+def save_folder(member: Membership, folder: Folder | None, name: str) -> Folder:
+    member.require_editor()
+    folder = folder or Folder(team=member.team)
+    folder.name = required(" ".join(name.split()), "name", 100)
+    try:
+        with transaction.atomic():
+            folder.save()
+    except IntegrityError:
+        raise Conflict("There is a folder with this name already.", field="name") from None
+    return folder
+
+
+def folder_named(member: Membership, name: str) -> Folder:
+    known = Folder.objects.visible_to(member).filter(name__iexact=" ".join(name.split())).first()
+    return known or save_folder(member, None, name)
+
+
+def delete_folder(member: Membership, folder: Folder) -> None:
+    """Its procedures stay."""
+    member.require_editor()
+    folder.delete()
+
+
+@transaction.atomic
+def organise(
+    member: Membership,
+    procedure: Procedure,
+    *,
+    folder: Folder | None,
+    tags: Iterable[str],
+    owner: Membership | None,
+) -> None:
+    drafts.lock(member, procedure)
+    if owner and not owner.can_edit:
+        raise Invalid("Choose an editor or an owner of the team.", field="owner")
+    names = {
+        " ".join(part.split()).lstrip("#").lower() for each in tags for part in re.split("[,;，]", each)
+    } - {""}
+    if len(names) > TAGS_A_PROCEDURE or any(len(name) > 40 for name in names):
+        raise Invalid(f"Give up to {TAGS_A_PROCEDURE} tags of up to 40 characters.", field="tags")
+    procedure.folder, procedure.owner = folder, owner.user if owner else procedure.owner
+    procedure.save()
+    procedure.tags.set(Tag.objects.get_or_create(team=member.team, name=name)[0] for name in names)
+    search.enter(procedure)
+
+
+def set_favourite(member: Membership, procedure: Procedure, is_favourite: bool) -> None:
+    (procedure.favoured_by.add if is_favourite else procedure.favoured_by.remove)(member)

@@ -1,0 +1,164 @@
+"""A procedure's life: reviewed, published, archived, deleted and restored."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from core.errors import Conflict, Forbidden, Invalid
+from core.outbound import mail, webhooks
+from core.outbound.models import Event
+from core.teams import activity
+from core.teams.activity import Kind
+from core.teams.models import Membership, Role, User
+from procedures.models import FormerStep, Procedure, Review, Step, Version
+from procedures.services import catalogue, drafts, including
+from recorder.services.screenshots import discard_unused
+
+
+@transaction.atomic
+def ask_for_review(
+    member: Membership, procedure: Procedure, *, reviewer: Membership | None = None, note: str = ""
+) -> Review:
+    draft = _draft(member, procedure)
+    if reviewer and (reviewer == member or not reviewer.can_edit):
+        raise Invalid("Choose another editor or owner.", field="reviewer")
+    Review.objects.filter(version=draft).delete()
+    for each in [reviewer] if reviewer else other_editors(member):
+        mail.send(each, "review", _review_page(procedure), title=draft.title, by=member.user, text=note)
+    return Review.objects.create(
+        team=member.team, version=draft, asked_by=member.user, reviewer=reviewer, note=note
+    )
+
+
+@transaction.atomic
+def decide(member: Membership, procedure: Procedure, *, is_approved: bool, answer: str = "") -> Review:
+    draft = _draft(member, procedure)
+    if (review := Review.objects.filter(version=draft).first()) is None:
+        raise Conflict("Nobody has asked for a review of this draft.")
+    if review.asked_by == member.user:
+        raise Forbidden("You asked for this review, so someone else has to give it.")
+    if not (is_approved or answer):
+        raise Invalid("Say what should change.", field="answer")
+    review.status = Review.Status.APPROVED if is_approved else Review.Status.RETURNED
+    review.decided_by, review.answer, review.fingerprint = member.user, answer, draft.fingerprint
+    review.save()
+    if is_approved:
+        activity.note(member, Kind.PUBLISHED, f"approved a draft of “{draft.title}”.", procedure)
+    for asker in Membership.objects.filter(team=member.team, user=review.asked_by):
+        facts = {"title": draft.title, "by": member.user, "text": answer, "is_approved": is_approved}
+        mail.send(asker, "verdict", _review_page(procedure), **facts)
+    return review
+
+
+def other_editors(member: Membership) -> QuerySet[Membership]:
+    editors = Membership.objects.visible_to(member).exclude(role=Role.MEMBER)
+    return editors.exclude(pk=member.pk).select_related("user", "team")
+
+
+def awaits_approval(draft: Version) -> bool:
+    return draft.team.requires_review and not any(
+        each.allows_publishing for each in Review.objects.filter(version=draft)
+    )
+
+
+@transaction.atomic
+def publish(member: Membership, procedure: Procedure) -> Version:
+    version = _draft(member, procedure)
+    if awaits_approval(version):
+        raise Conflict("In this team, another editor has to approve a draft as it is before it is published.")
+    including.laid_out(version)
+    drafts.forget_edits(version)
+    version.number, procedure.draft, procedure.archived_at = procedure.next_number(), None, None
+    if procedure.published and not version.works_like(procedure.published):
+        procedure.changed_in = version.number
+    return release(procedure, version, member.user)
+
+
+def release(procedure: Procedure, version: Version, by: User | None) -> Version:
+    version.published_at = procedure.updated_at = timezone.now()
+    version.published_by, procedure.published = by, version
+    version.save()
+    procedure.save()
+    catalogue.enter(procedure)
+    announce(procedure, by)
+    return version
+
+
+def announce(procedure: Procedure, by: User | None) -> None:
+    version = procedure.current
+    words = f"published version {version.number} of “{version.title}”."
+    activity.note_in(procedure.team_id, by, Kind.PUBLISHED, words, procedure)
+    webhooks.announce(Event.PUBLISHED, procedure, facts_of(version) | {"user": by and by.email})
+
+
+def facts_of(version: Version) -> dict[str, object]:
+    """What every webhook says."""
+    return {"procedure": str(version.procedure_id), "title": version.title, "version": version.number}
+
+
+@transaction.atomic
+def archive(member: Membership, procedure: Procedure) -> None:
+    """It can still be read by its link, and is no longer listed, offered or run."""
+    drafts.lock(member, procedure)
+    if not procedure.archived_at:
+        including.require_not_included(procedure)
+        procedure.archived_at = timezone.now()
+        _record(member, procedure, Kind.PUBLISHED, "archived “{}”.")
+
+
+@transaction.atomic
+def unarchive(member: Membership, procedure: Procedure) -> None:
+    drafts.lock(member, procedure)
+    if procedure.archived_at:
+        procedure.archived_at = None
+        _record(member, procedure, Kind.PUBLISHED, "took “{}” out of the archive.")
+
+
+@transaction.atomic
+def delete(member: Membership, procedure: Procedure) -> None:
+    drafts.lock(member, procedure)
+    including.require_not_included(procedure)
+    procedure.put_in_trash(member.user)
+    _record(member, procedure, Kind.DELETED, "put “{}” in the trash.")
+
+
+@transaction.atomic
+def restore(member: Membership, procedure: Procedure) -> None:
+    drafts.lock(member, procedure)
+    procedure.take_from_trash()
+    _record(member, procedure, Kind.DELETED, "restored “{}” from the trash.")
+
+
+@transaction.atomic
+def purge(member: Membership, procedure: Procedure) -> None:
+    """Its runs go with it."""
+    drafts.lock(member, procedure)
+    if not procedure.deleted_at:
+        raise Conflict("Someone has restored this procedure.")
+    shown = drafts.screenshots_of(
+        [
+            *Step.objects.filter(version__procedure=procedure),
+            *FormerStep.objects.filter(edit__draft__procedure=procedure),
+        ]
+    )
+    activity.note(member, Kind.DELETED, f"deleted “{procedure}” for good.", procedure)
+    procedure.delete()
+    discard_unused(shown)
+
+
+def _record(member: Membership, procedure: Procedure, kind: Kind, words: str) -> None:
+    procedure.save()
+    catalogue.enter(procedure)
+    activity.note(member, kind, words.format(procedure), procedure)
+
+
+def _draft(member: Membership, procedure: Procedure) -> Version:
+    drafts.lock(member, procedure)
+    if procedure.draft is None:
+        raise Conflict("There are no changes to publish.")
+    return procedure.draft
+
+
+def _review_page(procedure: Procedure) -> str:
+    return reverse("procedures:review", args=[procedure.pk])

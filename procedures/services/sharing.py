@@ -1,0 +1,106 @@
+"""Public links, and assignments."""
+
+import secrets
+from collections.abc import Iterable
+from datetime import date, datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from core.errors import Conflict, Forbidden, Invalid, NotFound
+from core.outbound import mail
+from core.teams import activity
+from core.teams.activity import Kind
+from core.teams.models import Membership
+from procedures.models import Assignment, Procedure, PublicLink, Version
+
+
+@transaction.atomic
+def create_link(member: Membership, procedure: Procedure, expires_at: datetime | None = None) -> PublicLink:
+    member.require_editor()
+    if not member.team.allows_public_links:
+        raise Forbidden("An owner has to allow public links first, in the team’s settings.")
+    _require_in_use(procedure)
+    if expires_at and expires_at <= timezone.now():
+        raise Invalid("Choose a time in the future.", field="expires_at")
+    activity.note(member, Kind.SHARED, f"made a public link to “{procedure}”.", procedure)
+    return procedure.public_links.create(
+        team=member.team, author=member.user, secret=secrets.token_urlsafe(24), expires_at=expires_at
+    )
+
+
+@transaction.atomic
+def revoke_link(member: Membership, link: PublicLink) -> None:
+    member.require_editor()
+    activity.note(member, Kind.SHARED, f"revoked a public link to “{link.procedure}”.", link.procedure)
+    link.delete()
+
+
+def shown_by(secret: str) -> Version:
+    links = PublicLink.objects.filter(
+        team__allows_public_links=True, procedure__in=Procedure.objects.in_use()
+    )
+    link = links.filter(secret=secret).select_related("procedure__published").first()
+    if link is None or link.has_expired:
+        raise NotFound("This link has expired or has been withdrawn. Ask whoever sent it for a new one.")
+    return link.procedure.current
+
+
+@transaction.atomic
+def assign(
+    editor: Membership, procedure: Procedure, members: Iterable[Membership], due_on: date | None = None
+) -> list[Assignment]:
+    """Someone who has completed it has to do so again."""
+    editor.require_editor()
+    _require_in_use(procedure)
+    fresh = {
+        "assigned_by": editor.user,
+        "due_on": due_on,
+        "completed_at": None,
+        "completed_version": None,
+        "way": "",
+    }
+    assignments = []
+    for member in dict.fromkeys(members):
+        assignments.append(
+            procedure.assignments.update_or_create(team=editor.team, member=member, defaults=fresh)[0]
+        )
+        if member != editor:
+            mail.send(
+                member,
+                "assignment",
+                procedure.get_absolute_url(),
+                title=procedure,
+                by=editor.user,
+                due_on=due_on,
+            )
+    if not assignments:
+        raise Invalid("Choose at least one person who does not have it yet.", field="members")
+    whom = assignments[0].member.user.email if len(assignments) == 1 else f"{len(assignments)} people"
+    activity.note(editor, Kind.SHARED, f"assigned “{procedure}” to {whom}.", procedure)
+    return assignments
+
+
+def unassign(editor: Membership, assignment: Assignment) -> None:
+    editor.require_editor()
+    assignment.delete()
+
+
+def mark_as_done(member: Membership, assignment: Assignment) -> None:
+    if assignment.member_id != member.pk:
+        raise Forbidden("Only the person to whom it is assigned can complete it.")
+    complete(assignment.procedure.current, member.user_id, Assignment.Way.READ)
+
+
+def complete(version: Version, user_id: int, way: Assignment.Way) -> None:
+    waiting = Assignment.objects.filter(
+        procedure=version.procedure_id, member__user=user_id, completed_at=None
+    )
+    waiting.update(completed_at=timezone.now(), completed_version=version.number, way=way)
+
+
+def _require_in_use(procedure: Procedure) -> None:
+    if not procedure.is_in_use:
+        raise Conflict(
+            "Only a procedure that is published, and not archived, can be shared.", field="procedure"
+        )

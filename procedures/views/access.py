@@ -1,0 +1,20 @@
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+
+from core.teams.access import MemberRequest, get_visible
+from procedures.models import Procedure, Version
+
+
+def visible(request: MemberRequest, pk: UUID) -> Procedure:
+    return get_visible(Procedure, request.member, pk=pk)
+
+
+def editable(request: MemberRequest, pk: UUID) -> Procedure:
+    procedure = visible(request, pk)
+    request.member.require_editor()
+    return procedure
+
+
+def version_of(procedure: Procedure, number: int | None) -> Version:
+    return procedure.current if number is None else get_object_or_404(procedure.versions, number=number)

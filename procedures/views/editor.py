@@ -1,0 +1,226 @@
+"""The editor. Each request says what its page showed, so that it overwrites nothing of a colleague's.
+
+A saved field sends its own part's fingerprint as `seen`. Anything else sends the whole draft's, as `draft`.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from django_htmx.http import reswap, retarget
+
+from core.documents import read_json
+from core.errors import Invalid, Outdated
+from core.portal.forms import cleaned, refusals_shown_in
+from core.portal.views import form_view
+from core.teams.access import MemberRequest, member_required
+from procedures.forms import ConditionForm, DetailsForm, InputForm, MoveForm, NewStepForm, StepForm, markup_in
+from procedures.models import Procedure, Step
+from procedures.services import arranging, drafts, editing, inputs
+from procedures.views.access import editable
+
+Change = Callable[..., str | None]
+"""Takes the request, the procedure and perhaps a step's key. It may answer with words for the editor."""
+
+
+@never_cache
+@member_required
+def edit(request: MemberRequest, pk: UUID) -> HttpResponse:
+    return render(request, "procedures/editor.html", _context(editable(request, pk)))
+
+
+def in_place(change: Change) -> Callable[..., HttpResponseBase]:
+    """For a change to one step, or to the details, while the rest of the page stays as it is."""
+
+    @wraps(change)
+    @require_POST
+    @member_required
+    @transaction.atomic
+    def view(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpResponse:
+        drafts.lock(request.member, procedure := editable(request, pk))
+        was_current = request.POST.get("draft") == procedure.latest.fingerprint
+        before = _part(procedure, key)
+        if request.POST.get("seen", before["seen"]) != before["seen"]:
+            context = before | {
+                "editor": drafts.last_editor(request.member, procedure),
+                "action": request.path,
+            }
+            return render(request, "procedures/conflict.html", context, status=Outdated.status)
+        change(request, procedure, key)
+        after = _part(procedure, key)
+        if key and (before["step"].options, bool(before["step"].heading)) != (
+            after["step"].options,
+            bool(after["step"].heading),
+        ):
+            return _redrawn(request, procedure)
+        context = after | {"was_current": was_current, "has_new_checks": "when" in request.POST}
+        return render(
+            request, "procedures/saved.html", context | {"condition_form": ConditionForm(auto_id=False)}
+        )
+
+    return view
+
+
+def redrawing(change: Change) -> Callable[..., HttpResponseBase]:
+    """For a change after which the page is drawn again."""
+
+    @wraps(change)
+    @require_POST
+    @member_required
+    def view(request: MemberRequest, /, pk: UUID, **step: UUID) -> HttpResponse:
+        procedure = editable(request, pk)
+        try:
+            with drafts.as_seen(request.member, procedure, request.POST.get("draft")):
+                words = change(request, procedure, **step)
+        except Outdated as refusal:
+            return _redrawn(request, procedure, f"{refusal.message} This is how it is now.", refusal.status)
+        return _redrawn(request, procedure, words)
+
+    return view
+
+
+@in_place
+def details_save(request: MemberRequest, procedure: Procedure, _: None) -> None:
+    editing.edit_details(request.member, procedure, **cleaned(DetailsForm(request.POST)))
+
+
+@in_place
+def step_save(request: MemberRequest, procedure: Procedure, key: UUID) -> None:
+    changes = {name: value for name, value in cleaned(StepForm(request.POST)).items() if name in request.POST}
+    editing.edit_step(request.member, procedure, key, **changes)
+
+
+@in_place
+def check_add(request: MemberRequest, procedure: Procedure, key: UUID) -> None:
+    form = ConditionForm(request.POST)
+    editing.add_condition(request.member, procedure, key, cleaned(form)["when"], form.condition())
+
+
+@in_place
+def check_remove(request: MemberRequest, procedure: Procedure, key: UUID) -> None:
+    when: editing.Checks = (
+        "preconditions" if request.POST.get("when") == "preconditions" else "success_conditions"
+    )
+    condition = read_json(request.POST.get("condition", ""), field="condition")
+    editing.remove_condition(request.member, procedure, key, when, condition)
+
+
+@redrawing
+def step_input(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
+    inputs.set_input(request.member, procedure, key, **cleaned(InputForm(request.POST)))
+    return "Changed the input."
+
+
+@redrawing
+def step_heading(request: MemberRequest, procedure: Procedure, key: UUID) -> None:
+    editing.edit_step(request.member, procedure, key, heading="New section")
+
+
+@redrawing
+def step_move(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
+    arranging.move_step(request.member, procedure, key, cleaned(MoveForm(request.POST))["to"])
+    return f"It is step {drafts.step_of(procedure.latest, key).position + 1} now."
+
+
+@redrawing
+def step_duplicate(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
+    return f"The copy is step {arranging.duplicate_step(request.member, procedure, key).position + 1}."
+
+
+@redrawing
+def step_merge(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
+    step = arranging.merge_steps(request.member, procedure, key)
+    is_by_hand = step.kind == Step.Kind.MANUAL and step.target
+    return (
+        "Merged. A step highlights only one control, so people now confirm this one."
+        if is_by_hand
+        else "Merged."
+    )
+
+
+@redrawing
+def step_delete(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
+    arranging.delete_step(request.member, procedure, key)
+    return "Deleted the step. Undo brings it back."
+
+
+@redrawing
+def undo(request: MemberRequest, procedure: Procedure) -> str:
+    return f"Undid {drafts.undo(request.member, procedure)}."
+
+
+@redrawing
+def redo(request: MemberRequest, procedure: Procedure) -> str:
+    return f"Redid {drafts.redo(request.member, procedure)}."
+
+
+@form_view
+@member_required
+def step_add(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpResponse:
+    procedure = editable(request, pk)
+    others = Procedure.objects.to_choose_from(request.member).exclude(pk=pk)
+    form = NewStepForm(request.POST or None, others, initial={"kind": request.GET.get("kind")})
+    if form.is_valid():
+        with refusals_shown_in(form):
+            return back_to(
+                procedure, arranging.add_step(request.member, procedure, after=key, **form.cleaned_data).key
+            )
+    context = {
+        "procedure": procedure,
+        "form": form,
+        "after": key and procedure.latest.steps.filter(key=key).first(),
+    }
+    return render(request, "procedures/new_step.html", context)
+
+
+@form_view
+@member_required
+def step_markup(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
+    procedure = editable(request, pk)
+    step = get_object_or_404(procedure.latest.steps.exclude(screenshot=None), key=key)
+    plain = Step(**step.content | {"markup": {}}).framing
+    context: dict[str, Any] = {"procedure": procedure, "step": step, "marker": plain and plain.marker}
+    if request.method == "POST":
+        try:
+            markup, seen = markup_in(request.POST), step.fingerprint
+            step.markup, context["seen"] = markup.as_json(), seen
+            if request.POST.get("seen", seen) != seen:
+                editor = drafts.last_editor(request.member, procedure)
+                raise Outdated(f"{editor} has changed this step meanwhile. Save again to keep your marks.")
+            editing.edit_step(request.member, procedure, key, markup=markup)
+            return back_to(procedure, key)
+        except (Invalid, Outdated) as refusal:
+            context["problem"] = refusal.message
+    return render(request, "procedures/markup.html", context)
+
+
+def back_to(procedure: Procedure, key: UUID | None) -> HttpResponse:
+    return redirect(reverse("procedures:edit", args=[procedure.pk]) + (f"#step-{key}" if key else ""))
+
+
+def _part(procedure: Procedure, key: UUID | None) -> dict[str, Any]:
+    step = drafts.step_of(procedure.latest, key) if key else None
+    seen = step.fingerprint if step else procedure.latest.details_fingerprint
+    return {"procedure": procedure, "step": step, "part": key or "details", "seen": seen}
+
+
+def _context(procedure: Procedure) -> dict[str, Any]:
+    steps = procedure.latest.steps.select_related("screenshot")
+    return {"procedure": procedure, "steps": steps, "condition_form": ConditionForm(auto_id=False)}
+
+
+def _redrawn(
+    request: MemberRequest, procedure: Procedure, words: str | None = None, status: int = 200
+) -> HttpResponse:
+    if words:
+        messages.add_message(request, messages.SUCCESS if status == 200 else messages.ERROR, words)
+    response = render(request, "procedures/redrawn.html", _context(procedure), status=status)
+    return reswap(retarget(response, "#draft"), "innerHTML")

@@ -1,0 +1,123 @@
+from collections import defaultdict
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.cache import get_conditional_response
+from django.views.decorators.http import require_POST
+
+from core.portal.forms import cleaned
+from core.teams.access import MemberRequest, get_visible, member_required
+from procedures.exports.pictures import jpeg_of
+from procedures.forms import TextForm
+from procedures.models import Comment, Procedure, Step
+from procedures.services import comments
+from procedures.services.exporting import FORMATS
+from procedures.services.recorded import unattached
+from procedures.views.access import version_of, visible
+from recorder.views import inspector, screenshot_response
+
+
+@member_required
+def procedure_detail(request: MemberRequest, pk: UUID, number: int | None = None) -> HttpResponse:
+    procedure, member = visible(request, pk), request.member
+    version = version_of(procedure, number)
+    steps = list(version.steps.select_related("screenshot"))
+    threads = _threads(procedure)
+    context = {
+        "procedure": procedure,
+        "version": version,
+        "formats": FORMATS,
+        "steps": steps,
+        "threads": threads,
+        "stray_comments": [
+            each for key in threads.keys() - {step.key for step in steps} for each in threads[key]
+        ],
+        "is_favourite": procedure.favoured_by.contains(member),
+        "assignment": procedure.assignments.filter(member=member, completed_at=None).first(),
+        "is_only_written": member.can_edit
+        and not any(step.target for step in steps)
+        and unattached(procedure),
+    }
+    return render(request, "procedures/procedure.html", context)
+
+
+@member_required
+def slides(request: MemberRequest, pk: UUID, number: int | None = None) -> HttpResponse:
+    procedure = visible(request, pk)
+    version = version_of(procedure, number)
+    context = {"procedure": procedure, "version": version, "threads": _threads(procedure)}
+    return render(
+        request, "procedures/slides.html", context | {"steps": version.steps.select_related("screenshot")}
+    )
+
+
+@require_POST
+@member_required
+def comment_add(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
+    procedure = visible(request, pk)
+    return _thread(
+        request, comments.add_comment(request.member, procedure, key, **cleaned(TextForm(request.POST)))
+    )
+
+
+@require_POST
+@member_required
+def comment_resolve(request: MemberRequest, pk: UUID) -> HttpResponse:
+    comments.resolve(request.member, comment := get_visible(Comment, request.member, pk=pk))
+    return _thread(request, comment)
+
+
+@require_POST
+@member_required
+def comment_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
+    comments.delete_comment(request.member, comment := get_visible(Comment, request.member, pk=pk))
+    return _thread(request, comment)
+
+
+@member_required
+def step_screenshot(request: MemberRequest, pk: UUID) -> HttpResponseBase:
+    return screenshot_response(get_visible(Step, request.member, pk=pk).screenshot)
+
+
+@member_required
+def step_picture(request: MemberRequest, pk: UUID) -> HttpResponseBase:
+    return picture_response(request, get_visible(Step, request.member, pk=pk))
+
+
+@member_required
+def step_inspect(request: MemberRequest, pk: UUID) -> HttpResponse:
+    step = get_visible(Step, request.member, pk=pk)
+    address = reverse("procedures:screenshot", args=[pk])
+    return inspector(request, step.words, step.bundle, step.screenshot, address, step.version.procedure)
+
+
+def picture_response(request: HttpRequest, step: Step) -> HttpResponseBase:
+    """A browser asks each time, so a redaction or a revoked link takes effect at once."""
+    if step.screenshot is None:
+        raise Http404
+    tag = f'"{step.fingerprint}{step.screenshot.digest[:32]}"'
+    response = get_conditional_response(request, etag=tag) or HttpResponse(
+        jpeg_of(step), content_type="image/jpeg"
+    )
+    response["ETag"], response["Cache-Control"] = tag, "private, no-cache"
+    return response
+
+
+def _threads(procedure: Procedure) -> dict[UUID, list[Comment]]:
+    threads = defaultdict(list)
+    for comment in procedure.comments.select_related("author"):
+        threads[comment.step].append(comment)
+    return dict(threads)
+
+
+def _thread(request: MemberRequest, comment: Comment) -> HttpResponse:
+    if not request.htmx:
+        return redirect(comment.procedure)
+    context = {"procedure": comment.procedure, "key": comment.step, "is_open": True}
+    return render(
+        request,
+        "procedures/comments.html",
+        context | {"thread": _threads(comment.procedure).get(comment.step)},
+    )

@@ -1,0 +1,82 @@
+from datetime import timedelta
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from core.portal.forms import cleaned, refusals_shown_in
+from core.portal.views import form_view, way_back
+from core.teams.access import MemberRequest, get_visible, member_required
+from procedures.forms import MEMBERS, AssignForm, LinkForm
+from procedures.models import Assignment, PublicLink
+from procedures.services import sharing
+from procedures.views.access import editable, visible
+
+
+@member_required
+def share(request: MemberRequest, pk: UUID) -> HttpResponse:
+    procedure = visible(request, pk)
+    links = PublicLink.objects.visible_to(request.member).filter(procedure=procedure).select_related("author")
+    context = {
+        "procedure": procedure,
+        "address": request.build_absolute_uri(procedure.get_absolute_url()),
+        "links": [(each, request.build_absolute_uri(each.get_absolute_url())) for each in links],
+        "form": LinkForm(),
+    }
+    return render(request, "procedures/share.html", context)
+
+
+@require_POST
+@member_required
+def link_create(request: MemberRequest, pk: UUID) -> HttpResponse:
+    procedure, days = editable(request, pk), cleaned(LinkForm(request.POST))["days"]
+    sharing.create_link(request.member, procedure, timezone.now() + timedelta(days) if days else None)
+    return redirect("procedures:share", pk)
+
+
+@require_POST
+@member_required
+def link_revoke(request: MemberRequest, pk: UUID) -> HttpResponse:
+    sharing.revoke_link(request.member, link := get_visible(PublicLink, request.member, pk=pk))
+    messages.success(request, "Revoked the link.")
+    return redirect("procedures:share", link.procedure_id)
+
+
+@form_view
+@member_required
+def assignments(request: MemberRequest, pk: UUID) -> HttpResponse:
+    procedure = editable(request, pk)
+    rows, form = (
+        procedure.assignments.select_related("member__user"),
+        AssignForm(request.POST or None, request.member),
+    )
+    if form.is_valid():
+        with refusals_shown_in(form):
+            others = MEMBERS.visible_to(request.member).exclude(assignments__procedure=procedure)
+            members = others if "everyone" in request.POST else form.cleaned_data["members"]
+            sharing.assign(request.member, procedure, members, form.cleaned_data["due_on"])
+            return redirect("procedures:assignments", pk)
+    context = {
+        "procedure": procedure,
+        "assignments": rows,
+        "done": sum(bool(each.completed_at) for each in rows),
+    }
+    return render(request, "procedures/assignments.html", context | {"form": form})
+
+
+@require_POST
+@member_required
+def assignment_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
+    sharing.unassign(request.member, assignment := get_visible(Assignment, request.member, pk=pk))
+    return redirect("procedures:assignments", assignment.procedure_id)
+
+
+@require_POST
+@member_required
+def assignment_done(request: MemberRequest, pk: UUID) -> HttpResponse:
+    sharing.mark_as_done(request.member, get_visible(Assignment, request.member, pk=pk))
+    messages.success(request, "Marked it as done.")
+    return redirect(way_back(request, "/"))

@@ -1,0 +1,152 @@
+"""From a workflow to a draft, and on through review and publishing to the archive or the trash."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from core.errors import Outdated
+from core.portal.forms import refusals_shown_in
+from core.portal.views import form_view, page_of
+from core.teams.access import MemberRequest, get_visible, member_required
+from procedures.forms import ReviewForm, VerdictForm
+from procedures.models import Procedure, Review, Version
+from procedures.services import drafts, publishing
+from procedures.services.comparing import compare
+from procedures.services.creation import create_procedure, relearn
+from procedures.views.access import editable, version_of, visible
+from recorder.models import RefinedWorkflow
+
+
+@require_POST
+@member_required
+def create(request: MemberRequest, pk: UUID) -> HttpResponseBase:
+    procedure = create_procedure(request.member, get_visible(RefinedWorkflow, request.member, pk=pk))
+    if "publish" in request.POST and procedure.published is None:
+        return publish(request, procedure.pk)
+    return redirect(procedure)
+
+
+@require_POST
+@member_required
+def learn_again(request: MemberRequest, pk: UUID) -> HttpResponse:
+    relearn(request.member, editable(request, pk))
+    messages.success(request, "The draft has the latest steps and checks. Look it over, then publish it.")
+    return redirect("procedures:edit", pk)
+
+
+@require_POST
+@member_required
+def publish(request: MemberRequest, pk: UUID) -> HttpResponse:
+    procedure = editable(request, pk)
+    try:
+        with drafts.as_seen(request.member, procedure, request.POST.get("draft")):
+            if procedure.draft and publishing.awaits_approval(procedure.draft):
+                return redirect("procedures:review", pk)
+            version = publishing.publish(request.member, procedure)
+    except Outdated as refusal:
+        return _look_again(request, procedure, refusal)
+    messages.success(request, f"Published version {version.number}. Everyone in the team can use it now.")
+    return redirect(procedure)
+
+
+@require_POST
+@member_required
+def discard(request: MemberRequest, pk: UUID) -> HttpResponse:
+    procedure = editable(request, pk)
+    try:
+        with drafts.as_seen(request.member, procedure, request.POST.get("draft")):
+            drafts.discard(request.member, procedure)
+    except Outdated as refusal:
+        return _look_again(request, procedure, refusal)
+    return redirect(procedure)
+
+
+@form_view
+@member_required
+def review(request: MemberRequest, pk: UUID) -> HttpResponse:
+    procedure, member = editable(request, pk), request.member
+    if procedure.draft is None:
+        messages.info(request, "This procedure has no changes to review.")
+        return redirect(procedure)
+    verdict = request.POST.get("verdict")
+    asking = ReviewForm(request.POST if request.method == "POST" and not verdict else None, member)
+    deciding = VerdictForm(request.POST if verdict else None)
+    form = deciding if verdict else asking
+    if form.is_valid():
+        with refusals_shown_in(form), drafts.as_seen(member, procedure, request.POST.get("draft")):
+            if verdict:
+                publishing.decide(member, procedure, is_approved=verdict == "approve", **form.cleaned_data)
+            else:
+                publishing.ask_for_review(member, procedure, **form.cleaned_data)
+            return redirect("procedures:review", pk)
+    context = {
+        "procedure": procedure,
+        "review": Review.objects.filter(version=procedure.draft).first(),
+        "comparison": compare(procedure.published, procedure.latest),
+        "asking": asking,
+        "deciding": deciding,
+    }
+    return render(request, "procedures/review.html", context)
+
+
+@member_required
+def history(request: MemberRequest, pk: UUID) -> HttpResponse:
+    procedure = visible(request, pk)
+    versions = procedure.versions.exclude(number=None).order_by("-number")
+    choices = [(str(number), f"Version {number}") for number in versions.values_list("number", flat=True)]
+    choices[:0] = [("draft", "The draft")] if procedure.draft and request.member.can_edit else []
+    names = [name for name, _ in choices]
+    new, old = request.GET.get("new", names[0]), request.GET.get("old", names[:2][-1])
+    if not {old, new} <= set(names):
+        raise Http404
+    context = {
+        "procedure": procedure,
+        "page": page_of(request, versions.select_related("published_by")),
+        "sides": [("old", "Compare", old), ("new", "With", new)],
+        "choices": choices,
+        "comparison": compare(_named(procedure, old), _named(procedure, new)),
+    }
+    return render(request, "procedures/history.html", context)
+
+
+@require_POST
+@member_required
+def restore(request: MemberRequest, pk: UUID, number: int) -> HttpResponse:
+    procedure = editable(request, pk)
+    drafts.restore(request.member, procedure, version_of(procedure, number))
+    messages.success(request, f"The draft is now as version {number} was. Publish it, or undo that.")
+    return redirect("procedures:edit", pk)
+
+
+@require_POST
+@member_required
+def archive(request: MemberRequest, pk: UUID) -> HttpResponse:
+    publishing.archive(request.member, procedure := editable(request, pk))
+    return redirect(procedure)
+
+
+@require_POST
+@member_required
+def unarchive(request: MemberRequest, pk: UUID) -> HttpResponse:
+    publishing.unarchive(request.member, procedure := editable(request, pk))
+    return redirect(procedure)
+
+
+@require_POST
+@member_required
+def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
+    publishing.delete(request.member, editable(request, pk))
+    messages.success(request, "The procedure is in the trash.")
+    return redirect("procedures:library")
+
+
+def _named(procedure: Procedure, name: str) -> Version:
+    return procedure.latest if name == "draft" else version_of(procedure, int(name))
+
+
+def _look_again(request: MemberRequest, procedure: Procedure, refusal: Outdated) -> HttpResponse:
+    messages.error(request, f"{refusal.message} This is how it is now.")
+    return redirect("procedures:edit", procedure.pk)

@@ -1,0 +1,7 @@
+/** Also for elements that come later. */
+export function onClick(selector: string, handle: (element: HTMLElement, event: MouseEvent) => void): void {
+  document.addEventListener("click", (event) => {
+    const element = event.target instanceof Element && event.target.closest<HTMLElement>(selector);
+    if (element) handle(element, event);
+  });
+}

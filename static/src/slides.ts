@@ -1,0 +1,22 @@
+/** One step at a time. The address names it, so that a link can lead to a slide. */
+import { onClick } from "./clicks";
+
+const TURNS: Record<string, number> = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 };
+
+export function showSlides(deck: HTMLElement): void {
+  const slides = [...deck.querySelectorAll(".steps > li")];
+  const [progress, place] = [deck.querySelector("progress"), deck.querySelector("output")];
+  let current = 0;
+  const show = (index: number) => {
+    current = Math.min(Math.max(index, 0), slides.length - 1);
+    for (const [at, slide] of slides.entries()) slide.classList.toggle("current", at === current);
+    if (progress) progress.value = current + 1;
+    if (place) place.value = `${current + 1} of ${slides.length}`;
+    history.replaceState(null, "", `#${slides[current]?.id}`);
+  };
+  onClick("[data-turn]", ({ dataset }) => show(current + Number(dataset.turn)));
+  addEventListener("keydown", ({ key, target, altKey }) => {
+    if (TURNS[key] && !altKey && !(target instanceof HTMLTextAreaElement)) show(current + TURNS[key]);
+  });
+  show(slides.findIndex(({ id }) => `#${id}` === location.hash));
+}

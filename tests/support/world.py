@@ -1,0 +1,145 @@
+"""A team that has one of everything, and the address of every route for it."""
+
+import re
+import uuid
+
+from allauth.usersessions.models import UserSession
+from django.contrib import admin
+from django.test import override_settings
+from django.urls import URLResolver, get_resolver
+
+from core.jobs.models import Job
+from core.llm.models import ModelCall
+from core.outbound import webhooks
+from core.outbound.models import Delivery
+from core.protocol.help import Signature
+from core.screen.framing import Caption, Markup
+from core.teams import links, sso
+from core.teams.models import GroupRole, Team
+from guidance.models import Repair
+from guidance.services import executions, inquiries, pictures, pins, requests, starting
+from procedures.services import arranging, comments, editing, library, publishing, sharing
+from recorder.images import read_picture
+from recorder.models import Import, Redaction
+from recorder.services import trash
+from tests.support.builders import create_ticket, image, tickets
+from tests.support.processes import free_port
+from tests.support.teams import Colleague
+
+
+def furnish(owner, words="Ticket", colleague=None):
+    """By the part of an address that stands before their id. `words` go wherever a user can write."""
+    member, team, unique = owner.member, owner.member.team, uuid.uuid4().hex[:6]
+    Team.objects.filter(pk=team.pk).update(allows_public_links=True)
+    team.refresh_from_db()
+    colleague = colleague or Colleague("editor", team.name, unique)
+    procedure = owner.draft(create_ticket(words), unique)
+    first, second, _ = procedure.draft.steps.all()
+    markup = Markup(
+        crop=(0, 0, 300, 180), arrows=[(200, 150, 120, 70)], captions=[Caption(at=(150, 170), text=words)]
+    )
+    editing.edit_details(member, procedure, title=words, description=words, phrases=words)
+    editing.edit_step(member, procedure, first.key, heading=words, instruction=words, markup=markup)
+    for kind in ("question", "tip", "warning", "manual"):
+        arranging.add_step(
+            member, procedure, kind=kind, after=second.key, instruction=words, options=[words, "No"]
+        )
+    publishing.publish(member, procedure)
+    editing.edit_details(member, procedure, description=f"{words}, in a draft")
+    publishing.ask_for_review(colleague.member, procedure, note=words)
+    folder = library.save_folder(member, None, f"{words} {unique}")
+    library.organise(member, procedure, folder=folder, tags=[words[:40], unique], owner=None)
+    library.set_favourite(member, procedure, True)
+    run = starting.start(member, procedure.pk, request_id=unique)
+    executions.report_screen(run, tickets())
+    step, recording = procedure.published.steps.first(), procedure.source.sources.get().recording
+    repair = Repair.objects.create(
+        team=team,
+        procedure=procedure,
+        step=step,
+        key=step.key,
+        target=step.target,
+        changes=words,
+        screenshot=step.screenshot,
+    )
+    repair.confirmations.create(team=team, execution=run, way="pointed")
+    sso.map_group(member, f"{words} {unique}", "member")
+    pin = {"kind": "tip", "url": tickets().url, "signature": Signature(tag="a", name=words), "text": words}
+    binned = {"procedures": owner.draft(session=f"{unique}-2"), "pins": pins.add_pin(member, **pin)}
+    binned["recordings"] = binned["procedures"].source.sources.get().recording
+    editing.edit_details(member, binned["procedures"], title=words)
+    for services, row in zip((publishing, pins, trash), binned.values(), strict=True):
+        services.delete(member, row)
+    with override_settings(WEBHOOK_NETWORKS=["127.0.0.1"]):
+        webhook = webhooks.add_webhook(member, url=f"http://127.0.0.1:{free_port()}/", events=[])
+    Job.objects.all().delete()
+    Job.objects.create(team=team, kind="test", subject=run.pk, status="failed", error=words)
+    ModelCall.objects.create(team=team, purpose="test", outcome="accepted", milliseconds=1)
+    Redaction.objects.create(team=team, author=member.user, region=[0, 0, 1, 1], phrases=0)
+    objects = {
+        "assignments": sharing.assign(member, procedure, [member, colleague.member])[0],
+        "comments": comments.add_comment(colleague.member, procedure, step.key, words),
+        "deliveries": Delivery.objects.create(
+            team=team, webhook=webhook, event="test", data={}, status="failed"
+        ),
+        "events": recording.events.first(),
+        "executions": run,
+        "folders": folder,
+        "groups": GroupRole.objects.filter(team=team).first(),
+        "imports": Import.objects.create(team=team, author=member.user, name=words, problem=words),
+        "inquiries": inquiries.session_of(member, unique),
+        "links": sharing.create_link(member, procedure),
+        "logins": UserSession.objects.create(user=member.user, ip="127.0.0.1", session_key=unique),
+        "members": colleague.member,
+        "people": colleague.member,
+        "pins": pins.add_pin(member, **pin),
+        "procedures": procedure,
+        "recordings": recording,
+        "repairs": repair,
+        "requests": requests.request_procedure(member, f"{words} {unique}"),
+        "runs": run,
+        "screenshots": step.screenshot,
+        "sites": procedure.site,
+        "steps": step,
+        "teams": team,
+        "tokens": member.tokens.first(),
+        "uploads": pictures.upload(member, read_picture(image())),
+        "webhooks": webhook,
+        "workflows": procedure.source,
+    }
+    for model in admin.site._registry:
+        objects[model._meta.model_name] = model.objects.visible_to(member).first()
+    return objects | {"procedure": procedure, "version": procedure.draft, "binned": binned}
+
+
+def routes(patterns=None, prefix="/", namespace=""):
+    """Each one's pattern and name."""
+    for entry in patterns or get_resolver().url_patterns:
+        route = prefix + str(entry.pattern)
+        if isinstance(entry, URLResolver):
+            yield from routes(
+                entry.url_patterns, route, f"{entry.namespace}:" if entry.namespace else namespace
+            )
+        else:
+            yield route, namespace + (entry.name or "unnamed")
+
+
+def addresses(objects):
+    """The name of every route, by its address with these objects."""
+    step = objects["steps"]
+    parts = {"key": step.key, "step": step.key, "image": step.pk, "event": objects["events"].pk}
+    parts |= {"number": 1, "other": 1, "format": "html", "kind": "html"}
+    invitation = links.new_link(links.Purpose.PASSWORD, objects["people"].user)
+
+    def filled(route):
+        is_of_the_trash = re.search(r"<uuid:pk>/(restore|purge)/$", route)
+
+        def fill(found):
+            if found[2] in ("pk", "object_id"):
+                return f"{found[1]}/{(objects['binned'] if is_of_the_trash else objects)[found[1]].pk}"
+            return f"{found[1]}/{objects['links'].secret if found[2] == 'secret' else parts[found[2]]}"
+
+        route = re.sub(r"\^?\(\?P<app_label>.*", "procedures/", route)
+        return invitation if route.startswith("/welcome/") else re.sub(r"([\w-]+)/<\w+:(\w+)>", fill, route)
+
+    return {filled(route): name for route, name in routes()}
