@@ -100,9 +100,9 @@ class ScreenshotEvent(MemberView):
             self.member.team_id, picture, (event.viewport.width, event.viewport.height)
         )
         session = inquiries.session_of(self.member, event.session_id)
-        press = event.press and Pressed(
-            button=event.press.button, step=event.press.step - 1, option=event.press.option
-        )
+        press = None
+        if event.press:
+            press = Pressed(button=event.press.button, step=event.press.step - 1, option=event.press.option)
         if execution := pictures.guide(self.member, session, screen, picture, start=event.start, press=press):
             return ScreenshotEventAnswer(screen=screen, guidance=view_of(execution))
         if (found := pictures.suggest(self.member, session, screen)) is None:

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin, messages
@@ -81,7 +81,7 @@ class DraftAdmin(TeamAdmin):
 class StepInline(TeamInline):
     model = Step
     editable = STEP_FIELDS
-    fields: Any = ["position", picture, *STEP_FIELDS]
+    fields: ClassVar[Any] = ["position", picture, *STEP_FIELDS]
     formfield_overrides = {models.TextField: {"widget": forms.Textarea({"rows": 3, "cols": 30})}}
 
     def has_change_permission(self, request: Any, obj: Version | None = None) -> bool:
@@ -133,7 +133,17 @@ class StepAdminForm(DraftForm):
 class StepAdmin(DraftAdmin):
     form = StepAdminForm
     editable = [*STEP_FIELDS, "preconditions", "success_conditions"]
-    fields: Any = ["version", "position", "kind", "action", picture, *editable, "url", "target", "binding"]
+    fields: ClassVar[Any] = [
+        "version",
+        "position",
+        "kind",
+        "action",
+        picture,
+        *editable,
+        "url",
+        "target",
+        "binding",
+    ]
     list_display = ["instruction", picture, "version", "position"]
     list_filter = ["kind", "action"]
     list_select_related = ["version"]

@@ -8,6 +8,7 @@ from django.http import QueryDict
 from core import limits
 from core.documents import storable_text
 from core.errors import Invalid
+from core.portal.forms import LinesField
 from core.screen.conditions import STATE_WORDS, Condition, read_conditions
 from core.screen.framing import Markup
 from core.screen.pages import PAGE_NAMES
@@ -20,11 +21,6 @@ class DetailsForm(forms.Form):
     title = forms.CharField(max_length=200)
     description = forms.CharField(required=False, max_length=2000, widget=forms.Textarea(attrs={"rows": 2}))
     phrases = forms.CharField(required=False, max_length=2000)
-
-
-class LinesField(forms.CharField):
-    def clean(self, value: Any) -> list[str]:
-        return str(super().clean(value)).splitlines()
 
 
 class ProcedureChoiceForm(forms.Form):

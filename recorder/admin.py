@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet
@@ -25,7 +25,7 @@ def picture(row: RecordedEvent) -> str:
 
 class EventInline(TeamInline):
     model = RecordedEvent
-    fields: Any = ["occurred_at", "summary", picture]
+    fields: ClassVar[Any] = ["occurred_at", "summary", picture]
 
 
 class RefinedStepInline(TeamInline):

@@ -1,11 +1,14 @@
 """Every route, as every kind of person. `access.toml` says who may use each, and a new one fails here."""
 
+import copy
 import re
 import tomllib
+from http.cookies import SimpleCookie
 from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -20,17 +23,22 @@ TABLE = tomllib.loads(Path(__file__).with_name("access.toml").read_text())
 LEAST = {(use, name): who for use in TABLE for who, names in TABLE[use].items() for name in names.split()}
 BY_TOKEN = re.compile("/(api/v1|ingest|finalize-session|webhook/|workflows$)")
 HOSTILE = """<script>x</script><i id=x>"'{{7}}**b**=A1"""
+# One for all, since each new one lists the static files.
+CLIENT = Client()
 
 
 def ask(person, path, method="get", body=None):
     """Leaves no trace."""
-    client = Client(
-        headers={"Authorization": f"Bearer {person.token}"} if person and BY_TOKEN.match(path) else {}
-    )
-    client.cookies.load({name: each.value for name, each in person.portal.cookies.items()} if person else {})
-    options = {"data": body or {}, "content_type": "application/json"} if BY_TOKEN.match(path) else {}
+    CLIENT.cookies = copy.deepcopy(person.portal.cookies) if person else SimpleCookie()
+    options = {"data": body} if method != "get" else {}
+    if BY_TOKEN.match(path):
+        options["headers"] = {"Authorization": f"Bearer {person.token}"} if person else {}
+        if path.endswith("procedures/import/"):
+            options["data"] = {"files": SimpleUploadedFile("guide.md", b"1. Pay.")}
+        else:
+            options["content_type"] = "application/json"
     with transaction.atomic():
-        response = getattr(client, method)(path, **options)
+        response = getattr(CLIENT, method)(path, **options)
         transaction.set_rollback(True)
     return response
 
@@ -46,31 +54,25 @@ def least_for(use, name):
     if name.endswith(("_add", "_delete")):
         return "nobody"
     if name.endswith("_change") and use == "change":
-        return "editor" if re.search("_(site|version)_", name) else "nobody"
-    is_of_one = name.endswith(("_change", "_history", ":unnamed"))
-    return "editor" if is_of_one else "outsider"
+        return "editor" if re.search("_(site|version|step)_", name) else "nobody"
+    return "editor"
 
 
 def test_who_may_use_each_route(owner, editor, member):
     objects, people = furnish(owner), [None, Colleague("owner", team="Other"), member, editor, owner]
-    ids = {"procedure": objects["procedure"].pk, "member": member.member.pk, "step": objects["steps"].key}
+    for person in people[1:]:
+        person.member.user.set_password("a long unusual phrase")
+        person.member.user.save()
+        person.portal.force_login(person.member.user)
     # So that a refusal is of the person, and not of an empty request.
-    body = ids | {
-        "workflow": objects["workflows"].pk,
-        "name": "New",
-        "text": "New",
-        "quorum": 2,
-        "region": [0, 0, 1, 1],
-    }
-    body |= {
-        "kind": "tip",
-        "url": "https://desk.example",
-        "signature": {"tag": "a"},
-        "origins": ["a.example"],
-        "is_shared": True,
-    }
+    fields = {"procedure": objects["procedure"].pk, "member": member.member.pk, "step": objects["steps"].key}
+    fields |= {"workflow": objects["workflows"].pk, "name": "New", "text": "New", "quorum": 2, "kind": "tip"}
+    fields |= {"url": "https://desk.example", "origins": ["a.example"], "is_shared": True, "client": "a"}
+    documents = {"region": [0, 0, 1, 1], "signature": {"tag": "a"}, "event": {"type": "other"}}
+    documents |= {"screen": {}, "seq": 1}
     found, expected = {}, {}
     for path, name in addresses(objects).items():
+        body = fields | documents if BY_TOKEN.match(path) else fields
         for method in ("get", "post", "put", "patch", "delete") if BY_TOKEN.match(path) else ("get", "post"):
             use = "read" if method == "get" else "change"
             if (last := ask(owner, path, method, body)).status_code == 405:
@@ -113,7 +115,7 @@ def test_what_users_write_stays_text_on_every_page(owner):
     for path in addresses(objects):
         response = ask(owner, path)
         if response.get("Content-Type", "").startswith("text/html"):
-            page = BeautifulSoup(response.content, "html.parser")
+            page = BeautifulSoup(response.content.decode(), "html.parser")
             assert not page.select("i#x, script:not([src], [type='application/json'])"), path
             pages += HOSTILE in page.get_text()
     assert pages > 100

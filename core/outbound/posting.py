@@ -47,19 +47,19 @@ def addresses_of(url: str) -> list[str]:
     except (OSError, UnicodeError):
         raise Unreachable(f"The name {parts.host} is not known.") from None
     addresses = list(dict.fromkeys(str(each[4][0]) for each in found))
-    if not (allowed := [each for each in addresses if _is_allowed(ip_address(each))]):
+    if not (allowed := [each for each in addresses if is_allowed(ip_address(each))]):
         advice = "Whoever runs Stepmark can allow it with STEPMARK_WEBHOOK_NETWORKS."
         raise Invalid(f"{parts.host} is a private address. {advice}", field="url")
     return allowed
 
 
-def _is_allowed(address: IPv4Address | IPv6Address) -> bool:
+def is_allowed(address: IPv4Address | IPv6Address) -> bool:
     if any(address in ip_network(each, strict=False) for each in settings.WEBHOOK_NETWORKS):
         return True
     if isinstance(address, IPv6Address):
         is_wrapped = any(address in each for each in WRAPPERS)
         if inner := IPv4Address(address.packed[-4:]) if is_wrapped else address.sixtofour:
-            return _is_allowed(inner)
+            return is_allowed(inner)
     return address.is_global and not address.is_multicast and not getattr(address, "is_site_local", False)
 
 

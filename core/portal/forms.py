@@ -2,9 +2,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.forms import BaseForm
+from django.forms import BaseForm, CharField
 
 from core.errors import Conflict, Invalid
+
+
+class LinesField(CharField):
+    """A list, one entry a line."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> Any:
+        return super().clean(value).splitlines()
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -40,6 +40,10 @@ class Markup(Document):
     """Each from its tail to its tip."""
     captions: Annotated[list[Caption], Field(max_length=limits.MARKS_A_STEP)] = []
     hides_marker: bool = False
+
+    def as_json(self) -> dict[str, Any]:
+        """Empty if nothing is marked, so that no marks are always stored alike."""
+        return {} if self == Markup() else super().as_json()
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,11 @@ class ChangePassword(allauth.PasswordChangeView):
         form.fields["password1"].help_text = PasswordForm.base_fields["password"].help_text
         return form
 
+    def form_valid(self, form: Any) -> Any:
+        others = devices.logins_of(form.user).exclude(session_key=self.request.session.session_key)
+        devices.end_logins(form.user, only=others)
+        return super().form_valid(form)
+
 
 @form_view
 @never_cache
@@ -97,6 +102,6 @@ def account(request: MemberRequest) -> HttpResponse:
 @member_required
 def login_end(request: MemberRequest, pk: int) -> HttpResponse:
     user = request.member.user
-    devices.end_logins(user, only=get_object_or_404(UserSession, pk=pk, user=user))
+    devices.end_logins(user, only=[get_object_or_404(UserSession, pk=pk, user=user)])
     messages.success(request, "Signed out there.")
     return redirect("mfa_index")

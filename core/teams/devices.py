@@ -1,10 +1,14 @@
 """Where a person is signed in, and ending that."""
 
 import re
+from collections.abc import Iterable
 from functools import partial
 
 from allauth.usersessions.models import UserSession
+from django.contrib.sessions.models import Session
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from core.jobs.layer import tell
 from core.teams.models import User
@@ -29,12 +33,14 @@ def name_of(user_agent: str) -> str:
     return " on ".join(filter(None, [browser or "A browser", system]))
 
 
-def logins_of(user: User) -> list[UserSession]:
-    return sorted(UserSession.objects.purge_and_list(user), key=lambda each: each.created_at, reverse=True)
+def logins_of(user: User) -> QuerySet[UserSession]:
+    live = Session.objects.filter(expire_date__gt=timezone.now()).values("pk")
+    logins: QuerySet[UserSession] = UserSession.objects.filter(user=user, session_key__in=live)
+    return logins.order_by("-created_at")
 
 
-def end_logins(user: User, only: UserSession | None = None) -> None:
-    for login in [only] if only else UserSession.objects.filter(user=user):
+def end_logins(user: User, only: Iterable[UserSession] | None = None) -> None:
+    for login in UserSession.objects.filter(user=user) if only is None else only:
         login.end()
     recheck_sockets(user.pk)
 

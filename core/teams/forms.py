@@ -4,6 +4,7 @@ from django import forms
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 
+from core.portal.forms import LinesField
 from core.teams.models import Activity, Role, Site, User
 
 
@@ -81,16 +82,6 @@ class GroupForm(forms.Form):
 class ActivityFilter(forms.Form):
     q = forms.CharField(label="Person or words", required=False, widget=forms.SearchInput)
     kind = forms.ChoiceField(choices=[("", "Everything"), *Activity.Kind.choices], required=False)
-
-
-class LinesField(forms.CharField):
-    """A list, one entry a line."""
-
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list) else value
-
-    def clean(self, value: Any) -> Any:
-        return super().clean(value).splitlines()
 
 
 class OriginsField(LinesField):

@@ -101,7 +101,8 @@ def unpack(member: Membership, bundle: Bundle) -> tuple[Procedure, list[tuple[St
                     position=position,
                     site=None if step.site is None else sites[step.site],
                     included=None if step.included is None else procedures[step.included],
-                    **{name: value for name, value in step.as_json().items() if name in STEP_FIELDS},
+                    **{name: value for name, value in step.as_json().items() if name in STEP_FIELDS}
+                    | {"markup": step.markup.as_json()},
                 )
                 for position, step in enumerate(each.steps)
             )

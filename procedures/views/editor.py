@@ -183,8 +183,9 @@ def step_add(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpR
 
 @form_view
 @member_required
+@transaction.atomic
 def step_markup(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
-    procedure = editable(request, pk)
+    drafts.lock(request.member, procedure := editable(request, pk))
     step = get_object_or_404(procedure.latest.steps.exclude(screenshot=None), key=key)
     plain = Step(**step.content | {"markup": {}}).framing
     context: dict[str, Any] = {"procedure": procedure, "step": step, "marker": plain and plain.marker}

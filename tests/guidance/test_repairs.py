@@ -291,5 +291,5 @@ def test_redacting_a_repairs_screenshot_erases_its_words_too(repair, editor, pro
 
 
 def test_deleting_a_procedure_deletes_its_repairs_screenshots(repair, editor, procedure):
-    assert editor.send(f"procedures/{procedure.pk}/", method="delete").status_code == 204
+    editor.erase(f"procedures/{procedure.pk}/")
     assert not Screenshot.objects.filter(pk=repair.screenshot_id).exists()

@@ -119,6 +119,7 @@ def test_a_worker_answers_an_inquiry_and_the_run_is_joined(world):
         person.post(f"screenshots/{shot}/redact/", {"region": [0, 0, 9, 9], "phrases": ["Save"]})
         assert say()["step"]["instruction"].endswith("Click “•••”.")
         person.call("DELETE", f"procedures/{procedure['id']}/")
+        person.call("POST", f"procedures/{procedure['id']}/purge/")
         assert say()["status"] == 404
 
 
@@ -162,3 +163,17 @@ def test_a_bad_message_names_its_field_and_the_socket_lives_on(world):
             == "screen.url"
         )
         assert ask(socket, "ping") == {"type": "pong"}
+
+
+def test_removing_a_member_closes_their_sockets_unasked(world):
+    leaver = world.server.add_user("leaver@example.com")
+    with world.client(leaver) as socket:
+        run = ask(socket, "run.start", procedure=world.procedure)["execution"]
+        with world.watcher(run, leaver) as watching:
+            hear(watching)
+            (member,) = (each for each in world.owner.rows("members/") if each["email"].startswith("leaver"))
+            world.owner.submit(f"/people/{member['id']}/remove/")
+            assert hear(socket)["status"] == 401
+            for each in (socket, watching):
+                with pytest.raises(ConnectionClosed):
+                    hear(each)

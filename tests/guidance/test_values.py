@@ -227,7 +227,7 @@ def test_without_its_first_step_a_procedure_still_does_not_open_the_recorded_rec
 def test_an_editor_makes_an_input_a_constant(editor):
     procedure = editor.draft(add_note("Acme", "Call"))
     for step in list(procedure.draft.steps.all())[0:3:2]:
-        editor.portal.post(f"/procedures/{procedure.pk}/steps/{step.key}/constant/")
+        editor.portal.post(f"/procedures/{procedure.pk}/steps/{step.key}/input/", {"mode": "constant"})
     draft = editor.get(f"procedures/{procedure.pk}/")["draft"]
     assert [slot["key"] for slot in draft["inputs"]] == ["note"]
     assert draft["steps"][2]["instruction"] == "Type “Billing” into “Team”."

@@ -186,5 +186,5 @@ def test_a_procedure_cannot_include_itself_or_vanish_from_another(editor, draft)
     assert editor.send(f"procedures/{inner.pk}/", method="delete").status_code == 409
     change(editor, outer, 1, "delete")
     editor.publish(outer)
-    assert editor.send(f"procedures/{inner.pk}/", method="delete").status_code == 204
+    editor.erase(f"procedures/{inner.pk}/")
     assert "has been deleted" in editor.portal.get(run.execution.get_absolute_url()).text

@@ -102,7 +102,7 @@ def test_the_admin_edits_a_draft_and_never_a_published_step(editor):
 def test_text_from_a_page_stays_text(editor):
     procedure = editor.draft(create_ticket(MARKUP))
     editor.send(f"procedures/{procedure.pk}/", {"title": MARKUP, "description": MARKUP}, "patch")
-    pages = ["/", procedure.get_absolute_url(), f"/procedures/{procedure.pk}/edit/"]
+    pages = ["/procedures/", procedure.get_absolute_url(), f"/procedures/{procedure.pk}/edit/"]
     recording = procedure.source.sources.get().recording.get_absolute_url()
     editor.send(f"workflows/{procedure.source_id}/", {"name": MARKUP}, "patch")
     pages += [

@@ -102,10 +102,10 @@ def test_deleting_a_recording_keeps_the_screenshots_of_its_procedure(
     editor, settings, django_capture_on_commit_callbacks
 ):
     procedure = editor.publish()
-    editor.send(f"recordings/{procedure.source.sources.get().recording_id}/", method="delete")
+    editor.erase(f"recordings/{procedure.source.sources.get().recording_id}/")
     assert editor.portal.get(f"/steps/{procedure.published.steps.first().pk}/screenshot/").status_code == 200
     with django_capture_on_commit_callbacks(execute=True):
-        editor.send(f"procedures/{procedure.pk}/", method="delete")
+        editor.erase(f"procedures/{procedure.pk}/")
     assert not Screenshot.objects.exists()
     assert not list(settings.MEDIA_ROOT.rglob("*.png"))
 

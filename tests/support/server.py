@@ -96,6 +96,14 @@ class Api:
     def post(self, path, body=None):
         return self.call("POST", path, body or {})
 
+    def submit(self, path, **fields):
+        """A form of the portal."""
+        check = "c" * 32
+        cookies = {"stepmark_session": self.session, "stepmark_csrf": check}
+        response = requests.post(self.url + path, fields | {"csrfmiddlewaretoken": check}, cookies=cookies)
+        assert response.ok, response.text
+        return response
+
     def rows(self, path):
         page = self.get(path)
         return page["results"] + (self.rows(page["next"]) if page["next"] else [])

@@ -1,5 +1,6 @@
 """People and their work, in the test's own process and database."""
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from core.jobs.models import Job
@@ -14,7 +15,7 @@ from tests.support.builders import create_ticket, uploads
 
 def work():
     """Does the waiting jobs, as a worker would."""
-    while job := Job.objects.order_by("created_at").first():
+    while job := Job.objects.exclude(status="failed").order_by("created_at").first():
         assert not job.error
         run(job.pk)
 
@@ -36,6 +37,11 @@ class Colleague:
         assert response.status_code == 200, response.content
         return response.json()
 
+    def erase(self, path):
+        """Past the trash."""
+        assert self.send(path, method="delete").status_code == 204
+        assert self.send(f"{path}purge/").status_code == 204
+
     def record(self, items=None, session="session"):
         recording = self.send("recordings/", {"session_id": session}).json()["id"]
         for route, body in uploads(create_ticket() if items is None else items):
@@ -56,6 +62,10 @@ class Colleague:
             workflow = separate(self.member, workflow, own)
             work()
         return Procedure.objects.get(pk=self.send("procedures/", {"workflow": workflow.pk}).json()["id"])
+
+    def imported(self, markdown):
+        files = {"files": SimpleUploadedFile("guide.md", markdown.encode())}
+        return Procedure.objects.get(pk=self.api.post("/api/v1/procedures/import/", files).json()[0]["id"])
 
     def publish(self, procedure=None):
         procedure = procedure or self.draft()

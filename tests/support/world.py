@@ -3,9 +3,12 @@
 import re
 import uuid
 
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from allauth.usersessions.models import UserSession
 from django.contrib import admin
-from django.test import override_settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.test import Client, override_settings
 from django.urls import URLResolver, get_resolver
 
 from core.jobs.models import Job
@@ -25,6 +28,8 @@ from recorder.services import trash
 from tests.support.builders import create_ticket, image, tickets
 from tests.support.processes import free_port
 from tests.support.teams import Colleague
+
+PASSWORD = "a long unusual phrase"
 
 
 def furnish(owner, words="Ticket", colleague=None):
@@ -72,10 +77,11 @@ def furnish(owner, words="Ticket", colleague=None):
         services.delete(member, row)
     with override_settings(WEBHOOK_NETWORKS=["127.0.0.1"]):
         webhook = webhooks.add_webhook(member, url=f"http://127.0.0.1:{free_port()}/", events=[])
-    Job.objects.all().delete()
+    Job.objects.exclude(status="failed").delete()
     Job.objects.create(team=team, kind="test", subject=run.pk, status="failed", error=words)
     ModelCall.objects.create(team=team, purpose="test", outcome="accepted", milliseconds=1)
     Redaction.objects.create(team=team, author=member.user, region=[0, 0, 1, 1], phrases=0)
+    (login := SessionStore()).create()
     objects = {
         "assignments": sharing.assign(member, procedure, [member, colleague.member])[0],
         "comments": comments.add_comment(colleague.member, procedure, step.key, words),
@@ -89,7 +95,7 @@ def furnish(owner, words="Ticket", colleague=None):
         "imports": Import.objects.create(team=team, author=member.user, name=words, problem=words),
         "inquiries": inquiries.session_of(member, unique),
         "links": sharing.create_link(member, procedure),
-        "logins": UserSession.objects.create(user=member.user, ip="127.0.0.1", session_key=unique),
+        "logins": UserSession.objects.create(user=member.user, ip="127.0.0.1", session_key=login.session_key),
         "members": colleague.member,
         "people": colleague.member,
         "pins": pins.add_pin(member, **pin),
@@ -143,3 +149,35 @@ def addresses(objects):
         return invitation if route.startswith("/welcome/") else re.sub(r"([\w-]+)/<\w+:(\w+)>", fill, route)
 
     return {filled(route): name for route, name in routes()}
+
+
+def pages(owner):
+    """For each address that gives a page, its route's name and a session that sees it."""
+    found, user = {}, owner.member.user
+    paths, outside = addresses(furnish(owner)), Client()
+    user.set_password(PASSWORD)
+    user.save()
+    clients = [outside, owner.portal, *_with_a_second_factor(Colleague("owner", name="careful").member.user)]
+    owner.portal.force_login(user)
+    owner.portal.post("/account/confirm/", {"password": PASSWORD})
+    for path, name in paths.items():
+        for client in clients:
+            if (response := client.get(path)).status_code == 200:
+                is_page = "Content-Disposition" not in response and "html" in response["Content-Type"]
+                if is_page and "<title>" in response.text[:2000]:
+                    found[path] = name, client.session.session_key
+                break
+    return found
+
+
+def _with_a_second_factor(user):
+    """One who has confirmed who they are, and one who still has to give their code."""
+    user.set_password(PASSWORD)
+    user.save()
+    TOTP.activate(user, generate_totp_secret())
+    RecoveryCodes.activate(user)
+    confirmed, halfway = Client(), Client()
+    confirmed.force_login(user)
+    confirmed.post("/account/confirm/", {"password": PASSWORD})
+    halfway.post("/sign-in/", {"login": user.email, "password": PASSWORD})
+    return confirmed, halfway

@@ -1,61 +1,67 @@
-import pytest
-from playwright.sync_api import expect
+"""Every page that has a route, checked by axe-core. With SHOTS set, each is kept to be looked at."""
 
-from tests.support.builders import create_ticket
-from tests.support.person import snap
+import json
+import re
+
+import pytest
+
+from tests.support.person import launch, snap
 from tests.support.processes import ROOT
+from tests.support.server import Stepmark
 
 AXE = (ROOT / "node_modules/axe-core/axe.min.js").read_text()
+FURNISH = """
+import json, sys
+sys.path.append({root!r})
+from tests.support.teams import Colleague
+from tests.support.world import pages
+print(json.dumps(pages(Colleague("owner"))))
+"""
 
 
-@pytest.fixture
-def procedure(desk):
-    (workflow,) = desk.api.record(create_ticket())
-    return desk.api.publish(workflow) | {
-        "workflow": workflow["id"],
-        "recording": desk.api.rows("recordings/")[0]["id"],
-    }
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """Furnished while no worker runs, so that what waits stays waiting."""
+    server = Stepmark(tmp_path_factory.mktemp("pages"), STEPMARK_URL="http://testserver")
+    server.run("migrate")
+    furnished = json.loads(server.run("shell", "-v0", "-c", FURNISH.format(root=str(ROOT))))
+    with server:
+        yield server, furnished
 
 
-def test_an_editor_rewords_deletes_adds_a_check_and_publishes(desk, person, procedure):
-    page = person.page
-    page.goto(f"{desk.server.url}/procedures/{procedure['id']}/")
-    page.get_by_role("link", name="Edit").click()
-    page.on("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Delete this step").first.click()
-    expect(page.locator(".step")).to_have_count(2)
-    last = page.locator(".step").last
-    last.get_by_text("Checks").click()
-    last.get_by_role("button", name="Add the check").click()
-    expect(page.get_by_text("Complete the check with some text.")).to_be_visible()
-    last.get_by_label("Text of the check").fill("Thank you")
-    last.get_by_role("button", name="Add the check").click()
-    expect(last.get_by_text("The page says: Thank you")).to_be_visible()
-    snap(page, "editor")
-    # Publish is the click that ends this edit.
-    last.get_by_label("Instruction").fill("Press “Save” once.")
-    page.get_by_role("button", name="Publish").click()
-    expect(page.get_by_text("Published version 2.")).to_be_visible()
-    expect(page.locator(".step > p")).to_contain_text(["Fill in Subject.", "Press Save once."])
-
-
-@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
-def test_every_page_is_accessible_and_fits(desk, person, procedure, width, scheme):
-    run = desk.guide(person, procedure)
-    page, errors = person.context.new_page(), []
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.set_viewport_size({"width": width, "height": 800})
-    page.emulate_media(color_scheme=scheme)
-    own = [f"procedures/{procedure['id']}/", f"procedures/{procedure['id']}/edit/", f"runs/{run}/"]
-    lists = ["", "recordings/", "runs/", "extension/", "sites/", "sites/new/", "people/", "tokens/"]
-    own.append(f"procedures/{procedure['id']}/runs/")
-    recording = f"recordings/{procedure['recording']}/"
-    mined = [recording, f"{recording}timeline/", "discover/", f"workflows/{procedure['workflow']}/"]
-    for number, path in enumerate([*own, *mined, *lists]):
-        page.goto(f"{desk.server.url}/{path}")
-        assert (path, errors) == (path, [])
-        snap(page, f"{scheme}-{number}")
-        page.evaluate(AXE)
-        found = page.evaluate("axe.run({preload: false})")["violations"]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in found] == [], path
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+@pytest.mark.parametrize(
+    ("width", "scheme"),
+    [
+        (1280, "light"),
+        (375, "dark"),
+        pytest.param(1280, "dark", marks=pytest.mark.long),
+        pytest.param(375, "light", marks=pytest.mark.long),
+    ],
+)
+def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, scheme):
+    server, furnished = site
+    faults, errors = {}, []
+    with launch(playwright, tmp_path, color_scheme=scheme) as context:
+        page = context.pages[0]
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.set_viewport_size({"width": width, "height": 800})
+        for path, (name, session) in furnished.items():
+            context.clear_cookies()
+            context.add_cookies([{"name": "stepmark_session", "value": session, "url": server.url}])
+            errors.clear()
+            page.goto(server.url + path)
+            if name == "api-docs":
+                page.get_by_role("button", name="get /api/v1/me/").first.click()
+            snap(page, f"{scheme}-{width}-{re.sub(r'[^a-z]', '-', name)}", full_page=name != "api-docs")
+            page.evaluate(AXE)
+            violations = page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")["violations"]
+            # We did not write the admin's pages or Swagger's, and mend only what is serious in them.
+            is_ours = not name.startswith(("admin:", "api-docs"))
+            found = [each for each in violations if is_ours or each["impact"] in ("serious", "critical")]
+            found = [(each["id"], each["nodes"][0]["html"][:200]) for each in found] + errors
+            if page.evaluate("document.documentElement.scrollWidth") > width:
+                found.append("It is too wide.")
+            if found:
+                faults[path] = found
+    assert not faults, json.dumps(faults, indent=1)
+    assert len(furnished) > 80

@@ -41,7 +41,9 @@ def test_an_invited_member_chooses_a_password_and_signs_in(owner, client):
 
 def test_an_owner_gets_no_link_into_another_team(owner):
     stranger = Colleague("owner", team="Other")
-    assert "open invitation to another team" in invitation(owner, stranger.member.user.email)
+    invitation(stranger, "new@example.com")
+    assert "open invitation to another team" in invitation(owner, "new@example.com")
+    assert "/welcome/" not in invitation(owner, stranger.member.user.email)
 
 
 def test_only_an_owner_manages_people(editor, member):
