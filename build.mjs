@@ -7,7 +7,10 @@ const read = (path) => readFile(path, "utf8");
 const options = { bundle: true, target: "chrome128", logLevel: "warning", legalComments: "eof" };
 
 async function portal(out) {
-  const entryPoints = ["portal.ts", "portal.css", "api.ts", "api.css"].map((name) => `static/src/${name}`);
+  const entryPoints = ["portal", "api", "admin"].flatMap((name) => [
+    `static/src/${name}.ts`,
+    `static/src/${name}.css`,
+  ]);
   const target = ["chrome123", "firefox128", "safari17.5"];
   // htmx holds an eval, which portal.ts switches off.
   await build({ ...options, entryPoints, target, outdir: out, minify: true, logLevel: "error" });

@@ -81,21 +81,19 @@ def test_who_may_use_each_route(owner, editor, member):
             admitted = [who for who, answer in zip(PEOPLE, answers, strict=True) if not is_refused(answer)]
             least = least_for(use, name)
             found[use, name, method, path] = admitted
-            expected[use, name, method, path] = allowed(least, name, path)
+            expected[use, name, method, path] = allowed(least, path, use == "change")
             if "outsider" not in admitted and "editor" in admitted and not name.startswith("admin:"):
                 assert answers[1].status_code == 404, f"{path} tells another team that it exists."
     assert {key: each for key, each in found.items() if each != expected[key]} == {}
     assert LEAST.keys() <= {key[:2] for key in found}
 
 
-def allowed(least, name, path):
-    """An outsider owns another team, and so may open any page that names none of this team's objects."""
+def allowed(least, path, is_change):
     if least is None:
         return "This route is not in access.toml."
     people = PEOPLE[PEOPLE.index(least) :] if least != "nobody" else []
-    if name.startswith("admin:") and "anonymous" not in people:
-        return [each for each in people if each != "member"]
-    names_one = re.search(r"/[\da-f-]{36}/|/\d+/", path)
+    # A new procedure names its workflow in the body.
+    names_one = re.search(r"/[\da-f-]{36}/|/\d+/", path) or (is_change and path == "/api/v1/procedures/")
     return people if names_one or not people or "outsider" in people else ["outsider", *people]
 
 

@@ -1,8 +1,9 @@
 """Brings a recording into a draft: as more steps, one step's control, or the targets of a written guide."""
 
+import re
 import uuid
 from collections.abc import Collection, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from core.errors import Conflict, Invalid
 from core.screen.framing import Markup
@@ -76,7 +77,8 @@ def unattached(procedure: Procedure) -> list[Step]:
 def match(written: Sequence[Step], recorded: Sequence[Step]) -> dict[uuid.UUID, uuid.UUID]:
     """For each recorded step, the written one that it does, keeping both in their order.
 
-    One whose control no step names goes with the next that is named, as the way there.
+    Between two that are named, equally many of each are paired off. Any other goes with the next that is
+    named, as the way there.
     """
     best: list[tuple[float, list[tuple[int, int]]]] = [(0, [])] * len(written)
     for index, step in enumerate(recorded):
@@ -88,6 +90,10 @@ def match(written: Sequence[Step], recorded: Sequence[Step]) -> dict[uuid.UUID, 
             if (share := _share_named(step, written[at])) >= NAMED and start[0] + share > total:
                 best[at] = start[0] + share, [*start[1], (index, at)]
     named = dict(max(best, key=lambda each: each[0], default=(0, []))[1])
+    ends = [(-1, -1), *named.items(), (len(recorded), len(written))]
+    for (index, at), (next_index, next_at) in pairwise(ends):
+        if named and next_index - index == next_at - at:
+            named |= zip(range(index + 1, next_index), range(at + 1, next_at), strict=True)
     homes = {
         index: named[min(later)]
         for index in range(len(recorded))
@@ -140,7 +146,9 @@ def _attached(written: Step, actions: list[Step]) -> list[Step]:
 
 def _share_named(recorded: Step, written: Step) -> float:
     label = set(terms_of(words_of(recorded.bundle.label if recorded.bundle else "")))
-    return len(label & set(terms_of(words_of(written.instruction)))) / max(len(label), 1)
+    return len(label & set(terms_of(words_of(re.sub(r"['’]s\b", "", written.instruction))))) / max(
+        len(label), 1
+    )
 
 
 def _renamed(step: Step) -> Step:

@@ -1,4 +1,6 @@
 /** Swagger UI, started from a file since the Content Security Policy allows no script in a page. */
+import { mendAccess } from "./mending";
+
 declare const SwaggerUIBundle: (options: object) => void;
 
 const domNode = document.getElementById("api");
@@ -11,5 +13,7 @@ SwaggerUIBundle({
   // Otherwise the address of this server would be sent to another.
   validatorUrl: null,
 });
-
-export {};
+new MutationObserver(() => mendAccess(document.body, "pre")).observe(document.body, {
+  childList: true,
+  subtree: true,
+});

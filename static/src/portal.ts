@@ -21,3 +21,7 @@ document.querySelectorAll<HTMLElement>("[data-slides]").forEach(showSlides);
 document.querySelectorAll<HTMLElement>(".editor").forEach(improveEditor);
 document.querySelectorAll<HTMLFormElement>("form[data-region]").forEach(markRegion);
 document.querySelectorAll<HTMLFormElement>("form[data-markup]").forEach(markUp);
+
+// At phone width, the menu is a row that scrolls.
+const here = document.querySelector<HTMLElement>("nav [aria-current]");
+here?.closest("nav")?.scrollTo({ left: here.offsetLeft - innerWidth / 3 });

@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.errors import Forbidden
 from procedures.services import arranging
 from recorder.models import Screenshot
 from tests.support.builders import SAVE, control, create_ticket, did, form
@@ -151,6 +152,25 @@ def test_following_a_written_guide_attaches_its_controls(editor):
     assert [step["kind"] for step in steps] == ["action", "manual", "note", "action", "action"]
     assert steps[0]["target"]["dom"]["name"] == "New ticket"
     assert steps[0]["success_conditions"]
+
+
+@pytest.mark.parametrize("second", ["Say what is wrong.", "Give the subject’s words."])
+def test_a_written_step_need_not_name_its_control_exactly(editor, second):
+    written = ["Open a new ticket.", second, "Save."]
+    draft = Draft(editor, editor.imported("".join(f"1. {each}\n" for each in written)))
+    draft.do("attach/", recording=editor.record(create_ticket()).pk)
+    assert (draft.words, draft.version["steps"][1]["target"]["dom"]["name"]) == (written, "Subject")
+
+
+def test_a_trial_of_the_draft_keeps_its_steps_and_counts_for_nothing(draft, editor, member):
+    draft.do("", 2, "patch", instruction="Save it.")
+    run = Run(editor, draft.procedure, draft=True)
+    draft.do("", 2, "delete", 204)
+    assert run.saves_with(SAVE, colour=None).execution.is_verified
+    assert "a trial of the draft" in editor.portal.get(run.execution.get_absolute_url()).text
+    assert editor.get(draft.path)["health"]["status"] == "unverified"
+    with pytest.raises(Forbidden):
+        Run(member, draft.procedure, draft=True)
 
 
 def test_two_versions_are_compared_and_the_older_is_restored(draft, editor, member):

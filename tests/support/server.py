@@ -1,5 +1,6 @@
 """Stepmark as its users run it: a command, with a data folder of its own."""
 
+import json
 import os
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from urllib.parse import urljoin
 import requests
 
 from tests.support.builders import uploads
-from tests.support.processes import Process, answers, free_port, run, wait_for
+from tests.support.processes import ROOT, Process, answers, free_port, run, wait_for
 from tests.support.services import postgres, redis
 
 COMMAND = Path(sys.executable).with_name("stepmark")
@@ -21,6 +22,14 @@ from core.teams import people, tokens
 member, client = people.add_member(people.team_named({team!r}), {email!r}, "owner"), Client()
 client.force_login(member.user)
 print(tokens.create_token(member, "Test"), client.cookies["stepmark_session"].value)
+"""
+FURNISH = """
+import json, sys
+sys.path.append({root!r})
+from django.conf import settings
+from tests.support import teams, world
+settings.ALLOWED_HOSTS.append("testserver")
+print(json.dumps(world.{answer}(teams.Colleague("owner"))))
 """
 
 
@@ -51,6 +60,10 @@ class Stepmark:
     def add_user(self, email, team="Support"):
         """An owner, with a token and a portal session."""
         return Api(self.url, *self.run("shell", "-v0", "-c", SIGN_IN.format(email=email, team=team)).split())
+
+    def furnished(self, answer):
+        """Adds a team with one of everything. `answer` names the function in `world` that does so."""
+        return json.loads(self.run("shell", "-v0", "-c", FURNISH.format(root=str(ROOT), answer=answer)))
 
     def __enter__(self):
         return self if self.process else self.start()

@@ -161,13 +161,21 @@ def pages(owner):
     owner.portal.force_login(user)
     owner.portal.post("/account/confirm/", {"password": PASSWORD})
     for path, name in paths.items():
-        for client in clients:
+        for client in clients if not path.startswith("/api/v1/") else []:
             if (response := client.get(path)).status_code == 200:
                 is_page = "Content-Disposition" not in response and "html" in response["Content-Type"]
                 if is_page and "<title>" in response.text[:2000]:
                     found[path] = name, client.session.session_key
                 break
     return found
+
+
+def api(owner):
+    """A token, every address, and ids for the fields of bodies."""
+    objects = furnish(owner)
+    ids = {name: objects[f"{name}s"].pk for name in ("procedure", "recording", "workflow", "site", "folder")}
+    ids |= {"member": objects["members"].pk, "step": objects["steps"].key, "after": objects["steps"].key}
+    return owner.token, list(addresses(objects)), {name: str(each) for name, each in ids.items()}
 
 
 def _with_a_second_factor(user):

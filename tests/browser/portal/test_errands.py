@@ -78,7 +78,7 @@ def test_a_written_guide_is_followed_extended_repointed_and_run(desk, person, pr
     save.wait_for()
     person.press_in_panel("Point at the control")
     app.bring_to_front()
-    person.sees(instruction="lick")
+    person.wait_for(lambda: person.overlay().card)
     person.click(save, force=True)
     portal = come_back(person, "Use this control")
 
@@ -95,7 +95,11 @@ def test_a_recorder_flow_runs_as_a_draft(desk, person, practice):
     def on(name, kind="click", **more):
         return {"type": kind, "selectors": [[f"aria/{name}"]], "offsetX": 1, "offsetY": 1, **more}
 
-    steps = [{"type": "navigate", "url": f"{practice}/"}, on("Customers"), on("Add customer")]
+    steps = [
+        {"type": "navigate", "url": f"{practice}/#/overview"},
+        on('Customers[role="link"]'),
+        on("Add customer"),
+    ]
     steps.append(on("Company", "change", value="Acme"))
     flow = json.dumps({"title": "Begin a customer", "steps": steps})
     procedure, portal = imported(desk, person, "flow.json", flow)

@@ -70,7 +70,7 @@ def test_puppeteer_and_playwright_perform_the_exports(desk, person, tmp_path, mo
 
     portal.bring_to_front()
     files = [download("Word", "guide.docx"), flow]
-    portal.goto(desk.server.url)
+    portal.goto(f"{desk.server.url}/procedures/")
     portal.get_by_role("link", name="Import").click()
     portal.get_by_label("Files").set_input_files(files)
     portal.get_by_role("button", name="Import").click()

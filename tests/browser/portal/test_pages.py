@@ -7,26 +7,15 @@ import pytest
 
 from tests.support.person import launch, snap
 from tests.support.processes import ROOT
-from tests.support.server import Stepmark
+from tests.support.server import deployed
 
 AXE = (ROOT / "node_modules/axe-core/axe.min.js").read_text()
-FURNISH = """
-import json, sys
-sys.path.append({root!r})
-from tests.support.teams import Colleague
-from tests.support.world import pages
-print(json.dumps(pages(Colleague("owner"))))
-"""
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    """Furnished while no worker runs, so that what waits stays waiting."""
-    server = Stepmark(tmp_path_factory.mktemp("pages"), STEPMARK_URL="http://testserver")
-    server.run("migrate")
-    furnished = json.loads(server.run("shell", "-v0", "-c", FURNISH.format(root=str(ROOT))))
-    with server:
-        yield server, furnished
+    with deployed(tmp_path_factory.mktemp("pages"), "embedded") as server:
+        yield server, server.furnished("pages")
 
 
 @pytest.mark.parametrize(
@@ -51,7 +40,8 @@ def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, sc
             errors.clear()
             page.goto(server.url + path)
             if name == "api-docs":
-                page.get_by_role("button", name="get /api/v1/me/").first.click()
+                page.locator(".opblock-tag").first.click()
+                page.locator(".opblock-summary").first.click()
             snap(page, f"{scheme}-{width}-{re.sub(r'[^a-z]', '-', name)}", full_page=name != "api-docs")
             page.evaluate(AXE)
             violations = page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")["violations"]

@@ -1,0 +1,3 @@
+import { mendAccess } from "./mending";
+
+mendAccess(document.body, ".inline-related, .inline-related .wrapper, .results");
