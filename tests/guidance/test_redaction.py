@@ -2,7 +2,9 @@ import re
 
 import pytest
 from django.apps import apps
+from django.db import connection
 
+from core.outbound.models import Event, Webhook
 from core.screen.erasing import Eraser
 from guidance.engine.observations import Acted
 from guidance.services import executions, starting
@@ -15,17 +17,25 @@ FIELD = [40, 40, 120, 30]
 
 
 def stored_text():
-    return str([list(model.objects.values()) for model in apps.get_models()])
+    index = connection.cursor().execute("SELECT block FROM procedures_search_data").fetchall()
+    return str([index, *(list(model.objects.values()) for model in apps.get_models())])
 
 
 @pytest.fixture
 def procedure(editor):
-    """In two versions and a draft, with a run."""
+    """In two versions and a draft, with a run, a comment, a review and a webhook's delivery."""
+    Webhook.objects.create(team=editor.member.team, events=Event.values)
     made = editor.publish(editor.draft(create_ticket(NAME)))
     for title in (f"Help {NAME}", f"Help {NAME.upper()} again"):
         editor.send(f"procedures/{made.pk}/", {"title": title}, "patch")
         if "again" not in title:
             editor.publish(made)
+    step = made.published.steps.first().key
+    marks = {"heading": NAME, "markup": {"captions": [{"at": [9, 9], "text": NAME}]}}
+    editor.send(f"procedures/{made.pk}/steps/{step}/", marks, "patch")
+    editor.send(f"procedures/{made.pk}/review/", {"note": NAME})
+    editor.send("comments/", {"procedure": made.pk, "step": step, "text": NAME})
+    starting.start(editor.member, made.pk, request_id="trial", draft=True)
     run = starting.start(editor.member, made.pk, request_id="one")
     executions.report_screen(run, tickets(NAME))
     executions.report(run, Acted(action="click", ref="other", label=NAME))

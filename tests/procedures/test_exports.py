@@ -28,7 +28,8 @@ def procedure(editor):
         editor.member, draft, title=HOSTILE, description="# One\n- two\n1. three\n    four\x07"
     )
     for words in (HOSTILE, *WORLD):
-        arranging.add_step(editor.member, draft, kind="note", instruction=words)
+        first = arranging.add_step(editor.member, draft, kind="note", instruction=words)
+    editing.edit_step(editor.member, draft, first.key, heading=HOSTILE)
     return editor.publish(draft)
 
 
@@ -49,7 +50,7 @@ def test_text_stays_text_in_markdown_and_html(procedure, member):
     (markdown,) = (content.decode() for name, content in files.items() if name.endswith(".md"))
     for html in (MarkdownIt().render(markdown), exported(member, procedure, "html").decode()):
         page = BeautifulSoup(html, "html.parser")
-        assert [each.get_text() for each in page.select("h1")] == [HOSTILE]
+        assert [each.get_text() for each in page.select("h1, h2")] == [HOSTILE] * 2
         assert not page.select("script, a, code, ul, pre")
         steps = page.select("ol > li")
         assert [each.p.get_text() for each in steps[:4]] == [*reversed(WORLD), HOSTILE]
@@ -102,6 +103,22 @@ def test_the_marker_is_drawn_in_and_redacted_pixels_are_not(procedure, editor):
     assert max(picture.getpixel((100, y))[2] - picture.getpixel((100, y))[1] for y in range(30, 40)) > 40
 
 
+def test_what_is_cropped_away_is_in_no_picture_and_marks_are_drawn_in(procedure, editor):
+    markup = {
+        "crop": [160, 100, 160, 100],
+        "arrows": [[170, 150, 310, 150]],
+        "captions": [{"at": [170, 190], "text": "客户"}],
+    }
+    step = procedure.published.steps.last()
+    editor.send(f"procedures/{procedure.pk}/steps/{step.key}/", {"markup": markup}, "patch")
+    editor.publish(procedure)
+    files = files_in(exported(editor, procedure, "markdown"))
+    picture = Image.open(io.BytesIO(next(files[name] for name in files if name.endswith("step-7.jpg"))))
+    assert picture.size == (160, 100)
+    assert max(picture.getpixel((60, y))[0] for y in range(48, 53)) > 150
+    assert picture.crop((10, 78, 40, 92)).getextrema()[0][1] > 150
+
+
 def test_a_bundle_survives_a_round_trip(procedure, editor, member, tmp_path, capsys):
     inner = editor.publish(editor.draft(session="inner"))
     question = arranging.add_step(
@@ -113,6 +130,13 @@ def test_a_bundle_survives_a_round_trip(procedure, editor, member, tmp_path, cap
         {"only_if": {"question": question.key, "answer": "No"}},
         "patch",
     )
+    marks = {
+        "heading": "End",
+        "markup": {"crop": [0, 0, 99, 99], "captions": [{"at": [9, 9], "text": HOSTILE}]},
+    }
+    editor.send(f"procedures/{procedure.pk}/steps/{procedure.published.steps.last().key}/", marks, "patch")
+    folder = editor.send("folders/", {"name": "Desk"}).json()["id"]
+    editor.send(f"procedures/{procedure.pk}/organise/", {"folder": folder, "tags": ["daily"]}, "patch")
     other = Colleague("editor", team="Other")
     call_command("export", procedure.pk, format="bundle", output=tmp_path / "one.zip")
     call_command("import", tmp_path / "one.zip", team="other")
@@ -124,6 +148,11 @@ def test_a_bundle_survives_a_round_trip(procedure, editor, member, tmp_path, cap
     fields = [each.attname for each in Step._meta.concrete_fields if each.attname not in own]
     procedure.refresh_from_db()
     assert list(copy.draft.steps.values(*fields)) == list(procedure.draft.steps.values(*fields))
+    assert (copy.folder.name, copy.tags.get().name, copy.draft.steps.last().heading) == (
+        "Desk",
+        "daily",
+        "End",
+    )
     assert copy.draft.inputs[0][0] == procedure.draft.inputs[0][0]
     assert b"New?" not in files_in(exported(member, procedure, "bundle"))["procedure.json"]
 
