@@ -1,12 +1,13 @@
 from uuid import UUID
 
-from django_filters import BooleanFilter, CharFilter, FilterSet, IsoDateTimeFilter, UUIDFilter
+from django_filters import BooleanFilter, CharFilter, FilterSet, UUIDFilter
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from core.api.filters import Since
 from core.api.views import TeamViewSet
 from guidance.engine.observations import Pressed
 from guidance.models import Execution, LogEntry
@@ -55,7 +56,7 @@ class ExecutionFilter(FilterSet):
     status = CharFilter()
     user = CharFilter("user__email", "iexact")
     verified = BooleanFilter("is_verified")
-    since = IsoDateTimeFilter("created_at", "gte")
+    since = Since()
 
 
 class ExecutionViewSet(TeamViewSet):

@@ -3,7 +3,7 @@ from uuid import UUID
 
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
-from django_filters import CharFilter, FilterSet, IsoDateTimeFilter
+from django_filters import CharFilter, FilterSet
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
 from core.api.fields import IMAGE, DocumentField, ModelSerializer
+from core.api.filters import Since
 from core.api.views import TrashingViewSet
 from core.protocol.uploads import EventUpload, ScreenUpload
 from core.screen.elements import Screen
@@ -100,7 +101,7 @@ class SharingSerializer(serializers.Serializer):
 
 class RecordingFilter(FilterSet):
     author = CharFilter("author__email", "iexact")
-    since = IsoDateTimeFilter("created_at", "gte")
+    since = Since()
 
     class Meta:
         model = Recording
