@@ -12,6 +12,7 @@ async function portal(out) {
     `static/src/${name}.css`,
   ]);
   const target = ["chrome123", "firefox128", "safari17.5"];
+  entryPoints.push({ in: "static/src/composing/main.tsx", out: "composing" });
   // htmx holds an eval, which portal.ts switches off.
   await build({ ...options, entryPoints, target, outdir: out, minify: true, logLevel: "error" });
   await copyFile("static/src/logo.svg", join(out, "logo.svg"));

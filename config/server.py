@@ -56,7 +56,8 @@ def serve(listener: socket.socket, on_start: Callable[[str], None]) -> None:
             stack.enter_context(_sole_server())
             release_leases()
             stack.enter_context(worker_in_background(celery))
-        on_start(settings.PUBLIC_URL or address_of(listener))
+        settings.OWN_URL = settings.PUBLIC_URL or address_of(listener)
+        on_start(settings.OWN_URL)
         connection.close()
         gc.freeze()  # A full collection would otherwise walk every module, and stall a run for 0.1 s.
         gc.set_threshold(20_000)  # Reading one screen makes thousands of objects, and none is garbage yet.

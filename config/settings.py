@@ -33,6 +33,8 @@ DEBUG = env.bool("STEPMARK_DEBUG", False)
 SECRET_KEY = env.str("STEPMARK_SECRET_KEY", "") or kept_secret_key(DATA_DIR)
 
 PUBLIC_URL = env.str("STEPMARK_URL", "").rstrip("/")
+# For links. Without a public address, `serve` puts the one that it listens on here.
+OWN_URL = PUBLIC_URL or "http://127.0.0.1:8000"
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public.hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _public.scheme else []
@@ -52,6 +54,7 @@ INSTALLED_APPS = [
     "core.outbound",
     "core.portal",
     "recorder",
+    "composer",
     "procedures",
     "guidance",
     "core.portal.apps.TeamAdminConfig",

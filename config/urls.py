@@ -4,6 +4,7 @@ from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
+from composer.api import TemplateViewSet
 from core.api.resolving import Resolve
 from core.portal import views as portal
 from core.teams import api as teams
@@ -21,6 +22,7 @@ router.register("recordings", recorder.RecordingViewSet, "recording")
 router.register("imports", file_views.ImportViewSet, "import")
 router.register("workflows", workflow_api.WorkflowViewSet, "workflow")
 router.register("procedures", ProcedureViewSet, "procedure")
+router.register("templates", TemplateViewSet, "template")
 router.register("folders", readers.FolderViewSet, "folder")
 router.register("comments", readers.CommentViewSet, "comment")
 router.register("assignments", readers.AssignmentViewSet, "assignment")
@@ -48,6 +50,7 @@ api = [
 urlpatterns = [
     path("", include("procedures.urls")),
     path("", include("recorder.urls")),
+    path("", include("composer.urls")),
     path("", include("guidance.urls")),
     path("", include("core.teams.urls")),
     path("", include("core.outbound.urls")),

@@ -1,5 +1,6 @@
 """JSON from outside: the one reader, and the base of every typed document."""
 
+import hashlib
 import json
 import re
 from itertools import chain
@@ -42,6 +43,10 @@ def read_json(source: str | bytes, *, field: str = "body") -> Any:
         raise Invalid(f"The JSON is nested deeper than {limits.JSON_DEPTH} levels.", field=field) from None
     except ValueError as error:
         raise Invalid(f"This is not valid JSON. {error}.", field=field) from None
+
+
+def fingerprint_of(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()[:32]
 
 
 def storable_text(text: str) -> str:

@@ -125,3 +125,13 @@ MARKS_A_STEP = 30
 COMMENT_CHARS = 4000
 # Words of a search. Later ones would hardly narrow it.
 SEARCH_WORDS = 12
+
+# A template's texts. More would not fit a page, or the panel.
+TEMPLATE_OUTPUTS = 50
+# Blocks, pieces of text and references in one template, and their characters: a book.
+TEMPLATE_NODES = 100_000
+TEMPLATE_CHARS = 2_000_000
+# Lists and quotes inside each other. With more, a bundle would pass JSON_DEPTH.
+TEMPLATE_DEPTH = 5
+# Of the values in one rendering, each counted as often as it is referred to.
+COMPOSED_CHARS = 8_000_000

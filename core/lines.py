@@ -27,6 +27,20 @@ def lines_of(file: str) -> Iterator[tuple[int, str]]:
         raise Invalid(f"Cannot read {file}: {error.strerror}.") from None
 
 
+def text_of(file: str) -> str:
+    """A whole file of JSON, to which the space at the ends of its lines means nothing."""
+    lines, size = list[str](), 0
+    for number, line in lines_of(file):
+        lines += [""] * (number - len(lines) - 1) + [line]
+        if (size := size + len(line)) > limits.BODY_BYTES:
+            raise Invalid(f"{file} is larger than {limits.BODY_BYTES // limits.MB} MB.")
+    try:
+        (text := "\n".join(lines)).encode()
+    except UnicodeError:
+        raise Invalid(f"{file} is not UTF-8. Save it as UTF-8.") from None
+    return text
+
+
 def lines_in(source: Any, name: str) -> Iterator[tuple[int, str]]:
     """With their numbers, and without blank ones. Windows PowerShell saves UTF-16. `source` is left open."""
     raw = io.BufferedReader(_Borrowed(source))

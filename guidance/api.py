@@ -2,6 +2,7 @@ from uuid import UUID
 
 from django_filters import BooleanFilter, CharFilter, FilterSet, UUIDFilter
 from drf_spectacular.utils import extend_schema
+from pydantic import RootModel
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -9,9 +10,11 @@ from rest_framework.response import Response
 
 from core.api.filters import Since
 from core.api.views import TeamViewSet
+from core.protocol.messages import OutputView
 from guidance.engine.observations import Pressed
 from guidance.models import Execution, LogEntry
 from guidance.services import executions
+from guidance.services.composing import outputs_of
 
 
 class ExecutionSerializer(serializers.ModelSerializer[Execution]):
@@ -51,6 +54,10 @@ class LogEntrySerializer(serializers.ModelSerializer[LogEntry]):
         fields = ["seq", "engine_version", "step", "observation", "commands", "created_at"]
 
 
+class OutputViews(RootModel[list[OutputView]]):
+    pass
+
+
 class ExecutionFilter(FilterSet):
     procedure = UUIDFilter("version__procedure")
     status = CharFilter()
@@ -70,6 +77,12 @@ class ExecutionViewSet(TeamViewSet):
     @action(detail=True)
     def log(self, request: Request, pk: UUID) -> Response:
         return self.page_of(self.get_object().log.all(), LogEntrySerializer, "seq")
+
+    @extend_schema(responses=OutputViews, filters=False)
+    @action(detail=True, pagination_class=None)
+    def outputs(self, request: Request, pk: UUID) -> Response:
+        """The texts that it has written."""
+        return Response([each.as_json() for each in outputs_of(self.get_object())])
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

@@ -9,6 +9,7 @@ from core.teams.access import MemberRequest, get_visible, member_required
 from guidance.engine.observations import Pressed
 from guidance.models import Execution
 from guidance.services import executions
+from guidance.services.composing import outputs_of
 from guidance.services.history import history_of
 from guidance.services.usage import usage_of
 from procedures.models import Procedure
@@ -23,7 +24,8 @@ def run_list(request: MemberRequest) -> HttpResponse:
 @member_required
 def run_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     run = get_visible(Execution, request.member, pk=pk)
-    return render(request, "guidance/run.html", {"run": run, "state": run.state, "history": history_of(run)})
+    context = {"run": run, "state": run.state, "history": history_of(run), "outputs": outputs_of(run)}
+    return render(request, "guidance/run.html", context)
 
 
 @require_POST

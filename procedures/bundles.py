@@ -20,6 +20,7 @@ from core.screen.events import EventType
 from core.screen.framing import Markup
 from core.screen.targets import Target
 from core.zips import Zip, plain
+from procedures.compositions import Composition
 from recorder.images import Picture, read_picture
 
 MANIFEST = "procedure.json"
@@ -34,7 +35,9 @@ class BundledSite(Document):
 
 class BundledStep(Document):
     key: UUID = Field(default_factory=uuid4)
-    kind: Literal["action", "note", "tip", "warning", "manual", "question", "procedure"] = "action"
+    kind: Literal["action", "note", "tip", "warning", "manual", "question", "procedure", "compose", "ask"] = (
+        "action"
+    )
     action: EventType = "other"
     heading: str = Field("", max_length=200)
     instruction: str = Field(min_length=1, max_length=limits.INSTRUCTION_CHARS)
@@ -43,6 +46,7 @@ class BundledStep(Document):
     option: Text = ""
     is_optional: bool = False
     options: list[Text] = Field([], max_length=limits.QUESTION_ANSWERS)
+    composition: Composition | None = None
     depends_on: UUID | None = None
     on_answer: Text = ""
     binding: Binding = Binding()
@@ -76,6 +80,11 @@ class BundledVersion(Document):
                 raise ValueError(f"“{step.instruction[:60]}” repeats a key, or depends on no earlier answer.")
             if (step.kind == "question") != (len(step.options) > 1):
                 raise ValueError("A question, and nothing else, has two or more answers.")
+            writes = step.composition and ("ask" if step.composition.prompt else "compose")
+            if writes != (step.kind if step.kind in ("compose", "ask") else None):
+                raise ValueError(
+                    "A step that composes has outputs, one that asks has a prompt, and no other has either."
+                )
             answers[step.key] = step.options
         if (self.number is None) != (self.published_at is None):
             raise ValueError("A version has a number and a time of publishing, or neither.")

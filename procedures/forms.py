@@ -1,19 +1,23 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, cast, get_args
 
 from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
 
+from composer.examples import EXAMPLES, Example
+from composer.models import Template
 from core import limits
 from core.documents import storable_text
 from core.errors import Invalid
 from core.portal.forms import LinesField
+from core.screen.bindings import Slot
 from core.screen.conditions import STATE_WORDS, Condition, read_conditions
 from core.screen.framing import Markup
 from core.screen.pages import PAGE_NAMES
 from core.teams.models import Membership, Role
 from procedures.models import WRITTEN_KINDS, Answer, Folder, Procedure
+from procedures.services.capturing import SOURCES
 from procedures.services.inputs import Mode
 
 
@@ -51,9 +55,31 @@ class NewStepForm(ProcedureChoiceForm):
         required=False,
         help_text="Runs use its latest published version.",
     )
+    template = forms.ChoiceField(label="Start from", required=False)
+    prompt = forms.ChoiceField(
+        label="What to send", required=False, help_text="A text that an earlier step writes."
+    )
+
+    def offer(self, templates: Iterable[Template], texts: Iterable[Slot]) -> None:
+        self.starts: dict[str, Template | Example] = {str(each.pk): each for each in templates} | EXAMPLES
+        names = [(key, each.name + " (example)" * (key in EXAMPLES)) for key, each in self.starts.items()]
+        cast(forms.ChoiceField, self.fields["template"]).choices = [("", "An empty text"), *names]
+        cast(forms.ChoiceField, self.fields["prompt"]).choices = [(each.path, each.label) for each in texts]
+
+    def clean_template(self) -> Template | Example | None:
+        return self.starts.get(self.cleaned_data["template"])
+
+
+class CaptureForm(forms.Form):
+    label = forms.CharField(label="Call it", max_length=100)
+    source = forms.ChoiceField(label="It is in", choices=list(SOURCES.items()))
+    which = forms.CharField(label="Name or number", required=False, max_length=200)
+    after = forms.CharField(label="After the words", required=False, max_length=200)
+    before = forms.CharField(label="Before the words", required=False, max_length=200)
 
 
 class StepForm(forms.Form):
+    kind = forms.CharField(required=False)
     heading = forms.CharField(required=False, max_length=200)
     instruction = forms.CharField(max_length=limits.INSTRUCTION_CHARS)
     example = forms.CharField(required=False, max_length=limits.VALUE_CHARS)
@@ -70,6 +96,13 @@ class InputForm(forms.Form):
     mode = forms.ChoiceField(choices=[(each, each) for each in get_args(Mode)])
     name = forms.CharField(required=False)
     value = forms.CharField(required=False, max_length=limits.VALUE_CHARS)
+    text = forms.CharField(required=False)
+
+    def clean(self) -> dict[str, Any]:
+        path = self.cleaned_data.pop("text", "")
+        return self.cleaned_data | (
+            {"value": path} if self.cleaned_data.get("mode") in ("markdown", "text") else {}
+        )
 
 
 class MoveForm(forms.Form):

@@ -34,11 +34,16 @@ def with_notes(steps: Iterable[Step]) -> Iterator[tuple[Step, list[Note]]]:
             for each in binding.captures
             if each.slot.kind != "excerpt"
         ]
+        for slot in step.writes:
+            notes.append(Note("Writes ", slot.label, "."))
+            origins[slot.key] = number
         for capture in binding.reads:
             origins.setdefault(capture.slot.key, number)
-        slot = binding.uses[-1] if binding.uses else None
-        if slot and (origin := origins.get(slot.key, number)) < number:
-            notes.append(Note("Use the ", slot.label, f" from step {origin}."))
+        used = binding.uses[-1] if binding.uses else None
+        if used and (origin := origins.get(used.key, number)) < number:
+            notes.append(
+                Note("Use " if used.is_composed else "Use the ", used.label, f" from step {origin}.")
+            )
         elif step.example:
             notes.append(Note(f"For example: {shorten(step.example, 200)}"))
         for slot in binding.uses:

@@ -1,6 +1,18 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from procedures.views import editor, errands, files, home, library, public, reading, sharing, versions
+from procedures.views import (
+    bulk,
+    editor,
+    errands,
+    files,
+    home,
+    library,
+    public,
+    reading,
+    sharing,
+    texts,
+    versions,
+)
 
 one_step = [
     path("", editor.step_save, name="step"),
@@ -10,6 +22,11 @@ one_step = [
     path("input/", editor.step_input, name="step-input"),
     path("heading/", editor.step_heading, name="step-heading"),
     path("markup/", editor.step_markup, name="step-markup"),
+    path("texts/", texts.texts, name="step-texts"),
+    path("template/", texts.take_template, name="step-template"),
+    path("prompt/", texts.prompt, name="step-prompt"),
+    path("captures/", texts.capture_add, name="capture-add"),
+    path("captures/remove/", texts.capture_remove, name="capture-remove"),
     path("move/", editor.step_move, name="step-move"),
     path("merge/", editor.step_merge, name="step-merge"),
     path("duplicate/", editor.step_duplicate, name="step-duplicate"),
@@ -53,6 +70,7 @@ one_procedure: list[URLPattern | URLResolver] = [
 ]
 procedures: list[URLPattern | URLResolver] = [
     path("procedures/", library.procedure_list, name="library"),
+    path("procedures/bulk/", bulk.bulk, name="bulk"),
     path("procedures/import/", files.procedure_import, name="import"),
     path("procedures/<uuid:pk>/", include(one_procedure)),
     path("workflows/<uuid:pk>/procedure/", versions.create, name="create"),

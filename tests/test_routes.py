@@ -54,7 +54,7 @@ def least_for(use, name):
     if name.endswith(("_add", "_delete")):
         return "nobody"
     if name.endswith("_change") and use == "change":
-        return "editor" if re.search("_(site|version|step)_", name) else "nobody"
+        return "editor" if re.search("_(site|version|step|template)_", name) else "nobody"
     return "editor"
 
 

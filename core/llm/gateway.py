@@ -33,6 +33,8 @@ class Question(Generic[Answer]):
     jpeg_images: Sequence[bytes] = ()
     check: Callable[[Answer], None] | None = None
     """Raises Invalid for an answer that is well formed and still unacceptable."""
+    is_a_prompt: bool = False
+    """The data is a person's own request, in words, rather than material."""
 
 
 def is_configured() -> bool:
@@ -67,8 +69,9 @@ def ask(team_id: UUID, question: Question[Answer], *, seconds: float = limits.MO
 def _request(question: Question[Any]) -> dict[str, Any]:
     schema = strict_schema(question.answer_type)
     # Some servers enforce the schema without showing it to the model.
-    system = f"{question.instructions}\n{GUARD}\nAnswer with JSON alone, in this schema: {json.dumps(schema)}"
-    content: Any = json.dumps(question.data, ensure_ascii=False)
+    rules = question.instructions if question.is_a_prompt else f"{question.instructions}\n{GUARD}"
+    system = f"{rules}\nAnswer with JSON alone, in this schema: {json.dumps(schema)}"
+    content: Any = question.data if question.is_a_prompt else json.dumps(question.data, ensure_ascii=False)
     if question.jpeg_images:
         urls = [
             f"data:image/jpeg;base64,{base64.b64encode(image).decode()}" for image in question.jpeg_images

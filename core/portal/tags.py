@@ -13,11 +13,14 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
-from core.screen.bindings import Binding
+from core.screen.bindings import PLACEHOLDER, Binding
 from core.screen.framing import Framing, frame
 from core.screen.targets import Target
 
 register = template.Library()
+# In text that has been escaped.
+_ADDRESS = re.compile(r"https?://(?:(?!&(?:quot|lt|gt|#x27);)[^\s<>“”{}])+(?<![.,;:!?)])")
+_LINK = r'<a href="\g<0>" rel="noreferrer">\g<0></a>'
 
 
 @register.simple_tag
@@ -44,13 +47,13 @@ def emphasised(instruction: str) -> SafeString:
 
 @register.filter
 def bound(instruction: str, binding: Binding) -> SafeString:
-    """Emphasised, with each placeholder as the name of its input."""
+    """Emphasised, with its addresses as links and each placeholder as the name of its input."""
     slots = binding.placeholders
 
     def chip(found: re.Match[str]) -> str:
         return format_html("<var>{}</var>", slots[found[0]].label) if found[0] in slots else found[0]
 
-    return mark_safe(re.sub(r"\{\w+\}", chip, emphasised(instruction)))
+    return mark_safe(PLACEHOLDER.sub(chip, _ADDRESS.sub(_LINK, emphasised(instruction))))
 
 
 @register.filter

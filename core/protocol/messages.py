@@ -18,7 +18,7 @@ PROTOCOL = 1
 Button = Literal[
     "skip", "stop", "point", "cancel", "undo", "back", "forward", "pause", "resume", "follow", "confirm"
 ]
-StepKind = Literal["action", "note", "manual", "question"]
+StepKind = Literal["action", "note", "manual", "question", "compose"]
 Capability = Literal["screenshot", "choose", "point", "describe"]
 Phase = Literal["looking", "ready", "checking", "lost", "elsewhere", "blocked"]
 RunStatus = Literal["running", "completed", "stopped"]
@@ -177,13 +177,16 @@ class Briefing(Document):
 class StepView(Document):
     number: int
     kind: StepKind = "action"
-    """Any other than an action ends with the button `confirm`."""
+    """Any other than an action ends with the button `confirm`. The server does a `compose` itself, and
+    waits for that button only while its phase is `ready`."""
     options: list[str] = []
     """A question's answers."""
     instruction: str
     example: str | None = None
     value: str | None = None
     """What to enter, if the run knows."""
+    output: str | None = None
+    """The path of the output that `value` is."""
     optional: bool = False
     """Skipping it, or going on to the next control, leaves it out."""
     phase: Phase
@@ -222,6 +225,17 @@ class StepView(Document):
     """The ref of a control to describe and photograph before it is used."""
 
 
+class OutputView(Document):
+    """A text that a step has written."""
+
+    step: int
+    path: str
+    label: str
+    markdown: str
+    text: str
+    html: str
+
+
 class RunView(Document):
     """All that a client shows of a run. Each replaces those with a lower revision."""
 
@@ -243,6 +257,7 @@ class RunView(Document):
     seek: list[Element] = []
     """Targets that a scan would pass over, since nothing marks them as controls."""
     step: StepView | None = None
+    outputs: list[OutputView] = []
 
 
 class Problem(Document):

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
+from core import limits
 from core.documents import Document
-from core.screen.elements import FIELD_ROLES, MASK, Element, Screen, Text, Value
+from core.screen.elements import FIELD_ROLES, MASK, MESSAGE_ROLES, Element, Screen, Text, Value
 from core.screen.text import fold, shorten
 from core.screen.urls import query_of, segments
 
 QUOTE_CHARS = 80
+PLACEHOLDER = re.compile(r"\{[\w.]+\}")
 
 
 class Slot(Document):
@@ -23,11 +25,22 @@ class Slot(Document):
     """Those that were seen."""
     default: Value | None = None
     """What to enter if nobody gives anything else."""
+    form: Literal["markdown", "text"] | None = None
+    """In which a composed text is entered. Markdown, if absent."""
+
+    @property
+    def is_composed(self) -> bool:
+        """An earlier step writes it, and its key is that step's name and the output's key."""
+        return "." in self.key
+
+    @property
+    def path(self) -> str:
+        return f"vars.{self.key}"
 
     @property
     def placeholder(self) -> str:
         """How an instruction refers to it."""
-        return f"{{{self.key}}}"
+        return f"{{{self.path if self.is_composed else self.key}}}"
 
     def scoped(self, prefix: str) -> "Slot":
         return self.but(key=prefix + self.key)
@@ -53,6 +66,10 @@ class Capture(Cutout):
     """A part of the path by its index, or a parameter by its name."""
     element: Element | None = None
     """A field by its role and name, or a text by its role and tag."""
+    among: Literal["fields", "messages"] | None = None
+    """In place of one role, which an editor cannot be expected to know."""
+    is_own: bool | None = None
+    """An editor added it, so learning from the recordings again keeps it."""
 
     def value_on(self, screen: Screen, own: Element | None = None) -> str:
         """Empty unless the screen gives exactly one value."""
@@ -69,7 +86,8 @@ class Capture(Cutout):
     def _is_source(self, element: Element) -> bool:
         wanted = self.element or Element()
         is_named = wanted.name is None or fold(element.label) == fold(wanted.name)
-        return element.role == wanted.role and wanted.tag in (None, element.tag) and is_named
+        roles = {"fields": FIELD_ROLES, "messages": MESSAGE_ROLES}.get(self.among or "", {wanted.role})
+        return element.role in roles and wanted.tag in (None, element.tag) and is_named
 
 
 class Record(Cutout):
@@ -91,6 +109,8 @@ class Binding(Document):
     """The part of the step's address that names a record, which must not be the recorded one."""
     stays_on: Capture | None = None
     """The same for a later step, which must be done on the record that the run has opened."""
+    quotes: list[Slot] | None = None
+    """The composed texts that its instruction has."""
 
     @property
     def uses(self) -> list[Slot]:
@@ -108,7 +128,7 @@ class Binding(Document):
     def placeholders(self) -> dict[str, Slot]:
         """Those that its instruction may have. Any other braces there are only text."""
         named = [each.slot for each in (self.record, self.opens) if each]
-        return {slot.placeholder: slot for slot in named}
+        return {slot.placeholder: slot for slot in (*named, *(self.quotes or ()))}
 
     def scoped(self, prefix: str) -> "Binding":
         """With keys that no other procedure's have."""
@@ -118,7 +138,8 @@ class Binding(Document):
 
         cutouts = {name: own(getattr(self, name)) for name in ("record", "opens", "stays_on")}
         enters = self.enters and self.enters.scoped(prefix)
-        return self.but(enters=enters, captures=list(map(own, self.captures)), **cutouts)
+        quotes = self.quotes and [each.scoped(prefix) for each in self.quotes]
+        return self.but(enters=enters, quotes=quotes, captures=list(map(own, self.captures)), **cutouts)
 
     def with_slot(self, slot: Slot) -> "Binding":
         """In the place of those with its key."""
@@ -133,11 +154,13 @@ class Binding(Document):
     def filled(self, instruction: str, values: Mapping[str, str]) -> str:
         def words(slot: Slot) -> str:
             value = values.get(slot.key)
+            if slot.is_composed:
+                return f"“{shorten(value or slot.label, limits.INSTRUCTION_CHARS)}”"
             return f"“{shorten(value, QUOTE_CHARS)}”" if value else f"your {slot.label.lower()}"
 
         slots = self.placeholders
-        return re.sub(
-            r"\{\w+\}", lambda each: words(slots[each[0]]) if each[0] in slots else each[0], instruction
+        return PLACEHOLDER.sub(
+            lambda each: words(slots[each[0]]) if each[0] in slots else each[0], instruction
         )
 
 
@@ -152,7 +175,7 @@ def inputs_of(bindings: Iterable[Binding]) -> dict[int, list[Slot]]:
     for index, binding in enumerate(bindings):
         known |= {each.slot.key for each in binding.reads}
         for slot in binding.uses:
-            if slot.key not in known:
+            if slot.key not in known and not slot.is_composed:
                 inputs.setdefault(index, []).append(slot)
             known.add(slot.key)
     return inputs

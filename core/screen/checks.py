@@ -85,14 +85,14 @@ def validate_on(condition: AboutElement, element: Element | None, target: Target
             actual = bool(getattr(element.now, state))
             holds, words = actual == expected, STATE_WORDS[state][actual]
         case ElementValue(equals=equals):
-            holds, words = _has_value(element, equals)
+            holds, words = has_value(element, equals)
         case _:
             holds, words = isinstance(condition, ElementPresent), "on the page"
     reason = f"{called(target)} is {words}."
     return Verdict(holds=holds, confidence=1, reason=reason[0].upper() + reason[1:])
 
 
-def _has_value(element: Element, equals: str | None) -> tuple[bool, str]:
+def has_value(element: Element, equals: str | None) -> tuple[bool, str]:
     value = element.now.value or ""
     filled = bool(element.now.filled or value)
     if not equals or not filled or element.is_secret:

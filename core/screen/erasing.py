@@ -46,6 +46,7 @@ TEXT_KEYS = frozenset(
         "hints",
         "default",
         "options",
+        "problem",
     }
 )
 # Summaries quote 60 characters of a text, and instructions no fewer.
@@ -72,13 +73,15 @@ class Eraser:
             return self.text(data) if is_text else data
         if isinstance(data, list):
             return [self.document(item, is_text) for item in data]
-        if not isinstance(data, dict):
+        if not isinstance(data, dict) or data.get("type") == "reference":
             return data
         erased = {key: self.document(item, key in TEXT_KEYS) for key, item in data.items() if key != "attrs"}
         if "attrs" in data:
             erased["attrs"] = {
                 key: item if key == "type" else self.text(item) for key, item in data["attrs"].items()
             }
+        if isinstance(texts := data.get("vars"), dict):
+            erased["vars"] = {name: {key: self.text(own[key]) for key in own} for name, own in texts.items()}
         # A check goes on holding for the words that it may no longer know.
         if "pattern" in data:
             erased["pattern"] = self.text(data["pattern"], "*")

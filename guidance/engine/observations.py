@@ -9,7 +9,7 @@ from core.protocol.messages import Briefing, Button, CandidateView, Phase
 from core.screen.events import EventType
 from core.screen.geometry import Point
 from core.screen.targets import Target
-from guidance.engine.state import Advice, Pick, Seen
+from guidance.engine.state import Advice, Pick, Seen, Value
 
 
 class Acted(Document):
@@ -77,8 +77,18 @@ class Briefed(Document):
     by_model: bool = False
 
 
+class Written(Document):
+    """What came of a step that writes text."""
+
+    kind: Literal["written"] = "written"
+    step: int
+    values: list[Value] = []
+    problem: str | None = None
+    is_pending: bool = False
+
+
 Observation = Annotated[
-    Seen | Acted | Pressed | Tick | Picked | Described | Ranked | Advised | Briefed,
+    Seen | Acted | Pressed | Tick | Picked | Described | Ranked | Advised | Briefed | Written,
     Field(discriminator="kind"),
 ]
 read_observation = TypeAdapter[Observation](Observation).validate_python

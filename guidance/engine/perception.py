@@ -69,13 +69,13 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
             or _with_record(seen, step, known, attempt, screen)
             or _with_target(seen, step.findable, screen, find)
         )
+    own = screen.element_with(seen.ref)
     preconditions = list(_preconditions(step, seen, at_its_address))
     success = [
         _on_own_control(each, step, seen, attempt, screen)
         or validate_success_condition(each, before, screen, step.target)
-        for each in values.expecting(step.success, step.binding.enters, known)
+        for each in values.expecting(step.success, step.binding.enters, known, own)
     ]
-    own = screen.element_with(seen.ref)
     read = list(values.readings(state, step.binding, screen, own)) if is_readable else []
     seen = seen.but(values=[*typed, *read, *values.entered(state.knowing(read), step.binding.enters, own)])
     if is_there and values.is_another_record(step.binding, known, screen):

@@ -5,7 +5,7 @@ from functools import partial
 from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import contains, grown
 from core.screen.targets import PADDING
-from guidance.engine import advice, optional, questions, steering
+from guidance.engine import advice, optional, questions, steering, writing
 from guidance.engine.commands import Brief, Command, Consult, Finish, Rank, Show
 from guidance.engine.findings import findings
 from guidance.engine.observations import (
@@ -18,6 +18,7 @@ from guidance.engine.observations import (
     Pressed,
     Ranked,
     Tick,
+    Written,
 )
 from guidance.engine.state import (
     ANOTHER_RECORD,
@@ -95,6 +96,11 @@ def _next(state: State, observation: Observation) -> State:
             return state.but(attempt=advice.on_answer(state, observation))
         case Briefed():
             return state.but(attempt=advice.on_briefing(state.attempt, observation))
+        case Written() if state.rules[state.index].kind == "compose":
+            new = writing.on_result(state, observation)
+            return _complete(new, "unchecked") if observation.values else new
+        case Written():
+            return state
         case Tick():
             return _on_timeout(state) if observation.phase == state.attempt.phase else state
 
@@ -109,11 +115,13 @@ def _display(state: State) -> Show | Finish:
 
 
 def _on_screen(state: State, seen: Seen) -> State:
+    if state.rules[state.index].kind == "compose":
+        return writing.on_values(state, seen.values)
     state = state.knowing(seen.values)
     rule, attempt, on_page = state.rules[state.index], state.attempt, seen.is_on_page
     unmet = next((verdict.reason for verdict in seen.success if not verdict.holds), None)
     if attempt.is_away and on_page and seen.undone is not None and state.outcomes[seen.undone] == "verified":
-        return state.but(outcomes=state.outcomes[: seen.undone], reviewed=[], attempt=Attempt(), entered=[])
+        return state.back_at(seen.undone).but(reviewed=[])
     where = seen if on_page else Seen(step=seen.step)
     attempt = advice.on_sight(attempt, seen)
     attempt = questions.on_sight(attempt, where.but(candidates=[]) if attempt.acted else where)
@@ -215,6 +223,8 @@ def _on_confirmation(state: State, option: int | None) -> State:
     rule = state.rules[state.index]
     if rule.kind == "action" or (rule.kind == "question" and option not in range(rule.options)):
         return state
+    if rule.kind == "compose":
+        return writing.on_confirmation(state)
     if rule.has_checks:
         attempt = advice.withdrawn(state.attempt).but(acted=True, phase="checking", hint=None)
         return state.but(attempt=attempt)
@@ -290,7 +300,7 @@ def _plain(key: str | None) -> str:
 def _on_timeout(state: State) -> State:
     """The action still counts, as the page may only be slow."""
     rule, attempt = state.rules[state.index], state.attempt
-    if attempt.phase == "ready":
+    if attempt.phase == "ready" or rule.kind == "compose":
         is_hesitant = rule.kind == "action" and not attempt.acted
         return state.but(attempt=attempt.but(has_hesitated=True)) if is_hesitant else state
     if attempt.phase != "checking":

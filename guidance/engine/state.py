@@ -70,6 +70,8 @@ class Value(Document):
     """It was on the screen before the step was done."""
     ref: str | None = None
     """The field that it was entered in."""
+    text: str | None = None
+    """Of a composed value, which is Markdown: the same as plain text."""
 
 
 class Choice(Document):
@@ -255,6 +257,11 @@ class State(Document):
         given = [each for each in self.values if each.step is None]
         return State(rules=self.rules, values=given, joined_at=self.joined_at).past_what_is_not_due()
 
+    def back_at(self, step: int) -> "State":
+        """What was written since is written again, from what is known by then."""
+        values = [each for each in self.values if each.text is None or (each.step or 0) < step]
+        return self.but(outcomes=self.outcomes[:step], values=values, attempt=Attempt(), entered=[])
+
     def applies(self, step: int) -> bool:
         return all(self.answers.get(question) == option for question, option in self.rules[step].only_if)
 
@@ -278,6 +285,11 @@ class State(Document):
             for each in self.values
             if each.step is None or each.step < self.index + each.is_read
         }
+
+    @property
+    def spoken(self) -> dict[str, str]:
+        """The same, with no Markdown."""
+        return self.known | {each.key: each.text for each in self.values if each.text is not None}
 
     def knowing(self, values: Iterable[Value]) -> "State":
         """What the run was started with stays."""

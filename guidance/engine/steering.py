@@ -14,8 +14,12 @@ def on_press(state: State, pressed: Pressed) -> State:
             return state.but(is_paused=not state.is_paused, attempt=Attempt(), entered=[])
         case _ if state.is_paused:
             return state
-        case "back" if state.index:
-            return _back_to(state, max(filter(state.applies, range(state.index))))
+        case "back":
+            # A step that writes would send them straight on again.
+            steps = [
+                at for at in range(state.index) if state.applies(at) and state.rules[at].kind != "compose"
+            ]
+            return _back_to(state, steps[-1]) if steps else state
         case "forward" if state.reviewed:
             first, *rest = state.reviewed
             state = state.but(outcomes=[*state.outcomes, first], reviewed=rest, attempt=Attempt())
@@ -35,4 +39,4 @@ def on_press(state: State, pressed: Pressed) -> State:
 
 def _back_to(state: State, step: int) -> State:
     reviewed = [*state.outcomes[step:], *state.reviewed]
-    return state.but(outcomes=state.outcomes[:step], reviewed=reviewed, attempt=Attempt(), entered=[])
+    return state.back_at(step).but(reviewed=reviewed)

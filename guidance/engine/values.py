@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from composer.text.forms import as_plain
+from core import limits
 from core.screen.bindings import Binding, Slot
+from core.screen.checks import has_value
 from core.screen.conditions import Condition, ElementValue
 from core.screen.elements import MASK, Element, Screen
 from core.screen.text import fold
@@ -29,7 +32,8 @@ def is_another_record(binding: Binding, known: Mapping[str, str], screen: Screen
 
 def entered(state: State, slot: Slot | None, own: Element | None) -> Iterator[Value]:
     """An input that nobody gave is what the person enters."""
-    if slot and own and slot.kind == "text" and slot.key not in state.known and (text := _text_in(own)):
+    is_open = slot and slot.kind == "text" and not slot.is_composed and slot.key not in state.known
+    if slot and is_open and own and (text := _text_in(own)):
         yield Value(key=slot.key, value=text, step=state.index, ref=own.ref)
 
 
@@ -42,11 +46,22 @@ def retyped(state: State, steps: Sequence[StepPlan], screen: Screen) -> Iterator
 
 
 def expecting(
-    conditions: Sequence[Condition], slot: Slot | None, known: Mapping[str, str]
+    conditions: Sequence[Condition], slot: Slot | None, known: Mapping[str, str], own: Element | None = None
 ) -> list[Condition]:
     """A field that takes a known value must hold that one, and not just any."""
     value = known.get(slot.key) if slot and slot.kind == "text" else None
+    if slot and value and slot.is_composed:
+        value = _as_pasted(value, own or Element())
     return [ElementValue(equals=value) if value and each == ElementValue() else each for each in conditions]
+
+
+def _as_pasted(markdown: str, field: Element) -> str:
+    """The person may copy it as Markdown, as plain text or as rich text."""
+    forms = [
+        each[: limits.VALUE_CHARS]
+        for each in (markdown, as_plain(markdown), as_plain(markdown, is_bare=True))
+    ]
+    return next((each for each in forms if has_value(field, each)[0]), forms[0])
 
 
 def _text_in(field: Element | None) -> str:

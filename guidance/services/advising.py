@@ -68,7 +68,7 @@ def _hesitation_in(execution: Execution, screen: Screen) -> briefing.Situation:
     control = screen.element_with(state.attempt.ref)
     rect = control and control.rect_px and to_document(control.rect_px, screen.provenance or Provenance())
     return briefing.Situation(
-        instruction=step.bound.filled(step.instruction, state.known),
+        instruction=step.bound.filled(step.instruction, state.spoken),
         action=state.rules[state.index].action,
         step=state.index + 1,
         total=len(state.rules),

@@ -20,14 +20,25 @@ from core.screen.looks import target_of
 from core.screen.urls import origin_matches
 from core.teams.models import Membership
 from core.teams.sites import require_readable
+from guidance.engine import writing
 from guidance.engine.commands import Brief, Clear, Command, Consult, Flag, Propose, Rank
-from guidance.engine.observations import Acted, Advised, Briefed, Observation, Picked, Pressed, Ranked, Tick
+from guidance.engine.observations import (
+    Acted,
+    Advised,
+    Briefed,
+    Observation,
+    Picked,
+    Pressed,
+    Ranked,
+    Tick,
+    Written,
+)
 from guidance.engine.perception import observe
 from guidance.engine.picks import as_pictured, pick_of
 from guidance.engine.rules import advance, performs
 from guidance.engine.state import ENGINE_VERSION, Seen, State
 from guidance.models import Execution
-from guidance.services import health, proposals
+from guidance.services import composing, health, proposals
 from guidance.services.plans import origins_of, plan_of
 from procedures.models import Assignment
 from procedures.services import sharing
@@ -151,14 +162,27 @@ def choice_of(execution: Execution, ref: str | None) -> Picked | None:
 
 @contextmanager
 def changing(execution: Execution) -> Iterator[None]:
-    """Holds the run's row, saves it, and wakes whoever is watching."""
+    """Holds the run's row, does the steps that are the server's, saves it, and wakes whoever is watching."""
     with transaction.atomic():
         execution.lock()
         revision = execution.revision
         yield
+        while _is_to_write(execution):
+            tell_written(execution, composing.write(execution))
         execution.save()
         if execution.revision != revision:
             transaction.on_commit(lambda: _announce(execution))
+
+
+def _is_to_write(execution: Execution) -> bool:
+    """A step that notes a value waits for a page to read it on."""
+    state = execution.state
+    return writing.is_due(state) and bool(execution.screen or not execution.steps[state.index].bound.reads)
+
+
+def tell_written(execution: Execution, written: Written) -> None:
+    if apply(execution, written).index != written.step and not execution.has_only_pixels:
+        look(execution)
 
 
 def look(execution: Execution) -> None:
@@ -220,7 +244,11 @@ def _conclude(execution: Execution) -> None:
         "user": execution.user.email,
         "status": state.status,
     }
-    facts |= {"is_verified": state.is_verified, "outcomes": state.outcomes}
+    facts |= {
+        "is_verified": state.is_verified,
+        "outcomes": state.outcomes,
+        "vars": composing.variables_of(execution),
+    }
     webhooks.announce(Event.FINISHED, version.procedure, facts_of(version) | facts)
 
 

@@ -13,6 +13,7 @@ from guidance.engine.observations import (
     Pressed,
     Ranked,
     Tick,
+    Written,
     read_observation,
 )
 from guidance.engine.state import Seen
@@ -61,7 +62,7 @@ def history_of(execution: Execution) -> list[StepHistory]:
     state = execution.state
     outcomes = [*state.outcomes, "open", *["not_reached"] * len(execution.steps)]
     history = [
-        StepHistory(step, step.bound.filled(step.instruction, execution.values), outcome)
+        StepHistory(step, step.bound.filled(step.instruction, execution.values | state.spoken), outcome)
         for step, outcome in zip(execution.steps, outcomes, strict=False)
     ]
     for question, option in state.answers.items():
@@ -109,6 +110,14 @@ def _moment(entry: LogEntry, step: Step) -> Moment:
             words = "Waited, and nothing came of it."
         case Picked():
             words = "Chose a control." if observation.pick.way == "chosen" else "Pointed at a control."
+        case Written():
+            words = (
+                "Asked the model."
+                if observation.is_pending
+                else "Tried to write it."
+                if observation.problem
+                else "Wrote it."
+            )
         case Ranked():
             words = "A model ordered the candidates."
         case Advised() | Briefed():

@@ -16,6 +16,7 @@ from core.screen.urls import openable, origin_of, with_origin, with_part
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import Rule
 from guidance.models import Execution
+from guidance.services.composing import outputs_of
 from procedures.models import Step
 from recorder.perception import ocr
 
@@ -42,6 +43,8 @@ def kind_of(step: Step) -> StepKind:
     """A procedure is still a step of a run only if it has been deleted or archived."""
     if step.is_only_read:
         return "note"
+    if step.composition:
+        return "compose"
     return "manual" if step.kind == Step.Kind.PROCEDURE else cast(StepKind, str(step.kind))
 
 
@@ -82,6 +85,7 @@ def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
         origins=origins_of(execution),
         seek=_unmarked_targets(execution),
         step=_step_view(execution) if state.status == "running" else None,
+        outputs=outputs_of(execution),
     )
 
 
@@ -93,6 +97,7 @@ def _step_view(execution: Execution) -> StepView:
     go_to = _address(execution, step) if step.action in MOVES else way_back
     binding, known = step.bound, state.known
     is_settled = bool(binding.uses) and binding.uses[-1].key in known
+    slot = binding.enters if binding.enters and binding.enters.kind == "text" else None
     hint = attempt.hint
     if state.reviewed and attempt.phase == "elsewhere":
         hint = "You did this step on another page."
@@ -102,9 +107,10 @@ def _step_view(execution: Execution) -> StepView:
         number=state.index + 1,
         kind=rule.kind,
         options=step.options,
-        instruction=step.lead + binding.filled(step.instruction, known),
+        instruction=step.lead + binding.filled(step.instruction, state.spoken),
         example=None if is_settled else shorten(step.default or step.example, 80) or None,
-        value=known.get(binding.enters.key) if binding.enters and binding.enters.kind == "text" else None,
+        value=(state.spoken if slot.form == "text" else known).get(slot.key) if slot else None,
+        output=slot.path if slot and slot.is_composed and slot.key in known else None,
         optional=step.is_optional,
         action=rule.action,
         key=rule.key,

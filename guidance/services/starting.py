@@ -6,8 +6,10 @@ from uuid import UUID
 from core.errors import Conflict, Forbidden, Invalid, NotFound
 from core.screen.urls import origin_of
 from core.teams.models import Membership, Site
+from guidance.engine import writing
 from guidance.engine.state import State, Value
 from guidance.models import Execution
+from guidance.services import executions
 from guidance.services.plans import rules_of
 from procedures.models import Procedure, Step, Version
 from procedures.services.drafts import trial_of
@@ -43,7 +45,7 @@ def start(
     state = State(rules=rules_of(steps), values=given, joined_at=_index_of(join_at, steps)).at_the_start
     default = procedure.site.exact_origins[:1] if procedure.site else []
     paths = [[str(each.pk) for each in (*step.includers, step)] for step in steps]
-    return Execution.objects.get_or_create(
+    execution = Execution.objects.get_or_create(
         team=member.team,
         user=member.user,
         request_id=request_id,
@@ -55,6 +57,10 @@ def start(
             "snapshot": state.as_json(),
         },
     )[0]
+    if writing.is_due(execution.state):
+        with executions.changing(execution):
+            pass  # It does the steps that write.
+    return execution
 
 
 def _index_of(key: UUID | None, steps: Sequence[Step]) -> int:

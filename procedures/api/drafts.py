@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from core.api.views import TeamViewSet
 from procedures.api import serializers as shapes
 from procedures.models import Procedure, Step
-from procedures.services import arranging, drafts, editing, inputs, publishing, recorded
+from procedures.services import arranging, capturing, composing, drafts, editing, inputs, publishing, recorded
 from procedures.services.creation import relearn
 from procedures.views.access import version_of
 
@@ -72,6 +72,23 @@ class DraftViewSet(TeamViewSet):
     def step_input(self, request: Request, pk: UUID, step: UUID) -> Response:
         """Make what it enters an input, a secret or a constant."""
         return self.change(inputs.set_input, step, body=shapes.InputSerializer)
+
+    @edit(shapes.CompositionSerializer, shapes.StepSerializer)
+    @action(detail=True, methods=["patch"], url_path=f"{STEP}/composition")
+    def step_composition(self, request: Request, pk: UUID, step: UUID) -> Response:
+        """Change what it writes."""
+        return self.change(composing.edit_composition, step, body=shapes.CompositionSerializer)
+
+    @edit(shapes.CaptureSerializer, shapes.StepSerializer)
+    @action(detail=True, methods=["post"], url_path=f"{STEP}/captures")
+    def step_captures(self, request: Request, pk: UUID, step: UUID) -> Response:
+        """Have it note a value from its page."""
+        return self.change(capturing.add_capture, step, body=shapes.CaptureSerializer)
+
+    @edit(None, shapes.StepSerializer)
+    @action(detail=True, methods=["delete"], url_path=f"{STEP}/captures/<str:variable>")
+    def step_capture(self, request: Request, pk: UUID, step: UUID, variable: str) -> Response:
+        return self.change(capturing.remove_capture, step, variable)
 
     @edit(shapes.PlaceSerializer)
     @action(detail=True, methods=["post"], url_path=f"{STEP}/move")

@@ -7,6 +7,8 @@ from pydantic import RootModel
 from rest_framework import serializers
 from rest_framework.reverse import reverse
 
+from composer.api import OutputList
+from composer.models import Template
 from core import limits
 from core.api.fields import DocumentField, DumpedField, ModelSerializer, TextField, VisibleField
 from core.screen.bindings import Binding, Slot
@@ -16,7 +18,9 @@ from core.screen.targets import Target
 from core.teams.models import Membership
 from guidance.models import StepTrouble
 from guidance.services import health
+from procedures.compositions import Composition
 from procedures.models import WRITTEN_KINDS, Answer, Folder, Procedure, Review, Step, Version
+from procedures.services.capturing import SOURCES
 from procedures.services.inputs import Mode
 from recorder.models import Recording
 
@@ -27,9 +31,11 @@ class ConditionList(RootModel[Conditions]):
 
 class StepSerializer(ModelSerializer):
     id = serializers.UUIDField(source="key", read_only=True)
+    kind = serializers.ChoiceField(Step.Kind.choices)
     target = DocumentField(Target, read_only=True, allow_null=True)
     destination = DocumentField(Target, read_only=True, allow_null=True)
     binding = DocumentField(Binding, read_only=True)
+    composition = DocumentField(Composition, read_only=True, allow_null=True)
     preconditions = DocumentField(ConditionList, required=False)
     success_conditions = DocumentField(ConditionList, required=False)
     options = serializers.ListField(
@@ -42,9 +48,10 @@ class StepSerializer(ModelSerializer):
 
     class Meta:
         model = Step
-        read_only_fields = ["kind", "included", "action", "value", "site", "url"]
+        read_only_fields = ["included", "template", "action", "value", "site", "url"]
         fields = [
             "id",
+            "kind",
             "heading",
             "instruction",
             "example",
@@ -52,6 +59,7 @@ class StepSerializer(ModelSerializer):
             "options",
             "only_if",
             "binding",
+            "composition",
             *read_only_fields,
         ]
         fields += [
@@ -185,6 +193,25 @@ class NewStepSerializer(serializers.Serializer):
     instruction = TextField(required=False)
     options = serializers.ListField(child=TextField(allow_blank=True), required=False)
     included = VisibleField(queryset=Procedure.objects.all(), required=False)
+    template = VisibleField(queryset=Template.objects.all(), required=False, help_text="For `compose`.")
+    prompt = TextField(required=False, help_text="For `ask`: the path of what to send.")
+
+
+class CompositionSerializer(serializers.Serializer):
+    name = TextField(required=False, help_text="The NAME in `vars.NAME.KEY`.")
+    outputs = DocumentField(OutputList, required=False)
+    prompt = TextField(required=False)
+    renamed = serializers.DictField(
+        child=TextField(), required=False, help_text="Old keys by new ones, for later steps to follow."
+    )
+
+
+class CaptureSerializer(serializers.Serializer):
+    label = TextField(max_length=100)  # type: ignore[assignment]
+    source = serializers.ChoiceField(list(SOURCES))  # type: ignore[assignment]
+    which = TextField(required=False, max_length=200, help_text="A field’s label, or a part of the address.")
+    after = TextField(required=False, max_length=200, help_text="The words that the value comes after.")
+    before = TextField(required=False, max_length=200, help_text="The words that it comes before.")
 
 
 class PlaceSerializer(serializers.Serializer):
@@ -195,7 +222,9 @@ class InputSerializer(serializers.Serializer):
     mode = serializers.ChoiceField(get_args(Mode))
     name = TextField(required=False, max_length=100)
     value = TextField(
-        required=False, max_length=limits.VALUE_CHARS, help_text="The default, or the constant."
+        required=False,
+        max_length=limits.VALUE_CHARS,
+        help_text="The default, the constant, or a text’s path.",
     )
 
 

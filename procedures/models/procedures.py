@@ -1,8 +1,6 @@
 """Procedures, their versions and their steps."""
 
 import copy
-import hashlib
-import json
 import uuid
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,7 +12,8 @@ from django.db.models import Max, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from core.documents import Document
+from composer.models import Template
+from core.documents import Document, fingerprint_of
 from core.screen.bindings import Binding, Slot, inputs_of
 from core.screen.conditions import Condition, TextShown, UrlMatches, read_conditions
 from core.screen.events import MOVES, Event, EventType
@@ -22,6 +21,7 @@ from core.screen.framing import Framing, Markup, frame
 from core.screen.targets import Target
 from core.screen.urls import url_matches, url_pattern
 from core.teams.models import Membership, Site, TeamOwned, TeamQuerySet, Trashable, TrashableQuerySet
+from procedures.compositions import Composition
 from recorder.models import RefinedWorkflow, Screenshot
 
 if TYPE_CHECKING:
@@ -30,10 +30,6 @@ if TYPE_CHECKING:
 # The version of the JSON in a version's steps. Raising it takes a data migration.
 FORMAT = 1
 _PLACE = ("id", "team_id", "created_at", "version_id", "position")
-
-
-def _fingerprint(content: object) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()[:32]
 
 
 class ProcedureQuerySet(TrashableQuerySet["Procedure"]):
@@ -168,12 +164,12 @@ class Version(TeamOwned):
 
     @property
     def details_fingerprint(self) -> str:
-        return _fingerprint(self.details)
+        return fingerprint_of(self.details)
 
     @property
     def fingerprint(self) -> str:
         """Equal for two versions that say and do the same."""
-        return _fingerprint([self.details, *(step.fingerprint for step in self.steps.all())])
+        return fingerprint_of([self.details, *(step.fingerprint for step in self.steps.all())])
 
     @property
     def inputs(self) -> list[tuple[Slot, "Step"]]:
@@ -209,6 +205,8 @@ class Step(TeamOwned):
         MANUAL = "manual", "Something to do and confirm"
         QUESTION = "question", "A question, on whose answer later steps depend"
         PROCEDURE = "procedure", "Another procedure"
+        COMPOSE = "compose", "A text, written from the run’s data"
+        ASK = "ask", "A question for the model"
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="steps")
     key = models.UUIDField(default=uuid.uuid4, editable=False, help_text="The same in every version.")
@@ -227,6 +225,15 @@ class Step(TeamOwned):
     is_optional = models.BooleanField(default=False, help_text="A run may go on without it.")
     options = models.JSONField(default=list, blank=True, help_text="A question's answers.")
     included = models.ForeignKey(Procedure, models.SET_NULL, null=True, blank=True, related_name="+")
+    composition = models.JSONField(null=True, blank=True, help_text="What it writes.")
+    template = models.ForeignKey(
+        Template,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Where that was copied from.",
+    )
     depends_on = models.UUIDField(null=True, blank=True, help_text="The key of an earlier question.")
     on_answer = models.TextField(blank=True, help_text="The answer to it after which this step is done.")
     binding = models.JSONField(default=dict, blank=True, help_text="Its inputs and variables.")
@@ -267,6 +274,10 @@ class Step(TeamOwned):
         return self.kind in (self.Kind.NOTE, self.Kind.TIP, self.Kind.WARNING)
 
     @property
+    def is_only_words(self) -> bool:
+        return self.is_only_read or (self.kind == self.Kind.MANUAL and not self.target)
+
+    @property
     def content(self) -> dict[str, Any]:
         """All but where it stands."""
         names = (each.attname for each in self._meta.fields)
@@ -274,7 +285,7 @@ class Step(TeamOwned):
 
     @property
     def fingerprint(self) -> str:
-        return _fingerprint(self.content)
+        return fingerprint_of(self.content)
 
     @property
     def framing(self) -> Framing | None:
@@ -294,6 +305,19 @@ class Step(TeamOwned):
     @cached_property
     def bound(self) -> Binding:
         return Binding.read(self.binding)
+
+    @cached_property
+    def composed(self) -> Composition | None:
+        return Composition.read(self.composition) if self.composition else None
+
+    @property
+    def writes(self) -> list[Slot]:
+        return [each.scoped(self.scope) for each in self.composed.slots] if self.composed else []
+
+    @property
+    def scope(self) -> str:
+        """In a run, what goes before the keys of an included procedure."""
+        return "".join(f"step{each.position + 1}_" for each in self.includers)
 
     @property
     def has_input(self) -> bool:
@@ -342,16 +366,17 @@ class Step(TeamOwned):
 
     def within(self, includers: Sequence["Step"]) -> "Step":
         """As a run has it. Its inputs are its own, even if the including procedure has their namesakes."""
-        step, prefix = copy.copy(self), "".join(f"step{each.position + 1}_" for each in includers)
-        step.includers, step.bound = includers, self.bound.scoped(prefix)
+        step = copy.copy(self)
+        step.includers = includers
+        step.bound = self.bound.scoped(step.scope)
         for placeholder, slot in self.bound.placeholders.items():
-            step.instruction = step.instruction.replace(placeholder, slot.scoped(prefix).placeholder)
+            step.instruction = step.instruction.replace(placeholder, slot.scoped(step.scope).placeholder)
         return step
 
     def works_like(self, other: "Step") -> bool:
         """Whether a run would fare the same in both, however they are worded."""
         fields = ("target", "preconditions", "success_conditions", "binding", "included_id", "on_answer")
-        return all(getattr(self, name) == getattr(other, name) for name in fields)
+        return all(getattr(self, name) == getattr(other, name) for name in (*fields, "composition"))
 
     def says_the_same_as(self, other: "Step") -> bool:
         """Whether one instruction would do for both."""

@@ -4,13 +4,15 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from composer.examples import Example
+from composer.models import Template
 from core import limits
 from core.errors import Conflict, Invalid
 from core.screen.conditions import AboutElement
 from core.screen.looks import names
 from core.teams.models import Membership
 from procedures.models import Procedure, Step
-from procedures.services import branching, drafts
+from procedures.services import branching, composing, drafts, references
 from procedures.services.editing import required
 
 
@@ -34,6 +36,8 @@ def add_step(
     instruction: str = "",
     options: Sequence[str] = (),
     included: Procedure | None = None,
+    template: Template | Example | None = None,
+    prompt: str = "",
 ) -> Step:
     """One that is written rather than recorded. It goes first, unless it is to go `after` another."""
     with arranging(member, procedure, after, "adding a step") as (steps, at):
@@ -44,7 +48,14 @@ def add_step(
             step.included, instruction = included, instruction.strip() or f"Do “{included}”."
         if kind == Step.Kind.QUESTION:
             branching.set_options(step, options)
+        if kind in (Step.Kind.COMPOSE, Step.Kind.ASK):
+            composing.begin(step, steps, template=template, prompt=prompt)
+            name = f"“{template.name}”" if template else "the text"
+            instruction = instruction.strip() or (
+                "Ask the model." if kind == Step.Kind.ASK else f"Write {name}."
+            )
         step.instruction = required(instruction, "instruction", limits.INSTRUCTION_CHARS)
+        references.note_quotes(step)
         steps.insert(at + 1, step)
     return drafts.step_of(procedure.latest, step.key)
 
@@ -59,6 +70,8 @@ def move_step(member: Membership, procedure: Procedure, key: uuid.UUID, to: int)
 def duplicate_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
     with arranging(member, procedure, key, "duplicating a step") as (steps, at):
         copy = Step(**steps[at].content | {"key": uuid.uuid4(), "heading": ""})
+        if composed := copy.composed:
+            copy.composition = composed.but(key=composing.free_key(composed.key, steps)).as_json()
         steps.insert(at + 1, copy)
     return drafts.step_of(procedure.latest, copy.key)
 
@@ -88,8 +101,8 @@ def _taken_out(steps: list[Step], at: int) -> Step:
 
 
 def _merged(first: Step, second: Step) -> Step:
-    if any(each.kind in (Step.Kind.QUESTION, Step.Kind.PROCEDURE) for each in (first, second)):
-        raise Conflict("A question or another procedure cannot be merged.", field="step")
+    if not all(each.takes_checks or each.is_only_read for each in (first, second)):
+        raise Conflict("A question, another procedure or a step that writes cannot be merged.", field="step")
     if first.only_if != second.only_if:
         raise Conflict("These steps are done after different answers.", field="step")
     done = [

@@ -11,12 +11,15 @@ from core.screen.looks import differences
 from procedures.models import Step, Version
 
 Piece = tuple[Literal["same", "removed", "added"], str]
+# With fewer of its words in common, a text is shown whole, as it was and as it is.
+REWRITTEN = 0.4
 # By the fields in which it shows.
 OTHER_CHANGES = {
     ("kind",): "It is another kind of step.",
     ("screenshot_id",): "It has another screenshot.",
     ("markup",): "Its screenshot is cropped or marked otherwise.",
     ("binding", "value", "option"): "What it enters has changed.",
+    ("composition",): "What it writes has changed.",
     ("example",): "Its example has changed.",
     ("options",): "Its answers have changed.",
     ("depends_on", "on_answer"): "It is done after another answer.",
@@ -93,6 +96,8 @@ def _notes(old: Step, new: Step) -> Iterator[str]:
 def _pieces(old: str, new: str) -> list[Piece]:
     then, now = (re.findall(r"\w+|\W", text) for text in (old, new))
     pieces: list[Piece] = []
+    if SequenceMatcher(None, re.findall(r"\w+", old), re.findall(r"\w+", new)).ratio() < REWRITTEN:
+        then, now = [old], [f" {new}" if old and new else new]
     for kind, start, end, new_start, new_end in SequenceMatcher(None, then, now).get_opcodes():
         was, is_now = "".join(then[start:end]), "".join(now[new_start:new_end])
         pieces += [("same", was)] if kind == "equal" else [("removed", was), ("added", is_now)]

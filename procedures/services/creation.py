@@ -49,10 +49,36 @@ def relearn(member: Membership, procedure: Procedure) -> None:
                 step.heading = earlier.heading
                 step.markup = earlier.markup if step.screenshot_id == earlier.screenshot_id else {}
                 step.is_optional = step.is_optional or earlier.is_optional
+                _keep_texts(step, earlier)
                 step.instruction = (earlier if step.says_the_same_as(earlier) else step).instruction
         _put_back_written(steps, list(old.values()))
-        kept = ["heading", "instruction", "markup", "is_optional", "depends_on", "on_answer"]
+        kept = [
+            "binding",
+            "value",
+            "example",
+            "success_conditions",
+            "heading",
+            "instruction",
+            "markup",
+            "is_optional",
+            "depends_on",
+            "on_answer",
+        ]
         Step.objects.bulk_update(steps, ["position", *kept])
+
+
+def _keep_texts(step: Step, earlier: Step) -> None:
+    """No recording knows of composed texts, or of the values that an editor had noted for them."""
+    old, learnt = earlier.bound, {each.slot.key for each in step.bound.reads}
+    captures = [
+        *step.bound.captures,
+        *(each for each in old.captures if each.is_own and each.slot.key not in learnt),
+    ]
+    enters = old.enters if old.enters and old.enters.is_composed else step.bound.enters
+    if enters != step.bound.enters:
+        step.value, step.example, step.success_conditions = "", "", earlier.success_conditions
+    step.bound = step.bound.but(enters=enters, captures=captures, quotes=old.quotes)
+    step.binding = step.bound.as_json()
 
 
 def _put_back_written(steps: list[Step], old: list[Step]) -> None:

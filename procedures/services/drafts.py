@@ -10,6 +10,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from composer.models import Template
 from core import limits
 from core.errors import Conflict, NotFound, Outdated
 from core.teams.models import Membership, Site
@@ -184,7 +185,8 @@ def _travel(member: Membership, procedure: Procedure, *, is_undone: bool) -> str
 def _revived(former: FormerStep) -> Step:
     fields = {each.attname: each for each in Step._meta.fields}
     step = Step(**{name: fields[name].to_python(value) for name, value in former.content.items()})
-    # Either may have been deleted since.
+    # Any of these may have been deleted since.
+    step.template = Template.objects.filter(pk=step.template_id).first() if step.template_id else None
     step.site = Site.objects.filter(pk=step.site_id).first() if step.site_id else None
     step.included = Procedure.objects.filter(pk=step.included_id).first() if step.included_id else None
     return step

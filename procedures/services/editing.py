@@ -11,7 +11,7 @@ from core.screen.conditions import Condition, read_conditions
 from core.screen.framing import Markup
 from core.teams.models import Membership
 from procedures.models import Answer, Procedure, Step, Version
-from procedures.services import branching, drafts
+from procedures.services import branching, drafts, references
 
 Checks = Literal["preconditions", "success_conditions"]
 
@@ -47,6 +47,7 @@ def edit_step(
     procedure: Procedure,
     key: uuid.UUID,
     *,
+    kind: str | None = None,
     heading: str | None = None,
     instruction: str | None = None,
     example: str | None = None,
@@ -63,6 +64,7 @@ def edit_step(
             step.heading = heading.strip() and required(" ".join(heading.split()), "heading", 200)
         if instruction is not None:
             step.instruction = required(instruction, "instruction", limits.INSTRUCTION_CHARS)
+            references.note_quotes(step)
         if example is not None:
             step.example = _with_plain_lines(example)
         if is_optional is not None:
@@ -77,6 +79,8 @@ def edit_step(
             _set_markup(step, markup)
         for field, conditions in checks.items():
             _set_checks(step, field, conditions)
+        if kind not in (None, step.kind):
+            _set_kind(step, str(kind))
     return step
 
 
@@ -104,6 +108,14 @@ def required(text: str, field: str, length: int) -> str:
 def _with_plain_lines(text: str) -> str:
     """A browser sends a text area's lines with carriage returns."""
     return text.strip().replace("\r\n", "\n")
+
+
+def _set_kind(step: Step, kind: str) -> None:
+    if not (step.is_only_words and Step(kind=kind).is_only_words):
+        raise Invalid("Only notes, tips, warnings and manual steps can become one another.", field="kind")
+    step.kind = kind
+    if not step.takes_checks:
+        step.is_optional, step.preconditions, step.success_conditions = False, [], []
 
 
 def _set_checks(step: Step, field: str, conditions: object) -> None:

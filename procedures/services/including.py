@@ -18,6 +18,15 @@ def laid_out(version: Version) -> list[Step]:
     return steps
 
 
+def require_includes_in_use(version: Version) -> None:
+    for step in version.steps.filter(kind=Step.Kind.PROCEDURE).select_related("included"):
+        if not (step.included and step.included.is_in_use):
+            raise Conflict(
+                f"Step {step.position + 1} is a procedure that has been archived or deleted. "
+                "Bring that back, or delete the step."
+            )
+
+
 def require_not_included(procedure: Procedure) -> None:
     is_in_use = Q(version=F("version__procedure__published")) | Q(version=F("version__procedure__draft"))
     steps = Step.objects.filter(version__procedure__deleted_at=None, version__procedure__archived_at=None)
@@ -27,9 +36,9 @@ def require_not_included(procedure: Procedure) -> None:
 
 def _steps_of(version: Version, includers: Sequence[Step]) -> Iterator[Step]:
     for step in version.steps.select_related("site", "included__published"):
-        if not (step.included and step.included.published and step.included.is_in_use):
-            yield step.within(includers) if includers else step
-        elif step.included_id in [each.version.procedure_id for each in (*includers, step)]:
+        if step.included_id in [each.version.procedure_id for each in (*includers, step)]:
             raise Conflict(f"“{step.included}” would include itself.", field="included")
-        else:
+        if step.included and step.included.published and step.included.is_in_use:
             yield from _steps_of(step.included.published, (*includers, step))
+        else:
+            yield step.within(includers) if includers else step

@@ -5,26 +5,33 @@ from typing import Literal
 
 from django.utils.text import slugify
 
-from core.errors import Conflict
+from core.errors import Conflict, Invalid
 from core.screen.bindings import Binding, Slot
 from core.screen.conditions import ElementValue
 from core.screen.elements import Screen
 from core.teams.models import Membership
 from procedures.models import Procedure, Step
+from procedures.services import references
 from procedures.services.editing import changing_step, required
 from recorder.mining import wording
 
-Mode = Literal["input", "secret", "constant"]
+Mode = Literal["input", "secret", "constant", "markdown", "text"]
+"""The last two enter an earlier step's text, in that form."""
 
 
 def set_input(
     member: Membership, procedure: Procedure, key: uuid.UUID, *, mode: Mode, name: str = "", value: str = ""
 ) -> Step:
-    """`value` is an input's default, or the constant. Without one, a constant is the step's example."""
+    """`value` is an input's default, or the constant. Without one, a constant is the step's example.
+
+    For an earlier step's text, it is the path.
+    """
     with changing_step(member, procedure, key, "changing an input") as step:
         if not step.has_input:
             raise Conflict("Nothing is entered or chosen in this step.", field="step")
-        if mode == "constant":
+        if mode in ("markdown", "text"):
+            _enter_text(step, value.strip(), mode)
+        elif mode == "constant":
             _make_constant(step, value.strip())
         elif step.bound.record and not step.bound.enters:
             _share(
@@ -34,6 +41,15 @@ def set_input(
         else:
             _make_input(step, required(name, "name", 100), value.strip(), is_secret=mode == "secret")
     return step
+
+
+def _enter_text(step: Step, path: str, form: Literal["markdown", "text"]) -> None:
+    slot = references.texts_in(step.version).get(path.removeprefix("vars."))
+    if slot is None or step.action not in ("input", "paste"):
+        raise Invalid("Choose a text that an earlier step writes, for a step that types.", field="value")
+    _expect(step, ElementValue(equals=step.value or None), ElementValue())
+    step.example = step.value = ""
+    _rebind(step, step.bound.but(enters=slot.but(form=form)))
 
 
 def _make_constant(step: Step, value: str) -> None:
@@ -52,7 +68,7 @@ def _make_constant(step: Step, value: str) -> None:
 
 def _make_input(step: Step, name: str, default: str, *, is_secret: bool) -> None:
     slot = step.bound.enters
-    if slot is None:
+    if slot is None or slot.is_composed:
         slot = Slot(key=_free_key(step, name), label=name)
         _expect(step, ElementValue(equals=step.value), ElementValue())
         step.example, step.value = step.value, ""
@@ -76,6 +92,7 @@ def _rebind(step: Step, binding: Binding) -> None:
     if binding != step.bound or step.value:
         step.instruction = wording.instruction(step.event, Screen(), binding)
     step.binding, step.bound = binding.as_json(), binding
+    references.note_quotes(step)
 
 
 def _expect(step: Step, old: ElementValue, new: ElementValue) -> None:

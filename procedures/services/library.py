@@ -19,6 +19,8 @@ def save_folder(member: Membership, folder: Folder | None, name: str) -> Folder:
     folder = folder or Folder(team=member.team)
     folder.name = required(" ".join(name.split()), "name", 100)
     try:
+        if _named(member, folder.name) not in (None, folder):
+            raise IntegrityError
         with transaction.atomic():
             folder.save()
     except IntegrityError:
@@ -27,8 +29,13 @@ def save_folder(member: Membership, folder: Folder | None, name: str) -> Folder:
 
 
 def folder_named(member: Membership, name: str) -> Folder:
-    known = Folder.objects.visible_to(member).filter(name__iexact=" ".join(name.split())).first()
-    return known or save_folder(member, None, name)
+    return _named(member, name) or save_folder(member, None, name)
+
+
+def _named(member: Membership, name: str) -> Folder | None:
+    """SQLite knows the case of ASCII letters alone."""
+    wanted = " ".join(name.split()).casefold()
+    return next((each for each in Folder.objects.visible_to(member) if each.name.casefold() == wanted), None)
 
 
 def delete_folder(member: Membership, folder: Folder) -> None:

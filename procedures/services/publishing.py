@@ -12,7 +12,7 @@ from core.teams import activity
 from core.teams.activity import Kind
 from core.teams.models import Membership, Role, User
 from procedures.models import FormerStep, Procedure, Review, Step, Version
-from procedures.services import catalogue, drafts, including
+from procedures.services import catalogue, drafts, including, references
 from recorder.services.screenshots import discard_unused
 
 
@@ -68,6 +68,8 @@ def publish(member: Membership, procedure: Procedure) -> Version:
     if awaits_approval(version):
         raise Conflict("In this team, another editor has to approve a draft as it is before it is published.")
     including.laid_out(version)
+    including.require_includes_in_use(version)
+    references.require_possible(version)
     drafts.forget_edits(version)
     version.number, procedure.draft, procedure.archived_at = procedure.next_number(), None, None
     if procedure.published and not version.works_like(procedure.published):
@@ -111,6 +113,7 @@ def archive(member: Membership, procedure: Procedure) -> None:
 def unarchive(member: Membership, procedure: Procedure) -> None:
     drafts.lock(member, procedure)
     if procedure.archived_at:
+        including.laid_out(procedure.current)
         procedure.archived_at = None
         _record(member, procedure, Kind.PUBLISHED, "took “{}” out of the archive.")
 

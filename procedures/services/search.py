@@ -6,7 +6,9 @@ migration that enters every procedure again.
 
 import re
 from collections.abc import Iterable
+from itertools import combinations
 
+from anyascii import anyascii
 from django.db import connection
 from django.db.models import Case, Q, QuerySet, When
 from django.db.models.expressions import RawSQL
@@ -18,6 +20,9 @@ from procedures.models import Procedure, SearchText, Version
 WORD_CHARS = 40
 # PostgreSQL's vectors end at a megabyte.
 WORDS_A_VERSION = 8000
+FILLERS = frozenset(["a", "an", "the", "how", "do", "i", "to", "of", "for", "my"])
+# Letters such as ł and ø, which have no accent to take off.
+_LATIN = re.compile("[\u00df-\u024f]")
 _UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+")
 
@@ -31,10 +36,19 @@ def enter(procedure: Procedure) -> None:
 
 
 def matching(procedures: QuerySet[Procedure], query: str, *, with_drafts: bool) -> QuerySet[Procedure]:
-    """Those with a word that begins with each of the query's, and first those that have them in the title."""
-    if not (words := list(map(_singular, _words_of(query, is_query=True)))[: limits.SEARCH_WORDS]):
+    """Those with a word that begins with each of the query's, and first those that have them in the title.
+
+    If there are none, one word of three or more may be missing.
+    """
+    typed = list(_words_of(query, is_query=True))
+    if not (
+        words := [_stem(each) for each in typed if each not in FILLERS][: limits.SEARCH_WORDS] or typed[:1]
+    ):
         return procedures.none() if query.strip() else procedures
-    anywhere, in_title = (_having(words, only_title, with_drafts) for only_title in (False, True))
+    choices = [words]
+    if len(words) > 2 and not procedures.filter(_having(choices, False, with_drafts)).exists():
+        choices = list(map(list, combinations(words, len(words) - 1)))
+    anywhere, in_title = (_having(choices, only_title, with_drafts) for only_title in (False, True))
     return procedures.filter(anywhere).order_by(Case(When(in_title, then=0), default=1), "-updated_at", "pk")
 
 
@@ -45,16 +59,16 @@ def forget_old_words() -> None:
             cursor.execute("INSERT INTO procedures_search(procedures_search) VALUES ('rebuild')")
 
 
-def _having(words: list[str], only_title: bool, with_drafts: bool) -> Q:
+def _having(choices: list[list[str]], only_title: bool, with_drafts: bool) -> Q:
     if connection.vendor == "sqlite":
-        terms = " ".join(f'"{word}"*' for word in words)
+        terms = " OR ".join(" AND ".join(f'"{word}"*' for word in words) for words in choices)
         sql = "SELECT rowid FROM procedures_search WHERE procedures_search MATCH %s"
         found = RawSQL(sql, [f"title : ({terms})" if only_title else terms])
     else:
         text = "title" if only_title else "title || ' ' || body"
         vector = f"array_to_tsvector(string_to_array({text}, ' '))"
         sql = f"SELECT id FROM procedures_searchtext WHERE {vector} @@ %s::tsquery"
-        found = RawSQL(sql, [" & ".join(f"'{word}':*" for word in words)])
+        found = RawSQL(sql, [" | ".join(" & ".join(f"'{word}':*" for word in words) for words in choices)])
     texts = SearchText.objects.filter(pk__in=found)
     return Q(pk__in=(texts if with_drafts else texts.filter(is_draft=False)).values("procedure"))
 
@@ -77,12 +91,13 @@ def _joined(words: Iterable[str]) -> str:
 
 def _words_of(text: str, *, is_query: bool = False) -> Iterable[str]:
     """A script without spaces is indexed by its pairs of characters."""
-    for found in _WORD.finditer(fold(text)):
+    for found in _WORD.finditer(_LATIN.sub(lambda each: anyascii(each[0]), fold(text))):
         if run := found[1]:
             yield from (run[at : at + 2] for at in range(max(len(run) - is_query, 1)))
         else:
             yield found[0][:WORD_CHARS]
 
 
-def _singular(word: str) -> str:
-    return word.removesuffix("s") if len(word) > 3 else word
+def _stem(word: str) -> str:
+    """What is left still begins the word's other forms."""
+    return re.sub(r"(?<=\w{3})(?:ing|ed|s)$", "", word)

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django import template
 
+from core.screen.bindings import Slot
 from core.screen.conditions import in_words
 from procedures.models import Comment, Step
 from procedures.notes import with_notes
@@ -22,12 +23,13 @@ def checks(step: Step) -> list[dict[str, str]]:
 
 
 @register.filter
-def with_questions(steps: Iterable[Step]) -> Iterator[tuple[Step, list[Step]]]:
-    """Each with those that it could depend on."""
-    questions: list[Step] = []
+def with_earlier(steps: Iterable[Step]) -> Iterator[tuple[Step, list[Step], list[Slot]]]:
+    """Each with the questions that it could depend on, and the texts that it could use."""
+    questions, texts = list[Step](), list[Slot]()
     for step in steps:
-        yield step, questions
+        yield step, questions, texts
         questions = [*questions, step] if step.options else questions
+        texts = texts + [each.but(label=f"{each.label} (step {step.position + 1})") for each in step.writes]
 
 
 @register.filter

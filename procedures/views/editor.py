@@ -17,14 +17,25 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import reswap, retarget
 
+from composer.models import Template
 from core.documents import read_json
 from core.errors import Invalid, Outdated
+from core.llm import gateway
 from core.portal.forms import cleaned, refusals_shown_in
 from core.portal.views import form_view
 from core.teams.access import MemberRequest, member_required
-from procedures.forms import ConditionForm, DetailsForm, InputForm, MoveForm, NewStepForm, StepForm, markup_in
+from procedures.forms import (
+    CaptureForm,
+    ConditionForm,
+    DetailsForm,
+    InputForm,
+    MoveForm,
+    NewStepForm,
+    StepForm,
+    markup_in,
+)
 from procedures.models import Procedure, Step
-from procedures.services import arranging, drafts, editing, inputs
+from procedures.services import arranging, drafts, editing, inputs, references
 from procedures.views.access import editable
 
 Change = Callable[..., str | None]
@@ -56,10 +67,7 @@ def in_place(change: Change) -> Callable[..., HttpResponseBase]:
             return render(request, "procedures/conflict.html", context, status=Outdated.status)
         change(request, procedure, key)
         after = _part(procedure, key)
-        if key and (before["step"].options, bool(before["step"].heading)) != (
-            after["step"].options,
-            bool(after["step"].heading),
-        ):
+        if key and _layout(before["step"]) != _layout(after["step"]):
             return _redrawn(request, procedure)
         context = after | {"was_current": was_current, "has_new_checks": "when" in request.POST}
         return render(
@@ -168,16 +176,18 @@ def step_add(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpR
     procedure = editable(request, pk)
     others = Procedure.objects.to_choose_from(request.member).exclude(pk=pk)
     form = NewStepForm(request.POST or None, others, initial={"kind": request.GET.get("kind")})
+    after = procedure.latest.steps.filter(key=key).first() if key else None
+    earlier = procedure.latest.steps.filter(position__lte=after.position if after else -1)
+    form.offer(
+        Template.objects.visible_to(request.member), [slot for each in earlier for slot in each.writes]
+    )
     if form.is_valid():
         with refusals_shown_in(form):
-            return back_to(
-                procedure, arranging.add_step(request.member, procedure, after=key, **form.cleaned_data).key
-            )
-    context = {
-        "procedure": procedure,
-        "form": form,
-        "after": key and procedure.latest.steps.filter(key=key).first(),
-    }
+            step = arranging.add_step(request.member, procedure, after=key, **form.cleaned_data)
+            if step.kind == Step.Kind.COMPOSE:
+                return redirect("procedures:step-texts", pk, step.key)
+            return back_to(procedure, step.key)
+    context = {"procedure": procedure, "form": form, "after": after, "has_model": gateway.is_configured()}
     return render(request, "procedures/new_step.html", context)
 
 
@@ -207,6 +217,11 @@ def back_to(procedure: Procedure, key: UUID | None) -> HttpResponse:
     return redirect(reverse("procedures:edit", args=[procedure.pk]) + (f"#step-{key}" if key else ""))
 
 
+def _layout(step: Step) -> object:
+    """What other fields of the page depend on."""
+    return step.kind, step.options, bool(step.heading), step.bound.quotes
+
+
 def _part(procedure: Procedure, key: UUID | None) -> dict[str, Any]:
     step = drafts.step_of(procedure.latest, key) if key else None
     seen = step.fingerprint if step else procedure.latest.details_fingerprint
@@ -214,8 +229,16 @@ def _part(procedure: Procedure, key: UUID | None) -> dict[str, Any]:
 
 
 def _context(procedure: Procedure) -> dict[str, Any]:
-    steps = procedure.latest.steps.select_related("screenshot")
-    return {"procedure": procedure, "steps": steps, "condition_form": ConditionForm(auto_id=False)}
+    return {
+        "procedure": procedure,
+        "steps": procedure.latest.steps.select_related("screenshot", "template", "included"),
+        "faults": dict(
+            reversed([(step.key, fault) for step, fault in references.faults_in(procedure.latest)])
+        ),
+        "condition_form": ConditionForm(auto_id=False),
+        "capture_form": CaptureForm(auto_id=False),
+        "has_model": gateway.is_configured(),
+    }
 
 
 def _redrawn(

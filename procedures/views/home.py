@@ -9,6 +9,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from composer import services as templates
+from composer.models import Template
 from core.api.views import Trash
 from core.portal.views import page_of
 from core.teams.access import MemberRequest, get_trashed, member_required
@@ -25,6 +27,7 @@ TRASHED: dict[str, tuple[Any, Trash]] = {
     "procedures": (Procedure, publishing),
     "recordings": (Recording, recordings),
     "pins": (Pin, pins),
+    "templates": (Template, templates),
 }
 
 
@@ -61,7 +64,7 @@ def trash(request: MemberRequest) -> HttpResponse:
     counts = {kind: rows.count() for kind, rows in shelves.items()}
     kind = request.GET.get("kind", "")
     kind = kind if kind in shelves else next((each for each in counts if counts[each]), "procedures")
-    named_by = ["published", "draft"] if kind == "procedures" else ["author"]
+    named_by = {"procedures": ["published", "draft"], "templates": []}.get(kind, ["author"])
     rows = shelves[kind].select_related("deleted_by", *named_by).order_by("-deleted_at")
     return render(
         request, "procedures/trash.html", {"page": page_of(request, rows), "kind": kind, "counts": counts}

@@ -10,7 +10,7 @@ from django.views.decorators.vary import vary_on_headers
 from core.portal.forms import cleaned, refusals_shown_in
 from core.portal.views import form_view, page_of
 from core.teams.access import MemberRequest, get_visible, member_required
-from core.teams.models import Membership, Site
+from core.teams.models import Membership, Site, User
 from procedures.filters import HEALTH, STATES, ProcedureFilter
 from procedures.forms import EDITORS, FolderForm, OrganiseForm
 from procedures.models import Folder, Procedure, Tag, Version
@@ -43,7 +43,9 @@ def procedure_list(request: MemberRequest) -> HttpResponse:
         ("folder", "Any folder"): Folder.objects.visible_to(member).values_list("pk", "name"),
         ("tag", "Any tag"): tags.values_list("name", "name"),
         ("site", "Any site"): Site.objects.visible_to(member).values_list("pk", "name"),
-        ("owner", "Any owner"): [(each.user.email, each.user) for each in EDITORS.visible_to(member)],
+        ("owner", "Any owner"): [
+            (each.email, each) for each in User.objects.filter(pk__in=everything.values("owner"))
+        ],
         ("health", "Any health"): HEALTH.items(),
         ("state", "Not archived"): STATES.items() if member.can_edit else [("archived", "Archived")],
     }

@@ -23,7 +23,7 @@ from recorder.views import inspector, screenshot_response
 def procedure_detail(request: MemberRequest, pk: UUID, number: int | None = None) -> HttpResponse:
     procedure, member = visible(request, pk), request.member
     version = version_of(procedure, number)
-    steps = list(version.steps.select_related("screenshot"))
+    steps = list(version.steps.select_related("screenshot", "included"))
     threads = _threads(procedure)
     context = {
         "procedure": procedure,
@@ -49,7 +49,9 @@ def slides(request: MemberRequest, pk: UUID, number: int | None = None) -> HttpR
     version = version_of(procedure, number)
     context = {"procedure": procedure, "version": version, "threads": _threads(procedure)}
     return render(
-        request, "procedures/slides.html", context | {"steps": version.steps.select_related("screenshot")}
+        request,
+        "procedures/slides.html",
+        context | {"steps": version.steps.select_related("screenshot", "included")},
     )
 
 

@@ -1,4 +1,5 @@
 /** To the clipboard and to paper. The Clipboard API is missing on plain HTTP, where many teams first try a server. */
+import { type Content, contentOf, copyNow, type Form } from "../../extension/src/shared/clipboard";
 import { onClick } from "./clicks";
 import { notify } from "./notices";
 
@@ -10,6 +11,9 @@ export function offerCopying(): void {
     button.parentElement?.querySelector("input")?.select();
     if (document.execCommand("copy")) notify("Copied.");
   });
+  onClick("[data-copy-as]", ({ dataset, parentElement }) => {
+    if (copyNow(contentOf(parentElement?.dataset ?? {}, dataset.copyAs as Form))) notify("Copied.");
+  });
   onClick("[data-copy-from]", (button) => {
     notify("Copying…");
     copy(fetch(button.dataset.copyFrom ?? "").then((response) => response.json())).then(
@@ -19,19 +23,11 @@ export function offerCopying(): void {
   });
 }
 
-async function copy(coming: Promise<Record<string, string>>): Promise<void> {
+async function copy(coming: Promise<Content>): Promise<void> {
   if (navigator.clipboard) {
     // At once, while the click still counts as permission.
     const parts = KINDS.map((type) => [type, coming.then((each) => new Blob([each[type] ?? ""], { type }))]);
     return navigator.clipboard.write([new ClipboardItem(Object.fromEntries(parts))]);
   }
-  const content = await coming;
-  const fill = (event: ClipboardEvent) => {
-    event.preventDefault();
-    for (const type of KINDS) event.clipboardData?.setData(type, content[type] ?? "");
-  };
-  document.addEventListener("copy", fill, { once: true });
-  const isCopied = document.execCommand("copy");
-  document.removeEventListener("copy", fill);
-  if (!isCopied) throw new Error("The browser refused.");
+  if (!copyNow(await coming)) throw new Error("The browser refused.");
 }

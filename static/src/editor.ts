@@ -3,13 +3,28 @@ import htmx from "htmx.org";
 import Sortable from "sortablejs";
 import { onClick } from "./clicks";
 import { onExchange } from "./forms";
+import { keepUnsaved } from "./unsaved";
 
 const TURNS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 export function improveEditor(editor: HTMLElement): void {
   let focusAfter: string | undefined;
-  onExchange("beforeSend", ({ elt }) => {
+  /** Arrows that were pressed while a move was on its way. */
+  let moving: { turns: number } | undefined;
+  const turnBy = (grip: Element | null, turns: number) => {
+    const step = grip?.closest("li");
+    moving = step && turns ? { turns: 0 } : undefined;
+    if (step && turns) move(step, [...(step.parentElement?.children ?? [])].indexOf(step) + turns);
+  };
+  onExchange("beforeSend", ({ elt, xhr }) => {
     focusAfter = elt.dataset.then ?? elt.querySelector(":focus")?.id ?? elt.id;
+    xhr.addEventListener("loadend", () => {
+      if (xhr.status !== 200) moving = undefined;
+    });
+  });
+  onExchange("beforeSwap", () => {
+    // Someone who has begun to type meanwhile stays where they are, as htmx sees to.
+    if (document.activeElement?.matches("textarea, input")) focusAfter = undefined;
   });
   onExchange("afterSettle", ({ elt }) => {
     if (elt.id !== "draft") return;
@@ -17,17 +32,31 @@ export function improveEditor(editor: HTMLElement): void {
     const next = document.getElementById(focusAfter ?? "");
     next?.focus();
     if (next instanceof HTMLInputElement) next.select();
+    turnBy(next, moving?.turns ?? 0);
   });
   allowDragging(editor);
-  guardUnsaved(editor);
+  keepUnsaved(editor);
+  onClick("[data-quote]", (button) => {
+    const field = button.closest("form")?.querySelector<HTMLTextAreaElement>("[name=instruction]");
+    button.closest<HTMLElement>("[popover]")?.hidePopover();
+    field?.setRangeText(
+      button.dataset.quote ?? "",
+      field.selectionEnd || field.value.length,
+      field.selectionEnd || field.value.length,
+      "end",
+    );
+    field?.focus();
+    field?.dispatchEvent(new Event("input", { bubbles: true }));
+  });
 
   document.addEventListener("keydown", (event) => {
     const { target, key, ctrlKey, metaKey, shiftKey } = event;
     if (!(target instanceof HTMLElement) || target.matches("input, textarea")) return;
-    const [step, turn] = [target.matches(".grip") && target.closest("li"), TURNS[key]];
-    if (step && turn) {
+    const turn = target.matches(".grip") && TURNS[key];
+    if (turn) {
       event.preventDefault();
-      move(step, [...(step.parentElement?.children ?? [])].indexOf(step) + turn);
+      if (moving) moving.turns += turn;
+      else turnBy(target, turn);
     } else if ((ctrlKey || metaKey) && key.toLowerCase() === "z") {
       event.preventDefault();
       editor.querySelector<HTMLElement>(`[aria-label=${shiftKey ? "Redo" : "Undo"}]`)?.click();
@@ -50,24 +79,4 @@ function allowDragging(editor: HTMLElement): void {
 function move(step: HTMLElement, to: number): void {
   const source = step.querySelector(".grip") ?? step;
   void htmx.ajax("post", step.dataset.move ?? "", { source, values: { to }, swap: "none" });
-}
-
-function guardUnsaved(editor: HTMLElement): void {
-  /** With the number of the last change to each. */
-  const unsaved = new Map<Element, number>();
-  let changes = 0;
-  editor.addEventListener("input", ({ target }) => {
-    const form = target instanceof Element && target.closest("[data-autosaved]");
-    if (form) unsaved.set(form, ++changes);
-  });
-  onExchange("beforeSend", ({ elt, xhr }) => {
-    const [form, sent] = [elt.closest("[data-autosaved]"), changes];
-    xhr.addEventListener("load", () => {
-      if (form && xhr.status === 200 && (unsaved.get(form) ?? 0) <= sent) unsaved.delete(form);
-    });
-  });
-  onClick("[data-discards]", () => unsaved.clear());
-  addEventListener("beforeunload", (event) => {
-    if ([...unsaved.keys()].some((form) => form.isConnected)) event.preventDefault();
-  });
 }

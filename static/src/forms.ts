@@ -59,12 +59,26 @@ export function improveForms(): void {
     event.stopImmediatePropagation();
     afterSaving(event, () => element.click());
   });
+  onClick("[data-choose-all]", (all) => {
+    for (const box of document.querySelectorAll<HTMLInputElement>(
+      `[type=checkbox][form=${all.closest("form")?.id}]`,
+    ))
+      box.checked = all.matches(":checked");
+  });
   document.addEventListener("submit", (event) => {
     const { target: form, submitter } = event;
     if (event.defaultPrevented || !(form instanceof HTMLFormElement)) return;
     if (saving > 0) afterSaving(event, () => form.requestSubmit(submitter));
     else if (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm)) event.preventDefault();
+    else if (form.enctype === "multipart/form-data" && submitter) showUpload(submitter);
   });
+}
+
+/** Its button goes, so that nothing is imported twice. */
+function showUpload(button: HTMLElement): void {
+  const progress = Object.assign(document.createElement("progress"), { ariaLabel: "Importing" });
+  setTimeout(() => button.replaceWith(progress));
+  addEventListener("pageshow", () => progress.replaceWith(button), { once: true });
 }
 
 /** So that a search can be reloaded, bookmarked and gone back to. */

@@ -60,7 +60,7 @@ def milliseconds(session, url, query):
     started = time.perf_counter()
     answer = session.get(f"{url}/procedures/", params={"q": query}, headers={"HX-Request": "true"})
     spent = 1000 * (time.perf_counter() - started)
-    assert "/procedures/" in answer.text and "Nothing" not in answer.text
+    assert "Guide me" in answer.text
     return spent
 
 
@@ -80,5 +80,5 @@ def test_ten_times_the_procedures(tmp_path_factory, mode):
             times = [[milliseconds(*each, query) for each in libraries] for query in asked]
             small, large = map(statistics.median, zip(*times, strict=True))
             print(
-                f"\n{mode}. {name}: {small:.0f} ms among 1,000, {large:.0f} among 10,000; {large / small:.1f} times"
+                f"\n{mode}. {name}: {small:.0f} ms among 1,000, {large:.0f} among 10,000; {large / small:.1f}x"
             )

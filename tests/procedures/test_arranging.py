@@ -1,6 +1,7 @@
 """The order of steps, undo, and two editors at once."""
 
 import pytest
+from bs4 import BeautifulSoup
 
 from core.errors import Forbidden
 from procedures.services import arranging
@@ -186,3 +187,21 @@ def test_two_versions_are_compared_and_the_older_is_restored(draft, editor, memb
     draft.do("versions/1/restore/")
     third = draft.do("publish/")["published"]
     assert (third["number"], third["fingerprint"]) == (3, first["fingerprint"])
+
+
+def test_a_written_step_changes_its_kind_and_its_addresses_are_links(draft, editor):
+    draft.do(
+        "steps/",
+        status=201,
+        kind="manual",
+        instruction='See https://a.example/?b=1&c=2, "http://d.example"x=1.',
+    )
+    assert draft.do("", 0, "patch", kind="warning")["kind"] == "warning"
+    assert draft.do("", 1, "patch", 400, kind="note")["field"] == "kind"
+    page = BeautifulSoup(
+        editor.portal.get(editor.publish(draft.procedure).get_absolute_url()).text, "html.parser"
+    )
+    assert [each["href"] for each in page.select(".warning p a")] == [
+        "https://a.example/?b=1&c=2",
+        "http://d.example",
+    ]

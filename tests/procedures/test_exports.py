@@ -144,7 +144,17 @@ def test_a_bundle_survives_a_round_trip(procedure, editor, member, tmp_path, cap
     assert exported(other, copy, "bundle") == (tmp_path / "one.zip").read_bytes()
 
     # A field that bundles do not know would be the same in both files.
-    own = {"id", "team_id", "created_at", "version_id", "site_id", "included_id", "screenshot_id", "binding"}
+    own = {
+        "id",
+        "team_id",
+        "created_at",
+        "version_id",
+        "site_id",
+        "included_id",
+        "template_id",
+        "screenshot_id",
+        "binding",
+    }
     fields = [each.attname for each in Step._meta.concrete_fields if each.attname not in own]
     procedure.refresh_from_db()
     assert list(copy.draft.steps.values(*fields)) == list(procedure.draft.steps.values(*fields))

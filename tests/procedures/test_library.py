@@ -96,3 +96,27 @@ def test_the_home_page_shows_each_person_what_needs_them(procedure, editor, owne
     assert needs(reviewer) == ["refund", "Next title"]
     editor.send(f"comments/{comment.json()['id']}/resolve/")
     assert needs(editor) == ["refund"]
+
+
+def test_many_procedures_are_published_moved_and_tagged_at_once(procedure, editor):
+    chosen = {"procedures": [procedure.pk, editor.imported("# Refund\n1. Pay.\n").pk]}
+    page = editor.portal.post("/procedures/bulk/", chosen | {"action": "publish"}, follow=True).text
+    assert "Published 1 of 2. “Create ticket”: There are no changes" in page
+    for action, name in (("file", "Änderungen"), ("tag", "daily"), ("file", "änderungen")):
+        editor.portal.post("/procedures/bulk/", chosen | {"action": action, "name": name})
+    (folder,) = editor.get("folders/")["results"]
+    assert len(titles(editor, f"state=published&tag=daily&folder={folder['id']}")) == 2
+
+
+def test_the_archive_and_the_trash_hide_no_loop_and_no_gap(procedure, editor):
+    outer = editor.imported("# Outer\n1. Pay.\n")
+    ours, theirs = f"procedures/{outer.pk}/", f"procedures/{procedure.pk}/"
+    editor.send(f"{ours}steps/", {"kind": "procedure", "included": procedure.pk})
+    for path in (f"{ours}publish/", f"{ours}archive/", f"{theirs}archive/", f"{ours}unarchive/"):
+        assert editor.send(path).status_code == 200
+    assert (
+        "include itself" in editor.send(f"{theirs}steps/", {"kind": "procedure", "included": outer.pk}).text
+    )
+    assert "no longer in use" in editor.portal.get(f"/{ours}").text
+    editor.send(ours, {"title": "Later"}, "patch")
+    assert "archived or deleted" in editor.send(f"{ours}publish/").text

@@ -15,6 +15,8 @@ FOUND = {
     "ref": ["Refund an order"],
     "INVOICES": ["Send an invoice", "Refund an order"],
     "invoice cafe": ["Refund an order"],
+    "how do I refund the big order": ["Refund an order"],
+    "sending lodz": ["Send an invoice"],
     "łódź": ["Send an invoice"],
     "客户": ["添加新客户"],
     "保": ["添加新客户"],

@@ -11,6 +11,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.test import Client, override_settings
 from django.urls import URLResolver, get_resolver
 
+from composer import services as templates
 from core.jobs.models import Job
 from core.llm.models import ModelCall
 from core.outbound import webhooks
@@ -21,13 +22,14 @@ from core.teams import links, sso
 from core.teams.models import GroupRole, Team
 from guidance.models import Repair
 from guidance.services import executions, inquiries, pictures, pins, requests, starting
-from procedures.services import arranging, comments, editing, library, publishing, sharing
+from procedures.services import arranging, capturing, comments, editing, library, publishing, sharing
 from recorder.images import read_picture
 from recorder.models import Import, Redaction
 from recorder.services import trash
 from tests.support.builders import create_ticket, image, tickets
 from tests.support.processes import free_port
 from tests.support.teams import Colleague
+from tests.support.texts import output, ref
 
 PASSWORD = "a long unusual phrase"
 
@@ -49,6 +51,13 @@ def furnish(owner, words="Ticket", colleague=None):
         arranging.add_step(
             member, procedure, kind=kind, after=second.key, instruction=words, options=[words, "No"]
         )
+    template = templates.save_template(
+        member, None, name=words, outputs=[output(words, words, ref("user.name"))]
+    )
+    writing = arranging.add_step(member, procedure, kind="compose", template=template)
+    last = procedure.draft.steps.last().key
+    arranging.add_step(member, procedure, kind="ask", after=last, prompt=writing.writes[0].path)
+    capturing.add_capture(member, procedure, first.key, label=words, source="heading")
     publishing.publish(member, procedure)
     editing.edit_details(member, procedure, description=f"{words}, in a draft")
     publishing.ask_for_review(colleague.member, procedure, note=words)
@@ -57,7 +66,7 @@ def furnish(owner, words="Ticket", colleague=None):
     library.set_favourite(member, procedure, True)
     run = starting.start(member, procedure.pk, request_id=unique)
     executions.report_screen(run, tickets())
-    step, recording = procedure.published.steps.first(), procedure.source.sources.get().recording
+    step, recording = procedure.published.steps.get(key=first.key), procedure.source.sources.get().recording
     repair = Repair.objects.create(
         team=team,
         procedure=procedure,
@@ -73,7 +82,8 @@ def furnish(owner, words="Ticket", colleague=None):
     binned = {"procedures": owner.draft(session=f"{unique}-2"), "pins": pins.add_pin(member, **pin)}
     binned["recordings"] = binned["procedures"].source.sources.get().recording
     editing.edit_details(member, binned["procedures"], title=words)
-    for services, row in zip((publishing, pins, trash), binned.values(), strict=True):
+    binned["templates"] = templates.save_template(member, None, name=words, outputs=template.outputs)
+    for services, row in zip((publishing, pins, trash, templates), binned.values(), strict=True):
         services.delete(member, row)
     with override_settings(WEBHOOK_NETWORKS=["127.0.0.1"]):
         webhook = webhooks.add_webhook(member, url=f"http://127.0.0.1:{free_port()}/", events=[])
@@ -108,6 +118,7 @@ def furnish(owner, words="Ticket", colleague=None):
         "sites": procedure.site,
         "steps": step,
         "teams": team,
+        "templates": template,
         "tokens": member.tokens.first(),
         "uploads": pictures.upload(member, read_picture(image())),
         "webhooks": webhook,
@@ -115,7 +126,12 @@ def furnish(owner, words="Ticket", colleague=None):
     }
     for model in admin.site._registry:
         objects[model._meta.model_name] = model.objects.visible_to(member).first()
-    return objects | {"procedure": procedure, "version": procedure.draft, "binned": binned}
+    return objects | {
+        "procedure": procedure,
+        "version": procedure.draft,
+        "writing": writing,
+        "binned": binned,
+    }
 
 
 def routes(patterns=None, prefix="/", namespace=""):
@@ -134,7 +150,7 @@ def addresses(objects):
     """The name of every route, by its address with these objects."""
     step = objects["steps"]
     parts = {"key": step.key, "step": step.key, "image": step.pk, "event": objects["events"].pk}
-    parts |= {"number": 1, "other": 1, "format": "html", "kind": "html"}
+    parts |= {"number": 1, "other": 1, "format": "html", "kind": "html", "variable": "a"}
     invitation = links.new_link(links.Purpose.PASSWORD, objects["people"].user)
 
     def filled(route):
@@ -143,6 +159,8 @@ def addresses(objects):
         def fill(found):
             if found[2] in ("pk", "object_id"):
                 return f"{found[1]}/{(objects['binned'] if is_of_the_trash else objects)[found[1]].pk}"
+            if route.endswith(("/texts/", "/composition/")):
+                return f"{found[1]}/{objects['writing'].key}"
             return f"{found[1]}/{objects['links'].secret if found[2] == 'secret' else parts[found[2]]}"
 
         route = re.sub(r"\^?\(\?P<app_label>.*", "procedures/", route)

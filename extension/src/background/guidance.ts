@@ -184,7 +184,8 @@ async function show({ reply_to: _, ...view }: RunView): Promise<void> {
   // The page that the person is looking at does not wait for the store, the panel or other tabs.
   if (run.tab !== undefined) await hurry(run.tab, view);
   await saved;
-  if (!view.step) setTimeout(leave, ENDING_SHOWN_MS, view.execution);
+  // Its texts are there to be copied until the person closes it.
+  if (!view.step && !view.outputs?.length) setTimeout(leave, ENDING_SHOWN_MS, view.execution);
   announce();
   void callEverywhere("sync");
 }

@@ -4,6 +4,7 @@ import type { Status } from "../shared/messages";
 import { Connect } from "./connect";
 import { ErrandCard } from "./errand";
 import { Home } from "./home";
+import { Output } from "./outputs";
 import "./panel.css";
 import { ask, Command, Complain } from "./parts";
 import { Recorder } from "./recorder";
@@ -38,7 +39,12 @@ function Panel() {
         ) : recording ? (
           <Recorder status={status} />
         ) : run ? (
-          <Run view={run} />
+          <>
+            <Run view={run} />
+            {run.outputs?.map((output) => (
+              <Output key={output.path} output={output} />
+            ))}
+          </>
         ) : (
           <Home status={status} />
         )}

@@ -442,13 +442,15 @@ export interface RunView {
    */
   seek?: Element[];
   step?: StepView;
+  outputs?: OutputView[];
 }
 export interface StepView {
   number: number;
   /**
-   * Any other than an action ends with the button `confirm`.
+   * Any other than an action ends with the button `confirm`. The server does a `compose` itself, and
+   * waits for that button only while its phase is `ready`.
    */
-  kind?: "action" | "note" | "manual" | "question";
+  kind?: "action" | "note" | "manual" | "question" | "compose";
   /**
    * A question's answers.
    */
@@ -459,6 +461,10 @@ export interface StepView {
    * What to enter, if the run knows.
    */
   value?: string;
+  /**
+   * The path of the output that `value` is.
+   */
+  output?: string;
   /**
    * Skipping it, or going on to the next control, leaves it out.
    */
@@ -591,6 +597,17 @@ export interface RecordedPicture {
    * @maxItems 4
    */
   marker?: [number, number, number, number];
+}
+/**
+ * A text that a step has written.
+ */
+export interface OutputView {
+  step: number;
+  path: string;
+  label: string;
+  markdown: string;
+  text: string;
+  html: string;
 }
 export interface Problem {
   type: "error";

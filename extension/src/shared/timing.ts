@@ -1,5 +1,6 @@
+/** A timer takes a 32-bit number, so a large negative one could come out as weeks. */
 export const sleep = (milliseconds: number): Promise<undefined> =>
-  new Promise((resolve) => setTimeout(resolve, milliseconds));
+  new Promise((resolve) => setTimeout(resolve, Math.max(milliseconds, 0)));
 
 /** Undefined if it fails or takes too long, as a call into a page does while that shows a native dialog. */
 export function within<T>(milliseconds: number, work: Promise<T>): Promise<T | undefined> {

@@ -1,6 +1,6 @@
 /** Words that the overlay and the panel share. */
 import type { Button } from "./messages";
-import type { CandidateView, RunView } from "./protocol";
+import type { CandidateView, OutputView, RunView } from "./protocol";
 
 export function progressOf({ step, total, status, paused }: RunView): string {
   if (step && paused) return `Paused at step ${step.number}`;
@@ -8,8 +8,14 @@ export function progressOf({ step, total, status, paused }: RunView): string {
   return status === "completed" ? "Done" : "Stopped";
 }
 
+export const outputFor = ({ step, outputs }: RunView): OutputView | undefined =>
+  outputs?.find(({ path }) => path === step?.output);
+
 /** What to enter, or failing that what someone once did. */
-export function valueFor({ step }: RunView): string | undefined {
+export function valueFor(view: RunView): string | undefined {
+  const [{ step }, output] = [view, outputFor(view)];
+  if (output) return `Copy “${output.label}”, and paste it here.`;
+  if (!step && view.outputs?.length) return "Its texts are in Stepmark’s panel, and on the run’s page.";
   return step?.value ? `Enter: ${step.value}` : step?.example && `For example: ${step.example}`;
 }
 
@@ -33,6 +39,10 @@ export interface Choice {
 export function confirmationsOf({ step, paused }: RunView): Choice[] {
   const button = "confirm";
   if (!step || paused || (step.kind ?? "action") === "action") return [];
+  if (step.kind === "compose")
+    return step.phase === "ready"
+      ? [{ button, label: step.hint ? "Try again" : "I have finished typing", isPrimary: true }]
+      : [];
   if (step.kind === "question")
     return (step.options ?? []).map((label, option) => ({ button, label, option }));
   return [{ button, label: step.kind === "note" ? "Got it" : "I have done this", isPrimary: true }];

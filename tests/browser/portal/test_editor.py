@@ -1,10 +1,13 @@
 """The editor, with a real pointer and keyboard."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.builders import create_ticket
 from tests.support.person import snap
+from tests.support.processes import wait_for
 
 OPEN, FILL, PRESS = "Click “New ticket”.", "Fill in “Subject”.", "Click “Save”."
 
@@ -68,7 +71,6 @@ def test_steps_move_by_keyboard_and_by_drag_and_back_by_undo(editing):
     page = editing()
     page.set_viewport_size({"width": 1280, "height": 2400})
     button(page, "Move step 1").press("ArrowDown")
-    expect_steps(page, FILL, OPEN, PRESS)
     page.keyboard.press("ArrowDown")
     expect_steps(page, FILL, PRESS, OPEN)
     button(page, "Move step 2").hover()
@@ -92,12 +94,38 @@ def test_typing_is_saved_unasked_and_a_second_editor_is_told(editing, desk, proc
     mine.get_by_label("Instruction").first.fill("Mine.")
     expect(mine.get_by_role("alert")).to_contain_text("Theirs.")
     snap(mine, "conflict")
+    choose(mine, 3, "Duplicate")
+    expect(mine.get_by_text("so nothing was done")).to_be_visible()
+    expect(mine.get_by_label("Instruction").first).to_have_value("Mine.")
     button(mine, "Keep mine").click()
     expect(mine.get_by_role("alert")).to_have_count(0)
     assert desk.api.get(f"procedures/{procedure['id']}/")["draft"]["steps"][0]["instruction"] == "Mine."
     choose(theirs, 1, "Delete this step")
     expect(theirs.get_by_text("so nothing was done")).to_be_visible()
     expect_steps(theirs, "Mine.", FILL, PRESS)
+
+
+def test_nothing_typed_is_lost_to_a_failed_save_or_a_redrawn_page(editing, desk, procedure):
+    page, held = editing(), []
+    page.route(re.compile(r"/steps/[\w-]+/$"), lambda route: route.abort(), times=1)
+    page.get_by_label("Instruction").first.fill("Offline.")
+    expect(page.get_by_text("Not saved")).to_be_visible()
+    expect(page.get_by_text("Saved as a draft")).to_be_visible()
+
+    page.route("**/duplicate/", lambda route: held.append(route))
+    choose(page, 2, "Duplicate")
+    page.get_by_label("Instruction").last.fill("Mean")
+    held[0].continue_()
+    expect(page.get_by_label("Instruction")).to_have_count(4)
+    page.keyboard.type("while.")
+    page.get_by_role("link", name="Close").focus()
+
+    def saved():
+        return [
+            each["instruction"] for each in desk.api.get(f"procedures/{procedure['id']}/")["draft"]["steps"]
+        ]
+
+    wait_for(lambda: saved() == ["Offline.", FILL, FILL, "Meanwhile."], explain=saved)
 
 
 def test_a_heading_and_a_warning_reach_the_slides(editing):

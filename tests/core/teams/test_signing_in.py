@@ -54,7 +54,8 @@ def test_guessing_a_password_is_stopped(user):
 def test_a_password_needs_the_second_factor_and_each_code_works_once(user, phone):
     for code in (phone.at(time.time() + 30), phone.recovery_code):
         for is_first in (True, False):
-            assert not is_in(client := sign_in(user))
+            client = sign_in(user)
+            assert not is_in(client)
             client.post("/sign-in/code/", {"code": code})
             assert is_in(client) == is_first
 

@@ -42,5 +42,5 @@ class Command(DatabaseCommand):
             self.stderr.write("They choose a password at this one-time link:", self.style.SUCCESS)
         if not settings.PUBLIC_URL:
             self.stderr.write("(If the server is at another address, set STEPMARK_URL.)", self.style.SUCCESS)
-        address = settings.PUBLIC_URL or "http://127.0.0.1:8000"
+        address = settings.OWN_URL
         self.stdout.write(address + links.new_link(links.Purpose.PASSWORD, user))

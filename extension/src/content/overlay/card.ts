@@ -9,6 +9,7 @@ import {
   confirmationsOf,
   endingOf,
   offerOf,
+  outputFor,
   partsOf,
   progressOf,
   valueFor,
@@ -31,6 +32,7 @@ export class Card {
   private readonly follow = button("offer", "follow");
   private readonly skip = button("", "skip", "Skip");
   private readonly stop = button("", "stop", "Stop");
+  private readonly copy = button("offer primary", "copy");
   private readonly offer = button("offer", "");
   private readonly words = part(
     "div",
@@ -53,6 +55,7 @@ export class Card {
     this.element.append(
       this.question.candidates,
       this.question.picture,
+      this.copy,
       this.confirmations,
       this.offer,
       this.follow,
@@ -66,7 +69,9 @@ export class Card {
     const sentence = partsOf(step?.instruction ?? endingOf(view));
     const nodes = sentence.map((text, index) => (index % 2 ? part("b", "", part("bdi", "", text)) : text));
     if (this.instruction.textContent !== sentence.join("")) this.instruction.replaceChildren(...nodes);
-    write(this.progress, step?.phase === "checking" ? `${progressOf(view)} · Checking…` : progressOf(view));
+    const work = step?.kind === "compose" ? "Writing…" : "Checking…";
+    write(this.copy, outputFor(view) && "Copy");
+    write(this.progress, step?.phase === "checking" ? `${progressOf(view)} · ${work}` : progressOf(view));
     write(this.example, valueFor(view));
     write(this.hint, step?.hint);
     write(this.stop, step ? "Stop" : "Close");

@@ -1,7 +1,9 @@
 /** Shows a run in the page. The top document draws; a frame only tells it where its control is. */
+import { copyNow } from "../../shared/clipboard";
 import { grown, hull, isEmpty, moved, type Rect } from "../../shared/geometry";
 import type { Button } from "../../shared/messages";
 import type { RunView } from "../../shared/protocol";
+import { outputFor } from "../../shared/wording";
 import { isAlive, send } from "../link";
 import { IS_TOP, passSpotsUp, type Spot } from "../page/frames";
 import type { Survey } from "../page/scan";
@@ -126,7 +128,9 @@ export class Overlay {
       this.view.step?.number,
       button.dataset.option ? Number(button.dataset.option) : undefined,
     ];
-    if (step && button.matches(".candidate")) void send({ kind: "choose", ref: button.value, step });
+    if (button.value === "copy")
+      copyNow({ "text/plain": this.view.step?.value ?? "", "text/html": outputFor(this.view)?.html ?? "" });
+    else if (step && button.matches(".candidate")) void send({ kind: "choose", ref: button.value, step });
     else void send({ kind: "press", button: button.value as Button, step, option });
   }
 }

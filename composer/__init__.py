@@ -1,0 +1,1 @@
+"""Templates, which compose text from the data of a run."""

@@ -1,0 +1,42 @@
+from functools import cached_property
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from composer.text.outputs import Output, read_outputs
+from core.documents import fingerprint_of
+from core.teams.models import Trashable, TrashableQuerySet
+
+# The version of the JSON around a template's documents, which have their own.
+FORMAT = 1
+
+
+class Template(Trashable):
+    """Texts to start a step from, or to render through the API. A step has its own copy of them."""
+
+    name = models.CharField(max_length=200)
+    description = models.TextField(blank=True, max_length=2000)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    outputs = models.JSONField(help_text="Each has a label, a key and a document.")
+    updated_at = models.DateTimeField(auto_now=True)
+    updated_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", editable=False)
+
+    objects = TrashableQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name", "created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("composer:template", args=[self.pk])
+
+    @cached_property
+    def texts(self) -> list[Output]:
+        return read_outputs(self.outputs)
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint_of([self.name, self.description, self.outputs])

@@ -1,0 +1,1 @@
+"""The document, and its rendering as Markdown. Pure: no Django."""

@@ -1,0 +1,27 @@
+"""Keys, by which paths name a step and its outputs."""
+
+import re
+from collections.abc import Collection
+from itertools import count
+from typing import Annotated
+
+from anyascii import anyascii
+from pydantic import AfterValidator
+
+KEY_CHARS = 64
+
+
+def _checked(key: str) -> str:
+    if not (key.isidentifier() and len(key) <= KEY_CHARS):
+        raise ValueError(f"A key has up to {KEY_CHARS} letters, digits and _, and begins with no digit.")
+    return key
+
+
+Key = Annotated[str, AfterValidator(_checked)]
+
+
+def key_for(label: str, taken: Collection[str] = ()) -> str:
+    """In ASCII, whatever the label's script, so that any program can take it for a name."""
+    stem = "_".join(re.findall("[a-z0-9]+", anyascii(label).lower().replace("'", ""))) or "text"
+    stem = (f"text_{stem}" if stem[0].isdigit() else stem)[: KEY_CHARS - 8].rstrip("_")
+    return next(key for n in count(1) if (key := stem if n == 1 else f"{stem}_{n}") not in taken)

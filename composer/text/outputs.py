@@ -1,0 +1,77 @@
+"""A template's outputs, each a labelled document."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, StringConstraints
+
+from composer.text.documents import Reference, TextDocument
+from composer.text.keys import Key, key_for
+from core import limits
+from core.documents import Document
+from core.errors import Invalid
+
+# Pydantic names the type that it took a node for, which is no part of the node's location.
+_TYPE = re.compile(r"(?<=\])\.(?:paragraph|heading|code_block|quote|\w+_list|reference|break|style|link)\b")
+
+
+class Output(Document):
+    label: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+    key: Annotated[Key | None, BeforeValidator(lambda key: None if key == "" else key)] = None
+    """Made from the label if there is none. It then stays when the label changes."""
+    document: TextDocument
+
+
+class Outputs(Document):
+    outputs: list[Output] = Field(min_length=1, max_length=limits.TEMPLATE_OUTPUTS)
+
+
+def read_outputs(data: object) -> list[Output]:
+    """Each with a key of its own."""
+    try:
+        outputs = Outputs.read({"outputs": data}).outputs
+    except Invalid as fault:
+        field = _TYPE.sub("", (fault.field or "").replace("].text.", "]."))
+        raise Invalid(_in_words(fault.message), field=field) from None
+    _require_within_limits(outputs)
+    taken: set[str] = set()
+    for index, each in enumerate(outputs):
+        if each.key in taken:
+            raise Invalid(f"Another output has the key “{each.key}”.", field=f"outputs[{index}].key")
+        taken |= {each.key} if each.key else set()
+    for index, each in enumerate(outputs):
+        if each.key is None:
+            taken.add(key := key_for(each.label, taken))
+            outputs[index] = each.but(key=key)
+    return outputs
+
+
+def as_json(outputs: Sequence[Output]) -> list[dict[str, Any]]:
+    return [each.as_json() for each in outputs]
+
+
+def references_in(outputs: Sequence[Output]) -> Iterator[tuple[Output, str]]:
+    for output in outputs:
+        yield from ((output, node.path) for node, *_ in output.document.walk() if isinstance(node, Reference))
+
+
+def _require_within_limits(outputs: Sequence[Output]) -> None:
+    nodes = chars = 0
+    for index, output in enumerate(outputs):
+        for node, where, depth in output.document.walk():
+            nodes, chars = nodes + 1, chars + len(getattr(node, "text", ""))
+            if depth > limits.TEMPLATE_DEPTH:
+                fault = f"Lists and quotes may be {limits.TEMPLATE_DEPTH} deep."
+            elif nodes > limits.TEMPLATE_NODES:
+                fault = f"A template may have {limits.TEMPLATE_NODES:,} blocks, texts and references."
+            elif chars > limits.TEMPLATE_CHARS:
+                fault = f"A template may have {limits.TEMPLATE_CHARS:,} characters."
+            else:
+                continue
+            raise Invalid(fault, field=f"outputs[{index}].document.{where}")
+
+
+def _in_words(message: str) -> str:
+    unknown = re.fullmatch(r"Input tag '(.*)' found using .* expected tags: (.*)", message, re.DOTALL)
+    return f"“{unknown[1][:40]}” is an unknown type here. Use one of {unknown[2]}." if unknown else message

@@ -1,0 +1,58 @@
+"""References: names, dots and indexes, which lead into data and nowhere else."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+Path = tuple[str | int, ...]
+
+PATH_CHARS = 300
+_PART = re.compile(r"\.([^.\[\]]+)|\[([0-9]{1,9})\]")
+
+
+def parse(path: str) -> Path:
+    """Raises ValueError. A name may be in any script, and after a dot it may begin with a digit."""
+    found = list(_PART.finditer(f".{path}")) if len(path) <= PATH_CHARS else []
+    names = [each[1] for each in found if each[1]]
+    is_whole = sum(len(each[0]) for each in found) == len(path) + 1
+    if not (is_whole and names[0].isidentifier() and all(f"_{name}".isidentifier() for name in names)):
+        raise ValueError(
+            f"“{path[:80]}” is not a path. Use only names, dots and indexes, as in inputs.rows[0].sku."
+        )
+    return tuple(each[1] or int(each[2]) for each in found)
+
+
+def _checked(path: str) -> str:
+    parse(path)
+    return path
+
+
+PathText = Annotated[str, AfterValidator(_checked)]
+
+
+def follow(path: Path, data: object) -> object:
+    """None if there is nothing there."""
+    for part in path:
+        if isinstance(part, str):
+            data = data.get(part) if isinstance(data, dict | Mapping) else None
+        else:
+            data = data[part] if isinstance(data, list | tuple) and part < len(data) else None
+    return data
+
+
+def written(value: object) -> str:
+    """Text as it is, a list of simple values with commas between them, and all else as JSON."""
+    if isinstance(value, str):
+        return value
+    if type(value) is int:
+        return str(value)
+    if (
+        value
+        and isinstance(value, list | tuple)
+        and all(isinstance(each, str | int | float) for each in value)
+    ):
+        return ", ".join(map(written, value))
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,124 @@
+"""From outputs and data to Markdown."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+
+from composer.text import paths
+from composer.text.documents import Block, BulletList, Code, Heading, OrderedList, Paragraph, Quote
+from composer.text.lines import Line
+from composer.text.outputs import Output, references_in
+from core import limits
+from core.errors import Invalid
+
+Values = Mapping[str, str]
+"""The text of each, by its path."""
+Writer = Callable[[Values], str]
+
+_AFTER_A_NEWLINE = re.compile(r"\n(?=[^\n])")
+_INTERRUPTS = re.compile(r"(?:[-*]|1[.)]) ")
+
+
+class Missing(Invalid):
+    def __init__(self, output: Output, path: str) -> None:
+        super().__init__(
+            f"“{output.label}” refers to {path}, which has no value.", field=f"outputs.{output.key}"
+        )
+        self.output, self.path = output, path
+
+
+class Renderer:
+    """It is made once for a template, and changes nothing as it renders."""
+
+    def __init__(self, outputs: Sequence[Output]) -> None:
+        found = list(references_in(outputs))
+        uses = Counter(path for _, path in found)
+        first_in = {path: output for output, path in reversed(found)}
+        self._references = [(path, paths.parse(path), count, first_in[path]) for path, count in uses.items()]
+        self._writers = {each.key or "": _blocks(each.document.blocks) for each in outputs}
+
+    def render(self, context: Mapping[str, object]) -> dict[str, str]:
+        values, size = {}, 0
+        for path, parts, count, output in self._references:
+            if (value := paths.follow(parts, context)) is None:
+                raise Missing(output, path)
+            text = paths.written(value)
+            if "\r" in text or "\0" in text:
+                text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
+            values[path] = text
+            if (size := size + count * len(text)) > limits.COMPOSED_CHARS:
+                fault = f"With {path}, the values come to more than {limits.COMPOSED_CHARS:,} characters."
+                raise Invalid(fault, field=f"outputs.{output.key}")
+        return {key: write(values) for key, write in self._writers.items()}
+
+
+def render(outputs: Sequence[Output], context: Mapping[str, object]) -> dict[str, str]:
+    return Renderer(outputs).render(context)
+
+
+def _blocks(blocks: Sequence[Block], bullet: str = "") -> Writer:
+    """`bullet` is that of the item which they are in."""
+    writers, last = [], bullet
+    for block in blocks:
+        # Two lists with one marker would be one list, and three empty ones in each other a rule.
+        if isinstance(block, BulletList):
+            writers.append(_list(block, last := "*" if last == "-" else "-"))
+        elif isinstance(block, OrderedList):
+            writers.append(_list(block, last := ")" if last == "." else "."))
+        else:
+            writers.append(_leaf(block))
+            last = last if _may_vanish(block) else ""
+    if len(writers) == 1:
+        return writers[0]
+    if bullet and isinstance(blocks[0], Paragraph) and isinstance(blocks[1], BulletList | OrderedList):
+        writers[:2] = [_closely(*writers[:2])]
+    return lambda values: "\n\n".join(filter(None, [write(values) for write in writers]))
+
+
+def _closely(paragraph: Writer, sublist: Writer) -> Writer:
+    """With no blank line where Markdown allows that, which would spread out the whole list."""
+
+    def write(values: Values) -> str:
+        above, below = paragraph(values), sublist(values)
+        return (
+            f"{above}\n{below}" if above and _INTERRUPTS.match(below) else f"{above}\n\n{below}".lstrip("\n")
+        )
+
+    return write
+
+
+def _may_vanish(block: Block) -> bool:
+    return isinstance(block, Paragraph) and not any(
+        getattr(each, "text", "").strip() for each in block.children
+    )
+
+
+def _leaf(block: Paragraph | Heading | Code | Quote) -> Writer:
+    match block:
+        case Paragraph():
+            return Line(block.children, is_heading=False).render
+        case Heading():
+            line, hashes = Line(block.children, is_heading=True), "#" * block.level
+            return lambda values: f"{hashes} {line.render(values)}".rstrip(" ")
+        case Quote():
+            inner = _blocks(block.blocks)
+            return lambda values: "\n".join(
+                [f"> {each}" if each else ">" for each in inner(values).split("\n")]
+            )
+        case Code():
+            fence = "`" * max([3, *(len(each) + 1 for each in re.findall("`+", block.text))])
+            text = "\n".join([fence + block.language, *([block.text] if block.text else []), fence])
+            return lambda _: text
+
+
+def _list(block: BulletList | OrderedList, mark: str) -> Writer:
+    numbers = range(block.start, block.start + len(block.items)) if isinstance(block, OrderedList) else None
+    markers = [f"{each}{mark}" for each in numbers] if numbers else [mark] * len(block.items)
+    items = [(marker, _blocks(item, mark)) for marker, item in zip(markers, block.items, strict=True)]
+    return lambda values: "\n".join([_item(marker, write(values)) for marker, write in items])
+
+
+def _item(marker: str, text: str) -> str:
+    if "\n" in text:
+        text = _AFTER_A_NEWLINE.sub("\n" + " " * (len(marker) + 1), text)
+    return f"{marker} {text}" if text else marker

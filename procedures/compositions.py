@@ -1,0 +1,49 @@
+"""What a step writes: a template's outputs, or a model's answer."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, model_validator
+
+from composer.text.keys import Key
+from composer.text.outputs import Output, as_json, read_outputs, references_in
+from composer.text.paths import PathText
+from core.documents import Document
+from core.errors import Invalid
+from core.screen.bindings import Slot
+
+ANSWER = "answer"
+
+
+def _read(outputs: Sequence[Output]) -> list[Output]:
+    try:
+        return read_outputs(as_json(outputs)) if outputs else []
+    except Invalid as fault:
+        raise ValueError(str(fault)) from None
+
+
+class Composition(Document):
+    key: Key
+    """The NAME in `vars.NAME.KEY`."""
+    outputs: Annotated[list[Output], AfterValidator(_read)] = []
+    prompt: PathText | None = None
+    """Of a step that asks the model. Its one output is `answer`."""
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if bool(self.outputs) == bool(self.prompt):
+            raise ValueError("A step has outputs or a prompt, and not both.")
+        return self
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        """By which later steps use what it writes."""
+        labels = {each.key: each.label for each in self.outputs} or {ANSWER: "The model’s answer"}
+        return [Slot(key=f"{self.key}.{key}", label=label) for key, label in labels.items()]
+
+    @property
+    def references(self) -> Iterator[tuple[str, str]]:
+        """Each path, with the label of what has it."""
+        yield from [("The prompt", self.prompt)] if self.prompt else []
+        yield from ((output.label, path) for output, path in references_in(self.outputs))

@@ -1,0 +1,204 @@
+/** A template's outputs. They are saved with the form around them, in its hidden field `outputs`. */
+import type { Editor } from "@tiptap/core";
+import { render } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { notify } from "../notices";
+import { Browser, type Datum } from "./browser";
+import { EMPTY } from "./documents";
+import { type Output, OutputCard, type Preview } from "./output";
+import { Tool } from "./parts";
+import { insertReference, NO_CHIP_IN_CODE } from "./schema";
+import { Writer } from "./writer";
+
+interface Answer {
+  data: Datum[];
+  runs: { id: string; label: string }[];
+  texts?: Preview[];
+  problem?: string;
+  field?: string;
+}
+
+interface Bench extends Answer {
+  preview: string;
+  isSaved: boolean;
+  uses: Record<string, string[]>;
+}
+
+type Row = Output & { id: number };
+
+const PREVIEW_MS = 250;
+let lastId = 0;
+
+function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
+  const fieldNamed = (name: string) => form.elements.namedItem(name) as HTMLInputElement | null;
+  const [rows, setRows] = useState(() => rowsIn(fieldNamed("outputs")?.value ?? "[]", bench.isSaved));
+  const [answer, setAnswer] = useState<Answer & { ids?: number[] }>(bench);
+  const [fields, setFields] = useState("");
+  const editor = useRef<Editor>(null);
+
+  useLayoutEffect(() => {
+    const stored = fieldNamed("outputs");
+    if (stored) stored.value = JSON.stringify(rows.map(({ id: _, ...output }) => output));
+  }, [rows]);
+  useEffect(() => {
+    form.addEventListener("input", () =>
+      setFields(["name", "procedure", "run"].map((name) => fieldNamed(name)?.value).join()),
+    );
+    guardUnsaved(form);
+  }, []);
+  useEffect(() => {
+    const stopping = new AbortController();
+    const ask = async () => {
+      const response = await fetch(bench.preview, {
+        method: "POST",
+        body: new FormData(form),
+        signal: stopping.signal,
+      });
+      setAnswer({ ...(await response.json()), ids: rows.map(({ id }) => id) });
+    };
+    const unanswered = () =>
+      stopping.signal.aborted ||
+      setAnswer((last) => ({
+        ...last,
+        field: "",
+        problem: "There is no preview, as the server did not answer.",
+      }));
+    const timer = setTimeout(() => ask().catch(unanswered), PREVIEW_MS);
+    return () => {
+      clearTimeout(timer);
+      stopping.abort();
+    };
+  }, [rows, fields]);
+
+  const change = (id: number, changes: Partial<Output>) =>
+    setRows((all) => all.map((row) => (row.id === id ? { ...row, ...changes } : row)));
+  const move = (row: Row, to: number) => setRows(rows.filter((each) => each !== row).toSpliced(to, 0, row));
+  const usesOf = ({ was }: Row) => (was && Object.hasOwn(bench.uses, was) && bench.uses[was]) || [];
+  const remove = (row: Row) =>
+    confirm([`Remove “${row.label}”?`, ...usesOf(row).map((use) => `${use} refers to it.`)].join("\n")) &&
+    setRows(rows.filter((each) => each !== row));
+  const choose = (path: string) => {
+    if (!editor.current || editor.current.isDestroyed)
+      notify("Click in a text first, where the value is to go.");
+    else if (!insertReference(editor.current, path)) notify(NO_CHIP_IN_CODE, "failure");
+  };
+  const labelOf = (path: string) =>
+    answer.data.find((each) => [path, `vars.${path}`].includes(each.path))?.label;
+  const faulty = rows[Number(answer.field?.match(/^outputs\[(\d+)\]/)?.[1])];
+  return (
+    <>
+      <div class="stack">
+        {answer.problem && (
+          <p class="callout bad" role="alert">
+            {faulty?.label ? `“${faulty.label}”: ${answer.problem}` : answer.problem}
+          </p>
+        )}
+        {rows.map((row, at) => (
+          <OutputCard
+            key={row.id}
+            output={row}
+            preview={answer.texts?.[answer.ids?.indexOf(row.id) ?? -1]}
+            prefix={`vars.${fieldNamed("step") ? fieldNamed("name")?.value : "NAME"}.`}
+            uses={usesOf(row)}
+            onChange={(changes) => change(row.id, changes)}
+            tools={
+              <>
+                <Tool
+                  icon="arrow-up"
+                  label="Move up"
+                  isDisabled={at === 0}
+                  onClick={() => move(row, at - 1)}
+                />
+                <Tool
+                  icon="arrow-down"
+                  label="Move down"
+                  isDisabled={at === rows.length - 1}
+                  onClick={() => move(row, at + 1)}
+                />
+                <Tool
+                  icon="copy"
+                  label="Duplicate"
+                  onClick={() =>
+                    setRows(rows.toSpliced(at + 1, 0, newRow(`${row.label} copy`, row.document)))
+                  }
+                />
+                <Tool
+                  icon="trash-2"
+                  label="Remove"
+                  isDisabled={rows.length === 1}
+                  onClick={() => remove(row)}
+                />
+              </>
+            }
+          >
+            <Writer
+              key={answer.data.map(({ path }) => path).join()}
+              document={row.document}
+              label={row.label}
+              labelOf={labelOf}
+              onChange={(document) => change(row.id, { document })}
+              onUse={(used, hasFocus) => {
+                if (hasFocus || !editor.current || editor.current.isDestroyed) editor.current = used;
+              }}
+            />
+          </OutputCard>
+        ))}
+        <div class="actions">
+          <button type="button" onClick={() => setRows([...rows, newRow(`Text ${rows.length + 1}`, EMPTY)])}>
+            Add an output
+          </button>
+        </div>
+      </div>
+      <div class="card stack side">
+        <label class="field">
+          Preview with
+          <select name="run">
+            <option value="">Sample values</option>
+            {answer.runs.map(({ id, label }) => (
+              <option key={id} value={id}>
+                The run of {label}
+              </option>
+            ))}
+          </select>
+        </label>
+        <Browser data={answer.data} onChoose={choose} />
+      </div>
+    </>
+  );
+}
+
+const newRow = (label: string, document: Output["document"]): Row => ({
+  id: ++lastId,
+  label,
+  key: "",
+  was: "",
+  document,
+});
+
+/** Until it is first saved, an output's key follows its label. */
+function rowsIn(json: string, isSaved: boolean): Row[] {
+  return (JSON.parse(json) as Output[]).map((output) =>
+    "was" in output
+      ? { ...output, id: ++lastId }
+      : isSaved
+        ? { ...output, id: ++lastId, was: output.key }
+        : newRow(output.label, output.document),
+  );
+}
+
+function guardUnsaved(form: HTMLFormElement): void {
+  const content = () =>
+    JSON.stringify([...new FormData(form)].filter(([name]) => !["run", "procedure"].includes(name)));
+  let saved = form.querySelector(".error, .callout.bad") ? "" : content();
+  form.addEventListener("submit", () => {
+    saved = content();
+  });
+  addEventListener("beforeunload", (event) => content() !== saved && event.preventDefault());
+}
+
+const [root, form] = [
+  document.getElementById("workbench"),
+  document.querySelector<HTMLFormElement>("[data-composing]"),
+];
+const bench = JSON.parse(document.getElementById("bench")?.textContent ?? "{}");
+if (root && form) render(<Workbench form={form} bench={bench} />, root);

@@ -1,0 +1,106 @@
+/** One output: its label, its key, its document and what that gives. */
+import type { ComponentChildren } from "preact";
+import { copyNow } from "../../../extension/src/shared/clipboard";
+import { notify } from "../notices";
+import type { TextDocument } from "./documents";
+
+export interface Output {
+  label: string;
+  /** Empty while it is to be made from the label. */
+  key: string;
+  /** The key under which it was last saved. */
+  was?: string;
+  document: TextDocument;
+}
+
+export interface Preview {
+  key: string;
+  markdown?: string;
+  html?: string;
+  problem?: string;
+}
+
+interface CardProps {
+  output: Output;
+  preview?: Preview;
+  /** What goes before its key in a path. */
+  prefix: string;
+  uses: string[];
+  tools: ComponentChildren;
+  children: ComponentChildren;
+  onChange: (change: Partial<Output>) => void;
+}
+
+export function OutputCard({ output, preview, prefix, uses, tools, children, onChange }: CardProps) {
+  const key = output.key || preview?.key || "";
+  return (
+    <section class="card stack" aria-label={output.label}>
+      <div class="subheading">
+        <input
+          class="section"
+          aria-label="Label"
+          required
+          maxLength={200}
+          dir="auto"
+          value={output.label}
+          onInput={({ currentTarget }) => onChange({ label: currentTarget.value })}
+        />
+        <div class="actions">{tools}</div>
+      </div>
+      {children}
+      <div class="actions">
+        <small>
+          Key <code>{key}</code>
+        </small>
+        <button
+          type="button"
+          class="quiet path"
+          aria-label="Copy the path"
+          title="Copy the path"
+          onClick={() => copyNow({ "text/plain": prefix + key }) && notify("Copied the path.")}
+        >
+          <code>{prefix + key}</code>
+        </button>
+      </div>
+      <details>
+        <summary>Change the key</summary>
+        <div class="stack">
+          <small>
+            {uses.length ? "These refer to it:" : "No step refers to it. A program that renders it may."}
+          </small>
+          {uses.length > 0 && (
+            <ul class="uses">
+              {uses.map((use) => (
+                <li key={use}>{use}</li>
+              ))}
+            </ul>
+          )}
+          <div class="secret">
+            <input
+              aria-label="Key"
+              maxLength={64}
+              value={output.key}
+              placeholder={key}
+              onInput={({ currentTarget }) => onChange({ key: currentTarget.value.trim() })}
+            />
+            <button type="button" onClick={() => onChange({ key: "" })}>
+              Make it from the label
+            </button>
+          </div>
+        </div>
+      </details>
+      {preview?.problem && <p class="callout warn">{preview.problem}</p>}
+      {preview?.html && (
+        <figure class="preview stack" aria-label="Preview">
+          <small>Preview</small>
+          {/* The server's parser lets no HTML through. */}
+          <div class="prose" dir="auto" dangerouslySetInnerHTML={{ __html: preview.html }} />
+          <details>
+            <summary>As Markdown</summary>
+            <pre>{preview.markdown}</pre>
+          </details>
+        </figure>
+      )}
+    </section>
+  );
+}

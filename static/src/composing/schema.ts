@@ -1,0 +1,99 @@
+/** Tiptap, held to what the stored document has. The schema is also what pasted content is cut down to. */
+import { type Editor, type Extensions, Node } from "@tiptap/core";
+import { Code } from "@tiptap/extension-code";
+import { Heading } from "@tiptap/extension-heading";
+import { ListItem } from "@tiptap/extension-list";
+import type { Node as ProseNode } from "@tiptap/pm/model";
+import { Plugin } from "@tiptap/pm/state";
+import { StarterKit } from "@tiptap/starter-kit";
+
+export const NO_CHIP_IN_CODE =
+  "A code block is written exactly as it stands, so it cannot hold a value. Use inline code instead.";
+
+export const isAddress = (href: string): boolean => /^(https?:\/\/[^/?#\s]|mailto:\S|tel:\S)\S*$/i.test(href);
+
+interface Surroundings {
+  /** Undefined for a path that is not on offer. */
+  labelOf: (path: string) => string | undefined;
+  refuse: (reason: string) => void;
+}
+
+export function extensionsFor(surroundings: Surroundings): Extensions {
+  const left = { strike: false, underline: false, horizontalRule: false, trailingNode: false } as const;
+  return [
+    StarterKit.configure({
+      ...left,
+      code: false,
+      heading: false,
+      listItem: false,
+      link: { openOnClick: false, autolink: false, isAllowedUri: isAddress },
+    }),
+    Code.extend({ excludes: "code" }),
+    Heading.extend({ content: "(text | reference)*" }),
+    ListItem.extend({ content: "block+" }),
+    referenceIn(surroundings),
+  ];
+}
+
+export function insertReference(editor: Editor, path: string): boolean {
+  const { state } = editor;
+  if (state.selection.$from.parent.type.spec.code) return false;
+  const chip = state.schema.nodeFromJSON({ type: "reference", attrs: { path } });
+  editor.view.dispatch(state.tr.replaceSelectionWith(chip).scrollIntoView());
+  editor.view.focus();
+  return true;
+}
+
+function referenceIn({ labelOf, refuse }: Surroundings): Node {
+  return Node.create({
+    name: "reference",
+    group: "inline",
+    inline: true,
+    atom: true,
+    addAttributes: () => ({ path: { rendered: false, parseHTML: (element) => element.dataset.path } }),
+    parseHTML: () => [{ tag: "var[data-path]" }],
+    renderHTML: ({ node: { attrs } }) => {
+      const label = labelOf(attrs.path);
+      const title = label ? attrs.path : "This value is not available here.";
+      return ["var", { "data-path": attrs.path, class: label ? "" : "unknown", title }, label ?? attrs.path];
+    },
+    renderText: ({ node: { attrs } }) => labelOf(attrs.path) ?? attrs.path,
+    addProseMirrorPlugins: () => [keepOutOfCode(() => refuse(NO_CHIP_IN_CODE))],
+  });
+}
+
+/** ProseMirror would drop the chips of a paragraph that becomes code, and paste one there as its label. */
+function keepOutOfCode(refuse: () => void): Plugin {
+  const refusing = (isRefused: boolean) => {
+    if (isRefused) refuse();
+    return isRefused;
+  };
+  return new Plugin({
+    filterTransaction(change) {
+      if (!change.docChanged || change.getMeta("history$") || change.getMeta("paste")) return true;
+      const [before, after] = [census(change.before), census(change.doc)];
+      const isCoded = after.blocks > before.blocks || after.letters > before.letters;
+      return !refusing(after.chips < before.chips && isCoded);
+    },
+    props: {
+      handlePaste: ({ state }, { clipboardData }) =>
+        refusing(
+          Boolean(
+            state.selection.$from.parent.type.spec.code &&
+              clipboardData?.getData("text/html").includes("data-path="),
+          ),
+        ),
+    },
+  });
+}
+
+/** Its chips, its code blocks and the letters in those. */
+function census(doc: ProseNode): { chips: number; blocks: number; letters: number } {
+  const counts = { chips: 0, blocks: 0, letters: 0 };
+  doc.descendants(({ type, content }) => {
+    if (type.name === "reference") counts.chips += 1;
+    if (type.spec.code)
+      Object.assign(counts, { blocks: counts.blocks + 1, letters: counts.letters + content.size });
+  });
+  return counts;
+}

@@ -1,0 +1,103 @@
+/** One document in Tiptap, with its toolbar. */
+import { type ChainedCommands, Editor } from "@tiptap/core";
+import { useEffect, useReducer, useRef } from "preact/hooks";
+import { notify } from "../notices";
+import { fromEditor, type TextDocument, toEditor } from "./documents";
+import { Tool } from "./parts";
+import { extensionsFor, isAddress } from "./schema";
+
+type Change = (chain: ChainedCommands) => ChainedCommands;
+
+/** By the name of what each turns on. */
+const TOOLS: Record<string, [label: string, icon: string, change: Change]> = {
+  bold: ["Bold", "bold", (chain) => chain.toggleBold()],
+  italic: ["Italic", "italic", (chain) => chain.toggleItalic()],
+  code: ["Inline code", "code", (chain) => chain.toggleCode()],
+  heading: ["Heading", "heading", (chain) => chain.toggleHeading({ level: 2 })],
+  bulletList: ["Bullet list", "list", (chain) => chain.toggleBulletList()],
+  orderedList: ["Numbered list", "list-ordered", (chain) => chain.toggleOrderedList()],
+  blockquote: ["Quote", "text-quote", (chain) => chain.toggleBlockquote()],
+  codeBlock: ["Code block", "square-code", (chain) => chain.toggleCodeBlock()],
+};
+
+interface WriterProps {
+  /** As it is at first. */
+  document: TextDocument;
+  label: string;
+  labelOf: (path: string) => string | undefined;
+  onChange: (document: TextDocument) => void;
+  /** When it is made, and whenever it gets the focus. */
+  onUse: (editor: Editor, hasFocus: boolean) => void;
+}
+
+export function Writer(props: WriterProps) {
+  const [element, editor, latest] = [useRef<HTMLDivElement>(null), useRef<Editor>(null), useRef(props)];
+  const [, redraw] = useReducer((count: number, _: null) => count + 1, 0);
+  latest.current = props;
+  useEffect(() => {
+    const made = new Editor({
+      element: element.current,
+      extensions: extensionsFor({
+        labelOf: (path) => latest.current.labelOf(path),
+        refuse: (reason) => notify(reason, "failure"),
+      }),
+      content: toEditor(latest.current.document),
+      // The Content Security Policy allows no style in a page.
+      injectCSS: false,
+      editorProps: {
+        attributes: () => ({
+          class: "prose",
+          role: "textbox",
+          "aria-multiline": "true",
+          "aria-label": `Text of ${latest.current.label}`,
+        }),
+      },
+      onUpdate: () => latest.current.onChange(fromEditor(made.getJSON())),
+      onFocus: () => latest.current.onUse(made, true),
+      onTransaction: () => redraw(null),
+    });
+    editor.current = made;
+    latest.current.onUse(made, false);
+    return () => made.destroy();
+  }, []);
+  const apply = (change: Change) =>
+    editor.current && change(editor.current.chain()).run() && editor.current.view.focus();
+  return (
+    <div class="writer">
+      <div
+        class="actions"
+        role="toolbar"
+        aria-label={`Format ${props.label}`}
+        onMouseDown={(event) => event.preventDefault()}
+      >
+        {Object.entries(TOOLS).map(([name, [label, icon, change]]) => (
+          <Tool
+            key={name}
+            icon={icon}
+            label={label}
+            isOn={editor.current?.isActive(name)}
+            onClick={() => apply(change)}
+          />
+        ))}
+        <Tool
+          icon="link"
+          label="Link"
+          isOn={editor.current?.isActive("link")}
+          onClick={() => apply(linking(editor.current))}
+        />
+      </div>
+      <div ref={element} />
+    </div>
+  );
+}
+
+function linking(editor: Editor | null): Change {
+  const href = prompt(
+    "The link’s address. Leave it empty for no link.",
+    editor?.getAttributes("link").href,
+  )?.trim();
+  if (href === "") return (chain) => chain.extendMarkRange("link").unsetLink();
+  if (href && isAddress(href)) return (chain) => chain.extendMarkRange("link").setLink({ href });
+  if (href) notify("A link begins with https://, http://, mailto: or tel:, and has no spaces.", "failure");
+  return (chain) => chain;
+}

@@ -1,0 +1,64 @@
+/** What is typed in the editor is kept until the server has it: through a failed save, and a redrawn page. */
+import { onClick } from "./clicks";
+import { onExchange } from "./forms";
+
+const RETRY_MS = 3000;
+
+type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+
+export function keepUnsaved(editor: HTMLElement): void {
+  /** With the number of the last change to each. */
+  const unsaved = new Map<HTMLFormElement, number>();
+  let changes = 0;
+  const save = (form: HTMLFormElement) =>
+    form.isConnected && unsaved.has(form) && form.dispatchEvent(new Event("change"));
+  const showStatus = () => {
+    const status = document.getElementById("editor-status");
+    if (status && editor.querySelector("[data-has-failed]")) status.textContent = "Not saved";
+  };
+
+  editor.addEventListener("input", ({ target }) => {
+    const form = target instanceof Element && target.closest<HTMLFormElement>("[data-autosaved]");
+    if (form) unsaved.set(form, ++changes);
+  });
+  onExchange("beforeSend", ({ elt, xhr }) => {
+    const [form, sent] = [elt.closest<HTMLFormElement>("[data-autosaved]"), changes];
+    // The step's menu is in its form too.
+    if (!form || !(elt === form || elt.closest("[role=alert]"))) return;
+    xhr.addEventListener("loadend", () => {
+      form.toggleAttribute("data-has-failed", xhr.status !== 200);
+      if (xhr.status === 200 && (unsaved.get(form) ?? 0) <= sent) unsaved.delete(form);
+      if (xhr.status === 0 || xhr.status >= 500) setTimeout(save, RETRY_MS, form);
+      showStatus();
+    });
+  });
+  onExchange("afterSwap", ({ elt }) => {
+    for (const old of elt.id === "draft" ? [...unsaved.keys()] : []) {
+      const form = old.isConnected ? undefined : carriedOver(old);
+      if (!old.isConnected) unsaved.delete(old);
+      if (form) unsaved.set(form, ++changes);
+    }
+  });
+  onExchange("afterSettle", ({ elt }) => {
+    if (elt.id === "draft") [...unsaved.keys()].forEach(save);
+    showStatus();
+  });
+  onClick("[data-discards]", () => unsaved.clear());
+  addEventListener("beforeunload", (event) => unsaved.size > 0 && event.preventDefault());
+}
+
+/** With what the old form had seen, so that a colleague's change is still noticed. */
+function carriedOver(old: HTMLFormElement): HTMLFormElement | undefined {
+  const form = document.getElementById(old.querySelector("[name=seen]")?.id ?? "")?.closest("form");
+  for (const was of old.querySelectorAll<Field>("[name]:not(button, [name=is_optional][type=hidden])")) {
+    const field = form?.querySelector<Field>(
+      `[name=${was.name}]${was.type === "checkbox" ? "[type=checkbox]" : ""}`,
+    );
+    if (!field) continue;
+    field.value = was.value;
+    if ("checked" in field && "checked" in was) field.checked = was.checked;
+    if ("setSelectionRange" in field && "selectionEnd" in was && was.selectionEnd !== null)
+      field.setSelectionRange(was.selectionStart, was.selectionEnd);
+  }
+  return form ?? undefined;
+}
