@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from composer.text.escaping import MARKUP, escaped
 
+_ASCII_PARTING = f"{string.punctuation} \t\n"
+_DELIMITERS = {"bold": "**", "italic": "*"}
 _LINE_END = re.compile(r"(?<=\S)\n|(\n)")
 _UNWRITTEN_SPACE = re.compile(r"(?m:^)[^\S\n]|\A\ufeff|[\s\ufeff]\Z")
 _IN_A_HEADING = re.compile(r"\A[\s\ufeff]|\n|[\s\ufeff]\Z")
@@ -36,12 +38,15 @@ class Markup(str):
 def write(runs: Sequence[Run], *, is_heading: bool) -> str:
     pieces = _joined(_nested(_trimmed(runs), 0))
     # Mending an italic can change what is just inside a bold, but not the other way round.
-    pieces = _flanking(_flanking(pieces, "*"), "**")
+    for delimiter in ("*", "**"):
+        pieces = _flanking(pieces, delimiter) if delimiter in pieces else pieces
     text, markup = _with_places(pieces, _IN_A_HEADING if is_heading else _UNWRITTEN_SPACE)
     text = escaped(text, "".join(markup), is_heading=is_heading)
     if "\n" in text:
         # Two spaces read best, but a parser takes any before them for part of the break.
         text = _LINE_END.sub(lambda found: "\\\n" if found[1] else "  \n", text)
+    if not markup:
+        return text
     return "".join(chain.from_iterable(zip_longest(text.split(MARKUP), markup, fillvalue="")))
 
 
@@ -51,25 +56,30 @@ def _trimmed(given: Sequence[Run]) -> list[Run]:
     for end, strip in ((-1, str.rstrip), (0, str.lstrip)):
         while runs and not ((run := runs[end]).is_value or run.style.code):
             if text := strip(run.text):
-                runs[end] = run._replace(text=text)
+                runs[end] = Run(text, run.style)
                 break
             del runs[end]
     return runs
 
 
-def _nested(runs: Sequence[Run], depth: int) -> Iterator[str]:
+def _nested(runs: Sequence[Run], depth: int) -> list[str]:
+    """`depth` is the place in a style of the outermost mark that is still to be written."""
+    if not any(any(each.style[depth:]) for each in runs):
+        return ["".join([each.text for each in runs])]
+    pieces: list[str] = []
     for mark, group in groupby(runs, lambda each: each.style[depth]):
         members = list(group)
-        if depth == len(Style._fields) - 1:
-            text = "".join([each.text for each in members])
-            # At the start of a paragraph, a link with such a span would be read as a link's definition.
-            yield from _spans(text) if mark and not (members[0].style.href and "]:" in text) else [text]
-        elif not mark:
-            yield from _nested(members, depth + 1)
+        inner = _nested(members, depth + 1)
+        if not mark:
+            pieces += inner
         elif isinstance(mark, str):
-            yield from (Markup("["), *_nested(members, depth + 1), Markup(f"]({_address(mark)})"))
+            pieces += Markup("["), *inner, Markup(f"]({_address(mark)})")
+        elif delimiter := _DELIMITERS.get(Style._fields[depth]):
+            pieces += _emphasised(_joined(inner), delimiter)
         else:
-            yield from _emphasised(_joined(_nested(members, depth + 1)), "**" if depth == 1 else "*")
+            # At the start of a paragraph, a link with such a span would be read as a link's definition.
+            pieces += inner if members[0].style.href and "]:" in inner[0] else _spans(inner[0])
+    return pieces
 
 
 def _address(href: str) -> str:
@@ -100,9 +110,11 @@ def _emphasised(pieces: list[str], delimiter: str) -> list[str]:
 def _joined(pieces: Iterable[str]) -> list[str]:
     """With no empty text, and no two texts in a row."""
     joined: list[str] = []
-    for is_markup, group in groupby(filter(None, pieces), lambda each: isinstance(each, Markup)):
-        members = list(group)
-        joined += members if is_markup else ["".join(members)]
+    for piece in filter(None, pieces):
+        if joined and not isinstance(piece, Markup) and not isinstance(joined[-1], Markup):
+            joined[-1] += piece
+        else:
+            joined.append(piece)
     return joined
 
 
@@ -147,5 +159,6 @@ def _with_places(pieces: Sequence[str], unwritten: re.Pattern[str]) -> tuple[str
 
 
 def _parts_words(char: str) -> bool:
-    """In every version of CommonMark."""
-    return char in f"{string.punctuation}\t\n" or unicodedata.category(char).startswith(("P", "Zs"))
+    """In every version of CommonMark, and with however old a parser's tables of Unicode are."""
+    categories = (each.category(char) for each in (unicodedata, unicodedata.ucd_3_2_0))
+    return char in _ASCII_PARTING or all(each.startswith(("P", "Zs")) for each in categories)

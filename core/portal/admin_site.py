@@ -77,6 +77,10 @@ class TeamScoped:
 
 
 class TeamAdmin(TeamScoped, admin.ModelAdmin):
+    def get_urls(self) -> list[Any]:
+        """Without the redirect from Django's old addresses, which has no name."""
+        return [url for url in super().get_urls() if url.name]
+
     def get_object(self, request: Any, object_id: str, from_field: str | None = None) -> Any:
         """Django's own answer to a missing object is a redirect."""
         found = super().get_object(request, object_id, from_field)

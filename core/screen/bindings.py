@@ -85,7 +85,7 @@ class Capture(Cutout):
 
     def _is_source(self, element: Element) -> bool:
         wanted = self.element or Element()
-        is_named = wanted.name is None or fold(element.label) == fold(wanted.name)
+        is_named = wanted.name is None or fold(element.label).strip(" :*") == fold(wanted.name).strip(" :*")
         roles = {"fields": FIELD_ROLES, "messages": MESSAGE_ROLES}.get(self.among or "", {wanted.role})
         return element.role in roles and wanted.tag in (None, element.tag) and is_named
 

@@ -22,7 +22,7 @@ FOUND = {
     "保": ["添加新客户"],
     "عميل": ["إضافة عميل"],
     "jo_kim@example": ["إضافة عميل"],
-    'refund" OR "send': [],
+    'refund" NOT "send': [],
     "title:* & !x' \\": [],
     "%": [],
     "fund": [],

@@ -128,7 +128,7 @@ def furnish(owner, words="Ticket", colleague=None):
         objects[model._meta.model_name] = model.objects.visible_to(member).first()
     return objects | {
         "procedure": procedure,
-        "version": procedure.draft,
+        "version": procedure.draft, "step": procedure.draft.steps.first(),
         "writing": writing,
         "binned": binned,
     }
@@ -143,7 +143,7 @@ def routes(patterns=None, prefix="/", namespace=""):
                 entry.url_patterns, route, f"{entry.namespace}:" if entry.namespace else namespace
             )
         else:
-            yield route, namespace + (entry.name or "unnamed")
+            yield route, namespace + entry.name
 
 
 def addresses(objects):

@@ -60,6 +60,7 @@ export function Writer(props: WriterProps) {
     latest.current.onUse(made, false);
     return () => made.destroy();
   }, []);
+  useEffect(() => editor.current?.view.setProps({}), [props.label]);
   const apply = (change: Change) =>
     editor.current && change(editor.current.chain()).run() && editor.current.view.focus();
   return (
