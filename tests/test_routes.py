@@ -84,7 +84,12 @@ def test_who_may_use_each_route(owner, editor, member):
             expected[use, name, method, path] = allowed(least, path, use == "change")
             if "outsider" not in admitted and "editor" in admitted and not name.startswith("admin:"):
                 assert answers[1].status_code == 404, f"{path} tells another team that it exists."
-    assert {key: each for key, each in found.items() if each != expected[key]} == {}
+    wrong = [
+        f"{key} admits {each}, and not {expected[key]}"
+        for key, each in found.items()
+        if each != expected[key]
+    ]
+    assert not wrong, "\n".join(wrong)
     assert LEAST.keys() <= {key[:2] for key in found}
 
 

@@ -11,8 +11,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
+from composer.examples import BLANK
 from composer.forms import TextsForm
-from composer.text.outputs import read_outputs
+from composer.text.outputs import as_json, read_outputs
 from composer.views import workbench
 from core.errors import Outdated
 from core.portal.forms import cleaned, refusals_shown_in
@@ -48,10 +49,10 @@ def texts(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
             except Outdated as refusal:
                 form.show_again(refusal, drafts.step_of(procedure.latest, key).fingerprint)
     uses = composing.uses_of_step(step, list(procedure.latest.steps.all()))
+    is_new = stored["outputs"] == as_json(BLANK) and not any(uses.values())
+    bench = workbench(request, procedure, key, uses, is_saved=not is_new)
     context = {"procedure": procedure, "step": step, "form": form}
-    return render(
-        request, "procedures/texts.html", context | {"bench": workbench(request, procedure, key, uses)}
-    )
+    return render(request, "procedures/texts.html", context | {"bench": bench})
 
 
 @transaction.atomic

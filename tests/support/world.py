@@ -128,7 +128,8 @@ def furnish(owner, words="Ticket", colleague=None):
         objects[model._meta.model_name] = model.objects.visible_to(member).first()
     return objects | {
         "procedure": procedure,
-        "version": procedure.draft, "step": procedure.draft.steps.first(),
+        "version": procedure.draft,
+        "step": procedure.draft.steps.first(),
         "writing": writing,
         "binned": binned,
     }
