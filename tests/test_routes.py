@@ -79,7 +79,7 @@ def test_who_may_use_each_route(owner, editor, member):
                 continue
             answers = [*(ask(person, path, method, body) for person in people[:-1]), last]
             admitted = [who for who, answer in zip(PEOPLE, answers, strict=True) if not is_refused(answer)]
-            least = least_for(use, name)
+            least = LEAST.get((use, f"{name}/{method}")) or least_for(use, name)
             found[use, name, method, path] = admitted
             expected[use, name, method, path] = allowed(least, path, use == "change")
             if "outsider" not in admitted and "editor" in admitted and not name.startswith("admin:"):
@@ -90,7 +90,7 @@ def test_who_may_use_each_route(owner, editor, member):
         if each != expected[key]
     ]
     assert not wrong, "\n".join(wrong)
-    assert LEAST.keys() <= {key[:2] for key in found}
+    assert {(use, name.partition("/")[0]) for use, name in LEAST} <= {key[:2] for key in found}
 
 
 def allowed(least, path, is_change):

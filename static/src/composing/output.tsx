@@ -55,7 +55,7 @@ export function OutputCard({ output, preview, prefix, uses, tools, children, onC
         <button
           type="button"
           class="quiet path"
-          aria-label="Copy the path"
+          aria-label={`Copy the path ${prefix + key}`}
           title="Copy the path"
           onClick={() => copyNow({ "text/plain": prefix + key }) && notify("Copied the path.")}
         >
