@@ -150,7 +150,7 @@ def _sources(request: MemberRequest, procedure: Procedure | None, step: UUID | N
             for each in _available(procedure, step)
         ],
         "runs": [
-            {"id": each.pk, "label": f"{each.user}, {timezone.localtime(each.created_at):%d %b %H:%M}"}
+            {"id": each.pk, "label": f"{timezone.localtime(each.created_at):%d %b %H:%M}, {each.user}"}
             for each in recent
         ],
     }

@@ -1,4 +1,4 @@
-"""The stored document. Reading one also puts it into its one canonical form, which is what the editor gives."""
+"""The stored document. Reading one puts it into its one canonical form, which is what the editor gives."""
 
 import re
 from collections.abc import Iterator, Sequence

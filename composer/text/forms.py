@@ -28,8 +28,9 @@ def _text(node: SyntaxTreeNode, is_bare: bool) -> str:
             return node.content.removesuffix("\n")
         case "softbreak" | "hardbreak":
             return "\n"
-        case "link" if not is_bare and (href := str(node.attrs["href"])) != "".join(parts):
-            return f"{''.join(parts)} ({href})"
+        case "link" if not is_bare:
+            words, href = "".join(parts), _PARSER.normalizeLinkText(str(node.attrs["href"]))
+            return words if words in (href, href.partition(":")[2]) else f"{words} ({href})"
         case "bullet_list" | "ordered_list" if not is_bare:
             return "\n".join(_items(node, parts))
         case "root" | "blockquote":

@@ -73,5 +73,7 @@ def _require_within_limits(outputs: Sequence[Output]) -> None:
 
 
 def _in_words(message: str) -> str:
+    if message.startswith("Unable to extract tag"):
+        return "It needs a `type`."
     unknown = re.fullmatch(r"Input tag '(.*)' found using .* expected tags: (.*)", message, re.DOTALL)
     return f"“{unknown[1][:40]}” is an unknown type here. Use one of {unknown[2]}." if unknown else message

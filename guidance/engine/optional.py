@@ -31,8 +31,9 @@ def is_declined(state: State, observation: Observation) -> bool:
     """The person says so, or the task is over and the step's control has not come."""
     if isinstance(observation, Pressed):
         return observation.button == "skip" and state.rules[state.index].may_be_passed
-    is_last = all(
-        state.rules[at].is_optional for at in filter(state.applies, range(state.index, len(state.rules)))
+    rest = [state.rules[at] for at in filter(state.applies, range(state.index, len(state.rules)))]
+    is_last = state.rules[state.index].is_optional and all(
+        each.is_optional or each.kind == "compose" for each in rest
     )
     is_absent = state.attempt.phase in ("lost", "elsewhere") and not (
         state.attempt.acted or state.attempt.candidates
@@ -44,7 +45,10 @@ def is_declined(state: State, observation: Observation) -> bool:
 
 def ways_past(state: State) -> Iterator[State]:
     """The run at each later step that the person may go straight on to."""
-    while state.rules[state.index].may_be_passed:
+    first = state.index
+    while (rule := state.rules[state.index]).may_be_passed or (
+        rule.kind == "compose" and state.index > first
+    ):
         state = omitting(state, state.index + 1).past_what_is_not_due()
         if state.status != "running":
             return

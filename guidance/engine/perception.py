@@ -76,6 +76,8 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         or validate_success_condition(each, before, screen, step.target)
         for each in values.expecting(step.success, step.binding.enters, known, own)
     ]
+    if missing := values.unwritten([step.binding.enters], known):
+        success.append(Verdict(holds=False, confidence=1, reason=missing))
     read = list(values.readings(state, step.binding, screen, own)) if is_readable else []
     seen = seen.but(values=[*typed, *read, *values.entered(state.knowing(read), step.binding.enters, own)])
     if is_there and values.is_another_record(step.binding, known, screen):

@@ -48,7 +48,11 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
     if state.is_paused and not (isinstance(observation, Pressed) and observation.button == "stop"):
         return state, []
     start = state
-    if later := optional.way_on(state, observation, partial(_is_for, state)):
+    later = optional.way_on(state, observation, partial(_is_for, state))
+    if later and (at := writing.first_before(state, later.step)) is not None:
+        start = optional.omitting(state, at)
+        new = writing.begun(start, is_hurried=isinstance(observation, Acted))
+    elif later:
         start = optional.omitting(state, later.step)
         new = _on_screen(start, later)
         if isinstance(observation, Acted) and new.index == start.index:
@@ -224,7 +228,7 @@ def _on_confirmation(state: State, option: int | None) -> State:
     if rule.kind == "action" or (rule.kind == "question" and option not in range(rule.options)):
         return state
     if rule.kind == "compose":
-        return writing.on_confirmation(state)
+        return writing.begun(state)
     if rule.has_checks:
         attempt = advice.withdrawn(state.attempt).but(acted=True, phase="checking", hint=None)
         return state.but(attempt=attempt)
@@ -236,6 +240,8 @@ def _on_action(state: State, acted: Acted) -> State:
     rule, attempt = state.rules[state.index], state.attempt
     if attempt.phase == "blocked":
         return state
+    if rule.kind == "compose" and (new := writing.on_action(state, acted)) != state:
+        return new
     on_target = _is_on_target(acted, rule, attempt)
     if on_target and performs(acted, rule):
         if attempt.drop and not (acted.drop and contains(attempt.drop.area, acted.drop)):

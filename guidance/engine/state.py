@@ -49,6 +49,8 @@ class Rule(Document):
     is_optional: bool = False
     record: str | None = None
     """The key of the input that says which record's control it is."""
+    reads_inputs: bool = False
+    """What it writes refers to an input."""
     options: int = 0
     """How many answers a question has."""
     only_if: list[tuple[int, int]] = []
@@ -206,6 +208,8 @@ class Attempt(Document):
     """How often the recovery adviser has been asked."""
     advice: Advice | None = None
     has_hesitated: bool = False
+    is_hurried: bool = False
+    """The person has gone on to a later step, whose action is to be told again once this one is written."""
     briefing: Briefing | None = None
 
     @property

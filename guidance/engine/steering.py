@@ -1,5 +1,6 @@
 """The person's own moves through a run: back, forward, a pause, and following advice."""
 
+from guidance.engine import writing
 from guidance.engine.observations import Pressed
 from guidance.engine.state import Attempt, State
 
@@ -15,11 +16,12 @@ def on_press(state: State, pressed: Pressed) -> State:
         case _ if state.is_paused:
             return state
         case "back":
-            # A step that writes would send them straight on again.
-            steps = [
-                at for at in range(state.index) if state.applies(at) and state.rules[at].kind != "compose"
-            ]
+            # A step that has written would send them straight on again.
+            written = {each.step for each in state.values if each.text is not None}
+            steps = [at for at in range(state.index) if state.applies(at) and at not in written]
             return _back_to(state, steps[-1]) if steps else state
+        case "forward" if state.rules[state.index].kind == "compose":
+            return writing.begun(state)
         case "forward" if state.reviewed:
             first, *rest = state.reviewed
             state = state.but(outcomes=[*state.outcomes, first], reviewed=rest, attempt=Attempt())

@@ -1,6 +1,6 @@
 """Reads a run's inputs and variables off the screen, and puts them into its steps."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from composer.text.forms import as_plain
 from core import limits
@@ -55,12 +55,23 @@ def expecting(
     return [ElementValue(equals=value) if value and each == ElementValue() else each for each in conditions]
 
 
+def unwritten(slots: Iterable[Slot | None], known: Mapping[str, str]) -> str | None:
+    """In words, if one of these is a text whose step was skipped or left out."""
+    missing = (each for each in slots if each and each.is_composed and each.key not in known)
+    return next(
+        (f"“{each.label}” has not been written. Go back to its step, or skip this one." for each in missing),
+        None,
+    )
+
+
 def _as_pasted(markdown: str, field: Element) -> str:
-    """The person may copy it as Markdown, as plain text or as rich text."""
+    """The person may copy it as Markdown, as plain text or as rich text, and add words of their own."""
     forms = [
         each[: limits.VALUE_CHARS]
         for each in (markdown, as_plain(markdown), as_plain(markdown, is_bare=True))
     ]
+    if (held := field.now.value) and any(fold(each) in fold(held) for each in forms if each.strip()):
+        return held
     return next((each for each in forms if has_value(field, each)[0]), forms[0])
 
 

@@ -14,6 +14,8 @@ from guidance.engine.observations import Written
 from guidance.engine.state import Value
 from guidance.models import Execution
 from guidance.services.contexts import context_of
+from procedures import data
+from procedures.models import Step
 
 ASK = JobKind("guidance.ask_model")
 NO_MODEL = "No model is set on this server, so this step cannot be done. Whoever runs Stepmark can set one."
@@ -28,11 +30,22 @@ def write(execution: Execution) -> Written:
             return with_texts(execution, list(render(composed.outputs, context).values()))
         prompt_of(execution)
     except Missing as fault:
-        return Written(step=at, problem=f"{fault.message} Go back to where it comes from, or skip this step.")
+        advice = "Open the page that shows it, go back, or skip this step."
+        return Written(step=at, problem=f"{_in_words(fault, execution.steps[at])} {advice}")
     except Invalid as fault:
         return Written(step=at, problem=fault.message)
     ASK.enqueue(execution)
     return Written(step=at, is_pending=True)
+
+
+def _in_words(fault: Missing, step: Step) -> str:
+    offered = data.available(list(step.version.steps.all()), step.position)
+    label = next((each.label for each in offered if each.path in (fault.path, f"vars.{fault.path}")), None)
+    return (
+        f"“{fault.output.label}” needs “{label}” ({fault.path}), which has no value."
+        if label
+        else fault.message
+    )
 
 
 def prompt_of(execution: Execution) -> str:

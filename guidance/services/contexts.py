@@ -11,6 +11,8 @@ from guidance.models import Execution
 from procedures import data
 from procedures.models import Step
 
+OUTCOMES = {"verified": "verified", "skipped": "skipped", "omitted": "left out"}
+
 
 def context_of(execution: Execution, state: State, step: Step | None = None) -> dict[str, object]:
     """As far as `state` has got. A step of an included procedure sees that procedure's own names."""
@@ -38,7 +40,9 @@ def context_of(execution: Execution, state: State, step: Step | None = None) -> 
 
 
 def _values(state: State, steps: list[tuple[int, Step]], scope: str) -> Iterator[tuple[str, object]]:
-    bindings, known = [step.bound for _, step in steps], state.known
+    bindings = [step.bound for _, step in steps]
+    to_come = (slot for at, step in steps if at >= state.index for slot in step.bound.uses)
+    known = {each.key: each.default for each in to_come if each.default} | state.known
     roots = {
         slot.key: "vars"
         for _, step in steps
@@ -52,5 +56,5 @@ def _values(state: State, steps: list[tuple[int, Step]], scope: str) -> Iterator
         if at < state.index:
             path = f"steps.{data.name_of(step)}"
             yield f"{path}.instruction", step.bound.filled(step.instruction, state.spoken)
-            yield f"{path}.outcome", state.outcomes[at]
+            yield f"{path}.outcome", OUTCOMES.get(state.outcomes[at], "done")
             yield from [(f"{path}.answer", step.options[state.answers[at]])] if at in state.answers else []

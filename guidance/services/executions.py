@@ -17,6 +17,7 @@ from core.outbound.models import Event
 from core.protocol.messages import Capability, ReportScreen
 from core.screen.elements import Screen
 from core.screen.looks import target_of
+from core.screen.text import fold
 from core.screen.urls import origin_matches
 from core.teams.models import Membership
 from core.teams.sites import require_readable
@@ -40,7 +41,7 @@ from guidance.engine.state import ENGINE_VERSION, Seen, State
 from guidance.models import Execution
 from guidance.services import composing, health, proposals
 from guidance.services.plans import origins_of, plan_of
-from procedures.models import Assignment
+from procedures.models import Assignment, Step
 from procedures.services import sharing
 from procedures.services.publishing import facts_of
 from recorder.images import read_data_url
@@ -95,8 +96,21 @@ def report_screen(execution: Execution, screen: Screen, *, message_id: str = "")
     require_readable(execution.team_id, screen.url, field="screen.url")
     with changing(execution):
         if execution.status == "running" and not execution.state.is_paused:
-            keep_screen(execution, screen, message_id)
+            keep_screen(execution, _without_secrets(screen, execution.steps), message_id)
             look(execution)
+
+
+def _without_secrets(screen: Screen, steps: Iterable[Step]) -> Screen:
+    """An editor may call a field secret that the client took for an ordinary one."""
+    secret = (step.bundle for step in steps if step.bound.enters and step.bound.enters.kind == "secret")
+    if not (labels := {fold(each.label) for each in secret if each and each.label}):
+        return screen
+    hidden = {"value": None, "filled": True, "secret": True}
+    elements = [
+        each.but(state=each.now.but(**hidden)) if each.now.value and fold(each.label) in labels else each
+        for each in screen.elements
+    ]
+    return screen.but(elements=elements)
 
 
 def keep_screen(execution: Execution, screen: Screen, message_id: str = "") -> None:
@@ -131,6 +145,10 @@ def report(
                 described = as_pictured(picked.pick.target, before.attempt.described, execution.screen.screen)
                 apply(execution, picked.but(described=described))
         after = apply(execution, observation, message_id)
+        while after.attempt.is_hurried and _is_to_write(execution):
+            while _is_to_write(execution):
+                tell_written(execution, composing.write(execution))
+            after = apply(execution, observation) if execution.status == "running" else execution.state
         if isinstance(observation, Acted) and after.attempt.phase == "checking":
             execution.baseline = execution.screen
         if after.index < before.index:

@@ -13,6 +13,7 @@ from core.screen.looks import is_same_label, looks_of
 from core.screen.targets import Target
 from core.screen.text import fold, shorten
 from core.screen.urls import openable, origin_of, with_origin, with_part
+from guidance.engine import values
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import Rule
 from guidance.models import Execution
@@ -57,7 +58,8 @@ def rules_of(steps: Sequence[Step]) -> list[Rule]:
                 question = questions[*(outer.pk for outer in path[:depth]), each.depends_on]
                 only_if.append((question, steps[question].options.index(each.on_answer)))
         questions[*(outer.pk for outer in step.includers), step.key] = index
-        rules.append(plan_of(step).rule.but(options=len(step.options), only_if=only_if))
+        reads = bool(step.composed and any(each.startswith("inputs") for _, each in step.composed.references))
+        rules.append(plan_of(step).rule.but(options=len(step.options), only_if=only_if, reads_inputs=reads))
     return rules
 
 
@@ -98,7 +100,7 @@ def _step_view(execution: Execution) -> StepView:
     binding, known = step.bound, state.known
     is_settled = bool(binding.uses) and binding.uses[-1].key in known
     slot = binding.enters if binding.enters and binding.enters.kind == "text" else None
-    hint = attempt.hint
+    hint = values.unwritten([slot, *(binding.quotes or ())], known) or attempt.hint
     if state.reviewed and attempt.phase == "elsewhere":
         hint = "You did this step on another page."
     elif attempt.phase == "elsewhere" and binding.page and not (attempt.acted or execution.step_url):

@@ -8,6 +8,7 @@ from composer.examples import Example
 from composer.models import Template
 from core import limits
 from core.errors import Conflict, Invalid
+from core.screen.bindings import Binding
 from core.screen.conditions import AboutElement
 from core.screen.looks import names
 from core.teams.models import Membership
@@ -52,7 +53,7 @@ def add_step(
             composing.begin(step, steps, template=template, prompt=prompt)
             name = f"“{template.name}”" if template else "the text"
             instruction = instruction.strip() or (
-                "Ask the model." if kind == Step.Kind.ASK else f"Write {name}."
+                "Stepmark asks the model." if kind == Step.Kind.ASK else f"Stepmark writes {name}."
             )
         step.instruction = required(instruction, "instruction", limits.INSTRUCTION_CHARS)
         references.note_quotes(step)
@@ -88,6 +89,8 @@ def merge_steps(member: Membership, procedure: Procedure, key: uuid.UUID) -> Ste
         if at + 1 == len(steps):
             raise Conflict("There is no step below this one.", field="step")
         steps[at : at + 2] = [merged := _merged(*steps[at : at + 2])]
+        merged.version = procedure.latest
+        references.note_quotes(merged)
     return drafts.step_of(procedure.latest, merged.key)
 
 
@@ -113,15 +116,24 @@ def _merged(first: Step, second: Step) -> Step:
     main, other = (second, first) if done[-1:] == [second] else (first, second)
     merged = Step(**main.content | {"heading": first.heading or second.heading})
     if len(done) == 2:
+        if any(each.bound.enters and each.bound.enters.is_composed for each in done):
+            raise Conflict("One of these steps enters a text, which a merged step could not.", field="step")
         merged.kind, merged.action = Step.Kind.MANUAL, "other"
         merged.binding, merged.value, merged.option, merged.example, merged.destination = {}, "", "", "", None
         merged.preconditions, merged.is_optional = [], first.is_optional and second.is_optional
         of_the_page = (each for each in second.after if not isinstance(each, AboutElement) or each.target)
         merged.success_conditions = [each.as_json() for each in of_the_page]
+    if noted := [each for step in (first, second) for each in step.bound.captures if each.is_own]:
+        binding = Binding.read(merged.binding)
+        merged.binding = binding.but(
+            captures=[*(each for each in binding.captures if not each.is_own), *noted]
+        ).as_json()
     if merged.screenshot_id is None and other.screenshot_id and not merged.target:
         merged.screenshot_id, merged.markup = other.screenshot_id, other.markup
     sentences = [
-        each.instruction if each is main and len(done) < 2 else each.lead * bool(done) + each.words
+        each.instruction
+        if each is main and len(done) < 2
+        else each.lead * bool(done) + each.bound.but(quotes=None).filled(each.instruction, {})
         for each in (first, second)
     ]
     merged.instruction = required(" ".join(sentences), "instruction", limits.INSTRUCTION_CHARS)

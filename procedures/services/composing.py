@@ -30,8 +30,7 @@ def begin(step: Step, steps: Sequence[Step], *, template: Template | Example | N
 
 
 def free_key(name: str, steps: Sequence[Step]) -> str:
-    taken = {each.composed.key for each in steps if each.composed}
-    return key_for(name, {*taken, *references.variables_in(steps), *data.ROOTS})
+    return key_for(name, _names_in(steps))
 
 
 def edit_composition(
@@ -52,8 +51,8 @@ def edit_composition(
         if (old.prompt and outputs is not None) or (old.outputs and prompt is not None):
             raise Invalid("A step that asks the model has a prompt, and one that composes has outputs.")
         others = list(draft.steps.exclude(key=key))
-        if name and name != old.key and _is_taken(name, others):
-            raise Invalid("Another step or variable has this name.", field="name")
+        if name and name != old.key and name in _names_in(others):
+            raise Invalid("This name is taken, by another step or by the run’s own data.", field="name")
         texts = old.outputs if outputs is None else read_outputs(outputs)
         try:
             new = Composition.read({"key": name or old.key, "outputs": texts, "prompt": prompt or old.prompt})
@@ -69,11 +68,14 @@ def edit_composition(
 
 
 def take_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
-    """Gives the step its template's present texts."""
-    template = drafts.step_of(procedure.latest, key).template
-    if template is None or template.deleted_at:
+    """Gives the step its template's present texts. An output whose key has changed is known by its label."""
+    step = drafts.step_of(procedure.latest, key)
+    if (template := step.template) is None or template.deleted_at or step.composed is None:
         raise Conflict("This step has no template.", field="step")
-    return edit_composition(member, procedure, key, outputs=template.outputs)
+    keys = {each.key for each in template.texts}
+    gone = {each.label: each.key or "" for each in step.composed.outputs if each.key not in keys}
+    renamed = {each.key or "": gone[each.label] for each in template.texts if each.label in gone}
+    return edit_composition(member, procedure, key, outputs=template.outputs, renamed=renamed)
 
 
 def keep_as_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> Template:
@@ -106,5 +108,9 @@ def uses_of_step(step: Step, steps: Sequence[Step]) -> dict[str, list[references
     }
 
 
-def _is_taken(name: str, steps: Sequence[Step]) -> bool:
-    return name in {*references.variables_in(steps), *(each.composed.key for each in steps if each.composed)}
+def _names_in(steps: Sequence[Step]) -> set[str]:
+    return {
+        *data.ROOTS,
+        *references.variables_in(steps),
+        *(each.composed.key for each in steps if each.composed),
+    }

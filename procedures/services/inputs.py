@@ -48,8 +48,11 @@ def _enter_text(step: Step, path: str, form: Literal["markdown", "text"]) -> Non
     if slot is None or step.action not in ("input", "paste"):
         raise Invalid("Choose a text that an earlier step writes, for a step that types.", field="value")
     _expect(step, ElementValue(equals=step.value or None), ElementValue())
-    step.example = step.value = ""
+    # Only a constant's instruction has words that are wrong now.
+    kept, step.example, step.value = "" if step.value else step.instruction, "", ""
     _rebind(step, step.bound.but(enters=slot.but(form=form)))
+    step.instruction = kept or step.instruction
+    references.note_quotes(step)
 
 
 def _make_constant(step: Step, value: str) -> None:

@@ -27,9 +27,7 @@ from procedures.views.editor import back_to, redrawing
 
 
 class StepTextsForm(TextsForm):
-    name = forms.CharField(
-        label="The step’s name in paths", help_text="If you change it or a key, later steps follow."
-    )
+    name = forms.CharField(help_text="If you change it or a key, later steps follow.")
 
 
 @form_view

@@ -23,5 +23,5 @@ document.querySelectorAll<HTMLFormElement>("form[data-region]").forEach(markRegi
 document.querySelectorAll<HTMLFormElement>("form[data-markup]").forEach(markUp);
 
 // At phone width, the menu is a row that scrolls.
-const here = document.querySelector<HTMLElement>("nav [aria-current]");
+const here = document.querySelector<HTMLElement>("nav [aria-current=page]");
 here?.closest("nav")?.scrollTo({ left: here.offsetLeft - innerWidth / 3 });

@@ -61,7 +61,6 @@ def test_beside_django(rows):
     }
     for name, works in pairs.items():
         own, django = microseconds(works, max(100 // rows, 1))
-        print(
-            f"\n{rows} sections, {name}: {own / rows:.0f} µs each, Django {django / rows:.0f}; {own / django:.2f}x",
-            end="",
-        )
+        each = f"{own / rows:.0f} µs each, Django {django / rows:.0f}"
+        print(f"
+{rows} sections, {name}: {each}; {own / django:.2f} times", end="")

@@ -79,6 +79,6 @@ def test_ten_times_the_procedures(tmp_path_factory, mode):
         for name, asked in queries(1000).items():
             times = [[milliseconds(*each, query) for each in libraries] for query in asked]
             small, large = map(statistics.median, zip(*times, strict=True))
-            print(
-                f"\n{mode}. {name}: {small:.0f} ms among 1,000, {large:.0f} among 10,000; {large / small:.1f}x"
-            )
+            sizes = f"{small:.0f} ms among 1,000, {large:.0f} among 10,000"
+            print(f"
+{mode}. {name}: {sizes}; {large / small:.1f} times", end="")

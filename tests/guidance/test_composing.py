@@ -65,7 +65,14 @@ def texts(run):
     return {each.path: each.markdown for each in view_of(run.execution).outputs}
 
 
-@pytest.mark.parametrize("pasted", ["**For** Globex, by editor@support.example", "For Globex, by •••"])
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "**For** Globex, by editor@support.example",
+        "For Globex, by •••",
+        "Hi! For Globex, by editor@support.example",
+    ],
+)
 def test_a_noted_value_is_composed_and_has_to_reach_the_field(author, noting, editor, pasted):
     author.do(author.save, "", "patch", instruction="Save {vars.reply.note}, {not.this}")
     Webhook.objects.create(team=editor.member.team, events=[Event.FINISHED])
@@ -110,11 +117,74 @@ def test_after_typing_it_waits_and_has_all_that_was_typed(author):
 def test_a_missing_value_fails_the_whole_step_and_names_it(author):
     author.compose(None, output("Fine", "Hello"), output("Later", ref("inputs.team")))
     run = author.run()
-    assert run.step.hint.startswith("“Later” refers to inputs.team, which has no value.")
+    assert run.step.hint.startswith("“Later” needs “Team” (inputs.team), which has no value.")
     assert (run.says("press", button="confirm").number, texts(run)) == (1, {})
     assert (run.says("press", button="skip").number, run.execution.state.outcomes) == (2, ["skipped"])
     given = Run(author.editor, author.procedure, inputs={"team": "0"})
     assert (given.step.number, texts(given)["vars.reply.later"]) == (2, "0")
+    author.do(author.team, "input/", mode="input", name="Team", value="Sales")
+    assert texts(author.run())["vars.reply.later"] == "Sales"
+
+
+def test_a_text_that_was_not_written_verifies_nothing(author, noting):
+    author.do(noting, "composition/", "patch", outputs=[output("Note", ref("inputs.team"))])
+    run = author.run()
+    opened(run)
+    assert run.says("press", button="skip").hint.startswith("“Note” has not been written.")
+    run.does("Note", "input")
+    assert run.sees(customer("Globex", "Anything")).number == 3
+    assert run.says("press", button="back").kind == "compose"
+
+
+@pytest.mark.parametrize("fills_in_team", [True, False])
+def test_someone_who_goes_straight_on_has_it_written_on_the_way(author, fills_in_team):
+    author.do(author.team, "", "patch", is_optional=True)
+    author.compose(author.team, output("A", ref("inputs.note")))
+    run = author.run()
+    opened(run)
+    run.does("Note", "input")
+    run.sees(customer("Globex", "Call"))
+    if fills_in_team:
+        run.does("Team", "input")
+        assert run.sees(customer("Globex", "Call", "Sales")).kind == "compose"
+    run.does("Save")
+    assert run.sees(saved("Globex")) is None
+    assert (run.execution.is_verified, texts(run)) == (True, {"vars.reply.a": "Call"})
+    run.replays()
+
+
+def test_going_forward_again_writes_it_again(author):
+    author.compose(author.note, output("A", ref("inputs.note")))
+    run = author.run()
+    opened(run)
+    run.does("Note", "input")
+    run.sees(customer("Globex", "Call"))
+    for button in ("confirm", "back", "forward", "forward"):
+        run.says("press", button=button)
+    assert (run.step.highlight, texts(run)) == ("Team", {"vars.reply.a": "Call"})
+
+
+def test_a_field_that_an_editor_calls_secret_is_not_kept_and_cannot_be_noted(author):
+    author.do(author.note, "input/", mode="secret", name="Code")
+    step = author.compose(author.note, output("A", ref("copy")))
+    author.do(step, "captures/", label="Copy", source="field", which="Note")
+    run = author.run()
+    opened(run)
+    run.does("Note", "input")
+    assert "has no value" in run.sees(customer("Globex", "sesame")).hint
+    assert "sesame" not in str([list(each.values()) for each in (run.execution.screens, run.execution.log)])
+
+
+def test_merging_keeps_quotes_and_noted_values(author, noting):
+    note = author.do(
+        None, "", status=201, kind="note", after=author.team, instruction="Say {vars.reply.note}."
+    )
+    author.do(author.team, "captures/", label="Where", source="address", which="2")
+    author.do(note["id"], "merge/")
+    merged = author.do(author.team, "merge/")
+    assert "Say {vars.reply.note}." in merged["instruction"]
+    assert [len(merged["binding"][each]) for each in ("quotes", "captures")] == [1, 1]
+    assert "enters a text" in author.do(author.note, "merge/", status=409)["detail"]
 
 
 def test_publishing_refuses_what_cannot_exist_by_that_step(author, noting):
@@ -151,7 +221,8 @@ def test_later_steps_follow_a_new_label_key_and_name(author, noting):
     later = author.compose(noting, output("B", ref("vars.reply.note")), name="Second")
     changed = {"outputs": [NOTE | {"label": "Memo"}], "renamed": {"memo": "note"}, "name": "mail"}
     author.do(noting, "composition/", "patch", **changed)
-    assert author.do(later, "composition/", "patch", 400, name="mail")["field"] == "name"
+    for taken in ("mail", "user", "who"):
+        assert author.do(later, "composition/", "patch", 400, name=taken)["field"] == "name"
     run = author.run()
     assert opened(run).output == "vars.mail.memo"
     assert texts(run)["vars.second.b"].startswith("\\*\\*For")
@@ -160,13 +231,14 @@ def test_later_steps_follow_a_new_label_key_and_name(author, noting):
 
 def test_a_published_version_keeps_the_template_as_it_was(author, editor):
     step = author.compose(None, output("A", "Old"))
+    author.do(author.note, "input/", mode="text", value="vars.reply.a")
     run, template = author.run(), editor.get("templates/")["results"][0]["id"]
-    editor.send(f"templates/{template}/", {"outputs": [output("A", "New")]}, "patch")
+    editor.send(f"templates/{template}/", {"outputs": [output("A", "New", key="b")]}, "patch")
     assert "Replace them with" in editor.portal.get(f"/{author.path}edit/").text
     editor.portal.post(f"/{author.path}steps/{step}/template/")
     editor.erase(f"templates/{template}/")
     assert texts(run) == texts(Run(editor, author.procedure)) == {"vars.reply.a": "Old"}
-    assert texts(author.run()) == {"vars.reply.a": "New"}
+    assert texts(author.run()) == {"vars.reply.b": "New"}
 
 
 def test_the_model_is_sent_a_composed_prompt(author, model, settings):

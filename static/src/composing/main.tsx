@@ -7,6 +7,7 @@ import { Browser, type Datum } from "./browser";
 import { EMPTY } from "./documents";
 import { type Output, OutputCard, type Preview } from "./output";
 import { Tool } from "./parts";
+import { previewOf, saveWithCare } from "./saving";
 import { insertReference, NO_CHIP_IN_CODE } from "./schema";
 import { Writer } from "./writer";
 
@@ -34,7 +35,8 @@ function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
   const [rows, setRows] = useState(() => rowsIn(fieldNamed("outputs")?.value ?? "[]", bench.isSaved));
   const [answer, setAnswer] = useState<Answer & { ids?: number[] }>(bench);
   const [fields, setFields] = useState("");
-  const editor = useRef<Editor>(null);
+  /** By the row's id. A chosen value goes to the row that was used last. */
+  const [editors, used] = [useRef(new Map<number, Editor>()).current, useRef(rows[0]?.id)];
 
   useLayoutEffect(() => {
     const stored = fieldNamed("outputs");
@@ -44,26 +46,17 @@ function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
     form.addEventListener("input", () =>
       setFields(["name", "procedure", "run"].map((name) => fieldNamed(name)?.value).join()),
     );
-    guardUnsaved(form);
+    saveWithCare(form, bench.preview);
   }, []);
   useEffect(() => {
     const stopping = new AbortController();
-    const ask = async () => {
-      const response = await fetch(bench.preview, {
-        method: "POST",
-        body: new FormData(form),
-        signal: stopping.signal,
-      });
-      setAnswer({ ...(await response.json()), ids: rows.map(({ id }) => id) });
-    };
-    const unanswered = () =>
-      stopping.signal.aborted ||
-      setAnswer((last) => ({
-        ...last,
-        field: "",
-        problem: "There is no preview, as the server did not answer.",
-      }));
-    const timer = setTimeout(() => ask().catch(unanswered), PREVIEW_MS);
+    const ask = () =>
+      previewOf<Answer>(form, bench.preview, stopping.signal).then(
+        (fresh) => setAnswer({ ...fresh, ids: rows.map(({ id }) => id) }),
+        ({ message }) =>
+          stopping.signal.aborted || setAnswer((last) => ({ ...last, field: "", problem: message })),
+      );
+    const timer = setTimeout(ask, PREVIEW_MS);
     return () => {
       clearTimeout(timer);
       stopping.abort();
@@ -78,9 +71,12 @@ function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
     confirm([`Remove “${row.label}”?`, ...usesOf(row).map((use) => `${use} refers to it.`)].join("\n")) &&
     setRows(rows.filter((each) => each !== row));
   const choose = (path: string) => {
-    if (!editor.current || editor.current.isDestroyed)
-      notify("Click in a text first, where the value is to go.");
-    else if (!insertReference(editor.current, path)) notify(NO_CHIP_IN_CODE, "failure");
+    const editor = editors.get((rows.find(({ id }) => id === used.current) ?? rows[0])?.id ?? 0);
+    if (editor && !insertReference(editor, path)) notify(NO_CHIP_IN_CODE, "failure");
+  };
+  const add = (row: Row, at: number) => {
+    used.current = row.id;
+    setRows(rows.toSpliced(at, 0, row));
   };
   const labelOf = (path: string) =>
     answer.data.find((each) => [path, `vars.${path}`].includes(each.path))?.label;
@@ -101,6 +97,9 @@ function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
             prefix={`vars.${fieldNamed("step") ? fieldNamed("name")?.value : "NAME"}.`}
             uses={usesOf(row)}
             onChange={(changes) => change(row.id, changes)}
+            onFocus={() => {
+              used.current = row.id;
+            }}
             tools={
               <>
                 <Tool
@@ -118,9 +117,7 @@ function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
                 <Tool
                   icon="copy"
                   label="Duplicate"
-                  onClick={() =>
-                    setRows(rows.toSpliced(at + 1, 0, newRow(`${row.label} copy`, row.document)))
-                  }
+                  onClick={() => add(newRow(`${row.label} copy`, row.document), at + 1)}
                 />
                 <Tool
                   icon="trash-2"
@@ -137,14 +134,12 @@ function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
               label={row.label}
               labelOf={labelOf}
               onChange={(document) => change(row.id, { document })}
-              onUse={(used, hasFocus) => {
-                if (hasFocus || !editor.current || editor.current.isDestroyed) editor.current = used;
-              }}
+              onMade={(editor) => editors.set(row.id, editor)}
             />
           </OutputCard>
         ))}
         <div class="actions">
-          <button type="button" onClick={() => setRows([...rows, newRow(`Text ${rows.length + 1}`, EMPTY)])}>
+          <button type="button" onClick={() => add(newRow(`Text ${rows.length + 1}`, EMPTY), rows.length)}>
             Add an output
           </button>
         </div>
@@ -156,7 +151,7 @@ function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
             <option value="">Sample values</option>
             {answer.runs.map(({ id, label }) => (
               <option key={id} value={id}>
-                The run of {label}
+                {label}
               </option>
             ))}
           </select>
@@ -184,16 +179,6 @@ function rowsIn(json: string, isSaved: boolean): Row[] {
         ? { ...output, id: ++lastId, was: output.key }
         : newRow(output.label, output.document),
   );
-}
-
-function guardUnsaved(form: HTMLFormElement): void {
-  const content = () =>
-    JSON.stringify([...new FormData(form)].filter(([name]) => !["run", "procedure"].includes(name)));
-  let saved = form.querySelector(".error, .callout.bad") ? "" : content();
-  form.addEventListener("submit", () => {
-    saved = content();
-  });
-  addEventListener("beforeunload", (event) => content() !== saved && event.preventDefault());
 }
 
 const [root, form] = [

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { copyNow } from "../../../extension/src/shared/clipboard";
 import { notify } from "../notices";
 import type { TextDocument } from "./documents";
+import { Icon } from "./parts";
 
 export interface Output {
   label: string;
@@ -29,12 +30,13 @@ interface CardProps {
   tools: ComponentChildren;
   children: ComponentChildren;
   onChange: (change: Partial<Output>) => void;
+  onFocus: () => void;
 }
 
-export function OutputCard({ output, preview, prefix, uses, tools, children, onChange }: CardProps) {
+export function OutputCard({ output, preview, prefix, uses, tools, children, onChange, onFocus }: CardProps) {
   const key = output.key || preview?.key || "";
   return (
-    <section class="card stack" aria-label={output.label}>
+    <section class="card stack" aria-label={output.label} onFocusIn={onFocus}>
       <div class="subheading">
         <input
           class="section"
@@ -60,6 +62,7 @@ export function OutputCard({ output, preview, prefix, uses, tools, children, onC
           onClick={() => copyNow({ "text/plain": prefix + key }) && notify("Copied the path.")}
         >
           <code>{prefix + key}</code>
+          <Icon name="copy" />
         </button>
       </div>
       <details>

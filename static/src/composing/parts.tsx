@@ -1,7 +1,15 @@
 const sprite = document.getElementById("workbench")?.dataset.icons;
 
+/** One that a template names, such as composer/workbench.html. */
+export function Icon({ name }: { name: string }) {
+  return (
+    <svg class="icon" aria-hidden="true">
+      <use href={`${sprite}#${name}`} />
+    </svg>
+  );
+}
+
 interface ToolProps {
-  /** One that templates/composer/workbench.html names. */
   icon: string;
   label: string;
   isOn?: boolean;
@@ -20,9 +28,7 @@ export function Tool({ icon, label, isOn, isDisabled, onClick }: ToolProps) {
       disabled={isDisabled}
       onClick={onClick}
     >
-      <svg class="icon" aria-hidden="true">
-        <use href={`${sprite}#${icon}`} />
-      </svg>
+      <Icon name={icon} />
     </button>
   );
 }

@@ -1,5 +1,5 @@
 /** One document in Tiptap, with its toolbar. */
-import { type ChainedCommands, Editor } from "@tiptap/core";
+import { type ChainedCommands, type CommandProps, Editor } from "@tiptap/core";
 import { useEffect, useReducer, useRef } from "preact/hooks";
 import { notify } from "../notices";
 import { fromEditor, type TextDocument, toEditor } from "./documents";
@@ -13,7 +13,7 @@ const TOOLS: Record<string, [label: string, icon: string, change: Change]> = {
   bold: ["Bold", "bold", (chain) => chain.toggleBold()],
   italic: ["Italic", "italic", (chain) => chain.toggleItalic()],
   code: ["Inline code", "code", (chain) => chain.toggleCode()],
-  heading: ["Heading", "heading", (chain) => chain.toggleHeading({ level: 2 })],
+  heading: ["Heading", "heading", (chain) => chain.command(joinLines).toggleHeading({ level: 2 })],
   bulletList: ["Bullet list", "list", (chain) => chain.toggleBulletList()],
   orderedList: ["Numbered list", "list-ordered", (chain) => chain.toggleOrderedList()],
   blockquote: ["Quote", "text-quote", (chain) => chain.toggleBlockquote()],
@@ -26,8 +26,7 @@ interface WriterProps {
   label: string;
   labelOf: (path: string) => string | undefined;
   onChange: (document: TextDocument) => void;
-  /** When it is made, and whenever it gets the focus. */
-  onUse: (editor: Editor, hasFocus: boolean) => void;
+  onMade: (editor: Editor) => void;
 }
 
 export function Writer(props: WriterProps) {
@@ -44,7 +43,11 @@ export function Writer(props: WriterProps) {
       content: toEditor(latest.current.document),
       // The Content Security Policy allows no style in a page.
       injectCSS: false,
+      // The others would take the stars out of 5 * 3 * 2.
+      enableInputRules: ["heading", "bulletList", "orderedList", "blockquote", "codeBlock"],
+      enablePasteRules: false,
       editorProps: {
+        transformPastedHTML: withRowsAsLines,
         attributes: () => ({
           class: "prose",
           role: "textbox",
@@ -53,11 +56,10 @@ export function Writer(props: WriterProps) {
         }),
       },
       onUpdate: () => latest.current.onChange(fromEditor(made.getJSON())),
-      onFocus: () => latest.current.onUse(made, true),
       onTransaction: () => redraw(null),
     });
     editor.current = made;
-    latest.current.onUse(made, false);
+    latest.current.onMade(made);
     return () => made.destroy();
   }, []);
   useEffect(() => editor.current?.view.setProps({}), [props.label]);
@@ -101,4 +103,24 @@ function linking(editor: Editor | null): Change {
   if (href && isAddress(href)) return (chain) => chain.extendMarkRange("link").setLink({ href });
   if (href) notify("A link begins with https://, http://, mailto: or tel:, and has no spaces.", "failure");
   return (chain) => chain;
+}
+
+/** A heading has no breaks, and without a space in their place its words would run together. */
+function joinLines({ tr }: CommandProps): boolean {
+  const { $from, $to } = tr.selection;
+  tr.doc.nodesBetween($from.start(), $to.end(), ({ type }, at) => {
+    if (type.name === "hardBreak") tr.insertText(" ", at, at + 1);
+  });
+  return true;
+}
+
+function withRowsAsLines(html: string): string {
+  const { body } = new DOMParser().parseFromString(html, "text/html");
+  for (const cell of body.querySelectorAll(":is(td, th):not(:last-child)")) cell.append(" · ");
+  for (const row of body.querySelectorAll("tr")) {
+    const line = body.ownerDocument.createElement("div");
+    line.append(...[...row.cells].flatMap((cell) => [...cell.childNodes]));
+    row.closest("table")?.before(line);
+  }
+  return body.innerHTML;
 }

@@ -10,7 +10,8 @@ from tests.support.person import snap
 from tests.support.stage import Stage
 
 PASTED = """<h2>Title</h2><p><u>under</u> <s>gone</s> <b>bold</b> <img src="/healthz">
-<a href="javascript:void(0)">bad</a> <a href="https://a.example/">good</a></p><hr><table><tr><td>cell</table>"""
+<a href="javascript:void(0)">bad</a> <a href="https://a.example/">good</a></p><hr>
+<table><tr><td>Qty<td>3<tr><td>5 * 3 * 2</table>"""
 PASTE = """(element, html) => {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/html", html);
@@ -71,7 +72,12 @@ def test_a_noted_value_is_composed_and_ends_up_in_a_field_of_the_app(desk, perso
         write(page, "Text", "Checked ", ["Account"], " for ", ["Their e-mail address"])
         button(page, "Add an output").click()
         page.get_by_label("Label", exact=True).last.fill("Hand-over")
-        write(page, "Hand-over", "**Done:** ", ["Procedure’s title"])
+        write(page, "Hand-over")
+        page.keyboard.press("Control+b")
+        page.keyboard.type("Done:")
+        page.keyboard.press("Control+b")
+        page.keyboard.type(" ")
+        button(card(page, "Values"), "Procedure’s title").click()
         expect(card(page, "Text").get_by_role("figure")).to_contain_text("Checked The account for someone@")
         button(page, "Save").click()
         field = page.locator(".step").nth(2)
@@ -128,7 +134,7 @@ def test_the_editor_keeps_to_what_a_template_can_hold(desk, person):
     page = person.page
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(f"{desk.server.url}/templates/new/")
-    page.get_by_label("Name").fill("Odd")
+    page.get_by_label("Name", exact=True).fill("Odd")
     write(page, "Text", "By ", ["Their name"])
     button(page, "Code block").click()
     expect(page.get_by_text("so it cannot hold a value")).to_be_visible()
@@ -143,12 +149,16 @@ def test_the_editor_keeps_to_what_a_template_can_hold(desk, person):
     page.get_by_role("textbox", name="Text of Text 3").evaluate(PASTE, PASTED)
     button(card(page, "Text 3"), "Move up").click()
     button(card(page, "Text"), "Remove").click()
+    page.context.clear_cookies(name="stepmark_session")
+    button(page, "Save").click()
+    expect(page.get_by_text("Not saved. You have been signed out.")).to_be_visible()
+    page.context.add_cookies([desk.cookie])
     button(page, "Save").click()
     expect(page.get_by_text("Saved “Odd”.")).to_be_visible()
     (template,) = desk.api.rows("templates/?name=Odd")
     assert list(
         desk.api.post(f"templates/{template['id']}/render/", {"context": {"user": {"name": "Jo"}}}).items()
     ) == [
-        ("text_3", "## Title\n\nunder gone **bold** bad [good](https://a.example/)\n\ncell"),
+        ("text_3", "## Title\n\nunder gone **bold** bad [good](https://a.example/)\n\nQty · 3\n\n5 * 3 * 2"),
         ("text_copy", "By Jo\n\n```\n```"),
     ]

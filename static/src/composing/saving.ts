@@ -1,0 +1,46 @@
+/** The form is sent only once the server has answered that it would take it, so a failure leaves the page as it is. */
+import { notify } from "../notices";
+
+const SIGNED_OUT = "You have been signed out. Sign in again in another tab, and then save here.";
+const NO_ANSWER = "The server did not answer. Check your connection and try again.";
+
+/** Rejects with words for the person. */
+export async function previewOf<Answer>(
+  form: HTMLFormElement,
+  address: string,
+  signal?: AbortSignal,
+): Promise<Answer> {
+  // Signing in again gives another token.
+  const [token, field] = [
+    document.cookie.match(/stepmark_csrf=(\w+)/)?.[1],
+    form.querySelector<HTMLInputElement>("[name=csrfmiddlewaretoken]"),
+  ];
+  if (token && field) field.value = token;
+  const response = await fetch(address, { method: "POST", body: new FormData(form), signal }).catch(
+    () => undefined,
+  );
+  if (response?.redirected || response?.status === 403) throw new Error(SIGNED_OUT);
+  if (!response?.ok) throw new Error(NO_ANSWER);
+  return response.json();
+}
+
+export function saveWithCare(form: HTMLFormElement, address: string): void {
+  const unstored = ["run", "procedure", "csrfmiddlewaretoken"];
+  const content = () => JSON.stringify([...new FormData(form)].filter(([name]) => !unstored.includes(name)));
+  let saved = form.querySelector(".error, .callout.bad") ? "" : content();
+  let isChecked = false;
+  form.addEventListener("submit", async (event) => {
+    if (isChecked || event.submitter?.hasAttribute("formnovalidate")) {
+      [saved, isChecked] = [content(), false];
+      return;
+    }
+    event.preventDefault();
+    const { problem } = await previewOf<{ problem?: string }>(form, address).catch((error) => ({
+      problem: error.message,
+    }));
+    if (problem) return notify(`Not saved. ${problem}`, "failure");
+    isChecked = true;
+    form.requestSubmit(event.submitter);
+  });
+  addEventListener("beforeunload", (event) => content() !== saved && event.preventDefault());
+}
