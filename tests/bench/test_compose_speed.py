@@ -62,5 +62,4 @@ def test_beside_django(rows):
     for name, works in pairs.items():
         own, django = microseconds(works, max(100 // rows, 1))
         each = f"{own / rows:.0f} µs each, Django {django / rows:.0f}"
-        print(f"
-{rows} sections, {name}: {each}; {own / django:.2f} times", end="")
+        print(f"\n{rows} sections, {name}: {each}; {own / django:.2f} times", end="")

@@ -80,5 +80,4 @@ def test_ten_times_the_procedures(tmp_path_factory, mode):
             times = [[milliseconds(*each, query) for each in libraries] for query in asked]
             small, large = map(statistics.median, zip(*times, strict=True))
             sizes = f"{small:.0f} ms among 1,000, {large:.0f} among 10,000"
-            print(f"
-{mode}. {name}: {sizes}; {large / small:.1f} times", end="")
+            print(f"\n{mode}. {name}: {sizes}; {large / small:.1f} times", end="")
