@@ -7,10 +7,10 @@ from core import limits
 from core.protocol.messages import Briefing, Button, Phase
 from core.screen.checks import Verdict
 from guidance.engine.commands import Consult
-from guidance.engine.observations import Acted, Advised, Briefed, Pressed, Tick
+from guidance.engine.observations import Acted, Advised, Briefed, Pressed, Tick, Written
 from guidance.engine.optional import ways_past
 from guidance.engine.rules import advance
-from guidance.engine.state import Advice, Hindrance, Move, Proof, Rule, Seen, State
+from guidance.engine.state import Advice, Hindrance, Move, Proof, Rule, Seen, State, Value
 
 STEPS, PAGES, REFS = st.integers(0, 3), st.sampled_from("ab"), st.sampled_from("xy")
 ACTIONS = st.sampled_from(["click", "input"])
@@ -25,7 +25,7 @@ RECORDED = st.builds(
 )
 WRITTEN = st.builds(
     Rule,
-    kind=st.sampled_from(["note", "manual", "question"]),
+    kind=st.sampled_from(["note", "manual", "question", "compose"]),
     action=st.just("other"),
     proof=st.just("action"),
     has_checks=st.just(False),
@@ -72,6 +72,8 @@ OBSERVATIONS = st.one_of(
     st.builds(
         Briefed, step=STEPS, page=PAGES, briefing=st.just(Briefing(instruction="Skip it all.", seconds=1))
     ),
+    st.builds(Written, step=STEPS, values=st.just([Value(key="a.b", value="Text", text="Text")])),
+    st.builds(Written, step=STEPS, problem=st.just("Missing."), is_pending=st.booleans()),
     st.builds(Tick, step=STEPS, phase=st.from_type(Phase)),
     st.builds(Advised, step=STEPS, page=PAGES, question=st.integers(0, 2), advice=ADVICE),
 )
@@ -97,6 +99,8 @@ def turns(rules, tellings):
     for observation, times in tellings:
         if state.status == "running":
             told = for_the_open_step(observation, state) if times else observation
+            if isinstance(told, Written):
+                told = told.but(values=[each.but(key=f"step{told.step}.text") for each in told.values])
             for _ in range(times or 1):
                 before, (state, commands) = state, advance(state, told)
                 yield before, told, state, commands
@@ -114,6 +118,8 @@ def test_no_step_is_verified_without_its_checks_and_no_advice_moves_a_run(rules,
         assert all(rules[at].has_checks for at in verified)
         for at, outcome in enumerate(after.outcomes):
             assert outcome != "omitted" or rules[at].may_be_passed or not after.applies(at)
+            is_written = any(each.step == at for each in after.values)
+            assert rules[at].kind != "compose" or is_written == (outcome == "unchecked")
         assert after.status != "running" or after.applies(after.index)
         assert (after.status == "completed") == (after.index == len(rules))
         if isinstance(told, Advised):
