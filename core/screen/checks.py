@@ -102,4 +102,4 @@ def _has_value(element: Element, equals: str | None) -> tuple[bool, str]:
     is_alike = (
         matches_text(value.replace(MASK, "*"), equals) if MASK in value else fold(value) == fold(equals)
     )
-    return is_alike, f"set to “{shorten(value, 80)}”"
+    return is_alike or element.now.option == equals, f"set to “{shorten(value, 80)}”"

@@ -35,6 +35,8 @@ class ElementState(Document):
     secret: bool | None = None
     """Of a secret field only `filled` is known."""
     value: Value | None = None
+    option: Text | None = None
+    """The app's own value for a list's chosen option, if that is not its label."""
 
 
 class Element(Document):
@@ -71,7 +73,7 @@ class Element(Document):
     def _forget_secrets(cls, state: ElementState | None, info: ValidationInfo) -> ElementState | None:
         """Our clients never send a secret. Should another client do so, it stops here."""
         if state and (state.secret or _is_password(info.data.get("attrs"))):
-            return state.but(secret=True, filled=state.filled or bool(state.value), value=None)
+            return state.but(secret=True, filled=state.filled or bool(state.value), value=None, option=None)
         return state
 
     def attr(self, name: str) -> str:

@@ -15,6 +15,13 @@ CLICKS = {
     "right_click": 'click(button="right")',
     "hover": "hover()",
 }
+# For a control of which an imported flow does not say whether it is a field or a list.
+ENTER = """def enter(control: Locator, value: str) -> None:
+    if control.evaluate("each => each.localName") == "select":
+        control.select_option(value)
+    else:
+        control.fill(value)
+"""
 
 
 def write(title: str, steps: Sequence[Step]) -> str:
@@ -32,6 +39,7 @@ def write(title: str, steps: Sequence[Step]) -> str:
                 if actions
             ]
     name = "_".join(re.findall(r"[a-z0-9]+", title.lower())) or "procedure"
+    enters = any(line.startswith("enter(") for line in body)
     # Python reads an encoding from a comment in the first two lines, so the title comes third.
     lines = [
         "# Exported from Stepmark. Run it with pytest and pytest-playwright.",
@@ -40,11 +48,12 @@ def write(title: str, steps: Sequence[Step]) -> str:
         "import os",
         "",
         *(["import pytest"] if any(line.startswith("pytest.") for line in body) else []),
-        "from playwright.sync_api import Page, expect",
+        f"from playwright.sync_api import {'Locator, ' if enters else ''}Page, expect",
         "",
         f'ORIGIN = os.environ.get("ORIGIN", {origin!r})',
         "",
         "",
+        *([ENTER, ""] if enters else []),
         f"def test_{name}(page: Page) -> None:",
         *(line and f"    {line}" for line in [*body, "page.wait_for_load_state()"]),
     ]
@@ -64,12 +73,19 @@ def _actions(step: Step, origin: str) -> Iterator[str]:
         yield f"{control}.{CLICKS[step.action]}"
     elif step.action == "check":
         yield f"{control}.set_checked({step.value != 'false'})"
+    elif step.action == "input" and _may_be_a_list(step):
+        yield f"enter({control}, {_value(step)})"
     elif step.action in ("input", "paste"):
         yield f"{control}.fill({_value(step)})"
     elif step.action == "select":
         yield f"{control}.select_option({_value(step)})"
     elif step.action == "upload":
         yield f"{control}.set_input_files({_value(step)})"
+
+
+def _may_be_a_list(step: Step) -> bool:
+    element = step.bundle.element if step.bundle else None
+    return element is not None and not element.tag and element.role in (None, "combobox")
 
 
 def _locator(step: Step) -> str | None:

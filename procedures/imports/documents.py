@@ -2,113 +2,59 @@
 
 import io
 import re
-import textwrap
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
 from itertools import pairwise
 
 import mammoth
 from bs4 import BeautifulSoup
-from bs4.element import NavigableString, Tag
 from markdown_it import MarkdownIt
+from markdown_it.common.html_blocks import block_names
+from markdown_it.token import Token
 
-from core import limits
-from core.errors import Invalid, Refusal
-from core.screen.text import shorten
-from procedures.bundles import Bundle, BundledProcedure, BundledStep, BundledVersion, Manifest, path_of
-from recorder.images import Picture, read_data_url
+from core.errors import Invalid
+from core.screen.text import fold, shorten
+from procedures.bundles import Bundle
+from procedures.imports.blocks import NUMBERED, Block, blocks_in_page, blocks_in_text, starts_anew
+from procedures.imports.guides import ASIDE, Files, Guide
+from procedures.imports.pages import content_of
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-BLOCKS = (
-    *HEADINGS,
-    "p",
-    "li",
-    "div",
-    "section",
-    "article",
-    "blockquote",
-    "pre",
-    "tr",
-    "dt",
-    "dd",
-    "figcaption",
-    "ol",
-    "ul",
-    "table",
-)
 DESCRIPTION_CHARS = 2000
-NOT_CONTENT = "script, style, template, noscript, nav, svg, head"
-EMBEDDED = "iframe, video, audio, object, embed"
-_NUMBERED = re.compile(r"(?:(?:step|schritt)\s*\d+\s*[.:)–-]?|\d+[.)])(?:\s+|$)", re.IGNORECASE)
-_ASIDE = re.compile(r"(?:(tip|hint)|warning|caution|important)\s*:\s*(?=\S)", re.IGNORECASE)
-
-Files = Callable[[str], Picture | None]
-"""Finds a picture that came along with the guide."""
-
-
-@dataclass
-class Block:
-    text: str = ""
-    is_heading: bool = False
-    is_item: bool = False
-    """Of a numbered list."""
-    is_bullet: bool = False
-    image: str | None = None
+_INLINE_TAGS = """a abbr audio b big br button cite code del em embed font i img input ins kbd label mark noscript
+    object path picture pre q s samp script small span strike strong style sub sup svg template tt u var video wbr"""
+_TAGS = {*block_names, *_INLINE_TAGS.split()}
+_CREDIT = re.compile(
+    r"(?:made|created|generated|built|powered) (?:by|with|using) [^.\n]{1,80}(?:\.\w+)? \(https?://\S+\)\.?",
+    re.IGNORECASE,
+)
+# Of our own exports. It would be out of date at the first edit.
+_BYLINE = re.compile(r"(?:.* · )?\d+ steps? · (?:draft|version \d+ of [\d-]+)")
 
 
-@dataclass
-class Guide:
-    """A guide's steps as they are gathered."""
-
-    files: Files
-    steps: list[BundledStep] = field(default_factory=list)
-    pictures: dict[str, Picture] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    heading: str = ""
-    """For the next step."""
-
-    def say(self, text: str, kind: str = "manual") -> None:
-        """What is too long for one step goes on in notes."""
-        if kind == "note" and (aside := _ASIDE.match(text)):
-            kind, text = "tip" if aside[1] else "warning", text[aside.end() :]
-        for part in textwrap.wrap(
-            text, limits.INSTRUCTION_CHARS, replace_whitespace=False, expand_tabs=False
-        ):
-            self.steps.append(BundledStep.read({"kind": kind, "instruction": part, "heading": self.heading}))
-            kind, self.heading = "note", ""
-
-    def show(self, source: str) -> None:
-        name = "A picture" if source.startswith("data:") else f"The picture {shorten(source, 120)}"
-        if re.match(r"(https?:)?//", source, re.IGNORECASE):
-            self.notes.append(f"{name} is on another server, and was not fetched.")
-            return
-        try:
-            picture = read_data_url(source) if source.startswith("data:") else self.files(source)
-        except Refusal as refusal:
-            self.notes.append(f"{name} was left out. {refusal.message}")
-            return
-        if picture is None:
-            self.notes.append(f"{name} did not come with the guide. Zip them together.")
-            return
-        if not self.steps or self.steps[-1].screenshot:
-            self.say("See the picture.", "note")
-        self.pictures[path := path_of(picture)] = picture
-        self.steps[-1] = self.steps[-1].but(screenshot=path)
-
-    def bundle(self, title: str, description: str = "") -> Bundle:
-        if not self.steps:
-            raise Invalid("There is no text in it.")
-        version = BundledVersion.read(
-            {"title": shorten(title, 200), "description": description, "steps": self.steps}
-        )
-        return Bundle(Manifest(procedures=[BundledProcedure(versions=[version])]), self.pictures, self.notes)
+def read_text(text: str, name: str) -> Bundle:
+    blocks = blocks_in_text(text)
+    if blocks[1:] and fold(blocks[0].text) == fold(name):
+        blocks[0].level = 1
+    return _read(blocks, name, Guide(lambda _: None))
 
 
 def read_markdown(text: str, name: str, files: Files) -> Bundle:
     front = re.match(r"---\r?\n(.*?)\r?\n---\r?\n", text, re.DOTALL)
     title = front and re.search(r"""^title:\s*["']?(.+?)["']?\s*$""", front[1], re.MULTILINE)
-    html = MarkdownIt().enable("table").render(text[front.end() if front else 0 :])
+    markdown = MarkdownIt().enable("table")
+    tokens = markdown.parse(text[front.end() if front else 0 :])
+    for token in tokens:
+        for each, following in pairwise([token, *(token.children or ()), Token("text", "", 0)]):
+            if each.type in ("html_inline", "html_block"):
+                each.content = re.sub(r"<(/?)([a-zA-Z][\w-]*)", _tag_or_text, each.content)
+            elif each.type == "softbreak" and starts_anew(following.content):
+                each.type = "hardbreak"
+    html = markdown.renderer.render(tokens, markdown.options, {})
     return read_html(html, title[1] if title else name, files)
+
+
+def _tag_or_text(found: re.Match[str]) -> str:
+    """`<customer name>` stands for something that the reader fills in."""
+    return found[0] if found[2].lower() in _TAGS else f"&lt;{found[1]}{found[2]}"
 
 
 def read_docx(content: bytes, name: str) -> Bundle:
@@ -125,108 +71,75 @@ def read_docx(content: bytes, name: str) -> Bundle:
 def read_html(html: str, name: str, files: Files) -> Bundle:
     soup, guide = BeautifulSoup(html, "html.parser"), Guide(files)
     title = soup.title.get_text().strip() if soup.title else ""
-    if soup.select(EMBEDDED):
-        guide.notes.append("A video or an embedded page was left out.")
-    for each in soup.select(f"{NOT_CONTENT}, {EMBEDDED}"):
-        each.extract()
     try:
-        blocks = [each for each in _blocks(soup.main or soup, Block()) if each.text or each.image]
+        blocks = blocks_in_page(content_of(soup, guide.notes), guide.notes)
     except RecursionError:
         raise Invalid("It is nested too deeply.") from None
-    if blocks and blocks[0].is_heading and not _NUMBERED.match(blocks[0].text):
+    start = next((at for at, each in enumerate(blocks) if each.level == 1), 0)
+    is_the_pages_own = start and fold(blocks[start].text) in fold(title)
+    if is_the_pages_own and not NUMBERED.match(blocks[start].text):
+        guide.notes.append("What stood above the guide’s title was left out.")
+        blocks = blocks[start:]
+    return _read(blocks, title or name, guide)
+
+
+def _read(blocks: list[Block], title: str, guide: Guide) -> Bundle:
+    credits = [each for each in blocks if not each.is_item and _CREDIT.fullmatch(each.text)]
+    guide.notes += [f"The line “{shorten(each.text, 120)}” was left out." for each in credits]
+    blocks = [each for each in blocks if each not in credits and not _BYLINE.fullmatch(each.text)]
+    if _has_a_title(blocks):
         title = blocks.pop(0).text
     is_a_step = _way_of_numbering(blocks)
-    first = next((at for at, each in enumerate(blocks) if each.image or is_a_step(each)), 0)
-    description = "\n".join(each.text for each in blocks[:first] if not each.is_heading)
+    first = _start_of_steps(blocks, is_a_step)
+    description = "\n".join(each.text for each in blocks[:first])
     if len(description) > DESCRIPTION_CHARS:
         first, description = 0, ""
     kind = "note"
-    for block, following in pairwise([*blocks[first:], Block()]):
+    for block in blocks[first:]:
         if block.image:
-            guide.show(block.image)
-        elif block.is_heading and following.text and not (following.is_heading or is_a_step(block)):
-            guide.heading = shorten(block.text, 200)
+            guide.show(block.image, may_be_an_icon=block.is_inline)
         elif is_a_step(block):
-            words = block.text[found.end() :] if (found := _NUMBERED.match(block.text)) else block.text
-            guide.say(words)
+            found = NUMBERED.match(block.text)
+            guide.say(words := block.text[found.end() :] if found else block.text)
             kind = "note" if words else "manual"
+        elif block.level and not ASIDE.match(block.text):
+            guide.heading = shorten(": ".join(filter(None, [guide.heading, block.text])), 200)
         else:
             guide.say(block.text, kind)
             kind = "note"
-    return guide.bundle(title or name, description)
+    last, guide.heading = guide.heading, ""
+    guide.say(last, "note")
+    return guide.bundle(title, description)
+
+
+def _has_a_title(blocks: list[Block]) -> bool:
+    """The first of several sections is none."""
+    if not blocks or not blocks[0].level or NUMBERED.match(blocks[0].text):
+        return False
+    peers = (each for each in blocks[1:] if each.level == blocks[0].level)
+    return blocks[0].level == 1 or all(NUMBERED.match(each.text) for each in peers)
+
+
+def _start_of_steps(blocks: list[Block], is_a_step: Callable[[Block], bool]) -> int:
+    """With the heading of their section. What comes before is the description."""
+    starts = (at for at, each in enumerate(blocks) if each.image or is_a_step(each) or ASIDE.match(each.text))
+    first = next(starts, 0)
+    heading = next((at for at in reversed(range(first)) if blocks[at].level), None)
+    if heading is None:
+        return first
+    last = max(at for at, each in enumerate(blocks) if at == first or is_a_step(each))
+    has_peers = any(
+        each.level == blocks[heading].level and not is_a_step(each) for each in blocks[first:last]
+    )
+    return heading if heading == first - 1 or has_peers else first
 
 
 def _way_of_numbering(blocks: list[Block]) -> Callable[[Block], bool]:
     """The first that the guide uses."""
     ways: list[Callable[[Block], bool]] = [
-        lambda each: each.is_heading and _NUMBERED.match(each.text) is not None,
-        lambda each: each.is_item or _NUMBERED.match(each.text) is not None,
+        lambda each: each.level > 0 and NUMBERED.match(each.text) is not None,
+        lambda each: each.is_item or NUMBERED.match(each.text) is not None,
         lambda each: each.is_bullet,
-        lambda each: each.is_heading,
+        lambda each: each.level > 0,
     ]
     return next((way for way in ways if any(map(way, blocks))), lambda each: bool(each.text))
-
-
-def _blocks(parent: Tag, block: Block) -> Iterator[Block]:
-    """`block` is for the first text in the parent."""
-    pieces: list[str] = []
-
-    def ended() -> Iterator[Block]:
-        nonlocal block
-        lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))
-        pieces.clear()
-        if text := "\n".join(filter(None, lines)):
-            yield replace(block, text=text)
-            block = Block()
-
-    for node in _inline(parent):
-        if isinstance(node, str):
-            pieces.append(node)
-            continue
-        yield from ended()
-        if node.name == "img":
-            yield Block(image=str(node.get("src", "")).strip() or None)
-            continue
-        is_listed = node.name == "li" and node.find_parent("li") is None
-        own = Block(
-            is_heading=node.name in HEADINGS,
-            is_item=block.is_item or (is_listed and parent.name == "ol"),
-            is_bullet=block.is_bullet or (is_listed and parent.name != "ol"),
-        )
-        for each in _blocks(node, own):
-            block = Block() if each.text else block
-            yield each
-    yield from ended()
-
-
-def _inline(parent: Tag) -> Iterator[str | Tag]:
-    """Text as it reads, with the blocks and pictures between it."""
-    for node in parent.children:
-        if type(node) is NavigableString:
-            yield str(node) if node.find_parent("pre") else re.sub(r"\s+", " ", node)
-        elif not isinstance(node, Tag):
-            continue
-        elif node.name in BLOCKS or node.name == "img":
-            yield node
-        elif node.name in ("b", "strong") and _is_a_name(node):
-            yield f"“{node.get_text()}”"
-        else:
-            yield from ["\n"] * (node.name == "br")
-            yield from _inline(node)
-            address = str(node.get("href", ""))
-            if re.match(r"https?://", address) and address != node.get_text().strip():
-                yield f" ({address})"
-            if node.name in ("td", "th") and node.find_next_sibling(("td", "th")):
-                yield " · "
-
-
-def _is_a_name(bold: Tag) -> bool:
-    """Guides put a control's name in bold, where Stepmark quotes it."""
-    text = bold.get_text()
-    is_alone = bold.parent is not None and bold.parent.get_text().strip() == text.strip()
-    is_a_lead = text.endswith(":") or _NUMBERED.match(text)
-    return (
-        0 < len(text) <= 60
-        and text == text.strip()
-        and not (is_alone or is_a_lead or bold.img or {"“", '"'} & set(text))
-    )

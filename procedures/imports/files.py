@@ -3,28 +3,30 @@
 import io
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from charset_normalizer import from_bytes
-
 from core import limits
-from core.documents import read_json, storable_text
-from core.errors import Invalid, Refusal, TooLarge
+from core.documents import read_json
+from core.errors import Invalid, Refusal
+from core.screen.text import shorten
 from core.zips import Zip, plain
 from procedures import bundles
 from procedures.bundles import Bundle
 from procedures.imports import documents, recorder, tables
-from procedures.imports.documents import Files
-from recorder.images import Picture, read_picture
+from procedures.imports.encodings import decoded
+from procedures.imports.guides import Files, NoGuide, picture_of
+from recorder.images import Picture
 
-MARKDOWN, HTML, TABLES = (".md", ".markdown", ".txt"), (".html", ".htm"), (".csv", ".tsv")
-GUIDES = (*MARKDOWN, *HTML, *TABLES, ".json", ".docx", ".zip")
-# What Windows and Excel save, beside UTF-8. Among all encodings, a short text fits too many.
-ENCODINGS = ["utf_16", "cp1252", "gb18030", "cp1256"]
+MARKDOWN, HTML, TABLES = (".md", ".markdown"), (".html", ".htm"), (".csv", ".tsv")
+TEXTS = (*MARKDOWN, ".txt", *HTML, *TABLES)
+GUIDES = (*TEXTS, ".json", ".docx", ".zip")
+LISTED_STRAYS = 20
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg")
 
 
@@ -37,7 +39,7 @@ class Reader:
     def read(self, content: bytes, name: str, files: Files = lambda _: None, depth: int = 0) -> list[Bundle]:
         path = PurePosixPath(name.replace("\\", "/"))
         title, suffix = path.stem.replace("_", " ").strip() or "Imported guide", path.suffix.lower()
-        if content.startswith(b"PK") and suffix not in (*MARKDOWN, *HTML, *TABLES):
+        if content.startswith(b"PK") and suffix not in TEXTS:
             archive = Zip(io.BytesIO(content), name, self.room)
             self.room -= archive.size
             archive.require_contained()
@@ -47,12 +49,9 @@ class Reader:
                 return self._read_zip(archive, depth)
         with _naming(name):
             if suffix == ".json":
-                return [recorder.read(read_json(content, field="file"), title)]
-            if suffix in TABLES:
-                return tables.read(_text(content), title, files)
-            if suffix in (*MARKDOWN, *HTML):
-                read = documents.read_html if suffix in HTML else documents.read_markdown
-                return [read(_text(content), title, files)]
+                return [_read_flow(content, title)]
+            if suffix in TEXTS:
+                return _read_text(content, suffix, title, files)
             if suffix in GUIDES:
                 raise Invalid("It is damaged.")
             raise Invalid(f"Its name has to end in one of: {', '.join(GUIDES)}.")
@@ -70,41 +69,84 @@ class Reader:
         rest = [each for each in sorted(paths) if not each.startswith(tuple(folders))]
         if depth > 1:
             raise Invalid("It is a zip within a zip within a zip.")
-        for path in (each for each in rest if each.endswith(GUIDES)):
-            content, name = archive.read(path, limits.GUIDES_BYTES), archive.entries[path].filename
-            found += self.read(
-                content, name, partial(_picture_in, archive, posixpath.dirname(path), {}), depth + 1
-            )
+        guides, strays = dict[str, list[Bundle]](), list[str]()
+        # Where a browser puts what a saved page needs.
+        assets = tuple(f"{posixpath.splitext(each)[0]}_files/" for each in rest if each.endswith(HTML))
+        for path in rest:
+            name = archive.entries[path].filename
+            if not path.endswith(GUIDES):
+                if not (path.endswith((*PICTURES, ".css", ".js")) or path.startswith(assets)):
+                    strays.append(f"{name} in the same zip is of no kind that can be imported.")
+            elif path.startswith(assets):
+                strays.append(f"{name} in the same zip is part of a saved page, and was left out.")
+            else:
+                files = partial(_picture_in, archive, posixpath.dirname(path), {})
+                try:
+                    guides[name] = self.read(archive.read(path, limits.GUIDES_BYTES), name, files, depth + 1)
+                except NoGuide as stray:
+                    cause = stray.message.removeprefix(f"{name}: ")
+                    strays.append(f"{name} in the same zip is no guide, and was left out. {cause}")
+        for name, folder in _folders_of(list(guides)).items():
+            found += [_in_folder(each, folder) for each in guides[name]]
         if not found:
-            raise Invalid(f"It holds no file that ends in one of: {', '.join(GUIDES)}.")
-        others = [
-            archive.entries[each].filename
-            for each in rest
-            if not each.endswith((*GUIDES, *PICTURES, ".css", ".js"))
-        ]
-        found[0].notes += [
-            f"{each} in the same zip is of no kind that can be imported." for each in others[:20]
-        ]
+            raise NoGuide(" ".join(["It holds no guide.", *strays[:3]]))
+        found[0].notes += strays[:LISTED_STRAYS]
+        if more := len(strays[LISTED_STRAYS:]):
+            found[0].notes.append(f"Other files in the same zip that were left out: {more}.")
         return found
+
+
+def _read_flow(content: bytes, title: str) -> Bundle:
+    try:
+        data = read_json(content, field="file")
+    except Invalid as damage:
+        is_a_flow = re.search(rb'"(steps|title)"', content.replace(b"\0", b""))
+        raise (damage if is_a_flow else NoGuide(damage.message)) from None
+    if not (isinstance(data, dict) and "steps" in data):
+        raise NoGuide("It is no flow from Chrome’s Recorder: it has no “steps”.")
+    return recorder.read(data, title)
+
+
+def _read_text(content: bytes, suffix: str, title: str, files: Files) -> list[Bundle]:
+    text, notes = decoded(content)
+    if suffix in TABLES:
+        found = tables.read(text, title, files)
+    elif suffix == ".txt":
+        found = [documents.read_text(text, title)]
+    else:
+        found = [(documents.read_html if suffix in HTML else documents.read_markdown)(text, title, files)]
+    found[0].notes += notes
+    return found
+
+
+def _folders_of(names: list[str]) -> dict[str, str]:
+    """The library's folders do not nest, so a path becomes one name."""
+    paths = {name: PurePosixPath(name.replace("\\", "/")) for name in names}
+    sizes = Counter(each.parent for each in paths.values())
+    places = {}
+    for name, path in paths.items():
+        is_its_own = sizes[path.parent] == 1 and path.stem.lower() in (path.parent.name.lower(), "index")
+        places[name] = path.parts[: -2 if is_its_own else -1]
+    # A folder that only holds the others is the one that was zipped.
+    while all(each[1:] for each in places.values()) and len({each[0] for each in places.values()}) == 1:
+        places = {name: each[1:] for name, each in places.items()}
+    # Notion ends every name with an id.
+    return {
+        name: shorten(re.sub(r" [\da-f]{32}\b", "", " / ".join(each)), 100) for name, each in places.items()
+    }
+
+
+def _in_folder(bundle: Bundle, folder: str) -> Bundle:
+    first, *included = bundle.manifest.procedures
+    procedures = [first.but(folder=first.folder or folder or None), *included]
+    return replace(bundle, manifest=bundle.manifest.but(procedures=procedures))
 
 
 def _picture_in(archive: Zip, folder: str, known: dict[str, Picture], source: str) -> Picture | None:
     path = plain(posixpath.join(folder, unquote(source.partition("?")[0])))
     if path in archive.entries and path not in known:
-        known[path] = read_picture(archive.read(path, limits.IMAGE_BYTES))
+        known[path] = picture_of(archive.read(path, limits.IMAGE_BYTES))
     return known.get(path)
-
-
-def _text(content: bytes) -> str:
-    if len(content) > limits.BODY_BYTES:
-        raise TooLarge(f"It is larger than {limits.BODY_BYTES // limits.MB} MB.")
-    with suppress(UnicodeError):
-        # UTF-16 without a BOM may pass for UTF-8, but half of it is NULs.
-        if content.count(0) * 4 <= len(content):
-            return storable_text(content.decode("utf-8-sig"))
-    if (guess := from_bytes(content, cp_isolation=ENCODINGS).best()) is None:
-        raise Invalid("It is not text. Save it as UTF-8.")
-    return storable_text(str(guess))
 
 
 @contextmanager

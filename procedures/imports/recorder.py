@@ -1,12 +1,8 @@
 """A flow from Chrome's Recorder."""
 
 import re
-from typing import Annotated, Any
-
-from pydantic import Field
 
 from core import limits
-from core.documents import Document
 from core.errors import Invalid
 from core.screen.bindings import Binding, Slot
 from core.screen.conditions import (
@@ -17,58 +13,37 @@ from core.screen.conditions import (
     TextShown,
     UrlMatches,
 )
-from core.screen.elements import Element, Screen, Text, Url, Value
+from core.screen.elements import Element, Screen
 from core.screen.events import Event, EventType
 from core.screen.targets import Target
 from core.screen.text import shorten
-from core.screen.urls import origin_of, url_pattern
+from core.screen.urls import is_id, origin_of, url_pattern
 from procedures.bundles import Bundle, BundledProcedure, BundledSite, BundledStep, BundledVersion, Manifest
+from procedures.imports.flows import Flow, FlowStep
+from procedures.imports.secrecy import secrets_in
 from recorder.mining import wording
 
 ACTIONS: dict[str, EventType] = {"click": "click", "doubleClick": "double_click", "hover": "hover"}
 MODIFIERS = {"Control": "Ctrl", "Meta": "Cmd", "Alt": "Alt", "Shift": "Shift"}
 # They only prepare the next step, which finds its own control.
 NEEDLESS = {"setViewport", "scroll", "close"}
-_SECRET = re.compile(
-    r"pass(word|code|phrase|wd|wort)|\bpwd?\b|secret|\bpin\b|api.?key|token|\botp\b|cvc|cvv|card.?number",
-    re.I,
-)
-_ARIA = re.compile(r'aria/(.*?)(?:\[role="(\w+)"\])?', re.S)
-
-
-class Assertion(Document):
-    url: Url | None = None
-
-
-class FlowStep(Document):
-    type: Text
-    selectors: list[Text | Annotated[list[Text], Field(min_length=1)]] = []
-    url: Url = ""
-    value: Value = ""
-    key: Text = ""
-    button: Text = "primary"
-    operator: Text = ">="
-    count: int = 1
-    visible: bool = True
-    asserted: list[Assertion] = Field([], alias="assertedEvents")
-    parameters: Any = None
-
-    @property
-    def ways(self) -> list[str]:
-        """Of a chain through frames and shadow roots, the last link."""
-        return [each if isinstance(each, str) else each[-1] for each in self.selectors]
-
-
-class Flow(Document):
-    title: Text = ""
-    steps: list[FlowStep] = Field(max_length=limits.RUN_STEPS)
+# What they do to a field's text is in its value.
+EDITING = {"Backspace", "Delete", "ArrowLeft", "ArrowRight", "Home", "End", "Dead", "Process", "CapsLock"}
+# What a browser gives as the value of a file field, before the file's name.
+FAKE_PATH = "C:\\fakepath\\"
 
 
 def read(data: object, name: str) -> Bundle:
     flow, reader = Flow.read(data), _Reader()
-    for number, step in enumerate(flow.steps, 1):
-        if problem := reader.take(step):
-            reader.notes.append(f"Step {number} of the flow {problem}")
+    secrets, said = secrets_in(flow.steps), None
+    for at, step in enumerate(flow.steps):
+        problem = reader.take(step, is_secret=at in secrets)
+        if problem and (problem, step.ways) != said:
+            reader.notes.append(f"Step {at + 1} of the flow {problem}")
+        said = said if step.type == "keyUp" else (problem, step.ways)
+    typed = (each.binding.enters for each in reader.steps if each.action == "input" and each.example)
+    if kept := ", ".join(dict.fromkeys(f"“{slot.label}”" for slot in typed if slot)):
+        reader.notes.append(f"What was typed into {kept} was kept. Remove anything that is secret.")
     if not reader.steps:
         raise Invalid("The flow has no step that could be carried over.")
     version = BundledVersion(title=shorten(flow.title.strip() or name, 200), steps=reader.steps)
@@ -82,16 +57,16 @@ class _Reader:
         self.steps, self.notes, self.origins = list[BundledStep](), list[str](), list[str]()
         self.url, self.held, self.last_ways = "", list[str](), list[str]()
 
-    def take(self, step: FlowStep) -> str | None:
+    def take(self, step: FlowStep, *, is_secret: bool) -> str | None:
         """Answers with what was lost."""
-        problem = self._take(step)
+        problem = self._take(step, is_secret)
         for url in (each.url for each in step.asserted if each.url and origin_of(each.url)):
             self.url = url
             self._expect(UrlMatches(pattern=url_pattern(url)))
         return problem
 
-    def _take(self, step: FlowStep) -> str | None:
-        target = _target(step.ways)
+    def _take(self, step: FlowStep, is_secret: bool) -> str | None:
+        target = step.control
         match step.type:
             case "navigate" if origin_of(step.url):
                 self.url = step.url
@@ -101,9 +76,9 @@ class _Reader:
             case "navigate":
                 return "opens something that is no web page, and was left out."
             case "change" if target:
-                return self._enter(step, target)
+                return self._enter(step, target, is_secret)
             case "keyDown" | "keyUp":
-                self._press(step)
+                return self._press(step)
             case "waitForElement" if target:
                 is_absent = not step.visible or (step.count == 0 and step.operator != ">=")
                 texts = [
@@ -120,6 +95,7 @@ class _Reader:
             ):
                 words = shorten(str(step.parameters["instruction"]), limits.INSTRUCTION_CHARS)
                 self.steps.append(BundledStep(kind="manual", instruction=words))
+                self.last_ways = []
             case "waitForExpression":
                 return "is a script, which Stepmark never runs."
             case kind if kind in ACTIONS and target:
@@ -129,42 +105,57 @@ class _Reader:
                 return f"(“{shorten(kind, 40)}”) has no counterpart, or names no control, and was left out."
         return None
 
-    def _enter(self, step: FlowStep, target: Target) -> str | None:
+    def _enter(self, step: FlowStep, target: Target, is_secret: bool) -> str | None:
         """The click into a field and all typing there are one step."""
-        while (
-            self.steps
-            and set(step.ways) & set(self.last_ways)
-            and self.steps[-1].action in ("click", "input")
-        ):
+        if set(step.ways) & set(self.last_ways) and self.steps[-1].action in ("click", "input", "select"):
             self.steps.pop()
-            self.last_ways = []
         element = target.element or Element()
+        slot = self._slot_for(element)
+        if step.value.startswith(FAKE_PATH):
+            binding, file = Binding(enters=slot.but(kind="file")), step.value.removeprefix(FAKE_PATH)
+            self._add(Event(type="upload", target=target), step.ways, binding, example=file)
+            self._expect(ElementValue())
+            return "uploads a file, which a flow does not hold. It is now an input."
+        is_a_list = element.tag == "select" or element.role == "listbox"
+        event = Event(type="select" if is_a_list else "input", target=target)
+        if is_secret:
+            self._add(event, step.ways, Binding(enters=slot.but(kind="secret")))
+            self._expect(ElementValue())
+            return "types a secret. It was not kept, and is now an input." if step.value else None
+        if not step.value:
+            self._add(event.but(value=""), step.ways)
+            self._expect(ElementValue(equals=""))
+            return None
+        # A flow has an option's value and not its label. Nobody could tell which option an id stands for.
+        default = None if is_a_list and is_id(step.value) else step.value
+        self._add(event, step.ways, Binding(enters=slot.but(default=default)), example=step.value)
+        self._expect(ElementValue())
+        return None if default else "chooses an option by its id. A run accepts any choice."
+
+    def _slot_for(self, element: Element) -> Slot:
         label = shorten(element.label or element.attr("name") or element.attr("id") or "Value", 60)
         taken = {each.binding.enters.key for each in self.steps if each.binding.enters}
         stem = "_".join(re.findall(r"\w+", label.casefold())) or "value"
-        key = next(
-            each
-            for at in range(1, len(taken) + 2)
-            if (each := stem if at == 1 else f"{stem}_{at}") not in taken
-        )
-        is_secret = bool(_SECRET.search(" ".join(step.ways).replace("_", " ")))
-        value = "" if is_secret else step.value
-        slot = Slot(key=key, label=label, kind="secret" if is_secret else "text", default=value or None)
-        is_cleared = not step.value
-        event = Event(type="input", target=target, value="" if is_cleared else None)
-        self._add(event, step.ways, Binding(enters=None if is_cleared else slot), example=value)
-        self._expect(ElementValue(equals="" if is_cleared else None))
-        return "types a secret. It was not kept, and is now an input." if is_secret and step.value else None
+        keys = (stem if at == 1 else f"{stem}_{at}" for at in range(1, len(taken) + 2))
+        return Slot(key=next(each for each in keys if each not in taken), label=label)
 
-    def _press(self, step: FlowStep) -> None:
+    def _press(self, step: FlowStep) -> str | None:
         if step.key in MODIFIERS:
             others = [each for each in self.held if each != MODIFIERS[step.key]]
             self.held = [*others, MODIFIERS[step.key]] if step.type == "keyDown" else others
-            return
-        is_a_command = step.key in ("Enter", "Escape") or bool(set(self.held) - {"Shift"})
-        if step.type == "keyDown" and is_a_command:
-            key = step.key.upper() if len(step.key) == 1 else step.key
+            return None
+        if step.type == "keyUp" or step.key == "Tab":
+            return None
+        is_a_letter = len(step.key) == 1
+        if step.key in ("Enter", "Escape") or set(self.held) - {"Shift"}:
+            key = step.key.upper() if is_a_letter else step.key
             self._add(Event(type="key", value="+".join([*self.held, key])), [])
+            return None
+        if self.steps and self.steps[-1].action == "input" and (is_a_letter or step.key in EDITING):
+            return None
+        # A letter may be part of a password.
+        key = "a key" if is_a_letter else shorten(step.key, 40)
+        return f"presses {key}, which a run cannot follow, and was left out."
 
     def _add(self, event: Event, ways: list[str], binding: Binding | None = None, example: str = "") -> None:
         if (origin := origin_of(self.url)) and origin not in self.origins:
@@ -191,24 +182,3 @@ class _Reader:
             self.steps[-1] = self.steps[-1].but(
                 success_conditions=[*own, condition][: limits.STEP_CONDITIONS]
             )
-
-
-def _target(ways: list[str]) -> Target | None:
-    facts: dict[str, Any] = {}
-    for way in reversed(ways):
-        kind, _, rest = way.partition("/")
-        if aria := _ARIA.fullmatch(way):
-            facts |= {"name": aria[1] or None, "role": aria[2]}
-        elif kind == "xpath":
-            facts["id_xpath" if "@" in rest else "xpath"] = rest
-        elif kind == "text":
-            facts["text"] = rest
-        elif way:
-            facts["selector"] = rest if kind == "pierce" else way
-    last = re.split(r"\s*>\s*|\s+(?![^\[]*\])", facts.get("selector", ""))[-1]
-    attrs = dict(re.findall(r"""\[([\w-]+)=["']?([^"'\]]+)["']?\]""", last))
-    attrs |= {"id": found[1]} if (found := re.fullmatch(r"\w*#([\w-]+)", last)) else {}
-    tag = re.match(r"[a-z][\w-]*", last)
-    if not any(facts.values()):
-        return None
-    return Target(strategy="dom", dom=Element(**facts, attrs=attrs or None, tag=tag[0] if tag else None))

@@ -2,67 +2,60 @@
 
 import csv
 import io
-import re
-from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 
 from core.errors import Invalid
 from core.screen.text import fold
 from procedures.bundles import Bundle
-from procedures.imports.documents import Files, Guide
+from procedures.imports.columns import HEADERS, NUMBERING, columns_of, headers_in
+from procedures.imports.documents import DESCRIPTION_CHARS
+from procedures.imports.guides import Files, Guide, NoGuide
 
-# For each part of a step, the headers that give it. The first that the file has counts.
-HEADERS = {
-    "title": ("procedure", "guide", "guide title", "title", "process", "task"),
-    "instruction": (
-        "instruction",
-        "instructions",
-        "action",
-        "step text",
-        "step description",
-        "text",
-        "description",
-        "step",
-    ),
-    "note": ("note", "notes", "tip", "comment"),
-    "image": ("image", "screenshot", "picture"),
-}
-NUMBERING = ("step", "number", "no", "step number", "step no", "")
+Cells = dict[str, str]
 ROWS_ABOVE_THE_HEADER = 10
 
 
 def read(text: str, name: str, files: Files) -> list[Bundle]:
     header, rows = _table(text)
-    columns = {
-        part: next((header.index(each) for each in names if each in header), None)
-        for part, names in HEADERS.items()
-    }
+    rows = [row for row in rows if headers_in(row) != header]
+    columns = columns_of(header, rows)
     unused = [each for at, each in enumerate(header) if at not in columns.values() and each not in NUMBERING]
-    guides, title = dict[str, Guide](), name
+    titles, guides, title = dict[str, str](), dict[str, list[Cells]](), name
     for row in rows:
-        cells = {part: row[at].strip() for part, at in columns.items() if at is not None and at < len(row)}
-        if not any(cells.values()) or _headers(row) == header:
+        cells = dict.fromkeys(HEADERS, "") | {
+            part: row[at].strip() for part, at in columns.items() if row[at:]
+        }
+        if not any(cells.values()):
             continue
-        # A spreadsheet has the title only in a guide's first row, as often as not.
-        title = next(
-            (each for each in guides if fold(each) == fold(cells.get("title", ""))),
-            cells.get("title") or title,
-        )
-        guide = guides.setdefault(
-            title, Guide(files, notes=[f"The column “{each}” was left out." for each in unused])
-        )
-        guide.say(cells.get("instruction", ""))
-        if cells.get("image"):
-            guide.show(cells["image"])
-        guide.say(cells.get("note", ""), "note")
         if any(map(str.strip, row[len(header) :])):
-            raise Invalid(
-                f"The row with “{cells.get('instruction', '')[:60]}” has more cells than the header."
-            )
-    if not (bundles := [guide.bundle(title) for title, guide in guides.items() if guide.steps]):
-        raise Invalid("There is no step below its header.")
+            raise Invalid(f"The row with “{cells['instruction'][:60]}” has more cells than the header.")
+        # A spreadsheet has the title only in a guide's first row, as often as not.
+        title = titles.setdefault(fold(cells["title"] or title), cells["title"] or title)
+        guides.setdefault(title, []).append(cells)
+    notes = [f"The column “{each}” was left out." for each in unused]
+    bundles = [
+        _bundle(title, own, Guide(files, notes=list(notes)))
+        for title, own in guides.items()
+        if any(each["instruction"] or each["note"] for each in own)
+    ]
+    if not bundles:
+        raise NoGuide("There is no step below its header.")
     return bundles
+
+
+def _bundle(title: str, rows: list[Cells], guide: Guide) -> Bundle:
+    """A description is the guide's if its first row has the only one. Otherwise each is its step's."""
+    description = rows[0]["description"]
+    if len(description) > DESCRIPTION_CHARS or {each["description"] for each in rows} - {description, ""}:
+        description = ""
+    for cells in rows:
+        guide.say(cells["instruction"])
+        if cells["image"]:
+            guide.show(cells["image"])
+        guide.say("" if description else cells["description"], "note")
+        guide.say(cells["note"], "note")
+    return guide.bundle(title, description)
 
 
 def _table(text: str) -> tuple[list[str], list[list[str]]]:
@@ -73,17 +66,13 @@ def _table(text: str) -> tuple[list[str], list[list[str]]]:
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
         )
         with suppress(csv.Error):
-            headers = map(_headers, islice(reader, ROWS_ABOVE_THE_HEADER))
+            headers = map(headers_in, islice(reader, ROWS_ABOVE_THE_HEADER))
             if header := next((each for each in headers if set(each) & set(HEADERS["instruction"])), None):
                 found.append((header, reader))
     if not found:
-        raise Invalid("Its header needs a column named Instruction. Title, Note and Image are optional.")
+        raise NoGuide("Its header needs a column named Instruction. Title, Note and Image are optional.")
     header, reader = max(found, key=lambda each: len(each[0]))
     try:
         return header, list(reader)
     except csv.Error as error:
         raise Invalid(f"Line {reader.line_num} cannot be read: {error}.") from None
-
-
-def _headers(row: Sequence[str]) -> list[str]:
-    return [" ".join(re.findall(r"[^\W_]+", fold(cell))) for cell in row]

@@ -155,6 +155,7 @@ def test_a_recorder_flow_is_guided_at_once_and_keeps_no_password(editor):
     assert [note[:30] for note in procedure.import_notes] == [
         "Step 7 of the flow types a sec",
         "Step 8 of the flow is a script",
+        "What was typed into “Name” was",
     ]
     assert "hunter2" not in json.dumps(editor.get(f"procedures/{procedure.pk}/"))
     assert b'"value": "jane"' in export(procedure.draft, "recorder", with_drafts=True).content

@@ -166,6 +166,10 @@ export interface ElementState {
    */
   secret?: boolean;
   value?: string;
+  /**
+   * The app's own value for a list's chosen option, if that is not its label.
+   */
+  option?: string;
 }
 /**
  * How a measurement was taken. The defaults make all three coordinate spaces the same.

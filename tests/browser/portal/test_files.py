@@ -14,6 +14,21 @@ from tests.support.processes import on_path, run
 from tests.support.stage import Stage
 
 
+def test_a_flows_test_chooses_in_a_list_that_no_selector_calls_one(desk, person):
+    steps = [
+        {"type": "change", "selectors": [[f"#{name}"]], "value": value}
+        for name, value in (("plan", "plan_2"), ("company", "Acme"))
+    ]
+    file = ("flow.json", json.dumps({"title": "Plan", "steps": steps}))
+    (flow,) = desk.api.request("POST", "procedures/import/", files={"files": file}).json()
+    script = {}
+    exec(desk.api.request("GET", f"procedures/{flow['id']}/export/playwright/").text, script)
+    page = person.context.new_page()
+    page.set_content("<select id=plan><option>Free<option value=plan_2>Team</select><input id=company>")
+    script["test_plan"](page)
+    assert [page.input_value(each) for each in ("#plan", "#company")] == ["plan_2", "Acme"]
+
+
 def test_puppeteer_and_playwright_perform_the_exports(desk, person, tmp_path, monkeypatch):
     def groups():
         query = (

@@ -1,4 +1,5 @@
 /** What a control holds and how it is set. */
+import { MASK } from "../../shared/private-text";
 import type { ElementState } from "../../shared/protocol";
 import { holdsSelected, isMasked, rules } from "../privacy/rules";
 import { holdsContact, isSecret, mask } from "../privacy/secrets";
@@ -7,6 +8,7 @@ import { tidy } from "./names";
 import { isTextField, isToggle } from "./roles";
 
 const VALUE_CHARS = 20_000;
+const OPTION_CHARS = 200;
 const FLAGS = new Map(
   (["checked", "disabled", "expanded", "invalid", "pressed", "selected"] as const).map((flag) => [
     `aria-${flag}`,
@@ -31,6 +33,11 @@ export function stateOf(
   else if (element instanceof HTMLOptionElement) state.selected = element.selected;
   else if (element.localName === "summary") state.expanded = element.parentElement?.hasAttribute("open");
   else Object.assign(state, contentOf(element));
+  // A flow from Chrome's Recorder knows an option only by its value.
+  if (element instanceof HTMLSelectElement && state.value && !state.value.includes(MASK)) {
+    const option = mask(element.value).slice(0, OPTION_CHARS);
+    if (option && option !== state.value) state.option = option;
+  }
   return Object.keys(state).length > 0 ? state : undefined;
 }
 

@@ -1,0 +1,197 @@
+"""A page or a plain text as a row of paragraphs and pictures."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from bs4.element import NavigableString, Tag
+
+from core.screen.text import shorten
+from procedures.imports.guides import ASIDE
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+BLOCKS = (
+    *HEADINGS,
+    "p",
+    "li",
+    "div",
+    "section",
+    "article",
+    "aside",
+    "header",
+    "blockquote",
+    "pre",
+    "tr",
+    "dt",
+    "dd",
+    "figcaption",
+    "ol",
+    "ul",
+    "table",
+)
+NUMBERED = re.compile(
+    r"""
+      (?:step|schritt|[ée]tape|pass?o|stap|steg|krok|шаг|الخطوة)\s*\d+\s*(?:[.:)：](?!\d)|[–—-]|(?=\s|$))\s*
+    | (?:(?:步骤|步驟|手順|ステップ)\s*\d+|第\s*[\d一二三四五六七八九十]+\s*步)[\s.:：、，]*
+    | \d+[.)](?:\s+|$|(?=[\u3040-\u9fff\uac00-\ud7af]))
+    | (?:\d+[、．）](?!\d)|[(（]\d{1,2}[)）]|[①-⑳])\s*
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+# A line this long may have been broken by its editor, and not by its writer.
+WRAPPED_CHARS = 50
+_SENTENCE_ENDS = (".", "!", "?", ":", "。", "！", "？", "：")
+
+
+@dataclass
+class Block:
+    text: str = ""
+    level: int = 0
+    """Of a heading."""
+    is_item: bool = False
+    """Of a numbered list."""
+    is_bullet: bool = False
+    image: str | None = None
+    is_inline: bool = False
+    """A picture that stood within a sentence."""
+
+
+def blocks_in_text(text: str) -> list[Block]:
+    """A line each. Nothing in it is markup but the marks of headings and bullets."""
+    blocks, lines = list[Block](), text.strip().splitlines()
+    for before, line in zip(["", *lines], lines, strict=False):
+        if not (words := " ".join(line.split())):
+            continue
+        if re.fullmatch(r"[-=_*]{3,}", words):
+            if before.strip() and blocks:
+                blocks[-1].level = 1 if words[0] == "=" else 2
+        elif mark := re.match(r"(#{1,6}) |[-*•·–] ", words):
+            blocks.append(Block(words[mark.end() :], len(mark[1] or ""), is_bullet=not mark[1]))
+        elif blocks and _goes_on(before.rstrip(), line):
+            blocks[-1].text += f" {words}"
+        else:
+            blocks.append(Block(words))
+    if blocks[1:] and not _is_listed(blocks[0]) and not blocks[0].text.endswith(_SENTENCE_ENDS):
+        stands_apart = not lines[1].strip() and sum(not each.strip() for each in lines) < len(blocks) - 1
+        if len(blocks[0].text) <= 100 and (stands_apart or any(map(_is_listed, blocks))):
+            blocks[0].level = blocks[0].level or 1
+    return blocks
+
+
+def _is_listed(block: Block) -> bool:
+    return block.is_bullet or NUMBERED.match(block.text) is not None
+
+
+def _goes_on(before: str, line: str) -> bool:
+    words = line.strip()
+    if len(before) < WRAPPED_CHARS or before.endswith(_SENTENCE_ENDS) or starts_anew(words):
+        return False
+    return words[0].islower() or (line[0].isspace() and not before[0].isspace())
+
+
+def starts_anew(line: str) -> bool:
+    return bool(NUMBERED.match(line) or ASIDE.match(line))
+
+
+def blocks_in_page(root: Tag, notes: list[str]) -> list[Block]:
+    """What is left out is added to the notes."""
+    for link in root.select("a[href]"):
+        address, words = str(link["href"]).strip(), link.get_text().strip()
+        if re.match(r"https?://|mailto:", address, re.IGNORECASE):
+            if words and (shown := address.removeprefix("mailto:")) != words:
+                link.insert_after(f" ({shown})")
+        elif words and address and not address.startswith("#"):
+            notes.append(f"The link from “{shorten(words, 60)}” to {shorten(address, 120)} was left out.")
+    return [part for each in _blocks(root, Block()) if each.text or each.image for part in _parted(each)]
+
+
+def _parted(block: Block) -> list[Block]:
+    """Steps may be the lines of one paragraph."""
+    lines = block.text.split("\n")
+    count = sum(NUMBERED.match(each) is not None for each in lines)
+    if block.is_item or block.level or not (count > 1 or NUMBERED.match(block.text)):
+        return [block]
+    parts = [replace(block, text=lines[0])]
+    for line in lines[1:]:
+        if starts_anew(line):
+            parts.append(Block(line))
+        else:
+            parts[-1].text += f"\n{line}"
+    return parts
+
+
+def _blocks(parent: Tag, block: Block) -> Iterator[Block]:
+    """`block` is for the first text in the parent."""
+    pieces, icons, nodes = list[str](), list[Block](), list(_inline(parent))
+
+    def ended() -> Iterator[Block]:
+        nonlocal block
+        lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))
+        if text := "\n".join(filter(None, lines)):
+            yield replace(block, text=text)
+            block = Block()
+        yield from icons
+        pieces.clear()
+        icons.clear()
+
+    for at, node in enumerate(nodes):
+        if isinstance(node, str):
+            pieces.append(node)
+        elif node.name == "img":
+            picture = Block(image=str(node.get("src", "")).strip() or None)
+            if _is_within_a_sentence("".join(pieces[-20:]), nodes[at + 1 : at + 20]):
+                label = shorten(str(node.get("alt") or node.get("title") or ""), 200)
+                pieces.append(f"“{label}”" if 0 < len(label) <= 40 else "")
+                icons.append(replace(picture, is_inline=True))
+            else:
+                yield from ended()
+                yield picture
+        else:
+            yield from ended()
+            is_listed = node.name == "li" and node.find_parent("li") is None
+            own = Block(
+                level=int(node.name[1]) if node.name in HEADINGS else 0,
+                is_item=block.is_item or (is_listed and parent.name == "ol"),
+                is_bullet=block.is_bullet or (is_listed and parent.name != "ol"),
+            )
+            for each in _blocks(node, own):
+                block = Block() if each.text else block
+                yield each
+    yield from ended()
+
+
+def _is_within_a_sentence(before: str, following: list[str | Tag]) -> bool:
+    start = before.rpartition("\n")[2].strip()
+    rest = next((each for each in following if each != " " and getattr(each, "name", "") != "img"), "")
+    goes_on = isinstance(rest, str) and bool(rest.strip()) and not starts_anew(rest.strip())
+    return goes_on and bool(start) and not start.endswith(_SENTENCE_ENDS)
+
+
+def _inline(parent: Tag) -> Iterator[str | Tag]:
+    """Text as it reads, with the blocks and pictures between it."""
+    for node in parent.children:
+        if type(node) is NavigableString:
+            yield str(node) if node.find_parent("pre") else re.sub(r"\s+", " ", node)
+        elif not isinstance(node, Tag):
+            continue
+        elif node.name in BLOCKS or node.name == "img":
+            yield node
+        elif node.name in ("b", "strong") and _is_a_name(node):
+            yield f"“{node.get_text()}”"
+        else:
+            yield from ["\n"] * (node.name == "br")
+            yield from _inline(node)
+            if node.name in ("td", "th") and node.find_next_sibling(("td", "th")):
+                yield " · "
+
+
+def _is_a_name(bold: Tag) -> bool:
+    """Guides put a control's name in bold, where Stepmark quotes it."""
+    text = bold.get_text()
+    is_alone = bold.parent is not None and bold.parent.get_text().strip() == text.strip()
+    is_a_lead = text.endswith(":") or NUMBERED.match(text)
+    return (
+        0 < len(text) <= 60
+        and text == text.strip()
+        and not (is_alone or is_a_lead or bold.img or {"“", '"'} & set(text))
+    )

@@ -1,0 +1,104 @@
+"""A written guide's steps as they are gathered, whatever its format."""
+
+import base64
+import io
+import re
+import textwrap
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from PIL import Image
+
+from core import limits
+from core.errors import Invalid, Refusal
+from core.screen.text import shorten
+from procedures.bundles import Bundle, BundledProcedure, BundledStep, BundledVersion, Manifest, path_of
+from recorder.images import Picture, encoded, read_data_url, read_picture
+
+# In pixels. No screenshot is this small both ways.
+ICON_SIZE = 64
+ASIDE = re.compile(
+    r"\W{0,4}(?:(tip|tipp|hint|astuce|consejo|提示)|warning|caution|important|alert|attention|danger"
+    r"|achtung|warnung|advertencia|警告|注意)(?:”?\s*[:：!]”?|\])\s*(?=\S)",
+    re.IGNORECASE,
+)
+
+Files = Callable[[str], Picture | None]
+"""Finds a picture that came along with the guide."""
+
+
+class NoGuide(Invalid):
+    """A sound file with something else in it. In a zip it is passed over."""
+
+
+@dataclass
+class Guide:
+    files: Files
+    steps: list[BundledStep] = field(default_factory=list)
+    pictures: dict[str, Picture] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    heading: str = ""
+    """For the next step."""
+
+    def say(self, text: str, kind: str = "manual") -> None:
+        """What is too long for one step goes on in notes."""
+        if aside := ASIDE.match(text):
+            kind, text = "tip" if aside[1] else "warning", text[aside.end() :]
+        for part in textwrap.wrap(
+            text, limits.INSTRUCTION_CHARS, replace_whitespace=False, expand_tabs=False
+        ):
+            self.steps.append(BundledStep.read({"kind": kind, "instruction": part, "heading": self.heading}))
+            kind, self.heading = "note", ""
+
+    def show(self, source: str, *, may_be_an_icon: bool = False) -> None:
+        name = "A picture" if source.startswith("data:") else f"The picture {shorten(source, 120)}"
+        if re.match(r"(https?:)?//", source, re.IGNORECASE):
+            self.notes.append(f"{name} is on another server, and was not fetched.")
+            return
+        try:
+            picture = _picture_at(source) if source.startswith("data:") else self.files(source)
+        except Refusal as refusal:
+            self.notes.append(f"{name} was left out. {refusal.message}")
+            return
+        if picture is None:
+            self.notes.append(f"{name} did not come with the guide. Zip them together.")
+            return
+        if may_be_an_icon and max(picture.width, picture.height) <= ICON_SIZE:
+            self.notes.append(f"{name} is an icon within a sentence, and was left out.")
+            return
+        if not self.steps or self.steps[-1].screenshot or self.heading:
+            self.say("See the picture.", "note")
+        self.pictures[path := path_of(picture)] = picture
+        self.steps[-1] = self.steps[-1].but(screenshot=path)
+
+    def bundle(self, title: str, description: str = "") -> Bundle:
+        if not self.steps:
+            raise NoGuide("There is no text in it.")
+        version = BundledVersion.read(
+            {"title": shorten(title, 200), "description": description, "steps": self.steps}
+        )
+        manifest = Manifest(procedures=[BundledProcedure(versions=[version])])
+        return Bundle(manifest, self.pictures, list(dict.fromkeys(self.notes)))
+
+
+def picture_of(content: bytes) -> Picture:
+    """Of a GIF, its first frame."""
+    if not content.startswith(b"GIF8"):
+        return read_picture(content)
+    with (
+        suppress(OSError, ValueError, EOFError, Image.DecompressionBombError),
+        Image.open(io.BytesIO(content), formats=["GIF"]) as image,
+    ):
+        if image.width * image.height <= limits.IMAGE_PIXELS:
+            paper = Image.new("RGBA", image.size, "white")
+            return read_picture(encoded(Image.alpha_composite(paper, image.convert("RGBA")), "PNG"))
+    raise Invalid("The GIF is damaged, or too large.")
+
+
+def _picture_at(data_url: str) -> Picture:
+    header, _, content = data_url.partition(",")
+    if header.lower() == "data:image/gif;base64" and len(content) <= limits.IMAGE_BYTES:
+        with suppress(ValueError):
+            return picture_of(base64.b64decode(content))
+    return read_data_url(data_url)

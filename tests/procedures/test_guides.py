@@ -1,0 +1,186 @@
+"""What the reader makes of guides as people and other tools write them."""
+
+import io
+
+import docx
+import pytest
+from PIL import Image
+
+from core.errors import Invalid
+from procedures.imports.files import Reader
+from tests.procedures.test_imports import zipped
+from tests.support.builders import image
+
+
+def read(name, content):
+    (bundle,) = Reader().read(content if isinstance(content, bytes) else content.encode(), name)
+    return bundle
+
+
+def outline(bundle):
+    """The title, the description, and each step with its heading, its kind and its picture."""
+    (version,) = bundle.manifest.procedures[0].versions
+    steps = [
+        f"{step.heading and f'[{step.heading}] '}{'' if step.kind == 'manual' else f'{step.kind}> '}"
+        f"{step.instruction}{' 🖼' if step.screenshot else ''}"
+        for step in version.steps
+    ]
+    return [version.title, version.description, *steps]
+
+
+def word_table(*rows):
+    document, content = docx.Document(), io.BytesIO()
+    document.add_heading("Reset", 0)
+    for row, texts in zip(document.add_table(len(rows), len(rows[0])).rows, rows, strict=True):
+        for cell, text in zip(row.cells, texts, strict=True):
+            cell.text = text
+    document.save(content)
+    return content.getvalue()
+
+
+def picture(size, format):
+    content = io.BytesIO()
+    Image.new("RGB", size).save(content, format)
+    return content.getvalue()
+
+
+PLAIN = ["Reset", "", "Open Users", "Click Reset"]
+GUIDES = {
+    "table.docx": (word_table(("Step", "Action"), ("1", "Open Users"), ("2", "Click Reset")), PLAIN),
+    "german.docx": (word_table(("Nr.", "Tätigkeit"), ("1.", "Open Users"), ("2.", "Click Reset")), PLAIN),
+    "headless.html": (
+        "<h1>Reset</h1><table><tr><td>1</td><td>Open Users</td></tr><tr><td>2</td><td>Click Reset</td></tr></table>",
+        PLAIN,
+    ),
+    "table.md": (
+        "# Reset\n| Step | Result | Action |\n|--|--|--|\n| 1 | A list | Open Users |\n| 2 | | Click Reset |",
+        ["Reset", "", "Open Users", "note> Result: A list", "Click Reset"],
+    ),
+    "reference.md": (
+        "1. Fill it in\n\n| Field | Description |\n|--|--|\n| Name | In full |",
+        ["reference", "", "Fill it in", "note> Field · Description", "note> Name · In full"],
+    ),
+    "Reset.txt": ("Reset\r\nOpen Users\r\nClick Reset\r\n", PLAIN),
+    "apart.txt": ("Reset\n\nOpen Users\nClick Reset", PLAIN),
+    "numbered.txt": ("Reset\n\nStep 1: Open Users\nStep 2 - Click Reset", PLAIN),
+    "numbered.md": ("# Reset\nStep 1: Open Users\nStep 2: Click Reset", PLAIN),
+    "marks.txt": (
+        "Pick <customer name> in \\\\files\\*new*\nWait until the list of all the users has loaded, and then\nclose it",
+        [
+            "marks",
+            "",
+            "Pick <customer name> in \\\\files\\*new*",
+            "Wait until the list of all the users has loaded, and then close it",
+        ],
+    ),
+    "marks.md": ("1. Pick <customer name>, <kbd>OK</kbd>", ["marks", "", "Pick <customer name>, OK"]),
+    "zh.md": (
+        "# 退款\n1、打开订单\n2.点击退款\n（3）确认\n第四步：完成",
+        ["退款", "", "打开订单", "点击退款", "确认", "完成"],
+    ),
+    "saved.html": (
+        "<title>Reset – Help</title><header><h1>Acme</h1><img src=logo.png></header>"
+        "<ol class=breadcrumbs><li>Acme<li>Billing</ol><div class=has-sidebar><h1>Reset</h1>"
+        "<ol><li>Open Users</li><li>Click Reset</li></ol></div><footer>Was this helpful?</footer>",
+        PLAIN,
+    ),
+    "banner.html": (
+        "<header><a href=/>Help</a><h1>Reset</h1></header><main><p>Open Users</p><p>Click Reset",
+        PLAIN,
+    ),
+    "same.csv": (
+        "Title,Description,Step\nReset,How,Open Users\nReset,How,Click Reset",
+        ["Reset", "How", *PLAIN[2:]],
+    ),
+    "own.csv": (
+        "Step,Description\nOpen,At the top\nSave,Below",
+        ["own", "", "Open", "note> At the top", "Save", "note> Below"],
+    ),
+    "counted.csv": ("Title,Step,Description\nReset,1,Open Users\n,2,Click Reset", PLAIN),
+    "tool.md": (
+        "# Refund\n#### [Made by Jane with Tool](https://tool.example/a)\nWhy.\n\n1\\. Open\n\nAlert: Final.\n\n"
+        "#### Then\n\n2\\. Save\n\nAlert! Careful\n\n**Tip**: Wait\n\n[Made with Tool](https://tool.example/a)",
+        ["Refund", "Why.", "Open", "warning> Final.", "[Then] Save", "warning> Careful", "tip> Wait"],
+    ),
+    "sections.md": ("## Set up\n1. One\n\n## Use\n1. Two", ["sections", "", "[Set up] One", "[Use] Two"]),
+    "before.md": (
+        "# T\n## Needs\n- Rights\n## Steps\n1. One\n## Problems\n### No mail\nSee spam.",
+        ["T", "Needs\nRights", "[Steps] One", "[Problems: No mail] note> See spam."],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", GUIDES)
+def test_a_guide_is_read_as_a_person_would(name):
+    content, expected = GUIDES[name]
+    assert outline(read(name, content)) == expected
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1250", "Otwórz zamówienie i wybierz płatność"),
+        ("cp1250", "Otevřete objednávku a klikněte na Uložit"),
+        ("cp1250", "Kattintson a Következő gombra"),
+        ("cp1251", "Откройте раздел заказов и выберите нужный заказ"),
+        ("cp1252", "¿Añadir? Haga clic en Configuración"),
+        ("cp1252", "Não clique no botão Opções"),
+        ("cp1252", "Click “Save” – it’s £5"),
+        ("cp1256", "افتح الطلب ثم انقر على زر الحفظ"),
+        ("cp932", "返金ボタンをクリックします"),
+        ("gb18030", "打开订单并点击退款按钮"),
+    ],
+)
+def test_a_spreadsheet_in_an_encoding_of_windows(encoding, words):
+    bundle = read("a.csv", f"Title;Instruction\nA;{words}".encode(encoding))
+    assert outline(bundle) == ["A", "", words]
+    assert bool(bundle.notes) == (encoding != "cp1252")
+
+
+def test_an_icon_stays_in_its_sentence_and_a_gif_is_a_picture():
+    text = "1. Click the ![gear](i.png) icon and save ![](a.gif)\n2. See [Refunds](refunds.md)"
+    files = {"a.md": text, "i.png": picture((16, 16), "PNG"), "a.gif": picture((200, 100), "GIF")}
+    bundle = read("a.zip", zipped(files))
+    assert outline(bundle)[2:] == ["Click the “gear” icon and save 🖼", "See Refunds"]
+    assert [(each.format, each.width) for each in bundle.pictures.values()] == [("png", 200)]
+    assert bundle.notes == [
+        "The link from “Refunds” to refunds.md was left out.",
+        "The picture i.png is an icon within a sentence, and was left out.",
+    ]
+
+
+def test_what_is_no_guide_in_a_zip_is_listed_and_passed_over():
+    strays = {
+        "db.csv": "Name,Tags\nRefund,x",
+        "empty.html": "<body></body>",
+        "guide_files/frame.html": "<p>Advertisement",
+        "meta.json": '{"id": 1}',
+    }
+    files = {"guide.html": "<ol><li>Go<img src=guide_files/a.png>", "guide_files/a.png": image(), **strays}
+    bundle = read("a.zip", zipped(files))
+    assert outline(bundle) == ["guide", "", "Go 🖼"]
+    assert [note.split()[0] for note in bundle.notes] == list(strays)
+    with pytest.raises(Invalid, match=r"a\.zip: It holds no guide\. db\.csv"):
+        read("a.zip", zipped({"db.csv": strays["db.csv"]}))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("cut.json", '{"title": "A", "steps": [{'), ("odd.csv", "Instruction,Note\na,b,c"), ("b.docx", "x")],
+)
+def test_a_damaged_guide_refuses_its_whole_zip(name, content):
+    with pytest.raises(Invalid, match=f"a.zip: {name}"):
+        read("a.zip", zipped({"a.md": "1. Go", name: content}))
+
+
+@pytest.mark.parametrize(
+    "folders",
+    [
+        {"Billing/a.md": "Billing", "Billing/b.md": "Billing"},
+        {"a.md": None, "b/index.md": None, "People/Leave/c.md": "People / Leave"},
+        {"export/Billing/a.md": "Billing", "export/People/b.md": "People"},
+    ],
+)
+def test_a_zips_folders_become_the_librarys(folders):
+    bundles = Reader().read(zipped(dict.fromkeys(folders, "1. Go")), "a.zip")
+    assert [each.manifest.procedures[0].folder for each in bundles] == list(folders.values())
