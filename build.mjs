@@ -21,17 +21,27 @@ async function portal(out) {
 
 /** For PDFs, which have to bring their own. */
 async function fonts(out) {
+  // For each family, its subsets by the names that procedures/exports/fonts.py has for them.
+  const same = (...names) => Object.fromEntries(names.map((name) => [name, name]));
   const subsets = {
-    "noto-sans": ["latin", "latin-ext", "vietnamese", "cyrillic", "greek"],
-    "noto-sans-arabic": ["arabic"],
-    "noto-sans-sc": ["chinese-simplified"],
+    "noto-sans": same("latin", "latin-ext", "vietnamese", "cyrillic", "greek"),
+    "noto-sans-arabic": same("arabic"),
+    "noto-sans-hebrew": same("hebrew"),
+    "noto-sans-thai": same("thai"),
+    "noto-sans-devanagari": same("devanagari"),
+    "noto-sans-sc": same("chinese-simplified"),
+    "noto-sans-kr": same("korean"),
+    "noto-sans-symbols": same("symbols"),
+    "noto-sans-symbols-2": { "symbols-2": "symbols" },
+    "noto-sans-math": { math: "latin" },
+    "noto-emoji": same("emoji"),
   };
   await mkdir(out);
   for (const [family, names] of Object.entries(subsets)) {
     const folder = `node_modules/@fontsource/${family}`;
     await copyFile(`${folder}/LICENSE`, join(out, `${family}.licence.txt`));
-    for (const name of names)
-      await copyFile(`${folder}/files/${family}-${name}-400-normal.woff`, join(out, `${name}.woff`));
+    for (const [name, subset] of Object.entries(names))
+      await copyFile(`${folder}/files/${family}-${subset}-400-normal.woff`, join(out, `${name}.woff`));
   }
 }
 

@@ -85,6 +85,7 @@ class BundledVersion(Document):
 class BundledProcedure(Document):
     site: Index | None = None
     is_redacted: bool = False
+    archived_at: AwareDatetime | None = None
     folder: Annotated[str, Field(min_length=1, max_length=100)] | None = None
     tags: list[Text] = []
     versions: list[BundledVersion] = Field(min_length=1)

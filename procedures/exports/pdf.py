@@ -1,20 +1,28 @@
 import io
+import re
+from typing import Any
 
 from fpdf import FPDF
 from PIL import Image
 
+from procedures.exports.fonts import FONTS, font_of, font_path, showable
 from procedures.exports.handout import Entry, Handout, is_right_to_left
-from procedures.exports.pictures import FONTS, font_path
 
 TEXT, MUTED, ACCENT, LINE = "#1b1b22", "#5f5f6e", "#5b4bdb", "#c9c9d3"
 # In millimetres. Two steps fit on a page.
-MARGIN, GUTTER, PICTURE_HEIGHT = 18, 10, 92
+MARGIN, GUTTER, PADDING, PICTURE_HEIGHT = 18, 10, 2.5, 92
+# By a step's kind, the colours of its words and of the box behind them.
+CALLOUTS = {"warning": ("#7a3e00", "#fff0d1"), "tip": ("#14572f", "#e2f6e9")}
+_UNSPACED = "\u2e80-\u9fff\uff00-\uffef"
+# What no line breaks within: a word, or one Chinese or Japanese character, with its punctuation.
+_UNIT = re.compile(rf"[（「『《“(]*(?:[{_UNSPACED}]|[^\s{_UNSPACED}]+)[，。、；：！？）」』》”ー,.!?)]* *|\s")
 
 
 class Pages(FPDF):
     def __init__(self, text: str) -> None:
         super().__init__(format="A4")
-        needed = FONTS if max(text) > "\u2e7f" else FONTS[:-1]
+        used = {FONTS[0], *map(font_of, set(showable(text)))}
+        needed = [name for name in FONTS if name in used]
         for name in needed:
             self.add_font(name, fname=font_path(name))
         self.set_font(FONTS[0])
@@ -30,26 +38,50 @@ class Pages(FPDF):
         self.set_text_color(MUTED)
         self.cell(0, text=str(self.page_no()), align="C")
 
-    def paragraph(self, text: str, size: float, colour: str = TEXT, indent: float = 0) -> None:
+    def paragraph(
+        self, text: str, size: float, colour: str = TEXT, indent: float = 0, fill: str = ""
+    ) -> None:
         self.set_font_size(size)
         self.set_text_color(colour)
+        self.set_fill_color(fill or "#ffffff")
+        text, align = showable(text.expandtabs(4)), "R" if is_right_to_left(text) else "L"
+        room = self.epw - indent - 2 * self.c_margin - (2 * PADDING if fill else 0)
+        text = "\n".join(self._broken(line, room) for line in text.split("\n"))
         self.set_x(MARGIN + indent)
-        text = "".join(char if self._can_show(char) else "\ufffd" for char in text.expandtabs(4))
-        align = "R" if is_right_to_left(text) else "L"
-        self.multi_cell(0, size * 0.52, text, align=align, new_x="LMARGIN", new_y="NEXT")
-
-    def _can_show(self, char: str) -> bool:
-        """Any other would vanish without a trace."""
-        return not char.isprintable() or any(
-            ord(char) in getattr(font, "cmap", ()) for font in self.fonts.values()
+        self._settle_font()
+        padding = (PADDING, PADDING + self.c_margin) if fill else 0
+        self.multi_cell(
+            0, size * 0.52, text, align=align, fill=bool(fill), padding=padding, new_x="LMARGIN", new_y="NEXT"
         )
+
+    def add_page(self, *args: Any, **options: Any) -> None:
+        super().add_page(*args, **options)
+        self._settle_font()
+
+    def _settle_font(self) -> None:
+        """fpdf2 sets a size with the first line that needs it, and loses it if that begins in another font."""
+        self.text(0, 0, "")
+
+    def _broken(self, line: str, room: float) -> str:
+        """fpdf2 breaks at the last space, however far back. Chinese may break between any two characters."""
+        if not re.search(f"[{_UNSPACED}]", line):
+            return line
+        lines, used = [""], 0.0
+        for unit in _UNIT.findall(line):
+            width = self.get_string_width(unit)
+            if lines[-1] and used + width > room - 0.5:
+                lines, used = [*lines, ""], 0
+            lines[-1], used = lines[-1] + unit, used + width
+        return "\n".join(map(str.rstrip, lines))
 
     def step(self, entry: Entry) -> None:
         width, height = _fitted(entry.jpeg, self.epw - GUTTER) if entry.jpeg else (0, 0)
         self.set_font_size(12)
-        words = self.get_string_width(entry.instruction) / (self.epw - GUTTER) + entry.instruction.count("\n")
+        words = self.get_string_width(showable(entry.instruction)) / (
+            self.epw - GUTTER
+        ) + entry.instruction.count("\n")
         if self.will_page_break(
-            min(6.3 * (int(words) + 1) + 5 * len(entry.notes) + height + 2, self.eph / 2)
+            min(6.3 * (int(words) + 1) + 5 * len(entry.notes) + height + 2 * PADDING, self.eph / 2)
             + (12 if entry.heading else 0)
         ):
             self.add_page()
@@ -58,8 +90,9 @@ class Pages(FPDF):
             self.ln(3)
             self.set_font_size(12)
         self.set_text_color(ACCENT)
-        self.cell(GUTTER, 12 * 0.52, str(entry.number))
-        self.paragraph(entry.instruction, 12, indent=GUTTER)
+        colour, fill = CALLOUTS.get(entry.kind, (TEXT, ""))
+        self.cell(GUTTER, 12 * 0.52 + (2 * PADDING if fill else 0), str(entry.number))
+        self.paragraph(entry.instruction, 12, colour, GUTTER, fill)
         for note in entry.notes:
             self.paragraph(note, 9.5, MUTED, GUTTER)
         if entry.jpeg:

@@ -1,26 +1,21 @@
 """A step's screenshot as the portal shows it, as one image. What is cropped away is not in it."""
 
-import io
-from functools import cache
+import math
+from collections.abc import Iterator
 from itertools import groupby
-from pathlib import Path
 
-from django.conf import settings
-from PIL import ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, features
 
-from core.screen.framing import Caption, Framing
+from core.screen.framing import Framing
+from procedures.exports.fonts import FONTS, font_of, font_path, showable
 from procedures.models import Step
 from recorder.images import encoded, opened
 
-# The build puts them there. A character is set in the first that has it.
-FONTS = ("latin", "latin-ext", "vietnamese", "cyrillic", "greek", "arabic", "chinese-simplified")
 # Sharp across a printed page.
 SIZE = (1600, 1600)
 ACCENT, INK = "#5b4bdb", "#d92d20"
-
-
-def font_path(name: str) -> Path:
-    return Path(settings.ASSETS_DIR, "static/dist/fonts", f"{name}.woff")
+# Pillow's lines have hard edges, so arrows are drawn up to 4 times as large, on at most this many pixels.
+FINE_PIXELS = 16_000_000
 
 
 def jpeg_of(step: Step) -> bytes | None:
@@ -29,12 +24,14 @@ def jpeg_of(step: Step) -> bytes | None:
     image = opened(step.screenshot.content())
     draw, (left, top, width, height) = ImageDraw.Draw(image), framing.view
     _draw_marker(draw, framing)
-    for colour, stroke in (("white", framing.line + 4), (INK, framing.line)):
-        for points in framing.arrows:
-            draw.line(points, colour, stroke, joint="curve")
-    for caption in framing.markup.captions:
-        _write(draw, caption, framing.letters)
     view = image.crop((left, top, left + max(width, 1), top + max(height, 1)))
+    if framing.arrows:
+        for colour, stroke in (("white", framing.line + 4), (INK, framing.line)):
+            view.paste(colour, mask=_arrows(framing, view.size, stroke))
+    for caption in framing.markup.captions:
+        _write(
+            ImageDraw.Draw(view), caption.text, (caption.at[0] - left, caption.at[1] - top), framing.letters
+        )
     view.thumbnail(SIZE)
     return encoded(view)
 
@@ -47,21 +44,43 @@ def _draw_marker(draw: ImageDraw.ImageDraw, framing: Framing) -> None:
             draw.rounded_rectangle(box, framing.corner_radius + margin, outline=colour, width=stroke)
 
 
-def _write(draw: ImageDraw.ImageDraw, caption: Caption, size: int) -> None:
-    x, y = map(float, caption.at)
-    name, runs = FONTS[0], []
-    for char in " ".join(caption.text.split()):
-        name = next((each for each in (name, *FONTS) if ord(char) in _characters_of(each)), name)
-        runs.append((name, char))
-    for name, run in groupby(runs, lambda each: each[0]):
-        text, font = "".join(char for _, char in run), ImageFont.truetype(font_path(name), size)
-        draw.text((x, y), text, "white", font, "ls", stroke_width=max(2, size // 6), stroke_fill="white")
-        draw.text((x, y), text, INK, font, "ls", stroke_width=size / 50, stroke_fill=INK)
-        x += font.getlength(text)
+def _arrows(framing: Framing, size: tuple[int, int], stroke: int) -> Image.Image:
+    scale = max(1, min(4, math.isqrt(FINE_PIXELS // (size[0] * size[1]))))
+    mask, (left, top, *_) = Image.new("L", (size[0] * scale, size[1] * scale)), framing.view
+    draw = ImageDraw.Draw(mask)
+    for arrow in framing.arrows:
+        points = [((x - left) * scale, (y - top) * scale) for x, y in arrow]
+        draw.line(points, 255, stroke * scale)
+        for point in points:
+            draw.circle(point, (stroke * scale - 1) / 2, 255)
+    return mask.reduce(scale)
 
 
-@cache
-def _characters_of(name: str) -> frozenset[int]:
-    from fontTools.ttLib import TTFont  # Slow to import, and most steps have no caption.
+def _write(draw: ImageDraw.ImageDraw, text: str, at: tuple[int, int], size: int) -> None:
+    """All outlines come first, or each would cover the end of the words before it."""
+    runs, can_shape = list(_runs(showable(" ".join(text.split())))), features.check("raqm")
+    for fill, stroke in (("white", max(2, size // 6)), (INK, size / 50)):
+        x = float(at[0])
+        for name, is_reversed, shown in runs:
+            font = ImageFont.truetype(font_path(name), size)
+            words, direction = (shown[::-1], "rtl") if is_reversed and can_shape else (shown, None)
+            draw.text(
+                (x, at[1]),
+                words,
+                fill,
+                font,
+                "ls",
+                direction=direction,
+                stroke_width=stroke,
+                stroke_fill=fill,
+            )
+            x += font.getlength(words, direction=direction)
 
-    return frozenset(TTFont(io.BytesIO(font_path(name).read_bytes())).getBestCmap() or ())
+
+def _runs(text: str) -> Iterator[tuple[str, bool, str]]:
+    """From left to right: a font, whether it is read from the right, and its characters as they stand."""
+    from fpdf.bidi import BidiParagraph  # Slow to import, and most steps have no caption.
+
+    chars = BidiParagraph(text).reorder_resolved_levels() if text else ()
+    for (name, level), run in groupby(chars, lambda each: (font_of(each.character), each.embedding_level)):
+        yield name or FONTS[0], level % 2 == 1, "".join(each.character for each in run)

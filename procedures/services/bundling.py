@@ -44,6 +44,7 @@ class Packer:
         return BundledProcedure(
             site=_place(self.sites, procedure.site),
             is_redacted=procedure.is_redacted,
+            archived_at=procedure.archived_at,
             folder=procedure.folder.name if procedure.folder else None,
             tags=[each.name for each in procedure.tags.all()],
             versions=[self._version(each) for each in versions if self.with_drafts or not each.is_draft],
@@ -113,7 +114,7 @@ def unpack(member: Membership, bundle: Bundle) -> tuple[Procedure, list[tuple[St
             ]
             setattr(procedure, "published" if each.number else "draft", version)
         procedure.site = None if bundled.site is None else sites[bundled.site]
-        procedure.import_notes = bundle.notes
+        procedure.import_notes, procedure.archived_at = bundle.notes, bundled.archived_at
         procedure.save()
         if bundled.folder or bundled.tags:
             folder = library.folder_named(member, bundled.folder) if bundled.folder else None
@@ -121,7 +122,7 @@ def unpack(member: Membership, bundle: Bundle) -> tuple[Procedure, list[tuple[St
     for procedure in procedures.values():
         including.laid_out(procedure.latest)
         catalogue.enter(procedure)
-        if procedure.published:
+        if procedure.is_in_use:
             publishing.announce(procedure, member.user)
     return procedures[0], pictured
 

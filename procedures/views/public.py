@@ -1,6 +1,6 @@
 """What a public link shows: the latest published version, and nothing of the team."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 from uuid import UUID
@@ -13,6 +13,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from core.errors import NotFound
+from procedures.models import PublicLink, Step
 from procedures.services.sharing import shown_by
 from procedures.views.reading import picture_response
 
@@ -41,11 +42,17 @@ def public(view: View) -> View:
 @public
 def page(request: HttpRequest, secret: str, template: str = "procedures/public.html") -> HttpResponseBase:
     version = shown_by(secret)
-    return render(
-        request,
-        template,
-        {"version": version, "steps": version.steps.select_related("screenshot"), "secret": secret},
-    )
+    steps = list(version.steps.select_related("screenshot", "included"))
+    context = {"version": version, "steps": steps, "secret": secret, "public_links": _links_from(steps)}
+    return render(request, template, context)
+
+
+def _links_from(steps: Sequence[Step]) -> dict[UUID, PublicLink]:
+    """By a step's key, a working link to the procedure that it includes. Any other stays private."""
+    included = [each.included for each in steps if each.included and each.included.is_in_use]
+    links = PublicLink.objects.filter(procedure__in=included).order_by("created_at")
+    working = {each.procedure_id: each for each in links if not each.has_expired}
+    return {each.key: working[each.included_id] for each in steps if each.included_id in working}
 
 
 @public

@@ -11,8 +11,12 @@ from django.core.management import call_command
 from markdown_it import MarkdownIt
 from PIL import Image
 
+from procedures.exports import pdf as pdfs
+from procedures.exports import pictures
+from procedures.exports.handout import Entry, Handout
 from procedures.models import Procedure, Step
-from procedures.services import arranging, editing
+from procedures.services import arranging, editing, publishing, sharing
+from procedures.services.importing import import_files
 from recorder.images import PAINT
 from tests.support.builders import image
 from tests.support.teams import Colleague
@@ -155,6 +159,116 @@ def test_a_bundle_survives_a_round_trip(procedure, editor, member, tmp_path, cap
     )
     assert copy.draft.inputs[0][0] == procedure.draft.inputs[0][0]
     assert b"New?" not in files_in(exported(member, procedure, "bundle"))["procedure.json"]
+
+
+def test_an_archived_procedure_comes_back_archived(procedure, editor):
+    publishing.archive(editor.member, procedure)
+    bundle = exported(editor, procedure, "bundle")
+    (copy,) = import_files(editor.member, [("a.zip", io.BytesIO(bundle))])
+    copy.refresh_from_db()
+    assert copy.archived_at
+    assert exported(editor, copy, "bundle") == bundle
+
+
+def written(editor, text):
+    (procedure,) = import_files(editor.member, [("a.md", io.BytesIO(text.encode()))])
+    return procedure
+
+
+@pytest.fixture
+def including(editor):
+    inner = editor.publish(written(editor, "# Verify\n1. Ask the postcode\n2. Ask the number"))
+    outer = written(editor, "# Refund\n1. Greet\n2. Pay")
+    arranging.add_step(
+        editor.member, outer, kind="procedure", included=inner, after=outer.draft.steps.first().key
+    )
+    return editor.publish(outer), inner
+
+
+def test_an_included_procedures_steps_are_written_out(including, member):
+    page = BeautifulSoup(exported(member, including[0], "html"), "html.parser")
+    assert [" ".join(each.get_text().split()) for each in page.select("li")] == [
+        "Greet",
+        "Do Verify. That is steps 3 to 4.",
+        "Ask the postcode Part of step 2.",
+        "Ask the number Part of step 2.",
+        "Pay",
+    ]
+
+
+@pytest.mark.parametrize("view", ["", "slides/"])
+def test_a_public_page_leads_only_to_what_is_public_itself(including, editor, client, view):
+    (outer, inner), team = including, editor.member.team
+    team.allows_public_links = True
+    team.save()
+    address = sharing.create_link(editor.member, outer).get_absolute_url() + view
+    page = client.get(address).text
+    assert "Not shared publicly" in page
+    assert "postcode" not in page
+    link = sharing.create_link(editor.member, inner)
+    assert f'href="{link.get_absolute_url()}"' in client.get(address).text
+    link.expires_at = link.created_at
+    link.save()
+    assert link.secret not in client.get(address).text
+
+
+@pytest.mark.parametrize("format", ["markdown", "html", "docx"])
+def test_headings_tips_and_warnings_come_back_from_our_documents(editor, format):
+    def outline(version):
+        return [version.description, *version.steps.values_list("heading", "kind", "instruction")]
+
+    original = editor.publish(
+        written(editor, "# T\nWhy.\n## One\n1. Go\n\nTip: Fast\n## Two\nWarning: Final\n\n2. End")
+    )
+    assert [each[:2] for each in outline(original.published)[1:]] == [
+        ("One", "manual"),
+        ("", "tip"),
+        ("Two", "warning"),
+        ("", "manual"),
+    ]
+    name = {"markdown": "a.zip"}.get(format, f"a.{format}")
+    (copy,) = import_files(editor.member, [(name, io.BytesIO(exported(editor, original, format)))])
+    assert outline(copy.draft) == outline(original.published)
+
+
+def pdf_of(*texts, kind="manual"):
+    entries = [Entry(at, kind, "", text, [], None) for at, text in enumerate(texts[1:], 1)]
+    return pypdfium2.PdfDocument(pdfs.write(Handout("Title", texts[0], "", entries)))
+
+
+def test_a_pdf_has_symbols_and_more_scripts_each_at_its_size():
+    symbols = "→ ← ✓ ≤ ≥ ⋮ ☰ ⌘ ⚙ ✅ 한국어 ไทย"
+    with pdf_of(f"添加\nplain {symbols} עברית हिन्दी", "→ long\nplain\n" * 30) as pdf:
+        texts = [page.get_textpage() for page in pdf]
+        words = "".join(each.get_text_range() for each in texts)
+        assert set(symbols) <= set(words)
+        assert "\ufffd" not in words
+        sizes = {
+            round(pypdfium2.raw.FPDFText_GetFontSize(text, at))
+            for text in texts
+            for at in range(text.count_chars())
+            if text.get_text_range(at, 1) == "p"
+        }
+        assert sizes == {11, 12}
+
+
+def test_chinese_fills_the_line_after_a_latin_word():
+    with pdf_of("点击 Save " + "然后等待页面加载完成，" * 6) as pdf:
+        assert "Save 然后等待" in pdf[0].get_textpage().get_text_range()
+
+
+@pytest.mark.parametrize("kind", ["warning", "tip"])
+def test_a_warning_and_a_tip_stand_out_in_a_pdf(kind):
+    with pdf_of("", "Mind this.", kind=kind) as pdf:
+        colours = pdf[0].render(scale=0.5).to_pil().convert("RGB").getcolors(10**6)
+    assert "#{:02x}{:02x}{:02x}".format(*sorted(colours)[-2][1]) == pdfs.CALLOUTS[kind][1]
+
+
+def test_a_caption_in_two_directions_is_drawn_in_reading_order():
+    runs = [
+        shown[::-1] if is_reversed else shown for _, is_reversed, shown in pictures._runs("انقر Save أولا")
+    ]
+    assert [each for each in runs if each.strip()] == ["أولا", "Save", "انقر"]
 
 
 def test_the_command_puts_markdowns_images_beside_it(procedure, tmp_path):
