@@ -3,6 +3,7 @@ import re
 from typing import Any
 
 from fpdf import FPDF
+from fpdf.util import Padding
 from PIL import Image
 
 from procedures.exports.fonts import FONTS, font_of, font_path, showable
@@ -49,7 +50,7 @@ class Pages(FPDF):
         text = "\n".join(self._broken(line, room) for line in text.split("\n"))
         self.set_x(MARGIN + indent)
         self._settle_font()
-        padding = (PADDING, PADDING + self.c_margin) if fill else 0
+        padding = Padding(*[PADDING, PADDING + self.c_margin] * 2) if fill else Padding()
         self.multi_cell(
             0, size * 0.52, text, align=align, fill=bool(fill), padding=padding, new_x="LMARGIN", new_y="NEXT"
         )
@@ -59,7 +60,7 @@ class Pages(FPDF):
         self._settle_font()
 
     def _settle_font(self) -> None:
-        """fpdf2 sets a size with the first line that needs it, and loses it if that begins in another font."""
+        """fpdf2 sets a size with a paragraph's first line, and loses it if that begins in another font."""
         self.text(0, 0, "")
 
     def _broken(self, line: str, room: float) -> str:

@@ -19,8 +19,10 @@ from procedures.imports.guides import ASIDE, Files, Guide
 from procedures.imports.pages import content_of
 
 DESCRIPTION_CHARS = 2000
-_INLINE_TAGS = """a abbr audio b big br button cite code del em embed font i img input ins kbd label mark noscript
-    object path picture pre q s samp script small span strike strong style sub sup svg template tt u var video wbr"""
+_INLINE_TAGS = """
+    a abbr audio b big br button cite code del em embed font i img input ins kbd label mark noscript object
+    path picture pre q s samp script small span strike strong style sub sup svg template tt u var video wbr
+"""
 _TAGS = {*block_names, *_INLINE_TAGS.split()}
 _CREDIT = re.compile(
     r"(?:made|created|generated|built|powered) (?:by|with|using) [^.\n]{1,80}(?:\.\w+)? \(https?://\S+\)\.?",

@@ -50,9 +50,7 @@ def _without_furniture(soup: BeautifulSoup) -> Tag:
             has_lost_its_title |= id(each) in around_title
             each.extract()
         elif is_named and id(each) not in around_title and not each.find_parent(("li", "p")):
-            # A wrapper may be named after the sidebar that it makes room for.
-            if not each.select("p, ol:not([class])")[2:]:
-                each.extract()
+            _drop_unless_a_wrapper(each)
     for each in root.select(FURNITURE):
         if not each.find_parent("li"):
             has_lost_its_title |= id(each) in around_title
@@ -60,6 +58,12 @@ def _without_furniture(soup: BeautifulSoup) -> Tag:
     if title and has_lost_its_title:
         root.insert(0, title)
     return root
+
+
+def _drop_unless_a_wrapper(tag: Tag) -> None:
+    """The guide's own wrapper may be named after the sidebar that it makes room for."""
+    if not (tag.select("p")[2:] or tag.select("ol:not([class]) > li")[2:]):
+        tag.extract()
 
 
 def _is_a_banner(tag: Tag | None) -> bool:

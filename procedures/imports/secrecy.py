@@ -26,7 +26,8 @@ _SECRET = _any_of(
     contraseña contrasenya \bclave\b \bsenha\b palavra_passe código_de_(verifica|segur) parola_d.ordine
     \bparol[ae]?\b wachtwoord lösenord adgangskode kodeord salasana lykilorð has[łl]o \bheslo\b \bgeslo\b
     jelszó lozink zaporka slaptažod \bparool salasõna şifre kata_(sandi|laluan) mật_khẩu nenosiri
-    пароль парола лозинка κωδικ[όο]ς_πρόσβασης συνθηματικ סיסמ كلمة_(ال)?(مرور|سر) الرقم_السري رمز_عبور گذرواژه
+    пароль парола лозинка κωδικ[όο]ς_πρόσβασης συνθηματικ סיסמ كلمة_(ال)?(مرور|سر) الرقم_السري
+    رمز_عبور گذرواژه
     پاس_ورڈ पासवर्ड পাসওয়ার্ড கடவுச்சொல் รหัสผ่าน 密码 密碼 口令 验证码 驗證碼 密钥 パスワード 暗証番号 認証コード
     비밀_번호 암호 인증_번호
     """
@@ -34,8 +35,8 @@ _SECRET = _any_of(
 _SIGNING_IN = _any_of(
     r"""
     \b(log|sign)_[io]n\b \bo?auth\d?\b authenticat \bsso\b \bsaml \badfs\b anmeld einloggen connexion
-    se_connecter iniciar_sesi[óo]n iniciar_sessão \baccedi\b inloggen logga_in zaloguj přihl[áa]s kirjaudu giriş
-    войти \bвход увійти تسجيل_الدخول 登录 登入 ログイン サインイン 로그인 đăng_nhập
+    se_connecter iniciar_sesi[óo]n iniciar_sessão \baccedi\b inloggen logga_in zaloguj přihl[áa]s
+    kirjaudu giriş войти \bвход увійти تسجيل_الدخول 登录 登入 ログイン サインイン 로그인 đăng_nhập
     """
 )
 _USER_NAME = _any_of(

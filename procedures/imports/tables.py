@@ -47,7 +47,8 @@ def read(text: str, name: str, files: Files) -> list[Bundle]:
 def _bundle(title: str, rows: list[Cells], guide: Guide) -> Bundle:
     """A description is the guide's if its first row has the only one. Otherwise each is its step's."""
     description = rows[0]["description"]
-    if len(description) > DESCRIPTION_CHARS or {each["description"] for each in rows} - {description, ""}:
+    others = {fold(each["description"]) for each in rows} - {fold(description), ""}
+    if others or len(description) > DESCRIPTION_CHARS:
         description = ""
     for cells in rows:
         guide.say(cells["instruction"])

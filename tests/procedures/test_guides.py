@@ -49,7 +49,8 @@ GUIDES = {
     "table.docx": (word_table(("Step", "Action"), ("1", "Open Users"), ("2", "Click Reset")), PLAIN),
     "german.docx": (word_table(("Nr.", "Tätigkeit"), ("1.", "Open Users"), ("2.", "Click Reset")), PLAIN),
     "headless.html": (
-        "<h1>Reset</h1><table><tr><td>1</td><td>Open Users</td></tr><tr><td>2</td><td>Click Reset</td></tr></table>",
+        "<h1>Reset</h1><table><tr><td>1</td><td>Open Users</td></tr>"
+        "<tr><td>2</td><td>Click Reset</td></tr></table>",
         PLAIN,
     ),
     "table.md": (
@@ -65,7 +66,8 @@ GUIDES = {
     "numbered.txt": ("Reset\n\nStep 1: Open Users\nStep 2 - Click Reset", PLAIN),
     "numbered.md": ("# Reset\nStep 1: Open Users\nStep 2: Click Reset", PLAIN),
     "marks.txt": (
-        "Pick <customer name> in \\\\files\\*new*\nWait until the list of all the users has loaded, and then\nclose it",
+        "Pick <customer name> in \\\\files\\*new*\n"
+        "Wait until the list of all the users has loaded, and then\nclose it",
         [
             "marks",
             "",
@@ -89,7 +91,7 @@ GUIDES = {
         PLAIN,
     ),
     "same.csv": (
-        "Title,Description,Step\nReset,How,Open Users\nReset,How,Click Reset",
+        "Title,Description,Step\nReset,How,Open Users\nReset,HOW,Click Reset",
         ["Reset", "How", *PLAIN[2:]],
     ),
     "own.csv": (
@@ -98,7 +100,8 @@ GUIDES = {
     ),
     "counted.csv": ("Title,Step,Description\nReset,1,Open Users\n,2,Click Reset", PLAIN),
     "tool.md": (
-        "# Refund\n#### [Made by Jane with Tool](https://tool.example/a)\nWhy.\n\n1\\. Open\n\nAlert: Final.\n\n"
+        "# Refund\n#### [Made by Jane with Tool](https://tool.example/a)\nWhy.\n\n"
+        "1\\. Open\n\nAlert: Final.\n\n"
         "#### Then\n\n2\\. Save\n\nAlert! Careful\n\n**Tip**: Wait\n\n[Made with Tool](https://tool.example/a)",
         ["Refund", "Why.", "Open", "warning> Final.", "[Then] Save", "warning> Careful", "tip> Wait"],
     ),
