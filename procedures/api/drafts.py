@@ -85,7 +85,7 @@ class DraftViewSet(TeamViewSet):
         """Have it note a value from its page."""
         return self.change(capturing.add_capture, step, body=shapes.CaptureSerializer)
 
-    @edit(None, shapes.StepSerializer)
+    @edit(None, {200: shapes.StepSerializer})
     @action(detail=True, methods=["delete"], url_path=f"{STEP}/captures/<str:variable>")
     def step_capture(self, request: Request, pk: UUID, step: UUID, variable: str) -> Response:
         return self.change(capturing.remove_capture, step, variable)

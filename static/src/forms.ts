@@ -44,7 +44,7 @@ export function improveForms(): void {
     if (elt.matches("[data-in-address]")) return keepInAddress(elt as HTMLFormElement, xhr);
     if (elt.hasAttribute("hx-get")) return;
     saving += 1;
-    document.querySelector(".notice.failure")?.remove();
+    if (!elt.matches("[data-autosaved]")) document.querySelector(".notice.failure")?.remove();
     xhr.addEventListener("loadend", () => {
       if (xhr.status === 0 || xhr.status >= 400) {
         waiting = undefined;

@@ -69,7 +69,7 @@ def create_the_team(page, link):
     page.get_by_label("Password").fill(PASSWORD)
     snap(page, "setup")
     page.get_by_role("button", name="Create the team").click()
-    expect(page.get_by_role("heading", name="Procedures", exact=True)).to_be_visible()
+    expect(page.get_by_role("heading", name="No procedures yet")).to_be_visible()
     snap(page, "empty-library")
 
 

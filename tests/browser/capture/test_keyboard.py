@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.long
+
 
 def subject(me):
     return me.page.get_by_label("Subject")

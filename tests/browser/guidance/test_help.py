@@ -161,11 +161,12 @@ def test_an_offer_is_made_once_follows_the_person_and_remembers_no(stage, person
 
 
 def test_written_steps_are_added_in_the_editor_and_followed_in_the_page(stage, person):
-    portal, steps = person.page, person.page.locator("li.step")
+    portal, steps = person.page, person.page.locator(".steps > li")
     portal.goto(f"{stage.desk.server.url}/procedures/{stage.procedure['id']}/edit/")
 
     def add_step(after, kind, words, answers=None):
-        steps.nth(after - 1).get_by_role("link", name="Add a step below").click()
+        steps.nth(after - 1).get_by_role("button", name="Add below").click()
+        portal.get_by_role("link", name="A note").click()
         portal.get_by_label("What is it?").select_option(kind)
         portal.get_by_label("What it says").fill(words)
         if answers:

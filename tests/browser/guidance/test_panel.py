@@ -77,9 +77,7 @@ def test_a_person_strays_comes_back_skips_fails_and_stops(person, guided):
 def test_a_revoked_extension_is_connected_again_and_sends_what_it_kept(desk, person, practice):
     person.page.goto(f"{desk.server.url}/tokens/")
     person.page.on("dialog", lambda dialog: dialog.accept())
-    person.page.get_by_role("listitem").filter(has_text="Browser extension").first.get_by_role(
-        "button"
-    ).click()
+    person.page.get_by_role("listitem").filter(has_text="Extension: ").first.get_by_role("button").click()
     person.page.goto(practice)
     person.start_recording()
     person.click(person.page.get_by_role("link", name="Plans"))

@@ -115,7 +115,7 @@ def test_nothing_typed_is_lost_to_a_failed_save_or_a_redrawn_page(editing, desk,
     page.route("**/duplicate/", lambda route: held.append(route))
     choose(page, 2, "Duplicate")
     page.get_by_label("Instruction").last.fill("Mean")
-    held[0].continue_()
+    wait_for(lambda: held, pause=lambda _: page.wait_for_timeout(50))[0].continue_()
     expect(page.get_by_label("Instruction")).to_have_count(4)
     page.keyboard.type("while.")
     page.get_by_role("link", name="Close").focus()

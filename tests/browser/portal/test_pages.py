@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import product
 
 import pytest
 
@@ -19,15 +20,16 @@ def site(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("width", "scheme"),
+    ("width", "scheme", "left_out"),
     [
-        (1280, "light"),
-        (375, "dark"),
-        pytest.param(1280, "dark", marks=pytest.mark.long),
-        pytest.param(375, "light", marks=pytest.mark.long),
+        (375, "dark", ("admin:", "api-docs")),
+        *(
+            pytest.param(*each, (), marks=pytest.mark.long)
+            for each in product((1280, 375), ("light", "dark"))
+        ),
     ],
 )
-def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, scheme):
+def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, scheme, left_out):
     server, furnished = site
     faults, errors = {}, []
     with launch(playwright, tmp_path, color_scheme=scheme) as context:
@@ -35,6 +37,8 @@ def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, sc
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.set_viewport_size({"width": width, "height": 800})
         for path, (name, session) in furnished.items():
+            if name.startswith(left_out):
+                continue
             context.clear_cookies()
             context.add_cookies([{"name": "stepmark_session", "value": session, "url": server.url}])
             errors.clear()
