@@ -75,11 +75,21 @@ def spot(target: Target, recorded: View, view: View) -> Element | None:
         return line and Element(rect_px=line.rect_px)
     shift = _shift(recorded, view)
     anchors = _anchors(target, place, recorded)[:ANCHORS_TRIED]
-    moves = [_between(anchor, line) for anchor in anchors if (line := _line_like(anchor, view, shift))]
+    pairs = [(anchor, line) for anchor in anchors if (line := _line_like(anchor, view, shift))]
+    moves = [_move_of(target, place, *each) for each in pairs]
     # An error message pushes lines down. If they part sideways, the layout is another.
     if not moves or any(abs(across - moves[0][0]) > ASTRAY for across, _ in moves):
         return None
     return Element(rect_px=(place[0] + moves[0][0], place[1] + moves[0][1], place[2], place[3]))
+
+
+def _move_of(target: Target, place: Rect, then: Element, now: Element) -> Point:
+    """OCR takes a tick box for the first letter of its label only at times, so there the far end counts."""
+    (across, down), old, new = _between(then, now), box_of(then), box_of(now)
+    if not (target.element and target.element.role in ("checkbox", "radio")):
+        return across, down
+    growth = (new[2] - old[2]) / 2
+    return across + (growth if centre(place)[0] < centre(old)[0] else -growth), down
 
 
 def _anchors(target: Target, place: Rect, recorded: View) -> list[Element]:

@@ -115,6 +115,8 @@ def test_planted_secrets_are_nowhere(stage, desk, model_server):
         "pictures": text_of(pictures),
         "the model's last picture": text_of([base64.b64decode(re.findall(IMAGE, asked)[-1])]),
     }
+    # Numbers in neighbouring rows of an index would otherwise run together into a card's.
+    places["stored"] = re.sub(r"[\0-\x08]", "x", places["stored"])
     for place, text in places.items():
         assert found_in(text, ["Ordinary words", *secrets]) == ["Ordinary words"], place
 
