@@ -1,7 +1,7 @@
 from typing import Any
 from uuid import UUID
 
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from pydantic import RootModel
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -14,11 +14,8 @@ from composer.models import Template
 from composer.text.outputs import Output, as_json
 from composer.text.rendering import render
 from core.api.fields import DocumentField, ModelSerializer
-from core.api.views import TrashingViewSet
+from core.api.views import IF_MATCH, TrashingViewSet
 
-IF_MATCH = OpenApiParameter(
-    "If-Match", str, OpenApiParameter.HEADER, description="The fingerprint that it must still have."
-)
 TEXTS = {"type": "object", "additionalProperties": {"type": "string"}, "description": "Markdown, by key."}
 
 
@@ -61,8 +58,10 @@ class TemplateViewSet(TrashingViewSet):
     @extend_schema(parameters=[IF_MATCH])
     def partial_update(self, request: Request, pk: UUID) -> Response:
         """An output without a key gets one from its label, so send the keys that are to stay."""
-        template, seen = self.get_object(), request.headers.get("If-Match", "").strip('"*')
-        saved = services.save_template(self.member, template, seen=seen, **self.validated(TemplateSerializer))
+        template = self.get_object()
+        saved = services.save_template(
+            self.member, template, seen=self.seen, **self.validated(TemplateSerializer)
+        )
         return Response(self.get_serializer(saved).data)
 
     @extend_schema(request=ContextSerializer, responses={200: TEXTS})

@@ -2,7 +2,7 @@ from typing import Any, Protocol, cast
 from uuid import UUID
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -12,11 +12,20 @@ from rest_framework.views import APIView
 from core.api.pagination import NewestFirst
 from core.teams.models import Membership
 
+IF_MATCH = OpenApiParameter(
+    "If-Match", str, OpenApiParameter.HEADER, description="The fingerprint that it must still have."
+)
+
 
 class MemberView(APIView):
     @property
     def member(self) -> Membership:
         return cast(Membership, self.request.auth)
+
+    @property
+    def seen(self) -> str:
+        """The fingerprint in `If-Match`, if there is one."""
+        return str(self.request.headers.get("If-Match", "")).strip('"*')
 
     def validated(self, serializer_class: type[serializers.Serializer]) -> dict[str, Any]:
         request = self.request

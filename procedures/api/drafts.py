@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 from uuid import UUID
 
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.api.views import TeamViewSet
+from core.api.views import IF_MATCH, TeamViewSet
 from procedures.api import serializers as shapes
 from procedures.models import Procedure, Step
 from procedures.services import arranging, capturing, composing, drafts, editing, inputs, publishing, recorded
@@ -19,9 +19,6 @@ from procedures.views.access import version_of
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 
-IF_MATCH = OpenApiParameter(
-    "If-Match", str, OpenApiParameter.HEADER, description="The fingerprint that the draft must still have."
-)
 STEP = "steps/<uuid:step>"
 
 
@@ -32,8 +29,8 @@ def edit(request: Any, responses: Any = shapes.ProcedureDetailSerializer) -> Cal
 class DraftViewSet(TeamViewSet):
     @contextmanager
     def editing(self) -> Iterator[Procedure]:
-        procedure, seen = self.get_object(), self.request.headers.get("If-Match", "").strip('"*')
-        with drafts.as_seen(self.member, procedure, seen):
+        procedure = self.get_object()
+        with drafts.as_seen(self.member, procedure, self.seen):
             yield procedure
 
     def change(self, service: Callable[..., object], *args: Any, body: Any = None) -> Response:

@@ -8,8 +8,8 @@ from core.errors import Conflict, Invalid
 from core.screen.bindings import Capture, Slot
 from core.screen.elements import Element
 from core.teams.models import Membership
-from procedures import data
 from procedures.models import Procedure, Step
+from procedures.services import references
 from procedures.services.editing import changing_step, required
 
 Source = Literal["heading", "message", "field", "address"]
@@ -37,10 +37,7 @@ def add_capture(
         if step.kind == Step.Kind.PROCEDURE:
             raise Conflict("Another procedure has its own values.", field="step")
         steps = list(step.version.steps.all())
-        taken = {
-            slot.key for each in steps for slot in (*each.bound.uses, *(one.slot for one in each.bound.reads))
-        }
-        taken |= {*data.ROOTS, *(each.composed.key for each in steps if each.composed)}
+        taken = references.names_in(steps) | {slot.key for each in steps for slot in each.bound.uses}
         slot = Slot(key=key_for(label, taken), label=required(label, "label", 100))
         capture = Capture(slot=slot, prefix=after, suffix=before, is_own=True, **_place(source, which))
         step.binding = step.bound.but(captures=[*step.bound.captures, capture]).as_json()

@@ -11,7 +11,6 @@ from composer.text.outputs import read_outputs
 from core.errors import Conflict, Invalid
 from core.screen.text import shorten
 from core.teams.models import Membership
-from procedures import data
 from procedures.compositions import Composition
 from procedures.models import Procedure, Step
 from procedures.services import drafts, references
@@ -30,7 +29,7 @@ def begin(step: Step, steps: Sequence[Step], *, template: Template | Example | N
 
 
 def free_key(name: str, steps: Sequence[Step]) -> str:
-    return key_for(name, _names_in(steps))
+    return key_for(name, references.names_in(steps))
 
 
 def edit_composition(
@@ -51,7 +50,7 @@ def edit_composition(
         if (old.prompt and outputs is not None) or (old.outputs and prompt is not None):
             raise Invalid("A step that asks the model has a prompt, and one that composes has outputs.")
         others = list(draft.steps.exclude(key=key))
-        if name and name != old.key and name in _names_in(others):
+        if name and name != old.key and name in references.names_in(others):
             raise Invalid("This name is taken, by another step or by the run’s own data.", field="name")
         texts = old.outputs if outputs is None else read_outputs(outputs)
         try:
@@ -105,12 +104,4 @@ def uses_of_step(step: Step, steps: Sequence[Step]) -> dict[str, list[references
     return {
         slot.key.partition(".")[2]: [each for each in uses if each.path in (slot.path, slot.key)]
         for slot in step.writes
-    }
-
-
-def _names_in(steps: Sequence[Step]) -> set[str]:
-    return {
-        *data.ROOTS,
-        *references.variables_in(steps),
-        *(each.composed.key for each in steps if each.composed),
     }

@@ -18,13 +18,14 @@ def save_folder(member: Membership, folder: Folder | None, name: str) -> Folder:
     member.require_editor()
     folder = folder or Folder(team=member.team)
     folder.name = required(" ".join(name.split()), "name", 100)
+    taken = Conflict("There is a folder with this name already.", field="name")
+    if _named(member, folder.name) not in (None, folder):
+        raise taken
     try:
-        if _named(member, folder.name) not in (None, folder):
-            raise IntegrityError
         with transaction.atomic():
             folder.save()
     except IntegrityError:
-        raise Conflict("There is a folder with this name already.", field="name") from None
+        raise taken from None
     return folder
 
 

@@ -55,6 +55,11 @@ def variables_in(steps: Sequence[Step]) -> set[str]:
     return {capture.slot.key for each in steps for capture in each.bound.reads}
 
 
+def names_in(steps: Sequence[Step]) -> set[str]:
+    """Those that a new step or variable cannot have."""
+    return {*data.ROOTS, *variables_in(steps), *(each.composed.key for each in steps if each.composed)}
+
+
 def texts_in(version: Version) -> dict[str, Slot]:
     return {slot.key: slot for step in version.steps.exclude(composition=None) for slot in step.writes}
 
