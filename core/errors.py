@@ -42,3 +42,9 @@ class Outdated(Conflict):
     """Someone else has changed it since the person saw it."""
 
     status = 412
+
+
+class Outage(Refusal):
+    """Nothing is wrong with the request, and it will work later."""
+
+    status = 503

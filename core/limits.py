@@ -42,6 +42,22 @@ CANDIDATES = 5
 RANKINGS_A_STEP = 3
 # After this many, another try is likelier to do the thing twice than to succeed.
 TRIES_A_STEP = 3
+# An act that the page has changed under this often, or whose control stays covered, is left to the person.
+WITHHELD_A_STEP = 5
+# A run that has asked for no act in this long gives way to another that wants its browser.
+LOCK_SECONDS = 30
+# At ten seconds a row, a batch of this many takes a working day and a night.
+BATCH_ROWS = 5000
+# An export of a busy table. A procedure uses a handful of them.
+BATCH_COLUMNS = 100
+# The most rows, at 2,000 bytes each.
+BATCH_BYTES = 10 * MB
+# A workbook's XML is five times as long as its text, and is held in memory while it is read.
+WORKBOOK_BYTES = 50 * MB
+# When this many rows get stuck one after another, the fault is the app's or the procedure's.
+BATCH_STUCK_ROWS = 3
+# In the panel. The portal has them all.
+BATCH_ROWS_SHOWN = 30
 # Someone who wanders from page to page must not keep an adviser busy.
 ADVICE_A_STEP = 8
 # Enough for a median, and few enough to read their logs for one page.
@@ -59,8 +75,8 @@ WORKFLOW_PROFILES = 20
 BREAK_SECONDS = 120
 # A working day of about 3,000 screenshots, with room to spare. A zip may unpack to four times as much.
 IMPORT_BYTES = 1024 * MB
-# A month of one person's work.
-IMPORT_EVENTS = 100_000
+# A month of one person's work. Our clients go on in a new recording.
+RECORDING_EVENTS = 100_000
 
 # Some hundreds of guides with their pictures. All are read before any is stored.
 GUIDES_BYTES = 256 * MB
@@ -86,10 +102,12 @@ FINALIZE_SECONDS = 19.0
 SUMMARY_GRACE_SECONDS = 8.0
 
 # Longer than the slowest job, which waits for summaries and then asks the model once.
-JOB_LEASE_SECONDS = 180
+JOB_STUCK_SECONDS = 180
+# A worker renews its leases every two seconds. One that has not for this long is dead.
+JOB_LEASE_SECONDS = 20
 JOB_ATTEMPTS = 5
-# A waiting job is announced again after this long, in case its message was lost.
-JOB_REQUEUE_SECONDS = 30
+# For a worker to finish its jobs when it is told to stop. Docker and systemd are set to wait longer.
+SHUTDOWN_SECONDS = 25
 
 # How long a step's checks may take to hold, or its control to appear, before that counts as trouble.
 CHECK_SECONDS = 4.0
@@ -109,6 +127,8 @@ SIGN_IN_RATES = {
 }
 # For one token. An extension that has been offline sends about 30 a second while it catches up.
 API_REQUESTS_A_MINUTE = 3000
+# On one socket. A page that never rests sends ten screens a second.
+SOCKET_MESSAGES_A_MINUTE = 3000
 
 # A receiver that needs longer should queue its work.
 WEBHOOK_SECONDS = 10.0
@@ -116,6 +136,21 @@ WEBHOOK_SECONDS = 10.0
 WEBHOOK_WAITS = (5, 60, 600, 3600, 4 * 3600, 12 * 3600)
 # Enough to see a pattern in a receiver's failures.
 DELIVERIES_KEPT = 100
+
+# Cookies take a few kilobytes, and a browser gives an origin 5 MB of local storage.
+LOGIN_BYTES = 8 * MB
+# A page that has not begun to answer by then is down.
+CHECK_PAGE_SECONDS = 30
+# The engine takes 4 s to call anything trouble. An app that needs longer than two minutes is down.
+CHECK_STEP_SECONDS = range(6, 121)
+# Three hundred procedures, a tenth of them broken. A check that has not ended by then never will.
+CHECK_HOURS = 2
+# For each worker. A browser takes about 500 MB, and other jobs need the threads.
+CHECKS_AT_ONCE = 2
+# Of a schedule, or of a team's commands: two days of hourly checks. Each keeps its runs and their screens.
+CHECKS_KEPT = 50
+# The inputs, the secrets or the allowed addresses of one schedule. Few sites have a tenth as many.
+SCHEDULE_ENTRIES = 200
 
 # Edits that can be undone. Each keeps only the steps that it changed.
 UNDO_DEPTH = 100
@@ -135,3 +170,39 @@ TEMPLATE_CHARS = 2_000_000
 TEMPLATE_DEPTH = 5
 # Of the values in one rendering, each counted as often as it is referred to.
 COMPOSED_CHARS = 8_000_000
+
+# What the agent's model reads of a page at each step, and in addition when it asks for more.
+AGENT_PAGE_CHARS = 1800
+AGENT_FOUND_CHARS = 3000
+# Steps that it is told one by one. The earlier ones are summed up.
+AGENT_STEPS_TOLD = 10
+# Published procedures that it is offered.
+AGENT_PROCEDURES = 3
+# The fields that it has filled in, which a request for approval lists.
+AGENT_FIELDS_WATCHED = 30
+# The same call on the same page this often is a loop, and this many calls with no new page a stall.
+AGENT_REPEATS = 3
+AGENT_IDLE_STEPS = 10
+# Unless an owner sets another budget. About 3,000 steps.
+AGENT_TOKENS_A_MONTH = 5_000_000
+AGENT_TOKENS_AT_MOST = 10**12
+
+# A desktop app that takes longer over one question hangs. A scan that takes longer has met a huge tree.
+DESKTOP_ANSWER_SECONDS = 2
+DESKTOP_SCAN_SECONDS = 5
+# An app with more children in one control makes them on demand, as a spreadsheet does its cells.
+DESKTOP_CHILDREN = 2000
+# A video is stored in clips, each sent when it is this long or half this large. A crash loses one at most.
+CLIP_SECONDS = 30
+CLIP_BYTES = 16 * MB
+# A recording that nothing has been added to for this long is not joined by the person's other client.
+JOINABLE_SECONDS = 1800
+# Reasons why a recording is limited. Each is about one app.
+LIMITATIONS = 20
+
+# Unless a team says otherwise. Screens explain a run's trouble, which is looked into within weeks or never.
+SCREEN_DAYS = 30
+# A century, which every calendar can count back.
+RETENTION_DAYS = 36_500
+# Of each kind, where a text is searched for. Erasing reaches them all.
+FINDS_SHOWN = 20

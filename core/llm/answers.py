@@ -46,6 +46,8 @@ def strict_schema(answer_type: type[Document]) -> dict[str, Any]:
     def flatten(node: dict[str, Any]) -> dict[str, Any]:
         node = definitions[node["$ref"].rpartition("/")[2]] if "$ref" in node else node
         flat = {key: node[key] for key in ("type", "description", "enum") if key in node}
+        if "anyOf" in node:
+            flat["anyOf"] = list(map(flatten, node["anyOf"]))
         if "items" in node:
             flat["items"] = flatten(node["items"])
         if "properties" in node:

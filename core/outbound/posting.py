@@ -1,27 +1,17 @@
 """Posts to an address that a user gave, and so never into a network that the operator has not opened."""
 
-import socket
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-
 import urllib3
-from django.conf import settings
 from urllib3.util import Url, parse_url
 
 from core import limits
 from core.errors import Invalid
-
-# These only wrap an IPv4 address, in their last 32 bits.
-WRAPPERS = [ip_network(each) for each in ("::ffff:0:0/96", "64:ff9b::/96", "::/96")]
-
-
-class Unreachable(Exception):
-    pass
+from core.outbound import addresses
+from core.outbound.addresses import Unreachable
 
 
 def post(url: str, body: bytes, headers: dict[str, str]) -> int:
     """The answer's status. Redirects are not followed, and the body is not read."""
     parts = _parsed(url)
-    # To the address that was checked: asked again, the name might lead elsewhere.
     for address in addresses_of(url):
         tls = {"server_hostname": (parts.host or "").strip("[]")} if parts.scheme == "https" else {}
         kind = urllib3.HTTPSConnectionPool if tls else urllib3.HTTPConnectionPool
@@ -41,26 +31,7 @@ def post(url: str, body: bytes, headers: dict[str, str]) -> int:
 
 
 def addresses_of(url: str) -> list[str]:
-    parts = _parsed(url)
-    try:
-        found = socket.getaddrinfo((parts.host or "").strip("[]"), _port(parts), type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
-        raise Unreachable(f"The name {parts.host} is not known.") from None
-    addresses = list(dict.fromkeys(str(each[4][0]) for each in found))
-    if not (allowed := [each for each in addresses if is_allowed(ip_address(each))]):
-        advice = "Whoever runs Stepmark can allow it with STEPMARK_WEBHOOK_NETWORKS."
-        raise Invalid(f"{parts.host} is a private address. {advice}", field="url")
-    return allowed
-
-
-def is_allowed(address: IPv4Address | IPv6Address) -> bool:
-    if any(address in ip_network(each, strict=False) for each in settings.WEBHOOK_NETWORKS):
-        return True
-    if isinstance(address, IPv6Address):
-        is_wrapped = any(address in each for each in WRAPPERS)
-        if inner := IPv4Address(address.packed[-4:]) if is_wrapped else address.sixtofour:
-            return is_allowed(inner)
-    return address.is_global and not address.is_multicast and not getattr(address, "is_site_local", False)
+    return addresses.addresses_of(_parsed(url).host or "", "WEBHOOK_NETWORKS", field="url")
 
 
 def _parsed(url: str) -> Url:

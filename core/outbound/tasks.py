@@ -1,5 +1,4 @@
-from core.jobs.services import job
 from core.outbound import mail, webhooks
 
-job(mail.SEND.name)(mail.deliver)
-job(webhooks.DELIVER.name)(webhooks.deliver)
+mail.SEND.done_by(mail.deliver)
+webhooks.DELIVER.done_by(webhooks.deliver)

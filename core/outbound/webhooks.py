@@ -16,6 +16,7 @@ from core import limits
 from core.errors import Conflict, Invalid
 from core.jobs.services import JobKind
 from core.outbound import posting
+from core.outbound.addresses import Unreachable
 from core.outbound.models import Delivery, Event, Webhook
 from core.teams import activity
 from core.teams.models import Membership, TeamOwned
@@ -28,7 +29,7 @@ def add_webhook(owner: Membership, *, url: str, events: Sequence[str]) -> Webhoo
     owner.require_owner()
     try:
         posting.addresses_of(url)
-    except posting.Unreachable as cause:
+    except Unreachable as cause:
         raise Invalid(str(cause), field="url") from None
     secret = PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
     activity.note(owner, activity.Kind.ACCESS, f"added a webhook to {urlsplit(url).hostname}.")
@@ -70,7 +71,7 @@ def deliver(delivery_id: UUID) -> None:
     try:
         answer = posting.post(delivery.webhook.url, *_signed(delivery))
         is_taken, outcome = 200 <= answer < 300, f"It answered {answer}."
-    except (posting.Unreachable, Invalid) as cause:
+    except (Unreachable, Invalid) as cause:
         is_taken, outcome = False, getattr(cause, "message", str(cause))
     waits = () if is_taken else limits.WEBHOOK_WAITS[delivery.attempts :]
     end = Delivery.Status.DELIVERED if is_taken else Delivery.Status.FAILED

@@ -4,6 +4,7 @@ from typing import Literal
 from uuid import UUID
 
 from core.documents import Document
+from core.protocol.acting import Feature
 from core.screen.elements import Text
 
 PinKind = Literal["menu", "launcher", "tip"]
@@ -52,6 +53,8 @@ class SiteHelp(Document):
     origins: list[str]
     procedures: list[ProcedureHelp]
     pins: list[PinView]
+    features: list[Feature] = []
+    """What this person may have done for them here."""
 
 
 class Help(Document):

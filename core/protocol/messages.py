@@ -7,19 +7,33 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from core.documents import Document
 from core.errors import Invalid
+from core.protocol.acting import ActOutcome, PilotView
 from core.protocol.changes import SentScreen
+from core.protocol.tasks import TaskView
 from core.screen.elements import Element, Text, Url, Value
 from core.screen.events import EventType, Identifier
 from core.screen.geometry import Point, Provenance, Rect
-from core.screen.targets import Container, Target
+from core.screen.targets import Container, Method, Target
 
 PROTOCOL = 1
 
+PilotButton = Literal["do", "auto", "hold", "approve"]
 Button = Literal[
-    "skip", "stop", "point", "cancel", "undo", "back", "forward", "pause", "resume", "follow", "confirm"
+    "skip",
+    "stop",
+    "point",
+    "cancel",
+    "undo",
+    "back",
+    "forward",
+    "pause",
+    "resume",
+    "follow",
+    "confirm",
+    PilotButton,
 ]
 StepKind = Literal["action", "note", "manual", "question", "compose"]
-Capability = Literal["screenshot", "choose", "point", "describe"]
+Capability = Literal["screenshot", "choose", "point", "describe", "act", "desktop"]
 Phase = Literal["looking", "ready", "checking", "lost", "elsewhere", "blocked"]
 RunStatus = Literal["running", "completed", "stopped"]
 
@@ -28,7 +42,10 @@ class Hello(Document):
     type: Literal["hello"]
     protocol: int
     capabilities: list[Text] = []
-    """Any of `screenshot`, `choose`, `point` and `describe`. The server asks for nothing else."""
+    """Any of `screenshot`, `choose`, `point`, `describe` and `act`. The server asks for nothing else.
+    With `desktop`, it is sent the view of each run of its person's that has steps in desktop apps."""
+    client: Identifier | None = None
+    """The same whenever this browser connects. It takes one to act."""
     token: Text | None = None
     """For clients that cannot send an Authorization header, as browsers cannot."""
 
@@ -51,6 +68,25 @@ class StartRun(Document):
     """For editors: run the draft as it is now. So does a procedure that has never been published."""
 
 
+class StartTask(Document):
+    """For the agent. The answer's `execution` is the task's id, which takes the messages of a run."""
+
+    type: Literal["task.start"]
+    id: Identifier
+    goal: Text
+    url: Url
+    """Any address on the site where it is to be done."""
+
+
+class Remark(Document):
+    """An answer to the agent's question, or anything else that it should know."""
+
+    type: Literal["task.remark"]
+    id: Identifier
+    execution: UUID
+    text: Text
+
+
 class ResumeRun(Document):
     type: Literal["run.resume"]
     id: Identifier
@@ -71,6 +107,8 @@ class ReportAction(Document):
     """An id counts once, however often it is sent."""
     execution: UUID
     action: EventType
+    app: Text | None = None
+    """The desktop app that it was done in. Its window is then the document."""
     ref: Text | None = None
     label: Text | None = None
     key: Text | None = None
@@ -87,11 +125,27 @@ class PressButton(Document):
     id: Identifier
     execution: UUID
     button: Button
-    """`point` begins pointing and `cancel` ends it. `undo` takes back a choice. `follow` takes advice."""
+    """`point` begins pointing and `cancel` ends it. `undo` takes back a choice. `follow` takes advice.
+    `do` has one step done and `auto` all the rest, until `hold`."""
     step: int | None = None
     """The number of the step that the person was looking at."""
     option: int | None = None
     """With `confirm` on a question: the answer's place among its `options`, from 0."""
+    inputs: dict[Text, Value] | None = None
+    """With `do` and `auto`. If absent, the run first asks for those that it lacks."""
+    approval: Text | None = None
+    """With `approve`: the id of what the person was shown."""
+
+
+class ReportResult(Document):
+    """What came of an act. Send it before any screen that follows from it."""
+
+    type: Literal["run.result"]
+    id: Identifier
+    execution: UUID
+    act: Identifier
+    outcome: ActOutcome
+    reason: Text = ""
 
 
 class ChooseControl(Document):
@@ -174,6 +228,15 @@ class Briefing(Document):
     """How long it is likely to take."""
 
 
+class Location(Document):
+    """Where a step's control is in a desktop app, as its window stood in the last screen."""
+
+    rect_px: Rect
+    """In global physical pixels."""
+    confidence: float
+    method: Method
+
+
 class StepView(Document):
     number: int
     kind: StepKind = "action"
@@ -194,6 +257,9 @@ class StepView(Document):
     """The ref of the element to highlight."""
     area: Rect | None = None
     """What to highlight, in the document's CSS pixels, if it is no element."""
+    app: str | None = None
+    """The desktop app in which it is done. Pages are not asked about until it is."""
+    location: Location | None = None
     destination: str | None = None
     """The ref of the element that a drag is to end on."""
     action: EventType
@@ -254,10 +320,21 @@ class RunView(Document):
     """The run is about whichever record the person has open. `start_url` is for when they have none."""
     origins: list[str]
     """Report from pages on these origins and no others."""
+    apps: list[str] = []
+    """The desktop apps that it has steps in."""
     seek: list[Element] = []
-    """Targets that a scan would pass over, since nothing marks them as controls."""
+    """Targets that a scan would pass over, since nothing marks them as controls. One that has only a `text`
+    stands for whatever says that."""
+    wants_text: bool = False
+    """Report the page's plain text too, as elements with the tag `#text`."""
     step: StepView | None = None
     outputs: list[OutputView] = []
+    can_pilot: bool = False
+    """The person may have it done for them."""
+    pilot: PilotView | None = None
+    unverified: int | None = None
+    """Of a run that was done for someone: how many steps had an effect that nothing showed."""
+    task: TaskView | None = None
 
 
 class Problem(Document):
@@ -270,16 +347,17 @@ class Problem(Document):
 
 
 RunMessage = (
-    StartRun
-    | ResumeRun
+    ResumeRun
     | ReportScreen
     | ReportAction
+    | ReportResult
     | PressButton
     | ChooseControl
     | PointAtControl
     | DescribeControl
+    | Remark
 )
-ClientMessage = Annotated[Hello | Ping | RunMessage, Field(discriminator="type")]
+ClientMessage = Annotated[Hello | Ping | StartRun | StartTask | RunMessage, Field(discriminator="type")]
 ServerMessage = Annotated[Welcome | Pong | RunView | Problem, Field(discriminator="type")]
 _CLIENT_MESSAGE = TypeAdapter[ClientMessage](ClientMessage)
 

@@ -1,9 +1,17 @@
 """What a recording client sends over HTTP, where each answer is an acknowledgement."""
 
+from typing import Annotated, Literal
+
+from pydantic import Field
+
 from core.documents import Document
 from core.protocol.changes import SentScreen
-from core.screen.events import Event, Identifier, Sequence
-from core.screen.geometry import Provenance
+from core.screen.events import Event, Identifier, Milliseconds, Sequence
+from core.screen.geometry import Point, Provenance, Rect, Region
+
+ClientKind = Literal["browser", "desktop"]
+# In pixels. VP8 has no more.
+Side = Annotated[int, Field(strict=True, ge=1, le=16383)]
 
 
 class EventUpload(Document):
@@ -19,3 +27,35 @@ class ScreenUpload(SentScreen):
 
     client: Identifier
     seq: Sequence
+
+
+class EchoUpload(Document):
+    """A click in a browser's window, as a desktop client saw it. It has no words: those are the extension's
+    to send, under the site's privacy rules."""
+
+    id: Identifier
+    pressed_at: Milliseconds
+    released_at: Milliseconds
+    point: Point
+    rect_px: Rect | None = None
+    """Of the control, by the system's accessibility tree."""
+
+
+class Footage(Document):
+    """What a clip of video shows."""
+
+    id: Identifier
+    timestamp: Milliseconds
+    """Of its first frame."""
+    seconds: Annotated[float, Field(strict=True, gt=0, le=3600)]
+    crop_region: Region
+    resolution: tuple[Side, Side]
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance(crop_region=self.crop_region, resolution=self.resolution)
+
+
+class ClipUpload(Footage):
+    video: str
+    """A data URL of a WebM file, in VP8 or VP9."""

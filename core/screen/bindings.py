@@ -1,7 +1,7 @@
 """The parts of a step that differ from one run to the next."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal
 
 from core import limits
@@ -27,6 +27,11 @@ class Slot(Document):
     """What to enter if nobody gives anything else."""
     form: Literal["markdown", "text"] | None = None
     """In which a composed text is entered. Markdown, if absent."""
+    is_a_search: bool | None = None
+    """It is typed to find a record, so a `*` in it stands for the part of the name that is not known."""
+
+    def as_typed(self, value: str) -> str:
+        return next(filter(None, value.split("*")), value) if self.is_a_search else value
 
     @property
     def is_composed(self) -> bool:
@@ -71,8 +76,16 @@ class Capture(Cutout):
     is_own: bool | None = None
     """An editor added it, so learning from the recordings again keeps it."""
 
+    @property
+    def is_of_a_whole_control(self) -> bool:
+        return not (self.prefix or self.suffix or self.element) and self.address_part is None
+
     def value_on(self, screen: Screen, own: Element | None = None) -> str:
         """Empty unless the screen gives exactly one value."""
+        if own and own.role in FIELD_ROLES and self.is_of_a_whole_control:
+            # A copy keeps its lines and spaces.
+            text = shown_by(own)
+            return text if text.strip() and MASK not in text else ""
         if isinstance(self.address_part, str):
             texts = [query_of(screen.url).get(self.address_part, "")]
         elif self.address_part is not None:
@@ -93,12 +106,29 @@ class Capture(Cutout):
 class Record(Cutout):
     """The step's control is one of a kind that many records have, and the slot says whose."""
 
-    by: Literal["row", "label", "nearby"]
+    by: Literal["row", "label", "nearby", "command"]
+    """By `command` it is no record's: the slot says which of the buttons there to use."""
     is_sought: bool = False
     """The slot is what someone searches for, which may be only a part of its name."""
+    command: Slot | None = None
+    """Says which of the record's controls to use, if that differs from run to run as well."""
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [self.slot, *filter(None, [self.command])]
+
+    @property
+    def is_open_to_any_command(self) -> bool:
+        return self.by == "command" or self.command is not None
 
     def of(self, element: Element) -> str:
+        if self.by == "command":
+            return element.label or element.attr("icon")
         return self.cut_from(getattr(element, self.by))
+
+    def name_of(self, element: Element) -> str:
+        """A card is called by its first line."""
+        return (element.nearby or "").partition("\n")[0] if self.by == "nearby" else self.of(element)
 
 
 class Binding(Document):
@@ -114,7 +144,7 @@ class Binding(Document):
 
     @property
     def uses(self) -> list[Slot]:
-        return [each for each in (self.record and self.record.slot, self.enters) if each]
+        return [*(self.record.slots if self.record else ()), *filter(None, [self.enters])]
 
     @property
     def reads(self) -> list[Capture]:
@@ -127,28 +157,26 @@ class Binding(Document):
     @property
     def placeholders(self) -> dict[str, Slot]:
         """Those that its instruction may have. Any other braces there are only text."""
-        named = [each.slot for each in (self.record, self.opens) if each]
+        named = [*(self.record.slots if self.record else ()), *([self.opens.slot] if self.opens else ())]
         return {slot.placeholder: slot for slot in (*named, *(self.quotes or ()))}
 
     def scoped(self, prefix: str) -> "Binding":
         """With keys that no other procedure's have."""
-
-        def own(cutout: Cutout | None) -> Cutout | None:
-            return cutout and cutout.but(slot=cutout.slot.scoped(prefix))
-
-        cutouts = {name: own(getattr(self, name)) for name in ("record", "opens", "stays_on")}
-        enters = self.enters and self.enters.scoped(prefix)
         quotes = self.quotes and [each.scoped(prefix) for each in self.quotes]
-        return self.but(enters=enters, quotes=quotes, captures=list(map(own, self.captures)), **cutouts)
+        return self._with_each(lambda slot: slot.scoped(prefix)).but(quotes=quotes)
 
     def with_slot(self, slot: Slot) -> "Binding":
         """In the place of those with its key."""
+        return self._with_each(lambda old: slot if old.key == slot.key else old)
 
+    def _with_each(self, changed: Callable[[Slot], Slot]) -> "Binding":
         def own(cutout: Cutout | None) -> Cutout | None:
-            return cutout.but(slot=slot) if cutout and cutout.slot.key == slot.key else cutout
+            if isinstance(cutout, Record) and cutout.command:
+                cutout = cutout.but(command=changed(cutout.command))
+            return cutout and cutout.but(slot=changed(cutout.slot))
 
         cutouts = {name: own(getattr(self, name)) for name in ("record", "opens", "stays_on")}
-        enters = slot if self.enters and self.enters.key == slot.key else self.enters
+        enters = self.enters and changed(self.enters)
         return self.but(enters=enters, captures=list(map(own, self.captures)), **cutouts)
 
     def filled(self, instruction: str, values: Mapping[str, str]) -> str:

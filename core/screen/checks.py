@@ -1,5 +1,7 @@
 """Whether a condition holds on a screen, how sure that is, and why."""
 
+import re
+
 from core.documents import Document
 from core.screen.comparison import compare_screens
 from core.screen.conditions import (
@@ -10,6 +12,7 @@ from core.screen.conditions import (
     ElementIs,
     ElementPresent,
     ElementValue,
+    InApp,
     PageChanged,
     PageIs,
     TextShown,
@@ -42,6 +45,8 @@ def validate_success_condition(
             path = "/" + "/".join(segments(after.url))
             reason = f"The address is {path}." if holds else f"The address is {path}, not {pattern}."
             return Verdict(holds=holds, confidence=1, reason=reason)
+        case InApp(name=name):
+            return Verdict(holds=after.app == name, confidence=1, reason=f"This is {after.app or 'a page'}.")
         case PageIs(page_type=wanted):
             actual = page_type(after)
             return Verdict(
@@ -102,4 +107,10 @@ def has_value(element: Element, equals: str | None) -> tuple[bool, str]:
     is_alike = (
         matches_text(value.replace(MASK, "*"), equals) if MASK in value else fold(value) == fold(equals)
     )
+    if element.attr("type") == "date" and element.now.option:
+        is_alike = is_alike or _numbers_in(element.now.option) == _numbers_in(equals)
     return is_alike or element.now.option == equals, f"set to “{shorten(value, 80)}”"
+
+
+def _numbers_in(date: str) -> list[str]:
+    return [each.lstrip("0") for each in re.findall(r"\d+", date)]

@@ -1,5 +1,6 @@
 """Conditions: what must be true before a step, and after it. They are data, and editors may change them."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
@@ -64,6 +65,13 @@ class UrlMatches(_Condition):
     pattern: Annotated[Pattern, Field(pattern="^/")]
 
 
+class InApp(_Condition):
+    """A step that starts with this is done in a desktop app."""
+
+    kind: Literal["app"] = "app"
+    name: Pattern
+
+
 class PageChanged(_Condition):
     kind: Literal["page_changed"] = "page_changed"
 
@@ -74,7 +82,15 @@ class TextShown(_Condition):
 
 
 Condition = Annotated[
-    ElementPresent | ElementAbsent | ElementIs | ElementValue | PageIs | UrlMatches | PageChanged | TextShown,
+    ElementPresent
+    | ElementAbsent
+    | ElementIs
+    | ElementValue
+    | PageIs
+    | UrlMatches
+    | InApp
+    | PageChanged
+    | TextShown,
     Field(discriminator="kind"),
 ]
 Conditions = Annotated[list[Condition], Field(max_length=limits.STEP_CONDITIONS)]
@@ -86,6 +102,10 @@ def read_conditions(data: object, *, field: str = "conditions") -> list[Conditio
         return _CONDITIONS.validate_python(data)
     except ValidationError as error:
         raise Invalid.from_pydantic(error, within=field) from None
+
+
+def app_in(preconditions: Iterable[Condition]) -> str | None:
+    return next((each.name for each in preconditions if isinstance(each, InApp)), None)
 
 
 def in_words(condition: Condition, target: Target | None = None) -> str:
@@ -107,6 +127,8 @@ def in_words(condition: Condition, target: Target | None = None) -> str:
             return f"The page is {PAGE_NAMES[page_type]}"
         case UrlMatches(pattern=pattern):
             return f"The address is {pattern}"
+        case InApp(name=name):
+            return f"The window is one of {name}"
         case PageChanged():
             return "The page has changed"
         case TextShown(pattern=pattern):

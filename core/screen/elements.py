@@ -36,7 +36,7 @@ class ElementState(Document):
     """Of a secret field only `filled` is known."""
     value: Value | None = None
     option: Text | None = None
-    """The app's own value for a list's chosen option, if that is not its label."""
+    """The app's own value for a list's chosen option, if that is not its label. A date as it is shown."""
 
 
 class Element(Document):
@@ -64,6 +64,8 @@ class Element(Document):
     state: ElementState | None = None
     occluded: bool | None = None
     """In the viewport, but behind something else or scrolled out of its container."""
+    focused: bool | None = None
+    """Typing goes into it. Only desktop clients tell."""
     rect_px: Rect | None = None
     confidence: Annotated[float, Field(ge=0, le=1)] | None = None
     """For an element that was recognised in pixels."""
@@ -107,6 +109,10 @@ class Screen(Document):
     url: Url | None = None
     first_url: Url | None = None
     """The address that the page had, if the app has since replaced it in the browser's history."""
+    app: Text | None = None
+    """For a desktop app's window, which has no address."""
+    is_limited: bool | None = None
+    """The app did not say what its window holds, so only a screenshot can."""
     title: Text | None = None
     page_type: PageType | None = None
     document: Text | None = None

@@ -48,6 +48,8 @@ TEXT_KEYS = frozenset(
         "options",
         "problem",
     }
+    | {"goal", "thought", "evidence", "doubt", "details", "summary", "remark", "question", "description"}
+    | {"cells", "header", "notes", "import_notes", "inputs", "pages", "remedy", "example", "plan", "effect"}
 )
 # Summaries quote 60 characters of a text, and instructions no fewer.
 QUOTED_WORDS_CHARS = 30

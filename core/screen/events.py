@@ -45,6 +45,13 @@ class NativeDialog(Document):
     accepted: bool
 
 
+class Limitation(Document):
+    """Why less was recorded than might have been."""
+
+    reason: Text
+    remedy: Text
+
+
 class Event(Document):
     type: EventType
     timestamp: Milliseconds | None = None
@@ -60,6 +67,8 @@ class Event(Document):
     destination: Target | None = None
     """Where a drag ended."""
     native_dialog: NativeDialog | None = None
+    limitation: Limitation | None = None
+    """Why the target of an event in a desktop app has no `a11y`."""
     id: Identifier | None = None
     client: Identifier | None = None
     seq: Sequence | None = None

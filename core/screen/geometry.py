@@ -15,6 +15,7 @@ Factor = Annotated[float, Field(strict=True, ge=0.1, le=16)]
 Point = tuple[Coordinate, Coordinate]
 Size = tuple[Length, Length]
 Rect = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
+Region = tuple[Coordinate, Coordinate, Length, Length]
 
 
 class Provenance(Document):
@@ -30,7 +31,7 @@ class Provenance(Document):
     """In CSS pixels."""
     scroll: Point = (0, 0)
     """In CSS pixels."""
-    crop_region: tuple[Coordinate, Coordinate, Length, Length] | None = None
+    crop_region: Region | None = None
     """What the image shows, in global physical pixels. The viewport, if absent."""
     resolution: Size | None = None
     """The image's size in its own pixels."""

@@ -11,6 +11,7 @@ from core.screen.conditions import (
     ElementIs,
     ElementPresent,
     ElementValue,
+    InApp,
     PageChanged,
     PageIs,
     StateName,
@@ -24,7 +25,7 @@ from core.screen.looks import by_name
 from core.screen.pages import page_type
 from core.screen.targets import Target
 from core.screen.text import fold, is_volatile, matches_text, text_pattern
-from core.screen.urls import is_id, origin_of, query_of, url_pattern
+from core.screen.urls import is_id, leads_to, origin_of, query_of, segments, url_pattern
 
 TOGGLES: tuple[StateName, ...] = ("expanded", "selected", "pressed", "checked")
 
@@ -70,7 +71,7 @@ def record_words(event: Event) -> list[str]:
 def learn_preconditions(example: Example) -> list[Condition]:
     if example.event.type in MOVES:
         return []
-    conditions: list[Condition] = []
+    conditions: list[Condition] = [InApp(name=example.before.app)] if example.before.app else []
     if origin_of(example.before.url):
         conditions.append(
             UrlMatches(pattern=url_pattern(address_of(example.before, example), example.values))
@@ -89,7 +90,8 @@ def learn_success(example: Example) -> list[Condition]:
     entered = _entered_value(event)
     if entered and (example.after is None or example.holds_after(entered)):
         return [entered]
-    if example.after is None:
+    # What comes of a spot, or of typing, that an app says nothing of depends on what was there before.
+    if example.after is None or (example.before.app and event.element is None and event.type != "key"):
         return []
     conditions = [
         *_first(example, _addresses(example, example.after)),
@@ -149,6 +151,10 @@ def _addresses(example: Example, after: Screen) -> Iterator[Condition]:
 
 
 def _messages(example: Example, after: Screen) -> Iterator[Condition]:
+    link = example.event.element
+    is_followed = link and link.is_link and leads_to(link.attr("href"), example.before.url, after.url)
+    if is_followed and segments(example.before.url) != segments(after.url):
+        return  # What another page says as it opens confirms nothing.
     # A message often names the record, which the page before it showed as a title or in a field.
     shown = [each.label for each in example.before.with_role("heading")]
     shown += [each.now.value or "" for each in example.before.with_role(*FIELD_ROLES - {"combobox"})]

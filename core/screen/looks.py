@@ -18,6 +18,10 @@ _QUOTE_CHARS = 60
 
 def target_of(element: Element, screen: Screen) -> Target:
     """As much of a bundle as a screen holds, without what has been typed."""
+    if screen.app:
+        return Target(
+            strategy="a11y", a11y=element.but(state=None, focused=None), provenance=screen.provenance
+        )
     described = element.model_dump(include={"role", "name", "landmark", "dialog", "row", "rect_px"})
     return Target(
         strategy="dom",

@@ -5,15 +5,18 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from core.screen.bindings import Record
+from core.screen.commands import called_for, commands_beside, is_a_command
 from core.screen.elements import Element, Screen
 from core.screen.looks import looks_of
 from core.screen.resolver import Resolution
+from core.screen.resolver.meaning import wording_of
 from core.screen.targets import Target
 from core.screen.text import fold, mentions, stable, without
 from core.screen.urls import url_pattern
 
 # A list's first rows may be headers or totals.
 RECORDS_TRIED = 3
+_IDENTIFIER = re.compile(r"\S*(?:[@#]|\d{3})\S*")
 
 
 class Family(NamedTuple):
@@ -26,6 +29,10 @@ def family_of(
     target: Target, record: Record, screen: Screen, find: Callable[[Target, Screen], Resolution]
 ) -> Family:
     """The control for each record on the screen. The resolver is asked once the app has changed."""
+    if record.by == "command":
+        return Family(commands_beside(target.element or Element(), screen))
+    if record.command:
+        return Family([each for each in screen.elements if is_a_command(each) and record.of(each)])
     for look in looks_of(target):
         if look.element and (members := kin_of(look.element, record, screen)):
             return Family(members)
@@ -51,16 +58,36 @@ def kin_of(element: Element, record: Record, screen: Screen) -> list[Element]:
 def meant_by(value: str, record: Record, members: Sequence[Element]) -> list[Element]:
     """Those of exactly that name. Failing that, someone may have searched for a part of it."""
     tests: list[Callable[[str], bool]] = [
-        lambda subject: fold(subject) == fold(value),
         lambda subject: mentions(subject, value),
         # 43 is no part of ticket 4312.
         lambda subject: not re.search(r"\d", value) and fold(value) in fold(subject),
     ]
-    matches = (
-        [each for each in members if test(record.of(each))]
-        for test in tests[: None if record.is_sought else 1]
-    )
-    return next(filter(None, matches), [])
+    partly = ([each for each in members if test(record.of(each))] for test in tests if record.is_sought)
+    return named_by(value, record, members) or next(filter(None, partly), [])
+
+
+def named_by(value: str, record: Record, members: Sequence[Element]) -> list[Element]:
+    """Those that the value stands for with no guessing."""
+    if record.by == "command":
+        return called_for(value, members)
+    tests: list[Callable[[Element], bool]] = [
+        lambda each: record.by == "label" and record.of(each) == value,
+        lambda each: fold(value) in map(fold, _names_of(each, record)),
+        lambda each: bool(record.slot.is_a_search) and fits(value, record.name_of(each)),
+    ]
+    return next(filter(None, (list(filter(test, members)) for test in tests)), [])
+
+
+def fits(pattern: str, name: str) -> bool:
+    """What it begins with and what it ends with may overlap."""
+    (start, star, end), name = fold(pattern).partition("*"), fold(name)
+    return bool(star and start + end) and name.startswith(start) and name.endswith(end)
+
+
+def _names_of(element: Element, record: Record) -> list[str]:
+    """A card's later line counts only as a handle or a number: a name there may be someone else's."""
+    lines = (element.nearby or "").split("\n") if record.by == "nearby" else []
+    return [record.of(element), record.name_of(element), *filter(_IDENTIFIER.fullmatch, lines)]
 
 
 def _look(element: Element, record: Record) -> tuple[object, ...]:
@@ -86,9 +113,20 @@ def for_record(target: Target, record: Record, subject: str, screen: Screen) -> 
         if element is None or not (old := record.of(element)):
             return element
         texts = element.model_dump(include={"name", "text", "row", "nearby"}, exclude_none=True)
-        return element.but(**{name: text.replace(old, subject) for name, text in texts.items()})
+        return element.but(
+            **{name: " ".join(text.split()).replace(old, subject) for name, text in texts.items()}
+        )
 
-    its_own = screen.but(
-        elements=[each for each in screen.elements if fold(record.of(each)) == fold(subject)]
-    )
-    return Target(dom=retold(target.dom), a11y=retold(target.a11y), provenance=target.provenance), its_own
+    moved = Target(dom=retold(target.dom), a11y=retold(target.a11y), provenance=target.provenance)
+    its_own = [each for each in screen.elements if fold(record.of(each)) == fold(subject)]
+    if record.by != "label" and (recorded := moved.element):
+        its_own = [each for each in its_own if not _shares_only(subject, recorded, each)]
+    return moved, screen.but(elements=its_own)
+
+
+def _shares_only(name: str, recorded: Element, other: Element) -> bool:
+    """Each of a record's controls may repeat its name, which then says nothing about which one it is."""
+    if not (mentions(recorded.label, name) and mentions(other.label, name)):
+        return False
+    old, new = (wording_of(without(each.label, name)).meant for each in (recorded, other))
+    return bool(old) and old.isdisjoint(new)

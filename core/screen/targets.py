@@ -42,6 +42,8 @@ class Target(Document):
     vision: VisionAnchor | None = None
     point: Point | None = None
     """Where the pointer was."""
+    desktop_point: Point | None = None
+    """The same, by a desktop client that saw the click in a page too. `a11y` then has its bounds, if any."""
     surface: Literal["canvas"] | None = None
     """What it is drawn on, if it is no element of its own."""
     container: Container | None = None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, quote, unquote, urljoin, urlsplit
 
 from core.screen.elements import MASK
 from core.screen.text import fold
@@ -117,6 +117,14 @@ def url_matches(pattern: str, url: str | None) -> bool:
             for name, value in parse_qsl(query, keep_blank_values=True)
         )
     )
+
+
+def leads_to(href: str, base: str | None, url: str | None) -> bool:
+    """Whether a link on the page at `base` names the page at `url`."""
+    try:
+        return bool(href) and segments(urljoin(base or "", href)) == segments(url)
+    except ValueError:
+        return False
 
 
 def segments(url: str | None) -> list[str]:

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from core.documents import Document
+from core.llm.answers import strict_schema
 from core.llm.gateway import Question, ask
 from core.llm.models import ModelCall
 from tests.support.builders import image
@@ -94,3 +95,12 @@ def test_with_no_model_nothing_is_asked(asking, model, settings):
     settings.OPENAI_BASE_URL = settings.OPENAI_API_KEY = ""
     assert asking(RED) is None
     assert model.requests == []
+
+
+def test_a_field_that_may_be_null_keeps_its_types_in_the_schema():
+    class Paint(Document):
+        colour: Colour | None = None
+
+    colour = {"type": "object", "properties": {"name": {"type": "string"}}}
+    colour |= {"required": ["name"], "additionalProperties": False}
+    assert strict_schema(Paint)["properties"]["colour"] == {"anyOf": [colour, {"type": "null"}]}

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from core.screen.resolver import signals
 from core.screen.resolver.meaning import Relation, wording_of
 from core.screen.resolver.signals import Pair
-from core.screen.resolver.traits import Traits
+from core.screen.resolver.traits import Traits, code_terms
 from core.screen.resolver.vocabulary import ACTIONS, STAND_INS
 from core.screen.resolver.weighing import Comparison
 
@@ -69,6 +69,10 @@ def least_odds(pair: Pair, is_identified: bool) -> float:
             return SAME_MEANING
     if pair.relation is None and pair.old.element.attr("icon") and pair.old.look == pair.new.look:
         return SAME_IN_CODE
+    if _has_got_a_label(pair) or _opens_the_same(pair):
+        return SAME_IN_CODE
+    if _says_what_its_form_does(pair):
+        return SIMILAR_IN_CONTEXT
     gained_an_object = _gained_an_object(pair)
     if (gained_an_object or _stands_in(pair)) and (pair.distance or 0) < IN_PLACE:
         return SIMILAR_IN_CONTEXT
@@ -121,6 +125,33 @@ def _stands_in(pair: Pair) -> bool:
     if not (pair.labels and pair.relation == Relation.KIN) or signals.being_no_neighbour(pair) == 0:
         return False
     return tuple(pair.labels[0].meant ^ pair.labels[1].meant) in STAND_INS
+
+
+def _has_got_a_label(pair: Pair) -> bool:
+    """A bare arrow that opened a menu is now a button that does, in its place and of its size."""
+    old, new = pair.old, pair.new
+    is_in_place = (
+        pair.distance is not None and pair.distance < IN_PLACE / 2 and (signals.size(pair) or 0) > 0.5
+    )
+    if old.label or not (new.label and new.opens_something and is_in_place):
+        return False
+    return not code_terms(" ".join(old.classes)).isdisjoint(code_terms(" ".join(new.classes)))
+
+
+def _opens_the_same(pair: Pair) -> bool:
+    """A menu's button need not say that it shows: "View more options" is "More options"."""
+    if not (pair.labels and pair.relation == Relation.LONGER and pair.new.opens_something):
+        return False
+    return pair.labels[0].meant ^ pair.labels[1].meant <= {"=show", "=open"}
+
+
+def _says_what_its_form_does(pair: Pair) -> bool:
+    """Under "Add redirect", "Save" may become "Create", unless such a button stood there already."""
+    old, new = pair.old, pair.new
+    if pair.relation != Relation.KIN or not (new.label and old.type == new.type == "submit"):
+        return False
+    is_new = old.lookalikes is not None and all(each.look != new.look for each in old.lookalikes)
+    return is_new and new.label.meant <= old.nearby and bool(old.nearby & new.nearby - ACTIONS)
 
 
 def _is_its_icon(pair: Pair) -> bool:

@@ -91,8 +91,10 @@ def _yield_to(
     """A control is not the target as far as it is the rival, and fits the rival better."""
     rivalry = Comparison(rival, [comparison.controls[at] for at in odds])
     theirs, _ = _admitted(rivalry, careful=False)
+    # A desktop app's plain text, such as a field's caption, never becomes a control.
+    is_plain_text = not (rival.tag or rival.role)
     for place, at in enumerate(odds):
-        if place in theirs:
+        if place in theirs and not (is_plain_text and comparison.pairs[at].new.is_control):
             advantage = math.exp(rivalry.log_odds[place] - comparison.log_odds[at])
             elsewhere = 1 + sum(theirs.values()) - theirs[place]
             claim = min(theirs[place], odds[at] * advantage) / elsewhere

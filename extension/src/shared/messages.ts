@@ -1,12 +1,15 @@
 /** What the extension's parts say to each other. What they say to the server is in protocol.ts. */
+import type { BatchRequest, OpenBatch } from "./batches";
 import type { Placement, Point, Rect } from "./geometry";
 import type {
+  Act,
   Element,
   Event,
   InquiryView,
   PinView,
   PressButton,
   ProcedureHelp,
+  ReportResult,
   RunView,
   Signature,
   SiteHelp,
@@ -114,17 +117,26 @@ export interface Errand {
 
 export type Button = PressButton["button"] | "go";
 
+export type Press = { button: Button } & Pick<PressButton, "step" | "option" | "inputs" | "approval">;
+
+export interface Result extends Pick<ReportResult, "act" | "outcome" | "reason"> {
+  /** The address of a link that wants a new tab. */
+  opens?: string;
+}
+
+/** What the background tells a page that is in a run. */
+export type Word = RunView | { type: "act"; act: Act } | { type: "halt" } | { type: "present"; ref: string };
+
 /** What the card and the panel both offer. `picture` asks for the step's recorded screenshot, as a data URL. */
 export type RunRequest =
-  | { kind: "press"; button: Button; step?: number; option?: number }
-  | { kind: "choose"; ref: string; step: number }
-  | { kind: "picture" };
+  ({ kind: "press" } & Press) | { kind: "choose"; ref: string; step: number } | { kind: "picture" };
 
 export type PageMessage =
   | { kind: "hello" }
   | { kind: "scan"; scan: Scan }
   | { kind: "moment"; moment: Moment }
   | { kind: "action"; action: Action }
+  | ({ kind: "result" } & Result)
   | { kind: "blur"; selector: string }
   | { kind: "picked" }
   | { kind: "aimed" }
@@ -170,7 +182,10 @@ export type PanelRequest =
   | { kind: "procedures" }
   | { kind: "choose-server"; address: string }
   | { kind: "record" | "pause" | "resume" | "finalize" | "discard" | "pick" | "unblur" }
-  | { kind: "guide"; procedure: string; tab?: number }
+  | { kind: "guide"; procedure: string; tab?: number; isAutomatic?: boolean }
+  | { kind: "task"; goal: string; tab: number }
+  | { kind: "remark"; text: string }
+  | { kind: "save-task" }
   | { kind: "page"; url?: string; refresh?: boolean }
   | { kind: "inquire"; question: string }
   | { kind: "settle"; inquiry: InquiryView }
@@ -181,6 +196,7 @@ export type PanelRequest =
   | { kind: "pin"; tab: number; draft: PinDraft }
   | { kind: "stop-pinning" }
   | { kind: "unpin"; pin: string }
+  | BatchRequest
   | RunRequest;
 
 /** What the panel shows for one page. */
@@ -204,6 +220,7 @@ export interface ListedProcedure {
   id: string;
   title: string;
   description: string;
+  site: string | null;
 }
 
 export interface Status {
@@ -222,7 +239,10 @@ export interface Status {
   finished?: string;
   errand?: Errand;
   run?: RunView;
+  batch?: OpenBatch;
   pinning: boolean;
+  /** By the id of a site, what the person may have done for them there. */
+  features: Record<string, SiteHelp["features"]>;
   problem?: string;
 }
 

@@ -5,13 +5,16 @@ export interface Protocol {
     | Hello
     | Ping
     | StartRun
+    | StartTask
     | ResumeRun
     | ReportScreen
     | ReportAction
+    | ReportResult
     | PressButton
     | ChooseControl
     | PointAtControl
-    | DescribeControl;
+    | DescribeControl
+    | Remark;
   server: Welcome | Pong | RunView | Problem;
   upload: EventUpload | ScreenUpload;
   inquiry: NewInquiry | InquiryView;
@@ -21,9 +24,14 @@ export interface Hello {
   type: "hello";
   protocol: number;
   /**
-   * Any of `screenshot`, `choose`, `point` and `describe`. The server asks for nothing else.
+   * Any of `screenshot`, `choose`, `point`, `describe` and `act`. The server asks for nothing else.
+   * With `desktop`, it is sent the view of each run of its person's that has steps in desktop apps.
    */
   capabilities?: string[];
+  /**
+   * The same whenever this browser connects. It takes one to act.
+   */
+  client?: string;
   /**
    * For clients that cannot send an Authorization header, as browsers cannot.
    */
@@ -55,6 +63,18 @@ export interface StartRun {
    */
   draft?: boolean;
 }
+/**
+ * For the agent. The answer's `execution` is the task's id, which takes the messages of a run.
+ */
+export interface StartTask {
+  type: "task.start";
+  id: string;
+  goal: string;
+  /**
+   * Any address on the site where it is to be done.
+   */
+  url: string;
+}
 export interface ResumeRun {
   type: "run.resume";
   id: string;
@@ -84,6 +104,14 @@ export interface Screen {
    * The address that the page had, if the app has since replaced it in the browser's history.
    */
   first_url?: string;
+  /**
+   * For a desktop app's window, which has no address.
+   */
+  app?: string;
+  /**
+   * The app did not say what its window holds, so only a screenshot can.
+   */
+  is_limited?: boolean;
   title?: string;
   page_type?: "login" | "form" | "list" | "dialog" | "content";
   /**
@@ -141,6 +169,10 @@ export interface Element {
    */
   occluded?: boolean;
   /**
+   * Typing goes into it. Only desktop clients tell.
+   */
+  focused?: boolean;
+  /**
    * @minItems 4
    * @maxItems 4
    */
@@ -167,7 +199,7 @@ export interface ElementState {
   secret?: boolean;
   value?: string;
   /**
-   * The app's own value for a list's chosen option, if that is not its label.
+   * The app's own value for a list's chosen option, if that is not its label. A date as it is shown.
    */
   option?: string;
 }
@@ -253,6 +285,10 @@ export interface ReportAction {
     | "tab"
     | "gap"
     | "other";
+  /**
+   * The desktop app that it was done in. Its window is then the document.
+   */
+  app?: string;
   ref?: string;
   label?: string;
   key?: string;
@@ -275,12 +311,24 @@ export interface ReportAction {
    */
   implied?: boolean;
 }
+/**
+ * What came of an act. Send it before any screen that follows from it.
+ */
+export interface ReportResult {
+  type: "run.result";
+  id: string;
+  execution: string;
+  act: string;
+  outcome: "done" | "withheld" | "unapproved" | "failed" | "unknown";
+  reason?: string;
+}
 export interface PressButton {
   type: "run.press";
   id: string;
   execution: string;
   /**
    * `point` begins pointing and `cancel` ends it. `undo` takes back a choice. `follow` takes advice.
+   * `do` has one step done and `auto` all the rest, until `hold`.
    */
   button:
     | "skip"
@@ -293,7 +341,11 @@ export interface PressButton {
     | "pause"
     | "resume"
     | "follow"
-    | "confirm";
+    | "confirm"
+    | "do"
+    | "auto"
+    | "hold"
+    | "approve";
   /**
    * The number of the step that the person was looking at.
    */
@@ -302,6 +354,16 @@ export interface PressButton {
    * With `confirm` on a question: the answer's place among its `options`, from 0.
    */
   option?: number;
+  /**
+   * With `do` and `auto`. If absent, the run first asks for those that it lacks.
+   */
+  inputs?: {
+    [k: string]: string;
+  };
+  /**
+   * With `approve`: the id of what the person was shown.
+   */
+  approval?: string;
 }
 export interface ChooseControl {
   type: "run.choose";
@@ -343,6 +405,13 @@ export interface Target {
    * @maxItems 2
    */
   point?: [number, number];
+  /**
+   * The same, by a desktop client that saw the click in a page too. `a11y` then has its bounds, if any.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  desktop_point?: [number, number];
   /**
    * What it is drawn on, if it is no element of its own.
    */
@@ -407,6 +476,15 @@ export interface DescribeControl {
    */
   screenshot?: string;
 }
+/**
+ * An answer to the agent's question, or anything else that it should know.
+ */
+export interface Remark {
+  type: "task.remark";
+  id: string;
+  execution: string;
+  text: string;
+}
 export interface Welcome {
   type: "welcome";
   protocol: number;
@@ -442,11 +520,30 @@ export interface RunView {
    */
   origins: string[];
   /**
-   * Targets that a scan would pass over, since nothing marks them as controls.
+   * The desktop apps that it has steps in.
+   */
+  apps?: string[];
+  /**
+   * Targets that a scan would pass over, since nothing marks them as controls. One that has only a `text`
+   * stands for whatever says that.
    */
   seek?: Element[];
+  /**
+   * Report the page's plain text too, as elements with the tag `#text`.
+   */
+  wants_text?: boolean;
   step?: StepView;
   outputs?: OutputView[];
+  /**
+   * The person may have it done for them.
+   */
+  can_pilot?: boolean;
+  pilot?: PilotView;
+  /**
+   * Of a run that was done for someone: how many steps had an effect that nothing showed.
+   */
+  unverified?: number;
+  task?: TaskView;
 }
 export interface StepView {
   number: number;
@@ -485,6 +582,11 @@ export interface StepView {
    * @maxItems 4
    */
   area?: [number, number, number, number];
+  /**
+   * The desktop app in which it is done. Pages are not asked about until it is.
+   */
+  app?: string;
+  location?: Location;
   /**
    * The ref of the element that a drag is to end on.
    */
@@ -558,6 +660,20 @@ export interface StepView {
   describe?: string;
 }
 /**
+ * Where a step's control is in a desktop app, as its window stood in the last screen.
+ */
+export interface Location {
+  /**
+   * In global physical pixels.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  rect_px: [number, number, number, number];
+  confidence: number;
+  method: "dom" | "a11y" | "ocr" | "vision";
+}
+/**
  * What the guidance adviser says of a step.
  */
 export interface Briefing {
@@ -612,6 +728,171 @@ export interface OutputView {
   markdown: string;
   text: string;
   html: string;
+}
+export interface PilotView {
+  /**
+   * Touching the page while it is `working` is the button `hold`.
+   */
+  status: "needs_inputs" | "working" | "asking" | "handed" | "held";
+  is_one_step?: boolean;
+  inputs?: InputView[];
+  act?: Act;
+  approval?: Approval;
+  handover?: Handover;
+  /**
+   * Why it is held.
+   */
+  reason?: string;
+}
+export interface InputView {
+  key: string;
+  label: string;
+  choices?: string[];
+  default?: string;
+  example?: string;
+  is_optional?: boolean;
+}
+export interface Act {
+  /**
+   * A client performs an id once, however often it is shown.
+   */
+  id?: string;
+  action:
+    | "click"
+    | "double_click"
+    | "right_click"
+    | "hover"
+    | "input"
+    | "select"
+    | "check"
+    | "key"
+    | "copy"
+    | "paste"
+    | "upload"
+    | "drag"
+    | "scroll"
+    | "submit"
+    | "navigate"
+    | "tab"
+    | "gap"
+    | "other";
+  /**
+   * The address on which it was decided. Nothing is done on another.
+   */
+  page?: string;
+  /**
+   * Its ref, and the signature by which it is known again: tag, role, name, row, nearby and dialog.
+   */
+  control?: Element;
+  /**
+   * The text, the option, the key, "true" or "false" for a box, or "up" or "down" for a scroll.
+   * For a tab, the pattern of its address.
+   */
+  value?: string;
+  /**
+   * Where a move leads.
+   */
+  url?: string;
+  destination?: Element;
+  /**
+   * Where to take hold of the control, as shares of its width and height.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  grip?: [number, number];
+  /**
+   * Where to let go, in CSS pixels from the destination's corner.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  drop?: [number, number];
+  may_submit?: boolean;
+  /**
+   * Headings and fields that must still say the same.
+   */
+  witnesses?: Element[];
+  /**
+   * A record's name, which the page's text must have, and more often than any of its `neighbours`.
+   */
+  mentions?: string;
+  neighbours?: string[];
+  /**
+   * No message will confirm this write. Its result has to wait until the app has answered it.
+   */
+  is_silent?: boolean;
+}
+export interface Approval {
+  /**
+   * Goes with the button `approve`. Another record or value on the page makes it another.
+   */
+  id: string;
+  words: string;
+  details?: string[];
+}
+/**
+ * Why a step is the person's to do.
+ */
+export interface Handover {
+  kind: "person" | "input" | "secret" | "file" | "captcha" | "login" | "doubt" | "failed" | "unknown";
+  words: string;
+  /**
+   * The key of the input that it takes.
+   */
+  input?: string;
+}
+export interface TaskView {
+  plan?: Subtask[];
+  /**
+   * The last ten.
+   */
+  steps?: TaskStepView[];
+  /**
+   * Behind the step that is under way.
+   */
+  thought?: string;
+  awaits_answer?: boolean;
+  /**
+   * Of the published procedure that is being done for it. The view's step is then that run's.
+   */
+  run?: string;
+  /**
+   * Its title.
+   */
+  procedure?: string;
+  /**
+   * How many of its steps have changed data, or may have.
+   */
+  writes?: number;
+  conclusion?: Conclusion;
+  can_be_saved?: boolean;
+}
+export interface Subtask {
+  words: string;
+  status: "done" | "open" | "ahead";
+}
+export interface TaskStepView {
+  number: number;
+  by: "agent" | "person";
+  words: string;
+  thought?: string;
+  outcome: "done" | "withheld" | "failed" | "unknown" | "declined" | "handed";
+  effect?: string;
+}
+export interface Conclusion {
+  /**
+   * The model's own account.
+   */
+  words: string;
+  /**
+   * What the server has found to bear it out. Without this, the task is unverified.
+   */
+  evidence?: string;
+  /**
+   * Why there is none.
+   */
+  doubt?: string;
 }
 export interface Problem {
   type: "error";
@@ -675,6 +956,10 @@ export interface Event {
    */
   destination?: Target;
   native_dialog?: NativeDialog;
+  /**
+   * Why the target of an event in a desktop app has no `a11y`.
+   */
+  limitation?: Limitation;
   id?: string;
   client?: string;
   seq?: number;
@@ -690,6 +975,13 @@ export interface Event {
 export interface NativeDialog {
   message: string;
   accepted: boolean;
+}
+/**
+ * Why less was recorded than might have been.
+ */
+export interface Limitation {
+  reason: string;
+  remedy: string;
 }
 /**
  * A settled screen. It follows the client's last event and precedes its next.
@@ -782,6 +1074,10 @@ export interface SiteHelp {
   origins: string[];
   procedures: ProcedureHelp[];
   pins: PinView[];
+  /**
+   * What this person may have done for them here.
+   */
+  features?: ("autopilot" | "batches" | "agent")[];
 }
 export interface ProcedureHelp {
   id: string;

@@ -2,8 +2,12 @@
 import type { Button } from "./messages";
 import type { CandidateView, OutputView, RunView } from "./protocol";
 
-export function progressOf({ step, total, status, paused }: RunView): string {
-  if (step && paused) return `Paused at step ${step.number}`;
+export function progressOf(view: RunView): string {
+  const { step, total, status, paused, pilot, task } = view;
+  if (step && (paused || pilot?.status === "held")) return `Paused at step ${step.number}`;
+  if (step && isTheAgents(view)) return `Step ${step.number}`;
+  if (task && status === "completed" && !task.conclusion?.evidence) return "Unverified";
+  if (step && pilot?.status === "working") return `Doing step ${step.number} of ${total}`;
   if (step) return `Step ${step.number} of ${total}${step.optional ? " · Optional" : ""}`;
   return status === "completed" ? "Done" : "Stopped";
 }
@@ -14,13 +18,20 @@ export const outputFor = ({ step, outputs }: RunView): OutputView | undefined =>
 /** What to enter, or failing that what someone once did. */
 export function valueFor(view: RunView): string | undefined {
   const [{ step }, output] = [view, outputFor(view)];
+  if (step && view.pilot?.status === "working") return undefined;
   if (output) return `Copy “${output.label}”, and paste it here.`;
   if (!step && view.outputs?.length) return "Its texts are in Stepmark’s panel, and on the run’s page.";
   return step?.value ? `Enter: ${step.value}` : step?.example && `For example: ${step.example}`;
 }
 
-export function endingOf({ status, skipped, title }: RunView): string {
+export function endingOf({ status, skipped, title, unverified, task }: RunView): string {
+  const { words, evidence, doubt } = task?.conclusion ?? {};
+  if (words) return [words, evidence ?? doubt].filter(Boolean).join(" ");
   if (status !== "completed") return `You stopped “${title}”.`;
+  const steps = unverified === 1 ? "1 step" : `${unverified} steps`;
+  if (unverified)
+    return `“${title}” reached its end, but nothing showed that ${steps} worked. Check the app.`;
+  if (unverified === 0 && !skipped) return `“${title}” is done.`;
   const gaps = skipped === 1 ? "1 step was skipped" : `${skipped} steps were skipped`;
   return skipped ? `You reached the end of “${title}”. ${gaps}.` : `You finished “${title}”.`;
 }
@@ -57,12 +68,20 @@ export function briefingOf({ step }: RunView): string | undefined {
   return [...reworded, ...hints, `It takes about ${time}.`].join(" ");
 }
 
+/** The agent's own steps can be declined, but not gone back to. */
+export const isTheAgents = ({ task }: RunView): boolean => Boolean(task && !task.run);
+
+export const declineOf = ({ pilot }: RunView): string | undefined =>
+  pilot?.status === "asking" ? "No, don’t" : pilot?.status === "handed" ? "Skip" : undefined;
+
 export const PIN_NAMES = { menu: "Help menu", launcher: "Launcher", tip: "Field tip" };
 
 /** What the person can do about this step, beside skipping it and stopping. */
-export function offerOf({ step, paused }: RunView): Choice | undefined {
+export function offerOf({ step, paused, pilot }: RunView): Choice | undefined {
   if (!step) return undefined;
   if (paused) return { button: "resume", label: "Resume", isPrimary: true };
+  if (pilot?.status === "working") return { button: "hold", label: "Let me take over" };
+  if (pilot?.status === "asking") return { button: "approve", label: "Yes, do it", isPrimary: true };
   if ((step.kind ?? "action") !== "action") return undefined;
   if (step.go_to && (step.phase === "elsewhere" || step.action === "navigate" || step.action === "tab"))
     return { button: "go", label: "Take me there", isPrimary: true };
@@ -73,6 +92,22 @@ export function offerOf({ step, paused }: RunView): Choice | undefined {
   return step.phase === "lost"
     ? { button: "point", label: "Point at it", isPrimary: true }
     : { button: "point", label: "Not this one?" };
+}
+
+/** How the person has the work taken up again. */
+export function goingOnOf({ step, paused, pilot, can_pilot }: RunView): Choice | undefined {
+  if (!(step && can_pilot && pilot?.status === "held") || paused) return undefined;
+  return { button: pilot.is_one_step ? "do" : "auto", label: "Go on for me", isPrimary: true };
+}
+
+/** What stands in the way of the step, or what is asked about it. */
+export function hintOf({ step, pilot }: RunView): string | undefined {
+  if (pilot?.status === "working") return undefined;
+  if (pilot?.status === "needs_inputs") return "Give the inputs in Stepmark’s panel.";
+  if (pilot?.approval) return "This may change or send data. Shall I do it?";
+  if (!pilot?.handover) return pilot?.reason ?? step?.hint;
+  const isOurs = pilot.handover.kind !== "doubt" || !(step?.candidates?.length || step?.pointing);
+  return `Over to you. ${isOurs ? pilot.handover.words : step?.hint}`;
 }
 
 /** Where an adviser would have the person go. */

@@ -13,8 +13,8 @@ from standardwebhooks import WebhookVerificationError
 from core import limits
 from core.jobs.models import Job
 from core.jobs.services import run
+from core.outbound.addresses import is_allowed
 from core.outbound.models import Delivery, Event, Webhook
-from core.outbound.posting import is_allowed
 from guidance.engine.observations import Tick
 from tests.support.builders import SAVE
 from tests.support.runs import Run, form_with

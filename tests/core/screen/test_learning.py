@@ -17,6 +17,15 @@ def test_a_link_is_checked_by_where_it_leads():
     ]
 
 
+@pytest.mark.parametrize(
+    ("href", "kinds"), [("/tickets", ["url_pattern"]), ("/tickets/7/close", ["url_pattern", "text_shown"])]
+)
+def test_a_message_confirms_a_link_only_if_that_did_more_than_lead_to_its_page(href, kinds):
+    link = control("link", "Onwards", href=href)
+    conditions = learned(did("click", link, form()), form("", link), tickets("Printer"))
+    assert [each["kind"] for each in conditions] == kinds
+
+
 def test_the_address_that_a_form_takes_on_saving_itself_is_not_learned():
     more, publish = control("button", "More actions"), control("button", "Publish")
     before = form("Printer", more)
@@ -50,7 +59,7 @@ def test_a_confirmation_is_learned_without_its_record_or_date():
 def test_a_message_that_a_new_page_keeps_out_of_sight_is_no_confirmation(top, kinds):
     message = control("status", "Save the page before leaving", rect=(40, top, 200, 20))
     after = form("", message).but(document="new", provenance=Provenance(viewport_size=(1200, 800)))
-    assert [each["kind"] for each in learned(did("click", NEW, tickets()), tickets(), after)] == kinds
+    assert [each["kind"] for each in learned(did("click", SAVE, tickets()), tickets(), after)] == kinds
 
 
 def test_a_menu_is_checked_by_the_item_that_is_used_next():

@@ -262,3 +262,42 @@ def test_it_is_found_among_thousands():
         for column, action in enumerate(("Edit", "Remove"))
     ]
     assert find(button("Delete", row="Customer 1207"), *rows).index == 2 * 1207 + 1
+
+
+def recorded_beside(target, *others):
+    return with_lookalikes(on(target), Screen(elements=[target, *others, *REST]))
+
+
+@pytest.mark.parametrize(
+    ("heading", "stood_there", "is_found"),
+    [
+        ("Add redirect", False, True),
+        ("Edit redirect", False, False),
+        ("Add redirect", True, False),
+    ],
+)
+def test_save_may_become_what_its_form_is_for(heading, stood_there, is_found):
+    save = button("Save", nearby=heading, attrs={"type": "submit"})
+    create = button("Create", FAR, nearby="Redirect", attrs={"type": "submit"})
+    assert (find(recorded_beside(save, *[create] * stood_there), create).status == "found") == is_found
+
+
+@pytest.mark.parametrize(("rect", "is_found"), [((580, 198, 32, 36), True), ((1100, 640, 32, 36), False)])
+def test_a_bare_arrow_may_become_a_labelled_menu_in_its_place(rect, is_found):
+    arrow = Element(tag="div", attrs={"class": "dropdown-toggle", "icon": "up"}, rect_px=(*HERE[:2], 32, 32))
+    menu = button("More actions", rect, attrs={"class": "ui-dropdown__toggle"}, state={"expanded": False})
+    assert (find(recorded_beside(arrow), menu).status == "found") == is_found
+
+
+@pytest.mark.parametrize(("label", "is_found"), [("More options", True), ("Fewer options", False)])
+def test_a_menus_button_may_stop_saying_that_it_shows(label, is_found):
+    old = Element(tag="a", role="link", name="View more options", rect_px=HERE)
+    menu = button(label, FAR, state={"expanded": False})
+    assert (find(recorded_beside(old), menu).status == "found") == is_found
+
+
+def test_a_desktop_fields_caption_is_no_rival():
+    box = Element(role="textbox", name="Customer", rect_px=(33, 130, 336, 34))
+    caption = Element(name="Customer", rect_px=(33, 105, 336, 17))
+    found = find(recorded_beside(box, caption), box.but(rect_px=(33, 130, 496, 34)))
+    assert (found.status, found.index) == ("found", 0)

@@ -1,0 +1,62 @@
+/** A batch as the REST API gives it, and what the panel asks about one. */
+
+export type RowStatus = "waiting" | "running" | "done" | "confirmed" | "unsure" | "skipped" | "invalid";
+
+export interface BatchRow {
+  number: number;
+  cells: string[];
+  summary: string;
+  status: RowStatus;
+  reason: string;
+}
+
+export interface BatchInput {
+  key: string;
+  name: string;
+  kind: string;
+  default: string | null;
+  is_required: boolean;
+}
+
+export interface ListedBatch {
+  id: string;
+  title: string;
+  name: string;
+  status: "draft" | "running" | "paused" | "stopped" | "finished";
+  reason: string;
+  counts: Record<RowStatus, number>;
+}
+
+export interface BatchChoices {
+  columns: Record<string, number>;
+  skips_stuck_rows: boolean;
+  runs_repeats: boolean;
+}
+
+export interface BatchView extends ListedBatch, BatchChoices {
+  header: string[];
+  notes: string[];
+  inputs: BatchInput[];
+  sample: BatchRow[];
+  open_row: { number: number; execution: string; start_url: string | null } | null;
+}
+
+/** The one that the panel has open. */
+export interface OpenBatch {
+  view: BatchView;
+  /** Its page in the portal. */
+  page: string;
+  /** This browser takes up one row after another. */
+  isGoing?: boolean;
+  /** The run of the last row that it took up. */
+  execution?: string;
+}
+
+export type BatchRequest = { kind: "batch" } & (
+  | { does: "list" | "refresh" | "start" | "pause" | "stop" | "close" | "discard" }
+  | { does: "create"; procedure: string; name: string; content: string; tab?: number }
+  | { does: "open"; id: string }
+  | { does: "choose"; choices: Partial<BatchChoices> }
+  | { does: "approve"; approval: string }
+  | { does: "settle"; row: number; verdict: "skip" | "done" | "again" }
+);
