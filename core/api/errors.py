@@ -6,6 +6,7 @@ from django.http import Http404
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 
+from core import outages
 from core.errors import Invalid, NotFound, Refusal
 
 
@@ -19,6 +20,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
 
     if isinstance(error, ValidationError):
         error = _first_fault(error.detail, "")
+    elif isinstance(error, outages.CAUSES):
+        error = outages.outage_for(error)
     elif isinstance(error, Http404):
         error = NotFound("There is nothing with this id in your team.", field="id")
     if isinstance(error, Refusal):

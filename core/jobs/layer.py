@@ -11,20 +11,19 @@ logger = logging.getLogger(__name__)
 
 def tell(group: str, message: dict[str, Any]) -> None:
     """It only wakes sockets up, so nothing is lost with it."""
+    layer = get_channel_layer()
+    if isinstance(layer, InProcessLayer) and layer.loop and not layer.loop.is_closed():
+        asyncio.run_coroutine_threadsafe(layer.group_send(group, message), layer.loop)
+        return
     try:
-        async_to_sync(get_channel_layer().group_send)(group, message)
+        async_to_sync(layer.group_send)(group, message)
     except (RedisError, OSError) as error:
         logger.warning("Could not tell the sockets of %s: %s", group, error)
 
 
 class InProcessLayer(InMemoryChannelLayer):
-    """Unlike the stock layer, it wakes the server's loop for a message sent from another thread."""
-
     loop: asyncio.AbstractEventLoop | None = None
+    """The server's, on which the sockets wait. A message sent on any other would not wake them."""
 
-    async def group_send(self, group: str, message: dict[str, Any]) -> None:
-        sending = super().group_send(group, message)
-        if self.loop is None or self.loop.is_closed() or self.loop is asyncio.get_running_loop():
-            await sending
-        else:
-            asyncio.run_coroutine_threadsafe(sending, self.loop)
+    def _clean_expired(self) -> None:
+        """The stock layer walks all sockets for each message. Ours read theirs, and leave their groups."""

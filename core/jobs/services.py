@@ -1,3 +1,5 @@
+"""A job is a row. A message only wakes a worker, which then takes whichever job's turn it is."""
+
 import logging
 import time
 from collections.abc import Callable
@@ -6,56 +8,85 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from celery import current_app
+from django.core.cache import cache
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from core import limits
 from core.errors import Conflict
-from core.jobs.models import Job
-from core.teams.models import Membership, TeamOwned
+from core.jobs.models import Job, Queue
+from core.teams.models import Membership, Team, TeamOwned
 
 logger = logging.getLogger(__name__)
 
-RUN_TASK = "stepmark.run_job"
-SWEEP_BATCH = 500
+WORK_TASK = "stepmark.work"
 POLL_SECONDS = 0.05
 
 Handler = Callable[[UUID], None]
 _handlers: dict[str, Handler] = {}
+_chores: list["JobKind"] = []
+# Of this process: when each running job last got on, and for each queue the team that was served last.
+_progress: dict[Job, float] = {}
+_served: dict[str, UUID] = {}
 
 
 @dataclass(frozen=True)
 class JobKind:
     name: str
+    """It is stored, so it never changes."""
+    queue: Queue = Queue.GENERAL
 
-    def enqueue(self, subject: TeamOwned) -> None:
+    def done_by(self, handler: Handler) -> "JobKind":
+        """The handler must be safe to repeat."""
+        _handlers[self.name] = handler
+        return self
+
+    def done_hourly_by(self, handler: Handler) -> None:
+        """For each team, whose id it is given."""
+        _chores.append(self.done_by(handler))
+
+    def enqueue(self, subject: TeamOwned | Team) -> None:
         """The row commits with the caller's transaction, and a worker is woken after that."""
-        due_at = _after(limits.JOB_REQUEUE_SECONDS)
-        row = Job.objects.create(team_id=subject.team_id, kind=self.name, subject=subject.pk, due_at=due_at)
-        transaction.on_commit(lambda: _announce(row.pk))
+        self.schedule(subject, 0)
+        transaction.on_commit(lambda: wake(self.queue))
 
-    def schedule(self, subject: TeamOwned, seconds: float) -> None:
-        """The sweeper announces it then, or an embedded server as soon as it is restarted."""
+    def schedule(self, subject: TeamOwned | Team, seconds: float) -> None:
+        """The sweeper wakes a worker then, or an embedded server as soon as it is restarted."""
         Job.objects.create(
-            team_id=subject.team_id, kind=self.name, subject=subject.pk, due_at=_after(seconds)
+            team_id=subject.pk if isinstance(subject, Team) else subject.team_id,
+            kind=self.name,
+            queue=self.queue,
+            subject=subject.pk,
+            due_at=_after(seconds),
         )
 
-    def keep_lease(self, subject: TeamOwned) -> None:
+    def cancel(self, subject: TeamOwned) -> None:
+        """Those that have not begun."""
+        Job.objects.filter(kind=self.name, subject=subject.pk).exclude(status=Job.Status.RUNNING).delete()
+
+    def keep_lease(self, subject: TeamOwned | Team) -> None:
         """A long job calls this as it gets on."""
-        running = Job.objects.filter(kind=self.name, subject=subject.pk, status=Job.Status.RUNNING)
-        running.update(due_at=_after(limits.JOB_LEASE_SECONDS))
+        for each in list(_progress):
+            if (each.kind, each.subject) == (self.name, subject.pk):
+                _progress[each] = time.monotonic()
 
 
-def job(name: str) -> Callable[[Handler], JobKind]:
-    """Declares a kind of job. Its name is stored, so it never changes. Its handler must be safe to repeat."""
+def due_in(queue: str) -> QuerySet[Job]:
+    """With those whose worker has died."""
+    return Job.objects.filter(queue=queue, due_at__lte=timezone.now()).exclude(status=Job.Status.FAILED)
 
-    def register(handler: Handler) -> JobKind:
-        _handlers[name] = handler
-        return JobKind(name)
 
-    return register
+def run_next(queue: str) -> bool:
+    """Teams take turns, so that none waits for another's backlog. False if nothing is due."""
+    due = due_in(queue).order_by("team_id", "due_at").values_list("pk", "team_id")
+    last = _served.get(queue)
+    if (found := (last and due.filter(team_id__gt=last).first()) or due.first()) is None:
+        return False
+    job_id, _served[queue] = found
+    run(job_id)
+    return True
 
 
 def run(job_id: UUID) -> None:
@@ -66,6 +97,7 @@ def run(job_id: UUID) -> None:
     claimed = row.filter(free).update(status=Job.Status.RUNNING, attempts=F("attempts") + 1, due_at=lease)
     if not claimed or (taken := row.first()) is None:
         return
+    _progress[taken] = time.monotonic()
     try:
         if taken.attempts > limits.JOB_ATTEMPTS:
             raise RuntimeError("Its worker stopped every time it ran.")
@@ -79,6 +111,36 @@ def run(job_id: UUID) -> None:
         )
     else:
         row.delete()
+    finally:
+        _progress.pop(taken, None)
+
+
+def running_here() -> list[Job]:
+    return list(_progress)
+
+
+def renew_leases() -> None:
+    """Of this process's jobs, but for those that are stuck."""
+    stuck_since = time.monotonic() - limits.JOB_STUCK_SECONDS
+    if alive := [each.pk for each, moment in list(_progress.items()) if moment > stuck_since]:
+        Job.objects.filter(pk__in=alive, status=Job.Status.RUNNING).update(
+            due_at=_after(limits.JOB_LEASE_SECONDS)
+        )
+
+
+def release_leases() -> None:
+    """For the only worker there is, as it starts: whoever held a lease is gone."""
+    Job.objects.exclude(status=Job.Status.FAILED).update(status=Job.Status.WAITING, due_at=timezone.now())
+
+
+def begin_chores() -> None:
+    """Of all the workers that call this in an hour, the first does it."""
+    for kind in _chores:
+        if cache.add(f"chore:{kind.name}", True, 3600):
+            teams = Team.objects.exclude(pk__in=Job.objects.filter(kind=kind.name).values("team"))
+            Job.objects.bulk_create(
+                Job(team=each, kind=kind.name, queue=kind.queue, subject=each.pk) for each in teams
+            )
 
 
 def retry(member: Membership, failed: Job) -> None:
@@ -96,24 +158,11 @@ def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
     return met
 
 
-def sweep() -> None:
-    """Announce jobs whose message was lost, whose worker died, or that another command wrote."""
-    due = Job.objects.exclude(status=Job.Status.FAILED).filter(due_at__lte=timezone.now())
-    for job_id in list(due.order_by("created_at").values_list("pk", flat=True)[:SWEEP_BATCH]):
-        if due.filter(pk=job_id).update(status=Job.Status.WAITING, due_at=_after(limits.JOB_REQUEUE_SECONDS)):
-            _announce(job_id)
-
-
-def release_leases() -> None:
-    """For the only worker there is, as it starts: whoever held a lease or a message is gone."""
-    Job.objects.exclude(status=Job.Status.FAILED).update(status=Job.Status.WAITING, due_at=timezone.now())
-
-
-def _announce(job_id: UUID) -> None:
+def wake(queue: str) -> None:
     try:
-        current_app.send_task(RUN_TASK, args=[str(job_id)], ignore_result=True, retry=False)
+        current_app.send_task(WORK_TASK, args=[str(queue)], queue=str(queue), ignore_result=True, retry=False)
     except OperationalError as error:
-        logger.warning("The queue cannot be reached (%s). The job will be announced again.", error)
+        logger.warning("The queue cannot be reached (%s). Its jobs wait in the database.", error)
 
 
 def _after(seconds: float) -> datetime:

@@ -111,5 +111,5 @@ def service_action(service: Callable[[Any, Any], object], description: str, done
 
 def thumbnail(address: str) -> str:
     return format_html(
-        '<a href="{0}"><img src="{0}" alt="Screenshot" width="160" loading="lazy"></a>', address
+        '<a href="{0}"><img src="{0}?small" alt="Screenshot" width="160" loading="lazy"></a>', address
     )

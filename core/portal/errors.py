@@ -5,8 +5,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from core import outages
 from core.api.errors import body_of
-from core.errors import Forbidden, NotFound, Refusal
+from core.errors import Forbidden, NotFound, Outage, Refusal
 from core.teams.access import SsoRequired
 
 HEADINGS = {403: "You can’t do that here", 404: "Nothing here"}
@@ -14,6 +15,9 @@ HEADINGS = {403: "You can’t do that here", 404: "Nothing here"}
 
 class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, outages.CAUSES):
+            # A page of the portal would need the database for its menu.
+            return HttpResponse(outages.outage_for(exception).message, "text/plain", Outage.status)
         return refusal_page(request, exception) if isinstance(exception, Refusal) else None
 
 

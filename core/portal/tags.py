@@ -79,9 +79,10 @@ def screenshot(
     description: str,
     whole: bool = False,
     framing: Framing | None = None,
+    small: bool = False,
 ) -> dict[str, Any]:
     """A screenshot, whole or zoomed to its target, with the marker drawn over it."""
     framing = framing or frame((image.width, image.height), target)
     if whole:
         framing = replace(framing, view=(0, 0, image.width, image.height))
-    return {"url": url, "image": image, "framing": framing, "description": description}
+    return {"url": url, "image": image, "framing": framing, "description": description, "small": small}

@@ -1,22 +1,12 @@
 from django.core.paginator import Page, Paginator
-from django.db import DatabaseError, connection
 from django.db.models import QuerySet
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods
 
 PAGE_LENGTH = 30
 
 form_view = require_http_methods(["GET", "HEAD", "POST"])
-
-
-@require_safe
-def health(request: HttpRequest) -> JsonResponse:
-    try:
-        connection.ensure_connection()
-    except DatabaseError:
-        return JsonResponse({"status": "The database cannot be reached."}, status=503)
-    return JsonResponse({"status": "ok"})
 
 
 def page_of(request: HttpRequest, rows: QuerySet) -> Page:

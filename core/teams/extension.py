@@ -5,12 +5,13 @@ import json
 import zipfile
 
 from django.conf import settings
-from django.http import HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
-from core.teams import devices
+from core.teams import crx, devices, rollout
 from core.teams.access import MemberRequest, member_required
 from core.teams.tokens import create_token
 
@@ -22,19 +23,48 @@ def extension_files(server: str) -> dict[str, bytes]:
     return files | {"server.json": json.dumps({"origin": server}).encode()}
 
 
+def zipped(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in sorted(files.items()):
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
 @member_required
 def page(request: MemberRequest) -> HttpResponse:
-    return render(request, "teams/extension.html")
+    return render(request, "teams/extension.html", {"has_an_address": bool(settings.PUBLIC_URL)})
 
 
 @member_required
 def download(request: MemberRequest) -> HttpResponse:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in sorted(extension_files(request.build_absolute_uri("/").rstrip("/")).items()):
-            archive.writestr(name, content)
-    headers = {"Content-Disposition": content_disposition_header(True, "stepmark-extension.zip")}
-    return HttpResponse(buffer.getvalue(), content_type="application/zip", headers=headers)
+    return _attachment("stepmark-extension.zip", zipped(extension_files(_origin(request))), "application/zip")
+
+
+@require_safe
+def updates(request: HttpRequest) -> HttpResponse:
+    """Browsers ask this with no login, as they do for the package. Neither has a secret."""
+    context = {"id": rollout.extension_id(), "origin": _origin(request), "version": settings.VERSION}
+    return HttpResponse(render_to_string("teams/updates.xml", context), content_type="application/xml")
+
+
+@require_safe
+def package(request: HttpRequest) -> HttpResponse:
+    files = extension_files(origin := _origin(request))
+    manifest = json.loads(files["manifest.json"]) | {"update_url": origin + rollout.UPDATES}
+    content = crx.signed(
+        zipped(files | {"manifest.json": json.dumps(manifest).encode()}), rollout.signing_key()
+    )
+    return HttpResponse(content, content_type="application/x-chrome-extension")
+
+
+@require_safe
+@member_required
+def policy(request: MemberRequest, name: str) -> HttpResponse:
+    request.member.require_owner()
+    if name not in rollout.POLICIES:
+        raise Http404
+    return _attachment(name, rollout.POLICIES[name](_origin(request)), "application/octet-stream")
 
 
 @require_POST
@@ -43,3 +73,13 @@ def connect(request: MemberRequest) -> HttpResponse:
     """The portal's script passes this token straight to the extension."""
     browser = devices.name_of(request.headers.get("User-Agent", ""))
     return JsonResponse({"token": create_token(request.member, f"Extension: {browser}")})
+
+
+def _origin(request: HttpRequest) -> str:
+    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+
+
+def _attachment(name: str, content: bytes, kind: str) -> HttpResponse:
+    return HttpResponse(
+        content, kind, headers={"Content-Disposition": content_disposition_header(True, name)}
+    )

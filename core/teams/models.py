@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from core import limits
 from core.errors import Forbidden
 from core.screen.urls import origin_matches
 
@@ -47,6 +48,13 @@ class Team(models.Model):
     allows_public_links = models.BooleanField(default=False)
     requires_review = models.BooleanField(default=False)
     requires_sso = models.BooleanField(default=False)
+    automation_is_stopped = models.BooleanField(default=False, help_text="Whatever the sites allow.")
+    screen_days = models.PositiveIntegerField(
+        default=limits.SCREEN_DAYS, help_text="For the screens of runs."
+    )
+    recording_days = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Without it, they are kept."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -230,6 +238,14 @@ class OneTimeLink(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_purpose_display()} link"
+
+
+class ServerKey(models.Model):
+    name = models.CharField(max_length=20, primary_key=True)
+    sealed = models.TextField()
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Site(TeamOwned):

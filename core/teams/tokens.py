@@ -2,9 +2,12 @@
 
 import hashlib
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.teams import activity, devices
@@ -28,6 +31,17 @@ def create_token(member: Membership, name: str, *, is_read_only: bool = False) -
     return secret
 
 
+@contextmanager
+def borrowed_token(member: Membership, name: str) -> Iterator[str]:
+    """For a command's own browser. Nobody sees it, so the activity log does not hear of it."""
+    secret = PREFIX + secrets.token_urlsafe(32)
+    token = member.tokens.create(team=member.team, name=name, digest=digest_of(secret))
+    try:
+        yield secret
+    finally:
+        token.delete()
+
+
 @transaction.atomic
 def revoke(member: Membership, token: Token) -> None:
     holder = token.membership.user
@@ -43,11 +57,19 @@ def bearer_token(header: str) -> str | None:
 
 
 def find_token(secret: str) -> Token | None:
-    tokens = Token.objects.filter(digest=digest_of(secret), membership__user__is_active=True)
-    token = tokens.select_related("membership__user", "membership__team").first()
+    token = _in_force(secret).select_related("membership__user", "membership__team").first()
     if token is None:
         return None
     now = timezone.now()
     if token.last_used_at is None or now - token.last_used_at > USE_NOTED_EVERY:
         Token.objects.filter(pk=token.pk).update(last_used_at=now)
     return token
+
+
+def is_in_force(secret: str) -> bool:
+    """Much quicker than finding out whose it is."""
+    return _in_force(secret).exists()
+
+
+def _in_force(secret: str) -> QuerySet[Token]:
+    return Token.objects.filter(digest=digest_of(secret), membership__user__is_active=True)

@@ -5,11 +5,12 @@ from django.utils import timezone
 
 from core import limits
 from core.jobs import services
-from core.jobs.models import Job
+from core.jobs.models import Job, Queue
+from tests.support.teams import Colleague
 
 done = []
-noting = services.job("test.note")(done.append)
-failing = services.job("test.fail")(lambda subject: 1 / 0)
+noting = services.JobKind("test.note").done_by(done.append)
+failing = services.JobKind("test.fail").done_by(lambda subject: 1 / 0)
 
 
 @pytest.fixture
@@ -43,3 +44,26 @@ def test_a_failing_job_is_kept_with_its_cause(queued):
     row = Job.objects.get()
     assert (row.status, row.attempts) == ("failed", limits.JOB_ATTEMPTS)
     assert "ZeroDivisionError" in row.error
+
+
+def test_teams_take_turns_and_a_queue_keeps_to_its_own_jobs(owner):
+    other, slow = Colleague("owner", team="Other"), services.JobKind("test.note", Queue.MODEL)
+    done.clear()
+    for person in [owner] * 50 + [other] * 2:
+        slow.enqueue(person.member)
+    assert not services.run_next(Queue.LIVE)
+    for _ in range(4):
+        services.run_next(Queue.MODEL)
+    assert done.count(other.member.pk) == 2
+
+
+@pytest.mark.parametrize(("stuck_after", "is_kept"), [(60, True), (-1, False)])
+def test_a_running_job_keeps_its_lease_unless_it_is_stuck(queued, monkeypatch, stuck_after, is_kept):
+    def outlast_the_lease(subject):
+        Job.objects.update(due_at=timezone.now())
+        services.renew_leases()
+        done.append(services.due_in(Queue.GENERAL).exists())
+
+    monkeypatch.setattr(limits, "JOB_STUCK_SECONDS", stuck_after)
+    services.run(queued(services.JobKind("test.long").done_by(outlast_the_lease)))
+    assert done == [not is_kept]

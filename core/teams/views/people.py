@@ -5,7 +5,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import Exists, OuterRef
-from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,11 +13,11 @@ from django.views.decorators.http import require_POST
 
 from core.portal.forms import refusals_shown_in
 from core.portal.views import form_view, way_back
-from core.teams import people, sites, tokens
+from core.teams import people, tokens
 from core.teams.access import MemberRequest, get_visible, member_required
-from core.teams.forms import InvitationForm, PrivacyForm, SiteForm, TokenForm
+from core.teams.forms import InvitationForm, TokenForm
 from core.teams.middleware import SESSION_TEAM
-from core.teams.models import Membership, Role, Site, Token
+from core.teams.models import Membership, Role, Token
 
 
 @require_POST
@@ -96,45 +95,3 @@ def token_revoke(request: MemberRequest, pk: UUID) -> HttpResponse:
     tokens.revoke(request.member, token)
     messages.success(request, f"Revoked “{token}”.")
     return redirect(way_back(request, reverse("teams:tokens")))
-
-
-@member_required
-def site_list(request: MemberRequest) -> HttpResponse:
-    return render(request, "teams/sites.html", {"sites": Site.objects.visible_to(request.member)})
-
-
-@form_view
-@member_required
-def site_edit(request: MemberRequest, pk: UUID | None = None) -> HttpResponse:
-    site = get_visible(Site, request.member, pk=pk) if pk else None
-    request.member.require_editor()
-    form = SiteForm(
-        request.POST or None, initial={"name": site.name, "origins": site.origins} if site else {}
-    )
-    if form.is_valid():
-        with refusals_shown_in(form):
-            site = sites.save_site(request.member, site, **form.cleaned_data)
-            messages.success(request, f"Saved “{site}”.")
-            return redirect("teams:sites")
-    return render(request, "teams/site_form.html", {"form": form, "site": site})
-
-
-@form_view
-@member_required
-def site_privacy(request: MemberRequest, pk: UUID) -> HttpResponse:
-    site = get_visible(Site, request.member, pk=pk)
-    request.member.require_owner()
-    form = PrivacyForm(request.POST or None, initial=model_to_dict(site))
-    if form.is_valid():
-        with refusals_shown_in(form):
-            sites.set_privacy(request.member, site, **form.cleaned_data)
-            messages.success(request, f"Saved the privacy rules of “{site}”.")
-            return redirect("teams:sites")
-    return render(request, "teams/site_privacy.html", {"form": form, "site": site})
-
-
-@require_POST
-@member_required
-def site_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
-    sites.delete_site(request.member, get_visible(Site, request.member, pk=pk))
-    return redirect("teams:sites")

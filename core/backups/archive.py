@@ -1,0 +1,79 @@
+import hashlib
+import json
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Literal, cast
+
+from core.documents import Document
+from core.errors import Conflict, Invalid
+
+MANIFEST, SECRET_KEY, TABLES, FILES = "stepmark.json", "keys/secret-key", "tables/", "files/"
+VERSION = 1
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, RuntimeError, ValueError)
+
+
+class Manifest(Document):
+    format: Literal["backup"]
+    version: int
+    release: str
+    migrations: list[tuple[str, str]]
+    digests: dict[str, str]
+    """The SHA-256 of each entry. Any other entry is no part of the backup."""
+
+    def names_under(self, folder: str) -> list[str]:
+        return [each.removeprefix(folder) for each in self.digests if each.startswith(folder)]
+
+
+class Writer:
+    def __init__(self, file: IO[bytes]) -> None:
+        self.zip, self.digests = zipfile.ZipFile(file, "w"), dict[str, str]()
+
+    def add(self, name: str, chunks: Iterable[bytes]) -> None:
+        entry, digest = zipfile.ZipInfo(name), hashlib.sha256()
+        entry.compress_type = zipfile.ZIP_STORED if name.startswith(FILES) else zipfile.ZIP_DEFLATED
+        with self.zip.open(entry, "w", force_zip64=True) as output:
+            for chunk in chunks:
+                output.write(chunk)
+                digest.update(chunk)
+        self.digests[name] = digest.hexdigest()
+
+
+@contextmanager
+def verified(path: Path) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
+    """Every entry has been read once."""
+    try:
+        archive = zipfile.ZipFile(path)
+    except OSError as error:
+        raise Invalid(f"Cannot read {path}: {error.strerror}.") from None
+    except _DAMAGE:
+        raise Invalid(f"{path} is not a backup, or was cut short.") from None
+    with archive:
+        manifest = _manifest_of(archive, path)
+        for name, digest in manifest.digests.items():
+            if _digest_of(archive, name) != digest or ".." in Path(name).parts or "//" in name:
+                raise Invalid(f"The backup is damaged: {name} is missing or has changed.")
+        yield archive, manifest
+
+
+def _manifest_of(archive: zipfile.ZipFile, path: Path) -> Manifest:
+    try:
+        data = json.loads(archive.read(MANIFEST))
+        if data["format"] == "backup" and data["version"] > VERSION:
+            raise Conflict(f"A later Stepmark has written {path}. Upgrade to restore it.")
+        manifest = Manifest.read(data)
+    except (Invalid, KeyError, TypeError, *_DAMAGE):
+        raise Invalid(f"{path} is not a backup: it has no {MANIFEST} that says so.") from None
+    if SECRET_KEY not in manifest.digests:
+        raise Invalid("The backup is damaged: its key is missing.")
+    return manifest
+
+
+def _digest_of(archive: zipfile.ZipFile, name: str) -> str | None:
+    try:
+        with archive.open(name) as entry:
+            return hashlib.file_digest(cast(zipfile.ZipExtFile, entry), "sha256").hexdigest()
+    except (KeyError, *_DAMAGE):
+        return None

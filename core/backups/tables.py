@@ -1,0 +1,50 @@
+import json
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from django.apps.registry import Apps
+from django.core.management.color import no_style
+from django.db import connection, models
+
+BATCH = 500
+
+Table = type[models.Model]
+
+
+def tables_in(apps: Apps) -> dict[str, Table]:
+    own = (each for each in apps.get_models(include_auto_created=True) if not each._meta.proxy)
+    return {f"{each._meta.db_table}.ndjson": each for each in own}
+
+
+def file_names_in(apps: Apps) -> set[str]:
+    return {
+        name
+        for table in tables_in(apps).values()
+        for field in table._meta.fields
+        if isinstance(field, models.FileField)
+        for name in table._base_manager.values_list(field.name, flat=True).iterator()
+        if name
+    }
+
+
+def dump(table: Table) -> Iterator[bytes]:
+    """One row a line. Django's own encoder would drop the microseconds that rows are ordered by."""
+    for row in table._base_manager.order_by("pk").values().iterator(BATCH):
+        yield json.dumps(row, default=str).encode() + b"\n"
+
+
+def load(table: Table, lines: Iterable[bytes]) -> None:
+    """`table` is a migration's own copy of a model, so its clocks can be stopped."""
+    fields: dict[str, Any] = {each.attname: each for each in table._meta.fields}
+    for field in fields.values():
+        field.auto_now = field.auto_now_add = False
+    rows = (
+        table(**{name: fields[name].to_python(value) for name, value in json.loads(line).items()})
+        for line in lines
+    )
+    while batch := list(islice(rows, BATCH)):
+        table._base_manager.bulk_create(batch)
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), [table]):
+            cursor.execute(statement)

@@ -1,0 +1,1 @@
+"""Where screenshots, videos and imports are kept: the data folder, or S3."""

@@ -1,0 +1,40 @@
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from boto3.exceptions import Boto3Error
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
+from django.core.files import File
+from storages.backends.s3 import S3Storage
+
+from core.errors import Outage
+
+logger = logging.getLogger(__name__)
+
+
+class BucketStorage(S3Storage):
+    """Its files are served by Stepmark, so the bucket stays private."""
+
+    def get_default_settings(self) -> dict[str, Any]:
+        patience = Config(connect_timeout=5, read_timeout=30, retries={"mode": "standard", "max_attempts": 2})
+        return dict(super().get_default_settings()) | {"client_config": patience, "file_overwrite": False}
+
+    def save(self, name: str | None, content: Any, max_length: int | None = None) -> str:
+        with _reaching():
+            return str(super().save(name, content, max_length))
+
+    def _open(self, name: str, mode: str = "rb") -> File:
+        with _reaching():
+            opened: File = super()._open(name, mode)
+            return opened
+
+
+@contextmanager
+def _reaching() -> Iterator[None]:
+    try:
+        yield
+    except (Boto3Error, BotoCoreError, ClientError) as error:
+        logger.error("S3 failed: %s", error)
+        raise Outage("The server cannot reach its files. Try again later.") from None

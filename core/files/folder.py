@@ -1,0 +1,37 @@
+import logging
+import os
+import tempfile
+from pathlib import Path
+
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage
+
+from core.errors import Outage
+
+logger = logging.getLogger(__name__)
+
+
+class FolderStorage(FileSystemStorage):
+    """A file is whole and on the disk before it has its name."""
+
+    def _save(self, name: str, content: File) -> str:
+        try:
+            (folder := Path(self.path(name)).parent).mkdir(parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=folder, prefix=".") as new:
+                new.writelines(content.chunks())
+                new.flush()
+                os.fsync(new.fileno())
+                return self._linked(new.name, name)
+        except OSError as error:
+            logger.error("A file could not be stored in %s: %s", self.location, error)
+            raise Outage(f"The server cannot store files: {error.strerror}. Try again later.") from None
+
+    def _linked(self, path: str, name: str) -> str:
+        """Unlike a rename, a link never takes the place of another's file."""
+        while True:
+            try:
+                os.link(path, self.path(name))
+            except FileExistsError:
+                name = self.get_available_name(name)
+            else:
+                return name
