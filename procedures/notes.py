@@ -20,9 +20,13 @@ class Note(NamedTuple):
 
 def with_notes(steps: Iterable[Step]) -> Iterator[tuple[Step, list[Note]]]:
     origins, numbers = dict[str, int](), dict[UUID, int]()
+    app: str | None = None
     for number, step in enumerate(steps, 1):
         notes, binding = [], step.bound
         numbers[step.key] = number
+        if step.kind == Step.Kind.ACTION and step.app != app:
+            app = step.app
+            notes.append(Note(f"In {app or 'the browser'}."))
         if step.depends_on:
             notes.append(
                 Note(f"Only if the answer in step {numbers[step.depends_on]} is “{step.on_answer}”.")

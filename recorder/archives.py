@@ -10,8 +10,9 @@ from core import limits
 from core.documents import Document, read_json
 from core.errors import Invalid
 from core.lines import lines_in
+from core.protocol.uploads import Footage
 from core.screen.elements import Screen, Text
-from core.screen.events import Event
+from core.screen.events import Event, Limitation
 from core.zips import Zip, plain, reading
 from recorder.images import Picture, read_data_url, read_picture
 
@@ -19,9 +20,15 @@ EVENTS = "events.ndjson"
 MANIFEST = "stepmark.json"
 
 
+class FiledClip(Footage):
+    file: Text
+
+
 class Manifest(Document):
     format: Literal["recording"] = "recording"
     version: int = 1
+    clips: list[FiledClip] = []
+    limitations: list[Limitation] = []
 
 
 class Line(Event):
@@ -37,11 +44,18 @@ class Line(Event):
         return Event(**{name: getattr(self, name) for name in Event.model_fields})
 
 
-def write_archive(output: IO[bytes], lines: Iterable[tuple[Line, dict[str, bytes]]]) -> None:
-    """Each line comes with the files that it is the first to name."""
+def write_archive(
+    output: IO[bytes],
+    manifest: Manifest,
+    lines: Iterable[tuple[Line, dict[str, bytes]]],
+    videos: Iterable[bytes],
+) -> None:
+    """Each line comes with the files that it is the first to name. `videos` are the manifest's clips'."""
     texts = []
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(MANIFEST, Manifest().model_dump_json())
+        archive.writestr(MANIFEST, manifest.model_dump_json())
+        for clip, content in zip(manifest.clips, videos, strict=True):
+            archive.writestr(clip.file, content, zipfile.ZIP_STORED)
         for line, files in lines:
             texts.append(json.dumps(line.as_json(), ensure_ascii=False) + "\n")
             for name, content in files.items():
@@ -56,9 +70,10 @@ class Archive:
         is_zip = file.read(2) == b"PK"
         file.seek(0)
         self._zip = Zip(file, name, 4 * limits.IMPORT_BYTES) if is_zip else None
+        self.manifest = Manifest()
         if self._zip:
             self._folder = _folder_of_events(self._zip)
-            self._check_version(self._zip)
+            self._read_manifest(self._zip)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         self._file.seek(0)
@@ -71,6 +86,9 @@ class Archive:
         if name.lstrip().lower().startswith("data:"):
             return read_data_url(name)
         return read_picture(self._content(name, limits.IMAGE_BYTES, "screenshot"))
+
+    def video(self, name: str) -> bytes:
+        return self._content(name, limits.CLIP_BYTES, "clips")
 
     def screen(self, name: str, field: str) -> Screen:
         content = self._content(name, limits.SOCKET_MESSAGE_BYTES, field)
@@ -88,13 +106,13 @@ class Archive:
             raise Invalid(f"“{name[:200]}” {advice}", field=field)
         return self._zip.read(path, most, field)
 
-    def _check_version(self, archive: Zip) -> None:
+    def _read_manifest(self, archive: Zip) -> None:
         if self._folder + MANIFEST in archive.entries:
             try:
-                manifest = Manifest.read(read_json(self._content(MANIFEST, limits.MB, MANIFEST)))
+                self.manifest = Manifest.read(read_json(self._content(MANIFEST, limits.MB, MANIFEST)))
             except Invalid as error:
                 raise Invalid(f"{MANIFEST} is not that of a recording. {error}") from None
-            if manifest.version > Manifest().version:
+            if self.manifest.version > Manifest().version:
                 raise Invalid("A later Stepmark exported this recording. Upgrade to import it.")
 
 

@@ -5,6 +5,7 @@ import binascii
 import io
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 from PIL import Image, ImageDraw, ImageStat
 
@@ -14,10 +15,14 @@ from core.screen.events import Event
 from core.screen.framing import frame
 from core.screen.geometry import Provenance, Rect
 from core.screen.targets import Target
+from recorder.pngs import is_plainly_whole
 
 FORMATS = ("PNG", "JPEG", "WEBP")
 # Larger images cost more tokens, and models read them no better.
 MODEL_IMAGE_SIZE = (1280, 1280)
+THUMBNAIL_SIZE = (640, 640)
+# The format has no more.
+WEBP_SIDE = 16383
 FIELD = "screenshot"
 # The colour of the extension's masks.
 PAINT = "#c9c9d3"
@@ -32,30 +37,35 @@ class Picture:
 
 
 def read_data_url(url: str) -> Picture:
-    header, _, encoded = url.strip().partition(",")
-    if not (header.lower().startswith("data:image/") and header.lower().endswith(";base64")):
-        raise Invalid("Expected a data URL that starts with data:image/png;base64,", field=FIELD)
+    return read_picture(content_of(url, "image", limits.IMAGE_BYTES, FIELD))
+
+
+def content_of(data_url: str, kind: Literal["image", "video"], most: int, field: str) -> bytes:
+    header, _, encoded = data_url.strip().partition(",")
+    if not (header.lower().startswith(f"data:{kind}/") and header.lower().endswith(";base64")):
+        example = "image/png" if kind == "image" else "video/webm"
+        raise Invalid(f"Expected a data URL that starts with data:{example};base64,", field=field)
     encoded = "".join(encoded.split()).rstrip("=")
-    if len(encoded) * 3 // 4 > limits.IMAGE_BYTES:
-        raise TooLarge(f"The image is larger than {limits.IMAGE_BYTES // limits.MB} MB.", field=FIELD)
+    if len(encoded) * 3 // 4 > most:
+        raise TooLarge(f"The {kind} is larger than {most // limits.MB} MB.", field=field)
     try:
-        content = base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+        return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
     except (binascii.Error, ValueError):
-        raise Invalid("The image is not valid base64.", field=FIELD) from None
-    return read_picture(content)
+        raise Invalid(f"The {kind} is not valid base64.", field=field) from None
 
 
 def read_picture(content: bytes) -> Picture:
-    """Decodes it whole, since a truncated file has a healthy header."""
+    """Reads all of it, since a truncated file has a healthy header."""
     too_many = TooLarge(f"The image has more than {limits.IMAGE_PIXELS:,} pixels.", field=FIELD)
     try:
         with Image.open(io.BytesIO(content), formats=FORMATS) as image:
             if image.width * image.height > limits.IMAGE_PIXELS:
                 raise too_many
-            image.load()
-            return Picture(
-                content, (image.format or "").replace("MPO", "JPEG").lower(), image.width, image.height
-            )
+            picture = Picture(content, (image.format or "").replace("MPO", "JPEG").lower(), *image.size)
+            image.draft(None, (1, 1))  # A JPEG can be read through at an eighth of its size.
+            if not (image.format == "PNG" and is_plainly_whole(content)):
+                image.load()
+            return picture
     except Image.DecompressionBombError:
         raise too_many from None
     except (OSError, SyntaxError, ValueError, EOFError):
@@ -87,6 +97,20 @@ def encoded(image: Image.Image, format: str = "JPEG") -> bytes:
     return output.getvalue()
 
 
+def thumbnail_of(content: bytes) -> Picture:
+    image = opened(content)
+    image.thumbnail(THUMBNAIL_SIZE)
+    return Picture(encoded(image, "WEBP"), "webp", image.width, image.height)
+
+
+def losslessly_smaller(content: bytes) -> Picture | None:
+    image, output = opened(content), io.BytesIO()
+    if max(image.size) > WEBP_SIDE:
+        return None
+    image.save(output, "WEBP", lossless=True)
+    return Picture(output.getvalue(), "webp", *image.size) if output.tell() < len(content) else None
+
+
 def marked_jpeg(content: bytes, target: Target | None) -> bytes:
     """The screenshot with a red box around the target."""
     image = opened(content)
@@ -97,11 +121,12 @@ def marked_jpeg(content: bytes, target: Target | None) -> bytes:
     return encoded(for_model(image))
 
 
-def without(content: bytes, region: Rect) -> Picture:
-    """With a region painted over. A PNG, so that the rest loses nothing however often this is done."""
-    image, (x, y, width, height) = opened(content), region
-    corners = (math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height))
-    ImageDraw.Draw(image).rectangle(corners, fill=PAINT)
+def without(content: bytes, *regions: Rect) -> Picture:
+    """With regions painted over. A PNG, so that the rest loses nothing however often this is done."""
+    image = opened(content)
+    for x, y, width, height in regions:
+        corners = (math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height))
+        ImageDraw.Draw(image).rectangle(corners, fill=PAINT)
     return Picture(encoded(image, "PNG"), "png", image.width, image.height)
 
 

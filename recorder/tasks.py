@@ -1,9 +1,21 @@
-from core.jobs.services import job
-from recorder.services import descriptions, importing, merging, refinement, workflows
+from recorder.services import (
+    anchors,
+    descriptions,
+    importing,
+    merging,
+    reading,
+    refinement,
+    screenshots,
+    workflows,
+)
 
-describe_event = job("recorder.describe_event")(descriptions.describe_event)
-label_screen = job("recorder.label_screen")(descriptions.label_screen)
-job(refinement.REFINE.name)(refinement.refine)
-job(workflows.MERGE.name)(merging.bring_up_to_date)
-job(importing.IMPORT.name)(importing.run_import)
-job(refinement.REFINE_AGAIN.name)(refinement.refine_workflow)
+descriptions.ANCHOR.done_by(descriptions.anchor_and_describe)
+descriptions.DESCRIBE.done_by(descriptions.describe_event)
+descriptions.SEE.done_by(anchors.see_event)
+descriptions.LABEL.done_by(descriptions.label_screen)
+refinement.REFINE.done_by(refinement.refine)
+workflows.MERGE.done_by(merging.bring_up_to_date)
+importing.IMPORT.done_by(importing.run_import)
+refinement.REFINE_AGAIN.done_by(refinement.refine_workflow)
+screenshots.COMPACT.done_hourly_by(screenshots.compact)
+reading.READ.done_by(reading.read_next)

@@ -26,7 +26,7 @@ from procedures.services.creation import create_procedure
 from procedures.views.access import version_of
 from procedures.views.files import export_response, import_uploads
 from recorder.models import RefinedWorkflow
-from recorder.views import screenshot_response
+from recorder.views.recordings import screenshot_response
 
 
 class ProcedureViewSet(DraftViewSet, TrashingViewSet):

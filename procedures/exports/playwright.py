@@ -69,6 +69,8 @@ def _actions(step: Step, origin: str) -> Iterator[str]:
         yield f"{control or 'page.keyboard'}.press({key!r})"
     elif control is None:
         return
+    elif scripts.opens_a_tab(step):
+        yield from ("with page.expect_popup() as opened:", f"    {control}.click()", "page = opened.value")
     elif step.action in CLICKS:
         yield f"{control}.{CLICKS[step.action]}"
     elif step.action == "check":

@@ -22,23 +22,33 @@ def write(title: str, steps: Sequence[Step]) -> str:
     flow = [_viewport(steps)]
     if start := scripts.start_of(steps):
         flow.append(_navigation(start))
+    is_in_a_new_tab = False
     for at, step in enumerate(steps):
         own = [] if scripts.is_for_a_person(step) else list(_actions(step))
         if not own:
             flow.append({"type": "customStep", "name": "stepmark", "parameters": {"instruction": step.words}})
             continue
         following = next((each for each in steps[at + 1 :] if each.url), None)
+        shown = [
+            {"type": "waitForElement", "selectors": [[f"text/{text}"]], "operator": ">=", "count": 1}
+            for text in scripts.confirmations_of(step)
+        ]
+        if is_in_a_new_tab:
+            # The format knows a tab by the address that it has just then.
+            previous = next(each for each in reversed(steps[:at]) if each.url)
+            own = _in_tab(own, previous if step.action in MOVES else step)
+        is_in_a_new_tab |= scripts.opens_a_tab(step)
         if step.action in ("click", "key") and _loads_a_page(step, following):
             acting = [each for each in own if each["type"] != "keyUp"][-1]
             acting["assertedEvents"] = [
                 {"type": "navigation", **({"url": scripts.address_of(following)} if following else {})}
             ]
-        flow += own
-        flow += [
-            {"type": "waitForElement", "selectors": [[f"text/{text}"]], "operator": ">=", "count": 1}
-            for text in scripts.confirmations_of(step)
-        ]
+        flow += own + (_in_tab(shown, following or step) if is_in_a_new_tab else shown)
     return json.dumps({"title": title, "steps": flow}, ensure_ascii=False, indent=2) + "\n"
+
+
+def _in_tab(parts: list[Flow], step: Step) -> list[Flow]:
+    return [each | {"target": scripts.address_of(step)} for each in parts]
 
 
 def _viewport(steps: Sequence[Step]) -> Flow:
@@ -54,6 +64,8 @@ def _navigation(step: Step) -> Flow:
 
 
 def _loads_a_page(step: Step, following: Step | None) -> bool:
+    if scripts.opens_a_tab(step):
+        return False
     if following and following.action not in MOVES:
         return urldefrag(step.url).url != urldefrag(following.url).url
     patterns = [each.pattern for each in step.after if isinstance(each, UrlMatches)]

@@ -14,8 +14,13 @@ def address_of(step: Step) -> str:
 
 def start_of(steps: Sequence[Step]) -> Step | None:
     """The step whose page has to be opened first, unless the first step does that itself."""
-    first = next((each for each in steps if each.kind == Step.Kind.ACTION), None)
+    first = next((each for each in steps if each.kind == Step.Kind.ACTION and not each.app), None)
     return first if first and first.url and first.action != "navigate" else None
+
+
+def opens_a_tab(step: Step) -> bool:
+    element = step.bundle.element if step.bundle else None
+    return step.action == "click" and element is not None and element.attr("target") == "_blank"
 
 
 def is_secret(step: Step) -> bool:
@@ -38,5 +43,6 @@ def confirmations_of(step: Step) -> list[str]:
 
 
 def is_for_a_person(step: Step) -> bool:
-    """A script answers no question, so it takes no branch."""
-    return step.kind != Step.Kind.ACTION or any(each.depends_on for each in (*step.includers, step))
+    """A script answers no question, so it takes no branch. Nor does it leave the browser."""
+    is_in_a_branch = any(each.depends_on for each in (*step.includers, step))
+    return step.kind != Step.Kind.ACTION or is_in_a_branch or step.app is not None

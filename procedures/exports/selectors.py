@@ -6,6 +6,9 @@ from core.screen.elements import MASK, Element
 from core.screen.text import fold
 from procedures.models import Step
 
+# Where a control may have its name from.
+NAMING = ("normalize-space()", "@aria-label", "@title", "@alt", "@value")
+
 
 @dataclass(frozen=True)
 class Selectors:
@@ -47,7 +50,8 @@ def _by_its_record(element: Element) -> str | None:
     within = f"//tr[.//*[normalize-space()={_literal(row)}]]" if row else ""
     if field := element.attr("name"):
         return f"{within}//{tag}[@name={_literal(field)}]" if within else None
-    return f"{within}//{tag}[normalize-space()={_literal(label)}]" if label else None
+    is_called = " or ".join(f"{way}={_literal(label)}" for way in NAMING)
+    return f"{within}//{tag}[{is_called}]" if label else None
 
 
 def _literal(text: str) -> str:

@@ -55,6 +55,10 @@ _EMAIL = re.compile(r"[^@\s]+@[\w-]+(\.[\w-]+)+")
 _LIKE_A_PASSWORD = re.compile(r"(?=.*[^\W\d])(?=.*[\d!#$%&*?])\S{6,}")
 
 
+def names_a_secret(text: str) -> bool:
+    return _SECRET.search(_words(text)) is not None
+
+
 def secrets_in(steps: Sequence[FlowStep]) -> set[int]:
     """The places of the steps that type one."""
     found, typed = set[int](), list[FlowStep]()
@@ -81,7 +85,7 @@ def secrets_in(steps: Sequence[FlowStep]) -> set[int]:
 
 def _is_secret(step: FlowStep, earlier: list[FlowStep], is_a_sign_in: bool, is_done: bool) -> bool:
     element, words = (step.control and step.control.element) or Element(), _about(step)
-    if _SECRET.search(_words(" ".join(step.ways))) or _SECRET.search(fold(element.label)):
+    if names_a_secret(" ".join(step.ways)) or _SECRET.search(fold(element.label)):
         return True
     is_an_address = _EMAIL.fullmatch(step.value) is not None and not earlier
     if element.tag in ("select", "textarea") or is_an_address or not step.value:

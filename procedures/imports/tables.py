@@ -13,6 +13,7 @@ from procedures.imports.documents import DESCRIPTION_CHARS
 from procedures.imports.guides import Files, Guide, NoGuide
 
 Cells = dict[str, str]
+DELIMITERS = ",;\t|"
 ROWS_ABOVE_THE_HEADER = 10
 
 
@@ -62,7 +63,7 @@ def _bundle(title: str, rows: list[Cells], guide: Guide) -> Bundle:
 def _table(text: str) -> tuple[list[str], list[list[str]]]:
     """With the delimiter that gives a header of the most columns."""
     found = []
-    for delimiter in ",;\t|":
+    for delimiter in DELIMITERS:
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
         )

@@ -15,7 +15,7 @@ from django.utils import timezone
 from composer.models import Template
 from core.documents import Document, fingerprint_of
 from core.screen.bindings import Binding, Slot, inputs_of
-from core.screen.conditions import Condition, TextShown, UrlMatches, read_conditions
+from core.screen.conditions import Condition, TextShown, UrlMatches, app_in, read_conditions
 from core.screen.events import MOVES, Event, EventType
 from core.screen.framing import Framing, Markup, frame
 from core.screen.targets import Target
@@ -334,6 +334,11 @@ class Step(TeamOwned):
     @property
     def before(self) -> list[Condition]:
         return read_conditions(self.preconditions)
+
+    @property
+    def app(self) -> str | None:
+        """The desktop app in which it is done."""
+        return app_in(self.before)
 
     @property
     def after(self) -> list[Condition]:

@@ -10,6 +10,7 @@ from core.teams.models import Membership, Team
 from core.teams.sites import site_for
 from procedures.models import Procedure, Step, Version
 from procedures.services import drafts, search
+from recorder.mining.merging import MergedStep
 from recorder.models import Redaction, RefinedWorkflow
 from recorder.services.merging import Merged, bring_up_to_date, merged_steps
 
@@ -121,8 +122,13 @@ def _fill(
 
 
 def step_from(team: Team, source: Merged) -> Step:
-    step, example = source.step, source.step.example
-    event = example.event
+    step = learnt_step(team, source.step)
+    step.screenshot_id = source.example.screenshot_id
+    return step
+
+
+def learnt_step(team: Team, step: MergedStep[str]) -> Step:
+    example, event = step.example, step.example.event
     url = (example.after.url if event.type in MOVES and example.after else event.url) or ""
     return Step(
         team=team,
@@ -140,5 +146,4 @@ def step_from(team: Team, source: Merged) -> Step:
         destination=event.destination.as_json() if event.destination else None,
         preconditions=[each.as_json() for each in step.preconditions],
         success_conditions=[each.as_json() for each in step.success],
-        screenshot_id=source.example.screenshot_id,
     )

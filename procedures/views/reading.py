@@ -16,7 +16,7 @@ from procedures.services import comments
 from procedures.services.exporting import FORMATS
 from procedures.services.recorded import unattached
 from procedures.views.access import version_of, visible
-from recorder.views import inspector, screenshot_response
+from recorder.views.recordings import inspector, screenshot_response
 
 
 @member_required
@@ -36,6 +36,7 @@ def procedure_detail(request: MemberRequest, pk: UUID, number: int | None = None
         ],
         "is_favourite": procedure.favoured_by.contains(member),
         "assignment": procedure.assignments.filter(member=member, completed_at=None).first(),
+        "needs_the_desktop": any(step.app for step in steps),
         "is_only_written": member.can_edit
         and not any(step.target for step in steps)
         and unattached(procedure),

@@ -8,7 +8,7 @@ from functools import cached_property
 from core.screen.comparison import compare_screens
 from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Screen
 from core.screen.events import ENTRIES, MOVES, Event
-from core.screen.text import fold, without
+from core.screen.text import fold, stable, without
 from core.screen.urls import url_pattern
 from recorder.mining.places import Atlas
 
@@ -31,10 +31,21 @@ class Action:
     def next_place(self) -> str | None:
         return self.atlas.place_of(self.after) if self.after else None
 
+    @property
+    def outcome(self) -> Screen | None:
+        """Another app's window says nothing of what was done in this one, and nor does one that is unread."""
+        after = self.after
+        is_telling = (
+            after and after.app == self.before.app and not (after.is_limited or self.before.is_limited)
+        )
+        return after if is_telling else None
+
     @cached_property
     def control(self) -> str:
         """What it was done to, in words that are the same for any record."""
         element = self.event.element
+        if element is None and self.before.app and self.event.target and self.event.target.ocr:
+            return stable(self.event.target.ocr.text)
         if element is None:
             return (self.event.value or "") if self.event.type == "key" else ""
         address = url_pattern(element.attr("href")) if element.is_link else ""
@@ -42,7 +53,7 @@ class Action:
         label = "" if is_one_of_many else element.label
         label = label if element.role in FIELD_ROLES else without(label, element.row)
         code = element.attr("name") or ("" if is_one_of_many else element.attr("id"))
-        names = address if "{" in address else label or code or address
+        names = address if "{" in address else label or code or address or element.attr("icon")
         return re.sub(r"\d+", "0", fold(names or element.role or element.tag or ""))
 
     @cached_property
@@ -63,9 +74,10 @@ class Action:
 
     @cached_property
     def has_effect(self) -> bool:
-        """Whether it is known to have done more than look. On a canvas, which tells nothing, it has."""
+        """Whether it is known to have done more than look. Where nothing tells, as on a canvas, it has."""
         if (
             self.does_work
+            or self.before.is_limited
             or self.event.type in ("copy", "drag")
             or (self.event.target and self.event.target.surface)
         ):

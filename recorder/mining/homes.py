@@ -35,11 +35,14 @@ def _visits(actions: Sequence[Action]) -> list[Visit]:
     screens = [action.before for action in actions]
     if actions[-1].after:
         screens.append(actions[-1].after)
-    visits, opened, start = [], set(), 0
+    visits, opened, been_to, start = [], set(), set(), 0
     for place, group in groupby(screens, actions[0].atlas.place_of):
         stay = list(group)
         is_form = page_type(stay[0]) == "form"
         resumed = is_form and stay[0].document is not None and (place, stay[0].document) in opened
+        # A window stays open behind its dialogs, and any screen while the person is in another app.
+        resumed = resumed or (place in been_to and bool(stay[0].app or screens[start - 1].app))
+        been_to.add(place)
         visits.append(Visit(place, range(start, min(start + len(stay), len(actions))), is_form, resumed))
         opened.add((place, stay[-1].document))
         start += len(stay)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from operator import eq
 
 from core.screen.bindings import Binding, Capture, Record, Slot
+from core.screen.commands import name_of
 from core.screen.elements import MASK, Element
 from core.screen.events import MOVES, EventType
 from core.screen.learning import is_free_choice
@@ -15,7 +16,7 @@ from recorder.mining.actions import Action
 from recorder.mining.moves import searches
 from recorder.mining.places import FRAME
 from recorder.mining.sources import address_capture, capture_of
-from recorder.mining.subjects import LEAST_CHARS, REHEARSALS, noun_for, record_in, record_part
+from recorder.mining.subjects import COMMAND, LEAST_CHARS, REHEARSALS, noun_for, record_in, record_part
 
 LABEL_CHARS = 60
 MOST_CHOICES = 20
@@ -40,6 +41,7 @@ class Found:
 class Uses:
     enters: Found | None = None
     record: tuple[Record, Found] | None = None
+    command: Found | None = None
     captures: list[tuple[Capture, Found]] = field(default_factory=list)
     page: tuple[Capture, Found] | None = None
 
@@ -54,6 +56,8 @@ class Binder:
         for at, uses in enumerate(self._uses):
             uses.page = self._page(at)
             uses.record = self._record(at)
+            if uses.record and uses.record[0].command:
+                uses.command = self._command(at)
             uses.enters = self._entered(at)
         self._give_keys()
 
@@ -61,9 +65,10 @@ class Binder:
         uses = self._uses[at]
         page = uses.page[0].but(slot=uses.page[1].slot) if uses.page else None
         opens = at == 0 or self._kind(at) in MOVES
+        command = uses.command.slot if uses.command else None
         return Binding(
             enters=uses.enters.slot if uses.enters else None,
-            record=uses.record[0].but(slot=uses.record[1].slot) if uses.record else None,
+            record=uses.record[0].but(slot=uses.record[1].slot, command=command) if uses.record else None,
             captures=[capture.but(slot=found.slot) for capture, found in uses.captures],
             opens=page if opens else None,
             stays_on=None if opens else page,
@@ -101,15 +106,23 @@ class Binder:
         first, example = next(iter(actions.items()))
         if (record := record_in(list(actions.values()), self.values_in(first))) is None:
             return None
+        if record.by == "command":
+            return record, self._command(at)
         values = {n: record.of(each.event.element or Element()) for n, each in actions.items()}
         slot = Slot(key="", label=noun_for(example))
         if found := self._known(values) or self._known(values, _finds):
             found.slot = found.slot.but(label=slot.label) if found.is_a_search else found.slot
             is_a_part = any(fold(found.values.get(n, value)) != fold(value) for n, value in values.items())
             record = record.but(is_sought=found.is_a_search or is_a_part)
+            if record.is_sought and any(each.enters is found for each in self._uses):
+                found.slot = found.slot.but(is_a_search=True)
         elif not (example.event.element and example.event.element.row):
             found = self._captured(values, at)
         return record, found or self._new(slot, values)
+
+    def _command(self, at: int) -> Found:
+        values = {n: name_of(each.event.element or Element()) for n, each in self._steps[at].items()}
+        return self._new(Slot(key="", label=COMMAND), values)
 
     def _entered(self, at: int) -> Found | None:
         actions = self._steps[at]

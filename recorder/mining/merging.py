@@ -1,5 +1,6 @@
 """What a task's performances show together."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from functools import cached_property
 from itertools import dropwhile, pairwise
 from typing import Generic
 
+from core import limits
 from core.screen.agreement import agreed_preconditions, agreed_success
 from core.screen.bindings import Binding
 from core.screen.conditions import Condition, ElementValue, UrlMatches
@@ -14,7 +16,9 @@ from core.screen.elements import Element
 from core.screen.events import MOVES
 from core.screen.learning import Example, record_words
 from core.screen.resolver import with_lookalikes
+from core.screen.resolver.counts import has_a_count
 from core.screen.targets import Target
+from core.screen.text import stable
 from core.screen.urls import is_id, segments, url_pattern
 from recorder.mining import wording
 from recorder.mining.actions import Action
@@ -22,6 +26,7 @@ from recorder.mining.alignment import Step, key_of, only_leads_on
 from recorder.mining.inputs import Binder
 from recorder.mining.outline import Role, effect_of, outline
 from recorder.mining.places import FRAME
+from recorder.mining.rivals import stand_ins
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,8 @@ class MergedStep(Generic[Step]):
     binding: Binding
     performance: int
     """The one that the first example is from."""
+    performed_as: Step
+    """The step of that performance, which may have used another control for it."""
     examples: Sequence[Example]
     actions: Sequence[Action]
 
@@ -48,7 +55,7 @@ class MergedStep(Generic[Step]):
         """What its input was in the example."""
         event, record = self.example.event, self.binding.record
         entered = event.value if self.binding.enters else None
-        return entered or (record.of(event.element) if record and event.element else "")
+        return entered or (record.name_of(event.element) if record and event.element else "")
 
     @property
     def instruction(self) -> str:
@@ -56,17 +63,31 @@ class MergedStep(Generic[Step]):
 
     @cached_property
     def target(self) -> Target | None:
-        """Without the words around it that turned out to be the record's."""
+        """With the other labels that it had as its alternatives."""
         target = self.example.event.target
         if target is None or self.binding.record:
             return target
+        looks: dict[str, Example] = {}
+        for action, example in zip(self.actions, self.examples, strict=True):
+            looks.setdefault(action.control, example)
+        own, *others = map(self._target_in, list(looks.values())[: limits.TARGET_ALTERNATIVES + 1])
+        return own.but(alternatives=others or None)
+
+    def _target_in(self, example: Example) -> Target:
+        """Without the words in and around it that turned out to be the record's."""
+        target = example.event.target or Target()
         elements = [each.event.element or Element() for each in self.examples]
         changes: dict[str, str | None] = {}
-        if len({each.nearby for each in elements}) > 1 and target.label:
+        is_identified = len({each.attr("id") for each in elements}) == 1 and elements[0].attr("id")
+        names = {each.name or "" for each in elements}
+        unnumbered = {" ".join(re.sub(r"#?\d+", " ", each).split()) for each in names}
+        if len(names) > 1 and len(unnumbered) == 1 and stable(target.label) and not has_a_count(target.label):
+            changes["name"] = unnumbered.pop()
+        if len({each.nearby for each in elements}) > 1 and (target.label or is_identified):
             changes["nearby"] = None
         if len({each.dialog for each in elements}) > 1 and all(each.dialog for each in elements):
             changes["dialog"] = wording.common_words([each.dialog or "" for each in elements])
-        target = with_lookalikes(target, self.example.before)
+        target = with_lookalikes(target, example.before)
         return target.but(
             dom=target.dom and target.dom.but(**changes), a11y=target.a11y and target.a11y.but(**changes)
         )
@@ -88,7 +109,11 @@ class MergedStep(Generic[Step]):
 def merge(performances: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step]]:
     """The usual and the optional steps. The latest performance is first, and each is in its own order."""
     performances = [_from_its_start(_without_echoes(each)) for each in performances]
-    steps = {step: _alike(step, performances) for each in performances for step in each}
+    names = stand_ins(performances)
+    originals = [{names.get(step, step): step for step in each} for each in performances]
+    performances = [{names.get(step, step): action for step, action in each.items()} for each in performances]
+    stood_in = set(names.values())
+    steps = {step: _alike(step, performances, step in stood_in) for each in performances for step in each}
     effects = {step: effect_of(next(iter(actions.values()))) for step, actions in steps.items()}
     roles = outline([list(each) for each in performances], effects)
     performed = [steps[step] for step in roles]
@@ -99,7 +124,8 @@ def merge(performances: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step
             step,
             role,
             binder.binding(at),
-            next(iter(steps[step])),
+            first := next(iter(steps[step])),
+            originals[first][step],
             [examples[n][step] for n in steps[step]],
             list(steps[step].values()),
         )
@@ -122,7 +148,7 @@ def _without_echoes(performance: Mapping[Step, Action]) -> dict[Step, Action]:
     return {step: action for step, action in performance.items() if step not in echoes}
 
 
-def _alike(step: Step, performances: Sequence[Mapping[Step, Action]]) -> dict[int, Action]:
+def _alike(step: Step, performances: Sequence[Mapping[Step, Action]], is_any_way: bool) -> dict[int, Action]:
     """Of the ways to do one step, such as a link or a typed address, the commonest."""
 
     def way(action: Action) -> tuple[object, ...]:
@@ -130,6 +156,8 @@ def _alike(step: Step, performances: Sequence[Mapping[Step, Action]]) -> dict[in
         return "input" if kind == "paste" else kind, element.role, element.landmark, bool(element.row)
 
     actions = {n: each[step] for n, each in enumerate(performances) if step in each}
+    if is_any_way:
+        return actions
     moved = {n: action for n, action in actions.items() if action.leaves and only_leads_on(action)}
     actions = moved or actions
     # A run begins where its first step's example did, which had better be no record's page.
@@ -147,7 +175,9 @@ def _examples(
     examples: dict[Step, Example] = {}
     for step, action in performance.items():
         values = [*values, *record_words(action.event)]
-        examples[step] = Example(action.event, action.before, action.after, None, values, action.text_before)
+        examples[step] = Example(
+            action.event, action.before, action.outcome, None, values, action.text_before
+        )
     kept = [step for step in performance if step in roles]
     for step, following in pairwise(kept):
         examples[step] = replace(examples[step], next_target=performance[following].event.target)

@@ -87,6 +87,10 @@ def name(workflow: Workflow, varying: Sequence[str] = (), noun: str = "") -> str
     if noun:
         verb = verbs[-1] if verbs else "Update" if working else "Look up"
         return _sentence_case([*verb.capitalize().split(), *noun.lower().split()][: NAME_WORDS[-1]])
+    if app := workflow[0].before.app:
+        # A window's title is its document's.
+        last = [words for words in controls if words][-1:]
+        return " ".join([*(last[0][:3] if last else ["Work"]), "in", *app.split()][: NAME_WORDS[-1]])
     subject = titles[0] if titles else _lasting_words(screen_label(_furthest(workflow)), own)
     verb = "Work in" if working else "Open"
     return " ".join([*verb.split(), *(subject or ["the", "page"])][: NAME_WORDS[-1]])

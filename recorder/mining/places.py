@@ -72,8 +72,10 @@ class Atlas:
 def _kind_of(screen: Screen) -> Kind:
     """A dialog's title may name a record after its first word, as a path may after its first part."""
     dialogs = [stable(each.label).partition(" ") for each in screen.with_role(*DIALOG_ROLES)]
-    setting = digest(origin_of(screen.url), [first for first, _, _ in dialogs])
-    path = _path_of(screen.url) if screen.url else (digest(stable(screen.title or "")),)
+    setting = digest(screen.app or origin_of(screen.url), [first for first, _, _ in dialogs])
+    # A window's title names its document, so its controls alone say which kind it is.
+    title = "" if screen.app and screen.elements else stable(screen.title or "")
+    path = _path_of(screen.url) if screen.url else (digest(title),)
     path += tuple(digest(rest) for _, _, rest in dialogs)
     own = (each for each in screen.elements if (each.dialog is not None) == bool(dialogs))
     features = (_feature(each, screen) for each in own)

@@ -18,7 +18,7 @@ def capture_of(values: Mapping[int, str], actions: Mapping[int, Action]) -> Capt
     first = next(iter(values))
     for capture in _candidates(values[first], actions[first]):
         read = (capture.value_on(actions[each].before, _own(actions[each])) for each in values)
-        if list(read) == list(values.values()):
+        if [each.strip() for each in read] == list(values.values()):
             return capture
     return None
 
@@ -42,6 +42,8 @@ def _own(action: Action) -> Element | None:
 def _candidates(value: str, action: Action) -> Iterator[Capture]:
     if action.event.type == "copy" and (own := _own(action)):
         label = own.label if own.role in FIELD_ROLES else ""
+        if shown_by(own).strip() == value:
+            yield Capture(slot=Slot(key="", label=label))
         yield from _cutouts(value, shown_by(own), label, None)
     for at, part in enumerate(segments(action.before.url)):
         if part == value:

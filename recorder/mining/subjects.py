@@ -13,13 +13,14 @@ from core.screen.text import fold, mentions, stable, without
 from core.screen.urls import is_id, query_of, segments, url_pattern
 from recorder.mining.actions import Action
 from recorder.mining.places import FRAME
+from recorder.mining.rivals import is_a_choice, is_one_control
 
 UNNAMED = Slot(key="", label="")
 # Shorter values meet by chance.
 LEAST_CHARS = 3
 # People try a task on one record a few times. From this many on, that record is part of the task.
 REHEARSALS = 5
-UNKNOWN_KINDS = OPTION, RECORD = "Option", "Record"
+UNKNOWN_KINDS = OPTION, RECORD, COMMAND = "Option", "Record", "Action"
 _NAMES_A_RECORD = re.compile(r"(?i:(?:^|[_-])(?:id|pk)|^(?:record|ticket|post|number))$|[a-z]I[dD]$")
 # Parts of an address that are not the name of a kind of record.
 _FILLERS = frozenset({"#", "admin", "app", "browse", "detail", "details", "edit", "list", "show", "view"})
@@ -36,7 +37,10 @@ def record_in(actions: Sequence[Action], typed: Sequence[str]) -> Record | None:
             if len(part) >= LEAST_CHARS and mentions(element.label, part) and not element.row:
                 prefix, _, suffix = fold(element.label).partition(fold(part))
                 return Record(slot=UNNAMED, by="label", prefix=prefix, suffix=suffix)
-    varied = _by_what_varied(elements, screen)
+    if chosen := _by_what_was_chosen(actions, elements):
+        return chosen
+    is_reworded = len({each.control for each in actions}) > 1 and is_one_control(actions)
+    varied = None if is_reworded else _by_what_varied(elements, screen)
     return varied or (_by_its_looks(element, screen, typed) if len(actions) < REHEARSALS else None)
 
 
@@ -76,6 +80,23 @@ def noun_before(parts: Sequence[str], at: int) -> str:
     names = [part for part in parts[:at] if not (is_id(part) or part.casefold() in _FILLERS)]
     plural = _in_words(re.sub(r"\.\w{2,4}$", "", names[-1])) if names else ""
     return re.sub(r"(?<=ss)es$|(?<=x)es$|(?<![su])s$", "", re.sub(r"ies$", "y", plural)) or RECORD
+
+
+def _by_what_was_chosen(actions: Sequence[Action], elements: Sequence[Element]) -> Record | None:
+    """Each time another of the commands. Plain text that can be clicked is more likely a record's name."""
+    cards = [(each.nearby or "").split("\n") for each in elements]
+    is_on_cards = all(
+        len(lines) > 1 and lines[0] != each.label for each, lines in zip(elements, cards, strict=True)
+    )
+    are_in_menus = is_on_cards and all(each.label not in (each.nearby or "") for each in elements)
+    if not (is_a_choice(actions) or (are_in_menus and len({each.control for each in actions}) > 1)):
+        return None
+    if all(each.row and fold(each.row) != fold(each.label) for each in elements):
+        return Record(slot=UNNAMED, by="row", command=UNNAMED)
+    if is_on_cards:
+        return Record(slot=UNNAMED, by="nearby", command=UNNAMED)
+    is_plain = all(each.label and each.role in (None, "link") for each in elements)
+    return None if is_plain or any(each.row for each in elements) else Record(slot=UNNAMED, by="command")
 
 
 def _by_what_varied(elements: Sequence[Element], screen: Screen) -> Record | None:

@@ -47,7 +47,7 @@ def screen_label(screen: Screen) -> str:
         ),
         re.split(r"\s[|·•–—-]\s", screen.title or "")[0],
         *(heading.label for heading in headings),
-        _path_in_words(screen.url),
+        screen.app or _path_in_words(screen.url),
     ]
     words = next(
         (words for text in candidates if text != MASK and (words := text.split())), ["Unknown", "screen"]
@@ -71,6 +71,8 @@ def _action(event: Event, screen: Screen, control: str) -> str:
             return f"Switch to the tab {quoted(screen_label(screen))}."
         case "input" if event.value == "":
             return f"Clear {control}."
+        case "input" if screen.app and event.target is None:
+            return f"Type what is needed in {screen.app}."
         case "input" if _is_slider(event):
             return f"Set {control} to {quoted(event.value)}." if event.value else f"Set {control}."
         case "input":
@@ -114,13 +116,17 @@ def common_words(texts: Sequence[str]) -> str:
 
 def _control_of(record: Record, element: Element) -> str:
     name, label = record.slot.placeholder, element.label.replace(record.of(element), "")
+    if record.is_open_to_any_command:
+        return f"{record.command.placeholder} for {name}" if record.command else name
     label = label.strip(" -–—:#“”\"'‘’").removesuffix(" for")
     if record.by == "label":
         return f"{quoted(label)} for {name}" if label else name
     place = f"the row for {name}" if record.by == "row" else name
     if not label and element.label:
         return place
-    named = quoted(label) if label else f"the {NOUNS.get(element.role or '', element.role) or 'control'}"
+    icon = element.attr("icon")
+    noun = f"{quoted(icon)} icon" if icon.isalpha() else NOUNS.get(element.role or "", element.role)
+    named = quoted(label) if label else f"the {noun or 'control'}"
     return f"{named} {'in' if record.by == 'row' else 'next to'} {place}"
 
 

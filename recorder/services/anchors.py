@@ -1,44 +1,99 @@
 """Adds what the screenshot shows to a target that the page did not name."""
 
+from collections.abc import Iterable
 from uuid import UUID
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
+from rapidfuzz.fuzz import ratio
 
-from core.jobs.services import job
+from core.screen.elements import FIELD_ROLES
 from core.screen.geometry import Provenance, Rect, centre, contains, from_image, gap
+from core.screen.masking import masked
 from core.screen.targets import OcrAnchor, Target, VisionAnchor
+from core.screen.text import fold
+from recorder.images import without
 from recorder.models import RecordedEvent, Screenshot
 from recorder.perception import ocr, vision
+from recorder.services.screenshots import replace_pixels
 
 # Text further away than this, in CSS pixels, belongs to something else.
 NEAR = 80
+# How alike a label and its reading are at least, in percent.
+SAME_WORDS = 80
+
+
+def is_in_an_app(row: RecordedEvent) -> bool:
+    return bool(row.event.app and not row.event.url)
+
+
+def is_to_be_read(row: RecordedEvent) -> bool:
+    """A desktop app may say less to the next person than it did here, so its controls all get an anchor."""
+    is_wanted = is_in_an_app(row) or (row.event.target and row.event.target.is_weak)
+    return bool(is_wanted and row.screenshot_id and settings.OCR)
 
 
 def anchor_event(event_id: UUID) -> None:
-    """The line of text on the target, or else the nearest."""
-    row = _weak(event_id, "ocr")
-    if row is None or row.screenshot is None or row.event.target is None or not ocr.is_available():
+    for each in RecordedEvent.objects.select_related("screenshot").filter(pk=event_id):
+        if each.screenshot and is_in_an_app(each) and is_to_be_read(each):
+            _read_and_mask(each.screenshot)
+    row = _lacking(event_id, "ocr")
+    if not (row and row.screenshot and (target := row.event.target) and is_to_be_read(row)):
         return
-    target, provenance = row.event.target, row.event.target.provenance or Provenance()
-    lines = [
-        (
-            gap(from_image(line.rect_px, provenance), target.place),
-            line.text,
-            from_image(line.rect_px, provenance),
-        )
-        for line in lines_in(row.screenshot)
-        if line.rect_px and target.place
-    ]
-    if lines and (nearest := min(lines))[0] <= NEAR * provenance.pixel_ratio:
-        _add(row, ocr=OcrAnchor(text=nearest[1], rect_px=nearest[2]))
+    if anchor := nearest_in(lines_in(row.screenshot), target.provenance or Provenance(), row):
+        _add(row, ocr=anchor)
 
 
-@job("recorder.see_event")
+def _read_and_mask(screenshot: Screenshot) -> None:
+    """The client could mask only what the app told it of."""
+    if screenshot.text is not None or not ocr.is_available():
+        return
+    lines = ocr.read_lines(content := screenshot.content(), of_an_app=True)
+    private = [each for each in lines if masked(each.text) != each.text]
+    with transaction.atomic():
+        for locked in _unchanged(screenshot).select_for_update():
+            locked.text = [each.as_json() for each in lines if each not in private]
+            locked.save(update_fields=["text"])
+            if private:
+                replace_pixels(locked, without(content, *(each.rect_px for each in private if each.rect_px)))
+
+
+def nearest_in(lines: Iterable[OcrAnchor], image: Provenance, row: RecordedEvent) -> OcrAnchor | None:
+    """The line of text on the event's target, or else the nearest. `image` is of what they were read in."""
+    target = row.event.target or Target()
+    if not (place := target.place):
+        return None
+    placed = [(from_image(each.rect_px, image), each.text) for each in lines if each.rect_px]
+    if is_in_an_app(row):
+        # What is in a field is this record's, and may be a secret.
+        fields = [each.rect_px for each in row.screen_before.screen.with_role(*FIELD_ROLES) if each.rect_px]
+        placed = [
+            (rect, text)
+            for rect, text in placed
+            if masked(text) == text and not any(contains(each, centre(rect)) for each in fields)
+        ]
+        # Its own label may be further away than a neighbour's.
+        if named := [each for each in placed if ratio(fold(each[1]), fold(target.label)) >= SAME_WORDS]:
+            rect, text = min(named, key=lambda each: gap(each[0], place))
+            return OcrAnchor(text=text, rect_px=rect)
+    if not placed:
+        return None
+    distance, text, rect = min((gap(rect, place), text, rect) for rect, text in placed)
+    is_near = distance <= NEAR * (target.provenance or Provenance()).pixel_ratio
+    return OcrAnchor(text=text, rect_px=rect) if is_near else None
+
+
+def add_anchor(read: RecordedEvent, anchor: OcrAnchor) -> None:
+    """Unless it has one."""
+    if row := _lacking(read.pk, "ocr"):
+        _add(row, ocr=anchor)
+
+
 def see_event(event_id: UUID) -> None:
     """The smallest control that a model sees there."""
-    row = _weak(event_id, "vision")
-    if row is None or row.screenshot is None or row.event.target is None:
+    row = _lacking(event_id, "vision")
+    if not (row and row.screenshot and row.event.target and row.event.target.is_weak):
         return
     target, screen = row.event.target, row.screenshot.seen
     if screen is None and (screen := vision.see(row.team_id, row.screenshot.content())):
@@ -65,16 +120,16 @@ def lines_in(screenshot: Screenshot) -> list[OcrAnchor]:
     return lines or []
 
 
-def _weak(event_id: UUID, lacking: str) -> RecordedEvent | None:
+def _lacking(event_id: UUID, part: str) -> RecordedEvent | None:
     row = RecordedEvent.objects.select_related("screenshot").filter(pk=event_id).first()
     target = row.event.target if row and row.event.type != "copy" else None
-    return row if target and target.is_weak and getattr(target, lacking) is None else None
+    return row if target and getattr(target, part) is None else None
 
 
 @transaction.atomic
 def _add(read: RecordedEvent, **anchors: OcrAnchor | VisionAnchor) -> None:
     row = RecordedEvent.objects.select_for_update().filter(pk=read.pk).first()
-    if row is None or read.screenshot is None or not _unchanged(read.screenshot).exists():
+    if row is None or (read.screenshot and not _unchanged(read.screenshot).exists()):
         return
     target = (row.event.target or Target()).but(**anchors)
     row.data = row.event.but(target=target.but(strategy=target.evidence[0])).as_json()

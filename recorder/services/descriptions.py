@@ -6,6 +6,8 @@ from uuid import UUID
 from django.utils import timezone
 
 from core import limits
+from core.jobs.models import Queue
+from core.jobs.services import JobKind
 from core.llm import gateway
 from core.screen.elements import Screen
 from core.screen.events import MOVES
@@ -13,7 +15,12 @@ from recorder import questions
 from recorder.images import marked_jpeg
 from recorder.mining import wording
 from recorder.models import RecordedEvent, RecordedScreen, Recording
-from recorder.services.anchors import anchor_event, see_event
+from recorder.services.anchors import anchor_event, is_to_be_read
+
+ANCHOR = JobKind("recorder.anchor_event", Queue.OCR)
+DESCRIBE = JobKind("recorder.describe_event", Queue.MODEL)
+SEE = JobKind("recorder.see_event", Queue.MODEL)
+LABEL = JobKind("recorder.label_screen", Queue.MINING)
 
 
 def summary_of(row: RecordedEvent) -> str:
@@ -30,23 +37,42 @@ def label_of(row: RecordedScreen) -> str:
     return row.label or wording.screen_label(row.screen)
 
 
-def describe_event(event_id: UUID) -> None:
-    """First finds words for a target that the page did not name."""
+def have_described(row: RecordedEvent) -> None:
+    """After words have been found for a target that the page did not name."""
+    if is_to_be_read(row):
+        ANCHOR.enqueue(row)
+    elif gateway.is_configured():
+        DESCRIBE.enqueue(row)
+    else:
+        _describe(row)
+
+
+def anchor_and_describe(event_id: UUID) -> None:
     anchor_event(event_id)
+    for row in RecordedEvent.objects.filter(pk=event_id):
+        DESCRIBE.enqueue(row)
+
+
+def describe_event(event_id: UUID) -> None:
     rows = RecordedEvent.objects.filter(pk=event_id, summary="")
-    row = rows.select_related("recording", "screenshot", "screen_before", "screen_after").first()
-    if row is None:
-        return
+    for row in rows.select_related("recording", "screenshot", "screen_before", "screen_after"):
+        _describe(row)
+
+
+def _describe(row: RecordedEvent) -> None:
     plain = questions.Description(summary=summary_of(row), screen_label=label_of(row.screen_before))
     worded = None
     if gateway.is_configured() and row.screenshot and row.event.type not in MOVES and _in_time(row.recording):
         jpeg = marked_jpeg(row.screenshot.content(), row.event.target)
         worded = gateway.ask(row.team_id, questions.describe(row.event, plain, jpeg))
     screens = RecordedScreen.objects.filter(pk=row.screen_before_id)
-    (screens if worded else screens.filter(label="")).update(label=(worded or plain).screen_label.strip())
-    rows.update(summary=(worded or plain).summary.strip())
+    if worded:
+        screens.update(label=worded.screen_label.strip())
+    elif not row.screen_before.label:
+        screens.filter(label="").update(label=plain.screen_label.strip())
+    RecordedEvent.objects.filter(pk=row.pk, summary="").update(summary=(worded or plain).summary.strip())
     if gateway.is_configured() and row.screenshot and row.event.target and row.event.target.is_weak:
-        see_event.enqueue(row)
+        SEE.enqueue(row)
 
 
 def label_screen(screen_id: UUID) -> None:

@@ -6,12 +6,15 @@ from typing import IO
 from uuid import UUID
 
 from core import limits
-from recorder.archives import Line, write_archive
+from recorder.archives import Line, Manifest, write_archive
 from recorder.models import RecordedScreen, Recording
 
 
 def export_recording(recording: Recording, output: IO[bytes]) -> None:
-    write_archive(output, _lines(recording))
+    clips = list(recording.clips.all())
+    filed = [each.data | {"file": f"video/{number:05}.webm"} for number, each in enumerate(clips, 1)]
+    manifest = Manifest.read({"clips": filed, "limitations": recording.limitations})
+    write_archive(output, manifest, _lines(recording), (each.content() for each in clips))
 
 
 def _lines(recording: Recording) -> Iterator[tuple[Line, dict[str, bytes]]]:

@@ -12,6 +12,7 @@ from django.db import transaction
 from core import limits
 from core.documents import storable_text
 from core.errors import Invalid, Refusal, TooLarge
+from core.jobs.models import Queue
 from core.jobs.services import JobKind
 from core.lines import on_line, read_line
 from core.screen.elements import Screen
@@ -20,12 +21,13 @@ from core.teams.models import Membership
 from core.teams.sites import require_readable
 from recorder.archives import Archive, Line
 from recorder.images import pictured
-from recorder.models import Import, RecordedEvent, RecordedScreen, Recording, Screenshot
+from recorder.models import Clip, Import, RecordedEvent, RecordedScreen, Recording, Screenshot
+from recorder.services import videos
 from recorder.services.descriptions import label_of, summary_of
 from recorder.services.refinement import REFINE
 from recorder.services.screenshots import discard_unused, store_screenshot
 
-IMPORT = JobKind("recorder.import")
+IMPORT = JobKind("recorder.import", Queue.MINING)
 REPORT_SECONDS = 0.5
 BATCH = 200
 
@@ -53,6 +55,9 @@ def run_import(import_id: UUID) -> None:
         waiting.update(problem=storable_text(str(refusal)), file="")
     finally:
         discard_unused(each for each in reader.screenshots if not each.events.exists())
+        for clip in reader.clips:
+            if not Clip.objects.filter(pk=clip.pk).exists():
+                clip.file.delete(save=False)
     started.file.delete(save=False)
 
 
@@ -66,6 +71,7 @@ class _Reader:
 
     def __init__(self, started: Import) -> None:
         self.screenshots: set[Screenshot] = set()
+        self.clips: list[Clip] = []
         self._team_id = started.team_id
         self._moment: datetime | None = None
         self._recording = Recording(
@@ -90,11 +96,24 @@ class _Reader:
             if time.monotonic() - reported > REPORT_SECONDS:
                 report(95 * done // total)
                 reported = time.monotonic()
+        for limitation in archive.manifest.limitations:
+            self._recording.note(limitation)
+        for each in {clip.id: clip for clip in archive.manifest.clips}.values():
+            content = videos.require_webm(archive.video(each.file), field="clips")
+            clip = Clip(team_id=self._team_id, recording=self._recording, key=each.id)
+            clip.started_at, clip.data = (
+                datetime.fromtimestamp(each.timestamp / 1000, UTC),
+                each.model_dump(mode="json", exclude={"file"}),
+            )
+            clip.file = videos.store_file(self._team_id, content)
+            self.clips.append(clip)
 
     def save(self) -> Recording:
+        self._recording.event_count = len(self._events)
         self._recording.save()
         RecordedScreen.objects.bulk_create(self._screens.values(), BATCH)
         RecordedEvent.objects.bulk_create(self._events.values(), BATCH)
+        Clip.objects.bulk_create(self.clips, BATCH)
         REFINE.enqueue(self._recording)
         return self._recording
 
@@ -123,6 +142,7 @@ class _Reader:
         # Refinement reads the screenshots of those that have no summary.
         is_unread = picture and line.target and line.target.is_weak
         row.summary = line.summary or ("" if is_unread else summary_of(row))
+        self._recording.note(line.limitation)
         self._events[key] = row
 
     def _moment_of(self, line: Line) -> datetime:
@@ -147,8 +167,8 @@ def _count(archive: Archive) -> int:
     count = size = 0
     for _, text in archive.lines():
         count, size = count + 1, size + len(text)
-        if count > limits.IMPORT_EVENTS or size > limits.IMPORT_BYTES:
-            most = f"{limits.IMPORT_EVENTS:,} events or {limits.IMPORT_BYTES // limits.MB} MB"
+        if count > limits.RECORDING_EVENTS or size > limits.IMPORT_BYTES:
+            most = f"{limits.RECORDING_EVENTS:,} events or {limits.IMPORT_BYTES // limits.MB} MB"
             raise TooLarge(f"The file has more than {most}. Split it.")
     if not count:
         raise Invalid("The file has no events.")

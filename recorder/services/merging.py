@@ -37,7 +37,7 @@ def merged_steps(workflow: RefinedWorkflow) -> list[Merged]:
     found = []
     for step in merge(performances) if performances else []:
         raw = raws[step.performance]
-        found.append(Merged(step, events[raw.pk][raw.path.index(step.step)]))
+        found.append(Merged(step, events[raw.pk][raw.path.index(step.performed_as)]))
     return found
 
 

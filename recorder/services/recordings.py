@@ -4,20 +4,23 @@ import uuid
 from datetime import UTC, datetime
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
+from core import limits
 from core.errors import Conflict, Forbidden
-from core.protocol.uploads import ScreenUpload
+from core.protocol.uploads import ClipUpload, EchoUpload, ScreenUpload
 from core.screen.elements import Screen
-from core.screen.events import MOVES, Event
+from core.screen.events import MOVES, Event, Limitation
 from core.screen.geometry import Provenance
 from core.screen.pages import page_type
 from core.teams import activity
 from core.teams.models import Membership
 from core.teams.sites import require_readable
-from recorder import tasks
-from recorder.images import Picture, pictured
-from recorder.models import RecordedEvent, RecordedScreen, Recording
+from recorder.images import Picture, content_of, pictured
+from recorder.mining.wording import screen_label
+from recorder.models import Clip, RecordedEvent, RecordedScreen, Recording
+from recorder.services import descriptions, videos
 from recorder.services.screenshots import discard_unused, store_screenshot
 
 
@@ -41,11 +44,18 @@ def add_event(
     provenance: Provenance | None = None,
 ) -> RecordedEvent:
     """With `provenance`, the event's target is still in the document's CSS pixels."""
-    recording = _own(member, recording)
+    recording = own(member, recording)
     key = event.id or (f"{event.client}:{event.seq}" if event.seq is not None else str(uuid.uuid4()))
-    if stored := recording.events.filter(key=key).first() or _successor(recording, event):
+    # An event that was replaced stays replaced when it is sent again.
+    for stored in RecordedEvent.objects.filter(
+        Q(recording=recording, key=key) | Q(recording=recording, replaces=key)
+    ).order_by():
         return stored
-    _require_open(recording)
+    require_open(recording)
+    if recording.event_count >= limits.RECORDING_EVENTS:
+        raise Conflict(
+            f"This recording has {limits.RECORDING_EVENTS:,} events. Start a new one.", field="recording"
+        )
     require_readable(recording.team_id, event.url, field="event.url")
 
     if event.destination and provenance:
@@ -61,6 +71,7 @@ def add_event(
     row = recording.events.create(
         team_id=recording.team_id,
         key=key,
+        replaces=event.replaces or "",
         client=event.client or "",
         seq=replaced.seq if replaced else event.seq,
         occurred_at=replaced.occurred_at if replaced else _moment(event.timestamp),
@@ -72,16 +83,19 @@ def add_event(
     if replaced:
         replaced.delete()
         discard_unused([replaced.screenshot] if replaced.screenshot else [])
-    tasks.describe_event.enqueue(row)
+    recording.note(event.limitation)
+    recording.event_count += not replaced
+    recording.save(update_fields=["limitations", "event_count"])
+    descriptions.have_described(row)
     return row
 
 
 @transaction.atomic
 def add_screen(member: Membership, recording: Recording, upload: ScreenUpload) -> RecordedScreen:
-    recording = _own(member, recording)
+    recording = own(member, recording)
     if stored := recording.screens.filter(client=upload.client, seq=upload.seq).first():
         return stored
-    _require_open(recording)
+    require_open(recording)
     require_readable(recording.team_id, upload.screen.url, field="screen.url")
     screen = upload.whole(_base_of(recording, upload))
     row = recording.screens.create(
@@ -92,12 +106,51 @@ def add_screen(member: Membership, recording: Recording, upload: ScreenUpload) -
     )
     # The last screen before the next event is the one that the page settled on.
     cause = recording.events.filter(client=upload.client, seq__lt=upload.seq).order_by("seq").last()
-    if cause:
+    if cause and (screen.app is None or screen.app == cause.event.app):
         RecordedEvent.objects.filter(pk=cause.pk).exclude(screen_after__seq__gt=upload.seq).update(
             screen_after=row
         )
-    tasks.label_screen.enqueue(row)
+    descriptions.LABEL.enqueue(row)
     return row
+
+
+@transaction.atomic
+def add_echo(member: Membership, recording: Recording, echo: EchoUpload) -> None:
+    require_open(recording := own(member, recording))
+    recording.echoes.get_or_create(team_id=recording.team_id, key=echo.id, defaults={"data": echo.as_json()})
+
+
+@transaction.atomic
+def add_clip(member: Membership, recording: Recording, upload: ClipUpload) -> Clip:
+    content = videos.require_webm(
+        content_of(upload.video, "video", limits.CLIP_BYTES, "video"), field="video"
+    )
+    recording = own(member, recording)
+    if stored := recording.clips.filter(key=upload.id).first():
+        return stored
+    require_open(recording)
+    return recording.clips.create(
+        team_id=recording.team_id,
+        key=upload.id,
+        started_at=_moment(upload.timestamp),
+        data=upload.model_dump(mode="json", exclude={"video"}),
+        file=videos.store_file(recording.team_id, content),
+    )
+
+
+@transaction.atomic
+def delete_video(member: Membership, recording: Recording) -> None:
+    require_say(member, recording)
+    videos.delete_clips(recording.clips.all())
+    activity.note(member, activity.Kind.DELETED, f"deleted the video of a recording by {recording.author}.")
+
+
+@transaction.atomic
+def add_limitation(member: Membership, recording: Recording, limitation: Limitation) -> None:
+    recording = own(member, recording)
+    if recording.note(limitation):
+        require_open(recording)
+        recording.save(update_fields=["limitations"])
 
 
 def share_recording(member: Membership, recording: Recording, is_shared: bool) -> None:
@@ -115,14 +168,14 @@ def require_say(member: Membership, recording: Recording) -> None:
         member.require_editor()
 
 
-def _own(member: Membership, recording: Recording) -> Recording:
+def own(member: Membership, recording: Recording) -> Recording:
     """Locked, so that finalizing never misses an event that was acknowledged."""
     if recording.author_id != member.user_id:
         raise Forbidden("Only the person who started a recording can add to it.", field="recording")
     return Recording.objects.select_for_update().get(pk=recording.pk)
 
 
-def _require_open(recording: Recording) -> None:
+def require_open(recording: Recording) -> None:
     if recording.status != Recording.Status.RECORDING:
         raise Conflict("This recording has been finalized. Start a new one.", field="recording")
 
@@ -135,11 +188,6 @@ def _base_of(recording: Recording, upload: ScreenUpload) -> Screen | None:
     return row.screen if row else None
 
 
-def _successor(recording: Recording, event: Event) -> RecordedEvent | None:
-    """An event that was replaced stays replaced when it is sent again."""
-    return recording.events.filter(data__replaces=event.id).first() if event.id else None
-
-
 def _screen_before(recording: Recording, event: Event) -> RecordedScreen:
     """The client's last screen. A client that sends none gets one made from what its event says."""
     if event.seq is not None:
@@ -147,7 +195,7 @@ def _screen_before(recording: Recording, event: Event) -> RecordedScreen:
         if last and (event.type in MOVES or event.url in (None, last.data.get("url"))):
             return last
     bare = Screen(url=event.url, title=event.title or event.app)
-    return recording.screens.create(team_id=recording.team_id, data=bare.as_json())
+    return recording.screens.create(team_id=recording.team_id, data=bare.as_json(), label=screen_label(bare))
 
 
 def _moment(milliseconds: float | None) -> datetime:

@@ -10,9 +10,18 @@ from core.screen.erasing import TEXT_KEYS, Eraser
 from core.screen.geometry import Provenance, Rect, overlap, to_document, to_global, to_image
 from core.screen.targets import Target
 from recorder.images import without
-from recorder.models import RecordedEvent, RecordedScreen, Recording, RefinedStep, RefinedWorkflow, Screenshot
+from recorder.models import (
+    Clip,
+    RecordedEvent,
+    RecordedScreen,
+    Recording,
+    RefinedStep,
+    RefinedWorkflow,
+    Screenshot,
+)
 from recorder.services.anchors import lines_in
 from recorder.services.screenshots import replace_pixels
+from recorder.services.videos import delete_clips
 
 
 def phrases_in(screenshot: Screenshot, region: Rect, targets: Iterable[Target] = ()) -> list[str]:
@@ -36,7 +45,16 @@ def erase_pixels(screenshot: Screenshot, region: Rect, eraser: Eraser) -> None:
     replace_pixels(screenshot, without(screenshot.content(), region))
 
 
+def erase_where_shown(screenshot: Screenshot, eraser: Eraser, targets: Iterable[Target]) -> None:
+    whole = (0, 0, screenshot.width, screenshot.height)
+    boxes = {box for text, box in _texts(screenshot, targets) if box and eraser.text(text) != text}
+    for box in (each for each in boxes if min(overlap(each, whole)) >= 1):
+        erase_pixels(screenshot, box, eraser)
+
+
 def erase_from_recordings(recordings: models.QuerySet[Recording], eraser: Eraser) -> None:
+    """Their video goes whole, since any frame may show it."""
+    delete_clips(Clip.objects.filter(recording__in=recordings))
     shown = Screenshot.objects.filter(events__recording__in=recordings).distinct()
     erase_from(shown, eraser, "text", "vision")
     erase_from(RecordedEvent.objects.filter(recording__in=recordings), eraser, "data", "summary")

@@ -1,6 +1,7 @@
 """From a finished recording to the workflows in it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from uuid import UUID
 
 from django.db import transaction
@@ -8,19 +9,21 @@ from django.db.models import F
 from django.utils import timezone
 
 from core import limits
+from core.jobs.models import Queue
 from core.jobs.services import JobKind, wait_until
 from core.llm import gateway
 from core.teams.models import Membership
 from recorder import questions
 from recorder.mining.segments import segment
 from recorder.models import RawWorkflow, Recording, RefinedStep, RefinedWorkflow, Ruling
-from recorder.services import workflows
+from recorder.services import videos, workflows
 from recorder.services.anchors import anchor_event
+from recorder.services.echoes import merge_echoes
 from recorder.services.merging import bring_up_to_date
 from recorder.services.performances import actions_of, atlas_of, unsaved_raw, with_screens
 
-REFINE = JobKind("recorder.refine")
-REFINE_AGAIN = JobKind("recorder.refine_workflow")
+REFINE = JobKind("recorder.refine", Queue.MINING)
+REFINE_AGAIN = JobKind("recorder.refine_workflow", Queue.MODEL)
 # More would not fit a small model's answer.
 WORDED_AT_ONCE = 10
 
@@ -35,11 +38,14 @@ def refine(recording_id: UUID, *, use_model: bool = True) -> None:
         waiting.update(progress=start + (end - start) * done // of)
         REFINE.keep_lease(recording)
 
+    merge_echoes(recording)
     # With time to spare, the steps should not be worded before their anchors are known.
     unread = list(recording.events.filter(summary="").values_list("pk", flat=True)) if use_model else []
     for done, event_id in enumerate(unread, 1):
         anchor_event(event_id)
         reached(0, 20, done, len(unread))
+    for clip_id in recording.clips.values_list("pk", flat=True) if use_model else []:
+        videos.read_clip(clip_id, partial(REFINE.keep_lease, recording))
     _cut(recording)
     found = recording.workflows
     use_model = use_model and gateway.is_configured()

@@ -5,7 +5,7 @@ from django.db import transaction
 from core.teams import activity
 from core.teams.models import Membership
 from recorder.models import Recording, Screenshot
-from recorder.services import workflows
+from recorder.services import videos, workflows
 from recorder.services.recordings import require_say
 from recorder.services.refinement import REFINE
 from recorder.services.screenshots import discard_unused
@@ -35,8 +35,14 @@ def restore(member: Membership, recording: Recording) -> None:
 @transaction.atomic
 def purge(member: Membership, recording: Recording) -> None:
     require_say(member, recording)
+    activity.note(member, activity.Kind.DELETED, f"deleted a recording by {recording.author} for good.")
+    erase(recording)
+
+
+@transaction.atomic
+def erase(recording: Recording) -> None:
     shown = list(Screenshot.objects.filter(events__recording=recording).distinct())
     workflows.withdraw(recording.team_id, recording.raw_workflows.all())
-    activity.note(member, activity.Kind.DELETED, f"deleted a recording by {recording.author} for good.")
+    videos.delete_clips(recording.clips.all())
     recording.delete()
     discard_unused(shown)

@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import F, QuerySet
 
 from core import limits
+from core.jobs.models import Queue
 from core.jobs.services import JobKind
 from core.teams.models import Team
 from recorder.mining.alignment import align, in_order
@@ -15,7 +16,7 @@ from recorder.mining.grouping import Profile, most_alike
 from recorder.models import RawWorkflow, RecordedEvent, RefinedStep, RefinedWorkflow
 from recorder.services.performances import profile_in
 
-MERGE = JobKind("recorder.merge")
+MERGE = JobKind("recorder.merge", Queue.MINING)
 
 
 def lock(team_id: UUID) -> None:

@@ -18,7 +18,7 @@ from procedures.models import Procedure, Step
 from procedures.services import arranging, editing, publishing, sharing
 from procedures.services.importing import import_files
 from recorder.images import PAINT
-from tests.support.builders import image
+from tests.support.builders import control, did, image, page
 from tests.support.teams import Colleague
 
 HOSTILE = """=SUM(A1) <script>alert(1)</script> **b** [x](http://e.example) `c` &amp; {nb} it's \"\"\" \\"""
@@ -75,6 +75,20 @@ def test_a_pdf_and_a_word_file_have_every_script_and_the_pictures(procedure, mem
     document = docx.Document(io.BytesIO(exported(member, procedure, "docx")))
     assert {HOSTILE, *WORLD} <= {each.text for each in document.paragraphs}
     assert len(document.inline_shapes) == 3
+
+
+def test_the_scripts_follow_a_link_into_its_new_tab(editor):
+    link = control("link", "Open", href="/form").but(attrs={"href": "/form", "target": "_blank"})
+    save = control("button", "Save")
+    first, second = page("/", "Home", link), page("/form", "Form", save)
+    saved = page("/form", "Form", control("status", "It was saved"))
+    procedure = editor.publish(
+        editor.draft([first, did("click", link, first), second, did("click", save, second), saved])
+    )
+    *_, opening, saving, waiting = json.loads(exported(editor, procedure, "recorder"))["steps"]
+    assert "assertedEvents" not in opening
+    assert [each["target"] for each in (opening, saving, waiting)] == ["main", second.url, second.url]
+    assert b"page = opened.value" in exported(editor, procedure, "playwright")
 
 
 def test_text_stays_text_in_the_scripts(procedure, editor):

@@ -1,10 +1,26 @@
 import json
 import uuid
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
+from recorder.images import opened
 from recorder.models import RecordedEvent, RecordedScreen, Screenshot
-from tests.support.builders import SAVE, control, create_ticket, data_url, did, form, page, subject, uploads
+from recorder.services import screenshots
+from tests.support.builders import (
+    SAVE,
+    click,
+    control,
+    create_ticket,
+    data_url,
+    did,
+    form,
+    image,
+    page,
+    subject,
+    uploads,
+)
 from tests.support.model import reworded
 from tests.support.teams import work
 
@@ -163,3 +179,24 @@ def test_a_screen_may_come_as_its_difference_from_an_earlier_one(member):
         ("Save", (80, 60, 240, 60)),
         ("Cancel", (80, 60, 240, 60)),
     ]
+
+
+def test_old_screenshots_are_compacted_to_the_same_pixels_and_get_thumbnails(
+    editor, settings, django_capture_on_commit_callbacks
+):
+    procedure, wide = editor.publish(), image((1600, 1000), "teal")
+    editor.send("/ingest", click() | {"screenshot": data_url(wide)})
+    Screenshot.objects.update(created_at=timezone.now() - timedelta(hours=2))
+    with django_capture_on_commit_callbacks(execute=True):
+        screenshots.compact(editor.member.team_id)
+    editor.send("/ingest", click(at=2) | {"screenshot": data_url(wide)})
+    stored = Screenshot.objects.get(width=1600)
+    assert (opened(stored.content()).tobytes(), stored.content_type) == (opened(wide).tobytes(), "image/webp")
+    assert stored.file.size < len(wide) / 4
+    assert not list(settings.MEDIA_ROOT.rglob("*.png"))
+    small = editor.portal.get(f"/events/{stored.events.first().pk}/screenshot/?small").getvalue()
+    assert opened(small).size == (640, 400)
+    assert editor.portal.get(f"/procedures/{procedure.pk}/export/bundle/").status_code == 200
+    with django_capture_on_commit_callbacks(execute=True):
+        editor.send(f"screenshots/{stored.pk}/redact/", {"region": [0, 0, 50, 50]})
+    assert not (settings.MEDIA_ROOT / stored.thumbnail.name).exists()

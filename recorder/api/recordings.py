@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, get_args
 from uuid import UUID
 
 from django.http import HttpResponseBase
@@ -15,29 +15,48 @@ from rest_framework.reverse import reverse
 from core.api.fields import IMAGE, DocumentField, ModelSerializer
 from core.api.filters import Since
 from core.api.views import TrashingViewSet
-from core.protocol.uploads import EventUpload, ScreenUpload
+from core.protocol.uploads import ClientKind, ClipUpload, EchoUpload, EventUpload, Footage, ScreenUpload
 from core.screen.elements import Screen
-from core.screen.events import Event
-from recorder.file_views import export_response
+from core.screen.events import Event, Limitation
+from core.screen.targets import OcrAnchor
 from recorder.images import read_data_url
 from recorder.models import (
+    Clip,
+    Party,
     RawWorkflow,
     RecordedEvent,
     RecordedScreen,
     Recording,
 )
-from recorder.services import corrections, recordings, trash
+from recorder.services import corrections, parties, recordings, trash
 from recorder.services.descriptions import label_of, summary_of
 from recorder.services.finalizing import finalize
-from recorder.views import screenshot_response
+from recorder.views.files import export_response
+from recorder.views.recordings import screenshot_response
+from recorder.views.videos import clip_response
+
+
+class PartySerializer(serializers.ModelSerializer[Party]):
+    class Meta:
+        model = Party
+        fields = ["kind", "has_finished"]
 
 
 class RecordingSerializer(ModelSerializer):
     author = serializers.EmailField(source="author.email", read_only=True)
+    party = serializers.ChoiceField(
+        get_args(ClientKind),
+        write_only=True,
+        required=False,
+        help_text="For a client that is recording now. It joins the person's client of the other kind.",
+    )
+    parties = PartySerializer(many=True, read_only=True)
+    limitations = serializers.ListField(child=DocumentField(Limitation), read_only=True)
 
     class Meta:
         model = Recording
         fields = ["id", "session_id", "author", "status", "progress", "is_shared", "created_at", "stopped_at"]
+        fields += ["party", "parties", "limitations"]
         read_only_fields = ["status", "progress", "is_shared", "stopped_at"]
 
 
@@ -99,6 +118,23 @@ class SharingSerializer(serializers.Serializer):
     is_shared = serializers.BooleanField()
 
 
+class FinishingSerializer(serializers.Serializer):
+    party = serializers.ChoiceField(
+        get_args(ClientKind), required=False, help_text="Only this one ends. The last to do so finalizes it."
+    )
+
+
+class ClipSerializer(serializers.ModelSerializer[Clip]):
+    footage = DocumentField(Footage, source="data")
+    anchors = serializers.DictField(
+        child=DocumentField(OcrAnchor), allow_null=True, help_text="By the event's id. Null until it is read."
+    )
+
+    class Meta:
+        model = Clip
+        fields = ["id", "footage", "anchors"]
+
+
 class RecordingFilter(FilterSet):
     author = CharFilter("author__email", "iexact")
     since = Since()
@@ -109,13 +145,18 @@ class RecordingFilter(FilterSet):
 
 
 class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
-    queryset = Recording.objects.select_related("author")
+    queryset = Recording.objects.select_related("author").prefetch_related("parties")
     serializer_class = RecordingSerializer
     filterset_class = RecordingFilter
     trash_services = trash
 
     def perform_create(self, serializer: Any) -> None:
-        serializer.instance = recordings.start_recording(self.member, serializer.validated_data["session_id"])
+        session, kind = serializer.validated_data["session_id"], serializer.validated_data.get("party")
+        serializer.instance = (
+            parties.join(self.member, session, kind)
+            if kind
+            else recordings.start_recording(self.member, session)
+        )
 
     @extend_schema(request=SharingSerializer)
     def partial_update(self, request: Request, pk: UUID) -> Response:
@@ -161,11 +202,42 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
         rows = self.get_object().raw_workflows.prefetch_related("events")
         return self.page_of(rows, RawWorkflowSerializer, "position")
 
-    @extend_schema(request=None, responses={202: RecordingSerializer})
+    @extend_schema(request=EchoUpload, responses={204: None})
+    @action(detail=True, methods=["post"])
+    def echoes(self, request: Request, pk: UUID) -> Response:
+        recordings.add_echo(self.member, self.get_object(), EchoUpload.read(request.data))
+        return Response(status=204)
+
+    @extend_schema(request=Limitation, responses={204: None})
+    @action(detail=True, methods=["post"])
+    def limitations(self, request: Request, pk: UUID) -> Response:
+        """Say why it lacks something that is no event's, such as its video."""
+        recordings.add_limitation(self.member, self.get_object(), Limitation.read(request.data))
+        return Response(status=204)
+
+    @extend_schema(responses=ClipSerializer(many=True), filters=False)
+    @action(detail=True)
+    def clips(self, request: Request, pk: UUID) -> Response:
+        return self.page_of(self.get_object().clips.all(), ClipSerializer, "started_at", "id")
+
+    @extend_schema(request=ClipUpload, responses={201: ClipSerializer})
+    @clips.mapping.post
+    def add_clip(self, request: Request, pk: UUID) -> Response:
+        clip = recordings.add_clip(self.member, self.get_object(), ClipUpload.read(request.data))
+        return Response(ClipSerializer(clip).data, status=201)
+
+    @extend_schema(responses={(200, "video/webm"): OpenApiTypes.BINARY})
+    @action(detail=True, url_path="clips/<uuid:clip>/video")
+    def video(self, request: Request, pk: UUID, clip: UUID) -> HttpResponseBase:
+        return clip_response(get_object_or_404(self.get_object().clips, pk=clip))
+
+    @extend_schema(request=FinishingSerializer, responses={202: RecordingSerializer})
     @action(detail=True, methods=["post"])
     def finalize(self, request: Request, pk: UUID) -> Response:
         """Its workflows are ready once its status is `finalized`."""
-        return Response(RecordingSerializer(finalize(self.member, self.get_object())).data, status=202)
+        recording, kind = self.get_object(), self.validated(FinishingSerializer).get("party")
+        recording = parties.finish(self.member, recording, kind) if kind else finalize(self.member, recording)
+        return Response(RecordingSerializer(recording).data, status=202)
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     @action(detail=True)

@@ -1,17 +1,22 @@
+"""What clients have recorded."""
+
 from functools import cached_property
-from typing import Any, Self, TypeVar, get_args
+from typing import TYPE_CHECKING, Self, TypeVar, get_args
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from core.screen.bindings import Binding
+from core import limits
+from core.protocol.uploads import ClientKind, Footage
 from core.screen.elements import Screen
-from core.screen.events import Event
+from core.screen.events import Event, Limitation
 from core.screen.targets import OcrAnchor
 from core.teams.models import Membership, TeamOwned, TeamQuerySet, Trashable, TrashableQuerySet
-from recorder.mining.outline import Role
+
+if TYPE_CHECKING:
+    from recorder.models.workflows import RefinedWorkflow
 
 # The version of the JSON in a row. Raising it takes a data migration.
 FORMAT = 1
@@ -32,7 +37,8 @@ class RecordingQuerySet(TrashableQuerySet["Recording"]):
 
 class RecordingPartQuerySet(TeamQuerySet[_Model]):
     def visible_to(self, member: Membership) -> Self:
-        return super().visible_to(member).filter(recording__in=Recording.objects.visible_to(member))
+        rows = super().visible_to(member).filter(recording__deleted_at=None)
+        return rows if member.can_edit else rows.filter(recording__in=Recording.objects.visible_to(member))
 
 
 class ScreenshotQuerySet(TeamQuerySet["Screenshot"]):
@@ -46,6 +52,7 @@ class Screenshot(TeamOwned):
 
     digest = models.CharField(max_length=64)
     file = models.FileField(max_length=200)
+    thumbnail = models.FileField(max_length=200, blank=True, help_text="Made when it is compacted.")
     content_type = models.CharField(max_length=20)
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
@@ -57,6 +64,7 @@ class Screenshot(TeamOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["team", "digest"], name="one_screenshot_a_digest")]
+        indexes = [models.Index(fields=["team", "created_at"], condition=Q(thumbnail=""), name="uncompacted")]
 
     def __str__(self) -> str:
         return f"Screenshot, {self.width}×{self.height}"
@@ -86,6 +94,8 @@ class Recording(Trashable):
     stopped_at = models.DateTimeField(null=True, blank=True)
     progress = models.PositiveSmallIntegerField(default=0, help_text="Of its refinement, in percent.")
     is_shared = models.BooleanField(default=False, help_text="Every member of the team may see it.")
+    event_count = models.PositiveIntegerField(default=0, editable=False)
+    limitations = models.JSONField(default=list, editable=False, help_text="Why it lacks something.")
 
     objects = RecordingQuerySet.as_manager()
 
@@ -94,6 +104,7 @@ class Recording(Trashable):
         constraints = [
             models.UniqueConstraint(fields=["team", "author", "session_id"], name="one_recording_a_session")
         ]
+        indexes = [models.Index(fields=["team", "created_at"])]
 
     def __str__(self) -> str:
         return f"Recording by {self.author}"
@@ -101,10 +112,81 @@ class Recording(Trashable):
     def get_absolute_url(self) -> str:
         return reverse("recorder:recording", args=[self.pk])
 
+    def note(self, limitation: Limitation | None) -> bool:
+        """Whether that is news, and so has to be saved."""
+        if not limitation or limitation.as_json() in self.limitations:
+            return False
+        self.limitations = [*self.limitations, limitation.as_json()][: limits.LIMITATIONS]
+        return True
+
     @property
     def workflows(self) -> list["RefinedWorkflow"]:
         """In the order in which they were first performed here."""
         return list(dict.fromkeys(each.workflow for each in self.raw_workflows.all() if each.workflow))
+
+
+class Party(TeamOwned):
+    """A client that adds to a recording. The last one to finish has it finalized."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="parties")
+    kind = models.CharField(
+        max_length=10, choices=[(name, name.capitalize()) for name in get_args(ClientKind)]
+    )
+    session_id = models.CharField(max_length=200)
+    has_finished = models.BooleanField(default=False)
+
+    objects = RecordingPartQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["kind"]
+        constraints = [models.UniqueConstraint(fields=["recording", "kind"], name="one_party_a_kind")]
+
+    def __str__(self) -> str:
+        return "the extension" if self.kind == "browser" else "the desktop client"
+
+
+class Echo(TeamOwned):
+    """Kept until the recording is finalized, when it joins the extension's event for the same click."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="echoes")
+    key = models.CharField(max_length=200)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    data = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["recording", "key"], name="one_echo_a_key")]
+
+    def __str__(self) -> str:
+        return "Click in a browser"
+
+
+class Clip(TeamOwned):
+    """A piece of a recording's video."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="clips")
+    key = models.CharField(max_length=200)
+    started_at = models.DateTimeField()
+    file = models.FileField(max_length=200)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    data = models.JSONField(help_text="Its length, crop region and resolution.")
+    anchors = models.JSONField(null=True, help_text="By the event's id, what OCR read at it in a frame.")
+
+    objects = RecordingPartQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["started_at"]
+        constraints = [models.UniqueConstraint(fields=["recording", "key"], name="one_clip_a_key")]
+
+    def __str__(self) -> str:
+        return "Clip"
+
+    @cached_property
+    def footage(self) -> Footage:
+        return Footage.read(self.data)
+
+    def content(self) -> bytes:
+        with self.file.open("rb") as file:
+            return bytes(file.read())
 
 
 class ImportQuerySet(TeamQuerySet["Import"]):
@@ -158,6 +240,7 @@ class RecordedScreen(TeamOwned):
 class RecordedEvent(TeamOwned):
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="events")
     key = models.CharField(max_length=420, help_text="What makes a resent event the same event.")
+    replaces = models.CharField(max_length=420, blank=True, editable=False, help_text="An earlier one's key.")
     client = models.CharField(max_length=200, blank=True)
     seq = models.BigIntegerField(null=True, blank=True)
     occurred_at = models.DateTimeField()
@@ -174,7 +257,10 @@ class RecordedEvent(TeamOwned):
         verbose_name = "event"
         ordering = ["occurred_at", "seq", "created_at"]
         constraints = [models.UniqueConstraint(fields=["recording", "key"], name="one_event_a_key")]
-        indexes = [models.Index(fields=["recording", "client", "seq"])]
+        indexes = [
+            models.Index(fields=["recording", "client", "seq"]),
+            models.Index(fields=["recording", "replaces"]),
+        ]
 
     def __str__(self) -> str:
         return self.summary or "Event"
@@ -182,139 +268,6 @@ class RecordedEvent(TeamOwned):
     @cached_property
     def event(self) -> Event:
         return Event.read(self.data)
-
-
-class ScreenKind(TeamOwned):
-    """By which mining knows a screen again in a later recording."""
-
-    name = models.CharField(max_length=20)
-    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-    data = models.JSONField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["team", "name"], name="one_screen_kind_a_name")]
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class Ruling(TeamOwned):
-    """An editor's word on whether a task ends where one step is followed by another."""
-
-    seam = models.CharField(max_length=20)
-    is_a_cut = models.BooleanField()
-    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["team", "seam"], name="one_ruling_a_seam")]
-
-    def __str__(self) -> str:
-        return "Split" if self.is_a_cut else "Join"
-
-
-class RefinedWorkflowQuerySet(TeamQuerySet["RefinedWorkflow"]):
-    def visible_to(self, member: Membership) -> Self:
-        """Those that were performed in a recording that the member may see."""
-        performed = RawWorkflow.objects.visible_to(member).values("workflow")
-        return super().visible_to(member).filter(pk__in=performed).exclude(name="")
-
-
-class RefinedWorkflow(TeamOwned):
-    """One task, however often and by whomever it was performed."""
-
-    name = models.CharField(max_length=200, blank=True)
-    description = models.TextField(blank=True)
-    worded_by_model = models.BooleanField(default=False)
-    named_by_editor = models.BooleanField(default=False)
-    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-    profiles = models.JSONField(default=list, help_text="By which later performances are recognised.")
-    revision = models.PositiveIntegerField(default=0, help_text="Rises whenever its performances change.")
-    merged_revision = models.PositiveIntegerField(default=0, help_text="The one that its steps are from.")
-    count = models.PositiveIntegerField(default=0, help_text="How often it was performed.")
-    people = models.PositiveIntegerField(default=0, help_text="By how many.")
-    total_seconds = models.FloatField(default=0)
-    typical_seconds = models.FloatField(default=0, help_text="The median.")
-
-    objects = RefinedWorkflowQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["-total_seconds", "-count", "created_at"]
-
-    def __str__(self) -> str:
-        return self.name or "New workflow"
-
-    def get_absolute_url(self) -> str:
-        return reverse("recorder:workflow", args=[self.pk])
-
-    @property
-    def covered_by(self) -> list[Any]:
-        """Its procedures, but for those in the trash."""
-        return [each for each in self.procedures.all() if not each.deleted_at]
-
-
-class RawWorkflow(TeamOwned):
-    """A stretch of a recording, exactly as it was recorded: one performance of a task."""
-
-    recording = models.ForeignKey(Recording, models.CASCADE, related_name="raw_workflows")
-    position = models.PositiveIntegerField(help_text="How many of the recording's events come before it.")
-    events = models.ManyToManyField(RecordedEvent, related_name="raw_workflows")
-    ends_on = models.ForeignKey(RecordedScreen, models.RESTRICT, null=True, blank=True, related_name="+")
-    started_at = models.DateTimeField()
-    seconds = models.FloatField(help_text="Without breaks.")
-    workflow = models.ForeignKey(RefinedWorkflow, models.RESTRICT, null=True, related_name="sources")
-    is_corrected = models.BooleanField(default=False, help_text="An editor said which workflow it is.")
-    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-    profile = models.JSONField(help_text="What it is recognised by.")
-    keys = models.JSONField(help_text="For each event, what it is aligned by.")
-    path = models.JSONField(default=list, help_text="For each event, the id of its step in the workflow.")
-
-    objects = RecordingPartQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["position"]
-        constraints = [models.UniqueConstraint(fields=["recording", "position"], name="one_raw_a_position")]
-
-    def __str__(self) -> str:
-        return f"Raw workflow from event {self.position + 1}"
-
-    @property
-    def places(self) -> range:
-        """Of its events among the recording's."""
-        return range(self.position, self.position + len(self.keys))
-
-
-class RefinedStepQuerySet(TeamQuerySet["RefinedStep"]):
-    def visible_to(self, member: Membership) -> Self:
-        return self.filter(example__in=RecordedEvent.objects.visible_to(member))
-
-
-class RefinedStep(TeamOwned):
-    workflow = models.ForeignKey(RefinedWorkflow, models.CASCADE, related_name="steps")
-    position = models.PositiveIntegerField()
-    key = models.CharField(max_length=20, help_text="What events are aligned with it by.")
-    role = models.CharField(
-        max_length=10, choices=[(name, name.capitalize()) for name in get_args(Role)], default="variant"
-    )
-    screen = models.CharField(max_length=200, blank=True)
-    action = models.TextField(blank=True)
-    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-    binding = models.JSONField(default=dict, blank=True, help_text="Its inputs and variables.")
-    example = models.ForeignKey(RecordedEvent, models.SET_NULL, null=True, related_name="+")
-    events = models.ManyToManyField(
-        RecordedEvent, related_name="refined_steps", help_text="One from each performance that has it."
-    )
-
-    objects = RefinedStepQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["position"]
-
-    def __str__(self) -> str:
-        return self.action
-
-    @cached_property
-    def bound(self) -> Binding:
-        return Binding.read(self.binding)
 
 
 class Redaction(TeamOwned):

@@ -2,7 +2,7 @@ import json
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Count, Max, Model, Prefetch, prefetch_related_objects
+from django.db.models import Max, Model, Prefetch, prefetch_related_objects
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -23,10 +23,14 @@ from recorder.services.recordings import share_recording
 LOOSE_SHOWN = 30
 
 
-def screenshot_response(screenshot: Screenshot | None) -> HttpResponseBase:
+def screenshot_response(screenshot: Screenshot | None, *, small: bool = False) -> HttpResponseBase:
     if screenshot is None:
         raise Http404
-    response = FileResponse(screenshot.file.open("rb"), content_type=screenshot.content_type)
+    is_small = small and bool(screenshot.thumbnail)
+    file, kind = (
+        (screenshot.thumbnail, "image/webp") if is_small else (screenshot.file, screenshot.content_type)
+    )
+    response = FileResponse(file.open("rb"), content_type=kind)
     response["Cache-Control"] = "private, no-cache"
     return response
 
@@ -34,7 +38,7 @@ def screenshot_response(screenshot: Screenshot | None) -> HttpResponseBase:
 @member_required
 def recording_list(request: MemberRequest) -> HttpResponse:
     named = RawWorkflow.objects.select_related("workflow").only("recording", "workflow__name")
-    rows = Recording.objects.visible_to(request.member).annotate(event_count=Count("events"))
+    rows = Recording.objects.visible_to(request.member)
     rows = (
         rows.select_related("author")
         .prefetch_related(Prefetch("raw_workflows", named))
@@ -47,7 +51,9 @@ def recording_list(request: MemberRequest) -> HttpResponse:
 def recording_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     recording = get_visible(Recording, request.member, pk=pk)
     latest = recording.events.aggregate(last=Max("created_at"))["last"]
-    progress = f"{recording.status}-{recording.progress}-{latest}"
+    parties = list(recording.parties.all()) if recording.status == Recording.Status.RECORDING else []
+    awaited = any(each.has_finished for each in parties) and min(parties, key=lambda each: each.has_finished)
+    progress = f"{recording.status}-{recording.progress}-{latest}-{bool(awaited)}"
     if request.GET.get("seen") == progress:
         return HttpResponse(status=204)
     is_finalized = recording.status == Recording.Status.FINALIZED
@@ -58,6 +64,7 @@ def recording_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     context = {
         "recording": recording,
         "progress": progress,
+        "awaited": awaited,
         "workflows": in_recordings([(each, recording) for each in recording.workflows if is_finalized]),
         "loose_count": loose.count(),
         "loose_events": [(row, summary_of(row)) for row in reversed(loose.reverse()[:LOOSE_SHOWN])],
@@ -89,7 +96,9 @@ def recording_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 @member_required
 def event_screenshot(request: MemberRequest, pk: UUID) -> HttpResponseBase:
-    return screenshot_response(get_visible(RecordedEvent, request.member, pk=pk).screenshot)
+    return screenshot_response(
+        get_visible(RecordedEvent, request.member, pk=pk).screenshot, small="small" in request.GET
+    )
 
 
 @member_required

@@ -1,0 +1,145 @@
+"""What mining has made of recordings."""
+
+from functools import cached_property
+from typing import Any, Self, get_args
+
+from django.db import models
+from django.urls import reverse
+
+from core.screen.bindings import Binding
+from core.teams.models import Membership, TeamOwned, TeamQuerySet
+from recorder.mining.outline import Role
+from recorder.models.recordings import FORMAT, RecordedEvent, RecordedScreen, Recording, RecordingPartQuerySet
+
+
+class ScreenKind(TeamOwned):
+    """By which mining knows a screen again in a later recording."""
+
+    name = models.CharField(max_length=20)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    data = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "name"], name="one_screen_kind_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Ruling(TeamOwned):
+    """An editor's word on whether a task ends where one step is followed by another."""
+
+    seam = models.CharField(max_length=20)
+    is_a_cut = models.BooleanField()
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "seam"], name="one_ruling_a_seam")]
+
+    def __str__(self) -> str:
+        return "Split" if self.is_a_cut else "Join"
+
+
+class RefinedWorkflowQuerySet(TeamQuerySet["RefinedWorkflow"]):
+    def visible_to(self, member: Membership) -> Self:
+        """Those that were performed in a recording that the member may see."""
+        performed = RawWorkflow.objects.visible_to(member).values("workflow")
+        return super().visible_to(member).filter(pk__in=performed).exclude(name="")
+
+
+class RefinedWorkflow(TeamOwned):
+    """One task, however often and by whomever it was performed."""
+
+    name = models.CharField(max_length=200, blank=True)
+    description = models.TextField(blank=True)
+    worded_by_model = models.BooleanField(default=False)
+    named_by_editor = models.BooleanField(default=False)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    profiles = models.JSONField(default=list, help_text="By which later performances are recognised.")
+    revision = models.PositiveIntegerField(default=0, help_text="Rises whenever its performances change.")
+    merged_revision = models.PositiveIntegerField(default=0, help_text="The one that its steps are from.")
+    count = models.PositiveIntegerField(default=0, help_text="How often it was performed.")
+    people = models.PositiveIntegerField(default=0, help_text="By how many.")
+    total_seconds = models.FloatField(default=0)
+    typical_seconds = models.FloatField(default=0, help_text="The median.")
+
+    objects = RefinedWorkflowQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-total_seconds", "-count", "created_at"]
+
+    def __str__(self) -> str:
+        return self.name or "New workflow"
+
+    def get_absolute_url(self) -> str:
+        return reverse("recorder:workflow", args=[self.pk])
+
+    @property
+    def covered_by(self) -> list[Any]:
+        """Its procedures, but for those in the trash."""
+        return [each for each in self.procedures.all() if not each.deleted_at]
+
+
+class RawWorkflow(TeamOwned):
+    """A stretch of a recording, exactly as it was recorded: one performance of a task."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="raw_workflows")
+    position = models.PositiveIntegerField(help_text="How many of the recording's events come before it.")
+    events = models.ManyToManyField(RecordedEvent, related_name="raw_workflows")
+    ends_on = models.ForeignKey(RecordedScreen, models.RESTRICT, null=True, blank=True, related_name="+")
+    started_at = models.DateTimeField()
+    seconds = models.FloatField(help_text="Without breaks.")
+    workflow = models.ForeignKey(RefinedWorkflow, models.RESTRICT, null=True, related_name="sources")
+    is_corrected = models.BooleanField(default=False, help_text="An editor said which workflow it is.")
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    profile = models.JSONField(help_text="What it is recognised by.")
+    keys = models.JSONField(help_text="For each event, what it is aligned by.")
+    path = models.JSONField(default=list, help_text="For each event, the id of its step in the workflow.")
+
+    objects = RecordingPartQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["recording", "position"], name="one_raw_a_position")]
+
+    def __str__(self) -> str:
+        return f"Raw workflow from event {self.position + 1}"
+
+    @property
+    def places(self) -> range:
+        """Of its events among the recording's."""
+        return range(self.position, self.position + len(self.keys))
+
+
+class RefinedStepQuerySet(TeamQuerySet["RefinedStep"]):
+    def visible_to(self, member: Membership) -> Self:
+        return self.filter(example__in=RecordedEvent.objects.visible_to(member))
+
+
+class RefinedStep(TeamOwned):
+    workflow = models.ForeignKey(RefinedWorkflow, models.CASCADE, related_name="steps")
+    position = models.PositiveIntegerField()
+    key = models.CharField(max_length=20, help_text="What events are aligned with it by.")
+    role = models.CharField(
+        max_length=10, choices=[(name, name.capitalize()) for name in get_args(Role)], default="variant"
+    )
+    screen = models.CharField(max_length=200, blank=True)
+    action = models.TextField(blank=True)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    binding = models.JSONField(default=dict, blank=True, help_text="Its inputs and variables.")
+    example = models.ForeignKey(RecordedEvent, models.SET_NULL, null=True, related_name="+")
+    events = models.ManyToManyField(
+        RecordedEvent, related_name="refined_steps", help_text="One from each performance that has it."
+    )
+
+    objects = RefinedStepQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["position"]
+
+    def __str__(self) -> str:
+        return self.action
+
+    @cached_property
+    def bound(self) -> Binding:
+        return Binding.read(self.binding)

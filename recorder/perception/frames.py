@@ -1,0 +1,36 @@
+"""Takes frames from a clip of video, with PyAV."""
+
+import io
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
+
+from PIL.Image import Image
+
+from core import limits
+from core.errors import Invalid
+
+CODECS = ("vp8", "vp9")
+
+
+def what_is_missing() -> str | None:
+    return None if find_spec("av") else "PyAV is not installed. Install Stepmark with its extra `ocr`."
+
+
+def frames_at(content: bytes, moments: Sequence[float]) -> Iterator[Image]:
+    """For each moment, in seconds and in order, the frame that is shown then."""
+    import av
+
+    try:
+        with av.open(io.BytesIO(content), "r", format="webm", metadata_errors="replace") as file:
+            stream = file.streams.video[0]
+            if not stream.codec_context or stream.codec_context.name not in CODECS:
+                raise Invalid("The video is not in VP8 or VP9.")
+            stream.codec_context.options = {"max_pixels": str(limits.IMAGE_PIXELS)}
+            frames = file.decode(stream)
+            shown, coming = next(frames), next(frames, None)
+            for moment in moments:
+                while coming and (coming.time or 0) <= moment:
+                    shown, coming = coming, next(frames, None)
+                yield shown.to_image()
+    except (av.FFmpegError, IndexError, StopIteration):
+        raise Invalid("The video is damaged.") from None

@@ -1,0 +1,37 @@
+"""Whether a PNG is whole, in a third of the time that decoding its pixels takes."""
+
+import struct
+import zlib
+from collections.abc import Iterator
+
+# By bit depth, colour type, compression, filter method and interlacing: what screenshots are.
+BYTES_A_PIXEL = {bytes([8, 2, 0, 0, 0]): 3, bytes([8, 6, 0, 0, 0]): 4}
+# What may come before the pixels: their colour space, their size in print, and words.
+HARMLESS = {b"sRGB", b"gAMA", b"cHRM", b"iCCP", b"cICP", b"sBIT", b"pHYs", b"tEXt", b"iTXt", b"eXIf"}
+LAST_FILTER = 4
+
+
+def is_plainly_whole(content: bytes) -> bool:
+    """False if it is unusual as well, so that only a decoder ever calls one damaged."""
+    try:
+        (first, header), *middle, (last, _) = _chunks(content)
+        width, height, layout = struct.unpack(">II5s", header)
+        row = 1 + width * BYTES_A_PIXEL[layout]
+        kinds = [kind for kind, _ in middle]
+        start = kinds.index(b"IDAT")
+        is_usual = HARMLESS.issuperset(kinds[:start]) and set(kinds[start:]) == {b"IDAT"}
+        if not (is_usual and (first, last) == (b"IHDR", b"IEND")):
+            return False
+        stream = zlib.decompressobj()
+        rows = stream.decompress(b"".join(data for _, data in middle[start:]), row * height + 1)
+        return stream.eof and len(rows) == row * height and max(rows[::row]) <= LAST_FILTER
+    except (ValueError, KeyError, struct.error, zlib.error):
+        return False
+
+
+def _chunks(content: bytes) -> Iterator[tuple[bytes, bytes]]:
+    at = 8
+    while at < len(content):
+        length, kind = struct.unpack_from(">I4s", content, at)
+        yield kind, content[at + 8 : at + 8 + length]
+        at += 12 + length

@@ -1,0 +1,47 @@
+"""A recording's video in the portal."""
+
+from uuid import UUID
+
+from csp.decorators import csp_update
+from django.contrib import messages
+from django.http import FileResponse, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from core.teams.access import MemberRequest, get_visible, member_required
+from recorder.models import Clip, Recording
+from recorder.services import recordings, videos
+from recorder.services.descriptions import summary_of
+
+
+def clip_response(clip: Clip) -> HttpResponseBase:
+    response = FileResponse(clip.file.open("rb"), content_type="video/webm")
+    response["Cache-Control"] = "private, no-cache"
+    return response
+
+
+# The player fetches a clip whole, since it could not seek in it otherwise.
+@csp_update({"media-src": ["blob:"]})
+@member_required
+def player(request: MemberRequest, pk: UUID) -> HttpResponse:
+    recording = get_visible(Recording, request.member, pk=pk)
+    clips, markers, seconds = [], [], 0.0
+    for clip in recording.clips.all():
+        clips.append((clip, seconds))
+        markers += [(each, seconds + each.seconds, summary_of(each.row)) for each in videos.markers_in(clip)]
+        seconds += clip.footage.seconds
+    context = {"recording": recording, "clips": clips, "markers": markers, "seconds": seconds}
+    return render(request, "recorder/video.html", context | {"unread": videos.what_keeps_it_unread()})
+
+
+@member_required
+def clip_file(request: MemberRequest, pk: UUID) -> HttpResponseBase:
+    return clip_response(get_visible(Clip, request.member, pk=pk))
+
+
+@require_POST
+@member_required
+def video_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
+    recordings.delete_video(request.member, recording := get_visible(Recording, request.member, pk=pk))
+    messages.success(request, "The video has been deleted.")
+    return redirect(recording)
