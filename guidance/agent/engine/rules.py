@@ -1,0 +1,215 @@
+"""From one state of a task to the next. Each rule is a pure function."""
+
+from collections.abc import Sequence
+
+from core import limits
+from core.protocol.acting import Act, ActOutcome, Handover
+from core.protocol.messages import Button
+from core.protocol.tasks import Conclusion
+from core.screen.elements import Element, Screen
+from core.screen.events import ENTRIES, EventType
+from core.screen.text import shorten
+from guidance.agent.engine import calls, effects, orders, page
+from guidance.agent.engine.calls import Call
+from guidance.agent.engine.progress import Progress
+from guidance.agent.engine.state import State, Step
+from guidance.engine.pilot import Order
+from guidance.engine.piloting.flight import REPEATABLE
+from guidance.engine.piloting.hazards import signature_of
+from guidance.engine.piloting.subjects import most_like
+from recorder.mining.places import digest
+
+STALE = "The page changed first."
+UNKNOWN = (
+    "I can’t tell whether this was done, so I won’t do it again. "
+    "Look in the app, and do it yourself if it was not."
+)
+SUBTASKS, SUBTASK_CHARS, NOTES_CHARS, THOUGHT_CHARS = 12, 80, 800, 300
+REMARKS_KEPT = 5
+
+
+def on_call(state: State, call: Call, planned: Screen, now: Screen) -> tuple[State, bool]:
+    """What holds for every call. Also answers whether it is to be carried out."""
+    move = digest(
+        call.tool, call.element.but(handle=0).as_json(), call.value, effects.fingerprint_of(planned)
+    )
+    state = state.but(
+        plan=[shorten(each, SUBTASK_CHARS) for each in call.plan[:SUBTASKS] if each.strip()] or state.plan,
+        subtask=call.subtask,
+        notes=shorten(call.notes, NOTES_CHARS) or state.notes,
+        progress=state.progress.after(effects.fingerprint_of(planned), move),
+    )
+    is_an_ending = call.tool in ("done", "give_up")
+    if not is_an_ending and (dead_end := state.progress.dead_end):
+        return state.held(dead_end), False
+    # Once only, or a page that never rests would never be finished with.
+    has_looked_again = any(each.effect == STALE for each in state.recent[-1:])
+    if (
+        is_an_ending
+        and not has_looked_again
+        and effects.fingerprint_of(planned) != effects.fingerprint_of(now)
+    ):
+        return _with(state, call, "Look once more.").settling("withheld", STALE).thinking(), False
+    return state, True
+
+
+def act(state: State, call: Call, planned: Screen, now: Screen, origins: Sequence[str]) -> State:
+    order = orders.order_for(call, state, planned, now, origins)
+    state = _with(state, call, orders.words_for(call, planned), order)
+    if order is None:
+        return state.settling("withheld", STALE).thinking()
+    if order.handover:
+        return state.but(phase="handed")
+    if row := order.act and order.act.control and order.act.control.row:
+        state = state.but(neighbours=most_like(row, orders.rows_on(now)))
+    return state.but(phase="asking") if order.commits else _acting(state)
+
+
+def speak(state: State, call: Call) -> State:
+    """For the calls that do nothing in the page."""
+    words = shorten(call.value, THOUGHT_CHARS)
+    match call.tool:
+        case "wait":
+            return _with(state, call, "Wait for the page.").settling("done").but(phase="checking")
+        case "find":
+            sought = f"Look for “{words}”." if words else "Read on."
+            thought = shorten(call.thought, THOUGHT_CHARS)
+            return state.after(Step(tool="find", words=sought, thought=thought, sought=words)).thinking()
+        case "ask":
+            return _with(state, call, words).settling("done").but(phase="questioning")
+        case "hand_over":
+            order = Order(handover=Handover(kind="person", words="Tell me when you have done it."))
+            return _with(state, call, words, order).but(phase="handed")
+    return state.but(status="stopped", conclusion=Conclusion(words=words))
+
+
+def finish(state: State, call: Call, earlier: Sequence[Screen], now: Screen) -> State:
+    summary, last = shorten(call.value, 1000), next(iter(_deeds(state)[-1:]), None)
+    write = next((each for each in reversed(state.recent) if each.commits), None)
+    if write and write.outcome in ("declined", "withheld", "failed"):
+        conclusion = Conclusion(words=summary, doubt=f"This was not done: {write.words}")
+    elif last and last.tool == "use_procedure" and last.outcome == "done":
+        conclusion = Conclusion(words=summary, evidence=last.effect)
+    else:
+        conclusion = effects.conclude(summary, call.evidence, earlier, now)
+    return state.but(status="completed", conclusion=conclusion, subtask=len(state.plan) + 1)
+
+
+def delegate(state: State, call: Call, title: str, address: str | None) -> State:
+    """`address` is where the procedure begins, unless that is here."""
+    order = Order(act=Act(action="navigate", url=address) if address else None)
+    state = _with(state, call, f"Do “{title}”.", order)
+    return _acting(state) if address else state.but(phase="delegating")
+
+
+def on_delegated(state: State, title: str, shortfall: str | None, *, has_written: bool) -> State:
+    state = state.but(pending=state.pending and state.pending.but(commits=has_written), entered=[])
+    effect = shortfall or f"Every step of “{title}” was verified."
+    return state.settling("unknown" if shortfall else "done", effect).but(phase="checking")
+
+
+def on_result(state: State, number: str, outcome: ActOutcome, reason: str) -> State:
+    order, step = state.order, state.pending
+    if not (state.phase == "acting" and step and order.act and order.act.id == number):
+        return state
+    if outcome == "unapproved":
+        return state.but(phase="asking", order=order.but(commits=True), pending=step.but(commits=True))
+    if outcome in ("withheld", "failed"):
+        return state.settling(outcome, shorten(reason, 200)).but(phase="checking")
+    if step.tool == "use_procedure":
+        return state.but(phase="delegating", order=Order())
+    if outcome == "unknown" and order.act.action in REPEATABLE and not order.commits:
+        return state.settling("unknown").but(phase="checking")  # The next screen shows it.
+    if outcome == "unknown":
+        return state.but(phase="handed", order=Order(handover=Handover(kind="unknown", words=UNKNOWN)))
+    state = state.but(entered=[]) if order.commits else _noting(state, order.act)
+    return state.settling("done").but(phase="checking")
+
+
+def on_screen(state: State, before: Screen | None, now: Screen) -> State:
+    """`before` is the screen of the last step. Its effect is read again until the next is taken."""
+    last = state.recent[-1] if state.recent else None
+    if not (last and before and last.outcome == "done" and (last.act or last.tool == "wait")):
+        return state.thinking() if state.phase in ("looking", "checking") else state
+    effect = effects.effect_of(before, now)
+    action = last.act and last.act.action
+    if action in ENTRIES and effect in (effects.NO_EFFECT, effects.SOME_EFFECT):
+        effect = ""  # The client has read it back.
+    if state.phase in ("checking", "thinking"):
+        state = state.but(recent=[*state.recent[:-1], last.but(effect=effect)])
+    may_take_a_while = effect == effects.NO_EFFECT and action != "scroll"
+    return state.thinking() if state.phase == "checking" and not may_take_a_while else state
+
+
+def on_timeout(state: State) -> State:
+    return state.thinking() if state.phase == "checking" else state
+
+
+def on_press(state: State, button: Button, approval: str | None = None) -> State:
+    asked = state.order.approval if state.phase == "asking" else None
+    match button:
+        case "stop":
+            is_under_way = state.phase in ("acting", "delegating") or _is_unknown(state)
+            return state.settling("unknown" if is_under_way else "withheld").but(status="stopped")
+        case "hold" | "pause":
+            return state.held()
+        case "auto" | "do" if state.is_held:
+            state = state.but(is_held=False, reason=None, progress=Progress())
+            return state.thinking() if state.phase == "thinking" else state
+        case "approve" if asked and asked.id == approval and not state.is_held:
+            return _acting(state)
+        case "skip" if state.phase in ("asking", "handed", "questioning"):
+            return state.settling("unknown" if _is_unknown(state) else "declined").thinking()
+        case "confirm" if state.phase == "handed":
+            return state.settling("unknown" if _is_unknown(state) else "handed").thinking()
+    return state
+
+
+def on_remark(state: State, text: str) -> State:
+    if state.phase == "asking":
+        state = state.settling("declined")
+    elif state.phase == "handed":
+        state = state.settling("unknown" if _is_unknown(state) else "handed")
+    state = state.after(Step(tool="remark", words=text))
+    state = state.but(remarks=[*state.remarks, text][-REMARKS_KEPT:], progress=Progress())
+    return state if state.phase in ("looking", "acting", "delegating") else state.thinking()
+
+
+def on_persons_action(state: State, action: EventType, control: Element, key: str | None) -> State:
+    """Someone who works in the page instead of answering has taken over."""
+    if state.phase == "asking":
+        state = state.settling("withheld", "You took over.").thinking().held()
+    if not (state.is_held or state.phase == "handed"):
+        return state
+    done = Act(action=action, control=signature_of(control), value=key)
+    words = f"You {'filled in' if action in ENTRIES else 'used'} “{page.text_of(control) or 'a control'}”."
+    is_more_typing = action == "input" and any(each.act == done for each in state.recent[-1:])
+    return state if is_more_typing else _noting(state, done).after(Step(tool="person", words=words, act=done))
+
+
+def _with(state: State, call: Call, words: str, order: Order | None = None) -> State:
+    order = order or Order()
+    thought = shorten(call.thought, THOUGHT_CHARS)
+    step = Step(tool=call.tool, words=words, thought=thought, commits=order.commits)
+    kept = order.act.but(witnesses=[]) if order.act and call.tool in calls.ACTIONS else None
+    return state.but(pending=step.but(act=kept), order=order)
+
+
+def _acting(state: State) -> State:
+    order = state.order
+    numbered = order.act and order.act.but(id=str(state.acts + 1), may_submit=order.commits)
+    return state.but(phase="acting", acts=state.acts + 1, order=order.but(act=numbered))
+
+
+def _noting(state: State, done: Act) -> State:
+    ref = done.control.ref if done.control and done.action in ENTRIES else None
+    entered = [*(each for each in state.entered if each != ref), ref] if ref else state.entered
+    return state.but(entered=entered[-limits.AGENT_FIELDS_WATCHED :])
+
+
+def _is_unknown(state: State) -> bool:
+    return state.order.handover is not None and state.order.handover.kind == "unknown"
+
+
+def _deeds(state: State) -> list[Step]:
+    return [each for each in state.recent if each.has_touched_the_page]

@@ -1,0 +1,61 @@
+"""Asks the model for one call, and has the rules decide what comes of it."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from core.llm import gateway
+from core.screen.elements import Screen
+from guidance.agent.engine import calls, prompt, rules
+from guidance.agent.engine.calls import Call, Offer
+from guidance.agent.engine.state import State
+from guidance.agent.models import Task
+from guidance.agent.services import budgets, delegating, working
+
+NO_ANSWER = "The model gave no answer that I could use."
+
+
+def think(task_id: UUID) -> None:
+    """Safe to repeat: of two answers for one turn, only the first counts."""
+    asked = Task.objects.select_related("site").filter(pk=task_id).first()
+    if asked is None or not _is_thinking(asked.state) or (planned := asked.screen) is None:
+        return
+    is_spent, offers = budgets.spending_of(asked.team_id).is_spent, delegating.offers_for(asked)
+    may_ask = not (is_spent or working.refusal_for(asked))
+    call = gateway.ask(asked.team_id, _question(asked, planned, offers)) if may_ask else None
+    with working.changing(task_id) as task:
+        if not (_is_thinking(task.state) and task.state.turn == asked.state.turn):
+            return
+        if call is None:
+            task.state = task.state.held(budgets.SPENT if is_spent else NO_ANSWER)
+        else:
+            task.state = _after(call, task, planned, offers)
+
+
+def _is_thinking(state: State) -> bool:
+    return state.is_working and state.phase == "thinking"
+
+
+def _question(task: Task, screen: Screen, offers: Sequence[Offer]) -> gateway.Question[Call]:
+    return gateway.Question(
+        purpose=budgets.PURPOSE,
+        instructions=prompt.instructions_for(task.goal, task.state),
+        data=prompt.data_for(task.goal, task.state, screen, offers),
+        answer_type=Call,
+        check=lambda call: calls.check(call, screen, task.site.origins, offers),
+    )
+
+
+def _after(call: Call, task: Task, planned: Screen, offers: Sequence[Offer]) -> State:
+    now = task.screen or planned
+    state, stands = rules.on_call(task.state, call, planned, now)
+    if not stands:
+        return state
+    if call.tool in calls.ACTIONS:
+        return rules.act(state, call, planned, now, task.site.origins)
+    if call.tool == "use_procedure":
+        return delegating.begin(task, state, call, calls.offer_in(call, offers))
+    if call.tool == "done":
+        deeds = task.steps.exclude(screen_data=None)
+        rows = deeds.first(), deeds.filter(is_a_write=True).last()
+        return rules.finish(state, call, [row.screen for row in rows if row and row.screen] or [now], now)
+    return rules.speak(state, call)

@@ -1,0 +1,3 @@
+from guidance.agent.services import thinking, working
+
+working.THINK.done_by(thinking.think)
