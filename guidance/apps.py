@@ -7,5 +7,4 @@ class GuidanceConfig(AppConfig):
     name = "guidance"
 
     def ready(self) -> None:
-        for module in ("signals", "tasks"):
-            import_module(f"{self.name}.{module}")
+        import_module(f"{self.name}.signals")

@@ -2,27 +2,32 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 from uuid import UUID
 
 from asgiref.sync import sync_to_async
+from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import connection
 
-from core import limits
+from core import limits, outages
 from core.documents import Document, read_json
-from core.errors import Invalid, NotFound, Refusal
+from core.errors import Invalid, NotFound, Outage, Refusal
+from core.monitoring.metrics import MESSAGES
 from core.protocol import messages
 from core.protocol.messages import PROTOCOL, Hello, Ping, RunMessage, RunView
 from core.teams import devices
 from core.teams.models import Membership
-from core.teams.tokens import bearer_token, find_token
-from guidance.engine.observations import Acted, Tick
+from core.teams.tokens import bearer_token, find_token, is_in_force
+from guidance.agent.services import messages as agent
+from guidance.engine.observations import Tick
 from guidance.models import Execution
-from guidance.services import answers, executions, starting
+from guidance.services import executions, routing, starting
 from guidance.services.plans import view_of
 
 _Arguments = ParamSpec("_Arguments")
@@ -38,11 +43,15 @@ class Unauthorized(Refusal):
     status = 401
 
 
+class TooMany(Refusal):
+    status = 429
+
+
 async def in_thread(
     function: Callable[_Arguments, _Result], *args: _Arguments.args, **kwargs: _Arguments.kwargs
 ) -> _Result:
     """By default all sockets of a process share one thread, where one slow call stalls them all."""
-    # A pooled connection has to go back. Opening and closing SQLite takes longer than most messages do.
+    # A connection to PostgreSQL has to go back to its pool.
     adapted = sync_to_async if connection.vendor == "sqlite" else database_sync_to_async
     result: _Result = await adapted(function, thread_sensitive=False)(*args, **kwargs)
     return result
@@ -52,14 +61,21 @@ class ClientConsumer(AsyncWebsocketConsumer):
     """Answers every run message with the run's whole view, so a client needs no memory of its own."""
 
     token: str | None = None
-    capabilities: Sequence[str] = ()
-    following: UUID | None = None
+    client = routing.Client()
+    following: tuple[UUID, ...] = ()
+    """A run, or a task and then any run that is being done for it."""
     execution: Execution | None = None
     """That of the last message, with its steps and screens already read."""
     revision = -1
     awaited: Tick | None = None
     """What the timer will report, unless the run moves first."""
+    counted = 0, 0
+    """A minute, and its messages so far."""
     timer: asyncio.Task[None] | None = None
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Channels would first wait for its one shared thread, to close a connection that we never open."""
+        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         await self.accept()
@@ -67,39 +83,66 @@ class ClientConsumer(AsyncWebsocketConsumer):
 
     async def disconnect(self, code: int) -> None:
         self._set_timer(None)
-        await self._follow(None)
+        await self._follow()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         reply_to, source = None, text_data or bytes_data or ""
         try:
+            self._count_message()
             read = partial(read_json, source, field="message")
             data = read() if len(source) < QUICK_TO_READ else await asyncio.to_thread(read)
             if isinstance(data, dict) and isinstance(data.get("id"), str):
                 reply_to = data["id"]
             message = messages.read_message(data)
-            if isinstance(message, Hello):
-                await self._greet(message)
-            elif isinstance(message, Ping):
-                await in_thread(self._member)
-                await self._say(messages.Pong(type="pong"))
-            elif isinstance(message, messages.ReportScreen):
-                await self._show(await in_thread(self._judge, message))
-                await in_thread(self._tidy)
-            else:
-                await self._show(await in_thread(self._handle, message))
+            with MESSAGES.labels(message.type).time():
+                await self._answer(message)
         except Refusal as refusal:
             await self._refuse(refusal, reply_to)
 
     async def run_changed(self, event: dict[str, Any]) -> None:
         """Something else moved the run, such as Stop in the portal."""
-        if event["execution"] == str(self.following) and event["revision"] > self.revision:
+        ids = list(map(str, self.following))
+        if event["execution"] in ids[1:] or (event["execution"] in ids and event["revision"] > self.revision):
             await self._refresh()
+
+    async def run_begun(self, event: dict[str, Any]) -> None:
+        """A desktop client takes part in a run wherever that was started."""
+
+        def latest() -> RunView | None:
+            execution = starting.awaiting_a_desktop(self._member())
+            return self._view_of(execution) if execution else None
+
+        with suppress(Refusal):
+            if "desktop" in self.client.capabilities and (view := await in_thread(latest)):
+                await self._show(view)
 
     async def access_changed(self, event: dict[str, Any]) -> None:
         try:
             await in_thread(self._member)
         except Unauthorized as refusal:
             await self._refuse(refusal)
+
+    def _count_message(self) -> None:
+        minute = int(time.monotonic() // 60)
+        self.counted = minute, self.counted[1] + 1 if self.counted[0] == minute else 1
+        if self.counted[1] > limits.SOCKET_MESSAGES_A_MINUTE:
+            raise TooMany(f"A socket takes {limits.SOCKET_MESSAGES_A_MINUTE:,} messages a minute.")
+
+    async def _answer(self, message: messages.ClientMessage) -> None:
+        if isinstance(message, Hello):
+            await self._greet(message)
+        elif isinstance(message, Ping):
+            await in_thread(self._member)
+            await self._say(messages.Pong(type="pong"))
+            # Word of a change is lost while Redis is away.
+            await self._refresh(only_if_new=True)
+        else:
+            revision = self.revision
+            await self._show(view := await in_thread(self._handle, message))
+            is_idle = isinstance(message, messages.ReportScreen) and view.revision == revision
+            # Only now, since a person was waiting for the highlight.
+            if self.execution and (is_idle or view.status != "running"):
+                await in_thread(executions.forget_idle_screens, self.execution)
 
     async def _greet(self, hello: Hello) -> None:
         header = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1")
@@ -110,13 +153,14 @@ class ClientConsumer(AsyncWebsocketConsumer):
         self._set_timer(None)
         self.groups = [*self.groups, devices.group_of(member.user_id)]
         await self.channel_layer.group_add(self.groups[-1], self.channel_name)
-        self.capabilities, self.execution = hello.capabilities, None
+        self.client, self.execution = routing.Client(hello.capabilities, hello.client), None
         protocol = min(hello.protocol, PROTOCOL)
         await self._say(
             messages.Welcome(
                 type="welcome", protocol=protocol, email=member.user.email, team=member.team.name
             )
         )
+        await self.run_begun({})
 
     def _member(self) -> Membership:
         """Looked up for each message as well, since word of a revocation can be lost."""
@@ -128,23 +172,23 @@ class ClientConsumer(AsyncWebsocketConsumer):
             raise Unauthorized("This token may only read, so it cannot run procedures.", field="token")
         return token.membership
 
-    def _judge(self, message: messages.ReportScreen) -> RunView:
-        """A person is waiting for the highlight. What can wait is left to `_tidy`."""
-        execution, self.execution = self.execution, None
-        if not (execution and execution.pk == message.execution):
-            execution = executions.own_execution(self._member(), message.execution)
-        executions.attend(execution, self.capabilities)
-        executions.receive_screen(execution, message)
-        self.execution = execution
-        return view_of(execution, message.id)
+    def _view_of(self, execution: Execution, reply_to: str | None = None) -> RunView:
+        return self.client.only_its_own(view_of(execution, reply_to), holder=execution.pk)
 
-    def _tidy(self) -> None:
-        self._member()
-        if self.execution:
-            executions.forget_idle_screens(self.execution)
-
-    def _handle(self, message: RunMessage) -> RunView:
-        member, kept, self.execution = self._member(), self.execution, None
+    def _handle(self, message: messages.StartRun | messages.StartTask | RunMessage) -> RunView:
+        kept, self.execution = self.execution, None
+        if (
+            isinstance(message, routing.Report)
+            and kept
+            and kept.pk == message.execution
+            and is_in_force(self.token or "")
+        ):
+            routing.deliver_report(kept, message, self.client)
+            self.execution = kept
+            return self._view_of(kept, message.id)
+        member = self._member()
+        if isinstance(message, messages.StartTask):
+            return agent.start(member, message, self.client)
         if isinstance(message, messages.StartRun):
             execution = starting.start(
                 member,
@@ -155,44 +199,37 @@ class ClientConsumer(AsyncWebsocketConsumer):
                 join_at=message.join_at,
                 draft=message.draft,
             )
-        elif kept and kept.pk == message.execution and isinstance(message, messages.ReportAction):
-            execution = kept
+        elif agent.is_own_task(member, message.execution):
+            return agent.receive(member, message.execution, message, self.client)
         else:
             execution = executions.own_execution(member, message.execution)
-        executions.attend(execution, self.capabilities)
-        match message:
-            case messages.ReportAction():
-                executions.report(execution, Acted.read(message.as_json()), message_id=message.id)
-            case messages.PressButton():
-                answers.press(execution, message)
-            case messages.ChooseControl():
-                answers.choose(execution, message)
-            case messages.PointAtControl():
-                answers.point(execution, message)
-            case messages.DescribeControl():
-                answers.describe(execution, message)
+        routing.deliver(member, execution, message, self.client)
         self.execution = execution
-        return view_of(execution, message.id)
+        return self._view_of(execution, message.id)
 
-    async def _refresh(self, tick: Tick | None = None) -> None:
+    async def _refresh(self, tick: Tick | None = None, *, only_if_new: bool = False) -> None:
         def current(execution_id: UUID) -> RunView:
-            execution = executions.own_execution(self._member(), execution_id)
+            if agent.is_own_task(member := self._member(), execution_id):
+                return agent.receive(member, execution_id, tick, self.client)
+            execution = executions.own_execution(member, execution_id)
             if tick:
                 executions.report(execution, tick)
-            return view_of(execution)
+            return self._view_of(execution)
 
         try:
             if self.following:
-                await self._show(await in_thread(current, self.following))
+                view = await in_thread(current, self.following[0])
+                if view.revision > self.revision or not only_if_new:
+                    await self._show(view)
         except Refusal as refusal:
             await self._refuse(refusal)
 
     async def _show(self, view: RunView) -> None:
-        await self._follow(view.execution)
+        await self._follow(view.execution, *([view.task.run] if view.task and view.task.run else []))
         self.revision = view.revision
         await self._say(view)
         step = view.step
-        is_waiting = step is not None and step.phase in ("ready", "checking", "lost", "elsewhere")
+        is_waiting = step is not None and step.phase != "looking" and (step.phase != "blocked" or view.pilot)
         tick = Tick(step=step.number - 1, phase=step.phase) if step and is_waiting else None
         if tick != self.awaited:
             self.awaited = tick
@@ -200,7 +237,10 @@ class ClientConsumer(AsyncWebsocketConsumer):
 
     async def _tick(self, tick: Tick) -> None:
         await asyncio.sleep(limits.HESITATION_SECONDS if tick.phase == "ready" else limits.CHECK_SECONDS)
-        await self._refresh(tick)
+        try:
+            await self._refresh(tick)
+        except outages.CAUSES as error:
+            await self._refuse(outages.outage_for(error))
 
     async def _close_if_silent(self) -> None:
         await asyncio.sleep(limits.HELLO_SECONDS)
@@ -211,16 +251,18 @@ class ClientConsumer(AsyncWebsocketConsumer):
             self.timer.cancel()
         self.timer = timer
 
-    async def _follow(self, execution_id: UUID | None) -> None:
-        if execution_id == self.following:
-            return
-        if self.following:
-            await self.channel_layer.group_discard(executions.group_of(self.following), self.channel_name)
-        if execution_id:
-            await self.channel_layer.group_add(executions.group_of(execution_id), self.channel_name)
-        self.following = execution_id
+    async def _follow(self, *ids: UUID) -> None:
+        for each in set(self.following) - set(ids):
+            await self.channel_layer.group_discard(executions.group_of(each), self.channel_name)
+        for each in set(ids) - set(self.following):
+            await self.channel_layer.group_add(executions.group_of(each), self.channel_name)
+        self.following = ids
 
     async def _refuse(self, refusal: Refusal, reply_to: str | None = None) -> None:
+        """A client gives up a message that is refused, and sends it again if the socket closes instead."""
+        if isinstance(refusal, Outage):
+            await self.close(CLOSE_BASE + refusal.status)
+            return
         await self._say(
             messages.Problem(
                 type="error",
@@ -230,11 +272,13 @@ class ClientConsumer(AsyncWebsocketConsumer):
                 message=refusal.message,
             )
         )
-        if isinstance(refusal, Unauthorized):
+        if isinstance(refusal, Unauthorized | TooMany):
             await self.close(CLOSE_BASE + refusal.status)
 
     async def _say(self, message: Document) -> None:
-        await self.send(message.model_dump_json(exclude_none=True))
+        # The client has gone, and `disconnect` is next.
+        with suppress(OSError):
+            await self.send(message.model_dump_json(exclude_none=True))
 
 
 class WatchConsumer(AsyncWebsocketConsumer):
@@ -252,6 +296,9 @@ class WatchConsumer(AsyncWebsocketConsumer):
 
     async def access_changed(self, event: dict[str, Any]) -> None:
         await self.run_changed(event)
+
+    async def run_begun(self, event: dict[str, Any]) -> None:
+        """That is another run."""
 
     async def run_changed(self, event: dict[str, Any]) -> None:
         revision = await in_thread(self._revision)

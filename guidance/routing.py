@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any
 
 from channels.auth import AuthMiddlewareStack
@@ -5,7 +6,9 @@ from channels.routing import URLRouter
 from channels.security.websocket import AllowedHostsOriginValidator
 from django.urls import path, re_path
 
-from guidance.consumers import ClientConsumer, WatchConsumer
+from core import outages
+from core.monitoring.metrics import SOCKETS
+from guidance.consumers import CLOSE_BASE, ClientConsumer, WatchConsumer
 
 
 async def no_such_socket(scope: Any, receive: Any, send: Any) -> None:
@@ -18,4 +21,15 @@ routes: list[Any] = [
     path("ws/runs/<uuid:pk>/", AllowedHostsOriginValidator(AuthMiddlewareStack(WatchConsumer.as_asgi()))),
     re_path("", no_such_socket),  # type: ignore[arg-type]
 ]
-sockets = URLRouter(routes)
+_router = URLRouter(routes)
+
+
+async def sockets(scope: Any, receive: Any, send: Any) -> None:
+    """A client that loses its socket connects again, and sends what was not answered."""
+    try:
+        with SOCKETS.track_inprogress():
+            await _router(scope, receive, send)
+    except outages.CAUSES as error:
+        code = CLOSE_BASE + outages.outage_for(error).status
+        with suppress(OSError, RuntimeError):
+            await send({"type": "websocket.close", "code": code})

@@ -1,9 +1,14 @@
-from core.jobs.services import job
+from guidance.checking import launching, schedules
+from guidance.custody import people, retention
 from guidance.services import advising, asking, composing, executions, inquiries, proposals, ranking, repairs
 
-job(executions.RANK.name)(ranking.rank)
-job(proposals.APPLY_IF_AGREED.name)(repairs.apply_if_agreed)
-job(executions.CONSULT.name)(advising.advise_recovery)
-job(executions.BRIEF.name)(advising.brief)
-job(inquiries.ANSWER.name)(inquiries.answer)
-job(composing.ASK.name)(asking.ask)
+executions.RANK.done_by(ranking.rank)
+proposals.APPLY_IF_AGREED.done_by(repairs.apply_if_agreed)
+executions.CONSULT.done_by(advising.advise_recovery)
+executions.BRIEF.done_by(advising.brief)
+inquiries.ANSWER.done_by(inquiries.answer)
+composing.ASK.done_by(asking.ask)
+schedules.DUE.done_by(schedules.check_if_due)
+schedules.LAUNCH.done_by(launching.launch)
+retention.EXPIRE.done_hourly_by(retention.expire)
+people.DISSOLVE.done_by(people.dissolve)

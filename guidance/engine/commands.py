@@ -3,6 +3,7 @@
 from typing import Literal
 
 from core.documents import Document
+from core.protocol.acting import Act, Approval, Handover
 from core.protocol.messages import Briefing, CandidateView, Phase, RunStatus
 from core.screen.geometry import Rect
 from core.screen.targets import Target
@@ -35,6 +36,14 @@ class Show(Document):
     advice: Advice | None = None
     briefing: Briefing | None = None
     is_paused: bool = False
+    approval: Approval | None = None
+    handover: Handover | None = None
+
+
+class Perform(Document):
+    kind: Literal["act"] = "act"
+    step: int
+    act: Act
 
 
 class Rank(Document):
@@ -72,4 +81,4 @@ class Finish(Document):
     status: RunStatus
 
 
-Command = Show | Rank | Brief | Consult | Clear | Flag | Propose | Finish
+Command = Show | Perform | Rank | Brief | Consult | Clear | Flag | Propose | Finish

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from core.documents import Document
+from core.protocol.acting import ActOutcome
 from core.protocol.messages import Briefing, Button, CandidateView, Phase
 from core.screen.events import EventType
 from core.screen.geometry import Point
@@ -15,6 +16,7 @@ from guidance.engine.state import Advice, Pick, Seen, Value
 class Acted(Document):
     kind: Literal["acted"] = "acted"
     action: EventType
+    app: str | None = None
     ref: str | None = None
     label: str | None = None
     key: str | None = None
@@ -28,6 +30,18 @@ class Pressed(Document):
     button: Button
     step: int | None = None
     option: int | None = None
+    values: list[Value] | None = None
+    """The inputs that come with `do` or `auto`. None if they are still to be asked for."""
+    approval: str | None = None
+    reason: str | None = None
+    """Of a `hold` that is not the person's own."""
+
+
+class Performed(Document):
+    kind: Literal["performed"] = "performed"
+    act: str
+    outcome: ActOutcome
+    reason: str = ""
 
 
 class Tick(Document):
@@ -88,7 +102,7 @@ class Written(Document):
 
 
 Observation = Annotated[
-    Seen | Acted | Pressed | Tick | Picked | Described | Ranked | Advised | Briefed | Written,
+    Seen | Acted | Performed | Pressed | Tick | Picked | Described | Ranked | Advised | Briefed | Written,
     Field(discriminator="kind"),
 ]
 read_observation = TypeAdapter[Observation](Observation).validate_python

@@ -14,6 +14,8 @@ def way_on(state: State, observation: Observation, is_for: Callable[[Acted, Seen
     if isinstance(observation, Acted):
         is_own = observation.ref is not None and observation.ref == attempt.ref
         return None if is_own else next((each for each in attempt.ahead if is_for(observation, each)), None)
+    if isinstance(observation, Seen) and state.is_piloted and rule.action == "hover":
+        return _past_pointing(attempt, observation)
     if not isinstance(observation, Seen) or observation.looks_done or attempt.acted:
         return None
     is_absent = rule.is_optional and (not observation.is_on_page or observation.target == "missing")
@@ -25,6 +27,13 @@ def way_on(state: State, observation: Observation, is_for: Callable[[Acted, Seen
         ):
             return each
     return None
+
+
+def _past_pointing(attempt: Attempt, seen: Seen) -> Seen | None:
+    has_worked = attempt.acted and all(each.holds for each in seen.success)
+    if attempt.effort.act or has_worked:
+        return None
+    return next((each for each in seen.ahead if each.is_on_page and each.target == "found"), None)
 
 
 def is_declined(state: State, observation: Observation) -> bool:

@@ -8,6 +8,7 @@ from typing import TypeGuard
 from core import limits
 from core.protocol.messages import CandidateView
 from core.screen.checks import Verdict, validate_on, validate_precondition, validate_success_condition
+from core.screen.commands import called_for
 from core.screen.comparison import new_errors
 from core.screen.conditions import (
     AboutElement,
@@ -23,15 +24,17 @@ from core.screen.geometry import Provenance, Rect, around, centre, grown, to_doc
 from core.screen.looks import names
 from core.screen.records import family_of, for_record, meant_by
 from core.screen.resolver import Resolution, called, find_element
-from core.screen.targets import PADDING, Target
+from core.screen.targets import PADDING, OcrAnchor, Target
 from core.screen.text import fold, shorten
 from core.screen.urls import origin_matches, origin_of, segments, url_matches
-from guidance.engine import values
+from guidance.engine import moving, values
 from guidance.engine.hindrances import hindrance_to
 from guidance.engine.optional import ways_past
 from guidance.engine.picks import follow
+from guidance.engine.piloting import effects
+from guidance.engine.piloting.orders import order_for
 from guidance.engine.plans import StepPlan
-from guidance.engine.state import ANOTHER_RECORD, Attempt, Choice, Drop, Outcome, Seen, State
+from guidance.engine.state import ANOTHER_RECORD, Attempt, Choice, Drop, Evidence, Outcome, Seen, State
 from recorder.mining.places import digest
 
 # A candidate with less than this share of the best one's confidence is not worth a person's reading.
@@ -41,13 +44,24 @@ CANDIDATE_CHARS = 60
 
 def observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> Seen:
     """`before` is the screen on which the person last acted, or on which the step began."""
-    ahead = [_observe(each, steps, screen, screen) for each in ways_past(state)]
-    return _observe(state, steps, before, screen).but(ahead=ahead)
+    moved = moving.noticed(steps[state.index], state.attempt, before, screen)
+    then, now = (
+        moving.as_recorded(each, [*state.moved, *filter(None, [moved])]) for each in (before, screen)
+    )
+    ahead = [_observe(each, steps, now, now) for each in ways_past(state)]
+    seen = _observe(state, steps, then, now).but(ahead=ahead, moved=moved)
+    is_open = state.is_piloted and not state.attempt.effort.has_begun
+    return seen.but(order=order_for(state, steps, seen, screen)) if is_open else seen
 
 
 def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> Seen:
     index, attempt = state.index, state.attempt
     step, at_its_address = steps[index], _under_first_address(steps[: index + 1], screen)
+    if not step.concerns(screen.app):
+        elsewhere = Verdict(holds=False, confidence=1, reason=f"It is done in {step.app or 'the browser'}.")
+        return Seen(step=index, preconditions=[elsewhere])
+    if screen.is_limited:
+        return _in_pixels(Seen(step=index), step, attempt, screen)
     seen = Seen(
         step=index,
         undone=_first_undone(steps, state.outcomes, screen) if attempt.is_away else None,
@@ -74,8 +88,11 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
     success = [
         _on_own_control(each, step, seen, attempt, screen)
         or validate_success_condition(each, before, screen, step.target)
-        for each in values.expecting(step.success, step.binding.enters, known, own)
+        for each in values.expecting(
+            effects.checks_for(step, attempt.effort), step.binding.enters, known, own
+        )
     ]
+    success += effects.objections(step, attempt.effort, seen.errors, before, screen)
     if missing := values.unwritten([step.binding.enters], known):
         success.append(Verdict(holds=False, confidence=1, reason=missing))
     read = list(values.readings(state, step.binding, screen, own)) if is_readable else []
@@ -92,6 +109,19 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         seen = seen.but(drop=_drop(step.destination, screen))
     seen = seen.but(preconditions=preconditions, success=success, page=_page_of(screen))
     return seen.but(hindrance=hindrance_to(step, seen, screen) if step.kind == "action" else None)
+
+
+def _in_pixels(seen: Seen, step: StepPlan, attempt: Attempt, screen: Screen) -> Seen:
+    """No check can be read in a window that says nothing, so the action ends the step, unverified."""
+    if attempt.acted:
+        return seen.but(looks_done=True)
+    if not (target := step.findable):
+        return seen
+    if target.ocr is None and target.label:
+        target = target.but(ocr=OcrAnchor(text=target.label))
+    if not screen.text_read:
+        return seen.but(target="unread")
+    return _with_target(seen, target, screen, partial(find_element, careful=step.changes_data))
 
 
 def _page_of(screen: Screen) -> str:
@@ -178,9 +208,11 @@ def _with_record(
     find = partial(find_element, careful=step.changes_data)
     members, changes = family_of(step.target, record, screen, find)
     wanted = known.get(record.slot.key)
-    if wanted and not members:
+    if wanted and not (members or record.is_open_to_any_command):
         return _with_target(seen, *for_record(step.target, record, wanted, screen), find)
     meant = [each for each in (meant_by(wanted, record, members) if wanted else members) if each.ref]
+    if meant and record.command and (command := known.get(record.command.key)):
+        meant, wanted = called_for(command, meant, wanted or ""), command
     if not meant:
         what = f"“{shorten(wanted, CANDIDATE_CHARS)}”" if wanted else f"any {record.slot.label.lower()}"
         return seen.but(
@@ -225,6 +257,8 @@ def _with_target(
             return seen.but(target="unread")
         return seen.but(candidates=_candidates(found, screen)) if found.status == "ambiguous" else seen
     seen = seen.but(way="found" if found.changes else "exact", changes=found.changes)
+    if screen.app and found.method:
+        seen = seen.but(evidence=Evidence(method=found.method, confidence=found.confidence))
     element = screen.elements[found.index]
     is_itself = found.method != "ocr" or target.anchor_is_label
     if is_itself and element.ref:
@@ -250,7 +284,7 @@ def _candidates(found: Resolution, screen: Screen) -> list[CandidateView]:
 
 
 def _setting_of(element: Element) -> str:
-    nearby = (element.nearby or "").removesuffix(f" {element.label}")
+    nearby = (element.nearby or "").replace("\n", " ").removesuffix(f" {element.label}")
     return next(
         (each for each in (element.row, nearby, element.dialog) if each and each != element.label), ""
     )

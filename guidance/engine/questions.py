@@ -64,4 +64,4 @@ def _afresh(attempt: Attempt) -> Attempt:
     """Whatever was done to one control says nothing about the next."""
     trouble = attempt.trouble if attempt.trouble and attempt.trouble.kind == "missing" else None
     kept = attempt.model_dump(include={"on_page", "was_on_page", "seen_undone", "rankings"})
-    return Attempt(**kept, drop=attempt.drop, trouble=trouble)
+    return Attempt(**kept, drop=attempt.drop, trouble=trouble).trying(is_overdue=attempt.effort.is_overdue)

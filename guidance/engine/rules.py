@@ -6,7 +6,7 @@ from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import contains, grown
 from core.screen.targets import PADDING
 from guidance.engine import advice, optional, questions, steering, writing
-from guidance.engine.commands import Brief, Command, Consult, Finish, Rank, Show
+from guidance.engine.commands import Brief, Command, Consult, Finish, Perform, Rank, Show
 from guidance.engine.findings import findings
 from guidance.engine.observations import (
     Acted,
@@ -14,18 +14,19 @@ from guidance.engine.observations import (
     Briefed,
     Described,
     Observation,
+    Performed,
     Picked,
     Pressed,
     Ranked,
     Tick,
     Written,
 )
+from guidance.engine.piloting import flight
 from guidance.engine.state import (
     ANOTHER_RECORD,
     DISABLED,
     Attempt,
     Hindrance,
-    Outcome,
     Rule,
     Seen,
     State,
@@ -43,7 +44,7 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
     if state.status != "running" or getattr(observation, "step", None) not in (None, state.index):
         return state, []
     if isinstance(observation, Pressed) and observation.button in steering.BUTTONS:
-        new = steering.on_press(state, observation)
+        new = flight.after_steering(steering.on_press(state, observation), observation)
         return new, [_display(new)] * (_display(new) != _display(state))
     if state.is_paused and not (isinstance(observation, Pressed) and observation.button == "stop"):
         return state, []
@@ -59,16 +60,20 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
             new = _on_action(new, observation)
     else:
         new = _next(state, observation)
+    if new.index == start.index:
+        new = flight.steer(new)
     commands: list[Command] = []
     if new.index > start.index:
         commands += findings(new, start.index, new.outcomes[-1])
-        new = _leave(new).past_what_is_not_due()
+        new = _leave(flight.after_step(new)).past_what_is_not_due()
     elif new.status == "stopped":
         commands += findings(new, state.index, None)
     else:
         commands += [Rank(step=new.index)] * (new.attempt.rankings > state.attempt.rankings)
         commands += [Consult(step=new.index)] * (new.attempt.consulted > state.attempt.consulted)
         commands += [Brief(step=new.index)] * (new.attempt.has_hesitated > state.attempt.has_hesitated)
+        if (act := new.attempt.effort.act) and act != state.attempt.effort.act:
+            commands.append(Perform(step=new.index, act=act))
     if _display(new) != _display(state):
         commands.append(_display(new))
     return new, commands
@@ -77,13 +82,17 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
 def _next(state: State, observation: Observation) -> State:
     match observation:
         case _ if optional.is_declined(state, observation):
-            return _complete(state, "omitted")
+            return state.ending_step("omitted")
         case Seen():
             return _on_screen(state, observation)
         case Acted():
             return _on_action(state, observation)
+        case Performed():
+            return flight.on_result(state, observation)
+        case Pressed(button="do" | "auto" | "hold" | "approve"):
+            return flight.on_press(state, observation)
         case Pressed(button="skip"):
-            return _complete(state, "skipped")
+            return state.ending_step("skipped")
         case Pressed(button="stop"):
             return state.but(status="stopped")
         case Pressed(button="confirm"):
@@ -102,11 +111,13 @@ def _next(state: State, observation: Observation) -> State:
             return state.but(attempt=advice.on_briefing(state.attempt, observation))
         case Written() if state.rules[state.index].kind == "compose":
             new = writing.on_result(state, observation)
-            return _complete(new, "unchecked") if observation.values else new
+            return new.ending_step("unchecked") if observation.values else new
         case Written():
             return state
+        case Tick() if observation.phase == state.attempt.phase:
+            return flight.on_timeout(state) or _on_timeout(state)
         case Tick():
-            return _on_timeout(state) if observation.phase == state.attempt.phase else state
+            return state
 
 
 def _display(state: State) -> Show | Finish:
@@ -115,19 +126,24 @@ def _display(state: State) -> Show | Finish:
     shown = state.attempt.model_dump(
         include={"phase", "ref", "area", "hint", "candidates", "pointing", "advice", "briefing"}
     )
-    return Show(step=state.index, is_paused=state.is_paused, **shown)
+    asked = {"approval": flight.approval_of(state), "handover": flight.handover_of(state)}
+    return Show(step=state.index, is_paused=state.is_paused, **shown, **asked)
 
 
 def _on_screen(state: State, seen: Seen) -> State:
     if state.rules[state.index].kind == "compose":
         return writing.on_values(state, seen.values)
+    if flight.is_awaiting_answer(state):
+        return state
     state = state.knowing(seen.values)
+    if seen.moved and seen.moved not in state.moved:
+        state = state.but(moved=[*state.moved, seen.moved])
     rule, attempt, on_page = state.rules[state.index], state.attempt, seen.is_on_page
     unmet = next((verdict.reason for verdict in seen.success if not verdict.holds), None)
     if attempt.is_away and on_page and seen.undone is not None and state.outcomes[seen.undone] == "verified":
         return state.back_at(seen.undone).but(reviewed=[])
     where = seen if on_page else Seen(step=seen.step)
-    attempt = advice.on_sight(attempt, seen)
+    attempt = advice.on_sight(flight.on_sight(attempt, seen), seen)
     attempt = questions.on_sight(attempt, where.but(candidates=[]) if attempt.acted else where)
     filled_early = [use for use in state.entered if on_page and use.ref == seen.ref]
     if filled_early and rule.action in ENTRIES:
@@ -136,10 +152,14 @@ def _on_screen(state: State, seen: Seen) -> State:
 
     # Someone who has come back to look at a step is not sent on because it is still done.
     is_open = attempt.acted or not state.reviewed or (seen.looks_done and attempt.was_on_page)
-    if is_open and rule.has_checks and seen.success and unmet is None and _is_proven(rule, attempt, seen):
-        return _complete(state.but(attempt=attempt), "verified")
+    is_open = is_open and not flight.has_failed(attempt)
+    is_proven = _is_proven(rule, attempt, seen) or flight.is_proven(state)
+    # An act with no checks of its own is held to `effects.checks_for`.
+    is_checked = rule.has_checks or attempt.effort.is_done
+    if is_open and is_checked and seen.success and unmet is None and is_proven:
+        return state.but(attempt=attempt).ending_step("verified")
     if is_open and seen.looks_done and unmet is None:
-        return _complete(state.but(attempt=attempt), "unchecked")
+        return state.but(attempt=attempt).ending_step("unchecked")
     if state.reviewed and on_page and unmet is not None:
         state = _reopened(state)
     if seen.hindrance and seen.hindrance.kind != "disabled":
@@ -154,7 +174,12 @@ def _on_screen(state: State, seen: Seen) -> State:
     if on_page and seen.target == "unread":
         return state.but(attempt=attempt)
     attempt = attempt.but(
-        ref=where.ref, area=where.area, drop=where.drop, choices=where.choices, ahead=seen.ahead
+        ref=where.ref,
+        area=where.area,
+        evidence=where.evidence,
+        drop=where.drop,
+        choices=where.choices,
+        ahead=seen.ahead,
     )
     if attempt.acted and seen.errors:
         hint = f"The page says: {seen.errors[0]}"
@@ -233,7 +258,7 @@ def _on_confirmation(state: State, option: int | None) -> State:
         attempt = advice.withdrawn(state.attempt).but(acted=True, phase="checking", hint=None)
         return state.but(attempt=attempt)
     answer = {state.index: option} if rule.kind == "question" else {}
-    return _complete(state.but(answers=state.answers | answer), "unchecked")
+    return state.but(answers=state.answers | answer).ending_step("unchecked")
 
 
 def _on_action(state: State, acted: Acted) -> State:
@@ -255,7 +280,7 @@ def _on_action(state: State, acted: Acted) -> State:
         attempt = advice.withdrawn(attempt).but(tries=attempt.tries + (rule.action not in ENTRIES))
         attempt = attempt.but(acted=True, used=attempt.match, phase="checking", hint=None, pointing=False)
         state = state.but(attempt=attempt)
-        return state if rule.has_checks else _complete(state, "unchecked")
+        return state if rule.has_checks else state.ending_step("unchecked")
     if not on_target and attempt.phase != "checking" and acted.action != "hover":
         # The control did nothing in its time, so a later success is not to its credit.
         attempt = attempt.but(used=None)
@@ -293,6 +318,9 @@ def _is_for(state: State, acted: Acted, seen: Seen) -> bool:
 
 
 def performs(acted: Acted, rule: Rule) -> bool:
+    # Where an app says nothing, in the recording or now, a tick is only a click.
+    if acted.app and "check" in (acted.action, rule.action):
+        return {acted.action, rule.action} <= {"click", "check"}
     if rule.action in ENTRIES:
         return acted.action in ENTRIES
     return acted.action == rule.action and (rule.action != "key" or _plain(acted.key) == _plain(rule.key))
@@ -306,8 +334,10 @@ def _plain(key: str | None) -> str:
 def _on_timeout(state: State) -> State:
     """The action still counts, as the page may only be slow."""
     rule, attempt = state.rules[state.index], state.attempt
+    if state.is_piloted:
+        state = state.but(attempt=(attempt := attempt.trying(is_overdue=True)))
     if attempt.phase == "ready" or rule.kind == "compose":
-        is_hesitant = rule.kind == "action" and not attempt.acted
+        is_hesitant = rule.kind == "action" and not (attempt.acted or state.is_piloted)
         return state.but(attempt=attempt.but(has_hesitated=True)) if is_hesitant else state
     if attempt.phase != "checking":
         is_helpless = attempt.phase in ("lost", "elsewhere") and not (attempt.is_stuck or attempt.candidates)
@@ -321,13 +351,6 @@ def _on_timeout(state: State) -> State:
 
 def _not_yet(attempt: Attempt) -> str:
     return f"That has not worked yet. {attempt.unmet or ''}".strip()
-
-
-def _complete(state: State, outcome: Outcome) -> State:
-    outcomes = [*state.outcomes, outcome]
-    return state.but(
-        outcomes=outcomes, status="completed" if len(outcomes) == len(state.rules) else "running"
-    )
 
 
 def _leave(state: State) -> State:

@@ -9,11 +9,16 @@ from core.screen.checks import Verdict
 from core.screen.events import EventType
 from core.screen.geometry import Rect
 from core.screen.resolver import Status
-from core.screen.targets import Target
+from core.screen.targets import Method, Target
+from guidance.engine.pilot import Effort, Order, Pilot
 
 # Raised whenever the same observations could lead to other decisions.
 ENGINE_VERSION = 1
 DISABLED = "It is switched off. The page may want something else first."
+# The step of an input that was given once the run was under way.
+GIVEN_LATER = -1
+# They leave nothing behind that a check could read.
+GESTURES = ("hover", "scroll", "copy")
 ANOTHER_RECORD = "This is not the record that you began with."
 
 Proof = Literal["action", "outcome", "state", "arrival"]
@@ -58,7 +63,8 @@ class Rule(Document):
 
     @property
     def may_be_passed(self) -> bool:
-        return self.is_optional or self.kind == "note"
+        """Pointing serves only to show the next step's control, which may be there without."""
+        return self.is_optional or self.kind == "note" or self.action == "hover"
 
 
 class Value(Document):
@@ -115,9 +121,21 @@ class Match(Document):
     changes: list[str] = []
 
 
+class Evidence(Document):
+    method: Method
+    confidence: float
+
+
 class Trouble(Document):
     kind: TroubleKind
     reason: str = ""
+
+
+class Moved(Document):
+    """Patterns of a page's address: as it was recorded, and as it is."""
+
+    old: str
+    new: str
 
 
 class Hindrance(Document):
@@ -143,6 +161,8 @@ class Seen(Document):
     area: Rect | None = None
     drop: Drop | None = None
     confidence: float | None = None
+    evidence: Evidence | None = None
+    """By which a control in a desktop app was found."""
     reason: str | None = None
     way: Way = "exact"
     changes: list[str] = []
@@ -163,6 +183,8 @@ class Seen(Document):
     values: list[Value] = []
     ahead: list["Seen"] = []
     """After an optional step, those up to the next one that is not."""
+    order: Order | None = None
+    moved: Moved | None = None
 
     @property
     def is_on_page(self) -> bool:
@@ -177,6 +199,7 @@ class Attempt(Document):
     """The target, while it is found."""
     area: Rect | None = None
     """The same, for a target that is no element. Areas and points are in the document's CSS pixels."""
+    evidence: Evidence | None = None
     drop: Drop | None = None
     choices: list[Choice] = []
     ahead: list[Seen] = []
@@ -211,6 +234,10 @@ class Attempt(Document):
     is_hurried: bool = False
     """The person has gone on to a later step, whose action is to be told again once this one is written."""
     briefing: Briefing | None = None
+    effort: Effort = Effort()
+
+    def trying(self, **changes: object) -> "Attempt":
+        return self.but(effort=self.effort.but(**changes))
 
     @property
     def is_found(self) -> bool:
@@ -218,7 +245,9 @@ class Attempt(Document):
 
     @property
     def is_away(self) -> bool:
-        return self.phase in ("elsewhere", "blocked") and not self.acted
+        """A form may close and open again at one address, which only a long loss of its control shows."""
+        is_gone = self.phase == "lost" and self.effort.is_overdue and not self.effort.is_unknown
+        return (self.phase in ("elsewhere", "blocked") or is_gone) and not self.acted
 
     @property
     def has_drifted(self) -> bool:
@@ -255,6 +284,8 @@ class State(Document):
     answers: dict[int, int] = {}
     """By the index of their question."""
     joined_at: int = 0
+    moved: list[Moved] = []
+    pilot: Pilot | None = None
 
     @property
     def at_the_start(self) -> "State":
@@ -307,4 +338,24 @@ class State(Document):
     @property
     def is_verified(self) -> bool:
         is_whole = self.status == "completed" and {"skipped", "assumed"}.isdisjoint(self.outcomes)
-        return is_whole and "verified" in self.outcomes
+        return is_whole and "verified" in self.outcomes and not self.unverified
+
+    @property
+    def is_piloted(self) -> bool:
+        return self.status == "running" and self.pilot is not None and self.pilot.status == "on"
+
+    @property
+    def unverified(self) -> list[int]:
+        """The steps that were done for someone, with nothing to show that they worked."""
+        tried = self.pilot.tries if self.pilot else {}
+        return [
+            at
+            for at, outcome in enumerate(self.outcomes)
+            if outcome == "unchecked" and tried.get(at) and self.rules[at].action not in GESTURES
+        ]
+
+    def ending_step(self, outcome: Outcome) -> "State":
+        outcomes = [*self.outcomes, outcome]
+        return self.but(
+            outcomes=outcomes, status="completed" if len(outcomes) == len(self.rules) else "running"
+        )

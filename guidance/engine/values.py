@@ -49,7 +49,9 @@ def expecting(
     conditions: Sequence[Condition], slot: Slot | None, known: Mapping[str, str], own: Element | None = None
 ) -> list[Condition]:
     """A field that takes a known value must hold that one, and not just any."""
-    value = known.get(slot.key) if slot and slot.kind == "text" else None
+    value = slot.as_typed(known.get(slot.key, "")) if slot and slot.kind == "text" else None
+    if own and own.now.filled and own.now.value is None:
+        value = None  # The site's rules keep it from us.
     if slot and value and slot.is_composed:
         value = _as_pasted(value, own or Element())
     return [ElementValue(equals=value) if value and each == ElementValue() else each for each in conditions]

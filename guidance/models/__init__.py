@@ -1,8 +1,17 @@
+from guidance.models.automation import Allowance, BrowserLock
+from guidance.models.batches import Batch, BatchRow
+from guidance.models.checks import Check, CheckResult, Schedule, Verdict
 from guidance.models.help import Inquiry, Pin, ProcedureRequest, Upload
 from guidance.models.repairs import Confirmation, Repair, RepairPolicy, StepTrouble
 from guidance.models.runs import Execution, LogEntry, SeenScreen
 
 __all__ = [
+    "Allowance",
+    "Batch",
+    "BatchRow",
+    "BrowserLock",
+    "Check",
+    "CheckResult",
     "Confirmation",
     "Execution",
     "Inquiry",
@@ -11,7 +20,9 @@ __all__ = [
     "ProcedureRequest",
     "Repair",
     "RepairPolicy",
+    "Schedule",
     "SeenScreen",
     "StepTrouble",
     "Upload",
+    "Verdict",
 ]

@@ -13,12 +13,14 @@ from django.utils import timezone
 from core import limits
 from core.screen.looks import is_same_control
 from core.screen.targets import Target
-from core.teams.models import Membership, TeamOwned, TeamQuerySet, User
+from core.teams.models import Membership, TeamOwned, TeamQuerySet
 from guidance.models.runs import FORMAT, Execution
 from procedures.models import Procedure, Step, Version
 from recorder.models import Screenshot
 
 _Model = TypeVar("_Model", bound=models.Model)
+# Stands among the ids of those for whom a step has failed.
+A_CHECK = "check"
 
 
 class EditorsQuerySet(TeamQuerySet[_Model]):
@@ -94,8 +96,8 @@ class Repair(TeamOwned):
         return self.changes.splitlines()
 
     @property
-    def people(self) -> list[User]:
-        return list(dict.fromkeys(each.execution.user for each in self.confirmations.all()))
+    def people(self) -> list[str]:
+        return list(dict.fromkeys(each.execution.doer for each in self.confirmations.all()))
 
     @cached_property
     def current_step(self) -> Step:
@@ -138,7 +140,7 @@ class Confirmation(TeamOwned):
         constraints = [models.UniqueConstraint(fields=["repair", "execution"], name="one_confirmation_a_run")]
 
     def __str__(self) -> str:
-        return f"{self.execution.user} {self.get_way_display()}"
+        return f"{self.execution.doer} {self.get_way_display()}"
 
 
 class RepairPolicy(TeamOwned):
@@ -202,4 +204,5 @@ class StepTrouble(TeamOwned):
 
     @property
     def is_broken(self) -> bool:
-        return len(set(self.failed_for)) >= limits.BROKEN_PEOPLE or len(self.failed_for) >= limits.BROKEN_RUNS
+        runs = self.failed_for
+        return A_CHECK in runs or len(set(runs)) >= limits.BROKEN_PEOPLE or len(runs) >= limits.BROKEN_RUNS

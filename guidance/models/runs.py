@@ -34,11 +34,25 @@ class ExecutionPartQuerySet(TeamQuerySet["LogEntry"]):
 class Execution(TeamOwned):
     """One person's run through one published version, or an editor's through a copy of a draft."""
 
+    class Starter(models.TextChoices):
+        PERSON = "person", "A person"
+        BATCH = "batch", "A batch"
+        AGENT = "agent", "The agent"
+        RUN = "run", "A command"
+        CHECK = "check", "A check"
+
     version = models.ForeignKey(Version, models.CASCADE, related_name="executions")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     request_id = models.CharField(max_length=200, editable=False, help_text="Makes a resent start harmless.")
     origin = models.CharField(
         max_length=300, blank=True, help_text="Where the procedure's site is, for this run."
+    )
+    keeps_to_origin = models.BooleanField(
+        default=False, editable=False, help_text="That stands in for all of the site's own origins."
+    )
+    starter = models.CharField(max_length=10, choices=Starter, default=Starter.PERSON, editable=False)
+    browser = models.CharField(
+        max_length=200, blank=True, editable=False, help_text="The one that acts in it."
     )
     status = models.CharField(
         max_length=20, choices=[(name, name.capitalize()) for name in get_args(RunStatus)]
@@ -115,8 +129,30 @@ class Execution(TeamOwned):
         return [step.within(includers) for *includers, step in paths]
 
     @property
+    def is_headless(self) -> bool:
+        return self.starter in (self.Starter.RUN, self.Starter.CHECK)
+
+    @property
+    def is_a_check(self) -> bool:
+        """It has a member's name only because a browser needs one."""
+        return self.starter == self.Starter.CHECK
+
+    @property
+    def doer(self) -> str:
+        return "A check" if self.is_a_check else str(self.user)
+
+    @property
+    def was_piloted(self) -> bool:
+        return self.state.pilot is not None and self.state.pilot.acts > 0
+
+    def origins_for(self, step: Step) -> list[str]:
+        if self.keeps_to_origin and step.site_id and step.site_id == self.version.procedure.site_id:
+            return [self.origin]
+        return step.site.origins if step.site else []
+
+    @property
     def has_only_pixels(self) -> bool:
-        return self.screen is not None and self.screen.screen.url is None
+        return self.screen is not None and not (self.screen.screen.url or self.screen.screen.app)
 
     def lock(self) -> None:
         """Reads its row again and holds it. What only a redaction changes is kept, as it is slow to read."""

@@ -16,8 +16,9 @@ from recorder.services.screenshots import store_screenshot
 def press(execution: Execution, message: PressButton) -> None:
     if message.button == "point":
         _require(execution, "point")
-    step = message.step - 1 if message.step and message.button not in ("stop", "pause") else None
-    report(execution, Pressed(button=message.button, step=step, option=message.option), message_id=message.id)
+    step = message.step - 1 if message.step and message.button not in ("stop", "pause", "hold") else None
+    pressed = Pressed(button=message.button, step=step, option=message.option, approval=message.approval)
+    report(execution, pressed, message_id=message.id)
 
 
 def choose(execution: Execution, message: ChooseControl) -> None:

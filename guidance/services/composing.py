@@ -7,6 +7,7 @@ from composer.text import paths
 from composer.text.forms import as_html, as_plain
 from composer.text.rendering import Missing, render
 from core.errors import Invalid
+from core.jobs.models import Queue
 from core.jobs.services import JobKind
 from core.llm import gateway
 from core.protocol.messages import OutputView
@@ -17,7 +18,7 @@ from guidance.services.contexts import context_of
 from procedures import data
 from procedures.models import Step
 
-ASK = JobKind("guidance.ask_model")
+ASK = JobKind("guidance.ask_model", Queue.LIVE)
 NO_MODEL = "No model is set on this server, so this step cannot be done. Whoever runs Stepmark can set one."
 
 

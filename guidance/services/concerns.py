@@ -67,9 +67,19 @@ def _its_screenshot(repair: Repair) -> Concern | None:
     return Concern("screenshot", "No screenshot yet", advice)
 
 
+def _its_evidence(repair: Repair) -> Concern | None:
+    if repair.source_id or repair.confirmations.all():
+        return None
+    advice = (
+        "A check found this control and did not use it, as it changes data. See that it is the right one."
+    )
+    return Concern("untried", "Not tried", advice)
+
+
 _CHECKS: tuple[Callable[[Repair], Concern | None], ...] = (
     _its_control,
     _its_wording,
     _what_it_shows,
     _its_screenshot,
+    _its_evidence,
 )

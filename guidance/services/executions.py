@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from core.errors import Forbidden, Invalid, NotFound
 from core.jobs.layer import tell
+from core.jobs.models import Queue
 from core.jobs.services import JobKind
 from core.llm import gateway
 from core.outbound import webhooks
@@ -22,12 +23,13 @@ from core.screen.urls import origin_matches
 from core.teams.models import Membership
 from core.teams.sites import require_readable
 from guidance.engine import writing
-from guidance.engine.commands import Brief, Clear, Command, Consult, Flag, Propose, Rank
+from guidance.engine.commands import Brief, Clear, Command, Consult, Flag, Perform, Propose, Rank
 from guidance.engine.observations import (
     Acted,
     Advised,
     Briefed,
     Observation,
+    Performed,
     Picked,
     Pressed,
     Ranked,
@@ -36,11 +38,12 @@ from guidance.engine.observations import (
 )
 from guidance.engine.perception import observe
 from guidance.engine.picks import as_pictured, pick_of
+from guidance.engine.piloting import flight
 from guidance.engine.rules import advance, performs
 from guidance.engine.state import ENGINE_VERSION, Seen, State
-from guidance.models import Execution
-from guidance.services import composing, health, proposals
-from guidance.services.plans import origins_of, plan_of
+from guidance.models import Execution, SeenScreen
+from guidance.services import batch_rows, composing, health, leave, locks, proposals
+from guidance.services.plans import apps_of, origins_of, plan_of, plans_of
 from procedures.models import Assignment, Step
 from procedures.services import sharing
 from procedures.services.publishing import facts_of
@@ -48,9 +51,9 @@ from recorder.images import read_data_url
 from recorder.perception import ocr
 from recorder.services.screenshots import discard_unused
 
-RANK = JobKind("guidance.rank")
-BRIEF = JobKind("guidance.brief")
-CONSULT = JobKind("guidance.advise_recovery")
+RANK = JobKind("guidance.rank", Queue.LIVE)
+BRIEF = JobKind("guidance.brief", Queue.LIVE)
+CONSULT = JobKind("guidance.advise_recovery", Queue.LIVE)
 
 
 def group_of(execution_id: UUID) -> str:
@@ -91,13 +94,20 @@ def receive_screen(execution: Execution, message: ReportScreen) -> None:
 
 
 def report_screen(execution: Execution, screen: Screen, *, message_id: str = "") -> None:
-    if not any(origin_matches(origin, screen.url) for origin in origins_of(execution)):
+    if screen.app and (screen.url or screen.app not in apps_of(execution)):
+        raise Invalid("This is not a window of one of the procedure’s apps.", field="screen.app")
+    if not (screen.app or any(origin_matches(origin, screen.url) for origin in origins_of(execution))):
         raise Invalid("This page is not on one of the procedure’s sites.", field="screen.url")
     require_readable(execution.team_id, screen.url, field="screen.url")
     with changing(execution):
-        if execution.status == "running" and not execution.state.is_paused:
+        if is_about(execution, screen.app) and not execution.state.is_paused:
             keep_screen(execution, _without_secrets(screen, execution.steps), message_id)
             look(execution)
+
+
+def is_about(execution: Execution, app: str | None) -> bool:
+    """Two clients may report to one run, and only the one that sees the open step is heard."""
+    return execution.status == "running" and plan_of(execution.steps[execution.state.index]).concerns(app)
 
 
 def _without_secrets(screen: Screen, steps: Iterable[Step]) -> Screen:
@@ -114,8 +124,9 @@ def _without_secrets(screen: Screen, steps: Iterable[Step]) -> Screen:
 
 
 def keep_screen(execution: Execution, screen: Screen, message_id: str = "") -> None:
-    execution.screen = execution.screens.create(
-        team_id=execution.team_id, message_id=message_id, data=screen.as_json()
+    # By its id, since a cycle would keep a finished run's screens in memory for long.
+    execution.screen = SeenScreen.objects.create(
+        execution_id=execution.pk, team_id=execution.team_id, message_id=message_id, data=screen.as_json()
     )
     execution.screen.screen = screen
     execution.baseline = execution.baseline or execution.screen
@@ -130,12 +141,18 @@ def forget_idle_screens(execution: Execution) -> None:
 
 def report(
     execution: Execution,
-    observation: Acted | Pressed | Tick | Ranked | Advised | Briefed,
+    observation: Acted | Performed | Pressed | Tick | Ranked | Advised | Briefed,
     *,
     message_id: str = "",
 ) -> None:
     with changing(execution):
         if not execution.takes(message_id):
+            return
+        if (
+            isinstance(observation, Acted)
+            and execution.status == "running"
+            and not is_about(execution, observation.app)
+        ):
             return
         before = execution.state
         if isinstance(observation, Acted) and execution.client_can("choose"):
@@ -149,7 +166,8 @@ def report(
             while _is_to_write(execution):
                 tell_written(execution, composing.write(execution))
             after = apply(execution, observation) if execution.status == "running" else execution.state
-        if isinstance(observation, Acted) and after.attempt.phase == "checking":
+        is_prompt = not (isinstance(observation, Performed) and flight.is_awaiting_answer(before))
+        if isinstance(observation, Acted | Performed) and is_prompt and after.attempt.phase == "checking":
             execution.baseline = execution.screen
         if after.index < before.index:
             execution.step_url = _where_it_was_done(execution, after.index)
@@ -184,9 +202,13 @@ def changing(execution: Execution) -> Iterator[None]:
     with transaction.atomic():
         execution.lock()
         revision = execution.revision
+        if execution.state.is_piloted and (refusal := leave.refusal_for(execution)):
+            apply(execution, Pressed(button="hold", reason=refusal))
         yield
         while _is_to_write(execution):
             tell_written(execution, composing.write(execution))
+        if execution.starter == Execution.Starter.BATCH and (pressed := batch_rows.follow(execution)):
+            apply(execution, pressed)
         execution.save()
         if execution.revision != revision:
             transaction.on_commit(lambda: _announce(execution))
@@ -205,7 +227,7 @@ def tell_written(execution: Execution, written: Written) -> None:
 
 def look(execution: Execution) -> None:
     """One screen may complete a step and show that the next is done as well."""
-    state, plans = execution.state, [plan_of(step) for step in execution.steps]
+    state, plans = execution.state, plans_of(execution)
     while state.status == "running" and execution.screen and execution.baseline:
         index = state.index
         seen = observe(state, plans, execution.baseline.screen, execution.screen.screen)
@@ -241,21 +263,25 @@ def apply(execution: Execution, observation: Observation, message_id: str = "") 
         execution.screenshot = None
         execution.save(update_fields=["screenshot"])
         discard_unused([shot])
+    if flight.is_awaiting_answer(state) and not before.attempt.effort.act:
+        execution.baseline = execution.screen  # Its result comes after its effect.
     if state.index != before.index:
         execution.baseline = execution.screen
         if len({step.version_id for step in execution.steps[before.index : state.index + 1]}) > 1:
             execution.step_url = ""
+    if before.pilot and not state.is_piloted and (before.is_piloted or state.status != "running"):
+        locks.release(execution.pk)
     if state.status != "running":
         execution.finished_at = timezone.now()
         execution.is_verified = state.is_verified
-        if before.status == "running" and not execution.version.is_trial:
+        if before.status == "running" and not (execution.version.is_trial or execution.is_a_check):
             _conclude(execution)
     return state
 
 
 def _conclude(execution: Execution) -> None:
     state, version = execution.state, execution.version
-    if state.status == "completed" and "skipped" not in state.outcomes:
+    if state.status == "completed" and "skipped" not in state.outcomes and not execution.is_headless:
         sharing.complete(version, execution.user_id, Assignment.Way.RUN)
     facts: dict[str, object] = {
         "execution": str(execution.pk),
@@ -274,13 +300,16 @@ def _carry_out(execution: Execution, command: Command) -> None:
     match command:
         case Rank() if gateway.is_configured() and execution.client_can("choose"):
             RANK.enqueue(execution)
+        case Perform():
+            locks.keep(execution.pk)
         case Brief():
             BRIEF.enqueue(execution)
-        case Consult():
+        case Consult() if not execution.is_headless:
             CONSULT.enqueue(execution)
         case Clear():
             health.clear(execution.steps[command.step])
-        case Flag():
+        # A check judges for itself where it has stopped, since it knows whether the app was down.
+        case Flag() if not (execution.is_a_check and execution.status == "stopped"):
             health.flag(execution, execution.steps[command.step], command.trouble)
         case Propose():
             proposals.propose(execution, command)

@@ -14,6 +14,7 @@ from core.outbound import webhooks
 from core.outbound.models import Event
 from guidance.engine.state import Trouble
 from guidance.models import Execution, StepTrouble
+from guidance.models.repairs import A_CHECK
 from procedures.models import Procedure, Step
 from procedures.services.publishing import facts_of
 
@@ -81,18 +82,39 @@ def having(procedures: QuerySet[Procedure], status: Status) -> QuerySet[Procedur
 
 def flag(execution: Execution, step: Step, trouble: Trouble) -> None:
     procedure = Procedure.objects.select_for_update().get(pk=step.version.procedure_id)
-    if not _is_current(procedure, step):
-        return
     was_broken = health_of([procedure])[procedure.pk].status == "broken"
+    row = _note(procedure, step, trouble, execution.user_id)
+    if row and row.is_broken and not was_broken:
+        facts = facts_of(procedure.current) | {"step": str(step.key), "trouble": row.kind}
+        webhooks.announce(Event.BROKEN, procedure, facts)
+
+
+def condemn(step: Step, trouble: Trouble) -> None:
+    """For a check, which has ruled out what excuses one person's failure, and tells the team itself."""
+    _note(Procedure.objects.select_for_update().get(pk=step.version.procedure_id), step, trouble, A_CHECK)
+
+
+def note_found(execution: Execution, step: Step, drift: Trouble | None) -> None:
+    """The control is there, and was not used. That says nothing of what comes of using it."""
+    troubles = StepTrouble.objects.filter(procedure=step.version.procedure_id, key=step.key)
+    if any(step.works_like(each.step) for each in troubles.filter(kind=StepTrouble.Kind.UNCONFIRMED)):
+        return
+    if drift:
+        flag(execution, step, drift)
+    else:
+        clear(step)
+
+
+def _note(procedure: Procedure, step: Step, trouble: Trouble, whose: int | str) -> StepTrouble | None:
+    if not _is_current(procedure, step):
+        return None
     row, _ = procedure.troubles.get_or_create(team_id=step.team_id, key=step.key, defaults={"step": step})
     # A run that got through ends the row of failures, and so does a change to the step.
     earlier = row.failed_for if step.works_like(row.step) else []
     row.step, row.kind, row.reason, row.seen_at = step, trouble.kind, trouble.reason, timezone.now()
-    row.failed_for = [] if row.was_overcome else [*earlier, execution.user_id][-limits.BROKEN_RUNS :]
+    row.failed_for = [] if row.was_overcome else [*earlier, whose][-limits.BROKEN_RUNS :]
     row.save()
-    if row.is_broken and not was_broken:
-        facts = facts_of(procedure.current) | {"step": str(step.key), "trouble": row.kind}
-        webhooks.announce(Event.BROKEN, procedure, facts)
+    return row
 
 
 def clear(step: Step) -> None:

@@ -9,6 +9,7 @@ from guidance.engine.observations import (
     Acted,
     Advised,
     Briefed,
+    Performed,
     Picked,
     Pressed,
     Ranked,
@@ -32,6 +33,17 @@ PRESSES = {
     "point": "Began to point at the control.",
     "cancel": "Gave up pointing.",
     "undo": "Took back their choice.",
+    "do": "Asked to have this step done.",
+    "auto": "Asked to have it all done.",
+    "hold": "Took over.",
+    "approve": "Approved the step.",
+}
+RESULTS = {
+    "done": "Did it for them.",
+    "withheld": "Did nothing yet.",
+    "unapproved": "Found that it sends a form, and did nothing yet.",
+    "failed": "Tried to do it.",
+    "unknown": "Began to do it, and was cut off.",
 }
 SIGHTS = {"found": "Found the control.", "unread": "Waited for the page’s text to be read."}
 ACTIONS = {"click": "Clicked", "input": "Typed into", "paste": "Pasted into", "key": "Pressed a key in"}
@@ -103,7 +115,9 @@ def _moment(entry: LogEntry, step: Step) -> Moment:
         case Pressed(button="confirm", option=int(option)) if option in range(len(step.options)):
             words = f"Answered “{step.options[option]}”."
         case Pressed():
-            words = PRESSES[observation.button]
+            words = observation.reason or PRESSES[observation.button]
+        case Performed():
+            words = f"{RESULTS[observation.outcome]} {observation.reason}".strip()
         case Tick(phase="ready"):
             words = "Saw them hesitate."
         case Tick():
@@ -138,6 +152,12 @@ def _decisions(entry: LogEntry) -> Iterator[str]:
         match command:
             case {"kind": "show", "step": step} if step != entry.step:
                 yield f"Went {'on' if step > entry.step else 'back'} to step {step + 1}."
+            case {"kind": "show", "handover": {"words": words}}:
+                yield f"Left it to the person: {words}"
+            case {"kind": "show", "approval": _}:
+                yield "Asked for approval."
+            case {"kind": "act"}:
+                yield "Asked the browser to do it."
             case {"kind": "show", "hint": hint}:
                 yield f"Said: {hint}"
             case {"kind": "show", "phase": "ready"}:

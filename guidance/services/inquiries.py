@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from core import limits
 from core.errors import Invalid
+from core.jobs.models import Queue
 from core.jobs.services import JobKind, wait_until
 from core.llm import gateway
 from core.protocol.inquiries import Findings, Intent, NewInquiry, Suggestion
@@ -23,7 +24,7 @@ from guidance.models import Inquiry
 from guidance.services.health import Health, health_of
 from procedures.services.catalogue import shortlist
 
-ANSWER = JobKind("guidance.answer_inquiry")
+ANSWER = JobKind("guidance.answer_inquiry", Queue.LIVE)
 OTHERS = 4
 # A model that is less sure than this has not told one procedure from another.
 SURE = 0.7

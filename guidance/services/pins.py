@@ -13,6 +13,7 @@ from core.screen.urls import url_pattern
 from core.teams.models import Membership, Site
 from core.teams.sites import require_readable, site_for
 from guidance.models import Pin
+from guidance.services import allowances
 from procedures.models import Procedure
 
 LABEL_CHARS = 60
@@ -89,7 +90,7 @@ def help_for(member: Membership) -> Help:
         titles[pk] = title
         for page in pages:
             listed[page["site"]].setdefault(pk, []).append(Page.read(page))
-    sites = []
+    sites, features = [], allowances.features_of(member)
     readable = Site.objects.visible_to(member).exclude(capture=Site.Capture.NEVER)
     for site in readable.prefetch_related("pins__procedures"):
         pins, own = [_view_of(each) for each in site.pins.all() if not each.deleted_at], listed[str(site.pk)]
@@ -98,7 +99,14 @@ def help_for(member: Membership) -> Help:
             ProcedureHelp(id=pk, title=titles[pk], pages=pages) for pk, pages in (pinned | own).items()
         ]
         sites.append(
-            SiteHelp(id=site.pk, name=site.name, origins=site.origins, procedures=procedures, pins=pins)
+            SiteHelp(
+                id=site.pk,
+                name=site.name,
+                origins=site.origins,
+                procedures=procedures,
+                pins=pins,
+                features=features[site.pk],
+            )
         )
     return Help(sites=sites, can_pin=member.can_edit)
 

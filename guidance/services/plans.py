@@ -1,23 +1,29 @@
 """A stored procedure as the engine needs it, and a stored run as a client needs it."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 from django.urls import reverse
 
-from core.protocol.messages import RecordedPicture, RunView, StepKind, StepView
-from core.screen.elements import Element
+from core.protocol.messages import Location, RecordedPicture, RunView, StepKind, StepView
+from core.screen.conditions import AboutElement, Condition, TextShown
+from core.screen.elements import Element, Screen
 from core.screen.events import MOVES, EventType
 from core.screen.framing import frame
+from core.screen.geometry import Provenance, to_global
 from core.screen.looks import is_same_label, looks_of
+from core.screen.records import named_by
 from core.screen.targets import Target
-from core.screen.text import fold, shorten
+from core.screen.text import shorten
 from core.screen.urls import openable, origin_of, with_origin, with_part
 from guidance.engine import values
 from guidance.engine.plans import StepPlan
-from guidance.engine.state import Rule
+from guidance.engine.state import Evidence, Rule
 from guidance.models import Execution
 from guidance.services.composing import outputs_of
+from guidance.services.pilot_views import may_pilot, pilot_view
 from procedures.models import Step
 from recorder.perception import ocr
 
@@ -33,11 +39,26 @@ def plan_of(step: Step) -> StepPlan:
         success=step.after,
         origins=step.site.origins if step.site else (),
         value=step.value,
+        example=step.example,
         destination=step.drop_bundle,
         is_optional=step.is_optional,
         binding=step.bound,
         kind=kind_of(step),
+        instruction=step.instruction,
+        is_a_warning=step.kind == Step.Kind.WARNING,
     )
+
+
+def plans_of(execution: Execution) -> list[StepPlan]:
+    typed = {step.bound.enters.key: step.example for step in execution.steps if step.bound.enters}
+    return [
+        replace(
+            plan_of(step),
+            origins=execution.origins_for(step),
+            search=typed.get(step.bound.record.slot.key, "") if step.bound.record else "",
+        )
+        for step in execution.steps
+    ]
 
 
 def kind_of(step: Step) -> StepKind:
@@ -64,14 +85,17 @@ def rules_of(steps: Sequence[Step]) -> list[Rule]:
 
 
 def origins_of(execution: Execution) -> list[str]:
-    return list(
-        dict.fromkeys(origin for step in execution.steps if step.site for origin in step.site.origins)
-    )
+    return list(dict.fromkeys(origin for step in execution.steps for origin in execution.origins_for(step)))
+
+
+def apps_of(execution: Execution) -> list[str]:
+    return list(dict.fromkeys(filter(None, (step.app for step in execution.steps))))
 
 
 def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
     state = execution.state
     first = next((each for each in execution.steps[state.joined_at :] if each.site), execution.steps[0])
+    step = _step_view(execution) if state.status == "running" else None
     return RunView(
         type="run.view",
         reply_to=reply_to,
@@ -85,9 +109,13 @@ def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
         start_url=_address(execution, first),
         starts_on_a_record=first.bound.page is not None,
         origins=origins_of(execution),
+        apps=apps_of(execution),
         seek=_unmarked_targets(execution),
-        step=_step_view(execution) if state.status == "running" else None,
+        step=step,
         outputs=outputs_of(execution),
+        can_pilot=step is not None and may_pilot(execution),
+        pilot=step and pilot_view(execution, step.go_to),
+        unverified=len(state.unverified) if state.pilot else None,
     )
 
 
@@ -100,6 +128,7 @@ def _step_view(execution: Execution) -> StepView:
     binding, known = step.bound, state.known
     is_settled = bool(binding.uses) and binding.uses[-1].key in known
     slot = binding.enters if binding.enters and binding.enters.kind == "text" else None
+    given = (state.spoken if slot.form == "text" else known).get(slot.key) if slot else None
     hint = values.unwritten([slot, *(binding.quotes or ())], known) or attempt.hint
     if state.reviewed and attempt.phase == "elsewhere":
         hint = "You did this step on another page."
@@ -111,7 +140,7 @@ def _step_view(execution: Execution) -> StepView:
         options=step.options,
         instruction=step.lead + binding.filled(step.instruction, state.spoken),
         example=None if is_settled else shorten(step.default or step.example, 80) or None,
-        value=(state.spoken if slot.form == "text" else known).get(slot.key) if slot else None,
+        value=slot.as_typed(given) if slot and given else given,
         output=slot.path if slot and slot.is_composed and slot.key in known else None,
         optional=step.is_optional,
         action=rule.action,
@@ -128,6 +157,8 @@ def _step_view(execution: Execution) -> StepView:
         is_reviewed=bool(state.reviewed),
         go_to=go_to and openable(go_to),
     )
+    if step.app:
+        return _in_an_app(view.but(app=step.app, go_to=None), execution, target)
     if execution.has_only_pixels:
         unseen = "I don’t see this step’s control. Scroll to it, or go to its page."
         return view.but(hint=unseen) if attempt.phase == "elsewhere" else view
@@ -140,6 +171,27 @@ def _step_view(execution: Execution) -> StepView:
     if attempt.phase == "looking":
         return view.but(phase="lost", hint="Only its text can find this control, and OCR is not available.")
     return view
+
+
+def _in_an_app(view: StepView, execution: Execution, target: Target) -> StepView:
+    attempt, screen = execution.state.attempt, execution.screen.screen if execution.screen else Screen()
+    if screen.app != view.app:
+        return view.but(phase="looking" if view.kind == "action" else view.phase, hint=None)
+    element = screen.element_with(attempt.ref)
+    area = attempt.area and to_global(attempt.area, screen.provenance or Provenance())
+    if rect := element.rect_px if element else area:
+        evidence = attempt.evidence or Evidence(method="a11y", confidence=1)
+        view = view.but(location=Location(rect_px=rect, **evidence.as_json()))
+    elif attempt.phase in ("ready", "lost"):
+        view = view.but(recorded=_picture(execution.steps[execution.state.index]))
+    view = view.but(candidates=attempt.candidates, picked=attempt.pick is not None)
+    is_for_ocr = screen.is_limited or target.element is None or attempt.phase == "lost" or attempt.area
+    if not (is_for_ocr and (target.ocr or target.label)):
+        return view.but(hint=view.hint or _advice(execution, target))
+    if problem := ocr.what_is_missing():
+        hint = f"Only its text can find this control. {problem}"
+        return view.but(phase="lost", hint=hint) if attempt.phase == "looking" else view
+    return view.but(wants_screenshot=True)
 
 
 def _start_of_part(execution: Execution) -> Step:
@@ -157,8 +209,11 @@ def _advice(execution: Execution, target: Target) -> str | None:
     if attempt.phase != "ready":
         return None
     if attempt.choices:
-        wanted = execution.state.known.get(execution.state.rules[execution.state.index].record or "")
-        is_exact = wanted is None or any(fold(each.text) == fold(wanted) for each in attempt.choices)
+        record, screen = execution.steps[execution.state.index].bound.record, execution.screen
+        if not (record and screen and (wanted := execution.state.known.get(record.slot.key))):
+            return None
+        refs = {each.ref for each in attempt.choices}
+        is_exact = named_by(wanted, record, [each for each in screen.screen.elements if each.ref in refs])
         return None if is_exact else "Nothing here has exactly that name. Check that you use the right one."
     if attempt.pick:
         # Choosing or pointing looks like using it, but the app has noticed nothing.
@@ -211,17 +266,31 @@ def _picture(step: Step) -> RecordedPicture | None:
 
 def _unmarked_targets(execution: Execution) -> list[Element]:
     targets = [target for step in execution.steps for target in (step.bundle, step.drop_bundle) if target]
+    # What was not learnt from a recording may be about anything on the page.
+    written = [each for step in execution.steps if not step.preconditions for each in step.after]
+    targets += [each.target for each in written if isinstance(each, AboutElement) and each.target]
+    # A later release may no longer mark its confirmation as a message.
+    learnt = [each for step in execution.steps for each in step.after if _is_a_sentence(each)]
+    shown = (each.pattern for each in (*written, *learnt) if isinstance(each, TextShown))
+    texts = dict.fromkeys(max(each.split("*"), key=len).strip() for each in shown)
     pick = execution.state.attempt.pick
     looks = [look for target in [*targets, *([pick.target] if pick else [])] for look in looks_of(target)]
     plain = [look.dom for look in looks if look.dom and look.dom.role is None]
-    return [Element(tag=each.tag, name=each.name, selector=each.selector) for each in plain]
+    sought = [Element(tag=each.tag, name=each.name, selector=each.selector) for each in plain]
+    return [*sought, *(Element(text=each) for each in texts if each)]
+
+
+def _is_a_sentence(condition: Condition) -> bool:
+    """A word or two, such as "Saved", may stand anywhere on a page."""
+    return isinstance(condition, TextShown) and len(re.findall(r"\w+", condition.pattern)) > 2
 
 
 def _address(execution: Execution, step: Step) -> str | None:
     """The recorded address, on the origin that this run works on. It never leads to the recorded record."""
     if step.site is None or not origin_of(step.url):
         return None
-    origins = [execution.origin] if step.site.covers(execution.origin) else step.site.exact_origins
+    is_its_own = step.site.covers(execution.origin) or execution.origin in execution.origins_for(step)
+    origins = [execution.origin] if is_its_own else step.site.exact_origins
     url = with_origin(step.url, origins[0]) if origins else step.url
     if (page := step.bound.page) and page.address_part is not None:
         url = with_part(url, page.address_part, execution.state.known.get(page.slot.key))

@@ -14,7 +14,8 @@ from procedures.models import Procedure, Step
 APPLY_IF_AGREED = JobKind("guidance.apply_if_agreed")
 
 
-def propose(execution: Execution, command: Propose) -> None:
+def propose(execution: Execution, command: Propose, *, is_tried: bool = True) -> None:
+    """A check proposes a control that it has only found, and does not confirm that."""
     step, match = execution.steps[command.step], command.match
     procedure = Procedure.objects.select_for_update().get(pk=step.version.procedure_id)
     published = procedure.published_step(step.key)
@@ -39,7 +40,8 @@ def propose(execution: Execution, command: Propose) -> None:
         changes="\n".join(" ".join(sentence.split()) for sentence in changes),
         screenshot=execution.screenshot if seen == command.target else None,
     )
-    if repair := _file(procedure, published, proposed):
+    repair = _file(procedure, published, proposed)
+    if repair and is_tried and not (execution.is_a_check and repair.confirmations.exists()):
         repair.confirmations.get_or_create(
             team_id=repair.team_id, execution=execution, defaults={"way": match.way}
         )

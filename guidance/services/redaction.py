@@ -10,7 +10,16 @@ from core.screen.erasing import Eraser
 from core.screen.geometry import Rect
 from core.teams import activity
 from core.teams.models import Activity, Membership
-from guidance.models import Execution, Inquiry, LogEntry, Repair, SeenScreen, StepTrouble
+from guidance.models import (
+    BatchRow,
+    CheckResult,
+    Execution,
+    Inquiry,
+    LogEntry,
+    Repair,
+    SeenScreen,
+    StepTrouble,
+)
 from procedures.models import Comment, Procedure, Review, Step, Version
 from procedures.services import catalogue, drafts, search
 from recorder.models import Recording, Redaction, Screenshot
@@ -98,3 +107,7 @@ def _erase_from_procedures(procedures: list[Procedure], eraser: Eraser) -> None:
     erase_from(runs, eraser, "snapshot", "step_url")
     erase_from(SeenScreen.objects.filter(execution__in=runs), eraser, "data")
     erase_from(LogEntry.objects.filter(execution__in=runs), eraser, "observation", "commands")
+    rows = BatchRow.objects.filter(batch__procedure__in=_with_includers(procedures))
+    erase_from(rows, eraser, "data", "reason")
+    results = CheckResult.objects.filter(procedure__in=_with_includers(procedures))
+    erase_from(results, eraser, "reason", "steps", "kept_back")

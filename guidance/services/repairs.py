@@ -10,7 +10,7 @@ from django.utils import timezone
 from core import limits
 from core.errors import Conflict, Invalid
 from core.teams.models import Membership, User
-from guidance.models import Repair, RepairPolicy
+from guidance.models import Execution, Repair, RepairPolicy
 from guidance.services.concerns import concerns_about
 from guidance.services.proposals import APPLY_IF_AGREED, offer
 from procedures.models import Procedure, Version
@@ -87,7 +87,8 @@ def apply_if_agreed(repair_id: UUID) -> None:
     if repair is None or policy is None:
         return
     procedure = _lock(repair)
-    people = repair.confirmations.values("execution__user").distinct().count()
+    by_people = repair.confirmations.exclude(execution__starter=Execution.Starter.CHECK)
+    people = by_people.values("execution__user").distinct().count()
     if people >= policy.quorum and repair in straightforward(_open(procedure)):
         _apply(procedure, [repair], None)
 

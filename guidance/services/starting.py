@@ -1,17 +1,26 @@
 """Begins a run, at its first step or at the one that someone has got to."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from functools import partial
 from uuid import UUID
 
+from django.db import transaction
+from django.utils import timezone
+
+from core import limits
 from core.errors import Conflict, Forbidden, Invalid, NotFound
+from core.jobs.layer import tell
 from core.screen.urls import origin_of
+from core.teams import devices
 from core.teams.models import Membership, Site
 from guidance.engine import writing
-from guidance.engine.state import State, Value
+from guidance.engine.state import State
 from guidance.models import Execution
 from guidance.services import executions
-from guidance.services.plans import rules_of
-from procedures.models import Procedure, Step, Version
+from guidance.services.inputs import given
+from guidance.services.plans import apps_of, rules_of
+from procedures.models import Procedure, Step
 from procedures.services.drafts import trial_of
 from procedures.services.including import laid_out
 
@@ -25,8 +34,11 @@ def start(
     inputs: Mapping[str, str] | None = None,
     join_at: UUID | None = None,
     draft: bool = False,
+    starter: Execution.Starter = Execution.Starter.PERSON,
 ) -> Execution:
-    procedure = Procedure.objects.visible_to(member).filter(pk=procedure_id).first()
+    """A command may name any origin, which then stands in for the site's own."""
+    procedures = Procedure.objects.visible_to(member).select_related("published", "site")
+    procedure = procedures.filter(pk=procedure_id).first()
     if procedure is None:
         raise NotFound("There is no procedure with this id.", field="procedure")
     if procedure.archived_at:
@@ -34,18 +46,21 @@ def start(
     version = trial_of(member, procedure) if draft or procedure.published is None else procedure.published
     steps = laid_out(version)
     sites = {site for site in (procedure.site, *(step.site for step in steps)) if site}
-    if origin and not any(site.covers(origin) for site in sites):
+    keeps_to_origin = bool(origin) and starter in (Execution.Starter.RUN, Execution.Starter.CHECK)
+    if keeps_to_origin and ("*" in origin_of(origin) or not origin_of(origin)):
+        raise Invalid("Give an address such as https://staging.example.com.", field="origin")
+    if origin and not keeps_to_origin and not any(site.covers(origin) for site in sites):
         raise Invalid("This is not an address of the procedure’s site.", field="origin")
     if procedure.site and procedure.site.capture == Site.Capture.NEVER:
         raise Forbidden(
             f"An owner has ruled that “{procedure.site}” is never read, so nobody can be guided there.",
             field="procedure",
         )
-    given = list(_given(version, inputs or {}))
-    state = State(rules=rules_of(steps), values=given, joined_at=_index_of(join_at, steps)).at_the_start
+    values = list(given(steps, inputs or {}))
+    state = State(rules=rules_of(steps), values=values, joined_at=_index_of(join_at, steps)).at_the_start
     default = procedure.site.exact_origins[:1] if procedure.site else []
     paths = [[str(each.pk) for each in (*step.includers, step)] for step in steps]
-    execution = Execution.objects.get_or_create(
+    execution, is_new = Execution.objects.get_or_create(
         team=member.team,
         user=member.user,
         request_id=request_id,
@@ -53,14 +68,28 @@ def start(
             "version": version,
             "outline": paths if any(step.includers for step in steps) else [],
             "origin": origin_of(origin) or next(iter(default), ""),
+            "keeps_to_origin": keeps_to_origin,
+            "starter": starter,
             "status": state.status,
             "snapshot": state.as_json(),
         },
-    )[0]
+    )
+    if is_new:
+        execution.steps = steps
+    if apps_of(execution) and starter == Execution.Starter.PERSON:
+        transaction.on_commit(partial(tell, devices.group_of(member.user_id), {"type": "run.begun"}))
     if writing.is_due(execution.state):
         with executions.changing(execution):
             pass  # It does the steps that write.
     return execution
+
+
+def awaiting_a_desktop(member: Membership) -> Execution | None:
+    """The person's latest run, if it is going on and has steps in desktop apps."""
+    since = timezone.now() - timedelta(seconds=limits.SESSION_SECONDS)
+    own = Execution.objects.visible_to(member).filter(user=member.user_id, starter=Execution.Starter.PERSON)
+    latest = own.filter(created_at__gt=since).first()
+    return latest if latest and latest.status == "running" and apps_of(latest) else None
 
 
 def _index_of(key: UUID | None, steps: Sequence[Step]) -> int:
@@ -69,14 +98,3 @@ def _index_of(key: UUID | None, steps: Sequence[Step]) -> int:
         if key in (None, step.key, *(each.key for each in step.includers)) or step.options:
             return index
     raise Conflict("This step is no longer in the procedure. Start it from the beginning.", field="join_at")
-
-
-def _given(version: Version, inputs: Mapping[str, str]) -> Iterator[Value]:
-    slots = {slot.key: slot for slot, _ in version.inputs}
-    for key, value in inputs.items():
-        if key not in slots:
-            raise Invalid(f"Its inputs are: {', '.join(slots) or 'none'}.", field=f"inputs.{key}")
-        if slots[key].kind != "text":
-            raise Invalid("The person gives this one to the app themselves.", field=f"inputs.{key}")
-        if value.strip():
-            yield Value(key=key, value=value.strip())

@@ -37,11 +37,9 @@ class Usage:
 
 
 def usage_of(procedure: Procedure, latest: int = limits.RUNS_SUMMED_UP) -> Usage:
-    """From its latest runs that have ended, of any version, for the steps that it has now."""
-    ended = Execution.objects.filter(version__procedure=procedure, version__is_trial=False).exclude(
-        status="running"
-    )
-    runs = list(ended[:latest])
+    """From its latest ended runs of any version, for the steps that it has now. Checks do not count."""
+    own = Execution.objects.filter(version__procedure=procedure, version__is_trial=False)
+    runs = list(own.exclude(status="running").exclude(starter=Execution.Starter.CHECK)[:latest])
     steps, logs = defaultdict[UUID, list[Step]](list), defaultdict[UUID, list[LogEntry]](list)
     for each in Step.objects.filter(version__in={run.version_id for run in runs}).only("version", "key"):
         steps[each.version_id].append(each)

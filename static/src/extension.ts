@@ -4,7 +4,7 @@ import { csrfToken } from "./forms";
 import { notify } from "./notices";
 
 const portal = document.querySelector<HTMLMetaElement>("meta[name=stepmark-portal]");
-// The bridge confirms a request at once, before the extension works on it.
+// In a browser that has just been opened, the bridge may come after the page.
 const BRIDGE_MS = 1000;
 
 export function offerExtension(): void {
@@ -67,17 +67,21 @@ async function showState(): Promise<void> {
   for (const part of parts) part.hidden = part.dataset.extension !== current;
 }
 
+/** The bridge cancels a knock there and then, so a busy machine does not make it look absent. */
+async function hasBridge(): Promise<boolean> {
+  const isAnswered = () => !dispatchEvent(new Event("stepmark:knock", { cancelable: true }));
+  if (isAnswered()) return true;
+  await new Promise((resolve) => setTimeout(resolve, BRIDGE_MS));
+  return isAnswered();
+}
+
 /** Undefined if no extension listens. */
-function ask(request: BridgeRequest): Promise<BridgeAnswer | undefined> {
+async function ask(request: BridgeRequest): Promise<BridgeAnswer | undefined> {
+  if (!(await hasBridge())) return undefined;
   return new Promise((resolve, reject) => {
     const { port1, port2 } = new MessageChannel();
-    const silence = setTimeout(() => resolve(undefined), BRIDGE_MS);
-    port1.onmessage = ({ data }: MessageEvent<BridgeAnswer | "heard">) => {
-      clearTimeout(silence);
-      if (data === "heard") return;
-      if (data.error) reject(new Error(data.error));
-      else resolve(data);
-    };
+    port1.onmessage = ({ data }: MessageEvent<BridgeAnswer>) =>
+      data.error ? reject(new Error(data.error)) : resolve(data);
     postMessage({ stepmarkRequest: request }, location.origin, [port2]);
   });
 }

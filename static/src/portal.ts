@@ -5,6 +5,7 @@ import { offerExtension } from "./extension";
 import { improveForms } from "./forms";
 import { markUp } from "./markup";
 import { fadeNotices } from "./notices";
+import { play } from "./player";
 import { markRegion } from "./region";
 import { showSlides } from "./slides";
 import { watch } from "./watch";
@@ -21,6 +22,8 @@ document.querySelectorAll<HTMLElement>("[data-slides]").forEach(showSlides);
 document.querySelectorAll<HTMLElement>(".editor").forEach(improveEditor);
 document.querySelectorAll<HTMLFormElement>("form[data-region]").forEach(markRegion);
 document.querySelectorAll<HTMLFormElement>("form[data-markup]").forEach(markUp);
+document.querySelectorAll<HTMLElement>("[data-player]").forEach(play);
+document.querySelector<HTMLFormElement>("form[data-sent-at-once]")?.submit();
 
 // At phone width, the menu is a row that scrolls.
 const here = document.querySelector<HTMLElement>("nav [aria-current=page]");

@@ -36,7 +36,8 @@ def repair_list(request: MemberRequest) -> HttpResponse:
         "confirmations__execution__user"
     )
     page = page_of(request, rows)
-    waiting = list(rows.prefetch_related(None).filter(procedure__in={each.procedure_id for each in page}))
+    of_listed = rows.filter(procedure__in={each.procedure_id for each in page})
+    waiting = list(of_listed.prefetch_related(None).prefetch_related("confirmations"))
     Repair.load_current_steps([*page, *waiting])
     groups = [(procedure, list(own)) for procedure, own in groupby(page, attrgetter("procedure"))]
     context = {

@@ -18,7 +18,7 @@ from core.screen.targets import Target
 from guidance.models import Confirmation, Repair
 from guidance.services import repairs
 from guidance.services.concerns import concerns_about
-from recorder.views import screenshot_response
+from recorder.views.recordings import screenshot_response
 
 
 class ConfirmationSerializer(serializers.ModelSerializer[Confirmation]):

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from core.portal.forms import refusals_shown_in
 from core.portal.views import page_of
 from core.teams.access import MemberRequest, get_visible, member_required
-from guidance.forms import ClosingForm, PinForm
+from guidance.forms.help import ClosingForm, PinForm
 from guidance.models import Pin, ProcedureRequest
 from guidance.services import pins, requests
 from procedures.models import Procedure

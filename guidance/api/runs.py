@@ -39,6 +39,7 @@ class ExecutionSerializer(serializers.ModelSerializer[Execution]):
             "procedure",
             "version",
             "user",
+            "starter",
             "origin",
             "status",
             "outcomes",
@@ -61,6 +62,7 @@ class OutputViews(RootModel[list[OutputView]]):
 class ExecutionFilter(FilterSet):
     procedure = UUIDFilter("version__procedure")
     status = CharFilter()
+    starter = CharFilter()
     user = CharFilter("user__email", "iexact")
     verified = BooleanFilter("is_verified")
     since = Since()

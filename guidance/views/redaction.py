@@ -1,24 +1,17 @@
 """Redaction in the portal and the API. It is in this app because it reaches into runs as well."""
 
-from typing import Annotated, Any
+from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from drf_spectacular.utils import extend_schema
-from pydantic import Field
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from core import limits
-from core.api.views import MemberView
-from core.documents import Document
 from core.portal.forms import refusals_shown_in
 from core.portal.views import form_view, way_back
-from core.screen.elements import Value
-from core.screen.geometry import Coordinate, Length, Rect
+from core.screen.geometry import Rect
 from core.teams.access import MemberRequest, get_visible, member_required
 from guidance.services.redaction import phrases_in, redact
 from recorder.models import Screenshot
@@ -56,24 +49,3 @@ def words_in_region(request: MemberRequest, pk: UUID) -> HttpResponse:
     form = RegionForm(request.GET)
     phrases = phrases_in(screenshot, _region(form.cleaned_data)) if form.is_valid() else None
     return render(request, "guidance/redact_words.html", {"phrases": phrases})
-
-
-class RedactionRequest(Document):
-    region: tuple[Coordinate, Coordinate, Length, Length]
-    """In the screenshot's pixels."""
-    phrases: Annotated[list[Value], Field(max_length=500)] | None = None
-    """The text to erase with it. By default, what is in the region."""
-
-
-class Redacted(Document):
-    id: UUID
-    phrases: int
-
-
-class RedactView(MemberView):
-    @extend_schema(request=RedactionRequest, responses=Redacted)
-    def post(self, request: Request, pk: UUID) -> Response:
-        """Erase a region's pixels and its text from every version, for good."""
-        screenshot, wanted = get_visible(Screenshot, self.member, pk=pk), RedactionRequest.read(request.data)
-        done = redact(self.member, screenshot, wanted.region, wanted.phrases)
-        return Response(Redacted(id=done.pk, phrases=done.phrases).as_json())

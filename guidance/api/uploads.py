@@ -30,7 +30,7 @@ from guidance.services.plans import view_of
 from procedures.models import Step
 from recorder.images import Picture, read_data_url, read_picture
 from recorder.models import RecordedEvent
-from recorder.views import screenshot_response
+from recorder.views.recordings import screenshot_response
 
 # The routes that serve a screenshot, each with the model that has it and the argument that names the row.
 HOLDERS: dict[str, tuple[Any, str]] = {

@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -18,7 +19,10 @@ from procedures.models import Procedure
 @member_required
 def run_list(request: MemberRequest) -> HttpResponse:
     rows = Execution.objects.visible_to(request.member).select_related("version", "user")
-    return render(request, "guidance/runs.html", {"page": page_of(request, rows)})
+    of_checks, hides_checks = Q(starter=Execution.Starter.CHECK), request.GET.get("checks") == "hidden"
+    page = page_of(request, rows.exclude(of_checks) if hides_checks else rows)
+    context = {"page": page, "hides_checks": hides_checks, "has_checks": rows.filter(of_checks).exists()}
+    return render(request, "guidance/runs.html", context)
 
 
 @member_required

@@ -1,0 +1,162 @@
+"""Tries one procedure in a browser, and has its health say what came of that."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+
+from django.db import transaction
+
+from core.errors import Refusal
+from core.outbound.gate import open_gate
+from core.teams.models import Membership
+from guidance.checking.examples import inputs_for
+from guidance.checking.verdicts import Case, Judgement, judge
+from guidance.engine.commands import Propose
+from guidance.engine.observations import Pressed
+from guidance.engine.perception import observe
+from guidance.engine.state import Trouble
+from guidance.models import Execution, Verdict
+from guidance.runner import headless
+from guidance.runner.checker import Checker, Circumstances
+from guidance.runner.driver import Ending
+from guidance.runner.restraint import Restraint
+from guidance.services import executions, health, proposals
+from guidance.services.inputs import slots_of
+from guidance.services.plans import plans_of, view_of
+from procedures.models import Procedure, Step
+from procedures.services.including import laid_out
+
+STOPPED = "Its run was stopped."
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The same for every procedure of a check."""
+
+    setup: headless.Setup
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    allowed: Sequence[str] = ()
+    user: str | None = None
+    is_scheduled: bool = False
+    """A team has set these terms, so they give no way to the server's files or to private networks."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    judgement: Judgement
+    execution: Execution | None = None
+    found: Circumstances = field(default_factory=Circumstances)
+
+    def steps(self) -> list[dict[str, object]]:
+        return list(self._steps(self.execution)) if self.execution else []
+
+    def _steps(self, execution: Execution) -> Iterator[dict[str, object]]:
+        state, judgement = execution.state, self.judgement
+        last = "broken" if judgement.trouble else "found" if judgement.is_found else "unreached"
+        outcomes, drifted = [*state.outcomes, last], _drifted(execution, judgement)
+        for at, step in enumerate(execution.steps):
+            yield {
+                "number": at + 1,
+                "text": step.bound.filled(step.instruction, state.spoken),
+                "outcome": outcomes[at] if at < len(outcomes) else "unreached",
+                "has_changed": at in drifted,
+            }
+
+
+def try_out(procedure: Procedure, terms: Terms, on_run: Callable[[Execution], None]) -> Trial:
+    """What looks broken gets a second try in a new browser, unless the first may have changed data."""
+    try:
+        trial = _once(procedure, terms, on_run, is_last=False)
+        if trial.judgement.trouble and not trial.found.has_approved:
+            trial = _once(procedure, terms, on_run, is_last=True)
+    except Refusal as refusal:
+        return Trial(Judgement(Verdict.UNCHECKED, str(refusal)))
+    return trial
+
+
+def _once(procedure: Procedure, terms: Terms, on_run: Callable[[Execution], None], *, is_last: bool) -> Trial:
+    steps = laid_out(procedure.current)
+    if not any(step.kind == Step.Kind.ACTION and step.site for step in steps):
+        return Trial(Judgement(Verdict.SKIPPED, "It has no step that a browser can do."))
+    member, slots = headless.member_for(procedure, terms.user), slots_of(steps)
+    inputs = inputs_for(steps, terms.inputs)
+    if terms.is_scheduled or not terms.setup.approves:
+        inputs = {key: value for key, value in inputs.items() if slots[key].kind != "file"}
+    execution, files = headless.begin(member, procedure, inputs, terms.setup)
+    try:
+        on_run(execution)
+        ending, found = _attend(execution, member, terms, files=files)
+        with transaction.atomic():
+            execution.lock()
+            judgement = _judge(execution, ending, found, terms)
+            if is_last or found.has_approved or not judgement.trouble:
+                _tell_health(execution, judgement)
+    finally:
+        executions.report(execution, Pressed(button="stop"))
+    return Trial(judgement, execution, found)
+
+
+def _attend(
+    execution: Execution, member: Membership, terms: Terms, **more: object
+) -> tuple[Ending, Circumstances]:
+    setup, view, stand_in = terms.setup, view_of(execution), headless.stand_in_for(execution)
+    if not view.start_url:
+        raise Refusal("It has no address to begin at. Give its site one with no wildcard, or an origin.")
+    if not setup.approves:
+        more["restraint"] = Restraint(setup.server, terms.allowed)
+    with ExitStack() as stack:
+        gate = stack.enter_context(open_gate(setup.server)) if terms.is_scheduled else None
+        if gate:
+            setup, more["secrets_stay_on"] = replace(setup, proxy=gate.url), setup.origin
+        checker = stack.enter_context(headless.attending(Checker, member, setup, **more))
+        ending, found = checker.check(view, stand_in), checker.found
+    if gate and found.outage:
+        found.outage = gate.refusals.get(found.unanswered or "", found.outage)
+    return ending, found
+
+
+def _judge(execution: Execution, ending: Ending, found: Circumstances, terms: Terms) -> Judgement:
+    state = execution.state
+    if state.status == "stopped":
+        return Judgement(Verdict.UNCHECKED, STOPPED)
+    judgement = Judgement(Verdict.PASSED)
+    if state.status == "running":
+        plans, screen, baseline = plans_of(execution), execution.screen, execution.baseline
+        seen = observe(state, plans, baseline.screen, screen.screen) if screen and baseline else None
+        case = Case(state, plans[state.index], seen, ending, found, terms.setup.approves, terms.is_scheduled)
+        judgement = judge(case)
+        where = f"Step {state.index + 1} of {len(plans)}"
+        reason = f"{where}: {judgement.reason}" if screen else judgement.reason
+        judgement = replace(judgement, reason=reason)
+    if judgement.verdict != Verdict.PASSED:
+        return judgement
+    if (found.status or 0) >= 500:
+        return Judgement(Verdict.UNCHECKED, f"The app answered {found.status} at the end.")
+    if state.unverified:
+        numbers = ", ".join(str(at + 1) for at in state.unverified)
+        reason = f"Nothing showed that these steps worked: {numbers}. Give them checks."
+        return replace(judgement, verdict=Verdict.UNCHECKED, reason=reason)
+    if not (judgement.is_found or "verified" in state.outcomes):
+        return replace(judgement, verdict=Verdict.SKIPPED)
+    return replace(judgement, verdict=Verdict.DRIFTING) if _drifted(execution, judgement) else judgement
+
+
+def _drifted(execution: Execution, judgement: Judgement) -> set[int]:
+    commands = [each for entry in execution.log.values_list("commands", flat=True) for each in entry]
+    state = execution.state
+    passed = {each["step"] for each in commands if each["kind"] == "flag" and each["step"] < state.index}
+    has_drifted = judgement.is_found and state.attempt.match and state.attempt.match.way != "exact"
+    return passed | {state.index} if has_drifted else passed
+
+
+def _tell_health(execution: Execution, judgement: Judgement) -> None:
+    """Of the step at which it ended. The engine has spoken for those before."""
+    state, match = execution.state, execution.state.attempt.match
+    if judgement.trouble:
+        health.condemn(execution.steps[state.index], judgement.trouble)
+    elif judgement.is_found and match:
+        drift = Trouble(kind="drifted", reason=" ".join(match.changes)) if match.way != "exact" else None
+        health.note_found(execution, execution.steps[state.index], drift)
+        if drift:
+            proposal = Propose(step=state.index, match=match, target=state.attempt.described)
+            proposals.propose(execution, proposal, is_tried=False)

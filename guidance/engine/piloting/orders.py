@@ -1,0 +1,259 @@
+"""What would have to be done on a screen for the open step, or why only a person can do it."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import dropwhile, filterfalse, takewhile
+
+from core.protocol.acting import Act, Approval, Handover
+from core.screen.checks import validate_on, validate_precondition
+from core.screen.conditions import ElementIs, ElementValue, TextShown, UrlMatches
+from core.screen.elements import Element, Screen
+from core.screen.events import ENTRIES, MOVES
+from core.screen.geometry import Point
+from core.screen.resolver import called, changes_data, find_element
+from core.screen.targets import Target
+from core.screen.text import shorten
+from guidance.engine import values
+from guidance.engine.pilot import Order
+from guidance.engine.piloting import subjects
+from guidance.engine.piloting.commitments import commits, may_write
+from guidance.engine.piloting.hazards import hazard_in, signature_of
+from guidance.engine.plans import StepPlan
+from guidance.engine.state import GESTURES, Seen, State
+from recorder.mining.moves import searches
+from recorder.mining.places import digest
+
+# A page says what it is about in its first few headings.
+HEADINGS = 4
+# The engine's own hint says what is wrong.
+UNSURE = Handover(kind="doubt", words="")
+
+
+def order_for(state: State, steps: Sequence[StepPlan], seen: Seen, screen: Screen) -> Order:
+    state = state.knowing(seen.values)
+    step, known, own = steps[state.index], state.known, screen.element_with(seen.ref)
+    if _is_needless(step, steps, seen, known, screen):
+        return Order(is_needless=True)
+    if handover := _for_a_person(step, seen, known, own):
+        return Order(handover=handover)
+    value = _value_for(step, state)
+    is_known_to = step.changes_data or bool(step.target and changes_data(step.target))
+    is_a_write = commits(step.action, own, value, is_known_to=is_known_to) or _may_send(state, steps, own)
+    origins = [origin for each in steps for origin in each.origins]
+    if hazard := hazard_in(screen, own if step.action != "hover" else None, origins, commits=is_a_write):
+        return Order(handover=hazard)
+    record = subjects.confirm(state, steps, own, screen) if is_a_write else subjects.Finding()
+    fields = list(_fields_before(state, steps, screen)) if step.action not in ENTRIES else []
+    doubts = [own and subjects.doubt_about(step, own, known), record.doubt]
+    doubts += [_lost_from(*each, known) for each in fields if is_a_write]
+    # A tag's field is emptied by its own "Add", so only another value is a loss for sure.
+    earlier = list(_fields_of_the_form(state, steps, screen)) if is_a_write else []
+    doubts += [_lost_from(each, field, known) for each, field in earlier if field.now.filled is not False]
+    if doubt := next(filter(None, doubts), None):
+        return Order(handover=Handover(kind="doubt", words=doubt))
+    witnesses = [*headings_around(own, screen), *(field for _, field in fields)]
+    act = Act(
+        action=step.action,
+        page=None if step.action in MOVES else screen.url,
+        control=own and signature_of(own),
+        value=value,
+        witnesses=[signature_of(each).but(state=each.state) for each in witnesses if is_a_write],
+        mentions=record.name if record.is_unseen else None,
+        neighbours=record.neighbours,
+        is_silent=is_a_write and not any(isinstance(each, TextShown) for each in step.success),
+    )
+    if step.action == "drag":
+        act = _dragging(act, step, screen.element_with(seen.drop.ref if seen.drop else None))
+    approval = _approval(state, steps, act, record.name, screen, witnesses)
+    emptied = [f"“{field.label}” is empty by now" for _, field in earlier if field.now.filled is False]
+    return Order(
+        act=act,
+        commits=is_a_write,
+        approval=approval.but(details=[*approval.details, *emptied]),
+        subject=own and subjects.opened_by(step, own, screen),
+    )
+
+
+def headings_around(own: Element | None, screen: Screen) -> list[Element]:
+    """Those that say what its page or its dialog is about."""
+    headings = [each for each in screen.with_role("heading") if each.dialog == (own and own.dialog)]
+    return list(filterfalse(_is_ticking, headings[:HEADINGS]))
+
+
+def _is_needless(
+    step: StepPlan, steps: Sequence[StepPlan], seen: Seen, known: Mapping[str, str], screen: Screen
+) -> bool:
+    """An optional step is done if it was given an input of its own, or if the run cannot go on without it."""
+    if step.kind == "note" or not step.is_optional:
+        return step.kind == "note" and not step.is_a_warning
+    uses = {each.key for each in step.binding.uses}
+    # Naming the record to work on does not ask for all that is ever done to one.
+    needed_anyway = {slot.key for each in steps if not each.is_optional for slot in each.binding.uses}
+    if step.binding.enters or uses - needed_anyway:
+        return not uses <= known.keys()
+    return not seen.ahead or _is_within_reach(seen.ahead[-1], screen)
+
+
+def _is_within_reach(seen: Seen, screen: Screen) -> bool:
+    own = screen.element_with(seen.ref)
+    is_found = seen.is_on_page and seen.target in ("found", None)
+    return is_found and not (seen.hindrance or (own and own.occluded))
+
+
+def _for_a_person(
+    step: StepPlan, seen: Seen, known: Mapping[str, str], own: Element | None
+) -> Handover | None:
+    slot = step.binding.enters
+    if step.kind != "action" or step.action in ("gap", "other", "submit"):
+        return Handover(kind="person", words="This step is yours.")
+    if step.app:
+        return Handover(kind="person", words=f"This step is yours, as it is done in {step.app}.")
+    if step.action in MOVES:
+        return None
+    if seen.hindrance and seen.hindrance.kind == "login":
+        return Handover(kind="login", words=seen.hindrance.words)
+    if seen.hindrance or not seen.is_on_page:
+        return UNSURE
+    if step.action == "upload" and own:
+        return Handover(kind="file", words="Choose the file yourself.", input=slot and slot.key)
+    if own and step.action in ENTRIES and (own.is_secret or (slot and slot.kind == "secret")):
+        return Handover(kind="secret", words="This is a secret. Type it yourself.", input=slot and slot.key)
+    if seen.target in ("missing", "ambiguous"):
+        return UNSURE
+    if lacking := next((each for each in step.binding.uses if each.key not in known), None):
+        words = f"I don’t know the {lacking.label.lower()}. Do this step yourself."
+        return Handover(kind="input", words=words, input=lacking.key)
+    if len(seen.choices) > 1:
+        return Handover(kind="doubt", words=f"{len(seen.choices)} here are called that. Use the right one.")
+    if own is None and (step.findable or step.action not in ("key", "scroll")):
+        return Handover(kind="person", words="A script cannot reach this control. Do this step yourself.")
+    if step.action == "drag" and not seen.drop:
+        return Handover(kind="doubt", words="I can’t find where to drop it.")
+    return None
+
+
+def _may_send(state: State, steps: Sequence[StepPlan], own: Element | None) -> bool:
+    """A button that follows entries, or ends the task, is taken for a write whatever it is called."""
+    if own is None or steps[state.index].action not in ("click", "double_click"):
+        return False
+    record = steps[state.index].binding.record
+    is_a_suggestion = record is not None and record.by == "label"
+    has_entries = not is_a_suggestion and any(each.action in ENTRIES for each in _done(state, steps)[:1])
+    is_last = all(each.kind != "action" or each.is_optional for each in steps[state.index + 1 :])
+    return (has_entries or is_last) and may_write(own, has_entries=has_entries)
+
+
+def _value_for(step: StepPlan, state: State) -> str:
+    if slot := step.binding.enters:
+        return slot.as_typed((state.spoken if slot.form == "text" else state.known)[slot.key])
+    if step.action in MOVES:
+        return next((each.pattern for each in step.success if isinstance(each, UrlMatches)), "")
+    return step.value
+
+
+def _fields_before(
+    state: State, steps: Sequence[StepPlan], screen: Screen
+) -> Iterator[tuple[StepPlan, Element]]:
+    """The fields that the run has just filled in, as they are now."""
+    return _fields_of(takewhile(lambda each: each.action in ENTRIES, _done(state, steps)), screen)
+
+
+def _fields_of_the_form(
+    state: State, steps: Sequence[StepPlan], screen: Screen
+) -> Iterator[tuple[StepPlan, Element]]:
+    """Those that it filled in on this page before some other step, and has not sent."""
+    unsent = dropwhile(lambda each: each.action in ENTRIES, takewhile(_leaves_fields, _unsent(state, steps)))
+    entries = (each for each in unsent if each.action in ENTRIES and each.preconditions)
+    here = (
+        each for each in entries if all(validate_precondition(c, screen).holds for c in each.preconditions)
+    )
+    later = {field.ref for _, field in _fields_before(state, steps, screen)}
+    for step, field in _fields_of(here, screen):
+        if not (field.ref in later or searches(field)):
+            later.add(field.ref)
+            yield step, field
+
+
+def _leaves_fields(step: StepPlan) -> bool:
+    """A key, a suggestion or a day in a calendar is meant to change one."""
+    role = step.target.element.role if step.target and step.target.element else None
+    is_a_plain_click = step.action == "click" and role in ("button", "tab") and not step.binding.record
+    return step.action in (*ENTRIES, *GESTURES) or is_a_plain_click
+
+
+def _unsent(state: State, steps: Sequence[StepPlan]) -> list[StepPlan]:
+    return list(takewhile(lambda each: not each.changes_data, _done(state, steps)))
+
+
+def _fields_of(steps: Iterable[StepPlan], screen: Screen) -> Iterator[tuple[StepPlan, Element]]:
+    for step in steps:
+        target = None if step.binding.record else step.findable
+        if target and (index := find_element(target, screen).index) is not None:
+            yield step, screen.elements[index]
+
+
+def _done(state: State, steps: Sequence[StepPlan]) -> list[StepPlan]:
+    """The latest first."""
+    pairs = reversed(list(zip(steps, state.outcomes, strict=False)))
+    return [step for step, outcome in pairs if step.kind == "action" and outcome in ("verified", "unchecked")]
+
+
+def _lost_from(step: StepPlan, field: Element, known: Mapping[str, str]) -> str | None:
+    expected = values.expecting(step.success, step.binding.enters, known, field)
+    own = (each for each in expected if isinstance(each, ElementIs | ElementValue) and each.target is None)
+    verdicts = (validate_on(each, field, step.target or Target()) for each in own)
+    return next((f"{each.reason} That is not what was entered." for each in verdicts if not each.holds), None)
+
+
+def _dragging(act: Act, step: StepPlan, destination: Element | None) -> Act:
+    grip, drop = _offset_in(step.target), _offset_in(step.destination)
+    if grip and step.target and (box := step.target.place):
+        ratio = step.target.provenance.pixel_ratio if step.target.provenance else 1
+        grip = grip[0] * ratio / max(box[2], 1), grip[1] * ratio / max(box[3], 1)
+    return act.but(destination=destination and signature_of(destination), grip=grip, drop=drop)
+
+
+def _offset_in(target: Target | None) -> Point | None:
+    """Of the pointer from the element's corner, in CSS pixels."""
+    if not (target and target.point and (box := target.place)):
+        return None
+    ratio = target.provenance.pixel_ratio if target.provenance else 1
+    return (target.point[0] - box[0]) / ratio, (target.point[1] - box[1]) / ratio
+
+
+def _approval(
+    state: State,
+    steps: Sequence[StepPlan],
+    act: Act,
+    record: str | None,
+    screen: Screen,
+    witnesses: list[Element],
+) -> Approval:
+    step, own = steps[state.index], act.control
+    details = [f"On the page “{shorten(screen.title, 80)}”"] if screen.title else []
+    if name := record or (own and own.row):
+        details.append(f"For “{shorten(name, 80)}”")
+    if own and own.label and step.target and own.label != step.target.label:
+        details.append(f"Here it is called “{shorten(own.label, 80)}”")
+    details += [
+        _entered_in(each, state) for each in reversed(_unsent(state, steps)) if each.action in ENTRIES
+    ]
+    said = [(each.label, each.now.value, each.now.checked) for each in witnesses]
+    words = step.binding.filled(step.instruction, state.spoken)
+    return Approval(
+        id=digest(screen.url, own and own.but(ref=None).as_json(), record, said), words=words, details=details
+    )
+
+
+def _is_ticking(element: Element) -> bool:
+    return re.search(r"\d:\d\d", element.label) is not None
+
+
+def _entered_in(step: StepPlan, state: State) -> str:
+    slot, record = step.binding.enters, step.binding.record
+    if step.action == "check":
+        name = f"“{state.known.get(record.slot.key, '')}”" if record else called(step.target)
+        return f"{name} is {'not ticked' if step.value == 'false' else 'ticked'}"
+    value = state.spoken.get(slot.key) if slot else step.value
+    name = slot.label if slot else step.target.label if step.target else ""
+    return f"{name or 'Value'}: " + ("what you entered" if value is None else f"“{shorten(value, 200)}”")

@@ -1,0 +1,147 @@
+"""Checks of procedures in a headless browser, what they found, and when they are done."""
+
+from collections import Counter
+from datetime import time
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from core.teams.models import Site, TeamOwned
+from guidance.models.repairs import EditorsQuerySet
+from guidance.models.runs import FORMAT, Execution
+from procedures.models import Procedure
+
+
+class Schedule(TeamOwned):
+    """Has the server check the published procedures of a site."""
+
+    class Every(models.TextChoices):
+        HOUR = "hour", "Every hour"
+        DAY = "day", "Every day"
+        WEEK = "week", "Every Monday"
+        NEVER = "never", "Only when asked"
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="schedules")
+    origin = models.CharField(max_length=300, help_text="Stands in for the site's own.")
+    every = models.CharField(max_length=10, choices=Every, default=Every.DAY)
+    at = models.TimeField(default=time(6), help_text="In the server's time zone. For an hour, its minutes.")
+    next_at = models.DateTimeField(null=True, editable=False)
+    goes_through = models.BooleanField(default=False, help_text="It does the steps that change data too.")
+    step_seconds = models.PositiveSmallIntegerField(default=15, help_text="How long a step may take.")
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    inputs = models.JSONField(default=dict, blank=True)
+    allowed = models.JSONField(default=list, blank=True, help_text="Where the app reads with a POST.")
+    sealed_login = models.TextField(blank=True, editable=False)
+    sealed_secrets = models.JSONField(default=dict, editable=False, help_text="By the keys of their inputs.")
+
+    objects = EditorsQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint(fields=["site", "origin"], name="one_schedule_an_origin")]
+
+    def __str__(self) -> str:
+        return f"{self.site} at {self.origin}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("guidance:check-schedule", args=[self.pk])
+
+    @property
+    def has_login(self) -> bool:
+        return bool(self.sealed_login)
+
+    @property
+    def secret_names(self) -> list[str]:
+        return sorted(self.sealed_secrets)
+
+
+class Verdict(models.TextChoices):
+    """From the gravest down."""
+
+    BROKEN = "broken", "Broken"
+    UNCHECKED = "unchecked", "Could not check"
+    DRIFTING = "drifting", "Drifting"
+    PASSED = "passed", "Passed"
+    SKIPPED = "skipped", "Nothing to check"
+    PENDING = "pending", "Waiting"
+
+
+class Check(TeamOwned):
+    """One round of some procedures, by a schedule or by the command."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        FINISHED = "finished"
+        STOPPED = "stopped"
+
+    OPEN = ("waiting", "running")
+
+    schedule = models.ForeignKey(Schedule, models.CASCADE, null=True, blank=True, related_name="checks")
+    origin = models.CharField(max_length=300, blank=True, help_text="With none, each site's first.")
+    goes_through = models.BooleanField(default=False)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    problem = models.TextField(blank=True, help_text="Why it was stopped.")
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    objects = EditorsQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["schedule"], condition=Q(finished_at=None), name="one_open_check_a_schedule"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Check of {self.origin}" if self.origin else "Check"
+
+    def get_absolute_url(self) -> str:
+        return reverse("guidance:check", args=[self.pk])
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in self.OPEN
+
+    @property
+    def tally(self) -> list[tuple[Verdict, int]]:
+        counts = Counter(each.verdict for each in self.results.all())
+        return [(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]
+
+    @property
+    def token_name(self) -> str:
+        """Of its browser's, by which one that a killed process has left is found."""
+        return f"A check, {self.pk}"
+
+
+class CheckResult(TeamOwned):
+    # A model cannot have a field called `check`.
+    part_of = models.ForeignKey(Check, models.CASCADE, related_name="results")
+    position = models.PositiveIntegerField()
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="+")
+    execution = models.ForeignKey(Execution, models.SET_NULL, null=True, blank=True, related_name="+")
+    verdict = models.CharField(max_length=10, choices=Verdict, default=Verdict.PENDING)
+    reason = models.TextField(blank=True)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    steps = models.JSONField(default=list, help_text="Each one's number, text and outcome.")
+    kept_back = models.TextField(blank=True, help_text="What the app tried to send, one request a line.")
+    seconds = models.FloatField(default=0)
+    is_news = models.BooleanField(default=False, help_text="It fails, and the like check before did not.")
+
+    objects = EditorsQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["position"]
+
+    def __str__(self) -> str:
+        return self.get_verdict_display()
+
+    @property
+    def requests(self) -> list[str]:
+        return self.kept_back.splitlines()
+
+    @property
+    def unreached(self) -> list[int]:
+        return [each["number"] for each in self.steps if each["outcome"] == "unreached"]

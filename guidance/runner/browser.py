@@ -1,0 +1,90 @@
+"""A headless Chromium with the extension, and with a saved login."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.errors import Conflict, Invalid, NotFound, Refusal
+
+if TYPE_CHECKING:
+    from playwright.sync_api import BrowserContext, Playwright, StorageState
+
+# Branded Chrome ignores `--load-extension`.
+NAMES = ("chromium", "chromium-browser", "/Applications/Chromium.app/Contents/MacOS/Chromium")
+WINDOW = "--window-size=1280,860"
+# Left alone, Chromium asks Google for updates and for who is signed in.
+RETICENT = [
+    "--component-updater=url-source=about:blank",
+    "--gaia-url=https://chromium.invalid",
+    "--host-resolver-rules=MAP *.invalid ~NOTFOUND",
+]
+# Without these, loopback addresses and WebRTC would go round a proxy.
+ONLY_BY_PROXY = ["--proxy-bypass-list=<-loopback>", "--webrtc-ip-handling-policy=disable_non_proxied_udp"]
+NO_PLAYWRIGHT = "This needs Playwright. Install Stepmark with its `runner` extra."
+NO_CHROMIUM = "There is no Chromium. Install one, run `playwright install chromium`, or set CHROMIUM."
+
+
+def find_chromium() -> str | None:
+    if not (chosen := os.environ.get("CHROMIUM")):
+        return next(filter(None, map(shutil.which, NAMES)), None)
+    if found := shutil.which(chosen):
+        return found
+    raise NotFound(f"CHROMIUM is set to {chosen}, which is not a program.")
+
+
+def what_is_missing() -> str | None:
+    try:
+        with _playwright() as playwright:
+            _program_for(playwright)
+    except Refusal as refusal:
+        return refusal.message
+    return None
+
+
+@contextmanager
+def headless_browser(
+    extension: Path, login: "StorageState | None" = None, proxy: str | None = None
+) -> Iterator["BrowserContext"]:
+    """With a profile that is deleted afterwards. This thread cannot use Django's database meanwhile."""
+    with (
+        tempfile.TemporaryDirectory(prefix="stepmark-", ignore_cleanup_errors=True) as profile,
+        _playwright() as playwright,
+    ):
+        from playwright.sync_api import Error
+
+        flags = [f"--load-extension={extension}", f"--disable-extensions-except={extension}", WINDOW]
+        context = playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=_program_for(playwright),
+            args=[*flags, *RETICENT, *([f"--proxy-server={proxy}", *ONLY_BY_PROXY] if proxy else [])],
+            ignore_default_args=["--disable-extensions"],
+            no_viewport=True,
+        )
+        with closing(context):
+            try:
+                if login:
+                    context.set_storage_state(login)
+            except Error as error:
+                raise Invalid(
+                    f"The browser refuses it. {error.message.splitlines()[0]}", field="login"
+                ) from None
+            yield context
+
+
+def _playwright() -> AbstractContextManager["Playwright"]:
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        raise Conflict(NO_PLAYWRIGHT) from None
+    return sync_playwright()
+
+
+def _program_for(playwright: "Playwright") -> str:
+    program = find_chromium() or playwright.chromium.executable_path
+    if not Path(program).exists():
+        raise NotFound(NO_CHROMIUM)
+    return program

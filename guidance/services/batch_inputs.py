@@ -1,0 +1,189 @@
+"""Which column gives which input, and whether a row's cells will do."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, time
+from typing import NamedTuple
+
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+
+from core import limits
+from core.documents import fingerprint_of
+from core.errors import Invalid
+from core.screen.bindings import Slot
+from core.screen.elements import MASK
+from core.screen.text import shorten
+from guidance.models import Batch, BatchRow
+from guidance.services.inputs import slots_of
+from guidance.sheets.cells import Cell
+from procedures.imports.columns import headers_in
+from procedures.imports.secrecy import names_a_secret
+from procedures.models import Procedure, Step
+from procedures.services.including import laid_out
+
+Status = BatchRow.Status
+UNSTARTED = (Status.WAITING, Status.INVALID)
+_DAY, _CLOCK = r"\d{4}-\d\d-\d\d", r"\d\d:\d\d(:\d\d)?"
+# By the type of a field that takes only one form: that form, and how to say it.
+FORMS = {
+    "number": (r"-?\d+(\.\d+)?", "a number such as 1234.5"),
+    "email": (r"[^@\s]+@[^@\s]+(,\s*[^@\s]+@[^@\s]+)*", "an e-mail address"),
+    "date": (_DAY, "a date such as 2026-03-31"),
+    "time": (_CLOCK, "a time such as 14:30"),
+    "datetime-local": (f"{_DAY}T{_CLOCK}", "a time such as 2026-03-31T14:30"),
+}
+
+
+class Need(NamedTuple):
+    slot: Slot
+    is_required: bool
+    field_type: str = ""
+
+    @property
+    def is_of_a_column(self) -> bool:
+        """A secret or a file is the person's to give, in each row."""
+        return self.slot.kind == "text"
+
+
+def needs_of(procedure: Procedure) -> list[Need]:
+    steps = laid_out(procedure.published) if procedure.published else []
+    return [_need(slot, steps) for slot in slots_of(steps).values() if slot.kind != "excerpt"]
+
+
+def need_called(name: str, needs: Sequence[Need]) -> Need | None:
+    wanted = _bare(name)
+    return next((each for each in needs if wanted in (_bare(each.slot.label), _bare(each.slot.key))), None)
+
+
+def is_secret(name: str, needs: Sequence[Need]) -> bool:
+    need = need_called(name, needs)
+    return need.slot.kind == "secret" if need else names_a_secret(name)
+
+
+def match(header: Sequence[str], needs: Sequence[Need]) -> dict[str, int]:
+    """Where two columns have an input's name, the person has to choose."""
+    places: dict[str, list[int]] = {}
+    for at, name in enumerate(header):
+        if (need := need_called(name, needs)) and need.is_of_a_column:
+            places.setdefault(need.slot.key, []).append(at)
+    return {key: found[0] for key, found in places.items() if len(found) == 1}
+
+
+def require_fitting(columns: Mapping[str, int], header: Sequence[str], needs: Sequence[Need]) -> None:
+    by_key = {each.slot.key: each for each in needs}
+    for key, at in columns.items():
+        if key not in by_key:
+            raise Invalid(f"Its inputs are: {', '.join(by_key)}.", field=f"columns.{key}")
+        if not by_key[key].is_of_a_column:
+            raise Invalid("A secret or a file never comes from the sheet.", field=f"columns.{key}")
+        if at >= len(header):
+            raise Invalid(f"The file has {len(header)} columns, counted from 0.", field=f"columns.{key}")
+
+
+def lack_of(batch: Batch, needs: Sequence[Need]) -> str | None:
+    """What keeps it from starting."""
+    wanted = [each for each in needs if each.is_of_a_column]
+    if lacking := [each for each in wanted if each.is_required and each.slot.key not in batch.columns]:
+        return f"Choose the column for “{lacking[0].slot.label}”."
+    return None if any(each.slot.key in batch.columns for each in wanted) else "Choose at least one column."
+
+
+def inputs_in(row: BatchRow, needs: Sequence[Need]) -> dict[str, str]:
+    return {need.slot.key: text for need, cell in _cells_for(row, needs) if (text := _entered(need, cell))}
+
+
+def problem_in(row: BatchRow, needs: Sequence[Need]) -> str | None:
+    if len(row.cells) > len(row.batch.header):
+        return "It has more cells than the header. A comma or a quotation mark may be astray."
+    faults = ((need, _fault(need, cell)) for need, cell in _cells_for(row, needs))
+    return " ".join(f"“{need.slot.label}” {fault}" for need, fault in faults if fault) or None
+
+
+def validate(batch: Batch, needs: Sequence[Need]) -> None:
+    """Marks each row that has not been started as waiting, or as left out."""
+    rows = list(batch.rows.all())
+    earlier = {} if batch.runs_repeats else done_before(batch)
+    changed = []
+    for row in rows:
+        if row.status in UNSTARTED:
+            inputs = inputs_in(row, needs)
+            fingerprint = fingerprint_of(inputs) if inputs else ""
+            # The person has asked for one that was tried before.
+            reason = problem_in(row, needs) or (not row.tries and earlier.get(fingerprint)) or ""
+            verdict = Status.INVALID if reason else Status.WAITING, reason, fingerprint
+            if verdict != (row.status, row.reason, row.fingerprint):
+                row.status, row.reason, row.fingerprint = verdict
+                changed.append(row)
+        if row.fingerprint and row.status != Status.INVALID and not batch.runs_repeats:
+            earlier.setdefault(row.fingerprint, f"It repeats row {row.number}.")
+    for row in changed:
+        row.save(update_fields=["status", "reason", "fingerprint"])
+
+
+def done_before(batch: Batch, **narrowed: str) -> dict[str, str]:
+    """By their fingerprints, the rows that another batch of the team has done there, or may have."""
+    rows = BatchRow.objects.filter(batch__procedure=batch.procedure_id, execution__origin=batch.origin)
+    rows = rows.filter(**narrowed).exclude(batch=batch).exclude(status__in=[*UNSTARTED, Status.SKIPPED])
+    return {
+        fingerprint: f"It repeats a row that was run on {date_format(localtime(at), 'j F Y')}."
+        for fingerprint, at in rows.values_list("fingerprint", "execution__created_at")
+    }
+
+
+def _need(slot: Slot, steps: Sequence[Step]) -> Need:
+    def keys_of(step: Step) -> list[str]:
+        return [each.key for each in (*step.bound.uses, step.bound.opens and step.bound.opens.slot) if each]
+
+    users = [step for step in steps if slot.key in keys_of(step)]
+    is_certain = any(
+        not any(each.is_optional or each.depends_on for each in (*step.includers, step)) for step in users
+    )
+    fields = [step.bundle.element for step in users if step.bound.enters == slot and step.bundle]
+    field_type = fields[0].attr("type").lower() if fields and fields[0] else ""
+    return Need(slot, is_certain and not slot.default, field_type)
+
+
+def _cells_for(row: BatchRow, needs: Sequence[Need]) -> Iterator[tuple[Need, Cell]]:
+    for need in needs:
+        if need.is_of_a_column and (at := row.batch.columns.get(need.slot.key)) is not None:
+            yield need, row.cells[at] if at < len(row.cells) else Cell()
+
+
+def _entered(need: Need, cell: Cell) -> str:
+    """What the person sees in the cell, unless the field takes only a form of its own."""
+    if not (cell.value and need.field_type in FORMS) or re.fullmatch(r"-?\d+", cell.text):
+        return cell.text
+    if need.field_type == "number":
+        is_as_shown = re.fullmatch(FORMS["number"][0], cell.text) or "%" in cell.text
+        return cell.text if is_as_shown else cell.value
+    day, _, clock = cell.value.rpartition("T")
+    clock = re.sub(r"(?<=:\d\d):00$", "", clock.partition(".")[0])
+    return {"date": day, "time": clock, "datetime-local": f"{day}T{clock}"}.get(need.field_type) or cell.text
+
+
+def _fault(need: Need, cell: Cell) -> str | None:
+    text = _entered(need, cell)
+    if cell.problem or not text:
+        return cell.problem or ("is empty." if need.is_required else None)
+    if len(text) > limits.VALUE_CHARS:
+        return f"is longer than {limits.VALUE_CHARS:,} characters."
+    if MASK in text:
+        return "has been redacted."
+    pattern, words = FORMS.get(need.field_type, ("(?s).*", ""))
+    if re.fullmatch(pattern, text) and _exists(text, need.field_type):
+        return None
+    return f"is “{shorten(cell.text, 40)}”, and its field takes {words}."
+
+
+def _exists(text: str, field_type: str) -> bool:
+    try:
+        if field_type in ("date", "datetime-local", "time"):
+            (time if field_type == "time" else datetime).fromisoformat(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _bare(name: str) -> str:
+    return headers_in([name])[0].replace(" ", "") or name

@@ -1,0 +1,116 @@
+"""What a run means for its row: whether it needs asking about, is stuck, or has ended, and how."""
+
+from uuid import UUID
+
+from django.db.models import F
+from django.utils import timezone
+
+from core import limits
+from core.screen.events import ENTRIES, MOVES
+from core.screen.text import without
+from guidance.engine.commands import Perform
+from guidance.engine.observations import Pressed
+from guidance.engine.piloting import flight
+from guidance.engine.state import GESTURES
+from guidance.models import Batch, BatchRow, Execution
+
+Status = BatchRow.Status
+# Every row meets the other handovers, such as that of a secret, so skipping would not help.
+STUCK = ("doubt", "failed", "unknown")
+HARMLESS = (*ENTRIES, *MOVES, *GESTURES)
+
+
+def follow(execution: Execution) -> Pressed | None:
+    """Call while holding the run, after each change. It answers with what the batch has it do."""
+    row = BatchRow.objects.filter(execution=execution, status=Status.RUNNING).select_related("batch").first()
+    if row is None:
+        return None
+    state, batch = execution.state, Batch.objects.filter(pk=row.batch_id)
+    if state.status == "completed":
+        _complete(row, execution)
+        batch.update(stuck_in_a_row=0)
+    elif state.status == "stopped":
+        break_off(row, execution, "It was stopped", may_wait=True)
+        batch.exclude(status=Batch.Status.FINISHED).update(status=Batch.Status.STOPPED, approved=[])
+    elif (asked := flight.approval_of(state)) and question_in(execution) in row.batch.approved:
+        return Pressed(button="approve", approval=asked.id)
+    elif row.batch.skips_stuck_rows and (handover := flight.handover_of(state)) and handover.kind in STUCK:
+        batch.update(stuck_in_a_row=F("stuck_in_a_row") + 1)
+        break_off(row, execution, "It got stuck")
+        reason = f"{limits.BATCH_STUCK_ROWS} rows got stuck, one after another. See why before you go on."
+        failing = batch.filter(status=Batch.Status.RUNNING, stuck_in_a_row__gte=limits.BATCH_STUCK_ROWS)
+        failing.update(status=Batch.Status.PAUSED, reason=reason)
+        return Pressed(button="stop")
+    return None
+
+
+def question_in(execution: Execution) -> str:
+    """What an approval for all rows covers: this step of this version, on a control of this name."""
+    step, order = execution.steps[execution.state.index], execution.state.attempt.effort.order
+    label = order.act.control.label if order and order.act and order.act.control else ""
+    if (record := step.bound.record) and record.by != "command":
+        label = without(label, execution.state.known.get(record.slot.key))
+    return f"{step.pk} {label}"
+
+
+def break_off(row: BatchRow, execution: Execution, words: str, *, may_wait: bool = False) -> None:
+    """With `may_wait`, a row that has pressed nothing takes its turn again."""
+    state = execution.state
+    handover = flight.handover_of(state.but(status="running"))
+    said = handover.words if handover and handover.kind in STUCK else ""
+    # A row has buttons of its own for what to do now.
+    cause = said.removeprefix(flight.UNKNOWN).removeprefix(flight.UNCONFIRMED).strip()
+    where = f"{words} at step {state.index + 1}."
+    acts = _acts_in(execution)
+    if any(each.act.may_submit for each in acts) or _has_had_help(execution):
+        _end(row, Status.UNSURE, f"{where} It may have been saved. {cause}".strip())
+    elif may_wait and not handover and all(map(_is_harmless, acts)):
+        _end(row, Status.WAITING)
+    else:
+        _end(row, Status.SKIPPED, f"{where} {cause}".strip())
+
+
+def finish_if_through(batch_id: UUID) -> None:
+    batch = Batch.objects.filter(pk=batch_id).exclude(status=Batch.Status.DRAFT)
+    batch.exclude(rows__status__in=[Status.WAITING, Status.RUNNING]).update(
+        status=Batch.Status.FINISHED, reason="", approved=[]
+    )
+
+
+def _complete(row: BatchRow, execution: Execution) -> None:
+    state = execution.state
+    if state.is_verified:
+        _end(row, Status.DONE)
+    elif "skipped" in state.outcomes:
+        _end(row, Status.UNSURE, f"Step {state.outcomes.index('skipped') + 1} was skipped.")
+    else:
+        what = f"step {state.unverified[0] + 1}" if state.unverified else "it"
+        _end(row, Status.UNSURE, f"It reached its end, but nothing showed that {what} worked.")
+
+
+def _end(row: BatchRow, status: str, reason: str = "") -> None:
+    row.status, row.reason = status, reason
+    row.ended_at = None if status == Status.WAITING else timezone.now()
+    row.save(update_fields=["status", "reason", "ended_at"])
+    finish_if_through(row.batch_id)
+
+
+def _acts_in(execution: Execution) -> list[Perform]:
+    """Those that may have been performed."""
+    tries = execution.state.pilot.tries if execution.state.pilot else {}
+    commands = (each for some in execution.log.values_list("commands", flat=True) for each in some)
+    return [Perform.read(each) for each in commands if each["kind"] == "act" and tries.get(each["step"])]
+
+
+def _is_harmless(command: Perform) -> bool:
+    control = command.act.control
+    return command.act.action in HARMLESS or (control is not None and control.role in ("link", "tab"))
+
+
+def _has_had_help(execution: Execution) -> bool:
+    """The person has pressed something in the app, or has worked there unseen."""
+    for each in execution.log.values_list("observation", flat=True):
+        is_a_press = each["kind"] == "acted" and each["action"] not in HARMLESS
+        if (is_a_press and (each.get("ref") or each.get("key"))) or each.get("button") in ("pause", "skip"):
+            return True
+    return False

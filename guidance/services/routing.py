@@ -1,0 +1,69 @@
+"""Takes a client's message about a run to the service that deals with it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from core.errors import Invalid
+from core.protocol import messages
+from core.protocol.messages import RunView
+from core.teams.models import Membership
+from guidance.engine.observations import Acted
+from guidance.models import Execution
+from guidance.services import answers, executions, locks, piloting
+
+# What happened in the page, for which it does not matter who reports it.
+Report = messages.ReportScreen | messages.ReportAction | messages.ReportResult
+
+
+@dataclass(frozen=True)
+class Client:
+    """As it has introduced itself."""
+
+    capabilities: Sequence[str] = ()
+    browser: str | None = None
+
+    def acting_browser(self, *, field: str) -> str:
+        if not (self.browser and "act" in self.capabilities):
+            raise Invalid(
+                "Name `act` among the capabilities in hello first, and give a `client`.", field=field
+            )
+        return self.browser
+
+    def only_its_own(self, view: RunView, *, holder: UUID) -> RunView:
+        """Any of the person's browsers may watch, but only one is asked to act."""
+        if view.pilot and view.pilot.act and not locks.is_held(self.browser, holder):
+            return view.but(pilot=view.pilot.but(act=None))
+        return view
+
+
+def deliver(
+    member: Membership, execution: Execution, message: messages.StartRun | messages.RunMessage, client: Client
+) -> None:
+    executions.attend(execution, client.capabilities)
+    match message:
+        case messages.ReportScreen() | messages.ReportAction() | messages.ReportResult():
+            deliver_report(execution, message, client)
+        case messages.PressButton(button="do" | "auto"):
+            piloting.press(member, execution, message, client.acting_browser(field="button"))
+        case messages.PressButton():
+            answers.press(execution, message)
+        case messages.ChooseControl():
+            answers.choose(execution, message)
+        case messages.PointAtControl():
+            answers.point(execution, message)
+        case messages.DescribeControl():
+            answers.describe(execution, message)
+        case messages.Remark():
+            raise Invalid("Only a task takes this.", field="type")
+
+
+def deliver_report(execution: Execution, message: Report, client: Client) -> None:
+    executions.attend(execution, client.capabilities)
+    match message:
+        case messages.ReportScreen():
+            executions.receive_screen(execution, message)
+        case messages.ReportAction():
+            executions.report(execution, Acted.read(message.as_json()), message_id=message.id)
+        case messages.ReportResult():
+            piloting.receive_result(execution, message)

@@ -1,0 +1,115 @@
+"""A file's header, and the rows below it."""
+
+import csv
+import io
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from statistics import mode
+from typing import NamedTuple
+
+from babel import Locale
+from openpyxl.utils import get_column_letter
+
+from core import limits
+from core.errors import Invalid, TooLarge
+from guidance.sheets import workbooks
+from guidance.sheets.cells import Cell, Lines, trimmed
+from procedures.imports.encodings import decoded
+from procedures.imports.tables import DELIMITERS, ROWS_ABOVE_THE_HEADER
+
+# What makes a spreadsheet take a cell for a formula.
+FORMULA_STARTS = ("=", "+", "-", "@")
+_ZIP, _OLD_OR_LOCKED = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
+_SHORTENED = re.compile(r"\d([.,]\d+)?E\+\d\d")
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: Lines
+    notes: list[str]
+
+
+def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> Table:
+    """`is_wanted` knows the names that the header is likely to have."""
+    if len(content) > limits.BATCH_BYTES:
+        raise TooLarge(f"It is larger than {limits.BATCH_BYTES // limits.MB} MB.")
+    if content.startswith(_OLD_OR_LOCKED):
+        raise Invalid("It has a password, or is in Excel’s old format. Save it as plain XLSX or CSV.")
+    if content.startswith(_ZIP):
+        lines, notes = workbooks.read(content, is_wanted, locale)
+    else:
+        text, notes = decoded(content)
+        lines = _split(text, is_wanted)
+    if not lines:
+        raise Invalid("It is empty.")
+    top = _header_of(lines, is_wanted)
+    header = [each.text or f"Column {get_column_letter(at)}" for at, each in enumerate(lines[top][:1000], 1)]
+    rows = {number: cells for number, cells in lines.items() if number > top and cells != lines[top]}
+    if len(rows) > 1 and _TOTAL.fullmatch(next(each.text for each in rows[max(rows)] if each != Cell())):
+        notes.append(f"Row {rows.popitem()[0]} was left out, as it is a total.")
+    if not rows:
+        raise Invalid("There is no row below its header.")
+    if len(rows) > limits.BATCH_ROWS:
+        raise TooLarge(f"It has more than {limits.BATCH_ROWS:,} rows. Split it.")
+    if (width := max(len(header), *map(len, rows.values()))) > limits.BATCH_COLUMNS:
+        raise TooLarge(f"It has more than {limits.BATCH_COLUMNS} columns.")
+    if content.startswith(_ZIP):
+        header += [f"Column {get_column_letter(at + 1)}" for at in range(len(header), width)]
+    if top != min(lines):
+        notes.append(f"Row {top} is taken for the header. What is above it was left out.")
+    return Table(header, rows, notes)
+
+
+def _header_of(lines: Lines, is_wanted: Callable[[str], bool]) -> int:
+    """The row with the most names that are wanted. Failing that, the first that is as wide as most are."""
+    usual = mode(map(len, lines.values()))
+
+    def fitness(number: int) -> tuple[int, bool]:
+        return len({each.text for each in lines[number] if is_wanted(each.text)}), len(lines[number]) >= usual
+
+    return max(islice(lines, ROWS_ABOVE_THE_HEADER), key=fitness)
+
+
+def _split(text: str, is_wanted: Callable[[str], bool]) -> Lines:
+    """With the delimiter that gives the best header."""
+
+    def fitness(delimiter: str) -> tuple[int, ...]:
+        with suppress(Invalid):
+            if lines := _lines(text, delimiter, sample=5 * ROWS_ABOVE_THE_HEADER):
+                header = lines[_header_of(lines, is_wanted)]
+                surplus = sum(len(each) > len(header) for each in lines.values())
+                is_split = sum(len(each) > 1 for each in lines.values()) == len(lines)
+                return sum(is_wanted(each.text) for each in header), is_split, len(header), -surplus
+        return ()
+
+    if named := re.match(r'"?sep=(.)"?\r?\n', text):
+        return _lines(text[named.end() :], named[1] if named[1] in DELIMITERS else ",")
+    return _lines(text, max(DELIMITERS, key=fitness))
+
+
+def _lines(text: str, delimiter: str, sample: int | None = None) -> Lines:
+    file, lines = io.StringIO(text, newline=None), Lines()
+    reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=sample is None)
+    number = 0
+    try:
+        for number, row in enumerate(islice(reader, sample), 1):
+            if any(row):
+                lines[number] = list(map(_cell, row))
+            if len(lines) > 2 * limits.BATCH_ROWS:
+                break
+    except csv.Error as error:
+        raise Invalid(f"Row {number + 1} cannot be read: {error}. Look at its quotation marks.") from None
+    return trimmed(lines)
+
+
+def _cell(text: str) -> Cell:
+    """Without the two guards by which a program keeps a spreadsheet from changing text."""
+    text = text.strip()
+    if guarded := re.fullmatch(r'="([^"]*)"', text):
+        return Cell(text=guarded[1])
+    if _SHORTENED.fullmatch(text):
+        return Cell(text=text, problem=f"is {text}, a long number that a spreadsheet has cut short.")
+    return Cell(text=text[1:] if text[:1] == "'" and text[1:].startswith(FORMULA_STARTS) else text)

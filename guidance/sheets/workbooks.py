@@ -1,0 +1,97 @@
+"""The cells of one sheet of an XLSX."""
+
+import io
+import warnings
+from collections.abc import Callable
+from datetime import date, time, timedelta
+from typing import Any
+
+from babel import Locale
+from openpyxl import Workbook, load_workbook
+from openpyxl.utils.escape import unescape
+from openpyxl.worksheet.worksheet import Worksheet
+
+from core import limits
+from core.documents import storable_text
+from core.errors import Invalid, TooLarge
+from core.zips import Zip
+from guidance.sheets.cells import Cell, Lines, trimmed
+from guidance.sheets.formats import UnknownFormat, plain_number, shown_moment, shown_number
+from procedures.imports.tables import ROWS_ABOVE_THE_HEADER
+
+UNCOMPUTED = "has a formula that was never worked out. Open the file in a spreadsheet, and save it."
+
+
+def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> tuple[Lines, list[str]]:
+    """With notes on what was left out."""
+    if "xl/workbook.xml" not in Zip(io.BytesIO(content), "The file", limits.WORKBOOK_BYTES).entries:
+        raise Invalid("It is no Excel workbook. Save it as XLSX or CSV.")
+    book = _open(content, data_only=True)
+    sheet = _table_in(book, is_wanted)
+    formulas = _cells_of(_open(content, data_only=False)[sheet.title])
+    cells = {place: _cell(each, formulas[place], locale) for place, each in _cells_of(sheet).items()}
+    cells = {place: each for place, each in cells.items() if each.text or each.problem}
+    for merged in sheet.merged_cells.ranges:
+        # One that spans rows holds for each of them. One that spans columns is a title.
+        if first := cells.get((merged.min_row, merged.min_col)):
+            cells |= {(row, merged.min_col): first for row in range(merged.min_row, merged.max_row + 1)}
+    if any(column > limits.BATCH_COLUMNS for _, column in cells):
+        raise TooLarge(f"It has more than {limits.BATCH_COLUMNS} columns.")
+    lines: Lines = {}
+    for (row, column), cell in sorted(cells.items()):
+        line = lines.setdefault(row, [])
+        line += [Cell()] * (column - 1 - len(line)) + [cell]
+    hidden = {row for row in lines if sheet.row_dimensions[row].hidden}
+    notes = [f"Rows that are hidden or filtered out were left out: {len(hidden)}."] if hidden else []
+    if len(book.sheetnames) > 1:
+        notes.append(f"Only the sheet “{sheet.title}” was read.")
+    return trimmed({row: line for row, line in lines.items() if row not in hidden}), notes
+
+
+def _open(content: bytes, *, data_only: bool) -> Workbook:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return load_workbook(io.BytesIO(content), data_only=data_only, keep_links=False)
+    except Exception:  # openpyxl passes on whatever its parsers raise.
+        raise Invalid("The workbook is damaged. Open it in a spreadsheet, and save it again.") from None
+
+
+def _table_in(book: Workbook, is_wanted: Callable[[str], bool]) -> Worksheet:
+    """The sheet that it opens on, unless that is a cover and just one other has a wanted column."""
+
+    def has_a_header(sheet: Worksheet) -> bool:
+        top = (each for (row, _), each in _cells_of(sheet).items() if row <= ROWS_ABOVE_THE_HEADER)
+        return sheet.sheet_state == "visible" and any(is_wanted(str(each.value or "")) for each in top)
+
+    tables = list(filter(has_a_header, book.worksheets))
+    sheet = tables[0] if len(tables) == 1 else book.active
+    if not isinstance(sheet, Worksheet):
+        raise Invalid("The workbook opens on a chart. Save it with the table in front.")
+    return sheet
+
+
+def _cells_of(sheet: Any) -> dict[tuple[int, int], Any]:
+    """openpyxl's own iterators make a cell for every place up to the last one that has a style."""
+    return dict(sheet._cells)
+
+
+def _cell(cell: Any, source: Any, locale: Locale) -> Cell:
+    value, code = cell.value, cell.number_format
+    if cell.data_type == "e":
+        return Cell(text=str(value or ""), problem=f"has the error {value}.")
+    if value is None:
+        # A formula whose result is the empty text says that it is text.
+        return Cell(problem=UNCOMPUTED if source.data_type == "f" and cell.data_type == "n" else None)
+    if isinstance(value, bool):
+        return Cell(text=str(value).upper())
+    try:
+        if isinstance(value, int | float):
+            return Cell(text=shown_number(value, code, locale), value=plain_number(value))
+        if isinstance(value, date | time | timedelta):
+            plain = value.isoformat() if isinstance(value, date | time) else None
+            return Cell(text=shown_moment(value, code, locale), value=plain)
+    except (UnknownFormat, ArithmeticError):
+        return Cell(
+            text=str(value), problem=f"has the format {code}. Give it a simpler one, or make it text."
+        )
+    return Cell(text=storable_text(unescape(str(value))).replace("\r\n", "\n").strip())

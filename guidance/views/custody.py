@@ -1,0 +1,109 @@
+from functools import partial
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from core import limits
+from core.portal.forms import cleaned, refusals_shown_in
+from core.portal.views import form_view
+from core.teams.access import MemberRequest, member_required
+from core.teams.models import User
+from guidance.custody import exporting, people, retention, texts
+from recorder.perception import ocr
+from recorder.services import reading
+from recorder.views.files import zip_response
+
+
+class RetentionForm(forms.Form):
+    screen_days = forms.IntegerField(
+        label="Days to keep the screens of runs",
+        min_value=1,
+        max_value=limits.RETENTION_DAYS,
+        help_text="A run’s timeline stays without them.",
+    )
+    recording_days = forms.IntegerField(
+        label="Days to keep recordings",
+        required=False,
+        min_value=1,
+        max_value=limits.RETENTION_DAYS,
+        help_text="Leave it empty to keep them. Procedures keep their steps and screenshots.",
+    )
+
+
+class TextForm(forms.Form):
+    text = forms.CharField(label="A name, a number or any other text", max_length=200)
+
+
+class PersonForm(forms.Form):
+    email = forms.EmailField(label="E-mail address of a present or former member")
+
+
+@form_view
+@member_required
+def data_settings(request: MemberRequest) -> HttpResponse:
+    request.member.require_owner()
+    form = RetentionForm(request.POST or None, initial=vars(request.member.team))
+    if form.is_valid():
+        retention.set_retention(request.member, **form.cleaned_data)
+        messages.success(request, "Saved. What is older goes within the hour.")
+        return redirect("guidance:data")
+    return render(
+        request, "guidance/data.html", {"form": form, "text_form": TextForm(), "person_form": PersonForm()}
+    )
+
+
+@form_view
+@member_required
+def text_search(request: MemberRequest) -> HttpResponse:
+    """The text is posted, so that it stays out of the browser's history and the proxy's log."""
+    request.member.require_owner()
+    form, owner = TextForm(request.POST or None), request.member
+    context: dict[str, object] = {"form": form, "found": None, "is_erased": "erase" in request.POST}
+    if form.is_valid():
+        with refusals_shown_in(form):
+            if "read" in request.POST:
+                reading.begin(owner)
+            if context["is_erased"]:
+                context["unchecked"] = texts.erase(owner, form.cleaned_data["text"])
+            context |= {
+                "found": texts.find(owner, form.cleaned_data["text"]),
+                "unread": reading.unread_in(owner.team_id).count(),
+                "is_reading": reading.is_under_way(owner.team_id),
+                "ocr_problem": ocr.what_is_missing(),
+            }
+    return render(request, "guidance/finds.html", context)
+
+
+@require_POST
+@member_required
+def person_export(request: MemberRequest) -> HttpResponseBase:
+    return zip_response("person.zip", partial(exporting.export_person, request.member, _person_in(request)))
+
+
+@require_POST
+@member_required
+def person_delete(request: MemberRequest) -> HttpResponse:
+    people.delete_person(request.member, _person_in(request))
+    messages.success(request, "Their data has been deleted.")
+    return redirect("guidance:data")
+
+
+@require_POST
+@member_required
+def team_export(request: MemberRequest) -> HttpResponseBase:
+    return zip_response("team.zip", partial(exporting.export_team, request.member))
+
+
+@require_POST
+@member_required
+def team_delete(request: MemberRequest) -> HttpResponse:
+    people.delete_team(request.member, request.POST.get("name", ""))
+    return redirect("account_login")
+
+
+def _person_in(request: MemberRequest) -> User:
+    request.member.require_owner()
+    return people.find_person(request.member, cleaned(PersonForm(request.POST))["email"])

@@ -1,0 +1,189 @@
+"""Retention, and what an owner can find, export and erase."""
+
+import io
+import json
+import zipfile
+from datetime import timedelta
+
+import pytest
+from asgiref.sync import async_to_sync
+from django.apps import apps
+from django.utils import timezone
+from PIL import Image, ImageDraw
+
+from core.backups import tables
+from core.jobs.services import begin_chores
+from core.teams.models import Team, User
+from core.teams.people import add_member
+from guidance.models import Execution, SeenScreen
+from guidance.services.replaying import first_difference
+from procedures.models import Procedure
+from recorder.images import opened
+from recorder.models import Recording, Screenshot
+from recorder.perception import ocr
+from tests.support.builders import click, create_ticket, data_url, form, subject
+from tests.support.runs import Run
+from tests.support.teams import Colleague, work
+from tests.support.world import addresses, furnish
+
+
+def tables_with(text):
+    return {
+        name
+        for name, table in tables.tables_in(apps).items()
+        if text.lower().encode() in b"".join(tables.dump(table)).lower()
+    }
+
+
+def unzipped(response):
+    async def content():
+        return b"".join([each async for each in response])
+
+    return zipfile.ZipFile(io.BytesIO(async_to_sync(content)()))
+
+
+def age(model, days):
+    model.objects.update(created_at=timezone.now() - timedelta(days=days))
+
+
+@pytest.mark.parametrize(
+    ("days", "recording_days", "kept"),
+    [(29, "", (True, True)), (31, "", (False, True)), (11, 10, (True, False))],
+)
+def test_screens_and_recordings_expire_and_runs_and_procedures_do_without(owner, days, recording_days, kept):
+    procedure = owner.publish()
+    run = Run(owner, procedure)
+    run.reaches_save(form("Laptop"))
+    if recording_days:
+        owner.portal.post("/settings/data/", {"screen_days": 30, "recording_days": recording_days})
+    age(SeenScreen, days)
+    age(Recording, days)
+    begin_chores()
+    work()
+    assert (SeenScreen.objects.exists(), Recording.objects.exists()) == kept
+    execution = Execution.objects.get()
+    assert first_difference(execution) is None
+    assert owner.portal.get(execution.get_absolute_url()).status_code == 200
+    assert all(step.screenshot.content() for step in procedure.published.steps.all())
+    run.execution = execution
+    assert run.sees(form("Laptop")).highlight == "Save"
+
+
+@pytest.mark.parametrize("text", ["Wexford Quill", "Дарья Волкова"])
+def test_a_text_is_found_and_erased_from_every_table_and_all_pages_still_open(owner, text):
+    other, objects = Colleague("owner", team="Other"), furnish(owner, f"{text}!")
+    stored = json.dumps(text)[1:-1]
+    assert len(tables_with(stored)) > 20
+    assert "It appears nowhere" in other.portal.post("/settings/data/text/", {"text": text}).text
+    found = owner.portal.post("/settings/data/text/", {"text": text.upper()}).text
+    assert all(
+        objects[each].get_absolute_url() in found for each in ("procedures", "recordings", "tasks", "batches")
+    )
+    left = owner.portal.post("/settings/data/text/", {"text": text, "erase": ""}).text
+    # The template's output was named after it, and its key is how steps refer to it.
+    assert ("could not be erased" in left, objects["templates"].get_absolute_url() in left) == (
+        text.isascii(),
+    ) * 2
+    assert objects["recordings"].get_absolute_url() not in left
+    # A group is named by the identity provider, and a secret by the environment.
+    assert tables_with(stored) <= {"teams_grouprole.ndjson", "guidance_schedule.ndjson"}
+    for path in addresses(objects):
+        assert owner.portal.get(path).status_code < 500
+
+
+def test_an_erased_text_goes_from_the_pixels_where_it_was_shown(owner):
+    items = create_ticket("Wexford")
+    items[4] = form("Wexford").but(elements=[subject("Wexford").but(rect_px=(200, 100, 80, 20))])
+    recording = owner.record(items)
+    assert (
+        "It has been erased"
+        in owner.portal.post("/settings/data/text/", {"text": "Wexford", "erase": ""}).text
+    )
+    image = opened(recording.events.last().screenshot.content())
+    assert (image.getpixel((240, 110)), image.getpixel((240, 150))) == ((201, 201, 211), (5, 0, 0))
+
+
+def test_pictures_that_nobody_has_read_are_owned_up_to(owner):
+    procedure = owner.publish()
+    Recording.objects.all().delete()
+    page = owner.portal.post("/settings/data/text/", {"text": "Printer on fire", "erase": ""}).text
+    assert "erased from what could be searched" in page
+    assert procedure.get_absolute_url() in page.partition("redact what you see")[2]
+
+
+def test_a_text_that_is_only_in_a_picture_is_found_once_that_is_read(owner, settings):
+    image = Image.new("RGB", (500, 200), "white")
+    ImageDraw.Draw(image).text((20, 80), "Harbour Bakery", "black", font_size=32)
+    image.save(output := io.BytesIO(), "PNG")
+    for body in (click(at=1), click(at=2) | {"screenshot": data_url(output.getvalue())}):
+        owner.api.post("/ingest", body, "application/json")
+    work()
+    settings.OCR = True
+
+    def post(**button):
+        return owner.portal.post("/settings/data/text/", {"text": "Harbour Bakery"} | button).text
+
+    assert "2 screenshots may show it" in post()
+    assert "They are being read" in post(read="")
+    work()
+    assert ("Text read from screenshots" in post(), "may show it" in post()) == (True, False)
+    assert "It has been erased</h2>" in post(erase="")
+    assert [ocr.read_lines(each.content()) for each in Screenshot.objects.all()] == [[], []]
+
+
+def test_an_export_has_the_teams_own_rows_and_files_and_no_secret(owner):
+    furnish(Colleague("owner", team="Other"), "Elsewhere")
+    objects = furnish(owner, "Wexford")
+    archive = unzipped(owner.portal.post("/settings/data/export/"))
+    content = b"".join(map(archive.read, archive.namelist()))
+    assert archive.read(f"files/{objects['screenshots'].file.name}") == objects["screenshots"].content()
+    assert {"procedures_edit.ndjson", "recorder_rawworkflow_events.ndjson"} <= set(archive.namelist())
+    hidden = [
+        "Elsewhere",
+        "other.example",
+        objects["links"].secret,
+        objects["webhooks"].secret,
+        objects["tokens"].digest,
+    ]
+    assert [each for each in ("Wexford", *hidden) if each.encode() in content] == ["Wexford"]
+
+
+def test_a_persons_data_is_exported_and_deleted_and_what_they_published_stays(owner):
+    leaver = Colleague("owner", name="leaver")
+    procedure, email = furnish(leaver)["procedure"], leaver.member.user.email
+    owner.record(create_ticket("Mine"), "own")
+    archive = unzipped(owner.portal.post("/settings/data/person/export/", {"email": email.upper()}))
+    assert len(archive.read("recorder_recording.ndjson").splitlines()) == 2
+    assert b"Mine" not in archive.read("recorder_recordedevent.ndjson")
+    assert "guidance_logentry.ndjson" in archive.namelist()
+    assert (
+        Colleague("owner", team="Other")
+        .portal.post("/settings/data/person/delete/", {"email": email})
+        .status_code
+        == 404
+    )
+    assert owner.portal.post("/settings/data/person/delete/", {"email": email}).status_code == 302
+    assert tables_with(email) == set()
+    assert (Recording.objects.count(), Procedure.objects.get(pk=procedure.pk).owner) == (1, owner.member.user)
+    assert "A former member" in owner.portal.get(procedure.get_absolute_url()).text
+
+
+def test_a_team_is_deleted_with_its_files_and_its_people_who_are_in_no_other(
+    owner, settings, django_capture_on_commit_callbacks
+):
+    furnish(owner, "Wexford")
+    other = Colleague("owner", team="Other")
+    add_member(other.member.team, owner.member.user.email, "member")
+    assert owner.portal.post("/settings/data/delete/", {"name": "Other"}).status_code == 400
+    owner.portal.post("/settings/data/delete/", {"name": " support"})
+    assert owner.send("me/", method="get").status_code == 401
+    with django_capture_on_commit_callbacks(execute=True):
+        work()
+    assert (list(Team.objects.all()), set(User.objects.all())) == (
+        [other.member.team],
+        {owner.member.user, other.member.user},
+    )
+    assert (tables_with("Wexford"), [each for each in settings.MEDIA_ROOT.rglob("*") if each.is_file()]) == (
+        set(),
+        [],
+    )

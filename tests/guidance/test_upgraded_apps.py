@@ -1,0 +1,82 @@
+"""The autopilot in a later release of the app that a procedure was recorded in."""
+
+import pytest
+
+from core.screen.elements import Element
+from guidance.models import Execution
+from guidance.services.plans import view_of
+from tests.support.builders import APP, control, create_ticket, did, page
+from tests.support.clerk import Clerk
+from tests.support.customers import add_note, customer, edit, saved
+from tests.support.runs import Run
+
+
+@pytest.fixture
+def start(editor):
+    def started(recording, screen, **inputs):
+        procedure, clerk = editor.publish(editor.draft(recording)), Clerk(editor)
+        clerk.takes_up(Run(editor, procedure, starter=Execution.Starter.RUN).execution, screen)
+        clerk.presses("auto", inputs=inputs)
+        return clerk
+
+    return started
+
+
+def does(clerk, screen):
+    clerk.reports("done")
+    return clerk.sees(screen)
+
+
+def test_a_confirmation_is_sought_by_its_words_in_case_it_is_no_longer_marked_as_one(start):
+    clerk = start(create_ticket(), None, subject="Laptop")
+    assert Element(text="” was created on") in view_of(clerk.execution).seek
+
+
+@pytest.mark.parametrize(
+    ("href", "arrival", "goes_on"),
+    [
+        ("/customers/edit/104", "/customers/edit/104", True),
+        ("/customers/edit/104", "/customers/edit/105", False),
+        ("/customers/104/delete", "/customers/104/delete", False),
+        ("/suppliers/104", "/suppliers/104", False),
+    ],
+)
+def test_a_page_may_have_moved_to_where_its_link_leads(start, href, arrival, goes_on):
+    def moved(*values):
+        return customer("Umbrella", *values).but(url=APP + arrival)
+
+    listed = page("/customers", "Customers", edit("Umbrella").but(attrs={"href": href}))
+    clerk = start(add_note("Acme", "Call"), listed, customer="Umbrella", note="Hello", team="Sales")
+    assert bool(does(clerk, moved()).act) == goes_on
+    if goes_on:
+        does(clerk, moved("Hello"))
+        does(clerk, moved("Hello", "Sales"))
+        assert clerk.approves().act.page == APP + arrival
+        does(clerk, saved("Umbrella"))
+        assert clerk.execution.is_verified
+        assert clerk.execution.values["customer_id"] == "104"
+
+
+@pytest.mark.parametrize(("is_hidden", "action"), [(True, "hover"), (False, "click")])
+def test_it_points_at_something_only_if_the_next_control_is_not_there(start, is_hidden, action):
+    menu, monthly = control("button", "Reports"), control("link", "Monthly", href="/monthly")
+    closed, opened = page("/", "Home", menu), page("/", "Home", menu, monthly)
+    recording = [closed, did("hover", menu, closed), opened, did("click", monthly, opened)]
+    clerk = start([*recording, page("/monthly", "Monthly")], closed if is_hidden else opened)
+    assert clerk.pilot.act.action == action
+
+
+@pytest.mark.parametrize(
+    ("sought", "found", "is_opened"),
+    [("Labs", "Umbrella Labs", True), ("Umbrella", "Umbrella Labs", False), ("Labs", "Acme Labs", False)],
+)
+def test_part_of_a_name_opens_only_the_record_that_it_found_in_the_recording(start, sought, found, is_opened):
+    def results(text, name):
+        search = control("searchbox", "Search", value=text, filled=bool(text))
+        return page("/customers", "Customers", search, edit("Umbrella Labs").but(row=name))
+
+    empty, listed = results("", "Acme"), results("Labs", "Umbrella Labs")
+    recording = [empty, did("input", empty.elements[1], empty, value="Labs")]
+    recording += [listed, did("click", listed.elements[2], listed), customer("Umbrella Labs")]
+    clerk = start(recording, empty, customer=sought)
+    assert bool(does(clerk, results(sought, found)).act) == is_opened
