@@ -73,7 +73,7 @@ async function extension(out) {
   await build({ ...options, entryPoints: inPages, outdir: out, loader: { ".css": "text" } });
   await build({ ...options, entryPoints: own, outdir: out });
   await copyFile(source("panel/panel.html"), join(out, "panel.html"));
-  await copyFile("extension/icon.png", join(out, "icon.png"));
+  for (const name of ["icon.png", "policy-schema.json"]) await copyFile(`extension/${name}`, join(out, name));
   const [, version] = (await read("pyproject.toml")).match(/^version = "([\d.]+)/m);
   const manifest = { ...JSON.parse(await read("extension/manifest.json")), version };
   await writeFile(join(out, "manifest.json"), JSON.stringify(manifest, null, 2));

@@ -5,7 +5,9 @@ from playwright.sync_api import sync_playwright
 
 from config.demo.app import practice_app
 from tests.support.desk import Desk
+from tests.support.processes import ROOT, run
 from tests.support.server import deployed
+from tests.support.stage import PAGES, serving
 
 
 @pytest.fixture(scope="module")
@@ -46,3 +48,20 @@ def regular(desk, playwright, tmp_path_factory):
 def practice():
     with practice_app() as origin:
         yield origin
+
+
+@pytest.fixture(scope="session")
+def port(tmp_path_factory):
+    """Of the fixture pages, with the real editors and frameworks that they load."""
+    built, own = tmp_path_factory.mktemp("bundles"), ROOT / "tests/browser/autopilot/pages"
+    options = [
+        "--bundle",
+        "--entry-names=[name]",
+        "--define:global=window",
+        '--define:process.env.NODE_ENV="production"',
+        "--log-level=error",
+    ]
+    sources = [PAGES.with_name("editors.js"), own.with_name("frameworks.js")]
+    run(ROOT / "node_modules/.bin/esbuild", *sources, f"--outdir={built}", *options)
+    with serving(PAGES, own, built) as number:
+        yield number

@@ -1,4 +1,4 @@
-"""`make screenshots`: records the demo's sample, and takes the README's picture."""
+"""`make screenshots`: records the demo's sample, and takes the manual's pictures."""
 
 import json
 import shutil
@@ -7,6 +7,8 @@ from config.demo.seed import SAMPLE, SAMPLE_ORIGIN
 from tests.support.practice import add_customer, controls
 from tests.support.processes import ROOT
 
+PICTURES = ROOT / "docs/pictures"
+
 
 def test_record_the_sample_and_be_guided(desk, playwright, practice, tmp_path):
     flags = ["--window-size=960,620", "--force-device-scale-factor=1.5"]
@@ -14,16 +16,25 @@ def test_record_the_sample_and_be_guided(desk, playwright, practice, tmp_path):
     person.page.goto(practice)
     person.start_recording()
     add_customer(person, person.page, "Maple Street Books")
-    _, recording = person.finalize()
+    person.wait_for(lambda: len(person.listed_steps()) == 6)
+    person.panel.screenshot(path=PICTURES / "recording.png")
+    portal, recording = person.finalize()
     write_sample(desk, recording, practice)
 
-    desk.guide(person, desk.api.publish(desk.api.workflows_of(recording)[0]))
+    procedure = desk.api.publish(desk.api.workflows_of(recording)[0])
+    run = desk.guide(person, procedure)
     customers, add, name, plan, *_ = controls(person.page)
     for link in (customers, add):
         person.click(person.is_shown(link))
     person.type(person.is_shown(name), "Riverside Dental")
     person.is_shown(plan, progress="Step 4 of 6")
-    person.page.screenshot(path=ROOT / "docs/guided.png")
+    person.page.screenshot(path=PICTURES / "guided.png")
+
+    portal.bring_to_front()
+    portal.set_viewport_size({"width": 1200, "height": 760})
+    for picture, path in {"run": f"runs/{run}/", "editor": f"procedures/{procedure['id']}/edit/"}.items():
+        portal.goto(f"{desk.server.url}/{path}")
+        portal.screenshot(path=PICTURES / f"{picture}.png")
 
 
 def write_sample(desk, recording, origin):

@@ -8,9 +8,15 @@ const packaged: Promise<string | undefined> = fetch(chrome.runtime.getURL("serve
   .then(async (response) => originOf((await response.json()).origin))
   .catch(() => undefined);
 
+/** Chrome keeps the policy back for its first seconds, so everything else goes by what was last read. */
+export async function serverOfPolicy(): Promise<string | undefined> {
+  const { server } = await chrome.storage.managed.get("server").catch(() => ({ server: undefined }));
+  return typeof server === "string" ? originOf(server) : undefined;
+}
+
 /** The likeliest first. No other page can hand the extension a token, and so redirect what it records. */
 export async function portals(): Promise<string[]> {
-  const known = [state.chosenServer, state.account?.origin, await packaged];
+  const known = [state.chosenServer, state.account?.origin, state.managedServer, await packaged];
   return [...new Set(known)].filter((origin): origin is string => Boolean(origin));
 }
 
@@ -44,7 +50,7 @@ export async function connect(origin: string, token: string): Promise<void> {
     await Promise.all([
       db.clear("reports"),
       db.clear("steps"),
-      save({ run: undefined, finished: undefined, sites: undefined }),
+      save({ run: undefined, batch: undefined, finished: undefined, sites: undefined }),
       save({ noticed: undefined, trail: undefined, offer: undefined, pinning: undefined }),
       saveHelp({ sites: [], can_pin: false }),
     ]);

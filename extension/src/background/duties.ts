@@ -26,6 +26,7 @@ export function dutyOf(tab: number, url: string | undefined, frame?: string): Du
   if (!state.run) return privacy ? helpDuty(tab, url, privacy) : {};
   const { view } = state.run;
   if (view.paused) return tab === state.run.tab ? { view } : {};
+  if (view.step?.app) return tab === state.run.tab ? { view: { ...view, step: inApp(view.step) } } : {};
   if (privacy && view.step && isOn(view.origins, url)) return { watch: "run", view, privacy };
   if (tab !== state.run.tab) return {};
   return { view: { ...view, step: view.step?.kind === "action" ? elsewhere(view.step) : view.step } };
@@ -53,6 +54,11 @@ function helpedPages(): string[] {
 function elsewhere({ number, instruction, example, action, go_to }: StepView): StepView {
   const hint = "This is not the page for this step.";
   return { number, instruction, example, action, go_to, phase: "elsewhere", hint };
+}
+
+function inApp(step: StepView): StepView {
+  if (step.kind !== "action") return step;
+  return { ...elsewhere(step), hint: `Go on in ${step.app}, where Stepmark’s desktop client guides you.` };
 }
 
 /** Call when a recording or run starts or ends, a portal becomes known, or a site's help changes. */

@@ -1,10 +1,12 @@
 /** Carries a run between the pages and the server. It decides nothing. */
 import { Differences } from "../shared/differences";
 import { newId } from "../shared/ids";
-import type { Action, Button } from "../shared/messages";
+import type { Action, Press } from "../shared/messages";
 import { MASK } from "../shared/private-text";
 import type { Problem, RunView, StartRun } from "../shared/protocol";
 import { sleep } from "../shared/timing";
+import { act, halt } from "./acting";
+import { rows } from "./batches";
 import { shootPlain } from "./camera";
 import { develop } from "./darkroom";
 import { assignDuties, callEverywhere, callIn, dutyOf, hurry } from "./duties";
@@ -13,7 +15,7 @@ import { forgetPages, lastSeen, screenOf } from "./pages";
 import { Pump } from "./pump";
 import { account, ServerError } from "./server";
 import { fetchSites } from "./sites";
-import { Socket } from "./socket";
+import { type Question, Socket } from "./socket";
 import { announce, noteProblem } from "./status";
 import { database, loaded, type Report, save, state, waiting } from "./store";
 
@@ -26,12 +28,23 @@ const socket = new Socket(onPush, () => void reports.wake());
 
 /** Answers with the run's page in the portal. Without a `tab`, it opens the procedure's first page. */
 export async function startRun(wanted: Omit<StartRun, "type" | "id">, tab?: number): Promise<string> {
-  if (state.recording) throw new Error("Finalize your recording before you start a run.");
-  await press("stop");
-  await fetchSites();
-  const view = await socket.ask({ type: "run.start", id: newId(), ...wanted });
-  await save({ run: { view }, trail: undefined, offer: undefined, pinning: undefined, errand: undefined });
+  const page = await takeUp({ type: "run.start", id: newId(), ...wanted }, tab);
   await silence(wanted.procedure);
+  return page;
+}
+
+/** Makes the run that the server answers with this browser's one. `isQuiet` leaves its window behind others. */
+export async function takeUp(question: Question, tab?: number, { isQuiet = false } = {}): Promise<string> {
+  if (state.recording) throw new Error("Finalize your recording before you start a run.");
+  if (state.run?.view.pilot?.status === "working")
+    throw new Error(`“${state.run.view.title}” is being done for you. Stop it first.`);
+  await press({ button: "stop" });
+  await fetchSites();
+  const view = await socket.ask(question);
+  await save({ run: { view }, trail: undefined, offer: undefined, pinning: undefined, errand: undefined });
+  noteProblem("run", undefined);
+  // Nobody touches a page while it is being worked in, so nothing else would start a worker that has died.
+  await chrome.alarms.create("run", { periodInMinutes: 0.5 });
   await assignDuties();
   const open =
     tab !== undefined
@@ -41,7 +54,7 @@ export async function startRun(wanted: Omit<StartRun, "type" | "id">, tab?: numb
         : undefined;
   if (open?.id !== undefined) {
     await chrome.tabs.update(open.id, { active: true });
-    await chrome.windows.update(open.windowId, { focused: true });
+    if (!isQuiet) await chrome.windows.update(open.windowId, { focused: true });
     await guideIn(open.id);
   } else if (view.start_url) await guideIn((await chrome.tabs.create({ url: view.start_url })).id);
   announce();
@@ -105,15 +118,27 @@ export async function reportAction(
   await queue({ type: "run.action", id, execution, action: type, ref, label, key, point, drop, implied });
 }
 
-export async function press(button: Button, step?: number, option?: number): Promise<void> {
+export async function press({ button, step, option, inputs, approval }: Press): Promise<void> {
   if (!state.run) return;
   const { view, tab } = state.run;
   if (button === "go") return goTo(view.step?.go_to, tab);
   if (button === "point" && !view.step?.can_point) return;
-  if (view.step)
-    await queue({ type: "run.press", id: newId(), execution: view.execution, button, step, option });
+  if (button === "stop" || button === "hold") halt();
+  if (button === "do" || button === "auto") await readyToWork(view, tab);
+  const pressed = { button, step, option, inputs, approval };
+  const queued =
+    view.step && queue({ type: "run.press", id: newId(), execution: view.execution, ...pressed });
   // At once, even with no server in reach.
-  if (button === "stop") await leave(view.execution);
+  await Promise.all([queued, button === "stop" && leave(view.execution)]);
+}
+
+/** The work is done in plain sight. After a restart of the browser, the run has no tab. */
+async function readyToWork({ step, start_url }: RunView, tab: number | undefined): Promise<void> {
+  noteProblem("run", undefined);
+  const id = tab ?? (await lastUsedTab())?.id;
+  if (id === undefined) return goTo(step?.go_to ?? start_url, undefined);
+  await chrome.tabs.update(id, { active: true }).catch(() => undefined);
+  await guideIn(id);
 }
 
 async function goTo(url: string | undefined, tab: number | undefined): Promise<void> {
@@ -152,7 +177,7 @@ async function keepListening(): Promise<false> {
   return false;
 }
 
-async function exchange(question: Parameters<Socket["ask"]>[0] & { execution: string }): Promise<void> {
+async function exchange(question: Question & { execution: string }): Promise<void> {
   try {
     const screen =
       question.type === "run.screen" && differences.prepare(question.execution, question.id, question.screen);
@@ -160,8 +185,10 @@ async function exchange(question: Parameters<Socket["ask"]>[0] & { execution: st
     if (screen) screen.sent();
     await show(view);
   } catch (error) {
-    if (!(error instanceof ServerError) || [0, 401].includes(error.status)) throw error;
+    if (!(error instanceof ServerError) || error.mayPass) throw error;
     if (error.status === 409 && differences.forget()) await exchange(question);
+    else if (question.type === "run.press" && /^(do|auto)$/.test(question.button) && error.status !== 404)
+      noteProblem("run", error.message);
     else if (error.status === 403 || error.status === 404) await leave(question.execution);
     else console.warn("The server refused a report.", error);
   }
@@ -176,6 +203,7 @@ async function show({ reply_to: _, ...view }: RunView): Promise<void> {
   const { run } = state;
   if (run?.view.execution !== view.execution || view.revision < run.view.revision) return;
   if (view.revision === run.view.revision) {
+    void act();
     // The same answer for a newer screen confirms the highlight there.
     if (run.tab !== undefined) void callIn(run.tab, "sync");
     return;
@@ -183,9 +211,12 @@ async function show({ reply_to: _, ...view }: RunView): Promise<void> {
   const saved = save({ run: { ...run, view } });
   // The page that the person is looking at does not wait for the store, the panel or other tabs.
   if (run.tab !== undefined) await hurry(run.tab, view);
+  void act();
   await saved;
   // Its texts are there to be copied until the person closes it.
-  if (!view.step && !view.outputs?.length) setTimeout(leave, ENDING_SHOWN_MS, view.execution);
+  if (!(view.step || view.outputs?.length || view.unverified || view.task))
+    setTimeout(leave, ENDING_SHOWN_MS, view.execution);
+  if (!view.step) void rows.wake();
   announce();
   void callEverywhere("sync");
 }
@@ -193,8 +224,11 @@ async function show({ reply_to: _, ...view }: RunView): Promise<void> {
 async function leave(execution: string): Promise<void> {
   if (state.run?.view.execution !== execution) return;
   await save({ run: undefined });
+  void chrome.alarms.clear("run");
   forgetPages();
+  void act();
+  noteProblem("run", undefined);
   announce();
   void assignDuties();
-  void reports.wake();
+  void Promise.all([reports.wake(), rows.wake()]);
 }

@@ -82,7 +82,7 @@ async function deliver(parcel: Parcel, seq: number): Promise<void> {
     const step = await steps.index("id").openCursor(body.event.id ?? "");
     await step?.update({ ...step.value, text: summary, sent: true });
   } else {
-    await api(`recordings/${id}/finalize/`, {});
+    await api(`recordings/${id}/finalize/`, { party: "browser" });
     const { [session]: _, ...recordings } = state.recordings;
     await save({ recordings, finished: id });
   }
@@ -110,7 +110,9 @@ async function recover(parcel: Parcel, seq: number, error: ServerError): Promise
 }
 
 async function openRecording(session: string, name: string): Promise<string> {
-  const { id } = await api<{ id: string }>("recordings/", { session_id: name });
+  // One that is over by now has nothing to do with what the desktop client is recording.
+  const party = state.recording?.session === session ? "browser" : undefined;
+  const { id } = await api<{ id: string }>("recordings/", { session_id: name, party });
   await save({ recordings: { ...state.recordings, [session]: id } });
   return id;
 }

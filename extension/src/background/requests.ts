@@ -8,7 +8,9 @@ import type {
 } from "../shared/messages";
 import { originOf } from "../shared/origins";
 import { inOrder, sleep } from "../shared/timing";
+import { halt, reportResult } from "./acting";
 import { choose, describe, point, recordedPicture } from "./answers";
+import { aboutBatch } from "./batches";
 import { photograph, shootWhenAllowed } from "./camera";
 import { chooseServer, connect, isRevoked, portals } from "./connection";
 import { assignDuties, callEverywhere, dutyOf } from "./duties";
@@ -36,6 +38,7 @@ import { fetchSites, noteSecretFields } from "./sites";
 import { announce, currentStatus } from "./status";
 import { loaded, state } from "./store";
 import { followIfNew } from "./tabs";
+import { remark, saveTask, startTask } from "./tasks";
 
 type Sender = chrome.runtime.MessageSender;
 
@@ -73,7 +76,8 @@ export async function fromPage(
   if (message.kind === "action") noteAction();
   return inTurn(async () => {
     const { watch, view, help } = duty();
-    if (message.kind === "press") return view && press(message.button, message.step, message.option);
+    if (message.kind === "press") return view && press(message);
+    if (message.kind === "result") return state.run && reportResult(message);
     if (message.kind === "launch") return help && launch(message.procedure, id);
     if (message.kind === "reply") return reply(message.answer, tab);
     if (!watch) return undefined;
@@ -130,7 +134,19 @@ export async function fromPanel(request: PanelRequest): Promise<unknown> {
       return chrome.tabs.create({ url: `${origin}/extension/` });
     }
     case "guide":
-      return inTurn(() => launch(request.procedure, request.tab));
+      return inTurn(async () => {
+        const page = await launch(request.procedure, request.tab);
+        if (request.isAutomatic) await press({ button: "auto" });
+        return page;
+      });
+    case "task":
+      return inTurn(() => startTask(request.goal, request.tab));
+    case "remark":
+      return inTurn(() => remark(request.text));
+    case "save-task":
+      return saveTask();
+    case "batch":
+      return aboutBatch(request);
     case "page":
       if (request.refresh) void refreshHelp();
       return helpFor(request.url);
@@ -151,7 +167,8 @@ export async function fromPanel(request: PanelRequest): Promise<unknown> {
     case "unpin":
       return unpin(request.pin);
     case "press":
-      return inTurn(() => press(request.button, request.step, request.option));
+      if (request.button === "stop" || request.button === "hold") halt();
+      return inTurn(() => press(request));
     case "choose":
       return inTurn(() => choose(request.ref, request.step));
     case "picture":

@@ -11,6 +11,11 @@ export class ServerError extends Error {
   ) {
     super(message);
   }
+
+  /** It says nothing against the request, which may be sent again. */
+  get mayPass(): boolean {
+    return [0, 401, 429].includes(this.status) || this.status >= 500;
+  }
 }
 
 export const unreachable = (origin: string) => new ServerError(0, `Stepmark cannot be reached at ${origin}.`);
@@ -43,8 +48,13 @@ export async function request(
   return response;
 }
 
-export async function api<T>(path: string, body?: object, credentials: Credentials = account()): Promise<T> {
-  const response = await request(`/api/v1/${path}`, body, credentials);
+export async function api<T>(
+  path: string,
+  body?: object,
+  credentials: Credentials = account(),
+  method?: string,
+): Promise<T> {
+  const response = await request(`/api/v1/${path}`, body, credentials, method);
   const answer = await response.json().catch(() => undefined);
   if (response.ok && answer) return answer;
   // Without our error in it, the answer is a proxy's, and says nothing about the request but its size.

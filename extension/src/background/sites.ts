@@ -41,7 +41,8 @@ export async function fetchSites(): Promise<boolean> {
 
 /** The strictest of the rules for a page and for the frame in it. Undefined if it may not be read at all. */
 export function privacyOf(page: string | undefined, frame = page): Privacy | undefined {
-  const of = (url: string | undefined) => state.sites?.filter(({ origins }) => isOn(origins, url)) ?? [];
+  const of = (url: string | undefined) =>
+    state.sites?.filter(({ origins }) => isOn(origins, url) || isStoodInFor(origins, url)) ?? [];
   const sites = [...of(page), ...of(frame)];
   if (!state.sites || sites.some(({ capture }) => capture === "never")) return undefined;
   const pointedAt = state.recording?.blurred?.[originOf(frame)] ?? [];
@@ -51,4 +52,9 @@ export function privacyOf(page: string | undefined, frame = page): Privacy | und
     parameters: [...(secretFields.get(originOf(frame)) ?? [])],
     selectors: [...new Set([...sites.flatMap(({ masked_selectors }) => masked_selectors), ...pointedAt])],
   };
+}
+
+function isStoodInFor(origins: string[], url: string | undefined): boolean {
+  const { standIn } = state;
+  return standIn?.origin === originOf(url) && standIn.of.some((each) => origins.includes(each));
 }

@@ -1,15 +1,16 @@
 /** The socket to the server: opened when there is something to ask, with one answer for each question. */
 import type { Problem, Protocol, RunView } from "../shared/protocol";
 import { account, disconnected, ServerError, unreachable } from "./server";
+import { state } from "./store";
 
 const PROTOCOL = 1;
-const CAPABILITIES = ["screenshot", "choose", "point", "describe"];
+const CAPABILITIES = ["screenshot", "choose", "point", "describe", "act"];
 const ANSWER_MS = 20_000;
 // Often enough to keep the service worker and any proxy awake.
 const PING_MS = 20_000;
 const UNAUTHORIZED = 4401;
 
-type Question = Extract<Protocol["client"], { id: string }>;
+export type Question = Extract<Protocol["client"], { id: string }>;
 type Waiter = { resolve(view: RunView): void; reject(error: Error): void };
 
 export class Socket {
@@ -47,13 +48,14 @@ export class Socket {
   }
 
   private connect() {
-    const { origin, token } = account();
+    const [{ origin, token }, { client }] = [account(), state];
     const socket = new WebSocket(`${origin.replace(/^http/, "ws")}/ws/v1/client/`);
     const say = (message: Protocol["client"]) =>
       socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
     const { promise: ready, resolve } = Promise.withResolvers<void>();
     const pings = setInterval(() => say({ type: "ping" }), PING_MS);
-    socket.onopen = () => say({ type: "hello", protocol: PROTOCOL, capabilities: CAPABILITIES, token });
+    socket.onopen = () =>
+      say({ type: "hello", protocol: PROTOCOL, capabilities: CAPABILITIES, token, client });
     socket.onmessage = ({ data }) => {
       const message: Protocol["server"] = JSON.parse(data);
       if (message.type === "welcome") resolve();

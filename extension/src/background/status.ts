@@ -1,10 +1,10 @@
 /** What the panel and the toolbar show. */
 import type { Status } from "../shared/messages";
 import { portals } from "./connection";
-import { database, state } from "./store";
+import { database, help, state } from "./store";
 
 /** What keeps each kind of work from going on. */
-const problems: Partial<Record<"outbox" | "socket" | "pin", string>> = {};
+const problems: Partial<Record<"outbox" | "socket" | "pin" | "run" | "batch", string>> = {};
 
 export function noteProblem(source: keyof typeof problems, problem: string | undefined): void {
   if (problems[source] === problem) return;
@@ -33,7 +33,9 @@ export async function currentStatus(): Promise<Status> {
       finished && account?.origin + (back ? `${back}?recording=${finished}` : `/recordings/${finished}/`),
     errand,
     run: run?.view,
+    batch: state.batch,
+    features: Object.fromEntries(help.sites.map(({ id, features }) => [id, features])),
     pinning: Boolean(state.pinning),
-    problem: problems.outbox ?? problems.socket ?? problems.pin,
+    problem: problems.outbox ?? problems.socket ?? problems.pin ?? problems.run ?? problems.batch,
   };
 }

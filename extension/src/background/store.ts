@@ -1,5 +1,6 @@
 /** All that must outlive the service worker. It is in IndexedDB, which pages and content scripts cannot read. */
 import { type DBSchema, openDB } from "idb";
+import type { OpenBatch } from "../shared/batches";
 import { newId } from "../shared/ids";
 import type { Errand, ListedStep, Offer, PinDraft } from "../shared/messages";
 import type {
@@ -10,7 +11,9 @@ import type {
   Help,
   PointAtControl,
   PressButton,
+  Remark,
   ReportAction,
+  ReportResult,
   ReportScreen,
   RunView,
   ScreenUpload,
@@ -38,6 +41,8 @@ export interface State {
   client: string;
   /** A portal that the person named in the panel. */
   chosenServer?: string;
+  /** A portal that an administrator's policy names. */
+  managedServer?: string;
   account?: Account;
   sites?: Site[];
   recording?: {
@@ -60,6 +65,11 @@ export interface State {
   /** The portal's page that is waiting for the last recording. */
   back?: string;
   run?: { view: RunView; tab?: number };
+  batch?: OpenBatch;
+  /** The ids of the last acts. One is stored before it is performed, and is never performed again. */
+  begun?: string[];
+  /** An origin that a command has put in the place of a site's own, whose privacy rules it takes. */
+  standIn?: { origin: string; of: string[] };
   /** The ids of the sites on which the person wants offers of help. */
   noticed?: string[];
   /** Their last actions there. */
@@ -77,7 +87,14 @@ export type Upload =
   | { kind: "finalize" };
 export type Parcel = Upload & { session: string };
 export type Report =
-  ReportScreen | ReportAction | PressButton | ChooseControl | PointAtControl | DescribeControl;
+  | ReportScreen
+  | ReportAction
+  | ReportResult
+  | PressButton
+  | ChooseControl
+  | PointAtControl
+  | DescribeControl
+  | Remark;
 
 interface Schema extends DBSchema {
   state: { key: "state"; value: State };

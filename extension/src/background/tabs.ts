@@ -25,7 +25,9 @@ export async function followIfNew({ id, active }: chrome.tabs.Tab): Promise<void
 
 export async function onFront({ id, url }: chrome.tabs.Tab): Promise<void> {
   if (id === undefined) return;
-  if (dutyOf(id, url).watch === "run") await guideIn(id);
+  // Work that is being done for someone stays in its tab, whichever they look at.
+  const isBusy = state.run?.tab !== undefined && state.run.view.pilot?.status === "working";
+  if (dutyOf(id, url).watch === "run" && !isBusy) await guideIn(id);
   // Chrome shows an extension no address for its own pages.
   if (state.recording)
     await recordGap(
@@ -47,5 +49,5 @@ export async function onClosed(tab: number): Promise<void> {
     ({ id, url }) => id !== undefined && id !== tab && dutyOf(id, url).watch,
   );
   const next = others.find(({ id }) => id === opener) ?? others.find(({ active }) => active);
-  await (next ? guideIn(next.id) : press("stop"));
+  await (next || state.run.view.step?.app ? guideIn(next?.id) : press({ button: "stop" }));
 }

@@ -11,9 +11,9 @@ const isAlive = () => Boolean(runtime.id);
 
 if (!globalThis.stepmarkBridge?.()) {
   globalThis.stepmarkBridge = isAlive;
+  addEventListener("stepmark:knock", (event) => isAlive() && event.preventDefault());
   addEventListener("message", async ({ source, data, ports: [port] }) => {
     if (source !== window || !data?.stepmarkRequest || !port || !isAlive()) return;
-    port.postMessage("heard");
     const answer = askBackground<BridgeAnswer>({ from: "bridge", message: data.stepmarkRequest });
     port.postMessage(await answer.catch((error) => ({ error: causeOf(error) })));
   });

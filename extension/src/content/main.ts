@@ -1,6 +1,8 @@
 /** Injected into pages only where there is a recording, a run or help to give. It does what the background assigns. */
-import type { Duty, Layout, PageAgent } from "../shared/messages";
+import type { Duty, Layout, PageAgent, Word } from "../shared/messages";
 import type { RunView } from "../shared/protocol";
+import { Actor } from "./acting/actor";
+import { isHere } from "./acting/binding";
 import { watchChoices } from "./actions/choices";
 import { Doubts } from "./actions/doubts";
 import { Hover, watchHovering } from "./actions/hover";
@@ -24,6 +26,7 @@ class Agent implements PageAgent {
   /** Ends all that was started for the present duty. */
   private stopping = new AbortController();
   private watcher?: Watcher;
+  private actor?: Actor;
   private overlay?: Overlay;
   private companion?: Companion;
 
@@ -34,8 +37,18 @@ class Agent implements PageAgent {
     if (duty && !isLate) this.takeUp(duty);
   }
 
+  /** Of a tab's documents, only the one that it is for answers. Says whether that is still to come. */
+  hear(word: Word, reply: (answer: unknown) => void): boolean {
+    if (word.type === "run.view") reply(this.hurry(word));
+    if (word.type === "halt") this.actor?.halt();
+    if (word.type === "act" && this.actor?.take(word.act)) reply(true);
+    if (word.type !== "present" || !(this.actor && isHere(word))) return false;
+    this.actor.present(word.ref).then(reply, () => reply(undefined));
+    return true;
+  }
+
   /** Only while this page's duty stays what it is. */
-  hurry(view: RunView): void {
+  private hurry(view: RunView): void {
     const { watch, view: ours } = this.duty;
     const isNext = view.execution === ours?.execution && view.revision > ours.revision;
     if (watch === "run" && isNext && view.step && !view.paused) this.takeUp({ ...this.duty, view });
@@ -71,6 +84,7 @@ class Agent implements PageAgent {
     if (isNew) this.restart();
     if (hasNewRules) this.rescan();
     this.watcher?.follow(duty.view);
+    this.actor?.follow();
     if (duty.view) this.overlay?.show(duty.view);
     this.companion?.show(duty);
   }
@@ -84,8 +98,13 @@ class Agent implements PageAgent {
     this.overlay = view && new Overlay(view, () => this.watcher, stopping);
     if (aiming) aimAtControl(() => this.watcher, stopping);
     this.companion = IS_TOP && (help || watch === "noticing") ? new Companion(stopping) : undefined;
-    this.watcher = watch && watchActions(watch === "recording", stopping);
+    this.watcher = watch && new Watcher(watch === "recording", stopping);
+    // Before the watcher's listeners, which pass over what happens during an act.
+    this.actor = watch === "run" && this.watcher ? new Actor(this.watcher) : undefined;
+    if (this.watcher) watchActions(this.watcher);
     this.watcher?.follow(view);
+    this.actor?.follow();
+    this.watcher?.changes.expect();
     if (picking) pickWhatToBlur(stopping);
     if (pinning && IS_TOP) pickWhereToPin(stopping);
     if (!watch) return;
@@ -98,29 +117,27 @@ class Agent implements PageAgent {
   }
 }
 
-function watchActions(isRecording: boolean, stopping: AbortController): Watcher {
-  const watcher = new Watcher(isRecording, stopping);
+function watchActions(watcher: Watcher): void {
   const doubts = new Doubts(watcher);
   const pointer = new Pointer(watcher, doubts);
   watcher.holders.push(new Typing(watcher, pointer, doubts), pointer, doubts);
   watchChoices(watcher, pointer);
   watchKeys(watcher, doubts);
   watchCopying(watcher);
-  if (isRecording) {
+  if (watcher.isRecording) {
     watcher.holders.push(new Hover(watcher));
     watchNativeDialogs(watcher);
     watchUnseenFrames(watcher);
   } else {
     watchHovering(watcher);
   }
-  return watcher;
 }
 
 if (!globalThis.stepmark?.isAlive()) {
   const agent = new Agent();
   globalThis.stepmark = agent;
   void agent.sync();
-  chrome.runtime.onMessage.addListener((view: RunView, _, reply) => reply(agent.hurry(view)));
+  chrome.runtime.onMessage.addListener((word: Word, _, reply) => agent.hear(word, reply));
   // A page that comes back from the back/forward cache has slept through any change of duty.
   addEventListener("pageshow", ({ persisted }) => persisted && agent.sync());
 }

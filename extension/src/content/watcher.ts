@@ -7,6 +7,7 @@ import { isAlive, send } from "./link";
 import { watchCanvases } from "./page/canvases";
 import { Changes } from "./page/changes";
 import { meetFrames } from "./page/frames";
+import { passagesOf } from "./page/passages";
 import { positionOf, type Reading, readPage } from "./page/reading";
 import { isControlRole, roleOf } from "./page/roles";
 import type { Survey } from "./page/scan";
@@ -16,6 +17,7 @@ import { secretFieldNames } from "./privacy/secrets";
 
 // A click waits for a scan only if that takes less than this, or if a screen is owed.
 const QUICK_SCAN_MS = 5;
+const UNNOTICED_SCAN_MS = 15;
 // A page that sets a field this soon after an action is reacting to it.
 const REACTION_MS = 100;
 
@@ -45,6 +47,8 @@ export class Watcher {
   reported?: Reading;
   /** Absent in a recording. */
   view?: RunView;
+  /** What happens meanwhile is not the person's doing. */
+  isActing = false;
   private readonly subjects = new WeakMap<Moment, Element>();
   private reading?: Reading;
 
@@ -59,16 +63,23 @@ export class Watcher {
     const canvases = () => (this.takesPictures && this.survey?.canvases) || [];
     watchCanvases(canvases, () => this.changes.touch(), signal);
     this.on("pagehide", () => this.finish(true));
-    this.changes.expect();
   }
 
   /** For what a person does, ahead of the page's own listeners. */
   on<K extends keyof WindowEventMap>(type: K, listener: (event: WindowEventMap[K]) => void): void {
-    addEventListener(type, listener, { capture: true, signal: this.signal });
+    addEventListener(type, (event) => this.isActing || listener(event), {
+      capture: true,
+      signal: this.signal,
+    });
   }
 
   get isReacting(): boolean {
     return Date.now() - (this.last?.action.timestamp ?? 0) < REACTION_MS;
+  }
+
+  /** Whether a person would not notice a scan in the middle of a double click. */
+  get scansUnnoticed(): boolean {
+    return (this.reading?.milliseconds ?? 0) < UNNOTICED_SCAN_MS;
   }
 
   /** The last one, which may be out of date. */
@@ -77,9 +88,11 @@ export class Watcher {
   }
 
   follow(view: RunView | undefined): void {
-    const [took, sought] = [this.takesPictures, JSON.stringify(this.view?.seek)];
+    const wantedBy = (each?: RunView) => JSON.stringify([each?.seek, each?.wants_text]);
+    const [took, wantsOthers] = [this.takesPictures, wantedBy(view) !== wantedBy(this.view)];
     this.view = view;
-    if ((this.takesPictures && !took) || JSON.stringify(view?.seek) !== sought) this.rescan();
+    if (wantsOthers) this.reading = undefined;
+    if ((this.takesPictures && !took) || wantsOthers) this.rescan();
   }
 
   /**
@@ -154,10 +167,11 @@ export class Watcher {
   }
 
   private isBusy(): boolean {
-    return this.holders.some((holder) => holder.isBusy?.());
+    return this.isActing || this.holders.some((holder) => holder.isBusy?.());
   }
 
-  private finish(leaving: boolean, next?: Element): void {
+  /** Reports all that is held back. */
+  finish(leaving: boolean, next?: Element): void {
     for (const holder of this.holders) holder.finish?.(leaving, next);
   }
 
@@ -173,7 +187,10 @@ export class Watcher {
     const reading = this.read();
     if (reading === this.reported) return;
     this.reported = reading;
-    const elements = Array.from(reading.survey.found.values(), (found) => found.facts);
+    const elements = [
+      ...Array.from(reading.survey.found.values(), (found) => found.facts),
+      ...(this.view?.wants_text ? passagesOf(reading.survey) : []),
+    ];
     void send({ kind: "scan", scan: { layout: reading.layout, elements, secretFields: secretFieldNames() } });
   }
 }

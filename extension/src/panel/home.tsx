@@ -1,11 +1,17 @@
 import type { Status } from "../shared/messages";
+import { NewTask } from "./agent";
+import { UnfinishedBatches } from "./batch-setup";
 import { Command } from "./parts";
 import { Procedures } from "./procedures";
 import { Unsent } from "./recorder";
 import { SiteSettings } from "./site";
 import { usePage } from "./tab";
 
-export function Home({ status: { finalizing, finished, unsent, account, pinning } }: { status: Status }) {
+export function Home({
+  status: { finalizing, finished, unsent, account, pinning, features },
+}: {
+  status: Status;
+}) {
   const page = usePage();
   return (
     <>
@@ -28,7 +34,11 @@ export function Home({ status: { finalizing, finished, unsent, account, pinning 
           </a>
         </p>
       )}
-      <Procedures key={account?.email + (account?.team ?? "")} page={page} />
+      {page.tab !== undefined && page.help && features[page.help.site.id]?.includes("agent") && (
+        <NewTask tab={page.tab} site={page.help.site.name} />
+      )}
+      {Object.values(features).some((each) => each?.includes("batches")) && <UnfinishedBatches />}
+      <Procedures key={account?.email + (account?.team ?? "")} page={page} features={features} />
       {page.help && <SiteSettings tab={page.tab} help={page.help} isPinning={pinning} />}
     </>
   );

@@ -1,6 +1,8 @@
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Status } from "../shared/messages";
+import { Chat } from "./agent";
+import { Batch } from "./batch";
 import { Connect } from "./connect";
 import { ErrandCard } from "./errand";
 import { Home } from "./home";
@@ -19,7 +21,7 @@ function Panel() {
     refresh();
   }, []);
   if (!status) return null;
-  const { account, errand, problem, recording, run, server, unsent, finalizing } = status;
+  const { account, batch, errand, problem, recording, run, server, unsent, finalizing } = status;
   return (
     <Complain.Provider value={complain}>
       <main class="stack">
@@ -38,9 +40,11 @@ function Panel() {
           </>
         ) : recording ? (
           <Recorder status={status} />
+        ) : batch && (!run || run.execution === batch.execution) ? (
+          <Batch batch={batch} run={run} />
         ) : run ? (
           <>
-            <Run view={run} />
+            {run.task ? <Chat view={run} task={run.task} /> : <Run view={run} />}
             {run.outputs?.map((output) => (
               <Output key={output.path} output={output} />
             ))}

@@ -8,13 +8,16 @@ export const ask = <T,>(message: PanelRequest): Promise<T> => askBackground<T>({
 /** Shows why the last request failed, or clears that. */
 export const Complain = createContext<(cause: string | undefined) => void>(() => undefined);
 
-export function useRequest(): [isBusy: boolean, send: (request: PanelRequest) => Promise<void>] {
+/** `send` answers whether it went well. */
+export function useRequest(): [isBusy: boolean, send: (request: PanelRequest) => Promise<boolean>] {
   const [complain, [isBusy, setBusy]] = [useContext(Complain), useState(false)];
   const send = async (request: PanelRequest) => {
     setBusy(true);
     complain(undefined);
-    await ask(request).catch((error) => complain(causeOf(error)));
+    const cause = await ask(request).then(() => undefined, causeOf);
+    if (cause) complain(cause);
     setBusy(false);
+    return !cause;
   };
   return [isBusy, send];
 }

@@ -1,7 +1,9 @@
 /** The procedures for this page, the others, and “How do I…”. */
-import { useEffect, useState } from "preact/hooks";
-import { causeOf, type ListedProcedure } from "../shared/messages";
+import { createContext } from "preact";
+import { useContext, useEffect, useState } from "preact/hooks";
+import { causeOf, type ListedProcedure, type Status } from "../shared/messages";
 import type { Findings, InquiryView } from "../shared/protocol";
+import { ForEachRow } from "./batch-setup";
 import { ask, Command } from "./parts";
 import { isPublishing, type Page } from "./tab";
 
@@ -15,15 +17,19 @@ interface Entry {
   note?: string;
 }
 
-export function Procedures({ page }: { page: Page }) {
+/** By a procedure's id, the ways in which the person may have it done for them. */
+const Automatic = createContext(new Map<string, Status["features"][string]>());
+
+export function Procedures({ page, features }: { page: Page; features: Status["features"] }) {
   const [all, [typed, setTyped]] = [usePublished(), useState("")];
   if (all === undefined) return null;
   if (typeof all === "string") return <p class="callout problem">{all}</p>;
   const [question, here] = [typed.trim(), page.help?.procedures ?? []];
   const others = all.filter(({ id }) => !here.some((each) => each.id === id));
   const titled = all.filter(({ title }) => title.toLowerCase().includes(question.toLowerCase()));
+  const automatic = new Map(all.map(({ id, site }) => [id, features[site ?? ""]]));
   return (
-    <>
+    <Automatic.Provider value={automatic}>
       <input
         type="search"
         aria-label="How do I…"
@@ -40,7 +46,7 @@ export function Procedures({ page }: { page: Page }) {
           {all.length === 0 && <small>No procedure is published yet. Record the first.</small>}
         </>
       )}
-    </>
+    </Automatic.Provider>
   );
 }
 
@@ -86,6 +92,7 @@ function Answer({ question, titled, page }: { question: string; titled: Entry[];
 }
 
 function List({ title, entries, tab }: { title: string; entries: Entry[]; tab?: number }) {
+  const automatic = useContext(Automatic);
   if (entries.length === 0) return null;
   return (
     <section class="stack listing" aria-label={title}>
@@ -97,9 +104,22 @@ function List({ title, entries, tab }: { title: string; entries: Entry[]; tab?: 
               <b dir="auto">{title}</b>
               {note && <small>{note}</small>}
             </div>
-            <Command request={{ kind: "guide", procedure: id, tab }} label={`Guide me: ${title}`}>
-              Guide me
-            </Command>
+            <div class="starts">
+              <Command request={{ kind: "guide", procedure: id, tab }} label={`Guide me: ${title}`}>
+                Guide me
+              </Command>
+              {automatic.get(id)?.includes("autopilot") && (
+                <Command
+                  request={{ kind: "guide", procedure: id, tab, isAutomatic: true }}
+                  label={`Do it for me: ${title}`}
+                >
+                  Do it for me
+                </Command>
+              )}
+              {automatic.get(id)?.includes("batches") && (
+                <ForEachRow procedure={id} title={title} tab={tab} />
+              )}
+            </div>
           </li>
         ))}
       </ul>

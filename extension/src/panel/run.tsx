@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Button } from "../shared/messages";
 import type { RunView, StepView } from "../shared/protocol";
@@ -5,8 +6,12 @@ import {
   advisedOf,
   briefingOf,
   confirmationsOf,
+  declineOf,
   detailOf,
   endingOf,
+  goingOnOf,
+  hintOf,
+  isTheAgents,
   nameOf,
   offerOf,
   progressOf,
@@ -14,16 +19,38 @@ import {
   valueFor,
 } from "../shared/wording";
 import { ask, Command, Sentence } from "./parts";
+import { Inputs, PilotOffers } from "./pilot";
 
-export function Run({ view }: { view: RunView }) {
-  const { step, total } = view;
-  const offers = [...confirmationsOf(view), offerOf(view), advisedOf(view)].filter(
+interface RunProps {
+  view: RunView;
+  /** The number of the batch's row that it is. */
+  row?: number;
+  /** In the place of the buttons that steer and stop it. */
+  children?: ComponentChildren;
+}
+
+export function Run({ view, row, children }: RunProps) {
+  const { step, total, pilot } = view;
+  const [title, decline] = [view.task?.procedure ?? view.title, isTheAgents(view) && declineOf(view)];
+  if (pilot?.status === "needs_inputs") {
+    return (
+      <section class="card stack">
+        <h1 dir="auto">{title}</h1>
+        <Inputs view={view} />
+      </section>
+    );
+  }
+  const offers = [...confirmationsOf(view), goingOnOf(view), offerOf(view), advisedOf(view)].filter(
     (each) => each !== undefined,
   );
   return (
     <section class="card stack">
-      <h1 dir="auto">{view.title}</h1>
-      <progress aria-label="Steps done" max={total} value={step ? step.number - 1 : total} />
+      {!isTheAgents(view) && (
+        <>
+          {row ? <h2>Row {row}</h2> : <h1 dir="auto">{title}</h1>}
+          <progress aria-label="Steps done" max={total} value={step ? step.number - 1 : total} />
+        </>
+      )}
       <div class="stack" role="status">
         <small>{progressOf(view)}</small>
         <p>
@@ -31,7 +58,16 @@ export function Run({ view }: { view: RunView }) {
         </p>
         {valueFor(view) && <small dir="auto">{valueFor(view)}</small>}
         {briefingOf(view) && <small>{briefingOf(view)}</small>}
-        {step?.hint && <p class="callout">{step.hint}</p>}
+        {Boolean(pilot?.approval?.details?.length) && (
+          <div class="details">
+            {pilot?.approval?.details?.map((detail) => (
+              <small key={detail}>
+                <Sentence text={detail} />
+              </small>
+            ))}
+          </div>
+        )}
+        {hintOf(view) && <p class="callout">{hintOf(view)}</p>}
         {step?.advice && <small>{step.advice}</small>}
       </div>
       {step && <Candidates step={step} />}
@@ -39,16 +75,22 @@ export function Run({ view }: { view: RunView }) {
       {offers.map(({ button, label, isPrimary, option }) => (
         <Command
           key={label}
-          request={{ kind: "press", button, step: step?.number, option }}
+          request={{ kind: "press", button, step: step?.number, option, approval: pilot?.approval?.id }}
           look={isPrimary ? "primary" : undefined}
         >
           {label}
         </Command>
       ))}
-      <div class="actions leaving">
-        {step && !view.paused && <Steering step={step} />}
-        <Command request={{ kind: "press", button: "stop" }}>{step ? "Stop" : "Close"}</Command>
-      </div>
+      <PilotOffers view={view} />
+      {children ?? (
+        <div class="actions leaving">
+          {step && !view.paused && pilot?.status !== "working" && !isTheAgents(view) && (
+            <Steering step={step} />
+          )}
+          {decline && <Command request={{ kind: "press", button: "skip" }}>{decline}</Command>}
+          <Command request={{ kind: "press", button: "stop" }}>{step ? "Stop" : "Close"}</Command>
+        </div>
+      )}
     </section>
   );
 }

@@ -6,8 +6,9 @@ import time
 import pytest
 from PIL import ImageChops, ImageGrab
 
-from tests.support.processes import Process, on_path, run
+from tests.support.processes import on_path, run
 from tests.support.stage import Stage
+from tests.support.x11 import xvfb
 
 pytestmark = pytest.mark.long
 
@@ -31,12 +32,8 @@ def error(a, b):
 
 @pytest.fixture(scope="module")
 def display(tmp_path_factory):
-    command = [on_path("Xvfb", "xvfb"), "-displayfd", "1", "-screen", "0", "3200x1500x24", "-nolisten", "tcp"]
-    with Process(command, tmp_path_factory.mktemp("x") / "log") as server:
-        yield (
-            ":"
-            + server.wait_until(lambda: [line for line in server.output.splitlines() if line.isdecimal()])[0]
-        )
+    with xvfb(tmp_path_factory.mktemp("x"), "3200x1500") as number:
+        yield number
 
 
 @pytest.mark.parametrize(

@@ -32,19 +32,12 @@ def stage(desk, person, port):
     return Stage(desk, person, port)
 
 
-def stop_the_worker(person):
-    session = person.context.new_cdp_session(person.context.pages[0])
-    session.send("ServiceWorker.enable")
-    session.send("ServiceWorker.stopAllWorkers")
-    person.is_recording = False
-
-
 def test_the_service_worker_is_killed_while_recording_and_while_guiding(stage):
     def task(me):
         me.click("Alfa")
-        stop_the_worker(me.person)
+        me.person.kill_the_worker()
         me.click("Bravo")
-        stop_the_worker(me.person)
+        me.person.kill_the_worker()
         me.click("Charlie")
 
     stage.play("ten", task, STEPS, pictured=False)

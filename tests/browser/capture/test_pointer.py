@@ -89,6 +89,16 @@ def test_a_double_click_is_one_step(stage):
     stage.play("double-click", lambda me: me.click("#file", click_count=2), ["Double-click Report.pdf."])
 
 
+def test_two_quick_clicks_that_a_button_answers_are_one_step_only_if_it_takes_double_clicks(stage):
+    def task(me):
+        me.click("Next", click_count=2)
+        me.click("Stock", click_count=2)
+
+    stage.record(
+        "double-click-tab", task, ["Click Next.", "Click Next.", "Double-click Stock."], pictured=False
+    )
+
+
 def test_a_right_click(stage):
     def task(me):
         me.click("#file", button="right")

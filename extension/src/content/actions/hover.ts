@@ -1,8 +1,10 @@
 /** Pointing at something is a step if it showed the control that is used next. */
 import { grown, intersection, isEmpty } from "../../shared/geometry";
 import { boxOf } from "../page/boxes";
+import { plainName } from "../page/names";
 import { refOf } from "../page/refs";
 import { isDialogRole, roleOf } from "../page/roles";
+import type { Survey } from "../page/scan";
 import { holds, lineageOf, sourceOf } from "../page/tree";
 import type { Holder, Watcher } from "../watcher";
 import { isSmall, subjectOf } from "./subjects";
@@ -90,8 +92,18 @@ export class Hover implements Holder {
     )
       return [];
     const isRevealed = !row.shown.has(control) || changes.mutations === reported.mutations;
-    return isRevealed && subjectOf(control).isControl ? [row.element] : [];
+    if (!(isRevealed && subjectOf(control).isControl)) return [];
+    // An item in a list of buttons comes and goes with its button, so there is no pointing at it first.
+    const onlyWraps = plainName(row.element) === plainName(control);
+    return [(onlyWraps && nearestIn(reported.survey, control)) || row.element];
   }
+}
+
+/** Of the controls that were there already, the one that shares the least of the page with this one. */
+function nearestIn({ found }: Survey, control: Element): Element | undefined {
+  const earlier = [...found.values()].filter(({ isControl }) => isControl).map(({ element }) => element);
+  const holders = [...lineageOf(control)].filter(isSmall);
+  return holders.flatMap((holder) => earlier.filter((each) => holds(holder, each)))[0];
 }
 
 /** In a run. */

@@ -3,6 +3,7 @@ import { contains, distance, grown, type Point } from "../../shared/geometry";
 import type { Action, Moment } from "../../shared/messages";
 import { isTextField, roleOf } from "../page/roles";
 import { OVERLAY_TAG, sourceOf } from "../page/tree";
+import { fieldSteppedBy } from "../page/widgets";
 import type { Holder, Watcher } from "../watcher";
 import { speaksForItself } from "./choices";
 import type { Before, Doubts, Effect } from "./doubts";
@@ -16,23 +17,27 @@ const LONGEST_PRESS_MS = 20_000;
 export interface Press {
   element: Element;
   isControl: boolean;
+  /** It is on an arrow of a number field, which is then the element. */
+  isAStep: boolean;
   moment: Moment;
   point: Point;
   at: number;
   /** How many clicks in quick succession this one makes. */
   count: number;
+  /** It is on a button that answered the click before, like "Next". */
+  isRepeated: boolean;
   before: Before;
 }
 
 export class Pointer implements Holder {
   /** The last press, for the listeners that report what it did to a field. */
   latest?: Press;
-  /** Called for a press on a slider of the page's own making. */
+  /** Called for a press on a slider of the page's own making, or on a number field's arrow. */
   onSlide?: (slider: Element) => void;
   private down?: Press;
   private isDragging = false;
-  /** A second click. It is a double click unless a third follows. */
-  private second?: { press: Press; first?: Action };
+  /** A second click, unless a third follows. A repeated one is a double click only if the page takes it for one. */
+  private second?: { press: Press; first?: Action; isTaken?: boolean };
 
   constructor(
     private readonly watcher: Watcher,
@@ -40,6 +45,7 @@ export class Pointer implements Holder {
   ) {
     watcher.on("pointerdown", (event) => this.onDown(event));
     watcher.on("pointerup", (event) => this.onUp(event));
+    watcher.on("dblclick", (event) => this.onDouble(event));
     watcher.on("contextmenu", (event) => this.onMenu(event));
     // The browser's own drag and drop takes the pointer away.
     watcher.on("dragstart", ({ isTrusted }) => {
@@ -66,7 +72,20 @@ export class Pointer implements Holder {
   beforeScreen(): void {
     const { second } = this;
     this.second = undefined;
-    if (second) this.offer("double_click", second.press, second.first);
+    if (second?.press.isRepeated && !second.isTaken) this.offer("click", second.press);
+    else if (second) this.offer("double_click", second.press, second.first);
+  }
+
+  /** A tab that a click opens may have another use for a double click. */
+  private onDouble(event: MouseEvent): void {
+    const [{ second }, { changes }] = [this, this.watcher];
+    if (!(second && event.isTrusted)) return;
+    changes.catchUp();
+    const before = changes.mutations;
+    setTimeout(() => {
+      changes.catchUp();
+      second.isTaken = event.defaultPrevented || changes.mutations !== before;
+    });
   }
 
   private release(): Press | undefined {
@@ -84,10 +103,11 @@ export class Pointer implements Holder {
     const { element, isControl } = subjectOf(source, watcher.survey);
     const [point, at] = [[event.clientX, event.clientY] as Point, performance.now()];
     const repeats = latest && at - latest.at < DOUBLE_CLICK_MS && distance(point, latest.point) < SLIP_PX;
-    // A button that answered the first click, like "Next", is being clicked twice.
-    const isAnswered =
-      latest?.before.mutations !== watcher.changes.mutations && /^(button|link)$/.test(roleOf(element) ?? "");
-    const count = repeats && latest.element === element && !isAnswered ? latest.count + 1 : 1;
+    const count = repeats && latest.element === element ? latest.count + 1 : 1;
+    const isRepeated =
+      count > 1 &&
+      latest?.before.mutations !== watcher.changes.mutations &&
+      /^(button|link)$/.test(roleOf(element) ?? "");
     if (count === 3 && this.second) {
       const { press } = this.second;
       this.second = undefined;
@@ -95,10 +115,14 @@ export class Pointer implements Holder {
     }
     const isPage = !isControl && (element === document.body || element === document.documentElement);
     // A scan and a screenshot between two clicks can hold the second up until the page takes it for a first.
-    const first = count === 2 && watcher.last?.action.moment === latest?.moment ? latest?.moment : undefined;
+    const first =
+      count === 2 && !(isRepeated && watcher.scansUnnoticed) && watcher.last?.action.moment === latest?.moment
+        ? latest?.moment
+        : undefined;
     const moment = first ?? watcher.prepare(isPage ? undefined : element, point);
     const before = this.doubts.before();
-    this.latest = { element, isControl, moment, point, at, count, before };
+    const isAStep = fieldSteppedBy(source) !== undefined;
+    this.latest = { element, isControl, isAStep, moment, point, at, count, isRepeated, before };
     // A drop-down's list takes the button's release with it.
     if (event.button <= 1 && element.localName !== "select") this.down = this.latest;
   }
@@ -111,7 +135,7 @@ export class Pointer implements Holder {
     const box = isControl && isSmall(element) ? moment.target?.dom?.rect_px : undefined;
     const hasStayed = distance(point, end) <= SLIP_PX || (box && contains(grown(box, 2), end));
     const isOption = element instanceof HTMLOptionElement;
-    if (element.role === "slider") {
+    if (element.role === "slider" || press.isAStep) {
       this.onSlide?.(element);
     } else if (!hasStayed) {
       const isSelecting = isTextField(element) || (!isControl && !getSelection()?.isCollapsed);

@@ -7,7 +7,11 @@ import {
   briefingOf,
   type Choice,
   confirmationsOf,
+  declineOf,
   endingOf,
+  goingOnOf,
+  hintOf,
+  isTheAgents,
   offerOf,
   outputFor,
   partsOf,
@@ -25,6 +29,7 @@ export class Card {
   private readonly instruction = part("p", "instruction");
   private readonly example = part("p", "example");
   private readonly hint = part("p", "hint");
+  private readonly details = part("p", "example details");
   private readonly advice = part("p", "example advice");
   private readonly briefing = part("p", "example briefing");
   private readonly confirmations = part("div", "replies");
@@ -40,6 +45,7 @@ export class Card {
     this.instruction,
     this.example,
     this.briefing,
+    this.details,
     this.hint,
     this.advice,
   );
@@ -71,18 +77,23 @@ export class Card {
     if (this.instruction.textContent !== sentence.join("")) this.instruction.replaceChildren(...nodes);
     const work = step?.kind === "compose" ? "Writing…" : "Checking…";
     write(this.copy, outputFor(view) && "Copy");
-    write(this.progress, step?.phase === "checking" ? `${progressOf(view)} · ${work}` : progressOf(view));
+    const isBusy = step?.phase === "checking" && !isTheAgents(view);
+    write(this.progress, isBusy ? `${progressOf(view)} · ${work}` : progressOf(view));
     write(this.example, valueFor(view));
-    write(this.hint, step?.hint);
+    write(this.hint, hintOf(view));
+    write(this.details, view.pilot?.approval?.details?.join("\n"));
     write(this.stop, step ? "Stop" : "Close");
     write(this.advice, step?.advice);
-    write(this.follow, advisedOf(view)?.label);
+    const onward = goingOnOf(view) ?? advisedOf(view);
+    write(this.follow, onward?.label);
+    this.follow.value = onward?.button ?? "";
     write(this.briefing, briefingOf(view));
     const hasNoSkip = !step || view.paused || (step.kind === "note" && !step.is_reviewed);
-    write(this.skip, hasNoSkip ? undefined : step.is_reviewed ? "Next" : "Skip");
+    const skip = hasNoSkip ? undefined : step.is_reviewed ? "Next" : "Skip";
+    write(this.skip, isTheAgents(view) ? declineOf(view) : skip);
     this.offerConfirmations(confirmationsOf(view));
     this.skip.value = step?.is_reviewed ? "forward" : "skip";
-    this.back.hidden = !step || step.number === 1 || Boolean(view.paused);
+    this.back.hidden = !step || step.number === 1 || Boolean(view.paused) || isTheAgents(view);
     this.question.show(step);
     const offer = offerOf(view);
     write(this.offer, offer?.label);

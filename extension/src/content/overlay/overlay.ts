@@ -128,10 +128,11 @@ export class Overlay {
       this.view.step?.number,
       button.dataset.option ? Number(button.dataset.option) : undefined,
     ];
+    const approval = this.view.pilot?.approval?.id;
     if (button.value === "copy")
       copyNow({ "text/plain": this.view.step?.value ?? "", "text/html": outputFor(this.view)?.html ?? "" });
     else if (step && button.matches(".candidate")) void send({ kind: "choose", ref: button.value, step });
-    else void send({ kind: "press", button: button.value as Button, step, option });
+    else void send({ kind: "press", button: button.value as Button, step, option, approval });
   }
 }
 

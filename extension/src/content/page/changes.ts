@@ -3,6 +3,8 @@ import { noteRevealed } from "../privacy/secrets";
 import { OVERLAY_TAG } from "./tree";
 
 const QUIET_MS = 200;
+// A run that is done for someone looks again until its checks hold, and need not wait for the page to rest.
+const BRISK_MS = 25;
 // A page with a ticker or a spinner never rests.
 const CEILING_MS = 1500;
 const OBSERVED = {
@@ -28,6 +30,7 @@ export class Changes {
   version = 0;
   scrolls = 0;
   mutations = 0;
+  isBrisk = false;
   mutatedAt = Number.NEGATIVE_INFINITY;
   private readonly observer = new MutationObserver((records) => this.onMutations(records));
   private readonly observed = new WeakSet<Node>();
@@ -65,7 +68,7 @@ export class Changes {
   expect(): void {
     if (this.signal.aborted) return;
     clearTimeout(this.quiet);
-    this.quiet = setTimeout(this.settle, QUIET_MS);
+    this.quiet = setTimeout(this.settle, this.isBrisk ? BRISK_MS : QUIET_MS);
     this.ceiling ??= setTimeout(this.settle, CEILING_MS);
   }
 

@@ -5,14 +5,17 @@ import type { Element as Facts } from "../../shared/protocol";
 import { hasOwnLabel, isMasked, rules } from "../privacy/rules";
 import { maskUrl } from "../privacy/secrets";
 import { boxOf, isOccluded, viewportRect } from "./boxes";
+import { captionOf } from "./captions";
 import { dialogName, nameOf, subjectIn, textOf, tidy } from "./names";
 import { refOf } from "./refs";
 import { isControlRole, isDialogRole, isLandmarkRole } from "./roles";
 import { stateOf } from "./states";
 import { drawnChildren, parentOf } from "./tree";
+import { isInActionBar } from "./widgets";
 
 export const NEARBY_CHARS = 80;
-const OF_THE_APP = /^(name|class|type)$/;
+const FIELD = /^(combobox|listbox|searchbox|spinbutton|textbox)$/;
+const OF_THE_APP = /^(name|class|type|target)$/;
 const OF_THE_CONTENT = /^(id|href|alt|placeholder|title|data-(testid|test|test-id|cy|qa))$/;
 
 /** What an element has from those around it. */
@@ -64,6 +67,7 @@ export function factsOf(element: Element, sighting: Sighting): Found {
     tag: element.localName,
     role,
     name: name || undefined,
+    text: (!name && FIELD.test(role ?? "") && captionOf(face)) || undefined,
     attrs: icon ? { ...attrs, icon } : attrs,
     nearby: (isControl && ((!name && wordsAround(face)) || section)) || undefined,
     xpath: xpath.slice(-1000),
@@ -93,7 +97,8 @@ function attributesOf(element: Element, names: string[], isHidden: boolean): Fac
 
 /** What the page's code calls the picture on a control that has no words. */
 function iconIn(face: Element): string {
-  const picture = face.firstElementChild && face.querySelector("[data-icon], svg, i[class], [class*=icon]");
+  const inner = face.firstElementChild && face.querySelector("[data-icon], svg, i[class], [class*=icon]");
+  const picture = isInActionBar(face) ? face : inner;
   if (!picture) return "";
   const symbol = picture.querySelector("use")?.href.baseVal.split("#")[1];
   return tidy(

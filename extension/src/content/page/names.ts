@@ -65,6 +65,27 @@ export function subjectIn(cell: Element): string {
   return tidy(text);
 }
 
+/** The start of its text, with a line for each part that stands alone: a sender, a subject, a time. */
+export function linesOf(element: Element, length: number, endsAt: (part: Element) => boolean): string {
+  const whole = textOf(element);
+  let [lines, at] = ["", 0];
+  for (const part of partsOf(element)) {
+    const words = textOf(part);
+    const start = words ? whole.indexOf(words, at) : -1;
+    if (start < 0) continue;
+    if (start > length || endsAt(part)) return (lines + whole.slice(at, start)).trimEnd().slice(0, length);
+    lines += whole.slice(at, start).replace(/ $/, "\n") + words;
+    at = start + words.length;
+  }
+  return (lines + whole.slice(at)).slice(0, length);
+}
+
+function* partsOf(element: Element): Generator<Element> {
+  const nodes = drawnChildren(element);
+  if (nodes.some((node) => node instanceof Text && node.data.trim())) yield element;
+  else for (const node of nodes) if (node instanceof Element && isRead(node)) yield* partsOf(node);
+}
+
 const readUnlessMasked = (element: Element): string => (isMasked(element) ? MASK : read(element));
 
 /** A card or a column is called by its first line, and not by all that is in it. */

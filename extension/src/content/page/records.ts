@@ -1,23 +1,38 @@
 /** A list need not be a table. Where its items repeat a control, each item's text says whose it is. */
 import { type Found, NEARBY_CHARS } from "./facts";
-import { textOf } from "./names";
-import { parentOf } from "./tree";
+import { linesOf } from "./names";
+import { lineageOf, parentOf } from "./tree";
+import { isInActionBar } from "./widgets";
 
 const MOST_LEVELS = 6;
 
-export function tellTwinsApart(everything: Iterable<Found>): void {
+export function tellTwinsApart(everything: Map<Element, Found>): void {
   const byLook = new Map<string, Found[]>();
-  for (const found of everything) {
+  for (const found of everything.values()) {
     const { role, name, row, attrs } = found.facts;
     if (!found.isControl || row || !(name || attrs?.icon)) continue;
     const look = `${role} ${name ?? attrs?.icon}`;
     if (!byLook.get(look)?.push(found)) byLook.set(look, [found]);
   }
-  for (const twins of byLook.values()) if (twins.length > 1) describeItems(twins);
+  // An item reads the same whether or not its menu is open.
+  const isInMenu = (part: Element) =>
+    part.role === "menuitem" || (part.localName === "li" && isInActionBar(part));
+  const texts = new Map<Element, string>();
+  for (const twins of byLook.values()) {
+    for (const { found, item } of itemsOf(twins)) {
+      if (!texts.has(item)) texts.set(item, linesOf(item, NEARBY_CHARS, isInMenu));
+      found.facts.nearby = texts.get(item) || found.facts.nearby;
+    }
+  }
+  // Only one item has its menu open, so what is in that has no twins.
+  for (const { element, facts } of texts.size > 0 ? everything.values() : []) {
+    const item = !facts.row && isInMenu(element) && [...lineageOf(element)].find((each) => texts.has(each));
+    if (item) facts.nearby = texts.get(item) || facts.nearby;
+  }
 }
 
 /** Climbs from all of them at once, to the items that share a parent. */
-function describeItems(twins: Found[]): void {
+function* itemsOf(twins: Found[]): Generator<{ found: Found; item: Element }> {
   let climbers = twins.map((found) => ({ found, item: found.face }));
   for (let level = 0; level < MOST_LEVELS && climbers.length > 1; level++) {
     const families = Map.groupBy(climbers, ({ item }) => parentOf(item));
@@ -26,9 +41,7 @@ function describeItems(twins: Found[]): void {
       const [first, second] = family;
       if (first && !second && parent) climbers.push({ found: first.found, item: parent });
       if (level === 0 || first?.item.localName !== second?.item.localName) continue;
-      for (const { found, item } of family) {
-        found.facts.nearby = textOf(item).slice(0, NEARBY_CHARS) || found.facts.nearby;
-      }
+      yield* family;
     }
   }
 }

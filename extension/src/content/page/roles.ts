@@ -1,6 +1,7 @@
 /** What an element is to the person looking at it. */
 import { getRole } from "dom-accessibility-api";
 import { lineageOf, parentOf } from "./tree";
+import { fieldSteppedBy, isInActionBar, isPartOfStrip, isStrip } from "./widgets";
 
 const words = (list: string) => new Set(list.split(" "));
 
@@ -65,12 +66,16 @@ export function handOver(element: Element): Hand {
 /** Whether something with no role still asks to be clicked or dragged. What is dragged may have a button on it. */
 export function invitesPointer(element: Element, hand: Hand, outer: Hand): boolean {
   if (element instanceof HTMLLabelElement && element.control) return false;
-  if (hand && (!outer || (hand === "click" && outer === "drag") || ITEMS.has(element.localName))) return true;
+  if (hand && (!outer || (hand === "click" && outer === "drag") || ITEMS.has(element.localName)))
+    return hand === "drag" || !isStrip(element);
+  if (isInActionBar(element) || (hand === "click" && isPartOfStrip(element))) return true;
   return element.hasAttribute("onclick") || element.getAttribute("draggable") === "true";
 }
 
 /** The control that someone means by pointing at this element: the button around an icon, a label's field. */
 export function controlFor(source: Element): Element | undefined {
+  const stepped = fieldSteppedBy(source);
+  if (stepped) return stepped;
   const lineage = [...lineageOf(source)].filter((each) => each !== document.body || isEditor(each));
   let plain: Element | undefined;
   for (const each of lineage) {

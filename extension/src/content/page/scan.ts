@@ -7,10 +7,20 @@ import { forgetLabels, labelsOf } from "./labels";
 import { plainName, textOf, tidy } from "./names";
 import { isNotice, reportsFailure } from "./notices";
 import { tellTwinsApart } from "./records";
-import { type Hand, handOver, invitesPointer, isControlRole, isDialogRole, roleOf, standIns } from "./roles";
+import {
+  type Hand,
+  handOver,
+  invitesPointer,
+  isControlRole,
+  isDialogRole,
+  isTextField,
+  roleOf,
+  standIns,
+} from "./roles";
 import { isRendered, lineageOf, placeOf, shadowOf } from "./tree";
 
 const MOST_ELEMENTS = 20_000;
+const MOST_UNMARKED = 5;
 // Most of a large page is these. Asking whether one is hidden costs more than passing over it would save.
 const SMALL = new Set(["a", "button", "input", "span", "td"]);
 const NATIVE = new Set(["a", "button", "input", "select"]);
@@ -31,7 +41,8 @@ export class Survey {
     gatherSecrets();
     this.soughtTags = new Set(sought.map(({ tag }) => tag));
     this.visitChildren(document, "", {}, undefined);
-    tellTwinsApart(this.found.values());
+    for (const each of sought) if (!each.tag) this.addUnmarked(each);
+    tellTwinsApart(this.found);
   }
 
   /** The facts of any element, whether or not the walk took note of it. */
@@ -147,6 +158,16 @@ export class Survey {
     });
   }
 
+  /** What a check is about, known only by its words or its selector. */
+  private addUnmarked({ text, selector }: Facts): void {
+    const isUsable = selector && CSS.supports(`selector(${selector})`);
+    const all = isUsable ? [...document.querySelectorAll(selector)] : text ? saying(text, document.body) : [];
+    for (const element of all.slice(0, MOST_UNMARKED)) {
+      if (!this.found.has(element) && isShown(element, boxOf(element)))
+        this.found.set(element, { ...this.describe(element), isControl: !text });
+    }
+  }
+
   private addNotice(element: Element, role: string | undefined, xpath: string, setting: Setting): void {
     if (this.found.has(element) || !element.textContent.trim()) return;
     const failed = reportsFailure(element);
@@ -169,6 +190,17 @@ export class Survey {
     this.found.set(element, found);
     return found;
   }
+}
+
+/** The innermost elements that show these words, other than fields. */
+function saying(text: string, within: Element | null): Element[] {
+  const says = within?.textContent.replace(/\s+/g, " ").toLowerCase().includes(text.toLowerCase());
+  if (!(within && says && isRendered(within)) || isTextField(within) || within.localName === "select")
+    return [];
+  const parts = [...within.children].filter((each) =>
+    each.textContent.toLowerCase().includes(text.toLowerCase()),
+  );
+  return parts.length > 0 ? parts.flatMap((each) => saying(text, each)) : [within];
 }
 
 function labelStandingIn(field: Element): Element | undefined {

@@ -4,6 +4,7 @@ import type { ElementState } from "../../shared/protocol";
 import { holdsSelected, isMasked, rules } from "../privacy/rules";
 import { holdsContact, isSecret, mask } from "../privacy/secrets";
 import { editorAround } from "./boxes";
+import { asShown } from "./dates";
 import { tidy } from "./names";
 import { isTextField, isToggle } from "./roles";
 
@@ -38,6 +39,7 @@ export function stateOf(
     const option = mask(element.value).slice(0, OPTION_CHARS);
     if (option && option !== state.value) state.option = option;
   }
+  if (element.matches("input[type=date]") && state.value) state.option = asShown(state.value);
   return Object.keys(state).length > 0 ? state : undefined;
 }
 

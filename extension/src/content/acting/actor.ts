@@ -1,0 +1,196 @@
+/** Performs the acts that the server asks for in this document, and stops when the person touches it. */
+import { centre, type Point } from "../../shared/geometry";
+import type { Result } from "../../shared/messages";
+import { causeOf } from "../../shared/messages";
+import type { Act } from "../../shared/protocol";
+import { inOrder } from "../../shared/timing";
+import { send } from "../link";
+import { boxOf, clipped } from "../page/boxes";
+import type { Found } from "../page/facts";
+import { IS_TOP } from "../page/frames";
+import { controlFor } from "../page/roles";
+import type { Survey } from "../page/scan";
+import { focused, lineageOf, OVERLAY_TAG, sourceOf } from "../page/tree";
+import { isSecret } from "../privacy/secrets";
+import type { Watcher } from "../watcher";
+import { bind, confirmPage, isHere } from "./binding";
+import { select, tick, type } from "./entries";
+import { pressKey, sendsData } from "./keyboard";
+import { click, doubleClick, drag, focus, hover, rightClick } from "./mouse";
+import { type Aim, aimAt, awaitReady, hasLoaded } from "./readiness";
+import { failed, NotDone, withheld } from "./refusals";
+
+// Of the view, so that something of the last one is still in sight.
+const SCROLL_SHARE = 0.8;
+
+export class Actor {
+  private readonly oneAtATime = inOrder();
+  private wanted?: Act;
+  private isTouched = false;
+  private hasWritten = false;
+  /** Says what has come of the act under way, should the page go before it is over. */
+  private onLeaving?: () => void;
+
+  constructor(private readonly watcher: Watcher) {
+    const options = { capture: true, passive: true, signal: watcher.signal };
+    for (const type of ["pointerdown", "keydown", "wheel"])
+      addEventListener(type, (event) => this.onTouch(event), options);
+    addEventListener("pagehide", () => this.onLeaving?.(), options);
+  }
+
+  /** Answers whether it is for this document. */
+  take(act: Act): boolean {
+    this.wanted = act;
+    if (!(act.control ? isHere(act.control) : IS_TOP)) return false;
+    void this.oneAtATime(() => this.carryOut(act));
+    return true;
+  }
+
+  halt(): void {
+    this.wanted = undefined;
+  }
+
+  /** Call with each new view. */
+  follow(): void {
+    this.isTouched &&= this.isWorking;
+    // What a write has come to may take the page a moment to say.
+    this.watcher.changes.isBrisk = this.isWorking && !this.hasWritten;
+  }
+
+  /** For the headless runner, which has a real pointer and keyboard. A field gets the focus. */
+  async present(ref: string): Promise<Point | undefined> {
+    const { survey } = this.watcher.read();
+    const found = [...survey.found.values()].find(({ facts }) => facts.ref === ref);
+    if (!found) return undefined;
+    await awaitReady(() => [found, survey]);
+    if (found.element instanceof HTMLInputElement) {
+      focus(found.element);
+      found.element.select();
+      if (focused() !== found.element) return undefined;
+    }
+    return aimOf(found, survey).point;
+  }
+
+  private get isWorking(): boolean {
+    return this.watcher.view?.pilot?.status === "working";
+  }
+
+  private onTouch(event: Event): void {
+    if (!event.isTrusted || !this.isWorking || this.isTouched || sourceOf(event)?.localName === OVERLAY_TAG)
+      return;
+    this.isTouched = true;
+    this.watcher.isActing = false;
+    void send({ kind: "press", button: "hold" });
+  }
+
+  private async carryOut(act: Act): Promise<void> {
+    const { watcher } = this;
+    const report = (result: Omit<Result, "act">) => {
+      if (this.onLeaving) void send({ kind: "result", act: act.id ?? "", ...result });
+      this.onLeaving = undefined;
+    };
+    let hasBegun = false;
+    // Choosing in a list may lead to another page before anything can be read back.
+    this.onLeaving = () => report({ outcome: hasBegun ? "done" : "withheld", reason: "The page went away." });
+    watcher.finish(false);
+    watcher.isActing = true;
+    try {
+      const perform = await this.prepare(act);
+      hasBegun = true;
+      const opens = await perform();
+      report({ outcome: "done", opens: typeof opens === "string" ? opens : undefined });
+    } catch (error) {
+      const isKnown = error instanceof NotDone && !(hasBegun && error.outcome === "withheld");
+      report({
+        outcome: isKnown ? error.outcome : hasBegun ? "unknown" : "withheld",
+        reason: causeOf(error),
+      });
+    }
+    watcher.isActing = false;
+    this.hasWritten = hasBegun && Boolean(act.may_submit);
+    this.follow();
+    watcher.rescan();
+  }
+
+  /** Nothing is awaited between the last look at the page and the act's first event. */
+  private async prepare(act: Act): Promise<() => Promise<unknown>> {
+    const { control, action, value = "" } = act;
+    const find = (): [Found, Survey] => {
+      const { survey } = this.watcher.read();
+      return [bind(control ?? {}, survey), survey];
+    };
+    const goesOn = () => this.wanted === act && !this.isTouched && !this.watcher.signal.aborted;
+    await hasLoaded();
+    if (control) await awaitReady(find, act.grip);
+    if (!goesOn()) throw withheld("It was paused.");
+    confirmPage(act, this.watcher.read());
+    const [found, survey] = control ? find() : [];
+    if (action === "scroll") return async () => scroll(found?.face, value);
+    if (action === "key") {
+      return async () => {
+        if (found) focus(found.element);
+        pressKey(found?.element ?? focused() ?? document.body, value, Boolean(act.may_submit));
+      };
+    }
+    if (!(found && survey)) throw failed("A script cannot do this step.");
+    const [aim, field] = [
+      aimOf(found, survey, act.grip),
+      () => (found.element.isConnected ? found : find()[0]).element,
+    ];
+    if (action === "hover") return () => hover(aim);
+    if (action === "copy") return async () => undefined;
+    if (action === "check") return () => tick(field, aim, value !== "false");
+    if (action === "select") return () => select(field, aim, value, goesOn);
+    if (action === "input" || action === "paste") {
+      if (isSecret(found.element)) throw failed("This is a secret. Type it yourself.");
+      return () => type(field, aim, value, goesOn);
+    }
+    if (action === "drag") {
+      const to = dropFor(act, survey);
+      return () => drag(aim, to);
+    }
+    if (action === "right_click") return () => rightClick(aim);
+    if (!act.may_submit && submits(controlFor(aim.hit) ?? found.element)) throw new NotDone("unapproved");
+    if (action === "double_click") return () => doubleClick(aim);
+    if (action === "click") return () => click(aim);
+    throw failed("A script cannot do this step.");
+  }
+}
+
+function aimOf(found: Found, survey: Survey, grip?: Point): Aim {
+  const aim = aimAt(found, survey, grip);
+  if (typeof aim === "string") throw withheld(aim);
+  return aim;
+}
+
+function submits(button: Element): boolean {
+  const isOfAForm = button instanceof HTMLButtonElement || button instanceof HTMLInputElement;
+  return (
+    isOfAForm &&
+    /^(submit|image)$/.test(button.type) &&
+    button.form !== null &&
+    sendsData(button.form, button)
+  );
+}
+
+function dropFor({ destination, drop }: Act, survey: Survey): Point {
+  if (!(destination && isHere(destination))) throw failed("A script cannot drag from one frame to another.");
+  const { face } = bind(destination, survey);
+  const [x, y, width, height] = boxOf(face);
+  const [left, top, across, down] = clipped(face, [x, y, width, height]);
+  if (across <= 0 || down <= 0) throw failed("Where it has to be dropped is out of sight.");
+  const [wantedX, wantedY] = drop ? [x + drop[0], y + drop[1]] : [Number.NaN, Number.NaN];
+  const isInside = wantedX > left && wantedX < left + across && wantedY > top && wantedY < top + down;
+  return isInside ? [wantedX, wantedY] : centre([left, top, across, down]);
+}
+
+/** With no direction, the control has been scrolled to already. */
+function scroll(within: Element | undefined, direction: string): void {
+  if (within && !direction) return;
+  const start = within ?? document.elementFromPoint(innerWidth / 2, innerHeight / 2) ?? document.body;
+  const scrolls = (each: Element) =>
+    each.scrollHeight > each.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(each).overflowY);
+  const list = [...lineageOf(start)].find(scrolls) ?? document.scrollingElement;
+  const top = (list?.clientHeight ?? 0) * (direction === "up" ? -SCROLL_SHARE : SCROLL_SHARE);
+  list?.scrollBy({ top, behavior: "instant" });
+}

@@ -1,0 +1,70 @@
+/** A scripted key does nothing by itself, so this also does what the browser would. */
+import { NotDone } from "./refusals";
+
+const CODES: Record<string, number> = {
+  Backspace: 8,
+  Tab: 9,
+  Enter: 13,
+  Escape: 27,
+  Space: 32,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  Delete: 46,
+};
+const IS_A_MAC = /Mac/.test(navigator.platform);
+
+export function pressKey(on: Element, name: string, maySubmit: boolean): void {
+  const form = name === "Enter" && on instanceof HTMLInputElement ? on.form : null;
+  if (form && !maySubmit && sendsData(form)) throw new NotDone("unapproved");
+  const isLeft = keyEvent(on, "keydown", name) && (name !== "Enter" || keyEvent(on, "keypress", name));
+  if (isLeft && form) submit(form);
+  if (isLeft && name === "Escape") closeDialog();
+  keyEvent(on, "keyup", name);
+}
+
+/** Answers whether the page left the key to the browser. `name` is as it is recorded, such as Ctrl+Shift+S. */
+export function keyEvent(on: Element, type: "keydown" | "keypress" | "keyup", name: string): boolean {
+  const [, held = "", last = name] = name.match(/^((?:\w+\+)*)(.+)$/su) ?? [];
+  const [isCommand, shiftKey] = [/Ctrl|Cmd/.test(held), held.includes("Shift")];
+  const isLetter = /^[a-z]$/i.test(last);
+  const key = last === "Space" ? " " : isLetter && held && !shiftKey ? last.toLowerCase() : last;
+  const ofFunctionKey = /^F\d+$/.test(last) ? 111 + Number(last.slice(1)) : 0;
+  // Older libraries know a key by its number alone.
+  const keyCode = CODES[last] ?? (/^\w$/.test(last) ? last.toUpperCase().charCodeAt(0) : ofFunctionKey);
+  const code = isLetter ? `Key${last.toUpperCase()}` : /^\d$/.test(last) ? `Digit${last}` : last;
+  const modifiers = {
+    ctrlKey: isCommand && !IS_A_MAC,
+    metaKey: isCommand && IS_A_MAC,
+    altKey: held.includes("Alt"),
+    shiftKey,
+  };
+  const numbers = { keyCode, which: keyCode, charCode: type === "keypress" ? keyCode : 0 };
+  const init = { key, code, ...modifiers, ...numbers, bubbles: true, cancelable: true, composed: true };
+  return on.dispatchEvent(new KeyboardEvent(type, { ...init, view: window }));
+}
+
+/** A form that is fetched only asks. One with no method and no address is a script's, which may do anything. */
+export function sendsData(form: HTMLFormElement, button?: Element): boolean {
+  const method = (button?.getAttribute("formmethod") ?? form.getAttribute("method"))?.toLowerCase();
+  const hasAddress = /^(?!#|javascript:)./.test(form.getAttribute("action") ?? "");
+  const isASearch = form.matches("[role=search], search *, :has([type=search])");
+  return method === "post" || !(method || hasAddress || isASearch);
+}
+
+/** https://html.spec.whatwg.org/#implicit-submission */
+function submit(form: HTMLFormElement): void {
+  const fields = [...document.querySelectorAll<HTMLButtonElement>("button, input")].filter(
+    (each) => each.form === form,
+  );
+  const button = fields.find(({ type }) => /^(submit|image)$/.test(type));
+  const typed = fields.filter(({ type }) => !/^(hidden|checkbox|radio|button|reset|file)$/.test(type));
+  if (button) button.click();
+  else if (typed.length <= 1) HTMLFormElement.prototype.requestSubmit.call(form);
+}
+
+function closeDialog(): void {
+  const dialog = [...document.querySelectorAll<HTMLDialogElement>("dialog:modal")].at(-1);
+  if (dialog?.dispatchEvent(new Event("cancel", { cancelable: true }))) dialog.close();
+}

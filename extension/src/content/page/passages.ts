@@ -1,0 +1,54 @@
+/** A page's plain text, for the agent. A scan has only its controls, headings and messages. */
+import type { Element as Facts } from "../../shared/protocol";
+import { isMasked, rules } from "../privacy/rules";
+import { boxOf, isShown } from "./boxes";
+import { textOf, tidy } from "./names";
+import type { Survey } from "./scan";
+import { drawnChildren, isInline, isRendered } from "./tree";
+
+const MOST_PASSAGES = 400;
+const MOST_OPTIONS = 30;
+const TAG = "#text";
+
+export function passagesOf({ found }: Survey): Facts[] {
+  const passages: Facts[] = [];
+  const add = (element: Element, text: string) => {
+    const box = boxOf(element);
+    if (text && isShown(element, box)) passages.push({ tag: TAG, text, rect_px: box });
+  };
+  const visit = (element: Element) => {
+    const known = found.get(element);
+    if (element instanceof HTMLSelectElement && known) return add(element, optionsOf(element, known.facts));
+    const isAHolder = /dialog/.test(known?.facts.role ?? "");
+    if (
+      (known && !isAHolder) ||
+      passages.length >= MOST_PASSAGES ||
+      !isRendered(element) ||
+      isMasked(element)
+    )
+      return;
+    const nodes = drawnChildren(element);
+    const parts = nodes.filter((node) => node instanceof Element);
+    if (element.matches("tr, [role=row]")) return add(element, parts.map(textOf).filter(Boolean).join("; "));
+    const isOwn = !element.matches("label, textarea") && saysSomething(element, found);
+    if (isOwn) add(element, textOf(element));
+    for (const part of parts) if (!(isOwn && isInline(part))) visit(part);
+  };
+  if (document.body && !rules.labelsOnly) visit(document.body);
+  return passages;
+}
+
+/** In words of its own, rather than in those of its blocks and controls. */
+function saysSomething(element: Element, found: Survey["found"]): boolean {
+  return drawnChildren(element).some((node) =>
+    node instanceof Element
+      ? isInline(node) && !found.has(node) && isRendered(node) && saysSomething(node, found)
+      : node instanceof Text && /[\p{L}\p{N}]/u.test(node.data),
+  );
+}
+
+/** Of a list whose value is not masked. */
+function optionsOf(list: HTMLSelectElement, { name, state }: Facts): string {
+  const options = [...list.options].slice(0, MOST_OPTIONS).map(({ label }) => label);
+  return state?.value === undefined ? "" : tidy(`Options of ${name ?? "a list"}: ${options.join("; ")}`, 400);
+}

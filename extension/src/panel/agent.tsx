@@ -1,0 +1,164 @@
+/** The chat with the agent: its plan, its steps with their reasons, and what it asks. */
+import { useEffect, useRef } from "preact/hooks";
+import type { PanelRequest } from "../shared/messages";
+import type { Conclusion, RunView, TaskStepView, TaskView } from "../shared/protocol";
+import { Command, Sentence, useRequest } from "./parts";
+import { Run } from "./run";
+
+const GOAL_CHARS = 2000;
+const OUTCOMES: Record<TaskStepView["outcome"], string | undefined> = {
+  done: undefined,
+  withheld: "Not done.",
+  failed: "It failed.",
+  unknown: "Its outcome is unknown.",
+  declined: "You declined it.",
+  handed: "You did it.",
+};
+
+export function NewTask({ tab, site }: { tab: number; site: string }) {
+  return (
+    <section class="card stack">
+      <h2>Ask the agent</h2>
+      <Message
+        label={`What should it do on ${site}?`}
+        button="Start the task"
+        request={(goal) => ({ kind: "task", goal, tab })}
+      />
+      <small>
+        It sends what the page shows to your team’s model, and asks before it saves, sends or deletes. Write
+        no password here: it will ask you to type that in the page.
+      </small>
+    </section>
+  );
+}
+
+export function Chat({ view, task }: { view: RunView; task: TaskView }) {
+  const [end, first] = [useRef<HTMLDivElement>(null), task.steps?.[0]?.number ?? 1];
+  useEffect(() => end.current?.scrollIntoView({ block: "end" }), [view.step?.number, view.pilot?.status]);
+  return (
+    <div class="stack chat" ref={end}>
+      <h1 class="said" dir="auto">
+        {view.title}
+      </h1>
+      {Boolean(task.plan?.length) && (
+        <ol class="plan" aria-label="Plan">
+          {task.plan?.map(({ words, status }) => (
+            <li key={words} class={status} aria-current={status === "open" ? "step" : undefined} dir="auto">
+              {words}
+            </li>
+          ))}
+        </ol>
+      )}
+      {first > 1 && <small>Its earlier steps are in the portal, under Runs.</small>}
+      <ol class="told" aria-label="Steps">
+        {task.steps?.map((step) => (
+          <Told key={step.number} step={step} />
+        ))}
+      </ol>
+      {view.step ? (
+        <>
+          {task.thought && (
+            <small class="thought" dir="auto">
+              {task.thought}
+            </small>
+          )}
+          <Run view={view} />
+          <Message
+            label={task.awaits_answer ? "Your answer" : "Tell it more"}
+            button="Send"
+            request={(text) => ({ kind: "remark", text })}
+          />
+        </>
+      ) : (
+        <Ending view={view} task={task} />
+      )}
+    </div>
+  );
+}
+
+function Told({ step: { by, words, thought, outcome, effect } }: { step: TaskStepView }) {
+  const result = [OUTCOMES[outcome], effect].filter(Boolean).join(" ");
+  return (
+    <li class={by === "person" ? "said" : undefined}>
+      {thought && (
+        <small class="thought" dir="auto">
+          {thought}
+        </small>
+      )}
+      <Sentence text={words} />
+      {result && <small dir="auto">{result}</small>}
+    </li>
+  );
+}
+
+function Ending({ view, task: { conclusion, writes, can_be_saved } }: { view: RunView; task: TaskView }) {
+  const changes = writes
+    ? `${writes} ${writes > 1 ? "steps" : "step"} may have changed data.`
+    : "No step is known to have changed data.";
+  return (
+    <section class="card stack">
+      <div class="stack" role="status">
+        <h2>{verdictOn(view, conclusion)}</h2>
+        {conclusion && <p dir="auto">{conclusion.words}</p>}
+        {conclusion?.evidence && (
+          <p>
+            <Sentence text={conclusion.evidence} />
+          </p>
+        )}
+        {conclusion?.doubt && <p class="callout">{conclusion.doubt} Check the app.</p>}
+        <small>{changes}</small>
+      </div>
+      <div class="actions leaving">
+        <Command request={{ kind: "press", button: "stop" }}>Close</Command>
+        {can_be_saved && (
+          <Command request={{ kind: "save-task" }} look="primary">
+            Save as a draft
+          </Command>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function verdictOn({ status }: RunView, conclusion: Conclusion | undefined): string {
+  if (status === "completed") return conclusion?.evidence ? "Done" : "Unverified";
+  return conclusion ? "It could not do this" : "Stopped";
+}
+
+interface MessageProps {
+  label: string;
+  button: string;
+  request(text: string): PanelRequest;
+}
+
+/** Enter sends it. The words stay if it is refused. */
+function Message({ label, button, request }: MessageProps) {
+  const [isBusy, send] = useRequest();
+  const onSubmit = async (event: SubmitEvent) => {
+    event.preventDefault();
+    const form = event.currentTarget as HTMLFormElement;
+    const text = String(new FormData(form).get("text")).trim();
+    if (text && !isBusy && (await send(request(text)))) form.reset();
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    (event.currentTarget as HTMLTextAreaElement).form?.requestSubmit();
+  };
+  return (
+    <form class="message" onSubmit={onSubmit}>
+      <textarea
+        name="text"
+        aria-label={label}
+        placeholder={label}
+        rows={2}
+        maxLength={GOAL_CHARS}
+        dir="auto"
+        onKeyDown={onKeyDown}
+      />
+      <button type="submit" disabled={isBusy}>
+        {button}
+      </button>
+    </form>
+  );
+}

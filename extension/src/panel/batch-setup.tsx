@@ -1,0 +1,156 @@
+/** Coming to a batch: choosing its file and its columns, or one that is unfinished. */
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import type { BatchChoices, BatchInput, BatchView, ListedBatch } from "../shared/batches";
+import { causeOf } from "../shared/messages";
+import { ask, Command, Complain, useRequest } from "./parts";
+
+// The server's limit is lower, and says so. A file of this size would not reach it.
+const SENDABLE_BYTES = 20 * 1024 * 1024;
+const kind = "batch";
+
+export function ForEachRow({ procedure, title, tab }: { procedure: string; title: string; tab?: number }) {
+  const [picker, complain, [isBusy, send]] = [
+    useRef<HTMLInputElement>(null),
+    useContext(Complain),
+    useRequest(),
+  ];
+  const take = async (input: HTMLInputElement) => {
+    const [file] = input.files ?? [];
+    try {
+      if (file)
+        await send({ kind, does: "create", procedure, tab, name: file.name, content: await base64Of(file) });
+    } catch (error) {
+      complain(causeOf(error));
+    }
+    // So that the same file can be chosen again, once it has been put right.
+    input.value = "";
+  };
+  return (
+    <>
+      <button
+        type="button"
+        disabled={isBusy}
+        aria-label={`For each row: ${title}`}
+        onClick={() => picker.current?.click()}
+      >
+        For each row…
+      </button>
+      <input
+        ref={picker}
+        type="file"
+        accept=".csv,.tsv,.txt,.xlsx,.xlsm"
+        hidden
+        onChange={(event) => take(event.currentTarget)}
+      />
+    </>
+  );
+}
+
+function base64Of(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    if (file.size > SENDABLE_BYTES) throw new Error(`“${file.name}” is too large. Split it.`);
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+}
+
+export function BatchChoicesForm({ view }: { view: BatchView }) {
+  const [isBusy, send] = useRequest();
+  const choose = (choices: Partial<BatchChoices>) => send({ kind, does: "choose", choices });
+  const assign = ({ key }: BatchInput, at: string) => {
+    const columns = view.inputs.map((each) => [
+      each.key,
+      each.key !== key ? view.columns[each.key] : at ? Number(at) : undefined,
+    ]);
+    return choose({ columns: Object.fromEntries(columns) });
+  };
+  const tick = (name: "skips_stuck_rows" | "runs_repeats", label: string) => (
+    <div class="field checkbox">
+      <input
+        id={name}
+        type="checkbox"
+        defaultChecked={view[name]}
+        onChange={(event) => choose({ [name]: event.currentTarget.checked })}
+      />
+      <label for={name}>{label}</label>
+    </div>
+  );
+  return (
+    <div class="stack choices" aria-busy={isBusy}>
+      {view.inputs.map((input) =>
+        input.kind === "text" ? (
+          <Column key={input.key} input={input} view={view} onChoose={(at) => assign(input, at)} />
+        ) : (
+          <small key={input.key}>You give “{input.name}” to the app yourself, in each row.</small>
+        ),
+      )}
+      {tick("skips_stuck_rows", "Skip a row that gets stuck, and go on")}
+      {tick("runs_repeats", "Also run rows that repeat an earlier one")}
+    </div>
+  );
+}
+
+function Column({
+  input,
+  view,
+  onChoose,
+}: {
+  input: BatchInput;
+  view: BatchView;
+  onChoose(at: string): void;
+}) {
+  const [id, chosen] = [`column-${input.key}`, view.columns[input.key]];
+  const none = input.is_required
+    ? "Choose a column"
+    : input.default
+      ? `Always “${input.default}”`
+      : "Leave it out";
+  const examples = chosen === undefined ? [] : view.sample.map(({ cells }) => cells[chosen]).filter(Boolean);
+  return (
+    <div class="field">
+      <label for={id} dir="auto">
+        {input.name}
+      </label>
+      <select id={id} onChange={(event) => onChoose(event.currentTarget.value)}>
+        <option value="">{none}</option>
+        {view.header.map((name, at) => (
+          <option key={at} value={at} selected={at === chosen}>
+            {name}
+          </option>
+        ))}
+      </select>
+      {examples.length > 0 && (
+        <small class="examples" dir="auto">
+          {examples.slice(0, 3).join(", ")}
+        </small>
+      )}
+    </div>
+  );
+}
+
+export function UnfinishedBatches() {
+  const [all, setAll] = useState<ListedBatch[]>([]);
+  useEffect(() => void ask<ListedBatch[]>({ kind, does: "list" }).then(setAll, () => undefined), []);
+  const open = all.filter(({ status, counts }) => status !== "finished" || counts.unsure > 0);
+  if (open.length === 0) return null;
+  return (
+    <section class="stack listing" aria-label="Unfinished batches">
+      <h2>Unfinished batches</h2>
+      <ul class="rows card">
+        {open.map(({ id, name, title }) => (
+          <li key={id}>
+            <div>
+              <b dir="auto">{name}</b>
+              <small dir="auto">{title}</small>
+            </div>
+            <Command request={{ kind, does: "open", id }} label={`Open ${name}`}>
+              Open
+            </Command>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

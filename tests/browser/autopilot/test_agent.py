@@ -1,0 +1,176 @@
+"""The agent in the person's own browser, with a scripted model. The app's own writes are the judge."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.cockpit import Cockpit
+from tests.support.depot import Depot
+from tests.support.desk import Desk
+from tests.support.model import ModelServer
+from tests.support.person import PATIENCE, snap
+from tests.support.script import in_turn, scripted
+from tests.support.server import deployed
+from tests.support.shop import WRITTEN
+
+GOAL = "Move Ann Lee to the Gold plan, note that she pays late, and notify her"
+PLAN = ["Open the customer", "Fill in the form", "Save"]
+CALLS = [
+    ("click", "Ann Lee", {"plan": PLAN, "thought": "Ann Lee is in the list."}),
+    ("type", "Note", "Pays late", {"subtask": 2, "thought": "Her form is open."}),
+    ("select", "Plan", "Gold", {"subtask": 2}),
+    ("check", "Notify them", "true", {"subtask": 2}),
+    ("click", "Save", {"subtask": 3, "record": "Ann Lee", "thought": "All is filled in."}),
+    ("done", None, "Ann Lee is on the Gold plan.", {"evidence": "was saved"}),
+]
+
+
+@pytest.fixture(scope="module")
+def model():
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory, model):
+    with deployed(tmp_path_factory.mktemp("desk"), "embedded", OPENAI_BASE_URL=model.url) as server:
+        yield Desk(server)
+
+
+@pytest.fixture
+def cockpit(desk, regular):
+    ready = Cockpit(desk, regular)
+    yield ready
+    ready.clear()
+
+
+def give(cockpit, url, goal):
+    api, person = cockpit.desk.api, cockpit.person
+    origin = "/".join(url.split("/")[:3])
+    known = [each for each in api.rows("sites/") if origin in each["origins"]]
+    site = known[0] if known else api.post("sites/", {"name": origin, "origins": [origin]})
+    api.call("PATCH", f"sites/{site['id']}/automation/", {"agent": "member"})
+    person.page = person.context.new_page()
+    person.page.goto(url)
+    cockpit.panel.reload()
+    cockpit.panel.get_by_label("What should it do").fill(goal)
+    snap(cockpit.panel, "agent-home")
+    cockpit.panel.keyboard.press("Enter")
+    person.page.bring_to_front()
+
+
+def test_it_does_a_task_in_words_whose_draft_then_runs_with_no_model(cockpit, open_shop, model, desk):
+    open_shop.reset()
+    model.behave, person = in_turn(*CALLS), cockpit.person
+    give(cockpit, f"{open_shop.url}/customers", GOAL)
+    for words in (
+        "Shall I do it?",
+        "For Ann Lee",
+        "Note: Pays late",
+        "All is filled in.",
+        "Fill in the form",
+    ):
+        cockpit.reads(words)
+    assert "Options of Plan: Free; Gold; Silver" in json.dumps(model.requests[-1])
+    person.is_shown(person.page.get_by_role("button", name="Save"))
+    snap(cockpit.panel, "agent-asking-panel")
+    snap(person.page, "agent-asking")
+    assert open_shop.writes == []
+    cockpit.approves()
+    cockpit.reads("The page now says The customer was saved.")
+    snap(cockpit.panel, "agent-done")
+    assert open_shop.writes == [WRITTEN]
+
+    with person.context.expect_page() as opened:
+        person.press_in_panel("Save as a draft")
+    expect(opened.value).to_have_url(re.compile("/edit/"))
+    task, asked = desk.api.rows("tasks/")[0], len(model.requests)
+    snap(opened.value, "agent-draft")
+    for name, path in {
+        "task": f"tasks/{task['id']}",
+        "tasks": "tasks",
+        "budget": "settings/automation",
+    }.items():
+        opened.value.goto(f"{desk.server.url}/{path}/")
+        snap(opened.value, f"agent-portal-{name}")
+    desk.api.post(f"procedures/{task['draft']}/publish/")
+    desk.server.run("run", task["draft"], "--yes", "--input", "customer=Cy Diaz", "--input", "note=New")
+    assert open_shop.writes[1:] == [WRITTEN | {"customer": "Cy Diaz", "note": "New"}]
+    assert len(model.requests) == asked
+
+    inputs = [{"key": "customer", "value": "Di Evans"}, {"key": "note", "value": "Old"}]
+    model.behave = in_turn(("use_procedure", None, "1", {"inputs": inputs}), ("done", None, "Di is on Gold."))
+    give(cockpit, f"{open_shop.url}/elsewhere", GOAL.replace("Ann Lee", "Di Evans"))
+    cockpit.reads("Shall I do it?")
+    snap(cockpit.panel, "agent-procedure")
+    cockpit.approves()
+    cockpit.reads("was verified.")
+    assert open_shop.writes[2:] == [WRITTEN | {"customer": "Di Evans", "note": "Old"}]
+
+
+@pytest.mark.long
+def test_a_touch_pauses_it_and_a_silent_app_leaves_it_unverified(cockpit, open_shop, model):
+    open_shop.reset("silent")
+    script, person = in_turn(*CALLS[:1], ("wait",), *CALLS[1:]), cockpit.person
+    model.behave = script
+    give(cockpit, f"{open_shop.url}/customers", GOAL)
+    cockpit.reads("Wait for the page.")
+    person.page.mouse.click(900, 20)
+    cockpit.reads("Paused at step")
+    cockpit.panel.get_by_label("Tell it more").fill("Go on, please")
+    person.press_in_panel("Send")
+    cockpit.approves()
+    cockpit.reads("Unverified")
+    snap(cockpit.panel, "agent-unverified")
+    assert open_shop.writes == [WRITTEN]
+
+
+def shelve(prompt):
+    """It has no memory, so asking it twice does no harm."""
+    if "are shelved" in prompt.page:
+        return prompt.call("done", None, "All are shelved.", evidence="parcels are shelved")
+    if not prompt["Shelf"]["value"]:
+        return prompt.call("type", "Shelf", re.search(r"says (S-\d+)", prompt.page)[1], plan=["Shelve each"])
+    if not prompt["Carrier"]["value"]:
+        return prompt.call("select", "Carrier", "Rail")
+    if not prompt["Inspected"]["flags"]:
+        return prompt.call("check", "Inspected", "true")
+    return prompt.call("click", "Save" if "Save" in prompt.page.split("button: ")[1] else "Next")
+
+
+@pytest.mark.long
+def test_a_long_task_outlives_the_service_worker_and_the_server(cockpit, model, desk):
+    parcels = 50
+    person, model.behave, model.requests = cockpit.person, scripted(shelve), []
+
+    def kill_the_worker():
+        session = person.context.new_cdp_session(person.page)
+        session.send("ServiceWorker.enable")
+        session.send("ServiceWorker.stopAllWorkers")
+        # Chrome's alarm would start it again within half a minute.
+        cockpit.panel.reload()
+
+    def kill_the_server():
+        desk.server.process.kill()
+        desk.server.start()
+
+    with Depot(parcels) as depot:
+        give(cockpit, depot.url, "Put each parcel on the shelf that its label names, by rail, and inspect it")
+        faults, panel = {parcels: kill_the_worker, parcels * 5 // 2: kill_the_server}, cockpit.panel
+
+        def attend():
+            if due := [at for at in faults if len(depot.writes) >= at]:
+                faults.pop(due[0])()
+            for name in ("Yes, do it", "I have done this"):
+                panel.get_by_role("button", name=name).evaluate_all("(all) => all[0]?.click()")
+            return panel.get_by_role("button", name="Close").count()
+
+        person.wait_for(attend, panel.locator("main").inner_text, seconds=PATIENCE * (2 + parcels / 4))
+        cockpit.reads(f"The page now says All {parcels} parcels are shelved.")
+        assert not faults
+        assert sorted(depot.writes) == sorted(depot.all_actions)
+    sizes = [len(json.dumps(each["messages"], ensure_ascii=False)) for each in model.requests]
+    print(f"\nPrompts in characters: the 20th {sizes[19]}, the last {sizes[-1]}, the largest {max(sizes)}")
+    assert max(sizes[19:]) <= 1.2 * sizes[19]

@@ -1,0 +1,166 @@
+"""Whatever dies, the run or the batch goes on, and the app gets no write twice."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.cockpit import Cockpit
+from tests.support.desk import Desk
+from tests.support.server import deployed
+from tests.support.shop import VALUES, WRITTEN
+
+pytestmark = pytest.mark.long
+
+ASKING = "Shall I do it?"
+ROWS = "Customer,Note\nAnn Lee,One\nCy Diaz,Two\nDi Evans,Three\n"
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    """Its own, since these tests kill it."""
+    with deployed(tmp_path_factory.mktemp("crashing"), "embedded") as server:
+        yield Desk(server)
+
+
+@pytest.fixture(scope="module")
+def procedure(desk, open_shop, playwright, tmp_path_factory):
+    person = desk.open_browser(playwright, tmp_path_factory.mktemp("author"))
+    with person.context:
+        return open_shop.record(desk, desk.connect(person))
+
+
+@pytest.fixture
+def cockpit(desk, person, procedure):
+    ready = Cockpit(desk, person)
+    ready.allow(procedure, autopilot="member", batches="member")
+    yield ready
+    ready.clear()
+    ready.person.context.close()
+
+
+@pytest.fixture
+def kill(cockpit, desk, playwright, tmp_path):
+    """Kills one part, and starts it again after `meanwhile`."""
+
+    def kill(part, meanwhile=lambda: None):
+        if part == "worker":
+            cockpit.person.kill_the_worker()
+            meanwhile()
+        elif part == "server":
+            desk.server.process.kill()
+            try:
+                meanwhile()
+            finally:
+                desk.server.start()
+        else:
+            cockpit.person.kill_the_browser()
+            meanwhile()
+            cockpit.person = desk.open_browser(playwright, tmp_path / "profile")
+
+    return kill
+
+
+def approve_and_keep_the_answer_back(cockpit, shop, button="Yes, do it"):
+    cockpit.reads(ASKING)
+    before = len(shop.writes)
+    shop.may_answer.clear()
+    cockpit.person.press_in_panel(button)
+    cockpit.person.wait_for(lambda: len(shop.writes) > before)
+
+
+def notes(shop):
+    return [each["note"] for each in shop.writes]
+
+
+@pytest.mark.parametrize("part", ["worker", "server"])
+def test_a_run_outlives_a_death_before_its_write_and_one_during_it(cockpit, shop, procedure, kill, part):
+    cockpit.start(procedure, **VALUES)
+    cockpit.person.wait_for(cockpit.acts)
+    kill(part)
+    # Left alone, the worker is started again by an alarm.
+    cockpit.person.wait_for(lambda: ASKING in cockpit.panel.locator("main").inner_text(), seconds=60)
+    approve_and_keep_the_answer_back(cockpit, shop)
+    kill(part, shop.may_answer.set)
+    cockpit.reads("is done")
+    assert (shop.writes, cockpit.acts().count(5)) == ([WRITTEN], 1)
+    assert cockpit.stored()["outcomes"] == ["verified"] * 5
+
+
+def test_a_worker_that_dies_with_an_act_on_its_way_does_not_send_it_again(cockpit, shop, procedure, kill):
+    cockpit.start(procedure, **VALUES)
+    cockpit.reads(ASKING)
+    cockpit.person.worker.evaluate(
+        """() => {
+          const send = chrome.tabs.sendMessage;
+          chrome.tabs.sendMessage = (tab, word, ...rest) =>
+            word.type === "act" ? new Promise(() => (globalThis.isStalled = true)) : send(tab, word, ...rest);
+        }"""
+    )
+    cockpit.approves()
+    cockpit.person.wait_for(lambda: cockpit.person.worker.evaluate("globalThis.isStalled"))
+    kill("worker", cockpit.panel.reload)
+    cockpit.reads("I can’t tell whether this was done")
+    assert shop.writes == []
+    cockpit.person.click(cockpit.person.page.get_by_role("button", name="Save"))
+    cockpit.reads("is done")
+    assert shop.writes == [WRITTEN]
+
+
+def test_a_browser_that_is_opened_again_waits_to_be_told_and_then_fills_the_form_again(
+    cockpit, shop, procedure, kill
+):
+    cockpit.start(procedure, **VALUES)
+    cockpit.reads(ASKING)
+    kill("browser")
+    cockpit.reads("Paused at step 5")
+    with cockpit.person.context.expect_page() as opened:
+        cockpit.person.press_in_panel("Go on for me")
+    cockpit.reads("Over to you.")
+    opened.value.get_by_role("link", name="Ann Lee", exact=True).click()
+    cockpit.approves()
+    cockpit.reads("is done")
+    assert shop.writes == [WRITTEN]
+
+
+def test_a_write_that_a_browser_did_not_live_to_see_is_put_to_the_person(cockpit, shop, procedure, kill):
+    cockpit.start(procedure, **VALUES)
+    approve_and_keep_the_answer_back(cockpit, shop)
+    kill("browser", shop.may_answer.set)
+    cockpit.reads("Paused at step 5")
+    with cockpit.person.context.expect_page() as opened:
+        cockpit.person.press_in_panel("Go on for me")
+    opened.value.get_by_role("link", name="Ann Lee", exact=True).wait_for()
+    cockpit.reads("Over to you.")
+    cockpit.reads("Look in the app")
+    assert (shop.writes, cockpit.acts().count(5)) == ([WRITTEN], 1)
+    assert cockpit.stored()["status"] == "running"
+
+
+@pytest.mark.parametrize("part", ["worker", "server"])
+def test_a_batch_goes_on_by_itself(cockpit, shop, procedure, kill, part):
+    cockpit.opens_batch(procedure, ROWS)
+    cockpit.starts_batch("Start 3 rows")
+    approve_and_keep_the_answer_back(cockpit, shop, "Yes, for all rows")
+    kill(part, shop.may_answer.set)
+    cockpit.person.wait_for(lambda: len(shop.writes) > 1)
+    kill(part, cockpit.panel.reload)
+    cockpit.reads("Finished: 3 of 3 done.")
+    assert notes(shop) == ["One", "Two", "Three"]
+
+
+def test_a_batch_in_a_killed_browser_resumes_with_no_row_lost_or_done_twice(cockpit, shop, procedure, kill):
+    cockpit.opens_batch(procedure, ROWS)
+    cockpit.starts_batch("Start 3 rows")
+    cockpit.reads(ASKING)
+    kill("browser")
+    cockpit.reads("The browser was closed.")
+    cockpit.starts_batch("Resume")
+    approve_and_keep_the_answer_back(cockpit, shop, "Yes, for all rows")
+    kill("browser", shop.may_answer.set)
+    cockpit.reads("The browser was closed.")
+    cockpit.starts_batch("Resume")
+    cockpit.reads("Finished: 2 of 3 done, 1 to check.")
+    row = cockpit.panel.get_by_role("listitem", name="Row 2")
+    expect(row).to_contain_text("It may have been saved.")
+    row.get_by_role("button", name="It was done").click()
+    cockpit.reads("Finished: 3 of 3 done.")
+    assert notes(shop) == ["One", "Two", "Three"]
