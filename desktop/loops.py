@@ -1,0 +1,31 @@
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+logger = logging.getLogger(__name__)
+# After a failure, so that one which lasts does not fill the log.
+RECOVERY_SECONDS = 1
+
+
+@contextmanager
+def repeating(work: Callable[[], object], pause: float) -> Iterator[None]:
+    """On a thread of its own. A turn that fails, as when a display is unplugged, does not end it."""
+    is_over = threading.Event()
+
+    def loop() -> None:
+        while not is_over.is_set():
+            try:
+                work()
+            except Exception:
+                logger.exception("%s failed.", work.__qualname__)
+                is_over.wait(RECOVERY_SECONDS)
+            is_over.wait(pause)
+
+    thread = threading.Thread(target=loop, name=work.__qualname__, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        thread.join()

@@ -1,0 +1,35 @@
+"""One back end for each operating system. `interface` is all that the rest of the client knows of them."""
+
+import os
+import sys
+
+from desktop.platforms.interface import Platform, Unavailable
+
+SYSTEM = sys.platform
+
+
+def open_platform() -> Platform:
+    """Close it after use."""
+    try:
+        return _for(SYSTEM)
+    except ModuleNotFoundError as error:
+        raise Unavailable(f"{error.name} is missing.", "Install Stepmark with its `desktop` extra.") from None
+
+
+def _for(system: str) -> Platform:
+    if system == "darwin":
+        from desktop.platforms.macos import MacOS
+
+        return MacOS()
+    if system != "linux":
+        name = "Windows" if system == "win32" else system
+        raise Unavailable(f"Desktop apps are not supported on {name}.", "The extension works there.")
+    # XWayland would answer too, but shows only some of the windows, and some of the input.
+    if os.environ.get("XDG_SESSION_TYPE") == "wayland" or os.environ.get("WAYLAND_DISPLAY"):
+        raise Unavailable(
+            "Wayland lets no program see the input or the position of another's windows.",
+            "Sign in to an X11 session. The extension works in either.",
+        )
+    from desktop.platforms.linux import Linux
+
+    return Linux()

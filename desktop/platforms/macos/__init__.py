@@ -1,0 +1,22 @@
+"""macOS, through pyobjc. Quartz has the windows, pixels and input, and AXUIElement what the windows hold."""
+
+from contextlib import AbstractContextManager
+
+from core.screen.elements import Element
+from core.screen.geometry import Point
+from desktop.platforms import trees
+from desktop.platforms.interface import Listener, Window
+from desktop.platforms.macos import accessibility, inputs
+from desktop.platforms.macos.windows import WindowServer
+
+
+class MacOS(WindowServer):
+    def listen(self, listener: Listener) -> AbstractContextManager[None]:
+        return inputs.listening(listener)
+
+    def scan(self, window: Window, at: Point | None = None) -> list[Element]:
+        return accessibility.scan(window, at)
+
+    def element_at(self, point: Point) -> Element | None:
+        window = self.window_at(point)
+        return trees.topmost_at(point, self.scan(window)) if window else None

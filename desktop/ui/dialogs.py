@@ -1,0 +1,76 @@
+"""Choosing a region to film, and the apps to exclude."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from core.screen.geometry import Region
+from desktop.platforms.interface import Display, Platform
+from desktop.ui import parts
+
+# A smaller drag was a slip.
+LEAST_SIDE = 32
+
+
+class RegionPicker(QDialog):
+    """Over a still of a display."""
+
+    def __init__(self, platform: Platform, display: Display) -> None:
+        super().__init__(None, Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint)
+        self._display, self._displays = display, platform.displays()
+        still = platform.grab(display.rect_px)
+        self._still = QImage(
+            still.tobytes(), *still.size, 3 * still.width, QImage.Format.Format_RGB888
+        ).copy()
+        self._start, self._box = QPoint(), QRect()
+        self.setWindowTitle("Choose a region")
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.setGeometry(parts.screen_of(display, self._displays).geometry())
+        self.setWindowState(Qt.WindowState.WindowFullScreen)
+
+    def region(self) -> Region | None:
+        if not self.exec():
+            return None
+        return parts.in_pixels(self._box.translated(self.geometry().topLeft()), self._display, self._displays)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._start = event.position().toPoint()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._box = QRect.span(self._start, event.position().toPoint()) & self.rect()
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        if min(self._box.width(), self._box.height()) >= LEAST_SIDE:
+            self.accept()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawImage(self.rect(), self._still)
+            painter.fillRect(self.rect(), QColor(0, 0, 0, 140))
+            painter.setPen(QColor("white"))
+            painter.drawText(
+                self.rect(), Qt.AlignmentFlag.AlignCenter, "Drag over what to film. Escape cancels."
+            )
+            painter.setClipRect(self._box)
+            painter.drawImage(self.rect(), self._still)
+
+
+def excluded_apps(parent: QWidget, excluded: Sequence[str], open_apps: Sequence[str]) -> list[str] | None:
+    """None if it is cancelled."""
+    dialog, apps, other = QDialog(parent), QListWidget(), QLineEdit(placeholderText="Another app’s name")
+    dialog.setWindowTitle("Excluded apps")
+    apps.setAccessibleName("Apps")
+    other.setAccessibleName("Another app")
+    items = [QListWidgetItem(name, apps) for name in sorted({*excluded, *open_apps}, key=str.casefold)]
+    for item in items:
+        item.setCheckState(Qt.CheckState.Checked if item.text() in excluded else Qt.CheckState.Unchecked)
+    words = parts.label("Stepmark does not look at an app that you tick. A video still shows it.")
+    buttons = parts.row(parts.button("Save", dialog.accept, "primary"), parts.button("Cancel", dialog.reject))
+    dialog.setLayout(parts.column(words, apps, other, buttons, margin=16))
+    if not dialog.exec():
+        return None
+    return [*(each.text() for each in items if each.checkState() == Qt.CheckState.Checked), other.text()]

@@ -1,0 +1,145 @@
+"""The pages for connecting, and for beginning a recording or a run."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QWidget
+
+from core.screen.geometry import Region
+from desktop.client import Client
+from desktop.connecting import show
+from desktop.connection import Connection, Listed
+from desktop.ui import dialogs
+from desktop.ui.parts import button, column, label, row, say
+from desktop.watching.lookout import is_ours
+
+Attempt = Callable[[Callable[[], object]], None]
+"""Does something, and shows why if that is refused."""
+LIST_HEIGHT = 130
+
+
+class ConnectPage(QWidget):
+    def __init__(self, client: Client, usual_server: str, attempt: Attempt) -> None:
+        super().__init__()
+        address, link = QLineEdit(client.settings.server or usual_server), QLineEdit(readOnly=True)
+        address.setAccessibleName("Server")
+        link.setAccessibleName("The portal’s page")
+        waiting = label("Go on in your browser. If it did not open, copy this address into it.", "muted")
+
+        def connect() -> None:
+            link.setText(client.connect(address.text()))
+            waiting.show()
+            link.show()
+
+        start = button("Connect", lambda: attempt(connect), "primary")
+        address.returnPressed.connect(start.click)
+        self.setLayout(
+            column(label("Connect to your team’s server", "heading"), address, start, waiting, link)
+        )
+        waiting.hide()
+        link.hide()
+
+
+class HomePage(QWidget):
+    _connection: Connection
+
+    def __init__(self, client: Client, attempt: Attempt) -> None:
+        super().__init__()
+        self._client = client
+        self._all: Sequence[Listed] = ()
+        self._listed: Sequence[Listed] = ()
+        self._account, self._sent, self._advice = label(kind="muted"), label(), label(kind="muted")
+        self._video, self._source = QCheckBox("Record video too"), QComboBox()
+        self._warning = label("Video is not masked: it shows all that is there, excluded apps too.", "warn")
+        self._source.setAccessibleName("What to film")
+        self._video.toggled.connect(self._list_sources)
+        self._search, self._procedures = QLineEdit(placeholderText="Search"), QListWidget()
+        self._search.setAccessibleName("Search")
+        self._search.textChanged.connect(self._list_procedures)
+        self._procedures.setAccessibleName("Procedures")
+        self._procedures.setFixedHeight(LIST_HEIGHT)
+        self._procedures.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._guide = button(
+            "Guide me", lambda: self._connection.start(self._listed[self._procedures.currentRow()])
+        )
+        self._procedures.itemActivated.connect(self._guide.click)
+        self._last = button("Open the recording", self._open_last)
+        self.setLayout(
+            column(
+                button("Start recording", lambda: attempt(self._record), "primary"),
+                self._video,
+                self._source,
+                self._warning,
+                self._sent,
+                self._last,
+                label("Procedures", "heading"),
+                row(self._search, button("Refresh", self._fetch)),
+                self._procedures,
+                self._advice,
+                row(self._guide, button("Exclude apps…", self._exclude)),
+                self._account,
+            )
+        )
+        self._list_sources(False)
+
+    def refresh(self, connection: Connection) -> None:
+        self._connection, account, finished = connection, connection.account, connection.outbox.finished
+        say(self._account, f"{account.email} · {account.team}")
+        if connection.outbox.unsent:
+            say(self._sent, "Sending your recording. It is safe on this computer until then.")
+        else:
+            is_open = finished and finished["status"] == "recording"
+            say(self._sent, "Stop the recording in the extension too." if is_open else None)
+        self._last.setVisible(bool(finished))
+        if connection.procedures is not None and connection.procedures is not self._all:
+            self._all = connection.procedures
+            self._list_procedures()
+        chosen = self._listed[at] if (at := self._procedures.currentRow()) >= 0 else None
+        self._guide.setEnabled(chosen is not None)
+        if chosen and chosen.has_pages:
+            say(self._advice, "It has steps in the browser, so its page opens. Press “Guide me” there too.")
+        else:
+            say(self._advice, None if self._all else "Procedures are listed here once they are published.")
+
+    def _fetch(self) -> None:
+        self._connection.procedures = None
+
+    def _list_procedures(self) -> None:
+        words = self._search.text().casefold().split()
+        self._listed = [each for each in self._all if all(word in each.title.casefold() for word in words)]
+        self._procedures.clear()
+        self._procedures.addItems([each.title for each in self._listed])
+        self._procedures.setCurrentRow(0)
+
+    def _list_sources(self, is_wanted: bool) -> None:
+        self._source.clear()
+        for at in range(len(self._client.platform.displays())):
+            self._source.addItems([f"Display {at + 1}", f"A region of display {at + 1}"])
+        self._source.setVisible(is_wanted)
+        self._warning.setVisible(is_wanted)
+
+    def _record(self) -> None:
+        video: Region | None = None
+        if self._video.isChecked():
+            (at, is_a_region), displays = (
+                divmod(self._source.currentIndex(), 2),
+                self._client.platform.displays(),
+            )
+            display = displays[min(at, len(displays) - 1)]
+            video = (
+                dialogs.RegionPicker(self._client.platform, display).region()
+                if is_a_region
+                else display.rect_px
+            )
+            if video is None:
+                return
+        self._connection.record(video)
+        self._video.setChecked(False)
+
+    def _open_last(self) -> None:
+        show(f"{self._connection.server.origin}/recordings/{self._connection.outbox.finished['id']}/")
+
+    def _exclude(self) -> None:
+        open_apps = [each.app for each in self._client.platform.windows() if not is_ours(each)]
+        if (apps := dialogs.excluded_apps(self, self._client.settings.excluded, open_apps)) is not None:
+            self._client.exclude(apps)

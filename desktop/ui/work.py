@@ -1,0 +1,148 @@
+"""The pages of a recording and of a run."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from core.protocol.messages import RecordedPicture, RunView
+from desktop.connection import Connection
+from desktop.guiding import Guide
+from desktop.ui.home import Attempt
+from desktop.ui.parts import ACCENT, button, column, label, row, say
+
+LIMITATIONS_SHOWN, PICTURE_WIDTH = 2, 288
+
+
+class RecordingPage(QWidget):
+    _connection: Connection
+
+    def __init__(self, attempt: Attempt) -> None:
+        super().__init__()
+        self._heading, self._count, self._last = label(kind="heading"), label(kind="muted"), label()
+        self._limited, self._browser = label(kind="warn"), label(kind="muted")
+        self._pause = button("Pause", lambda: attempt(self._toggle))
+        buttons = row(self._pause, button("Finish", lambda: self._connection.finish(), "primary"))
+        self.setLayout(column(self._heading, buttons, self._count, self._last, self._limited, self._browser))
+
+    def refresh(self, connection: Connection) -> None:
+        if (recorder := connection.recorder) is None:
+            return
+        self._connection, unsent = connection, connection.outbox.unsent if connection.outage else 0
+        say(self._heading, "Paused" if connection.is_paused else "Recording")
+        self._pause.setText("Resume" if connection.is_paused else "Pause")
+        count = (
+            f"{recorder.steps} step{'s' * (recorder.steps != 1)}"
+            if recorder.steps
+            else "Do the task as you always do."
+        )
+        say(self._count, f"{count}, with {unsent} waiting on this computer" if unsent else count)
+        say(self._last, connection.outbox.last_summary)
+        reasons = [f"{each.reason} {each.remedy}" for each in recorder.limitations[-LIMITATIONS_SHOWN:]]
+        say(self._limited, "\n".join(["This recording is limited.", *reasons]) if reasons else None)
+        say(
+            self._browser,
+            "In the browser, only the extension records." if recorder.has_met_a_browser else None,
+        )
+
+    def _toggle(self) -> None:
+        (self._connection.resume if self._connection.is_paused else self._connection.pause)()
+
+
+class RunPage(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._title, self._progress = label(kind="heading"), label(kind="muted")
+        self._instruction, self._example, self._hint = label(), label(kind="muted"), label(kind="warn")
+        self._buttons, self._picture = QWidget(), label()
+        self._pictured: object = None
+        self._picture.setAccessibleName("The step as it was recorded")
+        self._layout = column(
+            self._title,
+            self._progress,
+            self._instruction,
+            self._example,
+            self._hint,
+            self._picture,
+            self._buttons,
+        )
+        self._shown: object = None
+        self.setLayout(self._layout)
+
+    def refresh(self, connection: Connection) -> None:
+        if (view := connection.guide.view) is None:
+            return
+        say(self._title, view.title)
+        if step := view.step:
+            say(self._progress, f"Step {step.number} of {view.total}{' · paused' * view.paused}")
+            say(self._instruction, step.instruction)
+            say(
+                self._example,
+                f"Enter: {step.value[:200]}"
+                if step.value
+                else step.example and f"For example: {step.example}",
+            )
+            is_in_a_page = step.kind == "action" and not step.app
+            say(self._hint, "Go on in the browser." if is_in_a_page else step.hint)
+        else:
+            skipped = f", with {view.skipped} skipped" if view.skipped else ""
+            say(self._instruction, f"Done{skipped}." if view.status == "completed" else "Stopped.")
+            for each in (self._progress, self._example, self._hint):
+                each.hide()
+        recorded, content = connection.picture
+        self._picture.setVisible(bool(step and content and recorded and step.recorded == recorded))
+        if recorded and recorded != self._pictured:
+            self._pictured = recorded
+            self._picture.setPixmap(_marked(recorded, content))
+        offered = (
+            view.execution,
+            view.paused,
+            view.outputs,
+            step and (step.number, step.value, step.is_reviewed),
+        )
+        if offered != self._shown:
+            self._shown, old, self._buttons = offered, self._buttons, QWidget()
+            self._buttons.setLayout(
+                column(*_offers(connection.guide, view), row(*_steering(connection.guide, view)))
+            )
+            self._layout.replaceWidget(old, self._buttons)
+            old.hide()
+            old.deleteLater()
+
+
+def _marked(recorded: RecordedPicture, content: bytes) -> QPixmap:
+    picture = QPixmap()
+    if picture.loadFromData(content) and recorded.marker:
+        with QPainter(picture) as painter:
+            painter.setPen(QPen(QColor(ACCENT), 3 * recorded.view[2] / PICTURE_WIDTH))
+            painter.drawRect(QRectF(*recorded.marker))
+    shown = picture.copy(QRectF(*recorded.view).toRect())
+    return shown.scaledToWidth(PICTURE_WIDTH, Qt.TransformationMode.SmoothTransformation)
+
+
+def _offers(guide: Guide, view: RunView) -> Iterator[QPushButton]:
+    copy = QGuiApplication.clipboard().setText
+    if not (step := view.step):
+        yield from (button(f"Copy “{each.label}”", partial(copy, each.text)) for each in view.outputs)
+    elif view.paused:
+        yield button("Resume", partial(guide.press, "resume"), "primary")
+    elif step.kind == "question":
+        yield from (button(each, partial(guide.press, "confirm", at)) for at, each in enumerate(step.options))
+    elif step.kind != "action":
+        yield button("Done", partial(guide.press, "confirm"), "primary")
+    elif step.value:
+        yield button("Copy what to enter", partial(copy, step.value))
+
+
+def _steering(guide: Guide, view: RunView) -> Iterator[QPushButton]:
+    if step := view.step:
+        if step.number > 1:
+            yield button("Back", partial(guide.press, "back"))
+        yield (
+            button("Next", partial(guide.press, "forward"))
+            if step.is_reviewed
+            else button("Skip", partial(guide.press, "skip"))
+        )
+    yield button("Stop" if step else "Close", partial(guide.press, "stop"))

@@ -1,0 +1,63 @@
+"""What only macOS has, against its stand-in, and the back end's names against pyobjc's wheels."""
+
+import ast
+
+import pytest
+
+from desktop import selftest
+from desktop.platforms import open_platform
+from desktop.platforms.interface import Display, Key
+from tests.support import pyobjc
+from tests.support.mac import Mac
+from tests.support.processes import ROOT, wait_for
+
+MODULES = {"Quartz": "Quartz", "AX": "ApplicationServices"}
+
+
+@pytest.fixture
+def mac(on_a_mac):
+    with on_a_mac(Mac()) as opened:
+        yield opened
+
+
+def test_displays_of_different_scales_keep_their_own_pixels_and_do_not_overlap(mac):
+    assert open_platform().displays() == [
+        Display((0, 0, 2880, 1800), 2),
+        Display((-3840, -200, 1920, 1080), 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("permission", "part"),
+    [("Accessibility", "Controls"), ("Input Monitoring", "Input"), ("Screen Recording", "Displays")],
+)
+def test_a_denied_permission_is_named_with_its_remedy_and_the_rest_works(mac, permission, part):
+    mac.denied.add(permission)
+    (failed,) = [each for each in selftest.examine() if not each.works]
+    assert failed.part == part
+    assert f"Privacy & Security → {permission}" in failed.words
+
+
+@pytest.mark.parametrize("why", ["Timeout", "UserInput"])
+def test_a_tap_that_the_system_has_disabled_is_enabled_again(mac, why):
+    heard = []
+    with open_platform().listen(heard.append):
+        mac.disable_the_tap(why)
+        mac.press("Enter")
+        wait_for(lambda: heard)
+    assert (heard, mac.tap) == ([Key("Enter")], None)
+
+
+def test_pyobjc_has_every_name_that_is_used_and_each_call_has_its_number_of_arguments():
+    trees = [ast.parse(each.read_text()) for each in (ROOT / "desktop/platforms/macos").glob("*.py")]
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    calls = {each.func: each.args for each in nodes if isinstance(each, ast.Call)}
+    uses = [
+        each for each in nodes if isinstance(each, ast.Attribute) and getattr(each.value, "id", "") in MODULES
+    ]
+    assert len(uses) > 50
+    for use in uses:
+        constants, functions = pyobjc.names_in(MODULES[use.value.id])
+        assert use.attr in (functions if use in calls else constants)
+        if use in calls and not any(isinstance(each, ast.Starred) for each in calls[use]):
+            assert len(calls[use]) == len(pyobjc.types_in(functions[use.attr][0])) - 1, use.attr
