@@ -8,7 +8,7 @@ TYPESCRIPT = $(BIN)/python -m core.protocol.schema \
 	| $(NODE_BIN)/json2ts --no-additionalProperties --style.printWidth=110 \
 	--bannerComment '// Generated from core/protocol by `make protocol`. Do not edit.'
 
-.PHONY: run demo test bench check build format protocol lock wheel screenshots weights
+.PHONY: run demo test bench check build format protocol lock released store wheel score screenshots weights
 
 run: .venv/.run build
 	$(BIN)/stepmark serve $(ARGS)
@@ -17,14 +17,14 @@ demo: .venv/.run build
 	@.ci/programs chromium
 	$(BIN)/stepmark demo $(ARGS)
 
-# Browser tests mostly wait, so three at a time fit two cores.
+# One process for each core of a small machine.
 test: .venv/.dev build $(if $(T),,check)
 	@.ci/programs
-	$(BIN)/pytest --numprocesses 3 --dist loadfile $(or $(T),-m "not long") $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(or $(T),-m "not long") $(ARGS)
 
 bench: .venv/.dev build
 	@.ci/programs
-	$(if $(T),,$(BIN)/pytest --numprocesses 3 --dist loadfile -m long)
+	$(if $(T),,$(BIN)/pytest --numprocesses 2 --dist loadfile -m long)
 	$(BIN)/pytest --capture=no --quiet $(or $(T),tests/bench) $(ARGS)
 
 check: export STEPMARK_DATA_DIR = .cache/data
@@ -54,8 +54,22 @@ lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--all-extras --group dev pyproject.toml --output-file requirements.lock $(ARGS)
 
+store: build
+	mkdir -p dist && cd extension/dist && $(PYTHON) -m zipfile -c ../../dist/stepmark-web-store.zip *
+
 wheel: $(BIN)/uv
 	$(BIN)/uv build --wheel
+
+# The tests drop every OPENAI_ setting, so that none of them can call a paid model by accident.
+score: export SCORED_BASE_URL = $(OPENAI_BASE_URL)
+score: export SCORED_API_KEY = $(OPENAI_API_KEY)
+score: export SCORED_MODEL = $(OPENAI_MODEL)
+score: .venv/.dev build
+	@.ci/programs chromium
+	$(BIN)/pytest --capture=no --quiet tests/bench/score.py $(ARGS)
+
+released: .venv/.dev build
+	$(BIN)/pytest tests/released/keep.py
 
 screenshots: .venv/.dev build
 	$(BIN)/pytest tests/browser/screenshots.py
@@ -75,7 +89,7 @@ $(BIN)/uv:
 	@touch $@
 
 .venv/.dev: .venv/.run
-	$(INSTALL) --editable '.[ocr]' --group dev
+	$(INSTALL) --editable '.[desktop,ocr,runner,s3]' --group dev
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json

@@ -2,6 +2,5 @@ from celery import Celery
 
 app = Celery("stepmark")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks()
 # Celery's current app is a thread-local, and jobs are queued from many threads.
 app.set_default()

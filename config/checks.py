@@ -6,10 +6,11 @@ from typing import Any
 from django.conf import settings
 from django.core.checks import Error, register
 
+from core.commands import CONFIGURATION
 from core.screen.urls import origin_of
 
 
-@register()
+@register(CONFIGURATION)
 def check_settings(**kwargs: Any) -> list[Error]:
     errors = []
     if settings.PUBLIC_URL and origin_of(settings.PUBLIC_URL) != settings.PUBLIC_URL.lower():
@@ -27,10 +28,11 @@ def check_settings(**kwargs: Any) -> list[Error]:
     if settings.OIDC_URL and not (origin_of(settings.OIDC_URL) and settings.OIDC_APP["client_id"]):
         hint = "Give the issuer's whole address in STEPMARK_OIDC_URL, and STEPMARK_OIDC_CLIENT_ID."
         errors.append(Error("Single sign-on is half set up.", hint=hint, id="stepmark.E005"))
-    for network in settings.WEBHOOK_NETWORKS:
-        try:
-            ip_network(network, strict=False)
-        except ValueError:
-            hint = "Give addresses or networks in STEPMARK_WEBHOOK_NETWORKS, such as 10.1.0.0/16."
-            errors.append(Error(f"“{network}” is not a network.", hint=hint, id="stepmark.E006"))
+    for name in ("WEBHOOK_NETWORKS", "CHECK_NETWORKS"):
+        for network in getattr(settings, name):
+            try:
+                ip_network(network, strict=False)
+            except ValueError:
+                hint = f"Give addresses or networks in STEPMARK_{name}, such as 10.1.0.0/16."
+                errors.append(Error(f"“{network}” is not a network.", hint=hint, id="stepmark.E006"))
     return errors

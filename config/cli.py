@@ -1,5 +1,6 @@
 """`stepmark X` and `python manage.py X`."""
 
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -13,6 +14,7 @@ def main() -> None:
     if sys.argv[1:] in (["--version"], ["version"]):
         sys.stdout.write(f"{version('stepmark')}\n")
         return
+    gc.set_threshold(20_000)  # Starting, or reading one screen, makes thousands of objects and no garbage.
     try:
         django.setup()
         ManagementUtility(["stepmark", *sys.argv[1:]]).execute()

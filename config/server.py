@@ -16,13 +16,16 @@ from django.db import connection
 from filelock import FileLock, Timeout
 
 from config.asgi import application
-from config.celery import app as celery
 from core import limits
 from core.errors import Conflict
 from core.jobs.layer import InProcessLayer
 from core.jobs.services import release_leases
 from core.jobs.worker import worker_in_background
 from core.teams.links import setup_path
+
+LOCK = settings.DATA_DIR / "server.lock"
+# Where the holder of the lock listens.
+ADDRESS = settings.DATA_DIR / "server.address"
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -39,10 +42,14 @@ def address_of(listener: socket.socket) -> str:
     return f"http://{host}:{port}"
 
 
-def serve(listener: socket.socket, on_start: Callable[[str], None]) -> None:
-    """Serve until told to stop. `on_start` gets the portal's address once this process has the data."""
+def require_build() -> None:
     if not (settings.EXTENSION_DIR / "manifest.json").exists():
         raise Conflict("The extension and the portal's styles are not built. Run `make build`.")
+
+
+def serve(listener: socket.socket, on_start: Callable[[str], None]) -> None:
+    """Serve until told to stop. `on_start` gets the portal's address once this process has the data."""
+    require_build()
     if (host := listener.getsockname()[0]) not in ("0.0.0.0", "::"):
         settings.ALLOWED_HOSTS.append(host)
     elif not settings.PUBLIC_URL:
@@ -53,15 +60,14 @@ def serve(listener: socket.socket, on_start: Callable[[str], None]) -> None:
     warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
     with ExitStack() as stack:
         if settings.EMBEDDED:
-            stack.enter_context(_sole_server())
+            stack.enter_context(sole_server())
+            ADDRESS.write_text(address_of(listener))
             release_leases()
-            stack.enter_context(worker_in_background(celery))
+            stack.enter_context(worker_in_background())
         settings.OWN_URL = settings.PUBLIC_URL or address_of(listener)
         on_start(settings.OWN_URL)
         connection.close()
-        gc.freeze()  # A full collection would otherwise walk every module, and stall a run for 0.1 s.
-        gc.set_threshold(20_000)  # Reading one screen makes thousands of objects, and none is garbage yet.
-        asyncio.run(_run(listener))
+        run(web_server(), listener)
 
 
 def greeting(address: str) -> str:
@@ -72,8 +78,8 @@ def greeting(address: str) -> str:
 
 
 @contextmanager
-def _sole_server() -> Iterator[None]:
-    lock = FileLock(settings.DATA_DIR / "server.lock", timeout=0)
+def sole_server() -> Iterator[None]:
+    lock = FileLock(LOCK, timeout=1)  # A command may be looking whether it is held.
     try:
         lock.acquire()
     except Timeout:
@@ -84,15 +90,25 @@ def _sole_server() -> Iterator[None]:
         lock.release()
 
 
-async def _run(listener: socket.socket) -> None:
-    if isinstance(layer := get_channel_layer(), InProcessLayer):
-        layer.loop = asyncio.get_running_loop()
+def web_server() -> uvicorn.Server:
     config = uvicorn.Config(
         application,
         lifespan="off",
         log_config=None,
         access_log=False,  # Paths hold one-time links.
         ws_max_size=limits.SOCKET_MESSAGE_BYTES,
+        ws_per_message_deflate=False,  # Its buffers take more memory than all else of a socket.
         timeout_graceful_shutdown=5,
     )
-    await uvicorn.Server(config).serve(sockets=[listener])
+    return uvicorn.Server(config)
+
+
+def run(server: uvicorn.Server, listener: socket.socket) -> None:
+    async def serving() -> None:
+        if isinstance(layer := get_channel_layer(), InProcessLayer):
+            layer.loop = asyncio.get_running_loop()
+        await server.serve(sockets=[listener])
+
+    gc.freeze()  # A full collection would otherwise walk every module, and stall a run for 0.1 s.
+    with asyncio.Runner(loop_factory=server.config.get_loop_factory()) as runner:
+        runner.run(serving())

@@ -4,6 +4,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from uuid import uuid4
 
 import environ
 from csp.constants import NONE, SELF
@@ -30,7 +31,8 @@ ASSETS_DIR = _PACKAGED if _PACKAGED.is_dir() else _PACKAGED.parent.parent
 EXTENSION_DIR = ASSETS_DIR / "extension" / "dist"
 
 DEBUG = env.bool("STEPMARK_DEBUG", False)
-SECRET_KEY = env.str("STEPMARK_SECRET_KEY", "") or kept_secret_key(DATA_DIR)
+GIVEN_KEY = env.str("STEPMARK_SECRET_KEY", "")
+SECRET_KEY = GIVEN_KEY or kept_secret_key(DATA_DIR)
 
 PUBLIC_URL = env.str("STEPMARK_URL", "").rstrip("/")
 # For links. Without a public address, `serve` puts the one that it listens on here.
@@ -38,7 +40,14 @@ OWN_URL = PUBLIC_URL or "http://127.0.0.1:8000"
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public.hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _public.scheme else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _public.scheme == "https"
+# `run` and `check` talk to a server on loopback.
+SECURE_REDIRECT_EXEMPT = ["^api/v1/"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 * SECURE_SSL_REDIRECT
+SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+# Whether browsers come with a domain's policy built in is for its owner to say, and is hard to undo.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
+METRICS_TOKEN = env.str("STEPMARK_METRICS_TOKEN", "")
 # Cookies ignore ports, and the app being recorded may be another Django site on this host.
 SESSION_COOKIE_NAME = "stepmark_session"
 CSRF_COOKIE_NAME = "stepmark_csrf"
@@ -57,6 +66,7 @@ INSTALLED_APPS = [
     "composer",
     "procedures",
     "guidance",
+    "guidance.agent",
     "core.portal.apps.TeamAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -76,6 +86,8 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "core.monitoring.probes.answer_probes",
+    "core.monitoring.metrics.count_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -119,6 +131,8 @@ CONTENT_SECURITY_POLICY = {
 USE_I18N = False
 TIME_ZONE = env.str("STEPMARK_TIME_ZONE", "UTC")
 
+# By which `restore` sees that others are connected to PostgreSQL.
+PROCESS_NAME = f"stepmark {uuid4().hex[:8]}"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, Any] = {
     "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "stepmark.sqlite3"}
@@ -129,9 +143,11 @@ _options = DATABASES["default"].setdefault("OPTIONS", {})
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # Without the second, redacted text would stay in the file's free pages.
     _pragmas = "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON"
+    DATABASES["default"]["ENGINE"] = "core.sqlite"
     _options.update(transaction_mode="IMMEDIATE", timeout=30, init_command=_pragmas)
 else:
-    _options.update(pool={"min_size": 1, "max_size": 20})
+    _options.update(pool={"min_size": 1, "max_size": _count("STEPMARK_DB_CONNECTIONS", 20), "timeout": 10})
+    _options.update(application_name=PROCESS_NAME)
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
 
 STATIC_URL = "/static/"
@@ -140,6 +156,14 @@ STATICFILES_DIRS = [ASSETS_DIR / "static" / "dist"]
 STATIC_ROOT = None
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "files"
+# Its address, region and keys are in boto3's own variables.
+S3_BUCKET = env.str("STEPMARK_S3_BUCKET", "").strip()
+STORAGES = {
+    "default": {"BACKEND": "core.files.bucket.BucketStorage", "OPTIONS": {"bucket_name": S3_BUCKET}}
+    if S3_BUCKET
+    else {"BACKEND": "core.files.folder.FolderStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 
 REDIS_URL = env.str("REDIS_URL", "")
 EMBEDDED = not REDIS_URL
@@ -170,10 +194,10 @@ CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05} if EMBEDDED else {"socket_connect_timeout": 2}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
-# The sweeper announces a job again if its message is lost, so a request never waits for the broker.
+# The sweeper finds a job whose message is lost, so a request never waits for the broker.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-# On these transports a thread pool that has prefetched its limit stalls for seconds. Messages are only ids.
+# On these transports a thread pool that has prefetched its limit stalls for seconds.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 WORKER_THREADS = _count("STEPMARK_WORKER_THREADS", 8)
 
@@ -195,6 +219,9 @@ ACCOUNT_RATE_LIMITS = limits.SIGN_IN_RATES
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_TOTP_ISSUER = "Stepmark"
 MFA_TOTP_TOLERANCE = 1
+
+SAVED_LOGIN = env.str("STEPMARK_LOGIN", "")
+CHECK_NETWORKS = env.str("STEPMARK_CHECK_NETWORKS", "").replace(",", " ").split()
 
 OIDC_URL = env.str("STEPMARK_OIDC_URL", "").rstrip("/")
 OIDC_NAME = env.str("STEPMARK_OIDC_NAME", "") or "single sign-on"
@@ -259,11 +286,14 @@ _log_level = env.str("STEPMARK_LOG_LEVEL", "WARNING").upper()
 # At DEBUG, libraries log cookies and messages.
 if _log_level not in ("INFO", "WARNING", "ERROR"):
     raise ImproperlyConfigured("STEPMARK_LOG_LEVEL must be info, warning or error.")
+_log_format = env.str("STEPMARK_LOG_FORMAT", "").lower() or "text"
+if _log_format not in ("text", "json"):
+    raise ImproperlyConfigured("STEPMARK_LOG_FORMAT must be text or json.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "formatters": {"text": {"()": "core.monitoring.logs.Text"}, "json": {"()": "core.monitoring.logs.Json"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
     "root": {"handlers": ["stderr"], "level": _log_level},
     "loggers": {"django": {"handlers": [], "level": "NOTSET"}, "django.request": {"level": "ERROR"}},
 }

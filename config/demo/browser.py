@@ -1,6 +1,5 @@
-"""Opens Chromium with the extension in it. Branded Chrome ignores `--load-extension`."""
+"""Opens Chromium with the extension in it."""
 
-import os
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -9,18 +8,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from core.errors import NotFound
 from core.teams.extension import extension_files
-
-NAMES = ("chromium", "chromium-browser", "/Applications/Chromium.app/Contents/MacOS/Chromium")
-
-
-def find_chromium() -> str | None:
-    if not (chosen := os.environ.get("CHROMIUM")):
-        return next(filter(None, map(shutil.which, NAMES)), None)
-    if found := shutil.which(chosen):
-        return found
-    raise NotFound(f"CHROMIUM is set to {chosen}, which is not a program.")
 
 
 def unpack_extension(server: str) -> Path:

@@ -5,10 +5,11 @@ from django.core.management import CommandParser
 
 from config import server
 from config.demo.app import practice_app
-from config.demo.browser import find_chromium, open_browser, unpack_extension
+from config.demo.browser import open_browser, unpack_extension
 from config.demo.seed import seed
 from core.commands import DatabaseCommand
 from core.teams.links import Purpose, new_link
+from guidance.runner.browser import find_chromium
 
 DIRECTIONS = """\
 Stepmark is at {address}, and a practice app at {practice}

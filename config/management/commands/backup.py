@@ -1,0 +1,27 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from core.backups.saving import save_backup
+from core.commands import DatabaseCommand
+from core.errors import Conflict, Invalid
+from core.teams.models import User
+
+
+class Command(DatabaseCommand):
+    help = "Write one archive with the database, the files and the keys. The server may go on running."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("path", type=Path, help="Of the zip. Whoever has it has all your data.")
+
+    def handle(self, *args: Any, path: Path, **options: Any) -> None:
+        if path.is_dir():
+            raise Invalid(f"{path} is a folder. Give a file’s name, such as {path / 'stepmark.zip'}.")
+        if not User.objects.exists():
+            raise Conflict("Nobody has an account here. Check STEPMARK_DATA_DIR and DATABASE_URL.")
+        lost = save_backup(path)
+        self.stdout.write(str(path))
+        if lost:
+            self.stderr.write("\n".join(lost), self.style.WARNING)
+            raise Conflict("The backup was written without these files, which are not in the storage.")
