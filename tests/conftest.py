@@ -4,6 +4,11 @@ from tests.support.model import ModelServer
 from tests.support.teams import Colleague
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings_parallel_suffix():
+    """Each process has its database in memory, which pytest-django knows only of Django's own back end."""
+
+
 @pytest.fixture(autouse=True)
 def own_files(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"

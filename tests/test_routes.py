@@ -14,6 +14,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from core.teams.models import Site, Team, User
+from tests.support.builders import clip
 from tests.support.teams import Colleague
 from tests.support.world import addresses, furnish
 
@@ -69,7 +70,8 @@ def test_who_may_use_each_route(owner, editor, member):
     fields |= {"workflow": objects["workflows"].pk, "name": "New", "text": "New", "quorum": 2, "kind": "tip"}
     fields |= {"url": "https://desk.example", "origins": ["a.example"], "is_shared": True, "client": "a"}
     documents = {"region": [0, 0, 1, 1], "signature": {"tag": "a"}, "event": {"type": "other"}}
-    documents |= {"screen": {}, "seq": 1}
+    documents |= {"screen": {}, "seq": 1, "pressed_at": 1, "released_at": 1, "point": [0, 0]}
+    documents |= clip() | {"reason": "None", "remedy": "None"}
     found, expected = {}, {}
     for path, name in addresses(objects).items():
         body = fields | documents if BY_TOKEN.match(path) else fields

@@ -8,6 +8,7 @@ from PIL import Image
 from core.screen.elements import Element, ElementState, Screen
 from core.screen.events import Event
 from core.screen.targets import Target
+from desktop.filming import Reel
 
 APP = "https://desk.example"
 
@@ -46,6 +47,14 @@ def image(size=(320, 200), colour="white", format="PNG"):
 
 def data_url(content=None, kind="png"):
     return f"data:image/{kind};base64,{base64.b64encode(content or image()).decode()}"
+
+
+def clip(at=1_800_000_000_000.0, size=(320, 200)):
+    """The body of an upload: one second of white."""
+    return Reel((0, 0, *size), Image.new("RGB", size, "white")).finish(0).as_json() | {
+        "timestamp": at,
+        "seconds": 1.0,
+    }
 
 
 NEW = control("link", "New ticket", href="/tickets/new")

@@ -2,11 +2,12 @@
 
 import os
 import re
+import signal
 import time
 
 from playwright.sync_api import expect
 
-from config.demo.browser import find_chromium
+from guidance.runner.browser import find_chromium
 from tests.support.overlay import read_overlay, surrounds
 from tests.support.processes import require, wait_for
 
@@ -95,6 +96,18 @@ class Person:
             self.panel.evaluate("setTimeout(() => chrome.runtime.reload())")
         self.is_recording, self._panel = False, None
 
+    def kill_the_worker(self):
+        session = self.context.new_cdp_session(self.context.pages[0])
+        session.send("ServiceWorker.enable")
+        session.send("ServiceWorker.stopAllWorkers")
+        self.is_recording = False
+
+    def kill_the_browser(self):
+        processes = self.context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
+        (own,) = [each["id"] for each in processes["processInfo"] if each["type"] == "browser"]
+        with self.context.expect_event("close"):
+            os.kill(own, signal.SIGKILL)
+
     def press_in_panel(self, name):
         self.panel.get_by_role("button", name=name, exact=True).click()
 
@@ -146,10 +159,10 @@ class Person:
             self.acted_at = time.time() - 0.15
         self.glance()
 
-    def click(self, control, position=None, **options):
+    def click(self, control, position=None, delay=PRESS_MS, **options):
         self.point_at(control, position=position, force=options.get("force"))
-        self.acted_at = time.time() + PRESS_MS / 1000
-        control.click(delay=PRESS_MS, position=position, **options)
+        self.acted_at = time.time() + delay / 1000
+        control.click(delay=delay, position=position, **options)
 
     def type(self, field, text):
         self.click(field)

@@ -4,8 +4,10 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import uuid
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -16,6 +18,7 @@ from tests.support.processes import ROOT, Process, answers, free_port, run, wait
 from tests.support.services import postgres, redis
 
 COMMAND = Path(sys.executable).with_name("stepmark")
+DATABASE = "stepmark.sqlite3"
 SIGN_IN = """
 from django.test import Client
 from core.teams import people, tokens
@@ -73,14 +76,25 @@ class Stepmark:
         assert "Traceback" not in self.process.output, self.process.output
 
 
+@cache
+def empty_database():
+    """Migrating takes longer than most tests do."""
+    with tempfile.TemporaryDirectory() as folder:
+        (first := Stepmark(Path(folder))).run("migrate")
+        return (first.data / DATABASE).read_bytes()
+
+
 @contextmanager
 def deployed(folder, mode, **environment):
     """`embedded`, or `scaled`: on PostgreSQL and Redis, with a separate worker."""
     with ExitStack() as stack:
         if mode == "scaled":
-            environment["DATABASE_URL"] = stack.enter_context(postgres())
-            environment["REDIS_URL"] = stack.enter_context(redis(folder))
+            environment["DATABASE_URL"] = stack.enter_context(postgres()).url
+            environment["REDIS_URL"] = stack.enter_context(redis(folder)).url
         server = Stepmark(folder, **environment)
+        if mode == "embedded" and not server.data.exists():
+            server.data.mkdir(parents=True)
+            (server.data / DATABASE).write_bytes(empty_database())
         worker = stack.enter_context(server.spawn("worker")) if mode == "scaled" else None
         yield stack.enter_context(server)
         assert not worker or "Traceback" not in worker.output, worker.output

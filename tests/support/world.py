@@ -1,11 +1,13 @@
 """A team that has one of everything, and the address of every route for it."""
 
+import base64
 import re
 import uuid
 
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from allauth.usersessions.models import UserSession
+from babel import Locale
 from django.contrib import admin
 from django.contrib.sessions.backends.db import SessionStore
 from django.test import Client, override_settings
@@ -17,17 +19,21 @@ from core.llm.models import ModelCall
 from core.outbound import webhooks
 from core.outbound.models import Delivery
 from core.protocol.help import Signature
+from core.protocol.uploads import Footage
 from core.screen.framing import Caption, Markup
 from core.teams import links, sso
 from core.teams.models import GroupRole, Team
+from guidance.checking import schedules
 from guidance.models import Repair
-from guidance.services import executions, inquiries, pictures, pins, requests, starting
+from guidance.services import allowances, batches, executions, inquiries, pictures, pins, requests, starting
 from procedures.services import arranging, capturing, comments, editing, library, publishing, sharing
 from recorder.images import read_picture
 from recorder.models import Import, Redaction
-from recorder.services import trash
-from tests.support.builders import create_ticket, image, tickets
+from recorder.services import trash, videos
+from tests.support.builders import clip, create_ticket, image, tickets
 from tests.support.processes import free_port
+from tests.support.sheets import workbook
+from tests.support.tasks import a_task
 from tests.support.teams import Colleague
 from tests.support.texts import output, ref
 
@@ -87,13 +93,30 @@ def furnish(owner, words="Ticket", colleague=None):
         services.delete(member, row)
     with override_settings(WEBHOOK_NETWORKS=["127.0.0.1"]):
         webhook = webhooks.add_webhook(member, url=f"http://127.0.0.1:{free_port()}/", events=[])
+    schedule = schedules.save_schedule(
+        member, None, site=procedure.site, origin=f"{unique}.invalid", every="never", secrets={words: words}
+    )
+    check = schedules.check_now(member, schedule)
+    steps = [{"number": 1, "text": words, "outcome": "broken", "has_changed": False}]
+    found = {"verdict": "broken", "reason": words, "steps": steps, "kept_back": words}
+    check.results.create(team=team, position=0, procedure=procedure, execution=run, **found)
     Job.objects.exclude(status="failed").delete()
     Job.objects.create(team=team, kind="test", subject=run.pk, status="failed", error=words)
     ModelCall.objects.create(team=team, purpose="test", outcome="accepted", milliseconds=1)
     Redaction.objects.create(team=team, author=member.user, region=[0, 0, 1, 1], phrases=0)
     (login := SessionStore()).create()
+    footage = Footage.read(clip())
     objects = {
+        "clips": recording.clips.create(
+            team=team,
+            key=footage.id,
+            started_at=recording.events.first().occurred_at,
+            data=footage.as_json(),
+            file=videos.store_file(team.pk, base64.b64decode(clip()["video"].partition(",")[2])),
+        ),
+        "batches": _batch(member, procedure, words),
         "assignments": sharing.assign(member, procedure, [member, colleague.member])[0],
+        "checks": check,
         "comments": comments.add_comment(colleague.member, procedure, step.key, words),
         "deliveries": Delivery.objects.create(
             team=team, webhook=webhook, event="test", data={}, status="failed"
@@ -114,9 +137,11 @@ def furnish(owner, words="Ticket", colleague=None):
         "repairs": repair,
         "requests": requests.request_procedure(member, f"{words} {unique}"),
         "runs": run,
+        "schedules": schedule,
         "screenshots": step.screenshot,
         "sites": procedure.site,
         "steps": step,
+        "tasks": a_task(member, procedure.site, words),
         "teams": team,
         "templates": template,
         "tokens": member.tokens.first(),
@@ -135,6 +160,15 @@ def furnish(owner, words="Ticket", colleague=None):
     }
 
 
+def _batch(member, procedure, words):
+    """Its row 1 is one to check."""
+    allowances.allow(member, procedure.site, {"batches": "member"})
+    content = workbook([["Subject", words], ["Laptop"], [words]])
+    batch = batches.create(member, procedure, name=words, content=content, locale=Locale("en"))
+    batch.rows.filter(number=2).update(number=1, status="unsure", reason=words)
+    return batch
+
+
 def routes(patterns=None, prefix="/", namespace=""):
     """Each one's pattern and name."""
     for entry in patterns or get_resolver().url_patterns:
@@ -151,6 +185,7 @@ def addresses(objects):
     """The name of every route, by its address with these objects."""
     step = objects["steps"]
     parts = {"key": step.key, "step": step.key, "image": step.pk, "event": objects["events"].pk}
+    parts |= {"name": "stepmark.json", "clip": objects["clips"].pk}
     parts |= {"number": 1, "other": 1, "format": "html", "kind": "html", "variable": "a"}
     invitation = links.new_link(links.Purpose.PASSWORD, objects["people"].user)
 

@@ -1,0 +1,97 @@
+"""Many people on sockets, each being guided through the same task again and again."""
+
+import asyncio
+import json
+import random
+import time
+import uuid
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from websockets.asyncio.client import connect
+
+from tests.support.builders import control, form, tickets
+
+# With the task's own, about as many controls as a page of an admin has.
+REST = [
+    control("link", f"Section {name}", href=f"/{name}", rect=(0, 30 * at, 99, 20))
+    for at, name in enumerate(a + b for a in "abcdefghij" for b in "klmnopqrst")
+]
+
+
+def whole(screen):
+    return screen.but(elements=[*screen.elements, *REST]).as_json()
+
+
+FIRST = whole(tickets())
+STEPS = [
+    ("click", "New ticket", whole(form())),
+    ("input", "Subject", whole(form("Laptop"))),
+    ("click", "Save", whole(tickets("Laptop"))),
+]
+
+
+@dataclass
+class Tally:
+    """A step lasts from its action until the next step is shown."""
+
+    seconds: list = field(default_factory=list)
+    errors: list = field(default_factory=list)
+
+    def ms(self, percentile):
+        return 1000 * float(np.percentile(self.seconds, percentile))
+
+    def __str__(self):
+        times = f"p50 {self.ms(50):.0f} ms, p99 {self.ms(99):.0f} ms"
+        return f"{len(self.seconds)} steps, {times}, {len(self.errors)} errors"
+
+
+def memory_of(process):
+    """In kilobytes."""
+    return int(Path(f"/proc/{process.child.pid}/status").read_text().partition("VmRSS:")[2].split()[0])
+
+
+async def greeted(api):
+    socket = await connect(f"ws{api.url[4:]}/ws/v1/client/", proxy=None, open_timeout=60, ping_interval=None)
+    await socket.send(json.dumps({"type": "hello", "protocol": 1, "token": api.token}))
+    assert json.loads(await socket.recv())["type"] == "welcome"
+    return socket
+
+
+async def ask(socket, kind, **fields):
+    await socket.send(json.dumps({"type": kind, "id": (own := str(uuid.uuid4())), **fields}))
+    async with asyncio.timeout(60):
+        while (answer := json.loads(await socket.recv())).get("reply_to") != own:
+            pass
+    assert answer["type"] == "run.view", answer
+    return answer
+
+
+async def person(api, procedure, pace, until, tally):
+    await asyncio.sleep(random.uniform(0, len(STEPS) * pace))
+    async with await greeted(api) as socket:
+        while True:
+            run = {"execution": (await ask(socket, "run.start", procedure=procedure))["execution"]}
+            await ask(socket, "run.screen", screen=FIRST, **run)
+            for number, (action, ref, screen) in enumerate(STEPS, 1):
+                await asyncio.sleep(pace * random.uniform(0.9, 1.1))
+                if time.monotonic() > until:
+                    return
+                began = time.perf_counter()
+                await ask(socket, "run.action", action=action, ref=ref, **run)
+                view = await ask(socket, "run.screen", screen=screen, **run)
+                tally.seconds.append(time.perf_counter() - began)
+                assert view["status"] == "completed" if number == len(STEPS) else view["step"]["highlight"]
+
+
+def guided(api, procedure, people, pace, seconds):
+    async def everyone():
+        tally, until = Tally(), time.monotonic() + seconds
+        ends = await asyncio.gather(
+            *(person(api, procedure, pace, until, tally) for _ in range(people)), return_exceptions=True
+        )
+        tally.errors += filter(None, ends)
+        return tally
+
+    return asyncio.run(everyone())

@@ -1,0 +1,47 @@
+"""What each release stored still opens, and what it promised still holds."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.released.surface import broken, promises
+from tests.support.server import Stepmark
+
+each_release = pytest.mark.parametrize(
+    "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda each: each.name
+)
+
+
+@each_release
+def test_no_route_message_field_or_option_has_gone_or_demands_more(release):
+    assert broken(set((release / "surface.txt").read_text().splitlines()), promises()) == []
+
+
+def test_a_break_is_told_from_an_addition():
+    old = {"api A.x is string", "api A.y is string", "api A demands y"}
+    assert broken(old, {*old, "api A.z is string", "api B demands x"} - {"api A demands y"}) == []
+    assert broken(old, {"api A.y is string", "api A demands z"}) == ["api A demands z", "api A.x is string"]
+
+
+@each_release
+def test_its_backup_and_its_bundle_open_whole(release, tmp_path):
+    server = Stepmark(tmp_path)
+    server.run("restore", release / "backup.zip")
+    server.run("backup", tmp_path / "now.zip")
+    with zipfile.ZipFile(release / "backup.zip") as then, zipfile.ZipFile(tmp_path / "now.zip") as now:
+        for name in json.loads(then.read("stepmark.json"))["digests"]:
+            if name.startswith("tables/"):
+                assert now.read(name).count(b"\n") >= then.read(name).count(b"\n"), name
+            else:
+                assert now.read(name) == then.read(name)
+    with server:
+        api = server.add_user("owner@support.example")
+        addresses = (release / "addresses.txt").read_text().splitlines()
+        assert [each for each in addresses if not api.request("GET", each).ok] == []
+        (original,) = api.rows("procedures/?published=true")
+        copy = api.get(f"procedures/{server.run('import', release / 'bundle.zip', '--team', 'Support')}/")
+        steps = [each["published"]["steps"] for each in (copy, api.get(f"procedures/{original['id']}/"))]
+        imported, exported = ([(step["instruction"], step["target"]) for step in each] for each in steps)
+        assert imported == exported
