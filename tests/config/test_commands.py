@@ -76,7 +76,7 @@ def test_an_oversized_body_is_refused_before_it_has_all_arrived(server):
 
 def test_jobs_outlive_a_killed_server(tmp_path, model):
     model.behave = lambda request: model.closing.wait()
-    server = Stepmark(tmp_path, OPENAI_BASE_URL=model.url).start()
+    server = Stepmark(tmp_path, OPENAI_BASE_URL=model.url).migrated().start()
     server.add_user("owner@example.com").post("/ingest", click())
     wait_for(lambda: model.requests)
     server.process.kill()
@@ -94,13 +94,13 @@ def test_jobs_outlive_a_killed_server(tmp_path, model):
 
 def test_doctor_says_what_is_missing_and_fails_only_for_what_is_broken(server, tmp_path):
     assert "OCR is turned off" in server.run("doctor")
-    done = Stepmark(tmp_path, REDIS_URL=f"redis://127.0.0.1:{free_port()}/0").attempt("doctor")
+    done = Stepmark(tmp_path, REDIS_URL=f"redis://127.0.0.1:{free_port()}/0").migrated().attempt("doctor")
     assert (done.returncode, done.stderr.splitlines()[-1]) == (1, "CommandError: Broken: Queue.")
 
 
 def test_behind_a_proxy_it_answers_as_its_public_address(tmp_path):
     public = "https://stepmark.example"
-    with Stepmark(tmp_path, STEPMARK_URL=public) as proxied:
+    with Stepmark(tmp_path, STEPMARK_URL=public).migrated() as proxied:
         cookies = {"stepmark_session": proxied.add_user("owner@example.com").session}
         headers = {"Host": "stepmark.example", "X-Forwarded-Proto": "https"}
         address = f"{proxied.url}/extension/stepmark-extension.zip"

@@ -52,7 +52,8 @@ def test_the_highlight_is_within_two_pixels_follows_its_window_and_lets_the_clic
     assert methods_in(desk.api) == (["verified", "unchecked"], {"a11y"})
 
 
-@pytest.mark.parametrize("recorded_with", [False, pytest.param(True, marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("recorded_with", [False, True])
 def test_with_accessibility_off_a_recording_is_limited_and_guidance_goes_by_ocr(
     desk, stack, tmp_path, recorded_with
 ):

@@ -33,8 +33,7 @@ def fresh(tmp_path, name):
 def taken(tmp_path_factory):
     """Under load. With its owner's token, and the events that had been acknowledged before it began."""
     folder = tmp_path_factory.mktemp("backup")
-    server = Stepmark(folder)
-    server.run("migrate")
+    server = Stepmark(folder).migrated()
     token, *_ = server.furnished("api")
     with server, recording_all_the_time(api := Api(server.url, token), folder, pause=0.05) as sent:
         server.process.wait_until(lambda: len(sent) > 10)
@@ -73,6 +72,7 @@ def test_a_backup_taken_under_load_restores_to_equal_rows_and_files(taken, tmp_p
     assert ("new@example.com" in server.run("dumpdata", "teams.user"), stray.exists()) == (False, False)
 
 
+@pytest.mark.long
 def test_it_moves_to_postgresql_and_s3(taken, tmp_path, stack):
     firm = stack.enter_context(company(tmp_path, **stack.enter_context(s3(tmp_path))))
     firm.run("user", "add", "old@example.com", "--team", "Old", "--role", "owner")
@@ -124,7 +124,13 @@ def test_an_upgrade_keeps_a_copy_and_an_older_program_refuses_newer_data(taken, 
     assert "A later Stepmark has written this database" in cause_of(server.attempt("serve"))
 
 
-@pytest.mark.parametrize("damage", [lambda whole: whole[:200_000], lambda whole: b"?" * 99 + whole[99:]])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda whole: whole[:200_000],
+        pytest.param(lambda whole: b"?" * 99 + whole[99:], marks=pytest.mark.long),
+    ],
+)
 def test_a_damaged_database_is_named_and_replaced(taken, tmp_path, damage):
     server = fresh(tmp_path, "damaged")
     shutil.copytree(taken[0].with_name("data"), server.data, ignore=shutil.ignore_patterns("*-wal", "*-shm"))
@@ -138,7 +144,7 @@ def test_a_damaged_database_is_named_and_replaced(taken, tmp_path, damage):
 
 
 def test_a_backup_of_nothing_or_without_its_files_fails(taken, tmp_path):
-    server, path = fresh(tmp_path, "mistyped"), tmp_path / "backup.zip"
+    server, path = fresh(tmp_path, "mistyped").migrated(), tmp_path / "backup.zip"
     assert "Nobody has an account here" in server.attempt("backup", path).stderr
     assert not path.exists()
     shutil.rmtree(server.data)

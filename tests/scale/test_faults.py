@@ -15,7 +15,7 @@ def test_each_fault_loses_nothing_and_repeats_nothing_and_work_goes_on(playwrigh
 def test_a_model_that_hangs_holds_up_no_other_job_and_its_own_are_done_once_it_answers(tmp_path, model):
     answer, model.behave = model.behave, lambda request: model.closing.wait() and answer(request)
     settings = {"OPENAI_BASE_URL": model.url, "STEPMARK_WORKER_THREADS": "2"}
-    with Stepmark(tmp_path, **settings) as server:
+    with Stepmark(tmp_path, **settings).migrated() as server:
         api = server.add_user("owner@example.com")
         for at in range(10):
             api.post("/ingest", click(at=at))

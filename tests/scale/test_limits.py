@@ -24,7 +24,7 @@ MEMORY, PROCESSOR_SECONDS = 1024 * limits.MB, 120
 def api(tmp_path_factory):
     with Stepmark(
         tmp_path_factory.mktemp("limits"), MALLOC_ARENA_MAX="1", OPENBLAS_NUM_THREADS="1"
-    ) as server:
+    ).migrated() as server:
         if hasattr(resource, "prlimit"):
             resource.prlimit(server.process.child.pid, resource.RLIMIT_DATA, (MEMORY, MEMORY))
             resource.prlimit(server.process.child.pid, resource.RLIMIT_CPU, (PROCESSOR_SECONDS,) * 2)

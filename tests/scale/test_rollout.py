@@ -24,7 +24,7 @@ def test_chromium_installs_the_extension_from_the_policy_and_it_connects(playwri
     require(
         not subprocess.run(["unshare", "--map-root-user", "--mount", "true"]).returncode, "It needs unshare."
     )
-    server = stack.enter_context(Stepmark(tmp_path))
+    server = stack.enter_context(Stepmark(tmp_path).migrated())
     api = server.add_user("owner@example.com")
     policy = requests.get(
         f"{server.url}/extension/policies/stepmark.json", cookies={"stepmark_session": api.session}

@@ -11,12 +11,12 @@ from prometheus_client.parser import text_string_to_metric_families
 from core.monitoring import logs
 from tests.support.builders import click
 from tests.support.processes import wait_for
-from tests.support.server import Stepmark
+from tests.support.server import Stepmark, empty_cluster
 from tests.support.services import postgres, redis
 
 
 def test_probes_metrics_and_doctor_tell_of_each_outage_and_a_worker_finishes_its_job(tmp_path, stack, model):
-    database, queue = stack.enter_context(postgres()), stack.enter_context(redis(tmp_path))
+    database, queue = stack.enter_context(postgres(empty_cluster())), stack.enter_context(redis(tmp_path))
     answer, model.behave = model.behave, lambda request: model.closing.wait() and answer(request)
     settings = {
         "STEPMARK_METRICS_TOKEN": "for-prometheus",

@@ -1,7 +1,10 @@
 """Stepmark as its users run it: a command, with a data folder of its own."""
 
+import atexit
 import json
 import os
+import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -46,6 +49,13 @@ class Stepmark:
         }
         self.process = None
 
+    def migrated(self):
+        """With its SQLite tables in place, since making them takes longer than most tests do."""
+        if not self.data.exists():
+            self.data.mkdir(mode=0o700, parents=True)
+            (self.data / DATABASE).write_bytes(empty_database())
+        return self
+
     def run(self, *arguments):
         return run(self.command, *arguments, **self.options)
 
@@ -78,10 +88,20 @@ class Stepmark:
 
 @cache
 def empty_database():
-    """Migrating takes longer than most tests do."""
     with tempfile.TemporaryDirectory() as folder:
         (first := Stepmark(Path(folder))).run("migrate")
         return (first.data / DATABASE).read_bytes()
+
+
+@cache
+def empty_cluster():
+    """A PostgreSQL data folder with the tables in place."""
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    with postgres() as database:
+        Stepmark(folder, DATABASE_URL=database.url).run("migrate")
+        database.end(signal.SIGINT)
+        return shutil.copytree(database.data, folder / "cluster")
 
 
 @contextmanager
@@ -89,12 +109,11 @@ def deployed(folder, mode, **environment):
     """`embedded`, or `scaled`: on PostgreSQL and Redis, with a separate worker."""
     with ExitStack() as stack:
         if mode == "scaled":
-            environment["DATABASE_URL"] = stack.enter_context(postgres()).url
+            environment["DATABASE_URL"] = stack.enter_context(postgres(empty_cluster())).url
             environment["REDIS_URL"] = stack.enter_context(redis(folder)).url
         server = Stepmark(folder, **environment)
-        if mode == "embedded" and not server.data.exists():
-            server.data.mkdir(parents=True)
-            (server.data / DATABASE).write_bytes(empty_database())
+        if mode == "embedded":
+            server.migrated()
         worker = stack.enter_context(server.spawn("worker")) if mode == "scaled" else None
         yield stack.enter_context(server)
         assert not worker or "Traceback" not in worker.output, worker.output

@@ -38,17 +38,23 @@ def succeeds(*command):
 
 
 @contextmanager
-def postgres():
+def postgres(copy_of=None):
+    """A new cluster, or a copy of that data folder."""
     installed = [*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))), shutil.which("initdb")]
     initdb = require(next(filter(None, installed), None), "On Debian: apt install postgresql")
     programs, port = Path(initdb).resolve().parent, free_port()
     # It refuses to run as root.
     account = {"user": "nobody"} if os.geteuid() == 0 else {}
     with tempfile.TemporaryDirectory() as folder:
-        if account:
-            shutil.chown(folder, "nobody")
         data, options = Path(folder, "data"), {"cwd": folder, **account}
-        run(initdb, data, "--username=stepmark", "--auth=trust", "--encoding=UTF8", "--no-sync", **options)
+        if copy_of:
+            shutil.copytree(copy_of, data)
+        if account:
+            run("chown", "-R", "nobody", folder)
+        if not copy_of:
+            run(
+                initdb, data, "--username=stepmark", "--auth=trust", "--encoding=UTF8", "--no-sync", **options
+            )
         service = Service(
             f"postgres://stepmark@127.0.0.1:{port}/postgres",
             [programs / "postgres", "-D", data, "-h", "127.0.0.1", "-p", port, "-k", folder, "-F"],
@@ -56,6 +62,7 @@ def postgres():
             lambda: succeeds(programs / "pg_isready", "--host=127.0.0.1", f"--port={port}"),
             **options,
         )
+        service.data = data
         try:
             yield service
         finally:

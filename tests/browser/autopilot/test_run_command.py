@@ -80,7 +80,7 @@ def test_an_imported_flow_runs_with_no_server(shop, tmp_path):
         {"type": "waitForElement", "selectors": [["text/was saved"]]},
     ]
     (flow := tmp_path / "flow.json").write_text(json.dumps({"title": "Note", "steps": steps}))
-    alone = Stepmark(tmp_path)
+    alone = Stepmark(tmp_path).migrated()
     alone.run("user", "add", "ops@example.com", "--team=Ops", "--role=owner")
     done = alone.attempt("run", alone.run("import", flow, "--team=Ops").strip(), "--yes")
     assert (done.returncode, done.stdout) == (0, "“Note” is done, and every step was verified.\n"), (
