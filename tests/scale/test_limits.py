@@ -3,6 +3,7 @@
 import io
 import json
 import resource
+import struct
 import zipfile
 
 import pytest
@@ -68,24 +69,25 @@ def test_an_archive(api, line, words):
     assert words in wait_for(lambda: api.get(f"imports/{started['id']}/")["problem"])
 
 
-@pytest.mark.parametrize(
-    ("message", "count", "code"),
-    [(" " * (limits.SOCKET_MESSAGE_BYTES + 1), 1, 1009), ("{}", 3 * limits.SOCKET_MESSAGES_A_MINUTE, 4429)],
-    ids=["size", "rate"],
-)
-def test_a_socket(api, message, count, code):
-    def chatter(socket):
+def announce_too_much(socket):
+    """A frame's header alone: a client that is still sending when it is cut off may never read why."""
+    socket.socket.sendall(struct.pack("!BBQ4x", 0x81, 0xFF, limits.SOCKET_MESSAGE_BYTES + 1))
+    socket.recv(20)
+
+
+def chatter(socket):
+    for _ in range(3 * limits.SOCKET_MESSAGES_A_MINUTE):
+        socket.send("{}")
+        socket.recv(20)
+
+
+@pytest.mark.parametrize(("overdo", "code"), [(announce_too_much, 1009), (chatter, 4429)])
+def test_a_socket(api, overdo, code):
+    with connect(f"ws{api.url[4:]}/ws/v1/client/", proxy=None) as socket:
         socket.send(json.dumps({"type": "hello", "protocol": 1, "token": api.token}))
         socket.recv(20)
-        for _ in range(count):
-            socket.send(message)
-            socket.recv(20)
-
-    with (
-        connect(f"ws{api.url[4:]}/ws/v1/client/", proxy=None) as socket,
-        pytest.raises(ConnectionClosed) as closed,
-    ):
-        chatter(socket)
+        with pytest.raises(ConnectionClosed) as closed:
+            overdo(socket)
     assert closed.value.rcvd.code == code
 
 

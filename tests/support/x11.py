@@ -18,7 +18,8 @@ LAUNCHER = Path("/usr/libexec/at-spi-bus-launcher")
 def xvfb(folder, size):
     """Its DISPLAY."""
     command = [on_path("Xvfb", "xvfb"), "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp"]
-    with Process(command, folder / "xvfb.log") as server:
+    # By default it starts afresh whenever its last client leaves, and turns away whoever is connecting then.
+    with Process([*command, "-noreset"], folder / "xvfb.log") as server:
         yield (
             ":"
             + server.wait_until(lambda: [each for each in server.output.splitlines() if each.isdecimal()])[0]
