@@ -18,6 +18,7 @@ CHECKS = [
     checks.content_type_conformance,
     checks.response_schema_conformance,
 ]
+EXAMPLES = 25
 ENDINGS = ("/archive/", "/discard/", "/purge/", "/separate/", "/merge/")
 
 
@@ -33,15 +34,9 @@ def parameters_for(operation, addresses):
     return max(matches, key=lambda each: len(each[0])).groupdict()
 
 
-@pytest.mark.parametrize(
-    ("mode", "examples"),
-    [
-        ("embedded", 2),
-        pytest.param("embedded", 25, marks=pytest.mark.long),
-        pytest.param("scaled", 25, marks=pytest.mark.long),
-    ],
-)
-def test_no_answer_is_a_500_or_departs_from_the_schema(tmp_path, mode, examples):
+@pytest.mark.long
+@pytest.mark.parametrize("mode", ["embedded", "scaled"])
+def test_no_answer_is_a_500_or_departs_from_the_schema(tmp_path, mode):
     faults, statuses = {}, Counter()
     with deployed(tmp_path, mode, STEPMARK_API_RATE="1000000") as server:
         token, addresses, ids = server.furnished("api")
@@ -59,7 +54,7 @@ def test_no_answer_is_a_500_or_departs_from_the_schema(tmp_path, mode, examples)
                 faults[case.operation.label] = [str(each)[:600] for each in failure.exceptions]
 
         options = {"deadline": None, "database": None, "derandomize": True, "phases": [Phase.generate]}
-        trying = settings(max_examples=examples, suppress_health_check=list(HealthCheck), **options)
+        trying = settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), **options)
         for operation in sorted((each.ok() for each in schema.get_all_operations()), key=place_of):
             takes_input = operation.body or operation.query
             for kind in list(GenerationMode) if takes_input else [GenerationMode.POSITIVE]:

@@ -15,7 +15,7 @@ WORKPLACES = [
     pytest.param(("gtk", 2), marks=pytest.mark.long),
     pytest.param(("qt", 1), marks=pytest.mark.long),
     ("qt", 2),
-    ("mac", 1),
+    pytest.param(("mac", 1), marks=pytest.mark.long),
     ("mac", 2),
 ]
 

@@ -128,9 +128,10 @@ def test_an_upgrade_keeps_a_copy_and_an_older_program_refuses_newer_data(taken, 
     "damage",
     [
         lambda whole: whole[:200_000],
-        pytest.param(lambda whole: b"?" * 99 + whole[99:], marks=pytest.mark.long),
+        lambda whole: b"?" * 99 + whole[99:],
     ],
 )
+@pytest.mark.long
 def test_a_damaged_database_is_named_and_replaced(taken, tmp_path, damage):
     server = fresh(tmp_path, "damaged")
     shutil.copytree(taken[0].with_name("data"), server.data, ignore=shutil.ignore_patterns("*-wal", "*-shm"))

@@ -9,6 +9,8 @@ from tests.support.practice import add_customer, controls
 from tests.support.server import deployed
 from tests.support.stage import Stage
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):
@@ -94,7 +96,6 @@ def test_pins_show_where_they_were_pointed_at_and_nothing_leaves_the_page(stage,
         stage.desk.api.call("DELETE", f"pins/{each['id']}/")
 
 
-@pytest.mark.long
 def test_the_panel_forgives_typos_and_takes_a_request(stage, person):
     panel = person.panel
     snap(panel, "panel-page", full_page=True)
@@ -111,7 +112,6 @@ def test_the_panel_forgives_typos_and_takes_a_request(stage, person):
     snap(person.page, "requests")
 
 
-@pytest.mark.long
 def test_an_offer_is_made_once_follows_the_person_and_remembers_no(stage, person, practice):
     customers, add, name, plan, welcome, save = controls(person.page)
     runs = len(stage.desk.api.rows("executions/"))
@@ -162,7 +162,6 @@ def test_an_offer_is_made_once_follows_the_person_and_remembers_no(stage, person
     expect(person.panel.get_by_label("Offer help when")).not_to_be_checked()
 
 
-@pytest.mark.long
 def test_written_steps_are_added_in_the_editor_and_followed_in_the_page(stage, person):
     portal, steps = person.page, person.page.locator(".steps > li")
     portal.goto(f"{stage.desk.server.url}/procedures/{stage.procedure['id']}/edit/")

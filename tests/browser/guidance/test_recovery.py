@@ -90,6 +90,7 @@ def in_mood(mood):
     return pytest.mark.parametrize("me", [mood], indirect=True)
 
 
+@pytest.mark.long
 def test_a_wrong_click_an_in_app_tab_and_wandering_off(me, ends_well, stage):
     me.opens_a_ticket()
     me.at(me.tab("Answer"))
