@@ -38,6 +38,7 @@ def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, sc
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.set_viewport_size({"width": width, "height": 800})
         for path, (name, session) in pages.items():
+            page.goto("about:blank")  # The last page may still send a request, and needs its cookies for it.
             context.clear_cookies()
             context.add_cookies([{"name": "stepmark_session", "value": session, "url": server.url}])
             errors.clear()
