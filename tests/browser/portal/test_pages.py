@@ -20,24 +20,25 @@ def site(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("width", "scheme", "only"),
+    ("width", "scheme", "left_out"),
     [
-        (375, "dark", "procedures:"),
+        (375, "dark", ("admin:", "api-docs")),
         *(
-            pytest.param(*each, "", marks=pytest.mark.long)
+            pytest.param(*each, (), marks=pytest.mark.long)
             for each in product((1280, 375), ("light", "dark"))
         ),
     ],
 )
-def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, scheme, only):
+def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, scheme, left_out):
     server, furnished = site
-    pages = {path: each for path, each in furnished.items() if each[0].startswith(only)}
     faults, errors = {}, []
     with launch(playwright, tmp_path, color_scheme=scheme) as context:
         page = context.pages[0]
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.set_viewport_size({"width": width, "height": 800})
-        for path, (name, session) in pages.items():
+        for path, (name, session) in furnished.items():
+            if name.startswith(left_out):
+                continue
             page.goto("about:blank")  # The last page may still send a request, and needs its cookies for it.
             context.clear_cookies()
             context.add_cookies([{"name": "stepmark_session", "value": session, "url": server.url}])
@@ -58,4 +59,4 @@ def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, sc
             if found:
                 faults[path] = found
     assert not faults, json.dumps(faults, indent=1)
-    assert len(pages) > (10 if only else 80)
+    assert len(furnished) > 80
