@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import urldefrag
 
-from core.screen.conditions import UrlMatches
+from core.screen.conditions import ElementAbsent, UrlMatches
 from core.screen.events import MOVES
 from core.screen.geometry import Provenance
 from core.screen.urls import url_matches
 from procedures.exports import scripts
-from procedures.exports.selectors import selectors_of
+from procedures.exports.selectors import Selectors, selectors_of
 from procedures.models import Step
 
 Flow = dict[str, Any]
@@ -43,6 +43,8 @@ def write(title: str, steps: Sequence[Step]) -> str:
             acting["assertedEvents"] = [
                 {"type": "navigation", **({"url": scripts.address_of(following)} if following else {})}
             ]
+        elif following:
+            shown += _going_away(step, following)
         flow += own + (_in_tab(shown, following or step) if is_in_a_new_tab else shown)
     return json.dumps({"title": title, "steps": flow}, ensure_ascii=False, indent=2) + "\n"
 
@@ -72,6 +74,18 @@ def _loads_a_page(step: Step, following: Step | None) -> bool:
     return any("#" not in each and not url_matches(each, step.url) for each in patterns)
 
 
+def _going_away(step: Step, following: Step) -> Iterator[Flow]:
+    """The player clicks whatever is on top, so a dialog has to finish closing first."""
+    own, later = selectors_of(step), following.bundle and following.bundle.element
+    # By its name alone, since another control may take its place.
+    if ElementAbsent() in step.after and own and own.name and not (later and later.name == own.name):
+        yield {"type": "waitForElement", "selectors": [[_by_name(own)]], "visible": False}
+
+
+def _by_name(found: Selectors) -> str:
+    return f"aria/{found.name}" + (f'[role="{found.role}"]' if found.role else "")
+
+
 def _actions(step: Step) -> Iterator[Flow]:
     if step.action in MOVES and step.url:
         yield _navigation(step)
@@ -93,8 +107,7 @@ def _actions(step: Step) -> Iterator[Flow]:
 def _on(step: Step) -> Flow | None:
     if (found := selectors_of(step)) is None:
         return None
-    role = f'[role="{found.role}"]' if found.role else ""
-    ways = [found.name and f"aria/{found.name}{role}", found.css, found.xpath and f"xpath/{found.xpath}"]
+    ways = [found.name and _by_name(found), found.css, found.xpath and f"xpath/{found.xpath}"]
     return {"target": "main", "selectors": [[way] for way in ways if way]}
 
 

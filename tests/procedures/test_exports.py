@@ -11,6 +11,7 @@ from django.core.management import call_command
 from markdown_it import MarkdownIt
 from PIL import Image
 
+from core.screen.conditions import ElementAbsent
 from procedures.exports import pdf as pdfs
 from procedures.exports import pictures
 from procedures.exports.handout import Entry, Handout
@@ -89,6 +90,20 @@ def test_the_scripts_follow_a_link_into_its_new_tab(editor):
     assert "assertedEvents" not in opening
     assert [each["target"] for each in (opening, saving, waiting)] == ["main", second.url, second.url]
     assert b"page = opened.value" in exported(editor, procedure, "playwright")
+
+
+@pytest.mark.parametrize(("then", "waits"), [("Deploy", True), ("Done", False)])
+def test_a_flow_lets_a_dialog_close_unless_the_next_control_is_its_namesake(editor, then, waits):
+    done, later = control("button", "Done"), control("link", then)
+    opened, closed = page("/", "Editor", done, later), page("/", "Editor", later)
+    ended = page("/", "Editor", later, control("status", "It was saved"))
+    procedure = editor.publish(
+        editor.draft([opened, did("click", done, opened), closed, did("click", later, closed), ended])
+    )
+    Step.objects.filter(pk=procedure.published.steps.first().pk).update(after=[ElementAbsent()])
+    steps = json.loads(exported(editor, procedure, "recorder"))["steps"]
+    waiting = {"type": "waitForElement", "selectors": [['aria/Done[role="button"]']], "visible": False}
+    assert (steps[3] == waiting) == waits
 
 
 def test_text_stays_text_in_the_scripts(procedure, editor):
