@@ -100,7 +100,9 @@ def test_a_flow_lets_a_dialog_close_unless_the_next_control_is_its_namesake(edit
     procedure = editor.publish(
         editor.draft([opened, did("click", done, opened), closed, did("click", later, closed), ended])
     )
-    Step.objects.filter(pk=procedure.published.steps.first().pk).update(after=[ElementAbsent()])
+    Step.objects.filter(pk=procedure.published.steps.first().pk).update(
+        success_conditions=[ElementAbsent().as_json()]
+    )
     steps = json.loads(exported(editor, procedure, "recorder"))["steps"]
     waiting = {"type": "waitForElement", "selectors": [['aria/Done[role="button"]']], "visible": False}
     assert (steps[3] == waiting) == waits
