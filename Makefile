@@ -85,7 +85,7 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock uv
 
 .venv/.run: pyproject.toml requirements.lock | $(BIN)/uv
-	$(INSTALL) --editable '.[postgres]'
+	$(INSTALL) --editable '.[postgres,runner]'
 	@touch $@
 
 .venv/.dev: .venv/.run

@@ -50,6 +50,9 @@ class Batch(TeamOwned):
     header = models.JSONField()
     notes = models.JSONField(default=list, help_text="On how the file was read.")
     columns = models.JSONField(default=dict, help_text="By an input’s key, the place of its column, from 0.")
+    if_empty = models.JSONField(
+        default=dict, help_text="By an input’s key, what the person chose for its empty cells."
+    )
     skips_stuck_rows = models.BooleanField(default=False, help_text="Otherwise they are handed over.")
     runs_repeats = models.BooleanField(
         default=False, help_text="Of an earlier row, here or in another batch."
@@ -91,6 +94,7 @@ class BatchRow(TeamOwned):
         DONE = "done"
         CONFIRMED = "confirmed", "Done, not verified"
         UNSURE = "unsure", "Check in the app"
+        REFUSED = "refused", "Refused by the app"
         SKIPPED = "skipped"
         INVALID = "invalid", "Left out"
 

@@ -24,6 +24,7 @@ from procedures.services.including import laid_out
 
 Status = BatchRow.Status
 UNSTARTED = (Status.WAITING, Status.INVALID)
+UNSAVED = (Status.REFUSED, Status.SKIPPED)
 _DAY, _CLOCK = r"\d{4}-\d\d-\d\d", r"\d\d:\d\d(:\d\d)?"
 # By the type of a field that takes only one form: that form, and how to say it.
 FORMS = {
@@ -124,7 +125,7 @@ def validate(batch: Batch, needs: Sequence[Need]) -> None:
 def done_before(batch: Batch, **narrowed: str) -> dict[str, str]:
     """By their fingerprints, the rows that another batch of the team has done there, or may have."""
     rows = BatchRow.objects.filter(batch__procedure=batch.procedure_id, execution__origin=batch.origin)
-    rows = rows.filter(**narrowed).exclude(batch=batch).exclude(status__in=[*UNSTARTED, Status.SKIPPED])
+    rows = rows.filter(**narrowed).exclude(batch=batch).exclude(status__in=[*UNSTARTED, *UNSAVED])
     return {
         fingerprint: f"It repeats a row that was run on {date_format(localtime(at), 'j F Y')}."
         for fingerprint, at in rows.values_list("fingerprint", "execution__created_at")

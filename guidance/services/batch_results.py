@@ -15,7 +15,7 @@ from guidance.models import Batch, BatchRow
 from guidance.sheets.tables import FORMULA_STARTS
 
 Status = BatchRow.Status
-MOST_TELLING_FIRST = (Status.RUNNING, Status.UNSURE, Status.SKIPPED, Status.INVALID)
+MOST_TELLING_FIRST = (Status.RUNNING, Status.UNSURE, Status.REFUSED, Status.SKIPPED, Status.INVALID)
 
 
 def sample_of(batch: Batch) -> list[BatchRow]:

@@ -153,9 +153,9 @@ def settle(member: Membership, row: BatchRow, verdict: str) -> None:
                 row.status, row.reason = RowStatus.SKIPPED, "You skipped it."
             case "skip", RowStatus.UNSURE:
                 row.status, row.reason = RowStatus.SKIPPED, "You found that it was not done."
-            case "done", RowStatus.UNSURE | RowStatus.SKIPPED:
+            case "done", RowStatus.UNSURE | RowStatus.REFUSED | RowStatus.SKIPPED:
                 row.status, row.reason = RowStatus.CONFIRMED, "You found that it was done."
-            case "again", RowStatus.UNSURE | RowStatus.SKIPPED:
+            case "again", RowStatus.UNSURE | RowStatus.REFUSED | RowStatus.SKIPPED:
                 row.status, row.reason = RowStatus.WAITING, ""
             case _:
                 raise Conflict(f"{row} is “{row.get_status_display()}” by now.", field="verdict")

@@ -11,6 +11,7 @@ const RESULTS: Record<RowStatus, [words: string, look: string]> = {
   done: ["Done", "good"],
   confirmed: ["Done, not verified", ""],
   unsure: ["Check in the app", "warn"],
+  refused: ["Refused by the app", "bad"],
   skipped: ["Skipped", ""],
   invalid: ["Left out", "bad"],
   running: ["Under way", "live"],
@@ -96,11 +97,12 @@ export function Batch({ batch, run }: { batch: OpenBatch; run?: RunView }) {
 }
 
 function standingOf({ view, isGoing }: OpenBatch): string {
-  const { done, confirmed, unsure, skipped, invalid } = view.counts;
+  const { done, confirmed, unsure, refused, skipped, invalid } = view.counts;
   const idle = view.status === "stopped" ? "Stopped" : view.status === "finished" ? "Finished" : "Paused";
   const parts = [
     `${done + confirmed} of ${totalOf(view)} done`,
     unsure && `${unsure} to check`,
+    refused && `${refused} refused`,
     skipped && `${skipped} skipped`,
     invalid && `${invalid} left out`,
   ];
@@ -115,7 +117,7 @@ function Row({ row: { number, summary, status, reason }, isDraft }: { row: Batch
       <span dir="auto">{summary}</span>
       {!(isDraft && status === "waiting") && <span class={`badge ${look}`}>{words}</span>}
       {reason && <small class="beneath">{reason}</small>}
-      {(status === "unsure" || status === "skipped") && (
+      {(status === "unsure" || status === "refused" || status === "skipped") && (
         <p class="actions beneath">
           <Command request={{ ...about, verdict: "done" }}>It was done</Command>
           <Command request={{ ...about, verdict: status === "unsure" ? "skip" : "again" }}>

@@ -1,6 +1,7 @@
 /** A batch as the REST API gives it, and what the panel asks about one. */
 
-export type RowStatus = "waiting" | "running" | "done" | "confirmed" | "unsure" | "skipped" | "invalid";
+export type RowStatus =
+  "waiting" | "running" | "done" | "confirmed" | "unsure" | "refused" | "skipped" | "invalid";
 
 export interface BatchRow {
   number: number;
