@@ -44,6 +44,12 @@ RANKINGS_A_STEP = 3
 TRIES_A_STEP = 3
 # An act that the page has changed under this often, or whose control stays covered, is left to the person.
 WITHHELD_A_STEP = 5
+# Of one event. Its writes come first, and a page that sends more is only loading its parts.
+EVENT_EFFECTS = 30
+# Of one JSON answer. How a request went stands among the first few.
+SHAPE_KEYS = 100
+# Values that a result page is searched for. Each costs a pass over its text.
+READ_BACK_VALUES = 20
 # A run that has asked for no act in this long gives way to another that wants its browser.
 LOCK_SECONDS = 30
 # At ten seconds a row, a batch of this many takes a working day and a night.

@@ -12,6 +12,7 @@ from pydantic import AwareDatetime, Field, model_validator
 
 from core import limits
 from core.documents import Document, read_json
+from core.effects.recorded import StepEffects
 from core.errors import Invalid
 from core.screen.bindings import Binding
 from core.screen.conditions import Conditions
@@ -55,6 +56,8 @@ class BundledStep(Document):
     destination: Target | None = None
     preconditions: Conditions = []
     success_conditions: Conditions = []
+    effects: StepEffects | None = None
+    access: Literal["", "read", "write"] = ""
     markup: Markup = Markup()
     site: Index | None = None
     included: Index | None = None

@@ -3,6 +3,8 @@
 from typing import Literal
 
 from core.documents import Document
+from core.effects.outcomes import WriteOutcome
+from core.screen.effects import Effect, NativeDialog
 from core.screen.elements import Element
 from core.screen.events import EventType
 from core.screen.geometry import Point
@@ -44,7 +46,37 @@ class Act(Document):
     """A record's name, which the page's text must have, and more often than any of its `neighbours`."""
     neighbours: list[str] = []
     is_silent: bool = False
-    """No message will confirm this write. Its result has to wait until the app has answered it."""
+    """No message will confirm this write. For a client that reports no effects, its result has to wait
+    until the app has answered it."""
+    entries: list[Element] | None = None
+    """Fields whose values are masked, each with the value that it must hold as its `state.value`."""
+    leaves_field: bool | None = None
+    """The app saves the field when the focus leaves it."""
+    allowed: list[Effect] | None = None
+    """If given, the step only reads: hold back each unsafe request but these, and report it in `run.held`."""
+    releases: bool | None = None
+    """Do nothing but send the requests that are held back."""
+    dialog: NativeDialog | None = None
+    """The dialog that may open, with this run's values in its message, and the answer to give."""
+    refuses_dialogs: bool | None = None
+    """Any other `confirm` or `prompt` fails the act, and nothing is sent after it."""
+
+
+class AwaitedEffects(Document):
+    """Asks for `run.effects`, once the app has answered."""
+
+    cause: str
+    """The id of the action or act. Empty for all that was done since the step began."""
+    expected: list[Effect] = []
+    """Requests to wait for, even if the page is slow to send them."""
+    may_write: bool = False
+
+
+class WriteView(Document):
+    step: int
+    """From 1."""
+    outcome: WriteOutcome
+    reason: str = ""
 
 
 class Handover(Document):
@@ -61,6 +93,8 @@ class Approval(Document):
     """Goes with the button `approve`. Another record or value on the page makes it another."""
     words: str
     details: list[str] = []
+    requests: list[str] | None = None
+    """The unsafe requests that it is known to send, each as a method and a path."""
 
 
 class InputView(Document):

@@ -5,11 +5,13 @@ from uuid import UUID
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from core import limits
 from core.documents import Document
 from core.errors import Invalid
-from core.protocol.acting import ActOutcome, PilotView
+from core.protocol.acting import ActOutcome, AwaitedEffects, PilotView, WriteView
 from core.protocol.changes import SentScreen
 from core.protocol.tasks import TaskView
+from core.screen.effects import Effects
 from core.screen.elements import Element, Text, Url, Value
 from core.screen.events import EventType, Identifier
 from core.screen.geometry import Point, Provenance, Rect
@@ -33,7 +35,7 @@ Button = Literal[
     PilotButton,
 ]
 StepKind = Literal["action", "note", "manual", "question", "compose"]
-Capability = Literal["screenshot", "choose", "point", "describe", "act", "desktop"]
+Capability = Literal["screenshot", "choose", "point", "describe", "act", "effects", "desktop"]
 Phase = Literal["looking", "ready", "checking", "lost", "elsewhere", "blocked"]
 RunStatus = Literal["running", "completed", "stopped"]
 
@@ -42,8 +44,9 @@ class Hello(Document):
     type: Literal["hello"]
     protocol: int
     capabilities: list[Text] = []
-    """Any of `screenshot`, `choose`, `point`, `describe` and `act`. The server asks for nothing else.
-    With `desktop`, it is sent the view of each run of its person's that has steps in desktop apps."""
+    """Any of `screenshot`, `choose`, `point`, `describe`, `act` and `effects`. The server asks for
+    nothing else. With `desktop`, it is sent the view of each run of its person's that has steps
+    in desktop apps."""
     client: Identifier | None = None
     """The same whenever this browser connects. It takes one to act."""
     token: Text | None = None
@@ -146,6 +149,31 @@ class ReportResult(Document):
     act: Identifier
     outcome: ActOutcome
     reason: Text = ""
+
+
+class ReportEffects(Document):
+    """What the app did in answer to the action or act that the view `awaits`."""
+
+    type: Literal["run.effects"]
+    id: Identifier
+    execution: UUID
+    cause: Text
+    effects: Effects | None = None
+    """Absent if the client has lost them."""
+    earlier: Annotated[dict[Identifier, Effects], Field(max_length=limits.RUN_STEPS)] = {}
+    """The effects of the actions and acts since the last such message, by their ids."""
+
+
+class ReportHeld(Document):
+    """The page has tried to send these during an act that only reads, and the client holds them back."""
+
+    type: Literal["run.held"]
+    id: Identifier
+    execution: UUID
+    act: Identifier
+    requests: Effects
+    has_escaped: bool = False
+    """One of them could not be held back, and was sent."""
 
 
 class ChooseControl(Document):
@@ -334,6 +362,11 @@ class RunView(Document):
     pilot: PilotView | None = None
     unverified: int | None = None
     """Of a run that was done for someone: how many steps had an effect that nothing showed."""
+    awaits: AwaitedEffects | None = None
+    read_back: dict[str, str] | None = None
+    """Values by their ids. Each screen says in `shows` how often the page's text has them."""
+    writes: list[WriteView] = []
+    """The outcome of each step that may have changed data."""
     task: TaskView | None = None
 
 
@@ -351,6 +384,8 @@ RunMessage = (
     | ReportScreen
     | ReportAction
     | ReportResult
+    | ReportEffects
+    | ReportHeld
     | PressButton
     | ChooseControl
     | PointAtControl

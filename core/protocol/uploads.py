@@ -4,8 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from core import limits
 from core.documents import Document
 from core.protocol.changes import SentScreen
+from core.screen.effects import Effects
 from core.screen.events import Event, Identifier, Milliseconds, Sequence
 from core.screen.geometry import Point, Provenance, Rect, Region
 
@@ -20,6 +22,13 @@ class EventUpload(Document):
     """If given, the target is in the document's CSS pixels, and the server converts it."""
     screenshot: str | None = None
     """A data URL of the viewport, from the moment before the action."""
+
+
+class EffectsUpload(Document):
+    """Effects come after their events. Each list replaces the one that its event has."""
+
+    effects: Annotated[dict[Identifier, Effects], Field(max_length=limits.RUN_STEPS)]
+    """By the event's id."""
 
 
 class ScreenUpload(SentScreen):

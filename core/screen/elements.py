@@ -114,6 +114,10 @@ class Screen(Document):
     is_limited: bool | None = None
     """The app did not say what its window holds, so only a screenshot can."""
     title: Text | None = None
+    language: Text | None = None
+    """The page's own word for it, such as `pt-BR`."""
+    shows: Annotated[dict[Text, int], Field(max_length=limits.READ_BACK_VALUES)] | None = None
+    """How often the page's text has each value that is to be read back, by the value's id."""
     page_type: PageType | None = None
     document: Text | None = None
     """The client's handle for this load of the page."""

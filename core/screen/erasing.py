@@ -85,8 +85,9 @@ class Eraser:
         if isinstance(texts := data.get("vars"), dict):
             erased["vars"] = {name: {key: self.text(own[key]) for key in own} for name, own in texts.items()}
         # A check goes on holding for the words that it may no longer know.
-        if "pattern" in data:
-            erased["pattern"] = self.text(data["pattern"], "*")
+        for key in ("pattern", "redirect"):
+            if data.get(key):
+                erased[key] = self.text(data[key], "*")
         if data.get("equals") and self._pattern.search(data["equals"]):
             del erased["equals"]
         return erased

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from core.documents import Document
+from core.screen.effects import Effects, NativeDialog
 from core.screen.elements import Element, Text, Url, Value
 from core.screen.targets import Target
 
@@ -31,18 +32,13 @@ EventType = Literal[
 # Events that put data into a field, and events that only go somewhere.
 ENTRIES: frozenset[EventType] = frozenset({"input", "select", "check", "paste", "upload"})
 MOVES: frozenset[EventType] = frozenset({"navigate", "tab"})
+# These leave nothing behind that a condition could read.
+GESTURES: frozenset[EventType] = frozenset({"hover", "scroll", "copy"})
 
 Identifier = Annotated[str, Field(min_length=1, max_length=200, pattern=r"\S")]
 Sequence = Annotated[int, Field(strict=True, ge=0, lt=2**53)]
 # Until the year 9000, which every database can store.
 Milliseconds = Annotated[float, Field(strict=True, ge=0, lt=2.2e14)]
-
-
-class NativeDialog(Document):
-    """The browser's own `confirm`, `alert` or `prompt`, which the action opened."""
-
-    message: Text
-    accepted: bool
 
 
 class Limitation(Document):
@@ -67,6 +63,8 @@ class Event(Document):
     destination: Target | None = None
     """Where a drag ended."""
     native_dialog: NativeDialog | None = None
+    effects: Effects | None = None
+    """What the app did in answer. Absent if that was not observed."""
     limitation: Limitation | None = None
     """Why the target of an event in a desktop app has no `a11y`."""
     id: Identifier | None = None

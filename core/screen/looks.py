@@ -27,6 +27,7 @@ def target_of(element: Element, screen: Screen) -> Target:
         strategy="dom",
         dom=element.but(state=None, occluded=None),
         a11y=Element(**described) if element.role and element.name else None,
+        language=screen.language,
         provenance=screen.provenance,
     )
 

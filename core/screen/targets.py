@@ -47,6 +47,8 @@ class Target(Document):
     surface: Literal["canvas"] | None = None
     """What it is drawn on, if it is no element of its own."""
     container: Container | None = None
+    language: Text | None = None
+    """Of the page that it was on."""
     provenance: Provenance | None = None
     lookalikes: Annotated[list[Element], Field(max_length=limits.TARGET_LOOKALIKES)] | None = None
     """The controls beside it in the recording that it is most easily mistaken for."""
@@ -61,6 +63,11 @@ class Target(Document):
     def label(self) -> str:
         own = self.element.label if self.element else ""
         return own or (self.ocr.text if self.ocr and self.anchor_is_label else "")
+
+    @property
+    def control(self) -> Element:
+        """Its element, or for one that is only drawn, an element with its label."""
+        return self.element or Element(name=self.label)
 
     @property
     def is_weak(self) -> bool:

@@ -135,6 +135,11 @@ def segments(url: str | None) -> list[str]:
     return [re.sub(r"[/?\0]", "-", unquote(part)) for part in path.split("/") if part]
 
 
+def has_masked_parameter(url: str | None) -> bool:
+    """Whether a client has taken a token out of its query."""
+    return MASK in query_of(url).values()
+
+
 def query_of(url: str | None) -> dict[str, str]:
     parts = _split(url)
     return dict(parse_qsl(f"{parts.query}&{parts.fragment.partition('?')[2]}", keep_blank_values=True))

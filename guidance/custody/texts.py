@@ -55,7 +55,7 @@ PLACES = [
         "Procedures",
         procedures.Step,
         "heading instruction example value option options composition on_answer binding url target "
-        "destination preconditions success_conditions markup",
+        "destination preconditions success_conditions effects markup",
         "version.procedure",
     ),
     Place("Procedures", procedures.Edit, "label details", "draft.procedure", "draft__team"),

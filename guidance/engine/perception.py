@@ -77,7 +77,7 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         others = [each.findable for each in steps if each.findable and each is not step][
             : limits.OTHER_TARGETS
         ]
-        find = partial(find_element, others=others, careful=step.changes_data)
+        find = partial(find_element, others=others, careful=step.is_careful)
         seen = (
             _with_pick(seen, attempt, screen)
             or _with_record(seen, step, known, attempt, screen)
@@ -121,7 +121,7 @@ def _in_pixels(seen: Seen, step: StepPlan, attempt: Attempt, screen: Screen) -> 
         target = target.but(ocr=OcrAnchor(text=target.label))
     if not screen.text_read:
         return seen.but(target="unread")
-    return _with_target(seen, target, screen, partial(find_element, careful=step.changes_data))
+    return _with_target(seen, target, screen, partial(find_element, careful=step.is_careful))
 
 
 def _page_of(screen: Screen) -> str:
@@ -205,7 +205,7 @@ def _with_record(
     """The control for the record that is meant. Until that is known, any record's will do."""
     if not ((record := step.binding.record) and step.target):
         return None
-    find = partial(find_element, careful=step.changes_data)
+    find = partial(find_element, careful=step.is_careful)
     members, changes = family_of(step.target, record, screen, find)
     wanted = known.get(record.slot.key)
     if wanted and not (members or record.is_open_to_any_command):

@@ -15,7 +15,7 @@ from core.screen.conditions import Condition, ElementIs, ElementValue, PageChang
 from core.screen.elements import Element, ElementState
 from core.screen.events import ENTRIES
 from core.screen.geometry import Rect, centre, contains, gap, grown
-from core.screen.resolver import called, changes_data
+from core.screen.resolver import called
 from core.screen.targets import Target
 from core.screen.text import fold
 from guidance.engine import values
@@ -103,7 +103,7 @@ class Sight:
         if target and not self._control(index, self.now):
             return self.now.share_of(wordings) >= VERY_LIKE and self._has_its_neighbours(index)
         # Every form of an app has the same menu and a Save. A wrong one costs more than a wrong link.
-        is_costly = step.action in ENTRIES or step.changes_data or (target and changes_data(target))
+        is_costly = step.action in ENTRIES or step.may_write
         return self.now.share_of(wordings) >= LIKE and (not is_costly or self._has_its_neighbours(index))
 
     def _has_its_neighbours(self, index: int) -> bool:

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from core.effects.classifier import Access, StepFacts, classify
+from core.effects.recorded import StepEffects
 from core.protocol.messages import StepKind
 from core.screen.bindings import Binding
 from core.screen.conditions import Condition, ElementIs, ElementValue, TextShown, UrlMatches, app_in
@@ -30,6 +33,13 @@ class StepPlan:
     kind: StepKind = "action"
     instruction: str = ""
     is_a_warning: bool = False
+    effects: StepEffects = field(default_factory=StepEffects)
+    access: Access | None = None
+    """An editor's word."""
+    leads_to_a_write: bool = False
+    """It is a click that the next step only confirms, as “Delete” is before “Yes”."""
+    url: str = ""
+    """Where it was recorded."""
 
     @property
     def findable(self) -> Target | None:
@@ -44,15 +54,21 @@ class StepPlan:
         """Whether what happens in this desktop app, or with none in a page, has any bearing on it."""
         return app == self.app or not (self.kind == "action" or self.app or self.origins)
 
+    @cached_property
+    def facts(self) -> StepFacts:
+        target, record = self.target, self.binding.record
+        control = target.control if target else None
+        varies = record is not None and record.is_open_to_any_command
+        return StepFacts(self.action, control, self.value, self.effects, self.success, self.access, varies)
+
+    @cached_property
+    def may_write(self) -> bool:
+        return self.kind == "action" and classify(self.facts).may_write
+
     @property
-    def changes_data(self) -> bool:
-        """It sent a form, or the app confirmed it. What its label says is for the resolver to read."""
-        element = self.target.element if self.target else None
-        submits = element is not None and element.attr("type").lower() == "submit"
-        is_confirmed = any(isinstance(condition, TextShown) for condition in self.success)
-        # An input may call for "Delete", whatever was recorded.
-        is_open = self.binding.record is not None and self.binding.record.is_open_to_any_command
-        return submits or is_open or (is_confirmed and element is not None)
+    def is_careful(self) -> bool:
+        """Whether a mistake about its control could lead to a wrong write."""
+        return self.may_write or self.leads_to_a_write
 
     @property
     def rule(self) -> Rule:

@@ -6,7 +6,7 @@ from typing import Literal
 from core.documents import Document
 from core.protocol.messages import Briefing, CandidateView, Phase, RunStatus, StepKind
 from core.screen.checks import Verdict
-from core.screen.events import EventType
+from core.screen.events import GESTURES, EventType
 from core.screen.geometry import Rect
 from core.screen.resolver import Status
 from core.screen.targets import Method, Target
@@ -17,8 +17,6 @@ ENGINE_VERSION = 1
 DISABLED = "It is switched off. The page may want something else first."
 # The step of an input that was given once the run was under way.
 GIVEN_LATER = -1
-# They leave nothing behind that a check could read.
-GESTURES = ("hover", "scroll", "copy")
 ANOTHER_RECORD = "This is not the record that you began with."
 
 Proof = Literal["action", "outcome", "state", "arrival"]

@@ -40,7 +40,7 @@ def entered(state: State, slot: Slot | None, own: Element | None) -> Iterator[Va
 def retyped(state: State, steps: Sequence[StepPlan], screen: Screen) -> Iterator[Value]:
     """A step is done at the first pause in typing, and the person may go on until the form is sent."""
     for value in state.values:
-        is_sent = any(step.changes_data for step in steps[(value.step or 0) + 1 : state.index])
+        is_sent = any(step.may_write for step in steps[(value.step or 0) + 1 : state.index])
         if not is_sent and (text := _text_in(screen.element_with(value.ref))):
             yield value.but(value=text)
 

@@ -6,12 +6,11 @@ from django.db.models import F
 from django.utils import timezone
 
 from core import limits
-from core.screen.events import ENTRIES, MOVES
+from core.screen.events import ENTRIES, GESTURES, MOVES
 from core.screen.text import without
 from guidance.engine.commands import Perform
 from guidance.engine.observations import Pressed
 from guidance.engine.piloting import flight
-from guidance.engine.state import GESTURES
 from guidance.models import Batch, BatchRow, Execution
 
 Status = BatchRow.Status

@@ -7,6 +7,7 @@ from typing import cast
 
 from django.urls import reverse
 
+from core.effects.classifier import Access
 from core.protocol.messages import Location, RecordedPicture, RunView, StepKind, StepView
 from core.screen.conditions import AboutElement, Condition, TextShown
 from core.screen.elements import Element, Screen
@@ -46,18 +47,23 @@ def plan_of(step: Step) -> StepPlan:
         kind=kind_of(step),
         instruction=step.instruction,
         is_a_warning=step.kind == Step.Kind.WARNING,
+        effects=step.recorded,
+        access=cast(Access, step.access) or None,
+        url=step.url,
     )
 
 
 def plans_of(execution: Execution) -> list[StepPlan]:
     typed = {step.bound.enters.key: step.example for step in execution.steps if step.bound.enters}
+    following = [*execution.steps[1:], None]
     return [
         replace(
             plan_of(step),
+            leads_to_a_write=bool(then and step.action == then.action == "click" and then.may_write),
             origins=execution.origins_for(step),
             search=typed.get(step.bound.record.slot.key, "") if step.bound.record else "",
         )
-        for step in execution.steps
+        for step, then in zip(execution.steps, following, strict=True)
     ]
 
 

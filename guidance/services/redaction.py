@@ -84,7 +84,9 @@ def _erase_from_procedures(procedures: list[Procedure], eraser: Eraser) -> None:
     erase_from(versions, eraser, "title", "description", "phrases")
     erase_from(steps, eraser, "instruction", "example", "value", "option", "url", "options", "on_answer")
     erase_from(steps, eraser, "heading", "markup", "composition")
-    erase_from(steps, eraser, "target", "destination", "binding", "preconditions", "success_conditions")
+    erase_from(
+        steps, eraser, "target", "destination", "binding", "preconditions", "success_conditions", "effects"
+    )
     erase_from(Screenshot.objects.filter(pk__in=steps.values("screenshot")), eraser, "text", "vision")
     repairs = Repair.objects.filter(procedure__in=procedures)
     erase_from(repairs, eraser, "target", "changes")

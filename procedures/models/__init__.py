@@ -1,7 +1,8 @@
 from procedures.models.drafts import Edit, FormerStep, Review
 from procedures.models.library import Cue, Folder, SearchText, Tag
-from procedures.models.procedures import WRITTEN_KINDS, Answer, Procedure, Step, Version
+from procedures.models.procedures import Procedure, Version
 from procedures.models.readers import Assignment, Comment, PublicLink
+from procedures.models.steps import WRITTEN_KINDS, Answer, Step
 
 __all__ = [
     "WRITTEN_KINDS",

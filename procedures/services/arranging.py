@@ -120,6 +120,7 @@ def _merged(first: Step, second: Step) -> Step:
             raise Conflict("One of these steps enters a text, which a merged step could not.", field="step")
         merged.kind, merged.action = Step.Kind.MANUAL, "other"
         merged.binding, merged.value, merged.option, merged.example, merged.destination = {}, "", "", "", None
+        merged.effects, merged.access = None, ""
         merged.preconditions, merged.is_optional = [], first.is_optional and second.is_optional
         of_the_page = (each for each in second.after if not isinstance(each, AboutElement) or each.target)
         merged.success_conditions = [each.as_json() for each in of_the_page]

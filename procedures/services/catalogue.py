@@ -11,7 +11,6 @@ from django.db.models import Case, Count, Sum, When
 from core import limits
 from core.protocol.help import Page
 from core.screen.events import ENTRIES
-from core.screen.resolver import changes_data
 from core.screen.text import without
 from procedures import cues
 from procedures.models import Cue, Procedure, Step
@@ -83,6 +82,6 @@ def _pages(steps: Sequence[Step]) -> Iterator[dict[str, Any]]:
                 )
                 yield {"site": str(step.site_id), **page.as_json()}
             known.add((step.site_id, pattern))
-        does_work = step.action in ENTRIES or (step.bundle and changes_data(step.bundle))
+        does_work = step.action in ENTRIES or step.may_write
         is_the_way = step.kind == Step.Kind.ACTION and (step.only_leads_on or not does_work)
         is_a_start = is_a_start and is_the_way

@@ -47,7 +47,7 @@ def relearn(member: Membership, procedure: Procedure) -> None:
         for step in steps:
             if earlier := old.get(step.key):
                 step.depends_on, step.on_answer = earlier.depends_on, earlier.on_answer
-                step.heading = earlier.heading
+                step.heading, step.access = earlier.heading, earlier.access
                 step.markup = earlier.markup if step.screenshot_id == earlier.screenshot_id else {}
                 step.is_optional = step.is_optional or earlier.is_optional
                 _keep_texts(step, earlier)
@@ -59,6 +59,7 @@ def relearn(member: Membership, procedure: Procedure) -> None:
             "example",
             "success_conditions",
             "heading",
+            "access",
             "instruction",
             "markup",
             "is_optional",
@@ -146,4 +147,5 @@ def learnt_step(team: Team, step: MergedStep[str]) -> Step:
         destination=event.destination.as_json() if event.destination else None,
         preconditions=[each.as_json() for each in step.preconditions],
         success_conditions=[each.as_json() for each in step.success],
+        effects=step.effects.as_json(),
     )

@@ -44,7 +44,10 @@ def retarget(version: Version, changes: Sequence[Retarget], *, keeps_looks: bool
     for change in changes:
         _retarget(steps, change, keeps_looks)
     fields = ["target", "screenshot", "markup", "instruction", "preconditions", "success_conditions"]
-    Step.objects.bulk_update(steps, fields)
+    for step in steps:
+        if not keeps_looks and step.key in [each.key for each in changes]:
+            step.effects, step.access = None, ""  # They were the wrong control's.
+    Step.objects.bulk_update(steps, [*fields, "effects", "access"])
 
 
 def reworded(instruction: str, old: Target, new: Target) -> str:

@@ -9,7 +9,7 @@ from rapidfuzz.distance import LCSseq
 
 from core.screen.elements import Element
 from core.screen.events import ENTRIES, MOVES
-from core.screen.resolver import changes_data
+from core.screen.resolver import says_it_writes
 from core.screen.targets import Target
 from core.screen.text import stable
 from core.screen.urls import segments
@@ -43,7 +43,9 @@ def only_leads_on(action: Action) -> bool:
     address = element.attr("href")
     is_plain = bool(segments(address)) and not re.search(r"\?|#[^/]*$", address)
     reloads = is_plain and segments(address) == segments(action.after.url)
-    return (action.leaves or reloads) and not (action.is_confirmed and changes_data(event.target or Target()))
+    return (action.leaves or reloads) and not (
+        action.is_confirmed and says_it_writes(event.target or Target())
+    )
 
 
 def align(keys: Sequence[str], steps: Sequence[tuple[Step, str]]) -> list[Step | None]:
@@ -76,4 +78,4 @@ def _is_a_list_item(action: Action, element: Element) -> bool:
     """Its label is then a record's name, as like as not."""
     is_plain = action.event.type not in ENTRIES and element.role in (None, "button", "link", "treeitem")
     is_listed = element.landmark not in FRAME and _IN_A_LIST.search(element.xpath or "") is not None
-    return is_plain and is_listed and not (action.event.target and changes_data(action.event.target))
+    return is_plain and is_listed and not (action.event.target and says_it_writes(action.event.target))

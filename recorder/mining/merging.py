@@ -9,6 +9,8 @@ from itertools import dropwhile, pairwise
 from typing import Generic
 
 from core import limits
+from core.effects.recorded import StepEffects, learn_effects
+from core.effects.repeats import as_one_click
 from core.screen.agreement import agreed_preconditions, agreed_success
 from core.screen.bindings import Binding
 from core.screen.conditions import Condition, ElementValue, UrlMatches
@@ -40,6 +42,7 @@ class MergedStep(Generic[Step]):
     """The step of that performance, which may have used another control for it."""
     examples: Sequence[Example]
     actions: Sequence[Action]
+    effects: StepEffects
 
     @property
     def example(self) -> Example:
@@ -108,7 +111,7 @@ class MergedStep(Generic[Step]):
 
 def merge(performances: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step]]:
     """The usual and the optional steps. The latest performance is first, and each is in its own order."""
-    performances = [_from_its_start(_without_echoes(each)) for each in performances]
+    performances = [_from_its_start(_clicked_once(_without_echoes(each))) for each in performances]
     names = stand_ins(performances)
     originals = [{names.get(step, step): step for step in each} for each in performances]
     performances = [{names.get(step, step): action for step, action in each.items()} for each in performances]
@@ -119,6 +122,8 @@ def merge(performances: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step
     performed = [steps[step] for step in roles]
     binder = Binder(performed, {at for at, role in enumerate(roles.values()) if role == "optional"})
     examples = [_examples(each, binder.values_in(n), roles) for n, each in enumerate(performances)]
+    shown = {step: [examples[n][step] for n in steps[step]] for step in roles}
+    learnt = dict(zip(shown, learn_effects(list(shown.values())), strict=True))
     return [
         MergedStep(
             step,
@@ -126,8 +131,9 @@ def merge(performances: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step
             binder.binding(at),
             first := next(iter(steps[step])),
             originals[first][step],
-            [examples[n][step] for n in steps[step]],
+            shown[step],
             list(steps[step].values()),
+            learnt[step],
         )
         for at, (step, role) in enumerate(roles.items())
     ]
@@ -146,6 +152,19 @@ def _without_echoes(performance: Mapping[Step, Action]) -> dict[Step, Action]:
         if (first.event.type, then.event.type) == ("paste", "input") and key_of(first) == key_of(then)
     }
     return {step: action for step, action in performance.items() if step not in echoes}
+
+
+def _clicked_once(performance: Mapping[Step, Action]) -> dict[Step, Action]:
+    """A double click that sent the same request twice is one click, with the screen that it led to."""
+    kept: list[tuple[Step, Action]] = []
+    for step, action in performance.items():
+        if kept and (one := as_one_click(kept[-1][1].event, action.event)):
+            kept[-1] = kept[-1][0], replace(kept[-1][1], event=one, after=action.after)
+        elif one := as_one_click(action.event):
+            kept.append((step, replace(action, event=one)))
+        else:
+            kept.append((step, action))
+    return dict(kept)
 
 
 def _alike(step: Step, performances: Sequence[Mapping[Step, Action]], is_any_way: bool) -> dict[int, Action]:

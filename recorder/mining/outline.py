@@ -7,7 +7,7 @@ from itertools import groupby, takewhile
 from typing import Literal
 
 from core.screen.events import ENTRIES
-from core.screen.resolver import changes_data
+from core.screen.resolver import says_it_writes
 from recorder.mining.actions import Action
 from recorder.mining.alignment import Step, in_order, only_leads_on
 from recorder.mining.places import FRAME
@@ -39,7 +39,7 @@ def effect_of(action: Action) -> Effect:
         return Effect.REFUSED
     if event.type in ENTRIES or event.type in ("copy", "drag"):
         return Effect.ENTERS
-    if action.is_confirmed or event.type == "submit" or (event.target and changes_data(event.target)):
+    if action.is_confirmed or event.type == "submit" or (event.target and says_it_writes(event.target)):
         return Effect.FINISHES
     if action.leaves or only_leads_on(action) or (element and element.is_link):
         return Effect.LEADS_ON

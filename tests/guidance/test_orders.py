@@ -4,6 +4,7 @@ from core.screen.elements import Element
 from guidance.engine.observations import Performed
 from guidance.engine.perception import observe
 from guidance.engine.pilot import Pilot
+from guidance.engine.piloting.flight import approval_of
 from guidance.engine.plans import StepPlan
 from guidance.engine.rules import advance
 from guidance.engine.state import State, Value
@@ -40,6 +41,8 @@ class Flight:
 
     def leads_to(self, screen):
         """The act that was asked for is done. It answers with the next step's order."""
+        if asked := approval_of(self.state):
+            self.state, _ = advance(self.state, Pressed(button="approve", approval=asked.id))
         done = Performed(act=self.state.attempt.effort.act.id, outcome="done")
         self.state = advance(self.state, done)[0]
         self.state = advance(self.state, observe(self.state, self.steps, self.screen, screen))[0]

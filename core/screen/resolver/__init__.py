@@ -10,6 +10,6 @@ presuming   the only control with the target's name; lookalikes learns its names
 
 from core.screen.resolver.answers import Candidate, Resolution, Status, called
 from core.screen.resolver.lookalikes import with_lookalikes
-from core.screen.resolver.search import changes_data, find_element
+from core.screen.resolver.search import find_element, says_it_writes
 
-__all__ = ["Candidate", "Resolution", "Status", "called", "changes_data", "find_element", "with_lookalikes"]
+__all__ = ["Candidate", "Resolution", "Status", "called", "find_element", "says_it_writes", "with_lookalikes"]

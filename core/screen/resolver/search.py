@@ -38,7 +38,7 @@ def find_element(
 
     `careful` is for a step that changes data. A label such as "Delete" says so by itself.
     """
-    careful = careful or changes_data(target)
+    careful = careful or says_it_writes(target)
     answers = []
     for look in (target, *(target.alternatives or ())):
         answers.append(answer := _first_found(look, screen, others, careful))
@@ -54,8 +54,8 @@ def find_element(
     return found[0] if found else _most_hopeful(answers)
 
 
-def changes_data(target: Target) -> bool:
-    """Whether its own words or its icon say that using it saves, sends or deletes something."""
+def says_it_writes(target: Target) -> bool:
+    """Whether its own words or its icon say that it saves, sends or deletes. This only adds caution."""
     element = target.element or (target.ocr and Element(name=target.ocr.text))
     if not element:
         return False

@@ -44,8 +44,8 @@ export function screenOf(tab: number, page: Page): Screen {
     const scan = known.find(({ layout }) => layout.document === part.layout.document);
     return scan?.elements.map((element) => page.place(element, part)) ?? [];
   });
-  const { url, firstUrl, title, document } = page.top;
-  return { url, first_url: firstUrl, title, document, elements: elements.slice(0, MOST_ELEMENTS) };
+  const { url, firstUrl, title, language, document } = page.top;
+  return { url, first_url: firstUrl, title, language, document, elements: elements.slice(0, MOST_ELEMENTS) };
 }
 
 export class Page {
@@ -92,6 +92,7 @@ export class Page {
     return (
       part && {
         ...target,
+        language: this.top.language,
         dom: target.dom && this.place(target.dom, part),
         a11y: target.a11y && this.place(target.a11y, part),
         point: target.point && centre(moved([...placedPoint(target.point, part), 0, 0], this.top.scroll)),

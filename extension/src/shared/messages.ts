@@ -35,6 +35,7 @@ export interface Layout {
   /** The address that this entry of the history had, if the app has replaced it. */
   firstUrl?: string;
   title: string;
+  language?: string;
   viewport: Point;
   scroll: Point;
   pixelRatio: number;

@@ -10,13 +10,15 @@ export interface Protocol {
     | ReportScreen
     | ReportAction
     | ReportResult
+    | ReportEffects
+    | ReportHeld
     | PressButton
     | ChooseControl
     | PointAtControl
     | DescribeControl
     | Remark;
   server: Welcome | Pong | RunView | Problem;
-  upload: EventUpload | ScreenUpload;
+  upload: EventUpload | EffectsUpload | ScreenUpload;
   inquiry: NewInquiry | InquiryView;
   help: Help;
 }
@@ -24,8 +26,9 @@ export interface Hello {
   type: "hello";
   protocol: number;
   /**
-   * Any of `screenshot`, `choose`, `point`, `describe` and `act`. The server asks for nothing else.
-   * With `desktop`, it is sent the view of each run of its person's that has steps in desktop apps.
+   * Any of `screenshot`, `choose`, `point`, `describe`, `act` and `effects`. The server asks for
+   * nothing else. With `desktop`, it is sent the view of each run of its person's that has steps
+   * in desktop apps.
    */
   capabilities?: string[];
   /**
@@ -113,6 +116,16 @@ export interface Screen {
    */
   is_limited?: boolean;
   title?: string;
+  /**
+   * The page's own word for it, such as `pt-BR`.
+   */
+  language?: string;
+  /**
+   * How often the page's text has each value that is to be read back, by the value's id.
+   */
+  shows?: {
+    [k: string]: number;
+  };
   page_type?: "login" | "form" | "list" | "dialog" | "content";
   /**
    * The client's handle for this load of the page.
@@ -322,6 +335,87 @@ export interface ReportResult {
   outcome: "done" | "withheld" | "unapproved" | "failed" | "unknown";
   reason?: string;
 }
+/**
+ * What the app did in answer to the action or act that the view `awaits`.
+ */
+export interface ReportEffects {
+  type: "run.effects";
+  id: string;
+  execution: string;
+  cause: string;
+  /**
+   * Absent if the client has lost them.
+   */
+  effects?: Effect[];
+  /**
+   * The effects of the actions and acts since the last such message, by their ids.
+   */
+  earlier?: {
+    /**
+     * This interface was referenced by `undefined`'s JSON-Schema definition
+     * via the `patternProperty` "\S".
+     */
+    [k: string]: Effect[];
+  };
+}
+export interface Effect {
+  /**
+   * A page's load, a script's request, a message on a WebSocket, a change to the browser's storage,
+   * or the browser's own `alert`. Only the first two have a method, a pattern and an answer.
+   */
+  kind?: "page" | "script" | "socket" | "storage" | "alert";
+  method?: string;
+  pattern?: string;
+  /**
+   * Of the last answer, after any redirects. Absent if none came.
+   */
+  status?: number;
+  /**
+   * Where the first redirect led.
+   */
+  redirect?: string;
+  /**
+   * What the answer was, if it was JSON, a download, or a page with a password field.
+   */
+  content?: "json" | "file" | "login";
+  /**
+   * Of a JSON answer, by key. A key within an object is written `outer.inner`.
+   */
+  shape?: {
+    [k: string]: "true" | "false" | "empty" | "zero" | "filled" | "error";
+  };
+  /**
+   * What set it off, if not the action itself: leaving the field, the load of the page that the action
+   * led to, or a timer of the page's own. `idle` is a request that the page also sends with no action.
+   */
+  trigger?: "leaving" | "load" | "timer" | "idle";
+  /**
+   * Its query carries a one-time token.
+   */
+  has_token?: boolean;
+  /**
+   * It is a GraphQL query, which is posted but changes nothing.
+   */
+  only_asks?: boolean;
+  /**
+   * The same request, with the same body, had been sent a moment before.
+   */
+  is_repeat?: boolean;
+}
+/**
+ * The page has tried to send these during an act that only reads, and the client holds them back.
+ */
+export interface ReportHeld {
+  type: "run.held";
+  id: string;
+  execution: string;
+  act: string;
+  requests: Effect[];
+  /**
+   * One of them could not be held back, and was sent.
+   */
+  has_escaped?: boolean;
+}
 export interface PressButton {
   type: "run.press";
   id: string;
@@ -417,6 +511,10 @@ export interface Target {
    */
   surface?: "canvas";
   container?: Container;
+  /**
+   * Of the page that it was on.
+   */
+  language?: string;
   provenance?: Provenance;
   /**
    * The controls beside it in the recording that it is most easily mistaken for.
@@ -543,6 +641,17 @@ export interface RunView {
    * Of a run that was done for someone: how many steps had an effect that nothing showed.
    */
   unverified?: number;
+  awaits?: AwaitedEffects;
+  /**
+   * Values by their ids. Each screen says in `shows` how often the page's text has them.
+   */
+  read_back?: {
+    [k: string]: string;
+  };
+  /**
+   * The outcome of each step that may have changed data.
+   */
+  writes?: WriteView[];
   task?: TaskView;
 }
 export interface StepView {
@@ -819,9 +928,42 @@ export interface Act {
   mentions?: string;
   neighbours?: string[];
   /**
-   * No message will confirm this write. Its result has to wait until the app has answered it.
+   * No message will confirm this write. For a client that reports no effects, its result has to wait
+   * until the app has answered it.
    */
   is_silent?: boolean;
+  /**
+   * Fields whose values are masked, each with the value that it must hold as its `state.value`.
+   */
+  entries?: Element[];
+  /**
+   * The app saves the field when the focus leaves it.
+   */
+  leaves_field?: boolean;
+  /**
+   * If given, the step only reads: hold back each unsafe request but these, and report it in `run.held`.
+   */
+  allowed?: Effect[];
+  /**
+   * Do nothing but send the requests that are held back.
+   */
+  releases?: boolean;
+  /**
+   * The dialog that may open, with this run's values in its message, and the answer to give.
+   */
+  dialog?: NativeDialog;
+  /**
+   * Any other `confirm` or `prompt` fails the act, and nothing is sent after it.
+   */
+  refuses_dialogs?: boolean;
+}
+/**
+ * The browser's own `confirm`, `alert` or `prompt`, which the action opened.
+ */
+export interface NativeDialog {
+  kind?: "alert" | "confirm" | "prompt";
+  message: string;
+  accepted: boolean;
 }
 export interface Approval {
   /**
@@ -830,6 +972,10 @@ export interface Approval {
   id: string;
   words: string;
   details?: string[];
+  /**
+   * The unsafe requests that it is known to send, each as a method and a path.
+   */
+  requests?: string[];
 }
 /**
  * Why a step is the person's to do.
@@ -841,6 +987,28 @@ export interface Handover {
    * The key of the input that it takes.
    */
   input?: string;
+}
+/**
+ * Asks for `run.effects`, once the app has answered.
+ */
+export interface AwaitedEffects {
+  /**
+   * The id of the action or act. Empty for all that was done since the step began.
+   */
+  cause: string;
+  /**
+   * Requests to wait for, even if the page is slow to send them.
+   */
+  expected?: Effect[];
+  may_write?: boolean;
+}
+export interface WriteView {
+  /**
+   * From 1.
+   */
+  step: number;
+  outcome: "verified" | "refused" | "unknown";
+  reason?: string;
 }
 export interface TaskView {
   plan?: Subtask[];
@@ -957,6 +1125,10 @@ export interface Event {
   destination?: Target;
   native_dialog?: NativeDialog;
   /**
+   * What the app did in answer. Absent if that was not observed.
+   */
+  effects?: Effect[];
+  /**
    * Why the target of an event in a desktop app has no `a11y`.
    */
   limitation?: Limitation;
@@ -970,18 +1142,26 @@ export interface Event {
   replaces?: string;
 }
 /**
- * The browser's own `confirm`, `alert` or `prompt`, which the action opened.
- */
-export interface NativeDialog {
-  message: string;
-  accepted: boolean;
-}
-/**
  * Why less was recorded than might have been.
  */
 export interface Limitation {
   reason: string;
   remedy: string;
+}
+/**
+ * Effects come after their events. Each list replaces the one that its event has.
+ */
+export interface EffectsUpload {
+  /**
+   * By the event's id.
+   */
+  effects: {
+    /**
+     * This interface was referenced by `undefined`'s JSON-Schema definition
+     * via the `patternProperty` "\S".
+     */
+    [k: string]: Effect[];
+  };
 }
 /**
  * A settled screen. It follows the client's last event and precedes its next.

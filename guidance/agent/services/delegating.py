@@ -77,7 +77,7 @@ def take_back(member: Membership, task: Task) -> None:
         task.state = before.settling("unknown", "The procedure has been deleted.").thinking().held()
         return
     done = zip(plans_of(run), run.state.outcomes, strict=False)
-    has_written = any(plan.changes_data and outcome in ("verified", "unchecked") for plan, outcome in done)
+    has_written = any(plan.may_write and outcome in ("verified", "unchecked") for plan, outcome in done)
     state = rules.on_delegated(before, run.version.title, _shortfall(run), has_written=has_written)
     try:
         locks.take(member, task.browser, task.pk)

@@ -1,13 +1,12 @@
 """Whether an action submits, sends, pays or deletes. When in doubt, it does."""
 
 from core.screen.elements import FIELD_ROLES, Element
-from core.screen.events import ENTRIES, MOVES, EventType
-from core.screen.resolver import changes_data
+from core.screen.events import ENTRIES, GESTURES, MOVES, EventType
+from core.screen.resolver import says_it_writes
 from core.screen.resolver.traits import Traits
 from core.screen.resolver.vocabulary import CHANGING
 from core.screen.targets import Target
 from core.screen.text import fold
-from guidance.engine.state import GESTURES
 from recorder.mining.moves import searches
 
 HARMLESS_KEYS = ("Escape", "Tab", "Shift+Tab", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight")
@@ -29,7 +28,7 @@ def commits(
         return is_known_to
     if action == "key":
         return value not in HARMLESS_KEYS and not (value == "Enter" and searches(control))
-    if action in ("drag", "submit") or control is None or changes_data(Target(dom=control)):
+    if action in ("drag", "submit") or control is None or says_it_writes(Target(dom=control)):
         return True
     return (is_known_to or control.attr("type").lower() == "submit") and not searches(control)
 

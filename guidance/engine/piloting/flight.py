@@ -2,10 +2,10 @@
 
 from core import limits
 from core.protocol.acting import Approval, Handover
-from core.screen.events import MOVES
+from core.screen.events import GESTURES, MOVES
 from guidance.engine.observations import Performed, Pressed
 from guidance.engine.pilot import Effort, Pilot
-from guidance.engine.state import GESTURES, Attempt, Seen, State
+from guidance.engine.state import Attempt, Seen, State
 
 # Doing one of these twice is the same as doing it once.
 REPEATABLE = frozenset({"input", "paste", "select", "check", *MOVES, *GESTURES})

@@ -1,26 +1,22 @@
 """What would have to be done on a screen for the open step, or why only a person can do it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import dropwhile, filterfalse, takewhile
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import filterfalse
 
+from core.effects.classifier import classify
 from core.protocol.acting import Act, Approval, Handover
-from core.screen.checks import validate_on, validate_precondition
-from core.screen.conditions import ElementIs, ElementValue, TextShown, UrlMatches
+from core.screen.conditions import TextShown, UrlMatches
 from core.screen.elements import Element, Screen
 from core.screen.events import ENTRIES, MOVES
-from core.screen.geometry import Point
-from core.screen.resolver import called, changes_data, find_element
-from core.screen.targets import Target
+from core.screen.resolver import called
 from core.screen.text import shorten
-from guidance.engine import values
 from guidance.engine.pilot import Order
-from guidance.engine.piloting import subjects
-from guidance.engine.piloting.commitments import commits, may_write
+from guidance.engine.piloting import dragging, subjects, value_guard
 from guidance.engine.piloting.hazards import hazard_in, signature_of
 from guidance.engine.plans import StepPlan
-from guidance.engine.state import GESTURES, Seen, State
-from recorder.mining.moves import searches
+from guidance.engine.state import Seen, State
 from recorder.mining.places import digest
 
 # A page says what it is about in its first few headings.
@@ -37,39 +33,34 @@ def order_for(state: State, steps: Sequence[StepPlan], seen: Seen, screen: Scree
     if handover := _for_a_person(step, seen, known, own):
         return Order(handover=handover)
     value = _value_for(step, state)
-    is_known_to = step.changes_data or bool(step.target and changes_data(step.target))
-    is_a_write = commits(step.action, own, value, is_known_to=is_known_to) or _may_send(state, steps, own)
+    is_a_write = step.may_write or _has_become_a_write(step, own, value)
     origins = [origin for each in steps for origin in each.origins]
     if hazard := hazard_in(screen, own if step.action != "hover" else None, origins, commits=is_a_write):
         return Order(handover=hazard)
     record = subjects.confirm(state, steps, own, screen) if is_a_write else subjects.Finding()
-    fields = list(_fields_before(state, steps, screen)) if step.action not in ENTRIES else []
-    doubts = [own and subjects.doubt_about(step, own, known), record.doubt]
-    doubts += [_lost_from(*each, known) for each in fields if is_a_write]
-    # A tag's field is emptied by its own "Add", so only another value is a loss for sure.
-    earlier = list(_fields_of_the_form(state, steps, screen)) if is_a_write else []
-    doubts += [_lost_from(each, field, known) for each, field in earlier if field.now.filled is not False]
+    form = value_guard.check_form(state, steps, screen) if is_a_write else value_guard.FormCheck()
+    doubts = [own and subjects.doubt_about(step, own, known, screen), record.doubt, form.doubt]
     if doubt := next(filter(None, doubts), None):
         return Order(handover=Handover(kind="doubt", words=doubt))
-    witnesses = [*headings_around(own, screen), *(field for _, field in fields)]
+    witnesses = [*headings_around(own, screen), *form.fields]
     act = Act(
         action=step.action,
         page=None if step.action in MOVES else screen.url,
         control=own and signature_of(own),
         value=value,
         witnesses=[signature_of(each).but(state=each.state) for each in witnesses if is_a_write],
+        entries=list(form.masked) or None,
         mentions=record.name if record.is_unseen else None,
         neighbours=record.neighbours,
         is_silent=is_a_write and not any(isinstance(each, TextShown) for each in step.success),
     )
     if step.action == "drag":
-        act = _dragging(act, step, screen.element_with(seen.drop.ref if seen.drop else None))
+        act = dragging.with_drop(act, step, screen.element_with(seen.drop.ref if seen.drop else None))
     approval = _approval(state, steps, act, record.name, screen, witnesses)
-    emptied = [f"“{field.label}” is empty by now" for _, field in earlier if field.now.filled is False]
     return Order(
         act=act,
         commits=is_a_write,
-        approval=approval.but(details=[*approval.details, *emptied]),
+        approval=approval.but(details=[*approval.details, *form.remarks]),
         subject=own and subjects.opened_by(step, own, screen),
     )
 
@@ -132,15 +123,9 @@ def _for_a_person(
     return None
 
 
-def _may_send(state: State, steps: Sequence[StepPlan], own: Element | None) -> bool:
-    """A button that follows entries, or ends the task, is taken for a write whatever it is called."""
-    if own is None or steps[state.index].action not in ("click", "double_click"):
-        return False
-    record = steps[state.index].binding.record
-    is_a_suggestion = record is not None and record.by == "label"
-    has_entries = not is_a_suggestion and any(each.action in ENTRIES for each in _done(state, steps)[:1])
-    is_last = all(each.kind != "action" or each.is_optional for each in steps[state.index + 1 :])
-    return (has_entries or is_last) and may_write(own, has_entries=has_entries)
+def _has_become_a_write(step: StepPlan, own: Element | None, value: str) -> bool:
+    """The control on the page may send a form that the recorded one did not, or be given another option."""
+    return classify(replace(step.facts, control=own or step.facts.control, value=value)).may_write
 
 
 def _value_for(step: StepPlan, state: State) -> str:
@@ -149,76 +134,6 @@ def _value_for(step: StepPlan, state: State) -> str:
     if step.action in MOVES:
         return next((each.pattern for each in step.success if isinstance(each, UrlMatches)), "")
     return step.value
-
-
-def _fields_before(
-    state: State, steps: Sequence[StepPlan], screen: Screen
-) -> Iterator[tuple[StepPlan, Element]]:
-    """The fields that the run has just filled in, as they are now."""
-    return _fields_of(takewhile(lambda each: each.action in ENTRIES, _done(state, steps)), screen)
-
-
-def _fields_of_the_form(
-    state: State, steps: Sequence[StepPlan], screen: Screen
-) -> Iterator[tuple[StepPlan, Element]]:
-    """Those that it filled in on this page before some other step, and has not sent."""
-    unsent = dropwhile(lambda each: each.action in ENTRIES, takewhile(_leaves_fields, _unsent(state, steps)))
-    entries = (each for each in unsent if each.action in ENTRIES and each.preconditions)
-    here = (
-        each for each in entries if all(validate_precondition(c, screen).holds for c in each.preconditions)
-    )
-    later = {field.ref for _, field in _fields_before(state, steps, screen)}
-    for step, field in _fields_of(here, screen):
-        if not (field.ref in later or searches(field)):
-            later.add(field.ref)
-            yield step, field
-
-
-def _leaves_fields(step: StepPlan) -> bool:
-    """A key, a suggestion or a day in a calendar is meant to change one."""
-    role = step.target.element.role if step.target and step.target.element else None
-    is_a_plain_click = step.action == "click" and role in ("button", "tab") and not step.binding.record
-    return step.action in (*ENTRIES, *GESTURES) or is_a_plain_click
-
-
-def _unsent(state: State, steps: Sequence[StepPlan]) -> list[StepPlan]:
-    return list(takewhile(lambda each: not each.changes_data, _done(state, steps)))
-
-
-def _fields_of(steps: Iterable[StepPlan], screen: Screen) -> Iterator[tuple[StepPlan, Element]]:
-    for step in steps:
-        target = None if step.binding.record else step.findable
-        if target and (index := find_element(target, screen).index) is not None:
-            yield step, screen.elements[index]
-
-
-def _done(state: State, steps: Sequence[StepPlan]) -> list[StepPlan]:
-    """The latest first."""
-    pairs = reversed(list(zip(steps, state.outcomes, strict=False)))
-    return [step for step, outcome in pairs if step.kind == "action" and outcome in ("verified", "unchecked")]
-
-
-def _lost_from(step: StepPlan, field: Element, known: Mapping[str, str]) -> str | None:
-    expected = values.expecting(step.success, step.binding.enters, known, field)
-    own = (each for each in expected if isinstance(each, ElementIs | ElementValue) and each.target is None)
-    verdicts = (validate_on(each, field, step.target or Target()) for each in own)
-    return next((f"{each.reason} That is not what was entered." for each in verdicts if not each.holds), None)
-
-
-def _dragging(act: Act, step: StepPlan, destination: Element | None) -> Act:
-    grip, drop = _offset_in(step.target), _offset_in(step.destination)
-    if grip and step.target and (box := step.target.place):
-        ratio = step.target.provenance.pixel_ratio if step.target.provenance else 1
-        grip = grip[0] * ratio / max(box[2], 1), grip[1] * ratio / max(box[3], 1)
-    return act.but(destination=destination and signature_of(destination), grip=grip, drop=drop)
-
-
-def _offset_in(target: Target | None) -> Point | None:
-    """Of the pointer from the element's corner, in CSS pixels."""
-    if not (target and target.point and (box := target.place)):
-        return None
-    ratio = target.provenance.pixel_ratio if target.provenance else 1
-    return (target.point[0] - box[0]) / ratio, (target.point[1] - box[1]) / ratio
 
 
 def _approval(
@@ -236,7 +151,9 @@ def _approval(
     if own and own.label and step.target and own.label != step.target.label:
         details.append(f"Here it is called “{shorten(own.label, 80)}”")
     details += [
-        _entered_in(each, state) for each in reversed(_unsent(state, steps)) if each.action in ENTRIES
+        _entered_in(each, state)
+        for each in reversed(value_guard.unsent_steps(state, steps))
+        if each.action in ENTRIES
     ]
     said = [(each.label, each.now.value, each.now.checked) for each in witnesses]
     words = step.binding.filled(step.instruction, state.spoken)

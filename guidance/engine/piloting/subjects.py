@@ -27,7 +27,7 @@ class Finding(NamedTuple):
     neighbours: list[str] = []
 
 
-def doubt_about(step: StepPlan, own: Element, known: Mapping[str, str]) -> str | None:
+def doubt_about(step: StepPlan, own: Element, known: Mapping[str, str], screen: Screen) -> str | None:
     """For the control of one record among many."""
     if record := step.binding.record:
         wanted = known.get(record.slot.key, "")
@@ -129,6 +129,6 @@ def _opener(state: State, steps: Sequence[StepPlan]) -> StepPlan | None:
             continue
         if step.binding.record and _opens_a_record(step):
             return step
-        if step.action in MOVES or step.changes_data or (element and element.landmark in FRAME):
+        if step.action in MOVES or step.may_write or (element and element.landmark in FRAME):
             break
     return None

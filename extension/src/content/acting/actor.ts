@@ -1,11 +1,10 @@
 /** Performs the acts that the server asks for in this document, and stops when the person touches it. */
-import { centre, type Point } from "../../shared/geometry";
+import type { Point } from "../../shared/geometry";
 import type { Result } from "../../shared/messages";
 import { causeOf } from "../../shared/messages";
 import type { Act } from "../../shared/protocol";
 import { inOrder } from "../../shared/timing";
 import { send } from "../link";
-import { boxOf, clipped } from "../page/boxes";
 import type { Found } from "../page/facts";
 import { IS_TOP } from "../page/frames";
 import { controlFor } from "../page/roles";
@@ -14,6 +13,7 @@ import { focused, lineageOf, OVERLAY_TAG, sourceOf } from "../page/tree";
 import { isSecret } from "../privacy/secrets";
 import type { Watcher } from "../watcher";
 import { bind, confirmPage, isHere } from "./binding";
+import { dropFor } from "./dropping";
 import { select, tick, type } from "./entries";
 import { pressKey, sendsData } from "./keyboard";
 import { click, doubleClick, drag, focus, hover, rightClick } from "./mouse";
@@ -171,17 +171,6 @@ function submits(button: Element): boolean {
     button.form !== null &&
     sendsData(button.form, button)
   );
-}
-
-function dropFor({ destination, drop }: Act, survey: Survey): Point {
-  if (!(destination && isHere(destination))) throw failed("A script cannot drag from one frame to another.");
-  const { face } = bind(destination, survey);
-  const [x, y, width, height] = boxOf(face);
-  const [left, top, across, down] = clipped(face, [x, y, width, height]);
-  if (across <= 0 || down <= 0) throw failed("Where it has to be dropped is out of sight.");
-  const [wantedX, wantedY] = drop ? [x + drop[0], y + drop[1]] : [Number.NaN, Number.NaN];
-  const isInside = wantedX > left && wantedX < left + across && wantedY > top && wantedY < top + down;
-  return isInside ? [wantedX, wantedY] : centre([left, top, across, down]);
 }
 
 /** With no direction, the control has been scrolled to already. */

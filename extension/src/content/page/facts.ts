@@ -6,6 +6,7 @@ import { hasOwnLabel, isMasked, rules } from "../privacy/rules";
 import { maskUrl } from "../privacy/secrets";
 import { boxOf, isOccluded, viewportRect } from "./boxes";
 import { captionOf } from "./captions";
+import { formAttributesOf } from "./forms";
 import { dialogName, nameOf, subjectIn, textOf, tidy } from "./names";
 import { refOf } from "./refs";
 import { isControlRole, isDialogRole, isLandmarkRole } from "./roles";
@@ -60,7 +61,8 @@ export function factsOf(element: Element, sighting: Sighting): Found {
   const name = isDialogRole(role) ? setting.dialog : isHidden ? MASK : nameOf(element, role);
   const inView = isControl ? intersection(box, viewportRect()) : undefined;
   const attributes = element.getAttributeNames();
-  const attrs = attributesOf(element, attributes, isHidden);
+  const [own, ofForm] = [attributesOf(element, attributes, isHidden), formAttributesOf(element)];
+  const attrs = ofForm ? { ...own, ...ofForm } : own;
   const icon = isControl && !/[\p{L}\p{N}•]/u.test(name ?? "") && iconIn(face);
   const facts = {
     ref: refOf(element),

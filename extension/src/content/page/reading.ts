@@ -50,6 +50,7 @@ export function positionOf({ version, scrolls }: Changes): Omit<Layout, "frames"
     url: maskUrl(location.href),
     firstUrl: firstUrl(),
     title: rules.labelsOnly ? "" : tidy(document.title),
+    language: document.documentElement?.lang.slice(0, 35) || undefined,
     viewport: [innerWidth, innerHeight],
     scroll: [scrollX, scrollY],
     pixelRatio: devicePixelRatio,

@@ -1,0 +1,206 @@
+"""Says whether a step reads or writes, and why. What is not known to read is treated as a write."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from core.documents import Document
+from core.effects.recorded import StepEffects
+from core.screen.conditions import (
+    Condition,
+    ElementIs,
+    ElementPresent,
+    ElementValue,
+    PageIs,
+    TextShown,
+    UrlMatches,
+)
+from core.screen.effects import Effect
+from core.screen.elements import FIELD_ROLES, Element
+from core.screen.events import ENTRIES, GESTURES, MOVES, EventType
+from core.screen.resolver import says_it_writes
+from core.screen.targets import Target
+from core.screen.urls import has_masked_parameter
+
+Access = Literal["read", "write", "unknown"]
+
+# They move the focus or close something.
+_MOVING_KEYS = frozenset({"Escape", "Tab", "Shift+Tab", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"})
+_CHOOSING_ROLES = frozenset({"tab", "option", "treeitem", "checkbox", "radio", *FIELD_ROLES})
+_CLICKS = ("click", "double_click")
+
+
+class Classification(Document):
+    access: Access
+    evidence: str
+    """One sentence, for an editor."""
+
+    @property
+    def may_write(self) -> bool:
+        return self.access != "read"
+
+
+@dataclass(frozen=True)
+class StepFacts:
+    action: EventType
+    control: Element | None = None
+    value: str = ""
+    """The key that is pressed, or the option that is chosen."""
+    effects: StepEffects = StepEffects()  # noqa: RUF009 (it is frozen)
+    success: Sequence[Condition] = ()
+    editors_word: Access | None = None
+    control_varies: bool = False
+    """An input says which control to use, so the recorded one tells nothing."""
+
+    @property
+    def requests(self) -> list[Effect]:
+        return [each for each in self.effects.requests or () if each.trigger != "idle"]
+
+    @property
+    def submits(self) -> bool:
+        """Whether it sends the form that its control belongs to."""
+        control = self.control or Element()
+        if control.role in FIELD_ROLES:
+            return self.action == "key" and self.value == "Enter"
+        return self.action in (*_CLICKS, "submit") and bool(control.attr("form-method"))
+
+    @property
+    def reveals(self) -> bool:
+        """Whether it leads to a page, opens something or fills in a field."""
+        kinds = (ElementPresent, ElementIs, ElementValue, PageIs, UrlMatches)
+        return any(isinstance(each, kinds) for each in self.success)
+
+
+def classify(step: StepFacts) -> Classification:
+    found = next(filter(None, (rule(step) for rule in _RULES)), None)
+    return found or _unknown("Nothing shows that it only reads.")
+
+
+def _by_the_editor(step: StepFacts) -> Classification | None:
+    if step.editors_word:
+        return Classification(access=step.editors_word, evidence="An editor has said so.")
+    return _unknown("An input says which control it uses.") if step.control_varies else None
+
+
+def _by_its_requests(step: StepFacts) -> Classification | None:
+    if any(each.is_direct and each.is_unsafe for each in step.requests):
+        return _write("It sent data to the app.")
+    if not any(each.is_direct for each in step.requests):
+        return None
+    dialog = step.effects.dialog
+    if any(each.writes for each in step.requests):
+        return _write("Its request carried a one-time token.")
+    if dialog and dialog.kind != "alert":
+        return _write("Its request followed a confirmation.")
+    return _write("It removed its own row.") if step.effects.removes_row else None
+
+
+def _by_its_form(step: StepFacts) -> Classification | None:
+    control = step.control or Element()
+    if step.submits and control.attr("form-method") == "post":
+        return _write("It sends a form that changes data.")
+    if step.action in _CLICKS and has_masked_parameter(control.attr("href")) and not step.effects.is_observed:
+        return _write("Its link carries a one-time token.")
+    return None
+
+
+def _by_doubtful_effects(step: StepFacts) -> Classification | None:
+    effects = step.effects
+    if effects.dialog and effects.dialog.kind != "alert":
+        return _unknown("The app asked for a confirmation.")
+    if step.action in (*MOVES, *GESTURES):
+        return None
+    if any(each.is_unsafe and each.trigger == "load" for each in step.requests):
+        return _unknown("The page that it opened sent data to the app.")
+    if effects.removes_row:
+        return _unknown("It removed its own row.")
+    if any(each.is_direct and _leads_elsewhere(each) for each in step.requests):
+        return _unknown("The app answered by sending the browser to another address.")
+    is_confirmed = any(isinstance(each, TextShown) for each in step.success)
+    is_a_silent_entry = step.action in ENTRIES and effects.is_observed and not step.requests
+    if is_confirmed and step.control and not (is_a_silent_entry or _is_a_search(step)):
+        return _unknown("The app confirmed it with a message.")
+    return None
+
+
+def _by_its_words(step: StepFacts) -> Classification | None:
+    """Words only add caution, and none to a control that was seen to do nothing but open something."""
+    only_opens = step.effects.is_observed and not step.requests and step.reveals
+    if only_opens or step.action not in (*_CLICKS, "select", "check"):
+        return None
+    if step.action == "select" and step.effects.is_observed:
+        return None
+    named = Element(name=step.value) if step.action == "select" else step.control
+    is_a_box = step.action == "check" or (named is not None and named.role in ("checkbox", "radio"))
+    if named is None or (is_a_box and step.effects.is_observed) or not says_it_writes(Target(dom=named)):
+        return None
+    return _unknown("Its label speaks of a change.")
+
+
+def _by_its_structure(step: StepFacts) -> Classification | None:
+    control = step.control or Element()
+    if step.action in (*MOVES, *GESTURES, "right_click"):
+        return _read("It only goes somewhere, or looks.")
+    if _is_a_search(step):
+        return _read("It sends a form that only asks.")
+    if control.role == "switch" or step.submits:
+        return None
+    if step.action in ENTRIES:
+        return _read("It only fills in a field.")
+    if step.action == "key":
+        return _read("Its key only moves or closes.") if step.value in _MOVING_KEYS else None
+    if step.action not in _CLICKS:
+        return None
+    if control.is_link:
+        return _read("It is a plain link.")
+    opens = control.role in _CHOOSING_ROLES or control.now.expanded is not None
+    return _read("It only chooses or opens something.") if opens else None
+
+
+def _by_its_silence(step: StepFacts) -> Classification | None:
+    """A socket, the browser's storage or a timer may carry a write, so any of those spoils the evidence."""
+    requests = step.requests
+    if not step.effects.is_observed or any(each.is_unsafe or not each.is_request for each in requests):
+        return None
+    if step.action in ("drag", "submit", "gap", "other") or (step.submits and not step.reveals):
+        return None
+    if not requests:
+        return None if step.submits and step.effects.closes_form else _read("It sent nothing to the app.")
+    is_a_download = any(each.content == "file" for each in requests)
+    return _read("It only fetched something to show.") if step.reveals or is_a_download else None
+
+
+_RULES: tuple[Callable[[StepFacts], Classification | None], ...] = (
+    _by_the_editor,
+    _by_its_requests,
+    _by_its_form,
+    _by_doubtful_effects,
+    _by_its_words,
+    _by_its_structure,
+    _by_its_silence,
+)
+
+
+def _is_a_search(step: StepFacts) -> bool:
+    control = step.control or Element()
+    is_marked = control.role == "searchbox" or control.landmark == "search"
+    return step.submits and (control.attr("form-method") == "get" or is_marked)
+
+
+def _leads_elsewhere(request: Effect) -> bool:
+    """A redirect that adds to the path, as from a project to its overview, is only the way there."""
+    if request.redirect is None or request.content == "file":
+        return False
+    return not f"{request.redirect}/".startswith(f"{request.pattern.rstrip('/')}/")
+
+
+def _read(evidence: str) -> Classification:
+    return Classification(access="read", evidence=evidence)
+
+
+def _write(evidence: str) -> Classification:
+    return Classification(access="write", evidence=evidence)
+
+
+def _unknown(evidence: str) -> Classification:
+    return Classification(access="unknown", evidence=evidence)

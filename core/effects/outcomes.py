@@ -1,0 +1,112 @@
+"""Judges a write by what the app answered. To be verified, the page's conditions have to hold as well."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from core.documents import Document
+from core.effects import shapes
+from core.effects.recorded import StepEffects, is_same_path, is_same_request
+from core.screen.effects import Effect
+
+WriteOutcome = Literal["verified", "refused", "unknown"]
+"""
+verified  The app answered as in the recording, and the page shows the result.
+refused   The app turned it down, so nothing was saved.
+unknown   It may or may not have been saved. It is never tried again by itself.
+"""
+# The request may have been carried out after all.
+_TIMEOUT = 408
+
+
+class Objection(Document):
+    """Why a write is not verified."""
+
+    outcome: Literal["refused", "unknown"]
+    reason: str
+    may_be_a_refusal: bool = False
+    """It is one if the page also complains."""
+
+
+def objection_to(recorded: StepEffects, live: Sequence[Effect]) -> Objection | None:
+    """Return the gravest difference between a step's live effects and its recorded ones, or None."""
+    found = list(_objections(recorded, live))
+    if not found:
+        return None
+    first = min(found, key=lambda each: (each.outcome == "refused", each.may_be_a_refusal))
+    # Of several writes, one may have been saved although another was refused.
+    accepted = [each for each in live if each.writes and not _objection_to_one(_twin(each, recorded), each)]
+    if accepted:
+        return first.but(outcome="unknown", may_be_a_refusal=False)
+    refusals = [each for each in found if each.outcome == "refused"]
+    return refusals[0] if refusals and first.may_be_a_refusal else first
+
+
+def is_conclusive(recorded: StepEffects, live: Sequence[Effect]) -> bool:
+    """Whether effects that meet no objection show the step's result, even if the page shows nothing."""
+    return bool(recorded.expected) or any(each.content == "file" for each in live)
+
+
+def _objections(recorded: StepEffects, live: Sequence[Effect]) -> Iterator[Objection]:
+    has_writes = any(each.writes for each in live)
+    for each in live:
+        twin = _twin(each, recorded)
+        is_the_only_sign = each.is_direct and not has_writes and (twin or each.kind == "page")
+        is_flushed = each.is_unsafe and each.trigger == "timer" and twin and not recorded.expected
+        if (each.writes or is_the_only_sign or is_flushed) and (found := _objection_to_one(twin, each)):
+            yield found
+    if not all(any(is_same_request(each, own) for own in live) for each in recorded.expected):
+        words = "another request than" if has_writes else "nothing, where it sent a request"
+        yield _unknown(f"The page sent {words} in the recording.", may_be_a_refusal=True)
+    expects_an_alert = recorded.dialog is not None and recorded.dialog.kind in ("alert", None)
+    if recorded.is_observed and not expects_an_alert and any(each.kind == "alert" for each in live):
+        yield _unknown("The app showed a message that it did not show in the recording.")
+
+
+def _twin(effect: Effect, recorded: StepEffects) -> Effect | None:
+    """Of recorded requests to one address, the one that was answered most like this one."""
+    twins = [each for each in recorded.requests or () if is_same_request(each, effect) and not each.is_repeat]
+    return min(twins, key=lambda each: _objection_to_one(each, effect) is not None, default=None)
+
+
+def _objection_to_one(recorded: Effect | None, live: Effect) -> Objection | None:
+    if recorded and recorded.has_failed:
+        if recorded.status == live.status:
+            return None  # It fails every time, and the task did not depend on it.
+        recorded = None
+    if live.status is None:
+        return _unknown("The app did not answer.")
+    if live.status >= 400:
+        is_final = live.status < 500 and live.status != _TIMEOUT and live.redirect is None
+        reason = f"The app answered with the error {live.status}."
+        return Objection(outcome="refused" if is_final else "unknown", reason=reason)
+    is_redirected_anew = live.redirect and not (recorded and is_same_path(recorded.redirect, live.redirect))
+    if live.content == "login" and is_redirected_anew:
+        return Objection(outcome="refused", reason="The app asked for a sign-in.")
+    if recorded is None:
+        says_no = live.is_unsafe and shapes.looks_like_a_refusal(live.shape or {})
+        return _unknown("The app’s answer looks like an error.", may_be_a_refusal=True) if says_no else None
+    return _difference(recorded, live)
+
+
+def _difference(recorded: Effect, live: Effect) -> Objection | None:
+    if not is_same_path(recorded.redirect, live.redirect) and live.content != "file":
+        if live.redirect:
+            return _unknown("The app sent the browser to another page than in the recording.")
+        return _unknown(
+            "The app did not send the browser on, as it did in the recording.", may_be_a_refusal=True
+        )
+    unlike = _unknown("The app’s answer is unlike the one in the recording.", may_be_a_refusal=True)
+    if recorded.content != live.content:
+        return unlike
+    if recorded.shape is None or live.shape is None or not (live.writes or live.is_unsafe):
+        return None
+    match shapes.difference(recorded.shape, live.shape):
+        case "refusal":
+            return Objection(outcome="refused", reason="The app’s answer says that it failed.")
+        case "other":
+            return unlike
+    return None
+
+
+def _unknown(reason: str, *, may_be_a_refusal: bool = False) -> Objection:
+    return Objection(outcome="unknown", reason=reason, may_be_a_refusal=may_be_a_refusal)

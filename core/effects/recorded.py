@@ -1,0 +1,152 @@
+"""What a step is known to cause, learnt from its recordings or from a verified run."""
+
+from collections.abc import Iterable, Sequence
+
+from core.documents import Document
+from core.screen.effects import Effect, Effects, NativeDialog
+from core.screen.elements import Element, Screen
+from core.screen.learning import Example
+from core.screen.urls import ANY_ID, url_pattern
+
+
+class StepEffects(Document):
+    requests: Effects | None = None
+    """Absent until they have been observed. An empty list says that the step sent nothing."""
+    optional: list[int] = []
+    """The places in `requests` of those that some performances did not send."""
+    dialog: NativeDialog | None = None
+    removes_row: bool = False
+    closes_form: bool = False
+    reads_back: bool = False
+    """Its result page showed what had been entered, in the steps that are marked `is_shown_later`."""
+    is_shown_later: bool = False
+
+    @property
+    def is_observed(self) -> bool:
+        return self.requests is not None
+
+    @property
+    def expected(self) -> list[Effect]:
+        """The requests that have to be sent and answered for the step to count as done."""
+        direct = [
+            each
+            for at, each in enumerate(self.requests or ())
+            if each.is_direct and not (each.is_repeat or each.has_failed or at in self.optional)
+        ]
+        writes = [each for each in direct if each.writes]
+        return writes or [each for each in direct if each.content == "file"]
+
+    @property
+    def saves_on_leaving(self) -> bool:
+        return any(each.trigger == "leaving" for each in self.expected)
+
+
+def learn_effects(steps: Sequence[Sequence[Example]]) -> list[StepEffects]:
+    """Learn the effects of each of a task's steps from its performances."""
+    learnt = list(map(_merged, steps))
+    unsent: list[int] = []
+    for at, examples in enumerate(steps):
+        if examples[0].event.type in ("input", "paste"):
+            unsent.append(at)
+            continue
+        shown = [each for each in unsent if _is_shown_after(steps[each], examples)]
+        if shown and any(each.writes for each in learnt[at].expected):
+            learnt[at], unsent = learnt[at].but(reads_back=True), []
+            for each in shown:
+                learnt[each] = learnt[each].but(is_shown_later=True)
+    return learnt
+
+
+def _is_shown_after(entries: Sequence[Example], writes: Sequence[Example]) -> bool:
+    """Whether, in each performance of the write, what was typed stood on the page more often afterwards."""
+    ids = [each.event.id or "" for each in entries]
+
+    def count(screen: Screen | None) -> int:
+        return sum((screen.shows or {}).get(each, 0) for each in ids) if screen else 0
+
+    return all(count(each.after) > count(each.before) for each in writes)
+
+
+def _merged(examples: Sequence[Example]) -> StepEffects:
+    """Merge a step's performances. The first leads, and what the others contradict is not demanded."""
+    observed = [generalised(each.event.effects, each.values) for each in examples if _is_observed(each)]
+    requests, others = (observed[0], observed[1:]) if observed else (None, [])
+    return StepEffects(
+        requests=requests and [_agreed(each, others) for each in requests],
+        optional=[
+            at for at, each in enumerate(requests or ()) if not all(_twin(each, own) for own in others)
+        ],
+        dialog=examples[0].event.native_dialog,
+        removes_row=any(map(_removes_its_row, examples)),
+        closes_form=all(map(_closes_its_form, examples)),
+    )
+
+
+def generalised(effects: Iterable[Effect] | None, values: Iterable[str]) -> list[Effect]:
+    """Put `*` for each part of an address that spells one of the values, which name this one record."""
+    names = list(values)
+    return [
+        each.but(
+            pattern=url_pattern(each.pattern, names),
+            redirect=each.redirect and url_pattern(each.redirect, names),
+        )
+        for each in effects or ()
+    ]
+
+
+def is_same_request(one: Effect, other: Effect) -> bool:
+    return one.is_request and one.method == other.method and is_same_path(one.pattern, other.pattern)
+
+
+def is_same_path(one: str | None, other: str | None) -> bool:
+    if one is None or other is None:
+        return one == other
+    ours, theirs = one.casefold().split("/"), other.casefold().split("/")
+    return len(ours) == len(theirs) and all(map(_is_same_part, ours, theirs))
+
+
+def _is_same_part(one: str, other: str) -> bool:
+    """`/issues/{id}` is not `/issues/new`, but a record's name may stand for anything."""
+    return one == other or "*" in (one, other) or (ANY_ID in one and ANY_ID in other)
+
+
+def _is_observed(example: Example) -> bool:
+    return example.event.effects is not None
+
+
+def _twin(effect: Effect, among: Sequence[Effect]) -> Effect | None:
+    return next((each for each in among if is_same_request(effect, each)), None)
+
+
+def _agreed(effect: Effect, others: Sequence[Sequence[Effect]]) -> Effect:
+    """Drop the keys of its answer that differed between performances, since they are the record's data."""
+    shapes = [twin.shape for each in others if (twin := _twin(effect, each)) and twin.shape is not None]
+    if effect.shape is None:
+        return effect
+    kept = {key: kind for key, kind in effect.shape.items() if all(each.get(key) == kind for each in shapes)}
+    return effect.but(shape=kept)
+
+
+def _removes_its_row(example: Example) -> bool:
+    """Whether the list is still there afterwards, with all of its items but this control's."""
+    own, after = example.event.element, example.after
+    if not (own and after and (item := own.row or own.nearby)):
+        return False
+    before, left = _items_with(own, example.before), _items_with(own, after)
+    if item in left:
+        return False
+    is_the_same_page = url_pattern(example.before.url) == url_pattern(after.url)
+    is_listed = bool(own.row) and own.row != own.label
+    return before - {item} <= left and (len(before) > 1 or (is_the_same_page and is_listed))
+
+
+def _items_with(control: Element, screen: Screen) -> set[str]:
+    twins = (each for each in screen.elements if (each.role, each.label) == (control.role, control.label))
+    return {each.row or each.nearby or "" for each in twins}
+
+
+def _closes_its_form(example: Example) -> bool:
+    own, after = example.event.element, example.after
+    if not (own and after and own.attr("form-method")):
+        return False
+    return all((each.role, each.label) != (own.role, own.label) for each in after.elements)

@@ -1,0 +1,74 @@
+"""Compares the shapes of two JSON answers, telling a change of verdict from a change of the record's data."""
+
+import re
+from collections.abc import Mapping
+from typing import Literal
+
+from core.screen.effects import ValueKind
+
+Shape = Mapping[str, ValueKind]
+Difference = Literal["refusal", "other"]
+
+# An object with more keys than this is a record. A smaller one says how the request went.
+ENVELOPE_KEYS = 5
+# Programmers' names for a list of errors. They only add caution.
+ERROR_KEYS = re.compile(r"(?:^|[._-])(?:err|errors?|exceptions?|failures?|faults?)$", re.IGNORECASE)
+
+
+def difference(recorded: Shape, live: Shape) -> Difference | None:
+    """Return `refusal` if the live answer says no where the recorded one said yes.
+
+    Return `other` for any other difference that is not just the record's data.
+    """
+    changed = [key for key in {**recorded, **live} if recorded.get(key) != live.get(key)]
+    is_affirmed = any(live.get(key) == recorded[key] == "true" for key in _siblings("", recorded))
+    flipped = [key for key in changed if (recorded.get(key), live.get(key)) == ("true", "false")]
+    errors = [key for key in changed if _is_an_error(key, live)]
+    if any("." not in key and _is_in_an_envelope(key, live) for key in (*flipped, *errors)):
+        # An app that still says yes may have saved a part.
+        return "other" if is_affirmed or _has_data(live, recorded) else "refusal"
+    is_unlike = errors or any(_matters(key, recorded, live, is_affirmed=is_affirmed) for key in changed)
+    return "other" if is_unlike else None
+
+
+def looks_like_a_refusal(live: Shape) -> bool:
+    """For an answer with no recorded one to compare it with."""
+    kinds = [live[key] for key in _siblings("", live)]
+    says_no = len(kinds) <= ENVELOPE_KEYS and "false" in kinds and "true" not in kinds
+    return says_no or any(_is_an_error(key, live) for key in live)
+
+
+def _is_an_error(key: str, shape: Shape) -> bool:
+    return shape.get(key) == "error" or (
+        shape.get(key) in ("filled", "true") and bool(ERROR_KEYS.search(key))
+    )
+
+
+def _has_data(live: Shape, recorded: Shape) -> bool:
+    """Whether it is a small record with a flag that differs, such as {"id": 7, "done": false}."""
+    kept = [key for key in _siblings("", recorded) if recorded[key] == live.get(key) == "filled"]
+    return bool(kept) and not any(_is_an_error(key, live) for key in live)
+
+
+def _matters(key: str, recorded: Shape, live: Shape, *, is_affirmed: bool) -> bool:
+    then, now = recorded.get(key), live.get(key)
+    outer = key.rpartition(".")[0]
+    if {then, now} == {"true", "false"}:
+        return not outer or _is_in_an_envelope(key, recorded)
+    if outer:
+        # {"data": {"createOrder": null}} has lost what was created.
+        return then == "filled" and now == "empty" and len(_siblings(outer, recorded)) == 1
+    if not _is_in_an_envelope(key, recorded):
+        # A record may lack a few optional keys, and gain some in a new release.
+        lost = [each for each in _siblings("", recorded) if each not in live]
+        return 2 * len(lost) > len(_siblings("", recorded))
+    is_a_count = {then, now} == {"zero", "filled"} and then == "zero" and is_affirmed
+    return not (is_a_count or (then is None and now in ("empty", "zero", "true")))
+
+
+def _is_in_an_envelope(key: str, shape: Shape) -> bool:
+    return len(_siblings(key.rpartition(".")[0], shape)) <= ENVELOPE_KEYS
+
+
+def _siblings(outer: str, shape: Shape) -> list[str]:
+    return [key for key in shape if key.rpartition(".")[0] == outer]

@@ -1,0 +1,78 @@
+"""What an app did in answer to an action. An effect holds no body, no header and no value of a query."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from core import limits
+from core.documents import Document
+from core.screen.elements import Text, Url
+from core.screen.urls import url_pattern
+
+SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
+
+PathPattern = Annotated[Url, AfterValidator(url_pattern)]
+"""A path with `{id}` for each record id. A host or a query that a client sends with it is dropped."""
+ValueKind = Literal["true", "false", "empty", "zero", "filled", "error"]
+"""What stands at one key of a JSON answer. `error` is a text that only says that something failed."""
+
+
+class Effect(Document):
+    kind: Literal["page", "script", "socket", "storage", "alert"] = "script"
+    """A page's load, a script's request, a message on a WebSocket, a change to the browser's storage,
+    or the browser's own `alert`. Only the first two have a method, a pattern and an answer."""
+    method: Annotated[str, Field(pattern="^[A-Z-]{1,20}$")] = "GET"
+    pattern: PathPattern = "/"
+    status: Annotated[int, Field(ge=100, le=999)] | None = None
+    """Of the last answer, after any redirects. Absent if none came."""
+    redirect: PathPattern | None = None
+    """Where the first redirect led."""
+    content: Literal["json", "file", "login"] | None = None
+    """What the answer was, if it was JSON, a download, or a page with a password field."""
+    shape: Annotated[dict[Text, ValueKind], Field(max_length=limits.SHAPE_KEYS)] | None = None
+    """Of a JSON answer, by key. A key within an object is written `outer.inner`."""
+    trigger: Literal["leaving", "load", "timer", "idle"] | None = None
+    """What set it off, if not the action itself: leaving the field, the load of the page that the action
+    led to, or a timer of the page's own. `idle` is a request that the page also sends with no action."""
+    has_token: bool | None = None
+    """Its query carries a one-time token."""
+    only_asks: bool | None = None
+    """It is a GraphQL query, which is posted but changes nothing."""
+    is_repeat: bool | None = None
+    """The same request, with the same body, had been sent a moment before."""
+
+    @property
+    def is_request(self) -> bool:
+        return self.kind in ("page", "script")
+
+    @property
+    def is_unsafe(self) -> bool:
+        """Whether its method is one that changes data."""
+        return self.is_request and self.method not in SAFE_METHODS and not self.only_asks
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether it is a request that the action itself caused."""
+        return self.is_request and self.trigger in (None, "leaving")
+
+    @property
+    def writes(self) -> bool:
+        return self.is_direct and (self.is_unsafe or bool(self.has_token))
+
+    @property
+    def has_failed(self) -> bool:
+        return self.is_request and (self.status is None or self.status >= 400)
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.pattern}"
+
+
+Effects = Annotated[list[Effect], Field(max_length=limits.EVENT_EFFECTS)]
+
+
+class NativeDialog(Document):
+    """The browser's own `confirm`, `alert` or `prompt`, which the action opened."""
+
+    kind: Literal["alert", "confirm", "prompt"] | None = None
+    message: Text
+    accepted: bool
