@@ -3,11 +3,13 @@
 import re
 
 _AMOUNT = re.compile(r"[$€£¥₹]\s?\d|\d\s?(?:[$€£¥₹元]|usd|eur|gbp|chf)", re.IGNORECASE)
-_UNITS = r"%|second|minute|hour|day|week|month|year|tag|monat|jahr|[kmgt]b\b"
-_MEASURE = re.compile(rf"#|\d\s?(?:{_UNITS})", re.IGNORECASE)
-_COUNT = re.compile(
-    r"""[(\[（]\s*\d | \d\+
-    | ^\W*\d[\d\s.,]*[^\W\d]                                    # 3 comments
+_MEASURES = re.compile(
+    r"\d\s?(?:second|minute|hour|day|week|month|year|tag|monat|jahr|[kmgt]b\b)", re.IGNORECASE
+)
+_NO_COUNT = re.compile(r"#|\d\s?%")
+_BADGE = re.compile(r"[(\[（]\s*\d|\d\+")
+_COUNTED_WORDS = re.compile(
+    r"""^\W*\d[\d\s.,]*[^\W\d]                                    # 3 comments
     | \d\s+(?:\w+\s+)?(?:\w+s|item|selected|unread|new)\b       # Delete 2 items
     | \d\s*[条个项件]
     | \b(?:\w+[^\Wsu]s|inbox|cart|basket|bag|unread|new|open|closed|pending|all|\w+en)\W+\d{1,3}$""",
@@ -20,4 +22,5 @@ def has_an_amount(label: str) -> bool:
 
 
 def has_a_count(label: str) -> bool:
-    return bool(_COUNT.search(label)) and not (has_an_amount(label) or _MEASURE.search(label))
+    is_something_else = has_an_amount(label) or _NO_COUNT.search(label) or _MEASURES.search(label)
+    return bool(_BADGE.search(label) or _COUNTED_WORDS.search(label)) and not is_something_else

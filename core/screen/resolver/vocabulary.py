@@ -32,7 +32,7 @@ def _stem(word: str) -> str:
 
 
 def _listed(text: str) -> list[str]:
-    return [each.strip() for each in text.split(",")]
+    return [each.strip() for each in text.split(",") if each.strip()]
 
 
 def _key(phrase: str) -> tuple[str, ...]:
