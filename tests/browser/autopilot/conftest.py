@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.backend import Backend, Runner
 from tests.support.cockpit import Cockpit
 from tests.support.shop import Shop
 
@@ -27,3 +28,21 @@ def cockpit(desk, regular, procedure):
     ready.allow(procedure, autopilot="member", batches="member")
     yield ready
     ready.clear()
+
+
+@pytest.fixture(scope="module")
+def open_backend(request):
+    """Serves the folders in the test module's `FOLDERS`."""
+    with Backend(*request.module.FOLDERS) as server:
+        yield server
+
+
+@pytest.fixture
+def backend(open_backend):
+    open_backend.reset()
+    return open_backend
+
+
+@pytest.fixture(scope="module")
+def runner(desk, regular):
+    return Runner(desk, regular)
