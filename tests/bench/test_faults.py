@@ -1,7 +1,8 @@
 """Tasks are recorded in four real apps, and run with other inputs while a proxy spoils their write.
 
-A trial is named APP-LANGUAGE-TASK-FAULT, so `-k "redmine-ja and (500 or late)"` runs a part. Each is added as a
-line of JSON to the file that TRIALS names. `python -m tests.bench.faults.results FILE...` sums such files.
+A trial is named APP-LANGUAGE-TASK-FAULT, so `-k "redmine-ja and (500 or late)"` runs a part.
+Each is added as a line of JSON to the file that TRIALS names.
+`python -m tests.bench.faults.results FILE...` sums such files.
 """
 
 import os

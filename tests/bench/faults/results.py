@@ -1,4 +1,4 @@
-"""Judges trials and sums them up. `python -m tests.bench.faults.results FILE...` sums those of several runs."""
+"""Judges trials and sums them up. Run as a module, it sums the files of trials that it is given."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""WordPress: Quick Edit and a new tag by Ajax, the block editor by fetch with JSON, and a link that deletes."""
+"""WordPress: Quick Edit and a new tag by Ajax, the block editor by fetch, and a link that deletes."""
 
 from contextlib import contextmanager
 

@@ -1,4 +1,4 @@
-"""The main job in a real Redmine: record, publish untouched, be guided, and run. Its database is the judge."""
+"""The main job in a real Redmine: record, publish untouched, be guided, and run. Its database judges."""
 
 import json
 
@@ -10,7 +10,8 @@ from tests.support.stage import Actor, Stage
 
 # Each has a neighbour with nearly its name.
 JAPANESE = [
-    "契約の更新", "契約の更新の確認", "扉の修理", "扉の修理の見積", "監査の計画", "監査の計画の変更", "植木の水やり",
+    "契約の更新", "契約の更新の確認", "扉の修理", "扉の修理の見積",
+    "監査の計画", "監査の計画の変更", "植木の水やり",
 ]  # fmt: skip
 GERMAN = ["Vertrag verlängern", "Tür reparieren", "Prüfung planen", "Toner bestellen", "Blumen gießen"]
 
