@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from core import limits
 from core.screen.elements import Element, Screen
 from core.screen.geometry import Provenance, to_document
+from core.screen.resolver.labels import read_label, same_label
 from core.screen.targets import Target
 from core.screen.text import fold, shorten, stable
 from core.screen.urls import is_id, segments, url_pattern
@@ -67,7 +68,7 @@ def is_same_control(a: Target, b: Target, *, in_place: bool = False) -> bool:
 
 def is_same_label(a: Target, b: Target) -> bool:
     """“Inbox (3)” is “Inbox (4)”, but “Invoice 3” is not “Invoice 4”."""
-    return fold(_COUNT.sub("", a.label)) == fold(_COUNT.sub("", b.label))
+    return same_label(a.label, b.label)
 
 
 def is_in_another_row(a: Target, b: Target) -> bool:
@@ -120,10 +121,11 @@ def differences(old: Target, new: Target) -> Iterator[str]:
 
 def _identity(element: Element) -> tuple[object, ...]:
     identifiers = (element.attr(name) for name in ("id", "name", "data-testid"))
+    label = read_label(element.label)
     return (
         element.role or element.tag,
-        re.findall(r"\w+", fold(_COUNT.sub("", element.label))) or fold(element.label),
-        fold(element.row or ""),
+        (label.letters, label.numbers),
+        (element.row or "").casefold().split(),
         stable(element.dialog or ""),
         element.landmark,
         element.frame_path,

@@ -6,8 +6,8 @@ from core.screen.elements import Element, Screen
 from core.screen.geometry import Provenance, centre, contains, pictured_region, to_document
 from core.screen.looks import twins_of
 from core.screen.resolver import find_element
+from core.screen.resolver.labels import same_label, same_words
 from core.screen.targets import Target
-from core.screen.text import stable
 from guidance.engine.state import Pick, PickWay
 
 # In CSS pixels. Rounding moves a control no further.
@@ -42,17 +42,28 @@ def as_pictured(chosen: Target, described: Target | None, screen: Screen) -> Tar
     return chosen.but(**parts).placed(then) if is_shown and math.dist(*centres) <= SLIP else None
 
 
-def follow(pick: Pick, screen: Screen, *, is_used: bool) -> Element | None:
-    """None once it has gone. Its twin does not take its place."""
+def follow(pick: Pick, screen: Screen, *, is_used: bool, careful: bool = True) -> Element | None:
+    """None once it has gone. Its twin does not take its place. `careful` is for a step that may write."""
     then = pick.target.element or Element()
     now = screen.element_with(then.ref)
     # A virtual list gives the same element to another row, but a toggle changes its own label when used.
-    if now and now.row == then.row and (is_used or stable(now.label) == stable(then.label)):
+    if now and now.row == then.row and (is_used or _is_as_picked(pick, now)):
         return now
     twins = twins_of(then, screen)
-    if len(twins) == pick.among:
+    in_its_item = [each for each in twins if _is_as_picked(pick, each)]
+    if len(twins) == pick.among and len(in_its_item) == 1:
+        return in_its_item[0]
+    if len(twins) == pick.among and not careful and twins[pick.place] in in_its_item:
         return twins[pick.place]
     if pick.among > 1 or is_used:
         return None
     index = find_element(pick.target, screen, careful=True).index
     return None if index is None else screen.elements[index]
+
+
+def _is_as_picked(pick: Pick, element: Element) -> bool:
+    """Among twins, the text around it says whose it is."""
+    then = pick.target.element or Element()
+    if pick.among > 1:
+        return same_label(element.label, then.label) and element.nearby == then.nearby
+    return same_words(element.label, then.label)

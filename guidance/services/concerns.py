@@ -1,12 +1,14 @@
 """What no number of runs can settle about a repair. One with a concern is only ever accepted on its own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from core.effects.classifier import classify
 from core.screen.elements import Screen
 from core.screen.looks import is_in_another_row, is_of_another_record
-from core.screen.resolver import called, find_element
+from core.screen.resolver import called, find_element, says_the_same
 from guidance.models import Repair
+from procedures.models import Step
 from procedures.services.retargeting import keeps_old_label
 
 
@@ -19,6 +21,20 @@ class Concern:
 
 def concerns_about(repair: Repair) -> list[Concern]:
     return [concern for check in _CHECKS if (concern := check(repair))]
+
+
+def may_lead_to_a_write(step: Step) -> bool:
+    """Whether it may write, or is the click that opens the confirmation of a step that may."""
+    if step.may_write or step.action != "click":
+        return step.may_write
+    then = step.version.steps.filter(position__gt=step.position).order_by("position").first()
+    return then is not None and then.action == "click" and then.may_write
+
+
+def may_write(repair: Repair) -> bool:
+    """With the old control or with the new one."""
+    step = repair.current_step
+    return may_lead_to_a_write(step) or classify(replace(step.facts, control=repair.after.control)).may_write
 
 
 def _its_control(repair: Repair) -> Concern | None:
@@ -38,12 +54,23 @@ def _its_control(repair: Repair) -> Concern | None:
         return Concern("record", "Another record", advice)
     alone = Screen(elements=[new.element] if new.element else [], provenance=new.provenance)
     if find_element(old, alone).candidates:
-        return None
+        return _its_label(repair)
     advice = (
         f"Stepmark would never take {called(new)} for {called(old)}: its words, icon, kind or dialog say "
         "that it does something else. Check that it does this step."
     )
     return Concern("ruled_out", "May do something else", advice)
+
+
+def _its_label(repair: Repair) -> Concern | None:
+    old, new = repair.before, repair.after
+    if says_the_same(old, new) or not may_write(repair):
+        return None
+    advice = (
+        f"This step may change data, and its control no longer says or shows what {called(old)} did. "
+        f"Check that {called(new)} does the same: no more, and no less."
+    )
+    return Concern("label", "Another label on a write", advice)
 
 
 def _its_wording(repair: Repair) -> Concern | None:

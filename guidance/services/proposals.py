@@ -9,6 +9,7 @@ from core.screen.resolver import find_element, with_lookalikes
 from core.screen.targets import Target
 from guidance.engine.commands import Propose
 from guidance.models import Execution, Repair, RepairPolicy
+from guidance.services.concerns import may_lead_to_a_write
 from procedures.models import Procedure, Step
 
 APPLY_IF_AGREED = JobKind("guidance.apply_if_agreed")
@@ -28,7 +29,12 @@ def propose(execution: Execution, command: Propose, *, is_tried: bool = True) ->
     target = with_lookalikes(seen, screen)
     is_as_recorded = any(is_same_control(target, look, in_place=True) for look in looks_of(old))
     # A person had to choose the recorded control. That is news only if knowing its lookalikes would find it.
-    if match.way != "found" and is_as_recorded and find_element(target, screen).status != "found":
+    careful = may_lead_to_a_write(published)
+    if (
+        match.way != "found"
+        and is_as_recorded
+        and find_element(target, screen, careful=careful).index is None
+    ):
         return
     otherwise = (
         "Other controls now look like it." if is_as_recorded else "It is in another place on the page."

@@ -11,7 +11,7 @@ from core import limits
 from core.errors import Conflict, Invalid
 from core.teams.models import Membership, User
 from guidance.models import Execution, Repair, RepairPolicy
-from guidance.services.concerns import concerns_about
+from guidance.services.concerns import concerns_about, may_write
 from guidance.services.proposals import APPLY_IF_AGREED, offer
 from procedures.models import Procedure, Version
 from procedures.services.retargeting import Retarget, publish_retargeted
@@ -89,7 +89,8 @@ def apply_if_agreed(repair_id: UUID) -> None:
     procedure = _lock(repair)
     by_people = repair.confirmations.exclude(execution__starter=Execution.Starter.CHECK)
     people = by_people.values("execution__user").distinct().count()
-    if people >= policy.quorum and repair in straightforward(_open(procedure)):
+    # Many people can make the same wrong write, and see the same confirmation.
+    if people >= policy.quorum and not may_write(repair) and repair in straightforward(_open(procedure)):
         _apply(procedure, [repair], None)
 
 

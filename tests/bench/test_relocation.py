@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import pytest
 
+from core.protocol.resolving import Search
 from core.screen.elements import Screen
 from core.screen.resolver import find_element
 from core.screen.targets import Target
@@ -60,7 +61,19 @@ def stepmark(target, screen):
     return (answer.candidates[0].index if answer.candidates else None), answer.status == "found"
 
 
+def as_resolve_does(target, screen):
+    """Careful unless the target is a plain link or a field."""
+    answer = Search.model_construct(target=target, elements=screen.elements).answer()
+    return (answer.candidates[0].index if answer.candidates else None), answer.status == "found"
+
+
+def as_a_write(target, screen):
+    answer = find_element(target, screen, careful=True)
+    return (answer.candidates[0].index if answer.candidates else None), answer.status == "found"
+
+
 FINDERS = {"Stepmark": stepmark, "Similo": similo.find}
+CAREFUL = {"stepmark resolve": as_resolve_does, "All as writes": as_a_write}
 
 
 def outcomes(find, case):
@@ -88,7 +101,7 @@ def test_time_for_one_target(cases):
 
 
 def test_accuracy(cases):
-    for name, find in FINDERS.items():
+    for name, find in (FINDERS | CAREFUL).items():
         results = [(case.is_left_out, outcomes(find, case)) for case in cases]
         for title, wanted in (("all sites", {True, False}), ("sites left out of tuning", {True})):
             rows = [row for is_left_out, row in results if is_left_out in wanted]

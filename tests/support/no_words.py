@@ -20,7 +20,7 @@ VOCABULARY = "core.screen.resolver.vocabulary"
 NOTHING = re.compile(r"(?!)")
 # The lists that stand outside words.toml, and the tables that are worked out from it on import.
 LISTS = {
-    "core.screen.resolver.counts": {"_COUNTED_WORDS": NOTHING, "_MEASURES": NOTHING},
+    "core.screen.resolver.counts": dict.fromkeys(("_COUNTED_THINGS", "_COUNTED_WORDS", "_MEASURES"), NOTHING),
     "core.screen.resolver.meaning": {"_TO_AND_FROM": ()},
     "core.screen.resolver.shortlist": {"_SPELLINGS": {}},
     "core.screen.text": {"_COUNTED_NOUN": NOTHING},

@@ -1,5 +1,6 @@
 """What the resolver answers."""
 
+from enum import IntEnum
 from typing import Literal
 
 from core.documents import Document
@@ -13,6 +14,16 @@ SURE = 0.8
 SURE_OF_A_CHANGE = 0.9
 # If the candidates together have less than this, it is "missing".
 PLAUSIBLE = 0.3
+
+
+class Care(IntEnum):
+    """How much a wrong answer would cost."""
+
+    USUAL = 0
+    WARY = 1
+    """Its label speaks of a change, so it takes a higher confidence."""
+    STRICT = 2
+    """Using it may write. It must also say what it said, and be told from its twins."""
 
 
 class Candidate(Document):

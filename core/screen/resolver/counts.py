@@ -15,6 +15,18 @@ _COUNTED_WORDS = re.compile(
     | \b(?:\w+[^\Wsu]s|inbox|cart|basket|bag|unread|new|open|closed|pending|all|\w+en)\W+\d{1,3}$""",
     re.IGNORECASE | re.VERBOSE,
 )
+# On a control that may write, a number is a count only in brackets, as "99+", or before one of these.
+_BRACKETED = re.compile(r"[(\[]\s*\d{1,3}(?:[,.\s]\d{3})*\+?\s*[)\]]|(?<![\d.,])\d{1,3}\+(?!\d)")
+_COUNTED_THINGS = re.compile(
+    r"(?<![\w#.,-])\d+\s+((?:selected\s+)?(?:item|row|record|file|message|comment|result)|selected)s?\b"
+    r"|(?<![\d#.,第-])\d+\s*([条个项件])",
+    re.IGNORECASE,
+)
+
+
+def without_counts(label: str) -> str:
+    """Any other number may be an amount or a record, as in "Pay 40" and "Delete invoice 7"."""
+    return _COUNTED_THINGS.sub(lambda found: found[1] or found[2], _BRACKETED.sub("", label))
 
 
 def has_an_amount(label: str) -> bool:

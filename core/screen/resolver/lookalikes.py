@@ -7,6 +7,7 @@ from core.screen.resolver.drift import changes_in
 from core.screen.resolver.presuming import least_odds
 from core.screen.resolver.ranking import compare
 from core.screen.resolver.traits import Traits
+from core.screen.resolver.twins import are_twins
 from core.screen.targets import Target
 
 # In log-odds. Below this, a neighbour would hardly pass for the target even with the target gone.
@@ -30,8 +31,9 @@ def with_lookalikes(target: Target, screen: Screen | None) -> Target:
         return target.but(lookalikes=[])
     _, comparison = compare(recorded, others, screen.provenance)
     rest = sorted(zip(comparison.log_odds, comparison.pairs, strict=True), key=lambda each: -each[0])
+    twins = [pair.new for _, pair in rest if are_twins(own.new, pair.new)]
     named = [pair.new for _, pair in rest if least_odds(pair, False) or pair.new.look == own.new.look]
-    alike = dict.fromkeys([*named, *(pair.new for odds, pair in rest if odds > MISTAKABLE)])
+    alike = dict.fromkeys([*twins, *named, *(pair.new for odds, pair in rest if odds > MISTAKABLE)])
     kept = [each.element.but(ref=None, state=None, occluded=None, rect_px=each.rect) for each in alike]
     provenance = target.provenance or Provenance()
     return target.but(lookalikes=[each.placed(provenance) for each in kept[: limits.TARGET_LOOKALIKES]])

@@ -9,10 +9,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from core.screen.resolver import signals
+from core.screen.resolver.answers import Care
 from core.screen.resolver.counts import has_a_count, has_an_amount
 from core.screen.resolver.meaning import Relation, Wording, act_differently, relate, wording_of
+from core.screen.resolver.relabelling import relabelling
 from core.screen.resolver.signals import Pair
 from core.screen.resolver.traits import Traits, code_terms
+from core.screen.resolver.twins import ANOTHER_ITEM, mistakable
 from core.screen.resolver.vocabulary import ACTIONS, CHANGING, ON_A_RECORD, WHOLES
 
 _QUOTED = re.compile(r"[“„«「\"][^“”«»「」\"]*[”“»」\"]|(?<!\w)['‘].*['’](?!\w)")
@@ -24,15 +27,29 @@ class Objection(NamedTuple):
     reason: str
     is_final: bool = True
     """Otherwise it may be the control, but only a person can say so."""
+    is_strict: bool = False
+    """It is raised only because the control may write."""
 
 
 class Case(NamedTuple):
     pair: Pair
-    twins: Sequence[Traits]
-    """The other controls on the screen that have this one's label."""
+    others: Sequence[Traits]
+    """The other controls on the shortlist."""
     is_identified: bool
     """It alone has the target's id, name, test id or address."""
-    careful: bool
+    care: Care
+
+    @property
+    def careful(self) -> bool:
+        return self.care >= Care.WARY
+
+    @property
+    def twins(self) -> list[Traits]:
+        """The other controls that have this one's label."""
+        own = self.pair
+        if own.relation is not None and own.relation < Relation.KIN:
+            return []
+        return [each for each in self.others if each.look == own.new.look]
 
 
 def what_it_says(case: Case) -> Objection | None:
@@ -43,6 +60,8 @@ def what_it_says(case: Case) -> Objection | None:
             return Objection("It reaches further, or less far.")
         case Relation.OTHER_ACTION:
             return Objection("It does something else.")
+        case _ if case.pair.is_translated:
+            return None
         case Relation.DOES_MORE if case.pair.old.kind not in ("field", "choice"):
             return Objection("It does more, or less.", is_final=False)
         case Relation.UNRELATED | Relation.OTHER_OBJECT if not case.pair.does_the_same_once:
@@ -134,7 +153,7 @@ def its_record(case: Case) -> Objection | None:
     old, new = case.pair.old, case.pair.new
     if (old.row and new.row) or signals.address(case.pair) == 1:
         return None
-    twins = [twin for twin in case.twins if twin.template == new.template]
+    twins = [twin for twin in case.twins if twin.template == new.template and not new.is_repeated_by(twin)]
     # A record's own page has one "Delete" too, which serves whichever record is open.
     is_listed = twins or (old.is_a_records and (old.is_in_a_list or (case.careful and not old.was_alone)))
     if is_listed and signals.address(case.pair) == 0.5:
@@ -165,7 +184,10 @@ def its_dialog(case: Case) -> Objection | None:
             or (case.is_identified and relation >= Relation.UNRELATED and not case.careful)
         ):
             return None
-        return Objection("It is in another dialog.", is_final=relation < Relation.OTHER_OBJECT)
+        return Objection(
+            "It is in another dialog.",
+            is_final=relation < Relation.OTHER_OBJECT and not case.pair.is_translated,
+        )
     if old.label and not old.label.meant <= ACTIONS | {"=yes", "=no"}:
         return None
     if old.dialog and not new.dialog and not case.is_identified:
@@ -194,6 +216,26 @@ def _subject(element: Traits) -> Wording:
     return wording_of(_QUOTED.sub("", title) or title) if title else element.dialog
 
 
+def _strict_objection(case: Case) -> Objection | None:
+    """For a control that may write: it must say what it said, and be told from its twins."""
+    pair = case.pair
+    reason = mistakable(pair.old, pair.new, case.others)
+    if not (reason or pair.is_translated):
+        reason = relabelling(pair, case.is_identified)
+    if not (reason or case.is_identified):
+        reason = _crosses_a_dialog(pair.old, pair.new)
+    return Objection(reason, is_final=reason == ANOTHER_ITEM, is_strict=True) if reason else None
+
+
+def _crosses_a_dialog(old: Traits, new: Traits) -> str | None:
+    """A dialog's button often has the label of the one that opened it, or of any other dialog's."""
+    if old.dialog and not new.dialog:
+        return "It is not in a dialog."
+    if new.dialog and not old.dialog and old.nearby and old.nearby.isdisjoint(new.nearby | new.dialog.meant):
+        return "It answers a dialog."
+    return None
+
+
 OBJECTIONS: tuple[Callable[[Case], Objection | None], ...] = (
     what_it_says,
     its_reach,
@@ -210,4 +252,6 @@ OBJECTIONS: tuple[Callable[[Case], Objection | None], ...] = (
 
 def objection_to(case: Case) -> Objection | None:
     raised = [found for objection in OBJECTIONS if (found := objection(case))]
+    if case.care == Care.STRICT and (strict := _strict_objection(case)):
+        raised.append(strict)
     return max(raised, key=lambda each: each.is_final, default=None)

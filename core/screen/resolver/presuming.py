@@ -54,6 +54,8 @@ def presume(odds: dict[int, float], comparison: Comparison, undoubted: Iterable[
 
 
 def least_odds(pair: Pair, is_identified: bool) -> float:
+    if pair.is_translated:
+        return SAME_WORDS_AND_ADDRESS
     if pair.leads_to_the_same:
         if pair.relation == Relation.LONGER:
             return SAME_MEANING
@@ -203,6 +205,8 @@ def _reading_order(element: Traits) -> tuple[int, float]:
 
 def _is_contradicted(pair: Pair) -> bool:
     old, new = pair.old, pair.new
+    if pair.is_translated:
+        return False
     if old.dialog and not new.dialog and not pair.is_at_least(Relation.SYNONYM):
         return True
     is_in_place = pair.distance is not None and pair.distance < IN_PLACE / 2

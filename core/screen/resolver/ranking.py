@@ -6,16 +6,19 @@ from dataclasses import dataclass
 
 from core.screen.elements import Element
 from core.screen.geometry import Provenance
+from core.screen.resolver.answers import Care
 from core.screen.resolver.objections import Objection
-from core.screen.resolver.presuming import presume
+from core.screen.resolver.presuming import least_odds, presume
 from core.screen.resolver.shortlist import shortlist
 from core.screen.resolver.signals import Pair
 from core.screen.resolver.traits import Traits
+from core.screen.resolver.translation import code_vouches
+from core.screen.resolver.twins import are_twins
 from core.screen.resolver.weighing import Comparison
 from core.screen.resolver.wrappers import group
 
 CANDIDATES = 5
-# The odds of a doubted control that has the target's id, name or address.
+# The odds of a doubted control that has the target's id, name or address, or that would do for a read.
 WORTH_ASKING = 0.5
 # What passes for a missing target has mostly stood beside it. Knowing those makes the odds this much better.
 FAMILIAR = 3
@@ -45,15 +48,26 @@ def rank(
     provenance: Provenance | None,
     *,
     rivals: Sequence[Traits],
-    careful: bool,
+    care: Care,
+    is_in_another_language: bool,
 ) -> list[Match]:
     """Best first. Their chances and that of "none of them" add up to 1."""
     if not elements:
         return []
     indices, comparison = compare(target, elements, provenance)
-    odds, objections = _admitted(comparison, careful)
+    for pair in comparison.pairs if is_in_another_language else ():
+        pair.is_translated = code_vouches(pair, elements)
+    odds, objections = _admitted(comparison, care)
     for rival in rivals if odds else ():
-        _yield_to(rival, odds, objections, comparison)
+        # What has been told from the recorded twins exactly is none of them, even if it stands where one did.
+        is_a_twin = care == Care.STRICT and rival in (target.lookalikes or ()) and are_twins(target, rival)
+        _yield_to(
+            rival,
+            odds,
+            objections,
+            comparison,
+            spared=odds.keys() - objections.keys() if is_a_twin else set(),
+        )
     total = 1 + sum(odds.values())
     return [
         Match(
@@ -63,7 +77,7 @@ def rank(
     ]
 
 
-def _admitted(comparison: Comparison, careful: bool) -> tuple[dict[int, float], dict[int, Objection]]:
+def _admitted(comparison: Comparison, care: Care) -> tuple[dict[int, float], dict[int, Objection]]:
     """The odds of the controls that are not ruled out, and the doubts about them."""
     odds: dict[int, float] = {}
     objections = {}
@@ -71,12 +85,13 @@ def _admitted(comparison: Comparison, careful: bool) -> tuple[dict[int, float], 
         is_named = comparison.pairs[at].says_the_same or comparison.is_identified(at)
         if len(odds) >= CANDIDATES and log_odds < -2 and not is_named:
             continue
-        objection = comparison.objection(at, careful)
+        objection = comparison.objection(at, care)
         if objection is None:
             odds[at] = math.exp(log_odds)
         elif not objection.is_final:
             # A doubt keeps the odds below even, and the doubted in their order.
-            least = WORTH_ASKING if comparison.is_identified(at) else 0
+            would_pass = objection.is_strict and least_odds(comparison.pairs[at], False)
+            least = WORTH_ASKING if would_pass or comparison.is_identified(at) else 0
             odds[at], objections[at] = max(least, 1 / (1 + math.exp(-log_odds / 2)) ** 2), objection
     _pool_equals(odds, comparison.pairs, objections)
     presume(odds, comparison, odds.keys() - objections.keys())
@@ -86,15 +101,23 @@ def _admitted(comparison: Comparison, careful: bool) -> tuple[dict[int, float], 
 
 
 def _yield_to(
-    rival: Traits, odds: dict[int, float], objections: dict[int, Objection], comparison: Comparison
+    rival: Traits,
+    odds: dict[int, float],
+    objections: dict[int, Objection],
+    comparison: Comparison,
+    spared: set[int],
 ) -> None:
     """A control is not the target as far as it is the rival, and fits the rival better."""
     rivalry = Comparison(rival, [comparison.controls[at] for at in odds])
-    theirs, _ = _admitted(rivalry, careful=False)
+    theirs, _ = _admitted(rivalry, Care.USUAL)
     # A desktop app's plain text, such as a field's caption, never becomes a control.
     is_plain_text = not (rival.tag or rival.role)
     for place, at in enumerate(odds):
-        if place in theirs and not (is_plain_text and comparison.pairs[at].new.is_control):
+        if (
+            place in theirs
+            and at not in spared
+            and not (is_plain_text and comparison.pairs[at].new.is_control)
+        ):
             advantage = math.exp(rivalry.log_odds[place] - comparison.log_odds[at])
             elsewhere = 1 + sum(theirs.values()) - theirs[place]
             claim = min(theirs[place], odds[at] * advantage) / elsewhere

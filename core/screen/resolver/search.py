@@ -4,14 +4,26 @@ from collections.abc import Iterator, Sequence
 
 from core.screen.elements import Element, Screen
 from core.screen.resolver import signals
-from core.screen.resolver.answers import PLAUSIBLE, SURE, SURE_OF_A_CHANGE, Candidate, Resolution, called
+from core.screen.resolver.answers import (
+    PLAUSIBLE,
+    SURE,
+    SURE_OF_A_CHANGE,
+    Candidate,
+    Care,
+    Resolution,
+    called,
+)
 from core.screen.resolver.drift import changes_in
+from core.screen.resolver.labels import same_as_read
 from core.screen.resolver.meaning import Relation
 from core.screen.resolver.ranking import CANDIDATES, Match, rank
+from core.screen.resolver.relabelling import relabelling
 from core.screen.resolver.shapes import rank_shapes
 from core.screen.resolver.signals import Pair
 from core.screen.resolver.stages import stages_of
 from core.screen.resolver.traits import Traits
+from core.screen.resolver.translation import are_different_languages
+from core.screen.resolver.twins import are_twins
 from core.screen.resolver.vocabulary import CHANGING
 from core.screen.targets import Method, Target
 
@@ -36,12 +48,12 @@ def find_element(
     """
     `others` are the targets of other steps. What is clearly one of them is not this one.
 
-    `careful` is for a step that changes data. A label such as "Delete" says so by itself.
+    `careful` is for a step that may write. Without it, a label such as "Delete" still adds some caution.
     """
-    careful = careful or says_it_writes(target)
+    care = Care.STRICT if careful else Care.WARY if says_it_writes(target) else Care.USUAL
     answers = []
     for look in (target, *(target.alternatives or ())):
-        answers.append(answer := _first_found(look, screen, others, careful))
+        answers.append(answer := _first_found(look, screen, others, care))
         if answer.status == "found" and not answer.changes:
             return answer
     found = sorted((each for each in answers if each.status == "found"), key=lambda each: -each.confidence)
@@ -49,7 +61,7 @@ def find_element(
     if len(firsts) > 1:
         shared = [each.but(confidence=round(each.confidence / len(firsts), 3)) for each in firsts.values()]
         return _answer(
-            target, screen, found[0].method, sorted(shared, key=lambda each: -each.confidence), careful
+            target, screen, found[0].method, sorted(shared, key=lambda each: -each.confidence), care
         )
     return found[0] if found else _most_hopeful(answers)
 
@@ -64,41 +76,76 @@ def says_it_writes(target: Target) -> bool:
     return traits.kind not in ("field", "choice", "text") and len(said) <= 6 and not said.isdisjoint(CHANGING)
 
 
-def _first_found(target: Target, screen: Screen, others: Sequence[Target], careful: bool) -> Resolution:
+def says_the_same(old: Target, new: Target) -> bool:
+    """Whether their labels, tooltips and icons differ in nothing but case, counts and punctuation."""
+    pair = Pair(*(Traits(each.control, each.provenance) for each in (old, new)))
+    return relabelling(pair, is_identified=False) is None
+
+
+def _first_found(target: Target, screen: Screen, others: Sequence[Target], care: Care) -> Resolution:
     answers = []
-    for answer in _attempts(target, screen, others, careful):
+    for answer in _attempts(target, screen, others, care):
         if answer.status == "found":
             return answer
         answers.append(answer)
-    return _most_hopeful(answers) if answers else _answer(target, screen, None, [], careful)
+    return _most_hopeful(answers) if answers else _answer(target, screen, None, [], care)
 
 
 def _most_hopeful(answers: list[Resolution]) -> Resolution:
     return min(answers, key=lambda each: (each.status == "missing", not each.candidates))
 
 
-def _attempts(
-    target: Target, screen: Screen, others: Sequence[Target], careful: bool
-) -> Iterator[Resolution]:
-    for method, recorded, indices in stages_of(target, screen.elements):
+def _attempts(target: Target, screen: Screen, others: Sequence[Target], care: Care) -> Iterator[Resolution]:
+    is_in_another_language = are_different_languages(target.language, screen.language)
+    for method, recorded, indices in stages_of(target, screen.elements, is_strict=care == Care.STRICT):
         traits = _traits_of(recorded, target, None if method == "ocr" else target.lookalikes)
+        traits.is_from_ocr = method == "ocr"
         is_all = len(indices) == len(screen.elements)
         elements = screen.elements if is_all else [screen.elements[index] for index in indices]
         rivals = [] if method == "ocr" else _rivals(traits, others)
-        matches = rank(traits, elements, screen.provenance, rivals=rivals, careful=careful)
+        matches = rank(
+            traits,
+            elements,
+            screen.provenance,
+            rivals=rivals,
+            care=care,
+            is_in_another_language=is_in_another_language,
+        )
         candidates = [
             Candidate(index=indices[each.index], confidence=round(each.chance, 3), reason=_reason(each))
             for each in matches
         ]
         if method == "dom" and target.a11y and matches and _OF_THE_DOM.isdisjoint(matches[0].agreements):
             method = "a11y"
-        answer = _answer(target, screen, method, candidates, careful)
+        if method == "ocr" and care == Care.STRICT:
+            candidates = _doubted_in_pixels(target, screen, candidates, recorded.label)
+        answer = _answer(target, screen, method, candidates, care)
         if answer.status == "found" and method != "ocr":
             answer = answer.but(changes=changes_in(matches[0].pair))
         yield answer
     if target.vision:
         shapes = rank_shapes(target, screen.elements, screen.provenance)
-        yield _answer(target, screen, "vision", shapes[:CANDIDATES], careful)
+        if care == Care.STRICT:
+            shapes = _doubted_in_pixels(target, screen, shapes, "")
+        yield _answer(target, screen, "vision", shapes[:CANDIDATES], care)
+
+
+def _doubted_in_pixels(
+    target: Target, screen: Screen, candidates: list[Candidate], read: str
+) -> list[Candidate]:
+    """A shape, or the text beside a button, shows neither what the button says nor which twin it is."""
+    own = _traits_of(target.control, target, target.lookalikes)
+    has_twins = any(are_twins(own, each) for each in own.lookalikes or ())
+    is_its_label = bool(read) and (target.anchor_is_label or same_as_read(read, target.label))
+    hides_its_label = own.label and own.kind in ("press", "") and not is_its_label
+    # A page that still describes the control has been asked about it already.
+    overrules = own.label and own.kind == "press" and not same_as_read(read, target.label)
+    return [
+        each.but(confidence=round(each.confidence / 2, 3))
+        if has_twins or hides_its_label or (overrules and screen.elements[each.index].role)
+        else each
+        for each in candidates
+    ]
 
 
 def _traits_of(recorded: Element, target: Target, lookalikes: list[Element] | None) -> Traits:
@@ -125,10 +172,10 @@ def _are_distinct(pair: Pair) -> bool:
 
 
 def _answer(
-    target: Target, screen: Screen, method: Method | None, candidates: list[Candidate], careful: bool
+    target: Target, screen: Screen, method: Method | None, candidates: list[Candidate], care: Care
 ) -> Resolution:
     name, confidence = called(target), candidates[0].confidence if candidates else 0
-    if confidence >= (SURE_OF_A_CHANGE if careful else SURE):
+    if confidence >= (SURE_OF_A_CHANGE if care else SURE):
         best = candidates[0]
         return Resolution(
             status="found",

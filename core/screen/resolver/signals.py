@@ -24,10 +24,14 @@ class Pair:
 
     def __init__(self, old: Traits, new: Traits) -> None:
         self.old, self.new = old, new
+        self.is_translated = False
+        """The page is in another language, and its code vouches for the live one."""
         self.relation: Relation | None = None
         self.labels: tuple[Wording, Wording] | None = None
         if old.label and new.label:
             self.relation, self.labels = relate(old.label, new.label), (old.label, new.label)
+            if self.relation < Relation.RENUMBERED and old.says(new.element.label):
+                self.relation = Relation.SAME
             in_rows = old.row and new.row
             if self.relation < Relation.SAME and (in_rows or len(old.labels + new.labels) > 2):
                 self._try_other_labels(

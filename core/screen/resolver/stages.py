@@ -19,7 +19,7 @@ class Stage(NamedTuple):
     indices: Sequence[int]
 
 
-def stages_of(target: Target, elements: Sequence[Element]) -> Iterator[Stage]:
+def stages_of(target: Target, elements: Sequence[Element], *, is_strict: bool) -> Iterator[Stage]:
     """
     A later part that only repeats the label is not tried on the same elements again.
 
@@ -30,9 +30,9 @@ def stages_of(target: Target, elements: Sequence[Element]) -> Iterator[Stage]:
         described = [index for index in described if not _is_from_pixels(elements[index])]
     dom, a11y = target.dom, target.a11y
     if dom:
-        yield Stage("dom", _completed(dom, a11y), described)
+        yield Stage("dom", _completed(dom, a11y, is_strict), described)
     if a11y and not (dom and _same_words(dom.label or a11y.label, a11y.label)):
-        yield Stage("a11y", _completed(a11y, dom), described)
+        yield Stage("a11y", _completed(a11y, dom, is_strict), described)
     if target.ocr:
         read = Element(name=target.ocr.text, rect_px=target.ocr.rect_px)
         known = target.element
@@ -42,10 +42,15 @@ def stages_of(target: Target, elements: Sequence[Element]) -> Iterator[Stage]:
             yield Stage("ocr", read.but(row=known.row) if known else read, range(len(elements)))
 
 
-def _completed(element: Element, other: Element | None) -> Element:
+def _completed(element: Element, other: Element | None, is_strict: bool) -> Element:
     missing = {name: getattr(other, name) for name in _CONTEXT if other and getattr(element, name) is None}
     if other and not element.label:
         missing["name"] = other.label or None
+    elif other and is_strict:
+        # The part that stayed must not excuse the part that changed.
+        missing |= {"name": element.name or other.name, "text": element.text or other.text}
+        if other.attr("title") and not element.attr("title"):
+            missing["attrs"] = {**(element.attrs or {}), "title": other.attr("title")}
     return element.but(**missing) if missing else element
 
 

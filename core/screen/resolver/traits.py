@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from core.screen.elements import DIALOG_ROLES, MASK, MESSAGE_ROLES, Element
 from core.screen.geometry import Provenance, Rect, to_document
+from core.screen.resolver.labels import same_label
 from core.screen.resolver.meaning import Wording, wording_of
 from core.screen.resolver.vocabulary import ON_A_RECORD, terms_of, words_of
 from core.screen.urls import is_id
@@ -54,6 +55,7 @@ class Traits:
         attrs = element.attrs or {}
         self.element = element
         self.lookalikes: list[Traits] | None = None
+        self.is_from_ocr = False
         self.tag, self.role = (element.tag or "").strip().lower(), (element.role or "").strip().lower()
         self.type = attrs.get("type", "").lower()
         self.kind: Kind = (
@@ -74,6 +76,9 @@ class Traits:
         self.classes = _classes(attrs.get("class", ""))
         self.names = code_terms(f"{_written(attrs.get('id', ''))} {self.field_name} {self.test_id}")
         self.icon = code_terms(attrs.get("icon") or " ".join(self.classes))
+        self.icon_names = (
+            _classes(attrs.get("icon", "")) or frozenset(attrs.get("icon", "").split()) or self.classes
+        )
         self.look = (
             self.kind,
             self.label.words if self.label else self.icon or (self.kind == "press" and object()),
@@ -91,6 +96,22 @@ class Traits:
     def _only_names(self, row: Wording) -> bool:
         """Whether it says nothing but which record it belongs to, if that."""
         return not self.labels or self.labels[0].letters.startswith(row.letters)
+
+    def says(self, label: str) -> bool:
+        return bool(label) and same_label(self.element.label, label)
+
+    def is_repeated_by(self, other: "Traits") -> bool:
+        """Whether both are links that do one thing. A list's links may share an address, and use a script."""
+        one, two = self.element, other.element
+        if not self.address or any(one.attr(name) != two.attr(name) for name in ("href", "form-method")):
+            return False
+        # With one path in what seems to be one document, they are in two frames that nothing tells apart.
+        if self.document != other.document or (one.frame_path and self.xpath == other.xpath):
+            return False
+        names_a_record = self.address.pattern != self.address.path
+        return self.row == other.row and (
+            names_a_record or one.nearby == two.nearby or self.template != other.template
+        )
 
     @property
     def labels_in_its_row(self) -> list[Wording]:
@@ -128,7 +149,7 @@ class Traits:
         """Whether it was one of several like it. If the recording does not say, its path may."""
         element = self.element
         if self.lookalikes is not None:
-            return any(each.look == self.look for each in self.lookalikes)
+            return any(each.look == self.look and not self.is_repeated_by(each) for each in self.lookalikes)
         return bool(_LIST_ITEM.search(" ".join([self.xpath, element.selector or "", *(element.path or ())])))
 
 

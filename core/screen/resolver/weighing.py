@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.screen.resolver import signals
-from core.screen.resolver.meaning import Relation
+from core.screen.resolver.answers import Care
 from core.screen.resolver.objections import Case, Objection, objection_to
 from core.screen.resolver.signals import SIGNALS, Pair
 from core.screen.resolver.traits import Traits
@@ -71,16 +71,11 @@ class Comparison:
         """Whether it alone has the target's id, name, test id or address."""
         return any(self.agrees[at, each] >= 0.9 and self.leads[at, each] > 0 for each in _IDENTIFYING)
 
-    def objection(self, at: int, careful: bool) -> Objection | None:
-        return objection_to(Case(self.pairs[at], self._twins(at), self.is_identified(at), careful))
+    def objection(self, at: int, care: Care) -> Objection | None:
+        others = [each.new for each in self.pairs if each is not self.pairs[at]]
+        return objection_to(Case(self.pairs[at], others, self.is_identified(at), care))
 
     def agreements(self, at: int) -> list[str]:
         scores = self.agrees[at].tolist()
         said = [word for word, score in zip(SIGNALS.values(), scores, strict=True) if word and score >= 0.8]
         return [word for word in said if word != "meaning" or "label" not in said]
-
-    def _twins(self, at: int) -> list[Traits]:
-        own = self.pairs[at]
-        if own.relation is not None and own.relation < Relation.KIN:
-            return []
-        return [each.new for each in self.pairs if each is not own and each.new.look == own.new.look]
