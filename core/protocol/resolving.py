@@ -1,5 +1,6 @@
 """What `stepmark resolve` and `POST /api/v1/resolve/` are asked."""
 
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
@@ -9,7 +10,8 @@ from core.documents import Document
 from core.effects.classifier import StepFacts, classify
 from core.screen.elements import Element, Screen, Text
 from core.screen.geometry import Provenance
-from core.screen.resolver import Resolution, find_element, says_it_writes
+from core.screen.resolver import Resolution, find_element, says_it_writes, says_the_same
+from core.screen.resolver.labels import same_label
 from core.screen.resolver.traits import Traits
 from core.screen.targets import Target
 
@@ -30,16 +32,32 @@ class Search(Document):
         screen = Screen.model_construct(
             elements=self.elements, provenance=self.provenance, language=self.language
         )
-        if self.careful is None:
-            careful = classify(StepFacts("click", _as_scanned(self.target.control))).may_write
-        else:
-            careful = self.careful or says_it_writes(self.target)
-        return find_element(self.target, screen, others=self.others, careful=careful)
+        find = partial(find_element, self.target, screen, others=self.others)
+        if self.careful is not None:
+            return find(careful=self.careful or says_it_writes(self.target))
+        control = self.target.control
+        kind = Traits(control, None).kind
+        if kind == "text" or not _may_write(control):
+            return find()
+        answer = find(careful=True)
+        # An element with no role, such as a list item, may be only the wrapping of a plain link.
+        if answer.index is None and not kind and (loose := find()).index is not None:
+            found = self.elements[loose.index]
+            links = [each for each in self.elements if each.is_link and _wraps(found, each)]
+            if links and not any(map(_may_write, links)) and says_the_same(self.target, Target(dom=found)):
+                return loose
+        return answer
 
 
-def _as_scanned(control: Element) -> Element:
+def _may_write(control: Element) -> bool:
     """A caller may leave out a link's address or a field's role, which the classifier goes by."""
     if control.role == "link" and control.tag in (None, "a") and "href" not in (control.attrs or {}):
-        return control.but(attrs={**(control.attrs or {}), "href": "/"})
-    is_a_field = not control.role and Traits(control, None).kind in ("field", "choice")
-    return control.but(role="textbox") if is_a_field else control
+        control = control.but(attrs={**(control.attrs or {}), "href": "/"})
+    elif not control.role and Traits(control, None).kind in ("field", "choice"):
+        control = control.but(role="textbox")
+    return classify(StepFacts("click", control)).may_write
+
+
+def _wraps(outer: Element, link: Element) -> bool:
+    is_inside = bool(outer.xpath) and f"{link.xpath}/".startswith(f"{outer.xpath}/")
+    return is_inside and outer.frame_path == link.frame_path and same_label(outer.label, link.label)

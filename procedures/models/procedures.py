@@ -104,7 +104,9 @@ class Procedure(Trashable):
         return (self.versions.aggregate(last=Max("number"))["last"] or 0) + 1
 
     def published_step(self, key: uuid.UUID) -> "Step | None":
-        return Version(pk=self.published_id).steps.filter(key=key).first() if self.published_id else None
+        if not self.published_id:
+            return None
+        return Version(pk=self.published_id).steps.select_related("version").filter(key=key).first()
 
 
 class VersionQuerySet(TeamQuerySet["Version"]):

@@ -1,8 +1,10 @@
 import json
 import subprocess
+from contextlib import nullcontext
 
 import pytest
 
+from tests.support.no_words import without_words
 from tests.support.server import COMMAND
 
 SAVE = {"role": "button", "name": "保存", "rect_px": [10, 20, 80, 30]}
@@ -50,6 +52,36 @@ def test_a_malformed_line_gets_an_error_and_the_rest_go_on(resolve):
     (cause,) = errors.splitlines()
     assert "Line 1: This is not valid JSON" in cause
     assert cause.endswith("(6 lines are malformed.)")
+
+
+@pytest.mark.parametrize("word_lists", [nullcontext, without_words])
+def test_a_button_may_write_and_a_plain_link_does_not(resolve, word_lists):
+    def search(control, new="Usuń wszystko", then=None, **more):
+        target = {"dom": control | {"name": "Usuń"}, "language": then}
+        return {"target": target, "elements": [control | {"name": new}], **more}
+
+    button, link = {"role": "button", "attrs": {"id": "usun"}}, {"role": "link", "attrs": {"href": "/kosz"}}
+    searches = [
+        ("ambiguous", search(button)),
+        ("found", search(button, "USUŃ (3)")),
+        ("found", search(link)),
+        ("ambiguous", search(link, careful=True)),
+        ("ambiguous", search({"role": "link", "attrs": {"href": "#", "id": "usun"}})),
+        ("ambiguous", search({"role": "link", "attrs": {"href": "/kosz", "form-method": "post"}})),
+        ("ambiguous", search({"tag": "div", "attrs": {"id": "usun"}})),
+        ("found", search(button, "削除", then="pl", language="ja")),
+        ("ambiguous", search(button, "削除", then="pl", language="pl")),
+    ]
+    with word_lists():
+        code, answers, errors = resolve("\n".join(json.dumps(each) for _, each in searches).encode())
+    assert (code, errors) == (0, "")
+    assert [each["status"] for each in answers] == [status for status, _ in searches]
+
+
+def test_a_link_whose_address_is_not_given_is_a_plain_one(member):
+    elements = [{"role": "link", "name": "Log in"}, {"role": "button", "name": "Sign out"}]
+    search = {"target": {"dom": {"role": "link", "name": "Log out"}}, "elements": elements}
+    assert member.send("resolve/", search).json()["index"] == 1
 
 
 def test_it_reads_a_file_that_powershell_saved(resolve, tmp_path):

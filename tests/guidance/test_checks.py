@@ -108,6 +108,7 @@ def test_old_checks_go_with_their_runs_but_for_the_one_that_verified(conduct, ow
 
 def test_a_checks_run_is_no_readers_and_no_persons_vote(owner, member, procedure):
     repairs.set_quorum(owner.member, 2)
+    procedure.published.steps.update(access="read")
     Run(owner, procedure, EVERYTHING, starter="check").saves_with(DISPATCH)
     Run(member, procedure, EVERYTHING).saves_with(DISPATCH)
     repairs.apply_if_agreed((repair := Repair.objects.get()).pk)

@@ -3,6 +3,7 @@
 import pytest
 
 from guidance.models import Repair
+from procedures.models import Step
 from tests.support.builders import SAVE, control, create_ticket, did, tickets
 from tests.support.runs import DISPATCH, EVERYTHING, Run, form_with
 from tests.support.teams import work
@@ -24,7 +25,8 @@ def agree(owner, editor, member):
     """Two people use a control, in a team that asks for no more."""
     owner.send("repair-policy/", {"quorum": 2}, "put")
 
-    def on(procedure, button, theirs=None, **options):
+    def on(procedure, button, theirs=None, access="read", **options):
+        Step.objects.update(access=access)
         for person, used in ((member, button), (editor, theirs or button)):
             Run(person, procedure, EVERYTHING).saves_with(used, **options)
         work()
@@ -87,6 +89,19 @@ def test_after_a_redaction_of_any_step_a_repair_waits(agree, editor, is_early):
     assert_waits(editor, procedure, "redaction")
 
 
+@pytest.mark.parametrize("label", ["Save changes", "Wyślij wszystko"])
+def test_another_label_on_a_step_that_may_write_waits(agree, editor, label):
+    agree(procedure := editor.publish(), SAVE.but(name=label), access="")
+    assert_waits(editor, procedure, "label")
+
+
+def test_a_step_that_may_write_is_never_repaired_by_itself(agree, editor):
+    agree(procedure := editor.publish(), SAVE.but(role="menuitem"), access="")
+    (repair,) = editor.get("repairs/")["results"]
+    assert (repair["status"], repair["concerns"], len(repair["confirmations"])) == ("open", [], 2)
+    assert editor.send(f"procedures/{procedure.pk}/accept-repairs/").status_code == 200
+
+
 def test_a_repair_without_a_screenshot_waits(agree, editor):
     agree(procedure := editor.publish(), DISPATCH, colour=None)
     assert_waits(editor, procedure, "screenshot")
@@ -115,6 +130,7 @@ def test_an_instruction_that_would_keep_the_old_label_waits(editor, member, inst
     step = f"procedures/{procedure.pk}/steps/{Repair.objects.get().key}/"
     editor.send(step, {"instruction": instruction}, "patch")
     editor.publish(procedure)
+    Step.objects.update(access="read")
     Run(editor, procedure, EVERYTHING).saves_with(button)
     work()
     if waits:

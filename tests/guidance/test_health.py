@@ -37,7 +37,7 @@ def test_a_procedure_is_verified_then_drifts_and_is_repaired(health, member, edi
     shown = member.portal.get("/", follow=True).text
     assert "Drifting at step 3" in shown
     assert "last finished" in shown
-    editor.send(f"procedures/{procedure.pk}/accept-repairs/")
+    editor.send(f"repairs/{procedure.repairs.get().pk}/accept/")
     assert health() == ("verified", None, True)
 
 

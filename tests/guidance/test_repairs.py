@@ -4,6 +4,7 @@ import pytest
 
 from guidance.engine.observations import Pressed, Tick
 from guidance.models import Repair
+from procedures.models import Step
 from recorder.models import Screenshot
 from tests.support.builders import CANCEL, SAVE, control, create_ticket, did, form, page, tickets
 from tests.support.runs import DISPATCH, EVERYTHING, Run, form_with
@@ -220,6 +221,7 @@ def test_a_run_of_the_older_version_does_not_propose_what_was_accepted(repair, e
 
 
 def test_a_repair_applies_by_itself_once_enough_different_people_agree(owner, editor, procedure, start):
+    Step.objects.update(access="read")
     assert owner.send("repair-policy/", {"quorum": 2}, "put").json() == {"quorum": 2}
     for _ in range(2):
         start().saves_with(DISPATCH)
@@ -232,6 +234,7 @@ def test_a_repair_applies_by_itself_once_enough_different_people_agree(owner, ed
 
 
 def test_a_policy_applies_to_repairs_that_already_have_its_quorum(repair, owner, editor, start):
+    Step.objects.update(access="read")
     start(editor).saves_with(DISPATCH)
     for quorum, status in ((3, "open"), (2, "accepted")):
         owner.send("repair-policy/", {"quorum": quorum}, "put")
@@ -241,6 +244,7 @@ def test_a_policy_applies_to_repairs_that_already_have_its_quorum(repair, owner,
 
 @pytest.mark.parametrize("hindrance", ["no policy", "a rival"])
 def test_agreement_is_not_enough_with(hindrance, owner, editor, member, procedure, start):
+    Step.objects.update(access="read")
     owner.portal.post("/repairs/policy/", {"automatic": hindrance != "no policy", "quorum": 2})
     if hindrance == "a rival":
         start().saves_with(OTHER)

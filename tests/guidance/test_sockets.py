@@ -9,10 +9,10 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from tests.support.builders import SAVE, create_ticket, data_url, form, on, tickets
+from tests.support.builders import NEW, SAVE, create_ticket, data_url, form, on, tickets
 from tests.support.model import ModelServer, good
 from tests.support.processes import wait_for
-from tests.support.runs import DISPATCH, EVERYTHING, form_with
+from tests.support.runs import EVERYTHING
 from tests.support.server import deployed
 
 
@@ -81,22 +81,29 @@ def test_a_run_is_resumed_on_a_new_socket_and_stopped_from_outside(world):
 def test_a_worker_ranks_the_candidates_and_applies_the_repair_that_two_people_agree_on(world):
     procedure = world.owner.publish(world.owner.record(create_ticket("Another"))[0])["id"]
     world.owner.call("PUT", "repair-policy/", {"quorum": 2})
-    twins = form_with(SAVE.but(ref="upper"), SAVE.but(ref="lower", rect_px=(40, 90, 120, 30)), DISPATCH)
+    upper, lower = (
+        NEW.but(ref=ref, attrs=None, rect_px=(40, top, 120, 30))
+        for ref, top in (("upper", 90), ("lower", 130))
+    )
+    renamed = NEW.but(ref="Raise one", name="Raise one", attrs={"href": "/raise"}, rect_px=(200, 150, 90, 24))
+    twins = tickets().but(elements=[upper, lower, renamed])
     for person in (world.owner, world.server.add_user("second@example.com")):
         with world.client(person, capabilities=EVERYTHING) as socket:
             run = ask(socket, "run.start", procedure=procedure)["execution"]
-            say, control = partial(ask, socket, execution=run), {"step": 3, "target": on(DISPATCH).as_json()}
-            say("run.screen", screen=form().as_json())
-            say("run.action", action="input", ref="Subject")
+            say, control = partial(ask, socket, execution=run), {"step": 1, "target": on(renamed).as_json()}
             step = say("run.screen", screen=twins.as_json())["step"]
             while not step["candidates"][0]["suggested"]:
                 step = hear(socket)["step"]
             assert [each["ref"] for each in step["candidates"]] == ["lower", "upper"]
-            assert say("run.choose", step=3, ref="Subject")["status"] == 409
-            assert say("run.point", **control)["step"]["describe"] == DISPATCH.ref
+            assert say("run.choose", step=1, ref="Subject")["status"] == 409
+            assert say("run.point", **control)["step"]["describe"] == renamed.ref
             assert say("run.describe", **control, screenshot="data:,")["field"] == "screenshot"
             say("run.describe", **control, screenshot=data_url())
-            say("run.action", action="click", ref=DISPATCH.ref)
+            say("run.action", action="click", ref=renamed.ref)
+            say("run.screen", screen=form().as_json())
+            say("run.action", action="input", ref="Subject")
+            say("run.screen", screen=form("Laptop").as_json())
+            say("run.action", action="click", ref="Save")
             assert say("run.screen", screen=tickets("Laptop").as_json())["status"] == "completed"
     (repair,) = wait_for(lambda: world.owner.rows(f"repairs/?procedure={procedure}&status=accepted"))
     assert (repair["version"], len(repair["confirmations"])) == (2, 2)

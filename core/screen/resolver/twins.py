@@ -70,6 +70,8 @@ def _may_have_had_twins(old: Traits, new: Traits) -> bool:
 
 def _is_in_its_item(old: Traits, new: Traits, usual: set[str]) -> bool:
     """An item is called by its first line. Of the rest, only what all items said may change."""
+    if _exact(old.element.nearby) == _exact(new.element.nearby):
+        return True
     before, after = _lines(old), _lines(new)
     return before[:1] == after[:1] and set(before) - usual <= set(after)
 
