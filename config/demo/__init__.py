@@ -1,1 +1,1 @@
-"""What `stepmark demo` needs: a practice app, a procedure for it, and a browser with the extension."""
+"""What `stepmark demo` needs: a practice app, a procedure for it, a browser, and a tour without one."""

@@ -1,4 +1,4 @@
-"""The demo's team, and its procedure, made from a real recording as any other is."""
+"""The demo's team, and a procedure to be guided through, made from a stored recording as any other is."""
 
 import json
 from pathlib import Path
@@ -30,12 +30,14 @@ def seed(origin: str) -> Membership:
     site = Site.objects.filter(team=member.team, name=SITE).first() or Site(team=member.team, name=SITE)
     site.origins = [origin]
     site.save()
-    if not Procedure.objects.filter(site=site).exists():
-        _publish_sample(member, origin)
     return member
 
 
-def _publish_sample(member: Membership, origin: str) -> None:
+@transaction.atomic
+def publish_sample(member: Membership, origin: str) -> None:
+    """Publish the stored recording, unless the practice app has a procedure already."""
+    if Procedure.objects.filter(team=member.team, site__name=SITE).exists():
+        return
     recording = recordings.start_recording(member, f"sample for {origin}")
     for line in (SAMPLE / "recording.ndjson").read_text("utf-8").splitlines():
         upload = json.loads(line.replace(SAMPLE_ORIGIN, origin))

@@ -1,7 +1,10 @@
+import os
 import re
 import shlex
+from pathlib import Path
 
 import pytest
+import requests
 from playwright.sync_api import expect
 
 from tests.support.person import FLAGS, Person, chromium
@@ -14,10 +17,12 @@ pytestmark = pytest.mark.long
 
 def test_the_demo_opens_a_browser_in_which_a_newcomer_is_guided(playwright, tmp_path):
     port, wrapper = free_port(), tmp_path / "chromium"
-    flags = [chromium(), *FLAGS, "--headless", "--no-sandbox", f"--remote-debugging-port={port}"]
+    flags = [chromium(), *FLAGS, "--headless", f"--remote-debugging-port={port}"]
+    # Root must get this flag from the demo. Others may lack a sandbox in a container.
+    flags += ["--no-sandbox"] if os.geteuid() else []
     wrapper.write_text(f'#!/bin/sh\nexec {shlex.join(flags)} "$@"\n')
     wrapper.chmod(0o755)
-    demo = Stepmark(tmp_path, CHROMIUM=str(wrapper))
+    demo = Stepmark(tmp_path, CHROMIUM=str(wrapper), DISPLAY="unused")
 
     # The second start finds its procedure, and a practice app on another port.
     with demo.start("demo", "--no-browser"):
@@ -32,3 +37,47 @@ def test_the_demo_opens_a_browser_in_which_a_newcomer_is_guided(playwright, tmp_
         add_customer(newcomer, opened.value, "Riverside Dental", newcomer.is_shown)
         newcomer.sees(opened.value, progress="Done")
         assert opened.value.url.startswith(re.findall(r"practice app at (\S+)", demo.process.output)[-1])
+
+
+def told_by(demo):
+    """What this start printed, once its headless part is through."""
+
+    def latest():
+        return demo.process.output.rpartition("Stepmark is at")[2]
+
+    demo.process.wait_until(lambda: re.search("still serving|Traceback", latest()), 400)
+    return latest()
+
+
+def test_with_no_display_it_records_publishes_and_runs_the_task_each_time(tmp_path):
+    demo = Stepmark(tmp_path, CHROMIUM=chromium(), DISPLAY="", WAYLAND_DISPLAY="").migrated()
+    for _ in range(2):
+        with demo.start("demo"):
+            told = told_by(demo)
+            assert "Every step was verified." in told, told
+            practice = re.search(r"practice app at (\S+)", told)[1]
+            assert requests.get(f"{practice}/api/customers").json()[:3] == [
+                {"company": "Riverside Dental", "plan": "Team", "welcomed": True},
+                {"company": "Maple Street Books", "plan": "Team", "welcomed": True},
+                {"company": "Harbour Bakery", "plan": "Team", "welcomed": True},
+            ]
+            assert re.search(r"Riverside Dental +Team +welcomed", told)
+            assert Path(re.search(r"PDF is at (.+)", told)[1]).read_bytes().startswith(b"%PDF")
+            api = demo.add_user("owner@example.com", "Stepmark demo")
+            (procedure,) = api.rows("procedures/?published=true")
+            assert procedure["id"] in told
+
+
+def test_a_chromium_that_exits_at_once_is_quoted_and_the_portal_still_serves(tmp_path):
+    broken = tmp_path / "chromium"
+    broken.write_text(
+        f'#!/bin/sh\necho "$@" >> {tmp_path}/flags\necho "[1:ERROR:x.cc:9] No libfoo" >&2\nexit 7\n'
+    )
+    broken.chmod(0o755)
+    with Stepmark(tmp_path, CHROMIUM=str(broken), DISPLAY="unused").migrated().start("demo") as demo:
+        told = told_by(demo)
+        assert "Chromium exited at once, with status 7. It said:\n  No libfoo" in told
+        assert "The headless demo failed. Headless Chromium exited. It said:\n  No libfoo" in told
+        assert answers(f"{demo.url}/healthz")
+    of_the_window = (tmp_path / "flags").read_text().splitlines()[0]
+    assert ("--no-sandbox" in of_the_window) == (os.geteuid() == 0)

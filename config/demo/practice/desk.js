@@ -1,9 +1,6 @@
 const main = document.querySelector("main");
-const customers = JSON.parse(localStorage.getItem("customers")) ?? [
-  { company: "Harbour Bakery", plan: "Team", welcomed: true },
-  { company: "Northlight Studio", plan: "Business", welcomed: true },
-  { company: "Corner Cycles", plan: "Free", welcomed: false },
-];
+const API = "/api/customers";
+const customers = await (await fetch(API)).json();
 let news = "";
 
 const pages = {
@@ -24,13 +21,20 @@ const pages = {
     }
   },
   "customers/new"() {
-    main.querySelector("form").addEventListener("submit", (event) => {
+    main.querySelector("form").addEventListener("submit", async (event) => {
       event.preventDefault();
       const { company, plan, welcomed } = Object.fromEntries(new FormData(event.target));
-      main.querySelector(".error").hidden = company.trim() !== "";
-      if (!company.trim()) return;
-      customers.unshift({ company, plan, welcomed: Boolean(welcomed) });
-      localStorage.setItem("customers", JSON.stringify(customers));
+      const answer = await fetch(API, {
+        method: "POST",
+        headers: { "Content-Type": "application/json" },
+        body: JSON.stringify({ company, plan, welcomed: Boolean(welcomed) }),
+      }).catch(() => undefined);
+      if (!answer?.ok) {
+        const textContent = answer?.status === 422 ? "Enter the company’s name." : "It could not be saved.";
+        Object.assign(event.target.querySelector(".error"), { textContent, hidden: false });
+        return;
+      }
+      customers.unshift(await answer.json());
       news = `Customer “${company}” was added.`;
       location.hash = "/customers";
     });
