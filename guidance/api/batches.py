@@ -26,10 +26,13 @@ from procedures.models import Procedure
 class BatchRowSerializer(ModelSerializer):
     status = serializers.CharField(help_text=f"One of {', '.join(BatchRow.Status.values)}.")
     cells = serializers.ListField(source="texts", child=serializers.CharField())
+    role = serializers.CharField(
+        allow_null=True, help_text="`unit` or `total` if it seems to be no record. `again` overrules that."
+    )
 
     class Meta:
         model = BatchRow
-        fields = ["number", "cells", "summary", "status", "reason", "execution", "ended_at"]
+        fields = ["number", "cells", "summary", "status", "reason", "role", "execution", "ended_at"]
 
 
 class NeedSerializer(serializers.Serializer):
@@ -64,13 +67,15 @@ class BatchDetailSerializer(BatchSerializer):
     header = serializers.ListField(child=serializers.CharField())
     notes = serializers.ListField(child=serializers.CharField())
     columns = serializers.DictField(child=serializers.IntegerField())
+    unused_columns = serializers.ListField(child=serializers.CharField(), help_text="Their names.")
+    if_empty = serializers.DictField(child=serializers.CharField())
     inputs = serializers.SerializerMethodField()
     sample = serializers.SerializerMethodField(help_text="The rows that matter most just now.")
     open_row = serializers.SerializerMethodField()
 
     class Meta(BatchSerializer.Meta):
         fields = [*BatchSerializer.Meta.fields, "header", "notes", "columns", "inputs", "sample", "open_row"]
-        fields += ["skips_stuck_rows", "runs_repeats"]
+        fields += ["unused_columns", "if_empty", "skips_stuck_rows", "runs_repeats"]
 
     @extend_schema_field(NeedSerializer(many=True))
     def get_inputs(self, batch: Batch) -> Any:
@@ -113,6 +118,11 @@ class NewBatchSerializer(serializers.Serializer):
 class BatchChoicesSerializer(serializers.Serializer):
     columns = serializers.DictField(
         child=serializers.IntegerField(min_value=0), help_text="By an input’s key, its column, from 0."
+    )
+    if_empty = serializers.DictField(
+        child=serializers.ChoiceField([batch_inputs.USE_DEFAULT]),
+        required=False,
+        help_text="By an input’s key, `default` to enter that for an empty cell, or for lack of a column.",
     )
     skips_stuck_rows = serializers.BooleanField()
     runs_repeats = serializers.BooleanField()

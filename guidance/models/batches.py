@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from core.teams.models import Membership, TeamOwned, TeamQuerySet
 from guidance.models.runs import FORMAT, Execution
-from guidance.sheets.cells import Cell
+from guidance.sheets.cells import Cell, Role
 from procedures.models import Procedure
 
 
@@ -74,6 +74,11 @@ class Batch(TeamOwned):
         return reverse("guidance:batch", args=[self.pk])
 
     @property
+    def unused_columns(self) -> list[str]:
+        """The names of the columns that give no input."""
+        return [name for at, name in enumerate(self.header) if at not in self.columns.values()]
+
+    @property
     def counts(self) -> dict[str, int]:
         """Of its rows, by their status. It has to come from `listed`."""
         return {each: getattr(self, f"{each}_rows") for each in BatchRow.Status.values}
@@ -127,6 +132,11 @@ class BatchRow(TeamOwned):
     @cached_property
     def cells(self) -> list[Cell]:
         return list(map(Cell.read, self.data))
+
+    @property
+    def role(self) -> Role | None:
+        """What it seems to be, if that is no record."""
+        return next((each.role for each in self.cells if each.role), None)
 
     @property
     def texts(self) -> list[str]:

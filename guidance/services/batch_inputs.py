@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, time
+from decimal import Decimal
 from typing import NamedTuple
 
 from django.utils.formats import date_format
@@ -25,6 +26,12 @@ from procedures.services.including import laid_out
 Status = BatchRow.Status
 UNSTARTED = (Status.WAITING, Status.INVALID)
 UNSAVED = (Status.REFUSED, Status.SKIPPED)
+# What the person may choose for an input's empty cells. With no choice, such a row is left out.
+USE_DEFAULT = "default"
+NO_RECORD = {
+    "unit": "It looks like a row of units or headings, not a record.",
+    "total": "It looks like the total of the rows above, not a record.",
+}
 _DAY, _CLOCK = r"\d{4}-\d\d-\d\d", r"\d\d:\d\d(:\d\d)?"
 # By the type of a field that takes only one form: that form, and how to say it.
 FORMS = {
@@ -82,11 +89,24 @@ def require_fitting(columns: Mapping[str, int], header: Sequence[str], needs: Se
             raise Invalid(f"The file has {len(header)} columns, counted from 0.", field=f"columns.{key}")
 
 
+def require_defaults(if_empty: Mapping[str, str], needs: Sequence[Need]) -> None:
+    with_one = [each.slot.key for each in needs if each.is_of_a_column and each.slot.default]
+    if odd := next((key for key in if_empty if key not in with_one), None):
+        raise Invalid(
+            f"The inputs with a default are: {', '.join(with_one) or 'none'}.", field=f"if_empty.{odd}"
+        )
+
+
 def lack_of(batch: Batch, needs: Sequence[Need]) -> str | None:
     """What keeps it from starting."""
     wanted = [each for each in needs if each.is_of_a_column]
     if lacking := [each for each in wanted if each.is_required and each.slot.key not in batch.columns]:
         return f"Choose the column for “{lacking[0].slot.label}”."
+    if batch.status == Batch.Status.DRAFT and batch.unused_columns:
+        # One of those columns may be meant for it, under another name.
+        for slot in (each.slot for each in wanted):
+            if slot.default and slot.key not in batch.columns and slot.key not in batch.if_empty:
+                return f"Choose the column for “{slot.label}”, or choose its default for every row."
     return None if any(each.slot.key in batch.columns for each in wanted) else "Choose at least one column."
 
 
@@ -95,6 +115,8 @@ def inputs_in(row: BatchRow, needs: Sequence[Need]) -> dict[str, str]:
 
 
 def problem_in(row: BatchRow, needs: Sequence[Need]) -> str | None:
+    if row.role:
+        return NO_RECORD[row.role]
     if len(row.cells) > len(row.batch.header):
         return "It has more cells than the header. A comma or a quotation mark may be astray."
     faults = ((need, _fault(need, cell)) for need, cell in _cells_for(row, needs))
@@ -146,9 +168,13 @@ def _need(slot: Slot, steps: Sequence[Step]) -> Need:
 
 
 def _cells_for(row: BatchRow, needs: Sequence[Need]) -> Iterator[tuple[Need, Cell]]:
+    """Give each input its cell. An empty one holds the input's default only if the person chose that."""
     for need in needs:
         if need.is_of_a_column and (at := row.batch.columns.get(need.slot.key)) is not None:
-            yield need, row.cells[at] if at < len(row.cells) else Cell()
+            cell = row.cells[at] if at < len(row.cells) else Cell()
+            if not (cell.text or cell.problem) and row.batch.if_empty.get(need.slot.key) == USE_DEFAULT:
+                cell = Cell(text=need.slot.default or "")
+            yield need, cell
 
 
 def _entered(need: Need, cell: Cell) -> str:
@@ -156,17 +182,28 @@ def _entered(need: Need, cell: Cell) -> str:
     if not (cell.value and need.field_type in FORMS) or re.fullmatch(r"-?\d+", cell.text):
         return cell.text
     if need.field_type == "number":
-        is_as_shown = re.fullmatch(FORMS["number"][0], cell.text) or "%" in cell.text
-        return cell.text if is_as_shown else cell.value
+        return cell.text if _is_rounded(cell.text, cell.value) or "%" in cell.text else cell.value
     day, _, clock = cell.value.rpartition("T")
     clock = re.sub(r"(?<=:\d\d):00$", "", clock.partition(".")[0])
     return {"date": day, "time": clock, "datetime-local": f"{day}T{clock}"}.get(need.field_type) or cell.text
 
 
+def _is_rounded(text: str, value: str) -> bool:
+    """Whether a number field would read the text as this value. In German, 1234 is shown as 1.234."""
+    if not all(re.fullmatch(FORMS["number"][0], each) for each in (text, value)):
+        return False
+    return abs(Decimal(text) - Decimal(value)) < Decimal(10) ** -len(text.partition(".")[2])
+
+
 def _fault(need: Need, cell: Cell) -> str | None:
     text = _entered(need, cell)
-    if cell.problem or not text:
-        return cell.problem or ("is empty." if need.is_required else None)
+    if cell.problem:
+        return cell.problem
+    if not text:
+        # The autopilot would enter the default of an input that it is not given.
+        return "is empty." if need.is_required or need.slot.default else None
+    if cell.is_ambiguous and need.field_type == "number":
+        return f"is “{text}”, whose point may mark thousands. Write {text.replace('.', '')} or {text}0."
     if len(text) > limits.VALUE_CHARS:
         return f"is longer than {limits.VALUE_CHARS:,} characters."
     if MASK in text:

@@ -64,7 +64,13 @@ def create(
     return batch
 
 
-def edit(member: Membership, batch: Batch, columns: Mapping[str, int] | None = None, **choices: Any) -> None:
+def edit(
+    member: Membership,
+    batch: Batch,
+    columns: Mapping[str, int] | None = None,
+    if_empty: Mapping[str, str] | None = None,
+    **choices: Any,
+) -> None:
     """The rows that have not been started are validated again."""
     with _changing(member, batch):
         if batch.status == Status.RUNNING:
@@ -72,7 +78,12 @@ def edit(member: Membership, batch: Batch, columns: Mapping[str, int] | None = N
         needs = batch_inputs.needs_of(batch.procedure)
         if columns is not None:
             batch_inputs.require_fitting(columns, batch.header, needs)
-            batch.columns = dict(columns)
+            # A choice for one column's empty cells is none for another's.
+            kept = [key for key in batch.if_empty if columns.get(key) == batch.columns.get(key)]
+            batch.columns, batch.if_empty = dict(columns), {key: batch.if_empty[key] for key in kept}
+        if if_empty is not None:
+            batch_inputs.require_defaults(if_empty, needs)
+            batch.if_empty = dict(if_empty)
         for name, choice in choices.items():
             setattr(batch, name, choice)
         batch_inputs.validate(batch, needs)
@@ -148,6 +159,9 @@ def settle(member: Membership, row: BatchRow, verdict: str) -> None:
         return
     with _changing(member, row.batch):
         row.refresh_from_db(fields=["status", "reason"])
+        if verdict == "again" and row.status == RowStatus.INVALID and row.role:
+            _take_for_a_record(row)
+            return
         match verdict, row.status:
             case "skip", RowStatus.WAITING:
                 row.status, row.reason = RowStatus.SKIPPED, "You skipped it."
@@ -173,6 +187,14 @@ def delete(member: Membership, batch: Batch) -> None:
 
 def open_row(batch: Batch) -> BatchRow | None:
     return batch.rows.filter(status=RowStatus.RUNNING).select_related("execution").first()
+
+
+def _take_for_a_record(row: BatchRow) -> None:
+    """Overrule that it is a row of units or a total. It is then validated as any other."""
+    row.data = [each.but(role=None).as_json() for each in row.cells]
+    row.save(update_fields=["data"])
+    batch_inputs.validate(row.batch, batch_inputs.needs_of(row.batch.procedure))
+    _reopen(row.batch)
 
 
 def _begin_next(member: Membership, batch: Batch) -> None:

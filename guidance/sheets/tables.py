@@ -9,12 +9,13 @@ from itertools import islice
 from statistics import mode
 from typing import NamedTuple
 
-from babel import Locale
+from babel import Locale, numbers
 from openpyxl.utils import get_column_letter
 
 from core import limits
 from core.errors import Invalid, TooLarge
-from guidance.sheets import workbooks
+from core.screen.text import shorten
+from guidance.sheets import odd_rows, workbooks
 from guidance.sheets.cells import Cell, Lines, trimmed
 from procedures.imports.encodings import decoded
 from procedures.imports.tables import DELIMITERS, ROWS_ABOVE_THE_HEADER
@@ -22,8 +23,10 @@ from procedures.imports.tables import DELIMITERS, ROWS_ABOVE_THE_HEADER
 # What makes a spreadsheet take a cell for a formula.
 FORMULA_STARTS = ("=", "+", "-", "@")
 _ZIP, _OLD_OR_LOCKED = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
-_SHORTENED = re.compile(r"\d([.,]\d+)?E\+\d\d")
+_SHORTENED = re.compile(r"\d(?:[.,](\d+))?E\+(\d\d)")
+_FENCED = re.compile(r"(?s)\s*```\w*(\r?\n.*\n)```\s*")
+_DECIMAL_COMMA = re.compile(r"-?[\d.]+,\d\d?")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
 class Table(NamedTuple):
@@ -42,14 +45,14 @@ def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> Ta
         lines, notes = workbooks.read(content, is_wanted, locale)
     else:
         text, notes = decoded(content)
-        lines = _split(text, is_wanted)
+        lines = _with_doubts(_split(text, is_wanted), locale)
     if not lines:
         raise Invalid("It is empty.")
     top = _header_of(lines, is_wanted)
     header = [each.text or f"Column {get_column_letter(at)}" for at, each in enumerate(lines[top][:1000], 1)]
     rows = {number: cells for number, cells in lines.items() if number > top and cells != lines[top]}
-    if len(rows) > 1 and _TOTAL.fullmatch(next(each.text for each in rows[max(rows)] if each != Cell())):
-        notes.append(f"Row {rows.popitem()[0]} was left out, as it is a total.")
+    if repeats := [str(number) for number in lines if number > top and number not in rows]:
+        notes.append(f"Rows that repeat the header were left out: {shorten(', '.join(repeats), 80)}.")
     if not rows:
         raise Invalid("There is no row below its header.")
     if len(rows) > limits.BATCH_ROWS:
@@ -60,7 +63,7 @@ def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> Ta
         header += [f"Column {get_column_letter(at + 1)}" for at in range(len(header), width)]
     if top != min(lines):
         notes.append(f"Row {top} is taken for the header. What is above it was left out.")
-    return Table(header, rows, notes)
+    return Table(header, odd_rows.marked(rows), notes)
 
 
 def _header_of(lines: Lines, is_wanted: Callable[[str], bool]) -> int:
@@ -85,9 +88,22 @@ def _split(text: str, is_wanted: Callable[[str], bool]) -> Lines:
                 return sum(is_wanted(each.text) for each in header), is_split, len(header), -surplus
         return ()
 
+    if fenced := _FENCED.fullmatch(text):  # As a chat shows a table.
+        text = fenced[1]
     if named := re.match(r'"?sep=(.)"?\r?\n', text):
         return _lines(text[named.end() :], named[1] if named[1] in DELIMITERS else ",")
     return _lines(text, max(DELIMITERS, key=fitness))
+
+
+def _with_doubts(lines: Lines, locale: Locale) -> Lines:
+    """Mark each number such as 1.234, where the browser's language or the file writes decimal commas."""
+    texts = (each.text for cells in lines.values() for each in cells)
+    if numbers.get_group_symbol(locale) != "." and not any(map(_DECIMAL_COMMA.fullmatch, texts)):
+        return lines
+    return {
+        number: [each.but(is_ambiguous=True) if _GROUPED.fullmatch(each.text) else each for each in cells]
+        for number, cells in lines.items()
+    }
 
 
 def _lines(text: str, delimiter: str, sample: int | None = None) -> Lines:
@@ -110,6 +126,6 @@ def _cell(text: str) -> Cell:
     text = text.strip()
     if guarded := re.fullmatch(r'="([^"]*)"', text):
         return Cell(text=guarded[1])
-    if _SHORTENED.fullmatch(text):
+    if (found := _SHORTENED.fullmatch(text)) and int(found[2]) > len(found[1] or ""):
         return Cell(text=text, problem=f"is {text}, a long number that a spreadsheet has cut short.")
     return Cell(text=text[1:] if text[:1] == "'" and text[1:].startswith(FORMULA_STARTS) else text)

@@ -8,6 +8,8 @@ from typing import Any
 
 from babel import Locale
 from openpyxl import Workbook, load_workbook
+from openpyxl.styles.numbers import BUILTIN_FORMATS_MAX_SIZE
+from openpyxl.utils.datetime import to_excel
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.worksheet import Worksheet
 
@@ -16,10 +18,12 @@ from core.documents import storable_text
 from core.errors import Invalid, TooLarge
 from core.zips import Zip
 from guidance.sheets.cells import Cell, Lines, trimmed
-from guidance.sheets.formats import UnknownFormat, plain_number, shown_moment, shown_number
+from guidance.sheets.codes import UnknownFormat, built_in_code
+from guidance.sheets.formats import number_cell, shown_text
 from procedures.imports.tables import ROWS_ABOVE_THE_HEADER
 
 UNCOMPUTED = "has a formula that was never worked out. Open the file in a spreadsheet, and save it."
+UNCERTAIN = "which cannot be read with certainty. Give it a simpler one, or make it text."
 
 
 def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> tuple[Lines, list[str]]:
@@ -76,7 +80,7 @@ def _cells_of(sheet: Any) -> dict[tuple[int, int], Any]:
 
 
 def _cell(cell: Any, source: Any, locale: Locale) -> Cell:
-    value, code = cell.value, cell.number_format
+    value = cell.value
     if cell.data_type == "e":
         return Cell(text=str(value or ""), problem=f"has the error {value}.")
     if value is None:
@@ -84,14 +88,24 @@ def _cell(cell: Any, source: Any, locale: Locale) -> Cell:
         return Cell(problem=UNCOMPUTED if source.data_type == "f" and cell.data_type == "n" else None)
     if isinstance(value, bool):
         return Cell(text=str(value).upper())
-    try:
-        if isinstance(value, int | float):
-            return Cell(text=shown_number(value, code, locale), value=plain_number(value))
-        if isinstance(value, date | time | timedelta):
-            plain = value.isoformat() if isinstance(value, date | time) else None
-            return Cell(text=shown_moment(value, code, locale), value=plain)
-    except (UnknownFormat, ArithmeticError):
-        return Cell(
-            text=str(value), problem=f"has the format {code}. Give it a simpler one, or make it text."
-        )
-    return Cell(text=storable_text(unescape(str(value))).replace("\r\n", "\n").strip())
+    # openpyxl calls every built-in format that it does not know General.
+    number = cell._style.numFmtId if cell.has_style else 0
+    is_built_in = number < BUILTIN_FORMATS_MAX_SIZE
+    if isinstance(value, str):
+        text = storable_text(unescape(value)).replace("\r\n", "\n").strip()
+        shown = Cell(text=text and storable_text(shown_text(text, cell.number_format)))
+    else:
+        text, epoch = str(value), cell.parent.parent.epoch
+        try:
+            code = built_in_code(number, locale) if is_built_in else cell.number_format
+            stored = to_excel(value, epoch) if isinstance(value, date | time | timedelta) else value
+            shown = number_cell(stored, code, locale, epoch)
+        except (UnknownFormat, ArithmeticError):
+            name = f"number {number}" if cell.number_format == "General" else cell.number_format
+            return Cell(
+                text=text,
+                problem=f"has the format {name} in cell {cell.coordinate}, {UNCERTAIN}",
+            )
+    if text and not shown.text:
+        return Cell(problem=f"has a value in cell {cell.coordinate} that its format hides.")
+    return shown

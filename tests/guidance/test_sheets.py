@@ -7,11 +7,13 @@ from babel import Locale
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from core import limits
 from core.errors import Invalid, TooLarge
 from guidance.sheets import tables
-from guidance.sheets.formats import UnknownFormat, shown_moment, shown_number
+from guidance.sheets.codes import UnknownFormat
+from guidance.sheets.formats import number_cell
 from tests.support.sheets import saved, workbook
 
 CLEAN = 'Customer,Note\nZoë Lee,"Late, again"\nBo Chan,007\n'
@@ -41,8 +43,9 @@ def texts(table):
         'Customer , Note\n Zoë Lee , "Late, again"\nBo Chan,="007"',
         f"March, by Ann\n\n{CLEAN}Customer,Note\n",
         workbook([["March"], [], ["Customer", "Note"], *ROWS]),
+        f"```csv\n{CLEAN}```\n",
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
     table = read(content)
@@ -54,6 +57,10 @@ def test_rows_have_the_spreadsheets_numbers_and_a_header_needs_no_known_name():
     assert (table.header, list(table.rows)) == (["Who", "What"], [4, 6])
     assert texts(table) == [["Ann", "two\nlines"], ["Bo", "1,5"]]
     assert table.notes == ["Row 3 is taken for the header. What is above it was left out."]
+
+
+def test_a_number_with_an_exponent_and_all_its_digits_was_not_cut_short():
+    assert read("Note\n1.25050E+03").rows[2][0].problem is None
 
 
 def test_a_single_column_keeps_its_commas():
@@ -167,12 +174,13 @@ def test_a_workbook_gives_the_sheet_and_the_rows_that_are_in_sight():
 
 
 @given(
-    st.text('0#?.,%;@"\\_*[]<>=$-/ ymdhsE+', max_size=12),
-    st.floats(allow_nan=False, allow_infinity=False) | st.datetimes(),
+    st.text('0#?.,%;@"\\_*[]<>=$-/ ymdhsE+gbaAP41', max_size=12),
+    st.floats(allow_nan=False, allow_infinity=False) | st.floats(0, 60_000),
+    st.sampled_from(["en", "ja", "zh_TW", "th"]),
 )
-def test_any_format_is_followed_or_refused(code, value):
+def test_any_format_is_followed_or_refused(code, value, locale):
     try:
-        shown = (shown_number if isinstance(value, float) else shown_moment)(value, code, Locale("en"))
+        shown = number_cell(value, code, Locale.parse(locale), WINDOWS_EPOCH).text
     except (UnknownFormat, ArithmeticError):
         return
     assert shown == shown.strip()
@@ -188,7 +196,103 @@ def test_a_cover_sheet_is_passed_over():
     assert (texts(table), table.notes) == (ROWS, ["Only the sheet “March” was read."])
 
 
-def test_a_total_at_the_foot_is_no_record():
-    table = read(f"{CLEAN}Total:,2\n")
-    assert (texts(table), table.notes) == (ROWS, ["Row 4 was left out, as it is a total."])
-    assert len(read(f"{CLEAN}Total Energies,2\n").rows) == 3
+@pytest.mark.parametrize(
+    ("locale", "code", "shown"),
+    [
+        ("ja", 31, "2026年3月4日"),
+        ("ja", 58, "令和8年3月4日"),
+        ("ja", 57, "R8.3.4"),
+        ("ja", 55, "2026年3月"),
+        ("ja", 33, "15時07分09秒"),
+        ("ja", 14, "2026/3/4"),
+        ("ko", 31, "2026년 03월 04일"),
+        ("ko", 30, "03-04-26"),
+        ("ko", 14, "2026-03-04"),
+        ("zh_CN", 58, "3月4日"),
+        ("zh_CN", 55, "下午3时07分"),
+        ("zh_TW", 58, "115年3月4日"),
+        ("zh_HK", 31, "2026年3月4日"),
+        ("th", 81, "4/3/69"),
+        ("en_US", 31, "3/4/2026"),
+        ("de", 58, "04.03.2026"),
+        ("en_US", 32, "15:07:09"),
+        ("en_US", 47, "07:09.0"),
+        ("en_US", '[$-411]ggge"年"m"月"d"日";@', "令和8年3月4日"),
+        ("en_US", "[$-ja-JP]ggee.mm.dd", "令08.03.04"),
+        ("en_US", '[$-411]ggge"年"', "令和8年"),
+        ("en_US", '[$]ggge"年"m"月"', "令和8年3月"),
+        ("ja", "ge/m/d", "R8/3/4"),
+        ("ja", "m/d(aaa)", "3/4(水)"),
+        ("ja", "ddd d-mmm", "Wed 4-Mar"),
+        ("en_US", "[$-411]aaaa", "水曜日"),
+        ("en_US", "[$-804]aaa", "三"),
+        ("en_US", "[$-zh-TW]gge/mm/dd", "民國115/03/04"),
+        ("en_US", "[$-107041E]d mmmm yyyy", "4 มีนาคม 2569"),
+        ("en_US", "[$-th-TH,107]d/m/yy", "4/3/69"),
+        ("en_US", "d/m/bbbb", "4/3/2569"),
+        ("en_US", "e-mm-dd", "2026-03-04"),
+        ("en_US", r"[$-407]d\. mmmm yyyy", "4. März 2026"),
+        ("en_US", "[$-FC19]d mmmm", "4 марта"),
+        ("de", "[$-en-US]mmmm d", "March 4"),
+        ("de", "dd/mm/yyyy", "04.03.2026"),
+        ("de", r"dd\/mm\/yyyy", "04/03/2026"),
+        ("ja", "[$-x-sysdate]dddd, mmmm dd, yyyy", "2026年3月4日"),
+        ("de", "[$-F400]h:mm:ss AM/PM", "15:07:09"),
+        ("en_US", "[$-x-systime]h:mm:ss AM/PM", "3:07:09 PM"),
+        ("en_US", "h:mm A/P", "3:07 P"),
+        ("en_US", "hh:mm a/p", "03:07 p"),
+        ("en_US", "[$-411]AM/PM h:mm", "午後 3:07"),
+        ("en_US", "[$-412]AM/PM h:mm", "오후 3:07"),
+        ("en_US", "yyyy-mm-ddThh:mm:ss.000Z", "2026-03-04T15:07:09.000Z"),
+    ],
+)
+def test_a_date_is_shown_as_excel_in_that_language_shows_it(locale, code, shown):
+    (cell,) = read(workbook([["Note"], [(WHEN, code)]]), locale).rows[2]
+    assert (cell.text, cell.value, cell.problem) == (shown, WHEN.isoformat(), None)
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "shown"),
+    [
+        (date(2019, 4, 30), "[$-411]ggge年", "平成31年"),
+        (date(2019, 5, 1), "[$-411]ggge年", "令和1年"),
+        (date(2019, 5, 1), "[$-ja-JP-x-gannen]ggge年", "令和元年"),
+        (date(1989, 1, 7), "[$-411]ge.m.d", "S64.1.7"),
+        (date(2019, 6, 1), '[<43586][$-411]ggge年;[<43831]"令和元年"m月;[$-411]ggge年', "令和元年6月"),
+        (time(0, 5), "h:mm A/P", "12:05 A"),
+        (-1234.5, 44, "$(1,234.50)"),
+        (5, '0 "days"', "5 days"),
+        ("Sato", '@" 様"', "Sato 様"),
+        ("Sato", "yyyy-mm-dd;@", "Sato"),
+    ],
+)
+def test_the_edges_of_eras_halves_and_sections(value, code, shown):
+    assert texts(read(workbook([["Note"], [(value, code)]]))) == [[shown]]
+
+
+@pytest.mark.parametrize(
+    ("value", "code"),
+    [
+        *[(WHEN, each) for each in (34, 55, 71, 23, "ggge年", "B2d/m/yyyy", "[$-1060401]d/m/yyyy")],
+        *[(WHEN, each) for each in ("[DBNum1][$-804]m月d日", "[$-D07041E]d/m/yy", "[$-407]h:mm AM/PM")],
+        *[(WHEN, each) for each in ("[$-zz-ZZ]mmmm", "TT.MM.JJJJ", "ว/ด/ปปปป")],
+        (date(2019, 5, 1), "[$]ggge年"),
+        (-3, "yyyy-mm-dd"),
+        (0.5, "yyyy-mm-dd"),
+        (12, "[DBNum2]General"),
+        (12, 59),
+        (0, "0;-0;;@"),
+        ("Hidden", ";;;"),
+    ],
+)
+def test_a_cell_whose_look_is_not_certain_is_refused_by_its_name(value, code):
+    assert "in cell B2" in read(workbook([["Customer", "Note"], ["Ann", (value, code)]])).rows[2][1].problem
+
+
+def test_a_built_in_date_counts_from_the_workbooks_own_first_day():
+    book = Workbook()
+    book.epoch = MAC_EPOCH
+    book.active.append(["Note"])
+    book.active.append([date(2026, 3, 4)])
+    book.active["A2"]._style.numFmtId = 31
+    assert texts(read(saved(book), "ja")) == [["2026年3月4日"]]

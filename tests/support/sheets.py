@@ -12,13 +12,15 @@ def saved(book):
 
 
 def workbook(rows):
-    """A cell is a value, or a value with its format."""
+    """A cell is a value, or a value with its format: a code, or the number of a built-in one."""
     book = Workbook()
     for row, cells in enumerate(rows, 1):
         for column, cell in enumerate(cells, 1):
             value, *code = cell if isinstance(cell, tuple) else [cell]
             made = book.active.cell(row, column, value)
-            made.number_format = code[0] if code else made.number_format
+            made.number_format = code[0] if code and isinstance(code[0], str) else made.number_format
+            if code and isinstance(code[0], int):
+                made._style.numFmtId = code[0]
     return saved(book)
 
 

@@ -59,12 +59,11 @@ function base64Of(file: File): Promise<string> {
 export function BatchChoicesForm({ view }: { view: BatchView }) {
   const [isBusy, send] = useRequest();
   const choose = (choices: Partial<BatchChoices>) => send({ kind, does: "choose", choices });
-  const assign = ({ key }: BatchInput, at: string) => {
-    const columns = view.inputs.map((each) => [
-      each.key,
-      each.key !== key ? view.columns[each.key] : at ? Number(at) : undefined,
-    ]);
-    return choose({ columns: Object.fromEntries(columns) });
+  const assign = ({ key }: BatchInput, at: number | undefined, usesDefault: boolean) => {
+    const [{ [key]: _at, ...columns }, { [key]: _choice, ...if_empty }] = [view.columns, view.if_empty];
+    if (at !== undefined) columns[key] = at;
+    if (usesDefault) if_empty[key] = "default";
+    return choose({ columns, if_empty });
   };
   const tick = (name: "skips_stuck_rows" | "runs_repeats", label: string) => (
     <div class="field checkbox">
@@ -81,10 +80,21 @@ export function BatchChoicesForm({ view }: { view: BatchView }) {
     <div class="stack choices" aria-busy={isBusy}>
       {view.inputs.map((input) =>
         input.kind === "text" ? (
-          <Column key={input.key} input={input} view={view} onChoose={(at) => assign(input, at)} />
+          <Column
+            key={input.key}
+            input={input}
+            view={view}
+            onChoose={(...choice) => assign(input, ...choice)}
+          />
         ) : (
           <small key={input.key}>You give “{input.name}” to the app yourself, in each row.</small>
         ),
+      )}
+      {view.unused_columns.length > 0 && (
+        <p class="callout">
+          {view.unused_columns.length === 1 ? "This column is" : "These columns are"} not used:{" "}
+          <bdi>{view.unused_columns.map((name) => `“${name}”`).join(", ")}</bdi>
+        </p>
       )}
       {tick("skips_stuck_rows", "Skip a row that gets stuck, and go on")}
       {tick("runs_repeats", "Also run rows that repeat an earlier one")}
@@ -99,22 +109,36 @@ function Column({
 }: {
   input: BatchInput;
   view: BatchView;
-  onChoose(at: string): void;
+  onChoose(at: number | undefined, usesDefault: boolean): void;
 }) {
   const [id, chosen] = [`column-${input.key}`, view.columns[input.key]];
-  const none = input.is_required
-    ? "Choose a column"
-    : input.default
-      ? `Always “${input.default}”`
-      : "Leave it out";
-  const examples = chosen === undefined ? [] : view.sample.map(({ cells }) => cells[chosen]).filter(Boolean);
+  const usesDefault = input.key in view.if_empty;
+  // A column that is not used may be meant for it, so the default then has to be chosen.
+  const isOpen = input.default
+    ? !usesDefault && view.status === "draft" && view.unused_columns.length > 0
+    : input.is_required;
+  const pick = (value: string) =>
+    onChoose(/^\d+$/.test(value) ? Number(value) : undefined, value === "default");
+  const records = view.sample.filter(({ role }) => !role);
+  // The sample has the rows that are left out, but it may not have all of them.
+  const hasEmptyCell =
+    records.some(({ cells }) => chosen !== undefined && !cells[chosen]) ||
+    view.counts.invalid > view.sample.filter(({ status }) => status === "invalid").length;
+  const examples = chosen === undefined ? [] : records.map(({ cells }) => cells[chosen]).filter(Boolean);
   return (
     <div class="field">
       <label for={id} dir="auto">
         {input.name}
       </label>
-      <select id={id} onChange={(event) => onChoose(event.currentTarget.value)}>
-        <option value="">{none}</option>
+      <select id={id} onChange={(event) => pick(event.currentTarget.value)}>
+        {(isOpen || !input.default) && (
+          <option value="">{isOpen ? "Choose a column" : "Leave it out"}</option>
+        )}
+        {input.default && (
+          <option value="default" selected={chosen === undefined && !isOpen}>
+            Always “{input.default}”
+          </option>
+        )}
         {view.header.map((name, at) => (
           <option key={at} value={at} selected={at === chosen}>
             {name}
@@ -125,6 +149,19 @@ function Column({
         <small class="examples" dir="auto">
           {examples.slice(0, 3).join(", ")}
         </small>
+      )}
+      {input.default && chosen !== undefined && (usesDefault || hasEmptyCell) && (
+        <select
+          aria-label={`Where “${input.name}” is empty`}
+          onChange={(event) => onChoose(chosen, event.currentTarget.value === "default")}
+        >
+          <option value="" selected={!usesDefault}>
+            Where empty, leave the row out
+          </option>
+          <option value="default" selected={usesDefault}>
+            Where empty, enter “{input.default}”
+          </option>
+        </select>
       )}
     </div>
   );

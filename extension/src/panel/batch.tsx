@@ -109,7 +109,8 @@ function standingOf({ view, isGoing }: OpenBatch): string {
   return `${isGoing ? "Under way" : idle}: ${parts.filter(Boolean).join(", ")}.`;
 }
 
-function Row({ row: { number, summary, status, reason }, isDraft }: { row: BatchRow; isDraft: boolean }) {
+function Row({ row, isDraft }: { row: BatchRow; isDraft: boolean }) {
+  const { number, summary, status, reason, role } = row;
   const [[words, look], about] = [RESULTS[status], { kind, does: "settle", row: number } as const];
   return (
     <li aria-label={`Row ${number}`}>
@@ -117,6 +118,11 @@ function Row({ row: { number, summary, status, reason }, isDraft }: { row: Batch
       <span dir="auto">{summary}</span>
       {!(isDraft && status === "waiting") && <span class={`badge ${look}`}>{words}</span>}
       {reason && <small class="beneath">{reason}</small>}
+      {status === "invalid" && role && (
+        <p class="actions beneath">
+          <Command request={{ ...about, verdict: "again" }}>It is a record</Command>
+        </p>
+      )}
       {(status === "unsure" || status === "refused" || status === "skipped") && (
         <p class="actions beneath">
           <Command request={{ ...about, verdict: "done" }}>It was done</Command>

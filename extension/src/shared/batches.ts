@@ -9,6 +9,8 @@ export interface BatchRow {
   summary: string;
   status: RowStatus;
   reason: string;
+  /** What it seems to be, if that is no record. */
+  role: "unit" | "total" | null;
 }
 
 export interface BatchInput {
@@ -30,12 +32,15 @@ export interface ListedBatch {
 
 export interface BatchChoices {
   columns: Record<string, number>;
+  /** The inputs whose default the person has chosen, for an empty cell or for lack of a column. */
+  if_empty: Record<string, "default">;
   skips_stuck_rows: boolean;
   runs_repeats: boolean;
 }
 
 export interface BatchView extends ListedBatch, BatchChoices {
   header: string[];
+  unused_columns: string[];
   notes: string[];
   inputs: BatchInput[];
   sample: BatchRow[];
