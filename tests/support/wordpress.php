@@ -23,7 +23,7 @@ foreach (array_slice($argv, 3) as $day => $title) {
     wp_insert_post([
         'post_title' => $title,
         'post_name' => "post-$day",
-        'post_content' => '<!-- wp:paragraph --><p>1234</p><!-- /wp:paragraph -->',
+        'post_content' => "<!-- wp:paragraph -->\n<p>1234</p>\n<!-- /wp:paragraph -->",
         'post_status' => 'publish',
         'post_author' => $admin,
         'post_date' => sprintf('2020-03-%02d 09:00:00', $day + 1),

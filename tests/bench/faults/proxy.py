@@ -6,15 +6,13 @@ import select
 import socket
 import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 LATE_SECONDS = 20
-# Chromium opens connections before it needs them, and sends a request again if such a one is dropped.
-UNUSED_SECONDS = 0.2
 GATEWAY_SIGN_IN = "/gateway/sign-in"
 STATIC = re.compile(r"\.(css|js|png|gif|svg|woff2?|ico)(\?|$)")
 HOP_HEADERS = {"connection", "keep-alive", "transfer-encoding", "content-length"}
@@ -90,11 +88,8 @@ class Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def handle(self):
-        try:
-            if select.select([self.connection], [], [], UNUSED_SECONDS)[0]:
-                self.handle_one_request()
-        except ConnectionError:
-            pass  # The browser has left the page.
+        with suppress(ConnectionError):  # The browser has left the page.
+            self.handle_one_request()
 
     def log_message(self, *message):
         pass
