@@ -67,7 +67,7 @@ async function extension(out) {
   const inPages = {
     content: source("content/main.ts"),
     bridge: source("content/bridge.ts"),
-    dialogs: source("content/dialogs.ts"),
+    "page-world": source("content/page-world/main.ts"),
   };
   const own = { background: source("background/main.ts"), panel: source("panel/main.tsx") };
   await build({ ...options, entryPoints: inPages, outdir: out, loader: { ".css": "text" } });

@@ -87,10 +87,9 @@ def _by_its_requests(step: StepFacts) -> Classification | None:
         return _write("It sent data to the app.")
     if not any(each.is_direct for each in step.requests):
         return None
-    dialog = step.effects.dialog
     if any(each.writes for each in step.requests):
         return _write("Its request carried a one-time token.")
-    if dialog and dialog.kind != "alert":
+    if step.effects.asks_first:
         return _write("Its request followed a confirmation.")
     return _write("It removed its own row.") if step.effects.removes_row else None
 
@@ -106,7 +105,7 @@ def _by_its_form(step: StepFacts) -> Classification | None:
 
 def _by_doubtful_effects(step: StepFacts) -> Classification | None:
     effects = step.effects
-    if effects.dialog and effects.dialog.kind != "alert":
+    if effects.asks_first:
         return _unknown("The app asked for a confirmation.")
     if step.action in (*MOVES, *GESTURES):
         return None

@@ -41,6 +41,13 @@ def objection_to(recorded: StepEffects, live: Sequence[Effect]) -> Objection | N
     return refusals[0] if refusals and first.may_be_a_refusal else first
 
 
+def objection_to_released(held: Sequence[Effect], live: Sequence[Effect] | None) -> Objection | None:
+    """The same for writes that no recording has. `held` were kept back, and have to be among those sent."""
+    if not all(any(is_same_request(each, own) for own in live or ()) for each in held):
+        return _unknown("The page did not send what was held back.")
+    return objection_to(StepEffects(), live or ())
+
+
 def is_conclusive(recorded: StepEffects, live: Sequence[Effect]) -> bool:
     """Whether effects that meet no objection show the step's result, even if the page shows nothing."""
     return bool(recorded.expected) or any(each.content == "file" for each in live)
@@ -50,16 +57,17 @@ def _objections(recorded: StepEffects, live: Sequence[Effect]) -> Iterator[Objec
     has_writes = any(each.writes for each in live)
     for each in live:
         twin = _twin(each, recorded)
-        is_the_only_sign = each.is_direct and not has_writes and (twin or each.kind == "page")
+        # A page drops a question that a later one has overtaken.
+        is_awaited = each.kind == "page" or (twin is not None and each.status is not None)
+        is_the_only_sign = each.is_direct and not has_writes and is_awaited
         is_flushed = each.is_unsafe and each.trigger == "timer" and twin and not recorded.expected
         if (each.writes or is_the_only_sign or is_flushed) and (found := _objection_to_one(twin, each)):
             yield found
     if not all(any(is_same_request(each, own) for own in live) for each in recorded.expected):
         words = "another request than" if has_writes else "nothing, where it sent a request"
         yield _unknown(f"The page sent {words} in the recording.", may_be_a_refusal=True)
-    expects_an_alert = recorded.dialog is not None and recorded.dialog.kind in ("alert", None)
-    if recorded.is_observed and not expects_an_alert and any(each.kind == "alert" for each in live):
-        yield _unknown("The app showed a message that it did not show in the recording.")
+    if recorded.is_observed and not recorded.opens_a_dialog and any(each.kind == "dialog" for each in live):
+        yield _unknown("The app opened a dialog that it did not open in the recording.")
 
 
 def _twin(effect: Effect, recorded: StepEffects) -> Effect | None:

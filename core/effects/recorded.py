@@ -37,6 +37,15 @@ class StepEffects(Document):
         return writes or [each for each in direct if each.content == "file"]
 
     @property
+    def opens_a_dialog(self) -> bool:
+        """A run that is learnt from tells that there was one, and not what it said."""
+        return self.dialog is not None or any(each.kind == "dialog" for each in self.requests or ())
+
+    @property
+    def asks_first(self) -> bool:
+        return self.opens_a_dialog and not (self.dialog and self.dialog.kind == "alert")
+
+    @property
     def saves_on_leaving(self) -> bool:
         return any(each.trigger == "leaving" for each in self.expected)
 

@@ -174,6 +174,8 @@ class ReportHeld(Document):
     requests: Effects
     has_escaped: bool = False
     """One of them could not be held back, and was sent."""
+    is_certain: bool = True
+    """The act is known to have caused them. Otherwise they only came soon after it."""
 
 
 class ChooseControl(Document):

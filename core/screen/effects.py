@@ -18,9 +18,9 @@ ValueKind = Literal["true", "false", "empty", "zero", "filled", "error"]
 
 
 class Effect(Document):
-    kind: Literal["page", "script", "socket", "storage", "alert"] = "script"
+    kind: Literal["page", "script", "socket", "storage", "dialog"] = "script"
     """A page's load, a script's request, a message on a WebSocket, a change to the browser's storage,
-    or the browser's own `alert`. Only the first two have a method, a pattern and an answer."""
+    or a dialog of the browser's. Only the first two have a method, a pattern and an answer."""
     method: Annotated[str, Field(pattern="^[A-Z-]{1,20}$")] = "GET"
     pattern: PathPattern = "/"
     status: Annotated[int, Field(ge=100, le=999)] | None = None

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 _MONTH = (
@@ -85,6 +85,19 @@ def without(text: str, phrase: str | None) -> str:
     """Where it stands as whole words, in any case."""
     for start, end in reversed(_as_words(text, phrase or "")):
         text = f"{text[:start].rstrip()} {text[end:].lstrip()}".strip()
+    return text
+
+
+def replace_words(text: str, replacements: Mapping[str, str]) -> str:
+    """Replace each phrase where it stands as whole words. Of two that overlap, the longer is replaced."""
+    spans: list[tuple[int, int, str]] = []
+    for phrase in sorted(replacements, key=len, reverse=True):
+        free = (
+            each for each in _as_words(text, phrase) if all(each[1] <= a or b <= each[0] for a, b, _ in spans)
+        )
+        spans += [(*each, replacements[phrase]) for each in free]
+    for start, end, new in sorted(spans, reverse=True):
+        text = text[:start] + new + text[end:]
     return text
 
 

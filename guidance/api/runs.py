@@ -1,19 +1,22 @@
+from typing import Any
 from uuid import UUID
 
 from django_filters import BooleanFilter, CharFilter, FilterSet, UUIDFilter
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from pydantic import RootModel
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from core.api.fields import DocumentField
 from core.api.filters import Since
 from core.api.views import TeamViewSet
+from core.protocol.acting import WriteView
 from core.protocol.messages import OutputView
 from guidance.engine.observations import Pressed
 from guidance.models import Execution, LogEntry
-from guidance.services import executions
+from guidance.services import effects, executions
 from guidance.services.composing import outputs_of
 
 
@@ -28,6 +31,7 @@ class ExecutionSerializer(serializers.ModelSerializer[Execution]):
         child=serializers.CharField(),
         help_text="Of the steps so far: `verified`, `unchecked`, `skipped`, `omitted` or `assumed`.",
     )
+    writes = serializers.SerializerMethodField()
     values = serializers.DictField(
         child=serializers.CharField(), help_text="Its inputs and variables, as far as they are known."
     )
@@ -42,11 +46,17 @@ class ExecutionSerializer(serializers.ModelSerializer[Execution]):
             "starter",
             "origin",
             "status",
+            "is_verified",
             "outcomes",
+            "writes",
             "values",
             "created_at",
             "finished_at",
         ]
+
+    @extend_schema_field(serializers.ListField(child=DocumentField(WriteView)))
+    def get_writes(self, execution: Execution) -> list[dict[str, Any]]:
+        return [each.as_json() for each in effects.writes_of(execution.state)]
 
 
 class LogEntrySerializer(serializers.ModelSerializer[LogEntry]):

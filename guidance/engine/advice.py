@@ -19,6 +19,8 @@ def on_sight(attempt: Attempt, seen: Seen) -> Attempt:
 def ask(attempt: Attempt) -> Attempt:
     if attempt.effort.may_have_written and (attempt.acted or attempt.effort.is_unknown):
         return attempt  # Any way back would lead to doing it twice.
+    if attempt.acted and attempt.answer and any(each.writes for each in attempt.answer.effects or ()):
+        return attempt
     return attempt.but(is_stuck=True, consulted=min(attempt.consulted + 1, limits.ADVICE_A_STEP))
 
 

@@ -7,6 +7,7 @@ from pydantic import Field, TypeAdapter
 from core.documents import Document
 from core.protocol.acting import ActOutcome
 from core.protocol.messages import Briefing, Button, CandidateView, Phase
+from core.screen.effects import Effect
 from core.screen.events import EventType
 from core.screen.geometry import Point
 from core.screen.targets import Target
@@ -23,6 +24,8 @@ class Acted(Document):
     point: Point | None = None
     drop: Point | None = None
     implied: bool = False
+    cause: str | None = None
+    """Its id, if the client reports effects."""
 
 
 class Pressed(Document):
@@ -42,6 +45,25 @@ class Performed(Document):
     act: str
     outcome: ActOutcome
     reason: str = ""
+    cause: str | None = None
+    """By which its effects are known, if the client reports them."""
+
+
+class Answered(Document):
+    """What the app did in answer to an action or act."""
+
+    kind: Literal["answered"] = "answered"
+    cause: str
+    effects: list[Effect] | None = None
+    earlier: dict[str, list[Effect]] = {}
+
+
+class RequestsHeld(Document):
+    kind: Literal["held"] = "held"
+    cause: str
+    requests: list[Effect]
+    has_escaped: bool = False
+    is_certain: bool = True
 
 
 class Tick(Document):
@@ -102,7 +124,19 @@ class Written(Document):
 
 
 Observation = Annotated[
-    Seen | Acted | Performed | Pressed | Tick | Picked | Described | Ranked | Advised | Briefed | Written,
+    Seen
+    | Acted
+    | Performed
+    | Answered
+    | RequestsHeld
+    | Pressed
+    | Tick
+    | Picked
+    | Described
+    | Ranked
+    | Advised
+    | Briefed
+    | Written,
     Field(discriminator="kind"),
 ]
 read_observation = TypeAdapter[Observation](Observation).validate_python

@@ -27,11 +27,10 @@ from core.screen.resolver import Resolution, called, find_element
 from core.screen.targets import PADDING, OcrAnchor, Target
 from core.screen.text import fold, shorten
 from core.screen.urls import origin_matches, origin_of, segments, url_matches
-from guidance.engine import moving, values
+from guidance.engine import moving, values, write_checks
 from guidance.engine.hindrances import hindrance_to
 from guidance.engine.optional import ways_past
 from guidance.engine.picks import follow
-from guidance.engine.piloting import effects
 from guidance.engine.piloting.orders import order_for
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import ANOTHER_RECORD, Attempt, Choice, Drop, Evidence, Outcome, Seen, State
@@ -42,14 +41,21 @@ RIVAL = 0.25
 CANDIDATE_CHARS = 60
 
 
-def observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> Seen:
-    """`before` is the screen on which the person last acted, or on which the step began."""
+def observe(
+    state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen, *, is_observed: bool = False
+) -> Seen:
+    """`before` is the screen on which the person last acted, or on which the step began.
+
+    `is_observed` says that the client reports effects.
+    """
     moved = moving.noticed(steps[state.index], state.attempt, before, screen)
     then, now = (
         moving.as_recorded(each, [*state.moved, *filter(None, [moved])]) for each in (before, screen)
     )
     ahead = [_observe(each, steps, now, now) for each in ways_past(state)]
-    seen = _observe(state, steps, then, now).but(ahead=ahead, moved=moved)
+    seen = _observe(state, steps, then, now).but(
+        ahead=ahead, moved=moved, is_observed=(is_observed and not screen.app) or None
+    )
     is_open = state.is_piloted and not state.attempt.effort.has_begun
     return seen.but(order=order_for(state, steps, seen, screen)) if is_open else seen
 
@@ -85,14 +91,15 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         )
     own = screen.element_with(seen.ref)
     preconditions = list(_preconditions(step, seen, at_its_address))
+    effects = write_checks.judge_effects(state, step, before, screen)
     success = [
         _on_own_control(each, step, seen, attempt, screen)
         or validate_success_condition(each, before, screen, step.target)
         for each in values.expecting(
-            effects.checks_for(step, attempt.effort), step.binding.enters, known, own
+            write_checks.conditions_for(step, attempt, effects, screen), step.binding.enters, known, own
         )
     ]
-    success += effects.objections(step, attempt.effort, seen.errors, before, screen)
+    success += write_checks.further_verdicts(state, steps, effects, before, screen)
     if missing := values.unwritten([step.binding.enters], known):
         success.append(Verdict(holds=False, confidence=1, reason=missing))
     read = list(values.readings(state, step.binding, screen, own)) if is_readable else []
@@ -107,7 +114,7 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         (success if step.action in MOVES else preconditions).append(elsewhere)
     if step.destination and step.destination.element:
         seen = seen.but(drop=_drop(step.destination, screen))
-    seen = seen.but(preconditions=preconditions, success=success, page=_page_of(screen))
+    seen = seen.but(preconditions=preconditions, success=success, effects=effects, page=_page_of(screen))
     return seen.but(hindrance=hindrance_to(step, seen, screen) if step.kind == "action" else None)
 
 

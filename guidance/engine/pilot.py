@@ -4,6 +4,7 @@ from typing import Literal
 
 from core.documents import Document
 from core.protocol.acting import Act, Approval, Handover
+from core.screen.effects import Effect
 
 
 class Subject(Document):
@@ -22,7 +23,9 @@ class Order(Document):
     approval: Approval | None = None
     """What to ask, if the act turns out to need it."""
     commits: bool = False
-    """It submits, sends, pays or deletes."""
+    """It writes, or is not known to read only."""
+    changes_nothing: bool | None = None
+    """Its field holds the value already."""
     is_needless: bool = False
     subject: Subject | None = None
 
@@ -56,6 +59,20 @@ class Effort(Document):
         return self.commits and (self.is_done or self.is_unknown)
 
 
+class Held(Document):
+    """Unsafe requests that the client holds back. The run does not move meanwhile."""
+
+    step: int
+    """The one that caused them."""
+    requests: list[Effect]
+    release: Act | None = None
+    """The act that sends them, once that has been approved."""
+    cause: str | None = None
+    """The same act, while the app's answer is awaited."""
+    handover: Handover | None = None
+    """They will not be sent, or the app did not take them."""
+
+
 class Pilot(Document):
     status: Literal["needs_inputs", "on", "held", "off"] = "on"
     is_one_step: bool = False
@@ -63,4 +80,5 @@ class Pilot(Document):
     acts: int = 0
     tries: dict[int, int] = {}
     """By step, the acts that may have been performed. It outlives every attempt."""
+    held: Held | None = None
     subject: Subject | None = None

@@ -9,7 +9,7 @@ from core.effects.recorded import StepEffects
 from core.protocol.messages import StepKind
 from core.screen.bindings import Binding
 from core.screen.conditions import Condition, ElementIs, ElementValue, TextShown, UrlMatches, app_in
-from core.screen.events import ENTRIES, MOVES, EventType
+from core.screen.events import ENTRIES, GESTURES, MOVES, EventType
 from core.screen.targets import Target
 from guidance.engine.state import Proof, Rule
 
@@ -38,6 +38,8 @@ class StepPlan:
     """An editor's word."""
     leads_to_a_write: bool = False
     """It is a click that the next step only confirms, as “Delete” is before “Yes”."""
+    is_last: bool = False
+    """No action has to follow it."""
     url: str = ""
     """Where it was recorded."""
 
@@ -73,6 +75,7 @@ class StepPlan:
     @property
     def rule(self) -> Rule:
         key = self.value if self.action == "key" else None
+        is_an_action = self.kind == "action"
         return Rule(
             kind=self.kind,
             action=self.action,
@@ -81,8 +84,17 @@ class StepPlan:
             has_target=self.findable is not None,
             key=key,
             is_optional=self.is_optional,
+            access=classify(self.facts).access if is_an_action else None,
+            awaits_effects=is_an_action and self._awaits_effects,
+            learns=is_an_action and not self.effects.is_observed,
             record=self.binding.record.slot.key if self.binding.record else None,
         )
+
+    @property
+    def _awaits_effects(self) -> bool:
+        """A download shows only in its effects, and nothing else waits for the last step's requests."""
+        shows_nothing = not self.success and self.action not in ENTRIES
+        return self.action not in GESTURES and bool(self.is_last or shows_nothing or self.effects.expected)
 
     def _proof(self) -> Proof:
         if self.kind != "action":

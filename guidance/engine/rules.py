@@ -5,12 +5,13 @@ from functools import partial
 from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import contains, grown
 from core.screen.targets import PADDING
-from guidance.engine import advice, optional, questions, steering, writing
+from guidance.engine import advice, optional, questions, steering, writes, writing
 from guidance.engine.commands import Brief, Command, Consult, Finish, Perform, Rank, Show
 from guidance.engine.findings import findings
 from guidance.engine.observations import (
     Acted,
     Advised,
+    Answered,
     Briefed,
     Described,
     Observation,
@@ -18,10 +19,11 @@ from guidance.engine.observations import (
     Picked,
     Pressed,
     Ranked,
+    RequestsHeld,
     Tick,
     Written,
 )
-from guidance.engine.piloting import flight
+from guidance.engine.piloting import flight, held_requests
 from guidance.engine.state import (
     ANOTHER_RECORD,
     DISABLED,
@@ -49,7 +51,7 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
     if state.is_paused and not (isinstance(observation, Pressed) and observation.button == "stop"):
         return state, []
     start = state
-    later = optional.way_on(state, observation, partial(_is_for, state))
+    later = None if writes.is_waiting(state) else optional.way_on(state, observation, partial(_is_for, state))
     if later and (at := writing.first_before(state, later.step)) is not None:
         start = optional.omitting(state, at)
         new = writing.begun(start, is_hurried=isinstance(observation, Acted))
@@ -81,10 +83,16 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
 
 def _next(state: State, observation: Observation) -> State:
     match observation:
-        case _ if optional.is_declined(state, observation):
+        case _ if optional.is_declined(state, observation) and not writes.is_waiting(state):
             return state.ending_step("omitted")
         case Seen():
-            return _on_screen(state, observation)
+            return writes.after_screen(state, _on_screen(state, observation), observation)
+        case Answered() if (held := state.pilot and state.pilot.held) and held.cause == observation.cause:
+            return held_requests.on_answer(state, held, observation)
+        case Answered():
+            return writes.on_answer(state, observation)
+        case RequestsHeld():
+            return held_requests.on_held(state, observation)
         case Acted():
             return _on_action(state, observation)
         case Performed():
@@ -92,7 +100,7 @@ def _next(state: State, observation: Observation) -> State:
         case Pressed(button="do" | "auto" | "hold" | "approve"):
             return flight.on_press(state, observation)
         case Pressed(button="skip"):
-            return state.ending_step("skipped")
+            return held_requests.forgotten(state).ending_step("skipped")
         case Pressed(button="stop"):
             return state.but(status="stopped")
         case Pressed(button="confirm"):
@@ -114,7 +122,7 @@ def _next(state: State, observation: Observation) -> State:
             return new.ending_step("unchecked") if observation.values else new
         case Written():
             return state
-        case Tick() if observation.phase == state.attempt.phase:
+        case Tick() if observation.phase == state.attempt.phase and not writes.is_waiting(state):
             return flight.on_timeout(state) or _on_timeout(state)
         case Tick():
             return state
@@ -140,7 +148,13 @@ def _on_screen(state: State, seen: Seen) -> State:
         state = state.but(moved=[*state.moved, seen.moved])
     rule, attempt, on_page = state.rules[state.index], state.attempt, seen.is_on_page
     unmet = next((verdict.reason for verdict in seen.success if not verdict.holds), None)
-    if attempt.is_away and on_page and seen.undone is not None and state.outcomes[seen.undone] == "verified":
+    if (
+        attempt.is_away
+        and not writes.is_waiting(state)
+        and on_page
+        and seen.undone is not None
+        and state.outcomes[seen.undone] == "verified"
+    ):
         return state.back_at(seen.undone).but(reviewed=[])
     where = seen if on_page else Seen(step=seen.step)
     attempt = advice.on_sight(flight.on_sight(attempt, seen), seen)
@@ -152,12 +166,13 @@ def _on_screen(state: State, seen: Seen) -> State:
 
     # Someone who has come back to look at a step is not sent on because it is still done.
     is_open = attempt.acted or not state.reviewed or (seen.looks_done and attempt.was_on_page)
-    is_open = is_open and not flight.has_failed(attempt)
+    is_open = is_open and not flight.has_failed(attempt) and writes.may_end(state, seen)
     is_proven = _is_proven(rule, attempt, seen) or flight.is_proven(state)
     # An act with no checks of its own is held to `effects.checks_for`.
     is_checked = rule.has_checks or attempt.effort.is_done
     if is_open and is_checked and seen.success and unmet is None and is_proven:
-        return state.but(attempt=attempt).ending_step("verified")
+        state = state.but(attempt=attempt)
+        return writes.asking_for_effects(state, seen) or state.ending_step("verified")
     if is_open and seen.looks_done and unmet is None:
         return state.but(attempt=attempt).ending_step("unchecked")
     if state.reviewed and on_page and unmet is not None:
@@ -181,7 +196,7 @@ def _on_screen(state: State, seen: Seen) -> State:
         choices=where.choices,
         ahead=seen.ahead,
     )
-    if attempt.acted and seen.errors:
+    if attempt.acted and seen.errors and not writes.is_waiting(state):
         hint = f"The page says: {seen.errors[0]}"
         attempt = attempt.but(acted=False, used=None, trouble=None, phase="ready", hint=hint)
     if attempt.phase == "checking":
@@ -279,8 +294,9 @@ def _on_action(state: State, acted: Acted) -> State:
             attempt = attempt.but(match=attempt.match and attempt.match.but(ref=choice.ref))
         attempt = advice.withdrawn(attempt).but(tries=attempt.tries + (rule.action not in ENTRIES))
         attempt = attempt.but(acted=True, used=attempt.match, phase="checking", hint=None, pointing=False)
-        state = state.but(attempt=attempt)
-        return state if rule.has_checks else state.ending_step("unchecked")
+        state = held_requests.forgotten(state.but(attempt=attempt))
+        state = writes.begun(state, acted.cause, may_write=rule.may_write)
+        return state if rule.has_checks or writes.is_waiting(state) else state.ending_step("unchecked")
     if not on_target and attempt.phase != "checking" and acted.action != "hover":
         # The control did nothing in its time, so a later success is not to its credit.
         attempt = attempt.but(used=None)
@@ -289,7 +305,7 @@ def _on_action(state: State, acted: Acted) -> State:
         entered = [*state.entered, Use(action=acted.action, ref=acted.ref)]
         return state.but(entered=entered[-ENTRIES_REMEMBERED:])
     is_free = rule.action in MOVES or rule.kind != "action"
-    if on_target or is_free or acted.implied or acted.action not in PRESSES:
+    if on_target or is_free or acted.implied or acted.action not in PRESSES or writes.is_waiting(state):
         return state
     # Whatever happens next may be this click's doing, so an earlier right one no longer counts.
     phase = "ready" if attempt.phase == "checking" else attempt.phase

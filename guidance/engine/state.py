@@ -4,16 +4,19 @@ from collections.abc import Iterable
 from typing import Literal
 
 from core.documents import Document
+from core.effects.classifier import Access
 from core.protocol.messages import Briefing, CandidateView, Phase, RunStatus, StepKind
 from core.screen.checks import Verdict
+from core.screen.effects import Effect
 from core.screen.events import GESTURES, EventType
 from core.screen.geometry import Rect
 from core.screen.resolver import Status
 from core.screen.targets import Method, Target
+from guidance.engine.answers import Answer, EffectsVerdict, Write
 from guidance.engine.pilot import Effort, Order, Pilot
 
 # Raised whenever the same observations could lead to other decisions.
-ENGINE_VERSION = 1
+ENGINE_VERSION = 2
 DISABLED = "It is switched off. The page may want something else first."
 # The step of an input that was given once the run was under way.
 GIVEN_LATER = -1
@@ -58,6 +61,16 @@ class Rule(Document):
     """How many answers a question has."""
     only_if: list[tuple[int, int]] = []
     """Questions by their index, each with the answer that this step is for."""
+    access: Access | None = None
+    """None for a step that is no action, and in the runs of engine 1."""
+    awaits_effects: bool | None = None
+    """It does not end before the app has answered, even if it only reads."""
+    learns: bool | None = None
+    """It has no recorded effects."""
+
+    @property
+    def may_write(self) -> bool:
+        return self.access in ("write", "unknown")
 
     @property
     def may_be_passed(self) -> bool:
@@ -183,6 +196,9 @@ class Seen(Document):
     """After an optional step, those up to the next one that is not."""
     order: Order | None = None
     moved: Moved | None = None
+    is_observed: bool | None = None
+    """The client reports effects."""
+    effects: EffectsVerdict | None = None
 
     @property
     def is_on_page(self) -> bool:
@@ -233,6 +249,7 @@ class Attempt(Document):
     """The person has gone on to a later step, whose action is to be told again once this one is written."""
     briefing: Briefing | None = None
     effort: Effort = Effort()
+    answer: Answer | None = None
 
     def trying(self, **changes: object) -> "Attempt":
         return self.but(effort=self.effort.but(**changes))
@@ -284,6 +301,12 @@ class State(Document):
     joined_at: int = 0
     moved: list[Moved] = []
     pilot: Pilot | None = None
+    writes: dict[int, Write] = {}
+    """By step. It outlives going back, since the app's data does."""
+    causes: dict[str, int] = {}
+    """By the id of an action or act, the step that it did."""
+    observed: dict[int, list[Effect]] = {}
+    """The effects of the steps that have no recorded ones."""
 
     @property
     def at_the_start(self) -> "State":
@@ -336,7 +359,16 @@ class State(Document):
     @property
     def is_verified(self) -> bool:
         is_whole = self.status == "completed" and {"skipped", "assumed"}.isdisjoint(self.outcomes)
-        return is_whole and "verified" in self.outcomes and not self.unverified
+        is_refused = any(each.outcome == "refused" for each in self.writes.values())
+        return is_whole and "verified" in self.outcomes and not (self.unverified or is_refused)
+
+    @property
+    def last_write(self) -> Write | None:
+        return self.writes[max(self.writes)] if self.writes else None
+
+    @property
+    def may_have_written(self) -> bool:
+        return any(each.outcome != "refused" for each in self.writes.values())
 
     @property
     def is_piloted(self) -> bool:

@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 
 WAIT_MS = 250
 # A later screen may lift these, so they are given the step's time.
-PASSING = ("doubt", "login", "failed")
+PASSING = ("doubt", "login", "failed", "unknown")
+# For the page to show what came of a late answer.
+AFTER_ANSWER_SECONDS = 6
+# For the page to say why a write failed, which may tell a refusal from an unknown outcome.
+COMPLAINT_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -98,9 +102,19 @@ class Driver:
                 tried.add((step.number, handover.kind))
                 if reason := self._step_in(step, handover, url):
                     return "stuck", view, reason
+            deadline = self._deadline(view, deadline)
             is_writing = step.kind == "compose" and step.phase == "checking"
             if time.monotonic() > deadline and not is_writing:
                 return "stuck", view, _why(view, step, url, news.get("problem"))
+
+    def _deadline(self, view: RunView, deadline: float) -> float:
+        """The extension limits the wait for the app's answer. A bad answer leaves nothing to wait for."""
+        now, handover = time.monotonic(), view.pilot.handover if view.pilot else None
+        if view.awaits:
+            return max(deadline, now + min(self.step_seconds, AFTER_ANSWER_SECONDS))
+        is_refused = any(each.outcome == "refused" for each in view.writes)
+        is_over = handover is not None and (is_refused or handover.kind == "unknown")
+        return min(deadline, now + COMPLAINT_SECONDS) if is_over else deadline
 
     def _step_in(self, step: StepView, handover: Handover, url: str | None) -> str | None:
         """Does what a script in the page cannot, or says why nobody here can."""
@@ -127,7 +141,7 @@ class Driver:
         return None
 
     def _answer(self, dialog: "Dialog") -> None:
-        """The browser's own “Are you sure?” is a request for approval like any other."""
+        """The extension answers a recorded dialog. One of an unrecorded step takes an approval."""
         if dialog.type in ("alert", "beforeunload") or (dialog.type == "confirm" and self.approves):
             dialog.accept()
         else:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from core import limits
 from core.screen.events import ENTRIES, GESTURES, MOVES
 from core.screen.text import without
-from guidance.engine.commands import Perform
+from guidance.engine import writes
 from guidance.engine.observations import Pressed
 from guidance.engine.piloting import flight
 from guidance.models import Batch, BatchRow, Execution
@@ -46,6 +46,8 @@ def follow(execution: Execution) -> Pressed | None:
 def question_in(execution: Execution) -> str:
     """What an approval for all rows covers: this step of this version, on a control of this name."""
     step, order = execution.steps[execution.state.index], execution.state.attempt.effort.order
+    if held := execution.state.pilot and execution.state.pilot.held:
+        return f"{execution.steps[held.step].pk} {sorted(map(str, held.requests))}"
     label = order.act.control.label if order and order.act and order.act.control else ""
     if (record := step.bound.record) and record.by != "command":
         label = without(label, execution.state.known.get(record.slot.key))
@@ -58,12 +60,19 @@ def break_off(row: BatchRow, execution: Execution, words: str, *, may_wait: bool
     handover = flight.handover_of(state.but(status="running"))
     said = handover.words if handover and handover.kind in STUCK else ""
     # A row has buttons of its own for what to do now.
-    cause = said.removeprefix(flight.UNKNOWN).removeprefix(flight.UNCONFIRMED).strip()
+    cause = (
+        said.removeprefix(flight.UNKNOWN)
+        .removeprefix(flight.UNCONFIRMED)
+        .removesuffix(writes.LOOK_FIRST)
+        .strip()
+    )
     where = f"{words} at step {state.index + 1}."
-    acts = _acts_in(execution)
-    if any(each.act.may_submit for each in acts) or _has_had_help(execution):
+    refusals = [each.reason for each in state.writes.values() if each.outcome == "refused"]
+    if _may_have_written(execution) or _has_had_help(execution):
         _end(row, Status.UNSURE, f"{where} It may have been saved. {cause}".strip())
-    elif may_wait and not handover and all(map(_is_harmless, acts)):
+    elif refusals:
+        _end(row, Status.REFUSED, f"{where} {refusals[0]}")
+    elif may_wait and not handover:
         _end(row, Status.WAITING)
     else:
         _end(row, Status.SKIPPED, f"{where} {cause}".strip())
@@ -94,16 +103,11 @@ def _end(row: BatchRow, status: str, reason: str = "") -> None:
     finish_if_through(row.batch_id)
 
 
-def _acts_in(execution: Execution) -> list[Perform]:
-    """Those that may have been performed."""
-    tries = execution.state.pilot.tries if execution.state.pilot else {}
-    commands = (each for some in execution.log.values_list("commands", flat=True) for each in some)
-    return [Perform.read(each) for each in commands if each["kind"] == "act" and tries.get(each["step"])]
-
-
-def _is_harmless(command: Perform) -> bool:
-    control = command.act.control
-    return command.act.action in HARMLESS or (control is not None and control.role in ("link", "tab"))
+def _may_have_written(execution: Execution) -> bool:
+    """A run that engine 1 began has no outcomes of writes, so any act that it tried counts."""
+    state = execution.state
+    tried = [at for at, count in state.pilot.tries.items() if count] if state.pilot else []
+    return state.may_have_written or any(state.rules[at].access is None for at in tried)
 
 
 def _has_had_help(execution: Execution) -> bool:

@@ -27,12 +27,14 @@ from guidance.engine.commands import Brief, Clear, Command, Consult, Flag, Perfo
 from guidance.engine.observations import (
     Acted,
     Advised,
+    Answered,
     Briefed,
     Observation,
     Performed,
     Picked,
     Pressed,
     Ranked,
+    RequestsHeld,
     Tick,
     Written,
 )
@@ -42,7 +44,7 @@ from guidance.engine.piloting import flight
 from guidance.engine.rules import advance, performs
 from guidance.engine.state import ENGINE_VERSION, Seen, State
 from guidance.models import Execution, SeenScreen
-from guidance.services import batch_rows, composing, health, leave, locks, proposals
+from guidance.services import batch_rows, composing, effects, health, leave, locks, proposals
 from guidance.services.plans import apps_of, origins_of, plan_of, plans_of
 from procedures.models import Assignment, Step
 from procedures.services import sharing
@@ -141,7 +143,7 @@ def forget_idle_screens(execution: Execution) -> None:
 
 def report(
     execution: Execution,
-    observation: Acted | Performed | Pressed | Tick | Ranked | Advised | Briefed,
+    observation: Acted | Performed | Answered | RequestsHeld | Pressed | Tick | Ranked | Advised | Briefed,
     *,
     message_id: str = "",
 ) -> None:
@@ -172,7 +174,9 @@ def report(
         if after.index < before.index:
             execution.step_url = _where_it_was_done(execution, after.index)
         is_moved = after.index != before.index and not isinstance(observation, Acted)
-        is_reopened = isinstance(observation, Pressed) and observation.button in ("undo", "confirm")
+        is_reopened = isinstance(observation, Answered) or (
+            isinstance(observation, Pressed) and observation.button in ("undo", "confirm")
+        )
         if (is_moved or (is_reopened and after != before)) and not execution.has_only_pixels:
             look(execution)
 
@@ -230,7 +234,8 @@ def look(execution: Execution) -> None:
     state, plans = execution.state, plans_of(execution)
     while state.status == "running" and execution.screen and execution.baseline:
         index = state.index
-        seen = observe(state, plans, execution.baseline.screen, execution.screen.screen)
+        screens = execution.baseline.screen, execution.screen.screen
+        seen = observe(state, plans, *screens, is_observed=execution.client_can("effects"))
         state = apply(execution, seen)
         if state.attempt.is_found:
             execution.step_url = execution.screen.screen.url or ""
@@ -274,6 +279,8 @@ def apply(execution: Execution, observation: Observation, message_id: str = "") 
     if state.status != "running":
         execution.finished_at = timezone.now()
         execution.is_verified = state.is_verified
+        if state.is_verified and before.status == "running":
+            effects.learn_from(execution)
         if before.status == "running" and not (execution.version.is_trial or execution.is_a_check):
             _conclude(execution)
     return state
@@ -291,6 +298,7 @@ def _conclude(execution: Execution) -> None:
     facts |= {
         "is_verified": state.is_verified,
         "outcomes": state.outcomes,
+        "writes": [each.as_json() for each in effects.writes_of(state)],
         "vars": composing.variables_of(execution),
     }
     webhooks.announce(Event.FINISHED, version.procedure, facts_of(version) | facts)

@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from core.screen.checks import Verdict
+from guidance.engine.answers import Write
 from guidance.engine.observations import (
     Acted,
     Advised,
+    Answered,
     Briefed,
     Performed,
     Picked,
     Pressed,
     Ranked,
+    RequestsHeld,
     Tick,
     Written,
     read_observation,
@@ -63,6 +66,7 @@ class StepHistory:
     instruction: str
     outcome: str
     """An outcome of the engine's, or `open` or `not_reached`."""
+    write: Write | None = None
     seconds: float = 0
     hints: list[str] = field(default_factory=list)
     evidence: list[str] = field(default_factory=list)
@@ -77,6 +81,8 @@ def history_of(execution: Execution) -> list[StepHistory]:
         StepHistory(step, step.bound.filled(step.instruction, execution.values | state.spoken), outcome)
         for step, outcome in zip(execution.steps, outcomes, strict=False)
     ]
+    for at, write in state.writes.items():
+        history[at].write = write
     for question, option in state.answers.items():
         history[question].evidence = [
             f"The answer was “{each}”." for each in execution.steps[question].options[option:][:1]
@@ -118,6 +124,10 @@ def _moment(entry: LogEntry, step: Step) -> Moment:
             words = observation.reason or PRESSES[observation.button]
         case Performed():
             words = f"{RESULTS[observation.outcome]} {observation.reason}".strip()
+        case Answered():
+            words = _answer_in(observation)
+        case RequestsHeld():
+            words = f"The page tried to send data, which {'got out' if observation.has_escaped else 'was held back'}."
         case Tick(phase="ready"):
             words = "Saw them hesitate."
         case Tick():
@@ -139,6 +149,13 @@ def _moment(entry: LogEntry, step: Step) -> Moment:
         case _:
             words = "The control was described, for a repair."
     return Moment(entry.created_at, words, checks, list(_decisions(entry)))
+
+
+def _answer_in(answered: Answered) -> str:
+    if answered.effects is None:
+        return "What the app answered was lost."
+    statuses = [str(each.status or "nothing") for each in answered.effects if each.writes]
+    return f"The app answered {', '.join(statuses)}." if statuses else "The page sent no data."
 
 
 def _advice_in(told: Advised | Briefed) -> str:

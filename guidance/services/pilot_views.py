@@ -26,6 +26,6 @@ def pilot_view(execution: Execution, address: str | None) -> PilotView | None:
         return view.but(status="handed", handover=handover)
     if approval := flight.approval_of(state):
         return view.but(status="asking", approval=approval)
-    if act := state.attempt.effort.act:
+    if act := state.attempt.effort.act or (pilot.held.release if pilot.held else None):
         act = act.but(id=f"{execution.pk}.{act.id}", url=address if act.action in MOVES else None)
     return view.but(act=act)

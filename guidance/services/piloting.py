@@ -9,7 +9,7 @@ from core.teams.models import Membership
 from guidance.engine.observations import Performed, Pressed
 from guidance.engine.state import GIVEN_LATER, Value
 from guidance.models import BrowserLock, Execution
-from guidance.services import executions, leave, locks
+from guidance.services import effects, executions, leave, locks
 from guidance.services.inputs import given, open_inputs
 
 
@@ -32,7 +32,8 @@ def press(member: Membership, execution: Execution, message: PressButton, browse
 
 def receive_result(execution: Execution, message: ReportResult) -> None:
     number = message.act.removeprefix(f"{execution.pk}.")
-    performed = Performed(act=number, outcome=message.outcome, reason=message.reason)
+    cause = effects.cause_of(execution, message.act) if execution.client_can("effects") else None
+    performed = Performed(act=number, outcome=message.outcome, reason=message.reason, cause=cause)
     executions.report(execution, performed, message_id=message.id)
 
 

@@ -19,10 +19,11 @@ from core.screen.records import named_by
 from core.screen.targets import Target
 from core.screen.text import shorten
 from core.screen.urls import openable, origin_of, with_origin, with_part
-from guidance.engine import values
+from guidance.engine import values, write_checks, writes
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import Evidence, Rule
 from guidance.models import Execution
+from guidance.services import effects
 from guidance.services.composing import outputs_of
 from guidance.services.pilot_views import may_pilot, pilot_view
 from procedures.models import Step
@@ -53,17 +54,30 @@ def plan_of(step: Step) -> StepPlan:
     )
 
 
-def plans_of(execution: Execution) -> list[StepPlan]:
-    typed = {step.bound.enters.key: step.example for step in execution.steps if step.bound.enters}
-    following = [*execution.steps[1:], None]
+def in_sequence(steps: Sequence[Step]) -> list[StepPlan]:
+    """Each step's plan, with what depends on the steps after it."""
+    plans = list(map(plan_of, steps))
+    needed = [at for at, each in enumerate(plans) if each.kind == "action" and not each.is_optional]
+    last = max((at for at in needed if not steps[at].depends_on), default=0)
     return [
         replace(
-            plan_of(step),
-            leads_to_a_write=bool(then and step.action == then.action == "click" and then.may_write),
+            plan,
+            leads_to_a_write=bool(then and plan.action == then.action == "click" and then.may_write),
+            is_last=at >= last,
+        )
+        for at, (plan, then) in enumerate(zip(plans, [*plans[1:], None], strict=True))
+    ]
+
+
+def plans_of(execution: Execution) -> list[StepPlan]:
+    typed = {step.bound.enters.key: step.example for step in execution.steps if step.bound.enters}
+    return [
+        replace(
+            plan,
             origins=execution.origins_for(step),
             search=typed.get(step.bound.record.slot.key, "") if step.bound.record else "",
         )
-        for step, then in zip(execution.steps, following, strict=True)
+        for step, plan in zip(execution.steps, in_sequence(execution.steps), strict=True)
     ]
 
 
@@ -78,7 +92,7 @@ def kind_of(step: Step) -> StepKind:
 
 def rules_of(steps: Sequence[Step]) -> list[Rule]:
     rules, questions = [], dict[tuple[object, ...], int]()
-    for index, step in enumerate(steps):
+    for index, (step, plan) in enumerate(zip(steps, in_sequence(steps), strict=True)):
         path, only_if = [*step.includers, step], []
         for depth, each in enumerate(path):
             if each.depends_on:
@@ -86,7 +100,7 @@ def rules_of(steps: Sequence[Step]) -> list[Rule]:
                 only_if.append((question, steps[question].options.index(each.on_answer)))
         questions[*(outer.pk for outer in step.includers), step.key] = index
         reads = bool(step.composed and any(each.startswith("inputs") for _, each in step.composed.references))
-        rules.append(plan_of(step).rule.but(options=len(step.options), only_if=only_if, reads_inputs=reads))
+        rules.append(plan.rule.but(options=len(step.options), only_if=only_if, reads_inputs=reads))
     return rules
 
 
@@ -122,7 +136,16 @@ def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
         can_pilot=step is not None and may_pilot(execution),
         pilot=step and pilot_view(execution, step.go_to),
         unverified=len(state.unverified) if state.pilot else None,
+        awaits=step and effects.awaited(execution),
+        read_back=step and _read_back(execution),
+        writes=effects.writes_of(state),
     )
+
+
+def _read_back(execution: Execution) -> dict[str, str] | None:
+    state = execution.state
+    is_due = execution.steps[state.index].recorded.reads_back and execution.client_can("effects")
+    return write_checks.values_to_read_back(state, plans_of(execution)) if is_due else None
 
 
 def _step_view(execution: Execution) -> StepView:
@@ -140,6 +163,8 @@ def _step_view(execution: Execution) -> StepView:
         hint = "You did this step on another page."
     elif attempt.phase == "elsewhere" and binding.page and not (attempt.acted or execution.step_url):
         hint = f"Open the {binding.page.slot.label.lower().removesuffix(' id')} that you want to work on."
+    elif writes.is_waiting(state) and step.recorded.saves_on_leaving and not attempt.effort.is_done:
+        hint = "Leave the field, so that the app saves it."
     view = StepView(
         number=state.index + 1,
         kind=rule.kind,

@@ -8,12 +8,18 @@ from core.errors import Invalid
 from core.protocol import messages
 from core.protocol.messages import RunView
 from core.teams.models import Membership
-from guidance.engine.observations import Acted
+from guidance.engine.observations import Acted, Answered, RequestsHeld
 from guidance.models import Execution
-from guidance.services import answers, executions, locks, piloting
+from guidance.services import answers, effects, executions, locks, piloting
 
 # What happened in the page, for which it does not matter who reports it.
-Report = messages.ReportScreen | messages.ReportAction | messages.ReportResult
+Report = (
+    messages.ReportScreen
+    | messages.ReportAction
+    | messages.ReportResult
+    | messages.ReportEffects
+    | messages.ReportHeld
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,13 @@ def deliver(
 ) -> None:
     executions.attend(execution, client.capabilities)
     match message:
-        case messages.ReportScreen() | messages.ReportAction() | messages.ReportResult():
+        case (
+            messages.ReportScreen()
+            | messages.ReportAction()
+            | messages.ReportResult()
+            | messages.ReportEffects()
+            | messages.ReportHeld()
+        ):
             deliver_report(execution, message, client)
         case messages.PressButton(button="do" | "auto"):
             piloting.press(member, execution, message, client.acting_browser(field="button"))
@@ -64,6 +76,18 @@ def deliver_report(execution: Execution, message: Report, client: Client) -> Non
         case messages.ReportScreen():
             executions.receive_screen(execution, message)
         case messages.ReportAction():
-            executions.report(execution, Acted.read(message.as_json()), message_id=message.id)
+            cause = message.id if execution.client_can("effects") and not message.app else None
+            executions.report(
+                execution, Acted.read(message.as_json()).but(cause=cause), message_id=message.id
+            )
+        case messages.ReportEffects():
+            earlier = {effects.cause_of(execution, each): own for each, own in message.earlier.items()}
+            answered = Answered(
+                cause=effects.cause_of(execution, message.cause), effects=message.effects, earlier=earlier
+            )
+            executions.report(execution, answered, message_id=message.id)
+        case messages.ReportHeld():
+            held = RequestsHeld.read(message.as_json() | {"cause": effects.cause_of(execution, message.act)})
+            executions.report(execution, held, message_id=message.id)
         case messages.ReportResult():
             piloting.receive_result(execution, message)

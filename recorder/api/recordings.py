@@ -15,7 +15,15 @@ from rest_framework.reverse import reverse
 from core.api.fields import IMAGE, DocumentField, ModelSerializer
 from core.api.filters import Since
 from core.api.views import TrashingViewSet
-from core.protocol.uploads import ClientKind, ClipUpload, EchoUpload, EventUpload, Footage, ScreenUpload
+from core.protocol.uploads import (
+    ClientKind,
+    ClipUpload,
+    EchoUpload,
+    EffectsUpload,
+    EventUpload,
+    Footage,
+    ScreenUpload,
+)
 from core.screen.elements import Screen
 from core.screen.events import Event, Limitation
 from core.screen.targets import OcrAnchor
@@ -201,6 +209,13 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
     def raw_workflows(self, request: Request, pk: UUID) -> Response:
         rows = self.get_object().raw_workflows.prefetch_related("events")
         return self.page_of(rows, RawWorkflowSerializer, "position")
+
+    @extend_schema(request=EffectsUpload, responses=RecordingSerializer)
+    @action(detail=True, methods=["post"])
+    def effects(self, request: Request, pk: UUID) -> Response:
+        """Say what the app did in answer to events that have been sent. Unknown ids are passed over."""
+        recordings.add_effects(self.member, recording := self.get_object(), EffectsUpload.read(request.data))
+        return Response(self.get_serializer(recording).data)
 
     @extend_schema(request=EchoUpload, responses={204: None})
     @action(detail=True, methods=["post"])

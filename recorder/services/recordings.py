@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from core import limits
 from core.errors import Conflict, Forbidden
-from core.protocol.uploads import ClipUpload, EchoUpload, ScreenUpload
+from core.protocol.uploads import ClipUpload, EchoUpload, EffectsUpload, ScreenUpload
 from core.screen.elements import Screen
 from core.screen.events import MOVES, Event, Limitation
 from core.screen.geometry import Provenance
@@ -68,6 +68,8 @@ def add_event(
     if replaced and replaced.screenshot and not screenshot:
         # The picture from before the first keystroke stays, with the target as it stood in it.
         screenshot, event = replaced.screenshot, event.but(target=replaced.event.target)
+    if replaced and event.effects is None:
+        event = event.but(effects=replaced.event.effects)
     row = recording.events.create(
         team_id=recording.team_id,
         key=key,
@@ -112,6 +114,14 @@ def add_screen(member: Membership, recording: Recording, upload: ScreenUpload) -
         )
     descriptions.LABEL.enqueue(row)
     return row
+
+
+@transaction.atomic
+def add_effects(member: Membership, recording: Recording, upload: EffectsUpload) -> None:
+    require_open(recording := own(member, recording))
+    for row in recording.events.filter(key__in=upload.effects):
+        row.data = row.event.but(effects=upload.effects[row.key]).as_json()
+        row.save(update_fields=["data"])
 
 
 @transaction.atomic

@@ -1,7 +1,7 @@
 """What the autopilot would do on one screen, where an input says whose control to use."""
 
 from core.screen.elements import Element
-from guidance.engine.observations import Performed
+from guidance.engine.observations import Performed, Pressed
 from guidance.engine.perception import observe
 from guidance.engine.pilot import Pilot
 from guidance.engine.piloting.flight import approval_of

@@ -77,7 +77,10 @@ class Person:
 
     @property
     def worker(self):
-        return self.wait_for(lambda: self.context.service_workers)[-1]
+        def own():
+            return [each for each in self.context.service_workers if each.url.startswith("chrome-extension:")]
+
+        return self.wait_for(own)[-1]
 
     @property
     def panel(self):

@@ -2,15 +2,19 @@ import json
 from typing import Any
 from uuid import UUID
 
-from django.core.management import CommandParser
+from django.core.management import CommandError, CommandParser
 
 from config import attending
 from core.commands import DatabaseCommand
 from core.errors import Conflict, NotFound
 from core.protocol.messages import RunView, StepView
+from guidance.engine.writes import LOOK_FIRST
 from guidance.runner import headless
 from guidance.services.composing import variables_of
+from guidance.services.effects import writes_of
 from procedures.models import Procedure
+
+MAY_HAVE_WRITTEN = 4
 
 
 class Command(DatabaseCommand):
@@ -39,12 +43,21 @@ class Command(DatabaseCommand):
             self.stdout.write(json.dumps(_facts_of(outcome), ensure_ascii=False))
         if outcome.shortfall:
             advice = " Give --yes to approve it." if outcome.ending.kind == "needs_approval" else ""
+            if outcome.execution.state.may_have_written:
+                raise CommandError(
+                    f"{outcome.shortfall}{advice} {_warning(outcome)}".strip(), returncode=MAY_HAVE_WRITTEN
+                )
             raise Conflict(outcome.shortfall + advice)
         if not as_json:
             self.stdout.write(f"“{outcome.execution.version.title}” is done, and every step was verified.")
 
     def _tell(self, view: RunView, step: StepView) -> None:
         self.stderr.write(f"{step.number}/{view.total} {step.instruction}", str)
+
+
+def _warning(outcome: headless.Outcome) -> str:
+    is_said = LOOK_FIRST in (outcome.shortfall or "")
+    return "" if is_said else "It may have changed data, so look in the app before you run it again."
 
 
 def _facts_of(outcome: headless.Outcome) -> dict[str, object]:
@@ -54,6 +67,7 @@ def _facts_of(outcome: headless.Outcome) -> dict[str, object]:
         "status": execution.status,
         "is_verified": execution.is_verified,
         "outcomes": execution.state.outcomes,
+        "writes": [each.as_json() for each in writes_of(execution.state)],
         "reason": outcome.shortfall,
         "vars": variables_of(execution),
         "seconds": round(outcome.ending.seconds, 3),

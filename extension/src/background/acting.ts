@@ -5,10 +5,11 @@ import type { Result, Word } from "../shared/messages";
 import { isOn } from "../shared/origins";
 import type { Act } from "../shared/protocol";
 import { callIn } from "./duties";
+import { lowerGuard, raiseGuard } from "./effects/guard";
+import { noteCause } from "./effects/log";
+import { followView, release } from "./effects/reporting";
 import { guideIn, queue } from "./guidance";
-import { inTurn } from "./requests";
 import { save, state, waiting } from "./store";
-import { Traffic } from "./traffic";
 
 const REMEMBERED = 20;
 // A page that outlived the service worker is still trying to say what came of its act.
@@ -21,7 +22,6 @@ interface Taken {
   tab?: number;
   /** Runs until its result is in. */
   silence?: number;
-  traffic?: Traffic;
 }
 
 /** The last act that this service worker has taken up. */
@@ -30,10 +30,10 @@ let current: Taken | undefined;
 /** Call with each view. */
 export async function act(): Promise<void> {
   const { run } = state;
+  followView(run?.view);
   const wanted = run?.view.pilot?.act;
   if (wanted?.id === current?.id) return;
   halt();
-  current?.traffic?.close();
   current = undefined;
   if (!(run && wanted?.id)) return;
   const { id } = wanted;
@@ -45,14 +45,17 @@ export async function act(): Promise<void> {
   await save({ begun: [...(state.begun ?? []), id].slice(-REMEMBERED) });
   const isHeld = waiting.some(({ report }) => report.type === "run.press" && report.button === "hold");
   if (isHeld || current !== own || !state.run || run.tab === undefined) return withhold(id, run.tab);
+  await (wanted.allowed ? raiseGuard(run.tab, wanted.allowed) : lowerGuard());
+  noteCause(id, { tab: run.tab, at: Date.now(), allowed: wanted.allowed });
+  if (wanted.releases) release();
   if (wanted.action === "navigate" || wanted.action === "tab") return move(id, wanted, run.tab);
-  if (wanted.is_silent) own.traffic = new Traffic(run.tab, run.view.origins);
   const isTaken = await tell(run.tab, { type: "act", act: wanted }).catch(
     (error) =>
       // Any other failure leaves open whether the page has it.
       !/Receiving end does not exist|No tab/.test(String(error)),
   );
   if (!isTaken) await withhold(id, run.tab);
+  else if (wanted.releases) await reportResult({ act: id, outcome: "done" });
 }
 
 /** Keeps an act that has not begun from beginning. */
@@ -70,11 +73,8 @@ export function onPageGone(tab: number): void {
 
 export async function reportResult({ act, outcome, reason, opens }: Result): Promise<void> {
   if (current?.id === act) {
-    const { traffic, tab, silence } = current;
-    clearTimeout(silence);
-    current.silence = current.traffic = undefined;
-    if (traffic && outcome === "done") return void seeThrough({ act, outcome, opens }, traffic, tab);
-    traffic?.close();
+    clearTimeout(current.silence);
+    current.silence = undefined;
   }
   const { run } = state;
   if (!run) return;
@@ -83,13 +83,6 @@ export async function reportResult({ act, outcome, reason, opens }: Result): Pro
   // The person may be in another window by now.
   const { id: openerTabId, windowId } = await chrome.tabs.get(run.tab);
   await guideIn((await chrome.tabs.create({ url: opens, openerTabId, windowId })).id);
-}
-
-/** Screens and presses go on meanwhile. */
-async function seeThrough(result: Result, traffic: Traffic, tab: number | undefined): Promise<void> {
-  const verdict = await traffic.verdict();
-  await inTurn(() => reportResult({ ...result, ...verdict }));
-  if (tab !== undefined) await callIn(tab, "rescan");
 }
 
 export const tell = <T>(tab: number, word: Word): Promise<T | undefined> =>

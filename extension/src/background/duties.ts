@@ -4,6 +4,8 @@ import { isOn, matchPatternOf, originOf } from "../shared/origins";
 import type { RunView, StepView } from "../shared/protocol";
 import { inOrder, within } from "../shared/timing";
 import { portals } from "./connection";
+import { isGuarded } from "./effects/guard";
+import { watchRequests } from "./effects/reporting";
 import { privacyOf, siteAt } from "./sites";
 import { help, state } from "./store";
 
@@ -21,13 +23,14 @@ export function dutyOf(tab: number, url: string | undefined, frame?: string): Du
   if (recording) {
     if (!privacy || (recording.paused && !recording.picking)) return {};
     if (recording.picking) return { picking: true, privacy };
-    return { watch: "recording", aiming: state.errand?.kind === "pick", privacy };
+    return { watch: "recording", aiming: state.errand?.kind === "pick", typed: recording.typed, privacy };
   }
   if (!state.run) return privacy ? helpDuty(tab, url, privacy) : {};
   const { view } = state.run;
   if (view.paused) return tab === state.run.tab ? { view } : {};
   if (view.step?.app) return tab === state.run.tab ? { view: { ...view, step: inApp(view.step) } } : {};
-  if (privacy && view.step && isOn(view.origins, url)) return { watch: "run", view, privacy };
+  if (privacy && view.step && isOn(view.origins, url))
+    return { watch: "run", view, isGuarded: isGuarded(tab), privacy };
   if (tab !== state.run.tab) return {};
   return { view: { ...view, step: view.step?.kind === "action" ? elsewhere(view.step) : view.step } };
 }
@@ -68,13 +71,14 @@ export function assignDuties(): Promise<void> {
     const inFrames = { allFrames: true, matchOriginAsFallback: true };
     const portalPages = (await portals()).map((origin) => `${origin}/*`);
     await register("bridge", portalPages, {});
-    await register("dialogs", isRecording ? ANYWHERE : [], { ...inFrames, world: "MAIN" });
+    watchRequests();
+    await register("page-world", isRecording || state.run ? ANYWHERE : [], { ...inFrames, world: "MAIN" });
     await register("content", isRecording || state.run || state.pinning ? ANYWHERE : helpedPages(), inFrames);
     const injections = (await chrome.tabs.query({ url: ANYWHERE })).map(async ({ id, url }) => {
       if (id === undefined) return;
       if (portalPages.includes(`${originOf(url)}/*`)) await inject(id, "bridge", false);
       const duty = dutyOf(id, url);
-      if (duty.watch === "recording") await inject(id, "dialogs", true, "MAIN");
+      if (duty.watch === "recording" || duty.watch === "run") await inject(id, "page-world", true, "MAIN");
       if (Object.keys(duty).length > 0) await inject(id, "content", true);
       await callIn(id, "sync");
     });

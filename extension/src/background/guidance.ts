@@ -10,6 +10,7 @@ import { rows } from "./batches";
 import { shootPlain } from "./camera";
 import { develop } from "./darkroom";
 import { assignDuties, callEverywhere, callIn, dutyOf, hurry } from "./duties";
+import { forgetRequests, noteCause } from "./effects/log";
 import { silence } from "./noticing";
 import { forgetPages, lastSeen, screenOf } from "./pages";
 import { Pump } from "./pump";
@@ -22,6 +23,7 @@ import { database, loaded, type Report, save, state, waiting } from "./store";
 const ENDING_SHOWN_MS = 10_000;
 
 const differences = new Differences();
+let lastKey: string | undefined;
 
 export const reports = new Pump("reports", sendNext, (problem) => noteProblem("socket", problem));
 const socket = new Socket(onPush, () => void reports.wake());
@@ -41,6 +43,7 @@ export async function takeUp(question: Question, tab?: number, { isQuiet = false
   await press({ button: "stop" });
   await fetchSites();
   const view = await socket.ask(question);
+  forgetRequests();
   await save({ run: { view }, trail: undefined, offer: undefined, pinning: undefined, errand: undefined });
   noteProblem("run", undefined);
   // Nobody touches a page while it is being worked in, so nothing else would start a worker that has died.
@@ -104,10 +107,13 @@ export async function followTo(tab: number): Promise<void> {
 
 export async function reportAction(
   tab: number,
-  { id, type, moment, value, destination, implied }: Action,
+  { id, type, moment, value, destination, implied, replaces }: Action,
 ): Promise<void> {
   if (!state.run) return;
   const { execution } = state.run.view;
+  // The click that a key implies is the same action.
+  noteCause(id, { tab, at: moment.at }, replaces ?? (implied ? lastKey : undefined));
+  lastKey = type === "key" ? id : undefined;
   await followTo(tab);
   const { ref, name } = moment.target?.dom ?? {};
   const page = lastSeen(tab, moment.layout);

@@ -4,6 +4,7 @@ import { onPageGone } from "./acting";
 import { rows } from "./batches";
 import { serverOfPolicy } from "./connection";
 import { assignDuties, callEverywhere } from "./duties";
+import { notePageGone } from "./effects/log";
 import { press, reports } from "./guidance";
 import { HELP_MINUTES, refreshHelp } from "./help";
 import { recordNavigation } from "./navigation";
@@ -37,6 +38,7 @@ chrome.runtime.onMessage.addListener((envelope: Envelope, sender, reply: (reply:
 const { tabs, webNavigation, windows } = chrome;
 webNavigation.onCommitted.addListener((to) => to.frameId === 0 && inTurn(() => recordNavigation(to)));
 webNavigation.onCommitted.addListener((to) => to.frameId === 0 && onPageGone(to.tabId));
+webNavigation.onCommitted.addListener((to) => to.frameId === 0 && notePageGone(to.tabId));
 for (const withinPage of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {
   // Otherwise these repeat how the page itself was reached.
   const isBack = ({ transitionQualifiers }: Parameters<typeof recordNavigation>[0]) =>

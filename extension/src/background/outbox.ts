@@ -63,7 +63,7 @@ async function sendNext(): Promise<boolean> {
     if (!(error instanceof ServerError)) throw error;
     await recover(parcel, seq, error);
   }
-  if (parcel.kind !== "screen") announce();
+  if (parcel.kind === "event" || parcel.kind === "finalize") announce();
   return true;
 }
 
@@ -81,6 +81,8 @@ async function deliver(parcel: Parcel, seq: number): Promise<void> {
     const steps = (await database).transaction("steps", "readwrite").store;
     const step = await steps.index("id").openCursor(body.event.id ?? "");
     await step?.update({ ...step.value, text: summary, sent: true });
+  } else if (parcel.kind === "effects") {
+    await api(`recordings/${id}/effects/`, parcel.body);
   } else {
     await api(`recordings/${id}/finalize/`, { party: "browser" });
     const { [session]: _, ...recordings } = state.recordings;

@@ -45,7 +45,19 @@ export function screenOf(tab: number, page: Page): Screen {
     return scan?.elements.map((element) => page.place(element, part)) ?? [];
   });
   const { url, firstUrl, title, language, document } = page.top;
-  return { url, first_url: firstUrl, title, language, document, elements: elements.slice(0, MOST_ELEMENTS) };
+  const shows: Record<string, number> = {};
+  for (const scan of known.filter(({ layout }) => page.partOf(layout.document)))
+    for (const [id, count] of Object.entries(scan.shows ?? {})) shows[id] = (shows[id] ?? 0) + count;
+  const counted = Object.keys(shows).length > 0 ? { shows } : {};
+  return {
+    url,
+    first_url: firstUrl,
+    title,
+    language,
+    document,
+    ...counted,
+    elements: elements.slice(0, MOST_ELEMENTS),
+  };
 }
 
 export class Page {

@@ -1,11 +1,13 @@
 /** Turns what the pages report into the events and screens of one recording, across all tabs. */
 import { newId } from "../shared/ids";
 import type { Action, Errand } from "../shared/messages";
+import { MASK } from "../shared/private-text";
 import type { Event, EventUpload, Screen, Target } from "../shared/protocol";
 import { within } from "../shared/timing";
 import { forgetShots, takePhotograph } from "./camera";
 import { develop } from "./darkroom";
 import { callIn } from "./duties";
+import { forgetRequests, noteCause, noteMove } from "./effects/log";
 import { emptyOutbox, post } from "./outbox";
 import { forgetPages, lastSeen, type Page, screenOf } from "./pages";
 import { account } from "./server";
@@ -13,6 +15,9 @@ import { fetchSites } from "./sites";
 import { database, type State, save, state } from "./store";
 
 const RULES_MS = 3000;
+// As many as the server takes, and as much of each as is compared.
+const TYPED_VALUES = 20;
+const TYPED_CHARS = 200;
 
 type Recording = NonNullable<State["recording"]>;
 
@@ -88,11 +93,13 @@ export async function recordAction(tab: number, action: Action): Promise<void> {
   const { url, title } = page?.top ?? {};
   const { recording } = state;
   if (!recording) return;
+  noteCause(action.id, { tab, at: moment.at }, replaces);
   if (recording.tab !== tab && recording.url && recording.url !== url) {
     await recordMove(tab, { type: recording.tab === undefined ? "navigate" : "tab", url, title, timestamp });
   }
   await workIn(tab);
   if (!replaces) await sendScreen(tab, false);
+  await noteTyped(tab, action);
 
   const describe = (seen: Page | undefined, target: Target | undefined): Event => {
     // A frame whose place in the page is unknown still has a control to name.
@@ -123,7 +130,18 @@ export async function recordAction(tab: number, action: Action): Promise<void> {
 export async function recordMove(tab: number, event: Event): Promise<void> {
   if (!state.recording || state.recording.paused) return;
   await save({ recording: { ...state.recording, tab, url: event.url } });
-  await postEvent({ event: { id: newId(), timestamp: Date.now(), ...event } });
+  const id = newId();
+  if (event.type === "navigate") noteMove(id, tab);
+  await postEvent({ event: { id, timestamp: Date.now(), ...event } });
+}
+
+async function noteTyped(tab: number, { id, type, value, replaces }: Action): Promise<void> {
+  const { recording } = state;
+  if (!(recording && value && (type === "input" || type === "paste")) || value.includes(MASK)) return;
+  const earlier = Object.entries(recording.typed ?? {}).filter(([each]) => each !== replaces);
+  const typed = Object.fromEntries([...earlier, [id, value.slice(0, TYPED_CHARS)]].slice(-TYPED_VALUES));
+  await save({ recording: { ...recording, typed } });
+  void callIn(tab, "sync");
 }
 
 /** From now on this tab's screens are what the last action led to. */
@@ -164,5 +182,6 @@ async function change(recording: Recording | undefined): Promise<void> {
   sent = undefined;
   forgetShots();
   forgetPages();
+  forgetRequests();
   await save({ recording });
 }

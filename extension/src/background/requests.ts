@@ -14,6 +14,9 @@ import { aboutBatch } from "./batches";
 import { photograph, shootWhenAllowed } from "./camera";
 import { chooseServer, connect, isRevoked, portals } from "./connection";
 import { assignDuties, callEverywhere, dutyOf } from "./duties";
+import { lowerGuard } from "./effects/guard";
+import { noteAnswer } from "./effects/log";
+import { concludeEffects, onPageRequest } from "./effects/reporting";
 import { press, reportAction, reportScreen, reports, startRun } from "./guidance";
 import { helpFor, launch, pin, refreshHelp, setPinning, unpin } from "./help";
 import { inquire, requestProcedure, settled } from "./inquiries";
@@ -58,6 +61,12 @@ export async function fromPage(
   const { id } = tab;
   const duty = () => dutyOf(id, frameId === 0 ? url : tab.url, origin);
   if (message.kind === "moment") return duty().watch === "recording" && photograph(tab, id, message.moment);
+  if (message.kind === "request")
+    return loaded.then(() =>
+      /recording|run/.test(duty().watch ?? "") ? onPageRequest(id, message.request) : "send",
+    );
+  if (message.kind === "answer") return loaded.then(() => noteAnswer(message.answer));
+  if (message.kind === "touched") return lowerGuard();
   if (message.kind === "hello") return loaded.then(duty);
   if (message.kind === "picture") return loaded.then(() => duty().view?.step?.recorded && recordedPicture());
   if (message.kind === "aimed") return duty().aiming && fromPanel({ kind: "finalize" });
@@ -209,6 +218,7 @@ async function openWhenSent(): Promise<void> {
 /** Pages first hand over what they hold back, such as typing that has not paused. */
 async function changeRecording(change: () => Promise<void>): Promise<void> {
   if (state.recording) await callEverywhere("conclude");
+  if (state.recording && change !== discardRecording) await concludeEffects();
   await inTurn(change);
   await assignDuties();
   announce();

@@ -4,7 +4,7 @@ import { account, disconnected, ServerError, unreachable } from "./server";
 import { state } from "./store";
 
 const PROTOCOL = 1;
-const CAPABILITIES = ["screenshot", "choose", "point", "describe", "act"];
+const CAPABILITIES = ["screenshot", "choose", "point", "describe", "act", "effects"];
 const ANSWER_MS = 20_000;
 // Often enough to keep the service worker and any proxy awake.
 const PING_MS = 20_000;

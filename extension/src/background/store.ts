@@ -6,6 +6,7 @@ import type { Errand, ListedStep, Offer, PinDraft } from "../shared/messages";
 import type {
   ChooseControl,
   DescribeControl,
+  EffectsUpload,
   Event,
   EventUpload,
   Help,
@@ -13,6 +14,8 @@ import type {
   PressButton,
   Remark,
   ReportAction,
+  ReportEffects,
+  ReportHeld,
   ReportResult,
   ReportScreen,
   RunView,
@@ -55,6 +58,8 @@ export interface State {
     tab?: number;
     /** Of the last screen or move. */
     url?: string;
+    /** What has been typed lately, by its events' ids, for result pages to be searched for. */
+    typed?: Record<string, string>;
   };
   /** For each session that is still being sent, the server's recording. */
   recordings: Record<string, string>;
@@ -84,12 +89,15 @@ export interface State {
 export type Upload =
   | { kind: "event"; body: EventUpload }
   | { kind: "screen"; body: Pick<ScreenUpload, "screen" | "provenance"> }
+  | { kind: "effects"; body: EffectsUpload }
   | { kind: "finalize" };
 export type Parcel = Upload & { session: string };
 export type Report =
   | ReportScreen
   | ReportAction
   | ReportResult
+  | ReportEffects
+  | ReportHeld
   | PressButton
   | ChooseControl
   | PointAtControl

@@ -10,6 +10,7 @@ import { watchKeys } from "./actions/keys";
 import { watchCopying, watchNativeDialogs, watchUnseenFrames } from "./actions/outside";
 import { Pointer } from "./actions/pointer";
 import { Typing } from "./actions/typing";
+import { Relay } from "./effects/relay";
 import { Companion } from "./help/companion";
 import { pickWhereToPin } from "./help/pinning";
 import { allDelivered, isAlive, send } from "./link";
@@ -25,6 +26,7 @@ class Agent implements PageAgent {
   private duty: Duty = {};
   /** Ends all that was started for the present duty. */
   private stopping = new AbortController();
+  private readonly relay = new Relay();
   private watcher?: Watcher;
   private actor?: Actor;
   private overlay?: Overlay;
@@ -35,12 +37,14 @@ class Agent implements PageAgent {
     const [ours, theirs] = [this.duty.view, duty?.view];
     const isLate = ours && theirs?.execution === ours.execution && theirs.revision < ours.revision;
     if (duty && !isLate) this.takeUp(duty);
+    else this.relay.follow(this.duty);
   }
 
   /** Of a tab's documents, only the one that it is for answers. Says whether that is still to come. */
   hear(word: Word, reply: (answer: unknown) => void): boolean {
     if (word.type === "run.view") reply(this.hurry(word));
     if (word.type === "halt") this.actor?.halt();
+    if (word.type === "act") this.relay.onAct(word.act);
     if (word.type === "act" && this.actor?.take(word.act)) reply(true);
     if (word.type !== "present" || !(this.actor && isHere(word))) return false;
     this.actor.present(word.ref).then(reply, () => reply(undefined));
@@ -83,7 +87,8 @@ class Agent implements PageAgent {
     this.duty = duty;
     if (isNew) this.restart();
     if (hasNewRules) this.rescan();
-    this.watcher?.follow(duty.view);
+    this.relay.follow(duty);
+    this.watcher?.follow(duty);
     this.actor?.follow();
     if (duty.view) this.overlay?.show(duty.view);
     this.companion?.show(duty);
@@ -94,15 +99,16 @@ class Agent implements PageAgent {
     this.stopping.abort();
     const stopping = new AbortController();
     this.stopping = stopping;
+    this.relay.listen();
     // The overlay first: its listeners keep clicks on it from the watcher too.
     this.overlay = view && new Overlay(view, () => this.watcher, stopping);
     if (aiming) aimAtControl(() => this.watcher, stopping);
     this.companion = IS_TOP && (help || watch === "noticing") ? new Companion(stopping) : undefined;
     this.watcher = watch && new Watcher(watch === "recording", stopping);
     // Before the watcher's listeners, which pass over what happens during an act.
-    this.actor = watch === "run" && this.watcher ? new Actor(this.watcher) : undefined;
+    this.actor = watch === "run" && this.watcher ? new Actor(this.watcher, this.relay) : undefined;
     if (this.watcher) watchActions(this.watcher);
-    this.watcher?.follow(view);
+    this.watcher?.follow(this.duty);
     this.actor?.follow();
     this.watcher?.changes.expect();
     if (picking) pickWhatToBlur(stopping);

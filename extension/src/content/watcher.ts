@@ -1,8 +1,9 @@
 /** Watches one document while it is recorded or guided, and reports its screens and actions in their true order. */
 import type { Point } from "../shared/geometry";
 import { newId } from "../shared/ids";
-import type { Action, Layout, Moment } from "../shared/messages";
+import type { Action, Duty, Layout, Moment } from "../shared/messages";
 import type { RunView } from "../shared/protocol";
+import { countShown } from "./effects/read-back";
 import { isAlive, send } from "./link";
 import { watchCanvases } from "./page/canvases";
 import { Changes } from "./page/changes";
@@ -47,6 +48,10 @@ export class Watcher {
   reported?: Reading;
   /** Absent in a recording. */
   view?: RunView;
+  /** What a scan counts in the page's text, by id. */
+  private readBack?: Record<string, string>;
+  /** When the last event that a person caused began. */
+  private eventAt = 0;
   /** What happens meanwhile is not the person's doing. */
   isActing = false;
   private readonly subjects = new WeakMap<Moment, Element>();
@@ -67,10 +72,12 @@ export class Watcher {
 
   /** For what a person does, ahead of the page's own listeners. */
   on<K extends keyof WindowEventMap>(type: K, listener: (event: WindowEventMap[K]) => void): void {
-    addEventListener(type, (event) => this.isActing || listener(event), {
-      capture: true,
-      signal: this.signal,
-    });
+    const hear = (event: WindowEventMap[K]) => {
+      if (this.isActing) return;
+      this.eventAt = Date.now() - (performance.now() - event.timeStamp);
+      listener(event);
+    };
+    addEventListener(type, hear, { capture: true, signal: this.signal });
   }
 
   get isReacting(): boolean {
@@ -87,12 +94,14 @@ export class Watcher {
     return this.reading?.survey;
   }
 
-  follow(view: RunView | undefined): void {
+  follow({ view, typed }: Duty): void {
     const wantedBy = (each?: RunView) => JSON.stringify([each?.seek, each?.wants_text]);
     const [took, wantsOthers] = [this.takesPictures, wantedBy(view) !== wantedBy(this.view)];
-    this.view = view;
+    const readBack = view ? view.read_back : typed;
+    const countsOthers = JSON.stringify(readBack) !== JSON.stringify(this.readBack);
+    [this.view, this.readBack] = [view, readBack];
     if (wantsOthers) this.reading = undefined;
-    if ((this.takesPictures && !took) || wantsOthers) this.rescan();
+    if ((this.takesPictures && !took) || wantsOthers || (countsOthers && view)) this.rescan();
   }
 
   /**
@@ -120,7 +129,7 @@ export class Watcher {
     const target = element
       ? targetOf(survey.describe(element), point)
       : point && { strategy: "position", point };
-    this.moment = { id: newId(), layout, target };
+    this.moment = { id: newId(), at: this.eventAt || Date.now(), layout, target };
     if (element) this.subjects.set(this.moment, element);
     if (this.isRecording) void send({ kind: "moment", moment: this.moment });
     return this.moment;
@@ -191,6 +200,7 @@ export class Watcher {
       ...Array.from(reading.survey.found.values(), (found) => found.facts),
       ...(this.view?.wants_text ? passagesOf(reading.survey) : []),
     ];
-    void send({ kind: "scan", scan: { layout: reading.layout, elements, secretFields: secretFieldNames() } });
+    const [secretFields, shows] = [secretFieldNames(), countShown(this.readBack)];
+    void send({ kind: "scan", scan: { layout: reading.layout, elements, secretFields, shows } });
   }
 }

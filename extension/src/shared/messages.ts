@@ -1,6 +1,7 @@
 /** What the extension's parts say to each other. What they say to the server is in protocol.ts. */
 import type { BatchRequest, OpenBatch } from "./batches";
 import type { Placement, Point, Rect } from "./geometry";
+import type { Answer, Sending } from "./page-world";
 import type {
   Act,
   Element,
@@ -51,11 +52,14 @@ export interface Scan {
   layout: Layout;
   elements: Element[];
   secretFields: string[];
+  shows?: Record<string, number>;
 }
 
 /** The page just before someone acted on it. */
 export interface Moment {
   id: string;
+  /** When the action began, in milliseconds since 1970. */
+  at: number;
   layout: Layout;
   target?: Target;
 }
@@ -91,6 +95,10 @@ export interface Duty {
   pinning?: boolean;
   help?: Pick<SiteHelp, "pins" | "procedures">;
   offer?: Offer;
+  /** The tab's unsafe requests have to be asked about. */
+  isGuarded?: boolean;
+  /** In a recording, what has been typed, by its events' ids. */
+  typed?: Record<string, string>;
   privacy?: Privacy;
 }
 
@@ -132,7 +140,14 @@ export type Word = RunView | { type: "act"; act: Act } | { type: "halt" } | { ty
 export type RunRequest =
   ({ kind: "press" } & Press) | { kind: "choose"; ref: string; step: number } | { kind: "picture" };
 
+/** `url` and `page` only serve to recognise the request, and `path` is its masked path. */
+export type PageRequest = Sending & { path: string; page: string };
+export type RequestVerdict = "send" | "hold";
+
 export type PageMessage =
+  | { kind: "request"; request: PageRequest }
+  | { kind: "answer"; answer: Answer }
+  | { kind: "touched" }
   | { kind: "hello" }
   | { kind: "scan"; scan: Scan }
   | { kind: "moment"; moment: Moment }

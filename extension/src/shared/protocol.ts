@@ -361,9 +361,9 @@ export interface ReportEffects {
 export interface Effect {
   /**
    * A page's load, a script's request, a message on a WebSocket, a change to the browser's storage,
-   * or the browser's own `alert`. Only the first two have a method, a pattern and an answer.
+   * or a dialog of the browser's. Only the first two have a method, a pattern and an answer.
    */
-  kind?: "page" | "script" | "socket" | "storage" | "alert";
+  kind?: "page" | "script" | "socket" | "storage" | "dialog";
   method?: string;
   pattern?: string;
   /**
@@ -415,6 +415,10 @@ export interface ReportHeld {
    * One of them could not be held back, and was sent.
    */
   has_escaped?: boolean;
+  /**
+   * The act is known to have caused them. Otherwise they only came soon after it.
+   */
+  is_certain?: boolean;
 }
 export interface PressButton {
   type: "run.press";

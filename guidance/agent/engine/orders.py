@@ -3,23 +3,20 @@
 from collections.abc import Sequence
 from urllib.parse import urljoin
 
+from core.effects.classifier import StepFacts, classify
 from core.protocol.acting import Act, Approval, Handover
 from core.screen.elements import Element, Screen
 from core.screen.events import ENTRIES, MOVES
-from core.screen.resolver.meaning import wording_of
-from core.screen.resolver.vocabulary import CHANGING
 from core.screen.text import fold, shorten
 from guidance.agent.engine import calls, page
 from guidance.agent.engine.calls import Call
 from guidance.agent.engine.state import State
 from guidance.engine.pilot import Order
-from guidance.engine.piloting.commitments import commits, may_write
 from guidance.engine.piloting.hazards import hazard_in, signature_of
 from guidance.engine.piloting.orders import headings_around
 from guidance.engine.piloting.subjects import most_like, on_screen
 from recorder.mining.places import digest
 
-BOXES = ("checkbox", "radio")
 VERBS = {"click": "Click", "double_click": "Double-click", "hover": "Point at"}
 SECRET = Handover(kind="secret", words="This is a secret. Type it yourself.")
 FILE = Handover(kind="file", words="Choose the file yourself.")
@@ -40,11 +37,7 @@ def order_for(call: Call, state: State, planned: Screen, now: Screen, origins: S
         return Order(handover=SECRET, act=Act(action="input", control=signature_of(own)))
     if own and own.attr("type") == "file":
         return Order(handover=FILE, act=Act(action="upload", control=signature_of(own)))
-    is_a_write = (
-        call.writes
-        or commits(action, own, call.value)
-        or _may_write(call, own, has_entries=bool(state.entered))
-    )
+    is_a_write = call.writes or classify(StepFacts(action, own, call.value)).may_write
     if hazard := hazard_in(now, own if action != "hover" else None, origins, commits=is_a_write):
         return Order(handover=hazard)
     name = call.record.strip() if is_a_write else ""
@@ -63,7 +56,6 @@ def order_for(call: Call, state: State, planned: Screen, now: Screen, origins: S
         mentions=name if name and not record else None,
         neighbours=most_like(name, others) if name and not record else [],
     )
-    # The client may yet find that it sends a form.
     about = name or (own and own.row) or (headings and headings[-1].label)
     details = [f"On the page “{shorten(now.title, 80)}”"] if now.title else []
     details += [f"For “{shorten(about, 80)}”"] if about else []
@@ -119,28 +111,14 @@ def _again(element: Element, screen: Screen) -> Element | None:
     return next((each for each in alike if each.ref == element.ref or len(alike) == 1), None)
 
 
-def _may_write(call: Call, control: Element | None, *, has_entries: bool) -> bool:
-    """No recording says what a control does, so any that is not known to be harmless may write."""
-    if control is None:
-        return False
-    if call.tool in ("click", "double_click") and control.role not in BOXES:
-        return may_write(control, has_entries=has_entries)
-    if call.tool in ("click", "double_click", "check"):
-        return control.role not in BOXES or _says_that_it_writes(control.label)
-    return call.tool == "select" and _says_that_it_writes(call.value)
-
-
-def _says_that_it_writes(words: str) -> bool:
-    """A box or a list may save itself."""
-    return not wording_of(words).meant.isdisjoint(CHANGING)
-
-
 def _move(call: Call, screen: Screen, address: str) -> Order:
     """An address can do anything, and can carry what has been read. Only the page's own are safe."""
     link = next(
         (each for each in screen.elements if each.is_link and _leads_to(each, screen) == address), None
     )
-    is_known = address == screen.url or (link is not None and not commits("click", link))
+    is_known = address == screen.url or (
+        link is not None and not classify(StepFacts("click", link)).may_write
+    )
     act = Act(action=calls.ACTIONS[call.tool], url=address)
     approval = Approval(id=digest(address), words=words_for(call, screen), details=[])
     return Order(act=act, commits=call.writes or not is_known, approval=approval)

@@ -6,10 +6,11 @@ from core import limits
 from core.protocol.acting import Act, ActOutcome, Handover
 from core.protocol.messages import Button
 from core.protocol.tasks import Conclusion
+from core.screen.effects import Effect
 from core.screen.elements import Element, Screen
 from core.screen.events import ENTRIES, EventType
 from core.screen.text import shorten
-from guidance.agent.engine import calls, effects, orders, page
+from guidance.agent.engine import answers, calls, effects, orders, page
 from guidance.agent.engine.calls import Call
 from guidance.agent.engine.progress import Progress
 from guidance.agent.engine.state import State, Step
@@ -108,7 +109,16 @@ def on_delegated(state: State, title: str, shortfall: str | None, *, has_written
     return state.settling("unknown" if shortfall else "done", effect).but(phase="checking")
 
 
-def on_result(state: State, number: str, outcome: ActOutcome, reason: str) -> State:
+def on_result(
+    state: State, number: str, outcome: ActOutcome, reason: str, *, is_observed: bool = False
+) -> State:
+    """`is_observed` says that the client reports effects."""
+    is_awaited = is_observed and outcome == "done" and state.order.commits
+    new = _after_result(state, number, outcome, reason)
+    return answers.asking_to_release(new.but(awaited=number) if is_awaited and new != state else new)
+
+
+def _after_result(state: State, number: str, outcome: ActOutcome, reason: str) -> State:
     order, step = state.order, state.pending
     if not (state.phase == "acting" and step and order.act and order.act.id == number):
         return state
@@ -128,6 +138,8 @@ def on_result(state: State, number: str, outcome: ActOutcome, reason: str) -> St
 
 def on_screen(state: State, before: Screen | None, now: Screen) -> State:
     """`before` is the screen of the last step. Its effect is read again until the next is taken."""
+    if state.awaited:
+        return state
     last = state.recent[-1] if state.recent else None
     if not (last and before and last.outcome == "done" and (last.act or last.tool == "wait")):
         return state.thinking() if state.phase in ("looking", "checking") else state
@@ -142,7 +154,7 @@ def on_screen(state: State, before: Screen | None, now: Screen) -> State:
 
 
 def on_timeout(state: State) -> State:
-    return state.thinking() if state.phase == "checking" else state
+    return state.thinking() if state.phase == "checking" and not state.awaited else state
 
 
 def on_press(state: State, button: Button, approval: str | None = None) -> State:
@@ -197,7 +209,8 @@ def _with(state: State, call: Call, words: str, order: Order | None = None) -> S
 
 def _acting(state: State) -> State:
     order = state.order
-    numbered = order.act and order.act.but(id=str(state.acts + 1), may_submit=order.commits)
+    allowed: list[Effect] | None = None if order.commits else []
+    numbered = order.act and order.act.but(id=str(state.acts + 1), may_submit=order.commits, allowed=allowed)
     return state.but(phase="acting", acts=state.acts + 1, order=order.but(act=numbered))
 
 

@@ -7,6 +7,7 @@ from core.documents import Document
 from core.protocol.acting import Act
 from core.protocol.messages import RunStatus
 from core.protocol.tasks import Conclusion, TaskOutcome
+from core.screen.effects import Effect
 from guidance.agent.engine.calls import Tool
 from guidance.agent.engine.progress import Progress
 from guidance.engine.pilot import Order
@@ -18,7 +19,7 @@ class Step(Document):
     """One of the model's calls and what came of it, or something that the person did or said."""
 
     number: int = 0
-    tool: Tool | Literal["person", "remark"]
+    tool: Tool | Literal["person", "remark", "send"]
     words: str
     thought: str = ""
     outcome: TaskOutcome = "done"
@@ -79,6 +80,10 @@ class State(Document):
     """The refs of the fields that have been filled in since the last write."""
     neighbours: list[str] = []
     """The records that were listed with the last one that was opened."""
+    awaited: str | None = None
+    """The id of the write whose effects the client has yet to report."""
+    held_requests: list[Effect] = []
+    """What the page tried to send during a step that was to read only."""
     progress: Progress = Progress()
     conclusion: Conclusion | None = None
     heard: list[str] = []
@@ -105,7 +110,8 @@ class State(Document):
     def settling(self, outcome: TaskOutcome, effect: str = "") -> Self:
         """Ends the pending step."""
         state = self.after(self.pending.but(outcome=outcome, effect=effect)) if self.pending else self
-        return state.but(pending=None, order=Order())
+        is_released = self.order.act is not None and self.order.act.releases
+        return state.but(pending=None, order=Order(), held_requests=[] if is_released else self.held_requests)
 
     def thinking(self) -> Self:
         return self.but(phase="thinking", turn=self.turn + 1)

@@ -14,7 +14,7 @@ from guidance.models import Execution
 from guidance.services import executions, locks, piloting, starting
 from guidance.services.inputs import slots_of
 from guidance.services.inquiries import fits_for
-from guidance.services.plans import plans_of, view_of
+from guidance.services.plans import view_of
 from procedures.models import Procedure
 from procedures.services.including import laid_out
 
@@ -76,8 +76,7 @@ def take_back(member: Membership, task: Task) -> None:
     if run is None:
         task.state = before.settling("unknown", "The procedure has been deleted.").thinking().held()
         return
-    done = zip(plans_of(run), run.state.outcomes, strict=False)
-    has_written = any(plan.may_write and outcome in ("verified", "unchecked") for plan, outcome in done)
+    has_written = run.state.may_have_written
     state = rules.on_delegated(before, run.version.title, _shortfall(run), has_written=has_written)
     try:
         locks.take(member, task.browser, task.pk)

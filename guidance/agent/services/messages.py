@@ -9,7 +9,7 @@ from core.protocol.messages import RunView
 from core.screen.urls import origin_matches
 from core.teams.models import Membership
 from core.teams.sites import require_readable
-from guidance.agent.engine import rules
+from guidance.agent.engine import answers, rules
 from guidance.agent.models import Task
 from guidance.agent.services import delegating, working
 from guidance.agent.services.showing import view_of
@@ -53,7 +53,7 @@ def _deliver(
     elif isinstance(news, messages.ReportScreen):
         _see(task, news)
     elif news.id not in task.state.heard and not isinstance(news, messages.ResumeRun):
-        _hear(member, task, news)
+        _hear(member, task, news, client)
         task.state = task.state.but(heard=[*task.state.heard, news.id][-HEARD:])
 
 
@@ -88,14 +88,20 @@ def _see(task: Task, message: messages.ReportScreen) -> None:
     task.state = rules.on_screen(state, last.screen if last else None, screen)
 
 
-def _hear(member: Membership, task: Task, message: messages.RunMessage) -> None:
+def _hear(member: Membership, task: Task, message: messages.RunMessage, client: routing.Client) -> None:
     state = task.state
     match message:
         case messages.ReportResult():
             number = message.act.removeprefix(f"{task.pk}.")
-            task.state = rules.on_result(state, number, message.outcome, message.reason)
+            task.state = rules.on_result(
+                state, number, message.outcome, message.reason, is_observed="effects" in client.capabilities
+            )
             if task.state.phase == "delegating":
                 task.state = delegating.set_going(member, task, task.state)
+        case messages.ReportEffects():
+            task.state = answers.on_effects(state, message.cause.removeprefix(f"{task.pk}."), message.effects)
+        case messages.ReportHeld():
+            task.state = answers.on_held(state, message.requests, has_escaped=message.has_escaped)
         case messages.PressButton():
             task.state = rules.on_press(state, message.button, message.approval)
         case messages.Remark() if message.text.strip():

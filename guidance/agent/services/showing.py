@@ -1,6 +1,6 @@
 """A task as a client needs it: a run of which only the open step is known."""
 
-from core.protocol.acting import Handover, PilotView
+from core.protocol.acting import AwaitedEffects, Handover, PilotView
 from core.protocol.messages import RunView, StepView
 from core.protocol.tasks import Subtask, TaskStepView, TaskView
 from core.screen.urls import openable
@@ -46,6 +46,7 @@ def view_of(task: Task, member: Membership) -> RunView:
         step=_step_view(state) if is_running else None,
         can_pilot=is_running,
         pilot=_pilot_view(task) if is_running else None,
+        awaits=AwaitedEffects(cause=f"{task.pk}.{state.awaited}", may_write=True) if state.awaited else None,
         task=own,
     )
 

@@ -3,8 +3,10 @@
 from core import limits
 from core.protocol.acting import Approval, Handover
 from core.screen.events import GESTURES, MOVES
+from guidance.engine import writes
 from guidance.engine.observations import Performed, Pressed
 from guidance.engine.pilot import Effort, Pilot
+from guidance.engine.piloting import held_requests
 from guidance.engine.state import Attempt, Seen, State
 
 # Doing one of these twice is the same as doing it once.
@@ -24,6 +26,8 @@ def on_press(state: State, pressed: Pressed) -> State:
     if pressed.button == "approve":
         asked = approval_of(state)
         is_what_they_saw = asked is not None and asked.id == pressed.approval
+        if is_what_they_saw and pilot.held:
+            return held_requests.on_approval(state, pilot.held)
         return state.but(attempt=attempt.trying(approved=pressed.approval)) if is_what_they_saw else state
     if pressed.button == "hold":
         return _held(state, pressed.reason)
@@ -38,7 +42,7 @@ def on_press(state: State, pressed: Pressed) -> State:
 
 def after_steering(state: State, pressed: Pressed) -> State:
     """Someone who goes back, or pauses, has taken over."""
-    return _held(state) if pressed.button in ("back", "pause", "follow") else state
+    return held_requests.forgotten(_held(state)) if pressed.button in ("back", "pause", "follow") else state
 
 
 def on_sight(attempt: Attempt, seen: Seen) -> Attempt:
@@ -49,7 +53,7 @@ def on_sight(attempt: Attempt, seen: Seen) -> Attempt:
 def steer(state: State) -> State:
     pilot, attempt = state.pilot, state.attempt
     effort, order = attempt.effort, attempt.effort.order
-    if not (pilot and state.is_piloted and order) or effort.act or attempt.acted:
+    if not (pilot and state.is_piloted and order) or effort.act or attempt.acted or writes.is_waiting(state):
         return state
     if order.is_needless:
         return state.ending_step("omitted")
@@ -57,12 +61,17 @@ def steer(state: State) -> State:
         return state
     act = order.act.but(id=str(pilot.acts + 1), may_submit=effort.commits)
     pilot = _tried(pilot, state.index, +1).but(acts=pilot.acts + 1)
-    return state.but(pilot=pilot, attempt=attempt.trying(act=act))
+    state = state.but(pilot=pilot, attempt=attempt.trying(act=act))
+    if act.allowed is not None:
+        state = state.but(causes=state.causes | {writes.cause_of_act(act.id): state.index})
+    return writes.begun(state, None, may_write=effort.commits)
 
 
 def on_result(state: State, performed: Performed) -> State:
     pilot, attempt, rule = state.pilot, state.attempt, state.rules[state.index]
     effort = attempt.effort
+    if pilot and pilot.held and pilot.held.release and pilot.held.release.id == performed.act:
+        return held_requests.on_result(state, pilot.held, performed)
     if not (pilot and effort.act and effort.act.id == performed.act):
         return state
     attempt = attempt.trying(act=None)
@@ -70,6 +79,7 @@ def on_result(state: State, performed: Performed) -> State:
         case "done":
             done = attempt.trying(is_done=True)
             state = state.but(attempt=done.but(acted=True, used=attempt.match, phase="checking", hint=None))
+            state = writes.begun(state, performed.cause, may_write=effort.commits)
             return (
                 state.ending_step("unchecked") if rule.action in GESTURES and not rule.has_checks else state
             )
@@ -77,7 +87,8 @@ def on_result(state: State, performed: Performed) -> State:
             return state.but(attempt=attempt.trying(is_unknown=True).but(phase="checking", hint=None))
         case "failed":
             handover = Handover(kind="failed", words=performed.reason)
-            return state.but(attempt=attempt.trying(handover=handover, submits=effort.commits))
+            state = state.but(attempt=attempt.trying(handover=handover, submits=effort.commits))
+            return writes.begun(state, performed.cause, may_write=True) if effort.commits else state
         case "unapproved":
             attempt = attempt.trying(submits=True)
         case "withheld":
@@ -86,7 +97,7 @@ def on_result(state: State, performed: Performed) -> State:
             attempt = attempt.trying(order=None, withheld=withheld)
             if withheld >= limits.WITHHELD_A_STEP:
                 attempt = attempt.trying(handover=Handover(kind="failed", words=performed.reason))
-    return state.but(pilot=_tried(pilot, state.index, -1), attempt=attempt)
+    return writes.noting(state, state.index, None).but(pilot=_tried(pilot, state.index, -1), attempt=attempt)
 
 
 def on_timeout(state: State) -> State | None:
@@ -126,6 +137,8 @@ def has_failed(attempt: Attempt) -> bool:
 
 def approval_of(state: State) -> Approval | None:
     effort = state.attempt.effort
+    if state.pilot and state.pilot.held:
+        return held_requests.approval_of(state.pilot.held) if state.is_piloted and not effort.act else None
     if not (state.is_piloted and effort.commits and effort.order and effort.order.act):
         return None
     is_due = state.attempt.phase == "ready" and not (effort.act or state.attempt.acted or handover_of(state))
@@ -135,7 +148,11 @@ def approval_of(state: State) -> Approval | None:
 
 def handover_of(state: State) -> Handover | None:
     attempt, effort = state.attempt, state.attempt.effort
-    if not state.is_piloted or effort.act or attempt.phase == "checking":
+    if not state.is_piloted or effort.act:
+        return None
+    if state.pilot and state.pilot.held:
+        return state.pilot.held.handover
+    if attempt.phase == "checking" or (writes.is_waiting(state) and not effort.handover):
         return None
     if state.rules[state.index].kind == "compose":
         return Handover(kind="person", words=attempt.hint) if attempt.hint else None
@@ -167,7 +184,9 @@ def _held(state: State, reason: str | None = None) -> State:
     if state.pilot is None or state.pilot.status not in ("on", "needs_inputs"):
         return state
     status = "held" if state.pilot.status == "on" else "off"
-    return state.but(pilot=state.pilot.but(status=status, reason=reason))
+    state = state.but(pilot=state.pilot.but(status=status, reason=reason))
+    is_being_sent = state.pilot and state.pilot.held and state.pilot.held.cause
+    return state if is_being_sent else held_requests.stopped(state)
 
 
 def _tried(pilot: Pilot, step: int, change: int) -> Pilot:

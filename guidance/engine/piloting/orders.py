@@ -8,12 +8,13 @@ from itertools import filterfalse
 from core.effects.classifier import classify
 from core.protocol.acting import Act, Approval, Handover
 from core.screen.conditions import TextShown, UrlMatches
+from core.screen.effects import Effect
 from core.screen.elements import Element, Screen
 from core.screen.events import ENTRIES, MOVES
 from core.screen.resolver import called
 from core.screen.text import shorten
 from guidance.engine.pilot import Order
-from guidance.engine.piloting import dragging, subjects, value_guard
+from guidance.engine.piloting import dialogs, dragging, subjects, value_guard
 from guidance.engine.piloting.hazards import hazard_in, signature_of
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import Seen, State
@@ -43,6 +44,8 @@ def order_for(state: State, steps: Sequence[StepPlan], seen: Seen, screen: Scree
     if doubt := next(filter(None, doubts), None):
         return Order(handover=Handover(kind="doubt", words=doubt))
     witnesses = [*headings_around(own, screen), *form.fields]
+    is_confirmed = any(isinstance(each, TextShown) for each in step.success)
+    dialog = dialogs.expected_dialog(step, steps, state.spoken)
     act = Act(
         action=step.action,
         page=None if step.action in MOVES else screen.url,
@@ -52,15 +55,25 @@ def order_for(state: State, steps: Sequence[StepPlan], seen: Seen, screen: Scree
         entries=list(form.masked) or None,
         mentions=record.name if record.is_unseen else None,
         neighbours=record.neighbours,
-        is_silent=is_a_write and not any(isinstance(each, TextShown) for each in step.success),
+        is_silent=is_a_write and not (seen.is_observed or is_confirmed),
+        leaves_field=_has_to_leave(step) or None,
+        allowed=None if is_a_write or not seen.is_observed else _allowed_in(step, steps),
+        dialog=dialog,
+        refuses_dialogs=(step.effects.is_observed and not step.effects.asks_first) or None,
     )
     if step.action == "drag":
         act = dragging.with_drop(act, step, screen.element_with(seen.drop.ref if seen.drop else None))
     approval = _approval(state, steps, act, record.name, screen, witnesses)
+    requests = [
+        str(each)
+        for each in step.effects.requests or ()
+        if each.writes or (each.is_unsafe and each.trigger == "load")
+    ]
     return Order(
         act=act,
         commits=is_a_write,
-        approval=approval.but(details=[*approval.details, *form.remarks]),
+        changes_nothing=(step.action in ENTRIES and own is not None and own.now.value == value) or None,
+        approval=approval.but(details=[*approval.details, *form.remarks], requests=requests or None),
         subject=own and subjects.opened_by(step, own, screen),
     )
 
@@ -101,6 +114,8 @@ def _for_a_person(
         return Handover(kind="person", words=f"This step is yours, as it is done in {step.app}.")
     if step.action in MOVES:
         return None
+    if step.effects.dialog and step.effects.dialog.kind == "prompt":
+        return Handover(kind="person", words="The app asks for an answer in a prompt. Do this step yourself.")
     if seen.hindrance and seen.hindrance.kind == "login":
         return Handover(kind="login", words=seen.hindrance.words)
     if seen.hindrance or not seen.is_on_page:
@@ -126,6 +141,19 @@ def _for_a_person(
 def _has_become_a_write(step: StepPlan, own: Element | None, value: str) -> bool:
     """The control on the page may send a form that the recorded one did not, or be given another option."""
     return classify(replace(step.facts, control=own or step.facts.control, value=value)).may_write
+
+
+def _has_to_leave(step: StepPlan) -> bool:
+    """Nothing else would take the focus from the last field, which may save itself when it is left."""
+    return step.effects.saves_on_leaving or (step.is_last and not step.effects.is_observed)
+
+
+def _allowed_in(step: StepPlan, steps: Sequence[StepPlan]) -> list[Effect]:
+    """The unsafe requests that were recorded of a step that reads, and those that the app sends when idle."""
+    habits = (each for other in steps for each in other.effects.requests or () if each.trigger == "idle")
+    requests = (each for each in (*(step.effects.requests or ()), *habits) if each.is_unsafe)
+    plain = (Effect(method=each.method, pattern=each.pattern, trigger=each.trigger) for each in requests)
+    return list({(str(each), each.trigger): each for each in plain}.values())
 
 
 def _value_for(step: StepPlan, state: State) -> str:
@@ -155,6 +183,9 @@ def _approval(
         for each in reversed(value_guard.unsent_steps(state, steps))
         if each.action in ENTRIES
     ]
+    if act.dialog:
+        answer = "OK" if act.dialog.accepted else "Cancel"
+        details.append(f"If the app asks “{shorten(act.dialog.message, 200)}”, the answer is {answer}")
     said = [(each.label, each.now.value, each.now.checked) for each in witnesses]
     words = step.binding.filled(step.instruction, state.spoken)
     return Approval(

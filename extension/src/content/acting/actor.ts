@@ -2,20 +2,23 @@
 import type { Point } from "../../shared/geometry";
 import type { Result } from "../../shared/messages";
 import { causeOf } from "../../shared/messages";
-import type { Act } from "../../shared/protocol";
+import { listen } from "../../shared/page-world";
+import type { Act, NativeDialog } from "../../shared/protocol";
 import { inOrder } from "../../shared/timing";
+import type { Relay } from "../effects/relay";
 import { send } from "../link";
 import type { Found } from "../page/facts";
 import { IS_TOP } from "../page/frames";
-import { controlFor } from "../page/roles";
 import type { Survey } from "../page/scan";
+import { rawValueOf } from "../page/states";
 import { focused, lineageOf, OVERLAY_TAG, sourceOf } from "../page/tree";
 import { isSecret } from "../privacy/secrets";
 import type { Watcher } from "../watcher";
 import { bind, confirmPage, isHere } from "./binding";
+import { DialogAnswers } from "./dialogs";
 import { dropFor } from "./dropping";
 import { select, tick, type } from "./entries";
-import { pressKey, sendsData } from "./keyboard";
+import { pressKey } from "./keyboard";
 import { click, doubleClick, drag, focus, hover, rightClick } from "./mouse";
 import { type Aim, aimAt, awaitReady, hasLoaded } from "./readiness";
 import { failed, NotDone, withheld } from "./refusals";
@@ -31,7 +34,13 @@ export class Actor {
   /** Says what has come of the act under way, should the page go before it is over. */
   private onLeaving?: () => void;
 
-  constructor(private readonly watcher: Watcher) {
+  private dialogs?: DialogAnswers;
+
+  constructor(
+    private readonly watcher: Watcher,
+    private readonly relay: Relay,
+  ) {
+    listen("dialog-opens", (dialog) => this.onDialog(dialog), watcher.signal);
     const options = { capture: true, passive: true, signal: watcher.signal };
     for (const type of ["pointerdown", "keydown", "wheel"])
       addEventListener(type, (event) => this.onTouch(event), options);
@@ -41,6 +50,8 @@ export class Actor {
   /** Answers whether it is for this document. */
   take(act: Act): boolean {
     this.wanted = act;
+    this.dialogs = new DialogAnswers(act);
+    if (act.releases) return IS_TOP;
     if (!(act.control ? isHere(act.control) : IS_TOP)) return false;
     void this.oneAtATime(() => this.carryOut(act));
     return true;
@@ -53,6 +64,7 @@ export class Actor {
   /** Call with each new view. */
   follow(): void {
     this.isTouched &&= this.isWorking;
+    if (!this.isWorking) this.dialogs = undefined;
     // What a write has come to may take the page a moment to say.
     this.watcher.changes.isBrisk = this.isWorking && !this.hasWritten;
   }
@@ -73,6 +85,13 @@ export class Actor {
 
   private get isWorking(): boolean {
     return this.watcher.view?.pilot?.status === "working";
+  }
+
+  /** Cancel is an answer too, so nothing may be sent after a dialog that was not expected. */
+  private onDialog(dialog: Omit<NativeDialog, "accepted">): boolean {
+    const isAnswered = this.isWorking && !this.isTouched && Boolean(this.dialogs?.answer(dialog));
+    if (isAnswered && this.dialogs?.refusal) this.relay.dropAll();
+    return isAnswered;
   }
 
   private onTouch(event: Event): void {
@@ -98,6 +117,7 @@ export class Actor {
       const perform = await this.prepare(act);
       hasBegun = true;
       const opens = await perform();
+      if (this.dialogs?.refusal) throw failed(this.dialogs.refusal);
       report({ outcome: "done", opens: typeof opens === "string" ? opens : undefined });
     } catch (error) {
       const isKnown = error instanceof NotDone && !(hasBegun && error.outcome === "withheld");
@@ -129,7 +149,7 @@ export class Actor {
     if (action === "key") {
       return async () => {
         if (found) focus(found.element);
-        pressKey(found?.element ?? focused() ?? document.body, value, Boolean(act.may_submit));
+        pressKey(found?.element ?? focused() ?? document.body, value);
       };
     }
     if (!(found && survey)) throw failed("A script cannot do this step.");
@@ -143,15 +163,21 @@ export class Actor {
     if (action === "select") return () => select(field, aim, value, goesOn);
     if (action === "input" || action === "paste") {
       if (isSecret(found.element)) throw failed("This is a secret. Type it yourself.");
-      return () => type(field, aim, value, goesOn);
+      return async () => {
+        await type(field, aim, value, goesOn);
+        if (found.element.matches("input, textarea")) announceOnce(found.element, this.watcher.signal);
+        if (act.leaves_field) focus(undefined);
+      };
     }
     if (action === "drag") {
       const to = dropFor(act, survey);
       return () => drag(aim, to);
     }
     if (action === "right_click") return () => rightClick(aim);
-    if (!act.may_submit && submits(controlFor(aim.hit) ?? found.element)) throw new NotDone("unapproved");
-    if (action === "double_click") return () => doubleClick(aim);
+    if (action === "double_click") {
+      const before = this.relay.unsafe;
+      return () => doubleClick(aim, () => this.relay.unsafe > before);
+    }
     if (action === "click") return () => click(aim);
     throw failed("A script cannot do this step.");
   }
@@ -163,14 +189,14 @@ function aimOf(found: Found, survey: Survey, grip?: Point): Aim {
   return aim;
 }
 
-function submits(button: Element): boolean {
-  const isOfAForm = button instanceof HTMLButtonElement || button instanceof HTMLInputElement;
-  return (
-    isOfAForm &&
-    /^(submit|image)$/.test(button.type) &&
-    button.form !== null &&
-    sendsData(button.form, button)
-  );
+/** The browser announces a change again when the field is left, and a page that saves on that would save twice. */
+function announceOnce(field: Element, signal: AbortSignal): void {
+  const typed = rawValueOf(field);
+  const swallow = (event: Event) => {
+    if (event.isTrusted && sourceOf(event) === field && rawValueOf(field) === typed)
+      event.stopImmediatePropagation();
+  };
+  addEventListener("change", swallow, { capture: true, signal });
 }
 
 /** With no direction, the control has been scrolled to already. */

@@ -1,5 +1,4 @@
 /** A scripted key does nothing by itself, so this also does what the browser would. */
-import { NotDone } from "./refusals";
 
 const CODES: Record<string, number> = {
   Backspace: 8,
@@ -15,9 +14,8 @@ const CODES: Record<string, number> = {
 };
 const IS_A_MAC = /Mac/.test(navigator.platform);
 
-export function pressKey(on: Element, name: string, maySubmit: boolean): void {
+export function pressKey(on: Element, name: string): void {
   const form = name === "Enter" && on instanceof HTMLInputElement ? on.form : null;
-  if (form && !maySubmit && sendsData(form)) throw new NotDone("unapproved");
   const isLeft = keyEvent(on, "keydown", name) && (name !== "Enter" || keyEvent(on, "keypress", name));
   if (isLeft && form) submit(form);
   if (isLeft && name === "Escape") closeDialog();
@@ -43,14 +41,6 @@ export function keyEvent(on: Element, type: "keydown" | "keypress" | "keyup", na
   const numbers = { keyCode, which: keyCode, charCode: type === "keypress" ? keyCode : 0 };
   const init = { key, code, ...modifiers, ...numbers, bubbles: true, cancelable: true, composed: true };
   return on.dispatchEvent(new KeyboardEvent(type, { ...init, view: window }));
-}
-
-/** A form that is fetched only asks. One with no method and no address is a script's, which may do anything. */
-export function sendsData(form: HTMLFormElement, button?: Element): boolean {
-  const method = (button?.getAttribute("formmethod") ?? form.getAttribute("method"))?.toLowerCase();
-  const hasAddress = /^(?!#|javascript:)./.test(form.getAttribute("action") ?? "");
-  const isASearch = form.matches("[role=search], search *, :has([type=search])");
-  return method === "post" || !(method || hasAddress || isASearch);
 }
 
 /** https://html.spec.whatwg.org/#implicit-submission */

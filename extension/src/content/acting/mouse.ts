@@ -41,9 +41,10 @@ export async function click(aim: Aim, detail = 1): Promise<string | undefined> {
   return opens;
 }
 
-export async function doubleClick(aim: Aim): Promise<void> {
+/** `hasSent` says that the first click has sent data, which a second would send again. */
+export async function doubleClick(aim: Aim, hasSent: () => boolean): Promise<void> {
   await click(aim);
-  const again = stillThere(aim);
+  const again = !hasSent() && stillThere(aim);
   if (!again) return;
   await click({ ...aim, hit: again }, 2);
   stillThere(aim)?.dispatchEvent(new MouseEvent("dblclick", initOf(aim.point, { detail: 2 })));

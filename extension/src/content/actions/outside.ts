@@ -1,4 +1,6 @@
 /** Actions that leave the document: into the clipboard, a native dialog, or a frame that we cannot see into. */
+import { listen } from "../../shared/page-world";
+import type { NativeDialog } from "../../shared/protocol";
 import { documentIn } from "../page/frames";
 import { tidy } from "../page/names";
 import { isTextField } from "../page/roles";
@@ -27,7 +29,7 @@ export function watchCopying(watcher: Watcher): void {
   });
 }
 
-/** dialogs.ts, in the page's own world, tells of them. */
+/** The script in the page's own world tells of them. */
 export function watchNativeDialogs(watcher: Watcher): void {
   const { signal } = watcher;
   let cause: Watcher["last"];
@@ -36,20 +38,16 @@ export function watchNativeDialogs(watcher: Watcher): void {
     for (const holder of watcher.holders) holder.finish?.(true);
     cause = Date.now() - (watcher.last?.action.timestamp ?? 0) < DIALOG_FOLLOWS_MS ? watcher.last : undefined;
   };
-  const onClose = (event: Event) => {
+  const onClose = ({ kind, message, accepted }: NativeDialog) => {
     if (!cause) return;
-    const { message, accepted } = JSON.parse((event as CustomEvent<string>).detail);
     const { id, type, moment, timestamp: _, ...details } = cause.action;
-    const native_dialog = {
-      message: rules.labelsOnly ? "" : tidy(String(message)),
-      accepted: Boolean(accepted),
-    };
+    // A message about what came of a question does not take the question's place.
+    if (kind === "alert" && details.native_dialog) return;
+    const native_dialog = { kind, message: rules.labelsOnly ? "" : tidy(message), accepted };
     watcher.report(type, moment, { ...details, native_dialog, replaces: id });
   };
-  addEventListener("stepmark:dialog-opens", onOpen, { signal });
-  addEventListener("stepmark:dialog-closed", onClose, { signal });
-  dispatchEvent(new Event("stepmark:watch-dialogs"));
-  signal.addEventListener("abort", () => dispatchEvent(new Event("stepmark:leave-dialogs")));
+  listen("dialog-opens", onOpen, signal);
+  listen("dialog-closed", onClose, signal);
 }
 
 export function watchUnseenFrames(watcher: Watcher): void {

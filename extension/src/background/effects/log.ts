@@ -1,0 +1,217 @@
+/**
+ * The recent requests of watched tabs, and the actions that they may belong to.
+ *
+ * The page knows what set a request off and what its answer looked like. The browser knows its redirects,
+ * and sees it through after the page has gone. Each request is told by both, and is kept once.
+ */
+import type { PageRequest } from "../../shared/messages";
+import { type Answer, isUnsafe } from "../../shared/page-world";
+import type { Effect } from "../../shared/protocol";
+import { hasToken, isSameSite, pathOf } from "./addresses";
+import { type Attributed, attribute, type Cause, effectsOf, isIdle, type Request } from "./attribution";
+
+const MOST_CAUSES = 200;
+const MOST_REQUESTS = 1000;
+// The page and the browser tell of one request within this long of each other.
+const PAIRING_MS = 5000;
+const FILTER: chrome.webRequest.RequestFilter = {
+  urls: ["http://*/*", "https://*/*"],
+  types: ["main_frame", "sub_frame", "xmlhttprequest", "ping", "other"],
+};
+/** Begins the id of a cause that is no event: an address that someone has typed. */
+export const BY_HAND = "address ";
+const SHOWN = /^(text\/(html|plain|xml)|image\/|application\/([\w.+-]*(json|xml)))/i;
+
+interface Entry extends Request {
+  browserId?: string;
+  isToldByPage?: boolean;
+  /** The page will say how it was answered. */
+  awaitsPage?: boolean;
+  /** The browser's own business, such as an icon, unless the page tells of it too. */
+  isIncidental?: boolean;
+}
+
+export interface Observer {
+  /** Whether a request from this tab, or with -1 from a service worker, is to be noted. */
+  watches(tab: number, initiator: string): boolean;
+  onChange(): void;
+  /** The browser has stopped a request for the guard, or has sent an unsafe one that no page told of. */
+  onUnasked(request: Request, hasEscaped: boolean): void;
+}
+
+let causes: Cause[] = [];
+let entries: Entry[] = [];
+let observer: Observer | undefined;
+const idle = new Set<string>();
+const openers = new Map<number, number>();
+/** The address that each tab last loaded. */
+const lastPages = new Map<number, string>();
+
+/** With no observer nothing is noted, and the browser's requests do not wake the worker. */
+export function observe(by: Observer | undefined): void {
+  const { webRequest: web, webNavigation } = chrome;
+  if (by && !observer) {
+    web.onBeforeRequest.addListener(onRequest, FILTER);
+    web.onBeforeRedirect.addListener(onRedirect, FILTER);
+    web.onResponseStarted.addListener(onResponse, FILTER, ["responseHeaders"]);
+    web.onErrorOccurred.addListener(onError, FILTER);
+    webNavigation.onCreatedNavigationTarget.addListener(onOpened);
+  } else if (observer && !by) {
+    web.onBeforeRequest.removeListener(onRequest);
+    web.onBeforeRedirect.removeListener(onRedirect);
+    web.onResponseStarted.removeListener(onResponse);
+    web.onErrorOccurred.removeListener(onError);
+    webNavigation.onCreatedNavigationTarget.removeListener(onOpened);
+    forgetRequests();
+  }
+  observer = by;
+}
+
+export function forgetRequests(): void {
+  [causes, entries] = [[], []];
+  idle.clear();
+  openers.clear();
+  lastPages.clear();
+}
+
+/** `continues` is the id under which the same action was reported before. */
+export function noteCause(
+  id: string,
+  cause: Pick<Cause, "tab" | "at" | "allowed">,
+  continues?: string,
+): void {
+  const earlier = causes.find(({ ids }) => ids.includes(id) || ids.includes(continues ?? id));
+  if (earlier) Object.assign(earlier, { ids: [...new Set([...earlier.ids, id])], lastAt: Date.now() });
+  else causes = [...causes, { ...cause, ids: [id], lastAt: Date.now() }].toSorted((a, b) => a.at - b.at);
+  causes = causes.slice(-MOST_CAUSES);
+  observer?.onChange();
+}
+
+/** Gives the address that was last typed in this tab the id of its event. */
+export function noteMove(id: string, tab: number): void {
+  const last = causes.findLast((each) => each.tab === tab);
+  if (last?.ids.at(-1)?.startsWith(BY_HAND)) noteCause(id, last, last.ids[0]);
+}
+
+export const attributed = (): Attributed => attribute(causes, requests(), idle);
+export const effectsFor = (own: Request[]): Effect[] => effectsOf(own, entries, idle);
+export const isHabitual = (request: Request): boolean =>
+  request.trigger.kind === "timer" || isIdle(request, idle);
+
+/** Whether its answer is still to come. */
+export const isOpen = (request: Entry): boolean =>
+  !request.isHeld && (request.endedAt === undefined || Boolean(request.awaitsPage));
+
+export function noteSending(tab: number, sent: PageRequest): Request {
+  const { id, url, page, trigger, digest, kind, method = "GET", only_asks, path, isOneWay } = sent;
+  const has_token = (!isUnsafe(sent) && hasToken(url, page)) || undefined;
+  const entry =
+    (!sent.canWait && unpaired(url, method, ({ isToldByPage }) => !isToldByPage)) || add(tab, id, url);
+  entry.effect = { ...entry.effect, kind, method, only_asks, has_token, pattern: path };
+  const isTelemetry = isOneWay && !isSameSite(url, page);
+  Object.assign(entry, { id, tabs: tabsOf(tab), page, trigger, digest, isTelemetry, isToldByPage: true });
+  Object.assign(entry, { isIncidental: false, awaitsPage: kind === "script" && !isOneWay });
+  if (kind === "socket" || kind === "storage") entry.endedAt = entry.at;
+  observer?.onChange();
+  return entry;
+}
+
+export function noteAnswer({ id, status, content, shape, redirect }: Answer): void {
+  const entry = entries.findLast((each) => each.id === id);
+  if (!entry) return;
+  const { effect } = entry;
+  // A service worker may answer in the server's place, and a failure of either counts.
+  const statuses = [effect.status, status].filter((each) => each !== undefined && each >= 100 && each < 1000);
+  effect.status = statuses.length > 0 ? Math.max(...statuses.map(Number)) : undefined;
+  Object.assign(effect, { content: effect.content ?? content, shape, redirect: effect.redirect ?? redirect });
+  Object.assign(entry, { endedAt: Date.now(), awaitsPage: false });
+  observer?.onChange();
+}
+
+/** A page that has gone says nothing more of its requests. */
+export function notePageGone(tab: number): void {
+  for (const entry of entries) if (entry.tabs[0] === tab) entry.awaitsPage = false;
+}
+
+const requests = () => entries.filter(({ isIncidental }) => !isIncidental);
+
+const tabsOf = (tab: number) => (tab < 0 ? [] : [tab, ...[openers.get(tab) ?? []].flat()]);
+
+function add(tab: number, id: string, url: string, at = Date.now()): Entry {
+  const entry = { id, tabs: tabsOf(tab), url, at, trigger: { at }, effect: { pattern: pathOf(url) } };
+  // A page that polls must not push out what an action has sent.
+  if (entries.length >= MOST_REQUESTS) entries.splice(Math.max(entries.findIndex(isHabitual), 0), 1);
+  entries.push(entry);
+  return entry;
+}
+
+function unpaired(url: string, method: string, isFree: (entry: Entry) => boolean): Entry | undefined {
+  const since = Date.now() - PAIRING_MS;
+  return entries.find(
+    (each) =>
+      each.url === url && each.effect.method === method && each.at > since && !each.isHeld && isFree(each),
+  );
+}
+
+function onOpened({ tabId, sourceTabId }: { tabId: number; sourceTabId: number }): void {
+  openers.set(tabId, sourceTabId);
+  for (const entry of entries) if (entry.tabs[0] === tabId) entry.tabs = tabsOf(tabId);
+}
+
+function onRequest(details: chrome.webRequest.OnBeforeRequestDetails): undefined {
+  const { requestId, tabId, method, type, initiator = "", timeStamp } = details;
+  const url = details.url.replace(/#.*/s, "");
+  const isByHand = type === "main_frame" && !initiator.startsWith("http");
+  if (entryOf(details) || method === "OPTIONS" || !observer?.watches(tabId, isByHand ? url : initiator))
+    return;
+  // What loads after a typed address is not the doing of the click before it.
+  if (isByHand && !initiator.startsWith("chrome-extension"))
+    noteCause(BY_HAND + requestId, { tab: tabId, at: timeStamp });
+  let entry = unpaired(url, method, ({ browserId, isToldByPage }) => Boolean(isToldByPage) && !browserId);
+  if (!entry) {
+    entry = add(tabId, requestId, url, timeStamp);
+    const kind = type.endsWith("_frame") ? "page" : "script";
+    const has_token =
+      (!isUnsafe({ method }) && !isByHand && hasToken(url, lastPages.get(tabId))) || undefined;
+    Object.assign(entry.effect, { kind, method, has_token });
+    const isApart = type === "sub_frame" || tabId < 0 || type === "other";
+    entry.isIncidental = isApart && !isUnsafe({ method });
+    entry.isTelemetry = type === "ping" && !isSameSite(url, initiator);
+  }
+  entry.browserId = requestId;
+  if (type === "main_frame") lastPages.set(tabId, url);
+  observer.onChange();
+}
+
+const entryOf = ({ requestId }: { requestId: string }) =>
+  entries.findLast(({ browserId }) => browserId === requestId);
+
+function onRedirect(details: chrome.webRequest.OnBeforeRedirectDetails): void {
+  const entry = entryOf(details);
+  // The browser itself goes from http to https.
+  if (entry && !details.statusLine.includes("Internal Redirect"))
+    entry.effect.redirect ??= pathOf(details.redirectUrl);
+}
+
+function onResponse(details: chrome.webRequest.OnResponseStartedDetails): void {
+  const entry = entryOf(details);
+  if (!entry) return;
+  const header = (wanted: string) =>
+    details.responseHeaders?.find(({ name }) => name.toLowerCase() === wanted)?.value ?? "";
+  const [type, { statusCode }] = [header("content-type"), details];
+  const isSaved = entry.effect.kind === "page" && (details.type === "other" || (type && !SHOWN.test(type)));
+  if (statusCode === 200 && (isSaved || /^\s*attachment/i.test(header("content-disposition"))))
+    entry.effect.content = "file";
+  entry.effect.status = Math.max(statusCode, entry.effect.status ?? 0);
+  entry.endedAt ??= Date.now();
+  if (!entry.isToldByPage && isUnsafe(entry.effect) && details.tabId >= 0) observer?.onUnasked(entry, true);
+  observer?.onChange();
+}
+
+function onError(details: chrome.webRequest.OnErrorOccurredDetails): void {
+  const entry = entryOf(details);
+  if (!entry) return;
+  entry.endedAt ??= Date.now();
+  if (details.error === "net::ERR_BLOCKED_BY_CLIENT") observer?.onUnasked(entry, false);
+  observer?.onChange();
+}

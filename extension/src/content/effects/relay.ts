@@ -1,0 +1,122 @@
+/** Passes the page's requests on to the background, masked, and keeps back those that a run holds. */
+import { newId } from "../../shared/ids";
+import type { Duty, RequestVerdict } from "../../shared/messages";
+import { type Answer, isUnsafe, listen, post, type Sending } from "../../shared/page-world";
+import { isDeclined, isPiloted } from "../../shared/piloting";
+import { MASK } from "../../shared/private-text";
+import type { Act } from "../../shared/protocol";
+import { send } from "../link";
+import { mask, maskUrl } from "../privacy/secrets";
+
+export class Relay {
+  /** How many unsafe requests the page has begun. */
+  unsafe = 0;
+  private duty?: Duty;
+  /** The id under which the last of the browser's dialogs was told of. */
+  private dialog = "";
+  private listening = new AbortController();
+  private readonly assigned = Promise.withResolvers<void>();
+  private readonly held = new Set<string>();
+  /** What becomes of unsafe requests since the tab's last act. */
+  private mode?: "send" | "ask" | "drop";
+
+  constructor() {
+    this.listen();
+  }
+
+  /** Call again once `document.open()` has dropped the listeners. */
+  listen(): void {
+    this.listening.abort();
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    listen("sending", (request) => this.onSending(request), signal);
+    listen("answered", (answer) => void this.assigned.promise.then(() => this.onAnswer(answer)), signal);
+    listen("dialog-opens", () => this.noteDialog(), signal);
+    for (const end of ["dialog-answer", "dialog-closed"] as const)
+      listen(end, () => this.onAnswer({ id: this.dialog }), signal);
+    for (const type of ["pointerdown", "keydown"])
+      addEventListener(type, ({ isTrusted }) => isTrusted && this.onTouch(), { capture: true, signal });
+  }
+
+  follow(duty: Duty): void {
+    const [before, now] = [this.duty?.view?.pilot, duty.view?.pilot];
+    if (isDeclined(before, now)) this.release(false);
+    this.duty = duty;
+    this.assigned.resolve();
+    post("watch", this.isWatching);
+    if (this.isPiloted) return;
+    this.mode = undefined;
+    this.release(false);
+  }
+
+  /** Call with each act in the tab, whichever document it is for. */
+  onAct({ allowed, releases }: Act): void {
+    this.mode = allowed ? "ask" : "send";
+    if (releases) this.release(true);
+  }
+
+  /** From now on nothing unsafe is sent, until the next act or the person's touch. */
+  dropAll(): void {
+    this.mode = "drop";
+  }
+
+  private get isWatching(): boolean {
+    return this.duty?.watch === "recording" || this.duty?.watch === "run";
+  }
+
+  private get isPiloted(): boolean {
+    return isPiloted(this.duty?.view?.pilot);
+  }
+
+  private get ruling(): "send" | "ask" | "drop" {
+    return this.isPiloted ? (this.mode ?? (this.duty?.isGuarded ? "ask" : "send")) : "send";
+  }
+
+  /** What the person does themselves is never held back. */
+  private onTouch(): void {
+    if (this.ruling === "send") return;
+    this.mode = "send";
+    void send({ kind: "touched" });
+  }
+
+  /** Returns whether the request has to wait for its verdict. */
+  private onSending(request: Sending): boolean {
+    const mayWait = isUnsafe(request) && Boolean(request.canWait);
+    const waits = mayWait && (!this.duty || this.ruling !== "send");
+    if (isUnsafe(request) && request.trigger.kind !== "timer") this.unsafe += 1;
+    if (this.duty) void this.pass(request, waits);
+    else void this.assigned.promise.then(() => this.pass(request, waits));
+    return waits;
+  }
+
+  private async pass(request: Sending, waits: boolean): Promise<void> {
+    const { id, url } = request;
+    const isDropped = waits && this.ruling === "drop";
+    const message = { ...request, path: pathOf(url), page: location.href, canWait: waits };
+    const passing =
+      this.isWatching && !isDropped && send<RequestVerdict>({ kind: "request", request: message });
+    if (!waits) return;
+    const verdict = this.isWatching ? await passing : await "send";
+    if (verdict === "hold") this.held.add(id);
+    else post("verdict", { id, isSent: verdict === "send" || (!verdict && !this.isPiloted) });
+  }
+
+  private onAnswer({ id, status, content, shape, redirect }: Answer): void {
+    if (!this.isWatching) return;
+    const keys = Object.entries(shape ?? {}).filter(([key]) => !mask(key).includes(MASK));
+    const answer = { id, status, content, shape: shape && Object.fromEntries(keys) };
+    void send({ kind: "answer", answer: { ...answer, redirect: redirect && pathOf(redirect) } });
+  }
+
+  private noteDialog(): void {
+    this.dialog = newId();
+    this.onSending({ id: this.dialog, kind: "dialog", url: "", trigger: { kind: "input", at: Date.now() } });
+  }
+
+  private release(isSent: boolean): void {
+    for (const id of this.held) post("verdict", { id, isSent });
+    this.held.clear();
+  }
+}
+
+const pathOf = (url: string) => (url.startsWith("http") ? maskUrl(URL.parse(url)?.pathname ?? "/") : "/");

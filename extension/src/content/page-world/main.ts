@@ -1,0 +1,34 @@
+/**
+ * The one script in the page's own world, and only during a recording or a run.
+ *
+ * No event tells of a script's requests, their answers or the browser's own dialogs, so the functions are wrapped.
+ */
+import { listen } from "../../shared/page-world";
+import { wrapDialogs } from "./dialogs";
+import { wrapRequests } from "./requests";
+import { followTriggers } from "./triggers";
+
+const INJECTED = Symbol.for("stepmark");
+
+let watching: AbortController | undefined;
+
+function watch(isOn: boolean): void {
+  // `document.open()` drops the listeners and keeps the wrappers, so both are made anew.
+  watching?.abort();
+  watching = isOn ? new AbortController() : undefined;
+  for (const start of watching ? [followTriggers, wrapRequests, wrapDialogs] : [])
+    if (watching) start(watching.signal);
+}
+
+if (!(INJECTED in window)) {
+  Object.defineProperty(window, INJECTED, {});
+  // At once, since the page may send something before the content script knows its duty.
+  watch(true);
+  const obey = () => listen("watch", (isOn) => isOn !== Boolean(watching) && watch(isOn));
+  obey();
+  new MutationObserver((records) => {
+    if (!records.some((each) => each.removedNodes.length > 0)) return;
+    obey();
+    watch(Boolean(watching));
+  }).observe(document, { childList: true });
+}

@@ -1,0 +1,197 @@
+/** Tells the content script of each request and of its answer's shape, and holds one back if it says so. */
+import { newId } from "../../shared/ids";
+import { type Answer, isUnsafe, listen, post, type Sending } from "../../shared/page-world";
+import { isGraphQlQuery, parsed, shapeOf } from "../../shared/shapes";
+import { continued, currentTrigger, resume } from "./triggers";
+import { wrap } from "./wrapping";
+
+// A longer answer is no verdict, and reading it would hold up the page.
+const MOST_CHARS = 2_000_000;
+const { text: readText } = Response.prototype;
+const { submit: submitForm } = HTMLFormElement.prototype;
+
+const waiting = new Map<string, (isSent: boolean) => void>();
+
+export function wrapRequests(signal: AbortSignal): void {
+  listen("verdict", ({ id, isSent }) => waiting.get(id)?.(isSent), signal);
+  wrapFetch(signal);
+  wrapXhr(signal);
+  wrapForms(signal);
+  wrap(Navigator.prototype, "sendBeacon", signal, (original, [url, body]) => {
+    const request = { ...describe("POST", url, body), isOneWay: true };
+    return sendOrHold(request, () => original(url, body)) ?? true;
+  });
+  const note =
+    (kind: "socket" | "storage") => (original: (...parts: unknown[]) => unknown, parts: unknown[]) => {
+      const trigger = currentTrigger();
+      if (trigger.kind === "input" || trigger.kind === "leaving")
+        post("sending", { id: newId(), kind, url: "", trigger });
+      return original(...parts);
+    };
+  wrap(WebSocket.prototype, "send", signal, note("socket"));
+  for (const name of ["setItem", "removeItem", "clear"])
+    wrap(Storage.prototype, name, signal, note("storage"));
+  wrap(IDBDatabase.prototype, "transaction", signal, (original, parts) =>
+    parts[1] === "readwrite" ? note("storage")(original, parts) : original(...parts),
+  );
+  const onNavigate = ({ downloadRequest, destination: { url } }: NavigateEvent) => {
+    if (downloadRequest === null) return;
+    const request: Sending = { ...describe("GET", url), kind: "page" };
+    post("sending", request);
+    if (!url.startsWith("http")) post("answered", { id: request.id, status: 200, content: "file" });
+  };
+  navigation.addEventListener("navigate", onNavigate, { signal });
+}
+
+function wrapFetch(signal: AbortSignal): void {
+  wrap(window, "fetch", signal, (original, parts) => {
+    const [resource, options] = parts as Parameters<typeof fetch>;
+    const given = resource instanceof Request ? resource : undefined;
+    const request = describe(options?.method ?? given?.method, given?.url ?? resource, options?.body);
+    request.isOneWay =
+      (options?.mode ?? given?.mode) === "no-cors" || (options?.keepalive ?? given?.keepalive);
+    const fetched = new Promise<Response>((resolve, reject) =>
+      sendOrHold(
+        request,
+        () => resolve(original(...parts)),
+        () => reject(new TypeError("Failed to fetch")),
+      ),
+    );
+    fetched.then(
+      (response) => report(request, response),
+      () => post("answered", { id: request.id }),
+    );
+    return continued(fetched, request.trigger);
+  });
+}
+
+async function report(request: Sending, response: Response): Promise<void> {
+  const { status, headers, url, redirected } = response;
+  const type = headers.get("content-type") ?? "";
+  const isShort = Number(headers.get("content-length")) < MOST_CHARS && !/stream|ndjson|multipart/.test(type);
+  const isRead = isShort && (isUnsafe(request) || redirected || url.includes("?"));
+  const text = isRead ? await readText.call(response.clone()).catch(() => undefined) : "";
+  const answer = {
+    id: request.id,
+    status: text === undefined ? 0 : status,
+    redirect: redirected ? url : undefined,
+  };
+  post("answered", { ...answer, ...contentOf(text ?? "") });
+}
+
+function wrapXhr(signal: AbortSignal): void {
+  const opened = new WeakMap<XMLHttpRequest, unknown[]>();
+  wrap(XMLHttpRequest.prototype, "open", signal, (original, parts, xhr) => {
+    opened.set(xhr, parts);
+    return original(...parts);
+  });
+  wrap(XMLHttpRequest.prototype, "send", signal, (original, [body], xhr) => {
+    const [method, url, isAsync = true] = opened.get(xhr) ?? [];
+    if (url === undefined) return original(body);
+    const request = { ...describe(String(method), url, body), canWait: Boolean(isAsync) };
+    const over = new AbortController();
+    const options = { capture: true, signal: over.signal };
+    xhr.addEventListener("readystatechange", () => xhr.readyState === 4 && resume(request.trigger), options);
+    const onEnd = () => {
+      over.abort();
+      const isText = xhr.responseType === "" || xhr.responseType === "text";
+      const text = isText
+        ? xhr.responseText
+        : xhr.responseType === "json"
+          ? JSON.stringify(xhr.response)
+          : "";
+      const hasMoved = xhr.responseURL && xhr.responseURL !== request.url;
+      const redirect = hasMoved ? xhr.responseURL : undefined;
+      post("answered", { id: request.id, status: xhr.status, redirect, ...contentOf(text) });
+    };
+    xhr.addEventListener("loadend", onEnd, options);
+    const fail = () => {
+      for (const type of ["error", "loadend"]) xhr.dispatchEvent(new ProgressEvent(type));
+    };
+    return sendOrHold(request, () => original(body), fail);
+  });
+}
+
+function wrapForms(signal: AbortSignal): void {
+  wrap(HTMLFormElement.prototype, "submit", signal, (original, _, form) =>
+    isPosted(form) ? sendOrHold(describeForm(form), original) : original(),
+  );
+  const onSubmit = (event: SubmitEvent) => {
+    const [form, { submitter }] = [event.target, event];
+    if (event.defaultPrevented || !(form instanceof HTMLFormElement && isPosted(form, submitter))) return;
+    const request = describeForm(form, submitter);
+    sendOrHold(request, () => event.defaultPrevented && submitAs(form, submitter));
+    if (waiting.has(request.id)) event.preventDefault();
+  };
+  // Last, once the page's own listeners have had their say.
+  addEventListener("submit", () => addEventListener("submit", onSubmit, { once: true, signal }), {
+    capture: true,
+    signal,
+  });
+}
+
+/** Sends a form as its button would, without telling the page a second time. */
+function submitAs(form: HTMLFormElement, submitter: HTMLElement | null): void {
+  const { name = "", value = "" } = (submitter ?? {}) as Partial<HTMLButtonElement>;
+  const stand = Object.assign(document.createElement("input"), { type: "hidden", name, value });
+  form.append(stand);
+  for (const part of ["action", "method", "enctype", "target"]) {
+    const own = submitter?.getAttribute(`form${part}`);
+    if (own) form.setAttribute(part, own);
+  }
+  submitForm.call(form);
+  stand.remove();
+}
+
+const isPosted = (form: HTMLFormElement, button?: Element | null) =>
+  (button?.getAttribute("formmethod") ?? form.getAttribute("method"))?.toLowerCase() === "post";
+
+function describeForm(form: HTMLFormElement, button?: Element | null): Sending {
+  const action = button?.getAttribute("formaction") || form.getAttribute("action") || location.href;
+  return { ...describe("POST", action, new FormData(form)), kind: "page" };
+}
+
+/** Returns what `send` does, unless the request is held back. */
+function sendOrHold<T>(request: Sending, send: () => T, fail = () => {}): T | undefined {
+  if (!post("sending", request)) return send();
+  waiting.set(request.id, (isSent) => {
+    waiting.delete(request.id);
+    if (isSent) send();
+    else fail();
+  });
+  return undefined;
+}
+
+function describe(given: string | undefined, address: unknown, body?: unknown): Sending {
+  const [method, trigger] = [(given ?? "GET").toUpperCase(), currentTrigger()];
+  const url = URL.parse(String(address), document.baseURI)?.href.replace(/#.*/s, "") ?? "";
+  const isLeaving = /hide|unload/.test(window.event?.type ?? "");
+  const only_asks = (method === "POST" && isGraphQlQuery(body)) || undefined;
+  return {
+    id: newId(),
+    kind: "script",
+    method,
+    url,
+    trigger,
+    only_asks,
+    digest: digestOf(body),
+    canWait: !isLeaving,
+  };
+}
+
+function digestOf(body: unknown): number | undefined {
+  const isKnown =
+    typeof body === "string" || body instanceof URLSearchParams || body === undefined || body === null;
+  const text = body instanceof FormData ? String([...body]) : isKnown ? String(body) : undefined;
+  if (text === undefined || text.length > MOST_CHARS) return undefined;
+  let digest = 0;
+  for (let at = 0; at < text.length; at++) digest = (Math.imul(digest, 31) + text.charCodeAt(at)) | 0;
+  return digest;
+}
+
+function contentOf(text: string): Pick<Answer, "content" | "shape"> {
+  if (text.length > MOST_CHARS) return {};
+  const data = parsed(text);
+  if (data !== undefined) return { content: "json", shape: shapeOf(data) };
+  return text.match(/<input[^>]+type=["']?password/gi)?.length === 1 ? { content: "login" } : {};
+}

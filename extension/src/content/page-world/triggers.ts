@@ -1,0 +1,90 @@
+/**
+ * Follows what the page's running code descends from: an input, the page's load, or a timer of its own.
+ *
+ * A save that is put off for a second still belongs to the typing, and a heartbeat belongs to no action.
+ */
+import type { Trigger } from "../../shared/page-world";
+import { wrap } from "./wrapping";
+
+// What follows its input or load by longer than this runs by itself.
+const REACH_MS = 5000;
+// A timer of this length that is set while loading is the page's own rhythm.
+const POLLING_MS = 500;
+const INPUTS = `pointerdown mousedown pointerup mouseup click dblclick contextmenu keydown keypress keyup
+  input paste change blur focusout submit drop dragend`.split(/\s+/);
+
+const loadedAt = document.readyState === "loading" ? Date.now() : undefined;
+const later = scheduler.postTask.bind(scheduler);
+
+/** Of the running task, if it is known. */
+let running: Trigger | undefined;
+let isInTimer = false;
+let hasHadInput = false;
+let typed: { field: unknown; at: number } | undefined;
+
+export function currentTrigger(): Trigger {
+  const [now, { event }] = [Date.now(), window];
+  if (/^(pagehide|beforeunload|unload|visibilitychange)$/.test(event?.type ?? ""))
+    return { kind: "load", at: now };
+  if (running) return running;
+  if (event instanceof MessageEvent && event.source) return { at: now };
+  // A timer that was set before this script came is not wrapped.
+  if (loadedAt === undefined) return { kind: event ? undefined : "timer", at: now };
+  return hasHadInput || now - loadedAt > REACH_MS ? { at: now } : { kind: "load", at: loadedAt };
+}
+
+/** Makes the rest of the running task, and its microtasks, descend from the trigger. */
+export function resume(trigger: Trigger): void {
+  const isOutlived = trigger.kind === "load" && Date.now() - trigger.at > REACH_MS;
+  const own: Trigger = isOutlived ? { kind: "timer", at: Date.now() } : { ...trigger };
+  running = own;
+  const forget = () => {
+    if (running === own) running = undefined;
+  };
+  void later(forget, { priority: "user-blocking" });
+}
+
+/** The same promise, whose continuation descends from what made it. */
+export function continued<T>(promise: Promise<T>, trigger = currentTrigger()): Promise<T> {
+  return promise.finally(() => resume(trigger));
+}
+
+export function followTriggers(signal: AbortSignal): void {
+  for (const type of INPUTS) addEventListener(type, onInput, { capture: true, signal });
+  for (const name of ["setTimeout", "setInterval", "requestAnimationFrame"] as const)
+    wrap(window, name, signal, (original, [callback, ...rest]) =>
+      original(
+        typeof callback === "function" ? descending(callback, Number(rest[0]) || 0) : callback,
+        ...rest,
+      ),
+    );
+  for (const name of ["json", "text"] as const)
+    wrap(Response.prototype, name, signal, (original) => continued(original()));
+}
+
+function onInput(event: Event): void {
+  if (isInTimer || event.target === window) return;
+  const [field] = event.composedPath();
+  const at = Date.now() - (performance.now() - event.timeStamp);
+  if (event.type === "input") typed = event instanceof InputEvent ? { field, at } : undefined;
+  if (!/^(change|blur|focusout)$/.test(event.type) || (event.type === "change" && typed?.field !== field)) {
+    hasHadInput = true;
+    resume({ kind: "input", at });
+  } else if (typed && typed.field === field) resume({ kind: "leaving", at: typed.at });
+}
+
+function descending(callback: (...parts: unknown[]) => unknown, delay: number) {
+  const trigger = currentTrigger();
+  return function (this: unknown, ...parts: unknown[]) {
+    const now = Date.now();
+    const isPolling = trigger.kind !== "input" && trigger.kind !== "leaving" && delay >= POLLING_MS;
+    const isOnItsOwn = isPolling || trigger.kind === "timer" || now - trigger.at > REACH_MS;
+    resume(isOnItsOwn ? { kind: "timer", at: now } : trigger);
+    isInTimer = true;
+    try {
+      return callback.apply(this, parts);
+    } finally {
+      isInTimer = false;
+    }
+  };
+}

@@ -1,0 +1,61 @@
+/** What the script in the page's own world and the content script say to each other, by events on `window`. */
+import type { Effect, NativeDialog } from "./protocol";
+
+/** What set a request off, as far as the page can tell. */
+export interface Trigger {
+  kind?: "input" | "leaving" | "load" | "timer";
+  /** When that was, in milliseconds since 1970. */
+  at: number;
+}
+
+export interface Sending extends Pick<Effect, "kind" | "method" | "only_asks"> {
+  id: string;
+  url: string;
+  trigger: Trigger;
+  /** Of its body. It stays in the browser, where it tells a repeated request. */
+  digest?: number;
+  /** The page cannot read the answer, or does not wait for it. */
+  isOneWay?: boolean;
+  /** It can be held back and sent later. */
+  canWait?: boolean;
+}
+
+export interface Answer extends Pick<Effect, "status" | "content" | "shape"> {
+  id: string;
+  /** The address that answered, after a redirect. */
+  redirect?: string;
+}
+
+interface Messages {
+  /** Cancelling this makes the request wait for its `verdict`. */
+  sending: Sending;
+  answered: Answer;
+  verdict: { id: string; isSent: boolean };
+  /** Cancelling this keeps the dialog shut, and answers it with the `dialog-answer` given meanwhile. */
+  "dialog-opens": Omit<NativeDialog, "accepted">;
+  "dialog-answer": boolean;
+  "dialog-closed": NativeDialog;
+  /** Whether the page's functions are to be wrapped. */
+  watch: boolean;
+}
+
+/** Returns whether a listener cancelled it. Only text passes from one world to the other. */
+export function post<K extends keyof Messages>(name: K, message: Messages[K]): boolean {
+  const detail = JSON.stringify(message);
+  return !dispatchEvent(new CustomEvent(`stepmark:${name}`, { detail, cancelable: true }));
+}
+
+/** The listener cancels the message by returning true. */
+export function listen<K extends keyof Messages>(
+  name: K,
+  listener: (message: Messages[K]) => unknown,
+  signal?: AbortSignal,
+): void {
+  const hear = (event: Event) => {
+    if (listener(JSON.parse((event as CustomEvent<string>).detail)) === true) event.preventDefault();
+  };
+  addEventListener(`stepmark:${name}`, hear, { signal });
+}
+
+export const isUnsafe = ({ method = "GET", only_asks }: Pick<Effect, "method" | "only_asks">): boolean =>
+  !(/^(GET|HEAD|OPTIONS)$/.test(method) || only_asks);

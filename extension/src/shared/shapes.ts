@@ -1,0 +1,63 @@
+/** The shape of a JSON answer: its keys and its booleans, and nothing that it says. */
+import type { Effect } from "./protocol";
+
+type Shape = NonNullable<Effect["shape"]>;
+
+const MOST_KEYS = 100;
+const DEPTH = 3;
+// Any other key may be a record's id, or an address.
+const CODE_NAME = /^[a-z_$][a-zA-Z_$-]{0,38}\d?$|^[A-Z][a-zA-Z_]{0,38}$/;
+// These only add caution.
+const FAILURE = /^(err|error|fail|failed|failure|ng|nok)$/i;
+const QUERY = /^\s*(#.*\s*)*(\{|query\b|fragment\b)/;
+
+/** Outer keys come first. An answer that is no object has the one key `$`, and a list its first item's. */
+export function shapeOf(answer: unknown): Shape {
+  const first: unknown = Array.isArray(answer) && isObject(answer[0]) ? answer[0] : answer;
+  if (!isObject(first)) return { $: kindOf(first) };
+  const entries: [string, Shape[string]][] = [];
+  let level: [string, Record<string, unknown>][] = [["", first]];
+  for (let depth = 0; depth < DEPTH; depth++) {
+    const found = level.flatMap(([outer, object]) =>
+      Object.entries(object)
+        .filter(([key]) => CODE_NAME.test(key))
+        .map(([key, value]): [string, unknown] => [outer + key, value]),
+    );
+    entries.push(
+      ...found.slice(0, MOST_KEYS).map(([key, value]): (typeof entries)[0] => [key, kindOf(value)]),
+    );
+    level = found.flatMap(([key, value]): typeof level => (isObject(value) ? [[`${key}.`, value]] : []));
+  }
+  return Object.fromEntries(entries.slice(0, MOST_KEYS));
+}
+
+/** Whether a request's body holds nothing but GraphQL queries. */
+export function isGraphQlQuery(body: unknown): boolean {
+  const operations = [typeof body === "string" ? parsed(body) : undefined].flat();
+  const asks = (each: unknown) =>
+    isObject(each) &&
+    typeof each.query === "string" &&
+    QUERY.test(each.query) &&
+    !/\bmutation\b/.test(each.query);
+  return operations.length > 0 && operations.every(asks);
+}
+
+/** Undefined if it is no JSON. */
+export function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function kindOf(value: unknown): Shape[string] {
+  if (typeof value === "boolean") return value ? "true" : "false";
+  if (value === 0) return "zero";
+  if (typeof value === "string" && FAILURE.test(value)) return "error";
+  const isEmpty = !value || (typeof value === "object" && Object.keys(value).length === 0);
+  return isEmpty ? "empty" : "filled";
+}
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);

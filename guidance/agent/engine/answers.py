@@ -1,0 +1,49 @@
+"""What the app's answers to the agent's writes mean, and what becomes of a write that nobody asked about."""
+
+from collections.abc import Sequence
+
+from core.effects.outcomes import objection_to_released
+from core.protocol.acting import Act, Handover
+from core.screen.effects import Effect
+from guidance.agent.engine.state import State, Step
+from guidance.engine import writes
+from guidance.engine.pilot import Held, Order
+from guidance.engine.piloting import held_requests
+from guidance.engine.write_checks import LOST
+
+
+def on_held(state: State, requests: Sequence[Effect], *, has_escaped: bool) -> State:
+    if has_escaped:
+        last = [each.but(commits=True) for each in state.recent[-1:]]
+        return state.but(recent=[*state.recent[:-1], *last]).held(held_requests.ESCAPED)
+    return asking_to_release(state.but(held_requests=[*state.held_requests, *requests]))
+
+
+def asking_to_release(state: State) -> State:
+    """Put the question before whatever else was to come, once no act is under way."""
+    if not state.held_requests or state.phase not in ("checking", "thinking", "asking") or state.awaited:
+        return state
+    if state.order.act and state.order.act.releases:
+        state = state.but(pending=None)
+    state = state.settling("withheld", "The page tried to send data first.")
+    asked = held_requests.approval_of(Held(step=state.steps - 1, requests=state.held_requests))
+    return state.but(
+        phase="asking",
+        pending=Step(tool="send", words=held_requests.LET_IT_SAVE, commits=True),
+        order=Order(act=Act(action="submit", releases=True), commits=True, approval=asked),
+    )
+
+
+def on_effects(state: State, cause: str, effects: Sequence[Effect] | None) -> State:
+    if state.awaited != cause:
+        return state
+    objection = objection_to_released([], effects) if effects is not None else None
+    state = state.but(awaited=None)
+    if effects is not None and objection is None:
+        return asking_to_release(state)
+    reason = objection.reason if objection else LOST
+    state = state.but(recent=[*state.recent[:-1], state.recent[-1].but(outcome="failed", effect=reason)])
+    if objection and objection.outcome == "refused":
+        return state
+    handover = Handover(kind="unknown", words=f"{reason} {writes.LOOK_FIRST}")
+    return state.but(phase="handed", order=Order(handover=handover))

@@ -1,0 +1,87 @@
+"""What becomes of unsafe requests that a page tried to send during a step that was to read only."""
+
+from core.documents import fingerprint_of
+from core.effects.outcomes import objection_to_released
+from core.protocol.acting import Act, Approval, Handover
+from guidance.engine import writes
+from guidance.engine.answers import Write
+from guidance.engine.observations import Answered, Performed, RequestsHeld
+from guidance.engine.pilot import Held
+from guidance.engine.state import State
+
+LET_IT_SAVE = "Let the app save this."
+ESCAPED = "The page sent data to the app, which it was not meant to do in this step."
+
+
+def on_held(state: State, report: RequestsHeld) -> State:
+    """A step that is known to read stops the run. Of one that is only presumed to, the person is asked."""
+    step = state.causes.get(report.cause, state.index)
+    if state.pilot is None or (state.pilot.held and state.pilot.held.handover and not report.has_escaped):
+        return state
+    earlier = state.pilot.held
+    held = earlier.but(requests=[*earlier.requests, *report.requests]) if earlier else None
+    state = _holding(state, held or Held(step=step, requests=report.requests))
+    if report.has_escaped:
+        state = writes.noting(state, step, Write(outcome="unknown", reason=ESCAPED))
+        return stopped(state, Handover(kind="unknown", words=f"{ESCAPED} {writes.LOOK_FIRST}"))
+    may_ask = state.rules[step].learns or not report.is_certain
+    return state if may_ask and state.is_piloted and not (earlier and earlier.release) else stopped(state)
+
+
+def stopped(state: State, handover: Handover | None = None) -> State:
+    """The requests are dropped, so the step that caused them is no longer verified."""
+    if not (state.pilot and (held := state.pilot.held)) or (held.handover and not handover):
+        return state
+    words = (
+        f"In step {held.step + 1} the page tried to send data, though that step is meant to read only. "
+        "I held that back. Do this step yourself."
+    )
+    outcomes = ["unchecked" if at == held.step else each for at, each in enumerate(state.outcomes)]
+    held = held.but(handover=handover or Handover(kind="failed", words=words), release=None, cause=None)
+    return _holding(state.but(outcomes=outcomes), held)
+
+
+def approval_of(held: Held) -> Approval | None:
+    if held.handover or held.release or held.cause:
+        return None
+    requests = list(map(str, held.requests))
+    details = [f"In step {held.step + 1} the page tried to send data. I am holding that back."]
+    return Approval(
+        id=fingerprint_of([held.step, requests]), words=LET_IT_SAVE, details=details, requests=requests
+    )
+
+
+def on_approval(state: State, held: Held) -> State:
+    assert state.pilot is not None
+    act = Act(id=str(state.pilot.acts + 1), action="submit", releases=True, may_submit=True)
+    state = state.but(pilot=state.pilot.but(acts=state.pilot.acts + 1, held=held.but(release=act)))
+    return writes.noting(state, held.step, Write(outcome="unknown", reason=writes.UNSHOWN))
+
+
+def on_result(state: State, held: Held, performed: Performed) -> State:
+    if performed.outcome != "done" or performed.cause is None:
+        return stopped(state, Handover(kind="unknown", words=f"{writes.UNSHOWN} {writes.LOOK_FIRST}"))
+    return _holding(state, held.but(release=None, cause=performed.cause))
+
+
+def on_answer(state: State, held: Held, answered: Answered) -> State:
+    if objection := objection_to_released(held.requests, answered.effects):
+        state = writes.noting(state, held.step, Write(outcome=objection.outcome, reason=objection.reason))
+        return stopped(state, writes.handover_for(objection))
+    triggers = {str(each): each.trigger for each in held.requests}
+    sent = [each.but(trigger=triggers.get(str(each), each.trigger)) for each in answered.effects or ()]
+    # What the step's own action is said to have caused no longer includes these.
+    causes = {cause: step for cause, step in state.causes.items() if step != held.step}
+    observed = {held.step: sent} if state.rules[held.step].learns else {}
+    state = _holding(state.but(causes=causes, observed=state.observed | observed), None)
+    is_verified = state.outcomes[held.step :][:1] == ["verified"]
+    return writes.noting(state, held.step, Write(outcome="verified")) if is_verified else state
+
+
+def forgotten(state: State) -> State:
+    """Someone who does the step themselves, or leaves it, has dealt with what was held."""
+    return _holding(stopped(state), None) if state.pilot and state.pilot.held else state
+
+
+def _holding(state: State, held: Held | None) -> State:
+    return state.but(pilot=state.pilot and state.pilot.but(held=held))

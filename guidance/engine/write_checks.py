@@ -1,0 +1,154 @@
+"""What it takes to believe that a step has worked, beyond its own conditions. A part of perception."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from core import limits
+from core.effects.classifier import classify
+from core.effects.outcomes import Objection, is_conclusive, objection_to
+from core.effects.recorded import StepEffects, generalised
+from core.screen.checks import Verdict, validate_precondition
+from core.screen.comparison import compare_screens, new_errors
+from core.screen.conditions import Condition, ElementIs, ElementValue, PageChanged, TextShown
+from core.screen.effects import Effect
+from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Screen
+from core.screen.events import ENTRIES
+from core.screen.pages import page_type
+from core.screen.resolver import find_element
+from core.screen.text import shorten
+from guidance.engine.answers import EffectsVerdict
+from guidance.engine.plans import StepPlan
+from guidance.engine.state import Attempt, State
+
+LOST = "What the app answered was lost."
+
+
+def judge_effects(state: State, step: StepPlan, before: Screen, after: Screen) -> EffectsVerdict | None:
+    """Compare the open step's live effects with its recorded ones. None until they have come."""
+    attempt, answer = state.attempt, state.attempt.answer
+    if answer is None or answer.is_pending:
+        return None
+    is_a_write = step.may_write or attempt.effort.commits
+    if answer.effects is None:
+        lost = Objection(outcome="unknown", reason=LOST) if is_a_write else None
+        return EffectsVerdict(objection=lost, may_have_written=is_a_write)
+    live = generalised(answer.effects, state.known.values())
+    has_written = any(each.writes for each in live)
+    if not has_written and _held_it_already(state, step):
+        return EffectsVerdict()
+    objection = objection_to(step.effects, live) or objection_to(StepEffects(), answer.earlier_failures)
+    if not (is_a_write or has_written or step.effects.expected or any(each.has_failed for each in live)):
+        objection = None  # Where a step that only reads leads is for its conditions to say.
+    if objection and _was_turned_down(objection, step, live, before, after):
+        complaint = next((f" The page says: {each}" for each in new_errors(before, after)), "")
+        objection = Objection(outcome="refused", reason=objection.reason + complaint)
+    released = state.observed.get(state.index, [])
+    as_seen = replace(step.facts, effects=step.effects.but(requests=[*live, *released]))
+    return EffectsVerdict(
+        objection=objection,
+        is_conclusive=objection is None and is_conclusive(step.effects, live),
+        may_have_written=has_written or answer.earlier_failures != [] or classify(as_seen).may_write,
+    )
+
+
+def conditions_for(
+    step: StepPlan, attempt: Attempt, verdict: EffectsVerdict | None, screen: Screen
+) -> Sequence[Condition]:
+    """Nobody watches an act, so one with no conditions has to show at least some effect."""
+    is_answered = verdict is not None and verdict.is_conclusive
+    if is_answered and _is_translated(step, screen):
+        return [each for each in step.success if not isinstance(each, TextShown)]
+    if step.success or not attempt.effort.is_done:
+        return step.success
+    if step.action == "check":
+        return [ElementIs(state="checked", expected=step.value != "false")]
+    if step.action in ("input", "paste", "select"):
+        return [ElementValue(equals=None if step.binding.enters else step.value)]
+    return [] if is_answered else [PageChanged()]
+
+
+def further_verdicts(
+    state: State, steps: Sequence[StepPlan], verdict: EffectsVerdict | None, before: Screen, after: Screen
+) -> Iterator[Verdict]:
+    """What the page has to show after a write, whatever the step's conditions are."""
+    step, attempt = steps[state.index], state.attempt
+    if verdict and verdict.is_conclusive:
+        yield Verdict(holds=True, confidence=1, reason="The app answered as it did in the recording.")
+    if not (attempt.effort.may_have_written or (verdict and step.may_write)):
+        return
+    for reason in _complaints(step, attempt, before, after):
+        yield Verdict(holds=False, confidence=0.9, reason=reason)
+    for key, value in values_to_read_back(state, steps).items():
+        if (after.shows or {}).get(key) == 0:
+            reason = f"The page does not show “{shorten(value, 60)}”, as it showed the recording’s value."
+            yield Verdict(holds=False, confidence=0.9, reason=reason)
+
+
+def values_to_read_back(state: State, steps: Sequence[StepPlan]) -> dict[str, str]:
+    """By the number of the step that entered each, if the open step's result page is to show them."""
+    if not steps[state.index].effects.reads_back:
+        return {}
+    since = takewhile(lambda at: not steps[at].effects.reads_back, reversed(range(state.index)))
+    found = {}
+    for at in since:
+        slot = steps[at].binding.enters
+        value = state.spoken.get(slot.key) if slot else steps[at].value
+        if value and steps[at].effects.is_shown_later and state.outcomes[at] in ("verified", "unchecked"):
+            found[str(at + 1)] = value
+    return dict(list(found.items())[: limits.READ_BACK_VALUES])
+
+
+def _complaints(step: StepPlan, attempt: Attempt, before: Screen, after: Screen) -> Iterator[str]:
+    yield from (f"The page says: {each}" for each in new_errors(before, after)[:1])
+    yield from (f"The app has marked “{each}” as wrong." for each in _newly_invalid(before, after)[:1])
+    used = after.element_with(attempt.used.ref) if attempt.used else None
+    if step.effects.closes_form and used and step.target and used.label == step.target.label:
+        yield "The form is still there, though it went in the recording."
+    old = {(each.ref, each.label) for each in before.elements}
+    news = after.but(elements=[each for each in after.elements if (each.ref, each.label) not in old])
+    for each in (each for each in step.success if isinstance(each, TextShown)):
+        if validate_precondition(each, after).holds:
+            if not validate_precondition(each, news).holds:
+                yield "The page said the same before."
+        elif _is_translated(step, after) and not _has_a_new_message(before, after):
+            yield "The page shows no confirmation."
+
+
+def _was_turned_down(
+    objection: Objection, step: StepPlan, live: Sequence[Effect], before: Screen, after: Screen
+) -> bool:
+    """Whether the page shows that a write of unknown outcome was refused."""
+    pages = [each for each in live if each.writes and each.kind == "page"]
+    if len(pages) == 1 and pages[0].redirect and not pages[0].has_failed:
+        is_as_recorded = objection_to(step.effects, pages) is None
+        return not is_as_recorded and page_type(after) == "login" and page_type(before) != "login"
+    if not objection.may_be_a_refusal:
+        return False
+    # An app that redirects after saving draws the form again when it does not save.
+    is_drawn_again = pages and after.document != before.document and step.findable
+    is_back = is_drawn_again and step.target and find_element(step.target, after).status == "found"
+    return bool(is_back or new_errors(before, after) or _newly_invalid(before, after))
+
+
+def _held_it_already(state: State, step: StepPlan) -> bool:
+    """A field that saves itself sends nothing when it is given the value that it has."""
+    order = state.attempt.effort.order
+    return step.action in ENTRIES and order is not None and bool(order.changes_nothing)
+
+
+def _newly_invalid(before: Screen, after: Screen) -> list[str]:
+    old = {each.label for each in before.with_role(*FIELD_ROLES) if each.now.invalid}
+    return [
+        each.label for each in after.with_role(*FIELD_ROLES) if each.now.invalid and each.label not in old
+    ]
+
+
+def _is_translated(step: StepPlan, screen: Screen) -> bool:
+    then, now = step.target.language if step.target else None, screen.language
+    return bool(then and now) and (then or "")[:2].lower() != (now or "")[:2].lower()
+
+
+def _has_a_new_message(before: Screen, after: Screen) -> bool:
+    appeared = compare_screens(before, after).appeared
+    return any(each.role in MESSAGE_ROLES and each.label and not each.now.invalid for each in appeared)

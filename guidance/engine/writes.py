@@ -1,0 +1,134 @@
+"""Keeps the outcome of each write, and holds a step open until the app has answered. A part of the rules."""
+
+from core.effects.outcomes import Objection
+from core.protocol.acting import Handover
+from guidance.engine.answers import Answer, Write
+from guidance.engine.observations import Answered
+from guidance.engine.state import Seen, State
+
+UNSHOWN = "Nothing has shown that it worked."
+LOOK_FIRST = "It may have been saved, so look in the app before you do it again."
+NOT_SAVED = "Nothing was saved."
+
+
+def cause_of_act(number: str) -> str:
+    return f"act.{number}"
+
+
+def begun(state: State, cause: str | None, *, may_write: bool) -> State:
+    """Note that the open step was done. `cause` is its action's id, if the client reports effects."""
+    rule, index = state.rules[state.index], state.index
+    if rule.access is None:
+        return state
+    if may_write:
+        state = noting(state, index, Write(outcome="unknown", reason=UNSHOWN))
+    if cause is None:
+        return state
+    answer = Answer(cause=cause) if may_write or rule.awaits_effects else None
+    return state.but(attempt=state.attempt.but(answer=answer), causes=state.causes | {cause: index})
+
+
+def noting(state: State, step: int, write: Write | None) -> State:
+    others = {at: each for at, each in state.writes.items() if at != step}
+    return state.but(writes=others | {step: write} if write else others)
+
+
+def on_answer(state: State, answered: Answered) -> State:
+    """A later answer for the same action replaces an earlier one."""
+    answer = state.attempt.answer
+    reported = {**answered.earlier, answered.cause: answered.effects}
+    observed = {
+        state.causes[cause]: effects
+        for cause, effects in reported.items()
+        if effects is not None and cause in state.causes and state.rules[state.causes[cause]].learns
+    }
+    state = state.but(observed=state.observed | observed)
+    if answer is None or answer.cause != answered.cause:
+        return state
+    # A step with no recorded effects may have been taken for one that only reads.
+    unjudged = (
+        effects for at, effects in state.observed.items() if at != state.index and at not in state.writes
+    )
+    failures = [each for effects in unjudged for each in effects if each.writes and each.has_failed]
+    answer = answer.but(is_pending=False, effects=answered.effects, earlier_failures=failures)
+    return state.but(attempt=state.attempt.but(answer=answer))
+
+
+def is_waiting(state: State) -> bool:
+    """Whether the app's answer, or a person's word on a held request, is still to come."""
+    answer = state.attempt.answer
+    return (answer is not None and answer.is_pending) or bool(state.pilot and state.pilot.held)
+
+
+def may_end(state: State, seen: Seen) -> bool:
+    return not is_waiting(state) and not (seen.effects and seen.effects.objection)
+
+
+def asking_for_effects(state: State, seen: Seen) -> State | None:
+    """A confirmation on the page proves nothing of a write whose action was not seen. None for any other."""
+    rule, attempt = state.rules[state.index], state.attempt
+    if (
+        not (seen.is_observed and rule.may_write and rule.proof == "outcome")
+        or attempt.answer
+        or attempt.acted
+    ):
+        return None
+    return begun(state, "", may_write=True)
+
+
+def after_screen(state: State, new: State, seen: Seen) -> State:
+    """Draw the consequences of a screen. `state` is from before it, and `new` from after."""
+    index, verdict = state.index, seen.effects
+    rule, attempt = state.rules[index], new.attempt
+    if new.index < index or rule.access is None:
+        return new
+    if (
+        new.index == index
+        and verdict
+        and may_end(new, seen)
+        and not (rule.has_checks or attempt.effort.has_begun)
+    ):
+        new = new.ending_step("verified" if verdict.is_conclusive and _holds(seen) else "unchecked")
+    if verdict and not verdict.may_have_written:
+        new = noting(new, index, None)
+    if new.index > index:
+        is_verified = new.outcomes[index] == "verified" and (index in new.writes or _has_written(seen))
+        return noting(new, index, Write(outcome="verified")) if is_verified else new
+    if verdict is None or is_waiting(new):
+        return new
+    if attempt.effort.handover and not attempt.effort.is_done and not attempt.acted:
+        has_sent = any(each.is_direct for each in (attempt.answer and attempt.answer.effects) or ())
+        return new if has_sent else noting(new, index, None)  # The act failed before it came to anything.
+    if verdict.objection:
+        return _objecting(new, verdict.objection, is_a_write=verdict.may_have_written, seen=seen)
+    unmet = Write(outcome="unknown", reason=f"{UNSHOWN} {attempt.unmet or ''}".strip())
+    return noting(new, index, unmet) if index in new.writes else new
+
+
+def handover_for(objection: Objection) -> Handover:
+    if objection.outcome == "refused":
+        return Handover(kind="failed", words=f"{objection.reason} {NOT_SAVED}")
+    return Handover(kind="unknown", words=f"{objection.reason} {LOOK_FIRST}")
+
+
+def _objecting(state: State, objection: Objection, *, is_a_write: bool, seen: Seen) -> State:
+    handover = handover_for(objection) if is_a_write else Handover(kind="failed", words=objection.reason)
+    attempt, words = state.attempt, handover.words
+    if attempt.effort.is_done:
+        attempt = attempt.trying(handover=handover)
+    if attempt.phase == "checking":
+        attempt = attempt.but(
+            phase="ready" if attempt.is_found else "lost" if seen.is_on_page else "elsewhere"
+        )
+    hint = f"{words} {attempt.hint}" if attempt.phase == "blocked" else words
+    state = state.but(attempt=attempt.but(hint=hint, is_stuck=False, advice=None))
+    write = Write(outcome=objection.outcome, reason=objection.reason)
+    return noting(state, state.index, write) if is_a_write else state
+
+
+def _holds(seen: Seen) -> bool:
+    return all(each.holds for each in seen.success)
+
+
+def _has_written(seen: Seen) -> bool:
+    return seen.effects is not None and seen.effects.may_have_written
