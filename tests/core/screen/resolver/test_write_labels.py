@@ -15,18 +15,23 @@ BOX = (600, 200, 90, 32)
 OTHERS = [Element(role="link", name="Start", attrs={"href": "/"}, rect_px=(20, 20, 60, 20))]
 
 DIFFERENT = {
-    "pl": "Usuń/Usuń wszystko; Zapisz/Nie zapisuj; Usuń/Usuń na zawsze; Zapisz/Zapisz i zamknij; Zapłać 40/Zapłać 400",
+    "pl": "Usuń/Usuń wszystko; Zapisz/Nie zapisuj; "
+    "Usuń/Usuń na zawsze; Zapisz/Zapisz i zamknij; Zapłać 40/Zapłać 400",
     "nl": "Opslaan/Niet opslaan; Verwijderen/Alles verwijderen; Koppelen/Ontkoppelen; Betalen 40/Betalen 45",
-    "fr": "Publier/Dépublier; Envoyer/Ne pas envoyer; Supprimer/Supprimer définitivement; Payer 40 euros/Payer 90 euros",
+    "fr": "Publier/Dépublier; "
+    "Envoyer/Ne pas envoyer; Supprimer/Supprimer définitivement; Payer 40 euros/Payer 90 euros",
     "es": "Guardar/Guardar y salir; Bloquear/Desbloquear; Eliminar todo/Eliminar; Enviar/No enviar",
-    "de": "Zuordnen/Nicht zuordnen; Anmelden/Abmelden; Rechnung 7 löschen/Rechnung 8 löschen; Löschen/Entfernen",
+    "de": "Zuordnen/Nicht zuordnen; "
+    "Anmelden/Abmelden; Rechnung 7 löschen/Rechnung 8 löschen; Löschen/Entfernen",
     "sv": "Spara/Spara inte; Spara/Spåra; Radera/Radera alla; Registrera/Avregistrera",
     "fi": "Poista/Poista kaikki; Tallenna/Älä tallenna; Tallenna ja sulje/Tallenna",
     "cs": "Uložit/Neukládat; Odeslat/Neodeslat; Smazat/Smazat trvale",
     "tr": "Kaydet/Kaydetme; Sil/Tümünü sil; Gönderilsin/Gönderilmesin; Sil/Kalıcı olarak sil",
-    "ru": "Удалить/Удалить все; Сохранить/Не сохранять; Заблокировать/Разблокировать; Удалить/Удалить навсегда",
+    "ru": "Удалить/Удалить все; "
+    "Сохранить/Не сохранять; Заблокировать/Разблокировать; Удалить/Удалить навсегда",
     "el": "Διαγραφή/Διαγραφή όλων; Ενεργοποίηση/Απενεργοποίηση; Αποθήκευση/Αποθήκευση και κλείσιμο",
-    "ja": "削除/すべて削除; 保存する/保存しない; 保存/保存して閉じる; 公開/非公開; 削除/完全に削除; バスを削除/パスを削除; "
+    "ja": "削除/すべて削除; 保存する/保存しない; 保存/保存して閉じる; "
+    "公開/非公開; 削除/完全に削除; バスを削除/パスを削除; "
     "40円を支払う/400円を支払う; 7番を削除/8番を削除",
     "zh": "删除/删除全部; 保存/暂不保存; 发布/撤回发布; 提交/提交并新建; 删除第3条/删除第4条",
     "ko": "삭제/모두 삭제; 저장/저장 안 함; 활성화/비활성화; 저장/저장 후 닫기",
@@ -38,14 +43,18 @@ DIFFERENT = {
     "ar": "حذف/حذف نهائي; حفظ/حفظ وإغلاق; نشر/إلغاء النشر; ادفع ٤٠/ادفع ٤٠٠",
     "he": "מחק/מחק הכול; שמור/אל תשמור; מחק/מחק לצמיתות",
     "fa": "ذخیره شود/ذخیره نشود; حذف/حذف همه; فعال/غیرفعال",
-    "en": "Save/Save changes; Delete/Remove; Save/Apply; Pay 40/Pay 400; Pay 1.5/Pay 15; Pay ($40)/Pay ($90); "
+    "en": "Save/Save changes; Delete/Remove; Save/Apply; "
+    "Pay 40/Pay 400; Pay 1.5/Pay 15; Pay ($40)/Pay ($90); "
     "Delete invoice 7/Delete invoice 8; Delete/Delete 40; Adjust +5/Adjust -5; Vote 👍/Vote 👎; Save/Save +; "
     "Close year (2025)/Close year (2026); Plan A/Plan B; Delete/Delete A, B; Add 5/Add 5%; Pay $5/Pay €5",
 }
 SAME = {
-    "case": "Usuń/USUŃ; Удалить/УДАЛИТЬ; Sil/SİL; Kaldır/KALDIR; Schließen/SCHLIESSEN; Διαγραφή/ΔΙΑΓΡΑΦΗ; Créer/CREER",
-    "punctuation": "Opslaan/Opslaan…; Enviar/¡Enviar!; 削除/「削除」; Envoyer/Envoyer !; Check-in/Check in; מחק/מחק.",
-    "count": "Usuń (3)/Usuń (12); Usuń/Usuń (2); 削除（3）/削除（12）; حذف (٣)/حذف (١٢); 삭제 [1]/삭제 [1,204]",
+    "case": "Usuń/USUŃ; Удалить/УДАЛИТЬ; Sil/SİL; "
+    "Kaldır/KALDIR; Schließen/SCHLIESSEN; Διαγραφή/ΔΙΑΓΡΑΦΗ; Créer/CREER",
+    "punctuation": "Opslaan/Opslaan…; Enviar/¡Enviar!; "
+    "削除/「削除」; Envoyer/Envoyer !; Check-in/Check in; מחק/מחק.",
+    "count": "Usuń (3)/Usuń (12); Usuń/Usuń (2); "
+    "削除（3）/削除（12）; حذف (٣)/حذف (١٢); 삭제 [1]/삭제 [1,204]",
     "width and encoding": "ＯＫ/OK; ｺﾋﾟｰ/コピー; Usuń/Usun\u0301; حفظ/\u200fحفـظ; حفظ/حِفْظ",
     "shortcut": "Zapisz/Zapisz (Ctrl+S); Zapisz ⌘S/Zapisz Ctrl+S; 保存/保存(S)",
     "picture": "Zapisz/💾 Zapisz; Dodaj/+ Dodaj; Wyślij/Wyślij →",
