@@ -12,15 +12,22 @@ from core.errors import Refusal
 from core.portal.admin_site import TeamAdmin, TeamInline, service_action, thumbnail
 from core.portal.forms import refusals_shown_in
 from core.screen.conditions import read_conditions
+from core.teams.models import Membership
 from procedures.models import Procedure, Step, Version
-from procedures.services import drafts, editing, publishing, search
+from procedures.services import classifying, drafts, editing, publishing, search
 
-STEP_FIELDS = ["heading", "instruction", "example", "is_optional"]
+STEP_FIELDS = ["heading", "instruction", "example", "is_optional", "access"]
 
 
 @admin.display(description="Screenshot")
 def picture(step: Step) -> str:
     return thumbnail(reverse("procedures:picture", args=[step.pk])) if step.screenshot_id else ""
+
+
+@admin.display(description="Reads or writes")
+def classification(step: Step) -> str:
+    answer = step.classification
+    return f"{classifying.ACCESS_LABELS[answer.access]}. {answer.evidence}" if answer else ""
 
 
 class VersionInline(TeamInline):
@@ -81,7 +88,7 @@ class DraftAdmin(TeamAdmin):
 class StepInline(TeamInline):
     model = Step
     editable = STEP_FIELDS
-    fields: ClassVar[Any] = ["position", picture, *STEP_FIELDS]
+    fields: ClassVar[Any] = ["position", picture, *STEP_FIELDS, classification]
     formfield_overrides = {models.TextField: {"widget": forms.Textarea({"rows": 3, "cols": 30})}}
 
     def has_change_permission(self, request: Any, obj: Version | None = None) -> bool:
@@ -116,6 +123,10 @@ class VersionAdmin(DraftAdmin):
                 editing.edit_step(request.member, form.instance.procedure, step.key, **changes)
 
 
+def forget_requests(member: Membership, step: Step) -> None:
+    classifying.forget_requests(member, step.version.procedure, step.key)
+
+
 class StepAdminForm(DraftForm):
     instruction = forms.CharField(
         max_length=limits.INSTRUCTION_CHARS, widget=forms.Textarea(attrs={"rows": 2})
@@ -140,6 +151,8 @@ class StepAdmin(DraftAdmin):
         "action",
         picture,
         *editable,
+        classification,
+        "effects",
         "url",
         "target",
         "binding",
@@ -148,6 +161,13 @@ class StepAdmin(DraftAdmin):
     list_filter = ["kind", "action"]
     list_select_related = ["version"]
     search_fields = ["instruction", "heading"]
+    actions = [
+        service_action(
+            forget_requests,
+            "Forget the selected steps’ recorded requests, in their drafts",
+            "Forgotten",
+        )
+    ]
 
     def get_queryset(self, request: Any) -> Any:
         return super().get_queryset(request).filter(version__is_trial=False)

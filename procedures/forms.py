@@ -16,7 +16,7 @@ from core.screen.conditions import STATE_WORDS, Condition, read_conditions
 from core.screen.framing import Markup
 from core.screen.pages import PAGE_NAMES
 from core.teams.models import Membership, Role
-from procedures.models import WRITTEN_KINDS, Answer, Folder, Procedure
+from procedures.models import WRITTEN_KINDS, Answer, Folder, Procedure, Step
 from procedures.services.capturing import SOURCES
 from procedures.services.inputs import Mode
 
@@ -90,6 +90,10 @@ class StepForm(forms.Form):
     def clean_only_if(self) -> Answer:
         question, _, answer = self.cleaned_data["only_if"].partition(" ")
         return Answer.read({"question": question or None, "answer": answer})
+
+
+class AccessForm(forms.Form):
+    access = Step._meta.get_field("access").formfield()
 
 
 class InputForm(forms.Form):

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from core.api.views import IF_MATCH, TeamViewSet
 from procedures.api import serializers as shapes
 from procedures.models import Procedure, Step
-from procedures.services import arranging, capturing, composing, drafts, editing, inputs, publishing, recorded
+from procedures.services import arranging, capturing, classifying, composing, drafts, editing, inputs, publishing, recorded
 from procedures.services.creation import relearn
 from procedures.views.access import version_of
 
@@ -86,6 +86,12 @@ class DraftViewSet(TeamViewSet):
     @action(detail=True, methods=["delete"], url_path=f"{STEP}/captures/<str:variable>")
     def step_capture(self, request: Request, pk: UUID, step: UUID, variable: str) -> Response:
         return self.change(capturing.remove_capture, step, variable)
+
+    @edit(None, shapes.StepSerializer)
+    @action(detail=True, methods=["post"], url_path=f"{STEP}/forget-requests")
+    def step_forget_requests(self, request: Request, pk: UUID, step: UUID) -> Response:
+        """Forget its recorded requests, so that the next verified run learns them. Its dialog stays."""
+        return self.change(classifying.forget_requests, step)
 
     @edit(shapes.PlaceSerializer)
     @action(detail=True, methods=["post"], url_path=f"{STEP}/move")

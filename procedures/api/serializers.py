@@ -11,6 +11,8 @@ from composer.api import OutputList
 from composer.models import Template
 from core import limits
 from core.api.fields import DocumentField, DumpedField, ModelSerializer, TextField, VisibleField
+from core.effects.classifier import Classification
+from core.effects.recorded import StepEffects
 from core.screen.bindings import Binding, Slot
 from core.screen.conditions import Conditions
 from core.screen.framing import Markup
@@ -43,6 +45,8 @@ class StepSerializer(ModelSerializer):
     )
     only_if = DumpedField(Answer, required=False)
     markup = DocumentField(Markup, required=False)
+    classification = DumpedField(Classification, read_only=True, allow_null=True)
+    effects = DocumentField(StepEffects, read_only=True, allow_null=True)
     screenshot = serializers.SerializerMethodField()
     screenshot_id = serializers.UUIDField(read_only=True, allow_null=True)
 
@@ -67,6 +71,9 @@ class StepSerializer(ModelSerializer):
             "destination",
             "preconditions",
             "success_conditions",
+            "access",
+            "classification",
+            "effects",
             "markup",
             "screenshot",
             "screenshot_id",

@@ -9,6 +9,7 @@ from typing import Literal
 from core.screen.conditions import in_words
 from core.screen.looks import differences
 from procedures.models import Step, Version
+from procedures.services.classifying import ACCESS_LABELS
 
 Piece = tuple[Literal["same", "removed", "added"], str]
 # With fewer of its words in common, a text is shown whole, as it was and as it is.
@@ -69,7 +70,7 @@ def _change(old: Step | None, new: Step, has_moved: bool) -> StepChange:
     if old is None:
         return StepChange("added", None, new, [("added", new.words)], [])
     notes = [*([f"Moved from step {old.position + 1}."] if has_moved else []), *_notes(old, new)]
-    is_same = not has_moved and old.content == new.content
+    is_same = not has_moved and old.fingerprint == new.fingerprint and old.recorded == new.recorded
     return StepChange("same" if is_same else "changed", old, new, _pieces(old.words, new.words), notes)
 
 
@@ -82,6 +83,19 @@ def _notes(old: Step, new: Step) -> Iterator[str]:
         )
     if old.is_optional != new.is_optional:
         yield "It is optional now." if new.is_optional else "It is no longer optional."
+    if old.access != new.access:
+        yield (
+            f"An editor has marked it “{ACCESS_LABELS[new.access]}”."
+            if new.access
+            else f"It is no longer marked “{ACCESS_LABELS[old.access]}”, so the evidence decides."
+        )
+    if old.recorded != new.recorded:
+        is_forgotten = old.recorded.is_observed and not new.recorded.is_observed
+        yield (
+            "The app’s answers to it will be learnt from the next verified run."
+            if is_forgotten
+            else "The app is expected to answer it differently."
+        )
     if old.target != new.target:
         found = list(differences(old.bundle, new.bundle)) if old.bundle and new.bundle else []
         yield from found or ["Its control has been picked again." if old.target else "It has a control now."]

@@ -143,7 +143,10 @@ def trial_of(member: Membership, procedure: Procedure) -> Version:
     latest, wanted = procedure.versions.filter(is_trial=True).first(), procedure.latest
     if not wanted.is_draft:
         return wanted
-    return latest if latest and latest.fingerprint == wanted.fingerprint else copy_of(wanted, is_trial=True)
+    # A fingerprint leaves out the effects, which an editor may have had forgotten.
+    if latest and latest.fingerprint == wanted.fingerprint and Snapshot.of(latest) == Snapshot.of(wanted):
+        return latest
+    return copy_of(wanted, is_trial=True)
 
 
 def copy_of(source: Version, **fields: Any) -> Version:

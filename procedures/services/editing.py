@@ -55,10 +55,13 @@ def edit_step(
     options: Sequence[str] | None = None,
     only_if: Answer | None = None,
     markup: Markup | None = None,
+    access: str | None = None,
     **checks: object,
 ) -> Step:
     """`checks` are `preconditions` and `success_conditions`, each replacing the whole list."""
     label = "marking up a screenshot" if markup else "rewording a step"
+    if access is not None and instruction is None:
+        label = "saying whether a step changes data"
     with changing_step(member, procedure, key, label) as step:
         if heading is not None:
             step.heading = heading.strip() and required(" ".join(heading.split()), "heading", 200)
@@ -77,6 +80,10 @@ def edit_step(
             branching.make_dependent(step, only_if)
         if markup is not None:
             _set_markup(step, markup)
+        if access is not None:
+            if access and step.kind != Step.Kind.ACTION:
+                raise Invalid("Only an action in the app can read or change data.", field="access")
+            step.access = access
         for field, conditions in checks.items():
             _set_checks(step, field, conditions)
         if kind not in (None, step.kind):

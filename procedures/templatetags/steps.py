@@ -1,13 +1,16 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from uuid import UUID
 
 from django import template
 
+from core.effects.classifier import Classification, classify
 from core.screen.bindings import Slot
 from core.screen.conditions import in_words
 from procedures.models import Comment, Step
 from procedures.notes import with_notes
+from procedures.services.classifying import ACCESS_LABELS
 
 register = template.Library()
 
@@ -20,6 +23,17 @@ def checks(step: Step) -> list[dict[str, str]]:
         for name, when, conditions in lists
         for each in conditions
     ]
+
+
+@register.filter
+def access_label(classification: Classification) -> str:
+    return ACCESS_LABELS[classification.access]
+
+
+@register.filter
+def by_evidence(step: Step) -> Classification:
+    """What the classifier would say of the step if no editor had overruled it."""
+    return classify(replace(step.facts, editors_word=None))
 
 
 @register.filter

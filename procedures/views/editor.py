@@ -25,6 +25,7 @@ from core.portal.forms import cleaned, refusals_shown_in
 from core.portal.views import form_view
 from core.teams.access import MemberRequest, member_required
 from procedures.forms import (
+    AccessForm,
     CaptureForm,
     ConditionForm,
     DetailsForm,
@@ -35,7 +36,7 @@ from procedures.forms import (
     markup_in,
 )
 from procedures.models import Procedure, Step
-from procedures.services import arranging, drafts, editing, inputs, references
+from procedures.services import arranging, classifying, drafts, editing, inputs, references
 from procedures.views.access import editable
 
 Change = Callable[..., str | None]
@@ -125,6 +126,20 @@ def check_remove(request: MemberRequest, procedure: Procedure, key: UUID) -> Non
 def step_input(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
     inputs.set_input(request.member, procedure, key, **cleaned(InputForm(request.POST)))
     return "Changed the input."
+
+
+@redrawing
+def step_access(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
+    step = editing.edit_step(request.member, procedure, key, **cleaned(AccessForm(request.POST)))
+    if not step.access:
+        return "The evidence decides again."
+    return f"Marked step {step.position + 1} “{classifying.ACCESS_LABELS[step.access]}”."
+
+
+@redrawing
+def step_forget_requests(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
+    classifying.forget_requests(request.member, procedure, key)
+    return "Forgot the app’s answers. Once this is published, the next verified run learns them."
 
 
 @redrawing

@@ -200,3 +200,20 @@ def test_a_reader_searches_comments_and_copies_for_a_help_centre(desk, regular, 
     expect(page.locator("ol > li")).to_contain_text(["New ticket", "Subject", "Save"])
     expect(page.locator("img[src^='data:image/']")).to_have_count(3)
     expect(page.locator("style, script, b:text('crossing')")).to_have_count(0)
+
+
+def test_an_editor_overrules_whether_a_step_changes_data_and_undoes_it(editing):
+    page = editing()
+    last = page.locator(".access").last
+    expect(last.locator("summary")).to_contain_text("May change data")
+    last.locator("summary").click()
+    snap(page, "editor-access", full_page=True)
+    button(last, "It only reads").click()
+    expect(last.locator("summary")).to_have_text("Only reads An editor has said so.")
+    expect(last.locator("summary")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(button(last, "Go by the evidence again")).to_be_visible()
+    page.set_viewport_size({"width": 390, "height": 800})
+    snap(page, "editor-access-phone")
+    page.keyboard.press("Control+z")
+    expect(last.locator("summary")).to_contain_text("May change data")
