@@ -13,7 +13,17 @@ from rest_framework.response import Response
 from core.api.views import IF_MATCH, TeamViewSet
 from procedures.api import serializers as shapes
 from procedures.models import Procedure, Step
-from procedures.services import arranging, capturing, classifying, composing, drafts, editing, inputs, publishing, recorded
+from procedures.services import (
+    arranging,
+    capturing,
+    classifying,
+    composing,
+    drafts,
+    editing,
+    inputs,
+    publishing,
+    recorded,
+)
 from procedures.services.creation import relearn
 from procedures.views.access import version_of
 

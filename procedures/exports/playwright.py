@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from core.screen.events import MOVES
+from core.screen.effects import Effect
+from core.screen.events import ENTRIES, MOVES
 from core.screen.urls import origin_of
 from procedures.exports import scripts
 from procedures.exports.selectors import selectors_of
 from procedures.models import Step
+from procedures.services.classifying import ACCESS_LABELS
 
 CLICKS = {
     "click": "click()",
@@ -15,6 +17,14 @@ CLICKS = {
     "right_click": 'click(button="right")',
     "hover": "hover()",
 }
+IMPORTS = """import os
+import re
+import time
+from collections.abc import Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+"""
 # For a control of which an imported flow does not say whether it is a field or a list.
 ENTER = """def enter(control: Locator, value: str) -> None:
     if control.evaluate("each => each.localName") == "select":
@@ -29,35 +39,77 @@ def write(title: str, steps: Sequence[Step]) -> str:
     body = [f"page.goto({_url(start, origin)})"] if (start := scripts.start_of(steps)) else []
     for number, step in enumerate(steps, 1):
         body += ["", f"# {number}. {_line(step.words)}"]
-        if not step.is_only_read:
-            actions = [] if scripts.is_for_a_person(step) else list(_actions(step, origin))
-            stop = f"pytest.skip({f'Step {number} needs a person.'!r})"
-            body += actions or ([stop] if not step.is_optional else [])
-            body += [
-                f"expect(page.get_by_text({text!r}).first).to_be_visible()"
-                for text in scripts.confirmations_of(step)
-                if actions
-            ]
+        if step.is_only_read:
+            continue
+        actions = [] if scripts.is_for_a_person(step) else list(_actions(step, origin))
+        if not actions:
+            body += [] if step.is_optional else [f"pytest.skip({f'Step {number} needs a person.'!r})"]
+            continue
+        if (answer := step.classification) and answer.may_write:
+            body.append(f"# {ACCESS_LABELS[answer.access]}. {answer.evidence}")
+        if expected := list(_expectations(step, steps[:number])):
+            body.append(f"with app.step({', '.join([str(number), *expected])}):")
+        body += [f"    {each}" if expected else each for each in actions]
+        body += [
+            f"expect(page.get_by_text({text!r}).first).to_be_visible()"
+            for text in scripts.confirmations_of(step)
+        ]
     name = "_".join(re.findall(r"[a-z0-9]+", title.lower())) or "procedure"
-    enters = any(line.startswith("enter(") for line in body)
+    enters = any(line.lstrip().startswith("enter(") for line in body)
     # Python reads an encoding from a comment in the first two lines, so the title comes third.
     lines = [
         "# Exported from Stepmark. Run it with pytest and pytest-playwright.",
         "#",
         f"# {_line(title)}",
-        "import os",
-        "",
+        IMPORTS,
         *(["import pytest"] if any(line.startswith("pytest.") for line in body) else []),
-        f"from playwright.sync_api import {'Locator, ' if enters else ''}Page, expect",
+        f"from playwright.sync_api import Dialog, Error, {'Locator, ' * enters}Page, Request, Response, expect",
         "",
         f'ORIGIN = os.environ.get("ORIGIN", {origin!r})',
         "",
         "",
-        *([ENTER, ""] if enters else []),
         f"def test_{name}(page: Page) -> None:",
-        *(line and f"    {line}" for line in [*body, "page.wait_for_load_state()"]),
+        "    with Watcher(page) as app:",
+        *(line and f"        {line}" for line in [*body, "page.wait_for_load_state()"]),
+        "",
+        "",
+        *([ENTER, ""] if enters else []),
+        scripts.runtime("watcher.py.txt"),
     ]
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines)
+
+
+def _expectations(step: Step, earlier: Sequence[Step]) -> Iterator[str]:
+    """The arguments of `Watcher.step`."""
+    if dialog := step.recorded.dialog:
+        parts = scripts.dialog_parts(step, earlier)
+        text = " + ".join(repr(each) if isinstance(each, str) else _value(each) for each in parts)
+        yield f"question=Question({text or repr('')}, accept={dialog.accepted})"
+    if writes := scripts.writes_of(step):
+        yield f"writes=[{', '.join(map(_write, writes))}]"
+    if scripts.shows_alerts(step):
+        yield "alerts=True"
+    if scripts.is_unrecorded_write(step):
+        yield "is_unrecorded=True"
+
+
+def _write(request: Effect) -> str:
+    arguments = [repr(request.method), repr(scripts.path_expression(request.pattern)), repr(request.status)]
+    if request.redirect:
+        arguments.append(f"redirect={scripts.path_expression(request.redirect)!r}")
+    if keys := scripts.true_keys_of(request):
+        arguments.append(f"true_keys={keys!r}")
+    return f"Write({', '.join(arguments)})"
+
+
+def _chord(step: Step) -> str:
+    """Ctrl or Cmd alone is the command key of whichever system runs the test."""
+    keys = scripts.keys_of(step)
+    has_both = {"Ctrl", "Cmd"} <= set(keys)
+    names = (
+        {"Ctrl": "Control", "Cmd": "Meta"} if has_both else dict.fromkeys(("Ctrl", "Cmd"), "ControlOrMeta")
+    )
+    return "+".join(names.get(each, each) for each in keys)
 
 
 def _actions(step: Step, origin: str) -> Iterator[str]:
@@ -65,8 +117,7 @@ def _actions(step: Step, origin: str) -> Iterator[str]:
     if step.action in MOVES and step.url:
         yield f"page.goto({_url(step, origin)})"
     elif step.action == "key" and step.value:
-        key = re.sub(r"(Ctrl|Cmd)\+", "ControlOrMeta+", step.value)
-        yield f"{control or 'page.keyboard'}.press({key!r})"
+        yield f"{control or 'page.keyboard'}.press({_chord(step)!r})"
     elif control is None:
         return
     elif scripts.opens_a_tab(step):
@@ -83,6 +134,8 @@ def _actions(step: Step, origin: str) -> Iterator[str]:
         yield f"{control}.select_option({_value(step)})"
     elif step.action == "upload":
         yield f"{control}.set_input_files({_value(step)})"
+    if control and step.action in ENTRIES and step.recorded.saves_on_leaving:
+        yield f"{control}.blur()"
 
 
 def _may_be_a_list(step: Step) -> bool:

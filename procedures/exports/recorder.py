@@ -7,7 +7,9 @@ from typing import Any
 from urllib.parse import urldefrag
 
 from core.screen.conditions import ElementAbsent, UrlMatches
-from core.screen.events import MOVES
+from core.screen.effects import Effect
+from core.screen.elements import MASK
+from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import Provenance
 from core.screen.urls import url_matches
 from procedures.exports import scripts
@@ -16,6 +18,8 @@ from procedures.models import Step
 
 Flow = dict[str, Any]
 KEYS = {"Ctrl": "Control", "Cmd": "Meta", "Space": " "}
+# The longest that the format allows a step to take.
+ANSWER_MS = 30_000
 
 
 def write(title: str, steps: Sequence[Step]) -> str:
@@ -27,7 +31,11 @@ def write(title: str, steps: Sequence[Step]) -> str:
         own = [] if scripts.is_for_a_person(step) else list(_actions(step))
         if not own:
             flow.append({"type": "customStep", "name": "stepmark", "parameters": {"instruction": step.words}})
+            # The player passes over a custom step, and would go on as if it had been done.
+            flow += [] if step.is_only_read or step.is_optional else [_stop_at(at + 1)]
             continue
+        before, after = _watching(step, steps[: at + 1])
+        own = before + own
         following = next((each for each in steps[at + 1 :] if each.url), None)
         shown = [
             {"type": "waitForElement", "selectors": [[f"text/{text}"]], "operator": ">=", "count": 1}
@@ -37,6 +45,9 @@ def write(title: str, steps: Sequence[Step]) -> str:
             # The format knows a tab by the address that it has just then.
             previous = next(each for each in reversed(steps[:at]) if each.url)
             own = _in_tab(own, previous if step.action in MOVES else step)
+        if scripts.opens_a_tab(step):
+            own, after = own + (_in_tab(after, step) if is_in_a_new_tab else after), []
+        shown = after + shown
         is_in_a_new_tab |= scripts.opens_a_tab(step)
         if step.action in ("click", "key") and _loads_a_page(step, following):
             acting = [each for each in own if each["type"] != "keyUp"][-1]
@@ -47,6 +58,58 @@ def write(title: str, steps: Sequence[Step]) -> str:
             shown += _going_away(step, following)
         flow += own + (_in_tab(shown, following or step) if is_in_a_new_tab else shown)
     return json.dumps({"title": title, "steps": flow}, ensure_ascii=False, indent=2) + "\n"
+
+
+def _stop_at(number: int) -> Flow:
+    return {
+        "type": "waitForExpression",
+        "expression": f'Promise.reject(new Error("Step {number} needs a person."))',
+    }
+
+
+def _watching(step: Step, earlier: Sequence[Step]) -> tuple[list[Flow], list[Flow]]:
+    """Return the scripts before and after a step, which answer its dialog and wait for its writes."""
+    dialog, alerts = step.recorded.dialog, scripts.shows_alerts(step)
+    if not (dialog or alerts or step.may_write):
+        return [], []
+    writes = [_write(each) for each in scripts.writes_of(step) if _is_visible_to_the_page(each, step)]
+    parts = scripts.dialog_parts(step, earlier)
+    text = " ".join(
+        "".join(each if isinstance(each, str) else scripts.value_of(each) for each in parts).split()
+    )
+    expression = ".+".join(map(re.escape, text.split(MASK)))
+    expected = {
+        "question": dialog and {"text": expression, "accept": dialog.accepted},
+        "writes": writes,
+        "alerts": alerts,
+        "isUnrecorded": scripts.is_unrecorded_write(step),
+    }
+    leaves = step.action in ENTRIES and step.recorded.saves_on_leaving
+    ending = {"number": len(earlier), "isAwaited": bool(dialog or writes), "leaves": leaves}
+    return [_script("before.js", expected)], [_script("after.js", ending) | {"timeout": ANSWER_MS}]
+
+
+def _is_visible_to_the_page(request: Effect, step: Step) -> bool:
+    """A page learns nothing of a download, or of what another tab loads."""
+    is_elsewhere = request.content == "file" or request.status == 204 or scripts.opens_a_tab(step)
+    return request.kind == "script" or not is_elsewhere
+
+
+def _write(request: Effect) -> Flow:
+    return {
+        "method": request.method,
+        "path": scripts.path_expression(request.pattern),
+        "status": request.status,
+        "redirect": request.redirect and scripts.path_expression(request.redirect),
+        "trueKeys": scripts.true_keys_of(request),
+        "isPage": request.kind == "page",
+    }
+
+
+def _script(name: str, argument: Flow) -> Flow:
+    """Users' text gets into it only as JSON."""
+    function = scripts.runtime(name).strip().removesuffix(";")
+    return {"type": "waitForExpression", "expression": f"({function})({json.dumps(argument)})"}
 
 
 def _in_tab(parts: list[Flow], step: Step) -> list[Flow]:
@@ -90,7 +153,7 @@ def _actions(step: Step) -> Iterator[Flow]:
     if step.action in MOVES and step.url:
         yield _navigation(step)
     elif step.action == "key" and step.value:
-        keys = [KEYS.get(each, each) for each in re.split(r"\+(?=.)", step.value)]
+        keys = [KEYS.get(each, each) for each in scripts.keys_of(step)]
         yield from ({"type": "keyDown", "key": key} for key in keys)
         yield from ({"type": "keyUp", "key": key} for key in reversed(keys))
     elif on := _on(step):

@@ -1,9 +1,13 @@
 """What both kinds of script need to know."""
 
+import re
 from collections.abc import Sequence
+from importlib.resources import files
 
+from core.effects.shapes import ENVELOPE_KEYS
 from core.screen.conditions import TextShown
-from core.screen.urls import openable, with_origin
+from core.screen.effects import Effect
+from core.screen.urls import ANY_ID, openable, with_origin
 from procedures.models import Step
 
 
@@ -43,6 +47,65 @@ def confirmations_of(step: Step) -> list[str]:
 
 
 def is_for_a_person(step: Step) -> bool:
-    """A script answers no question, so it takes no branch. Nor does it leave the browser."""
+    """A script answers no question, so it takes no branch. Nor does it leave the browser.
+
+    What was typed into a `prompt()` is never recorded.
+    """
+    if (dialog := step.recorded.dialog) and dialog.kind == "prompt" and dialog.accepted:
+        return True
     is_in_a_branch = any(each.depends_on for each in (*step.includers, step))
     return step.kind != Step.Kind.ACTION or is_in_a_branch or step.app is not None
+
+
+def runtime(name: str) -> str:
+    """Return the source that an export carries to answer dialogs and to judge writes."""
+    return (files("procedures.exports") / "runtime" / name).read_text(encoding="utf-8")
+
+
+def keys_of(step: Step) -> list[str]:
+    """Split a chord into its keys. A step spells a letter as a capital, which it is only with Shift."""
+    *held, key = re.split(r"\+(?=.)", step.value)
+    if len(key) == 1:
+        key = key.upper() if "Shift" in held else key.lower()
+    return [*held, key]
+
+
+def writes_of(step: Step) -> list[Effect]:
+    """Return the recorded requests that a script has to see answered."""
+    return step.recorded.expected if step.may_write else []
+
+
+def is_unrecorded_write(step: Step) -> bool:
+    return step.may_write and not step.recorded.is_observed
+
+
+def shows_alerts(step: Step) -> bool:
+    """Whether an alert came besides its dialog. The text of that one is not recorded."""
+    recorded = step.recorded
+    is_its_dialog = recorded.dialog is not None and recorded.dialog.kind == "alert"
+    return sum(each.kind == "alert" for each in recorded.requests or ()) > is_its_dialog
+
+
+def path_expression(pattern: str) -> str:
+    """Turn an address pattern into a regular expression that Python and JavaScript read alike."""
+    parts = re.split(rf"({re.escape(ANY_ID)}|\*)", pattern.partition("/#/")[0].rstrip("/"))
+    pieces = ({ANY_ID: "[^/]+", "*": "[^/]*"}.get(each, re.escape(each)) for each in parts)
+    return "".join(pieces) + "/?"
+
+
+def true_keys_of(request: Effect) -> list[str]:
+    """Return the keys with which a short JSON answer said yes, as in {"ok": true}."""
+    outermost = {key: kind for key, kind in (request.shape or {}).items() if "." not in key}
+    is_short = len(outermost) <= ENVELOPE_KEYS
+    return [key for key, kind in outermost.items() if is_short and kind == "true"]
+
+
+def dialog_parts(step: Step, earlier: Sequence[Step]) -> list[str | Step]:
+    """Split its dialog's text, with the step that entered it in place of each value that the text quotes."""
+    message = step.recorded.dialog.message if step.recorded.dialog else ""
+    typed = {each.example: each for each in earlier if each.bound.enters and each.example.strip()}
+    if not typed:
+        return [message]
+    values = "|".join(map(re.escape, sorted(typed, key=len, reverse=True)))
+    parts = re.split(rf"(?<![A-Za-z0-9])({values})(?![A-Za-z0-9])", message)
+    return [typed[each] if at % 2 else each for at, each in enumerate(parts) if each]

@@ -45,6 +45,11 @@ def exported(person, procedure, format):
     return response.content
 
 
+def plain_steps(person, procedure):
+    steps = json.loads(exported(person, procedure, "recorder"))["steps"]
+    return [each for each in steps if each["type"] != "waitForExpression"]
+
+
 def files_in(content):
     archive = zipfile.ZipFile(io.BytesIO(content))
     return {name: archive.read(name) for name in archive.namelist()}
@@ -86,7 +91,7 @@ def test_the_scripts_follow_a_link_into_its_new_tab(editor):
     procedure = editor.publish(
         editor.draft([first, did("click", link, first), second, did("click", save, second), saved])
     )
-    *_, opening, saving, waiting = json.loads(exported(editor, procedure, "recorder"))["steps"]
+    *_, opening, saving, waiting = plain_steps(editor, procedure)
     assert "assertedEvents" not in opening
     assert [each["target"] for each in (opening, saving, waiting)] == ["main", second.url, second.url]
     assert b"page = opened.value" in exported(editor, procedure, "playwright")
@@ -103,7 +108,7 @@ def test_a_flow_lets_a_dialog_close_unless_the_next_control_is_its_namesake(edit
     Step.objects.filter(pk=procedure.published.steps.first().pk).update(
         success_conditions=[ElementAbsent().as_json()]
     )
-    steps = json.loads(exported(editor, procedure, "recorder"))["steps"]
+    steps = plain_steps(editor, procedure)
     waiting = {"type": "waitForElement", "selectors": [['aria/Done[role="button"]']], "visible": False}
     assert (steps[3] == waiting) == waits
 
