@@ -31,12 +31,14 @@ class CheckedStepSerializer(serializers.Serializer):
 
 class CheckResultSerializer(serializers.ModelSerializer[CheckResult]):
     title = serializers.CharField(source="procedure.__str__")
+    summary = serializers.CharField(help_text="The verdict with how far it got: “Passed up to step 4 of 6”.")
     steps = CheckedStepSerializer(many=True)
     kept_back = serializers.ListField(source="requests", child=serializers.CharField())
 
     class Meta:
         model = CheckResult
-        fields = ["procedure", "title", "execution", "verdict", "reason", "steps", "kept_back", "seconds"]
+        fields = ["procedure", "title", "execution", "verdict", "summary", "reason", "steps", "kept_back"]
+        fields += ["seconds"]
 
 
 class CheckSerializer(serializers.ModelSerializer[Check]):

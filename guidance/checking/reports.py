@@ -19,12 +19,13 @@ _UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\uff
 
 
 def as_text(result: CheckResult) -> str:
-    lines = [f"{result.get_verdict_display()}: {result.procedure}", *(f"  {each}" for each in _notes(result))]
+    lines = [f"{result.summary}: {result.procedure}", *(f"  {each}" for each in _notes(result))]
     return _writable("\n".join(lines))
 
 
 def summary_of(check: Check) -> str:
-    return ", ".join(f"{count} {verdict.label.lower()}" for verdict, count in check.tally)
+    counts = ", ".join(f"{count} {verdict.label.lower()}" for verdict, count in check.tally)
+    return f"{counts} ({check.partial} checked only in part)" if check.partial else counts
 
 
 def as_junit(check: Check) -> bytes:
@@ -52,7 +53,7 @@ def _case_for(result: CheckResult) -> ElementTree.Element:
     if tag := TAGS.get(Verdict(result.verdict)):
         ElementTree.SubElement(case, tag, type=result.verdict, message=_writable(result.reason))
     steps = [f"{each['number']}. {each['text']}: {each['outcome']}" for each in result.steps]
-    lines = [f"Procedure {result.procedure_id}", *_notes(result), *steps]
+    lines = [f"Procedure {result.procedure_id}", result.summary, *_notes(result), *steps]
     ElementTree.SubElement(case, "system-out").text = _writable("\n".join(lines))
     return case
 

@@ -94,7 +94,7 @@ def _record(result: CheckResult, trial: Trial, seconds: float) -> bool:
     facts = {name: getattr(result, name) for name in ("verdict", "reason", "seconds", "steps", "kept_back")}
     CheckResult.objects.filter(pk=result.pk).update(**facts, is_news=result.is_news)
     if result.is_news and judgement.trouble and (run := trial.execution):
-        step = run.steps[run.state.index]
+        step = run.steps[judgement.broken_at or run.state.index]
         more = {"step": str(step.key), "trouble": judgement.trouble.kind}
         more |= {"check": str(result.part_of_id), "origin": run.origin}
         webhooks.announce(Event.BROKEN, result.procedure, facts_of(run.version) | more)

@@ -10,11 +10,12 @@ from core.errors import Refusal
 from core.outbound.gate import open_gate
 from core.teams.models import Membership
 from guidance.checking.examples import inputs_for
-from guidance.checking.verdicts import Case, Judgement, judge
+from guidance.checking.later_steps import look_ahead, recorded_screen
+from guidance.checking.verdicts import Case, Judgement, doubt_about, judge, with_later_steps
 from guidance.engine.commands import Propose
 from guidance.engine.observations import Pressed
 from guidance.engine.perception import observe
-from guidance.engine.state import Trouble
+from guidance.engine.state import Match, Seen, Trouble
 from guidance.models import Execution, Verdict
 from guidance.runner import headless
 from guidance.runner.checker import Checker, Circumstances
@@ -52,13 +53,18 @@ class Trial:
 
     def _steps(self, execution: Execution) -> Iterator[dict[str, object]]:
         state, judgement = execution.state, self.judgement
-        last = "broken" if judgement.trouble else "found" if judgement.is_found else "unreached"
-        outcomes, drifted = [*state.outcomes, last], _drifted(execution, judgement)
+        outcomes: dict[int, str] = dict(enumerate(state.outcomes))
+        outcomes |= {each.step: "found" for each in judgement.later}
+        if judgement.is_found:
+            outcomes[state.index] = "found"
+        if judgement.trouble:
+            outcomes[judgement.broken_at or state.index] = "broken"
+        drifted = _drifted(execution, judgement)
         for at, step in enumerate(execution.steps):
             yield {
                 "number": at + 1,
                 "text": step.bound.filled(step.instruction, state.spoken),
-                "outcome": outcomes[at] if at < len(outcomes) else "unreached",
+                "outcome": outcomes.get(at, "unreached"),
                 "has_changed": at in drifted,
             }
 
@@ -104,6 +110,7 @@ def _attend(
         raise Refusal("It has no address to begin at. Give its site one with no wildcard, or an origin.")
     if not setup.approves:
         more["restraint"] = Restraint(setup.server, terms.allowed)
+        more["marked_writes"] = {at for at, each in enumerate(execution.steps, 1) if each.access == "write"}
     with ExitStack() as stack:
         gate = stack.enter_context(open_gate(setup.server)) if terms.is_scheduled else None
         if gate:
@@ -123,13 +130,21 @@ def _judge(execution: Execution, ending: Ending, found: Circumstances, terms: Te
     if state.status == "running":
         plans, screen, baseline = plans_of(execution), execution.screen, execution.baseline
         seen = observe(state, plans, baseline.screen, screen.screen) if screen and baseline else None
-        case = Case(state, plans[state.index], seen, ending, found, terms.setup.approves, terms.is_scheduled)
+        last = screen.screen if screen else None
+        case = Case(
+            state, plans[state.index], seen, ending, found, terms.setup.approves, terms.is_scheduled, last
+        )
         judgement = judge(case)
-        where = f"Step {state.index + 1} of {len(plans)}"
+        if judgement.verdict == Verdict.PASSED and last:
+            later = look_ahead(state, plans, last, recorded_screen(execution.steps, state.index))
+            judgement = with_later_steps(judgement, later, case)
+        where = f"Step {(judgement.broken_at or state.index) + 1} of {len(plans)}"
         reason = f"{where}: {judgement.reason}" if screen else judgement.reason
         judgement = replace(judgement, reason=reason)
     if judgement.verdict != Verdict.PASSED:
         return judgement
+    if doubt := doubt_about(ending.view.writes or (), len(state.rules)):
+        return doubt
     if (found.status or 0) >= 500:
         return Judgement(Verdict.UNCHECKED, f"The app answered {found.status} at the end.")
     if state.unverified:
@@ -145,18 +160,24 @@ def _drifted(execution: Execution, judgement: Judgement) -> set[int]:
     commands = [each for entry in execution.log.values_list("commands", flat=True) for each in entry]
     state = execution.state
     passed = {each["step"] for each in commands if each["kind"] == "flag" and each["step"] < state.index}
+    passed |= {each.step for each in judgement.later if each.way != "exact"}
     has_drifted = judgement.is_found and state.attempt.match and state.attempt.match.way != "exact"
     return passed | {state.index} if has_drifted else passed
 
 
 def _tell_health(execution: Execution, judgement: Judgement) -> None:
-    """Of the step at which it ended. The engine has spoken for those before."""
+    """Of the step at which it ended, and of later ones. The engine has spoken for those before."""
     state, match = execution.state, execution.state.attempt.match
     if judgement.trouble:
-        health.condemn(execution.steps[state.index], judgement.trouble)
-    elif judgement.is_found and match:
-        drift = Trouble(kind="drifted", reason=" ".join(match.changes)) if match.way != "exact" else None
-        health.note_found(execution, execution.steps[state.index], drift)
+        health.condemn(execution.steps[judgement.broken_at or state.index], judgement.trouble)
+    for seen in judgement.later:
+        health.note_found(execution, execution.steps[seen.step], _drift_of(seen))
+    if judgement.is_found and match:
+        health.note_found(execution, execution.steps[state.index], drift := _drift_of(match))
         if drift:
             proposal = Propose(step=state.index, match=match, target=state.attempt.described)
             proposals.propose(execution, proposal, is_tried=False)
+
+
+def _drift_of(found: Match | Seen) -> Trouble | None:
+    return Trouble(kind="drifted", reason=" ".join(found.changes)) if found.way != "exact" else None

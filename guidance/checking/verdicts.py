@@ -4,13 +4,15 @@ What the end of a check's run says about its procedure.
 A procedure is broken only if nothing else explains the failure. An alarm that is often false is soon ignored.
 """
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from urllib.parse import urlsplit
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
-from core.screen.events import ENTRIES
-from core.screen.urls import origin_matches, origin_of
+from core.effects.classifier import classify
+from core.protocol.acting import WriteView
+from core.screen.conditions import UrlMatches
+from core.screen.elements import FIELD_ROLES, Screen
+from core.screen.events import ENTRIES, MOVES
+from core.screen.urls import origin_matches, origin_of, query_of, url_matches
 from guidance.engine.piloting import flight
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import Seen, State, Trouble
@@ -18,10 +20,10 @@ from guidance.models import Verdict
 from guidance.runner.checker import Circumstances
 from guidance.runner.driver import Ending, secret_name
 
-_SIGN_IN = re.compile(
-    r"(?<![a-z])(log[-_]?[io]n|sign[-_]?in|sso|saml|o?auth2?|authorize)(?![a-z])", re.IGNORECASE
-)
+# A page with no more controls than this, and no list or menu, may only offer ways to sign in.
+GATE_CONTROLS = 6
 SIGN_IN = "The app asks for a sign-in. Give a saved login that is still valid."
+PERHAPS_SIGN_IN = "The app led to another page, perhaps to sign in. Give a saved login that is still valid."
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class Judgement:
     trouble: Trouble | None = None
     is_found: bool = False
     """The control of the step at which it stopped is there, and was not used."""
+    later: Sequence[Seen] = ()
+    """The later steps whose controls belong on the screen where it stopped."""
+    broken_at: int | None = None
+    """The index of the step with the trouble, if that is a later one."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,7 @@ class Case:
     found: Circumstances
     goes_through: bool = False
     is_scheduled: bool = False
+    screen: Screen | None = None
 
 
 def judge(case: Case) -> Judgement:
@@ -53,21 +60,54 @@ def judge(case: Case) -> Judgement:
     )
 
 
+def with_later_steps(judgement: Judgement, later: Sequence[Seen], case: Case) -> Judgement:
+    """Judge a check that stopped where it should by the controls of the steps that it did not reach."""
+    judgement = replace(judgement, later=[each for each in later if each.target == "found"])
+    if (missing := next((each for each in later if each.target == "missing"), None)) is None:
+        return judgement
+    if case.found.outage:
+        return _unchecked(case.found.outage)
+    if not _saves_itself(case) and (excuse := _what_it_kept_back(case)):
+        return excuse
+    trouble = Trouble(kind="missing", reason=missing.reason or "Its control is not on the page.")
+    return replace(
+        judgement, verdict=Verdict.BROKEN, reason=trouble.reason, trouble=trouble, broken_at=missing.step
+    )
+
+
+def doubt_about(writes: Sequence[WriteView], total: int) -> Judgement | None:
+    """Return why a check cannot have passed, if one of its writes is not verified."""
+    if (write := next((each for each in writes if each.outcome != "verified"), None)) is None:
+        return None
+    what = "The app refused it." if write.outcome == "refused" else "It may or may not have been saved."
+    return _unchecked(f"Step {write.step} of {total}: {what} {write.reason}".strip())
+
+
 def _where_it_should_stop(case: Case) -> Judgement | None:
     attempt, found, handover = case.state.attempt, case.found, flight.handover_of(case.state)
     if case.ending.kind == "needs_approval":
-        if found.is_covered:
+        if found.is_covered and not attempt.effort.has_begun:
             return _unchecked("Its control is there, but something covers it.")
-        return _stopped("it changes data", case)
+        is_certain = classify(case.step.facts).access == "write"
+        stop = _stopped("it changes data" if is_certain else "it may change data", case)
+        if not (requests := found.not_allowed):
+            return stop
+        verb = "reads" if len(requests) == 1 else "read"
+        return replace(stop, reason=f"{stop.reason} If {' and '.join(requests)} only {verb}, {_allow(case)}.")
     if found.was_asked and attempt.effort.is_done:
         return _stopped("the app asks “Are you sure?”", case)
-    if found.kept_back_lately and case.step.action in ENTRIES and attempt.effort.is_done:
+    if _saves_itself(case):
         return _stopped("its field saves itself", case)
     if handover and handover.kind == "file" and (case.is_scheduled or not case.goes_through):
         return _stopped("it uploads a file", case)
     if handover and handover.kind in ("person", "captcha") and not found.outage:
         return _stopped("it needs a person", case)
     return None
+
+
+def _saves_itself(case: Case) -> bool:
+    is_entered = case.step.action in ENTRIES and case.state.attempt.effort.is_done
+    return is_entered and bool(case.found.kept_back_lately)
 
 
 def _the_way_to_the_app(case: Case) -> Judgement | None:
@@ -80,8 +120,36 @@ def _the_way_to_the_app(case: Case) -> Judgement | None:
         return _unchecked("The browser lost its connection to Stepmark.")
     if case.step.origins and not any(origin_matches(each, found.url) for each in case.step.origins):
         return _unchecked(f"The browser was led to {origin_of(found.url) or 'no page'}, perhaps to sign in.")
-    is_on_page = case.seen is not None and case.seen.is_on_page
-    return _unchecked(SIGN_IN) if not is_on_page and _SIGN_IN.search(urlsplit(found.url).path) else None
+    return _unchecked(PERHAPS_SIGN_IN) if _is_at_a_gate(case) else None
+
+
+def _is_at_a_gate(case: Case) -> bool:
+    """Whether the browser has been turned aside to a page that may be a sign-in with no password field."""
+    seen, found = case.seen, case.found
+    if not (seen and case.screen) or seen.target == "found" or (found.status or 0) >= 400:
+        return False
+    conditions = case.step.success if case.step.action in MOVES else case.step.preconditions
+    pages = [each.pattern for each in conditions if isinstance(each, UrlMatches)]
+    if all(url_matches(each, found.url) for each in pages):
+        return False
+    addresses = [each for each in query_of(found.url).values() if "/" in each]
+    leads_back = any(url_matches(page, each) for page in pages for each in addresses)
+    return leads_back or _is_bare(case.screen)
+
+
+def _is_bare(screen: Screen) -> bool:
+    controls = screen.with_role("button", "link", *FIELD_ROLES)
+    has_content = any(each.row or each.landmark == "navigation" for each in screen.elements)
+    fields = screen.with_role(*FIELD_ROLES)
+    return 0 < len(controls) <= GATE_CONTROLS and len(fields) <= 1 and not has_content
+
+
+def _what_the_app_refused(case: Case) -> Judgement | None:
+    refused = next((each for each in case.ending.view.writes or () if each.outcome == "refused"), None)
+    if refused is None:
+        return None
+    complaint = f"The page says: {case.seen.errors[0]}" if case.seen and case.seen.errors else refused.reason
+    return _unchecked(f"The app refused it. {complaint} The inputs may not suit it.")
 
 
 def _what_it_was_given(case: Case) -> Judgement | None:
@@ -101,8 +169,11 @@ def _what_it_was_given(case: Case) -> Judgement | None:
 def _what_it_kept_back(case: Case) -> Judgement | None:
     if not (requests := case.found.kept_back_lately):
         return None
-    allow = "allow it in the schedule" if case.is_scheduled else "allow it with --allow"
-    return _unchecked(f"It may need {requests[-1]}, which was kept back. If that only reads, {allow}.")
+    return _unchecked(f"It may need {requests[-1]}, which was kept back. If that only reads, {_allow(case)}.")
+
+
+def _allow(case: Case) -> str:
+    return "allow it in the schedule" if case.is_scheduled else "allow it with --allow"
 
 
 def _the_step_itself(case: Case) -> Judgement | None:
@@ -126,6 +197,7 @@ def _the_step_itself(case: Case) -> Judgement | None:
 _RULES: tuple[Callable[[Case], Judgement | None], ...] = (
     _where_it_should_stop,
     _the_way_to_the_app,
+    _what_the_app_refused,
     _what_it_was_given,
     _what_it_kept_back,
     _the_step_itself,

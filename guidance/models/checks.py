@@ -12,6 +12,9 @@ from guidance.models.repairs import EditorsQuerySet
 from guidance.models.runs import FORMAT, Execution
 from procedures.models import Procedure
 
+# The outcomes of the steps that a check has not done.
+UNDONE = ("found", "broken", "unreached")
+
 
 class Schedule(TeamOwned):
     """Has the server check the published procedures of a site."""
@@ -111,6 +114,11 @@ class Check(TeamOwned):
         return [(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]
 
     @property
+    def partial(self) -> int:
+        """How many procedures have passed, or drift, in the steps that were done, and have more."""
+        return sum(each.is_partial for each in self.results.all())
+
+    @property
     def token_name(self) -> str:
         """Of its browser's, by which one that a killed process has left is found."""
         return f"A check, {self.pk}"
@@ -136,7 +144,36 @@ class CheckResult(TeamOwned):
         ordering = ["position"]
 
     def __str__(self) -> str:
-        return self.get_verdict_display()
+        return self.summary
+
+    @property
+    def summary(self) -> str:
+        """The verdict with how far the check got. Every report and page shows these words."""
+        label, done, total = self.get_verdict_display(), self.steps_done, len(self.steps)
+        broken = [each["number"] for each in self.steps if each["outcome"] == "broken"]
+        changed = [each["number"] for each in self.steps if each["has_changed"]]
+        reach = f"up to step {done} of {total}" if done else f"before step 1 of {total}"
+        if self.verdict == Verdict.BROKEN and broken:
+            return f"{label} at step {broken[0]}"
+        if self.verdict == Verdict.DRIFTING and changed:
+            others = len(changed) - 1
+            label += f" at step {changed[0]}" + (f" and {others} other{'s' * (others > 1)}" if others else "")
+            return f"{label}, {'checked' if done else 'stopped'} {reach}" if self.is_partial else label
+        if self.verdict == Verdict.UNCHECKED and 0 < done < total:
+            return f"{label} beyond step {done} of {total}"
+        if self.is_partial:
+            return f"{label} {reach}" if done else f"{label}, but stopped {reach}"
+        return label
+
+    @property
+    def steps_done(self) -> int:
+        """How many steps lie before the one at which the check ended."""
+        undone = (at for at, each in enumerate(self.steps) if each["outcome"] in UNDONE)
+        return next(undone, len(self.steps))
+
+    @property
+    def is_partial(self) -> bool:
+        return self.verdict in (Verdict.PASSED, Verdict.DRIFTING) and self.steps_done < len(self.steps)
 
     @property
     def requests(self) -> list[str]:

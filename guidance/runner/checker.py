@@ -1,8 +1,9 @@
 """Attends a check's run, and notes what else than the procedure could be to blame for its end."""
 
 import time
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
 
 from core import limits
@@ -35,6 +36,9 @@ class Circumstances:
     was_asked: bool = False
     """The browser's own “Are you sure?” came, and was declined."""
     has_approved: bool = False
+    """It has let a step change data."""
+    not_allowed: list[str] = field(default_factory=list)
+    """The requests for which it stopped at a step."""
     is_covered: bool = False
     """The control at which it stopped could not have been used."""
     is_cut_off: bool = False
@@ -48,7 +52,10 @@ class Checker(Driver):
     restraint: Restraint | None = None
     secrets_stay_on: str | None = None
     """An origin. Editors decide where a procedure leads, and the secrets are an owner's."""
+    marked_writes: Collection[int] = ()
+    """The numbers of the steps that an editor says change data, whatever is allowed."""
     found: Circumstances = field(default_factory=Circumstances)
+    _number: int = 0
     _origins: list[str] = field(default_factory=list)
     _outages: list[str] = field(default_factory=list)
     _marks: list[tuple[int, int]] = field(default_factory=lambda: [(0, 0), (0, 0)])
@@ -85,7 +92,26 @@ class Checker(Driver):
             self.found.kept_back = list(dict.fromkeys(self.restraint.kept_back))
             self.found.kept_back_lately = list(dict.fromkeys(self.restraint.kept_back[kept_back:]))
 
+    def _attend(self) -> tuple[Literal["finished", "needs_approval", "stuck"], RunView, str]:
+        """Approves a step that is asked about only for requests at which the app is said to read."""
+        deadlines: dict[int, float] = {}
+        while True:
+            kind, view, reason = super()._attend()
+            step, approval = view.step, view.pilot.approval if view.pilot else None
+            if not (kind == "needs_approval" and step and approval and approval.requests and self.restraint):
+                return kind, view, reason
+            if step.number in self.marked_writes:
+                return kind, view, reason
+            self.found.not_allowed = [each for each in approval.requests if not self.restraint.covers(each)]
+            deadline = deadlines.setdefault(step.number, time.monotonic() + self.step_seconds)
+            if self.found.not_allowed or time.monotonic() > deadline:
+                return kind, view, reason
+            super()._press("approve", step=step.number, approval=approval.id)
+
     def _begin(self, view: RunView, step: StepView) -> None:
+        if step.number == self._number:
+            return
+        self._number = step.number
         self._marks.append((len(self._outages), len(self.restraint.kept_back) if self.restraint else 0))
         super()._begin(view, step)
 

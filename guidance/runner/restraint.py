@@ -51,6 +51,15 @@ class Restraint:
         context.expose_function("stepmarkMaySend", self._may_send)
         context.add_init_script(_SCRIPT)
 
+    def covers(self, request: str) -> bool:
+        """Whether a request that is known as “POST /orders/{id}” is allowed.
+
+        That has no host and no closing slash. The real request is judged again when it is sent.
+        """
+        path = request.partition(" ")[2]
+        patterns = (each if each.startswith("/") else urlsplit(each).path for each in self.allowed)
+        return any(fnmatchcase(path, each) or fnmatchcase(f"{path}/", each) for each in patterns)
+
     def _judge(self, route: "Route") -> None:
         request = route.request
         is_ours = origin_of(request.url) == origin_of(self.own_server)

@@ -6,14 +6,14 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from core import limits
 from core.outbound import webhooks
 from core.outbound.models import Event
 from guidance.engine.state import Trouble
-from guidance.models import Execution, StepTrouble
+from guidance.models import Check, CheckResult, Execution, StepTrouble, Verdict
 from guidance.models.repairs import A_CHECK
 from procedures.models import Procedure, Step
 from procedures.services.publishing import facts_of
@@ -30,6 +30,39 @@ class Health:
     """No such run has tried the steps as they are now."""
     troubles: dict[int, StepTrouble] = field(default_factory=dict)
     """By the number of the step in the published version."""
+    check: CheckResult | None = None
+    """The last check of the published version, unless a run has told more since."""
+
+    @property
+    def is_the_checks(self) -> bool:
+        """Whether the check's verdict stands for the health. It hides no trouble that runs have met."""
+        if self.check is None:
+            return False
+        return self.step is None or self.check.verdict in (self.status, Verdict.BROKEN)
+
+    @property
+    def verdict(self) -> str:
+        return self.check.verdict if self.check and self.is_the_checks else self.status
+
+    @property
+    def summary(self) -> str:
+        """The words for it on every page."""
+        if self.check and self.is_the_checks:
+            return self.check.summary
+        others = self.others
+        if self.status == "broken":
+            return f"Broken at step {self.step}" + (f", and {others} more in trouble" if others else "")
+        if self.status == "drifting":
+            return f"Drifting at step {self.step}" + (
+                f" and {others} other{'s' * (others > 1)}" if others else ""
+            )
+        if self.status == "verified":
+            return "Verified"
+        return (
+            "Changed, not yet verified"
+            if self.is_changed
+            else f"Not yet {'verified' if self.has_run else 'run'}"
+        )
 
     @property
     def status(self) -> Status:
@@ -58,6 +91,8 @@ def health_of(procedures: Iterable[Procedure]) -> dict[UUID, Health]:
         last=Max("finished_at", filter=verified), since=Max("finished_at", filter=verified & is_current)
     ):
         health[pk] = Health(has_run=True, verified_at=last, is_changed=bool(last and not since))
+    for result in _last_checks(published):
+        health[result.procedure_id].check = result
     troubles = list(StepTrouble.objects.filter(procedure__in=published).select_related("step"))
     steps = Step.objects.filter(version__in=published.values(), key__in=[each.key for each in troubles])
     current = {(step.version_id, step.key): step for step in steps}
@@ -66,6 +101,26 @@ def health_of(procedures: Iterable[Procedure]) -> dict[UUID, Health]:
         if version and (step := current.get((version, trouble.key))) and step.works_like(trouble.step):
             health[trouble.procedure_id].troubles[step.position + 1] = trouble
     return health
+
+
+def _last_checks(procedures: Iterable[UUID]) -> QuerySet[CheckResult]:
+    """A verified run outdates any check, and any run one that found trouble, which it clears or confirms."""
+    results = (
+        CheckResult.objects.filter(
+            procedure=OuterRef("pk"), created_at__gte=OuterRef("published__published_at")
+        )
+        .exclude(verdict__in=[Verdict.PENDING, Verdict.SKIPPED])
+        .exclude(verdict=Verdict.UNCHECKED, part_of__status=Check.Status.STOPPED)
+        .order_by("-created_at")
+    )
+    last = Procedure.objects.filter(pk__in=procedures).annotate(last=Subquery(results.values("pk")[:1]))
+    since = Execution.objects.filter(
+        version=OuterRef("procedure__published"), finished_at__gt=OuterRef("created_at")
+    ).exclude(starter=Execution.Starter.CHECK)
+    found_trouble = Q(verdict__in=[Verdict.BROKEN, Verdict.DRIFTING])
+    return CheckResult.objects.filter(
+        ~Exists(since.filter(is_verified=True)), ~found_trouble | ~Exists(since), pk__in=last.values("last")
+    )
 
 
 def having(procedures: QuerySet[Procedure], status: Status) -> QuerySet[Procedure]:

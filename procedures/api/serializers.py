@@ -118,6 +118,7 @@ class TroubleSerializer(serializers.ModelSerializer[StepTrouble]):
 
 class HealthSerializer(serializers.Serializer):
     status = serializers.ChoiceField(get_args(health.Status))
+    summary = serializers.CharField(help_text="As the library shows it, such as the last check’s verdict.")
     verified_at = serializers.DateTimeField(allow_null=True)
     step = serializers.IntegerField(
         allow_null=True, help_text="The number of the step with the worst trouble."

@@ -80,7 +80,8 @@ def test_owners_are_told_once_that_a_schedule_can_no_longer_check(conduct, owner
 
 def test_a_fault_of_our_own_in_one_procedure_does_not_stop_the_next(conduct):
     check = conduct(ZeroDivisionError(), PASSED)
-    assert (check.status, reports.summary_of(check)) == ("finished", "1 could not check, 1 passed")
+    assert check.status == "finished"
+    assert reports.summary_of(check) == "1 could not check, 1 passed (1 checked only in part)"
 
 
 def test_junit_tells_failures_from_errors_and_keeps_any_text_as_text(conduct, owner):

@@ -50,7 +50,10 @@ def test_the_editor_shows_the_answer_overrules_it_and_takes_that_back(editor, pr
     editor.portal.post(path, {"access": ""})
     assert shown(editor, procedure)[2] == "Changes data It sent data to the app."
     assert changes(procedure) == ["It is no longer marked “Only reads”, so the evidence decides."]
-    assert "Undid saying whether" in editor.portal.post(f"/procedures/{procedure.pk}/undo/", HTTP_HX_REQUEST="true").text
+    assert (
+        "Undid saying whether"
+        in editor.portal.post(f"/procedures/{procedure.pk}/undo/", HTTP_HX_REQUEST="true").text
+    )
     assert shown(editor, procedure)[2] == "Only reads An editor has said so."
 
 

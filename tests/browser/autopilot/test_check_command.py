@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.support.person import snap
 from tests.support.processes import free_port
 from tests.support.releases import Release
 
@@ -68,12 +69,11 @@ def test_it_finds_the_write_and_sends_nothing_though_the_form_saves_itself(
     done = desk.server.attempt("check", guide, f"--junit={tmp_path}/reports/check.xml")
     assert (done.returncode, shop.writes, shop.messages) == (0, [], ["hello"]), done.stdout + done.stderr
     lines = done.stdout.splitlines()
-    assert lines[1:3] == [
-        "  Step 5 of 5: It stops here, as it changes data.",
-        "  Found, and not done: step 5, Click “Save”.",
-    ]
+    assert lines[0].startswith("Passed up to step 4 of 5: ")
+    assert lines[1].startswith("  Step 5 of 5: It stops here, as it changes data.")
+    assert lines[2] == "  Found, and not done: step 5, Click “Save”."
     assert all(each in lines[3] for each in (f"POST {shop.url}/draft", "/socket", "/by-worker"))
-    assert lines[4:] == ["1 passed."]
+    assert lines[4:] == ["1 passed (1 checked only in part)."]
     report = ElementTree.parse(tmp_path / "reports/check.xml").getroot()
     assert [report.get(each) for each in ("tests", "failures", "errors")] == ["1", "0", "0"]
     assert health() == ("unverified", None)
@@ -178,3 +178,33 @@ def test_changed_controls_are_drift_and_each_gets_one_repair(desk, check, guide,
     for each in (note, save):
         desk.api.post(f"repairs/{each['id']}/accept/")
     assert (check("--yes")["verdict"], health()) == ("passed", ("verified", None))
+
+
+def test_it_misses_the_save_button_from_where_it_stops_and_all_pages_say_so(
+    desk, regular, check, guide, shop, health
+):
+    def verdicts(result):
+        (last, *_) = desk.api.rows("checks/")
+        shown = [result["summary"], desk.api.get(f"procedures/{guide}/")["health"]["summary"]]
+        with regular.context.new_page() as page:
+            for name, path, place in (
+                ("check", f"checks/{last['id']}/", ".result header"),
+                ("procedure", f"procedures/{guide}/", "main header"),
+                ("library", "procedures/", f"li:has([data-guide='{guide}'])"),
+            ):
+                page.goto(f"{desk.server.url}/{path}")
+                shown.append(page.locator(f"{place} .badge.good, {place} .badge.bad").inner_text())
+                snap(page, f"{result['verdict']}-{name}")
+        return set(shown)
+
+    step = desk.api.get(f"procedures/{guide}/")["published"]["steps"][2]["id"]
+    desk.api.call("PATCH", f"procedures/{guide}/steps/{step}/", {"access": "write"})
+    desk.api.post(f"procedures/{guide}/publish/")
+    shop.reset(script="document.querySelector('button').remove()")
+    result = check()
+    assert (result["exit"], health(), verdicts(result)) == (1, ("broken", 5), {"Broken at step 5"}), result
+    assert result["outcomes"] == ["verified", "verified", "found", "found", "broken"]
+    shop.reset()
+    result = check()
+    assert (result["exit"], health(), shop.writes) == (0, ("unverified", None), []), result
+    assert verdicts(result) == {"Passed up to step 2 of 5"}
