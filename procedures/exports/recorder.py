@@ -20,6 +20,7 @@ Flow = dict[str, Any]
 KEYS = {"Ctrl": "Control", "Cmd": "Meta", "Space": " "}
 # The longest that the format allows a step to take.
 ANSWER_MS = 30_000
+FAILURE_MS = 5_000
 
 
 def write(title: str, steps: Sequence[Step]) -> str:
@@ -32,7 +33,8 @@ def write(title: str, steps: Sequence[Step]) -> str:
         if not own:
             flow.append({"type": "customStep", "name": "stepmark", "parameters": {"instruction": step.words}})
             # The player passes over a custom step, and would go on as if it had been done.
-            flow += [] if step.is_only_read or step.is_optional else [_stop_at(at + 1)]
+            if not (step.is_only_read or step.is_optional):
+                flow.append(_failing_on(f'"Step {at + 1} needs a person."'))
             continue
         before, after = _watching(step, steps[: at + 1])
         own = before + own
@@ -60,11 +62,13 @@ def write(title: str, steps: Sequence[Step]) -> str:
     return json.dumps({"title": title, "steps": flow}, ensure_ascii=False, indent=2) + "\n"
 
 
-def _stop_at(number: int) -> Flow:
-    return {
-        "type": "waitForExpression",
-        "expression": f'Promise.reject(new Error("Step {number} needs a person."))',
-    }
+def _failing_on(problem: str) -> Flow:
+    """Return a step that fails if this expression gives a text, which it throws in the page.
+
+    The player knows no failure but a timeout.
+    """
+    expression = f"((problem) => !problem || Promise.reject(new Error(problem)))({problem})"
+    return {"type": "waitForExpression", "expression": expression, "timeout": FAILURE_MS}
 
 
 def _watching(step: Step, earlier: Sequence[Step]) -> tuple[list[Flow], list[Flow]]:
@@ -86,7 +90,8 @@ def _watching(step: Step, earlier: Sequence[Step]) -> tuple[list[Flow], list[Flo
     }
     leaves = step.action in ENTRIES and step.recorded.saves_on_leaving
     ending = {"number": len(earlier), "isAwaited": bool(dialog or writes), "leaves": leaves}
-    return [_script("before.js", expected)], [_script("after.js", ending) | {"timeout": ANSWER_MS}]
+    waiting = _script("after.js", ending) | {"timeout": ANSWER_MS}
+    return [_script("before.js", expected)], [waiting, _failing_on('sessionStorage["stepmark-problem"]')]
 
 
 def _is_visible_to_the_page(request: Effect, step: Step) -> bool:

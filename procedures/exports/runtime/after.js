@@ -3,15 +3,20 @@
   const KEY = "stepmark-flow";
   const QUIET_MS = 500;
   if (step.leaves) document.activeElement?.blur();
-  const fail = (problem) => Promise.reject(new Error(`Step ${step.number}: ${problem}`));
+  /** The flow's next step fails on it, and sooner than this one could. */
+  const fail = (problem) => {
+    sessionStorage.removeItem(KEY);
+    sessionStorage.setItem("stepmark-problem", `Step ${step.number}: ${problem}`);
+    return true;
+  };
   const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
   const problemOfPage = (write) => {
-    const [{ responseStatus, redirectCount }] = performance.getEntriesByType("navigation");
+    const [{ name, responseStatus, redirectCount }] = performance.getEntriesByType("navigation");
     if (write ? responseStatus !== write.status : responseStatus >= 400)
       return `The app answered with ${responseStatus}.`;
     if (!write) return undefined;
-    const path = new URL(performance.getEntriesByType("navigation")[0].name).pathname;
+    const path = new URL(name).pathname;
     const isThere = new RegExp(`^${write.redirect ?? write.path}$`, "i").test(decodeURIComponent(path));
     // Only the first of several redirects was recorded.
     const wentOn = redirectCount > 1 && !document.querySelector("[type=password]");
@@ -21,7 +26,8 @@
 
   const settle = async () => {
     const state = JSON.parse(sessionStorage.getItem(KEY));
-    if (!state) return step.isAwaited ? fail("It led to another site.") : true;
+    if (!state)
+      return step.isAwaited && !sessionStorage["stepmark-problem"] ? fail("It led to another site.") : true;
     if (state.problem) return fail(state.problem);
     if (state.page !== performance.timeOrigin) {
       const [load] = state.writes.filter((each) => each.isPage);

@@ -8,6 +8,7 @@
     sessionStorage.setItem(KEY, JSON.stringify(state));
   };
   sessionStorage.setItem(KEY, JSON.stringify({ ...step, page: performance.timeOrigin, pending: 0 }));
+  sessionStorage.removeItem("stepmark-problem");
   if (window[KEY]) return true;
   const own = { alert: window.alert, confirm: window.confirm, prompt: window.prompt };
   window[KEY] = own;
@@ -34,7 +35,9 @@
     const name = `${method} ${url.pathname}`;
     let write;
     change((state) => {
-      const at = state.writes.findIndex((each) => !each.isPage && each.method === method && isAt(each.path, url));
+      const at = state.writes.findIndex(
+        (each) => !each.isPage && each.method === method && isAt(each.path, url),
+      );
       const isUnsafe = !["GET", "HEAD", "OPTIONS"].includes(method) && url.hostname === location.hostname;
       write = at >= 0 ? state.writes.splice(at, 1)[0] : state.isUnrecorded && isUnsafe && {};
       if (write) state.pending += 1;
@@ -63,7 +66,10 @@
       judge(0);
       throw error;
     });
-    const body = await answer.clone().json().catch(() => null);
+    const body = await answer
+      .clone()
+      .json()
+      .catch(() => null);
     judge(answer.status, answer.url, body);
     return answer;
   };

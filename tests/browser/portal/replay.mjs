@@ -13,7 +13,9 @@ const args = [
 const browser = await puppeteer.launch({ executablePath, args });
 try {
   await browser.setCookie(...JSON.parse(cookies));
-  const extension = new PuppeteerRunnerExtension(browser, await browser.newPage(), { timeout: 30_000 });
+  const page = await browser.newPage();
+  page.on("pageerror", (error) => console.error(error.message));
+  const extension = new PuppeteerRunnerExtension(browser, page, { timeout: 30_000 });
   const runner = await createRunner(flow, extension);
   const began = performance.now();
   await runner.run();

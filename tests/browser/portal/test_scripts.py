@@ -14,6 +14,7 @@ from tests.support.person import chromium
 from tests.support.processes import on_path
 
 PAGE = """<!doctype html><meta charset=utf-8><title>Notatki</title>
+<style>button { width: 120px; height: 30px }</style>
 <input aria-label=Nazwa id=name><input aria-label=Uwagi id=note onchange="send('/notes/7', this.value)">
 <button onclick="confirm(question()) && send('/notes/7/remove', field.value)">Usuń</button>
 <form method=post action=/notes/7/archive onsubmit="return confirm(question())">
