@@ -61,7 +61,7 @@ def _ever_wider(condition: Condition, learnt: Sequence[Condition]) -> Iterator[C
     ]
     match condition:
         case ElementValue():
-            yield ElementValue()
+            yield condition.but(equals=None)
         case UrlMatches(pattern=pattern):
             yield UrlMatches(pattern=reduce(_common_address, patterns, pattern))
         case TextShown(pattern=pattern):

@@ -19,6 +19,7 @@ from core.screen.conditions import (
     UrlMatches,
 )
 from core.screen.elements import MASK, Element, Screen
+from core.screen.formatting import is_same_value
 from core.screen.pages import PAGE_NAMES, page_type
 from core.screen.resolver import called, find_element
 from core.screen.targets import Target
@@ -104,9 +105,10 @@ def has_value(element: Element, equals: str | None) -> tuple[bool, str]:
         holds = filled if equals is None else not equals and not filled
         return holds, "filled in" if filled else "empty"
     # Of a masked part, only that it is there is known.
-    is_alike = (
-        matches_text(value.replace(MASK, "*"), equals) if MASK in value else fold(value) == fold(equals)
-    )
+    if MASK in value:
+        is_alike = matches_text(value.replace(MASK, "*"), equals)
+    else:
+        is_alike = fold(value) == fold(equals) or is_same_value(value, equals)
     if element.attr("type") == "date" and element.now.option:
         is_alike = is_alike or _numbers_in(element.now.option) == _numbers_in(equals)
     return is_alike or element.now.option == equals, f"set to “{shorten(value, 80)}”"

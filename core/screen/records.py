@@ -16,6 +16,8 @@ from core.screen.urls import url_pattern
 
 # A list's first rows may be headers or totals.
 RECORDS_TRIED = 3
+# What a client calls a frame that has no title, name or id.
+UNNAMED_FRAME = "frame"
 _IDENTIFIER = re.compile(r"\S*(?:[@#]|\d{3})\S*")
 
 
@@ -103,6 +105,9 @@ def _look(element: Element, record: Record) -> tuple[object, ...]:
 
 def _place(element: Element, record: Record) -> str:
     outside, row, inside = (element.xpath or "").rpartition("/tr[")
+    if row and record.by == "label":
+        # A list of suggestions may stand in one cell.
+        return re.sub(r"(?<!/t[dh])\[\d+\]", "", inside.partition("]")[2])
     return inside.partition("]")[2] if row else re.sub(r"\[\d+\]", "", outside + inside)
 
 

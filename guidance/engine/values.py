@@ -6,8 +6,9 @@ from composer.text.forms import as_plain
 from core import limits
 from core.screen.bindings import Binding, Slot
 from core.screen.checks import has_value
-from core.screen.conditions import Condition, ElementValue
+from core.screen.conditions import Condition, ElementValue, TextShown, UrlMatches
 from core.screen.elements import MASK, Element, Screen
+from core.screen.events import ENTRIES
 from core.screen.text import fold
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import State, Value
@@ -40,9 +41,17 @@ def entered(state: State, slot: Slot | None, own: Element | None) -> Iterator[Va
 def retyped(state: State, steps: Sequence[StepPlan], screen: Screen) -> Iterator[Value]:
     """A step is done at the first pause in typing, and the person may go on until the form is sent."""
     for value in state.values:
-        is_sent = any(step.may_write for step in steps[(value.step or 0) + 1 : state.index])
+        is_sent = any(sends_the_form(step) for step in steps[(value.step or 0) + 1 : state.index])
         if not is_sent and (text := _text_in(screen.element_with(value.ref))):
             yield value.but(value=text)
+
+
+def sends_the_form(step: StepPlan) -> bool:
+    """Many steps may write and leave the form open: a preview, or a list that has the form drawn anew."""
+    if not step.may_write or step.action in ENTRIES:
+        return False
+    is_over = any(isinstance(each, TextShown | UrlMatches) for each in step.success)
+    return is_over or step.effects.closes_form or step.effects.removes_row
 
 
 def expecting(

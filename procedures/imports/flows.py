@@ -9,9 +9,12 @@ from pydantic import Field
 from core import limits
 from core.documents import Document
 from core.screen.elements import Element, Text, Url, Value
+from core.screen.records import UNNAMED_FRAME
 from core.screen.resolver.traits import kind_of
 from core.screen.targets import Target
 
+# Deeper than any page nests them.
+MOST_FRAMES = 20
 _ARIA = re.compile(r'aria/(.*?)(?:\[role="([\w-]+)"\])?', re.S)
 _PLACED = re.compile(r"([a-z][\w-]*)(?:\[\d+\])?")
 _UP_TO_A_CONTROL = re.compile(r".*/(?:a|button|summary)(?:\[\d+\])?(?=/)")
@@ -25,6 +28,8 @@ class Assertion(Document):
 class FlowStep(Document):
     type: Text
     selectors: list[Text | Annotated[list[Text], Field(min_length=1)]] = []
+    frame: Annotated[list[int], Field(max_length=MOST_FRAMES)] = []
+    """The position of each frame that leads to the element."""
     url: Url = ""
     value: Value = ""
     key: Text = ""
@@ -47,7 +52,9 @@ class FlowStep(Document):
     @cached_property
     def control(self) -> Target | None:
         element = _element(self.chains)
-        return Target(strategy="dom", dom=element) if element else None
+        # A position says no more than that there is a frame.
+        frames = [UNNAMED_FRAME] * len(self.frame) or None
+        return Target(strategy="dom", dom=element.but(frame_path=frames)) if element else None
 
 
 class Flow(Document):

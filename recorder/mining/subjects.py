@@ -124,12 +124,18 @@ def _by_what_varied(elements: Sequence[Element], screen: Screen) -> Record | Non
 
 def _by_its_looks(element: Element, screen: Screen, typed: Sequence[str]) -> Record | None:
     """With one performance, a record is what someone searched for, or what has an id in its link."""
-    subject = element.row or element.label
-    is_sought = any(len(value) >= LEAST_CHARS and fold(value) in fold(subject) for value in typed)
+    is_sought = _is_sought(element.row or element.label, typed)
+    # A suggestion may have no role, and may stand in the row of a table that only lays out the form.
+    is_suggested = element.role in ("option", None) and _is_sought(element.label, typed[-1:])
+    if is_suggested and not (element.row and is_sought) and element.landmark not in FRAME:
+        return Record(slot=UNNAMED, by="label")
     if element.row:
         beside = [element, *(each for each in screen.elements if each.row == element.row)]
         is_a_record = is_sought or any(_leads_to_a_record(each, screen) for each in beside)
         return Record(slot=UNNAMED, by="row") if is_a_record else None
+    title, is_a_card, _ = (element.nearby or "").partition("\n")
+    if is_a_card and title != element.label and fold(title) in map(fold, typed):
+        return Record(slot=UNNAMED, by="nearby")
     record = Record(slot=UNNAMED, by="label")
     if element.landmark in FRAME or not record.of(element):
         return None
@@ -137,6 +143,10 @@ def _by_its_looks(element: Element, screen: Screen, typed: Sequence[str]) -> Rec
         return record
     siblings = set(map(record.of, kin_of(element, record, screen)))
     return record if _leads_to_a_record(element, screen) and len(siblings) > 1 else None
+
+
+def _is_sought(name: str, typed: Sequence[str]) -> bool:
+    return any(len(value) >= LEAST_CHARS and fold(value) in fold(name) for value in typed)
 
 
 def _leads_to_a_record(element: Element, screen: Screen) -> bool:

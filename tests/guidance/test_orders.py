@@ -1,14 +1,21 @@
-"""What the autopilot would do on one screen, where an input says whose control to use."""
+"""What the autopilot would do on one screen, and what keeps it from writing."""
 
+from dataclasses import replace
+
+import pytest
+
+from core.screen.bindings import Binding, Record, Slot
+from core.screen.conditions import ElementValue, PageChanged, TextShown, UrlMatches
 from core.screen.elements import Element
 from guidance.engine.observations import Performed, Pressed
 from guidance.engine.perception import observe
 from guidance.engine.pilot import Pilot
+from guidance.engine.piloting import subjects, value_guard
 from guidance.engine.piloting.flight import approval_of
 from guidance.engine.plans import StepPlan
 from guidance.engine.rules import advance
 from guidance.engine.state import State, Value
-from tests.support.builders import APP, control, did, page
+from tests.support.builders import APP, control, did, on, page
 from tests.support.customers import SAVE, field, merged
 
 DONE = page("/posts", "Posts", control("status", "Noted."))
@@ -142,3 +149,83 @@ def test_a_name_with_a_star_is_typed_up_to_it_and_the_one_that_fits_is_saved():
 def test_of_several_that_fit_a_star_none_is_chosen():
     _, order = searching("Mal*")
     assert (order.act, order.handover.kind) == (None, "doubt")
+
+
+NOTE = StepPlan(
+    "input",
+    on(field("Note")),
+    success=[ElementValue()],
+    binding=Binding(enters=Slot(key="note", label="Note")),
+)
+SAVING = StepPlan("click", on(SAVE), success=[TextShown(pattern="Saved")])
+
+
+def before_the_last(steps, **inputs):
+    values = [Value(key=key, value=value) for key, value in inputs.items()]
+    return State(rules=[each.rule for each in steps], values=values, outcomes=["verified"] * (len(steps) - 1))
+
+
+def in_a_dialog(step):
+    return replace(step, target=on(step.target.element.but(name="Label", dialog="New label")))
+
+
+@pytest.mark.parametrize(
+    ("between", "is_compared"),
+    [
+        ([StepPlan("click", on(control("button", "Podgląd")), success=[PageChanged()])], True),
+        ([StepPlan("select", on(control("combobox", "Kind")), value="Bug", access="write")], True),
+        ([StepPlan("click", on(control("link", "More", href="/more")))], True),
+        ([in_a_dialog(NOTE), in_a_dialog(SAVING)], True),
+        ([SAVING], False),
+    ],
+    ids=["an unknown button", "a list that posts", "a link", "a dialog's own form", "its own Save"],
+)
+def test_a_field_is_compared_until_its_form_has_been_sent(between, is_compared):
+    steps = [NOTE, *between, SAVING]
+    screen = page("/note", "Note", field("Note", "Cafe"), SAVE)
+    check = value_guard.check_form(before_the_last(steps, note="Café"), steps, screen)
+    assert check.doubt == ("“Note” is set to “Cafe”. That is not what was entered." if is_compared else None)
+
+
+def test_a_masked_field_is_left_to_the_page_with_the_value_that_it_must_hold():
+    steps, screen = [NOTE, SAVING], page("/note", "Note", field("Note", "Ask •••"), SAVE)
+    check = value_guard.check_form(before_the_last(steps, note="Ask a@b.example"), steps, screen)
+    assert (check.doubt, [each.now.value for each in check.masked]) == (None, ["Ask a@b.example"])
+
+
+def test_enter_that_has_left_the_suggestions_open_has_chosen_nobody():
+    steps = [NOTE, StepPlan("key", NOTE.target, value="Enter", success=[PageChanged()]), SAVING]
+    screen = page("/note", "Note", control("textbox", "Note", value="Bo", filled=True, expanded=True))
+    check = value_guard.check_form(before_the_last(steps, note="Bo"), steps, screen)
+    assert check.doubt == "None of the suggestions for “Note” has been chosen."
+
+
+def test_the_record_is_guarded_past_a_button_that_only_leads_to_its_form():
+    record = Record(slot=Slot(key="name", label="Name"), by="label")
+    link, other = (control("link", each, href="/people/1") for each in ("Ann", "Bo"))
+    editing = StepPlan("click", on(control("button", "Edytuj")), success=[UrlMatches(pattern="/edit")])
+    steps = [StepPlan("click", on(link), binding=Binding(record=record)), editing, NOTE, SAVING]
+    found = subjects.confirm(before_the_last(steps, name="Ann"), steps, SAVE, page("/edit", "Bo", other))
+    assert found.doubt == "This looks like “Bo”, not “Ann”."
+
+
+def remove(number, **facts):
+    return Element(ref=f"a.{number}", role="button", name="Usuń", xpath=f"/div[{number}]/button[1]", **facts)
+
+
+@pytest.mark.parametrize(
+    ("recorded", "own", "twin", "words"),
+    [
+        ({}, {}, {}, "only its position"),
+        ({"attrs": {"id": "b2"}}, {"attrs": {"id": "b2"}}, {"attrs": {"id": "b1"}}, "only its position"),
+        ({"row": "Ann Lee"}, {"row": "Ann Lee-Smith"}, {"row": "Bo"}, "in the row of “Ann Lee-Smith”"),
+        ({"nearby": "Bo\nLunch"}, {"nearby": "Bo\nRent"}, {"nearby": "Bo\nHi"}, "belongs to “Bo Rent”"),
+        ({"nearby": "Bill\n#1042"}, {"nearby": "Bill\n#1043"}, {"nearby": "Note"}, "belongs to “Bill #1043”"),
+        ({"nearby": "Shed\n2 boxes"}, {"nearby": "Shed\n3 boxes"}, {"nearby": "Yard\n2 boxes"}, None),
+        ({"attrs": {"id": "draft"}}, {"attrs": {"id": "draft"}}, {"attrs": {"id": "all"}}, None),
+    ],
+)
+def test_a_control_that_writes_is_told_from_its_twin_by_more_than_its_position(recorded, own, twin, words):
+    step, found = StepPlan("click", on(remove(2, **recorded))), remove(2, **own)
+    doubt = subjects.doubt_about(step, found, {}, page("/list", "List", remove(1, **twin), found))
+    assert words in doubt if words else doubt is None

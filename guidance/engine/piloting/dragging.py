@@ -1,11 +1,35 @@
-"""Where a drag takes hold of its control, and where it lets go."""
+"""Where a drag takes hold of its control, where it lets go, and whether those are the recorded ones."""
 
 from core.protocol.acting import Act
-from core.screen.elements import Element
+from core.screen.elements import Element, Screen
 from core.screen.geometry import Point
+from core.screen.looks import is_same_label, looks_of
+from core.screen.resolver import find_element
 from core.screen.targets import Target
+from core.screen.text import shorten
 from guidance.engine.piloting.hazards import signature_of
 from guidance.engine.plans import StepPlan
+
+
+def doubt_about(step: StepPlan, own: Element, screen: Screen) -> str | None:
+    """Cards and columns move, so both are known by their names and never by their places."""
+    if step.action != "drag" or not (step.target and step.destination and step.destination.element):
+        return None
+    if not (step.binding.record or _is_called_as(step.target, own)):
+        return f"This is “{shorten(own.label, 60)}”, not “{shorten(step.target.label, 60)}”."
+    if (index := find_element(step.destination, screen).index) is None:
+        return None
+    recorded, place = step.destination.element, screen.elements[index]
+    if recorded.label:
+        is_known = _is_called_as(step.destination, place)
+    else:
+        names = [(each.attr("id"), each.row, each.nearby) for each in (recorded, place)]
+        is_known = any(then and then == now for then, now in zip(*names, strict=True))
+    return None if is_known else "Only its position says that this is where to drop it."
+
+
+def _is_called_as(target: Target, element: Element) -> bool:
+    return any(is_same_label(each, Target(dom=element)) for each in looks_of(target))
 
 
 def with_drop(act: Act, step: StepPlan, destination: Element | None) -> Act:

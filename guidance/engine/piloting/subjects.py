@@ -5,13 +5,17 @@ from typing import NamedTuple
 
 from rapidfuzz import process
 
+from core.effects.classifier import classify
+from core.screen.conditions import ElementAbsent, TextShown
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, Element, Screen
-from core.screen.events import MOVES
+from core.screen.events import ENTRIES, MOVES
 from core.screen.records import fits, kin_of, named_by
 from core.screen.text import fold, mentions, shorten
 from guidance.engine.pilot import Subject
+from guidance.engine.piloting import dragging, lookalikes
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import State
+from guidance.engine.values import sends_the_form
 from recorder.mining.moves import searches
 from recorder.mining.places import FRAME
 
@@ -25,6 +29,7 @@ class Finding(NamedTuple):
     is_unseen: bool = False
     """No control or heading names the record, so the page's text has to."""
     neighbours: list[str] = []
+    """Unless it is unseen, those that the text around the control must not name."""
 
 
 def doubt_about(step: StepPlan, own: Element, known: Mapping[str, str], screen: Screen) -> str | None:
@@ -32,11 +37,10 @@ def doubt_about(step: StepPlan, own: Element, known: Mapping[str, str], screen: 
     if record := step.binding.record:
         wanted = known.get(record.slot.key, "")
         is_exact = bool(named_by(wanted, record, [own])) or _is_as_recorded(step, wanted, record.of(own))
-        return None if is_exact else f"Nothing here is called exactly “{shorten(wanted, 60)}”."
-    recorded = (step.target.element.row if step.target and step.target.element else None) or ""
-    if recorded and own.row and not (mentions(own.row, recorded) or mentions(recorded, own.row)):
-        return f"This is in the row of “{shorten(own.row, 60)}”, not of “{shorten(recorded, 60)}”."
-    return None
+        doubt = None if is_exact else f"Nothing here is called exactly “{shorten(wanted, 60)}”."
+    else:
+        doubt = lookalikes.doubt_about(step, own, known, screen)
+    return doubt or dragging.doubt_about(step, own, screen)
 
 
 def _is_as_recorded(step: StepPlan, sought: str, name: str) -> bool:
@@ -60,29 +64,64 @@ def confirm(state: State, steps: Sequence[StepPlan], own: Element | None, screen
     opener = _opener(state, steps)
     record = opener.binding.record if opener else None
     if not (opener and record and (name := state.known.get(record.slot.key))):
-        return Finding()
+        return _confirm_as_recorded(state, steps, own, screen)
     listed = kin_of(opener.target.element, record, screen) if opener.target and opener.target.element else []
     remembered = state.pilot.subject if state.pilot else None
     if remembered and record.slot.is_a_search:
         is_its_name = fits(name, remembered.name) or _is_as_recorded(opener, name, remembered.name)
         name = remembered.name if is_its_name else name
     others = {*map(record.name_of, listed), *(remembered.neighbours if remembered else ())}
-    in_the_list = {each.ref for each in listed}
-    if found := on_screen(
-        name, others, own, (each for each in screen.elements if each.ref not in in_the_list)
-    ):
+    # What was typed to find it says nothing about what was opened.
+    silent = {each.ref for each in (*listed, *_search_fields(opener, steps, screen))}
+    if found := on_screen(name, others, own, (each for each in screen.elements if each.ref not in silent)):
         return found
+    if _confirms(opener, state, steps) and any(record.name_of(each) == name != each.label for each in listed):
+        return _unnamed_question(name, others)
     is_at_its_address = (page := steps[state.index].binding.page) and page.slot.key in state.known
     if is_at_its_address:
         return Finding(name)
     return Finding(name, is_unseen=True, neighbours=most_like(name, others))
 
 
+def _confirm_as_recorded(
+    state: State, steps: Sequence[StepPlan], own: Element | None, screen: Screen
+) -> Finding:
+    """For the “Yes” after a click in the recorded row or item, which no input stands for."""
+    opener = steps[state.index - 1]
+    clicked = opener.target.element if opener.target else None
+    if opener.binding.record or not (own and clicked and _confirms(opener, state, steps)):
+        return Finding()
+    twins = lookalikes.twins_of(clicked, screen)
+    name, names = lookalikes.name_of(clicked), set(map(lookalikes.name_of, twins))
+    if name not in names or len(names) < 2 or own in twins:
+        return Finding()
+    asking = (each for each in screen.elements if own.dialog is not None and each.dialog == own.dialog)
+    return on_screen(name, names, None, asking) or _unnamed_question(name, names)
+
+
+def _confirms(opener: StepPlan, state: State, steps: Sequence[StepPlan]) -> bool:
+    return state.index > 0 and opener is steps[state.index - 1] and opener.leads_to_a_write
+
+
+def _unnamed_question(name: str, others: Iterable[str]) -> Finding:
+    """“Are you sure?” need not name the record. The client sees to it that it names no neighbour."""
+    return Finding(name, neighbours=most_like(name, (each for each in others if not mentions(name, each))))
+
+
+def _search_fields(opener: StepPlan, steps: Sequence[StepPlan], screen: Screen) -> list[Element]:
+    """A field with suggestions is none, as it goes on to hold the one that was chosen."""
+    element, record = opener.target.control if opener.target else Element(), opener.binding.record
+    if not (record and (element.row or element.is_link or record.by == "nearby")) or element.role == "option":
+        return []
+    typed = [each.target for each in steps if each.target and each.binding.enters == record.slot]
+    return [each for each in screen.with_role(*FIELD_ROLES) if any(each.label == t.label for t in typed)]
+
+
 def on_screen(
     name: str, others: set[str], own: Element | None, elements: Iterable[Element]
 ) -> Finding | None:
     """None if nothing says that the page is about this record, or about one of the others."""
-    names, rest = {name, *others}, [each for each in elements if not each.row]
+    names, rest = {name, *others}, [each for each in elements if not each.row or _is_in_a_form(each)]
     fields = [each for each in rest if each.role in FIELD_ROLES and not searches(each)]
     # From the most telling to the least.
     for texts in (
@@ -104,6 +143,11 @@ def on_screen(
     return None
 
 
+def _is_in_a_form(element: Element) -> bool:
+    """A table that lays out a form has a field's label where a list has a record's name."""
+    return element.role in FIELD_ROLES and fold(element.row or "").strip(" :*") == fold(element.label)
+
+
 def _named_in(texts: Iterable[str], names: set[str]) -> list[str]:
     """A text about “Ann Lee-Smith” is not about “Ann Lee”."""
     found = (
@@ -123,12 +167,24 @@ def _opener(state: State, steps: Sequence[StepPlan]) -> StepPlan | None:
     """The step that opened the record, unless the run has since saved it or gone elsewhere."""
     if steps[state.index].binding.record:
         return None
-    for step, outcome in reversed(list(zip(steps, state.outcomes, strict=False))):
-        element = step.target.element if step.target else None
-        if outcome == "omitted" or step.kind != "action":
-            continue
+    pairs = zip(steps, state.outcomes, strict=False)
+    opener, has_entries = None, False
+    for step in (step for step, outcome in pairs if outcome != "omitted" and step.kind == "action"):
+        element = step.target.control if step.target else Element()
         if step.binding.record and _opens_a_record(step):
-            return step
-        if step.action in MOVES or step.may_write or (element and element.landmark in FRAME):
-            break
-    return None
+            opener, has_entries = step, False
+        elif step.action in MOVES or element.landmark in FRAME or _saves(step, has_entries):
+            opener = None
+        has_entries = has_entries or step.action in ENTRIES
+    return opener
+
+
+def _saves(step: StepPlan, has_entries: bool) -> bool:
+    """An “Edit” button that may write, for all that is known, has only led to the record's form."""
+    only_leads_on = (
+        not (has_entries or classify(step.facts).access == "write")
+        and not any(isinstance(each, TextShown) for each in step.success)
+        and not (step.target and step.target.control.dialog is not None)
+    )
+    is_over = (step.facts.submits and step.action != "key") or ElementAbsent() in step.success
+    return (sends_the_form(step) or (step.may_write and is_over)) and not only_leads_on

@@ -1,10 +1,12 @@
 /** Puts a value into a field in a way that its framework notices, and reads it back. */
+import { decimalMarkOf, isSameValue } from "../../shared/formatting";
 import { centre } from "../../shared/geometry";
 import { sleep } from "../../shared/timing";
 import { boxOf, editorAround } from "../page/boxes";
 import { asHeld } from "../page/dates";
 import { isToggle } from "../page/roles";
 import { rawValueOf } from "../page/states";
+import { focused } from "../page/tree";
 import { steppersOf } from "../page/widgets";
 import { keyEvent } from "./keyboard";
 import { click, focus } from "./mouse";
@@ -33,10 +35,13 @@ export async function type(field: Field, aim: Aim, given: string, goesOn: () => 
   if (!field().matches("[type=range], [type=color], [type=file]")) await click(aim);
   focus(field());
   if (!isPlain) await write(field(), text);
-  else if (!fill(field() as HTMLInputElement, text)) await countTo(field, text, goesOn);
+  else if (!fill(field() as HTMLInputElement, text)) {
+    const isMasked = !(steppersOf(field()) || field().matches("[readonly]"));
+    await (isMasked ? typeByKeys(field, text) : countTo(field, text, goesOn));
+  }
   const isTaken = (held: string) => held === "" && field() instanceof HTMLInputElement;
   // A field of tags empties itself. The step's own checks say whether that is as it should be.
-  await readBack(() => isAlike(rawValueOf(field()) ?? "", text) || isTaken(rawValueOf(field()) ?? ""));
+  await readBack(() => holdsValue(field(), text) || isTaken(rawValueOf(field()) ?? ""));
 }
 
 export async function select(field: Field, aim: Aim, label: string, goesOn: () => boolean): Promise<void> {
@@ -64,6 +69,18 @@ export async function tick(field: Field, aim: Aim, isWanted: boolean): Promise<v
   await readBack(isSet);
 }
 
+/** As the field holds it, unmasked. A list may be given an option's label or the app's own value for it. */
+export function holdsValue(field: Element, given: string): boolean {
+  const held = rawValueOf(field) ?? "";
+  if (field instanceof HTMLSelectElement)
+    return plain(held) === plain(given) || optionsFor(field, given).some(({ selected }) => selected);
+  // The value of a number field has a dot in any language.
+  const language = field.matches("[type=number]")
+    ? "en"
+    : (field.closest("[lang]")?.getAttribute("lang") ?? "");
+  return isSameValue(held, field.matches("[type=date]") ? asHeld(given) : given, decimalMarkOf(language));
+}
+
 /** A field for a date or a time empties itself when it is given anything else. */
 function wouldBeDropped(field: Element, text: string): boolean {
   if (!(text && field instanceof HTMLInputElement && /date|time|month|week/.test(field.type))) return false;
@@ -87,6 +104,20 @@ function fill(field: HTMLInputElement | HTMLTextAreaElement, text: string): bool
   field.value = text;
   announce(field);
   return true;
+}
+
+/** An input mask cancels each key and writes the text itself, so it has to be given one key at a time. */
+async function typeByKeys(field: Field, text: string): Promise<void> {
+  (field() as HTMLInputElement).select();
+  for (const key of ["Backspace", ...text]) {
+    const [on, isDeleting] = [field(), key === "Backspace"];
+    const isLeft = keyEvent(on, "keydown", key) && (isDeleting || keyEvent(on, "keypress", key));
+    if (isLeft && focused() === on) document.execCommand(isDeleting ? "delete" : "insertText", false, key);
+    keyEvent(on, "keyup", key);
+    // A mask may move its caret in a timer.
+    await sleep(0);
+  }
+  field().dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 /** Presses a number field's own buttons, for as long as each press brings it nearer. */
@@ -148,9 +179,3 @@ async function readBack(holds: () => boolean): Promise<void> {
 }
 
 const plain = (text: string) => text.replace(/\s+/g, " ").trim().toLowerCase();
-
-/** A mask may add brackets and dashes. It may not add a decimal point. */
-function isAlike(held: string, text: string): boolean {
-  const bare = (each: string) => plain(each).replace(/(?<=\w)[-/]|[ ()]/g, "");
-  return plain(held) === plain(text) || bare(held) === bare(text);
-}

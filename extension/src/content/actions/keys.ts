@@ -5,6 +5,7 @@ import { OVERLAY_TAG, sourceOf } from "../page/tree";
 import type { Watcher } from "../watcher";
 import { speaksForItself } from "./choices";
 import type { Doubts, Effect } from "./doubts";
+import { Suggestions } from "./suggestions";
 
 const NEVER_A_STEP =
   /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Tab|Dead|Process|Unidentified|Arrow.*|Page.*|Home|End)$/;
@@ -16,6 +17,7 @@ export function watchKeys(watcher: Watcher, doubts: Doubts): void {
   /** A key is being handled. A click that comes of it is the browser's doing. */
   let handled = false;
   let lastLetter = 0;
+  const suggestions = new Suggestions(watcher);
 
   watcher.on("keydown", (event) => {
     const source = sourceOf(event);
@@ -30,7 +32,16 @@ export function watchKeys(watcher: Watcher, doubts: Doubts): void {
       return;
     const control = controlFor(source.ariaActiveDescendantElement ?? source);
     const [name, isField] = [nameOf(event), isTextField(source)];
-    if (name === "Enter" && source instanceof HTMLInputElement && (isField || speaksForItself(source))) {
+    const suggestion = name === "Enter" && isField && suggestions.chosenIn(source);
+    if (suggestion) {
+      // Which one the keys had reached depends on the list, so the step is the choice and not the keys.
+      handled = true;
+      watcher.report("click", watcher.prepare(suggestion));
+    } else if (
+      name === "Enter" &&
+      source instanceof HTMLInputElement &&
+      (isField || speaksForItself(source))
+    ) {
       handled = true;
       watcher.report("key", watcher.prepare(source), { value: name });
     } else if (isField) {

@@ -1,9 +1,9 @@
 /** What someone means by putting the pointer somewhere. */
-import { type Point, rectOf } from "../../shared/geometry";
+import { contains, type Point, rectOf } from "../../shared/geometry";
 import type { Moment } from "../../shared/messages";
 import type { Target } from "../../shared/protocol";
 import { plainName } from "../page/names";
-import { controlFor } from "../page/roles";
+import { controlFor, handOver } from "../page/roles";
 import type { Survey } from "../page/scan";
 import { targetOf } from "../page/target";
 import { holds, lineageOf, OVERLAY_TAG } from "../page/tree";
@@ -43,7 +43,26 @@ export function destinationAt(point: Point, dragged: Element, moment: Moment, su
     (each.localName !== OVERLAY_TAG && !holds(dragged, each) && ![...lineageOf(each)].some(isCopy));
   const beneath = document.elementsFromPoint(...point).find(isBeneath);
   if (!beneath || !survey) return { strategy: "position", point };
-  return targetOf(survey.describe(controlFor(beneath) ?? placeAround(beneath)), point);
+  const place = controlFor(beneath) ?? placeAround(beneath);
+  return targetOf(survey.describe(columnAround(place, dragged, moment.target?.point) ?? place), point);
+}
+
+/** An empty list has no name, and another card may be elsewhere next time. Their column stands for both. */
+function columnAround(place: Element, dragged: Element, origin?: Point): Element | undefined {
+  const isACard = (each: Element) =>
+    each.localName === dragged.localName &&
+    (each as HTMLElement).draggable === (dragged as HTMLElement).draggable &&
+    handOver(each) === handOver(dragged) &&
+    (handOver(each) !== undefined || each.classList[0] === dragged.classList[0]);
+  if (place.localName === "canvas") return undefined;
+  for (const each of lineageOf(place)) {
+    // A card that stays in its list is dropped on another to change their order.
+    if (each === document.body || (origin && contains(rectOf(each.getBoundingClientRect()), origin))) break;
+    const cards = [each, ...each.querySelectorAll(dragged.localName)].filter(isACard);
+    const name = plainName(each);
+    if (name && !cards.some((card) => plainName(card) === name)) return placeAround(each);
+  }
+  return undefined;
 }
 
 /** A column's heading stands for the column. */

@@ -48,6 +48,24 @@ export function documentIn(frame: HTMLIFrameElement): string | undefined {
   return inner ? documents.get(inner) : undefined;
 }
 
+/** How many frames stand beside this one and beside those around it, whether or not they have loaded. */
+export function otherFrames(): number {
+  let count = 0;
+  for (let inner: Window = window; inner !== top && inner.parent !== inner; inner = inner.parent)
+    count += Math.max(framesIn(inner.parent) - 1, 0);
+  return count;
+}
+
+/** Of another origin's frames, it cannot be told which are hidden. */
+function framesIn(outer: Window): number {
+  try {
+    const isDrawn = (frame: Element) => frame.clientWidth > 1 && frame.clientHeight > 1;
+    return [...outer.document.querySelectorAll("iframe, frame")].filter(isDrawn).length;
+  } catch {
+    return outer.length;
+  }
+}
+
 export const spotsIn = (frame: HTMLIFrameElement): Spots =>
   (frame.contentWindow && spots.get(frame.contentWindow)) || [];
 

@@ -1,0 +1,73 @@
+"""
+Whether a field that formats its text still holds the value that it was given.
+
+extension/src/shared/formatting.ts does the same inside the page, and both are tested with one table.
+"""
+
+import re
+import unicodedata
+from itertools import accumulate
+
+_NUMBER = re.compile(
+    r"(?P<whole>\d+|[1-9]\d{0,2}(?P<group>[.,'’ ])(?:\d{2,3}(?P=group))*\d{3})"
+    r"(?:(?!(?P=group))[.,](?P<fraction>\d*))?"
+)
+_DATE_OR_TIME = re.compile(r"\d+(?:[-/:]\d+)+")
+_SEPARATORS = r"[\s()/:-]"
+_DOT_BETWEEN_DIGITS = r"(?<=\d)\.(?=\d)"
+
+
+def is_same_value(held: str, given: str, point: str | None = None) -> bool:
+    """`point` is the page's decimal mark. Without it, “1.250” may be either of two numbers."""
+    held, given = _plain(held), _plain(given)
+    if given in (given.lower(), given.upper()):
+        # Only a text with both cases says which letters are capitals.
+        held, given = held.lower(), given.lower()
+    if held == given or "@" in given:
+        return held == given
+    ours, theirs = _amounts(held, point), _amounts(given, point)
+    if ours and theirs:
+        return bool(ours & theirs) and len({_currency(held), _currency(given)} - {""}) < 2
+    # A mask shows the places that are still free.
+    shown = held if "_" in given else re.sub(r"_[_\s()/:.-]*$", "", held)
+    return _is_regrouped(_groups(shown), _groups(given), given)
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").split())
+
+
+def _currency(text: str) -> str:
+    return "".join(char for char in text if unicodedata.category(char) == "Sc" or char == "%")
+
+
+def _amounts(text: str, point: str | None) -> set[str]:
+    """The numbers that it may spell. A zero in front is kept, as it is part of a postcode."""
+    bare = "".join(char for char in text if not _currency(char)).strip()
+    if not (found := _NUMBER.fullmatch(bare.removeprefix("-").strip())):
+        return set()
+    sign, digits = "-" * bare.startswith("-"), re.sub(r"\D", "", found["whole"])
+
+    def amount(whole: str, fraction: str) -> str:
+        return f"{sign}{whole}.{fraction.rstrip('0')}"
+
+    if not (unclear := re.fullmatch(r"([1-9]\d{0,2})([.,])(\d{3})", found[0])):
+        return {amount(digits, found["fraction"] or "")}
+    small, large = amount(unclear[1], unclear[3]), amount(unclear[1] + unclear[3], "")
+    return {small, large} if point is None else {small if unclear[2] == point else large}
+
+
+def _groups(text: str) -> list[str]:
+    """What stands between its separators. A lone dot is a decimal point, and a dash in front is a sign."""
+    if len(re.findall(_DOT_BETWEEN_DIGITS, text)) > 1:
+        text = re.sub(_DOT_BETWEEN_DIGITS, "/", text)
+    if _DATE_OR_TIME.fullmatch(text):
+        text = re.sub(r"\b(\d)\b", r"0\1", text)
+    return list(filter(None, re.split(_SEPARATORS, re.sub(r"^-", "−", text))))
+
+
+def _is_regrouped(held: list[str], given: list[str], text: str) -> bool:
+    """Separators may be added, or dropped from a text with digits. Moving one makes another date."""
+    ours, theirs = (set(accumulate(map(len, groups))) for groups in (held, given))
+    is_dropped = ours <= theirs and re.search(r"\d", text) is not None
+    return "".join(held) == "".join(given) and (theirs <= ours or is_dropped)

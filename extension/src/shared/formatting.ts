@@ -1,0 +1,70 @@
+/**
+ * Whether a field that formats its text still holds the value that it was given.
+ *
+ * core/screen/formatting.py does the same on the server, and both are tested with one table.
+ */
+const NUMBER = /^(\d+|[1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\2)*\d{3})(?:([.,])(\d*))?$/;
+const DATE_OR_TIME = /^\d+(?:[-/:]\d+)+$/;
+const CURRENCY = /[\p{Sc}%]/gu;
+const SEPARATORS = /[\s()/:-]/;
+const DOT_BETWEEN_DIGITS = /(?<=\d)\.(?=\d)/g;
+
+/** `point` is the page's decimal mark, which says which number "1.250" is. */
+export function isSameValue(inField: string, asked: string, point: string): boolean {
+  let [held, given] = [plain(inField), plain(asked)];
+  // Only a text with both cases says which letters are capitals.
+  if (given === given.toLowerCase() || given === given.toUpperCase())
+    [held, given] = [held.toLowerCase(), given.toLowerCase()];
+  if (held === given || given.includes("@")) return held === given;
+  const [ours, theirs] = [amountIn(held, point), amountIn(given, point)];
+  if (ours && theirs) {
+    const currencies = [held, given].map((each) => each.match(CURRENCY)?.join("")).filter(Boolean);
+    return ours === theirs && new Set(currencies).size < 2;
+  }
+  // A mask shows the places that are still free.
+  const shown = given.includes("_") ? held : held.replace(/_[_\s()/:.-]*$/, "");
+  return isRegrouped(groupsOf(shown), groupsOf(given), /\d/.test(given));
+}
+
+export function decimalMarkOf(language: string): string {
+  try {
+    return (1.5).toLocaleString(language || undefined).includes(",") ? "," : ".";
+  } catch {
+    return decimalMarkOf("");
+  }
+}
+
+const plain = (text: string) => text.normalize("NFKC").replaceAll("−", "-").replace(/\s+/g, " ").trim();
+
+/** A zero in front is kept, as it is part of a postcode. */
+function amountIn(text: string, point: string): string | undefined {
+  const bare = text.replace(CURRENCY, "").trim();
+  const unsigned = bare.replace(/^- ?/, "");
+  const amount = (whole: string, fraction = "") =>
+    `${bare === unsigned ? "" : "-"}${whole.replace(/\D/g, "")}.${fraction.replace(/0+$/, "")}`;
+  if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(unsigned) && unsigned.at(-4) !== point) return amount(unsigned);
+  const [, whole, group, mark, fraction] = unsigned.match(NUMBER) ?? [];
+  return whole && !(group && group === mark) ? amount(whole, fraction) : undefined;
+}
+
+/** What stands between its separators. A lone dot is a decimal point, and a dash in front is a sign. */
+function groupsOf(text: string): string[] {
+  const dotless = text.match(DOT_BETWEEN_DIGITS)?.[1] ? text.replace(DOT_BETWEEN_DIGITS, "/") : text;
+  const padded = DATE_OR_TIME.test(dotless) ? dotless.replace(/\b\d\b/g, "0$&") : dotless;
+  return padded.replace(/^-/, "−").split(SEPARATORS).filter(Boolean);
+}
+
+/** Separators may be added, or dropped from a text with digits. Moving one makes another date. */
+function isRegrouped(held: string[], given: string[], hasDigits: boolean): boolean {
+  const isWithin = (some: string[], all: string[]) => {
+    const ends = new Set(endsOf(all));
+    return endsOf(some).every((end) => ends.has(end));
+  };
+  return held.join("") === given.join("") && (isWithin(given, held) || (hasDigits && isWithin(held, given)));
+}
+
+function endsOf(groups: string[]): number[] {
+  const ends: number[] = [];
+  for (const { length } of groups) ends.push((ends.at(-1) ?? 0) + length);
+  return ends;
+}
