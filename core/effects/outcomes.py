@@ -57,6 +57,14 @@ def _objections(recorded: StepEffects, live: Sequence[Effect]) -> Iterator[Objec
     has_writes = any(each.writes for each in live)
     for each in live:
         twin = _twin(each, recorded)
+        if (
+            twin
+            and twin.status
+            and twin.has_failed
+            and twin.status == each.status
+            and (recorded.expected or not each.writes)
+        ):
+            continue  # It failed in the recording too, and the task did not depend on it.
         # A page drops a question that a later one has overtaken.
         is_awaited = each.kind == "page" or (twin is not None and each.status is not None)
         is_the_only_sign = each.is_direct and not has_writes and is_awaited
@@ -77,10 +85,7 @@ def _twin(effect: Effect, recorded: StepEffects) -> Effect | None:
 
 
 def _objection_to_one(recorded: Effect | None, live: Effect) -> Objection | None:
-    if recorded and recorded.has_failed:
-        if recorded.status == live.status:
-            return None  # It fails every time, and the task did not depend on it.
-        recorded = None
+    recorded = None if recorded and recorded.has_failed else recorded
     if live.status is None:
         return _unknown("The app did not answer.")
     if live.status >= 400:

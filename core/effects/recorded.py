@@ -31,7 +31,7 @@ class StepEffects(Document):
         direct = [
             each
             for at, each in enumerate(self.requests or ())
-            if each.is_direct and not (each.is_repeat or each.has_failed or at in self.optional)
+            if each.is_direct and not (each.is_repeat or (each.status or 0) >= 400 or at in self.optional)
         ]
         writes = [each for each in direct if each.writes]
         return writes or [each for each in direct if each.content == "file"]

@@ -68,6 +68,9 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests.append(request)
         if answer := self.server.answer(request):
             self.send(*answer)
+        else:
+            # Chromium itself sends a request again if a waiting connection closes with no byte of an answer.
+            self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n")
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = respond
 

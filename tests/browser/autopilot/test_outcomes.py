@@ -242,7 +242,7 @@ def test_a_batch_tells_refused_rows_from_those_that_may_be_saved(desk, regular, 
     backend.answer = lambda request: (int(request.body["subject"][-3:]), {}, {"ok": True})
     label = procedure["published"]["inputs"][0]["label"]
     cockpit.opens_batch(procedure, f"{label}\nMemo 200\nMemo 422\nMemo 500\n")
-    cockpit.panel.get_by_role("checkbox").check()
+    cockpit.panel.locator("#skips_stuck_rows").check()
     cockpit.starts_batch("Start 3 rows")
     regular.press_in_panel("Yes, for all rows")
     cockpit.reads("Finished: 1 of 3 done")

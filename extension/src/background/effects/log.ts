@@ -24,6 +24,8 @@ const SHOWN = /^(text\/(html|plain|xml)|image\/|application\/([\w.+-]*(json|xml)
 
 interface Entry extends Request {
   browserId?: string;
+  /** Where it was last redirected to. The browser may go on there under another id. */
+  next?: string;
   isToldByPage?: boolean;
   /** The page will say how it was answered. */
   awaitsPage?: boolean;
@@ -161,6 +163,8 @@ function onOpened({ tabId, sourceTabId }: { tabId: number; sourceTabId: number }
 function onRequest(details: chrome.webRequest.OnBeforeRequestDetails): undefined {
   const { requestId, tabId, method, type, initiator = "", timeStamp } = details;
   const url = details.url.replace(/#.*/s, "");
+  const redirected = entries.findLast((each) => each.next === url && each.endedAt === undefined);
+  if (redirected) redirected.browserId = requestId;
   const isByHand = type === "main_frame" && !initiator.startsWith("http");
   if (entryOf(details) || method === "OPTIONS" || !observer?.watches(tabId, isByHand ? url : initiator))
     return;
@@ -188,6 +192,7 @@ const entryOf = ({ requestId }: { requestId: string }) =>
 
 function onRedirect(details: chrome.webRequest.OnBeforeRedirectDetails): void {
   const entry = entryOf(details);
+  if (entry) entry.next = details.redirectUrl.replace(/#.*/s, "");
   // The browser itself goes from http to https.
   if (entry && !details.statusLine.includes("Internal Redirect"))
     entry.effect.redirect ??= pathOf(details.redirectUrl);
