@@ -24,13 +24,13 @@ _SUGGESTED_ROLES = ("option", "listbox", "menuitem")
 
 
 def look_ahead(
-    state: State, plans: Sequence[StepPlan], screen: Screen, recorded: Screen | None
+    state: State, plans: Sequence[StepPlan], screen: Screen, stop: int, recorded: Screen | None
 ) -> list[Seen]:
-    """Return what is seen of each later step that belongs on this screen: found, or missing.
+    """Return what is seen of each step after `stop` that belongs on this screen: found, or missing.
 
     `recorded` is the same screen in the recording, if that still exists.
     """
-    seen = (_seen_at(at, state, plans, screen) for at in _due(state.index, plans, recorded))
+    seen = (_seen_at(at, state, plans, screen) for at in _due(stop, plans, recorded))
     return [each for each in seen if each.is_on_page and _is_telling(each, plans[each.step])]
 
 
@@ -96,7 +96,7 @@ def _needs_nothing_opened(step: StepPlan, undone: Sequence[StepPlan]) -> bool:
 
 
 def _seen_at(at: int, state: State, plans: Sequence[StepPlan], screen: Screen) -> Seen:
-    outcomes = [*state.outcomes, *["omitted"] * (at - state.index)]
+    outcomes = [*state.outcomes, *["omitted"] * (at - state.index)][:at]
     return observe(state.but(outcomes=outcomes, attempt=Attempt(), pilot=None), plans, screen, screen)
 
 

@@ -57,6 +57,8 @@ class Trial:
         outcomes |= {each.step: "found" for each in judgement.later}
         if judgement.is_found:
             outcomes[state.index] = "found"
+        if judgement.held_at is not None:
+            outcomes[judgement.held_at] = "found"
         if judgement.trouble:
             outcomes[judgement.broken_at or state.index] = "broken"
         drifted = _drifted(execution, judgement)
@@ -135,10 +137,11 @@ def _judge(execution: Execution, ending: Ending, found: Circumstances, terms: Te
             state, plans[state.index], seen, ending, found, terms.setup.approves, terms.is_scheduled, last
         )
         judgement = judge(case)
+        stop = state.index if judgement.held_at is None else judgement.held_at
         if judgement.verdict == Verdict.PASSED and last:
-            later = look_ahead(state, plans, last, recorded_screen(execution.steps, state.index))
+            later = look_ahead(state, plans, last, stop, recorded_screen(execution.steps, stop))
             judgement = with_later_steps(judgement, later, case)
-        where = f"Step {(judgement.broken_at or state.index) + 1} of {len(plans)}"
+        where = f"Step {(judgement.broken_at or stop) + 1} of {len(plans)}"
         reason = f"{where}: {judgement.reason}" if screen else judgement.reason
         judgement = replace(judgement, reason=reason)
     if judgement.verdict != Verdict.PASSED:
@@ -147,11 +150,11 @@ def _judge(execution: Execution, ending: Ending, found: Circumstances, terms: Te
         return doubt
     if (found.status or 0) >= 500:
         return Judgement(Verdict.UNCHECKED, f"The app answered {found.status} at the end.")
-    if state.unverified:
-        numbers = ", ".join(str(at + 1) for at in state.unverified)
+    if unverified := [at for at in state.unverified if at != judgement.held_at]:
+        numbers = ", ".join(str(at + 1) for at in unverified)
         reason = f"Nothing showed that these steps worked: {numbers}. Give them checks."
         return replace(judgement, verdict=Verdict.UNCHECKED, reason=reason)
-    if not (judgement.is_found or "verified" in state.outcomes):
+    if not (judgement.is_found or judgement.held_at is not None or "verified" in state.outcomes):
         return replace(judgement, verdict=Verdict.SKIPPED)
     return replace(judgement, verdict=Verdict.DRIFTING) if _drifted(execution, judgement) else judgement
 

@@ -35,6 +35,8 @@ class Judgement:
     """The control of the step at which it stopped is there, and was not used."""
     later: Sequence[Seen] = ()
     """The later steps whose controls belong on the screen where it stopped."""
+    held_at: int | None = None
+    """The index of the step whose requests were held back. The run may have got beyond it."""
     broken_at: int | None = None
     """The index of the step with the trouble, if that is a later one."""
 
@@ -67,7 +69,7 @@ def with_later_steps(judgement: Judgement, later: Sequence[Seen], case: Case) ->
         return judgement
     if case.found.outage:
         return _unchecked(case.found.outage)
-    if not _saves_itself(case) and (excuse := _what_it_kept_back(case)):
+    if judgement.held_at is None and not _saves_itself(case) and (excuse := _what_it_kept_back(case)):
         return excuse
     trouble = Trouble(kind="missing", reason=missing.reason or "Its control is not on the page.")
     return replace(
@@ -85,15 +87,16 @@ def doubt_about(writes: Sequence[WriteView], total: int) -> Judgement | None:
 
 def _where_it_should_stop(case: Case) -> Judgement | None:
     attempt, found, handover = case.state.attempt, case.found, flight.handover_of(case.state)
+    if (held := case.state.pilot and case.state.pilot.held) and not case.goes_through:
+        is_an_entry = case.state.rules[held.step].action in ENTRIES
+        cause = "its field saves itself" if is_an_entry else "the page sends data"
+        return Judgement(Verdict.PASSED, f"It stops here, as {cause}.{_way_on(case)}", held_at=held.step)
     if case.ending.kind == "needs_approval":
-        if found.is_covered and not attempt.effort.has_begun:
+        if found.is_covered:
             return _unchecked("Its control is there, but something covers it.")
         is_certain = classify(case.step.facts).access == "write"
         stop = _stopped("it changes data" if is_certain else "it may change data", case)
-        if not (requests := found.not_allowed):
-            return stop
-        verb = "reads" if len(requests) == 1 else "read"
-        return replace(stop, reason=f"{stop.reason} If {' and '.join(requests)} only {verb}, {_allow(case)}.")
+        return replace(stop, reason=stop.reason + _way_on(case))
     if found.was_asked and attempt.effort.is_done:
         return _stopped("the app asks “Are you sure?”", case)
     if _saves_itself(case):
@@ -103,6 +106,12 @@ def _where_it_should_stop(case: Case) -> Judgement | None:
     if handover and handover.kind in ("person", "captcha") and not found.outage:
         return _stopped("it needs a person", case)
     return None
+
+
+def _way_on(case: Case) -> str:
+    requests = list(dict.fromkeys(case.found.not_allowed))
+    verb = "reads" if len(requests) == 1 else "read"
+    return f" If {' and '.join(requests)} only {verb}, {_allow(case)}." if requests else ""
 
 
 def _saves_itself(case: Case) -> bool:

@@ -10,7 +10,7 @@ from core import limits
 from core.protocol.messages import RunView, StepView
 from core.screen.urls import origin_matches
 from guidance.runner.driver import WAIT_MS, Driver, Ending
-from guidance.runner.restraint import Restraint
+from guidance.runner.restraint import SAFE_METHODS, Restraint
 
 if TYPE_CHECKING:
     from playwright.sync_api import Dialog, Page, Request, Response
@@ -100,7 +100,9 @@ class Checker(Driver):
             step, approval = view.step, view.pilot.approval if view.pilot else None
             if not (kind == "needs_approval" and step and approval and approval.requests and self.restraint):
                 return kind, view, reason
-            if step.number in self.marked_writes:
+            # A GET that writes is never kept back, so no pattern was meant for it.
+            has_a_get = any(each.partition(" ")[0] in SAFE_METHODS for each in approval.requests)
+            if has_a_get or step.number in self.marked_writes:
                 return kind, view, reason
             self.found.not_allowed = [each for each in approval.requests if not self.restraint.covers(each)]
             deadline = deadlines.setdefault(step.number, time.monotonic() + self.step_seconds)

@@ -56,6 +56,7 @@ def write(title: str, steps: Sequence[Step]) -> str:
         ]
     name = "_".join(re.findall(r"[a-z0-9]+", title.lower())) or "procedure"
     enters = any(line.lstrip().startswith("enter(") for line in body)
+    names = f"Dialog, Error, {'Locator, ' if enters else ''}Page, Request, Response, expect"
     # Python reads an encoding from a comment in the first two lines, so the title comes third.
     lines = [
         "# Exported from Stepmark. Run it with pytest and pytest-playwright.",
@@ -63,7 +64,7 @@ def write(title: str, steps: Sequence[Step]) -> str:
         f"# {_line(title)}",
         IMPORTS,
         *(["import pytest"] if any(line.startswith("pytest.") for line in body) else []),
-        f"from playwright.sync_api import Dialog, Error, {'Locator, ' * enters}Page, Request, Response, expect",
+        f"from playwright.sync_api import {names}",
         "",
         f'ORIGIN = os.environ.get("ORIGIN", {origin!r})',
         "",

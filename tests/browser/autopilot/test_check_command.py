@@ -69,11 +69,12 @@ def test_it_finds_the_write_and_sends_nothing_though_the_form_saves_itself(
     done = desk.server.attempt("check", guide, f"--junit={tmp_path}/reports/check.xml")
     assert (done.returncode, shop.writes, shop.messages) == (0, [], ["hello"]), done.stdout + done.stderr
     lines = done.stdout.splitlines()
-    assert lines[0].startswith("Passed up to step 4 of 5: ")
-    assert lines[1].startswith("  Step 5 of 5: It stops here, as it changes data.")
-    assert lines[2] == "  Found, and not done: step 5, Click “Save”."
-    assert all(each in lines[3] for each in (f"POST {shop.url}/draft", "/socket", "/by-worker"))
-    assert lines[4:] == ["1 passed (1 checked only in part)."]
+    assert lines[:2] == [
+        "Passed up to step 1 of 5: Update customer",
+        "  Step 2 of 5: It stops here, as its field saves itself.",
+    ]
+    assert "  Found, and not done: step 5, Click “Save”." in lines, done.stdout
+    assert lines[-1] == "1 passed (1 checked only in part)."
     report = ElementTree.parse(tmp_path / "reports/check.xml").getroot()
     assert [report.get(each) for each in ("tests", "failures", "errors")] == ["1", "0", "0"]
     assert health() == ("unverified", None)
