@@ -147,4 +147,6 @@ class BatchRow(TeamOwned):
     @property
     def summary(self) -> str:
         texts = self.texts
-        return " · ".join(filter(None, (texts[at] for at in sorted(set(self.batch.columns.values())))))
+        # What shows that it is no record may stand in a column that is not used.
+        places = range(len(texts)) if self.role else sorted(set(self.batch.columns.values()))
+        return " · ".join(filter(None, (texts[at] for at in places)))

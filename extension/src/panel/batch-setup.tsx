@@ -56,7 +56,9 @@ function base64Of(file: File): Promise<string> {
   });
 }
 
-export function BatchChoicesForm({ view }: { view: BatchView }) {
+export function BatchChoicesForm({ view: stored }: { view: BatchView }) {
+  // A batch that an earlier version left open lacks these until it is fetched again.
+  const view = { ...stored, if_empty: stored.if_empty ?? {}, unused_columns: stored.unused_columns ?? [] };
   const [isBusy, send] = useRequest();
   const choose = (choices: Partial<BatchChoices>) => send({ kind, does: "choose", choices });
   const assign = ({ key }: BatchInput, at: number | undefined, usesDefault: boolean) => {

@@ -20,6 +20,7 @@ def test_it_names_what_it_will_not_use_and_fills_an_empty_cell_only_when_told(de
     give_the_note_a_default(desk.api, procedure)
     cockpit.opens_batch(procedure, ROWS)
     cockpit.reads("These columns are not used: “Weight”, “Buyer”")
+    expect(row(cockpit, 2)).to_contain_text("kg")
     expect(row(cockpit, 2)).to_contain_text("It looks like a row of units")
     expect(row(cockpit, 2).get_by_role("button", name="It is a record")).to_be_visible()
     expect(row(cockpit, 3)).to_contain_text("“Note” is empty.")
