@@ -1,6 +1,7 @@
 """Records tasks in one app behind the proxy, and runs them in one browser with a fault each time."""
 
 import json
+import os
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from tests.bench.faults.results import Trial
 from tests.support.inputs import inputs_like
 from tests.support.stage import Actor, Stage
 
-STEP_SECONDS = 15  # The default of `stepmark run`
+STEP_SECONDS = int(os.environ.get("STEP_SECONDS", 15))  # As in `stepmark run`. A busy machine needs more.
 # For a request that was still on its way when the tab closed. No assertion waits on it.
 AFTERMATH_SECONDS = 0.1
 # Chromium sends a request again if a connection that it had opened in advance is dropped.
@@ -114,7 +115,7 @@ class Bench:
         run = self._stored(ending)
         steps = [step["instruction"] for step in version["steps"]]
         writing = range(1, len(steps) + 1)[task.writing_step]
-        write = next((each for each in run.get("writes", []) if each["step"] == writing), {})
+        write = next((each for each in run["writes"] if each["step"] == writing), {})
         stopped_at = ending.view.step
         reached = stopped_at.number if stopped_at else len(steps)
         return Trial(
@@ -128,7 +129,7 @@ class Bench:
             received=injection.received,
             is_stored=is_stored,
             wrong_writes=wrong_writes,
-            is_verified=run.get("is_verified", set(run["outcomes"]) == {"verified"} and not stopped_at),
+            is_verified=run["is_verified"],
             outcome=write.get("outcome"),
             reason=write.get("reason") or ending.reason,
             ending=f"{ending.kind} at {stopped_at.number}, {stopped_at.instruction}"

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import redmine
 from tests.support.inputs import inputs_like
+from tests.support.person import PATIENCE
 from tests.support.stage import Actor, Stage
 
 # Each has a neighbour with nearly its name.
@@ -49,9 +50,10 @@ class Office:
     def run(self, procedure, replacements, *options):
         """The exit code, and what it says as JSON."""
         inputs = inputs_like(procedure["published"], replacements)
-        options += tuple(f"--input={key}={value}" for key, value in inputs.items())
+        options = [f"--timeout={PATIENCE}", *options, *(f"--input={key}={inputs[key]}" for key in inputs)]
         done = self.desk.server.attempt("run", procedure["id"], "--json", f"--login={self.login}", *options)
-        assert done.stdout, done.stderr
+        print(done.stderr)
+        assert done.stdout
         return done.returncode, json.loads(done.stdout)
 
     def writes_of(self, report):
@@ -70,16 +72,19 @@ def without(issues, subject):
 
 class TestInJapanese:
     @pytest.fixture(scope="class")
-    def office(self, desk, regular, tmp_path_factory):
+    @classmethod
+    def office(cls, desk, regular, tmp_path_factory):
         with redmine.serve(tmp_path_factory.mktemp("redmine"), "ja", JAPANESE) as site:
             yield Office(desk, regular, site)
 
     @pytest.fixture(scope="class")
-    def creating(self, office):
+    @classmethod
+    def creating(cls, office):
         return office.publish(redmine.create_issue, "会議室の予約", "金曜日までに")
 
     @pytest.fixture(scope="class")
-    def deleting(self, office):
+    @classmethod
+    def deleting(cls, office):
         return office.publish(redmine.delete_issue, "契約の更新")
 
     def test_a_person_is_guided_through_creating_an_issue(self, office, creating):
@@ -123,13 +128,15 @@ class TestInJapanese:
     def test_with_the_recorded_issue_gone_nothing_is_deleted(self, office, deleting):
         before = office.site.issues()
         assert "契約の更新" not in before
-        code, report = office.run(deleting, {}, "--yes", "--timeout=8")
+        code, report = office.run(deleting, {}, "--yes")
         assert (code, office.site.issues()) == (1, before), report
+        assert report["outcomes"] == []
 
 
 class TestInGerman:
     @pytest.fixture(scope="class")
-    def office(self, desk, regular, tmp_path_factory):
+    @classmethod
+    def office(cls, desk, regular, tmp_path_factory):
         with redmine.serve(tmp_path_factory.mktemp("redmine"), "de", GERMAN) as site:
             yield Office(desk, regular, site)
 
