@@ -111,7 +111,7 @@ def _unnamed_question(name: str, others: Iterable[str]) -> Finding:
 def _search_fields(opener: StepPlan, steps: Sequence[StepPlan], screen: Screen) -> list[Element]:
     """A field with suggestions is none, as it goes on to hold the one that was chosen."""
     element, record = opener.target.control if opener.target else Element(), opener.binding.record
-    if not (record and (element.row or element.is_link or record.by == "nearby")) or element.role == "option":
+    if not (record and (element.is_link or record.by != "label")) or element.role == "option":
         return []
     typed = [each.target for each in steps if each.target and each.binding.enters == record.slot]
     return [each for each in screen.with_role(*FIELD_ROLES) if any(each.label == t.label for t in typed)]

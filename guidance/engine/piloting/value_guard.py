@@ -101,7 +101,8 @@ def _entries(state: State, steps: Sequence[StepPlan], screen: Screen) -> Iterato
     own = _field_of(current, state.known, screen) if current.action in ENTRIES else None
     seen = {own.ref} if own else set()
     for step in takewhile(lambda each: each.action not in MOVES, unsent_steps(state, steps)):
-        for field, expected in _filled_by(step, state.known, screen):
+        is_plain_text = step.binding.enters is not None and step.binding.enters.form == "text"
+        for field, expected in _filled_by(step, state.spoken if is_plain_text else state.known, screen):
             is_a_search = field.role == "searchbox" or field.landmark == "search"
             is_behind_us = later and (is_a_search or not _is_on_its_page(step, screen))
             if field.ref not in seen and not is_behind_us:
