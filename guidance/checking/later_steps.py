@@ -59,7 +59,7 @@ def _event_of(step: Step) -> RecordedEvent | None:
 
 
 def _identity(element: Element | None) -> tuple[object, ...] | None:
-    return element and (element.role, element.label, element.xpath, element.dialog)
+    return (element.role, element.label, element.xpath, element.dialog) if element else None
 
 
 def _due(index: int, plans: Sequence[StepPlan], recorded: Screen | None) -> Iterator[int]:

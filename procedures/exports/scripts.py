@@ -80,10 +80,9 @@ def is_unrecorded_write(step: Step) -> bool:
 
 
 def shows_alerts(step: Step) -> bool:
-    """Whether an alert came besides its dialog. The text of that one is not recorded."""
-    recorded = step.recorded
-    is_its_dialog = recorded.dialog is not None and recorded.dialog.kind == "alert"
-    return sum(each.kind == "alert" for each in recorded.requests or ()) > is_its_dialog
+    """Whether the app opened more dialogs than the one whose text is recorded. Those may be alerts."""
+    dialogs = sum(each.kind == "dialog" for each in step.recorded.requests or ())
+    return dialogs > (1 if step.recorded.dialog else 0)
 
 
 def path_expression(pattern: str) -> str:

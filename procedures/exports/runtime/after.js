@@ -13,9 +13,9 @@
 
   const problemOfPage = (write) => {
     const [{ name, responseStatus, redirectCount }] = performance.getEntriesByType("navigation");
-    if (write ? responseStatus !== write.status : responseStatus >= 400)
+    if (write?.status ? responseStatus !== write.status : responseStatus >= 400)
       return `The app answered with ${responseStatus}.`;
-    if (!write) return undefined;
+    if (!write?.status) return undefined;
     const path = new URL(name).pathname;
     const isThere = new RegExp(`^${write.redirect ?? write.path}$`, "i").test(decodeURIComponent(path));
     // Only the first of several redirects was recorded.

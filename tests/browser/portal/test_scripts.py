@@ -40,7 +40,10 @@ STEPS = {
     "remove": (
         "click",
         REMOVE,
-        {"effects": [SAVED.but(pattern="/notes/{id}/remove")], "native_dialog": QUESTION},
+        {
+            "effects": [Effect(kind="dialog"), SAVED.but(pattern="/notes/{id}/remove")],
+            "native_dialog": QUESTION,
+        },
     ),
     "decline": ("click", REMOVE, {"effects": [], "native_dialog": QUESTION.but(accepted=False)}),
     "unrecorded remove": ("click", REMOVE, {}),
