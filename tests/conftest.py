@@ -1,7 +1,20 @@
+from contextlib import nullcontext
+
 import pytest
 
 from tests.support.model import ModelServer
+from tests.support.no_words import without_words
 from tests.support.teams import Colleague
+
+
+def pytest_addoption(parser):
+    parser.addoption("--without-words", action="store_true", help="empty every word list, also in servers")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def words(request):
+    with without_words() if request.config.getoption("--without-words") else nullcontext():
+        yield
 
 
 @pytest.fixture(scope="session")

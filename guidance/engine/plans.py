@@ -96,6 +96,10 @@ class StepPlan:
         shows_nothing = not self.success and self.action not in ENTRIES
         return self.action not in GESTURES and bool(self.is_last or shows_nothing or self.effects.expected)
 
+    @property
+    def _is_a_writing_link(self) -> bool:
+        return self.may_write and self.target is not None and self.target.element is not None
+
     def _proof(self) -> Proof:
         if self.kind != "action":
             return "action"
@@ -105,7 +109,7 @@ class StepPlan:
         element = self.target.element if self.target else None
         kinds = {type(condition) for condition in self.success}
         only_leads_on = element is None or (element.is_link and self.action == "click")
-        if self.action in MOVES or (only_leads_on and kinds == {UrlMatches}):
+        if self.action in MOVES or (only_leads_on and kinds == {UrlMatches} and not self._is_a_writing_link):
             return "arrival"
         if self.success and all(map(_names_a_state, self.success)):
             return "state"

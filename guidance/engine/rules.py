@@ -163,6 +163,8 @@ def _on_screen(state: State, seen: Seen) -> State:
     if filled_early and rule.action in ENTRIES:
         attempt = attempt.but(acted=True, used=attempt.match)
         state = state.but(entered=[use for use in state.entered if use not in filled_early])
+        state = writes.begun(state.but(attempt=attempt), filled_early[-1].cause, may_write=rule.may_write)
+        attempt = state.attempt
 
     # Someone who has come back to look at a step is not sent on because it is still done.
     is_open = attempt.acted or not state.reviewed or (seen.looks_done and attempt.was_on_page)
@@ -302,7 +304,7 @@ def _on_action(state: State, acted: Acted) -> State:
         attempt = attempt.but(used=None)
         state = state.but(attempt=attempt)
     if acted.action in ENTRIES and acted.ref:
-        entered = [*state.entered, Use(action=acted.action, ref=acted.ref)]
+        entered = [*state.entered, Use(action=acted.action, ref=acted.ref, cause=acted.cause)]
         return state.but(entered=entered[-ENTRIES_REMEMBERED:])
     is_free = rule.action in MOVES or rule.kind != "action"
     if on_target or is_free or acted.implied or acted.action not in PRESSES or writes.is_waiting(state):

@@ -103,6 +103,7 @@ class Choice(Document):
 class Use(Document):
     action: EventType
     ref: str
+    cause: str | None = None
 
 
 class Drop(Document):

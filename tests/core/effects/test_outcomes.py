@@ -1,0 +1,86 @@
+import pytest
+
+from core.effects.outcomes import objection_to
+from core.effects.recorded import StepEffects
+from core.screen.effects import Effect
+
+SAVED = Effect(method="POST", pattern="/notes", status=200, content="json", shape={"ok": "true"})
+POSTED = Effect(kind="page", method="POST", pattern="/notes", status=200, redirect="/notes/7")
+RECORD = dict.fromkeys(["id", "title", "author", "made", "body"], "filled") | {"tags": "empty"}
+
+
+def outcome_of(recorded, *live):
+    objection = objection_to(StepEffects(requests=recorded), live)
+    return objection.outcome if objection else "agrees"
+
+
+@pytest.mark.parametrize(
+    ("live", "outcome"),
+    [
+        (POSTED.but(redirect="/notes/{id}"), "agrees"),
+        (POSTED.but(status=403, redirect=None), "refused"),
+        (POSTED.but(status=408, redirect=None), "unknown"),
+        (POSTED.but(status=404), "unknown"),
+        (POSTED.but(status=502, redirect=None), "unknown"),
+        (POSTED.but(status=None, redirect=None), "unknown"),
+        (POSTED.but(redirect="/notes/new"), "unknown"),
+        (POSTED.but(pattern="/notes/preview"), "unknown"),
+        (POSTED.but(redirect="/entrance", content="login"), "refused"),
+    ],
+)
+def test_a_form_is_judged_by_its_status_and_redirect(live, outcome):
+    assert outcome_of([POSTED], live) == outcome
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "outcome"),
+    [
+        ({"ok": "true"}, {"ok": "false"}, "refused"),
+        ({"erfolg": "true"}, {"erfolg": "false", "meldung": "filled"}, "refused"),
+        ({"status": "filled"}, {"status": "error"}, "refused"),
+        ({"id": "filled", "bledy": "empty"}, {"id": "empty", "bledy": "filled"}, "unknown"),
+        ({"code": "zero"}, {"code": "filled"}, "unknown"),
+        ({"id": "filled", "done": "true"}, {"id": "filled", "done": "false"}, "unknown"),
+        (
+            {"data": "filled", "data.addNote": "filled"},
+            {"data": "filled", "data.addNote": "empty"},
+            "unknown",
+        ),
+        ({"data": "filled", "data.ok": "true"}, {"data": "filled", "data.ok": "false"}, "unknown"),
+        (RECORD, {"code": "filled", "message": "filled"}, "unknown"),
+        (RECORD, RECORD | {"tags": "filled", "colour": "filled"}, "agrees"),
+        ({"ok": "true", "unread": "zero"}, {"ok": "true", "unread": "filled"}, "agrees"),
+    ],
+)
+def test_an_answers_shape_may_differ_only_by_the_records_data(then, now, outcome):
+    assert outcome_of([SAVED.but(shape=then)], SAVED.but(shape=now)) == outcome
+
+
+def test_a_write_that_was_not_sent_is_not_verified():
+    assert outcome_of([SAVED]) == "unknown"
+
+
+def test_a_refusal_beside_an_accepted_write_is_not_safe_to_repeat():
+    assert (
+        outcome_of([SAVED, POSTED.but(pattern="/files")], SAVED.but(status=422), POSTED.but(pattern="/files"))
+        == "unknown"
+    )
+
+
+@pytest.mark.parametrize("status", [None, 500])
+def test_a_recording_whose_only_write_failed_excuses_no_failure(status):
+    assert outcome_of([SAVED.but(status=status)], SAVED.but(status=status)) == "unknown"
+
+
+def test_a_side_request_that_always_fails_and_a_failing_heartbeat_do_not_count():
+    counter = Effect(method="POST", pattern="/count", status=404)
+    heartbeat = Effect(method="POST", pattern="/alive", status=500, trigger="timer")
+    assert outcome_of([SAVED, counter], SAVED, counter, heartbeat) == "agrees"
+
+
+@pytest.mark.parametrize(
+    ("live", "outcome"),
+    [(SAVED, "agrees"), (SAVED.but(status=500), "unknown"), (SAVED.but(shape={"ok": "false"}), "unknown")],
+)
+def test_without_recorded_effects_only_a_failure_objects(live, outcome):
+    assert outcome_of(None, live) == outcome
