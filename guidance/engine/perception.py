@@ -85,7 +85,7 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         ]
         find = partial(find_element, others=others, careful=step.is_careful)
         seen = (
-            _with_pick(seen, attempt, screen)
+            _with_pick(seen, attempt, screen, careful=step.is_careful)
             or _with_record(seen, step, known, attempt, screen)
             or _with_target(seen, step.findable, screen, find)
         )
@@ -195,12 +195,12 @@ def _is_about_own_control(condition: object, step: StepPlan) -> TypeGuard[AboutE
     )
 
 
-def _with_pick(seen: Seen, attempt: Attempt, screen: Screen) -> Seen | None:
+def _with_pick(seen: Seen, attempt: Attempt, screen: Screen, *, careful: bool) -> Seen | None:
     """None if the resolver has the word: nothing is picked, or it went before it was used."""
     if (pick := attempt.pick) is None:
         return None
     is_used = attempt.used is not None and attempt.used.way == pick.way
-    if element := follow(pick, screen, is_used=is_used):
+    if element := follow(pick, screen, is_used=is_used, careful=careful):
         return seen.but(target="found", way=pick.way, ref=element.ref)
     gone = seen.but(target="missing", way=pick.way, reason=f"I no longer see {called(pick.target)}.")
     return gone if is_used else None

@@ -62,15 +62,22 @@ class Effort(Document):
 class Held(Document):
     """Unsafe requests that the client holds back. The run does not move meanwhile."""
 
-    step: int
-    """The one that caused them."""
-    requests: list[Effect]
+    requests: dict[int, list[Effect]]
+    """By the step that caused them."""
     release: Act | None = None
     """The act that sends them, once that has been approved."""
     cause: str | None = None
     """The same act, while the app's answer is awaited."""
     handover: Handover | None = None
     """They will not be sent, or the app did not take them."""
+
+    @property
+    def step(self) -> int:
+        return min(self.requests)
+
+    @property
+    def all(self) -> list[Effect]:
+        return [each for own in self.requests.values() for each in own]
 
 
 class Pilot(Document):

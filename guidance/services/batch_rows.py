@@ -47,7 +47,7 @@ def question_in(execution: Execution) -> str:
     """What an approval for all rows covers: this step of this version, on a control of this name."""
     step, order = execution.steps[execution.state.index], execution.state.attempt.effort.order
     if held := execution.state.pilot and execution.state.pilot.held:
-        return f"{execution.steps[held.step].pk} {sorted(map(str, held.requests))}"
+        return f"{execution.steps[held.step].pk} {sorted(map(str, held.all))}"
     label = order.act.control.label if order and order.act and order.act.control else ""
     if (record := step.bound.record) and record.by != "command":
         label = without(label, execution.state.known.get(record.slot.key))

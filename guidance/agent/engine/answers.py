@@ -26,7 +26,7 @@ def asking_to_release(state: State) -> State:
     if state.order.act and state.order.act.releases:
         state = state.but(pending=None)
     state = state.settling("withheld", "The page tried to send data first.")
-    asked = held_requests.approval_of(Held(step=state.steps - 1, requests=state.held_requests))
+    asked = held_requests.approval_of(Held(requests={state.steps - 1: state.held_requests}))
     return state.but(
         phase="asking",
         pending=Step(tool="send", words=held_requests.LET_IT_SAVE, commits=True),

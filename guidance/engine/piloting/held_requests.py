@@ -1,8 +1,12 @@
 """What becomes of unsafe requests that a page tried to send during a step that was to read only."""
 
+from collections.abc import Iterable
+
 from core.documents import fingerprint_of
 from core.effects.outcomes import objection_to_released
+from core.effects.recorded import is_same_request
 from core.protocol.acting import Act, Approval, Handover
+from core.screen.effects import Effect
 from guidance.engine import writes
 from guidance.engine.answers import Write
 from guidance.engine.observations import Answered, Performed, RequestsHeld
@@ -19,13 +23,14 @@ def on_held(state: State, report: RequestsHeld) -> State:
     if state.pilot is None or (state.pilot.held and state.pilot.held.handover and not report.has_escaped):
         return state
     earlier = state.pilot.held
-    held = earlier.but(requests=[*earlier.requests, *report.requests]) if earlier else None
-    state = _holding(state, held or Held(step=step, requests=report.requests))
+    held = earlier or Held(requests={})
+    requests = held.requests | {step: [*held.requests.get(step, ()), *report.requests]}
+    state = _holding(state, held.but(requests=requests))
     if report.has_escaped:
         state = writes.noting(state, step, Write(outcome="unknown", reason=ESCAPED))
         return stopped(state, Handover(kind="unknown", words=f"{ESCAPED} {writes.LOOK_FIRST}"))
     may_ask = state.rules[step].learns or not report.is_certain
-    return state if may_ask and state.is_piloted and not (earlier and earlier.release) else stopped(state)
+    return state if may_ask and state.is_piloted and not (held.release or held.cause) else stopped(state)
 
 
 def stopped(state: State, handover: Handover | None = None) -> State:
@@ -36,7 +41,7 @@ def stopped(state: State, handover: Handover | None = None) -> State:
         f"In step {held.step + 1} the page tried to send data, though that step is meant to read only. "
         "I held that back. Do this step yourself."
     )
-    outcomes = ["unchecked" if at == held.step else each for at, each in enumerate(state.outcomes)]
+    outcomes = ["unchecked" if at in held.requests else each for at, each in enumerate(state.outcomes)]
     held = held.but(handover=handover or Handover(kind="failed", words=words), release=None, cause=None)
     return _holding(state.but(outcomes=outcomes), held)
 
@@ -44,7 +49,7 @@ def stopped(state: State, handover: Handover | None = None) -> State:
 def approval_of(held: Held) -> Approval | None:
     if held.handover or held.release or held.cause:
         return None
-    requests = list(map(str, held.requests))
+    requests = list(map(str, held.all))
     details = [f"In step {held.step + 1} the page tried to send data. I am holding that back."]
     return Approval(
         id=fingerprint_of([held.step, requests]), words=LET_IT_SAVE, details=details, requests=requests
@@ -55,7 +60,7 @@ def on_approval(state: State, held: Held) -> State:
     assert state.pilot is not None
     act = Act(id=str(state.pilot.acts + 1), action="submit", releases=True, may_submit=True)
     state = state.but(pilot=state.pilot.but(acts=state.pilot.acts + 1, held=held.but(release=act)))
-    return writes.noting(state, held.step, Write(outcome="unknown", reason=writes.UNSHOWN))
+    return _noting(state, held.requests, Write(outcome="unknown", reason=writes.UNSHOWN))
 
 
 def on_result(state: State, held: Held, performed: Performed) -> State:
@@ -65,17 +70,34 @@ def on_result(state: State, held: Held, performed: Performed) -> State:
 
 
 def on_answer(state: State, held: Held, answered: Answered) -> State:
-    if objection := objection_to_released(held.requests, answered.effects):
-        state = writes.noting(state, held.step, Write(outcome=objection.outcome, reason=objection.reason))
+    if objection := objection_to_released(held.all, answered.effects):
+        state = _noting(state, held.requests, Write(outcome=objection.outcome, reason=objection.reason))
         return stopped(state, writes.handover_for(objection))
-    triggers = {str(each): each.trigger for each in held.requests}
-    sent = [each.but(trigger=triggers.get(str(each), each.trigger)) for each in answered.effects or ()]
-    # What the step's own action is said to have caused no longer includes these.
-    causes = {cause: step for cause, step in state.causes.items() if step != held.step}
-    observed = {held.step: sent} if state.rules[held.step].learns else {}
-    state = _holding(state.but(causes=causes, observed=state.observed | observed), None)
-    is_verified = state.outcomes[held.step :][:1] == ["verified"]
-    return writes.noting(state, held.step, Write(outcome="verified")) if is_verified else state
+    sent = {
+        step: own for step, own in _by_step(held, answered.effects or []).items() if state.rules[step].learns
+    }
+    # What those steps' own actions are said to have caused no longer includes these.
+    causes = {cause: step for cause, step in state.causes.items() if step not in held.requests}
+    state = _holding(state.but(causes=causes, observed=state.observed | sent), None)
+    verified = [
+        at for at, outcome in enumerate(state.outcomes) if at in held.requests and outcome == "verified"
+    ]
+    return _noting(state, verified, Write(outcome="verified"))
+
+
+def _by_step(held: Held, sent: list[Effect]) -> dict[int, list[Effect]]:
+    """Give each held request its answer. They were sent in their order."""
+    left, found = list(sent), dict[int, list[Effect]]()
+    for step, requests in held.requests.items():
+        for request in requests:
+            if answered := next((each for each in left if is_same_request(request, each)), None):
+                left.remove(answered)
+                found.setdefault(step, []).append(answered.but(trigger=request.trigger))
+    return found
+
+
+def _noting(state: State, steps: Iterable[int], write: Write) -> State:
+    return state.but(writes=state.writes | dict.fromkeys(steps, write))
 
 
 def forgotten(state: State) -> State:

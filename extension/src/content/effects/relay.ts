@@ -81,7 +81,8 @@ export class Relay {
 
   /** Returns whether the request has to wait for its verdict. */
   private onSending(request: Sending): boolean {
-    const mayWait = isUnsafe(request) && Boolean(request.canWait);
+    // A GraphQL query asks too, since the browser's rule would block it otherwise.
+    const mayWait = isUnsafe({ method: request.method }) && Boolean(request.canWait);
     const waits = mayWait && (!this.duty || this.ruling !== "send");
     if (isUnsafe(request) && request.trigger.kind !== "timer") this.unsafe += 1;
     if (this.duty) void this.pass(request, waits);
