@@ -1,5 +1,6 @@
 """Learns a step's conditions from what changed when it was recorded."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -18,13 +19,13 @@ from core.screen.conditions import (
     TextShown,
     UrlMatches,
 )
-from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MESSAGE_ROLES, Element, Screen
+from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MASK, MESSAGE_ROLES, Element, Screen
 from core.screen.events import ENTRIES, MOVES, Event
 from core.screen.geometry import overlap, pictured_region
-from core.screen.looks import by_name
+from core.screen.looks import by_name, target_of
 from core.screen.pages import page_type
 from core.screen.targets import Target
-from core.screen.text import fold, is_volatile, matches_text, text_pattern
+from core.screen.text import fold, is_volatile, matches_text, mentions, text_pattern
 from core.screen.urls import is_id, leads_to, origin_of, query_of, segments, url_pattern
 
 TOGGLES: tuple[StateName, ...] = ("expanded", "selected", "pressed", "checked")
@@ -97,7 +98,10 @@ def learn_success(example: Example) -> list[Condition]:
         *_first(example, _addresses(example, example.after)),
         *_first(example, _messages(example, example.after)),
     ]
-    return conditions or _drawn_text(example) or _first(example, _changes_in_place(example, example.after))
+    if conditions := conditions or _drawn_text(example):
+        return conditions
+    changes = _first(example, _changes_in_place(example, example.after))
+    return [*changes, *_first(example, _picked_values(example, example.after))]
 
 
 def other_signs(example: Example) -> Iterator[Condition]:
@@ -130,6 +134,32 @@ def _entered_value(event: Event) -> Condition | None:
     if is_free_choice(event):
         return ElementValue(equals="" if event.value == "" else None)
     return ElementValue(equals=event.value) if event.type == "select" else None
+
+
+def _picked_values(example: Example, after: Screen) -> Iterator[Condition]:
+    """What a calendar's day or a suggestion has put into a field. A record's name differs next time."""
+    control = example.event.element
+    if example.event.type != "click" or not (control and control.label) or control.role in FIELD_ROLES:
+        return
+    for field in after.with_role(*FIELD_ROLES):
+        old, value = example.before.element_with(field.ref), field.now.value
+        if not (old and value and value != old.now.value and _spells(control.label, value)):
+            continue
+        is_a_record = (
+            control.row or MASK in value or any(_is_in(each, control.label) for each in example.values)
+        )
+        target = by_name(field) if field.label else target_of(field, after)
+        yield ElementValue(target=target, equals=None if is_a_record else value)
+
+
+def _spells(label: str, value: str) -> bool:
+    """“9” does so for 2031-06-09. What “Today” or “Generate” puts there is no part of the task."""
+    numbers = [{each.lstrip("0") for each in re.findall(r"\d+", text)} for text in (label, value)]
+    return mentions(value, label) or not numbers[0].isdisjoint(numbers[1])
+
+
+def _is_in(typed: str, label: str) -> bool:
+    return fold(typed) == fold(label) or (len(typed) > 2 and fold(typed) in fold(label))
 
 
 def address_of(screen: Screen, example: Example) -> str | None:

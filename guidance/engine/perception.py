@@ -31,6 +31,7 @@ from guidance.engine import moving, values, write_checks
 from guidance.engine.hindrances import hindrance_to
 from guidance.engine.optional import ways_past
 from guidance.engine.picks import follow
+from guidance.engine.piloting.dragging import find_destination
 from guidance.engine.piloting.orders import order_for
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import ANOTHER_RECORD, Attempt, Choice, Drop, Evidence, Outcome, Seen, State
@@ -308,11 +309,10 @@ def _beside(anchor: Rect, target: Target) -> Rect:
 
 
 def _drop(destination: Target, screen: Screen) -> Drop | None:
-    found = find_element(destination, screen)
-    ref = None if found.index is None else screen.elements[found.index].ref
-    return (
-        Drop(ref=ref, area=_in_document(found.rect_px, screen.provenance)) if ref and found.rect_px else None
-    )
+    place = find_destination(destination, screen)
+    if not (place and place.ref and place.rect_px):
+        return None
+    return Drop(ref=place.ref, area=_in_document(place.rect_px, screen.provenance))
 
 
 def _in_document(rect: Rect, provenance: Provenance | None) -> Rect:

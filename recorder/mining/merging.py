@@ -106,7 +106,8 @@ class MergedStep(Generic[Step]):
             # Whoever is there already need not click.
             return [UrlMatches(pattern=url_pattern(action.after.url, self.example.values))]
         entered = ElementValue(equals=None if self.binding.enters else self.value)
-        return [entered if isinstance(each, ElementValue) else each for each in agreed_success(self.examples)]
+        agreed = agreed_success(self.examples)
+        return [entered if isinstance(each, ElementValue) and not each.target else each for each in agreed]
 
 
 def merge(performances: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step]]:

@@ -11,15 +11,30 @@ from guidance.engine.piloting.hazards import signature_of
 from guidance.engine.plans import StepPlan
 
 
+def find_destination(destination: Target, screen: Screen) -> Element | None:
+    """The only one of its kind with its name, wherever it now stands. Failing that, the resolver's."""
+    recorded = destination.control
+    kind = (recorded.tag, recorded.role, recorded.row)
+    named = [
+        each
+        for each in screen.elements
+        if recorded.label and (each.tag, each.role, each.row) == kind and _is_called_as(destination, each)
+    ]
+    if len(named) == 1:
+        return named[0]
+    index = find_element(destination, screen).index
+    return None if index is None else screen.elements[index]
+
+
 def doubt_about(step: StepPlan, own: Element, screen: Screen) -> str | None:
     """Cards and columns move, so both are known by their names and never by their places."""
     if step.action != "drag" or not (step.target and step.destination and step.destination.element):
         return None
     if not (step.binding.record or _is_called_as(step.target, own)):
         return f"This is “{shorten(own.label, 60)}”, not “{shorten(step.target.label, 60)}”."
-    if (index := find_element(step.destination, screen).index) is None:
+    recorded, place = step.destination.element, find_destination(step.destination, screen)
+    if place is None:
         return None
-    recorded, place = step.destination.element, screen.elements[index]
     if recorded.label:
         is_known = _is_called_as(step.destination, place)
     else:

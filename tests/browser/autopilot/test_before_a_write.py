@@ -57,6 +57,10 @@ def test_a_day_of_another_month_is_not_saved(learn, expect, page, mode, saved):
     expect(learn(page, pick_a_day), mode, saved)
 
 
+def test_a_day_is_compared_in_its_field_where_no_heading_names_the_month(learn, expect):
+    expect(learn("day", pick_a_day), "later, with no heading", None, says="2031-07-09")
+
+
 def close_a_job(me):
     me.drag(me.page.get_by_text("Mend the roof"), me.page.locator("ol").last)
 
@@ -72,7 +76,7 @@ def drop_on_a_card(me):
         ("board-de", drop_on_a_card, {"card": "Dach flicken", "to": "Erledigt"}),
     ],
 )
-@pytest.mark.parametrize("mode", ["gone"])
+@pytest.mark.parametrize("mode", ["moved", "gone"])
 def test_a_card_goes_to_the_column_of_that_name_or_nowhere(learn, expect, page, task, saved, mode):
     expect(learn(page, task), mode, saved if mode == "moved" else None)
 
@@ -195,9 +199,21 @@ def formats(expression, when="input"):
         (formats("entry.value.replace('09/06', '06/09')", "blur"), "09/06/2031", None),
         (formats("entry.value.toUpperCase()"), "xK4p", None),
         (formats("''", "blur"), "Rent", None),
+        ("entry.onblur = () => queueMicrotask(() => (entry.value = 'Rant'))", "Rent", None),
         ("entry.maxLength = 3", "Rent", None),
     ],
-    ids=["grouped", "a price", "a date", "cents", "mills", "swapped", "capitals", "emptied", "cut"],
+    ids=[
+        "grouped",
+        "a price",
+        "a date",
+        "cents",
+        "mills",
+        "swapped",
+        "capitals",
+        "emptied",
+        "redrawn",
+        "cut",
+    ],
 )
 def test_a_field_may_add_separators_and_change_nothing_else(learn, expect, script, given, held):
     expect(learn("form", add_a_payee), script, held and {"mail": MAIL, "entry": held}, [MAIL, given])

@@ -14,7 +14,7 @@ import { rawValueOf } from "../page/states";
 import { focused, lineageOf, OVERLAY_TAG, sourceOf } from "../page/tree";
 import { isSecret } from "../privacy/secrets";
 import type { Watcher } from "../watcher";
-import { bind, confirmPage, isHere } from "./binding";
+import { bind, confirmPage, isHere, leaveField } from "./binding";
 import { DialogAnswers } from "./dialogs";
 import { dropFor } from "./dropping";
 import { select, tick, type } from "./entries";
@@ -141,6 +141,8 @@ export class Actor {
     };
     const goesOn = () => this.wanted === act && !this.isTouched && !this.watcher.signal.aborted;
     await hasLoaded();
+    // A framework answers the loss of the focus only once this script has given way.
+    leaveField(act);
     if (control) await awaitReady(find, act.grip);
     if (!goesOn()) throw withheld("It was paused.");
     confirmPage(act, this.watcher.read());
