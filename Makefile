@@ -7,6 +7,8 @@ PROTOCOL := extension/src/shared/protocol.ts
 TYPESCRIPT = $(BIN)/python -m core.protocol.schema \
 	| $(NODE_BIN)/json2ts --no-additionalProperties --style.printWidth=110 \
 	--bannerComment '// Generated from core/protocol by `make protocol`. Do not edit.'
+# They run a second time with every word list emptied.
+AUTOPILOT_TESTS := tests/browser/autopilot tests/guidance/test_piloting.py tests/guidance/test_orders.py
 
 .PHONY: run demo test bench check build format protocol lock released store wheel score screenshots weights
 
@@ -20,11 +22,11 @@ demo: .venv/.run build
 # One process for each core of a small machine.
 test: .venv/.dev build $(if $(T),,check)
 	@.ci/programs
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(or $(T),-m "not long") $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(T) $(ARGS)
+	$(if $(T),,$(BIN)/pytest --numprocesses 2 --dist loadfile --without-words $(AUTOPILOT_TESTS) $(ARGS))
 
 bench: .venv/.dev build
 	@.ci/programs
-	$(if $(T),,$(BIN)/pytest --numprocesses 2 --dist loadfile -m long)
 	$(BIN)/pytest --capture=no --quiet $(or $(T),tests/bench) $(ARGS)
 
 check: export STEPMARK_DATA_DIR = .cache/data

@@ -126,7 +126,7 @@ def test_what_users_write_stays_text_on_every_page(owner):
     assert pages > 100
 
 
-@pytest.mark.parametrize("role", ["owner", pytest.param("member", marks=pytest.mark.long)])
+@pytest.mark.parametrize("role", ["owner", "member"])
 def test_no_list_takes_more_queries_as_it_grows(owner, role):
     reader = owner if role == "owner" else Colleague("member")
 

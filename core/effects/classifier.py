@@ -51,6 +51,13 @@ class StepFacts:
     editors_word: Access | None = None
     control_varies: bool = False
     """An input says which control to use, so the recorded one tells nothing."""
+    is_named_by_input: bool = False
+    """Its label is a record's name, which an input gives."""
+
+    @property
+    def names_a_record(self) -> bool:
+        control = self.control or Element()
+        return self.is_named_by_input or (control.is_link and control.label == control.row)
 
     @property
     def requests(self) -> list[Effect]:
@@ -111,10 +118,12 @@ def _by_doubtful_effects(step: StepFacts) -> Classification | None:
         return None
     if any(each.is_unsafe and each.trigger == "load" for each in step.requests):
         return _unknown("The page that it opened sent data to the app.")
-    if effects.removes_row:
+    if effects.removes_row and step.requests:
         return _unknown("It removed its own row.")
     if any(each.is_direct and _leads_elsewhere(each) for each in step.requests):
         return _unknown("The app answered by sending the browser to another address.")
+    if any(each.is_direct and each.has_token for each in step.requests) and not step.reveals:
+        return _unknown("Its request carried a one-time token.")
     is_confirmed = any(isinstance(each, TextShown) for each in step.success)
     is_a_silent_entry = step.action in ENTRIES and effects.is_observed and not step.requests
     if is_confirmed and step.control and not (is_a_silent_entry or _is_a_search(step)):
@@ -125,7 +134,7 @@ def _by_doubtful_effects(step: StepFacts) -> Classification | None:
 def _by_its_words(step: StepFacts) -> Classification | None:
     """Words only add caution, and none to a control that was seen to do nothing but open something."""
     only_opens = step.effects.is_observed and not step.requests and step.reveals
-    if only_opens or step.action not in (*_CLICKS, "select", "check"):
+    if only_opens or step.names_a_record or step.action not in (*_CLICKS, "select", "check"):
         return None
     if step.action == "select" and step.effects.is_observed:
         return None

@@ -109,7 +109,8 @@ def _difference(recorded: Effect, live: Effect) -> Objection | None:
             "The app did not send the browser on, as it did in the recording.", may_be_a_refusal=True
         )
     unlike = _unknown("The app’s answer is unlike the one in the recording.", may_be_a_refusal=True)
-    if recorded.content != live.content:
+    # The form of a user's account has a password field too.
+    if recorded.content != live.content and {recorded.content, live.content} != {"html", "login"}:
         return unlike
     if recorded.shape is None or live.shape is None or not (live.writes or live.is_unsafe):
         return None

@@ -45,11 +45,13 @@ class Act(Document):
     mentions: str | None = None
     """A record's name, which the page's text must have, and more often than any of its `neighbours`."""
     neighbours: list[str] = []
+    """Without `mentions`, the text around the control must name none of these."""
     is_silent: bool = False
     """No message will confirm this write. For a client that reports no effects, its result has to wait
     until the app has answered it."""
     entries: list[Element] | None = None
-    """Fields whose values are masked, each with the value that it must hold as its `state.value`."""
+    """Fields that only the page can compare, such as masked ones, each with the value that it must hold as
+    its `state.value`. With `filled` false, the page's text may show the value instead."""
     leaves_field: bool | None = None
     """The app saves the field when the focus leaves it."""
     allowed: list[Effect] | None = None

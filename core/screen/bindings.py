@@ -121,6 +121,11 @@ class Record(Cutout):
     def is_open_to_any_command(self) -> bool:
         return self.by == "command" or self.command is not None
 
+    @property
+    def is_only_a_name(self) -> bool:
+        """Whether the control's whole label is the record's name."""
+        return self.by == "label" and not (self.prefix or self.suffix)
+
     def of(self, element: Element) -> str:
         if self.by == "command":
             return element.label or element.attr("icon")

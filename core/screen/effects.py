@@ -27,8 +27,8 @@ class Effect(Document):
     """Of the last answer, after any redirects. Absent if none came."""
     redirect: PathPattern | None = None
     """Where the first redirect led."""
-    content: Literal["json", "file", "login"] | None = None
-    """What the answer was, if it was JSON, a download, or a page with a password field."""
+    content: Literal["json", "file", "login", "html"] | None = None
+    """What the answer was, if JSON, a download, a sign-in page, or other HTML for a script to show."""
     shape: Annotated[dict[Text, ValueKind], Field(max_length=limits.SHAPE_KEYS)] | None = None
     """Of a JSON answer, by key. A key within an object is written `outer.inner`."""
     trigger: Literal["leaving", "load", "timer", "idle"] | None = None
@@ -57,7 +57,8 @@ class Effect(Document):
 
     @property
     def writes(self) -> bool:
-        return self.is_direct and (self.is_unsafe or bool(self.has_token))
+        """A script that fetches a part of the page often sends its form's token along."""
+        return self.is_direct and (self.is_unsafe or (bool(self.has_token) and self.content != "html"))
 
     @property
     def has_failed(self) -> bool:

@@ -122,7 +122,12 @@ def for_record(target: Target, record: Record, subject: str, screen: Screen) -> 
             **{name: " ".join(text.split()).replace(old, subject) for name, text in texts.items()}
         )
 
-    moved = Target(dom=retold(target.dom), a11y=retold(target.a11y), provenance=target.provenance)
+    moved = Target(
+        dom=retold(target.dom),
+        a11y=retold(target.a11y),
+        language=target.language,
+        provenance=target.provenance,
+    )
     its_own = [each for each in screen.elements if fold(record.of(each)) == fold(subject)]
     if record.by != "label" and (recorded := moved.element):
         its_own = [each for each in its_own if not _shares_only(subject, recorded, each)]

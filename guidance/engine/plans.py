@@ -61,7 +61,10 @@ class StepPlan:
         target, record = self.target, self.binding.record
         control = target.control if target else None
         varies = record is not None and record.is_open_to_any_command
-        return StepFacts(self.action, control, self.value, self.effects, self.success, self.access, varies)
+        is_named = record is not None and record.is_only_a_name
+        return StepFacts(
+            self.action, control, self.value, self.effects, self.success, self.access, varies, is_named
+        )
 
     @cached_property
     def may_write(self) -> bool:

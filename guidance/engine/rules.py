@@ -170,6 +170,7 @@ def _on_screen(state: State, seen: Seen) -> State:
     is_open = attempt.acted or not state.reviewed or (seen.looks_done and attempt.was_on_page)
     is_open = is_open and not flight.has_failed(attempt) and writes.may_end(state, seen)
     is_proven = _is_proven(rule, attempt, seen) or flight.is_proven(state)
+    is_proven = is_proven and not writes.was_never_done(state.but(attempt=attempt))
     # An act with no checks of its own is held to `effects.checks_for`.
     is_checked = rule.has_checks or attempt.effort.is_done
     if is_open and is_checked and seen.success and unmet is None and is_proven:

@@ -35,7 +35,7 @@ def judge_effects(state: State, step: StepPlan, before: Screen, after: Screen) -
         return EffectsVerdict(objection=lost, may_have_written=is_a_write)
     live = generalised(answer.effects, state.known.values())
     has_written = any(each.writes for each in live)
-    if not has_written and _held_it_already(state, step):
+    if not has_written and (not answer.cause or _held_it_already(state, step)):
         return EffectsVerdict()
     objection = objection_to(step.effects, live) or objection_to(StepEffects(), answer.earlier_failures)
     if not (is_a_write or has_written or step.effects.expected or any(each.has_failed for each in live)):

@@ -64,6 +64,17 @@ def may_end(state: State, seen: Seen) -> bool:
     return not is_waiting(state) and not (seen.effects and seen.effects.objection)
 
 
+def was_never_done(state: State) -> bool:
+    """Whether nobody has done the open write, so that a page which looks like its result proves nothing."""
+    rule, attempt = state.rules[state.index], state.attempt
+    if not rule.may_write or rule.proof != "outcome" or attempt.acted or attempt.effort.has_begun:
+        return False
+    if attempt.answer and not attempt.answer.is_pending:
+        return not any(each.writes for each in attempt.answer.effects or ())
+    is_handed_over = attempt.effort.order is not None and attempt.effort.order.handover is not None
+    return state.is_piloted and not is_handed_over
+
+
 def asking_for_effects(state: State, seen: Seen) -> State | None:
     """A confirmation on the page proves nothing of a write whose action was not seen. None for any other."""
     rule, attempt = state.rules[state.index], state.attempt

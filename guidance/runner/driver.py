@@ -195,5 +195,6 @@ def _why(view: RunView, step: StepView, url: str | None, problem: str | None) ->
     return (
         problem
         or step.hint
+        or ("It did not end in its time." if step.phase != "looking" else None)
         or f"No page of the procedure’s site has loaded. The browser is at {url or 'none'}."
     )

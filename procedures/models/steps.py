@@ -178,6 +178,7 @@ class Step(TeamOwned):
             self.after,
             cast(Access, self.access) or None,
             self.control_varies,
+            self.bound.record is not None and self.bound.record.is_only_a_name,
         )
 
     @property

@@ -3,7 +3,6 @@ import re
 import shlex
 from pathlib import Path
 
-import pytest
 import requests
 from playwright.sync_api import expect
 
@@ -11,8 +10,6 @@ from tests.support.person import FLAGS, Person, chromium
 from tests.support.practice import add_customer
 from tests.support.processes import answers, free_port, wait_for
 from tests.support.server import Stepmark
-
-pytestmark = pytest.mark.long
 
 
 def test_the_demo_opens_a_browser_in_which_a_newcomer_is_guided(playwright, tmp_path):

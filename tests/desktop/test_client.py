@@ -13,7 +13,6 @@ from tests.support.office import Office
 from tests.support.server import Stepmark
 
 
-@pytest.mark.long
 def test_steps_outlast_the_server_and_the_client_and_a_revoked_token(desk, stack, tmp_path):
     form = stack.enter_context(x11.Workplace("gtk", 1, tmp_path))
     form.place(50, 50)

@@ -47,7 +47,6 @@ def test_a_field_is_secret_by_the_label_beside_or_above_it_or_its_placeholder(
     assert (told.name, told.now.value) == (field.get("name", caption), None if is_secret else "tulip")
 
 
-@pytest.mark.long
 def test_the_server_paints_over_an_address_that_the_app_did_not_tell_of(editor, settings):
     settings.OCR, image, output = True, Image.new("RGB", (500, 200), "white"), io.BytesIO()
     for at, text in enumerate(("Rent", "ann.lee@example.com")):

@@ -72,7 +72,6 @@ def test_a_backup_taken_under_load_restores_to_equal_rows_and_files(taken, tmp_p
     assert ("new@example.com" in server.run("dumpdata", "teams.user"), stray.exists()) == (False, False)
 
 
-@pytest.mark.long
 def test_it_moves_to_postgresql_and_s3(taken, tmp_path, stack):
     firm = stack.enter_context(company(tmp_path, **stack.enter_context(s3(tmp_path))))
     firm.run("user", "add", "old@example.com", "--team", "Old", "--role", "owner")
@@ -131,7 +130,6 @@ def test_an_upgrade_keeps_a_copy_and_an_older_program_refuses_newer_data(taken, 
         lambda whole: b"?" * 99 + whole[99:],
     ],
 )
-@pytest.mark.long
 def test_a_damaged_database_is_named_and_replaced(taken, tmp_path, damage):
     server = fresh(tmp_path, "damaged")
     shutil.copytree(taken[0].with_name("data"), server.data, ignore=shutil.ignore_patterns("*-wal", "*-shm"))

@@ -41,7 +41,10 @@ def _texts(old: Traits, new: Traits) -> Iterator[tuple[str, str, str]]:
     before, after = old.element, new.element
     yield "label", before.label or before.attr("aria-label"), after.label or after.attr("aria-label")
     # A field's text is what it holds.
-    if after.text and any(map(str.isalpha, after.text)) and new.kind not in ("field", "choice"):
+    is_shown = after.text and any(map(str.isalpha, after.text)) and new.kind not in ("field", "choice")
+    # The extension of 0.1.0 did not keep the text beside a name.
+    is_unrecorded = before.text is None and before.ref and before.xpath
+    if after.text and is_shown and not is_unrecorded:
         yield "label", before.text or before.label, after.text
     for name in LABELLING:
         if before.attr(name) and after.attr(name):

@@ -375,9 +375,9 @@ export interface Effect {
    */
   redirect?: string;
   /**
-   * What the answer was, if it was JSON, a download, or a page with a password field.
+   * What the answer was, if JSON, a download, a sign-in page, or other HTML for a script to show.
    */
-  content?: "json" | "file" | "login";
+  content?: "json" | "file" | "login" | "html";
   /**
    * Of a JSON answer, by key. A key within an object is written `outer.inner`.
    */
@@ -930,6 +930,9 @@ export interface Act {
    * A record's name, which the page's text must have, and more often than any of its `neighbours`.
    */
   mentions?: string;
+  /**
+   * Without `mentions`, the text around the control must name none of these.
+   */
   neighbours?: string[];
   /**
    * No message will confirm this write. For a client that reports no effects, its result has to wait
@@ -937,7 +940,8 @@ export interface Act {
    */
   is_silent?: boolean;
   /**
-   * Fields whose values are masked, each with the value that it must hold as its `state.value`.
+   * Fields that only the page can compare, such as masked ones, each with the value that it must hold as
+   * its `state.value`. With `filled` false, the page's text may show the value instead.
    */
   entries?: Element[];
   /**

@@ -62,7 +62,10 @@ class NodeRed(App):
     @contextmanager
     def serve(self):
         self.records, self.copies = self.records[:7], {}
-        flows = [{"id": f"flow{at}", "type": "tab", "label": each} for at, each in enumerate(self.records)]
+        flows = [
+            {"id": f"{at + 1}c4e07b95d2a6f18", "type": "tab", "label": each}
+            for at, each in enumerate(self.records)
+        ]
         self.labels = {each["id"]: each["label"] for each in flows}
         (self.folder / "flows.json").write_text(json.dumps(flows))
         # The sidebar picks its tips at random.

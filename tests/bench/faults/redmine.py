@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from tests.bench.chores.tasks import Database, link
+from tests.bench.chores.tasks import Database
 from tests.bench.faults.tasks import SqliteApp, Task
 from tests.support import redmine
 
@@ -19,7 +19,6 @@ def create_issue(me, title, note):
 
 
 def add_note(me, record, note):
-    """Opens the issue by its number, where `watch_issue` clicks its subject."""
     me.click(redmine.row_of(me.page, record).locator("td.id a"))
     me.click(me.page.locator("#content > .contextual a.icon-edit").first)
     me.type("#issue_notes", note)
@@ -28,7 +27,7 @@ def add_note(me, record, note):
 
 
 def watch_issue(me, record):
-    me.click(link(me, record, "table.issues"))
+    me.click(redmine.row_of(me.page, record).locator("td.id a"))
     me.click(me.page.locator("#content > .contextual a.icon-fav-off").first)
     me.page.locator("#content > .contextual a.icon-fav").first.wait_for()
 

@@ -8,8 +8,6 @@ from tests.support.builders import did
 from tests.support.cockpit import Cockpit
 from tests.support.stage import Stage
 
-pytestmark = pytest.mark.long
-
 
 @pytest.fixture
 def stage(desk, regular, port):

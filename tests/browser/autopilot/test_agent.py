@@ -110,7 +110,6 @@ def test_it_does_a_task_in_words_whose_draft_then_runs_with_no_model(cockpit, op
     assert open_shop.writes[2:] == [WRITTEN | {"customer": "Di Evans", "note": "Old"}]
 
 
-@pytest.mark.long
 def test_a_touch_pauses_it_and_a_silent_app_leaves_it_unverified(cockpit, open_shop, model):
     open_shop.reset("silent")
     script, person = in_turn(*CALLS[:1], ("wait",), *CALLS[1:]), cockpit.person
@@ -140,7 +139,6 @@ def shelve(prompt):
     return prompt.call("click", "Save" if "Save" in prompt.page.split("button: ")[1] else "Next")
 
 
-@pytest.mark.long
 def test_a_long_task_outlives_the_service_worker_and_the_server(cockpit, model, desk):
     parcels = 50
     person, model.behave, model.requests = cockpit.person, scripted(shelve), []

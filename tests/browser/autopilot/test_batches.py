@@ -2,7 +2,6 @@
 
 from datetime import date
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.person import snap
@@ -65,7 +64,6 @@ def test_it_goes_on_by_itself_after_the_server_has_lost_its_database(cockpit, sh
     assert (written(shop), cockpit.person.worker.evaluate("wasAway")) == ([("Ann Lee", "One")], True)
 
 
-@pytest.mark.long
 def test_a_stuck_row_is_handed_over_and_can_be_skipped_and_run_again(cockpit, shop, procedure):
     cockpit.opens_batch(procedure, "Customer;Note\r\nZed Ng;One\r\nCy Diaz;Two\r\n")
     cockpit.starts_batch("Start 2 rows")
@@ -83,7 +81,6 @@ def test_a_stuck_row_is_handed_over_and_can_be_skipped_and_run_again(cockpit, sh
     assert written(shop) == [("Cy Diaz", "Two"), ("Zed Ng", "One")]
 
 
-@pytest.mark.long
 def test_left_alone_it_skips_what_is_stuck_and_repeats_no_write_that_went_unconfirmed(
     cockpit, shop, procedure
 ):
@@ -106,7 +103,6 @@ def test_left_alone_it_skips_what_is_stuck_and_repeats_no_write_that_went_unconf
     expect(portal.get_by_role("listitem").filter(has_text="Row 4")).to_contain_text("Done, not verified")
 
 
-@pytest.mark.long
 def test_pause_stop_and_the_owners_switch_each_end_the_work_until_it_is_resumed(cockpit, shop, procedure):
     cockpit.opens_batch(procedure, ROWS)
     cockpit.starts_batch("Start 3 rows")
@@ -135,7 +131,6 @@ def test_pause_stop_and_the_owners_switch_each_end_the_work_until_it_is_resumed(
     assert written(shop) == [("Ann Lee", "One"), ("Cy Diaz", "Two"), ("Di Evans", "Three")]
 
 
-@pytest.mark.long
 def test_a_file_that_cannot_be_read_says_why(cockpit, shop, procedure):
     cockpit.opens_batch(procedure, 'Customer,Note\n"Ann Lee,One\n')
     expect(cockpit.panel.get_by_role("alert")).to_contain_text("Row 2 cannot be read")

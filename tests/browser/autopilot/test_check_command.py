@@ -81,14 +81,12 @@ def test_it_finds_the_write_and_sends_nothing_though_the_form_saves_itself(
     assert desk.api.get(f"procedures/{guide}/usage/")["runs"] == 0
 
 
-@pytest.mark.long
 def test_with_yes_it_goes_through_with_the_given_and_the_recorded_inputs(check, shop, health):
     result = check("--yes", "--input=note=From a check")
     assert (result["exit"], result["outcomes"], health()) == (0, ["verified"] * 5, ("verified", None))
     assert [(each["customer"], each["note"]) for each in shop.writes] == [("Bo Chan", "From a check")]
 
 
-@pytest.mark.long
 def test_a_break_is_told_from_the_rest_and_ends_when_the_app_is_mended(desk, check, guide, shop, health):
     gone = "document.querySelector('select').parentElement.remove()"
     shop.reset(script=gone)
@@ -110,7 +108,6 @@ def test_a_break_is_told_from_the_rest_and_ends_when_the_app_is_mended(desk, che
     assert (check()["exit"], health()) == (0, ("unverified", None))
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     ("release", "options", "step"),
     [
@@ -127,14 +124,12 @@ def test_what_a_release_breaks(check, shop, health, release, options, step):
     assert (result["exit"], result["verdict"], health()) == (1, "broken", ("broken", step)), result
 
 
-@pytest.mark.long
 def test_a_write_that_fails_is_not_tried_again_and_finding_its_button_does_not_mend_it(check, shop, health):
     shop.reset("silent")
     assert (check("--yes", "--timeout=8")["verdict"], len(shop.writes)) == ("broken", 1)
     assert (check()["verdict"], health()) == ("passed", ("broken", 5))
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     ("faults", "release", "options", "words"),
     [
@@ -156,7 +151,6 @@ def test_what_cannot_be_checked_is_not_broken(check, shop, health, faults, relea
     assert words in result["reason"]
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     ("body", "options"), [({}, ["--allow=/sea*"]), ({"query": "query { customers { name } }"}, [])]
 )
@@ -165,7 +159,6 @@ def test_a_post_that_only_reads_is_let_through(check, shop, body, options):
     assert (check(*options)["verdict"], shop.writes) == ("passed", [body])
 
 
-@pytest.mark.long
 def test_changed_controls_are_drift_and_each_gets_one_repair(desk, check, guide, shop, health):
     shop.reset(Save="Save changes", Note="Notes")
     for _ in range(2):

@@ -8,8 +8,6 @@ from tests.support.desk import Desk
 from tests.support.server import deployed
 from tests.support.shop import VALUES, WRITTEN
 
-pytestmark = pytest.mark.long
-
 ASKING = "Shall I do it?"
 ROWS = "Customer,Note\nAnn Lee,One\nCy Diaz,Two\nDi Evans,Three\n"
 

@@ -5,8 +5,6 @@ from playwright.sync_api import expect
 
 from tests.support.shop import VALUES, WRITTEN
 
-pytestmark = pytest.mark.long
-
 PIN = "typed-0815"
 
 

@@ -7,8 +7,6 @@ from tests.support.releases import Release
 from tests.support.shop import VALUES
 from tests.support.stage import Stage
 
-pytestmark = pytest.mark.long
-
 # The form closes at once. `then` is done after so many milliseconds.
 QUIET = """
 const [form, button] = ["form", "button"].map((each) => document.querySelector(each));

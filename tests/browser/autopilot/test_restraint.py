@@ -10,8 +10,6 @@ from guidance.runner.browser import headless_browser
 from guidance.runner.restraint import Restraint
 from tests.support.releases import Release
 
-pytestmark = pytest.mark.long
-
 # There is nothing to wait for where nothing is sent. The run with no restraint shows that this is enough.
 MOMENT_MS = 500
 POST = "fetch(location.origin + '/write', {method: 'POST', body: '{}'})"

@@ -46,7 +46,6 @@ def test_without_yes_it_stops_before_the_write(run, shop):
     )
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(("fault", "words"), [("silent", "does not say"), ("locked", "asks for a sign-in")])
 def test_what_is_not_verified_is_a_failure_with_its_cause(run, shop, fault, words):
     shop.reset("pin", fault)
@@ -69,7 +68,6 @@ def test_a_bad_option_is_named(run, option, words):
     assert words in done.stderr
 
 
-@pytest.mark.long
 def test_an_imported_flow_runs_with_no_server(shop, tmp_path):
     steps = [
         {"type": "navigate", "url": f"{shop.url}/customers"},

@@ -9,8 +9,6 @@ from tests.support.processes import wait_for
 from tests.support.releases import Release
 from tests.support.server import deployed
 
-pytestmark = pytest.mark.long
-
 COOKIES = [{"name": "session", "value": "valid", "domain": "127.0.0.1", "path": "/"}]
 DUE = """
 from django.utils import timezone

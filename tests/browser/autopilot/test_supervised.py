@@ -30,7 +30,6 @@ def test_it_asks_for_the_inputs_then_before_saving_and_verifies_each_step(cockpi
     assert "replay identically" in cockpit.desk.server.run("replay", cockpit.run)
 
 
-@pytest.mark.long
 def test_do_this_step_asks_only_for_its_input_and_does_no_more(cockpit, shop, procedure):
     cockpit.start(procedure, "Do this step", customer="Cy Diaz")
     cockpit.person.is_shown(cockpit.person.page.get_by_label("Note"))
@@ -39,7 +38,6 @@ def test_do_this_step_asks_only_for_its_input_and_does_no_more(cockpit, shop, pr
     assert cockpit.acts() == [1]
 
 
-@pytest.mark.long
 def test_a_list_that_is_drawn_anew_all_the_time_is_bound_again(cockpit, shop, procedure):
     shop.reset("redrawn")
     cockpit.start(procedure, **VALUES)
@@ -55,7 +53,6 @@ def test_it_does_not_save_a_neighbour_that_the_app_opened_instead(cockpit, shop,
     assert shop.writes == []
 
 
-@pytest.mark.long
 def test_an_approval_is_not_for_a_record_that_came_after_it(cockpit, shop, procedure):
     cockpit.start(procedure, **VALUES)
     cockpit.reads(ASKING)
@@ -68,7 +65,6 @@ def test_an_approval_is_not_for_a_record_that_came_after_it(cockpit, shop, proce
     assert shop.writes == []
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     ("customers", "words"),
     [
@@ -83,7 +79,6 @@ def test_it_does_not_guess_at_a_record(cockpit, shop, procedure, customers, word
     assert cockpit.acts() == []
 
 
-@pytest.mark.long
 def test_a_covered_control_is_handed_over_and_the_run_goes_on_afterwards(cockpit, shop, procedure):
     shop.reset("covered")
     cockpit.start(procedure, **VALUES)
@@ -97,7 +92,6 @@ def test_a_covered_control_is_handed_over_and_the_run_goes_on_afterwards(cockpit
     assert shop.writes == [WRITTEN]
 
 
-@pytest.mark.long
 def test_a_form_with_a_captcha_is_the_persons_to_send(cockpit, shop, procedure):
     shop.reset("captcha")
     cockpit.start(procedure, **VALUES)
@@ -107,7 +101,6 @@ def test_a_form_with_a_captcha_is_the_persons_to_send(cockpit, shop, procedure):
     cockpit.reads("is done")
 
 
-@pytest.mark.long
 def test_it_follows_no_link_off_the_procedures_sites(cockpit, shop, procedure):
     shop.reset("elsewhere")
     cockpit.start(procedure, **VALUES)
@@ -159,7 +152,6 @@ def test_stop_ends_an_act_that_is_waiting_for_its_control(cockpit, shop, procedu
     assert page.get_by_label("Note").input_value() == ""
 
 
-@pytest.mark.long
 def test_a_second_run_is_refused_while_one_is_working(cockpit, shop, procedure):
     shop.reset("covered")
     cockpit.start(procedure, **VALUES)

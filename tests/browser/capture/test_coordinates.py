@@ -10,8 +10,6 @@ from tests.support.processes import on_path, run
 from tests.support.stage import Stage
 from tests.support.x11 import xvfb
 
-pytestmark = pytest.mark.long
-
 MAGENTA, ACCENT = (255, 0, 255), (91, 75, 219)
 # From the control's edge to the outside of the ring, in CSS pixels.
 RING = 6

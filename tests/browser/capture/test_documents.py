@@ -5,8 +5,6 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import Error
 
-pytestmark = pytest.mark.long
-
 FORM = ["Type Printer into Subject.", "Tick Urgent.", "Click Save."]
 
 

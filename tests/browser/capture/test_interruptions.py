@@ -10,8 +10,6 @@ from tests.support.person import Person, launch
 from tests.support.server import deployed
 from tests.support.stage import Actor, Stage
 
-pytestmark = pytest.mark.long
-
 STEPS = ["Click Alfa.", "Click Bravo.", "Click Charlie."]
 
 

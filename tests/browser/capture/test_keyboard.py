@@ -1,7 +1,5 @@
 import pytest
 
-pytestmark = pytest.mark.long
-
 
 def subject(me):
     return me.page.get_by_label("Subject")

@@ -14,8 +14,6 @@ from tests.support.model import ModelServer
 from tests.support.person import snap
 from tests.support.server import deployed
 
-pytestmark = pytest.mark.long
-
 TYPED = {
     "#key": "Plum-tiger-harbour",
     "#digits": "806417",

@@ -1,8 +1,4 @@
-import pytest
-
 from tests.support.overlay import surrounds
-
-pytestmark = pytest.mark.long
 
 
 def test_controls_that_act_on_pointerdown(stage):

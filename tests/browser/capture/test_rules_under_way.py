@@ -1,9 +1,6 @@
 import json
 
-import pytest
 
-
-@pytest.mark.long
 def test_a_recording_that_is_under_way_takes_up_a_new_rule(stage):
     stage.host = "late.test"
     site = stage.desk.api.post("sites/", {"name": "Late", "origins": ["http://late.test:*"]})

@@ -39,7 +39,6 @@ def test_a_date_is_known_as_it_is_held_and_as_the_browser_shows_it(elements):
     assert [has_value(due, each)[0] for each in given] == [True, True, False]
 
 
-@pytest.mark.long
 def test_presses_on_a_number_fields_arrows_are_one_step(stage):
     def task(me):
         me.at("#seats")

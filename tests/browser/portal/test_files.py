@@ -6,7 +6,6 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.apps import PASSWORD, django_admin
@@ -30,7 +29,6 @@ def test_a_flows_test_chooses_in_a_list_that_no_selector_calls_one(desk, person)
     assert [page.input_value(each) for each in ("#plan", "#company")] == ["plan_2", "Acme"]
 
 
-@pytest.mark.long
 def test_puppeteer_and_playwright_perform_the_exports(desk, person, tmp_path, monkeypatch):
     def groups():
         query = (

@@ -193,5 +193,10 @@ function contentOf(text: string): Pick<Answer, "content" | "shape"> {
   if (text.length > MOST_CHARS) return {};
   const data = parsed(text);
   if (data !== undefined) return { content: "json", shape: shapeOf(data) };
-  return text.match(/<input[^>]+type=["']?password/gi)?.length === 1 ? { content: "login" } : {};
+  const isMarkup = /^\s*<(?!\?xml)/.test(text);
+  return text.match(/<input[^>]+type=["']?password/gi)?.length === 1
+    ? { content: "login" }
+    : isMarkup
+      ? { content: "html" }
+      : {};
 }

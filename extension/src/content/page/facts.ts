@@ -69,7 +69,10 @@ export function factsOf(element: Element, sighting: Sighting): Found {
     tag: element.localName,
     role,
     name: name || undefined,
-    text: (!name && FIELD.test(role ?? "") && captionOf(face)) || undefined,
+    text:
+      (!name && FIELD.test(role ?? "") && captionOf(face)) ||
+      (!isHidden && ownWords(element, role)) ||
+      undefined,
     attrs: icon ? { ...attrs, icon } : attrs,
     nearby: (isControl && ((!name && wordsAround(face)) || section)) || undefined,
     xpath: xpath.slice(-1000),
@@ -95,6 +98,12 @@ function attributesOf(element: Element, names: string[], isHidden: boolean): Fac
     kept[name] = name === "href" ? maskUrl(value) : tidy(value);
   }
   return kept;
+}
+
+/** What a button shows, if its name comes from `aria-label`. Either may change while the other stays. */
+function ownWords(element: Element, role: string | undefined): string {
+  const words = role === "button" && element.hasAttribute("aria-label") ? textOf(element) : "";
+  return /\p{L}/u.test(words) ? words : "";
 }
 
 /** What the page's code calls the picture on a control that has no words. */
