@@ -127,7 +127,8 @@ def _moment(entry: LogEntry, step: Step) -> Moment:
         case Answered():
             words = _answer_in(observation)
         case RequestsHeld():
-            words = f"The page tried to send data, which {'got out' if observation.has_escaped else 'was held back'}."
+            fate = "got out" if observation.has_escaped else "was held back"
+            words = f"The page tried to send data, which {fate}."
         case Tick(phase="ready"):
             words = "Saw them hesitate."
         case Tick():

@@ -39,6 +39,7 @@ class FlowStep(Document):
     visible: bool = True
     asserted: list[Assertion] = Field([], alias="assertedEvents")
     parameters: Any = None
+    expression: Any = None
 
     @property
     def chains(self) -> list[list[str]]:

@@ -96,6 +96,8 @@ class _Reader:
                 words = shorten(str(step.parameters["instruction"]), limits.INSTRUCTION_CHARS)
                 self.steps.append(BundledStep(kind="manual", instruction=words))
                 self.last_ways = []
+            case "waitForExpression" if "stepmark-" in str(step.expression):
+                pass  # Our own export watches the app's answer with it, as a run does anyway.
             case "waitForExpression":
                 return "is a script, which Stepmark never runs."
             case kind if kind in ACTIONS and target:

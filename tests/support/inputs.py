@@ -10,3 +10,7 @@ def inputs_like(version, replacements):
             if slot and slot["key"] in keys:
                 inputs.setdefault(slot["key"], replacements.get(step["example"], step["example"]))
     return inputs
+
+
+def inputs_of(procedure, *values):
+    return {each["key"]: value for each, value in zip(procedure["published"]["inputs"], values, strict=True)}

@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 
 from tests.support.backend import Backend, Runner
@@ -46,3 +48,18 @@ def backend(open_backend):
 @pytest.fixture(scope="module")
 def runner(desk, regular):
     return Runner(desk, regular)
+
+
+@pytest.fixture(scope="module")
+def recorded(runner, open_backend):
+    """Records a task on one of the backend's pages, once for the module."""
+
+    @cache
+    def record(page, task, answer=None):
+        open_backend.reset()
+        open_backend.answer = answer or open_backend.answer
+        procedure = runner.record(f"{open_backend.url}/{page}", task)
+        open_backend.reset()
+        return procedure
+
+    return record

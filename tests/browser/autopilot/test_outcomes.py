@@ -2,12 +2,12 @@
 
 import json
 import threading
-from functools import cache
 from pathlib import Path
 
 import pytest
 
 from tests.support.cockpit import Cockpit
+from tests.support.inputs import inputs_of
 from tests.support.stage import Stage
 
 FOLDERS = [Path(__file__).with_name("effects")]
@@ -44,23 +44,6 @@ def get_ledger(me):
         me.click(me.page.get_by_role("link"))
 
 
-@pytest.fixture(scope="module")
-def recorded(runner, open_backend):
-    @cache
-    def record(page, task=type_and_press, answer=None):
-        open_backend.reset()
-        open_backend.answer = answer or open_backend.answer
-        procedure = runner.record(f"{open_backend.url}/{page}", task)
-        open_backend.reset()
-        return procedure
-
-    return record
-
-
-def inputs_of(procedure, *values):
-    return {each["key"]: value for each, value in zip(procedure["published"]["inputs"], values, strict=True)}
-
-
 def accesses_of(procedure):
     return [each["classification"]["access"] for each in procedure["published"]["steps"]]
 
@@ -73,7 +56,7 @@ def outcomes_of(run):
     "query", ["by=fetch", "by=xhr&lang=ja", "by=service&lang=ar", "by=frame", "by=late&lang=ja", "heartbeat"]
 )
 def test_a_banner_proves_nothing_however_the_page_sends(runner, backend, recorded, query):
-    procedure = recorded(f"memo.html?{query}")
+    procedure = recorded(f"memo.html?{query}", type_and_press)
     inputs = inputs_of(procedure, "Neap tide")
     run = runner.run(procedure, inputs)
     assert (run.execution["is_verified"], outcomes_of(run)) == (True, ["verified"]), run.ending.reason
@@ -125,7 +108,7 @@ def thank(request):
     ids=["as recorded", "sign-in", "the form again", "no redirect", "dropped"],
 )
 def test_a_posted_form_is_judged_by_its_redirect(runner, backend, recorded, answer, outcome):
-    procedure = recorded("posted.html", answer=thank)
+    procedure = recorded("posted.html", type_and_press, answer=thank)
     backend.answer = lambda request: answer
     run = runner.run(procedure, inputs_of(procedure, "Drukarka"))
     assert (outcomes_of(run), backend.writes) == ([outcome], [{"temat": "Drukarka"}]), run.ending.reason
@@ -181,7 +164,7 @@ class Store:
 
 @pytest.mark.parametrize(("keeps", "outcome"), [(True, "verified"), (False, "unknown")])
 def test_what_the_result_page_showed_is_read_back(runner, backend, recorded, keeps, outcome):
-    procedure = recorded("memo.html?by=list&lang=ja", answer=Store(keeps=True))
+    procedure = recorded("memo.html?by=list&lang=ja", type_and_press, answer=Store(keeps=True))
     backend.answer = Store(keeps)
     run = runner.run(procedure, inputs_of(procedure, "小潮の連絡"))
     assert outcomes_of(run) == [outcome]
@@ -219,7 +202,7 @@ def test_effects_hold_no_body_header_or_value_of_a_query(desk, regular, backend)
 
 
 def test_a_guided_person_is_told_of_a_refusal_and_can_try_again(desk, regular, backend, recorded):
-    procedure = recorded("memo.html?by=fetch")
+    procedure = recorded("memo.html?by=fetch", type_and_press)
     stage = Stage(desk, regular, None)
     backend.answer = lambda request: FAULTS["422"][0]
     stage.run = desk.guide(regular, procedure)
@@ -236,7 +219,7 @@ def test_a_guided_person_is_told_of_a_refusal_and_can_try_again(desk, regular, b
 
 
 def test_a_batch_tells_refused_rows_from_those_that_may_be_saved(desk, regular, backend, recorded):
-    procedure = recorded("memo.html?by=service&lang=ar")
+    procedure = recorded("memo.html?by=service&lang=ar", type_and_press)
     cockpit = Cockpit(desk, regular)
     cockpit.allow(procedure, autopilot="member", batches="member")
     backend.answer = lambda request: (int(request.body["subject"][-3:]), {}, {"ok": True})
@@ -257,7 +240,7 @@ def test_a_batch_tells_refused_rows_from_those_that_may_be_saved(desk, regular, 
 
 @pytest.mark.parametrize(("fault", "code", "outcome"), [("422", 1, "refused"), ("dropped", 4, "unknown")])
 def test_the_command_exits_with_4_if_a_write_may_have_happened(desk, backend, recorded, fault, code, outcome):
-    procedure = recorded("memo.html?by=fetch")
+    procedure = recorded("memo.html?by=fetch", type_and_press)
     backend.answer = lambda request: FAULTS[fault][0]
     done = desk.server.attempt("run", procedure["id"], "--yes", "--json", "--input=subject=Neap tide")
     assert done.returncode == code, done.stderr

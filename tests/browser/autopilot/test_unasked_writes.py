@@ -1,28 +1,13 @@
-"""Nothing is written without a question, nor twice, nor with another answer to a dialog than the recorded one."""
+"""Nothing is written without a question, twice, or with another answer to a dialog than the recorded one."""
 
 import json
-from functools import cache
 from pathlib import Path
 
 import pytest
 
+from tests.support.inputs import inputs_of
+
 FOLDERS = [Path(__file__).with_name("effects")]
-
-
-@pytest.fixture(scope="module")
-def recorded(runner, open_backend):
-    @cache
-    def record(page, task):
-        open_backend.reset()
-        procedure = runner.record(f"{open_backend.url}/{page}", task)
-        open_backend.reset()
-        return procedure
-
-    return record
-
-
-def inputs_of(procedure, *values):
-    return {each["key"]: value for each, value in zip(procedure["published"]["inputs"], values, strict=True)}
 
 
 def peek(me):
