@@ -231,7 +231,8 @@ class ClientConsumer(AsyncWebsocketConsumer):
         step = view.step
         is_waiting = step is not None and step.phase != "looking" and (step.phase != "blocked" or view.pilot)
         # The app's answer, or the person's, takes as long as it takes.
-        is_waiting = is_waiting and not (view.awaits or (view.pilot and view.pilot.approval))
+        is_answering = view.awaits and step and step.phase == "checking"
+        is_waiting = is_waiting and not (is_answering or (view.pilot and view.pilot.approval))
         tick = Tick(step=step.number - 1, phase=step.phase) if step and is_waiting else None
         if tick != self.awaited:
             self.awaited = tick

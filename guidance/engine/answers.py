@@ -13,8 +13,6 @@ class Answer(Document):
     is_pending: bool = True
     effects: list[Effect] | None = None
     """None while they are pending, or if the client has lost them."""
-    earlier_failures: list[Effect] = []
-    """Failed writes of earlier steps that were taken to read only."""
 
 
 class EffectsVerdict(Document):

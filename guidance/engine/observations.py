@@ -11,6 +11,7 @@ from core.screen.effects import Effect
 from core.screen.events import EventType
 from core.screen.geometry import Point
 from core.screen.targets import Target
+from guidance.engine.answers import EffectsVerdict
 from guidance.engine.state import Advice, Pick, Seen, Value
 
 
@@ -56,6 +57,8 @@ class Answered(Document):
     cause: str
     effects: list[Effect] | None = None
     earlier: dict[str, list[Effect]] = {}
+    verdicts: dict[int, EffectsVerdict] = {}
+    """On those of the steps that did not wait for them."""
 
 
 class RequestsHeld(Document):

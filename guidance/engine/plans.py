@@ -95,13 +95,15 @@ class StepPlan:
 
     @property
     def _awaits_effects(self) -> bool:
-        """A download shows only in its effects, and nothing else waits for the last step's requests."""
-        shows_nothing = not self.success and self.action not in ENTRIES
-        return self.action not in GESTURES and bool(self.is_last or shows_nothing or self.effects.expected)
+        """A person goes on from a field or a mere button at once, and must not be held up there."""
+        is_confirmed = self.may_write and any(isinstance(each, TextShown) for each in self.success)
+        is_sent = self.effects.expected or is_confirmed or classify(self.facts).access == "write"
+        return self.action not in GESTURES and bool(self.is_last or (is_sent and self.action not in ENTRIES))
 
     @property
     def _is_a_writing_link(self) -> bool:
-        return self.may_write and self.target is not None and self.target.element is not None
+        access = classify(self.facts).access if self.target and self.target.element else "read"
+        return access == "write" or (access == "unknown" and self.effects.is_observed)
 
     def _proof(self) -> Proof:
         if self.kind != "action":

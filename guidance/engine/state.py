@@ -64,7 +64,7 @@ class Rule(Document):
     access: Access | None = None
     """None for a step that is no action, and in the runs of engine 1."""
     awaits_effects: bool | None = None
-    """It does not end before the app has answered, even if it only reads."""
+    """It does not end before the app has answered, even if it only reads or a person does it."""
     learns: bool | None = None
     """It has no recorded effects."""
 
@@ -306,6 +306,8 @@ class State(Document):
     """By step. It outlives going back, since the app's data does."""
     causes: dict[str, int] = {}
     """By the id of an action or act, the step that it did."""
+    unjudged: list[int] = []
+    """The steps that did not wait for their effects, which are judged when they come."""
     observed: dict[int, list[Effect]] = {}
     """The effects of the steps that have no recorded ones."""
 
@@ -360,8 +362,12 @@ class State(Document):
     @property
     def is_verified(self) -> bool:
         is_whole = self.status == "completed" and {"skipped", "assumed"}.isdisjoint(self.outcomes)
-        is_refused = any(each.outcome == "refused" for each in self.writes.values())
-        return is_whole and "verified" in self.outcomes and not (self.unverified or is_refused)
+        is_refuted = any(
+            each.outcome == "refused"
+            or (each.outcome == "unknown" and self.outcomes[at:][:1] == ["verified"])
+            for at, each in self.writes.items()
+        )
+        return is_whole and "verified" in self.outcomes and not (self.unverified or is_refuted)
 
     @property
     def last_write(self) -> Write | None:

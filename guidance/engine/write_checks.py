@@ -1,13 +1,13 @@
 """What it takes to believe that a step has worked, beyond its own conditions. A part of perception."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from core import limits
 from core.effects.classifier import classify
 from core.effects.outcomes import Objection, is_conclusive, objection_to
-from core.effects.recorded import StepEffects, generalised
+from core.effects.recorded import generalised
 from core.screen.checks import Verdict, validate_precondition
 from core.screen.comparison import compare_screens, new_errors
 from core.screen.conditions import Condition, ElementIs, ElementValue, PageChanged, TextShown
@@ -37,7 +37,7 @@ def judge_effects(state: State, step: StepPlan, before: Screen, after: Screen) -
     has_written = any(each.writes for each in live)
     if not has_written and (not answer.cause or _held_it_already(state, step)):
         return EffectsVerdict()
-    objection = objection_to(step.effects, live) or objection_to(StepEffects(), answer.earlier_failures)
+    objection = objection_to(step.effects, live)
     if not (is_a_write or has_written or step.effects.expected or any(each.has_failed for each in live)):
         objection = None  # Where a step that only reads leads is for its conditions to say.
     if objection and _was_turned_down(objection, step, live, before, after):
@@ -48,8 +48,19 @@ def judge_effects(state: State, step: StepPlan, before: Screen, after: Screen) -
     return EffectsVerdict(
         objection=objection,
         is_conclusive=objection is None and is_conclusive(step.effects, live),
-        may_have_written=has_written or answer.earlier_failures != [] or classify(as_seen).may_write,
+        may_have_written=has_written or classify(as_seen).may_write,
     )
+
+
+def judge_late(step: StepPlan, effects: Sequence[Effect], values: Iterable[str]) -> EffectsVerdict:
+    """The same for a step that has ended meanwhile, so that no screen has a say."""
+    live = generalised(effects, values)
+    if not (step.effects.expected or any(each.writes for each in live)):
+        as_seen = replace(step.facts, effects=step.effects.but(requests=live))
+        return EffectsVerdict(may_have_written=step.may_write and classify(as_seen).may_write)
+    objection = objection_to(step.effects, live)
+    is_answered = objection is None and is_conclusive(step.effects, live)
+    return EffectsVerdict(objection=objection, is_conclusive=is_answered, may_have_written=True)
 
 
 def conditions_for(
@@ -77,7 +88,9 @@ def further_verdicts(
         yield Verdict(holds=True, confidence=1, reason="The app answered as it did in the recording.")
     if not (attempt.effort.may_have_written or (verdict and step.may_write)):
         return
-    for reason in _complaints(step, attempt, before, after):
+    for reason in _complaints(
+        step, attempt, before, after, is_answered=bool(verdict and verdict.is_conclusive)
+    ):
         yield Verdict(holds=False, confidence=0.9, reason=reason)
     for key, value in values_to_read_back(state, steps).items():
         if (after.shows or {}).get(key) == 0:
@@ -99,7 +112,9 @@ def values_to_read_back(state: State, steps: Sequence[StepPlan]) -> dict[str, st
     return dict(list(found.items())[: limits.READ_BACK_VALUES])
 
 
-def _complaints(step: StepPlan, attempt: Attempt, before: Screen, after: Screen) -> Iterator[str]:
+def _complaints(
+    step: StepPlan, attempt: Attempt, before: Screen, after: Screen, *, is_answered: bool
+) -> Iterator[str]:
     yield from (f"The page says: {each}" for each in new_errors(before, after)[:1])
     yield from (f"The app has marked “{each}” as wrong." for each in _newly_invalid(before, after)[:1])
     used = after.element_with(attempt.used.ref) if attempt.used else None
@@ -109,7 +124,7 @@ def _complaints(step: StepPlan, attempt: Attempt, before: Screen, after: Screen)
     news = after.but(elements=[each for each in after.elements if (each.ref, each.label) not in old])
     for each in (each for each in step.success if isinstance(each, TextShown)):
         if validate_precondition(each, after).holds:
-            if not validate_precondition(each, news).holds:
+            if attempt.effort.has_begun and not (is_answered or validate_precondition(each, news).holds):
                 yield "The page said the same before."
         elif _is_translated(step, after) and not _has_a_new_message(before, after):
             yield "The page shows no confirmation."

@@ -2,13 +2,15 @@
 
 from core.effects.outcomes import Objection
 from core.protocol.acting import Handover
-from guidance.engine.answers import Answer, Write
+from core.screen.events import ENTRIES, GESTURES
+from guidance.engine.answers import Answer, EffectsVerdict, Write
 from guidance.engine.observations import Answered
 from guidance.engine.state import Seen, State
 
 UNSHOWN = "Nothing has shown that it worked."
 LOOK_FIRST = "It may have been saved, so look in the app before you do it again."
 NOT_SAVED = "Nothing was saved."
+_UNANSWERED = Write(outcome="unknown", reason=UNSHOWN)
 
 
 def cause_of_act(number: str) -> str:
@@ -21,11 +23,15 @@ def begun(state: State, cause: str | None, *, may_write: bool) -> State:
     if rule.access is None:
         return state
     if may_write:
-        state = noting(state, index, Write(outcome="unknown", reason=UNSHOWN))
+        state = noting(state, index, _UNANSWERED)
     if cause is None:
         return state
-    answer = Answer(cause=cause) if may_write or rule.awaits_effects else None
-    return state.but(attempt=state.attempt.but(answer=answer), causes=state.causes | {cause: index})
+    # A download shows only in its effects.
+    shows_nothing = not rule.has_checks and rule.action not in (*ENTRIES, *GESTURES)
+    is_awaited = rule.awaits_effects or not cause or (state.is_piloted and (may_write or shows_nothing))
+    unjudged = [*(each for each in state.unjudged if each != index), *[index] * (not is_awaited)]
+    attempt = state.attempt.but(answer=Answer(cause=cause) if is_awaited else None)
+    return state.but(attempt=attempt, causes=state.causes | {cause: index}, unjudged=unjudged)
 
 
 def noting(state: State, step: int, write: Write | None) -> State:
@@ -43,15 +49,28 @@ def on_answer(state: State, answered: Answered) -> State:
         if effects is not None and cause in state.causes and state.rules[state.causes[cause]].learns
     }
     state = state.but(observed=state.observed | observed)
+    for step, verdict in answered.verdicts.items():
+        state = _judged_late(state, step, verdict, is_final=state.causes.get(answered.cause) == step)
     if answer is None or answer.cause != answered.cause:
         return state
-    # A step with no recorded effects may have been taken for one that only reads.
-    unjudged = (
-        effects for at, effects in state.observed.items() if at != state.index and at not in state.writes
-    )
-    failures = [each for effects in unjudged for each in effects if each.writes and each.has_failed]
-    answer = answer.but(is_pending=False, effects=answered.effects, earlier_failures=failures)
-    return state.but(attempt=state.attempt.but(answer=answer))
+    return state.but(attempt=state.attempt.but(answer=answer.but(is_pending=False, effects=answered.effects)))
+
+
+def late_cause(state: State) -> str | None:
+    """The id of the latest action that may have written, and whose step has ended with no answer."""
+    steps = [at for at in state.unjudged if at < state.index and state.writes.get(at) == _UNANSWERED]
+    return next((cause for cause, at in reversed(state.causes.items()) if at in steps[-1:]), None)
+
+
+def _judged_late(state: State, step: int, verdict: EffectsVerdict, *, is_final: bool) -> State:
+    """`is_final` says that the client has waited for the answer, so the person is told of a bad one."""
+    if not (objection := verdict.objection):
+        is_shown = verdict.is_conclusive or state.outcomes[step:][:1] == ["verified"]
+        write = Write(outcome="verified") if is_shown else Write(outcome="unknown")
+        return noting(state, step, write if verdict.may_have_written else None)
+    state = noting(state, step, Write(outcome=objection.outcome, reason=objection.reason))
+    hint = f"About step {step + 1}: {handover_for(objection).words}"
+    return state.but(attempt=state.attempt.but(hint=hint)) if is_final else state
 
 
 def is_waiting(state: State) -> bool:
@@ -102,6 +121,10 @@ def after_screen(state: State, new: State, seen: Seen) -> State:
         new = new.ending_step("verified" if verdict.is_conclusive and _holds(seen) else "unchecked")
     if verdict and not verdict.may_have_written:
         new = noting(new, index, None)
+    if new.index > index and new.writes.get(index) == _UNANSWERED and index in new.unjudged:
+        return new
+    if new.index > index and new.outcomes[index] == "unchecked" and index in new.writes:
+        return noting(new, index, Write(outcome="unknown"))  # The step has no way to show more.
     if new.index > index:
         is_verified = new.outcomes[index] == "verified" and (index in new.writes or _has_written(seen))
         return noting(new, index, Write(outcome="verified")) if is_verified else new

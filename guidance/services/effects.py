@@ -3,7 +3,7 @@
 from core.effects.recorded import generalised
 from core.protocol.acting import AwaitedEffects, WriteView
 from guidance.engine.state import State
-from guidance.engine.writes import cause_of_act
+from guidance.engine.writes import cause_of_act, late_cause
 from guidance.models import Execution
 from procedures.models import Step
 
@@ -21,8 +21,15 @@ def awaited(execution: Execution) -> AwaitedEffects | None:
     attempt, held = state.attempt, state.pilot and state.pilot.held
     if held and held.cause:
         return AwaitedEffects(cause=_client_id(execution, held.cause), may_write=True)
-    if held or not (attempt.answer and attempt.answer.is_pending):
+    if held:
         return None
+    if not (attempt.answer and attempt.answer.is_pending):
+        if (cause := late_cause(state)) is None:
+            return None
+        expected = execution.steps[state.causes[cause]].recorded.expected
+        return AwaitedEffects(
+            cause=_client_id(execution, cause), expected=[each.but(shape=None) for each in expected]
+        )
     recorded, rule = execution.steps[state.index].recorded, state.rules[state.index]
     flushed = [each for each in recorded.requests or () if each.is_unsafe and each.trigger == "timer"]
     has_failed = attempt.effort.handover is not None and not attempt.acted

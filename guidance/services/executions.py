@@ -22,7 +22,7 @@ from core.screen.text import fold
 from core.screen.urls import origin_matches
 from core.teams.models import Membership
 from core.teams.sites import require_readable
-from guidance.engine import writing
+from guidance.engine import writes, writing
 from guidance.engine.commands import Brief, Clear, Command, Consult, Flag, Perform, Propose, Rank
 from guidance.engine.observations import (
     Acted,
@@ -169,6 +169,7 @@ def report(
                 tell_written(execution, composing.write(execution))
             after = apply(execution, observation) if execution.status == "running" else execution.state
         is_prompt = not (isinstance(observation, Performed) and flight.is_awaiting_answer(before))
+        is_prompt = is_prompt and not (writes.is_waiting(before) and isinstance(observation, Acted))
         if isinstance(observation, Acted | Performed) and is_prompt and after.attempt.phase == "checking":
             execution.baseline = execution.screen
         if after.index < before.index:

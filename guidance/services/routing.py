@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
+from core.effects.outcomes import Objection
 from core.errors import Invalid
 from core.protocol import messages
 from core.protocol.messages import RunView
 from core.teams.models import Membership
+from guidance.engine.answers import EffectsVerdict
 from guidance.engine.observations import Acted, Answered, RequestsHeld
+from guidance.engine.write_checks import LOST, judge_late
 from guidance.models import Execution
 from guidance.services import answers, effects, executions, locks, piloting
+from guidance.services.plans import plans_of
 
 # What happened in the page, for which it does not matter who reports it.
 Report = (
@@ -81,13 +85,28 @@ def deliver_report(execution: Execution, message: Report, client: Client) -> Non
                 execution, Acted.read(message.as_json()).but(cause=cause), message_id=message.id
             )
         case messages.ReportEffects():
-            earlier = {effects.cause_of(execution, each): own for each, own in message.earlier.items()}
-            answered = Answered(
-                cause=effects.cause_of(execution, message.cause), effects=message.effects, earlier=earlier
-            )
-            executions.report(execution, answered, message_id=message.id)
+            executions.report(execution, _answered(execution, message), message_id=message.id)
         case messages.ReportHeld():
             held = RequestsHeld.read(message.as_json() | {"cause": effects.cause_of(execution, message.act)})
             executions.report(execution, held, message_id=message.id)
         case messages.ReportResult():
             piloting.receive_result(execution, message)
+
+
+def _answered(execution: Execution, message: messages.ReportEffects) -> Answered:
+    state, plans = execution.state, plans_of(execution)
+    cause = effects.cause_of(execution, message.cause)
+    earlier = {effects.cause_of(execution, each): own for each, own in message.earlier.items()}
+    reported = earlier if message.effects is None else earlier | {cause: message.effects}
+    # Of several actions in one step, the last counts.
+    latest = {step: each for each, step in state.causes.items() if step in state.unjudged}
+    verdicts = {
+        step: judge_late(plans[step], reported[each], state.known.values())
+        for step, each in latest.items()
+        if each in reported
+    }
+    if message.effects is None and (step := state.causes.get(cause, -1)) in state.unjudged:
+        verdicts[step] = EffectsVerdict(
+            may_have_written=True, objection=Objection(outcome="unknown", reason=LOST)
+        )
+    return Answered(cause=cause, effects=message.effects, earlier=earlier, verdicts=verdicts)

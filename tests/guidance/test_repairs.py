@@ -184,7 +184,8 @@ def test_a_dismissed_repair_is_reopened_and_gets_a_new_screenshot(repair, editor
     assert "No screenshot yet" in editor.portal.post(f"/repairs/{repair.pk}/reopen/", follow=True).text
     start().saves_with(DISPATCH)
     again = editor.send(f"repairs/{repair.pk}/reopen/").json()
-    assert (again["status"], again["concerns"], len(again["confirmations"])) == ("open", [], 2)
+    concerns = [each["kind"] for each in again["concerns"]]
+    assert (again["status"], concerns, len(again["confirmations"])) == ("open", ["label"], 2)
     editor.send(f"repairs/{repair.pk}/accept/")
     assert editor.send(f"repairs/{repair.pk}/reopen/").status_code == 409
 

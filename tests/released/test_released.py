@@ -40,6 +40,10 @@ def test_its_backup_and_its_bundle_open_whole(release, tmp_path):
         api = server.add_user("owner@support.example")
         addresses = (release / "addresses.txt").read_text().splitlines()
         assert [each for each in addresses if not api.request("GET", each).ok] == []
+        runs = [each["id"] for each in api.rows("executions/")]
+        assert runs
+        for each in runs:
+            server.run("replay", each)
         (original,) = api.rows("procedures/?published=true")
         copy = api.get(f"procedures/{server.run('import', release / 'bundle.zip', '--team', 'Support')}/")
         steps = [each["published"]["steps"] for each in (copy, api.get(f"procedures/{original['id']}/"))]

@@ -107,12 +107,12 @@ export async function followTo(tab: number): Promise<void> {
 
 export async function reportAction(
   tab: number,
-  { id, type, moment, value, destination, implied, replaces }: Action,
+  { id, type, moment, value, destination, implied, replaces, began = moment.at }: Action,
 ): Promise<void> {
   if (!state.run) return;
   const { execution } = state.run.view;
   // The click that a key implies is the same action.
-  noteCause(id, { tab, at: moment.at }, replaces ?? (implied ? lastKey : undefined));
+  noteCause(id, { tab, at: began }, replaces ?? (implied ? lastKey : undefined));
   lastKey = type === "key" ? id : undefined;
   await followTo(tab);
   const { ref, name } = moment.target?.dom ?? {};

@@ -86,14 +86,14 @@ export async function recordScreen(tab: number): Promise<void> {
 }
 
 export async function recordAction(tab: number, action: Action): Promise<void> {
-  const { moment, destination, implied: _, ...event } = action;
+  const { moment, destination, implied: _, began = moment.at, ...event } = action;
   const { timestamp, replaces } = event;
   const { document } = moment.layout;
   const page = lastSeen(tab, moment.layout);
   const { url, title } = page?.top ?? {};
   const { recording } = state;
   if (!recording) return;
-  noteCause(action.id, { tab, at: moment.at }, replaces);
+  noteCause(action.id, { tab, at: began }, replaces);
   if (recording.tab !== tab && recording.url && recording.url !== url) {
     await recordMove(tab, { type: recording.tab === undefined ? "navigate" : "tab", url, title, timestamp });
   }

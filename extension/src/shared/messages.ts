@@ -69,6 +69,8 @@ export interface Action
   id: string;
   timestamp: number;
   moment: Moment;
+  /** When it began, if that was later than its moment, which a quick second click shares with the first. */
+  began?: number;
   /** No step in itself, though it may be how someone performs one. */
   implied?: boolean;
 }

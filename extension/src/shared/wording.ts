@@ -24,9 +24,16 @@ export function valueFor(view: RunView): string | undefined {
   return step?.value ? `Enter: ${step.value}` : step?.example && `For example: ${step.example}`;
 }
 
-export function endingOf({ status, skipped, title, unverified, task }: RunView): string {
+export function endingOf({ status, skipped, title, unverified, task, writes }: RunView): string {
   const { words, evidence, doubt } = task?.conclusion ?? {};
   if (words) return [words, evidence ?? doubt].filter(Boolean).join(" ");
+  const refused = writes?.find(({ outcome }) => outcome === "refused");
+  const doubted = writes?.find(({ outcome, reason }) => outcome === "unknown" && reason);
+  if (refused) return `The app refused step ${refused.step} of “${title}”. ${refused.reason}`;
+  if (status !== "completed" && doubted)
+    return `You stopped “${title}”. Step ${doubted.step} may have been saved, so check the app.`;
+  if (doubted && !skipped && !unverified)
+    return `“${title}” reached its end, but step ${doubted.step} may not have been saved. ${doubted.reason}`;
   if (status !== "completed") return `You stopped “${title}”.`;
   const steps = unverified === 1 ? "1 step" : `${unverified} steps`;
   if (unverified)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -15,6 +16,7 @@ from tests.support.script import in_turn, scripted
 from tests.support.server import deployed
 from tests.support.shop import WRITTEN
 
+FOLDERS = [Path(__file__).with_name("effects")]
 GOAL = "Move Ann Lee to the Gold plan, note that she pays late, and notify her"
 PLAN = ["Open the customer", "Fill in the form", "Save"]
 CALLS = [
@@ -172,3 +174,25 @@ def test_a_long_task_outlives_the_service_worker_and_the_server(cockpit, model, 
     sizes = [len(json.dumps(each["messages"], ensure_ascii=False)) for each in model.requests]
     print(f"\nPrompts in characters: the 20th {sizes[19]}, the last {sizes[-1]}, the largest {max(sizes)}")
     assert max(sizes[19:]) <= 1.2 * sizes[19]
+
+
+@pytest.mark.parametrize("is_approved", [True, False])
+def test_it_asks_before_a_field_saves_itself_in_mid_task(cockpit, backend, model, is_approved):
+    model.behave = in_turn(("type", "階", "Fifth"), ("ask", None, "Who holds it?"))
+    give(cockpit, f"{backend.url}/locker.html?on=change&lang=ja", "Move the locker to the fifth floor")
+    cockpit.reads("Let the app save this.")
+    snap(cockpit.panel, "agent-held-request")
+    assert backend.writes == []
+    cockpit.person.press_in_panel("Yes, do it" if is_approved else "No, don’t")
+    cockpit.reads("Who holds it?")
+    assert backend.writes == [{"floor": "Fifth"}] * is_approved
+
+
+def test_a_write_that_the_app_refused_is_not_done_whatever_the_page_says(cockpit, backend, model):
+    backend.answer = lambda request: (422, {}, {"ok": False})
+    done = ("done", None, "It is saved.", {"evidence": "The memo was saved"})
+    model.behave = in_turn(("type", "Subject", "Neap tide"), ("click", "Save"), done)
+    give(cockpit, f"{backend.url}/memo.html", "Save a memo")
+    cockpit.approves()
+    cockpit.reads("This was not done")
+    assert backend.writes == [{"subject": "Neap tide"}]

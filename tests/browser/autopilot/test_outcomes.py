@@ -211,16 +211,38 @@ def test_a_guided_person_is_told_of_a_refusal_and_can_try_again(desk, regular, b
     regular.sees(hint="The app answered with the error 422. Nothing was saved.")
     assert desk.api.get(f"executions/{stage.run}/")["writes"][0]["outcome"] == "refused"
     backend.reset()
-    regular.page.locator("[role=status]").evaluate("(old) => old.replaceWith(old.cloneNode())")
-    regular.glance()
     regular.click(regular.page.locator("form button"))
     assert stage.expect_completion() == ["verified", "verified"]
     stage.clear()
 
 
+def test_a_guided_person_is_not_held_up_by_a_field_that_saves_itself_but_is_told_of_its_refusal(
+    desk, regular, backend, recorded
+):
+    procedure = recorded("locker.html?on=blur", fill_locker)
+    stage = Stage(desk, regular, None)
+    backend.answer = lambda request: FAULTS["422"][0] if "floor" in request.body else (200, {}, {"ok": True})
+    stage.run = desk.guide(regular, procedure)
+    regular.type(regular.is_shown(regular.page.get_by_role("textbox").first), "Fifth")
+    regular.click(regular.is_shown(regular.page.get_by_role("textbox").last))
+    regular.sees(hint="About step 1: The app answered with the error 422.")
+    regular.keys("Ida Brem")
+    regular.sees(hint="Leave the field")
+    regular.page.locator("p").click()
+    stage.expect_completion()
+    run = desk.api.get(f"executions/{stage.run}/")
+    assert (run["is_verified"], [each["outcome"] for each in run["writes"]]) == (
+        False,
+        ["refused", "verified"],
+    )
+    stage.clear()
+
+
 def test_a_batch_tells_refused_rows_from_those_that_may_be_saved(desk, regular, backend, recorded):
     procedure = recorded("memo.html?by=service&lang=ar", type_and_press)
-    cockpit = Cockpit(desk, regular)
+    desk.api.call("PATCH", f"procedures/{procedure['id']}/draft/", {"title": "File the memos"})
+    desk.api.post(f"procedures/{procedure['id']}/publish/")
+    procedure, cockpit = desk.api.get(f"procedures/{procedure['id']}/"), Cockpit(desk, regular)
     cockpit.allow(procedure, autopilot="member", batches="member")
     backend.answer = lambda request: (int(request.body["subject"][-3:]), {}, {"ok": True})
     label = procedure["published"]["inputs"][0]["label"]

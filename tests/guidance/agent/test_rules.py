@@ -15,7 +15,9 @@ DONE = ("done", None, "The ticket is made.", {"evidence": "was created"})
 
 
 def people(*names, opened="People"):
-    return page("/people", opened, *(control("button", "Edit", row=name) for name in names), SAVE)
+    return page(
+        "/people", opened, *(control("button", "Edit", row=name, expanded=False) for name in names), SAVE
+    )
 
 
 def test_it_plans_acts_asks_before_saving_and_shows_its_evidence(begin):
@@ -72,9 +74,9 @@ def test_done_is_unverified_unless_the_page_has_come_to_say_so(begin, after, evi
         (control("switch", "Public"), True),
         (control("link", "Delete", href="/delete"), True),
         (control("option", "Delete the page"), True),
-        (control("button", "Close", dialog="Help"), False),
-        (control("button", "Next"), False),
-        (control("button", "Edit address"), False),
+        (control("button", "Close", dialog="Help"), True),
+        (control("button", "Next"), True),
+        (control("button", "Edit address"), True),
         (control("button", "Ann", expanded=False), False),
         (control("tab", "Billing"), False),
         (NEW, False),
@@ -86,7 +88,7 @@ def test_it_asks_unless_a_control_is_known_to_be_harmless(begin, element, asks):
 
 
 def test_a_form_that_the_client_finds_it_would_send_is_asked_about(begin):
-    task = begin(page("/", "Page", control("button", "Next")), ("click", "Next"))
+    task = begin(page("/", "Page", control("tab", "Next")), ("click", "Next"))
     first = task.view.pilot.act
     assert task.reports("unapproved").status == "asking"
     second = task.approves().act

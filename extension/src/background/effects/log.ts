@@ -163,8 +163,10 @@ function onOpened({ tabId, sourceTabId }: { tabId: number; sourceTabId: number }
 function onRequest(details: chrome.webRequest.OnBeforeRequestDetails): undefined {
   const { requestId, tabId, method, type, initiator = "", timeStamp } = details;
   const url = details.url.replace(/#.*/s, "");
-  const redirected = entries.findLast((each) => each.next === url && each.endedAt === undefined);
-  if (redirected) redirected.browserId = requestId;
+  const redirected = entries.findLast(
+    (each) => each.next === url && timeStamp - (each.endedAt ?? timeStamp) < PAIRING_MS,
+  );
+  if (redirected) Object.assign(redirected, { browserId: requestId, next: undefined, endedAt: undefined });
   const isByHand = type === "main_frame" && !initiator.startsWith("http");
   if (entryOf(details) || method === "OPTIONS" || !observer?.watches(tabId, isByHand ? url : initiator))
     return;
@@ -192,10 +194,13 @@ const entryOf = ({ requestId }: { requestId: string }) =>
 
 function onRedirect(details: chrome.webRequest.OnBeforeRedirectDetails): void {
   const entry = entryOf(details);
-  if (entry) entry.next = details.redirectUrl.replace(/#.*/s, "");
+  if (!entry) return;
+  entry.next = details.redirectUrl.replace(/#.*/s, "");
   // The browser itself goes from http to https.
-  if (entry && !details.statusLine.includes("Internal Redirect"))
-    entry.effect.redirect ??= pathOf(details.redirectUrl);
+  if (details.statusLine.includes("Internal Redirect")) return;
+  // If a service worker answers from there on, no other status follows.
+  entry.effect.status = details.statusCode;
+  entry.effect.redirect ??= pathOf(details.redirectUrl);
 }
 
 function onResponse(details: chrome.webRequest.OnResponseStartedDetails): void {
@@ -207,7 +212,8 @@ function onResponse(details: chrome.webRequest.OnResponseStartedDetails): void {
   const isSaved = entry.effect.kind === "page" && (details.type === "other" || (type && !SHOWN.test(type)));
   if (statusCode === 200 && (isSaved || /^\s*attachment/i.test(header("content-disposition"))))
     entry.effect.content = "file";
-  entry.effect.status = Math.max(statusCode, entry.effect.status ?? 0);
+  if (!entry.effect.status || entry.effect.status < 400) entry.effect.status = statusCode;
+  entry.next = undefined;
   entry.endedAt ??= Date.now();
   if (!entry.isToldByPage && isUnsafe(entry.effect) && details.tabId >= 0) observer?.onUnasked(entry, true);
   observer?.onChange();

@@ -153,10 +153,11 @@ export class Pointer implements Holder {
   /** A click into a field, or onto something that looks like no control, has to show that it does something. */
   private offer(
     type: "click" | "double_click",
-    { element, isControl, moment, before }: Press,
+    { element, isControl, moment, before, count, at }: Press,
     first?: Action,
   ): void {
-    const [details, isField] = [{ replaces: first?.id }, isTextField(element)];
+    const began = count > 1 ? Date.now() - (performance.now() - at) : undefined;
+    const [details, isField] = [{ replaces: first?.id, began }, isTextField(element)];
     if (first || (isControl && !isField)) {
       this.watcher.report(type, moment, details);
     } else if (!this.watcher.isRecording) {
