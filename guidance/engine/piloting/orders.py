@@ -34,7 +34,7 @@ def order_for(state: State, steps: Sequence[StepPlan], seen: Seen, screen: Scree
     if handover := _for_a_person(step, seen, known, own):
         return Order(handover=handover)
     value = _value_for(step, state)
-    is_a_write = step.may_write or _has_become_a_write(step, own, value)
+    is_a_write = _may_write(step, own, value)
     origins = [origin for each in steps for origin in each.origins]
     if hazard := hazard_in(screen, own if step.action != "hover" else None, origins, commits=is_a_write):
         return Order(handover=hazard)
@@ -138,9 +138,14 @@ def _for_a_person(
     return None
 
 
-def _has_become_a_write(step: StepPlan, own: Element | None, value: str) -> bool:
+def _may_write(step: StepPlan, own: Element | None, value: str) -> bool:
     """The control on the page may send a form that the recorded one did not, or be given another option."""
-    return classify(replace(step.facts, control=own or step.facts.control, value=value)).may_write
+    as_it_is = classify(replace(step.facts, control=own or step.facts.control, value=value))
+    # An imported selector does not say what kind of control it finds.
+    is_undescribed = own and not (
+        step.effects.is_observed or (step.facts.control and step.facts.control.role)
+    )
+    return as_it_is.may_write or (step.may_write and not is_undescribed)
 
 
 def _has_to_leave(step: StepPlan) -> bool:

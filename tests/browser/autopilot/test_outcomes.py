@@ -240,7 +240,7 @@ def test_a_guided_person_is_not_held_up_by_a_field_that_saves_itself_but_is_told
 
 def test_a_batch_tells_refused_rows_from_those_that_may_be_saved(desk, regular, backend, recorded):
     procedure = recorded("memo.html?by=service&lang=ar", type_and_press)
-    desk.api.call("PATCH", f"procedures/{procedure['id']}/draft/", {"title": "File the memos"})
+    desk.api.call("PATCH", f"procedures/{procedure['id']}/", {"title": "File the memos"})
     desk.api.post(f"procedures/{procedure['id']}/publish/")
     procedure, cockpit = desk.api.get(f"procedures/{procedure['id']}/"), Cockpit(desk, regular)
     cockpit.allow(procedure, autopilot="member", batches="member")
