@@ -7,8 +7,9 @@ PROTOCOL := extension/src/shared/protocol.ts
 TYPESCRIPT = $(BIN)/python -m core.protocol.schema \
 	| $(NODE_BIN)/json2ts --no-additionalProperties --style.printWidth=110 \
 	--bannerComment '// Generated from core/protocol by `make protocol`. Do not edit.'
-# They run a second time with every word list emptied.
-AUTOPILOT_TESTS := tests/browser/autopilot tests/guidance/test_piloting.py tests/guidance/test_orders.py
+# The autopilot's tests of writes run a second time, with every word list emptied.
+AUTOPILOT_TESTS := $(addprefix tests/browser/autopilot/test_,outcomes.py unasked_writes.py before_a_write.py) \
+	tests/guidance/test_piloting.py tests/guidance/test_orders.py
 
 .PHONY: run demo test bench check build format protocol lock released store wheel score screenshots weights
 

@@ -39,8 +39,8 @@ def see_it_through(cockpit):
     yes = cockpit.panel.get_by_role("button", name="Yes, do it")
 
     def is_over():
-        if yes.is_visible() and yes.is_enabled():
-            yes.click()
+        # The button may go at any moment, once the last approval has arrived.
+        yes.evaluate_all("(found) => found.forEach((each) => each.click())")
         return cockpit.stored()["status"] == "completed"
 
     cockpit.person.wait_for(is_over, cockpit.panel.locator("main").inner_text, seconds=90)

@@ -51,6 +51,7 @@ def test_open_shadow_roots(stage):
 
 def test_closed_shadow_roots(stage):
     def task(me):
+        me.page.wait_for_function("window.root")
         for index, text in enumerate(["Printer", "", ""]):
             control = me.page.evaluate_handle(f"root.querySelectorAll('input, button')[{index}]").as_element()
             control.page, control.wait_for = me.page, lambda: None
