@@ -34,7 +34,7 @@ def judge_effects(state: State, step: StepPlan, before: Screen, after: Screen) -
         lost = Objection(outcome="unknown", reason=LOST) if is_a_write else None
         return EffectsVerdict(objection=lost, may_have_written=is_a_write)
     live = generalised(answer.effects, state.known.values())
-    has_written = any(each.writes for each in live)
+    has_written = step.access != "read" and any(each.writes for each in live)
     if not has_written and (not answer.cause or _held_it_already(state, step)):
         return EffectsVerdict()
     objection = objection_to(step.effects, live)
@@ -55,6 +55,8 @@ def judge_effects(state: State, step: StepPlan, before: Screen, after: Screen) -
 def judge_late(step: StepPlan, effects: Sequence[Effect], values: Iterable[str]) -> EffectsVerdict:
     """The same for a step that has ended meanwhile, so that no screen has a say."""
     live = generalised(effects, values)
+    if step.access == "read":
+        return EffectsVerdict()
     if not (step.effects.expected or any(each.writes for each in live)):
         as_seen = replace(step.facts, effects=step.effects.but(requests=live))
         return EffectsVerdict(may_have_written=step.may_write and classify(as_seen).may_write)

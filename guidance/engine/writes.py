@@ -23,7 +23,10 @@ def begun(state: State, cause: str | None, *, may_write: bool) -> State:
     if rule.access is None:
         return state
     if may_write:
-        state = noting(state, index, _UNANSWERED)
+        # No answer is due from a client that reports no effects.
+        state = noting(
+            state, index, _UNANSWERED if cause is not None or state.is_piloted else Write(outcome="unknown")
+        )
     if cause is None:
         return state
     # A download shows only in its effects.

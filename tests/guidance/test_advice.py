@@ -104,7 +104,7 @@ def test_replay_reports_the_first_difference(run, capsys):
     call_command("replay", str(run.execution.pk))
     assert "replay identically" in capsys.readouterr().out
     run.execution.log.filter(seq__gte=2).update(commands=[])
-    with pytest.raises(Conflict, match=r"^Entry 2, in step 2: engine 1 decided \[\]"):
+    with pytest.raises(Conflict, match=r"^Entry 2, in step 2: engine 2 decided \[\]"):
         call_command("replay", str(run.execution.pk))
 
 

@@ -160,7 +160,8 @@ def test_a_post_that_only_reads_is_let_through(check, shop, body, options):
 
 
 def test_changed_controls_are_drift_and_each_gets_one_repair(desk, check, guide, shop, health):
-    shop.reset(Save="Save changes", Note="Notes")
+    moved = "{const place = document.createElement('aside'), save = document.querySelector('form button');"
+    shop.reset(script=moved + "save.before(place); place.append(save);}", Note="Notes")
     for _ in range(2):
         result = check()
         assert (result["exit"], result["verdict"], shop.writes) == (0, "drifting", []), result

@@ -78,9 +78,11 @@ def test_a_run_outlives_a_death_before_its_write_and_one_during_it(cockpit, shop
     cockpit.person.wait_for(lambda: ASKING in cockpit.panel.locator("main").inner_text(), seconds=60)
     approve_and_keep_the_answer_back(cockpit, shop)
     kill(part, shop.may_answer.set)
-    cockpit.reads("is done")
+    # The worker was the one that watched the request, and the page's banner proves nothing.
+    words, outcome = ("is done", "verified") if part == "server" else ("answered was lost", "unknown")
+    cockpit.reads(words)
     assert (shop.writes, cockpit.acts().count(5)) == ([WRITTEN], 1)
-    assert cockpit.stored()["outcomes"] == ["verified"] * 5
+    assert [each["outcome"] for each in cockpit.stored()["writes"]] == [outcome]
 
 
 def test_a_worker_that_dies_with_an_act_on_its_way_does_not_send_it_again(cockpit, shop, procedure, kill):
