@@ -45,7 +45,8 @@ class Command(DatabaseCommand):
             advice = " Give --yes to approve it." if outcome.ending.kind == "needs_approval" else ""
             if outcome.execution.state.may_have_written:
                 raise CommandError(
-                    f"{outcome.shortfall}{advice} {_warning(outcome)}".strip(), returncode=MAY_HAVE_WRITTEN
+                    f"{outcome.shortfall.rstrip('.')}.{advice} {_warning(outcome)}".strip(),
+                    returncode=MAY_HAVE_WRITTEN,
                 )
             raise Conflict(outcome.shortfall + advice)
         if not as_json:

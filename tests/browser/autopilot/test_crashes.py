@@ -130,20 +130,30 @@ def test_a_write_that_a_browser_did_not_live_to_see_is_put_to_the_person(cockpit
         cockpit.person.press_in_panel("Go on for me")
     opened.value.get_by_role("link", name="Ann Lee", exact=True).wait_for()
     cockpit.reads("Over to you.")
-    cockpit.reads("Look in the app")
+    cockpit.reads("look in the app before you do it again")
     assert (shop.writes, cockpit.acts().count(5)) == ([WRITTEN], 1)
     assert cockpit.stored()["status"] == "running"
 
 
-@pytest.mark.parametrize("part", ["worker", "server"])
-def test_a_batch_goes_on_by_itself(cockpit, shop, procedure, kill, part):
+def test_a_batch_goes_on_by_itself(cockpit, shop, procedure, kill):
     cockpit.opens_batch(procedure, ROWS)
     cockpit.starts_batch("Start 3 rows")
     approve_and_keep_the_answer_back(cockpit, shop, "Yes, for all rows")
-    kill(part, shop.may_answer.set)
+    kill("server", shop.may_answer.set)
     cockpit.person.wait_for(lambda: len(shop.writes) > 1)
-    kill(part, cockpit.panel.reload)
+    kill("server", cockpit.panel.reload)
     cockpit.reads("Finished: 3 of 3 done.")
+    assert notes(shop) == ["One", "Two", "Three"]
+
+
+def test_a_batch_goes_on_past_the_row_whose_answer_died_with_the_worker(cockpit, shop, procedure, kill):
+    cockpit.opens_batch(procedure, ROWS)
+    cockpit.panel.get_by_label("Skip a row that gets stuck").check()
+    cockpit.starts_batch("Start 3 rows")
+    approve_and_keep_the_answer_back(cockpit, shop, "Yes, for all rows")
+    kill("worker", shop.may_answer.set)
+    cockpit.person.wait_for(lambda: len(shop.writes) > 2, seconds=60)
+    cockpit.reads("Finished: 2 of 3 done, 1 to check.")
     assert notes(shop) == ["One", "Two", "Three"]
 
 

@@ -46,11 +46,13 @@ def test_without_yes_it_stops_before_the_write(run, shop):
     )
 
 
-@pytest.mark.parametrize(("fault", "words"), [("silent", "does not say"), ("locked", "asks for a sign-in")])
-def test_what_is_not_verified_is_a_failure_with_its_cause(run, shop, fault, words):
+@pytest.mark.parametrize(
+    ("fault", "code", "words"), [("silent", 4, "does not say"), ("locked", 1, "asks for a sign-in")]
+)
+def test_what_is_not_verified_is_a_failure_with_its_cause(run, shop, fault, code, words):
     shop.reset("pin", fault)
     done = run("--yes", "--timeout=6")
-    assert done.returncode == 1
+    assert done.returncode == code
     assert words in done.stderr.splitlines()[-1]
 
 
