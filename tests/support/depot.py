@@ -1,7 +1,7 @@
-"""An app with a long, dull task, whose server notes every single action."""
+"""An app with a long, dull task, whose server notes every single action. Only the last of each parcel is a write."""
 
-import json
 from http.server import BaseHTTPRequestHandler
+from urllib.parse import unquote
 
 from tests.support.shop import Shop
 
@@ -14,7 +14,7 @@ PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Depot</tit
 <script>
   const [$, total] = [(selector) => document.querySelector(selector), TOTAL];
   let at = 0;
-  const note = (what) => navigator.sendBeacon("/", JSON.stringify(`${at} ${what}`));
+  const note = (what, method) => fetch(`/?${at} ${what}`, { method });
   const next = () => {
     if (++at > total) return $("main").innerHTML = `<p role="status">All ${total} parcels are shelved.</p>`;
     $("h1").textContent = `Parcel ${at} of ${total}`;
@@ -25,7 +25,7 @@ PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Depot</tit
   $("input").oninput = ({ target }) => note(target.value);
   $("select").onchange = ({ target }) => note(target.value);
   $("[type=checkbox]").onclick = () => note("inspected");
-  $("button").onclick = () => (note("next"), next());
+  $("button").onclick = () => (note("next", "POST"), next());
   next();
 </script>"""
 
@@ -43,13 +43,16 @@ class Depot(Shop):
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        if "?" in self.path:
+            self.do_POST()
+            return
         self.send_response(200)
         self.send_header("Content-Type", "text/html")
         self.end_headers()
         self.wfile.write(PAGE.replace("TOTAL", str(self.server.parcels)).encode())
 
     def do_POST(self):
-        self.server.writes.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.server.writes.append(unquote(self.path.partition("?")[2]))
         self.send_response(204)
         self.end_headers()
 

@@ -38,7 +38,8 @@ FLAGS = [
     "--screen-info={3840x2160}",
 ]
 
-expect.set_options(timeout=20_000)
+# Some expectations span several steps that each have to time out.
+expect.set_options(timeout=3000 * PATIENCE)
 
 
 def chromium():

@@ -67,7 +67,7 @@ def told(step: Step) -> TaskStepView:
 
 def _step_view(state: State) -> StepView:
     act, is_handed = state.order.act, state.phase == "handed"
-    if state.pending or state.phase == "questioning":
+    if state.pending or state.phase in ("questioning", "handed"):
         words = (state.pending or state.recent[-1]).words
     else:
         words = "I’m waiting for you." if state.is_held else WAITING[state.phase]
