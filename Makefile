@@ -7,9 +7,9 @@ PROTOCOL := extension/src/shared/protocol.ts
 TYPESCRIPT = $(BIN)/python -m core.protocol.schema \
 	| $(NODE_BIN)/json2ts --no-additionalProperties --style.printWidth=110 \
 	--bannerComment '// Generated from core/protocol by `make protocol`. Do not edit.'
-# The autopilot's tests of writes run a second time, with every word list emptied.
-AUTOPILOT_TESTS := $(addprefix tests/browser/autopilot/test_,outcomes.py unasked_writes.py before_a_write.py) \
-	tests/guidance/test_piloting.py tests/guidance/test_orders.py
+# These pass only if evidence decides, since they run with every word list emptied.
+WITHOUT_WORDS := tests/browser/autopilot/test_outcomes.py tests/browser/autopilot/test_unasked_writes.py
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .PHONY: run demo test bench check build format protocol lock released store wheel score screenshots weights
 
@@ -23,11 +23,12 @@ demo: .venv/.run build
 # One process for each core of a small machine.
 test: .venv/.dev build $(if $(T),,check)
 	@.ci/programs
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(T) $(ARGS)
-	$(if $(T),,$(BIN)/pytest --numprocesses 2 --dist loadfile --without-words $(AUTOPILOT_TESTS) $(ARGS))
+	$(PYTEST) $(or $(T),-m "not long" $(addprefix --ignore ,$(WITHOUT_WORDS))) $(ARGS)
+	$(if $(T),,$(PYTEST) --without-words $(WITHOUT_WORDS) tests/guidance/test_piloting.py $(ARGS))
 
 bench: .venv/.dev build
 	@.ci/programs
+	$(if $(T),,$(PYTEST) -m long)
 	$(BIN)/pytest --capture=no --quiet $(or $(T),tests/bench) $(ARGS)
 
 check: export STEPMARK_DATA_DIR = .cache/data

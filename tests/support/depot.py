@@ -1,4 +1,4 @@
-"""An app with a long, dull task, whose server notes every single action. Only the last of each parcel is a write."""
+"""An app with a long, dull task, whose server notes every single action."""
 
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import unquote
