@@ -17,7 +17,7 @@ from core.outbound import webhooks
 from core.outbound.models import Event
 from core.protocol.messages import Capability, ReportScreen
 from core.screen.elements import Screen
-from core.screen.looks import target_of
+from core.screen.looks import is_same_control, target_of
 from core.screen.text import fold
 from core.screen.urls import origin_matches
 from core.teams.models import Membership
@@ -156,6 +156,8 @@ def report(
             and not is_about(execution, observation.app)
         ):
             return
+        if isinstance(observation, Acted) and _repeats_the_last_click(execution):
+            look(execution)
         before = execution.state
         if isinstance(observation, Acted) and execution.client_can("choose"):
             # Using a candidate is the plainest way to choose it.
@@ -180,6 +182,16 @@ def report(
         )
         if (is_moved or (is_reopened and after != before)) and not execution.has_only_pixels:
             look(execution)
+
+
+def _repeats_the_last_click(execution: Execution) -> bool:
+    """Whether the open step clicks the last one's control again, which can happen before any new screen."""
+    state = execution.state
+    if state.status != "running" or state.attempt.phase != "looking" or state.outcomes[-1:] != ["unchecked"]:
+        return False
+    last, step = execution.steps[state.index - 1 : state.index + 1]
+    is_again = last.bundle and step.bundle and is_same_control(last.bundle, step.bundle, in_place=True)
+    return bool(is_again) and last.action == step.action == "click" and not execution.has_only_pixels
 
 
 def _where_it_was_done(execution: Execution, step: int) -> str:
