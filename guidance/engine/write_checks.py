@@ -41,8 +41,9 @@ def judge_effects(state: State, step: StepPlan, before: Screen, after: Screen) -
     if not (is_a_write or has_written or step.effects.expected or any(each.has_failed for each in live)):
         objection = None  # Where a step that only reads leads is for its conditions to say.
     if objection and _was_turned_down(objection, step, live, before, after):
-        complaint = next((f" The page says: {each}" for each in new_errors(before, after)), "")
-        objection = Objection(outcome="refused", reason=objection.reason + complaint)
+        objection = Objection(outcome="refused", reason=objection.reason)
+    if objection and (errors := new_errors(before, after)):
+        objection = objection.but(reason=f"{objection.reason} The page says: {errors[0]}")
     released = state.observed.get(state.index, [])
     as_seen = replace(step.facts, effects=step.effects.but(requests=[*live, *released]))
     return EffectsVerdict(
