@@ -25,7 +25,6 @@ LISTS = {
     "core.screen.resolver.shortlist": {"_SPELLINGS": {}},
     "core.screen.text": {"_COUNTED_NOUN": NOTHING},
     "core.effects.shapes": {"ERROR_KEYS": NOTHING},
-    "guidance.checking.verdicts": {"_SIGN_IN": NOTHING},
     "guidance.engine.pixels": {"_CONFIRMING": NOTHING},
     "guidance.matching.words": {"_VOCABULARY": {}},
 }
