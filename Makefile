@@ -9,7 +9,9 @@ TYPESCRIPT = $(BIN)/python -m core.protocol.schema \
 	--bannerComment '// Generated from core/protocol by `make protocol`. Do not edit.'
 # These pass only if evidence decides, since they run with every word list emptied.
 WITHOUT_WORDS := tests/browser/autopilot/test_outcomes.py tests/browser/autopilot/test_unasked_writes.py
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+# The browser tests mostly wait, so two cores keep more than two processes busy.
+PROCESSES ?= 4
+PYTEST := $(BIN)/pytest --numprocesses $(PROCESSES) --dist loadfile
 
 .PHONY: run demo test bench check build format protocol lock released store wheel score screenshots weights
 
@@ -20,15 +22,13 @@ demo: .venv/.run build
 	@.ci/programs chromium
 	$(BIN)/stepmark demo $(ARGS)
 
-# One process for each core of a small machine.
 test: .venv/.dev build $(if $(T),,check)
 	@.ci/programs
-	$(PYTEST) $(or $(T),-m "not long" $(addprefix --ignore ,$(WITHOUT_WORDS))) $(ARGS)
+	$(PYTEST) $(or $(T),$(addprefix --ignore ,$(WITHOUT_WORDS))) $(ARGS)
 	$(if $(T),,$(PYTEST) --without-words $(WITHOUT_WORDS) tests/guidance/test_piloting.py $(ARGS))
 
 bench: .venv/.dev build
 	@.ci/programs
-	$(if $(T),,$(PYTEST) -m long)
 	$(BIN)/pytest --capture=no --quiet $(or $(T),tests/bench) $(ARGS)
 
 check: export STEPMARK_DATA_DIR = .cache/data

@@ -1,6 +1,7 @@
 """A pytest plugin, loaded before Django: no test may touch the developer's own data, database or model."""
 
 import atexit
+import ctypes
 import os
 import shutil
 import sys
@@ -22,4 +23,8 @@ sys.dont_write_bytecode = False
 os.environ["STEPMARK_OCR"] = "off"
 os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
 os.environ["no_proxy"] = ",".join(filter(None, ["127.0.0.1", "localhost", os.environ.get("no_proxy")]))
+# Root's Chromium raises its own priority, and then starves the servers that the tests wait for.
+if sys.platform == "linux":
+    PR_CAPBSET_DROP, CAP_SYS_NICE = 24, 23
+    ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, CAP_SYS_NICE, 0, 0, 0)
 atexit.register(shutil.rmtree, os.environ["STEPMARK_DATA_DIR"], ignore_errors=True)

@@ -34,7 +34,6 @@ def parameters_for(operation, addresses):
     return max(matches, key=lambda each: len(each[0])).groupdict()
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("mode", ["embedded", "scaled"])
 def test_no_answer_is_a_500_or_departs_from_the_schema(tmp_path, mode):
     faults, statuses = {}, Counter()

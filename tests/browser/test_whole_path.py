@@ -27,7 +27,7 @@ def admin(tmp_path):
         yield f"http://127.0.0.1:{port}/admin/"
 
 
-@pytest.mark.parametrize("mode", [pytest.param("embedded", marks=pytest.mark.long), "scaled"])
+@pytest.mark.parametrize("mode", ["embedded", "scaled"])
 def test_a_task_is_recorded_published_and_guided(mode, playwright, stack, admin, tmp_path):
     server = stack.enter_context(deployed(tmp_path, mode))
     extension = tmp_path / "extension"

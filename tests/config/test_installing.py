@@ -32,7 +32,7 @@ def repository(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.long)])
+@pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_package_serves_and_finalizes(source, repository, tmp_path):
     package = f"git+{repository.as_uri()}"
     if source == "wheel":

@@ -12,10 +12,10 @@ from tests.support.server import deployed
 
 WORKPLACES = [
     ("gtk", 1),
-    pytest.param(("gtk", 2), marks=pytest.mark.long),
-    pytest.param(("qt", 1), marks=pytest.mark.long),
+    ("gtk", 2),
+    ("qt", 1),
     ("qt", 2),
-    pytest.param(("mac", 1), marks=pytest.mark.long),
+    ("mac", 1),
     ("mac", 2),
 ]
 

@@ -35,7 +35,6 @@ def arrange(person, page, left, top, width, height):
     person.wait_for(lambda: page.evaluate("outerWidth") == width)
 
 
-@pytest.mark.long
 def test_a_task_across_three_apps_is_recorded_and_then_guided_in_moved_windows(desk, playwright, tmp_path):
     with ExitStack() as stack:
         api, site = desk.api, stack.enter_context(practice_app())

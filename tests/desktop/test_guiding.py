@@ -18,11 +18,8 @@ def methods_in(api):
     return run["outcomes"], {each["evidence"]["method"] for each in seen if "evidence" in each}
 
 
-@pytest.mark.parametrize(
-    ("toolkit", "scale"),
-    [pytest.param(*each, marks=pytest.mark.long) for each in [("gtk", 1), ("qt", 1), ("qt", 2)]]
-    + [("gtk", 2)],
-)
+@pytest.mark.parametrize("scale", [1, 2])
+@pytest.mark.parametrize("toolkit", ["gtk", "qt"])
 def test_the_highlight_is_within_two_pixels_follows_its_window_and_lets_the_click_through(
     desk, stack, tmp_path, toolkit, scale
 ):
@@ -52,7 +49,6 @@ def test_the_highlight_is_within_two_pixels_follows_its_window_and_lets_the_clic
     assert methods_in(desk.api) == (["verified", "unchecked"], {"a11y"})
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("recorded_with", [False, True])
 def test_with_accessibility_off_a_recording_is_limited_and_guidance_goes_by_ocr(
     desk, stack, tmp_path, recorded_with

@@ -10,8 +10,6 @@ from tests.support import x11
 from tests.support.office import Office
 from tests.support.processes import Process, on_path, run
 
-pytestmark = pytest.mark.long
-
 
 @pytest.fixture
 def me(desk, tmp_path):

@@ -21,7 +21,6 @@ IN_THE_PAGE = """(marker) => {
 }"""
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("scale", [1, 2])
 def test_a_marker_is_on_its_control_in_the_frame_whose_text_is_its_anchor(
     desk, playwright, stack, tmp_path, scale

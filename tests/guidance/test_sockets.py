@@ -42,7 +42,7 @@ def behave(asked):
     return answers.get(purpose) or good(asked)
 
 
-@pytest.fixture(scope="module", params=[pytest.param("embedded", marks=pytest.mark.long), "scaled"])
+@pytest.fixture(scope="module", params=["embedded", "scaled"])
 def world(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sockets")
     with ModelServer() as model, deployed(folder, request.param, OPENAI_BASE_URL=model.url) as server:

@@ -20,7 +20,6 @@ exec unshare --map-root-user --mount \\
 """
 
 
-@pytest.mark.long
 def test_chromium_installs_the_extension_from_the_policy_and_it_connects(playwright, stack, tmp_path):
     require(
         not subprocess.run(["unshare", "--map-root-user", "--mount", "true"]).returncode, "It needs unshare."

@@ -5,7 +5,6 @@ import json
 import logging
 import signal
 
-import pytest
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -16,7 +15,6 @@ from tests.support.server import Stepmark, empty_cluster
 from tests.support.services import postgres, redis
 
 
-@pytest.mark.long
 def test_probes_metrics_and_doctor_tell_of_each_outage_and_a_worker_finishes_its_job(tmp_path, stack, model):
     database, queue = stack.enter_context(postgres(empty_cluster())), stack.enter_context(redis(tmp_path))
     answer, model.behave = model.behave, lambda request: model.closing.wait() and answer(request)

@@ -9,8 +9,6 @@ from tests.support.practice import add_customer, controls
 from tests.support.server import deployed
 from tests.support.stage import Stage
 
-pytestmark = pytest.mark.long
-
 
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):

@@ -12,8 +12,6 @@ from tests.support.person import snap
 from tests.support.stage import Actor, Stage
 from tests.training.pages import sign_in
 
-pytestmark = pytest.mark.long
-
 
 @pytest.fixture
 def admin(person, tmp_path):

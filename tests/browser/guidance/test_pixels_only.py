@@ -9,8 +9,6 @@ from tests.support.scanning import new_page, plain_browser
 from tests.support.server import deployed
 from tests.support.stage import Stage
 
-pytestmark = pytest.mark.long
-
 
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):

@@ -90,7 +90,6 @@ def in_mood(mood):
     return pytest.mark.parametrize("me", [mood], indirect=True)
 
 
-@pytest.mark.long
 def test_a_wrong_click_an_in_app_tab_and_wandering_off(me, ends_well, stage):
     me.opens_a_ticket()
     me.at(me.tab("Answer"))
@@ -117,7 +116,6 @@ def test_a_wrong_click_an_in_app_tab_and_wandering_off(me, ends_well, stage):
     snap(me.page, "usage")
 
 
-@pytest.mark.long
 def test_running_ahead(me, ends_well):
     me.person.sees(progress="Step 1")
     me.page.evaluate("location.hash = '#/tickets/42'")
@@ -128,7 +126,6 @@ def test_running_ahead(me, ends_well):
     ends_well(["skipped", *ALL_VERIFIED[1:]])
 
 
-@pytest.mark.long
 @in_mood("solved")
 def test_a_step_already_done_fields_in_another_order_and_enter_for_a_click(me, ends_well):
     me.begins()
@@ -140,7 +137,6 @@ def test_a_step_already_done_fields_in_another_order_and_enter_for_a_click(me, e
     ends_well()
 
 
-@pytest.mark.long
 def test_a_validation_error_in_the_apps_own_words(me, ends_well):
     me.begins()
     me.fills_in("Fo")
@@ -151,7 +147,6 @@ def test_a_validation_error_in_the_apps_own_words(me, ends_well):
     ends_well()
 
 
-@pytest.mark.long
 @in_mood("slow")
 def test_a_slow_page(me, ends_well):
     me.begins()
@@ -161,7 +156,6 @@ def test_a_slow_page(me, ends_well):
     ends_well()
 
 
-@pytest.mark.long
 @in_mood("disabled")
 def test_a_disabled_control(me, ends_well):
     me.begins()
@@ -173,7 +167,6 @@ def test_a_disabled_control(me, ends_well):
     ends_well()
 
 
-@pytest.mark.long
 @in_mood("asks")
 def test_an_unexpected_dialog(me, ends_well):
     me.begins()
@@ -183,7 +176,6 @@ def test_an_unexpected_dialog(me, ends_well):
     ends_well()
 
 
-@pytest.mark.long
 @in_mood("expired")
 def test_a_login_in_mid_run(me, ends_well):
     me.begins()
@@ -199,7 +191,6 @@ def test_a_login_in_mid_run(me, ends_well):
     ends_well()
 
 
-@pytest.mark.long
 @in_mood("new tab")
 def test_a_new_tab(me, ends_well):
     with me.person.context.expect_page() as opened:
@@ -210,7 +201,6 @@ def test_a_new_tab(me, ends_well):
     ends_well()
 
 
-@pytest.mark.long
 def test_switching_to_another_record_and_a_reload(me, ends_well):
     me.opens_a_ticket()
     me.at(me.tab("Answer"))
@@ -244,7 +234,6 @@ def test_a_dropped_socket_a_restarted_server_and_a_new_version(me, ends_well, st
     ends_well()
 
 
-@pytest.mark.long
 def test_going_back_and_pausing(me, ends_well):
     me.begins()
     me.at(me.field("Subject"))
@@ -261,7 +250,6 @@ def test_going_back_and_pausing(me, ends_well):
     ends_well()
 
 
-@pytest.mark.long
 def test_a_control_behind_a_menu_that_has_closed(stage, desk, regular):
     def task(me):
         me.click("More")

@@ -3,7 +3,6 @@
 import sqlite3
 from contextlib import closing
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.apps import PASSWORD, django_admin
@@ -38,7 +37,6 @@ def write(page, label, *parts):
             button(card(page, "Values"), *part).click()
 
 
-@pytest.mark.long
 def test_a_noted_value_is_composed_and_ends_up_in_a_field_of_the_app(desk, person, tmp_path):
     with django_admin(tmp_path) as url:
         stage, page = Stage(desk, person, None), person.page
@@ -132,7 +130,6 @@ def test_a_noted_value_is_composed_and_ends_up_in_a_field_of_the_app(desk, perso
     expect(pasted(page, "Rich text").locator("strong")).to_have_text("Done:")
 
 
-@pytest.mark.long
 def test_the_editor_keeps_to_what_a_template_can_hold(desk, person):
     page = person.page
     page.on("dialog", lambda dialog: dialog.accept())

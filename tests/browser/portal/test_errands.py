@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.person import snap
@@ -48,7 +47,6 @@ def come_back(person, button):
     return page
 
 
-@pytest.mark.long
 def test_a_written_guide_is_followed_extended_repointed_and_run(desk, person, practice):
     procedure, portal = imported(desk, person, "guide.md", GUIDE)
     portal.get_by_role("link", name="Follow it in the app").click()
@@ -93,7 +91,6 @@ def test_a_written_guide_is_followed_extended_repointed_and_run(desk, person, pr
     assert finished(desk, person, procedure) == ["verified"] * 6
 
 
-@pytest.mark.long
 def test_a_recorder_flow_runs_as_a_draft(desk, person, practice):
     def on(name, kind="click", **more):
         return {"type": kind, "selectors": [[f"aria/{name}"]], "offsetX": 1, "offsetY": 1, **more}

@@ -2,7 +2,6 @@
 
 import json
 import re
-from itertools import product
 
 import pytest
 
@@ -19,17 +18,9 @@ def site(tmp_path_factory):
         yield server, server.furnished("pages")
 
 
-@pytest.mark.parametrize(
-    ("width", "scheme", "left_out"),
-    [
-        (375, "dark", ("admin:", "api-docs")),
-        *(
-            pytest.param(*each, (), marks=pytest.mark.long)
-            for each in product((1280, 375), ("light", "dark"))
-        ),
-    ],
-)
-def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, scheme, left_out):
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("width", [1280, 375])
+def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, scheme):
     server, furnished = site
     faults, errors = {}, []
     with launch(playwright, tmp_path, color_scheme=scheme) as context:
@@ -37,8 +28,6 @@ def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, sc
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.set_viewport_size({"width": width, "height": 800})
         for path, (name, session) in furnished.items():
-            if name.startswith(left_out):
-                continue
             page.goto("about:blank")  # The last page may still send a request, and needs its cookies for it.
             context.clear_cookies()
             context.add_cookies([{"name": "stepmark_session", "value": session, "url": server.url}])
