@@ -6,6 +6,7 @@ from core.documents import Document
 from core.screen.effects import Effect, Effects, NativeDialog
 from core.screen.elements import Element, Screen
 from core.screen.learning import Example
+from core.screen.text import mentions
 from core.screen.urls import ANY_ID, url_pattern
 
 
@@ -20,6 +21,9 @@ class StepEffects(Document):
     reads_back: bool = False
     """Its result page showed what had been entered, in the steps that are marked `is_shown_later`."""
     is_shown_later: bool = False
+    removes_record: bool = False
+    """Its result page was the list without the row of the last step that is marked `is_gone_later`."""
+    is_gone_later: bool = False
 
     @property
     def is_observed(self) -> bool:
@@ -63,7 +67,41 @@ def learn_effects(steps: Sequence[Sequence[Example]]) -> list[StepEffects]:
             learnt[at], unsent = learnt[at].but(reads_back=True), []
             for each in shown:
                 learnt[each] = learnt[each].but(is_shown_later=True)
+    for listed, write in _deletions(steps, learnt):
+        learnt[listed] = learnt[listed].but(is_gone_later=True)
+        learnt[write] = learnt[write].but(removes_record=True)
     return learnt
+
+
+def _deletions(steps: Sequence[Sequence[Example]], learnt: Sequence[StepEffects]) -> list[tuple[int, int]]:
+    """Pair each step in a list's row with the write after which the list lacked that row."""
+    found, listed = [], None
+    for at, examples in enumerate(steps):
+        if examples[0].event.type in ("input", "paste"):
+            listed = None  # Whether the row leaves the list may depend on what is typed.
+        elif all(each.event.element and each.event.element.row for each in examples):
+            listed = at
+        if listed is not None and any(each.writes for each in learnt[at].expected):
+            pairs = zip(steps[listed], examples, strict=False)
+            if all(_is_listed_without(opening, write.after) for opening, write in pairs):
+                found.append((listed, at))
+                listed = None
+    return found
+
+
+def _is_listed_without(opening: Example, after: Screen | None) -> bool:
+    """A row that has only changed still has its name, or the link that is named after its record."""
+    own = opening.event.element
+    if not (own and after and url_pattern(after.url) == url_pattern(opening.before.url)):
+        return False
+    before, left = ({each.row for each in screen.elements if each.row} for screen in (opening.before, after))
+    namesakes = [
+        [each for each in screen.with_role(own.role) if each.row and each.label == own.label]
+        for screen in (opening.before, after)
+    ]
+    keeps_its_label = len(namesakes[0]) == 1 and bool(namesakes[1])
+    is_named = any(mentions(each, own.row or "") for each in left - before) or own.row in left
+    return not (is_named or keeps_its_label or before.isdisjoint(left))
 
 
 def _is_shown_after(entries: Sequence[Example], writes: Sequence[Example]) -> bool:

@@ -11,7 +11,7 @@ from core.errors import Invalid
 from core.protocol.acting import ActOutcome, AwaitedEffects, PilotView, WriteView
 from core.protocol.changes import SentScreen
 from core.protocol.tasks import TaskView
-from core.screen.effects import Effects
+from core.screen.effects import Effects, NativeDialog
 from core.screen.elements import Element, Text, Url, Value
 from core.screen.events import EventType, Identifier
 from core.screen.geometry import Point, Provenance, Rect
@@ -162,6 +162,8 @@ class ReportEffects(Document):
     """Absent if the client has lost them."""
     earlier: Annotated[dict[Identifier, Effects], Field(max_length=limits.RUN_STEPS)] = {}
     """The effects of the actions and acts since the last such message, by their ids."""
+    dialog: NativeDialog | None = None
+    """The browser's dialog that `cause` opened, for a step that has none recorded to learn."""
 
 
 class ReportHeld(Document):

@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter
 from core.documents import Document
 from core.protocol.acting import ActOutcome
 from core.protocol.messages import Briefing, Button, CandidateView, Phase
-from core.screen.effects import Effect
+from core.screen.effects import Effect, NativeDialog
 from core.screen.events import EventType
 from core.screen.geometry import Point
 from core.screen.targets import Target
@@ -57,6 +57,7 @@ class Answered(Document):
     cause: str
     effects: list[Effect] | None = None
     earlier: dict[str, list[Effect]] = {}
+    dialog: NativeDialog | None = None
     verdicts: dict[int, EffectsVerdict] = {}
     """On those of the steps that did not wait for them."""
 

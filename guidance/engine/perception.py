@@ -27,7 +27,7 @@ from core.screen.resolver import Resolution, called, find_element
 from core.screen.targets import PADDING, OcrAnchor, Target
 from core.screen.text import fold, shorten
 from core.screen.urls import origin_matches, origin_of, segments, url_matches
-from guidance.engine import moving, values, write_checks
+from guidance.engine import moving, read_back, values, write_checks
 from guidance.engine.hindrances import hindrance_to
 from guidance.engine.optional import ways_past
 from guidance.engine.picks import follow
@@ -113,6 +113,8 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
     if step.origins and not any(origin_matches(origin, screen.url) for origin in step.origins):
         elsewhere = Verdict(holds=False, confidence=1, reason=f"{origin_of(screen.url)} is another site.")
         (success if step.action in MOVES else preconditions).append(elsewhere)
+    if is_readable:
+        seen = seen.but(listed=read_back.count_listed(step, screen))
     if step.destination and step.destination.element:
         seen = seen.but(drop=_drop(step.destination, screen))
     seen = seen.but(preconditions=preconditions, success=success, effects=effects, page=_page_of(screen))

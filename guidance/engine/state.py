@@ -7,7 +7,7 @@ from core.documents import Document
 from core.effects.classifier import Access
 from core.protocol.messages import Briefing, CandidateView, Phase, RunStatus, StepKind
 from core.screen.checks import Verdict
-from core.screen.effects import Effect
+from core.screen.effects import Effect, NativeDialog
 from core.screen.events import GESTURES, EventType
 from core.screen.geometry import Rect
 from core.screen.resolver import Status
@@ -200,6 +200,8 @@ class Seen(Document):
     is_observed: bool | None = None
     """The client reports effects."""
     effects: EffectsVerdict | None = None
+    listed: int | None = None
+    """How many records the list has, if the run is to take one off it."""
 
     @property
     def is_on_page(self) -> bool:
@@ -310,6 +312,10 @@ class State(Document):
     """The steps that did not wait for their effects, which are judged when they come."""
     observed: dict[int, list[Effect]] = {}
     """The effects of the steps that have no recorded ones."""
+    dialogs: dict[int, NativeDialog] = {}
+    """The browser's dialogs that those steps opened."""
+    listed: int = 0
+    """How many records the list had from which a write is to take one."""
 
     @property
     def at_the_start(self) -> "State":

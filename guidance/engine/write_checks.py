@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
 
-from core import limits
 from core.effects.classifier import classify
 from core.effects.outcomes import Objection, is_conclusive, objection_to
 from core.effects.recorded import generalised
@@ -16,7 +14,7 @@ from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Screen
 from core.screen.events import ENTRIES
 from core.screen.pages import page_type
 from core.screen.resolver import find_element
-from core.screen.text import shorten
+from guidance.engine import read_back
 from guidance.engine.answers import EffectsVerdict
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import Attempt, State
@@ -91,28 +89,9 @@ def further_verdicts(
         yield Verdict(holds=True, confidence=1, reason="The app answered as it did in the recording.")
     if not (attempt.effort.may_have_written or (verdict and step.may_write)):
         return
-    for reason in _complaints(
-        step, attempt, before, after, is_answered=bool(verdict and verdict.is_conclusive)
-    ):
+    own = _complaints(step, attempt, before, after, is_answered=bool(verdict and verdict.is_conclusive))
+    for reason in (*own, *read_back.complaints(state, steps, after)):
         yield Verdict(holds=False, confidence=0.9, reason=reason)
-    for key, value in values_to_read_back(state, steps).items():
-        if (after.shows or {}).get(key) == 0:
-            reason = f"The page does not show “{shorten(value, 60)}”, as it showed the recording’s value."
-            yield Verdict(holds=False, confidence=0.9, reason=reason)
-
-
-def values_to_read_back(state: State, steps: Sequence[StepPlan]) -> dict[str, str]:
-    """By the number of the step that entered each, if the open step's result page is to show them."""
-    if not steps[state.index].effects.reads_back:
-        return {}
-    since = takewhile(lambda at: not steps[at].effects.reads_back, reversed(range(state.index)))
-    found = {}
-    for at in since:
-        slot = steps[at].binding.enters
-        value = state.spoken.get(slot.key) if slot else steps[at].value
-        if value and steps[at].effects.is_shown_later and state.outcomes[at] in ("verified", "unchecked"):
-            found[str(at + 1)] = value
-    return dict(list(found.items())[: limits.READ_BACK_VALUES])
 
 
 def _complaints(

@@ -52,6 +52,8 @@ def on_answer(state: State, answered: Answered) -> State:
         if effects is not None and cause in state.causes and state.rules[state.causes[cause]].learns
     }
     state = state.but(observed=state.observed | observed)
+    if answered.dialog and (asking := state.causes.get(answered.cause, -1)) in observed:
+        state = state.but(dialogs=state.dialogs | {asking: answered.dialog})
     for step, verdict in answered.verdicts.items():
         state = _judged_late(state, step, verdict, is_final=state.causes.get(answered.cause) == step)
     if answer is None or answer.cause != answered.cause:
@@ -113,6 +115,7 @@ def after_screen(state: State, new: State, seen: Seen) -> State:
     """Draw the consequences of a screen. `state` is from before it, and `new` from after."""
     index, verdict = state.index, seen.effects
     rule, attempt = state.rules[index], new.attempt
+    new = new.but(listed=seen.listed) if seen.listed else new
     if new.index < index or rule.access is None:
         return new
     if (

@@ -2,9 +2,11 @@
 
 from core.effects.recorded import generalised
 from core.protocol.acting import AwaitedEffects, WriteView
+from guidance.engine.piloting.dialogs import as_recorded
 from guidance.engine.state import State
 from guidance.engine.writes import cause_of_act, late_cause
 from guidance.models import Execution
+from guidance.services.plans import plans_of
 from procedures.models import Step
 
 _ACT = cause_of_act("")
@@ -52,9 +54,13 @@ def learn_from(execution: Execution) -> None:
         if state.outcomes[at] != "verified" or step.control_varies:
             continue
         requests = generalised(effects, state.known.values())
+        seen = state.dialogs.get(at)
+        dialog = seen and as_recorded(seen, plans_of(execution), state.spoken)
         for own in Step.objects.filter(version__procedure=step.version.procedure_id, key=step.key):
             if own.target == step.target and not own.recorded.is_observed:
-                own.effects = own.recorded.but(requests=requests).as_json()
+                own.effects = own.recorded.but(
+                    requests=requests, dialog=own.recorded.dialog or dialog
+                ).as_json()
                 own.save(update_fields=["effects"])
 
 

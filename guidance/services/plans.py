@@ -19,7 +19,7 @@ from core.screen.records import named_by
 from core.screen.targets import Target
 from core.screen.text import shorten
 from core.screen.urls import openable, origin_of, with_origin, with_part
-from guidance.engine import values, write_checks, writes
+from guidance.engine import read_back, values, writes
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import Evidence, Rule
 from guidance.models import Execution
@@ -145,7 +145,7 @@ def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
 def _read_back(execution: Execution) -> dict[str, str] | None:
     state = execution.state
     is_due = execution.steps[state.index].recorded.reads_back and execution.client_can("effects")
-    return write_checks.values_to_read_back(state, plans_of(execution)) if is_due else None
+    return read_back.values_to_read_back(state, plans_of(execution)) if is_due else None
 
 
 def _step_view(execution: Execution) -> StepView:

@@ -109,4 +109,6 @@ def _answered(execution: Execution, message: messages.ReportEffects) -> Answered
         verdicts[step] = EffectsVerdict(
             may_have_written=True, objection=Objection(outcome="unknown", reason=LOST)
         )
-    return Answered(cause=cause, effects=message.effects, earlier=earlier, verdicts=verdicts)
+    return Answered(
+        cause=cause, effects=message.effects, earlier=earlier, dialog=message.dialog, verdicts=verdicts
+    )

@@ -65,7 +65,7 @@ export async function fromPage(
     return loaded.then(() =>
       /recording|run/.test(duty().watch ?? "") ? onPageRequest(id, message.request) : "send",
     );
-  if (message.kind === "answer") return loaded.then(() => noteAnswer(message.answer));
+  if (message.kind === "answer") return loaded.then(() => noteAnswer(message.answer, message.dialog));
   if (message.kind === "touched") return lowerGuard();
   if (message.kind === "hello") return loaded.then(duty);
   if (message.kind === "picture") return loaded.then(() => duty().view?.step?.recorded && recordedPicture());

@@ -7,6 +7,7 @@ import type {
   Element,
   Event,
   InquiryView,
+  NativeDialog,
   PinView,
   PressButton,
   ProcedureHelp,
@@ -148,7 +149,7 @@ export type RequestVerdict = "send" | "hold";
 
 export type PageMessage =
   | { kind: "request"; request: PageRequest }
-  | { kind: "answer"; answer: Answer }
+  | { kind: "answer"; answer: Answer; dialog?: NativeDialog }
   | { kind: "touched" }
   | { kind: "hello" }
   | { kind: "scan"; scan: Scan }

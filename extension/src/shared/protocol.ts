@@ -357,6 +357,10 @@ export interface ReportEffects {
      */
     [k: string]: Effect[];
   };
+  /**
+   * The browser's dialog that `cause` opened, for a step that has none recorded to learn.
+   */
+  dialog?: NativeDialog;
 }
 export interface Effect {
   /**
@@ -401,6 +405,14 @@ export interface Effect {
    * The same request, with the same body, had been sent a moment before.
    */
   is_repeat?: boolean;
+}
+/**
+ * The browser's own `confirm`, `alert` or `prompt`, which the action opened.
+ */
+export interface NativeDialog {
+  kind?: "alert" | "confirm" | "prompt";
+  message: string;
+  accepted: boolean;
 }
 /**
  * The page has tried to send these during an act that only reads, and the client holds them back.
@@ -964,14 +976,6 @@ export interface Act {
    * Any other `confirm` or `prompt` fails the act, and nothing is sent after it.
    */
   refuses_dialogs?: boolean;
-}
-/**
- * The browser's own `confirm`, `alert` or `prompt`, which the action opened.
- */
-export interface NativeDialog {
-  kind?: "alert" | "confirm" | "prompt";
-  message: string;
-  accepted: boolean;
 }
 export interface Approval {
   /**

@@ -16,8 +16,17 @@ def expected_dialog(
     dialog = step.effects.dialog
     if dialog is None or dialog.kind == "alert":
         return None
-    values = {old: known[key] for key, old in _recorded_values(steps).items() if old and key in known}
-    # The 1 in “Delete 1 item?” is a count, whatever else was 1 in the recording.
+    return _with_values(dialog, _recorded_values(steps), known)
+
+
+def as_recorded(dialog: NativeDialog, steps: Sequence[StepPlan], known: Mapping[str, str]) -> NativeDialog:
+    """Return a run's question as it would have read in the recording."""
+    return _with_values(dialog, known, _recorded_values(steps))
+
+
+def _with_values(dialog: NativeDialog, before: Mapping[str, str], after: Mapping[str, str]) -> NativeDialog:
+    values = {old: after[key] for key, old in before.items() if old and after.get(key)}
+    # The 1 in “Delete 1 item?” is a count, whatever else was 1.
     names = {
         old: new for old, new in values.items() if not re.fullmatch(r"\d", old) or _is_marked(old, dialog)
     }

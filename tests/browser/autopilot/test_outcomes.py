@@ -2,6 +2,8 @@
 
 import json
 import threading
+import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -169,6 +171,50 @@ def test_what_the_result_page_showed_is_read_back(runner, backend, recorded, kee
     run = runner.run(procedure, inputs_of(procedure, "小潮の連絡"))
     assert outcomes_of(run) == [outcome]
     assert keeps or "does not show “小潮の連絡”" in run.ending.reason
+
+
+class Berths:
+    """Lists its boats. `does` is what it makes of a request about one."""
+
+    def __init__(self, does, seconds=0):
+        self.does, self.seconds = does, seconds
+        self.boats = dict.fromkeys(["Mewa", "Mewa II", "Rybitwa", "Perkoz"], "wolna")
+
+    def __call__(self, request):
+        if request.method == "GET":
+            time.sleep(self.seconds)
+            return 200, {}, self.boats
+        if self.does == "removes":
+            del self.boats[request.body["boat"]]
+        elif self.does == "marks":
+            self.boats[request.body["boat"]] = "zajęta"
+        return 200, {}, {"ok": True}
+
+
+def strike_boat(me, *, searches):
+    if searches:
+        me.type(me.page.get_by_role("searchbox"), "Rybitwa")
+    me.click(me.page.get_by_role("link", name="Rybitwa"))
+    me.click(me.page.get_by_role("button"))
+    me.page.get_by_role("link", name="Perkoz").wait_for()
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "boat"),
+    [
+        ("removes", "removes", "Mewa"),
+        ("removes", "nothing", "Mewa"),
+        ("removes", "nothing", None),
+        ("marks", "marks", "Mewa"),
+    ],
+)
+def test_a_record_that_left_its_list_in_the_recording_has_to_leave_it(runner, backend, then, now, boat):
+    backend.answer = Berths(then)
+    procedure = runner.record(f"{backend.url}/berths.html", partial(strike_boat, searches=bool(boat)))
+    backend.answer = Berths(now, seconds=1.5)
+    run = runner.run(procedure, boat and inputs_of(procedure, boat), step_seconds=8)
+    assert outcomes_of(run) == ["verified" if now == then else "unknown"], run.ending.reason
+    assert now == then or f"“{boat or 'Rybitwa'}” is still in the list" in run.ending.reason
 
 
 def test_effects_hold_no_body_header_or_value_of_a_query(desk, regular, backend):

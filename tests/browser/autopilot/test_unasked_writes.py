@@ -176,3 +176,21 @@ def test_a_failed_request_rules_out_an_unrecorded_write(desk, runner, backend, t
     backend.answer = lambda request: answer
     run = runner.run(procedure, inputs_of(procedure, "Neap tide"))
     assert (run.execution["is_verified"], backend.writes) == (False, [{"subject": "Neap tide"}])
+
+
+def test_an_unrecorded_dialog_is_learnt_and_then_has_to_stay_the_same(desk, runner, backend, tmp_path):
+    procedure = imported(
+        desk,
+        tmp_path,
+        f"{backend.url}/parcel.html?lang=ja",
+        {"type": "change", "selectors": [["aria/荷物"]], "value": "急須"},
+        {"type": "click", "selectors": [["aria/捨てる"]], "offsetX": 1, "offsetY": 1},
+        {"type": "waitForElement", "selectors": [["text/済みました"]]},
+    )
+    for name in ("花瓶", "茶碗"):
+        run = runner.run(procedure, inputs_of(procedure, name))
+        assert run.execution["is_verified"], run.ending.reason
+    assert backend.writes == [{"parcel": "花瓶"}, {"parcel": "茶碗"}]
+    backend.reset("40")
+    run = runner.run(procedure, inputs_of(procedure, "茶碗"), step_seconds=6)
+    assert (run.ending.kind, backend.writes, "40" in run.ending.reason) == ("stuck", [], True)

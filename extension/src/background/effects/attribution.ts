@@ -1,6 +1,6 @@
 /** Says which action each request belongs to, and which belong to none. */
 import { isUnsafe, type Trigger } from "../../shared/page-world";
-import type { Effect } from "../../shared/protocol";
+import type { Effect, NativeDialog } from "../../shared/protocol";
 
 // A page's own clock and the extension's differ by rounding.
 const SLACK_MS = 10;
@@ -35,6 +35,8 @@ export interface Request {
   trigger: Trigger;
   digest?: number;
   effect: Effect;
+  /** What a dialog asked, and how it was answered. */
+  dialog?: NativeDialog;
   /** It was not sent. */
   isHeld?: boolean;
   /** Statistics for another company, which no step depends on. */

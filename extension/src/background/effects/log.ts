@@ -6,7 +6,7 @@
  */
 import type { PageRequest } from "../../shared/messages";
 import { type Answer, isUnsafe } from "../../shared/page-world";
-import type { Effect } from "../../shared/protocol";
+import type { Effect, NativeDialog } from "../../shared/protocol";
 import { hasToken, isSameSite, pathOf } from "./addresses";
 import { type Attributed, attribute, type Cause, effectsOf, isIdle, type Request } from "./attribution";
 
@@ -118,7 +118,7 @@ export function noteSending(tab: number, sent: PageRequest): Request {
   return entry;
 }
 
-export function noteAnswer({ id, status, content, shape, redirect }: Answer): void {
+export function noteAnswer({ id, status, content, shape, redirect }: Answer, dialog?: NativeDialog): void {
   const entry = entries.findLast((each) => each.id === id);
   if (!entry) return;
   const { effect } = entry;
@@ -126,7 +126,7 @@ export function noteAnswer({ id, status, content, shape, redirect }: Answer): vo
   const statuses = [effect.status, status].filter((each) => each !== undefined && each >= 100 && each < 1000);
   effect.status = statuses.length > 0 ? Math.max(...statuses.map(Number)) : undefined;
   Object.assign(effect, { content: effect.content ?? content, shape, redirect: effect.redirect ?? redirect });
-  Object.assign(entry, { endedAt: Date.now(), awaitsPage: false });
+  Object.assign(entry, { endedAt: Date.now(), awaitsPage: false, dialog });
   observer?.onChange();
 }
 

@@ -119,7 +119,17 @@ async function answer(
   const isPatient = () => mayBeTyping && [...attributed().keys()].slice(-1).some(isIt);
   const send = async (effects?: Effect[]) => {
     const earlier = news((ids) => ids.filter((id) => id !== awaits.cause));
-    await queue({ type: "run.effects", id: newId(), execution, cause: awaits.cause, effects, earlier });
+    const dialogs = own().flatMap(({ dialog }) => dialog ?? []);
+    const dialog = dialogs.findLast(({ kind }) => kind !== "alert") ?? dialogs[0];
+    await queue({
+      type: "run.effects",
+      id: newId(),
+      execution,
+      cause: awaits.cause,
+      effects,
+      earlier,
+      dialog,
+    });
     if (state.run?.tab !== undefined) void callIn(state.run.tab, "rescan");
   };
   // A worker that has been started again has seen nothing of it.

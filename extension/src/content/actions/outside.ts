@@ -2,10 +2,9 @@
 import { listen } from "../../shared/page-world";
 import type { NativeDialog } from "../../shared/protocol";
 import { documentIn } from "../page/frames";
-import { tidy } from "../page/names";
 import { isTextField } from "../page/roles";
 import { focused } from "../page/tree";
-import { rules } from "../privacy/rules";
+import { maskedDialog } from "../privacy/dialogs";
 import type { Watcher } from "../watcher";
 import { subjectOf } from "./subjects";
 
@@ -38,13 +37,12 @@ export function watchNativeDialogs(watcher: Watcher): void {
     for (const holder of watcher.holders) holder.finish?.(true);
     cause = Date.now() - (watcher.last?.action.timestamp ?? 0) < DIALOG_FOLLOWS_MS ? watcher.last : undefined;
   };
-  const onClose = ({ kind, message, accepted }: NativeDialog) => {
+  const onClose = (dialog: NativeDialog) => {
     if (!cause) return;
     const { id, type, moment, timestamp: _, ...details } = cause.action;
     // A message about what came of a question does not take the question's place.
-    if (kind === "alert" && details.native_dialog) return;
-    const native_dialog = { kind, message: rules.labelsOnly ? "" : tidy(message), accepted };
-    watcher.report(type, moment, { ...details, native_dialog, replaces: id });
+    if (dialog.kind === "alert" && details.native_dialog) return;
+    watcher.report(type, moment, { ...details, native_dialog: maskedDialog(dialog), replaces: id });
   };
   listen("dialog-opens", onOpen, signal);
   listen("dialog-closed", onClose, signal);

@@ -4,8 +4,9 @@ import type { Duty, RequestVerdict } from "../../shared/messages";
 import { type Answer, isUnsafe, listen, post, type Sending } from "../../shared/page-world";
 import { isDeclined, isPiloted } from "../../shared/piloting";
 import { MASK } from "../../shared/private-text";
-import type { Act } from "../../shared/protocol";
+import type { Act, NativeDialog } from "../../shared/protocol";
 import { send } from "../link";
+import { maskedDialog } from "../privacy/dialogs";
 import { mask, maskUrl } from "../privacy/secrets";
 
 export class Relay {
@@ -32,8 +33,8 @@ export class Relay {
     listen("sending", (request) => this.onSending(request), signal);
     listen("answered", (answer) => void this.assigned.promise.then(() => this.onAnswer(answer)), signal);
     listen("dialog-opens", () => this.noteDialog(), signal);
-    for (const end of ["dialog-answer", "dialog-closed"] as const)
-      listen(end, () => this.onAnswer({ id: this.dialog }), signal);
+    listen("dialog-answer", () => this.onDialogClosed(), signal);
+    listen("dialog-closed", (dialog) => this.onDialogClosed(dialog), signal);
     for (const type of ["pointerdown", "keydown"])
       addEventListener(type, ({ isTrusted }) => isTrusted && this.onTouch(), { capture: true, signal });
   }
@@ -112,6 +113,11 @@ export class Relay {
   private noteDialog(): void {
     this.dialog = newId();
     this.onSending({ id: this.dialog, kind: "dialog", url: "", trigger: { kind: "input", at: Date.now() } });
+  }
+
+  private onDialogClosed(shown?: NativeDialog): void {
+    const dialog = shown && maskedDialog(shown);
+    if (this.isWatching) void send({ kind: "answer", answer: { id: this.dialog }, dialog });
   }
 
   private release(isSent: boolean): void {

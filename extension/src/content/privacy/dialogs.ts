@@ -1,0 +1,10 @@
+/** What may leave the page of a dialog of the browser's. */
+import type { NativeDialog } from "../../shared/protocol";
+import { tidy } from "../page/names";
+import { rules } from "./rules";
+
+export const maskedDialog = ({ kind, message, accepted }: NativeDialog): NativeDialog => ({
+  kind,
+  message: rules.labelsOnly ? "" : tidy(message),
+  accepted,
+});
