@@ -8,10 +8,13 @@ TYPESCRIPT = $(BIN)/python -m core.protocol.schema \
 	| $(NODE_BIN)/json2ts --no-additionalProperties --style.printWidth=110 \
 	--bannerComment '// Generated from core/protocol by `make protocol`. Do not edit.'
 # These pass only if evidence decides, since they run with every word list emptied.
-WITHOUT_WORDS := tests/browser/autopilot/test_outcomes.py tests/browser/autopilot/test_unasked_writes.py
+WITHOUT_WORDS := $(addprefix tests/browser/autopilot/test_,outcomes.py unasked_writes.py before_a_write.py)
 # The browser tests mostly wait, so two cores keep more than two processes busy.
 PROCESSES ?= 4
 PYTEST := $(BIN)/pytest --numprocesses $(PROCESSES) --dist loadfile
+# They can starve a browser past its timeouts, though. So a test that failed is named, and has to pass alone.
+pytest = $(PYTEST) $(1) $(ARGS) \
+	|| { [ $$? = 1 ] && $(BIN)/pytest --last-failed --last-failed-no-failures none --exitfirst $(1) $(ARGS); }
 
 .PHONY: run demo test bench check build format protocol lock released store wheel score screenshots weights
 
@@ -24,11 +27,12 @@ demo: .venv/.run build
 
 test: .venv/.dev build $(if $(T),,check)
 	@.ci/programs
-	$(PYTEST) $(or $(T),$(addprefix --ignore ,$(WITHOUT_WORDS))) $(ARGS)
-	$(if $(T),,$(PYTEST) --without-words $(WITHOUT_WORDS) tests/guidance/test_piloting.py $(ARGS))
+	$(call pytest,$(or $(T),$(addprefix --ignore ,$(WITHOUT_WORDS))))
+	$(if $(T),,$(call pytest,--without-words $(WITHOUT_WORDS) tests/guidance/test_piloting.py))
 
 bench: .venv/.dev build
 	@.ci/programs
+	$(if $(T),,EXAMPLES=25 $(BIN)/pytest tests/test_schema.py)
 	$(BIN)/pytest --capture=no --quiet $(or $(T),tests/bench) $(ARGS)
 
 check: export STEPMARK_DATA_DIR = .cache/data

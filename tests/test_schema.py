@@ -1,5 +1,6 @@
 """Schemathesis against a real server, with real ids so that it gets past the 404s."""
 
+import os
 import re
 from collections import Counter
 
@@ -18,7 +19,8 @@ CHECKS = [
     checks.content_type_conformance,
     checks.response_schema_conformance,
 ]
-EXAMPLES = 25
+# For each operation. `make bench` soaks with more.
+EXAMPLES = int(os.environ.get("EXAMPLES", 5))
 ENDINGS = ("/archive/", "/discard/", "/purge/", "/separate/", "/merge/")
 
 
@@ -60,4 +62,4 @@ def test_no_answer_is_a_500_or_departs_from_the_schema(tmp_path, mode):
                 trying(given(operation.as_strategy(kind))(call))()
         assert not faults, "\n\n".join(f"{label}: {found[0]}" for label, found in faults.items())
     print(dict(statuses))
-    assert statuses[2] > 100
+    assert statuses[2] > 4 * EXAMPLES

@@ -7,7 +7,7 @@ import {
   type Request,
 } from "../../extension/src/background/effects/attribution";
 import type { Trigger } from "../../extension/src/shared/page-world";
-import { isGraphQlQuery, shapeOf } from "../../extension/src/shared/shapes";
+import { isGraphQlQuery, shapeOf, shapeOfAnswer } from "../../extension/src/shared/shapes";
 
 const cause = (id: string, at: number): Cause => ({ ids: [id], tab: 1, at, lastAt: at });
 
@@ -69,6 +69,12 @@ test("a shape has no value, and no key that may be a record's", () => {
   };
   assert.deepEqual(shapeOf(answer), shape);
   assert.deepEqual(shapeOf(-1), { $: "filled" });
+});
+
+test("a flag that repeats the request is no verdict, and one that contradicts it stays", () => {
+  const body = JSON.stringify({ user: { admin: false, active: true } });
+  const answer = { ok: false, admin: false, active: false };
+  assert.deepEqual(shapeOfAnswer(answer, body), { ok: "false", admin: "sent", active: "false" });
 });
 
 test("a batch with one mutation is no query", () => {

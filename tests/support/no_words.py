@@ -2,10 +2,12 @@
 Empties every word list that has a say about writes, success or sameness.
 
 `without_words()` does so in this process, and in the Python programs that are started while it lasts.
+Those programs also serve and load an extension without its lists.
 """
 
 import os
 import re
+import shutil
 import sys
 import tempfile
 import tomllib
@@ -28,6 +30,9 @@ LISTS = {
     "guidance.engine.pixels": {"_CONFIRMING": NOTHING},
     "guidance.matching.words": {"_VOCABULARY": {}},
 }
+# The regular expressions in the extension's bundles, by their names.
+BUNDLED_LISTS = {"page-world.js": ["FAILURE"], "content.js": ["FAILURE", "NOTICE"]}
+SETTINGS = "config.settings"
 SITECUSTOMIZE = f"import runpy\nrunpy.run_path({__file__!r})['empty_on_import']()\n"
 
 
@@ -43,12 +48,23 @@ def without_words():
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "sitecustomize.py").write_text(SITECUSTOMIZE)
         variables = {"PYTHONPATH": os.pathsep.join(filter(None, [folder, os.environ.get("PYTHONPATH")]))}
+        variables["WORDLESS_EXTENSION"] = str(_copy_extension(Path(folder, "extension")))
         _swap(swaps)
         try:
             with mock.patch.dict(os.environ, variables):
                 yield variables
         finally:
             _swap([(name, empty, full) for name, full, empty in swaps])
+
+
+def _copy_extension(folder):
+    shutil.copytree(import_module(SETTINGS).EXTENSION_DIR, folder)
+    for bundle, names in BUNDLED_LISTS.items():
+        lists = rf"(var (?:{'|'.join(names)}) = )/.*;"
+        code, count = re.subn(lists, r"\1/(?!)/;", (folder / bundle).read_text("utf-8"))
+        assert count == len(names), f"{bundle} no longer has the lists {names}."
+        (folder / bundle).write_text(code, "utf-8")
+    return folder
 
 
 def empty_on_import():
@@ -59,7 +75,7 @@ def empty_on_import():
 class _EmptyingFinder:
     @staticmethod
     def find_spec(name, path=None, target=None):
-        if name not in (VOCABULARY, *LISTS) or not (spec := PathFinder.find_spec(name, path)):
+        if name not in (VOCABULARY, SETTINGS, *LISTS) or not (spec := PathFinder.find_spec(name, path)):
             return None
         execute = spec.loader.exec_module
 
@@ -72,6 +88,8 @@ class _EmptyingFinder:
 
 
 def _empty_lists(module):
+    if module.__name__ == SETTINGS:
+        return {"EXTENSION_DIR": Path(os.environ["WORDLESS_EXTENSION"])}
     if module.__name__ != VOCABULARY:
         return {name: empty for name, empty in LISTS[module.__name__].items() if name in vars(module)}
     table = {key: type(value)() for key, value in module._TABLE.items()}

@@ -386,7 +386,7 @@ export interface Effect {
    * Of a JSON answer, by key. A key within an object is written `outer.inner`.
    */
   shape?: {
-    [k: string]: "true" | "false" | "empty" | "zero" | "filled" | "error";
+    [k: string]: "true" | "false" | "sent" | "empty" | "zero" | "filled" | "error";
   };
   /**
    * What set it off, if not the action itself: leaving the field, the load of the page that the action

@@ -31,6 +31,17 @@ export function shapeOf(answer: unknown): Shape {
   return Object.fromEntries(entries.slice(0, MOST_KEYS));
 }
 
+/** The same, but a flag that only repeats the request's JSON is the record's data, and no verdict on it. */
+export function shapeOfAnswer(answer: unknown, body: unknown): Shape {
+  const named = ([key, kind]: [string, string]) => `${key.split(".").at(-1)} ${kind}`;
+  const sent = Object.entries(shapeOf(typeof body === "string" ? parsed(body) : undefined));
+  const flags = new Set(sent.filter(([, kind]) => kind === "true" || kind === "false").map(named));
+  const entries = Object.entries(shapeOf(answer));
+  return Object.fromEntries(
+    entries.map(([key, kind]) => [key, flags.has(named([key, kind])) ? "sent" : kind]),
+  );
+}
+
 /** Whether a request's body holds nothing but GraphQL queries. */
 export function isGraphQlQuery(body: unknown): boolean {
   const operations = [typeof body === "string" ? parsed(body) : undefined].flat();

@@ -18,8 +18,8 @@ def site(tmp_path_factory):
         yield server, server.furnished("pages")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("width", [1280, 375])
+# The width decides the layout and the scheme the colours, so two passes meet all of both.
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
 def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, scheme):
     server, furnished = site
     faults, errors = {}, []

@@ -1,7 +1,7 @@
 /** Tells the content script of each request and of its answer's shape, and holds one back if it says so. */
 import { newId } from "../../shared/ids";
 import { type Answer, isUnsafe, listen, post, type Sending } from "../../shared/page-world";
-import { isGraphQlQuery, parsed, shapeOf } from "../../shared/shapes";
+import { isGraphQlQuery, parsed, shapeOfAnswer } from "../../shared/shapes";
 import { continued, currentTrigger, resume } from "./triggers";
 import { wrap } from "./wrapping";
 
@@ -58,14 +58,14 @@ function wrapFetch(signal: AbortSignal): void {
       ),
     );
     fetched.then(
-      (response) => report(request, response),
+      (response) => report(request, response, options?.body),
       () => post("answered", { id: request.id }),
     );
     return continued(fetched, request.trigger);
   });
 }
 
-async function report(request: Sending, response: Response): Promise<void> {
+async function report(request: Sending, response: Response, body: unknown): Promise<void> {
   const { status, headers, url, redirected } = response;
   const type = headers.get("content-type") ?? "";
   const isShort = Number(headers.get("content-length")) < MOST_CHARS && !/stream|ndjson|multipart/.test(type);
@@ -76,7 +76,7 @@ async function report(request: Sending, response: Response): Promise<void> {
     status: text === undefined ? 0 : status,
     redirect: redirected ? url : undefined,
   };
-  post("answered", { ...answer, ...contentOf(text ?? "") });
+  post("answered", { ...answer, ...contentOf(text ?? "", body) });
 }
 
 function wrapXhr(signal: AbortSignal): void {
@@ -102,7 +102,7 @@ function wrapXhr(signal: AbortSignal): void {
           : "";
       const hasMoved = xhr.responseURL && xhr.responseURL !== request.url;
       const redirect = hasMoved ? xhr.responseURL : undefined;
-      post("answered", { id: request.id, status: xhr.status, redirect, ...contentOf(text) });
+      post("answered", { id: request.id, status: xhr.status, redirect, ...contentOf(text, body) });
     };
     xhr.addEventListener("loadend", onEnd, options);
     const fail = () => {
@@ -189,10 +189,10 @@ function digestOf(body: unknown): number | undefined {
   return digest;
 }
 
-function contentOf(text: string): Pick<Answer, "content" | "shape"> {
+function contentOf(text: string, body: unknown): Pick<Answer, "content" | "shape"> {
   if (text.length > MOST_CHARS) return {};
   const data = parsed(text);
-  if (data !== undefined) return { content: "json", shape: shapeOf(data) };
+  if (data !== undefined) return { content: "json", shape: shapeOfAnswer(data, body) };
   const isMarkup = /^\s*<(?!\?xml)/.test(text);
   return text.match(/<input[^>]+type=["']?password/gi)?.length === 1
     ? { content: "login" }

@@ -24,6 +24,13 @@ def test_the_lists_are_empty_here_and_in_a_child_process_and_then_come_back():
     assert says_it_writes(on(SAVE))
 
 
+def test_a_child_process_has_an_extension_without_its_lists():
+    ask = "from config import settings; print((settings.EXTENSION_DIR / 'page-world.js').read_text('utf-8'))"
+    assert "failure|" in run(sys.executable, "-c", ask)
+    with without_words():
+        assert "failure|" not in run(sys.executable, "-c", ask)
+
+
 def test_each_list_that_is_emptied_exists():
     assert [
         name for module in LISTS for name in LISTS[module] if not hasattr(import_module(module), name)
