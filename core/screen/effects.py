@@ -14,8 +14,8 @@ SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
 PathPattern = Annotated[Url, AfterValidator(url_pattern)]
 """A path with `{id}` for each record id. A host or a query that a client sends with it is dropped."""
 ValueKind = Literal["true", "false", "sent", "empty", "zero", "filled", "error"]
-"""What stands at one key of a JSON answer. `sent` is a boolean that repeats the request's. `error` is a text that
-only says that something failed."""
+"""What stands at one key of a JSON answer. `sent` is a boolean that repeats the request's. `error` is a text
+that only says that something failed."""
 
 
 class Effect(Document):
