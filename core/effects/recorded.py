@@ -96,7 +96,7 @@ def _is_listed_without(opening: Example, after: Screen | None) -> bool:
         return False
     before, left = ({each.row for each in screen.elements if each.row} for screen in (opening.before, after))
     namesakes = [
-        [each for each in screen.with_role(own.role) if each.row and each.label == own.label]
+        [each for each in screen.with_role(own.role or "") if each.row and each.label == own.label]
         for screen in (opening.before, after)
     ]
     keeps_its_label = len(namesakes[0]) == 1 and bool(namesakes[1])

@@ -34,11 +34,7 @@ def doubt_about(step: StepPlan, own: Element, known: Mapping[str, str], screen: 
         _in_another_row(look.control, own, is_careful)
         or _in_another_month(look.control, own)
         or _in_another_item(look, own, twins, known, is_careful)
-        or (
-            _in_another_frame(look, own, screen) or _by_position(look.control, own, twins)
-            if is_careful
-            else None
-        )
+        or (_in_another_frame(look, own, screen) or _by_position(look, own, twins) if is_careful else None)
         for look in looks_of(step.target)
     ]
     return doubts[0] if all(doubts) else None
@@ -117,14 +113,20 @@ def _in_another_frame(look: Target, own: Element, screen: Screen) -> str | None:
     # A frame that has shown nothing yet may turn out to have the same control.
     shown = {_document(each) for each in screen.elements if each.ref and each.frame_path}
     had_twins = any(_look(each) == _look(look.control) for each in look.lookalikes or ())
-    is_imported = look.provenance is None
-    return BY_FRAME if (is_imported or had_twins) and len(shown) < beside + len(now) else None
+    return BY_FRAME if (_is_imported(look) or had_twins) and len(shown) < beside + len(now) else None
 
 
-def _by_position(recorded: Element, own: Element, twins: Sequence[Element]) -> str | None:
+def _by_position(look: Target, own: Element, twins: Sequence[Element]) -> str | None:
+    recorded = look.control
+    # A recording knows that a control had no name or heading. An imported flow just does not say.
+    facts = [fact for fact in _FACTS if fact(recorded) or not _is_imported(look)]
     rivals = (each for each in twins if not (each.now.disabled or _does_the_same(own, each)))
-    is_told = all(any(fact(recorded) == fact(own) != fact(each) for fact in _FACTS) for each in rivals)
+    is_told = all(any(fact(recorded) == fact(own) != fact(each) for fact in facts) for each in rivals)
     return None if is_told else BY_POSITION
+
+
+def _is_imported(look: Target) -> bool:
+    return look.provenance is None
 
 
 def _is_told_by_code(recorded: Element, own: Element, other: Element) -> bool:
@@ -189,7 +191,8 @@ _FACTS: tuple[Callable[[Element], object], ...] = (
     lambda each: each.nearby,
     lambda each: each.landmark,
     lambda each: each.dialog,
-    lambda each: each.frame_path,
+    lambda each: [name for name in each.frame_path or () if name != UNNAMED_FRAME],
+    lambda each: bool(each.frame_path),
     lambda each: each.attr("title"),
     lambda each: each.is_link and each.attr("href"),
     lambda each: each.attr("form-action"),

@@ -106,7 +106,8 @@ def imported(desk, open_backend, tmp_path_factory):
     ids=lambda each: each[0],
 )
 @pytest.mark.parametrize(
-    ("frames", "saved"), [("help west", {"locker": "west"}), ("east west?", None), ("east west", None)]
+    ("frames", "saved"),
+    [("help west", {"locker": "west"}), ("east west?", None), ("east west", None), ("east west#", None)],
 )
 def test_a_frame_that_only_its_position_tells_is_not_written_in(imported, expect, flow, frames, saved):
     expect(imported(*flow), frames, saved)
