@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from core.documents import Document
+from core.effects.shapes import common_part
 from core.screen.effects import Effect, Effects, NativeDialog
 from core.screen.elements import Element, Screen
 from core.screen.learning import Example
+from core.screen.records import ticked_beside
 from core.screen.text import mentions
 from core.screen.urls import ANY_ID, url_pattern
 
@@ -24,6 +26,8 @@ class StepEffects(Document):
     removes_record: bool = False
     """Its result page was the list without the row of the last step that is marked `is_gone_later`."""
     is_gone_later: bool = False
+    is_first_tick: bool = False
+    """It ticked a box in a list in which no other was ticked."""
 
     @property
     def is_observed(self) -> bool:
@@ -101,7 +105,8 @@ def _is_listed_without(opening: Example, after: Screen | None) -> bool:
     ]
     keeps_its_label = len(namesakes[0]) == 1 and bool(namesakes[1])
     is_named = any(mentions(each, own.row or "") for each in left - before) or own.row in left
-    return not (is_named or keeps_its_label or before.isdisjoint(left))
+    is_the_list = not before.isdisjoint(left) or (before == {own.row} and not left)  # A search left only it.
+    return is_the_list and not (is_named or keeps_its_label)
 
 
 def _is_shown_after(entries: Sequence[Example], writes: Sequence[Example]) -> bool:
@@ -126,6 +131,7 @@ def _merged(examples: Sequence[Example]) -> StepEffects:
         dialog=examples[0].event.native_dialog,
         removes_row=any(map(_removes_its_row, examples)),
         closes_form=all(map(_closes_its_form, examples)),
+        is_first_tick=all(map(_is_first_tick, examples)),
     )
 
 
@@ -168,10 +174,7 @@ def _twin(effect: Effect, among: Sequence[Effect]) -> Effect | None:
 def _agreed(effect: Effect, others: Sequence[Sequence[Effect]]) -> Effect:
     """Drop the keys of its answer that differed between performances, since they are the record's data."""
     shapes = [twin.shape for each in others if (twin := _twin(effect, each)) and twin.shape is not None]
-    if effect.shape is None:
-        return effect
-    kept = {key: kind for key, kind in effect.shape.items() if all(each.get(key) == kind for each in shapes)}
-    return effect.but(shape=kept)
+    return effect if effect.shape is None else effect.but(shape=common_part(effect.shape, shapes))
 
 
 def _removes_its_row(example: Example) -> bool:
@@ -197,3 +200,10 @@ def _closes_its_form(example: Example) -> bool:
     if not (own and after and own.attr("form-method")):
         return False
     return all((each.role, each.label) != (own.role, own.label) for each in after.elements)
+
+
+def _is_first_tick(example: Example) -> bool:
+    own = example.event.element
+    if not (own and example.event.type == "check" and example.event.value != "false"):
+        return False
+    return bool(own.row or own.attr("item")) and not ticked_beside(own, example.before)

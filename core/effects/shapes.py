@@ -1,7 +1,7 @@
 """Compares the shapes of two JSON answers, telling a change of verdict from a change of the record's data."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from core.screen.effects import ValueKind
@@ -12,7 +12,7 @@ Difference = Literal["refusal", "other"]
 # An object with more keys than this is a record. A smaller one says how the request went.
 ENVELOPE_KEYS = 5
 # Programmers' names for a list of errors. They only add caution.
-ERROR_KEYS = re.compile(r"(?:^|[._-])(?:err|errors?|exceptions?|failures?|faults?)$", re.IGNORECASE)
+ERROR_KEYS = re.compile(r"(?:^|[._-]|(?<=[a-z])(?=[A-Z]))(?i:err|errors?|exceptions?|failures?|faults?)$")
 
 
 def difference(recorded: Shape, live: Shape) -> Difference | None:
@@ -20,6 +20,8 @@ def difference(recorded: Shape, live: Shape) -> Difference | None:
 
     Return `other` for any other difference that is not just the record's data.
     """
+    is_reworded = any(_is_a_word(kind) and live.get(key) != kind for key, kind in recorded.items())
+    recorded, live = _plain(recorded), _plain(live)
     changed = [key for key in {**recorded, **live} if recorded.get(key) != live.get(key)]
     is_affirmed = any(live.get(key) == recorded[key] == "true" for key in _siblings("", recorded))
     flipped = [key for key in changed if (recorded.get(key), live.get(key)) == ("true", "false")]
@@ -28,7 +30,23 @@ def difference(recorded: Shape, live: Shape) -> Difference | None:
         # An app that still says yes may have saved a part.
         return "other" if is_affirmed or _has_data(live, recorded) else "refusal"
     is_unlike = errors or any(_matters(key, recorded, live, is_affirmed=is_affirmed) for key in changed)
-    return "other" if is_unlike else None
+    # Beside an id, a word is the record's own state.
+    has_another_status = is_reworded and not (is_affirmed or live.get("id") == "filled")
+    return "other" if is_unlike or has_another_status else None
+
+
+def common_part(shape: Shape, others: Sequence[Shape]) -> dict[str, ValueKind]:
+    """Return what several answers to one request agree on. Whatever differs is the record's data."""
+    plain = list(map(_plain, others))
+    return {
+        key: shape[key] if all(each.get(key) == shape[key] for each in others) else kind
+        for key, kind in _plain(shape).items()
+        if all(each.get(key) == kind for each in plain)
+    }
+
+
+def _plain(shape: Shape) -> Shape:
+    return {key: "filled" if _is_a_word(kind) else kind for key, kind in shape.items()}
 
 
 def looks_like_a_refusal(live: Shape) -> bool:
@@ -36,6 +54,10 @@ def looks_like_a_refusal(live: Shape) -> bool:
     kinds = [live[key] for key in _siblings("", live)]
     says_no = len(kinds) <= ENVELOPE_KEYS and "false" in kinds and "true" not in kinds
     return says_no or any(_is_an_error(key, live) for key in live)
+
+
+def _is_a_word(kind: ValueKind) -> bool:
+    return kind.startswith("word-")
 
 
 def _is_an_error(key: str, shape: Shape) -> bool:
@@ -56,8 +78,9 @@ def _matters(key: str, recorded: Shape, live: Shape, *, is_affirmed: bool) -> bo
     if {then, now} == {"true", "false"}:
         return not outer or _is_in_an_envelope(key, recorded)
     if outer:
-        # {"data": {"createOrder": null}} has lost what was created.
-        return then == "filled" and now == "empty" and len(_siblings(outer, recorded)) == 1
+        # {"createOrder": {"order": null, "problems": […]}} has lost what was created, and kept nothing.
+        is_bare = not any(recorded[each] == live.get(each) == "filled" for each in _siblings(outer, recorded))
+        return then == "filled" and now == "empty" and is_bare
     if not _is_in_an_envelope(key, recorded):
         # A record may lack a few optional keys, and gain some in a new release.
         lost = [each for each in _siblings("", recorded) if each not in live]

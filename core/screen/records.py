@@ -57,6 +57,19 @@ def kin_of(element: Element, record: Record, screen: Screen) -> list[Element]:
     return [each for each in alike if _look(each, record) == look]
 
 
+def ticked_beside(box: Element, screen: Screen) -> list[Element]:
+    """Return the ticked boxes that stand in the same place as this one in its list's other rows or items."""
+
+    def place(element: Element) -> str:
+        return re.sub(r"(?<!/t[dh])\[\d+\]", "", element.xpath or "")
+
+    def item(element: Element) -> str:
+        return element.row or element.attr("item")
+
+    ticked = (each for each in screen.with_role("checkbox") if each.now.checked and place(each) == place(box))
+    return [each for each in ticked if item(each) not in ("", item(box))]
+
+
 def meant_by(value: str, record: Record, members: Sequence[Element]) -> list[Element]:
     """Those of exactly that name. Failing that, someone may have searched for a part of it."""
     tests: list[Callable[[str], bool]] = [

@@ -9,6 +9,7 @@ from core.effects.recorded import StepEffects
 from core.protocol.messages import StepKind
 from core.screen.bindings import Binding
 from core.screen.conditions import Condition, ElementIs, ElementValue, TextShown, UrlMatches, app_in
+from core.screen.elements import Screen
 from core.screen.events import ENTRIES, GESTURES, MOVES, EventType
 from core.screen.targets import Target
 from guidance.engine.state import Proof, Rule
@@ -55,6 +56,11 @@ class StepPlan:
     def concerns(self, app: str | None) -> bool:
         """Whether what happens in this desktop app, or with none in a page, has any bearing on it."""
         return app == self.app or not (self.kind == "action" or self.app or self.origins)
+
+    def is_translated(self, screen: Screen) -> bool:
+        """Whether the page is in another language than it was recorded in."""
+        then, now = self.target.language if self.target else None, screen.language
+        return bool(then and now) and (then or "")[:2].lower() != (now or "")[:2].lower()
 
     @cached_property
     def facts(self) -> StepFacts:

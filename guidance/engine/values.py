@@ -24,6 +24,18 @@ def readings(state: State, binding: Binding, screen: Screen, own: Element | None
             yield Value(key=capture.slot.key, value=text, step=state.index, is_read=True)
 
 
+def recorded_values(steps: Sequence[StepPlan]) -> dict[str, str]:
+    """Return what each input and variable of these steps was in the recording."""
+    found = {}
+    for step in steps:
+        binding = step.binding
+        if binding.page:
+            found[binding.page.slot.key] = binding.page.value_on(Screen(url=step.url))
+        if slot := binding.enters or (binding.record and binding.record.slot):
+            found[slot.key] = step.example
+    return found
+
+
 def is_another_record(binding: Binding, known: Mapping[str, str], screen: Screen) -> bool:
     if binding.page is None:
         return False

@@ -69,7 +69,7 @@ def conditions_for(
 ) -> Sequence[Condition]:
     """Nobody watches an act, so one with no conditions has to show at least some effect."""
     is_answered = verdict is not None and verdict.is_conclusive
-    if is_answered and _is_translated(step, screen):
+    if is_answered and step.is_translated(screen):
         return [each for each in step.success if not isinstance(each, TextShown)]
     if step.success or not attempt.effort.is_done:
         return step.success
@@ -108,7 +108,7 @@ def _complaints(
         if validate_precondition(each, after).holds:
             if attempt.effort.has_begun and not (is_answered or validate_precondition(each, news).holds):
                 yield "The page said the same before."
-        elif _is_translated(step, after) and not _has_a_new_message(before, after):
+        elif step.is_translated(after) and not _has_a_new_message(before, after):
             yield "The page shows no confirmation."
 
 
@@ -139,11 +139,6 @@ def _newly_invalid(before: Screen, after: Screen) -> list[str]:
     return [
         each.label for each in after.with_role(*FIELD_ROLES) if each.now.invalid and each.label not in old
     ]
-
-
-def _is_translated(step: StepPlan, screen: Screen) -> bool:
-    then, now = step.target.language if step.target else None, screen.language
-    return bool(then and now) and (then or "")[:2].lower() != (now or "")[:2].lower()
 
 
 def _has_a_new_message(before: Screen, after: Screen) -> bool:

@@ -139,7 +139,8 @@ def _by_its_looks(element: Element, screen: Screen, typed: Sequence[str]) -> Rec
     record = Record(slot=UNNAMED, by="label")
     if element.landmark in FRAME or not record.of(element):
         return None
-    if is_sought and (element.role == "option" or _leads_to_a_record(element, screen)):
+    is_a_result = element.is_link and any(fold(element.label) == fold(each) for each in typed)
+    if is_sought and (is_a_result or element.role == "option" or _leads_to_a_record(element, screen)):
         return record
     siblings = set(map(record.of, kin_of(element, record, screen)))
     return record if _leads_to_a_record(element, screen) and len(siblings) > 1 else None

@@ -383,10 +383,10 @@ export interface Effect {
    */
   content?: "json" | "file" | "login" | "html";
   /**
-   * Of a JSON answer, by key. A key within an object is written `outer.inner`.
+   * Of a JSON answer, by key. A key within an object is written `outer.inner`. Plain text has the key `$`.
    */
   shape?: {
-    [k: string]: "true" | "false" | "sent" | "empty" | "zero" | "filled" | "error";
+    [k: string]: string;
   };
   /**
    * What set it off, if not the action itself: leaving the field, the load of the page that the action

@@ -1,14 +1,18 @@
-/** The shape of a JSON answer: its keys and its booleans, and nothing that it says. */
+/** The shape of an answer: its keys, its booleans and a checksum of its status word, but none of its text. */
 import type { Effect } from "./protocol";
 
 type Shape = NonNullable<Effect["shape"]>;
 
 const MOST_KEYS = 100;
 const DEPTH = 3;
+// An object with more keys than this is a record. A smaller one says how the request went.
+const ENVELOPE_KEYS = 5;
 // Any other key may be a record's id, or an address.
 const CODE_NAME = /^[a-z_$][a-zA-Z_$-]{0,38}\d?$|^[A-Z][a-zA-Z_]{0,38}$/;
 // These only add caution.
 const FAILURE = /^(err|error|fail|failed|failure|ng|nok)$/i;
+// As in {"status": "queued"} or {"code": 200}. A sentence or a name is none.
+const STATUS_WORD = /^([a-z][a-zA-Z_-]{0,19}|[A-Z_]{1,20}|200)$/;
 const QUERY = /^\s*(#.*\s*)*(\{|query\b|fragment\b)/;
 
 /** Outer keys come first. An answer that is no object has the one key `$`, and a list its first item's. */
@@ -36,10 +40,31 @@ export function shapeOfAnswer(answer: unknown, body: unknown): Shape {
   const named = ([key, kind]: [string, string]) => `${key.split(".").at(-1)} ${kind}`;
   const sent = Object.entries(shapeOf(typeof body === "string" ? parsed(body) : undefined));
   const flags = new Set(sent.filter(([, kind]) => kind === "true" || kind === "false").map(named));
-  const entries = Object.entries(shapeOf(answer));
-  return Object.fromEntries(
-    entries.map(([key, kind]) => [key, flags.has(named([key, kind])) ? "sent" : kind]),
-  );
+  const shape = shapeOf(answer);
+  const entries = Object.entries(shape).map(([key, kind]) => [
+    key,
+    flags.has(named([key, kind])) ? "sent" : kind,
+  ]);
+  const words = statusWordsIn(answer, body).filter(([key]) => shape[key] === "filled");
+  return Object.fromEntries([...entries, ...words]);
+}
+
+/** One byte tells “done” from “denied” in any language, and is too little to spell either. */
+function statusWordsIn(answer: unknown, body: unknown): [string, string][] {
+  const values = isObject(answer) ? Object.entries(answer) : [["$", answer] as const];
+  const sent = String(body instanceof FormData ? [...body] : body).toLowerCase();
+  const sentWords = new Set(sent.split(/[^\w-]+/));
+  const isAWord = (value: unknown) =>
+    typeof value !== "object" &&
+    STATUS_WORD.test(String(value)) &&
+    !sentWords.has(String(value).toLowerCase());
+  const checksum = (word: string) =>
+    [...word].reduce((sum, each) => (sum * 31 + each.charCodeAt(0)) % 251, 0);
+  return values.length > ENVELOPE_KEYS
+    ? []
+    : values
+        .filter(([, value]) => isAWord(value))
+        .map(([key, value]) => [key, `word-${checksum(String(value))}`]);
 }
 
 /** Whether a request's body holds nothing but GraphQL queries. */

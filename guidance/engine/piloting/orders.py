@@ -40,7 +40,13 @@ def order_for(state: State, steps: Sequence[StepPlan], seen: Seen, screen: Scree
         return Order(handover=hazard)
     record = subjects.confirm(state, steps, own, screen) if is_a_write else subjects.Finding()
     form = value_guard.check_form(state, steps, screen) if is_a_write else value_guard.FormCheck()
-    doubts = [own and subjects.doubt_about(step, own, known, screen), record.doubt, form.doubt]
+    doubts = [
+        own and subjects.doubt_about(step, own, known, screen),
+        own and subjects.doubt_about_result(state, steps, own),
+        record.doubt,
+        form.doubt,
+        dialogs.doubt_about(step, steps, own, state.spoken, screen) if own and is_a_write else None,
+    ]
     if doubt := next(filter(None, doubts), None):
         return Order(handover=Handover(kind="doubt", words=doubt))
     witnesses = [*headings_around(own, screen), *form.fields]

@@ -43,6 +43,28 @@ def doubt_about(step: StepPlan, own: Element, known: Mapping[str, str], screen: 
     return doubt or dragging.doubt_about(step, own, screen)
 
 
+def doubt_about_result(state: State, steps: Sequence[StepPlan], own: Element) -> str | None:
+    """Keep the run off the record that the recording's search found, once it has searched for another."""
+    step = steps[state.index]
+    if step.binding.record or not step.target or own.role in FIELD_ROLES or own.landmark in FRAME:
+        return None
+    then, now = (fold(_listed_name(each)) for each in (step.target.control, own))
+    for earlier in steps[: state.index] if then == now else ():
+        slot = earlier.binding.enters
+        sought = state.known.get(slot.key, "") if slot else ""
+        is_its_result = len(earlier.example) >= lookalikes.LEAST_CHARS and mentions(then, earlier.example)
+        if sought and is_its_result and fold(sought) not in (fold(earlier.example), now):
+            name = shorten(_listed_name(own), 60)
+            return f"This is “{name}”, as in the recording, and this run is for “{shorten(sought, 60)}”."
+    return None
+
+
+def _listed_name(element: Element) -> str:
+    if element.row or element.attr("item"):
+        return lookalikes.name_of(element)
+    return "" if element.attr("form-method") else element.label
+
+
 def _is_as_recorded(step: StepPlan, sought: str, name: str) -> bool:
     """A part of a name is no guess if it is the recording's own search, and has found the same record."""
     return (fold(sought), fold(name)) == (fold(step.search), fold(step.example))

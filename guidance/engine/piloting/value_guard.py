@@ -10,13 +10,14 @@ from core.screen.conditions import Condition, ElementIs, ElementValue, UrlMatche
 from core.screen.elements import MASK, Element, ElementState, Screen
 from core.screen.events import ENTRIES, GESTURES, MOVES
 from core.screen.formatting import is_same_value
-from core.screen.records import kin_of, named_by
+from core.screen.records import kin_of, named_by, ticked_beside
 from core.screen.resolver import find_element
 from core.screen.targets import Target
 from core.screen.text import fold, mentions, shorten
 from core.screen.urls import url_pattern
 from guidance.engine import values
 from guidance.engine.piloting.hazards import signature_of
+from guidance.engine.piloting.lookalikes import name_of
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import State
 
@@ -61,7 +62,9 @@ def check_form(state: State, steps: Sequence[StepPlan], screen: Screen) -> FormC
     entries = [each for each in _entries(state, steps, screen) if not _is_replaced_by_a_choice(each)]
     taken = [each for each in entries if _is_taken(each)]
     kept = [each for each in entries if each not in taken]
-    doubts = (_open_suggestions(each) or _difference(each) for each in kept)
+    doubts = (
+        _open_suggestions(each) or _difference(each) or _other_tick(each, kept, screen) for each in kept
+    )
     return FormCheck(
         doubt=next(filter(None, doubts), None),
         fields=[each.field for each in kept],
@@ -208,6 +211,14 @@ def _difference(entry: _Entry) -> str | None:
     ):
         return f"“{field.label}” is set to “{shorten(held, 80)}”. {NOT_AS_ENTERED}"
     return None
+
+
+def _other_tick(entry: _Entry, entries: Sequence[_Entry], screen: Screen) -> str | None:
+    """A write for the ticked rows would also reach one that was ticked before the run came."""
+    ours = {each.field.ref for each in entries}
+    ticked = ticked_beside(entry.field, screen) if entry.step.effects.is_first_tick else []
+    other = next((each for each in ticked if each.ref not in ours), None)
+    return f"“{shorten(name_of(other), 60)}” is ticked too. Nobody asked for that." if other else None
 
 
 def _needs_the_page(entry: _Entry) -> bool:

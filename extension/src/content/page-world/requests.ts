@@ -76,7 +76,7 @@ async function report(request: Sending, response: Response, body: unknown): Prom
     status: text === undefined ? 0 : status,
     redirect: redirected ? url : undefined,
   };
-  post("answered", { ...answer, ...contentOf(text ?? "", body) });
+  post("answered", { ...answer, ...(isRead && contentOf(text ?? "", body)) });
 }
 
 function wrapXhr(signal: AbortSignal): void {
@@ -193,10 +193,6 @@ function contentOf(text: string, body: unknown): Pick<Answer, "content" | "shape
   if (text.length > MOST_CHARS) return {};
   const data = parsed(text);
   if (data !== undefined) return { content: "json", shape: shapeOfAnswer(data, body) };
-  const isMarkup = /^\s*<(?!\?xml)/.test(text);
-  return text.match(/<input[^>]+type=["']?password/gi)?.length === 1
-    ? { content: "login" }
-    : isMarkup
-      ? { content: "html" }
-      : {};
+  if (text.match(/<input[^>]+type=["']?password/gi)?.length === 1) return { content: "login" };
+  return /^\s*<(?!\?xml)/.test(text) ? { content: "html" } : { shape: shapeOfAnswer(text.trim(), body) };
 }

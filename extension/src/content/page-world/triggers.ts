@@ -21,6 +21,8 @@ let running: Trigger | undefined;
 let isInTimer = false;
 let hasHadInput = false;
 let typed: { field: unknown; at: number } | undefined;
+/** While the page handles it, a field that loses the focus does so because of the key. */
+let enter: KeyboardEvent | undefined;
 
 export function currentTrigger(): Trigger {
   const [now, { event }] = [Date.now(), window];
@@ -66,11 +68,12 @@ function onInput(event: Event): void {
   if (isInTimer || event.target === window) return;
   const [field] = event.composedPath();
   const at = Date.now() - (performance.now() - event.timeStamp);
+  if (event instanceof KeyboardEvent) enter = event.key === "Enter" ? event : undefined;
   if (event.type === "input") typed = event instanceof InputEvent ? { field, at } : undefined;
   if (!/^(change|blur|focusout)$/.test(event.type) || (event.type === "change" && typed?.field !== field)) {
     hasHadInput = true;
     resume({ kind: "input", at });
-  } else if (typed && typed.field === field) resume({ kind: "leaving", at: typed.at });
+  } else if (typed && typed.field === field && !enter?.eventPhase) resume({ kind: "leaving", at: typed.at });
 }
 
 function descending(callback: (...parts: unknown[]) => unknown, delay: number) {

@@ -80,7 +80,7 @@ export function linesOf(element: Element, length: number, endsAt: (part: Element
   return (lines + whole.slice(at)).slice(0, length);
 }
 
-function* partsOf(element: Element): Generator<Element> {
+export function* partsOf(element: Element): Generator<Element> {
   const nodes = drawnChildren(element);
   if (nodes.some((node) => node instanceof Text && node.data.trim())) yield element;
   else for (const node of nodes) if (node instanceof Element && isRead(node)) yield* partsOf(node);

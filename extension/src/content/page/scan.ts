@@ -6,6 +6,7 @@ import { type Found, factsOf, type Setting, settingWithin } from "./facts";
 import { forgetLabels, labelsOf } from "./labels";
 import { plainName, textOf, tidy } from "./names";
 import { isNotice, reportsFailure } from "./notices";
+import { noteQuestions } from "./questions";
 import { tellTwinsApart } from "./records";
 import {
   type Hand,
@@ -43,6 +44,7 @@ export class Survey {
     this.visitChildren(document, "", {}, undefined);
     for (const each of sought) if (!each.tag) this.addUnmarked(each);
     tellTwinsApart(this.found);
+    noteQuestions(this.found);
   }
 
   /** The facts of any element, whether or not the walk took note of it. */
