@@ -15,7 +15,7 @@ PathPattern = Annotated[Url, AfterValidator(url_pattern)]
 """A path with `{id}` for each record id. A host or a query that a client sends with it is dropped."""
 ValueKind = Annotated[str, Field(pattern=r"^(true|false|sent|empty|zero|filled|error|word-\d{1,3})$")]
 """What stands at one key of an answer. `sent` is a boolean that repeats the request's. `error` is a text that
-only says that something failed. `word-` is followed by a one-byte checksum of a short answer's status word."""
+only says that something failed. `word-` has a one-byte checksum of a short answer's status word."""
 
 
 class Effect(Document):
@@ -31,7 +31,7 @@ class Effect(Document):
     content: Literal["json", "file", "login", "html"] | None = None
     """What the answer was, if JSON, a download, a sign-in page, or other HTML for a script to show."""
     shape: Annotated[dict[Text, ValueKind], Field(max_length=limits.SHAPE_KEYS)] | None = None
-    """Of a JSON answer, by key. A key within an object is written `outer.inner`. Plain text has the key `$`."""
+    """Of a JSON answer, by key. A key within an object is written `outer.inner`. Plain text is under `$`."""
     trigger: Literal["leaving", "load", "timer", "idle"] | None = None
     """What set it off, if not the action itself: leaving the field, the load of the page that the action
     led to, or a timer of the page's own. `idle` is a request that the page also sends with no action."""

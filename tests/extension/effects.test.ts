@@ -77,6 +77,13 @@ test("a flag that repeats the request is no verdict, and one that contradicts it
   assert.deepEqual(shapeOfAnswer(answer, body), { ok: "false", admin: "sent", active: "false" });
 });
 
+test("a status word has a checksum, and a name, a sentence or what was sent has none", () => {
+  const kindOf = (value: unknown) => shapeOfAnswer({ value }, JSON.stringify({ slug: "harbour" })).value;
+  const words = ["tamam", "hata", "DENIED", 200].map(kindOf);
+  assert.equal(new Set(words.filter((each) => /^word-\d+$/.test(each ?? ""))).size, 4);
+  assert.deepEqual(["Ines", "it is saved", "harbour", 7].map(kindOf), Array(4).fill("filled"));
+});
+
 test("a batch with one mutation is no query", () => {
   const bodies = [[{ query: "{ a }" }], [{ query: "{ a }" }, { query: "mutation { b }" }], []];
   assert.deepEqual(

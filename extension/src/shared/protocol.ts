@@ -383,7 +383,7 @@ export interface Effect {
    */
   content?: "json" | "file" | "login" | "html";
   /**
-   * Of a JSON answer, by key. A key within an object is written `outer.inner`. Plain text has the key `$`.
+   * Of a JSON answer, by key. A key within an object is written `outer.inner`. Plain text is under `$`.
    */
   shape?: {
     [k: string]: string;

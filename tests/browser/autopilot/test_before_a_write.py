@@ -229,3 +229,49 @@ def add_a_tag(me):
 @pytest.mark.parametrize(("mode", "saved"), [("", {"tag": "vertraulich"}), ("loses it", None)])
 def test_a_field_may_be_emptied_only_if_the_page_has_taken_its_value(learn, expect, mode, saved):
     expect(learn("tags-de", add_a_tag), mode, saved, ["vertraulich"])
+
+
+def shred_letters(me):
+    me.type(me.page.get_by_role("textbox"), "Harbour office")
+    me.click("#open")
+    me.click("#yes")
+
+
+@pytest.mark.parametrize("page", ["question", "question-ja"])
+@pytest.mark.parametrize(
+    ("mode", "saved"), [("1", {"mailbox": "Pilot house", "letters": 1}), ("40", None), ("1 more", None)]
+)
+def test_a_dialog_in_the_page_may_differ_only_by_the_runs_own_values(learn, expect, page, mode, saved):
+    expect(learn(page, shred_letters, "1"), mode, saved, ["Pilot house"])
+
+
+def lend_the_tandem(me):
+    me.click(me.page.locator("[value=Tandem]"))
+    me.click(me.page.get_by_role("button"))
+
+
+@pytest.mark.parametrize("layout", ["table", "list"])
+@pytest.mark.parametrize(("ticked", "saved"), [("", ["Tandem"]), ("Vouwfiets", None)])
+def test_a_row_that_was_ticked_already_is_not_written_too(learn, expect, layout, ticked, saved):
+    expect(learn("ticks", lend_the_tandem, layout), f"{layout} {ticked}", saved)
+
+
+def suspend_a_member(me):
+    me.type(me.page.get_by_role("searchbox"), "Ugo Bellini")
+    me.click("Trova")
+    me.page.locator("li").wait_for()
+    if me.page.get_by_role("link").count():
+        me.click(me.page.get_by_role("link"))
+    me.click("Sospendi")
+
+
+@pytest.mark.parametrize(
+    ("mode", "name", "saved"),
+    [
+        ("link", "Ugo Belli", "Ugo Belli"),
+        ("button", "Ugo Bellini", "Ugo Bellini"),
+        ("button", "Ugo Belli", None),
+    ],
+)
+def test_a_search_for_another_name_never_ends_at_the_recorded_one(learn, expect, mode, name, saved):
+    expect(learn("results", suspend_a_member, mode), mode, saved, [name])

@@ -135,6 +135,26 @@ def test_fields_that_save_themselves_are_writes(runner, backend, recorded, query
     assert (outcomes_of(runner.run(procedure, inputs)), backend.writes) == (["unknown"], [{"floor": "Fifth"}])
 
 
+def name_the_quay(me):
+    me.type(me.page.get_by_role("textbox"), "Coal Quay")
+    me.press("Enter")
+
+
+def answer_in_a_word(request, word="hecho"):
+    return 200, {"Content-Type": "text/plain"}, word
+
+
+@pytest.mark.parametrize(("word", "outcome"), [("hecho", "verified"), ("negado", "unknown")])
+def test_enter_saves_though_it_blurs_the_field_and_a_status_word_counts(
+    runner, backend, recorded, word, outcome
+):
+    procedure = recorded("inline.html", name_the_quay, answer_in_a_word)
+    backend.answer = partial(answer_in_a_word, word=word)
+    run = runner.run(procedure, inputs_of(procedure, "Salt Quay"))
+    assert accesses_of(procedure) == ["read", "write"]
+    assert (outcomes_of(run), backend.writes) == ([outcome], [{"name": "Salt Quay"}])
+
+
 def give_file(request):
     return CSV
 

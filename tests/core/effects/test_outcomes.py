@@ -2,6 +2,7 @@ import pytest
 
 from core.effects.outcomes import objection_to
 from core.effects.recorded import StepEffects
+from core.effects.shapes import common_part
 from core.screen.effects import Effect
 
 SAVED = Effect(method="POST", pattern="/notes", status=200, content="json", shape={"ok": "true"})
@@ -47,6 +48,22 @@ def test_a_form_is_judged_by_its_status_and_redirect(live, outcome):
             "unknown",
         ),
         ({"data": "filled", "data.ok": "true"}, {"data": "filled", "data.ok": "false"}, "unknown"),
+        ({"stan": "word-7"}, {"stan": "word-7"}, "agrees"),
+        ({"stan": "word-7"}, {"stan": "word-90"}, "unknown"),
+        ({"code": "word-7", "msg": "filled"}, {"code": "filled", "msg": "filled"}, "unknown"),
+        ({"id": "filled", "stan": "word-7"}, {"id": "filled", "stan": "word-90"}, "agrees"),
+        ({"ok": "true", "owner": "word-7"}, {"ok": "true", "owner": "word-90"}, "agrees"),
+        ({"token": "filled"}, {"token": "word-90"}, "agrees"),
+        (
+            {"add": "filled", "add.note": "filled", "add.klagen": "empty"},
+            {"add": "filled", "add.note": "empty", "add.klagen": "filled"},
+            "unknown",
+        ),
+        (
+            {"note": "filled", "note.id": "filled", "note.owner": "filled"},
+            {"note": "filled", "note.id": "filled", "note.owner": "empty"},
+            "agrees",
+        ),
         (RECORD, {"code": "filled", "message": "filled"}, "unknown"),
         (RECORD, RECORD | {"tags": "filled", "colour": "filled"}, "agrees"),
         ({"ok": "true", "unread": "zero"}, {"ok": "true", "unread": "filled"}, "agrees"),
@@ -54,6 +71,12 @@ def test_a_form_is_judged_by_its_status_and_redirect(live, outcome):
 )
 def test_an_answers_shape_may_differ_only_by_the_records_data(then, now, outcome):
     assert outcome_of([SAVED.but(shape=then)], SAVED.but(shape=now)) == outcome
+
+
+def test_a_word_that_differs_between_recordings_is_data():
+    first = {"stan": "word-7", "owner": "word-1", "note": "empty"}
+    second = {"stan": "word-7", "owner": "word-2", "note": "filled"}
+    assert common_part(first, [second]) == {"stan": "word-7", "owner": "filled"}
 
 
 def test_a_write_that_was_not_sent_is_not_verified():
