@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from core.documents import Document
 from core.effects.shapes import common_part
 from core.screen.effects import Effect, Effects, NativeDialog
-from core.screen.elements import Element, Screen
+from core.screen.elements import FIELD_ROLES, Element, Screen
 from core.screen.learning import Example
-from core.screen.records import ticked_beside
+from core.screen.records import in_column_of, ticked_beside
 from core.screen.text import mentions
 from core.screen.urls import ANY_ID, url_pattern
 
@@ -98,14 +98,21 @@ def _is_listed_without(opening: Example, after: Screen | None) -> bool:
     own = opening.event.element
     if not (own and after and url_pattern(after.url) == url_pattern(opening.before.url)):
         return False
-    before, left = ({each.row for each in screen.elements if each.row} for screen in (opening.before, after))
+    screens = opening.before, after
+    before, left = ({each.row for each in in_column_of(own, screen) if each.row} for screen in screens)
     namesakes = [
         [each for each in screen.with_role(own.role or "") if each.row and each.label == own.label]
-        for screen in (opening.before, after)
+        for screen in screens
     ]
     keeps_its_label = len(namesakes[0]) == 1 and bool(namesakes[1])
     is_named = any(mentions(each, own.row or "") for each in left - before) or own.row in left
-    is_the_list = not before.isdisjoint(left) or (before == {own.row} and not left)  # A search left only it.
+    # If a search had left only this record, the list is known by its fields.
+    then, now = (
+        {each.label for each in screen.with_role(*FIELD_ROLES) if not each.row} for screen in screens
+    )
+    is_the_list = not before.isdisjoint(left) or (
+        before == {own.row} and not left and bool(then) and then <= now
+    )
     return is_the_list and not (is_named or keeps_its_label)
 
 

@@ -57,17 +57,21 @@ def kin_of(element: Element, record: Record, screen: Screen) -> list[Element]:
     return [each for each in alike if _look(each, record) == look]
 
 
-def ticked_beside(box: Element, screen: Screen) -> list[Element]:
-    """Return the ticked boxes that stand in the same place as this one in its list's other rows or items."""
+def in_column_of(control: Element, screen: Screen) -> list[Element]:
+    """Return the controls that stand in the same place as this one in each of its list's rows or items."""
 
     def place(element: Element) -> str:
         return re.sub(r"(?<!/t[dh])\[\d+\]", "", element.xpath or "")
 
-    def item(element: Element) -> str:
-        return element.row or element.attr("item")
+    own = place(control)
+    return [each for each in screen.elements if each.role == control.role and place(each) == own]
 
-    ticked = (each for each in screen.with_role("checkbox") if each.now.checked and place(each) == place(box))
-    return [each for each in ticked if item(each) not in ("", item(box))]
+
+def ticked_beside(box: Element, screen: Screen) -> list[Element]:
+    """Return the ticked boxes of its list's other rows or items."""
+    own = box.row or box.attr("item")
+    ticked = (each for each in in_column_of(box, screen) if each.now.checked)
+    return [each for each in ticked if (each.row or each.attr("item")) not in ("", own)]
 
 
 def meant_by(value: str, record: Record, members: Sequence[Element]) -> list[Element]:

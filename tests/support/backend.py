@@ -4,6 +4,7 @@ import json
 import mimetypes
 import re
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
@@ -131,13 +132,17 @@ class Runner:
             stage.clear()
         return self.desk.api.publish(*stage.workflows)
 
-    def run(self, procedure, inputs=None, *, approves=True, step_seconds=PATIENCE / 2, **options):
-        """Run it in a new tab. One that stops takes `step_seconds` to give up. `options` go to `Driver`."""
+    def run(self, procedure, inputs=None, *, approves=True, step_seconds=PATIENCE / 2, lingers=0, **options):
+        """Run it in a new tab. One that stops takes `step_seconds` to give up. `options` go to `Driver`.
+
+        The tab stays open for `lingers` seconds after the run.
+        """
         api = self.desk.api
         api.call("PATCH", f"sites/{procedure['site']}/automation/", {"autopilot": "member"})
         driver = Driver(self.person.context, approves=approves, step_seconds=step_seconds, **options)
         try:
             ending = driver.run({"type": "run.start", "procedure": procedure["id"], "inputs": inputs or {}})
+            time.sleep(lingers)
         finally:
             Stage(self.desk, self.person, None).clear()
         return Run(ending, api.get(f"executions/{ending.view.execution}/"))

@@ -7,9 +7,11 @@ The resolver weighs likeness. This asks that the page says, in words or in its c
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from core.screen.elements import Element, Screen
+from rapidfuzz import fuzz
+
+from core.screen.elements import FIELD_ROLES, Element, Screen
 from core.screen.looks import looks_of
-from core.screen.records import UNNAMED_FRAME
+from core.screen.records import UNNAMED_FRAME, in_column_of
 from core.screen.targets import Target
 from core.screen.text import fold, mentions, shorten, stable
 from guidance.engine.plans import StepPlan
@@ -22,6 +24,8 @@ _IDENTIFIER = re.compile(r"[@#]\w+|\d{3,}")
 _COUNT = re.compile(r"\s*[(\[]\d+[)\]]$")
 # Shorter values are in a text by chance.
 LEAST_CHARS = 3
+# Of 100. One name is in the other, give or take a letter in five.
+NEAR_NAME = 80
 
 
 def doubt_about(step: StepPlan, own: Element, known: Mapping[str, str], screen: Screen) -> str | None:
@@ -38,6 +42,21 @@ def doubt_about(step: StepPlan, own: Element, known: Mapping[str, str], screen: 
         for look in looks_of(step.target)
     ]
     return doubts[0] if all(doubts) else None
+
+
+def doubt_about_name(step: StepPlan, own: Element, screen: Screen) -> str | None:
+    """For a step before a write. In a list, a label that is nearly the recorded one is another record's."""
+    if step.binding.record or not step.target or step.is_translated(screen) or own.role in FIELD_ROLES:
+        return None
+    looks = [each.control for each in looks_of(step.target)]
+    if any(stable(each.label) == stable(own.label) or _has_the_same_code(each, own) for each in looks):
+        return None
+    then, now = fold(step.target.label), fold(own.label)
+    is_near = bool(then and now) and fuzz.partial_ratio(then, now) >= NEAR_NAME
+    is_listed = len({each.label for each in in_column_of(own, screen)}) > 1 or bool(step.target.lookalikes)
+    if not (is_near and is_listed):
+        return None
+    return f"This is “{shorten(own.label, 60)}”, not “{shorten(step.target.label, 60)}”."
 
 
 def twins_of(element: Element, screen: Screen) -> list[Element]:
@@ -131,6 +150,11 @@ def _is_imported(look: Target) -> bool:
 
 def _is_told_by_code(recorded: Element, own: Element, other: Element) -> bool:
     return _does_the_same(own, other) or (bool(_code(own)) and _code(recorded) == _code(own) != _code(other))
+
+
+def _has_the_same_code(recorded: Element, own: Element) -> bool:
+    is_the_same_link = own.is_link and recorded.attr("href") == own.attr("href")
+    return is_the_same_link or (bool(_code(own)) and _code(recorded) == _code(own))
 
 
 def _does_the_same(one: Element, other: Element) -> bool:

@@ -14,7 +14,7 @@ from core.screen.events import ENTRIES, MOVES
 from core.screen.resolver import called
 from core.screen.text import shorten
 from guidance.engine.pilot import Order
-from guidance.engine.piloting import dialogs, dragging, subjects, value_guard
+from guidance.engine.piloting import dialogs, dragging, lookalikes, subjects, value_guard
 from guidance.engine.piloting.hazards import hazard_in, signature_of
 from guidance.engine.plans import StepPlan
 from guidance.engine.state import Seen, State
@@ -40,9 +40,11 @@ def order_for(state: State, steps: Sequence[StepPlan], seen: Seen, screen: Scree
         return Order(handover=hazard)
     record = subjects.confirm(state, steps, own, screen) if is_a_write else subjects.Finding()
     form = value_guard.check_form(state, steps, screen) if is_a_write else value_guard.FormCheck()
+    precedes_a_write = any(each.may_write for each in steps[state.index + 1 :])
     doubts = [
         own and subjects.doubt_about(step, own, known, screen),
         own and subjects.doubt_about_result(state, steps, own),
+        lookalikes.doubt_about_name(step, own, screen) if own and precedes_a_write else None,
         record.doubt,
         form.doubt,
         dialogs.doubt_about(step, steps, own, state.spoken, screen) if own and is_a_write else None,

@@ -275,3 +275,20 @@ def suspend_a_member(me):
 )
 def test_a_search_for_another_name_never_ends_at_the_recorded_one(learn, expect, mode, name, saved):
     expect(learn("results", suspend_a_member, mode), mode, saved, [name])
+
+
+def set_a_budget(me):
+    me.click(me.page.get_by_role("tab", name="Spring fair"))
+    me.type(me.page.get_by_role("textbox"), "900")
+    me.click("Keep")
+
+
+@pytest.mark.parametrize(
+    ("plans", "saved"),
+    [
+        ("Spring fair,Regatta,Spring fair stalls", {"plan": "Spring fair", "budget": "450"}),
+        ("Regatta,Spring fair stalls", None),
+    ],
+)
+def test_a_step_that_only_opens_does_not_open_a_record_of_nearly_that_name(learn, expect, plans, saved):
+    expect(learn("tabs", set_a_budget, "Regatta,Spring fair"), plans, saved, ["450"])

@@ -60,6 +60,20 @@ def test_a_link_that_deletes_is_asked_about_whatever_it_says(runner, backend, by
     assert runner.run(procedure, inputs).execution["is_verified"]
 
 
+def test_a_link_that_deletes_is_not_followed_again_when_its_connection_drops(runner, backend):
+    def task(me):
+        me.click(me.page.get_by_role("link"))
+        me.page.wait_for_url("**after")
+
+    backend.answer = lambda request: (303, {"Location": "/docks.html?by=token&after"}, "")
+    procedure = runner.record(f"{backend.url}/docks.html?by=token", task)
+    backend.reset()
+    backend.answer = lambda request: None
+    inputs = {each["key"]: "West" for each in procedure["published"]["inputs"]}
+    run = runner.run(procedure, inputs, lingers=4)  # Chromium reloads its error page after a second.
+    assert ([each["outcome"] for each in run.execution["writes"]], len(backend.requests)) == (["unknown"], 1)
+
+
 def shut_uninsured(me):
     me.page.once("dialog", lambda dialog: dialog.dismiss())
     me.click("#shut")

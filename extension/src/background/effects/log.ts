@@ -39,6 +39,8 @@ export interface Observer {
   onChange(): void;
   /** The browser has stopped a request for the guard, or has sent an unsafe one that no page told of. */
   onUnasked(request: Request, hasEscaped: boolean): void;
+  /** A tab's own page has got no answer, so the browser shows its error page. */
+  onErrorPage(request: Request, tab: number): void;
 }
 
 let causes: Cause[] = [];
@@ -224,5 +226,7 @@ function onError(details: chrome.webRequest.OnErrorOccurredDetails): void {
   if (!entry) return;
   entry.endedAt ??= Date.now();
   if (details.error === "net::ERR_BLOCKED_BY_CLIENT") observer?.onUnasked(entry, false);
+  else if (details.type === "main_frame" && details.error !== "net::ERR_ABORTED")
+    observer?.onErrorPage(entry, details.tabId);
   observer?.onChange();
 }

@@ -39,7 +39,7 @@ export function watchRequests(): void {
   const isOn = Boolean(state.run || (state.recording && !state.recording.paused));
   const watches = (tab: number, initiator: string) =>
     /recording|run/.test(dutyOf(tab, initiator).watch ?? "") || (tab >= 0 && tab === state.run?.tab);
-  observe(isOn ? { watches, onChange, onUnasked } : undefined);
+  observe(isOn ? { watches, onChange, onUnasked, onErrorPage } : undefined);
   if (!state.run) void lowerGuard();
 }
 
@@ -150,6 +150,15 @@ function onUnasked(request: Request, hasEscaped: boolean): void {
   if (!cause) return;
   if (!hasEscaped) blocked.push(Object.assign(request, { isHeld: true }));
   void reportHeld(cause, request, hasEscaped);
+}
+
+/** Chromium reloads its error page by itself, which would follow a link that writes a second time. */
+function onErrorPage(request: Request, tab: number): void {
+  const [cause] = [...attributed()].find(([, own]) => own.includes(request)) ?? [];
+  const isReloaded = !isUnsafe(request.effect) && !request.effect.redirect;
+  const mayWrite = cause && !cause.allowed && !cause.ids[0]?.startsWith(BY_HAND);
+  if (isPiloted(pilot) && isReloaded && mayWrite)
+    void chrome.tabs.update(tab, { url: new URL(request.url).origin });
 }
 
 function reportHeld({ ids: [act = ""] }: Cause, request: Request, has_escaped: boolean): Promise<void> {
