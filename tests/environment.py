@@ -2,6 +2,7 @@
 
 import atexit
 import ctypes
+import gc
 import os
 import shutil
 import sys
@@ -19,6 +20,7 @@ os.environ["STEPMARK_DATA_DIR"] = tempfile.mkdtemp(prefix="stepmark-tests-")
 # The tests start Stepmark dozens of times, and without bytecode each start takes three times as long.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+gc.set_threshold(20_000)  # As `stepmark` does.
 # It takes seconds a screenshot, so only its own tests turn it on.
 os.environ["STEPMARK_OCR"] = "off"
 os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"

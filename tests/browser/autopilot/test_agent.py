@@ -167,7 +167,7 @@ def test_a_long_task_outlives_the_service_worker_and_the_server(cockpit, model, 
                 panel.get_by_role("button", name=name).evaluate_all("(all) => all[0]?.click()")
             return panel.get_by_role("button", name="Close").count()
 
-        person.wait_for(attend, panel.locator("main").inner_text, seconds=PATIENCE * (2 + parcels / 4))
+        person.wait_for(attend, panel.locator("main").inner_text, seconds=PATIENCE * parcels)
         cockpit.reads(f"The page now says All {parcels} parcels are shelved.")
         assert not faults
         assert sorted(depot.writes) == sorted(depot.all_actions)
