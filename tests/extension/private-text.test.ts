@@ -62,3 +62,12 @@ test("what is private in an address is masked, and the rest stays", () => {
   for (const [address, masked] of Object.entries(addresses))
     assert.equal(maskAddress(address, masking), masked);
 });
+
+test("a card's number is masked from its second group on, before it is whole", () => {
+  const masking = { secrets: [], contacts: false, labelsOnly: false, parameters: [] };
+  const masked = (text: string) => maskText(text, masking);
+  const starts = ["4242 4242", "4242 4242 ", "4242 4242 42", "5555 5555 5555 444", "5555-5555-5555-4"];
+  assert.deepEqual(starts.map(masked), Array(starts.length).fill("•••"));
+  const others = ["2024-2025", "1234 5678", "From 2024 2025", "42424242"];
+  assert.deepEqual(others.map(masked), others);
+});

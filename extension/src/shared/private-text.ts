@@ -19,6 +19,8 @@ const SHORTEST = 5;
 const EMAIL = /[\p{L}\p{N}._%+-]{1,64}(?:@|%40)[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu;
 const CARD = /(?<!\d\.?)\d(?:(?: {1,40}|-)?\d){12,40}(?!\d)/g;
 const CARD_GROUPS = /^(1[3-9]|4,4,4,[1-4]|4,4,4,4,[1-3]|4,6,[45])$/;
+// A text that is nothing but the first groups of a card's number, as a field's is while that is typed.
+const CARD_START = /^[2-6]\d{3}(?:(?: \d{4}){1,2}|(?:-\d{4}){2})(?:[ -]\d{0,3})?$/g;
 // With a country code, an area code in brackets, a trunk zero, or grouped as in North America.
 const PHONE =
   /(?:(?<!\d)\+\d(?:[ ().-]{0,2}\d){7,14}|\(\d{2,5}\)(?:[ .-]?\d){6,9}|(?<![\w./-]|\d:)(?:0\d{1,4}(?:[ /-]?\d){7,9}|0\d(?:\.\d\d){4}|(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4}))(?!\d|:\d)/g;
@@ -54,6 +56,7 @@ export function privateSpans(text: string, { secrets, contacts }: Masking): Span
   if (/\d(?:\D{0,2}\d){7}/.test(text)) {
     if (contacts) add(PHONE, (found) => !DATE.test(found));
     spans.push(...cardSpans(text));
+    add(CARD_START);
   }
   if (text.includes("eyJ")) add(SIGNED_TOKEN);
   if (text.includes("://")) {
