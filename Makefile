@@ -28,11 +28,11 @@ demo: .venv/.run build
 test: .venv/.dev build $(if $(T),,check)
 	@.ci/programs
 	$(call pytest,$(or $(T),$(addprefix --ignore ,$(WITHOUT_WORDS))))
-	$(if $(T),,$(call pytest,--without-words $(WITHOUT_WORDS) tests/guidance/test_piloting.py))
+	$(if $(T),,$(call pytest,--dist worksteal --without-words $(WITHOUT_WORDS) tests/guidance/test_piloting.py))
 
 bench: .venv/.dev build
 	@.ci/programs
-	$(if $(T),,EXAMPLES=25 $(BIN)/pytest tests/test_schema.py)
+	$(if $(T),,EXAMPLES=25 PARCELS=50 $(BIN)/pytest tests/test_schema.py tests/browser/autopilot/test_agent.py)
 	$(BIN)/pytest --capture=no --quiet $(or $(T),tests/bench) $(ARGS)
 
 check: export STEPMARK_DATA_DIR = .cache/data

@@ -11,6 +11,12 @@ def pytest_addoption(parser):
     parser.addoption("--without-words", action="store_true", help="empty every word list, also in servers")
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Slow files that would come last go first, so that no process waits for another at the end."""
+    items.sort(key=lambda each: not each.nodeid.startswith(("tests/scale/", "tests/test_schema.py")))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def words(request):
     with without_words() if request.config.getoption("--without-words") else nullcontext():

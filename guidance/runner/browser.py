@@ -22,6 +22,14 @@ RETICENT = [
     "--gaia-url=https://chromium.invalid",
     "--host-resolver-rules=MAP *.invalid ~NOTFOUND",
 ]
+# Chromium's toolbar is a web page of its own, which takes longer to start than all the rest.
+_TOOLBAR = "WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup InitialWebUI WebUIReloadButton"
+# Only the last such flag counts, so it has to repeat what Playwright turns off.
+_OFF_IN_PLAYWRIGHT = """AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+    DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter
+    NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+    SuppressFullscreenFromUnfocusedView TcpPortRandomizationWin ThirdPartyStoragePartitioning"""
+QUICK_START = f"--disable-features={','.join([*_TOOLBAR.split(), *_OFF_IN_PLAYWRIGHT.split()])}"
 # Without these, loopback addresses and WebRTC would go round a proxy.
 ONLY_BY_PROXY = ["--proxy-bypass-list=<-loopback>", "--webrtc-ip-handling-policy=disable_non_proxied_udp"]
 NO_PLAYWRIGHT = "This needs Playwright. Install Stepmark with its `runner` extra."
@@ -60,7 +68,12 @@ def headless_browser(
         context = playwright.chromium.launch_persistent_context(
             profile,
             executable_path=_program_for(playwright),
-            args=[*flags, *RETICENT, *([f"--proxy-server={proxy}", *ONLY_BY_PROXY] if proxy else [])],
+            args=[
+                *flags,
+                QUICK_START,
+                *RETICENT,
+                *([f"--proxy-server={proxy}", *ONLY_BY_PROXY] if proxy else []),
+            ],
             ignore_default_args=["--disable-extensions"],
             no_viewport=True,
         )

@@ -7,7 +7,7 @@ import time
 
 from playwright.sync_api import expect
 
-from guidance.runner.browser import find_chromium
+from guidance.runner.browser import QUICK_START, find_chromium
 from tests.support.overlay import read_overlay, surrounds
 from tests.support.processes import require, wait_for
 
@@ -35,6 +35,7 @@ FLAGS = [
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
     "--window-size=1280,860",
     "--disable-gpu",
+    QUICK_START,
     "--screen-info={3840x2160}",
 ]
 

@@ -1,6 +1,7 @@
 """The agent in the person's own browser, with a scripted model. The app's own writes are the judge."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -142,7 +143,7 @@ def shelve(prompt):
 
 
 def test_a_long_task_outlives_the_service_worker_and_the_server(cockpit, model, desk):
-    parcels = 50
+    parcels = int(os.environ.get("PARCELS", 12))  # `make bench` has 50.
     person, model.behave, model.requests = cockpit.person, scripted(shelve), []
 
     def kill_the_worker():
