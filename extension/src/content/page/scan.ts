@@ -2,11 +2,11 @@
 import type { Element as Facts } from "../../shared/protocol";
 import { gatherSecrets } from "../privacy/secrets";
 import { boxOf, editorAround, isHiddenAway, isShown } from "./boxes";
+import { noteDialogText } from "./dialog-text";
 import { type Found, factsOf, type Setting, settingWithin } from "./facts";
 import { forgetLabels, labelsOf } from "./labels";
 import { plainName, textOf, tidy } from "./names";
 import { isNotice, reportsFailure } from "./notices";
-import { noteQuestions } from "./questions";
 import { tellTwinsApart } from "./records";
 import {
   type Hand,
@@ -44,7 +44,7 @@ export class Survey {
     this.visitChildren(document, "", {}, undefined);
     for (const each of sought) if (!each.tag) this.addUnmarked(each);
     tellTwinsApart(this.found);
-    noteQuestions(this.found);
+    noteDialogText(this.found);
   }
 
   /** The facts of any element, whether or not the walk took note of it. */

@@ -9,7 +9,7 @@ const MOST_PARTS = 4;
 const MOST_CHARS = 400;
 const CHOICE = /^(button|link|checkbox|)$/;
 
-export function noteQuestions(everything: Map<Element, Found>): void {
+export function noteDialogText(everything: Map<Element, Found>): void {
   const inDialogs = [...everything.values()].filter(({ facts }) => facts.dialog !== undefined);
   for (const { element: dialog } of inDialogs.filter(({ facts }) => isDialogRole(facts.role))) {
     const controls = inDialogs.filter(({ face, isControl }) => isControl && dialog.contains(face));
