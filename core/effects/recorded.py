@@ -1,9 +1,9 @@
 """What a step is known to cause, learnt from its recordings or from a verified run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from core.documents import Document
-from core.effects.shapes import common_part
+from core.effects.shapes import common_part, in_any_language
 from core.screen.effects import Effect, Effects, NativeDialog
 from core.screen.elements import FIELD_ROLES, Element, Screen
 from core.screen.learning import Example
@@ -28,6 +28,8 @@ class StepEffects(Document):
     is_gone_later: bool = False
     is_first_tick: bool = False
     """It ticked a box in a list in which no other was ticked."""
+    is_summarised: bool = False
+    """What it entered stood in the text of the page from which the next write was sent."""
 
     @property
     def is_observed(self) -> bool:
@@ -43,6 +45,14 @@ class StepEffects(Document):
         ]
         writes = [each for each in direct if each.writes]
         return writes or [each for each in direct if each.content == "file"]
+
+    @property
+    def in_any_language(self) -> "StepEffects":
+        """Without the checksums of the answers' sentences."""
+        return self.but(
+            requests=self.requests
+            and [each.but(shape=each.shape and in_any_language(each.shape)) for each in self.requests]
+        )
 
     @property
     def opens_a_dialog(self) -> bool:
@@ -71,10 +81,28 @@ def learn_effects(steps: Sequence[Sequence[Example]]) -> list[StepEffects]:
             learnt[at], unsent = learnt[at].but(reads_back=True), []
             for each in shown:
                 learnt[each] = learnt[each].but(is_shown_later=True)
+    for entry in _summarised(steps, learnt):
+        learnt[entry] = learnt[entry].but(is_summarised=True)
     for listed, write in _deletions(steps, learnt):
         learnt[listed] = learnt[listed].but(is_gone_later=True)
         learnt[write] = learnt[write].but(removes_record=True)
     return learnt
+
+
+def _summarised(steps: Sequence[Sequence[Example]], learnt: Sequence[StepEffects]) -> Iterator[int]:
+    """Yield the entries that a later page, such as a wizard's last, showed in the place of their fields."""
+    for at, entries in enumerate(steps):
+        write = next((steps[each] for each in range(at, len(steps)) if learnt[each].expected), entries)
+        if write is not entries and all(map(_is_summarised, entries, write)):
+            yield at
+
+
+def _is_summarised(entry: Example, write: Example) -> bool:
+    field, key = entry.event.element, entry.event.id or ""
+    if not (field and entry.after) or field.role == "searchbox" or field.landmark == "search":
+        return False
+    is_gone = all(each.label != field.label for each in write.before.with_role(*FIELD_ROLES))
+    return is_gone and (write.before.shows or {}).get(key, 0) > (entry.after.shows or {}).get(key, 0)
 
 
 def _deletions(steps: Sequence[Sequence[Example]], learnt: Sequence[StepEffects]) -> list[tuple[int, int]]:

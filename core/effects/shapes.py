@@ -45,6 +45,10 @@ def common_part(shape: Shape, others: Sequence[Shape]) -> dict[str, ValueKind]:
     }
 
 
+def in_any_language(shape: Shape) -> dict[str, ValueKind]:
+    return {key: "filled" if kind.startswith("text-") else kind for key, kind in shape.items()}
+
+
 def _plain(shape: Shape) -> Shape:
     return {key: "filled" if _is_a_word(kind) else kind for key, kind in shape.items()}
 
@@ -57,7 +61,7 @@ def looks_like_a_refusal(live: Shape) -> bool:
 
 
 def _is_a_word(kind: ValueKind) -> bool:
-    return kind.startswith("word-")
+    return kind.startswith(("word-", "text-"))
 
 
 def _is_an_error(key: str, shape: Shape) -> bool:

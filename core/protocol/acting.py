@@ -52,6 +52,8 @@ class Act(Document):
     entries: list[Element] | None = None
     """Fields that only the page can compare, such as masked ones, each with the value that it must hold as
     its `state.value`. With `filled` false, the page's text may show the value instead."""
+    summary: list[str] | None = None
+    """Values that the page's text has to show, as it showed the recording's."""
     leaves_field: bool | None = None
     """The app saves the field when the focus leaves it."""
     allowed: list[Effect] | None = None

@@ -13,9 +13,10 @@ SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
 
 PathPattern = Annotated[Url, AfterValidator(url_pattern)]
 """A path with `{id}` for each record id. A host or a query that a client sends with it is dropped."""
-ValueKind = Annotated[str, Field(pattern=r"^(true|false|sent|empty|zero|filled|error|word-\d{1,3})$")]
+ValueKind = Annotated[str, Field(pattern=r"^(true|false|sent|empty|zero|filled|error|(word|text)-\d{1,3})$")]
 """What stands at one key of an answer. `sent` is a boolean that repeats the request's. `error` is a text that
-only says that something failed. `word-` has a one-byte checksum of a short answer's status word."""
+only says that something failed. `word-` has a one-byte checksum of a short answer's status word, and
+`text-` of the sentence that is all an answer says."""
 
 
 class Effect(Document):

@@ -35,7 +35,8 @@ def judge_effects(state: State, step: StepPlan, before: Screen, after: Screen) -
     has_written = step.access != "read" and any(each.writes for each in live)
     if not has_written and (not answer.cause or _held_it_already(state, step)):
         return EffectsVerdict()
-    objection = objection_to(step.effects, live)
+    recorded = step.effects.in_any_language if step.is_translated(before) else step.effects
+    objection = objection_to(recorded, live)
     if not (is_a_write or has_written or step.effects.expected or any(each.has_failed for each in live)):
         objection = None  # Where a step that only reads leads is for its conditions to say.
     if objection and _was_turned_down(objection, step, live, before, after):

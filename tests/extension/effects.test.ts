@@ -78,7 +78,8 @@ test("a flag that repeats the request is no verdict, and one that contradicts it
 });
 
 test("a status word has a checksum, and a name, a sentence or what was sent has none", () => {
-  const kindOf = (value: unknown) => shapeOfAnswer({ value }, JSON.stringify({ slug: "harbour" })).value;
+  const kindOf = (value: unknown) =>
+    shapeOfAnswer({ value, n: 1 }, JSON.stringify({ slug: "harbour" })).value;
   const words = ["tamam", "hata", "DENIED", 200].map(kindOf);
   assert.equal(new Set(words.filter((each) => /^word-\d+$/.test(each ?? ""))).size, 4);
   assert.deepEqual(["Ines", "it is saved", "harbour", 7].map(kindOf), Array(4).fill("filled"));
@@ -89,5 +90,25 @@ test("a batch with one mutation is no query", () => {
   assert.deepEqual(
     bodies.map((each) => isGraphQlQuery(JSON.stringify(each))),
     [true, false, false],
+  );
+});
+
+test("a sentence that is the whole answer has a checksum, which the record's name does not change", () => {
+  const kindOf = (message: string, body: string) => shapeOfAnswer({ message, data: null }, body).message;
+  const saved = [
+    kindOf("Zapisano notatkę 7: Mewa", '{"tytul": "Mewa"}'),
+    kindOf("Zapisano notatkę 12: Żuraw biały", "tytul=%C5%BBuraw+bia%C5%82y"),
+    kindOf("Zapisano notatkę „Perkoz”.", ""),
+  ];
+  assert.equal(new Set(saved).size, 1);
+  assert.match(saved[0] ?? "", /^text-\d+$/);
+  assert.notEqual(kindOf("Nie zapisano notatki 7: Mewa", '{"tytul": "Mewa"}'), saved[0]);
+  assert.equal(
+    kindOf("大潮を保存しました", '{"a": "大潮"}'),
+    kindOf("小潮の連絡を保存しました", '{"a": "小潮の連絡"}'),
+  );
+  assert.deepEqual(
+    ["/notes/new", "9f2c7ab1", "<li>Mewa</li>"].map((each) => kindOf(each, "")),
+    Array(3).fill("filled"),
   );
 });

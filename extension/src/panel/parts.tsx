@@ -56,3 +56,10 @@ export function Sentence({ text }: { text: string }) {
     </span>
   );
 }
+
+/** A quotation keeps its own direction of writing. */
+export function Quoting({ text }: { text: string }) {
+  return (
+    <>{partsOf(text).map((part, index) => (index % 2 ? ["“", <bdi key={index}>{part}</bdi>, "”"] : part))}</>
+  );
+}

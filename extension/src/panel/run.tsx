@@ -18,7 +18,7 @@ import {
   RECORDED,
   valueFor,
 } from "../shared/wording";
-import { ask, Command, Sentence } from "./parts";
+import { ask, Command, Quoting, Sentence } from "./parts";
 import { Inputs, PilotOffers } from "./pilot";
 
 interface RunProps {
@@ -67,7 +67,11 @@ export function Run({ view, row, children }: RunProps) {
             ))}
           </div>
         )}
-        {hintOf(view) && <p class="callout">{hintOf(view)}</p>}
+        {hintOf(view) && (
+          <p class="callout">
+            <Quoting text={hintOf(view) ?? ""} />
+          </p>
+        )}
         {step?.advice && <small>{step.advice}</small>}
       </div>
       {step && <Candidates step={step} />}

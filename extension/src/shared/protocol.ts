@@ -957,6 +957,10 @@ export interface Act {
    */
   entries?: Element[];
   /**
+   * Values that the page's text has to show, as it showed the recording's.
+   */
+  summary?: string[];
+  /**
    * The app saves the field when the focus leaves it.
    */
   leaves_field?: boolean;

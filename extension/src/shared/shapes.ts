@@ -1,4 +1,4 @@
-/** The shape of an answer: its keys, its booleans and a checksum of its status word, but none of its text. */
+/** The shape of an answer: its keys, its booleans and a checksum of its verdict, but none of its text. */
 import type { Effect } from "./protocol";
 
 type Shape = NonNullable<Effect["shape"]>;
@@ -13,6 +13,9 @@ const CODE_NAME = /^[a-z_$][a-zA-Z_$-]{0,38}\d?$|^[A-Z][a-zA-Z_]{0,38}$/;
 const FAILURE = /^(err|error|fail|failed|failure|ng|nok)$/i;
 // As in {"status": "queued"} or {"code": 200}. A sentence or a name is none.
 const STATUS_WORD = /^([a-z][a-zA-Z_-]{0,19}|[A-Z_]{1,20}|200)$/;
+// Not markup, an address or an id.
+const SENTENCE = /^(?!\S*\d\S*$)[^<>/{}=@]{2,200}$/;
+const QUOTED = /["'“„«「‘].*["'”“»」’]/;
 const QUERY = /^\s*(#.*\s*)*(\{|query\b|fragment\b)/;
 
 /** Outer keys come first. An answer that is no object has the one key `$`, and a list its first item's. */
@@ -45,27 +48,43 @@ export function shapeOfAnswer(answer: unknown, body: unknown): Shape {
     key,
     flags.has(named([key, kind])) ? "sent" : kind,
   ]);
-  const words = statusWordsIn(answer, body).filter(([key]) => shape[key] === "filled");
-  return Object.fromEntries([...entries, ...words]);
+  const verdicts = verdictsIn(answer, body).filter(([key]) => shape[key] === "filled");
+  return Object.fromEntries([...entries, ...verdicts]);
+}
+
+/** Checksums of a short answer's status words, or of the sentence that is all it says. */
+function verdictsIn(answer: unknown, body: unknown): [string, string][] {
+  const values = isObject(answer) ? Object.entries(answer) : [["$", answer] as const];
+  if (values.length > ENVELOPE_KEYS) return [];
+  const sent = textOf(body).toLowerCase();
+  const sentWords = new Set(sent.split(/[^\p{L}\d_-]+/u));
+  const isAlone = values.filter(([, value]) => kindOf(value) !== "empty").length === 1;
+  return values.flatMap(([key, value]): [string, string][] => {
+    const text = typeof value === "object" ? "" : String(value);
+    if (sentWords.has(text.toLowerCase())) return [];
+    if (STATUS_WORD.test(text)) return [[key, `word-${checksum(text)}`]];
+    const wording = isAlone && SENTENCE.test(text) && wordingOf(text, sentWords);
+    return wording ? [[key, `text-${checksum(wording)}`]] : [];
+  });
+}
+
+function textOf(body: unknown): string {
+  if (body instanceof FormData) return String([...body]);
+  const data = typeof body === "string" ? parsed(body) : undefined;
+  return data ? JSON.stringify(data) : String([...new URLSearchParams(String(body))]);
+}
+
+/** A sentence without what names the record: quotations, numbers and the words that were sent. */
+function wordingOf(sentence: string, sentWords: Set<string>): string {
+  // Some scripts set no spaces around a name.
+  const unspaced = [...sentWords].filter((each) => /[^\p{Script=Latin}\d_-]/u.test(each));
+  const rest = unspaced.reduce((text, each) => text.replaceAll(each, " "), sentence.toLowerCase());
+  const words = rest.replace(QUOTED, " ").match(/[\p{L}\d_-]+/gu) ?? [];
+  return words.filter((each) => !sentWords.has(each) && !/\d/.test(each)).join("");
 }
 
 /** One byte tells “done” from “denied” in any language, and is too little to spell either. */
-function statusWordsIn(answer: unknown, body: unknown): [string, string][] {
-  const values = isObject(answer) ? Object.entries(answer) : [["$", answer] as const];
-  const sent = String(body instanceof FormData ? [...body] : body).toLowerCase();
-  const sentWords = new Set(sent.split(/[^\w-]+/));
-  const isAWord = (value: unknown) =>
-    typeof value !== "object" &&
-    STATUS_WORD.test(String(value)) &&
-    !sentWords.has(String(value).toLowerCase());
-  const checksum = (word: string) =>
-    [...word].reduce((sum, each) => (sum * 31 + each.charCodeAt(0)) % 251, 0);
-  return values.length > ENVELOPE_KEYS
-    ? []
-    : values
-        .filter(([, value]) => isAWord(value))
-        .map(([key, value]) => [key, `word-${checksum(String(value))}`]);
-}
+const checksum = (text: string) => [...text].reduce((sum, each) => (sum * 31 + each.charCodeAt(0)) % 251, 0);
 
 /** Whether a request's body holds nothing but GraphQL queries. */
 export function isGraphQlQuery(body: unknown): boolean {

@@ -39,8 +39,11 @@ def order_for(state: State, steps: Sequence[StepPlan], seen: Seen, screen: Scree
     if hazard := hazard_in(screen, own if step.action != "hover" else None, origins, commits=is_a_write):
         return Order(handover=hazard)
     record = subjects.confirm(state, steps, own, screen) if is_a_write else subjects.Finding()
-    form = value_guard.check_form(state, steps, screen) if is_a_write else value_guard.FormCheck()
     precedes_a_write = any(each.may_write for each in steps[state.index + 1 :])
+    # A wizard's “Next” or a form's tab takes fields out of sight, so the write could not compare them.
+    may_hide_fields = precedes_a_write and step.action == "click" and own and own.role in ("button", "tab")
+    is_checked = is_a_write or bool(may_hide_fields)
+    form = value_guard.check_form(state, steps, screen) if is_checked else value_guard.FormCheck()
     doubts = [
         own and subjects.doubt_about(step, own, known, screen),
         own and subjects.doubt_about_result(state, steps, own),
@@ -59,7 +62,10 @@ def order_for(state: State, steps: Sequence[StepPlan], seen: Seen, screen: Scree
         page=None if step.action in MOVES else screen.url,
         control=own and signature_of(own),
         value=value,
-        witnesses=[signature_of(each).but(state=each.state) for each in witnesses if is_a_write],
+        witnesses=[
+            signature_of(each).but(state=each.state) for each in (witnesses if is_a_write else form.fields)
+        ],
+        summary=value_guard.summarised_values(state, steps) or None,
         entries=list(form.masked) or None,
         mentions=record.name if record.is_unseen else None,
         neighbours=record.neighbours,

@@ -76,6 +76,17 @@ def check_form(state: State, steps: Sequence[StepPlan], screen: Screen) -> FormC
     )
 
 
+def summarised_values(state: State, steps: Sequence[StepPlan]) -> list[str]:
+    """Return what was entered since the last write, and has to stand in the text of this one's page."""
+    if not steps[state.index].effects.expected:
+        return []
+    done = reversed(list(zip(steps, state.outcomes, strict=False)))
+    since = takewhile(lambda each: not each[0].effects.expected, done)
+    entries = (step for step, outcome in since if step.effects.is_summarised and outcome == "verified")
+    found = (state.spoken.get(slot.key) if (slot := each.binding.enters) else each.value for each in entries)
+    return [each for each in found if each and MASK not in each]
+
+
 def unsent_steps(state: State, steps: Sequence[StepPlan]) -> list[StepPlan]:
     """The latest first. A form in a dialog is sent by itself, and the one behind it stays open."""
     pairs = reversed(list(zip(steps, state.outcomes, strict=False)))

@@ -292,3 +292,17 @@ def set_a_budget(me):
 )
 def test_a_step_that_only_opens_does_not_open_a_record_of_nearly_that_name(learn, expect, plans, saved):
     expect(learn("tabs", set_a_budget, "Regatta,Spring fair"), plans, saved, ["450"])
+
+
+def order_in_two_pages(me):
+    me.type(me.page.get_by_role("textbox"), "Norra kajen")
+    me.click("Nästa")
+    me.click("Beställ")
+
+
+@pytest.mark.parametrize(
+    ("layout", "fault", "saved"),
+    [("", "", {"text": "Södra piren 4"}), ("", "summary", None), ("bare", "leaving", None)],
+)
+def test_a_value_from_an_earlier_page_of_a_wizard_is_compared_too(learn, expect, layout, fault, saved):
+    expect(learn("wizard", order_in_two_pages, layout), f"{layout} {fault}", saved, ["Södra piren 4"])

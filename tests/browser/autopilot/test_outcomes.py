@@ -155,6 +155,20 @@ def test_enter_saves_though_it_blurs_the_field_and_a_status_word_counts(
     assert (outcomes_of(run), backend.writes) == ([outcome], [{"name": "Salt Quay"}])
 
 
+@pytest.mark.parametrize(
+    ("sentence", "outcome"), [("Guardado: {}", "verified"), ("No guardado: {}", "unknown")]
+)
+def test_a_refusal_in_a_sentence_that_the_page_does_not_show_is_no_success(
+    runner, backend, recorded, sentence, outcome
+):
+    def answer(request, sentence="Guardado: {}"):
+        return 200, {}, {"mensaje": sentence.format(request.body["name"])}
+
+    procedure = recorded("inline.html?sentence", name_the_quay, answer)
+    backend.answer = partial(answer, sentence=sentence)
+    assert outcomes_of(runner.run(procedure, inputs_of(procedure, "Salt Dock"))) == [outcome]
+
+
 def give_file(request):
     return CSV
 

@@ -50,6 +50,7 @@ def test_a_form_is_judged_by_its_status_and_redirect(live, outcome):
         ({"data": "filled", "data.ok": "true"}, {"data": "filled", "data.ok": "false"}, "unknown"),
         ({"stan": "word-7"}, {"stan": "word-7"}, "agrees"),
         ({"stan": "word-7"}, {"stan": "word-90"}, "unknown"),
+        ({"message": "text-7"}, {"message": "text-90"}, "unknown"),
         ({"code": "word-7", "msg": "filled"}, {"code": "filled", "msg": "filled"}, "unknown"),
         ({"id": "filled", "stan": "word-7"}, {"id": "filled", "stan": "word-90"}, "agrees"),
         ({"ok": "true", "owner": "word-7"}, {"ok": "true", "owner": "word-90"}, "agrees"),
@@ -107,3 +108,9 @@ def test_a_side_request_that_always_fails_and_a_failing_heartbeat_do_not_count()
 )
 def test_without_recorded_effects_only_a_failure_objects(live, outcome):
     assert outcome_of(None, live) == outcome
+
+
+def test_in_another_language_a_sentence_may_differ_and_a_status_word_may_not():
+    for kind, agrees in ("text", True), ("word", False):
+        recorded = StepEffects(requests=[SAVED.but(shape={"$": f"{kind}-7"})]).in_any_language
+        assert (objection_to(recorded, [SAVED.but(shape={"$": f"{kind}-90"})]) is None) == agrees

@@ -1,6 +1,7 @@
 /** Finds an act's control on the page as it is now, and checks that the page still is what the server saw. */
 import { MASK } from "../../shared/private-text";
 import type { Act, Element as Facts } from "../../shared/protocol";
+import { countShown } from "../effects/read-back";
 import type { Found } from "../page/facts";
 import type { Reading } from "../page/reading";
 import { DOCUMENT, refOf } from "../page/refs";
@@ -26,7 +27,7 @@ export function bind(wanted: Facts, { found }: Survey): Found {
 }
 
 export function confirmPage(act: Act, { survey, layout }: Reading): void {
-  const { page, control, witnesses = [], entries = [], mentions, neighbours = [] } = act;
+  const { page, control, witnesses = [], entries = [], summary = [], mentions, neighbours = [] } = act;
   if (page && layout.isTop && layout.url !== page) throw withheld(CHANGED);
   leaveField(act);
   for (const witness of witnesses.filter(isHere)) {
@@ -37,6 +38,8 @@ export function confirmPage(act: Act, { survey, layout }: Reading): void {
     if (!isAsItWas) throw withheld(CHANGED);
   }
   for (const entry of entries) confirmEntry(entry, survey);
+  if (Object.values(countShown(Object.fromEntries(summary.entries())) ?? {}).includes(0))
+    throw withheld("This page does not show all that was entered, as it did in the recording.");
   if (mentions && !isAbout(mentions, neighbours))
     throw withheld(`I can’t tell that this page is about “${mentions}”. Check that it is the right one.`);
   const other = !mentions && control && neighbours[0] && askedAbout(bind(control, survey).face, neighbours);

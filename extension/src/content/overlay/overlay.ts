@@ -143,9 +143,11 @@ function controlsIn(survey: Survey | undefined): Rect[] {
   );
 }
 
-/** As they stood to the target at the last scan, which holds while they scroll with it. */
+/** As they stood to the target at the last scan, which holds while they scroll with it. A dialog counts as one. */
 function controlsAround(survey: Survey | undefined, spot: Spot | undefined): Rect[] {
-  const controls = [...(survey?.found.values() ?? [])].filter(({ isControl }) => isControl);
+  const controls = [...(survey?.found.values() ?? [])].filter(
+    ({ isControl, facts }) => isControl || /dialog$/.test(facts.role ?? ""),
+  );
   const then = controls.find(({ facts }) => facts.ref === spot?.ref)?.facts.rect_px;
   if (!spot || !then) return [];
   const near = controls.filter(({ facts }) => Math.abs(facts.rect_px[1] - then[1]) < innerHeight);

@@ -1,4 +1,6 @@
 /** The elements that the overlay is built from. */
+import { partsOf } from "../../shared/wording";
+
 export function part<K extends keyof HTMLElementTagNameMap>(
   tag: K,
   className: string,
@@ -15,8 +17,12 @@ export function button(className: string, value: string, ...children: (Node | st
   return Object.assign(part("button", className, ...children), { type: "button", value, tabIndex: -1 });
 }
 
-/** Unchanged text is left alone, or a screen reader would say it again. */
+/** Unchanged text is left alone, or a screen reader would say it again. A quotation keeps its own direction. */
 export function write(element: HTMLElement, text: string | undefined): void {
   element.hidden = !text;
-  if (element.textContent !== (text ?? "")) element.textContent = text ?? "";
+  if (element.textContent === (text ?? "")) return;
+  const parts = partsOf(text ?? "");
+  element.replaceChildren(
+    ...parts.flatMap((each, at) => (at % 2 ? ["“", part("bdi", "", each), "”"] : each)),
+  );
 }
