@@ -19,6 +19,7 @@ class Template(Trashable):
     description = models.TextField(blank=True, max_length=2000)
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     outputs = models.JSONField(help_text="Each has a label, a key and a document.")
+    offers_data_of = models.UUIDField(null=True, editable=False, help_text="The id of a procedure.")
     updated_at = models.DateTimeField(auto_now=True)
     updated_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", editable=False)
 

@@ -1,5 +1,7 @@
 """Saving and deleting templates."""
 
+from uuid import UUID
+
 from django.db import transaction
 
 from composer.models import Template
@@ -18,8 +20,12 @@ def save_template(
     description: str | None = None,
     outputs: object = None,
     seen: str = "",
+    **choices: UUID | None,
 ) -> Template:
-    """`seen` is the fingerprint that it must still have."""
+    """`seen` is the fingerprint that it must still have.
+
+    `choices` may have the `procedure` whose data it offers.
+    """
     member.require_editor()
     saved = (
         Template.objects.select_for_update().get(pk=template.pk) if template else Template(team=member.team)
@@ -34,6 +40,7 @@ def save_template(
         saved.description = description.strip().replace("\r\n", "\n")
     if outputs is not None or template is None:
         saved.outputs = as_json(read_outputs(outputs))
+    saved.offers_data_of = choices.get("procedure", saved.offers_data_of)
     saved.updated_by = member.user
     saved.save()
     return saved

@@ -10,7 +10,6 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from composer import services
@@ -32,6 +31,8 @@ from procedures.services import composing
 from procedures.services.references import Use
 
 RUNS_OFFERED = 10
+# Unlike no choice at all, after which a template offers the data of a procedure that uses it.
+ANY_RUN = UUID(int=0)
 
 
 @member_required
@@ -42,7 +43,6 @@ def template_list(request: MemberRequest) -> HttpResponse:
 
 
 @form_view
-@never_cache
 @member_required
 def template_edit(request: MemberRequest, pk: UUID | None = None) -> HttpResponse:
     member = request.member
@@ -54,19 +54,23 @@ def template_edit(request: MemberRequest, pk: UUID | None = None) -> HttpRespons
     form = TemplateForm(
         request.POST or None, initial=initial | {"seen": template.fingerprint if template else ""}
     )
+    procedures = (
+        Procedure.objects.visible_to(member).filter(archived_at=None).select_related("published", "draft")
+    )
+    chosen = request.POST.get("procedure", template and template.offers_data_of)
+    procedure = next((each for each in procedures if str(each.pk) == str(chosen)), None)
     if form.is_valid():
         with refusals_shown_in(form):
             try:
-                saved = services.save_template(member, template, **form.cleaned_data)
+                saved = services.save_template(
+                    member, template, **form.cleaned_data, procedure=procedure.pk if procedure else ANY_RUN
+                )
                 messages.success(request, f"Saved “{saved}”.")
                 return redirect(saved)
             except Outdated as refusal:
                 form.show_again(refusal, get_visible(Template, member, pk=pk).fingerprint)
-    procedures = (
-        Procedure.objects.visible_to(member).filter(archived_at=None).select_related("published", "draft")
-    )
-    users = procedures.filter(versions__steps__template=template) if template else procedures.none()
-    procedure = users.first()
+    if template and chosen is None:
+        procedure = procedures.filter(versions__steps__template=template).first()
     uses = composing.uses_of(template) if template else {}
     context = {
         "template": template,

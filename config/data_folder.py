@@ -24,10 +24,12 @@ def kept_secret_key(folder: Path) -> str:
     path = folder / "secret-key"
     with FileLock(folder / "secret-key.lock"):
         if not path.exists() or not path.read_text().strip():
-            keep_secret_key(folder, secrets.token_urlsafe(48))
+            keep_secret_key(path, secrets.token_urlsafe(48))
         return path.read_text().strip()
 
 
-def keep_secret_key(folder: Path, key: str) -> None:
-    with os.fdopen(os.open(folder / "secret-key", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+def keep_secret_key(path: Path, key: str) -> None:
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
         file.write(key)
+        file.flush()
+        os.fsync(file.fileno())

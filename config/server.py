@@ -90,6 +90,19 @@ def sole_server() -> Iterator[None]:
         lock.release()
 
 
+@contextmanager
+def all_stopped() -> Iterator[None]:
+    """For a command beside which no server and no worker may run."""
+    others = "datname = current_database() AND application_name LIKE 'stepmark %%' AND application_name <> %s"
+    with sole_server():
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute(f"SELECT 1 FROM pg_stat_activity WHERE {others}", [settings.PROCESS_NAME])
+                if cursor.fetchone():
+                    raise Conflict("A server or a worker is using the database. Stop them all first.")
+        yield
+
+
 def web_server() -> uvicorn.Server:
     config = uvicorn.Config(
         application,

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 from uuid import uuid4
 
 import environ
@@ -50,6 +50,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W021"]
 METRICS_TOKEN = env.str("STEPMARK_METRICS_TOKEN", "")
 # Cookies ignore ports, and the app being recorded may be another Django site on this host.
 SESSION_COOKIE_NAME = "stepmark_session"
+SESSION_SERIALIZER = "core.encryption.SessionSerializer"
 CSRF_COOKIE_NAME = "stepmark_csrf"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 CSRF_FAILURE_VIEW = "core.portal.errors.stale_form"
@@ -90,6 +91,7 @@ MIDDLEWARE = [
     "core.monitoring.metrics.count_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "core.portal.middleware.keep_out_of_caches",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -100,6 +102,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "core.teams.middleware.MembershipMiddleware",
+    "core.portal.middleware.handle_forms_once",
     "core.portal.errors.RefusalMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
@@ -166,6 +169,10 @@ STORAGES = {
 }
 
 REDIS_URL = env.str("REDIS_URL", "")
+if (_redis := urlsplit(REDIS_URL)).scheme == "rediss":
+    # Celery checks no certificate unless it is told to.
+    _tls = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"} | dict(parse_qsl(_redis.query))
+    REDIS_URL = _redis._replace(query=urlencode(_tls)).geturl()
 EMBEDDED = not REDIS_URL
 CHANNEL_LAYERS = {
     "default": {"BACKEND": "core.jobs.layer.InProcessLayer"}
@@ -216,6 +223,7 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_RATE_LIMITS = limits.SIGN_IN_RATES
+MFA_ADAPTER = "core.teams.adapter.EncryptingMfaAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_TOTP_ISSUER = "Stepmark"
 MFA_TOTP_TOLERANCE = 1
@@ -226,6 +234,7 @@ CHECK_NETWORKS = env.str("STEPMARK_CHECK_NETWORKS", "").replace(",", " ").split(
 OIDC_URL = env.str("STEPMARK_OIDC_URL", "").rstrip("/")
 OIDC_NAME = env.str("STEPMARK_OIDC_NAME", "") or "single sign-on"
 OIDC_GROUPS_CLAIM = env.str("STEPMARK_OIDC_GROUPS_CLAIM", "") or "groups"
+OIDC_DOMAINS = env.str("STEPMARK_OIDC_DOMAINS", "").lower().replace(",", " ").split()
 OIDC_APP = {
     "provider_id": "sso",
     "name": OIDC_NAME,

@@ -37,6 +37,7 @@ router.register("requests", help.RequestViewSet, "request")
 api = [
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("screenshots/<uuid:pk>/redact/", redaction.RedactView.as_view(), name="redact"),
+    path("recordings/<uuid:pk>/blurs/", redaction.BlurView.as_view(), name="recording-blurs"),
     path("resolve/", Resolve.as_view(), name="resolve"),
     path("repair-policy/", repairs.PolicyView.as_view(), name="repair-policy"),
     path("automation/", automation.SwitchView.as_view(), name="automation"),

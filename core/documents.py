@@ -9,7 +9,7 @@ from typing import Any, Self
 import pydantic
 
 from core import limits
-from core.errors import Invalid
+from core.errors import Invalid, TooLarge
 
 _UNSTORABLE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])|[\ud800-\udfff]")
 
@@ -33,8 +33,10 @@ class Document(pydantic.BaseModel):
         return self.model_copy(update=changes)
 
 
-def read_json(source: str | bytes, *, field: str = "body") -> Any:
+def read_json(source: str | bytes, *, field: str = "body", most_values: int = limits.JSON_VALUES) -> Any:
     """Parse JSON in any Unicode encoding, with or without a BOM, into values that any database can store."""
+    if len(source) > most_values and _count_values(source) > most_values:
+        raise TooLarge(f"The JSON has more than {most_values:,} values.", field=field)
     try:
         data = json.loads(source.removeprefix("\ufeff") if isinstance(source, str) else source)
         _require_shallow(data)
@@ -54,6 +56,11 @@ def storable_text(text: str) -> str:
     if not text.isascii():
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text.replace("\0", "")
+
+
+def _count_values(source: str | bytes) -> int:
+    """At most. Parsing would take the memory that this is to save."""
+    return sum(map(source.count, ",[{")) if isinstance(source, str) else sum(map(source.count, b",[{"))
 
 
 def _require_shallow(data: Any) -> None:

@@ -22,6 +22,10 @@ class Invalid(Refusal):
         return cls(first["msg"].removeprefix("Value error, "), field=path.lstrip(".") or "body")
 
 
+class Unauthorized(Refusal):
+    status = 401
+
+
 class Forbidden(Refusal):
     status = 403
 

@@ -8,6 +8,10 @@ IMAGE_BYTES = 16 * MB
 IMAGE_PIXELS = 40_000_000
 # The largest image, a third larger in base64, with room to spare so that the image's own limit speaks first.
 BODY_BYTES = 32 * MB
+# A sign-in form is far smaller. A larger body is read only once its sender is known.
+ANONYMOUS_BODY_BYTES = 64 * 1024
+# With less room than this, the next request may not fit, so the server says that it is not ready.
+FREE_DISK_BYTES = 2 * BODY_BYTES
 # A screen with the most elements, at about 700 bytes each.
 SOCKET_MESSAGE_BYTES = 16 * MB
 # Four times a table of 5,000 controls.
@@ -119,6 +123,9 @@ SHUTDOWN_SECONDS = 25
 CHECK_SECONDS = 4.0
 # Someone who has not used the highlighted control by then may be looking for it.
 HESITATION_SECONDS = 6.0
+# For this long, a form that is sent again is known as a repeat. The repeat waits this long for the first.
+FORM_REPEAT_SECONDS = 3600
+FORM_WAIT_SECONDS = 120
 # A client that has not said hello by then is not going to.
 HELLO_SECONDS = 10.0
 # A link for setting a password has to survive a week's holiday.
@@ -212,3 +219,21 @@ SCREEN_DAYS = 30
 RETENTION_DAYS = 36_500
 # Of each kind, where a text is searched for. Erasing reaches them all.
 FINDS_SHOWN = 20
+# Long enough to notice that an upgrade went wrong. Nothing is erased from the copy, so it must not stay.
+UPGRADE_COPY_DAYS = 7
+
+# What long work aims to hold the database for at a time. Nobody notices a wait of a few of these.
+TRANSACTION_SECONDS = 0.04
+# For the process that parses one import or workbook. Python and the parsers take 100 MB of it.
+PARSER_BYTES = 420 * MB
+PARSER_SECONDS = 180
+# Tags or lines in one guide, of which a parser takes up to 1.5 KB each. A manual of 300 pages has half as
+# many.
+GUIDE_TAGS = 200_000
+# A cell has two. This is a batch of the most rows with 60 columns.
+WORKBOOK_TAGS = 600_000
+# Commas and brackets in a request's JSON, each of which may take 100 bytes. The largest screen has half as
+# many.
+JSON_VALUES = 1_500_000
+# How long an editor waits for OCR to find a text in a guide's other pictures.
+PREVIEW_OCR_SECONDS = 20

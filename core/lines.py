@@ -75,7 +75,7 @@ class _Borrowed(io.RawIOBase):
 
 def read_line(document: type[D], line: str) -> D:
     # Several times as fast as our own reader, which is left to mend a line or to say what is wrong with it.
-    if "\\u0000" not in line:
+    if len(line) <= limits.JSON_VALUES and "\\u0000" not in line:
         with suppress(ValueError):
             return document.model_validate_json(line)
     try:

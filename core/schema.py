@@ -1,8 +1,10 @@
 """Migrating the database: by one process at a time, never backwards, and with a copy to go back to."""
 
 import sqlite3
+import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from datetime import timedelta
 
 from django.conf import settings
 from django.core.management import call_command
@@ -11,6 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
+from core import limits
 from core.errors import Conflict
 
 # Any number will do, as long as every process uses the same.
@@ -27,11 +30,40 @@ def bring_up_to_date(say: Callable[[str], object]) -> None:
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
             return
         if executor.loader.applied_migrations and connection.vendor == "sqlite":
-            with closing(sqlite3.connect(settings.DATA_DIR / SAFETY_COPY)) as copy:
+            with closing(sqlite3.connect(path := settings.DATA_DIR / SAFETY_COPY)) as copy:
                 connection.connection.backup(copy)
-            say(f"A copy of the database as it was is in {settings.DATA_DIR / SAFETY_COPY}.")
+            say(f"A copy of the database as it was stays in {path} for {limits.UPGRADE_COPY_DAYS} days.")
         say("Preparing the database…")
         call_command("migrate", verbosity=0, interactive=False)
+        with suppress(Conflict):
+            empty_write_ahead_log()
+
+
+def delete_safety_copy(*, older_than: timedelta = timedelta()) -> None:
+    path = settings.DATA_DIR / SAFETY_COPY
+    with suppress(FileNotFoundError):
+        if time.time() - path.stat().st_mtime >= older_than.total_seconds():
+            for each in settings.DATA_DIR.glob(f"{SAFETY_COPY}*"):
+                each.unlink()
+
+
+def empty_write_ahead_log() -> None:
+    """SQLite keeps what was overwritten there.
+
+    Writers wait while this does, so it tries often and briefly.
+    """
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        return
+    deadline = time.monotonic() + limits.JOB_LEASE_SECONDS / 2
+    with closing(
+        sqlite3.connect(connection.settings_dict["NAME"], limits.TRANSACTION_SECONDS, uri=True)
+    ) as own:
+        while time.monotonic() < deadline:
+            own.execute("PRAGMA wal_checkpoint(PASSIVE)")
+            if not own.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                return
+            time.sleep(limits.TRANSACTION_SECONDS)
+    raise Conflict("A long read, such as a backup’s, keeps old pages in the database’s log.")
 
 
 def require_known(applied: Iterable[Migration], what: str) -> None:

@@ -28,6 +28,20 @@ class Zip:
             if re.match(r"/|\.\.(/|$)|[a-z]:", path):
                 raise Invalid(f"{self.name} has a path that leads out of it: {entry.filename[:200]}")
 
+    def require_few_tags(self, most: int) -> None:
+        """For a Word or Excel file, whose XML takes a hundred times its size to parse."""
+        count = size = 0
+        with reading(self.name):
+            for path in (each for each in self.entries if each.endswith((".xml", ".rels"))):
+                if (size := size + self.entries[path].file_size) > limits.WORKBOOK_BYTES:
+                    raise TooLarge(
+                        f"{self.name} unpacks to more than {limits.WORKBOOK_BYTES // limits.MB} MB of text."
+                    )
+                content = self._zip.read(self.entries[path])
+                count += content.count(b"<") - content.count(b"</")
+        if count > most:
+            raise TooLarge(f"{self.name} has more than {most:,} tags. Split it.")
+
     def open(self, path: str) -> IO[bytes]:
         return self._zip.open(self.entries[path])
 

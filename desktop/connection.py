@@ -9,6 +9,7 @@ from uuid import UUID
 
 from core.protocol.messages import Problem, RecordedPicture
 from core.screen.geometry import Region
+from desktop import masking
 from desktop.connecting import show
 from desktop.filming import filming
 from desktop.guiding import Guide
@@ -18,6 +19,7 @@ from desktop.platforms.interface import Unavailable
 from desktop.recording import Recorder
 from desktop.server import UNAUTHORIZED, Server, ServerError
 from desktop.settings import Account
+from desktop.watching.camera import Camera
 from desktop.watching.lookout import Lookout
 from desktop.watching.watch import Watch
 
@@ -80,9 +82,15 @@ class Connection:
             return
         with ExitStack() as stack:
             try:
-                if self._video:
+                if missing := masking.what_is_missing():
+                    recorder.note(missing)
+                elif self._video:
                     keep = partial(self.outbox.post, recorder.session, "clips")
-                    stack.enter_context(filming(self._lookout.platform, self._video, keep))
+                    stack.enter_context(
+                        filming(
+                            self._video, Camera(self._lookout, self._video, recorder.cares_for).shoot, keep
+                        )
+                    )
             except Unavailable as problem:
                 recorder.note(problem.limitation)
             stack.enter_context(Watch(self._lookout, recorder).going())

@@ -1,4 +1,4 @@
-"""Records a region as video, in clips. Nothing in it is masked."""
+"""Records a region as video, in clips."""
 
 import base64
 import io
@@ -15,7 +15,8 @@ from core import limits
 from core.protocol.uploads import ClipUpload
 from core.screen.geometry import Region
 from desktop.loops import repeating
-from desktop.platforms.interface import Platform, Unavailable
+from desktop.platforms.interface import Unavailable
+from desktop.watching.sights import PAINT
 
 FRAME_SECONDS = 0.1
 # A larger region is scaled down. Encoding more would take a core from the person's work.
@@ -27,13 +28,15 @@ MILLISECOND = Fraction(1, 1000)
 
 
 @contextmanager
-def filming(platform: Platform, region: Region, on_clip: Callable[[ClipUpload], None]) -> Iterator[None]:
+def filming(
+    region: Region, take_frame: Callable[[], Image.Image], on_clip: Callable[[ClipUpload], None]
+) -> Iterator[None]:
     """Raises Unavailable if there can be no video."""
-    reel = Reel(region, platform.grab(region))
+    reel = Reel(region, Image.new("RGB", (int(region[2]), int(region[3])), PAINT))
 
     def shoot() -> None:
         nonlocal reel
-        began, image = time.time(), platform.grab(region)
+        began, image = time.time(), take_frame()
         if reel.is_full:
             full, reel = reel, Reel(region, image)
             on_clip(full.finish(reel.began_at))

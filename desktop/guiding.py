@@ -10,6 +10,7 @@ from core.protocol.messages import Button, Problem, RunView, StepView
 from core.screen.elements import Screen
 from core.screen.geometry import Point, Rect, centre, contains, to_document
 from desktop.link import Link, Question
+from desktop.masking import masked_picture
 from desktop.platforms.interface import Window
 from desktop.server import Server
 from desktop.watching import privacy
@@ -96,7 +97,10 @@ class Guide:
         is_told = last and (last.occasion, last.screen) == (report.occasion, screen)
         if last and is_told and (not is_pictured or last.glimpse.is_like(sight.glimpse)):
             return
-        self._reported, picture = report, screenshot_of(sight.glimpse, [sight]) if is_pictured else None
+        self._reported, picture = (
+            report,
+            masked_picture(screenshot_of(sight.glimpse, [sight])) if is_pictured else None,
+        )
         self.link.ask(
             messages.ReportScreen(
                 type="run.screen", id=_new_id(), execution=view.execution, screen=screen, screenshot=picture

@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from core.documents import Document
 from core.errors import Conflict
+from desktop.masking import masked_picture
 from desktop.server import Server, ServerError
 
 FORMAT = 1
@@ -69,6 +70,9 @@ class Outbox:
         seq, session, route, text = found[0]
         ((recording,),) = self._run("SELECT recording FROM sessions WHERE name = ?", session)
         recording, body = recording or self._open(server, session, session), json.loads(text)
+        # Here, since reading a picture takes too long for the thread that follows the person.
+        if "screenshot" in body:
+            body["screenshot"] = masked_picture(body["screenshot"])
         try:
             if route != "open":
                 answer = server.post(f"recordings/{recording}/{route}/", self._numbered(route, body, seq))

@@ -17,7 +17,7 @@ from django.db import connection
 
 from core import limits, outages
 from core.documents import Document, read_json
-from core.errors import Invalid, NotFound, Outage, Refusal
+from core.errors import Invalid, NotFound, Outage, Refusal, Unauthorized
 from core.monitoring.metrics import MESSAGES
 from core.protocol import messages
 from core.protocol.messages import PROTOCOL, Hello, Ping, RunMessage, RunView
@@ -37,10 +37,6 @@ _Result = TypeVar("_Result")
 CLOSE_BASE = 4000
 # Characters of JSON that take less time to read than to hand to a thread.
 QUICK_TO_READ = 100_000
-
-
-class Unauthorized(Refusal):
-    status = 401
 
 
 class TooMany(Refusal):

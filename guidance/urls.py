@@ -18,6 +18,7 @@ urlpatterns = [
     path("settings/data/text/", custody.text_search, name="data-text"),
     path("settings/data/person/export/", custody.person_export, name="data-person-export"),
     path("settings/data/person/delete/", custody.person_delete, name="data-person-delete"),
+    path("erasures/<uuid:pk>/", custody.erasure_detail, name="erasure"),
     path("settings/data/export/", custody.team_export, name="data-export"),
     path("settings/data/delete/", custody.team_delete, name="data-delete"),
     path("settings/automation/", automation.automation, name="automation"),

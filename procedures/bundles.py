@@ -153,7 +153,9 @@ def write(bundle: Bundle) -> bytes:
 
 
 def read(archive: Zip, folder: str) -> Bundle:
-    data = read_json(archive.read(folder + MANIFEST, limits.GUIDES_BYTES), field=MANIFEST)
+    data = read_json(
+        archive.read(folder + MANIFEST, limits.GUIDES_BYTES), field=MANIFEST, most_values=limits.GUIDES_BYTES
+    )
     if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > VERSION:
         raise Invalid("A later Stepmark exported this bundle. Upgrade to import it.")
     bundle = Bundle(Manifest.read(data))

@@ -74,6 +74,7 @@ procedures: list[URLPattern | URLResolver] = [
     path("procedures/", library.procedure_list, name="library"),
     path("procedures/bulk/", bulk.bulk, name="bulk"),
     path("procedures/import/", files.procedure_import, name="import"),
+    path("procedures/guide-imports/<uuid:pk>/", files.import_detail, name="import-detail"),
     path("procedures/<uuid:pk>/", include(one_procedure)),
     path("workflows/<uuid:pk>/procedure/", versions.create, name="create"),
     path("steps/<uuid:pk>/", reading.step_inspect, name="inspect"),

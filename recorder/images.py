@@ -4,6 +4,8 @@ import base64
 import binascii
 import io
 import math
+import threading
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,10 +14,10 @@ from PIL import Image, ImageDraw, ImageStat
 from core import limits
 from core.errors import Invalid, TooLarge
 from core.screen.events import Event
-from core.screen.framing import frame
+from core.screen.framing import Box, frame
 from core.screen.geometry import Provenance, Rect
 from core.screen.targets import Target
-from recorder.pngs import is_plainly_whole
+from recorder.normalising import is_bare, upright_and_opaque
 
 FORMATS = ("PNG", "JPEG", "WEBP")
 # Larger images cost more tokens, and models read them no better.
@@ -26,6 +28,11 @@ WEBP_SIDE = 16383
 FIELD = "screenshot"
 # The colour of the extension's masks.
 PAINT = "#c9c9d3"
+STACK_GAP = 24
+
+Edit = Callable[[Image.Image], Image.Image]
+# The largest picture takes 360 MB to bring into form.
+_decoding = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -54,22 +61,61 @@ def content_of(data_url: str, kind: Literal["image", "video"], most: int, field:
         raise Invalid(f"The {kind} is not valid base64.", field=field) from None
 
 
-def read_picture(content: bytes) -> Picture:
-    """Reads all of it, since a truncated file has a healthy header."""
+def read_picture(content: bytes, formats: Sequence[str] = FORMATS, edit: Edit | None = None) -> Picture:
+    """Return it in the one form that is stored: upright, opaque, and with nothing in the file but its pixels.
+
+    All of it is read, since a truncated file has a healthy header.
+    """
     too_many = TooLarge(f"The image has more than {limits.IMAGE_PIXELS:,} pixels.", field=FIELD)
     try:
-        with Image.open(io.BytesIO(content), formats=FORMATS) as image:
+        with Image.open(io.BytesIO(content), formats=list(formats)) as image:
             if image.width * image.height > limits.IMAGE_PIXELS:
                 raise too_many
-            picture = Picture(content, (image.format or "").replace("MPO", "JPEG").lower(), *image.size)
-            image.draft(None, (1, 1))  # A JPEG can be read through at an eighth of its size.
-            if not (image.format == "PNG" and is_plainly_whole(content)):
-                image.load()
-            return picture
+            if not edit and is_bare(image, content):
+                picture = Picture(content, (image.format or "").lower(), *image.size)
+                image.draft(None, (1, 1))  # A JPEG can be read through at an eighth of its size.
+                if image.format != "PNG":
+                    image.load()
+                return picture
+            is_a_photo = image.format in ("JPEG", "MPO")
+            with _decoding:
+                plain = upright_and_opaque(edit(image) if edit else image)
+                return picture_from(plain, "JPEG" if is_a_photo else "PNG")
     except Image.DecompressionBombError:
         raise too_many from None
     except (OSError, SyntaxError, ValueError, EOFError):
         raise Invalid("The image is damaged, or is not a PNG, JPEG or WebP.", field=FIELD) from None
+
+
+def picture_from(image: Image.Image, format: str = "PNG") -> Picture:
+    """A PNG loses nothing, unless it would be too large to import again."""
+    image.save(output := io.BytesIO(), format, quality=92, icc_profile=None, comment=b"")
+    if format == "PNG" and output.tell() > limits.IMAGE_BYTES:
+        return picture_from(image, "JPEG")
+    return Picture(output.getvalue(), format.lower(), *image.size)
+
+
+def only_within(content: bytes, crop: Box | None) -> Image.Image:
+    """Return it at its full size, but blank outside the crop."""
+    image = opened(content)
+    if crop is None:
+        return image
+    blank, (left, top, width, height) = Image.new("RGB", image.size, "white"), crop
+    blank.paste(image.crop((left, top, left + width, top + height)), (left, top))
+    return blank
+
+
+def stacked(first: Image.Image, second: Image.Image) -> tuple[Picture, int]:
+    """Return both as one picture, and where the second begins in it."""
+    top = first.height + STACK_GAP
+    if (width := max(first.width, second.width)) * (top + second.height) > limits.IMAGE_PIXELS:
+        raise TooLarge(
+            f"Together their pictures have more than {limits.IMAGE_PIXELS:,} pixels.", field="step"
+        )
+    both = Image.new("RGB", (width, top + second.height), "white")
+    both.paste(first)
+    both.paste(second, (0, top))
+    return picture_from(both), top
 
 
 def pictured(event: Event, picture: Picture | None) -> Event:
@@ -82,7 +128,9 @@ def pictured(event: Event, picture: Picture | None) -> Event:
 
 def opened(content: bytes) -> Image.Image:
     with Image.open(io.BytesIO(content), formats=FORMATS) as image:
-        return image.convert("RGB")
+        plain = image.convert("RGB")
+    plain.info.clear()
+    return plain
 
 
 def for_model(image: Image.Image) -> Image.Image:
@@ -127,7 +175,7 @@ def without(content: bytes, *regions: Rect) -> Picture:
     for x, y, width, height in regions:
         corners = (math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height))
         ImageDraw.Draw(image).rectangle(corners, fill=PAINT)
-    return Picture(encoded(image, "PNG"), "png", image.width, image.height)
+    return picture_from(image)
 
 
 def ink_in(image: Image.Image, box: Rect) -> float:

@@ -1,13 +1,13 @@
-"""Whether a PNG is whole, in a third of the time that decoding its pixels takes."""
+"""Whether a PNG is whole and holds only opaque pixels, in a third of the time that decoding takes."""
 
 import struct
 import zlib
 from collections.abc import Iterator
 
 # By bit depth, colour type, compression, filter method and interlacing: what screenshots are.
-BYTES_A_PIXEL = {bytes([8, 2, 0, 0, 0]): 3, bytes([8, 6, 0, 0, 0]): 4}
-# What may come before the pixels: their colour space, their size in print, and words.
-HARMLESS = {b"sRGB", b"gAMA", b"cHRM", b"iCCP", b"cICP", b"sBIT", b"pHYs", b"tEXt", b"iTXt", b"eXIf"}
+BYTES_A_PIXEL = {bytes([8, 2, 0, 0, 0]): 3}
+# What may come before the pixels: their colour space, and their size in print.
+HARMLESS = {b"sRGB", b"gAMA", b"cHRM", b"iCCP", b"cICP", b"sBIT", b"pHYs"}
 LAST_FILTER = 4
 
 

@@ -6,6 +6,7 @@ from recorder.services import (
     reading,
     refinement,
     screenshots,
+    trash,
     workflows,
 )
 
@@ -19,3 +20,5 @@ importing.IMPORT.done_by(importing.run_import)
 refinement.REFINE_AGAIN.done_by(refinement.refine_workflow)
 screenshots.COMPACT.done_hourly_by(screenshots.compact)
 reading.READ.done_by(reading.read_next)
+screenshots.NORMALISE.done_by(screenshots.normalise_stored)
+trash.ERASE.done_by(trash.erase)

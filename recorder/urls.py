@@ -28,5 +28,6 @@ urlpatterns = [
     path("workflows/<uuid:pk>/map/", workflows.workflow_map, name="workflow-map"),
     path("workflows/<uuid:pk>/rename/", workflows.workflow_rename, name="workflow-rename"),
     path("workflows/<uuid:pk>/merge/", workflows.workflow_merge, name="workflow-merge"),
+    path("workflows/<uuid:pk>/unmerge/", workflows.workflow_unmerge, name="workflow-unmerge"),
     path("workflows/<uuid:pk>/separate/", workflows.workflow_separate, name="workflow-separate"),
 ]

@@ -1,9 +1,12 @@
-from contextlib import nullcontext
+import sqlite3
+from contextlib import closing, nullcontext
 
 import pytest
+from django.db import connection
 
 from tests.support.model import ModelServer
 from tests.support.no_words import without_words
+from tests.support.server import empty_database
 from tests.support.teams import Colleague
 
 
@@ -24,8 +27,14 @@ def words(request):
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings_parallel_suffix():
-    """Each process has its database in memory, which pytest-django knows only of Django's own back end."""
+def django_db_setup(django_test_environment, django_db_blocker, tmp_path_factory):
+    """Each process has a copy of the migrated database in its memory."""
+    (path := tmp_path_factory.mktemp("database") / "empty.sqlite3").write_bytes(empty_database())
+    with django_db_blocker.unblock(), closing(sqlite3.connect(path)) as empty:
+        connection.close()
+        connection.settings_dict["NAME"] = "file:tests?mode=memory&cache=shared"
+        connection.ensure_connection()
+        empty.backup(connection.connection)
 
 
 @pytest.fixture(autouse=True)

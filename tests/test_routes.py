@@ -72,6 +72,7 @@ def test_who_may_use_each_route(owner, editor, member):
     documents = {"region": [0, 0, 1, 1], "signature": {"tag": "a"}, "event": {"type": "other"}}
     documents |= {"screen": {}, "seq": 1, "pressed_at": 1, "released_at": 1, "point": [0, 0]}
     documents |= clip() | {"reason": "None", "remedy": "None", "effects": {}}
+    documents |= {"origin": "https://desk.example", "selector": "#a"}
     found, expected = {}, {}
     for path, name in addresses(objects).items():
         body = fields | documents if BY_TOKEN.match(path) else fields

@@ -33,6 +33,7 @@ def restore_backup(path: Path, *, overwrite: bool, has_a_fixed_key: bool) -> str
             )
         if not overwrite and _has_data():
             raise Conflict("There is data here already. Add --overwrite to replace all of it.")
+        settings.SECRET_KEY = key  # A migration may encrypt.
         _restore_files(backup, manifest)
         with _in_place_of_the_database():
             _restore_rows(backup, manifest)

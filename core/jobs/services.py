@@ -3,8 +3,10 @@
 import logging
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from uuid import UUID
 
 from celery import current_app
@@ -30,6 +32,7 @@ _chores: list["JobKind"] = []
 # Of this process: when each running job last got on, and for each queue the team that was served last.
 _progress: dict[Job, float] = {}
 _served: dict[str, UUID] = {}
+_current: ContextVar[Job | None] = ContextVar("job", default=None)
 
 
 @dataclass(frozen=True)
@@ -52,9 +55,13 @@ class JobKind:
         self.schedule(subject, 0)
         transaction.on_commit(lambda: wake(self.queue))
 
-    def schedule(self, subject: TeamOwned | Team, seconds: float) -> None:
+    def reserve(self, subject: TeamOwned | Team) -> Callable[[], None]:
+        """Return a function that does the job in this thread. A worker takes over if this process dies."""
+        return partial(run, self.schedule(subject, limits.JOB_LEASE_SECONDS).pk)
+
+    def schedule(self, subject: TeamOwned | Team, seconds: float) -> Job:
         """The sweeper wakes a worker then, or an embedded server as soon as it is restarted."""
-        Job.objects.create(
+        return Job.objects.create(
             team_id=subject.pk if isinstance(subject, Team) else subject.team_id,
             kind=self.name,
             queue=self.queue,
@@ -66,11 +73,16 @@ class JobKind:
         """Those that have not begun."""
         Job.objects.filter(kind=self.name, subject=subject.pk).exclude(status=Job.Status.RUNNING).delete()
 
-    def keep_lease(self, subject: TeamOwned | Team) -> None:
-        """A long job calls this as it gets on."""
-        for each in list(_progress):
-            if (each.kind, each.subject) == (self.name, subject.pk):
-                _progress[each] = time.monotonic()
+
+def keep_lease() -> None:
+    """Note that this thread's job, if it has one, is getting on. Long work calls this every few seconds."""
+    if (job := _current.get()) is None:
+        return
+    _progress[job] = time.monotonic()
+    # A process that is no worker has no sweeper to renew it.
+    if job.due_at < _after(limits.JOB_LEASE_SECONDS / 2):
+        job.due_at = _after(limits.JOB_LEASE_SECONDS)
+        Job.objects.filter(pk=job.pk, attempts=job.attempts).update(due_at=job.due_at)
 
 
 def due_in(queue: str) -> QuerySet[Job]:
@@ -97,7 +109,7 @@ def run(job_id: UUID) -> None:
     claimed = row.filter(free).update(status=Job.Status.RUNNING, attempts=F("attempts") + 1, due_at=lease)
     if not claimed or (taken := row.first()) is None:
         return
-    _progress[taken] = time.monotonic()
+    _progress[taken], outer = time.monotonic(), _current.set(taken)
     try:
         if taken.attempts > limits.JOB_ATTEMPTS:
             raise RuntimeError("Its worker stopped every time it ran.")
@@ -113,6 +125,7 @@ def run(job_id: UUID) -> None:
         row.delete()
     finally:
         _progress.pop(taken, None)
+        _current.reset(outer)
 
 
 def running_here() -> list[Job]:

@@ -6,9 +6,10 @@ from django.conf import settings
 from django.core.mail import send_mail
 from django.template.loader import render_to_string
 
+from core.encryption import decrypt, encrypt
 from core.jobs.services import JobKind
 from core.outbound.models import Mail
-from core.teams.models import Membership
+from core.teams.models import Membership, User
 
 SEND = JobKind("outbound.send_mail")
 
@@ -21,14 +22,23 @@ def send(to: Membership, template: str, path: str, **context: object) -> None:
         name: " ".join(str(each).split()) if each and name != "text" else each
         for name, each in context.items()
     }
-    text = render_to_string(
-        f"mail/{template}.txt", values | {"team": to.team, "link": settings.PUBLIC_URL + path}
-    )
+    text = render_to_string(f"mail/{template}.txt", values | {"team": to.team, "link": Mail.LINK})
     subject, _, body = text.strip().partition("\n\n")
-    SEND.enqueue(Mail.objects.create(team_id=to.team_id, to=to, subject=" ".join(subject.split()), body=body))
+    subject, link = " ".join(subject.split()), encrypt(settings.PUBLIC_URL + path)
+    sender = next((each for each in context.values() if isinstance(each, User)), None)
+    SEND.enqueue(
+        Mail.objects.create(
+            team_id=to.team_id, to=to, sender=sender, subject=subject, body=body, encrypted_link=link
+        )
+    )
 
 
 def deliver(mail_id: UUID) -> None:
     if mail := Mail.objects.filter(pk=mail_id).select_related("to__user").first():
-        send_mail(mail.subject, mail.body, None, [mail.to.user.email])
+        send_mail(
+            mail.subject,
+            mail.body.replace(Mail.LINK, decrypt(mail.encrypted_link)),
+            None,
+            [mail.to.user.email],
+        )
         mail.delete()

@@ -1,5 +1,7 @@
+from django.conf import settings
 from django.db import models
 
+from core.encryption import decrypt
 from core.teams.models import Membership, OwnersQuerySet, TeamOwned
 
 # The version of a delivery's JSON.
@@ -7,11 +9,17 @@ FORMAT = 1
 
 
 class Mail(TeamOwned):
-    """Deleted once it has been sent, since it may hold a one-time link."""
+    """Deleted once it has been sent."""
+
+    LINK = "\N{OBJECT REPLACEMENT CHARACTER}"
 
     to = models.ForeignKey(Membership, models.CASCADE, related_name="+")
+    sender = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+", help_text="Whom it names."
+    )
     subject = models.TextField()
-    body = models.TextField()
+    body = models.TextField(help_text="With a mark in the place of its link.")
+    encrypted_link = models.TextField(help_text="It may be one that lets its holder in.")
 
     def __str__(self) -> str:
         return self.subject
@@ -26,7 +34,7 @@ class Event(models.TextChoices):
 class Webhook(TeamOwned):
     url = models.URLField(max_length=2000)
     events = models.JSONField(default=list)
-    secret = models.CharField(max_length=100, editable=False)
+    encrypted_secret = models.TextField(editable=False)
 
     objects = OwnersQuerySet.as_manager()
 
@@ -35,6 +43,10 @@ class Webhook(TeamOwned):
 
     def __str__(self) -> str:
         return self.url
+
+    @property
+    def secret(self) -> str:
+        return str(decrypt(self.encrypted_secret))
 
     @property
     def event_labels(self) -> list[str]:

@@ -4,7 +4,6 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from core.outbound import webhooks
@@ -33,7 +32,6 @@ def webhook_list(request: MemberRequest) -> HttpResponse:
     return render(request, "outbound/webhooks.html", context)
 
 
-@never_cache
 @member_required
 def webhook_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     webhook = get_visible(Webhook, request.member, pk=pk)

@@ -13,6 +13,7 @@ from uuid import UUID
 from django.db import transaction
 
 from core import limits
+from core.encryption import encrypt
 from core.errors import Conflict, Invalid
 from core.jobs.services import JobKind
 from core.outbound import posting
@@ -33,7 +34,9 @@ def add_webhook(owner: Membership, *, url: str, events: Sequence[str]) -> Webhoo
         raise Invalid(str(cause), field="url") from None
     secret = PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
     activity.note(owner, activity.Kind.ACCESS, f"added a webhook to {urlsplit(url).hostname}.")
-    return Webhook.objects.create(team=owner.team, url=url, events=list(events), secret=secret)
+    return Webhook.objects.create(
+        team=owner.team, url=url, events=list(events), encrypted_secret=encrypt(secret)
+    )
 
 
 @transaction.atomic

@@ -40,9 +40,6 @@ class TeamAdminSite(admin.AdminSite):
         unwanted = ("view_on_site", "password_change", "password_change_done", "autocomplete")
         return [url for url in super().get_urls() if getattr(url, "name", None) not in unwanted]
 
-    def get_log_entries(self, request: Any) -> QuerySet:
-        return super().get_log_entries(request).filter(user=request.user)
-
 
 class TeamScoped:
     """Read-only but for the fields named in `editable`, which `save_model` must pass to a service."""
@@ -78,8 +75,16 @@ class TeamScoped:
 
 class TeamAdmin(TeamScoped, admin.ModelAdmin):
     def get_urls(self) -> list[Any]:
-        """Without the redirect from Django's old addresses, which has no name."""
-        return [url for url in super().get_urls() if url.name]
+        """Without the redirect from Django's old addresses, which has no name, and without its log."""
+        return [url for url in super().get_urls() if url.name and not url.name.endswith("_history")]
+
+    def log_change(self, request: Any, obj: Any, message: Any) -> Any:
+        """Django's own log belongs to no team, so no erasure would reach it."""
+        from core.teams import activity  # The site is made before the models are.
+
+        activity.note(
+            request.member, activity.Kind.EDITED, f"changed a {obj._meta.verbose_name} in the admin.", obj
+        )
 
     def get_object(self, request: Any, object_id: str, from_field: str | None = None) -> Any:
         """Django's own answer to a missing object is a redirect."""

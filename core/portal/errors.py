@@ -8,7 +8,7 @@ from django.utils.deprecation import MiddlewareMixin
 from core import outages
 from core.api.errors import body_of
 from core.errors import Forbidden, NotFound, Outage, Refusal
-from core.teams.access import SsoRequired
+from core.teams.middleware import SsoRequired
 
 HEADINGS = {403: "You can’t do that here", 404: "Nothing here"}
 

@@ -1,6 +1,7 @@
 """Template tags that every page has."""
 
 import re
+import secrets
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -9,18 +10,32 @@ from django import template
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import escape, format_html
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
+from core.portal.middleware import FORM_ID_FIELD
 from core.screen.bindings import PLACEHOLDER, Binding
 from core.screen.framing import Framing, frame
 from core.screen.targets import Target
+from core.teams.middleware import TEAM_FIELD
 
 register = template.Library()
 # In text that has been escaped.
 _ADDRESS = re.compile(r"https?://(?:(?!&(?:quot|lt|gt|#x27);)[^\s<>“”{}])+(?<![.,;:!?)])")
 _LINK = r'<a href="\g<0>" rel="noreferrer">\g<0></a>'
+
+
+@register.simple_tag(takes_context=True)
+def csrf_token(context: template.Context) -> str:
+    """Django's own field, with the form's team and id.
+
+    Replacing its tag leaves out no form, not even the admin's.
+    """
+    fields = {"csrfmiddlewaretoken": context.get("csrf_token"), FORM_ID_FIELD: secrets.token_urlsafe(12)}
+    if member := getattr(context.get("request"), "member", None):
+        fields[TEAM_FIELD] = member.team_id
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
 
 
 @register.simple_tag

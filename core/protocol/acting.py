@@ -32,6 +32,8 @@ class Act(Document):
     value: str | None = None
     """The text, the option, the key, "true" or "false" for a box, or "up" or "down" for a scroll.
     For a tab, the pattern of its address."""
+    secret: str | None = None
+    """In place of a value, the name of a secret that the client keeps. It goes only into a secret field."""
     url: str | None = None
     """Where a move leads."""
     destination: Element | None = None
@@ -74,6 +76,12 @@ class AwaitedEffects(Document):
     expected: list[Effect] = []
     """Requests to wait for, even if the page is slow to send them."""
     may_write: bool = False
+
+
+class BlurredPart(Document):
+    selector: str
+    page: str
+    """The pattern of the address where it was blurred. If it is not found there, paint over everything."""
 
 
 class WriteView(Document):

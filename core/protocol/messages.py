@@ -8,7 +8,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from core import limits
 from core.documents import Document
 from core.errors import Invalid
-from core.protocol.acting import ActOutcome, AwaitedEffects, PilotView, WriteView
+from core.protocol.acting import ActOutcome, AwaitedEffects, BlurredPart, PilotView, WriteView
 from core.protocol.changes import SentScreen
 from core.protocol.tasks import TaskView
 from core.screen.effects import Effects, NativeDialog
@@ -79,6 +79,8 @@ class StartTask(Document):
     goal: Text
     url: Url
     """Any address on the site where it is to be done."""
+    secrets: Annotated[list[Annotated[str, Field(pattern=r"^\w{1,40}$")]], Field(max_length=20)] = []
+    """The names of the secrets that the client keeps. The goal may have `{name}` for each."""
 
 
 class Remark(Document):
@@ -321,6 +323,8 @@ class StepView(Document):
     """What the control looked like, since it is in doubt or cannot be found."""
     describe: str | None = None
     """The ref of a control to describe and photograph before it is used."""
+    blurred: list[BlurredPart] | None = None
+    """What to paint over in that picture."""
 
 
 class OutputView(Document):
@@ -357,6 +361,8 @@ class RunView(Document):
     seek: list[Element] = []
     """Targets that a scan would pass over, since nothing marks them as controls. One that has only a `text`
     stands for whatever says that."""
+    secret_fields: list[Element] | None = None
+    """Treat a field with one of these refs, names or labels as a password's."""
     wants_text: bool = False
     """Report the page's plain text too, as elements with the tag `#text`."""
     step: StepView | None = None

@@ -8,6 +8,7 @@ from core import limits
 from core.documents import Document
 from core.protocol.changes import SentScreen
 from core.screen.effects import Effects
+from core.screen.elements import Text, Url
 from core.screen.events import Event, Identifier, Milliseconds, Sequence
 from core.screen.geometry import Point, Provenance, Rect, Region
 
@@ -68,3 +69,16 @@ class Footage(Document):
 class ClipUpload(Footage):
     video: str
     """A data URL of a WebM file, in VP8 or VP9."""
+
+
+class BlurUpload(Document):
+    """A part of a page that the person has blurred, to be erased from the steps before too."""
+
+    origin: Url
+    url: Url
+    selector: Text
+    rect: Rect | None = None
+    """In the document's CSS pixels, or the viewport's if it `is_fixed`. Absent in a frame."""
+    is_fixed: bool = False
+    digests: Annotated[list[Annotated[str, Field(max_length=10)]], Field(max_length=2000)] = []
+    """Of each run of up to three words, in lower case between spaces: ten hex digits of the SHA-256."""

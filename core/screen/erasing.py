@@ -1,12 +1,12 @@
 """Takes pieces of text out of stored documents, however they were spelt or shortened there."""
 
 import re
-from collections.abc import Iterable
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
-from urllib.parse import quote
 
+from core.screen.bindings import PLACEHOLDER
 from core.screen.elements import MASK
+from core.screen.matching import Matcher
 
 # Where a page's words can be. The other keys hold a document's structure, which must stay readable.
 TEXT_KEYS = frozenset(
@@ -50,60 +50,83 @@ TEXT_KEYS = frozenset(
     }
     | {"goal", "thought", "evidence", "doubt", "details", "summary", "remark", "question", "description"}
     | {"cells", "header", "notes", "import_notes", "inputs", "pages", "remedy", "example", "plan", "effect"}
+    | {"heading", "on_answer", "phrases", "answer", "remarks", "last_writes", "sought"}
 )
-# Summaries quote 60 characters of a text, and instructions no fewer.
-QUOTED_WORDS_CHARS = 30
-_BETWEEN_WORDS = r"(?:%[0-9A-F]{2}|[\W_]){0,12}"
-_WORD_EDGE = r"[^\W_\u3040-\u9fff]"
+# These name an input, a variable or a text, and the names in the others' mappings do too.
+NAME_KEYS, MAPPING_KEYS = frozenset({"key", "prompt", "record", "input"}), frozenset({"vars", "inputs"})
+# Paths under any other root have no names of the team's.
+_OWN_PATH = re.compile(r"((?:inputs|vars)\.)?(?!(?:run|user|procedure|steps)\.)([\w.]+)")
 
 
 class Eraser:
-    def __init__(self, phrases: Iterable[str]) -> None:
-        patterns = [
-            _pattern(words)
-            for phrase in sorted(set(phrases), key=len, reverse=True)
-            if (words := _words(phrase))
-        ]
-        self.count = len(patterns)
-        self._pattern = re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
+    def __init__(
+        self,
+        phrases: Iterable[str],
+        *,
+        is_meant: Callable[[str], bool] = lambda word: False,
+        spared: Iterable[str] = (),
+        new_name: str | None = None,
+    ) -> None:
+        """`is_meant` says whether to erase a phrase from a longer word. `spared` sentences stay as they are.
+
+        `new_name` takes a phrase's place in keys and references, and is safe only if all are reached.
+        """
+        self.matcher = Matcher(phrases)
+        self._is_meant, self._spared, self._new_name = is_meant, list(spared), new_name
 
     def text(self, text: str, mask: str = MASK) -> str:
-        return self._pattern.sub(mask, text)
+        spans = [span for span, word in self.matcher.matches(text) if word is None or self._is_meant(word)]
+        if not spans:
+            return text
+        kept = [found.span() for each in self._spared for found in re.finditer(re.escape(each), text)]
+        placeholders = [found.span() for found in PLACEHOLDER.finditer(text)]
+        for start, end in reversed(spans):
+            is_a_name = any(left < start and end < right for left, right in placeholders)
+            if not any(left <= start and end <= right for left, right in kept):
+                text = (
+                    text[:start] + ((self._new_name or text[start:end]) if is_a_name else mask) + text[end:]
+                )
+        return text
 
-    def document(self, data: Any, is_text: bool = False) -> Any:
+    def document(self, data: Any, key: str = "") -> Any:
+        """`key` is the one under which the data stands."""
         if isinstance(data, str):
-            return self.text(data) if is_text else data
+            return self.text(data) if key in TEXT_KEYS else self._name(data) if key in NAME_KEYS else data
         if isinstance(data, list):
-            return [self.document(item, is_text) for item in data]
-        if not isinstance(data, dict) or data.get("type") == "reference":
+            return [self.document(item, key) for item in data]
+        if not isinstance(data, dict):
             return data
-        erased = {key: self.document(item, key in TEXT_KEYS) for key, item in data.items() if key != "attrs"}
+        if key in MAPPING_KEYS:
+            return {
+                self._name(name): self.document(item, "vars" if isinstance(item, dict) else "text")
+                for name, item in data.items()
+            }
+        if data.get("type") == "reference":
+            own = data.get("attrs", {})
+            return data | {"attrs": own | {"path": self._name(own["path"])}} if "path" in own else data
+        erased = {name: self.document(item, name) for name, item in data.items() if name != "attrs"}
         if "attrs" in data:
             erased["attrs"] = {
-                key: item if key == "type" else self.text(item) for key, item in data["attrs"].items()
+                name: item if name == "type" or not isinstance(item, str) else self.text(item)
+                for name, item in data["attrs"].items()
             }
-        if isinstance(texts := data.get("vars"), dict):
-            erased["vars"] = {name: {key: self.text(own[key]) for key in own} for name, own in texts.items()}
         # A check goes on holding for the words that it may no longer know.
-        for key in ("pattern", "redirect"):
-            if data.get(key):
-                erased[key] = self.text(data[key], "*")
-        if data.get("equals") and self._pattern.search(data["equals"]):
+        for name in ("pattern", "redirect"):
+            if isinstance(data.get(name), str):
+                erased[name] = self.text(data[name], "*")
+        if isinstance(equals := data.get("equals"), str) and self.text(equals) != equals:
             del erased["equals"]
         return erased
 
+    def _name(self, name: str) -> str:
+        """A key on the keyboard, such as Enter, is no name."""
+        found = _OWN_PATH.fullmatch(name) if self._new_name and name == name.lower() else None
+        return (found[1] or "") + self.text(found[2], self._new_name or "") if found else name
 
-def _words(phrase: str) -> list[str]:
-    return re.findall(r"[^\W_]+", phrase)
 
-
-def _pattern(words: list[str]) -> str:
-    """Also as a slug or in an address, and cut short with an ellipsis."""
-    spelt = [f"(?:{re.escape(word)}|{quote(word)})" if not word.isascii() else word for word in words]
-    pattern = rf"{_BETWEEN_WORDS.join(spelt)}(?!{_WORD_EDGE})"
-    lengths = accumulate(len(word) + 1 for word in words)
-    start = [word for word, length in zip(spelt, lengths, strict=True) if length <= QUOTED_WORDS_CHARS]
-    if len(start) < len(words):
-        opening = _BETWEEN_WORDS.join(start) if start else re.escape(words[0][:QUOTED_WORDS_CHARS])
-        pattern += f"|{opening}[^“”…]{{0,200}}…"
-    return rf"(?:(?<!{_WORD_EDGE})|(?<=%[0-9A-F]{{2}}))(?:{pattern})"
+def strings_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(each)

@@ -40,6 +40,8 @@ class Markup(Document):
     """Each from its tail to its tip."""
     captions: Annotated[list[Caption], Field(max_length=limits.MARKS_A_STEP)] = []
     hides_marker: bool = False
+    target_top: Pixel | None = None
+    """Where the target's own screenshot begins, if another was put above it."""
 
     def as_json(self) -> dict[str, Any]:
         """Empty if nothing is marked, so that no marks are always stored alike."""
@@ -75,7 +77,10 @@ class Framing:
         return lines
 
     def marked_up(self, markup: Markup, image_size: tuple[int, int]) -> "Framing":
-        view = self.view
+        view, marker = self.view, self.marker
+        if top := markup.target_top:
+            view = (0, 0, *image_size)
+            marker = marker and (marker[0], marker[1] + top, *marker[2:])
         if markup.crop:
             left, top = (min(at, size - 1) for at, size in zip(markup.crop[:2], image_size, strict=True))
             width, height = (
@@ -83,7 +88,7 @@ class Framing:
                 min(markup.crop[3], image_size[1] - top),
             )
             view = (left, top, max(width, 1), max(height, 1))
-        return replace(self, view=view, marker=None if markup.hides_marker else self.marker, markup=markup)
+        return replace(self, view=view, marker=None if markup.hides_marker else marker, markup=markup)
 
 
 def frame(image_size: tuple[int, int], target: Target | None, least_width: int = VIEW_WIDTH) -> Framing:

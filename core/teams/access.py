@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponseBase
@@ -12,20 +11,17 @@ from django.shortcuts import get_object_or_404, resolve_url
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
-from core.errors import Forbidden
+from core.errors import Refusal
 from core.teams.models import Membership
 
 _Arguments = ParamSpec("_Arguments")
 _Model = TypeVar("_Model", bound=Model)
 
 
-class SsoRequired(Forbidden):
-    pass
-
-
 class MemberRequest(HttpRequest):
     member: Membership
     memberships: list[Membership]
+    barred: Refusal | None
     htmx: HtmxDetails
 
 
@@ -38,10 +34,8 @@ def member_required(
             if request.htmx:
                 return HttpResponseClientRedirect(resolve_url("account_login"))
             return redirect_to_login(request.get_full_path())
-        if request.memberships and not request.member:
-            raise SsoRequired(f"This team signs in only with {settings.OIDC_NAME}.")
-        if not request.member:
-            raise Forbidden("You are not in a team. Ask an owner to add you.")
+        if request.barred:
+            raise request.barred
         return view(request, *args, **kwargs)
 
     return guarded

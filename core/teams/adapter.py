@@ -3,10 +3,12 @@
 from typing import Any, cast
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialLogin
 from django.http import HttpRequest
 
+from core import encryption
 from core.errors import Forbidden
 from core.teams import sso
 from core.teams.models import User
@@ -22,18 +24,26 @@ class InvitationOnlyAdapter(DefaultAccountAdapter):
             super().add_message(*args, **kwargs)
 
 
+class EncryptingMfaAdapter(DefaultMFAAdapter):
+    def encrypt(self, text: str) -> str:
+        return encryption.encrypt(text)
+
+    def decrypt(self, encrypted_text: str) -> str:
+        return str(encryption.decrypt(encrypted_text))
+
+
 class SingleSignOnAdapter(DefaultSocialAccountAdapter):
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         # A link could otherwise ask to tie this identity to whoever is signed in.
         sociallogin.state["process"] = "login"
         data = sociallogin.account.extra_data
-        claims = data.get("id_token", {}) | data.get("userinfo", {})
+        id_token, userinfo = data.get("id_token", {}), data.get("userinfo", {})
         if not sociallogin.is_existing:
-            sociallogin.user = sociallogin.account.user = sso.adopt(claims)
+            sociallogin.user = sociallogin.account.user = sso.adopt(id_token, userinfo)
             sociallogin.account.save()
         if not (user := cast(User, sociallogin.user)).is_active:
             raise Forbidden("This account has been switched off.")
-        sso.follow_groups(user, claims)
+        sso.follow_groups(user, id_token | userinfo)
 
     def on_authentication_error(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         raise Forbidden("The identity provider did not sign you in. Try again, or ask whoever runs Stepmark.")

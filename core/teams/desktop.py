@@ -3,8 +3,7 @@
 from csp.decorators import csp_update
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import render
-from django.views.decorators.cache import never_cache
+from django.shortcuts import redirect, render
 
 from core.teams.access import MemberRequest, member_required
 from core.teams.tokens import create_token
@@ -16,11 +15,14 @@ class ClientForm(forms.Form):
     name = forms.CharField(max_length=80)
 
 
-@never_cache
 @csp_update({"form-action": ["http://127.0.0.1:*"]})
 @member_required
 def page(request: MemberRequest) -> HttpResponse:
     """The token goes in a form, since an address would leave it in the browser's history."""
     client = form.cleaned_data if (form := ClientForm(request.GET)).is_valid() else None
-    token = client and request.method == "POST" and create_token(request.member, f"Desktop: {client['name']}")
+    key = f"desktop_token:{request.GET.urlencode()}"
+    if client and request.method == "POST":
+        request.session[key] = create_token(request.member, f"Desktop: {client['name']}")
+        return redirect(request.get_full_path())
+    token = request.session.pop(key, None)
     return render(request, "teams/desktop.html", {"client": client, "token": token})

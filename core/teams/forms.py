@@ -65,7 +65,8 @@ class TeamForm(NewTeamForm):
     requires_sso = forms.BooleanField(
         label="Require single sign-on",
         required=False,
-        help_text="A password then no longer opens this team. Existing tokens work until they are revoked.",
+        help_text="A password then no longer opens this team. "
+        "Turning it on revokes all of the team’s tokens, so everyone connects their extension again.",
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

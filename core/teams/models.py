@@ -185,6 +185,7 @@ class Activity(TeamOwned):
         REDACTED = "redacted", "Redactions"
         DELETED = "deleted", "Deleting and restoring"
         ACCESS = "access", "Access"
+        EDITED = "edited", "Changes in the admin"
 
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind)

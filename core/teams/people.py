@@ -48,12 +48,15 @@ def user_with(email: str) -> User:
 
 @transaction.atomic
 def invite(inviter: Membership, email: str, role: str) -> tuple[Membership, str | None]:
-    """The new member, and the path at which they choose a password if they need one."""
+    """The new member, and the path at which they choose a password if they need one.
+
+    Someone who is invited again gets a new link and keeps their role.
+    """
     inviter.require_owner()
-    joined = Membership.objects.visible_to(inviter).exclude(user__last_login=None)
-    if joined.filter(user__email=email.strip().lower()).exists():
+    known = Membership.objects.visible_to(inviter).filter(user__email=email.strip().lower()).first()
+    if known and known.user.last_login:
         raise Conflict(f"{email} is already in the team.", field="email")
-    member, path = add_member(inviter.team, email, role, inviter.user), None
+    member, path = known or add_member(inviter.team, email, role, inviter.user), None
     if not (member.user.has_joined or inviter.team.is_sso_only):
         # Whoever holds a link can become that user, so it must never reach into a second team.
         if member.user.memberships.exclude(team=inviter.team).exists():
@@ -131,6 +134,15 @@ def find_member(email: str, team: str | None) -> Membership:
 
 
 def _keep_an_owner(leaving: Membership) -> None:
-    owners = Membership.objects.select_for_update().filter(team=leaving.team, role=Role.OWNER)
-    if list(owners) == [leaving]:
+    owners = list(Membership.objects.select_for_update().filter(team=leaving.team, role=Role.OWNER))
+    if owners == [leaving]:
         raise Conflict("A team needs an owner. Make someone else an owner first.")
+    if list(filter(_can_sign_in, owners)) == [leaving]:
+        raise Conflict("A team needs an owner who can sign in, and no other owner has done so yet.")
+
+
+def _can_sign_in(member: Membership) -> bool:
+    user = member.user
+    return user.is_active and (
+        user.socialaccount_set.exists() if member.team.is_sso_only else user.has_joined
+    )

@@ -3,13 +3,14 @@
 import json
 import plistlib
 import uuid
+import zlib
 from typing import Any, cast
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from core.encryption import decrypt, encrypt
 from core.errors import Conflict
-from core.sealing import seal, unseal
 from core.teams import crx
 from core.teams.models import ServerKey
 
@@ -21,13 +22,16 @@ BROWSERS = {"Google\\Chrome": "com.google.Chrome", "Microsoft\\Edge": "com.micro
 def signing_key() -> rsa.RSAPrivateKey:
     """The extension's id follows from it, so it is made once, and is in the database for every process."""
     row = ServerKey.objects.filter(name="extension").first()
-    row = row or ServerKey.objects.get_or_create(name="extension", defaults={"sealed": seal(_new_key())})[0]
+    row = (
+        row or ServerKey.objects.get_or_create(name="extension", defaults={"sealed": encrypt(_new_key())})[0]
+    )
     try:
-        pem = unseal(row.sealed).encode()
+        pem = decrypt(row.sealed).encode()
     except Conflict:
         raise Conflict(
             "The server’s secret key has changed, so it cannot sign the extension. "
-            "Put the old one back, or see “A lost secret key” in the manual’s page on roll-out."
+            "Run `stepmark change-key` with the old one, "
+            "or see “A lost secret key” in the manual’s page on roll-out."
         ) from None
     return cast(
         rsa.RSAPrivateKey, serialization.load_pem_private_key(pem, None, unsafe_skip_rsa_key_validation=True)
@@ -44,11 +48,16 @@ def for_linux(server: str) -> bytes:
 
 
 def for_windows(server: str) -> bytes:
-    """Under keys of the extension's own, so that it takes the place of no other's."""
+    """Add one entry to a list.
+
+    A subkey of `ExtensionSettings` would hide the company's value of that name.
+    """
     lines, own = ["Windows Registry Editor Version 5.00"], extension_id()
+    # A list's entries may have any numbers, and a company's own count from 1.
+    number = str(10_000 + zlib.crc32(own.encode()) % 90_000)
     for browser in BROWSERS:
         keys = {
-            f"ExtensionSettings\\{own}": _installing(server)["ExtensionSettings"][own],
+            "ExtensionInstallForcelist": {number: f"{own};{server}{UPDATES}"},
             f"3rdparty\\extensions\\{own}\\policy": {"server": server},
         }
         for key, values in keys.items():

@@ -1,5 +1,6 @@
 """What a sign-in at the operator's identity provider means for a person's teams."""
 
+import logging
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, cast
@@ -13,6 +14,8 @@ from core.errors import Conflict, Forbidden
 from core.teams import activity, people
 from core.teams.models import GroupRole, Membership, OneTimeLink, Role, Team, User
 
+logger = logging.getLogger(__name__)
+
 Claims = Mapping[str, Any]
 
 
@@ -24,13 +27,20 @@ def signed_in_by_sso(request: HttpRequest) -> bool:
 
 
 @transaction.atomic
-def adopt(claims: Claims) -> User:
-    """The user for someone who comes from the provider for the first time."""
-    email = str(claims.get("email") or "")
-    if not email or str(claims.get("email_verified")).lower() == "false":
-        raise Forbidden("Your identity provider gave no verified e-mail address for you.")
-    if not (Membership.objects.filter(user__email=email.strip().lower()).exists() or _roles_in(claims)):
-        raise Forbidden(f"{email} is in no team here. Ask an owner to invite you.")
+def adopt(id_token: Claims, userinfo: Claims) -> User:
+    """Return the user for someone who comes from the provider for the first time."""
+    claims = {**id_token, **userinfo}
+    email = str(claims.get("email") or "").strip().lower()
+    if not (email and _is_vouched_for(email, id_token, userinfo)):
+        raise Forbidden(
+            "Your identity provider gave no verified e-mail address for you. Whoever runs Stepmark "
+            "can have it send email_verified or xms_edov, or name your domain in STEPMARK_OIDC_DOMAINS."
+        )
+    if not (Membership.objects.filter(user__email=email).exists() or _roles_in(claims)):
+        cause = "Your identity provider left your groups out, since you have too many. "
+        raise Forbidden(
+            f"{cause * _has_too_many_groups(claims)}{email} is in no team here. Ask an owner to invite you."
+        )
     user = people.user_with(email)
     if user.socialaccount_set.exists():
         raise Forbidden(f"Another account at your identity provider already signs in as {email}.")
@@ -44,6 +54,9 @@ def adopt(claims: Claims) -> User:
 
 def follow_groups(user: User, claims: Claims) -> None:
     """Gives the roles of their groups, and ends those that a group gave. A team's last owner stays."""
+    if _has_too_many_groups(claims):
+        logger.warning("The identity provider left out the groups of user %s, whose roles stay.", user.pk)
+        return
     roles = _roles_in(claims)
     for team, role in roles.items():
         with suppress(Conflict):
@@ -67,6 +80,25 @@ def unmap_group(owner: Membership, mapping: GroupRole) -> None:
     owner.require_owner()
     activity.note(owner, activity.Kind.ACCESS, f"took the role {mapping.role} from the group “{mapping}”.")
     mapping.delete()
+
+
+def _is_vouched_for(email: str, *sources: Claims) -> bool:
+    """Entra ID sends no `email_verified`. Its `xms_edov` says that the tenant owns the address's domain."""
+    said = {
+        str(each[name]).lower()
+        for each in sources
+        for name in ("email_verified", "xms_edov")
+        if each.get(name) is not None and str(each.get("email")).strip().lower() == email
+    }
+    return said <= {"true", "1"} if said else email.rpartition("@")[2] in settings.OIDC_DOMAINS
+
+
+def _has_too_many_groups(claims: Claims) -> bool:
+    """Entra ID then names the claim instead of sending it."""
+    name = settings.OIDC_GROUPS_CLAIM
+    return name not in claims and (
+        name in (claims.get("_claim_names") or ()) or bool(claims.get("hasgroups"))
+    )
 
 
 def _roles_in(claims: Claims) -> dict[Team, str]:

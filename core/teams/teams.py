@@ -3,8 +3,8 @@
 from django.db import transaction
 
 from core.errors import Conflict
-from core.teams import activity, people
-from core.teams.models import Membership, Role, Team
+from core.teams import activity, people, tokens
+from core.teams.models import Membership, Role, Team, Token
 
 RULES = {
     "allows_public_links": "public links",
@@ -30,6 +30,9 @@ def change_settings(owner: Membership, *, name: str, is_by_sso: bool, **rules: b
         raise Conflict(
             "Sign in that way yourself first, so that you are not locked out.", field="requires_sso"
         )
+    if rules.get("requires_sso") and not team.requires_sso:
+        for token in Token.objects.filter(team=team).select_related("membership__user"):
+            tokens.revoke(owner, token)
     for rule, is_on in rules.items():
         if is_on != getattr(team, rule):
             activity.note(owner, activity.Kind.ACCESS, f"turned {RULES[rule]} {'on' if is_on else 'off'}.")

@@ -45,7 +45,7 @@ def borrowed_token(member: Membership, name: str) -> Iterator[str]:
 @transaction.atomic
 def revoke(member: Membership, token: Token) -> None:
     holder = token.membership.user
-    whose = "their" if holder == member.user else f"{holder}’s"
+    whose = "their" if holder == member.user else f"{holder.email}’s"
     activity.note(member, activity.Kind.ACCESS, f"revoked {whose} token “{token}”.")
     token.delete()
     devices.recheck_sockets(holder.pk)

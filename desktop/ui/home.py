@@ -50,7 +50,9 @@ class HomePage(QWidget):
         self._listed: Sequence[Listed] = ()
         self._account, self._sent, self._advice = label(kind="muted"), label(), label(kind="muted")
         self._video, self._source = QCheckBox("Record video too"), QComboBox()
-        self._warning = label("Video is not masked: it shows all that is there, excluded apps too.", "warn")
+        self._warning = label(
+            "Video is masked like pictures. Browsers and excluded apps are painted over.", "warn"
+        )
         self._source.setAccessibleName("What to film")
         self._video.toggled.connect(self._list_sources)
         self._search, self._procedures = QLineEdit(placeholderText="Search"), QListWidget()

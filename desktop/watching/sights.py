@@ -99,7 +99,7 @@ def screenshot_of(glimpse: Glimpse, sights: Iterable[Sight]) -> str | None:
     """A data URL, with all painted over that any of the sights has as private."""
     if glimpse.image is None:
         return None
-    image, output = glimpse.image.copy(), io.BytesIO()
+    image = glimpse.image.copy()
     private = [
         (each.role not in FIELD_ROLES, grown(carried(each.rect_px, sight.glimpse.window, glimpse.window), 1))
         for sight in sights
@@ -112,7 +112,11 @@ def screenshot_of(glimpse: Glimpse, sights: Iterable[Sight]) -> str | None:
         left, top = round(x - glimpse.extent[0]), round(y - glimpse.extent[1])
         image.paste(glimpse.image.crop((left, top, left + width, top + height)), (left, top))
     paint(image, glimpse.extent, [box for may_be_in_one, box in private if may_be_in_one])
-    image.save(output, "WEBP", quality=90)
+    return data_url_of(image)
+
+
+def data_url_of(image: Image.Image) -> str:
+    image.save(output := io.BytesIO(), "WEBP", quality=90)
     return f"data:image/webp;base64,{base64.b64encode(output.getvalue()).decode()}"
 
 

@@ -17,6 +17,7 @@ from uuid import UUID
 
 from core import limits
 from core.jobs import worker
+from core.jobs.services import keep_lease
 from guidance.checking import rounds
 from guidance.checking.schedules import LAUNCH
 from guidance.models import Check
@@ -85,7 +86,7 @@ def _wait_for(child: subprocess.Popen[bytes], check: Check) -> str | None:
             return rounds.OVERDUE
         if now - renewed > LEASE_EVERY_SECONDS:
             renewed = now
-            LAUNCH.keep_lease(check)
+            keep_lease()
     return None
 
 

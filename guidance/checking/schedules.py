@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from core import limits, sealing
+from core import encryption, limits
 from core.errors import Conflict, Invalid
 from core.jobs.services import JobKind
 from core.outbound.addresses import addresses_of
@@ -61,8 +61,10 @@ def save_schedule(
         words = f"These were given for {old_origin}: {', '.join(kept)}. Give them again, or forget them."
         raise Invalid(words, field="secrets")
     if login is not None:
-        schedule.sealed_login = sealing.seal(read_login(login)) if login else ""
-    sealed = schedule.sealed_secrets | {key: each and sealing.seal(each) for key, each in secrets.items()}
+        schedule.sealed_login = encryption.encrypt(read_login(login)) if login else ""
+    sealed = schedule.sealed_secrets | {
+        key: each and encryption.encrypt(each) for key, each in secrets.items()
+    }
     schedule.sealed_secrets = {key: each for key, each in sealed.items() if each}
     schedule.allowed = clean_patterns(schedule.allowed, field="allowed")
     _require_sound(schedule)
@@ -144,8 +146,8 @@ def terms_of(schedule: Schedule, server: str) -> Terms:
         Execution.Starter.CHECK,
         origin=schedule.origin,
         approves=schedule.goes_through,
-        login=sealing.unseal(schedule.sealed_login) if schedule.sealed_login else None,
-        secrets={secret_name(key): sealing.unseal(each) for key, each in schedule.sealed_secrets.items()},
+        login=encryption.decrypt(schedule.sealed_login) if schedule.sealed_login else None,
+        secrets={secret_name(key): encryption.decrypt(each) for key, each in schedule.sealed_secrets.items()},
         step_seconds=schedule.step_seconds,
     )
     return Terms(setup, schedule.inputs, schedule.allowed, is_scheduled=True)

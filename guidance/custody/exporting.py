@@ -20,7 +20,7 @@ from recorder.models import RecordedEvent, Screenshot
 
 MANIFEST = {"format": "data", "version": 1}
 # They let their holder in, here or elsewhere.
-SECRETS = {"password", "digest", "secret", "sealed_login", "sealed_secrets"}
+SECRETS = {"password", "digest", "encrypted_order", "encrypted_secret", "sealed_login", "sealed_secrets"}
 # Mail that is still to be sent has links that do too.
 LEFT_OUT = {"outbound_mail"}
 

@@ -1,27 +1,33 @@
 """Deleting what a team has of one person, or the whole team."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from uuid import UUID
 
+from django.core.files.storage import default_storage
 from django.db import models, transaction
 from django.db.models import ProtectedError, QuerySet
 
 from core.errors import Conflict, Invalid, NotFound
-from core.jobs.services import JobKind
-from core.screen.erasing import Eraser
+from core.jobs.batching import batches_of, delete_in_batches, delete_parts, short_transaction
+from core.jobs.models import Job
+from core.jobs.services import JobKind, keep_lease
+from core.outbound.models import Delivery, Event
 from core.teams import activity, devices, people
 from core.teams.models import Activity, GroupRole, Membership, Team, User
 from guidance.agent.models import Task
-from guidance.models import Batch, Execution, Inquiry, ProcedureRequest, Upload
+from guidance.custody import leftovers
+from guidance.models import Batch, Erasure, Execution, Inquiry, ProcedureRequest, Upload
 from procedures.models import Comment, Edit, Procedure
-from procedures.services import search
-from recorder.models import Import, Recording, Screenshot
-from recorder.services import redaction, trash
+from recorder.models import Import, Recording
+from recorder.services import trash
 from recorder.services.screenshots import delete_files
 
 DISSOLVE = JobKind("guidance.dissolve_team")
-FORMER = "former-member@stepmark.invalid"
+DELETE_PERSON = JobKind("guidance.delete_person")
+FORMER, FORMER_NAME = "former-member@stepmark.invalid", "A former member"
+LEFT = "left with the team."
 
 
 def personal_rows(team: Team, person: User) -> list[QuerySet]:
@@ -43,30 +49,66 @@ def find_person(owner: Membership, email: str) -> User:
 
 
 @transaction.atomic
-def delete_person(owner: Membership, person: User) -> None:
-    """What they wrote for the team stays, under no name. Their procedures go to the owner."""
+def order_deletion(owner: Membership, person: User) -> Erasure:
+    """Their access ends now, and a job does the rest."""
     owner.require_owner()
     if person == owner.user:
         raise Conflict("Another owner has to do this for you.", field="email")
     for member in Membership.objects.filter(team=owner.team_id, user=person):
         people.end_membership(member, owner.user)
-    for recording in Recording.objects.filter(team=owner.team_id, author=person):
-        trash.erase(recording)
-    delete_files(*Import.objects.filter(team=owner.team_id, author=person).values_list("file", flat=True))
-    for rows in personal_rows(owner.team, person):
-        rows.delete()
-    Procedure.objects.filter(team=owner.team_id, owner=person).update(owner=owner.user)
-    former, _ = User.objects.get_or_create(
-        email=FORMER, defaults={"name": "A former member", "is_active": False}
-    )
-    for rows, link in _naming(owner.team, person):
-        rows.update(**{link.field.name: former}) if link.on_delete is models.PROTECT else rows.delete()
-    redaction.erase_from(
-        Activity.objects.filter(team=owner.team_id), Eraser([person.email, person.name]), "words"
-    )
     activity.note(owner, activity.Kind.DELETED, "deleted a person’s data.")
-    _delete_if_in_no_team(person)
-    transaction.on_commit(redaction.forget_old_pages)
+    DELETE_PERSON.enqueue(erasure := Erasure.ordered(owner, Erasure.Kind.PERSON, person=person.pk))
+    return erasure
+
+
+def delete_person(erasure_id: UUID) -> None:
+    """What they wrote for the team stays, under no name. Their procedures go to the owner who asked."""
+    for erasure in Erasure.objects.filter(pk=erasure_id).exclude(encrypted_order=""):
+        team = erasure.team
+        for person in User.objects.filter(pk=erasure.order["person"]):
+            _unname(team, person)
+            for recording in erasure.each_of(
+                list(Recording.objects.filter(team=team, author=person)), until=60
+            ):
+                trash.erase(recording.pk)
+            delete_files(*Import.objects.filter(team=team, author=person).values_list("file", flat=True))
+            for rows in erasure.each_of(personal_rows(team, person), until=90):
+                delete_in_batches(rows)
+            for batch in batches_of(Procedure.objects.filter(team=team, owner=person)):
+                batch.update(owner=erasure.author_id)
+            former, _ = User.objects.get_or_create(
+                email=FORMER, defaults={"name": FORMER_NAME, "is_active": False}
+            )
+            for rows, link in _naming(team, person):
+                for batch in batches_of(rows):
+                    batch.update(
+                        **{link.field.name: former}
+                    ) if link.on_delete is models.PROTECT else batch.delete()
+            _delete_if_in_no_team(person)
+        leftovers.clear_leftovers(team.pk)
+        erasure.note(encrypted_order="", progress=100)
+
+
+def _unname(team: Team, person: User) -> None:
+    """Replace their address, and their name where it can only be theirs: it may be a common word too."""
+    ways = [rf"(?<![\w.+-]){re.escape(person.email)}(?![\w-]|\.\w)"]
+    namesakes = Membership.objects.filter(team=team, user__name=person.name)
+    if person.name and not namesakes.exists():
+        # As 0.1.0 wrote its entries.
+        name = re.escape(person.name)
+        ways += [rf"(?<=^revoked ){name}(?=’s token)", rf"(?<= a recording by ){name}(?=(?: for good)?\.$)"]
+    pattern = re.compile("|".join(ways), re.IGNORECASE)
+    for pk, words in list(Activity.objects.filter(team=team).values_list("pk", "words")):
+        if pattern.search(words):
+            with short_transaction():
+                Activity.objects.filter(pk=pk).update(words=pattern.sub(FORMER_NAME.lower(), words))
+    for delivery in list(Delivery.objects.filter(team=team, data__user=person.email)):
+        row = Delivery.objects.filter(pk=delivery.pk)
+        with short_transaction():
+            # One about a run has what they entered.
+            row.delete() if delivery.event == Event.FINISHED else row.update(
+                data=delivery.data | {"user": None}
+            )
 
 
 @transaction.atomic
@@ -79,26 +121,28 @@ def delete_team(owner: Membership, name: str) -> None:
     GroupRole.objects.filter(team=owner.team_id).delete()
     for member in Membership.objects.filter(team=owner.team_id).select_related("user"):
         # By this the job knows whose accounts may go.
-        activity.note(member, activity.Kind.ACCESS, "left with the team.")
+        activity.note(member, activity.Kind.ACCESS, LEFT)
         member.delete()
         devices.end_logins(member.user)
     DISSOLVE.enqueue(owner.team)
 
 
 def dissolve(team_id: UUID) -> None:
+    """The team's row goes last, and takes this job's row with it."""
     for team in Team.objects.filter(pk=team_id):
-        for recording in Recording.objects.filter(team=team):
-            trash.erase(recording)
-            DISSOLVE.keep_lease(team)
-        with transaction.atomic():
-            known = list(User.objects.filter(pk__in=Activity.objects.filter(team=team).values("user")))
-            for model, field in ((Screenshot, "file"), (Screenshot, "thumbnail"), (Import, "file")):
-                delete_files(*model.objects.filter(team=team).values_list(field, flat=True))
-            team.delete()
-            for person in known:
+        known = list(User.objects.filter(pk__in=Activity.objects.filter(team=team).values("user")))
+        delete_parts(Team.objects.filter(pk=team_id), but=(Activity, Job))
+        for name in leftovers.files_of(team_id):
+            default_storage.delete(name)
+            keep_lease()
+        # The entries that say whose accounts may go stay until the end.
+        delete_in_batches(Activity.objects.filter(team=team).exclude(words=LEFT))
+        delete_in_batches(Job.objects.filter(team=team).exclude(kind=DISSOLVE.name))
+        team.delete()
+        for person in known:
+            with short_transaction():
                 _delete_if_in_no_team(person)
-            search.forget_old_words()
-        redaction.forget_old_pages()
+        leftovers.clear_database()
 
 
 def _naming(team: Team, person: User) -> Iterator[tuple[QuerySet, models.ManyToOneRel]]:

@@ -3,17 +3,18 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from core import limits, schema
+from core.jobs.batching import batches_of
 from core.jobs.services import JobKind
 from core.teams import activity
 from core.teams.models import Membership, Team
 from guidance.agent.models import Task, TaskStep
+from guidance.custody import leftovers
 from guidance.models import SeenScreen
 from recorder.models import Recording
 from recorder.services import trash
 
 EXPIRE = JobKind("guidance.expire")
-# Short transactions keep an embedded server answering.
-BATCH = 500
 
 
 def set_retention(owner: Membership, *, screen_days: int, recording_days: int | None) -> None:
@@ -28,13 +29,15 @@ def expire(team_id: UUID) -> None:
     """A run's log replays without its screens, and a procedure keeps its steps without its recordings."""
     for team in Team.objects.filter(pk=team_id):
         since = timezone.now() - timedelta(days=team.screen_days)
-        screens = SeenScreen.objects.filter(team=team, created_at__lt=since)
-        while batch := list(screens.values_list("pk", flat=True)[:BATCH]):
-            SeenScreen.objects.filter(pk__in=batch).only("pk").delete()
-            EXPIRE.keep_lease(team)
-        old = {"team": team, "created_at__lt": since, "screen_data__isnull": False}
-        Task.objects.filter(**old).update(screen_data=None)
-        TaskStep.objects.filter(**old).update(screen_data=None)
+        for batch in batches_of(SeenScreen.objects.filter(team=team, created_at__lt=since)):
+            batch.only("pk").delete()
+        for model in (Task, TaskStep):
+            for batch in batches_of(
+                model.objects.filter(team=team, created_at__lt=since, screen_data__isnull=False)
+            ):
+                batch.update(screen_data=None)
+        leftovers.discard_unclaimed_screenshots(team_id)
+        schema.delete_safety_copy(older_than=timedelta(days=limits.UPGRADE_COPY_DAYS))
         if team.recording_days:
             _expire_recordings(team, timezone.now() - timedelta(days=team.recording_days))
 
@@ -42,8 +45,7 @@ def expire(team_id: UUID) -> None:
 def _expire_recordings(team: Team, since: datetime) -> None:
     recordings = list(Recording.objects.filter(team=team, created_at__lt=since))
     for recording in recordings:
-        trash.erase(recording)
-        EXPIRE.keep_lease(team)
+        trash.erase(recording.pk)
     if count := len(recordings):
         words = f"deleted {count} recording{'s' * (count > 1)}, older than {team.recording_days} days."
         activity.note_in(team.pk, None, activity.Kind.DELETED, words)

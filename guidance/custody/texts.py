@@ -1,91 +1,42 @@
-"""Every place in a team's data where a text appears, and erasing it from them all."""
+"""Finds a text in all of a team's data, and erases it from there."""
 
-import re
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from functools import reduce
-from operator import attrgetter, or_
 from typing import Any
+from uuid import UUID
 
-from django.db import IntegrityError, models, transaction
-from django.db.models import F, Q, QuerySet
-from django.db.models.functions import Cast
+from django.db import transaction
+from django.db.models import F, Model, QuerySet
 
-from composer.models import Template
 from core import limits
 from core.errors import Invalid
-from core.jobs.models import Job
-from core.llm.models import ModelCall
-from core.outbound.models import Delivery, Mail
-from core.screen.erasing import QUOTED_WORDS_CHARS, Eraser
+from core.jobs.batching import batches_of
+from core.jobs.services import JobKind
+from core.screen.erasing import Eraser, strings_in
 from core.teams import activity
-from core.teams.models import Activity, Membership, Token
-from guidance import models as guidance
-from guidance.agent.models import Task, TaskStep
-from procedures import models as procedures
-from procedures.services import catalogue, drafts, search
-from recorder import models as recorder
+from core.teams.models import Membership
+from guidance.custody import leftovers
+from guidance.custody.places import PLACES, Place
+from guidance.models import Erasure, Execution, Repair
+from guidance.services.erasing import paint_where_shown, settle_procedure
+from procedures.models import Procedure, Step, Tag
+from recorder.models import Clip, Recording, Screenshot
 from recorder.services import reading, redaction, videos
 
+ERASE = JobKind("guidance.erase_text")
 SHORTEST = 3
-
-
-@dataclass(frozen=True)
-class Place:
-    label: str
-    model: type[models.Model]
-    fields: str
-    page: str = ""
-    """The way from a row to the object whose page shows it."""
-    team: str = "team"
-
-
-PLACES = [
-    Place("Recordings", recorder.RecordedEvent, "data summary", "recording"),
-    Place("Recordings", recorder.RecordedScreen, "data label", "recording"),
-    Place("Recordings", recorder.Clip, "anchors", "recording"),
-    Place("Recordings", recorder.Recording, "limitations"),
-    Place("Text read from screenshots", recorder.Screenshot, "text vision"),
-    Place("Imports", recorder.Import, "name problem"),
-    Place("Workflows", recorder.RefinedWorkflow, "name description"),
-    Place("Workflows", recorder.RefinedStep, "screen action binding", "workflow"),
-    Place("Procedures", procedures.Procedure, "import_notes pages"),
-    Place("Procedures", procedures.Version, "title description phrases", "procedure"),
-    Place(
-        "Procedures",
-        procedures.Step,
-        "heading instruction example value option options composition on_answer binding url target "
-        "destination preconditions success_conditions effects markup",
-        "version.procedure",
-    ),
-    Place("Procedures", procedures.Edit, "label details", "draft.procedure", "draft__team"),
-    Place("Procedures", procedures.FormerStep, "content", "edit.draft.procedure", "edit__draft__team"),
-    Place("Procedures", procedures.Review, "note answer", "version.procedure"),
-    Place("Procedures", procedures.Comment, "text", "procedure"),
-    Place("Procedures", guidance.Repair, "target changes", "procedure"),
-    Place("Procedures", guidance.StepTrouble, "reason", "procedure"),
-    Place("Folders and tags", procedures.Folder, "name"),
-    Place("Folders and tags", procedures.Tag, "name"),
-    Place("Templates", Template, "name description outputs"),
-    Place("Runs", guidance.Execution, "snapshot step_url"),
-    Place("Runs", guidance.SeenScreen, "data", "execution"),
-    Place("Runs", guidance.LogEntry, "observation commands", "execution"),
-    Place("Batches", guidance.Batch, "name reason header notes"),
-    Place("Batches", guidance.BatchRow, "data reason", "batch"),
-    Place("The agent’s tasks", Task, "goal snapshot screen_data"),
-    Place("The agent’s tasks", TaskStep, "data screen_data", "task"),
-    Place("Checks", guidance.Schedule, "inputs"),
-    Place("Checks", guidance.Check, "problem"),
-    Place("Checks", guidance.CheckResult, "reason steps kept_back", "part_of"),
-    Place("Pins", guidance.Pin, "page signature text"),
-    Place("Questions and requests", guidance.Inquiry, "clues findings"),
-    Place("Questions and requests", guidance.ProcedureRequest, "question"),
-    Place("Mail and webhooks", Mail, "subject body"),
-    Place("Mail and webhooks", Delivery, "data outcome"),
-    Place("The activity log", Activity, "words"),
-    Place("Names of tokens", Token, "name"),
-    Place("Errors of jobs and of the model", Job, "error"),
-    Place("Errors of jobs and of the model", ModelCall, "detail"),
+# A text of this many letters and digits is seldom a part of another word by chance.
+DISTINCTIVE = 7
+IDS_A_QUERY = 500
+# The pictures of each kind of page: the model that names them, its way to the page, and its column.
+PICTURES: list[tuple[type[Model], type[Model], str, str]] = [
+    (Screenshot, Screenshot, "pk", "pk"),
+    (Recording, Screenshot, "events__recording", "pk"),
+    (Recording, Screenshot, "parts__part__events__recording", "pk"),
+    (Procedure, Step, "version__procedure", "screenshot"),
+    (Procedure, Repair, "procedure", "screenshot"),
+    (Execution, Execution, "pk", "screenshot"),
 ]
 
 
@@ -95,101 +46,116 @@ class Finds:
     pages: set[Any] = field(default_factory=set)
 
 
-def find(owner: Membership, text: str) -> dict[str, Finds]:
-    """By the kind of place."""
-    owner.require_owner()
-    found: dict[str, Finds] = {}
+@dataclass
+class Search:
+    places: dict[str, Finds] = field(default_factory=dict)
+    """By their kind."""
+    words: Counter[str] = field(default_factory=Counter)
+    """The longer words of which the text is a part."""
+
+
+def is_distinctive(text: str) -> bool:
+    """Whether to erase it from longer words too, unless the owner says otherwise."""
+    return sum(map(str.isalnum, text)) + sum(map(str.isdigit, text)) / 2 >= DISTINCTIVE
+
+
+def find(owner: Membership, text: str) -> Search:
+    _require_allowed(owner, text)
+    eraser, search = Eraser([text]), Search()
     for place in PLACES:
-        for row in _rows_with(text, place, owner):
-            finds = found.setdefault(place.label, Finds())
-            finds.count += 1
-            if len(finds.pages) < limits.FINDS_SHOWN:
-                page = attrgetter(place.page)(row) if place.page else row
-                finds.pages |= {page} if hasattr(page, "get_absolute_url") else set()
-    return found
+        ids = []
+        for pk, values in redaction.rows_with(place.rows_of(owner.team_id), eraser, *place.names):
+            if words := [word for each in strings_in(values) for _, word in eraser.matcher.matches(each)]:
+                ids.append(pk)
+                search.words.update(set(filter(None, words)))
+        if ids:
+            finds = search.places.setdefault(place.label, Finds())
+            finds.count += len(ids)
+            pages = place.pages_of(ids[:IDS_A_QUERY])[: max(limits.FINDS_SHOWN - len(finds.pages), 0)]
+            finds.pages |= {each for each in pages if hasattr(each, "get_absolute_url")}
+    return search
 
 
-def erase(owner: Membership, text: str) -> QuerySet[procedures.Procedure]:
+@transaction.atomic
+def order_erasure(
+    owner: Membership, text: str, *, words: Collection[str] = (), but: Collection[str] = ()
+) -> Erasure:
+    """`words` are longer words to erase it from, and `but` those to leave.
+
+    Any other goes by `is_distinctive`.
     """
-    From pictures too, where a page or OCR has given its place. A video of it is deleted whole.
+    _require_allowed(owner, text)
+    erasure = Erasure.ordered(owner, Erasure.Kind.TEXT, text=text, words=list(words), but=list(but))
+    activity.note(owner, activity.Kind.REDACTED, "erased a text from all of the team’s data.")
+    ERASE.enqueue(erasure)
+    return erasure
 
-    Gives the procedures that had it, and whose pictures OCR could not be asked about.
-    """
+
+def erase(erasure_id: UUID) -> None:
+    """Pictures and videos go first, since the rows' text says which show it, and where."""
+    for erasure in Erasure.objects.filter(pk=erasure_id).exclude(encrypted_order=""):
+        eraser, team_id = _eraser_for(erasure), erasure.team_id
+        _erase_pictures(erasure, eraser)
+        for place in erasure.each_of(PLACES, until=90):
+            redaction.erase_from(place.rows_of(team_id), eraser, *place.names)
+        for procedure_id in erasure.each_of(erasure.procedures, until=95):
+            settle_procedure(procedure_id)
+        for batch in batches_of(Execution.objects.filter(team=team_id, status="running")):
+            batch.update(redactions=F("redactions") + 1)
+        left = [each.label for each in PLACES if any(_ids_with(eraser, each, team_id))]
+        leftovers.clear_leftovers(team_id)
+        erasure.note(encrypted_order="", progress=100, left=list(dict.fromkeys(left)))
+
+
+def unread_procedures(erasure: Erasure) -> QuerySet[Procedure]:
+    """Return those that had the text, and whose pictures OCR could not be asked about."""
+    rows = Procedure.objects.filter(pk__in=erasure.procedures[:IDS_A_QUERY], deleted_at=None)
+    return rows.filter(versions__steps__screenshot__in=reading.unread_in(erasure.team_id)).distinct()
+
+
+def _require_allowed(owner: Membership, text: str) -> None:
     owner.require_owner()
-    eraser = Eraser([text])
-    with transaction.atomic():
-        rows = {place: list(_rows_with(text, place, owner)) for place in PLACES}
-        pages = {
-            attrgetter(place.page)(row) if place.page else row for place in PLACES for row in rows[place]
-        }
-        recordings = [each for each in pages if isinstance(each, recorder.Recording)]
-        changed = [each for each in pages if isinstance(each, procedures.Procedure)]
-        changed += procedures.Procedure.objects.filter(
-            tags__in=[each for each in pages if isinstance(each, procedures.Tag)]
-        )
-        _paint_over(
-            eraser, recordings, changed, [each for each in pages if isinstance(each, recorder.Screenshot)]
-        )
-        videos.delete_clips(recorder.Clip.objects.filter(recording__in=recordings))
-        for place, own in rows.items():
-            for row in own:
-                _erase_from(row, place, eraser)
-        for procedure in procedures.Procedure.objects.filter(pk__in=[each.pk for each in changed]):
-            if procedure.draft:
-                drafts.forget_edits(procedure.draft)
-            catalogue.enter(procedure)
-        procedures.Procedure.objects.filter(pk__in=[each.pk for each in changed]).update(is_redacted=True)
-        guidance.Execution.objects.filter(team=owner.team_id, status="running").update(
-            redactions=F("redactions") + 1
-        )
-        search.forget_old_words()
-        activity.note(owner, activity.Kind.REDACTED, "erased a text from all of the team’s data.")
-    redaction.forget_old_pages()
-    return procedures.Procedure.objects.filter(
-        pk__in=[each.pk for each in changed], versions__steps__screenshot__in=reading.unread_in(owner.team_id)
-    ).distinct()
-
-
-def _rows_with(text: str, place: Place, owner: Membership) -> Iterator[Any]:
-    """The database narrows them down by a part of it that is spelt the same in any JSON or address."""
-    if sum(map(str.isalnum, text)) < SHORTEST:
+    if sum(map(str.isalnum, text)) < SHORTEST - any("\u3040" <= each <= "\ud7af" for each in text):
         raise Invalid(f"Give at least {SHORTEST} letters or digits.", field="text")
-    eraser, names = Eraser([text]), place.fields.split()
-    rows: QuerySet = place.model._base_manager.filter(**{place.team: owner.team_id})
-    if part := max(re.findall("[A-Za-z0-9]+", text[:QUOTED_WORDS_CHARS]), key=len, default=""):
-        rows = rows.alias(**{f"{name}_text": Cast(name, models.TextField()) for name in names})
-        rows = rows.filter(reduce(or_, (Q(**{f"{name}_text__icontains": part}) for name in names)))
-    for row in rows.iterator():
-        if any(eraser.text(each) != each for name in names for each in _strings_in(getattr(row, name))):
-            yield row
 
 
-def _strings_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings_in(each)
+def _eraser_for(erasure: Erasure) -> Eraser:
+    order = erasure.order
+    words, but, is_usual = set(order["words"]), set(order["but"]), is_distinctive(order["text"])
+
+    def is_meant(word: str) -> bool:
+        return word in words or (is_usual and word not in but)
+
+    return Eraser([order["text"]], is_meant=is_meant, new_name=f"x{erasure.pk.hex[:6]}")
 
 
-def _erase_from(row: Any, place: Place, eraser: Eraser) -> None:
-    """A name that has become the same as another is of no use any more."""
-    rows = place.model._base_manager.filter(pk=row.pk)
-    try:
-        with transaction.atomic():
-            redaction.erase_from(rows, eraser, *place.fields.split())
-    except IntegrityError:
-        rows.delete()
+def _erase_pictures(erasure: Erasure, eraser: Eraser) -> None:
+    pages = defaultdict[type, set[Any]](set)
+    for place in erasure.each_of(PLACES, until=20):
+        for ids in _in_groups(list(_ids_with(eraser, place, erasure.team_id))):
+            found = place.pages_of(ids)
+            pages[found.model].update(found.values_list("pk", flat=True))
+    pages[Procedure].update(Procedure.objects.filter(tags__in=pages[Tag]).values_list("pk", flat=True))
+    # An earlier attempt may have erased the words of some already.
+    erasure.note(procedures=sorted({*erasure.procedures, *map(str, pages[Procedure])}))
+    shown = {
+        each
+        for page, model, way, column in PICTURES
+        for ids in _in_groups(list(pages[page]))
+        for each in model._base_manager.filter(**{f"{way}__in": ids}).values_list(column, flat=True)
+    }
+    for ids in _in_groups(list(pages[Recording])):
+        for batch in batches_of(Clip.objects.filter(recording__in=ids)):
+            videos.delete_clips(batch)
+    for screenshot_id in erasure.each_of(list(shown - {None}), until=70):
+        paint_where_shown(screenshot_id, eraser)
 
 
-def _paint_over(
-    eraser: Eraser,
-    recordings: list[recorder.Recording],
-    changed: list[procedures.Procedure],
-    read: list[recorder.Screenshot],
-) -> None:
-    steps = procedures.Step.objects.filter(version__procedure__in=changed)
-    shown = Q(events__recording__in=recordings) | Q(pk__in=steps.values("screenshot"))
-    for screenshot in {*read, *recorder.Screenshot.objects.filter(shown)}:
-        targets = [each.bundle for each in steps.filter(screenshot=screenshot) if each.bundle]
-        redaction.erase_where_shown(screenshot, eraser, targets)
+def _ids_with(eraser: Eraser, place: Place, team_id: UUID) -> Iterator[Any]:
+    for pk, values in redaction.rows_with(place.rows_of(team_id), eraser, *place.names):
+        if any(eraser.text(each) != each for each in strings_in(values)):
+            yield pk
+
+
+def _in_groups(ids: list[Any]) -> Iterator[list[Any]]:
+    return (ids[at : at + IDS_A_QUERY] for at in range(0, len(ids), IDS_A_QUERY))

@@ -1,10 +1,13 @@
 """A headless Chromium with the extension, and with a saved login."""
 
+import logging
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +15,8 @@ from core.errors import Conflict, Invalid, NotFound, Refusal
 
 if TYPE_CHECKING:
     from playwright.sync_api import BrowserContext, Playwright, StorageState
+
+logger = logging.getLogger(__name__)
 
 # Branded Chrome ignores `--load-extension`.
 NAMES = ("chromium", "chromium-browser", "/Applications/Chromium.app/Contents/MacOS/Chromium")
@@ -65,7 +70,8 @@ def headless_browser(
         from playwright.sync_api import Error
 
         flags = [f"--load-extension={extension}", f"--disable-extensions-except={extension}", WINDOW]
-        context = playwright.chromium.launch_persistent_context(
+        launch = partial(
+            playwright.chromium.launch_persistent_context,
             profile,
             executable_path=_program_for(playwright),
             args=[
@@ -77,6 +83,14 @@ def headless_browser(
             ignore_default_args=["--disable-extensions"],
             no_viewport=True,
         )
+        try:
+            # Chromium refuses to run as root with its sandbox.
+            context = launch(chromium_sandbox=sys.platform != "linux" or os.geteuid() != 0)
+        except Error as error:
+            if "sandbox" not in error.message.partition("Call log")[0].lower():
+                raise
+            logger.warning("Chromium runs without its sandbox, for which this system lacks user namespaces.")
+            context = launch(chromium_sandbox=False)
         with closing(context):
             try:
                 if login:

@@ -18,7 +18,7 @@ from core.screen.text import shorten
 from guidance.models import Batch, BatchRow
 from guidance.services.inputs import slots_of
 from guidance.sheets.cells import Cell
-from procedures.imports.columns import headers_in
+from guidance.sheets.tables import bare_name
 from procedures.imports.secrecy import names_a_secret
 from procedures.models import Procedure, Step
 from procedures.services.including import laid_out
@@ -60,8 +60,14 @@ def needs_of(procedure: Procedure) -> list[Need]:
 
 
 def need_called(name: str, needs: Sequence[Need]) -> Need | None:
-    wanted = _bare(name)
-    return next((each for each in needs if wanted in (_bare(each.slot.label), _bare(each.slot.key))), None)
+    wanted = bare_name(name)
+    return next(
+        (each for each in needs if wanted in (bare_name(each.slot.label), bare_name(each.slot.key))), None
+    )
+
+
+def names_of(needs: Sequence[Need]) -> set[str]:
+    return {bare_name(name) for each in needs for name in (each.slot.label, each.slot.key)}
 
 
 def is_secret(name: str, needs: Sequence[Need]) -> bool:
@@ -221,7 +227,3 @@ def _exists(text: str, field_type: str) -> bool:
     except ValueError:
         return False
     return True
-
-
-def _bare(name: str) -> str:
-    return headers_in([name])[0].replace(" ", "") or name

@@ -2,18 +2,19 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 
 from django.db.models import Case, F, When
 from django.utils.timezone import localtime
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from core import limits
 from guidance.models import Batch, BatchRow
 from guidance.sheets.tables import FORMULA_STARTS
 
+NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 Status = BatchRow.Status
 MOST_TELLING_FIRST = (Status.RUNNING, Status.UNSURE, Status.REFUSED, Status.SKIPPED, Status.INVALID)
 
@@ -39,7 +40,7 @@ def as_xlsx(batch: Batch) -> bytes:
     workbook, file = Workbook(write_only=True), io.BytesIO()
     sheet = workbook.create_sheet("Results")
     for line in _lines(batch):
-        cells = [WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", each)) for each in line]
+        cells = [WriteOnlyCell(sheet, NOT_XML.sub("", each)) for each in line]
         for cell in cells:
             cell.data_type, cell.number_format = "s", "@"
         sheet.append(cells)

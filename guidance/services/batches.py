@@ -34,7 +34,7 @@ def create(
     needs = batch_inputs.needs_of(procedure)
     if not any(each.is_of_a_column for each in needs):
         raise Invalid("This procedure takes no input, so every row would do the same.", field="procedure")
-    table = tables.read(content, lambda each: batch_inputs.need_called(each, needs) is not None, locale)
+    table = tables.read_apart(content, batch_inputs.names_of(needs), locale)
     secret = {at for at, each in enumerate(table.header) if batch_inputs.is_secret(each, needs)}
     header = [shorten(each, 200) for at, each in enumerate(table.header) if at not in secret]
     dropped = [

@@ -12,7 +12,7 @@ from core.protocol.messages import Location, RecordedPicture, RunView, StepKind,
 from core.screen.conditions import AboutElement, Condition, TextShown
 from core.screen.elements import Element, Screen
 from core.screen.events import MOVES, EventType
-from core.screen.framing import frame
+from core.screen.framing import Markup, frame
 from core.screen.geometry import Provenance, to_global
 from core.screen.looks import is_same_label, looks_of
 from core.screen.records import named_by
@@ -24,6 +24,7 @@ from guidance.engine.plans import StepPlan
 from guidance.engine.state import Evidence, Rule
 from guidance.models import Execution
 from guidance.services import effects
+from guidance.services.blurring import blurred_parts
 from guidance.services.composing import outputs_of
 from guidance.services.pilot_views import may_pilot, pilot_view
 from procedures.models import Step
@@ -131,6 +132,7 @@ def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
         origins=origins_of(execution),
         apps=apps_of(execution),
         seek=_unmarked_targets(execution),
+        secret_fields=_secret_fields(execution) or None,
         step=step,
         outputs=outputs_of(execution),
         can_pilot=step is not None and may_pilot(execution),
@@ -140,6 +142,17 @@ def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
         read_back=step and _read_back(execution),
         writes=effects.writes_of(state),
     )
+
+
+def _secret_fields(execution: Execution) -> list[Element]:
+    """An editor may call a field secret that a client would take for an ordinary one."""
+    state, fields = execution.state, []
+    for at, step in enumerate(execution.steps):
+        if step.bundle and step.bound.enters and step.bound.enters.kind == "secret":
+            control, ref = step.bundle.control, state.attempt.ref if at == state.index else None
+            attrs = {name: control.attr(name) for name in ("name", "id") if control.attr(name)}
+            fields.append(Element(ref=ref, name=step.bundle.label, attrs=attrs or None))
+    return fields
 
 
 def _read_back(execution: Execution) -> dict[str, str] | None:
@@ -269,6 +282,8 @@ def _with_question(view: StepView, execution: Execution, step: Step) -> StepView
         picked=attempt.pick is not None,
         describe=next(iter(attempt.undescribed), None) if execution.client_can("describe") else None,
     )
+    if view.describe:
+        view = view.but(blurred=blurred_parts(execution.team_id, origins_of(execution)) or None)
     if not attempt.is_in_doubt:
         return view
     if execution.client_can("point"):
@@ -290,7 +305,8 @@ def _with_question(view: StepView, execution: Execution, step: Step) -> StepView
 def _picture(step: Step) -> RecordedPicture | None:
     if step.screenshot is None:
         return None
-    framing = frame((step.screenshot.width, step.screenshot.height), step.bundle, PICTURE_WIDTH)
+    size = step.screenshot.width, step.screenshot.height
+    framing = frame(size, step.bundle, PICTURE_WIDTH).marked_up(Markup(target_top=step.target_top), size)
     path = reverse("api:procedure-screenshot", args=[step.version.procedure_id, step.pk])
     return RecordedPicture(path=path, view=framing.view, marker=framing.marker)
 

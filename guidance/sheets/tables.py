@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from statistics import mode
 from typing import NamedTuple
@@ -14,9 +15,11 @@ from openpyxl.utils import get_column_letter
 
 from core import limits
 from core.errors import Invalid, TooLarge
+from core.isolation import run_isolated
 from core.screen.text import shorten
 from guidance.sheets import odd_rows, workbooks
 from guidance.sheets.cells import Cell, Lines, trimmed
+from procedures.imports.columns import headers_in
 from procedures.imports.encodings import decoded
 from procedures.imports.tables import DELIMITERS, ROWS_ABOVE_THE_HEADER
 
@@ -33,6 +36,19 @@ class Table(NamedTuple):
     header: list[str]
     rows: Lines
     notes: list[str]
+
+
+def bare_name(name: str) -> str:
+    return headers_in([name])[0].replace(" ", "") or name
+
+
+def read_apart(content: bytes, bare_names: Collection[str], locale: Locale) -> Table:
+    """Read it in a parser's own process."""
+    return run_isolated(read, content, partial(_is_among, bare_names), locale)
+
+
+def _is_among(bare_names: Collection[str], name: str) -> bool:
+    return bare_name(name) in bare_names
 
 
 def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> Table:

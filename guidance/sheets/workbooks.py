@@ -28,8 +28,12 @@ UNCERTAIN = "which cannot be read with certainty. Give it a simpler one, or make
 
 def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> tuple[Lines, list[str]]:
     """With notes on what was left out."""
-    if "xl/workbook.xml" not in Zip(io.BytesIO(content), "The file", limits.WORKBOOK_BYTES).entries:
+    if (
+        "xl/workbook.xml"
+        not in (archive := Zip(io.BytesIO(content), "The file", limits.WORKBOOK_BYTES)).entries
+    ):
         raise Invalid("It is no Excel workbook. Save it as XLSX or CSV.")
+    archive.require_few_tags(limits.WORKBOOK_TAGS)
     book = _open(content, data_only=True)
     sheet = _table_in(book, is_wanted)
     formulas = _cells_of(_open(content, data_only=False)[sheet.title])

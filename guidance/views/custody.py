@@ -1,20 +1,26 @@
 from functools import partial
+from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from core import limits
+from core.jobs.models import Job
 from core.portal.forms import cleaned, refusals_shown_in
-from core.portal.views import form_view
-from core.teams.access import MemberRequest, member_required
+from core.portal.views import form_view, way_back
+from core.teams.access import MemberRequest, get_visible, member_required
 from core.teams.models import User
 from guidance.custody import exporting, people, retention, texts
+from guidance.models import Erasure
 from recorder.perception import ocr
 from recorder.services import reading
 from recorder.views.files import zip_response
+
+WORDS_SHOWN = 100
 
 
 class RetentionForm(forms.Form):
@@ -61,15 +67,19 @@ def text_search(request: MemberRequest) -> HttpResponse:
     """The text is posted, so that it stays out of the browser's history and the proxy's log."""
     request.member.require_owner()
     form, owner = TextForm(request.POST or None), request.member
-    context: dict[str, object] = {"form": form, "found": None, "is_erased": "erase" in request.POST}
+    context: dict[str, object] = {"form": form, "found": None}
     if form.is_valid():
         with refusals_shown_in(form):
+            text, ticked = form.cleaned_data["text"], request.POST.getlist("word")
+            if "erase" in request.POST:
+                unticked = set(request.POST.getlist("offered")) - set(ticked)
+                return redirect(texts.order_erasure(owner, text, words=ticked, but=unticked))
             if "read" in request.POST:
                 reading.begin(owner)
-            if context["is_erased"]:
-                context["unchecked"] = texts.erase(owner, form.cleaned_data["text"])
             context |= {
-                "found": texts.find(owner, form.cleaned_data["text"]),
+                "found": (found := texts.find(owner, text)),
+                "words": found.words.most_common(WORDS_SHOWN),
+                "is_distinctive": texts.is_distinctive(text),
                 "unread": reading.unread_in(owner.team_id).count(),
                 "is_reading": reading.is_under_way(owner.team_id),
                 "ocr_problem": ocr.what_is_missing(),
@@ -86,9 +96,23 @@ def person_export(request: MemberRequest) -> HttpResponseBase:
 @require_POST
 @member_required
 def person_delete(request: MemberRequest) -> HttpResponse:
-    people.delete_person(request.member, _person_in(request))
-    messages.success(request, "Their data has been deleted.")
-    return redirect("guidance:data")
+    return redirect(people.order_deletion(request.member, _person_in(request)))
+
+
+@member_required
+def erasure_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
+    erasure = get_visible(Erasure, request.member, pk=pk)
+    context = {
+        "erasure": erasure,
+        "back": way_back(request, reverse("guidance:data")),
+        "has_failed": Job.objects.filter(subject=pk, status=Job.Status.FAILED).exists(),
+    }
+    if erasure.is_done and erasure.kind == Erasure.Kind.TEXT:
+        context |= {
+            "unread": reading.unread_in(erasure.team_id).count(),
+            "unchecked": texts.unread_procedures(erasure),
+        }
+    return render(request, "guidance/erasure.html", context)
 
 
 @require_POST

@@ -1,10 +1,10 @@
 """Redaction in the portal and the API. It is in this app because it reaches into runs as well."""
 
 from typing import Any
+from urllib.parse import urlencode
 from uuid import UUID
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -13,8 +13,12 @@ from core.portal.forms import refusals_shown_in
 from core.portal.views import form_view, way_back
 from core.screen.geometry import Rect
 from core.teams.access import MemberRequest, get_visible, member_required
-from guidance.services.redaction import phrases_in, redact
+from guidance.models import Erasure
+from guidance.services.erasing import texts_in
+from guidance.services.redaction import order_redaction
+from guidance.services.redaction_plans import OtherPicture, Plan, other_pictures, plan_redaction
 from recorder.models import Screenshot
+from recorder.services.redaction import phrases_in
 
 
 class RegionForm(forms.Form):
@@ -32,20 +36,37 @@ def _region(data: dict[str, Any]) -> Rect:
 @form_view
 @member_required
 def redact_page(request: MemberRequest, pk: UUID) -> HttpResponse:
+    """Take a region, show all that would change, and then take what is left ticked."""
     screenshot, form = get_visible(Screenshot, request.member, pk=pk), RegionForm(request.POST or None)
-    back = way_back(request, "/")
-    if form.is_valid():
+    context = {"image": screenshot, "form": form, "back": way_back(request, "/")}
+    if form.is_valid() and "again" not in request.POST:
         with refusals_shown_in(form):
             phrases = form.cleaned_data["phrases"].splitlines() if "phrases" in request.POST else None
-            redact(request.member, screenshot, _region(form.cleaned_data), phrases)
-            messages.success(request, "Erased it from every version.")
-            return redirect(back)
-    return render(request, "guidance/redact.html", {"image": screenshot, "form": form, "back": back})
+            plan = plan_redaction(screenshot, _region(form.cleaned_data), phrases)
+            others, unread = other_pictures(plan, reads="erase" not in request.POST)
+            if "erase" in request.POST:
+                query = urlencode({"next": context["back"]})
+                return redirect(f"{_order(request, plan, others).get_absolute_url()}?{query}")
+            context |= {"plan": plan, "others": others, "unread": unread}
+            return render(request, "guidance/redact_preview.html", context)
+    return render(request, "guidance/redact.html", context)
+
+
+def _order(request: MemberRequest, plan: Plan, others: list[OtherPicture]) -> Erasure:
+    ticked = set(request.POST.getlist("change"))
+    sharers = plan.sharers
+    return order_redaction(
+        request.member,
+        plan,
+        kept_sentences=[each.text for each in plan.sentences if each.id not in ticked],
+        spared=[each for each in sharers if len(sharers) > 1 and str(each.pk) not in ticked],
+        others={each.screenshot.pk: each.boxes for each in others if str(each.screenshot.pk) in ticked},
+    )
 
 
 @member_required
 def words_in_region(request: MemberRequest, pk: UUID) -> HttpResponse:
     screenshot = get_visible(Screenshot, request.member, pk=pk)
     form = RegionForm(request.GET)
-    phrases = phrases_in(screenshot, _region(form.cleaned_data)) if form.is_valid() else None
+    phrases = list(phrases_in(texts_in(screenshot), _region(form.cleaned_data))) if form.is_valid() else None
     return render(request, "guidance/redact_words.html", {"phrases": phrases})

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from bs4.element import NavigableString, Tag
 
 from core.screen.text import shorten
+from procedures.imports.crops import Crop, crop_of
 from procedures.imports.guides import ASIDE
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -52,6 +53,7 @@ class Block:
     """Of a numbered list."""
     is_bullet: bool = False
     image: str | None = None
+    crop: Crop | None = None
     is_inline: bool = False
     """A picture that stood within a sentence."""
 
@@ -138,7 +140,7 @@ def _blocks(parent: Tag, block: Block) -> Iterator[Block]:
         if isinstance(node, str):
             pieces.append(node)
         elif node.name == "img":
-            picture = Block(image=str(node.get("src", "")).strip() or None)
+            picture = Block(image=str(node.get("src", "")).strip() or None, crop=crop_of(node))
             if _is_within_a_sentence("".join(pieces[-20:]), nodes[at + 1 : at + 20]):
                 label = shorten(str(node.get("alt") or node.get("title") or ""), 200)
                 pieces.append(f"“{label}”" if 0 < len(label) <= 40 else "")

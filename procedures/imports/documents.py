@@ -1,11 +1,9 @@
 """A written guide. Markdown and Word become HTML first, so that there is one reader."""
 
-import io
 import re
 from collections.abc import Callable
 from itertools import pairwise
 
-import mammoth
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
@@ -15,7 +13,7 @@ from core.errors import Invalid
 from core.screen.text import fold, shorten
 from procedures.bundles import Bundle
 from procedures.imports.blocks import NUMBERED, Block, blocks_in_page, blocks_in_text, starts_anew
-from procedures.imports.guides import ASIDE, Files, Guide
+from procedures.imports.guides import ASIDE, Files, Guide, no_files
 from procedures.imports.pages import content_of
 
 DESCRIPTION_CHARS = 2000
@@ -36,7 +34,7 @@ def read_text(text: str, name: str) -> Bundle:
     blocks = blocks_in_text(text)
     if blocks[1:] and fold(blocks[0].text) == fold(name):
         blocks[0].level = 1
-    return _read(blocks, name, Guide(lambda _: None))
+    return _read(blocks, name, Guide(no_files))
 
 
 def read_markdown(text: str, name: str, files: Files) -> Bundle:
@@ -57,17 +55,6 @@ def read_markdown(text: str, name: str, files: Files) -> Bundle:
 def _tag_or_text(found: re.Match[str]) -> str:
     """`<customer name>` stands for something that the reader fills in."""
     return found[0] if found[2].lower() in _TAGS else f"&lt;{found[1]}{found[2]}"
-
-
-def read_docx(content: bytes, name: str) -> Bundle:
-    styles = "p[style-name='Title'] => h1:fresh\np[style-name='List Number'] => ol > li:fresh"
-    try:
-        html = mammoth.convert_to_html(
-            io.BytesIO(content), style_map=styles, include_embedded_style_map=False
-        ).value
-    except Exception:  # It passes on whatever its parsers raise.
-        raise Invalid("It is damaged, or is no Word document.") from None
-    return read_html(html, name, lambda _: None)
 
 
 def read_html(html: str, name: str, files: Files) -> Bundle:
@@ -99,7 +86,7 @@ def _read(blocks: list[Block], title: str, guide: Guide) -> Bundle:
     kind = "note"
     for block in blocks[first:]:
         if block.image:
-            guide.show(block.image, may_be_an_icon=block.is_inline)
+            guide.show(block.image, block.crop, may_be_an_icon=block.is_inline)
         elif is_a_step(block):
             found = NUMBERED.match(block.text)
             guide.say(words := block.text[found.end() :] if found else block.text)

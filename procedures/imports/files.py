@@ -4,57 +4,72 @@ import io
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
+from typing import IO
 from urllib.parse import unquote
 
 from core import limits
 from core.documents import read_json
-from core.errors import Invalid, Refusal
+from core.errors import Invalid, Refusal, TooLarge
 from core.screen.text import shorten
 from core.zips import Zip, plain
 from procedures import bundles
 from procedures.bundles import Bundle
-from procedures.imports import documents, recorder, tables
+from procedures.imports import documents, recorder, tables, word
 from procedures.imports.encodings import decoded
-from procedures.imports.guides import Files, NoGuide, picture_of
-from recorder.images import Picture
+from procedures.imports.guides import Files, NoGuide, no_files
 
 MARKDOWN, HTML, TABLES = (".md", ".markdown"), (".html", ".htm"), (".csv", ".tsv")
 TEXTS = (*MARKDOWN, ".txt", *HTML, *TABLES)
 GUIDES = (*TEXTS, ".json", ".docx", ".zip")
 LISTED_STRAYS = 20
+TOO_MANY = f"Choose between 1 and {limits.GUIDES_AN_IMPORT:,} guides to import."
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg")
 
 
 class Reader:
     """All that it unpacks counts against one limit, however the archives are nested."""
 
-    def __init__(self) -> None:
-        self.room = limits.GUIDES_BYTES
+    def __init__(self, put_aside: Callable[[Bundle], Bundle]) -> None:
+        """`put_aside` gets each guide as soon as it has been read."""
+        self.room, self.count, self._put_aside = limits.GUIDES_BYTES, 0, put_aside
 
-    def read(self, content: bytes, name: str, files: Files = lambda _: None, depth: int = 0) -> list[Bundle]:
+    def read(self, file: IO[bytes], name: str, files: Files = no_files, depth: int = 0) -> list[Bundle]:
         path = PurePosixPath(name.replace("\\", "/"))
         title, suffix = path.stem.replace("_", " ").strip() or "Imported guide", path.suffix.lower()
-        if content.startswith(b"PK") and suffix not in TEXTS:
-            archive = Zip(io.BytesIO(content), name, self.room)
+        file.seek(0)
+        if file.read(2) == b"PK" and suffix not in TEXTS:
+            archive = Zip(file, name, self.room)
             self.room -= archive.size
             archive.require_contained()
             with _naming(name):
                 if "word/document.xml" in archive.entries:
-                    return [documents.read_docx(content, title)]
+                    return self._counted([word.read(archive, title)])
                 return self._read_zip(archive, depth)
+        file.seek(0)
         with _naming(name):
-            if suffix == ".json":
-                return [_read_flow(content, title)]
-            if suffix in TEXTS:
-                return _read_text(content, suffix, title, files)
-            if suffix in GUIDES:
+            if suffix not in GUIDES:
+                raise Invalid(f"Its name has to end in one of: {', '.join(GUIDES)}.")
+            if suffix not in (".json", *TEXTS):
                 raise Invalid("It is damaged.")
-            raise Invalid(f"Its name has to end in one of: {', '.join(GUIDES)}.")
+            content = file.read(limits.BODY_BYTES + 1)
+            if len(content) > limits.BODY_BYTES:
+                raise TooLarge(f"It is larger than {limits.BODY_BYTES // limits.MB} MB.")
+            return self._counted(
+                [_read_flow(content, title)]
+                if suffix == ".json"
+                else _read_text(content, suffix, title, files)
+            )
+
+    def _counted(self, found: list[Bundle]) -> list[Bundle]:
+        self.count += len(found)
+        if self.count > limits.GUIDES_AN_IMPORT:
+            raise Invalid(TOO_MANY)
+        return list(map(self._put_aside, found))
 
     def _read_zip(self, archive: Zip, depth: int) -> list[Bundle]:
         paths = [
@@ -65,8 +80,10 @@ class Reader:
             for each in paths
             if posixpath.basename(each) == bundles.MANIFEST
         ]
-        found = [bundles.read(archive, folder) for folder in folders]
+        found = [each for folder in folders for each in self._counted([bundles.read(archive, folder)])]
         rest = [each for each in sorted(paths) if not each.startswith(tuple(folders))]
+        if sum(each.endswith((*MARKDOWN, ".docx")) for each in rest) > limits.GUIDES_AN_IMPORT:
+            raise Invalid(TOO_MANY)
         if depth > 1:
             raise Invalid("It is a zip within a zip within a zip.")
         guides, strays = dict[str, list[Bundle]](), list[str]()
@@ -80,9 +97,11 @@ class Reader:
             elif path.startswith(assets):
                 strays.append(f"{name} in the same zip is part of a saved page, and was left out.")
             else:
-                files = partial(_picture_in, archive, posixpath.dirname(path), {})
+                files = partial(_content_in, archive, posixpath.dirname(path))
                 try:
-                    guides[name] = self.read(archive.read(path, limits.GUIDES_BYTES), name, files, depth + 1)
+                    guides[name] = self.read(
+                        io.BytesIO(archive.read(path, limits.GUIDES_BYTES)), name, files, depth + 1
+                    )
                 except NoGuide as stray:
                     cause = stray.message.removeprefix(f"{name}: ")
                     strays.append(f"{name} in the same zip is no guide, and was left out. {cause}")
@@ -109,6 +128,8 @@ def _read_flow(content: bytes, title: str) -> Bundle:
 
 def _read_text(content: bytes, suffix: str, title: str, files: Files) -> list[Bundle]:
     text, notes = decoded(content)
+    if max(text.count("\n"), text.count("<") - text.count("</")) > limits.GUIDE_TAGS:
+        raise TooLarge(f"It has more than {limits.GUIDE_TAGS:,} lines or tags. Split it.")
     if suffix in TABLES:
         found = tables.read(text, title, files)
     elif suffix == ".txt":
@@ -142,11 +163,9 @@ def _in_folder(bundle: Bundle, folder: str) -> Bundle:
     return replace(bundle, manifest=bundle.manifest.but(procedures=procedures))
 
 
-def _picture_in(archive: Zip, folder: str, known: dict[str, Picture], source: str) -> Picture | None:
+def _content_in(archive: Zip, folder: str, source: str) -> bytes | None:
     path = plain(posixpath.join(folder, unquote(source.partition("?")[0])))
-    if path in archive.entries and path not in known:
-        known[path] = picture_of(archive.read(path, limits.IMAGE_BYTES))
-    return known.get(path)
+    return archive.read(path, limits.IMAGE_BYTES) if path in archive.entries else None
 
 
 @contextmanager

@@ -1,20 +1,16 @@
 """A written guide's steps as they are gathered, whatever its format."""
 
-import base64
-import io
 import re
 import textwrap
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
-
-from PIL import Image
 
 from core import limits
 from core.errors import Invalid, Refusal
 from core.screen.text import shorten
 from procedures.bundles import Bundle, BundledProcedure, BundledStep, BundledVersion, Manifest, path_of
-from recorder.images import Picture, encoded, read_data_url, read_picture
+from procedures.imports.crops import Crop
+from recorder.images import FIELD, FORMATS, Picture, content_of, read_picture
 
 # In pixels. No screenshot is this small both ways.
 ICON_SIZE = 64
@@ -24,8 +20,12 @@ ASIDE = re.compile(
     re.IGNORECASE,
 )
 
-Files = Callable[[str], Picture | None]
+Files = Callable[[str], bytes | None]
 """Finds a picture that came along with the guide."""
+
+
+def no_files(source: str) -> None:
+    return None
 
 
 class NoGuide(Invalid):
@@ -40,6 +40,7 @@ class Guide:
     notes: list[str] = field(default_factory=list)
     heading: str = ""
     """For the next step."""
+    _read: dict[tuple[str, Crop | None], Picture | None] = field(default_factory=dict)
 
     def say(self, text: str, kind: str = "manual") -> None:
         """What is too long for one step goes on in notes."""
@@ -51,13 +52,13 @@ class Guide:
             self.steps.append(BundledStep.read({"kind": kind, "instruction": part, "heading": self.heading}))
             kind, self.heading = "note", ""
 
-    def show(self, source: str, *, may_be_an_icon: bool = False) -> None:
+    def show(self, source: str, crop: Crop | None = None, *, may_be_an_icon: bool = False) -> None:
         name = "A picture" if source.startswith("data:") else f"The picture {shorten(source, 120)}"
         if re.match(r"(https?:)?//", source, re.IGNORECASE):
             self.notes.append(f"{name} is on another server, and was not fetched.")
             return
         try:
-            picture = _picture_at(source) if source.startswith("data:") else self.files(source)
+            picture = self._picture(source, crop)
         except Refusal as refusal:
             self.notes.append(f"{name} was left out. {refusal.message}")
             return
@@ -72,6 +73,21 @@ class Guide:
         self.pictures[path := path_of(picture)] = picture
         self.steps[-1] = self.steps[-1].but(screenshot=path)
 
+    def _picture(self, source: str, crop: Crop | None) -> Picture | None:
+        """Of a GIF, its first frame."""
+        if (source, crop) not in self._read:
+            is_inline = source.startswith("data:")
+            content = (
+                content_of(source, "image", limits.IMAGE_BYTES, FIELD) if is_inline else self.files(source)
+            )
+            picture = (
+                None
+                if content is None
+                else read_picture(content, (*FORMATS, "GIF"), crop and crop.applied_to)
+            )
+            self._read[source, crop] = picture
+        return self._read[source, crop]
+
     def bundle(self, title: str, description: str = "") -> Bundle:
         if not self.steps:
             raise NoGuide("There is no text in it.")
@@ -80,25 +96,3 @@ class Guide:
         )
         manifest = Manifest(procedures=[BundledProcedure(versions=[version])])
         return Bundle(manifest, self.pictures, list(dict.fromkeys(self.notes)))
-
-
-def picture_of(content: bytes) -> Picture:
-    """Of a GIF, its first frame."""
-    if not content.startswith(b"GIF8"):
-        return read_picture(content)
-    with (
-        suppress(OSError, ValueError, EOFError, Image.DecompressionBombError),
-        Image.open(io.BytesIO(content), formats=["GIF"]) as image,
-    ):
-        if image.width * image.height <= limits.IMAGE_PIXELS:
-            paper = Image.new("RGBA", image.size, "white")
-            return read_picture(encoded(Image.alpha_composite(paper, image.convert("RGBA")), "PNG"))
-    raise Invalid("The GIF is damaged, or too large.")
-
-
-def _picture_at(data_url: str) -> Picture:
-    header, _, content = data_url.partition(",")
-    if header.lower() == "data:image/gif;base64" and len(content) <= limits.IMAGE_BYTES:
-        with suppress(ValueError):
-            return picture_of(base64.b64decode(content))
-    return read_data_url(data_url)

@@ -1,4 +1,5 @@
 from procedures.models.drafts import Edit, FormerStep, Review
+from procedures.models.imports import GuideImport
 from procedures.models.library import Cue, Folder, SearchText, Tag
 from procedures.models.procedures import Procedure, Version
 from procedures.models.readers import Assignment, Comment, PublicLink
@@ -13,6 +14,7 @@ __all__ = [
     "Edit",
     "Folder",
     "FormerStep",
+    "GuideImport",
     "Procedure",
     "PublicLink",
     "Review",

@@ -22,6 +22,9 @@ class Edit(models.Model):
     format = models.PositiveSmallIntegerField(default=FORMAT)
     details = models.JSONField()
     order = models.JSONField(encoder=DjangoJSONEncoder, help_text="The keys of the steps.")
+    fingerprints = models.JSONField(
+        default=list, help_text="Of the draft and of its changed parts before it."
+    )
 
     class Meta:
         ordering = ["pk"]

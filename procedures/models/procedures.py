@@ -27,6 +27,10 @@ class ProcedureQuerySet(TrashableQuerySet["Procedure"]):
         rows = super().visible_to(member)
         return rows if member.can_edit else rows.exclude(published=None)
 
+    def in_trash_of(self, member: Membership) -> Self:
+        """An import keeps its procedures there, unlisted, until it has them all."""
+        return super().in_trash_of(member).filter(staged_in=None)
+
     def in_use(self) -> Self:
         return self.filter(published__isnull=False, archived_at=None, deleted_at=None)
 
@@ -41,6 +45,19 @@ class Procedure(Trashable):
     )
     source_revision = models.PositiveIntegerField(
         default=0, editable=False, help_text="The workflow's, when it was learnt from."
+    )
+    learnt = models.JSONField(
+        default=dict,
+        editable=False,
+        help_text="By each step's key, digests of what recordings have given it.",
+    )
+    staged_in = models.ForeignKey(
+        "GuideImport",
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="staged",
+        help_text="One that is under way.",
     )
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     folder = models.ForeignKey("Folder", models.SET_NULL, null=True, blank=True, related_name="procedures")
@@ -130,6 +147,13 @@ class Version(TeamOwned):
     published_at = models.DateTimeField(null=True, blank=True)
     published_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+
+    authors = models.ManyToManyField(
+        settings.AUTH_USER_MODEL,
+        editable=False,
+        related_name="+",
+        help_text="Who may not approve this draft.",
     )
 
     objects = VersionQuerySet.as_manager()

@@ -7,6 +7,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from core.encryption import decrypt
 from core.teams.models import Membership, TeamOwned, TeamQuerySet
 from procedures.models.procedures import Procedure
 
@@ -61,7 +62,11 @@ class Assignment(TeamOwned):
     class Meta:
         ordering = [models.F("due_on").asc(nulls_last=True), "created_at"]
         constraints = [
-            models.UniqueConstraint(fields=["procedure", "member"], name="one_assignment_a_member")
+            models.UniqueConstraint(
+                fields=["procedure", "member"],
+                condition=models.Q(completed_at=None),
+                name="one_open_assignment",
+            )
         ]
 
     def __str__(self) -> str:
@@ -79,7 +84,8 @@ class PublicLinkQuerySet(ProcedurePartQuerySet["PublicLink"]):
 
 class PublicLink(TeamOwned):
     procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="public_links")
-    secret = models.CharField(max_length=43, unique=True, editable=False)
+    digest = models.CharField(max_length=64, unique=True, editable=False, help_text="By which it is found.")
+    encrypted_secret = models.TextField(editable=False, help_text="So that it can be copied again.")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     expires_at = models.DateTimeField(null=True, blank=True)
 
@@ -93,6 +99,10 @@ class PublicLink(TeamOwned):
 
     def get_absolute_url(self) -> str:
         return reverse("procedures:public", args=[self.secret])
+
+    @property
+    def secret(self) -> str:
+        return str(decrypt(self.encrypted_secret))
 
     @property
     def has_expired(self) -> bool:

@@ -137,8 +137,16 @@ class Step(TeamOwned):
 
     @property
     def fingerprint(self) -> str:
+        return self.fingerprint_for(self.content)
+
+    @staticmethod
+    def fingerprint_for(content: dict[str, Any]) -> str:
         """Without its effects, which a run may add to a published step."""
-        return fingerprint_of(self.content | {"effects": None})
+        return fingerprint_of(content | {"effects": None})
+
+    @property
+    def target_top(self) -> int:
+        return Markup.read(self.markup).target_top or 0
 
     @property
     def framing(self) -> Framing | None:

@@ -15,6 +15,7 @@ from core.teams.models import Membership
 from procedures.models import Procedure, Step
 from procedures.services import branching, composing, drafts, references
 from procedures.services.editing import required
+from procedures.services.stacking import keep_both_pictures
 
 
 @contextmanager
@@ -113,7 +114,7 @@ def _merged(first: Step, second: Step) -> Step:
         for each in (first, second)
         if not each.is_only_read and not (each is first and _only_reaches(first, second))
     ]
-    main, other = (second, first) if done[-1:] == [second] else (first, second)
+    main = second if done[-1:] == [second] else first
     merged = Step(**main.content | {"heading": first.heading or second.heading})
     if len(done) == 2:
         if any(each.bound.enters and each.bound.enters.is_composed for each in done):
@@ -129,8 +130,7 @@ def _merged(first: Step, second: Step) -> Step:
         merged.binding = binding.but(
             captures=[*(each for each in binding.captures if not each.is_own), *noted]
         ).as_json()
-    if merged.screenshot_id is None and other.screenshot_id and not merged.target:
-        merged.screenshot_id, merged.markup = other.screenshot_id, other.markup
+    keep_both_pictures(merged, first, second, is_for_second=main is second)
     sentences = [
         each.instruction
         if each is main and len(done) < 2

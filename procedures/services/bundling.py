@@ -1,8 +1,12 @@
 """Between stored procedures and bundles."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import TypeVar
 
 from core.errors import Forbidden
+from core.jobs.batching import short_transaction
+from core.jobs.services import keep_lease
 from core.teams.models import Membership, Site
 from core.teams.sites import clean_origins
 from procedures.bundles import (
@@ -14,13 +18,15 @@ from procedures.bundles import (
     Manifest,
     path_of,
 )
-from procedures.models import Procedure, Step, Version
-from procedures.services import catalogue, including, library, publishing
+from procedures.models import GuideImport, Procedure, Step, Version
+from procedures.services import including, library, search
 from recorder.images import Picture
+from recorder.models import Screenshot
 from recorder.services.screenshots import store_screenshot
 
 _Row = TypeVar("_Row", Site, Procedure)
 
+STEPS_A_TRANSACTION = 50
 REFERENCES = {"site", "included", "screenshot"}
 STEP_FIELDS = BundledStep.model_fields.keys() - REFERENCES
 VERSION_FIELDS = BundledVersion.model_fields.keys() - {"steps"}
@@ -77,64 +83,87 @@ def _place(known: list[_Row], row: _Row | None) -> int | None:
     return None if row is None else known.index(row)
 
 
-def unpack(member: Membership, bundle: Bundle) -> tuple[Procedure, list[tuple[Step, Picture]]]:
-    """Always as new procedures, and with pictures still to `attach`. The caller holds a transaction."""
-    team, manifest = member.team, bundle.manifest
-    is_published = any(version.number for each in manifest.procedures for version in each.versions)
-    if is_published and team.requires_review and not member.is_owner:
-        raise Forbidden("It would be published without a review, so only an owner can import it.")
-    sites = {at: _site(member, each) for at, each in enumerate(manifest.sites)}
-    pictured = []
-    procedures = {
-        at: Procedure.objects.create(team=team, owner=member.user, is_redacted=each.is_redacted)
-        for at, each in enumerate(manifest.procedures)
-    }
-    for procedure, bundled in zip(procedures.values(), manifest.procedures, strict=True):
-        for each in sorted(bundled.versions, key=lambda each: each.number or 0):
-            by = member.user if each.number else None
-            version = procedure.versions.create(
-                team=team, published_by=by, **each.model_dump(include=VERSION_FIELDS)
+class Unpacker:
+    """Stores bundles as new procedures, staged in an import."""
+
+    def __init__(self, member: Membership, staged_in: GuideImport, folder: Path) -> None:
+        """`folder` has the pictures' files, as `imports.spooling` leaves them."""
+        self.member, self.staged_in, self.folder = member, staged_in, folder
+
+    def unpack(self, bundle: Bundle) -> Procedure:
+        member, manifest = self.member, bundle.manifest
+        member.require_editor()
+        is_published = any(version.number for each in manifest.procedures for version in each.versions)
+        if is_published and member.team.requires_review and not member.is_owner:
+            raise Forbidden("It would be published without a review, so only an owner can import it.")
+        sites = [self._site(each) for each in manifest.sites]
+        hidden = {"staged_in": self.staged_in, "deleted_at": self.staged_in.created_at}
+        procedures = [
+            Procedure.objects.create(
+                team=member.team, owner=member.user, is_redacted=each.is_redacted, **hidden
             )
-            rows = Step.objects.bulk_create(
-                Step(
-                    team=team,
-                    version=version,
-                    position=position,
-                    site=None if step.site is None else sites[step.site],
-                    included=None if step.included is None else procedures[step.included],
-                    **{name: value for name, value in step.as_json().items() if name in STEP_FIELDS}
-                    | {"markup": step.markup.as_json()},
-                )
-                for position, step in enumerate(each.steps)
+            for each in manifest.procedures
+        ]
+        for procedure, bundled in zip(procedures, manifest.procedures, strict=True):
+            paths = {step.screenshot for each in bundled.versions for step in each.steps if step.screenshot}
+            shots = {path: self._screenshot(bundle.pictures[path], procedure) for path in paths}
+            for each in sorted(bundled.versions, key=lambda each: each.number or 0):
+                version = self._version(procedure, each, sites, procedures, shots)
+                setattr(procedure, "published" if each.number else "draft", version)
+            procedure.site = None if bundled.site is None else sites[bundled.site]
+            procedure.import_notes, procedure.archived_at = bundle.notes, bundled.archived_at
+            procedure.save()
+            if bundled.folder or bundled.tags:
+                folder = library.folder_named(member, bundled.folder) if bundled.folder else None
+                library.organise(member, procedure, folder=folder, tags=bundled.tags, owner=None)
+        for procedure in procedures:
+            including.laid_out(procedure.latest)
+            search.enter(procedure)
+        keep_lease()
+        return procedures[0]
+
+    def _version(
+        self,
+        procedure: Procedure,
+        bundled: BundledVersion,
+        sites: list[Site],
+        procedures: list[Procedure],
+        shots: dict[str, Screenshot],
+    ) -> Version:
+        team, user = self.member.team, self.member.user
+        details = bundled.model_dump(include=VERSION_FIELDS)
+        version = procedure.versions.create(
+            team=team, published_by=user if bundled.number else None, **details
+        )
+        if version.is_draft:
+            version.authors.add(user)
+        rows = [
+            Step(
+                team=team,
+                version=version,
+                position=position,
+                site=None if step.site is None else sites[step.site],
+                included=None if step.included is None else procedures[step.included],
+                screenshot=shots.get(step.screenshot or ""),
+                **{name: value for name, value in step.as_json().items() if name in STEP_FIELDS}
+                | {"markup": step.markup.as_json()},
             )
-            pictured += [
-                (row, bundle.pictures[step.screenshot])
-                for row, step in zip(rows, each.steps, strict=True)
-                if step.screenshot
-            ]
-            setattr(procedure, "published" if each.number else "draft", version)
-        procedure.site = None if bundled.site is None else sites[bundled.site]
-        procedure.import_notes, procedure.archived_at = bundle.notes, bundled.archived_at
-        procedure.save()
-        if bundled.folder or bundled.tags:
-            folder = library.folder_named(member, bundled.folder) if bundled.folder else None
-            library.organise(member, procedure, folder=folder, tags=bundled.tags, owner=None)
-    for procedure in procedures.values():
-        including.laid_out(procedure.latest)
-        catalogue.enter(procedure)
-        if procedure.is_in_use:
-            publishing.announce(procedure, member.user)
-    return procedures[0], pictured
+            for position, step in enumerate(bundled.steps)
+        ]
+        for at in range(0, len(rows), STEPS_A_TRANSACTION):
+            with short_transaction():
+                Step.objects.bulk_create(rows[at : at + STEPS_A_TRANSACTION])
+        return version
 
+    def _screenshot(self, spooled: Picture, procedure: Procedure) -> Screenshot:
+        keep_lease()
+        picture = replace(spooled, content=(self.folder / spooled.content.decode()).read_bytes())
+        return store_screenshot(procedure.team_id, picture, procedure.pk)
 
-def attach(pictured: list[tuple[Step, Picture]]) -> None:
-    for step, picture in pictured:
-        step.screenshot = store_screenshot(step.team_id, picture)
-    Step.objects.bulk_update([step for step, _ in pictured], ["screenshot"], batch_size=200)
-
-
-def _site(member: Membership, bundled: BundledSite) -> Site:
-    """One that the team has for the same app keeps its name, its addresses and its rules."""
-    origins = clean_origins(bundled.origins)
-    known = (site for site in Site.objects.visible_to(member) if any(map(site.covers, origins)))
-    return next(known, None) or Site.objects.create(team=member.team, name=bundled.name, origins=origins)
+    def _site(self, bundled: BundledSite) -> Site:
+        """One that the team has for the same app keeps its name, its addresses and its rules."""
+        origins = clean_origins(bundled.origins)
+        known = (site for site in Site.objects.visible_to(self.member) if any(map(site.covers, origins)))
+        return next(known, None) or Site.objects.create(
+            team=self.member.team, name=bundled.name, origins=origins
+        )

@@ -9,13 +9,17 @@ from uuid import UUID
 from django.db.models import Case, Count, Sum, When
 
 from core import limits
+from core.jobs.batching import short_transaction
+from core.jobs.services import JobKind
 from core.protocol.help import Page
 from core.screen.events import ENTRIES
 from core.screen.text import without
+from core.screen.urls import url_pattern
 from procedures import cues
 from procedures.models import Cue, Procedure, Step
 from procedures.services import search
 
+ENTER_ALL = JobKind("procedures.enter_all")
 # Someone who has got further needs no offer of help.
 FIRST_STEPS = 20
 
@@ -37,6 +41,14 @@ def enter(procedure: Procedure) -> None:
     Cue.objects.bulk_create(Cue(team_id=procedure.team_id, procedure=procedure, text=each) for each in texts)
     procedure.pages = list(_pages(steps))
     procedure.save(update_fields=["pages"])
+
+
+def enter_all(team_id: UUID) -> None:
+    """For an upgrade that changes what is entered."""
+    for pk in list(Procedure.objects.filter(team=team_id).in_use().values_list("pk", flat=True)):
+        with short_transaction():
+            for procedure in Procedure.objects.select_for_update().filter(pk=pk):
+                enter(procedure)
 
 
 def first_steps(steps: Sequence[Step]) -> list[Step]:
@@ -75,7 +87,9 @@ def shortlist(
 def _pages(steps: Sequence[Step]) -> Iterator[dict[str, Any]]:
     known, is_a_start = set[object](), True
     for step in steps:
-        for pattern in step.pages[:1]:
+        # An imported step has no conditions, but an address.
+        imported = [url_pattern(step.url)] if step.site_id and step.target and not step.preconditions else []
+        for pattern in step.pages[:1] or imported:
             if (step.site_id, pattern) not in known:
                 page = Page(
                     pattern=pattern, is_a_start=is_a_start or not known, join_at=step.key if known else None

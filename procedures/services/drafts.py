@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import takewhile
 from typing import Any
 
 from django.db import transaction
@@ -12,6 +13,7 @@ from django.utils import timezone
 
 from composer.models import Template
 from core import limits
+from core.documents import fingerprint_of
 from core.errors import Conflict, NotFound, Outdated
 from core.teams.models import Membership, Site
 from procedures.models import Edit, FormerStep, Procedure, Step, Version
@@ -33,6 +35,13 @@ class Snapshot:
     def of(cls, version: Version) -> "Snapshot":
         return cls(version.details, {step.key: step.content for step in version.steps.all()})
 
+    def fingerprints_lost_in(self, later: "Snapshot") -> list[str]:
+        """Return the fingerprints of the whole, and of each part that has changed since."""
+        steps = {key: Step.fingerprint_for(content) for key, content in self.steps.items()}
+        parts = [each for key, each in steps.items() if later.steps.get(key) != self.steps[key]]
+        details = [fingerprint_of(self.details)] if self.details != later.details else []
+        return [fingerprint_of([self.details, *steps.values()]), *details, *parts]
+
 
 def lock(member: Membership, procedure: Procedure) -> None:
     member.require_editor()
@@ -43,22 +52,32 @@ def lock(member: Membership, procedure: Procedure) -> None:
 
 
 @contextmanager
-def as_seen(member: Membership, procedure: Procedure, fingerprint: str | None) -> Iterator[None]:
-    """Holds the procedure, if it is still as the editor saw it."""
+def as_seen(
+    member: Membership, procedure: Procedure, fingerprint: str | None, *, apart_from_own: bool = False
+) -> Iterator[None]:
+    """Hold the procedure, if it is still as the editor saw it, perhaps apart from their own changes."""
     with transaction.atomic():
         lock(member, procedure)
-        if fingerprint and fingerprint != procedure.latest.fingerprint:
+        is_outdated = fingerprint and fingerprint != procedure.latest.fingerprint
+        if is_outdated and not (apart_from_own and own_edit_from(member, procedure, fingerprint or "")):
             raise Outdated(
                 f"{last_editor(member, procedure)} has changed this procedure meanwhile, so nothing was done."
             )
         yield
 
 
+def own_edit_from(member: Membership, procedure: Procedure, fingerprint: str) -> Edit | None:
+    """Return the edit that changed what had this fingerprint, if nobody but the member has edited since."""
+    edits = Edit.objects.filter(draft=procedure.draft_id).reverse()
+    own = takewhile(lambda each: each.user_id == member.user_id, edits)
+    return next((each for each in own if fingerprint in each.fingerprints), None)
+
+
 def last_editor(member: Membership, procedure: Procedure) -> str:
-    edit = Edit.objects.filter(draft=procedure.draft_id).select_related("user").last()
-    return (
-        "Someone" if edit is None else "Another tab of yours" if edit.user == member.user else str(edit.user)
+    edit = (
+        Edit.objects.filter(draft=procedure.draft_id).exclude(user=member.user).select_related("user").last()
     )
+    return str(edit.user) if edit else "Someone"
 
 
 @contextmanager
@@ -72,8 +91,13 @@ def changing(member: Membership, procedure: Procedure, label: str) -> Iterator[V
         yield draft
         after = Snapshot.of(draft)
         if (before, list(before.steps)) != (after, list(after.steps)):
+            draft.authors.add(member.user)
             _forget(draft.edits.filter(is_undone=True))
-            if not _goes_on(draft.edits.last(), member, label, before, after):
+            if (last := draft.edits.last()) and _goes_on(last, member, label, before, after):
+                draft.edits.filter(pk=last.pk).update(
+                    fingerprints=last.fingerprints + before.fingerprints_lost_in(after)
+                )
+            else:
                 _keep(Edit(draft=draft, user=member.user, label=label), before, after)
             _forget(draft.edits.reverse()[limits.UNDO_DEPTH :])
         search.enter(procedure)
@@ -181,8 +205,13 @@ def _travel(member: Membership, procedure: Procedure, *, is_undone: bool) -> str
         Snapshot.of(draft),
     )
     edit.delete()
+    draft.authors.add(member.user)
     search.enter(procedure)
     return edit.label
+
+
+def step_before(edit: Edit, key: uuid.UUID) -> Step | None:
+    return next((_revived(each) for each in edit.steps.all() if each.content["key"] == str(key)), None)
 
 
 def _revived(former: FormerStep) -> Step:
@@ -205,8 +234,8 @@ def _changed(before: Snapshot, after: Snapshot) -> list[dict[str, Any]]:
     return [content for key, content in before.steps.items() if after.steps.get(key) != content]
 
 
-def _goes_on(last: Edit | None, member: Membership, label: str, before: Snapshot, after: Snapshot) -> bool:
-    if not (last and label.startswith("rewording") and (last.user_id, last.label) == (member.user_id, label)):
+def _goes_on(last: Edit, member: Membership, label: str, before: Snapshot, after: Snapshot) -> bool:
+    if not (label.startswith("rewording") and (last.user_id, last.label) == (member.user_id, label)):
         return False
     kept = {each.content["key"] for each in last.steps.all()}
     is_same = kept == {str(each["key"]) for each in _changed(before, after)}
@@ -215,6 +244,7 @@ def _goes_on(last: Edit | None, member: Membership, label: str, before: Snapshot
 
 def _keep(edit: Edit, before: Snapshot, after: Snapshot) -> None:
     edit.details, edit.order = before.details, list(before.steps)
+    edit.fingerprints = before.fingerprints_lost_in(after)
     edit.save()
     FormerStep.objects.bulk_create(
         FormerStep(edit=edit, content=each, screenshot_id=each["screenshot_id"])

@@ -132,6 +132,7 @@ def _set_checks(step: Step, field: str, conditions: object) -> None:
 
 
 def _set_markup(step: Step, markup: Markup) -> None:
+    markup = markup.but(target_top=step.target_top or None)
     if markup == Markup():
         step.markup = {}
     elif step.screenshot is None:

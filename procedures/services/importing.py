@@ -1,39 +1,167 @@
-"""Files become procedures: all of them, or none."""
+"""Files become procedures: all of them, or none.
 
+A job stores them in short transactions, hidden as if deleted, and one last statement makes them appear.
+"""
+
+import logging
+import pickle
+import shutil
+import tempfile
+import zipfile
 from collections.abc import Iterable
-from typing import IO
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+from uuid import UUID
 
+from django.core.files import File
 from django.db import transaction
+from django.db.models import Q, RestrictedError
 
 from core import limits
-from core.errors import Invalid, Refusal, TooLarge
-from core.teams.models import Membership
-from procedures.bundles import Bundle
-from procedures.models import Procedure
-from procedures.services.bundling import attach, unpack
+from core.documents import storable_text
+from core.errors import Conflict, Forbidden, Invalid, Refusal, TooLarge
+from core.isolation import run_isolated
+from core.jobs.batching import delete_in_batches, short_transaction
+from core.jobs.models import Queue
+from core.jobs.services import JobKind, keep_lease
+from core.teams.models import Membership, Site
+from procedures.models import Folder, GuideImport, Procedure, Step, Tag
+from procedures.services import catalogue, publishing
+from procedures.services.bundling import Unpacker
+from recorder.models import Screenshot
+from recorder.services.screenshots import delete_files, discard_unused
+
+logger = logging.getLogger(__name__)
+
+IMPORT = JobKind("procedures.import", Queue.MINING)
+Status = GuideImport.Status
+Uploads = Iterable[tuple[str, IO[bytes]]]
 
 
-def import_files(member: Membership, files: Iterable[tuple[str, IO[bytes]]]) -> list[Procedure]:
-    """A bundle keeps its versions. All else becomes a draft."""
-    # Its parsers take a while to import, which every command would pay.
-    from procedures.imports.files import Reader
-
-    member.require_editor()
-    reader, bundles, room = Reader(), list[tuple[str, Bundle]](), limits.GUIDES_BYTES
-    for name, file in files:
-        if (room := room - len(content := file.read(room + 1))) < 0:
-            raise TooLarge(f"{name}: One import may have {limits.GUIDES_BYTES // limits.MB} MB.")
-        bundles += [(name, each) for each in reader.read(content, name)]
-    if not 0 < len(bundles) <= limits.GUIDES_AN_IMPORT:
-        raise Invalid(f"Choose between 1 and {limits.GUIDES_AN_IMPORT:,} guides to import.", field="files")
+def start_import(member: Membership, files: Uploads) -> GuideImport:
+    started = _with_files(member, files)
     with transaction.atomic():
-        unpacked = []
-        for name, bundle in bundles:
+        started.save()
+        IMPORT.enqueue(started)
+    return started
+
+
+def import_files(member: Membership, files: Uploads) -> list[Procedure]:
+    """Do the job in this thread. A bundle keeps its versions, and all else becomes a draft."""
+    started = _with_files(member, files)
+    with transaction.atomic():
+        started.save()
+        run = IMPORT.reserve(started)
+    run()
+    started.refresh_from_db()
+    if started.status in (Status.READING, Status.FAILED):
+        refusal = Refusal(started.problem or "The import was interrupted, and goes on in the background.")
+        refusal.status = started.problem_status if started.problem else Conflict.status
+        raise refusal
+    return procedures_of(started)
+
+
+def procedures_of(done: GuideImport) -> list[Procedure]:
+    rows = Procedure.objects.filter(deleted_at=None).select_related("published", "draft")
+    found = rows.in_bulk(ids := list(map(UUID, done.imported)))
+    return [found[each] for each in ids if each in found]
+
+
+def run_import(import_id: UUID) -> None:
+    row = GuideImport.objects.filter(pk=import_id)
+    for started in row.filter(status=Status.READING):
+        _discard_staged(started)  # An earlier attempt may have been killed.
+        try:
+            _read(started)
+        except Exception as error:
+            if not isinstance(error, Refusal):
+                logger.exception("Import %s failed", import_id)
+                error = Invalid("The server could not store it. Its log says why.")
+            _discard_staged(started)
+            row.update(
+                status=Status.FAILED,
+                problem=storable_text(error.message),
+                problem_status=error.status,
+                file="",
+            )
+        delete_files(started.file.name)
+    for stored in row.filter(status=Status.STORED):
+        _announce(stored)
+        row.update(status=Status.DONE, progress=100)
+
+
+def _with_files(member: Membership, files: Uploads) -> GuideImport:
+    member.require_editor()
+    started, room = GuideImport(team=member.team, author=member.user), limits.GUIDES_BYTES
+    with tempfile.TemporaryFile() as packed:
+        with zipfile.ZipFile(packed, "w") as archive:
+            for at, (name, file) in enumerate(files):
+                with archive.open(f"{at}/{storable_text(name)[-200:]}", "w") as entry:
+                    while chunk := file.read(limits.MB):
+                        if (room := room - entry.write(chunk)) < 0:
+                            raise TooLarge(
+                                f"{name}: One import may have {limits.GUIDES_BYTES // limits.MB} MB."
+                            )
+        started.file.save(f"imports/{member.team_id}/{started.pk}", File(packed), save=False)
+    return started
+
+
+def _read(started: GuideImport) -> None:
+    # Its parsers take a while to import, which every command would pay.
+    from procedures.imports.spooling import UPLOADS, spool
+
+    member = Membership.objects.filter(team=started.team_id, user=started.author_id).first()
+    if member is None:
+        raise Conflict("Whoever began it has left the team.")
+    row, imported = GuideImport.objects.filter(pk=started.pk), []
+    with tempfile.TemporaryDirectory(prefix="stepmark-") as name:
+        with started.file.open("rb") as file, ((folder := Path(name)) / UPLOADS).open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+        bundles = run_isolated(spool, folder, while_waiting=keep_lease)
+        unpacker = Unpacker(member, started, folder)
+        for done, (source, path) in enumerate(bundles):
             try:
-                unpacked.append(unpack(member, bundle))
-            except Refusal as refusal:
-                raise Invalid(f"{name}: {refusal.message}") from None
-        # Last, since a file that has been written is not rolled back.
-        for _, pictured in unpacked:
-            attach(pictured)
-    return [procedure for procedure, _ in unpacked]
+                imported.append(str(unpacker.unpack(pickle.loads(path.read_bytes())).pk))
+            except (Conflict, Forbidden, Invalid) as refusal:
+                raise Invalid(f"{source}: {refusal.message}") from None
+            if (percent := 5 + 90 * done // len(bundles)) != started.progress:
+                row.update(progress=percent)
+                started.progress = percent
+    with short_transaction():
+        started.staged.update(deleted_at=None)
+        row.update(status=Status.STORED, imported=imported, file="")
+
+
+def _announce(stored: GuideImport) -> None:
+    for pk in list(stored.staged.exclude(published=None).values_list("pk", flat=True)):
+        with short_transaction():
+            for procedure in stored.staged.select_for_update().filter(pk=pk).in_use():
+                catalogue.enter(procedure)
+                publishing.announce(procedure, stored.author)
+            stored.staged.filter(pk=pk).update(staged_in=None)
+    stored.staged.update(staged_in=None)
+
+
+def _discard_staged(started: GuideImport) -> None:
+    """With the sites, folders and tags that were made for them."""
+    staged = started.staged.all()
+    ids, since = list(staged.values_list("pk", flat=True)), {"created_at__gte": started.created_at}
+    sites = Q(procedures__in=staged) | Q(
+        pk__in=Step.objects.filter(version__procedure__in=staged).values("site")
+    )
+    made: list[Any] = [
+        *Site.objects.filter(sites, **since).distinct(),
+        *(
+            each
+            for model in (Folder, Tag)
+            for each in model.objects.filter(procedures__in=staged, **since).distinct()
+        ),
+    ]
+    delete_in_batches(staged)
+    for each in ids:
+        discard_unused(Screenshot.objects.filter(team=started.team_id, scope=each))
+    for row in made:
+        if not row.procedures.exists():
+            with suppress(RestrictedError):
+                row.delete()

@@ -38,7 +38,11 @@ def _steps_of(version: Version, includers: Sequence[Step]) -> Iterator[Step]:
     for step in version.steps.select_related("site", "included__published"):
         if step.included_id in [each.version.procedure_id for each in (*includers, step)]:
             raise Conflict(f"“{step.included}” would include itself.", field="included")
-        if step.included and step.included.published and step.included.is_in_use:
+        if (
+            step.included
+            and step.included.published
+            and (step.included.is_in_use or step.included.staged_in_id)
+        ):
             yield from _steps_of(step.included.published, (*includers, step))
         else:
             yield step.within(includers) if includers else step

@@ -23,6 +23,11 @@ def ask_for_review(
     draft = _draft(member, procedure)
     if reviewer and (reviewer == member or not reviewer.can_edit):
         raise Invalid("Choose another editor or owner.", field="reviewer")
+    if is_author(member, draft):
+        # They vouch for their co-authors' words, and so any of those may now approve theirs.
+        draft.authors.set([member.user])
+    if reviewer and is_author(reviewer, draft):
+        raise Invalid(f"{reviewer.user} wrote this draft. Choose someone else.", field="reviewer")
     Review.objects.filter(version=draft).delete()
     for each in [reviewer] if reviewer else other_editors(member):
         mail.send(each, "review", _review_page(procedure), title=draft.title, by=member.user, text=note)
@@ -38,6 +43,8 @@ def decide(member: Membership, procedure: Procedure, *, is_approved: bool, answe
         raise Conflict("Nobody has asked for a review of this draft.")
     if review.asked_by == member.user:
         raise Forbidden("You asked for this review, so someone else has to give it.")
+    if is_approved and is_author(member, draft):
+        raise Forbidden("You have changed this draft, so ask someone else to review it.")
     if not (is_approved or answer):
         raise Invalid("Say what should change.", field="answer")
     review.status = Review.Status.APPROVED if is_approved else Review.Status.RETURNED
@@ -49,6 +56,10 @@ def decide(member: Membership, procedure: Procedure, *, is_approved: bool, answe
         facts = {"title": draft.title, "by": member.user, "text": answer, "is_approved": is_approved}
         mail.send(asker, "verdict", _review_page(procedure), **facts)
     return review
+
+
+def is_author(member: Membership, draft: Version) -> bool:
+    return draft.authors.filter(pk=member.user_id).exists()
 
 
 def other_editors(member: Membership) -> QuerySet[Membership]:
@@ -71,6 +82,7 @@ def publish(member: Membership, procedure: Procedure) -> Version:
     including.require_includes_in_use(version)
     references.require_possible(version)
     drafts.forget_edits(version)
+    version.authors.clear()
     version.number, procedure.draft, procedure.archived_at = procedure.next_number(), None, None
     if procedure.published and not version.works_like(procedure.published):
         procedure.changed_in = version.number

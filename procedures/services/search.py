@@ -14,10 +14,12 @@ from django.db.models import Case, Q, QuerySet, When
 from django.db.models.expressions import RawSQL
 
 from core import limits
+from core.jobs.batching import short_transaction
 from core.screen.text import fold
 from procedures.models import Procedure, SearchText, Version
 
 WORD_CHARS = 40
+PAGES_A_MERGE = 50
 # PostgreSQL's vectors end at a megabyte.
 WORDS_A_VERSION = 8000
 FILLERS = frozenset(["a", "an", "the", "how", "do", "i", "to", "of", "for", "my"])
@@ -54,9 +56,16 @@ def matching(procedures: QuerySet[Procedure], query: str, *, with_drafts: bool) 
 
 def forget_old_words() -> None:
     """FTS5 keeps what was deleted until its segments are merged."""
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("INSERT INTO procedures_search(procedures_search) VALUES ('rebuild')")
+    # A negative number begins to merge all of them, and a step that changes less than two rows has found no
+    # work.
+    pages, changed = -PAGES_A_MERGE, 2
+    while connection.vendor == "sqlite" and changed >= 2:
+        with short_transaction(), connection.cursor() as cursor:
+            before = connection.connection.total_changes
+            cursor.execute(
+                "INSERT INTO procedures_search(procedures_search, rank) VALUES ('merge', %s)", [pages]
+            )
+            pages, changed = PAGES_A_MERGE, connection.connection.total_changes - before
 
 
 def _having(choices: list[list[str]], only_title: bool, with_drafts: bool) -> Q:

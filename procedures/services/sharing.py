@@ -7,11 +7,13 @@ from datetime import date, datetime
 from django.db import transaction
 from django.utils import timezone
 
+from core.encryption import encrypt
 from core.errors import Conflict, Forbidden, Invalid, NotFound
 from core.outbound import mail
 from core.teams import activity
 from core.teams.activity import Kind
 from core.teams.models import Membership
+from core.teams.tokens import digest_of
 from procedures.models import Assignment, Procedure, PublicLink, Version
 
 
@@ -24,8 +26,13 @@ def create_link(member: Membership, procedure: Procedure, expires_at: datetime |
     if expires_at and expires_at <= timezone.now():
         raise Invalid("Choose a time in the future.", field="expires_at")
     activity.note(member, Kind.SHARED, f"made a public link to “{procedure}”.", procedure)
+    secret = secrets.token_urlsafe(24)
     return procedure.public_links.create(
-        team=member.team, author=member.user, secret=secrets.token_urlsafe(24), expires_at=expires_at
+        team=member.team,
+        author=member.user,
+        digest=digest_of(secret),
+        encrypted_secret=encrypt(secret),
+        expires_at=expires_at,
     )
 
 
@@ -40,7 +47,7 @@ def shown_by(secret: str) -> Version:
     links = PublicLink.objects.filter(
         team__allows_public_links=True, procedure__in=Procedure.objects.in_use()
     )
-    link = links.filter(secret=secret).select_related("procedure__published").first()
+    link = links.filter(digest=digest_of(secret)).select_related("procedure__published").first()
     if link is None or link.has_expired:
         raise NotFound("This link has expired or has been withdrawn. Ask whoever sent it for a new one.")
     return link.procedure.current
@@ -50,20 +57,25 @@ def shown_by(secret: str) -> Version:
 def assign(
     editor: Membership, procedure: Procedure, members: Iterable[Membership], due_on: date | None = None
 ) -> list[Assignment]:
-    """Someone who has completed it has to do so again."""
+    """A completed assignment stays. Its member gets another only for a later version or a new date."""
     editor.require_editor()
     _require_in_use(procedure)
-    fresh = {
-        "assigned_by": editor.user,
-        "due_on": due_on,
-        "completed_at": None,
-        "completed_version": None,
-        "way": "",
-    }
     assignments = []
     for member in dict.fromkeys(members):
+        own = procedure.assignments.filter(member=member)
+        latest = own.order_by("created_at").last()
+        if (
+            latest
+            and latest.completed_version == procedure.current.number
+            and due_on in (None, latest.due_on)
+        ):
+            assignments.append(latest)
+            continue
+        asked = {"assigned_by": editor.user, "due_on": due_on}
         assignments.append(
-            procedure.assignments.update_or_create(team=editor.team, member=member, defaults=fresh)[0]
+            procedure.assignments.update_or_create(
+                team=editor.team, member=member, completed_at=None, defaults=asked
+            )[0]
         )
         if member != editor:
             mail.send(

@@ -6,6 +6,7 @@ A saved field sends its own part's fingerprint as `seen`. Anything else sends th
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from urllib.parse import urlencode
 from uuid import UUID
 
 from django.contrib import messages
@@ -13,12 +14,11 @@ from django.db import transaction
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import reswap, retarget
 
 from composer.models import Template
-from core.documents import read_json
+from core.documents import fingerprint_of, read_json
 from core.errors import Invalid, Outdated
 from core.llm import gateway
 from core.portal.forms import cleaned, refusals_shown_in
@@ -35,15 +35,16 @@ from procedures.forms import (
     StepForm,
     markup_in,
 )
-from procedures.models import Procedure, Step
+from procedures.models import Edit, Procedure, Step
 from procedures.services import arranging, classifying, drafts, editing, inputs, references
 from procedures.views.access import editable
+
+LAST_CHANGE = "last_change"
 
 Change = Callable[..., str | None]
 """Takes the request, the procedure and perhaps a step's key. It may answer with words for the editor."""
 
 
-@never_cache
 @member_required
 def edit(request: MemberRequest, pk: UUID) -> HttpResponse:
     return render(request, "procedures/editor.html", _context(editable(request, pk)))
@@ -60,7 +61,8 @@ def in_place(change: Change) -> Callable[..., HttpResponseBase]:
         drafts.lock(request.member, procedure := editable(request, pk))
         was_current = request.POST.get("draft") == procedure.latest.fingerprint
         before = _part(procedure, key)
-        if request.POST.get("seen", before["seen"]) != before["seen"]:
+        is_behind = (seen := request.POST.get("seen", before["seen"])) != before["seen"]
+        if is_behind and not drafts.own_edit_from(request.member, procedure, seen):
             context = before | {
                 "editor": drafts.last_editor(request.member, procedure),
                 "action": request.path,
@@ -68,7 +70,7 @@ def in_place(change: Change) -> Callable[..., HttpResponseBase]:
             return render(request, "procedures/conflict.html", context, status=Outdated.status)
         change(request, procedure, key)
         after = _part(procedure, key)
-        if key and _layout(before["step"]) != _layout(after["step"]):
+        if is_behind or (key and _layout(before["step"]) != _layout(after["step"])):
             return _redrawn(request, procedure)
         context = after | {"was_current": was_current, "has_new_checks": "when" in request.POST}
         return render(
@@ -87,8 +89,8 @@ def redrawing(change: Change) -> Callable[..., HttpResponseBase]:
     def view(request: MemberRequest, /, pk: UUID, **step: UUID) -> HttpResponse:
         procedure = editable(request, pk)
         try:
-            with drafts.as_seen(request.member, procedure, request.POST.get("draft")):
-                words = change(request, procedure, **step)
+            with drafts.as_seen(request.member, procedure, request.POST.get("draft"), apart_from_own=True):
+                words = None if _is_a_repeat(request, procedure) else change(request, procedure, **step)
         except Outdated as refusal:
             return _redrawn(request, procedure, f"{refusal.message} This is how it is now.", refusal.status)
         return _redrawn(request, procedure, words)
@@ -98,12 +100,17 @@ def redrawing(change: Change) -> Callable[..., HttpResponseBase]:
 
 @in_place
 def details_save(request: MemberRequest, procedure: Procedure, _: None) -> None:
-    editing.edit_details(request.member, procedure, **cleaned(DetailsForm(request.POST)))
+    edit = _own_edit_since_seen(request, procedure, procedure.latest.details_fingerprint)
+    changes = _apart_from(edit.details if edit else {}, cleaned(DetailsForm(request.POST)))
+    editing.edit_details(request.member, procedure, **changes)
 
 
 @in_place
 def step_save(request: MemberRequest, procedure: Procedure, key: UUID) -> None:
     changes = {name: value for name, value in cleaned(StepForm(request.POST)).items() if name in request.POST}
+    edit = _own_edit_since_seen(request, procedure, drafts.step_of(procedure.latest, key).fingerprint)
+    if shown := edit and drafts.step_before(edit, key):
+        changes = _apart_from({name: getattr(shown, name) for name in changes}, changes)
     editing.edit_step(request.member, procedure, key, **changes)
 
 
@@ -212,16 +219,21 @@ def step_add(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpR
 def step_markup(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
     drafts.lock(request.member, procedure := editable(request, pk))
     step = get_object_or_404(procedure.latest.steps.exclude(screenshot=None), key=key)
-    plain = Step(**step.content | {"markup": {}}).framing
+    plain = Step(**step.content | {"markup": {"target_top": step.target_top}}).framing
     context: dict[str, Any] = {"procedure": procedure, "step": step, "marker": plain and plain.marker}
     if request.method == "POST":
         try:
             markup, seen = markup_in(request.POST), step.fingerprint
             step.markup, context["seen"] = markup.as_json(), seen
-            if request.POST.get("seen", seen) != seen:
+            if (shown := request.POST.get("seen", seen)) != seen and not drafts.own_edit_from(
+                request.member, procedure, shown
+            ):
                 editor = drafts.last_editor(request.member, procedure)
                 raise Outdated(f"{editor} has changed this step meanwhile. Save again to keep your marks.")
             editing.edit_step(request.member, procedure, key, markup=markup)
+            if "redact" in request.POST:
+                query = urlencode({"next": request.path})
+                return redirect(f"{reverse('guidance:redact', args=[step.screenshot_id])}?{query}")
             return back_to(procedure, key)
         except (Invalid, Outdated) as refusal:
             context["problem"] = refusal.message
@@ -230,6 +242,27 @@ def step_markup(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
 
 def back_to(procedure: Procedure, key: UUID | None) -> HttpResponse:
     return redirect(reverse("procedures:edit", args=[procedure.pk]) + (f"#step-{key}" if key else ""))
+
+
+def _is_a_repeat(request: MemberRequest, procedure: Procedure) -> bool:
+    """Whether a page that is behind sends just what it sent last, as after a double click."""
+    sent = fingerprint_of([request.path, list(request.POST.lists())])
+    is_behind = request.POST.get("draft") not in (None, procedure.latest.fingerprint)
+    last, request.session[LAST_CHANGE] = request.session.get(LAST_CHANGE), sent
+    return is_behind and last == sent
+
+
+def _own_edit_since_seen(request: MemberRequest, procedure: Procedure, fingerprint: str) -> Edit | None:
+    seen = request.POST.get("seen", fingerprint)
+    return None if seen == fingerprint else drafts.own_edit_from(request.member, procedure, seen)
+
+
+def _apart_from(shown: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
+    """A page that is behind sends its untouched fields too, which must not undo what was changed since."""
+    plain = {
+        name: each.replace("\r\n", "\n") if isinstance(each, str) else each for name, each in sent.items()
+    }
+    return {name: each for name, each in plain.items() if name not in shown or shown[name] != each}
 
 
 def _layout(step: Step) -> object:

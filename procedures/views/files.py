@@ -6,17 +6,16 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 
-from core.errors import Invalid, TooLarge
-from core.teams.access import MemberRequest, member_required
+from core.teams.access import MemberRequest, get_visible, member_required
 from core.teams.models import Membership
 from procedures.exports.handout import handout_of
 from procedures.exports.html import write_article
-from procedures.models import Procedure
+from procedures.models import GuideImport, Procedure
 from procedures.services.exporting import export, note_export
-from procedures.services.importing import import_files
+from procedures.services.importing import import_files, procedures_of, start_import
 from procedures.views.access import version_of, visible
 
 
@@ -54,10 +53,14 @@ def procedure_article(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def procedure_import(request: MemberRequest) -> HttpResponse:
     request.member.require_editor()
-    context: dict[str, object] = {}
     if request.method == "POST":
-        try:
-            context["imported"] = import_uploads(request.member, request.FILES.getlist("files"))
-        except (Invalid, TooLarge) as refusal:
-            context["problem"] = refusal.message
-    return render(request, "procedures/import.html", context, status=400 if "problem" in context else 200)
+        uploads: list[Any] = request.FILES.getlist("files")
+        return redirect(start_import(request.member, [(each.name, each) for each in uploads]))
+    return render(request, "procedures/import.html")
+
+
+@member_required
+def import_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
+    started = get_visible(GuideImport, request.member, pk=pk)
+    context = {"import": started, "imported": None if started.is_open else procedures_of(started)}
+    return render(request, "procedures/import.html", context)

@@ -8,7 +8,6 @@ from uuid import UUID
 from csp.decorators import csp_replace
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
@@ -38,7 +37,6 @@ def public(view: View) -> View:
     return wrapped
 
 
-@never_cache
 @public
 def page(request: HttpRequest, secret: str, template: str = "procedures/public.html") -> HttpResponseBase:
     version = shown_by(secret)

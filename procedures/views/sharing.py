@@ -62,7 +62,8 @@ def assignments(request: MemberRequest, pk: UUID) -> HttpResponse:
     context = {
         "procedure": procedure,
         "assignments": rows,
-        "done": sum(bool(each.completed_at) for each in rows),
+        "people": len(people := {each.member_id for each in rows}),
+        "done": len(people - {each.member_id for each in rows if not each.completed_at}),
     }
     return render(request, "procedures/assignments.html", context | {"form": form})
 

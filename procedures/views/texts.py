@@ -9,7 +9,6 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.cache import never_cache
 
 from composer.examples import BLANK
 from composer.forms import TextsForm
@@ -31,7 +30,6 @@ class StepTextsForm(TextsForm):
 
 
 @form_view
-@never_cache
 @member_required
 def texts(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
     procedure = editable(request, pk)

@@ -33,7 +33,10 @@ def create(request: MemberRequest, pk: UUID) -> HttpResponseBase:
 @member_required
 def learn_again(request: MemberRequest, pk: UUID) -> HttpResponse:
     relearn(request.member, editable(request, pk))
-    messages.success(request, "The draft has the latest steps and checks. Look it over, then publish it.")
+    messages.success(
+        request,
+        "The draft has the latest steps and checks, and keeps what editors changed. Look it over.",
+    )
     return redirect("procedures:edit", pk)
 
 
@@ -42,7 +45,7 @@ def learn_again(request: MemberRequest, pk: UUID) -> HttpResponse:
 def publish(request: MemberRequest, pk: UUID) -> HttpResponse:
     procedure = editable(request, pk)
     try:
-        with drafts.as_seen(request.member, procedure, request.POST.get("draft")):
+        with drafts.as_seen(request.member, procedure, request.POST.get("draft"), apart_from_own=True):
             if procedure.draft and publishing.awaits_approval(procedure.draft):
                 return redirect("procedures:review", pk)
             version = publishing.publish(request.member, procedure)
@@ -86,6 +89,7 @@ def review(request: MemberRequest, pk: UUID) -> HttpResponse:
         "procedure": procedure,
         "review": Review.objects.filter(version=procedure.draft).first(),
         "comparison": compare(procedure.published, procedure.latest),
+        "is_author": publishing.is_author(member, procedure.draft),
         "asking": asking,
         "deciding": deciding,
     }

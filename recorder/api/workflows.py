@@ -113,6 +113,17 @@ class WorkflowViewSet(TeamViewSet):
         corrections.merge_workflows(self.member, workflow, other)
         return self.retrieve(request)
 
+    @extend_schema(request=OtherWorkflowSerializer)
+    @action(detail=True, methods=["post"])
+    def unmerge(self, request: Request, pk: UUID) -> Response:
+        """Undo the merge of another workflow into this one, and answer with that workflow."""
+        workflow = self.get_object()
+        self.member.require_editor()
+        other = corrections.undo_merge(
+            self.member, workflow, self.validated(OtherWorkflowSerializer)["workflow"]
+        )
+        return Response(self.get_serializer(other).data)
+
     @extend_schema(request=None, responses={202: None})
     @action(detail=True, methods=["post"])
     def refine(self, request: Request, pk: UUID) -> Response:

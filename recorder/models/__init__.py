@@ -8,6 +8,7 @@ from recorder.models.recordings import (
     Recording,
     Redaction,
     Screenshot,
+    ScreenshotPart,
 )
 from recorder.models.workflows import RawWorkflow, RefinedStep, RefinedWorkflow, Ruling, ScreenKind
 
@@ -26,4 +27,5 @@ __all__ = [
     "Ruling",
     "ScreenKind",
     "Screenshot",
+    "ScreenshotPart",
 ]

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from typing import TYPE_CHECKING, Self, TypeVar, get_args
+from uuid import UUID
 
 from django.conf import settings
 from django.db import models
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 # The version of the JSON in a row. Raising it takes a data migration.
 FORMAT = 1
+# The scope of a screenshot that all of a team's recordings and runs may share.
+SHARED = UUID(int=0)
 
 _Model = TypeVar("_Model", bound=models.Model)
 
@@ -48,9 +51,12 @@ class ScreenshotQuerySet(TeamQuerySet["Screenshot"]):
 
 
 class Screenshot(TeamOwned):
-    """Stored once for the same content."""
+    """Stored once for the same content and scope."""
 
     digest = models.CharField(max_length=64)
+    scope = models.UUIDField(
+        default=SHARED, editable=False, help_text="The procedure whose own it is, if any."
+    )
     file = models.FileField(max_length=200)
     thumbnail = models.FileField(max_length=200, blank=True, help_text="Made when it is compacted.")
     content_type = models.CharField(max_length=20)
@@ -63,7 +69,9 @@ class Screenshot(TeamOwned):
     objects = ScreenshotQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["team", "digest"], name="one_screenshot_a_digest")]
+        constraints = [
+            models.UniqueConstraint(fields=["team", "digest", "scope"], name="one_screenshot_a_digest")
+        ]
         indexes = [models.Index(fields=["team", "created_at"], condition=Q(thumbnail=""), name="uncompacted")]
 
     def __str__(self) -> str:
@@ -80,6 +88,17 @@ class Screenshot(TeamOwned):
     def content(self) -> bytes:
         with self.file.open("rb") as file:
             return bytes(file.read())
+
+
+class ScreenshotPart(models.Model):
+    """A screenshot that was copied into another, by which redaction knows what text the copy shows."""
+
+    whole = models.ForeignKey(Screenshot, models.CASCADE, related_name="parts")
+    part = models.ForeignKey(Screenshot, models.CASCADE, related_name="copies")
+    top = models.PositiveIntegerField(help_text="Where it begins in the whole.")
+
+    def __str__(self) -> str:
+        return f"Part from {self.top}"
 
 
 class Recording(Trashable):

@@ -62,6 +62,17 @@ class RefinedWorkflow(TeamOwned):
     people = models.PositiveIntegerField(default=0, help_text="By how many.")
     total_seconds = models.FloatField(default=0)
     typical_seconds = models.FloatField(default=0, help_text="The median.")
+    merged_into = models.ForeignKey(
+        "self",
+        models.CASCADE,
+        null=True,
+        editable=False,
+        related_name="absorbed",
+        help_text="Until that is undone.",
+    )
+    moved = models.JSONField(
+        default=list, editable=False, help_text="The ids of what that merge took from it."
+    )
 
     objects = RefinedWorkflowQuerySet.as_manager()
 

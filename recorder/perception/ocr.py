@@ -1,17 +1,12 @@
 """Reads the text in a screenshot, on this machine, with RapidOCR."""
 
-import logging
-import os
-import threading
 from collections.abc import Iterable
-from functools import cache
-from typing import Any
 
 import numpy as np
 from django.conf import settings
 from PIL.Image import Image
 
-from core import limits
+from core import limits, ocr
 from core.screen.elements import READ_TEXT, Element, Screen
 from core.screen.geometry import Provenance, from_image
 from core.screen.masking import masked
@@ -23,16 +18,13 @@ LEAST_SCORE = 0.8
 # In shades of grey, and of a line's height. The space between two words is narrower.
 INK, GAP = 50, 0.55
 
-# Readings side by side would only slow each other.
-_one_at_a_time = threading.Lock()
-
 
 def is_available() -> bool:
     return what_is_missing() is None
 
 
 def what_is_missing() -> str | None:
-    return _import_problem() if settings.OCR else "OCR is turned off by STEPMARK_OCR."
+    return ocr.import_problem() if settings.OCR else "OCR is turned off by STEPMARK_OCR."
 
 
 def read_lines(content: bytes, *, of_an_app: bool = False) -> list[OcrAnchor]:
@@ -41,16 +33,11 @@ def read_lines(content: bytes, *, of_an_app: bool = False) -> list[OcrAnchor]:
     # RapidOCR scales the short side up to hundreds of pixels, which would make a sliver enormous.
     if min(image.size) * 20 < max(image.size):
         return []
-    with _one_at_a_time:
-        result = _engine()(image, use_det=True)
-    lines = []
-    for corners, text, score in (
-        zip(result.boxes, result.txts, result.scores, strict=True) if result.txts else ()
-    ):
-        (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
-        if score >= LEAST_SCORE and any(map(str.isalnum, text)):
-            rect = (left, top, right - left, bottom - top)
-            lines.append(OcrAnchor(text=text.strip()[: limits.TEXT_CHARS], rect_px=rect))
+    lines = [
+        OcrAnchor(text=text.strip()[: limits.TEXT_CHARS], rect_px=rect)
+        for text, rect, score in ocr.read_boxes(image)
+        if score >= LEAST_SCORE and any(map(str.isalnum, text))
+    ]
     return [part for line in lines for part in _parts_of(line, image)] if of_an_app else lines
 
 
@@ -64,13 +51,8 @@ def _parts_of(line: OcrAnchor, image: Image) -> list[OcrAnchor]:
     parts = []
     for run in runs:
         left, right = x + int(run[0]) - height // 6, x + int(run[-1]) + height // 6
-        with _one_at_a_time:
-            result = _engine()(image.crop((left, y, right + 1, y + height)), use_det=False)
-        if (
-            result.txts
-            and result.scores[0] >= LEAST_SCORE
-            and any(map(str.isalnum, text := result.txts[0].strip()))
-        ):
+        text, score = ocr.read_line(image.crop((left, y, right + 1, y + height)))
+        if score >= LEAST_SCORE and any(map(str.isalnum, text := text.strip())):
             parts.append(
                 OcrAnchor(text=text[: limits.TEXT_CHARS], rect_px=(left, y, right + 1 - left, height))
             )
@@ -94,27 +76,3 @@ def as_elements(lines: Iterable[OcrAnchor], provenance: Provenance) -> list[Elem
         for line in lines
         if line.rect_px
     ]
-
-
-@cache
-def _import_problem() -> str | None:
-    # onnxruntime reads this once, as it is imported.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    try:
-        import onnxruntime  # noqa: F401
-        from rapidocr import RapidOCR  # noqa: F401
-    except ModuleNotFoundError:
-        return "OCR is not installed. Install Stepmark with its extra `ocr`."
-    except ImportError as error:
-        return f"OCR cannot start ({error}). On Debian it needs libgl1 and libglib2.0-0."
-    return None
-
-
-@cache
-def _engine() -> Any:
-    from rapidocr import RapidOCR
-
-    logging.getLogger("RapidOCR").propagate = False
-    # Half of the cores, so that the server still answers.
-    threads = {"EngineConfig.onnxruntime.intra_op_num_threads": max((os.cpu_count() or 1) // 2, 1)}
-    return RapidOCR(params={"Global.log_level": "error", "Global.use_cls": False, **threads})

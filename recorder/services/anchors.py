@@ -51,12 +51,12 @@ def _read_and_mask(screenshot: Screenshot) -> None:
         return
     lines = ocr.read_lines(content := screenshot.content(), of_an_app=True)
     private = [each for each in lines if masked(each.text) != each.text]
-    with transaction.atomic():
-        for locked in _unchanged(screenshot).select_for_update():
-            locked.text = [each.as_json() for each in lines if each not in private]
-            locked.save(update_fields=["text"])
-            if private:
-                replace_pixels(locked, without(content, *(each.rect_px for each in private if each.rect_px)))
+    text = [each.as_json() for each in lines if each not in private]
+    if private:
+        painted = without(content, *(each.rect_px for each in private if each.rect_px))
+        replace_pixels(screenshot, painted, text=text)
+    else:
+        _unchanged(screenshot).update(text=text)
 
 
 def nearest_in(lines: Iterable[OcrAnchor], image: Provenance, row: RecordedEvent) -> OcrAnchor | None:

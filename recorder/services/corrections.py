@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from core.errors import Conflict, Invalid
+from core.errors import Conflict, Invalid, NotFound
 from core.teams.models import Membership
 from recorder.mining.moves import moves_of
 from recorder.mining.rulings import seam
@@ -59,11 +59,29 @@ def merge_workflows(member: Membership, workflow: RefinedWorkflow, other: Refine
     if workflow == other:
         raise Invalid("Choose another workflow.", field="workflow")
     with _correcting(member) as changed:
-        if RefinedWorkflow.objects.filter(pk__in=[workflow.pk, other.pk]).count() < 2:
+        if RefinedWorkflow.objects.filter(pk__in=[workflow.pk, other.pk], merged_into=None).count() < 2:
             raise Conflict(STALE)
+        raws = list(other.sources.order_by("started_at"))
+        moved = [str(each.pk) for each in (*raws, *other.procedures.all())]
+        RefinedWorkflow.objects.filter(pk=other.pk).update(merged_into=workflow, moved=moved, profiles=[])
         other.procedures.update(source=workflow)
-        _move(list(other.sources.order_by("started_at")), workflow)
+        _move(raws, workflow)
         changed.append(workflow)
+
+
+def undo_merge(member: Membership, workflow: RefinedWorkflow, other_id: UUID) -> RefinedWorkflow:
+    """Give a workflow that this one took in its name, performances and procedures back."""
+    with _correcting(member) as changed:
+        if (other := workflow.absorbed.filter(pk=other_id).first()) is None:
+            raise NotFound("No workflow with this id was merged into this one.", field="workflow")
+        if not (raws := list(workflow.sources.filter(pk__in=other.moved).order_by("started_at"))):
+            raise Conflict("None of its performances is in this workflow any more.", field="workflow")
+        workflow.procedures.filter(pk__in=other.moved).update(source=other)
+        workflow.absorbed.filter(pk=other_id).update(merged_into=None, moved=[])
+        _move(raws, other)
+        changed += [workflow, other]
+    other.refresh_from_db()
+    return other
 
 
 def separate(member: Membership, workflow: RefinedWorkflow, raw_ids: Sequence[UUID]) -> RefinedWorkflow:

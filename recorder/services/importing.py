@@ -13,7 +13,7 @@ from core import limits
 from core.documents import storable_text
 from core.errors import Invalid, Refusal, TooLarge
 from core.jobs.models import Queue
-from core.jobs.services import JobKind
+from core.jobs.services import JobKind, keep_lease
 from core.lines import on_line, read_line
 from core.screen.elements import Screen
 from core.screen.urls import origin_of
@@ -63,7 +63,7 @@ def run_import(import_id: UUID) -> None:
 
 def _report(started: Import, percent: int) -> None:
     Import.objects.filter(pk=started.pk).update(progress=percent)
-    IMPORT.keep_lease(started)
+    keep_lease()
 
 
 class _Reader:

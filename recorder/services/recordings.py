@@ -152,7 +152,9 @@ def add_clip(member: Membership, recording: Recording, upload: ClipUpload) -> Cl
 def delete_video(member: Membership, recording: Recording) -> None:
     require_say(member, recording)
     videos.delete_clips(recording.clips.all())
-    activity.note(member, activity.Kind.DELETED, f"deleted the video of a recording by {recording.author}.")
+    activity.note(
+        member, activity.Kind.DELETED, f"deleted the video of a recording by {recording.author.email}."
+    )
 
 
 @transaction.atomic

@@ -1,117 +1,151 @@
-"""The recorder's part in a redaction: the pixels, and the text in the recordings that show them."""
+"""The recorder's part in erasing: where a screenshot shows a text, painting over it, and rewriting rows."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from django.db import connection, models
+from django.db import IntegrityError, models
 
 from core.errors import Invalid
+from core.jobs.batching import short_transaction
+from core.jobs.services import keep_lease
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MASK, Element
-from core.screen.erasing import TEXT_KEYS, Eraser
+from core.screen.erasing import Eraser
 from core.screen.geometry import Provenance, Rect, overlap, to_document, to_global, to_image
 from core.screen.targets import Target
 from recorder.images import without
-from recorder.models import (
-    Clip,
-    RecordedEvent,
-    RecordedScreen,
-    Recording,
-    RefinedStep,
-    RefinedWorkflow,
-    Screenshot,
-)
+from recorder.models import Screenshot
 from recorder.services.anchors import lines_in
 from recorder.services.screenshots import replace_pixels
-from recorder.services.videos import delete_clips
+
+ROWS_READ_AT_ONCE = 50
 
 
-def phrases_in(screenshot: Screenshot, region: Rect, targets: Iterable[Target] = ()) -> list[str]:
-    """The text that the page or OCR places in a region of the image. `targets` are its steps'."""
-    _require_within(screenshot, region)
-    found = [text for text, box in _texts(screenshot, targets) if text and box and _is_covered(box, region)]
-    parts = (part.strip() for text in found for part in " ".join(text.split()).split(MASK))
-    return list(dict.fromkeys(filter(None, parts)))
+class ShownText(NamedTuple):
+    text: str
+    box: Rect
+    is_data: bool = False
+    """It is a field's value or stands in a list's row, and so is no label."""
 
 
-def erase_pixels(screenshot: Screenshot, region: Rect, eraser: Eraser) -> None:
-    _require_within(screenshot, region)
-    # OCR may have spelt it in a way that no phrase matches.
-    if (lines := screenshot.lines) is not None:
-        screenshot.text = [
-            eraser.document(line.as_json())
-            for line in lines
-            if not (line.rect_px and _is_covered(line.rect_px, region))
-        ]
-    screenshot.vision = None
-    replace_pixels(screenshot, without(screenshot.content(), region))
+def texts_in(
+    screenshot: Screenshot, targets: Iterable[tuple[Target, int]] = (), *, reads: bool = True
+) -> list[ShownText]:
+    """Return what the page or OCR has placed in it.
 
-
-def erase_where_shown(screenshot: Screenshot, eraser: Eraser, targets: Iterable[Target]) -> None:
+    Each of its steps' `targets` comes with its `target_top`.
+    """
+    found = [each for target, top in targets for each in _lower(_of_target(target), top)]
+    found += _of_events(screenshot)
+    for each in screenshot.parts.select_related("part"):
+        found += _lower(_of_events(each.part), each.top)
+    lines = lines_in(screenshot) if reads else screenshot.lines or []
+    found += (ShownText(each.text, each.rect_px) for each in lines if each.rect_px)
     whole = (0, 0, screenshot.width, screenshot.height)
-    boxes = {box for text, box in _texts(screenshot, targets) if box and eraser.text(text) != text}
-    for box in (each for each in boxes if min(overlap(each, whole)) >= 1):
-        erase_pixels(screenshot, box, eraser)
+    return [each for each in found if each.text and min(overlap(each.box, whole)) >= 1]
 
 
-def erase_from_recordings(recordings: models.QuerySet[Recording], eraser: Eraser) -> None:
-    """Their video goes whole, since any frame may show it."""
-    delete_clips(Clip.objects.filter(recording__in=recordings))
-    shown = Screenshot.objects.filter(events__recording__in=recordings).distinct()
-    erase_from(shown, eraser, "text", "vision")
-    erase_from(RecordedEvent.objects.filter(recording__in=recordings), eraser, "data", "summary")
-    erase_from(RecordedScreen.objects.filter(recording__in=recordings), eraser, "data", "label")
-    workflows = RefinedWorkflow.objects.filter(sources__recording__in=recordings).distinct()
-    erase_from(workflows, eraser, "name", "description")
-    erase_from(RefinedStep.objects.filter(workflow__in=workflows), eraser, "screen", "action", "binding")
+def phrases_in(texts: Iterable[ShownText], region: Rect) -> dict[str, bool]:
+    """Return each phrase in the region, and whether it is known to be a record's data."""
+    phrases: dict[str, bool] = {}
+    for each in (each for each in texts if _is_covered(each.box, region)):
+        for part in filter(None, map(str.strip, " ".join(each.text.split()).split(MASK))):
+            phrases[part] = phrases.get(part, False) or each.is_data
+    return phrases
+
+
+def boxes_with(eraser: Eraser, texts: Iterable[ShownText]) -> list[Rect]:
+    return list({each.box for each in texts if eraser.text(each.text) != each.text})
+
+
+def require_within(screenshot: Screenshot, region: Rect) -> None:
+    if min(overlap(region, (0, 0, screenshot.width, screenshot.height))) < 1:
+        raise Invalid("Mark a part of the screenshot.", field="region")
+
+
+def paint_over(screenshot: Screenshot, regions: Sequence[Rect], eraser: Eraser) -> None:
+    """Paint with no transaction open, and again if another job has replaced the file meanwhile."""
+    while regions and (now := Screenshot.objects.filter(pk=screenshot.pk).first()):
+        # OCR may have spelt it in a way that no phrase matches.
+        text = now.lines and [
+            eraser.document(line.as_json())
+            for line in now.lines
+            if not (line.rect_px and any(_is_covered(line.rect_px, each) for each in regions))
+        ]
+        keep_lease()
+        if replace_pixels(now, without(now.content(), *regions), text=text, vision=None):
+            return
+
+
+def rows_with(rows: models.QuerySet, eraser: Eraser, *fields: str) -> Iterator[tuple[Any, list[Any]]]:
+    """Yield the id and the fields of each row that may have a phrase. No cursor stays open meanwhile."""
+    ids = list(rows.order_by().values_list("pk", flat=True).distinct())
+    for at in range(0, len(ids), ROWS_READ_AT_ONCE):
+        keep_lease()
+        batch = rows.model._base_manager.filter(pk__in=ids[at : at + ROWS_READ_AT_ONCE])
+        for pk, *values in list(batch.values_list("pk", *fields)):
+            if eraser.matcher.may_be_in(json.dumps(values, ensure_ascii=False)):
+                yield pk, values
 
 
 def erase_from(rows: models.QuerySet, eraser: Eraser, *fields: str) -> None:
-    for pk, *values in list(rows.values_list("pk", *fields)):
-        changes = {}
-        for name, value in zip(fields, values, strict=True):
-            erased = eraser.document(value, is_text=isinstance(value, str) or name in TEXT_KEYS)
-            if erased != value:
-                length = getattr(rows.model._meta.get_field(name), "max_length", None)
-                changes[name] = erased[:length] if length else erased
-        if changes:
-            rows.model._default_manager.filter(pk=pk).update(**changes)
+    """Rewrite each row outside the short transaction that stores it."""
+    for pk, values in rows_with(rows, eraser, *fields):
+        row = rows.model._base_manager.filter(pk=pk)
+        if not (changes := _changes(rows.model, eraser, fields, values)):
+            continue
+        try:
+            with short_transaction():
+                for now in map(list, row.select_for_update().values_list(*fields)):
+                    row.update(**(changes if now == values else _changes(rows.model, eraser, fields, now)))
+        except IntegrityError:
+            row.delete()  # A folder's or a tag's name has become the same as another's.
 
 
-def forget_old_pages() -> None:
-    """SQLite keeps what was overwritten in its write-ahead log."""
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+def _changes(
+    model: type[models.Model], eraser: Eraser, fields: Sequence[str], values: list[Any]
+) -> dict[str, Any]:
+    changes = {}
+    for name, value in zip(fields, values, strict=True):
+        erased = eraser.text(value) if isinstance(value, str) else eraser.document(value, name)
+        if erased != value:
+            length = getattr(model._meta.get_field(name), "max_length", None)
+            changes[name] = erased[:length] if length else erased
+    return changes
 
 
-def _texts(screenshot: Screenshot, targets: Iterable[Target]) -> Iterator[tuple[str, Rect | None]]:
-    for row in screenshot.events.select_related("screen_before"):
+def _of_events(screenshot: Screenshot) -> Iterator[ShownText]:
+    for row in list(screenshot.events.select_related("screen_before")):
         target, screen = row.event.target or Target(), row.screen_before.screen
         shot = target.provenance or Provenance()
         for element in screen.elements:
             if element.rect_px and not element.occluded:
                 # The page may have been scrolled between the scan and the screenshot.
                 then = to_global(to_document(element.rect_px, screen.provenance or Provenance()), shot)
-                yield _shown_by(element), to_image(then, shot)
-        if row.event.type in ("input", "paste", "select", "upload"):
-            yield row.event.value or "", target.box_in_image()
-    for target in [*targets, *(row.event.target for row in screenshot.events.all() if row.event.target)]:
-        yield _shown_by(target.element) if target.element else target.label, target.box_in_image()
-    yield from ((line.text, line.rect_px) for line in lines_in(screenshot))
+                yield _shown_by(element, to_image(then, shot))
+        if row.event.type in ("input", "paste", "select", "upload") and (box := target.box_in_image()):
+            yield ShownText(row.event.value or "", box, is_data=True)
+        yield from _of_target(target)
 
 
-def _shown_by(element: Element) -> str:
+def _of_target(target: Target) -> Iterator[ShownText]:
+    if box := target.box_in_image():
+        yield _shown_by(target.element, box) if target.element else ShownText(target.label, box)
+
+
+def _lower(texts: Iterable[ShownText], top: int) -> Iterator[ShownText]:
+    return (each._replace(box=(each.box[0], each.box[1] + top, *each.box[2:])) for each in texts)
+
+
+def _shown_by(element: Element, box: Rect) -> ShownText:
     """A field shows its value, and a dialog's name is only its heading."""
     if element.role in FIELD_ROLES | DIALOG_ROLES:
-        return element.now.value or ""
-    return element.text or element.name or ""
+        return ShownText(element.now.value or "", box, is_data=True)
+    text = element.text or element.name or ""
+    return ShownText(text, box, is_data=text in (element.row or ""))
 
 
 def _is_covered(box: Rect, region: Rect) -> bool:
     """Enough of a line to hide a word of it, and not just its neighbour's edge."""
     across, down = overlap(box, region)
     return down >= min(box[3], region[3]) / 2 > 0 and across >= min(box[2], box[3], region[2]) / 2 > 0
-
-
-def _require_within(screenshot: Screenshot, region: Rect) -> None:
-    if min(overlap(region, (0, 0, screenshot.width, screenshot.height))) < 1:
-        raise Invalid("Mark a part of the screenshot.", field="region")

@@ -1,7 +1,6 @@
 """From a finished recording to the workflows in it."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from uuid import UUID
 
 from django.db import transaction
@@ -10,7 +9,7 @@ from django.utils import timezone
 
 from core import limits
 from core.jobs.models import Queue
-from core.jobs.services import JobKind, wait_until
+from core.jobs.services import JobKind, keep_lease, wait_until
 from core.llm import gateway
 from core.teams.models import Membership
 from recorder import questions
@@ -36,7 +35,7 @@ def refine(recording_id: UUID, *, use_model: bool = True) -> None:
 
     def reached(start: int, end: int, done: int, of: int) -> None:
         waiting.update(progress=start + (end - start) * done // of)
-        REFINE.keep_lease(recording)
+        keep_lease()
 
     merge_echoes(recording)
     # With time to spare, the steps should not be worded before their anchors are known.
@@ -45,7 +44,7 @@ def refine(recording_id: UUID, *, use_model: bool = True) -> None:
         anchor_event(event_id)
         reached(0, 20, done, len(unread))
     for clip_id in recording.clips.values_list("pk", flat=True) if use_model else []:
-        videos.read_clip(clip_id, partial(REFINE.keep_lease, recording))
+        videos.read_clip(clip_id, keep_lease)
     _cut(recording)
     found = recording.workflows
     use_model = use_model and gateway.is_configured()

@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
+from typing import Any
 from uuid import UUID
 
 from django.core.files.base import ContentFile
@@ -11,39 +12,53 @@ from django.db import transaction
 from django.db.models import ProtectedError, RestrictedError
 from django.utils import timezone
 
+from core.errors import Invalid, TooLarge
 from core.jobs.models import Queue
-from core.jobs.services import JobKind
-from core.teams.models import Team
-from recorder.images import Picture, losslessly_smaller, thumbnail_of
+from core.jobs.services import JobKind, keep_lease
+from recorder.images import Picture, losslessly_smaller, read_picture, thumbnail_of
 from recorder.models import Screenshot
+from recorder.models.recordings import SHARED
 
 COMPACT = JobKind("recorder.compact", Queue.MINING)
+NORMALISE = JobKind("recorder.normalise", Queue.MINING)
 SETTLED = timedelta(hours=1)
 
 
-def store_screenshot(team_id: UUID, picture: Picture) -> Screenshot:
+def store_screenshot(team_id: UUID, picture: Picture, scope: UUID = SHARED) -> Screenshot:
+    """With a procedure's id as its `scope`, no other procedure shares it, or its redactions."""
     digest = hashlib.sha256(picture.content).hexdigest()
-    return Screenshot.objects.get_or_create(
-        team_id=team_id,
-        digest=digest,
-        defaults={
-            "file": lambda: _save(team_id, digest, picture),
-            "content_type": f"image/{picture.format}",
-            "width": picture.width,
-            "height": picture.height,
-        },
-    )[0]
+    same = {"team_id": team_id, "digest": digest, "scope": scope}
+    if known := Screenshot.objects.filter(**same).first():
+        return known
+    facts = _saved(team_id, digest, picture)  # Before the transaction, which would last as long.
+    screenshot, is_new = Screenshot.objects.get_or_create(**same, defaults=facts)
+    if not is_new:
+        delete_files(facts["file"])
+    return screenshot
 
 
-def replace_pixels(screenshot: Screenshot, picture: Picture) -> None:
-    """Everything that shows it shows the new pixels, and the old file is deleted."""
-    delete_files(screenshot.file.name, screenshot.thumbnail.name)
-    screenshot.thumbnail = ""
+def replace_pixels(screenshot: Screenshot, picture: Picture, **changes: object) -> bool:
+    """Give it new pixels and delete its old files. Return False if someone else has changed it meanwhile."""
     # With its id, since another screenshot may come to look exactly the same.
-    screenshot.digest = hashlib.sha256(screenshot.pk.bytes + picture.content).hexdigest()
-    screenshot.file = _save(screenshot.team_id, screenshot.digest, picture)
-    screenshot.content_type = f"image/{picture.format}"
-    screenshot.save()
+    digest = hashlib.sha256(screenshot.pk.bytes + picture.content).hexdigest()
+    facts = _saved(screenshot.team_id, digest, picture)
+    unchanged = Screenshot.objects.filter(pk=screenshot.pk, file=screenshot.file.name)
+    if not unchanged.update(digest=digest, thumbnail="", **facts, **changes):
+        delete_files(facts["file"])
+        return False
+    delete_files(screenshot.file.name, screenshot.thumbnail.name)
+    screenshot.refresh_from_db()
+    return True
+
+
+def normalise_stored(team_id: UUID) -> None:
+    """Bring the pictures that 0.1.0 stored as they came to the one form."""
+    for pk in list(Screenshot.objects.filter(team=team_id).values_list("pk", flat=True)):
+        for screenshot in Screenshot.objects.filter(pk=pk):
+            with suppress(FileNotFoundError, Invalid, TooLarge):
+                if (picture := read_picture(content := screenshot.content())).content != content:
+                    replace_pixels(screenshot, picture, text=None, vision=None)
+        keep_lease()
 
 
 def discard_unused(screenshots: Iterable[Screenshot]) -> None:
@@ -65,12 +80,11 @@ def delete_files(*names: str | None) -> None:
 def compact(team_id: UUID) -> None:
     """The same pixels in fewer bytes, and a thumbnail. Not while a recording's jobs are reading it."""
     settled = Screenshot.objects.filter(team=team_id, thumbnail="", created_at__lt=timezone.now() - SETTLED)
-    team = Team(pk=team_id)
     for pk in list(settled.values_list("pk", flat=True)):
         for screenshot in settled.filter(pk=pk):
             with suppress(FileNotFoundError):
                 _compact(screenshot)
-        COMPACT.keep_lease(team)
+        keep_lease()
 
 
 def _compact(screenshot: Screenshot) -> None:
@@ -83,6 +97,11 @@ def _compact(screenshot: Screenshot) -> None:
         delete_files(changes["thumbnail"], changes.get("file"))
     elif "file" in changes:
         delete_files(screenshot.file.name)
+
+
+def _saved(team_id: UUID, digest: str, picture: Picture) -> dict[str, Any]:
+    file, kind = _save(team_id, digest, picture), f"image/{picture.format}"
+    return {"file": file, "content_type": kind, "width": picture.width, "height": picture.height}
 
 
 def _save(team_id: UUID, digest: str, picture: Picture) -> str:

@@ -1,7 +1,12 @@
 """Deleting a recording, and getting it back. Procedures made from it keep their steps and screenshots."""
 
-from django.db import transaction
+from uuid import UUID
 
+from django.db import transaction
+from django.utils import timezone
+
+from core.jobs.batching import batches_of, delete_in_batches, short_transaction
+from core.jobs.services import JobKind
 from core.teams import activity
 from core.teams.models import Membership
 from recorder.models import Recording, Screenshot
@@ -9,6 +14,8 @@ from recorder.services import videos, workflows
 from recorder.services.recordings import require_say
 from recorder.services.refinement import REFINE
 from recorder.services.screenshots import discard_unused
+
+ERASE = JobKind("recorder.erase")
 
 
 @transaction.atomic
@@ -32,17 +39,33 @@ def restore(member: Membership, recording: Recording) -> None:
         REFINE.enqueue(recording)
 
 
-@transaction.atomic
 def purge(member: Membership, recording: Recording) -> None:
     require_say(member, recording)
-    activity.note(member, activity.Kind.DELETED, f"deleted a recording by {recording.author} for good.")
-    erase(recording)
+    with transaction.atomic():
+        activity.note(
+            member, activity.Kind.DELETED, f"deleted a recording by {recording.author.email} for good."
+        )
+        run = ERASE.reserve(recording)
+    run()
 
 
-@transaction.atomic
-def erase(recording: Recording) -> None:
-    shown = list(Screenshot.objects.filter(events__recording=recording).distinct())
-    workflows.withdraw(recording.team_id, recording.raw_workflows.all())
-    videos.delete_clips(recording.clips.all())
-    recording.delete()
-    discard_unused(shown)
+def erase(recording_id: UUID) -> None:
+    """Delete it for good, in short transactions.
+
+    One that is half deleted stays in the trash until this is repeated.
+    """
+    row = Recording.objects.filter(pk=recording_id)
+    for recording in row:
+        shown = list(
+            Screenshot.objects.filter(events__recording=recording).distinct().only("file", "thumbnail")
+        )
+        row.filter(deleted_at=None).update(deleted_at=timezone.now())
+        for batch in batches_of(recording.raw_workflows.exclude(workflow=None)):
+            with transaction.atomic():
+                workflows.withdraw(recording.team_id, batch)
+        for batch in batches_of(recording.clips.all()):
+            videos.delete_clips(batch)
+        delete_in_batches(row)
+        for screenshot in shown:
+            with short_transaction():
+                discard_unused([screenshot])

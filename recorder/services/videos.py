@@ -48,8 +48,9 @@ def store_file(team_id: UUID, content: bytes) -> str:
 
 
 def delete_clips(clips: QuerySet[Clip]) -> None:
-    delete_files(*clips.values_list("file", flat=True))
+    names = list(clips.values_list("file", flat=True))
     clips.delete()
+    delete_files(*names)
 
 
 def markers_in(clip: Clip) -> list[Marker]:

@@ -86,7 +86,7 @@ def withdraw(team_id: UUID, raws: QuerySet[RawWorkflow]) -> list[RefinedWorkflow
         _recount(workflow)
         if workflow.count:
             MERGE.enqueue(workflow)
-        elif not workflow.procedures.exists():
+        elif not (workflow.merged_into_id or workflow.procedures.exists()):
             # With a procedure it stays, unlisted, so that the task is known as covered when it is done again.
             workflow.delete()
     return [each for each in left if each.count]

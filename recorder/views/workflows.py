@@ -77,6 +77,15 @@ def workflow_merge(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 @require_POST
 @member_required
+def workflow_unmerge(request: MemberRequest, pk: UUID) -> HttpResponse:
+    workflow = _editable(request, pk)
+    other = corrections.undo_merge(request.member, workflow, _ids(request, "workflow")[0])
+    messages.success(request, f"This is a workflow of its own again, apart from “{workflow}”.")
+    return redirect(other)
+
+
+@require_POST
+@member_required
 def workflow_separate(request: MemberRequest, pk: UUID) -> HttpResponse:
     workflow = _editable(request, pk)
     new = corrections.separate(request.member, workflow, _ids(request, "sources"))

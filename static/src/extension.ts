@@ -1,7 +1,7 @@
 /** "Connect", "Guide me" and errands in the app. The extension's bridge script answers in this page. */
 import type { BridgeAnswer, BridgeRequest } from "../../extension/src/shared/messages";
-import { csrfToken } from "./forms";
 import { notify } from "./notices";
+import { pageHeaders } from "./team";
 
 const portal = document.querySelector<HTMLMetaElement>("meta[name=stepmark-portal]");
 // In a browser that has just been opened, the bridge may come after the page.
@@ -36,8 +36,7 @@ async function connectAndAsk(request: BridgeRequest | undefined): Promise<void> 
   const current = await state();
   if (current === "missing") return location.assign(portal?.dataset.install ?? "/");
   if (current === "installed") {
-    const headers = { "X-CSRFToken": csrfToken() };
-    const response = await fetch(portal?.dataset.connect ?? "", { method: "POST", headers });
+    const response = await fetch(portal?.dataset.connect ?? "", { method: "POST", headers: pageHeaders() });
     if (!response.ok || response.redirected) throw new Error("Reload this page and try again.");
     await ask({ kind: "connect", token: (await response.json()).token });
   }

@@ -1,6 +1,7 @@
 /** Confirmations, and saving in the background without losing an edit. */
 import { onClick } from "./clicks";
 import { fadeNotices, notify } from "./notices";
+import { pageHeaders } from "./team";
 
 interface Exchange {
   elt: HTMLElement;
@@ -13,9 +14,6 @@ interface Exchange {
 const QUEUE_GAP_MS = 30;
 // A colleague's change came first, and the answer shows it.
 const OUTDATED = 412;
-
-export const csrfToken = (): string =>
-  document.querySelector<HTMLMetaElement>("meta[name=csrf-token]")?.content ?? "";
 
 export function onExchange(name: string, handle: (exchange: Exchange) => void): void {
   document.addEventListener(`htmx:${name}`, (event) => handle((event as CustomEvent<Exchange>).detail));
@@ -34,7 +32,7 @@ export function improveForms(): void {
   };
 
   onExchange("configRequest", ({ headers }) => {
-    headers["X-CSRFToken"] = csrfToken();
+    Object.assign(headers, pageHeaders());
   });
   onExchange("beforeSwap", (exchange) => {
     exchange.shouldSwap ||= isShownInPage(exchange.xhr);

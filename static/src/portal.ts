@@ -8,11 +8,13 @@ import { fadeNotices } from "./notices";
 import { play } from "./player";
 import { markRegion } from "./region";
 import { showSlides } from "./slides";
+import { keepTeam } from "./team";
 import { watch } from "./watch";
 
 // The first two are what the Content Security Policy forbids. The third would keep pages in the browser's storage.
 Object.assign(htmx.config, { allowEval: false, includeIndicatorStyles: false, historyEnabled: false });
 
+keepTeam();
 improveForms();
 fadeNotices();
 offerCopying();

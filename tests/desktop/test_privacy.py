@@ -1,12 +1,16 @@
+import base64
 import io
 
 import pytest
 from PIL import Image, ImageDraw
 
+from core.ocr import read_boxes
 from core.screen.elements import ElementState
 from core.screen.masking import masked
+from desktop import masking
 from desktop.platforms.trees import Node, elements_of
 from desktop.watching.privacy import Discretion
+from desktop.watching.sights import data_url_of
 from recorder.models import Screenshot
 from recorder.perception import ocr
 from tests.support.builders import data_url
@@ -61,3 +65,27 @@ def test_the_server_paints_over_an_address_that_the_app_did_not_tell_of(editor, 
     (row,) = editor.get(f"recordings/{recording}/events/")["results"]
     assert row["summary"] == "Click the marked spot next to “Rent”."
     assert [each.text for each in ocr.read_lines(Screenshot.objects.get().content())] == ["Rent"]
+
+
+def sheet(*cells):
+    image = Image.new("RGB", (600, 300), "white")
+    for at, text in enumerate(cells):
+        ImageDraw.Draw(image).text((20, 20 + 90 * at), text, "black", font_size=20)
+    return image
+
+
+def test_the_client_paints_over_what_only_the_pixels_show():
+    picture = masking.masked_picture(data_url_of(sheet("Rent", "ann.lee@example.com", "+44 20 7946 0958")))
+    assert [each.text for each in ocr.read_lines(base64.b64decode(picture.partition(",")[2]))] == ["Rent"]
+
+
+def test_a_mask_stays_in_a_video_while_other_rows_change():
+    masker = masking.FrameMasker()
+    masker.masked(sheet("ann.lee@example.com", "", "Rent"))
+    frame = masker.masked(sheet("ann.lee@example.com", "Water", "5555 5555 5555 4444"))
+    assert [text for text, _, _ in read_boxes(frame)] == ["Water"]
+
+
+def test_with_no_ocr_no_picture_leaves(monkeypatch):
+    monkeypatch.setattr("core.ocr.import_problem", lambda: "OCR is not installed.")
+    assert masking.masked_picture(data_url_of(sheet("Rent"))) is None

@@ -31,7 +31,7 @@ def test_a_marker_is_on_its_control_in_the_frame_whose_text_is_its_anchor(
     form.place(70, 110)
     me = stack.enter_context(Office(api, tmp_path)).connect()
     me.press("Record video too")
-    me.reads("Video is not masked")
+    me.reads("Video is masked")
     run("xdotool", "key", "Tab", "Down")
     me.snap(f"video-offered-{scale}")
     me.press("Start recording")

@@ -11,11 +11,12 @@ from openpyxl import load_workbook
 from core import limits
 from guidance.engine.observations import Acted
 from guidance.models import Batch, BatchRow, Execution
-from guidance.services import allowances, executions, locks, redaction
+from guidance.services import allowances, batch_results, executions, locks, redaction
 from guidance.services.replaying import first_difference
 from tests.support.builders import SAVE, control, did, form, page, tickets
 from tests.support.clerk import BROWSER, Clerk
 from tests.support.sheets import upload, workbook
+from tests.support.world import furnish
 
 THREE = "Subject\nLaptop\nMouse\nDesk\n"
 
@@ -338,3 +339,10 @@ def test_deleting_a_batch_ends_its_run_and_a_procedure_takes_its_batches_along(o
     Job(owner, procedure).begin()
     owner.erase(f"procedures/{procedure.pk}/")
     assert not Batch.objects.exists()
+
+
+def test_results_with_characters_that_xml_lacks_are_exported(owner):
+    batch = furnish(owner)["batches"]
+    batch.rows.update(reason="a\ufffeb\uffff\x0bc")
+    rows = load_workbook(io.BytesIO(batch_results.as_xlsx(batch))).active.values
+    assert "abc" in list(rows)[1]

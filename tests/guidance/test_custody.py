@@ -8,12 +8,15 @@ from datetime import timedelta
 import pytest
 from asgiref.sync import async_to_sync
 from django.apps import apps
+from django.core.files.storage import default_storage
 from django.utils import timezone
 from PIL import Image, ImageDraw
 
 from core.backups import tables
+from core.jobs.models import Job
 from core.jobs.services import begin_chores
-from core.teams.models import Team, User
+from core.outbound.models import Event, Webhook
+from core.teams.models import Activity, Team, User
 from core.teams.people import add_member
 from guidance.models import Execution, SeenScreen
 from guidance.services.replaying import first_difference
@@ -40,6 +43,17 @@ def unzipped(response):
         return b"".join([each async for each in response])
 
     return zipfile.ZipFile(io.BytesIO(async_to_sync(content)()))
+
+
+def carried_out(person, path, **fields):
+    """The page of an erasure, once its job is done."""
+    address = person.portal.post(path, fields).url
+    work()
+    return person.portal.get(address).text
+
+
+def erase(owner, text, **choices):
+    return carried_out(owner, "/settings/data/text/", text=text, erase="", **choices)
 
 
 def age(model, days):
@@ -79,12 +93,8 @@ def test_a_text_is_found_and_erased_from_every_table_and_all_pages_still_open(ow
     assert all(
         objects[each].get_absolute_url() in found for each in ("procedures", "recordings", "tasks", "batches")
     )
-    left = owner.portal.post("/settings/data/text/", {"text": text, "erase": ""}).text
-    # The template's output was named after it, and its key is how steps refer to it.
-    assert ("could not be erased" in left, objects["templates"].get_absolute_url() in left) == (
-        text.isascii(),
-    ) * 2
-    assert objects["recordings"].get_absolute_url() not in left
+    assert "could not be erased" not in erase(owner, text)
+    assert "It appears nowhere" in owner.portal.post("/settings/data/text/", {"text": text}).text
     # A group is named by the identity provider, and a secret by the environment.
     assert tables_with(stored) <= {"teams_grouprole.ndjson", "guidance_schedule.ndjson"}
     for path in addresses(objects):
@@ -95,10 +105,7 @@ def test_an_erased_text_goes_from_the_pixels_where_it_was_shown(owner):
     items = create_ticket("Wexford")
     items[4] = form("Wexford").but(elements=[subject("Wexford").but(rect_px=(200, 100, 80, 20))])
     recording = owner.record(items)
-    assert (
-        "It has been erased"
-        in owner.portal.post("/settings/data/text/", {"text": "Wexford", "erase": ""}).text
-    )
+    assert "It has been erased" in erase(owner, "Wexford")
     image = opened(recording.events.last().screenshot.content())
     assert (image.getpixel((240, 110)), image.getpixel((240, 150))) == ((201, 201, 211), (5, 0, 0))
 
@@ -106,7 +113,7 @@ def test_an_erased_text_goes_from_the_pixels_where_it_was_shown(owner):
 def test_pictures_that_nobody_has_read_are_owned_up_to(owner):
     procedure = owner.publish()
     Recording.objects.all().delete()
-    page = owner.portal.post("/settings/data/text/", {"text": "Printer on fire", "erase": ""}).text
+    page = erase(owner, "Printer on fire")
     assert "erased from what could be searched" in page
     assert procedure.get_absolute_url() in page.partition("redact what you see")[2]
 
@@ -127,7 +134,7 @@ def test_a_text_that_is_only_in_a_picture_is_found_once_that_is_read(owner, sett
     assert "They are being read" in post(read="")
     work()
     assert ("Text read from screenshots" in post(), "may show it" in post()) == (True, False)
-    assert "It has been erased</h2>" in post(erase="")
+    assert "It has been erased</h2>" in erase(owner, "Harbour Bakery")
     assert [ocr.read_lines(each.content()) for each in Screenshot.objects.all()] == [[], []]
 
 
@@ -162,7 +169,7 @@ def test_a_persons_data_is_exported_and_deleted_and_what_they_published_stays(ow
         .status_code
         == 404
     )
-    assert owner.portal.post("/settings/data/person/delete/", {"email": email}).status_code == 302
+    assert "It has been erased" in carried_out(owner, "/settings/data/person/delete/", email=email)
     assert tables_with(email) == set()
     assert (Recording.objects.count(), Procedure.objects.get(pk=procedure.pk).owner) == (1, owner.member.user)
     assert "A former member" in owner.portal.get(procedure.get_absolute_url()).text
@@ -174,8 +181,10 @@ def test_a_team_is_deleted_with_its_files_and_its_people_who_are_in_no_other(
     furnish(owner, "Wexford")
     other = Colleague("owner", team="Other")
     add_member(other.member.team, owner.member.user.email, "member")
-    assert owner.portal.post("/settings/data/delete/", {"name": "Other"}).status_code == 400
-    owner.portal.post("/settings/data/delete/", {"name": " support"})
+    team = owner.member.team_id
+    default_storage.save(f"screenshots/{team}/ab/named-by-no-row.png", io.BytesIO(b"Wexford"))
+    assert owner.portal.post("/settings/data/delete/", {"name": "Other", "_team": team}).status_code == 400
+    owner.portal.post("/settings/data/delete/", {"name": " support", "_team": team})
     assert owner.send("me/", method="get").status_code == 401
     with django_capture_on_commit_callbacks(execute=True):
         work()
@@ -187,3 +196,39 @@ def test_a_team_is_deleted_with_its_files_and_its_people_who_are_in_no_other(
         set(),
         [],
     )
+
+
+def steps_of(procedure):
+    return [each.instruction for each in procedure.latest.steps.all()]
+
+
+def test_a_text_is_found_with_other_accents_and_within_words(owner):
+    procedure = owner.imported("1. Call ZOË MÜLLER-ŁOŚ.\n2. Call Zoe Mueller-Los.\n3. Quote AB7731902X.")
+    erase(owner, "zoë müller łoś")
+    assert "ab7731902x" in owner.portal.post("/settings/data/text/", {"text": "7731902"}).text
+    erase(owner, "7731902")
+    assert steps_of(procedure) == ["Call •••.", "Call •••.", "Quote AB•••X."]
+
+
+def test_a_short_name_goes_only_from_the_longer_words_that_the_owner_ticks(owner):
+    procedure = owner.imported("1. Ask Ann about planning.\n2. Open Anns folder.")
+    erase(owner, "Ann", offered=["planning", "anns"], word=["anns"])
+    assert steps_of(procedure) == ["Ask ••• about planning.", "Open •••s folder."]
+
+
+def test_deleting_a_person_who_is_called_by_a_common_word_blanks_nothing_else(owner):
+    leaver = Colleague("editor", name="bill")
+    User.objects.filter(pk=leaver.member.user_id).update(name="Bill")
+    Colleague("member", name="mary.bill")
+    Webhook.objects.create(team=owner.member.team, events=Event.values)
+    leaver.publish(leaver.imported("# Bill a customer\n\n1. Send the bill."))
+    Activity.objects.create(team=owner.member.team, words="deleted a recording by Bill for good.")
+    Job.objects.all().delete()
+    carried_out(owner, "/settings/data/person/delete/", email="bill@support.example")
+    assert {
+        "published version 1 of “Bill a customer”.",
+        "added mary.bill@support.example with the role member.",
+        "added a former member with the role editor.",
+        "deleted a recording by a former member for good.",
+    } <= set(Activity.objects.values_list("words", flat=True))
+    assert tables_with('"bill@support.example') == set()

@@ -1,16 +1,22 @@
+import io
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 from django.apps import apps
 from django.db import connection
+from PIL import Image, ImageDraw
 
+from core.jobs.models import Job
 from core.outbound.models import Event, Webhook
 from core.screen.erasing import Eraser
 from guidance.engine.observations import Acted
 from guidance.services import executions, starting
 from recorder.images import opened
-from recorder.models import Redaction
-from tests.support.builders import create_ticket, form, tickets
+from recorder.models import Redaction, Screenshot
+from tests.support.builders import create_ticket, data_url, form, tickets
+from tests.support.tasks import a_task
+from tests.support.teams import work
 
 NAME = "Jürgen O’Neill"
 FIELD = [40, 40, 120, 30]
@@ -92,8 +98,90 @@ def test_a_bad_region_erases_nothing(editor, procedure, region):
             "Type “He has had migraines since childhood, Do not…”.",
             "Type “•••”.",
         ),
+        ("Jose Nunez", "For Jose\u0301 NÚÑEZ, at /jos%C3%A9-n%C3%BA%C3%B1ez/", "For •••, at /•••/"),
+        ("Ann", "Type {ann} for Ann", "Type {ann} for •••"),
         ("(.*)", "Anything", "Anything"),
     ],
 )
 def test_a_phrase_is_erased_however_it_is_spelt(phrase, text, left):
     assert Eraser([phrase]).text(text) == left
+
+
+def picture_with(*lines):
+    image = Image.new("RGB", (520, 240), "white")
+    for at, line in enumerate(lines):
+        ImageDraw.Draw(image).text((20, 30 + 70 * at), line, "black", font_size=26)
+    image.save(output := io.BytesIO(), "PNG")
+    return f"![]({data_url(output.getvalue())})"
+
+
+def ticks_in(page):
+    boxes = BeautifulSoup(page.text, "html.parser").select("[name=change]")
+    ticks = {}
+    for each in boxes:
+        label = "Picture in " * bool(each.find_parent("label").svg) + " ".join(each.parent.get_text().split())
+        ticks[label] = (each["value"], each.has_attr("checked"))
+    return ticks
+
+
+def test_a_label_in_the_region_changes_no_sentence_and_no_other_guide(editor, settings):
+    settings.OCR, shown = True, picture_with("Delivery address", "Account 55018273")
+    guide = (
+        f"# Correct a delivery address\n\n1. Open account 55018273. {shown}\n2. Edit the delivery address."
+    )
+    first, second = editor.imported(guide), editor.imported(guide)
+    screenshot, untouched = (each.latest.steps.first().screenshot for each in (first, second))
+    before = untouched.content()
+    assert (
+        editor.send(f"screenshots/{screenshot.pk}/redact/", {"region": [0, 0, 520, 240]}).status_code == 200
+    )
+    version = first.versions.get()
+    assert [version.title, *(each.instruction for each in version.steps.all())] == [
+        "Correct a delivery address",
+        "Open •••.",
+        "Edit the delivery address.",
+    ]
+    assert opened(version.steps.first().screenshot.content()).getcolors() == [(520 * 240, (201, 201, 211))]
+    assert second.latest.steps.first().screenshot.content() == before
+
+
+def test_the_preview_offers_each_change_and_only_what_stays_ticked_is_made(editor, procedure):
+    screenshot = procedure.published.steps.all()[1].screenshot
+    other = editor.imported("# Another guide\n\n1. Look.")
+    other.latest.steps.update(screenshot=screenshot)
+    task, before = a_task(editor.member, procedure.site, f"Write to {NAME}"), screenshot.content()
+    (later,) = Screenshot.objects.filter(events__data__type="click", events__data__url__endswith="/new")
+    path, fields = (
+        f"/screenshots/{screenshot.pk}/redact/",
+        dict(zip(["x", "y", "width", "height"], FIELD, strict=True)),
+    )
+    stored, ticks = stored_text(), ticks_in(editor.portal.post(path, fields))
+    assert stored_text().count("Neill") == stored.count("Neill")
+    assert ticks["Another guide"][1]
+    assert any(each.startswith(f"Write to {NAME}") and is_ticked for each, (_, is_ticked) in ticks.items())
+    kept = ("Another guide", f"Help {NAME}Becomes")
+    chosen = [value for label, (value, _) in ticks.items() if not label.startswith(kept)]
+    assert str(later.pk) in chosen
+    editor.portal.post(path, fields | {"erase": "", "change": chosen})
+    Job.objects.exclude(kind="guidance.redact").delete()
+    work()
+    task.refresh_from_db()
+    assert task.goal == "Write to •••"
+    assert set(procedure.versions.values_list("title", flat=True)) == {
+        "Create ticket",
+        f"Help {NAME}",
+        "Help ••• again",
+    }
+    assert other.latest.steps.get().screenshot.content() == before
+    for each in (screenshot, later):
+        each.refresh_from_db()
+        assert opened(each.content()).getpixel((100, 55)) == (201, 201, 211)
+
+
+def test_going_on_to_redact_saves_the_arrows_first(editor):
+    procedure = editor.draft()
+    step = procedure.draft.steps.first()
+    fields = {"crop": [0, 0, 320, 200], "arrow": [10, 10, 90, 90], "marker": "on", "redact": ""}
+    address = editor.portal.post(f"/procedures/{procedure.pk}/steps/{step.key}/markup/", fields).url
+    assert address.startswith(f"/screenshots/{step.screenshot_id}/redact/")
+    assert procedure.draft.steps.first().markup["arrows"] == [[10, 10, 90, 90]]

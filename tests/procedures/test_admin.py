@@ -41,7 +41,7 @@ def test_steps_are_edited_inline_on_a_draft_alone(editor, owner):
     assert "has changed this procedure meanwhile" in stale.text
     version = editor.publish(procedure).published
     assert (version.title, version.steps.first().instruction) == ("Mine", "Begin.")
-    assert editor.portal.post(path, fields).status_code == 403
+    assert editor.portal.post(path, fields | {"title": "Later"}).status_code == 403
 
 
 def test_workflows_are_merged_and_refined_again(editor):

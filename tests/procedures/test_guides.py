@@ -13,7 +13,9 @@ from tests.support.builders import image
 
 
 def read(name, content):
-    (bundle,) = Reader().read(content if isinstance(content, bytes) else content.encode(), name)
+    (bundle,) = Reader(lambda each: each).read(
+        io.BytesIO(content if isinstance(content, bytes) else content.encode()), name
+    )
     return bundle
 
 
@@ -185,5 +187,5 @@ def test_a_damaged_guide_refuses_its_whole_zip(name, content):
     ],
 )
 def test_a_zips_folders_become_the_librarys(folders):
-    bundles = Reader().read(zipped(dict.fromkeys(folders, "1. Go")), "a.zip")
+    bundles = Reader(lambda each: each).read(io.BytesIO(zipped(dict.fromkeys(folders, "1. Go"))), "a.zip")
     assert [each.manifest.procedures[0].folder for each in bundles] == list(folders.values())

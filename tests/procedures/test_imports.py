@@ -177,6 +177,14 @@ def test_a_recorder_flow_is_guided_at_once_and_keeps_no_password(editor):
     assert run.execution.state.outcomes == ["verified"] * 4
 
 
+def bomb(name, megabytes):
+    """It only claims that size, which is all that has to be looked at."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr(name, "1. Go")
+        archive.getinfo(name).file_size = megabytes * limits.MB
+    return content.getvalue()
+
+
 def bundle(**changes):
     version = {
         "title": "One",
@@ -190,7 +198,10 @@ def bundle(**changes):
     [
         ("cut.zip", zipped({"a.md": "1. Go"})[:-30], "is damaged"),
         ("out.zip", zipped({"../../a.md": "1. Go"}), "leads out of it: ../../a.md"),
-        ("bomb.zip", zipped({"a.md": " " * 3 * limits.MB}), "unpacks to more than"),
+        ("bomb.zip", bomb("a.md", 257), "unpacks to more than"),
+        ("bomb.docx", bomb("word/document.xml", 51), "more than 50 MB of text"),
+        ("tags.docx", zipped({"word/document.xml": "<w:p/>" * 200_001}), "more than 200,000 tags"),
+        ("lines.md", "a\n" * 200_001, "more than 200,000 lines or tags"),
         ("inner.zip", zipped({"b.docx": "words"}), "b.docx: It is damaged"),
         ("slides.pptx", "x", "has to end in"),
         ("empty.md", " ", "no text"),
@@ -200,10 +211,9 @@ def bundle(**changes):
         ("lost.zip", bundle(screenshot="b.png"), "“b.png” is not in the bundle"),
         ("site.zip", bundle(site=0), "names a site"),
     ],
-    ids=lambda each: each if isinstance(each, str) else "",
+    ids=lambda each: each[:40] if isinstance(each, str) else "",
 )
-def test_a_bad_file_is_refused_by_name_and_nothing_is_imported(editor, monkeypatch, name, content, cause):
-    monkeypatch.setattr(limits, "GUIDES_BYTES", 2 * limits.MB)
+def test_a_bad_file_is_refused_by_name_and_nothing_is_imported(editor, name, content, cause):
     detail = send(editor, {"good.zip": bundle(), name: content}).json()["detail"]
     assert detail.startswith(name)
     assert cause in detail

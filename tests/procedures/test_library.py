@@ -120,3 +120,14 @@ def test_the_archive_and_the_trash_hide_no_loop_and_no_gap(procedure, editor):
     assert "no longer in use" in editor.portal.get(f"/{ours}").text
     editor.send(ours, {"title": "Later"}, "patch")
     assert "archived or deleted" in editor.send(f"{ours}publish/").text
+
+
+def test_nobody_approves_their_own_words(editor, owner):
+    Team.objects.update(requires_review=True)
+    path, yes = f"procedures/{editor.draft().pk}/", {"is_approved": True}
+    editor.send(f"{path}review/")
+    owner.send(path, {"title": "Rewritten by the reviewer"}, "patch")
+    editor.send(path, {"description": "A later touch"}, "patch")
+    assert [each.send(f"{path}verdict/", yes).status_code for each in (owner, editor)] == [403, 403]
+    owner.send(f"{path}review/")
+    assert editor.send(f"{path}verdict/", yes).json()["review"]["allows_publishing"]

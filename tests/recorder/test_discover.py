@@ -167,7 +167,22 @@ def test_merged_workflows_stay_one_and_keep_their_procedures(editor):
     procedure = editor.publish()
     editor.portal.post(f"/workflows/{notes.pk}/merge/", {"workflow": procedure.source_id})
     assert mined(editor, create_ticket("Laptop"), "later").workflows == [notes]
-    assert (RefinedWorkflow.objects.get().count, Procedure.objects.get().source) == (3, notes)
+    assert (RefinedWorkflow.objects.get(merged_into=None).count, Procedure.objects.get().source) == (3, notes)
+
+
+def test_a_merge_is_undone_with_its_name_performances_and_procedure(editor):
+    (notes,) = mined(editor, add_note("Acme", "Call"), "note").workflows
+    procedure = editor.publish()
+    tickets, keys = procedure.source_id, [each.key for each in procedure.published.steps.all()]
+    editor.send(f"workflows/{tickets}/", {"name": "Raise a ticket"}, "patch")
+    editor.send(f"workflows/{notes.pk}/merge/", {"workflow": tickets})
+    assert [each["count"] for each in editor.get("workflows/")["results"]] == [2]
+    assert "Undo the merge" in editor.portal.get(notes.get_absolute_url()).text
+    back = editor.send(f"workflows/{notes.pk}/unmerge/", {"workflow": tickets}).json()
+    assert (back["id"], back["name"], back["count"]) == (str(tickets), "Raise a ticket", 1)
+    assert (editor.get(f"workflows/{notes.pk}/")["count"], Procedure.objects.get().source_id) == (1, tickets)
+    editor.send(f"procedures/{procedure.pk}/relearn/")
+    assert [each.key for each in Procedure.objects.get().latest.steps.all()] == keys
 
 
 def test_deleting_a_recording_takes_its_part_out_of_the_workflow(editor):

@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import requests
 
 from tests.released.surface import broken, promises
 from tests.support.server import Stepmark
@@ -36,8 +37,23 @@ def test_its_backup_and_its_bundle_open_whole(release, tmp_path):
                 assert now.read(name).count(b"\n") >= then.read(name).count(b"\n"), name
             else:
                 assert now.read(name) == then.read(name)
+        clear = [
+            json.loads(then.read(f"tables/{each}.ndjson"))["secret"]
+            for each in ("procedures_publiclink", "outbound_webhook")
+        ]
+        stored = [
+            *map(now.read, now.namelist()),
+            *(each.read_bytes() for each in server.data.glob("*.sqlite3*")),
+        ]
+        assert [each for each in clear if each.encode() in b"".join(stored)] == []
+        webhook = json.loads(then.read("tables/outbound_webhook.ndjson"))["id"]
     with server:
         api = server.add_user("owner@support.example")
+        assert requests.get(f"{server.url}/shared/{clear[0]}/").ok
+        page = requests.get(
+            f"{server.url}/settings/webhooks/{webhook}/", cookies={"stepmark_session": api.session}
+        )
+        assert clear[1] in page.text
         addresses = (release / "addresses.txt").read_text().splitlines()
         assert [each for each in addresses if not api.request("GET", each).ok] == []
         runs = [each["id"] for each in api.rows("executions/")]

@@ -113,10 +113,12 @@ def test_a_bad_backup_is_refused_before_anything_is_touched(taken, tmp_path, cha
 def test_an_upgrade_keeps_a_copy_and_an_older_program_refuses_newer_data(taken, tmp_path):
     server = fresh(tmp_path, "old")
     shutil.copytree(taken[0].with_name("data"), server.data)
-    server.run("migrate", "jobs", "0001")
+    server.run("migrate", "composer", "0001")
     assert "before-upgrade.sqlite3" in server.attempt("doctor").stderr
     with closing(sqlite3.connect(server.data / "before-upgrade.sqlite3")) as copy:
-        assert "queue" not in [each[1] for each in copy.execute("PRAGMA table_info(jobs_job)")]
+        assert "offers_data_of" not in [
+            each[1] for each in copy.execute("PRAGMA table_info(composer_template)")
+        ]
         assert copy.execute("SELECT count(*) FROM recorder_recordedevent").fetchone()[0] > 10
     with closing(sqlite3.connect(server.data / "stepmark.sqlite3")) as database, database:
         database.execute("INSERT INTO django_migrations VALUES (NULL, 'teams', '9_new', '2030-01-01')")

@@ -5,6 +5,8 @@ import json
 import resource
 import struct
 import zipfile
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from PIL import Image
@@ -46,7 +48,8 @@ CASES = {
     ),
     "pixels": ("/ingest", a_bomb_of_pixels, "40,000,000 pixels"),
     "nesting": ("/ingest", lambda: b"[" * 1_000_000, "32 levels"),
-    "elements": ("resolve/", lambda: {"target": {}, "elements": [{}] * 2_000_000}, "20000"),
+    "elements": ("resolve/", lambda: {"target": {}, "elements": [{}] * 500_000}, "20000"),
+    "values": ("resolve/", lambda: b"[" + b"{}," * 10_000_000 + b"{}]", "1,500,000 values"),
     "clip": ("{}/clips/", lambda: clip() | {"video": "data:video/webm;base64," + "A" * 23_000_000}, "16 MB"),
 }
 
@@ -57,6 +60,24 @@ def test_a_request(api, case):
     path = path.format(f"recordings/{api.post('recordings/', {'session_id': 'a'})['id']}")
     answer = api.request("POST", path, data=body if isinstance(body := make(), bytes) else json.dumps(body))
     assert (answer.status_code in (400, 413), words in answer.json()["detail"]) == (True, True), answer.text
+
+
+@pytest.mark.parametrize(
+    ("path", "length", "is_known", "status"),
+    [
+        ("/ingest", limits.MB, False, 401),
+        ("/imports/", limits.IMPORT_BYTES, False, 401),
+        ("/ingest", limits.BODY_BYTES + 1, True, 413),
+        ("/api/v1/procedures/import/", limits.GUIDES_BYTES + 1, True, 413),
+    ],
+)
+def test_the_headers_alone_get_the_answer(api, path, length, is_known, status):
+    with closing(HTTPConnection(api.url.removeprefix("http://"), timeout=20)) as connection:
+        token = api.token if is_known else "stepmark_unknown"
+        connection.request(
+            "POST", path, headers={"Content-Length": length, "Authorization": f"Bearer {token}"}
+        )
+        assert connection.getresponse().status == status
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,12 @@ def test_the_other_policies_name_the_same_extension_for_chrome_and_edge(owner, s
     assert len(re.findall(rf"(?:chrome|edge)\S*extensions.{own}", text)) >= 2
 
 
+def test_the_windows_policy_adds_to_a_list_and_leaves_a_companys_own_settings_in_force(owner):
+    text = owner.portal.get("/extension/policies/stepmark.reg").content.decode("utf-16")
+    entries = re.findall(r'ExtensionInstallForcelist\]\r\n"(\d+)"="[a-p]{32};http', text)
+    assert (len(entries), int(entries[0]) > 1000, "ExtensionSettings" in text) == (2, True, False)
+
+
 def test_the_manual_gives_a_reason_for_each_permission():
     manifest = json.loads((ROOT / "extension/manifest.json").read_text())
     explained = re.findall(r"^\| `(\S+)` \| \w", (ROOT / "docs/roll-out.md").read_text(), re.MULTILINE)

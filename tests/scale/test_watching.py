@@ -72,6 +72,7 @@ def test_a_full_disk_is_named_and_leaves_no_file(owner, settings, monkeypatch):
     refused = owner.send("/ingest", click())
     assert (refused.status_code, "No space left" in refused.json()["detail"]) == (503, True)
     assert not [each for each in settings.MEDIA_ROOT.rglob("*") if each.is_file()]
+    assert [owner.api.get(each).status_code for each in ("/livez", "/healthz")] == [200, 503]
 
 
 def test_the_log_has_no_secret(owner, settings):

@@ -1,6 +1,7 @@
 """Stepmark as its users run it: a command, with a data folder of its own."""
 
 import atexit
+import hashlib
 import json
 import os
 import shutil
@@ -15,6 +16,7 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 import requests
+from filelock import FileLock
 
 from tests.support.builders import uploads
 from tests.support.processes import ROOT, Process, answers, free_port, run, wait_for
@@ -88,9 +90,21 @@ class Stepmark:
 
 @cache
 def empty_database():
-    with tempfile.TemporaryDirectory() as folder:
-        (first := Stepmark(Path(folder))).run("migrate")
-        return (first.data / DATABASE).read_bytes()
+    """Made once for all test processes, and again when a migration or a library changes."""
+    sources = sorted(
+        [
+            ROOT / "requirements.lock",
+            *ROOT.glob("[a-z]*/migrations/*.py"),
+            *ROOT.glob("[a-z]*/*/migrations/*.py"),
+        ]
+    )
+    digest = hashlib.sha256(b"".join(each.read_bytes() for each in sources)).hexdigest()[:16]
+    (kept := ROOT / f".cache/databases/{digest}.sqlite3").parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(kept.with_suffix(".lock")), tempfile.TemporaryDirectory(dir=kept.parent) as folder:
+        if not kept.exists():
+            (first := Stepmark(Path(folder))).run("migrate")
+            (first.data / DATABASE).replace(kept)
+    return kept.read_bytes()
 
 
 @cache

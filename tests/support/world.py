@@ -24,8 +24,9 @@ from core.screen.framing import Caption, Markup
 from core.teams import links, sso
 from core.teams.models import GroupRole, Team
 from guidance.checking import schedules
-from guidance.models import Repair
+from guidance.models import Erasure, Repair
 from guidance.services import allowances, batches, executions, inquiries, pictures, pins, requests, starting
+from procedures.models import GuideImport
 from procedures.services import arranging, capturing, comments, editing, library, publishing, sharing
 from recorder.images import read_picture
 from recorder.models import Import, Redaction
@@ -120,6 +121,12 @@ def furnish(owner, words="Ticket", colleague=None):
         "comments": comments.add_comment(colleague.member, procedure, step.key, words),
         "deliveries": Delivery.objects.create(
             team=team, webhook=webhook, event="test", data={}, status="failed"
+        ),
+        "erasures": Erasure.objects.create(
+            team=team, author=member.user, kind="text", procedures=[str(procedure.pk)]
+        ),
+        "guide-imports": GuideImport.objects.create(
+            team=team, author=member.user, status="failed", problem=words
         ),
         "events": recording.events.first(),
         "executions": run,

@@ -3,12 +3,10 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
-from django.db import connection
 
 from config import server
 from config.data_folder import keep_secret_key
 from core.backups.restoring import restore_backup
-from core.errors import Conflict
 
 
 class Command(BaseCommand):
@@ -20,19 +18,8 @@ class Command(BaseCommand):
         parser.add_argument("--overwrite", action="store_true", help="Replace the data that is there.")
 
     def handle(self, *args: Any, path: Path, overwrite: bool, **options: Any) -> None:
-        with server.sole_server():
-            if _is_in_use():
-                raise Conflict("A server or a worker is using the database. Stop them all first.")
+        with server.all_stopped():
             key = restore_backup(path, overwrite=overwrite, has_a_fixed_key=bool(settings.GIVEN_KEY))
             if not settings.GIVEN_KEY:
-                keep_secret_key(settings.DATA_DIR, key)
+                keep_secret_key(settings.DATA_DIR / "secret-key", key)
         self.stderr.write(f"Restored {path}.", self.style.SUCCESS)
-
-
-def _is_in_use() -> bool:
-    if connection.vendor != "postgresql":
-        return False
-    others = "datname = current_database() AND application_name LIKE 'stepmark %%' AND application_name <> %s"
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT 1 FROM pg_stat_activity WHERE {others}", [settings.PROCESS_NAME])
-        return cursor.fetchone() is not None

@@ -12,7 +12,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from core.portal.forms import refusals_shown_in
@@ -51,7 +50,6 @@ class ChangePassword(allauth.PasswordChangeView):
 
 
 @form_view
-@never_cache
 def welcome(request: HttpRequest, secret: str) -> HttpResponseBase:
     link = links.find_link(secret)
     if link.user and link.purpose == links.Purpose.SIGN_IN:
@@ -84,7 +82,6 @@ def reset_password(request: HttpRequest) -> HttpResponse:
 
 
 @form_view
-@never_cache
 @member_required
 def account(request: MemberRequest) -> HttpResponse:
     user = request.member.user

@@ -8,7 +8,6 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from core.portal.forms import refusals_shown_in
@@ -16,37 +15,43 @@ from core.portal.views import form_view, way_back
 from core.teams import people, tokens
 from core.teams.access import MemberRequest, get_visible, member_required
 from core.teams.forms import InvitationForm, TokenForm
-from core.teams.middleware import SESSION_TEAM
+from core.teams.middleware import choose_team
 from core.teams.models import Membership, Role, Token
+
+# What the next page shows once. The session is stored encrypted.
+NEW_INVITATION, NEW_TOKEN = "new_invitation", "new_token"
 
 
 @require_POST
 @login_required
 def switch_team(request: MemberRequest, pk: UUID) -> HttpResponse:
     member = get_object_or_404(Membership, team=pk, user=request.user)
-    request.session[SESSION_TEAM] = str(member.team_id)
-    return redirect(way_back(request, settings.LOGIN_REDIRECT_URL))
+    return choose_team(redirect(way_back(request, settings.LOGIN_REDIRECT_URL)), member.team_id)
 
 
 @form_view
-@never_cache
 @member_required
 def member_list(request: MemberRequest) -> HttpResponse:
-    form, invited, link = InvitationForm(request.POST or None), None, None
+    form = InvitationForm(request.POST or None)
     if request.method == "POST":
         request.member.require_owner()
     if form.is_valid():
         with refusals_shown_in(form):
             invited, path = people.invite(request.member, **form.cleaned_data)
-            form, link = InvitationForm(), path and request.build_absolute_uri(path)
+            link = path and request.build_absolute_uri(path)
+            request.session[NEW_INVITATION] = {
+                "email": invited.user.email,
+                "role": invited.role,
+                "link": link,
+            }
+            return redirect("teams:people")
     members = Membership.objects.visible_to(request.member).select_related("user")
     has_second_factor = Exists(Authenticator.objects.filter(user=OuterRef("user")))
     context = {
         "members": members.annotate(has_second_factor=has_second_factor),
         "roles": Role,
         "form": form,
-        "invited": invited,
-        "link": link,
+        "invited": request.session.pop(NEW_INVITATION, None),
         "was_mailed": settings.SENDS_MAIL,
     }
     return render(request, "teams/people.html", context)
@@ -71,12 +76,13 @@ def member_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 
 @form_view
-@never_cache
 @member_required
 def token_list(request: MemberRequest) -> HttpResponse:
-    form, secret = TokenForm(request.POST or None), None
+    form = TokenForm(request.POST or None)
     if form.is_valid():
-        form, secret = TokenForm(), tokens.create_token(request.member, **form.cleaned_data)
+        request.session[NEW_TOKEN] = tokens.create_token(request.member, **form.cleaned_data)
+        return redirect("teams:tokens")
+    secret = request.session.pop(NEW_TOKEN, None)
     context = {"tokens": request.member.tokens.all(), "form": form, "secret": secret}
     return render(request, "teams/tokens.html", context)
 

@@ -15,7 +15,7 @@ from core.portal.views import form_view, page_of
 from core.teams import sso, teams
 from core.teams.access import MemberRequest, get_visible, member_required
 from core.teams.forms import ActivityFilter, GroupForm, NewTeamForm, TeamForm
-from core.teams.middleware import SESSION_TEAM
+from core.teams.middleware import choose_team
 from core.teams.models import Activity, GroupRole
 
 
@@ -62,8 +62,8 @@ def team_start(request: MemberRequest) -> HttpResponse:
     form = NewTeamForm(request.POST or None)
     if form.is_valid():
         with refusals_shown_in(form):
-            request.session[SESSION_TEAM] = str(teams.start_team(request.member, **form.cleaned_data).team_id)
-            return redirect("teams:people")
+            owner = teams.start_team(request.member, **form.cleaned_data)
+            return choose_team(redirect("teams:people"), owner.team_id)
     return render(request, "teams/new_team.html", {"form": form})
 
 

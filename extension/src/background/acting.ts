@@ -10,6 +10,7 @@ import { noteCause } from "./effects/log";
 import { followView, release } from "./effects/reporting";
 import { guideIn, queue } from "./guidance";
 import { save, state, waiting } from "./store";
+import { keptSecrets } from "./task-secrets";
 
 const REMEMBERED = 20;
 // A page that outlived the service worker is still trying to say what came of its act.
@@ -49,7 +50,10 @@ export async function act(): Promise<void> {
   noteCause(id, { tab: run.tab, at: Date.now(), allowed: wanted.allowed });
   if (wanted.releases) release();
   if (wanted.action === "navigate" || wanted.action === "tab") return move(id, wanted, run.tab);
-  const isTaken = await tell(run.tab, { type: "act", act: wanted }).catch(
+  const value = wanted.secret && run.view.task ? (await keptSecrets())[wanted.secret] : wanted.value;
+  if (wanted.secret && !value)
+    return reportResult({ act: id, outcome: "failed", reason: "I no longer have that secret." });
+  const isTaken = await tell(run.tab, { type: "act", act: { ...wanted, value } }).catch(
     (error) =>
       // Any other failure leaves open whether the page has it.
       !/Receiving end does not exist|No tab/.test(String(error)),

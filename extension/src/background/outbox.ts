@@ -83,6 +83,8 @@ async function deliver(parcel: Parcel, seq: number): Promise<void> {
     await step?.update({ ...step.value, text: summary, sent: true });
   } else if (parcel.kind === "effects") {
     await api(`recordings/${id}/effects/`, parcel.body);
+  } else if (parcel.kind === "blur") {
+    await api(`recordings/${id}/blurs/`, parcel.body);
   } else {
     await api(`recordings/${id}/finalize/`, { party: "browser" });
     const { [session]: _, ...recordings } = state.recordings;

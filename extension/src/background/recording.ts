@@ -1,8 +1,9 @@
 /** Turns what the pages report into the events and screens of one recording, across all tabs. */
+import { digestsOf } from "../shared/digests";
 import { newId } from "../shared/ids";
 import type { Action, Errand } from "../shared/messages";
 import { MASK } from "../shared/private-text";
-import type { Event, EventUpload, Screen, Target } from "../shared/protocol";
+import type { BlurUpload, Event, EventUpload, Screen, Target } from "../shared/protocol";
 import { within } from "../shared/timing";
 import { forgetShots, takePhotograph } from "./camera";
 import { develop } from "./darkroom";
@@ -45,14 +46,21 @@ export async function setPicking(picking: boolean): Promise<void> {
   if (state.recording) await change({ ...state.recording, picking });
 }
 
-/** With no selector, nothing is blurred any more. */
-export async function blur(origin = "", selector?: string): Promise<void> {
+/** Masks a part from now on, and has the server erase it from the steps so far. `lines` are its text. */
+export async function blur(part: Omit<BlurUpload, "digests">, lines: string[]): Promise<void> {
   const { recording } = state;
   if (!recording) return;
-  const blurred = selector
-    ? { ...recording.blurred, [origin]: [...new Set([...(recording.blurred?.[origin] ?? []), selector])] }
-    : {};
-  await change({ ...recording, blurred });
+  const selectors = [...new Set([...(recording.blurred?.[part.origin] ?? []), part.selector])];
+  await change({ ...recording, blurred: { ...recording.blurred, [part.origin]: selectors } });
+  await post({
+    session: recording.session,
+    kind: "blur",
+    body: { ...part, digests: await digestsOf(lines) },
+  });
+}
+
+export async function unblur(): Promise<void> {
+  if (state.recording) await change({ ...state.recording, blurred: {} });
 }
 
 export async function finalizeRecording(): Promise<void> {

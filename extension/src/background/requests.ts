@@ -35,9 +35,10 @@ import {
   setPicking,
   startRecording,
   takeErrand,
+  unblur,
 } from "./recording";
 import { everyPageOf } from "./server";
-import { fetchSites, noteSecretFields } from "./sites";
+import { fetchSites, noteSecretFields, noteSecrets } from "./sites";
 import { announce, currentStatus } from "./status";
 import { loaded, state } from "./store";
 import { followIfNew } from "./tabs";
@@ -79,9 +80,13 @@ export async function fromPage(
     return loaded.then(() => (duty().pinning ? pin(message.signature, message.url) : undefined));
   if (message.kind === "blur")
     return (
-      duty().picking && changeRecording(() => blur(originOf(origin) || originOf(tab.url), message.selector))
+      duty().picking &&
+      changeRecording(() =>
+        blur({ ...message.part, origin: originOf(origin) || originOf(tab.url) }, message.lines),
+      )
     );
   if (message.kind === "scan") noteSecretFields(originOf(origin), message.scan.secretFields);
+  if (message.kind === "scan") noteSecrets(message.scan.secrets);
   if (message.kind === "action") noteAction();
   return inTurn(async () => {
     const { watch, view, help } = duty();
@@ -149,7 +154,7 @@ export async function fromPanel(request: PanelRequest): Promise<unknown> {
         return page;
       });
     case "task":
-      return inTurn(() => startTask(request.goal, request.tab));
+      return inTurn(() => startTask(request.goal, request.secrets, request.tab));
     case "remark":
       return inTurn(() => remark(request.text));
     case "save-task":
@@ -190,7 +195,7 @@ export async function fromPanel(request: PanelRequest): Promise<unknown> {
     case "pick":
       return changeRecording(() => setPicking(!state.recording?.picking));
     case "unblur":
-      return changeRecording(() => blur());
+      return changeRecording(unblur);
     case "drop-errand":
       return changeRecording(dropErrand);
     case "discard":

@@ -5,7 +5,10 @@ import type { SiteHelp } from "../shared/protocol";
 import { everyPageOf } from "./server";
 import { help, type Site, save, state } from "./store";
 
+const SECRETS_KEPT = 50;
+
 const secretFields = new Map<string, Set<string>>();
+let typed = { during: "", secrets: [] as string[] };
 
 /** With the pins and procedures of any other site that covers the address too. */
 export function siteAt(url: string | undefined): SiteHelp | undefined {
@@ -23,6 +26,17 @@ export function siteAt(url: string | undefined): SiteHelp | undefined {
 export function noteSecretFields(origin: string, names: string[]): void {
   if (names.length > 0) secretFields.set(origin, new Set([...(secretFields.get(origin) ?? []), ...names]));
 }
+
+/** They are kept for this recording or run alone, and never stored. */
+export function noteSecrets(values: string[]): void {
+  const during = occasion();
+  // An earlier state of the same typing is no secret of its own.
+  const earlier = typedSecrets().filter((each) => !values.some((value) => value.startsWith(each)));
+  typed = { during, secrets: during ? [...earlier, ...values].slice(-SECRETS_KEPT) : [] };
+}
+
+const occasion = (): string => state.recording?.session ?? state.run?.view.execution ?? "";
+const typedSecrets = (): string[] => (typed.during === occasion() ? typed.secrets : []);
 
 /** Answers whether they have changed. */
 export async function fetchSites(): Promise<boolean> {
@@ -50,6 +64,8 @@ export function privacyOf(page: string | undefined, frame = page): Privacy | und
     labelsOnly: sites.some(({ capture }) => capture === "labels_only"),
     contacts: of(frame).length === 0 || sites.some(({ mask_contacts }) => mask_contacts),
     parameters: [...(secretFields.get(originOf(frame)) ?? [])],
+    secrets: typedSecrets(),
+    secretFields: state.run?.view.secret_fields,
     selectors: [...new Set([...sites.flatMap(({ masked_selectors }) => masked_selectors), ...pointedAt])],
   };
 }

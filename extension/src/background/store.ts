@@ -4,6 +4,7 @@ import type { OpenBatch } from "../shared/batches";
 import { newId } from "../shared/ids";
 import type { Errand, ListedStep, Offer, PinDraft } from "../shared/messages";
 import type {
+  BlurUpload,
   ChooseControl,
   DescribeControl,
   EffectsUpload,
@@ -90,6 +91,7 @@ export type Upload =
   | { kind: "event"; body: EventUpload }
   | { kind: "screen"; body: Pick<ScreenUpload, "screen" | "provenance"> }
   | { kind: "effects"; body: EffectsUpload }
+  | { kind: "blur"; body: BlurUpload }
   | { kind: "finalize" };
 export type Parcel = Upload & { session: string };
 export type Report =

@@ -13,8 +13,8 @@ import { positionOf, type Reading, readPage } from "./page/reading";
 import { isControlRole, roleOf } from "./page/roles";
 import type { Survey } from "./page/scan";
 import { targetOf } from "./page/target";
-import { privateRegions } from "./privacy/regions";
-import { secretFieldNames } from "./privacy/secrets";
+import { blurredRegions, privateRegions } from "./privacy/regions";
+import { secretFieldNames, typedSecrets } from "./privacy/secrets";
 
 // A click waits for a scan only if that takes less than this, or if a screen is owed.
 const QUICK_SCAN_MS = 5;
@@ -153,7 +153,9 @@ export class Watcher {
   /** For a screenshot, and so always with its masks. */
   layout(): Layout {
     const { layout } = this.read();
-    return this.isRecording ? layout : { ...layout, masks: privateRegions() };
+    return this.isRecording
+      ? layout
+      : { ...layout, masks: [...privateRegions(), ...blurredRegions(this.view?.step?.blurred)] };
   }
 
   /** The page as it is now. */
@@ -201,6 +203,9 @@ export class Watcher {
       ...(this.view?.wants_text ? passagesOf(reading.survey) : []),
     ];
     const [secretFields, shows] = [secretFieldNames(), countShown(this.readBack)];
-    void send({ kind: "scan", scan: { layout: reading.layout, elements, secretFields, shows } });
+    void send({
+      kind: "scan",
+      scan: { layout: reading.layout, elements, secretFields, secrets: typedSecrets(), shows },
+    });
   }
 }

@@ -1,11 +1,12 @@
 /** The chat with the agent: its plan, its steps with their reasons, and what it asks. */
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { PanelRequest } from "../shared/messages";
 import type { Conclusion, RunView, TaskStepView, TaskView } from "../shared/protocol";
 import { Command, Sentence, useRequest } from "./parts";
 import { Run } from "./run";
 
 const GOAL_CHARS = 2000;
+const MOST_SECRETS = 5;
 const OUTCOMES: Record<TaskStepView["outcome"], string | undefined> = {
   done: undefined,
   withheld: "Not done.",
@@ -16,17 +17,45 @@ const OUTCOMES: Record<TaskStepView["outcome"], string | undefined> = {
 };
 
 export function NewTask({ tab, site }: { tab: number; site: string }) {
+  const [secrets, setSecrets] = useState<[name: string, value: string][]>([]);
   return (
     <section class="card stack">
       <h2>Ask the agent</h2>
       <Message
         label={`What should it do on ${site}?`}
         button="Start the task"
-        request={(goal) => ({ kind: "task", goal, tab })}
+        request={(goal) => ({
+          kind: "task",
+          goal,
+          secrets: Object.fromEntries(secrets.filter(([, value]) => value)),
+          tab,
+        })}
       />
+      {secrets.map(([name, value], at) => (
+        <label key={name}>
+          Secret, which your words can call {`{${name}}`}
+          <input
+            type="password"
+            autocomplete="off"
+            value={value}
+            onInput={({ currentTarget }) => setSecrets(secrets.with(at, [name, currentTarget.value]))}
+          />
+        </label>
+      ))}
+      {secrets.length < MOST_SECRETS && (
+        <button
+          type="button"
+          class="quiet"
+          onClick={() =>
+            setSecrets([...secrets, [`password${secrets.length ? secrets.length + 1 : ""}`, ""]])
+          }
+        >
+          Add a password
+        </button>
+      )}
       <small>
-        It sends what the page shows to your team’s model, and asks before it saves, sends or deletes. Write
-        no password here: it will ask you to type that in the page.
+        It sends what the page shows to your team’s model, and asks before it saves, sends or deletes. A
+        password that you add stays in this browser: the agent knows only its name.
       </small>
     </section>
   );

@@ -29,7 +29,7 @@ export function Recorder({ status: { recording, steps, unsent, blurred, errand }
           </Command>
           {blurred > 0 && (
             <Command request={{ kind: "unblur" }} look="quiet">
-              Undo {blurred} blur{blurred > 1 && "s"}
+              Stop blurring {blurred} part{blurred > 1 && "s"}
             </Command>
           )}
         </div>

@@ -4,6 +4,7 @@ import type { Placement, Point, Rect } from "./geometry";
 import type { Answer, Sending } from "./page-world";
 import type {
   Act,
+  BlurUpload,
   Element,
   Event,
   InquiryView,
@@ -53,6 +54,8 @@ export interface Scan {
   layout: Layout;
   elements: Element[];
   secretFields: string[];
+  /** What has been typed into them. The background keeps it in memory alone, for the next pages to mask. */
+  secrets: string[];
   shows?: Record<string, number>;
 }
 
@@ -83,6 +86,10 @@ export interface Privacy {
   selectors: string[];
   /** The names of the secret fields that have been seen on this origin. */
   parameters: string[];
+  /** What has been typed into them in this recording or run. */
+  secrets: string[];
+  /** In a run, the fields that an editor has called secret. */
+  secretFields?: Element[];
 }
 
 /** What a page is to do. With no field, nothing at all. */
@@ -156,7 +163,7 @@ export type PageMessage =
   | { kind: "moment"; moment: Moment }
   | { kind: "action"; action: Action }
   | ({ kind: "result" } & Result)
-  | { kind: "blur"; selector: string }
+  | { kind: "blur"; part: Omit<BlurUpload, "origin" | "digests">; lines: string[] }
   | { kind: "picked" }
   | { kind: "aimed" }
   | { kind: "pin"; signature: Signature; url: string }
@@ -202,7 +209,7 @@ export type PanelRequest =
   | { kind: "choose-server"; address: string }
   | { kind: "record" | "pause" | "resume" | "finalize" | "discard" | "pick" | "unblur" }
   | { kind: "guide"; procedure: string; tab?: number; isAutomatic?: boolean }
-  | { kind: "task"; goal: string; tab: number }
+  | { kind: "task"; goal: string; secrets: Record<string, string>; tab: number }
   | { kind: "remark"; text: string }
   | { kind: "save-task" }
   | { kind: "page"; url?: string; refresh?: boolean }

@@ -14,8 +14,10 @@ export interface Masking {
   parameters: string[];
 }
 
-// As short as "a@b.c".
-const SHORTEST = 5;
+// As short as a PIN.
+const SHORTEST = 4;
+// A shorter secret is masked only where it is a whole word.
+const DISTINCTIVE = 6;
 const EMAIL = /[\p{L}\p{N}._%+-]{1,64}(?:@|%40)[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu;
 const CARD = /(?<!\d\.?)\d(?:(?: {1,40}|-)?\d){12,40}(?!\d)/g;
 const CARD_GROUPS = /^(1[3-9]|4,4,4,[1-4]|4,4,4,4,[1-3]|4,6,[45])$/;
@@ -31,6 +33,9 @@ const ANNOUNCED = [
   /(?<=\b(?:password|passphrase|secret|token|(?:api|access|secret) key)(?::| is:?) {1,3})(?=\S*(?:\d|\w[-_]\w))\S{6,}/gi,
   /\b(?:[sr]k[_-](?:live|test|proj)[_-]|gh[pousr]_|xox[abprs]-|glpat-|stepmark_|AKIA)[\w-]{12,}/g,
 ];
+const GIVEN =
+  /\b(?:pass(?:word|phrase|code)|pwd|secret|token|api key)( is |: ?|= ?| (?:to |as )?)(?:["“](.{4,200}?)["”]|(\S{4,}))/giu;
+const NO_WORD = /\d|\w[-_!#$%&*]|[a-z][A-Z]/;
 export const ANNOUNCING = /code|otp|pin|pass|secret|token|key|[_-]\w{12}|AKIA/i;
 const DATE = /^\d\d[/-]\d\d[/-]\d{4}/;
 const SIGNED_TOKEN = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g;
@@ -66,7 +71,8 @@ export function privateSpans(text: string, { secrets, contacts }: Masking): Span
   }
   for (const secret of secrets) {
     for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
-      spans.push([at, at + secret.length]);
+      const around = text.charAt(at - 1) + text.charAt(at + secret.length);
+      if (secret.length >= DISTINCTIVE || !/\w/.test(around)) spans.push([at, at + secret.length]);
     }
   }
   return merged(spans);
@@ -74,6 +80,16 @@ export function privateSpans(text: string, { secrets, contacts }: Masking): Span
 
 export function announcedSecrets(text: string): string[] {
   return ANNOUNCED.flatMap((pattern) => text.match(pattern) ?? []);
+}
+
+/** What someone's own words give as a password, as in "sign in with the password hunter2". */
+export function secretsGivenIn(text: string): string[] {
+  const given = Array.from(text.matchAll(GIVEN)).flatMap(([, link = "", quoted, bare = ""]) => {
+    const word = bare.replace(/[.,;]$/, "");
+    return quoted ?? (/[:=]/.test(link) || NO_WORD.test(word) ? word : []);
+  });
+  const announced = announcedSecrets(text).filter((each) => !given.some((own) => each.includes(own)));
+  return [...new Set([...given, ...announced])];
 }
 
 export function maskText(text: string, masking: Masking): string {

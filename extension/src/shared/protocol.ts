@@ -18,7 +18,7 @@ export interface Protocol {
     | DescribeControl
     | Remark;
   server: Welcome | Pong | RunView | Problem;
-  upload: EventUpload | EffectsUpload | ScreenUpload;
+  upload: EventUpload | BlurUpload | EffectsUpload | ScreenUpload;
   inquiry: NewInquiry | InquiryView;
   help: Help;
 }
@@ -77,6 +77,10 @@ export interface StartTask {
    * Any address on the site where it is to be done.
    */
   url: string;
+  /**
+   * The names of the secrets that the client keeps. The goal may have `{name}` for each.
+   */
+  secrets?: string[];
 }
 export interface ResumeRun {
   type: "run.resume";
@@ -643,6 +647,10 @@ export interface RunView {
    */
   seek?: Element[];
   /**
+   * Treat a field with one of these refs, names or labels as a password's.
+   */
+  secret_fields?: Element[];
+  /**
    * Report the page's plain text too, as elements with the tag `#text`.
    */
   wants_text?: boolean;
@@ -783,6 +791,10 @@ export interface StepView {
    * The ref of a control to describe and photograph before it is used.
    */
   describe?: string;
+  /**
+   * What to paint over in that picture.
+   */
+  blurred?: BlurredPart[];
 }
 /**
  * Where a step's control is in a desktop app, as its window stood in the last screen.
@@ -842,6 +854,13 @@ export interface RecordedPicture {
    * @maxItems 4
    */
   marker?: [number, number, number, number];
+}
+export interface BlurredPart {
+  selector: string;
+  /**
+   * The pattern of the address where it was blurred. If it is not found there, paint over everything.
+   */
+  page: string;
 }
 /**
  * A text that a step has written.
@@ -914,6 +933,10 @@ export interface Act {
    * For a tab, the pattern of its address.
    */
   value?: string;
+  /**
+   * In place of a value, the name of a secret that the client keeps. It goes only into a secret field.
+   */
+  secret?: string;
   /**
    * Where a move leads.
    */
@@ -1163,6 +1186,26 @@ export interface Event {
 export interface Limitation {
   reason: string;
   remedy: string;
+}
+/**
+ * A part of a page that the person has blurred, to be erased from the steps before too.
+ */
+export interface BlurUpload {
+  origin: string;
+  url: string;
+  selector: string;
+  /**
+   * In the document's CSS pixels, or the viewport's if it `is_fixed`. Absent in a frame.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  rect?: [number, number, number, number];
+  is_fixed?: boolean;
+  /**
+   * Of each run of up to three of its words, in lower case between spaces: ten hex digits of the SHA-256.
+   */
+  digests?: string[];
 }
 /**
  * Effects come after their events. Each list replaces the one that its event has.

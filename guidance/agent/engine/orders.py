@@ -19,6 +19,9 @@ from recorder.mining.places import digest
 
 VERBS = {"click": "Click", "double_click": "Double-click", "hover": "Point at"}
 SECRET = Handover(kind="secret", words="This is a secret. Type it yourself.")
+NO_SECRET_FIELD = Handover(
+    kind="secret", words="This field would show the secret. Type it yourself if it belongs here."
+)
 FILE = Handover(kind="file", words="Choose the file yourself.")
 
 
@@ -33,7 +36,15 @@ def order_for(call: Call, state: State, planned: Screen, now: Screen, origins: S
     is_the_same = [each.label for each in headings] == [each.label for each in headings_around(own, planned)]
     if now.url != planned.url or not is_the_same or [own, destination].count(None) > named.count(None):
         return None
-    if own and own.is_secret and (action in ENTRIES or (action == "key" and len(call.value) == 1)):
+    secret = state.secret_named(call.value) if action == "input" else None
+    if own and secret and not own.is_secret:
+        return Order(handover=NO_SECRET_FIELD, act=Act(action="input", control=signature_of(own)))
+    if (
+        own
+        and own.is_secret
+        and not secret
+        and (action in ENTRIES or (action == "key" and len(call.value) == 1))
+    ):
         return Order(handover=SECRET, act=Act(action="input", control=signature_of(own)))
     if own and own.attr("type") == "file":
         return Order(handover=FILE, act=Act(action="upload", control=signature_of(own)))
@@ -51,7 +62,8 @@ def order_for(call: Call, state: State, planned: Screen, now: Screen, origins: S
         page=now.url,
         control=own and signature_of(own),
         destination=destination and signature_of(destination),
-        value=call.value,
+        value=None if secret else call.value,
+        secret=secret,
         witnesses=[signature_of(each).but(state=each.state) for each in (*headings, *fields * is_a_write)],
         mentions=name if name and not record else None,
         neighbours=most_like(name, others) if name and not record else [],

@@ -40,7 +40,9 @@ OUTCOMES = {
 def instructions_for(goal: str, state: State) -> str:
     """Only the person's own words stand here. Whatever came from a page is in the data."""
     said = json.dumps([goal, *state.remarks], ensure_ascii=False)
-    return f"{RULES}\nThe person’s task, and then anything that they have said since: {said}"
+    names = ", ".join(f"{{{each}}}" for each in state.secrets)
+    secrets = f"\nTo fill in a secret, type its name alone, with the braces: {names}." * bool(names)
+    return f"{RULES}{secrets}\nThe person’s task, and then anything that they have said since: {said}"
 
 
 def data_for(goal: str, state: State, screen: Screen, offers: Sequence[Offer]) -> dict[str, object]:

@@ -69,6 +69,8 @@ class State(Document):
     plan: list[str] = []
     subtask: int = 1
     notes: str = ""
+    secrets: list[str] = []
+    """The names of those that the client keeps."""
     remarks: list[str] = []
     """The last things that the person has said."""
     recent: list[Step] = []
@@ -100,6 +102,9 @@ class State(Document):
     @property
     def is_working(self) -> bool:
         return self.status == "running" and not self.is_held
+
+    def secret_named(self, value: str) -> str | None:
+        return next((each for each in self.secrets if value.strip() == f"{{{each}}}"), None)
 
     def after(self, step: Step) -> Self:
         recent, earlier = [*self.recent, step.but(number=self.steps + 1)], self.earlier

@@ -6,6 +6,7 @@ from uuid import UUID
 from core.errors import Conflict, Forbidden, Invalid
 from core.protocol import messages
 from core.protocol.messages import RunView
+from core.screen.masking import without_given_secrets
 from core.screen.urls import origin_matches
 from core.teams.models import Membership
 from core.teams.sites import require_readable
@@ -25,7 +26,9 @@ def is_own_task(member: Membership, task_id: UUID) -> bool:
 
 
 def start(member: Membership, message: messages.StartTask, client: routing.Client) -> RunView:
-    task = working.start(member, message.goal, message.url, request_id=message.id, client=client)
+    task = working.start(
+        member, message.goal, message.url, request_id=message.id, client=client, secrets=message.secrets
+    )
     return receive(member, task.pk, None, client).but(reply_to=message.id)
 
 
@@ -105,7 +108,7 @@ def _hear(member: Membership, task: Task, message: messages.RunMessage, client: 
         case messages.PressButton():
             task.state = rules.on_press(state, message.button, message.approval)
         case messages.Remark() if message.text.strip():
-            task.state = rules.on_remark(state, message.text.strip())
+            task.state = rules.on_remark(state, without_given_secrets(message.text.strip()))
         case messages.ReportAction(implied=False) if task.screen:
             if control := task.screen.element_with(message.ref):
                 task.state = rules.on_persons_action(state, message.action, control, message.key)

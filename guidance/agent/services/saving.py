@@ -42,6 +42,7 @@ def save_as_draft(member: Membership, task: Task) -> Procedure:
     task.draft = procedure = Procedure.objects.create(team=member.team, site=task.site, owner=member.user)
     procedure.draft = procedure.versions.create(team=member.team, title=shorten(task.goal, 200))
     procedure.save()
+    procedure.draft.authors.add(member.user)
     drafts.arrange(procedure.draft, steps)
     search.enter(procedure)
     task.save(update_fields=["draft"])

@@ -5,12 +5,15 @@ from uuid import UUID
 
 from core.llm import gateway
 from core.screen.elements import Screen
+from core.screen.erasing import Eraser
 from guidance.agent.engine import calls, prompt, rules
 from guidance.agent.engine.calls import Call, Offer
 from guidance.agent.engine.state import State
-from guidance.agent.models import Task
+from guidance.agent.models import Task, TaskStep
 from guidance.agent.services import budgets, delegating, working
+from recorder.services.redaction import erase_from
 
+SHORTEST_PASSWORD = 4
 NO_ANSWER = "The model gave no answer that I could use."
 
 
@@ -29,6 +32,20 @@ def think(task_id: UUID) -> None:
             task.state = task.state.held(budgets.SPENT if is_spent else NO_ANSWER)
         else:
             task.state = _after(call, task, planned, offers)
+    if (
+        call
+        and call.tool == "type"
+        and calls.named_by(call.element, planned).is_secret
+        and not asked.state.secret_named(call.value)
+    ):
+        _erase_password(task_id, call.value)
+
+
+def _erase_password(task_id: UUID, password: str) -> None:
+    """What the model meant for a secret field was a password, in whichever language the person gave it."""
+    if len(password) >= SHORTEST_PASSWORD:
+        erase_from(Task.objects.filter(pk=task_id), Eraser([password]), "goal", "snapshot")
+        erase_from(TaskStep.objects.filter(task=task_id), Eraser([password]), "data")
 
 
 def _is_thinking(state: State) -> bool:

@@ -1,6 +1,6 @@
 """Begins a task, and stores each change to it together with its steps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from uuid import UUID
 
@@ -13,6 +13,7 @@ from core.jobs.models import Queue
 from core.jobs.services import JobKind
 from core.llm import gateway
 from core.screen.elements import Screen
+from core.screen.masking import without_given_secrets
 from core.screen.urls import origin_of
 from core.teams.models import Membership, Site
 from core.teams.sites import require_readable
@@ -28,7 +29,9 @@ THINK = JobKind("agent.think", Queue.LIVE)
 
 
 @transaction.atomic
-def start(member: Membership, goal: str, url: str, *, request_id: str, client: Client) -> Task:
+def start(
+    member: Membership, goal: str, url: str, *, request_id: str, client: Client, secrets: Sequence[str] = ()
+) -> Task:
     browser = client.acting_browser(field="type")
     if started := Task.objects.filter(team=member.team, user=member.user, request_id=request_id).first():
         return started
@@ -50,10 +53,10 @@ def start(member: Membership, goal: str, url: str, *, request_id: str, client: C
         request_id=request_id,
         site=site,
         origin=origin_of(url),
-        goal=goal.strip(),
+        goal=without_given_secrets(goal.strip()),
         browser=browser,
         capabilities=" ".join(client.capabilities),
-        snapshot=State().as_json(),
+        snapshot=State(secrets=list(secrets)).as_json(),
     )
     locks.take(member, browser, task.pk)
     return task

@@ -25,7 +25,7 @@ export async function previewOf<Answer>(
 }
 
 export function saveWithCare(form: HTMLFormElement, address: string): void {
-  const unstored = ["run", "procedure", "csrfmiddlewaretoken"];
+  const unstored = ["run", "csrfmiddlewaretoken"];
   const content = () => JSON.stringify([...new FormData(form)].filter(([name]) => !unstored.includes(name)));
   let saved = form.querySelector(".error, .callout.bad") ? "" : content();
   let isChecked = false;

@@ -197,3 +197,18 @@ def test_a_write_that_the_app_refused_is_not_done_whatever_the_page_says(cockpit
     cockpit.approves()
     cockpit.reads("This was not done")
     assert backend.writes == [{"subject": "Neap tide"}]
+
+
+def test_a_password_in_the_task_is_typed_and_neither_stored_nor_sent_to_the_model(
+    cockpit, backend, model, desk
+):
+    model.behave = in_turn(
+        ("type", "Nytt lösenord", "{secret1}"), ("click", "Spara"), ("done", None, "Klart.")
+    )
+    give(cockpit, f"{backend.url}/password.html", "Set the password to Vinter-ekorre7 and save")
+    cockpit.approves()
+    cockpit.person.wait_for(lambda: backend.writes)
+    assert backend.writes == [{"value": "Vinter-ekorre7"}]
+    stored = b"".join(each.read_bytes() for each in desk.server.data.glob("*.sqlite3*")).decode("latin-1")
+    for place in (stored, json.dumps(model.requests)):
+        assert ("ekorre" in place, "Set the password to {secret1}" in place) == (False, True)

@@ -184,7 +184,7 @@ def test_the_author_blurs_by_pointing(stage):
     flag = me.page.get_by_role("button", name="Flag").first
     for pointed in ("#diagnosis", flag):
         me.person.click(me.find(pointed))
-    expect(me.person.panel.get_by_role("button", name="Undo 2 blurs")).to_be_visible()
+    expect(me.person.panel.get_by_role("button", name="Stop blurring 2 parts")).to_be_visible()
     snap(me.page, "picking")
     snap(me.person.panel, "panel-picking")
     me.page.keyboard.press("Escape")
@@ -195,6 +195,73 @@ def test_the_author_blurs_by_pointing(stage):
     me.click("Save")
     assert [event.type for event in stage.finish()] == ["click"]
     assert found_in(sent_by(stage), ["migraine", "Wilhelmina"]) == ["Wilhelmina"]
+
+
+def test_blurring_reaches_the_earlier_steps_wherever_the_part_stood_then(stage, desk):
+    me = stage.begin("ward")
+    me.click("Notices")
+    me.click("Vitals")
+    me.person.glance()
+    me.person.wait_for(lambda: len(me.person.listed_steps()) == 2)
+    me.person.press_in_panel("Blur something")
+    expect(me.page.locator("stepmark-overlay")).to_be_attached()
+    me.person.is_recording = False
+    me.person.click(me.find("#finding"))
+    expect(me.person.panel.get_by_role("button", name="Stop blurring 1 part")).to_be_visible()
+    me.page.keyboard.press("Escape")
+    stage.finish()
+    pictures = [desk.api.request("GET", row["screenshot"]).content for row in stage.rows]
+    assert found_in(text_of(pictures), ["Vitals", "nocturnal", "xylophobia"]) == ["Vitals"]
+    assert "xylophobia" not in json.dumps(
+        [stage.rows, desk.api.rows(f"recordings/{stage.recording}/screens/")]
+    )
+
+
+@pytest.mark.parametrize("way", ["swap", "twin", "text"])
+def test_a_password_stays_secret_however_it_is_shown_and_on_the_next_page(stage, way):
+    stage.person.worker.evaluate(TAP)
+    me = stage.begin(f"{stage.url('reveal')}?{way}")
+    me.type("#hidden", "Wrzos")
+    me.click("Pokaż")
+    if way != "text":
+        me.click("#shown")
+        me.page.keyboard.press("End")
+        me.person.keys("Klon48")
+    me.click("Dalej")
+    me.click("Gotowe")
+    stage.finish()
+    assert found_in(sent_by(stage), ["Wrzos", "Klon48", "Gotowe"]) == ["Gotowe"]
+
+
+def test_half_an_address_or_a_cards_number_is_not_sent_at_a_pause(stage):
+    stage.person.worker.evaluate(TAP)
+    me = stage.begin("field")
+    field = me.page.get_by_label("Subject")
+    for parts in (["ingrid.sol", "berg@fjo", "rd.example"], ["40128888", "88881881"]):
+        field.clear()
+        me.click(field)
+        for part in parts:
+            me.person.keys(part)
+            me.page.wait_for_timeout(1800)  # Longer than the pause after which typing is reported.
+    me.click("Save")
+    stage.finish()
+    assert found_in(sent_by(stage), ["ingrid.sol", "berg@", "40128888", "Subject"]) == ["Subject"]
+
+
+def test_a_field_that_an_editor_calls_secret_is_not_sent_in_a_run(stage, desk):
+    def task(me, words="Any words"):
+        me.type(me.page.get_by_label("Subject"), words)
+        me.click("Save")
+
+    stage.record("field", task, None)
+    procedure = desk.api.post("procedures/", {"workflow": stage.workflows[0]["id"]})
+    step = procedure["draft"]["steps"][0]["id"]
+    desk.api.post(f"procedures/{procedure['id']}/steps/{step}/input/", {"mode": "secret"})
+    me = stage.start_run()
+    stage.person.worker.evaluate(TAP)
+    task(me, "Moonlit quarry")
+    stage.expect_completion()
+    assert found_in(sent_by(stage), ["Moonlit", "Subject"]) == ["Subject"]
 
 
 def test_a_canvas_is_recorded_and_guided_by_ocr_after_its_controls_have_moved(stage):
@@ -262,9 +329,11 @@ def test_redaction_in_the_portal_leaves_nothing_in_the_data_folder(stage, desk):
         re.compile("^Quarantined Zeppelin\n"), timeout=90_000
     )
     snap(page, "redact")
-    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Show what changes").click()
+    expect(page.get_by_text("Becomes: •••")).to_be_visible()
+    snap(page, "redact-preview", full_page=True)
     page.get_by_role("button", name="Erase for good").click()
-    expect(page.get_by_text("Erased it from every version.")).to_be_visible()
+    page.get_by_role("link", name="Go on").click()
     page.get_by_role("link", name="Inspect").first.click()
     snap(page, "inspector")
 

@@ -85,7 +85,9 @@ def test_people_hear_of_reviews_assignments_and_comments(editor, owner, member, 
 
 def test_an_invitation_does_not_depend_on_the_mail_server(mailbox, settings, db):
     settings.EMAIL_PORT = free_port()
-    page = Colleague("owner").portal.post("/people/", {"email": "new@example.com", "role": "member"})
+    page = Colleague("owner").portal.post(
+        "/people/", {"email": "new@example.com", "role": "member"}, follow=True
+    )
     assert "/welcome/" in page.text
     run(Job.objects.get().pk)
     assert "ConnectionRefused" in Job.objects.get(status="waiting").error

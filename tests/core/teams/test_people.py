@@ -12,7 +12,7 @@ OWNER = {"team": "Support", "name": "Owner", "email": "Owner@Example.com", "pass
 
 
 def invitation(owner, email, role="member"):
-    page = owner.portal.post("/people/", {"email": email, "role": role}).text
+    page = owner.portal.post("/people/", {"email": email, "role": role}, follow=True).text
     return (re.findall(r"/welcome/[\w-]+/", page) or [page])[0]
 
 
@@ -58,7 +58,9 @@ def test_a_team_keeps_its_last_owner(owner):
 
 
 def test_a_token_is_stored_as_a_hash_and_can_be_revoked(member):
-    secret = re.search(r"stepmark_[\w-]{40,}", member.portal.post("/tokens/", {"name": "Script"}).text)[0]
+    secret = re.search(
+        r"stepmark_[\w-]{40,}", member.portal.post("/tokens/", {"name": "Script"}, follow=True).text
+    )[0]
     client = Client(headers={"Authorization": f"bearer {secret}"})
     assert client.get("/api/v1/me/").json()["role"] == "member"
     assert secret[9:] not in str(list(Token.objects.values()))
@@ -91,3 +93,23 @@ def test_a_site_takes_addresses_as_people_paste_them(editor, typed):
 def test_a_site_with_procedures_is_kept(editor):
     site = editor.publish().site
     assert editor.send(f"sites/{site.pk}/", method="delete").status_code == 409
+
+
+def test_inviting_again_gives_a_new_link_and_keeps_the_role(owner):
+    links = [invitation(owner, "new@example.com", role) for role in ("editor", "member")]
+    assert (len(set(links)), Membership.objects.get(user__email="new@example.com").role) == (2, "editor")
+
+
+def test_an_owner_who_has_never_signed_in_cannot_be_the_last(owner):
+    link, own = invitation(owner, "heir@example.com", "owner"), f"/people/{owner.member.pk}"
+    assert [
+        owner.portal.post(f"{own}/{each}/", {"role": "member"}).status_code for each in ("role", "remove")
+    ] == [409, 409]
+    Client().post(link, {"name": "Heir", "password": PASSWORD})
+    assert owner.portal.post(f"{own}/role/", {"role": "member"}).status_code == 302
+
+
+def test_reloading_the_page_of_a_new_token_makes_no_other_and_shows_it_no_more(member):
+    page = member.portal.post("/tokens/", {"name": "Script"}, follow=True)
+    assert (page.request["REQUEST_METHOD"], "Copy your new token" in page.text) == ("GET", True)
+    assert "Copy your new token" not in member.portal.get("/tokens/").text

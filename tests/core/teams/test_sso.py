@@ -5,6 +5,8 @@ import requests
 from django.test import Client
 from oidc_provider_mock import run_server_in_thread
 
+from core.errors import Forbidden
+from core.teams import sso
 from core.teams.models import Membership, Team
 from tests.support.teams import Colleague
 
@@ -23,7 +25,7 @@ def arrive(provider, settings, db):
 
     def sign_in(email, subject=None, **claims):
         requests.put(
-            f"{provider}/users/{subject or email}", json={"email": email, **claims}
+            f"{provider}/users/{subject or email}", json={"email": email, "email_verified": True, **claims}
         ).raise_for_status()
         client = Client(headers={"Host": "localhost"})
         there = client.get("/sign-in/sso/").url
@@ -66,9 +68,38 @@ def test_an_owner_makes_it_mandatory_without_locking_themselves_out(arrive, owne
     assert Team.objects.get().requires_sso
     for path in ("/", "/procedures/", "/admin/"):
         assert member.portal.get(path, follow=True).status_code == 403
+    assert member.send("me/", method="get").status_code == 401
     assert arrive(member.member.user.email).get("/").status_code == 200
     assert Colleague("member", team="Other").portal.get("/").status_code == 200
 
 
 def test_a_forged_callback_is_refused(arrive, client):
     assert "did not sign you in" in client.get("/sign-in/sso/callback/?code=x&state=y").text
+
+
+@pytest.mark.parametrize(
+    ("claims", "domains", "gets_in"),
+    [
+        ({}, [], False),
+        ({}, ["support.example"], True),
+        ({"xms_edov": True}, [], True),
+        ({"xms_edov": False}, ["support.example"], False),
+    ],
+)
+def test_an_address_counts_only_if_someone_vouches_for_it(arrive, member, settings, claims, domains, gets_in):
+    settings.OIDC_DOMAINS = domains
+    client = arrive(member.member.user.email, email_verified=None, **claims)
+    assert (client.get("/").status_code == 200) == gets_in
+
+
+def test_a_verdict_on_one_address_does_not_vouch_for_another(member):
+    with pytest.raises(Forbidden, match="no verified"):
+        sso.adopt({"email": "own@example.com", "email_verified": True}, {"email": member.member.user.email})
+
+
+def test_groups_that_were_left_out_for_being_too_many_end_no_role(arrive, owner):
+    owner.portal.post("/settings/groups/", {"group": "leads", "role": "editor"})
+    arrive("kim@example.com", groups=["leads"])
+    user = Membership.objects.get(user__email="kim@example.com").user
+    sso.follow_groups(user, {"_claim_names": {"groups": "src1"}})
+    assert roles("kim@example.com") == {"Support": "editor"}

@@ -8,9 +8,10 @@ from guidance.models import Execution
 from guidance.services import allowances
 from guidance.services.routing import Client
 from procedures.models import Procedure
-from tests.support.builders import form, tickets
+from tests.support.builders import control, form, page, tickets
 from tests.support.model import completion, data_in
 from tests.support.runs import Run
+from tests.support.script import in_turn
 from tests.support.tasks import Conversation
 
 GOAL = "Create a ticket for a laptop"
@@ -132,3 +133,15 @@ def test_a_finished_task_becomes_one_draft_with_inputs_and_checks(begin, owner, 
     run.does("Save")
     run.sees(tickets("Mouse"))
     assert run.execution.state.outcomes == ["verified"] * 3
+
+
+def test_a_password_in_the_words_of_any_client_is_not_stored(owner, site, model):
+    task = Conversation(owner, "Pin Q3-plan, then sign in with the password Vinter7! and the PIN 4821")
+    assert task.row.goal == "Pin Q3-plan, then sign in with the password ••• and the PIN •••"
+
+
+def test_what_the_model_takes_for_a_password_is_erased_from_the_task(owner, site, model):
+    model.behave = in_turn(("type", "Hasło", "Wrzos48"))
+    task = Conversation(owner, "Ustaw hasło Wrzos48")
+    task.sees(page("/konto", "Konto", control("textbox", "Hasło", secret=True)))
+    assert (task.row.goal, "Wrzos" in str(task.row.snapshot)) == ("Ustaw hasło •••", False)

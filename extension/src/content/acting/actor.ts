@@ -164,7 +164,8 @@ export class Actor {
     if (action === "check") return () => tick(field, aim, value !== "false");
     if (action === "select") return () => select(field, aim, value, goesOn);
     if (action === "input" || action === "paste") {
-      if (isSecret(found.element)) throw failed("This is a secret. Type it yourself.");
+      if (isSecret(found.element) !== Boolean(act.secret))
+        throw failed("This is a secret. Type it yourself.");
       return async () => {
         await type(field, aim, value, goesOn);
         if (found.element.matches("input, textarea")) announceOnce(found.element, this.watcher.signal);

@@ -2,8 +2,9 @@
 import type { Action, Moment } from "../../shared/messages";
 import { MASK } from "../../shared/private-text";
 import { controlFor, isTextField } from "../page/roles";
-import { contentOf } from "../page/states";
+import { contentOf, rawValueOf } from "../page/states";
 import { focused, sourceOf } from "../page/tree";
+import { isUnfinished, noteTyping } from "../privacy/secrets";
 import type { Holder, Watcher } from "../watcher";
 import type { Doubts } from "./doubts";
 import type { Pointer } from "./pointer";
@@ -11,8 +12,6 @@ import type { Pointer } from "./pointer";
 const PAUSE_MS = 1500;
 // An offer of help has to come before the person has gone on to Save.
 const NOTICED_PAUSE_MS = 400;
-// Half of a card's number or an address matches no pattern yet.
-const MAY_BECOME_PRIVATE = /\d[\d\s().-]{3,}$|@\S*$/;
 
 interface Entry {
   field: Element;
@@ -48,8 +47,12 @@ export class Typing implements Holder {
         this.composing = type === "compositionstart";
       });
     }
-    watcher.on("focusout", () => this.finish());
-    watcher.signal.addEventListener("abort", () => clearTimeout(this.pause));
+    // Someone who turns to another window may be looking up the rest of a number.
+    watcher.on("focusout", () => (this.open?.field === focused() && this.isUnfinished) || this.finish());
+    watcher.signal.addEventListener("abort", () => {
+      clearTimeout(this.pause);
+      noteTyping();
+    });
     pointer.onSlide = (slider) => this.edit(slider, false);
   }
 
@@ -57,6 +60,7 @@ export class Typing implements Holder {
     const { open } = this;
     clearTimeout(this.pause);
     this.open = undefined;
+    noteTyping();
     if (open)
       this.report(
         open,
@@ -91,10 +95,11 @@ export class Typing implements Holder {
     }
     const entry = this.open;
     this.latest = entry;
+    noteTyping(field, this.watcher.isRecording);
     if (this.pointer.latest?.element === field) this.doubts.drop(this.pointer.latest.moment);
     clearTimeout(this.pause);
     const isNoticed = !(this.watcher.isRecording || this.watcher.view);
-    this.pause = setTimeout(() => this.onPause(entry), isNoticed ? NOTICED_PAUSE_MS : PAUSE_MS);
+    this.pause = setTimeout(() => this.onPause(), isNoticed ? NOTICED_PAUSE_MS : PAUSE_MS);
     return entry;
   }
 
@@ -125,9 +130,12 @@ export class Typing implements Holder {
     return entry;
   }
 
-  private onPause(entry: Entry): void {
-    if (this.composing) return;
-    if (!this.watcher.isRecording || !MAY_BECOME_PRIVATE.test(valueIn(entry.field) ?? "")) this.finish();
+  private onPause(): void {
+    if (!(this.composing || this.isUnfinished)) this.finish();
+  }
+
+  private get isUnfinished(): boolean {
+    return this.open !== undefined && isUnfinished(this.open.field, rawValueOf(this.open.field) ?? "");
   }
 
   private report(entry: Entry, value: string | undefined): void {
@@ -148,6 +156,6 @@ function changes(event: Event, field: Element): boolean {
 }
 
 function valueIn(field: Element): string | undefined {
-  const value = contentOf(field)?.value;
+  const value = contentOf(field, true)?.value;
   return value === MASK ? undefined : value;
 }

@@ -1,5 +1,5 @@
 /** Notices that a document has changed, and says when it has settled. */
-import { noteRevealed } from "../privacy/secrets";
+import { noteSecret } from "../privacy/secrets";
 import { OVERLAY_TAG } from "./tree";
 
 const QUIET_MS = 200;
@@ -97,7 +97,7 @@ export class Changes {
   private onMutations(records: MutationRecord[]): void {
     let changed = false;
     for (const { target, attributeName, oldValue, addedNodes, removedNodes } of records) {
-      if (attributeName === "type" && oldValue?.toLowerCase() === "password") noteRevealed(target as Element);
+      if (attributeName === "type" && oldValue?.toLowerCase() === "password") noteSecret(target as Element);
       changed ||= !isOverlay(target) && !isOverlay(addedNodes[0] ?? removedNodes[0]);
     }
     if (!changed) return;

@@ -2,7 +2,7 @@
 import { MASK } from "../../shared/private-text";
 import type { ElementState } from "../../shared/protocol";
 import { holdsSelected, isMasked, rules } from "../privacy/rules";
-import { holdsContact, isSecret, mask } from "../privacy/secrets";
+import { holdsContact, isSecret, isUnfinished, mask, maskValue } from "../privacy/secrets";
 import { editorAround } from "./boxes";
 import { asShown } from "./dates";
 import { tidy } from "./names";
@@ -44,12 +44,17 @@ export function stateOf(
 }
 
 /** Of a secret, only whether there is one. */
-export function contentOf(field: Element): Pick<ElementState, "filled" | "secret" | "value"> | undefined {
+export function contentOf(
+  field: Element,
+  evenUnfinished = false,
+): Pick<ElementState, "filled" | "secret" | "value"> | undefined {
   const value = rawValueOf(field);
   if (value === undefined) return undefined;
   const filled = field instanceof HTMLSelectElement ? field.value !== "" : value !== "";
   if (rules.labelsOnly || isMasked(field) || holdsSelected(field) || holdsContact(field)) return { filled };
-  return isSecret(field) ? { filled, secret: true } : { filled, value: mask(value).slice(0, VALUE_CHARS) };
+  if (isSecret(field)) return { filled, secret: true };
+  if (!evenUnfinished && isUnfinished(field, value)) return { filled };
+  return { filled, value: maskValue(value).slice(0, VALUE_CHARS) };
 }
 
 /** Not masked. Undefined for what is no field. */

@@ -1,11 +1,15 @@
 /** The parts of the viewport that a screenshot must not show. */
+
+import { isAt } from "../../shared/addresses";
 import { intersection, isEmpty, type Rect, rectOf } from "../../shared/geometry";
+import type { BlurredPart } from "../../shared/protocol";
 import { viewportRect } from "../page/boxes";
+import { IS_TOP } from "../page/frames";
 import { roleOf } from "../page/roles";
 import { rawValueOf } from "../page/states";
 import { drawnChildren, isInline, isRendered, isSilent } from "../page/tree";
 import { holdsSelected, isSelected, rules, showsLabel } from "./rules";
-import { holdsContact, isSecret, spansIn } from "./secrets";
+import { holdsContact, isSecret, isUnfinished, maskValue, spansIn } from "./secrets";
 
 const FIELDS = new Set(["input", "select", "textarea"]);
 const PICTURES = new Set(["canvas", "embed", "image", "img", "object", "video"]);
@@ -70,6 +74,15 @@ export function privateRegions(): Rect[] {
   return regions.map(rectOf).filter((region) => !isEmpty(intersection(region, viewport)));
 }
 
+/** Where someone once blurred a part of this site. If that is no longer to be found on its page, it may be anywhere. */
+export function blurredRegions(blurs: BlurredPart[] = []): Rect[] {
+  return blurs.flatMap(({ selector, page }) => {
+    const found = CSS.supports(`selector(:is(${selector}))`) ? [...document.querySelectorAll(selector)] : [];
+    if (found.length > 0) return found.map((each) => rectOf(each.getBoundingClientRect()));
+    return IS_TOP && isAt(page, location.href) ? [viewportRect()] : [];
+  });
+}
+
 function holdsPrivate(field: Element, reach: Reach): boolean {
   if (holdsSelected(field)) return true;
   if (field instanceof HTMLSelectElement) {
@@ -81,7 +94,12 @@ function holdsPrivate(field: Element, reach: Reach): boolean {
   const value = rawValueOf(field);
   const shown = value || field.getAttribute(value === undefined ? "value" : "placeholder") || "";
   const isAllMasked = value
-    ? rules.labelsOnly || reach === "all" || isSecret(field) || holdsContact(field)
+    ? rules.labelsOnly ||
+      reach === "all" ||
+      isSecret(field) ||
+      holdsContact(field) ||
+      isUnfinished(field, value) ||
+      maskValue(value) !== value
     : false;
   return isAllMasked || spansIn(shown).length > 0;
 }

@@ -1,5 +1,6 @@
 /** What this page's site, and the person recording, want masked beyond the secrets. */
 import type { Privacy } from "../../shared/messages";
+import type { Element as Facts } from "../../shared/protocol";
 import { lineageOf } from "../page/tree";
 
 const LABELLED = /^(button|checkbox|link|menuitem.*|radio|switch|tab)$/;
@@ -8,19 +9,36 @@ const ITEM = "tr, li, article, [role=row], [role=listitem]";
 const FIELDS = /^(combobox|listbox|searchbox|slider|spinbutton|textbox)$/;
 
 /** Until the background has said otherwise, everything is private. */
-export const rules = { labelsOnly: true, contacts: true, selector: "", parameters: [] as string[] };
+export const rules = {
+  labelsOnly: true,
+  contacts: true,
+  selector: "",
+  parameters: [] as string[],
+  secrets: [] as string[],
+  secretFields: [] as Facts[],
+};
 
 /** What the person pointed at stays masked when its selector has come to mean another element. */
 export const pointedAt = new WeakMap<Element, string>();
 
 /** Answers whether they are new. A selector that this browser cannot read masks everything. */
-export function applyRules({ labelsOnly, contacts, selectors, parameters }: Privacy): boolean {
+export function applyRules({
+  labelsOnly,
+  contacts,
+  selectors,
+  parameters,
+  secrets,
+  secretFields = [],
+}: Privacy): boolean {
+  // Most of them have come from this page, and are no reason to read it again.
+  rules.secrets = secrets;
   const before = JSON.stringify(rules);
   const readable = selectors.filter((selector) => CSS.supports(`selector(:is(${selector}))`));
   Object.assign(rules, {
     labelsOnly: labelsOnly || readable.length < selectors.length,
     contacts,
     parameters,
+    secretFields,
     selector: readable.join(", "),
   });
   return JSON.stringify(rules) !== before;

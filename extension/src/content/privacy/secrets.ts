@@ -2,6 +2,7 @@
 import {
   ANNOUNCING,
   announcedSecrets,
+  MASK,
   type Masking,
   maskAddress,
   maskText,
@@ -9,6 +10,7 @@ import {
   type Span,
 } from "../../shared/private-text";
 import { labelsOf } from "../page/labels";
+import { refOf } from "../page/refs";
 import { rules } from "./rules";
 
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc|exp)/i;
@@ -17,19 +19,51 @@ const SECRET_WORDS =
 // Not a word, a number, a path or a record's UUID, which hidden fields also hold and pages also show.
 const HIDDEN_KEY = /^(?![\da-f]{8}-[\da-f]{4}-)(?=.*\d)(?=.*[a-z])[\w+=.:-][\w+/=.:-]{11,}$/i;
 // Shorter values turn up in ordinary text by chance, and masking them there would tell what they are.
-const ECHO_CHARS = 6;
+const ECHO_CHARS = 4;
 const SELECTED_ECHO_CHARS = 5;
 const CAPTION_CHARS = 60;
 const MOST_ECHOES = 100;
 
-const secretFields = new WeakSet<Element>();
+// Seven digits are more than a card's issuer.
+const HALF_A_CARD = /(?<![\d.,-])[2-6](?:\d{6,}|\d{3}(?:[ -]\d{4})+[ -]?\d{0,3}|\d{3}[ -]\d{3})$/;
+const BEFORE_THE_AT = /[\p{L}\d][._+][\p{L}\d._+-]*\p{L}[\p{L}\d._+-]*$/u;
+const HALF_AN_ADDRESS = /[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}.-]*/gu;
+
+type Field = HTMLInputElement | HTMLTextAreaElement;
+
+/** Each with what it was called and where it stood, for when another takes its place. */
+const secretFields = new Map<Element, { caption: string; parent: Element | null } | undefined>();
+let typing: { field: Element; isRecorded: boolean } | undefined;
 /** Kept when its field has gone, as the page that follows a form may repeat it. */
 const typed = new Map<Element, string>();
 let masking: Masking = { ...rules, secrets: [] };
 
-export function noteRevealed(field: Element): void {
-  secretFields.add(field);
+export function noteSecret(field: Element): void {
+  // A field that nobody has seen, such as a decoy for password managers, has no place to pass on.
+  const place = field.checkVisibility()
+    ? { caption: captionOf(field), parent: field.parentElement }
+    : undefined;
+  secretFields.set(field, secretFields.get(field) ?? place);
 }
+
+/** With no field, the typing has ended. */
+export function noteTyping(field?: Element, isRecorded = false): void {
+  typing = field && { field, isRecorded };
+}
+
+/** Whether what is being typed may yet become a card's number or an address. It stays in the page until it ends. */
+export function isUnfinished(field: Element, value: string): boolean {
+  if (typing?.field !== field) return false;
+  // A guided person is not kept waiting for every word with a dot in it.
+  return HALF_A_CARD.test(value) || (typing.isRecorded && rules.contacts && BEFORE_THE_AT.test(value));
+}
+
+/** In a field, an address need not be whole. */
+export const maskValue = (value: string): string =>
+  rules.contacts ? mask(value).replace(HALF_AN_ADDRESS, MASK) : mask(value);
+
+/** For the pages that follow, which may repeat them. */
+export const typedSecrets = (): string[] => [...typed.values()];
 
 /** Call before reading a page's text. */
 export function gatherSecrets(): void {
@@ -38,7 +72,7 @@ export function gatherSecrets(): void {
   const found = body && ANNOUNCING.test(body.textContent) ? announcedSecrets(body.innerText) : [];
   for (const field of document.querySelectorAll<HTMLInputElement>("input, textarea")) {
     if (field.type === "hidden" && HIDDEN_KEY.test(field.value)) found.push(field.value);
-    else if (field.value.length >= ECHO_CHARS) isSecret(field);
+    else isSecret(field);
   }
   for (const part of rules.selector ? document.querySelectorAll<HTMLInputElement>(rules.selector) : []) {
     const text = String(part.value ?? part.textContent)
@@ -46,14 +80,18 @@ export function gatherSecrets(): void {
       .trim();
     if (text.length >= SELECTED_ECHO_CHARS && text.length <= 100) found.push(text);
   }
-  masking = { ...rules, secrets: [...new Set([...typed.values(), ...found.slice(0, MOST_ECHOES)])] };
+  masking = {
+    ...rules,
+    secrets: [...new Set([...typed.values(), ...rules.secrets, ...found.slice(0, MOST_ECHOES)])],
+  };
 }
 
-/** Once secret, always secret: "Show password" only changes the field's type. */
+/** Once secret, always secret: "Show password" changes the field's type, or puts another field in its place. */
 export function isSecret(field: Element): boolean {
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return false;
-  if (!secretFields.has(field) && !looksSecret(field)) return false;
-  secretFields.add(field);
+  if (!(secretFields.has(field) || looksSecret(field) || isNamedSecret(field) || succeedsSecret(field)))
+    return false;
+  noteSecret(field);
   if (field.value.length >= ECHO_CHARS && typed.get(field) !== field.value) {
     typed.set(field, field.value);
     masking.secrets.push(field.value);
@@ -85,7 +123,39 @@ export const mask = (text: string): string => maskText(text, masking);
 export const maskUrl = (address: string): string => maskAddress(address, masking);
 export const spansIn = (text: string): Span[] => privateSpans(text, masking);
 
-function looksSecret(field: HTMLInputElement | HTMLTextAreaElement): boolean {
+/** An editor has called it one. */
+function isNamedSecret(field: Field): boolean {
+  const bare = (text = "") => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+  const labels = () => [...captionsOf(field), field.placeholder, field.title].map(bare);
+  return rules.secretFields.some(
+    ({ ref, name, attrs }) =>
+      (ref && ref === refOf(field)) ||
+      (attrs?.name && attrs.name === field.name) ||
+      (attrs?.id && attrs.id === field.id) ||
+      (bare(name) && labels().includes(bare(name))),
+  );
+}
+
+/** It holds a secret's value, or stands where a secret's field stood. */
+function succeedsSecret(field: Field): boolean {
+  if (!/^(text|textarea|tel|number|search)$/.test(field.type)) return false;
+  if ([...typed.values(), ...rules.secrets].includes(field.value)) return true;
+  return [...secretFields].some(([old, place]) => {
+    if (!place || old.checkVisibility()) return false;
+    const isBeside = place.parent === field.parentElement;
+    const hasItsValue = field.value !== "" && field.value === (old as Field).value;
+    return place.caption === captionOf(field) ? Boolean(place.caption) || isBeside : isBeside && hasItsValue;
+  });
+}
+
+/** Without the words of its Show button, which may stand in its label. */
+function captionOf(field: Element): string {
+  const [label] = labelsOf(field);
+  const own = [...(label?.childNodes ?? [])].find((node) => node.textContent?.trim());
+  return (own?.textContent ?? captionsOf(field).join("")).trim() || field.getAttribute("name") || "";
+}
+
+function looksSecret(field: Field): boolean {
   if (field.type === "password" || SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? ""))
     return true;
   if (!/^(text|textarea|tel|number|search)$/.test(field.type)) return false;

@@ -1,0 +1,58 @@
+"""Reads the text in a picture, on this machine, with RapidOCR. The server and the desktop client share it."""
+
+import logging
+import os
+import threading
+from functools import cache
+from typing import Any
+
+from PIL.Image import Image
+
+from core.screen.geometry import Rect
+
+# Readings side by side would only slow each other.
+_one_at_a_time = threading.Lock()
+
+
+def read_boxes(image: Image) -> list[tuple[str, Rect, float]]:
+    """Return each line's text, box and score."""
+    with _one_at_a_time:
+        result = _engine()(image, use_det=True)
+    lines = []
+    for corners, text, score in (
+        zip(result.boxes, result.txts, result.scores, strict=True) if result.txts else ()
+    ):
+        (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+        lines.append((text, (left, top, right - left, bottom - top), score))
+    return lines
+
+
+def read_line(image: Image) -> tuple[str, float]:
+    """For a picture of one line."""
+    with _one_at_a_time:
+        result = _engine()(image, use_det=False)
+    return (result.txts[0], result.scores[0]) if result.txts else ("", 0)
+
+
+@cache
+def import_problem() -> str | None:
+    # onnxruntime reads this once, as it is imported.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    try:
+        import onnxruntime  # noqa: F401
+        from rapidocr import RapidOCR  # noqa: F401
+    except ModuleNotFoundError:
+        return "OCR is not installed. Install Stepmark with its extra `ocr`."
+    except ImportError as error:
+        return f"OCR cannot start ({error}). On Debian it needs libgl1 and libglib2.0-0."
+    return None
+
+
+@cache
+def _engine() -> Any:
+    from rapidocr import RapidOCR
+
+    logging.getLogger("RapidOCR").propagate = False
+    # Half of the cores, so that the server still answers.
+    threads = {"EngineConfig.onnxruntime.intra_op_num_threads": max((os.cpu_count() or 1) // 2, 1)}
+    return RapidOCR(params={"Global.log_level": "error", "Global.use_cls": False, **threads})

@@ -1,0 +1,46 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from core.teams.models import Membership, TeamOwned, TeamQuerySet
+
+
+class GuideImportQuerySet(TeamQuerySet["GuideImport"]):
+    def visible_to(self, member: Membership) -> Self:
+        return super().visible_to(member) if member.can_edit else self.none()
+
+
+class GuideImport(TeamOwned):
+    """Files that a job turns into procedures."""
+
+    class Status(models.TextChoices):
+        READING = "reading"
+        STORED = "stored", "Its procedures have appeared, and are being announced"
+        DONE = "done"
+        FAILED = "failed"
+
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    file = models.FileField(
+        max_length=200, blank=True, help_text="A zip of the uploads, until they are read."
+    )
+    status = models.CharField(max_length=10, choices=Status, default=Status.READING)
+    progress = models.PositiveSmallIntegerField(default=0, help_text="In percent.")
+    problem = models.TextField(blank=True)
+    problem_status = models.PositiveSmallIntegerField(default=400, help_text="As the API answers it.")
+    imported = models.JSONField(
+        default=list, help_text="The ids of its procedures, without those they include."
+    )
+
+    objects = GuideImportQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Import by {self.author}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("procedures:import-detail", args=[self.pk])
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in (self.Status.READING, self.Status.STORED)

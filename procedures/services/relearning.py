@@ -1,0 +1,98 @@
+"""Combines what recordings show now with what editors have made of what they showed before.
+
+A procedure keeps a digest of each part of each step that it has learnt.
+A part with another digest is an editor's.
+"""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from core.documents import fingerprint_of
+from procedures.models import Step
+
+Learnt = dict[str, list[str]]
+
+# The fields of one part only make sense together.
+PARTS = (
+    ("action", "binding", "value", "option", "success_conditions"),
+    ("target", "destination", "url", "site_id", "screenshot_id", "markup"),
+    ("preconditions",),
+    ("effects",),
+    ("example",),
+    ("is_optional",),
+    ("instruction",),
+)
+
+
+def noted(steps: Sequence[Step], known: Learnt) -> Learnt:
+    """Earlier digests stay, since an undo or a discarded draft brings their steps back."""
+    new = {str(step.key): [identity_of(step), *(_digest(step, part) for part in PARTS)] for step in steps}
+    return {key: list(dict.fromkeys([*known.get(key, ()), *new.get(key, ())])) for key in known | new}
+
+
+def combined(present: Sequence[Step], learnt: Sequence[Step], known: Learnt) -> list[Step]:
+    """Return the draft's steps in the editors' order, with each new one after the step that it follows."""
+    news = {str(step.key): step for step in learnt}
+    steps = []
+    for step in present:
+        digests, new = known.get(str(step.key)), news.get(str(step.key))
+        if digests is None or step.kind != Step.Kind.ACTION:
+            steps.append(step)
+        elif new:
+            steps.append(_updated(step, new, digests))
+        elif _is_edited(step, digests):
+            steps.append(step)
+    at, there = 0, {str(step.key) for step in present}
+    for key, step in news.items():
+        if key in there:
+            at = [str(each.key) for each in steps].index(key) + 1
+        elif key not in known:
+            steps.insert(at, _on_the_branch_of(step, steps[at - 1]) if at else step)
+            at += 1
+    return steps
+
+
+def give_earlier_keys(learnt: Sequence[Step], known: Learnt) -> None:
+    """Merging or separating workflows gives steps new keys, so a step is also known by what it does."""
+    own = {str(step.key) for step in learnt}
+    free = [key for key in known if key not in own]
+    for step in (each for each in learnt if str(each.key) not in known):
+        if twin := next((each for each in free if identity_of(step) in known[each]), None):
+            step.key = UUID(twin)
+            free.remove(twin)
+
+
+def _updated(step: Step, new: Step, digests: list[str]) -> Step:
+    untouched = [name for part in PARTS if _digest(step, part) in digests for name in part]
+    content = step.content | {name: getattr(new, name) for name in untouched}
+    if "binding" in untouched:
+        # No recording knows of the values that an editor has had noted or quoted.
+        learnt = {each.slot.key for each in new.bound.reads}
+        own = [each for each in step.bound.captures if each.is_own and each.slot.key not in learnt]
+        binding = new.bound.but(captures=[*new.bound.captures, *own], quotes=step.bound.quotes)
+        content["binding"] = binding.as_json()
+    updated = Step(**content)
+    # An instruction has to name the value or the input that its step has.
+    source = step if not updated.says_the_same_as(new) or "instruction" not in untouched else new
+    updated.instruction = (source if updated.says_the_same_as(source) else new).instruction
+    return updated
+
+
+def _is_edited(step: Step, digests: list[str]) -> bool:
+    has_additions = step.heading or step.access or any(each.is_own for each in step.bound.captures)
+    return bool(has_additions) or any(_digest(step, part) not in digests for part in PARTS)
+
+
+def _on_the_branch_of(step: Step, before: Step) -> Step:
+    return Step(**step.content | {"depends_on": before.depends_on, "on_answer": before.on_answer})
+
+
+def _digest(step: Step, part: Sequence[str]) -> str:
+    captures = [each for each in step.bound.captures if not each.is_own]
+    content = step.content | {"binding": step.bound.but(captures=captures, quotes=None).as_json()}
+    return fingerprint_of([(name, content[name]) for name in part])[:8]
+
+
+def identity_of(step: Step) -> str:
+    control = step.bundle and (step.bundle.control.role, None if step.bound.record else step.bundle.label)
+    return fingerprint_of([step.action, control, step.pages])[:8]

@@ -1,0 +1,22 @@
+/** Keeps a page's requests with the team that it shows, whichever team another tab has switched to. */
+const YEAR = 365 * 24 * 3600;
+
+const meta = (name: string) => document.querySelector<HTMLMetaElement>(`meta[name=${name}]`)?.content ?? "";
+
+/** For every request that a script makes. */
+export const pageHeaders = (): Record<string, string> => ({
+  "X-CSRFToken": meta("csrf-token"),
+  "X-Stepmark-Team": meta("stepmark-team"),
+});
+
+/** A link or a picture sends no header, so the cookie follows the tab that the person is using. */
+export function keepTeam(): void {
+  const choose = () => {
+    if (document.hidden || !meta("stepmark-team")) return;
+    const secure = location.protocol === "https:" ? "; secure" : "";
+    // biome-ignore lint/suspicious/noDocumentCookie: it has to be set before the click's request leaves
+    document.cookie = `stepmark_team=${meta("stepmark-team")}; path=/; max-age=${YEAR}; samesite=lax${secure}`;
+  };
+  for (const name of ["pointerdown", "keydown"]) addEventListener(name, choose, true);
+  addEventListener("focus", choose);
+}
