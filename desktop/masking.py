@@ -7,7 +7,8 @@ import base64
 import io
 from collections.abc import Sequence
 
-from PIL import Image, ImageChops, ImageOps
+import numpy as np
+from PIL import Image, ImageChops
 
 from core import ocr
 from core.screen.events import Limitation
@@ -20,6 +21,10 @@ from desktop.watching.sights import data_url_of, paint
 LEAST_ASPECT = 1 / 3
 # Around a change, so that no line is cut in half. In pixels.
 LINE_HEIGHT = 60
+# The empty pixels that stay on each side of anything drawn.
+MARGIN = 16
+# Compression changes a colour's channel by less.
+NOISE = 24
 
 
 def what_is_missing() -> Limitation | None:
@@ -58,9 +63,26 @@ class FrameMasker:
 
 
 def _private_boxes(image: Image.Image) -> list[Rect]:
-    """However unsure OCR is of a line, since a misread address is still one."""
-    least = round(max(image.size) * LEAST_ASPECT)
-    padded = ImageOps.expand(
-        image, (0, 0, max(least - image.width, 0), max(least - image.height, 0)), "white"
-    )
-    return [grown(box, 2) for text, box, _ in ocr.read_boxes(padded) if masked(text) != text]
+    """Return each line with private text, however unsure OCR is of it, since a misread address is still one.
+
+    OCR overlooks a line that has much empty space around it, so it reads the picture without that space.
+    """
+    pixels = np.asarray(image)
+    rows, columns = _without_gaps(pixels), _without_gaps(pixels.swapaxes(0, 1))
+    dense = pixels[rows][:, columns]
+    least = round(max(len(rows), len(columns)) * LEAST_ASPECT)
+    padding = [(0, max(least - len(rows), 0)), (0, max(least - len(columns), 0)), (0, 0)]
+    boxes = []
+    for text, (x, y, width, height), _ in ocr.read_boxes(Image.fromarray(np.pad(dense, padding, "wrap"))):
+        if masked(text) != text and x < len(columns) and y < len(rows):
+            left, right = columns.take([int(x), int(x + width)], mode="clip").tolist()
+            top, bottom = rows.take([int(y), int(y + height)], mode="clip").tolist()
+            boxes.append(grown((left, top, right - left, bottom - top), 2))
+    return boxes
+
+
+def _without_gaps(pixels: np.ndarray) -> np.ndarray:
+    """Return the indexes of the rows that lie near one that differs from the row above it."""
+    changes = np.abs(np.diff(pixels.astype(np.int16), axis=0, prepend=-255)).max(axis=(1, 2)) > NOISE
+    near = np.convolve(changes, np.ones(2 * MARGIN + 1))[MARGIN:-MARGIN]
+    return np.flatnonzero(near)

@@ -86,8 +86,15 @@ class Screenshot(TeamOwned):
         return None if self.vision is None else Screen.read(self.vision)
 
     def content(self) -> bytes:
-        with self.file.open("rb") as file:
-            return bytes(file.read())
+        """Read its file. If a redaction has replaced that meanwhile, load the row again and read the new one."""
+        try:
+            with self.file.open("rb") as file:
+                return bytes(file.read())
+        except FileNotFoundError:
+            if not Screenshot.objects.filter(pk=self.pk).exclude(file=self.file.name).exists():
+                raise
+        self.refresh_from_db()
+        return self.content()
 
 
 class ScreenshotPart(models.Model):

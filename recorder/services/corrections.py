@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from core.errors import Conflict, Invalid, NotFound
+from core.errors import Conflict, Invalid
 from core.teams.models import Membership
 from recorder.mining.moves import moves_of
 from recorder.mining.rulings import seam
@@ -73,7 +73,7 @@ def undo_merge(member: Membership, workflow: RefinedWorkflow, other_id: UUID) ->
     """Give a workflow that this one took in its name, performances and procedures back."""
     with _correcting(member) as changed:
         if (other := workflow.absorbed.filter(pk=other_id).first()) is None:
-            raise NotFound("No workflow with this id was merged into this one.", field="workflow")
+            raise Conflict("No workflow with this id was merged into this one.", field="workflow")
         if not (raws := list(workflow.sources.filter(pk__in=other.moved).order_by("started_at"))):
             raise Conflict("None of its performances is in this workflow any more.", field="workflow")
         workflow.procedures.filter(pk__in=other.moved).update(source=other)

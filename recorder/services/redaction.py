@@ -66,6 +66,7 @@ def require_within(screenshot: Screenshot, region: Rect) -> None:
 def paint_over(screenshot: Screenshot, regions: Sequence[Rect], eraser: Eraser) -> None:
     """Paint with no transaction open, and again if another job has replaced the file meanwhile."""
     while regions and (now := Screenshot.objects.filter(pk=screenshot.pk).first()):
+        painted = without(now.content(), *regions)
         # OCR may have spelt it in a way that no phrase matches.
         text = now.lines and [
             eraser.document(line.as_json())
@@ -73,7 +74,7 @@ def paint_over(screenshot: Screenshot, regions: Sequence[Rect], eraser: Eraser) 
             if not (line.rect_px and any(_is_covered(line.rect_px, each) for each in regions))
         ]
         keep_lease()
-        if replace_pixels(now, without(now.content(), *regions), text=text, vision=None):
+        if replace_pixels(now, painted, text=text, vision=None):
             return
 
 

@@ -75,8 +75,16 @@ def sheet(*cells):
 
 
 def test_the_client_paints_over_what_only_the_pixels_show():
-    picture = masking.masked_picture(data_url_of(sheet("Rent", "ann.lee@example.com", "+44 20 7946 0958")))
-    assert [each.text for each in ocr.read_lines(base64.b64decode(picture.partition(",")[2]))] == ["Rent"]
+    cells = ("Rent and water for the month", "ann.lee@example.com", "+44 20 7946 0958")
+    picture = base64.b64decode(masking.masked_picture(data_url_of(sheet(*cells))).partition(",")[2])
+    assert [each.text for each in ocr.read_lines(picture)] == [cells[0]]
+
+
+def test_one_small_address_in_a_large_empty_window_is_found():
+    image = Image.new("RGB", (1920, 1080), "white")
+    ImageDraw.Draw(image).text((700, 500), "al@ex.io", "black", font_size=12)
+    colours = {colour for _, colour in masking.FrameMasker().masked(image).getcolors()}
+    assert colours == {(255, 255, 255), (201, 201, 211)}
 
 
 def test_a_mask_stays_in_a_video_while_other_rows_change():

@@ -11,7 +11,7 @@ from openpyxl import load_workbook
 from core import limits
 from guidance.engine.observations import Acted
 from guidance.models import Batch, BatchRow, Execution
-from guidance.services import allowances, batch_results, executions, locks, redaction
+from guidance.services import allowances, batch_results, executions, locks
 from guidance.services.replaying import first_difference
 from tests.support.builders import SAVE, control, did, form, page, tickets
 from tests.support.clerk import BROWSER, Clerk
@@ -326,7 +326,8 @@ def test_the_results_are_text_in_a_spreadsheet_and_read_back_the_same(member, pr
 
 def test_a_redaction_reaches_the_rows_and_its_mask_is_never_typed(owner, procedure):
     job = Job(owner, procedure, "Subject\nFor Wexford\nMouse\n")
-    redaction.redact(owner.member, procedure.published.steps.first().screenshot, (0, 0, 5, 5), ["Wexford"])
+    screenshot = procedure.published.steps.first().screenshot
+    owner.send(f"screenshots/{screenshot.pk}/redact/", {"region": [0, 0, 5, 5], "phrases": ["Wexford"]})
     job.post("start")
     assert (job.rows("summary")[0], job.finish()) == ("For •••", ["Mouse"])
 

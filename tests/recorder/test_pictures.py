@@ -7,7 +7,10 @@ import pytest
 from docx.oxml import parse_xml
 from PIL import Image, ImageDraw, PngImagePlugin
 
+from core.screen.erasing import Eraser
 from recorder.images import Picture, opened, read_picture
+from recorder.models import Screenshot
+from recorder.services.redaction import paint_over
 from recorder.services.screenshots import NORMALISE, store_screenshot
 from tests.procedures.test_imports import imported
 from tests.support.builders import data_url, image
@@ -97,3 +100,14 @@ def test_the_photos_that_the_release_stored_are_turned_upright(editor):
     for each in (photo, plain):
         each.refresh_from_db()
     assert (photo.width, opened(photo.content()).size, plain.file.name) == (100, (100, 200), name)
+
+
+def test_a_picture_that_two_jobs_paint_over_loses_both_regions(editor, django_capture_on_commit_callbacks):
+    screenshot = editor.draft().draft.steps.first().screenshot
+    stale = Screenshot.objects.get(pk=screenshot.pk)
+    with django_capture_on_commit_callbacks(execute=True):
+        paint_over(screenshot, [(0, 0, 10, 10)], Eraser([]))
+    assert opened(stale.content()).getpixel((5, 5)) == (201, 201, 211)
+    paint_over(stale, [(20, 20, 10, 10)], Eraser([]))
+    picture = opened(Screenshot.objects.get(pk=screenshot.pk).content())
+    assert {picture.getpixel((5, 5)), picture.getpixel((25, 25))} == {(201, 201, 211)}

@@ -56,7 +56,7 @@ export async function api<T>(
 ): Promise<T> {
   const response = await request(`/api/v1/${path}`, body, credentials, method);
   const answer = await response.json().catch(() => undefined);
-  if (response.ok && answer) return answer;
+  if (response.status === 204 || (response.ok && answer)) return answer;
   // Without our error in it, the answer is a proxy's, and says nothing about the request but its size.
   if (!answer?.detail && response.status !== 413) throw unreachable(credentials.origin);
   throw new ServerError(response.status, answer?.detail ?? "The request is too large.");

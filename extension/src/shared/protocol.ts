@@ -1203,7 +1203,7 @@ export interface BlurUpload {
   rect?: [number, number, number, number];
   is_fixed?: boolean;
   /**
-   * Of each run of up to three of its words, in lower case between spaces: ten hex digits of the SHA-256.
+   * Of each run of up to three words, in lower case between spaces: ten hex digits of the SHA-256.
    */
   digests?: string[];
 }

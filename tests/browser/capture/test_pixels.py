@@ -256,7 +256,7 @@ def test_a_field_that_an_editor_calls_secret_is_not_sent_in_a_run(stage, desk):
     stage.record("field", task, None)
     procedure = desk.api.post("procedures/", {"workflow": stage.workflows[0]["id"]})
     step = procedure["draft"]["steps"][0]["id"]
-    desk.api.post(f"procedures/{procedure['id']}/steps/{step}/input/", {"mode": "secret"})
+    desk.api.post(f"procedures/{procedure['id']}/steps/{step}/input/", {"mode": "secret", "name": "Subject"})
     me = stage.start_run()
     stage.person.worker.evaluate(TAP)
     task(me, "Moonlit quarry")

@@ -55,7 +55,7 @@ export function noteTyping(field?: Element, isRecorded = false): void {
 export function isUnfinished(field: Element, value: string): boolean {
   if (typing?.field !== field) return false;
   // A guided person is not kept waiting for every word with a dot in it.
-  return HALF_A_CARD.test(value) || (typing.isRecorded && rules.contacts && BEFORE_THE_AT.test(value));
+  return HALF_A_CARD.test(mask(value)) || (typing.isRecorded && rules.contacts && BEFORE_THE_AT.test(value));
 }
 
 /** In a field, an address need not be whole. */
