@@ -86,7 +86,7 @@ class Screenshot(TeamOwned):
         return None if self.vision is None else Screen.read(self.vision)
 
     def content(self) -> bytes:
-        """Read its file. If a redaction has replaced that meanwhile, load the row again and read the new one."""
+        """Read its file. If a redaction has replaced that meanwhile, reload the row and read the new one."""
         try:
             with self.file.open("rb") as file:
                 return bytes(file.read())
