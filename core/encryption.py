@@ -24,7 +24,7 @@ def decrypt(token: str) -> Any:
     except InvalidToken:
         raise Conflict(
             "The server’s secret key has changed, so it cannot read the secrets that it has stored. "
-            "Whoever runs Stepmark can mend that with `stepmark change-key` and the old key."
+            "They have to be given again, unless whoever runs it uses `stepmark change-key` with the old key."
         ) from None
 
 

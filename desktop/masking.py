@@ -6,6 +6,7 @@ An app's accessibility does not tell of all that it draws, such as a spreadsheet
 import base64
 import io
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageChops
@@ -36,6 +37,11 @@ def masked_picture(data_url: str | None) -> str | None:
     """Return None for one that cannot be masked."""
     if data_url is None or what_is_missing():
         return None
+    return _masked(data_url)
+
+
+@lru_cache(maxsize=1)  # While the server is away, the same picture is sent again and again.
+def _masked(data_url: str) -> str:
     image = Image.open(io.BytesIO(base64.b64decode(data_url.partition(",")[2]))).convert("RGB")
     if not (boxes := _private_boxes(image)):
         return data_url
@@ -70,6 +76,8 @@ def _private_boxes(image: Image.Image) -> list[Rect]:
     pixels = np.asarray(image)
     rows, columns = _without_gaps(pixels), _without_gaps(pixels.swapaxes(0, 1))
     dense = pixels[rows][:, columns]
+    if np.ptp(dense, axis=(0, 1)).max() <= NOISE:
+        return []
     least = round(max(len(rows), len(columns)) * LEAST_ASPECT)
     padding = [(0, max(least - len(rows), 0)), (0, max(least - len(columns), 0)), (0, 0)]
     boxes = []

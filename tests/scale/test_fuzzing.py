@@ -87,7 +87,7 @@ def damaged(content, chance):
 
 
 def guide(name):
-    return lambda content, folder: Reader().read(content, name)
+    return lambda content, folder: Reader(lambda bundle: bundle).read(io.BytesIO(content), name)
 
 
 def a_recording(content, folder):

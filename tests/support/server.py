@@ -139,10 +139,10 @@ class Api:
     def __init__(self, url, token, session=None):
         self.url, self.token, self.session = url, token, session
 
-    def request(self, method, path, **options):
+    def request(self, method, path, timeout=60, **options):
         headers = {"Authorization": f"Bearer {self.token}"}
         return requests.request(
-            method, urljoin(f"{self.url}/api/v1/", path), headers=headers, timeout=60, **options
+            method, urljoin(f"{self.url}/api/v1/", path), headers=headers, timeout=timeout, **options
         )
 
     def call(self, method, path, body=None):
