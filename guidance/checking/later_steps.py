@@ -47,8 +47,9 @@ def _event_of(step: Step) -> RecordedEvent | None:
     if step.bundle is None or (own := step.bundle.element) is None:
         return None
     sources = Q(pk__in=[])
-    if step.screenshot_id:
-        sources |= Q(screenshot=step.screenshot_id)
+    if step.screenshot:
+        # An imported guide has a copy of the recording's picture.
+        sources |= Q(screenshot__digest=step.screenshot.digest)
     if workflow := step.version.procedure.source_id:
         sources |= Q(raw_workflows__workflow=workflow)
     events = RecordedEvent.objects.filter(sources, team=step.team_id, data__type=step.action)

@@ -3,10 +3,11 @@
 import logging
 import os
 import shutil
+import signal
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -91,7 +92,7 @@ def headless_browser(
                 raise
             logger.warning("Chromium runs without its sandbox, for which this system lacks user namespaces.")
             context = launch(chromium_sandbox=False)
-        with closing(context):
+        try:
             try:
                 if login:
                     context.set_storage_state(login)
@@ -100,6 +101,21 @@ def headless_browser(
                     f"The browser refuses it. {error.message.splitlines()[0]}", field="login"
                 ) from None
             yield context
+        finally:
+            with suppress(Error):  # It may have been killed.
+                context.close()
+
+
+def kill_browser(context: "BrowserContext") -> None:
+    """End it without letting any page run again."""
+    from playwright.sync_api import Error
+
+    with suppress(Error, ProcessLookupError):
+        assert context.browser
+        session = context.browser.new_browser_cdp_session()
+        for each in session.send("SystemInfo.getProcessInfo")["processInfo"]:
+            if each["type"] == "browser":
+                os.kill(each["id"], signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL)
 
 
 def _playwright() -> AbstractContextManager["Playwright"]:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
@@ -62,12 +63,14 @@ class Checker(Driver):
     """For each step that has begun, how many outages and kept-back requests came before it."""
 
     def check(self, view: RunView, stand_in: dict[str, object] | None) -> Ending:
+        with self.restraint.imposed(self.context) if self.restraint else nullcontext():
+            return self._check(view, stand_in)
+
+    def _check(self, view: RunView, stand_in: dict[str, object] | None) -> Ending:
         """Opens the first page itself, since a tab that the extension opens would load unheard."""
         from playwright.sync_api import Error
 
         self._origins = view.origins
-        if self.restraint:
-            self.restraint.impose(self.context)
         self.context.on("response", self._on_response)
         self.context.on("requestfailed", self._on_failure)
         try:

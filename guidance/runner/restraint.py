@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from core.screen.urls import origin_of
+from guidance.runner.browser import kill_browser
 
 if TYPE_CHECKING:
     from playwright.sync_api import BrowserContext, Request, Route
@@ -46,10 +48,16 @@ class Restraint:
     kept_back: list[str] = field(default_factory=list)
     """What the app tried to send, as a method and an address."""
 
-    def impose(self, context: "BrowserContext") -> None:
+    @contextmanager
+    def imposed(self, context: "BrowserContext") -> Iterator[None]:
+        """Ends by killing the browser. One that closes stops intercepting before its pages stop sending."""
         context.route("**/*", self._judge)
         context.expose_function("stepmarkMaySend", self._may_send)
         context.add_init_script(_SCRIPT)
+        try:
+            yield
+        finally:
+            kill_browser(context)
 
     def covers(self, request: str) -> bool:
         """Whether a request that is known as “POST /orders/{id}” is allowed.

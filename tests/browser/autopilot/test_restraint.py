@@ -1,6 +1,7 @@
 """Each way in which a page can send something."""
 
-from contextlib import suppress
+import time
+from contextlib import nullcontext, suppress
 
 import pytest
 from django.conf import settings
@@ -48,12 +49,27 @@ def sent(context, shop):
 
 @pytest.mark.parametrize("is_restrained", [False, True])
 def test_nothing_is_sent_that_otherwise_would_be(is_restrained):
-    with Release() as shop, headless_browser(settings.EXTENSION_DIR) as context:
-        if is_restrained:
-            Restraint("http://stepmark.invalid").impose(context)
+    with (
+        Release() as shop,
+        headless_browser(settings.EXTENSION_DIR) as context,
+        Restraint("http://stepmark.invalid").imposed(context) if is_restrained else nullcontext(),
+    ):
         found = sent(context, shop)
     if is_restrained:
         assert found == set()
     else:
         # Leaving may or may not cut off an ordinary request.
         assert found | {"on leaving"} == set(WAYS)
+
+
+def test_nothing_is_sent_as_the_browser_ends():
+    with Release() as shop:
+        with (
+            headless_browser(settings.EXTENSION_DIR) as context,
+            (restraint := Restraint("http://stepmark.invalid")).imposed(context),
+        ):
+            context.pages[0].goto(f"{shop.url}/customers")
+            context.pages[0].evaluate(f"void setInterval(onpagehide = () => {POST}, 2)")
+            context.pages[0].wait_for_timeout(MOMENT_MS)
+            time.sleep(MOMENT_MS / 1000)  # Nothing judges them now, so requests pile up.
+        assert (bool(restraint.kept_back), bool(shop.sent)) == (True, False)
