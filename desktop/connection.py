@@ -44,6 +44,7 @@ class Connection:
         lookout: Lookout,
         excluded: Callable[[], Sequence[str]],
     ) -> None:
+        masking.load_ocr()
         self.account, self.outbox, self.server = account, outbox, Server(origin, account.token)
         self._lookout, self._excluded = lookout, excluded
         self.guide = Guide(self.server, excluded, self._on_refusal)

@@ -82,12 +82,14 @@ class Reel:
         )
 
     def add(self, image: Image.Image, at: float) -> None:
-        frame = self._frame_of(image)
+        frame, self._last = self._frame_of(image), image
         self._shown_at = max(round((at - self.began_at) * 1000), self._shown_at + 1)
         frame.pts, frame.time_base = self._shown_at, MILLISECOND
         self._file.mux(self._stream.encode(frame))
 
     def finish(self, at: float) -> ClipUpload:
+        # Masking a frame may have taken seconds, and a player cannot go past the last one.
+        self.add(self._last, at)
         self._file.mux(self._stream.encode(None))
         self._file.close()
         return ClipUpload(

@@ -6,10 +6,10 @@ An app's accessibility does not tell of all that it draws, such as a spreadsheet
 import base64
 import io
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageDraw
 
 from core import ocr
 from core.screen.events import Limitation
@@ -31,6 +31,15 @@ NOISE = 24
 def what_is_missing() -> Limitation | None:
     reason = "It has no pictures or video, since they could not be masked."
     return Limitation(reason=reason, remedy=problem) if (problem := ocr.import_problem()) else None
+
+
+@cache
+def load_ocr() -> None:
+    """Loading holds up every thread for seconds, which would lose a recording's first steps."""
+    if not what_is_missing():
+        image = Image.new("RGB", (200, 200), "white")
+        ImageDraw.Draw(image).text((10, 10), "Stepmark", "black", font_size=32)
+        ocr.read_boxes(image)
 
 
 def masked_picture(data_url: str | None) -> str | None:

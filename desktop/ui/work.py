@@ -33,11 +33,8 @@ class RecordingPage(QWidget):
         self._connection, unsent = connection, connection.outbox.unsent if connection.outage else 0
         say(self._heading, "Paused" if connection.is_paused else "Recording")
         self._pause.setText("Resume" if connection.is_paused else "Pause")
-        count = (
-            f"{recorder.steps} step{'s' * (recorder.steps != 1)}"
-            if recorder.steps
-            else "Do the task as you always do."
-        )
+        steps = max(recorder.steps, unsent)
+        count = f"{steps} step{'s' * (steps != 1)}" if steps else "Do the task as you always do."
         say(self._count, f"{count}, with {unsent} waiting on this computer" if unsent else count)
         say(self._last, connection.outbox.last_summary)
         reasons = [f"{each.reason} {each.remedy}" for each in recorder.limitations[-LIMITATIONS_SHOWN:]]

@@ -16,7 +16,7 @@ const TAB = 0;
 
 // Only an extension can see into a closed shadow root.
 Object.assign(globalThis, { chrome: { ...globalThis.chrome, dom: { openOrClosedShadowRoot: () => null } } });
-applyRules({ labelsOnly: false, contacts: true, selectors: [], parameters: [] });
+applyRules({ labelsOnly: false, contacts: true, selectors: [], parameters: [], secrets: [] });
 
 /** Of the screen that was given out last. */
 let scanned: Survey;

@@ -22,9 +22,9 @@ def editing(desk, regular, procedure):
     """Opens the editor in a new tab."""
     pages = []
 
-    def open_tab():
+    def open_tab(url=desk.server.url):
         pages.append(page := regular.context.new_page())
-        page.goto(f"{desk.server.url}/procedures/{procedure['id']}/")
+        page.goto(f"{url}/procedures/{procedure['id']}/")
         page.get_by_role("link", name="Edit", exact=True).click()
         page.get_by_role("heading", name="Edit the procedure").wait_for()
         page.wait_for_load_state()
@@ -87,8 +87,11 @@ def test_steps_move_by_keyboard_and_by_drag_and_back_by_undo(editing):
     expect_steps(page, PRESS, FILL, OPEN)
 
 
-def test_typing_is_saved_unasked_and_a_second_editor_is_told(editing, desk, procedure):
-    mine, theirs = editing(), editing()
+def test_typing_is_saved_unasked_and_a_second_editor_is_told(editing, desk, regular, procedure):
+    # Another host name has other cookies.
+    url, colleague = f"http://localhost:{desk.server.port}", desk.server.add_user("colleague@example.com")
+    regular.context.add_cookies([desk.cookie | {"value": colleague.session, "url": url}])
+    mine, theirs = editing(), editing(url)
     theirs.get_by_label("Instruction").first.fill("Theirs.")
     expect(theirs.get_by_text("Saved as a draft")).to_be_visible()
     mine.get_by_label("Instruction").first.fill("Mine.")
