@@ -1,6 +1,8 @@
 """Runs a parser in a process of its own, so that no file can take the server's memory or time."""
 
+import io
 import multiprocessing
+import pickle
 import sys
 import time
 import traceback
@@ -34,12 +36,14 @@ def run_isolated(
                 if time.monotonic() > deadline:
                     raise TooLarge(f"Reading it takes longer than {limits.PARSER_SECONDS} s. Split it.")
                 while_waiting()
-            result, error = ours.recv()
+            answer = ours.recv_bytes()
         except EOFError:  # A library in C or Rust aborts when it gets no memory.
             raise TooLarge(OUT_OF_MEMORY) from None
         finally:
             process.kill()
             process.join()
+    # Only now, so that the two processes do not both hold it.
+    result, error = pickle.loads(answer)
     if error:
         raise error
     return result  # type: ignore[no-any-return]
@@ -51,10 +55,13 @@ def _answer(pipe: Any, parse: Callable[..., object], arguments: tuple[object, ..
 
         resource.setrlimit(resource.RLIMIT_DATA, (limits.PARSER_BYTES, limits.PARSER_BYTES))
         # It also has to end if the server that waits for it is killed.
-        resource.setrlimit(resource.RLIMIT_CPU, (limits.PARSER_SECONDS, limits.PARSER_SECONDS))
+        resource.setrlimit(resource.RLIMIT_CPU, (limits.PARSER_SECONDS + 10,) * 2)
     error: Exception
     try:
-        pipe.send((parse(*arguments), None))
+        pickler = pickle.Pickler(output := io.BytesIO())
+        pickler.fast = True  # Its memo would double a large result.
+        pickler.dump((parse(*arguments), None))
+        pipe.send_bytes(output.getbuffer())
         return
     except MemoryError:
         error = TooLarge(OUT_OF_MEMORY)

@@ -227,9 +227,10 @@ TRANSACTION_SECONDS = 0.04
 # For the process that parses one import or workbook. Python and the parsers take 100 MB of it.
 PARSER_BYTES = 420 * MB
 PARSER_SECONDS = 180
-# Tags or lines in one guide, of which a parser takes up to 1.5 KB each. A manual of 300 pages has half as
-# many.
-GUIDE_TAGS = 200_000
+# Tags in one Word file, of which a parser takes up to 1.5 KB each. A manual of 300 pages has half as many.
+WORD_TAGS = 200_000
+# Lines, tags or Markdown's marks in one guide, which take twice as much.
+GUIDE_TAGS = 100_000
 # A cell has two. This is a batch of the most rows with 60 columns.
 WORKBOOK_TAGS = 600_000
 # Commas and brackets in a request's JSON, each of which may take 100 bytes. The largest screen has half as

@@ -10,7 +10,7 @@ from django.db.models import RestrictedError
 from core import limits
 from core.jobs.services import keep_lease
 
-FIRST_BATCH, LARGEST_BATCH = 10, 400
+FIRST_BATCH, LARGEST_BATCH = 10, 200
 
 
 @contextmanager
@@ -35,8 +35,9 @@ def batches_of(rows: models.QuerySet) -> Iterator[models.QuerySet]:
 def delete_in_batches(rows: models.QuerySet, but: tuple[type[models.Model], ...] = ()) -> None:
     """Delete the rows' parts first, so that no cascade makes a transaction long. It is safe to repeat."""
     delete_parts(rows, but)
+    documents = [each.name for each in rows.model._meta.fields if isinstance(each, models.JSONField)]
     for batch in batches_of(rows):
-        batch.delete()
+        batch.defer(*documents).delete()
 
 
 def delete_parts(rows: models.QuerySet, but: tuple[type[models.Model], ...] = ()) -> None:

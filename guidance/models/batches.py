@@ -136,7 +136,7 @@ class BatchRow(TeamOwned):
     @property
     def role(self) -> Role | None:
         """What it seems to be, if that is no record."""
-        return next((each.role for each in self.cells if each.role), None)
+        return next((each["role"] for each in self.data if "role" in each), None)
 
     @property
     def texts(self) -> list[str]:

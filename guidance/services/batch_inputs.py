@@ -123,7 +123,7 @@ def inputs_in(row: BatchRow, needs: Sequence[Need]) -> dict[str, str]:
 def problem_in(row: BatchRow, needs: Sequence[Need]) -> str | None:
     if row.role:
         return NO_RECORD[row.role]
-    if len(row.cells) > len(row.batch.header):
+    if len(row.data) > len(row.batch.header):
         return "It has more cells than the header. A comma or a quotation mark may be astray."
     faults = ((need, _fault(need, cell)) for need, cell in _cells_for(row, needs))
     return " ".join(f"“{need.slot.label}” {fault}" for need, fault in faults if fault) or None
@@ -131,7 +131,12 @@ def problem_in(row: BatchRow, needs: Sequence[Need]) -> str | None:
 
 def validate(batch: Batch, needs: Sequence[Need]) -> None:
     """Marks each row that has not been started as waiting, or as left out."""
-    rows = list(batch.rows.all())
+    for row in judge_rows(batch, list(batch.rows.all()), needs):
+        row.save(update_fields=["status", "reason", "fingerprint"])
+
+
+def judge_rows(batch: Batch, rows: Sequence[BatchRow], needs: Sequence[Need]) -> list[BatchRow]:
+    """Set each row's verdict without saving it, and return those whose verdict is new."""
     earlier = {} if batch.runs_repeats else done_before(batch)
     changed = []
     for row in rows:
@@ -146,8 +151,7 @@ def validate(batch: Batch, needs: Sequence[Need]) -> None:
                 changed.append(row)
         if row.fingerprint and row.status != Status.INVALID and not batch.runs_repeats:
             earlier.setdefault(row.fingerprint, f"It repeats row {row.number}.")
-    for row in changed:
-        row.save(update_fields=["status", "reason", "fingerprint"])
+    return changed
 
 
 def done_before(batch: Batch, **narrowed: str) -> dict[str, str]:
@@ -177,7 +181,7 @@ def _cells_for(row: BatchRow, needs: Sequence[Need]) -> Iterator[tuple[Need, Cel
     """Give each input its cell. An empty one holds the input's default only if the person chose that."""
     for need in needs:
         if need.is_of_a_column and (at := row.batch.columns.get(need.slot.key)) is not None:
-            cell = row.cells[at] if at < len(row.cells) else Cell()
+            cell = Cell.read(row.data[at]) if at < len(row.data) else Cell()
             if not (cell.text or cell.problem) and row.batch.if_empty.get(need.slot.key) == USE_DEFAULT:
                 cell = Cell(text=need.slot.default or "")
             yield need, cell

@@ -40,27 +40,28 @@ def create(
     dropped = [
         f"“{table.header[at]}” was not kept: a secret never comes from a file." for at in sorted(secret)
     ]
+    batch = Batch(
+        team=member.team,
+        user=member.user,
+        procedure=procedure,
+        name=shorten(name, 200),
+        origin=origin_of(origin) or next(iter(procedure.site.exact_origins if procedure.site else []), ""),
+        header=header,
+        notes=[*table.notes, *dropped],
+        columns=batch_inputs.match(header, needs),
+    )
+    rows = []
+    for number in sorted(table.rows):
+        data = [each.as_json() for at, each in enumerate(table.rows.pop(number)) if at not in secret]
+        if secret and len(data) > len(header):
+            # Its cells have slipped, so any after the first secret's place may be one.
+            data = data[: min(secret)] + [{}] * (len(data) - min(secret))
+        rows.append(BatchRow(team=member.team, batch=batch, number=number, data=data))
+    # Before the transaction, for which other teams would wait.
+    batch_inputs.judge_rows(batch, rows, needs)
     with transaction.atomic():
-        batch = Batch.objects.create(
-            team=member.team,
-            user=member.user,
-            procedure=procedure,
-            name=shorten(name, 200),
-            origin=origin_of(origin)
-            or next(iter(procedure.site.exact_origins if procedure.site else []), ""),
-            header=header,
-            notes=[*table.notes, *dropped],
-            columns=batch_inputs.match(header, needs),
-        )
-        rows = []
-        for number, cells in table.rows.items():
-            data = [each.as_json() for at, each in enumerate(cells) if at not in secret]
-            if secret and len(data) > len(header):
-                # Its cells have slipped, so any after the first secret's place may be one.
-                data = data[: min(secret)] + [{}] * (len(data) - min(secret))
-            rows.append(BatchRow(team=member.team, batch=batch, number=number, data=data))
-        BatchRow.objects.bulk_create(rows)
-        batch_inputs.validate(batch, needs)
+        batch.save(force_insert=True)
+        BatchRow.objects.bulk_create(rows, batch_size=500)
     return batch
 
 

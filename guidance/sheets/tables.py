@@ -25,6 +25,8 @@ from procedures.imports.tables import DELIMITERS, ROWS_ABOVE_THE_HEADER
 
 # What makes a spreadsheet take a cell for a formula.
 FORMULA_STARTS = ("=", "+", "-", "@")
+# A spreadsheet may pad a row with this many empty cells.
+SPREADSHEET_COLUMNS = 16_384
 _ZIP, _OLD_OR_LOCKED = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SHORTENED = re.compile(r"\d(?:[.,](\d+))?E\+(\d\d)")
 _FENCED = re.compile(r"(?s)\s*```\w*(\r?\n.*\n)```\s*")
@@ -128,8 +130,10 @@ def _lines(text: str, delimiter: str, sample: int | None = None) -> Lines:
     number = 0
     try:
         for number, row in enumerate(islice(reader, sample), 1):
+            if any(row[SPREADSHEET_COLUMNS:]):
+                raise TooLarge(f"It has more than {limits.BATCH_COLUMNS} columns.")
             if any(row):
-                lines[number] = list(map(_cell, row))
+                lines[number] = list(map(_cell, row[:SPREADSHEET_COLUMNS]))
             if len(lines) > 2 * limits.BATCH_ROWS:
                 break
     except csv.Error as error:

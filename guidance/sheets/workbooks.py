@@ -4,7 +4,7 @@ import io
 import warnings
 from collections.abc import Callable
 from datetime import date, time, timedelta
-from typing import Any
+from typing import Any, cast
 
 from babel import Locale
 from openpyxl import Workbook, load_workbook
@@ -36,9 +36,13 @@ def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> tu
     archive.require_few_tags(limits.WORKBOOK_TAGS)
     book = _open(content, data_only=True)
     sheet = _table_in(book, is_wanted)
-    formulas = _cells_of(_open(content, data_only=False)[sheet.title])
-    cells = {place: _cell(each, formulas[place], locale) for place, each in _cells_of(sheet).items()}
-    cells = {place: each for place, each in cells.items() if each.text or each.problem}
+    own, cells = _cells_of(sheet), dict[tuple[int, int], Cell]()
+    has_gaps = any(each.value is None for each in own.values())
+    formulas = _formulas_in(content, sheet.title) if has_gaps else set()
+    while own:  # Each is freed as it is read.
+        place, source = own.popitem()
+        if (cell := _cell(source, place in formulas, locale)).text or cell.problem:
+            cells[place] = cell
     for merged in sheet.merged_cells.ranges:
         # One that spans rows holds for each of them. One that spans columns is a title.
         if first := cells.get((merged.min_row, merged.min_col)):
@@ -54,6 +58,13 @@ def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> tu
     if len(book.sheetnames) > 1:
         notes.append(f"Only the sheet “{sheet.title}” was read.")
     return trimmed({row: line for row, line in lines.items() if row not in hidden}), notes
+
+
+def _formulas_in(content: bytes, title: str) -> set[tuple[int, int]]:
+    cells = _cells_of(_open(content, data_only=False)[title])
+    places = {place for place, each in cells.items() if each.data_type == "f"}
+    cells.clear()
+    return places
 
 
 def _open(content: bytes, *, data_only: bool) -> Workbook:
@@ -80,16 +91,16 @@ def _table_in(book: Workbook, is_wanted: Callable[[str], bool]) -> Worksheet:
 
 def _cells_of(sheet: Any) -> dict[tuple[int, int], Any]:
     """openpyxl's own iterators make a cell for every place up to the last one that has a style."""
-    return dict(sheet._cells)
+    return cast("dict[tuple[int, int], Any]", sheet._cells)
 
 
-def _cell(cell: Any, source: Any, locale: Locale) -> Cell:
+def _cell(cell: Any, is_a_formula: bool, locale: Locale) -> Cell:
     value = cell.value
     if cell.data_type == "e":
         return Cell(text=str(value or ""), problem=f"has the error {value}.")
     if value is None:
         # A formula whose result is the empty text says that it is text.
-        return Cell(problem=UNCOMPUTED if source.data_type == "f" and cell.data_type == "n" else None)
+        return Cell(problem=UNCOMPUTED if is_a_formula and cell.data_type == "n" else None)
     if isinstance(value, bool):
         return Cell(text=str(value).upper())
     # openpyxl calls every built-in format that it does not know General.

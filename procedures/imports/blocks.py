@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from bs4.element import NavigableString, Tag
 
@@ -190,7 +191,7 @@ def _inline(parent: Tag) -> Iterator[str | Tag]:
 def _is_a_name(bold: Tag) -> bool:
     """Guides put a control's name in bold, where Stepmark quotes it."""
     text = bold.get_text()
-    is_alone = bold.parent is not None and bold.parent.get_text().strip() == text.strip()
+    is_alone = not any(each.get_text().strip() for each in chain(bold.previous_siblings, bold.next_siblings))
     is_a_lead = text.endswith(":") or NUMBERED.match(text)
     return (
         0 < len(text) <= 60

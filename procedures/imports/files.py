@@ -21,13 +21,12 @@ from procedures import bundles
 from procedures.bundles import Bundle
 from procedures.imports import documents, recorder, tables, word
 from procedures.imports.encodings import decoded
-from procedures.imports.guides import Files, NoGuide, no_files
+from procedures.imports.guides import TOO_MANY, Files, NoGuide, no_files
 
 MARKDOWN, HTML, TABLES = (".md", ".markdown"), (".html", ".htm"), (".csv", ".tsv")
 TEXTS = (*MARKDOWN, ".txt", *HTML, *TABLES)
 GUIDES = (*TEXTS, ".json", ".docx", ".zip")
 LISTED_STRAYS = 20
-TOO_MANY = f"Choose between 1 and {limits.GUIDES_AN_IMPORT:,} guides to import."
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg")
 
 
@@ -128,7 +127,8 @@ def _read_flow(content: bytes, title: str) -> Bundle:
 
 def _read_text(content: bytes, suffix: str, title: str, files: Files) -> list[Bundle]:
     text, notes = decoded(content)
-    if max(text.count("\n"), text.count("<") - text.count("</")) > limits.GUIDE_TAGS:
+    marks = sum(map(text.count, "*_`[")) // 2 if suffix in MARKDOWN else 0
+    if max(text.count("\n"), text.count("<") - text.count("</") + marks) > limits.GUIDE_TAGS:
         raise TooLarge(f"It has more than {limits.GUIDE_TAGS:,} lines or tags. Split it.")
     if suffix in TABLES:
         found = tables.read(text, title, files)

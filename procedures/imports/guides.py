@@ -12,6 +12,7 @@ from procedures.bundles import Bundle, BundledProcedure, BundledStep, BundledVer
 from procedures.imports.crops import Crop
 from recorder.images import FIELD, FORMATS, Picture, content_of, read_picture
 
+TOO_MANY = f"Choose between 1 and {limits.GUIDES_AN_IMPORT:,} guides to import."
 # In pixels. No screenshot is this small both ways.
 ICON_SIZE = 64
 ASIDE = re.compile(

@@ -13,7 +13,8 @@ from pathlib import Path
 from core import limits
 from core.errors import Invalid
 from procedures.bundles import Bundle, path_of
-from procedures.imports.files import TOO_MANY, Reader
+from procedures.imports.files import Reader
+from procedures.imports.guides import TOO_MANY
 
 UPLOADS = "uploads.zip"
 

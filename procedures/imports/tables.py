@@ -5,12 +5,13 @@ import io
 from contextlib import suppress
 from itertools import islice
 
+from core import limits
 from core.errors import Invalid
 from core.screen.text import fold
 from procedures.bundles import Bundle
 from procedures.imports.columns import HEADERS, NUMBERING, columns_of, headers_in
 from procedures.imports.documents import DESCRIPTION_CHARS
-from procedures.imports.guides import Files, Guide, NoGuide
+from procedures.imports.guides import TOO_MANY, Files, Guide, NoGuide
 
 Cells = dict[str, str]
 DELIMITERS = ",;\t|"
@@ -34,6 +35,8 @@ def read(text: str, name: str, files: Files) -> list[Bundle]:
         # A spreadsheet has the title only in a guide's first row, as often as not.
         title = titles.setdefault(fold(cells["title"] or title), cells["title"] or title)
         guides.setdefault(title, []).append(cells)
+    if len(guides) > limits.GUIDES_AN_IMPORT:
+        raise Invalid(TOO_MANY)
     notes = [f"The column “{each}” was left out." for each in unused]
     bundles = [
         _bundle(title, own, Guide(files, notes=list(notes)))

@@ -25,7 +25,7 @@ _EDITED = re.compile(rb"srcRect\s[^>]*=|\s(?:rot|flip[HV]|crop(?:left|top|right|
 
 
 def read(archive: Zip, name: str) -> Bundle:
-    archive.require_few_tags(limits.GUIDE_TAGS)
+    archive.require_few_tags(limits.WORD_TAGS)
     pictures: dict[str, bytes] = {}
 
     def kept(image: Any) -> dict[str, str]:

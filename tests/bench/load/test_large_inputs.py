@@ -91,16 +91,17 @@ RUN = b"<w:r><w:t>a</w:t></w:r>"
 GUIDES = [
     ("tags.docx", lambda: word_file(b"<w:p>%s</w:p>" % RUN * 1_000_000), "200,000 tags"),
     ("text.docx", lambda: word_file(b"<w:p><w:r><w:t>%s</w:t></w:r></w:p>" % (b"a " * 50_000_000)), "50 MB"),
-    ("lines.md", lambda: b"- a\n" * 5_000_000, "200,000 lines"),
-    ("tags.html", lambda: b"<b>" * 5_000_000, "200,000 lines or tags"),
+    ("lines.md", lambda: b"- a\n" * 5_000_000, "100,000 lines"),
+    ("tags.html", lambda: b"<b>" * 5_000_000, "100,000 lines or tags"),
     ("many.zip", lambda: zipped({f"{at}.md": "1. Go" for at in range(2001)}), "2,000 guides"),
-    ("many.csv", lambda: "Title,Step\n" + "".join(f"T{at},Go\n" for at in range(100_000)), "2,000 guides"),
+    ("many.csv", lambda: "Title,Step\n" + "".join(f"T{at},Go\n" for at in range(20_000)), "2,000 guides"),
     ("bomb.zip", lambda: zipped({"a.md": bytes(limits.GUIDES_BYTES + 1)}), "256 MB"),
     ("values.json", lambda: b'{"steps": [' + b"{}," * 10_000_000 + b"{}]}", "1,500,000 values"),
     ("within.docx", lambda: word_file(b"<w:p>%s</w:p>" % (RUN * 90_000)), None),
-    ("within.html", lambda: b"<p>" + b"<b>a</b> " * 199_000, None),
-    ("deep.html", lambda: b"<div>" * 199_000 + b"a", None),
-    ("marks.md", lambda: b"1. " + b"*a* " * 5_000_000, None),
+    ("within.html", lambda: b"<p>" + b"<b>a</b> " * 99_000, None),
+    ("deep.html", lambda: b"<div>" * 99_000 + b"a", None),
+    ("marks.md", lambda: b"1. " + b"*a* " * 5_000_000, "100,000 lines or tags"),
+    ("within.md", lambda: b"1. " + b"*a* " * 99_000, None),
     ("picture.zip", lambda: zipped({"a.md": "1. Go ![](a.png)", "a.png": picture("RGBA")}), None),
 ]
 BATCHES = [
@@ -113,7 +114,7 @@ REQUESTS = [
     *((name, *case) for name, case in test_limits.CASES.items() if name != "clip"),
     ("transparent", "/ingest", lambda: click() | {"screenshot": data_url(picture("RGBA"))}, None),
     ("rotated", "/ingest", lambda: click(at=2) | {"screenshot": data_url(rotated_photo(), "jpeg")}, None),
-    ("objects", "resolve/", lambda: {"target": {}, "other": [{}] * 700_000}, None),
+    ("objects", "resolve/", lambda: {"target": {}, "elements": [], "other": [{}] * 700_000}, None),
     (
         "screen",
         "resolve/",
@@ -141,7 +142,9 @@ def test_a_server(tmp_path, mode):
     with deployed(tmp_path, mode, STEPMARK_OCR="off") as server:
         api, misses = server.add_user("owner@example.com"), []
         procedure = api.publish(api.record(create_ticket())[0])
-        api.call("PATCH", f"sites/{procedure['site']}/automation/", {"autopilot": "member"})
+        api.call(
+            "PATCH", f"sites/{procedure['site']}/automation/", {"autopilot": "member", "batches": "member"}
+        )
         idle = megabytes_of(pid := server.process.child.pid)
         print(f"\n{mode}: {idle:.0f} MB when idle")
         for name, path, options, words in requests_for(procedure["id"]):

@@ -82,7 +82,8 @@ def test_no_team_stalls_another(tmp_path, mode):
             )
 
         def delete():
-            large.submit("/settings/data/delete/", name="Large")
+            with pytest.raises(AssertionError, match="You are not in a team"):
+                large.submit("/settings/data/delete/", name="Large")
             assert shell(f"{WAIT}print(Team.objects.count())") == "1"
 
         for name, work in {
