@@ -60,8 +60,12 @@ def grow(name, marker):
     run = Execution.objects.filter(team=recording.team_id, status="completed").first()
     seen, log = (list(each.objects.filter(execution=run)) for each in (SeenScreen, LogEntry))
     for at in range(RUNS):
-        (own := copy_of(run, request_id=uuid.uuid4().hex)).save()
-        SeenScreen.objects.bulk_create(copy_of(each, execution_id=own.pk) for each in seen)
-        LogEntry.objects.bulk_create(copy_of(each, execution_id=own.pk) for each in log)
+        ids = {None: None} | {each.pk: uuid.uuid4() for each in seen}
+        screens = {"screen_id": ids[run.screen_id], "baseline_id": ids[run.baseline_id]}
+        (own := copy_of(run, request_id=uuid.uuid4().hex, **screens)).save()
+        SeenScreen.objects.bulk_create(copy_of(each, id=ids[each.pk], execution_id=own.pk) for each in seen)
+        LogEntry.objects.bulk_create(
+            copy_of(each, execution_id=own.pk, screen_id=ids[each.screen_id]) for each in log
+        )
         if at % 2:
             SeenScreen.objects.filter(execution=own).update(created_at=long_ago)
