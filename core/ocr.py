@@ -6,7 +6,7 @@ import threading
 from functools import cache
 from typing import Any
 
-from PIL.Image import Image
+from PIL.Image import Image, new
 
 from core.screen.geometry import Rect
 
@@ -32,6 +32,13 @@ def read_line(image: Image) -> tuple[str, float]:
     with _one_at_a_time:
         result = _engine()(image, use_det=False)
     return (result.txts[0], result.scores[0]) if result.txts else ("", 0)
+
+
+def unknown_letters(text: str) -> str:
+    """Return the letters of the text that the model cannot read."""
+    read_line(new("RGB", (90, 30)))  # The model is loaded when it is first used.
+    known = set(_engine().text_rec.postprocess_op.character)
+    return "".join(dict.fromkeys(each for each in text if each.isalpha() and each not in known))
 
 
 @cache

@@ -1,7 +1,9 @@
 """Takes pieces of text out of stored documents, however they were spelt or shortened there."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import Any
 
 from core.screen.bindings import PLACEHOLDER
@@ -56,6 +58,8 @@ TEXT_KEYS = frozenset(
 NAME_KEYS, MAPPING_KEYS = frozenset({"key", "prompt", "record", "input"}), frozenset({"vars", "inputs"})
 # Paths under any other root have no names of the team's.
 _OWN_PATH = re.compile(r"((?:inputs|vars)\.)?(?!(?:run|user|procedure|steps)\.)([\w.]+)")
+# A letter that no phrase has, so that none is found across a reference.
+OTHER_NODE = " \u02ad "
 
 
 class Eraser:
@@ -88,11 +92,27 @@ class Eraser:
                 )
         return text
 
+    def pieces(self, pieces: Sequence[str], glue: str) -> list[str]:
+        """Erase what runs from one piece into the next, as a name that is half in bold or on two lines."""
+        starts = list(accumulate((len(each) + len(glue) for each in pieces), initial=0))
+        erased = list(pieces)
+        for (start, end), word in reversed(list(self.matcher.matches(glue.join(pieces)))):
+            first, last = bisect_right(starts, start) - 1, bisect_right(starts, end - 1) - 1
+            if first < last and (word is None or self._is_meant(word)):
+                for at in range(first, last + 1):
+                    own = erased[at]
+                    erased[at] = own[: max(start - starts[at], 0)] + MASK + own[end - starts[at] :]
+        return erased
+
     def document(self, data: Any, key: str = "") -> Any:
         """`key` is the one under which the data stands."""
         if isinstance(data, str):
             return self.text(data) if key in TEXT_KEYS else self._name(data) if key in NAME_KEYS else data
         if isinstance(data, list):
+            texts, glue = _pieces_in(data)
+            if texts:
+                pairs = zip(data, texts, self.pieces(texts, glue), strict=True)
+                data = [item if new == old else item | {"text": new} for item, old, new in pairs]
             return [self.document(item, key) for item in data]
         if not isinstance(data, dict):
             return data
@@ -130,3 +150,17 @@ def strings_in(value: Any) -> Iterator[str]:
     elif isinstance(value, list | dict):
         for each in value.values() if isinstance(value, dict) else value:
             yield from strings_in(each)
+        texts, glue = _pieces_in(value) if isinstance(value, list) else ([], "")
+        if texts:
+            yield glue.join(texts)
+
+
+def _pieces_in(items: list[Any]) -> tuple[list[str], str]:
+    """Return the texts of a paragraph's runs or of OCR's lines, and what stands between two of them."""
+    if len(items) < 2 or not all(isinstance(each, dict) for each in items):
+        return [], ""
+    if all(each.keys() == {"text", "rect_px"} for each in items):
+        return [each["text"] for each in items], " "
+    if any(each.get("type") == "text" for each in items):
+        return [each.get("text", "") if each.get("type") == "text" else OTHER_NODE for each in items], ""
+    return [], ""

@@ -17,6 +17,11 @@ _WORD = re.compile(f"{_LETTER}*")
 # One character, or its UTF-8 in an address.
 _UNIT = re.compile(r"%[0-7][\dA-F]|%[C-F][\dA-F](?:%[89AB][\dA-F]){1,3}|.", re.IGNORECASE | re.DOTALL)
 _ESCAPE = re.compile(r"%[\dA-F]{2}", re.IGNORECASE)
+# Accents, the vowel marks of Hebrew and Arabic, and what only stretches or breaks a word.
+_OPTIONAL = re.compile(
+    "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1-\u05c2\u05c4-\u05c7\u064b-\u065f\u0670\u0640\u00ad\u200b]"
+)
+_SENTENCE_END = re.compile(r"[^\W\d_]{3}[.!?]\s")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 Span = tuple[int, int]
@@ -27,7 +32,7 @@ class _Plain(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         char = anyascii(chr(code)) if 0xC0 <= code <= 0x24F and chr(code).isalpha() else chr(code)
-        self[code] = re.sub("[\u0300-\u036f\u00ad\u200b]", "", unicodedata.normalize("NFKD", char.casefold()))
+        self[code] = _OPTIONAL.sub("", unicodedata.normalize("NFKD", char.casefold()))
         return self[code]
 
 
@@ -44,6 +49,7 @@ class Matcher:
         own = sorted({each for each in phrases if _words(each)}, key=len, reverse=True)
         spellings = [_words(each) for phrase in own for each in {phrase, phrase.lower().translate(_UMLAUTS)}]
         self.count = len(own)
+        self._has_sentences = any(map(_SENTENCE_END.search, own))
         self._first_words = {words[0][:QUOTED_WORDS_CHARS] for words in spellings}
         self._pattern = re.compile("|".join(map(_pattern, spellings)) or "(?!)")
 
@@ -52,7 +58,10 @@ class Matcher:
         return any(map(plain(text).__contains__, self._first_words))
 
     def matches(self, text: str) -> Iterator[tuple[Span, str | None]]:
-        """Yield where each is, and the longer word if it is only a part of one."""
+        """Yield where each is, and the words there if they may mean something else.
+
+        That is so within a longer word, and across the end of a sentence.
+        """
         if not self.may_be_in(text):
             return
         units = list(_UNIT.finditer(text)) if _ESCAPE.search(text) or not text.isascii() else None
@@ -65,7 +74,8 @@ class Matcher:
             before = _edge(folded[max(start - 40, 0) : start + 1][::-1])[::-1]
             after = _edge(folded[end - 1 : end + 40])
             span = (starts[start], max(starts[end], starts[end - 1] + 1)) if units else (start, end)
-            yield span, f"{before}{found[0]}{after}" if before or after else None
+            is_doubtful = before or after or (not self._has_sentences and _SENTENCE_END.search(found[0]))
+            yield span, f"{before}{found[0]}{after}" if is_doubtful else None
 
 
 def _edge(text: str) -> str:

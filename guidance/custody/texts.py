@@ -22,6 +22,7 @@ from guidance.models import Erasure, Execution, Repair
 from guidance.services.erasing import paint_where_shown, settle_procedure
 from procedures.models import Procedure, Step, Tag
 from recorder.models import Clip, Recording, Screenshot
+from recorder.perception import ocr
 from recorder.services import reading, redaction, videos
 
 ERASE = JobKind("guidance.erase_text")
@@ -57,6 +58,11 @@ class Search:
 def is_distinctive(text: str) -> bool:
     """Whether to erase it from longer words too, unless the owner says otherwise."""
     return sum(map(str.isalnum, text)) + sum(map(str.isdigit, text)) / 2 >= DISTINCTIVE
+
+
+def is_unreadable(team_id: UUID, text: str) -> bool:
+    """Whether a picture may show it in letters that OCR does not know."""
+    return not text.isascii() and Screenshot.objects.filter(team=team_id).exists() and not ocr.can_read(text)
 
 
 def find(owner: Membership, text: str) -> Search:
@@ -102,9 +108,9 @@ def erase(erasure_id: UUID) -> None:
             settle_procedure(procedure_id)
         for batch in batches_of(Execution.objects.filter(team=team_id, status="running")):
             batch.update(redactions=F("redactions") + 1)
-        left = [each.label for each in PLACES if any(_ids_with(eraser, each, team_id))]
+        left = _places_left(erasure)
         leftovers.clear_leftovers(team_id)
-        erasure.note(encrypted_order="", progress=100, left=list(dict.fromkeys(left)))
+        erasure.note(encrypted_order="", progress=100, left=left)
 
 
 def unread_procedures(erasure: Erasure) -> QuerySet[Procedure]:
@@ -127,6 +133,13 @@ def _eraser_for(erasure: Erasure) -> Eraser:
         return word in words or (is_usual and word not in but)
 
     return Eraser([order["text"]], is_meant=is_meant, new_name=f"x{erasure.pk.hex[:6]}")
+
+
+def _places_left(erasure: Erasure) -> list[str]:
+    """A longer word counts unless the owner has spared it, since OCR may have read it after they chose."""
+    spared = set(erasure.order["but"])
+    eraser = Eraser([erasure.order["text"]], is_meant=lambda word: word not in spared)
+    return list(dict.fromkeys(each.label for each in PLACES if any(_ids_with(eraser, each, erasure.team_id))))
 
 
 def _erase_pictures(erasure: Erasure, eraser: Eraser) -> None:

@@ -82,6 +82,7 @@ def text_search(request: MemberRequest) -> HttpResponse:
                 "is_distinctive": texts.is_distinctive(text),
                 "unread": reading.unread_in(owner.team_id).count(),
                 "is_reading": reading.is_under_way(owner.team_id),
+                "is_unreadable": texts.is_unreadable(owner.team_id, text),
                 "ocr_problem": ocr.what_is_missing(),
             }
     return render(request, "guidance/finds.html", context)

@@ -192,9 +192,15 @@ def _is_a_name(bold: Tag) -> bool:
     """Guides put a control's name in bold, where Stepmark quotes it."""
     text = bold.get_text()
     is_alone = not any(each.get_text().strip() for each in chain(bold.previous_siblings, bold.next_siblings))
+    # Chinese and Japanese set no spaces around a name, and have no case.
+    before, after = (each.get_text() if each else "" for each in (bold.previous_sibling, bold.next_sibling))
+    is_in_a_word = any(
+        len(pair) == 2 and all(each.lower() != each.upper() for each in pair)
+        for pair in (before[-1:] + text[:1], text[-1:] + after[:1])
+    )
     is_a_lead = text.endswith(":") or NUMBERED.match(text)
     return (
         0 < len(text) <= 60
         and text == text.strip()
-        and not (is_alone or is_a_lead or bold.img or {"“", '"'} & set(text))
+        and not (is_alone or is_in_a_word or is_a_lead or bold.img or {"“", '"'} & set(text))
     )

@@ -23,8 +23,7 @@ def ask_for_review(
     draft = _draft(member, procedure)
     if reviewer and (reviewer == member or not reviewer.can_edit):
         raise Invalid("Choose another editor or owner.", field="reviewer")
-    if is_author(member, draft):
-        # They vouch for their co-authors' words, and so any of those may now approve theirs.
+    if _vouches_for_co_authors(member, draft):
         draft.authors.set([member.user])
     if reviewer and is_author(reviewer, draft):
         raise Invalid(f"{reviewer.user} wrote this draft. Choose someone else.", field="reviewer")
@@ -44,7 +43,10 @@ def decide(member: Membership, procedure: Procedure, *, is_approved: bool, answe
     if review.asked_by == member.user:
         raise Forbidden("You asked for this review, so someone else has to give it.")
     if is_approved and is_author(member, draft):
-        raise Forbidden("You have changed this draft, so ask someone else to review it.")
+        raise Forbidden(
+            "You have changed this draft, so someone else has to approve it. "
+            "If every editor has changed it, the last one to do so asks for the review."
+        )
     if not (is_approved or answer):
         raise Invalid("Say what should change.", field="answer")
     review.status = Review.Status.APPROVED if is_approved else Review.Status.RETURNED
@@ -56,6 +58,13 @@ def decide(member: Membership, procedure: Procedure, *, is_approved: bool, answe
         facts = {"title": draft.title, "by": member.user, "text": answer, "is_approved": is_approved}
         mail.send(asker, "verdict", _review_page(procedure), **facts)
     return review
+
+
+def _vouches_for_co_authors(member: Membership, draft: Version) -> bool:
+    """Where every editor has changed a draft, the last one to do so answers for the others' words."""
+    last = draft.edits.last()
+    is_last = is_author(member, draft) and (last is None or last.user_id == member.user_id)
+    return is_last and all(is_author(each, draft) for each in other_editors(member))
 
 
 def is_author(member: Membership, draft: Version) -> bool:

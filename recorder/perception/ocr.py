@@ -27,6 +27,10 @@ def what_is_missing() -> str | None:
     return ocr.import_problem() if settings.OCR else "OCR is turned off by STEPMARK_OCR."
 
 
+def can_read(text: str) -> bool:
+    return not (is_available() and ocr.unknown_letters(text))
+
+
 def read_lines(content: bytes, *, of_an_app: bool = False) -> list[OcrAnchor]:
     """In the image's own pixels. In a desktop app, a line may be a whole menu bar, and is cut at its gaps."""
     image = opened(content)

@@ -1,7 +1,9 @@
 """The recorder's part in erasing: where a screenshot shows a text, painting over it, and rewriting rows."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from django.db import IntegrityError, models
@@ -10,7 +12,7 @@ from core.errors import Invalid
 from core.jobs.batching import short_transaction
 from core.jobs.services import keep_lease
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MASK, Element
-from core.screen.erasing import Eraser
+from core.screen.erasing import Eraser, strings_in
 from core.screen.geometry import Provenance, Rect, overlap, to_document, to_global, to_image
 from core.screen.targets import Target
 from recorder.images import without
@@ -19,6 +21,8 @@ from recorder.services.anchors import lines_in
 from recorder.services.screenshots import replace_pixels
 
 ROWS_READ_AT_ONCE = 50
+MOST_NAMESAKES = 100
+RUN = '"type": "text"'
 
 
 class ShownText(NamedTuple):
@@ -26,6 +30,8 @@ class ShownText(NamedTuple):
     box: Rect
     is_data: bool = False
     """It is a field's value or stands in a list's row, and so is no label."""
+    is_read: bool = False
+    """It is a line that OCR has read, and fills its box."""
 
 
 def texts_in(
@@ -40,7 +46,7 @@ def texts_in(
     for each in screenshot.parts.select_related("part"):
         found += _lower(_of_events(each.part), each.top)
     lines = lines_in(screenshot) if reads else screenshot.lines or []
-    found += (ShownText(each.text, each.rect_px) for each in lines if each.rect_px)
+    found += (ShownText(each.text, each.rect_px, is_read=True) for each in lines if each.rect_px)
     whole = (0, 0, screenshot.width, screenshot.height)
     return [each for each in found if each.text and min(overlap(each.box, whole)) >= 1]
 
@@ -49,13 +55,16 @@ def phrases_in(texts: Iterable[ShownText], region: Rect) -> dict[str, bool]:
     """Return each phrase in the region, and whether it is known to be a record's data."""
     phrases: dict[str, bool] = {}
     for each in (each for each in texts if _is_covered(each.box, region)):
-        for part in filter(None, map(str.strip, " ".join(each.text.split()).split(MASK))):
+        for part in filter(None, map(str.strip, " ".join(_words_within(each, region)).split(MASK))):
             phrases[part] = phrases.get(part, False) or each.is_data
     return phrases
 
 
-def boxes_with(eraser: Eraser, texts: Iterable[ShownText]) -> list[Rect]:
-    return list({each.box for each in texts if eraser.text(each.text) != each.text})
+def boxes_with(eraser: Eraser, texts: Sequence[ShownText]) -> list[Rect]:
+    lines = [each for each in texts if each.is_read]
+    wrapped = zip(lines, eraser.pieces([each.text for each in lines], " "), strict=True)
+    pairs = [*wrapped, *((each, eraser.text(each.text)) for each in texts)]
+    return list({each.box for each, erased in pairs if erased != each.text})
 
 
 def require_within(screenshot: Screenshot, region: Rect) -> None:
@@ -85,7 +94,9 @@ def rows_with(rows: models.QuerySet, eraser: Eraser, *fields: str) -> Iterator[t
         keep_lease()
         batch = rows.model._base_manager.filter(pk__in=ids[at : at + ROWS_READ_AT_ONCE])
         for pk, *values in list(batch.values_list("pk", *fields)):
-            if eraser.matcher.may_be_in(json.dumps(values, ensure_ascii=False)):
+            text = json.dumps(values, ensure_ascii=False)
+            # Rich text may have a word in two runs.
+            if eraser.matcher.may_be_in("\n".join([text, *strings_in(values)]) if RUN in text else text):
                 yield pk, values
 
 
@@ -100,7 +111,16 @@ def erase_from(rows: models.QuerySet, eraser: Eraser, *fields: str) -> None:
                 for now in map(list, row.select_for_update().values_list(*fields)):
                     row.update(**(changes if now == values else _changes(rows.model, eraser, fields, now)))
         except IntegrityError:
-            row.delete()  # A folder's or a tag's name has become the same as another's.
+            _keep_apart(row, changes)
+
+
+def _keep_apart(row: models.QuerySet, changes: dict[str, Any]) -> None:
+    """It has become the same as another row. A folder or a tag gets a number, and an index's entry goes."""
+    for number in range(2, MOST_NAMESAKES) if (name := changes.get("name", "")) else ():
+        with suppress(IntegrityError), short_transaction():
+            row.update(**changes | {"name": f"{name[:30].strip()} {number}"})
+            return
+    row.delete()
 
 
 def _changes(
@@ -144,6 +164,17 @@ def _shown_by(element: Element, box: Rect) -> ShownText:
         return ShownText(element.now.value or "", box, is_data=True)
     text = element.text or element.name or ""
     return ShownText(text, box, is_data=text in (element.row or ""))
+
+
+def _words_within(shown: ShownText, region: Rect) -> list[str]:
+    """OCR places only whole lines, so a word's place is estimated from its letters."""
+    x, _, width, _ = shown.box
+    words = [
+        each[0]
+        for each in re.finditer(r"\S+", shown.text)
+        if region[0] <= x + width * (each.start() + each.end()) / 2 / len(shown.text) <= region[0] + region[2]
+    ]
+    return words if shown.is_read and words else shown.text.split()
 
 
 def _is_covered(box: Rect, region: Rect) -> bool:

@@ -27,6 +27,8 @@ from recorder.perception import ocr
 from tests.support.builders import click, create_ticket, data_url, form, subject
 from tests.support.runs import Run
 from tests.support.teams import Colleague, work
+from tests.support.texts import output
+from tests.support.texts import text as run_of
 from tests.support.world import addresses, furnish
 
 
@@ -232,3 +234,49 @@ def test_deleting_a_person_who_is_called_by_a_common_word_blanks_nothing_else(ow
         "deleted a recording by a former member for good.",
     } <= set(Activity.objects.values_list("words", flat=True))
     assert tables_with('"bill@support.example') == set()
+
+
+@pytest.mark.parametrize(
+    ("written", "sought"), [("مُحَمَّد أحمد", "محمد احمد"), ("שָׂרָה כֹּהֵן", "שרה כהן"), ("**Wał**ęsa", "Walesa")]
+)
+def test_vowel_marks_and_bold_letters_do_not_hide_a_name(owner, written, sought):
+    procedure = owner.imported(f"1. Call {written} now.")
+    erase(owner, sought)
+    assert steps_of(procedure) == ["Call ••• now."]
+
+
+def test_a_name_in_several_runs_of_a_template_is_erased(owner):
+    outputs = [output("Letter", "Dear Jür", run_of("gen Groß", "bold"), "mann, hello")]
+    template = owner.send("templates/", {"name": "Letter", "outputs": outputs}).json()["id"]
+    assert "It has been erased</h2>" in erase(owner, "Jürgen Großmann")
+    (runs,) = owner.get(f"templates/{template}/")["outputs"][0]["document"]["content"]
+    assert [each["text"] for each in runs["content"]] == ["Dear •••", "•••", "•••, hello"]
+
+
+def test_the_owner_is_asked_about_two_sentences_and_told_of_a_word_that_was_not_offered(owner):
+    procedure = owner.imported("1. Thank Ann. Lee Street is next.\n2. Call Ann Lee.")
+    assert 'value="ann. lee"' in owner.portal.post("/settings/data/text/", {"text": "Ann Lee"}).text
+    assert "It is still in" in erase(owner, "Ann Lee")
+    assert "It is still in" not in erase(owner, "Ann Lee", offered=["ann. lee"])
+    assert steps_of(procedure) == ["Thank Ann. Lee Street is next.", "Call •••."]
+
+
+def test_folders_that_come_to_have_one_name_both_stay(owner):
+    for name in ("HR Wałęsa", "HR Walesa"):
+        owner.send("folders/", {"name": name})
+    erase(owner, "Wałęsa")
+    assert sorted(each["name"] for each in owner.get("folders/")["results"]) == ["HR •••", "HR ••• 2"]
+
+
+def test_a_name_on_two_lines_of_a_picture_is_erased_and_an_unknown_script_is_owned_up_to(owner, settings):
+    settings.OCR, image = True, Image.new("RGB", (500, 200), "white")
+    ImageDraw.Draw(image).text(
+        (20, 40), "Signed by Helga\nBrandtner today", "black", font_size=32, spacing=20
+    )
+    image.save(file := io.BytesIO(), "PNG")
+    owner.imported(f"1. Look. ![]({data_url(file.getvalue())})")
+    owner.portal.post("/settings/data/text/", {"text": "Helga Brandtner", "read": ""})
+    work()
+    erase(owner, "Helga Brandtner")
+    assert (ocr.read_lines(Screenshot.objects.get().content()), tables_with("Brandtner")) == ([], set())
+    assert "does not know all" in owner.portal.post("/settings/data/text/", {"text": "Иван Петров"}).text

@@ -14,6 +14,7 @@ from guidance.engine.observations import Acted
 from guidance.services import executions, starting
 from recorder.images import opened
 from recorder.models import Redaction, Screenshot
+from recorder.services.redaction import ShownText, phrases_in
 from tests.support.builders import create_ticket, data_url, form, tickets
 from tests.support.tasks import a_task
 from tests.support.teams import work
@@ -185,3 +186,8 @@ def test_going_on_to_redact_saves_the_arrows_first(editor):
     address = editor.portal.post(f"/procedures/{procedure.pk}/steps/{step.key}/markup/", fields).url
     assert address.startswith(f"/screenshots/{step.screenshot_id}/redact/")
     assert procedure.draft.steps.first().markup["arrows"] == [[10, 10, 90, 90]]
+
+
+def test_only_the_marked_words_of_a_line_are_suggested():
+    line = ShownText("Customer: Marta Quill", (0, 0, 210, 20), is_read=True)
+    assert list(phrases_in([line], (98, 0, 120, 20))) == ["Marta Quill"]

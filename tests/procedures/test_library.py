@@ -130,4 +130,10 @@ def test_nobody_approves_their_own_words(editor, owner):
     editor.send(path, {"description": "A later touch"}, "patch")
     assert [each.send(f"{path}verdict/", yes).status_code for each in (owner, editor)] == [403, 403]
     owner.send(f"{path}review/")
-    assert editor.send(f"{path}verdict/", yes).json()["review"]["allows_publishing"]
+    assert editor.send(f"{path}verdict/", yes).status_code == 403
+    third = Colleague("editor", name="third")
+    editor.send(f"{path}review/")
+    assert owner.send(f"{path}verdict/", yes).status_code == 403
+    third.member.delete()
+    editor.send(f"{path}review/")
+    assert owner.send(f"{path}verdict/", yes).json()["review"]["allows_publishing"]
