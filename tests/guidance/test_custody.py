@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from datetime import timedelta
 
@@ -249,8 +250,8 @@ def test_a_name_in_several_runs_of_a_template_is_erased(owner):
     outputs = [output("Letter", "Dear Jür", run_of("gen Groß", "bold"), "mann, hello")]
     template = owner.send("templates/", {"name": "Letter", "outputs": outputs}).json()["id"]
     assert "It has been erased</h2>" in erase(owner, "Jürgen Großmann")
-    (runs,) = owner.get(f"templates/{template}/")["outputs"][0]["document"]["content"]
-    assert [each["text"] for each in runs["content"]] == ["Dear •••", "•••", "•••, hello"]
+    stored = json.dumps(owner.get(f"templates/{template}/")["outputs"], ensure_ascii=False)
+    assert re.findall(r'"text": "([^"]+)"', stored) == ["Dear •••", "•••", "•••, hello"]
 
 
 def test_the_owner_is_asked_about_two_sentences_and_told_of_a_word_that_was_not_offered(owner):
