@@ -11,10 +11,11 @@ TYPESCRIPT = $(BIN)/python -m core.protocol.schema \
 WITHOUT_WORDS := $(addprefix tests/browser/autopilot/test_,outcomes.py unasked_writes.py before_a_write.py)
 # The browser tests mostly wait, so two cores keep more than two processes busy.
 PROCESSES ?= 4
-PYTEST := $(BIN)/pytest --numprocesses $(PROCESSES) --dist loadfile --no-loadscope-reorder
-# They can starve a browser past its timeouts, though. So a test that failed is named, and has to pass alone.
-pytest = $(PYTEST) $(1) $(ARGS) \
-	|| { [ $$? = 1 ] && $(BIN)/pytest --last-failed --last-failed-no-failures none --exitfirst $(1) $(ARGS); }
+# A test that hangs prints where, and fails.
+PYTEST := $(BIN)/pytest -o faulthandler_timeout=720 -o faulthandler_exit_on_timeout=true
+# A busy machine can starve a browser past its timeouts. So a test that failed is named, and has to pass alone.
+pytest = $(PYTEST) --numprocesses $(PROCESSES) --dist loadfile --no-loadscope-reorder $(1) $(ARGS) \
+	|| { [ $$? = 1 ] && $(PYTEST) --last-failed --last-failed-no-failures none --exitfirst $(1) $(ARGS); }
 
 .PHONY: run demo test bench check build format protocol lock released store wheel score screenshots weights
 
