@@ -19,6 +19,7 @@ from tests.bench.chores.goals import GOALS
 from tests.bench.chores.tasks import SECRET
 from tests.support.desk import Desk
 from tests.support.server import deployed
+from tests.support.tabs import new_tab
 
 APPS = [each.APP for each in (django_admin, wagtail, notebook, node_red)]
 MODEL = {f"OPENAI_{name}": os.environ.get(f"SCORED_{name}") for name in ("BASE_URL", "API_KEY", "MODEL")}
@@ -41,7 +42,7 @@ def verdicts(desk):
 
 
 def attempt(person, site, goal):
-    with person.context.new_page() as page:
+    with new_tab(person.context) as page:
         page.goto(site.url)
         page.locator(site.app.ready).first.wait_for()
         driver = Driver(person.context, approves=True, step_seconds=limits.MODEL_SECONDS * 1.5)

@@ -17,6 +17,7 @@ from tests.bench.miniwob.tasks import TASKS, as_inputs
 from tests.support.desk import Desk
 from tests.support.person import PATIENCE
 from tests.support.server import deployed
+from tests.support.tabs import new_tab
 
 FIRST, LAST = map(int, os.environ.get("SEEDS", "1000-1019").split("-"))
 SEEDS = range(FIRST, LAST + 1)
@@ -44,7 +45,7 @@ class Bench:
         return teaching.Lesson(*json.loads(note.read_text()))
 
     def play(self, task, lesson, procedure, seed):
-        with self.person.context.new_page() as page:
+        with new_tab(self.person.context) as page:
             instruction = episodes.begin(page, task, seed)
             inputs, secrets = lesson.inputs_for(procedure, as_inputs(TASKS[task].values_in(instruction)))
             secrets = {secret_name(key): value for key, value in secrets.items()}

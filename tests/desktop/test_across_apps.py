@@ -12,6 +12,7 @@ from core.screen.geometry import centre
 from tests.support import x11
 from tests.support.office import Office
 from tests.support.person import snap
+from tests.support.tabs import close_tab
 
 PIN = "tulip-8841"
 ON_THE_DESKTOP = """(control) => {
@@ -105,7 +106,7 @@ def test_a_task_across_three_apps_is_recorded_and_then_guided_in_moved_windows(d
         assert both["a11y"]["rect_px"] == pytest.approx(clicked, abs=2)
         portal.reload()
         snap(portal, "desktop-recording-page", full_page=True)
-        portal.close()
+        close_tab(portal)
 
         procedure = api.publish(workflow)
         gtk, qt = open_the_apps(stack, (560, 30, 520, 380), (30, 90, 470, 300))

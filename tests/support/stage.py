@@ -13,6 +13,7 @@ from core.screen.events import Event
 from tests.support.overlay import surrounds
 from tests.support.person import PRESS_MS
 from tests.support.processes import ROOT
+from tests.support.tabs import close_tab
 
 PAGES = ROOT / "tests/browser/capture/pages"
 
@@ -127,7 +128,7 @@ class Stage:
 
     def finish(self, steps=None):
         portal, self.recording = self.person.finalize()
-        portal.close()
+        close_tab(portal)
         self.workflows = self.desk.api.workflows_of(self.recording)
         self.rows = self.desk.events_of(self.recording)
         said = [row["summary"].replace("“", "").replace("”", "") for row in self.rows]
@@ -182,7 +183,7 @@ class Stage:
     def close_tabs(self):
         for page in self.person.context.pages[1:]:
             if not page.url.endswith("/panel.html"):
-                page.close()
+                close_tab(page)
 
     def clear(self):
         """Whatever state a test left, the next starts with no recording and no run."""

@@ -12,6 +12,7 @@ from tests.bench.faults.proxy import Injection, Proxy
 from tests.bench.faults.results import Trial
 from tests.support.inputs import inputs_like
 from tests.support.stage import Actor, Stage
+from tests.support.tabs import close_tab
 
 STEP_SECONDS = int(os.environ.get("STEP_SECONDS", 15))  # As in `stepmark run`. A busy machine needs more.
 # For a request that was still on its way when the tab closed. No assertion waits on it.
@@ -53,7 +54,7 @@ class Bench:
                 self.procedures[task.name] = self._record(task)
             finally:
                 self.stage.clear()
-                self.person.panel.close()  # `stepmark run` has none open.
+                close_tab(self.person.panel)  # `stepmark run` has none open.
         assert self.procedures[task.name], f"{task.name} could not be recorded."
         return self.procedures[task.name]
 

@@ -6,6 +6,7 @@ from core.screen.bindings import Binding
 from tests.bench.miniwob import episodes
 from tests.bench.miniwob.tasks import TASKS
 from tests.support.stage import Actor
+from tests.support.tabs import close_tab
 
 
 class Lesson(NamedTuple):
@@ -45,8 +46,8 @@ def record(desk, person, name):
         assert episodes.is_rewarded(person.page), f"The person failed at {name} with seed {seed}."
         portal, recording = person.finalize()
         recordings.append(recording)
-        portal.close()
-        person.page.close()
+        close_tab(portal)
+        close_tab(person.page)
     mined = {each["id"]: each for one in recordings for each in desk.api.workflows_of(one, alone=False)}
     first, *others = mined or [None]
     for other in others:

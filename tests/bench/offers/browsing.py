@@ -7,6 +7,7 @@ from playwright.sync_api import Error
 
 from tests.bench.offers.tasks import retype
 from tests.support.person import PATIENCE
+from tests.support.tabs import close_tab
 
 HASTE_MS = 2000
 # The places, among the matches, of those that a pointer can reach and that keep to the app and the tab.
@@ -34,7 +35,7 @@ class Browsing:
         # A record may have opened in a tab of its own.
         for other in page.context.pages:
             if other.opener() == page:
-                other.close()
+                close_tab(other)
                 page.bring_to_front()
         page.set_default_timeout(HASTE_MS)
         page.set_default_navigation_timeout(PATIENCE * 1000)

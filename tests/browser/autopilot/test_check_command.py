@@ -8,6 +8,7 @@ import pytest
 from tests.support.person import snap
 from tests.support.processes import free_port
 from tests.support.releases import Release
+from tests.support.tabs import new_tab
 
 SAVES_ITSELF = """
 const post = (path, more) => fetch(path, {method: "POST", body: "{}", ...more});
@@ -181,7 +182,7 @@ def test_it_misses_the_save_button_from_where_it_stops_and_all_pages_say_so(
     def verdicts(result):
         (last, *_) = desk.api.rows("checks/")
         shown = [result["summary"], desk.api.get(f"procedures/{guide}/")["health"]["summary"]]
-        with regular.context.new_page() as page:
+        with new_tab(regular.context) as page:
             for name, path, place in (
                 ("check", f"checks/{last['id']}/", ".result header"),
                 ("procedure", f"procedures/{guide}/", "main header"),

@@ -8,6 +8,7 @@ from tests.support import redmine
 from tests.support.inputs import inputs_like
 from tests.support.person import PATIENCE
 from tests.support.stage import Actor, Stage
+from tests.support.tabs import close_tab
 
 # Each has a neighbour with nearly its name.
 JAPANESE = [
@@ -26,7 +27,7 @@ class Office:
         page = person.context.new_page()
         redmine.sign_in(page, site.url)
         self.login.write_text(json.dumps(person.context.cookies(site.url)))
-        page.close()
+        close_tab(page)
 
     def publish(self, task, *values):
         try:

@@ -10,6 +10,7 @@ from playwright.sync_api import Error
 from guidance.runner.browser import headless_browser
 from guidance.runner.restraint import Restraint
 from tests.support.releases import Release
+from tests.support.tabs import new_tab
 
 # There is nothing to wait for where nothing is sent. The run with no restraint shows that this is enough.
 MOMENT_MS = 500
@@ -36,7 +37,7 @@ def sent(context, shop):
     found = set()
     for way, script in WAYS.items():
         shop.reset()
-        with context.new_page() as page:
+        with new_tab(context) as page:
             page.goto(f"{shop.url}/customers")
             page.evaluate(f"async () => {{ try {{ {script} }} catch {{}} }}")
             for path in ("/customers?a", "/customers?b"):

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.support.builders import create_ticket
 from tests.support.person import snap
 from tests.support.processes import wait_for
+from tests.support.tabs import close_tab
 
 OPEN, FILL, PRESS = "Click “New ticket”.", "Fill in “Subject”.", "Click “Save”."
 
@@ -32,7 +33,7 @@ def editing(desk, regular, procedure):
 
     yield open_tab
     for page in pages:
-        page.close()
+        close_tab(page)
 
 
 def button(place, name):

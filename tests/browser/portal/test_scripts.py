@@ -12,6 +12,7 @@ from core.screen.elements import Screen
 from tests.support.builders import control, did
 from tests.support.person import chromium
 from tests.support.processes import on_path
+from tests.support.tabs import new_tab
 
 PAGE = """<!doctype html><meta charset=utf-8><title>Notatki</title>
 <style>button { width: 120px; height: 30px }</style>
@@ -126,7 +127,7 @@ def perform(request, export, regular, tmp_path):
 def run_test(source, person):
     exec(source, script := {})
     (test,) = (each for name, each in script.items() if name.startswith("test_"))
-    with person.context.new_page() as page:
+    with new_tab(person.context) as page:
         try:
             test(page)
         except (AssertionError, pytest.skip.Exception) as error:
