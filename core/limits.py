@@ -231,6 +231,8 @@ PARSER_SECONDS = 180
 WORD_TAGS = 200_000
 # Lines, tags or Markdown's marks in one guide, which take twice as much.
 GUIDE_TAGS = 100_000
+# Tags inside each other. The reader recurses once for each, and Python allows 1,000 calls.
+GUIDE_DEPTH = 800
 # A cell has two. This is a batch of the most rows with 60 columns.
 WORKBOOK_TAGS = 600_000
 # Commas and brackets in a request's JSON, each of which may take 100 bytes. The largest screen has half as

@@ -4,17 +4,15 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 
-from core.errors import Invalid
 from core.screen.text import fold, shorten
 from procedures.bundles import Bundle
 from procedures.imports.blocks import NUMBERED, Block, blocks_in_page, blocks_in_text, starts_anew
 from procedures.imports.guides import ASIDE, Files, Guide, no_files
-from procedures.imports.pages import content_of
+from procedures.imports.pages import ShallowSoup, content_of
 
 DESCRIPTION_CHARS = 2000
 _INLINE_TAGS = """
@@ -58,12 +56,9 @@ def _tag_or_text(found: re.Match[str]) -> str:
 
 
 def read_html(html: str, name: str, files: Files) -> Bundle:
-    soup, guide = BeautifulSoup(html, "html.parser"), Guide(files)
+    soup, guide = ShallowSoup(html, "html.parser"), Guide(files)
     title = soup.title.get_text().strip() if soup.title else ""
-    try:
-        blocks = blocks_in_page(content_of(soup, guide.notes), guide.notes)
-    except RecursionError:
-        raise Invalid("It is nested too deeply.") from None
+    blocks = blocks_in_page(content_of(soup, guide.notes), guide.notes)
     start = next((at for at, each in enumerate(blocks) if each.level == 1), 0)
     is_the_pages_own = start and fold(blocks[start].text) in fold(title)
     if is_the_pages_own and not NUMBERED.match(blocks[start].text):

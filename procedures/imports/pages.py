@@ -5,6 +5,8 @@ import re
 from bs4 import BeautifulSoup
 from bs4.element import Tag
 
+from core import limits
+from core.errors import TooLarge
 from procedures.imports.columns import NUMBERING, columns_of, headers_in, is_numbering
 
 NOT_CONTENT = "script, style, template, noscript, svg, head, title"
@@ -15,6 +17,15 @@ _FURNITURE_NAME = re.compile(
     r"|(?:site|page)[-_]header|related-articles",
     re.IGNORECASE,
 )
+
+
+class ShallowSoup(BeautifulSoup):
+    """Stops parsing at the first tag that is nested too deeply."""
+
+    def pushTag(self, tag: Tag) -> None:
+        if len(self.tagStack) > limits.GUIDE_DEPTH:
+            raise TooLarge(f"Its tags are nested deeper than {limits.GUIDE_DEPTH} levels.")
+        super().pushTag(tag)
 
 
 def content_of(soup: BeautifulSoup, notes: list[str]) -> Tag:

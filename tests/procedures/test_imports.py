@@ -202,6 +202,7 @@ def bundle(**changes):
         ("bomb.docx", bomb("word/document.xml", 51), "more than 50 MB of text"),
         ("tags.docx", zipped({"word/document.xml": "<w:p/>" * 200_001}), "more than 200,000 tags"),
         ("lines.md", "a\n" * 100_001, "more than 100,000 lines or tags"),
+        ("deep.html", "<div>" * 801 + "a", "deeper than 800 levels"),
         ("marks.md", "*a* " * 100_001, "more than 100,000 lines or tags"),
         ("many.csv", "Title,Step\n" + "".join(f"T{at},Go\n" for at in range(2001)), "2,000 guides"),
         ("inner.zip", zipped({"b.docx": "words"}), "b.docx: It is damaged"),
@@ -221,6 +222,12 @@ def test_a_bad_file_is_refused_by_name_and_nothing_is_imported(editor, name, con
     assert cause in detail
     assert not Procedure.objects.exists()
     assert not Screenshot.objects.exists()
+
+
+@pytest.mark.parametrize("tag", ["div", "b", "blockquote", "li"])
+def test_a_page_that_is_nested_as_deeply_as_it_may_be_is_read(editor, tag):
+    (guide,) = imported(editor, {"deep.html": f"<{tag}>" * limits.GUIDE_DEPTH + "Go"})
+    assert [words for _, words in steps_of(guide)] == ["Go"]
 
 
 def test_only_an_editor_imports(member):

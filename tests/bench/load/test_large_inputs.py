@@ -99,7 +99,7 @@ GUIDES = [
     ("values.json", lambda: b'{"steps": [' + b"{}," * 10_000_000 + b"{}]}", "1,500,000 values"),
     ("within.docx", lambda: word_file(b"<w:p>%s</w:p>" % (RUN * 90_000)), None),
     ("within.html", lambda: b"<p>" + b"<b>a</b> " * 99_000, None),
-    ("deep.html", lambda: b"<div>" * 99_000 + b"a", None),
+    ("deep.html", lambda: b"<div>" * 99_000 + b"a", "800 levels"),
     ("marks.md", lambda: b"1. " + b"*a* " * 5_000_000, "100,000 lines or tags"),
     ("within.md", lambda: b"1. " + b"*a* " * 99_000, None),
     ("picture.zip", lambda: zipped({"a.md": "1. Go ![](a.png)", "a.png": picture("RGBA")}), None),
