@@ -73,9 +73,10 @@ class Person:
 
     def wait_for(self, condition, explain=lambda: "", seconds=PATIENCE):
         """Playwright handles events only inside its own calls."""
-        return wait_for(
-            condition, seconds, explain=explain, pause=lambda _: self.context.pages[0].wait_for_timeout(100)
-        )
+        return wait_for(condition, seconds, explain=explain, pause=self._pause)
+
+    def _pause(self, seconds):
+        self.context.pages[0].wait_for_timeout(max(seconds * 1000, 100))
 
     @property
     def worker(self):

@@ -14,12 +14,12 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def wait_for(condition, seconds=30, *, pause=time.sleep, explain=lambda: ""):
-    """The condition's first true value."""
-    deadline = time.monotonic() + seconds
+    """The condition's first true value. It is asked less and less often, since asking takes the processor."""
+    began = time.monotonic()
     while not (value := condition()):
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - began) > seconds:
             raise AssertionError(f"Still not so after {seconds} s. {explain()}")
-        pause(0.05)
+        pause(min(0.05 + waited / 10, 0.5))
     return value
 
 
