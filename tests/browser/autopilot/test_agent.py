@@ -104,12 +104,14 @@ def test_it_does_a_task_in_words_whose_draft_then_runs_with_no_model(cockpit, op
     assert len(model.requests) == asked
 
     inputs = [{"key": "customer", "value": "Di Evans"}, {"key": "note", "value": "Old"}]
-    model.behave = in_turn(("use_procedure", None, "1", {"inputs": inputs}), ("done", None, "Di is on Gold."))
+    done = ("done", None, "Di is on Gold.")  # It is asked again if the page changes meanwhile.
+    model.behave = in_turn(("use_procedure", None, "1", {"inputs": inputs}), done, done)
     give(cockpit, f"{open_shop.url}/elsewhere", GOAL.replace("Ann Lee", "Di Evans"))
     cockpit.reads("Shall I do it?")
     snap(cockpit.panel, "agent-procedure")
     cockpit.approves()
     cockpit.reads("was verified.")
+    cockpit.reads("Di is on Gold.")
     assert open_shop.writes[2:] == [WRITTEN | {"customer": "Di Evans", "note": "Old"}]
 
 
@@ -187,6 +189,14 @@ def test_it_asks_before_a_field_saves_itself_in_mid_task(cockpit, backend, model
     cockpit.person.press_in_panel("Yes, do it" if is_approved else "No, don’t")
     cockpit.reads("Who holds it?")
     assert backend.writes == [{"floor": "Fifth"}] * is_approved
+
+    # The field is left only after the task has ended.
+    person, holder = cockpit.person, {"holder": "Ito"}
+    person.press_in_panel("Stop")
+    person.wait_for(lambda: not person.overlay().card)
+    person.type(person.page.get_by_label("使用者"), "Ito\n")
+    person.wait_for(lambda: holder in backend.writes)
+    assert backend.writes == [{"floor": "Fifth"}] * is_approved + [holder]
 
 
 def test_a_write_that_the_app_refused_is_not_done_whatever_the_page_says(cockpit, backend, model):

@@ -168,7 +168,7 @@ export class Actor {
         throw failed("This is a secret. Type it yourself.");
       return async () => {
         await type(field, aim, value, goesOn);
-        if (found.element.matches("input, textarea")) announceOnce(found.element, this.watcher.signal);
+        if (found.element.matches("input, textarea")) announceOnce(found.element);
         if (act.leaves_field) focus(undefined);
       };
     }
@@ -192,14 +192,18 @@ function aimOf(found: Found, survey: Survey, grip?: Point): Aim {
   return aim;
 }
 
-/** The browser announces a change again when the field is left, and a page that saves on that would save twice. */
-function announceOnce(field: Element, signal: AbortSignal): void {
+/**
+ * The browser announces a change again when the field is left, which may be after the run has ended.
+ * A page that saves on that would save twice, or save what the person has declined.
+ */
+function announceOnce(field: Element): void {
   const typed = rawValueOf(field);
   const swallow = (event: Event) => {
-    if (event.isTrusted && sourceOf(event) === field && rawValueOf(field) === typed)
-      event.stopImmediatePropagation();
+    if (!event.isTrusted || sourceOf(event) !== field) return;
+    removeEventListener("change", swallow, true);
+    if (rawValueOf(field) === typed) event.stopImmediatePropagation();
   };
-  addEventListener("change", swallow, { capture: true, signal });
+  addEventListener("change", swallow, true);
 }
 
 /** With no direction, the control has been scrolled to already. */
