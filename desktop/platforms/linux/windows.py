@@ -1,7 +1,9 @@
 """Displays, windows and pixels, from the X server."""
 
 import re
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,8 @@ USUAL_DPI = 96
 # Open menus are among this many windows at the top. A desktop has hundreds that are hidden.
 TOPMOST = 12
 
+_asking = threading.RLock()
+
 
 def connect() -> display.Display:
     try:
@@ -27,14 +31,23 @@ def connect() -> display.Display:
         ) from None
 
 
+@contextmanager
+def _one_thread_at_a_time() -> Iterator[None]:
+    """When several threads wait for replies on one connection, python-xlib may never wake them."""
+    with _asking:
+        yield
+
+
 class XServer:
     def __init__(self) -> None:
         self._display = connect()
         self._root = self._display.screen().root
 
+    @_one_thread_at_a_time()
     def close(self) -> None:
         self._display.close()
 
+    @_one_thread_at_a_time()
     def displays(self) -> list[Display]:
         """X11 has one scale for all."""
         dpi = re.search(
@@ -61,14 +74,17 @@ class XServer:
             )
         return image
 
+    @_one_thread_at_a_time()
     def pointer(self) -> Point:
         found = self._root.query_pointer()
         return found.root_x, found.root_y
 
+    @_one_thread_at_a_time()
     def windows(self) -> list[Window]:
         handles = reversed(self._property(self._root, "_NET_CLIENT_LIST_STACKING") or ())
         return [window for each in handles if (window := self._window(each))]
 
+    @_one_thread_at_a_time()
     def menus_of(self, window: Window) -> list[Rect]:
         menus = []
         for each in self._root.query_tree().children[-TOPMOST:]:
@@ -79,10 +95,12 @@ class XServer:
                     menus.append(rect)
         return menus
 
+    @_one_thread_at_a_time()
     def active_window(self) -> Window | None:
         handles = self._property(self._root, "_NET_ACTIVE_WINDOW")
         return self._window(handles[0]) if handles and handles[0] else None
 
+    @_one_thread_at_a_time()
     def window_at(self, point: Point) -> Window | None:
         # A window may close between any two questions, and then the one under it is asked about.
         for _ in range(2):
@@ -123,6 +141,7 @@ class XServer:
     def _pid_of(self, window: Any) -> int | None:
         return next(iter(self._property(window, "_NET_WM_PID") or ()), None)
 
+    @_one_thread_at_a_time()
     def _rect(self, window: Any) -> Rect:
         size, corner = window.get_geometry(), self._root.translate_coords(window, 0, 0)
         return corner.x, corner.y, size.width, size.height
