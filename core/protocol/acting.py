@@ -57,7 +57,9 @@ class Act(Document):
     summary: list[str] | None = None
     """Values that the page's text has to show, as it showed the recording's."""
     leaves_field: bool | None = None
-    """The app saves the field when the focus leaves it."""
+    """The app may save the field when the focus leaves it. With the action `other`, only leave the field."""
+    may_save_later: bool | None = None
+    """Nobody knows whether the field saves itself, so leave it before the person takes over."""
     allowed: list[Effect] | None = None
     """If given, the step only reads: hold back each unsafe request but these, and report it in `run.held`."""
     releases: bool | None = None
@@ -107,6 +109,8 @@ class Approval(Document):
     details: list[str] = []
     requests: list[str] | None = None
     """The unsafe requests that it is known to send, each as a method and a path."""
+    question: str | None = None
+    """What to ask, if it is not whether to do the open step."""
 
 
 class InputView(Document):

@@ -151,7 +151,12 @@ export type RunRequest =
   ({ kind: "press" } & Press) | { kind: "choose"; ref: string; step: number } | { kind: "picture" };
 
 /** `url` and `page` only serve to recognise the request, and `path` is its masked path. */
-export type PageRequest = Sending & { path: string; page: string };
+export type PageRequest = Sending & {
+  path: string;
+  page: string;
+  /** An act that only reads has set it off, though the person has taken over since. */
+  isLate?: boolean;
+};
 export type RequestVerdict = "send" | "hold";
 
 export type PageMessage =

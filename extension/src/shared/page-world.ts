@@ -1,6 +1,9 @@
 /** What the script in the page's own world and the content script say to each other, by events on `window`. */
 import type { Effect, NativeDialog } from "./protocol";
 
+/** What follows its input or load by longer than this runs by itself. */
+export const REACH_MS = 5000;
+
 /** What set a request off, as far as the page can tell. */
 export interface Trigger {
   kind?: "input" | "leaving" | "load" | "timer";

@@ -1,7 +1,7 @@
 /** What a run's view says about the requests that are held back for it. */
 import type { PilotView } from "./protocol";
 
-/** Whether steps are being done for the person. Otherwise nothing is held back. */
+/** Whether steps are being done for the person. Otherwise only what earlier acts set off is held back. */
 export const isPiloted = (pilot: PilotView | undefined): boolean =>
   pilot?.status === "working" || pilot?.status === "asking";
 

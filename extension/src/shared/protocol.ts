@@ -984,9 +984,13 @@ export interface Act {
    */
   summary?: string[];
   /**
-   * The app saves the field when the focus leaves it.
+   * The app may save the field when the focus leaves it. With the action `other`, only leave the field.
    */
   leaves_field?: boolean;
+  /**
+   * Nobody knows whether the field saves itself, so leave it before the person takes over.
+   */
+  may_save_later?: boolean;
   /**
    * If given, the step only reads: hold back each unsafe request but these, and report it in `run.held`.
    */
@@ -1015,6 +1019,10 @@ export interface Approval {
    * The unsafe requests that it is known to send, each as a method and a path.
    */
   requests?: string[];
+  /**
+   * What to ask, if it is not whether to do the open step.
+   */
+  question?: string;
 }
 /**
  * Why a step is the person's to do.

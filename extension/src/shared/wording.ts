@@ -111,7 +111,7 @@ export function goingOnOf({ step, paused, pilot, can_pilot }: RunView): Choice |
 export function hintOf({ step, pilot }: RunView): string | undefined {
   if (pilot?.status === "working") return undefined;
   if (pilot?.status === "needs_inputs") return "Give the inputs in Stepmark’s panel.";
-  if (pilot?.approval) return "This may change or send data. Shall I do it?";
+  if (pilot?.approval) return pilot.approval.question ?? "This may change or send data. Shall I do it?";
   if (!pilot?.handover) return pilot?.reason ?? step?.hint;
   const isOurs = pilot.handover.kind !== "doubt" || !(step?.candidates?.length || step?.pointing);
   return `Over to you. ${isOurs ? pilot.handover.words : step?.hint}`;

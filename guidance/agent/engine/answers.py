@@ -11,17 +11,22 @@ from guidance.engine.pilot import Held, Order
 from guidance.engine.piloting import held_requests
 from guidance.engine.write_checks import LOST
 
+DROPPED = "The page tried to save what I had entered. I held that back, so it is not saved."
+
 
 def on_held(state: State, requests: Sequence[Effect], *, has_escaped: bool) -> State:
     if has_escaped:
         last = [each.but(commits=True) for each in state.recent[-1:]]
         return state.but(recent=[*state.recent[:-1], *last]).held(held_requests.ESCAPED)
+    if state.is_held or state.is_unknown:  # Nobody can be asked now, so the client drops them.
+        dropped = Step(tool="send", words=held_requests.LET_IT_SAVE, outcome="withheld", commits=True)
+        return state.after(dropped.but(effect=DROPPED))
     return asking_to_release(state.but(held_requests=[*state.held_requests, *requests]))
 
 
 def asking_to_release(state: State) -> State:
     """Put the question before whatever else was to come, once no act is under way."""
-    if not state.held_requests or state.phase not in ("checking", "thinking", "asking") or state.awaited:
+    if not state.held_requests or state.phase in ("looking", "acting", "delegating") or state.awaited:
         return state
     if state.order.act and state.order.act.releases:
         state = state.but(pending=None)

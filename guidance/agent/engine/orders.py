@@ -64,6 +64,7 @@ def order_for(call: Call, state: State, planned: Screen, now: Screen, origins: S
         destination=destination and signature_of(destination),
         value=None if secret else call.value,
         secret=secret,
+        may_save_later=action in ENTRIES or None,
         witnesses=[signature_of(each).but(state=each.state) for each in (*headings, *fields * is_a_write)],
         mentions=name if name and not record else None,
         neighbours=most_like(name, others) if name and not record else [],

@@ -21,6 +21,7 @@ from guidance.engine.piloting.subjects import most_like
 from recorder.mining.places import digest
 
 STALE = "The page changed first."
+LEAVE_FIELD = "Leave the field, in case it saves itself."
 UNKNOWN = (
     "I can’t tell whether this was done, so I won’t do it again. "
     "Look in the app, and do it yourself if it was not."
@@ -43,6 +44,9 @@ def on_call(state: State, call: Call, planned: Screen, now: Screen) -> tuple[Sta
     is_an_ending = call.tool in ("done", "give_up")
     if not is_an_ending and (dead_end := state.progress.dead_end):
         return state.held(dead_end), False
+    if call.tool == "done" and _is_in_a_field(state):
+        leaving = Order(act=Act(action="other", leaves_field=True))
+        return _acting(state.but(pending=Step(tool="wait", words=LEAVE_FIELD), order=leaving)), False
     # Once only, or a page that never rests would never be finished with.
     has_looked_again = any(each.effect == STALE for each in state.recent[-1:])
     if (
@@ -161,7 +165,7 @@ def on_press(state: State, button: Button, approval: str | None = None) -> State
     asked = state.order.approval if state.phase == "asking" else None
     match button:
         case "stop":
-            is_under_way = state.phase in ("acting", "delegating") or _is_unknown(state)
+            is_under_way = state.phase in ("acting", "delegating") or state.is_unknown
             return state.settling("unknown" if is_under_way else "withheld").but(status="stopped")
         case "hold" | "pause":
             return state.held()
@@ -171,9 +175,9 @@ def on_press(state: State, button: Button, approval: str | None = None) -> State
         case "approve" if asked and asked.id == approval and not state.is_held:
             return _acting(state)
         case "skip" if state.phase in ("asking", "handed", "questioning"):
-            return state.settling("unknown" if _is_unknown(state) else "declined").thinking()
+            return state.settling("unknown" if state.is_unknown else "declined").thinking()
         case "confirm" if state.phase == "handed":
-            return state.settling("unknown" if _is_unknown(state) else "handed").thinking()
+            return state.settling("unknown" if state.is_unknown else "handed").thinking()
     return state
 
 
@@ -181,7 +185,7 @@ def on_remark(state: State, text: str) -> State:
     if state.phase == "asking":
         state = state.settling("declined")
     elif state.phase == "handed":
-        state = state.settling("unknown" if _is_unknown(state) else "handed")
+        state = state.settling("unknown" if state.is_unknown else "handed")
     state = state.after(Step(tool="remark", words=text))
     state = state.but(remarks=[*state.remarks, text][-REMARKS_KEPT:], progress=Progress())
     return state if state.phase in ("looking", "acting", "delegating") else state.thinking()
@@ -220,8 +224,9 @@ def _noting(state: State, done: Act) -> State:
     return state.but(entered=entered[-limits.AGENT_FIELDS_WATCHED :])
 
 
-def _is_unknown(state: State) -> bool:
-    return state.order.handover is not None and state.order.handover.kind == "unknown"
+def _is_in_a_field(state: State) -> bool:
+    moves = [each for each in state.recent if each.act or each.words == LEAVE_FIELD]
+    return any(each.tool == "type" and each.has_touched_the_page for each in moves[-1:])
 
 
 def _deeds(state: State) -> list[Step]:

@@ -103,6 +103,11 @@ class State(Document):
     def is_working(self) -> bool:
         return self.status == "running" and not self.is_held
 
+    @property
+    def is_unknown(self) -> bool:
+        """Whether the person has been asked to look if the last act was done."""
+        return self.order.handover is not None and self.order.handover.kind == "unknown"
+
     def secret_named(self, value: str) -> str | None:
         return next((each for each in self.secrets if value.strip() == f"{{{each}}}"), None)
 

@@ -52,7 +52,11 @@ def approval_of(held: Held) -> Approval | None:
     requests = list(map(str, held.all))
     details = [f"In step {held.step + 1} the page tried to send data. I am holding that back."]
     return Approval(
-        id=fingerprint_of([held.step, requests]), words=LET_IT_SAVE, details=details, requests=requests
+        id=fingerprint_of([held.step, requests]),
+        words=LET_IT_SAVE,
+        details=details,
+        requests=requests,
+        question="May the app save it?",
     )
 
 

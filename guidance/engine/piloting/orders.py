@@ -71,6 +71,7 @@ def order_for(state: State, steps: Sequence[StepPlan], seen: Seen, screen: Scree
         neighbours=record.neighbours,
         is_silent=is_a_write and not (seen.is_observed or is_confirmed),
         leaves_field=_has_to_leave(step) or None,
+        may_save_later=(step.action in ENTRIES and not step.effects.is_observed) or None,
         allowed=None if is_a_write or not seen.is_observed else _allowed_in(step, steps),
         dialog=dialog,
         refuses_dialogs=(step.effects.is_observed and not step.effects.asks_first) or None,

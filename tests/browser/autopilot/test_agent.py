@@ -19,6 +19,7 @@ from tests.support.shop import WRITTEN
 
 FOLDERS = [Path(__file__).with_name("effects")]
 GOAL = "Move Ann Lee to the Gold plan, note that she pays late, and notify her"
+HOLDER = {"holder": "Ito"}
 PLAN = ["Open the customer", "Fill in the form", "Save"]
 CALLS = [
     ("click", "Ann Lee", {"plan": PLAN, "thought": "Ann Lee is in the list."}),
@@ -179,24 +180,68 @@ def test_a_long_task_outlives_the_service_worker_and_the_server(cockpit, model, 
     assert max(sizes[19:]) <= 1.2 * sizes[19]
 
 
-@pytest.mark.parametrize("is_approved", [True, False])
-def test_it_asks_before_a_field_saves_itself_in_mid_task(cockpit, backend, model, is_approved):
-    model.behave = in_turn(("type", "階", "Fifth"), ("ask", None, "Who holds it?"))
-    give(cockpit, f"{backend.url}/locker.html?on=change&lang=ja", "Move the locker to the fifth floor")
+def types_and_then(*call, **more):
+    return scripted(
+        lambda prompt: (
+            prompt.call(*call, **more) if prompt["階"]["value"] else prompt.call("type", "階", "Fifth")
+        )
+    )
+
+
+def fills_in_the_holder(person, backend):
+    """Leaves the first field, and outlasts its delay."""
+    person.type(person.page.get_by_label("使用者"), "Ito")
+    person.page.keyboard.press("Tab")
+    person.wait_for(lambda: HOLDER in backend.writes)
+
+
+@pytest.mark.parametrize(
+    ("on", "is_approved"),
+    [("change", True), ("change", False), ("blur", True), ("blur", False), ("pause", True)],
+)
+def test_it_asks_before_a_field_saves_itself_in_mid_task(cockpit, backend, model, on, is_approved):
+    model.behave = types_and_then("ask", None, "Who holds it?")
+    give(cockpit, f"{backend.url}/locker.html?on={on}&lang=ja", "Move the locker to the fifth floor")
     cockpit.reads("Let the app save this.")
     snap(cockpit.panel, "agent-held-request")
     assert backend.writes == []
     cockpit.person.press_in_panel("Yes, do it" if is_approved else "No, don’t")
+    person = cockpit.person
+    person.wait_for(lambda: backend.writes or not is_approved)
+    expect(cockpit.panel.get_by_role("button", name="Yes, do it")).to_be_hidden()
     cockpit.reads("Who holds it?")
-    assert backend.writes == [{"floor": "Fifth"}] * is_approved
-
-    # The field is left only after the task has ended.
-    person, holder = cockpit.person, {"holder": "Ito"}
     person.press_in_panel("Stop")
     person.wait_for(lambda: not person.overlay().card)
-    person.type(person.page.get_by_label("使用者"), "Ito\n")
-    person.wait_for(lambda: holder in backend.writes)
-    assert backend.writes == [{"floor": "Fifth"}] * is_approved + [holder]
+    fills_in_the_holder(person, backend)
+    assert backend.writes == [{"floor": "Fifth"}] * is_approved + [HOLDER]
+
+
+def test_it_lets_the_last_field_save_itself_before_it_says_done(cockpit, backend, model):
+    model.behave = types_and_then("done", None, "It is on the fifth floor.")
+    give(cockpit, f"{backend.url}/locker.html?on=blur&lang=ja", "Move the locker to the fifth floor")
+    cockpit.reads("Let the app save this.")
+    assert backend.writes == []
+    cockpit.approves()
+    cockpit.reads("It is on the fifth floor.")
+    assert backend.writes == [{"floor": "Fifth"}]
+
+
+@pytest.mark.parametrize("on", ["blur", "pause"])
+def test_what_it_typed_is_not_saved_once_it_has_given_up(cockpit, backend, model, on):
+    model.behave = types_and_then("give_up", None, "I don’t know who holds it.")
+    give(cockpit, f"{backend.url}/locker.html?on={on}&lang=ja", "Move the locker to the fifth floor")
+    cockpit.reads("I don’t know who holds it.")
+    fills_in_the_holder(cockpit.person, backend)
+    assert backend.writes == [HOLDER]
+
+
+def test_what_it_typed_is_not_saved_by_the_click_that_pauses_it(cockpit, backend, model):
+    model.behave = types_and_then("wait")
+    give(cockpit, f"{backend.url}/locker.html?on=blur&lang=ja", "Move the locker to the fifth floor")
+    cockpit.reads("Wait for the page.")
+    fills_in_the_holder(cockpit.person, backend)
+    cockpit.reads("so it is not saved")
+    assert backend.writes == [HOLDER]
 
 
 def test_a_write_that_the_app_refused_is_not_done_whatever_the_page_says(cockpit, backend, model):

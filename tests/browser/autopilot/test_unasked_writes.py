@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.cockpit import Cockpit
 from tests.support.inputs import inputs_of
 
 FOLDERS = [Path(__file__).with_name("effects")]
@@ -208,3 +209,25 @@ def test_an_unrecorded_dialog_is_learnt_and_then_has_to_stay_the_same(desk, runn
     backend.reset("40")
     run = runner.run(procedure, inputs_of(procedure, "茶碗"), step_seconds=6)
     assert (run.ending.kind, backend.writes, "40" in run.ending.reason) == ("stuck", [], True)
+
+
+@pytest.mark.parametrize("on", ["blur", "pause"])
+def test_an_unrecorded_field_does_not_save_itself_unasked_after_a_handover(
+    desk, regular, backend, tmp_path, on
+):
+    procedure = imported(
+        desk,
+        tmp_path,
+        f"{backend.url}/locker.html?on={on}&pin",
+        {"type": "change", "selectors": [["aria/Floor"]], "value": "x"},
+        {"type": "change", "selectors": [["aria/PIN"]], "value": "x"},
+    )
+    cockpit = Cockpit(desk, regular)
+    cockpit.allow(procedure, autopilot="member")
+    cockpit.start(procedure, floor="Fifth")
+    cockpit.reads("May the app save it?")
+    assert backend.writes == []
+    cockpit.approves()
+    cockpit.reads("This is a secret. Type it yourself.")
+    assert backend.writes == [{"floor": "Fifth"}]
+    cockpit.clear()

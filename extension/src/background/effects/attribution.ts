@@ -37,6 +37,7 @@ export interface Request {
   effect: Effect;
   /** What a dialog asked, and how it was answered. */
   dialog?: NativeDialog;
+  isLate?: boolean;
   /** It was not sent. */
   isHeld?: boolean;
   /** Statistics for another company, which no step depends on. */

@@ -39,7 +39,8 @@ export function lowerGuard(): Promise<void> {
 
 /** Returns the act that must not send this request, if there is one. */
 export function forbiddenBy(request: Request): Cause | undefined {
-  if (!isUnsafe(request.effect) || request.isTelemetry || guarded === undefined) return undefined;
+  const isWatched = guarded !== undefined || request.isLate;
+  if (!isUnsafe(request.effect) || request.isTelemetry || !isWatched) return undefined;
   const [cause] = [...attributed()].find(([, own]) => own.includes(request)) ?? [];
   if (!cause?.allowed || isHabitual(request)) return undefined;
   const { method, pattern } = request.effect;

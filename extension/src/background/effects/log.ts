@@ -107,14 +107,14 @@ export const isOpen = (request: Entry): boolean =>
   !request.isHeld && (request.endedAt === undefined || Boolean(request.awaitsPage));
 
 export function noteSending(tab: number, sent: PageRequest): Request {
-  const { id, url, page, trigger, digest, kind, method = "GET", only_asks, path, isOneWay } = sent;
+  const { id, url, page, trigger, digest, kind, method = "GET", only_asks, path, isOneWay, isLate } = sent;
   const has_token = (!isUnsafe(sent) && hasToken(url, page)) || undefined;
   const entry =
     (!sent.canWait && unpaired(url, method, ({ isToldByPage }) => !isToldByPage)) || add(tab, id, url);
   entry.effect = { ...entry.effect, kind, method, only_asks, has_token, pattern: path };
   const isTelemetry = isOneWay && !isSameSite(url, page);
   Object.assign(entry, { id, tabs: tabsOf(tab), page, trigger, digest, isTelemetry, isToldByPage: true });
-  Object.assign(entry, { isIncidental: false, awaitsPage: kind === "script" && !isOneWay });
+  Object.assign(entry, { isLate, isIncidental: false, awaitsPage: kind === "script" && !isOneWay });
   if (kind === "socket" || kind === "storage") entry.endedAt = entry.at;
   observer?.onChange();
   return entry;

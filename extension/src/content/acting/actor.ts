@@ -35,6 +35,8 @@ export class Actor {
   private onLeaving?: () => void;
 
   private dialogs?: DialogAnswers;
+  /** The field that was filled in last, if it may save itself when it is left. */
+  private unsaved?: Element;
 
   constructor(
     private readonly watcher: Watcher,
@@ -45,6 +47,8 @@ export class Actor {
     for (const type of ["pointerdown", "keydown", "wheel"])
       addEventListener(type, (event) => this.onTouch(event), options);
     addEventListener("pagehide", () => this.onLeaving?.(), options);
+    // Not at once: the relay has yet to hear that the run is over.
+    watcher.signal.addEventListener("abort", () => queueMicrotask(() => this.leaveUnsaved()));
   }
 
   /** Answers whether it is for this document. */
@@ -65,6 +69,9 @@ export class Actor {
   follow(): void {
     this.isTouched &&= this.isWorking;
     if (!this.isWorking) this.dialogs = undefined;
+    // Its suggestions would go away with the focus, and the person may have to choose one.
+    if (this.watcher.view?.pilot?.status === "handed" && this.unsaved?.ariaExpanded !== "true")
+      this.leaveUnsaved();
     // What a write has come to may take the page a moment to say.
     this.watcher.changes.isBrisk = this.isWorking && !this.hasWritten;
   }
@@ -87,6 +94,12 @@ export class Actor {
     return this.watcher.view?.pilot?.status === "working";
   }
 
+  /** Lets the page try to save now, while that is held back, and not at the person's next click. */
+  private leaveUnsaved(): void {
+    if (this.unsaved === focused()) focus(undefined);
+    this.unsaved = undefined;
+  }
+
   /** Cancel is an answer too, so nothing may be sent after a dialog that was not expected. */
   private onDialog(dialog: Omit<NativeDialog, "accepted">): boolean {
     const isAnswered = this.isWorking && !this.isTouched && Boolean(this.dialogs?.answer(dialog));
@@ -95,6 +108,7 @@ export class Actor {
   }
 
   private onTouch(event: Event): void {
+    if (event.isTrusted && sourceOf(event) === this.unsaved) this.unsaved = undefined;
     if (!event.isTrusted || !this.isWorking || this.isTouched || sourceOf(event)?.localName === OVERLAY_TAG)
       return;
     this.isTouched = true;
@@ -148,6 +162,7 @@ export class Actor {
     confirmPage(act, this.watcher.read());
     const [found, survey] = control ? find() : [];
     if (action === "scroll") return async () => scroll(found?.face, value);
+    if (action === "other" && act.leaves_field) return async () => focus(undefined);
     if (action === "key") {
       return async () => {
         if (found) focus(found.element);
@@ -170,6 +185,7 @@ export class Actor {
         await type(field, aim, value, goesOn);
         if (found.element.matches("input, textarea")) announceOnce(found.element);
         if (act.leaves_field) focus(undefined);
+        else if (act.may_save_later) this.unsaved = focused() ?? undefined;
       };
     }
     if (action === "drag") {

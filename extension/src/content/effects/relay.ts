@@ -1,13 +1,16 @@
 /** Passes the page's requests on to the background, masked, and keeps back those that a run holds. */
 import { newId } from "../../shared/ids";
 import type { Duty, RequestVerdict } from "../../shared/messages";
-import { type Answer, isUnsafe, listen, post, type Sending } from "../../shared/page-world";
+import { type Answer, isUnsafe, listen, post, REACH_MS, type Sending } from "../../shared/page-world";
 import { isDeclined, isPiloted } from "../../shared/piloting";
 import { MASK } from "../../shared/private-text";
 import type { Act, NativeDialog } from "../../shared/protocol";
 import { send } from "../link";
 import { maskedDialog } from "../privacy/dialogs";
 import { mask, maskUrl } from "../privacy/secrets";
+import { ReadingActs } from "./reading-acts";
+
+type Ruling = "send" | "ask" | "drop";
 
 export class Relay {
   /** How many unsafe requests the page has begun. */
@@ -19,7 +22,10 @@ export class Relay {
   private readonly assigned = Promise.withResolvers<void>();
   private readonly held = new Set<string>();
   /** What becomes of unsafe requests since the tab's last act. */
-  private mode?: "send" | "ask" | "drop";
+  private mode?: Ruling;
+  private readonly acts = new ReadingActs();
+  /** Runs from the end of a run until its acts can set off nothing more. */
+  private lingering?: number;
 
   constructor() {
     this.listen();
@@ -36,24 +42,27 @@ export class Relay {
     listen("dialog-answer", () => this.onDialogClosed(), signal);
     listen("dialog-closed", (dialog) => this.onDialogClosed(dialog), signal);
     for (const type of ["pointerdown", "keydown"])
-      addEventListener(type, ({ isTrusted }) => isTrusted && this.onTouch(), { capture: true, signal });
+      addEventListener(type, (event) => event.isTrusted && this.onTouch(event), { capture: true, signal });
   }
 
   follow(duty: Duty): void {
     const [before, now] = [this.duty?.view?.pilot, duty.view?.pilot];
+    const isNews = duty.view?.revision !== this.duty?.view?.revision;
     if (isDeclined(before, now)) this.release(false);
     this.duty = duty;
     this.assigned.resolve();
-    post("watch", this.isWatching);
+    this.watch();
     if (this.isPiloted) return;
     this.mode = undefined;
-    this.release(false);
+    this.acts.end();
+    if (isNews) this.release(false);
   }
 
   /** Call with each act in the tab, whichever document it is for. */
-  onAct({ allowed, releases }: Act): void {
-    this.mode = allowed ? "ask" : "send";
-    if (releases) this.release(true);
+  onAct(act: Act): void {
+    this.mode = act.allowed ? "ask" : "send";
+    if (act.releases) this.release(true);
+    else this.acts.begin(act);
   }
 
   /** From now on nothing unsafe is sent, until the next act or the person's touch. */
@@ -69,12 +78,31 @@ export class Relay {
     return isPiloted(this.duty?.view?.pilot);
   }
 
-  private get ruling(): "send" | "ask" | "drop" {
+  private get ruling(): Ruling {
     return this.isPiloted ? (this.mode ?? (this.duty?.isGuarded ? "ask" : "send")) : "send";
   }
 
+  private rulingOn({ trigger }: Sending): Ruling {
+    const act = this.ruling === "send" && this.acts.causeOf(trigger);
+    if (!act) return this.ruling;
+    if (this.duty?.watch === "run") return "ask";
+    return act.maySend ? "send" : "drop";
+  }
+
+  private watch(): void {
+    const lingers = !(this.isWatching || this.acts.isEmpty);
+    post("watch", this.isWatching || lingers);
+    clearTimeout(this.lingering);
+    if (!lingers) return;
+    this.lingering = setTimeout(() => {
+      this.acts.clear();
+      this.watch();
+    }, REACH_MS);
+  }
+
   /** What the person does themselves is never held back. */
-  private onTouch(): void {
+  private onTouch({ timeStamp }: Event): void {
+    this.acts.end(Date.now() - (performance.now() - timeStamp));
     if (this.ruling === "send") return;
     this.mode = "send";
     void send({ kind: "touched" });
@@ -84,7 +112,7 @@ export class Relay {
   private onSending(request: Sending): boolean {
     // A GraphQL query asks too, since the browser's rule would block it otherwise.
     const mayWait = isUnsafe({ method: request.method }) && Boolean(request.canWait);
-    const waits = mayWait && (!this.duty || this.ruling !== "send");
+    const waits = mayWait && (!this.duty || this.rulingOn(request) !== "send");
     if (isUnsafe(request) && request.trigger.kind !== "timer") this.unsafe += 1;
     if (this.duty) void this.pass(request, waits);
     else void this.assigned.promise.then(() => this.pass(request, waits));
@@ -93,14 +121,16 @@ export class Relay {
 
   private async pass(request: Sending, waits: boolean): Promise<void> {
     const { id, url } = request;
-    const isDropped = waits && this.ruling === "drop";
-    const message = { ...request, path: pathOf(url), page: location.href, canWait: waits };
-    const passing =
-      this.isWatching && !isDropped && send<RequestVerdict>({ kind: "request", request: message });
+    const ruling = waits ? this.rulingOn(request) : "send";
+    const isLate = ruling === "ask" && this.ruling === "send";
+    const message = { ...request, path: pathOf(url), page: location.href, canWait: waits, isLate };
+    const isTold = this.isWatching && ruling !== "drop";
+    const verdict = await (isTold && send<RequestVerdict>({ kind: "request", request: message }));
     if (!waits) return;
-    const verdict = this.isWatching ? await passing : await "send";
-    if (verdict === "hold") this.held.add(id);
-    else post("verdict", { id, isSent: verdict === "send" || (!verdict && !this.isPiloted) });
+    // Nobody is asked while a run is paused.
+    const canAsk = this.isPiloted || this.duty?.view?.pilot?.status === "handed";
+    if (verdict === "hold" && canAsk) this.held.add(id);
+    else post("verdict", { id, isSent: verdict === "send" || (!verdict && ruling === "send") });
   }
 
   private onAnswer({ id, status, content, shape, redirect }: Answer): void {

@@ -3,11 +3,9 @@
  *
  * A save that is put off for a second still belongs to the typing, and a heartbeat belongs to no action.
  */
-import type { Trigger } from "../../shared/page-world";
+import { REACH_MS, type Trigger } from "../../shared/page-world";
 import { wrap } from "./wrapping";
 
-// What follows its input or load by longer than this runs by itself.
-const REACH_MS = 5000;
 // A timer of this length that is set while loading is the page's own rhythm.
 const POLLING_MS = 500;
 const INPUTS = `pointerdown mousedown pointerup mouseup click dblclick contextmenu keydown keypress keyup
