@@ -7,8 +7,9 @@ PROTOCOL := extension/src/shared/protocol.ts
 TYPESCRIPT = $(BIN)/python -m core.protocol.schema \
 	| $(NODE_BIN)/json2ts --no-additionalProperties --style.printWidth=110 \
 	--bannerComment '// Generated from core/protocol by `make protocol`. Do not edit.'
-# These pass only if evidence decides, since they run with every word list emptied.
-WITHOUT_WORDS := $(addprefix tests/browser/autopilot/test_,outcomes.py unasked_writes.py before_a_write.py)
+# These pass only if evidence decides, since they run with every word list emptied. The main ones run both ways.
+WITHOUT_WORDS := $(filter-out %_checks.py tests/browser/autopilot/test_check%,$(wildcard tests/browser/autopilot/test_*.py))
+ONLY_WITHOUT_WORDS := $(filter-out %/test_supervised.py %/test_quiet_apps.py %/test_redmine.py,$(WITHOUT_WORDS))
 # The browser tests mostly wait, so two cores keep more than two processes busy.
 PROCESSES ?= 4
 # A test that hangs prints where, and fails.
@@ -28,8 +29,8 @@ demo: .venv/.run build
 
 test: .venv/.dev build $(if $(T),,check)
 	@.ci/programs
-	$(call pytest,$(or $(T),$(addprefix --ignore ,$(WITHOUT_WORDS))))
-	$(if $(T),,$(call pytest,--dist worksteal --without-words $(WITHOUT_WORDS) tests/guidance/test_piloting.py))
+	$(call pytest,$(or $(T),$(addprefix --ignore ,$(ONLY_WITHOUT_WORDS))))
+	$(if $(T),,$(call pytest,--without-words $(WITHOUT_WORDS) tests/guidance/test_piloting.py))
 
 bench: .venv/.dev build
 	@.ci/programs

@@ -21,9 +21,10 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def words(request):
-    with without_words() if request.config.getoption("--without-words") else nullcontext():
-        yield
+def has_words(request):
+    is_without = request.config.getoption("--without-words")
+    with without_words() if is_without else nullcontext():
+        yield not is_without
 
 
 @pytest.fixture(scope="session")

@@ -76,12 +76,12 @@ def invoicing(learn):
     ],
     ids=["a late complaint", "an error"],
 )
-def test_a_form_that_closes_is_not_yet_a_success(cockpit, shop, invoicing, release, words):
+def test_a_form_that_closes_is_not_yet_a_success(cockpit, shop, invoicing, release, words, has_words):
     shop.reset(**release)
     cockpit.start(invoicing, **VALUES)
     cockpit.approves()
     cockpit.reads("Over to you.")
-    cockpit.reads(words)
+    cockpit.reads(words if has_words or "answers" in release else "The page sent nothing")
     assert (cockpit.stored()["outcomes"], cockpit.acts().count(3)) == (["verified"] * 2, 1)
 
 

@@ -112,12 +112,12 @@ def test_it_follows_no_link_off_the_procedures_sites(cockpit, shop, procedure):
     ("fault", "words"), [("refuses", "too rude"), ("silent", "nothing shows that it worked")]
 )
 def test_a_write_that_is_not_confirmed_is_neither_a_success_nor_repeated(
-    cockpit, shop, procedure, fault, words
+    cockpit, shop, procedure, fault, words, has_words
 ):
     shop.reset(fault)
     cockpit.start(procedure, **VALUES)
     cockpit.approves()
-    cockpit.reads(words)
+    cockpit.reads(words if has_words else "nothing shows that it worked")
     cockpit.reads("Over to you.")
     assert (len(shop.writes), cockpit.acts().count(5), cockpit.stored()["status"]) == (1, 1, "running")
 
