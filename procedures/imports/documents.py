@@ -56,7 +56,7 @@ def _tag_or_text(found: re.Match[str]) -> str:
 
 
 def read_html(html: str, name: str, files: Files) -> Bundle:
-    soup, guide = ShallowSoup(html, "html.parser"), Guide(files)
+    soup, guide = ShallowSoup(html, "lxml"), Guide(files)
     title = soup.title.get_text().strip() if soup.title else ""
     blocks = blocks_in_page(content_of(soup, guide.notes), guide.notes)
     start = next((at for at, each in enumerate(blocks) if each.level == 1), 0)

@@ -23,7 +23,7 @@ class ShallowSoup(BeautifulSoup):
     """Stops parsing at the first tag that is nested too deeply."""
 
     def pushTag(self, tag: Tag) -> None:
-        if len(self.tagStack) > limits.GUIDE_DEPTH:
+        if len(self.tagStack) - 2 > limits.GUIDE_DEPTH:  # The parser adds <html> and <body>.
             raise TooLarge(f"Its tags are nested deeper than {limits.GUIDE_DEPTH} levels.")
         super().pushTag(tag)
 

@@ -224,7 +224,13 @@ def test_a_bad_file_is_refused_by_name_and_nothing_is_imported(editor, name, con
     assert not Screenshot.objects.exists()
 
 
-@pytest.mark.parametrize("tag", ["div", "b", "blockquote", "li"])
+def test_items_whose_end_tags_are_left_out_are_not_nested(editor):
+    page = "<h1>Pack</h1><ol><li>Open the box<li>Close it</ol>" + "<p>" * limits.GUIDE_DEPTH * 2
+    (guide,) = imported(editor, {"short.html": page})
+    assert [words for _, words in steps_of(guide)] == ["Open the box", "Close it"]
+
+
+@pytest.mark.parametrize("tag", ["div", "b", "blockquote"])
 def test_a_page_that_is_nested_as_deeply_as_it_may_be_is_read(editor, tag):
     (guide,) = imported(editor, {"deep.html": f"<{tag}>" * limits.GUIDE_DEPTH + "Go"})
     assert [words for _, words in steps_of(guide)] == ["Go"]
