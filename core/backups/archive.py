@@ -7,11 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Literal, cast
 
+from django.utils.crypto import salted_hmac
+
 from core.documents import Document
 from core.errors import Conflict, Invalid
 
-MANIFEST, SECRET_KEY, TABLES, FILES = "stepmark.json", "keys/secret-key", "tables/", "files/"
-VERSION = 1
+MANIFEST, TABLES, FILES = "stepmark.json", "tables/", "files/"
+# Only version 1 has this entry.
+SECRET_KEY = "keys/secret-key"
+VERSION = 2
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, RuntimeError, ValueError)
 
 
@@ -22,6 +26,8 @@ class Manifest(Document):
     migrations: list[tuple[str, str]]
     digests: dict[str, str]
     """The SHA-256 of each entry. Any other entry is no part of the backup."""
+    key_id: str = ""
+    """Tells whether a secret key is the one that encrypted the backup's secrets."""
 
     def names_under(self, folder: str) -> list[str]:
         return [each.removeprefix(folder) for each in self.digests if each.startswith(folder)]
@@ -39,6 +45,14 @@ class Writer:
                 output.write(chunk)
                 digest.update(chunk)
         self.digests[name] = digest.hexdigest()
+
+
+def key_file_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.key")
+
+
+def id_of_key(key: str) -> str:
+    return salted_hmac("backup", "", key, algorithm="sha256").hexdigest()
 
 
 @contextmanager
@@ -66,7 +80,7 @@ def _manifest_of(archive: zipfile.ZipFile, path: Path) -> Manifest:
         manifest = Manifest.read(data)
     except (Invalid, KeyError, TypeError, *_DAMAGE):
         raise Invalid(f"{path} is not a backup: it has no {MANIFEST} that says so.") from None
-    if SECRET_KEY not in manifest.digests:
+    if not (manifest.key_id or SECRET_KEY in manifest.digests):
         raise Invalid("The backup is damaged: its key is missing.")
     return manifest
 

@@ -22,18 +22,18 @@ from core.errors import Conflict, Invalid
 from core.teams.models import User
 
 
-def restore_backup(path: Path, *, overwrite: bool, has_a_fixed_key: bool) -> str:
-    """Gives the secret key that belongs to the data. No server may be running."""
+def restore_backup(path: Path, *, overwrite: bool, has_a_fixed_key: bool) -> str | None:
+    """Restore a backup, and return its secret key if that is at hand. No server may be running."""
     with archive.verified(path) as (backup, manifest), schema.one_at_a_time():
         schema.require_known(manifest.migrations, "this backup")
-        key = backup.read(archive.SECRET_KEY).decode()
-        if has_a_fixed_key and key != settings.SECRET_KEY:
+        key = _key_of(path, backup, manifest)
+        if has_a_fixed_key and key not in (None, settings.SECRET_KEY):
             raise Conflict(
-                f"STEPMARK_SECRET_KEY is not the backup’s. Unset it, or use the zip’s {archive.SECRET_KEY}."
+                "STEPMARK_SECRET_KEY is not the backup’s. Unset it, or set it to the backup’s key."
             )
         if not overwrite and _has_data():
             raise Conflict("There is data here already. Add --overwrite to replace all of it.")
-        settings.SECRET_KEY = key  # A migration may encrypt.
+        settings.SECRET_KEY = key or settings.SECRET_KEY  # A migration may encrypt.
         _restore_files(backup, manifest)
         with _in_place_of_the_database():
             _restore_rows(backup, manifest)
@@ -42,6 +42,14 @@ def restore_backup(path: Path, *, overwrite: bool, has_a_fixed_key: bool) -> str
             for name in set(_stored_under("")) - tables.file_names_in(apps):
                 default_storage.delete(name)
     return key
+
+
+def _key_of(path: Path, backup: zipfile.ZipFile, manifest: Manifest) -> str | None:
+    if archive.SECRET_KEY in manifest.digests:
+        return backup.read(archive.SECRET_KEY).decode()
+    beside = archive.key_file_of(path)
+    keys = [settings.SECRET_KEY, beside.read_text().strip() if beside.is_file() else ""]
+    return next((each for each in keys if archive.id_of_key(each) == manifest.key_id), None)
 
 
 def _has_data() -> bool:

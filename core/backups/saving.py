@@ -47,7 +47,6 @@ def _write(writer: Writer) -> list[str]:
             for name, table in tables.tables_in(apps).items():
                 writer.add(TABLES + name, tables.dump(table))
             migrations = sorted(MigrationRecorder(connection).applied_migrations())
-        writer.add(archive.SECRET_KEY, [settings.SECRET_KEY.encode()])
         kept = {
             name: digest
             for name, digest in writer.digests.items()
@@ -59,6 +58,7 @@ def _write(writer: Writer) -> list[str]:
             release=settings.VERSION,
             migrations=migrations,
             digests=kept,
+            key_id=archive.id_of_key(settings.SECRET_KEY),
         )
         writer.add(archive.MANIFEST, [manifest.model_dump_json().encode()])
         return sorted(missing)

@@ -35,6 +35,8 @@ def test_its_backup_and_its_bundle_open_whole(release, tmp_path):
         for name in json.loads(then.read("stepmark.json"))["digests"]:
             if name.startswith("tables/"):
                 assert now.read(name).count(b"\n") >= then.read(name).count(b"\n"), name
+            elif name.startswith("keys/"):
+                assert (tmp_path / "now.zip.key").read_bytes() == then.read(name)
             else:
                 assert now.read(name) == then.read(name)
         clear = [

@@ -14,7 +14,7 @@ from tests.support.typist import recording_all_the_time
 
 
 def content_of(path):
-    """Its rows, files and key. A JSON column's keys have no order in PostgreSQL."""
+    """Its rows and files. A JSON column's keys have no order in PostgreSQL."""
     with zipfile.ZipFile(path) as archive:
         entries = {name: archive.read(name) for name in json.loads(archive.read("stepmark.json"))["digests"]}
 
@@ -70,6 +70,19 @@ def test_a_backup_taken_under_load_restores_to_equal_rows_and_files(taken, tmp_p
     (stray := server.data / "files/screenshots/stray.png").touch()
     server.run("restore", taken[0], "--overwrite")
     assert ("new@example.com" in server.run("dumpdata", "teams.user"), stray.exists()) == (False, False)
+
+
+def test_a_backup_does_not_hold_its_key_and_loses_nothing_without_it(taken, tmp_path):
+    key = taken[0].with_name("backup.zip.key").read_text()
+    with zipfile.ZipFile(taken[0]) as archive:
+        assert [name for name in archive.namelist() if key.encode() in archive.read(name)] == []
+    server = fresh(tmp_path, "new")
+    done = server.attempt("restore", shutil.copy(taken[0], tmp_path))
+    assert (done.returncode, "stepmark change-key" in done.stderr) == (0, True)
+    server.options["env"]["STEPMARK_OLD_SECRET_KEY"] = key
+    server.run("change-key")
+    with server:
+        assert_it_serves(server, taken)
 
 
 def test_it_moves_to_postgresql_and_s3(taken, tmp_path, stack):

@@ -6,6 +6,7 @@ from django.core.management import BaseCommand, CommandParser
 
 from config import server
 from config.data_folder import keep_secret_key
+from core.backups.archive import key_file_of
 from core.backups.restoring import restore_backup
 
 
@@ -20,6 +21,13 @@ class Command(BaseCommand):
     def handle(self, *args: Any, path: Path, overwrite: bool, **options: Any) -> None:
         with server.all_stopped():
             key = restore_backup(path, overwrite=overwrite, has_a_fixed_key=bool(settings.GIVEN_KEY))
-            if not settings.GIVEN_KEY:
+            if key and not settings.GIVEN_KEY:
                 keep_secret_key(settings.DATA_DIR / "secret-key", key)
         self.stderr.write(f"Restored {path}.", self.style.SUCCESS)
+        if not key:
+            self.stderr.write(
+                f"The backup’s secret key is neither this server’s nor in {key_file_of(path)}. "
+                "Two-factor login, webhooks, schedules and the roll-out cannot read their secrets "
+                "until you run `STEPMARK_OLD_SECRET_KEY=… stepmark change-key`, or give them again.",
+                self.style.WARNING,
+            )
