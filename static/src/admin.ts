@@ -1,5 +1,5 @@
-import { mendAccess } from "./mending";
-import { keepTeam } from "./team";
+import { fixAccessibility } from "./accessibility";
+import { syncTeamCookie } from "./team";
 
-keepTeam();
-mendAccess(document.body, ".inline-related, .inline-related .wrapper, .results");
+syncTeamCookie();
+fixAccessibility(document.body, ".inline-related, .inline-related .wrapper, .results");

@@ -1,5 +1,5 @@
 /** Swagger UI, started from a file since the Content Security Policy allows no script in a page. */
-import { mendAccess } from "./mending";
+import { fixAccessibility } from "./accessibility";
 
 declare const SwaggerUIBundle: (options: object) => void;
 
@@ -13,7 +13,7 @@ SwaggerUIBundle({
   // Otherwise the address of this server would be sent to another.
   validatorUrl: null,
 });
-new MutationObserver(() => mendAccess(document.body, "pre")).observe(document.body, {
+new MutationObserver(() => fixAccessibility(document.body, "pre")).observe(document.body, {
   childList: true,
   subtree: true,
 });

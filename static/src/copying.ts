@@ -1,18 +1,24 @@
 /** To the clipboard and to paper. The Clipboard API is missing on plain HTTP, where many teams first try a server. */
-import { type Content, contentOf, copyNow, type Form } from "../../extension/src/shared/clipboard";
+import {
+  type ClipboardContent,
+  type CopyFormat,
+  clipboardContentOf,
+  copyNow,
+} from "../../extension/src/shared/clipboard";
 import { onClick } from "./clicks";
 import { notify } from "./notices";
 
-const KINDS = ["text/html", "text/plain"];
+const MEDIA_TYPES = ["text/html", "text/plain"];
 
-export function offerCopying(): void {
+export function setUpCopyButtons(): void {
   onClick("[data-print]", () => print());
   onClick("[data-copy]", (button) => {
     button.parentElement?.querySelector("input")?.select();
     if (document.execCommand("copy")) notify("Copied.");
   });
   onClick("[data-copy-as]", ({ dataset, parentElement }) => {
-    if (copyNow(contentOf(parentElement?.dataset ?? {}, dataset.copyAs as Form))) notify("Copied.");
+    if (copyNow(clipboardContentOf(parentElement?.dataset ?? {}, dataset.copyAs as CopyFormat)))
+      notify("Copied.");
   });
   onClick("[data-copy-from]", (button) => {
     notify("Copying…");
@@ -23,11 +29,14 @@ export function offerCopying(): void {
   });
 }
 
-async function copy(coming: Promise<Content>): Promise<void> {
+async function copy(content: Promise<ClipboardContent>): Promise<void> {
   if (navigator.clipboard) {
     // At once, while the click still counts as permission.
-    const parts = KINDS.map((type) => [type, coming.then((each) => new Blob([each[type] ?? ""], { type }))]);
+    const parts = MEDIA_TYPES.map((type) => [
+      type,
+      content.then((each) => new Blob([each[type] ?? ""], { type })),
+    ]);
     return navigator.clipboard.write([new ClipboardItem(Object.fromEntries(parts))]);
   }
-  if (!copyNow(await coming)) throw new Error("The browser refused.");
+  if (!copyNow(await content)) throw new Error("The browser refused.");
 }

@@ -18,6 +18,6 @@ export function onDrag(svg: SVGSVGElement, handle: (from: Point, to: Point) => v
   });
 }
 
-export function between([left, top]: Point, [x, y]: Point): number[] {
+export function rectBetween([left, top]: Point, [x, y]: Point): number[] {
   return [Math.min(left, x), Math.min(top, y), Math.abs(x - left), Math.abs(y - top)];
 }

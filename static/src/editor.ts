@@ -2,40 +2,40 @@
 import htmx from "htmx.org";
 import Sortable from "sortablejs";
 import { onClick } from "./clicks";
-import { onExchange } from "./forms";
-import { keepUnsaved } from "./unsaved";
+import { onHtmx } from "./forms";
+import { trackUnsavedChanges } from "./unsaved";
 
-const TURNS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
+const MOVE_KEYS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
-export function improveEditor(editor: HTMLElement): void {
+export function setUpEditor(editor: HTMLElement): void {
   let focusAfter: string | undefined;
   /** Arrows that were pressed while a move was on its way. */
-  let moving: { turns: number } | undefined;
-  const turnBy = (grip: Element | null, turns: number) => {
+  let moving: { offset: number } | undefined;
+  const moveBy = (grip: Element | null, offset: number) => {
     const step = grip?.closest("li");
-    moving = step && turns ? { turns: 0 } : undefined;
-    if (step && turns) move(step, [...(step.parentElement?.children ?? [])].indexOf(step) + turns);
+    moving = step && offset ? { offset: 0 } : undefined;
+    if (step && offset) move(step, [...(step.parentElement?.children ?? [])].indexOf(step) + offset);
   };
-  onExchange("beforeSend", ({ elt, xhr }) => {
+  onHtmx("beforeSend", ({ elt, xhr }) => {
     focusAfter = elt.dataset.then ?? elt.querySelector(":focus")?.id ?? elt.id;
     xhr.addEventListener("loadend", () => {
       if (xhr.status !== 200) moving = undefined;
     });
   });
-  onExchange("beforeSwap", () => {
+  onHtmx("beforeSwap", () => {
     // Someone who has begun to type meanwhile stays where they are, as htmx sees to.
     if (document.activeElement?.matches("textarea, input")) focusAfter = undefined;
   });
-  onExchange("afterSettle", ({ elt }) => {
+  onHtmx("afterSettle", ({ elt }) => {
     if (elt.id !== "draft") return;
     allowDragging(editor);
     const next = document.getElementById(focusAfter ?? "");
     next?.focus();
     if (next instanceof HTMLInputElement) next.select();
-    turnBy(next, moving?.turns ?? 0);
+    moveBy(next, moving?.offset ?? 0);
   });
   allowDragging(editor);
-  keepUnsaved(editor);
+  trackUnsavedChanges(editor);
   onClick("[data-quote]", (button) => {
     const field = button.closest("form")?.querySelector<HTMLTextAreaElement>("[name=instruction]");
     button.closest<HTMLElement>("[popover]")?.hidePopover();
@@ -52,11 +52,11 @@ export function improveEditor(editor: HTMLElement): void {
   document.addEventListener("keydown", (event) => {
     const { target, key, ctrlKey, metaKey, shiftKey } = event;
     if (!(target instanceof HTMLElement) || target.matches("input, textarea")) return;
-    const turn = target.matches(".grip") && TURNS[key];
-    if (turn) {
+    const direction = target.matches(".grip") && MOVE_KEYS[key];
+    if (direction) {
       event.preventDefault();
-      if (moving) moving.turns += turn;
-      else turnBy(target, turn);
+      if (moving) moving.offset += direction;
+      else moveBy(target, direction);
     } else if ((ctrlKey || metaKey) && key.toLowerCase() === "z") {
       event.preventDefault();
       editor.querySelector<HTMLElement>(`[aria-label=${shiftKey ? "Redo" : "Undo"}]`)?.click();

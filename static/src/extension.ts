@@ -5,9 +5,9 @@ import { pageHeaders } from "./team";
 
 const portal = document.querySelector<HTMLMetaElement>("meta[name=stepmark-portal]");
 // In a browser that has just been opened, the bridge may come after the page.
-const BRIDGE_MS = 1000;
+const BRIDGE_WAIT_MS = 1000;
 
-export function offerExtension(): void {
+export function setUpExtensionButtons(): void {
   addEventListener("stepmark:bridge", showState);
   void showState();
   document.addEventListener("click", async ({ target }) => {
@@ -70,7 +70,7 @@ async function showState(): Promise<void> {
 async function hasBridge(): Promise<boolean> {
   const isAnswered = () => !dispatchEvent(new Event("stepmark:knock", { cancelable: true }));
   if (isAnswered()) return true;
-  await new Promise((resolve) => setTimeout(resolve, BRIDGE_MS));
+  await new Promise((resolve) => setTimeout(resolve, BRIDGE_WAIT_MS));
   return isAnswered();
 }
 

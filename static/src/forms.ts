@@ -3,7 +3,7 @@ import { onClick } from "./clicks";
 import { fadeNotices, notify } from "./notices";
 import { pageHeaders } from "./team";
 
-interface Exchange {
+interface HtmxDetail {
   elt: HTMLElement;
   xhr: XMLHttpRequest;
   headers: Record<string, string>;
@@ -15,11 +15,11 @@ const QUEUE_GAP_MS = 30;
 // A colleague's change came first, and the answer shows it.
 const OUTDATED = 412;
 
-export function onExchange(name: string, handle: (exchange: Exchange) => void): void {
-  document.addEventListener(`htmx:${name}`, (event) => handle((event as CustomEvent<Exchange>).detail));
+export function onHtmx(name: string, handle: (detail: HtmxDetail) => void): void {
+  document.addEventListener(`htmx:${name}`, (event) => handle((event as CustomEvent<HtmxDetail>).detail));
 }
 
-export function improveForms(): void {
+export function setUpForms(): void {
   let saving = 0;
   let waiting: (() => void) | undefined;
   /** Clicking Publish or a link is what ends the last edit, so that edit is still on its way. */
@@ -31,22 +31,22 @@ export function improveForms(): void {
     };
   };
 
-  onExchange("configRequest", ({ headers }) => {
+  onHtmx("configRequest", ({ headers }) => {
     Object.assign(headers, pageHeaders());
   });
-  onExchange("beforeSwap", (exchange) => {
-    exchange.shouldSwap ||= isShownInPage(exchange.xhr);
+  onHtmx("beforeSwap", (detail) => {
+    detail.shouldSwap ||= isShownInPage(detail.xhr);
   });
-  onExchange("afterSettle", fadeNotices);
-  onExchange("beforeSend", ({ elt, xhr }) => {
-    if (elt.matches("[data-in-address]")) return keepInAddress(elt as HTMLFormElement, xhr);
+  onHtmx("afterSettle", fadeNotices);
+  onHtmx("beforeSend", ({ elt, xhr }) => {
+    if (elt.matches("[data-in-address]")) return copyFormToUrl(elt as HTMLFormElement, xhr);
     if (elt.hasAttribute("hx-get")) return;
     saving += 1;
     if (!elt.matches("[data-autosaved]")) document.querySelector(".notice.failure")?.remove();
     xhr.addEventListener("loadend", () => {
       if (xhr.status === 0 || xhr.status >= 400) {
         waiting = undefined;
-        if (!isShownInPage(xhr)) notify(causeOf(xhr), "failure");
+        if (!isShownInPage(xhr)) notify(errorMessage(xhr), "failure");
       }
       setTimeout(() => --saving === 0 && waiting?.(), QUEUE_GAP_MS);
     });
@@ -80,16 +80,16 @@ function showUpload(button: HTMLElement): void {
 }
 
 /** So that a search can be reloaded, bookmarked and gone back to. */
-function keepInAddress(form: HTMLFormElement, xhr: XMLHttpRequest): void {
+function copyFormToUrl(form: HTMLFormElement, xhr: XMLHttpRequest): void {
   const filled = [...new FormData(form)].filter(([, value]) => value) as [string, string][];
   history.replaceState(null, "", `?${new URLSearchParams(filled)}`);
-  xhr.addEventListener("load", () => xhr.status >= 400 && notify(causeOf(xhr), "failure"));
-  xhr.addEventListener("error", () => notify(causeOf(xhr), "failure"));
+  xhr.addEventListener("load", () => xhr.status >= 400 && notify(errorMessage(xhr), "failure"));
+  xhr.addEventListener("error", () => notify(errorMessage(xhr), "failure"));
 }
 
 const isShownInPage = (xhr: XMLHttpRequest): boolean => xhr.status === OUTDATED;
 
-function causeOf(xhr: XMLHttpRequest): string {
+function errorMessage(xhr: XMLHttpRequest): string {
   try {
     return JSON.parse(xhr.responseText).message;
   } catch {

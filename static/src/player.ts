@@ -8,7 +8,7 @@ const RIPPLE_RADIUS = 1 / 25;
 
 const timeOf = (part: HTMLElement | SVGElement) => Number(part.dataset.at);
 
-export function play(player: HTMLElement): void {
+export function setUpPlayer(player: HTMLElement): void {
   const [video, svg, slider] = [
     player.querySelector("video"),
     player.querySelector("svg"),
@@ -19,7 +19,7 @@ export function play(player: HTMLElement): void {
   const [clips, marks] = [[...player.querySelectorAll("data")], [...svg.querySelectorAll("g")]];
   const steps = [...player.querySelectorAll<HTMLButtonElement>("ol button")];
   let [clip, loading]: [HTMLDataElement?, Promise<void>?] = [];
-  let [isPlaying, turn] = [false, 0];
+  let [isPlaying, generation] = [false, 0];
 
   const load = async (wanted: HTMLDataElement) => {
     const response = await fetch(wanted.value);
@@ -32,14 +32,14 @@ export function play(player: HTMLElement): void {
   };
 
   const seek = async (seconds: number) => {
-    const [wanted, own] = [clips.findLast((each) => timeOf(each) <= seconds) ?? clips[0], ++turn];
+    const [wanted, own] = [clips.findLast((each) => timeOf(each) <= seconds) ?? clips[0], ++generation];
     if (!wanted) return;
     if (wanted !== clip) {
       clip = wanted;
       loading = load(wanted).catch((error) => notify(error.message, "failure"));
     }
     await loading;
-    if (own !== turn) return;
+    if (own !== generation) return;
     video.currentTime = Math.max(seconds - timeOf(wanted), 0);
     if (isPlaying) await video.play().catch(() => undefined);
   };

@@ -1,30 +1,30 @@
 import htmx from "htmx.org";
-import { offerCopying } from "./copying";
-import { improveEditor } from "./editor";
-import { offerExtension } from "./extension";
-import { improveForms } from "./forms";
-import { markUp } from "./markup";
+import { setUpCopyButtons } from "./copying";
+import { setUpEditor } from "./editor";
+import { setUpExtensionButtons } from "./extension";
+import { setUpForms } from "./forms";
+import { setUpMarkup } from "./markup";
 import { fadeNotices } from "./notices";
-import { play } from "./player";
-import { markRegion } from "./region";
+import { setUpPlayer } from "./player";
+import { setUpRegionPicker } from "./region";
 import { showSlides } from "./slides";
-import { keepTeam } from "./team";
-import { watch } from "./watch";
+import { syncTeamCookie } from "./team";
+import { watchForRevisions } from "./watch";
 
 // The first two are what the Content Security Policy forbids. The third would keep pages in the browser's storage.
 Object.assign(htmx.config, { allowEval: false, includeIndicatorStyles: false, historyEnabled: false });
 
-keepTeam();
-improveForms();
+syncTeamCookie();
+setUpForms();
 fadeNotices();
-offerCopying();
-offerExtension();
-document.querySelectorAll<HTMLElement>("[data-watch]").forEach(watch);
+setUpCopyButtons();
+setUpExtensionButtons();
+document.querySelectorAll<HTMLElement>("[data-watch]").forEach(watchForRevisions);
 document.querySelectorAll<HTMLElement>("[data-slides]").forEach(showSlides);
-document.querySelectorAll<HTMLElement>(".editor").forEach(improveEditor);
-document.querySelectorAll<HTMLFormElement>("form[data-region]").forEach(markRegion);
-document.querySelectorAll<HTMLFormElement>("form[data-markup]").forEach(markUp);
-document.querySelectorAll<HTMLElement>("[data-player]").forEach(play);
+document.querySelectorAll<HTMLElement>(".editor").forEach(setUpEditor);
+document.querySelectorAll<HTMLFormElement>("form[data-region]").forEach(setUpRegionPicker);
+document.querySelectorAll<HTMLFormElement>("form[data-markup]").forEach(setUpMarkup);
+document.querySelectorAll<HTMLElement>("[data-player]").forEach(setUpPlayer);
 document.querySelector<HTMLFormElement>("form[data-sent-at-once]")?.submit();
 
 // At phone width, the menu is a row that scrolls.

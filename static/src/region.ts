@@ -1,9 +1,9 @@
 /** Dragging over a screenshot fills in the form's four numbers, which can also be typed. */
-import { between, onDrag } from "./dragging";
+import { onDrag, rectBetween } from "./dragging";
 
 const SIDES = ["x", "y", "width", "height"] as const;
 
-export function markRegion(form: HTMLFormElement): void {
+export function setUpRegionPicker(form: HTMLFormElement): void {
   const [svg, mark] = [form.querySelector("svg"), form.querySelector("rect")];
   const fields = SIDES.map((name) => form.elements.namedItem(name) as HTMLInputElement);
   if (!svg || !mark) return;
@@ -14,7 +14,7 @@ export function markRegion(form: HTMLFormElement): void {
 
   form.addEventListener("input", draw);
   onDrag(svg, (from, to) => {
-    for (const [side, field] of fields.entries()) field.value = String(between(from, to)[side]);
+    for (const [side, field] of fields.entries()) field.value = String(rectBetween(from, to)[side]);
     draw();
   });
   svg.addEventListener("lostpointercapture", () =>

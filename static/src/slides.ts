@@ -1,7 +1,7 @@
 /** One step at a time. The address names it, so that a link can lead to a slide. */
 import { onClick } from "./clicks";
 
-const TURNS: Record<string, number> = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 };
+const SLIDE_KEYS: Record<string, number> = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 };
 
 export function showSlides(deck: HTMLElement): void {
   const slides = [...deck.querySelectorAll(".steps > li")];
@@ -16,7 +16,8 @@ export function showSlides(deck: HTMLElement): void {
   };
   onClick("[data-turn]", ({ dataset }) => show(current + Number(dataset.turn)));
   addEventListener("keydown", ({ key, target, altKey }) => {
-    if (TURNS[key] && !altKey && !(target instanceof HTMLTextAreaElement)) show(current + TURNS[key]);
+    if (SLIDE_KEYS[key] && !altKey && !(target instanceof HTMLTextAreaElement))
+      show(current + SLIDE_KEYS[key]);
   });
   show(slides.findIndex(({ id }) => `#${id}` === location.hash));
 }

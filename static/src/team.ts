@@ -10,7 +10,7 @@ export const pageHeaders = (): Record<string, string> => ({
 });
 
 /** A link or a picture sends no header, so the cookie follows the tab that the person is using. */
-export function keepTeam(): void {
+export function syncTeamCookie(): void {
   const choose = () => {
     if (document.hidden || !meta("stepmark-team")) return;
     const secure = location.protocol === "https:" ? "; secure" : "";

@@ -1,12 +1,12 @@
 /** What is typed in the editor is kept until the server has it: through a failed save, and a redrawn page. */
 import { onClick } from "./clicks";
-import { onExchange } from "./forms";
+import { onHtmx } from "./forms";
 
 const RETRY_MS = 3000;
 
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
-export function keepUnsaved(editor: HTMLElement): void {
+export function trackUnsavedChanges(editor: HTMLElement): void {
   /** With the number of the last change to each. */
   const unsaved = new Map<HTMLFormElement, number>();
   let changes = 0;
@@ -21,7 +21,7 @@ export function keepUnsaved(editor: HTMLElement): void {
     const form = target instanceof Element && target.closest<HTMLFormElement>("[data-autosaved]");
     if (form) unsaved.set(form, ++changes);
   });
-  onExchange("beforeSend", ({ elt, xhr }) => {
+  onHtmx("beforeSend", ({ elt, xhr }) => {
     const [form, sent] = [elt.closest<HTMLFormElement>("[data-autosaved]"), changes];
     // The step's menu is in its form too.
     if (!form || !(elt === form || elt.closest("[role=alert]"))) return;
@@ -32,14 +32,14 @@ export function keepUnsaved(editor: HTMLElement): void {
       showStatus();
     });
   });
-  onExchange("afterSwap", ({ elt }) => {
+  onHtmx("afterSwap", ({ elt }) => {
     for (const old of elt.id === "draft" ? [...unsaved.keys()] : []) {
-      const form = old.isConnected ? undefined : carriedOver(old);
+      const form = old.isConnected ? undefined : copyIntoNewForm(old);
       if (!old.isConnected) unsaved.delete(old);
       if (form) unsaved.set(form, ++changes);
     }
   });
-  onExchange("afterSettle", ({ elt }) => {
+  onHtmx("afterSettle", ({ elt }) => {
     if (elt.id === "draft") [...unsaved.keys()].forEach(save);
     showStatus();
   });
@@ -48,7 +48,7 @@ export function keepUnsaved(editor: HTMLElement): void {
 }
 
 /** With what the old form had seen, so that a colleague's change is still noticed. */
-function carriedOver(old: HTMLFormElement): HTMLFormElement | undefined {
+function copyIntoNewForm(old: HTMLFormElement): HTMLFormElement | undefined {
   const form = document.getElementById(old.querySelector("[name=seen]")?.id ?? "")?.closest("form");
   for (const was of old.querySelectorAll<Field>("[name]:not(button, [name=is_optional][type=hidden])")) {
     const field = form?.querySelector<Field>(

@@ -1,11 +1,11 @@
 /** Fires `revised` on an element whenever its socket announces a change. htmx then fetches the news. */
 const RETRY_MS = 2000;
 // The person being guided comes first: their next screen follows an action within about this time.
-const PATIENCE_MS = 700;
+const DEBOUNCE_MS = 700;
 // Codes from here up are refusals, which trying again would not change.
 const REFUSED = 4000;
 
-export function watch(element: HTMLElement): void {
+export function watchForRevisions(element: HTMLElement): void {
   let [isBehind, timer] = [false, 0];
   const catchUp = () => {
     if (!isBehind || document.hidden) return;
@@ -17,7 +17,7 @@ export function watch(element: HTMLElement): void {
     socket.onmessage = () => {
       isBehind = true;
       clearTimeout(timer);
-      timer = setTimeout(catchUp, PATIENCE_MS);
+      timer = setTimeout(catchUp, DEBOUNCE_MS);
     };
     socket.onclose = ({ code }) => code < REFUSED && setTimeout(listen, RETRY_MS);
   };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { Differences } from "../../extension/src/shared/differences";
+import { ScreenDiffer } from "../../extension/src/shared/screen-diff";
 
 const elements = fc.array(
   fc.record({ name: fc.constantFrom("a", "b", "c", "d", "e") }, { noNullPrototype: true }),
@@ -10,7 +10,7 @@ const elements = fc.array(
 test("the earlier screen and the difference make the later one", () => {
   fc.assert(
     fc.property(elements, elements, (first, second) => {
-      const differences = new Differences();
+      const differences = new ScreenDiffer();
       differences.prepare("run", "1", { elements: first }).sent();
       const { parts } = differences.prepare("run", "2", { elements: second }).body.changes;
       assert.deepEqual(
@@ -22,7 +22,7 @@ test("the earlier screen and the difference make the later one", () => {
 });
 
 test("a screen goes whole until the server has one of the same stream", () => {
-  const differences = new Differences();
+  const differences = new ScreenDiffer();
   differences.prepare("one", "1", {});
   assert.equal(differences.prepare("one", "2", {}).body.changes, undefined);
   differences.prepare("one", "2", {}).sent();

@@ -4,19 +4,24 @@ import {
   attribute,
   type Cause,
   effectsOf,
-  type Request,
-} from "../../extension/src/background/effects/attribution";
+  type LoggedRequest,
+} from "../../extension/src/background/tabs/effects/attribution";
 import type { Trigger } from "../../extension/src/shared/page-world";
-import { isGraphQlQuery, shapeOf, shapeOfAnswer } from "../../extension/src/shared/shapes";
+import { isGraphQlQuery, shapeOf, shapeOfResponse } from "../../extension/src/shared/shapes";
 
 const cause = (id: string, at: number): Cause => ({ ids: [id], tab: 1, at, lastAt: at });
 
-function post(pattern: string, at: number, trigger: Trigger, more: Partial<Request> = {}): Request {
+function post(
+  pattern: string,
+  at: number,
+  trigger: Trigger,
+  more: Partial<LoggedRequest> = {},
+): LoggedRequest {
   const effect = { method: "POST", pattern };
   return { id: `${pattern} ${at}`, tabs: [1], url: pattern, at, endedAt: at + 10, trigger, effect, ...more };
 }
 
-function told(causes: Cause[], requests: Request[]): string[][] {
+function told(causes: Cause[], requests: LoggedRequest[]): string[][] {
   const idle = new Set<string>();
   return [...attribute(causes, requests, idle).values()].map((own) =>
     effectsOf(own, requests, idle).map((each) =>
@@ -74,12 +79,12 @@ test("a shape has no value, and no key that may be a record's", () => {
 test("a flag that repeats the request is no verdict, and one that contradicts it stays", () => {
   const body = JSON.stringify({ user: { admin: false, active: true } });
   const answer = { ok: false, admin: false, active: false };
-  assert.deepEqual(shapeOfAnswer(answer, body), { ok: "false", admin: "sent", active: "false" });
+  assert.deepEqual(shapeOfResponse(answer, body), { ok: "false", admin: "sent", active: "false" });
 });
 
 test("a status word has a checksum, and a name, a sentence or what was sent has none", () => {
   const kindOf = (value: unknown) =>
-    shapeOfAnswer({ value, n: 1 }, JSON.stringify({ slug: "harbour" })).value;
+    shapeOfResponse({ value, n: 1 }, JSON.stringify({ slug: "harbour" })).value;
   const words = ["tamam", "hata", "DENIED", 200].map(kindOf);
   assert.equal(new Set(words.filter((each) => /^word-\d+$/.test(each ?? ""))).size, 4);
   assert.deepEqual(["Ines", "it is saved", "harbour", 7].map(kindOf), Array(4).fill("filled"));
@@ -94,7 +99,7 @@ test("a batch with one mutation is no query", () => {
 });
 
 test("a sentence that is the whole answer has a checksum, which the record's name does not change", () => {
-  const kindOf = (message: string, body: string) => shapeOfAnswer({ message, data: null }, body).message;
+  const kindOf = (message: string, body: string) => shapeOfResponse({ message, data: null }, body).message;
   const saved = [
     kindOf("Zapisano notatkę 7: Mewa", '{"tytul": "Mewa"}'),
     kindOf("Zapisano notatkę 12: Żuraw biały", "tytul=%C5%BBuraw+bia%C5%82y"),

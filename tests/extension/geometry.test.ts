@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { Page } from "../../extension/src/background/pages";
-import { intersection, isEmpty, nested, placed } from "../../extension/src/shared/geometry";
+import { TabPage } from "../../extension/src/background/tabs/pages";
+import { composePlacements, intersection, isEmpty, mapRect } from "../../extension/src/shared/geometry";
 
 const offset = fc.integer({ min: -3000, max: 3000 });
 const length = fc.integer({ min: 1, max: 2000 });
@@ -23,7 +23,7 @@ const layout = (document, more) => ({
 test("a frame in a frame is the one placement after the other", () => {
   fc.assert(
     fc.property(rect, frame, frame, (box, inner, outer) =>
-      isNear(placed(box, nested(inner, outer)), placed(placed(box, inner), outer)),
+      isNear(mapRect(box, composePlacements(inner, outer)), mapRect(mapRect(box, inner), outer)),
     ),
   );
 });
@@ -31,7 +31,7 @@ test("a frame in a frame is the one placement after the other", () => {
 test("no more of a nested frame is seen than of the frame around it", () => {
   fc.assert(
     fc.property(frame, frame, (inner, outer) => {
-      const { clip } = nested(inner, outer);
+      const { clip } = composePlacements(inner, outer);
       return isEmpty(clip) || isNear(intersection(clip, outer.clip), clip);
     }),
   );
@@ -47,8 +47,8 @@ test("a target in any chain of frames is placed in the scrolled top document", (
           frames: each ? [{ ...each, document: `${depth + 1}`, name: "f" }] : [],
         }),
       );
-      const target = Page.of(layouts).placeTarget({ dom: { rect_px: box } }, `${frames.length}`);
-      const [x, y, width, height] = frames.reduceRight((inner, each) => placed(inner, each), box);
+      const target = TabPage.of(layouts).placeTarget({ dom: { rect_px: box } }, `${frames.length}`);
+      const [x, y, width, height] = frames.reduceRight((inner, each) => mapRect(inner, each), box);
       return isNear(target.dom.rect_px, [x + scroll[0], y + scroll[1], width, height]);
     }),
   );
@@ -56,5 +56,7 @@ test("a target in any chain of frames is placed in the scrolled top document", (
 
 test("a frame that has not answered is masked whole", () => {
   const silent = { origin: [10, 20], scale: [1, 1], clip: [10, 20, 300, 200], name: "f" };
-  assert.deepEqual(Page.of([layout("top", { isTop: true, frames: [silent] })]).masks, [[10, 20, 300, 200]]);
+  assert.deepEqual(TabPage.of([layout("top", { isTop: true, frames: [silent] })]).masks, [
+    [10, 20, 300, 200],
+  ]);
 });

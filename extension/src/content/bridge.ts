@@ -1,5 +1,5 @@
 /** Runs only in the portal, and passes its "Connect" and "Guide me" on to the background. */
-import { askBackground, type BridgeAnswer, causeOf } from "../shared/messages";
+import { askBackground, type BridgeAnswer, errorMessage } from "../shared/messages";
 
 declare global {
   var stepmarkBridge: (() => boolean) | undefined;
@@ -15,7 +15,7 @@ if (!globalThis.stepmarkBridge?.()) {
   addEventListener("message", async ({ source, data, ports: [port] }) => {
     if (source !== window || !data?.stepmarkRequest || !port || !isAlive()) return;
     const answer = askBackground<BridgeAnswer>({ from: "bridge", message: data.stepmarkRequest });
-    port.postMessage(await answer.catch((error) => ({ error: causeOf(error) })));
+    port.postMessage(await answer.catch((error) => ({ error: errorMessage(error) })));
   });
   dispatchEvent(new Event("stepmark:bridge"));
 }

@@ -1,61 +1,61 @@
 /** Injected into pages only where there is a recording, a run or help to give. It does what the background assigns. */
-import type { Duty, Layout, PageAgent, Word } from "../shared/messages";
+import type { ContentScriptApi, Layout, PageConfig, RunMessage } from "../shared/messages";
 import type { RunView } from "../shared/protocol";
-import { Actor } from "./acting/actor";
-import { isHere } from "./acting/binding";
-import { watchChoices } from "./actions/choices";
-import { Doubts } from "./actions/doubts";
-import { Hover, watchHovering } from "./actions/hover";
-import { watchKeys } from "./actions/keys";
-import { watchCopying, watchNativeDialogs, watchUnseenFrames } from "./actions/outside";
-import { Pointer } from "./actions/pointer";
-import { Typing } from "./actions/typing";
-import { Relay } from "./effects/relay";
-import { Companion } from "./help/companion";
-import { pickWhereToPin } from "./help/pinning";
-import { allDelivered, isAlive, send } from "./link";
-import { aimAtControl } from "./overlay/aiming";
+import { watchCopying, watchNativeDialogs, watchUnrecordableFrames } from "./capture/browser-ui";
+import { watchChoices } from "./capture/choices";
+import { HoverCapture, watchHovering } from "./capture/hover";
+import { watchKeys } from "./capture/keys";
+import { PointerCapture } from "./capture/pointer";
+import { RequestRelay } from "./capture/request-relay";
+import { TentativeActions } from "./capture/tentative";
+import { TypingCapture } from "./capture/typing";
+import { Watcher } from "./capture/watcher";
+import { allDelivered, isAlive, send } from "./messaging";
+import { pickWhatToBlur } from "./overlay/blur-picker";
 import { Overlay } from "./overlay/overlay";
-import { IS_TOP } from "./page/frames";
-import { pickWhatToBlur } from "./privacy/picker";
+import { pickStepTarget } from "./overlay/target-picker";
+import { Performer } from "./perform/performer";
+import { isInThisDocument } from "./perform/verification";
+import { HelpOverlay } from "./pins/help-overlay";
+import { pickWhereToPin } from "./pins/pin-picker";
 import { applyRules } from "./privacy/rules";
-import { Watcher } from "./watcher";
+import { IS_TOP } from "./scan/frames";
 
-class Agent implements PageAgent {
+class ContentScript implements ContentScriptApi {
   readonly isAlive = isAlive;
-  private duty: Duty = {};
+  private config: PageConfig = {};
   /** Ends all that was started for the present duty. */
-  private stopping = new AbortController();
-  private readonly relay = new Relay();
+  private controller = new AbortController();
+  private readonly relay = new RequestRelay();
   private watcher?: Watcher;
-  private actor?: Actor;
+  private performer?: Performer;
   private overlay?: Overlay;
-  private companion?: Companion;
+  private helpOverlay?: HelpOverlay;
 
   async sync(): Promise<void> {
-    const duty = await send<Duty>({ kind: "hello" });
-    const [ours, theirs] = [this.duty.view, duty?.view];
-    const isLate = ours && theirs?.execution === ours.execution && theirs.revision < ours.revision;
-    if (duty && !isLate) this.takeUp(duty);
-    else this.relay.follow(this.duty);
+    const config = await send<PageConfig>({ kind: "config" });
+    const [current, fetched] = [this.config.view, config?.view];
+    const isLate = current && fetched?.execution === current.execution && fetched.revision < current.revision;
+    if (config && !isLate) this.applyConfig(config);
+    else this.relay.setConfig(this.config);
   }
 
   /** Of a tab's documents, only the one that it is for answers. Says whether that is still to come. */
-  hear(word: Word, reply: (answer: unknown) => void): boolean {
-    if (word.type === "run.view") reply(this.hurry(word));
-    if (word.type === "halt") this.actor?.halt();
-    if (word.type === "act") this.relay.onAct(word.act);
-    if (word.type === "act" && this.actor?.take(word.act)) reply(true);
-    if (word.type !== "present" || !(this.actor && isHere(word))) return false;
-    this.actor.present(word.ref).then(reply, () => reply(undefined));
+  onMessage(message: RunMessage, reply: (answer: unknown) => void): boolean {
+    if (message.type === "run.view") reply(this.applyPushedView(message));
+    if (message.type === "halt") this.performer?.cancel();
+    if (message.type === "act") this.relay.onAct(message.act);
+    if (message.type === "act" && this.performer?.accept(message.act)) reply(true);
+    if (message.type !== "present" || !(this.performer && isInThisDocument(message))) return false;
+    this.performer.revealControl(message.ref).then(reply, () => reply(undefined));
     return true;
   }
 
   /** Only while this page's duty stays what it is. */
-  private hurry(view: RunView): void {
-    const { watch, view: ours } = this.duty;
-    const isNext = view.execution === ours?.execution && view.revision > ours.revision;
-    if (watch === "run" && isNext && view.step && !view.paused) this.takeUp({ ...this.duty, view });
+  private applyPushedView(view: RunView): void {
+    const { watch, view: current } = this.config;
+    const isNext = view.execution === current?.execution && view.revision > current.revision;
+    if (watch === "run" && isNext && view.step && !view.paused) this.applyConfig({ ...this.config, view });
   }
 
   conclude(): Promise<unknown> {
@@ -71,79 +71,79 @@ class Agent implements PageAgent {
     return this.watcher?.layout();
   }
 
-  async conceal(): Promise<void> {
-    await this.overlay?.conceal(true);
+  async hideOverlay(): Promise<void> {
+    await this.overlay?.setHidden(true);
   }
 
-  async reveal(): Promise<void> {
-    await this.overlay?.conceal(false);
+  async showOverlay(): Promise<void> {
+    await this.overlay?.setHidden(false);
   }
 
-  private takeUp(duty: Duty): void {
-    const kindOf = ({ watch, view, picking, aiming, pinning, help }: Duty) =>
-      String([watch, view?.execution, picking, aiming, pinning, !help]);
-    const hasNewRules = duty.privacy && applyRules(duty.privacy);
-    const isNew = kindOf(duty) !== kindOf(this.duty);
-    this.duty = duty;
+  private applyConfig(config: PageConfig): void {
+    const kindOf = ({ watch, view, pickingBlur, pickingTarget, pinning, help }: PageConfig) =>
+      String([watch, view?.execution, pickingBlur, pickingTarget, pinning, !help]);
+    const hasNewRules = config.privacy && applyRules(config.privacy);
+    const isNew = kindOf(config) !== kindOf(this.config);
+    this.config = config;
     if (isNew) this.restart();
     if (hasNewRules) this.rescan();
-    this.relay.follow(duty);
-    this.watcher?.follow(duty);
-    this.actor?.follow();
-    if (duty.view) this.overlay?.show(duty.view);
-    this.companion?.show(duty);
+    this.relay.setConfig(config);
+    this.watcher?.setConfig(config);
+    this.performer?.onView();
+    if (config.view) this.overlay?.show(config.view);
+    this.helpOverlay?.show(config);
   }
 
   private restart(): void {
-    const { watch, view, picking, aiming, pinning, help } = this.duty;
-    this.stopping.abort();
-    const stopping = new AbortController();
-    this.stopping = stopping;
+    const { watch, view, pickingBlur, pickingTarget, pinning, help } = this.config;
+    this.controller.abort();
+    const controller = new AbortController();
+    this.controller = controller;
     this.relay.listen();
     // The overlay first: its listeners keep clicks on it from the watcher too.
-    this.overlay = view && new Overlay(view, () => this.watcher, stopping);
-    if (aiming) aimAtControl(() => this.watcher, stopping);
-    this.companion = IS_TOP && (help || watch === "noticing") ? new Companion(stopping) : undefined;
-    this.watcher = watch && new Watcher(watch === "recording", stopping);
+    this.overlay = view && new Overlay(view, () => this.watcher, controller);
+    if (pickingTarget) pickStepTarget(() => this.watcher, controller);
+    this.helpOverlay = IS_TOP && (help || watch === "suggestions") ? new HelpOverlay(controller) : undefined;
+    this.watcher = watch && new Watcher(watch === "recording", controller);
     // Before the watcher's listeners, which pass over what happens during an act.
-    this.actor = watch === "run" && this.watcher ? new Actor(this.watcher, this.relay) : undefined;
+    this.performer = watch === "run" && this.watcher ? new Performer(this.watcher, this.relay) : undefined;
     if (this.watcher) watchActions(this.watcher);
-    this.watcher?.follow(this.duty);
-    this.actor?.follow();
-    this.watcher?.changes.expect();
-    if (picking) pickWhatToBlur(stopping);
-    if (pinning && IS_TOP) pickWhereToPin(stopping);
+    this.watcher?.setConfig(this.config);
+    this.performer?.onView();
+    this.watcher?.changes.scheduleSettle();
+    if (pickingBlur) pickWhatToBlur(controller);
+    if (pinning && IS_TOP) pickWhereToPin(controller);
     if (!watch) return;
     // `document.open()`, with which editors fill their frames, drops every listener.
     const rewrites = new MutationObserver(
       (records) => records.some((each) => each.removedNodes.length > 0) && this.restart(),
     );
     rewrites.observe(document, { childList: true });
-    stopping.signal.addEventListener("abort", () => rewrites.disconnect());
+    controller.signal.addEventListener("abort", () => rewrites.disconnect());
   }
 }
 
 function watchActions(watcher: Watcher): void {
-  const doubts = new Doubts(watcher);
-  const pointer = new Pointer(watcher, doubts);
-  watcher.holders.push(new Typing(watcher, pointer, doubts), pointer, doubts);
+  const tentative = new TentativeActions(watcher);
+  const pointer = new PointerCapture(watcher, tentative);
+  watcher.buffers.push(new TypingCapture(watcher, pointer, tentative), pointer, tentative);
   watchChoices(watcher, pointer);
-  watchKeys(watcher, doubts);
+  watchKeys(watcher, tentative);
   watchCopying(watcher);
   if (watcher.isRecording) {
-    watcher.holders.push(new Hover(watcher));
+    watcher.buffers.push(new HoverCapture(watcher));
     watchNativeDialogs(watcher);
-    watchUnseenFrames(watcher);
+    watchUnrecordableFrames(watcher);
   } else {
     watchHovering(watcher);
   }
 }
 
 if (!globalThis.stepmark?.isAlive()) {
-  const agent = new Agent();
-  globalThis.stepmark = agent;
-  void agent.sync();
-  chrome.runtime.onMessage.addListener((word: Word, _, reply) => agent.hear(word, reply));
+  const script = new ContentScript();
+  globalThis.stepmark = script;
+  void script.sync();
+  chrome.runtime.onMessage.addListener((message: RunMessage, _, reply) => script.onMessage(message, reply));
   // A page that comes back from the back/forward cache has slept through any change of duty.
-  addEventListener("pageshow", ({ persisted }) => persisted && agent.sync());
+  addEventListener("pageshow", ({ persisted }) => persisted && script.sync());
 }

@@ -2,11 +2,11 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { PanelRequest } from "../shared/messages";
 import type { Conclusion, RunView, TaskStepView, TaskView } from "../shared/protocol";
-import { Command, Sentence, useRequest } from "./parts";
+import { RequestButton, Sentence, useRequest } from "./components";
 import { Run } from "./run";
 
 const GOAL_CHARS = 2000;
-const MOST_SECRETS = 5;
+const MAX_SECRETS = 5;
 const OUTCOMES: Record<TaskStepView["outcome"], string | undefined> = {
   done: undefined,
   withheld: "Not done.",
@@ -21,7 +21,7 @@ export function NewTask({ tab, site }: { tab: number; site: string }) {
   return (
     <section class="card stack">
       <h2>Ask the agent</h2>
-      <Message
+      <MessageForm
         label={`What should it do on ${site}?`}
         button="Start the task"
         request={(goal) => ({
@@ -42,7 +42,7 @@ export function NewTask({ tab, site }: { tab: number; site: string }) {
           />
         </label>
       ))}
-      {secrets.length < MOST_SECRETS && (
+      {secrets.length < MAX_SECRETS && (
         <button
           type="button"
           class="quiet"
@@ -81,7 +81,7 @@ export function Chat({ view, task }: { view: RunView; task: TaskView }) {
       {first > 1 && <small>Its earlier steps are in the portal, under Runs.</small>}
       <ol class="told" aria-label="Steps">
         {task.steps?.map((step) => (
-          <Told key={step.number} step={step} />
+          <TaskStep key={step.number} step={step} />
         ))}
       </ol>
       {view.step ? (
@@ -92,7 +92,7 @@ export function Chat({ view, task }: { view: RunView; task: TaskView }) {
             </small>
           )}
           <Run view={view} />
-          <Message
+          <MessageForm
             label={task.awaits_answer ? "Your answer" : "Tell it more"}
             button="Send"
             request={(text) => ({ kind: "remark", text })}
@@ -105,7 +105,7 @@ export function Chat({ view, task }: { view: RunView; task: TaskView }) {
   );
 }
 
-function Told({ step: { by, words, thought, outcome, effect } }: { step: TaskStepView }) {
+function TaskStep({ step: { by, words, thought, outcome, effect } }: { step: TaskStepView }) {
   const result = [OUTCOMES[outcome], effect].filter(Boolean).join(" ");
   return (
     <li class={by === "person" ? "said" : undefined}>
@@ -127,7 +127,7 @@ function Ending({ view, task: { conclusion, writes, can_be_saved } }: { view: Ru
   return (
     <section class="card stack">
       <div class="stack" role="status">
-        <h2>{verdictOn(view, conclusion)}</h2>
+        <h2>{endingTitle(view, conclusion)}</h2>
         {conclusion && <p dir="auto">{conclusion.words}</p>}
         {conclusion?.evidence && (
           <p>
@@ -138,30 +138,30 @@ function Ending({ view, task: { conclusion, writes, can_be_saved } }: { view: Ru
         <small>{changes}</small>
       </div>
       <div class="actions leaving">
-        <Command request={{ kind: "press", button: "stop" }}>Close</Command>
+        <RequestButton request={{ kind: "press", button: "stop" }}>Close</RequestButton>
         {can_be_saved && (
-          <Command request={{ kind: "save-task" }} look="primary">
+          <RequestButton request={{ kind: "save-task" }} className="primary">
             Save as a draft
-          </Command>
+          </RequestButton>
         )}
       </div>
     </section>
   );
 }
 
-function verdictOn({ status }: RunView, conclusion: Conclusion | undefined): string {
+function endingTitle({ status }: RunView, conclusion: Conclusion | undefined): string {
   if (status === "completed") return conclusion?.evidence ? "Done" : "Unverified";
   return conclusion ? "It could not do this" : "Stopped";
 }
 
-interface MessageProps {
+interface MessageFormProps {
   label: string;
   button: string;
   request(text: string): PanelRequest;
 }
 
 /** Enter sends it. The words stay if it is refused. */
-function Message({ label, button, request }: MessageProps) {
+function MessageForm({ label, button, request }: MessageFormProps) {
   const [isBusy, send] = useRequest();
   const onSubmit = async (event: SubmitEvent) => {
     event.preventDefault();

@@ -1,26 +1,26 @@
 /** Coming to a batch: choosing its file and its columns, or one that is unfinished. */
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import type { BatchChoices, BatchInput, BatchView, ListedBatch } from "../shared/batches";
-import { causeOf } from "../shared/messages";
-import { ask, Command, Complain, useRequest } from "./parts";
+import { errorMessage } from "../shared/messages";
+import { ask, ErrorContext, RequestButton, useRequest } from "./components";
 
 // The server's limit is lower, and says so. A file of this size would not reach it.
-const SENDABLE_BYTES = 20 * 1024 * 1024;
+const MAX_FILE_BYTES = 20 * 1024 * 1024;
 const kind = "batch";
 
 export function ForEachRow({ procedure, title, tab }: { procedure: string; title: string; tab?: number }) {
-  const [picker, complain, [isBusy, send]] = [
+  const [picker, setError, [isBusy, send]] = [
     useRef<HTMLInputElement>(null),
-    useContext(Complain),
+    useContext(ErrorContext),
     useRequest(),
   ];
-  const take = async (input: HTMLInputElement) => {
+  const upload = async (input: HTMLInputElement) => {
     const [file] = input.files ?? [];
     try {
       if (file)
         await send({ kind, does: "create", procedure, tab, name: file.name, content: await base64Of(file) });
     } catch (error) {
-      complain(causeOf(error));
+      setError(errorMessage(error));
     }
     // So that the same file can be chosen again, once it has been put right.
     input.value = "";
@@ -40,7 +40,7 @@ export function ForEachRow({ procedure, title, tab }: { procedure: string; title
         type="file"
         accept=".csv,.tsv,.txt,.xlsx,.xlsm"
         hidden
-        onChange={(event) => take(event.currentTarget)}
+        onChange={(event) => upload(event.currentTarget)}
       />
     </>
   );
@@ -48,7 +48,7 @@ export function ForEachRow({ procedure, title, tab }: { procedure: string; title
 
 function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
-    if (file.size > SENDABLE_BYTES) throw new Error(`“${file.name}” is too large. Split it.`);
+    if (file.size > MAX_FILE_BYTES) throw new Error(`“${file.name}” is too large. Split it.`);
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
     reader.onerror = () => reject(reader.error);
@@ -67,7 +67,7 @@ export function BatchChoicesForm({ view: stored }: { view: BatchView }) {
     if (usesDefault) if_empty[key] = "default";
     return choose({ columns, if_empty });
   };
-  const tick = (name: "skips_stuck_rows" | "runs_repeats", label: string) => (
+  const checkbox = (name: "skips_stuck_rows" | "runs_repeats", label: string) => (
     <div class="field checkbox">
       <input
         id={name}
@@ -98,8 +98,8 @@ export function BatchChoicesForm({ view: stored }: { view: BatchView }) {
           <bdi>{view.unused_columns.map((name) => `“${name}”`).join(", ")}</bdi>
         </p>
       )}
-      {tick("skips_stuck_rows", "Skip a row that gets stuck, and go on")}
-      {tick("runs_repeats", "Also run rows that repeat an earlier one")}
+      {checkbox("skips_stuck_rows", "Skip a row that gets stuck, and go on")}
+      {checkbox("runs_repeats", "Also run rows that repeat an earlier one")}
     </div>
   );
 }
@@ -116,7 +116,7 @@ function Column({
   const [id, chosen] = [`column-${input.key}`, view.columns[input.key]];
   const usesDefault = input.key in view.if_empty;
   // A column that is not used may be meant for it, so the default then has to be chosen.
-  const isOpen = input.default
+  const needsChoice = input.default
     ? !usesDefault && view.status === "draft" && view.unused_columns.length > 0
     : input.is_required;
   const pick = (value: string) =>
@@ -133,11 +133,11 @@ function Column({
         {input.name}
       </label>
       <select id={id} onChange={(event) => pick(event.currentTarget.value)}>
-        {(isOpen || !input.default) && (
-          <option value="">{isOpen ? "Choose a column" : "Leave it out"}</option>
+        {(needsChoice || !input.default) && (
+          <option value="">{needsChoice ? "Choose a column" : "Leave it out"}</option>
         )}
         {input.default && (
-          <option value="default" selected={chosen === undefined && !isOpen}>
+          <option value="default" selected={chosen === undefined && !needsChoice}>
             Always “{input.default}”
           </option>
         )}
@@ -184,9 +184,9 @@ export function UnfinishedBatches() {
               <b dir="auto">{name}</b>
               <small dir="auto">{title}</small>
             </div>
-            <Command request={{ kind, does: "open", id }} label={`Open ${name}`}>
+            <RequestButton request={{ kind, does: "open", id }} label={`Open ${name}`}>
               Open
-            </Command>
+            </RequestButton>
           </li>
         ))}
       </ul>

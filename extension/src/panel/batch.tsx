@@ -4,7 +4,7 @@ import type { BatchRow, ListedBatch, OpenBatch, RowStatus } from "../shared/batc
 import type { RunView } from "../shared/protocol";
 import { BatchChoicesForm } from "./batch-setup";
 import "./batch.css";
-import { ask, Command } from "./parts";
+import { ask, RequestButton } from "./components";
 import { Run } from "./run";
 
 const RESULTS: Record<RowStatus, [words: string, look: string]> = {
@@ -20,7 +20,7 @@ const RESULTS: Record<RowStatus, [words: string, look: string]> = {
 const kind = "batch";
 
 const totalOf = ({ counts }: ListedBatch): number => Object.values(counts).reduce((a, b) => a + b);
-const rowsIn = (count: number) => `${count.toLocaleString()} ${count === 1 ? "row" : "rows"}`;
+const rowCount = (count: number) => `${count.toLocaleString()} ${count === 1 ? "row" : "rows"}`;
 
 export function Batch({ batch, run }: { batch: OpenBatch; run?: RunView }) {
   useEffect(() => {
@@ -38,11 +38,11 @@ export function Batch({ batch, run }: { batch: OpenBatch; run?: RunView }) {
         <header>
           <h1 dir="auto">{view.title}</h1>
           <small>
-            <bdi>{view.name}</bdi> · {rowsIn(total)}
+            <bdi>{view.name}</bdi> · {rowCount(total)}
           </small>
         </header>
         {!isDraft && <progress aria-label="Rows ended" max={total} value={total - left} />}
-        {!isDraft && <p role="status">{standingOf(batch)}</p>}
+        {!isDraft && <p role="status">{progressSummary(batch)}</p>}
         {view.reason && <p class="callout warn">{view.reason}</p>}
         {isDraft && view.notes.map((note) => <small key={note}>{note}</small>)}
         {isDraft && <BatchChoicesForm view={view} />}
@@ -53,31 +53,36 @@ export function Batch({ batch, run }: { batch: OpenBatch; run?: RunView }) {
           </details>
         )}
         {isDraft && counts.invalid > 0 && (
-          <p class="callout warn">{rowsIn(counts.invalid)} will be left out. See why below.</p>
+          <p class="callout warn">{rowCount(counts.invalid)} will be left out. See why below.</p>
         )}
         <div class="actions leaving">
-          {isGoing && <Command request={{ kind, does: "pause" }}>Pause</Command>}
+          {isGoing && <RequestButton request={{ kind, does: "pause" }}>Pause</RequestButton>}
           {isGoing || run?.step ? (
-            <Command request={{ kind, does: "stop" }}>Stop</Command>
+            <RequestButton request={{ kind, does: "stop" }}>Stop</RequestButton>
           ) : (
-            <Command request={{ kind, does: isDraft ? "discard" : "close" }}>
+            <RequestButton request={{ kind, does: isDraft ? "discard" : "close" }}>
               {isDraft ? "Cancel" : "Close"}
-            </Command>
+            </RequestButton>
           )}
           {!isGoing && left > 0 && (
-            <Command request={{ kind, does: "start" }} look="primary">
-              {isDraft ? `Start ${rowsIn(left)}` : "Resume"}
-            </Command>
+            <RequestButton request={{ kind, does: "start" }} className="primary">
+              {isDraft ? `Start ${rowCount(left)}` : "Resume"}
+            </RequestButton>
           )}
         </div>
       </section>
       {row && run?.step && (
         <Run view={run} row={row.number}>
-          {approval && <Command request={{ kind, does: "approve", approval }}>Yes, for all rows</Command>}
+          {approval && (
+            <RequestButton request={{ kind, does: "approve", approval }}>Yes, for all rows</RequestButton>
+          )}
           {run.pilot?.status !== "working" && (
-            <Command request={{ kind, does: "settle", row: row.number, verdict: "skip" }} look="quiet">
+            <RequestButton
+              request={{ kind, does: "settle", row: row.number, verdict: "skip" }}
+              className="quiet"
+            >
               Skip this row
-            </Command>
+            </RequestButton>
           )}
         </Run>
       )}
@@ -96,7 +101,7 @@ export function Batch({ batch, run }: { batch: OpenBatch; run?: RunView }) {
   );
 }
 
-function standingOf({ view, isGoing }: OpenBatch): string {
+function progressSummary({ view, isGoing }: OpenBatch): string {
   const { done, confirmed, unsure, refused, skipped, invalid } = view.counts;
   const idle = view.status === "stopped" ? "Stopped" : view.status === "finished" ? "Finished" : "Paused";
   const parts = [
@@ -111,24 +116,24 @@ function standingOf({ view, isGoing }: OpenBatch): string {
 
 function Row({ row, isDraft }: { row: BatchRow; isDraft: boolean }) {
   const { number, summary, status, reason, role } = row;
-  const [[words, look], about] = [RESULTS[status], { kind, does: "settle", row: number } as const];
+  const [[words, className], about] = [RESULTS[status], { kind, does: "settle", row: number } as const];
   return (
     <li aria-label={`Row ${number}`}>
       <small>{number}</small>
       <span dir="auto">{summary}</span>
-      {!(isDraft && status === "waiting") && <span class={`badge ${look}`}>{words}</span>}
+      {!(isDraft && status === "waiting") && <span class={`badge ${className}`}>{words}</span>}
       {reason && <small class="beneath">{reason}</small>}
       {status === "invalid" && role && (
         <p class="actions beneath">
-          <Command request={{ ...about, verdict: "again" }}>It is a record</Command>
+          <RequestButton request={{ ...about, verdict: "again" }}>It is a record</RequestButton>
         </p>
       )}
       {(status === "unsure" || status === "refused" || status === "skipped") && (
         <p class="actions beneath">
-          <Command request={{ ...about, verdict: "done" }}>It was done</Command>
-          <Command request={{ ...about, verdict: status === "unsure" ? "skip" : "again" }}>
+          <RequestButton request={{ ...about, verdict: "done" }}>It was done</RequestButton>
+          <RequestButton request={{ ...about, verdict: status === "unsure" ? "skip" : "again" }}>
             {status === "unsure" ? "It was not" : "Run it again"}
-          </Command>
+          </RequestButton>
         </p>
       )}
     </li>

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { useRequest } from "./parts";
+import { useRequest } from "./components";
 
 export function Connect({ server }: { server?: string }) {
   const [address, setAddress] = useState(server ?? "");

@@ -1,7 +1,7 @@
 import type { Status } from "../shared/messages";
 import { NewTask } from "./agent";
 import { UnfinishedBatches } from "./batch-setup";
-import { Command } from "./parts";
+import { RequestButton } from "./components";
 import { Procedures } from "./procedures";
 import { Unsent } from "./recorder";
 import { SiteSettings } from "./site";
@@ -18,9 +18,9 @@ export function Home({
       <section class="card stack">
         <h1>Record a task</h1>
         <p>Do it once, and your team can read it or be guided through it.</p>
-        <Command request={{ kind: "record" }} look="primary">
+        <RequestButton request={{ kind: "record" }} className="primary">
           Start recording
-        </Command>
+        </RequestButton>
       </section>
       {finalizing && (
         <p class="callout">

@@ -4,39 +4,39 @@ import type { Status } from "../shared/messages";
 import { Chat } from "./agent";
 import { Batch } from "./batch";
 import { Connect } from "./connect";
-import { ErrandCard } from "./errand";
 import { Home } from "./home";
+import { InAppEditCard } from "./in-app-edit";
 import { Output } from "./outputs";
 import "./panel.css";
-import { ask, Command, Complain } from "./parts";
+import { ask, ErrorContext, RequestButton } from "./components";
 import { Recorder } from "./recorder";
 import { Run } from "./run";
 
 function Panel() {
   const [status, setStatus] = useState<Status>();
-  const [complaint, complain] = useState<string>();
+  const [error, setError] = useState<string>();
   useEffect(() => {
     const refresh = () => void ask<Status>({ kind: "status" }).then(setStatus);
     chrome.runtime.onMessage.addListener((message) => void (message === "changed" && refresh()));
     refresh();
   }, []);
   if (!status) return null;
-  const { account, batch, errand, problem, recording, run, server, unsent, finalizing } = status;
+  const { account, batch, edit, problem, recording, run, server, unsent, finalizing } = status;
   return (
-    <Complain.Provider value={complain}>
+    <ErrorContext.Provider value={setError}>
       <main class="stack">
-        {(complaint ?? problem) && (
+        {(error ?? problem) && (
           <p class="callout problem" role="alert">
-            {complaint ?? problem}
+            {error ?? problem}
           </p>
         )}
         {!account && <h1>Connect Stepmark</h1>}
         {!account ? (
           <Connect server={server} />
-        ) : errand ? (
+        ) : edit ? (
           <>
-            <ErrandCard errand={errand} hasBegun={Boolean(recording)} />
-            {recording && errand.kind !== "pick" && <Recorder status={status} />}
+            <InAppEditCard edit={edit} hasBegun={Boolean(recording)} />
+            {recording && edit.kind !== "pick" && <Recorder status={status} />}
           </>
         ) : recording ? (
           <Recorder status={status} />
@@ -62,19 +62,19 @@ function Panel() {
             <div class="stack">
               <Connect server={server} />
               {problem && (unsent > 0 || finalizing) && (
-                <Command
+                <RequestButton
                   request={{ kind: "discard" }}
-                  look="danger"
-                  caution="Discard all that the server does not have? This cannot be undone."
+                  className="danger"
+                  confirmation="Discard all that the server does not have? This cannot be undone."
                 >
                   Discard what is not sent
-                </Command>
+                </RequestButton>
               )}
             </div>
           </details>
         )}
       </main>
-    </Complain.Provider>
+    </ErrorContext.Provider>
   );
 }
 

@@ -1,15 +1,15 @@
 /** The procedures for this page, the others, and “How do I…”. */
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
-import { causeOf, type ListedProcedure, type Status } from "../shared/messages";
+import { errorMessage, type ListedProcedure, type Status } from "../shared/messages";
 import type { Findings, InquiryView } from "../shared/protocol";
 import { ForEachRow } from "./batch-setup";
-import { ask, Command } from "./parts";
-import { isPublishing, type Page } from "./tab";
+import { ask, RequestButton } from "./components";
+import { type ActivePage, mayHavePublished } from "./tab";
 
 // Beyond this, asking is quicker than scrolling.
-const LISTED = 50;
-const TYPING_MS = 400;
+const MAX_LISTED = 50;
+const DEBOUNCE_MS = 400;
 
 interface Entry {
   id: string;
@@ -18,18 +18,18 @@ interface Entry {
 }
 
 /** By a procedure's id, the ways in which the person may have it done for them. */
-const Automatic = createContext(new Map<string, Status["features"][string]>());
+const FeaturesByProcedure = createContext(new Map<string, Status["features"][string]>());
 
-export function Procedures({ page, features }: { page: Page; features: Status["features"] }) {
+export function Procedures({ page, features }: { page: ActivePage; features: Status["features"] }) {
   const [all, [typed, setTyped]] = [usePublished(), useState("")];
   if (all === undefined) return null;
   if (typeof all === "string") return <p class="callout problem">{all}</p>;
   const [question, here] = [typed.trim(), page.help?.procedures ?? []];
   const others = all.filter(({ id }) => !here.some((each) => each.id === id));
   const titled = all.filter(({ title }) => title.toLowerCase().includes(question.toLowerCase()));
-  const automatic = new Map(all.map(({ id, site }) => [id, features[site ?? ""]]));
+  const featuresOf = new Map(all.map(({ id, site }) => [id, features[site ?? ""]]));
   return (
-    <Automatic.Provider value={automatic}>
+    <FeaturesByProcedure.Provider value={featuresOf}>
       <input
         type="search"
         aria-label="How do I…"
@@ -38,7 +38,7 @@ export function Procedures({ page, features }: { page: Page; features: Status["f
         onInput={(event) => setTyped(event.currentTarget.value)}
       />
       {question ? (
-        <Answer key={question} question={question} titled={titled} page={page} />
+        <SearchResults key={question} question={question} titled={titled} page={page} />
       ) : (
         <>
           <List title="For this page" entries={here} tab={page.tab} />
@@ -46,20 +46,20 @@ export function Procedures({ page, features }: { page: Page; features: Status["f
           {all.length === 0 && <small>No procedure is published yet. Record the first.</small>}
         </>
       )}
-    </Automatic.Provider>
+    </FeaturesByProcedure.Provider>
   );
 }
 
-function Answer({ question, titled, page }: { question: string; titled: Entry[]; page: Page }) {
+function SearchResults({ question, titled, page }: { question: string; titled: Entry[]; page: ActivePage }) {
   const [findings, setFindings] = useState<Findings | string>();
   const [request, setRequest] = useState<string>();
   useEffect(() => {
     const inquire = async () => {
       const inquiry = await ask<InquiryView>({ kind: "inquire", question });
       setFindings(inquiry.findings);
-      setFindings((await ask<InquiryView>({ kind: "settle", inquiry })).findings);
+      setFindings((await ask<InquiryView>({ kind: "final-findings", inquiry })).findings);
     };
-    const pause = setTimeout(() => inquire().catch((error) => setFindings(causeOf(error))), TYPING_MS);
+    const pause = setTimeout(() => inquire().catch((error) => setFindings(errorMessage(error))), DEBOUNCE_MS);
     return () => clearTimeout(pause);
   }, [question]);
   if (typeof findings === "string") return <p class="callout problem">{findings}</p>;
@@ -74,7 +74,7 @@ function Answer({ question, titled, page }: { question: string; titled: Entry[];
   const send = () =>
     ask({ kind: "request", question, url: page.url }).then(
       () => setRequest("Requested. Your team’s editors see it under Requests."),
-      (error) => setRequest(causeOf(error)),
+      (error) => setRequest(errorMessage(error)),
     );
   return (
     <div class="stack" aria-live="polite" aria-busy={!findings}>
@@ -92,38 +92,40 @@ function Answer({ question, titled, page }: { question: string; titled: Entry[];
 }
 
 function List({ title, entries, tab }: { title: string; entries: Entry[]; tab?: number }) {
-  const automatic = useContext(Automatic);
+  const featuresOf = useContext(FeaturesByProcedure);
   if (entries.length === 0) return null;
   return (
     <section class="stack listing" aria-label={title}>
       <h2>{title}</h2>
       <ul class="rows card">
-        {entries.slice(0, LISTED).map(({ id, title, note }) => (
+        {entries.slice(0, MAX_LISTED).map(({ id, title, note }) => (
           <li key={id}>
             <div>
               <b dir="auto">{title}</b>
               {note && <small>{note}</small>}
             </div>
             <div class="starts">
-              <Command request={{ kind: "guide", procedure: id, tab }} label={`Guide me: ${title}`}>
+              <RequestButton request={{ kind: "guide", procedure: id, tab }} label={`Guide me: ${title}`}>
                 Guide me
-              </Command>
-              {automatic.get(id)?.includes("autopilot") && (
-                <Command
+              </RequestButton>
+              {featuresOf.get(id)?.includes("autopilot") && (
+                <RequestButton
                   request={{ kind: "guide", procedure: id, tab, isAutomatic: true }}
                   label={`Do it for me: ${title}`}
                 >
                   Do it for me
-                </Command>
+                </RequestButton>
               )}
-              {automatic.get(id)?.includes("batches") && (
+              {featuresOf.get(id)?.includes("batches") && (
                 <ForEachRow procedure={id} title={title} tab={tab} />
               )}
             </div>
           </li>
         ))}
       </ul>
-      {entries.length > LISTED && <small>And {entries.length - LISTED} more. Ask for one above.</small>}
+      {entries.length > MAX_LISTED && (
+        <small>And {entries.length - MAX_LISTED} more. Ask for one above.</small>
+      )}
     </section>
   );
 }
@@ -133,9 +135,9 @@ export function usePublished(): ListedProcedure[] | string | undefined {
   const [all, setAll] = useState<ListedProcedure[] | string>();
   useEffect(() => {
     const load = () =>
-      ask<ListedProcedure[]>({ kind: "procedures" }).then(setAll, (error) => setAll(causeOf(error)));
+      ask<ListedProcedure[]>({ kind: "procedures" }).then(setAll, (error) => setAll(errorMessage(error)));
     const listener = (_: number, change: { status?: string }, { url }: chrome.tabs.Tab) =>
-      isPublishing(change, url) && load();
+      mayHavePublished(change, url) && load();
     chrome.tabs.onUpdated.addListener(listener);
     addEventListener("focus", load);
     void load();

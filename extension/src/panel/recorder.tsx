@@ -1,11 +1,11 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Status } from "../shared/messages";
-import { Command, Sentence } from "./parts";
+import { RequestButton, Sentence } from "./components";
 
-export function Recorder({ status: { recording, steps, unsent, blurred, errand } }: { status: Status }) {
+export function Recorder({ status: { recording, steps, unsent, blurred, edit } }: { status: Status }) {
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {
-    if (!errand) list.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+    if (!edit) list.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
   }, [steps.length]);
   const isPaused = recording === "paused";
   return (
@@ -16,21 +16,23 @@ export function Recorder({ status: { recording, steps, unsent, blurred, errand }
           <Unsent count={unsent} />
         </div>
         <div class="actions">
-          {!errand && (
-            <Command request={{ kind: "finalize" }} look="primary">
+          {!edit && (
+            <RequestButton request={{ kind: "finalize" }} className="primary">
               Stop and finalize
-            </Command>
+            </RequestButton>
           )}
-          <Command request={{ kind: isPaused ? "resume" : "pause" }}>{isPaused ? "Resume" : "Pause"}</Command>
+          <RequestButton request={{ kind: isPaused ? "resume" : "pause" }}>
+            {isPaused ? "Resume" : "Pause"}
+          </RequestButton>
         </div>
         <div class="actions">
-          <Command request={{ kind: "pick" }}>
+          <RequestButton request={{ kind: "pick" }}>
             {recording === "picking" ? "Done blurring" : "Blur something"}
-          </Command>
+          </RequestButton>
           {blurred > 0 && (
-            <Command request={{ kind: "unblur" }} look="quiet">
+            <RequestButton request={{ kind: "unblur" }} className="quiet">
               Stop blurring {blurred} part{blurred > 1 && "s"}
-            </Command>
+            </RequestButton>
           )}
         </div>
         {recording === "picking" && (

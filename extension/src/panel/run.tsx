@@ -3,23 +3,23 @@ import { useEffect, useState } from "preact/hooks";
 import type { Button } from "../shared/messages";
 import type { RunView, StepView } from "../shared/protocol";
 import {
-  advisedOf,
-  briefingOf,
-  confirmationsOf,
-  declineOf,
-  detailOf,
-  endingOf,
-  goingOnOf,
-  hintOf,
-  isTheAgents,
-  nameOf,
-  offerOf,
-  progressOf,
-  RECORDED,
-  valueFor,
+  adviceButton,
+  briefingText,
+  candidateDetail,
+  candidateName,
+  confirmButtons,
+  declineLabel,
+  endingText,
+  hintText,
+  isAgentStep,
+  progressText,
+  RECORDED_CAPTION,
+  resumeAutopilotButton,
+  stepButton,
+  valueText,
 } from "../shared/wording";
-import { ask, Command, Quoting, Sentence } from "./parts";
-import { Inputs, PilotOffers } from "./pilot";
+import { AutopilotButtons, Inputs } from "./autopilot";
+import { ask, QuotedText, RequestButton, Sentence } from "./components";
 
 interface RunProps {
   view: RunView;
@@ -31,7 +31,7 @@ interface RunProps {
 
 export function Run({ view, row, children }: RunProps) {
   const { step, total, pilot } = view;
-  const [title, decline] = [view.task?.procedure ?? view.title, isTheAgents(view) && declineOf(view)];
+  const [title, decline] = [view.task?.procedure ?? view.title, isAgentStep(view) && declineLabel(view)];
   if (pilot?.status === "needs_inputs") {
     return (
       <section class="card stack">
@@ -40,24 +40,27 @@ export function Run({ view, row, children }: RunProps) {
       </section>
     );
   }
-  const offers = [...confirmationsOf(view), goingOnOf(view), offerOf(view), advisedOf(view)].filter(
-    (each) => each !== undefined,
-  );
+  const buttons = [
+    ...confirmButtons(view),
+    resumeAutopilotButton(view),
+    stepButton(view),
+    adviceButton(view),
+  ].filter((each) => each !== undefined);
   return (
     <section class="card stack">
-      {!isTheAgents(view) && (
+      {!isAgentStep(view) && (
         <>
           {row ? <h2>Row {row}</h2> : <h1 dir="auto">{title}</h1>}
           <progress aria-label="Steps done" max={total} value={step ? step.number - 1 : total} />
         </>
       )}
       <div class="stack" role="status">
-        <small>{progressOf(view)}</small>
+        <small>{progressText(view)}</small>
         <p>
-          <Sentence text={step?.instruction ?? endingOf(view)} />
+          <Sentence text={step?.instruction ?? endingText(view)} />
         </p>
-        {valueFor(view) && <small dir="auto">{valueFor(view)}</small>}
-        {briefingOf(view) && <small>{briefingOf(view)}</small>}
+        {valueText(view) && <small dir="auto">{valueText(view)}</small>}
+        {briefingText(view) && <small>{briefingText(view)}</small>}
         {Boolean(pilot?.approval?.details?.length) && (
           <div class="details">
             {pilot?.approval?.details?.map((detail) => (
@@ -67,47 +70,47 @@ export function Run({ view, row, children }: RunProps) {
             ))}
           </div>
         )}
-        {hintOf(view) && (
+        {hintText(view) && (
           <p class="callout">
-            <Quoting text={hintOf(view) ?? ""} />
+            <QuotedText text={hintText(view) ?? ""} />
           </p>
         )}
         {step?.advice && <small>{step.advice}</small>}
       </div>
       {step && <Candidates step={step} />}
-      {step?.recorded && <Recorded key={step.recorded.path} />}
-      {offers.map(({ button, label, isPrimary, option }) => (
-        <Command
+      {step?.recorded && <RecordedScreenshot key={step.recorded.path} />}
+      {buttons.map(({ button, label, isPrimary, option }) => (
+        <RequestButton
           key={label}
           request={{ kind: "press", button, step: step?.number, option, approval: pilot?.approval?.id }}
-          look={isPrimary ? "primary" : undefined}
+          className={isPrimary ? "primary" : undefined}
         >
           {label}
-        </Command>
+        </RequestButton>
       ))}
-      <PilotOffers view={view} />
+      <AutopilotButtons view={view} />
       {children ?? (
         <div class="actions leaving">
-          {step && !view.paused && pilot?.status !== "working" && !isTheAgents(view) && (
-            <Steering step={step} />
+          {step && !view.paused && pilot?.status !== "working" && !isAgentStep(view) && (
+            <StepNavigation step={step} />
           )}
-          {decline && <Command request={{ kind: "press", button: "skip" }}>{decline}</Command>}
-          <Command request={{ kind: "press", button: "stop" }}>{step ? "Stop" : "Close"}</Command>
+          {decline && <RequestButton request={{ kind: "press", button: "skip" }}>{decline}</RequestButton>}
+          <RequestButton request={{ kind: "press", button: "stop" }}>{step ? "Stop" : "Close"}</RequestButton>
         </div>
       )}
     </section>
   );
 }
 
-function Steering({ step: { number, is_reviewed } }: { step: StepView }) {
+function StepNavigation({ step: { number, is_reviewed } }: { step: StepView }) {
   const press = (button: Button) => ({ kind: "press" as const, button, step: number });
   return (
     <>
-      {number > 1 && <Command request={press("back")}>Back</Command>}
-      <Command request={press(is_reviewed ? "forward" : "skip")}>
+      {number > 1 && <RequestButton request={press("back")}>Back</RequestButton>}
+      <RequestButton request={press(is_reviewed ? "forward" : "skip")}>
         {is_reviewed ? "Next" : "Skip this step"}
-      </Command>
-      <Command request={press("pause")}>Pause</Command>
+      </RequestButton>
+      <RequestButton request={press("pause")}>Pause</RequestButton>
     </>
   );
 }
@@ -118,20 +121,20 @@ function Candidates({ step: { number, candidates } }: { step: StepView }) {
     <ul class="candidates" aria-label="Candidates">
       {candidates.map((candidate) => (
         <li key={candidate.ref}>
-          <Command request={{ kind: "choose", ref: candidate.ref, step: number }}>
+          <RequestButton request={{ kind: "choose", ref: candidate.ref, step: number }}>
             <span class="number">{candidate.number}</span>
             <span>
-              <bdi>{nameOf(candidate)}</bdi>
-              <small dir="auto">{detailOf(candidate)}</small>
+              <bdi>{candidateName(candidate)}</bdi>
+              <small dir="auto">{candidateDetail(candidate)}</small>
             </span>
-          </Command>
+          </RequestButton>
         </li>
       ))}
     </ul>
   );
 }
 
-function Recorded() {
+function RecordedScreenshot() {
   const [address, setAddress] = useState<string>();
   useEffect(() => void ask<string | undefined>({ kind: "picture" }).then(setAddress, console.warn), []);
   if (!address) return null;
@@ -139,7 +142,7 @@ function Recorded() {
     <figure class="picture">
       <img src={address} alt="The step’s control, marked on the page" />
       <figcaption>
-        <small>{RECORDED}</small>
+        <small>{RECORDED_CAPTION}</small>
       </figcaption>
     </figure>
   );

@@ -2,11 +2,11 @@
 import { useState } from "preact/hooks";
 import type { PageHelp, PinDraft } from "../shared/messages";
 import { PIN_NAMES } from "../shared/wording";
-import { Command, useRequest } from "./parts";
+import { RequestButton, useRequest } from "./components";
 import { usePublished } from "./procedures";
 
 export function SiteSettings({ tab, help, isPinning }: { tab?: number; help: PageHelp; isPinning: boolean }) {
-  const [{ site, pins, isNoticing, declined, canPin }, [, send]] = [help, useRequest()];
+  const [{ site, pins, wantsSuggestions, declined, canPin }, [, send]] = [help, useRequest()];
   const [isDrafting, setDrafting] = useState(false);
   return (
     <section class="card stack">
@@ -15,7 +15,7 @@ export function SiteSettings({ tab, help, isPinning }: { tab?: number; help: Pag
         <label>
           <input
             type="checkbox"
-            checked={isNoticing}
+            checked={wantsSuggestions}
             onChange={({ currentTarget }) =>
               send({ kind: "notice", site: site.id, isOn: currentTarget.checked })
             }
@@ -26,8 +26,8 @@ export function SiteSettings({ tab, help, isPinning }: { tab?: number; help: Pag
           This sends your team’s server the controls that you see and use here, but not what you type.
         </small>
       </div>
-      {isNoticing && declined > 0 && (
-        <Command request={{ kind: "offer-again" }}>Offer again what I said no to</Command>
+      {wantsSuggestions && declined > 0 && (
+        <RequestButton request={{ kind: "offer-again" }}>Offer again what I said no to</RequestButton>
       )}
       {canPin && pins.length > 0 && (
         <ul class="pins" aria-label="Pins on this page">
@@ -36,13 +36,13 @@ export function SiteSettings({ tab, help, isPinning }: { tab?: number; help: Pag
               <span>
                 {PIN_NAMES[kind]} at <b dir="auto">{signature.name ?? signature.field ?? signature.id}</b>
               </span>
-              <Command
+              <RequestButton
                 request={{ kind: "unpin", pin: id }}
-                look="quiet"
-                caution="Remove this pin for everyone?"
+                className="quiet"
+                confirmation="Remove this pin for everyone?"
               >
                 Remove
-              </Command>
+              </RequestButton>
             </li>
           ))}
         </ul>
@@ -50,7 +50,7 @@ export function SiteSettings({ tab, help, isPinning }: { tab?: number; help: Pag
       {isPinning ? (
         <>
           <p class="callout">In the page, click the control or heading that the pin goes on.</p>
-          <Command request={{ kind: "stop-pinning" }}>Cancel</Command>
+          <RequestButton request={{ kind: "stop-pinning" }}>Cancel</RequestButton>
         </>
       ) : isDrafting && tab !== undefined ? (
         <PinForm

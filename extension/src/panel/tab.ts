@@ -1,45 +1,45 @@
 /** The page that the panel stands beside, and the help that there is for it. */
 import { useEffect, useState } from "preact/hooks";
 import type { PageHelp } from "../shared/messages";
-import { ask } from "./parts";
+import { ask } from "./components";
 
-export interface Page {
+export interface ActivePage {
   tab?: number;
   url?: string;
   help?: PageHelp;
 }
 
-export function usePage(): Page {
-  const [page, setPage] = useState<Page>({});
+export function usePage(): ActivePage {
+  const [page, setPage] = useState<ActivePage>({});
   useEffect(() => {
-    let turn = 0;
-    const look = async (refresh = false) => {
-      const own = ++turn;
+    let generation = 0;
+    const load = async (refresh = false) => {
+      const own = ++generation;
       const { id, url } = (await activeTab()) ?? {};
       const help = await ask<PageHelp | undefined>({ kind: "page", url, refresh });
-      if (own === turn) setPage({ tab: id, url, help });
+      if (own === generation) setPage({ tab: id, url, help });
     };
-    const [again, afresh] = [() => void look(), () => void look(true)];
+    const [reload, refetch] = [() => void load(), () => void load(true)];
     const onUpdated = (_: number, change: chrome.tabs.OnUpdatedInfo, { url }: chrome.tabs.Tab) =>
-      void ((change.url || change.status) && look(isPublishing(change, url)));
-    const onMessage = (message: unknown) => void (message === "changed" && look());
-    chrome.tabs.onActivated.addListener(again);
+      void ((change.url || change.status) && load(mayHavePublished(change, url)));
+    const onMessage = (message: unknown) => void (message === "changed" && load());
+    chrome.tabs.onActivated.addListener(reload);
     chrome.tabs.onUpdated.addListener(onUpdated);
     chrome.runtime.onMessage.addListener(onMessage);
-    addEventListener("focus", afresh);
-    afresh();
+    addEventListener("focus", refetch);
+    refetch();
     return () => {
-      chrome.tabs.onActivated.removeListener(again);
+      chrome.tabs.onActivated.removeListener(reload);
       chrome.tabs.onUpdated.removeListener(onUpdated);
       chrome.runtime.onMessage.removeListener(onMessage);
-      removeEventListener("focus", afresh);
+      removeEventListener("focus", refetch);
     };
   }, []);
   return page;
 }
 
 /** The panel stays open while a procedure is published in the tab beside it. */
-export function isPublishing({ status }: { status?: string }, url: string | undefined): boolean {
+export function mayHavePublished({ status }: { status?: string }, url: string | undefined): boolean {
   return status === "complete" && Boolean(url?.includes("/procedures/"));
 }
 

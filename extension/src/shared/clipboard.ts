@@ -1,19 +1,28 @@
 /** For the portal, the panel and the card. The Clipboard API is missing on plain HTTP. */
 import type { OutputView } from "./protocol";
 
-export type Form = "markdown" | "text" | "html";
+export type CopyFormat = "markdown" | "text" | "html";
 /** By their media types. */
-export type Content = Record<string, string>;
+export type ClipboardContent = Record<string, string>;
 
-export const FORMS: Record<Form, string> = { markdown: "Markdown", text: "Plain text", html: "Rich text" };
+export const COPY_FORMATS: Record<CopyFormat, string> = {
+  markdown: "Markdown",
+  text: "Plain text",
+  html: "Rich text",
+};
 
-export function contentOf(output: Partial<Pick<OutputView, Form>>, form: Form): Content {
+export function clipboardContentOf(
+  output: Partial<Pick<OutputView, CopyFormat>>,
+  format: CopyFormat,
+): ClipboardContent {
   const { text = "", html = "" } = output;
-  return form === "html" ? { "text/plain": text, "text/html": html } : { "text/plain": output[form] ?? "" };
+  return format === "html"
+    ? { "text/plain": text, "text/html": html }
+    : { "text/plain": output[format] ?? "" };
 }
 
 /** Only during a click or a key press. The page's own handlers are kept out of it. */
-export function copyNow(content: Content): boolean {
+export function copyNow(content: ClipboardContent): boolean {
   const fill = (event: ClipboardEvent) => {
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -10,16 +10,16 @@ const SEPARATORS = /[\s()/:-]/;
 const DOT_BETWEEN_DIGITS = /(?<=\d)\.(?=\d)/g;
 
 /** `point` is the page's decimal mark, which says which number "1.250" is. */
-export function isSameValue(inField: string, asked: string, point: string): boolean {
-  let [held, given] = [plain(inField), plain(asked)];
+export function isSameValue(inField: string, asked: string, decimalMark: string): boolean {
+  let [held, given] = [normalize(inField), normalize(asked)];
   // Only a text with both cases says which letters are capitals.
   if (given === given.toLowerCase() || given === given.toUpperCase())
     [held, given] = [held.toLowerCase(), given.toLowerCase()];
   if (held === given || given.includes("@")) return held === given;
-  const [ours, theirs] = [amountIn(held, point), amountIn(given, point)];
-  if (ours && theirs) {
+  const [heldAmount, givenAmount] = [parseAmount(held, decimalMark), parseAmount(given, decimalMark)];
+  if (heldAmount && givenAmount) {
     const currencies = [held, given].map((each) => each.match(CURRENCY)?.join("")).filter(Boolean);
-    return ours === theirs && new Set(currencies).size < 2;
+    return heldAmount === givenAmount && new Set(currencies).size < 2;
   }
   // A mask shows the places that are still free.
   const shown = given.includes("_") ? held : held.replace(/_[_\s()/:.-]*$/, "");
@@ -34,15 +34,15 @@ export function decimalMarkOf(language: string): string {
   }
 }
 
-const plain = (text: string) => text.normalize("NFKC").replaceAll("−", "-").replace(/\s+/g, " ").trim();
+const normalize = (text: string) => text.normalize("NFKC").replaceAll("−", "-").replace(/\s+/g, " ").trim();
 
 /** A zero in front is kept, as it is part of a postcode. */
-function amountIn(text: string, point: string): string | undefined {
+function parseAmount(text: string, decimalMark: string): string | undefined {
   const bare = text.replace(CURRENCY, "").trim();
   const unsigned = bare.replace(/^- ?/, "");
   const amount = (whole: string, fraction = "") =>
     `${bare === unsigned ? "" : "-"}${whole.replace(/\D/g, "")}.${fraction.replace(/0+$/, "")}`;
-  if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(unsigned) && unsigned.at(-4) !== point) return amount(unsigned);
+  if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(unsigned) && unsigned.at(-4) !== decimalMark) return amount(unsigned);
   const [, whole, group, mark, fraction] = unsigned.match(NUMBER) ?? [];
   return whole && !(group && group === mark) ? amount(whole, fraction) : undefined;
 }
@@ -57,13 +57,13 @@ function groupsOf(text: string): string[] {
 /** Separators may be added, or dropped from a text with digits. Moving one makes another date. */
 function isRegrouped(held: string[], given: string[], hasDigits: boolean): boolean {
   const isWithin = (some: string[], all: string[]) => {
-    const ends = new Set(endsOf(all));
-    return endsOf(some).every((end) => ends.has(end));
+    const ends = new Set(groupEnds(all));
+    return groupEnds(some).every((end) => ends.has(end));
   };
   return held.join("") === given.join("") && (isWithin(given, held) || (hasDigits && isWithin(held, given)));
 }
 
-function endsOf(groups: string[]): number[] {
+function groupEnds(groups: string[]): number[] {
   const ends: number[] = [];
   for (const { length } of groups) ends.push((ends.at(-1) ?? 0) + length);
   return ends;

@@ -2,7 +2,7 @@ export type Point = [x: number, y: number];
 export type Rect = [x: number, y: number, width: number, height: number];
 
 /** How a frame's own coordinates map onto those of what holds it. */
-export interface Placement {
+export interface FrameTransform {
   origin: Point;
   scale: Point;
   /** The part of it that can be seen. */
@@ -13,9 +13,14 @@ export const rectOf = ({ x, y, width, height }: DOMRectReadOnly): Rect => [x, y,
 export const centre = ([x, y, width, height]: Rect): Point => [x + width / 2, y + height / 2];
 export const isEmpty = ([, , width, height]: Rect): boolean => width <= 0 || height <= 0;
 export const distance = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
-export const moved = ([x, y, width, height]: Rect, by: Point): Rect => [x + by[0], y + by[1], width, height];
+export const translate = ([x, y, width, height]: Rect, by: Point): Rect => [
+  x + by[0],
+  y + by[1],
+  width,
+  height,
+];
 
-export function grown([x, y, width, height]: Rect, by: number): Rect {
+export function inflate([x, y, width, height]: Rect, by: number): Rect {
   return [x - by, y - by, width + 2 * by, height + 2 * by];
 }
 
@@ -26,25 +31,25 @@ export function intersection(a: Rect, b: Rect): Rect {
 }
 
 /** The smallest rectangle that holds both. */
-export function hull(a: Rect, b: Rect): Rect {
+export function boundingRect(a: Rect, b: Rect): Rect {
   const [x, y] = [Math.min(a[0], b[0]), Math.min(a[1], b[1])];
   return [x, y, Math.max(a[0] + a[2], b[0] + b[2]) - x, Math.max(a[1] + a[3], b[1] + b[3]) - y];
 }
 
-export function placed([x, y, width, height]: Rect, { origin, scale }: Placement): Rect {
+export function mapRect([x, y, width, height]: Rect, { origin, scale }: FrameTransform): Rect {
   return [origin[0] + x * scale[0], origin[1] + y * scale[1], width * scale[0], height * scale[1]];
 }
 
-export function placedPoint(point: Point, placement: Placement): Point {
-  return centre(placed([...point, 0, 0], placement));
+export function mapPoint(point: Point, placement: FrameTransform): Point {
+  return centre(mapRect([...point, 0, 0], placement));
 }
 
 /** A frame within a frame. */
-export function nested(inner: Placement, outer: Placement): Placement {
+export function composePlacements(inner: FrameTransform, outer: FrameTransform): FrameTransform {
   return {
-    origin: placedPoint(inner.origin, outer),
+    origin: mapPoint(inner.origin, outer),
     scale: [inner.scale[0] * outer.scale[0], inner.scale[1] * outer.scale[1]],
-    clip: intersection(placed(inner.clip, outer), outer.clip),
+    clip: intersection(mapRect(inner.clip, outer), outer.clip),
   };
 }
 

@@ -1,7 +1,7 @@
 /** What the extension's parts say to each other. What they say to the server is in protocol.ts. */
 import type { BatchRequest, OpenBatch } from "./batches";
-import type { Placement, Point, Rect } from "./geometry";
-import type { Answer, Sending } from "./page-world";
+import type { FrameTransform, Point, Rect } from "./geometry";
+import type { OutgoingRequest, ResponseSummary } from "./page-world";
 import type {
   Act,
   BlurUpload,
@@ -20,7 +20,7 @@ import type {
   Target,
 } from "./protocol";
 
-export interface FrameBox extends Placement {
+export interface FrameBox extends FrameTransform {
   /** Absent while the frame has not answered, as one that Chrome keeps extensions out of never does. */
   document?: string;
   name: string;
@@ -50,7 +50,7 @@ export interface Layout {
   masks: Rect[];
 }
 
-export interface Scan {
+export interface ScanReport {
   layout: Layout;
   elements: Element[];
   secretFields: string[];
@@ -60,7 +60,7 @@ export interface Scan {
 }
 
 /** The page just before someone acted on it. */
-export interface Moment {
+export interface ActionSnapshot {
   id: string;
   /** When the action began, in milliseconds since 1970. */
   at: number;
@@ -72,7 +72,7 @@ export interface Action
   extends Pick<Event, "type" | "value" | "option" | "replaces" | "destination" | "native_dialog"> {
   id: string;
   timestamp: number;
-  moment: Moment;
+  snapshot: ActionSnapshot;
   /** When it began, if that was later than its moment, which a quick second click shares with the first. */
   began?: number;
   /** No step in itself, though it may be how someone performs one. */
@@ -93,22 +93,22 @@ export interface Privacy {
 }
 
 /** What a page is to do. With no field, nothing at all. */
-export interface Duty {
+export interface PageConfig {
   /** `noticing` is on a site where the person has asked for offers of help. */
-  watch?: "recording" | "run" | "noticing";
+  watch?: "recording" | "run" | "suggestions";
   view?: RunView;
   /** The person is pointing at what to blur. */
-  picking?: boolean;
+  pickingBlur?: boolean;
   /** An editor is pointing at a step's control. */
-  aiming?: boolean;
+  pickingTarget?: boolean;
   /** An editor is pointing at where a pin goes. */
   pinning?: boolean;
   help?: Pick<SiteHelp, "pins" | "procedures">;
   offer?: Offer;
   /** The tab's unsafe requests have to be asked about. */
-  isGuarded?: boolean;
+  blocksWrites?: boolean;
   /** In a recording, what has been typed, by its events' ids. */
-  typed?: Record<string, string>;
+  typedValues?: Record<string, string>;
   privacy?: Privacy;
 }
 
@@ -125,7 +125,7 @@ export interface PinDraft extends Pick<PinView, "kind" | "text" | "procedures"> 
 }
 
 /** Something that the portal's editor needs done in the app. It is recorded, and handed to the page `back`. */
-export interface Errand {
+export interface InAppEdit {
   kind: "insert" | "pick" | "follow";
   title: string;
   url?: string | null;
@@ -136,22 +136,23 @@ export interface Errand {
 
 export type Button = PressButton["button"] | "go";
 
-export type Press = { button: Button } & Pick<PressButton, "step" | "option" | "inputs" | "approval">;
+export type ButtonPress = { button: Button } & Pick<PressButton, "step" | "option" | "inputs" | "approval">;
 
-export interface Result extends Pick<ReportResult, "act" | "outcome" | "reason"> {
+export interface ActResult extends Pick<ReportResult, "act" | "outcome" | "reason"> {
   /** The address of a link that wants a new tab. */
   opens?: string;
 }
 
 /** What the background tells a page that is in a run. */
-export type Word = RunView | { type: "act"; act: Act } | { type: "halt" } | { type: "present"; ref: string };
+export type RunMessage =
+  RunView | { type: "act"; act: Act } | { type: "halt" } | { type: "present"; ref: string };
 
 /** What the card and the panel both offer. `picture` asks for the step's recorded screenshot, as a data URL. */
 export type RunRequest =
-  ({ kind: "press" } & Press) | { kind: "choose"; ref: string; step: number } | { kind: "picture" };
+  ({ kind: "press" } & ButtonPress) | { kind: "choose"; ref: string; step: number } | { kind: "picture" };
 
 /** `url` and `page` only serve to recognise the request, and `path` is its masked path. */
-export type PageRequest = Sending & {
+export type PageRequest = OutgoingRequest & {
   path: string;
   page: string;
   /** An act that only reads has set it off, though the person has taken over since. */
@@ -161,24 +162,24 @@ export type RequestVerdict = "send" | "hold";
 
 export type PageMessage =
   | { kind: "request"; request: PageRequest }
-  | { kind: "answer"; answer: Answer; dialog?: NativeDialog }
-  | { kind: "touched" }
-  | { kind: "hello" }
-  | { kind: "scan"; scan: Scan }
-  | { kind: "moment"; moment: Moment }
+  | { kind: "answer"; answer: ResponseSummary; dialog?: NativeDialog }
+  | { kind: "user-input" }
+  | { kind: "config" }
+  | { kind: "scan"; scan: ScanReport }
+  | { kind: "snapshot"; snapshot: ActionSnapshot }
   | { kind: "action"; action: Action }
-  | ({ kind: "result" } & Result)
+  | ({ kind: "result" } & ActResult)
   | { kind: "blur"; part: Omit<BlurUpload, "origin" | "digests">; lines: string[] }
-  | { kind: "picked" }
-  | { kind: "aimed" }
+  | { kind: "picking-ended" }
+  | { kind: "target-picked" }
   | { kind: "pin"; signature: Signature; url: string }
   | { kind: "launch"; procedure: string }
   | { kind: "reply"; answer: OfferReply }
-  | { kind: "point" | "describe"; moment: Moment; step: number }
+  | { kind: "point" | "describe"; snapshot: ActionSnapshot; step: number }
   | RunRequest;
 
 /** What the background calls in a page. It lives in the extension's isolated world, out of the page's reach. */
-export interface PageAgent {
+export interface ContentScriptApi {
   isAlive(): boolean;
   /** Asks for its duty, and takes that up. */
   sync(): Promise<void>;
@@ -187,19 +188,19 @@ export interface PageAgent {
   rescan(): void;
   layout(): Layout | undefined;
   /** Takes the overlay out of a screenshot, and puts it back. */
-  conceal(): Promise<void>;
-  reveal(): Promise<void>;
+  hideOverlay(): Promise<void>;
+  showOverlay(): Promise<void>;
 }
 
 declare global {
-  var stepmark: PageAgent | undefined;
+  var stepmark: ContentScriptApi | undefined;
 }
 
 export type BridgeRequest =
   | { kind: "identify" }
   | { kind: "connect"; token: string }
   | { kind: "guide"; procedure: string; draft?: boolean; inputs?: Record<string, string> }
-  | { kind: "errand"; errand: Errand };
+  | { kind: "errand"; errand: InAppEdit };
 
 export interface BridgeAnswer {
   error?: string;
@@ -219,10 +220,10 @@ export type PanelRequest =
   | { kind: "save-task" }
   | { kind: "page"; url?: string; refresh?: boolean }
   | { kind: "inquire"; question: string }
-  | { kind: "settle"; inquiry: InquiryView }
+  | { kind: "final-findings"; inquiry: InquiryView }
   | { kind: "request"; question: string; url?: string }
   | { kind: "notice"; site: string; isOn: boolean }
-  | { kind: "drop-errand" }
+  | { kind: "cancel-edit" }
   | { kind: "offer-again" }
   | { kind: "pin"; tab: number; draft: PinDraft }
   | { kind: "stop-pinning" }
@@ -235,7 +236,7 @@ export interface PageHelp {
   site: Pick<SiteHelp, "id" | "name">;
   procedures: ProcedureHelp[];
   pins: PinView[];
-  isNoticing: boolean;
+  wantsSuggestions: boolean;
   /** How many of its procedures the person has said no to. */
   declined: number;
   canPin: boolean;
@@ -268,7 +269,7 @@ export interface Status {
   finalizing: boolean;
   /** The portal's page for the last recording that was finalized. */
   finished?: string;
-  errand?: Errand;
+  edit?: InAppEdit;
   run?: RunView;
   batch?: OpenBatch;
   pinning: boolean;
@@ -285,12 +286,13 @@ export type Envelope =
 export type Reply<T> = { value: T } | { error: string };
 
 /** The background understood the request and said no, so sending it again would not help. */
-export class Refusal extends Error {}
+export class RefusedError extends Error {}
 
 export async function askBackground<T>(envelope: Envelope): Promise<T> {
   const reply: Reply<T> = await chrome.runtime.sendMessage(envelope);
-  if ("error" in reply) throw new Refusal(reply.error);
+  if ("error" in reply) throw new RefusedError(reply.error);
   return reply.value;
 }
 
-export const causeOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export const errorMessage = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);

@@ -5,7 +5,7 @@ export function originOf(url: string | undefined): string {
 }
 
 /** As on the server: a star is one label of the host, or the port. */
-export function isOn(origins: string[], url: string | undefined): boolean {
+export function matchesOrigin(origins: string[], url: string | undefined): boolean {
   const origin = originOf(url);
   return origins.some((pattern) => {
     const escaped = pattern.replace(/[.[\]]/g, "\\$&");

@@ -2,7 +2,7 @@
 import type { Effect, NativeDialog } from "./protocol";
 
 /** What follows its input or load by longer than this runs by itself. */
-export const REACH_MS = 5000;
+export const MAX_TRIGGER_AGE_MS = 5000;
 
 /** What set a request off, as far as the page can tell. */
 export interface Trigger {
@@ -11,7 +11,7 @@ export interface Trigger {
   at: number;
 }
 
-export interface Sending extends Pick<Effect, "kind" | "method" | "only_asks"> {
+export interface OutgoingRequest extends Pick<Effect, "kind" | "method" | "only_asks"> {
   id: string;
   url: string;
   trigger: Trigger;
@@ -23,7 +23,7 @@ export interface Sending extends Pick<Effect, "kind" | "method" | "only_asks"> {
   canWait?: boolean;
 }
 
-export interface Answer extends Pick<Effect, "status" | "content" | "shape"> {
+export interface ResponseSummary extends Pick<Effect, "status" | "content" | "shape"> {
   id: string;
   /** The address that answered, after a redirect. */
   redirect?: string;
@@ -31,8 +31,8 @@ export interface Answer extends Pick<Effect, "status" | "content" | "shape"> {
 
 interface Messages {
   /** Cancelling this makes the request wait for its `verdict`. */
-  sending: Sending;
-  answered: Answer;
+  sending: OutgoingRequest;
+  answered: ResponseSummary;
   verdict: { id: string; isSent: boolean };
   /** Cancelling this keeps the dialog shut, and answers it with the `dialog-answer` given meanwhile. */
   "dialog-opens": Omit<NativeDialog, "accepted">;
@@ -43,21 +43,21 @@ interface Messages {
 }
 
 /** Returns whether a listener cancelled it. Only text passes from one world to the other. */
-export function post<K extends keyof Messages>(name: K, message: Messages[K]): boolean {
+export function postAcrossWorlds<K extends keyof Messages>(name: K, message: Messages[K]): boolean {
   const detail = JSON.stringify(message);
   return !dispatchEvent(new CustomEvent(`stepmark:${name}`, { detail, cancelable: true }));
 }
 
 /** The listener cancels the message by returning true. */
-export function listen<K extends keyof Messages>(
+export function listenAcrossWorlds<K extends keyof Messages>(
   name: K,
   listener: (message: Messages[K]) => unknown,
   signal?: AbortSignal,
 ): void {
-  const hear = (event: Event) => {
+  const handler = (event: Event) => {
     if (listener(JSON.parse((event as CustomEvent<string>).detail)) === true) event.preventDefault();
   };
-  addEventListener(`stepmark:${name}`, hear, { signal });
+  addEventListener(`stepmark:${name}`, handler, { signal });
 }
 
 export const isUnsafe = ({ method = "GET", only_asks }: Pick<Effect, "method" | "only_asks">): boolean =>

@@ -3,7 +3,7 @@ export const MASK = "•••";
 
 export type Span = [start: number, end: number];
 
-export interface Masking {
+export interface MaskingOptions {
   /** Values that are private wherever they turn up. */
   secrets: string[];
   /** Whether e-mail addresses and phone numbers are. */
@@ -15,9 +15,9 @@ export interface Masking {
 }
 
 // As short as a PIN.
-const SHORTEST = 4;
+const MIN_SECRET_CHARS = 4;
 // A shorter secret is masked only where it is a whole word.
-const DISTINCTIVE = 6;
+const MIN_SUBSTRING_CHARS = 6;
 const EMAIL = /[\p{L}\p{N}._%+-]{1,64}(?:@|%40)[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu;
 const CARD = /(?<!\d\.?)\d(?:(?: {1,40}|-)?\d){12,40}(?!\d)/g;
 const CARD_GROUPS = /^(1[3-9]|4,4,4,[1-4]|4,4,4,4,[1-3]|4,6,[45])$/;
@@ -27,37 +27,37 @@ const CARD_START = /^[2-6]\d{3}(?:(?: \d{4}){1,2}|(?:-\d{4}){2})(?:[ -]\d{0,3})?
 const PHONE =
   /(?:(?<!\d)\+\d(?:[ ().-]{0,2}\d){7,14}|\(\d{2,5}\)(?:[ .-]?\d){6,9}|(?<![\w./-]|\d:)(?:0\d{1,4}(?:[ /-]?\d){7,9}|0\d(?:\.\d\d){4}|(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4}))(?!\d|:\d)/g;
 /** Secrets that the words around them give away. */
-const ANNOUNCED = [
+const LABELLED_SECRETS = [
   /(?<=\b(?:(?:verification|security|confirmation|one-time|log-?in|sign-in|access|your) (?:pass)?code|OTP|PIN)\b\D{0,12})\d{3}[ -]?\d{1,5}(?!\d)/gi,
   /\b\d{3}[ -]?\d{1,5}(?= is your [\w -]{0,30}(?:code|OTP|PIN)\b)/gi,
   /(?<=\b(?:password|passphrase|secret|token|(?:api|access|secret) key)(?::| is:?) {1,3})(?=\S*(?:\d|\w[-_]\w))\S{6,}/gi,
   /\b(?:[sr]k[_-](?:live|test|proj)[_-]|gh[pousr]_|xox[abprs]-|glpat-|stepmark_|AKIA)[\w-]{12,}/g,
 ];
-const GIVEN =
+const STATED_SECRET =
   /\b(?:pass(?:word|phrase|code)|pwd|secret|token|api key)( is |: ?|= ?| (?:to |as )?)(?:["“](.{4,200}?)["”]|(\S{4,}))/giu;
-const NO_WORD = /\d|\w[-_!#$%&*]|[a-z][A-Z]/;
-export const ANNOUNCING = /code|otp|pin|pass|secret|token|key|[_-]\w{12}|AKIA/i;
+const NOT_A_PLAIN_WORD = /\d|\w[-_!#$%&*]|[a-z][A-Z]/;
+export const SECRET_LABEL_HINT = /code|otp|pin|pass|secret|token|key|[_-]\w{12}|AKIA/i;
 const DATE = /^\d\d[/-]\d\d[/-]\d{4}/;
 const SIGNED_TOKEN = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g;
 const ADDRESS = /\bhttps?:\/\/[^\s"'<>]+/g;
 const PARAMETER = /([?&#;])([^=&#?;]+)=([^&#;]*)/g;
-const SECRET_NAME =
+const SECRET_PARAMETER =
   /token|secret|passw|pwd|credential|signature|session|invit|apikey|saml|nonce|jwt|(?:^|[^a-z])(?:auth|code|key|[th]?otp|pass|pw|pin|sid|sig)$/i;
 // Long and unbroken by words: a reset link's key, but not a UUID or a slug.
 const KEY = /(?<![A-Za-z0-9])(?=[A-Za-z0-9]*\d)(?=[A-Za-z0-9]*[A-Za-z])[A-Za-z0-9]{20,}/;
 const MIXED_KEY = /^(?=.*\d)(?=(?:.*[a-z][A-Z]){3})[\w-]{24,}=*$/;
 
 /** In order, and not overlapping. */
-export function privateSpans(text: string, { secrets, contacts }: Masking): Span[] {
+export function privateSpans(text: string, { secrets, contacts }: MaskingOptions): Span[] {
   const spans: Span[] = [];
-  if (text.length < SHORTEST || (secrets.length === 0 && !/[\d@:_-]|eyJ/.test(text))) return spans;
+  if (text.length < MIN_SECRET_CHARS || (secrets.length === 0 && !/[\d@:_-]|eyJ/.test(text))) return spans;
   const add = (pattern: RegExp, accept: (found: string) => boolean = () => true) => {
     for (const { 0: found, index } of text.matchAll(pattern)) {
       if (accept(found)) spans.push([index, index + found.length]);
     }
   };
   if (contacts && /@|%40/.test(text)) add(EMAIL);
-  if (ANNOUNCING.test(text)) for (const pattern of ANNOUNCED) add(pattern);
+  if (SECRET_LABEL_HINT.test(text)) for (const pattern of LABELLED_SECRETS) add(pattern);
   if (/\d(?:\D{0,2}\d){7}/.test(text)) {
     if (contacts) add(PHONE, (found) => !DATE.test(found));
     spans.push(...cardSpans(text));
@@ -72,43 +72,45 @@ export function privateSpans(text: string, { secrets, contacts }: Masking): Span
   for (const secret of secrets) {
     for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
       const around = text.charAt(at - 1) + text.charAt(at + secret.length);
-      if (secret.length >= DISTINCTIVE || !/\w/.test(around)) spans.push([at, at + secret.length]);
+      if (secret.length >= MIN_SUBSTRING_CHARS || !/\w/.test(around)) spans.push([at, at + secret.length]);
     }
   }
-  return merged(spans);
+  return mergeSpans(spans);
 }
 
-export function announcedSecrets(text: string): string[] {
-  return ANNOUNCED.flatMap((pattern) => text.match(pattern) ?? []);
+export function labelledSecretsIn(text: string): string[] {
+  return LABELLED_SECRETS.flatMap((pattern) => text.match(pattern) ?? []);
 }
 
 /** What someone's own words give as a password, as in "sign in with the password hunter2". */
-export function secretsGivenIn(text: string): string[] {
-  const given = Array.from(text.matchAll(GIVEN)).flatMap(([, link = "", quoted, bare = ""]) => {
+export function secretsStatedIn(text: string): string[] {
+  const given = Array.from(text.matchAll(STATED_SECRET)).flatMap(([, link = "", quoted, bare = ""]) => {
     const word = bare.replace(/[.,;]$/, "");
-    return quoted ?? (/[:=]/.test(link) || NO_WORD.test(word) ? word : []);
+    return quoted ?? (/[:=]/.test(link) || NOT_A_PLAIN_WORD.test(word) ? word : []);
   });
-  const announced = announcedSecrets(text).filter((each) => !given.some((own) => each.includes(own)));
-  return [...new Set([...given, ...announced])];
+  const labelled = labelledSecretsIn(text).filter((each) => !given.some((own) => each.includes(own)));
+  return [...new Set([...given, ...labelled])];
 }
 
-export function maskText(text: string, masking: Masking): string {
-  return replaced(text, privateSpans(text, masking));
+export function maskText(text: string, masking: MaskingOptions): string {
+  return maskSpans(text, privateSpans(text, masking));
 }
 
 /** Absolute or relative. */
-export function maskAddress(address: string, masking: Masking): string {
+export function maskAddress(address: string, masking: MaskingOptions): string {
   if (/^(data|blob|javascript|mailto|tel|sms):/i.test(address)) return address.replace(/:.*/s, ":");
   const bare = address.replace(/^(\w+:\/\/)[^/?#]*@/, "$1");
-  const masked = replaced(
+  const masked = maskSpans(
     bare,
-    merged(tokenSpans(bare, (name) => masking.labelsOnly || masking.parameters.includes(decoded(name)))),
+    mergeSpans(
+      tokenSpans(bare, (name) => masking.labelsOnly || masking.parameters.includes(safeDecode(name))),
+    ),
   );
   // Part by part, since an address spells "a b@c" in several ways.
   const start = masked.match(/^\w+:\/\/[^/?#]*/)?.[0] ?? "";
   const rest = masked.slice(start.length).replace(/[^/?&#=;]+/g, (part) => {
-    const readings = [decoded(part), decoded(part.replaceAll("+", " "))];
-    return readings.some((reading) => privateSpans(reading, masking).length > 0) ? MASK : part;
+    const variants = [safeDecode(part), safeDecode(part.replaceAll("+", " "))];
+    return variants.some((variant) => privateSpans(variant, masking).length > 0) ? MASK : part;
   });
   return (start + rest).slice(0, 8000);
 }
@@ -116,10 +118,10 @@ export function maskAddress(address: string, masking: Masking): string {
 function tokenSpans(address: string, isPrivate = (_name: string) => false): Span[] {
   const spans: Span[] = [];
   for (const { 0: whole, 2: name = "", 3: value = "", index } of address.matchAll(PARAMETER)) {
-    const inner = decoded(value);
+    const inner = safeDecode(value);
     const isSecret =
       isPrivate(name) ||
-      SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1_$2")) ||
+      SECRET_PARAMETER.test(name.replace(/([a-z])([A-Z])/g, "$1_$2")) ||
       (inner !== value && tokenSpans(inner).length > 0);
     if (value && isSecret) spans.push([index + whole.length - value.length, index + whole.length]);
   }
@@ -136,12 +138,12 @@ function tokenSpans(address: string, isPrivate = (_name: string) => false): Span
 function cardSpans(text: string): Span[] {
   return Array.from(text.matchAll(CARD)).flatMap(({ 0: found, index }): Span[] => {
     const groups = found.split(/[ -]+/);
-    const readings = groups.flatMap((_, first) =>
+    const variants = groups.flatMap((_, first) =>
       [1, 3, 4, 5].map((count) => groups.slice(first, first + count)),
     );
-    const isCard = (reading: string[]) =>
-      CARD_GROUPS.test(String(reading.map(({ length }) => length))) && isCardNumber(reading.join(""));
-    return readings.some(isCard) ? [[index, index + found.length]] : [];
+    const isCard = (variant: string[]) =>
+      CARD_GROUPS.test(String(variant.map(({ length }) => length))) && isCardNumber(variant.join(""));
+    return variants.some(isCard) ? [[index, index + found.length]] : [];
   });
 }
 
@@ -152,7 +154,7 @@ function isCardNumber(digits: string): boolean {
   return /^[2-6]\d{12,18}$/.test(digits) && sum % 10 === 0;
 }
 
-function merged(spans: Span[]): Span[] {
+function mergeSpans(spans: Span[]): Span[] {
   const result: Span[] = [];
   for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
     const last = result.at(-1);
@@ -162,11 +164,11 @@ function merged(spans: Span[]): Span[] {
   return result;
 }
 
-function replaced(text: string, spans: Span[]): string {
+function maskSpans(text: string, spans: Span[]): string {
   return spans.reduceRight((rest, [start, end]) => rest.slice(0, start) + MASK + rest.slice(end), text);
 }
 
-function decoded(part: string): string {
+function safeDecode(part: string): string {
   try {
     return decodeURIComponent(part);
   } catch {

@@ -3,12 +3,12 @@ import type { Effect } from "./protocol";
 
 type Shape = NonNullable<Effect["shape"]>;
 
-const MOST_KEYS = 100;
-const DEPTH = 3;
+const MAX_KEYS = 100;
+const MAX_DEPTH = 3;
 // An object with more keys than this is a record. A smaller one says how the request went.
 const ENVELOPE_KEYS = 5;
 // Any other key may be a record's id, or an address.
-const CODE_NAME = /^[a-z_$][a-zA-Z_$-]{0,38}\d?$|^[A-Z][a-zA-Z_]{0,38}$/;
+const IDENTIFIER = /^[a-z_$][a-zA-Z_$-]{0,38}\d?$|^[A-Z][a-zA-Z_]{0,38}$/;
 // These only add caution.
 const FAILURE = /^(err|error|fail|failed|failure|ng|nok)$/i;
 // As in {"status": "queued"} or {"code": 200}. A sentence or a name is none.
@@ -19,42 +19,42 @@ const QUOTED = /["'“„«「‘].*["'”“»」’]/;
 const QUERY = /^\s*(#.*\s*)*(\{|query\b|fragment\b)/;
 
 /** Outer keys come first. An answer that is no object has the one key `$`, and a list its first item's. */
-export function shapeOf(answer: unknown): Shape {
-  const first: unknown = Array.isArray(answer) && isObject(answer[0]) ? answer[0] : answer;
+export function shapeOf(response: unknown): Shape {
+  const first: unknown = Array.isArray(response) && isObject(response[0]) ? response[0] : response;
   if (!isObject(first)) return { $: kindOf(first) };
   const entries: [string, Shape[string]][] = [];
   let level: [string, Record<string, unknown>][] = [["", first]];
-  for (let depth = 0; depth < DEPTH; depth++) {
+  for (let depth = 0; depth < MAX_DEPTH; depth++) {
     const found = level.flatMap(([outer, object]) =>
       Object.entries(object)
-        .filter(([key]) => CODE_NAME.test(key))
+        .filter(([key]) => IDENTIFIER.test(key))
         .map(([key, value]): [string, unknown] => [outer + key, value]),
     );
     entries.push(
-      ...found.slice(0, MOST_KEYS).map(([key, value]): (typeof entries)[0] => [key, kindOf(value)]),
+      ...found.slice(0, MAX_KEYS).map(([key, value]): (typeof entries)[0] => [key, kindOf(value)]),
     );
     level = found.flatMap(([key, value]): typeof level => (isObject(value) ? [[`${key}.`, value]] : []));
   }
-  return Object.fromEntries(entries.slice(0, MOST_KEYS));
+  return Object.fromEntries(entries.slice(0, MAX_KEYS));
 }
 
 /** The same, but a flag that only repeats the request's JSON is the record's data, and no verdict on it. */
-export function shapeOfAnswer(answer: unknown, body: unknown): Shape {
+export function shapeOfResponse(response: unknown, body: unknown): Shape {
   const named = ([key, kind]: [string, string]) => `${key.split(".").at(-1)} ${kind}`;
-  const sent = Object.entries(shapeOf(typeof body === "string" ? parsed(body) : undefined));
+  const sent = Object.entries(shapeOf(typeof body === "string" ? parseJson(body) : undefined));
   const flags = new Set(sent.filter(([, kind]) => kind === "true" || kind === "false").map(named));
-  const shape = shapeOf(answer);
+  const shape = shapeOf(response);
   const entries = Object.entries(shape).map(([key, kind]) => [
     key,
     flags.has(named([key, kind])) ? "sent" : kind,
   ]);
-  const verdicts = verdictsIn(answer, body).filter(([key]) => shape[key] === "filled");
-  return Object.fromEntries([...entries, ...verdicts]);
+  const checksums = statusChecksums(response, body).filter(([key]) => shape[key] === "filled");
+  return Object.fromEntries([...entries, ...checksums]);
 }
 
 /** Checksums of a short answer's status words, or of the sentence that is all it says. */
-function verdictsIn(answer: unknown, body: unknown): [string, string][] {
-  const values = isObject(answer) ? Object.entries(answer) : [["$", answer] as const];
+function statusChecksums(response: unknown, body: unknown): [string, string][] {
+  const values = isObject(response) ? Object.entries(response) : [["$", response] as const];
   if (values.length > ENVELOPE_KEYS) return [];
   const sent = textOf(body).toLowerCase();
   const sentWords = new Set(sent.split(/[^\p{L}\d_-]+/u));
@@ -63,19 +63,19 @@ function verdictsIn(answer: unknown, body: unknown): [string, string][] {
     const text = typeof value === "object" ? "" : String(value);
     if (sentWords.has(text.toLowerCase())) return [];
     if (STATUS_WORD.test(text)) return [[key, `word-${checksum(text)}`]];
-    const wording = isAlone && SENTENCE.test(text) && wordingOf(text, sentWords);
+    const wording = isAlone && SENTENCE.test(text) && withoutRecordData(text, sentWords);
     return wording ? [[key, `text-${checksum(wording)}`]] : [];
   });
 }
 
 function textOf(body: unknown): string {
   if (body instanceof FormData) return String([...body]);
-  const data = typeof body === "string" ? parsed(body) : undefined;
+  const data = typeof body === "string" ? parseJson(body) : undefined;
   return data ? JSON.stringify(data) : String([...new URLSearchParams(String(body))]);
 }
 
 /** A sentence without what names the record: quotations, numbers and the words that were sent. */
-function wordingOf(sentence: string, sentWords: Set<string>): string {
+function withoutRecordData(sentence: string, sentWords: Set<string>): string {
   // Some scripts set no spaces around a name.
   const unspaced = [...sentWords].filter((each) => /[^\p{Script=Latin}\d_-]/u.test(each));
   const rest = unspaced.reduce((text, each) => text.replaceAll(each, " "), sentence.toLowerCase());
@@ -88,17 +88,17 @@ const checksum = (text: string) => [...text].reduce((sum, each) => (sum * 31 + e
 
 /** Whether a request's body holds nothing but GraphQL queries. */
 export function isGraphQlQuery(body: unknown): boolean {
-  const operations = [typeof body === "string" ? parsed(body) : undefined].flat();
-  const asks = (each: unknown) =>
+  const operations = [typeof body === "string" ? parseJson(body) : undefined].flat();
+  const isQuery = (each: unknown) =>
     isObject(each) &&
     typeof each.query === "string" &&
     QUERY.test(each.query) &&
     !/\bmutation\b/.test(each.query);
-  return operations.length > 0 && operations.every(asks);
+  return operations.length > 0 && operations.every(isQuery);
 }
 
 /** Undefined if it is no JSON. */
-export function parsed(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

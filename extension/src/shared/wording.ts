@@ -2,10 +2,10 @@
 import type { Button } from "./messages";
 import type { CandidateView, OutputView, RunView } from "./protocol";
 
-export function progressOf(view: RunView): string {
+export function progressText(view: RunView): string {
   const { step, total, status, paused, pilot, task } = view;
   if (step && (paused || pilot?.status === "held")) return `Paused at step ${step.number}`;
-  if (step && isTheAgents(view)) return `Step ${step.number}`;
+  if (step && isAgentStep(view)) return `Step ${step.number}`;
   if (task && status === "completed" && !task.conclusion?.evidence) return "Unverified";
   if (step && pilot?.status === "working") return `Doing step ${step.number} of ${total}`;
   if (step) return `Step ${step.number} of ${total}${step.optional ? " · Optional" : ""}`;
@@ -16,7 +16,7 @@ export const outputFor = ({ step, outputs }: RunView): OutputView | undefined =>
   outputs?.find(({ path }) => path === step?.output);
 
 /** What to enter, or failing that what someone once did. */
-export function valueFor(view: RunView): string | undefined {
+export function valueText(view: RunView): string | undefined {
   const [{ step }, output] = [view, outputFor(view)];
   if (step && view.pilot?.status === "working") return undefined;
   if (output) return `Copy “${output.label}”, and paste it here.`;
@@ -24,16 +24,16 @@ export function valueFor(view: RunView): string | undefined {
   return step?.value ? `Enter: ${step.value}` : step?.example && `For example: ${step.example}`;
 }
 
-export function endingOf({ status, skipped, title, unverified, task, writes }: RunView): string {
+export function endingText({ status, skipped, title, unverified, task, writes }: RunView): string {
   const { words, evidence, doubt } = task?.conclusion ?? {};
   if (words) return [words, evidence ?? doubt].filter(Boolean).join(" ");
   const refused = writes?.find(({ outcome }) => outcome === "refused");
-  const doubted = writes?.find(({ outcome, reason }) => outcome === "unknown" && reason);
+  const unknownWrite = writes?.find(({ outcome, reason }) => outcome === "unknown" && reason);
   if (refused) return `The app refused step ${refused.step} of “${title}”. ${refused.reason}`;
-  if (status !== "completed" && doubted)
-    return `You stopped “${title}”. Step ${doubted.step} may have been saved, so check the app.`;
-  if (doubted && !skipped && !unverified)
-    return `“${title}” reached its end, but step ${doubted.step} may not have been saved. ${doubted.reason}`;
+  if (status !== "completed" && unknownWrite)
+    return `You stopped “${title}”. Step ${unknownWrite.step} may have been saved, so check the app.`;
+  if (unknownWrite && !skipped && !unverified)
+    return `“${title}” reached its end, but step ${unknownWrite.step} may not have been saved. ${unknownWrite.reason}`;
   if (status !== "completed") return `You stopped “${title}”.`;
   const steps = unverified === 1 ? "1 step" : `${unverified} steps`;
   if (unverified)
@@ -44,9 +44,9 @@ export function endingOf({ status, skipped, title, unverified, task, writes }: R
 }
 
 /** The parts of a sentence. Every second one is a quoted name, to be shown in bold. */
-export const partsOf = (sentence: string): string[] => sentence.split(/“([^“”]+)”/);
+export const splitQuotes = (sentence: string): string[] => sentence.split(/“([^“”]+)”/);
 
-export interface Choice {
+export interface ButtonSpec {
   button: Button;
   label: string;
   isPrimary?: boolean;
@@ -54,7 +54,7 @@ export interface Choice {
 }
 
 /** How a step ends that is no action in the app. */
-export function confirmationsOf({ step, paused }: RunView): Choice[] {
+export function confirmButtons({ step, paused }: RunView): ButtonSpec[] {
   const button = "confirm";
   if (!step || paused || (step.kind ?? "action") === "action") return [];
   if (step.kind === "compose")
@@ -67,7 +67,7 @@ export function confirmationsOf({ step, paused }: RunView): Choice[] {
 }
 
 /** For someone who hesitates. */
-export function briefingOf({ step }: RunView): string | undefined {
+export function briefingText({ step }: RunView): string | undefined {
   if (!step?.briefing) return undefined;
   const { instruction, hints = [], seconds } = step.briefing;
   const time = seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
@@ -76,15 +76,15 @@ export function briefingOf({ step }: RunView): string | undefined {
 }
 
 /** The agent's own steps can be declined, but not gone back to. */
-export const isTheAgents = ({ task }: RunView): boolean => Boolean(task && !task.run);
+export const isAgentStep = ({ task }: RunView): boolean => Boolean(task && !task.run);
 
-export const declineOf = ({ pilot }: RunView): string | undefined =>
+export const declineLabel = ({ pilot }: RunView): string | undefined =>
   pilot?.status === "asking" ? "No, don’t" : pilot?.status === "handed" ? "Skip" : undefined;
 
 export const PIN_NAMES = { menu: "Help menu", launcher: "Launcher", tip: "Field tip" };
 
 /** What the person can do about this step, beside skipping it and stopping. */
-export function offerOf({ step, paused, pilot }: RunView): Choice | undefined {
+export function stepButton({ step, paused, pilot }: RunView): ButtonSpec | undefined {
   if (!step) return undefined;
   if (paused) return { button: "resume", label: "Resume", isPrimary: true };
   if (pilot?.status === "working") return { button: "hold", label: "Let me take over" };
@@ -102,29 +102,29 @@ export function offerOf({ step, paused, pilot }: RunView): Choice | undefined {
 }
 
 /** How the person has the work taken up again. */
-export function goingOnOf({ step, paused, pilot, can_pilot }: RunView): Choice | undefined {
+export function resumeAutopilotButton({ step, paused, pilot, can_pilot }: RunView): ButtonSpec | undefined {
   if (!(step && can_pilot && pilot?.status === "held") || paused) return undefined;
   return { button: pilot.is_one_step ? "do" : "auto", label: "Go on for me", isPrimary: true };
 }
 
 /** What stands in the way of the step, or what is asked about it. */
-export function hintOf({ step, pilot }: RunView): string | undefined {
+export function hintText({ step, pilot }: RunView): string | undefined {
   if (pilot?.status === "working") return undefined;
   if (pilot?.status === "needs_inputs") return "Give the inputs in Stepmark’s panel.";
   if (pilot?.approval) return pilot.approval.question ?? "This may change or send data. Shall I do it?";
   if (!pilot?.handover) return pilot?.reason ?? step?.hint;
-  const isOurs = pilot.handover.kind !== "doubt" || !(step?.candidates?.length || step?.pointing);
-  return `Over to you. ${isOurs ? pilot.handover.words : step?.hint}`;
+  const usesHandoverText = pilot.handover.kind !== "doubt" || !(step?.candidates?.length || step?.pointing);
+  return `Over to you. ${usesHandoverText ? pilot.handover.words : step?.hint}`;
 }
 
 /** Where an adviser would have the person go. */
-export function advisedOf({ step }: RunView): Choice | undefined {
+export function adviceButton({ step }: RunView): ButtonSpec | undefined {
   if (!step?.advised_step) return undefined;
   const way = step.advised_step < step.number ? "Go back to" : "Skip to";
   return { button: "follow", label: `${way} step ${step.advised_step}` };
 }
 
-export const RECORDED = "When it was recorded";
-export const nameOf = ({ label }: CandidateView): string => label || "No label";
-export const detailOf = ({ nearby, suggested }: CandidateView): string =>
+export const RECORDED_CAPTION = "When it was recorded";
+export const candidateName = ({ label }: CandidateView): string => label || "No label";
+export const candidateDetail = ({ nearby, suggested }: CandidateView): string =>
   [suggested && "Suggested", nearby].filter(Boolean).join(" · ");

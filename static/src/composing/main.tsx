@@ -3,23 +3,23 @@ import type { Editor } from "@tiptap/core";
 import { render } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { notify } from "../notices";
-import { Browser, type Datum } from "./browser";
+import { ToolButton } from "./buttons";
 import { EMPTY } from "./documents";
 import { type Output, OutputCard, type Preview } from "./output";
-import { Tool } from "./parts";
-import { previewOf, saveWithCare } from "./saving";
+import { fetchPreview, validateBeforeSubmit } from "./saving";
 import { insertReference, NO_CHIP_IN_CODE } from "./schema";
-import { Writer } from "./writer";
+import { TextEditor } from "./text-editor";
+import { type TemplateValue, ValuePicker } from "./value-picker";
 
-interface Answer {
-  data: Datum[];
+interface PreviewResponse {
+  data: TemplateValue[];
   runs: { id: string; label: string }[];
   texts?: Preview[];
   problem?: string;
   field?: string;
 }
 
-interface Bench extends Answer {
+interface InitialData extends PreviewResponse {
   preview: string;
   isSaved: boolean;
   uses: Record<string, string[]>;
@@ -30,10 +30,10 @@ type Row = Output & { id: number };
 const PREVIEW_MS = 250;
 let lastId = 0;
 
-function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
+function Workbench({ form, bench: initial }: { form: HTMLFormElement; bench: InitialData }) {
   const fieldNamed = (name: string) => form.elements.namedItem(name) as HTMLInputElement | null;
-  const [rows, setRows] = useState(() => rowsIn(fieldNamed("outputs")?.value ?? "[]", bench.isSaved));
-  const [answer, setAnswer] = useState<Answer & { ids?: number[] }>(bench);
+  const [rows, setRows] = useState(() => rowsIn(fieldNamed("outputs")?.value ?? "[]", initial.isSaved));
+  const [preview, setPreview] = useState<PreviewResponse & { ids?: number[] }>(initial);
   const [fields, setFields] = useState("");
   /** By the row's id. A chosen value goes to the row that was used last. */
   const [editors, used] = [useRef(new Map<number, Editor>()).current, useRef(rows[0]?.id)];
@@ -46,27 +46,27 @@ function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
     form.addEventListener("input", () =>
       setFields(["name", "procedure", "run"].map((name) => fieldNamed(name)?.value).join()),
     );
-    saveWithCare(form, bench.preview);
+    validateBeforeSubmit(form, initial.preview);
   }, []);
   useEffect(() => {
-    const stopping = new AbortController();
+    const controller = new AbortController();
     const ask = () =>
-      previewOf<Answer>(form, bench.preview, stopping.signal).then(
-        (fresh) => setAnswer({ ...fresh, ids: rows.map(({ id }) => id) }),
+      fetchPreview<PreviewResponse>(form, initial.preview, controller.signal).then(
+        (fresh) => setPreview({ ...fresh, ids: rows.map(({ id }) => id) }),
         ({ message }) =>
-          stopping.signal.aborted || setAnswer((last) => ({ ...last, field: "", problem: message })),
+          controller.signal.aborted || setPreview((last) => ({ ...last, field: "", problem: message })),
       );
     const timer = setTimeout(ask, PREVIEW_MS);
     return () => {
       clearTimeout(timer);
-      stopping.abort();
+      controller.abort();
     };
   }, [rows, fields]);
 
   const change = (id: number, changes: Partial<Output>) =>
     setRows((all) => all.map((row) => (row.id === id ? { ...row, ...changes } : row)));
   const move = (row: Row, to: number) => setRows(rows.filter((each) => each !== row).toSpliced(to, 0, row));
-  const usesOf = ({ was }: Row) => (was && Object.hasOwn(bench.uses, was) && bench.uses[was]) || [];
+  const usesOf = ({ was }: Row) => (was && Object.hasOwn(initial.uses, was) && initial.uses[was]) || [];
   const remove = (row: Row) =>
     confirm([`Remove “${row.label}”?`, ...usesOf(row).map((use) => `${use} refers to it.`)].join("\n")) &&
     setRows(rows.filter((each) => each !== row));
@@ -79,21 +79,21 @@ function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
     setRows(rows.toSpliced(at, 0, row));
   };
   const labelOf = (path: string) =>
-    answer.data.find((each) => [path, `vars.${path}`].includes(each.path))?.label;
-  const faulty = rows[Number(answer.field?.match(/^outputs\[(\d+)\]/)?.[1])];
+    preview.data.find((each) => [path, `vars.${path}`].includes(each.path))?.label;
+  const faulty = rows[Number(preview.field?.match(/^outputs\[(\d+)\]/)?.[1])];
   return (
     <>
       <div class="stack">
-        {answer.problem && (
+        {preview.problem && (
           <p class="callout bad" role="alert">
-            {faulty?.label ? `“${faulty.label}”: ${answer.problem}` : answer.problem}
+            {faulty?.label ? `“${faulty.label}”: ${preview.problem}` : preview.problem}
           </p>
         )}
         {rows.map((row, at) => (
           <OutputCard
             key={row.id}
             output={row}
-            preview={answer.texts?.[answer.ids?.indexOf(row.id) ?? -1]}
+            preview={preview.texts?.[preview.ids?.indexOf(row.id) ?? -1]}
             prefix={`vars.${fieldNamed("step") ? fieldNamed("name")?.value : "NAME"}.`}
             uses={usesOf(row)}
             onChange={(changes) => change(row.id, changes)}
@@ -102,24 +102,24 @@ function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
             }}
             tools={
               <>
-                <Tool
+                <ToolButton
                   icon="arrow-up"
                   label="Move up"
                   isDisabled={at === 0}
                   onClick={() => move(row, at - 1)}
                 />
-                <Tool
+                <ToolButton
                   icon="arrow-down"
                   label="Move down"
                   isDisabled={at === rows.length - 1}
                   onClick={() => move(row, at + 1)}
                 />
-                <Tool
+                <ToolButton
                   icon="copy"
                   label="Duplicate"
                   onClick={() => add(newRow(`${row.label} copy`, row.document), at + 1)}
                 />
-                <Tool
+                <ToolButton
                   icon="trash-2"
                   label="Remove"
                   isDisabled={rows.length === 1}
@@ -128,13 +128,13 @@ function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
               </>
             }
           >
-            <Writer
-              key={answer.data.map(({ path }) => path).join()}
+            <TextEditor
+              key={preview.data.map(({ path }) => path).join()}
               document={row.document}
               label={row.label}
               labelOf={labelOf}
               onChange={(document) => change(row.id, { document })}
-              onMade={(editor) => editors.set(row.id, editor)}
+              onCreated={(editor) => editors.set(row.id, editor)}
             />
           </OutputCard>
         ))}
@@ -149,14 +149,14 @@ function Workbench({ form, bench }: { form: HTMLFormElement; bench: Bench }) {
           Preview with
           <select name="run">
             <option value="">Sample values</option>
-            {answer.runs.map(({ id, label }) => (
+            {preview.runs.map(({ id, label }) => (
               <option key={id} value={id}>
                 {label}
               </option>
             ))}
           </select>
         </label>
-        <Browser data={answer.data} onChoose={choose} />
+        <ValuePicker data={preview.data} onChoose={choose} />
       </div>
     </>
   );

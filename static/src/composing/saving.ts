@@ -5,7 +5,7 @@ const SIGNED_OUT = "You have been signed out. Sign in again in another tab, and 
 const NO_ANSWER = "The server did not answer. Check your connection and try again.";
 
 /** Rejects with words for the person. */
-export async function previewOf<Answer>(
+export async function fetchPreview<Answer>(
   form: HTMLFormElement,
   address: string,
   signal?: AbortSignal,
@@ -24,7 +24,7 @@ export async function previewOf<Answer>(
   return response.json();
 }
 
-export function saveWithCare(form: HTMLFormElement, address: string): void {
+export function validateBeforeSubmit(form: HTMLFormElement, address: string): void {
   const unstored = ["run", "csrfmiddlewaretoken"];
   const content = () => JSON.stringify([...new FormData(form)].filter(([name]) => !unstored.includes(name)));
   let saved = form.querySelector(".error, .callout.bad") ? "" : content();
@@ -35,7 +35,7 @@ export function saveWithCare(form: HTMLFormElement, address: string): void {
       return;
     }
     event.preventDefault();
-    const { problem } = await previewOf<{ problem?: string }>(form, address).catch((error) => ({
+    const { problem } = await fetchPreview<{ problem?: string }>(form, address).catch((error) => ({
       problem: error.message,
     }));
     if (problem) return notify(`Not saved. ${problem}`, "failure");

@@ -12,17 +12,17 @@ export const NO_CHIP_IN_CODE =
 
 export const isAddress = (href: string): boolean => /^(https?:\/\/[^/?#\s]|mailto:\S|tel:\S)\S*$/i.test(href);
 
-interface Surroundings {
+interface ReferenceOptions {
   /** Undefined for a path that is not on offer. */
   labelOf: (path: string) => string | undefined;
   refuse: (reason: string) => void;
 }
 
-export function extensionsFor(surroundings: Surroundings): Extensions {
-  const left = { strike: false, underline: false, horizontalRule: false, trailingNode: false } as const;
+export function extensionsFor(options: ReferenceOptions): Extensions {
+  const disabled = { strike: false, underline: false, horizontalRule: false, trailingNode: false } as const;
   return [
     StarterKit.configure({
-      ...left,
+      ...disabled,
       code: false,
       heading: false,
       listItem: false,
@@ -31,7 +31,7 @@ export function extensionsFor(surroundings: Surroundings): Extensions {
     Code.extend({ excludes: "code" }),
     Heading.extend({ content: "(text | reference)*" }),
     ListItem.extend({ content: "block+" }),
-    referenceIn(surroundings),
+    referenceNode(options),
   ];
 }
 
@@ -44,7 +44,7 @@ export function insertReference(editor: Editor, path: string): boolean {
   return true;
 }
 
-function referenceIn({ labelOf, refuse }: Surroundings): Node {
+function referenceNode({ labelOf, refuse }: ReferenceOptions): Node {
   return Node.create({
     name: "reference",
     group: "inline",
@@ -58,12 +58,12 @@ function referenceIn({ labelOf, refuse }: Surroundings): Node {
       return ["var", { "data-path": attrs.path, class: label ? "" : "unknown", title }, label ?? attrs.path];
     },
     renderText: ({ node: { attrs } }) => labelOf(attrs.path) ?? attrs.path,
-    addProseMirrorPlugins: () => [keepOutOfCode(() => refuse(NO_CHIP_IN_CODE))],
+    addProseMirrorPlugins: () => [keepChipsOutOfCode(() => refuse(NO_CHIP_IN_CODE))],
   });
 }
 
 /** ProseMirror would drop the chips of a paragraph that becomes code, and paste one there as its label. */
-function keepOutOfCode(refuse: () => void): Plugin {
+function keepChipsOutOfCode(refuse: () => void): Plugin {
   const refusing = (isRefused: boolean) => {
     if (isRefused) refuse();
     return isRefused;
@@ -71,7 +71,7 @@ function keepOutOfCode(refuse: () => void): Plugin {
   return new Plugin({
     filterTransaction(change) {
       if (!change.docChanged || change.getMeta("history$") || change.getMeta("paste")) return true;
-      const [before, after] = [census(change.before), census(change.doc)];
+      const [before, after] = [countContent(change.before), countContent(change.doc)];
       const isCoded = after.blocks > before.blocks || after.letters > before.letters;
       return !refusing(after.chips < before.chips && isCoded);
     },
@@ -88,7 +88,7 @@ function keepOutOfCode(refuse: () => void): Plugin {
 }
 
 /** Its chips, its code blocks and the letters in those. */
-function census(doc: ProseNode): { chips: number; blocks: number; letters: number } {
+function countContent(doc: ProseNode): { chips: number; blocks: number; letters: number } {
   const counts = { chips: 0, blocks: 0, letters: 0 };
   doc.descendants(({ type, content }) => {
     if (type.name === "reference") counts.chips += 1;

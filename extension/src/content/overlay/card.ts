@@ -1,45 +1,45 @@
 /** The instruction beside the highlight. */
 import { computePosition, offset, type Placement, shift } from "@floating-ui/dom";
-import { grown, intersection, isEmpty, type Rect } from "../../shared/geometry";
+import { inflate, intersection, isEmpty, type Rect } from "../../shared/geometry";
 import type { RunView } from "../../shared/protocol";
 import {
-  advisedOf,
-  briefingOf,
-  type Choice,
-  confirmationsOf,
-  declineOf,
-  endingOf,
-  goingOnOf,
-  hintOf,
-  isTheAgents,
-  offerOf,
+  adviceButton,
+  type ButtonSpec,
+  briefingText,
+  confirmButtons,
+  declineLabel,
+  endingText,
+  hintText,
+  isAgentStep,
   outputFor,
-  partsOf,
-  progressOf,
-  valueFor,
+  progressText,
+  resumeAutopilotButton,
+  splitQuotes,
+  stepButton,
+  valueText,
 } from "../../shared/wording";
-import { button, part, write } from "./parts";
-import { Question } from "./question";
+import { CandidateList } from "./candidates";
+import { createButton, createElement, setText } from "./elements";
 
 const GAP = 18;
 const EDGE = 12;
 
 export class Card {
-  private readonly progress = part("span", "progress");
-  private readonly instruction = part("p", "instruction");
-  private readonly example = part("p", "example");
-  private readonly hint = part("p", "hint");
-  private readonly details = part("p", "example details");
-  private readonly advice = part("p", "example advice");
-  private readonly briefing = part("p", "example briefing");
-  private readonly confirmations = part("div", "replies");
-  private readonly back = button("", "back", "Back");
-  private readonly follow = button("offer", "follow");
-  private readonly skip = button("", "skip", "Skip");
-  private readonly stop = button("", "stop", "Stop");
-  private readonly copy = button("offer primary", "copy");
-  private readonly offer = button("offer", "");
-  private readonly words = part(
+  private readonly progress = createElement("span", "progress");
+  private readonly instruction = createElement("p", "instruction");
+  private readonly example = createElement("p", "example");
+  private readonly hint = createElement("p", "hint");
+  private readonly details = createElement("p", "example details");
+  private readonly advice = createElement("p", "example advice");
+  private readonly briefing = createElement("p", "example briefing");
+  private readonly confirmations = createElement("div", "replies");
+  private readonly back = createButton("", "back", "Back");
+  private readonly nextButton = createButton("offer", "follow");
+  private readonly skip = createButton("", "skip", "Skip");
+  private readonly stop = createButton("", "stop", "Stop");
+  private readonly copy = createButton("offer primary", "copy");
+  private readonly stepButton = createButton("offer", "");
+  private readonly text = createElement(
     "div",
     "words",
     this.instruction,
@@ -49,66 +49,68 @@ export class Card {
     this.hint,
     this.advice,
   );
-  private readonly question = new Question();
-  readonly element = part(
+  private readonly candidateList = new CandidateList();
+  readonly element = createElement(
     "div",
     "card",
-    part("header", "", this.progress, this.back, this.skip, this.stop),
-    this.words,
+    createElement("header", "", this.progress, this.back, this.skip, this.stop),
+    this.text,
   );
 
   constructor() {
     this.element.append(
-      this.question.candidates,
-      this.question.picture,
+      this.candidateList.candidates,
+      this.candidateList.picture,
       this.copy,
       this.confirmations,
-      this.offer,
-      this.follow,
+      this.stepButton,
+      this.nextButton,
     );
     Object.assign(this.element, { role: "region", ariaLabel: "Stepmark" });
-    Object.assign(this.words, { role: "status", ariaAtomic: "true" });
+    Object.assign(this.text, { role: "status", ariaAtomic: "true" });
   }
 
   show(view: RunView): void {
     const { step } = view;
-    const sentence = partsOf(step?.instruction ?? endingOf(view));
-    const nodes = sentence.map((text, index) => (index % 2 ? part("b", "", part("bdi", "", text)) : text));
+    const sentence = splitQuotes(step?.instruction ?? endingText(view));
+    const nodes = sentence.map((text, index) =>
+      index % 2 ? createElement("b", "", createElement("bdi", "", text)) : text,
+    );
     if (this.instruction.textContent !== sentence.join("")) this.instruction.replaceChildren(...nodes);
     const work = step?.kind === "compose" ? "Writing…" : "Checking…";
-    write(this.copy, outputFor(view) && "Copy");
-    const isBusy = step?.phase === "checking" && !isTheAgents(view);
-    write(this.progress, isBusy ? `${progressOf(view)} · ${work}` : progressOf(view));
-    write(this.example, valueFor(view));
-    write(this.hint, hintOf(view));
-    write(this.details, view.pilot?.approval?.details?.join("\n"));
-    write(this.stop, step ? "Stop" : "Close");
-    write(this.advice, step?.advice);
-    const onward = goingOnOf(view) ?? advisedOf(view);
-    write(this.follow, onward?.label);
-    this.follow.value = onward?.button ?? "";
-    write(this.briefing, briefingOf(view));
+    setText(this.copy, outputFor(view) && "Copy");
+    const isBusy = step?.phase === "checking" && !isAgentStep(view);
+    setText(this.progress, isBusy ? `${progressText(view)} · ${work}` : progressText(view));
+    setText(this.example, valueText(view));
+    setText(this.hint, hintText(view));
+    setText(this.details, view.pilot?.approval?.details?.join("\n"));
+    setText(this.stop, step ? "Stop" : "Close");
+    setText(this.advice, step?.advice);
+    const next = resumeAutopilotButton(view) ?? adviceButton(view);
+    setText(this.nextButton, next?.label);
+    this.nextButton.value = next?.button ?? "";
+    setText(this.briefing, briefingText(view));
     const hasNoSkip = !step || view.paused || (step.kind === "note" && !step.is_reviewed);
     const skip = hasNoSkip ? undefined : step.is_reviewed ? "Next" : "Skip";
-    write(this.skip, isTheAgents(view) ? declineOf(view) : skip);
-    this.offerConfirmations(confirmationsOf(view));
+    setText(this.skip, isAgentStep(view) ? declineLabel(view) : skip);
+    this.showConfirmations(confirmButtons(view));
     this.skip.value = step?.is_reviewed ? "forward" : "skip";
-    this.back.hidden = !step || step.number === 1 || Boolean(view.paused) || isTheAgents(view);
-    this.question.show(step);
-    const offer = offerOf(view);
-    write(this.offer, offer?.label);
-    this.offer.value = offer?.button ?? "";
-    this.offer.classList.toggle("primary", Boolean(offer?.isPrimary));
+    this.back.hidden = !step || step.number === 1 || Boolean(view.paused) || isAgentStep(view);
+    this.candidateList.show(step);
+    const spec = stepButton(view);
+    setText(this.stepButton, spec?.label);
+    this.stepButton.value = spec?.button ?? "";
+    this.stepButton.classList.toggle("primary", Boolean(spec?.isPrimary));
   }
 
   /** A button that is replaced between the press and the release is not clicked. */
-  private offerConfirmations(choices: Choice[]): void {
+  private showConfirmations(choices: ButtonSpec[]): void {
     this.confirmations.hidden = choices.length === 0;
     if (this.confirmations.dataset.shown === JSON.stringify(choices)) return;
     this.confirmations.dataset.shown = JSON.stringify(choices);
     this.confirmations.replaceChildren(
       ...choices.map(({ label, isPrimary, option }) => {
-        const choice = button(isPrimary ? "offer primary" : "item", "confirm", label);
+        const choice = createButton(isPrimary ? "offer primary" : "item", "confirm", label);
         if (option !== undefined) choice.dataset.option = String(option);
         return choice;
       }),
@@ -130,7 +132,7 @@ export class Card {
     const sides = target ? await this.beside(target) : [];
     const places = [sides, corners].flatMap((group) => group.toSorted((a, b) => hidden(a) - hidden(b)));
     const fits = ([x, y]: Rect) => x >= 0 && y >= 0 && x + width <= innerWidth && y + height <= innerHeight;
-    const isClear = (place: Rect) => !target || isEmpty(intersection(place, grown(target, 6)));
+    const isClear = (place: Rect) => !target || isEmpty(intersection(place, inflate(target, 6)));
     const [x, y] = places.find((place) => fits(place) && isClear(place)) ??
       places[sides.length] ?? [right, bottom];
     Object.assign(this.element.style, { left: `${Math.round(x)}px`, top: `${Math.round(y)}px` });

@@ -1,5 +1,5 @@
 /** The element that holds the overlay: above everything, and unnoticed by the page. */
-import { OVERLAY_TAG } from "../page/tree";
+import { OVERLAY_TAG } from "../scan/tree";
 import styles from "./overlay.css";
 
 // A page closes its menus on any of these, if it hears them.
@@ -16,7 +16,7 @@ const POINTER_EVENTS = [
   "contextmenu",
 ];
 
-export class Host {
+export class OverlayHost {
   readonly stage = Object.assign(document.createElement("div"), { className: "stage" });
   private readonly element = document.createElement(OVERLAY_TAG);
   private readonly root = this.element.attachShadow({ mode: "closed" });
@@ -47,7 +47,7 @@ export class Host {
   }
 
   /** Takes it out of the page until the next `raise`. */
-  lower(): void {
+  hide(): void {
     this.element.remove();
   }
 
@@ -55,7 +55,7 @@ export class Host {
    * A modal dialog makes all outside it inert, and a click outside a popover closes it.
    * So the overlay lives inside the topmost of them.
    */
-  raise(shadowRoots: ShadowRoot[]): void {
+  showOnTop(shadowRoots: ShadowRoot[]): void {
     const open = [document, ...shadowRoots]
       .flatMap((root) => [...root.querySelectorAll(":modal, :popover-open")])
       .filter((each) => each !== this.element);
@@ -67,10 +67,10 @@ export class Host {
       layers.length === this.layers.length && layers.every((each, index) => each === this.layers[index]);
     if (!isSame || !this.element.matches(":popover-open")) {
       this.layers = layers;
-      const holder = layers.findLast((each) =>
+      const container = layers.findLast((each) =>
         each.matches("dialog, [popover]:not([popover=manual], [popover=hint])"),
       );
-      (holder ?? document.documentElement).append(this.element);
+      (container ?? document.documentElement).append(this.element);
       this.element.showPopover();
     }
     const zoom = String(1 / this.element.currentCSSZoom);
@@ -79,6 +79,6 @@ export class Host {
 }
 
 /** Listen before the page does, which means before there is an overlay. */
-export function guardPointer(listener: (event: Event) => void, signal: AbortSignal): void {
+export function interceptPointer(listener: (event: Event) => void, signal: AbortSignal): void {
   for (const type of POINTER_EVENTS) addEventListener(type, listener, { capture: true, signal });
 }

@@ -1,125 +1,135 @@
 /** Shows a run in the page. The top document draws; a frame only tells it where its control is. */
 import { copyNow } from "../../shared/clipboard";
-import { grown, hull, isEmpty, moved, type Rect } from "../../shared/geometry";
+import { boundingRect, inflate, isEmpty, type Rect, translate } from "../../shared/geometry";
 import type { Button } from "../../shared/messages";
 import type { RunView } from "../../shared/protocol";
 import { outputFor } from "../../shared/wording";
-import { isAlive, send } from "../link";
-import { IS_TOP, passSpotsUp, type Spot } from "../page/frames";
-import type { Survey } from "../page/scan";
-import type { Watcher } from "../watcher";
+import type { Watcher } from "../capture/watcher";
+import { isAlive, send } from "../messaging";
+import type { ElementScan } from "../scan/element-scan";
+import { type ControlPosition, IS_TOP, sendPositionsToParent } from "../scan/frames";
 import { Card } from "./card";
-import { Describing } from "./describing";
-import { guardPointer, Host } from "./host";
-import { part } from "./parts";
+import { createElement } from "./elements";
+import { interceptPointer, OverlayHost } from "./host";
+import { ControlLocator } from "./locator";
 import { Pointing } from "./pointing";
-import { Spotter } from "./spotting";
+import { RepairScreenshot } from "./repair-screenshot";
 
 // A screen reader announces only what changes in a region that it has already met.
-const MEETING_MS = 100;
+const LIVE_REGION_DELAY_MS = 100;
 // Of the rings before the candidates', in the order of their spots.
-const LOOKS = ["target", "drop", "drop aim"];
+const RING_CLASSES = ["target", "drop", "drop aim"];
 
 export class Overlay {
-  private readonly target = new Spotter();
-  private readonly drop = new Spotter(true);
-  private readonly candidates: Spotter[] = [];
-  private readonly describing = new Describing();
+  private readonly target = new ControlLocator();
+  private readonly drop = new ControlLocator(true);
+  private readonly candidates: ControlLocator[] = [];
+  private readonly repairScreenshot = new RepairScreenshot();
   private readonly pointing: Pointing;
-  private readonly parts?: { host: Host; rings: HTMLElement; card: Card };
+  private readonly parts?: { host: OverlayHost; rings: HTMLElement; card: Card };
   private drawn = "";
   private raisedAt?: number;
 
   constructor(
     private view: RunView,
     private readonly watcher: () => Watcher | undefined,
-    private readonly stopping: AbortController,
+    private readonly controller: AbortController,
   ) {
     if (IS_TOP) {
-      const [host, rings, card] = [new Host(stopping.signal), part("div", "rings"), new Card()];
+      const [host, rings, card] = [
+        new OverlayHost(controller.signal),
+        createElement("div", "rings"),
+        new Card(),
+      ];
       host.stage.append(rings, card.element);
       this.parts = { host, rings, card };
-      guardPointer((event) => this.onButton(host.intercept(event)), stopping.signal);
+      interceptPointer((event) => this.onButton(host.intercept(event)), controller.signal);
     }
-    this.pointing = new Pointing(() => this.view.step, watcher, stopping.signal);
-    this.follow();
+    this.pointing = new Pointing(() => this.view.step, watcher, controller.signal);
+    this.onFrame();
   }
 
   show(view: RunView): void {
     this.view = view;
-    this.describing.follow(view.step);
-    for (const spotter of [this.target, this.drop, ...this.candidates]) spotter.forget();
+    this.repairScreenshot.setStep(view.step);
+    for (const locator of [this.target, this.drop, ...this.candidates]) locator.forget();
     this.drawn = "";
     // Chrome draws no frames for a cross-origin document that is out of view, so this has to scroll to it.
-    const survey = !IS_TOP && this.watcher()?.survey;
-    if (survey) this.spots(survey);
+    const scan = !IS_TOP && this.watcher()?.scan;
+    if (scan) this.positions(scan);
     if (IS_TOP) this.update();
   }
 
   /** Resolves once that has been drawn. */
-  async conceal(isHidden: boolean): Promise<void> {
+  async setHidden(isHidden: boolean): Promise<void> {
     if (this.parts) this.parts.host.stage.style.opacity = isHidden ? "0" : "";
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
   }
 
   /** Every frame, since no event tells of all the ways in which a control can move. */
-  private readonly follow = () => {
-    if (!isAlive()) this.stopping.abort();
-    if (this.stopping.signal.aborted) return;
-    requestAnimationFrame(this.follow);
+  private readonly onFrame = () => {
+    if (!isAlive()) this.controller.abort();
+    if (this.controller.signal.aborted) return;
+    requestAnimationFrame(this.onFrame);
     this.update();
   };
 
   private update(): void {
     if (!document.body) return;
     const watcher = this.watcher();
-    const survey = watcher?.survey;
-    this.parts?.host.raise(survey?.shadowRoots ?? []);
+    const scan = watcher?.scan;
+    this.parts?.host.showOnTop(scan?.shadowRoots ?? []);
     this.raisedAt ??= performance.now();
-    if (performance.now() - this.raisedAt < MEETING_MS) return;
-    const spots = survey ? this.spots(survey) : [];
-    if (watcher) this.describing.look(spots, watcher);
-    const picture = JSON.stringify([spots, innerWidth, innerHeight, this.describing.isAwaited]);
-    if (picture === this.drawn) return;
-    this.drawn = picture;
-    if (this.parts) this.draw(this.parts, spots);
-    else passSpotsUp(spots);
+    if (performance.now() - this.raisedAt < LIVE_REGION_DELAY_MS) return;
+    const positions = scan ? this.positions(scan) : [];
+    if (watcher) this.repairScreenshot.sendWhenStill(positions, watcher);
+    const key = JSON.stringify([positions, innerWidth, innerHeight, this.repairScreenshot.isAwaited]);
+    if (key === this.drawn) return;
+    this.drawn = key;
+    if (this.parts) this.draw(this.parts, positions);
+    else sendPositionsToParent(positions);
   }
 
   /** The target, where it is to be dropped, what is being pointed at, and then the candidates. */
-  private spots(survey: Survey): (Spot | undefined)[] {
+  private positions(scan: ElementScan): (ControlPosition | undefined)[] {
     const { step } = this.view;
     if (!step) return [];
-    this.target.search(step);
-    const area = step.area && IS_TOP && moved(grown(step.area, 2), [-scrollX, -scrollY]);
-    const spot = step.highlight
-      ? this.target.find(survey, step.highlight, `${step.number} ${step.picked && step.highlight}`)
+    this.target.scrollToRecorded(step);
+    const area = step.area && IS_TOP && translate(inflate(step.area, 2), [-scrollX, -scrollY]);
+    const position = step.highlight
+      ? this.target.find(scan, step.highlight, `${step.number} ${step.picked && step.highlight}`)
       : area
         ? { ref: "", box: area, seen: area }
         : undefined;
     const candidates = (step.candidates ?? []).map(({ ref }, index) => {
-      this.candidates[index] ??= new Spotter();
-      return this.candidates[index].find(survey, ref, index === 0 ? String(step.number) : undefined);
+      this.candidates[index] ??= new ControlLocator();
+      return this.candidates[index].find(scan, ref, index === 0 ? String(step.number) : undefined);
     });
-    const drop = step.destination ? this.drop.find(survey, step.destination) : undefined;
-    return [spot, drop, this.pointing.spot(survey), ...candidates];
+    const drop = step.destination ? this.drop.find(scan, step.destination) : undefined;
+    return [position, drop, this.pointing.hoveredPosition(scan), ...candidates];
   }
 
-  private draw({ host, rings, card }: NonNullable<typeof this.parts>, spots: (Spot | undefined)[]): void {
-    const [{ step }, survey] = [this.view, this.watcher()?.survey];
-    const seen = spots.map((spot): Rect | undefined => (spot && !isEmpty(spot.seen) ? spot.seen : undefined));
-    host.stage.classList.toggle("withheld", this.describing.isAwaited);
+  private draw(
+    { host, rings, card }: NonNullable<typeof this.parts>,
+    positions: (ControlPosition | undefined)[],
+  ): void {
+    const [{ step }, scan] = [this.view, this.watcher()?.scan];
+    const seen = positions.map((position): Rect | undefined =>
+      position && !isEmpty(position.seen) ? position.seen : undefined,
+    );
+    host.stage.classList.toggle("withheld", this.repairScreenshot.isAwaited);
     for (let index = 0; index < Math.max(seen.length, rings.children.length); index++) {
-      const look = `ring ${LOOKS[index] ?? "drop rival"}`;
-      const ring = (rings.children[index] ?? rings.appendChild(part("div", look))) as HTMLElement;
+      const className = `ring ${RING_CLASSES[index] ?? "drop rival"}`;
+      const ring = (rings.children[index] ??
+        rings.appendChild(createElement("div", className))) as HTMLElement;
       const [left, top, width, height] = seen[index]?.map((length) => `${length}px`) ?? [];
       Object.assign(ring.style, { left, top, width, height, display: left ? "block" : "none" });
-      ring.dataset.number = String(step?.candidates?.[index - LOOKS.length]?.number ?? "");
+      ring.dataset.number = String(step?.candidates?.[index - RING_CLASSES.length]?.number ?? "");
     }
     card.show(this.view);
-    const rivals = seen.slice(LOOKS.length).filter((each) => each !== undefined);
-    if (rivals.length > 0) void card.place(rivals.reduce(hull), rivals);
-    else void card.place(seen[0], step?.recorded ? controlsIn(survey) : controlsAround(survey, spots[0]));
+    const candidateBoxes = seen.slice(RING_CLASSES.length).filter((each) => each !== undefined);
+    if (candidateBoxes.length > 0) void card.place(candidateBoxes.reduce(boundingRect), candidateBoxes);
+    else void card.place(seen[0], step?.recorded ? controlsIn(scan) : controlsAround(scan, positions[0]));
   }
 
   private onButton(button: HTMLButtonElement | undefined): void {
@@ -137,19 +147,21 @@ export class Overlay {
 }
 
 /** Any of them may be the one to point at. */
-function controlsIn(survey: Survey | undefined): Rect[] {
-  return [...(survey?.found.values() ?? [])].flatMap(({ isControl, facts }) =>
+function controlsIn(scan: ElementScan | undefined): Rect[] {
+  return [...(scan?.elements.values() ?? [])].flatMap(({ isControl, facts }) =>
     isControl ? [facts.rect_px] : [],
   );
 }
 
 /** As they stood to the target at the last scan, which holds while they scroll with it. A dialog counts as one. */
-function controlsAround(survey: Survey | undefined, spot: Spot | undefined): Rect[] {
-  const controls = [...(survey?.found.values() ?? [])].filter(
+function controlsAround(scan: ElementScan | undefined, position: ControlPosition | undefined): Rect[] {
+  const controls = [...(scan?.elements.values() ?? [])].filter(
     ({ isControl, facts }) => isControl || /dialog$/.test(facts.role ?? ""),
   );
-  const then = controls.find(({ facts }) => facts.ref === spot?.ref)?.facts.rect_px;
-  if (!spot || !then) return [];
+  const then = controls.find(({ facts }) => facts.ref === position?.ref)?.facts.rect_px;
+  if (!position || !then) return [];
   const near = controls.filter(({ facts }) => Math.abs(facts.rect_px[1] - then[1]) < innerHeight);
-  return near.map(({ facts }) => moved(facts.rect_px, [spot.box[0] - then[0], spot.box[1] - then[1]]));
+  return near.map(({ facts }) =>
+    translate(facts.rect_px, [position.box[0] - then[0], position.box[1] - then[1]]),
+  );
 }

@@ -1,23 +1,23 @@
 /** Pointing at a step's control. The click or key that does so reaches neither the page nor the watcher. */
 import { distance, type Point } from "../../shared/geometry";
 import type { StepView } from "../../shared/protocol";
-import { isSmall, subjectOf } from "../actions/subjects";
-import { send } from "../link";
-import { boxOf, clipped } from "../page/boxes";
-import type { Spot } from "../page/frames";
-import type { Survey } from "../page/scan";
-import { focused, OVERLAY_TAG, sourceOf } from "../page/tree";
-import type { Watcher } from "../watcher";
-import { guardPointer } from "./host";
-import { inFrames } from "./spotting";
+import { intendedElement, isSmall } from "../capture/pointer-targets";
+import type { Watcher } from "../capture/watcher";
+import { send } from "../messaging";
+import { boxOf, visiblePart } from "../scan/boxes";
+import type { ElementScan } from "../scan/element-scan";
+import type { ControlPosition } from "../scan/frames";
+import { focusedElement, OVERLAY_TAG, sourceOf } from "../scan/tree";
+import { interceptPointer } from "./host";
+import { findInFrames } from "./locator";
 
-const AIMED = "aimed";
+const HOVERED_REF = "hovered";
 const DOUBLE_CLICK_MS = 500;
-const SLIP_PX = 6;
+const CLICK_TOLERANCE_PX = 6;
 
 export class Pointing {
   /** What the pointer or the focus is on. */
-  private aimed?: Element;
+  private hovered?: Element;
   /** The server may answer before a press has ended, or between the clicks of a double click. */
   private press?: { point: Point; at: number };
   private heldKey?: string;
@@ -28,28 +28,28 @@ export class Pointing {
     signal: AbortSignal,
   ) {
     const options = { capture: true, signal };
-    guardPointer((event) => this.onPointer(event), signal);
+    interceptPointer((event) => this.onPointer(event), signal);
     for (const type of ["keydown", "keypress", "keyup"] as const)
       addEventListener(type, (event) => this.onKey(event), options);
     for (const type of ["pointermove", "pointerout", "focusin"])
-      addEventListener(type, (event) => this.onAim(event), options);
+      addEventListener(type, (event) => this.onHover(event), options);
   }
 
   /** What a click would point at, in this document or in its frames. */
-  spot(survey: Survey): Spot | undefined {
+  hoveredPosition(scan: ElementScan): ControlPosition | undefined {
     if (!this.isOn) return undefined;
-    if (!this.aimed) return inFrames(survey, AIMED);
-    const face = survey.found.get(this.aimed)?.face ?? this.aimed;
-    const box = boxOf(face);
-    return { ref: AIMED, box, seen: clipped(face, box) };
+    if (!this.hovered) return findInFrames(scan, HOVERED_REF);
+    const rendered = scan.elements.get(this.hovered)?.rendered ?? this.hovered;
+    const box = boxOf(rendered);
+    return { ref: HOVERED_REF, box, seen: visiblePart(rendered, box) };
   }
 
   private get isOn(): boolean {
     return Boolean(this.step()?.pointing);
   }
 
-  private onAim(event: Event): void {
-    this.aimed = this.isOn && event.type !== "pointerout" ? this.controlAt(sourceOf(event)) : undefined;
+  private onHover(event: Event): void {
+    this.hovered = this.isOn && event.type !== "pointerout" ? this.controlAt(sourceOf(event)) : undefined;
   }
 
   private onPointer(event: Event): void {
@@ -60,7 +60,8 @@ export class Pointing {
     const isBare = type === "click" && !pointerType;
     if (type === "pointerdown") {
       const { press } = this;
-      const repeats = press && at - press.at < DOUBLE_CLICK_MS && distance(point, press.point) < SLIP_PX;
+      const repeats =
+        press && at - press.at < DOUBLE_CLICK_MS && distance(point, press.point) < CLICK_TOLERANCE_PX;
       this.press = this.isOn ? { point, at } : repeats ? press : undefined;
     }
     if (isBare || type === "contextmenu" ? !this.isOn : !this.press) return;
@@ -79,7 +80,7 @@ export class Pointing {
     event.stopImmediatePropagation();
     event.preventDefault();
     if (!isNew) return;
-    const source = focused();
+    const source = focusedElement();
     if (key === "Escape") void send({ kind: "press", button: "cancel", step: this.step()?.number });
     else this.pointAt(source?.ariaActiveDescendantElement ?? source);
   }
@@ -87,13 +88,13 @@ export class Pointing {
   private pointAt(source: Element | null, point?: Point): void {
     const [step, watcher, control] = [this.step(), this.watcher(), this.controlAt(source)];
     if (!step?.pointing || !watcher || !control) return;
-    void send({ kind: "point", moment: watcher.prepare(control, point), step: step.number });
+    void send({ kind: "point", snapshot: watcher.beginAction(control, point), step: step.number });
   }
 
   /** Not the page's background, nor a canvas, whose parts are no elements. */
   private controlAt(source: Element | null): Element | undefined {
     if (!source || source.matches(`${OVERLAY_TAG}, html, body, iframe, frame`)) return undefined;
-    const { element, isControl } = subjectOf(source, this.watcher()?.survey);
+    const { element, isControl } = intendedElement(source, this.watcher()?.scan);
     return element.localName !== "canvas" && (isControl || isSmall(element)) ? element : undefined;
   }
 }

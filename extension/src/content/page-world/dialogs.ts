@@ -1,6 +1,6 @@
 /** Tells of `confirm`, `alert` and `prompt`, and lets a run answer them. What is typed into a prompt is not read. */
-import { listen, post } from "../../shared/page-world";
-import { resume } from "./triggers";
+import { listenAcrossWorlds, postAcrossWorlds } from "../../shared/page-world";
+import { setTrigger } from "./triggers";
 import { wrap } from "./wrapping";
 
 export function wrapDialogs(signal: AbortSignal): void {
@@ -8,15 +8,15 @@ export function wrapDialogs(signal: AbortSignal): void {
   const onAnswer = (answer: boolean) => {
     isAccepted = answer;
   };
-  listen("dialog-answer", onAnswer, signal);
+  listenAcrossWorlds("dialog-answer", onAnswer, signal);
   for (const kind of ["alert", "confirm", "prompt"] as const) {
     wrap(window, kind, signal, (original, parts) => {
       const message = String(parts[0] ?? "");
-      if (post("dialog-opens", { kind, message })) return kind === "confirm" ? isAccepted : null;
+      if (postAcrossWorlds("dialog-opens", { kind, message })) return kind === "confirm" ? isAccepted : null;
       const answer = original(...parts);
       // However long the person took, what follows is the action's doing.
-      resume({ kind: "input", at: Date.now() });
-      post("dialog-closed", { kind, message, accepted: answer !== false && answer !== null });
+      setTrigger({ kind: "input", at: Date.now() });
+      postAcrossWorlds("dialog-closed", { kind, message, accepted: answer !== false && answer !== null });
       return answer;
     });
   }

@@ -3,10 +3,10 @@
  *
  * No event tells of a script's requests, their answers or the browser's own dialogs, so the functions are wrapped.
  */
-import { listen } from "../../shared/page-world";
+import { listenAcrossWorlds } from "../../shared/page-world";
 import { wrapDialogs } from "./dialogs";
 import { wrapRequests } from "./requests";
-import { followTriggers } from "./triggers";
+import { trackTriggers } from "./triggers";
 
 const INJECTED = Symbol.for("stepmark");
 
@@ -16,7 +16,7 @@ function watch(isOn: boolean): void {
   // `document.open()` drops the listeners and keeps the wrappers, so both are made anew.
   watching?.abort();
   watching = isOn ? new AbortController() : undefined;
-  for (const start of watching ? [followTriggers, wrapRequests, wrapDialogs] : [])
+  for (const start of watching ? [trackTriggers, wrapRequests, wrapDialogs] : [])
     if (watching) start(watching.signal);
 }
 
@@ -24,11 +24,12 @@ if (!(INJECTED in window)) {
   Object.defineProperty(window, INJECTED, {});
   // At once, since the page may send something before the content script knows its duty.
   watch(true);
-  const obey = () => listen("watch", (isOn) => isOn !== Boolean(watching) && watch(isOn));
-  obey();
+  const listenForWatch = () =>
+    listenAcrossWorlds("watch", (isOn) => isOn !== Boolean(watching) && watch(isOn));
+  listenForWatch();
   new MutationObserver((records) => {
     if (!records.some((each) => each.removedNodes.length > 0)) return;
-    obey();
+    listenForWatch();
     watch(Boolean(watching));
   }).observe(document, { childList: true });
 }

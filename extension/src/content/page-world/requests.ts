@@ -1,44 +1,51 @@
 /** Tells the content script of each request and of its answer's shape, and holds one back if it says so. */
 import { newId } from "../../shared/ids";
-import { type Answer, isUnsafe, listen, post, type Sending } from "../../shared/page-world";
-import { isGraphQlQuery, parsed, shapeOfAnswer } from "../../shared/shapes";
-import { continued, currentTrigger, resume } from "./triggers";
+import {
+  isUnsafe,
+  listenAcrossWorlds,
+  type OutgoingRequest,
+  postAcrossWorlds,
+  type ResponseSummary,
+} from "../../shared/page-world";
+import { isGraphQlQuery, parseJson, shapeOfResponse } from "../../shared/shapes";
+import { currentTrigger, keepTrigger, setTrigger } from "./triggers";
 import { wrap } from "./wrapping";
 
 // A longer answer is no verdict, and reading it would hold up the page.
-const MOST_CHARS = 2_000_000;
+const MAX_CHARS = 2_000_000;
 const { text: readText } = Response.prototype;
 const { submit: submitForm } = HTMLFormElement.prototype;
 
-const waiting = new Map<string, (isSent: boolean) => void>();
+const heldRequests = new Map<string, (isSent: boolean) => void>();
 
 export function wrapRequests(signal: AbortSignal): void {
-  listen("verdict", ({ id, isSent }) => waiting.get(id)?.(isSent), signal);
+  listenAcrossWorlds("verdict", ({ id, isSent }) => heldRequests.get(id)?.(isSent), signal);
   wrapFetch(signal);
   wrapXhr(signal);
   wrapForms(signal);
   wrap(Navigator.prototype, "sendBeacon", signal, (original, [url, body]) => {
-    const request = { ...describe("POST", url, body), isOneWay: true };
+    const request = { ...describeRequest("POST", url, body), isOneWay: true };
     return sendOrHold(request, () => original(url, body)) ?? true;
   });
-  const note =
+  const reporterFor =
     (kind: "socket" | "storage") => (original: (...parts: unknown[]) => unknown, parts: unknown[]) => {
       const trigger = currentTrigger();
       if (trigger.kind === "input" || trigger.kind === "leaving")
-        post("sending", { id: newId(), kind, url: "", trigger });
+        postAcrossWorlds("sending", { id: newId(), kind, url: "", trigger });
       return original(...parts);
     };
-  wrap(WebSocket.prototype, "send", signal, note("socket"));
+  wrap(WebSocket.prototype, "send", signal, reporterFor("socket"));
   for (const name of ["setItem", "removeItem", "clear"])
-    wrap(Storage.prototype, name, signal, note("storage"));
+    wrap(Storage.prototype, name, signal, reporterFor("storage"));
   wrap(IDBDatabase.prototype, "transaction", signal, (original, parts) =>
-    parts[1] === "readwrite" ? note("storage")(original, parts) : original(...parts),
+    parts[1] === "readwrite" ? reporterFor("storage")(original, parts) : original(...parts),
   );
   const onNavigate = ({ downloadRequest, destination: { url } }: NavigateEvent) => {
     if (downloadRequest === null) return;
-    const request: Sending = { ...describe("GET", url), kind: "page" };
-    post("sending", request);
-    if (!url.startsWith("http")) post("answered", { id: request.id, status: 200, content: "file" });
+    const request: OutgoingRequest = { ...describeRequest("GET", url), kind: "page" };
+    postAcrossWorlds("sending", request);
+    if (!url.startsWith("http"))
+      postAcrossWorlds("answered", { id: request.id, status: 200, content: "file" });
   };
   navigation.addEventListener("navigate", onNavigate, { signal });
 }
@@ -47,7 +54,7 @@ function wrapFetch(signal: AbortSignal): void {
   wrap(window, "fetch", signal, (original, parts) => {
     const [resource, options] = parts as Parameters<typeof fetch>;
     const given = resource instanceof Request ? resource : undefined;
-    const request = describe(options?.method ?? given?.method, given?.url ?? resource, options?.body);
+    const request = describeRequest(options?.method ?? given?.method, given?.url ?? resource, options?.body);
     request.isOneWay =
       (options?.mode ?? given?.mode) === "no-cors" || (options?.keepalive ?? given?.keepalive);
     const fetched = new Promise<Response>((resolve, reject) =>
@@ -58,17 +65,17 @@ function wrapFetch(signal: AbortSignal): void {
       ),
     );
     fetched.then(
-      (response) => report(request, response, options?.body),
-      () => post("answered", { id: request.id }),
+      (response) => reportResponse(request, response, options?.body),
+      () => postAcrossWorlds("answered", { id: request.id }),
     );
-    return continued(fetched, request.trigger);
+    return keepTrigger(fetched, request.trigger);
   });
 }
 
-async function report(request: Sending, response: Response, body: unknown): Promise<void> {
+async function reportResponse(request: OutgoingRequest, response: Response, body: unknown): Promise<void> {
   const { status, headers, url, redirected } = response;
   const type = headers.get("content-type") ?? "";
-  const isShort = Number(headers.get("content-length")) < MOST_CHARS && !/stream|ndjson|multipart/.test(type);
+  const isShort = Number(headers.get("content-length")) < MAX_CHARS && !/stream|ndjson|multipart/.test(type);
   const isRead = isShort && (isUnsafe(request) || redirected || url.includes("?"));
   const text = isRead ? await readText.call(response.clone()).catch(() => undefined) : "";
   const answer = {
@@ -76,7 +83,7 @@ async function report(request: Sending, response: Response, body: unknown): Prom
     status: text === undefined ? 0 : status,
     redirect: redirected ? url : undefined,
   };
-  post("answered", { ...answer, ...(isRead && contentOf(text ?? "", body)) });
+  postAcrossWorlds("answered", { ...answer, ...(isRead && summarizeBody(text ?? "", body)) });
 }
 
 function wrapXhr(signal: AbortSignal): void {
@@ -88,12 +95,16 @@ function wrapXhr(signal: AbortSignal): void {
   wrap(XMLHttpRequest.prototype, "send", signal, (original, [body], xhr) => {
     const [method, url, isAsync = true] = opened.get(xhr) ?? [];
     if (url === undefined) return original(body);
-    const request = { ...describe(String(method), url, body), canWait: Boolean(isAsync) };
-    const over = new AbortController();
-    const options = { capture: true, signal: over.signal };
-    xhr.addEventListener("readystatechange", () => xhr.readyState === 4 && resume(request.trigger), options);
+    const request = { ...describeRequest(String(method), url, body), canWait: Boolean(isAsync) };
+    const done = new AbortController();
+    const options = { capture: true, signal: done.signal };
+    xhr.addEventListener(
+      "readystatechange",
+      () => xhr.readyState === 4 && setTrigger(request.trigger),
+      options,
+    );
     const onEnd = () => {
-      over.abort();
+      done.abort();
       const isText = xhr.responseType === "" || xhr.responseType === "text";
       const text = isText
         ? xhr.responseText
@@ -102,7 +113,12 @@ function wrapXhr(signal: AbortSignal): void {
           : "";
       const hasMoved = xhr.responseURL && xhr.responseURL !== request.url;
       const redirect = hasMoved ? xhr.responseURL : undefined;
-      post("answered", { id: request.id, status: xhr.status, redirect, ...contentOf(text, body) });
+      postAcrossWorlds("answered", {
+        id: request.id,
+        status: xhr.status,
+        redirect,
+        ...summarizeBody(text, body),
+      });
     };
     xhr.addEventListener("loadend", onEnd, options);
     const fail = () => {
@@ -121,7 +137,7 @@ function wrapForms(signal: AbortSignal): void {
     if (event.defaultPrevented || !(form instanceof HTMLFormElement && isPosted(form, submitter))) return;
     const request = describeForm(form, submitter);
     sendOrHold(request, () => event.defaultPrevented && submitAs(form, submitter));
-    if (waiting.has(request.id)) event.preventDefault();
+    if (heldRequests.has(request.id)) event.preventDefault();
   };
   // Last, once the page's own listeners have had their say.
   addEventListener("submit", () => addEventListener("submit", onSubmit, { once: true, signal }), {
@@ -133,36 +149,36 @@ function wrapForms(signal: AbortSignal): void {
 /** Sends a form as its button would, without telling the page a second time. */
 function submitAs(form: HTMLFormElement, submitter: HTMLElement | null): void {
   const { name = "", value = "" } = (submitter ?? {}) as Partial<HTMLButtonElement>;
-  const stand = Object.assign(document.createElement("input"), { type: "hidden", name, value });
-  form.append(stand);
+  const hiddenInput = Object.assign(document.createElement("input"), { type: "hidden", name, value });
+  form.append(hiddenInput);
   for (const part of ["action", "method", "enctype", "target"]) {
     const own = submitter?.getAttribute(`form${part}`);
     if (own) form.setAttribute(part, own);
   }
   submitForm.call(form);
-  stand.remove();
+  hiddenInput.remove();
 }
 
 const isPosted = (form: HTMLFormElement, button?: Element | null) =>
   (button?.getAttribute("formmethod") ?? form.getAttribute("method"))?.toLowerCase() === "post";
 
-function describeForm(form: HTMLFormElement, button?: Element | null): Sending {
+function describeForm(form: HTMLFormElement, button?: Element | null): OutgoingRequest {
   const action = button?.getAttribute("formaction") || form.getAttribute("action") || location.href;
-  return { ...describe("POST", action, new FormData(form)), kind: "page" };
+  return { ...describeRequest("POST", action, new FormData(form)), kind: "page" };
 }
 
 /** Returns what `send` does, unless the request is held back. */
-function sendOrHold<T>(request: Sending, send: () => T, fail = () => {}): T | undefined {
-  if (!post("sending", request)) return send();
-  waiting.set(request.id, (isSent) => {
-    waiting.delete(request.id);
+function sendOrHold<T>(request: OutgoingRequest, send: () => T, fail = () => {}): T | undefined {
+  if (!postAcrossWorlds("sending", request)) return send();
+  heldRequests.set(request.id, (isSent) => {
+    heldRequests.delete(request.id);
     if (isSent) send();
     else fail();
   });
   return undefined;
 }
 
-function describe(given: string | undefined, address: unknown, body?: unknown): Sending {
+function describeRequest(given: string | undefined, address: unknown, body?: unknown): OutgoingRequest {
   const [method, trigger] = [(given ?? "GET").toUpperCase(), currentTrigger()];
   const url = URL.parse(String(address), document.baseURI)?.href.replace(/#.*/s, "") ?? "";
   const isLeaving = /hide|unload/.test(window.event?.type ?? "");
@@ -183,16 +199,16 @@ function digestOf(body: unknown): number | undefined {
   const isKnown =
     typeof body === "string" || body instanceof URLSearchParams || body === undefined || body === null;
   const text = body instanceof FormData ? String([...body]) : isKnown ? String(body) : undefined;
-  if (text === undefined || text.length > MOST_CHARS) return undefined;
+  if (text === undefined || text.length > MAX_CHARS) return undefined;
   let digest = 0;
   for (let at = 0; at < text.length; at++) digest = (Math.imul(digest, 31) + text.charCodeAt(at)) | 0;
   return digest;
 }
 
-function contentOf(text: string, body: unknown): Pick<Answer, "content" | "shape"> {
-  if (text.length > MOST_CHARS) return {};
-  const data = parsed(text);
-  if (data !== undefined) return { content: "json", shape: shapeOfAnswer(data, body) };
+function summarizeBody(text: string, body: unknown): Pick<ResponseSummary, "content" | "shape"> {
+  if (text.length > MAX_CHARS) return {};
+  const data = parseJson(text);
+  if (data !== undefined) return { content: "json", shape: shapeOfResponse(data, body) };
   if (text.match(/<input[^>]+type=["']?password/gi)?.length === 1) return { content: "login" };
-  return /^\s*<(?!\?xml)/.test(text) ? { content: "html" } : { shape: shapeOfAnswer(text.trim(), body) };
+  return /^\s*<(?!\?xml)/.test(text) ? { content: "html" } : { shape: shapeOfResponse(text.trim(), body) };
 }

@@ -3,7 +3,7 @@
  *
  * A save that is put off for a second still belongs to the typing, and a heartbeat belongs to no action.
  */
-import { REACH_MS, type Trigger } from "../../shared/page-world";
+import { MAX_TRIGGER_AGE_MS, type Trigger } from "../../shared/page-world";
 import { wrap } from "./wrapping";
 
 // A timer of this length that is set while loading is the page's own rhythm.
@@ -12,7 +12,7 @@ const INPUTS = `pointerdown mousedown pointerup mouseup click dblclick contextme
   input paste change blur focusout submit drop dragend`.split(/\s+/);
 
 const loadedAt = document.readyState === "loading" ? Date.now() : undefined;
-const later = scheduler.postTask.bind(scheduler);
+const postTask = scheduler.postTask.bind(scheduler);
 
 /** Of the running task, if it is known. */
 let running: Trigger | undefined;
@@ -30,36 +30,36 @@ export function currentTrigger(): Trigger {
   if (event instanceof MessageEvent && event.source) return { at: now };
   // A timer that was set before this script came is not wrapped.
   if (loadedAt === undefined) return { kind: event ? undefined : "timer", at: now };
-  return hasHadInput || now - loadedAt > REACH_MS ? { at: now } : { kind: "load", at: loadedAt };
+  return hasHadInput || now - loadedAt > MAX_TRIGGER_AGE_MS ? { at: now } : { kind: "load", at: loadedAt };
 }
 
 /** Makes the rest of the running task, and its microtasks, descend from the trigger. */
-export function resume(trigger: Trigger): void {
-  const isOutlived = trigger.kind === "load" && Date.now() - trigger.at > REACH_MS;
-  const own: Trigger = isOutlived ? { kind: "timer", at: Date.now() } : { ...trigger };
+export function setTrigger(trigger: Trigger): void {
+  const isExpired = trigger.kind === "load" && Date.now() - trigger.at > MAX_TRIGGER_AGE_MS;
+  const own: Trigger = isExpired ? { kind: "timer", at: Date.now() } : { ...trigger };
   running = own;
   const forget = () => {
     if (running === own) running = undefined;
   };
-  void later(forget, { priority: "user-blocking" });
+  void postTask(forget, { priority: "user-blocking" });
 }
 
 /** The same promise, whose continuation descends from what made it. */
-export function continued<T>(promise: Promise<T>, trigger = currentTrigger()): Promise<T> {
-  return promise.finally(() => resume(trigger));
+export function keepTrigger<T>(promise: Promise<T>, trigger = currentTrigger()): Promise<T> {
+  return promise.finally(() => setTrigger(trigger));
 }
 
-export function followTriggers(signal: AbortSignal): void {
+export function trackTriggers(signal: AbortSignal): void {
   for (const type of INPUTS) addEventListener(type, onInput, { capture: true, signal });
   for (const name of ["setTimeout", "setInterval", "requestAnimationFrame"] as const)
     wrap(window, name, signal, (original, [callback, ...rest]) =>
       original(
-        typeof callback === "function" ? descending(callback, Number(rest[0]) || 0) : callback,
+        typeof callback === "function" ? withTrigger(callback, Number(rest[0]) || 0) : callback,
         ...rest,
       ),
     );
   for (const name of ["json", "text"] as const)
-    wrap(Response.prototype, name, signal, (original) => continued(original()));
+    wrap(Response.prototype, name, signal, (original) => keepTrigger(original()));
 }
 
 function onInput(event: Event): void {
@@ -70,17 +70,18 @@ function onInput(event: Event): void {
   if (event.type === "input") typed = event instanceof InputEvent ? { field, at } : undefined;
   if (!/^(change|blur|focusout)$/.test(event.type) || (event.type === "change" && typed?.field !== field)) {
     hasHadInput = true;
-    resume({ kind: "input", at });
-  } else if (typed && typed.field === field && !enter?.eventPhase) resume({ kind: "leaving", at: typed.at });
+    setTrigger({ kind: "input", at });
+  } else if (typed && typed.field === field && !enter?.eventPhase)
+    setTrigger({ kind: "leaving", at: typed.at });
 }
 
-function descending(callback: (...parts: unknown[]) => unknown, delay: number) {
+function withTrigger(callback: (...parts: unknown[]) => unknown, delay: number) {
   const trigger = currentTrigger();
   return function (this: unknown, ...parts: unknown[]) {
     const now = Date.now();
     const isPolling = trigger.kind !== "input" && trigger.kind !== "leaving" && delay >= POLLING_MS;
-    const isOnItsOwn = isPolling || trigger.kind === "timer" || now - trigger.at > REACH_MS;
-    resume(isOnItsOwn ? { kind: "timer", at: now } : trigger);
+    const isOnItsOwn = isPolling || trigger.kind === "timer" || now - trigger.at > MAX_TRIGGER_AGE_MS;
+    setTrigger(isOnItsOwn ? { kind: "timer", at: now } : trigger);
     isInTimer = true;
     try {
       return callback.apply(this, parts);

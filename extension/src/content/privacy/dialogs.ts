@@ -1,10 +1,10 @@
 /** What may leave the page of a dialog of the browser's. */
 import type { NativeDialog } from "../../shared/protocol";
-import { tidy } from "../page/names";
+import { cleanText } from "../scan/names";
 import { rules } from "./rules";
 
 export const maskedDialog = ({ kind, message, accepted }: NativeDialog): NativeDialog => ({
   kind,
-  message: rules.labelsOnly ? "" : tidy(message),
+  message: rules.labelsOnly ? "" : cleanText(message),
   accepted,
 });

@@ -1,15 +1,15 @@
 /** The parts of the viewport that a screenshot must not show. */
 
-import { isAt } from "../../shared/addresses";
 import { intersection, isEmpty, type Rect, rectOf } from "../../shared/geometry";
 import type { BlurredPart } from "../../shared/protocol";
-import { viewportRect } from "../page/boxes";
-import { IS_TOP } from "../page/frames";
-import { roleOf } from "../page/roles";
-import { rawValueOf } from "../page/states";
-import { drawnChildren, isInline, isRendered, isSilent } from "../page/tree";
-import { holdsSelected, isSelected, rules, showsLabel } from "./rules";
-import { holdsContact, isSecret, isUnfinished, maskValue, spansIn } from "./secrets";
+import { matchesPattern } from "../../shared/url-patterns";
+import { viewportRect } from "../scan/boxes";
+import { IS_TOP } from "../scan/frames";
+import { roleOf } from "../scan/roles";
+import { rawValueOf } from "../scan/states";
+import { drawnChildren, isInline, isNeverDrawn, isRendered } from "../scan/tree";
+import { containsMasked, matchesMaskSelector, rules, showsLabel } from "./rules";
+import { isContactField, isSecret, maskValue, mayBecomePrivate, privateSpansIn } from "./secrets";
 
 const FIELDS = new Set(["input", "select", "textarea"]);
 const PICTURES = new Set(["canvas", "embed", "image", "img", "object", "video"]);
@@ -20,9 +20,9 @@ const [LINE_GAP, CELL_GAP] = ["\n", "|"];
 const PICTURE_PX = 24;
 
 /** `all` masks every word and picture, `found` only what looks private. */
-type Reach = "all" | "found";
+type MaskScope = "all" | "found";
 
-interface Piece {
+interface TextPiece {
   node: Text;
   /** What lies between it and the text before it. */
   gap: string;
@@ -30,30 +30,30 @@ interface Piece {
 
 export function privateRegions(): Rect[] {
   const regions: DOMRect[] = [];
-  const pieces: Piece[] = [];
+  const pieces: TextPiece[] = [];
   let gap = "";
 
-  const visit = (element: Element, outer: Reach, inSelected: boolean) => {
+  const visit = (element: Element, outer: MaskScope, inSelected: boolean) => {
     const tag = element.localName;
     const breaks = !isInline(element, tag);
     // What is hidden has no boxes anyway, but hidden words within a line would split what is read there.
-    if (isSilent(tag) || (!breaks && gap === "" && !isRendered(element, tag))) return;
+    if (isNeverDrawn(tag) || (!breaks && gap === "" && !isRendered(element, tag))) return;
     // All within it as well, since that may overflow it.
-    const selected = inSelected || isSelected(element);
-    const reach = selected
+    const selected = inSelected || matchesMaskSelector(element);
+    const scope = selected
       ? "all"
       : rules.labelsOnly && showsLabel(element, roleOf(element, tag))
         ? "found"
         : outer;
     const isPrivate = FIELDS.has(tag)
-      ? holdsPrivate(element, reach)
+      ? holdsPrivate(element, scope)
       : (selected || rules.labelsOnly) && drawsContent(element, tag);
     if (isPrivate || (selected && !inSelected)) regions.push(element.getBoundingClientRect());
     if (FIELDS.has(tag)) return;
     if (breaks) gap = gap === CELL_GAP || CELLS.has(tag) ? CELL_GAP : LINE_GAP;
     for (const node of drawnChildren(element, tag)) {
-      if (node instanceof Element) visit(node, reach, selected);
-      else if (node instanceof Text && reach === "found") {
+      if (node instanceof Element) visit(node, scope, selected);
+      else if (node instanceof Text && scope === "found") {
         pieces.push({ node, gap });
         gap = "";
       } else if (node instanceof Text && node.data.trim()) regions.push(...boxesOf(node, 0, node.length));
@@ -79,29 +79,29 @@ export function blurredRegions(blurs: BlurredPart[] = []): Rect[] {
   return blurs.flatMap(({ selector, page }) => {
     const found = CSS.supports(`selector(:is(${selector}))`) ? [...document.querySelectorAll(selector)] : [];
     if (found.length > 0) return found.map((each) => rectOf(each.getBoundingClientRect()));
-    return IS_TOP && isAt(page, location.href) ? [viewportRect()] : [];
+    return IS_TOP && matchesPattern(page, location.href) ? [viewportRect()] : [];
   });
 }
 
-function holdsPrivate(field: Element, reach: Reach): boolean {
-  if (holdsSelected(field)) return true;
+function holdsPrivate(field: Element, scope: MaskScope): boolean {
+  if (containsMasked(field)) return true;
   if (field instanceof HTMLSelectElement) {
     const shown = field.multiple || field.size > 1 ? field.options : field.selectedOptions;
     return Array.from(shown).some(
-      (option) => rules.labelsOnly || reach === "all" || spansIn(option.label).length > 0,
+      (option) => rules.labelsOnly || scope === "all" || privateSpansIn(option.label).length > 0,
     );
   }
   const value = rawValueOf(field);
   const shown = value || field.getAttribute(value === undefined ? "value" : "placeholder") || "";
   const isAllMasked = value
     ? rules.labelsOnly ||
-      reach === "all" ||
+      scope === "all" ||
       isSecret(field) ||
-      holdsContact(field) ||
-      isUnfinished(field, value) ||
+      isContactField(field) ||
+      mayBecomePrivate(field, value) ||
       maskValue(value) !== value
     : false;
-  return isAllMasked || spansIn(shown).length > 0;
+  return isAllMasked || privateSpansIn(shown).length > 0;
 }
 
 /** A picture, or words that a stylesheet puts there. */
@@ -115,15 +115,18 @@ function drawsContent(element: Element, tag: string): boolean {
   );
 }
 
-function privateBoxes(pieces: Piece[], spell: (piece: Piece) => [before: string, text: string]): DOMRect[] {
+function privateBoxes(
+  pieces: TextPiece[],
+  textFor: (piece: TextPiece) => [before: string, text: string],
+): DOMRect[] {
   let whole = "";
   const starts = pieces.map((piece) => {
-    const [before, text] = spell(piece);
+    const [before, text] = textFor(piece);
     whole += before + text;
     return whole.length - text.length;
   });
   let first = 0;
-  return spansIn(whole).flatMap(([start, end]) => {
+  return privateSpansIn(whole).flatMap(([start, end]) => {
     while ((starts[first + 1] ?? end) <= start) first += 1;
     const boxes: DOMRect[] = [];
     for (let index = first; (starts[index] ?? end) < end; index++) {

@@ -1,7 +1,7 @@
 /** What this page's site, and the person recording, want masked beyond the secrets. */
 import type { Privacy } from "../../shared/messages";
 import type { Element as Facts } from "../../shared/protocol";
-import { lineageOf } from "../page/tree";
+import { selfAndAncestors } from "../scan/tree";
 
 const LABELLED = /^(button|checkbox|link|menuitem.*|radio|switch|tab)$/;
 const NAVIGATION = "nav, [role=navigation], [role=menu], [role=menubar], [role=tablist]";
@@ -19,7 +19,7 @@ export const rules = {
 };
 
 /** What the person pointed at stays masked when its selector has come to mean another element. */
-export const pointedAt = new WeakMap<Element, string>();
+export const blurredElements = new WeakMap<Element, string>();
 
 /** Answers whether they are new. A selector that this browser cannot read masks everything. */
 export function applyRules({
@@ -44,8 +44,8 @@ export function applyRules({
   return JSON.stringify(rules) !== before;
 }
 
-export function isSelected(element: Element): boolean {
-  const pointed = pointedAt.get(element);
+export function matchesMaskSelector(element: Element): boolean {
+  const pointed = blurredElements.get(element);
   return (
     rules.selector !== "" &&
     (element.matches(rules.selector) || (pointed !== undefined && rules.selector.includes(pointed)))
@@ -53,12 +53,12 @@ export function isSelected(element: Element): boolean {
 }
 
 /** An editor's value, or a select's, is made of all that is in it. */
-export function holdsSelected(field: Element): boolean {
-  return rules.selector !== "" && [...field.querySelectorAll("*")].some(isSelected);
+export function containsMasked(field: Element): boolean {
+  return rules.selector !== "" && [...field.querySelectorAll("*")].some(matchesMaskSelector);
 }
 
 export function isMasked(element: Element): boolean {
-  return rules.selector !== "" && [...lineageOf(element)].some(isSelected);
+  return rules.selector !== "" && [...selfAndAncestors(element)].some(matchesMaskSelector);
 }
 
 /** Whether a control's name is the app's wording, and not a record's. */

@@ -1,16 +1,16 @@
 /** Which fields are secret, and masking that knows the page's private values wherever they turn up. */
 import {
-  ANNOUNCING,
-  announcedSecrets,
+  labelledSecretsIn,
   MASK,
-  type Masking,
+  type MaskingOptions,
   maskAddress,
   maskText,
   privateSpans,
+  SECRET_LABEL_HINT,
   type Span,
 } from "../../shared/private-text";
-import { labelsOf } from "../page/labels";
-import { refOf } from "../page/refs";
+import { labelsOf } from "../scan/labels";
+import { refOf } from "../scan/refs";
 import { rules } from "./rules";
 
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc|exp)/i;
@@ -19,15 +19,15 @@ const SECRET_WORDS =
 // Not a word, a number, a path or a record's UUID, which hidden fields also hold and pages also show.
 const HIDDEN_KEY = /^(?![\da-f]{8}-[\da-f]{4}-)(?=.*\d)(?=.*[a-z])[\w+=.:-][\w+/=.:-]{11,}$/i;
 // Shorter values turn up in ordinary text by chance, and masking them there would tell what they are.
-const ECHO_CHARS = 4;
-const SELECTED_ECHO_CHARS = 5;
+const MIN_SECRET_CHARS = 4;
+const MIN_MASKED_TEXT_CHARS = 5;
 const CAPTION_CHARS = 60;
-const MOST_ECHOES = 100;
+const MAX_PAGE_SECRETS = 100;
 
 // Seven digits are more than a card's issuer.
-const HALF_A_CARD = /(?<![\d.,-])[2-6](?:\d{6,}|\d{3}(?:[ -]\d{4})+[ -]?\d{0,3}|\d{3}[ -]\d{3})$/;
-const BEFORE_THE_AT = /[\p{L}\d][._+][\p{L}\d._+-]*\p{L}[\p{L}\d._+-]*$/u;
-const HALF_AN_ADDRESS = /[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}.-]*/gu;
+const PARTIAL_CARD = /(?<![\d.,-])[2-6](?:\d{6,}|\d{3}(?:[ -]\d{4})+[ -]?\d{0,3}|\d{3}[ -]\d{3})$/;
+const EMAIL_LOCAL_PART = /[\p{L}\d][._+][\p{L}\d._+-]*\p{L}[\p{L}\d._+-]*$/u;
+const PARTIAL_EMAIL = /[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}.-]*/gu;
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
 
@@ -36,9 +36,9 @@ const secretFields = new Map<Element, { caption: string; parent: Element | null 
 let typing: { field: Element; isRecorded: boolean } | undefined;
 /** Kept when its field has gone, as the page that follows a form may repeat it. */
 const typed = new Map<Element, string>();
-let masking: Masking = { ...rules, secrets: [] };
+let masking: MaskingOptions = { ...rules, secrets: [] };
 
-export function noteSecret(field: Element): void {
+export function markSecret(field: Element): void {
   // A field that nobody has seen, such as a decoy for password managers, has no place to pass on.
   const place = field.checkVisibility()
     ? { caption: captionOf(field), parent: field.parentElement }
@@ -47,20 +47,22 @@ export function noteSecret(field: Element): void {
 }
 
 /** With no field, the typing has ended. */
-export function noteTyping(field?: Element, isRecorded = false): void {
+export function setTypingField(field?: Element, isRecorded = false): void {
   typing = field && { field, isRecorded };
 }
 
 /** Whether what is being typed may yet become a card's number or an address. It stays in the page until it ends. */
-export function isUnfinished(field: Element, value: string): boolean {
+export function mayBecomePrivate(field: Element, value: string): boolean {
   if (typing?.field !== field) return false;
   // A guided person is not kept waiting for every word with a dot in it.
-  return HALF_A_CARD.test(mask(value)) || (typing.isRecorded && rules.contacts && BEFORE_THE_AT.test(value));
+  return (
+    PARTIAL_CARD.test(mask(value)) || (typing.isRecorded && rules.contacts && EMAIL_LOCAL_PART.test(value))
+  );
 }
 
 /** In a field, an address need not be whole. */
 export const maskValue = (value: string): string =>
-  rules.contacts ? mask(value).replace(HALF_AN_ADDRESS, MASK) : mask(value);
+  rules.contacts ? mask(value).replace(PARTIAL_EMAIL, MASK) : mask(value);
 
 /** For the pages that follow, which may repeat them. */
 export const typedSecrets = (): string[] => [...typed.values()];
@@ -69,7 +71,7 @@ export const typedSecrets = (): string[] => [...typed.values()];
 export function gatherSecrets(): void {
   const { body } = document;
   // biome-ignore lint/performance/useDomNodeTextContent: only innerText keeps a heading apart from the next line
-  const found = body && ANNOUNCING.test(body.textContent) ? announcedSecrets(body.innerText) : [];
+  const found = body && SECRET_LABEL_HINT.test(body.textContent) ? labelledSecretsIn(body.innerText) : [];
   for (const field of document.querySelectorAll<HTMLInputElement>("input, textarea")) {
     if (field.type === "hidden" && HIDDEN_KEY.test(field.value)) found.push(field.value);
     else isSecret(field);
@@ -78,21 +80,21 @@ export function gatherSecrets(): void {
     const text = String(part.value ?? part.textContent)
       .replace(/\s+/g, " ")
       .trim();
-    if (text.length >= SELECTED_ECHO_CHARS && text.length <= 100) found.push(text);
+    if (text.length >= MIN_MASKED_TEXT_CHARS && text.length <= 100) found.push(text);
   }
   masking = {
     ...rules,
-    secrets: [...new Set([...typed.values(), ...rules.secrets, ...found.slice(0, MOST_ECHOES)])],
+    secrets: [...new Set([...typed.values(), ...rules.secrets, ...found.slice(0, MAX_PAGE_SECRETS)])],
   };
 }
 
 /** Once secret, always secret: "Show password" changes the field's type, or puts another field in its place. */
 export function isSecret(field: Element): boolean {
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return false;
-  if (!(secretFields.has(field) || looksSecret(field) || isNamedSecret(field) || succeedsSecret(field)))
+  if (!(secretFields.has(field) || looksSecret(field) || isMarkedSecret(field) || replacesSecretField(field)))
     return false;
-  noteSecret(field);
-  if (field.value.length >= ECHO_CHARS && typed.get(field) !== field.value) {
+  markSecret(field);
+  if (field.value.length >= MIN_SECRET_CHARS && typed.get(field) !== field.value) {
     typed.set(field, field.value);
     masking.secrets.push(field.value);
   }
@@ -112,7 +114,7 @@ export function secretFieldNames(): string[] {
 }
 
 /** Whatever is in it is private, whether or not it is whole and well formed. */
-export function holdsContact(field: Element): boolean {
+export function isContactField(field: Element): boolean {
   return (
     rules.contacts &&
     field.matches("input:is([type=email], [type=tel], [autocomplete~=email], [autocomplete*=tel])")
@@ -121,10 +123,10 @@ export function holdsContact(field: Element): boolean {
 
 export const mask = (text: string): string => maskText(text, masking);
 export const maskUrl = (address: string): string => maskAddress(address, masking);
-export const spansIn = (text: string): Span[] => privateSpans(text, masking);
+export const privateSpansIn = (text: string): Span[] => privateSpans(text, masking);
 
 /** An editor has called it one. */
-function isNamedSecret(field: Field): boolean {
+function isMarkedSecret(field: Field): boolean {
   const bare = (text = "") => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
   const labels = () => [...captionsOf(field), field.placeholder, field.title].map(bare);
   return rules.secretFields.some(
@@ -137,7 +139,7 @@ function isNamedSecret(field: Field): boolean {
 }
 
 /** It holds a secret's value, or stands where a secret's field stood. */
-function succeedsSecret(field: Field): boolean {
+function replacesSecretField(field: Field): boolean {
   if (!/^(text|textarea|tel|number|search)$/.test(field.type)) return false;
   if ([...typed.values(), ...rules.secrets].includes(field.value)) return true;
   return [...secretFields].some(([old, place]) => {

@@ -1,0 +1,58 @@
+/** Each site's pins and procedures. All are downloaded, so that the server learns of no page. */
+
+import { errorMessage, type PageHelp, type PinDraft } from "../../shared/messages";
+import type { Help, Signature } from "../../shared/protocol";
+import { matchesPattern, proceduresFor } from "../../shared/url-patterns";
+import { api, remove } from "../base/rest";
+import { fetchSites, siteAt } from "../base/sites";
+import { broadcastStatus, setProblem } from "../base/status";
+import { help, save, saveHelp, state } from "../base/store";
+import { syncContentScripts } from "../tabs/injection";
+import { FOREVER } from "./snooze";
+
+export const HELP_REFRESH_MINUTES = 5;
+
+/** What was downloaded last stays good while the server is away. */
+export async function refreshHelp(): Promise<void> {
+  if (!state.account) return;
+  const [latest, hasNewRules] = await Promise.all([api<Help>("help/"), fetchSites()]).catch(() => []);
+  const isNew = latest && JSON.stringify(latest) !== JSON.stringify(help);
+  if (isNew) await saveHelp(latest);
+  if (!(isNew || hasNewRules)) return;
+  await syncContentScripts();
+  broadcastStatus();
+}
+
+export function helpFor(url: string | undefined): PageHelp | undefined {
+  const site = siteAt(url);
+  if (!site) return undefined;
+  return {
+    site: { id: site.id, name: site.name },
+    procedures: proceduresFor(site.procedures, url),
+    pins: site.pins.filter(({ page }) => !page || matchesPattern(page, url)),
+    wantsSuggestions: Boolean(state.noticed?.includes(site.id)),
+    declined: site.procedures.filter(({ id }) => state.silenced?.[id] === FOREVER).length,
+    canPin: help.can_pin,
+  };
+}
+
+export async function setPinning(pinning: { tab: number; draft: PinDraft } | undefined): Promise<void> {
+  setProblem("pin", undefined);
+  await save({ pinning });
+  await syncContentScripts();
+  if (pinning) await chrome.tabs.update(pinning.tab, { active: true });
+  broadcastStatus();
+}
+
+export async function createPin(signature: Signature, url: string): Promise<void> {
+  const draft = state.pinning?.draft;
+  await setPinning(undefined);
+  if (draft)
+    await api("pins/", { ...draft, signature, url }).catch((error) => setProblem("pin", errorMessage(error)));
+  await refreshHelp();
+}
+
+export async function deletePin(id: string): Promise<void> {
+  await remove(`pins/${id}/`);
+  await refreshHelp();
+}

@@ -1,0 +1,64 @@
+/** Where the person goes by themselves, rather than by a click in a page. */
+import { originOf } from "../../shared/origins";
+import { maskAddress } from "../../shared/private-text";
+import { privacyRulesFor } from "../base/sites";
+import { state } from "../base/store";
+import { pageConfigFor } from "../tabs/page-config";
+import { recordBrowserEvent } from "./recording";
+
+type Navigation = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
+
+const MANUAL_TRANSITIONS = new Set(["typed", "auto_bookmark", "generated", "keyword"]);
+const BLANK = /^(about:|chrome:\/\/(newtab|new-tab-page)|chrome-extension:|chrome-error:|chrome-search:)/;
+const WEB_STORE = /^https:\/\/(chromewebstore\.google\.com|chrome\.google\.com\/webstore)/;
+// A page's own "Back" button calls history.back(), which looks the same as Chrome's.
+const SCRIPTED_BACK_MS = 500;
+
+let lastAction = 0;
+/** A stay in a place that cannot be recorded is one gap, however many pages it has. */
+let isInGap = false;
+
+export function markUserAction(): void {
+  [lastAction, isInGap] = [Date.now(), false];
+}
+
+export async function recordNavigation({
+  tabId,
+  url,
+  transitionType,
+  transitionQualifiers,
+}: Navigation): Promise<void> {
+  if (!state.recording || (await recordGap(tabId, url)) || pageConfigFor(tabId, url).watch !== "recording")
+    return;
+  const isManual = transitionQualifiers.includes("forward_back")
+    ? Date.now() - lastAction > SCRIPTED_BACK_MS
+    : MANUAL_TRANSITIONS.has(transitionType) && !transitionQualifiers.includes("client_redirect");
+  if (!isManual) return;
+  isInGap = false;
+  await recordBrowserEvent(tabId, {
+    type: "navigate",
+    url: maskAddress(url, {
+      secrets: [],
+      parameters: [],
+      contacts: true,
+      labelsOnly: false,
+      ...privacyRulesFor(url),
+    }),
+  });
+}
+
+/** Answers whether the page is one that cannot be recorded. */
+export async function recordGap(tab: number, url: string): Promise<boolean> {
+  const value = whyNotRecorded(url);
+  if (!value) return false;
+  if (!isInGap) await recordBrowserEvent(tab, { type: "gap", value });
+  isInGap = true;
+  return true;
+}
+
+function whyNotRecorded(url: string): string | undefined {
+  if (BLANK.test(url)) return undefined;
+  if (WEB_STORE.test(url)) return "Chrome lets no extension record in its Web Store.";
+  if (!originOf(url)) return `Chrome lets no extension record on ${url.split(":")[0]}:// pages.`;
+  return privacyRulesFor(url) ? undefined : "An owner has ruled that this site is never recorded.";
+}

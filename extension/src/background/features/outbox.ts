@@ -1,0 +1,126 @@
+/** What has been recorded and the server does not have yet. It is sent in order, and kept until acknowledged. */
+
+import { newId } from "../../shared/ids";
+import type { EventUpload } from "../../shared/protocol";
+import { ScreenDiffer } from "../../shared/screen-diff";
+import { api, ServerError } from "../base/rest";
+import { RetryQueue } from "../base/retry-queue";
+import { broadcastStatus, setProblem } from "../base/status";
+import { database, type OutboxItem, save, state } from "../base/store";
+
+/** Events whose screenshot is still being made. If the worker dies, they go without. */
+const pendingScreenshots = new Map<number, Promise<unknown>>();
+
+const screenDiffer = new ScreenDiffer();
+
+export const outbox = new RetryQueue("outbox", sendNext, (problem) => setProblem("outbox", problem));
+
+/** Resolves once it is stored. `improved` may bring a better body, as with a screenshot. */
+export async function addToOutbox(
+  item: OutboxItem,
+  withScreenshot?: Promise<EventUpload | undefined>,
+): Promise<void> {
+  const db = await database;
+  const event = item.kind === "event" ? item.body.event : undefined;
+  const transaction = db.transaction(["outbox", "steps"], "readwrite", { durability: "strict" });
+  const steps = transaction.objectStore("steps");
+  // A page sends an action again if the worker died before it answered.
+  if (event?.id && (await steps.index("id").count(event.id)) > 0) return;
+  const seq = await transaction.objectStore("outbox").add(item);
+  if (withScreenshot) {
+    const storing = withScreenshot.then(
+      async (body) => body && db.put("outbox", { ...item, kind: "event", body }, seq),
+    );
+    pendingScreenshots.set(
+      seq,
+      storing.catch(console.warn).finally(() => pendingScreenshots.delete(seq)),
+    );
+  }
+  if (event?.id) {
+    const place = (event.replaces && (await steps.index("id").getKey(event.replaces))) || seq;
+    await steps.put({ id: event.id, text: event.target?.dom?.name ?? event.title ?? "", sent: false }, place);
+  }
+  await transaction.done;
+  if (event) broadcastStatus();
+  void outbox.wake();
+}
+
+/** Forgets all that is unsent. */
+export async function emptyOutbox(): Promise<void> {
+  await Promise.all(pendingScreenshots.values());
+  const db = await database;
+  await Promise.all([db.clear("outbox"), db.clear("steps"), save({ recordings: {} })]);
+  await outbox.wake();
+}
+
+async function sendNext(): Promise<boolean> {
+  const db = await database;
+  const [seq] = await db.getAllKeys("outbox", null, 1);
+  if (seq === undefined) return false;
+  await pendingScreenshots.get(seq);
+  const item = await db.get("outbox", seq);
+  if (!item) return true;
+  try {
+    await deliver(item, seq);
+    await db.delete("outbox", seq);
+  } catch (error) {
+    if (!(error instanceof ServerError)) throw error;
+    await handleRejection(item, seq, error);
+  }
+  if (item.kind === "event" || item.kind === "finalize") broadcastStatus();
+  return true;
+}
+
+async function deliver(item: OutboxItem, seq: number): Promise<void> {
+  const { session } = item;
+  const id = state.recordings[session] ?? (await openRecording(session, session));
+  const order = { client: state.client, seq };
+  if (item.kind === "screen") {
+    const { body, sent } = screenDiffer.prepare(id, String(seq), item.body.screen);
+    await api(`recordings/${id}/screens/`, { ...item.body, ...body, ...order });
+    sent();
+  } else if (item.kind === "event") {
+    const body = { ...item.body, event: { ...item.body.event, ...order } };
+    const { summary } = await api<{ summary: string }>(`recordings/${id}/events/`, body);
+    const steps = (await database).transaction("steps", "readwrite").store;
+    const step = await steps.index("id").openCursor(body.event.id ?? "");
+    await step?.update({ ...step.value, text: summary, sent: true });
+  } else if (item.kind === "effects") {
+    await api(`recordings/${id}/effects/`, item.body);
+  } else if (item.kind === "blur") {
+    await api(`recordings/${id}/blurs/`, item.body);
+  } else {
+    await api(`recordings/${id}/finalize/`, { party: "browser" });
+    const { [session]: _, ...recordings } = state.recordings;
+    await save({ recordings, finished: id });
+  }
+}
+
+/** A parcel that the server will never take must not hold up those behind it. */
+async function handleRejection(item: OutboxItem, seq: number, error: ServerError): Promise<void> {
+  const db = await database;
+  const isGone = error.status === 404 || error.status === 409;
+  const isRefused = [400, 403, 413].includes(error.status);
+  if (!state.recordings[item.session] || !(isGone || isRefused)) throw error;
+  if (item.kind === "screen" && screenDiffer.reset()) return;
+  if (item.kind !== "event" || item.body.event.type === "gap") {
+    await db.delete("outbox", seq);
+  } else if (isGone) {
+    // It was finalized or deleted in the portal, so the rest becomes a recording of its own.
+    await openRecording(item.session, newId());
+  } else if (item.body.screenshot) {
+    await db.put("outbox", { ...item, body: { ...item.body, screenshot: undefined } }, seq);
+  } else {
+    const { id, timestamp } = item.body.event;
+    const value = `The server refused this step: ${error.message}`;
+    await db.put("outbox", { ...item, body: { event: { type: "gap", id, timestamp, value } } }, seq);
+  }
+}
+
+async function openRecording(session: string, name: string): Promise<string> {
+  // One that is over by now has nothing to do with what the desktop client is recording.
+  const party = state.recording?.session === session ? "browser" : undefined;
+  const { id } = await api<{ id: string }>("recordings/", { session_id: name, party });
+  await save({ recordings: { ...state.recordings, [session]: id } });
+  return id;
+}

@@ -1,0 +1,69 @@
+/** What `stepmark run` calls, through the debugger of a browser that it has started. No page can reach this. */
+import { mapPoint, type Point } from "../../shared/geometry";
+import { newId } from "../../shared/ids";
+import type { ButtonPress } from "../../shared/messages";
+import type { RunView } from "../../shared/protocol";
+import { sleep } from "../../shared/timing";
+import { connect } from "../base/connection";
+import { inEventOrder } from "../base/event-order";
+import { currentStatus } from "../base/status";
+import { pendingReports, type State, save, state } from "../base/store";
+import { openRun, pressButton } from "../run/lifecycle";
+import { callInTab, sendToTab } from "../tabs/injection";
+import { lastScannedPage } from "../tabs/pages";
+
+const POLL_MS = 5;
+
+export const runner = {
+  connect: ({ server, token }: { server: string; token: string }) =>
+    inEventOrder(() => connect(server, token)),
+
+  /** With `inPlace`, in the tab that is in front. */
+  takeUp: ({
+    question,
+    standIn,
+    inPlace,
+  }: {
+    question: Parameters<typeof openRun>[0];
+    standIn?: State["standIn"];
+    inPlace?: boolean;
+  }) =>
+    inEventOrder(async () => {
+      await save({ standIn });
+      const [tab] = inPlace ? await chrome.tabs.query({ active: true, windowType: "normal" }) : [];
+      await openRun({ ...question, id: newId() }, tab?.id);
+    }),
+
+  /** Resolves once the server has had it. */
+  async press(pressed: ButtonPress): Promise<void> {
+    await inEventOrder(() => pressButton(pressed));
+    for (
+      let left = 1000;
+      left > 0 && pendingReports.some(({ report }) => report.type === "run.press");
+      left--
+    )
+      await sleep(POLL_MS);
+  },
+
+  /** As soon as there is a later view, or after so long. */
+  async news({ revision, milliseconds }: { revision: number; milliseconds: number }) {
+    const deadline = Date.now() + milliseconds;
+    const isNewer = (view?: RunView) => !view || view.revision > revision;
+    while (!isNewer(state.run?.view) && Date.now() < deadline) await sleep(POLL_MS);
+    const { view, tab } = state.run ?? {};
+    const url = tab === undefined ? undefined : (await chrome.tabs.get(tab).catch(() => undefined))?.url;
+    return { view, url, problem: isNewer(view) ? undefined : (await currentStatus()).problem };
+  },
+
+  /** Scrolls to the step's control, gives a field the focus, and says where it is in the viewport. */
+  async present(): Promise<Point | undefined> {
+    const [ref, tab] = [state.run?.view.step?.highlight, state.run?.tab];
+    if (!ref || tab === undefined) return undefined;
+    const point = await sendToTab<Point>(tab, { type: "present", ref });
+    const part = lastScannedPage(tab)?.frameOf(ref.slice(0, ref.lastIndexOf(".")));
+    return point && part ? mapPoint(point, part) : undefined;
+  },
+
+  /** Has the page report what was typed, without waiting for a pause. */
+  conclude: () => state.run?.tab !== undefined && callInTab(state.run.tab, "conclude"),
+};

@@ -1,0 +1,122 @@
+/** Has each act performed once, whatever dies meanwhile. */
+
+import { newId } from "../../shared/ids";
+import type { ActResult } from "../../shared/messages";
+import { matchesOrigin } from "../../shared/origins";
+import type { Act } from "../../shared/protocol";
+import { matchesPattern } from "../../shared/url-patterns";
+import { pendingReports, save, state } from "../base/store";
+import { loadTaskSecrets } from "../base/task-secrets";
+import { logCause } from "../tabs/effects/request-log";
+import { blockWrites, unblockWrites } from "../tabs/effects/write-blocker";
+import { callInTab, sendToTab } from "../tabs/injection";
+import { releaseHeldRequests, syncEffectsWithView } from "./effects";
+import { setRunTab } from "./observations";
+import { queueReport } from "./reports";
+
+const ACT_IDS_KEPT = 20;
+// A page that outlived the service worker is still trying to say what came of its act.
+const LATE_RESULT_MS = 3000;
+// The page may be showing a native dialog, which the person has to answer.
+const RESULT_TIMEOUT_MS = 60_000;
+
+interface CurrentAct {
+  id: string;
+  tab?: number;
+  /** Runs until its result is in. */
+  timeout?: number;
+}
+
+/** The last act that this service worker has taken up. */
+let current: CurrentAct | undefined;
+
+/** Call with each view. */
+export async function dispatchAct(): Promise<void> {
+  const { run } = state;
+  syncEffectsWithView(run?.view);
+  const wanted = run?.view.pilot?.act;
+  if (wanted?.id === current?.id) return;
+  cancelAct();
+  current = undefined;
+  if (!(run && wanted?.id)) return;
+  const { id } = wanted;
+  const own: CurrentAct = { id, tab: run.tab };
+  current = own;
+  const isBegun = state.begun?.includes(id);
+  own.timeout = setTimeout(() => reportUnknown(id), isBegun ? LATE_RESULT_MS : RESULT_TIMEOUT_MS);
+  if (isBegun) return;
+  await save({ begun: [...(state.begun ?? []), id].slice(-ACT_IDS_KEPT) });
+  const isHeld = pendingReports.some(({ report }) => report.type === "run.press" && report.button === "hold");
+  if (isHeld || current !== own || !state.run || run.tab === undefined) return reportNotStarted(id, run.tab);
+  await (wanted.allowed ? blockWrites(run.tab, wanted.allowed) : unblockWrites());
+  logCause(id, { tab: run.tab, at: Date.now(), allowed: wanted.allowed });
+  if (wanted.releases) releaseHeldRequests();
+  if (wanted.action === "navigate" || wanted.action === "tab") return performNavigation(id, wanted, run.tab);
+  const value = wanted.secret && run.view.task ? (await loadTaskSecrets())[wanted.secret] : wanted.value;
+  if (wanted.secret && !value)
+    return reportResult({ act: id, outcome: "failed", reason: "I no longer have that secret." });
+  const isAccepted = await sendToTab(run.tab, { type: "act", act: { ...wanted, value } }).catch(
+    (error) =>
+      // Any other failure leaves open whether the page has it.
+      !/Receiving end does not exist|No tab/.test(String(error)),
+  );
+  if (!isAccepted) await reportNotStarted(id, run.tab);
+  else if (wanted.releases) await reportResult({ act: id, outcome: "done" });
+}
+
+/** Keeps an act that has not begun from beginning. */
+export function cancelAct(): void {
+  if (current?.tab !== undefined && current.timeout)
+    sendToTab(current.tab, { type: "halt" }).catch(() => undefined);
+}
+
+/** The page that an act was sent to has gone, and with it any word of what came of that. */
+export function onActPageUnloaded(tab: number): void {
+  if (current?.tab !== tab || !current.timeout) return;
+  clearTimeout(current.timeout);
+  current.timeout = setTimeout(reportUnknown, LATE_RESULT_MS, current.id);
+}
+
+export async function reportResult({ act, outcome, reason, opens }: ActResult): Promise<void> {
+  if (current?.id === act) {
+    clearTimeout(current.timeout);
+    current.timeout = undefined;
+  }
+  const { run } = state;
+  if (!run) return;
+  await queueReport({ type: "run.result", id: newId(), execution: run.view.execution, act, outcome, reason });
+  if (!(opens && matchesOrigin(run.view.origins, opens) && run.tab !== undefined)) return;
+  // The person may be in another window by now.
+  const { id: openerTabId, windowId } = await chrome.tabs.get(run.tab);
+  await setRunTab((await chrome.tabs.create({ url: opens, openerTabId, windowId })).id);
+}
+
+function reportUnknown(id: string): void {
+  if (current?.id === id) void reportResult({ act: id, outcome: "unknown" });
+}
+
+async function reportNotStarted(id: string, tab: number | undefined): Promise<void> {
+  const url = tab === undefined ? undefined : (await chrome.tabs.get(tab).catch(() => undefined))?.url;
+  // No screen will come from there.
+  if (url?.startsWith("http") && !matchesOrigin(state.run?.view.origins ?? [], url))
+    return reportResult({ act: id, outcome: "failed", reason: "This tab has gone to another site." });
+  await reportResult({ act: id, outcome: "withheld", reason: "The page went away." });
+  if (tab !== undefined) await callInTab(tab, "rescan");
+}
+
+async function performNavigation(id: string, { action, url, value }: Act, tab: number): Promise<void> {
+  const origins = state.run?.view.origins ?? [];
+  if (!matchesOrigin(origins, url))
+    return reportResult({ act: id, outcome: "failed", reason: "Go there yourself." });
+  await reportResult({ act: id, outcome: "done" });
+  if (action === "navigate") return void (await chrome.tabs.update(tab, { url }));
+  const others = (await chrome.tabs.query({})).filter(
+    (each) => each.id !== tab && matchesOrigin(origins, each.url),
+  );
+  const matching = others.filter((each) => (value ? matchesPattern(value, each.url) : each.url === url));
+  // Of several, none is known to be the right one.
+  const open = matching[1] ? matching.find((each) => each.url === url) : matching[0];
+  const next =
+    open?.id === undefined ? chrome.tabs.create({ url }) : chrome.tabs.update(open.id, { active: true });
+  await setRunTab((await next)?.id);
+}

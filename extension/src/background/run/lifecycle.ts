@@ -1,0 +1,130 @@
+/** Carries a run between the pages and the server. It decides nothing. */
+
+import { newId } from "../../shared/ids";
+import type { ButtonPress } from "../../shared/messages";
+import type { RunView } from "../../shared/protocol";
+import { requireAccount } from "../base/rest";
+import { fetchSites } from "../base/sites";
+import type { SocketRequest } from "../base/socket";
+import { broadcastStatus, setProblem } from "../base/status";
+import { save, state } from "../base/store";
+import { forgetRequests } from "../tabs/effects/request-log";
+import { callInAllTabs, callInTab, pushView, syncContentScripts } from "../tabs/injection";
+import { pageConfigFor } from "../tabs/page-config";
+import { forgetPages } from "../tabs/pages";
+import { cancelAct, dispatchAct } from "./acts";
+import { setRunTab } from "./observations";
+import { queueReport, reportQueue, socket } from "./reports";
+
+const ENDING_SHOWN_MS = 10_000;
+
+let onRunEnded: () => Promise<void>;
+
+export function setRunEndListener(listener: typeof onRunEnded): void {
+  onRunEnded = listener;
+}
+
+/** Makes the run that the server answers with this browser's one. `isQuiet` leaves its window behind others. */
+export async function openRun(
+  request: SocketRequest,
+  tab?: number,
+  { keepsFocus = false } = {},
+): Promise<string> {
+  if (state.recording) throw new Error("Finalize your recording before you start a run.");
+  if (state.run?.view.pilot?.status === "working")
+    throw new Error(`“${state.run.view.title}” is being done for you. Stop it first.`);
+  await pressButton({ button: "stop" });
+  await fetchSites();
+  const view = await socket.request(request);
+  forgetRequests();
+  await save({ run: { view }, trail: undefined, offer: undefined, pinning: undefined, errand: undefined });
+  setProblem("run", undefined);
+  // Nobody touches a page while it is being worked in, so nothing else would start a worker that has died.
+  await chrome.alarms.create("run", { periodInMinutes: 0.5 });
+  await syncContentScripts();
+  const open =
+    tab !== undefined
+      ? await chrome.tabs.get(tab)
+      : view.starts_on_a_record
+        ? await lastUsedTab()
+        : undefined;
+  if (open?.id !== undefined) {
+    await chrome.tabs.update(open.id, { active: true });
+    if (!keepsFocus) await chrome.windows.update(open.windowId, { focused: true });
+    await setRunTab(open.id);
+  } else if (view.start_url) await setRunTab((await chrome.tabs.create({ url: view.start_url })).id);
+  broadcastStatus();
+  return `${requireAccount().origin}/runs/${view.execution}/`;
+}
+
+/** Of those on the run's sites. */
+async function lastUsedTab(): Promise<chrome.tabs.Tab | undefined> {
+  const tabs = (await chrome.tabs.query({})).filter(
+    ({ id, url }) => id !== undefined && pageConfigFor(id, url).watch,
+  );
+  return tabs.toSorted((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))[0];
+}
+
+export async function pressButton({ button, step, option, inputs, approval }: ButtonPress): Promise<void> {
+  if (!state.run) return;
+  const { view, tab } = state.run;
+  if (button === "go") return goTo(view.step?.go_to, tab);
+  if (button === "point" && !view.step?.can_point) return;
+  if (button === "stop" || button === "hold") cancelAct();
+  if (button === "do" || button === "auto") await activateRunTab(view, tab);
+  const pressed = { button, step, option, inputs, approval };
+  const queued =
+    view.step && queueReport({ type: "run.press", id: newId(), execution: view.execution, ...pressed });
+  // At once, even with no server in reach.
+  await Promise.all([queued, button === "stop" && clearRun(view.execution)]);
+}
+
+/** The work is done in plain sight. After a restart of the browser, the run has no tab. */
+async function activateRunTab({ step, start_url }: RunView, tab: number | undefined): Promise<void> {
+  setProblem("run", undefined);
+  const id = tab ?? (await lastUsedTab())?.id;
+  if (id === undefined) return goTo(step?.go_to ?? start_url, undefined);
+  await chrome.tabs.update(id, { active: true }).catch(() => undefined);
+  await setRunTab(id);
+}
+
+async function goTo(url: string | undefined, tab: number | undefined): Promise<void> {
+  if (!url) return;
+  const reused =
+    tab !== undefined && (await chrome.tabs.update(tab, { url, active: true }).catch(() => undefined));
+  if (!reused) await setRunTab((await chrome.tabs.create({ url })).id);
+}
+
+export async function applyView({ reply_to: _, ...view }: RunView): Promise<void> {
+  const { run } = state;
+  if (run?.view.execution !== view.execution || view.revision < run.view.revision) return;
+  if (view.revision === run.view.revision) {
+    void dispatchAct();
+    // The same answer for a newer screen confirms the highlight there.
+    if (run.tab !== undefined) void callInTab(run.tab, "sync");
+    return;
+  }
+  const saved = save({ run: { ...run, view } });
+  // The page that the person is looking at does not wait for the store, the panel or other tabs.
+  if (run.tab !== undefined) await pushView(run.tab, view);
+  void dispatchAct();
+  await saved;
+  // Its texts are there to be copied until the person closes it.
+  if (!(view.step || view.outputs?.length || view.unverified || view.task))
+    setTimeout(clearRun, ENDING_SHOWN_MS, view.execution);
+  if (!view.step) void onRunEnded();
+  broadcastStatus();
+  void callInAllTabs("sync");
+}
+
+export async function clearRun(execution: string): Promise<void> {
+  if (state.run?.view.execution !== execution) return;
+  await save({ run: undefined });
+  void chrome.alarms.clear("run");
+  forgetPages();
+  void dispatchAct();
+  setProblem("run", undefined);
+  broadcastStatus();
+  void syncContentScripts();
+  void Promise.all([reportQueue.wake(), onRunEnded()]);
+}

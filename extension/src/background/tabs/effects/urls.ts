@@ -1,0 +1,29 @@
+/** What may be said of a request's address: its path without what is private, and whether it has a token. */
+import { MASK, maskAddress } from "../../../shared/private-text";
+
+const MASKING = { secrets: [], parameters: [], contacts: true, labelsOnly: false };
+// Letters and digits with no word between them, as a nonce has. A UUID has hyphens.
+const NONCE = /^(?=.*\d)(?=.*[a-f])[0-9a-f]{10,}$/;
+
+export const maskedPath = (url: string): string => maskAddress(URL.parse(url)?.pathname ?? "/", MASKING);
+
+/** A token that the page's own address has too is the session's, and says nothing of this request. */
+export function hasToken(url: string, page = ""): boolean {
+  const parameters = [...(URL.parse(url)?.searchParams ?? [])];
+  return parameters.some(([name, value]) => {
+    const pair = `?${name}=${encodeURIComponent(value)}`;
+    const isSecret = maskAddress(pair, { ...MASKING, contacts: false }).includes(MASK) && value.length >= 6;
+    return (isSecret || NONCE.test(value)) && !page.includes(value);
+  });
+}
+
+/** By the last two labels of their hosts. */
+export function isSameSite(url: string, page: string | undefined): boolean {
+  const [one, other] = [url, page].map((each) =>
+    URL.parse(each ?? "")
+      ?.hostname.split(".")
+      .slice(-2)
+      .join(),
+  );
+  return one === other;
+}

@@ -1,0 +1,163 @@
+/**
+ * Screenshots from the moment before an action.
+ *
+ * A capture takes longer than a quick click, so a page is photographed whenever it settles, and that
+ * shot stands until the page changes. A shot counts only if the page was the same before and after it.
+ */
+import { boundingRect, centre, distance, type Rect, translate } from "../../shared/geometry";
+import type { ActionSnapshot, Layout } from "../../shared/messages";
+import type { Target } from "../../shared/protocol";
+import { sleep, withTimeout } from "../../shared/timing";
+import { callInTab } from "./injection";
+import { lastScannedPage, TabPage } from "./pages";
+
+// Chrome allows two captures a second that no click has caused.
+const CAPTURE_INTERVAL_MS = 550;
+// Chrome promises no answer, and the events behind this one wait for its screenshot.
+const CAPTURE_TIMEOUT_MS = 5000;
+const ACTION_SHOTS_KEPT = 20;
+const DRIFT_PX = 3;
+
+export interface Shot {
+  /** Not yet masked. */
+  image: string;
+  page: TabPage;
+  masks: Rect[];
+}
+
+/** With the target where the shot shows it, in its own document's viewport. */
+export type TargetShot = { shot: Shot; target?: Target };
+
+const latestShots = new Map<number, Shot>();
+const timers = new Map<number, number>();
+const actionShots = new Map<string, { taking: Promise<Shot | undefined>; older?: Shot }>();
+let lastCapture = 0;
+
+export function scheduleCapture(tab: number): void {
+  const captureIfAllowed = async () => {
+    if (Date.now() - lastCapture < CAPTURE_INTERVAL_MS) return scheduleCapture(tab);
+    const found = await chrome.tabs.get(tab).catch(() => undefined);
+    if (found) await capture(found, lastScannedPage(tab));
+  };
+  clearTimeout(timers.get(tab));
+  timers.set(tab, setTimeout(captureIfAllowed, Math.max(lastCapture + CAPTURE_INTERVAL_MS - Date.now(), 10)));
+}
+
+/** Call it in the very handler of the page's message, where Chrome knows that a click is behind it. */
+export function captureForAction(tab: chrome.tabs.Tab, id: number, snapshot: ActionSnapshot): void {
+  clearTimeout(timers.get(id));
+  const { layout } = snapshot;
+  const shot = latestShots.get(id);
+  const before = lastScannedPage(id, layout);
+  const isCurrent = before?.frames.every(
+    ({ layout }) => shot?.page.frameOf(layout.document)?.layout.version === layout.version,
+  );
+  const taking = shot && isCurrent ? Promise.resolve(shot) : capture(tab, before);
+  actionShots.set(snapshot.id, { taking, older: shot });
+  for (const old of [...actionShots.keys()].slice(0, -ACTION_SHOTS_KEPT)) actionShots.delete(old);
+}
+
+/** For the server to read during a run, so without the overlay. */
+export async function captureWithoutOverlay(id: number): Promise<Shot | undefined> {
+  await sleep(lastCapture + CAPTURE_INTERVAL_MS - Date.now());
+  const tab = await chrome.tabs.get(id);
+  await callInTab(id, "hideOverlay");
+  return capture(tab, TabPage.of(await callInTab(id, "layout"))).finally(() => {
+    latestShots.delete(id);
+    void callInTab(id, "showOverlay");
+  });
+}
+
+/** Of a control that has not been used yet, if it can still be seen. */
+export async function captureControl(id: number, snapshot: ActionSnapshot): Promise<TargetShot | undefined> {
+  const [shot, ref] = [await captureWithoutOverlay(id), snapshot.target?.dom?.ref];
+  const isShown = ref && shot?.page.frameOf(snapshot.layout.document)?.layout.controls[ref];
+  return shot && isShown ? locateTargetIn(shot, snapshot, false) : undefined;
+}
+
+/** Once for each moment. An event that replaces another keeps that one's screenshot. */
+export async function claimActionShot(snapshot: ActionSnapshot): Promise<TargetShot | undefined> {
+  const { taking, older } = actionShots.get(snapshot.id) ?? {};
+  actionShots.delete(snapshot.id);
+  const [fresh, { layout, target }] = [await taking, snapshot];
+  if (target?.dom)
+    return (
+      (fresh && locateTargetIn(fresh, snapshot, true)) ?? (older && locateTargetIn(older, snapshot, false))
+    );
+  const isUnmoved =
+    older && !target?.surface && hasSameLayout(older.page.frameOf(layout.document)?.layout, layout);
+  const shot = fresh ?? (isUnmoved ? older : undefined);
+  return shot && { shot, target };
+}
+
+export function forgetShots(tab?: number): void {
+  for (const each of tab === undefined ? [...timers.keys(), ...latestShots.keys()] : [tab]) {
+    clearTimeout(timers.get(each));
+    timers.delete(each);
+    latestShots.delete(each);
+  }
+}
+
+async function capture(tab: chrome.tabs.Tab, before: TabPage | undefined): Promise<Shot | undefined> {
+  if (!tab.active || tab.id === undefined || !before) return undefined;
+  lastCapture = Date.now();
+  const options = { format: "jpeg", quality: 92 } as const;
+  const image = await withTimeout(CAPTURE_TIMEOUT_MS, chrome.tabs.captureVisibleTab(tab.windowId, options));
+  const [layouts, now] = await Promise.all([
+    callInTab(tab.id, "layout"),
+    chrome.tabs.get(tab.id).catch(() => undefined),
+  ]);
+  const page = TabPage.of(layouts);
+  const isSame = page?.frames.every(({ layout }) =>
+    hasSameLayout(before.frameOf(layout.document)?.layout, layout),
+  );
+  if (!image || !now?.active || !page || !isSame) return undefined;
+  const shot = { image, page, masks: mergeMasks(before.masks, page.masks) };
+  latestShots.set(tab.id, shot);
+  return shot;
+}
+
+/** The same controls, or new ones in the same places, as when a page draws itself again. */
+function hasSameLayout(before: Layout | undefined, after: Layout): boolean {
+  if (!before || before.scrolls !== after.scrolls || String(before.viewport) !== String(after.viewport))
+    return false;
+  const covers = (a: Layout, b: Layout) =>
+    Object.entries(a.controls).every(
+      ([ref, rect]) => ref in b.controls || Object.values(b.controls).some((other) => isNear(rect, other)),
+    );
+  return covers(before, after) && covers(after, before);
+}
+
+/** Covers what moved during the capture all along its way. */
+function mergeMasks(before: Rect[], after: Rect[]): Rect[] {
+  if (before.length !== after.length) return [...before, ...after];
+  return before.map((mask, index) => boundingRect(mask, after[index] ?? mask));
+}
+
+/** An older shot will do if the control can be seen in it. */
+function locateTargetIn(
+  shot: Shot,
+  { layout, target }: ActionSnapshot,
+  isFresh: boolean,
+): TargetShot | undefined {
+  const { ref, rect_px: was } = target?.dom ?? {};
+  const shown = shot.page.frameOf(layout.document)?.layout;
+  const rect_px = ref ? shown?.controls[ref] : undefined;
+  if (!target || !was || !shown) return undefined;
+  if (isFresh) return !rect_px || isNear(rect_px, was) ? { shot, target } : undefined;
+  if (!rect_px)
+    return hasSameLayout(shown, layout) && !(ref && ref in layout.controls) ? { shot, target } : undefined;
+  const point =
+    target.point && centre(translate([...target.point, 0, 0], [rect_px[0] - was[0], rect_px[1] - was[1]]));
+  return {
+    shot,
+    target: {
+      ...target,
+      dom: { ...target.dom, rect_px },
+      a11y: target.a11y && { ...target.a11y, rect_px },
+      point,
+    },
+  };
+}
+
+const isNear = (a: Rect, b: Rect) => distance(centre(a), centre(b)) <= DRIFT_PX;

@@ -1,0 +1,123 @@
+/** Pointing at something is a step if it showed the control that is used next. */
+import { inflate, intersection, isEmpty } from "../../shared/geometry";
+import { boxOf } from "../scan/boxes";
+import type { ElementScan } from "../scan/element-scan";
+import { plainName } from "../scan/names";
+import { refOf } from "../scan/refs";
+import { isDialogRole, roleOf } from "../scan/roles";
+import { containsDeep, selfAndAncestors, sourceOf } from "../scan/tree";
+import { intendedElement, isSmall } from "./pointer-targets";
+import type { ActionBuffer, Watcher } from "./watcher";
+
+const MAX_CROSSED = 30;
+// How far a menu may be from what opens it.
+const MENU_DISTANCE_PX = 16;
+const ROW = "tr, li, [role=row], [role=listitem]";
+
+/** In a recording. */
+export class HoverCapture implements ActionBuffer {
+  /** What the pointer has crossed since the last action. */
+  private crossed: Element[] = [];
+  private since?: object;
+  private row?: { element: Element; shown: Set<Element> };
+
+  constructor(private readonly watcher: Watcher) {
+    watcher.on("pointerover", (event) => this.onOver(event));
+  }
+
+  /** A menu that the pointer holds open is no result of the last action, and may never be used. */
+  isBusy(): boolean {
+    const before = this.watcher.reported?.scan.elements;
+    if (!before || this.since !== this.watcher.last) return false;
+    const newControls = [...this.watcher.read().scan.elements.values()].filter(
+      ({ element, isControl }) => isControl && !before.has(element),
+    );
+    return newControls.slice(0, MAX_CROSSED).some(({ element }) => this.openersOf(element).length > 0);
+  }
+
+  finish(_: boolean, next?: Element): void {
+    const { watcher } = this;
+    const before = watcher.reported;
+    if (!next || !before || this.since !== watcher.last) return;
+    for (const [depth, opener] of this.openersOf(next).entries()) {
+      watcher.report("hover", watcher.snapshotOf(depth === 0 ? before : watcher.read(), opener));
+    }
+  }
+
+  private onOver(event: PointerEvent): void {
+    const source = sourceOf(event);
+    if (!event.isTrusted || !source) return;
+    if (this.since !== this.watcher.last) [this.crossed, this.since] = [[], this.watcher.last];
+    const { element, isControl } = intendedElement(source);
+    if (isControl || element.childElementCount === 0)
+      this.crossed = [...this.crossed.slice(-MAX_CROSSED), element];
+    const row = source.closest(ROW);
+    if (row && row !== this.row?.element && isSmall(row)) {
+      // This is ahead of the page's own listener, which may add to the row.
+      const shown = [...row.querySelectorAll("*")].filter((each) =>
+        each.checkVisibility({ visibilityProperty: true }),
+      );
+      this.row = { element: row, shown: new Set(shown) };
+    }
+  }
+
+  /** Outermost first. None if the control was there without the pointer. */
+  private openersOf(control: Element, depth = 0): Element[] {
+    const { reported, last, changes } = this.watcher;
+    if (!reported || reported.scan.elements.has(control) || depth > 5) return [];
+    const menu = [...selfAndAncestors(control)].find((each) =>
+      /absolute|fixed/.test(getComputedStyle(each).position),
+    );
+    if (
+      menu &&
+      !isDialogRole(roleOf(menu)) &&
+      ![...menu.querySelectorAll("*")].some((each) => reported.scan.elements.has(each))
+    ) {
+      const area = inflate(boxOf(menu), MENU_DISTANCE_PX);
+      const opens = (each: Element) =>
+        !containsDeep(menu, each) &&
+        each !== last?.element &&
+        isSmall(each) &&
+        !isEmpty(intersection(area, boxOf(each)));
+      const opener = this.crossed.findLast(opens);
+      const isHeld = depth > 0 || menu.matches(":hover") || opener?.matches(":hover");
+      if (opener && isHeld) return [...this.openersOf(opener, depth + 1), opener];
+    }
+    const { row } = this;
+    if (
+      depth > 0 ||
+      !row?.element.matches(":hover") ||
+      row.element === control ||
+      !containsDeep(row.element, control)
+    )
+      return [];
+    const isRevealed = !row.shown.has(control) || changes.mutations === reported.mutations;
+    if (!(isRevealed && intendedElement(control).isControl)) return [];
+    // An item in a list of buttons comes and goes with its button, so there is no pointing at it first.
+    const onlyWraps = plainName(row.element) === plainName(control);
+    return [(onlyWraps && nearestIn(reported.scan, control)) || row.element];
+  }
+}
+
+/** Of the controls that were there already, the one that shares the least of the page with this one. */
+function nearestIn({ elements }: ElementScan, control: Element): Element | undefined {
+  const earlier = [...elements.values()].filter(({ isControl }) => isControl).map(({ element }) => element);
+  const buffers = [...selfAndAncestors(control)].filter(isSmall);
+  return buffers.flatMap((holder) => earlier.filter((each) => containsDeep(holder, each)))[0];
+}
+
+/** In a run. */
+export function watchHovering(watcher: Watcher): void {
+  let reportedFor: string | undefined;
+  watcher.on("pointermove", (event) => {
+    const { action, highlight, number } = watcher.view?.step ?? {};
+    const source = action === "hover" && event.isTrusted && sourceOf(event);
+    const opener = source && [...selfAndAncestors(source)].find((each) => refOf(each) === highlight);
+    if (source && !opener) reportedFor = undefined;
+    if (!opener || reportedFor === `${number}`) return;
+    reportedFor = `${number}`;
+    watcher.report("hover", watcher.beginAction(opener, undefined, true));
+  });
+  // A menu that has closed comes back with the pointer, and a stylesheet does that silently.
+  watcher.on("pointerover", () => watcher.view?.step?.phase === "lost" && watcher.changes.markChanged());
+}

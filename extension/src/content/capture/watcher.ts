@@ -1,0 +1,211 @@
+/** Watches one document while it is recorded or guided, and reports its screens and actions in their true order. */
+import type { Point } from "../../shared/geometry";
+import { newId } from "../../shared/ids";
+import type { Action, ActionSnapshot, Layout, PageConfig } from "../../shared/messages";
+import type { RunView } from "../../shared/protocol";
+import { isAlive, send } from "../messaging";
+import { blurredRegions, privateRegions } from "../privacy/regions";
+import { secretFieldNames, typedSecrets } from "../privacy/secrets";
+import { watchCanvases } from "../scan/canvases";
+import { ChangeTracker } from "../scan/changes";
+import type { ElementScan } from "../scan/element-scan";
+import { listenToFrames } from "../scan/frames";
+import { basicLayout, type PageState, readPage } from "../scan/page-state";
+import { passagesOf } from "../scan/passages";
+import { countValuesShown } from "../scan/read-back";
+import { isControlRole, roleOf } from "../scan/roles";
+import { targetOf } from "../scan/target";
+
+// A click waits for a scan only if that takes less than this, or if a screen is owed.
+const QUICK_SCAN_MS = 5;
+const UNNOTICED_SCAN_MS = 15;
+// A page that sets a field this soon after an action is reacting to it.
+const REACTION_MS = 100;
+
+export type ActionDetails = Omit<Action, "id" | "timestamp" | "type" | "snapshot">;
+
+/** A listener that may hold an action back until it knows what it was. */
+export interface ActionBuffer {
+  /** Something else is about to be done, to `next` if that is given, or the page is going. */
+  finish?(leaving: boolean, next?: Element): void;
+  /** A screen is about to be reported. */
+  beforeScreen?(): void;
+  /** While true, the page's changes belong to an action that has not been reported. */
+  isBusy?(): boolean;
+}
+
+export class Watcher {
+  readonly buffers: ActionBuffer[] = [];
+  readonly changes: ChangeTracker;
+  readonly signal: AbortSignal;
+  /** The action that was reported last, and the control that it was done to. */
+  last?: { action: Action; element?: Element };
+  /** Rises with each action other than filling in a form. */
+  stage = 0;
+  /** The last one that was prepared. */
+  snapshot?: ActionSnapshot;
+  /** The screen that was reported last, unless there has been an action since. */
+  reported?: PageState;
+  /** Absent in a recording. */
+  view?: RunView;
+  /** What a scan counts in the page's text, by id. */
+  private readBack?: Record<string, string>;
+  /** When the last event that a person caused began. */
+  private eventAt = 0;
+  /** What happens meanwhile is not the person's doing. */
+  isActing = false;
+  private readonly elementsBySnapshot = new WeakMap<ActionSnapshot, Element>();
+  private pageState?: PageState;
+
+  constructor(
+    readonly isRecording: boolean,
+    private readonly controller: AbortController,
+  ) {
+    const { signal } = controller;
+    this.signal = signal;
+    this.changes = new ChangeTracker(() => this.onSettled(), signal);
+    listenToFrames(() => this.changes.markChanged(), signal);
+    const canvases = () => (this.takesScreenshots && this.scan?.canvases) || [];
+    watchCanvases(canvases, () => this.changes.markChanged(), signal);
+    this.on("pagehide", () => this.finish(true));
+  }
+
+  /** For what a person does, ahead of the page's own listeners. */
+  on<K extends keyof WindowEventMap>(type: K, listener: (event: WindowEventMap[K]) => void): void {
+    const handler = (event: WindowEventMap[K]) => {
+      if (this.isActing) return;
+      this.eventAt = Date.now() - (performance.now() - event.timeStamp);
+      listener(event);
+    };
+    addEventListener(type, handler, { capture: true, signal: this.signal });
+  }
+
+  get isReacting(): boolean {
+    return Date.now() - (this.last?.action.timestamp ?? 0) < REACTION_MS;
+  }
+
+  /** Whether a person would not notice a scan in the middle of a double click. */
+  get scansQuickly(): boolean {
+    return (this.pageState?.milliseconds ?? 0) < UNNOTICED_SCAN_MS;
+  }
+
+  /** The last one, which may be out of date. */
+  get scan(): ElementScan | undefined {
+    return this.pageState?.scan;
+  }
+
+  setConfig({ view, typedValues }: PageConfig): void {
+    const wantedBy = (each?: RunView) => JSON.stringify([each?.seek, each?.wants_text]);
+    const [tookScreenshots, wantsOthers] = [this.takesScreenshots, wantedBy(view) !== wantedBy(this.view)];
+    const readBack = view ? view.read_back : typedValues;
+    const countsOthers = JSON.stringify(readBack) !== JSON.stringify(this.readBack);
+    [this.view, this.readBack] = [view, readBack];
+    if (wantsOthers) this.pageState = undefined;
+    if ((this.takesScreenshots && !tookScreenshots) || wantsOthers || (countsOthers && view)) this.rescan();
+  }
+
+  /**
+   * Call just before an action: reports all that came before it, and has the page photographed.
+   *
+   * `isLate` says that the control has its new value already, so a scan would not show the page as it was.
+   */
+  beginAction(element?: Element, point?: Point, isLate = false): ActionSnapshot {
+    // A stylesheet can show a control with no change that we hear of, as on :hover.
+    const isNew = element && !this.scan?.elements.has(element) && isControlRole(roleOf(element));
+    if (isNew) this.changes.markChanged();
+    this.finish(false, element);
+    const isCheap = this.pageState && this.pageState.milliseconds < QUICK_SCAN_MS && !isLate;
+    if (!this.reported || ((isNew || isCheap) && !this.isBusy())) this.reportScreen();
+    const pageState = this.pageState ?? this.read();
+    return this.snapshotOf(
+      { ...pageState, layout: { ...pageState.layout, ...basicLayout(this.changes) } },
+      element,
+      point,
+    );
+  }
+
+  /** A moment of the page as it was in this reading. */
+  snapshotOf({ scan, layout }: PageState, element?: Element, point?: Point): ActionSnapshot {
+    const target = element
+      ? targetOf(scan.describe(element), point)
+      : point && { strategy: "position", point };
+    this.snapshot = { id: newId(), at: this.eventAt || Date.now(), layout, target };
+    if (element) this.elementsBySnapshot.set(this.snapshot, element);
+    if (this.isRecording) void send({ kind: "snapshot", snapshot: this.snapshot });
+    return this.snapshot;
+  }
+
+  report(type: Action["type"], snapshot: ActionSnapshot, details: ActionDetails = {}): Action {
+    const action = { id: newId(), timestamp: Date.now(), type, snapshot, ...details };
+    if (!details.implied) this.last = { action, element: this.elementsBySnapshot.get(snapshot) };
+    if (!/^(input|paste|select|check|upload|copy)$/.test(type)) this.stage += 1;
+    void send({ kind: "action", action });
+    this.rescan();
+    return action;
+  }
+
+  /** Report a screen once the page has settled, even if it is the same. */
+  rescan(): void {
+    this.reported = undefined;
+    this.changes.markChanged();
+  }
+
+  /** For a screenshot, and so always with its masks. */
+  layout(): Layout {
+    const { layout } = this.read();
+    return this.isRecording
+      ? layout
+      : { ...layout, masks: [...privateRegions(), ...blurredRegions(this.view?.step?.blurred)] };
+  }
+
+  /** The page as it is now. */
+  read(): PageState {
+    this.changes.flushMutations();
+    if (this.pageState?.layout.version !== this.changes.version) {
+      this.pageState = readPage(this.changes, this.view?.seek ?? [], this.isRecording);
+    }
+    return this.pageState;
+  }
+
+  /** Reports all that is held back, and the screen that it led to. */
+  conclude(): void {
+    this.finish(false);
+    if (document.visibilityState === "visible") this.reportScreen();
+  }
+
+  private get takesScreenshots(): boolean {
+    return this.isRecording || Boolean(this.view?.step?.wants_screenshot);
+  }
+
+  private isBusy(): boolean {
+    return this.isActing || this.buffers.some((buffer) => buffer.isBusy?.());
+  }
+
+  /** Reports all that is held back. */
+  finish(leaving: boolean, next?: Element): void {
+    for (const buffer of this.buffers) buffer.finish?.(leaving, next);
+  }
+
+  private onSettled(): void {
+    if (!isAlive()) this.controller.abort();
+    if (this.signal.aborted || document.visibilityState !== "visible") return;
+    if (document.readyState === "loading" || this.isBusy()) this.changes.scheduleSettle();
+    else this.reportScreen();
+  }
+
+  private reportScreen(): void {
+    for (const buffer of this.buffers) buffer.beforeScreen?.();
+    const pageState = this.read();
+    if (pageState === this.reported) return;
+    this.reported = pageState;
+    const elements = [
+      ...Array.from(pageState.scan.elements.values(), (found) => found.facts),
+      ...(this.view?.wants_text ? passagesOf(pageState.scan) : []),
+    ];
+    const [secretFields, shows] = [secretFieldNames(), countValuesShown(this.readBack)];
+    void send({
+      kind: "scan",
+      scan: { layout: pageState.layout, elements, secretFields, secrets: typedSecrets(), shows },
+    });
+  }
+}

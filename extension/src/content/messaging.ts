@@ -1,0 +1,39 @@
+/** The line from a page to the background, which may be restarting at any moment. */
+import { askBackground, errorMessage, type PageMessage, RefusedError } from "../shared/messages";
+import { sleep } from "../shared/timing";
+
+const RETRY_MS = 200;
+const ATTEMPTS = 25;
+
+const { runtime } = chrome;
+const inFlight = new Set<Promise<unknown>>();
+
+/** False once the extension has been reloaded or removed, which leaves this script behind. */
+export const isAlive = (): boolean => Boolean(runtime.id);
+
+/** Sends at once, since the page may be about to unload, and again until the background has it. */
+export function send<T>(message: PageMessage): Promise<T | undefined> {
+  const delivery = deliver<T>(message).finally(() => inFlight.delete(delivery));
+  inFlight.add(delivery);
+  return delivery;
+}
+
+/** For what a person has asked for. Answers with the cause if it fails. */
+export function sendOnce(message: PageMessage): Promise<string | undefined> {
+  return askBackground({ from: "page", message }).then(() => undefined, errorMessage);
+}
+
+export const allDelivered = (): Promise<unknown> => Promise.all(inFlight);
+
+async function deliver<T>(message: PageMessage): Promise<T | undefined> {
+  for (let tries = 0; tries < ATTEMPTS && isAlive(); tries++) {
+    try {
+      return await askBackground<T>({ from: "page", message });
+    } catch (error) {
+      // A later scan or screenshot would be of another moment.
+      if (error instanceof RefusedError || message.kind === "scan" || message.kind === "snapshot") break;
+      await sleep(RETRY_MS);
+    }
+  }
+  return undefined;
+}

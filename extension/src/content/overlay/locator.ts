@@ -1,0 +1,89 @@
+/** Finds a highlighted control in this document or in its frames. */
+import { intersection, isEmpty, mapRect } from "../../shared/geometry";
+import type { StepView } from "../../shared/protocol";
+import { boxOf, frameTransformOf, isOccluded, measureViewport, visiblePart } from "../scan/boxes";
+import type { ElementScan } from "../scan/element-scan";
+import { type ControlPosition, IS_TOP, positionsIn } from "../scan/frames";
+import { isTextField } from "../scan/roles";
+
+export class ControlLocator {
+  private known?: { ref: string; rendered: Element; words: string };
+  /** The occasion on which a control was scrolled into view. After that, the scrolling is the person's. */
+  private scrolledFor?: string;
+  private scrolledStep?: number;
+
+  /** `mayBeCovered` is for a place to drop something, which has other things on it. */
+  constructor(private readonly mayBeCovered = false) {}
+
+  /** The server has had another look. */
+  forget(): void {
+    this.known = undefined;
+  }
+
+  find(scan: ElementScan, ref: string, scrollKey?: string): ControlPosition | undefined {
+    if (this.known?.ref !== ref) {
+      const found = [...scan.elements.values()].find(({ facts }) => facts.ref === ref);
+      this.known = found && { ref, rendered: found.rendered, words: identifyingText(found.rendered) };
+    }
+    if (!this.known) return findInFrames(scan, ref);
+    const { rendered, words } = this.known;
+    // A virtual list gives the same element to another row as it scrolls.
+    if (
+      !rendered.checkVisibility({ visibilityProperty: true }) ||
+      (words && words !== identifyingText(rendered))
+    )
+      return undefined;
+    measureViewport();
+    if (scrollKey !== undefined && this.scrolledFor !== scrollKey) {
+      this.scrolledFor = scrollKey;
+      scrollToControl(rendered);
+    }
+    const box = boxOf(rendered);
+    const seen = visiblePart(rendered, box);
+    const isCovered = !this.mayBeCovered && !isEmpty(seen) && isOccluded(rendered, seen);
+    return isCovered ? undefined : { ref, box, seen };
+  }
+
+  /** Scrolls to where a missing control was recorded, once. */
+  scrollToRecorded({ look_in, number }: StepView): void {
+    if (!look_in || this.scrolledStep === number || !CSS.supports(`selector(${look_in.selector})`)) return;
+    const list = document.querySelector(look_in.selector);
+    if (!list) return;
+    this.scrolledStep = number;
+    list.scrollTo({ left: look_in.scroll[0], top: look_in.scroll[1], behavior: "instant" });
+  }
+}
+
+function identifyingText(element: Element): string {
+  if (isTextField(element) || element.matches("select, textarea") || element.querySelector("textarea"))
+    return "";
+  return (element.closest("tr, [role=row]")?.firstElementChild?.textContent ?? "") + element.textContent;
+}
+
+export function findInFrames(scan: ElementScan, ref: string): ControlPosition | undefined {
+  for (const frame of scan.frames) {
+    const position = positionsIn(frame).find((each) => each?.ref === ref);
+    if (!position) continue;
+    const placement = frameTransformOf(frame);
+    return {
+      ref,
+      box: mapRect(position.box, placement),
+      seen: intersection(mapRect(position.seen, placement), placement.clip),
+    };
+  }
+  return undefined;
+}
+
+function scrollToControl(rendered: Element): void {
+  const box = boxOf(rendered);
+  const seen = visiblePart(rendered, box);
+  const isWhole =
+    seen[2] >= Math.min(box[2], innerWidth / 2) - 1 && seen[3] >= Math.min(box[3], innerHeight / 2) - 1;
+  if (isWhole && !isOccluded(rendered, seen)) {
+    // A frame cannot tell whether it is in view itself.
+    if (!IS_TOP) rendered.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    return;
+  }
+  const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
+  rendered.scrollIntoView({ block: "center", inline: "nearest", behavior });
+}

@@ -1,0 +1,36 @@
+/** An editor points at a step's control. It is recorded as a click, which the page never hears. */
+import { sleep } from "../../shared/timing";
+import { intendedElement, isSmall } from "../capture/pointer-targets";
+import type { Watcher } from "../capture/watcher";
+import { allDelivered, send } from "../messaging";
+import { createElement } from "./elements";
+import type { OverlayHost } from "./host";
+import { startPicker } from "./picker";
+
+// For the page to settle, and be photographed again without the banner.
+const RETAKE_MS = 1000;
+
+export function pickStepTarget(watcher: () => Watcher | undefined, controller: AbortController): void {
+  let isDone = false;
+  const controlAt = (source: Element) => {
+    if (isDone || source.matches("html, body, iframe, frame, canvas")) return undefined;
+    const { element, isControl } = intendedElement(source, watcher()?.scan);
+    return isControl || isSmall(element) ? element : undefined;
+  };
+  const onPick = async (control: Element, host: OverlayHost) => {
+    isDone = true;
+    host.stage.style.opacity = "0";
+    const watching = watcher();
+    watching?.rescan();
+    await sleep(RETAKE_MS);
+    watching?.report("click", watching.beginAction(control));
+    await allDelivered();
+    void send({ kind: "target-picked" });
+  };
+  const banner = createElement(
+    "p",
+    "card banner",
+    "Click the step’s control. The app will not notice. Esc cancels.",
+  );
+  startPicker({ banner, intendedElement: controlAt, onPick }, controller);
+}

@@ -1,0 +1,126 @@
+/** Finds an act's control on the page as it is now, and checks that the page still is what the server saw. */
+import { MASK } from "../../shared/private-text";
+import type { Act, Element as Facts } from "../../shared/protocol";
+import type { ElementScan } from "../scan/element-scan";
+import type { ScannedElement } from "../scan/facts";
+import type { PageState } from "../scan/page-state";
+import { countValuesShown } from "../scan/read-back";
+import { DOCUMENT_ID, refOf } from "../scan/refs";
+import { isTextField } from "../scan/roles";
+import { rawValueOf, stateOf } from "../scan/states";
+import { focusedElement, selfAndAncestors } from "../scan/tree";
+import { withheld } from "./errors";
+import { holdsValue } from "./fields";
+import { focus } from "./mouse";
+
+const SIGNATURE = ["tag", "role", "name", "row", "nearby", "dialog"] as const;
+const PAGE_CHANGED = "The page keeps changing, so I’m not sure what I would be using.";
+
+export const isInThisDocument = ({ ref }: Facts): boolean => Boolean(ref?.startsWith(`${DOCUMENT_ID}.`));
+
+/** The element itself if it still fits its signature, and otherwise the only one that does. */
+export function findControl(wanted: Facts, { elements }: ElementScan): ScannedElement {
+  const alike = [...elements.values()].filter(({ facts }) => matchesSignature(wanted, facts));
+  const own = alike.find(({ facts }) => facts.ref === wanted.ref) ?? (alike[1] ? undefined : alike[0]);
+  if (!own) throw withheld(PAGE_CHANGED);
+  return own;
+}
+
+export function verifyPage(act: Act, { scan, layout }: PageState): void {
+  const { page, control, witnesses = [], entries = [], summary = [], mentions, neighbours = [] } = act;
+  if (page && layout.isTop && layout.url !== page) throw withheld(PAGE_CHANGED);
+  blurFieldBeforeClick(act);
+  for (const witness of witnesses.filter(isInThisDocument)) {
+    // A script that sets a value causes no event, so the survey may be out of date.
+    const [then, now] = [witness.state, stateOf(findControl(witness, scan).element)];
+    const isUnchanged =
+      (then?.value === undefined || then.value === now?.value) && then?.checked === now?.checked;
+    if (!isUnchanged) throw withheld(PAGE_CHANGED);
+  }
+  for (const entry of entries) verifyEnteredValue(entry, scan);
+  if (Object.values(countValuesShown(Object.fromEntries(summary.entries())) ?? {}).includes(0))
+    throw withheld("This page does not show all that was entered, as it did in the recording.");
+  if (mentions && !isPageAbout(mentions, neighbours))
+    throw withheld(`I can’t tell that this page is about “${mentions}”. Check that it is the right one.`);
+  const other =
+    !mentions &&
+    control &&
+    neighbours[0] &&
+    recordNamedInPrompt(findControl(control, scan).rendered, neighbours);
+  if (other) throw withheld(`This question is about “${other}”, which is not the one that is meant.`);
+}
+
+/** A click takes the focus from the last field, and an app may rewrite the field's value then. */
+export function blurFieldBeforeClick({ action, control, witnesses = [] }: Act): void {
+  const field = focusedElement();
+  // A suggestion would go away with the focus.
+  const isACommand = /click/.test(action) && /^(button|link)$/.test(control?.role ?? "");
+  if (field && isACommand && isTextField(field) && witnesses.some(({ ref }) => ref === refOf(field)))
+    focus(undefined);
+}
+
+/** The reason names the field and never its value, which is masked so that it stays in the page. */
+function verifyEnteredValue(entry: Facts, scan: ElementScan): void {
+  const [name, { value = "", filled } = {}] = [entry.name ? `“${entry.name}”` : "A field", entry.state];
+  if (!isInThisDocument(entry)) {
+    if (filled === false) return;
+    throw withheld(
+      `${name} is in another frame, where I can’t compare it. Check it, and do this step yourself.`,
+    );
+  }
+  if (holdsValue(findControl(entry, scan).element, value) || (filled === false && isValueOnPage(value)))
+    return;
+  throw withheld(`${name} holds another value. That is not what was entered.`);
+}
+
+/** As a tag is, or a line of an order. */
+function isValueOnPage(value: string): boolean {
+  const fields = [...document.querySelectorAll("input, textarea")].map((each) => rawValueOf(each) ?? "");
+  const text = [visibleText(document.body), ...fields].join(" ").toLowerCase();
+  return value
+    .toLowerCase()
+    .split(/[,;]/)
+    .every((part) => text.includes(part.replace(/\s+/g, " ").trim()));
+}
+
+/** The neighbour that the text around a confirmation's button names. A list of them all names none. */
+function recordNamedInPrompt(button: Element, neighbours: string[]): string | undefined {
+  const hasText = (part: Element) => {
+    const labels = [...part.querySelectorAll("a, button, [role=button]")].map(visibleText);
+    return paddedWords(visibleText(part)).trim().length > paddedWords(labels.join(" ")).trim().length;
+  };
+  const question =
+    button.closest("dialog, [role$=dialog]") ?? [...selfAndAncestors(button)].slice(1).find(hasText);
+  const text = paddedWords(question ? visibleText(question) : "");
+  const named = neighbours.filter((each) => paddedWords(each).trim() && text.includes(paddedWords(each)));
+  return named.length > 1 && named.length === neighbours.length ? undefined : named[0];
+}
+
+// biome-ignore lint/performance/useDomNodeTextContent: what is hidden must not count
+const visibleText = (element: Element) => ((element as HTMLElement).innerText ?? "").replace(/\s+/g, " ");
+
+const paddedWords = (text: string) => ` ${(text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("  ")} `;
+
+function matchesSignature(wanted: Facts, facts: Facts): boolean {
+  const attributes = Object.entries(wanted.attrs ?? {});
+  return (
+    SIGNATURE.every((part) => (wanted[part] ?? "") === (facts[part] ?? "")) &&
+    attributes.every(([name, value]) => facts.attrs?.[name] === value)
+  );
+}
+
+/** A list beside the form names them all alike. "Ann Lee-Smith" does not count for "Ann Lee". */
+function isPageAbout(name: string, neighbours: string[]): boolean {
+  let text = paddedWords(visibleText(document.body));
+  const counts = new Map<string, number>();
+  for (const each of [...new Set([name, ...neighbours].map(paddedWords))].sort(
+    (a, b) => b.length - a.length,
+  )) {
+    const parts = each.trim() ? text.split(each) : [text];
+    counts.set(each, parts.length - 1);
+    text = parts.join(" | ");
+  }
+  const own = counts.get(paddedWords(name)) ?? 0;
+  counts.delete(paddedWords(name));
+  return !name.includes(MASK) && own > Math.max(0, ...counts.values());
+}

@@ -1,0 +1,150 @@
+/** What is reported of one element. Nothing private gets past this. */
+import { intersection, isEmpty, type Rect } from "../../shared/geometry";
+import { MASK } from "../../shared/private-text";
+import type { Element as Facts } from "../../shared/protocol";
+import { hasOwnLabel, isMasked, rules } from "../privacy/rules";
+import { maskUrl } from "../privacy/secrets";
+import { boxOf, isOccluded, viewportRect } from "./boxes";
+import { captionOf } from "./captions";
+import { formAttributesOf } from "./forms";
+import { cleanText, dialogName, nameOf, textBeforeActions, textOf } from "./names";
+import { refOf } from "./refs";
+import { isControlRole, isDialogRole, isLandmarkRole } from "./roles";
+import { stateOf } from "./states";
+import { drawnChildren, parentOf } from "./tree";
+import { isInActionBar } from "./widgets";
+
+export const NEARBY_CHARS = 80;
+const FIELD = /^(combobox|listbox|searchbox|spinbutton|textbox)$/;
+const STRUCTURAL_ATTRIBUTES = /^(name|class|type|target)$/;
+const CONTENT_ATTRIBUTES = /^(id|href|alt|placeholder|title|data-(testid|test|test-id|cy|qa))$/;
+
+/** What an element has from those around it. */
+export interface AncestorContext {
+  landmark?: string;
+  dialog?: string;
+  row?: () => string;
+  shadowPath?: string[];
+  inControl?: boolean;
+}
+
+export interface ScannedElement {
+  element: Element;
+  /** What is drawn for it: itself, or what stands in for a field that is hidden away. */
+  rendered: Element;
+  facts: Facts & { ref: string; rect_px: Rect };
+  isControl: boolean;
+}
+
+interface WalkInfo {
+  role: string | undefined;
+  xpath: string;
+  context: AncestorContext;
+  isControl: boolean;
+  rendered?: Element;
+  box?: Rect;
+  /** The last heading before it. */
+  section?: string;
+}
+
+export function contextWithin(
+  element: Element,
+  role: string | undefined,
+  outer: AncestorContext,
+): AncestorContext {
+  if (!role) return outer;
+  if (isControlRole(role)) return outer.inControl ? outer : { ...outer, inControl: true };
+  if (isLandmarkRole(role)) return { ...outer, landmark: role };
+  if (isDialogRole(role)) return { ...outer, dialog: dialogName(element) };
+  return role === "row" ? { ...outer, row: lazyRowText(element) } : outer;
+}
+
+export function factsOf(element: Element, info: WalkInfo): ScannedElement {
+  const { role, xpath, context, isControl, rendered = element, box = boxOf(rendered), section } = info;
+  const isHidden = isMasked(element) || (rules.labelsOnly && !hasOwnLabel(element, role));
+  const name = isDialogRole(role) ? context.dialog : isHidden ? MASK : nameOf(element, role);
+  const inView = isControl ? intersection(box, viewportRect()) : undefined;
+  const attributes = element.getAttributeNames();
+  const [own, ofForm] = [attributesOf(element, attributes, isHidden), formAttributesOf(element)];
+  const attrs = ofForm ? { ...own, ...ofForm } : own;
+  const icon = isControl && !/[\p{L}\p{N}•]/u.test(name ?? "") && iconName(rendered);
+  const facts = {
+    ref: refOf(element),
+    tag: element.localName,
+    role,
+    name: name || undefined,
+    text:
+      (!name && FIELD.test(role ?? "") && captionOf(rendered)) ||
+      (!isHidden && buttonText(element, role)) ||
+      undefined,
+    attrs: icon ? { ...attrs, icon } : attrs,
+    nearby: (isControl && ((!name && nearbyText(rendered)) || section)) || undefined,
+    xpath: xpath.slice(-1000),
+    shadow_path: context.shadowPath,
+    landmark: context.landmark,
+    dialog: context.dialog,
+    // The week that a calendar's day stands in says nothing about it.
+    row: (context.row && !/^\d\d?$/.test(name ?? "") && context.row()) || undefined,
+    state: isControl ? stateOf(element, attributes) : undefined,
+    occluded: (inView && !isEmpty(inView) && isOccluded(rendered, inView)) || undefined,
+    rect_px: box,
+  };
+  return { element, rendered, facts, isControl };
+}
+
+function attributesOf(element: Element, names: string[], isHidden: boolean): Facts["attrs"] {
+  let kept: Facts["attrs"];
+  for (const name of names) {
+    const isKept = STRUCTURAL_ATTRIBUTES.test(name) || (!isHidden && CONTENT_ATTRIBUTES.test(name));
+    const value = isKept && element.getAttribute(name);
+    if (!value) continue;
+    kept ??= {};
+    kept[name] = name === "href" ? maskUrl(value) : cleanText(value);
+  }
+  return kept;
+}
+
+/** What a button shows, if its name comes from `aria-label`. Either may change while the other stays. */
+function buttonText(element: Element, role: string | undefined): string {
+  const words = role === "button" && element.hasAttribute("aria-label") ? textOf(element) : "";
+  return /\p{L}/u.test(words) ? words : "";
+}
+
+/** What the page's code calls the picture on a control that has no words. */
+function iconName(rendered: Element): string {
+  const inner =
+    rendered.firstElementChild && rendered.querySelector("[data-icon], svg, i[class], [class*=icon]");
+  const picture = isInActionBar(rendered) ? rendered : inner;
+  if (!picture) return "";
+  const symbol = picture.querySelector("use")?.href.baseVal.split("#")[1];
+  return cleanText(
+    picture.getAttribute("data-icon") || symbol || picture.getAttribute("class") || "",
+    NEARBY_CHARS,
+  );
+}
+
+/** What a table's row is about, worked out once and only if it has controls. */
+function lazyRowText(row: Element): () => string {
+  let subject: string | undefined;
+  const find = () => {
+    if (row.parentElement?.localName === "thead" || row.firstElementChild?.role === "columnheader") return "";
+    const cells = drawnChildren(row).filter((node) => node instanceof Element);
+    const header = cells.find((cell) => cell.localName === "th" || cell.role === "rowheader");
+    for (const cell of header ? [header, ...cells] : cells) {
+      const text = textBeforeActions(cell);
+      if (text) return text.slice(0, NEARBY_CHARS);
+    }
+    return "";
+  };
+  return () => (subject ??= find());
+}
+
+/** For a control with no name, the nearest words. Those in a field are its value. */
+function nearbyText(rendered: Element): string {
+  let ancestor = parentOf(rendered);
+  for (let level = 0; ancestor && level < 3; level++, ancestor = parentOf(ancestor)) {
+    const text = textOf(ancestor);
+    if (text) return text.slice(0, NEARBY_CHARS);
+  }
+  return "";
+}

@@ -1,0 +1,74 @@
+/** A list need not be a table. Where its items repeat a control, each item's text says whose it is. */
+import { NEARBY_CHARS, type ScannedElement } from "./facts";
+import { countOtherFrames } from "./frames";
+import { linesOf } from "./names";
+import { parentOf, selfAndAncestors } from "./tree";
+import { isInActionBar } from "./widgets";
+
+const MAX_LEVELS = 6;
+
+const ITEM = "li, article, [role=listitem], [role=article]";
+const RUNNING_NUMBER = /^\W*\d\d?\W*$/;
+const COMMAND = /^(button|link|checkbox|switch|)$/;
+
+// An item reads the same whether or not its menu is open.
+const isInMenu = (part: Element) =>
+  part.role === "menuitem" || (part.localName === "li" && isInActionBar(part));
+
+export function addListItemText(elements: Map<Element, ScannedElement>): void {
+  addLookalikeHints(elements);
+  const byAppearance = new Map<string, ScannedElement[]>();
+  for (const found of elements.values()) {
+    const { role, name, row, attrs } = found.facts;
+    if (!found.isControl || row || !(name || attrs?.icon)) continue;
+    const appearance = `${role} ${name ?? attrs?.icon}`;
+    if (!byAppearance.get(appearance)?.push(found)) byAppearance.set(appearance, [found]);
+  }
+  const texts = new Map<Element, string>();
+  for (const lookalikes of byAppearance.values()) {
+    for (const { found, item } of itemsOf(lookalikes)) {
+      if (!texts.has(item)) texts.set(item, linesOf(item, NEARBY_CHARS, isInMenu));
+      found.facts.nearby = texts.get(item) || found.facts.nearby;
+    }
+  }
+  // Only one item has its menu open, so what is in that has no twins.
+  for (const { element, facts } of texts.size > 0 ? elements.values() : []) {
+    const item =
+      !facts.row && isInMenu(element) && [...selfAndAncestors(element)].find((each) => texts.has(each));
+    if (item) facts.nearby = texts.get(item) || facts.nearby;
+  }
+}
+
+/**
+ * What says that a control may have twins, even while none is there: the text of its list's item, and
+ * the number of other frames. A row that begins with a running number is an item too.
+ */
+function addLookalikeHints(elements: Map<Element, ScannedElement>): void {
+  const [frames, texts] = [countOtherFrames(), new Map<Element, string>()];
+  for (const { rendered, facts, isControl } of elements.values()) {
+    if (!isControl) continue;
+    if (frames > 0) facts.attrs = { ...facts.attrs, "other-frames": String(frames) };
+    if (!COMMAND.test(facts.role ?? "") || facts.landmark === "navigation") continue;
+    const kind = facts.row ? RUNNING_NUMBER.test(facts.row) && "tr, [role=row]" : ITEM;
+    const item = kind && rendered.parentElement?.closest(kind);
+    if (!item) continue;
+    if (!texts.has(item)) texts.set(item, linesOf(item, NEARBY_CHARS, isInMenu));
+    const text = texts.get(item);
+    if (text && text.split("\n")[0] !== facts.name) facts.attrs = { ...facts.attrs, item: text };
+  }
+}
+
+/** Climbs from all of them at once, to the items that share a parent. */
+function* itemsOf(lookalikes: ScannedElement[]): Generator<{ found: ScannedElement; item: Element }> {
+  let candidates = lookalikes.map((found) => ({ found, item: found.rendered }));
+  for (let level = 0; level < MAX_LEVELS && candidates.length > 1; level++) {
+    const byParent = Map.groupBy(candidates, ({ item }) => parentOf(item));
+    candidates = [];
+    for (const [parent, siblings] of byParent) {
+      const [first, second] = siblings;
+      if (first && !second && parent) candidates.push({ found: first.found, item: parent });
+      if (level === 0 || first?.item.localName !== second?.item.localName) continue;
+      yield* siblings;
+    }
+  }
+}

@@ -1,0 +1,75 @@
+/** What a control holds and how it is set. */
+import { MASK } from "../../shared/private-text";
+import type { ElementState } from "../../shared/protocol";
+import { containsMasked, isMasked, rules } from "../privacy/rules";
+import { isContactField, isSecret, mask, maskValue, mayBecomePrivate } from "../privacy/secrets";
+import { editorAround } from "./boxes";
+import { toLocalDate } from "./dates";
+import { cleanText } from "./names";
+import { isTextField, isToggle } from "./roles";
+
+const VALUE_CHARS = 20_000;
+const OPTION_CHARS = 200;
+const FLAGS = new Map(
+  (["checked", "disabled", "expanded", "invalid", "pressed", "selected"] as const).map((flag) => [
+    `aria-${flag}`,
+    flag,
+  ]),
+);
+
+export function stateOf(
+  element: Element,
+  attributes = element.getAttributeNames(),
+): ElementState | undefined {
+  const state: ElementState = {};
+  for (const name of attributes) {
+    const flag = FLAGS.get(name);
+    if (flag) state[flag] = element.getAttribute(name) === "true";
+  }
+  // Or a field would have changed merely by being checked for errors.
+  if (!state.invalid) delete state.invalid;
+  if (element.matches(":disabled")) state.disabled = true;
+  if (attributes.includes("aria-haspopup") && element.ariaHasPopup !== "false") state.expanded ??= false;
+  if (isToggle(element)) state.checked = element.checked;
+  else if (element instanceof HTMLOptionElement) state.selected = element.selected;
+  else if (element.localName === "summary") state.expanded = element.parentElement?.hasAttribute("open");
+  else Object.assign(state, fieldContentOf(element));
+  // A flow from Chrome's Recorder knows an option only by its value.
+  if (element instanceof HTMLSelectElement && state.value && !state.value.includes(MASK)) {
+    const option = mask(element.value).slice(0, OPTION_CHARS);
+    if (option && option !== state.value) state.option = option;
+  }
+  if (element.matches("input[type=date]") && state.value) state.option = toLocalDate(state.value);
+  return Object.keys(state).length > 0 ? state : undefined;
+}
+
+/** Of a secret, only whether there is one. */
+export function fieldContentOf(
+  field: Element,
+  evenUnfinished = false,
+): Pick<ElementState, "filled" | "secret" | "value"> | undefined {
+  const value = rawValueOf(field);
+  if (value === undefined) return undefined;
+  const filled = field instanceof HTMLSelectElement ? field.value !== "" : value !== "";
+  if (rules.labelsOnly || isMasked(field) || containsMasked(field) || isContactField(field))
+    return { filled };
+  if (isSecret(field)) return { filled, secret: true };
+  if (!evenUnfinished && mayBecomePrivate(field, value)) return { filled };
+  return { filled, value: maskValue(value).slice(0, VALUE_CHARS) };
+}
+
+/** Not masked. Undefined for what is no field. */
+export function rawValueOf(field: Element): string | undefined {
+  if (field instanceof HTMLSelectElement) {
+    return Array.from(field.selectedOptions, (option) => cleanText(option.label)).join(", ");
+  }
+  if (field instanceof HTMLInputElement) {
+    if (field.type === "file") return Array.from(field.files ?? [], (file) => file.name).join(", ");
+    return isTextField(field) || field.type === "range" || field.type === "color" ? field.value : undefined;
+  }
+  const editor = editorAround(field);
+  if (field instanceof HTMLTextAreaElement && !editor) return field.value;
+  if (!isTextField(field)) return field.ariaValueText ?? field.ariaValueNow ?? undefined;
+  // biome-ignore lint/performance/useDomNodeTextContent: only innerText has the line breaks
+  return ((editor ?? field) as HTMLElement).innerText.replace(/[\u200b\ufeff]/g, "").trim();
+}

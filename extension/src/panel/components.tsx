@@ -1,0 +1,67 @@
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useState } from "preact/hooks";
+import { askBackground, errorMessage, type PanelRequest } from "../shared/messages";
+import { splitQuotes } from "../shared/wording";
+
+export const ask = <T,>(message: PanelRequest): Promise<T> => askBackground<T>({ from: "panel", message });
+
+/** Shows why the last request failed, or clears that. */
+export const ErrorContext = createContext<(message: string | undefined) => void>(() => undefined);
+
+/** `send` answers whether it went well. */
+export function useRequest(): [isBusy: boolean, send: (request: PanelRequest) => Promise<boolean>] {
+  const [setError, [isBusy, setBusy]] = [useContext(ErrorContext), useState(false)];
+  const send = async (request: PanelRequest) => {
+    setBusy(true);
+    setError(undefined);
+    const message = await ask(request).then(() => undefined, errorMessage);
+    if (message) setError(message);
+    setBusy(false);
+    return !message;
+  };
+  return [isBusy, send];
+}
+
+interface RequestButtonProps {
+  request: PanelRequest;
+  className?: string;
+  /** A question to answer first. */
+  confirmation?: string;
+  label?: string;
+  children: ComponentChildren;
+}
+
+export function RequestButton({ request, className, confirmation, label, children }: RequestButtonProps) {
+  const [isBusy, send] = useRequest();
+  const onClick = () => (!confirmation || confirm(confirmation)) && send(request);
+  return (
+    <button type="button" class={className} disabled={isBusy} aria-label={label} onClick={onClick}>
+      {children}
+    </button>
+  );
+}
+
+export function Sentence({ text }: { text: string }) {
+  return (
+    <span dir="auto">
+      {splitQuotes(text).map((part, index) =>
+        index % 2 ? (
+          <b key={index}>
+            <bdi>{part}</bdi>
+          </b>
+        ) : (
+          part
+        ),
+      )}
+    </span>
+  );
+}
+
+/** A quotation keeps its own direction of writing. */
+export function QuotedText({ text }: { text: string }) {
+  return (
+    <>
+      {splitQuotes(text).map((part, index) => (index % 2 ? ["“", <bdi key={index}>{part}</bdi>, "”"] : part))}
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+const sprite = document.getElementById("workbench")?.dataset.icons;
+
+/** One that a template names, such as composer/workbench.html. */
+export function Icon({ name }: { name: string }) {
+  return (
+    <svg class="icon" aria-hidden="true">
+      <use href={`${sprite}#${name}`} />
+    </svg>
+  );
+}
+
+interface ToolButtonProps {
+  icon: string;
+  label: string;
+  isOn?: boolean;
+  isDisabled?: boolean;
+  onClick: () => void;
+}
+
+export function ToolButton({ icon, label, isOn, isDisabled, onClick }: ToolButtonProps) {
+  return (
+    <button
+      type="button"
+      class="quiet"
+      aria-label={label}
+      title={label}
+      aria-pressed={isOn}
+      disabled={isDisabled}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+}

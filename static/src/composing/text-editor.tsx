@@ -1,0 +1,126 @@
+/** One document in Tiptap, with its toolbar. */
+import { type ChainedCommands, type CommandProps, Editor } from "@tiptap/core";
+import { useEffect, useReducer, useRef } from "preact/hooks";
+import { notify } from "../notices";
+import { ToolButton } from "./buttons";
+import { fromEditor, type TextDocument, toEditor } from "./documents";
+import { extensionsFor, isAddress } from "./schema";
+
+type Change = (chain: ChainedCommands) => ChainedCommands;
+
+/** By the name of what each turns on. */
+const TOOLS: Record<string, [label: string, icon: string, change: Change]> = {
+  bold: ["Bold", "bold", (chain) => chain.toggleBold()],
+  italic: ["Italic", "italic", (chain) => chain.toggleItalic()],
+  code: ["Inline code", "code", (chain) => chain.toggleCode()],
+  heading: ["Heading", "heading", (chain) => chain.command(joinLines).toggleHeading({ level: 2 })],
+  bulletList: ["Bullet list", "list", (chain) => chain.toggleBulletList()],
+  orderedList: ["Numbered list", "list-ordered", (chain) => chain.toggleOrderedList()],
+  blockquote: ["Quote", "text-quote", (chain) => chain.toggleBlockquote()],
+  codeBlock: ["Code block", "square-code", (chain) => chain.toggleCodeBlock()],
+};
+
+interface TextEditorProps {
+  /** As it is at first. */
+  document: TextDocument;
+  label: string;
+  labelOf: (path: string) => string | undefined;
+  onChange: (document: TextDocument) => void;
+  onCreated: (editor: Editor) => void;
+}
+
+export function TextEditor(props: TextEditorProps) {
+  const [element, editor, latest] = [useRef<HTMLDivElement>(null), useRef<Editor>(null), useRef(props)];
+  const [, redraw] = useReducer((count: number, _: null) => count + 1, 0);
+  latest.current = props;
+  useEffect(() => {
+    const instance = new Editor({
+      element: element.current,
+      extensions: extensionsFor({
+        labelOf: (path) => latest.current.labelOf(path),
+        refuse: (reason) => notify(reason, "failure"),
+      }),
+      content: toEditor(latest.current.document),
+      // The Content Security Policy allows no style in a page.
+      injectCSS: false,
+      // The others would take the stars out of 5 * 3 * 2.
+      enableInputRules: ["heading", "bulletList", "orderedList", "blockquote", "codeBlock"],
+      enablePasteRules: false,
+      editorProps: {
+        transformPastedHTML: withRowsAsLines,
+        attributes: () => ({
+          class: "prose",
+          role: "textbox",
+          "aria-multiline": "true",
+          "aria-label": `Text of ${latest.current.label}`,
+        }),
+      },
+      onUpdate: () => latest.current.onChange(fromEditor(instance.getJSON())),
+      onTransaction: () => redraw(null),
+    });
+    editor.current = instance;
+    latest.current.onCreated(instance);
+    return () => instance.destroy();
+  }, []);
+  useEffect(() => editor.current?.view.setProps({}), [props.label]);
+  const apply = (change: Change) =>
+    editor.current && change(editor.current.chain()).run() && editor.current.view.focus();
+  return (
+    <div class="writer">
+      <div
+        class="actions"
+        role="toolbar"
+        aria-label={`Format ${props.label}`}
+        onMouseDown={(event) => event.preventDefault()}
+      >
+        {Object.entries(TOOLS).map(([name, [label, icon, change]]) => (
+          <ToolButton
+            key={name}
+            icon={icon}
+            label={label}
+            isOn={editor.current?.isActive(name)}
+            onClick={() => apply(change)}
+          />
+        ))}
+        <ToolButton
+          icon="link"
+          label="Link"
+          isOn={editor.current?.isActive("link")}
+          onClick={() => apply(promptForLink(editor.current))}
+        />
+      </div>
+      <div ref={element} />
+    </div>
+  );
+}
+
+function promptForLink(editor: Editor | null): Change {
+  const href = prompt(
+    "The link’s address. Leave it empty for no link.",
+    editor?.getAttributes("link").href,
+  )?.trim();
+  if (href === "") return (chain) => chain.extendMarkRange("link").unsetLink();
+  if (href && isAddress(href)) return (chain) => chain.extendMarkRange("link").setLink({ href });
+  if (href) notify("A link begins with https://, http://, mailto: or tel:, and has no spaces.", "failure");
+  return (chain) => chain;
+}
+
+/** A heading has no breaks, and without a space in their place its words would run together. */
+function joinLines({ tr }: CommandProps): boolean {
+  const { $from, $to } = tr.selection;
+  tr.doc.nodesBetween($from.start(), $to.end(), ({ type }, at) => {
+    if (type.name === "hardBreak") tr.insertText(" ", at, at + 1);
+  });
+  return true;
+}
+
+function withRowsAsLines(html: string): string {
+  const { body } = new DOMParser().parseFromString(html, "text/html");
+  for (const cell of body.querySelectorAll(":is(td, th):not(:last-child)")) cell.append(" · ");
+  for (const row of body.querySelectorAll("tr")) {
+    const line = body.ownerDocument.createElement("div");
+    line.append(...[...row.cells].flatMap((cell) => [...cell.childNodes]));
+    row.closest("table")?.before(line);
+  }
+  return body.innerHTML;
+}

@@ -1,0 +1,47 @@
+/** The data that is available, from which chips are chosen. */
+import { useState } from "preact/hooks";
+
+export interface TemplateValue {
+  path: string;
+  label: string;
+  group: string;
+}
+
+export function ValuePicker({ data, onChoose }: { data: TemplateValue[]; onChoose: (path: string) => void }) {
+  const [query, setQuery] = useState("");
+  const found = data.filter(({ label, group }) =>
+    `${group} ${label}`.toLowerCase().includes(query.toLowerCase()),
+  );
+  return (
+    <section class="stack" aria-label="Values">
+      <h2>Insert a value</h2>
+      <input
+        type="search"
+        aria-label="Find a value"
+        placeholder="Find a value"
+        value={query}
+        onInput={({ currentTarget }) => setQuery(currentTarget.value)}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter") return;
+          event.preventDefault();
+          if (found[0]) onChoose(found[0].path);
+        }}
+      />
+      <div class="data stack">
+        {[...new Set(found.map(({ group }) => group))].map((group) => (
+          <div key={group}>
+            <small>{group}</small>
+            {found
+              .filter((each) => each.group === group)
+              .map(({ path, label }) => (
+                <button key={path} type="button" class="quiet" title={path} onClick={() => onChoose(path)}>
+                  {label}
+                </button>
+              ))}
+          </div>
+        ))}
+        {found.length === 0 && <small>No value has that name.</small>}
+      </div>
+    </section>
+  );
+}
