@@ -35,7 +35,7 @@ export function setUpForms(): void {
     Object.assign(headers, pageHeaders());
   });
   onHtmx("beforeSwap", (detail) => {
-    detail.shouldSwap ||= isShownInPage(detail.xhr);
+    detail.shouldSwap ||= detail.xhr.status === OUTDATED;
   });
   onHtmx("afterSettle", fadeNotices);
   onHtmx("beforeSend", ({ elt, xhr }) => {
@@ -46,7 +46,7 @@ export function setUpForms(): void {
     xhr.addEventListener("loadend", () => {
       if (xhr.status === 0 || xhr.status >= 400) {
         waiting = undefined;
-        if (!isShownInPage(xhr)) notify(errorMessage(xhr), "failure");
+        if (xhr.status !== OUTDATED) notify(errorMessage(xhr), "failure");
       }
       setTimeout(() => --saving === 0 && waiting?.(), QUEUE_GAP_MS);
     });
@@ -86,8 +86,6 @@ function copyFormToUrl(form: HTMLFormElement, xhr: XMLHttpRequest): void {
   xhr.addEventListener("load", () => xhr.status >= 400 && notify(errorMessage(xhr), "failure"));
   xhr.addEventListener("error", () => notify(errorMessage(xhr), "failure"));
 }
-
-const isShownInPage = (xhr: XMLHttpRequest): boolean => xhr.status === OUTDATED;
 
 function errorMessage(xhr: XMLHttpRequest): string {
   try {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { TabPage } from "../../extension/src/background/tabs/pages";
-import { composePlacements, intersection, isEmpty, mapRect } from "../../extension/src/shared/geometry";
+import { composeTransforms, intersection, isEmpty, mapRect } from "../../extension/src/shared/geometry";
 
 const offset = fc.integer({ min: -3000, max: 3000 });
 const length = fc.integer({ min: 1, max: 2000 });
@@ -23,7 +23,7 @@ const layout = (document, more) => ({
 test("a frame in a frame is the one placement after the other", () => {
   fc.assert(
     fc.property(rect, frame, frame, (box, inner, outer) =>
-      isNear(mapRect(box, composePlacements(inner, outer)), mapRect(mapRect(box, inner), outer)),
+      isNear(mapRect(box, composeTransforms(inner, outer)), mapRect(mapRect(box, inner), outer)),
     ),
   );
 });
@@ -31,7 +31,7 @@ test("a frame in a frame is the one placement after the other", () => {
 test("no more of a nested frame is seen than of the frame around it", () => {
   fc.assert(
     fc.property(frame, frame, (inner, outer) => {
-      const { clip } = composePlacements(inner, outer);
+      const { clip } = composeTransforms(inner, outer);
       return isEmpty(clip) || isNear(intersection(clip, outer.clip), clip);
     }),
   );
@@ -47,7 +47,7 @@ test("a target in any chain of frames is placed in the scrolled top document", (
           frames: each ? [{ ...each, document: `${depth + 1}`, name: "f" }] : [],
         }),
       );
-      const target = TabPage.of(layouts).placeTarget({ dom: { rect_px: box } }, `${frames.length}`);
+      const target = TabPage.of(layouts).toPageTarget({ dom: { rect_px: box } }, `${frames.length}`);
       const [x, y, width, height] = frames.reduceRight((inner, each) => mapRect(inner, each), box);
       return isNear(target.dom.rect_px, [x + scroll[0], y + scroll[1], width, height]);
     }),

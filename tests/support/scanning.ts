@@ -49,7 +49,7 @@ export function click(element: Element) {
   if (!aim) throw new Error(`A click would not reach ${element.outerHTML.slice(0, 200)}`);
   const { scan, page } = read();
   const subject = intendedElement(aim.source, scan).element;
-  const target = page.placeTarget(targetOf(scan.describe(subject), aim.point), page.top.document);
+  const target = page.toPageTarget(targetOf(scan.describe(subject), aim.point), page.top.document);
   for (const [each, left, top] of scrolls) each.scrollTo({ left, top, behavior: "instant" });
   return { subject, target };
 }

@@ -1,6 +1,7 @@
 /** Coming to a batch: choosing its file and its columns, or one that is unfinished. */
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import type { BatchChoices, BatchInput, BatchView, ListedBatch } from "../shared/batches";
+import { dataUrlOf } from "../shared/encoding";
 import { errorMessage } from "../shared/messages";
 import { ask, ErrorContext, RequestButton, useRequest } from "./components";
 
@@ -46,14 +47,9 @@ export function ForEachRow({ procedure, title, tab }: { procedure: string; title
   );
 }
 
-function base64Of(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    if (file.size > MAX_FILE_BYTES) throw new Error(`“${file.name}” is too large. Split it.`);
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
+async function base64Of(file: File): Promise<string> {
+  if (file.size > MAX_FILE_BYTES) throw new Error(`“${file.name}” is too large. Split it.`);
+  return (await dataUrlOf(file)).split(",")[1] ?? "";
 }
 
 export function BatchChoicesForm({ view: stored }: { view: BatchView }) {

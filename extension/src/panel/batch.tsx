@@ -116,7 +116,10 @@ function progressSummary({ view, isGoing }: OpenBatch): string {
 
 function Row({ row, isDraft }: { row: BatchRow; isDraft: boolean }) {
   const { number, summary, status, reason, role } = row;
-  const [[words, className], about] = [RESULTS[status], { kind, does: "settle", row: number } as const];
+  const [[words, className], about] = [
+    RESULTS[status as RowStatus],
+    { kind, does: "settle", row: number } as const,
+  ];
   return (
     <li aria-label={`Row ${number}`}>
       <small>{number}</small>

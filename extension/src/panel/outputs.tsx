@@ -3,21 +3,21 @@ import { COPY_FORMATS, type CopyFormat, clipboardContentOf, copyNow } from "../s
 import type { OutputView } from "../shared/protocol";
 
 export function Output({ output }: { output: OutputView }) {
-  const [news, setNews] = useState("Copy as");
-  const copy = (form: CopyFormat) =>
-    setNews(
-      copyNow(clipboardContentOf(output, form))
-        ? `Copied as ${COPY_FORMATS[form]}`
+  const [label, setLabel] = useState("Copy as");
+  const copy = (format: CopyFormat) =>
+    setLabel(
+      copyNow(clipboardContentOf(output, format))
+        ? `Copied as ${COPY_FORMATS[format]}`
         : "The browser would not copy it.",
     );
   return (
     <section class="card stack output" aria-label={output.label}>
       <h2 dir="auto">{output.label}</h2>
       <p dir="auto">{output.text}</p>
-      <small role="status">{news}</small>
+      <small role="status">{label}</small>
       <div class="actions">
-        {Object.entries(COPY_FORMATS).map(([form, name]) => (
-          <button key={form} type="button" onClick={() => copy(form as CopyFormat)}>
+        {Object.entries(COPY_FORMATS).map(([format, name]) => (
+          <button key={format} type="button" onClick={() => copy(format as CopyFormat)}>
             {name}
           </button>
         ))}

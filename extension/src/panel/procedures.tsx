@@ -1,7 +1,8 @@
 /** The procedures for this page, the others, and “How do I…”. */
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
-import { errorMessage, type ListedProcedure, type Status } from "../shared/messages";
+import type { Procedure } from "../shared/api";
+import { errorMessage, type Status } from "../shared/messages";
 import type { Findings, InquiryView } from "../shared/protocol";
 import { ForEachRow } from "./batch-setup";
 import { ask, RequestButton } from "./components";
@@ -131,11 +132,11 @@ function List({ title, entries, tab }: { title: string; entries: Entry[]; tab?: 
 }
 
 /** Or why they could not be loaded. */
-export function usePublished(): ListedProcedure[] | string | undefined {
-  const [all, setAll] = useState<ListedProcedure[] | string>();
+export function usePublished(): Procedure[] | string | undefined {
+  const [all, setAll] = useState<Procedure[] | string>();
   useEffect(() => {
     const load = () =>
-      ask<ListedProcedure[]>({ kind: "procedures" }).then(setAll, (error) => setAll(errorMessage(error)));
+      ask<Procedure[]>({ kind: "procedures" }).then(setAll, (error) => setAll(errorMessage(error)));
     const listener = (_: number, change: { status?: string }, { url }: chrome.tabs.Tab) =>
       mayHavePublished(change, url) && load();
     chrome.tabs.onUpdated.addListener(listener);

@@ -1,51 +1,15 @@
-/** A batch as the REST API gives it, and what the panel asks about one. */
+/** A batch as the extension keeps it, and the panel's requests about one. */
+import type { Batch, BatchDetail, PatchedBatchChoicesRequest, RowVerdictRequest } from "./api";
 
+/** The OpenAPI schema gives a row's status as a plain string. */
 export type RowStatus =
   "waiting" | "running" | "done" | "confirmed" | "unsure" | "refused" | "skipped" | "invalid";
 
-export interface BatchRow {
-  number: number;
-  cells: string[];
-  summary: string;
-  status: RowStatus;
-  reason: string;
-  /** What it seems to be, if that is no record. */
-  role: "unit" | "total" | null;
-}
-
-export interface BatchInput {
-  key: string;
-  name: string;
-  kind: string;
-  default: string | null;
-  is_required: boolean;
-}
-
-export interface ListedBatch {
-  id: string;
-  title: string;
-  name: string;
-  status: "draft" | "running" | "paused" | "stopped" | "finished";
-  reason: string;
-  counts: Record<RowStatus, number>;
-}
-
-export interface BatchChoices {
-  columns: Record<string, number>;
-  /** The inputs whose default the person has chosen, for an empty cell or for lack of a column. */
-  if_empty: Record<string, "default">;
-  skips_stuck_rows: boolean;
-  runs_repeats: boolean;
-}
-
-export interface BatchView extends ListedBatch, BatchChoices {
-  header: string[];
-  unused_columns: string[];
-  notes: string[];
-  inputs: BatchInput[];
-  sample: BatchRow[];
-  open_row: { number: number; execution: string; start_url: string | null } | null;
-}
+export type BatchRow = BatchDetail["sample"][number];
+export type BatchInput = BatchDetail["inputs"][number];
+export type BatchChoices = Required<PatchedBatchChoicesRequest>;
+export type ListedBatch = Batch & { counts: Record<RowStatus, number> };
+export type BatchView = ListedBatch & BatchChoices & Omit<BatchDetail, keyof (Batch & BatchChoices)>;
 
 /** The one that the panel has open. */
 export interface OpenBatch {
@@ -64,5 +28,5 @@ export type BatchRequest = { kind: "batch" } & (
   | { does: "open"; id: string }
   | { does: "choose"; choices: Partial<BatchChoices> }
   | { does: "approve"; approval: string }
-  | { does: "settle"; row: number; verdict: "skip" | "done" | "again" }
+  | { does: "settle"; row: number; verdict: RowVerdictRequest["verdict"] }
 );

@@ -1,4 +1,6 @@
 /** Lets the server find a text in what it has, without being sent the text. `core/screen/digests.py` is its twin. */
+import { toHex } from "./encoding";
+
 const WORDS_PER_DIGEST = 3;
 const MAX_DIGESTS = 2000;
 // As for the echoes of a masked part.
@@ -23,5 +25,5 @@ export function digestsOf(lines: string[]): Promise<string[]> {
 
 async function digestOf(text: string): Promise<string> {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
-  return Array.from(digest.slice(0, 5), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return toHex(digest.slice(0, 5));
 }

@@ -40,12 +40,12 @@ export function mapRect([x, y, width, height]: Rect, { origin, scale }: FrameTra
   return [origin[0] + x * scale[0], origin[1] + y * scale[1], width * scale[0], height * scale[1]];
 }
 
-export function mapPoint(point: Point, placement: FrameTransform): Point {
-  return centre(mapRect([...point, 0, 0], placement));
+export function mapPoint(point: Point, transform: FrameTransform): Point {
+  return centre(mapRect([...point, 0, 0], transform));
 }
 
 /** A frame within a frame. */
-export function composePlacements(inner: FrameTransform, outer: FrameTransform): FrameTransform {
+export function composeTransforms(inner: FrameTransform, outer: FrameTransform): FrameTransform {
   return {
     origin: mapPoint(inner.origin, outer),
     scale: [inner.scale[0] * outer.scale[0], inner.scale[1] * outer.scale[1]],

@@ -248,13 +248,6 @@ export interface ListedStep {
   sent: boolean;
 }
 
-export interface ListedProcedure {
-  id: string;
-  title: string;
-  description: string;
-  site: string | null;
-}
-
 export interface Status {
   /** The portal to connect at, if one is known. */
   server?: string;

@@ -29,7 +29,7 @@ export interface ResponseSummary extends Pick<Effect, "status" | "content" | "sh
   redirect?: string;
 }
 
-interface Messages {
+interface WorldMessages {
   /** Cancelling this makes the request wait for its `verdict`. */
   sending: OutgoingRequest;
   answered: ResponseSummary;
@@ -43,15 +43,15 @@ interface Messages {
 }
 
 /** Returns whether a listener cancelled it. Only text passes from one world to the other. */
-export function postAcrossWorlds<K extends keyof Messages>(name: K, message: Messages[K]): boolean {
+export function postAcrossWorlds<K extends keyof WorldMessages>(name: K, message: WorldMessages[K]): boolean {
   const detail = JSON.stringify(message);
   return !dispatchEvent(new CustomEvent(`stepmark:${name}`, { detail, cancelable: true }));
 }
 
 /** The listener cancels the message by returning true. */
-export function listenAcrossWorlds<K extends keyof Messages>(
+export function listenAcrossWorlds<K extends keyof WorldMessages>(
   name: K,
-  listener: (message: Messages[K]) => unknown,
+  listener: (message: WorldMessages[K]) => unknown,
   signal?: AbortSignal,
 ): void {
   const handler = (event: Event) => {

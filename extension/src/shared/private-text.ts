@@ -1,4 +1,5 @@
 /** Finds what must not leave a page in a piece of text or an address. */
+import { safeDecode } from "./encoding";
 export const MASK = "•••";
 
 export type Span = [start: number, end: number];
@@ -166,12 +167,4 @@ function mergeSpans(spans: Span[]): Span[] {
 
 function maskSpans(text: string, spans: Span[]): string {
   return spans.reduceRight((rest, [start, end]) => rest.slice(0, start) + MASK + rest.slice(end), text);
-}
-
-function safeDecode(part: string): string {
-  try {
-    return decodeURIComponent(part);
-  } catch {
-    return part;
-  }
 }

@@ -1,4 +1,6 @@
 /** Matches the server's patterns of addresses in the browser, so that the address need not leave it. */
+
+import { safeDecode } from "./encoding";
 import type { Page, ProcedureHelp } from "./protocol";
 
 // Looser than the server's test, which has already told a pattern's ids from its words.
@@ -46,10 +48,4 @@ function matchesSegment(wanted: string, found: string | null | undefined): boole
   return new RegExp(`^${pieces.join(".*")}$`, "iu").test(found);
 }
 
-function decodeSegment(part: string): string {
-  try {
-    return decodeURIComponent(part).replace(/[/?]/g, "-");
-  } catch {
-    return part;
-  }
-}
+const decodeSegment = (segment: string) => safeDecode(segment).replace(/[/?]/g, "-");

@@ -1,7 +1,9 @@
 /** Which portals may connect the extension, and connecting it. */
+
+import type { Member } from "../../shared/api";
 import { originOf } from "../../shared/origins";
 import { api, ServerError } from "./rest";
-import { type Account, database, pendingReports, save, saveHelp, state } from "./store";
+import { database, pendingReports, save, saveHelp, state } from "./store";
 
 /** The portal puts its own address into the download. */
 const packagedServer: Promise<string | undefined> = fetch(chrome.runtime.getURL("server.json"))
@@ -38,7 +40,7 @@ export function isTokenRevoked(): Promise<boolean> {
 }
 
 export async function connect(origin: string, token: string): Promise<void> {
-  const me = await api<Pick<Account, "email" | "team"> & { id: string }>("me/", undefined, { origin, token });
+  const me = await api<Member>("me/", undefined, { origin, token });
   const [old, db] = [state.account, await database];
   if (old && old.member !== me.id) {
     if (state.recording || (await db.count("outbox")) > 0) {

@@ -3,12 +3,12 @@ import type { Privacy } from "../../shared/messages";
 import { matchesOrigin, originOf } from "../../shared/origins";
 import type { SiteHelp } from "../../shared/protocol";
 import { listAll } from "./rest";
-import { help, type Site, save, state } from "./store";
+import { help, type SiteRules, save, state } from "./store";
 
 const SECRETS_KEPT = 50;
 
 const secretFields = new Map<string, Set<string>>();
-let typed = { during: "", secrets: [] as string[] };
+let typed = { session: "", secrets: [] as string[] };
 
 /** With the pins and procedures of any other site that covers the address too. */
 export function siteAt(url: string | undefined): SiteHelp | undefined {
@@ -29,18 +29,18 @@ export function rememberSecretFields(origin: string, names: string[]): void {
 
 /** They are kept for this recording or run alone, and never stored. */
 export function rememberSecrets(values: string[]): void {
-  const during = currentSession();
+  const session = currentSession();
   // An earlier state of the same typing is no secret of its own.
   const earlier = typedSecrets().filter((each) => !values.some((value) => value.startsWith(each)));
-  typed = { during, secrets: during ? [...earlier, ...values].slice(-SECRETS_KEPT) : [] };
+  typed = { session, secrets: session ? [...earlier, ...values].slice(-SECRETS_KEPT) : [] };
 }
 
 const currentSession = (): string => state.recording?.session ?? state.run?.view.execution ?? "";
-const typedSecrets = (): string[] => (typed.during === currentSession() ? typed.secrets : []);
+const typedSecrets = (): string[] => (typed.session === currentSession() ? typed.secrets : []);
 
 /** Answers whether they have changed. */
 export async function fetchSites(): Promise<boolean> {
-  const sites = (await listAll<Site>("sites/")).map(
+  const sites = (await listAll<SiteRules>("sites/")).map(
     ({ origins, capture, mask_contacts, masked_selectors }) => ({
       origins,
       capture,

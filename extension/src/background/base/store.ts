@@ -1,7 +1,8 @@
 /** All that must outlive the service worker. It is in IndexedDB, which pages and content scripts cannot read. */
 import { type DBSchema, openDB } from "idb";
+import type { Site } from "../../shared/api";
 import type { OpenBatch } from "../../shared/batches";
-import { newId } from "../../shared/ids";
+import { newId } from "../../shared/encoding";
 import type { InAppEdit, ListedStep, Offer, PinDraft } from "../../shared/messages";
 import type {
   BlurUpload,
@@ -34,12 +35,8 @@ export interface Account {
   team: string;
 }
 
-export interface Site {
-  origins: string[];
-  capture: "standard" | "labels_only" | "never";
-  mask_contacts: boolean;
-  masked_selectors: string[];
-}
+/** The OpenAPI schema gives `masked_selectors` no type. */
+export type SiteRules = Omit<Site, "masked_selectors"> & { masked_selectors: string[] };
 
 export interface State {
   client: string;
@@ -48,7 +45,7 @@ export interface State {
   /** A portal that an administrator's policy names. */
   managedServer?: string;
   account?: Account;
-  sites?: Site[];
+  sites?: SiteRules[];
   recording?: {
     session: string;
     paused?: boolean;
@@ -87,7 +84,7 @@ export interface State {
   pinning?: { tab: number; draft: PinDraft };
 }
 
-export type Upload =
+type Upload =
   | { kind: "event"; body: EventUpload }
   | { kind: "screen"; body: Pick<ScreenUpload, "screen" | "provenance"> }
   | { kind: "effects"; body: EffectsUpload }

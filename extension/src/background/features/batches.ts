@@ -10,6 +10,7 @@ import { help, loaded, pendingReports, save, state } from "../base/store";
 import { cancelAct } from "../run/acts";
 import { openRun, pressButton } from "../run/lifecycle";
 import { reportQueue } from "../run/reports";
+import { findTab } from "../tabs/injection";
 
 const PAGE_LOAD_MS = 30_000;
 
@@ -106,7 +107,7 @@ async function advanceBatch(): Promise<false> {
 /** Each row gets a page that is loaded anew, so that nothing of the last is left in a form. */
 async function startRow({ execution, start_url }: NonNullable<BatchView["open_row"]>): Promise<void> {
   const { tab, origins = [] } = (await storedBatchTab()) ?? {};
-  const old = tab === undefined ? undefined : await chrome.tabs.get(tab).catch(() => undefined);
+  const old = await findTab(tab);
   // The person may have taken the tab elsewhere meanwhile.
   const kept = old && matchesOrigin(origins, old.url) ? tab : undefined;
   if (kept !== undefined && start_url && !(await loadFresh(kept, start_url)))

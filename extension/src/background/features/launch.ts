@@ -1,10 +1,11 @@
 /** Starts a run of a procedure. */
-import { newId } from "../../shared/ids";
+import { newId } from "../../shared/encoding";
 import { matchesOrigin, originOf } from "../../shared/origins";
 import type { StartRun } from "../../shared/protocol";
 import { startPageAt } from "../../shared/url-patterns";
 import { help } from "../base/store";
 import { openRun } from "../run/lifecycle";
+import { findTab } from "../tabs/injection";
 import { snoozeOffers } from "./snooze";
 
 /** Answers with the run's page in the portal. Without a `tab`, it opens the procedure's first page. */
@@ -16,7 +17,7 @@ export async function startRun(wanted: Omit<StartRun, "type" | "id">, tab?: numb
 
 /** In this tab if it is on a page where the procedure can begin, and otherwise in a new one. */
 export async function launchProcedure(id: string, tab: number | undefined): Promise<string> {
-  const url = tab === undefined ? undefined : (await chrome.tabs.get(tab).catch(() => undefined))?.url;
+  const url = (await findTab(tab))?.url;
   const procedure = help.sites
     .filter(({ origins }) => matchesOrigin(origins, url))
     .flatMap(({ procedures }) => procedures)

@@ -1,6 +1,7 @@
 /** What has been recorded and the server does not have yet. It is sent in order, and kept until acknowledged. */
 
-import { newId } from "../../shared/ids";
+import type { RecordedEvent, Recording } from "../../shared/api";
+import { newId } from "../../shared/encoding";
 import type { EventUpload } from "../../shared/protocol";
 import { ScreenDiffer } from "../../shared/screen-diff";
 import { api, ServerError } from "../base/rest";
@@ -81,7 +82,7 @@ async function deliver(item: OutboxItem, seq: number): Promise<void> {
     sent();
   } else if (item.kind === "event") {
     const body = { ...item.body, event: { ...item.body.event, ...order } };
-    const { summary } = await api<{ summary: string }>(`recordings/${id}/events/`, body);
+    const { summary } = await api<RecordedEvent>(`recordings/${id}/events/`, body);
     const steps = (await database).transaction("steps", "readwrite").store;
     const step = await steps.index("id").openCursor(body.event.id ?? "");
     await step?.update({ ...step.value, text: summary, sent: true });
@@ -120,7 +121,7 @@ async function handleRejection(item: OutboxItem, seq: number, error: ServerError
 async function openRecording(session: string, name: string): Promise<string> {
   // One that is over by now has nothing to do with what the desktop client is recording.
   const party = state.recording?.session === session ? "browser" : undefined;
-  const { id } = await api<{ id: string }>("recordings/", { session_id: name, party });
+  const { id } = await api<Recording>("recordings/", { session_id: name, party });
   await save({ recordings: { ...state.recordings, [session]: id } });
   return id;
 }

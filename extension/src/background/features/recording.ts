@@ -1,6 +1,6 @@
 /** Turns what the pages report into the events and screens of one recording, across all tabs. */
 import { digestsOf } from "../../shared/digests";
-import { newId } from "../../shared/ids";
+import { newId } from "../../shared/encoding";
 import type { Action, InAppEdit } from "../../shared/messages";
 import { MASK } from "../../shared/private-text";
 import type { BlurUpload, Event, EventUpload, Screen, Target } from "../../shared/protocol";
@@ -120,13 +120,13 @@ export async function recordAction(tab: number, action: Action): Promise<void> {
   const describe = (seen: TabPage | undefined, target: Target | undefined): Event => {
     // A frame whose place in the page is unknown still has a control to name.
     const unplaced = target?.dom && { strategy: "dom", dom: { ...target.dom, rect_px: undefined } };
-    const placed = target && (seen?.placeTarget(target, document) ?? unplaced);
+    const placed = target && (seen?.toPageTarget(target, document) ?? unplaced);
     return {
       ...event,
       url,
       title,
       target: placed,
-      destination: destination && seen?.placeTarget(destination, document),
+      destination: destination && seen?.toPageTarget(destination, document),
     };
   };
   const withScreenshot = claimActionShot(snapshot).then(

@@ -1,5 +1,7 @@
 /** The agent's tasks. Once one has begun, it is carried like any run. */
-import { newId } from "../../shared/ids";
+
+import type { Task } from "../../shared/api";
+import { newId } from "../../shared/encoding";
 import { secretsStatedIn } from "../../shared/private-text";
 import { api, requireAccount } from "../base/rest";
 import { state } from "../base/store";
@@ -34,7 +36,7 @@ export async function sendRemark(text: string): Promise<void> {
 }
 
 export async function saveTask(): Promise<void> {
-  const { draft } = await api<{ draft: string }>(`tasks/${state.run?.view.execution}/save/`, {});
+  const { draft } = await api<Task>(`tasks/${state.run?.view.execution}/save/`, {});
   await pressButton({ button: "stop" });
   await chrome.tabs.create({ url: `${requireAccount().origin}/procedures/${draft}/edit/` });
 }

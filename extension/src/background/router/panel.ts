@@ -1,5 +1,6 @@
 /** Answers the pages, the portal and the panel. */
-import type { ListedProcedure, PanelRequest } from "../../shared/messages";
+import type { Procedure } from "../../shared/api";
+import type { PanelRequest } from "../../shared/messages";
 import { sleep } from "../../shared/timing";
 import { chooseServer } from "../base/connection";
 import { inEventOrder } from "../base/event-order";
@@ -37,7 +38,7 @@ export async function handlePanelRequest(request: PanelRequest): Promise<unknown
     case "status":
       return currentStatus();
     case "procedures":
-      return listAll<ListedProcedure>("procedures/", { published: "true" });
+      return listAll<Procedure>("procedures/", { published: "true" });
     case "choose-server": {
       const origin = await chooseServer(request.address);
       await syncContentScripts();

@@ -1,6 +1,7 @@
 /** What `stepmark run` calls, through the debugger of a browser that it has started. No page can reach this. */
+
+import { newId } from "../../shared/encoding";
 import { mapPoint, type Point } from "../../shared/geometry";
-import { newId } from "../../shared/ids";
 import type { ButtonPress } from "../../shared/messages";
 import type { RunView } from "../../shared/protocol";
 import { sleep } from "../../shared/timing";
@@ -9,7 +10,7 @@ import { inEventOrder } from "../base/event-order";
 import { currentStatus } from "../base/status";
 import { pendingReports, type State, save, state } from "../base/store";
 import { openRun, pressButton } from "../run/lifecycle";
-import { callInTab, sendToTab } from "../tabs/injection";
+import { callInTab, findTab, sendToTab } from "../tabs/injection";
 import { lastScannedPage } from "../tabs/pages";
 
 const POLL_MS = 5;
@@ -51,7 +52,7 @@ export const runner = {
     const isNewer = (view?: RunView) => !view || view.revision > revision;
     while (!isNewer(state.run?.view) && Date.now() < deadline) await sleep(POLL_MS);
     const { view, tab } = state.run ?? {};
-    const url = tab === undefined ? undefined : (await chrome.tabs.get(tab).catch(() => undefined))?.url;
+    const url = (await findTab(tab))?.url;
     return { view, url, problem: isNewer(view) ? undefined : (await currentStatus()).problem };
   },
 

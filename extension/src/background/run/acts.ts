@@ -1,6 +1,6 @@
 /** Has each act performed once, whatever dies meanwhile. */
 
-import { newId } from "../../shared/ids";
+import { newId } from "../../shared/encoding";
 import type { ActResult } from "../../shared/messages";
 import { matchesOrigin } from "../../shared/origins";
 import type { Act } from "../../shared/protocol";
@@ -9,7 +9,7 @@ import { pendingReports, save, state } from "../base/store";
 import { loadTaskSecrets } from "../base/task-secrets";
 import { logCause } from "../tabs/effects/request-log";
 import { blockWrites, unblockWrites } from "../tabs/effects/write-blocker";
-import { callInTab, sendToTab } from "../tabs/injection";
+import { callInTab, findTab, sendToTab } from "../tabs/injection";
 import { releaseHeldRequests, syncEffectsWithView } from "./effects";
 import { setRunTab } from "./observations";
 import { queueReport } from "./reports";
@@ -96,7 +96,7 @@ function reportUnknown(id: string): void {
 }
 
 async function reportNotStarted(id: string, tab: number | undefined): Promise<void> {
-  const url = tab === undefined ? undefined : (await chrome.tabs.get(tab).catch(() => undefined))?.url;
+  const url = (await findTab(tab))?.url;
   // No screen will come from there.
   if (url?.startsWith("http") && !matchesOrigin(state.run?.view.origins ?? [], url))
     return reportResult({ act: id, outcome: "failed", reason: "This tab has gone to another site." });

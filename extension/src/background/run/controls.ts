@@ -1,10 +1,10 @@
 /** What a run asks about a control that is in doubt: which one is meant, and what it looks like now. */
-import { newId } from "../../shared/ids";
+import { dataUrlOf, newId } from "../../shared/encoding";
 import type { ActionSnapshot } from "../../shared/messages";
 import type { DescribeControl, RecordedPicture } from "../../shared/protocol";
 import { request } from "../base/rest";
 import { state } from "../base/store";
-import { dataUrlOf, maskScreenshot } from "../tabs/masking";
+import { maskScreenshot } from "../tabs/masking";
 import { lastScannedPage } from "../tabs/pages";
 import { captureControl } from "../tabs/screenshots";
 import { followToTab } from "./observations";
@@ -60,7 +60,7 @@ async function describeWithScreenshot(
   snapshot: ActionSnapshot,
 ): Promise<Description | undefined> {
   const { shot, target: seen } = (await captureControl(tab, snapshot)) ?? {};
-  const target = seen && shot?.page.placeTarget(seen, snapshot.layout.document);
+  const target = seen && shot?.page.toPageTarget(seen, snapshot.layout.document);
   return shot && target && { target, ...(await maskScreenshot(shot, tab)) };
 }
 
@@ -69,7 +69,7 @@ async function describeWithoutScreenshot(
   { layout, target: seen }: ActionSnapshot,
 ): Promise<Description | undefined> {
   const page = lastScannedPage(tab, layout);
-  const target = seen && page?.placeTarget(seen, layout.document);
+  const target = seen && page?.toPageTarget(seen, layout.document);
   return page && target && { target, provenance: await page.provenance(tab) };
 }
 

@@ -1,7 +1,7 @@
 /** Tells the server what the app did: in a recording for every event, and in a run when the server asks. */
 
 import { isAutopilotActive, wasApprovalDeclined } from "../../shared/autopilot";
-import { newId } from "../../shared/ids";
+import { newId } from "../../shared/encoding";
 import type { PageRequest, RequestVerdict } from "../../shared/messages";
 import { isUnsafe } from "../../shared/page-world";
 import type { AwaitedEffects, Effect, PilotView, RunView } from "../../shared/protocol";
@@ -10,6 +10,7 @@ import { inEventOrder } from "../base/event-order";
 import { state } from "../base/store";
 import type { Cause, LoggedRequest } from "../tabs/effects/attribution";
 import {
+  causeOf,
   effectsFor,
   logRequest,
   requestsByCause,
@@ -115,7 +116,7 @@ export function onUnannounced(request: LoggedRequest, hasEscaped: boolean): void
 
 /** Chromium reloads its error page by itself, which would follow a link that writes a second time. */
 export function onErrorPage(request: LoggedRequest, tab: number): void {
-  const [cause] = [...requestsByCause()].find(([, own]) => own.includes(request)) ?? [];
+  const cause = causeOf(request);
   const isReloaded = !isUnsafe(request.effect) && !request.effect.redirect;
   const mayWrite = cause && !cause.allowed && !cause.ids[0]?.startsWith(TYPED_URL_PREFIX);
   if (isAutopilotActive(pilot) && isReloaded && mayWrite)

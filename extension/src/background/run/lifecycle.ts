@@ -1,6 +1,6 @@
 /** Carries a run between the pages and the server. It decides nothing. */
 
-import { newId } from "../../shared/ids";
+import { newId } from "../../shared/encoding";
 import type { ButtonPress } from "../../shared/messages";
 import type { RunView } from "../../shared/protocol";
 import { requireAccount } from "../base/rest";

@@ -1,5 +1,5 @@
 /** Reports the screens and the person's actions of a run, and tracks which tab the run is in. */
-import { newId } from "../../shared/ids";
+import { newId } from "../../shared/encoding";
 import type { Action } from "../../shared/messages";
 import { MASK } from "../../shared/private-text";
 import { save, state } from "../base/store";
@@ -60,7 +60,7 @@ export async function reportAction(
   const { ref, name } = snapshot.target?.dom ?? {};
   const page = lastScannedPage(tab, snapshot.layout);
   const [point, drop] = [snapshot.target, destination].map(
-    (each) => each && page?.placeTarget(each, snapshot.layout.document)?.point,
+    (each) => each && page?.toPageTarget(each, snapshot.layout.document)?.point,
   );
   const [key, label] = [type === "key" ? value : undefined, name === MASK ? undefined : name];
   await queueReport({

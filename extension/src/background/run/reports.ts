@@ -1,5 +1,5 @@
 /** Sends a run's reports over the socket, in order and until each is acknowledged, and passes the replies on. */
-import { newId } from "../../shared/ids";
+import { newId } from "../../shared/encoding";
 import type { Problem, RunView } from "../../shared/protocol";
 import { ScreenDiffer } from "../../shared/screen-diff";
 import { sleep } from "../../shared/timing";

@@ -42,6 +42,10 @@ export function syncContentScripts(): Promise<void> {
   });
 }
 
+/** Return the tab, or undefined if there is none or it has been closed. */
+export const findTab = async (id: number | undefined): Promise<chrome.tabs.Tab | undefined> =>
+  id === undefined ? undefined : chrome.tabs.get(id).catch(() => undefined);
+
 export async function callInAllTabs(method: "sync" | "conclude" | "rescan"): Promise<void> {
   const tabs = await chrome.tabs.query({ url: ALL_PAGES, discarded: false });
   await Promise.all(tabs.map(({ id }) => id !== undefined && callInTab(id, method)));

@@ -1,4 +1,6 @@
 /** Paints over what is private, before a screenshot is stored or sent. */
+
+import { dataUrlOf } from "../../shared/encoding";
 import type { Point } from "../../shared/geometry";
 import type { Provenance } from "../../shared/protocol";
 import type { Shot } from "./screenshots";
@@ -38,13 +40,4 @@ async function paintMasks({ image, masks, page }: Shot): Promise<{ screenshot: s
     screenshot: await dataUrlOf(await canvas.convertToBlob({ type: "image/jpeg", quality: 0.92 })),
     size,
   };
-}
-
-export function dataUrlOf(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
 }

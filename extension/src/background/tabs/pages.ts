@@ -1,7 +1,7 @@
 /** Puts a tab's documents together into one page, measured in its top document's CSS pixels. */
 import {
   centre,
-  composePlacements,
+  composeTransforms,
   type FrameTransform,
   inflate,
   intersection,
@@ -42,7 +42,7 @@ export function screenOf(tab: number, page: TabPage): Screen {
   const known = [...(scans.get(tab)?.values() ?? [])];
   const elements = page.frames.flatMap((frame) => {
     const scan = known.find(({ layout }) => layout.document === frame.layout.document);
-    return scan?.elements.map((element) => page.place(element, frame)) ?? [];
+    return scan?.elements.map((element) => page.toPageElement(element, frame)) ?? [];
   });
   const { url, firstUrl, title, language, document } = page.top;
   const shows: Record<string, number> = {};
@@ -79,9 +79,9 @@ export class TabPage {
     for (const outer of this.frames) {
       for (const frame of outer.layout.frames) {
         const layout = layouts.find(({ document }) => document === frame.document);
-        const placement = composePlacements(frame, outer);
-        if (!layout || this.frameOf(layout.document)) this.unscannedFrames.push(placement.clip);
-        else this.frames.push({ ...placement, layout, path: [...outer.path, frame.name] });
+        const transform = composeTransforms(frame, outer);
+        if (!layout || this.frameOf(layout.document)) this.unscannedFrames.push(transform.clip);
+        else this.frames.push({ ...transform, layout, path: [...outer.path, frame.name] });
       }
     }
   }
@@ -99,20 +99,20 @@ export class TabPage {
   }
 
   /** Undefined if its document is not part of this page. */
-  placeTarget(target: Target, document: string): Target | undefined {
+  toPageTarget(target: Target, document: string): Target | undefined {
     const frame = this.frameOf(document);
     return (
       frame && {
         ...target,
         language: this.top.language,
-        dom: target.dom && this.place(target.dom, frame),
-        a11y: target.a11y && this.place(target.a11y, frame),
+        dom: target.dom && this.toPageElement(target.dom, frame),
+        a11y: target.a11y && this.toPageElement(target.a11y, frame),
         point: target.point && centre(translate([...mapPoint(target.point, frame), 0, 0], this.top.scroll)),
       }
     );
   }
 
-  place(element: Element, frame: PageFrame): Element {
+  toPageElement(element: Element, frame: PageFrame): Element {
     const rect_px = element.rect_px && rounded(translate(mapRect(element.rect_px, frame), this.top.scroll));
     return { ...element, rect_px, frame_path: frame.path.length > 0 ? frame.path : undefined };
   }

@@ -8,7 +8,7 @@ import { boundingRect, centre, distance, type Rect, translate } from "../../shar
 import type { ActionSnapshot, Layout } from "../../shared/messages";
 import type { Target } from "../../shared/protocol";
 import { sleep, withTimeout } from "../../shared/timing";
-import { callInTab } from "./injection";
+import { callInTab, findTab } from "./injection";
 import { lastScannedPage, TabPage } from "./pages";
 
 // Chrome allows two captures a second that no click has caused.
@@ -36,7 +36,7 @@ let lastCapture = 0;
 export function scheduleCapture(tab: number): void {
   const captureIfAllowed = async () => {
     if (Date.now() - lastCapture < CAPTURE_INTERVAL_MS) return scheduleCapture(tab);
-    const found = await chrome.tabs.get(tab).catch(() => undefined);
+    const found = await findTab(tab);
     if (found) await capture(found, lastScannedPage(tab));
   };
   clearTimeout(timers.get(tab));
@@ -103,10 +103,7 @@ async function capture(tab: chrome.tabs.Tab, before: TabPage | undefined): Promi
   lastCapture = Date.now();
   const options = { format: "jpeg", quality: 92 } as const;
   const image = await withTimeout(CAPTURE_TIMEOUT_MS, chrome.tabs.captureVisibleTab(tab.windowId, options));
-  const [layouts, now] = await Promise.all([
-    callInTab(tab.id, "layout"),
-    chrome.tabs.get(tab.id).catch(() => undefined),
-  ]);
+  const [layouts, now] = await Promise.all([callInTab(tab.id, "layout"), findTab(tab.id)]);
   const page = TabPage.of(layouts);
   const isSame = page?.frames.every(({ layout }) =>
     hasSameLayout(before.frameOf(layout.document)?.layout, layout),

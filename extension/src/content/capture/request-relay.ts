@@ -1,7 +1,7 @@
 /** Passes the page's requests on to the background, masked, and keeps back those that a run holds. */
 
 import { isAutopilotActive, wasApprovalDeclined } from "../../shared/autopilot";
-import { newId } from "../../shared/ids";
+import { newId } from "../../shared/encoding";
 import type { PageConfig, RequestVerdict } from "../../shared/messages";
 import {
   isUnsafe,

@@ -20,7 +20,7 @@ interface FieldEdit {
   /** What the next report replaces. */
   reported?: Action;
   /** The watcher's stage when it began. Until that has passed, coming back to the field continues it. */
-  stage: number;
+  phase: number;
   /** What it last held, unless the person was deleting. A field of tags empties itself. */
   lastValue?: string;
 }
@@ -117,7 +117,7 @@ export class TypingCapture implements ActionBuffer {
       );
     if (isRecreated) this.edits.set(field, Object.assign(latest, { field }));
     const edit = this.edits.get(field);
-    return edit?.stage === this.watcher.stage ? edit : undefined;
+    return edit?.phase === this.watcher.phase ? edit : undefined;
   }
 
   private begin(field: Element, isLate: boolean, type: FieldEdit["type"]): FieldEdit {
@@ -126,7 +126,7 @@ export class TypingCapture implements ActionBuffer {
     const wasClicked = press?.element === field && watcher.snapshot === press.snapshot;
     const snapshot = wasClicked ? press.snapshot : watcher.beginAction(field, undefined, isLate);
     const click = watcher.last?.action.snapshot === snapshot ? watcher.last.action : undefined;
-    const edit = { field, snapshot, type, reported: click, stage: watcher.stage };
+    const edit = { field, snapshot, type, reported: click, phase: watcher.phase };
     this.edits.set(field, edit);
     // Now, so that the screens that follow belong to this step.
     if (watcher.isRecording) this.report(edit, undefined);

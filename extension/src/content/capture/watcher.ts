@@ -1,6 +1,7 @@
 /** Watches one document while it is recorded or guided, and reports its screens and actions in their true order. */
+
+import { newId } from "../../shared/encoding";
 import type { Point } from "../../shared/geometry";
-import { newId } from "../../shared/ids";
 import type { Action, ActionSnapshot, Layout, PageConfig } from "../../shared/messages";
 import type { RunView } from "../../shared/protocol";
 import { isAlive, send } from "../messaging";
@@ -41,7 +42,7 @@ export class Watcher {
   /** The action that was reported last, and the control that it was done to. */
   last?: { action: Action; element?: Element };
   /** Rises with each action other than filling in a form. */
-  stage = 0;
+  phase = 0;
   /** The last one that was prepared. */
   snapshot?: ActionSnapshot;
   /** The screen that was reported last, unless there has been an action since. */
@@ -138,7 +139,7 @@ export class Watcher {
   report(type: Action["type"], snapshot: ActionSnapshot, details: ActionDetails = {}): Action {
     const action = { id: newId(), timestamp: Date.now(), type, snapshot, ...details };
     if (!details.implied) this.last = { action, element: this.elementsBySnapshot.get(snapshot) };
-    if (!/^(input|paste|select|check|upload|copy)$/.test(type)) this.stage += 1;
+    if (!/^(input|paste|select|check|upload|copy)$/.test(type)) this.phase += 1;
     void send({ kind: "action", action });
     this.rescan();
     return action;

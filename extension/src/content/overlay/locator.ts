@@ -1,13 +1,20 @@
 /** Finds a highlighted control in this document or in its frames. */
 import { intersection, isEmpty, mapRect } from "../../shared/geometry";
 import type { StepView } from "../../shared/protocol";
-import { boxOf, frameTransformOf, isOccluded, measureViewport, visiblePart } from "../scan/boxes";
+import {
+  boxOf,
+  frameTransformOf,
+  isFullyInView,
+  isOccluded,
+  measureViewport,
+  visiblePart,
+} from "../scan/boxes";
 import type { ElementScan } from "../scan/element-scan";
 import { type ControlPosition, IS_TOP, positionsIn } from "../scan/frames";
 import { isTextField } from "../scan/roles";
 
 export class ControlLocator {
-  private known?: { ref: string; rendered: Element; words: string };
+  private cached?: { ref: string; rendered: Element; words: string };
   /** The occasion on which a control was scrolled into view. After that, the scrolling is the person's. */
   private scrolledFor?: string;
   private scrolledStep?: number;
@@ -16,17 +23,17 @@ export class ControlLocator {
   constructor(private readonly mayBeCovered = false) {}
 
   /** The server has had another look. */
-  forget(): void {
-    this.known = undefined;
+  reset(): void {
+    this.cached = undefined;
   }
 
   find(scan: ElementScan, ref: string, scrollKey?: string): ControlPosition | undefined {
-    if (this.known?.ref !== ref) {
-      const found = [...scan.elements.values()].find(({ facts }) => facts.ref === ref);
-      this.known = found && { ref, rendered: found.rendered, words: identifyingText(found.rendered) };
+    if (this.cached?.ref !== ref) {
+      const found = scan.byRef(ref);
+      this.cached = found && { ref, rendered: found.rendered, words: identifyingText(found.rendered) };
     }
-    if (!this.known) return findInFrames(scan, ref);
-    const { rendered, words } = this.known;
+    if (!this.cached) return findInFrames(scan, ref);
+    const { rendered, words } = this.cached;
     // A virtual list gives the same element to another row as it scrolls.
     if (
       !rendered.checkVisibility({ visibilityProperty: true }) ||
@@ -64,22 +71,18 @@ export function findInFrames(scan: ElementScan, ref: string): ControlPosition | 
   for (const frame of scan.frames) {
     const position = positionsIn(frame).find((each) => each?.ref === ref);
     if (!position) continue;
-    const placement = frameTransformOf(frame);
+    const transform = frameTransformOf(frame);
     return {
       ref,
-      box: mapRect(position.box, placement),
-      seen: intersection(mapRect(position.seen, placement), placement.clip),
+      box: mapRect(position.box, transform),
+      seen: intersection(mapRect(position.seen, transform), transform.clip),
     };
   }
   return undefined;
 }
 
 function scrollToControl(rendered: Element): void {
-  const box = boxOf(rendered);
-  const seen = visiblePart(rendered, box);
-  const isWhole =
-    seen[2] >= Math.min(box[2], innerWidth / 2) - 1 && seen[3] >= Math.min(box[3], innerHeight / 2) - 1;
-  if (isWhole && !isOccluded(rendered, seen)) {
+  if (isFullyInView(rendered) && !isOccluded(rendered, visiblePart(rendered, boxOf(rendered)))) {
     // A frame cannot tell whether it is in view itself.
     if (!IS_TOP) rendered.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     return;

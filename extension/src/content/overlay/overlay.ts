@@ -26,7 +26,7 @@ export class Overlay {
   private readonly candidates: ControlLocator[] = [];
   private readonly repairScreenshot = new RepairScreenshot();
   private readonly pointing: Pointing;
-  private readonly parts?: { host: OverlayHost; rings: HTMLElement; card: Card };
+  private readonly ui?: { host: OverlayHost; rings: HTMLElement; card: Card };
   private drawn = "";
   private raisedAt?: number;
 
@@ -42,7 +42,7 @@ export class Overlay {
         new Card(),
       ];
       host.stage.append(rings, card.element);
-      this.parts = { host, rings, card };
+      this.ui = { host, rings, card };
       interceptPointer((event) => this.onButton(host.intercept(event)), controller.signal);
     }
     this.pointing = new Pointing(() => this.view.step, watcher, controller.signal);
@@ -52,7 +52,7 @@ export class Overlay {
   show(view: RunView): void {
     this.view = view;
     this.repairScreenshot.setStep(view.step);
-    for (const locator of [this.target, this.drop, ...this.candidates]) locator.forget();
+    for (const locator of [this.target, this.drop, ...this.candidates]) locator.reset();
     this.drawn = "";
     // Chrome draws no frames for a cross-origin document that is out of view, so this has to scroll to it.
     const scan = !IS_TOP && this.watcher()?.scan;
@@ -62,7 +62,7 @@ export class Overlay {
 
   /** Resolves once that has been drawn. */
   async setHidden(isHidden: boolean): Promise<void> {
-    if (this.parts) this.parts.host.stage.style.opacity = isHidden ? "0" : "";
+    if (this.ui) this.ui.host.stage.style.opacity = isHidden ? "0" : "";
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
   }
 
@@ -78,7 +78,7 @@ export class Overlay {
     if (!document.body) return;
     const watcher = this.watcher();
     const scan = watcher?.scan;
-    this.parts?.host.showOnTop(scan?.shadowRoots ?? []);
+    this.ui?.host.showOnTop(scan?.shadowRoots ?? []);
     this.raisedAt ??= performance.now();
     if (performance.now() - this.raisedAt < LIVE_REGION_DELAY_MS) return;
     const positions = scan ? this.positions(scan) : [];
@@ -86,7 +86,7 @@ export class Overlay {
     const key = JSON.stringify([positions, innerWidth, innerHeight, this.repairScreenshot.isAwaited]);
     if (key === this.drawn) return;
     this.drawn = key;
-    if (this.parts) this.draw(this.parts, positions);
+    if (this.ui) this.draw(this.ui, positions);
     else sendPositionsToParent(positions);
   }
 
@@ -110,7 +110,7 @@ export class Overlay {
   }
 
   private draw(
-    { host, rings, card }: NonNullable<typeof this.parts>,
+    { host, rings, card }: NonNullable<typeof this.ui>,
     positions: (ControlPosition | undefined)[],
   ): void {
     const [{ step }, scan] = [this.view, this.watcher()?.scan];

@@ -36,7 +36,7 @@ export class RepairScreenshot {
     if (!position?.seen[2] || !position.seen[3] || now - this.place.since < STILL_MS) return;
     wanted.isSent = true;
     const reading = watcher.read();
-    const found = [...reading.scan.elements.values()].find(({ facts }) => facts.ref === wanted.ref);
+    const found = reading.scan.byRef(wanted.ref);
     if (!found) return;
     void send({ kind: "describe", snapshot: watcher.snapshotOf(reading, found.element), step: wanted.step });
   }

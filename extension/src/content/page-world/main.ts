@@ -16,8 +16,7 @@ function watch(isOn: boolean): void {
   // `document.open()` drops the listeners and keeps the wrappers, so both are made anew.
   watching?.abort();
   watching = isOn ? new AbortController() : undefined;
-  for (const start of watching ? [trackTriggers, wrapRequests, wrapDialogs] : [])
-    if (watching) start(watching.signal);
+  if (watching) for (const start of [trackTriggers, wrapRequests, wrapDialogs]) start(watching.signal);
 }
 
 if (!(INJECTED in window)) {

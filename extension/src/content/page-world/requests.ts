@@ -1,5 +1,5 @@
 /** Tells the content script of each request and of its answer's shape, and holds one back if it says so. */
-import { newId } from "../../shared/ids";
+import { newId } from "../../shared/encoding";
 import {
   isUnsafe,
   listenAcrossWorlds,

@@ -1,7 +1,7 @@
 /** Waits until a control is visible, stable, enabled and uncovered, and says where to press it. */
 import { isEmpty, type Point, type Rect, rectOf } from "../../shared/geometry";
 import { sleep, withTimeout } from "../../shared/timing";
-import { boxOf, isShown, measureViewport, visiblePart } from "../scan/boxes";
+import { boxOf, isFullyInView, isShown, measureViewport, visiblePart } from "../scan/boxes";
 import type { ElementScan } from "../scan/element-scan";
 import type { ScannedElement } from "../scan/facts";
 import { containsDeep, elementAt, OVERLAY_TAG, selfAndAncestors } from "../scan/tree";
@@ -89,12 +89,6 @@ function hitsControl(
   return between.every(
     (each) => !each?.isControl || each.element === element || each.facts.name === facts.name,
   );
-}
-
-function isFullyInView(rendered: Element): boolean {
-  const box = boxOf(rendered);
-  const seen = visiblePart(rendered, box);
-  return seen[2] >= Math.min(box[2], innerWidth / 2) - 1 && seen[3] >= Math.min(box[3], innerHeight / 2) - 1;
 }
 
 const pointIn = ([x, y, width, height]: Rect, fraction: Point): Point => [

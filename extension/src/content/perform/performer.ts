@@ -79,7 +79,7 @@ export class Performer {
   /** For the headless runner, which has a real pointer and keyboard. A field gets the focus. */
   async revealControl(ref: string): Promise<Point | undefined> {
     const { scan } = this.watcher.read();
-    const found = [...scan.elements.values()].find(({ facts }) => facts.ref === ref);
+    const found = scan.byRef(ref);
     if (!found) return undefined;
     await waitUntilActionable(() => [found, scan]);
     if (found.element instanceof HTMLInputElement) {

@@ -54,7 +54,7 @@ export class Pin {
 
   attach(control: ScannedElement | undefined): void {
     this.control = control;
-    this.locator.forget();
+    this.locator.reset();
   }
 
   place(scan: ElementScan): void {

@@ -9,13 +9,12 @@ import {
   SECRET_LABEL_HINT,
   type Span,
 } from "../../shared/private-text";
+import { namesASecret } from "../../shared/secret-words";
 import { labelsOf } from "../scan/labels";
 import { refOf } from "../scan/refs";
 import { rules } from "./rules";
 
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc|exp)/i;
-const SECRET_WORDS =
-  /pass(word|wd|code|phrase)|secret|(api|access|private) ?key|token|card ?(number|num|no)|(credit|debit|payment) card|\| card:? \||(security|verification|recovery|backup|authentication|one time|sms) ?code|\b(pwd|pin|t?otp|[2m]fa|cv[vc]2?|csc|ssn|cc ?num(ber)?)\b/i;
 // Not a word, a number, a path or a record's UUID, which hidden fields also hold and pages also show.
 const HIDDEN_KEY = /^(?![\da-f]{8}-[\da-f]{4}-)(?=.*\d)(?=.*[a-z])[\w+=.:-][\w+/=.:-]{11,}$/i;
 // Shorter values turn up in ordinary text by chance, and masking them there would tell what they are.
@@ -35,7 +34,7 @@ type Field = HTMLInputElement | HTMLTextAreaElement;
 const secretFields = new Map<Element, { caption: string; parent: Element | null } | undefined>();
 let typing: { field: Element; isRecorded: boolean } | undefined;
 /** Kept when its field has gone, as the page that follows a form may repeat it. */
-const typed = new Map<Element, string>();
+const typedByField = new Map<Element, string>();
 let masking: MaskingOptions = { ...rules, secrets: [] };
 
 export function markSecret(field: Element): void {
@@ -65,7 +64,7 @@ export const maskValue = (value: string): string =>
   rules.contacts ? mask(value).replace(PARTIAL_EMAIL, MASK) : mask(value);
 
 /** For the pages that follow, which may repeat them. */
-export const typedSecrets = (): string[] => [...typed.values()];
+export const typedSecrets = (): string[] => [...typedByField.values()];
 
 /** Call before reading a page's text. */
 export function gatherSecrets(): void {
@@ -84,7 +83,7 @@ export function gatherSecrets(): void {
   }
   masking = {
     ...rules,
-    secrets: [...new Set([...typed.values(), ...rules.secrets, ...found.slice(0, MAX_PAGE_SECRETS)])],
+    secrets: [...new Set([...typedByField.values(), ...rules.secrets, ...found.slice(0, MAX_PAGE_SECRETS)])],
   };
 }
 
@@ -94,8 +93,8 @@ export function isSecret(field: Element): boolean {
   if (!(secretFields.has(field) || looksSecret(field) || isMarkedSecret(field) || replacesSecretField(field)))
     return false;
   markSecret(field);
-  if (field.value.length >= MIN_SECRET_CHARS && typed.get(field) !== field.value) {
-    typed.set(field, field.value);
+  if (field.value.length >= MIN_SECRET_CHARS && typedByField.get(field) !== field.value) {
+    typedByField.set(field, field.value);
     masking.secrets.push(field.value);
   }
   return true;
@@ -141,7 +140,7 @@ function isMarkedSecret(field: Field): boolean {
 /** It holds a secret's value, or stands where a secret's field stood. */
 function replacesSecretField(field: Field): boolean {
   if (!/^(text|textarea|tel|number|search)$/.test(field.type)) return false;
-  if ([...typed.values(), ...rules.secrets].includes(field.value)) return true;
+  if ([...typedByField.values(), ...rules.secrets].includes(field.value)) return true;
   return [...secretFields].some(([old, place]) => {
     if (!place || old.checkVisibility()) return false;
     const isBeside = place.parent === field.parentElement;
@@ -165,8 +164,7 @@ function looksSecret(field: Field): boolean {
     return true;
   // A code is often asked for in a row of boxes, one digit each.
   if (field.maxLength === 1) return true;
-  const clues = ["", field.name, field.id, field.placeholder, ...captionsOf(field), ""].join(" | ");
-  return SECRET_WORDS.test(clues.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]/g, " "));
+  return [field.name, field.id, field.placeholder, ...captionsOf(field)].some(namesASecret);
 }
 
 /** Many forms only put a field's label beside it. */

@@ -104,3 +104,9 @@ export function frameTransformOf(frame: HTMLElement): FrameTransform {
 }
 
 const labelFor = (element: Element) => element.closest("label")?.control;
+
+export function isFullyInView(rendered: Element): boolean {
+  const box = boxOf(rendered);
+  const seen = visiblePart(rendered, box);
+  return seen[2] >= Math.min(box[2], innerWidth / 2) - 1 && seen[3] >= Math.min(box[3], innerHeight / 2) - 1;
+}

@@ -47,6 +47,10 @@ export class ElementScan {
     addDialogQuestions(this.elements);
   }
 
+  byRef(ref: string): ScannedElement | undefined {
+    return [...this.elements.values()].find(({ facts }) => facts.ref === ref);
+  }
+
   /** The facts of any element, whether or not the walk took note of it. */
   describe(element: Element): ScannedElement {
     const known = this.elements.get(element);

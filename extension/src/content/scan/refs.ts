@@ -1,5 +1,5 @@
 /** Handles by which the server can name this document and its elements. */
-import { newId } from "../../shared/ids";
+import { newId } from "../../shared/encoding";
 
 export const DOCUMENT_ID = newId(4);
 

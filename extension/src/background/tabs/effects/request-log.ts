@@ -37,7 +37,7 @@ interface Entry extends LoggedRequest {
   /** The page will say how it was answered. */
   awaitsPage?: boolean;
   /** The browser's own business, such as an icon, unless the page tells of it too. */
-  isIncidental?: boolean;
+  isBrowserOwn?: boolean;
 }
 
 export interface RequestObserver {
@@ -101,6 +101,8 @@ export function logTypedNavigation(id: string, tab: number): void {
 }
 
 export const requestsByCause = (): RequestsByCause => attribute(causes, requests(), idle);
+export const causeOf = (request: LoggedRequest): Cause | undefined =>
+  [...requestsByCause()].find(([, own]) => own.includes(request))?.[0];
 export const effectsFor = (own: LoggedRequest[]): Effect[] => effectsOf(own, entries, idle);
 export const isRoutineRequest = (request: LoggedRequest): boolean =>
   request.trigger.kind === "timer" || isIdle(request, idle);
@@ -118,7 +120,7 @@ export function logRequest(tab: number, sent: PageRequest): LoggedRequest {
   entry.effect = { ...entry.effect, kind, method, only_asks, has_token, pattern: path };
   const isTelemetry = isOneWay && !isSameSite(url, page);
   Object.assign(entry, { id, tabs: tabsOf(tab), page, trigger, digest, isTelemetry, isReportedByPage: true });
-  Object.assign(entry, { isLate, isIncidental: false, awaitsPage: kind === "script" && !isOneWay });
+  Object.assign(entry, { isLate, isBrowserOwn: false, awaitsPage: kind === "script" && !isOneWay });
   if (kind === "socket" || kind === "storage") entry.endedAt = entry.at;
   observer?.onChange();
   return entry;
@@ -144,7 +146,7 @@ export function logPageUnloaded(tab: number): void {
   for (const entry of entries) if (entry.tabs[0] === tab) entry.awaitsPage = false;
 }
 
-const requests = () => entries.filter(({ isIncidental }) => !isIncidental);
+const requests = () => entries.filter(({ isBrowserOwn }) => !isBrowserOwn);
 
 const tabsOf = (tab: number) => (tab < 0 ? [] : [tab, ...[openers.get(tab) ?? []].flat()]);
 
@@ -194,7 +196,7 @@ function onRequest(details: chrome.webRequest.OnBeforeRequestDetails): undefined
       (!isUnsafe({ method }) && !isTypedUrl && hasToken(url, lastUrls.get(tabId))) || undefined;
     Object.assign(entry.effect, { kind, method, has_token });
     const isOutsideTopPage = type === "sub_frame" || tabId < 0 || type === "other";
-    entry.isIncidental = isOutsideTopPage && !isUnsafe({ method });
+    entry.isBrowserOwn = isOutsideTopPage && !isUnsafe({ method });
     entry.isTelemetry = type === "ping" && !isSameSite(url, initiator);
   }
   entry.browserId = requestId;

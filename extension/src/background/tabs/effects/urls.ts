@@ -1,4 +1,5 @@
 /** What may be said of a request's address: its path without what is private, and whether it has a token. */
+import { getDomain } from "tldts";
 import { MASK, maskAddress } from "../../../shared/private-text";
 
 const MASKING = { secrets: [], parameters: [], contacts: true, labelsOnly: false };
@@ -17,13 +18,11 @@ export function hasToken(url: string, page = ""): boolean {
   });
 }
 
-/** By the last two labels of their hosts. */
-export function isSameSite(url: string, page: string | undefined): boolean {
-  const [one, other] = [url, page].map((each) =>
-    URL.parse(each ?? "")
-      ?.hostname.split(".")
-      .slice(-2)
-      .join(),
-  );
-  return one === other;
+/** Whether two URLs have the same registrable domain. A private suffix such as github.io separates sites too. */
+export const isSameSite = (url: string, page: string | undefined): boolean => siteOf(url) === siteOf(page);
+
+function siteOf(url: string | undefined): string | undefined {
+  const host = URL.parse(url ?? "")?.hostname;
+  // An IP address or a name like localhost has no registrable domain.
+  return host && (getDomain(host, { allowPrivateDomains: true }) ?? host);
 }

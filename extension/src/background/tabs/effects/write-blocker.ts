@@ -11,7 +11,7 @@ import type { Effect } from "../../../shared/protocol";
 import { serialQueue } from "../../../shared/timing";
 import { matchesPattern } from "../../../shared/url-patterns";
 import type { Cause, LoggedRequest } from "./attribution";
-import { isRoutineRequest, requestsByCause } from "./request-log";
+import { causeOf, isRoutineRequest } from "./request-log";
 
 type Rule = chrome.declarativeNetRequest.Rule;
 
@@ -42,7 +42,7 @@ export function unblockWrites(): Promise<void> {
 export function actForbidding(request: LoggedRequest): Cause | undefined {
   const isWatched = blockedTab !== undefined || request.isLate;
   if (!isUnsafe(request.effect) || request.isTelemetry || !isWatched) return undefined;
-  const [cause] = [...requestsByCause()].find(([, own]) => own.includes(request)) ?? [];
+  const cause = causeOf(request);
   if (!cause?.allowed || isRoutineRequest(request)) return undefined;
   const { method, pattern } = request.effect;
   const isAllowed = (each: Effect) =>
