@@ -20,7 +20,7 @@ async function portal(out) {
   await fonts(join(out, "fonts"));
 }
 
-/** For PDFs, which have to bring their own. */
+/** Copy the fonts that PDF exports embed. */
 async function fonts(out) {
   // For each family, its subsets by the names that procedures/exports/fonts.py has for them.
   const same = (...names) => Object.fromEntries(names.map((name) => [name, name]));
@@ -46,7 +46,7 @@ async function fonts(out) {
   }
 }
 
-/** The Lucide icons that the templates name. */
+/** Return an SVG sprite of the Lucide icons that the templates name. */
 async function iconSprite() {
   const files = (await readdir("templates", { recursive: true })).filter((name) => name.endsWith(".html"));
   const html = (await Promise.all(files.map((name) => read(join("templates", name))))).join("");
@@ -61,7 +61,7 @@ async function iconSprite() {
   return `<svg xmlns="http://www.w3.org/2000/svg">${credit}${(await Promise.all(symbols)).join("")}</svg>`;
 }
 
-/** Not minified: people who install it should be able to read what it does. */
+/** Build the extension. It is not minified, so that people who install it can read what it does. */
 async function extension(out) {
   const source = (path) => `extension/src/${path}`;
   const inPages = {

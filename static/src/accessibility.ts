@@ -1,4 +1,4 @@
-/** For the pages that libraries draw: names the fields in their tables, and lets the keyboard scroll. */
+/** Label the fields in tables and make regions scrollable by keyboard, on pages that libraries draw. */
 export function fixAccessibility(root: HTMLElement, scrolling: string): void {
   for (const region of root.querySelectorAll<HTMLElement>(scrolling)) region.tabIndex = 0;
   for (const field of root.querySelectorAll<HTMLInputElement>("td :is(input, select, textarea)")) {

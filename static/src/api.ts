@@ -1,4 +1,4 @@
-/** Swagger UI, started from a file since the Content Security Policy allows no script in a page. */
+/** Starts Swagger UI from a file, since the Content Security Policy allows no inline script. */
 import { fixAccessibility } from "./accessibility";
 
 declare const SwaggerUIBundle: (options: object) => void;

@@ -1,4 +1,4 @@
-/** To the clipboard and to paper. The Clipboard API is missing on plain HTTP, where many teams first try a server. */
+/** The Copy and Print buttons. The Clipboard API is missing on plain HTTP, where many teams first try a server. */
 import {
   type ClipboardContent,
   type CopyFormat,
@@ -31,7 +31,7 @@ export function setUpCopyButtons(): void {
 
 async function copy(content: Promise<ClipboardContent>): Promise<void> {
   if (navigator.clipboard) {
-    // At once, while the click still counts as permission.
+    // Write at once, while the click still counts as permission.
     const parts = MEDIA_TYPES.map((type) => [
       type,
       content.then((each) => new Blob([each[type] ?? ""], { type })),

@@ -1,6 +1,6 @@
 export type Point = [x: number, y: number];
 
-/** In the image's own pixels, and within it. */
+/** Call `handle` during a drag on an SVG, with points in the image's own pixels and clamped to it. */
 export function onDrag(svg: SVGSVGElement, handle: (from: Point, to: Point) => void): void {
   const inImage = ({ clientX, clientY }: PointerEvent): Point => {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM()?.inverse());

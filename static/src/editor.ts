@@ -1,4 +1,4 @@
-/** Moving steps, the keys for undo, where the focus goes, and not leaving with something unsaved. */
+/** The procedure editor: reordering steps, undo keys, restoring the focus, and keeping unsaved changes. */
 import htmx from "htmx.org";
 import Sortable from "sortablejs";
 import { onClick } from "./clicks";
@@ -9,7 +9,7 @@ const MOVE_KEYS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 export function setUpEditor(editor: HTMLElement): void {
   let focusAfter: string | undefined;
-  /** Arrows that were pressed while a move was on its way. */
+  /** The arrow keys that were pressed while a move was being saved. */
   let moving: { offset: number } | undefined;
   const moveBy = (grip: Element | null, offset: number) => {
     const step = grip?.closest("li");
@@ -23,7 +23,7 @@ export function setUpEditor(editor: HTMLElement): void {
     });
   });
   onHtmx("beforeSwap", () => {
-    // Someone who has begun to type meanwhile stays where they are, as htmx sees to.
+    // Someone who has begun to type meanwhile keeps the focus, which htmx restores.
     if (document.activeElement?.matches("textarea, input")) focusAfter = undefined;
   });
   onHtmx("afterSettle", ({ elt }) => {

@@ -1,4 +1,4 @@
-/** "Connect", "Guide me" and errands in the app. The extension's bridge script answers in this page. */
+/** The buttons for "Connect", "Guide me" and in-app edits. They call the extension's bridge script. */
 import type { BridgeAnswer, BridgeRequest } from "../../extension/src/shared/messages";
 import { notify } from "./notices";
 import { pageHeaders } from "./team";
@@ -46,7 +46,7 @@ async function connectAndAsk(request: BridgeRequest | undefined): Promise<void> 
   else await showState();
 }
 
-/** What the reader has filled in on a procedure's page. */
+/** Return the inputs that the reader has filled in on a procedure's page. */
 function inputs(): Record<string, string> {
   const fields = document.querySelectorAll<HTMLInputElement>("input[data-input]");
   return Object.fromEntries(Array.from(fields, ({ name, value }) => [name, value]));
@@ -66,7 +66,7 @@ async function showState(): Promise<void> {
   for (const part of parts) part.hidden = part.dataset.extension !== current;
 }
 
-/** The bridge cancels a knock there and then, so a busy machine does not make it look absent. */
+/** Whether the bridge script is present. It cancels the probe synchronously, so a busy machine cannot hide it. */
 async function hasBridge(): Promise<boolean> {
   const isAnswered = () => !dispatchEvent(new Event("stepmark:knock", { cancelable: true }));
   if (isAnswered()) return true;
@@ -74,7 +74,7 @@ async function hasBridge(): Promise<boolean> {
   return isAnswered();
 }
 
-/** Undefined if no extension listens. */
+/** Send a request to the extension. Returns undefined if none is installed. */
 async function ask(request: BridgeRequest): Promise<BridgeAnswer | undefined> {
   if (!(await hasBridge())) return undefined;
   return new Promise((resolve, reject) => {

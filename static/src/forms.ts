@@ -1,4 +1,4 @@
-/** Confirmations, and saving in the background without losing an edit. */
+/** Confirms submissions, and saves in the background without losing an edit. */
 import { onClick } from "./clicks";
 import { fadeNotices, notify } from "./notices";
 import { pageHeaders } from "./team";
@@ -12,7 +12,7 @@ interface HtmxDetail {
 
 // htmx starts a queued request just after the one before it has ended.
 const QUEUE_GAP_MS = 30;
-// A colleague's change came first, and the answer shows it.
+// The status when a colleague's change came first. The response is swapped in, to show that change.
 const OUTDATED = 412;
 
 export function onHtmx(name: string, handle: (detail: HtmxDetail) => void): void {
@@ -22,7 +22,7 @@ export function onHtmx(name: string, handle: (detail: HtmxDetail) => void): void
 export function setUpForms(): void {
   let saving = 0;
   let waiting: (() => void) | undefined;
-  /** Clicking Publish or a link is what ends the last edit, so that edit is still on its way. */
+  /** Defer a click or submit until saving ends. Clicking Publish or a link is what triggers the last save. */
   const afterSaving = (event: Event, work: () => void) => {
     event.preventDefault();
     waiting = () => {
@@ -72,14 +72,14 @@ export function setUpForms(): void {
   });
 }
 
-/** Its button goes, so that nothing is imported twice. */
+/** Replace an upload's button with a progress bar, so that nothing is imported twice. */
 function showUpload(button: HTMLElement): void {
   const progress = Object.assign(document.createElement("progress"), { ariaLabel: "Importing" });
   setTimeout(() => button.replaceWith(progress));
   addEventListener("pageshow", () => progress.replaceWith(button), { once: true });
 }
 
-/** So that a search can be reloaded, bookmarked and gone back to. */
+/** Put a form's values in the URL, so that a search can be reloaded, bookmarked and gone back to. */
 function copyFormToUrl(form: HTMLFormElement, xhr: XMLHttpRequest): void {
   const filled = [...new FormData(form)].filter(([, value]) => value) as [string, string][];
   history.replaceState(null, "", `?${new URLSearchParams(filled)}`);

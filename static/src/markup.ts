@@ -1,10 +1,10 @@
-/** Crop, arrows and text. Each is a row of fields, which dragging on the screenshot fills in. */
+/** Edits a screenshot's crop, arrows and text. Each is a row of fields, which dragging on the screenshot fills in. */
 import { onClick } from "./clicks";
 import { onDrag, rectBetween } from "./dragging";
 
-// Of the crop's width, as core/screen/framing.py has them.
+// The line width and font size as shares of the crop's width, as in core/screen/framing.py.
 const [LINE, LETTERS] = [1 / 190, 1 / 34];
-// In pixels. Anything smaller was a click.
+// A drag of fewer pixels was a click.
 const MIN_DRAG = 16;
 
 const fieldsOf = (row: Element) => [...row.querySelectorAll<HTMLInputElement>("[type=number]")];

@@ -3,7 +3,7 @@ import { notify } from "./notices";
 
 // In seconds around a step: its box is shown before it, and its ripple after.
 const [BOX_BEFORE, RIPPLE_AFTER, LEAD] = [1, 0.5, 0.1];
-// Of the video's width.
+// The ripple's radius as a share of the video's width.
 const RIPPLE_RADIUS = 1 / 25;
 
 const timeOf = (part: HTMLElement | SVGElement) => Number(part.dataset.at);

@@ -11,7 +11,7 @@ import { showSlides } from "./slides";
 import { syncTeamCookie } from "./team";
 import { watchForRevisions } from "./watch";
 
-// The first two are what the Content Security Policy forbids. The third would keep pages in the browser's storage.
+// The Content Security Policy forbids eval and inline styles. History would keep pages in the browser's storage.
 Object.assign(htmx.config, { allowEval: false, includeIndicatorStyles: false, historyEnabled: false });
 
 syncTeamCookie();

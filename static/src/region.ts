@@ -1,4 +1,4 @@
-/** Dragging over a screenshot fills in the form's four numbers, which can also be typed. */
+/** Fills in a region form's four numbers from a drag over the screenshot. They can also be typed. */
 import { onDrag, rectBetween } from "./dragging";
 
 const SIDES = ["x", "y", "width", "height"] as const;

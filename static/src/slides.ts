@@ -1,4 +1,4 @@
-/** One step at a time. The address names it, so that a link can lead to a slide. */
+/** Shows one step at a time. The URL names the step, so that a link can lead to a slide. */
 import { onClick } from "./clicks";
 
 const SLIDE_KEYS: Record<string, number> = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 };

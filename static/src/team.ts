@@ -3,13 +3,13 @@ const YEAR = 365 * 24 * 3600;
 
 const meta = (name: string) => document.querySelector<HTMLMetaElement>(`meta[name=${name}]`)?.content ?? "";
 
-/** For every request that a script makes. */
+/** Return the CSRF and team headers for every request that a script makes. */
 export const pageHeaders = (): Record<string, string> => ({
   "X-CSRFToken": meta("csrf-token"),
   "X-Stepmark-Team": meta("stepmark-team"),
 });
 
-/** A link or a picture sends no header, so the cookie follows the tab that the person is using. */
+/** Keep the team cookie on the team of the tab in use, since a link or a picture sends no header. */
 export function syncTeamCookie(): void {
   const choose = () => {
     if (document.hidden || !meta("stepmark-team")) return;

@@ -1,4 +1,4 @@
-/** What is typed in the editor is kept until the server has it: through a failed save, and a redrawn page. */
+/** Keeps what is typed in the editor until the server has it, through a failed save or a redrawn page. */
 import { onClick } from "./clicks";
 import { onHtmx } from "./forms";
 
@@ -7,7 +7,7 @@ const RETRY_MS = 3000;
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 export function trackUnsavedChanges(editor: HTMLElement): void {
-  /** With the number of the last change to each. */
+  /** The unsaved forms, each with the number of its last change. */
   const unsaved = new Map<HTMLFormElement, number>();
   let changes = 0;
   const save = (form: HTMLFormElement) =>
@@ -23,7 +23,7 @@ export function trackUnsavedChanges(editor: HTMLElement): void {
   });
   onHtmx("beforeSend", ({ elt, xhr }) => {
     const [form, sent] = [elt.closest<HTMLFormElement>("[data-autosaved]"), changes];
-    // The step's menu is in its form too.
+    // Requests from the step's menu, which is in the form too, do not save it.
     if (!form || !(elt === form || elt.closest("[role=alert]"))) return;
     xhr.addEventListener("loadend", () => {
       form.toggleAttribute("data-has-failed", xhr.status !== 200);
@@ -47,7 +47,7 @@ export function trackUnsavedChanges(editor: HTMLElement): void {
   addEventListener("beforeunload", (event) => unsaved.size > 0 && event.preventDefault());
 }
 
-/** With what the old form had seen, so that a colleague's change is still noticed. */
+/** Copy an old form's fields into its redrawn one. `seen` goes too, so a colleague's change is still detected. */
 function copyIntoNewForm(old: HTMLFormElement): HTMLFormElement | undefined {
   const form = document.getElementById(old.querySelector("[name=seen]")?.id ?? "")?.closest("form");
   for (const was of old.querySelectorAll<Field>("[name]:not(button, [name=is_optional][type=hidden])")) {

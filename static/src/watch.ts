@@ -1,8 +1,8 @@
-/** Fires `revised` on an element whenever its socket announces a change. htmx then fetches the news. */
+/** Fires `revised` on an element whenever its socket announces a change. htmx then fetches the update. */
 const RETRY_MS = 2000;
-// The person being guided comes first: their next screen follows an action within about this time.
+// The refresh waits for the guided person's next screen, which follows an action within about this time.
 const DEBOUNCE_MS = 700;
-// Codes from here up are refusals, which trying again would not change.
+// Close codes from here up are refusals, which reconnecting would not change.
 const REFUSED = 4000;
 
 export function watchForRevisions(element: HTMLElement): void {

@@ -1,4 +1,4 @@
-/** The service worker. Chrome may stop it at any moment, so it only ever picks up from the store. */
+/** The service worker's entry point. Chrome may stop it at any moment, so it always resumes from the store. */
 import { type Button, type Envelope, errorMessage, type Reply } from "../shared/messages";
 import { serverOfPolicy } from "./base/connection";
 import { inEventOrder } from "./base/event-order";
@@ -24,10 +24,10 @@ import { logPageUnloaded } from "./tabs/effects/request-log";
 import { setRequestListeners } from "./tabs/effects/watching";
 import { callInAllTabs, syncContentScripts } from "./tabs/injection";
 
-// Chrome stops a worker that has been idle for 30 s, and the standing screenshots would go with it.
+// Chrome stops a worker that has been idle for 30 s, and the cached screenshots would be lost.
 const KEEP_AWAKE_MS = 20_000;
 
-// The lower layers call upwards only through these. They are set before any event can arrive.
+// The lower layers call upwards only through these listeners, which are set before any event can arrive.
 setRequestListeners({ onChange: scheduleEffectsUpload, onUnannounced, onErrorPage });
 setReportListeners({ onView: applyView, onRunGone: clearRun });
 setRunEndListener(() => batchQueue.wake());
@@ -54,7 +54,7 @@ webNavigation.onCommitted.addListener((to) => to.frameId === 0 && inEventOrder((
 webNavigation.onCommitted.addListener((to) => to.frameId === 0 && onActPageUnloaded(to.tabId));
 webNavigation.onCommitted.addListener((to) => to.frameId === 0 && logPageUnloaded(to.tabId));
 for (const withinPage of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {
-  // Otherwise these repeat how the page itself was reached.
+  // Only Back and Forward count here. Other such events repeat the transition type of the page's own load.
   const isBack = ({ transitionQualifiers }: Parameters<typeof recordNavigation>[0]) =>
     transitionQualifiers.includes("forward_back");
   withinPage.addListener((to) => to.frameId === 0 && isBack(to) && inEventOrder(() => recordNavigation(to)));
@@ -94,13 +94,13 @@ async function applyManagedPolicy(): Promise<void> {
   });
 }
 
-/** Session storage is emptied with the browser, and with each new version of the extension. */
+/** Drop state that a restart makes stale. A restart or an update of the extension empties session storage. */
 async function resetAfterBrowserRestart(): Promise<void> {
   if ((await chrome.storage.session.get("isOpen")).isOpen) return;
   // Tabs have new ids.
   await setRecordingTab(undefined);
   await save({ offer: undefined, pinning: undefined, run: state.run && { view: state.run.view } });
-  // Nobody expects a browser that has just been opened to set to work.
+  // Pause the autopilot: nobody expects a browser that has just been opened to start acting.
   if (state.run?.view.pilot) await pressButton({ button: "hold" });
   await chrome.storage.session.set({ isOpen: true });
 }
@@ -110,7 +110,7 @@ setInterval(async () => {
   await chrome.runtime.getPlatformInfo();
   if (await fetchSites().catch(() => false)) await syncContentScripts();
 }, KEEP_AWAKE_MS);
-// Creating it again would put it off each time that the worker starts.
+// Creating the alarm again would postpone it each time the worker starts.
 void chrome.alarms.get("help").then(async (alarm) => {
   if (!alarm) await chrome.alarms.create("help", { when: Date.now(), periodInMinutes: HELP_REFRESH_MINUTES });
 });

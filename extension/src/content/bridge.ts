@@ -1,4 +1,4 @@
-/** Runs only in the portal, and passes its "Connect" and "Guide me" on to the background. */
+/** Runs only in the portal, and forwards its requests, such as "Connect" and "Guide me", to the background. */
 import { askBackground, type BridgeAnswer, errorMessage } from "../shared/messages";
 
 declare global {

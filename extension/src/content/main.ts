@@ -1,4 +1,4 @@
-/** Injected into pages only where there is a recording, a run or help to give. It does what the background assigns. */
+/** The content script's entry point. It starts and stops the parts that the page's config asks for. */
 import type { ContentScriptApi, Layout, PageConfig, RunMessage } from "../shared/messages";
 import type { RunView } from "../shared/protocol";
 import { watchCopying, watchNativeDialogs, watchUnrecordableFrames } from "./capture/browser-ui";
@@ -24,7 +24,7 @@ import { IS_TOP } from "./scan/frames";
 class ContentScript implements ContentScriptApi {
   readonly isAlive = isAlive;
   private config: PageConfig = {};
-  /** Ends all that was started for the present duty. */
+  /** Stops all that was started for the current config. */
   private controller = new AbortController();
   private readonly relay = new RequestRelay();
   private watcher?: Watcher;
@@ -40,7 +40,7 @@ class ContentScript implements ContentScriptApi {
     else this.relay.setConfig(this.config);
   }
 
-  /** Of a tab's documents, only the one that it is for answers. Says whether that is still to come. */
+  /** Handle a run's message, and return whether a reply is still to come. Only the document it is for replies. */
   onMessage(message: RunMessage, reply: (answer: unknown) => void): boolean {
     if (message.type === "run.view") reply(this.applyPushedView(message));
     if (message.type === "halt") this.performer?.cancel();
@@ -51,7 +51,7 @@ class ContentScript implements ContentScriptApi {
     return true;
   }
 
-  /** Only while this page's duty stays what it is. */
+  /** Apply a pushed view early, but only if the rest of the page's config stays valid. */
   private applyPushedView(view: RunView): void {
     const { watch, view: current } = this.config;
     const isNext = view.execution === current?.execution && view.revision > current.revision;
@@ -100,12 +100,12 @@ class ContentScript implements ContentScriptApi {
     const controller = new AbortController();
     this.controller = controller;
     this.relay.listen();
-    // The overlay first: its listeners keep clicks on it from the watcher too.
+    // The overlay comes first, so that its listeners keep clicks on it from the watcher too.
     this.overlay = view && new Overlay(view, () => this.watcher, controller);
     if (pickingTarget) pickStepTarget(() => this.watcher, controller);
     this.helpOverlay = IS_TOP && (help || watch === "suggestions") ? new HelpOverlay(controller) : undefined;
     this.watcher = watch && new Watcher(watch === "recording", controller);
-    // Before the watcher's listeners, which pass over what happens during an act.
+    // The performer listens before the captures, which ignore what happens during an act.
     this.performer = watch === "run" && this.watcher ? new Performer(this.watcher, this.relay) : undefined;
     if (this.watcher) watchActions(this.watcher);
     this.watcher?.setConfig(this.config);
@@ -144,6 +144,6 @@ if (!globalThis.stepmark?.isAlive()) {
   globalThis.stepmark = script;
   void script.sync();
   chrome.runtime.onMessage.addListener((message: RunMessage, _, reply) => script.onMessage(message, reply));
-  // A page that comes back from the back/forward cache has slept through any change of duty.
+  // A page that comes back from the back/forward cache has missed any change of config.
   addEventListener("pageshow", ({ persisted }) => persisted && script.sync());
 }

@@ -1,4 +1,4 @@
-/** The line from a page to the background, which may be restarting at any moment. */
+/** Sends a page's messages to the background, which may be restarting at any moment. */
 import { askBackground, errorMessage, type PageMessage, RefusedError } from "../shared/messages";
 import { sleep } from "../shared/timing";
 
@@ -8,17 +8,17 @@ const ATTEMPTS = 25;
 const { runtime } = chrome;
 const inFlight = new Set<Promise<unknown>>();
 
-/** False once the extension has been reloaded or removed, which leaves this script behind. */
+/** Whether the extension still runs. A reload or removal leaves this script behind in the page. */
 export const isAlive = (): boolean => Boolean(runtime.id);
 
-/** Sends at once, since the page may be about to unload, and again until the background has it. */
+/** Send a message at once, since the page may be about to unload, and retry until the background has it. */
 export function send<T>(message: PageMessage): Promise<T | undefined> {
   const delivery = deliver<T>(message).finally(() => inFlight.delete(delivery));
   inFlight.add(delivery);
   return delivery;
 }
 
-/** For what a person has asked for. Answers with the cause if it fails. */
+/** Send a person's request without retrying. Returns the error message if it fails. */
 export function sendOnce(message: PageMessage): Promise<string | undefined> {
   return askBackground({ from: "page", message }).then(() => undefined, errorMessage);
 }
@@ -30,7 +30,7 @@ async function deliver<T>(message: PageMessage): Promise<T | undefined> {
     try {
       return await askBackground<T>({ from: "page", message });
     } catch (error) {
-      // A later scan or screenshot would be of another moment.
+      // A scan or snapshot is not retried, since the page will have changed by then.
       if (error instanceof RefusedError || message.kind === "scan" || message.kind === "snapshot") break;
       await sleep(RETRY_MS);
     }

@@ -33,7 +33,7 @@ export function NewTask({ tab, site }: { tab: number; site: string }) {
       />
       {secrets.map(([name, value], at) => (
         <label key={name}>
-          Secret, which your words can call {`{${name}}`}
+          Secret. Refer to it in your request as {`{${name}}`}
           <input
             type="password"
             autocomplete="off"
@@ -54,8 +54,8 @@ export function NewTask({ tab, site }: { tab: number; site: string }) {
         </button>
       )}
       <small>
-        It sends what the page shows to your team’s model, and asks before it saves, sends or deletes. A
-        password that you add stays in this browser: the agent knows only its name.
+        The agent sends what the page shows to your team’s model, and asks before it saves, sends or deletes.
+        A password that you add stays in this browser: the agent knows only its name.
       </small>
     </section>
   );
@@ -78,7 +78,7 @@ export function Chat({ view, task }: { view: RunView; task: TaskView }) {
           ))}
         </ol>
       )}
-      {first > 1 && <small>Its earlier steps are in the portal, under Runs.</small>}
+      {first > 1 && <small>Earlier steps are in the portal, under Runs.</small>}
       <ol class="told" aria-label="Steps">
         {task.steps?.map((step) => (
           <TaskStep key={step.number} step={step} />
@@ -151,7 +151,7 @@ function Ending({ view, task: { conclusion, writes, can_be_saved } }: { view: Ru
 
 function endingTitle({ status }: RunView, conclusion: Conclusion | undefined): string {
   if (status === "completed") return conclusion?.evidence ? "Done" : "Unverified";
-  return conclusion ? "It could not do this" : "Stopped";
+  return conclusion ? "The agent could not do this" : "Stopped";
 }
 
 interface MessageFormProps {
@@ -160,7 +160,7 @@ interface MessageFormProps {
   request(text: string): PanelRequest;
 }
 
-/** Enter sends it. The words stay if it is refused. */
+/** A text box that Enter sends. The text stays if the request is refused. */
 function MessageForm({ label, button, request }: MessageFormProps) {
   const [isBusy, send] = useRequest();
   const onSubmit = async (event: SubmitEvent) => {

@@ -1,4 +1,4 @@
-/** Having a run done for the person: asking for that, and for its inputs. */
+/** The buttons that start the autopilot, and the form for its inputs. */
 import type { InputView, RunView } from "../shared/protocol";
 import { RequestButton, useRequest } from "./components";
 
@@ -31,7 +31,7 @@ export function Inputs({ view: { step, pilot } }: { view: RunView }) {
       {pilot?.inputs?.map((input) => (
         <Input key={input.key} input={input} />
       ))}
-      <small>What you leave empty, you enter in the app when its step comes.</small>
+      <small>If you leave an input empty, you enter it in the app at its step.</small>
       <div class="actions leaving">
         <RequestButton request={{ kind: "press", button: "hold" }}>Cancel</RequestButton>
         <button type="submit" class="primary" disabled={isBusy}>

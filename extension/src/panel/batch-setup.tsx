@@ -1,11 +1,11 @@
-/** Coming to a batch: choosing its file and its columns, or one that is unfinished. */
+/** Setting up a batch: choosing its file and columns, or reopening an unfinished one. */
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import type { BatchChoices, BatchInput, BatchView, ListedBatch } from "../shared/batches";
 import { dataUrlOf } from "../shared/encoding";
 import { errorMessage } from "../shared/messages";
 import { ask, ErrorContext, RequestButton, useRequest } from "./components";
 
-// The server's limit is lower, and says so. A file of this size would not reach it.
+// The server has a lower limit and a message for it, but a file of this size would not reach the server.
 const MAX_FILE_BYTES = 20 * 1024 * 1024;
 const kind = "batch";
 
@@ -23,7 +23,7 @@ export function ForEachRow({ procedure, title, tab }: { procedure: string; title
     } catch (error) {
       setError(errorMessage(error));
     }
-    // So that the same file can be chosen again, once it has been put right.
+    // Reset the input, so that the same file can be chosen again once it is corrected.
     input.value = "";
   };
   return (
@@ -85,7 +85,7 @@ export function BatchChoicesForm({ view: stored }: { view: BatchView }) {
             onChoose={(...choice) => assign(input, ...choice)}
           />
         ) : (
-          <small key={input.key}>You give “{input.name}” to the app yourself, in each row.</small>
+          <small key={input.key}>You give “{input.name}” to the app yourself, for each row.</small>
         ),
       )}
       {view.unused_columns.length > 0 && (
@@ -94,7 +94,7 @@ export function BatchChoicesForm({ view: stored }: { view: BatchView }) {
           <bdi>{view.unused_columns.map((name) => `“${name}”`).join(", ")}</bdi>
         </p>
       )}
-      {checkbox("skips_stuck_rows", "Skip a row that gets stuck, and go on")}
+      {checkbox("skips_stuck_rows", "Skip a row that gets stuck, and continue")}
       {checkbox("runs_repeats", "Also run rows that repeat an earlier one")}
     </div>
   );
@@ -111,14 +111,14 @@ function Column({
 }) {
   const [id, chosen] = [`column-${input.key}`, view.columns[input.key]];
   const usesDefault = input.key in view.if_empty;
-  // A column that is not used may be meant for it, so the default then has to be chosen.
+  // An unused column may be meant for this input, so the default then has to be chosen explicitly.
   const needsChoice = input.default
     ? !usesDefault && view.status === "draft" && view.unused_columns.length > 0
     : input.is_required;
   const pick = (value: string) =>
     onChoose(/^\d+$/.test(value) ? Number(value) : undefined, value === "default");
   const records = view.sample.filter(({ role }) => !role);
-  // The sample has the rows that are left out, but it may not have all of them.
+  // The sample lists rows that are left out, but maybe not all of them.
   const hasEmptyCell =
     records.some(({ cells }) => chosen !== undefined && !cells[chosen]) ||
     view.counts.invalid > view.sample.filter(({ status }) => status === "invalid").length;

@@ -1,4 +1,4 @@
-/** A batch: how far it is, the row that is open, and what came of each. */
+/** Shows a batch: its progress, the current row and each row's result. */
 import { useEffect } from "preact/hooks";
 import type { BatchRow, ListedBatch, OpenBatch, RowStatus } from "../shared/batches";
 import type { RunView } from "../shared/protocol";
@@ -24,7 +24,7 @@ const rowCount = (count: number) => `${count.toLocaleString()} ${count === 1 ? "
 
 export function Batch({ batch, run }: { batch: OpenBatch; run?: RunView }) {
   useEffect(() => {
-    // Its rows can be settled in the portal too.
+    // Refresh on focus, since rows can be settled in the portal too.
     const refresh = () => void ask({ kind, does: "refresh" }).catch(() => undefined);
     addEventListener("focus", refresh);
     return () => removeEventListener("focus", refresh);

@@ -1,3 +1,4 @@
+/** The components and hooks that the panel's views share. */
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 import { askBackground, errorMessage, type PanelRequest } from "../shared/messages";
@@ -5,10 +6,10 @@ import { splitQuotes } from "../shared/wording";
 
 export const ask = <T,>(message: PanelRequest): Promise<T> => askBackground<T>({ from: "panel", message });
 
-/** Shows why the last request failed, or clears that. */
+/** Provides the function that shows or clears the panel's error message. */
 export const ErrorContext = createContext<(message: string | undefined) => void>(() => undefined);
 
-/** `send` answers whether it went well. */
+/** Return a function that sends a request, shows its error, and resolves to whether it succeeded. */
 export function useRequest(): [isBusy: boolean, send: (request: PanelRequest) => Promise<boolean>] {
   const [setError, [isBusy, setBusy]] = [useContext(ErrorContext), useState(false)];
   const send = async (request: PanelRequest) => {
@@ -25,7 +26,7 @@ export function useRequest(): [isBusy: boolean, send: (request: PanelRequest) =>
 interface RequestButtonProps {
   request: PanelRequest;
   className?: string;
-  /** A question to answer first. */
+  /** A question that the person has to confirm first. */
   confirmation?: string;
   label?: string;
   children: ComponentChildren;
@@ -57,7 +58,7 @@ export function Sentence({ text }: { text: string }) {
   );
 }
 
-/** A quotation keeps its own direction of writing. */
+/** Render text whose quotations keep their own writing direction. */
 export function QuotedText({ text }: { text: string }) {
   return (
     <>

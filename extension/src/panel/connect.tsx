@@ -1,3 +1,4 @@
+/** The form that opens a portal to connect the extension. */
 import { useState } from "preact/hooks";
 import { useRequest } from "./components";
 

@@ -1,3 +1,4 @@
+/** The panel's start page, shown when there is no recording, run or batch. */
 import type { Status } from "../shared/messages";
 import { NewTask } from "./agent";
 import { UnfinishedBatches } from "./batch-setup";

@@ -1,3 +1,4 @@
+/** The card for a recording that the portal's editor has asked for. */
 import type { InAppEdit } from "../shared/messages";
 import { RequestButton, Sentence } from "./components";
 

@@ -1,3 +1,4 @@
+/** The side panel's entry point. It picks the view from the background's status. */
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Status } from "../shared/messages";
@@ -65,7 +66,7 @@ function Panel() {
                 <RequestButton
                   request={{ kind: "discard" }}
                   className="danger"
-                  confirmation="Discard all that the server does not have? This cannot be undone."
+                  confirmation="Discard everything that has not been sent? This cannot be undone."
                 >
                   Discard what is not sent
                 </RequestButton>

@@ -1,3 +1,4 @@
+/** Shows a run's composed text, with buttons to copy it. */
 import { useState } from "preact/hooks";
 import { COPY_FORMATS, type CopyFormat, clipboardContentOf, copyNow } from "../shared/clipboard";
 import type { OutputView } from "../shared/protocol";

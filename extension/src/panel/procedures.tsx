@@ -1,4 +1,4 @@
-/** The procedures for this page, the others, and “How do I…”. */
+/** Lists the procedures for this page and the others, with the “How do I…” search. */
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import type { Procedure } from "../shared/api";
@@ -8,7 +8,7 @@ import { ForEachRow } from "./batch-setup";
 import { ask, RequestButton } from "./components";
 import { type ActivePage, mayHavePublished } from "./tab";
 
-// Beyond this, asking is quicker than scrolling.
+// Beyond this many, searching is quicker than scrolling.
 const MAX_LISTED = 50;
 const DEBOUNCE_MS = 400;
 
@@ -18,7 +18,7 @@ interface Entry {
   note?: string;
 }
 
-/** By a procedure's id, the ways in which the person may have it done for them. */
+/** By procedure id, the automation features that the person may use with it. */
 const FeaturesByProcedure = createContext(new Map<string, Status["features"][string]>());
 
 export function Procedures({ page, features }: { page: ActivePage; features: Status["features"] }) {
@@ -131,7 +131,7 @@ function List({ title, entries, tab }: { title: string; entries: Entry[]; tab?: 
   );
 }
 
-/** Or why they could not be loaded. */
+/** Return the published procedures, or the error message if they could not be loaded. */
 export function usePublished(): Procedure[] | string | undefined {
   const [all, setAll] = useState<Procedure[] | string>();
   useEffect(() => {

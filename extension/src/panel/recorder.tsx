@@ -1,3 +1,4 @@
+/** Shows a recording's controls and its steps so far. */
 import { useEffect, useRef } from "preact/hooks";
 import type { Status } from "../shared/messages";
 import { RequestButton, Sentence } from "./components";

@@ -1,3 +1,4 @@
+/** Shows a run's current step and its buttons. */
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Button } from "../shared/messages";
@@ -23,9 +24,9 @@ import { ask, QuotedText, RequestButton, Sentence } from "./components";
 
 interface RunProps {
   view: RunView;
-  /** The number of the batch's row that it is. */
+  /** The row's number, if the run is part of a batch. */
   row?: number;
-  /** In the place of the buttons that steer and stop it. */
+  /** Replaces the Back, Skip, Pause and Stop buttons. */
   children?: ComponentChildren;
 }
 

@@ -1,4 +1,4 @@
-/** Offers of help on this site, and for editors, its pins. */
+/** A site's settings: the switch for suggestions and, for editors, its pins. */
 import { useState } from "preact/hooks";
 import type { PageHelp, PinDraft } from "../shared/messages";
 import { PIN_NAMES } from "../shared/wording";
@@ -107,9 +107,7 @@ function PinForm({ onDone }: { onDone(draft?: PinDraft): void }) {
         </div>
       )}
       <div class="field">
-        <label for="pin-text">
-          {kind === "tip" ? "What the tip says" : "Its label, if you want your own"}
-        </label>
+        <label for="pin-text">{kind === "tip" ? "What the tip says" : "Label (optional)"}</label>
         <textarea
           id="pin-text"
           name="text"

@@ -1,4 +1,4 @@
-/** The page that the panel stands beside, and the help that there is for it. */
+/** Tracks the active tab's page, and the help that exists for it. */
 import { useEffect, useState } from "preact/hooks";
 import type { PageHelp } from "../shared/messages";
 import { ask } from "./components";
@@ -38,12 +38,12 @@ export function usePage(): ActivePage {
   return page;
 }
 
-/** The panel stays open while a procedure is published in the tab beside it. */
+/** Whether a tab's update may mean that a procedure was just published, while the panel stayed open. */
 export function mayHavePublished({ status }: { status?: string }, url: string | undefined): boolean {
   return status === "complete" && Boolean(url?.includes("/procedures/"));
 }
 
-/** A panel in a window of its own goes by the window that was used last. */
+/** Return the active tab. A panel in a window of its own uses the window that was used last. */
 async function activeTab(): Promise<chrome.tabs.Tab | undefined> {
   const [own] = await chrome.tabs.query({ active: true, currentWindow: true, windowType: "normal" });
   const others = own ? [own] : await chrome.tabs.query({ active: true, windowType: "normal" });

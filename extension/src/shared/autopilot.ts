@@ -1,10 +1,10 @@
-/** What a run's view says about the requests that are held back for it. */
+/** Reads the autopilot's status from a run's view, to decide which requests are held back. */
 import type { PilotView } from "./protocol";
 
-/** Whether steps are being done for the person. Otherwise only what earlier acts set off is held back. */
+/** Whether the autopilot is performing steps. If not, only requests that earlier acts trigger are held back. */
 export const isAutopilotActive = (pilot: PilotView | undefined): boolean =>
   pilot?.status === "working" || pilot?.status === "asking";
 
-/** Whether the run has gone on from a question without letting the held requests be sent. */
+/** Whether the run has left an approval question without releasing the held requests. */
 export const wasApprovalDeclined = (before: PilotView | undefined, now: PilotView | undefined): boolean =>
   before?.status === "asking" && now?.status !== "asking" && !now?.act?.releases;

@@ -1,7 +1,7 @@
 /** A batch as the extension keeps it, and the panel's requests about one. */
 import type { Batch, BatchDetail, PatchedBatchChoicesRequest, RowVerdictRequest } from "./api";
 
-/** The OpenAPI schema gives a row's status as a plain string. */
+/** A row's status, which the OpenAPI schema gives only as a plain string. */
 export type RowStatus =
   "waiting" | "running" | "done" | "confirmed" | "unsure" | "refused" | "skipped" | "invalid";
 
@@ -11,14 +11,14 @@ export type BatchChoices = Required<PatchedBatchChoicesRequest>;
 export type ListedBatch = Batch & { counts: Record<RowStatus, number> };
 export type BatchView = ListedBatch & BatchChoices & Omit<BatchDetail, keyof (Batch & BatchChoices)>;
 
-/** The one that the panel has open. */
+/** The batch that the panel has open. This shape is stored. */
 export interface OpenBatch {
   view: BatchView;
-  /** Its page in the portal. */
+  /** The batch's page in the portal. */
   page: string;
-  /** This browser takes up one row after another. */
+  /** This browser is running the batch's rows. */
   isGoing?: boolean;
-  /** The run of the last row that it took up. */
+  /** The execution of the last row that this browser started. */
   execution?: string;
 }
 

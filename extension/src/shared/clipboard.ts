@@ -1,8 +1,8 @@
-/** For the portal, the panel and the card. The Clipboard API is missing on plain HTTP. */
+/** Copies to the clipboard for the portal, the panel and the card. The Clipboard API is missing on plain HTTP. */
 import type { OutputView } from "./protocol";
 
 export type CopyFormat = "markdown" | "text" | "html";
-/** By their media types. */
+/** Text by media type. */
 export type ClipboardContent = Record<string, string>;
 
 export const COPY_FORMATS: Record<CopyFormat, string> = {
@@ -21,7 +21,7 @@ export function clipboardContentOf(
     : { "text/plain": output[format] ?? "" };
 }
 
-/** Only during a click or a key press. The page's own handlers are kept out of it. */
+/** Copy content, bypassing the page's own handlers. It works only during a click or a key press. */
 export function copyNow(content: ClipboardContent): boolean {
   const fill = (event: ClipboardEvent) => {
     event.preventDefault();

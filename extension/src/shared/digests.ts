@@ -1,12 +1,12 @@
-/** Lets the server find a text in what it has, without being sent the text. `core/screen/digests.py` is its twin. */
+/** Hashes text so that the server can find it without being sent it. `core/screen/digests.py` is the other half. */
 import { toHex } from "./encoding";
 
 const WORDS_PER_DIGEST = 3;
 const MAX_DIGESTS = 2000;
-// As for the echoes of a masked part.
+// The same minimum as for masking a blurred part's text elsewhere on the page.
 const MIN_CHARS = 5;
 
-/** One for each run of three words. A lone word among other lines is a label, unless it has a digit. */
+/** Return a digest for each run of three words. A lone word with no digit among other lines is a label, and skipped. */
 export function digestsOf(lines: string[]): Promise<string[]> {
   const phrases = lines.flatMap((line) => {
     const words =

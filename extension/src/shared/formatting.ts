@@ -1,7 +1,7 @@
 /**
- * Whether a field that formats its text still holds the value that it was given.
+ * Compares a value with what a field shows after formatting it.
  *
- * core/screen/formatting.py does the same on the server, and both are tested with one table.
+ * core/language/formatted_values.py does the same on the server, and both are tested with one table.
  */
 const NUMBER = /^(\d+|[1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\2)*\d{3})(?:([.,])(\d*))?$/;
 const DATE_OR_TIME = /^\d+(?:[-/:]\d+)+$/;
@@ -9,10 +9,10 @@ const CURRENCY = /[\p{Sc}%]/gu;
 const SEPARATORS = /[\s()/:-]/;
 const DOT_BETWEEN_DIGITS = /(?<=\d)\.(?=\d)/g;
 
-/** `point` is the page's decimal mark, which says which number "1.250" is. */
+/** Whether a field still holds the value asked for. The page's decimal mark says which number "1.250" is. */
 export function isSameValue(inField: string, asked: string, decimalMark: string): boolean {
   let [held, given] = [normalize(inField), normalize(asked)];
-  // Only a text with both cases says which letters are capitals.
+  // Case counts only if the given text has both cases.
   if (given === given.toLowerCase() || given === given.toUpperCase())
     [held, given] = [held.toLowerCase(), given.toLowerCase()];
   if (held === given || given.includes("@")) return held === given;
@@ -21,7 +21,7 @@ export function isSameValue(inField: string, asked: string, decimalMark: string)
     const currencies = [held, given].map((each) => each.match(CURRENCY)?.join("")).filter(Boolean);
     return heldAmount === givenAmount && new Set(currencies).size < 2;
   }
-  // A mask shows the places that are still free.
+  // An input mask shows its unfilled positions as underscores.
   const shown = given.includes("_") ? held : held.replace(/_[_\s()/:.-]*$/, "");
   return isRegrouped(groupsOf(shown), groupsOf(given), /\d/.test(given));
 }
@@ -36,7 +36,7 @@ export function decimalMarkOf(language: string): string {
 
 const normalize = (text: string) => text.normalize("NFKC").replaceAll("−", "-").replace(/\s+/g, " ").trim();
 
-/** A zero in front is kept, as it is part of a postcode. */
+/** Return a number in canonical form, or undefined. A leading zero is kept, as it may be part of a postcode. */
 function parseAmount(text: string, decimalMark: string): string | undefined {
   const bare = text.replace(CURRENCY, "").trim();
   const unsigned = bare.replace(/^- ?/, "");
@@ -47,14 +47,14 @@ function parseAmount(text: string, decimalMark: string): string | undefined {
   return whole && !(group && group === mark) ? amount(whole, fraction) : undefined;
 }
 
-/** What stands between its separators. A lone dot is a decimal point, and a dash in front is a sign. */
+/** Split a text at its separators. A lone dot is a decimal point, and a leading dash is a sign. */
 function groupsOf(text: string): string[] {
   const dotless = text.match(DOT_BETWEEN_DIGITS)?.[1] ? text.replace(DOT_BETWEEN_DIGITS, "/") : text;
   const padded = DATE_OR_TIME.test(dotless) ? dotless.replace(/\b\d\b/g, "0$&") : dotless;
   return padded.replace(/^-/, "−").split(SEPARATORS).filter(Boolean);
 }
 
-/** Separators may be added, or dropped from a text with digits. Moving one makes another date. */
+/** Whether separators were only added, or dropped from a text with digits. Moving one makes another date. */
 function isRegrouped(held: string[], given: string[], hasDigits: boolean): boolean {
   const isWithin = (some: string[], all: string[]) => {
     const ends = new Set(groupEnds(all));

@@ -1,11 +1,12 @@
+/** Points, rectangles, and transforms between frames. */
 export type Point = [x: number, y: number];
 export type Rect = [x: number, y: number, width: number, height: number];
 
-/** How a frame's own coordinates map onto those of what holds it. */
+/** How a frame's coordinates map onto its parent's. */
 export interface FrameTransform {
   origin: Point;
   scale: Point;
-  /** The part of it that can be seen. */
+  /** The visible part of the frame. */
   clip: Rect;
 }
 
@@ -44,7 +45,7 @@ export function mapPoint(point: Point, transform: FrameTransform): Point {
   return centre(mapRect([...point, 0, 0], transform));
 }
 
-/** A frame within a frame. */
+/** Return the transform of a frame within a frame. */
 export function composeTransforms(inner: FrameTransform, outer: FrameTransform): FrameTransform {
   return {
     origin: mapPoint(inner.origin, outer),

@@ -1,4 +1,4 @@
-/** What the extension's parts say to each other. What they say to the server is in protocol.ts. */
+/** The messages between the extension's own contexts. Those to the server are in protocol.ts and api.ts. */
 import type { BatchRequest, OpenBatch } from "./batches";
 import type { FrameTransform, Point, Rect } from "./geometry";
 import type { OutgoingRequest, ResponseSummary } from "./page-world";
@@ -21,7 +21,7 @@ import type {
 } from "./protocol";
 
 export interface FrameBox extends FrameTransform {
-  /** Absent while the frame has not answered, as one that Chrome keeps extensions out of never does. */
+  /** Absent until the frame answers. One that Chrome keeps extensions out of never does. */
   document?: string;
   name: string;
 }
@@ -32,10 +32,10 @@ export interface Layout {
   isTop: boolean;
   /** Rises with every change to the document. */
   version: number;
-  /** Rises whenever anything in it scrolls. */
+  /** Rises whenever anything in the document scrolls. */
   scrolls: number;
   url: string;
-  /** The address that this entry of the history had, if the app has replaced it. */
+  /** The URL that this history entry had at first, if the app has replaced it. */
   firstUrl?: string;
   title: string;
   language?: string;
@@ -46,7 +46,7 @@ export interface Layout {
   frames: FrameBox[];
   /** The controls that can be seen, by ref. */
   controls: Record<string, Rect>;
-  /** What no screenshot may show. */
+  /** The rectangles that no screenshot may show. */
   masks: Rect[];
 }
 
@@ -54,7 +54,7 @@ export interface ScanReport {
   layout: Layout;
   elements: Element[];
   secretFields: string[];
-  /** What has been typed into them. The background keeps it in memory alone, for the next pages to mask. */
+  /** The values typed into secret fields. The background keeps them in memory only, to mask on later pages. */
   secrets: string[];
   shows?: Record<string, number>;
 }
@@ -73,9 +73,9 @@ export interface Action
   id: string;
   timestamp: number;
   snapshot: ActionSnapshot;
-  /** When it began, if that was later than its moment, which a quick second click shares with the first. */
+  /** When the action began, if later than its snapshot, which a quick second click shares with the first. */
   began?: number;
-  /** No step in itself, though it may be how someone performs one. */
+  /** The action is no step in itself, though it may be how someone performs one. */
   implied?: boolean;
 }
 
@@ -86,15 +86,15 @@ export interface Privacy {
   selectors: string[];
   /** The names of the secret fields that have been seen on this origin. */
   parameters: string[];
-  /** What has been typed into them in this recording or run. */
+  /** The values typed into secret fields in this recording or run. */
   secrets: string[];
-  /** In a run, the fields that an editor has called secret. */
+  /** In a run, the fields that an editor has marked as secret. */
   secretFields?: Element[];
 }
 
-/** What a page is to do. With no field, nothing at all. */
+/** What a page's content script is to do. An empty config means nothing at all. */
 export interface PageConfig {
-  /** `noticing` is on a site where the person has asked for offers of help. */
+  /** Why the page is watched. `suggestions` is on a site where the person has opted in to them. */
   watch?: "recording" | "run" | "suggestions";
   view?: RunView;
   /** The person is pointing at what to blur. */
@@ -105,16 +105,16 @@ export interface PageConfig {
   pinning?: boolean;
   help?: Pick<SiteHelp, "pins" | "procedures">;
   offer?: Offer;
-  /** The tab's unsafe requests have to be asked about. */
+  /** The page has to ask the background before it sends an unsafe request. */
   blocksWrites?: boolean;
-  /** In a recording, what has been typed, by its events' ids. */
+  /** In a recording, the typed values by event id. */
   typedValues?: Record<string, string>;
   privacy?: Privacy;
 }
 
 export interface Offer {
   suggestion: Suggestion;
-  /** When it goes away by itself. */
+  /** When the offer expires. */
   until: number;
 }
 
@@ -124,12 +124,12 @@ export interface PinDraft extends Pick<PinView, "kind" | "text" | "procedures"> 
   everywhere: boolean;
 }
 
-/** Something that the portal's editor needs done in the app. It is recorded, and handed to the page `back`. */
+/** A recording that the portal's editor asks for in the app. The portal's page `back` receives the result. */
 export interface InAppEdit {
   kind: "insert" | "pick" | "follow";
   title: string;
   url?: string | null;
-  /** The steps that it is about. */
+  /** The instructions of the steps that the edit concerns. */
   script: string[];
   back: string;
 }
@@ -143,19 +143,19 @@ export interface ActResult extends Pick<ReportResult, "act" | "outcome" | "reaso
   opens?: string;
 }
 
-/** What the background tells a page that is in a run. */
+/** A message from the background to a page that is in a run. */
 export type RunMessage =
   RunView | { type: "act"; act: Act } | { type: "halt" } | { type: "present"; ref: string };
 
-/** What the card and the panel both offer. `picture` asks for the step's recorded screenshot, as a data URL. */
+/** A request that both the card and the panel make. `picture` asks for the step's recorded screenshot. */
 export type RunRequest =
   ({ kind: "press" } & ButtonPress) | { kind: "choose"; ref: string; step: number } | { kind: "picture" };
 
-/** `url` and `page` only serve to recognise the request, and `path` is its masked path. */
+/** A page's request. `url` and `page` only serve to recognise it, and `path` is its masked path. */
 export type PageRequest = OutgoingRequest & {
   path: string;
   page: string;
-  /** An act that only reads has set it off, though the person has taken over since. */
+  /** A read-only act triggered the request, though the person has taken over since. */
   isLate?: boolean;
 };
 export type RequestVerdict = "send" | "hold";
@@ -181,13 +181,13 @@ export type PageMessage =
 /** What the background calls in a page. It lives in the extension's isolated world, out of the page's reach. */
 export interface ContentScriptApi {
   isAlive(): boolean;
-  /** Asks for its duty, and takes that up. */
+  /** Fetch the page's config and apply it. */
   sync(): Promise<void>;
-  /** Resolves once the background has all that has happened. */
+  /** Flush buffered actions and the screen, and resolve once the background has them. */
   conclude(): Promise<unknown>;
   rescan(): void;
   layout(): Layout | undefined;
-  /** Takes the overlay out of a screenshot, and puts it back. */
+  /** Hide the overlay for a screenshot. */
   hideOverlay(): Promise<void>;
   showOverlay(): Promise<void>;
 }
@@ -200,6 +200,7 @@ export type BridgeRequest =
   | { kind: "identify" }
   | { kind: "connect"; token: string }
   | { kind: "guide"; procedure: string; draft?: boolean; inputs?: Record<string, string> }
+  // Released portals send an in-app edit under this name.
   | { kind: "errand"; errand: InAppEdit };
 
 export interface BridgeAnswer {
@@ -237,7 +238,7 @@ export interface PageHelp {
   procedures: ProcedureHelp[];
   pins: PinView[];
   wantsSuggestions: boolean;
-  /** How many of its procedures the person has said no to. */
+  /** How many of the site's procedures the person has declined. */
   declined: number;
   canPin: boolean;
 }
@@ -256,7 +257,7 @@ export interface Status {
   /** How many parts of pages the person has blurred. */
   blurred: number;
   steps: ListedStep[];
-  /** Steps that the server does not have yet, from this recording and earlier ones. */
+  /** The number of steps that the server does not have yet, from this recording and earlier ones. */
   unsent: number;
   /** A recording has been stopped, and the server has not heard of that. */
   finalizing: boolean;
@@ -266,7 +267,7 @@ export interface Status {
   run?: RunView;
   batch?: OpenBatch;
   pinning: boolean;
-  /** By the id of a site, what the person may have done for them there. */
+  /** By site id, the automation features that the person may use there. */
   features: Record<string, SiteHelp["features"]>;
   problem?: string;
 }

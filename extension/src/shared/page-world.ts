@@ -1,13 +1,17 @@
-/** What the script in the page's own world and the content script say to each other, by events on `window`. */
+/**
+ * The messages between the page-world script and the content script, sent as events on `window`.
+ *
+ * The page-world script of an older version can outlive an update, so their names and fields stay as they are.
+ */
 import type { Effect, NativeDialog } from "./protocol";
 
-/** What follows its input or load by longer than this runs by itself. */
+/** Code that runs longer than this after its input or load counts as running by itself. */
 export const MAX_TRIGGER_AGE_MS = 5000;
 
-/** What set a request off, as far as the page can tell. */
+/** What triggered a request, as far as the page can tell. */
 export interface Trigger {
   kind?: "input" | "leaving" | "load" | "timer";
-  /** When that was, in milliseconds since 1970. */
+  /** When the trigger happened, in milliseconds since 1970. */
   at: number;
 }
 
@@ -15,17 +19,17 @@ export interface OutgoingRequest extends Pick<Effect, "kind" | "method" | "only_
   id: string;
   url: string;
   trigger: Trigger;
-  /** Of its body. It stays in the browser, where it tells a repeated request. */
+  /** A hash of the body, to detect a repeated request. It stays in the browser. */
   digest?: number;
-  /** The page cannot read the answer, or does not wait for it. */
+  /** The page cannot read the response, or does not wait for it. */
   isOneWay?: boolean;
-  /** It can be held back and sent later. */
+  /** The request can be held back and sent later. */
   canWait?: boolean;
 }
 
 export interface ResponseSummary extends Pick<Effect, "status" | "content" | "shape"> {
   id: string;
-  /** The address that answered, after a redirect. */
+  /** The final URL, after a redirect. */
   redirect?: string;
 }
 
@@ -42,13 +46,13 @@ interface WorldMessages {
   watch: boolean;
 }
 
-/** Returns whether a listener cancelled it. Only text passes from one world to the other. */
+/** Send a message as JSON, since only text crosses worlds. Returns whether a listener cancelled it. */
 export function postAcrossWorlds<K extends keyof WorldMessages>(name: K, message: WorldMessages[K]): boolean {
   const detail = JSON.stringify(message);
   return !dispatchEvent(new CustomEvent(`stepmark:${name}`, { detail, cancelable: true }));
 }
 
-/** The listener cancels the message by returning true. */
+/** Listen for a message. The listener cancels it by returning true. */
 export function listenAcrossWorlds<K extends keyof WorldMessages>(
   name: K,
   listener: (message: WorldMessages[K]) => unknown,

@@ -1,4 +1,4 @@
-/** Finds what must not leave a page in a piece of text or an address. */
+/** Finds and masks what must not leave a page, in text and in URLs. */
 import { safeDecode } from "./encoding";
 export const MASK = "•••";
 
@@ -7,11 +7,11 @@ export type Span = [start: number, end: number];
 export interface MaskingOptions {
   /** Values that are private wherever they turn up. */
   secrets: string[];
-  /** Whether e-mail addresses and phone numbers are. */
+  /** Whether e-mail addresses and phone numbers are private. */
   contacts: boolean;
-  /** Whether all content is, and so every value in an address. */
+  /** Whether all content is private, including every value in a URL. */
   labelsOnly: boolean;
-  /** The names of secret fields, which a form may put into the next page's address. */
+  /** The names of secret fields, which a form may put into the next page's URL. */
   parameters: string[];
 }
 
@@ -22,12 +22,12 @@ const MIN_SUBSTRING_CHARS = 6;
 const EMAIL = /[\p{L}\p{N}._%+-]{1,64}(?:@|%40)[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu;
 const CARD = /(?<!\d\.?)\d(?:(?: {1,40}|-)?\d){12,40}(?!\d)/g;
 const CARD_GROUPS = /^(1[3-9]|4,4,4,[1-4]|4,4,4,4,[1-3]|4,6,[45])$/;
-// A text that is nothing but the first groups of a card's number, as a field's is while that is typed.
+// Only the first groups of a card number, as in a field while it is typed.
 const CARD_START = /^[2-6]\d{3}(?:(?: \d{4}){1,2}|(?:-\d{4}){2})(?:[ -]\d{0,3})?$/g;
-// With a country code, an area code in brackets, a trunk zero, or grouped as in North America.
+// A phone number with a country code, an area code in brackets, a trunk zero, or North American grouping.
 const PHONE =
   /(?:(?<!\d)\+\d(?:[ ().-]{0,2}\d){7,14}|\(\d{2,5}\)(?:[ .-]?\d){6,9}|(?<![\w./-]|\d:)(?:0\d{1,4}(?:[ /-]?\d){7,9}|0\d(?:\.\d\d){4}|(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4}))(?!\d|:\d)/g;
-/** Secrets that the words around them give away. */
+/** Secrets that are recognised by the words around them, or by a known prefix. */
 const LABELLED_SECRETS = [
   /(?<=\b(?:(?:verification|security|confirmation|one-time|log-?in|sign-in|access|your) (?:pass)?code|OTP|PIN)\b\D{0,12})\d{3}[ -]?\d{1,5}(?!\d)/gi,
   /\b\d{3}[ -]?\d{1,5}(?= is your [\w -]{0,30}(?:code|OTP|PIN)\b)/gi,
@@ -44,11 +44,11 @@ const ADDRESS = /\bhttps?:\/\/[^\s"'<>]+/g;
 const PARAMETER = /([?&#;])([^=&#?;]+)=([^&#;]*)/g;
 const SECRET_PARAMETER =
   /token|secret|passw|pwd|credential|signature|session|invit|apikey|saml|nonce|jwt|(?:^|[^a-z])(?:auth|code|key|[th]?otp|pass|pw|pin|sid|sig)$/i;
-// Long and unbroken by words: a reset link's key, but not a UUID or a slug.
+// A long token with no word breaks: a reset link's key, but not a UUID or a slug.
 const KEY = /(?<![A-Za-z0-9])(?=[A-Za-z0-9]*\d)(?=[A-Za-z0-9]*[A-Za-z])[A-Za-z0-9]{20,}/;
 const MIXED_KEY = /^(?=.*\d)(?=(?:.*[a-z][A-Z]){3})[\w-]{24,}=*$/;
 
-/** In order, and not overlapping. */
+/** Return the private spans of a text, in order and not overlapping. */
 export function privateSpans(text: string, { secrets, contacts }: MaskingOptions): Span[] {
   const spans: Span[] = [];
   if (text.length < MIN_SECRET_CHARS || (secrets.length === 0 && !/[\d@:_-]|eyJ/.test(text))) return spans;
@@ -83,7 +83,7 @@ export function labelledSecretsIn(text: string): string[] {
   return LABELLED_SECRETS.flatMap((pattern) => text.match(pattern) ?? []);
 }
 
-/** What someone's own words give as a password, as in "sign in with the password hunter2". */
+/** Return the secrets that a sentence states, as in "sign in with the password hunter2". */
 export function secretsStatedIn(text: string): string[] {
   const given = Array.from(text.matchAll(STATED_SECRET)).flatMap(([, link = "", quoted, bare = ""]) => {
     const word = bare.replace(/[.,;]$/, "");
@@ -97,7 +97,7 @@ export function maskText(text: string, masking: MaskingOptions): string {
   return maskSpans(text, privateSpans(text, masking));
 }
 
-/** Absolute or relative. */
+/** Mask the private parts of an absolute or relative URL. */
 export function maskAddress(address: string, masking: MaskingOptions): string {
   if (/^(data|blob|javascript|mailto|tel|sms):/i.test(address)) return address.replace(/:.*/s, ":");
   const bare = address.replace(/^(\w+:\/\/)[^/?#]*@/, "$1");
@@ -107,7 +107,7 @@ export function maskAddress(address: string, masking: MaskingOptions): string {
       tokenSpans(bare, (name) => masking.labelsOnly || masking.parameters.includes(safeDecode(name))),
     ),
   );
-  // Part by part, since an address spells "a b@c" in several ways.
+  // Each part is tested decoded, since a URL can spell "a b@c" in several ways.
   const start = masked.match(/^\w+:\/\/[^/?#]*/)?.[0] ?? "";
   const rest = masked.slice(start.length).replace(/[^/?&#=;]+/g, (part) => {
     const variants = [safeDecode(part), safeDecode(part.replaceAll("+", " "))];
@@ -135,7 +135,7 @@ function tokenSpans(address: string, isPrivate = (_name: string) => false): Span
   return spans;
 }
 
-/** A card's number may run on into the numbers around it, so every stretch of groups is tried. */
+/** Find card numbers. One may run on into the numbers around it, so every stretch of groups is tried. */
 function cardSpans(text: string): Span[] {
   return Array.from(text.matchAll(CARD)).flatMap(({ 0: found, index }): Span[] => {
     const groups = found.split(/[ -]+/);
@@ -148,7 +148,7 @@ function cardSpans(text: string): Span[] {
   });
 }
 
-/** The Luhn check. */
+/** Whether the digits have a card's length and pass the Luhn check. */
 function isCardNumber(digits: string): boolean {
   const weighted = [...digits].reverse().map((digit, place) => Number(digit) * (1 + (place % 2)));
   const sum = weighted.reduce((total, each) => total + (each > 9 ? each - 9 : each), 0);

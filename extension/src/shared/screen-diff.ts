@@ -1,10 +1,10 @@
 import type { Changes, Element, Screen } from "./protocol";
 
-/** Remembers the last screen that the server has, so that the next can go as its difference from that one. */
+/** Remembers the last screen that the server has, so that the next can be sent as a diff against it. */
 export class ScreenDiffer {
   private base?: { stream: string; id: string; indexByKey: Map<string, number> };
 
-  /** `stream` is the recording or run. Call `sent` once the server has taken it. */
+  /** Build a screen's body for `stream`, the recording or run. Call `sent` once the server has accepted it. */
   prepare(
     stream: string,
     id: string,
@@ -28,7 +28,7 @@ export class ScreenDiffer {
     };
   }
 
-  /** Answers whether there was anything to forget. */
+  /** Forget the last screen, and return whether there was one. */
   reset(): boolean {
     const had = this.base !== undefined;
     this.base = undefined;

@@ -1,4 +1,4 @@
-/** The shape of an answer: its keys, its booleans and a checksum of its verdict, but none of its text. */
+/** Reduces a response to its shape: its keys, its booleans and a checksum of its status, but none of its text. */
 import type { Effect } from "./protocol";
 
 type Shape = NonNullable<Effect["shape"]>;
@@ -7,18 +7,18 @@ const MAX_KEYS = 100;
 const MAX_DEPTH = 3;
 // An object with more keys than this is a record. A smaller one says how the request went.
 const ENVELOPE_KEYS = 5;
-// Any other key may be a record's id, or an address.
+// A key that looks like code. Any other may be a record's id, or an address.
 const IDENTIFIER = /^[a-z_$][a-zA-Z_$-]{0,38}\d?$|^[A-Z][a-zA-Z_]{0,38}$/;
-// These only add caution.
+// Words for failure, which only add caution.
 const FAILURE = /^(err|error|fail|failed|failure|ng|nok)$/i;
-// As in {"status": "queued"} or {"code": 200}. A sentence or a name is none.
+// A status as in {"status": "queued"} or {"code": 200}, and not a sentence or a name.
 const STATUS_WORD = /^([a-z][a-zA-Z_-]{0,19}|[A-Z_]{1,20}|200)$/;
-// Not markup, an address or an id.
+// A plain sentence, and not markup, an address or an id.
 const SENTENCE = /^(?!\S*\d\S*$)[^<>/{}=@]{2,200}$/;
 const QUOTED = /["'“„«「‘].*["'”“»」’]/;
 const QUERY = /^\s*(#.*\s*)*(\{|query\b|fragment\b)/;
 
-/** Outer keys come first. An answer that is no object has the one key `$`, and a list its first item's. */
+/** Return a value's shape, outer keys first. A list has its first object's, and any other value the one key `$`. */
 export function shapeOf(response: unknown): Shape {
   const first: unknown = Array.isArray(response) && isObject(response[0]) ? response[0] : response;
   if (!isObject(first)) return { $: kindOf(first) };
@@ -38,7 +38,7 @@ export function shapeOf(response: unknown): Shape {
   return Object.fromEntries(entries.slice(0, MAX_KEYS));
 }
 
-/** The same, but a flag that only repeats the request's JSON is the record's data, and no verdict on it. */
+/** Return a response's shape. A flag that only echoes the request's JSON is data, and is marked `sent`. */
 export function shapeOfResponse(response: unknown, body: unknown): Shape {
   const named = ([key, kind]: [string, string]) => `${key.split(".").at(-1)} ${kind}`;
   const sent = Object.entries(shapeOf(typeof body === "string" ? parseJson(body) : undefined));
@@ -52,7 +52,7 @@ export function shapeOfResponse(response: unknown, body: unknown): Shape {
   return Object.fromEntries([...entries, ...checksums]);
 }
 
-/** Checksums of a short answer's status words, or of the sentence that is all it says. */
+/** Return checksums of a short response's status words, or of its only sentence. */
 function statusChecksums(response: unknown, body: unknown): [string, string][] {
   const values = isObject(response) ? Object.entries(response) : [["$", response] as const];
   if (values.length > ENVELOPE_KEYS) return [];
@@ -74,16 +74,16 @@ function textOf(body: unknown): string {
   return data ? JSON.stringify(data) : String([...new URLSearchParams(String(body))]);
 }
 
-/** A sentence without what names the record: quotations, numbers and the words that were sent. */
+/** Strip from a sentence what names the record: quotations, numbers and the words that were sent. */
 function withoutRecordData(sentence: string, sentWords: Set<string>): string {
-  // Some scripts set no spaces around a name.
+  // Some writing systems put no spaces around a name.
   const unspaced = [...sentWords].filter((each) => /[^\p{Script=Latin}\d_-]/u.test(each));
   const rest = unspaced.reduce((text, each) => text.replaceAll(each, " "), sentence.toLowerCase());
   const words = rest.replace(QUOTED, " ").match(/[\p{L}\d_-]+/gu) ?? [];
   return words.filter((each) => !sentWords.has(each) && !/\d/.test(each)).join("");
 }
 
-/** One byte tells “done” from “denied” in any language, and is too little to spell either. */
+/** Hash a text to one byte, which tells “done” from “denied” in any language and is too little to spell either. */
 const checksum = (text: string) => [...text].reduce((sum, each) => (sum * 31 + each.charCodeAt(0)) % 251, 0);
 
 /** Whether a request's body holds nothing but GraphQL queries. */
@@ -97,7 +97,7 @@ export function isGraphQlQuery(body: unknown): boolean {
   return operations.length > 0 && operations.every(isQuery);
 }
 
-/** Undefined if it is no JSON. */
+/** Parse JSON, or return undefined. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);

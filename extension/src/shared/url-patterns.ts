@@ -1,4 +1,4 @@
-/** Matches the server's patterns of addresses in the browser, so that the address need not leave it. */
+/** Matches URLs against the server's patterns in the browser, so that no URL has to leave it. */
 
 import { safeDecode } from "./encoding";
 import type { Page, ProcedureHelp } from "./protocol";
@@ -23,7 +23,7 @@ export function matchesPattern(pattern: string, url: string | undefined): boolea
   );
 }
 
-/** First those that can be started here, and of them those with the fewest pages to go. */
+/** Return a URL's procedures: first those that can start here, and of them those with the fewest pages to go. */
 export function proceduresFor(procedures: ProcedureHelp[], url: string | undefined): ProcedureHelp[] {
   const here = procedures.filter(({ pages }) => pages.some(({ pattern }) => matchesPattern(pattern, url)));
   const rank = (procedure: ProcedureHelp) => {

@@ -1,4 +1,4 @@
-/** Words that the overlay and the panel share. */
+/** The texts and buttons of a run, which the overlay and the panel share. */
 import type { Button } from "./messages";
 import type { CandidateView, OutputView, RunView } from "./protocol";
 
@@ -15,12 +15,13 @@ export function progressText(view: RunView): string {
 export const outputFor = ({ step, outputs }: RunView): OutputView | undefined =>
   outputs?.find(({ path }) => path === step?.output);
 
-/** What to enter, or failing that what someone once did. */
+/** Return the line that says what to enter, or failing that gives the recorded example. */
 export function valueText(view: RunView): string | undefined {
   const [{ step }, output] = [view, outputFor(view)];
   if (step && view.pilot?.status === "working") return undefined;
   if (output) return `Copy “${output.label}”, and paste it here.`;
-  if (!step && view.outputs?.length) return "Its texts are in Stepmark’s panel, and on the run’s page.";
+  if (!step && view.outputs?.length)
+    return "The composed texts are in Stepmark’s panel, and on the run’s page.";
   return step?.value ? `Enter: ${step.value}` : step?.example && `For example: ${step.example}`;
 }
 
@@ -43,7 +44,7 @@ export function endingText({ status, skipped, title, unverified, task, writes }:
   return skipped ? `You reached the end of “${title}”. ${gaps}.` : `You finished “${title}”.`;
 }
 
-/** The parts of a sentence. Every second one is a quoted name, to be shown in bold. */
+/** Split a sentence at its quotes. Every second part is a quoted name, to be shown in bold. */
 export const splitQuotes = (sentence: string): string[] => sentence.split(/“([^“”]+)”/);
 
 export interface ButtonSpec {
@@ -53,7 +54,7 @@ export interface ButtonSpec {
   option?: number;
 }
 
-/** How a step ends that is no action in the app. */
+/** Return the buttons that complete a step that is no action in the app, such as a note or a question. */
 export function confirmButtons({ step, paused }: RunView): ButtonSpec[] {
   const button = "confirm";
   if (!step || paused || (step.kind ?? "action") === "action") return [];
@@ -66,7 +67,7 @@ export function confirmButtons({ step, paused }: RunView): ButtonSpec[] {
   return [{ button, label: step.kind === "note" ? "Got it" : "I have done this", isPrimary: true }];
 }
 
-/** For someone who hesitates. */
+/** Return the extra explanation for someone who hesitates at a step. */
 export function briefingText({ step }: RunView): string | undefined {
   if (!step?.briefing) return undefined;
   const { instruction, hints = [], seconds } = step.briefing;
@@ -75,7 +76,7 @@ export function briefingText({ step }: RunView): string | undefined {
   return [...reworded, ...hints, `It takes about ${time}.`].join(" ");
 }
 
-/** The agent's own steps can be declined, but not gone back to. */
+/** Whether the step is the agent's own, which can be declined but not gone back to. */
 export const isAgentStep = ({ task }: RunView): boolean => Boolean(task && !task.run);
 
 export const declineLabel = ({ pilot }: RunView): string | undefined =>
@@ -83,7 +84,7 @@ export const declineLabel = ({ pilot }: RunView): string | undefined =>
 
 export const PIN_NAMES = { menu: "Help menu", launcher: "Launcher", tip: "Field tip" };
 
-/** What the person can do about this step, beside skipping it and stopping. */
+/** Return the step's main button, other than Skip and Stop. */
 export function stepButton({ step, paused, pilot }: RunView): ButtonSpec | undefined {
   if (!step) return undefined;
   if (paused) return { button: "resume", label: "Resume", isPrimary: true };
@@ -101,13 +102,13 @@ export function stepButton({ step, paused, pilot }: RunView): ButtonSpec | undef
     : { button: "point", label: "Not this one?" };
 }
 
-/** How the person has the work taken up again. */
+/** Return the button that resumes a paused autopilot. */
 export function resumeAutopilotButton({ step, paused, pilot, can_pilot }: RunView): ButtonSpec | undefined {
   if (!(step && can_pilot && pilot?.status === "held") || paused) return undefined;
   return { button: pilot.is_one_step ? "do" : "auto", label: "Go on for me", isPrimary: true };
 }
 
-/** What stands in the way of the step, or what is asked about it. */
+/** Return what blocks the step, or the question that is asked about it. */
 export function hintText({ step, pilot }: RunView): string | undefined {
   if (pilot?.status === "working") return undefined;
   if (pilot?.status === "needs_inputs") return "Give the inputs in Stepmark’s panel.";
@@ -117,7 +118,7 @@ export function hintText({ step, pilot }: RunView): string | undefined {
   return `Over to you. ${usesHandoverText ? pilot.handover.words : step?.hint}`;
 }
 
-/** Where an adviser would have the person go. */
+/** Return the button that goes to the step that an adviser recommends. */
 export function adviceButton({ step }: RunView): ButtonSpec | undefined {
   if (!step?.advised_step) return undefined;
   const way = step.advised_step < step.number ? "Go back to" : "Skip to";

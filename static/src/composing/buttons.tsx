@@ -1,6 +1,6 @@
 const sprite = document.getElementById("workbench")?.dataset.icons;
 
-/** One that a template names, such as composer/workbench.html. */
+/** Render an icon from the sprite, which has only those that a template such as composer/workbench.html names. */
 export function Icon({ name }: { name: string }) {
   return (
     <svg class="icon" aria-hidden="true">

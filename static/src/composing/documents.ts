@@ -1,4 +1,4 @@
-/** Between the stored document, which composer/text/documents.py defines, and the editor's own JSON. */
+/** Converts between the stored document, which composer/text/documents.py defines, and Tiptap's JSON. */
 import type { JSONContent } from "@tiptap/core";
 
 type Mark = "bold" | "italic" | "code" | { type: "link"; href: string };

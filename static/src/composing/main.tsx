@@ -1,4 +1,4 @@
-/** A template's outputs. They are saved with the form around them, in its hidden field `outputs`. */
+/** The editor for a template's outputs. They are saved in the hidden field `outputs` of the form around it. */
 import type { Editor } from "@tiptap/core";
 import { render } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
@@ -35,7 +35,7 @@ function Workbench({ form, bench: initial }: { form: HTMLFormElement; bench: Ini
   const [rows, setRows] = useState(() => rowsIn(fieldNamed("outputs")?.value ?? "[]", initial.isSaved));
   const [preview, setPreview] = useState<PreviewResponse & { ids?: number[] }>(initial);
   const [fields, setFields] = useState("");
-  /** By the row's id. A chosen value goes to the row that was used last. */
+  /** The editors by row id, and the row that was used last, which receives a chosen value. */
   const [editors, used] = [useRef(new Map<number, Editor>()).current, useRef(rows[0]?.id)];
 
   useLayoutEffect(() => {
@@ -170,7 +170,7 @@ const newRow = (label: string, document: Output["document"]): Row => ({
   document,
 });
 
-/** Until it is first saved, an output's key follows its label. */
+/** Parse the form's outputs into rows. Until an output is first saved, its key follows its label. */
 function rowsIn(json: string, isSaved: boolean): Row[] {
   return (JSON.parse(json) as Output[]).map((output) =>
     "was" in output

@@ -1,4 +1,4 @@
-/** One output: its label, its key, its document and what that gives. */
+/** The card for one output: its label, key, document and preview. */
 import type { ComponentChildren } from "preact";
 import { copyNow } from "../../../extension/src/shared/clipboard";
 import { notify } from "../notices";
@@ -7,9 +7,9 @@ import type { TextDocument } from "./documents";
 
 export interface Output {
   label: string;
-  /** Empty while it is to be made from the label. */
+  /** Empty while the key is to be derived from the label. */
   key: string;
-  /** The key under which it was last saved. */
+  /** The key under which the output was last saved. */
   was?: string;
   document: TextDocument;
 }
@@ -24,7 +24,7 @@ export interface Preview {
 interface CardProps {
   output: Output;
   preview?: Preview;
-  /** What goes before its key in a path. */
+  /** What goes before the output's key in a path. */
   prefix: string;
   uses: string[];
   tools: ComponentChildren;

@@ -1,16 +1,16 @@
-/** The form is sent only once the server has answered that it would take it, so a failure leaves the page as it is. */
+/** Submits the form only once the server has validated it, so that a failure leaves the page as it is. */
 import { notify } from "../notices";
 
 const SIGNED_OUT = "You have been signed out. Sign in again in another tab, and then save here.";
 const NO_ANSWER = "The server did not answer. Check your connection and try again.";
 
-/** Rejects with words for the person. */
+/** Post the form for a preview. It rejects with a message for the person. */
 export async function fetchPreview<Answer>(
   form: HTMLFormElement,
   address: string,
   signal?: AbortSignal,
 ): Promise<Answer> {
-  // Signing in again gives another token.
+  // Signing in again changes the CSRF token.
   const [token, field] = [
     document.cookie.match(/stepmark_csrf=(\w+)/)?.[1],
     form.querySelector<HTMLInputElement>("[name=csrfmiddlewaretoken]"),

@@ -1,4 +1,4 @@
-/** Tiptap, held to what the stored document has. The schema is also what pasted content is cut down to. */
+/** Limits Tiptap's schema to what the stored document has. Pasted content is cut down to it too. */
 import { type Editor, type Extensions, Node } from "@tiptap/core";
 import { Code } from "@tiptap/extension-code";
 import { Heading } from "@tiptap/extension-heading";
@@ -13,7 +13,7 @@ export const NO_CHIP_IN_CODE =
 export const isAddress = (href: string): boolean => /^(https?:\/\/[^/?#\s]|mailto:\S|tel:\S)\S*$/i.test(href);
 
 interface ReferenceOptions {
-  /** Undefined for a path that is not on offer. */
+  /** Return a path's label, or undefined if the path is not available. */
   labelOf: (path: string) => string | undefined;
   refuse: (reason: string) => void;
 }
@@ -62,7 +62,7 @@ function referenceNode({ labelOf, refuse }: ReferenceOptions): Node {
   });
 }
 
-/** ProseMirror would drop the chips of a paragraph that becomes code, and paste one there as its label. */
+/** Refuse edits that put chips in a code block, where ProseMirror would drop them or paste their labels. */
 function keepChipsOutOfCode(refuse: () => void): Plugin {
   const refusing = (isRefused: boolean) => {
     if (isRefused) refuse();
@@ -87,7 +87,7 @@ function keepChipsOutOfCode(refuse: () => void): Plugin {
   });
 }
 
-/** Its chips, its code blocks and the letters in those. */
+/** Count a document's chips, its code blocks and the letters in those. */
 function countContent(doc: ProseNode): { chips: number; blocks: number; letters: number } {
   const counts = { chips: 0, blocks: 0, letters: 0 };
   doc.descendants(({ type, content }) => {

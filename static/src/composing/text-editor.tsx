@@ -1,4 +1,4 @@
-/** One document in Tiptap, with its toolbar. */
+/** A Tiptap editor for one document, with its toolbar. */
 import { type ChainedCommands, type CommandProps, Editor } from "@tiptap/core";
 import { useEffect, useReducer, useRef } from "preact/hooks";
 import { notify } from "../notices";
@@ -8,7 +8,7 @@ import { extensionsFor, isAddress } from "./schema";
 
 type Change = (chain: ChainedCommands) => ChainedCommands;
 
-/** By the name of what each turns on. */
+/** The toolbar's buttons, by the name of the mark or node that each toggles. */
 const TOOLS: Record<string, [label: string, icon: string, change: Change]> = {
   bold: ["Bold", "bold", (chain) => chain.toggleBold()],
   italic: ["Italic", "italic", (chain) => chain.toggleItalic()],
@@ -21,7 +21,7 @@ const TOOLS: Record<string, [label: string, icon: string, change: Change]> = {
 };
 
 interface TextEditorProps {
-  /** As it is at first. */
+  /** The initial document. */
   document: TextDocument;
   label: string;
   labelOf: (path: string) => string | undefined;
@@ -43,7 +43,7 @@ export function TextEditor(props: TextEditorProps) {
       content: toEditor(latest.current.document),
       // The Content Security Policy allows no style in a page.
       injectCSS: false,
-      // The others would take the stars out of 5 * 3 * 2.
+      // The other input rules would take the stars out of 5 * 3 * 2.
       enableInputRules: ["heading", "bulletList", "orderedList", "blockquote", "codeBlock"],
       enablePasteRules: false,
       editorProps: {
@@ -105,7 +105,7 @@ function promptForLink(editor: Editor | null): Change {
   return (chain) => chain;
 }
 
-/** A heading has no breaks, and without a space in their place its words would run together. */
+/** Replace the selection's line breaks with spaces, since a heading has no breaks. */
 function joinLines({ tr }: CommandProps): boolean {
   const { $from, $to } = tr.selection;
   tr.doc.nodesBetween($from.start(), $to.end(), ({ type }, at) => {

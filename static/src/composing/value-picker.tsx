@@ -1,4 +1,4 @@
-/** The data that is available, from which chips are chosen. */
+/** Lists the template's available values, to insert as chips. */
 import { useState } from "preact/hooks";
 
 export interface TemplateValue {

@@ -1,22 +1,22 @@
-/** Which portals may connect the extension, and connecting it. */
+/** Connects the extension to a portal, and decides which portals may do so. */
 
 import type { Member } from "../../shared/api";
 import { originOf } from "../../shared/origins";
 import { api, ServerError } from "./rest";
 import { database, pendingReports, save, saveHelp, state } from "./store";
 
-/** The portal puts its own address into the download. */
+/** The origin that the portal wrote into the extension's download. */
 const packagedServer: Promise<string | undefined> = fetch(chrome.runtime.getURL("server.json"))
   .then(async (response) => originOf((await response.json()).origin))
   .catch(() => undefined);
 
-/** Chrome keeps the policy back for its first seconds, so everything else goes by what was last read. */
+/** Read the server from the managed policy. Chrome delays this at startup, so others read `state.managedServer`. */
 export async function serverOfPolicy(): Promise<string | undefined> {
   const { server } = await chrome.storage.managed.get("server").catch(() => ({ server: undefined }));
   return typeof server === "string" ? originOf(server) : undefined;
 }
 
-/** The likeliest first. No other page can hand the extension a token, and so redirect what it records. */
+/** List the origins that may hand over a token, likeliest first. Any other could redirect what is recorded. */
 export async function trustedPortals(): Promise<string[]> {
   const known = [state.chosenServer, state.account?.origin, state.managedServer, await packagedServer];
   return [...new Set(known)].filter((origin): origin is string => Boolean(origin));
@@ -31,7 +31,7 @@ export async function chooseServer(address: string): Promise<string> {
   return origin;
 }
 
-/** So that the portal offers to connect again. */
+/** Whether the server rejects the stored token, in which case the portal offers to connect again. */
 export function isTokenRevoked(): Promise<boolean> {
   return api("me/").then(
     () => false,

@@ -1,8 +1,8 @@
-/** Keeps the events of a recording or run in the order in which they happened. */
+/** Keeps the events of a recording or run in order. */
 import { serialQueue } from "../../shared/timing";
 import { loaded } from "./store";
 
 const eventQueue = serialQueue();
 
-/** Whatever adds to a recording or a run goes through here, so that it keeps the order in which it happened. */
+/** Run `work` after the store has loaded and earlier work has ended. Use it for all that adds to a recording or run. */
 export const inEventOrder = <T>(work: () => Promise<T>): Promise<T> => eventQueue(() => loaded.then(work));

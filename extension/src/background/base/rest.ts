@@ -1,9 +1,9 @@
-/** The REST API. */
+/** The client for the server's REST API. */
 import { type Account, state } from "./store";
 
 const TIMEOUT_MS = 30_000;
 
-/** With status 0 if there was no answer. */
+/** A failed request. Its status is 0 if the server did not answer. */
 export class ServerError extends Error {
   constructor(
     readonly status: number,
@@ -12,7 +12,7 @@ export class ServerError extends Error {
     super(message);
   }
 
-  /** It says nothing against the request, which may be sent again. */
+  /** Whether the request itself may be fine, and worth sending again. */
   get isRetryable(): boolean {
     return [0, 401, 429].includes(this.status) || this.status >= 500;
   }
@@ -28,7 +28,7 @@ export function requireAccount(): Account {
 
 type Credentials = Pick<Account, "origin" | "token">;
 
-/** `path` is from the server's root. */
+/** Send an authenticated request to `path`, which is relative to the server's root. */
 export async function request(
   path: string,
   body?: object,
@@ -57,12 +57,12 @@ export async function api<T>(
   const response = await request(`/api/v1/${path}`, body, credentials, method);
   const data = await response.json().catch(() => undefined);
   if (response.status === 204 || (response.ok && data)) return data;
-  // Without our error in it, the answer is a proxy's, and says nothing about the request but its size.
+  // A response without our `detail` comes from a proxy. Only its 413 says anything about the request.
   if (!data?.detail && response.status !== 413) throw unreachable(credentials.origin);
   throw new ServerError(response.status, data?.detail ?? "The request is too large.");
 }
 
-/** What is gone already counts as removed. */
+/** Delete a resource. A 404 counts as success. */
 export async function remove(path: string): Promise<void> {
   const response = await request(`/api/v1/${path}`, undefined, requireAccount(), "DELETE");
   if (response.ok || response.status === 404) return;

@@ -3,21 +3,21 @@ import { errorMessage } from "../../shared/messages";
 const FIRST_RETRY_MS = 500;
 const MAX_RETRY_MS = 5000;
 
-/** Works through a queue whenever it is woken, and keeps trying after a failure. */
+/** Drains a queue whenever it is woken, and retries with backoff after a failure. */
 export class RetryQueue {
   private running?: Promise<void>;
   private wanted = false;
   private retry?: number;
   private failures = 0;
 
-  /** `next` handles one item, and answers false if there was none. */
+  /** `next` handles one item, and returns false if there was none. */
   constructor(
     private readonly name: string,
     private readonly next: () => Promise<boolean>,
     private readonly onProblem: (problem: string | undefined) => void,
   ) {}
 
-  /** Resolves when the queue is empty or stuck. */
+  /** Start draining. Resolves when the queue is empty or an item has failed. */
   wake(): Promise<void> {
     this.wanted = true;
     clearTimeout(this.retry);

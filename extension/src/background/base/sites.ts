@@ -1,4 +1,4 @@
-/** The owners' privacy rules. They are kept, so that they hold with no server in reach. */
+/** Looks up a URL's site and privacy rules. The rules are stored, so they also hold offline. */
 import type { Privacy } from "../../shared/messages";
 import { matchesOrigin, originOf } from "../../shared/origins";
 import type { SiteHelp } from "../../shared/protocol";
@@ -10,7 +10,7 @@ const SECRETS_KEPT = 50;
 const secretFields = new Map<string, Set<string>>();
 let typed = { session: "", secrets: [] as string[] };
 
-/** With the pins and procedures of any other site that covers the address too. */
+/** Return the site for a URL, with the pins and procedures of every site that covers it. */
 export function siteAt(url: string | undefined): SiteHelp | undefined {
   const sites = help.sites.filter(({ origins }) => matchesOrigin(origins, url));
   const exact = sites.find(({ origins }) => origins.includes(originOf(url))) ?? sites[0];
@@ -27,10 +27,10 @@ export function rememberSecretFields(origin: string, names: string[]): void {
   if (names.length > 0) secretFields.set(origin, new Set([...(secretFields.get(origin) ?? []), ...names]));
 }
 
-/** They are kept for this recording or run alone, and never stored. */
+/** Keep typed secrets in memory for the current recording or run. They are never stored. */
 export function rememberSecrets(values: string[]): void {
   const session = currentSession();
-  // An earlier state of the same typing is no secret of its own.
+  // Drop prefixes of the new values, which are the same secrets half typed.
   const earlier = typedSecrets().filter((each) => !values.some((value) => value.startsWith(each)));
   typed = { session, secrets: session ? [...earlier, ...values].slice(-SECRETS_KEPT) : [] };
 }
@@ -38,7 +38,7 @@ export function rememberSecrets(values: string[]): void {
 const currentSession = (): string => state.recording?.session ?? state.run?.view.execution ?? "";
 const typedSecrets = (): string[] => (typed.session === currentSession() ? typed.secrets : []);
 
-/** Answers whether they have changed. */
+/** Download the sites' privacy rules. Returns whether they changed. */
 export async function fetchSites(): Promise<boolean> {
   const sites = (await listAll<SiteRules>("sites/")).map(
     ({ origins, capture, mask_contacts, masked_selectors }) => ({
@@ -53,7 +53,7 @@ export async function fetchSites(): Promise<boolean> {
   return true;
 }
 
-/** The strictest of the rules for a page and for the frame in it. Undefined if it may not be read at all. */
+/** Return the strictest of the rules for a page and its frame, or undefined if it may not be read at all. */
 export function privacyRulesFor(page: string | undefined, frame = page): Privacy | undefined {
   const sitesFor = (url: string | undefined) =>
     state.sites?.filter(({ origins }) => matchesOrigin(origins, url) || isSubstituteOrigin(origins, url)) ??

@@ -1,4 +1,4 @@
-/** The socket to the server: opened when there is something to ask, with one answer for each question. */
+/** The WebSocket to the server. It opens on demand, and matches each reply to its request. */
 import type { Problem, Protocol, RunView } from "../../shared/protocol";
 import { disconnected, requireAccount, ServerError, unreachable } from "./rest";
 import { state } from "./store";

@@ -1,9 +1,9 @@
-/** What the panel and the toolbar show. */
+/** Builds the status that the panel and the toolbar badge show. */
 import type { Status } from "../../shared/messages";
 import { trustedPortals } from "./connection";
 import { database, help, state } from "./store";
 
-/** What keeps each kind of work from going on. */
+/** The current error of each kind of work. */
 const problems: Partial<Record<"outbox" | "socket" | "pin" | "run" | "batch", string>> = {};
 
 export function setProblem(source: keyof typeof problems, problem: string | undefined): void {
@@ -15,7 +15,7 @@ export function setProblem(source: keyof typeof problems, problem: string | unde
 export function broadcastStatus(): void {
   const { recording } = state;
   void chrome.action.setBadgeText({ text: recording ? (recording.paused ? "II" : "REC") : "" });
-  // It fails when no panel is open.
+  // Sending fails when no panel is open.
   chrome.runtime.sendMessage("changed").catch(() => undefined);
 }
 

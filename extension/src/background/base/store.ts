@@ -1,4 +1,8 @@
-/** All that must outlive the service worker. It is in IndexedDB, which pages and content scripts cannot read. */
+/**
+ * Stores all that must outlive the service worker in IndexedDB, which pages and content scripts cannot read.
+ *
+ * Every key in `State` and in the queues is part of the stored format, so old names such as `errand` stay.
+ */
 import { type DBSchema, openDB } from "idb";
 import type { Site } from "../../shared/api";
 import type { OpenBatch } from "../../shared/batches";
@@ -24,7 +28,7 @@ import type {
   ScreenUpload,
 } from "../../shared/protocol";
 
-/** The version of the stored format. Raising it takes a step in `upgrade`. */
+/** The version of the stored format. Raising it needs a step in `upgrade`. */
 const SCHEMA_VERSION = 1;
 
 export interface Account {
@@ -35,7 +39,7 @@ export interface Account {
   team: string;
 }
 
-/** The OpenAPI schema gives `masked_selectors` no type. */
+/** A site's privacy rules. The OpenAPI schema gives `masked_selectors` no type. */
 export type SiteRules = Omit<Site, "masked_selectors"> & { masked_selectors: string[] };
 
 export interface State {
@@ -50,36 +54,36 @@ export interface State {
     session: string;
     paused?: boolean;
     picking?: boolean;
-    /** For each origin, selectors of what the person has pointed at. */
+    /** For each origin, the selectors of what the person has blurred. */
     blurred?: Record<string, string[]>;
     /** The tab that the person is working in. */
     tab?: number;
-    /** Of the last screen or move. */
+    /** The URL of the last screen or navigation. */
     url?: string;
-    /** What has been typed lately, by its events' ids, for result pages to be searched for. */
+    /** Recently typed values by event id, which are searched for on result pages. */
     typed?: Record<string, string>;
   };
-  /** For each session that is still being sent, the server's recording. */
+  /** The server's recording id for each session that is still being uploaded. */
   recordings: Record<string, string>;
   /** The id of the last recording that was finalized. */
   finished?: string;
-  /** Until its recording ends. */
+  /** The in-app edit, until its recording ends. */
   errand?: InAppEdit;
   /** The portal's page that is waiting for the last recording. */
   back?: string;
   run?: { view: RunView; tab?: number };
   batch?: OpenBatch;
-  /** The ids of the last acts. One is stored before it is performed, and is never performed again. */
+  /** The ids of the last acts. An id is stored before its act is performed, so that no act runs twice. */
   begun?: string[];
-  /** An origin that a command has put in the place of a site's own, whose privacy rules it takes. */
+  /** An origin that the command line substitutes for a site's own. It gets that site's privacy rules. */
   standIn?: { origin: string; of: string[] };
-  /** The ids of the sites on which the person wants offers of help. */
+  /** The ids of the sites on which the person has turned suggestions on. */
   noticed?: string[];
-  /** Their last actions there. */
+  /** The person's last events on those sites. */
   trail?: Event[];
-  /** For each procedure, the time before which it is not offered. */
+  /** Snoozed offers: for each procedure, the time before which it is not offered. */
   silenced?: Record<string, number>;
-  /** It has no tab while it does not fit what the person is doing. */
+  /** The current offer. It has no tab while it does not match what the person is doing. */
   offer?: Offer & { tab?: number; url: string };
   pinning?: { tab: number; draft: PinDraft };
 }
@@ -105,9 +109,9 @@ export type Report =
 
 interface Schema extends DBSchema {
   state: { key: "state"; value: State };
-  /** Apart from the state, since it is large and seldom changes. */
+  /** Stored apart from the state, since it is large and seldom changes. */
   help: { key: "help"; value: Help };
-  /** A parcel's key is its `seq`. */
+  /** An item's key is its `seq` on the wire. */
   outbox: { key: number; value: OutboxItem; indexes: { kind: string } };
   steps: { key: number; value: ListedStep; indexes: { id: string } };
   reports: { key: number; value: Report };
@@ -123,13 +127,13 @@ export const database = openDB<Schema>("stepmark", SCHEMA_VERSION, {
   },
 });
 
-/** Good once `loaded` has resolved. Change it only with `save`. */
+/** The stored state, valid once `loaded` has resolved. Change it only with `save`. */
 export const state: Readonly<State> = { client: newId(), recordings: {} };
 
-/** The same, with `saveHelp`. */
+/** The stored pins and procedures. Change them only with `saveHelp`. */
 export const help: Readonly<Help> = { sites: [], can_pin: false };
 
-/** The stored reports, in their order. */
+/** The reports that the server has not acknowledged, in order. */
 export const pendingReports: { report: Report; key: number | Promise<number> }[] = [];
 
 export const loaded: Promise<void> = database.then(async (db) => {

@@ -1,4 +1,4 @@
-/** The secrets of the agent's task. They are in the browser's memory alone, until the next task takes their place. */
+/** Keeps the secrets of the agent's task in session storage, which is memory only, until the next task. */
 type Secrets = Record<string, string>;
 
 export const saveTaskSecrets = (secrets: Secrets): Promise<void> => chrome.storage.session.set({ secrets });

@@ -1,4 +1,4 @@
-/** Takes up a batch's rows one after another. The server says which is next, and what came of each. */
+/** Runs a batch's rows one after another. The server picks the next row and judges each. */
 import type { BatchRequest, BatchView, ListedBatch, OpenBatch } from "../../shared/batches";
 import { matchesOrigin, originOf } from "../../shared/origins";
 import { serialQueue, withTimeout } from "../../shared/timing";
@@ -14,17 +14,17 @@ import { findTab } from "../tabs/injection";
 
 const PAGE_LOAD_MS = 30_000;
 
-/** It outlives the service worker, but not the browser. */
+/** The tab that the batch works in. Session storage keeps it under the key `sitting` until the browser closes. */
 interface BatchTab {
   tab?: number;
-  /** Where that tab has been put to work. */
+  /** The origins of the run that last used the tab. */
   origins?: string[];
 }
 
-/** So that no older answer replaces a newer one. */
+/** Serializes the batch's API calls, so that an older response cannot replace a newer one. */
 const serially = serialQueue();
 
-/** Wake it whenever a run ends. */
+/** Starts the next row. Wake it whenever a run ends. */
 export const batchQueue = new RetryQueue("rows", advanceBatch, (problem) => setProblem("batch", problem));
 
 export async function handleBatchRequest(request: BatchRequest): Promise<unknown> {
@@ -55,7 +55,7 @@ export async function handleBatchRequest(request: BatchRequest): Promise<unknown
       return void batchQueue.wake();
     case "pause":
     case "stop":
-      // At once, even with no server in reach.
+      // Stop locally first, so that it also works offline.
       cancelAct();
       await updateBatch({ isGoing: false });
       if (batchRun())
@@ -91,12 +91,12 @@ async function advanceBatch(): Promise<false> {
     await inEventOrder(async () => batchRun() && pressButton({ button: "stop" }));
     await flushReports();
     if (state.batch?.isGoing && (state.recording || state.run?.view.step))
-      await pause("You began something else.");
+      await pause("You started another run or a recording.");
     await (state.batch?.isGoing ? callBatchApi("next/", { client: state.client }) : callBatchApi(""));
     const row = state.batch?.isGoing && state.batch.view.open_row;
     if (row) await startRow(row);
   } catch (error) {
-    // Whatever else was refused would be refused again.
+    // An error that is not retryable pauses the batch, since a retry would be refused too.
     if (!(error instanceof ServerError) || error.isRetryable) throw error;
     if (state.batch)
       await updateBatch({ isGoing: false, view: { ...state.batch.view, reason: error.message } });
@@ -104,7 +104,7 @@ async function advanceBatch(): Promise<false> {
   return false;
 }
 
-/** Each row gets a page that is loaded anew, so that nothing of the last is left in a form. */
+/** Start a row's run on a freshly loaded page, so that no form keeps values from the last row. */
 async function startRow({ execution, start_url }: NonNullable<BatchView["open_row"]>): Promise<void> {
   const { tab, origins = [] } = (await storedBatchTab()) ?? {};
   const old = await findTab(tab);
@@ -118,12 +118,12 @@ async function startRow({ execution, start_url }: NonNullable<BatchView["open_ro
     await updateBatch({ execution });
     await openRun({ type: "run.resume", id: execution, execution }, id, { keepsFocus: true });
     await chrome.storage.session.set({ sitting: { tab: state.run?.tab, origins: state.run?.view.origins } });
-    // It may have been stopped from the portal while its page was opening.
+    // The batch may have been stopped from the portal while the page was opening.
     if (!isRowRunning()) void batchQueue.wake();
   });
 }
 
-/** Answers whether the tab has a new document. An address that differs only after its # brings none. */
+/** Navigate a tab and return whether it got a new document. A change of the fragment alone forces a reload. */
 async function loadFresh(tab: number, url: string): Promise<boolean> {
   const { onCommitted, onReferenceFragmentUpdated } = chrome.webNavigation;
   const { promise, resolve } = Promise.withResolvers<true>();
@@ -179,7 +179,7 @@ async function updateBatch(changes: Partial<OpenBatch>): Promise<void> {
   broadcastStatus();
 }
 
-/** The server has to know all that happened in a row before it judges that row. */
+/** Deliver all pending reports or throw. The server needs them before it judges a row. */
 async function flushReports(): Promise<void> {
   await reportQueue.wake();
   if (pendingReports.length > 0) throw unreachable(requireAccount().origin);

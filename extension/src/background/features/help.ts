@@ -1,4 +1,4 @@
-/** Each site's pins and procedures. All are downloaded, so that the server learns of no page. */
+/** Downloads and edits pins and procedures. Every site's are downloaded, so the server learns of no visited page. */
 
 import { errorMessage, type PageHelp, type PinDraft } from "../../shared/messages";
 import type { Help, Signature } from "../../shared/protocol";
@@ -12,7 +12,7 @@ import { FOREVER } from "./snooze";
 
 export const HELP_REFRESH_MINUTES = 5;
 
-/** What was downloaded last stays good while the server is away. */
+/** Download the help and the privacy rules. If that fails, the last download stays in use. */
 export async function refreshHelp(): Promise<void> {
   if (!state.account) return;
   const [latest, hasNewRules] = await Promise.all([api<Help>("help/"), fetchSites()]).catch(() => []);

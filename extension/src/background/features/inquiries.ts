@@ -1,4 +1,4 @@
-/** Asks the server which procedure fits. */
+/** Asks the server which procedure matches a question or the person's recent actions. */
 import type { InquiryView, NewInquiry } from "../../shared/protocol";
 import { sleep } from "../../shared/timing";
 import { api } from "../base/rest";
@@ -7,10 +7,10 @@ import { siteAt } from "../base/sites";
 const POLL_MS = 400;
 const TIMEOUT_MS = 25_000;
 
-/** With the findings that need no model. */
+/** Create an inquiry. The response has the findings that need no model. */
 export const createInquiry = (inquiry: NewInquiry): Promise<InquiryView> => api("inquiries/", inquiry);
 
-/** With what a model has made of it, unless that takes too long or is no longer wanted. */
+/** Poll until a model has refined the findings. Returns the first ones on timeout, or if no longer wanted. */
 export async function waitForFinalFindings(view: InquiryView, isWanted = () => true): Promise<InquiryView> {
   for (const deadline = Date.now() + TIMEOUT_MS; !view.is_final && Date.now() < deadline && isWanted(); ) {
     await sleep(POLL_MS);

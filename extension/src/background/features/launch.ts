@@ -8,14 +8,14 @@ import { openRun } from "../run/lifecycle";
 import { findTab } from "../tabs/injection";
 import { snoozeOffers } from "./snooze";
 
-/** Answers with the run's page in the portal. Without a `tab`, it opens the procedure's first page. */
+/** Start a run and return its page in the portal. Without a `tab`, the procedure's first page is opened. */
 export async function startRun(wanted: Omit<StartRun, "type" | "id">, tab?: number): Promise<string> {
   const page = await openRun({ type: "run.start", id: newId(), ...wanted }, tab);
   await snoozeOffers(wanted.procedure);
   return page;
 }
 
-/** In this tab if it is on a page where the procedure can begin, and otherwise in a new one. */
+/** Start a procedure in this tab if it can begin on the tab's page, and otherwise in a new tab. */
 export async function launchProcedure(id: string, tab: number | undefined): Promise<string> {
   const url = (await findTab(tab))?.url;
   const procedure = help.sites

@@ -1,4 +1,4 @@
-/** Where the person goes by themselves, rather than by a click in a page. */
+/** Records navigation by address bar, bookmark or Back button, and gaps on pages that cannot be recorded. */
 import { originOf } from "../../shared/origins";
 import { maskAddress } from "../../shared/private-text";
 import { privacyRulesFor } from "../base/sites";
@@ -15,7 +15,7 @@ const WEB_STORE = /^https:\/\/(chromewebstore\.google\.com|chrome\.google\.com\/
 const SCRIPTED_BACK_MS = 500;
 
 let lastAction = 0;
-/** A stay in a place that cannot be recorded is one gap, however many pages it has. */
+/** True on pages that cannot be recorded, so that several in a row make one gap. */
 let isInGap = false;
 
 export function markUserAction(): void {
@@ -47,7 +47,7 @@ export async function recordNavigation({
   });
 }
 
-/** Answers whether the page is one that cannot be recorded. */
+/** Record a gap if the page cannot be recorded, and return whether that is so. */
 export async function recordGap(tab: number, url: string): Promise<boolean> {
   const value = whyNotRecorded(url);
   if (!value) return false;

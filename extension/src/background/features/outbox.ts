@@ -1,4 +1,4 @@
-/** What has been recorded and the server does not have yet. It is sent in order, and kept until acknowledged. */
+/** Uploads a recording's events and screens in order, and keeps each until the server acknowledges it. */
 
 import type { RecordedEvent, Recording } from "../../shared/api";
 import { newId } from "../../shared/encoding";
@@ -9,14 +9,14 @@ import { RetryQueue } from "../base/retry-queue";
 import { broadcastStatus, setProblem } from "../base/status";
 import { database, type OutboxItem, save, state } from "../base/store";
 
-/** Events whose screenshot is still being made. If the worker dies, they go without. */
+/** Events whose screenshot is still being made. If the worker dies, they are sent without one. */
 const pendingScreenshots = new Map<number, Promise<unknown>>();
 
 const screenDiffer = new ScreenDiffer();
 
 export const outbox = new RetryQueue("outbox", sendNext, (problem) => setProblem("outbox", problem));
 
-/** Resolves once it is stored. `improved` may bring a better body, as with a screenshot. */
+/** Store an item for upload. `withScreenshot` may later replace its body with one that has a screenshot. */
 export async function addToOutbox(
   item: OutboxItem,
   withScreenshot?: Promise<EventUpload | undefined>,
@@ -46,7 +46,7 @@ export async function addToOutbox(
   void outbox.wake();
 }
 
-/** Forgets all that is unsent. */
+/** Discard everything that has not been uploaded. */
 export async function emptyOutbox(): Promise<void> {
   await Promise.all(pendingScreenshots.values());
   const db = await database;
@@ -97,7 +97,7 @@ async function deliver(item: OutboxItem, seq: number): Promise<void> {
   }
 }
 
-/** A parcel that the server will never take must not hold up those behind it. */
+/** Drop, shrink or redirect an item that the server rejects, so that it does not block those behind it. */
 async function handleRejection(item: OutboxItem, seq: number, error: ServerError): Promise<void> {
   const db = await database;
   const isGone = error.status === 404 || error.status === 409;
@@ -107,7 +107,7 @@ async function handleRejection(item: OutboxItem, seq: number, error: ServerError
   if (item.kind !== "event" || item.body.event.type === "gap") {
     await db.delete("outbox", seq);
   } else if (isGone) {
-    // It was finalized or deleted in the portal, so the rest becomes a recording of its own.
+    // The recording was finalized or deleted in the portal, so the rest becomes a new recording.
     await openRecording(item.session, newId());
   } else if (item.body.screenshot) {
     await db.put("outbox", { ...item, body: { ...item.body, screenshot: undefined } }, seq);
@@ -119,7 +119,7 @@ async function handleRejection(item: OutboxItem, seq: number, error: ServerError
 }
 
 async function openRecording(session: string, name: string): Promise<string> {
-  // One that is over by now has nothing to do with what the desktop client is recording.
+  // A session that has ended must not join what the desktop client is recording now.
   const party = state.recording?.session === session ? "browser" : undefined;
   const { id } = await api<Recording>("recordings/", { session_id: name, party });
   await save({ recordings: { ...state.recordings, [session]: id } });

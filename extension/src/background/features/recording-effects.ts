@@ -6,15 +6,15 @@ import { isPending, requestsByCause, takeChangedEffects } from "../tabs/effects/
 import { waitForResponses } from "../tabs/effects/responses";
 import { addToOutbox } from "./outbox";
 
-// Most events' effects are whole by then, and go in one upload.
+// Most events' effects are complete by then, and go in one upload.
 const UPLOAD_DELAY_MS = 1000;
-// A page may put off the request of an action that is this recent.
+// A page may still send a request for an action that is this recent.
 const DEFERRED_REQUEST_MS = 1500;
-// Finalizing waits this long for the last action's answer.
+// Finalizing waits this long for the response to the last action.
 const LAST_RESPONSE_MS = 30_000;
 let uploadTimer: number | undefined;
 
-/** Resolves once the recording's last action has been answered, and all effects are in the outbox. */
+/** Wait for the responses to the recording's last action, then put all effects in the outbox. */
 export async function flushEffects(): Promise<void> {
   const last = () => [...requestsByCause().values()].at(-1) ?? [];
   const [cause] = [...requestsByCause().keys()].slice(-1);

@@ -19,13 +19,13 @@ import { addToOutbox, emptyOutbox } from "./outbox";
 import { flushEffects } from "./recording-effects";
 
 const RULES_TIMEOUT_MS = 3000;
-// As many as the server takes, and as much of each as is compared.
+// The server's limit on typed values, and the length of each that it compares.
 const MAX_TYPED_VALUES = 20;
 const MAX_TYPED_CHARS = 200;
 
 type Recording = NonNullable<State["recording"]>;
 
-/** The last screen that was sent since the last event, less what scrolling changes. */
+/** The fingerprint of the last screen sent, which leaves out what scrolling changes. */
 let lastSentScreen: string | undefined;
 let isAfterEvent = false;
 
@@ -33,7 +33,7 @@ export async function startRecording(): Promise<void> {
   requireAccount();
   if (state.recording) return;
   if (state.run?.view.step) throw new Error("Stop the run before you start recording.");
-  // With no server in reach, the rules that were fetched last still hold.
+  // Offline, the rules that were fetched last still hold.
   await withTimeout(RULES_TIMEOUT_MS, fetchSites());
   if (!state.sites) throw new Error("The sites’ privacy rules could not be fetched. Check your connection.");
   await (await database).clear("steps");
@@ -49,7 +49,7 @@ export async function setPickingBlur(picking: boolean): Promise<void> {
   if (state.recording) await setRecording({ ...state.recording, picking });
 }
 
-/** Masks a part from now on, and has the server erase it from the steps so far. `lines` are its text. */
+/** Mask a part of the page from now on, and have the server erase it from earlier steps. `lines` are its text. */
 export async function blur(part: Omit<BlurUpload, "digests">, lines: string[]): Promise<void> {
   const { recording } = state;
   if (!recording) return;
@@ -80,7 +80,7 @@ export async function startInAppEdit(edit: InAppEdit): Promise<void> {
   if (edit.url) await chrome.tabs.create({ url: edit.url });
 }
 
-/** What has been recorded for it so far becomes a recording like any other. */
+/** Cancel the in-app edit. What has been recorded for it becomes an ordinary recording. */
 export async function cancelInAppEdit(): Promise<void> {
   const wasPickingTarget = state.errand?.kind === "pick" && (await (await database).count("steps")) === 0;
   await save({ errand: undefined });
@@ -118,7 +118,7 @@ export async function recordAction(tab: number, action: Action): Promise<void> {
   await rememberTypedValue(tab, action);
 
   const describe = (seen: TabPage | undefined, target: Target | undefined): Event => {
-    // A frame whose place in the page is unknown still has a control to name.
+    // If a frame's position in the page is unknown, its control is reported without a rectangle.
     const unplaced = target?.dom && { strategy: "dom", dom: { ...target.dom, rect_px: undefined } };
     const placed = target && (seen?.toPageTarget(target, document) ?? unplaced);
     return {
@@ -142,7 +142,7 @@ export async function recordAction(tab: number, action: Action): Promise<void> {
   );
 }
 
-/** An event that no page reported: going somewhere, or into a place that cannot be recorded. */
+/** Record an event that no page reported: a navigation, a change of tab or a gap. */
 export async function recordBrowserEvent(tab: number, event: Event): Promise<void> {
   if (!state.recording || state.recording.paused) return;
   await save({ recording: { ...state.recording, tab, url: event.url } });
@@ -162,7 +162,7 @@ async function rememberTypedValue(tab: number, { id, type, value, replaces }: Ac
   void callInTab(tab, "sync");
 }
 
-/** From now on this tab's screens are what the last action led to. */
+/** Make this the tab whose screens are recorded as the result of the last action. */
 export async function setRecordingTab(tab: number | undefined): Promise<void> {
   if (!state.recording || state.recording.tab === tab) return;
   await save({ recording: { ...state.recording, tab } });
@@ -207,7 +207,7 @@ async function setRecording(recording: Recording | undefined): Promise<void> {
   await save({ recording });
 }
 
-/** Pages first hand over what they hold back, such as typing that has not paused. */
+/** Apply a change to the recording, after the pages have flushed what they buffer, such as unfinished typing. */
 export async function changeRecording(change: () => Promise<void>): Promise<void> {
   if (state.recording) await callInAllTabs("conclude");
   if (state.recording && change !== discardRecording) await flushEffects();

@@ -3,7 +3,7 @@ import { broadcastStatus } from "../base/status";
 import { save, state } from "../base/store";
 
 export const FOREVER = Number.MAX_SAFE_INTEGER;
-// Once in a working day.
+// A procedure is offered once in a working day.
 const SNOOZE_MS = 12 * 3600_000;
 
 export function snoozeOffers(procedure: string, until = Date.now() + SNOOZE_MS): Promise<void> {

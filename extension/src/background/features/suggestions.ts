@@ -1,4 +1,4 @@
-/** On sites where the person has asked for it: tells the server what they do, and keeps its offers quiet. */
+/** Suggests procedures on sites where the person has opted in, by sending the server their recent actions. */
 import type { Action, OfferReply } from "../../shared/messages";
 import { originOf } from "../../shared/origins";
 import type { Element, Event, InquiryView } from "../../shared/protocol";
@@ -12,15 +12,15 @@ import { startRun } from "./launch";
 import { FOREVER, snoozeOffers } from "./snooze";
 
 const RECENT_EVENTS_KEPT = 10;
-// After a longer pause, an action is of another task.
+// After a longer pause, an action belongs to another task.
 const TASK_GAP_MS = 3 * 60_000;
-// A page that changes later than this is not answering the action.
+// A page that changes later than this is not reacting to the action.
 const RESULT_MS = 10_000;
 const MAX_SCREENS_PER_ACTION = 3;
 const OFFER_MS = 45_000;
 
 let awaited: { tab: number; screens: number; url?: string } | undefined;
-/** Rises with each action and screen, so that an answer to an earlier one is dropped. */
+/** Rises with each action and screen, so that a response to an earlier one is dropped. */
 let generation = 0;
 let isAsking = false;
 
@@ -65,7 +65,7 @@ export function trackScreen(tab: number): void {
   void fetchSuggestion().catch(() => undefined);
 }
 
-/** One inquiry at a time, and then only of the latest screen. */
+/** Ask the server for a suggestion for the latest screen, one inquiry at a time. */
 async function fetchSuggestion(): Promise<void> {
   if (isAsking) return;
   isAsking = true;
@@ -85,7 +85,7 @@ async function fetchSuggestion(): Promise<void> {
   }
 }
 
-/** An offer follows the person from step to step until its time is up, and is not made again. */
+/** Show, move or hide the offer. It follows the person from step to step until it expires, and is not repeated. */
 async function updateOffer(tab: number, url: string, { findings }: InquiryView): Promise<void> {
   const [suggestion, now, shownIn] = [findings?.selection, Date.now(), state.offer?.tab];
   const current = state.offer && state.offer.until > now ? state.offer : undefined;
@@ -111,7 +111,7 @@ export async function answerOffer(answer: OfferReply, { id, url }: chrome.tabs.T
   broadcastStatus();
 }
 
-/** What is typed is no part of telling one task from another. */
+/** Strip an element's value and state, which are not needed to recognise a task. */
 function withoutState({ state: _, ...element }: Element): Element {
   return element;
 }

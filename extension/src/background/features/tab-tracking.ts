@@ -1,4 +1,4 @@
-/** Follows the person's work from tab to tab. */
+/** Moves the recording or run from tab to tab with the person. */
 
 import { state } from "../base/store";
 import { pressButton } from "../run/lifecycle";
@@ -16,7 +16,7 @@ export function rememberOpener(tab: number, opener: number): void {
   if (state.recording || state.run) openers.set(tab, { opener, followed: false });
 }
 
-/** A tab that the last action opened is where that action led. */
+/** Move the recording or run to a tab that its last action opened. */
 export async function followIfJustOpened({ id, active }: chrome.tabs.Tab): Promise<void> {
   const link = id !== undefined && active && openers.get(id);
   if (!link || link.followed) return;
@@ -27,10 +27,10 @@ export async function followIfJustOpened({ id, active }: chrome.tabs.Tab): Promi
 
 export async function onTabActivated({ id, url }: chrome.tabs.Tab): Promise<void> {
   if (id === undefined) return;
-  // Work that is being done for someone stays in its tab, whichever they look at.
+  // The autopilot stays in its tab, whichever one the person looks at.
   const isBusy = state.run?.tab !== undefined && state.run.view.pilot?.status === "working";
   if (pageConfigFor(id, url).watch === "run" && !isBusy) await setRunTab(id);
-  // Chrome shows an extension no address for its own pages.
+  // Chrome gives an extension no `url` for its own pages.
   if (state.recording)
     await recordGap(
       id,
@@ -46,7 +46,7 @@ export async function onTabClosed(tab: number): Promise<void> {
   if (state.pinning?.tab === tab) await setPinning(undefined);
   if (state.recording?.tab === tab) await setRecordingTab(opener);
   if (state.run?.tab !== tab) return;
-  // A run that nobody can see must not go on reading the site's pages.
+  // Move the run to another tab or stop it: a run that nobody can see must not go on reading pages.
   const others = (await chrome.tabs.query({})).filter(
     ({ id, url }) => id !== undefined && id !== tab && pageConfigFor(id, url).watch,
   );

@@ -1,4 +1,4 @@
-/** The agent's tasks. Once one has begun, it is carried like any run. */
+/** Starts and steers the agent's tasks. Once started, a task is handled like any run. */
 
 import type { Task } from "../../shared/api";
 import { newId } from "../../shared/encoding";
@@ -9,7 +9,7 @@ import { loadTaskSecrets, saveTaskSecrets } from "../base/task-secrets";
 import { openRun, pressButton } from "../run/lifecycle";
 import { queueReport } from "../run/reports";
 
-/** The secrets stay here, and the server gets their names. One in the goal's own words becomes one of them. */
+/** Start a task. The server gets only the names of its secrets, including any found in the goal's text. */
 export async function startTask(text: string, given: Record<string, string>, tab: number): Promise<void> {
   const { origin } = new URL((await chrome.tabs.get(tab)).url ?? "");
   const found = secretsStatedIn(text).filter(
@@ -22,7 +22,7 @@ export async function startTask(text: string, given: Record<string, string>, tab
   await openRun({ type: "task.start", id: newId(), goal, url: origin, secrets: Object.keys(secrets) }, tab);
 }
 
-/** Someone who tells it something wants it to go on. */
+/** Send the agent a message, and resume it if it was paused. */
 export async function sendRemark(text: string): Promise<void> {
   const view = state.run?.view;
   if (!(view?.task && view.step)) return;

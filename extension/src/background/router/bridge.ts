@@ -16,7 +16,7 @@ export async function handleBridgeRequest(
   request: BridgeRequest,
   { origin = "", frameId, tab }: chrome.runtime.MessageSender,
 ): Promise<BridgeAnswer> {
-  // Chrome allows this only while the click is still being handled. The portal says what to do if it fails.
+  // Chrome opens the panel only while the click is being handled. The portal says what to do if it fails.
   if (request.kind === "errand" && tab)
     chrome.sidePanel.open({ windowId: tab.windowId }).catch(() => undefined);
   await loaded;

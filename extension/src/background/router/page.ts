@@ -1,4 +1,4 @@
-/** Routes the messages of content scripts. A message is ignored unless its page's config allows it. */
+/** Routes the messages of content scripts. Most are ignored unless the page's config allows them. */
 import type { PageMessage } from "../../shared/messages";
 import { originOf } from "../../shared/origins";
 import { inEventOrder } from "../base/event-order";

@@ -1,4 +1,4 @@
-/** Answers the pages, the portal and the panel. */
+/** Routes the panel's requests. */
 import type { Procedure } from "../../shared/api";
 import type { PanelRequest } from "../../shared/messages";
 import { sleep } from "../../shared/timing";
@@ -103,7 +103,7 @@ export async function handlePanelRequest(request: PanelRequest): Promise<unknown
   }
 }
 
-/** A request that fails is tried again, so the outbox may stop and start before it is empty. */
+/** Open the recording's page once it is uploaded. This polls, since the outbox may stop and retry meanwhile. */
 async function openWhenSent(): Promise<void> {
   for (
     const deadline = Date.now() + FINALIZE_TIMEOUT_MS;

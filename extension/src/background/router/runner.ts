@@ -1,4 +1,4 @@
-/** What `stepmark run` calls, through the debugger of a browser that it has started. No page can reach this. */
+/** The API that `stepmark run` calls by name through the debugger of its own browser. No page can reach it. */
 
 import { newId } from "../../shared/encoding";
 import { mapPoint, type Point } from "../../shared/geometry";
@@ -19,7 +19,7 @@ export const runner = {
   connect: ({ server, token }: { server: string; token: string }) =>
     inEventOrder(() => connect(server, token)),
 
-  /** With `inPlace`, in the tab that is in front. */
+  /** Start or resume a run. With `inPlace`, it uses the active tab. */
   takeUp: ({
     question,
     standIn,
@@ -35,7 +35,7 @@ export const runner = {
       await openRun({ ...question, id: newId() }, tab?.id);
     }),
 
-  /** Resolves once the server has had it. */
+  /** Press one of the run's buttons, and wait until the server has the press. */
   async press(pressed: ButtonPress): Promise<void> {
     await inEventOrder(() => pressButton(pressed));
     for (
@@ -46,7 +46,7 @@ export const runner = {
       await sleep(POLL_MS);
   },
 
-  /** As soon as there is a later view, or after so long. */
+  /** Wait for a view newer than `revision`, or until the timeout, and return the current one. */
   async news({ revision, milliseconds }: { revision: number; milliseconds: number }) {
     const deadline = Date.now() + milliseconds;
     const isNewer = (view?: RunView) => !view || view.revision > revision;
@@ -56,7 +56,7 @@ export const runner = {
     return { view, url, problem: isNewer(view) ? undefined : (await currentStatus()).problem };
   },
 
-  /** Scrolls to the step's control, gives a field the focus, and says where it is in the viewport. */
+  /** Scroll to the step's control, focus it if it is a field, and return its point in the viewport. */
   async present(): Promise<Point | undefined> {
     const [ref, tab] = [state.run?.view.step?.highlight, state.run?.tab];
     if (!ref || tab === undefined) return undefined;
@@ -65,6 +65,6 @@ export const runner = {
     return point && part ? mapPoint(point, part) : undefined;
   },
 
-  /** Has the page report what was typed, without waiting for a pause. */
+  /** Make the page report what was typed, without waiting for a pause. */
   conclude: () => state.run?.tab !== undefined && callInTab(state.run.tab, "conclude"),
 };

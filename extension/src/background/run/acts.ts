@@ -1,4 +1,4 @@
-/** Has each act performed once, whatever dies meanwhile. */
+/** Sends each act, an action that the autopilot performs, to its page at most once, even if the worker restarts. */
 
 import { newId } from "../../shared/encoding";
 import type { ActResult } from "../../shared/messages";
@@ -15,7 +15,7 @@ import { setRunTab } from "./observations";
 import { queueReport } from "./reports";
 
 const ACT_IDS_KEPT = 20;
-// A page that outlived the service worker is still trying to say what came of its act.
+// A page that outlived the service worker may still deliver its act's result.
 const LATE_RESULT_MS = 3000;
 // The page may be showing a native dialog, which the person has to answer.
 const RESULT_TIMEOUT_MS = 60_000;
@@ -23,14 +23,14 @@ const RESULT_TIMEOUT_MS = 60_000;
 interface CurrentAct {
   id: string;
   tab?: number;
-  /** Runs until its result is in. */
+  /** Runs until the act's result arrives. */
   timeout?: number;
 }
 
-/** The last act that this service worker has taken up. */
+/** The last act that this service worker has dispatched. */
 let current: CurrentAct | undefined;
 
-/** Call with each view. */
+/** Dispatch the act in the run's view if it is new, and cancel the previous one. Call it with each view. */
 export async function dispatchAct(): Promise<void> {
   const { run } = state;
   syncEffectsWithView(run?.view);
@@ -57,20 +57,20 @@ export async function dispatchAct(): Promise<void> {
     return reportResult({ act: id, outcome: "failed", reason: "I no longer have that secret." });
   const isAccepted = await sendToTab(run.tab, { type: "act", act: { ...wanted, value } }).catch(
     (error) =>
-      // Any other failure leaves open whether the page has it.
+      // After any other failure, the page may have received the act.
       !/Receiving end does not exist|No tab/.test(String(error)),
   );
   if (!isAccepted) await reportNotStarted(id, run.tab);
   else if (wanted.releases) await reportResult({ act: id, outcome: "done" });
 }
 
-/** Keeps an act that has not begun from beginning. */
+/** Cancel the current act if the page has not begun it. */
 export function cancelAct(): void {
   if (current?.tab !== undefined && current.timeout)
     sendToTab(current.tab, { type: "halt" }).catch(() => undefined);
 }
 
-/** The page that an act was sent to has gone, and with it any word of what came of that. */
+/** Shorten the wait for an act's result, since its page has unloaded and may never send it. */
 export function onActPageUnloaded(tab: number): void {
   if (current?.tab !== tab || !current.timeout) return;
   clearTimeout(current.timeout);
@@ -97,24 +97,28 @@ function reportUnknown(id: string): void {
 
 async function reportNotStarted(id: string, tab: number | undefined): Promise<void> {
   const url = (await findTab(tab))?.url;
-  // No screen will come from there.
+  // Another site sends no screen, so the server would never retry the act.
   if (url?.startsWith("http") && !matchesOrigin(state.run?.view.origins ?? [], url))
     return reportResult({ act: id, outcome: "failed", reason: "This tab has gone to another site." });
-  await reportResult({ act: id, outcome: "withheld", reason: "The page went away." });
+  await reportResult({ act: id, outcome: "withheld", reason: "The page was closed or replaced." });
   if (tab !== undefined) await callInTab(tab, "rescan");
 }
 
 async function performNavigation(id: string, { action, url, value }: Act, tab: number): Promise<void> {
   const origins = state.run?.view.origins ?? [];
   if (!matchesOrigin(origins, url))
-    return reportResult({ act: id, outcome: "failed", reason: "Go there yourself." });
+    return reportResult({
+      act: id,
+      outcome: "failed",
+      reason: "That page is outside this run’s sites. Go there yourself.",
+    });
   await reportResult({ act: id, outcome: "done" });
   if (action === "navigate") return void (await chrome.tabs.update(tab, { url }));
   const others = (await chrome.tabs.query({})).filter(
     (each) => each.id !== tab && matchesOrigin(origins, each.url),
   );
   const matching = others.filter((each) => (value ? matchesPattern(value, each.url) : each.url === url));
-  // Of several, none is known to be the right one.
+  // If several tabs match the pattern, only one with the exact URL is reused.
   const open = matching[1] ? matching.find((each) => each.url === url) : matching[0];
   const next =
     open?.id === undefined ? chrome.tabs.create({ url }) : chrome.tabs.update(open.id, { active: true });

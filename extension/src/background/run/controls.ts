@@ -1,4 +1,4 @@
-/** What a run asks about a control that is in doubt: which one is meant, and what it looks like now. */
+/** Reports which control the person means for a step, and what it looks like now and looked like when recorded. */
 import { dataUrlOf, newId } from "../../shared/encoding";
 import type { ActionSnapshot } from "../../shared/messages";
 import type { DescribeControl, RecordedPicture } from "../../shared/protocol";
@@ -10,7 +10,7 @@ import { captureControl } from "../tabs/screenshots";
 import { followToTab } from "./observations";
 import { queueReport } from "./reports";
 
-// A shot fails if the page moves meanwhile. The person's next action waits behind each try.
+// A screenshot fails if the page moves meanwhile. The person's next action waits behind each try.
 const SCREENSHOT_ATTEMPTS = 2;
 const MARKER_COLOUR = "#5b4bdb";
 
@@ -47,7 +47,7 @@ export async function reportControlDescription(
     await queueReport({ type: "run.describe", id: newId(), execution: view.execution, step, ...control });
 }
 
-/** The open step's control as it was recorded, as a data URL. */
+/** Return the current step's recorded screenshot, cropped and marked, as a data URL. */
 export async function recordedPicture(): Promise<string | undefined> {
   const recorded = state.run?.view.step?.recorded;
   const response = recorded && (await request(recorded.path).catch(() => undefined));

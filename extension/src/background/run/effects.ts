@@ -1,4 +1,4 @@
-/** Tells the server what the app did: in a recording for every event, and in a run when the server asks. */
+/** Reports a run's effects when the server asks for them, and the requests that the write blocker has held. */
 
 import { isAutopilotActive, wasApprovalDeclined } from "../../shared/autopilot";
 import { newId } from "../../shared/encoding";
@@ -28,13 +28,13 @@ import {
 import { callInTab } from "../tabs/injection";
 import { queueReport } from "./reports";
 
-// How often a step that is still open is looked at for later requests.
+// How often an open step is checked for later requests.
 const RECHECK_MS = 250;
-/** The question that is being answered, or was answered last. */
+/** The server's latest request for effects. */
 let awaited: AwaitedEffects | undefined;
 let pilot: PilotView | undefined;
 let step = { key: "", since: 0 };
-/** Requests that the browser blocked, and that nobody can send again. */
+/** Requests that the browser blocked, which cannot be sent again. */
 let blocked: LoggedRequest[] = [];
 
 export async function onPageRequest(tab: number, sent: PageRequest): Promise<RequestVerdict> {
@@ -50,7 +50,7 @@ export function releaseHeldRequests(): void {
   blocked = [];
 }
 
-/** Call with each view. */
+/** Update the write blocker for a view, and report the effects that it awaits. Call it with each view. */
 export function syncEffectsWithView(view: RunView | undefined): void {
   const key = `${view?.execution} ${view?.step?.number}`;
   if (key !== step.key) [step, awaited] = [{ key, since: Date.now() }, undefined];
@@ -66,7 +66,7 @@ export function syncEffectsWithView(view: RunView | undefined): void {
   void reportAwaitedEffects(view, awaits, () => awaited === awaits);
 }
 
-/** Answers again if the page sends more for the same action while its step is open. */
+/** Report an action's effects once its requests end, and again if it sends more while its step is open. */
 async function reportAwaitedEffects(
   { execution }: RunView,
   awaits: AwaitedEffects,
@@ -94,7 +94,7 @@ async function reportAwaitedEffects(
     });
     if (state.run?.tab !== undefined) void callInTab(state.run.tab, "rescan");
   };
-  // A worker that has been started again has seen nothing of it.
+  // A restarted worker has not seen the action, so it reports no effects.
   if (awaits.cause && awaitedCauses().length === 0) return inEventOrder(() => send());
   const fingerprint = () =>
     JSON.stringify(effectsFor(own()).filter((each) => isUnsafe(each) || each.kind === "page"));
@@ -114,7 +114,7 @@ export function onUnannounced(request: LoggedRequest, hasEscaped: boolean): void
   void reportHeld(cause, request, hasEscaped);
 }
 
-/** Chromium reloads its error page by itself, which would follow a link that writes a second time. */
+/** Leave Chromium's error page, whose automatic reload would follow a link that writes a second time. */
 export function onErrorPage(request: LoggedRequest, tab: number): void {
   const cause = causeOf(request);
   const isReloaded = !isUnsafe(request.effect) && !request.effect.redirect;

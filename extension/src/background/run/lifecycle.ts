@@ -1,4 +1,4 @@
-/** Carries a run between the pages and the server. It decides nothing. */
+/** Starts, updates and ends this browser's run. Every decision is the server's. */
 
 import { newId } from "../../shared/encoding";
 import type { ButtonPress } from "../../shared/messages";
@@ -24,7 +24,7 @@ export function setRunEndListener(listener: typeof onRunEnded): void {
   onRunEnded = listener;
 }
 
-/** Makes the run that the server answers with this browser's one. `isQuiet` leaves its window behind others. */
+/** Send a start or resume request and make its run the current one. `keepsFocus` does not raise its window. */
 export async function openRun(
   request: SocketRequest,
   tab?: number,
@@ -39,7 +39,7 @@ export async function openRun(
   forgetRequests();
   await save({ run: { view }, trail: undefined, offer: undefined, pinning: undefined, errand: undefined });
   setProblem("run", undefined);
-  // Nobody touches a page while it is being worked in, so nothing else would start a worker that has died.
+  // Nobody touches a page under the autopilot, so only an alarm would restart a worker that has died.
   await chrome.alarms.create("run", { periodInMinutes: 0.5 });
   await syncContentScripts();
   const open =
@@ -57,7 +57,7 @@ export async function openRun(
   return `${requireAccount().origin}/runs/${view.execution}/`;
 }
 
-/** Of those on the run's sites. */
+/** Return the most recently used tab on the run's sites. */
 async function lastUsedTab(): Promise<chrome.tabs.Tab | undefined> {
   const tabs = (await chrome.tabs.query({})).filter(
     ({ id, url }) => id !== undefined && pageConfigFor(id, url).watch,
@@ -75,11 +75,11 @@ export async function pressButton({ button, step, option, inputs, approval }: Bu
   const pressed = { button, step, option, inputs, approval };
   const queued =
     view.step && queueReport({ type: "run.press", id: newId(), execution: view.execution, ...pressed });
-  // At once, even with no server in reach.
+  // Stop locally at once, so that it also works offline.
   await Promise.all([queued, button === "stop" && clearRun(view.execution)]);
 }
 
-/** The work is done in plain sight. After a restart of the browser, the run has no tab. */
+/** Bring the run's tab to the front for the autopilot. After a restart of the browser, it finds or opens one. */
 async function activateRunTab({ step, start_url }: RunView, tab: number | undefined): Promise<void> {
   setProblem("run", undefined);
   const id = tab ?? (await lastUsedTab())?.id;
@@ -100,16 +100,16 @@ export async function applyView({ reply_to: _, ...view }: RunView): Promise<void
   if (run?.view.execution !== view.execution || view.revision < run.view.revision) return;
   if (view.revision === run.view.revision) {
     void dispatchAct();
-    // The same answer for a newer screen confirms the highlight there.
+    // The same view in reply to a newer screen confirms the highlight there.
     if (run.tab !== undefined) void callInTab(run.tab, "sync");
     return;
   }
   const saved = save({ run: { ...run, view } });
-  // The page that the person is looking at does not wait for the store, the panel or other tabs.
+  // The run's own tab gets the view first, without waiting for the store, the panel or other tabs.
   if (run.tab !== undefined) await pushView(run.tab, view);
   void dispatchAct();
   await saved;
-  // Its texts are there to be copied until the person closes it.
+  // An ending with something to read or copy stays until the person closes it.
   if (!(view.step || view.outputs?.length || view.unverified || view.task))
     setTimeout(clearRun, ENDING_SHOWN_MS, view.execution);
   if (!view.step) void onRunEnded();

@@ -12,7 +12,7 @@ import { queueReport } from "./reports";
 
 let lastKey: string | undefined;
 
-/** From now on the run is in this tab. */
+/** Move the run to this tab. */
 export async function setRunTab(tab: number | undefined): Promise<void> {
   if (!state.run || state.run.tab === tab) return;
   await save({ run: { ...state.run, tab } });
@@ -40,7 +40,7 @@ export async function reportScreen(tab: number): Promise<void> {
   });
 }
 
-/** The person has done something in this tab, which the server can only judge by its screen. */
+/** Move the run to the tab that the person acted in, and send its screen, which the server needs to judge that. */
 export async function followToTab(tab: number): Promise<void> {
   if (state.run?.tab === tab) return;
   await setRunTab(tab);
@@ -53,7 +53,7 @@ export async function reportAction(
 ): Promise<void> {
   if (!state.run) return;
   const { execution } = state.run.view;
-  // The click that a key implies is the same action.
+  // A click that a key implies is logged as the same action as the key.
   logCause(id, { tab, at: began }, replaces ?? (implied ? lastKey : undefined));
   lastKey = type === "key" ? id : undefined;
   await followToTab(tab);

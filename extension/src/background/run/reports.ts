@@ -23,7 +23,7 @@ export function setReportListeners(given: typeof listeners): void {
   listeners = given;
 }
 
-/** It is on its way while it is still being stored. */
+/** Queue a report. Sending starts at once, and the promise resolves when it is stored. */
 export async function queueReport(report: Report): Promise<void> {
   const key = sleep(0).then(async () => (await database).add("reports", report));
   pendingReports.push({ report, key });
@@ -35,16 +35,16 @@ async function sendNext(): Promise<boolean> {
   await loaded;
   const [first, following] = pendingReports;
   if (!first) return keepSocketOpen();
-  // Of two screens in a row, only the second is still true.
+  // Of two screens in a row, only the second is sent.
   if (!(first.report.type === "run.screen" && following?.report.type === "run.screen"))
     await sendReport(first.report);
   if (pendingReports[0] === first) pendingReports.shift();
-  // The next does not wait for this. Sending one again does no harm.
+  // The next report does not wait for this deletion, since sending one twice is harmless.
   void Promise.all([database, first.key]).then(([db, key]) => db.delete("reports", key));
   return true;
 }
 
-/** With nothing to send, a running run still wants to hear of a Stop in the portal. */
+/** Keep the socket open while a run is active, to hear of a Stop in the portal, and close it otherwise. */
 async function keepSocketOpen(): Promise<false> {
   const view = state.run?.view;
   if (!view?.step) socket.close();

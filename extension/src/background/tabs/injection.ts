@@ -1,4 +1,4 @@
-/** What each page is to do, and putting scripts only where there is something to do. */
+/** Injects scripts into the pages that need them, and calls into those pages. */
 import type { ContentScriptApi, Layout, RunMessage } from "../../shared/messages";
 import { originOf } from "../../shared/origins";
 import type { RunView } from "../../shared/protocol";
@@ -15,7 +15,7 @@ const ALL_PAGES = ["http://*/*", "https://*/*"];
 
 const serially = serialQueue();
 
-/** Call when a recording or run starts or ends, a portal becomes known, or a site's help changes. */
+/** Register, inject and resync the scripts. Call it when a recording, a run, a portal or a site's help changes. */
 export function syncContentScripts(): Promise<void> {
   return serially(async () => {
     const isRecording = Boolean(state.recording && (!state.recording.paused || state.recording.picking));
@@ -63,7 +63,7 @@ export async function callInTab(tabId: number, method: keyof ContentScriptApi): 
   return ((await withTimeout(CALL_TIMEOUT_MS, call)) ?? []).map(({ result }) => result).filter(Boolean);
 }
 
-/** Hands a page that is in the run its next view, ahead of the `sync` that follows. */
+/** Push a run's next view to its page, ahead of the slower `sync` that follows. */
 export function pushView(tabId: number, view: RunView): Promise<unknown> {
   return withTimeout(PUSH_TIMEOUT_MS, chrome.tabs.sendMessage(tabId, view, { frameId: 0 }));
 }

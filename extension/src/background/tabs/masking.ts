@@ -1,4 +1,4 @@
-/** Paints over what is private, before a screenshot is stored or sent. */
+/** Paints over the private parts of a screenshot before it is stored or sent. */
 
 import { dataUrlOf } from "../../shared/encoding";
 import type { Point } from "../../shared/geometry";
@@ -8,7 +8,7 @@ import type { Shot } from "./screenshots";
 // A flat colour, since blurred text can be recovered.
 const MASK_COLOUR = "#c9c9d3";
 
-/** With the provenance of exactly this image. */
+/** Return the masked screenshot, with the provenance of exactly that image. */
 export async function maskScreenshot(
   shot: Shot,
   tab: number,
@@ -26,7 +26,7 @@ async function paintMasks({ image, masks, page }: Shot): Promise<{ screenshot: s
   const canvas = new OffscreenCanvas(...size);
   const context = canvas.getContext("2d");
   if (!context) throw new Error("There is no canvas to mask the screenshot on.");
-  // Were it of another shape than the viewport, as under device emulation, the masks would miss.
+  // The masks would miss on an image of another size than the viewport, as under device emulation.
   const ratio = page.top.pixelRatio;
   if (size.some((length, axis) => Math.abs(length / ratio - (page.top.viewport[axis] ?? 0)) > 2)) {
     throw new Error("The screenshot is not the size of the page.");

@@ -6,7 +6,7 @@ import { privacyRulesFor, siteAt } from "../base/sites";
 import { help, state } from "../base/store";
 import { areWritesBlocked } from "./effects/write-blocker";
 
-/** `url` is that of the tab's top document, and `frame` the origin of the document that asks. */
+/** Return a document's config. `url` is the top document's, and `frame` the origin of the one that asks. */
 export function pageConfigFor(tab: number, url: string | undefined, frame?: string): PageConfig {
   const [origin, privacy, { recording }] = [
     originOf(url),
@@ -48,7 +48,7 @@ function helpConfig(tab: number, url: string | undefined, privacy: Privacy): Pag
   };
 }
 
-/** Where there is something to do outside a recording or a run. */
+/** Return match patterns for the sites with pins or suggestions, which need a script outside a recording or run. */
 export function helpMatchPatterns(): string[] {
   const sites = help.sites.filter(({ id, pins }) => pins.length > 0 || state.noticed?.includes(id));
   return [...new Set(sites.flatMap(({ origins }) => origins.map(matchPatternOf)))];

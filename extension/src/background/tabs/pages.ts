@@ -1,4 +1,4 @@
-/** Puts a tab's documents together into one page, measured in its top document's CSS pixels. */
+/** Joins the scans of a tab's frames into one page, measured in its top document's CSS pixels. */
 import {
   centre,
   composeTransforms,
@@ -18,7 +18,7 @@ const MAX_ELEMENTS = 20_000;
 
 interface PageFrame extends FrameTransform {
   layout: Layout;
-  /** The names of the frames that lead to it. */
+  /** The names of the frames that lead to this one. */
   path: string[];
 }
 
@@ -32,7 +32,7 @@ export function storeScan(tab: number, frame: number, scan: ScanReport): void {
 export const forgetPage = (tab: number): boolean => scans.delete(tab);
 export const forgetPages = (): void => scans.clear();
 
-/** The tab as it was last scanned, with one document's newer layout if that is given. */
+/** Return the tab's page as last scanned, using `newer` in place of one document's layout. */
 export function lastScannedPage(tab: number, newer?: Layout): TabPage | undefined {
   const known = Array.from(scans.get(tab)?.values() ?? [], (scan) => scan.layout);
   return TabPage.of(newer ? [newer, ...known] : known);
@@ -62,10 +62,10 @@ export function screenOf(tab: number, page: TabPage): Screen {
 
 export class TabPage {
   readonly frames: PageFrame[] = [];
-  /** Frames that nobody has looked into. */
+  /** The rectangles of frames that have sent no scan. */
   private readonly unscannedFrames: Rect[] = [];
 
-  /** Of several layouts of one document, the first counts. */
+  /** Build the page from its documents' layouts. Of several for one document, the first counts. */
   static of(layouts: Layout[]): TabPage | undefined {
     const top = layouts.find((layout) => layout.isTop);
     return top && new TabPage(top, layouts);
@@ -90,7 +90,7 @@ export class TabPage {
     return this.frames.find(({ layout }) => layout.document === document);
   }
 
-  /** In the viewport. */
+  /** The viewport rectangles to mask, including every unscanned frame. */
   get masks(): Rect[] {
     const found = this.frames.flatMap((frame) =>
       frame.layout.masks.map((mask) => intersection(inflate(mapRect(mask, frame), 1), frame.clip)),
@@ -98,7 +98,7 @@ export class TabPage {
     return [...found, ...this.unscannedFrames].filter((mask) => !isEmpty(mask));
   }
 
-  /** Undefined if its document is not part of this page. */
+  /** Convert a target to page coordinates. Returns undefined if its document is not part of this page. */
   toPageTarget(target: Target, document: string): Target | undefined {
     const frame = this.frameOf(document);
     return (
@@ -121,7 +121,7 @@ export class TabPage {
     const { pixelRatio, viewport, scroll, window } = this.top;
     const [zoom, displays] = await zoomAndDisplays(tab, this.top);
     const scale = pixelRatio / zoom;
-    // No API says where the viewport is. It is taken to fill the window's lower left corner.
+    // No API says where the viewport is. It is assumed to fill the window's lower left corner.
     const [left, top] = [window[0], window[1] + Math.max(window[3] - viewport[1] * zoom, 0)];
     const showsIt = ({ bounds }: (typeof displays)[number]) =>
       !isEmpty(
@@ -142,7 +142,7 @@ let displayCache:
   | { of: string; known: Promise<[number, chrome.system.display.DisplayUnitInfo[]]> }
   | undefined;
 
-/** The tab's zoom and the displays. Neither changes without the page's own measures changing. */
+/** Return the tab's zoom and the displays, cached until the page's pixel ratio or window changes. */
 function zoomAndDisplays(tab: number, { pixelRatio, window }: Layout) {
   const of = String([tab, pixelRatio, window]);
   if (displayCache?.of !== of) {
@@ -155,5 +155,5 @@ function zoomAndDisplays(tab: number, { pixelRatio, window }: Layout) {
   return displayCache.known;
 }
 
-/** So that an element that has not moved is the same at any scroll position. */
+/** Round a rectangle, so that an element that has not moved compares equal at any scroll position. */
 const rounded = (rect: Rect) => rect.map((length) => Math.round(length * 64) / 64) as Rect;

@@ -1,8 +1,8 @@
 /**
- * Screenshots from the moment before an action.
+ * Takes screenshots that show a page just before an action.
  *
- * A capture takes longer than a quick click, so a page is photographed whenever it settles, and that
- * shot stands until the page changes. A shot counts only if the page was the same before and after it.
+ * A capture takes longer than a quick click, so a page is captured whenever it settles, and that shot is used
+ * until the page changes. A shot counts only if the page's layout was the same before and after it.
  */
 import { boundingRect, centre, distance, type Rect, translate } from "../../shared/geometry";
 import type { ActionSnapshot, Layout } from "../../shared/messages";
@@ -13,19 +13,19 @@ import { lastScannedPage, TabPage } from "./pages";
 
 // Chrome allows two captures a second that no click has caused.
 const CAPTURE_INTERVAL_MS = 550;
-// Chrome promises no answer, and the events behind this one wait for its screenshot.
+// A capture may never return, and later events wait for this one's screenshot.
 const CAPTURE_TIMEOUT_MS = 5000;
 const ACTION_SHOTS_KEPT = 20;
 const DRIFT_PX = 3;
 
 export interface Shot {
-  /** Not yet masked. */
+  /** The unmasked image, as a data URL. */
   image: string;
   page: TabPage;
   masks: Rect[];
 }
 
-/** With the target where the shot shows it, in its own document's viewport. */
+/** A shot, and the target as positioned in it, in its own document's viewport. */
 export type TargetShot = { shot: Shot; target?: Target };
 
 const latestShots = new Map<number, Shot>();
@@ -43,7 +43,7 @@ export function scheduleCapture(tab: number): void {
   timers.set(tab, setTimeout(captureIfAllowed, Math.max(lastCapture + CAPTURE_INTERVAL_MS - Date.now(), 10)));
 }
 
-/** Call it in the very handler of the page's message, where Chrome knows that a click is behind it. */
+/** Capture the page for an action. Call it directly in the message handler, where Chrome knows of the click. */
 export function captureForAction(tab: chrome.tabs.Tab, id: number, snapshot: ActionSnapshot): void {
   clearTimeout(timers.get(id));
   const { layout } = snapshot;
@@ -57,7 +57,7 @@ export function captureForAction(tab: chrome.tabs.Tab, id: number, snapshot: Act
   for (const old of [...actionShots.keys()].slice(0, -ACTION_SHOTS_KEPT)) actionShots.delete(old);
 }
 
-/** For the server to read during a run, so without the overlay. */
+/** Capture the page with the overlay hidden, for the server to read during a run. */
 export async function captureWithoutOverlay(id: number): Promise<Shot | undefined> {
   await sleep(lastCapture + CAPTURE_INTERVAL_MS - Date.now());
   const tab = await chrome.tabs.get(id);
@@ -68,14 +68,14 @@ export async function captureWithoutOverlay(id: number): Promise<Shot | undefine
   });
 }
 
-/** Of a control that has not been used yet, if it can still be seen. */
+/** Capture a control before it is used. Returns undefined if it is no longer visible. */
 export async function captureControl(id: number, snapshot: ActionSnapshot): Promise<TargetShot | undefined> {
   const [shot, ref] = [await captureWithoutOverlay(id), snapshot.target?.dom?.ref];
   const isShown = ref && shot?.page.frameOf(snapshot.layout.document)?.layout.controls[ref];
   return shot && isShown ? locateTargetIn(shot, snapshot, false) : undefined;
 }
 
-/** Once for each moment. An event that replaces another keeps that one's screenshot. */
+/** Return an action's shot, once for each snapshot. An event that replaces another keeps that one's screenshot. */
 export async function claimActionShot(snapshot: ActionSnapshot): Promise<TargetShot | undefined> {
   const { taking, older } = actionShots.get(snapshot.id) ?? {};
   actionShots.delete(snapshot.id);
@@ -114,7 +114,7 @@ async function capture(tab: chrome.tabs.Tab, before: TabPage | undefined): Promi
   return shot;
 }
 
-/** The same controls, or new ones in the same places, as when a page draws itself again. */
+/** Whether two layouts have the same controls, or new ones in the same places, as after a re-render. */
 function hasSameLayout(before: Layout | undefined, after: Layout): boolean {
   if (!before || before.scrolls !== after.scrolls || String(before.viewport) !== String(after.viewport))
     return false;
@@ -125,13 +125,13 @@ function hasSameLayout(before: Layout | undefined, after: Layout): boolean {
   return covers(before, after) && covers(after, before);
 }
 
-/** Covers what moved during the capture all along its way. */
+/** Merge the masks from before and after a capture, covering the whole path of anything that moved. */
 function mergeMasks(before: Rect[], after: Rect[]): Rect[] {
   if (before.length !== after.length) return [...before, ...after];
   return before.map((mask, index) => boundingRect(mask, after[index] ?? mask));
 }
 
-/** An older shot will do if the control can be seen in it. */
+/** Position the snapshot's target in a shot. An older shot will do if the control is visible in it. */
 function locateTargetIn(
   shot: Shot,
   { layout, target }: ActionSnapshot,

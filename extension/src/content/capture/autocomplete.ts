@@ -1,4 +1,4 @@
-/** Which of a field's suggestions Enter would choose. */
+/** Finds the autocomplete item that Enter would choose in a field. */
 import { controlFor, isTextField } from "../scan/roles";
 import { sourceOf } from "../scan/tree";
 import type { Watcher } from "./watcher";
@@ -7,7 +7,7 @@ import type { Watcher } from "./watcher";
 const REACTION_MS = 100;
 
 export class Autocomplete {
-  /** The field in which an arrow key was the last key, and the lists that changed in answer. */
+  /** The field whose last key was an arrow, and the lists that changed in response. */
   private moved?: { field: Element; lists: Set<Element> };
 
   constructor(watcher: Watcher) {
@@ -43,7 +43,7 @@ export class Autocomplete {
   }
 }
 
-/** A list with no ARIA marks its highlight by a class or a style that the other items lack. */
+/** Return a list's highlighted item. Without ARIA, that is the one with a class or style that the others lack. */
 function highlightedIn(list: Element): Element | undefined {
   const weight = (item: Element) =>
     (item.ariaSelected === "true" ? 100 : 0) +

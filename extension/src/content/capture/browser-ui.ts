@@ -1,4 +1,4 @@
-/** Actions that leave the document: into the clipboard, a native dialog, or a frame that we cannot see into. */
+/** Captures copying, native dialogs, and clicks into frames that may not be recorded. */
 import { listenAcrossWorlds } from "../../shared/page-world";
 import type { NativeDialog } from "../../shared/protocol";
 import { maskedDialog } from "../privacy/dialogs";
@@ -17,10 +17,10 @@ export function watchCopying(watcher: Watcher): void {
     const start = selection && !selection.isCollapsed ? selection.getRangeAt(0).startContainer : undefined;
     const text = start instanceof Element ? start : start?.parentElement;
     const source = field && isTextField(field) ? field : text && intendedElement(text, watcher.scan).element;
-    // A button of the page's that copies is its own step.
+    // A copy that a page's button makes is recorded as the click on that button.
     if (!isTrusted || !source || (watcher.isReacting && watcher.last?.action.type === "click")) return;
     const snapshot = watcher.beginAction(source);
-    // Plain text has no name but its words, and those are this one record's.
+    // Plain text is named by its own words, which belong to this one record, so the name is dropped.
     if (snapshot.target?.dom && !snapshot.target.dom.role)
       Object.assign(snapshot.target.dom, { name: undefined, nearby: undefined });
     if (!(watcher.isReacting && watcher.last?.action.type === "key" && watcher.isRecording))
@@ -28,19 +28,19 @@ export function watchCopying(watcher: Watcher): void {
   });
 }
 
-/** The script in the page's own world tells of them. */
+/** Attach each native dialog, which the page-world script reports, to the action that opened it. */
 export function watchNativeDialogs(watcher: Watcher): void {
   const { signal } = watcher;
   let cause: Watcher["last"];
   const onOpen = () => {
-    // The dialog will swallow the button's release, and is effect enough for a doubtful click.
+    // The dialog will swallow the button's release, and is enough to confirm a tentative click.
     for (const buffer of watcher.buffers) buffer.finish?.(true);
     cause = Date.now() - (watcher.last?.action.timestamp ?? 0) < DIALOG_FOLLOWS_MS ? watcher.last : undefined;
   };
   const onClose = (dialog: NativeDialog) => {
     if (!cause) return;
     const { id, type, snapshot, timestamp: _, ...details } = cause.action;
-    // A message about what came of a question does not take the question's place.
+    // An alert that follows a confirmation does not replace it.
     if (dialog.kind === "alert" && details.native_dialog) return;
     watcher.report(type, snapshot, { ...details, native_dialog: maskedDialog(dialog), replaces: id });
   };
@@ -52,7 +52,7 @@ export function watchUnrecordableFrames(watcher: Watcher): void {
   const onBlur = () => {
     const frame = focusedElement();
     if (!(frame instanceof HTMLIFrameElement) || documentIn(frame)) return;
-    const value = "This part of the page comes from a place that may not be recorded.";
+    const value = "This part of the page is in a frame that may not be recorded.";
     watcher.report("gap", watcher.beginAction(), { value });
   };
   addEventListener("blur", () => setTimeout(onBlur), { signal: watcher.signal });

@@ -1,4 +1,4 @@
-/** Selects, checkboxes and files: whatever it took to operate one, its new value is the step. */
+/** Captures selects, checkboxes and file inputs. The step is the new value, however the control was operated. */
 import { MASK } from "../../shared/private-text";
 import { mask } from "../privacy/secrets";
 import { isToggle } from "../scan/roles";
@@ -11,7 +11,7 @@ import type { ActionDetails, Watcher } from "./watcher";
 export function watchChoices(watcher: Watcher, pointer: PointerCapture): void {
   let scripted: Element | null = null;
 
-  // `checkbox.click()` in the page's script fires an `input` event that passes for a person's.
+  // `checkbox.click()` in the page's script fires an `input` event that looks like a person's.
   watcher.on("click", (event) => {
     const field = sourceOf(event);
     scripted = event.isTrusted ? null : field;
@@ -20,7 +20,7 @@ export function watchChoices(watcher: Watcher, pointer: PointerCapture): void {
     const press = pointer.latest;
     const snapshot =
       press?.element === field && watcher.snapshot === press.snapshot ? press.snapshot : undefined;
-    // It may also have set the box as the button went down, which this click has then undone for a moment.
+    // The page may also have set the box on pointerdown, which this click has then undone for a moment.
     const wasTicked = field.matches("[type=checkbox]") ? snapshot?.target?.dom?.state?.checked : undefined;
     const details = wasTicked === undefined ? choiceDetails(field) : { value: String(!wasTicked) };
     setTimeout(
@@ -40,7 +40,7 @@ export function watchChoices(watcher: Watcher, pointer: PointerCapture): void {
     )
       return;
     if (type !== "upload" && field === scripted) return;
-    // Password managers and assistive tools choose by script, but not in answer to another action.
+    // Password managers and assistive tools choose by script, but never in reaction to another action.
     if (!event.isTrusted && (type === "check" || watcher.isReacting || !field.checkVisibility())) return;
 
     const { last } = watcher;
@@ -61,7 +61,7 @@ export function watchChoices(watcher: Watcher, pointer: PointerCapture): void {
     });
   });
 
-  /** A button that opens the file chooser of a hidden input is the control, and the file its value. */
+  /** Report an upload to a hidden input as a step on the button that opened the file chooser. */
   function reportUploadViaButton(field: Element): boolean {
     const opener = watcher.last?.action;
     if (opener?.type !== "click") return false;

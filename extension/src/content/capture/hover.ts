@@ -1,4 +1,4 @@
-/** Pointing at something is a step if it showed the control that is used next. */
+/** Captures a hover as a step if it revealed the control that is used next. */
 import { inflate, intersection, isEmpty } from "../../shared/geometry";
 import { boxOf } from "../scan/boxes";
 import type { ElementScan } from "../scan/element-scan";
@@ -14,9 +14,9 @@ const MAX_CROSSED = 30;
 const MENU_DISTANCE_PX = 16;
 const ROW = "tr, li, [role=row], [role=listitem]";
 
-/** In a recording. */
+/** Captures hovers in a recording. */
 export class HoverCapture implements ActionBuffer {
-  /** What the pointer has crossed since the last action. */
+  /** The elements that the pointer has crossed since the last action. */
   private crossed: Element[] = [];
   private since?: object;
   private row?: { element: Element; shown: Set<Element> };
@@ -25,7 +25,7 @@ export class HoverCapture implements ActionBuffer {
     watcher.on("pointerover", (event) => this.onOver(event));
   }
 
-  /** A menu that the pointer holds open is no result of the last action, and may never be used. */
+  /** Whether the pointer holds a menu open. That is no result of the last action, so no screen is reported. */
   isBusy(): boolean {
     const before = this.watcher.reported?.scan.elements;
     if (!before || this.since !== this.watcher.last) return false;
@@ -53,7 +53,7 @@ export class HoverCapture implements ActionBuffer {
       this.crossed = [...this.crossed.slice(-MAX_CROSSED), element];
     const row = source.closest(ROW);
     if (row && row !== this.row?.element && isSmall(row)) {
-      // This is ahead of the page's own listener, which may add to the row.
+      // This runs before the page's own listener, which may add to the row.
       const shown = [...row.querySelectorAll("*")].filter((each) =>
         each.checkVisibility({ visibilityProperty: true }),
       );
@@ -61,7 +61,7 @@ export class HoverCapture implements ActionBuffer {
     }
   }
 
-  /** Outermost first. None if the control was there without the pointer. */
+  /** Return the elements whose hover revealed a control, outermost first. Empty if it was already visible. */
   private openersOf(control: Element, depth = 0): Element[] {
     const { reported, last, changes } = this.watcher;
     if (!reported || reported.scan.elements.has(control) || depth > 5) return [];
@@ -93,20 +93,20 @@ export class HoverCapture implements ActionBuffer {
       return [];
     const isRevealed = !row.shown.has(control) || changes.mutations === reported.mutations;
     if (!(isRevealed && intendedElement(control).isControl)) return [];
-    // An item in a list of buttons comes and goes with its button, so there is no pointing at it first.
+    // A list item that only wraps the button appears with it, so it cannot be hovered first.
     const onlyWraps = plainName(row.element) === plainName(control);
     return [(onlyWraps && nearestIn(reported.scan, control)) || row.element];
   }
 }
 
-/** Of the controls that were there already, the one that shares the least of the page with this one. */
+/** Return the scanned control that shares the closest ancestor with this one. */
 function nearestIn({ elements }: ElementScan, control: Element): Element | undefined {
   const earlier = [...elements.values()].filter(({ isControl }) => isControl).map(({ element }) => element);
   const buffers = [...selfAndAncestors(control)].filter(isSmall);
   return buffers.flatMap((holder) => earlier.filter((each) => containsDeep(holder, each)))[0];
 }
 
-/** In a run. */
+/** Report the hover that a run's step asks for. */
 export function watchHovering(watcher: Watcher): void {
   let reportedFor: string | undefined;
   watcher.on("pointermove", (event) => {
@@ -118,6 +118,6 @@ export function watchHovering(watcher: Watcher): void {
     reportedFor = `${number}`;
     watcher.report("hover", watcher.beginAction(opener, undefined, true));
   });
-  // A menu that has closed comes back with the pointer, and a stylesheet does that silently.
+  // A closed menu reopens under the pointer by CSS alone, with no mutation.
   watcher.on("pointerover", () => watcher.view?.step?.phase === "lost" && watcher.changes.markChanged());
 }

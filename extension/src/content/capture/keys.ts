@@ -1,4 +1,4 @@
-/** Enter, shortcuts, and controls pressed by keyboard. */
+/** Captures Enter, shortcuts, and controls pressed by keyboard. */
 import { editorAround } from "../scan/boxes";
 import { controlFor, isTextField } from "../scan/roles";
 import { OVERLAY_TAG, sourceOf } from "../scan/tree";
@@ -14,7 +14,7 @@ const EDITING = /^([abciuvxyz]|Backspace|Delete|Insert)$/i;
 const LONE_KEY_MS = 1000;
 
 export function watchKeys(watcher: Watcher, tentative: TentativeActions): void {
-  /** A key is being handled. A click that comes of it is the browser's doing. */
+  /** True while a key is being handled, so that the browser's click for it is not a second step. */
   let handled = false;
   let lastLetter = 0;
   const autocomplete = new Autocomplete(watcher);
@@ -34,7 +34,7 @@ export function watchKeys(watcher: Watcher, tentative: TentativeActions): void {
     const [name, isField] = [keyName(event), isTextField(source)];
     const suggestion = name === "Enter" && isField && autocomplete.chosenIn(source);
     if (suggestion) {
-      // Which one the keys had reached depends on the list, so the step is the choice and not the keys.
+      // The step is the chosen item and not the keys, since the list may differ next time.
       handled = true;
       watcher.report("click", watcher.beginAction(suggestion));
     } else if (
@@ -67,7 +67,7 @@ export function watchKeys(watcher: Watcher, tentative: TentativeActions): void {
   });
 
   watcher.on("click", (event) => {
-    // With no pointer behind it: a key, or a screen reader.
+    // Only a click with no pointer counts here: one by a key or a screen reader.
     if (!event.isTrusted || (event as PointerEvent).pointerType) return;
     const source = sourceOf(event);
     const control = source && source.localName !== OVERLAY_TAG && controlFor(source);
@@ -76,7 +76,7 @@ export function watchKeys(watcher: Watcher, tentative: TentativeActions): void {
       watcher.report("click", watcher.beginAction(control), { implied: handled });
   });
 
-  /** In a chat it sends, and in a letter it makes a new line. */
+  /** Report Enter in a multi-line field if it sends, as in a chat, and not if it makes a new line. */
   function onEnterInEditor(event: KeyboardEvent, field: Element): void {
     const lines = () => {
       const text = field instanceof HTMLTextAreaElement ? field.value : "";

@@ -1,4 +1,4 @@
-/** What someone means by putting the pointer somewhere. */
+/** Works out which element a person means by a click or a drop. */
 import { contains, type Point, rectOf } from "../../shared/geometry";
 import type { Action, ActionSnapshot } from "../../shared/messages";
 import type { Target } from "../../shared/protocol";
@@ -8,7 +8,7 @@ import { controlFor, cursorKindOf, isToggle } from "../scan/roles";
 import { targetOf } from "../scan/target";
 import { containsDeep, OVERLAY_TAG, selfAndAncestors } from "../scan/tree";
 
-// Up to a table's row or a card. Anything larger is part of the layout.
+// The share of the viewport up to which an element is a row or a card. Anything larger is layout.
 const SMALL_SHARE = 0.1;
 
 export function intendedElement(
@@ -21,7 +21,7 @@ export function intendedElement(
   if (source.localName === "canvas" && !(control && isSmall(control)))
     return { element: source, isControl: true };
   if (control) return { element: control, isControl: true };
-  // An icon is known by the words beside it.
+  // An icon is identified by the words beside it.
   const named = ancestors.slice(0, 3).find((each) => isSmall(each) && plainName(each));
   return { element: named ?? source, isControl: false };
 }
@@ -31,7 +31,7 @@ export function isSmall(element: Element): boolean {
   return width * height < Math.max(SMALL_SHARE * innerWidth * innerHeight, 20_000);
 }
 
-/** What lies under the thing being dragged, and under the copy of it that follows the pointer. */
+/** Return the drop target at a point, looking beneath the dragged element and its moving copy. */
 export function destinationAt(
   point: Point,
   dragged: Element,
@@ -57,7 +57,7 @@ export function destinationAt(
   return targetOf(scan.describe(columnAround(place, dragged, snapshot.target?.point) ?? place), point);
 }
 
-/** An empty list has no name, and another card may be elsewhere next time. Their column stands for both. */
+/** Return the column around a drop. It is the stable target: an empty list has no name, and cards move. */
 function columnAround(place: Element, dragged: Element, origin?: Point): Element | undefined {
   const isACard = (each: Element) =>
     each.localName === dragged.localName &&
@@ -75,7 +75,7 @@ function columnAround(place: Element, dragged: Element, origin?: Point): Element
   return undefined;
 }
 
-/** A column's heading stands for the column. */
+/** Return the outermost ancestor with the same name, such as the column around its heading. */
 function enclosingDropZone(element: Element): Element {
   const [name, parent] = [plainName(element), element.parentElement];
   return name && parent && parent !== document.body && plainName(parent) === name
@@ -95,7 +95,7 @@ export function isOnScrollbar(
   return scrolls && isOutside && /auto|scroll/.test(getComputedStyle(source).overflow);
 }
 
-/** Whether using it fires an `input` event that tells more than the click does. */
+/** Whether using the element fires an `input` event that says more than the click does. */
 export function reportsOwnChange(element: Element): boolean {
   return (
     element.matches("option, input[type=range], input[type=color]") || choiceTypeOf(element) !== undefined

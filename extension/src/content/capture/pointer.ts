@@ -1,4 +1,4 @@
-/** Clicks and drags. A click is reported when the button comes up, since its control may be gone before `click`. */
+/** Captures clicks and drags. A click is reported on pointerup, since its control may be gone before `click`. */
 import { contains, distance, inflate, type Point } from "../../shared/geometry";
 import type { Action, ActionSnapshot } from "../../shared/messages";
 import { isTextField, roleOf } from "../scan/roles";
@@ -10,20 +10,20 @@ import type { ActionBuffer, Watcher } from "./watcher";
 
 const DOUBLE_CLICK_MS = 500;
 const CLICK_TOLERANCE_PX = 6;
-// A button that is still down after this long was let go somewhere that we cannot see.
+// A button that is still down after this long was released outside the document.
 const MAX_PRESS_MS = 20_000;
 
 export interface PointerPress {
   element: Element;
   isControl: boolean;
-  /** It is on an arrow of a number field, which is then the element. */
+  /** The press is on an arrow of a number field, and `element` is that field. */
   isOnStepper: boolean;
   snapshot: ActionSnapshot;
   point: Point;
   at: number;
   /** How many clicks in quick succession this one makes. */
   count: number;
-  /** It is on a button that answered the click before, like "Next". */
+  /** The press repeats a click on a button that reacted to the first, like "Next". */
   isRepeated: boolean;
   before: Baseline;
 }
@@ -31,11 +31,11 @@ export interface PointerPress {
 export class PointerCapture implements ActionBuffer {
   /** The last press, for the listeners that report what it did to a field. */
   latest?: PointerPress;
-  /** Called for a press on a slider of the page's own making, or on a number field's arrow. */
+  /** Called for a press on a custom slider, or on a number field's arrow. */
   onSlide?: (slider: Element) => void;
   private down?: PointerPress;
   private isDragging = false;
-  /** A second click, unless a third follows. A repeated one is a double click only if the page takes it for one. */
+  /** A second click, held in case a third follows. A repeated one is a double click only if the page handles it so. */
   private second?: { press: PointerPress; first?: Action; isHandled?: boolean };
 
   constructor(
@@ -46,7 +46,7 @@ export class PointerCapture implements ActionBuffer {
     watcher.on("pointerup", (event) => this.onUp(event));
     watcher.on("dblclick", (event) => this.onDouble(event));
     watcher.on("contextmenu", (event) => this.onMenu(event));
-    // The browser's own drag and drop takes the pointer away.
+    // Native drag and drop cancels the pointer events.
     watcher.on("dragstart", ({ isTrusted }) => {
       this.isDragging = isTrusted;
     });
@@ -75,7 +75,7 @@ export class PointerCapture implements ActionBuffer {
     else if (second) this.reportClick("double_click", second.press, second.first);
   }
 
-  /** A tab that a click opens may have another use for a double click. */
+  /** Note whether the page handles the double click, as a tab that one click opens may do. */
   private onDouble(event: MouseEvent): void {
     const [{ second }, { changes }] = [this, this.watcher];
     if (!(second && event.isTrusted)) return;
@@ -114,7 +114,7 @@ export class PointerCapture implements ActionBuffer {
       this.reportClick("click", press);
     }
     const isPage = !isControl && (element === document.body || element === document.documentElement);
-    // A scan and a screenshot between two clicks can hold the second up until the page takes it for a first.
+    // Reuse the first click's snapshot: a scan and a screenshot could delay the second until it counts as a first.
     const first =
       count === 2 &&
       !(isRepeated && watcher.scansQuickly) &&
@@ -125,7 +125,7 @@ export class PointerCapture implements ActionBuffer {
     const before = this.tentative.before();
     const isOnStepper = fieldSteppedBy(source) !== undefined;
     this.latest = { element, isControl, isOnStepper, snapshot, point, at, count, isRepeated, before };
-    // A drop-down's list takes the button's release with it.
+    // A drop-down's list swallows the button's release.
     if (event.button <= 1 && element.localName !== "select") this.down = this.latest;
   }
 
@@ -152,7 +152,7 @@ export class PointerCapture implements ActionBuffer {
     }
   }
 
-  /** A click into a field, or onto something that looks like no control, has to show that it does something. */
+  /** Report a click. One into a field, or on something that is no control, is tentative until the page reacts. */
   private reportClick(
     type: "click" | "double_click",
     { element, isControl, snapshot, before, count, at }: PointerPress,
@@ -165,7 +165,7 @@ export class PointerCapture implements ActionBuffer {
     } else if (!this.watcher.isRecording) {
       this.watcher.report(type, snapshot, { implied: true });
     } else {
-      // A click beside a menu closes it. That is tidying up, and no step.
+      // A click beside a menu only closes it, and is no step.
       const isTypedIn = isField && !element.matches("[readonly]");
       const [markup, mayBeControl] = [isSmall(element) && element.outerHTML, !isTypedIn && isSmall(element)];
       const isStep = ({ hasNewControls, hasNewText, reactedAtOnce }: PageReaction) =>
@@ -188,7 +188,7 @@ export class PointerCapture implements ActionBuffer {
     });
   }
 
-  /** Only a menu of the page's own is a step. Chrome's is not in the page. */
+  /** Report a right click if the page shows its own menu. Chrome's menu is no step. */
   private onMenu(event: MouseEvent): void {
     const press = this.latest;
     if (!event.isTrusted || !press) return;

@@ -1,4 +1,4 @@
-/** Passes the page's requests on to the background, masked, and keeps back those that a run holds. */
+/** Forwards the page's requests to the background, masked, and holds back those that a run blocks. */
 
 import { isAutopilotActive, wasApprovalDeclined } from "../../shared/autopilot";
 import { newId } from "../../shared/encoding";
@@ -24,22 +24,22 @@ export class RequestRelay {
   /** How many unsafe requests the page has begun. */
   unsafeCount = 0;
   private config?: PageConfig;
-  /** The id under which the last of the browser's dialogs was told of. */
+  /** The id under which the last native dialog was reported. */
   private dialogId = "";
   private listening = new AbortController();
   private readonly configured = Promise.withResolvers<void>();
   private readonly held = new Set<string>();
-  /** What becomes of unsafe requests since the tab's last act. */
+  /** The policy for unsafe requests since the tab's last act. */
   private mode?: RequestPolicy;
   private readonly acts = new ReadOnlyActs();
-  /** Runs from the end of a run until its acts can set off nothing more. */
+  /** Runs from the end of a run until its acts can trigger no more requests. */
   private graceTimer?: number;
 
   constructor() {
     this.listen();
   }
 
-  /** Call again once `document.open()` has dropped the listeners. */
+  /** Add the listeners. Call it again once `document.open()` has dropped them. */
   listen(): void {
     this.listening.abort();
     this.listening = new AbortController();
@@ -73,14 +73,14 @@ export class RequestRelay {
     if (isNewView) this.release(false);
   }
 
-  /** Call with each act in the tab, whichever document it is for. */
+  /** Set the policy for an act. Call it with each act in the tab, whichever document it is for. */
   onAct(act: Act): void {
     this.mode = act.allowed ? "ask" : "send";
     if (act.releases) this.release(true);
     else this.acts.begin(act);
   }
 
-  /** From now on nothing unsafe is sent, until the next act or the person's touch. */
+  /** Drop every unsafe request until the next act or the person's next input. */
   dropAll(): void {
     this.mode = "drop";
   }
@@ -115,7 +115,7 @@ export class RequestRelay {
     }, MAX_TRIGGER_AGE_MS);
   }
 
-  /** What the person does themselves is never held back. */
+  /** Stop holding requests, since what the person does themselves is never held back. */
   private onUserInput({ timeStamp }: Event): void {
     this.acts.end(Date.now() - (performance.now() - timeStamp));
     if (this.policy === "send") return;
@@ -123,7 +123,7 @@ export class RequestRelay {
     void send({ kind: "user-input" });
   }
 
-  /** Returns whether the request has to wait for its verdict. */
+  /** Forward a request, and return whether it has to wait for its verdict. */
   private onSending(request: OutgoingRequest): boolean {
     // A GraphQL query asks too, since the browser's rule would block it otherwise.
     const mayWait = isUnsafe({ method: request.method }) && Boolean(request.canWait);
@@ -142,7 +142,7 @@ export class RequestRelay {
     const isForwarded = this.isWatching && policy !== "drop";
     const verdict = await (isForwarded && send<RequestVerdict>({ kind: "request", request: message }));
     if (!waits) return;
-    // Nobody is asked while a run is paused.
+    // While a run is paused nobody can be asked, so the request is dropped.
     const canAsk = this.isAutopilotOn || this.config?.view?.pilot?.status === "handed";
     if (verdict === "hold" && canAsk) this.held.add(id);
     else postAcrossWorlds("verdict", { id, isSent: verdict === "send" || (!verdict && policy === "send") });

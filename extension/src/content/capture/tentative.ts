@@ -1,23 +1,23 @@
-/** Clicks and keys that are steps only if they turn out to do something. */
+/** Holds clicks and keys that are steps only if the page reacts to them. */
 import type { Action, ActionSnapshot } from "../../shared/messages";
 import { maskUrl } from "../privacy/secrets";
 import type { ElementScan } from "../scan/element-scan";
 import type { ActionBuffer, ActionDetails, Watcher } from "./watcher";
 
-// Long enough for a framework to draw, and too short for a ticker to be taken for an answer.
+// Long enough for a framework to draw, and too short for a ticker to pass for a reaction.
 const REACTION_MS = 60;
 const STILL_MS = 250;
-// For an app that asks its server first.
+// How long an app may take to react if it asks its server first.
 const SLOW_MS = 2000;
 
 export interface PageReaction {
   /** The page had been still, and changed at once. */
   reactedAtOnce: boolean;
-  /** It has controls that it did not have, or another address. */
+  /** The page has new controls, or another URL. */
   hasNewControls: boolean;
-  /** Its controls or messages are not what they were. */
+  /** The page's controls or messages have changed. */
   hasChanged: boolean;
-  /** It says something that it did not say. */
+  /** The page shows text that it did not show before. */
   hasNewText: boolean;
 }
 
@@ -32,7 +32,7 @@ interface TentativeAction {
   snapshot: ActionSnapshot;
   details?: ActionDetails;
   before: Baseline;
-  /** Whether to go on waiting while nothing at all happens. */
+  /** Whether to keep waiting while nothing at all happens. */
   mayBeSlow?: boolean;
   isStep(reaction: PageReaction): boolean;
 }
@@ -61,7 +61,7 @@ export class TentativeActions implements ActionBuffer {
     this.watcher.changes.scheduleSettle();
   }
 
-  /** What follows has shown it to be no step of its own. */
+  /** Discard the held action for this snapshot, which a later action has absorbed. */
   drop(snapshot: ActionSnapshot): void {
     if (this.held?.snapshot === snapshot) this.held = undefined;
   }

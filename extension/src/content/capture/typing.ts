@@ -1,4 +1,4 @@
-/** Typing is one step a field, however it is interrupted, corrected or pasted. So is moving a slider. */
+/** Captures typing as one step a field, however it is interrupted, corrected or pasted. Sliders count too. */
 import type { Action, ActionSnapshot } from "../../shared/messages";
 import { MASK } from "../../shared/private-text";
 import { mayBecomePrivate, setTypingField } from "../privacy/secrets";
@@ -10,18 +10,18 @@ import type { TentativeActions } from "./tentative";
 import type { ActionBuffer, Watcher } from "./watcher";
 
 const PAUSE_MS = 1500;
-// An offer of help has to come before the person has gone on to Save.
+// A suggestion has to arrive before the person has gone on to Save.
 const SUGGESTION_PAUSE_MS = 400;
 
 interface FieldEdit {
   field: Element;
   snapshot: ActionSnapshot;
   type: "input" | "paste";
-  /** What the next report replaces. */
+  /** The action that the next report replaces. */
   reported?: Action;
-  /** The watcher's stage when it began. Until that has passed, coming back to the field continues it. */
+  /** The watcher's phase when the edit began. Within that phase, returning to the field continues the edit. */
   phase: number;
-  /** What it last held, unless the person was deleting. A field of tags empties itself. */
+  /** The field's last value, unless the person was deleting. A tag field empties itself. */
   lastValue?: string;
 }
 
@@ -108,7 +108,7 @@ export class TypingCapture implements ActionBuffer {
 
   private resumableEdit(field: Element): FieldEdit | undefined {
     const { latest } = this;
-    // Some pages make the field anew for every key.
+    // Some pages recreate the field for every key.
     const isRecreated =
       latest &&
       !latest.field.isConnected &&
@@ -128,7 +128,7 @@ export class TypingCapture implements ActionBuffer {
     const click = watcher.last?.action.snapshot === snapshot ? watcher.last.action : undefined;
     const edit = { field, snapshot, type, reported: click, phase: watcher.phase };
     this.edits.set(field, edit);
-    // Now, so that the screens that follow belong to this step.
+    // Report the step now, so that the screens that follow belong to it.
     if (watcher.isRecording) this.report(edit, undefined);
     return edit;
   }
@@ -154,7 +154,7 @@ function changesValue(event: Event, field: Element): boolean {
     const keys = isSlider ? /^(Arrow.*|Page.*|Home|End)$/ : /^(.|Backspace|Delete)$/u;
     return keys.test(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey;
   }
-  // Enter in a one-line field announces a line break, and makes none.
+  // Enter in a one-line field fires `insertLineBreak`, but changes nothing.
   return !(field instanceof HTMLInputElement && (event as InputEvent).inputType === "insertLineBreak");
 }
 

@@ -17,7 +17,7 @@ import { countValuesShown } from "../scan/read-back";
 import { isControlRole, roleOf } from "../scan/roles";
 import { targetOf } from "../scan/target";
 
-// A click waits for a scan only if that takes less than this, or if a screen is owed.
+// A click waits for a scan only if that takes less than this, or if no screen followed the last action.
 const QUICK_SCAN_MS = 5;
 const UNNOTICED_SCAN_MS = 15;
 // A page that sets a field this soon after an action is reacting to it.
@@ -25,11 +25,11 @@ const REACTION_MS = 100;
 
 export type ActionDetails = Omit<Action, "id" | "timestamp" | "type" | "snapshot">;
 
-/** A listener that may hold an action back until it knows what it was. */
+/** A capture that may hold an action back until it knows what kind it was. */
 export interface ActionBuffer {
-  /** Something else is about to be done, to `next` if that is given, or the page is going. */
+  /** Report what is held: another action is about to start, on `next` if given, or the page is unloading. */
   finish?(leaving: boolean, next?: Element): void;
-  /** A screen is about to be reported. */
+  /** Called just before a screen is reported. */
   beforeScreen?(): void;
   /** While true, the page's changes belong to an action that has not been reported. */
   isBusy?(): boolean;
@@ -39,21 +39,21 @@ export class Watcher {
   readonly buffers: ActionBuffer[] = [];
   readonly changes: ChangeTracker;
   readonly signal: AbortSignal;
-  /** The action that was reported last, and the control that it was done to. */
+  /** The action that was reported last, and its control. */
   last?: { action: Action; element?: Element };
   /** Rises with each action other than filling in a form. */
   phase = 0;
-  /** The last one that was prepared. */
+  /** The latest snapshot. */
   snapshot?: ActionSnapshot;
   /** The screen that was reported last, unless there has been an action since. */
   reported?: PageState;
-  /** Absent in a recording. */
+  /** The run's view. Absent in a recording. */
   view?: RunView;
-  /** What a scan counts in the page's text, by id. */
+  /** The values, by id, that a scan counts in the page's text. */
   private readBack?: Record<string, string>;
   /** When the last event that a person caused began. */
   private eventAt = 0;
-  /** What happens meanwhile is not the person's doing. */
+  /** True while the autopilot acts, so that its events are not captured as the person's. */
   isActing = false;
   private readonly elementsBySnapshot = new WeakMap<ActionSnapshot, Element>();
   private pageState?: PageState;
@@ -71,7 +71,7 @@ export class Watcher {
     this.on("pagehide", () => this.finish(true));
   }
 
-  /** For what a person does, ahead of the page's own listeners. */
+  /** Listen for a person's events, ahead of the page's own listeners. */
   on<K extends keyof WindowEventMap>(type: K, listener: (event: WindowEventMap[K]) => void): void {
     const handler = (event: WindowEventMap[K]) => {
       if (this.isActing) return;
@@ -85,12 +85,12 @@ export class Watcher {
     return Date.now() - (this.last?.action.timestamp ?? 0) < REACTION_MS;
   }
 
-  /** Whether a person would not notice a scan in the middle of a double click. */
+  /** Whether a scan is fast enough to go unnoticed in the middle of a double click. */
   get scansQuickly(): boolean {
     return (this.pageState?.milliseconds ?? 0) < UNNOTICED_SCAN_MS;
   }
 
-  /** The last one, which may be out of date. */
+  /** The last scan, which may be out of date. */
   get scan(): ElementScan | undefined {
     return this.pageState?.scan;
   }
@@ -106,12 +106,12 @@ export class Watcher {
   }
 
   /**
-   * Call just before an action: reports all that came before it, and has the page photographed.
+   * Flush all earlier actions and return a snapshot of the page. Call it just before an action.
    *
    * `isLate` says that the control has its new value already, so a scan would not show the page as it was.
    */
   beginAction(element?: Element, point?: Point, isLate = false): ActionSnapshot {
-    // A stylesheet can show a control with no change that we hear of, as on :hover.
+    // A stylesheet can show a control without any mutation, as on :hover.
     const isNew = element && !this.scan?.elements.has(element) && isControlRole(roleOf(element));
     if (isNew) this.changes.markChanged();
     this.finish(false, element);
@@ -125,7 +125,7 @@ export class Watcher {
     );
   }
 
-  /** A moment of the page as it was in this reading. */
+  /** Make a snapshot from a page state. In a recording, this also asks for a screenshot. */
   snapshotOf({ scan, layout }: PageState, element?: Element, point?: Point): ActionSnapshot {
     const target = element
       ? targetOf(scan.describe(element), point)
@@ -151,7 +151,7 @@ export class Watcher {
     this.changes.markChanged();
   }
 
-  /** For a screenshot, and so always with its masks. */
+  /** Return the layout for a screenshot, which always includes its masks. */
   layout(): Layout {
     const { layout } = this.read();
     return this.isRecording
@@ -159,7 +159,7 @@ export class Watcher {
       : { ...layout, masks: [...privateRegions(), ...blurredRegions(this.view?.step?.blurred)] };
   }
 
-  /** The page as it is now. */
+  /** Return the page's current state, scanning again only if it has changed. */
   read(): PageState {
     this.changes.flushMutations();
     if (this.pageState?.layout.version !== this.changes.version) {
@@ -168,7 +168,7 @@ export class Watcher {
     return this.pageState;
   }
 
-  /** Reports all that is held back, and the screen that it led to. */
+  /** Report all buffered actions, and the screen that they led to. */
   conclude(): void {
     this.finish(false);
     if (document.visibilityState === "visible") this.reportScreen();
@@ -182,7 +182,7 @@ export class Watcher {
     return this.isActing || this.buffers.some((buffer) => buffer.isBusy?.());
   }
 
-  /** Reports all that is held back. */
+  /** Report all buffered actions. */
   finish(leaving: boolean, next?: Element): void {
     for (const buffer of this.buffers) buffer.finish?.(leaving, next);
   }

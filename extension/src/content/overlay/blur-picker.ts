@@ -1,4 +1,4 @@
-/** Blurring by pointing. While it lasts, nothing is recorded. */
+/** Lets the person click what to blur. Nothing is recorded meanwhile. */
 import { rectOf } from "../../shared/geometry";
 import type { BlurUpload } from "../../shared/protocol";
 import { send } from "../messaging";
@@ -16,7 +16,7 @@ export function pickWhatToBlur(controller: AbortController): void {
   const banner = createElement(
     "p",
     "card banner",
-    "Click what to blur in this recording, its earlier steps too. Esc ends.",
+    "Click what to blur, in earlier steps too. Press Esc to finish.",
   );
   const onPick = (element: Element) => {
     picked.add(element);

@@ -1,4 +1,4 @@
-/** The part of the card for a control that is in doubt: its candidates, or what it looked like. */
+/** The part of the card for an uncertain control: its candidates, or its recorded screenshot. */
 import type { CandidateView, RecordedPicture, StepView } from "../../shared/protocol";
 import { candidateDetail, candidateName, RECORDED_CAPTION } from "../../shared/wording";
 import { send } from "../messaging";
@@ -31,12 +31,12 @@ export class CandidateList {
     if (recorded?.path !== this.picturePath) void this.fetch(recorded);
   }
 
-  /** Onto a canvas, since the page's Content Security Policy may refuse an image. */
+  /** Draw the recorded screenshot on a canvas, since the page's Content Security Policy may refuse an image. */
   private async fetch(recorded: RecordedPicture | undefined): Promise<void> {
     this.picturePath = recorded?.path;
     this.picture.hidden = !recorded;
     if (!recorded) return;
-    // It takes its room at once, or the button below it would move from under the pointer.
+    // Size the canvas at once, or the button below it would move from under the pointer.
     Object.assign(this.canvas, { width: recorded.view[2], height: recorded.view[3] });
     const address = await send<string>({ kind: "picture" });
     const image = address && (await imageAt(address));

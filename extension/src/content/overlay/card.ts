@@ -1,4 +1,4 @@
-/** The instruction beside the highlight. */
+/** The card that shows a step's instruction and buttons beside the highlight. */
 import { computePosition, offset, type Placement, shift } from "@floating-ui/dom";
 import { inflate, intersection, isEmpty, type Rect } from "../../shared/geometry";
 import type { RunView } from "../../shared/protocol";
@@ -103,7 +103,7 @@ export class Card {
     this.stepButton.classList.toggle("primary", Boolean(spec?.isPrimary));
   }
 
-  /** A button that is replaced between the press and the release is not clicked. */
+  /** Render the confirm buttons, only if they changed: one replaced between press and release loses the click. */
   private showConfirmations(choices: ButtonSpec[]): void {
     this.confirmations.hidden = choices.length === 0;
     if (this.confirmations.dataset.shown === JSON.stringify(choices)) return;
@@ -117,7 +117,7 @@ export class Card {
     );
   }
 
-  /** On the side of the target where it hides the fewest other controls, or in a corner if no side has room. */
+  /** Position the card on the target's side where it hides the fewest controls, or in a corner if none has room. */
   async place(target: Rect | undefined, controls: Rect[]): Promise<void> {
     const { offsetWidth: width, offsetHeight: height } = this.element;
     const [right, bottom] = [innerWidth - width - 2 * EDGE, innerHeight - height - 2 * EDGE];
@@ -138,7 +138,7 @@ export class Card {
     Object.assign(this.element.style, { left: `${Math.round(x)}px`, top: `${Math.round(y)}px` });
   }
 
-  /** Ahead of it first, since menus and suggestions open below. */
+  /** Return the card's rectangle on each side of the target. Inline end comes first, since menus open below. */
   private beside(target: Rect): Promise<Rect[]> {
     const isRightToLeft = getComputedStyle(document.body).direction === "rtl";
     const sides: Placement[] = isRightToLeft

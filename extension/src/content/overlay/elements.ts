@@ -1,4 +1,4 @@
-/** The elements that the overlay is built from. */
+/** Creates the overlay's DOM elements. */
 import { splitQuotes } from "../../shared/wording";
 
 export function createElement<K extends keyof HTMLElementTagNameMap>(
@@ -12,7 +12,7 @@ export function createElement<K extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-/** It takes no focus, since a page closes its menus when they lose that. The panel has the same buttons. */
+/** Create a button that takes no focus, since a page closes its menus on blur. The panel has the same buttons. */
 export function createButton(
   className: string,
   value: string,
@@ -25,7 +25,7 @@ export function createButton(
   });
 }
 
-/** Unchanged text is left alone, or a screen reader would say it again. A quotation keeps its own direction. */
+/** Set an element's text if it changed, or a screen reader would repeat it. Quotes keep their own direction. */
 export function setText(element: HTMLElement, text: string | undefined): void {
   element.hidden = !text;
   if (element.textContent === (text ?? "")) return;

@@ -1,4 +1,4 @@
-/** The element that holds the overlay: above everything, and unnoticed by the page. */
+/** The element that holds the overlay in the top layer, and hides its events from the page. */
 import { OVERLAY_TAG } from "../scan/tree";
 import styles from "./overlay.css";
 
@@ -20,7 +20,7 @@ export class OverlayHost {
   readonly stage = Object.assign(document.createElement("div"), { className: "stage" });
   private readonly element = document.createElement(OVERLAY_TAG);
   private readonly root = this.element.attachShadow({ mode: "closed" });
-  /** What was in the top layer when the overlay last went above it. */
+  /** The top layer's elements when the overlay was last raised above them. */
   private layers: Element[] = [];
 
   constructor(signal: AbortSignal) {
@@ -34,7 +34,7 @@ export class OverlayHost {
     signal.addEventListener("abort", () => this.element.remove());
   }
 
-  /** Keeps the pointer's events on the overlay from the page, and says which button was clicked. */
+  /** Keep a pointer event on the overlay from the page, and return the button that was clicked. */
   intercept(event: Event): HTMLButtonElement | undefined {
     if (event.composedPath()[0] !== this.element) return undefined;
     event.stopImmediatePropagation();
@@ -46,14 +46,15 @@ export class OverlayHost {
     return pressed?.closest("button") ?? undefined;
   }
 
-  /** Takes it out of the page until the next `raise`. */
+  /** Remove the overlay from the page until the next `showOnTop`. */
   hide(): void {
     this.element.remove();
   }
 
   /**
+   * Show the overlay inside the topmost modal dialog or popover.
+   *
    * A modal dialog makes all outside it inert, and a click outside a popover closes it.
-   * So the overlay lives inside the topmost of them.
    */
   showOnTop(shadowRoots: ShadowRoot[]): void {
     const open = [document, ...shadowRoots]
@@ -78,7 +79,7 @@ export class OverlayHost {
   }
 }
 
-/** Listen before the page does, which means before there is an overlay. */
+/** Listen to pointer events before the page does. Call it early, even before the overlay exists. */
 export function interceptPointer(listener: (event: Event) => void, signal: AbortSignal): void {
   for (const type of POINTER_EVENTS) addEventListener(type, listener, { capture: true, signal });
 }

@@ -15,14 +15,14 @@ import { isTextField } from "../scan/roles";
 
 export class ControlLocator {
   private cached?: { ref: string; rendered: Element; words: string };
-  /** The occasion on which a control was scrolled into view. After that, the scrolling is the person's. */
+  /** The key for which a control was last scrolled into view. After that, scrolling is left to the person. */
   private scrolledFor?: string;
   private scrolledStep?: number;
 
-  /** `mayBeCovered` is for a place to drop something, which has other things on it. */
+  /** `mayBeCovered` is for a drop zone, which has other things on it. */
   constructor(private readonly mayBeCovered = false) {}
 
-  /** The server has had another look. */
+  /** Forget the cached element, since the server has sent a new view. */
   reset(): void {
     this.cached = undefined;
   }
@@ -51,7 +51,7 @@ export class ControlLocator {
     return isCovered ? undefined : { ref, box, seen };
   }
 
-  /** Scrolls to where a missing control was recorded, once. */
+  /** Scroll, once for each step, to where a missing control was recorded. */
   scrollToRecorded({ look_in, number }: StepView): void {
     if (!look_in || this.scrolledStep === number || !CSS.supports(`selector(${look_in.selector})`)) return;
     const list = document.querySelector(look_in.selector);

@@ -1,4 +1,4 @@
-/** Shows a run in the page. The top document draws; a frame only tells it where its control is. */
+/** Shows a run in the page. The top document draws, and a frame only reports its control's position. */
 import { copyNow } from "../../shared/clipboard";
 import { boundingRect, inflate, isEmpty, type Rect, translate } from "../../shared/geometry";
 import type { Button } from "../../shared/messages";
@@ -15,9 +15,9 @@ import { ControlLocator } from "./locator";
 import { Pointing } from "./pointing";
 import { RepairScreenshot } from "./repair-screenshot";
 
-// A screen reader announces only what changes in a region that it has already met.
+// A screen reader announces changes only in a live region that it has already seen.
 const LIVE_REGION_DELAY_MS = 100;
-// Of the rings before the candidates', in the order of their spots.
+// The classes of the rings before the candidates', in the order of `positions`.
 const RING_CLASSES = ["target", "drop", "drop aim"];
 
 export class Overlay {
@@ -60,13 +60,13 @@ export class Overlay {
     if (IS_TOP) this.update();
   }
 
-  /** Resolves once that has been drawn. */
+  /** Hide or show the overlay, and resolve once that has been painted. */
   async setHidden(isHidden: boolean): Promise<void> {
     if (this.ui) this.ui.host.stage.style.opacity = isHidden ? "0" : "";
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
   }
 
-  /** Every frame, since no event tells of all the ways in which a control can move. */
+  /** Update on every animation frame, since no event covers all the ways in which a control can move. */
   private readonly onFrame = () => {
     if (!isAlive()) this.controller.abort();
     if (this.controller.signal.aborted) return;
@@ -90,7 +90,7 @@ export class Overlay {
     else sendPositionsToParent(positions);
   }
 
-  /** The target, where it is to be dropped, what is being pointed at, and then the candidates. */
+  /** Return the positions of the target, its drop zone, the hovered control and then the candidates. */
   private positions(scan: ElementScan): (ControlPosition | undefined)[] {
     const { step } = this.view;
     if (!step) return [];
@@ -146,14 +146,14 @@ export class Overlay {
   }
 }
 
-/** Any of them may be the one to point at. */
+/** Return every control's rectangle, since the person may have to point at any of them. */
 function controlsIn(scan: ElementScan | undefined): Rect[] {
   return [...(scan?.elements.values() ?? [])].flatMap(({ isControl, facts }) =>
     isControl ? [facts.rect_px] : [],
   );
 }
 
-/** As they stood to the target at the last scan, which holds while they scroll with it. A dialog counts as one. */
+/** Return the controls and dialogs near the target, shifted by as much as it has moved since the last scan. */
 function controlsAround(scan: ElementScan | undefined, position: ControlPosition | undefined): Rect[] {
   const controls = [...(scan?.elements.values() ?? [])].filter(
     ({ isControl, facts }) => isControl || /dialog$/.test(facts.role ?? ""),

@@ -1,4 +1,4 @@
-/** Has the person point at something. While that lasts, the page hears no click. */
+/** Lets the person pick an element by clicking it. The page gets no click meanwhile. */
 import { isAlive, send } from "../messaging";
 import { IS_TOP } from "../scan/frames";
 import { sourceOf } from "../scan/tree";
@@ -7,7 +7,7 @@ import { interceptPointer, OverlayHost } from "./host";
 
 interface PickerOptions {
   banner: HTMLElement;
-  /** What is meant by pointing there. */
+  /** Return the element that pointing at `source` would pick. */
   intendedElement(source: Element): Element | undefined;
   onPick(element: Element, host: OverlayHost): void;
   marks?(): HTMLElement[];

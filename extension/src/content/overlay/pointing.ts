@@ -1,4 +1,4 @@
-/** Pointing at a step's control. The click or key that does so reaches neither the page nor the watcher. */
+/** Lets the person point at a step's control in a run. The click or key reaches neither page nor watcher. */
 import { distance, type Point } from "../../shared/geometry";
 import type { StepView } from "../../shared/protocol";
 import { intendedElement, isSmall } from "../capture/pointer-targets";
@@ -16,9 +16,9 @@ const DOUBLE_CLICK_MS = 500;
 const CLICK_TOLERANCE_PX = 6;
 
 export class Pointing {
-  /** What the pointer or the focus is on. */
+  /** The control under the pointer or with the focus. */
   private hovered?: Element;
-  /** The server may answer before a press has ended, or between the clicks of a double click. */
+  /** The press being swallowed. Pointing may end before its release, or between the clicks of a double click. */
   private press?: { point: Point; at: number };
   private heldKey?: string;
 
@@ -35,7 +35,7 @@ export class Pointing {
       addEventListener(type, (event) => this.onHover(event), options);
   }
 
-  /** What a click would point at, in this document or in its frames. */
+  /** Return the position of the control that a click would pick, in this document or its frames. */
   hoveredPosition(scan: ElementScan): ControlPosition | undefined {
     if (!this.isOn) return undefined;
     if (!this.hovered) return findInFrames(scan, HOVERED_REF);
@@ -91,7 +91,7 @@ export class Pointing {
     void send({ kind: "point", snapshot: watcher.beginAction(control, point), step: step.number });
   }
 
-  /** Not the page's background, nor a canvas, whose parts are no elements. */
+  /** Return the control for an element. The page's background is none, nor is a canvas, which has no elements. */
   private controlAt(source: Element | null): Element | undefined {
     if (!source || source.matches(`${OVERLAY_TAG}, html, body, iframe, frame`)) return undefined;
     const { element, isControl } = intendedElement(source, this.watcher()?.scan);

@@ -1,4 +1,4 @@
-/** Has a control photographed before it is used, in case it becomes a repair. */
+/** Has a control captured before it is used, in case it becomes a repair. */
 import type { StepView } from "../../shared/protocol";
 import type { Watcher } from "../capture/watcher";
 import { send } from "../messaging";
@@ -6,7 +6,7 @@ import type { ControlPosition } from "../scan/frames";
 
 // Scrolling to the control has ended when it has kept its place for this long.
 const STILL_MS = 120;
-// The person waits no longer than this for a picture that may never come.
+// The overlay stays hidden no longer than this for a screenshot that may never come.
 const TIMEOUT_MS = 2500;
 
 export class RepairScreenshot {
@@ -21,12 +21,12 @@ export class RepairScreenshot {
       : undefined;
   }
 
-  /** The overlay has to be out of the picture. Shown and then hidden, it would blink. */
+  /** Whether to keep the overlay hidden for the screenshot. Shown and then hidden, it would blink. */
   get isAwaited(): boolean {
     return this.wanted !== undefined && performance.now() - this.wanted.since < TIMEOUT_MS;
   }
 
-  /** Call it for every frame that is drawn. Only the document that has the control speaks. */
+  /** Ask for the screenshot once the control is still. Call it on every frame; only the control's document sends. */
   sendWhenStill(positions: (ControlPosition | undefined)[], watcher: Watcher): void {
     const { wanted } = this;
     if (!wanted || wanted.isSent) return;

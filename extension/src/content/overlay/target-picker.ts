@@ -1,4 +1,4 @@
-/** An editor points at a step's control. It is recorded as a click, which the page never hears. */
+/** Lets an editor pick a step's control. That is recorded as a click, which the page never gets. */
 import { sleep } from "../../shared/timing";
 import { intendedElement, isSmall } from "../capture/pointer-targets";
 import type { Watcher } from "../capture/watcher";
@@ -7,7 +7,7 @@ import { createElement } from "./elements";
 import type { OverlayHost } from "./host";
 import { startPicker } from "./picker";
 
-// For the page to settle, and be photographed again without the banner.
+// Time for the page to settle and be captured again without the banner.
 const RETAKE_MS = 1000;
 
 export function pickStepTarget(watcher: () => Watcher | undefined, controller: AbortController): void {

@@ -1,4 +1,4 @@
-/** Tells of `confirm`, `alert` and `prompt`, and lets a run answer them. What is typed into a prompt is not read. */
+/** Reports `confirm`, `alert` and `prompt`, and lets a run answer them. What is typed into a prompt is not read. */
 import { listenAcrossWorlds, postAcrossWorlds } from "../../shared/page-world";
 import { setTrigger } from "./triggers";
 import { wrap } from "./wrapping";
@@ -14,7 +14,7 @@ export function wrapDialogs(signal: AbortSignal): void {
       const message = String(parts[0] ?? "");
       if (postAcrossWorlds("dialog-opens", { kind, message })) return kind === "confirm" ? isAccepted : null;
       const answer = original(...parts);
-      // However long the person took, what follows is the action's doing.
+      // However long the person took, what follows is still caused by the action.
       setTrigger({ kind: "input", at: Date.now() });
       postAcrossWorlds("dialog-closed", { kind, message, accepted: answer !== false && answer !== null });
       return answer;

@@ -1,7 +1,7 @@
 /**
- * The one script in the page's own world, and only during a recording or a run.
+ * The entry point of the one script in the page's own world. It runs only during a recording or run.
  *
- * No event tells of a script's requests, their answers or the browser's own dialogs, so the functions are wrapped.
+ * No event reports a script's requests, their responses or native dialogs, so it wraps the page's functions.
  */
 import { listenAcrossWorlds } from "../../shared/page-world";
 import { wrapDialogs } from "./dialogs";
@@ -13,7 +13,7 @@ const INJECTED = Symbol.for("stepmark");
 let watching: AbortController | undefined;
 
 function watch(isOn: boolean): void {
-  // `document.open()` drops the listeners and keeps the wrappers, so both are made anew.
+  // `document.open()` drops the listeners and keeps the wrappers, so both are set up again.
   watching?.abort();
   watching = isOn ? new AbortController() : undefined;
   if (watching) for (const start of [trackTriggers, wrapRequests, wrapDialogs]) start(watching.signal);
@@ -21,7 +21,7 @@ function watch(isOn: boolean): void {
 
 if (!(INJECTED in window)) {
   Object.defineProperty(window, INJECTED, {});
-  // At once, since the page may send something before the content script knows its duty.
+  // Start at once, since the page may send a request before the content script has its config.
   watch(true);
   const listenForWatch = () =>
     listenAcrossWorlds("watch", (isOn) => isOn !== Boolean(watching) && watch(isOn));

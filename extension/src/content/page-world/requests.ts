@@ -1,4 +1,4 @@
-/** Tells the content script of each request and of its answer's shape, and holds one back if it says so. */
+/** Reports each request and its response's shape to the content script, which may have the request held. */
 import { newId } from "../../shared/encoding";
 import {
   isUnsafe,
@@ -11,7 +11,7 @@ import { isGraphQlQuery, parseJson, shapeOfResponse } from "../../shared/shapes"
 import { currentTrigger, keepTrigger, setTrigger } from "./triggers";
 import { wrap } from "./wrapping";
 
-// A longer answer is no verdict, and reading it would hold up the page.
+// A longer response is data and not a status, and reading it would hold up the page.
 const MAX_CHARS = 2_000_000;
 const { text: readText } = Response.prototype;
 const { submit: submitForm } = HTMLFormElement.prototype;
@@ -139,14 +139,14 @@ function wrapForms(signal: AbortSignal): void {
     sendOrHold(request, () => event.defaultPrevented && submitAs(form, submitter));
     if (heldRequests.has(request.id)) event.preventDefault();
   };
-  // Last, once the page's own listeners have had their say.
+  // Listen last, after the page's own listeners have had the chance to cancel.
   addEventListener("submit", () => addEventListener("submit", onSubmit, { once: true, signal }), {
     capture: true,
     signal,
   });
 }
 
-/** Sends a form as its button would, without telling the page a second time. */
+/** Submit a form as its button would, without firing `submit` a second time. */
 function submitAs(form: HTMLFormElement, submitter: HTMLElement | null): void {
   const { name = "", value = "" } = (submitter ?? {}) as Partial<HTMLButtonElement>;
   const hiddenInput = Object.assign(document.createElement("input"), { type: "hidden", name, value });
@@ -167,7 +167,7 @@ function describeForm(form: HTMLFormElement, button?: Element | null): OutgoingR
   return { ...describeRequest("POST", action, new FormData(form)), kind: "page" };
 }
 
-/** Returns what `send` does, unless the request is held back. */
+/** Report a request, and call `send` now or when it is released. Returns its result only if it was sent now. */
 function sendOrHold<T>(request: OutgoingRequest, send: () => T, fail = () => {}): T | undefined {
   if (!postAcrossWorlds("sending", request)) return send();
   heldRequests.set(request.id, (isSent) => {

@@ -1,12 +1,12 @@
 /**
- * Follows what the page's running code descends from: an input, the page's load, or a timer of its own.
+ * Tracks what triggered the page's running code: an input, the page's load, or one of its timers.
  *
- * A save that is put off for a second still belongs to the typing, and a heartbeat belongs to no action.
+ * A save that is delayed for a second still belongs to the typing, and a heartbeat belongs to no action.
  */
 import { MAX_TRIGGER_AGE_MS, type Trigger } from "../../shared/page-world";
 import { wrap } from "./wrapping";
 
-// A timer of this length that is set while loading is the page's own rhythm.
+// A timer of this length that no input has set counts as polling.
 const POLLING_MS = 500;
 const INPUTS = `pointerdown mousedown pointerup mouseup click dblclick contextmenu keydown keypress keyup
   input paste change blur focusout submit drop dragend`.split(/\s+/);
@@ -14,12 +14,12 @@ const INPUTS = `pointerdown mousedown pointerup mouseup click dblclick contextme
 const loadedAt = document.readyState === "loading" ? Date.now() : undefined;
 const postTask = scheduler.postTask.bind(scheduler);
 
-/** Of the running task, if it is known. */
+/** The trigger of the running task, if it is known. */
 let running: Trigger | undefined;
 let isInTimer = false;
 let hasHadInput = false;
 let typed: { field: unknown; at: number } | undefined;
-/** While the page handles it, a field that loses the focus does so because of the key. */
+/** The Enter key that the page is handling. A field that loses the focus meanwhile does so because of it. */
 let enter: KeyboardEvent | undefined;
 
 export function currentTrigger(): Trigger {
@@ -33,7 +33,7 @@ export function currentTrigger(): Trigger {
   return hasHadInput || now - loadedAt > MAX_TRIGGER_AGE_MS ? { at: now } : { kind: "load", at: loadedAt };
 }
 
-/** Makes the rest of the running task, and its microtasks, descend from the trigger. */
+/** Set the trigger for the rest of the running task and its microtasks. */
 export function setTrigger(trigger: Trigger): void {
   const isExpired = trigger.kind === "load" && Date.now() - trigger.at > MAX_TRIGGER_AGE_MS;
   const own: Trigger = isExpired ? { kind: "timer", at: Date.now() } : { ...trigger };
@@ -44,7 +44,7 @@ export function setTrigger(trigger: Trigger): void {
   void postTask(forget, { priority: "user-blocking" });
 }
 
-/** The same promise, whose continuation descends from what made it. */
+/** Return a promise whose continuations keep the current trigger. */
 export function keepTrigger<T>(promise: Promise<T>, trigger = currentTrigger()): Promise<T> {
   return promise.finally(() => setTrigger(trigger));
 }

@@ -1,9 +1,9 @@
-/** Puts a wrapper around one of the page's functions until a signal ends that. */
+/** Wraps one of the page's functions until a signal aborts. */
 
 // biome-ignore lint/suspicious/noExplicitAny: it wraps functions of every signature
 type Method = (...parts: any[]) => any;
 
-/** `wrapper` gets the original, bound to its `this`. To the page, the function keeps its name and text. */
+/** Wrap `owner[name]`. `wrapper` gets the original, bound to its `this`. The function keeps its name and text. */
 export function wrap<Owner extends object>(
   owner: Owner,
   name: keyof Owner & string,

@@ -1,4 +1,4 @@
-/** Waits until a control is visible, stable, enabled and uncovered, and says where to press it. */
+/** Waits until a control is visible, stable, enabled and uncovered, and finds the point to press. */
 import { isEmpty, type Point, type Rect, rectOf } from "../../shared/geometry";
 import { sleep, withTimeout } from "../../shared/timing";
 import { boxOf, isFullyInView, isShown, measureViewport, visiblePart } from "../scan/boxes";
@@ -12,14 +12,14 @@ const TIMEOUT_MS = 1000;
 const LOADING_MS = 2000;
 // A hidden tab draws no frames.
 const FRAME_MS = 100;
-// As shares of its width and height, from the middle outwards.
+// The points to try, as fractions of a control's width and height, from the middle outwards.
 const PROBE_POINTS: Point[] = [0.5, 0.25, 0.75, 0.04, 0.96].flatMap((x) =>
   [0.5, 0.2, 0.8].map((y): Point => [x, y]),
 );
 
 export interface HitTarget {
   point: Point;
-  /** The innermost element there, which is what a real pointer's events go to. */
+  /** The innermost element at the point, which is what a real pointer's events go to. */
   hit: Element;
 }
 
@@ -31,7 +31,7 @@ export async function waitForLoad(): Promise<void> {
   await sleep(0);
 }
 
-/** `find` gives the control as the page has it by then. */
+/** Scroll to a control and wait until it can be used, or throw. `find` looks the control up on each try. */
 export async function waitUntilActionable(
   find: () => [ScannedElement, ElementScan],
   grip?: Point,
@@ -49,7 +49,7 @@ export async function waitUntilActionable(
   }
 }
 
-/** Or why it cannot be used. */
+/** Return where to press a control, or the reason why it cannot be used. */
 export function findHitTarget(found: ScannedElement, scan: ElementScan, grip?: Point): HitTarget | string {
   const { element, rendered } = found;
   measureViewport();
@@ -75,7 +75,7 @@ export function elementUnderOverlay(point: Point): Element | undefined {
   return document.elementsFromPoint(...point).find((each) => each.localName !== OVERLAY_TAG);
 }
 
-/** The middle of a row may be its Delete button. */
+/** Whether a press on `hit` reaches the control and no other: the middle of a row may be its Delete button. */
 function hitsControl(
   { element, rendered, facts }: ScannedElement,
   hit: Element,

@@ -1,9 +1,9 @@
-/** Gives the browser's own dialog the recorded answer, and only if it asks what it asked in the recording. */
+/** Gives a native dialog the recorded answer, but only if it asks the recorded question. */
 import { postAcrossWorlds } from "../../shared/page-world";
 import type { Act, NativeDialog } from "../../shared/protocol";
 import { cleanText } from "../scan/names";
 
-/** For one act, until the next begins or the person takes over. */
+/** Answers the dialogs of one act, until the next act begins or the person takes over. */
 export class DialogResponder {
   /** Why a dialog was not given the recorded answer. */
   refusal?: string;
@@ -13,7 +13,7 @@ export class DialogResponder {
     this.expected = act.dialog;
   }
 
-  /** Returns whether it has answered. Otherwise the dialog opens. */
+  /** Answer a dialog and return true, or return false to let it open. */
   answer({ kind, message }: Omit<NativeDialog, "accepted">): boolean {
     const { act, expected } = this;
     if (kind === "alert" || !(act.dialog || act.refuses_dialogs)) return false;

@@ -1,4 +1,4 @@
-/** Where a drag is let go. */
+/** Finds the point at which a drag is dropped. */
 import { centre, type Point } from "../../shared/geometry";
 import type { Act } from "../../shared/protocol";
 import { boxOf, visiblePart } from "../scan/boxes";
@@ -12,7 +12,7 @@ export function dropPointFor({ destination, drop }: Act, scan: ElementScan): Poi
   const { rendered } = findControl(destination, scan);
   const [x, y, width, height] = boxOf(rendered);
   const [left, top, seenWidth, seenHeight] = visiblePart(rendered, [x, y, width, height]);
-  if (seenWidth <= 0 || seenHeight <= 0) throw failed("Where it has to be dropped is out of sight.");
+  if (seenWidth <= 0 || seenHeight <= 0) throw failed("The place to drop it is out of view.");
   const [wantedX, wantedY] = drop ? [x + drop[0], y + drop[1]] : [Number.NaN, Number.NaN];
   const isInside =
     wantedX > left && wantedX < left + seenWidth && wantedY > top && wantedY < top + seenHeight;

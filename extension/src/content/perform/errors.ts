@@ -1,4 +1,4 @@
-/** The ways in which an act ends other than by being done. */
+/** The errors that end an act without it being done. */
 import type { ReportResult } from "../../shared/protocol";
 
 export class ActError extends Error {
@@ -10,6 +10,6 @@ export class ActError extends Error {
   }
 }
 
-/** Only while nothing has been done. */
+/** The error for an act that has not touched the page yet. */
 export const withheld = (reason: string) => new ActError("withheld", reason);
 export const failed = (reason: string) => new ActError("failed", reason);

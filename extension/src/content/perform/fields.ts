@@ -1,4 +1,4 @@
-/** Puts a value into a field in a way that its framework notices, and reads it back. */
+/** Puts a value into a field so that the page's framework sees it, and reads it back. */
 import { decimalMarkOf, isSameValue } from "../../shared/formatting";
 import { centre } from "../../shared/geometry";
 import { sleep } from "../../shared/timing";
@@ -22,10 +22,10 @@ const BUTTON_INPUTS =
   "[type=submit], [type=image], [type=button], [type=reset], [type=checkbox], [type=radio]";
 const TEXT_INPUT_TYPES = /^(text|textarea|search|email|url|tel|number)$/;
 
-/** Gives the field anew each time, since some pages draw it again for every change. */
+/** Looks the field up on each call, since some pages recreate it for every change. */
 export type FieldGetter = () => Element;
 
-/** `goesOn` says whether the person still wants it, where it takes many presses. */
+/** Enter text into a field and verify it. `shouldContinue` is asked where that takes many presses. */
 export async function enterText(
   field: FieldGetter,
   target: HitTarget,
@@ -46,7 +46,7 @@ export async function enterText(
     await (isMasked ? typeByKeys(field, text) : stepNumberTo(field, text, shouldContinue));
   }
   const isConsumed = (held: string) => held === "" && field() instanceof HTMLInputElement;
-  // A field of tags empties itself. The step's own checks say whether that is as it should be.
+  // A tag field empties itself. The step's conditions say whether that is right.
   await waitForValue(() => holdsValue(field(), text) || isConsumed(rawValueOf(field()) ?? ""));
 }
 
@@ -80,7 +80,7 @@ export async function setChecked(field: FieldGetter, target: HitTarget, isWanted
   await waitForValue(isSet);
 }
 
-/** As the field holds it, unmasked. A list may be given an option's label or the app's own value for it. */
+/** Whether a field's unmasked value is the given one. A select matches by an option's label or its value. */
 export function holdsValue(field: Element, given: string): boolean {
   const held = rawValueOf(field) ?? "";
   if (field instanceof HTMLSelectElement)
@@ -92,13 +92,13 @@ export function holdsValue(field: Element, given: string): boolean {
   return isSameValue(held, field.matches("[type=date]") ? toIsoDate(given) : given, decimalMarkOf(language));
 }
 
-/** A field for a date or a time empties itself when it is given anything else. */
+/** Whether a date or time field would reject the text, which it does by emptying itself. */
 function wouldRejectDate(field: Element, text: string): boolean {
   if (!(text && field instanceof HTMLInputElement && /date|time|month|week/.test(field.type))) return false;
   return Object.assign(document.createElement("input"), { type: field.type, value: text }).value === "";
 }
 
-/** Answers whether the field takes typing. */
+/** Set a plain field's text in one go. Returns false if the field does not accept that. */
 function fill(field: HTMLInputElement | HTMLTextAreaElement, text: string): boolean {
   const last = [...text].at(-1) ?? "Backspace";
   const isTyped = TEXT_INPUT_TYPES.test(field.type) && !field.readOnly;
@@ -117,7 +117,7 @@ function fill(field: HTMLInputElement | HTMLTextAreaElement, text: string): bool
   return true;
 }
 
-/** An input mask cancels each key and writes the text itself, so it has to be given one key at a time. */
+/** Type one key at a time, for an input mask that cancels each key and writes the text itself. */
 async function typeByKeys(field: FieldGetter, text: string): Promise<void> {
   (field() as HTMLInputElement).select();
   for (const key of ["Backspace", ...text]) {
@@ -133,14 +133,14 @@ async function typeByKeys(field: FieldGetter, text: string): Promise<void> {
   field().dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-/** Presses a number field's own buttons, for as long as each press brings it nearer. */
+/** Press a number field's own buttons, for as long as each press brings it nearer to the value. */
 async function stepNumberTo(field: FieldGetter, text: string, shouldContinue: () => boolean): Promise<void> {
   const gap = () => Number(text) - Number(rawValueOf(field()));
   if (!(text && steppersOf(field())) || Number.isNaN(gap())) throw failed("This field does not take typing.");
   for (let left = MAX_PRESSES; gap() !== 0; left--) {
     const before = gap();
     const button = steppersOf(field())?.[before > 0 ? "up" : "down"];
-    // Nobody was asked about sending a form.
+    // A submit button is never pressed, since nobody has approved sending the form.
     const sends = button instanceof HTMLButtonElement && button.type === "submit" && button.form;
     if (!button || sends || left === 0 || !shouldContinue()) throw failed(VALUE_REJECTED);
     const point = centre(boxOf(button));
@@ -151,7 +151,7 @@ async function stepNumberTo(field: FieldGetter, text: string, shouldContinue: ()
   }
 }
 
-/** An editor keeps its own model of the text, which a paste is the one sure way into. */
+/** Replace a rich editor's text by pasting, the one sure way into the editor's own model. */
 async function pasteIntoEditor(editor: Element, text: string): Promise<void> {
   if (dispatchKey(editor, "keydown", "Ctrl+A")) document.execCommand("selectAll");
   dispatchKey(editor, "keyup", "Ctrl+A");
@@ -168,7 +168,7 @@ async function pasteIntoEditor(editor: Element, text: string): Promise<void> {
   if (isDefaultAllowed) document.execCommand(text ? "insertText" : "delete", false, text);
 }
 
-/** By its label, and failing that by the app's own value for it. */
+/** Return a select's enabled options with this label, or failing that with this value. */
 function optionsFor(list: HTMLSelectElement, wanted: string): HTMLOptionElement[] {
   const open = [...list.options].filter((option) => !option.matches(":disabled"));
   const tests = [

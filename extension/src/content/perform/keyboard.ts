@@ -1,4 +1,4 @@
-/** A scripted key does nothing by itself, so this also does what the browser would. */
+/** Dispatches keys and performs their default actions, which the browser skips for a scripted key. */
 
 const KEY_CODES: Record<string, number> = {
   Backspace: 8,
@@ -23,7 +23,7 @@ export function pressKey(element: Element, name: string): void {
   dispatchKey(element, "keyup", name);
 }
 
-/** Answers whether the page left the key to the browser. `name` is as it is recorded, such as Ctrl+Shift+S. */
+/** Dispatch a key event, and return false if the page cancelled it. `name` is as recorded, like Ctrl+Shift+S. */
 export function dispatchKey(element: Element, type: "keydown" | "keypress" | "keyup", name: string): boolean {
   const [, held = "", last = name] = name.match(/^((?:\w+\+)*)(.+)$/su) ?? [];
   const [isCommand, shiftKey] = [/Ctrl|Cmd/.test(held), held.includes("Shift")];
@@ -44,7 +44,7 @@ export function dispatchKey(element: Element, type: "keydown" | "keypress" | "ke
   return element.dispatchEvent(new KeyboardEvent(type, { ...init, view: window }));
 }
 
-/** https://html.spec.whatwg.org/#implicit-submission */
+/** Submit a form as Enter would: https://html.spec.whatwg.org/#implicit-submission */
 function submitImplicitly(form: HTMLFormElement): void {
   const fields = [...document.querySelectorAll<HTMLButtonElement>("button, input")].filter(
     (each) => each.form === form,

@@ -1,4 +1,4 @@
-/** The events that a real pointer would cause, in their order. */
+/** Dispatches the events that a real pointer would cause, in their order. */
 import type { Point } from "../../shared/geometry";
 import { selfAndAncestors } from "../scan/tree";
 import { elementUnderOverlay, type HitTarget, nextFrame } from "./actionability";
@@ -7,7 +7,7 @@ const DRAG_STEPS = 6;
 const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]";
 const EVENT = { bubbles: true, cancelable: true, composed: true };
 
-/** What the pointer is over, innermost first. */
+/** The elements under the pointer, innermost first. */
 let hovered: Element[] = [];
 
 export async function hover({ hit, point }: HitTarget, buttons = 0): Promise<void> {
@@ -24,7 +24,7 @@ export async function hover({ hit, point }: HitTarget, buttons = 0): Promise<voi
   await dispatchPointer(hit, "move", point, { buttons });
 }
 
-/** Answers with the address of a link that wants a new tab, which Chrome opens only for a person. */
+/** Click, and return the URL of a link that wants a new tab, which Chrome opens only for a person. */
 export async function click(target: HitTarget, detail = 1): Promise<string | undefined> {
   await mouseDown(target, { detail });
   const hit = await mouseUp(target, { detail });
@@ -41,7 +41,7 @@ export async function click(target: HitTarget, detail = 1): Promise<string | und
   return opens;
 }
 
-/** `hasSent` says that the first click has sent data, which a second would send again. */
+/** Double-click, unless `hasSent` says that the first click sent data, which a second would send again. */
 export async function doubleClick(target: HitTarget, hasSent: () => boolean): Promise<void> {
   await click(target);
   const again = !hasSent() && connectedTarget(target);
@@ -83,7 +83,7 @@ export async function drag(target: HitTarget, to: Point): Promise<void> {
   native(dragged, "dragend", to);
 }
 
-/** A window that is not in front fires no focus events by itself. */
+/** Focus an element, or with none blur. It fires the events itself in a background window, which fires none. */
 export function focus(element: Element | undefined): void {
   const before = document.activeElement;
   if (element instanceof HTMLElement || element instanceof SVGElement) element.focus({ preventScroll: true });
@@ -109,14 +109,14 @@ async function mouseUp(target: HitTarget, init: MouseEventInit): Promise<Element
   return connectedTarget(target);
 }
 
-/** An icon may be drawn anew as the button goes down. What has come in its control's place is not pressed. */
+/** Return the pressed element, or its button if pressing redrew the icon. A replaced control is not pressed. */
 function connectedTarget({ hit }: HitTarget): Element | undefined {
   if (hit.isConnected) return hit;
   const [, parent] = hovered;
   return parent?.isConnected && parent.matches("a, button, [role=button]") ? parent : undefined;
 }
 
-/** Answers whether the page left the default to the browser. */
+/** Dispatch a pointer event and its mouse event. Returns false if the page cancelled the mouse event. */
 async function dispatchPointer(
   receiver: Element,
   type: string,

@@ -1,4 +1,4 @@
-/** Performs the acts that the server asks for in this document, and stops when the person touches it. */
+/** Performs the server's acts in this document, and pauses the autopilot on the person's input. */
 import type { Point } from "../../shared/geometry";
 import type { ActResult } from "../../shared/messages";
 import { errorMessage } from "../../shared/messages";
@@ -23,7 +23,7 @@ import { pressKey } from "./keyboard";
 import { click, doubleClick, drag, focus, hover, rightClick } from "./mouse";
 import { blurFieldBeforeClick, findControl, isInThisDocument, verifyPage } from "./verification";
 
-// Of the view, so that something of the last one is still in sight.
+// The share of the view to scroll by, so that part of the last view stays in sight.
 const SCROLL_SHARE = 0.8;
 
 export class Performer {
@@ -31,7 +31,7 @@ export class Performer {
   private pendingAct?: Act;
   private isInterrupted = false;
   private hasWritten = false;
-  /** Says what has come of the act under way, should the page go before it is over. */
+  /** Reports the current act's result if the page unloads before the act ends. */
   private onUnload?: () => void;
 
   private dialogs?: DialogResponder;
@@ -47,11 +47,11 @@ export class Performer {
     for (const type of ["pointerdown", "keydown", "wheel"])
       addEventListener(type, (event) => this.onUserInput(event), options);
     addEventListener("pagehide", () => this.onUnload?.(), options);
-    // Not at once: the relay has yet to hear that the run is over.
+    // Deferred, since the relay has yet to learn that the run is over.
     watcher.signal.addEventListener("abort", () => queueMicrotask(() => this.blurUnsavedField()));
   }
 
-  /** Answers whether it is for this document. */
+  /** Queue an act, and return whether it is for this document. */
   accept(act: Act): boolean {
     this.pendingAct = act;
     this.dialogs = new DialogResponder(act);
@@ -65,18 +65,18 @@ export class Performer {
     this.pendingAct = undefined;
   }
 
-  /** Call with each new view. */
+  /** Update the performer's state. Call it with each new view. */
   onView(): void {
     this.isInterrupted &&= this.isWorking;
     if (!this.isWorking) this.dialogs = undefined;
-    // Its suggestions would go away with the focus, and the person may have to choose one.
+    // A field with an open autocomplete keeps the focus, since the person may have to choose an item.
     if (this.watcher.view?.pilot?.status === "handed" && this.unsaved?.ariaExpanded !== "true")
       this.blurUnsavedField();
-    // What a write has come to may take the page a moment to say.
+    // After a write the page may take a moment to show the result, so it gets the full time to settle.
     this.watcher.changes.settlesFast = this.isWorking && !this.hasWritten;
   }
 
-  /** For the headless runner, which has a real pointer and keyboard. A field gets the focus. */
+  /** Scroll to a control, focus it if it is a field, and return its point, for the headless runner's real input. */
   async revealControl(ref: string): Promise<Point | undefined> {
     const { scan } = this.watcher.read();
     const found = scan.byRef(ref);
@@ -94,13 +94,13 @@ export class Performer {
     return this.watcher.view?.pilot?.status === "working";
   }
 
-  /** Lets the page try to save now, while that is held back, and not at the person's next click. */
+  /** Blur the last field, so that the page tries to save while that is blocked, and not at the person's next click. */
   private blurUnsavedField(): void {
     if (this.unsaved === focusedElement()) focus(undefined);
     this.unsaved = undefined;
   }
 
-  /** Cancel is an answer too, so nothing may be sent after a dialog that was not expected. */
+  /** Answer a native dialog. After an unexpected one nothing may be sent, since the page may act on Cancel too. */
   private onDialog(dialog: Omit<NativeDialog, "accepted">): boolean {
     const isAnswered = this.isWorking && !this.isInterrupted && Boolean(this.dialogs?.answer(dialog));
     if (isAnswered && this.dialogs?.refusal) this.relay.dropAll();
@@ -129,7 +129,8 @@ export class Performer {
     };
     let hasBegun = false;
     // Choosing in a list may lead to another page before anything can be read back.
-    this.onUnload = () => report({ outcome: hasBegun ? "done" : "withheld", reason: "The page went away." });
+    this.onUnload = () =>
+      report({ outcome: hasBegun ? "done" : "withheld", reason: "The page was closed or replaced." });
     watcher.finish(false);
     watcher.isActing = true;
     try {
@@ -151,7 +152,7 @@ export class Performer {
     watcher.rescan();
   }
 
-  /** Nothing is awaited between the last look at the page and the act's first event. */
+  /** Verify the page and return the function that performs the act. Nothing may be awaited between the two. */
   private async prepare(act: Act): Promise<() => Promise<unknown>> {
     const { control, action, value = "" } = act;
     const find = (): [ScannedElement, ElementScan] => {
@@ -161,7 +162,7 @@ export class Performer {
     const shouldContinue = () =>
       this.pendingAct === act && !this.isInterrupted && !this.watcher.signal.aborted;
     await waitForLoad();
-    // A framework answers the loss of the focus only once this script has given way.
+    // Blur before the waits below, since a framework reacts to it only once this script has yielded.
     blurFieldBeforeClick(act);
     if (control) await waitUntilActionable(find, act.grip);
     if (!shouldContinue()) throw withheld("It was paused.");
@@ -215,8 +216,9 @@ function requireHitTarget(found: ScannedElement, scan: ElementScan, grip?: Point
 }
 
 /**
- * The browser announces a change again when the field is left, which may be after the run has ended.
- * A page that saves on that would save twice, or save what the person has declined.
+ * Swallow the `change` event that the browser fires again when a filled field is left.
+ *
+ * That may be after the run has ended. A page that saves on it would save twice, or save what was declined.
  */
 function suppressSecondChange(field: Element): void {
   const typed = rawValueOf(field);
@@ -228,7 +230,7 @@ function suppressSecondChange(field: Element): void {
   addEventListener("change", swallow, true);
 }
 
-/** With no direction, the control has been scrolled to already. */
+/** Scroll the nearest scrollable ancestor. With no direction, the control has been scrolled to already. */
 function scroll(within: Element | undefined, direction: string): void {
   if (within && !direction) return;
   const start = within ?? document.elementFromPoint(innerWidth / 2, innerHeight / 2) ?? document.body;

@@ -1,4 +1,4 @@
-/** Finds an act's control on the page as it is now, and checks that the page still is what the server saw. */
+/** Finds an act's control on the current page, and verifies that the page is still what the server saw. */
 import { MASK } from "../../shared/private-text";
 import type { Act, Element as Facts } from "../../shared/protocol";
 import type { ElementScan } from "../scan/element-scan";
@@ -18,7 +18,7 @@ const PAGE_CHANGED = "The page keeps changing, so I’m not sure what I would be
 
 export const isInThisDocument = ({ ref }: Facts): boolean => Boolean(ref?.startsWith(`${DOCUMENT_ID}.`));
 
-/** The element itself if it still fits its signature, and otherwise the only one that does. */
+/** Return the element with the wanted ref if it still matches its signature, or else the only one that does. */
 export function findControl(wanted: Facts, { elements }: ElementScan): ScannedElement {
   const alike = [...elements.values()].filter(({ facts }) => matchesSignature(wanted, facts));
   const own = alike.find(({ facts }) => facts.ref === wanted.ref) ?? (alike[1] ? undefined : alike[0]);
@@ -31,7 +31,7 @@ export function verifyPage(act: Act, { scan, layout }: PageState): void {
   if (page && layout.isTop && layout.url !== page) throw withheld(PAGE_CHANGED);
   blurFieldBeforeClick(act);
   for (const witness of witnesses.filter(isInThisDocument)) {
-    // A script that sets a value causes no event, so the survey may be out of date.
+    // A script that sets a value causes no event, so the scan may be out of date.
     const [then, now] = [witness.state, stateOf(findControl(witness, scan).element)];
     const isUnchanged =
       (then?.value === undefined || then.value === now?.value) && then?.checked === now?.checked;
@@ -50,16 +50,16 @@ export function verifyPage(act: Act, { scan, layout }: PageState): void {
   if (other) throw withheld(`This question is about “${other}”, which is not the one that is meant.`);
 }
 
-/** A click takes the focus from the last field, and an app may rewrite the field's value then. */
+/** Blur the last field ahead of a click, since an app may rewrite its value on blur. */
 export function blurFieldBeforeClick({ action, control, witnesses = [] }: Act): void {
   const field = focusedElement();
-  // A suggestion would go away with the focus.
+  // Only for a button or link: an autocomplete item would disappear with the focus.
   const isACommand = /click/.test(action) && /^(button|link)$/.test(control?.role ?? "");
   if (field && isACommand && isTextField(field) && witnesses.some(({ ref }) => ref === refOf(field)))
     focus(undefined);
 }
 
-/** The reason names the field and never its value, which is masked so that it stays in the page. */
+/** Throw unless a field holds what was entered. The error names the field, and its value stays in the page. */
 function verifyEnteredValue(entry: Facts, scan: ElementScan): void {
   const [name, { value = "", filled } = {}] = [entry.name ? `“${entry.name}”` : "A field", entry.state];
   if (!isInThisDocument(entry)) {
@@ -73,7 +73,7 @@ function verifyEnteredValue(entry: Facts, scan: ElementScan): void {
   throw withheld(`${name} holds another value. That is not what was entered.`);
 }
 
-/** As a tag is, or a line of an order. */
+/** Whether an entered value shows elsewhere on the page, as a tag or a line of an order does. */
 function isValueOnPage(value: string): boolean {
   const fields = [...document.querySelectorAll("input, textarea")].map((each) => rawValueOf(each) ?? "");
   const text = [visibleText(document.body), ...fields].join(" ").toLowerCase();
@@ -83,7 +83,7 @@ function isValueOnPage(value: string): boolean {
     .every((part) => text.includes(part.replace(/\s+/g, " ").trim()));
 }
 
-/** The neighbour that the text around a confirmation's button names. A list of them all names none. */
+/** Return the other record that a confirmation's text names. Text that lists them all names none. */
 function recordNamedInPrompt(button: Element, neighbours: string[]): string | undefined {
   const hasText = (part: Element) => {
     const labels = [...part.querySelectorAll("a, button, [role=button]")].map(visibleText);
@@ -109,7 +109,11 @@ function matchesSignature(wanted: Facts, facts: Facts): boolean {
   );
 }
 
-/** A list beside the form names them all alike. "Ann Lee-Smith" does not count for "Ann Lee". */
+/**
+ * Whether the page names this record more often than any neighbour, since a list names them all alike.
+ *
+ * "Ann Lee-Smith" does not count for "Ann Lee".
+ */
 function isPageAbout(name: string, neighbours: string[]): boolean {
   let text = paddedWords(visibleText(document.body));
   const counts = new Map<string, number>();

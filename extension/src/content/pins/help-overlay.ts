@@ -12,7 +12,7 @@ import { ElementScan } from "../scan/element-scan";
 import { Pin } from "./pin";
 import { findBySignature } from "./signatures";
 
-// Controls also move with no event to tell of it. A page that is merely open is not worth every frame.
+// Controls can move without an event, so pins are redrawn on a timer. Every frame would cost too much.
 const REDRAW_MS = 250;
 const ERROR_SHOWN_MS = 6000;
 
@@ -42,7 +42,7 @@ export class HelpOverlay {
   private readonly pinned = createElement("div", "");
   private config: PageConfig = {};
   private pins: Pin[] = [];
-  /** What the pins were made from. */
+  /** The data that the current pins were built from, as JSON. */
   private pinsKey = "";
   private scan?: ElementScan;
 

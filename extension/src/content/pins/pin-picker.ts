@@ -1,4 +1,4 @@
-/** An editor points at where a pin goes. */
+/** Lets an editor pick the element that a pin goes on. */
 import { MASK } from "../../shared/private-text";
 import { send } from "../messaging";
 import { createElement, setText } from "../overlay/elements";
@@ -34,7 +34,7 @@ export function pickWhereToPin(controller: AbortController): void {
     const isNamed = [signature.name, signature.field, signature.id].some((each) => each && each !== MASK);
     if (isNamed && findBySignature(signature, now))
       void send({ kind: "pin", signature, url: maskUrl(location.href) });
-    else setText(banner, "Nothing tells that one from others for sure. Click another, or press Esc.");
+    else setText(banner, "That element can’t be told apart from others. Click another, or press Esc.");
   };
   startPicker({ banner, intendedElement, onPick }, controller);
 }

@@ -1,4 +1,4 @@
-/** One pin: a small button beside its control, and what that opens. */
+/** One pin: a small button beside its control, and the card that it opens. */
 import { computePosition, flip, offset, shift } from "@floating-ui/dom";
 import { isEmpty } from "../../shared/geometry";
 import type { PinView, ProcedureHelp } from "../../shared/protocol";
@@ -15,7 +15,7 @@ export class Pin {
   readonly element = createElement("div", "pin");
   readonly beacon: HTMLButtonElement;
   isOpen = false;
-  /** Escape has closed it, until the focus comes to its field anew. */
+  /** Escape has closed the tip, until its field gets the focus again. */
   isDismissed = false;
   private control?: ScannedElement;
   private readonly card?: HTMLElement;

@@ -1,4 +1,4 @@
-/** How a pin knows its control: exactly, or not at all. */
+/** Identifies a pin's control by a signature, which has to match exactly. */
 import type { Element as Facts, Signature } from "../../shared/protocol";
 import type { ElementScan } from "../scan/element-scan";
 import type { ScannedElement } from "../scan/facts";
@@ -12,7 +12,7 @@ export function signatureOf({ tag = "", role, name, attrs = {}, dialog, landmark
   return { tag, role, name, field: attrs.name, id, dialog, landmark };
 }
 
-/** Undefined unless there is exactly one. */
+/** Return the element with this signature, or undefined unless there is exactly one. */
 export function findBySignature(signature: Signature, scan: ElementScan): ScannedElement | undefined {
   const [match, duplicate] = [...scan.elements.values()].filter(({ facts }) => {
     const own = facts.name === signature.name && signatureOf(facts);

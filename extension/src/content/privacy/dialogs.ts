@@ -1,4 +1,4 @@
-/** What may leave the page of a dialog of the browser's. */
+/** Masks a native dialog's message before it leaves the page. */
 import type { NativeDialog } from "../../shared/protocol";
 import { cleanText } from "../scan/names";
 import { rules } from "./rules";

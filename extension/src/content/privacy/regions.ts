@@ -1,4 +1,4 @@
-/** The parts of the viewport that a screenshot must not show. */
+/** Finds the parts of the viewport that a screenshot must not show. */
 
 import { intersection, isEmpty, type Rect, rectOf } from "../../shared/geometry";
 import type { BlurredPart } from "../../shared/protocol";
@@ -13,7 +13,7 @@ import { isContactField, isSecret, maskValue, mayBecomePrivate, privateSpansIn }
 
 const FIELDS = new Set(["input", "select", "textarea"]);
 const PICTURES = new Set(["canvas", "embed", "image", "img", "object", "video"]);
-// The numbers in neighbouring cells are not one number.
+// Cells are kept apart, since the numbers in neighbouring ones are not one number.
 const CELLS = new Set(["li", "td", "th"]);
 const [LINE_GAP, CELL_GAP] = ["\n", "|"];
 // Anything smaller is an icon.
@@ -24,7 +24,7 @@ type MaskScope = "all" | "found";
 
 interface TextPiece {
   node: Text;
-  /** What lies between it and the text before it. */
+  /** The separator between this text and the one before it. */
   gap: string;
 }
 
@@ -36,9 +36,9 @@ export function privateRegions(): Rect[] {
   const visit = (element: Element, outer: MaskScope, inSelected: boolean) => {
     const tag = element.localName;
     const breaks = !isInline(element, tag);
-    // What is hidden has no boxes anyway, but hidden words within a line would split what is read there.
+    // Hidden elements have no boxes anyway, but hidden words within a line would split the text read there.
     if (isNeverDrawn(tag) || (!breaks && gap === "" && !isRendered(element, tag))) return;
-    // All within it as well, since that may overflow it.
+    // A masked element's descendants are masked too, since they may overflow it.
     const selected = inSelected || matchesMaskSelector(element);
     const scope = selected
       ? "all"
@@ -62,7 +62,7 @@ export function privateRegions(): Rect[] {
   };
 
   if (document.documentElement) visit(document.documentElement, rules.labelsOnly ? "all" : "found", false);
-  // What reads as one may be many nodes: as written, like <b>ann</b>@example.com, or set apart by styles.
+  // One visible string may span many nodes: inline, like <b>ann</b>@example.com, or set apart by styles.
   regions.push(...privateBoxes(pieces, ({ node, gap }) => [gap, node.data.replace(/\s/g, " ")]));
   regions.push(
     ...privateBoxes(
@@ -74,7 +74,7 @@ export function privateRegions(): Rect[] {
   return regions.map(rectOf).filter((region) => !isEmpty(intersection(region, viewport)));
 }
 
-/** Where someone once blurred a part of this site. If that is no longer to be found on its page, it may be anywhere. */
+/** Return the regions once blurred on this site. If one is missing from its page, mask the whole viewport. */
 export function blurredRegions(blurs: BlurredPart[] = []): Rect[] {
   return blurs.flatMap(({ selector, page }) => {
     const found = CSS.supports(`selector(:is(${selector}))`) ? [...document.querySelectorAll(selector)] : [];
@@ -104,7 +104,7 @@ function holdsPrivate(field: Element, scope: MaskScope): boolean {
   return isAllMasked || privateSpansIn(shown).length > 0;
 }
 
-/** A picture, or words that a stylesheet puts there. */
+/** Whether an element draws a picture, or text that a stylesheet generates. */
 function drawsContent(element: Element, tag: string): boolean {
   const box = element.getBoundingClientRect();
   if (box.bottom < 0 || box.top > innerHeight) return false;

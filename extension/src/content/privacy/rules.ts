@@ -1,4 +1,4 @@
-/** What this page's site, and the person recording, want masked beyond the secrets. */
+/** Holds the masking rules of this page's site and recording, which apply beyond the secrets. */
 import type { Privacy } from "../../shared/messages";
 import type { Element as Facts } from "../../shared/protocol";
 import { selfAndAncestors } from "../scan/tree";
@@ -8,7 +8,7 @@ const NAVIGATION = "nav, [role=navigation], [role=menu], [role=menubar], [role=t
 const ITEM = "tr, li, article, [role=row], [role=listitem]";
 const FIELDS = /^(combobox|listbox|searchbox|slider|spinbutton|textbox)$/;
 
-/** Until the background has said otherwise, everything is private. */
+/** The current rules. Until the background has sent them, everything is private. */
 export const rules = {
   labelsOnly: true,
   contacts: true,
@@ -18,10 +18,10 @@ export const rules = {
   secretFields: [] as Facts[],
 };
 
-/** What the person pointed at stays masked when its selector has come to mean another element. */
+/** Blurred elements with their selectors. They stay masked when a selector comes to match another element. */
 export const blurredElements = new WeakMap<Element, string>();
 
-/** Answers whether they are new. A selector that this browser cannot read masks everything. */
+/** Apply the rules, and return whether they changed. A selector that the browser cannot parse masks everything. */
 export function applyRules({
   labelsOnly,
   contacts,
@@ -30,7 +30,7 @@ export function applyRules({
   secrets,
   secretFields = [],
 }: Privacy): boolean {
-  // Most of them have come from this page, and are no reason to read it again.
+  // Secrets are not compared: most came from this page, and are no reason to scan it again.
   rules.secrets = secrets;
   const before = JSON.stringify(rules);
   const readable = selectors.filter((selector) => CSS.supports(`selector(:is(${selector}))`));
@@ -52,7 +52,7 @@ export function matchesMaskSelector(element: Element): boolean {
   );
 }
 
-/** An editor's value, or a select's, is made of all that is in it. */
+/** Whether a field has a masked descendant, which is then part of an editor's or a select's value. */
 export function containsMasked(field: Element): boolean {
   return rules.selector !== "" && [...field.querySelectorAll("*")].some(matchesMaskSelector);
 }
@@ -71,14 +71,14 @@ export function hasOwnLabel(control: Element, role: string | undefined): boolean
   if (role === "button" && control.ariaHasPopup === "listbox") return false;
   const item = control.closest(ITEM);
   if (!item) return true;
-  // What the next item of the list says too is no record's.
+  // A label that the neighbouring item has too is the app's, and not a record's.
   const words = control.ariaLabel ?? control.textContent.trim();
   const others =
     (item.nextElementSibling ?? item.previousElementSibling)?.querySelectorAll(control.localName) ?? [];
   return words !== "" && [...others].some((other) => (other.ariaLabel ?? other.textContent.trim()) === words);
 }
 
-/** Whether the text drawn in it is a label. What is drawn in a field is its value. */
+/** Whether the text drawn in an element is a label. What is drawn in a field is its value. */
 export function showsLabel(element: Element, role: string | undefined): boolean {
   if (element instanceof HTMLLabelElement) return element.control !== null && !element.closest(ITEM);
   return LABELLED.test(role ?? "") && hasOwnLabel(element, role);

@@ -1,4 +1,4 @@
-/** Which fields are secret, and masking that knows the page's private values wherever they turn up. */
+/** Detects secret fields, and masks the page's private values wherever they appear. */
 import {
   labelledSecretsIn,
   MASK,
@@ -15,7 +15,7 @@ import { refOf } from "../scan/refs";
 import { rules } from "./rules";
 
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc|exp)/i;
-// Not a word, a number, a path or a record's UUID, which hidden fields also hold and pages also show.
+// A token in a hidden field. Words, numbers, paths and UUIDs do not match, since pages also show those.
 const HIDDEN_KEY = /^(?![\da-f]{8}-[\da-f]{4}-)(?=.*\d)(?=.*[a-z])[\w+=.:-][\w+/=.:-]{11,}$/i;
 // Shorter values turn up in ordinary text by chance, and masking them there would tell what they are.
 const MIN_SECRET_CHARS = 4;
@@ -23,50 +23,50 @@ const MIN_MASKED_TEXT_CHARS = 5;
 const CAPTION_CHARS = 60;
 const MAX_PAGE_SECRETS = 100;
 
-// Seven digits are more than a card's issuer.
+// The start of a card number. Seven digits reveal more than the card's issuer.
 const PARTIAL_CARD = /(?<![\d.,-])[2-6](?:\d{6,}|\d{3}(?:[ -]\d{4})+[ -]?\d{0,3}|\d{3}[ -]\d{3})$/;
 const EMAIL_LOCAL_PART = /[\p{L}\d][._+][\p{L}\d._+-]*\p{L}[\p{L}\d._+-]*$/u;
 const PARTIAL_EMAIL = /[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}.-]*/gu;
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
 
-/** Each with what it was called and where it stood, for when another takes its place. */
+/** The secret fields, each with its caption and parent, to recognise a field that replaces it. */
 const secretFields = new Map<Element, { caption: string; parent: Element | null } | undefined>();
 let typing: { field: Element; isRecorded: boolean } | undefined;
-/** Kept when its field has gone, as the page that follows a form may repeat it. */
+/** Typed secrets. They are kept when their field has gone, as the page that follows a form may repeat them. */
 const typedByField = new Map<Element, string>();
 let masking: MaskingOptions = { ...rules, secrets: [] };
 
 export function markSecret(field: Element): void {
-  // A field that nobody has seen, such as a decoy for password managers, has no place to pass on.
+  // A field that was never visible, such as a decoy for password managers, makes no successor secret.
   const place = field.checkVisibility()
     ? { caption: captionOf(field), parent: field.parentElement }
     : undefined;
   secretFields.set(field, secretFields.get(field) ?? place);
 }
 
-/** With no field, the typing has ended. */
+/** Set the field that is being typed in. With no field, the typing has ended. */
 export function setTypingField(field?: Element, isRecorded = false): void {
   typing = field && { field, isRecorded };
 }
 
-/** Whether what is being typed may yet become a card's number or an address. It stays in the page until it ends. */
+/** Whether the text being typed may yet become a card number or e-mail address, and so must stay in the page. */
 export function mayBecomePrivate(field: Element, value: string): boolean {
   if (typing?.field !== field) return false;
-  // A guided person is not kept waiting for every word with a dot in it.
+  // The e-mail test applies only to recordings, or a guided person would wait after every word with a dot.
   return (
     PARTIAL_CARD.test(mask(value)) || (typing.isRecorded && rules.contacts && EMAIL_LOCAL_PART.test(value))
   );
 }
 
-/** In a field, an address need not be whole. */
+/** Mask a field's value, including a partial e-mail address. */
 export const maskValue = (value: string): string =>
   rules.contacts ? mask(value).replace(PARTIAL_EMAIL, MASK) : mask(value);
 
-/** For the pages that follow, which may repeat them. */
+/** Return the secrets typed here, for masking on the pages that follow. */
 export const typedSecrets = (): string[] => [...typedByField.values()];
 
-/** Call before reading a page's text. */
+/** Collect the page's secrets for masking. Call it before reading the page's text. */
 export function gatherSecrets(): void {
   const { body } = document;
   // biome-ignore lint/performance/useDomNodeTextContent: only innerText keeps a heading apart from the next line
@@ -87,7 +87,7 @@ export function gatherSecrets(): void {
   };
 }
 
-/** Once secret, always secret: "Show password" changes the field's type, or puts another field in its place. */
+/** Whether a field is secret. It stays so when "Show password" changes its type or replaces it. */
 export function isSecret(field: Element): boolean {
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return false;
   if (!(secretFields.has(field) || looksSecret(field) || isMarkedSecret(field) || replacesSecretField(field)))
@@ -100,7 +100,7 @@ export function isSecret(field: Element): boolean {
   return true;
 }
 
-/** Of forms that put their fields into the address. */
+/** Return the names of the secret fields in GET forms, which put their values into the URL. */
 export function secretFieldNames(): string[] {
   const fields = [...document.forms]
     .filter((form) => form.getAttribute("method")?.toLowerCase() !== "post")
@@ -112,7 +112,7 @@ export function secretFieldNames(): string[] {
     .map(({ name }) => name);
 }
 
-/** Whatever is in it is private, whether or not it is whole and well formed. */
+/** Whether a field is for an e-mail address or phone number, so that even a malformed value is masked. */
 export function isContactField(field: Element): boolean {
   return (
     rules.contacts &&
@@ -124,7 +124,7 @@ export const mask = (text: string): string => maskText(text, masking);
 export const maskUrl = (address: string): string => maskAddress(address, masking);
 export const privateSpansIn = (text: string): Span[] => privateSpans(text, masking);
 
-/** An editor has called it one. */
+/** Whether an editor has marked the field as secret. */
 function isMarkedSecret(field: Field): boolean {
   const bare = (text = "") => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
   const labels = () => [...captionsOf(field), field.placeholder, field.title].map(bare);
@@ -137,7 +137,7 @@ function isMarkedSecret(field: Field): boolean {
   );
 }
 
-/** It holds a secret's value, or stands where a secret's field stood. */
+/** Whether a field holds a secret's value, or stands where a secret field stood. */
 function replacesSecretField(field: Field): boolean {
   if (!/^(text|textarea|tel|number|search)$/.test(field.type)) return false;
   if ([...typedByField.values(), ...rules.secrets].includes(field.value)) return true;
@@ -149,7 +149,7 @@ function replacesSecretField(field: Field): boolean {
   });
 }
 
-/** Without the words of its Show button, which may stand in its label. */
+/** Return a field's caption, without the text of a Show button in its label. */
 function captionOf(field: Element): string {
   const [label] = labelsOf(field);
   const own = [...(label?.childNodes ?? [])].find((node) => node.textContent?.trim());
@@ -167,7 +167,7 @@ function looksSecret(field: Field): boolean {
   return [field.name, field.id, field.placeholder, ...captionsOf(field)].some(namesASecret);
 }
 
-/** Many forms only put a field's label beside it. */
+/** Return a field's labels, or else the text just before it, since many forms tie no label to a field. */
 function captionsOf(field: Element): string[] {
   const given = [...labelsOf(field), ...(field.ariaLabelledByElements ?? [])].map((label) =>
     label.textContent.trim(),

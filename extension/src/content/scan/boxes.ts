@@ -1,4 +1,4 @@
-/** Where an element is drawn, in the viewport's CSS pixels. */
+/** Measures where an element is drawn, in the viewport's CSS pixels. */
 import {
   boundingRect,
   centre,
@@ -13,7 +13,7 @@ import { containsDeep, elementAt, OVERLAY_TAG, selfAndAncestors } from "./tree";
 // Apps hide a native control by shrinking it to a pixel or two.
 const TINY_PX = 4;
 
-// Asking the window is slow enough to matter for thousands of controls.
+// The viewport is cached, since asking the window is slow enough to matter for thousands of controls.
 let viewport: Rect = [0, 0, 0, 0];
 
 export function measureViewport(): void {
@@ -44,7 +44,7 @@ export function isHiddenAway(field: Element): boolean {
   return box[2] < TINY_PX || box[3] < TINY_PX || !isShown(field, box);
 }
 
-/** Code editors and terminals draw their own text, and take keys through a textarea that nobody sees. */
+/** Return the code editor or terminal that draws its own text and takes keys through this hidden textarea. */
 export function editorAround(field: Element): Element | undefined {
   if (field.localName !== "textarea") return undefined;
   const [, parent, ...outer] = [...selfAndAncestors(field)].slice(0, 4);
@@ -57,7 +57,7 @@ export function editorAround(field: Element): Element | undefined {
   );
 }
 
-/** In the viewport, but not what a click there would reach. */
+/** Whether something else would receive a click on the element's visible part. */
 export function isOccluded(element: Element, inView: Rect): boolean {
   const [x, y] = centre(inView);
   const reaches = (hit: Element | null) =>
@@ -69,7 +69,7 @@ export function isOccluded(element: Element, inView: Rect): boolean {
   return !(line && reaches(elementAt(...centre(rectOf(line)))));
 }
 
-/** What is left of a box once the element's scrolling containers have cut it. */
+/** Clip a box by the viewport and the element's scrolling containers. */
 export function visiblePart(element: Element, box: Rect): Rect {
   let seen = intersection(box, viewportRect());
   let position = "static";

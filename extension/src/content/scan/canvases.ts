@@ -1,7 +1,7 @@
-/** Drawing on a canvas changes no element, so its pixels are sampled. */
+/** Detects drawing on a canvas by sampling its pixels, since drawing causes no mutation. */
 const SAMPLE_MS = 400;
 const SAMPLE_PX = 96;
-// A smaller one is a spinner or a sparkline.
+// A smaller canvas is a spinner or a sparkline.
 const MIN_CANVAS_PX = 150;
 
 export function watchCanvases(
@@ -22,7 +22,7 @@ export function watchCanvases(
   signal.addEventListener("abort", () => clearInterval(timer));
 }
 
-/** Always 0 for one that may not be read, because it has drawn an image from another origin. */
+/** Hash a canvas's pixels. Returns 0 for one that an image from another origin has tainted. */
 function digestOf(canvas: HTMLCanvasElement): number {
   const sample = new OffscreenCanvas(SAMPLE_PX, SAMPLE_PX).getContext("2d", { willReadFrequently: true });
   if (!sample) return 0;

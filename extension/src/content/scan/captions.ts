@@ -1,4 +1,4 @@
-/** What a field is called where the page ties no label to it: the words that stand beside it. */
+/** Finds a caption for a field with no label, in the text beside it. */
 import { textOf } from "./names";
 import { isRendered } from "./tree";
 
@@ -32,7 +32,7 @@ function isPlainText(element: Element): boolean {
   return !(isTaken || element.matches(CONTROLS) || element.querySelector(CONTROLS)) && isRendered(element);
 }
 
-/** A form may be laid out as a table, but then its columns have no headings. */
+/** Whether the text is a record's data. A form laid out as a table has a row heading and no column headings. */
 function belongsToRecord(parent: Element, beside: Element): boolean {
   if (parent.localName !== "tr") return parent.closest(`${ITEM}, tr`) !== null;
   return beside.localName !== "th" || Boolean(parent.closest("table")?.tHead);

@@ -1,11 +1,11 @@
-/** Notices that a document has changed, and says when it has settled. */
+/** Tracks a document's changes, and calls back when it has settled. */
 import { markSecret } from "../privacy/secrets";
 import { OVERLAY_TAG } from "./tree";
 
 const QUIET_MS = 200;
-// A run that is done for someone looks again until its checks hold, and need not wait for the page to rest.
+// The autopilot rescans until its conditions hold, so it need not wait for the page to go quiet.
 const FAST_QUIET_MS = 25;
-// A page with a ticker or a spinner never rests.
+// A page with a ticker or a spinner never goes quiet.
 const MAX_WAIT_MS = 1500;
 const OBSERVED = {
   subtree: true,
@@ -14,7 +14,7 @@ const OBSERVED = {
   attributes: true,
   attributeOldValue: true,
 };
-// Changes that are no mutation. Those of the first kind do not leave a shadow root.
+// Events for changes that are no mutation. The local ones do not leave a shadow root.
 const LOCAL_EVENTS = ["scroll", "toggle", "load", "transitionend", "animationend", "change"];
 const WINDOW_EVENTS = [
   "input",
@@ -64,7 +64,7 @@ export class ChangeTracker {
     this.scheduleSettle();
   }
 
-  /** Settle again, even if nothing changes. */
+  /** Call `onSettled` again, even if nothing changes. */
   scheduleSettle(): void {
     if (this.signal.aborted) return;
     clearTimeout(this.quietTimer);
@@ -72,7 +72,7 @@ export class ChangeTracker {
     this.maxWaitTimer ??= setTimeout(this.settle, MAX_WAIT_MS);
   }
 
-  /** Counts the mutations of the running task too. */
+  /** Process the pending mutation records, including those of the running task. */
   flushMutations(): void {
     this.onMutations(this.observer.takeRecords());
   }

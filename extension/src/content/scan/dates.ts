@@ -1,4 +1,4 @@
-/** A date field holds 2026-03-04, and shows it in the order of the browser's language. People give either. */
+/** Converts between a date field's ISO value and the order in which the browser's language shows it. */
 const LOCAL_FORMAT = new Intl.DateTimeFormat(undefined, {
   year: "numeric",
   month: "2-digit",
@@ -13,7 +13,7 @@ export function toLocalDate(iso: string): string | undefined {
   return Number.isNaN(date.getTime()) ? undefined : LOCAL_FORMAT.format(date);
 }
 
-/** Unchanged unless it is three numbers with a whole year, in the order that the field shows. */
+/** Convert three numbers in the local order, with a full year, to an ISO date. Other text is returned unchanged. */
 export function toIsoDate(given: string): string {
   const numbers =
     given

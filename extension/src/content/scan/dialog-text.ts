@@ -1,4 +1,4 @@
-/** What a dialog in the page asks, so that its button is pressed only for the recorded question. */
+/** Adds an in-page dialog's question to its buttons, so that they are pressed only for the recorded question. */
 import type { ScannedElement } from "./facts";
 import { textBlocksOf, textOf } from "./names";
 import { isDialogRole } from "./roles";

@@ -1,4 +1,4 @@
-/** One walk over a document for its visible controls, headings and messages. */
+/** Scans a document in one walk for its visible controls, headings and messages. */
 import type { Element as Facts } from "../../shared/protocol";
 import { gatherSecrets } from "../privacy/secrets";
 import { boxOf, editorAround, isHiddenAway, isShown } from "./boxes";
@@ -22,7 +22,7 @@ import { isRendered, nthOfType, selfAndAncestors, shadowOf } from "./tree";
 
 const MAX_ELEMENTS = 20_000;
 const MAX_UNMARKED = 5;
-// Most of a large page is these. Asking whether one is hidden costs more than passing over it would save.
+// These tags make up most of a large page. Testing whether one is hidden costs more than skipping it would save.
 const SMALL = new Set(["a", "button", "input", "span", "td"]);
 const NATIVE = new Set(["a", "button", "input", "select"]);
 
@@ -36,7 +36,7 @@ export class ElementScan {
   private section = "";
   private notices = 0;
 
-  /** `sought` are controls that look like none, but that a step uses. */
+  /** `sought` are elements that a step uses, to include even if they do not look like controls. */
   constructor(private readonly sought: Facts[] = []) {
     clearLabelCache();
     gatherSecrets();
@@ -51,7 +51,7 @@ export class ElementScan {
     return [...this.elements.values()].find(({ facts }) => facts.ref === ref);
   }
 
-  /** The facts of any element, whether or not the walk took note of it. */
+  /** Return the facts of any element, whether or not the scan included it. */
   describe(element: Element): ScannedElement {
     const known = this.elements.get(element);
     if (known) return known;
@@ -123,7 +123,7 @@ export class ElementScan {
       this.visitChildren(shadow, "", inShadowOf(element, inner), cursorKind);
     }
     if (first) this.visitChildren(element, xpath, inner, cursorKind, shadow !== null);
-    // Of messages within messages, the innermost is the one to read.
+    // Of nested messages, only the innermost is added.
     if (!inner.inControl && this.notices === noticesBefore && isNotice(element, role, Boolean(outer.row))) {
       this.addNotice(element, role, xpath, outer);
     }
@@ -173,7 +173,7 @@ export class ElementScan {
     });
   }
 
-  /** What a check is about, known only by its words or its selector. */
+  /** Add the elements that a condition refers to only by text or selector. */
   private addUnmarked({ text, selector }: Facts): void {
     const isUsable = selector && CSS.supports(`selector(${selector})`);
     const all = isUsable
@@ -216,7 +216,7 @@ export class ElementScan {
   }
 }
 
-/** The innermost elements that show these words, other than fields. */
+/** Return the innermost elements that show this text, other than fields. */
 function elementsWithText(text: string, within: Element | null): Element[] {
   const says = within?.textContent.replace(/\s+/g, " ").toLowerCase().includes(text.toLowerCase());
   if (!(within && says && isRendered(within)) || isTextField(within) || within.localName === "select")

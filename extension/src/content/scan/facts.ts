@@ -1,4 +1,4 @@
-/** What is reported of one element. Nothing private gets past this. */
+/** Builds the facts that are reported of one element, with everything private masked. */
 import { intersection, isEmpty, type Rect } from "../../shared/geometry";
 import { MASK } from "../../shared/private-text";
 import type { Element as Facts } from "../../shared/protocol";
@@ -19,7 +19,7 @@ const FIELD = /^(combobox|listbox|searchbox|spinbutton|textbox)$/;
 const STRUCTURAL_ATTRIBUTES = /^(name|class|type|target)$/;
 const CONTENT_ATTRIBUTES = /^(id|href|alt|placeholder|title|data-(testid|test|test-id|cy|qa))$/;
 
-/** What an element has from those around it. */
+/** What an element inherits from its ancestors. */
 export interface AncestorContext {
   landmark?: string;
   dialog?: string;
@@ -30,7 +30,7 @@ export interface AncestorContext {
 
 export interface ScannedElement {
   element: Element;
-  /** What is drawn for it: itself, or what stands in for a field that is hidden away. */
+  /** The element that is drawn for it: itself, or the stand-in for a hidden field. */
   rendered: Element;
   facts: Facts & { ref: string; rect_px: Rect };
   isControl: boolean;
@@ -43,7 +43,7 @@ interface WalkInfo {
   isControl: boolean;
   rendered?: Element;
   box?: Rect;
-  /** The last heading before it. */
+  /** The last heading before the element. */
   section?: string;
 }
 
@@ -83,7 +83,7 @@ export function factsOf(element: Element, info: WalkInfo): ScannedElement {
     shadow_path: context.shadowPath,
     landmark: context.landmark,
     dialog: context.dialog,
-    // The week that a calendar's day stands in says nothing about it.
+    // A calendar's day gets no row, since its week says nothing about it.
     row: (context.row && !/^\d\d?$/.test(name ?? "") && context.row()) || undefined,
     state: isControl ? stateOf(element, attributes) : undefined,
     occluded: (inView && !isEmpty(inView) && isOccluded(rendered, inView)) || undefined,
@@ -104,13 +104,13 @@ function attributesOf(element: Element, names: string[], isHidden: boolean): Fac
   return kept;
 }
 
-/** What a button shows, if its name comes from `aria-label`. Either may change while the other stays. */
+/** Return a button's visible text if its name comes from `aria-label`. Either may change while the other stays. */
 function buttonText(element: Element, role: string | undefined): string {
   const words = role === "button" && element.hasAttribute("aria-label") ? textOf(element) : "";
   return /\p{L}/u.test(words) ? words : "";
 }
 
-/** What the page's code calls the picture on a control that has no words. */
+/** Return the page's name for the icon on a control that has no text. */
 function iconName(rendered: Element): string {
   const inner =
     rendered.firstElementChild && rendered.querySelector("[data-icon], svg, i[class], [class*=icon]");
@@ -123,7 +123,7 @@ function iconName(rendered: Element): string {
   );
 }
 
-/** What a table's row is about, worked out once and only if it has controls. */
+/** Return a function for the text that identifies a table's row. It is computed once, and only if needed. */
 function lazyRowText(row: Element): () => string {
   let subject: string | undefined;
   const find = () => {
@@ -139,7 +139,7 @@ function lazyRowText(row: Element): () => string {
   return () => (subject ??= find());
 }
 
-/** For a control with no name, the nearest words. Those in a field are its value. */
+/** Return the nearest text to a control with no name. Text in a field is its value, and is left out. */
 function nearbyText(rendered: Element): string {
   let ancestor = parentOf(rendered);
   for (let level = 0; ancestor && level < 3; level++, ancestor = parentOf(ancestor)) {

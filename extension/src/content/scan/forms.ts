@@ -1,10 +1,10 @@
-/** Which form a control sends, and how. */
+/** Finds the form that a control submits, with its method and action. */
 import { maskUrl } from "../privacy/secrets";
 
-/** `script` is a form with no method and no address, which leaves it to its script and may do anything. */
+/** The method `script` is a form with no method and no action, whose script may do anything. */
 type FormAttributes = { "form-method": "post" | "get" | "script"; "form-action"?: string };
 
-/** For a submit button, for a field in which Enter submits, and for a link that Rails or Turbo posts. */
+/** Return the form attributes of a submit button, a field in which Enter submits, or a Rails or Turbo link. */
 export function formAttributesOf(control: Element): FormAttributes | undefined {
   if (control instanceof HTMLAnchorElement) {
     const method = control.getAttribute("data-method") ?? control.getAttribute("data-turbo-method");

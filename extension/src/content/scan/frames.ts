@@ -1,7 +1,7 @@
 /**
- * Which document is in which frame. Across origins only a message can tell.
+ * Finds out which document is in which frame, by messages, the only way across origins.
  *
- * The page can read and forge these messages, so they hold nothing but handles and rectangles.
+ * The page can read and forge these messages, so they hold nothing but ids and rectangles.
  */
 import type { Rect } from "../../shared/geometry";
 import { DOCUMENT_ID } from "./refs";
@@ -50,7 +50,7 @@ export function documentIn(frame: HTMLIFrameElement): string | undefined {
   return inner ? documents.get(inner) : undefined;
 }
 
-/** How many frames stand beside this one and beside those around it, whether or not they have loaded. */
+/** Count the frames beside this one and beside its ancestors, whether or not they have loaded. */
 export function countOtherFrames(): number {
   let count = 0;
   for (let inner: Window = window; inner !== top && inner.parent !== inner; inner = inner.parent)
@@ -58,7 +58,7 @@ export function countOtherFrames(): number {
   return count;
 }
 
-/** Of another origin's frames, it cannot be told which are hidden. */
+/** Count a window's visible frames. In another origin all count, since hidden ones cannot be told apart. */
 function framesIn(outer: Window): number {
   try {
     const isDrawn = (frame: Element) => frame.clientWidth > 1 && frame.clientHeight > 1;

@@ -1,4 +1,4 @@
-/** `input.labels` searches the whole document for each field. This does so once for each scan. */
+/** Looks up a field's labels from an index built once for each scan. `input.labels` searches on every call. */
 let byRoot = new WeakMap<Node, Map<Element, HTMLLabelElement[]>>();
 
 export function clearLabelCache(): void {

@@ -1,4 +1,4 @@
-/** A list need not be a table. Where its items repeat a control, each item's text says whose it is. */
+/** Tells repeated controls in a list apart, by adding the text of each one's item. */
 import { NEARBY_CHARS, type ScannedElement } from "./facts";
 import { countOtherFrames } from "./frames";
 import { linesOf } from "./names";
@@ -11,7 +11,7 @@ const ITEM = "li, article, [role=listitem], [role=article]";
 const RUNNING_NUMBER = /^\W*\d\d?\W*$/;
 const COMMAND = /^(button|link|checkbox|switch|)$/;
 
-// An item reads the same whether or not its menu is open.
+// Whether an element is in a menu, which an item's text leaves out so that it reads the same open or shut.
 const isInMenu = (part: Element) =>
   part.role === "menuitem" || (part.localName === "li" && isInActionBar(part));
 
@@ -31,7 +31,7 @@ export function addListItemText(elements: Map<Element, ScannedElement>): void {
       found.facts.nearby = texts.get(item) || found.facts.nearby;
     }
   }
-  // Only one item has its menu open, so what is in that has no twins.
+  // Only one item has its menu open, so the controls in that menu have no lookalikes.
   for (const { element, facts } of texts.size > 0 ? elements.values() : []) {
     const item =
       !facts.row && isInMenu(element) && [...selfAndAncestors(element)].find((each) => texts.has(each));
@@ -40,8 +40,10 @@ export function addListItemText(elements: Map<Element, ScannedElement>): void {
 }
 
 /**
- * What says that a control may have twins, even while none is there: the text of its list's item, and
- * the number of other frames. A row that begins with a running number is an item too.
+ * Add hints that a control may have lookalikes, even while none is shown.
+ *
+ * They are the text of its list item, or of a row that begins with a running number, and the number of other
+ * frames.
  */
 function addLookalikeHints(elements: Map<Element, ScannedElement>): void {
   const [frames, texts] = [countOtherFrames(), new Map<Element, string>()];
@@ -58,7 +60,7 @@ function addLookalikeHints(elements: Map<Element, ScannedElement>): void {
   }
 }
 
-/** Climbs from all of them at once, to the items that share a parent. */
+/** Yield each lookalike's list item, by climbing from all of them at once to the ancestors that share a parent. */
 function* itemsOf(lookalikes: ScannedElement[]): Generator<{ found: ScannedElement; item: Element }> {
   let candidates = lookalikes.map((found) => ({ found, item: found.rendered }));
   for (let level = 0; level < MAX_LEVELS && candidates.length > 1; level++) {

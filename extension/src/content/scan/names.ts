@@ -1,8 +1,8 @@
 /**
- * Accessible names and visible text, after https://www.w3.org/TR/accname-1.2/.
+ * Computes accessible names and visible text, after https://www.w3.org/TR/accname-1.2/.
  *
- * The specification reads the values of fields into the names around them. That would leak secrets,
- * and the name would change with every record, so this leaves them out.
+ * The specification reads the values of fields into the names around them. That would leak secrets, and the
+ * name would change with every record, so this leaves them out.
  */
 
 import { MASK } from "../../shared/private-text";
@@ -36,7 +36,7 @@ export function nameOf(element: Element, role: string | undefined): string {
   );
 }
 
-/** Of something that has no role. */
+/** Return the name of an element that has no role. */
 export const plainName = (element: Element): string => nameOf(element, undefined);
 
 export function dialogName(dialog: Element): string {
@@ -45,11 +45,11 @@ export function dialogName(dialog: Element): string {
   return cleanText(ariaName(dialog) || (heading ? readUnlessMasked(heading) : ""));
 }
 
-/** Content, as opposed to a label. */
+/** Return an element's masked text. It is content and not a label, so a labels-only site gets none. */
 export const textOf = (element: Element): string =>
   rules.labelsOnly ? "" : cleanText(readUnlessMasked(element));
 
-/** What a cell says before the buttons and menus that act on its record. */
+/** Return a cell's text up to the buttons and menus that act on its record. */
 export function textBeforeActions(cell: Element): string {
   if (rules.labelsOnly || isMasked(cell) || !cell.querySelector(ACTIONS)) return textOf(cell);
   let text = "";
@@ -66,7 +66,7 @@ export function textBeforeActions(cell: Element): string {
   return cleanText(text);
 }
 
-/** The start of its text, with a line for each part that stands alone: a sender, a subject, a time. */
+/** Return the start of an element's text, with a line for each block, such as a sender, a subject and a time. */
 export function linesOf(element: Element, length: number, endsAt: (part: Element) => boolean): string {
   const whole = textOf(element);
   let [lines, at] = ["", 0];
@@ -89,7 +89,7 @@ export function* textBlocksOf(element: Element): Generator<Element> {
 
 const readUnlessMasked = (element: Element): string => (isMasked(element) ? MASK : readText(element));
 
-/** A card or a column is called by its first line, and not by all that is in it. */
+/** Return an element's first line of text, which names a card or a column better than all of it. */
 function firstLine(element: Element): string {
   const nodes = drawnChildren(element);
   const isOneLine =
@@ -120,7 +120,7 @@ function ariaName(element: Element): string {
     const part = root.getElementById(id);
     if (!part || FIELDS.has(part.localName) || isEditor(part)) return "";
     if (isMasked(part)) return MASK;
-    // A field's title often has its help in it, which nobody would call the field by.
+    // A field's title often includes its help text, which is no part of its name.
     const title = part.querySelector(":scope > label") ?? part;
     return part.getAttribute("aria-label") || (title.checkVisibility() ? readText(title) : title.textContent);
   });

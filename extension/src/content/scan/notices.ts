@@ -1,4 +1,4 @@
-/** Messages from the app. Few apps mark them with a role, but nearly all name them in a class. */
+/** Detects the app's success and error messages. Few apps give them a role, but nearly all give them a class. */
 const NOTICE =
   /(?:^|[\s_-])(?:alert|error(?:s|note|list)?|flash|invalid-feedback|notice|notification|snackbar|success|toast|warning)(?:$|[\s_-])/i;
 const FAILURE = /error|danger|invalid|fail|critical/i;

@@ -1,4 +1,4 @@
-/** A document as it is at one version: its elements, and where things are. */
+/** Reads a document's state at one version: its elements and its layout. */
 import { intersection, isEmpty, type Rect } from "../../shared/geometry";
 import type { Layout } from "../../shared/messages";
 import type { Element as Facts } from "../../shared/protocol";
@@ -19,7 +19,7 @@ export interface PageState {
   milliseconds: number;
 }
 
-/** The history's current entry, as it was first seen. Replacing its address keeps its key. */
+/** The current history entry with the URL it had at first. Replacing the URL keeps the key. */
 let entry: { key: string; url: string } | undefined;
 
 export function readPage(changes: ChangeTracker, sought: Facts[], withMasks: boolean): PageState {
@@ -40,7 +40,7 @@ export function readPage(changes: ChangeTracker, sought: Facts[], withMasks: boo
   return { scan, layout, mutations: changes.mutations, milliseconds: performance.now() - started };
 }
 
-/** The part of a layout that takes no walk. */
+/** Return the part of a layout that needs no scan. */
 export function basicLayout({
   version,
   scrolls,

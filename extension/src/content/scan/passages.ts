@@ -1,4 +1,4 @@
-/** A page's plain text, for the agent. A scan has only its controls, headings and messages. */
+/** Extracts a page's plain text for the agent. A scan has only controls, headings and messages. */
 import type { Element as Facts } from "../../shared/protocol";
 import { isMasked, rules } from "../privacy/rules";
 import { boxOf, isShown } from "./boxes";
@@ -33,7 +33,7 @@ export function passagesOf({ elements }: ElementScan): Facts[] {
   return passages;
 }
 
-/** In words of its own, rather than in those of its blocks and controls. */
+/** Whether an element has text of its own, outside its blocks and controls. */
 function hasOwnText(element: Element, found: ElementScan["elements"]): boolean {
   return drawnChildren(element).some((node) =>
     node instanceof Element
@@ -42,7 +42,7 @@ function hasOwnText(element: Element, found: ElementScan["elements"]): boolean {
   );
 }
 
-/** Of a list whose value is not masked. */
+/** List a select's options as text, unless its value is masked. */
 function optionsOf(list: HTMLSelectElement, { name, state }: Facts): string {
   const options = [...list.options].slice(0, MAX_OPTIONS).map(({ label }) => label);
   return state?.value === undefined

@@ -5,7 +5,7 @@ import { drawnChildren } from "./tree";
 
 // A list may cut a long text short.
 const COMPARED_CHARS = 24;
-// Anything shorter stands on most pages by chance.
+// Anything shorter appears on most pages by chance.
 const MIN_CHARS = 3;
 
 let hasBeenTypedIn = false;
@@ -17,7 +17,7 @@ addEventListener(
   true,
 );
 
-/** By the values' ids. Values that are too short to tell anything are left out. */
+/** Count each value's occurrences on the page, by id. Values that are too short are left out. */
 export function countValuesShown(
   values: Record<string, string> | undefined,
 ): Record<string, number> | undefined {
@@ -29,7 +29,7 @@ export function countValuesShown(
   return Object.fromEntries(sought.map(([id, letters]) => [id, text.split(letters).length - 1]));
 }
 
-/** On the page that was typed in, a field or a message only echoes the typing. On a new one the app wrote it. */
+/** Return the page's text. Fields and messages count only on a page not typed in, where they are no echo. */
 function textIn(element: Element): string {
   if (isTextField(element)) {
     if (hasBeenTypedIn) return "";
@@ -43,7 +43,7 @@ function textIn(element: Element): string {
   return parts.join("");
 }
 
-/** An app may show a value with other spaces, punctuation or case. */
+/** Reduce text to lower-case letters and digits, since an app may show a value with other spacing or case. */
 const lettersOf = (text: string) =>
   text
     .normalize("NFKC")

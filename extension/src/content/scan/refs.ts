@@ -1,4 +1,4 @@
-/** Handles by which the server can name this document and its elements. */
+/** Issues the ids by which the server refers to this document and its elements. */
 import { newId } from "../../shared/encoding";
 
 export const DOCUMENT_ID = newId(4);

@@ -1,4 +1,4 @@
-/** What an element is to the person looking at it. */
+/** Works out an element's role, and whether it is a control. */
 import { getRole } from "dom-accessibility-api";
 import { parentOf, selfAndAncestors } from "./tree";
 import { fieldSteppedBy, isButtonStrip, isInActionBar, isInButtonStrip } from "./widgets";
@@ -13,10 +13,10 @@ const MAY_HAVE_ROLE = setOf(
   "a area aside button dialog footer h1 h2 h3 h4 h5 h6 header input main nav option output search select summary textarea tr",
 );
 const UNTYPED_INPUTS = setOf("button checkbox color file hidden image radio range reset submit");
-// These stand for themselves even where they only inherit the pointing hand from their list or table.
+// These are controls of their own even where they only inherit the pointer cursor from their list or table.
 const ITEMS = setOf("li td tr");
 
-/** For what is drawn in the place of a hidden field, that field. */
+/** Maps what is drawn in place of a hidden field to that field. */
 export const hiddenFieldFor = new WeakMap<Element, Element>();
 
 export const isControlRole = (role: string | undefined): boolean => CONTROLS.has(role ?? "");
@@ -55,7 +55,7 @@ export function isToggle(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
 }
 
-/** What the cursor says can be done there. */
+/** The interaction that an element's CSS cursor suggests. */
 export type CursorKind = "click" | "drag" | undefined;
 
 export function cursorKindOf(element: Element): CursorKind {
@@ -63,7 +63,7 @@ export function cursorKindOf(element: Element): CursorKind {
   return cursor.includes("pointer") ? "click" : /grab|move/.test(cursor) ? "drag" : undefined;
 }
 
-/** Whether something with no role still asks to be clicked or dragged. What is dragged may have a button on it. */
+/** Whether an element with no role looks clickable or draggable. A draggable one may have a button on it. */
 export function looksInteractive(element: Element, cursorKind: CursorKind, outer: CursorKind): boolean {
   if (element instanceof HTMLLabelElement && element.control) return false;
   if (cursorKind && (!outer || (cursorKind === "click" && outer === "drag") || ITEMS.has(element.localName)))
@@ -72,7 +72,7 @@ export function looksInteractive(element: Element, cursorKind: CursorKind, outer
   return element.hasAttribute("onclick") || element.getAttribute("draggable") === "true";
 }
 
-/** The control that someone means by pointing at this element: the button around an icon, a label's field. */
+/** Return the control that pointing at an element means: the button around an icon, or a label's field. */
 export function controlFor(source: Element): Element | undefined {
   const stepped = fieldSteppedBy(source);
   if (stepped) return stepped;

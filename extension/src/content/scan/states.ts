@@ -1,4 +1,4 @@
-/** What a control holds and how it is set. */
+/** Reads a control's value and state. */
 import { MASK } from "../../shared/private-text";
 import type { ElementState } from "../../shared/protocol";
 import { containsMasked, isMasked, rules } from "../privacy/rules";
@@ -26,7 +26,7 @@ export function stateOf(
     const flag = FLAGS.get(name);
     if (flag) state[flag] = element.getAttribute(name) === "true";
   }
-  // Or a field would have changed merely by being checked for errors.
+  // `invalid: false` is dropped, or a field would change merely by being validated.
   if (!state.invalid) delete state.invalid;
   if (element.matches(":disabled")) state.disabled = true;
   if (attributes.includes("aria-haspopup") && element.ariaHasPopup !== "false") state.expanded ??= false;
@@ -43,7 +43,7 @@ export function stateOf(
   return Object.keys(state).length > 0 ? state : undefined;
 }
 
-/** Of a secret, only whether there is one. */
+/** Return a field's masked value. For a secret, it says only whether the field is filled. */
 export function fieldContentOf(
   field: Element,
   evenUnfinished = false,
@@ -58,7 +58,7 @@ export function fieldContentOf(
   return { filled, value: maskValue(value).slice(0, VALUE_CHARS) };
 }
 
-/** Not masked. Undefined for what is no field. */
+/** Return a field's unmasked value, or undefined if the element is no field. */
 export function rawValueOf(field: Element): string | undefined {
   if (field instanceof HTMLSelectElement) {
     return Array.from(field.selectedOptions, (option) => cleanText(option.label)).join(", ");

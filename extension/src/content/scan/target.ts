@@ -1,4 +1,4 @@
-/** The target bundle for a control that someone is about to use. */
+/** Builds the target for a control that someone is about to use. */
 import type { Point } from "../../shared/geometry";
 import type { Target } from "../../shared/protocol";
 import { isMasked, rules } from "../privacy/rules";
@@ -20,7 +20,7 @@ export function targetOf({ element, rendered, facts }: ScannedElement, point?: P
   return { strategy: "dom", dom, a11y, point, container: containerOf(element) };
 }
 
-/** From the nearest ancestor with an id that looks hand-written, within the element's own tree. */
+/** Build a selector and XPath from the nearest ancestor with a stable-looking id, within the element's own tree. */
 export function locatorsOf(element: Element, isPrivate = true): { selector: string; id_xpath?: string } {
   const [css, xpath]: [string[], string[]] = [[], []];
   for (let each: Element | null = element; each; each = each.parentElement) {

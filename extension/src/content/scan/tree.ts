@@ -1,4 +1,4 @@
-/** The document as it is drawn: through shadow roots, closed ones too. */
+/** Walks the document as it is drawn, through open and closed shadow roots. */
 export const OVERLAY_TAG = "stepmark-overlay";
 
 // https://dom.spec.whatwg.org/#valid-shadow-host-name
@@ -26,7 +26,6 @@ export function parentOf(element: Element): Element | null {
   return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
 }
 
-/** The element first, then outwards. */
 export function* selfAndAncestors(element: Element): Generator<Element> {
   for (let each: Element | null = element; each; each = parentOf(each)) yield each;
 }
@@ -47,7 +46,7 @@ export function drawnChildren(element: Element, tag = element.localName): Node[]
 
 export const isNeverDrawn = (tag: string): boolean => NEVER_DRAWN.has(tag);
 
-/** Whether it, or anything in it, may be drawn. */
+/** Whether the element, or anything in it, may be drawn. */
 export function isRendered(element: Element, tag = element.localName): boolean {
   if (NEVER_DRAWN.has(tag)) return false;
   return element.checkVisibility() || getComputedStyle(element).display === "contents";
@@ -57,7 +56,7 @@ export function elementAt(x: number, y: number): Element | null {
   return descend(document.elementFromPoint(x, y), (root) => root.elementFromPoint(x, y));
 }
 
-/** An event's path stops at a closed shadow root, so the pointer or the focus has to show the rest. */
+/** Return an event's innermost element. Inside a closed shadow root, it is found by the pointer or the focus. */
 export function sourceOf(event: Event): Element | null {
   const [first] = event.composedPath();
   const byPointer = event instanceof MouseEvent && (event.type !== "click" || event.detail > 0);
@@ -75,7 +74,7 @@ function descend(start: Element | null, pick: (root: ShadowRoot) => Element | nu
   return inner && inner.getRootNode() === root ? descend(inner, pick) : start;
 }
 
-/** Among the siblings with its tag, from 1. */
+/** Return an element's position among the siblings with its tag, from 1. */
 export function nthOfType(element: Element): number {
   let place = 1;
   for (let before = element.previousElementSibling; before; before = before.previousElementSibling) {

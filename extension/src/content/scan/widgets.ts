@@ -1,4 +1,4 @@
-/** Controls that have no role, and no pointing hand of their own: only the markup around them tells. */
+/** Recognises controls that have no role and no pointer cursor of their own, from the markup around them. */
 
 const ACTION_BAR = /(?:^|[\s_-])(?:actions|buttons|controls|toolbar|tools)(?:$|\s)/i;
 const PICTURES = new Set(["img", "svg"]);
@@ -7,7 +7,7 @@ const BUTTON = "button, [role=button]";
 const STEPPER_LABEL = /^(?:[-+−–▲▼▴▾]?|(?:in|de)cre(?:ase|ment)\b.*)$/i;
 const STEP_UP_LABEL = /^(?:[+▲▴]|in)/i;
 
-/** An icon, or an item of a menu, among a record's actions. */
+/** Whether an element is an icon or a menu item among a record's actions. */
 export function isInActionBar(element: Element): boolean {
   const tag = element.localName;
   if (tag === "li") return !element.firstElementChild && isActionBar(element.parentElement?.parentElement);
@@ -15,7 +15,7 @@ export function isInActionBar(element: Element): boolean {
   return isEmpty && isActionBar(element.parentElement) && isPicture(element);
 }
 
-/** One of several icons with words that share one pointing hand, as Reply and Forward may. */
+/** Whether an element is one of several labelled icons under one pointer cursor, like Reply and Forward. */
 export function isInButtonStrip(element: Element): boolean {
   return hasIconAndWords(element) && element.parentElement !== null && isButtonStrip(element.parentElement);
 }
@@ -31,7 +31,7 @@ export function isButtonStrip(element: Element): boolean {
   return !parentHasPointer && [...element.children].every(isBeside);
 }
 
-/** The number field that this is the up or the down button of. */
+/** Return the number field whose up or down button this is. */
 export function fieldSteppedBy(source: Element): Element | undefined {
   const button = source.closest(BUTTON);
   for (const box of [button?.parentElement, button?.parentElement?.parentElement]) {
@@ -49,7 +49,7 @@ export function fieldSteppedBy(source: Element): Element | undefined {
   return undefined;
 }
 
-/** The buttons that take a number field down and up. The upper or the later one counts up, unless it says. */
+/** Return a number field's down and up buttons. Without labels, the upper or the later one counts up. */
 export function steppersOf(field: Element): { down: Element; up: Element } | undefined {
   const near = field.parentElement?.parentElement?.querySelectorAll(BUTTON) ?? [];
   const [first, second] = [...near].filter((each) => fieldSteppedBy(each) === field);

@@ -1,23 +1,23 @@
-/** Says which action each request belongs to, and which belong to none. */
+/** Attributes each request to the action that caused it, or to none. */
 import { isUnsafe, type Trigger } from "../../../shared/page-world";
 import type { Effect, NativeDialog } from "../../../shared/protocol";
 
-// A page's own clock and the extension's differ by rounding.
+// The page's clock and the extension's differ by rounding.
 const CLOCK_TOLERANCE_MS = 10;
-// A request of unknown descent belongs to an action that was still going on this long before.
+// A request with an unknown trigger belongs to an action that was still going on this long before.
 const WINDOW_MS = 2000;
-// An app may send what it has gathered every few seconds.
+// An app may batch its writes and send them every few seconds.
 const FLUSH_MS = 5000;
 const REPEAT_MS = 1500;
 const MAX_EFFECTS = 30;
 
-/** An action of the person's, or an act. */
+/** Something that can cause requests: a person's action or an act of the autopilot. */
 export interface Cause {
-  /** Typing that goes on is reported under a new id each time. */
+  /** Continued typing is reported under a new id each time. */
   ids: string[];
   tab: number;
   at: number;
-  /** When it was last heard of. */
+  /** When the action was last reported. */
   lastAt: number;
   /** For an act that only reads: the unsafe requests that it may send. */
   allowed?: Effect[];
@@ -25,10 +25,10 @@ export interface Cause {
 
 export interface LoggedRequest {
   id: string;
-  /** Its tab, and the tab that opened that. Empty if a service worker sent it. */
+  /** The request's tab, and that tab's opener. Empty if a service worker sent it. */
   tabs: number[];
   url: string;
-  /** The address of the document that sent it. */
+  /** The URL of the document that sent the request. */
   page?: string;
   at: number;
   endedAt?: number;
@@ -38,15 +38,15 @@ export interface LoggedRequest {
   /** What a dialog asked, and how it was answered. */
   dialog?: NativeDialog;
   isLate?: boolean;
-  /** It was not sent. */
+  /** The request was held back and not sent. */
   isHeld?: boolean;
-  /** Statistics for another company, which no step depends on. */
+  /** The request is a one-way report to another site, which no step depends on. */
   isTelemetry?: boolean;
 }
 
 export type RequestsByCause = Map<Cause, LoggedRequest[]>;
 
-/** Both lists are in the order of time. `idle` gains the signatures of requests that need no action. */
+/** Group requests by cause. Both lists are in time order. `idle` gains the signatures of uncaused requests. */
 export function attribute(causes: Cause[], requests: LoggedRequest[], idle: Set<string>): RequestsByCause {
   const found: RequestsByCause = new Map(causes.map((cause) => [cause, []]));
   const previousBySignature = new Map<string, LoggedRequest>();
@@ -59,7 +59,7 @@ export function attribute(causes: Cause[], requests: LoggedRequest[], idle: Set<
     const isInput = kind === "input" || kind === "leaving";
     const isNear = cause && own && at - activeUntil(cause, own) < (kind === "timer" ? FLUSH_MS : WINDOW_MS);
     const previous = previousBySignature.get(signature);
-    // One that comes again with no action between, or with the load of any page, is the page's own habit.
+    // A request is routine if it repeats with no action between, or comes with the load of different pages.
     const isRoutine =
       previous && (kind === "load" ? previous.page !== request.page : kind && own?.includes(previous));
     if (!isInput && (!isNear || isRoutine)) idle.add(signature);
@@ -75,7 +75,7 @@ export function isIdle(request: LoggedRequest, idle: Set<string>): boolean {
   return kind !== "input" && kind !== "leaving" && !isNavigation && idle.has(signatureOf(request));
 }
 
-/** What is reported of a cause's requests. `all` has those of other causes too, which these may repeat. */
+/** Turn a cause's requests into effects. `all` includes other causes' requests, to detect repeats. */
 export function effectsOf(own: LoggedRequest[], all: LoggedRequest[], idle: Set<string>): Effect[] {
   const effects = own.flatMap((request): Effect[] => {
     const { kind } = request.trigger;

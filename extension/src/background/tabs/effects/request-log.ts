@@ -1,8 +1,8 @@
 /**
- * The recent requests of watched tabs, and the actions that they may belong to.
+ * Logs the recent requests of watched tabs, and the actions that may have caused them.
  *
- * The page knows what set a request off and what its answer looked like. The browser knows its redirects,
- * and sees it through after the page has gone. Each request is told by both, and is kept once.
+ * The page knows a request's trigger and its response's shape. The browser knows its redirects, and follows it
+ * after the page has gone. Both report each request, and the two reports are merged.
  */
 import type { PageRequest } from "../../../shared/messages";
 import { isUnsafe, type ResponseSummary } from "../../../shared/page-world";
@@ -19,34 +19,34 @@ import { hasToken, isSameSite, maskedPath } from "./urls";
 
 const MAX_CAUSES = 200;
 const MAX_REQUESTS = 1000;
-// The page and the browser tell of one request within this long of each other.
+// The page and the browser report one request within this long of each other.
 const PAIRING_MS = 5000;
 const FILTER: chrome.webRequest.RequestFilter = {
   urls: ["http://*/*", "https://*/*"],
   types: ["main_frame", "sub_frame", "xmlhttprequest", "ping", "other"],
 };
-/** Begins the id of a cause that is no event: an address that someone has typed. */
+/** The prefix of a cause's id when the cause is a typed URL and not an event. */
 export const TYPED_URL_PREFIX = "address ";
 const DISPLAYED_TYPES = /^(text\/(html|plain|xml)|image\/|application\/([\w.+-]*(json|xml)))/i;
 
 interface Entry extends LoggedRequest {
   browserId?: string;
-  /** Where it was last redirected to. The browser may go on there under another id. */
+  /** The URL of the last redirect. The browser may continue there under another request id. */
   next?: string;
   isReportedByPage?: boolean;
-  /** The page will say how it was answered. */
+  /** The page has yet to report the response. */
   awaitsPage?: boolean;
-  /** The browser's own business, such as an icon, unless the page tells of it too. */
+  /** The browser made the request for itself, as for an icon. Cleared if the page reports it too. */
   isBrowserOwn?: boolean;
 }
 
 export interface RequestObserver {
-  /** Whether a request from this tab, or with -1 from a service worker, is to be noted. */
+  /** Whether to log a request from this tab. Tab -1 is a service worker. */
   watches(tab: number, initiator: string): boolean;
   onChange(): void;
-  /** The browser has stopped a request for the guard, or has sent an unsafe one that no page told of. */
+  /** Called for a request that the write blocker's rule stopped, or an unsafe one sent with no report from a page. */
   onUnannounced(request: LoggedRequest, hasEscaped: boolean): void;
-  /** A tab's own page has got no answer, so the browser shows its error page. */
+  /** Called when a tab's top document fails to load, so that the browser shows its error page. */
   onErrorPage(request: LoggedRequest, tab: number): void;
 }
 
@@ -55,10 +55,10 @@ let entries: Entry[] = [];
 let observer: RequestObserver | undefined;
 const idle = new Set<string>();
 const openers = new Map<number, number>();
-/** The address that each tab last loaded. */
+/** The URL that each tab last loaded. */
 const lastUrls = new Map<number, string>();
 
-/** With no observer nothing is noted, and the browser's requests do not wake the worker. */
+/** Start logging, or with no observer stop and remove the listeners, so that requests do not wake the worker. */
 export function setRequestObserver(by: RequestObserver | undefined): void {
   const { webRequest: web, webNavigation } = chrome;
   if (by && !observer) {
@@ -85,7 +85,7 @@ export function forgetRequests(): void {
   lastUrls.clear();
 }
 
-/** `continues` is the id under which the same action was reported before. */
+/** Log an action that may cause requests. `continues` is the id under which it was reported before. */
 export function logCause(id: string, cause: Pick<Cause, "tab" | "at" | "allowed">, continues?: string): void {
   const earlier = causes.find(({ ids }) => ids.includes(id) || ids.includes(continues ?? id));
   if (earlier) Object.assign(earlier, { ids: [...new Set([...earlier.ids, id])], lastAt: Date.now() });
@@ -94,7 +94,7 @@ export function logCause(id: string, cause: Pick<Cause, "tab" | "at" | "allowed"
   observer?.onChange();
 }
 
-/** Gives the address that was last typed in this tab the id of its event. */
+/** Give this tab's last typed URL the id of its recorded event. */
 export function logTypedNavigation(id: string, tab: number): void {
   const last = causes.findLast((each) => each.tab === tab);
   if (last?.ids.at(-1)?.startsWith(TYPED_URL_PREFIX)) logCause(id, last, last.ids[0]);
@@ -107,7 +107,7 @@ export const effectsFor = (own: LoggedRequest[]): Effect[] => effectsOf(own, ent
 export const isRoutineRequest = (request: LoggedRequest): boolean =>
   request.trigger.kind === "timer" || isIdle(request, idle);
 
-/** Whether its answer is still to come. */
+/** Whether the request's response is still to come. */
 export const isPending = (request: Entry): boolean =>
   !request.isHeld && (request.endedAt === undefined || Boolean(request.awaitsPage));
 
@@ -141,7 +141,7 @@ export function logResponse(
   observer?.onChange();
 }
 
-/** A page that has gone says nothing more of its requests. */
+/** Stop waiting for an unloaded page to report its responses. */
 export function logPageUnloaded(tab: number): void {
   for (const entry of entries) if (entry.tabs[0] === tab) entry.awaitsPage = false;
 }
@@ -152,7 +152,7 @@ const tabsOf = (tab: number) => (tab < 0 ? [] : [tab, ...[openers.get(tab) ?? []
 
 function addEntry(tab: number, id: string, url: string, at = Date.now()): Entry {
   const entry = { id, tabs: tabsOf(tab), url, at, trigger: { at }, effect: { pattern: maskedPath(url) } };
-  // A page that polls must not push out what an action has sent.
+  // Evict routine requests first, so that a page that polls cannot push out an action's.
   if (entries.length >= MAX_REQUESTS) entries.splice(Math.max(entries.findIndex(isRoutineRequest), 0), 1);
   entries.push(entry);
   return entry;
@@ -181,7 +181,7 @@ function onRequest(details: chrome.webRequest.OnBeforeRequestDetails): undefined
   const isTypedUrl = type === "main_frame" && !initiator.startsWith("http");
   if (entryOf(details) || method === "OPTIONS" || !observer?.watches(tabId, isTypedUrl ? url : initiator))
     return;
-  // What loads after a typed address is not the doing of the click before it.
+  // A typed URL is its own cause, so what loads after it is not attributed to the click before.
   if (isTypedUrl && !initiator.startsWith("chrome-extension"))
     logCause(TYPED_URL_PREFIX + requestId, { tab: tabId, at: timeStamp });
   let entry = findUnpaired(
@@ -211,9 +211,9 @@ function onRedirect(details: chrome.webRequest.OnBeforeRedirectDetails): void {
   const entry = entryOf(details);
   if (!entry) return;
   entry.next = details.redirectUrl.replace(/#.*/s, "");
-  // The browser itself goes from http to https.
+  // An internal redirect, as from http to https, is not the app's.
   if (details.statusLine.includes("Internal Redirect")) return;
-  // If a service worker answers from there on, no other status follows.
+  // If a service worker answers the redirected request, no other status follows.
   entry.effect.status = details.statusCode;
   entry.effect.redirect ??= maskedPath(details.redirectUrl);
 }
@@ -246,10 +246,10 @@ function onError(details: chrome.webRequest.OnErrorOccurredDetails): void {
   observer?.onChange();
 }
 
-/** What the server has been told of each cause. */
+/** The effects that were last reported for each cause. */
 const reportedEffects = new WeakMap<Cause, string>();
 
-/** The effects that have changed since the server was last told, under each of the ids that are wanted. */
+/** Return the effects that changed since the last call, under each of a cause's ids that `wanted` selects. */
 export function takeChangedEffects(wanted: (ids: string[]) => string[]): Record<string, Effect[]> {
   const found: Record<string, Effect[]> = {};
   for (const [cause, own] of requestsByCause()) {

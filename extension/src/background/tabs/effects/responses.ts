@@ -1,4 +1,4 @@
-/** Waits until the app has answered what an action sent. */
+/** Waits until the app has answered an action's requests. */
 
 import { isUnsafe } from "../../../shared/page-world";
 import type { AwaitedEffects, Effect } from "../../../shared/protocol";
@@ -7,16 +7,16 @@ import { matchesPattern } from "../../../shared/url-patterns";
 import type { LoggedRequest } from "./attribution";
 import { isPending, isRoutineRequest } from "./request-log";
 
-// For the page to show the answer, or to send its next request.
+// Time for the page to show the response, or to send its next request.
 const QUIET_MS = 300;
-// A page may close its form first, and send it or complain a moment later.
+// A page may close its form first, and send it or show an error a moment later.
 const LATE_WRITE_MS = 1500;
-// For a request that the recording sent, and that the page puts off.
+// Time for a request that the recording sent, which the page may delay.
 const EXPECTED_MS = 5000;
 const TIMEOUT_MS = 60_000;
 const POLL_MS = 25;
 
-/** `own` gives the action's requests so far. `isStillTyping` is for a person who has yet to leave a field. */
+/** Wait for the requests that `own` lists. The wait is extended while the person has yet to leave a field. */
 export async function waitForResponses(
   own: () => LoggedRequest[],
   { expected = [], may_write }: Omit<AwaitedEffects, "cause">,
@@ -31,7 +31,7 @@ export async function waitForResponses(
     const writes = direct.filter(
       (each) => isUnsafe(each.effect) || each.effect.has_token || isExpected(each),
     );
-    // A plain GET may be listening for news, so it is waited for only if nothing else was sent, and not for long.
+    // A plain GET may be a long poll, so it is waited for only briefly, and only if there was no write.
     const isBrief = (request: LoggedRequest) => writes.length === 0 && Date.now() < request.at + EXPECTED_MS;
     if (
       direct.some(

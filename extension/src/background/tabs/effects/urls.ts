@@ -1,14 +1,14 @@
-/** What may be said of a request's address: its path without what is private, and whether it has a token. */
+/** Derives what may be reported of a request's URL: its masked path, and whether it has a token. */
 import { getDomain } from "tldts";
 import { MASK, maskAddress } from "../../../shared/private-text";
 
 const MASKING = { secrets: [], parameters: [], contacts: true, labelsOnly: false };
-// Letters and digits with no word between them, as a nonce has. A UUID has hyphens.
+// Hex digits and letters mixed, as in a nonce. A UUID does not match, since it has hyphens.
 const NONCE = /^(?=.*\d)(?=.*[a-f])[0-9a-f]{10,}$/;
 
 export const maskedPath = (url: string): string => maskAddress(URL.parse(url)?.pathname ?? "/", MASKING);
 
-/** A token that the page's own address has too is the session's, and says nothing of this request. */
+/** Whether a URL's query has a one-time token. One that the page's own URL has too is the session's. */
 export function hasToken(url: string, page = ""): boolean {
   const parameters = [...(URL.parse(url)?.searchParams ?? [])];
   return parameters.some(([name, value]) => {

@@ -10,7 +10,7 @@ export function setRequestListeners(given: typeof listeners): void {
   listeners = given;
 }
 
-/** Call when a recording or a run starts or ends, and when the worker starts. */
+/** Start or stop logging. Call it when a recording or run starts or ends, and when the worker starts. */
 export function watchRequests(): void {
   const isOn = Boolean(state.run || (state.recording && !state.recording.paused));
   const watches = (tab: number, initiator: string) =>

@@ -1,8 +1,8 @@
 /**
- * Holds back a tab's unsafe requests while a step that only reads is done in it.
+ * Holds back a tab's unsafe requests while a `read` step is performed in it.
  *
- * The page's script asks before it sends, so that a held request can still be sent once it is approved.
- * What does not ask, such as a worker, is blocked by a rule of the browser's.
+ * The page's script asks before it sends, so that a held request can still be sent once it is approved. A
+ * sender that does not ask, such as a worker, is blocked by a declarativeNetRequest rule.
  */
 
 import type { RequestVerdict } from "../../../shared/messages";
@@ -19,7 +19,7 @@ const TYPES = ["main_frame", "sub_frame", "xmlhttprequest", "ping", "other"] as 
 const serially = serialQueue();
 
 let blockedTab: number | undefined;
-/** Filters for the addresses that may be sent to. */
+/** URL filters for the requests that are let through. */
 const allowedFilters = new Set<string>();
 let appliedRules: string | undefined;
 let held: LoggedRequest[] = [];
@@ -38,7 +38,7 @@ export function unblockWrites(): Promise<void> {
   return applyRules();
 }
 
-/** Returns the act that must not send this request, if there is one. */
+/** Return the read-only act that must not send this request, if there is one. */
 export function actForbidding(request: LoggedRequest): Cause | undefined {
   const isWatched = blockedTab !== undefined || request.isLate;
   if (!isUnsafe(request.effect) || request.isTelemetry || !isWatched) return undefined;
@@ -48,7 +48,7 @@ export function actForbidding(request: LoggedRequest): Cause | undefined {
   const isAllowed = (each: Effect) =>
     each.method === method &&
     matchesPattern(each.pattern ?? "/", `http://app${pattern}`) &&
-    // A habit of the page's is no excuse for what a click sends to the same address.
+    // A URL that the page calls routinely is still not allowed when a click calls it.
     (each.trigger === undefined || each.trigger === "leaving" || request.trigger.kind !== "input");
   return cause.allowed.some(isAllowed) ? undefined : cause;
 }
@@ -64,7 +64,7 @@ export async function holdOrSend(request: LoggedRequest): Promise<RequestVerdict
   return "send";
 }
 
-/** Makes the held requests the doing of the act that begins now, which lets the page send them. */
+/** Attribute the held requests to the act that begins now, which lets the page send them. */
 export function releaseHeld(blocked: LoggedRequest[]): void {
   const at = Date.now();
   for (const request of [...held, ...blocked])
