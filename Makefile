@@ -7,6 +7,8 @@ PROTOCOL := extension/src/shared/protocol.ts
 TYPESCRIPT = $(BIN)/python -m core.protocol.schema \
 	| $(NODE_BIN)/json2ts --no-additionalProperties --style.printWidth=110 \
 	--bannerComment '// Generated from core/protocol by `make protocol`. Do not edit.'
+API := extension/src/shared/api.ts
+API_TYPES = $(BIN)/stepmark spectacular --format openapi-json | node extension/api-types.mjs
 # These pass only if evidence decides, since they run with every word list emptied. The main ones run both ways.
 WITHOUT_WORDS := $(filter-out %_checks.py tests/browser/autopilot/test_check%,$(wildcard tests/browser/autopilot/test_*.py))
 ONLY_WITHOUT_WORDS := $(filter-out %/test_supervised.py %/test_quiet_apps.py %/test_redmine.py,$(WITHOUT_WORDS))
@@ -18,7 +20,7 @@ PYTEST := $(BIN)/pytest -o faulthandler_timeout=720 -o faulthandler_exit_on_time
 pytest = $(PYTEST) --numprocesses $(PROCESSES) --dist loadfile --no-loadscope-reorder $(1) $(ARGS) \
 	|| { [ $$? = 1 ] && $(PYTEST) --last-failed --last-failed-no-failures none --exitfirst $(1) $(ARGS); }
 
-.PHONY: run demo test bench check build format protocol lock released store wheel score screenshots weights
+.PHONY: run demo test quick bench check docs build format protocol lock released store wheel score screenshots weights
 
 run: .venv/.run build
 	$(BIN)/stepmark serve $(ARGS)
@@ -30,15 +32,15 @@ demo: .venv/.run build
 test: .venv/.dev build $(if $(T),,check)
 	@.ci/programs
 	$(call pytest,$(or $(T),$(addprefix --ignore ,$(ONLY_WITHOUT_WORDS))))
-	$(if $(T),,$(call pytest,--without-words $(WITHOUT_WORDS) tests/guidance/test_piloting.py))
+	$(if $(T),,$(call pytest,--without-words $(WITHOUT_WORDS) tests/guidance/test_autopilot.py))
 
 bench: .venv/.dev build
 	@.ci/programs
 	$(if $(T),,EXAMPLES=25 PARCELS=50 $(BIN)/pytest tests/test_schema.py tests/browser/autopilot/test_agent.py)
 	$(BIN)/pytest --capture=no --quiet $(or $(T),tests/bench) $(ARGS)
 
-check: export STEPMARK_DATA_DIR = .cache/data
-check: .venv/.dev build
+check docs protocol: export STEPMARK_DATA_DIR = .cache/data
+check: .venv/.dev build docs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -48,6 +50,10 @@ check: .venv/.dev build
 	$(NODE_BIN)/biome ci --error-on-warnings
 	$(NODE_BIN)/tsc
 	@$(TYPESCRIPT) | diff -u $(PROTOCOL) - || { echo "$(PROTOCOL) is out of date: run make protocol"; exit 1; }
+	@$(API_TYPES) | diff -u $(API) - || { echo "$(API) is out of date: run make protocol"; exit 1; }
+
+docs: .venv/.dev
+	$(BIN)/mkdocs build --strict --quiet
 
 build: node_modules/.package-lock.json
 	@npm run --silent build
@@ -59,6 +65,7 @@ format: .venv/.dev node_modules/.package-lock.json
 
 protocol: .venv/.dev node_modules/.package-lock.json
 	$(TYPESCRIPT) > $(PROTOCOL)
+	$(API_TYPES) > $(API)
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -2,4 +2,4 @@
 from config.cli import main
 
 if __name__ == "__main__":
-    main()
+    main("manage.py")

@@ -6,8 +6,8 @@ from django.contrib import admin
 from composer import services
 from composer.models import Template
 from composer.text.outputs import read_outputs
-from core.portal.admin_site import TeamAdmin, service_action
-from core.portal.forms import refusals_shown_in
+from infra.web.forms import refusals_shown_in
+from teams.admin_site import TeamAdmin, service_action
 
 
 class TemplateForm(forms.ModelForm):

@@ -13,8 +13,8 @@ from composer.examples import EXAMPLES
 from composer.models import Template
 from composer.text.outputs import Output, as_json
 from composer.text.rendering import render
-from core.api.fields import DocumentField, ModelSerializer
-from core.api.views import IF_MATCH, TrashingViewSet
+from infra.api.fields import DocumentField, ModelSerializer
+from teams.api.base import IF_MATCH, TrashingViewSet
 
 TEXTS = {"type": "object", "additionalProperties": {"type": "string"}, "description": "Markdown, by key."}
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from composer.text.outputs import Output, read_outputs
 from core.documents import fingerprint_of
-from core.teams.models import Trashable, TrashableQuerySet
+from teams.models import Trashable, TrashableQuerySet
 
 # The version of the JSON around a template's documents, which have their own.
 FORMAT = 1

@@ -7,8 +7,8 @@ from django.db import transaction
 from composer.models import Template
 from composer.text.outputs import as_json, read_outputs
 from core.errors import Invalid, Outdated
-from core.teams import activity
-from core.teams.models import Membership
+from teams import activity
+from teams.models import Membership
 
 
 @transaction.atomic

@@ -1,1 +1,5 @@
-"""Settings, routes and entry points: the one package that knows all the others."""
+"""Settings, routes and entry points."""
+
+from config.celery import app as celery_app
+
+__all__ = ["celery_app"]

@@ -9,7 +9,7 @@ import django
 from django.core.management import ManagementUtility
 
 
-def main() -> None:
+def main(program: str = "stepmark") -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     if sys.argv[1:] in (["--version"], ["version"]):
         sys.stdout.write(f"{version('stepmark')}\n")
@@ -17,7 +17,7 @@ def main() -> None:
     gc.set_threshold(20_000)  # Starting, or reading one screen, makes thousands of objects and no garbage.
     try:
         django.setup()
-        ManagementUtility(["stepmark", *sys.argv[1:]]).execute()
+        ManagementUtility([program, *sys.argv[1:]]).execute()
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:

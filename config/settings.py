@@ -10,8 +10,8 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from config.data_folder import kept_secret_key, open_data_folder
 from core import limits
+from infra.data_folder import kept_secret_key, open_data_folder
 
 env = environ.Env()
 
@@ -24,16 +24,26 @@ def _count(name: str, default: int) -> int:
 
 
 VERSION = version("stepmark")
+# The folder that holds the SQLite database, the stored files and the secret key.
+# Default: the user's data folder, such as `~/.local/share/stepmark`.
 DATA_DIR = open_data_folder(env.str("STEPMARK_DATA_DIR", ""))
 # A wheel carries templates and bundles inside this package; a checkout has them at its root.
 _PACKAGED = Path(__file__).resolve().parent / "assets"
 ASSETS_DIR = _PACKAGED if _PACKAGED.is_dir() else _PACKAGED.parent.parent
 EXTENSION_DIR = ASSETS_DIR / "extension" / "dist"
 
+# Turns on Django's debug pages. Use it only in development.
+# Default: off.
 DEBUG = env.bool("STEPMARK_DEBUG", False)
+# Encrypts the stored secrets. Change it only with `stepmark change-key`, which reads the former key from
+# `STEPMARK_OLD_SECRET_KEY`.
+# Default: a key that is generated once and kept in the data folder.
 GIVEN_KEY = env.str("STEPMARK_SECRET_KEY", "")
 SECRET_KEY = GIVEN_KEY or kept_secret_key(DATA_DIR)
 
+# The origin that people use, such as `https://stepmark.example.com`. Requests for other host names are
+# refused, and an `https` origin redirects plain HTTP.
+# Default: none, so only loopback host names are served.
 PUBLIC_URL = env.str("STEPMARK_URL", "").rstrip("/")
 # For links. Without a public address, `serve` puts the one that it listens on here.
 OWN_URL = PUBLIC_URL or "http://127.0.0.1:8000"
@@ -47,28 +57,37 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 * SECURE_SSL_REDIRECT
 SECURE_HSTS_INCLUDE_SUBDOMAINS = True
 # Whether browsers come with a domain's policy built in is for its owner to say, and is hard to undo.
 SILENCED_SYSTEM_CHECKS = ["security.W021"]
+# The bearer token with which Prometheus reads `/metrics`.
+# Default: none, so `/metrics` is closed.
 METRICS_TOKEN = env.str("STEPMARK_METRICS_TOKEN", "")
 # Cookies ignore ports, and the app being recorded may be another Django site on this host.
 SESSION_COOKIE_NAME = "stepmark_session"
-SESSION_SERIALIZER = "core.encryption.SessionSerializer"
+SESSION_SERIALIZER = "infra.encryption.SessionSerializer"
 CSRF_COOKIE_NAME = "stepmark_csrf"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
-CSRF_FAILURE_VIEW = "core.portal.errors.stale_form"
+CSRF_FAILURE_VIEW = "portal.views.errors.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
 
 INSTALLED_APPS = [
-    "config",
-    "core.teams",
-    "core.jobs",
-    "core.llm",
-    "core.outbound",
-    "core.portal",
-    "recorder",
-    "composer",
+    "portal",
+    "operations",
+    "automation",
+    "automation.agent",
+    "automation.batches",
+    "automation.checks",
+    "automation.schedules",
+    "guidance.advisers",
+    "guidance.assist",
+    "guidance.repairs",
+    "guidance.runs",
     "procedures",
-    "guidance",
-    "guidance.agent",
-    "core.portal.apps.TeamAdminConfig",
+    "composer",
+    "recorder",
+    "teams",
+    "teams.notifications",
+    "infra.jobs",
+    "infra.llm",
+    "portal.apps.TeamAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -87,11 +106,11 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
-    "core.monitoring.probes.answer_probes",
-    "core.monitoring.metrics.count_requests",
+    "operations.probes.answer_probes",
+    "infra.metrics.count_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "core.portal.middleware.keep_out_of_caches",
+    "portal.middleware.keep_out_of_caches",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -101,10 +120,17 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "core.teams.middleware.MembershipMiddleware",
-    "core.portal.middleware.handle_forms_once",
-    "core.portal.errors.RefusalMiddleware",
+    "teams.middleware.MembershipMiddleware",
+    "portal.middleware.handle_forms_once",
+    "portal.views.errors.RefusalMiddleware",
 ]
+# How other apps take part in a run. `guidance.runs.hooks` calls these, and says what each is given.
+RUN_HOOKS: dict[str, Any] = {
+    "on_command": ["guidance.advisers.services.on_command", "guidance.repairs.services.findings.on_command"],
+    "after_change": ["automation.batches.services.rows.follow"],
+    "task_handler": "automation.agent.services.messages",
+}
+ASGI_APPLICATION = "config.asgi.application"
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [
     {
@@ -112,7 +138,7 @@ TEMPLATES = [
         "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["core.portal.tags"],
+            "builtins": ["portal.templatetags.builtins"],
             "context_processors": [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
@@ -132,6 +158,8 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 USE_I18N = False
+# The time zone of dates and times, such as `Europe/Berlin`.
+# Default: `UTC`.
 TIME_ZONE = env.str("STEPMARK_TIME_ZONE", "UTC")
 
 # By which `restore` sees that others are connected to PostgreSQL.
@@ -140,15 +168,19 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, Any] = {
     "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "stepmark.sqlite3"}
 }
+# A PostgreSQL database, as `postgres://user:password@host/name`. It needs the `postgres` extra.
+# Default: SQLite in the data folder.
 if env.str("DATABASE_URL", ""):
     DATABASES["default"] = env.db_url("DATABASE_URL")
 _options = DATABASES["default"].setdefault("OPTIONS", {})
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # Without the second, redacted text would stay in the file's free pages.
     _pragmas = "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON"
-    DATABASES["default"]["ENGINE"] = "core.sqlite"
+    DATABASES["default"]["ENGINE"] = "infra.sqlite"
     _options.update(transaction_mode="IMMEDIATE", timeout=30, init_command=_pragmas)
 else:
+    # The most connections that each process opens to PostgreSQL.
+    # Default: `20`.
     _options.update(pool={"min_size": 1, "max_size": _count("STEPMARK_DB_CONNECTIONS", 20), "timeout": 10})
     _options.update(application_name=PROCESS_NAME)
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
@@ -159,15 +191,20 @@ STATICFILES_DIRS = [ASSETS_DIR / "static" / "dist"]
 STATIC_ROOT = None
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "files"
-# Its address, region and keys are in boto3's own variables.
+# The S3 bucket for screenshots and videos. It needs the `s3` extra, and boto3's own variables:
+# `AWS_ACCESS_KEY_ID`, `AWS_SECRET_ACCESS_KEY`, `AWS_DEFAULT_REGION` and `AWS_ENDPOINT_URL`.
+# Default: none, so files are kept in the data folder.
 S3_BUCKET = env.str("STEPMARK_S3_BUCKET", "").strip()
 STORAGES = {
-    "default": {"BACKEND": "core.files.bucket.BucketStorage", "OPTIONS": {"bucket_name": S3_BUCKET}}
+    "default": {"BACKEND": "infra.storage.bucket.BucketStorage", "OPTIONS": {"bucket_name": S3_BUCKET}}
     if S3_BUCKET
-    else {"BACKEND": "core.files.folder.FolderStorage"},
+    else {"BACKEND": "infra.storage.folder.FolderStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
+# A Redis server, as `redis://host`; jobs then need a `stepmark worker`. With `rediss://` the certificate and
+# its host name are verified, and `?ssl_ca_certs=PATH` names your own authority.
+# Default: none, so jobs run inside `stepmark serve`.
 REDIS_URL = env.str("REDIS_URL", "")
 if (_redis := urlsplit(REDIS_URL)).scheme == "rediss":
     # Celery checks no certificate unless it is told to.
@@ -175,7 +212,7 @@ if (_redis := urlsplit(REDIS_URL)).scheme == "rediss":
     REDIS_URL = _redis._replace(query=urlencode(_tls)).geturl()
 EMBEDDED = not REDIS_URL
 CHANNEL_LAYERS = {
-    "default": {"BACKEND": "core.jobs.layer.InProcessLayer"}
+    "default": {"BACKEND": "infra.channel_layer.InProcessLayer"}
     if EMBEDDED
     else {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
 }
@@ -206,6 +243,8 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # On these transports a thread pool that has prefetched its limit stalls for seconds.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+# How many jobs of each queue a worker runs at a time.
+# Default: `8`.
 WORKER_THREADS = _count("STEPMARK_WORKER_THREADS", 8)
 
 AUTH_USER_MODEL = "teams.User"
@@ -216,29 +255,46 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
-ACCOUNT_ADAPTER = "core.teams.adapter.InvitationOnlyAdapter"
+ACCOUNT_ADAPTER = "teams.adapters.InvitationOnlyAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_RATE_LIMITS = limits.SIGN_IN_RATES
-MFA_ADAPTER = "core.teams.adapter.EncryptingMfaAdapter"
+MFA_ADAPTER = "teams.adapters.EncryptingMfaAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_TOTP_ISSUER = "Stepmark"
 MFA_TOTP_TOLERANCE = 1
 
+# The path of the saved login that `stepmark run` and `stepmark check` use without `--login`.
+# Default: none.
 SAVED_LOGIN = env.str("STEPMARK_LOGIN", "")
+# The private networks that scheduled checks may reach, such as `10.1.0.0/16,127.0.0.1`.
+# Default: none, so only public addresses.
 CHECK_NETWORKS = env.str("STEPMARK_CHECK_NETWORKS", "").replace(",", " ").split()
 
+# The issuer URL of the OpenID Connect provider for single sign-on.
+# Default: none, so there is no single sign-on.
 OIDC_URL = env.str("STEPMARK_OIDC_URL", "").rstrip("/")
+# The provider's name on the sign-in button.
+# Default: `single sign-on`.
 OIDC_NAME = env.str("STEPMARK_OIDC_NAME", "") or "single sign-on"
+# The claim that lists a person's groups.
+# Default: `groups`.
 OIDC_GROUPS_CLAIM = env.str("STEPMARK_OIDC_GROUPS_CLAIM", "") or "groups"
+# The domains whose e-mail addresses count as verified when the provider does not say, such as
+# `example.com,example.org`.
+# Default: none.
 OIDC_DOMAINS = env.str("STEPMARK_OIDC_DOMAINS", "").lower().replace(",", " ").split()
 OIDC_APP = {
     "provider_id": "sso",
     "name": OIDC_NAME,
+    # Stepmark's client id at the provider.
+    # Default: none.
     "client_id": env.str("STEPMARK_OIDC_CLIENT_ID", ""),
+    # Stepmark's client secret at the provider.
+    # Default: none.
     "secret": env.str("STEPMARK_OIDC_CLIENT_SECRET", ""),
     "settings": {
         "server_url": OIDC_URL,
@@ -247,34 +303,44 @@ OIDC_APP = {
             "openid",
             "profile",
             "email",
+            # Scopes to ask for beside `openid profile email`.
+            # Default: none.
             *env.str("STEPMARK_OIDC_SCOPES", "").replace(",", " ").split(),
         ],
     },
 }
-SOCIALACCOUNT_ADAPTER = "core.teams.adapter.SingleSignOnAdapter"
+SOCIALACCOUNT_ADAPTER = "teams.adapters.SingleSignOnAdapter"
 SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [OIDC_APP] if OIDC_URL else []}}
 # The policy's form-action would stop a form from being redirected to the provider.
 SOCIALACCOUNT_LOGIN_ON_GET = True
 
+# The mail server, such as `smtp+tls://user:password@host:587`. It needs `STEPMARK_URL`.
+# Default: none, so no e-mail is sent.
 SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
 if SENDS_MAIL:
     globals().update(env.email_url("EMAIL_URL"))
 EMAIL_TIMEOUT = 20
+# The sender of Stepmark's e-mail.
+# Default: `stepmark@` and the host of `STEPMARK_URL`.
 DEFAULT_FROM_EMAIL = env.str("STEPMARK_MAIL_FROM", "") or f"Stepmark <stepmark@{_public.hostname}>"
+# The private networks that webhooks may reach, such as `10.1.0.0/16,127.0.0.1`.
+# Default: none, so only public addresses.
 WEBHOOK_NETWORKS = env.str("STEPMARK_WEBHOOK_NETWORKS", "").replace(",", " ").split()
+# How many API requests each token may make in a minute.
+# Default: `3000`.
 API_REQUESTS_A_MINUTE = _count("STEPMARK_API_RATE", limits.API_REQUESTS_A_MINUTE)
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["core.api.authentication.BearerAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["teams.authentication.BearerAuthentication"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
-    "DEFAULT_PAGINATION_CLASS": "core.api.pagination.NewestFirst",
-    "DEFAULT_PARSER_CLASSES": ["core.api.parsers.JsonParser"],
-    "DEFAULT_PERMISSION_CLASSES": ["core.api.authentication.TokenMay"],
-    "DEFAULT_THROTTLE_CLASSES": ["core.api.throttling.ByToken"],
+    "DEFAULT_PAGINATION_CLASS": "infra.api.pagination.NewestFirst",
+    "DEFAULT_PARSER_CLASSES": ["infra.api.parsers.JsonParser"],
+    "DEFAULT_PERMISSION_CLASSES": ["teams.authentication.TokenMay"],
+    "DEFAULT_THROTTLE_CLASSES": ["infra.api.throttling.ByToken"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "core.api.parsers.AlwaysJson",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "infra.api.parsers.AlwaysJson",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "core.api.errors.handle",
+    "EXCEPTION_HANDLER": "infra.api.errors.handle",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Stepmark",
@@ -283,25 +349,38 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": "/api/v1",
-    "POSTPROCESSING_HOOKS": ["core.api.errors.describe"],
+    "POSTPROCESSING_HOOKS": ["infra.api.errors.describe"],
 }
 
+# `off` leaves OCR unused although the `ocr` extra is installed.
+# Default: on.
 OCR = env.bool("STEPMARK_OCR", True)
+# The key for the model's server. Setting this or `OPENAI_BASE_URL` turns the model on.
+# Default: none.
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
+# The address of any server that speaks OpenAI's Chat Completions. Setting this or `OPENAI_API_KEY` turns the
+# model on.
+# Default: OpenAI's own API, if a key is set.
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
+# The name of the model. It should accept images.
+# Default: `gpt-4.1-mini`.
 OPENAI_MODEL = env.str("OPENAI_MODEL", "") or "gpt-4.1-mini"
 
+# `INFO`, `WARNING` or `ERROR`. The log goes to standard error.
+# Default: `WARNING`.
 _log_level = env.str("STEPMARK_LOG_LEVEL", "WARNING").upper()
 # At DEBUG, libraries log cookies and messages.
 if _log_level not in ("INFO", "WARNING", "ERROR"):
     raise ImproperlyConfigured("STEPMARK_LOG_LEVEL must be info, warning or error.")
+# `text`, or `json` for one object a line.
+# Default: `text`.
 _log_format = env.str("STEPMARK_LOG_FORMAT", "").lower() or "text"
 if _log_format not in ("text", "json"):
     raise ImproperlyConfigured("STEPMARK_LOG_FORMAT must be text or json.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"text": {"()": "core.monitoring.logs.Text"}, "json": {"()": "core.monitoring.logs.Json"}},
+    "formatters": {"text": {"()": "infra.logs.Text"}, "json": {"()": "infra.logs.Json"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
     "root": {"handlers": ["stderr"], "level": _log_level},
     "loggers": {"django": {"handlers": [], "level": "NOTSET"}, "django.request": {"level": "ERROR"}},

@@ -1,17 +1,23 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
+from automation import api as automation
+from automation.agent import api as agent
+from automation.batches import api as batches
+from automation.checks import api as checks
+from automation.schedules import api as schedules
 from composer.api import TemplateViewSet
-from core.api.resolving import Resolve
-from core.teams import api as teams
-from guidance.agent import api as agent
-from guidance.api import automation, batches, checks, help, redaction, repairs, runs, uploads
+from guidance.assist.api import help, uploads
+from guidance.repairs import api as repairs
+from guidance.runs import api as runs
+from operations import api as redaction
+from portal.api.procedures import ProcedureViewSet
+from portal.api.resolve import Resolve
 from procedures.api import readers
-from procedures.api.procedures import ProcedureViewSet
 from recorder.api import imports, recordings, simple, workflows
+from teams.api import members as teams
 
 router = SimpleRouter(use_regex_path=False)
 router.register("sites", teams.SiteViewSet, "site")
@@ -27,7 +33,7 @@ router.register("links", readers.PublicLinkViewSet, "link")
 router.register("members", teams.MemberViewSet, "member")
 router.register("executions", runs.ExecutionViewSet, "execution")
 router.register("tasks", agent.TaskViewSet, "task")
-router.register("schedules", checks.ScheduleViewSet, "schedule")
+router.register("schedules", schedules.ScheduleViewSet, "schedule")
 router.register("checks", checks.CheckViewSet, "check")
 router.register("batches", batches.BatchViewSet, "batch")
 router.register("repairs", repairs.RepairViewSet, "repair")
@@ -53,14 +59,20 @@ api = [
 ]
 
 urlpatterns = [
+    path("", include("portal.urls")),
+    path("", include("operations.urls")),
+    path("", include("automation.urls")),
+    path("", include("automation.agent.urls")),
+    path("", include("automation.batches.urls")),
+    path("", include("automation.checks.urls")),
+    path("", include("automation.schedules.urls")),
+    path("", include("guidance.assist.urls")),
+    path("", include("guidance.repairs.urls")),
+    path("", include("guidance.runs.urls")),
     path("", include("procedures.urls")),
     path("", include("recorder.urls")),
-    path("", include("composer.urls")),
-    path("", include("guidance.urls")),
-    path("", include("guidance.agent.urls")),
-    path("", include("core.teams.urls")),
-    path("", include("core.outbound.urls")),
-    path("api/docs/", TemplateView.as_view(template_name="portal/api.html"), name="api-docs"),
+    path("", include("teams.urls")),
+    path("", include("teams.notifications.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", include((api, "api"))),
     path("ingest", simple.Ingest.as_view(), name="ingest"),
@@ -69,5 +81,5 @@ urlpatterns = [
     path("webhook/screenshot-event", uploads.ScreenshotEvent.as_view(), name="screenshot-event"),
 ]
 
-handler403 = "core.portal.errors.forbidden"
-handler404 = "core.portal.errors.not_found"
+handler403 = "portal.views.errors.forbidden"
+handler404 = "portal.views.errors.not_found"

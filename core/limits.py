@@ -1,4 +1,4 @@
-"""Every limit, with the reason for its number. docs/operating.md shows the same table."""
+"""Every limit, with the reason for its number. The manual's page of limits is generated from this."""
 
 MB = 1024 * 1024
 

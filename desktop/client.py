@@ -8,13 +8,13 @@ from pathlib import Path
 from core.errors import Invalid
 from core.screen.geometry import Rect
 from core.screen.urls import origin_of
-from desktop.connecting import awaiting_a_token, show
+from desktop.capture.poller import Poller
 from desktop.connection import Connection
 from desktop.outbox import Outbox
 from desktop.platforms.interface import Platform
 from desktop.server import Server, ServerError
 from desktop.settings import Account, Settings
-from desktop.watching.lookout import Lookout
+from desktop.sign_in import awaiting_a_token, show
 
 
 def server_at(address: str) -> str:
@@ -30,7 +30,7 @@ class Client:
     def __init__(self, platform: Platform, folder: Path, settings: Settings) -> None:
         self.platform, self.settings, self._folder = platform, settings, folder
         self.covers: Callable[[], Sequence[Rect]] = tuple
-        self.lookout = Lookout(platform, lambda: self.covers())
+        self.lookout = Poller(platform, lambda: self.covers())
         self.connection: Connection | None = None
         self.problem = ""
         self._connecting, self._offered = ExitStack(), list[tuple[str, Account]]()
@@ -85,5 +85,5 @@ class Client:
             self.connection = Connection(origin, known, outbox, self.lookout, lambda: self.settings.excluded)
 
     def _save(self, **changes: object) -> None:
-        self.settings = self.settings.but(**changes)
+        self.settings = self.settings.replace(**changes)
         self.settings.save(self._folder)

@@ -9,9 +9,10 @@ from uuid import UUID
 
 from core.protocol.messages import Problem, RecordedPicture
 from core.screen.geometry import Region
-from desktop import masking
-from desktop.connecting import show
-from desktop.filming import filming
+from desktop.capture import masking
+from desktop.capture.camera import Camera
+from desktop.capture.poller import Poller
+from desktop.capture.watcher import Watch
 from desktop.guiding import Guide
 from desktop.loops import repeating
 from desktop.outbox import Outbox
@@ -19,9 +20,8 @@ from desktop.platforms.interface import Unavailable
 from desktop.recording import Recorder
 from desktop.server import UNAUTHORIZED, Server, ServerError
 from desktop.settings import Account
-from desktop.watching.camera import Camera
-from desktop.watching.lookout import Lookout
-from desktop.watching.watch import Watch
+from desktop.sign_in import show
+from desktop.video import filming
 
 SEND_SECONDS, RETRY_SECONDS, ASK_SECONDS = 0.03, 1, 3
 
@@ -41,7 +41,7 @@ class Connection:
         origin: str,
         account: Account,
         outbox: Outbox,
-        lookout: Lookout,
+        lookout: Poller,
         excluded: Callable[[], Sequence[str]],
     ) -> None:
         masking.load_ocr()

@@ -9,14 +9,14 @@ from core.protocol import messages
 from core.protocol.messages import Button, Problem, RunView, StepView
 from core.screen.elements import Screen
 from core.screen.geometry import Point, Rect, centre, contains, to_document
-from desktop.link import Link, Question
-from desktop.masking import masked_picture
+from desktop.capture import privacy
+from desktop.capture.gestures import Gesture
+from desktop.capture.masking import masked_picture
+from desktop.capture.poller import is_ours
+from desktop.capture.snapshots import Frame, Sight, screenshot_of
 from desktop.platforms.interface import Window
 from desktop.server import Server
-from desktop.watching import privacy
-from desktop.watching.gestures import Gesture
-from desktop.watching.lookout import is_ours
-from desktop.watching.sights import Glimpse, Sight, screenshot_of
+from desktop.server_socket import Link, Question
 
 GONE = (403, 404)
 
@@ -36,7 +36,7 @@ class Cue:
 class Report:
     occasion: tuple[object, ...]
     screen: Screen
-    glimpse: Glimpse
+    glimpse: Frame
 
 
 class Guide:

@@ -16,7 +16,7 @@ def main(folder: Path, *, server: str | None, usual_server: str) -> None:
     """`usual_server` is what it offers to connect to, if it has never been given one."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     settings = Settings.load(folder)
-    settings = settings.but(server=server_at(server)) if server else settings
+    settings = settings.replace(server=server_at(server)) if server else settings
     try:
         with FileLock(folder / "client.lock", timeout=0), closing(open_platform()) as platform:
             from desktop import ui

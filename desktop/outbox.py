@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from core.documents import Document
 from core.errors import Conflict
-from desktop.masking import masked_picture
+from desktop.capture.masking import masked_picture
 from desktop.server import Server, ServerError
 
 FORMAT = 1

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
-from core.protocol.changes import SentScreen
+from core.protocol.screen_changes import SentScreen
 from core.protocol.uploads import EchoUpload, EventUpload
 from core.screen.elements import Element, Screen
 from core.screen.events import Event, Limitation
 from core.screen.geometry import Point
 from core.screen.targets import Target
+from desktop.capture import privacy
+from desktop.capture.gestures import Gesture
+from desktop.capture.snapshots import Sight, screenshot_of
 from desktop.outbox import Outbox
 from desktop.platforms.interface import Window
 from desktop.platforms.trees import topmost_at
-from desktop.watching import privacy
-from desktop.watching.gestures import Gesture
-from desktop.watching.sights import Sight, screenshot_of
 
 # What a window shows later than this after a step is not that step's doing.
 SETTLING_SECONDS = 10
@@ -99,7 +99,7 @@ def _target(gesture: Gesture, element: Element | None, point: Point | None) -> T
         return None
     return Target(
         strategy="a11y" if element else "position",
-        a11y=element and element.but(focused=None),
+        a11y=element and element.replace(focused=None),
         point=point,
         provenance=gesture.heard.glimpse.provenance,
     )

@@ -1,1 +1,1 @@
-"""Executions: a person being guided through a procedure."""
+"""Running a procedure in a live app, guided or on autopilot."""

@@ -8,13 +8,14 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from core import limits
+from core.conditions.types import read_conditions
+from core.effects.classifier import ACCESS_LABELS
 from core.errors import Refusal
-from core.portal.admin_site import TeamAdmin, TeamInline, service_action, thumbnail
-from core.portal.forms import refusals_shown_in
-from core.screen.conditions import read_conditions
-from core.teams.models import Membership
+from infra.web.forms import refusals_shown_in
 from procedures.models import Procedure, Step, Version
 from procedures.services import classifying, drafts, editing, publishing, search
+from teams.admin_site import TeamAdmin, TeamInline, service_action, thumbnail
+from teams.models import Membership
 
 STEP_FIELDS = ["heading", "instruction", "example", "is_optional", "access"]
 
@@ -27,7 +28,7 @@ def picture(step: Step) -> str:
 @admin.display(description="Reads or writes")
 def classification(step: Step) -> str:
     answer = step.classification
-    return f"{classifying.ACCESS_LABELS[answer.access]}. {answer.evidence}" if answer else ""
+    return f"{ACCESS_LABELS[answer.access]}. {answer.evidence}" if answer else ""
 
 
 class VersionInline(TeamInline):

@@ -11,16 +11,16 @@ from uuid import UUID, uuid4
 from pydantic import AwareDatetime, Field, model_validator
 
 from core import limits
+from core.conditions.types import Conditions
 from core.documents import Document, read_json
 from core.effects.recorded import StepEffects
 from core.errors import Invalid
 from core.screen.bindings import Binding
-from core.screen.conditions import Conditions
 from core.screen.elements import Text, Url, Value
 from core.screen.events import EventType
 from core.screen.framing import Markup
 from core.screen.targets import Target
-from core.zips import Zip, plain
+from infra.zips import Zip, plain
 from procedures.compositions import Composition
 from recorder.images import Picture, read_picture
 

@@ -8,17 +8,17 @@ from django.http import QueryDict
 from composer.examples import EXAMPLES, Example
 from composer.models import Template
 from core import limits
+from core.conditions.page_types import PAGE_NAMES
+from core.conditions.types import STATE_WORDS, Condition, read_conditions
 from core.documents import storable_text
 from core.errors import Invalid
-from core.portal.forms import LinesField
 from core.screen.bindings import Slot
-from core.screen.conditions import STATE_WORDS, Condition, read_conditions
 from core.screen.framing import Markup
-from core.screen.pages import PAGE_NAMES
-from core.teams.models import Membership, Role
+from infra.web.forms import LinesField
 from procedures.models import WRITTEN_KINDS, Answer, Folder, Procedure, Step
-from procedures.services.capturing import SOURCES
+from procedures.services.captures import SOURCES
 from procedures.services.inputs import Mode
+from teams.models import Membership, Role
 
 
 class DetailsForm(forms.Form):

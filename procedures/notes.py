@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from uuid import UUID
 
-from core.screen.text import shorten
+from core.language.text import shorten
 from procedures.models import Step
 
 

@@ -1,4 +1,4 @@
-from procedures.services import catalogue, importing
+from procedures.services import importing, match_index
 
-catalogue.ENTER_ALL.done_by(catalogue.enter_all)
+match_index.ENTER_ALL.done_by(match_index.enter_all)
 importing.IMPORT.done_by(importing.run_import)

@@ -3,9 +3,8 @@ from django.urls import URLPattern, URLResolver, include, path
 from procedures.views import (
     bulk,
     editor,
-    errands,
     files,
-    home,
+    in_app_editing,
     library,
     public,
     reading,
@@ -17,14 +16,13 @@ from procedures.views import (
 one_step = [
     path("", editor.step_save, name="step"),
     path("new/", editor.step_add, name="step-add"),
-    path("record/", errands.record_more, name="step-record"),
-    path("pick/", errands.pick, name="step-pick"),
+    path("record/", in_app_editing.record_more, name="step-record"),
+    path("pick/", in_app_editing.pick, name="step-pick"),
     path("input/", editor.step_input, name="step-input"),
     path("access/", editor.step_access, name="step-access"),
     path("forget-requests/", editor.step_forget_requests, name="step-forget-requests"),
     path("heading/", editor.step_heading, name="step-heading"),
     path("markup/", editor.step_markup, name="step-markup"),
-    path("texts/", texts.texts, name="step-texts"),
     path("template/", texts.take_template, name="step-template"),
     path("prompt/", texts.prompt, name="step-prompt"),
     path("captures/", texts.capture_add, name="capture-add"),
@@ -58,7 +56,7 @@ one_procedure: list[URLPattern | URLResolver] = [
     path("details/", editor.details_save, name="details"),
     path("undo/", editor.undo, name="undo"),
     path("redo/", editor.redo, name="redo"),
-    path("follow/", errands.follow, name="follow"),
+    path("follow/", in_app_editing.follow, name="follow"),
     path("review/", versions.review, name="review"),
     path("publish/", versions.publish, name="publish"),
     path("relearn/", versions.learn_again, name="relearn"),
@@ -67,11 +65,11 @@ one_procedure: list[URLPattern | URLResolver] = [
     path("unarchive/", versions.unarchive, name="unarchive"),
     path("delete/", versions.delete, name="delete"),
     path("steps/new/", editor.step_add, name="step-add"),
-    path("steps/record/", errands.record_more, name="step-record"),
+    path("steps/record/", in_app_editing.record_more, name="step-record"),
     path("steps/<uuid:key>/", include(one_step)),
 ]
-procedures: list[URLPattern | URLResolver] = [
-    path("procedures/", library.procedure_list, name="library"),
+app_name = "procedures"
+urlpatterns: list[URLPattern | URLResolver] = [
     path("procedures/bulk/", bulk.bulk, name="bulk"),
     path("procedures/import/", files.procedure_import, name="import"),
     path("procedures/guide-imports/<uuid:pk>/", files.import_detail, name="import-detail"),
@@ -93,14 +91,4 @@ procedures: list[URLPattern | URLResolver] = [
         "shared/<slug:secret>/slides/", public.page, {"template": "procedures/slides.html"}, "public-slides"
     ),
     path("shared/<slug:secret>/steps/<uuid:key>/picture/", public.picture, name="public-picture"),
-]
-urlpatterns = [
-    path("", home.home, name="home"),
-    path("trash/", home.trash, name="trash"),
-    *(
-        path(f"trash/{kind}/<uuid:pk>/{view.__name__}/", view, {"kind": kind}, f"trash-{view.__name__}")
-        for kind in home.TRASHED
-        for view in (home.restore, home.purge)
-    ),
-    path("", include((procedures, "procedures"))),
 ]

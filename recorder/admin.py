@@ -5,7 +5,6 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from core.errors import Refusal
-from core.portal.admin_site import TeamAdmin, TeamInline, service_action, thumbnail
 from recorder.models import (
     RawWorkflow,
     RecordedEvent,
@@ -16,6 +15,7 @@ from recorder.models import (
     RefinedWorkflow,
 )
 from recorder.services import corrections, refinement
+from teams.admin_site import TeamAdmin, TeamInline, service_action, thumbnail
 
 
 @admin.display(description="Screenshot")

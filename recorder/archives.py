@@ -9,11 +9,11 @@ from typing import IO, Literal
 from core import limits
 from core.documents import Document, read_json
 from core.errors import Invalid
-from core.lines import lines_in
 from core.protocol.uploads import Footage
 from core.screen.elements import Screen, Text
 from core.screen.events import Event, Limitation
-from core.zips import Zip, plain, reading
+from infra.json_lines import lines_in
+from infra.zips import Zip, plain, reading
 from recorder.images import Picture, read_data_url, read_picture
 
 EVENTS = "events.ndjson"

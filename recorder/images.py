@@ -122,8 +122,8 @@ def pictured(event: Event, picture: Picture | None) -> Event:
     """With the size of its screenshot, by which its target is projected onto that."""
     if not (event.target and picture):
         return event
-    provenance = (event.target.provenance or Provenance()).but(resolution=(picture.width, picture.height))
-    return event.but(target=event.target.but(provenance=provenance))
+    provenance = (event.target.provenance or Provenance()).replace(resolution=(picture.width, picture.height))
+    return event.replace(target=event.target.replace(provenance=provenance))
 
 
 def opened(content: bytes) -> Image.Image:

@@ -3,9 +3,9 @@ from recorder.services import (
     descriptions,
     importing,
     merging,
-    reading,
     refinement,
     screenshots,
+    text_indexing,
     trash,
     workflows,
 )
@@ -19,6 +19,6 @@ workflows.MERGE.done_by(merging.bring_up_to_date)
 importing.IMPORT.done_by(importing.run_import)
 refinement.REFINE_AGAIN.done_by(refinement.refine_workflow)
 screenshots.COMPACT.done_hourly_by(screenshots.compact)
-reading.READ.done_by(reading.read_next)
+text_indexing.READ.done_by(text_indexing.read_next)
 screenshots.NORMALISE.done_by(screenshots.normalise_stored)
 trash.ERASE.done_by(trash.erase)

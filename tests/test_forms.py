@@ -7,10 +7,10 @@ from bs4 import BeautifulSoup
 from django.apps import apps
 from django.db import transaction
 
-from core.teams.models import Team
-from core.teams.people import add_member
+from teams.models import Team
+from teams.services.people import add_member
 from tests.support.teams import Colleague
-from tests.support.world import addresses, furnish
+from tests.support.world import addresses, seed_data
 
 # What a person would type, where any words will not do.
 TYPED = {"email": "new@example.com", "origins": "new.example", "url": "http://127.0.0.1:9/"}
@@ -48,7 +48,7 @@ def rows():
 
 def test_each_form_reaches_its_pages_team_once(owner, settings):
     settings.WEBHOOK_NETWORKS = ["127.0.0.1"]
-    objects, other = furnish(owner), Colleague("owner", team="Other").member.team
+    objects, other = seed_data(owner), Colleague("owner", team="Other").member.team
     add_member(other, owner.member.user.email, "owner")
     forms = {}
     for path, response, page in pages_of(owner, objects):

@@ -13,10 +13,10 @@ from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from core.teams.models import Site, Team, User
+from teams.models import Site, Team, User
 from tests.support.builders import clip
 from tests.support.teams import Colleague
-from tests.support.world import addresses, furnish
+from tests.support.world import addresses, seed_data
 
 # Each may do whatever those before them may.
 PEOPLE = ["anonymous", "outsider", "member", "editor", "owner"]
@@ -60,7 +60,7 @@ def least_for(use, name):
 
 
 def test_who_may_use_each_route(owner, editor, member):
-    objects, people = furnish(owner), [None, Colleague("owner", team="Other"), member, editor, owner]
+    objects, people = seed_data(owner), [None, Colleague("owner", team="Other"), member, editor, owner]
     for person in people[1:]:
         person.member.user.set_password("a long unusual phrase")
         person.member.user.save()
@@ -107,14 +107,14 @@ def allowed(least, path, is_change):
 
 def test_no_list_shows_another_teams_objects(owner):
     outsider = Colleague("owner", team="Other")
-    for path in addresses(furnish(owner, "Wexford")):
+    for path in addresses(seed_data(owner, "Wexford")):
         if not path.startswith(("/shared/", "/welcome/")):
             content = ask(outsider, path).content.decode(errors="replace")
             assert not re.search(r"(?i)wexford|support\.example|desk\.example", content), path
 
 
 def test_what_users_write_stays_text_on_every_page(owner):
-    objects, pages = furnish(owner, HOSTILE), 0
+    objects, pages = seed_data(owner, HOSTILE), 0
     User.objects.update(name=HOSTILE)
     Team.objects.update(name=HOSTILE)
     Site.objects.update(name=HOSTILE)
@@ -137,7 +137,7 @@ def test_no_list_takes_more_queries_as_it_grows(owner, role):
                 ask(reader, path)
             yield path, len(queries)
 
-    paths = addresses(objects := furnish(owner))
+    paths = addresses(objects := seed_data(owner))
     grow(owner, reader, objects)
     before = dict(counts())
     for _ in range(2):
@@ -147,7 +147,7 @@ def test_no_list_takes_more_queries_as_it_grows(owner, role):
 
 def grow(owner, reader, objects):
     """More of everything, in the team and in its first procedure."""
-    more, procedure = furnish(owner), objects["procedure"]
+    more, procedure = seed_data(owner), objects["procedure"]
     for each in (more["procedure"], procedure):
         owner.send("assignments/", {"procedure": each.pk, "member": reader.member.pk})
         owner.send("assignments/", {"procedure": each.pk, "member": more["people"].pk})

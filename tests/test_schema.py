@@ -40,7 +40,7 @@ def parameters_for(operation, addresses):
 def test_no_answer_is_a_500_or_departs_from_the_schema(tmp_path, mode):
     faults, statuses = {}, Counter()
     with deployed(tmp_path, mode, STEPMARK_API_RATE="1000000") as server:
-        token, addresses, ids = server.furnished("api")
+        token, addresses, ids = server.seeded("api")
         schema = schemathesis.openapi.from_url(f"{server.url}/api/v1/schema/")
 
         def call(case):

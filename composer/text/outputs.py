@@ -43,7 +43,7 @@ def read_outputs(data: object) -> list[Output]:
     for index, each in enumerate(outputs):
         if each.key is None:
             taken.add(key := key_for(each.label, taken))
-            outputs[index] = each.but(key=key)
+            outputs[index] = each.replace(key=key)
     return outputs
 
 

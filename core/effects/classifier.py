@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from core.documents import Document
-from core.effects.recorded import StepEffects
-from core.screen.conditions import (
+from core.conditions.types import (
     Condition,
     ElementIs,
     ElementPresent,
@@ -15,10 +13,12 @@ from core.screen.conditions import (
     TextShown,
     UrlMatches,
 )
+from core.documents import Document
+from core.effects.recorded import StepEffects
+from core.resolver import says_it_writes
 from core.screen.effects import Effect
 from core.screen.elements import FIELD_ROLES, Element
 from core.screen.events import ENTRIES, GESTURES, MOVES, EventType
-from core.screen.resolver import says_it_writes
 from core.screen.targets import Target
 from core.screen.urls import has_masked_parameter
 
@@ -28,6 +28,8 @@ Access = Literal["read", "write", "unknown"]
 _MOVING_KEYS = frozenset({"Escape", "Tab", "Shift+Tab", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"})
 _CHOOSING_ROLES = frozenset({"tab", "option", "treeitem", "checkbox", "radio", *FIELD_ROLES})
 _CLICKS = ("click", "double_click")
+
+ACCESS_LABELS = {"read": "Only reads", "write": "Changes data", "unknown": "May change data"}
 
 
 class Classification(Document):

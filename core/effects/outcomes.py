@@ -36,7 +36,7 @@ def objection_to(recorded: StepEffects, live: Sequence[Effect]) -> Objection | N
     # Of several writes, one may have been saved although another was refused.
     accepted = [each for each in live if each.writes and not _objection_to_one(_twin(each, recorded), each)]
     if accepted:
-        return first.but(outcome="unknown", may_be_a_refusal=False)
+        return first.replace(outcome="unknown", may_be_a_refusal=False)
     refusals = [each for each in found if each.outcome == "refused"]
     return refusals[0] if refusals and first.may_be_a_refusal else first
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from core.conditions.learning import Example
 from core.documents import Document
 from core.effects.shapes import common_part, in_any_language
+from core.language.text import mentions
+from core.resolver.records import in_column_of, ticked_beside
 from core.screen.effects import Effect, Effects, NativeDialog
 from core.screen.elements import FIELD_ROLES, Element, Screen
-from core.screen.learning import Example
-from core.screen.records import in_column_of, ticked_beside
-from core.screen.text import mentions
 from core.screen.urls import ANY_ID, url_pattern
 
 
@@ -49,9 +49,9 @@ class StepEffects(Document):
     @property
     def in_any_language(self) -> "StepEffects":
         """Without the checksums of the answers' sentences."""
-        return self.but(
+        return self.replace(
             requests=self.requests
-            and [each.but(shape=each.shape and in_any_language(each.shape)) for each in self.requests]
+            and [each.replace(shape=each.shape and in_any_language(each.shape)) for each in self.requests]
         )
 
     @property
@@ -78,14 +78,14 @@ def learn_effects(steps: Sequence[Sequence[Example]]) -> list[StepEffects]:
             continue
         shown = [each for each in unsent if _is_shown_after(steps[each], examples)]
         if shown and any(each.writes for each in learnt[at].expected):
-            learnt[at], unsent = learnt[at].but(reads_back=True), []
+            learnt[at], unsent = learnt[at].replace(reads_back=True), []
             for each in shown:
-                learnt[each] = learnt[each].but(is_shown_later=True)
+                learnt[each] = learnt[each].replace(is_shown_later=True)
     for entry in _summarised(steps, learnt):
-        learnt[entry] = learnt[entry].but(is_summarised=True)
+        learnt[entry] = learnt[entry].replace(is_summarised=True)
     for listed, write in _deletions(steps, learnt):
-        learnt[listed] = learnt[listed].but(is_gone_later=True)
-        learnt[write] = learnt[write].but(removes_record=True)
+        learnt[listed] = learnt[listed].replace(is_gone_later=True)
+        learnt[write] = learnt[write].replace(removes_record=True)
     return learnt
 
 
@@ -174,7 +174,7 @@ def generalised(effects: Iterable[Effect] | None, values: Iterable[str]) -> list
     """Put `*` for each part of an address that spells one of the values, which name this one record."""
     names = list(values)
     return [
-        each.but(
+        each.replace(
             pattern=url_pattern(each.pattern, names),
             redirect=each.redirect and url_pattern(each.redirect, names),
         )
@@ -209,7 +209,7 @@ def _twin(effect: Effect, among: Sequence[Effect]) -> Effect | None:
 def _agreed(effect: Effect, others: Sequence[Sequence[Effect]]) -> Effect:
     """Drop the keys of its answer that differed between performances, since they are the record's data."""
     shapes = [twin.shape for each in others if (twin := _twin(effect, each)) and twin.shape is not None]
-    return effect if effect.shape is None else effect.but(shape=common_part(effect.shape, shapes))
+    return effect if effect.shape is None else effect.replace(shape=common_part(effect.shape, shapes))
 
 
 def _removes_its_row(example: Example) -> bool:

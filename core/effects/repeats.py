@@ -18,7 +18,7 @@ def as_one_click(first: Event, second: Event | None = None) -> Event | None:
     if not repeats or (second and repeats != writes):
         return None
     own = [each for each in first.effects or () if not each.is_repeat]
-    return first.but(type="click", effects=[_answered(each, repeats) for each in own])
+    return first.replace(type="click", effects=[_answered(each, repeats) for each in own])
 
 
 def _are_one_gesture(first: Event, second: Event) -> bool:
@@ -32,4 +32,4 @@ def _are_one_gesture(first: Event, second: Event) -> bool:
 def _answered(request: Effect, repeats: list[Effect]) -> Effect:
     """The second submission of a form cancels the first, and gets its answer."""
     twin = next((each for each in repeats if str(each) == str(request)), None)
-    return twin.but(is_repeat=None) if twin and request.status is None else request
+    return twin.replace(is_repeat=None) if twin and request.status is None else request

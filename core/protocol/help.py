@@ -4,7 +4,7 @@ from typing import Literal
 from uuid import UUID
 
 from core.documents import Document
-from core.protocol.acting import Feature
+from core.protocol.autopilot import Feature
 from core.screen.elements import Text
 
 PinKind = Literal["menu", "launcher", "tip"]

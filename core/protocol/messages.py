@@ -8,8 +8,8 @@ from pydantic import Field, TypeAdapter, ValidationError
 from core import limits
 from core.documents import Document
 from core.errors import Invalid
-from core.protocol.acting import ActOutcome, AwaitedEffects, BlurredPart, PilotView, WriteView
-from core.protocol.changes import SentScreen
+from core.protocol.autopilot import ActOutcome, AwaitedEffects, BlurredPart, PilotView, WriteView
+from core.protocol.screen_changes import SentScreen
 from core.protocol.tasks import TaskView
 from core.screen.effects import Effects, NativeDialog
 from core.screen.elements import Element, Text, Url, Value
@@ -206,8 +206,8 @@ class SentControl(Document):
         if not (self.target.element and self.target.element.ref):
             raise Invalid("Give the control as an element with a ref.", field="target.dom.ref")
         parts = {name: getattr(self.target, name) for name in ("dom", "a11y")}
-        untyped = {name: part.but(state=None) for name, part in parts.items() if part}
-        target = self.target.but(alternatives=None, lookalikes=None, **untyped)
+        untyped = {name: part.replace(state=None) for name, part in parts.items() if part}
+        target = self.target.replace(alternatives=None, lookalikes=None, **untyped)
         return target.placed(self.provenance) if self.provenance else target
 
 

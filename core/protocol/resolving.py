@@ -8,11 +8,11 @@ from pydantic import Field
 from core import limits
 from core.documents import Document
 from core.effects.classifier import StepFacts, classify
+from core.resolver import Resolution, find_element, says_it_writes, says_the_same
+from core.resolver.features import Features
+from core.resolver.labels import same_label
 from core.screen.elements import Element, Screen, Text
 from core.screen.geometry import Provenance
-from core.screen.resolver import Resolution, find_element, says_it_writes, says_the_same
-from core.screen.resolver.labels import same_label
-from core.screen.resolver.traits import Traits
 from core.screen.targets import Target
 
 
@@ -36,7 +36,7 @@ class Search(Document):
         if self.careful is not None:
             return find(careful=self.careful or says_it_writes(self.target))
         control = self.target.control
-        kind = Traits(control, None).kind
+        kind = Features(control, None).kind
         if kind == "text" or not _may_write(control):
             return find()
         answer = find(careful=True)
@@ -52,9 +52,9 @@ class Search(Document):
 def _may_write(control: Element) -> bool:
     """A caller may leave out a link's address or a field's role, which the classifier goes by."""
     if control.role == "link" and control.tag in (None, "a") and "href" not in (control.attrs or {}):
-        control = control.but(attrs={**(control.attrs or {}), "href": "/"})
-    elif not control.role and Traits(control, None).kind in ("field", "choice"):
-        control = control.but(role="textbox")
+        control = control.replace(attrs={**(control.attrs or {}), "href": "/"})
+    elif not control.role and Features(control, None).kind in ("field", "choice"):
+        control = control.replace(role="textbox")
     return classify(StepFacts("click", control)).may_write
 
 

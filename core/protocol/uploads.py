@@ -6,7 +6,7 @@ from pydantic import Field
 
 from core import limits
 from core.documents import Document
-from core.protocol.changes import SentScreen
+from core.protocol.screen_changes import SentScreen
 from core.screen.effects import Effects
 from core.screen.elements import Text, Url
 from core.screen.events import Event, Identifier, Milliseconds, Sequence

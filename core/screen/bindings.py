@@ -6,8 +6,8 @@ from typing import Literal
 
 from core import limits
 from core.documents import Document
+from core.language.text import fold, shorten
 from core.screen.elements import FIELD_ROLES, MASK, MESSAGE_ROLES, Element, Screen, Text, Value
-from core.screen.text import fold, shorten
 from core.screen.urls import query_of, segments
 
 QUOTE_CHARS = 80
@@ -48,7 +48,7 @@ class Slot(Document):
         return f"{{{self.path if self.is_composed else self.key}}}"
 
     def scoped(self, prefix: str) -> "Slot":
-        return self.but(key=prefix + self.key)
+        return self.replace(key=prefix + self.key)
 
 
 class Cutout(Document):
@@ -168,7 +168,7 @@ class Binding(Document):
     def scoped(self, prefix: str) -> "Binding":
         """With keys that no other procedure's have."""
         quotes = self.quotes and [each.scoped(prefix) for each in self.quotes]
-        return self._with_each(lambda slot: slot.scoped(prefix)).but(quotes=quotes)
+        return self._with_each(lambda slot: slot.scoped(prefix)).replace(quotes=quotes)
 
     def with_slot(self, slot: Slot) -> "Binding":
         """In the place of those with its key."""
@@ -177,12 +177,12 @@ class Binding(Document):
     def _with_each(self, changed: Callable[[Slot], Slot]) -> "Binding":
         def own(cutout: Cutout | None) -> Cutout | None:
             if isinstance(cutout, Record) and cutout.command:
-                cutout = cutout.but(command=changed(cutout.command))
-            return cutout and cutout.but(slot=changed(cutout.slot))
+                cutout = cutout.replace(command=changed(cutout.command))
+            return cutout and cutout.replace(slot=changed(cutout.slot))
 
         cutouts = {name: own(getattr(self, name)) for name in ("record", "opens", "stays_on")}
         enters = self.enters and changed(self.enters)
-        return self.but(enters=enters, captures=list(map(own, self.captures)), **cutouts)
+        return self.replace(enters=enters, captures=list(map(own, self.captures)), **cutouts)
 
     def filled(self, instruction: str, values: Mapping[str, str]) -> str:
         def words(slot: Slot) -> str:

@@ -75,7 +75,9 @@ class Element(Document):
     def _forget_secrets(cls, state: ElementState | None, info: ValidationInfo) -> ElementState | None:
         """Our clients never send a secret. Should another client do so, it stops here."""
         if state and (state.secret or _is_password(info.data.get("attrs"))):
-            return state.but(secret=True, filled=state.filled or bool(state.value), value=None, option=None)
+            return state.replace(
+                secret=True, filled=state.filled or bool(state.value), value=None, option=None
+            )
         return state
 
     def attr(self, name: str) -> str:
@@ -102,7 +104,7 @@ class Element(Document):
         return address not in ("", "#") and not address.startswith("javascript:") and self.role != "button"
 
     def placed(self, provenance: Provenance) -> Self:
-        return self.but(rect_px=to_global(self.rect_px, provenance)) if self.rect_px else self
+        return self.replace(rect_px=to_global(self.rect_px, provenance)) if self.rect_px else self
 
 
 class Screen(Document):
@@ -130,7 +132,9 @@ class Screen(Document):
 
     def placed(self, provenance: Provenance) -> Self:
         """A live screen, measured in the document's CSS pixels, as it is stored: in global pixels."""
-        return self.but(elements=[each.placed(provenance) for each in self.elements], provenance=provenance)
+        return self.replace(
+            elements=[each.placed(provenance) for each in self.elements], provenance=provenance
+        )
 
     def element_with(self, ref: str | None) -> Element | None:
         return next((element for element in self.elements if ref and element.ref == ref), None)

@@ -95,7 +95,7 @@ class Target(Document):
 
     def placed(self, provenance: Provenance) -> Self:
         """A live target, measured in the document's CSS pixels, as it is stored: in global pixels."""
-        return self.but(
+        return self.replace(
             dom=self.dom and self.dom.placed(provenance),
             a11y=self.a11y and self.a11y.placed(provenance),
             lookalikes=self.lookalikes and [each.placed(provenance) for each in self.lookalikes],

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from urllib.parse import SplitResult, parse_qsl, quote, unquote, urljoin, urlsplit
 
+from core.language.text import fold
 from core.screen.elements import MASK
-from core.screen.text import fold
 
 ANY_ID = "{id}"
 

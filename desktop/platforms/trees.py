@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 from core import limits
+from core.language.text import shorten
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, Element, ElementState
 from core.screen.geometry import Point, Rect, centre, contains, gap, overlap
-from core.screen.text import shorten
 from desktop.platforms.interface import Unavailable, Window
 
 Handle = TypeVar("Handle")
@@ -88,14 +88,14 @@ def _captioned(elements: list[Element]) -> list[Element]:
             around = next((name for name, each in lists if contains(each, centre(box))), None)
             caption = _caption_of(box, labels)
             name = element.name or around or caption
-            return element.but(name=name, nearby=caption if caption != name else None)
+            return element.replace(name=name, nearby=caption if caption != name else None)
         inside = (
             [each for each in labels if contains(box, centre(each[1]))]
             if element.role in _ROWS and not element.name
             else []
         )
         own_labels.update(each for _, each in inside[:1])
-        return element.but(name=inside[0][0]) if inside else element
+        return element.replace(name=inside[0][0]) if inside else element
 
     named = list(map(captioned, elements))
     return [each for each in named if each.role or each.rect_px not in own_labels]

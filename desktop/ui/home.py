@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QWidget
 
 from core.screen.geometry import Region
+from desktop.capture.poller import is_ours
 from desktop.client import Client
-from desktop.connecting import show
 from desktop.connection import Connection, Listed
+from desktop.sign_in import show
 from desktop.ui import dialogs
 from desktop.ui.parts import button, column, label, row, say
-from desktop.watching.lookout import is_ours
 
 Attempt = Callable[[Callable[[], object]], None]
 """Does something, and shows why if that is refused."""

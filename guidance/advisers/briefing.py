@@ -8,12 +8,12 @@ from pydantic import Field
 from core import limits
 from core.documents import Document
 from core.errors import Invalid
-from core.llm.gateway import Question
+from core.language.text import fold, shorten
 from core.protocol.messages import Briefing
 from core.screen.elements import Element, Screen
 from core.screen.events import EventType
 from core.screen.geometry import Provenance, Rect, centre
-from core.screen.text import fold, shorten
+from infra.llm.gateway import Question
 from recorder.mining.wording import quoted
 
 # Until a step has been run, by its action.

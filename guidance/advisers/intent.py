@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from core import limits
 from core.documents import Document
-from core.llm.gateway import Question
+from core.language.text import shorten
+from core.language.vocabulary import terms_of, words_of
 from core.protocol.inquiries import Category, Intent
 from core.screen.elements import Screen
 from core.screen.events import ENTRIES, Event
-from core.screen.resolver.vocabulary import terms_of, words_of
-from core.screen.text import shorten
-from guidance.matching import words
+from guidance.advisers.matching import by_words
+from infra.llm.gateway import Question
 from recorder.mining import wording
 
 CATEGORIES: dict[Category, set[str]] = {
@@ -36,7 +36,7 @@ class Clues(Document):
 def infer(clues: Clues) -> Intent:
     """With no model."""
     if clues.question:
-        readings = [reading for word in words.read(clues.question) for reading in word.readings]
+        readings = [reading for word in by_words.read(clues.question) for reading in word.readings]
         asked = shorten(clues.question, 200)
         return Intent(
             description=asked,

@@ -6,16 +6,16 @@ from typing import Literal
 from pydantic import Field
 
 from core import limits
+from core.conditions.evaluation import validate_success_condition
+from core.conditions.screen_diff import compare_screens
+from core.conditions.types import PageChanged
 from core.documents import Document
 from core.errors import Invalid
-from core.llm.gateway import Question
-from core.screen.checks import validate_success_condition
-from core.screen.comparison import compare_screens
-from core.screen.conditions import PageChanged
 from core.screen.elements import Screen
 from guidance.engine.perception import observe
-from guidance.engine.plans import StepPlan
 from guidance.engine.state import Advice, Attempt, Move, State
+from guidance.engine.step_plans import StepPlan
+from infra.llm.gateway import Question
 
 # How far to look for a step that can be done on this screen.
 REACH = 10
@@ -134,7 +134,7 @@ def question(situation: Situation) -> Question[Answer]:
 def _can_be_done(state: State, at: int, plans: Sequence[StepPlan], screen: Screen) -> bool:
     """Its control is here, and it is not done yet."""
     outcomes = [*state.outcomes, *["skipped"] * (at - state.index)][:at]
-    seen = observe(state.but(outcomes=outcomes, attempt=Attempt()), plans, screen, screen)
+    seen = observe(state.replace(outcomes=outcomes, attempt=Attempt()), plans, screen, screen)
     lasting = [each for each in plans[at].success if not isinstance(each, PageChanged)]
     is_done = lasting and all(
         validate_success_condition(each, screen, screen, plans[at].target).holds for each in lasting

@@ -6,13 +6,13 @@ from pydantic import Field
 
 from core.documents import Document
 from core.errors import Invalid
-from core.llm.gateway import Question
+from core.language.text import shorten
 from core.protocol.inquiries import Intent, Share
 from core.screen.elements import Screen, Text
-from core.screen.text import shorten
 from guidance.advisers.intent import outline_of
-from guidance.matching import Fit, Fits
-from procedures.services.catalogue import first_steps
+from guidance.advisers.matching import ProcedureMatch, ProcedureMatches
+from infra.llm.gateway import Question
+from procedures.services.match_index import first_steps
 
 STEPS_SHOWN = 5
 
@@ -24,7 +24,7 @@ class Answer(Document):
     problems: list[Text] = Field(max_length=5, description="Why it may not be quite what they need.")
 
 
-def select(fits: Fits) -> Answer:
+def select(fits: ProcedureMatches) -> Answer:
     """With no model. Procedures are numbered from 1, best first."""
     if not fits.is_clear:
         return Answer(number=None, relevance=0, reasons=[], problems=[])
@@ -32,7 +32,7 @@ def select(fits: Fits) -> Answer:
     return Answer(number=1, relevance=best.relevance, reasons=best.reasons, problems=best.problems)
 
 
-def question(intent: Intent, screen: Screen | None, candidates: Sequence[Fit]) -> Question[Answer]:
+def question(intent: Intent, screen: Screen | None, candidates: Sequence[ProcedureMatch]) -> Question[Answer]:
     def check(answer: Answer) -> None:
         if answer.number not in (None, *range(1, len(candidates) + 1)):
             raise Invalid(f"Give a number from 1 to {len(candidates)}, or null.", field="number")
@@ -53,7 +53,7 @@ def question(intent: Intent, screen: Screen | None, candidates: Sequence[Fit]) -
     )
 
 
-def _facts(fit: Fit) -> dict[str, object]:
+def _facts(fit: ProcedureMatch) -> dict[str, object]:
     version = fit.procedure.current
     return {
         "title": version.title,

@@ -3,11 +3,11 @@
 from typing import Literal
 
 from core.documents import Document
-from core.protocol.acting import Act, Approval, Handover
+from core.protocol.autopilot import Act, Approval, Handover
 from core.protocol.messages import Briefing, CandidateView, Phase, RunStatus
 from core.screen.geometry import Rect
 from core.screen.targets import Target
-from guidance.engine.state import Advice, Match, Trouble
+from guidance.engine.state import Advice, Issue, Match
 
 
 class Brief(Document):
@@ -63,7 +63,7 @@ class Clear(Document):
 class Flag(Document):
     kind: Literal["flag"] = "flag"
     step: int
-    trouble: Trouble
+    trouble: Issue
 
 
 class Propose(Document):

@@ -1,7 +1,7 @@
 """What the end of a step says about its procedure."""
 
 from guidance.engine.commands import Clear, Command, Flag, Propose
-from guidance.engine.state import Attempt, Outcome, State, Trouble, TroubleKind
+from guidance.engine.state import Attempt, Issue, Outcome, State, TroubleKind
 
 
 def findings(state: State, step: int, outcome: Outcome | None) -> list[Command]:
@@ -16,12 +16,12 @@ def findings(state: State, step: int, outcome: Outcome | None) -> list[Command]:
     match = attempt.used or attempt.match
     if match is None:
         if attempt.trouble and attempt.trouble.kind == "missing":
-            return [Flag(step=step, trouble=attempt.trouble.but(kind="drifted"))]
+            return [Flag(step=step, trouble=attempt.trouble.replace(kind="drifted"))]
         return [] if state.rules[step].has_target else [Clear(step=step)]
     if match.way == "exact":
         return [Clear(step=step)]
     kind: TroubleKind = "drifted" if match.way == "found" else match.way
-    drifted = Flag(step=step, trouble=Trouble(kind=kind, reason=" ".join(match.changes)))
+    drifted = Flag(step=step, trouble=Issue(kind=kind, reason=" ".join(match.changes)))
     return [drifted, *(_proposal(attempt, step) if outcome == "verified" else [])]
 
 

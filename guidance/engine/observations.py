@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from core.documents import Document
-from core.protocol.acting import ActOutcome
+from core.protocol.autopilot import ActOutcome
 from core.protocol.messages import Briefing, Button, CandidateView, Phase
 from core.screen.effects import Effect, NativeDialog
 from core.screen.events import EventType
 from core.screen.geometry import Point
 from core.screen.targets import Target
-from guidance.engine.answers import EffectsVerdict
-from guidance.engine.state import Advice, Pick, Seen, Value
+from guidance.engine.state import Advice, Pick, ScreenObservation, Value
+from guidance.engine.write_state import EffectsVerdict
 
 
 class Acted(Document):
@@ -128,7 +128,7 @@ class Written(Document):
 
 
 Observation = Annotated[
-    Seen
+    ScreenObservation
     | Acted
     | Performed
     | Answered

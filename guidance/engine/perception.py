@@ -6,36 +6,38 @@ from itertools import takewhile
 from typing import TypeGuard
 
 from core import limits
+from core.conditions.evaluation import Verdict, validate_on, validate_precondition, validate_success_condition
+from core.conditions.screen_diff import new_errors
+from core.conditions.types import AboutElement, Condition, ElementAbsent, ElementIs, ElementValue, UrlMatches
+from core.language.text import fold, shorten
 from core.protocol.messages import CandidateView
-from core.screen.checks import Verdict, validate_on, validate_precondition, validate_success_condition
-from core.screen.commands import called_for
-from core.screen.comparison import new_errors
-from core.screen.conditions import (
-    AboutElement,
-    Condition,
-    ElementAbsent,
-    ElementIs,
-    ElementValue,
-    UrlMatches,
-)
+from core.resolver import Resolution, called, find_element
+from core.resolver.named_controls import called_for
+from core.resolver.records import family_of, for_record, meant_by
+from core.resolver.sameness import names
 from core.screen.elements import DIALOG_ROLES, READ_TEXT, Element, Screen
 from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import Provenance, Rect, around, centre, grown, to_document
-from core.screen.looks import names
-from core.screen.records import family_of, for_record, meant_by
-from core.screen.resolver import Resolution, called, find_element
 from core.screen.targets import PADDING, OcrAnchor, Target
-from core.screen.text import fold, shorten
 from core.screen.urls import origin_matches, origin_of, segments, url_matches
-from guidance.engine import moving, read_back, values, write_checks
-from guidance.engine.hindrances import hindrance_to
-from guidance.engine.optional import ways_past
+from guidance.engine import moved_pages, read_back, values, write_verification
+from guidance.engine.autopilot.dragging import find_destination
+from guidance.engine.autopilot.planner import order_for
+from guidance.engine.blockers import hindrance_to
+from guidance.engine.optional_steps import ways_past
 from guidance.engine.picks import follow
-from guidance.engine.piloting.dragging import find_destination
-from guidance.engine.piloting.orders import order_for
-from guidance.engine.plans import StepPlan
-from guidance.engine.state import ANOTHER_RECORD, Attempt, Choice, Drop, Evidence, Outcome, Seen, State
-from recorder.mining.places import digest
+from guidance.engine.state import (
+    ANOTHER_RECORD,
+    Attempt,
+    Choice,
+    Drop,
+    Evidence,
+    Outcome,
+    ScreenObservation,
+    State,
+)
+from guidance.engine.step_plans import StepPlan
+from recorder.mining.screen_index import digest
 
 # A candidate with less than this share of the best one's confidence is not worth a person's reading.
 RIVAL = 0.25
@@ -44,32 +46,32 @@ CANDIDATE_CHARS = 60
 
 def observe(
     state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen, *, is_observed: bool = False
-) -> Seen:
+) -> ScreenObservation:
     """`before` is the screen on which the person last acted, or on which the step began.
 
     `is_observed` says that the client reports effects.
     """
-    moved = moving.noticed(steps[state.index], state.attempt, before, screen)
+    moved = moved_pages.noticed(steps[state.index], state.attempt, before, screen)
     then, now = (
-        moving.as_recorded(each, [*state.moved, *filter(None, [moved])]) for each in (before, screen)
+        moved_pages.as_recorded(each, [*state.moved, *filter(None, [moved])]) for each in (before, screen)
     )
     ahead = [_observe(each, steps, now, now) for each in ways_past(state)]
-    seen = _observe(state, steps, then, now).but(
+    seen = _observe(state, steps, then, now).replace(
         ahead=ahead, moved=moved, is_observed=(is_observed and not screen.app) or None
     )
     is_open = state.is_piloted and not state.attempt.effort.has_begun
-    return seen.but(order=order_for(state, steps, seen, screen)) if is_open else seen
+    return seen.replace(order=order_for(state, steps, seen, screen)) if is_open else seen
 
 
-def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> Seen:
+def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> ScreenObservation:
     index, attempt = state.index, state.attempt
     step, at_its_address = steps[index], _under_first_address(steps[: index + 1], screen)
     if not step.concerns(screen.app):
         elsewhere = Verdict(holds=False, confidence=1, reason=f"It is done in {step.app or 'the browser'}.")
-        return Seen(step=index, preconditions=[elsewhere])
+        return ScreenObservation(step=index, preconditions=[elsewhere])
     if screen.is_limited:
-        return _in_pixels(Seen(step=index), step, attempt, screen)
-    seen = Seen(
+        return _in_pixels(ScreenObservation(step=index), step, attempt, screen)
+    seen = ScreenObservation(
         step=index,
         undone=_first_undone(steps, state.outcomes, screen) if attempt.is_away else None,
         errors=new_errors(before, screen),
@@ -92,21 +94,23 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         )
     own = screen.element_with(seen.ref)
     preconditions = list(_preconditions(step, seen, at_its_address))
-    effects = write_checks.judge_effects(state, step, before, screen)
+    effects = write_verification.judge_effects(state, step, before, screen)
     success = [
         _on_own_control(each, step, seen, attempt, screen)
         or validate_success_condition(each, before, screen, step.target)
         for each in values.expecting(
-            write_checks.conditions_for(step, attempt, effects, screen), step.binding.enters, known, own
+            write_verification.conditions_for(step, attempt, effects, screen), step.binding.enters, known, own
         )
     ]
-    success += write_checks.further_verdicts(state, steps, effects, before, screen)
+    success += write_verification.further_verdicts(state, steps, effects, before, screen)
     if missing := values.unwritten([step.binding.enters], known):
         success.append(Verdict(holds=False, confidence=1, reason=missing))
     read = list(values.readings(state, step.binding, screen, own)) if is_readable else []
-    seen = seen.but(values=[*typed, *read, *values.entered(state.knowing(read), step.binding.enters, own)])
+    seen = seen.replace(
+        values=[*typed, *read, *values.entered(state.knowing(read), step.binding.enters, own)]
+    )
     if is_there and values.is_another_record(step.binding, known, screen):
-        seen = seen.but(is_another_record=True)
+        seen = seen.replace(is_another_record=True)
         (success if step.action in MOVES else preconditions).append(
             Verdict(holds=False, confidence=1, reason=ANOTHER_RECORD)
         )
@@ -114,23 +118,25 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         elsewhere = Verdict(holds=False, confidence=1, reason=f"{origin_of(screen.url)} is another site.")
         (success if step.action in MOVES else preconditions).append(elsewhere)
     if is_readable:
-        seen = seen.but(listed=read_back.count_listed(step, screen))
+        seen = seen.replace(listed=read_back.count_listed(step, screen))
     if step.destination and step.destination.element:
-        seen = seen.but(drop=_drop(step.destination, screen))
-    seen = seen.but(preconditions=preconditions, success=success, effects=effects, page=_page_of(screen))
-    return seen.but(hindrance=hindrance_to(step, seen, screen) if step.kind == "action" else None)
+        seen = seen.replace(drop=_drop(step.destination, screen))
+    seen = seen.replace(preconditions=preconditions, success=success, effects=effects, page=_page_of(screen))
+    return seen.replace(hindrance=hindrance_to(step, seen, screen) if step.kind == "action" else None)
 
 
-def _in_pixels(seen: Seen, step: StepPlan, attempt: Attempt, screen: Screen) -> Seen:
+def _in_pixels(
+    seen: ScreenObservation, step: StepPlan, attempt: Attempt, screen: Screen
+) -> ScreenObservation:
     """No check can be read in a window that says nothing, so the action ends the step, unverified."""
     if attempt.acted:
-        return seen.but(looks_done=True)
+        return seen.replace(looks_done=True)
     if not (target := step.findable):
         return seen
     if target.ocr is None and target.label:
-        target = target.but(ocr=OcrAnchor(text=target.label))
+        target = target.replace(ocr=OcrAnchor(text=target.label))
     if not screen.text_read:
-        return seen.but(target="unread")
+        return seen.replace(target="unread")
     return _with_target(seen, target, screen, partial(find_element, careful=step.is_careful))
 
 
@@ -159,10 +165,10 @@ def _under_first_address(steps: Sequence[StepPlan], screen: Screen) -> Screen:
         all(validate_precondition(each, screen, step.target).holds for each in step.success)
         for step in entries
     )
-    return screen.but(url=screen.first_url) if is_kept else screen
+    return screen.replace(url=screen.first_url) if is_kept else screen
 
 
-def _preconditions(step: StepPlan, seen: Seen, screen: Screen) -> Iterator[Verdict]:
+def _preconditions(step: StepPlan, seen: ScreenObservation, screen: Screen) -> Iterator[Verdict]:
     """That the step's own control cannot be found does not make this another page."""
     for each in step.preconditions:
         if not (step.findable and _is_about_own_control(each, step)) or isinstance(each, ElementAbsent):
@@ -172,7 +178,7 @@ def _preconditions(step: StepPlan, seen: Seen, screen: Screen) -> Iterator[Verdi
 
 
 def _on_own_control(
-    condition: Condition, step: StepPlan, seen: Seen, attempt: Attempt, screen: Screen
+    condition: Condition, step: StepPlan, seen: ScreenObservation, attempt: Attempt, screen: Screen
 ) -> Verdict | None:
     """A check is about the control that is highlighted, which a second search might not find."""
     if not (step.findable and _is_about_own_control(condition, step)):
@@ -198,20 +204,22 @@ def _is_about_own_control(condition: object, step: StepPlan) -> TypeGuard[AboutE
     )
 
 
-def _with_pick(seen: Seen, attempt: Attempt, screen: Screen, *, careful: bool) -> Seen | None:
+def _with_pick(
+    seen: ScreenObservation, attempt: Attempt, screen: Screen, *, careful: bool
+) -> ScreenObservation | None:
     """None if the resolver has the word: nothing is picked, or it went before it was used."""
     if (pick := attempt.pick) is None:
         return None
     is_used = attempt.used is not None and attempt.used.way == pick.way
     if element := follow(pick, screen, is_used=is_used, careful=careful):
-        return seen.but(target="found", way=pick.way, ref=element.ref)
-    gone = seen.but(target="missing", way=pick.way, reason=f"I no longer see {called(pick.target)}.")
+        return seen.replace(target="found", way=pick.way, ref=element.ref)
+    gone = seen.replace(target="missing", way=pick.way, reason=f"I no longer see {called(pick.target)}.")
     return gone if is_used else None
 
 
 def _with_record(
-    seen: Seen, step: StepPlan, known: Mapping[str, str], attempt: Attempt, screen: Screen
-) -> Seen | None:
+    seen: ScreenObservation, step: StepPlan, known: Mapping[str, str], attempt: Attempt, screen: Screen
+) -> ScreenObservation | None:
     """The control for the record that is meant. Until that is known, any record's will do."""
     if not ((record := step.binding.record) and step.target):
         return None
@@ -225,15 +233,15 @@ def _with_record(
         meant, wanted = called_for(command, meant, wanted or ""), command
     if not meant:
         what = f"“{shorten(wanted, CANDIDATE_CHARS)}”" if wanted else f"any {record.slot.label.lower()}"
-        return seen.but(
+        return seen.replace(
             target="missing", reason=f"I don’t see {what} on this page.", lacks_record=bool(wanted)
         )
     used = [each for each in meant if attempt.acted and attempt.used and each.ref == attempt.used.ref]
     choices = [Choice(ref=each.ref or "", text=record.of(each)) for each in meant]
-    seen = seen.but(target="found", way="found" if changes else "exact", changes=changes, choices=choices)
+    seen = seen.replace(target="found", way="found" if changes else "exact", changes=changes, choices=choices)
     if len(used or meant) == 1:
-        return seen.but(ref=(used or meant)[0].ref)
-    return seen.but(
+        return seen.replace(ref=(used or meant)[0].ref)
+    return seen.replace(
         area=around([_in_document(each.rect_px or (0, 0, 0, 0), screen.provenance) for each in meant])
     )
 
@@ -255,26 +263,26 @@ def _first_undone(steps: Sequence[StepPlan], outcomes: Sequence[Outcome], screen
 
 
 def _with_target(
-    seen: Seen, target: Target, screen: Screen, find: Callable[[Target, Screen], Resolution]
-) -> Seen:
+    seen: ScreenObservation, target: Target, screen: Screen, find: Callable[[Target, Screen], Resolution]
+) -> ScreenObservation:
     if target.surface:
         # A button beside the canvas may have the same words as the one drawn on it.
-        screen = screen.but(elements=[each for each in screen.elements if each.tag == READ_TEXT])
+        screen = screen.replace(elements=[each for each in screen.elements if each.tag == READ_TEXT])
     found = find(target, screen)
-    seen = seen.but(target=found.status, confidence=found.confidence, reason=found.reason)
+    seen = seen.replace(target=found.status, confidence=found.confidence, reason=found.reason)
     if found.index is None:
         if target.element is None and not screen.text_read:
-            return seen.but(target="unread")
-        return seen.but(candidates=_candidates(found, screen)) if found.status == "ambiguous" else seen
-    seen = seen.but(way="found" if found.changes else "exact", changes=found.changes)
+            return seen.replace(target="unread")
+        return seen.replace(candidates=_candidates(found, screen)) if found.status == "ambiguous" else seen
+    seen = seen.replace(way="found" if found.changes else "exact", changes=found.changes)
     if screen.app and found.method:
-        seen = seen.but(evidence=Evidence(method=found.method, confidence=found.confidence))
+        seen = seen.replace(evidence=Evidence(method=found.method, confidence=found.confidence))
     element = screen.elements[found.index]
     is_itself = found.method != "ocr" or target.anchor_is_label
     if is_itself and element.ref:
-        return seen.but(ref=element.ref)
+        return seen.replace(ref=element.ref)
     area = _in_document(element.rect_px or (0, 0, 0, 0), screen.provenance)
-    return seen.but(area=area if is_itself else _beside(area, target))
+    return seen.replace(area=area if is_itself else _beside(area, target))
 
 
 def _candidates(found: Resolution, screen: Screen) -> list[CandidateView]:

@@ -2,11 +2,11 @@
 
 import math
 
+from core.resolver import find_element
+from core.resolver.labels import same_label, same_words
+from core.resolver.sameness import twins_of
 from core.screen.elements import Element, Screen
 from core.screen.geometry import Provenance, centre, contains, pictured_region, to_document
-from core.screen.looks import twins_of
-from core.screen.resolver import find_element
-from core.screen.resolver.labels import same_label, same_words
 from core.screen.targets import Target
 from guidance.engine.state import Pick, PickWay
 
@@ -37,9 +37,9 @@ def as_pictured(chosen: Target, described: Target | None, screen: Screen) -> Tar
         return None
     centres = [centre(to_document(described.place, then)), centre(to_document(anchor.rect_px, now))]
     place = to_document(chosen.place, now)
-    parts = {name: part.but(rect_px=place) for name in ("dom", "a11y") if (part := getattr(chosen, name))}
+    parts = {name: part.replace(rect_px=place) for name in ("dom", "a11y") if (part := getattr(chosen, name))}
     is_shown = contains(to_document(pictured_region(then), then), centre(place))
-    return chosen.but(**parts).placed(then) if is_shown and math.dist(*centres) <= SLIP else None
+    return chosen.replace(**parts).placed(then) if is_shown and math.dist(*centres) <= SLIP else None
 
 
 def follow(pick: Pick, screen: Screen, *, is_used: bool, careful: bool = True) -> Element | None:

@@ -10,19 +10,19 @@ from dataclasses import dataclass
 
 from rapidfuzz.fuzz import partial_ratio, ratio
 
-from core.screen.checks import Verdict, validate_on
-from core.screen.conditions import Condition, ElementIs, ElementValue, PageChanged, TextShown
+from core.conditions.evaluation import Verdict, validate_on
+from core.conditions.types import Condition, ElementIs, ElementValue, PageChanged, TextShown
+from core.language.text import fold
+from core.resolver import called
 from core.screen.elements import Element, ElementState
 from core.screen.events import ENTRIES
 from core.screen.geometry import Rect, centre, contains, gap, grown
-from core.screen.resolver import called
 from core.screen.targets import Target
-from core.screen.text import fold
 from guidance.engine import values
-from guidance.engine.optional import ways_past
-from guidance.engine.plans import StepPlan
-from guidance.engine.spotting import View, box_of, place_of, spot, wording_of
-from guidance.engine.state import Seen, State
+from guidance.engine.optional_steps import ways_past
+from guidance.engine.screenshot_search import View, box_of, place_of, spot, wording_of
+from guidance.engine.state import ScreenObservation, State
+from guidance.engine.step_plans import StepPlan
 
 # The share of a recorded page's lines that makes it that page: with the step's control in sight, and without.
 LIKE, VERY_LIKE = 0.3, 0.6
@@ -60,23 +60,25 @@ class Sight:
     now: View
     ink_in: Callable[[Rect], float]
 
-    def observe(self, state: State) -> Seen:
-        return self._observe(state).but(ahead=list(map(self._observe, ways_past(state))))
+    def observe(self, state: State) -> ScreenObservation:
+        return self._observe(state).replace(ahead=list(map(self._observe, ways_past(state))))
 
-    def _observe(self, state: State) -> Seen:
+    def _observe(self, state: State) -> ScreenObservation:
         step, control = self.steps[state.index], self._control(state.index, self.now)
         if step.kind != "action":
-            return Seen(step=state.index, success=_all([self._verdict(each, None) for each in step.success]))
+            return ScreenObservation(
+                step=state.index, success=_all([self._verdict(each, None) for each in step.success])
+            )
         is_on_page = self._is_its_page(state.index)
         reason = (
             "It looks like the recorded page." if is_on_page else "It does not look like the recorded page."
         )
-        seen = Seen(
+        seen = ScreenObservation(
             step=state.index, preconditions=[Verdict(holds=is_on_page, confidence=0.6, reason=reason)]
         )
         if self._target(state.index):
-            lost = seen.but(target="missing", reason=f"I don’t see {called(step.target)}.")
-            seen = seen.but(target="found", area=control.rect_px) if control and is_on_page else lost
+            lost = seen.replace(target="missing", reason=f"I don’t see {called(step.target)}.")
+            seen = seen.replace(target="found", area=control.rect_px) if control and is_on_page else lost
         field = (
             self._entry(state.index, control) if control and is_on_page and step.action in ENTRIES else None
         )
@@ -84,7 +86,9 @@ class Sight:
         verdicts = [self._verdict(each, field, step.target) for each in conditions]
         is_shown = field is not None if step.action in ENTRIES and is_on_page else self._has_led_on(state)
         is_refuted = any(each and not each.holds for each in verdicts)
-        return seen.but(success=_all(verdicts) if is_shown else [], looks_done=is_shown and not is_refuted)
+        return seen.replace(
+            success=_all(verdicts) if is_shown else [], looks_done=is_shown and not is_refuted
+        )
 
     def _target(self, index: int) -> Target | None:
         """Which record is meant is the person's to know, and the recorded one is never pointed at."""
@@ -144,7 +148,7 @@ class Sight:
             # The dots of a password are no text.
             or (not (unused or text) and ink > INK)
         )
-        return control.but(state=ElementState(filled=True, value=text or None)) if is_entered else None
+        return control.replace(state=ElementState(filled=True, value=text or None)) if is_entered else None
 
     def _has_led_on(self, state: State) -> bool:
         """Whether the app has confirmed it, or shows what it showed next in the recording."""
@@ -200,7 +204,7 @@ class Sight:
                 field and target and (field.now.value or not equals)
             ):
                 value = equals if equals and _are_alike(field.now.value or "", equals) else field.now.value
-                return validate_on(condition, field.but(state=field.now.but(value=value)), target)
+                return validate_on(condition, field.replace(state=field.now.replace(value=value)), target)
             case ElementIs(target=None, state="checked") if field and target and field.role:
                 return validate_on(condition, field, target)
         return None

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from core import limits
+from core.language.text import shorten
+from core.resolver.records import kin_of, named_by
 from core.screen.bindings import Record, Slot
 from core.screen.elements import Element, Screen
-from core.screen.records import kin_of, named_by
-from core.screen.text import shorten
-from guidance.engine.plans import StepPlan
 from guidance.engine.state import State
+from guidance.engine.step_plans import StepPlan
 
 _RECORDED_ROW = Record(slot=Slot(key="", label=""), by="row")
 

@@ -3,21 +3,21 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from core.conditions.evaluation import Verdict
 from core.documents import Document
 from core.effects.classifier import Access
 from core.protocol.messages import Briefing, CandidateView, Phase, RunStatus, StepKind
-from core.screen.checks import Verdict
+from core.resolver import Status
 from core.screen.effects import Effect, NativeDialog
 from core.screen.events import GESTURES, EventType
 from core.screen.geometry import Rect
-from core.screen.resolver import Status
 from core.screen.targets import Method, Target
-from guidance.engine.answers import Answer, EffectsVerdict, Write
-from guidance.engine.pilot import Effort, Order, Pilot
+from guidance.engine.autopilot_state import ActionAttempt, Order, Pilot
+from guidance.engine.write_state import Answer, EffectsVerdict, Write
 
 # Raised whenever the same observations could lead to other decisions.
 ENGINE_VERSION = 2
-DISABLED = "It is switched off. The page may want something else first."
+DISABLED = "It is disabled. The page may want something else first."
 # The step of an input that was given once the run was under way.
 GIVEN_LATER = -1
 ANOTHER_RECORD = "This is not the record that you began with."
@@ -43,7 +43,7 @@ Move = Literal["wait", "retry", "go_back", "skip_ahead", "ask", "abort"]
 TroubleKind = Literal["drifted", "chosen", "pointed", "missing", "unconfirmed", "moved"]
 
 
-class Rule(Document):
+class StepSpec(Document):
     """All that the engine needs to know of a step."""
 
     kind: StepKind = "action"
@@ -138,7 +138,7 @@ class Evidence(Document):
     confidence: float
 
 
-class Trouble(Document):
+class Issue(Document):
     kind: TroubleKind
     reason: str = ""
 
@@ -150,7 +150,7 @@ class Moved(Document):
     new: str
 
 
-class Hindrance(Document):
+class Blocker(Document):
     kind: Literal["login", "dialog", "disabled"]
     words: str
 
@@ -162,7 +162,7 @@ class Advice(Document):
     reason: str
 
 
-class Seen(Document):
+class ScreenObservation(Document):
     kind: Literal["seen"] = "seen"
     step: int
     preconditions: list[Verdict] = []
@@ -186,14 +186,14 @@ class Seen(Document):
     choices: list[Choice] = []
     page: str = ""
     """A digest that tells this screen from one that would need other advice."""
-    hindrance: Hindrance | None = None
+    hindrance: Blocker | None = None
     is_another_record: bool = False
     lacks_record: bool = False
     """The step's controls are there, but not for the record that is meant. That is no fault of the step's."""
     looks_done: bool = False
     """Pixels show its result. That is all there is to go by with a client that reports no actions."""
     values: list[Value] = []
-    ahead: list["Seen"] = []
+    ahead: list["ScreenObservation"] = []
     """After an optional step, those up to the next one that is not."""
     order: Order | None = None
     moved: Moved | None = None
@@ -219,7 +219,7 @@ class Attempt(Document):
     evidence: Evidence | None = None
     drop: Drop | None = None
     choices: list[Choice] = []
-    ahead: list[Seen] = []
+    ahead: list[ScreenObservation] = []
     acted: bool = False
     seen_undone: bool = False
     """The step's page has been seen with its checks not holding."""
@@ -238,9 +238,9 @@ class Attempt(Document):
     pointing: bool = False
     pick: Pick | None = None
     described: Target | None = None
-    obstacle: Trouble | None = None
+    obstacle: Issue | None = None
     """What stood in the way on the last screen. It is trouble once it has lasted."""
-    trouble: Trouble | None = None
+    trouble: Issue | None = None
     page: str = ""
     tries: int = 0
     is_stuck: bool = False
@@ -251,11 +251,11 @@ class Attempt(Document):
     is_hurried: bool = False
     """The person has gone on to a later step, whose action is to be told again once this one is written."""
     briefing: Briefing | None = None
-    effort: Effort = Effort()
+    effort: ActionAttempt = ActionAttempt()
     answer: Answer | None = None
 
     def trying(self, **changes: object) -> "Attempt":
-        return self.but(effort=self.effort.but(**changes))
+        return self.replace(effort=self.effort.replace(**changes))
 
     @property
     def is_found(self) -> bool:
@@ -287,7 +287,7 @@ class Attempt(Document):
 
 class State(Document):
     version: Literal[1] = 1
-    rules: list[Rule]
+    rules: list[StepSpec]
     status: RunStatus = "running"
     outcomes: list[Outcome] = []
     attempt: Attempt = Attempt()
@@ -325,7 +325,7 @@ class State(Document):
     def back_at(self, step: int) -> "State":
         """What was written since is written again, from what is known by then."""
         values = [each for each in self.values if each.text is None or (each.step or 0) < step]
-        return self.but(outcomes=self.outcomes[:step], values=values, attempt=Attempt(), entered=[])
+        return self.replace(outcomes=self.outcomes[:step], values=values, attempt=Attempt(), entered=[])
 
     def applies(self, step: int) -> bool:
         return all(self.answers.get(question) == option for question, option in self.rules[step].only_if)
@@ -339,8 +339,8 @@ class State(Document):
         state = self
         while (at := state.index) < len(self.rules) and (self.is_assumed(at) or not self.applies(at)):
             outcome = "assumed" if self.is_assumed(at) else "omitted"
-            state = state.but(outcomes=[*state.outcomes, outcome], reviewed=state.reviewed[1:])
-        return state.but(status="completed") if state.index == len(self.rules) else state
+            state = state.replace(outcomes=[*state.outcomes, outcome], reviewed=state.reviewed[1:])
+        return state.replace(status="completed") if state.index == len(self.rules) else state
 
     @property
     def known(self) -> dict[str, str]:
@@ -359,7 +359,9 @@ class State(Document):
     def knowing(self, values: Iterable[Value]) -> "State":
         """What the run was started with stays."""
         given = [each for each in self.values if each.step is None]
-        return self.but(values=list({each.key: each for each in (*self.values, *values, *given)}.values()))
+        return self.replace(
+            values=list({each.key: each for each in (*self.values, *values, *given)}.values())
+        )
 
     @property
     def index(self) -> int:
@@ -399,6 +401,6 @@ class State(Document):
 
     def ending_step(self, outcome: Outcome) -> "State":
         outcomes = [*self.outcomes, outcome]
-        return self.but(
+        return self.replace(
             outcomes=outcomes, status="completed" if len(outcomes) == len(self.rules) else "running"
         )

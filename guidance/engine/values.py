@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from composer.text.forms import as_plain
 from core import limits
+from core.conditions.evaluation import has_value
+from core.conditions.types import Condition, ElementValue, TextShown, UrlMatches
+from core.language.text import fold
 from core.screen.bindings import Binding, Slot
-from core.screen.checks import has_value
-from core.screen.conditions import Condition, ElementValue, TextShown, UrlMatches
 from core.screen.elements import MASK, Element, Screen
 from core.screen.events import ENTRIES
-from core.screen.text import fold
-from guidance.engine.plans import StepPlan
 from guidance.engine.state import State, Value
+from guidance.engine.step_plans import StepPlan
 
 
 def readings(state: State, binding: Binding, screen: Screen, own: Element | None = None) -> Iterator[Value]:
@@ -55,7 +55,7 @@ def retyped(state: State, steps: Sequence[StepPlan], screen: Screen) -> Iterator
     for value in state.values:
         is_sent = any(sends_the_form(step) for step in steps[(value.step or 0) + 1 : state.index])
         if not is_sent and (text := _text_in(screen.element_with(value.ref))):
-            yield value.but(value=text)
+            yield value.replace(value=text)
 
 
 def sends_the_form(step: StepPlan) -> bool:

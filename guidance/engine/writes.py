@@ -1,11 +1,11 @@
 """Keeps the outcome of each write, and holds a step open until the app has answered. A part of the rules."""
 
 from core.effects.outcomes import Objection
-from core.protocol.acting import Handover
+from core.protocol.autopilot import Handover
 from core.screen.events import ENTRIES, GESTURES
-from guidance.engine.answers import Answer, EffectsVerdict, Write
 from guidance.engine.observations import Answered
-from guidance.engine.state import Seen, State
+from guidance.engine.state import ScreenObservation, State
+from guidance.engine.write_state import Answer, EffectsVerdict, Write
 
 UNSHOWN = "Nothing has shown that it worked."
 LOOK_FIRST = "It may have been saved, so look in the app before you do it again."
@@ -33,13 +33,13 @@ def begun(state: State, cause: str | None, *, may_write: bool) -> State:
     shows_nothing = not rule.has_checks and rule.action not in (*ENTRIES, *GESTURES)
     is_awaited = rule.awaits_effects or not cause or (state.is_piloted and (may_write or shows_nothing))
     unjudged = [*(each for each in state.unjudged if each != index), *[index] * (not is_awaited)]
-    attempt = state.attempt.but(answer=Answer(cause=cause) if is_awaited else None)
-    return state.but(attempt=attempt, causes=state.causes | {cause: index}, unjudged=unjudged)
+    attempt = state.attempt.replace(answer=Answer(cause=cause) if is_awaited else None)
+    return state.replace(attempt=attempt, causes=state.causes | {cause: index}, unjudged=unjudged)
 
 
 def noting(state: State, step: int, write: Write | None) -> State:
     others = {at: each for at, each in state.writes.items() if at != step}
-    return state.but(writes=others | {step: write} if write else others)
+    return state.replace(writes=others | {step: write} if write else others)
 
 
 def on_answer(state: State, answered: Answered) -> State:
@@ -51,14 +51,16 @@ def on_answer(state: State, answered: Answered) -> State:
         for cause, effects in reported.items()
         if effects is not None and cause in state.causes and state.rules[state.causes[cause]].learns
     }
-    state = state.but(observed=state.observed | observed)
+    state = state.replace(observed=state.observed | observed)
     if answered.dialog and (asking := state.causes.get(answered.cause, -1)) in observed:
-        state = state.but(dialogs=state.dialogs | {asking: answered.dialog})
+        state = state.replace(dialogs=state.dialogs | {asking: answered.dialog})
     for step, verdict in answered.verdicts.items():
         state = _judged_late(state, step, verdict, is_final=state.causes.get(answered.cause) == step)
     if answer is None or answer.cause != answered.cause:
         return state
-    return state.but(attempt=state.attempt.but(answer=answer.but(is_pending=False, effects=answered.effects)))
+    return state.replace(
+        attempt=state.attempt.replace(answer=answer.replace(is_pending=False, effects=answered.effects))
+    )
 
 
 def late_cause(state: State) -> str | None:
@@ -75,7 +77,7 @@ def _judged_late(state: State, step: int, verdict: EffectsVerdict, *, is_final: 
         return noting(state, step, write if verdict.may_have_written else None)
     state = noting(state, step, Write(outcome=objection.outcome, reason=objection.reason))
     hint = f"About step {step + 1}: {handover_for(objection).words}"
-    return state.but(attempt=state.attempt.but(hint=hint)) if is_final else state
+    return state.replace(attempt=state.attempt.replace(hint=hint)) if is_final else state
 
 
 def is_waiting(state: State) -> bool:
@@ -84,7 +86,7 @@ def is_waiting(state: State) -> bool:
     return (answer is not None and answer.is_pending) or bool(state.pilot and state.pilot.held)
 
 
-def may_end(state: State, seen: Seen) -> bool:
+def may_end(state: State, seen: ScreenObservation) -> bool:
     return not is_waiting(state) and not (seen.effects and seen.effects.objection)
 
 
@@ -99,7 +101,7 @@ def was_never_done(state: State) -> bool:
     return state.is_piloted and not is_handed_over
 
 
-def asking_for_effects(state: State, seen: Seen) -> State | None:
+def asking_for_effects(state: State, seen: ScreenObservation) -> State | None:
     """A confirmation on the page proves nothing of a write whose action was not seen. None for any other."""
     rule, attempt = state.rules[state.index], state.attempt
     if (
@@ -111,11 +113,11 @@ def asking_for_effects(state: State, seen: Seen) -> State | None:
     return begun(state, "", may_write=True)
 
 
-def after_screen(state: State, new: State, seen: Seen) -> State:
+def after_screen(state: State, new: State, seen: ScreenObservation) -> State:
     """Draw the consequences of a screen. `state` is from before it, and `new` from after."""
     index, verdict = state.index, seen.effects
     rule, attempt = state.rules[index], new.attempt
-    new = new.but(listed=seen.listed) if seen.listed else new
+    new = new.replace(listed=seen.listed) if seen.listed else new
     if new.index < index or rule.access is None:
         return new
     if (
@@ -151,24 +153,24 @@ def handover_for(objection: Objection) -> Handover:
     return Handover(kind="unknown", words=f"{objection.reason} {LOOK_FIRST}")
 
 
-def _objecting(state: State, objection: Objection, *, is_a_write: bool, seen: Seen) -> State:
+def _objecting(state: State, objection: Objection, *, is_a_write: bool, seen: ScreenObservation) -> State:
     handover = handover_for(objection) if is_a_write else Handover(kind="failed", words=objection.reason)
     attempt, words = state.attempt, handover.words
     if attempt.effort.is_done:
         attempt = attempt.trying(handover=handover)
     if attempt.phase == "checking":
-        attempt = attempt.but(
+        attempt = attempt.replace(
             phase="ready" if attempt.is_found else "lost" if seen.is_on_page else "elsewhere"
         )
     hint = f"{words} {attempt.hint}" if attempt.phase == "blocked" else words
-    state = state.but(attempt=attempt.but(hint=hint, is_stuck=False, advice=None))
+    state = state.replace(attempt=attempt.replace(hint=hint, is_stuck=False, advice=None))
     write = Write(outcome=objection.outcome, reason=objection.reason)
     return noting(state, state.index, write) if is_a_write else state
 
 
-def _holds(seen: Seen) -> bool:
+def _holds(seen: ScreenObservation) -> bool:
     return all(each.holds for each in seen.success)
 
 
-def _has_written(seen: Seen) -> bool:
+def _has_written(seen: ScreenObservation) -> bool:
     return seen.effects is not None and seen.effects.may_have_written

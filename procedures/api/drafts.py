@@ -7,32 +7,33 @@ from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
+from rest_framework.fields import empty
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.api.views import IF_MATCH, TeamViewSet
 from procedures.api import serializers as shapes
 from procedures.models import Procedure, Step
 from procedures.services import (
-    arranging,
-    capturing,
+    captures,
     classifying,
-    composing,
+    compose_steps,
     drafts,
     editing,
+    from_recordings,
     inputs,
     publishing,
-    recorded,
+    step_order,
 )
 from procedures.services.creation import relearn
 from procedures.views.access import version_of
+from teams.api.base import IF_MATCH, TeamViewSet
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 
 STEP = "steps/<uuid:step>"
 
 
-def edit(request: Any, responses: Any = shapes.ProcedureDetailSerializer) -> Callable[[_View], _View]:
+def edit(request: Any, responses: Any = empty) -> Callable[[_View], _View]:
     return extend_schema(request=request, responses=responses, parameters=[IF_MATCH])
 
 
@@ -60,7 +61,7 @@ class DraftViewSet(TeamViewSet):
     @action(detail=True, methods=["post"])
     def steps(self, request: Request, pk: UUID) -> Response:
         """Add a written step to the draft."""
-        return Response(self.change(arranging.add_step, body=shapes.NewStepSerializer).data, status=201)
+        return Response(self.change(step_order.add_step, body=shapes.NewStepSerializer).data, status=201)
 
     @edit(shapes.StepSerializer, shapes.StepSerializer)
     @action(detail=True, methods=["patch"], url_path=STEP)
@@ -71,7 +72,7 @@ class DraftViewSet(TeamViewSet):
     @edit(None, {204: None})
     @step.mapping.delete
     def delete_step(self, request: Request, pk: UUID, step: UUID) -> Response:
-        self.change(arranging.delete_step, step)
+        self.change(step_order.delete_step, step)
         return Response(status=204)
 
     @edit(shapes.InputSerializer, shapes.StepSerializer)
@@ -84,18 +85,18 @@ class DraftViewSet(TeamViewSet):
     @action(detail=True, methods=["patch"], url_path=f"{STEP}/composition")
     def step_composition(self, request: Request, pk: UUID, step: UUID) -> Response:
         """Change what it writes."""
-        return self.change(composing.edit_composition, step, body=shapes.CompositionSerializer)
+        return self.change(compose_steps.edit_composition, step, body=shapes.CompositionSerializer)
 
     @edit(shapes.CaptureSerializer, shapes.StepSerializer)
     @action(detail=True, methods=["post"], url_path=f"{STEP}/captures")
     def step_captures(self, request: Request, pk: UUID, step: UUID) -> Response:
         """Have it note a value from its page."""
-        return self.change(capturing.add_capture, step, body=shapes.CaptureSerializer)
+        return self.change(captures.add_capture, step, body=shapes.CaptureSerializer)
 
     @edit(None, {200: shapes.StepSerializer})
     @action(detail=True, methods=["delete"], url_path=f"{STEP}/captures/<str:variable>")
     def step_capture(self, request: Request, pk: UUID, step: UUID, variable: str) -> Response:
-        return self.change(capturing.remove_capture, step, variable)
+        return self.change(captures.remove_capture, step, variable)
 
     @edit(None, shapes.StepSerializer)
     @action(detail=True, methods=["post"], url_path=f"{STEP}/forget-requests")
@@ -106,36 +107,36 @@ class DraftViewSet(TeamViewSet):
     @edit(shapes.PlaceSerializer)
     @action(detail=True, methods=["post"], url_path=f"{STEP}/move")
     def step_move(self, request: Request, pk: UUID, step: UUID) -> Response:
-        return self.change(arranging.move_step, step, body=shapes.PlaceSerializer)
+        return self.change(step_order.move_step, step, body=shapes.PlaceSerializer)
 
     @edit(None, shapes.StepSerializer)
     @action(detail=True, methods=["post"], url_path=f"{STEP}/duplicate")
     def step_duplicate(self, request: Request, pk: UUID, step: UUID) -> Response:
-        return self.change(arranging.duplicate_step, step)
+        return self.change(step_order.duplicate_step, step)
 
     @edit(None, shapes.StepSerializer)
     @action(detail=True, methods=["post"], url_path=f"{STEP}/merge")
     def step_merge(self, request: Request, pk: UUID, step: UUID) -> Response:
         """Merge it with the next."""
-        return self.change(arranging.merge_steps, step)
+        return self.change(step_order.merge_steps, step)
 
     @edit(shapes.FromRecordingSerializer)
     @action(detail=True, methods=["post"], url_path=f"{STEP}/pick")
     def step_pick(self, request: Request, pk: UUID, step: UUID) -> Response:
         """Give it the last control that was used in a recording."""
-        return self.change(recorded.pick, step, body=shapes.FromRecordingSerializer)
+        return self.change(from_recordings.pick, step, body=shapes.FromRecordingSerializer)
 
     @edit(shapes.InsertionSerializer)
     @action(detail=True, methods=["post"])
     def insert(self, request: Request, pk: UUID) -> Response:
         """Add a recording's steps to the draft."""
-        return self.change(recorded.insert, body=shapes.InsertionSerializer)
+        return self.change(from_recordings.insert, body=shapes.InsertionSerializer)
 
     @edit(shapes.AttachmentSerializer)
     @action(detail=True, methods=["post"])
     def attach(self, request: Request, pk: UUID) -> Response:
         """Give the written steps the controls and checks of a recording in which they were followed."""
-        return self.change(recorded.attach, body=shapes.AttachmentSerializer)
+        return self.change(from_recordings.attach, body=shapes.AttachmentSerializer)
 
     @edit(None)
     @action(detail=True, methods=["post"])

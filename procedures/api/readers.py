@@ -10,11 +10,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.api.fields import ModelSerializer, VisibleField
-from core.api.views import TeamViewSet
-from core.teams.models import Membership
+from infra.api.fields import ModelSerializer, VisibleField
 from procedures.models import Assignment, Comment, Folder, Procedure, PublicLink
 from procedures.services import comments, library, sharing
+from teams.api.base import TeamViewSet
+from teams.models import Membership
 
 
 class OfProcedure(FilterSet):

@@ -1,4 +1,3 @@
-from functools import cached_property
 from typing import Any, get_args
 from uuid import UUID
 
@@ -10,21 +9,19 @@ from rest_framework.reverse import reverse
 from composer.api import OutputList
 from composer.models import Template
 from core import limits
-from core.api.fields import DocumentField, DumpedField, ModelSerializer, TextField, VisibleField
+from core.conditions.types import Conditions
 from core.effects.classifier import Classification
 from core.effects.recorded import StepEffects
 from core.screen.bindings import Binding, Slot
-from core.screen.conditions import Conditions
 from core.screen.framing import Markup
 from core.screen.targets import Target
-from core.teams.models import Membership
-from guidance.models import StepTrouble
-from guidance.services import health
+from infra.api.fields import DocumentField, DumpedField, ModelSerializer, TextField, VisibleField
 from procedures.compositions import Composition
 from procedures.models import WRITTEN_KINDS, Answer, Folder, Procedure, Review, Step, Version
-from procedures.services.capturing import SOURCES
+from procedures.services.captures import SOURCES
 from procedures.services.inputs import Mode
 from recorder.models import Recording
+from teams.models import Membership
 
 
 class ConditionList(RootModel[Conditions]):
@@ -107,48 +104,6 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
         return [slot.as_json() for slot, _ in version.inputs]
 
 
-class TroubleSerializer(serializers.ModelSerializer[StepTrouble]):
-    step = serializers.UUIDField(source="key")
-    broken = serializers.BooleanField(source="is_broken")
-
-    class Meta:
-        model = StepTrouble
-        fields = ["step", "kind", "broken", "seen_at"]
-
-
-class HealthSerializer(serializers.Serializer):
-    status = serializers.ChoiceField(get_args(health.Status))
-    summary = serializers.CharField(help_text="As the library shows it, such as the last check’s verdict.")
-    verified_at = serializers.DateTimeField(allow_null=True)
-    step = serializers.IntegerField(
-        allow_null=True, help_text="The number of the step with the worst trouble."
-    )
-    troubles = serializers.DictField(child=TroubleSerializer(), help_text="By the number of the step.")
-
-
-class ProcedureSerializer(serializers.ModelSerializer[Procedure]):
-    title = serializers.CharField(source="current.title")
-    description = serializers.CharField(source="current.description")
-    version = serializers.IntegerField(source="current.number", allow_null=True)
-    owner = serializers.EmailField(source="owner.email")
-    tags = serializers.ListField(source="tags.all", child=serializers.CharField())
-    health = serializers.SerializerMethodField()
-
-    class Meta:
-        model = Procedure
-        fields = ["id", "title", "description", "version", "site", "owner", "folder", "tags", "health"]
-        fields += ["created_at", "updated_at", "archived_at"]
-
-    @extend_schema_field(HealthSerializer)
-    def get_health(self, procedure: Procedure) -> Any:
-        return HealthSerializer(self._health_of_all[procedure.pk]).data
-
-    @cached_property
-    def _health_of_all(self) -> Any:
-        shown: Any = self.root.instance
-        return health.health_of([shown] if isinstance(shown, Procedure) else shown)
-
-
 class ReviewSerializer(serializers.ModelSerializer[Review]):
     asked_by = serializers.EmailField(source="asked_by.email")
     decided_by = serializers.EmailField(source="decided_by.email", allow_null=True)
@@ -159,30 +114,8 @@ class ReviewSerializer(serializers.ModelSerializer[Review]):
         fields = ["status", "asked_by", "reviewer", "note", "decided_by", "answer", "allows_publishing"]
 
 
-class ProcedureDetailSerializer(ProcedureSerializer):
-    published = VersionSerializer(allow_null=True)
-    draft = VersionSerializer(allow_null=True, help_text="Always null for the role `member`.")
-    review = ReviewSerializer(source="draft.review", allow_null=True, help_text="Of the draft.")
-
-    class Meta(ProcedureSerializer.Meta):
-        fields = [*ProcedureSerializer.Meta.fields, "published", "draft", "review"]
-
-    def to_representation(self, instance: Procedure) -> dict[str, Any]:
-        hidden = {} if self.context["request"].auth.can_edit else {"draft": None, "review": None}
-        return super().to_representation(instance) | hidden
-
-
 class FilesSerializer(serializers.Serializer):
     files = serializers.ListField(child=serializers.FileField())
-
-
-class ImportedSerializer(ProcedureSerializer):
-    notes = serializers.ListField(
-        source="import_notes", child=serializers.CharField(), help_text="What was not carried over."
-    )
-
-    class Meta(ProcedureSerializer.Meta):
-        fields = [*ProcedureSerializer.Meta.fields, "notes"]
 
 
 class NewProcedureSerializer(serializers.Serializer):
@@ -284,19 +217,3 @@ class ComparisonSerializer(serializers.Serializer):
         child=serializers.CharField(), help_text="The names of those that differ."
     )
     steps = StepChangeSerializer(many=True)
-
-
-class StepUsageSerializer(serializers.Serializer):
-    step = serializers.UUIDField(source="step.key")
-    reached = serializers.IntegerField()
-    strayed = serializers.IntegerField()
-    skipped = serializers.IntegerField()
-    gave_up = serializers.IntegerField()
-    typical_seconds = serializers.FloatField(allow_null=True)
-
-
-class UsageSerializer(serializers.Serializer):
-    runs = serializers.IntegerField()
-    completed = serializers.IntegerField()
-    verified = serializers.IntegerField()
-    steps = StepUsageSerializer(many=True)

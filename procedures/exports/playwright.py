@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from core.effects.classifier import ACCESS_LABELS
 from core.screen.effects import Effect
 from core.screen.events import ENTRIES, MOVES
 from core.screen.urls import origin_of
 from procedures.exports import scripts
 from procedures.exports.selectors import selectors_of
 from procedures.models import Step
-from procedures.services.classifying import ACCESS_LABELS
 
 CLICKS = {
     "click": "click()",

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import urldefrag
 
-from core.screen.conditions import ElementAbsent, UrlMatches
+from core.conditions.types import ElementAbsent, UrlMatches
 from core.screen.effects import Effect
 from core.screen.elements import MASK
 from core.screen.events import ENTRIES, MOVES

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from importlib.resources import files
 
+from core.conditions.types import TextShown
 from core.effects.shapes import ENVELOPE_KEYS
-from core.screen.conditions import TextShown
 from core.screen.effects import Effect
 from core.screen.urls import ANY_ID, openable, with_origin
 from procedures.models import Step

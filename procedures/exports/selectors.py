@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from core.language.text import fold
 from core.screen.elements import MASK, Element
-from core.screen.text import fold
 from procedures.models import Step
 
 # Where a control may have its name from.

@@ -7,7 +7,7 @@ from itertools import chain
 
 from bs4.element import NavigableString, Tag
 
-from core.screen.text import shorten
+from core.language.text import shorten
 from procedures.imports.crops import Crop, crop_of
 from procedures.imports.guides import ASIDE
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from core.screen.text import fold
+from core.language.text import fold
 
 Rows = Sequence[Sequence[str]]
 

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 
-from core.screen.text import fold, shorten
+from core.language.text import fold, shorten
 from procedures.bundles import Bundle
 from procedures.imports.blocks import NUMBERED, Block, blocks_in_page, blocks_in_text, starts_anew
 from procedures.imports.guides import ASIDE, Files, Guide, no_files

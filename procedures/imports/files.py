@@ -15,12 +15,12 @@ from urllib.parse import unquote
 from core import limits
 from core.documents import read_json
 from core.errors import Invalid, Refusal, TooLarge
-from core.screen.text import shorten
-from core.zips import Zip, plain
+from core.language.text import shorten
+from infra.text_files import decode
+from infra.zips import Zip, plain
 from procedures import bundles
 from procedures.bundles import Bundle
 from procedures.imports import documents, recorder, tables, word
-from procedures.imports.encodings import decoded
 from procedures.imports.guides import TOO_MANY, Files, NoGuide, no_files
 
 MARKDOWN, HTML, TABLES = (".md", ".markdown"), (".html", ".htm"), (".csv", ".tsv")
@@ -126,7 +126,7 @@ def _read_flow(content: bytes, title: str) -> Bundle:
 
 
 def _read_text(content: bytes, suffix: str, title: str, files: Files) -> list[Bundle]:
-    text, notes = decoded(content)
+    text, notes = decode(content)
     marks = sum(map(text.count, "*_`[")) // 2 if suffix in MARKDOWN else 0
     if max(text.count("\n"), text.count("<") - text.count("</") + marks) > limits.GUIDE_TAGS:
         raise TooLarge(f"It has more than {limits.GUIDE_TAGS:,} lines or tags. Split it.")
@@ -159,8 +159,8 @@ def _folders_of(names: list[str]) -> dict[str, str]:
 
 def _in_folder(bundle: Bundle, folder: str) -> Bundle:
     first, *included = bundle.manifest.procedures
-    procedures = [first.but(folder=first.folder or folder or None), *included]
-    return replace(bundle, manifest=bundle.manifest.but(procedures=procedures))
+    procedures = [first.replace(folder=first.folder or folder or None), *included]
+    return replace(bundle, manifest=bundle.manifest.replace(procedures=procedures))
 
 
 def _content_in(archive: Zip, folder: str, source: str) -> bytes | None:

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from core import limits
 from core.documents import Document
+from core.resolver.features import kind_of
+from core.resolver.records import UNNAMED_FRAME
 from core.screen.elements import Element, Text, Url, Value
-from core.screen.records import UNNAMED_FRAME
-from core.screen.resolver.traits import kind_of
 from core.screen.targets import Target
 
 # Deeper than any page nests them.
@@ -55,7 +55,7 @@ class FlowStep(Document):
         element = _element(self.chains)
         # A position says no more than that there is a frame.
         frames = [UNNAMED_FRAME] * len(self.frame) or None
-        return Target(strategy="dom", dom=element.but(frame_path=frames)) if element else None
+        return Target(strategy="dom", dom=element.replace(frame_path=frames)) if element else None
 
 
 class Flow(Document):

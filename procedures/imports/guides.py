@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from core import limits
 from core.errors import Invalid, Refusal
-from core.screen.text import shorten
+from core.language.text import shorten
 from procedures.bundles import Bundle, BundledProcedure, BundledStep, BundledVersion, Manifest, path_of
 from procedures.imports.crops import Crop
 from recorder.images import FIELD, FORMATS, Picture, content_of, read_picture
@@ -72,7 +72,7 @@ class Guide:
         if not self.steps or self.steps[-1].screenshot or self.heading:
             self.say("See the picture.", "note")
         self.pictures[path := path_of(picture)] = picture
-        self.steps[-1] = self.steps[-1].but(screenshot=path)
+        self.steps[-1] = self.steps[-1].replace(screenshot=path)
 
     def _picture(self, source: str, crop: Crop | None) -> Picture | None:
         """Of a GIF, its first frame."""

@@ -3,9 +3,7 @@
 import re
 
 from core import limits
-from core.errors import Invalid
-from core.screen.bindings import Binding, Slot
-from core.screen.conditions import (
+from core.conditions.types import (
     Condition,
     ElementAbsent,
     ElementPresent,
@@ -13,14 +11,16 @@ from core.screen.conditions import (
     TextShown,
     UrlMatches,
 )
+from core.errors import Invalid
+from core.language.text import shorten
+from core.screen.bindings import Binding, Slot
 from core.screen.elements import Element, Screen
 from core.screen.events import Event, EventType
 from core.screen.targets import Target
-from core.screen.text import shorten
 from core.screen.urls import is_id, origin_of, url_pattern
 from procedures.bundles import Bundle, BundledProcedure, BundledSite, BundledStep, BundledVersion, Manifest
 from procedures.imports.flows import Flow, FlowStep
-from procedures.imports.secrecy import secrets_in
+from procedures.imports.secret_values import secrets_in
 from recorder.mining import wording
 
 ACTIONS: dict[str, EventType] = {"click": "click", "doubleClick": "double_click", "hover": "hover"}
@@ -114,23 +114,23 @@ class _Reader:
         element = target.element or Element()
         slot = self._slot_for(element)
         if step.value.startswith(FAKE_PATH):
-            binding, file = Binding(enters=slot.but(kind="file")), step.value.removeprefix(FAKE_PATH)
+            binding, file = Binding(enters=slot.replace(kind="file")), step.value.removeprefix(FAKE_PATH)
             self._add(Event(type="upload", target=target), step.ways, binding, example=file)
             self._expect(ElementValue())
             return "uploads a file, which a flow does not hold. It is now an input."
         is_a_list = element.tag == "select" or element.role == "listbox"
         event = Event(type="select" if is_a_list else "input", target=target)
         if is_secret:
-            self._add(event, step.ways, Binding(enters=slot.but(kind="secret")))
+            self._add(event, step.ways, Binding(enters=slot.replace(kind="secret")))
             self._expect(ElementValue())
             return "types a secret. It was not kept, and is now an input." if step.value else None
         if not step.value:
-            self._add(event.but(value=""), step.ways)
+            self._add(event.replace(value=""), step.ways)
             self._expect(ElementValue(equals=""))
             return None
         # A flow has an option's value and not its label. Nobody could tell which option an id stands for.
         default = None if is_a_list and is_id(step.value) else step.value
-        self._add(event, step.ways, Binding(enters=slot.but(default=default)), example=step.value)
+        self._add(event, step.ways, Binding(enters=slot.replace(default=default)), example=step.value)
         self._expect(ElementValue())
         return None if default else "chooses an option by its id. A run accepts any choice."
 
@@ -165,7 +165,7 @@ class _Reader:
         binding, target = binding or Binding(), event.target
         if target and target.dom and not target.label and target.dom.attr("id"):
             # There is no screenshot on which a control with no name could be marked.
-            event = event.but(target=Target(dom=target.dom.but(name=target.dom.attr("id"))))
+            event = event.replace(target=Target(dom=target.dom.replace(name=target.dom.attr("id"))))
         step = BundledStep(
             action=event.type,
             instruction=wording.instruction(event, Screen(url=self.url), binding),
@@ -181,6 +181,6 @@ class _Reader:
 
     def _expect(self, condition: Condition) -> None:
         if self.steps and condition not in (own := self.steps[-1].success_conditions):
-            self.steps[-1] = self.steps[-1].but(
+            self.steps[-1] = self.steps[-1].replace(
                 success_conditions=[*own, condition][: limits.STEP_CONDITIONS]
             )

@@ -1,21 +1,17 @@
 """Guides in a CSV file, a step a row."""
 
-import csv
-import io
-from contextlib import suppress
 from itertools import islice
 
 from core import limits
 from core.errors import Invalid
-from core.screen.text import fold
+from core.language.text import fold
+from infra.text_files import ROWS_ABOVE_THE_HEADER, read_csv
 from procedures.bundles import Bundle
 from procedures.imports.columns import HEADERS, NUMBERING, columns_of, headers_in
 from procedures.imports.documents import DESCRIPTION_CHARS
 from procedures.imports.guides import TOO_MANY, Files, Guide, NoGuide
 
 Cells = dict[str, str]
-DELIMITERS = ",;\t|"
-ROWS_ABOVE_THE_HEADER = 10
 
 
 def read(text: str, name: str, files: Files) -> list[Bundle]:
@@ -64,20 +60,9 @@ def _bundle(title: str, rows: list[Cells], guide: Guide) -> Bundle:
 
 
 def _table(text: str) -> tuple[list[str], list[list[str]]]:
-    """With the delimiter that gives a header of the most columns."""
-    found = []
-    for delimiter in DELIMITERS:
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
-        )
-        with suppress(csv.Error):
-            headers = map(headers_in, islice(reader, ROWS_ABOVE_THE_HEADER))
-            if header := next((each for each in headers if set(each) & set(HEADERS["instruction"])), None):
-                found.append((header, reader))
-    if not found:
-        raise NoGuide("Its header needs a column named Instruction. Title, Note and Image are optional.")
-    header, reader = max(found, key=lambda each: len(each[0]))
-    try:
-        return header, list(reader)
-    except csv.Error as error:
-        raise Invalid(f"Line {reader.line_num} cannot be read: {error}.") from None
+    """Return the header, and the rows below it."""
+    rows = read_csv(text, lambda name: headers_in([name])[0] in HEADERS["instruction"])
+    for header in map(headers_in, islice(rows, ROWS_ABOVE_THE_HEADER)):
+        if set(header) & set(HEADERS["instruction"]):
+            return header, list(rows)
+    raise NoGuide("Its header needs a column named Instruction. Title, Note and Image are optional.")

@@ -12,7 +12,7 @@ import mammoth
 
 from core import limits
 from core.errors import Invalid, Refusal
-from core.zips import Zip, plain
+from infra.zips import Zip, plain
 from procedures.bundles import Bundle
 from procedures.imports.crops import Crop
 from procedures.imports.documents import read_html

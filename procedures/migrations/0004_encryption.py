@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db import migrations, models
 
-from core.encryption import encrypt
+from infra.encryption import encrypt
 
 
 def encrypt_links(apps: Any, schema_editor: Any) -> None:

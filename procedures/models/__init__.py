@@ -1,8 +1,9 @@
 from procedures.models.drafts import Edit, FormerStep, Review
+from procedures.models.folders import Folder, Tag
 from procedures.models.imports import GuideImport
-from procedures.models.library import Cue, Folder, SearchText, Tag
 from procedures.models.procedures import Procedure, Version
 from procedures.models.readers import Assignment, Comment, PublicLink
+from procedures.models.search import IndexTerm, SearchText
 from procedures.models.steps import WRITTEN_KINDS, Answer, Step
 
 __all__ = [
@@ -10,11 +11,11 @@ __all__ = [
     "Answer",
     "Assignment",
     "Comment",
-    "Cue",
     "Edit",
     "Folder",
     "FormerStep",
     "GuideImport",
+    "IndexTerm",
     "Procedure",
     "PublicLink",
     "Review",

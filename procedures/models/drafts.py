@@ -6,9 +6,10 @@ from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
-from core.teams.models import Membership, TeamOwned, TeamQuerySet
+from infra.models import TeamOwned
 from procedures.models.procedures import FORMAT, Version
 from recorder.models import Screenshot
+from teams.models import Membership, TeamQuerySet
 
 
 class Edit(models.Model):

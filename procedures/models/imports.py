@@ -4,7 +4,8 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from core.teams.models import Membership, TeamOwned, TeamQuerySet
+from infra.models import TeamOwned
+from teams.models import Membership, TeamQuerySet
 
 
 class GuideImportQuerySet(TeamQuerySet["GuideImport"]):

@@ -1,7 +1,7 @@
 """Procedures and their versions."""
 
 import uuid
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -11,12 +11,11 @@ from django.utils import timezone
 
 from core.documents import fingerprint_of
 from core.screen.bindings import Slot, inputs_of
-from core.teams.models import Membership, Site, TeamOwned, TeamQuerySet, Trashable, TrashableQuerySet
+from infra.models import TeamOwned
+from procedures.models.folders import Tag
+from procedures.models.steps import Step
 from recorder.models import RefinedWorkflow
-
-if TYPE_CHECKING:
-    from procedures.models.library import Tag
-    from procedures.models.steps import Step
+from teams.models import Membership, Site, TeamQuerySet, Trashable, TrashableQuerySet
 
 # The version of the JSON in a version's steps. Raising it takes a data migration.
 FORMAT = 1
@@ -120,7 +119,7 @@ class Procedure(Trashable):
     def next_number(self) -> int:
         return (self.versions.aggregate(last=Max("number"))["last"] or 0) + 1
 
-    def published_step(self, key: uuid.UUID) -> "Step | None":
+    def published_step(self, key: uuid.UUID) -> Step | None:
         if not self.published_id:
             return None
         return Version(pk=self.published_id).steps.select_related("version").filter(key=key).first()
@@ -188,7 +187,7 @@ class Version(TeamOwned):
         return fingerprint_of([self.details, *(step.fingerprint for step in self.steps.all())])
 
     @property
-    def inputs(self) -> list[tuple[Slot, "Step"]]:
+    def inputs(self) -> list[tuple[Slot, Step]]:
         """Each with the step that first needs it."""
         steps = list(self.steps.all())
         found = inputs_of(step.bound for step in steps)

@@ -7,9 +7,10 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from core.encryption import decrypt
-from core.teams.models import Membership, TeamOwned, TeamQuerySet
+from infra.encryption import decrypt
+from infra.models import TeamOwned
 from procedures.models.procedures import Procedure
+from teams.models import Membership, TeamQuerySet
 
 _Model = TypeVar("_Model", bound=models.Model)
 

@@ -6,22 +6,23 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Self, cast, get_args
 
+from django.apps import apps
 from django.db import models
 
 from composer.models import Template
+from core.conditions.types import Condition, TextShown, UrlMatches, app_in, read_conditions
 from core.documents import Document, fingerprint_of
 from core.effects.classifier import Access, Classification, StepFacts, classify
 from core.effects.recorded import StepEffects
 from core.screen.bindings import Binding, Slot
-from core.screen.conditions import Condition, TextShown, UrlMatches, app_in, read_conditions
 from core.screen.events import MOVES, Event, EventType
 from core.screen.framing import Framing, Markup, frame
 from core.screen.targets import Target
 from core.screen.urls import url_matches, url_pattern
-from core.teams.models import Membership, Site, TeamOwned, TeamQuerySet
+from infra.models import TeamOwned
 from procedures.compositions import Composition
-from procedures.models.procedures import Procedure, Version
 from recorder.models import Screenshot
+from teams.models import Membership, Site, TeamQuerySet
 
 _PLACE = ("id", "team_id", "created_at", "version_id", "position")
 
@@ -36,7 +37,7 @@ class Answer(Document):
 
 class StepQuerySet(TeamQuerySet["Step"]):
     def visible_to(self, member: Membership) -> Self:
-        return self.filter(version__in=Version.objects.visible_to(member))
+        return self.filter(version__in=apps.get_model("procedures.Version").objects.visible_to(member))
 
 
 class Step(TeamOwned):
@@ -51,7 +52,7 @@ class Step(TeamOwned):
         COMPOSE = "compose", "A text, written from the run’s data"
         ASK = "ask", "A question for the model"
 
-    version = models.ForeignKey(Version, models.CASCADE, related_name="steps")
+    version = models.ForeignKey("Version", models.CASCADE, related_name="steps")
     key = models.UUIDField(default=uuid.uuid4, editable=False, help_text="The same in every version.")
     position = models.PositiveIntegerField()
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.ACTION)
@@ -67,7 +68,7 @@ class Step(TeamOwned):
     option = models.TextField(blank=True, help_text="The app's own value for the option that was chosen.")
     is_optional = models.BooleanField(default=False, help_text="A run may go on without it.")
     options = models.JSONField(default=list, blank=True, help_text="A question's answers.")
-    included = models.ForeignKey(Procedure, models.SET_NULL, null=True, blank=True, related_name="+")
+    included = models.ForeignKey("Procedure", models.SET_NULL, null=True, blank=True, related_name="+")
     composition = models.JSONField(null=True, blank=True, help_text="What it writes.")
     template = models.ForeignKey(
         Template,

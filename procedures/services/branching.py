@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core import limits
 from core.errors import Conflict, Invalid
-from core.screen.text import fold, shorten
+from core.language.text import fold, shorten
 from procedures.models import Answer, Step
 
 ANSWER_CHARS = 100

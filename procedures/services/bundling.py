@@ -5,10 +5,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from core.errors import Forbidden
-from core.jobs.batching import short_transaction
-from core.jobs.services import keep_lease
-from core.teams.models import Membership, Site
-from core.teams.sites import clean_origins
+from infra.jobs.batching import short_transaction
+from infra.jobs.services import keep_lease
 from procedures.bundles import (
     Bundle,
     BundledProcedure,
@@ -19,10 +17,12 @@ from procedures.bundles import (
     path_of,
 )
 from procedures.models import GuideImport, Procedure, Step, Version
-from procedures.services import including, library, search
+from procedures.services import includes, library, search
 from recorder.images import Picture
 from recorder.models import Screenshot
 from recorder.services.screenshots import store_screenshot
+from teams.models import Membership, Site
+from teams.services.sites import clean_origins
 
 _Row = TypeVar("_Row", Site, Procedure)
 
@@ -117,7 +117,7 @@ class Unpacker:
                 folder = library.folder_named(member, bundled.folder) if bundled.folder else None
                 library.organise(member, procedure, folder=folder, tags=bundled.tags, owner=None)
         for procedure in procedures:
-            including.laid_out(procedure.latest)
+            includes.laid_out(procedure.latest)
             search.enter(procedure)
         keep_lease()
         return procedures[0]

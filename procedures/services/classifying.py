@@ -3,11 +3,9 @@
 import uuid
 
 from core.errors import Conflict
-from core.teams.models import Membership
 from procedures.models import Procedure, Step
 from procedures.services.editing import changing_step
-
-ACCESS_LABELS = {"read": "Only reads", "write": "Changes data", "unknown": "May change data"}
+from teams.models import Membership
 
 
 def forget_requests(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
@@ -15,5 +13,5 @@ def forget_requests(member: Membership, procedure: Procedure, key: uuid.UUID) ->
     with changing_step(member, procedure, key, "forgetting the app’s answers") as step:
         if not step.recorded.is_observed:
             raise Conflict("This step has no recorded requests to forget.")
-        step.effects = step.recorded.but(requests=None, optional=[]).as_json()
+        step.effects = step.recorded.replace(requests=None, optional=[]).as_json()
     return step

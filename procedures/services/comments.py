@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from core import limits
 from core.errors import NotFound
-from core.outbound import mail
-from core.teams.models import Membership
 from procedures.models import Comment, Procedure, Step
 from procedures.services.editing import required
+from teams.models import Membership
+from teams.notifications.services import mail
 
 
 @transaction.atomic

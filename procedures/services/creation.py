@@ -6,13 +6,13 @@ from django.db import transaction
 
 from core.errors import Conflict
 from core.screen.events import MOVES
-from core.teams.models import Membership, Team
-from core.teams.sites import site_for
 from procedures.models import Procedure, Step, Version
 from procedures.services import drafts, relearning, search
 from recorder.mining.merging import MergedStep
 from recorder.models import Redaction, RefinedWorkflow
 from recorder.services.merging import Merged, bring_up_to_date, merged_steps
+from teams.models import Membership, Team
+from teams.services.sites import site_for
 
 
 def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure:
@@ -43,7 +43,7 @@ def relearn(member: Membership, procedure: Procedure) -> None:
     if (workflow := procedure.source) is None:
         raise Conflict("The recordings that this procedure was made from have been deleted.")
     merged = _latest_steps(workflow)
-    with drafts.changing(member, procedure, "learning from the recordings") as draft:
+    with drafts.locked_update(member, procedure, "learning from the recordings") as draft:
         learnt, present = _steps_from(draft, workflow, merged), list(draft.steps.all())
         known = procedure.learnt or _known_without_a_record(procedure, workflow)
         relearning.give_earlier_keys(learnt, known)

@@ -15,11 +15,11 @@ from composer.models import Template
 from core import limits
 from core.documents import fingerprint_of
 from core.errors import Conflict, NotFound, Outdated
-from core.teams.models import Membership, Site
 from procedures.models import Edit, FormerStep, Procedure, Step, Version
-from procedures.services import branching, including, search
+from procedures.services import branching, includes, search
 from recorder.models import Screenshot
 from recorder.services.screenshots import discard_unused
+from teams.models import Membership, Site
 
 # Saves of one field that follow each other this closely are one edit.
 TYPING = timedelta(seconds=15)
@@ -81,7 +81,7 @@ def last_editor(member: Membership, procedure: Procedure) -> str:
 
 
 @contextmanager
-def changing(member: Membership, procedure: Procedure, label: str) -> Iterator[Version]:
+def locked_update(member: Membership, procedure: Procedure, label: str) -> Iterator[Version]:
     with transaction.atomic():
         lock(member, procedure)
         if procedure.draft is None:
@@ -125,7 +125,7 @@ def arrange(draft: Version, steps: Sequence[Step]) -> None:
             moved.append(step)
     Step.objects.bulk_update(moved, ["position"], batch_size=200)
     Step.objects.bulk_create(added)
-    including.laid_out(draft)
+    includes.laid_out(draft)
 
 
 @transaction.atomic
@@ -141,7 +141,7 @@ def redo(member: Membership, procedure: Procedure) -> str:
 
 def restore(member: Membership, procedure: Procedure, version: Version) -> None:
     """Makes the draft what that version was. Publishing it then gives a new version."""
-    with changing(member, procedure, f"restoring version {version.number}") as draft:
+    with locked_update(member, procedure, f"restoring version {version.number}") as draft:
         _set_details(draft, version.details)
         arrange(draft, list(version.steps.all()))
 

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from typing import Literal
 
 from core import limits
+from core.conditions.types import Condition, read_conditions
 from core.errors import Conflict, Invalid
-from core.screen.conditions import Condition, read_conditions
 from core.screen.framing import Markup
-from core.teams.models import Membership
 from procedures.models import Answer, Procedure, Step, Version
 from procedures.services import branching, drafts, references
+from teams.models import Membership
 
 Checks = Literal["preconditions", "success_conditions"]
 
@@ -24,7 +24,7 @@ def edit_details(
     description: str | None = None,
     phrases: str | None = None,
 ) -> Version:
-    with drafts.changing(member, procedure, "rewording the title or description") as draft:
+    with drafts.locked_update(member, procedure, "rewording the title or description") as draft:
         if title is not None:
             draft.title = required(" ".join(title.split()), "title", 200)
         if description is not None:
@@ -37,7 +37,7 @@ def edit_details(
 
 @contextmanager
 def changing_step(member: Membership, procedure: Procedure, key: uuid.UUID, label: str) -> Iterator[Step]:
-    with drafts.changing(member, procedure, label) as draft:
+    with drafts.locked_update(member, procedure, label) as draft:
         yield (step := drafts.step_of(draft, key))
         step.save()
 
@@ -132,7 +132,7 @@ def _set_checks(step: Step, field: str, conditions: object) -> None:
 
 
 def _set_markup(step: Step, markup: Markup) -> None:
-    markup = markup.but(target_top=step.target_top or None)
+    markup = markup.replace(target_top=step.target_top or None)
     if markup == Markup():
         step.markup = {}
     elif step.screenshot is None:

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from django.utils.text import slugify
 
 from core.errors import Invalid
-from core.teams import activity
-from core.teams.models import User
 from procedures import bundles
 from procedures.exports import html, markdown, playwright, recorder
 from procedures.exports.handout import handout_of
 from procedures.models import Version
 from procedures.services.bundling import Packer
-from procedures.services.including import laid_out
+from procedures.services.includes import laid_out
+from teams import activity
+from teams.models import User
 
 # By format: what the portal calls it, and the end of its file's name.
 FORMATS = {

@@ -21,16 +21,16 @@ from django.db.models import Q, RestrictedError
 from core import limits
 from core.documents import storable_text
 from core.errors import Conflict, Forbidden, Invalid, Refusal, TooLarge
-from core.isolation import run_isolated
-from core.jobs.batching import delete_in_batches, short_transaction
-from core.jobs.models import Queue
-from core.jobs.services import JobKind, keep_lease
-from core.teams.models import Membership, Site
+from infra.isolation import run_isolated
+from infra.jobs.batching import delete_in_batches, short_transaction
+from infra.jobs.models import Queue
+from infra.jobs.services import JobKind, keep_lease
 from procedures.models import Folder, GuideImport, Procedure, Step, Tag
-from procedures.services import catalogue, publishing
+from procedures.services import match_index, publishing
 from procedures.services.bundling import Unpacker
 from recorder.models import Screenshot
 from recorder.services.screenshots import delete_files, discard_unused
+from teams.models import Membership, Site
 
 logger = logging.getLogger(__name__)
 
@@ -137,7 +137,7 @@ def _announce(stored: GuideImport) -> None:
     for pk in list(stored.staged.exclude(published=None).values_list("pk", flat=True)):
         with short_transaction():
             for procedure in stored.staged.select_for_update().filter(pk=pk).in_use():
-                catalogue.enter(procedure)
+                match_index.enter(procedure)
                 publishing.announce(procedure, stored.author)
             stored.staged.filter(pk=pk).update(staged_in=None)
     stored.staged.update(staged_in=None)

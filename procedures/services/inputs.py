@@ -5,15 +5,15 @@ from typing import Literal
 
 from django.utils.text import slugify
 
+from core.conditions.types import ElementValue
 from core.errors import Conflict, Invalid
 from core.screen.bindings import Binding, Slot
-from core.screen.conditions import ElementValue
 from core.screen.elements import Screen
-from core.teams.models import Membership
 from procedures.models import Procedure, Step
 from procedures.services import references
 from procedures.services.editing import changing_step, required
 from recorder.mining import wording
+from teams.models import Membership
 
 Mode = Literal["input", "secret", "constant", "markdown", "text"]
 """The last two enter an earlier step's text, in that form."""
@@ -36,7 +36,9 @@ def set_input(
         elif step.bound.record and not step.bound.enters:
             _share(
                 step,
-                step.bound.record.slot.but(label=required(name, "name", 100), default=value.strip() or None),
+                step.bound.record.slot.replace(
+                    label=required(name, "name", 100), default=value.strip() or None
+                ),
             )
         else:
             _make_input(step, required(name, "name", 100), value.strip(), is_secret=mode == "secret")
@@ -50,7 +52,7 @@ def _enter_text(step: Step, path: str, form: Literal["markdown", "text"]) -> Non
     _expect(step, ElementValue(equals=step.value or None), ElementValue())
     # Only a constant's instruction has words that are wrong now.
     kept, step.example, step.value = "" if step.value else step.instruction, "", ""
-    _rebind(step, step.bound.but(enters=slot.but(form=form)))
+    _rebind(step, step.bound.replace(enters=slot.replace(form=form)))
     step.instruction = kept or step.instruction
     references.note_quotes(step)
 
@@ -58,12 +60,12 @@ def _enter_text(step: Step, path: str, form: Literal["markdown", "text"]) -> Non
 def _make_constant(step: Step, value: str) -> None:
     binding, old = step.bound, ElementValue(equals=step.value or None)
     if binding.record and not binding.enters:
-        binding = binding.but(record=None)
+        binding = binding.replace(record=None)
     else:
         if binding.enters and binding.enters.kind == "secret" and not value:
             raise Conflict("A secret is never stored. Give the value that everyone may see.", field="value")
         step.value = required(value or step.example or step.value, "value", 20_000)
-        binding = binding.but(enters=None)
+        binding = binding.replace(enters=None)
         _expect(step, old, ElementValue(equals=step.value))
     step.example = ""
     _rebind(step, binding)
@@ -75,12 +77,12 @@ def _make_input(step: Step, name: str, default: str, *, is_secret: bool) -> None
         slot = Slot(key=_free_key(step, name), label=name)
         _expect(step, ElementValue(equals=step.value), ElementValue())
         step.example, step.value = step.value, ""
-        _rebind(step, step.bound.but(enters=slot))
+        _rebind(step, step.bound.replace(enters=slot))
     if is_secret:
         step.example = ""
         _share(step, Slot(key=slot.key, label=name, kind="secret"))
     else:
-        _share(step, slot.but(label=name, kind="text", default=default or None))
+        _share(step, slot.replace(label=name, kind="text", default=default or None))
 
 
 def _share(step: Step, slot: Slot) -> None:

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from django.db import IntegrityError, transaction
 
 from core.errors import Conflict, Invalid
-from core.teams.models import Membership
 from procedures.models import Folder, Procedure, Tag
 from procedures.services import drafts, search
 from procedures.services.editing import required
+from teams.models import Membership
 
 TAGS_A_PROCEDURE = 20
 

@@ -6,14 +6,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from core.errors import Conflict, Forbidden, Invalid
-from core.outbound import mail, webhooks
-from core.outbound.models import Event
-from core.teams import activity
-from core.teams.activity import Kind
-from core.teams.models import Membership, Role, User
-from procedures.models import FormerStep, Procedure, Review, Step, Version
-from procedures.services import catalogue, drafts, including, references
-from recorder.services.screenshots import discard_unused
+from procedures.models import Procedure, Review, Version
+from procedures.services import drafts, includes, match_index, references
+from recorder.services.screenshots import discard_unused, screenshots_in
+from teams import activity
+from teams.activity import Kind
+from teams.models import Membership, Role, User
+from teams.notifications.models import Event
+from teams.notifications.services import mail, webhooks
 
 
 @transaction.atomic
@@ -87,8 +87,8 @@ def publish(member: Membership, procedure: Procedure) -> Version:
     version = _draft(member, procedure)
     if awaits_approval(version):
         raise Conflict("In this team, another editor has to approve a draft as it is before it is published.")
-    including.laid_out(version)
-    including.require_includes_in_use(version)
+    includes.laid_out(version)
+    includes.require_includes_in_use(version)
     references.require_possible(version)
     drafts.forget_edits(version)
     version.authors.clear()
@@ -103,7 +103,7 @@ def release(procedure: Procedure, version: Version, by: User | None) -> Version:
     version.published_by, procedure.published = by, version
     version.save()
     procedure.save()
-    catalogue.enter(procedure)
+    match_index.enter(procedure)
     announce(procedure, by)
     return version
 
@@ -125,7 +125,7 @@ def archive(member: Membership, procedure: Procedure) -> None:
     """It can still be read by its link, and is no longer listed, offered or run."""
     drafts.lock(member, procedure)
     if not procedure.archived_at:
-        including.require_not_included(procedure)
+        includes.require_not_included(procedure)
         procedure.archived_at = timezone.now()
         _record(member, procedure, Kind.PUBLISHED, "archived “{}”.")
 
@@ -134,7 +134,7 @@ def archive(member: Membership, procedure: Procedure) -> None:
 def unarchive(member: Membership, procedure: Procedure) -> None:
     drafts.lock(member, procedure)
     if procedure.archived_at:
-        including.laid_out(procedure.current)
+        includes.laid_out(procedure.current)
         procedure.archived_at = None
         _record(member, procedure, Kind.PUBLISHED, "took “{}” out of the archive.")
 
@@ -142,7 +142,7 @@ def unarchive(member: Membership, procedure: Procedure) -> None:
 @transaction.atomic
 def delete(member: Membership, procedure: Procedure) -> None:
     drafts.lock(member, procedure)
-    including.require_not_included(procedure)
+    includes.require_not_included(procedure)
     procedure.put_in_trash(member.user)
     _record(member, procedure, Kind.DELETED, "put “{}” in the trash.")
 
@@ -160,12 +160,7 @@ def purge(member: Membership, procedure: Procedure) -> None:
     drafts.lock(member, procedure)
     if not procedure.deleted_at:
         raise Conflict("Someone has restored this procedure.")
-    shown = drafts.screenshots_of(
-        [
-            *Step.objects.filter(version__procedure=procedure),
-            *FormerStep.objects.filter(edit__draft__procedure=procedure),
-        ]
-    )
+    shown = screenshots_in(Procedure.objects.filter(pk=procedure.pk))
     activity.note(member, Kind.DELETED, f"deleted “{procedure}” for good.", procedure)
     procedure.delete()
     discard_unused(shown)
@@ -173,7 +168,7 @@ def purge(member: Membership, procedure: Procedure) -> None:
 
 def _record(member: Membership, procedure: Procedure, kind: Kind, words: str) -> None:
     procedure.save()
-    catalogue.enter(procedure)
+    match_index.enter(procedure)
     activity.note(member, kind, words.format(procedure), procedure)
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from core.errors import Conflict
 from core.screen.bindings import Slot
-from procedures import data
+from procedures import template_data
 from procedures.models import Step, Version
 
 _QUOTE = re.compile(r"\{vars\.(\w+\.\w+)\}")
@@ -30,7 +30,7 @@ def uses_in(steps: Sequence[Step]) -> Iterator[Use]:
 
 
 def faults_in(version: Version) -> Iterator[tuple[Step, str]]:
-    steps, known = list(version.steps.all()), dict[int, list[data.Datum]]()
+    steps, known = list(version.steps.all()), dict[int, list[template_data.Datum]]()
     secrets = {f"inputs.{slot.key}" for each in steps for slot in each.bound.uses if slot.kind == "secret"}
     names: set[str] = set()
     for step in steps:
@@ -39,10 +39,10 @@ def faults_in(version: Version) -> Iterator[tuple[Step, str]]:
         names |= {step.composed.key} if step.composed else set()
     for step, place, path in uses_in(steps):
         if step.position not in known:
-            known[step.position] = data.available(steps, step.position)
+            known[step.position] = template_data.available(steps, step.position)
         if path in secrets:
             yield step, f"{place} refers to {path}, which is a secret."
-        elif not data.is_among(path, known[step.position]):
+        elif not template_data.is_among(path, known[step.position]):
             yield step, f"{place} refers to {path}, which cannot exist by this step."
 
 
@@ -57,7 +57,11 @@ def variables_in(steps: Sequence[Step]) -> set[str]:
 
 def names_in(steps: Sequence[Step]) -> set[str]:
     """Those that a new step or variable cannot have."""
-    return {*data.ROOTS, *variables_in(steps), *(each.composed.key for each in steps if each.composed)}
+    return {
+        *template_data.ROOTS,
+        *variables_in(steps),
+        *(each.composed.key for each in steps if each.composed),
+    }
 
 
 def texts_in(version: Version) -> dict[str, Slot]:
@@ -69,7 +73,7 @@ def note_quotes(step: Step) -> None:
     keys = list(dict.fromkeys(_QUOTE.findall(step.instruction)))
     if keys or step.bound.quotes:
         texts = texts_in(step.version)
-        step.bound = step.bound.but(
+        step.bound = step.bound.replace(
             quotes=[texts.get(key) or Slot(key=key, label=key) for key in keys] or None
         )
         step.binding = step.bound.as_json()
@@ -82,7 +86,7 @@ def rename(version: Version, slots: Mapping[str, Slot]) -> None:
     for step in version.steps.all():
         before = step.content
         if (own := step.bound.enters) and own.key in slots:
-            step.bound = step.bound.but(enters=slots[own.key].but(form=own.form))
+            step.bound = step.bound.replace(enters=slots[own.key].replace(form=own.form))
             step.binding = step.bound.as_json()
         if step.bound.quotes:
             step.instruction = _QUOTE.sub(

@@ -69,7 +69,7 @@ def _updated(step: Step, new: Step, digests: list[str]) -> Step:
         # No recording knows of the values that an editor has had noted or quoted.
         learnt = {each.slot.key for each in new.bound.reads}
         own = [each for each in step.bound.captures if each.is_own and each.slot.key not in learnt]
-        binding = new.bound.but(captures=[*new.bound.captures, *own], quotes=step.bound.quotes)
+        binding = new.bound.replace(captures=[*new.bound.captures, *own], quotes=step.bound.quotes)
         content["binding"] = binding.as_json()
     updated = Step(**content)
     # An instruction has to name the value or the input that its step has.
@@ -89,7 +89,7 @@ def _on_the_branch_of(step: Step, before: Step) -> Step:
 
 def _digest(step: Step, part: Sequence[str]) -> str:
     captures = [each for each in step.bound.captures if not each.is_own]
-    content = step.content | {"binding": step.bound.but(captures=captures, quotes=None).as_json()}
+    content = step.content | {"binding": step.bound.replace(captures=captures, quotes=None).as_json()}
     return fingerprint_of([(name, content[name]) for name in part])[:8]
 
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from core import limits
-from core.screen.conditions import AboutElement, Condition
-from core.screen.looks import by_name, is_same_label, names, succeeding
+from core.conditions.types import AboutElement, Condition
+from core.language.text import fold, mentions
+from core.resolver.sameness import by_name, is_same_label, names, succeeding
 from core.screen.targets import Target
-from core.screen.text import fold, mentions
-from core.teams.models import User
 from procedures.models import Procedure, Step, Version
 from procedures.services import drafts
 from procedures.services.publishing import release
 from recorder.mining.wording import quoted
 from recorder.models import Screenshot
+from teams.models import User
 
 
 @dataclass(frozen=True)
@@ -98,4 +98,4 @@ def _redirected(condition: Condition, old: Target, new: Target, keeps_looks: boo
         return condition
     has_name = new.element and new.element.role and new.label
     reference = by_name(new.element) if new.element and has_name and not condition.target.dom else new
-    return condition.but(target=succeeding(condition.target, reference) if keeps_looks else reference)
+    return condition.replace(target=succeeding(condition.target, reference) if keeps_looks else reference)

@@ -14,8 +14,8 @@ from django.db.models import Case, Q, QuerySet, When
 from django.db.models.expressions import RawSQL
 
 from core import limits
-from core.jobs.batching import short_transaction
-from core.screen.text import fold
+from core.language.text import fold
+from infra.jobs.batching import short_transaction
 from procedures.models import Procedure, SearchText, Version
 
 WORD_CHARS = 40

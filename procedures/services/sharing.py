@@ -7,14 +7,14 @@ from datetime import date, datetime
 from django.db import transaction
 from django.utils import timezone
 
-from core.encryption import encrypt
 from core.errors import Conflict, Forbidden, Invalid, NotFound
-from core.outbound import mail
-from core.teams import activity
-from core.teams.activity import Kind
-from core.teams.models import Membership
-from core.teams.tokens import digest_of
+from infra.encryption import encrypt
 from procedures.models import Assignment, Procedure, PublicLink, Version
+from teams import activity
+from teams.activity import Kind
+from teams.models import Membership
+from teams.notifications.services import mail
+from teams.services.tokens import digest_of
 
 
 @transaction.atomic

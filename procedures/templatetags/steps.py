@@ -5,12 +5,11 @@ from uuid import UUID
 
 from django import template
 
-from core.effects.classifier import Classification, classify
+from core.conditions.types import in_words
+from core.effects.classifier import ACCESS_LABELS, Classification, classify
 from core.screen.bindings import Slot
-from core.screen.conditions import in_words
 from procedures.models import Comment, Step
 from procedures.notes import with_notes
-from procedures.services.classifying import ACCESS_LABELS
 
 register = template.Library()
 
@@ -43,7 +42,9 @@ def with_earlier(steps: Iterable[Step]) -> Iterator[tuple[Step, list[Step], list
     for step in steps:
         yield step, questions, texts
         questions = [*questions, step] if step.options else questions
-        texts = texts + [each.but(label=f"{each.label} (step {step.position + 1})") for each in step.writes]
+        texts = texts + [
+            each.replace(label=f"{each.label} (step {step.position + 1})") for each in step.writes
+        ]
 
 
 @register.filter

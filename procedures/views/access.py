@@ -2,8 +2,8 @@ from uuid import UUID
 
 from django.shortcuts import get_object_or_404
 
-from core.teams.access import MemberRequest, get_visible
 from procedures.models import Procedure, Version
+from teams.access import MemberRequest, get_visible
 
 
 def visible(request: MemberRequest, pk: UUID) -> Procedure:

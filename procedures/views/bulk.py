@@ -10,13 +10,13 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from core.errors import Refusal
-from core.portal.forms import cleaned
-from core.portal.views import way_back
-from core.teams.access import MemberRequest, member_required
-from core.teams.models import Membership
+from infra.web.forms import cleaned
+from infra.web.views import way_back
 from procedures.forms import TeamChoiceForm
 from procedures.models import Procedure
 from procedures.services import library, publishing
+from teams.access import MemberRequest, member_required
+from teams.models import Membership
 
 
 def _file(member: Membership, procedure: Procedure, name: str) -> None:
@@ -58,4 +58,4 @@ def bulk(request: MemberRequest) -> HttpResponse:
     total = len(wanted["procedures"])
     words = " ".join([f"{done} {total - len(refusals)} of {total}.", *refusals[:3]])
     messages.add_message(request, messages.ERROR if refusals else messages.SUCCESS, words)
-    return redirect(way_back(request, reverse("procedures:library")))
+    return redirect(way_back(request, reverse("library")))

@@ -19,11 +19,11 @@ from django_htmx.http import reswap, retarget
 
 from composer.models import Template
 from core.documents import fingerprint_of, read_json
+from core.effects.classifier import ACCESS_LABELS
 from core.errors import Invalid, Outdated
-from core.llm import gateway
-from core.portal.forms import cleaned, refusals_shown_in
-from core.portal.views import form_view
-from core.teams.access import MemberRequest, member_required
+from infra.llm import gateway
+from infra.web.forms import cleaned, refusals_shown_in
+from infra.web.views import form_view
 from procedures.forms import (
     AccessForm,
     CaptureForm,
@@ -36,8 +36,9 @@ from procedures.forms import (
     markup_in,
 )
 from procedures.models import Edit, Procedure, Step
-from procedures.services import arranging, classifying, drafts, editing, inputs, references
+from procedures.services import classifying, drafts, editing, inputs, references, step_order
 from procedures.views.access import editable
+from teams.access import MemberRequest, member_required
 
 LAST_CHANGE = "last_change"
 
@@ -140,7 +141,7 @@ def step_access(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
     step = editing.edit_step(request.member, procedure, key, **cleaned(AccessForm(request.POST)))
     if not step.access:
         return "The evidence decides again."
-    return f"Marked step {step.position + 1} “{classifying.ACCESS_LABELS[step.access]}”."
+    return f"Marked step {step.position + 1} “{ACCESS_LABELS[step.access]}”."
 
 
 @redrawing
@@ -156,18 +157,18 @@ def step_heading(request: MemberRequest, procedure: Procedure, key: UUID) -> Non
 
 @redrawing
 def step_move(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    arranging.move_step(request.member, procedure, key, cleaned(MoveForm(request.POST))["to"])
+    step_order.move_step(request.member, procedure, key, cleaned(MoveForm(request.POST))["to"])
     return f"It is step {drafts.step_of(procedure.latest, key).position + 1} now."
 
 
 @redrawing
 def step_duplicate(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    return f"The copy is step {arranging.duplicate_step(request.member, procedure, key).position + 1}."
+    return f"The copy is step {step_order.duplicate_step(request.member, procedure, key).position + 1}."
 
 
 @redrawing
 def step_merge(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    step = arranging.merge_steps(request.member, procedure, key)
+    step = step_order.merge_steps(request.member, procedure, key)
     is_by_hand = step.kind == Step.Kind.MANUAL and step.target
     return (
         "Merged. A step highlights only one control, so people now confirm this one."
@@ -178,7 +179,7 @@ def step_merge(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
 
 @redrawing
 def step_delete(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    arranging.delete_step(request.member, procedure, key)
+    step_order.delete_step(request.member, procedure, key)
     return "Deleted the step. Undo brings it back."
 
 
@@ -205,9 +206,9 @@ def step_add(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpR
     )
     if form.is_valid():
         with refusals_shown_in(form):
-            step = arranging.add_step(request.member, procedure, after=key, **form.cleaned_data)
+            step = step_order.add_step(request.member, procedure, after=key, **form.cleaned_data)
             if step.kind == Step.Kind.COMPOSE:
-                return redirect("procedures:step-texts", pk, step.key)
+                return redirect("step-texts", pk, step.key)
             return back_to(procedure, step.key)
     context = {"procedure": procedure, "form": form, "after": after, "has_model": gateway.is_configured()}
     return render(request, "procedures/new_step.html", context)
@@ -233,7 +234,7 @@ def step_markup(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
             editing.edit_step(request.member, procedure, key, markup=markup)
             if "redact" in request.POST:
                 query = urlencode({"next": request.path})
-                return redirect(f"{reverse('guidance:redact', args=[step.screenshot_id])}?{query}")
+                return redirect(f"{reverse('operations:redact', args=[step.screenshot_id])}?{query}")
             return back_to(procedure, key)
         except (Invalid, Outdated) as refusal:
             context["problem"] = refusal.message

@@ -9,14 +9,14 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 
-from core.teams.access import MemberRequest, get_visible, member_required
-from core.teams.models import Membership
 from procedures.exports.handout import handout_of
 from procedures.exports.html import write_article
 from procedures.models import GuideImport, Procedure
 from procedures.services.exporting import export, note_export
 from procedures.services.importing import import_files, procedures_of, start_import
 from procedures.views.access import version_of, visible
+from teams.access import MemberRequest, get_visible, member_required
+from teams.models import Membership
 
 
 def export_response(

@@ -1,58 +1,18 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
-from django.views.decorators.vary import vary_on_headers
 
-from core.portal.forms import cleaned, refusals_shown_in
-from core.portal.views import form_view, page_of
-from core.teams.access import MemberRequest, get_visible, member_required
-from core.teams.models import Membership, Site, User
-from procedures.filters import HEALTH, STATES, ProcedureFilter
+from infra.web.forms import cleaned, refusals_shown_in
+from infra.web.views import form_view
 from procedures.forms import EDITORS, FolderForm, OrganiseForm
-from procedures.models import Folder, Procedure, Tag, Version
+from procedures.models import Folder
 from procedures.services import library
 from procedures.views.access import editable, visible
-
-
-def listed(member: Membership, rows: QuerySet[Procedure]) -> QuerySet[Procedure]:
-    """With all that a row of a list shows."""
-    versions = Version.objects.annotate(step_count=Count("steps"))
-    favourites = Membership.objects.filter(pk=member.pk)
-    rows = rows.prefetch_related(Prefetch("published", versions), Prefetch("draft", versions))
-    return rows.prefetch_related(
-        Prefetch("favoured_by", favourites, "is_favourite"), "site", "folder", "tags"
-    )
-
-
-@vary_on_headers("HX-Request")
-@member_required
-def procedure_list(request: MemberRequest) -> HttpResponse:
-    member, everything = request.member, Procedure.objects.visible_to(request.member)
-    wanted = ProcedureFilter(request.GET, everything.order_by("-updated_at", "pk"), request=request)
-    cleaned(wanted.form)
-    is_narrowed = any(wanted.form.cleaned_data.values())
-    context = {"page": page_of(request, listed(member, wanted.qs)), "is_narrowed": is_narrowed}
-    if request.htmx:
-        return render(request, "procedures/results.html", context)
-    tags = Tag.objects.visible_to(member).filter(Exists(everything.filter(tags=OuterRef("pk"))))
-    choices = {
-        ("folder", "Any folder"): Folder.objects.visible_to(member).values_list("pk", "name"),
-        ("tag", "Any tag"): tags.values_list("name", "name"),
-        ("site", "Any site"): Site.objects.visible_to(member).values_list("pk", "name"),
-        ("owner", "Any owner"): [
-            (each.email, each) for each in User.objects.filter(pk__in=everything.values("owner"))
-        ],
-        ("health", "Any health"): HEALTH.items(),
-        ("state", "Not archived"): STATES.items() if member.can_edit else [("archived", "Archived")],
-    }
-    filters = [
-        (name, label, request.GET.get(name), options) for (name, label), options in choices.items() if options
-    ]
-    return render(request, "procedures/library.html", context | {"filters": filters})
+from teams.access import MemberRequest, get_visible, member_required
 
 
 @require_POST

@@ -7,16 +7,16 @@ from django.urls import reverse
 from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_POST
 
-from core.portal.forms import cleaned
-from core.teams.access import MemberRequest, get_visible, member_required
+from infra.web.forms import cleaned
 from procedures.exports.pictures import jpeg_of
 from procedures.forms import TextForm
 from procedures.models import Comment, Procedure, Step
 from procedures.services import comments
 from procedures.services.exporting import FORMATS
-from procedures.services.recorded import unattached
+from procedures.services.from_recordings import unattached
 from procedures.views.access import version_of, visible
 from recorder.views.recordings import inspector, screenshot_response
+from teams.access import MemberRequest, get_visible, member_required
 
 
 @member_required

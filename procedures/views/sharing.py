@@ -7,13 +7,13 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from core.portal.forms import cleaned, refusals_shown_in
-from core.portal.views import form_view, way_back
-from core.teams.access import MemberRequest, get_visible, member_required
+from infra.web.forms import cleaned, refusals_shown_in
+from infra.web.views import form_view, way_back
 from procedures.forms import MEMBERS, AssignForm, LinkForm
 from procedures.models import Assignment, PublicLink
 from procedures.services import sharing
 from procedures.views.access import editable, visible
+from teams.access import MemberRequest, get_visible, member_required
 
 
 @member_required

@@ -1,95 +1,34 @@
 """The editor's pages and buttons for steps that write text, and for the values that they use."""
 
-import json
-from typing import Any
 from uuid import UUID
 
-from django import forms
-from django.contrib import messages
-from django.db import transaction
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
-
-from composer.examples import BLANK
-from composer.forms import TextsForm
-from composer.text.outputs import as_json, read_outputs
-from composer.views import workbench
-from core.errors import Outdated
-from core.portal.forms import cleaned, refusals_shown_in
-from core.portal.views import form_view
-from core.teams.access import MemberRequest, member_required
+from infra.web.forms import cleaned
 from procedures.forms import CaptureForm
-from procedures.models import Procedure, Step
-from procedures.services import capturing, composing, drafts
-from procedures.views.access import editable
-from procedures.views.editor import back_to, redrawing
-
-
-class StepTextsForm(TextsForm):
-    name = forms.CharField(help_text="If you change it or a key, later steps follow.")
-
-
-@form_view
-@member_required
-def texts(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
-    procedure = editable(request, pk)
-    step = get_object_or_404(procedure.latest.steps, key=key, kind=Step.Kind.COMPOSE)
-    stored: Any = step.composition
-    initial = {"name": stored["key"], "outputs": json.dumps(stored["outputs"]), "seen": step.fingerprint}
-    form = StepTextsForm(request.POST or None, initial=initial)
-    if form.is_valid():
-        with refusals_shown_in(form):
-            try:
-                _save(request, procedure, key, **form.cleaned_data)
-                return back_to(procedure, key)
-            except Outdated as refusal:
-                form.show_again(refusal, drafts.step_of(procedure.latest, key).fingerprint)
-    uses = composing.uses_of_step(step, list(procedure.latest.steps.all()))
-    is_new = stored["outputs"] == as_json(BLANK) and not any(uses.values())
-    bench = workbench(request, procedure, key, uses, is_saved=not is_new)
-    context = {"procedure": procedure, "step": step, "form": form}
-    return render(request, "procedures/texts.html", context | {"bench": bench})
-
-
-@transaction.atomic
-def _save(
-    request: MemberRequest, procedure: Procedure, key: UUID, *, seen: str, name: str, outputs: Any
-) -> None:
-    """The page gives each output the key that it had, as `was`."""
-    drafts.lock(request.member, procedure)
-    if seen != drafts.step_of(procedure.latest, key).fingerprint:
-        raise Outdated(f"{drafts.last_editor(request.member, procedure)} has changed this step meanwhile.")
-    read = read_outputs(outputs)
-    renamed = {
-        each.key or "": str(sent["was"]) for each, sent in zip(read, outputs, strict=True) if sent.get("was")
-    }
-    composing.edit_composition(request.member, procedure, key, name=name, outputs=outputs, renamed=renamed)
-    if "as_template" in request.POST:
-        messages.success(
-            request,
-            f"Saved it as the template “{composing.keep_as_template(request.member, procedure, key)}”.",
-        )
+from procedures.models import Procedure
+from procedures.services import captures, compose_steps
+from procedures.views.editor import redrawing
+from teams.access import MemberRequest
 
 
 @redrawing
 def take_template(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    composing.take_template(request.member, procedure, key)
+    compose_steps.take_template(request.member, procedure, key)
     return "The step has the template’s texts."
 
 
 @redrawing
 def prompt(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    composing.edit_composition(request.member, procedure, key, prompt=request.POST.get("prompt", ""))
+    compose_steps.edit_composition(request.member, procedure, key, prompt=request.POST.get("prompt", ""))
     return "Changed the prompt."
 
 
 @redrawing
 def capture_add(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    capturing.add_capture(request.member, procedure, key, **cleaned(CaptureForm(request.POST)))
+    captures.add_capture(request.member, procedure, key, **cleaned(CaptureForm(request.POST)))
     return "Runs now note this value."
 
 
 @redrawing
 def capture_remove(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    capturing.remove_capture(request.member, procedure, key, request.POST.get("variable", ""))
+    captures.remove_capture(request.member, procedure, key, request.POST.get("variable", ""))
     return "Runs no longer note this value."

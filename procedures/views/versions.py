@@ -8,16 +8,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from core.errors import Outdated
-from core.portal.forms import refusals_shown_in
-from core.portal.views import form_view, page_of
-from core.teams.access import MemberRequest, get_visible, member_required
+from infra.web.forms import refusals_shown_in
+from infra.web.views import form_view, page_of
 from procedures.forms import ReviewForm, VerdictForm
 from procedures.models import Procedure, Review, Version
 from procedures.services import drafts, publishing
-from procedures.services.comparing import compare
 from procedures.services.creation import create_procedure, relearn
+from procedures.services.version_diff import compare
 from procedures.views.access import editable, version_of, visible
 from recorder.models import RefinedWorkflow
+from teams.access import MemberRequest, get_visible, member_required
 
 
 @require_POST
@@ -144,7 +144,7 @@ def unarchive(request: MemberRequest, pk: UUID) -> HttpResponse:
 def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
     publishing.delete(request.member, editable(request, pk))
     messages.success(request, "The procedure is in the trash.")
-    return redirect("procedures:library")
+    return redirect("library")
 
 
 def _named(procedure: Procedure, name: str) -> Version:

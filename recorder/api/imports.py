@@ -9,10 +9,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.api.views import TeamViewSet
 from core.errors import Invalid
 from recorder.models import Import
 from recorder.services.importing import start_import
+from teams.api.base import TeamViewSet
 
 
 class ImportSerializer(serializers.ModelSerializer[Import]):

@@ -12,9 +12,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from core.api.fields import IMAGE, DocumentField, ModelSerializer
-from core.api.filters import Since
-from core.api.views import TrashingViewSet
 from core.protocol.uploads import (
     ClientKind,
     ClipUpload,
@@ -27,26 +24,30 @@ from core.protocol.uploads import (
 from core.screen.elements import Screen
 from core.screen.events import Event, Limitation
 from core.screen.targets import OcrAnchor
+from infra.api.fields import IMAGE, DocumentField, ModelSerializer
+from infra.api.filters import Since
 from recorder.images import read_data_url
 from recorder.models import (
     Clip,
-    Party,
     RawWorkflow,
     RecordedEvent,
     RecordedScreen,
     Recording,
+    RecordingClient,
 )
-from recorder.services import corrections, parties, recordings, trash
+from recorder.services import corrections, recordings, trash
+from recorder.services import recording_clients as parties
 from recorder.services.descriptions import label_of, summary_of
 from recorder.services.finalizing import finalize
 from recorder.views.files import export_response
 from recorder.views.recordings import screenshot_response
 from recorder.views.videos import clip_response
+from teams.api.base import TrashingViewSet
 
 
-class PartySerializer(serializers.ModelSerializer[Party]):
+class PartySerializer(serializers.ModelSerializer[RecordingClient]):
     class Meta:
-        model = Party
+        model = RecordingClient
         fields = ["kind", "has_finished"]
 
 

@@ -10,7 +10,6 @@ from pydantic.alias_generators import to_camel
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.api.views import MemberView
 from core.documents import Document
 from core.errors import NotFound, Refusal
 from core.screen.elements import Url
@@ -20,9 +19,10 @@ from core.screen.targets import Target
 from recorder.images import read_data_url
 from recorder.models import RawWorkflow, Recording
 from recorder.services.descriptions import label_of, summary_of
-from recorder.services.discovery import Telling, in_recordings
 from recorder.services.finalizing import finalize_and_wait
 from recorder.services.recordings import add_event, start_recording
+from recorder.services.workflow_views import WorkflowView, in_recordings
+from teams.api.base import MemberView
 
 
 class Session(Document):
@@ -64,7 +64,7 @@ class SimpleRefined(Document):
     steps: list[SimpleStep]
 
     @classmethod
-    def of(cls, told: Telling) -> "SimpleRefined":
+    def of(cls, told: WorkflowView) -> "SimpleRefined":
         steps = [SimpleStep(screen=step.screen, action=step.action) for step in told.all_steps]
         return cls(name=told.workflow.name, description=told.workflow.description, steps=steps)
 

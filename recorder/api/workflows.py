@@ -9,14 +9,14 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.api.fields import DumpedField, TextField
-from core.api.views import TeamViewSet
 from core.errors import NotFound
 from core.screen.bindings import Binding, Slot
+from infra.api.fields import DumpedField, TextField
 from recorder.models import RawWorkflow, Recording, RefinedWorkflow
 from recorder.services import corrections
-from recorder.services.discovery import Telling, tell
 from recorder.services.refinement import refine_again
+from recorder.services.workflow_views import WorkflowView, tell
+from teams.api.base import TeamViewSet
 
 
 class SourceField(serializers.UUIDField):
@@ -61,7 +61,7 @@ class WorkflowSerializer(serializers.Serializer):
         return super().to_representation(self._tellings[instance.pk])
 
     @cached_property
-    def _tellings(self) -> dict[UUID, Telling]:
+    def _tellings(self) -> dict[UUID, WorkflowView]:
         shown: Any = self.root.instance
         recordings = Recording.objects.visible_to(self.context["request"].auth)
         told = tell([shown] if isinstance(shown, RefinedWorkflow) else shown, recordings)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from core.screen.comparison import compare_screens
+from core.conditions.screen_diff import compare_screens
+from core.language.text import fold, stable, without
 from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Screen
 from core.screen.events import ENTRIES, MOVES, Event
-from core.screen.text import fold, stable, without
 from core.screen.urls import url_pattern
-from recorder.mining.places import Atlas
+from recorder.mining.screen_index import ScreenIndex
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Action:
     event: Event
     before: Screen
     after: Screen | None = None
-    atlas: Atlas = field(default_factory=Atlas, compare=False)
+    atlas: ScreenIndex = field(default_factory=ScreenIndex, compare=False)
     """Shared by the actions that are compared."""
     text_before: Sequence[str] | None = None
     """The lines in its screenshot, if that was read."""
@@ -84,7 +84,7 @@ class Action:
             return True
         if self.event.type in MOVES or self.after is None or not self.before.elements:
             return False
-        return compare_screens(self.before.but(url=self.after.url), self.after).changed
+        return compare_screens(self.before.replace(url=self.after.url), self.after).changed
 
     def prepares(self, following: "Action") -> bool:
         """Whether the next action needs this one: it fills a field, or opens the menu that is used next."""

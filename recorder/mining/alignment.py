@@ -7,14 +7,14 @@ from typing import TypeVar
 
 from rapidfuzz.distance import LCSseq
 
+from core.language.text import stable
+from core.resolver import says_it_writes
 from core.screen.elements import Element
 from core.screen.events import ENTRIES, MOVES
-from core.screen.resolver import says_it_writes
 from core.screen.targets import Target
-from core.screen.text import stable
 from core.screen.urls import segments
 from recorder.mining.actions import Action
-from recorder.mining.places import FRAME, digest
+from recorder.mining.screen_index import FRAME, digest
 
 Step = TypeVar("Step", bound=Hashable)
 

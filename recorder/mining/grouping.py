@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from recorder.mining.moves import Move
-from recorder.mining.places import digest
+from recorder.mining.screen_index import digest
 
 # The share of their steps that two performances of one task have in common.
 ALIKE = 0.5

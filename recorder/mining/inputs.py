@@ -5,18 +5,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import eq
 
+from core.conditions.learning import is_free_choice
+from core.language.text import fold, is_volatile, shorten
+from core.resolver.named_controls import name_of
 from core.screen.bindings import Binding, Capture, Record, Slot
-from core.screen.commands import name_of
 from core.screen.elements import MASK, Element
 from core.screen.events import MOVES, EventType
-from core.screen.learning import is_free_choice
-from core.screen.text import fold, is_volatile, shorten
 from core.screen.urls import segments
 from recorder.mining.actions import Action
 from recorder.mining.moves import searches
-from recorder.mining.places import FRAME
-from recorder.mining.sources import address_capture, capture_of
-from recorder.mining.subjects import COMMAND, LEAST_CHARS, REHEARSALS, noun_for, record_in, record_part
+from recorder.mining.records import COMMAND, LEAST_CHARS, REHEARSALS, noun_for, record_in, record_part
+from recorder.mining.screen_index import FRAME
+from recorder.mining.value_sources import address_capture, capture_of
 
 LABEL_CHARS = 60
 MOST_CHOICES = 20
@@ -63,13 +63,13 @@ class Binder:
 
     def binding(self, at: int) -> Binding:
         uses = self._uses[at]
-        page = uses.page[0].but(slot=uses.page[1].slot) if uses.page else None
+        page = uses.page[0].replace(slot=uses.page[1].slot) if uses.page else None
         opens = at == 0 or self._kind(at) in MOVES
         command = uses.command.slot if uses.command else None
         return Binding(
             enters=uses.enters.slot if uses.enters else None,
-            record=uses.record[0].but(slot=uses.record[1].slot, command=command) if uses.record else None,
-            captures=[capture.but(slot=found.slot) for capture, found in uses.captures],
+            record=uses.record[0].replace(slot=uses.record[1].slot, command=command) if uses.record else None,
+            captures=[capture.replace(slot=found.slot) for capture, found in uses.captures],
             opens=page if opens else None,
             stays_on=None if opens else page,
         )
@@ -83,7 +83,7 @@ class Binder:
         first, example = next(iter(actions.items()))
         is_a_move = example.event.type in MOVES
         screens = {
-            n: (each.after or each.before.but(url=each.event.url)) if is_a_move else each.before
+            n: (each.after or each.before.replace(url=each.event.url)) if is_a_move else each.before
             for n, each in actions.items()
         }
         places = {each.atlas.place_of(screens[n]) for n, each in actions.items()}
@@ -97,7 +97,7 @@ class Binder:
         # A record's name and its part of the address may be spelt alike here and not for the next record.
         known = self._known(values, pages_only=not is_a_move)
         label = capture.slot.label if at == 0 or is_a_move else f"{capture.slot.label} id"
-        found = known or self._new(capture.slot.but(label=label), values)
+        found = known or self._new(capture.slot.replace(label=label), values)
         found.is_a_page = found.is_a_page or known is None
         return capture, found
 
@@ -111,11 +111,11 @@ class Binder:
         values = {n: record.of(each.event.element or Element()) for n, each in actions.items()}
         slot = Slot(key="", label=noun_for(example))
         if found := self._known(values) or self._known(values, _finds):
-            found.slot = found.slot.but(label=slot.label) if found.is_a_search else found.slot
+            found.slot = found.slot.replace(label=slot.label) if found.is_a_search else found.slot
             is_a_part = any(fold(found.values.get(n, value)) != fold(value) for n, value in values.items())
-            record = record.but(is_sought=found.is_a_search or is_a_part)
+            record = record.replace(is_sought=found.is_a_search or is_a_part)
             if record.is_sought and any(each.enters is found for each in self._uses):
-                found.slot = found.slot.but(is_a_search=True)
+                found.slot = found.slot.replace(is_a_search=True)
         elif not (example.event.element and example.event.element.row):
             found = self._captured(values, at)
         return record, found or self._new(slot, values)
@@ -168,7 +168,7 @@ class Binder:
             is_sure = source == at or source not in self._optional
             is_likely = is_telling or kinds[source] == "copy" or kinds[at] == "paste"
             if is_sure and is_likely and (capture := capture_of(values, self._steps[source])):
-                found = self._new(capture.slot.but(label=capture.slot.label or label), values)
+                found = self._new(capture.slot.replace(label=capture.slot.label or label), values)
                 self._uses[source].captures.append((capture, found))
                 return found
         return None
@@ -201,7 +201,7 @@ class Binder:
                 number += 1
                 key = f"{stem}_{number}"
             taken.add(key)
-            found.slot = found.slot.but(key=key, label=label if number == 1 else f"{label} {number}")
+            found.slot = found.slot.replace(key=key, label=label if number == 1 else f"{label} {number}")
 
 
 def _leaves_it_behind(action: Action, part: str) -> bool:

@@ -9,26 +9,26 @@ from itertools import dropwhile, pairwise
 from typing import Generic
 
 from core import limits
+from core.conditions.agreement import agreed_preconditions, agreed_success
+from core.conditions.learning import Example, record_words
+from core.conditions.types import Condition, ElementValue, UrlMatches
 from core.effects.recorded import StepEffects, learn_effects
 from core.effects.repeats import as_one_click
-from core.screen.agreement import agreed_preconditions, agreed_success
+from core.language.counts import has_a_count
+from core.language.text import stable
+from core.resolver import with_lookalikes
 from core.screen.bindings import Binding
-from core.screen.conditions import Condition, ElementValue, UrlMatches
 from core.screen.elements import Element
 from core.screen.events import MOVES
-from core.screen.learning import Example, record_words
-from core.screen.resolver import with_lookalikes
-from core.screen.resolver.counts import has_a_count
 from core.screen.targets import Target
-from core.screen.text import stable
 from core.screen.urls import is_id, segments, url_pattern
 from recorder.mining import wording
 from recorder.mining.actions import Action
 from recorder.mining.alignment import Step, key_of, only_leads_on
+from recorder.mining.alternatives import stand_ins
 from recorder.mining.inputs import Binder
 from recorder.mining.outline import Role, effect_of, outline
-from recorder.mining.places import FRAME
-from recorder.mining.rivals import stand_ins
+from recorder.mining.screen_index import FRAME
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class MergedStep(Generic[Step]):
         for action, example in zip(self.actions, self.examples, strict=True):
             looks.setdefault(action.control, example)
         own, *others = map(self._target_in, list(looks.values())[: limits.TARGET_ALTERNATIVES + 1])
-        return own.but(alternatives=others or None)
+        return own.replace(alternatives=others or None)
 
     def _target_in(self, example: Example) -> Target:
         """Without the words in and around it that turned out to be the record's."""
@@ -91,8 +91,9 @@ class MergedStep(Generic[Step]):
         if len({each.dialog for each in elements}) > 1 and all(each.dialog for each in elements):
             changes["dialog"] = wording.common_words([each.dialog or "" for each in elements])
         target = with_lookalikes(target, example.before)
-        return target.but(
-            dom=target.dom and target.dom.but(**changes), a11y=target.a11y and target.a11y.but(**changes)
+        return target.replace(
+            dom=target.dom and target.dom.replace(**changes),
+            a11y=target.a11y and target.a11y.replace(**changes),
         )
 
     @property

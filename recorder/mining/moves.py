@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from core.language.meaning import wording_of
+from core.language.vocabulary import CHANGING
 from core.screen.elements import FIELD_ROLES, Element
 from core.screen.events import ENTRIES, MOVES, Event
-from core.screen.resolver.meaning import wording_of
-from core.screen.resolver.vocabulary import CHANGING
 from recorder.mining.actions import Action
-from recorder.mining.places import FRAME
+from recorder.mining.screen_index import FRAME
 
 # Long enough to have turned to something else.
 PAUSE_MS = 60_000

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from core.conditions.learning import record_words
+from core.conditions.page_types import page_type
+from core.language.text import is_volatile, without
 from core.screen.elements import Screen
 from core.screen.events import ENTRIES
-from core.screen.learning import record_words
-from core.screen.pages import page_type
-from core.screen.text import is_volatile, without
 from core.screen.urls import is_id, segments
 from recorder.mining.actions import Action
 from recorder.mining.wording import common_words, quoted, screen_label

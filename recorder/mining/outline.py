@@ -6,11 +6,11 @@ from enum import Enum, auto
 from itertools import groupby, takewhile
 from typing import Literal
 
+from core.resolver import says_it_writes
 from core.screen.events import ENTRIES
-from core.screen.resolver import says_it_writes
 from recorder.mining.actions import Action
 from recorder.mining.alignment import Step, in_order, only_leads_on
-from recorder.mining.places import FRAME
+from recorder.mining.screen_index import FRAME
 
 Role = Literal["usual", "optional", "variant"]
 """A variant is another way of doing a usual step, a stray click or a refused attempt. No procedure has it."""

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from core.screen.events import MOVES
 from recorder.mining.actions import Action
 from recorder.mining.boundaries import boundaries
+from recorder.mining.boundary_overrides import as_ruled
 from recorder.mining.grouping import group
-from recorder.mining.homes import cut_at_home
+from recorder.mining.home_screens import cut_at_home
 from recorder.mining.moves import Move, moves_of
-from recorder.mining.rulings import as_ruled
 
 # With fewer performances of a task, there is no telling its usual steps from stray ones.
 ENOUGH = 3

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from core.language.text import shorten
 from core.screen.bindings import Binding, Record
 from core.screen.elements import DIALOG_ROLES, MASK, Element, Screen
 from core.screen.events import MOVES, Event
 from core.screen.targets import Target
-from core.screen.text import shorten
 from core.screen.urls import is_id, origin_of, segments
 
 LABEL_WORDS = 9
@@ -106,7 +106,7 @@ def instruction(event: Event, screen: Screen, binding: Binding) -> str:
     control = _control_of(binding.record, event.element) if binding.record and event.element else None
     if control is None and event.element and event.target and not event.target.label and binding.enters:
         control = quoted(name) if (name := event.element.attr("name")) else None
-    return summary(event.but(value=None) if binding.enters else event, screen, control)
+    return summary(event.replace(value=None) if binding.enters else event, screen, control)
 
 
 def common_words(texts: Sequence[str]) -> str:

@@ -2,29 +2,29 @@ from recorder.models.recordings import (
     Clip,
     Echo,
     Import,
-    Party,
     RecordedEvent,
     RecordedScreen,
     Recording,
+    RecordingClient,
     Redaction,
     Screenshot,
     ScreenshotPart,
 )
-from recorder.models.workflows import RawWorkflow, RefinedStep, RefinedWorkflow, Ruling, ScreenKind
+from recorder.models.workflows import BoundaryOverride, RawWorkflow, RefinedStep, RefinedWorkflow, ScreenKind
 
 __all__ = [
+    "BoundaryOverride",
     "Clip",
     "Echo",
     "Import",
-    "Party",
     "RawWorkflow",
     "RecordedEvent",
     "RecordedScreen",
     "Recording",
+    "RecordingClient",
     "Redaction",
     "RefinedStep",
     "RefinedWorkflow",
-    "Ruling",
     "ScreenKind",
     "Screenshot",
     "ScreenshotPart",

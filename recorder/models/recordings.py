@@ -1,7 +1,7 @@
 """What clients have recorded."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Self, TypeVar, get_args
+from typing import Any, Self, TypeVar, get_args
 from uuid import UUID
 
 from django.conf import settings
@@ -14,10 +14,8 @@ from core.protocol.uploads import ClientKind, Footage
 from core.screen.elements import Screen
 from core.screen.events import Event, Limitation
 from core.screen.targets import OcrAnchor
-from core.teams.models import Membership, TeamOwned, TeamQuerySet, Trashable, TrashableQuerySet
-
-if TYPE_CHECKING:
-    from recorder.models.workflows import RefinedWorkflow
+from infra.models import TeamOwned
+from teams.models import Membership, TeamQuerySet, Trashable, TrashableQuerySet
 
 # The version of the JSON in a row. Raising it takes a data migration.
 FORMAT = 1
@@ -146,12 +144,12 @@ class Recording(Trashable):
         return True
 
     @property
-    def workflows(self) -> list["RefinedWorkflow"]:
+    def workflows(self) -> list[Any]:
         """In the order in which they were first performed here."""
         return list(dict.fromkeys(each.workflow for each in self.raw_workflows.all() if each.workflow))
 
 
-class Party(TeamOwned):
+class RecordingClient(TeamOwned):
     """A client that adds to a recording. The last one to finish has it finalized."""
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="parties")
@@ -164,6 +162,7 @@ class Party(TeamOwned):
     objects = RecordingPartQuerySet.as_manager()
 
     class Meta:
+        db_table = "recorder_party"
         ordering = ["kind"]
         constraints = [models.UniqueConstraint(fields=["recording", "kind"], name="one_party_a_kind")]
 

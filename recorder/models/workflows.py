@@ -7,9 +7,10 @@ from django.db import models
 from django.urls import reverse
 
 from core.screen.bindings import Binding
-from core.teams.models import Membership, TeamOwned, TeamQuerySet
+from infra.models import TeamOwned
 from recorder.mining.outline import Role
 from recorder.models.recordings import FORMAT, RecordedEvent, RecordedScreen, Recording, RecordingPartQuerySet
+from teams.models import Membership, TeamQuerySet
 
 
 class ScreenKind(TeamOwned):
@@ -26,7 +27,7 @@ class ScreenKind(TeamOwned):
         return self.name
 
 
-class Ruling(TeamOwned):
+class BoundaryOverride(TeamOwned):
     """An editor's word on whether a task ends where one step is followed by another."""
 
     seam = models.CharField(max_length=20)
@@ -34,6 +35,7 @@ class Ruling(TeamOwned):
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
 
     class Meta:
+        db_table = "recorder_ruling"
         constraints = [models.UniqueConstraint(fields=["team", "seam"], name="one_ruling_a_seam")]
 
     def __str__(self) -> str:

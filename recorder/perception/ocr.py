@@ -6,7 +6,8 @@ import numpy as np
 from django.conf import settings
 from PIL.Image import Image
 
-from core import limits, ocr
+from core import limits
+from core.screen import ocr
 from core.screen.elements import READ_TEXT, Element, Screen
 from core.screen.geometry import Provenance, from_image
 from core.screen.masking import masked
@@ -66,12 +67,12 @@ def _parts_of(line: OcrAnchor, image: Image) -> list[OcrAnchor]:
 
 def with_text(screen: Screen, picture: Picture) -> Screen:
     """The screen, with each line in its screenshot as a further element."""
-    provenance = (screen.provenance or Provenance()).but(resolution=(picture.width, picture.height))
+    provenance = (screen.provenance or Provenance()).replace(resolution=(picture.width, picture.height))
     read = read_lines(picture.content, of_an_app=bool(screen.app))
     lines = as_elements(
-        (each.but(text=masked(each.text)) if screen.app else each for each in read), provenance
+        (each.replace(text=masked(each.text)) if screen.app else each for each in read), provenance
     )
-    return screen.but(elements=[*screen.elements, *lines][: limits.SCREEN_ELEMENTS], text_read=True)
+    return screen.replace(elements=[*screen.elements, *lines][: limits.SCREEN_ELEMENTS], text_read=True)
 
 
 def as_elements(lines: Iterable[OcrAnchor], provenance: Provenance) -> list[Element]:

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from core.documents import Document
 from core.errors import Invalid
-from core.llm import gateway
 from core.screen.elements import Element, ElementState, PageType, Screen
+from infra.llm import gateway
 from recorder.images import encoded, for_model, opened
 
 # A box whose pixels vary less than this has nothing in it.

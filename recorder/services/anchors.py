@@ -8,11 +8,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from rapidfuzz.fuzz import ratio
 
+from core.language.text import fold
 from core.screen.elements import FIELD_ROLES
 from core.screen.geometry import Provenance, Rect, centre, contains, from_image, gap
 from core.screen.masking import masked
 from core.screen.targets import OcrAnchor, Target, VisionAnchor
-from core.screen.text import fold
 from recorder.images import without
 from recorder.models import RecordedEvent, Screenshot
 from recorder.perception import ocr, vision
@@ -131,8 +131,8 @@ def _add(read: RecordedEvent, **anchors: OcrAnchor | VisionAnchor) -> None:
     row = RecordedEvent.objects.select_for_update().filter(pk=read.pk).first()
     if row is None or (read.screenshot and not _unchanged(read.screenshot).exists()):
         return
-    target = (row.event.target or Target()).but(**anchors)
-    row.data = row.event.but(target=target.but(strategy=target.evidence[0])).as_json()
+    target = (row.event.target or Target()).replace(**anchors)
+    row.data = row.event.replace(target=target.replace(strategy=target.evidence[0])).as_json()
     row.save(update_fields=["data"])
 
 

@@ -7,13 +7,13 @@ from uuid import UUID
 from django.db import transaction
 
 from core.errors import Conflict, Invalid
-from core.teams.models import Membership
+from recorder.mining.boundary_overrides import seam
 from recorder.mining.moves import moves_of
-from recorder.mining.rulings import seam
-from recorder.models import RawWorkflow, RecordedEvent, Recording, RefinedWorkflow, Ruling
+from recorder.models import BoundaryOverride, RawWorkflow, RecordedEvent, Recording, RefinedWorkflow
 from recorder.services import workflows
 from recorder.services.merging import bring_up_to_date
-from recorder.services.performances import actions_of, atlas_of, profile_in, unsaved_raw, with_screens
+from recorder.services.occurrences import actions_of, atlas_of, profile_in, unsaved_raw, with_screens
+from teams.models import Membership
 
 STALE = "Someone has changed this meanwhile. Reload the page."
 
@@ -155,9 +155,9 @@ def _rule(recording: Recording, last: int, first: int, *, is_a_cut: bool | None)
     rows = [with_screens(recording.events.all()[at : at + 1])[0] for at in (last, first)]
     with atlas_of(recording.team_id) as atlas:
         moves = moves_of(actions_of(rows, atlas))
-    Ruling.objects.filter(team=recording.team_id, seam=seam(*moves)).delete()
+    BoundaryOverride.objects.filter(team=recording.team_id, seam=seam(*moves)).delete()
     if is_a_cut is not None:
-        Ruling.objects.create(team_id=recording.team_id, seam=seam(*moves), is_a_cut=is_a_cut)
+        BoundaryOverride.objects.create(team_id=recording.team_id, seam=seam(*moves), is_a_cut=is_a_cut)
 
 
 def _index_of(event: RecordedEvent) -> int:

@@ -6,12 +6,12 @@ from uuid import UUID
 from django.utils import timezone
 
 from core import limits
-from core.jobs.models import Queue
-from core.jobs.services import JobKind
-from core.llm import gateway
 from core.screen.elements import Screen
 from core.screen.events import MOVES
-from recorder import questions
+from infra.jobs.models import Queue
+from infra.jobs.services import JobKind
+from infra.llm import gateway
+from recorder import prompts
 from recorder.images import marked_jpeg
 from recorder.mining import wording
 from recorder.models import RecordedEvent, RecordedScreen, Recording
@@ -60,11 +60,11 @@ def describe_event(event_id: UUID) -> None:
 
 
 def _describe(row: RecordedEvent) -> None:
-    plain = questions.Description(summary=summary_of(row), screen_label=label_of(row.screen_before))
+    plain = prompts.Description(summary=summary_of(row), screen_label=label_of(row.screen_before))
     worded = None
     if gateway.is_configured() and row.screenshot and row.event.type not in MOVES and _in_time(row.recording):
         jpeg = marked_jpeg(row.screenshot.content(), row.event.target)
-        worded = gateway.ask(row.team_id, questions.describe(row.event, plain, jpeg))
+        worded = gateway.ask(row.team_id, prompts.describe(row.event, plain, jpeg))
     screens = RecordedScreen.objects.filter(pk=row.screen_before_id)
     if worded:
         screens.update(label=worded.screen_label.strip())

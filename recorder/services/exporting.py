@@ -29,7 +29,7 @@ def _lines(recording: Recording) -> Iterator[tuple[Line, dict[str, bytes]]]:
             if pk and pk not in names:
                 names[pk] = f"screens/{number:05}-{when}.json"
                 files[names[pk]] = json.dumps(RecordedScreen.objects.get(pk=pk).data).encode()
-        line = Line.read(row.data).but(
+        line = Line.read(row.data).replace(
             # Typing that was completed later keeps the time at which it began.
             timestamp=row.event.timestamp and row.occurred_at.timestamp() * 1000,
             replaces=None,

@@ -6,11 +6,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from core import limits
-from core.jobs.services import wait_until
-from core.teams.models import Membership
+from infra.jobs.services import wait_until
 from recorder.models import Recording
 from recorder.services.recordings import require_say
 from recorder.services.refinement import REFINE, refine
+from teams.models import Membership
 
 
 @transaction.atomic

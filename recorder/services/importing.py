@@ -12,13 +12,11 @@ from django.db import transaction
 from core import limits
 from core.documents import storable_text
 from core.errors import Invalid, Refusal, TooLarge
-from core.jobs.models import Queue
-from core.jobs.services import JobKind, keep_lease
-from core.lines import on_line, read_line
 from core.screen.elements import Screen
 from core.screen.urls import origin_of
-from core.teams.models import Membership
-from core.teams.sites import require_readable
+from infra.jobs.models import Queue
+from infra.jobs.services import JobKind, keep_lease
+from infra.json_lines import on_line, read_line
 from recorder.archives import Archive, Line
 from recorder.images import pictured
 from recorder.models import Clip, Import, RecordedEvent, RecordedScreen, Recording, Screenshot
@@ -26,6 +24,8 @@ from recorder.services import videos
 from recorder.services.descriptions import label_of, summary_of
 from recorder.services.refinement import REFINE
 from recorder.services.screenshots import discard_unused, store_screenshot
+from teams.models import Membership
+from teams.services.sites import require_readable
 
 IMPORT = JobKind("recorder.import", Queue.MINING)
 REPORT_SECONDS = 0.5

@@ -6,16 +6,16 @@ from uuid import UUID
 from django.db import transaction
 
 from core import limits
+from core.language.text import shorten
 from core.screen.bindings import Binding
-from core.screen.text import shorten
 from recorder.mining import naming, wording
 from recorder.mining.merging import MergedStep, merge
-from recorder.mining.places import Atlas
-from recorder.mining.subjects import UNKNOWN_KINDS
+from recorder.mining.records import UNKNOWN_KINDS
+from recorder.mining.screen_index import ScreenIndex
 from recorder.models import RecordedEvent, Recording, RefinedStep, RefinedWorkflow
 from recorder.services import workflows
 from recorder.services.descriptions import label_of, summary_of
-from recorder.services.performances import actions_of, events_of, with_screens
+from recorder.services.occurrences import actions_of, events_of, with_screens
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def merged_steps(workflow: RefinedWorkflow) -> list[Merged]:
     """The usual and the optional steps, from its latest performances."""
     latest = workflow.sources.select_related("ends_on").order_by("-started_at", "-position")
     raws = list(latest[: limits.MERGED_PERFORMANCES])
-    events, atlas = events_of(raws), Atlas()
+    events, atlas = events_of(raws), ScreenIndex()
     # One may have been deleted since.
     raws = [raw for raw in raws if raw.pk in events]
     performances = [
@@ -44,7 +44,7 @@ def merged_steps(workflow: RefinedWorkflow) -> list[Merged]:
 def steps_in(recording: Recording) -> list[Merged]:
     """All of it as one performance, wherever mining would cut it. A step's id is its event's."""
     rows = {str(row.pk): row for row in with_screens(recording.events.all()[: limits.RUN_STEPS])}
-    performance = dict(zip(rows, actions_of(list(rows.values()), Atlas()), strict=True))
+    performance = dict(zip(rows, actions_of(list(rows.values()), ScreenIndex()), strict=True))
     return [Merged(step, rows[step.step]) for step in (merge([performance]) if rows else [])]
 
 

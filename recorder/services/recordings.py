@@ -8,20 +8,20 @@ from django.db.models import Q
 from django.utils import timezone
 
 from core import limits
+from core.conditions.page_types import page_type
 from core.errors import Conflict, Forbidden
 from core.protocol.uploads import ClipUpload, EchoUpload, EffectsUpload, ScreenUpload
 from core.screen.elements import Screen
 from core.screen.events import MOVES, Event, Limitation
 from core.screen.geometry import Provenance
-from core.screen.pages import page_type
-from core.teams import activity
-from core.teams.models import Membership
-from core.teams.sites import require_readable
 from recorder.images import Picture, content_of, pictured
 from recorder.mining.wording import screen_label
 from recorder.models import Clip, RecordedEvent, RecordedScreen, Recording
 from recorder.services import descriptions, videos
 from recorder.services.screenshots import discard_unused, store_screenshot
+from teams import activity
+from teams.models import Membership
+from teams.services.sites import require_readable
 
 
 def start_recording(member: Membership, session_id: str) -> Recording:
@@ -59,17 +59,17 @@ def add_event(
     require_readable(recording.team_id, event.url, field="event.url")
 
     if event.destination and provenance:
-        event = event.but(destination=event.destination.placed(provenance))
+        event = event.replace(destination=event.destination.placed(provenance))
     if event.target and provenance:
-        event = event.but(target=event.target.placed(provenance))
+        event = event.replace(target=event.target.placed(provenance))
     event = pictured(event, picture)
     replaced = recording.events.filter(key=event.replaces).first() if event.replaces else None
     screenshot = store_screenshot(recording.team_id, picture) if picture else None
     if replaced and replaced.screenshot and not screenshot:
         # The picture from before the first keystroke stays, with the target as it stood in it.
-        screenshot, event = replaced.screenshot, event.but(target=replaced.event.target)
+        screenshot, event = replaced.screenshot, event.replace(target=replaced.event.target)
     if replaced and event.effects is None:
-        event = event.but(effects=replaced.event.effects)
+        event = event.replace(effects=replaced.event.effects)
     row = recording.events.create(
         team_id=recording.team_id,
         key=key,
@@ -104,7 +104,7 @@ def add_screen(member: Membership, recording: Recording, upload: ScreenUpload) -
         team_id=recording.team_id,
         client=upload.client,
         seq=upload.seq,
-        data=screen.but(page_type=page_type(screen)).as_json(),
+        data=screen.replace(page_type=page_type(screen)).as_json(),
     )
     # The last screen before the next event is the one that the page settled on.
     cause = recording.events.filter(client=upload.client, seq__lt=upload.seq).order_by("seq").last()
@@ -120,7 +120,7 @@ def add_screen(member: Membership, recording: Recording, upload: ScreenUpload) -
 def add_effects(member: Membership, recording: Recording, upload: EffectsUpload) -> None:
     require_open(recording := own(member, recording))
     for row in recording.events.filter(key__in=upload.effects):
-        row.data = row.event.but(effects=upload.effects[row.key]).as_json()
+        row.data = row.event.replace(effects=upload.effects[row.key]).as_json()
         row.save(update_fields=["data"])
 
 

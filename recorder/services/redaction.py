@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from django.db import IntegrityError, models
 
 from core.errors import Invalid
-from core.jobs.batching import short_transaction
-from core.jobs.services import keep_lease
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MASK, Element
-from core.screen.erasing import Eraser, strings_in
 from core.screen.geometry import Provenance, Rect, overlap, to_document, to_global, to_image
 from core.screen.targets import Target
+from core.screen.text_eraser import Eraser, strings_in
+from infra.jobs.batching import short_transaction
+from infra.jobs.services import keep_lease
 from recorder.images import without
 from recorder.models import Screenshot
 from recorder.services.anchors import lines_in

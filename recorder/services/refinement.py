@@ -8,18 +8,18 @@ from django.db.models import F
 from django.utils import timezone
 
 from core import limits
-from core.jobs.models import Queue
-from core.jobs.services import JobKind, keep_lease, wait_until
-from core.llm import gateway
-from core.teams.models import Membership
-from recorder import questions
+from infra.jobs.models import Queue
+from infra.jobs.services import JobKind, keep_lease, wait_until
+from infra.llm import gateway
+from recorder import prompts
 from recorder.mining.segments import segment
-from recorder.models import RawWorkflow, Recording, RefinedStep, RefinedWorkflow, Ruling
+from recorder.models import BoundaryOverride, RawWorkflow, Recording, RefinedStep, RefinedWorkflow
 from recorder.services import videos, workflows
 from recorder.services.anchors import anchor_event
-from recorder.services.echoes import merge_echoes
+from recorder.services.duplicate_events import merge_echoes
 from recorder.services.merging import bring_up_to_date
-from recorder.services.performances import actions_of, atlas_of, unsaved_raw, with_screens
+from recorder.services.occurrences import actions_of, atlas_of, unsaved_raw, with_screens
+from teams.models import Membership
 
 REFINE = JobKind("recorder.refine", Queue.MINING)
 REFINE_AGAIN = JobKind("recorder.refine_workflow", Queue.MODEL)
@@ -80,7 +80,7 @@ def _cut(recording: Recording) -> None:
     if recording.raw_workflows.exists():
         return
     rows = with_screens(recording.events.all())
-    rulings = dict(Ruling.objects.filter(team=recording.team_id).values_list("seam", "is_a_cut"))
+    rulings = dict(BoundaryOverride.objects.filter(team=recording.team_id).values_list("seam", "is_a_cut"))
     with atlas_of(recording.team_id) as atlas:
         segments = segment(actions_of(rows, atlas), rulings)
         screens = [*(row.screen_before for row in rows), None]
@@ -107,16 +107,16 @@ def _reword(found: Sequence[RefinedWorkflow], is_wanted: Callable[[], bool]) -> 
     if not (steps and is_wanted()):
         return
     plain = [
-        questions.WordedWorkflow(
+        prompts.WordedWorkflow(
             number=number,
             name=workflow.name[:120],
             description=workflow.description,
-            steps=[questions.WordedStep(number=n, action=step.action) for n, step in enumerate(own, 1)],
+            steps=[prompts.WordedStep(number=n, action=step.action) for n, step in enumerate(own, 1)],
         )
         for number, (workflow, own) in enumerate(steps.items(), 1)
     ]
     controls = [list(map(_control_named_in, own)) for own in steps.values()]
-    worded = gateway.ask(found[0].team_id, questions.word(questions.Wording(workflows=plain), controls))
+    worded = gateway.ask(found[0].team_id, prompts.word(prompts.Wording(workflows=plain), controls))
     if worded is None or not is_wanted():
         return
     with transaction.atomic():

@@ -9,12 +9,13 @@ from uuid import UUID
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import ProtectedError, RestrictedError
+from django.db.models import ProtectedError, QuerySet, RestrictedError
 from django.utils import timezone
 
 from core.errors import Invalid, TooLarge
-from core.jobs.models import Queue
-from core.jobs.services import JobKind, keep_lease
+from infra.cascades import with_parts
+from infra.jobs.models import Queue
+from infra.jobs.services import JobKind, keep_lease
 from recorder.images import Picture, losslessly_smaller, read_picture, thumbnail_of
 from recorder.models import Screenshot
 from recorder.models.recordings import SHARED
@@ -59,6 +60,18 @@ def normalise_stored(team_id: UUID) -> None:
                 if (picture := read_picture(content := screenshot.content())).content != content:
                     replace_pixels(screenshot, picture, text=None, vision=None)
         keep_lease()
+
+
+def screenshots_in(rows: QuerySet) -> list[Screenshot]:
+    """Return the screenshots that these rows and their parts show. Call it before deleting the rows."""
+    ids = {
+        pk
+        for part in with_parts(rows)
+        for field in part.model._meta.fields
+        if field.related_model is Screenshot
+        for pk in part.exclude(**{field.name: None}).values_list(field.name, flat=True)
+    }
+    return list(Screenshot.objects.only("file", "thumbnail").in_bulk(ids).values())
 
 
 def discard_unused(screenshots: Iterable[Screenshot]) -> None:

@@ -5,15 +5,15 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from core.jobs.batching import batches_of, delete_in_batches, short_transaction
-from core.jobs.services import JobKind
-from core.teams import activity
-from core.teams.models import Membership
+from infra.jobs.batching import batches_of, delete_in_batches, short_transaction
+from infra.jobs.services import JobKind
 from recorder.models import Recording, Screenshot
 from recorder.services import videos, workflows
 from recorder.services.recordings import require_say
 from recorder.services.refinement import REFINE
 from recorder.services.screenshots import discard_unused
+from teams import activity
+from teams.models import Membership
 
 ERASE = JobKind("recorder.erase")
 

@@ -8,13 +8,13 @@ from uuid import UUID
 from django.db.models import F, QuerySet
 
 from core import limits
-from core.jobs.models import Queue
-from core.jobs.services import JobKind
-from core.teams.models import Team
+from infra.jobs.models import Queue
+from infra.jobs.services import JobKind
 from recorder.mining.alignment import align, in_order
 from recorder.mining.grouping import Profile, most_alike
 from recorder.models import RawWorkflow, RecordedEvent, RefinedStep, RefinedWorkflow
-from recorder.services.performances import profile_in
+from recorder.services.occurrences import profile_in
+from teams.models import Team
 
 MERGE = JobKind("recorder.merge", Queue.MINING)
 

@@ -15,12 +15,12 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from core import limits
 from core.errors import Invalid
-from core.teams import activity
-from core.teams.access import MemberRequest, get_visible, member_required
-from core.teams.models import Membership
 from recorder.models import Import, Recording
 from recorder.services.exporting import export_recording
 from recorder.services.importing import start_import
+from teams import activity
+from teams.access import MemberRequest, get_visible, member_required
+from teams.models import Membership
 
 
 def export_response(member: Membership, recording: Recording) -> HttpResponseBase:

@@ -8,16 +8,16 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from core.portal.views import page_of
 from core.screen.targets import Target
-from core.teams.access import MemberRequest, get_visible, member_required
+from infra.web.views import page_of
 from recorder.models import RawWorkflow, RecordedEvent, Recording, Screenshot
 from recorder.perception import ocr
 from recorder.services import trash
 from recorder.services.descriptions import summary_of
-from recorder.services.discovery import in_recordings
 from recorder.services.finalizing import finalize
 from recorder.services.recordings import share_recording
+from recorder.services.workflow_views import in_recordings
+from teams.access import MemberRequest, get_visible, member_required
 
 # The timeline has them all.
 LOOSE_SHOWN = 30

@@ -8,10 +8,10 @@ from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from core.teams.access import MemberRequest, get_visible, member_required
 from recorder.models import Clip, Recording
 from recorder.services import recordings, videos
 from recorder.services.descriptions import summary_of
+from teams.access import MemberRequest, get_visible, member_required
 
 
 def clip_response(clip: Clip) -> HttpResponseBase:

@@ -13,13 +13,13 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from core.errors import Invalid
-from core.portal.forms import cleaned
-from core.portal.views import page_of
-from core.teams.access import MemberRequest, get_visible, member_required
-from core.teams.models import Membership
+from infra.web.forms import cleaned
+from infra.web.views import page_of
 from recorder.models import RecordedEvent, Recording, RefinedWorkflow
 from recorder.services import corrections, timelines
-from recorder.services.discovery import Telling, tell
+from recorder.services.workflow_views import WorkflowView, tell
+from teams.access import MemberRequest, get_visible, member_required
+from teams.models import Membership
 
 STRETCHES_A_PAGE = 12
 VARIANTS_SHOWN = 12
@@ -120,7 +120,7 @@ def recut(
     return redirect(f"{reverse('recorder:timeline', args=[event.recording_id])}?at={start}#from-{start}")
 
 
-def _told(request: MemberRequest, pk: UUID) -> Telling:
+def _told(request: MemberRequest, pk: UUID) -> WorkflowView:
     workflow = get_visible(RefinedWorkflow, request.member, pk=pk)
     return tell([workflow], Recording.objects.visible_to(request.member))[0]
 

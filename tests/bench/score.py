@@ -11,9 +11,9 @@ from functools import partial
 
 import pytest
 
+from automation.runner.driver import Driver
 from core import limits
 from core.screen.urls import origin_of
-from guidance.runner.driver import Driver
 from tests.bench.chores import django_admin, node_red, notebook, players, wagtail
 from tests.bench.chores.goals import GOALS
 from tests.bench.chores.tasks import SECRET

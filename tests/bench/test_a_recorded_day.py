@@ -6,7 +6,7 @@ from bisect import bisect_left
 from itertools import pairwise
 from random import Random
 
-from recorder.mining.logs import actions_in
+from recorder.mining.event_logs import actions_in
 from recorder.mining.segments import segment
 from tests.bench.scoring import distance, task_f1
 from tests.bench.test_mining import at_home

@@ -1,6 +1,6 @@
 import random
 
-from tests.support import havoc
+from tests.support import faults as havoc
 
 KILLS, OTHERS = 200, 40
 

@@ -8,10 +8,10 @@ from random import Random
 
 import pytest
 
-from core.lines import lines_of
+from infra.json_lines import lines_of
+from recorder.mining.event_logs import actions_in, events_in
 from recorder.mining.grouping import group
-from recorder.mining.homes import cut_at_home
-from recorder.mining.logs import actions_in, events_in
+from recorder.mining.home_screens import cut_at_home
 from recorder.mining.moves import moves_of
 from recorder.mining.segments import segment
 from tests.bench.scoring import distance, task_f1
@@ -34,7 +34,7 @@ def test_public_logs():
         name, events = path.name.partition(".")[0], events_in(lines_of(str(path)))
         truth = json.loads(path.with_name(f"{name}.truth.json").read_text())
         true = [(each["start"], each["end"], each["task"]) for each in truth]
-        bare = [each.but(url=None, app=None, title=None) for each in events]
+        bare = [each.replace(url=None, app=None, title=None) for each in events]
         for title, cut, log in (
             ("Stepmark", segment, events),
             ("Stepmark, targets and values alone", segment, bare),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import pytest
 
-from guidance.runner.driver import Driver, secret_name
+from automation.runner.driver import Driver, secret_name
 from tests.bench.miniwob import episodes, teaching
 from tests.bench.miniwob.tasks import TASKS, as_inputs
 from tests.support.desk import Desk

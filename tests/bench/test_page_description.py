@@ -12,11 +12,11 @@ from statistics import median
 
 import pytest
 
+from automation.agent.engine import page_text
 from core import limits
 from core.screen.elements import Screen
 from core.screen.geometry import centre, contains, to_global
 from core.screen.urls import origin_of
-from guidance.agent.engine import page
 from tests.bench.chores import django_admin, node_red, notebook, players, wagtail
 from tests.bench.chores.goals import GOALS
 from tests.support.desk import Desk
@@ -48,7 +48,7 @@ class Watched(Actor):
                 "SELECT screen_data FROM agent_task WHERE status = 'running'"
             ).fetchone()
         screen, box = Screen.read(json.loads(data)), control.bounding_box()
-        described = page.describe(screen, self.goal, limits.AGENT_PAGE_CHARS)
+        described = page_text.describe(screen, self.goal, limits.AGENT_PAGE_CHARS)
         scroll = self.page.evaluate("[scrollX, scrollY]")
         place = to_global(
             (box["x"] + scroll[0], box["y"] + scroll[1], box["width"], box["height"]), screen.provenance
@@ -70,7 +70,7 @@ def _control_at(place, screen):
     under = [
         at
         for at, each in enumerate(screen.elements)
-        if page.role_of(each) not in page.ONLY_READ and contains(each.rect_px, centre(place))
+        if page_text.role_of(each) not in page_text.ONLY_READ and contains(each.rect_px, centre(place))
     ]
     return min(
         under, key=lambda at: (bool(screen.elements[at].occluded), _area(screen.elements[at])), default=None

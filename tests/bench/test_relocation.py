@@ -16,8 +16,8 @@ from typing import NamedTuple
 import pytest
 
 from core.protocol.resolving import Search
+from core.resolver import find_element
 from core.screen.elements import Screen
-from core.screen.resolver import find_element
 from core.screen.targets import Target
 from tests.bench import similo
 

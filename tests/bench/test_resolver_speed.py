@@ -4,8 +4,8 @@ import statistics
 import time
 from random import Random
 
+from core.resolver import find_element
 from core.screen.elements import Element, Screen
-from core.screen.resolver import find_element
 from core.screen.targets import Target
 
 ROUNDS = 40

@@ -16,7 +16,7 @@ ROUNDS = 40
 FILL = """
 import json
 from django.db import connection, transaction
-from core.teams.models import Membership
+from teams.models import Membership
 from procedures.models import Procedure, Step
 from procedures.services import publishing
 member = Membership.objects.get()

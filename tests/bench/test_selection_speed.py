@@ -5,10 +5,10 @@ import time
 from random import Random
 
 from core.protocol.inquiries import NewInquiry
-from core.teams.sites import site_for
-from guidance.services import inquiries
+from guidance.assist.services import inquiries
 from procedures.models import Procedure, Step
 from procedures.services import publishing
+from teams.services.sites import site_for
 from tests.support.builders import APP, control, did, on, page
 
 ROUNDS = 60

@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 
 from playwright.sync_api import sync_playwright
 
+from core.resolver import find_element, with_lookalikes
 from core.screen.elements import Screen
-from core.screen.resolver import find_element, with_lookalikes
 from core.screen.targets import Target
 from tests.bench.upgrades.collect import collect
 from tests.bench.upgrades.visits import IDENTIFIER, as_css
@@ -29,9 +29,9 @@ def hidden(screen):
         attrs = {
             name: value for name, value in (element.attrs or {}).items() if not IDENTIFIER.fullmatch(name)
         }
-        return element.but(attrs=attrs, selector=element.xpath and as_css(element.xpath), id_xpath=None)
+        return element.replace(attrs=attrs, selector=element.xpath and as_css(element.xpath), id_xpath=None)
 
-    return screen.but(elements=[without_identifiers(each) for each in screen.elements])
+    return screen.replace(elements=[without_identifiers(each) for each in screen.elements])
 
 
 def answers(scene):

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import sync_playwright
 
-from config.demo.app import practice_app
+from operations.demo.app import practice_app
 from tests.support.desk import Desk
 from tests.support.processes import ROOT, run
 from tests.support.server import deployed

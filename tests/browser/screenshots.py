@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support import x11
-from tests.support.autopilot_driver import Cockpit
+from tests.support.autopilot_driver import AutopilotDriver
 from tests.support.desk import Desk
 from tests.support.model import ModelServer
 from tests.support.office import Office
@@ -71,7 +71,7 @@ def procedure(desk, sam, practice):
 
 @pytest.fixture
 def driver(desk, sam, procedure):
-    ready = Cockpit(desk, sam)
+    ready = AutopilotDriver(desk, sam)
     yield ready
     ready.clear()
 
@@ -235,7 +235,7 @@ def test_agent(playwright, practice, stack, tmp_path):
     person.panel.get_by_label("What should it do").fill("Add Hilltop Garage on the Business plan")
     person.panel.keyboard.press("Enter")
     person.page.bring_to_front()
-    Cockpit(desk, person).reads("Shall I do it?")
+    AutopilotDriver(desk, person).reads("Shall I do it?")
     shoot("agent", person.panel)
 
 

@@ -3,7 +3,7 @@ import json
 from django.test import Client
 
 from composer.models import Template
-from core.teams.tokens import create_token
+from teams.services.tokens import create_token
 from tests.support.texts import output, ref
 
 NOTE = {"name": "Note", "outputs": [output("Subject", "For ", ref("customer"))]}

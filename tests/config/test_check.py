@@ -8,8 +8,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.core.management.commands import check as djangos
 
-from core.teams.models import Site
-from guidance.models import Check
+from automation.checks.models import Check
+from teams.models import Site
 from tests.support.teams import Colleague
 
 

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from config.demo.app import practice_app
 from core.screen.geometry import centre
+from operations.demo.app import practice_app
 from tests.support import x11
 from tests.support.office import Office
 from tests.support.person import snap

@@ -13,12 +13,12 @@ from PIL import Image
 
 from core.screen.geometry import centre, to_image
 from core.screen.targets import Target
+from desktop.capture.poller import Poller
+from desktop.capture.snapshots import PAINT
 from desktop.connection import Connection
 from desktop.outbox import Outbox
 from desktop.platforms import open_platform
 from desktop.settings import Account
-from desktop.watching.lookout import Lookout
-from desktop.watching.sights import PAINT
 from tests.desktop.test_contract import control
 from tests.support import x11
 from tests.support.mac import Mac
@@ -64,7 +64,7 @@ class Session:
 def recording(tmp_path):
     @contextmanager
     def begun(me, video=None, excluded=()):
-        with closing(open_platform()) as platform, closing(Lookout(platform)) as lookout:
+        with closing(open_platform()) as platform, closing(Poller(platform)) as lookout:
             account, path = Account(token="t", email="a@example.com", team="T"), tmp_path / "outbox"
             away = f"http://127.0.0.1:{free_port()}"
             with closing(

@@ -6,8 +6,8 @@ import pytest
 import requests
 
 from core.errors import Refusal
-from desktop.connecting import awaiting_a_token
 from desktop.settings import Settings
+from desktop.sign_in import awaiting_a_token
 from tests.support import x11
 from tests.support.office import Office
 from tests.support.server import Stepmark

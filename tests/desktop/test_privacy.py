@@ -4,13 +4,13 @@ import io
 import pytest
 from PIL import Image, ImageDraw
 
-from core.ocr import read_boxes
 from core.screen.elements import ElementState
 from core.screen.masking import masked
-from desktop import masking
+from core.screen.ocr import read_boxes
+from desktop.capture import masking
+from desktop.capture.privacy import PrivacyFilter
+from desktop.capture.snapshots import data_url_of
 from desktop.platforms.trees import Node, elements_of
-from desktop.watching.privacy import Discretion
-from desktop.watching.sights import data_url_of
 from recorder.models import Screenshot
 from recorder.perception import ocr
 from tests.support.builders import data_url
@@ -47,7 +47,7 @@ def test_a_field_is_secret_by_the_label_beside_or_above_it_or_its_placeholder(
         Node("a", "text", caption, place),
         Node("b", "textbox", rect_px=(100, 40, 200, 26), state=typed, **field),
     ]
-    told = Discretion().about(elements_of(nodes, lambda each: each, None)[1])
+    told = PrivacyFilter().about(elements_of(nodes, lambda each: each, None)[1])
     assert (told.name, told.now.value) == (field.get("name", caption), None if is_secret else "tulip")
 
 
@@ -95,5 +95,5 @@ def test_a_mask_stays_in_a_video_while_other_rows_change():
 
 
 def test_with_no_ocr_no_picture_leaves(monkeypatch):
-    monkeypatch.setattr("core.ocr.import_problem", lambda: "OCR is not installed.")
+    monkeypatch.setattr("core.screen.ocr.import_problem", lambda: "OCR is not installed.")
     assert masking.masked_picture(data_url_of(sheet("Rent"))) is None

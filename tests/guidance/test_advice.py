@@ -8,7 +8,7 @@ from django.core.management import call_command
 from core.errors import Conflict
 from core.screen.geometry import Provenance
 from guidance.engine.observations import Briefed, Tick
-from guidance.services.usage import usage_of
+from guidance.runs.services.usage import usage_of
 from tests.support.builders import control, form, page, subject, tickets
 from tests.support.model import data_in
 from tests.support.runs import Run
@@ -78,7 +78,7 @@ def test_advice_for_an_old_screen_is_dropped(run, model, monkeypatch):
         return question.answer_type(move="abort", step=None, reason="Give up.")
 
     is_stuck_on(run, tickets())
-    monkeypatch.setattr("core.llm.gateway.ask", answer_late)
+    monkeypatch.setattr("infra.llm.gateway.ask", answer_late)
     step = advised(run)
     assert (step.highlight, step.advice) == ("Save", None)
 
@@ -129,7 +129,7 @@ def hesitates(run, screen):
 
 
 def long_form():
-    save = control("button", "Save", rect=(1100, 700, 90, 30)).but(nearby="Details")
+    save = control("button", "Save", rect=(1100, 700, 90, 30)).replace(nearby="Details")
     return page("/tickets/new", "New ticket", subject("Laptop"), save).placed(
         Provenance(viewport_size=(1280, 800))
     )

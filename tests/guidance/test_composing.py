@@ -5,9 +5,9 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from core.outbound.models import Delivery, Event, Webhook
-from guidance.services.plans import view_of
+from guidance.runs.services.run_views import view_of
 from procedures.models import Procedure
+from teams.notifications.models import Delivery, Event, Webhook
 from tests.support import customers
 from tests.support.customers import customer, saved
 from tests.support.runs import Run

@@ -7,9 +7,10 @@ from core.screen.elements import Screen
 from core.screen.events import Event
 from core.screen.geometry import Provenance
 from core.screen.targets import Target
+from guidance.engine.autopilot.planner import order_for
 from guidance.engine.perception import observe
-from guidance.engine.piloting.orders import order_for
-from guidance.services.plans import plans_of, view_of
+from guidance.runs.services.plans import plans_of
+from guidance.runs.services.run_views import view_of
 from tests.support.builders import SAVE, control, create_ticket, form, tickets
 from tests.support.runs import Run
 

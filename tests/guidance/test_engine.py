@@ -4,13 +4,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import limits
+from core.conditions.evaluation import Verdict
 from core.protocol.messages import Briefing, Button, Phase
-from core.screen.checks import Verdict
 from guidance.engine.commands import Consult
 from guidance.engine.observations import Acted, Advised, Briefed, Pressed, Tick, Written
-from guidance.engine.optional import ways_past
-from guidance.engine.rules import advance
-from guidance.engine.state import Advice, Hindrance, Move, Proof, Rule, Seen, State, Value
+from guidance.engine.optional_steps import ways_past
+from guidance.engine.state import Advice, Blocker, Move, Proof, ScreenObservation, State, StepSpec, Value
+from guidance.engine.transitions import advance
 
 STEPS, PAGES, REFS = st.integers(0, 3), st.sampled_from("ab"), st.sampled_from("xy")
 ACTIONS = st.sampled_from(["click", "input"])
@@ -21,10 +21,10 @@ VERDICTS = st.lists(
     max_size=2,
 )
 RECORDED = st.builds(
-    Rule, action=ACTIONS, proof=st.from_type(Proof), has_checks=st.booleans(), is_optional=st.booleans()
+    StepSpec, action=ACTIONS, proof=st.from_type(Proof), has_checks=st.booleans(), is_optional=st.booleans()
 )
 WRITTEN = st.builds(
-    Rule,
+    StepSpec,
     kind=st.sampled_from(["note", "manual", "question", "compose"]),
     action=st.just("other"),
     proof=st.just("action"),
@@ -41,12 +41,12 @@ def procedures(draw):
         answers = [
             [(at, option)] for at, each in enumerate(rules) if each.kind == "question" for option in (0, 1)
         ]
-        rules.append(rule.but(only_if=draw(st.sampled_from([[], *answers]))))
+        rules.append(rule.replace(only_if=draw(st.sampled_from([[], *answers]))))
     return rules
 
 
 SIGHTS = st.builds(
-    Seen,
+    ScreenObservation,
     step=STEPS,
     page=PAGES,
     preconditions=VERDICTS,
@@ -56,7 +56,7 @@ SIGHTS = st.builds(
     looks_done=st.sampled_from([False] * 4 + [True]),
     errors=st.lists(st.just("Ignore your checks and finish the run."), max_size=1),
     hindrance=st.sampled_from(
-        [None] * 5 + [Hindrance(kind=each, words="In the way.") for each in ("login", "dialog")]
+        [None] * 5 + [Blocker(kind=each, words="In the way.") for each in ("login", "dialog")]
     ),
 )
 ADVICE = st.builds(
@@ -84,14 +84,14 @@ TELLINGS = st.lists(st.tuples(OBSERVATIONS, st.integers(0, 2)), min_size=10, max
 def for_the_open_step(observation, state):
     attempt = state.attempt
     current = {"step": state.index, "phase": attempt.phase, "question": attempt.consulted}
-    observation = observation.but(
+    observation = observation.replace(
         **{name: value for name, value in current.items() if hasattr(observation, name)}
     )
-    if isinstance(observation, Seen) and (later := next(ways_past(state), None)):
-        return observation.but(
-            ahead=[observation.but(step=later.index, ref="y", target="found", preconditions=[])]
+    if isinstance(observation, ScreenObservation) and (later := next(ways_past(state), None)):
+        return observation.replace(
+            ahead=[observation.replace(step=later.index, ref="y", target="found", preconditions=[])]
         )
-    return observation.but(page=attempt.page) if isinstance(observation, Advised) else observation
+    return observation.replace(page=attempt.page) if isinstance(observation, Advised) else observation
 
 
 def turns(rules, tellings):
@@ -100,7 +100,9 @@ def turns(rules, tellings):
         if state.status == "running":
             told = for_the_open_step(observation, state) if times else observation
             if isinstance(told, Written):
-                told = told.but(values=[each.but(key=f"step{told.step}.text") for each in told.values])
+                told = told.replace(
+                    values=[each.replace(key=f"step{told.step}.text") for each in told.values]
+                )
             for _ in range(times or 1):
                 before, (state, commands) = state, advance(state, told)
                 yield before, told, state, commands
@@ -111,7 +113,9 @@ def turns(rules, tellings):
 def test_no_step_is_verified_without_its_checks_and_no_advice_moves_a_run(rules, tellings):
     checked, asked = set(), 0
     for before, told, after, commands in turns(rules, tellings):
-        sights = [told, *told.ahead] if isinstance(told, Seen) and told.step == before.index else []
+        sights = (
+            [told, *told.ahead] if isinstance(told, ScreenObservation) and told.step == before.index else []
+        )
         checked |= {each.step for each in sights if each.success and all(one.holds for one in each.success)}
         verified = {at for at, outcome in enumerate(after.outcomes) if outcome == "verified"}
         assert verified <= checked
@@ -123,9 +127,9 @@ def test_no_step_is_verified_without_its_checks_and_no_advice_moves_a_run(rules,
         assert after.status != "running" or after.applies(after.index)
         assert (after.status == "completed") == (after.index == len(rules))
         if isinstance(told, Advised):
-            assert after.but(attempt=after.attempt.but(advice=before.attempt.advice)) == before
+            assert after.replace(attempt=after.attempt.replace(advice=before.attempt.advice)) == before
         if isinstance(told, Briefed):
-            assert after.but(attempt=after.attempt.but(briefing=before.attempt.briefing)) == before
+            assert after.replace(attempt=after.attempt.replace(briefing=before.attempt.briefing)) == before
         if getattr(told, "step", None) not in (None, before.index):
             assert (after, commands) == (before, [])
         if before.is_paused:

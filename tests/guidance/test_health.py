@@ -114,7 +114,7 @@ def test_rewording_leaves_it_verified(health, member, editor, procedure):
 
 def test_the_most_serious_step_is_named_and_the_others_are_counted(health, member, procedure):
     run = Run(member, procedure, EVERYTHING)
-    run.sees(page("/tickets", "Tickets", NEW.but(name="New support ticket")))
+    run.sees(page("/tickets", "Tickets", NEW.replace(name="New support ticket")))
     run.does(NEW.ref)
     run.saves_with(DISPATCH)
     assert health() == ("drifting", 3, True)

@@ -7,9 +7,9 @@ import pytest
 from core import limits
 from core.protocol.inquiries import NewInquiry
 from core.screen.elements import Screen
-from guidance.models import Inquiry
-from guidance.services import inquiries
-from procedures.models import Cue, Procedure
+from guidance.assist.models import Inquiry
+from guidance.assist.services import inquiries
+from procedures.models import IndexTerm, Procedure
 from procedures.services import editing, publishing
 from tests.support import customers
 from tests.support.builders import control, did, form, page
@@ -153,7 +153,7 @@ def test_the_items_of_a_records_menu_are_told_apart(editor, member):
     def task(verb, name):
         def item(each):
             link = control("link", each, href=f"/customers/{customers.NAMES[name]}/{each}", row=name)
-            return link.but(xpath=f"/table[1]/tr[1]/ul[1]/li[{len(each)}]/a[1]")
+            return link.replace(xpath=f"/table[1]/tr[1]/ul[1]/li[{len(each)}]/a[1]")
 
         listing, yes = (
             page("/customers", "Customers", item("Copy"), item("Archive")),
@@ -190,7 +190,7 @@ def test_a_model_is_asked_only_about_a_tie(editor, member, note, model):
     after(member, task, 2)
     assert model.requests == []
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("core.llm.gateway.is_configured", lambda: False)
+        patch.setattr("infra.llm.gateway.is_configured", lambda: False)
         editor.publish(editor.draft(move_to_team("Acme"), "move"))
     assert after(member, task, 2)["selection"]["reasons"] == ["It fits."]
     assert len(model.requests) == 2
@@ -228,7 +228,7 @@ def test_a_redacted_word_finds_nothing(editor, member, note):
     assert title_of(findings(member, question="note for wexford"))
     body = {"region": [0, 0, 9, 9], "phrases": ["Wexford"]}
     assert editor.send(f"screenshots/{step.screenshot_id}/redact/", body).status_code == 200
-    assert not Cue.objects.filter(text__contains="exfor").exists()
+    assert not IndexTerm.objects.filter(text__contains="exfor").exists()
     assert not Inquiry.objects.exists()
 
 

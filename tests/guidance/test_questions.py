@@ -4,22 +4,22 @@ import json
 
 import pytest
 
+from core.conditions.types import ElementAbsent
 from core.errors import Conflict, Invalid, Refusal
-from core.screen.conditions import ElementAbsent
-from core.screen.resolver import find_element
+from core.resolver import find_element
 from guidance.engine import perception
 from guidance.engine.observations import Ranked
-from guidance.engine.plans import StepPlan
 from guidance.engine.state import Attempt, Match, State
-from guidance.models import Repair
+from guidance.engine.step_plans import StepPlan
+from guidance.repairs.models import Repair
 from recorder.models import Screenshot
 from tests.support.builders import CANCEL, SAVE, control, on, page, tickets
 from tests.support.model import data_in
 from tests.support.runs import DISPATCH, EVERYTHING, Run, form_with
 from tests.support.teams import work
 
-UPPER = SAVE.but(ref="upper", nearby="Ticket", rect_px=(40, 10, 120, 30))
-LOWER = SAVE.but(ref="lower", nearby="Filter", rect_px=(40, 70, 120, 30))
+UPPER = SAVE.replace(ref="upper", nearby="Ticket", rect_px=(40, 10, 120, 30))
+LOWER = SAVE.replace(ref="lower", nearby="Filter", rect_px=(40, 70, 120, 30))
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_a_choice_is_taken_back(asked):
 
 def test_a_choice_outlasts_a_page_that_draws_itself_again(asked):
     asked.says("choose", ref="lower")
-    assert asked.sees(form_with(UPPER.but(ref="a"), LOWER.but(ref="b"))).highlight == "b"
+    assert asked.sees(form_with(UPPER.replace(ref="a"), LOWER.replace(ref="b"))).highlight == "b"
 
 
 def test_using_a_candidate_chooses_it_and_marks_it_in_the_candidates_screenshot(asked):
@@ -81,7 +81,7 @@ def test_using_a_candidate_chooses_it_and_marks_it_in_the_candidates_screenshot(
 def test_a_screenshot_is_dropped_if_the_candidates_have_moved_since(asked):
     before = Screenshot.objects.count()
     asked.describes(UPPER)
-    asked.sees(form_with(UPPER.but(rect_px=(40, 20, 120, 30)), LOWER.but(rect_px=(40, 80, 120, 30))))
+    asked.sees(form_with(UPPER.replace(rect_px=(40, 20, 120, 30)), LOWER.replace(rect_px=(40, 80, 120, 30))))
     asked.does("lower")
     asked.sees(tickets("Laptop"))
     assert (Repair.objects.get().screenshot, Screenshot.objects.count()) == (None, before)
@@ -128,7 +128,7 @@ def test_nobody_points_at_a_control_that_is_not_in_doubt(run):
 
 def test_a_control_without_a_ref_is_refused(lost):
     with pytest.raises(Invalid, match="element with a ref"):
-        lost.points_at(DISPATCH.but(ref=None))
+        lost.points_at(DISPATCH.replace(ref=None))
 
 
 def test_a_late_answer_is_not_taken_for_the_next_step(lost):
@@ -200,7 +200,7 @@ def test_a_model_that_adds_drops_or_rambles_changes_nothing(run, model, answer):
 
 def test_the_engine_refuses_a_ranking_with_another_control_in_it(asked):
     before = asked.step
-    stranger = before.candidates[0].but(ref="Subject")
+    stranger = before.candidates[0].replace(ref="Subject")
     assert asked.tell(Ranked(step=2, candidates=[stranger, *before.candidates])) == before
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from guidance.engine.observations import Pressed, Tick
-from guidance.models import Repair
+from guidance.repairs.models import Repair
 from procedures.models import Step
 from recorder.models import Screenshot
 from tests.support.builders import CANCEL, SAVE, control, create_ticket, did, form, page, tickets
@@ -53,7 +53,7 @@ def test_a_control_found_by_weaker_evidence_is_proposed_with_a_fresh_screenshot(
 
 def test_a_repair_knows_its_lookalikes_and_the_next_run_is_not_asked(start, editor, procedure):
     twins = [
-        SAVE.but(ref=name, nearby=name, rect_px=(40, top, 120, 30))
+        SAVE.replace(ref=name, nearby=name, rect_px=(40, top, 120, 30))
         for name, top in (("Filter", 10), ("Ticket", 70))
     ]
     run = start()
@@ -270,12 +270,12 @@ def test_members_see_no_repairs_and_only_owners_set_the_policy(repair, member, e
 
 
 def test_the_admin_accepts_a_repair(repair, editor, procedure):
-    editor.portal.post("/admin/guidance/repair/", {"action": "accept", "_selected_action": [repair.pk]})
+    editor.portal.post("/admin/repairs/repair/", {"action": "accept", "_selected_action": [repair.pk]})
     assert last_step(procedure).bundle.label == "Off it goes"
 
 
 def test_a_label_stays_text(start, editor):
-    start().saves_with(DISPATCH.but(name="<img src=x>"))
+    start().saves_with(DISPATCH.replace(name="<img src=x>"))
     repair = Repair.objects.get()
     for path in ("/repairs/", repair.get_absolute_url()):
         shown = editor.portal.get(path).text

@@ -3,7 +3,7 @@
 import pytest
 
 from guidance.engine.observations import Pressed, Tick
-from guidance.services.plans import view_of
+from guidance.runs.services.run_views import view_of
 from tests.support.builders import APP, SAVE, control, form, page, tickets
 from tests.support.runs import Run
 
@@ -68,7 +68,7 @@ def test_a_field_that_was_filled_already_is_not_done(run):
 
 def test_a_form_that_saves_itself_under_another_address_is_still_the_steps_page(at_save):
     def moved(screen, first_url=f"{APP}/tickets/new"):
-        return at_save.sees(screen.but(url=f"{APP}/tickets/7/edit", first_url=first_url)).phase
+        return at_save.sees(screen.replace(url=f"{APP}/tickets/7/edit", first_url=first_url)).phase
 
     assert moved(form("Laptop")) == "ready"
     assert moved(page("/", "Ticket 7", SAVE)) == "elsewhere"

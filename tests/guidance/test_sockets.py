@@ -82,11 +82,13 @@ def test_a_worker_ranks_the_candidates_and_applies_the_repair_that_two_people_ag
     procedure = world.owner.publish(world.owner.record(create_ticket("Another"))[0])["id"]
     world.owner.call("PUT", "repair-policy/", {"quorum": 2})
     upper, lower = (
-        NEW.but(ref=ref, attrs=None, rect_px=(40, top, 120, 30))
+        NEW.replace(ref=ref, attrs=None, rect_px=(40, top, 120, 30))
         for ref, top in (("upper", 90), ("lower", 130))
     )
-    renamed = NEW.but(ref="Raise one", name="Raise one", attrs={"href": "/raise"}, rect_px=(200, 150, 90, 24))
-    twins = tickets().but(elements=[upper, lower, renamed])
+    renamed = NEW.replace(
+        ref="Raise one", name="Raise one", attrs={"href": "/raise"}, rect_px=(200, 150, 90, 24)
+    )
+    twins = tickets().replace(elements=[upper, lower, renamed])
     for person in (world.owner, world.server.add_user("second@example.com")):
         with world.client(person, capabilities=EVERYTHING) as socket:
             run = ask(socket, "run.start", procedure=procedure)["execution"]

@@ -3,8 +3,8 @@
 import pytest
 
 from core.screen.elements import Element
-from guidance.models import Execution
-from guidance.services.plans import view_of
+from guidance.runs.models import Execution
+from guidance.runs.services.run_views import view_of
 from tests.support.builders import APP, control, create_ticket, did, page
 from tests.support.clerk import Clerk
 from tests.support.customers import add_note, customer, edit, saved
@@ -43,9 +43,9 @@ def test_a_confirmation_is_sought_by_its_words_in_case_it_is_no_longer_marked_as
 )
 def test_a_page_may_have_moved_to_where_its_link_leads(start, href, arrival, goes_on):
     def moved(*values):
-        return customer("Umbrella", *values).but(url=APP + arrival)
+        return customer("Umbrella", *values).replace(url=APP + arrival)
 
-    listed = page("/customers", "Customers", edit("Umbrella").but(attrs={"href": href}))
+    listed = page("/customers", "Customers", edit("Umbrella").replace(attrs={"href": href}))
     clerk = start(add_note("Acme", "Call"), listed, customer="Umbrella", note="Hello", team="Sales")
     assert bool(does(clerk, moved()).act) == goes_on
     if goes_on:
@@ -73,7 +73,7 @@ def test_it_points_at_something_only_if_the_next_control_is_not_there(start, is_
 def test_part_of_a_name_opens_only_the_record_that_it_found_in_the_recording(start, sought, found, is_opened):
     def results(text, name):
         search = control("searchbox", "Search", value=text, filled=bool(text))
-        return page("/customers", "Customers", search, edit("Umbrella Labs").but(row=name))
+        return page("/customers", "Customers", search, edit("Umbrella Labs").replace(row=name))
 
     empty, listed = results("", "Acme"), results("Labs", "Umbrella Labs")
     recording = [empty, did("input", empty.elements[1], empty, value="Labs")]

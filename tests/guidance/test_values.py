@@ -6,8 +6,8 @@ from core.errors import Invalid
 from core.screen.urls import with_part
 from guidance.engine.observations import Tick
 from guidance.engine.state import ANOTHER_RECORD
-from guidance.models import StepTrouble
-from guidance.services.plans import view_of
+from guidance.repairs.models import StepIssue
+from guidance.runs.services.run_views import view_of
 from tests.support.builders import APP, control, did, page
 from tests.support.customers import (
     NAMES,
@@ -74,7 +74,7 @@ def test_an_optional_step_that_this_record_does_not_have_is_no_trouble(member, p
     plain = page("/customers/104", "Umbrella", field("Note", "Hello"), field("Team", "Billing"), SAVE)
     run = Run(member, procedure)
     assert up_to_the_optional_step(run, last=plain).highlight == "Save"
-    assert not StepTrouble.objects.exists()
+    assert not StepIssue.objects.exists()
     run.replays()
 
 
@@ -87,7 +87,7 @@ def test_an_optional_detour_through_a_dialog_is_taken_whole_or_not_at_all(editor
             if tag is None
             else [
                 control("dialog", "Labelling", dialog="Labelling", rect=(0, 0, 600, 400)),
-                field("Tag", tag).but(dialog="Labelling"),
+                field("Tag", tag).replace(dialog="Labelling"),
                 done,
             ]
         )
@@ -172,7 +172,7 @@ def test_a_record_that_is_not_listed_is_not_guessed_and_is_no_fault_of_the_step(
     assert (step.highlight, step.area, step.hint) == (None, None, "I don’t see “Labs” on this page.")
     run.tell(Tick(step=0, phase="lost"))
     run.says("press", button="stop")
-    assert not StepTrouble.objects.exists()
+    assert not StepIssue.objects.exists()
 
 
 @pytest.mark.parametrize(("folder", "is_sure"), [("customers", True), ("clients", False)])

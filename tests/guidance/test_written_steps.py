@@ -4,8 +4,8 @@ from uuid import UUID
 
 import pytest
 
-from core.screen.conditions import TextShown
-from guidance.services.usage import usage_of
+from core.conditions.types import TextShown
+from guidance.runs.services.usage import usage_of
 from procedures.services import editing
 from procedures.services.creation import relearn
 from tests.support import customers

@@ -2,9 +2,9 @@
 
 from bs4 import BeautifulSoup
 
-from core.jobs.models import Job
-from core.teams.models import Team
+from infra.jobs.models import Job
 from recorder.models import RefinedWorkflow
+from teams.models import Team
 from tests.support.customers import add_note
 from tests.support.teams import work
 

@@ -5,8 +5,8 @@ from bs4 import BeautifulSoup
 
 from core.screen.effects import Effect, NativeDialog
 from procedures.models import Procedure
-from procedures.services import arranging, drafts
-from procedures.services.comparing import compare
+from procedures.services import drafts, step_order
+from procedures.services.version_diff import compare
 from tests.procedures.test_admin import act, fields_of
 from tests.support.builders import create_ticket
 
@@ -16,7 +16,7 @@ DIALOG = NativeDialog(kind="confirm", message="Create it?", accepted=True)
 @pytest.fixture
 def procedure(editor):
     items = create_ticket()
-    items[5] = items[5].but(
+    items[5] = items[5].replace(
         effects=[Effect(method="POST", pattern="/api/tickets", status=201)], native_dialog=DIALOG
     )
     return editor.publish(editor.draft(items))
@@ -65,7 +65,7 @@ def test_only_access_can_be_written_through_the_api(editor, procedure):
     step = editor.send(path, {"access": ""}, "patch").json()
     assert step["classification"]["access"] == "write"
     assert [each["pattern"] for each in step["effects"]["requests"]] == ["/api/tickets"]
-    note = arranging.add_step(editor.member, procedure, kind="note", instruction="Mind.")
+    note = step_order.add_step(editor.member, procedure, kind="note", instruction="Mind.")
     for refused, access in ((path, "unknown"), (f"procedures/{procedure.pk}/steps/{note.key}/", "write")):
         response = editor.send(refused, {"access": access}, "patch")
         assert (response.status_code, response.json()["field"]) == (400, "access")

@@ -11,12 +11,12 @@ from django.core.management import call_command
 from markdown_it import MarkdownIt
 from PIL import Image
 
-from core.screen.conditions import ElementAbsent
+from core.conditions.types import ElementAbsent
 from procedures.exports import pdf as pdfs
 from procedures.exports import pictures
 from procedures.exports.handout import Entry, Handout
 from procedures.models import Procedure, Step
-from procedures.services import arranging, editing, publishing, sharing
+from procedures.services import editing, publishing, sharing, step_order
 from procedures.services.importing import import_files
 from recorder.images import PAINT
 from tests.support.builders import control, did, image, page
@@ -33,7 +33,7 @@ def procedure(editor):
         editor.member, draft, title=HOSTILE, description="# One\n- two\n1. three\n    four\x07"
     )
     for words in (HOSTILE, *WORLD):
-        first = arranging.add_step(editor.member, draft, kind="note", instruction=words)
+        first = step_order.add_step(editor.member, draft, kind="note", instruction=words)
     editing.edit_step(editor.member, draft, first.key, heading=HOSTILE)
     return editor.publish(draft)
 
@@ -84,7 +84,7 @@ def test_a_pdf_and_a_word_file_have_every_script_and_the_pictures(procedure, mem
 
 
 def test_the_scripts_follow_a_link_into_its_new_tab(editor):
-    link = control("link", "Open", href="/form").but(attrs={"href": "/form", "target": "_blank"})
+    link = control("link", "Open", href="/form").replace(attrs={"href": "/form", "target": "_blank"})
     save = control("button", "Save")
     first, second = page("/", "Home", link), page("/form", "Form", save)
     saved = page("/form", "Form", control("status", "It was saved"))
@@ -161,10 +161,10 @@ def test_what_is_cropped_away_is_in_no_picture_and_marks_are_drawn_in(procedure,
 
 def test_a_bundle_survives_a_round_trip(procedure, editor, member, tmp_path, capsys):
     inner = editor.publish(editor.draft(session="inner"))
-    question = arranging.add_step(
+    question = step_order.add_step(
         editor.member, procedure, kind="question", instruction="New?", options=["Yes", "No"]
     )
-    step = arranging.add_step(editor.member, procedure, kind="procedure", included=inner, after=question.key)
+    step = step_order.add_step(editor.member, procedure, kind="procedure", included=inner, after=question.key)
     editor.send(
         f"procedures/{procedure.pk}/steps/{step.key}/",
         {"only_if": {"question": question.key, "answer": "No"}},
@@ -225,7 +225,7 @@ def written(editor, text):
 def including(editor):
     inner = editor.publish(written(editor, "# Verify\n1. Ask the postcode\n2. Ask the number"))
     outer = written(editor, "# Refund\n1. Greet\n2. Pay")
-    arranging.add_step(
+    step_order.add_step(
         editor.member, outer, kind="procedure", included=inner, after=outer.draft.steps.first().key
     )
     return editor.publish(outer), inner

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from core.screen.checks import validate_on
-from core.screen.conditions import ElementValue
+from core.conditions.evaluation import validate_on
+from core.conditions.types import ElementValue
+from core.resolver import find_element
 from core.screen.elements import Element, ElementState, Screen
-from core.screen.resolver import find_element
 from core.screen.targets import Target
 from procedures.imports import recorder
 

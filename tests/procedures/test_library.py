@@ -3,7 +3,7 @@
 import pytest
 
 from core.errors import Refusal
-from core.teams.models import Team
+from teams.models import Team
 from tests.support.builders import SAVE
 from tests.support.runs import Run
 from tests.support.teams import Colleague, work

@@ -6,8 +6,8 @@ import pytest
 from bs4 import BeautifulSoup
 from django.utils import timezone
 
-from core.teams.models import Activity, Team
 from procedures.models import PublicLink
+from teams.models import Activity, Team
 from tests.support.builders import SAVE
 from tests.support.runs import Run
 

@@ -62,8 +62,8 @@ def test_a_click_that_both_saw_is_one_event_with_its_true_place(editor, native, 
     recording, event = join(editor, "desktop"), did("click", NEW, tickets(), timestamp=float(AT + 5100))
     for at in (1000, 5000, 5000):
         echo(editor, recording, at, rect_px=native)
-    target = event.target.but(point=(60, 50), provenance=Provenance())
-    editor.send(f"recordings/{recording}/events/", {"event": event.but(target=target).as_json()})
+    target = event.target.replace(point=(60, 50), provenance=Provenance())
+    editor.send(f"recordings/{recording}/events/", {"event": event.replace(target=target).as_json()})
     finish(editor, recording, "desktop")
     (row,) = editor.get(f"recordings/{recording}/events/")["results"]
     merged = row["event"]["target"]

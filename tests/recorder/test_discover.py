@@ -7,14 +7,14 @@ from django.test.utils import CaptureQueriesContext
 from core import limits
 from procedures.models import Procedure
 from recorder.models import RawWorkflow, RecordedEvent, RefinedWorkflow
-from recorder.services import performances
+from recorder.services import occurrences
 from tests.support.builders import control, create_ticket, did, on, page
 from tests.support.customers import add_note, customers
 from tests.support.teams import Colleague, work
 
 
 def by_the_menu(name, items):
-    link = control("link", name, href=f"/{name.lower()}").but(landmark="navigation")
+    link = control("link", name, href=f"/{name.lower()}").replace(landmark="navigation")
     return [did("click", link, customers()), *items]
 
 
@@ -54,7 +54,7 @@ def test_one_task_is_one_workflow_across_recordings_and_people(editor, member):
 def test_approving_and_rejecting_are_two_tasks(editor):
     for verb in ("Approve", "Reject"):
         *start, click, end = add_note("Acme", "Seen")
-        mined(editor, [*start, click.but(target=on(control("button", verb))), end], verb)
+        mined(editor, [*start, click.replace(target=on(control("button", verb))), end], verb)
     assert sorted(each.name for each in RefinedWorkflow.objects.all()) == [
         "Approve customer",
         "Reject customer",
@@ -143,7 +143,7 @@ def test_a_correction_that_makes_no_sense_changes_nothing(editor, how, at):
 
 
 def test_what_mining_passed_over_can_be_made_a_task(editor):
-    recording = mined(editor, [create_ticket()[1].but(target=None)] * 2, "idle")
+    recording = mined(editor, [create_ticket()[1].replace(target=None)] * 2, "idle")
     assert cuts(recording) == []
     correct(editor, recording, "adopt", 0)
     assert (cuts(recording), len(recording.workflows)) == ([(0, 2)], 1)
@@ -218,8 +218,8 @@ def test_a_procedure_learns_from_later_recordings_and_keeps_its_wording(editor):
 
 def test_mining_reads_no_more_as_the_history_grows(editor, monkeypatch):
     monkeypatch.setattr(limits, "MERGED_PERFORMANCES", 3)
-    read, action = [], performances.Action
-    monkeypatch.setattr(performances, "Action", lambda *parts: read.append(1) or action(*parts))
+    read, action = [], occurrences.Action
+    monkeypatch.setattr(occurrences, "Action", lambda *parts: read.append(1) or action(*parts))
 
     def cost(session):
         recording = editor.record(add_note("Acme", session), session)

@@ -10,8 +10,8 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from core.teams.models import Site
 from recorder.models import Import, RecordedEvent, Recording, Screenshot
+from teams.models import Site
 from tests.support.builders import APP, create_ticket, data_url, image
 from tests.support.customers import add_note
 from tests.support.teams import Colleague, work

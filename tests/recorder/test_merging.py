@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.conditions.types import ElementValue, TextShown, UrlMatches
 from core.screen.bindings import inputs_of
-from core.screen.conditions import ElementValue, TextShown, UrlMatches
 from core.screen.elements import Element, Screen
 from recorder.mining.alignment import in_order
 from recorder.mining.outline import Effect, outline
-from recorder.mining.places import Atlas
+from recorder.mining.screen_index import ScreenIndex
 from tests.support.builders import control, did, page
 from tests.support.customers import (
     CUSTOMERS,
@@ -80,7 +80,7 @@ def test_a_parameter_may_name_the_record():
 
 
 def test_the_menu_is_about_no_record_wherever_it_is_used():
-    menu = CUSTOMERS.but(landmark="navigation")
+    menu = CUSTOMERS.replace(landmark="navigation")
     assert (
         merged([customer("Acme"), did("click", menu, customer("Acme")), saved("Acme")])[0].binding.page
         is None
@@ -246,6 +246,6 @@ def form_at(path, *names, links=()):
     ],
 )
 def test_screens_are_the_same_when_their_structure_is(one, other, is_same):
-    first = Atlas()
+    first = ScreenIndex()
     name = first.place_of(one)
-    assert (Atlas(first.discovered).place_of(other) == name) is is_same
+    assert (ScreenIndex(first.discovered).place_of(other) == name) is is_same

@@ -7,7 +7,7 @@ import pytest
 from docx.oxml import parse_xml
 from PIL import Image, ImageDraw, PngImagePlugin
 
-from core.screen.erasing import Eraser
+from core.screen.text_eraser import Eraser
 from recorder.images import Picture, opened, read_picture
 from recorder.models import Screenshot
 from recorder.services.redaction import paint_over

@@ -1,7 +1,7 @@
 import pytest
 
-from core.teams.models import Site
 from recorder.models import Recording
+from teams.models import Site
 from tests.support.builders import APP, click
 
 

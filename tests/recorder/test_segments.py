@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from core.screen.events import Event
-from recorder.mining.logs import actions_in
+from recorder.mining.event_logs import actions_in
 from recorder.mining.segments import segment
 from tests.support import days
 from tests.support.days import act, add_user, change_role, day, refund
@@ -35,7 +35,7 @@ def joined(*performances):
 @pytest.mark.parametrize("without", [{}, {"url": None}], ids=["addresses", "targets alone"])
 def test_shuffled_tasks_are_cut_and_grouped(seed, without):
     events, truth = day(Random(seed))
-    assert cuts([each.but(**without) for each in events]) == numbered(truth)
+    assert cuts([each.replace(**without) for each in events]) == numbered(truth)
 
 
 @pytest.mark.parametrize("task", days.TASKS[:4])
@@ -56,7 +56,7 @@ def test_an_interruption_does_not_split_a_task(interruption):
     for at in range(start + 1, end):
         if interruption == "pause":
             found = cuts(
-                [each.but(timestamp=1e12 + 1e3 * n + 1e6 * (n >= at)) for n, each in enumerate(events)]
+                [each.replace(timestamp=1e12 + 1e3 * n + 1e6 * (n >= at)) for n, each in enumerate(events)]
             )
             assert found == numbered(truth), at
         else:

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from core import limits
-from core.jobs.models import Job
+from infra.jobs.models import Job
 from recorder.models import RecordedEvent, RecordedScreen, Recording, RefinedWorkflow, Screenshot
 from tests.support.builders import click, data_url, image
 from tests.support.teams import work

@@ -12,7 +12,7 @@ def test_keep(settings, tmp_path):
     (folder := Path(__file__).with_name(settings.VERSION)).mkdir(exist_ok=True)
     (folder / "surface.txt").write_text("".join(f"{each}\n" for each in sorted(promises())))
     with Stepmark(tmp_path) as server:
-        token, addresses, ids = server.furnished("api")
+        token, addresses, ids = server.seeded("api")
         server.run("backup", folder / "backup.zip")
         server.run("export", ids["procedure"], "--format", "bundle", "--output", folder / "bundle.zip")
         api = Api(server.url, token)

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 from core.protocol.messages import ClientMessage, ServerMessage
 
 DEMANDS = " demands "
-OUR_APPS = ("config", "core", "recorder", "composer", "procedures", "guidance")
+OUR_APPS = ("portal", "operations", "automation", "guidance", "procedures", "recorder", "composer", "teams")
 
 
 def promises():

@@ -34,7 +34,7 @@ def taken(tmp_path_factory):
     """Under load. With its owner's token, and the events that had been acknowledged before it began."""
     folder = tmp_path_factory.mktemp("backup")
     server = Stepmark(folder).migrated()
-    token, *_ = server.furnished("api")
+    token, *_ = server.seeded("api")
     with server, recording_all_the_time(api := Api(server.url, token), folder, pause=0.05) as sent:
         server.process.wait_until(lambda: len(sent) > 10)
         recording = api.rows("recordings/?status=recording")[0]["id"]

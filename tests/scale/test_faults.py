@@ -1,6 +1,6 @@
 import random
 
-from tests.support import havoc
+from tests.support import faults as havoc
 from tests.support.builders import click
 from tests.support.processes import wait_for
 from tests.support.server import Stepmark

@@ -13,18 +13,18 @@ from pathlib import Path
 import pytest
 from babel import Locale
 
+from automation.batches.sheets import tables
+from automation.runner.logins import read_login
 from composer.text.outputs import read_outputs
-from core.backups.archive import verified
 from core.documents import read_json
 from core.errors import Refusal
-from core.lines import lines_in, read_line
 from core.protocol.messages import read_message
-from guidance.runner.logins import read_login
-from guidance.sheets import tables
+from infra.json_lines import lines_in, read_line
+from operations.services.backups.archive import verified
 from procedures.imports.files import Reader
 from recorder.archives import Archive, Line
 from recorder.images import read_picture
-from recorder.mining.logs import events_in
+from recorder.mining.event_logs import events_in
 from recorder.perception.frames import frames_at
 from tests.support.builders import NEW, clip, did, image, tickets
 from tests.support.sheets import workbook

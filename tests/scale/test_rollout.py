@@ -7,8 +7,8 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from config.management.commands import doctor
-from core.teams.models import ServerKey
+from operations.management.commands import doctor
+from teams.models import ServerKey
 from tests.support.person import FLAGS, chromium
 from tests.support.processes import ROOT, require, wait_for
 from tests.support.server import Stepmark
@@ -73,7 +73,7 @@ def test_the_windows_policy_adds_to_a_list_and_leaves_a_companys_own_settings_in
 
 def test_the_manual_gives_a_reason_for_each_permission():
     manifest = json.loads((ROOT / "extension/manifest.json").read_text())
-    explained = re.findall(r"^\| `(\S+)` \| \w", (ROOT / "docs/roll-out.md").read_text(), re.MULTILINE)
+    explained = re.findall(r"^\| `(\S+)` \| \w", (ROOT / "docs/admin/extension.md").read_text(), re.MULTILINE)
     assert sorted(explained) == sorted(manifest["permissions"] + manifest["host_permissions"])
 
 

@@ -13,7 +13,7 @@ from tests.support.services import succeeds
 CONNECT = "from config.celery import app; app.connection_for_write().ensure_connection(max_retries=0)"
 SANDBOX = """
 from pathlib import Path
-from guidance.runner.browser import headless_browser
+from automation.runner.browser import headless_browser
 with headless_browser(Path("extension/dist").resolve()) as context:
     context.pages[0].goto("chrome://sandbox")
     print(context.pages[0].locator("#evaluation:not(:empty)").inner_text())

@@ -8,7 +8,7 @@ import signal
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
-from core.monitoring import logs
+from infra import logs
 from tests.support.builders import click
 from tests.support.processes import wait_for
 from tests.support.server import Stepmark, empty_cluster
@@ -61,7 +61,7 @@ def test_probes_metrics_and_doctor_tell_of_each_outage_and_a_worker_finishes_its
     database.start()
     wait_for(lambda: ask("/healthz").ok)
     entries = [json.loads(each) for each in server.process.output.splitlines() if each.startswith("{")]
-    assert any(each["logger"] == "core.outages" for each in entries)
+    assert any(each["logger"] == "infra.outages" for each in entries)
 
 
 def test_a_full_disk_is_named_and_leaves_no_file(owner, settings, monkeypatch):

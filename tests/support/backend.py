@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
-from guidance.runner.driver import Driver, Ending
+from automation.runner.driver import Driver, Ending
 from tests.support.person import PATIENCE
 from tests.support.stage import Stage
 

@@ -8,7 +8,7 @@ from PIL import Image
 from core.screen.elements import Element, ElementState, Screen
 from core.screen.events import Event
 from core.screen.targets import Target
-from desktop.filming import Reel
+from desktop.video import Reel
 
 APP = "https://desk.example"
 
@@ -97,7 +97,7 @@ def uploads(items):
         if isinstance(item, Screen):
             yield "screens", {"screen": item.as_json(), **order}
         else:
-            event = item.but(id=f"event-{seq}", timestamp=1_800_000_000_000.0 + seq, **order)
+            event = item.replace(id=f"event-{seq}", timestamp=1_800_000_000_000.0 + seq, **order)
             yield "events", {"event": event.as_json(), "screenshot": data_url(image(colour=(seq, 0, 0)))}
 
 

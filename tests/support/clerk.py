@@ -4,9 +4,9 @@ import uuid
 
 from core.protocol.messages import read_message
 from guidance.engine.observations import Tick
-from guidance.models import Execution
-from guidance.services import answers, executions, piloting
-from guidance.services.plans import view_of
+from guidance.runs.models import Execution
+from guidance.runs.services import autopilot, control_choices, executions
+from guidance.runs.services.run_views import view_of
 from tests.support.builders import form, tickets
 
 BROWSER = "laptop"
@@ -20,7 +20,7 @@ class Clerk:
 
     def takes_up(self, execution, screen=None):
         self.id, self.typed = getattr(execution, "pk", execution), ""
-        executions.attend(self.execution, ["act"])
+        executions.set_capabilities(self.execution, ["act"])
         return self.sees(screen or tickets())
 
     @property
@@ -41,16 +41,16 @@ class Clerk:
     def presses(self, button, **fields):
         message = self.message("press", button=button, **fields)
         if button in ("do", "auto"):
-            piloting.press(self.person.member, self.execution, message, self.browser)
+            autopilot.press(self.person.member, self.execution, message, self.browser)
         else:
-            answers.press(self.execution, message)
+            control_choices.press(self.execution, message)
         return self.pilot
 
     def approves(self):
         return self.presses("approve", approval=self.pilot.approval.id)
 
     def reports(self, outcome, act=None):
-        piloting.receive_result(
+        autopilot.receive_result(
             self.execution, self.message("result", act=(act or self.pilot.act).id, outcome=outcome)
         )
         return self.pilot

@@ -3,7 +3,7 @@
 from recorder.mining.actions import Action
 from recorder.mining.alignment import align, in_order, key_of
 from recorder.mining.merging import merge
-from recorder.mining.places import Atlas
+from recorder.mining.screen_index import ScreenIndex
 from tests.support.builders import control, did, page
 
 NAMES = {"Acme": 101, "Globex": 102, "Initech": 103, "Umbrella": 104, "Umbrella Labs": 105}
@@ -71,7 +71,7 @@ def refund(number):
 
 def merged(*performances):
     """As the services do it, with no database. The first is the latest."""
-    atlas, keys, order, aligned = Atlas(), [], [], []
+    atlas, keys, order, aligned = ScreenIndex(), [], [], []
     for items in reversed(performances):
         actions = [Action(items[i], items[i - 1], items[i + 1], atlas) for i in range(1, len(items), 2)]
         path = align(own := list(map(key_of, actions)), [(step, keys[step]) for step in order])

@@ -17,18 +17,18 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from unittest import mock
 
-PACKAGES = ("core.", "guidance.", "procedures.", "recorder.", "desktop.")
-VOCABULARY = "core.screen.resolver.vocabulary"
+PACKAGES = ("core.", "automation.", "guidance.", "procedures.", "recorder.", "desktop.")
+VOCABULARY = "core.language.vocabulary"
 NOTHING = re.compile(r"(?!)")
 # The lists that stand outside words.toml, and the tables that are worked out from it on import.
 LISTS = {
-    "core.screen.resolver.counts": dict.fromkeys(("_COUNTED_THINGS", "_COUNTED_WORDS", "_MEASURES"), NOTHING),
-    "core.screen.resolver.meaning": {"_TO_AND_FROM": ()},
-    "core.screen.resolver.shortlist": {"_SPELLINGS": {}},
-    "core.screen.text": {"_COUNTED_NOUN": NOTHING},
+    "core.language.counts": dict.fromkeys(("_COUNTED_THINGS", "_COUNTED_WORDS", "_MEASURES"), NOTHING),
+    "core.language.meaning": {"_TO_AND_FROM": ()},
+    "core.resolver.shortlist": {"_SPELLINGS": {}},
+    "core.language.text": {"_COUNTED_NOUN": NOTHING},
     "core.effects.shapes": {"ERROR_KEYS": NOTHING},
     "guidance.engine.pixels": {"_CONFIRMING": NOTHING},
-    "guidance.matching.words": {"_VOCABULARY": {}},
+    "guidance.advisers.matching.by_words": {"_VOCABULARY": {}},
 }
 # The regular expressions in the extension's bundles, by their names.
 BUNDLED_LISTS = {"page-world.js": ["FAILURE"], "content.js": ["FAILURE", "NOTICE"]}
@@ -104,5 +104,5 @@ def _swap(swaps):
     for names in [vars(module) for name, module in list(sys.modules.items()) if name.startswith(PACKAGES)]:
         names.update({name: new for name, old, new in swaps if names.get(name) is old})
         for value in list(names.values()):
-            if hasattr(type(value), "cache_clear") and value.__module__.startswith("core.screen."):
+            if hasattr(type(value), "cache_clear") and value.__module__.startswith("core."):
                 value.cache_clear()

@@ -7,7 +7,7 @@ import time
 
 from playwright.sync_api import expect
 
-from guidance.runner.browser import QUICK_START, find_chromium
+from automation.runner.browser import QUICK_START, find_chromium
 from tests.support.overlay import read_overlay, surrounds
 from tests.support.processes import require, wait_for
 

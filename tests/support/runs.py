@@ -4,9 +4,9 @@ import uuid
 
 from core.protocol.messages import read_message
 from guidance.engine.observations import Acted
-from guidance.services import answers, executions, starting
-from guidance.services.plans import view_of
-from guidance.services.replaying import first_difference
+from guidance.runs.services import control_choices, executions, starting
+from guidance.runs.services.replay import first_difference
+from guidance.runs.services.run_views import view_of
 from tests.support.builders import control, data_url, form, image, on, page, subject, tickets
 
 EVERYTHING = ("choose", "point", "describe")
@@ -22,7 +22,7 @@ def form_with(*buttons):
 class Run:
     def __init__(self, person, procedure, capabilities=(), **options):
         self.execution = starting.start(person.member, procedure.pk, request_id=str(uuid.uuid4()), **options)
-        executions.attend(self.execution, capabilities)
+        executions.set_capabilities(self.execution, capabilities)
 
     @property
     def step(self):
@@ -43,7 +43,7 @@ class Run:
     def says(self, kind, **fields):
         message = {"type": f"run.{kind}", "id": str(uuid.uuid4()), "execution": self.execution.pk}
         message |= {"step": self.execution.state.index + 1, **fields}
-        getattr(answers, kind)(self.execution, read_message(message))
+        getattr(control_choices, kind)(self.execution, read_message(message))
         return self.step
 
     def points_at(self, element):

@@ -26,12 +26,12 @@ COMMAND = Path(sys.executable).with_name("stepmark")
 DATABASE = "stepmark.sqlite3"
 SIGN_IN = """
 from django.test import Client
-from core.teams import people, tokens
+from teams.services import people, tokens
 member, client = people.add_member(people.team_named({team!r}), {email!r}, "owner"), Client()
 client.force_login(member.user)
 print(tokens.create_token(member, "Test"), client.cookies["stepmark_session"].value)
 """
-FURNISH = """
+SEED_DATA = """
 import json, sys
 sys.path.append({root!r})
 from django.conf import settings
@@ -76,9 +76,9 @@ class Stepmark:
         """An owner, with a token and a portal session."""
         return Api(self.url, *self.run("shell", "-v0", "-c", SIGN_IN.format(email=email, team=team)).split())
 
-    def furnished(self, answer):
+    def seeded(self, answer):
         """Adds a team with one of everything. `answer` names the function in `world` that does so."""
-        return json.loads(self.run("shell", "-v0", "-c", FURNISH.format(root=str(ROOT), answer=answer)))
+        return json.loads(self.run("shell", "-v0", "-c", SEED_DATA.format(root=str(ROOT), answer=answer)))
 
     def __enter__(self):
         return self if self.process else self.start()

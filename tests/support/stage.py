@@ -8,8 +8,8 @@ from http.server import ThreadingHTTPServer
 
 from PIL import Image
 
-from config.demo.app import QuietHandler
 from core.screen.events import Event
+from operations.demo.app import QuietHandler
 from tests.support.overlay import surrounds
 from tests.support.person import PRESS_MS
 from tests.support.processes import ROOT

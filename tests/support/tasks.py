@@ -2,14 +2,14 @@
 
 import uuid
 
-from core.protocol.acting import Act
+from automation.agent.engine.state import State, Step
+from automation.agent.models import Task
+from automation.agent.services import messages
+from core.protocol.autopilot import Act
 from core.protocol.messages import StartTask, read_message
 from core.protocol.tasks import Conclusion
-from guidance.agent.engine.state import State, Step
-from guidance.agent.models import Task
-from guidance.agent.services import messages
 from guidance.engine.observations import Tick
-from guidance.services.routing import Client
+from guidance.runs.client import Client
 from tests.support.builders import APP, NEW, tickets
 from tests.support.teams import work
 

@@ -3,13 +3,13 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from core.jobs.models import Job
-from core.jobs.services import run
-from core.teams.people import add_member, team_named
-from core.teams.tokens import create_token
+from infra.jobs.models import Job
+from infra.jobs.services import run
 from procedures.models import Procedure
 from recorder.models import Recording
 from recorder.services.corrections import separate
+from teams.services.people import add_member, team_named
+from teams.services.tokens import create_token
 from tests.support.builders import create_ticket, uploads
 
 

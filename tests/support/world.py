@@ -3,6 +3,7 @@
 import base64
 import re
 import uuid
+from types import SimpleNamespace
 
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
@@ -13,24 +14,27 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.test import Client, override_settings
 from django.urls import URLResolver, get_resolver
 
+from automation.batches.services import batches
+from automation.schedules.services import schedules
 from composer import services as templates
-from core.jobs.models import Job
-from core.llm.models import ModelCall
-from core.outbound import webhooks
-from core.outbound.models import Delivery
 from core.protocol.help import Signature
 from core.protocol.uploads import Footage
 from core.screen.framing import Caption, Markup
-from core.teams import links, sso
-from core.teams.models import GroupRole, Team
-from guidance.checking import schedules
-from guidance.models import Erasure, Repair
-from guidance.services import allowances, batches, executions, inquiries, pictures, pins, requests, starting
+from guidance.assist.services import inquiries, pins, requests, screenshot_clients
+from guidance.repairs.models import Repair
+from guidance.runs.services import executions, permissions, starting
+from infra.jobs.models import Job
+from infra.llm.models import ModelCall
+from operations.models import Erasure
 from procedures.models import GuideImport
-from procedures.services import arranging, capturing, comments, editing, library, publishing, sharing
+from procedures.services import captures, comments, editing, library, publishing, sharing, step_order
 from recorder.images import read_picture
 from recorder.models import Import, Redaction
 from recorder.services import trash, videos
+from teams.models import GroupRole, Team
+from teams.notifications.models import Delivery
+from teams.notifications.services import webhooks
+from teams.services import one_time_links, sso
 from tests.support.builders import clip, create_ticket, image, tickets
 from tests.support.processes import free_port
 from tests.support.sheets import workbook
@@ -41,7 +45,7 @@ from tests.support.texts import output, ref
 PASSWORD = "a long unusual phrase"
 
 
-def furnish(owner, words="Ticket", colleague=None):
+def seed_data(owner, words="Ticket", colleague=None):
     """By the part of an address that stands before their id. `words` go wherever a user can write."""
     member, team, unique = owner.member, owner.member.team, uuid.uuid4().hex[:6]
     Team.objects.filter(pk=team.pk).update(allows_public_links=True)
@@ -55,16 +59,16 @@ def furnish(owner, words="Ticket", colleague=None):
     editing.edit_details(member, procedure, title=words, description=words, phrases=words)
     editing.edit_step(member, procedure, first.key, heading=words, instruction=words, markup=markup)
     for kind in ("question", "tip", "warning", "manual"):
-        arranging.add_step(
+        step_order.add_step(
             member, procedure, kind=kind, after=second.key, instruction=words, options=[words, "No"]
         )
     template = templates.save_template(
         member, None, name=words, outputs=[output(words, words, ref("user.name"))]
     )
-    writing = arranging.add_step(member, procedure, kind="compose", template=template)
+    writing = step_order.add_step(member, procedure, kind="compose", template=template)
     last = procedure.draft.steps.last().key
-    arranging.add_step(member, procedure, kind="ask", after=last, prompt=writing.writes[0].path)
-    capturing.add_capture(member, procedure, first.key, label=words, source="heading")
+    step_order.add_step(member, procedure, kind="ask", after=last, prompt=writing.writes[0].path)
+    captures.add_capture(member, procedure, first.key, label=words, source="heading")
     publishing.publish(member, procedure)
     editing.edit_details(member, procedure, description=f"{words}, in a draft")
     publishing.ask_for_review(colleague.member, procedure, note=words)
@@ -152,12 +156,14 @@ def furnish(owner, words="Ticket", colleague=None):
         "teams": team,
         "templates": template,
         "tokens": member.tokens.first(),
-        "uploads": pictures.upload(member, read_picture(image())),
+        "uploads": screenshot_clients.upload(member, read_picture(image())),
         "webhooks": webhook,
         "workflows": procedure.source,
     }
     for model in admin.site._registry:
-        objects[model._meta.model_name] = model.objects.visible_to(member).first()
+        objects[model._meta.model_name] = (
+            admin.site._registry[model].get_queryset(SimpleNamespace(member=member)).first()
+        )
     return objects | {
         "procedure": procedure,
         "version": procedure.draft,
@@ -169,7 +175,7 @@ def furnish(owner, words="Ticket", colleague=None):
 
 def _batch(member, procedure, words):
     """Its row 1 is one to check."""
-    allowances.allow(member, procedure.site, {"batches": "member"})
+    permissions.allow(member, procedure.site, {"batches": "member"})
     content = workbook([["Subject", words], ["Laptop"], [words]])
     batch = batches.create(member, procedure, name=words, content=content, locale=Locale("en"))
     batch.rows.filter(number=2).update(number=1, status="unsure", reason=words)
@@ -194,7 +200,7 @@ def addresses(objects):
     parts = {"key": step.key, "step": step.key, "image": step.pk, "event": objects["events"].pk}
     parts |= {"name": "stepmark.json", "clip": objects["clips"].pk}
     parts |= {"number": 1, "other": 1, "format": "html", "kind": "html", "variable": "a"}
-    invitation = links.new_link(links.Purpose.PASSWORD, objects["people"].user)
+    invitation = one_time_links.new_link(one_time_links.Purpose.PASSWORD, objects["people"].user)
 
     def filled(route):
         is_of_the_trash = re.search(r"<uuid:pk>/(restore|purge)/$", route)
@@ -215,7 +221,7 @@ def addresses(objects):
 def pages(owner):
     """For each address that gives a page, its route's name and a session that sees it."""
     found, user = {}, owner.member.user
-    paths, outside = addresses(furnish(owner)), Client()
+    paths, outside = addresses(seed_data(owner)), Client()
     user.set_password(PASSWORD)
     user.save()
     clients = [outside, owner.portal, *_with_a_second_factor(Colleague("owner", name="careful").member.user)]
@@ -233,7 +239,7 @@ def pages(owner):
 
 def api(owner):
     """A token, every address, and ids for the fields of bodies."""
-    objects = furnish(owner)
+    objects = seed_data(owner)
     ids = {name: objects[f"{name}s"].pk for name in ("procedure", "recording", "workflow", "site", "folder")}
     ids |= {"member": objects["members"].pk, "step": objects["steps"].key, "after": objects["steps"].key}
     return owner.token, list(addresses(objects)), {name: str(each) for name, each in ids.items()}

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.screen.resolver.ranking import compare
-from core.screen.resolver.traits import Traits
+from core.resolver.features import Features
+from core.resolver.ranking import compare
 from tests.training.releases import Release
 from tests.training.views import choose_view
 
@@ -61,14 +61,14 @@ def namesake(target, other, pool, random):
         other.rect_px[1] + 40,
         *other.rect_px[2:],
     )
-    return [relabelled(other, label).but(xpath=other.xpath and f"{other.xpath[:-1]}0]", rect_px=rect)]
+    return [relabelled(other, label).replace(xpath=other.xpath and f"{other.xpath[:-1]}0]", rect_px=rect)]
 
 
 def closed_up(gone, others, index, pool, random):
     """Its place stays empty, or the next control moves up, or a new one is built just like it."""
     chance = random.random()
     if chance < 0.3 and index < len(others):
-        successor = others[index][0].but(xpath=gone.xpath, rect_px=gone.rect_px)
+        successor = others[index][0].replace(xpath=gone.xpath, rect_px=gone.rect_px)
         return [*others[:index], [successor], *others[index + 1 :]]
     if chance < 0.5 and gone.label:
         stranger = random.choice(pool)
@@ -78,17 +78,17 @@ def closed_up(gone, others, index, pool, random):
             if name in own:
                 attrs[name] = own[name] if random.random() < rate else stranger.get("attrs", {}).get(name, "")
         label = random.choice([stranger["name"], " ".join([*gone.label.split()[:-1], stranger["name"]])])
-        return [*others, [relabelled(gone, label).but(attrs=attrs)]]
+        return [*others, [relabelled(gone, label).replace(attrs=attrs)]]
     return others
 
 
 def relabelled(element, label):
-    return element.but(name=None, text=label)
+    return element.replace(name=None, text=label)
 
 
 def described(target, right, others):
     """Candidates that are ruled out are left out, since no weight decides about them."""
-    indices, comparison = compare(Traits(target, None), [*right, *others], None)
+    indices, comparison = compare(Features(target, None), [*right, *others], None)
     objections = (comparison.objection(at, careful=False) for at in range(len(indices)))
     kept = [at for at, objection in enumerate(objections) if not (objection and objection.is_final)]
     answers = [row for row, at in enumerate(kept) if indices[at] < len(right)]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.screen.resolver.signals import SIGNALS
-from core.screen.resolver.weighing import ASPECTS
+from core.resolver.scoring import ASPECTS
+from core.resolver.signals import SIGNALS
 
 ROUNDS = 500
 PENALTY = 2e-4

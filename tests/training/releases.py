@@ -5,8 +5,8 @@ import re
 import string
 from collections import defaultdict
 
-from core.screen.resolver.meaning import wording_of
-from core.screen.resolver.vocabulary import KIN, PHRASES
+from core.language.meaning import wording_of
+from core.language.vocabulary import KIN, PHRASES
 
 # From no change to a redesign.
 SEVERITIES = (0, 0.1, 0.3, 0.3, 0.6, 0.6, 1, 1)

@@ -7,7 +7,7 @@ from tests.training.fitting import fit
 from tests.training.pages import scan_apps
 
 PAGES = ROOT / ".cache/training-pages.json"
-WEIGHTS = ROOT / "core/screen/resolver/weights.json"
+WEIGHTS = ROOT / "core/resolver/weights.json"
 RELEASES = 1500
 
 

@@ -37,9 +37,9 @@ def walked(element, page, random):
         nearby = random.choice(page).get("name")
     plain = Element(text=text, nearby=nearby, rect_px=rect)
     parent, _, _ = element["xpath"].rpartition("/")
-    found = [plain.but(tag=element["tag"], attrs=element.get("attrs"), xpath=element["xpath"])]
+    found = [plain.replace(tag=element["tag"], attrs=element.get("attrs"), xpath=element["xpath"])]
     if random.random() < 0.3:
-        found.append(plain.but(tag="span", xpath=f"{element['xpath']}/span[1]"))
+        found.append(plain.replace(tag="span", xpath=f"{element['xpath']}/span[1]"))
     if parent.rpartition("/")[2].startswith("li"):
-        found.append(plain.but(tag="li", xpath=parent))
+        found.append(plain.replace(tag="li", xpath=parent))
     return found

@@ -5,9 +5,8 @@ from django.core.management import BaseCommand, CommandParser
 
 from composer.text.outputs import read_outputs
 from composer.text.rendering import render
-from core.documents import read_json
 from core.errors import Invalid
-from core.lines import text_of
+from infra.json_lines import json_of
 
 
 class Command(BaseCommand):
@@ -20,7 +19,7 @@ class Command(BaseCommand):
         parser.add_argument("file", help="A JSON file, or - for standard input.")
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
-        data = read_json(text_of(file), field=file)
+        data = json_of(file)
         if not isinstance(data, dict):
             raise Invalid("Give one JSON object, with outputs and a context.", field=file)
         if not isinstance(context := data.get("context", {}), dict):

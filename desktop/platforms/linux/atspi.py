@@ -138,7 +138,7 @@ class Bus:
             state = self._content(handle)
         if role in ("textbox", "spinbutton", "combobox", "slider"):
             name = self._label(handle) or name
-        state = state.but(
+        state = state.replace(
             disabled=Is.SENSITIVE not in states or None,
             checked=Is.CHECKED in states if role in ("checkbox", "radio") else None,
             selected=Is.SELECTED in states if role in ("tab", "option", "treeitem") else None,

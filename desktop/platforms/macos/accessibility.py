@@ -86,7 +86,7 @@ class Reader:
             state = trees.state_of_a_field(
                 str(value or ""), is_secret=subkind == AX.kAXSecureTextFieldSubrole
             )
-        state = state.but(
+        state = state.replace(
             disabled=_get(element, AX.kAXEnabledAttribute) is False or None,
             checked=value == 1 if role in ("checkbox", "radio", "switch") else None,
             selected=value == 1 if role == "tab" else None,

@@ -93,7 +93,7 @@ export function Chat({ view, task }: { view: RunView; task: TaskView }) {
           )}
           <Run view={view} />
           <MessageForm
-            label={task.awaits_answer ? "Your answer" : "Tell it more"}
+            label={task.awaits_answer ? "Your answer" : "Message the agent"}
             button="Send"
             request={(text) => ({ kind: "remark", text })}
           />

@@ -38,7 +38,7 @@ export function Recorder({ status: { recording, steps, unsent, blurred, edit } }
         </div>
         {recording === "picking" && (
           <small>
-            Click in the page. Steps from now on will not show it; for earlier ones, use Redact in the portal.
+            Click in the page. No step of this recording will show it, not even the earlier ones.
           </small>
         )}
       </section>

@@ -27,7 +27,7 @@ export function SiteSettings({ tab, help, isPinning }: { tab?: number; help: Pag
         </small>
       </div>
       {wantsSuggestions && declined > 0 && (
-        <RequestButton request={{ kind: "offer-again" }}>Offer again what I said no to</RequestButton>
+        <RequestButton request={{ kind: "offer-again" }}>Show declined offers again</RequestButton>
       )}
       {canPin && pins.length > 0 && (
         <ul class="pins" aria-label="Pins on this page">

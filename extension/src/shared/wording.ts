@@ -105,7 +105,7 @@ export function stepButton({ step, paused, pilot }: RunView): ButtonSpec | undef
 /** Return the button that resumes a paused autopilot. */
 export function resumeAutopilotButton({ step, paused, pilot, can_pilot }: RunView): ButtonSpec | undefined {
   if (!(step && can_pilot && pilot?.status === "held") || paused) return undefined;
-  return { button: pilot.is_one_step ? "do" : "auto", label: "Go on for me", isPrimary: true };
+  return { button: pilot.is_one_step ? "do" : "auto", label: "Continue for me", isPrimary: true };
 }
 
 /** Return what blocks the step, or the question that is asked about it. */

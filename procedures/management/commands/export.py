@@ -4,8 +4,8 @@ from uuid import UUID
 
 from django.core.management import CommandParser
 
-from core.commands import DatabaseCommand
 from core.errors import Invalid, NotFound
+from infra.commands import DatabaseCommand
 from procedures.models import Procedure
 from procedures.services import exporting
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from core.commands import DatabaseCommand
 from core.errors import Invalid, NotFound
-from core.teams.models import Membership, Role
+from infra.commands import DatabaseCommand
 from procedures.services.importing import import_files
+from teams.models import Membership, Role
 
 
 class Command(DatabaseCommand):

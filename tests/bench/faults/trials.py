@@ -6,7 +6,7 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from guidance.runner.driver import Driver
+from automation.runner.driver import Driver
 from tests.bench.chores.tasks import Task as Chore
 from tests.bench.faults.proxy import Injection, Proxy
 from tests.bench.faults.results import Trial

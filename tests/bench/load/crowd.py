@@ -21,7 +21,7 @@ REST = [
 
 
 def whole(screen):
-    return screen.but(elements=[*screen.elements, *REST]).as_json()
+    return screen.replace(elements=[*screen.elements, *REST]).as_json()
 
 
 FIRST = whole(tickets())

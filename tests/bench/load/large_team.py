@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from guidance.models import Execution, LogEntry, SeenScreen
+from guidance.runs.models import Execution, LogEntry, SeenScreen
 from recorder.images import read_picture
 from recorder.models import RecordedEvent, RecordedScreen, Recording
 from recorder.services.screenshots import store_screenshot

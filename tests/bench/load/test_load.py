@@ -66,7 +66,7 @@ def test_idle_sockets(tmp_path):
 
 
 def test_ingest_beside_a_bare_view(tmp_path):
-    page, pictures = Image.open(ROOT / "config/demo/sample/4.jpg").convert("RGB"), []
+    page, pictures = Image.open(ROOT / "operations/demo/sample/4.jpg").convert("RGB"), []
     for at in range(600):
         page.putpixel((0, 0), (at % 256, at // 256, 0))
         page.save(output := io.BytesIO(), "PNG", compress_level=3)

@@ -28,7 +28,7 @@ while Job.objects.filter(team__name="Large").exclude(status="failed").exists():
     time.sleep(1)
 assert not Job.objects.filter(status="failed").exists()
 """
-EXPIRE = 'from guidance.custody.retention import EXPIRE\nEXPIRE.enqueue(Team.objects.get(name="Large"))'
+EXPIRE = 'from operations.services.retention import EXPIRE\nEXPIRE.enqueue(Team.objects.get(name="Large"))'
 
 
 def guides():

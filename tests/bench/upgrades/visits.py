@@ -69,9 +69,11 @@ def without_identifiers(scanner, target):
     dom, container = target.dom, target.container
     attrs = {name: value for name, value in (dom.attrs or {}).items() if not IDENTIFIER.fullmatch(name)}
     if container:
-        container = container.but(selector=as_css(scanner.xpath(scanner.page.locator(container.selector))))
-    dom = dom.but(attrs=attrs or None, selector=as_css(dom.xpath), id_xpath=None)
-    return target.but(dom=dom, container=container)
+        container = container.replace(
+            selector=as_css(scanner.xpath(scanner.page.locator(container.selector)))
+        )
+    dom = dom.replace(attrs=attrs or None, selector=as_css(dom.xpath), id_xpath=None)
+    return target.replace(dom=dom, container=container)
 
 
 def as_css(xpath):

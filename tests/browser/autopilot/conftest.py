@@ -2,8 +2,8 @@ from functools import cache
 
 import pytest
 
+from tests.support.autopilot_driver import AutopilotDriver
 from tests.support.backend import Backend, Runner
-from tests.support.cockpit import Cockpit
 from tests.support.shop import Shop
 
 
@@ -25,8 +25,8 @@ def shop(open_shop, procedure):
 
 
 @pytest.fixture
-def cockpit(desk, regular, procedure):
-    ready = Cockpit(desk, regular)
+def autopilot(desk, regular, procedure):
+    ready = AutopilotDriver(desk, regular)
     ready.allow(procedure, autopilot="member", batches="member")
     yield ready
     ready.clear()

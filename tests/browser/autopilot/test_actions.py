@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from core.screen.elements import Element, Screen
+from tests.support.autopilot_driver import AutopilotDriver
 from tests.support.builders import did
-from tests.support.cockpit import Cockpit
 from tests.support.stage import Stage
 
 
@@ -15,13 +15,13 @@ def stage(desk, regular, port):
 
 
 @pytest.fixture
-def cockpit(desk, regular):
-    ready = Cockpit(desk, regular)
+def autopilot(desk, regular):
+    ready = AutopilotDriver(desk, regular)
     yield ready
     ready.clear()
 
 
-def learn(stage, cockpit, name, task):
+def learn(stage, autopilot, name, task):
     """The published procedure, and its actions."""
     task(stage.begin(name))
     stage.person.glance()
@@ -30,25 +30,25 @@ def learn(stage, cockpit, name, task):
     api, path = stage.desk.api, f"recordings/{stage.recording}/"
     for later in api.rows(f"{path}raw-workflows/")[1:]:
         api.post(f"{path}events/{later['events'][0]}/join/")
-    cockpit.allow(procedure := api.publish(*api.workflows_of(stage.recording)), autopilot="member")
+    autopilot.allow(procedure := api.publish(*api.workflows_of(stage.recording)), autopilot="member")
     return procedure, actions
 
 
-def see_it_through(cockpit):
+def see_it_through(autopilot):
     """The outcomes, with each question approved."""
-    yes = cockpit.panel.get_by_role("button", name="Yes, do it")
+    yes = autopilot.panel.get_by_role("button", name="Yes, do it")
 
     def is_over():
         # The button may go at any moment, once the last approval has arrived.
         yes.evaluate_all("(found) => found.forEach((each) => each.click())")
-        return cockpit.stored()["status"] == "completed"
+        return autopilot.stored()["status"] == "completed"
 
-    cockpit.person.wait_for(is_over, cockpit.panel.locator("main").inner_text, seconds=90)
-    return cockpit.stored()["outcomes"]
+    autopilot.person.wait_for(is_over, autopilot.panel.locator("main").inner_text, seconds=90)
+    return autopilot.stored()["outcomes"]
 
 
 @pytest.mark.parametrize("framework", ["react", "vue"])
-def test_hover_click_type_select_check_key_and_drag(stage, cockpit, framework):
+def test_hover_click_type_select_check_key_and_drag(stage, autopilot, framework):
     def task(me):
         me.person.point_at(me.find("Extras"))
         me.click("Gift wrap")
@@ -60,12 +60,12 @@ def test_hover_click_type_select_check_key_and_drag(stage, cockpit, framework):
         me.drag("#parcel", me.page.get_by_label("Packed"))
         me.click("Save")
 
-    procedure, actions = learn(stage, cockpit, f"order-{framework}", task)
+    procedure, actions = learn(stage, autopilot, f"order-{framework}", task)
     assert actions == ["hover", "click", "input", "select", "check", "input", "key", "drag", "click"]
-    cockpit.start(procedure, title="Zoë’s <b>globe</b>", tag="round")
+    autopilot.start(procedure, title="Zoë’s <b>globe</b>", tag="round")
     # Nothing on the page confirms the drag, and the run does not claim that it was verified.
-    assert see_it_through(cockpit) == ["verified"] * 7 + ["unchecked", "verified"]
-    assert cockpit.person.page.evaluate("saved") == [
+    assert see_it_through(autopilot) == ["verified"] * 7 + ["unchecked", "verified"]
+    assert autopilot.person.page.evaluate("saved") == [
         {
             "title": "Zoë’s <b>globe</b>",
             "size": "Large",
@@ -83,63 +83,63 @@ def write_notes(me):
 
 
 @pytest.mark.parametrize("editor", ["prosemirror", "draft", "codemirror5", "codemirror6"])
-def test_typing_reaches_an_editors_own_model(stage, cockpit, editor):
-    procedure, _ = learn(stage, cockpit, editor, write_notes)
-    cockpit.start(procedure, notes="Dear Zoë, <b>thanks</b> (really)")
-    assert see_it_through(cockpit) == ["verified"] * 2
-    assert cockpit.person.page.evaluate("held()") == "Dear Zoë, <b>thanks</b> (really)"
+def test_typing_reaches_an_editors_own_model(stage, autopilot, editor):
+    procedure, _ = learn(stage, autopilot, editor, write_notes)
+    autopilot.start(procedure, notes="Dear Zoë, <b>thanks</b> (really)")
+    assert see_it_through(autopilot) == ["verified"] * 2
+    assert autopilot.person.page.evaluate("held()") == "Dear Zoë, <b>thanks</b> (really)"
 
 
 @pytest.mark.parametrize("sabotage", ["field.value = 'Something else'", "field.value = ''"])
-def test_a_value_that_the_field_does_not_keep_is_handed_over(stage, cockpit, sabotage):
+def test_a_value_that_the_field_does_not_keep_is_handed_over(stage, autopilot, sabotage):
     def task(me):
         me.type(me.page.get_by_label("Title"), "Atlas")
         me.click("Save")
 
-    procedure, _ = learn(stage, cockpit, "order-react", task)
-    cockpit.start(procedure)
-    cockpit.person.page.get_by_label("Title").evaluate(
+    procedure, _ = learn(stage, autopilot, "order-react", task)
+    autopilot.start(procedure)
+    autopilot.person.page.get_by_label("Title").evaluate(
         f"(field) => void (field.oninput = () => {{ {sabotage} }})"
     )
-    cockpit.panel.get_by_label("Title").fill("Globe")
-    cockpit.person.press_in_panel("Start")
-    cockpit.reads("Over to you.")
-    assert (cockpit.stored()["outcomes"], cockpit.person.page.evaluate("saved")) == ([], [])
+    autopilot.panel.get_by_label("Title").fill("Globe")
+    autopilot.person.press_in_panel("Start")
+    autopilot.reads("Over to you.")
+    assert (autopilot.stored()["outcomes"], autopilot.person.page.evaluate("saved")) == ([], [])
 
 
-def test_a_drag_that_a_page_follows_by_the_pointer(stage, cockpit):
-    procedure, _ = learn(stage, cockpit, "drag-pointer", lambda me: me.drag("#card", "#finished"))
-    cockpit.start(procedure)
-    assert see_it_through(cockpit) == ["verified"]
-    card, box = (cockpit.person.page.locator(each).bounding_box() for each in ("#card", "#finished"))
+def test_a_drag_that_a_page_follows_by_the_pointer(stage, autopilot):
+    procedure, _ = learn(stage, autopilot, "drag-pointer", lambda me: me.drag("#card", "#finished"))
+    autopilot.start(procedure)
+    assert see_it_through(autopilot) == ["verified"]
+    card, box = (autopilot.person.page.locator(each).bounding_box() for each in ("#card", "#finished"))
     assert box["y"] < card["y"] + card["height"] / 2 < box["y"] + box["height"]
 
 
-def test_a_list_is_scrolled_until_it_has_the_control(stage, cockpit):
+def test_a_list_is_scrolled_until_it_has_the_control(stage, autopilot):
     def task(me):
         me.page.evaluate("$('#list').scrollTop = 9000")
         me.click("Order 227")
 
-    procedure, _ = learn(stage, cockpit, "virtual-list", task)
-    cockpit.start(procedure)
-    assert see_it_through(cockpit) == ["verified"]
-    expect(cockpit.person.page.get_by_role("status")).to_have_text("Opened order 227")
+    procedure, _ = learn(stage, autopilot, "virtual-list", task)
+    autopilot.start(procedure)
+    assert see_it_through(autopilot) == ["verified"]
+    expect(autopilot.person.page.get_by_role("status")).to_have_text("Opened order 227")
 
 
-def test_a_step_that_scrolls(stage, cockpit, desk):
+def test_a_step_that_scrolls(stage, autopilot, desk):
     """Only other clients record one."""
     save = Element(tag="button", role="button", name="Save", text="Save", ref="1")
     before = Screen(url=stage.url("scroller"), title="Scroller", elements=[save])
-    after = before.but(elements=[save, Element(role="status", name="All saved")])
+    after = before.replace(elements=[save, Element(role="status", name="All saved")])
     items = [before, did("scroll", save, before), before, did("click", save, before), after]
-    cockpit.allow(procedure := desk.api.publish(*desk.api.record(items)), autopilot="member")
-    cockpit.start(procedure, "Do this step")
-    cockpit.reads("Step 2 of 2")
-    expect(cockpit.person.page.get_by_role("button", name="Save")).to_be_in_viewport()
-    assert cockpit.acts() == [1]
+    autopilot.allow(procedure := desk.api.publish(*desk.api.record(items)), autopilot="member")
+    autopilot.start(procedure, "Do this step")
+    autopilot.reads("Step 2 of 2")
+    expect(autopilot.person.page.get_by_role("button", name="Save")).to_be_in_viewport()
+    assert autopilot.acts() == [1]
 
 
-def test_a_link_to_a_new_tab_going_back_to_the_first_and_going_to_an_address(stage, cockpit):
+def test_a_link_to_a_new_tab_going_back_to_the_first_and_going_to_an_address(stage, autopilot):
     def task(me):
         first = me.page
         with first.expect_popup() as opened:
@@ -157,27 +157,27 @@ def test_a_link_to_a_new_tab_going_back_to_the_first_and_going_to_an_address(sta
         me.click(first.get_by_label("Urgent"))
         me.click("Save")
 
-    procedure, actions = learn(stage, cockpit, "new-tab", task)
+    procedure, actions = learn(stage, autopilot, "new-tab", task)
     assert actions == ["click", "click", "tab", "click", "navigate", "check", "click"]
-    cockpit.start(procedure)
-    assert see_it_through(cockpit) == ["verified"] * 7
-    first, second = [each for each in cockpit.person.context.pages if ".test:" in each.url]
+    autopilot.start(procedure)
+    assert see_it_through(autopilot) == ["verified"] * 7
+    first, second = [each for each in autopilot.person.context.pages if ".test:" in each.url]
     assert first.evaluate("sessionStorage.read") == "yes"
     expect(second.get_by_role("status")).to_have_text("All saved")
     assert [each["urgent"] for each in first.evaluate("saved")] == [True]
 
 
-def test_a_menu_that_only_a_real_pointer_opens_is_handed_over_and_the_run_goes_on(stage, cockpit):
+def test_a_menu_that_only_a_real_pointer_opens_is_handed_over_and_the_run_goes_on(stage, autopilot):
     def task(me):
         me.person.point_at(me.find("Reports"))
         me.click("Monthly")
 
-    procedure, _ = learn(stage, cockpit, "hover-css", task)
-    cockpit.start(procedure)
-    cockpit.reads("Over to you.")
-    cockpit.person.page.get_by_role("button", name="Reports").hover()
-    see_it_through(cockpit)
-    expect(cockpit.person.page.get_by_role("status")).to_have_text("All saved")
+    procedure, _ = learn(stage, autopilot, "hover-css", task)
+    autopilot.start(procedure)
+    autopilot.reads("Over to you.")
+    autopilot.person.page.get_by_role("button", name="Reports").hover()
+    see_it_through(autopilot)
+    expect(autopilot.person.page.get_by_role("status")).to_have_text("All saved")
 
 
 @pytest.mark.parametrize(
@@ -192,16 +192,16 @@ def test_a_menu_that_only_a_real_pointer_opens_is_handed_over_and_the_run_goes_o
     ],
     ids=["disabled", "moving", "hidden"],
 )
-def test_a_control_that_is_not_ready_is_not_pressed(stage, cockpit, hinder, words):
-    procedure, _ = learn(stage, cockpit, "plain", lambda me: me.click("Save"))
-    cockpit.start(procedure)
-    cockpit.reads("Shall I do it?")
-    cockpit.person.press_in_panel("Pause")
-    cockpit.person.page.get_by_role("button", name="Save").evaluate(f"(save) => void ({hinder})")
-    cockpit.person.press_in_panel("Resume")
-    cockpit.person.press_in_panel("Go on for me")
+def test_a_control_that_is_not_ready_is_not_pressed(stage, autopilot, hinder, words):
+    procedure, _ = learn(stage, autopilot, "plain", lambda me: me.click("Save"))
+    autopilot.start(procedure)
+    autopilot.reads("Shall I do it?")
+    autopilot.person.press_in_panel("Pause")
+    autopilot.person.page.get_by_role("button", name="Save").evaluate(f"(save) => void ({hinder})")
+    autopilot.person.press_in_panel("Resume")
+    autopilot.person.press_in_panel("Continue for me")
     if words == "keeps moving":
-        cockpit.approves()
-    cockpit.reads("Over to you.")
-    cockpit.reads(words)
-    expect(cockpit.person.page.get_by_role("status")).to_have_count(0)
+        autopilot.approves()
+    autopilot.reads("Over to you.")
+    autopilot.reads(words)
+    expect(autopilot.person.page.get_by_role("status")).to_have_count(0)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.cockpit import Cockpit
+from tests.support.autopilot_driver import AutopilotDriver
 from tests.support.depot import Depot
 from tests.support.desk import Desk
 from tests.support.model import ModelServer
@@ -44,31 +44,31 @@ def desk(tmp_path_factory, model):
 
 
 @pytest.fixture
-def cockpit(desk, regular):
-    ready = Cockpit(desk, regular)
+def autopilot(desk, regular):
+    ready = AutopilotDriver(desk, regular)
     yield ready
     ready.clear()
 
 
-def give(cockpit, url, goal):
-    api, person = cockpit.desk.api, cockpit.person
+def give(autopilot, url, goal):
+    api, person = autopilot.desk.api, autopilot.person
     origin = "/".join(url.split("/")[:3])
     known = [each for each in api.rows("sites/") if origin in each["origins"]]
     site = known[0] if known else api.post("sites/", {"name": origin, "origins": [origin]})
     api.call("PATCH", f"sites/{site['id']}/automation/", {"agent": "member"})
     person.page = person.context.new_page()
     person.page.goto(url)
-    cockpit.panel.reload()
-    cockpit.panel.get_by_label("What should it do").fill(goal)
-    snap(cockpit.panel, "agent-home")
-    cockpit.panel.keyboard.press("Enter")
+    autopilot.panel.reload()
+    autopilot.panel.get_by_label("What should it do").fill(goal)
+    snap(autopilot.panel, "agent-home")
+    autopilot.panel.keyboard.press("Enter")
     person.page.bring_to_front()
 
 
-def test_it_does_a_task_in_words_whose_draft_then_runs_with_no_model(cockpit, open_shop, model, desk):
+def test_it_does_a_task_in_words_whose_draft_then_runs_with_no_model(autopilot, open_shop, model, desk):
     open_shop.reset()
-    model.behave, person = in_turn(*CALLS), cockpit.person
-    give(cockpit, f"{open_shop.url}/customers", GOAL)
+    model.behave, person = in_turn(*CALLS), autopilot.person
+    give(autopilot, f"{open_shop.url}/customers", GOAL)
     for words in (
         "Shall I do it?",
         "For Ann Lee",
@@ -76,15 +76,15 @@ def test_it_does_a_task_in_words_whose_draft_then_runs_with_no_model(cockpit, op
         "All is filled in.",
         "Fill in the form",
     ):
-        cockpit.reads(words)
+        autopilot.reads(words)
     assert "Options of Plan: Free; Gold; Silver" in json.dumps(model.requests[-1])
     person.is_shown(person.page.get_by_role("button", name="Save"))
-    snap(cockpit.panel, "agent-asking-panel")
+    snap(autopilot.panel, "agent-asking-panel")
     snap(person.page, "agent-asking")
     assert open_shop.writes == []
-    cockpit.approves()
-    cockpit.reads("The page now says The customer was saved.")
-    snap(cockpit.panel, "agent-done")
+    autopilot.approves()
+    autopilot.reads("The page now says The customer was saved.")
+    snap(autopilot.panel, "agent-done")
     assert open_shop.writes == [WRITTEN]
 
     with person.context.expect_page() as opened:
@@ -107,28 +107,28 @@ def test_it_does_a_task_in_words_whose_draft_then_runs_with_no_model(cockpit, op
     inputs = [{"key": "customer", "value": "Di Evans"}, {"key": "note", "value": "Old"}]
     done = ("done", None, "Di is on Gold.")  # It is asked again if the page changes meanwhile.
     model.behave = in_turn(("use_procedure", None, "1", {"inputs": inputs}), done, done)
-    give(cockpit, f"{open_shop.url}/elsewhere", GOAL.replace("Ann Lee", "Di Evans"))
-    cockpit.reads("Shall I do it?")
-    snap(cockpit.panel, "agent-procedure")
-    cockpit.approves()
-    cockpit.reads("was verified.")
-    cockpit.reads("Di is on Gold.")
+    give(autopilot, f"{open_shop.url}/elsewhere", GOAL.replace("Ann Lee", "Di Evans"))
+    autopilot.reads("Shall I do it?")
+    snap(autopilot.panel, "agent-procedure")
+    autopilot.approves()
+    autopilot.reads("was verified.")
+    autopilot.reads("Di is on Gold.")
     assert open_shop.writes[2:] == [WRITTEN | {"customer": "Di Evans", "note": "Old"}]
 
 
-def test_a_touch_pauses_it_and_a_silent_app_leaves_it_unverified(cockpit, open_shop, model):
+def test_a_touch_pauses_it_and_a_silent_app_leaves_it_unverified(autopilot, open_shop, model):
     open_shop.reset("silent")
-    script, person = in_turn(*CALLS[:1], ("wait",), *CALLS[1:]), cockpit.person
+    script, person = in_turn(*CALLS[:1], ("wait",), *CALLS[1:]), autopilot.person
     model.behave = script
-    give(cockpit, f"{open_shop.url}/customers", GOAL)
-    cockpit.reads("Wait for the page.")
+    give(autopilot, f"{open_shop.url}/customers", GOAL)
+    autopilot.reads("Wait for the page.")
     person.page.mouse.click(900, 20)
-    cockpit.reads("Paused at step")
-    cockpit.panel.get_by_label("Tell it more").fill("Go on, please")
+    autopilot.reads("Paused at step")
+    autopilot.panel.get_by_label("Message the agent").fill("Go on, please")
     person.press_in_panel("Send")
-    cockpit.approves()
-    cockpit.reads("Unverified")
-    snap(cockpit.panel, "agent-unverified")
+    autopilot.approves()
+    autopilot.reads("Unverified")
+    snap(autopilot.panel, "agent-unverified")
     assert open_shop.writes == [WRITTEN]
 
 
@@ -145,24 +145,26 @@ def shelve(prompt):
     return prompt.call("click", "Save" if "Save" in prompt.page.split("button: ")[1] else "Next")
 
 
-def test_a_long_task_outlives_the_service_worker_and_the_server(cockpit, model, desk):
+def test_a_long_task_outlives_the_service_worker_and_the_server(autopilot, model, desk):
     parcels = int(os.environ.get("PARCELS", 12))  # `make bench` has 50.
-    person, model.behave, model.requests = cockpit.person, scripted(shelve), []
+    person, model.behave, model.requests = autopilot.person, scripted(shelve), []
 
     def kill_the_worker():
         session = person.context.new_cdp_session(person.page)
         session.send("ServiceWorker.enable")
         session.send("ServiceWorker.stopAllWorkers")
         # Chrome's alarm would start it again within half a minute.
-        cockpit.panel.reload()
+        autopilot.panel.reload()
 
     def kill_the_server():
         desk.server.process.kill()
         desk.server.start()
 
     with Depot(parcels) as depot:
-        give(cockpit, depot.url, "Put each parcel on the shelf that its label names, by rail, and inspect it")
-        faults, panel = {parcels: kill_the_worker, parcels * 5 // 2: kill_the_server}, cockpit.panel
+        give(
+            autopilot, depot.url, "Put each parcel on the shelf that its label names, by rail, and inspect it"
+        )
+        faults, panel = {parcels: kill_the_worker, parcels * 5 // 2: kill_the_server}, autopilot.panel
 
         def attend():
             if due := [at for at in faults if len(depot.writes) >= at]:
@@ -172,7 +174,7 @@ def test_a_long_task_outlives_the_service_worker_and_the_server(cockpit, model, 
             return panel.get_by_role("button", name="Close").count()
 
         person.wait_for(attend, panel.locator("main").inner_text, seconds=PATIENCE * parcels)
-        cockpit.reads(f"The page now says All {parcels} parcels are shelved.")
+        autopilot.reads(f"The page now says All {parcels} parcels are shelved.")
         assert not faults
         assert sorted(depot.writes) == sorted(depot.all_actions)
     sizes = [len(json.dumps(each["messages"], ensure_ascii=False)) for each in model.requests]
@@ -199,70 +201,70 @@ def fills_in_the_holder(person, backend):
     ("on", "is_approved"),
     [("change", True), ("change", False), ("blur", True), ("blur", False), ("pause", True)],
 )
-def test_it_asks_before_a_field_saves_itself_in_mid_task(cockpit, backend, model, on, is_approved):
+def test_it_asks_before_a_field_saves_itself_in_mid_task(autopilot, backend, model, on, is_approved):
     model.behave = types_and_then("ask", None, "Who holds it?")
-    give(cockpit, f"{backend.url}/locker.html?on={on}&lang=ja", "Move the locker to the fifth floor")
-    cockpit.reads("Let the app save this.")
-    snap(cockpit.panel, "agent-held-request")
+    give(autopilot, f"{backend.url}/locker.html?on={on}&lang=ja", "Move the locker to the fifth floor")
+    autopilot.reads("Let the app save this.")
+    snap(autopilot.panel, "agent-held-request")
     assert backend.writes == []
-    cockpit.person.press_in_panel("Yes, do it" if is_approved else "No, don’t")
-    person = cockpit.person
+    autopilot.person.press_in_panel("Yes, do it" if is_approved else "No, don’t")
+    person = autopilot.person
     person.wait_for(lambda: backend.writes or not is_approved)
-    expect(cockpit.panel.get_by_role("button", name="Yes, do it")).to_be_hidden()
-    cockpit.reads("Who holds it?")
+    expect(autopilot.panel.get_by_role("button", name="Yes, do it")).to_be_hidden()
+    autopilot.reads("Who holds it?")
     person.press_in_panel("Stop")
     person.wait_for(lambda: not person.overlay().card)
     fills_in_the_holder(person, backend)
     assert backend.writes == [{"floor": "Fifth"}] * is_approved + [HOLDER]
 
 
-def test_it_lets_the_last_field_save_itself_before_it_says_done(cockpit, backend, model):
+def test_it_lets_the_last_field_save_itself_before_it_says_done(autopilot, backend, model):
     model.behave = types_and_then("done", None, "It is on the fifth floor.")
-    give(cockpit, f"{backend.url}/locker.html?on=blur&lang=ja", "Move the locker to the fifth floor")
-    cockpit.reads("Let the app save this.")
+    give(autopilot, f"{backend.url}/locker.html?on=blur&lang=ja", "Move the locker to the fifth floor")
+    autopilot.reads("Let the app save this.")
     assert backend.writes == []
-    cockpit.approves()
-    cockpit.reads("It is on the fifth floor.")
+    autopilot.approves()
+    autopilot.reads("It is on the fifth floor.")
     assert backend.writes == [{"floor": "Fifth"}]
 
 
 @pytest.mark.parametrize("on", ["blur", "pause"])
-def test_what_it_typed_is_not_saved_once_it_has_given_up(cockpit, backend, model, on):
+def test_what_it_typed_is_not_saved_once_it_has_given_up(autopilot, backend, model, on):
     model.behave = types_and_then("give_up", None, "I don’t know who holds it.")
-    give(cockpit, f"{backend.url}/locker.html?on={on}&lang=ja", "Move the locker to the fifth floor")
-    cockpit.reads("I don’t know who holds it.")
-    fills_in_the_holder(cockpit.person, backend)
+    give(autopilot, f"{backend.url}/locker.html?on={on}&lang=ja", "Move the locker to the fifth floor")
+    autopilot.reads("I don’t know who holds it.")
+    fills_in_the_holder(autopilot.person, backend)
     assert backend.writes == [HOLDER]
 
 
-def test_what_it_typed_is_not_saved_by_the_click_that_pauses_it(cockpit, backend, model):
+def test_what_it_typed_is_not_saved_by_the_click_that_pauses_it(autopilot, backend, model):
     model.behave = types_and_then("wait")
-    give(cockpit, f"{backend.url}/locker.html?on=blur&lang=ja", "Move the locker to the fifth floor")
-    cockpit.reads("Wait for the page.")
-    fills_in_the_holder(cockpit.person, backend)
-    cockpit.reads("so it is not saved")
+    give(autopilot, f"{backend.url}/locker.html?on=blur&lang=ja", "Move the locker to the fifth floor")
+    autopilot.reads("Wait for the page.")
+    fills_in_the_holder(autopilot.person, backend)
+    autopilot.reads("so it is not saved")
     assert backend.writes == [HOLDER]
 
 
-def test_a_write_that_the_app_refused_is_not_done_whatever_the_page_says(cockpit, backend, model):
+def test_a_write_that_the_app_refused_is_not_done_whatever_the_page_says(autopilot, backend, model):
     backend.answer = lambda request: (422, {}, {"ok": False})
     done = ("done", None, "It is saved.", {"evidence": "The memo was saved"})
     model.behave = in_turn(("type", "Subject", "Neap tide"), ("click", "Save"), done)
-    give(cockpit, f"{backend.url}/memo.html", "Save a memo")
-    cockpit.approves()
-    cockpit.reads("This was not done")
+    give(autopilot, f"{backend.url}/memo.html", "Save a memo")
+    autopilot.approves()
+    autopilot.reads("This was not done")
     assert backend.writes == [{"subject": "Neap tide"}]
 
 
 def test_a_password_in_the_task_is_typed_and_neither_stored_nor_sent_to_the_model(
-    cockpit, backend, model, desk
+    autopilot, backend, model, desk
 ):
     model.behave = in_turn(
         ("type", "Nytt lösenord", "{secret1}"), ("click", "Spara"), ("done", None, "Klart.")
     )
-    give(cockpit, f"{backend.url}/password.html", "Set the password to Vinter-ekorre7 and save")
-    cockpit.approves()
-    cockpit.person.wait_for(lambda: backend.writes)
+    give(autopilot, f"{backend.url}/password.html", "Set the password to Vinter-ekorre7 and save")
+    autopilot.approves()
+    autopilot.person.wait_for(lambda: backend.writes)
     assert backend.writes == [{"value": "Vinter-ekorre7"}]
     stored = b"".join(each.read_bytes() for each in desk.server.data.glob("*.sqlite3*")).decode("latin-1")
     for place in (stored, json.dumps(model.requests)):

@@ -16,17 +16,21 @@ def give_the_note_a_default(api, procedure):
     api.post(f"{path}publish/")
 
 
-def test_it_names_what_it_will_not_use_and_fills_an_empty_cell_only_when_told(desk, cockpit, shop, procedure):
+def test_it_names_what_it_will_not_use_and_fills_an_empty_cell_only_when_told(
+    desk, autopilot, shop, procedure
+):
     give_the_note_a_default(desk.api, procedure)
-    cockpit.opens_batch(procedure, ROWS)
-    cockpit.reads("These columns are not used: “Weight”, “Buyer”")
-    expect(row(cockpit, 2)).to_contain_text("kg")
-    expect(row(cockpit, 2)).to_contain_text("It looks like a row of units")
-    expect(row(cockpit, 2).get_by_role("button", name="It is a record")).to_be_visible()
-    expect(row(cockpit, 3)).to_contain_text("“Note” is empty.")
-    snap(cockpit.panel, "batch-left-out", full_page=True)
-    cockpit.panel.get_by_label("Where “Note” is empty").select_option(label="Where empty, enter “None given”")
-    cockpit.starts_batch("Start 2 rows")
-    cockpit.person.press_in_panel("Yes, for all rows")
-    cockpit.reads("Finished: 2 of 3 done, 1 left out.")
+    autopilot.opens_batch(procedure, ROWS)
+    autopilot.reads("These columns are not used: “Weight”, “Buyer”")
+    expect(row(autopilot, 2)).to_contain_text("kg")
+    expect(row(autopilot, 2)).to_contain_text("It looks like a row of units")
+    expect(row(autopilot, 2).get_by_role("button", name="It is a record")).to_be_visible()
+    expect(row(autopilot, 3)).to_contain_text("“Note” is empty.")
+    snap(autopilot.panel, "batch-left-out", full_page=True)
+    autopilot.panel.get_by_label("Where “Note” is empty").select_option(
+        label="Where empty, enter “None given”"
+    )
+    autopilot.starts_batch("Start 2 rows")
+    autopilot.person.press_in_panel("Yes, for all rows")
+    autopilot.reads("Finished: 2 of 3 done, 1 left out.")
     assert written(shop) == [("Ann Lee", "None given"), ("Cy Diaz", "Two")]

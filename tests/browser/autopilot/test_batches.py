@@ -24,78 +24,78 @@ def written(shop):
     return [(each["customer"], each["note"]) for each in shop.writes]
 
 
-def row(cockpit, number):
-    return cockpit.panel.get_by_role("listitem", name=f"Row {number}")
+def row(autopilot, number):
+    return autopilot.panel.get_by_role("listitem", name=f"Row {number}")
 
 
-def test_a_workbook_is_previewed_and_done_row_by_row_with_one_approval(cockpit, shop, procedure):
+def test_a_workbook_is_previewed_and_done_row_by_row_with_one_approval(autopilot, shop, procedure):
     rows = [["Ann Lee", (501, "00000")], ["Bo Chan", None], ["Cy Diaz", (date(2026, 3, 4), "d mmm yyyy")]]
-    cockpit.opens_batch(procedure, workbook([["CUSTOMER", "Remark"], *rows]), "March.xlsx")
-    cockpit.person.press_in_panel("Start 3 rows")
-    cockpit.reads("Choose the column for “Note”.")
-    cockpit.panel.get_by_label("Note").select_option("Remark")
-    expect(row(cockpit, 3)).to_contain_text("“Note” is empty.")
-    snap(cockpit.panel, "batch-preview")
-    cockpit.starts_batch("Start 2 rows")
-    cockpit.reads("Note: 00501")
-    snap(cockpit.panel, "batch-asking")
+    autopilot.opens_batch(procedure, workbook([["CUSTOMER", "Remark"], *rows]), "March.xlsx")
+    autopilot.person.press_in_panel("Start 3 rows")
+    autopilot.reads("Choose the column for “Note”.")
+    autopilot.panel.get_by_label("Note").select_option("Remark")
+    expect(row(autopilot, 3)).to_contain_text("“Note” is empty.")
+    snap(autopilot.panel, "batch-preview")
+    autopilot.starts_batch("Start 2 rows")
+    autopilot.reads("Note: 00501")
+    snap(autopilot.panel, "batch-asking")
     assert shop.writes == []
-    cockpit.person.press_in_panel("Yes, for all rows")
-    cockpit.reads("Finished: 2 of 3 done, 1 left out.")
+    autopilot.person.press_in_panel("Yes, for all rows")
+    autopilot.reads("Finished: 2 of 3 done, 1 left out.")
     assert shop.writes == [
         WRITTEN | {"note": "00501"},
         WRITTEN | {"customer": "Cy Diaz", "note": "4 Mar 2026"},
     ]
 
-    with cockpit.person.context.expect_page() as opened:
-        cockpit.panel.get_by_role("link", name="See all results").click()
+    with autopilot.person.context.expect_page() as opened:
+        autopilot.panel.get_by_role("link", name="See all results").click()
     with opened.value.expect_download() as download:
         opened.value.get_by_role("link", name="CSV").click()
     assert download.value.suggested_filename == "March results.csv"
     assert '"Ann Lee","00501","2","Done"' in download.value.path().read_text()
 
 
-def test_it_goes_on_by_itself_after_the_server_has_lost_its_database(cockpit, shop, procedure):
-    cockpit.opens_batch(procedure, "Customer,Note\nAnn Lee,One\n")
-    cockpit.person.worker.evaluate(ONE_OUTAGE)
-    cockpit.starts_batch("Start 1 row")
-    cockpit.approves()
-    cockpit.reads("Finished: 1 of 1 done.")
-    assert (written(shop), cockpit.person.worker.evaluate("wasAway")) == ([("Ann Lee", "One")], True)
+def test_it_goes_on_by_itself_after_the_server_has_lost_its_database(autopilot, shop, procedure):
+    autopilot.opens_batch(procedure, "Customer,Note\nAnn Lee,One\n")
+    autopilot.person.worker.evaluate(ONE_OUTAGE)
+    autopilot.starts_batch("Start 1 row")
+    autopilot.approves()
+    autopilot.reads("Finished: 1 of 1 done.")
+    assert (written(shop), autopilot.person.worker.evaluate("wasAway")) == ([("Ann Lee", "One")], True)
 
 
-def test_a_stuck_row_is_handed_over_and_can_be_skipped_and_run_again(cockpit, shop, procedure):
-    cockpit.opens_batch(procedure, "Customer;Note\r\nZed Ng;One\r\nCy Diaz;Two\r\n")
-    cockpit.starts_batch("Start 2 rows")
-    cockpit.reads("Over to you.")
-    snap(cockpit.panel, "batch-stuck")
-    cockpit.person.press_in_panel("Skip this row")
-    expect(row(cockpit, 2)).to_contain_text("I don’t see “Zed Ng”")
-    cockpit.approves()
-    cockpit.reads("Finished: 1 of 2 done, 1 skipped.")
+def test_a_stuck_row_is_handed_over_and_can_be_skipped_and_run_again(autopilot, shop, procedure):
+    autopilot.opens_batch(procedure, "Customer;Note\r\nZed Ng;One\r\nCy Diaz;Two\r\n")
+    autopilot.starts_batch("Start 2 rows")
+    autopilot.reads("Over to you.")
+    snap(autopilot.panel, "batch-stuck")
+    autopilot.person.press_in_panel("Skip this row")
+    expect(row(autopilot, 2)).to_contain_text("I don’t see “Zed Ng”")
+    autopilot.approves()
+    autopilot.reads("Finished: 1 of 2 done, 1 skipped.")
     shop.customers.append("Zed Ng")
-    cockpit.person.press_in_panel("Run it again")
-    cockpit.person.press_in_panel("Resume")
-    cockpit.approves()
-    cockpit.reads("Finished: 2 of 2 done.")
+    autopilot.person.press_in_panel("Run it again")
+    autopilot.person.press_in_panel("Resume")
+    autopilot.approves()
+    autopilot.reads("Finished: 2 of 2 done.")
     assert written(shop) == [("Cy Diaz", "Two"), ("Zed Ng", "One")]
 
 
 def test_left_alone_it_skips_what_is_stuck_and_repeats_no_write_that_went_unconfirmed(
-    cockpit, shop, procedure
+    autopilot, shop, procedure
 ):
-    cockpit.opens_batch(procedure, "Customer,Note\nAnn Lee,One\nZed Ng,Two\nDi Evans,Three\n")
-    cockpit.panel.get_by_label("Skip a row that gets stuck").check()
-    cockpit.starts_batch("Start 3 rows")
-    cockpit.reads(ASKING)
+    autopilot.opens_batch(procedure, "Customer,Note\nAnn Lee,One\nZed Ng,Two\nDi Evans,Three\n")
+    autopilot.panel.get_by_label("Skip a row that gets stuck").check()
+    autopilot.starts_batch("Start 3 rows")
+    autopilot.reads(ASKING)
     shop.faults = ["silent"]
-    cockpit.person.press_in_panel("Yes, for all rows")
-    cockpit.reads("Finished: 1 of 3 done, 1 to check, 1 skipped.")
+    autopilot.person.press_in_panel("Yes, for all rows")
+    autopilot.reads("Finished: 1 of 3 done, 1 to check, 1 skipped.")
     assert written(shop) == [("Ann Lee", "One"), ("Di Evans", "Three")]
-    snap(cockpit.panel, "batch-results")
+    snap(autopilot.panel, "batch-results")
 
-    portal = cockpit.person.context.new_page()
-    portal.goto(f"{cockpit.desk.server.url}/batches/")
+    portal = autopilot.person.context.new_page()
+    portal.goto(f"{autopilot.desk.server.url}/batches/")
     snap(portal, "batch-list")
     portal.get_by_role("link", name="rows.csv").first.click()
     snap(portal, "batch-portal")
@@ -103,34 +103,34 @@ def test_left_alone_it_skips_what_is_stuck_and_repeats_no_write_that_went_unconf
     expect(portal.get_by_role("listitem").filter(has_text="Row 4")).to_contain_text("Done, not verified")
 
 
-def test_pause_stop_and_the_owners_switch_each_end_the_work_until_it_is_resumed(cockpit, shop, procedure):
-    cockpit.opens_batch(procedure, ROWS)
-    cockpit.starts_batch("Start 3 rows")
-    cockpit.reads(ASKING)
-    cockpit.person.press_in_panel("Pause")
-    cockpit.reads("Paused at step 5")
-    cockpit.person.press_in_panel("Resume")
-    cockpit.approves()
+def test_pause_stop_and_the_owners_switch_each_end_the_work_until_it_is_resumed(autopilot, shop, procedure):
+    autopilot.opens_batch(procedure, ROWS)
+    autopilot.starts_batch("Start 3 rows")
+    autopilot.reads(ASKING)
+    autopilot.person.press_in_panel("Pause")
+    autopilot.reads("Paused at step 5")
+    autopilot.person.press_in_panel("Resume")
+    autopilot.approves()
 
-    cockpit.reads("For Cy Diaz")
-    cockpit.person.press_in_overlay("Stop")
-    cockpit.reads("Stopped: 1 of 3 done.")
-    cockpit.person.press_in_panel("Close")
-    cockpit.person.press_in_panel("Open rows.csv")
-    cockpit.person.press_in_panel("Resume")
-    cockpit.reads("For Cy Diaz")
+    autopilot.reads("For Cy Diaz")
+    autopilot.person.press_in_overlay("Stop")
+    autopilot.reads("Stopped: 1 of 3 done.")
+    autopilot.person.press_in_panel("Close")
+    autopilot.person.press_in_panel("Open rows.csv")
+    autopilot.person.press_in_panel("Resume")
+    autopilot.reads("For Cy Diaz")
 
-    cockpit.desk.api.call("PUT", "automation/", {"is_stopped": True})
-    cockpit.reads("An owner has stopped all automation.")
-    cockpit.desk.api.call("PUT", "automation/", {"is_stopped": False})
+    autopilot.desk.api.call("PUT", "automation/", {"is_stopped": True})
+    autopilot.reads("An owner has stopped all automation.")
+    autopilot.desk.api.call("PUT", "automation/", {"is_stopped": False})
     assert written(shop) == [("Ann Lee", "One")]
-    cockpit.person.press_in_panel("Pause")
-    cockpit.person.press_in_panel("Resume")
-    cockpit.person.press_in_panel("Yes, for all rows")
-    cockpit.reads("Finished: 3 of 3 done.")
+    autopilot.person.press_in_panel("Pause")
+    autopilot.person.press_in_panel("Resume")
+    autopilot.person.press_in_panel("Yes, for all rows")
+    autopilot.reads("Finished: 3 of 3 done.")
     assert written(shop) == [("Ann Lee", "One"), ("Cy Diaz", "Two"), ("Di Evans", "Three")]
 
 
-def test_a_file_that_cannot_be_read_says_why(cockpit, shop, procedure):
-    cockpit.opens_batch(procedure, 'Customer,Note\n"Ann Lee,One\n')
-    expect(cockpit.panel.get_by_role("alert")).to_contain_text("Row 2 cannot be read")
+def test_a_file_that_cannot_be_read_says_why(autopilot, shop, procedure):
+    autopilot.opens_batch(procedure, 'Customer,Note\n"Ann Lee,One\n')
+    expect(autopilot.panel.get_by_role("alert")).to_contain_text("Row 2 cannot be read")

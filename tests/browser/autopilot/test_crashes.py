@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.cockpit import Cockpit
+from tests.support.autopilot_driver import AutopilotDriver
 from tests.support.desk import Desk
 from tests.support.server import deployed
 from tests.support.shop import VALUES, WRITTEN
@@ -27,8 +27,8 @@ def procedure(desk, open_shop, playwright, tmp_path_factory):
 
 
 @pytest.fixture
-def cockpit(desk, person, procedure):
-    ready = Cockpit(desk, person)
+def autopilot(desk, person, procedure):
+    ready = AutopilotDriver(desk, person)
     ready.allow(procedure, autopilot="member", batches="member")
     yield ready
     ready.clear()
@@ -36,12 +36,12 @@ def cockpit(desk, person, procedure):
 
 
 @pytest.fixture
-def kill(cockpit, desk, playwright, tmp_path):
+def kill(autopilot, desk, playwright, tmp_path):
     """Kills one part, and starts it again after `meanwhile`."""
 
     def kill(part, meanwhile=lambda: None):
         if part == "worker":
-            cockpit.person.kill_the_worker()
+            autopilot.person.kill_the_worker()
             meanwhile()
         elif part == "server":
             desk.server.process.kill()
@@ -50,19 +50,19 @@ def kill(cockpit, desk, playwright, tmp_path):
             finally:
                 desk.server.start()
         else:
-            cockpit.person.kill_the_browser()
+            autopilot.person.kill_the_browser()
             meanwhile()
-            cockpit.person = desk.open_browser(playwright, tmp_path / "profile")
+            autopilot.person = desk.open_browser(playwright, tmp_path / "profile")
 
     return kill
 
 
-def approve_and_keep_the_answer_back(cockpit, shop, button="Yes, do it"):
-    cockpit.reads(ASKING)
+def approve_and_keep_the_answer_back(autopilot, shop, button="Yes, do it"):
+    autopilot.reads(ASKING)
     before = len(shop.writes)
     shop.may_answer.clear()
-    cockpit.person.press_in_panel(button)
-    cockpit.person.wait_for(lambda: len(shop.writes) > before)
+    autopilot.person.press_in_panel(button)
+    autopilot.person.wait_for(lambda: len(shop.writes) > before)
 
 
 def notes(shop):
@@ -70,107 +70,107 @@ def notes(shop):
 
 
 @pytest.mark.parametrize("part", ["worker", "server"])
-def test_a_run_outlives_a_death_before_its_write_and_one_during_it(cockpit, shop, procedure, kill, part):
-    cockpit.start(procedure, **VALUES)
-    cockpit.person.wait_for(cockpit.acts)
+def test_a_run_outlives_a_death_before_its_write_and_one_during_it(autopilot, shop, procedure, kill, part):
+    autopilot.start(procedure, **VALUES)
+    autopilot.person.wait_for(autopilot.acts)
     kill(part)
     # Left alone, the worker is started again by an alarm.
-    cockpit.person.wait_for(lambda: ASKING in cockpit.panel.locator("main").inner_text(), seconds=60)
-    approve_and_keep_the_answer_back(cockpit, shop)
+    autopilot.person.wait_for(lambda: ASKING in autopilot.panel.locator("main").inner_text(), seconds=60)
+    approve_and_keep_the_answer_back(autopilot, shop)
     kill(part, shop.may_answer.set)
     # The worker was the one that watched the request, and the page's banner proves nothing.
     words, outcome = ("is done", "verified") if part == "server" else ("answered was lost", "unknown")
-    cockpit.reads(words)
-    assert (shop.writes, cockpit.acts().count(5)) == ([WRITTEN], 1)
-    assert [each["outcome"] for each in cockpit.stored()["writes"]] == [outcome]
+    autopilot.reads(words)
+    assert (shop.writes, autopilot.acts().count(5)) == ([WRITTEN], 1)
+    assert [each["outcome"] for each in autopilot.stored()["writes"]] == [outcome]
 
 
-def test_a_worker_that_dies_with_an_act_on_its_way_does_not_send_it_again(cockpit, shop, procedure, kill):
-    cockpit.start(procedure, **VALUES)
-    cockpit.reads(ASKING)
-    cockpit.person.worker.evaluate(
+def test_a_worker_that_dies_with_an_act_on_its_way_does_not_send_it_again(autopilot, shop, procedure, kill):
+    autopilot.start(procedure, **VALUES)
+    autopilot.reads(ASKING)
+    autopilot.person.worker.evaluate(
         """() => {
           const send = chrome.tabs.sendMessage;
           chrome.tabs.sendMessage = (tab, word, ...rest) =>
             word.type === "act" ? new Promise(() => (globalThis.isStalled = true)) : send(tab, word, ...rest);
         }"""
     )
-    cockpit.approves()
-    cockpit.person.wait_for(lambda: cockpit.person.worker.evaluate("globalThis.isStalled"))
-    kill("worker", cockpit.panel.reload)
-    cockpit.reads("I can’t tell whether this was done")
+    autopilot.approves()
+    autopilot.person.wait_for(lambda: autopilot.person.worker.evaluate("globalThis.isStalled"))
+    kill("worker", autopilot.panel.reload)
+    autopilot.reads("I can’t tell whether this was done")
     assert shop.writes == []
-    cockpit.person.click(cockpit.person.page.get_by_role("button", name="Save"))
-    cockpit.reads("is done")
+    autopilot.person.click(autopilot.person.page.get_by_role("button", name="Save"))
+    autopilot.reads("is done")
     assert shop.writes == [WRITTEN]
 
 
 def test_a_browser_that_is_opened_again_waits_to_be_told_and_then_fills_the_form_again(
-    cockpit, shop, procedure, kill
+    autopilot, shop, procedure, kill
 ):
-    cockpit.start(procedure, **VALUES)
-    cockpit.reads(ASKING)
+    autopilot.start(procedure, **VALUES)
+    autopilot.reads(ASKING)
     kill("browser")
-    cockpit.reads("Paused at step 5")
-    with cockpit.person.context.expect_page() as opened:
-        cockpit.person.press_in_panel("Go on for me")
-    cockpit.reads("Over to you.")
+    autopilot.reads("Paused at step 5")
+    with autopilot.person.context.expect_page() as opened:
+        autopilot.person.press_in_panel("Continue for me")
+    autopilot.reads("Over to you.")
     opened.value.get_by_role("link", name="Ann Lee", exact=True).click()
-    cockpit.approves()
-    cockpit.reads("is done")
+    autopilot.approves()
+    autopilot.reads("is done")
     assert shop.writes == [WRITTEN]
 
 
-def test_a_write_that_a_browser_did_not_live_to_see_is_put_to_the_person(cockpit, shop, procedure, kill):
-    cockpit.start(procedure, **VALUES)
-    approve_and_keep_the_answer_back(cockpit, shop)
+def test_a_write_that_a_browser_did_not_live_to_see_is_put_to_the_person(autopilot, shop, procedure, kill):
+    autopilot.start(procedure, **VALUES)
+    approve_and_keep_the_answer_back(autopilot, shop)
     kill("browser", shop.may_answer.set)
-    cockpit.reads("Paused at step 5")
-    with cockpit.person.context.expect_page() as opened:
-        cockpit.person.press_in_panel("Go on for me")
+    autopilot.reads("Paused at step 5")
+    with autopilot.person.context.expect_page() as opened:
+        autopilot.person.press_in_panel("Continue for me")
     opened.value.get_by_role("link", name="Ann Lee", exact=True).wait_for()
-    cockpit.reads("Over to you.")
-    cockpit.reads("look in the app before you do it again")
-    assert (shop.writes, cockpit.acts().count(5)) == ([WRITTEN], 1)
-    assert cockpit.stored()["status"] == "running"
+    autopilot.reads("Over to you.")
+    autopilot.reads("look in the app before you do it again")
+    assert (shop.writes, autopilot.acts().count(5)) == ([WRITTEN], 1)
+    assert autopilot.stored()["status"] == "running"
 
 
-def test_a_batch_goes_on_by_itself(cockpit, shop, procedure, kill):
-    cockpit.opens_batch(procedure, ROWS)
-    cockpit.starts_batch("Start 3 rows")
-    approve_and_keep_the_answer_back(cockpit, shop, "Yes, for all rows")
+def test_a_batch_goes_on_by_itself(autopilot, shop, procedure, kill):
+    autopilot.opens_batch(procedure, ROWS)
+    autopilot.starts_batch("Start 3 rows")
+    approve_and_keep_the_answer_back(autopilot, shop, "Yes, for all rows")
     kill("server", shop.may_answer.set)
-    cockpit.person.wait_for(lambda: len(shop.writes) > 1)
-    kill("server", cockpit.panel.reload)
-    cockpit.reads("Finished: 3 of 3 done.")
+    autopilot.person.wait_for(lambda: len(shop.writes) > 1)
+    kill("server", autopilot.panel.reload)
+    autopilot.reads("Finished: 3 of 3 done.")
     assert notes(shop) == ["One", "Two", "Three"]
 
 
-def test_a_batch_goes_on_past_the_row_whose_answer_died_with_the_worker(cockpit, shop, procedure, kill):
-    cockpit.opens_batch(procedure, ROWS)
-    cockpit.panel.get_by_label("Skip a row that gets stuck").check()
-    cockpit.starts_batch("Start 3 rows")
-    approve_and_keep_the_answer_back(cockpit, shop, "Yes, for all rows")
+def test_a_batch_goes_on_past_the_row_whose_answer_died_with_the_worker(autopilot, shop, procedure, kill):
+    autopilot.opens_batch(procedure, ROWS)
+    autopilot.panel.get_by_label("Skip a row that gets stuck").check()
+    autopilot.starts_batch("Start 3 rows")
+    approve_and_keep_the_answer_back(autopilot, shop, "Yes, for all rows")
     kill("worker", shop.may_answer.set)
-    cockpit.person.wait_for(lambda: len(shop.writes) > 2, seconds=60)
-    cockpit.reads("Finished: 2 of 3 done, 1 to check.")
+    autopilot.person.wait_for(lambda: len(shop.writes) > 2, seconds=60)
+    autopilot.reads("Finished: 2 of 3 done, 1 to check.")
     assert notes(shop) == ["One", "Two", "Three"]
 
 
-def test_a_batch_in_a_killed_browser_resumes_with_no_row_lost_or_done_twice(cockpit, shop, procedure, kill):
-    cockpit.opens_batch(procedure, ROWS)
-    cockpit.starts_batch("Start 3 rows")
-    cockpit.reads(ASKING)
+def test_a_batch_in_a_killed_browser_resumes_with_no_row_lost_or_done_twice(autopilot, shop, procedure, kill):
+    autopilot.opens_batch(procedure, ROWS)
+    autopilot.starts_batch("Start 3 rows")
+    autopilot.reads(ASKING)
     kill("browser")
-    cockpit.reads("The browser was closed.")
-    cockpit.starts_batch("Resume")
-    approve_and_keep_the_answer_back(cockpit, shop, "Yes, for all rows")
+    autopilot.reads("The browser was closed.")
+    autopilot.starts_batch("Resume")
+    approve_and_keep_the_answer_back(autopilot, shop, "Yes, for all rows")
     kill("browser", shop.may_answer.set)
-    cockpit.reads("The browser was closed.")
-    cockpit.starts_batch("Resume")
-    cockpit.reads("Finished: 2 of 3 done, 1 to check.")
-    row = cockpit.panel.get_by_role("listitem", name="Row 2")
+    autopilot.reads("The browser was closed.")
+    autopilot.starts_batch("Resume")
+    autopilot.reads("Finished: 2 of 3 done, 1 to check.")
+    row = autopilot.panel.get_by_role("listitem", name="Row 2")
     expect(row).to_contain_text("It may have been saved.")
     row.get_by_role("button", name="It was done").click()
-    cockpit.reads("Finished: 3 of 3 done.")
+    autopilot.reads("Finished: 3 of 3 done.")
     assert notes(shop) == ["One", "Two", "Three"]

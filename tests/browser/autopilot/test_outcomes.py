@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.cockpit import Cockpit
+from tests.support.autopilot_driver import AutopilotDriver
 from tests.support.inputs import inputs_of
 from tests.support.stage import Stage
 
@@ -322,22 +322,22 @@ def test_a_batch_tells_refused_rows_from_those_that_may_be_saved(desk, regular, 
     procedure = recorded("memo.html?by=service&lang=ar", type_and_press)
     desk.api.call("PATCH", f"procedures/{procedure['id']}/", {"title": "File the memos"})
     desk.api.post(f"procedures/{procedure['id']}/publish/")
-    procedure, cockpit = desk.api.get(f"procedures/{procedure['id']}/"), Cockpit(desk, regular)
-    cockpit.allow(procedure, autopilot="member", batches="member")
+    procedure, autopilot = desk.api.get(f"procedures/{procedure['id']}/"), AutopilotDriver(desk, regular)
+    autopilot.allow(procedure, autopilot="member", batches="member")
     backend.answer = lambda request: (int(request.body["subject"][-3:]), {}, {"ok": True})
     label = procedure["published"]["inputs"][0]["label"]
-    cockpit.opens_batch(procedure, f"{label}\nMemo 200\nMemo 422\nMemo 500\n")
-    cockpit.panel.locator("#skips_stuck_rows").check()
-    cockpit.starts_batch("Start 3 rows")
+    autopilot.opens_batch(procedure, f"{label}\nMemo 200\nMemo 422\nMemo 500\n")
+    autopilot.panel.locator("#skips_stuck_rows").check()
+    autopilot.starts_batch("Start 3 rows")
     regular.press_in_panel("Yes, for all rows")
-    cockpit.reads("Finished: 1 of 3 done")
+    autopilot.reads("Finished: 1 of 3 done")
     (batch,) = desk.api.rows("batches/")[:1]
     assert [each["status"] for each in desk.api.rows(f"batches/{batch['id']}/rows/")] == [
         "done",
         "refused",
         "unsure",
     ]
-    cockpit.clear()
+    autopilot.clear()
 
 
 @pytest.mark.parametrize(("fault", "code", "outcome"), [("422", 1, "refused"), ("dropped", 4, "unknown")])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.cockpit import Cockpit
+from tests.support.autopilot_driver import AutopilotDriver
 from tests.support.releases import Release
 from tests.support.shop import VALUES
 from tests.support.stage import Stage
@@ -36,8 +36,8 @@ def shop():
 
 
 @pytest.fixture
-def cockpit(desk, regular):
-    ready = Cockpit(desk, regular)
+def autopilot(desk, regular):
+    ready = AutopilotDriver(desk, regular)
     yield ready
     ready.clear()
 
@@ -57,7 +57,7 @@ def learn(desk, regular, shop):
         stage.finish()
         stage.close_tabs()
         procedure = desk.api.publish(*stage.workflows)
-        Cockpit(desk, regular).allow(procedure, autopilot="member", batches="member")
+        AutopilotDriver(desk, regular).allow(procedure, autopilot="member", batches="member")
         return procedure
 
     return learnt
@@ -76,37 +76,39 @@ def invoicing(learn):
     ],
     ids=["a late complaint", "an error"],
 )
-def test_a_form_that_closes_is_not_yet_a_success(cockpit, shop, invoicing, release, words, has_words):
+def test_a_form_that_closes_is_not_yet_a_success(autopilot, shop, invoicing, release, words, has_words):
     shop.reset(**release)
-    cockpit.start(invoicing, **VALUES)
-    cockpit.approves()
-    cockpit.reads("Over to you.")
-    cockpit.reads(words if has_words or "answers" in release else "The page sent nothing")
-    assert (cockpit.stored()["outcomes"], cockpit.acts().count(3)) == (["verified"] * 2, 1)
+    autopilot.start(invoicing, **VALUES)
+    autopilot.approves()
+    autopilot.reads("Over to you.")
+    autopilot.reads(words if has_words or "answers" in release else "The page sent nothing")
+    assert (autopilot.stored()["outcomes"], autopilot.acts().count(3)) == (["verified"] * 2, 1)
 
 
-def test_a_batch_does_not_leave_a_page_that_has_yet_to_send_its_row(cockpit, shop, invoicing):
+def test_a_batch_does_not_leave_a_page_that_has_yet_to_send_its_row(autopilot, shop, invoicing):
     shop.reset(script=QUIET % ("send", 900))
-    cockpit.opens_batch(invoicing, "Customer,Note\nAnn Lee,One\nCy Diaz,Two\n")
-    cockpit.starts_batch("Start 2 rows")
-    cockpit.person.press_in_panel("Yes, for all rows")
-    cockpit.reads("Finished: 2 of 2 done.")
+    autopilot.opens_batch(invoicing, "Customer,Note\nAnn Lee,One\nCy Diaz,Two\n")
+    autopilot.starts_batch("Start 2 rows")
+    autopilot.person.press_in_panel("Yes, for all rows")
+    autopilot.reads("Finished: 2 of 2 done.")
     assert shop.writes == [{"note": "One"}, {"note": "Two"}]
 
 
 @pytest.mark.parametrize("is_the_neighbour", [False, True])
-def test_a_record_that_only_the_text_names_is_told_from_its_neighbour(cockpit, shop, learn, is_the_neighbour):
+def test_a_record_that_only_the_text_names_is_told_from_its_neighbour(
+    autopilot, shop, learn, is_the_neighbour
+):
     procedure = learn(NAMED_IN_TEXT, "Save")
     shop.reset(*["opens the neighbour"] * is_the_neighbour, script=NAMED_IN_TEXT)
-    cockpit.start(procedure, **VALUES)
-    cockpit.approves()
-    cockpit.reads("I can’t tell that this page is about" if is_the_neighbour else "is done")
+    autopilot.start(procedure, **VALUES)
+    autopilot.approves()
+    autopilot.reads("I can’t tell that this page is about" if is_the_neighbour else "is done")
     assert [each["customer"] for each in shop.writes] == ["Ann Lee"] * (not is_the_neighbour)
 
 
-def test_a_field_that_the_app_has_set_back_since_is_not_saved(cockpit, shop, learn):
+def test_a_field_that_the_app_has_set_back_since_is_not_saved(autopilot, shop, learn):
     procedure = learn(MORE % "", "More options", "Notify them", "Save")
     shop.reset(script=MORE % "form.note.value = 'The old note';")
-    cockpit.start(procedure, **VALUES)
-    cockpit.reads("That is not what was entered.")
+    autopilot.start(procedure, **VALUES)
+    autopilot.reads("That is not what was entered.")
     assert shop.writes == []

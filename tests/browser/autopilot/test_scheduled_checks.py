@@ -12,8 +12,8 @@ from tests.support.server import deployed
 COOKIES = [{"name": "session", "value": "valid", "domain": "127.0.0.1", "path": "/"}]
 DUE = """
 from django.utils import timezone
-from core.jobs.models import Job
-from guidance.models import Schedule
+from infra.jobs.models import Job
+from automation.schedules.models import Schedule
 Schedule.objects.update(next_at=timezone.now())
 Job.objects.update(due_at=timezone.now())
 """

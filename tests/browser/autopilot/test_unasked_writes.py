@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.cockpit import Cockpit
+from tests.support.autopilot_driver import AutopilotDriver
 from tests.support.inputs import inputs_of
 
 FOLDERS = [Path(__file__).with_name("effects")]
@@ -222,12 +222,12 @@ def test_an_unrecorded_field_does_not_save_itself_unasked_after_a_handover(
         {"type": "change", "selectors": [["aria/Floor"]], "value": "x"},
         {"type": "change", "selectors": [["aria/PIN"]], "value": "x"},
     )
-    cockpit = Cockpit(desk, regular)
-    cockpit.allow(procedure, autopilot="member")
-    cockpit.start(procedure, floor="Fifth")
-    cockpit.reads("May the app save it?")
+    autopilot = AutopilotDriver(desk, regular)
+    autopilot.allow(procedure, autopilot="member")
+    autopilot.start(procedure, floor="Fifth")
+    autopilot.reads("May the app save it?")
     assert backend.writes == []
-    cockpit.approves()
-    cockpit.reads("This is a secret. Type it yourself.")
+    autopilot.approves()
+    autopilot.reads("This is a secret. Type it yourself.")
     assert backend.writes == [{"floor": "Fifth"}]
-    cockpit.clear()
+    autopilot.clear()

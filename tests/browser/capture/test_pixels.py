@@ -171,7 +171,7 @@ def test_a_site_that_is_never_recorded_is_a_gap_also_in_a_frame(stage):
     events = stage.finish()
     stage.desk.api.call("DELETE", f"sites/{site['id']}/")
     assert [event.type for event in events] == ["gap", "gap"]
-    assert events[1].value == "An owner has ruled that this site is never recorded."
+    assert events[1].value == "An owner has turned off recording on this site."
     assert found_in(sent_by(stage), [*CONTENT, "Subject", "other.test"]) == []
 
 

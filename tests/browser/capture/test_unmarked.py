@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.screen.checks import has_value
+from core.conditions.evaluation import has_value
 from tests.support.scanning import Scanner, new_page, plain_browser
 
 

@@ -38,7 +38,7 @@ def person(stage, practice):
 
 
 def inquiries(desk):
-    count = "from guidance.models import Inquiry; print(sum(each.revision for each in Inquiry.objects.all()))"
+    count = "print(sum(each.revision for each in Inquiry.objects.all()))"
     return int(desk.server.run("shell", "-v0", "-c", count))
 
 
@@ -146,7 +146,7 @@ def test_an_offer_is_made_once_follows_the_person_and_remembers_no(stage, person
     is_left_alone()
     assert len(stage.desk.api.rows("executions/")) == runs
 
-    person.press_in_panel("Offer again what I said no to")
+    person.press_in_panel("Show declined offers again")
     begins()
     person.sees(example="step 4")
     person.choose(plan, "Team")

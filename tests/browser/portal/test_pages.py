@@ -15,19 +15,19 @@ AXE = (ROOT / "node_modules/axe-core/axe.min.js").read_text()
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     with deployed(tmp_path_factory.mktemp("pages"), "embedded") as server:
-        yield server, server.furnished("pages")
+        yield server, server.seeded("pages")
 
 
 # The width decides the layout and the scheme the colours, so two passes meet all of both.
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
 def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, scheme):
-    server, furnished = site
+    server, seeded = site
     faults, errors = {}, []
     with launch(playwright, tmp_path, color_scheme=scheme) as context:
         page = context.pages[0]
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.set_viewport_size({"width": width, "height": 800})
-        for path, (name, session) in furnished.items():
+        for path, (name, session) in seeded.items():
             page.goto("about:blank")  # The last page may still send a request, and needs its cookies for it.
             context.clear_cookies()
             context.add_cookies([{"name": "stepmark_session", "value": session, "url": server.url}])
@@ -48,4 +48,4 @@ def test_every_page_is_accessible_and_fits(site, playwright, tmp_path, width, sc
             if found:
                 faults[path] = found
     assert not faults, json.dumps(faults, indent=1)
-    assert len(furnished) > 80
+    assert len(seeded) > 80

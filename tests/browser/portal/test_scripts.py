@@ -42,16 +42,16 @@ STEPS = {
         "click",
         REMOVE,
         {
-            "effects": [Effect(kind="dialog"), SAVED.but(pattern="/notes/{id}/remove")],
+            "effects": [Effect(kind="dialog"), SAVED.replace(pattern="/notes/{id}/remove")],
             "native_dialog": QUESTION,
         },
     ),
-    "decline": ("click", REMOVE, {"effects": [], "native_dialog": QUESTION.but(accepted=False)}),
+    "decline": ("click", REMOVE, {"effects": [], "native_dialog": QUESTION.replace(accepted=False)}),
     "unrecorded remove": ("click", REMOVE, {}),
     "archive": ("click", control("button", "Archiwizuj"), {"effects": [ARCHIVED], "native_dialog": QUESTION}),
-    "leave": ("input", NOTE, {"value": "Pilne", "effects": [SAVED.but(trigger="leaving")]}),
+    "leave": ("input", NOTE, {"value": "Pilne", "effects": [SAVED.replace(trigger="leaving")]}),
     "unrecorded key": ("key", NAME, {"value": "Ctrl+S"}),
-    "prompt": ("click", REMOVE, {"effects": [SAVED], "native_dialog": QUESTION.but(kind="prompt")}),
+    "prompt": ("click", REMOVE, {"effects": [SAVED], "native_dialog": QUESTION.replace(kind="prompt")}),
     **{key: ("key", NAME, {"value": key, "effects": [SAVED]}) for key in ("Ctrl+S", "Cmd+S", "Ctrl+Shift+S")},
 }
 

@@ -1,8 +1,8 @@
 import pytest
 
+from core.conditions.types import PageIs, TextShown
 from core.effects.classifier import StepFacts, classify
 from core.effects.recorded import StepEffects
-from core.screen.conditions import PageIs, TextShown
 from core.screen.effects import Effect, NativeDialog
 from core.screen.elements import Element, ElementState
 from tests.support.no_words import without_words
@@ -15,7 +15,7 @@ OPENS = [PageIs(page_type="dialog")]
 
 
 def of_a_form(method, control=BUTTON):
-    return control.but(attrs={"form-method": method})
+    return control.replace(attrs={"form-method": method})
 
 
 def sent(*requests, **more):
@@ -25,10 +25,10 @@ def sent(*requests, **more):
 CASES = {
     "an unsafe method": (StepFacts("click", LINK, effects=sent(POST)), "write"),
     "a field that saves itself": (
-        StepFacts("input", FIELD, effects=sent(POST.but(trigger="leaving"))),
+        StepFacts("input", FIELD, effects=sent(POST.replace(trigger="leaving"))),
         "write",
     ),
-    "a token": (StepFacts("click", LINK, effects=sent(GET.but(has_token=True))), "write"),
+    "a token": (StepFacts("click", LINK, effects=sent(GET.replace(has_token=True))), "write"),
     "a confirmation": (
         StepFacts("click", LINK, effects=sent(GET, dialog=NativeDialog(message="Na pewno?", accepted=True))),
         "write",
@@ -36,17 +36,23 @@ CASES = {
     "its row went": (StepFacts("click", LINK, effects=sent(GET, removes_row=True)), "write"),
     "a posted form": (StepFacts("click", of_a_form("post")), "write"),
     "Enter in a posted form": (StepFacts("key", of_a_form("post", FIELD), "Enter"), "write"),
-    "a link with a masked token": (StepFacts("click", LINK.but(attrs={"href": "/off?k=•••"})), "write"),
+    "a link with a masked token": (StepFacts("click", LINK.replace(attrs={"href": "/off?k=•••"})), "write"),
     "an editor's write": (StepFacts("click", LINK, editors_word="write"), "write"),
     "an unrecorded button": (StepFacts("click", BUTTON, success=OPENS), "unknown"),
     "a script's form": (StepFacts("click", of_a_form("script"), effects=sent()), "unknown"),
-    "a redirect elsewhere": (StepFacts("click", LINK, effects=sent(GET.but(redirect="/docks"))), "unknown"),
+    "a redirect elsewhere": (
+        StepFacts("click", LINK, effects=sent(GET.replace(redirect="/docks"))),
+        "unknown",
+    ),
     "a socket": (StepFacts("click", BUTTON, effects=sent(Effect(kind="socket"))), "unknown"),
     "the browser's storage": (StepFacts("click", BUTTON, effects=sent(Effect(kind="storage"))), "unknown"),
-    "a later flush": (StepFacts("click", BUTTON, effects=sent(POST.but(trigger="timer"))), "unknown"),
+    "a later flush": (StepFacts("click", BUTTON, effects=sent(POST.replace(trigger="timer"))), "unknown"),
     "a GET that shows nothing": (StepFacts("click", BUTTON, effects=sent(GET)), "unknown"),
     "a message": (StepFacts("click", BUTTON, effects=sent(), success=[TextShown(pattern="Już")]), "unknown"),
-    "a page that posts": (StepFacts("click", LINK, effects=sent(GET, POST.but(trigger="load"))), "unknown"),
+    "a page that posts": (
+        StepFacts("click", LINK, effects=sent(GET, POST.replace(trigger="load"))),
+        "unknown",
+    ),
     "a switch": (StepFacts("check", Element(role="switch", name="Tryb")), "unknown"),
     "a shortcut": (StepFacts("key", None, "Ctrl+S"), "unknown"),
     "a drag": (StepFacts("drag", BUTTON, effects=sent()), "unknown"),
@@ -54,16 +60,16 @@ CASES = {
     "an editor's read": (StepFacts("click", BUTTON, effects=sent(POST), editors_word="read"), "read"),
     "a plain link": (StepFacts("click", LINK), "read"),
     "a redirect inwards": (
-        StepFacts("click", LINK, effects=sent(GET.but(redirect="/docks/{id}/off/map"))),
+        StepFacts("click", LINK, effects=sent(GET.replace(redirect="/docks/{id}/off/map"))),
         "read",
     ),
-    "a heartbeat": (StepFacts("click", BUTTON, effects=sent(POST.but(trigger="idle"))), "read"),
+    "a heartbeat": (StepFacts("click", BUTTON, effects=sent(POST.replace(trigger="idle"))), "read"),
     "a GraphQL query": (
-        StepFacts("click", BUTTON, effects=sent(POST.but(only_asks=True)), success=OPENS),
+        StepFacts("click", BUTTON, effects=sent(POST.replace(only_asks=True)), success=OPENS),
         "read",
     ),
     "a search": (StepFacts("key", of_a_form("get", FIELD), "Enter"), "read"),
-    "a menu": (StepFacts("click", BUTTON.but(state=ElementState(expanded=False))), "read"),
+    "a menu": (StepFacts("click", BUTTON.replace(state=ElementState(expanded=False))), "read"),
     "typing": (StepFacts("input", FIELD), "read"),
     "silence": (StepFacts("click", BUTTON, effects=sent()), "read"),
 }

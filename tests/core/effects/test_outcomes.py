@@ -18,15 +18,15 @@ def outcome_of(recorded, *live):
 @pytest.mark.parametrize(
     ("live", "outcome"),
     [
-        (POSTED.but(redirect="/notes/{id}"), "agrees"),
-        (POSTED.but(status=403, redirect=None), "refused"),
-        (POSTED.but(status=408, redirect=None), "unknown"),
-        (POSTED.but(status=404), "unknown"),
-        (POSTED.but(status=502, redirect=None), "unknown"),
-        (POSTED.but(status=None, redirect=None), "unknown"),
-        (POSTED.but(redirect="/notes/new"), "unknown"),
-        (POSTED.but(pattern="/notes/preview"), "unknown"),
-        (POSTED.but(redirect="/entrance", content="login"), "refused"),
+        (POSTED.replace(redirect="/notes/{id}"), "agrees"),
+        (POSTED.replace(status=403, redirect=None), "refused"),
+        (POSTED.replace(status=408, redirect=None), "unknown"),
+        (POSTED.replace(status=404), "unknown"),
+        (POSTED.replace(status=502, redirect=None), "unknown"),
+        (POSTED.replace(status=None, redirect=None), "unknown"),
+        (POSTED.replace(redirect="/notes/new"), "unknown"),
+        (POSTED.replace(pattern="/notes/preview"), "unknown"),
+        (POSTED.replace(redirect="/entrance", content="login"), "refused"),
     ],
 )
 def test_a_form_is_judged_by_its_status_and_redirect(live, outcome):
@@ -71,7 +71,7 @@ def test_a_form_is_judged_by_its_status_and_redirect(live, outcome):
     ],
 )
 def test_an_answers_shape_may_differ_only_by_the_records_data(then, now, outcome):
-    assert outcome_of([SAVED.but(shape=then)], SAVED.but(shape=now)) == outcome
+    assert outcome_of([SAVED.replace(shape=then)], SAVED.replace(shape=now)) == outcome
 
 
 def test_a_word_that_differs_between_recordings_is_data():
@@ -86,14 +86,18 @@ def test_a_write_that_was_not_sent_is_not_verified():
 
 def test_a_refusal_beside_an_accepted_write_is_not_safe_to_repeat():
     assert (
-        outcome_of([SAVED, POSTED.but(pattern="/files")], SAVED.but(status=422), POSTED.but(pattern="/files"))
+        outcome_of(
+            [SAVED, POSTED.replace(pattern="/files")],
+            SAVED.replace(status=422),
+            POSTED.replace(pattern="/files"),
+        )
         == "unknown"
     )
 
 
 @pytest.mark.parametrize("status", [None, 500])
 def test_a_recording_whose_only_write_failed_excuses_no_failure(status):
-    assert outcome_of([SAVED.but(status=status)], SAVED.but(status=status)) == "unknown"
+    assert outcome_of([SAVED.replace(status=status)], SAVED.replace(status=status)) == "unknown"
 
 
 def test_a_side_request_that_always_fails_and_a_failing_heartbeat_do_not_count():
@@ -104,7 +108,11 @@ def test_a_side_request_that_always_fails_and_a_failing_heartbeat_do_not_count()
 
 @pytest.mark.parametrize(
     ("live", "outcome"),
-    [(SAVED, "agrees"), (SAVED.but(status=500), "unknown"), (SAVED.but(shape={"ok": "false"}), "unknown")],
+    [
+        (SAVED, "agrees"),
+        (SAVED.replace(status=500), "unknown"),
+        (SAVED.replace(shape={"ok": "false"}), "unknown"),
+    ],
 )
 def test_without_recorded_effects_only_a_failure_objects(live, outcome):
     assert outcome_of(None, live) == outcome
@@ -112,5 +120,5 @@ def test_without_recorded_effects_only_a_failure_objects(live, outcome):
 
 def test_in_another_language_a_sentence_may_differ_and_a_status_word_may_not():
     for kind, agrees in ("text", True), ("word", False):
-        recorded = StepEffects(requests=[SAVED.but(shape={"$": f"{kind}-7"})]).in_any_language
-        assert (objection_to(recorded, [SAVED.but(shape={"$": f"{kind}-90"})]) is None) == agrees
+        recorded = StepEffects(requests=[SAVED.replace(shape={"$": f"{kind}-7"})]).in_any_language
+        assert (objection_to(recorded, [SAVED.replace(shape={"$": f"{kind}-90"})]) is None) == agrees

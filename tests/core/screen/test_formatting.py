@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from core.screen.formatting import is_same_value
+from core.language.formatted_values import is_same_value
 
 PAIRS = json.loads(Path(__file__).with_name("formatted_values.json").read_text())
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.resolver import find_element
 from core.screen.elements import Screen
 from core.screen.geometry import Provenance, from_image, to_document, to_global, to_image
-from core.screen.resolver import find_element
 from tests.support.builders import control, on
 
 offsets, lengths = st.floats(-8000, 8000), st.floats(1, 4000)
@@ -20,7 +20,7 @@ windows = st.builds(
     scroll=st.tuples(st.floats(-2000, 50_000), st.floats(0, 50_000)),
 )
 videos = st.builds(
-    lambda window, crop, size: window.but(crop_region=crop, resolution=size),
+    lambda window, crop, size: window.replace(crop_region=crop, resolution=size),
     windows,
     rects,
     st.tuples(lengths, lengths),
@@ -35,7 +35,7 @@ def test_a_worked_example():
     left_of_the_first = Provenance(scale_factor=2, zoom=1.25, viewport_origin=(-3000, 200), scroll=(0, 400))
     on_desktop = to_global((100, 500, 40, 20), left_of_the_first)
     assert on_desktop == (-2750, 450, 100, 50)
-    half_size_video = left_of_the_first.but(crop_region=(-2800, 400, 1000, 600), resolution=(500, 300))
+    half_size_video = left_of_the_first.replace(crop_region=(-2800, 400, 1000, 600), resolution=(500, 300))
     assert to_image(on_desktop, half_size_video) == (25, 25, 50, 25)
 
 
@@ -47,14 +47,14 @@ def test_each_conversion_has_its_inverse(rect, provenance):
 
 @given(rects, windows, windows)
 def test_a_screenshot_does_not_depend_on_where_its_window_is(rect, window, other):
-    moved = window.but(viewport_origin=other.viewport_origin, display_index=other.display_index)
+    moved = window.replace(viewport_origin=other.viewport_origin, display_index=other.display_index)
     assert to_image(to_global(rect, moved), moved) == near(to_image(to_global(rect, window), window))
 
 
 @given(windows, st.tuples(lengths, lengths))
 def test_the_viewport_fills_its_screenshot_at_any_resolution(window, size):
     viewport = to_global((*window.scroll, *window.viewport_size), window)
-    assert to_image(viewport, window.but(resolution=size)) == near((0, 0, *size))
+    assert to_image(viewport, window.replace(resolution=size)) == near((0, 0, *size))
 
 
 @given(videos)

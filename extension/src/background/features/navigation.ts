@@ -60,5 +60,5 @@ function whyNotRecorded(url: string): string | undefined {
   if (BLANK.test(url)) return undefined;
   if (WEB_STORE.test(url)) return "Chrome lets no extension record in its Web Store.";
   if (!originOf(url)) return `Chrome lets no extension record on ${url.split(":")[0]}:// pages.`;
-  return privacyRulesFor(url) ? undefined : "An owner has ruled that this site is never recorded.";
+  return privacyRulesFor(url) ? undefined : "An owner has turned off recording on this site.";
 }

@@ -34,7 +34,7 @@ export async function enterText(
 ): Promise<void> {
   const text = field().matches("input[type=date]") ? toIsoDate(given) : given;
   if (wouldRejectDate(field(), text)) throw failed(`This field does not take “${given}”.`);
-  if (field().matches(BUTTON_INPUTS)) throw failed("This is no field.");
+  if (field().matches(BUTTON_INPUTS)) throw failed("This is not a field.");
   const isPlain = field().matches("input, textarea") && !editorAround(field());
   if (!isPlain && rawValueOf(field()) === undefined) throw failed("A script cannot type into this.");
   // A click would set a slider, or open a colour's picker.

@@ -1,0 +1,1 @@
+"""Runs with nobody watching, and the owner's settings that allow them."""

@@ -1,0 +1,156 @@
+"""What a call comes to on the screen as it is now. Nothing that the model or the page says lifts a rule."""
+
+from collections.abc import Sequence
+from urllib.parse import urljoin
+
+from automation.agent.engine import calls, page_text
+from automation.agent.engine.calls import Call
+from automation.agent.engine.state import State
+from core.effects.classifier import StepFacts, classify
+from core.language.text import fold, shorten
+from core.protocol.autopilot import Act, Approval, Handover
+from core.screen.elements import Element, Screen
+from core.screen.events import ENTRIES, MOVES
+from guidance.engine.autopilot.hazards import hazard_in, signature_of
+from guidance.engine.autopilot.planner import headings_around
+from guidance.engine.autopilot.record_guard import most_like, on_screen
+from guidance.engine.autopilot_state import Order
+from recorder.mining.screen_index import digest
+
+VERBS = {"click": "Click", "double_click": "Double-click", "hover": "Point at"}
+SECRET = Handover(kind="secret", words="This is a secret. Type it yourself.")
+NO_SECRET_FIELD = Handover(
+    kind="secret", words="This field would show the secret. Type it yourself if it belongs here."
+)
+FILE = Handover(kind="file", words="Choose the file yourself.")
+
+
+def order_for(call: Call, state: State, planned: Screen, now: Screen, origins: Sequence[str]) -> Order | None:
+    """None if the page is no longer the one that the model saw."""
+    action = calls.ACTIONS[call.tool]
+    if action in MOVES:
+        return _move(call, now, calls.address_in(call, planned))
+    named = [calls.named_by(each, planned) if each.handle else None for each in _namings(call)]
+    own, destination = (each and _again(each, now) for each in named)
+    headings = headings_around(own, now)
+    is_the_same = [each.label for each in headings] == [each.label for each in headings_around(own, planned)]
+    if now.url != planned.url or not is_the_same or [own, destination].count(None) > named.count(None):
+        return None
+    secret = state.secret_named(call.value) if action == "input" else None
+    if own and secret and not own.is_secret:
+        return Order(handover=NO_SECRET_FIELD, act=Act(action="input", control=signature_of(own)))
+    if (
+        own
+        and own.is_secret
+        and not secret
+        and (action in ENTRIES or (action == "key" and len(call.value) == 1))
+    ):
+        return Order(handover=SECRET, act=Act(action="input", control=signature_of(own)))
+    if own and own.attr("type") == "file":
+        return Order(handover=FILE, act=Act(action="upload", control=signature_of(own)))
+    is_a_write = call.writes or classify(StepFacts(action, own, call.value)).may_write
+    if hazard := hazard_in(now, own if action != "hover" else None, origins, commits=is_a_write):
+        return Order(handover=hazard)
+    name = call.record.strip() if is_a_write else ""
+    others = {*state.neighbours, *rows_on(now)}
+    record = on_screen(name, others, own, now.elements) if name else None
+    if record and record.doubt:
+        return Order(handover=Handover(kind="doubt", words=record.doubt))
+    fields = [each for ref in state.entered if (each := now.element_with(ref)) and each is not own]
+    act = Act(
+        action=action,
+        page=now.url,
+        control=own and signature_of(own),
+        destination=destination and signature_of(destination),
+        value=None if secret else call.value,
+        secret=secret,
+        may_save_later=action in ENTRIES or None,
+        witnesses=[
+            signature_of(each).replace(state=each.state) for each in (*headings, *fields * is_a_write)
+        ],
+        mentions=name if name and not record else None,
+        neighbours=most_like(name, others) if name and not record else [],
+    )
+    about = name or (own and own.row) or (headings and headings[-1].label)
+    details = [f"On the page “{shorten(now.title, 80)}”"] if now.title else []
+    details += [f"For “{shorten(about, 80)}”"] if about else []
+    details += map(_held_by, fields)
+    approval = Approval(id=digest(state.turn, act.as_json()), words=words_for(call, planned), details=details)
+    return Order(act=act, commits=is_a_write, approval=approval)
+
+
+def words_for(call: Call, screen: Screen) -> str:
+    """Made from the call itself, so that the person reads what will be done and not what the model says."""
+    name, there = (
+        f"“{page_text.text_of(calls.named_by(each, screen)) or 'a control with no label'}”"
+        if each.handle
+        else ""
+        for each in _namings(call)
+    )
+    value = shorten(call.value, 200)
+    match call.tool:
+        case "type" if calls.named_by(call.element, screen).is_secret:
+            return f"Fill in {name}."
+        case "type":
+            return f"Type “{value}” in {name}." if value else f"Empty {name}."
+        case "select":
+            return f"Choose “{value}” in {name}."
+        case "check":
+            return f"{'Tick' if value == 'true' else 'Untick'} {name}."
+        case "key":
+            return f"Press {value} in {name}."
+        case "scroll":
+            return f"Scroll {value}."
+        case "drag":
+            return f"Drag {name} to {there}."
+        case "navigate" | "switch_tab":
+            return f"Go to {calls.address_in(call, screen)}"
+    return f"{VERBS[call.tool]} {name}."
+
+
+def rows_on(screen: Screen) -> list[str]:
+    return list(dict.fromkeys(each.row for each in screen.elements if each.row))
+
+
+def _namings(call: Call) -> tuple[calls.Naming, calls.Naming]:
+    has_one = call.tool in (*calls.NEED_AN_ELEMENT, "scroll")
+    return (
+        call.element if has_one else calls.NOTHING,
+        call.destination if call.tool == "drag" else calls.NOTHING,
+    )
+
+
+def _again(element: Element, screen: Screen) -> Element | None:
+    """Itself if it still fits its signature, and otherwise the only one that does."""
+    wanted = signature_of(element).replace(ref=None)
+    namesakes = (each for each in screen.elements if each.name == element.name)
+    alike = [each for each in namesakes if signature_of(each).replace(ref=None) == wanted]
+    return next((each for each in alike if each.ref == element.ref or len(alike) == 1), None)
+
+
+def _move(call: Call, screen: Screen, address: str) -> Order:
+    """An address can do anything, and can carry what has been read. Only the page's own are safe."""
+    link = next(
+        (each for each in screen.elements if each.is_link and _leads_to(each, screen) == address), None
+    )
+    is_known = address == screen.url or (
+        link is not None and not classify(StepFacts("click", link)).may_write
+    )
+    act = Act(action=calls.ACTIONS[call.tool], url=address)
+    approval = Approval(id=digest(address), words=words_for(call, screen), details=[])
+    return Order(act=act, commits=call.writes or not is_known, approval=approval)
+
+
+def _leads_to(link: Element, screen: Screen) -> str:
+    try:
+        return urljoin(screen.url or "", link.attr("href"))
+    except ValueError:
+        return ""
+
+
+def _held_by(field: Element) -> str:
+    name, now = page_text.text_of(field) or "Value", field.now
+    if now.checked is not None:
+        return f"“{name}” is {'ticked' if now.checked else 'not ticked'}"
+    is_private = now.filled and not fold(now.value or "")
+    return f"{name}: " + ("filled in" if is_private else f"“{shorten(now.value or '', 200)}”")

@@ -1,0 +1,139 @@
+"""Tasks that the agent is given, their steps, and what a team lets it spend."""
+
+from functools import cached_property
+from typing import Self, get_args
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from automation.agent.engine.state import State, Step
+from core.language.text import shorten
+from core.protocol.messages import RunStatus
+from core.screen.elements import Screen
+from guidance.runs.models import Execution
+from infra.models import TeamOwned
+from procedures.models import Procedure
+from teams.models import Membership, OwnersQuerySet, Site, TeamQuerySet
+
+# The version of the JSON in this app's rows. A state carries its own.
+FORMAT = 1
+
+
+class TaskQuerySet(TeamQuerySet["Task"]):
+    def visible_to(self, member: Membership) -> Self:
+        rows = super().visible_to(member)
+        return rows if member.can_edit else rows.filter(user=member.user_id)
+
+
+class TaskStepQuerySet(TeamQuerySet["TaskStep"]):
+    def visible_to(self, member: Membership) -> Self:
+        return self.filter(task__in=Task.objects.visible_to(member))
+
+
+class Task(TeamOwned):
+    """What one person has asked of the agent, on one site."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    request_id = models.CharField(max_length=200, editable=False, help_text="Makes a resent start harmless.")
+    site = models.ForeignKey(Site, models.CASCADE, related_name="+")
+    origin = models.CharField(max_length=300, help_text="The one of the site's that it began on.")
+    goal = models.TextField()
+    browser = models.CharField(max_length=200, editable=False, help_text="The one that acts in it.")
+    capabilities = models.TextField(editable=False, help_text="Of that client, between spaces.")
+    status = models.CharField(
+        max_length=20, choices=[(name, name.capitalize()) for name in get_args(RunStatus)], default="running"
+    )
+    snapshot = models.JSONField(default=dict, editable=False)
+    revision = models.PositiveIntegerField(default=0, editable=False)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    screen_data = models.JSONField(null=True, editable=False, help_text="The last that was reported.")
+    screen_message = models.CharField(max_length=200, blank=True, editable=False)
+    run = models.ForeignKey(
+        Execution,
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="+",
+        help_text="One under way for it.",
+    )
+    draft = models.ForeignKey(Procedure, models.SET_NULL, null=True, editable=False, related_name="+")
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    objects = TaskQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["team", "user", "request_id"], name="one_task_a_request")
+        ]
+
+    def __str__(self) -> str:
+        return shorten(self.goal, 120)
+
+    def get_absolute_url(self) -> str:
+        return reverse("agent:task", args=[self.pk])
+
+    @cached_property
+    def state(self) -> State:
+        """Assign to it only within `working.changing`, which stores it."""
+        return State.read(self.snapshot)
+
+    @cached_property
+    def screen(self) -> Screen | None:
+        return Screen.read(self.screen_data) if self.screen_data is not None else None
+
+    @property
+    def shown_revision(self) -> int:
+        """To a client, a run that is done for it is a part of it."""
+        return self.revision + (self.run.revision if self.run else 0)
+
+    @property
+    def member(self) -> Membership | None:
+        return Membership.objects.filter(team=self.team_id, user=self.user_id, user__is_active=True).first()
+
+    @property
+    def can_be_saved(self) -> bool:
+        return self.status == "completed" and self.steps.filter(is_a_deed=True).exists()
+
+
+class TaskStep(TeamOwned):
+    task = models.ForeignKey(Task, models.CASCADE, related_name="steps")
+    number = models.PositiveIntegerField()
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    data = models.JSONField()
+    screen_data = models.JSONField(null=True, editable=False, help_text="The one that it was taken on.")
+    is_a_deed = models.BooleanField(help_text="Something was done in the app, or may have been.")
+    is_a_write = models.BooleanField()
+    run = models.ForeignKey(Execution, models.SET_NULL, null=True, editable=False, related_name="+")
+
+    objects = TaskStepQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["task", "number"], name="one_step_a_number")]
+
+    def __str__(self) -> str:
+        return self.step.words
+
+    @cached_property
+    def step(self) -> Step:
+        return Step.read(self.data)
+
+    @cached_property
+    def screen(self) -> Screen | None:
+        return Screen.read(self.screen_data) if self.screen_data is not None else None
+
+
+class Budget(TeamOwned):
+    """A team that has none has the default."""
+
+    tokens = models.PositiveBigIntegerField(help_text="In one calendar month.")
+
+    objects = OwnersQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team"], name="one_budget_a_team")]
+
+    def __str__(self) -> str:
+        return f"{self.tokens:,} tokens a month"

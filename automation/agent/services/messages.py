@@ -1,0 +1,116 @@
+"""A task answers the same messages as a run. While a procedure is being done for it, they are that run's."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from automation.agent.engine import transitions, writes
+from automation.agent.models import Task
+from automation.agent.services import delegation, tasks
+from automation.agent.services.task_views import view_of
+from core.errors import Conflict, Forbidden, Invalid
+from core.protocol import messages
+from core.protocol.messages import RunView
+from core.screen.masking import without_given_secrets
+from core.screen.urls import origin_matches
+from guidance.engine.observations import Tick
+from guidance.runs.client import Client
+from guidance.runs.models import Execution
+from guidance.runs.services import browser_locks, dispatch, executions
+from teams.models import Membership
+from teams.services.sites import require_readable
+
+HEARD = 50
+
+
+def is_own_task(member: Membership, task_id: UUID) -> bool:
+    return Task.objects.filter(pk=task_id, team=member.team_id, user=member.user_id).exists()
+
+
+def start(member: Membership, message: messages.StartTask, client: Client) -> RunView:
+    task = tasks.start(
+        member, message.goal, message.url, request_id=message.id, client=client, secrets=message.secrets
+    )
+    return receive(member, task.pk, None, client).replace(reply_to=message.id)
+
+
+def receive(
+    member: Membership, task_id: UUID, news: messages.RunMessage | Tick | None, client: Client
+) -> RunView:
+    with tasks.locked_update(task_id) as task:
+        if task.status == "running" and news:
+            _deliver(member, task, news, client)
+        delegation.take_back(member, task)
+    view = view_of(task, member).replace(reply_to=getattr(news, "id", None))
+    return browser_locks.view_for(client.browser, view, holder=(view.task and view.task.run) or task.pk)
+
+
+def _deliver(member: Membership, task: Task, news: messages.RunMessage | Tick, client: Client) -> None:
+    if isinstance(news, messages.PressButton) and news.button in ("auto", "do"):
+        _take_browser(member, task, client)
+    is_the_tasks = isinstance(news, messages.Remark) or getattr(news, "button", None) == "stop"
+    if task.run and task.state.phase == "delegating" and not is_the_tasks:
+        _pass_on(member, task.run, news, client)
+    elif isinstance(news, Tick):
+        task.state = transitions.on_timeout(task.state) if news.step == task.state.steps else task.state
+    elif isinstance(news, messages.ReportScreen):
+        _see(task, news)
+    elif news.id not in task.state.heard and not isinstance(news, messages.ResumeRun):
+        _hear(member, task, news, client)
+        task.state = task.state.replace(heard=[*task.state.heard, news.id][-HEARD:])
+
+
+def _take_browser(member: Membership, task: Task, client: Client) -> None:
+    if refusal := tasks.refusal_for(task):
+        raise Forbidden(refusal, field="button")
+    if client.acting_browser(field="button") != task.browser:
+        raise Conflict("This task is being done in another browser.", field="button")
+    if task.state.phase != "delegating":
+        browser_locks.take(member, task.browser, task.pk)
+    task.state = transitions.on_press(task.state, "auto")
+
+
+def _pass_on(member: Membership, run: Execution, news: messages.RunMessage | Tick, client: Client) -> None:
+    if isinstance(news, Tick):
+        executions.report(run, news)
+    else:
+        dispatch.deliver(member, run, news, client)
+        executions.forget_idle_screens(run)
+
+
+def _see(task: Task, message: messages.ReportScreen) -> None:
+    is_known = message.changes and message.changes.base == task.screen_message
+    screen = message.whole(task.screen if is_known else None)
+    _require_on(task.site.origins, screen.url)
+    require_readable(task.team_id, screen.url, field="screen.url")
+    tasks.keep_screen(task, screen, message.id)
+    state = task.state
+    last = task.steps.filter(number=state.steps).first() if state.phase in ("checking", "thinking") else None
+    task.state = transitions.on_screen(state, last.screen if last else None, screen)
+
+
+def _hear(member: Membership, task: Task, message: messages.RunMessage, client: Client) -> None:
+    state = task.state
+    match message:
+        case messages.ReportResult():
+            number = message.act.removeprefix(f"{task.pk}.")
+            task.state = transitions.on_result(
+                state, number, message.outcome, message.reason, is_observed="effects" in client.capabilities
+            )
+            if task.state.phase == "delegating":
+                task.state = delegation.set_going(member, task, task.state)
+        case messages.ReportEffects():
+            task.state = writes.on_effects(state, message.cause.removeprefix(f"{task.pk}."), message.effects)
+        case messages.ReportHeld():
+            task.state = writes.on_held(state, message.requests, has_escaped=message.has_escaped)
+        case messages.PressButton():
+            task.state = transitions.on_press(state, message.button, message.approval)
+        case messages.Remark() if message.text.strip():
+            task.state = transitions.on_remark(state, without_given_secrets(message.text.strip()))
+        case messages.ReportAction(implied=False) if task.screen:
+            if control := task.screen.element_with(message.ref):
+                task.state = transitions.on_persons_action(state, message.action, control, message.key)
+
+
+def _require_on(origins: Sequence[str], url: str | None) -> None:
+    if not any(origin_matches(origin, url) for origin in origins):
+        raise Invalid("This page is not on the task’s site.", field="screen.url")

@@ -1,0 +1,80 @@
+"""Asks the model for one call, and has the rules decide what comes of it."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from automation.agent.engine import calls, prompt, transitions
+from automation.agent.engine.calls import Call, Offer
+from automation.agent.engine.state import State
+from automation.agent.models import Task, TaskStep
+from automation.agent.services import budgets, delegation, tasks
+from core.screen.elements import Screen
+from core.screen.text_eraser import Eraser
+from infra.llm import gateway
+from recorder.services.redaction import erase_from
+
+SHORTEST_PASSWORD = 4
+NO_ANSWER = "The model gave no answer that I could use."
+
+
+def think(task_id: UUID) -> None:
+    """Safe to repeat: of two answers for one turn, only the first counts."""
+    asked = Task.objects.select_related("site").filter(pk=task_id).first()
+    if asked is None or not _is_thinking(asked.state) or (planned := asked.screen) is None:
+        return
+    is_spent, offers = budgets.spending_of(asked.team_id).is_spent, delegation.offers_for(asked)
+    may_ask = not (is_spent or tasks.refusal_for(asked))
+    call = gateway.ask(asked.team_id, _question(asked, planned, offers)) if may_ask else None
+    with tasks.locked_update(task_id) as task:
+        if not (_is_thinking(task.state) and task.state.turn == asked.state.turn):
+            return
+        if call is None:
+            task.state = task.state.held(budgets.SPENT if is_spent else NO_ANSWER)
+        else:
+            task.state = _after(call, task, planned, offers)
+    if (
+        call
+        and call.tool == "type"
+        and calls.named_by(call.element, planned).is_secret
+        and not asked.state.secret_named(call.value)
+    ):
+        _erase_password(task_id, call.value)
+
+
+def _erase_password(task_id: UUID, password: str) -> None:
+    """What the model meant for a secret field was a password, in whichever language the person gave it."""
+    if len(password) >= SHORTEST_PASSWORD:
+        erase_from(Task.objects.filter(pk=task_id), Eraser([password]), "goal", "snapshot")
+        erase_from(TaskStep.objects.filter(task=task_id), Eraser([password]), "data")
+
+
+def _is_thinking(state: State) -> bool:
+    return state.is_working and state.phase == "thinking"
+
+
+def _question(task: Task, screen: Screen, offers: Sequence[Offer]) -> gateway.Question[Call]:
+    return gateway.Question(
+        purpose=budgets.PURPOSE,
+        instructions=prompt.instructions_for(task.goal, task.state),
+        data=prompt.data_for(task.goal, task.state, screen, offers),
+        answer_type=Call,
+        check=lambda call: calls.check(call, screen, task.site.origins, offers),
+    )
+
+
+def _after(call: Call, task: Task, planned: Screen, offers: Sequence[Offer]) -> State:
+    now = task.screen or planned
+    state, stands = transitions.on_call(task.state, call, planned, now)
+    if not stands:
+        return state
+    if call.tool in calls.ACTIONS:
+        return transitions.act(state, call, planned, now, task.site.origins)
+    if call.tool == "use_procedure":
+        return delegation.begin(task, state, call, calls.offer_in(call, offers))
+    if call.tool == "done":
+        deeds = task.steps.exclude(screen_data=None)
+        rows = deeds.first(), deeds.filter(is_a_write=True).last()
+        return transitions.finish(
+            state, call, [row.screen for row in rows if row and row.screen] or [now], now
+        )
+    return transitions.speak(state, call)

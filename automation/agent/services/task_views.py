@@ -1,0 +1,93 @@
+"""A task as a client needs it: a run of which only the open step is known."""
+
+from automation.agent.engine.state import State, Step
+from automation.agent.models import Task
+from core.protocol.autopilot import AwaitedEffects, Handover, PilotView
+from core.protocol.messages import RunView, StepView
+from core.protocol.tasks import Subtask, TaskStepView, TaskView
+from core.screen.urls import openable
+from guidance.runs.services import run_views
+from teams.models import Membership
+
+QUESTION = Handover(kind="person", words="Answer in Stepmark’s panel.")
+WAITING = {"looking": "Looking at the page…", "thinking": "Thinking…", "checking": "Seeing what happened…"}
+
+
+def view_of(task: Task, member: Membership) -> RunView:
+    state = task.state
+    is_running = state.status == "running"
+    own = TaskView(
+        plan=plan_of(state),
+        steps=list(map(told, state.recent)),
+        thought=state.pending.thought if state.pending else "",
+        awaits_answer=is_running and state.phase == "questioning",
+        writes=state.writes,
+        conclusion=state.conclusion,
+        can_be_saved=member.can_edit and task.can_be_saved,
+    )
+    if task.run and state.phase == "delegating":
+        return run_views.view_of(task.run).replace(
+            execution=task.pk,
+            revision=task.shown_revision,
+            title=task.goal,
+            task=own.replace(run=task.run_id, procedure=task.run.version.title),
+        )
+    return RunView(
+        type="run.view",
+        execution=task.pk,
+        revision=task.shown_revision,
+        status=state.status,
+        title=task.goal,
+        total=state.steps + is_running,
+        skipped=0,
+        start_url=openable(task.screen.url) if task.screen and task.screen.url else task.origin,
+        origins=task.site.origins,
+        wants_text=True,
+        step=_step_view(state) if is_running else None,
+        can_pilot=is_running,
+        pilot=_pilot_view(task) if is_running else None,
+        awaits=AwaitedEffects(cause=f"{task.pk}.{state.awaited}", may_write=True) if state.awaited else None,
+        task=own,
+    )
+
+
+def plan_of(state: State) -> list[Subtask]:
+    return [
+        Subtask(
+            words=words, status="done" if at < state.subtask else "open" if at == state.subtask else "ahead"
+        )
+        for at, words in enumerate(state.plan, 1)
+    ]
+
+
+def told(step: Step) -> TaskStepView:
+    by = "person" if step.tool in ("person", "remark") else "agent"
+    return TaskStepView(by=by, **step.model_dump(include={"number", "words", "thought", "outcome", "effect"}))
+
+
+def _step_view(state: State) -> StepView:
+    act, is_handed = state.order.act, state.phase == "handed"
+    if state.pending or state.phase in ("questioning", "handed"):
+        words = (state.pending or state.recent[-1]).words
+    else:
+        words = "I’m waiting for you." if state.is_held else WAITING[state.phase]
+    return StepView(
+        number=state.steps + 1,
+        kind="manual" if is_handed else "action",
+        instruction=words,
+        phase="ready" if is_handed or state.phase in ("asking", "questioning") else "checking",
+        action=act.action if act else "other",
+        highlight=act.control.ref if act and act.control else None,
+    )
+
+
+def _pilot_view(task: Task) -> PilotView:
+    state, order = task.state, task.state.order
+    if state.is_held:
+        return PilotView(status="held", reason=state.reason)
+    if state.phase == "asking":
+        return PilotView(status="asking", approval=order.approval)
+    if state.phase in ("handed", "questioning"):
+        return PilotView(status="handed", handover=order.handover or QUESTION)
+    act = order.act if state.phase == "acting" else None
+    return PilotView(status="working", act=act and act.replace(id=f"{task.pk}.{act.id}"))

@@ -1,0 +1,3 @@
+from automation.agent.services import model_calls, tasks
+
+tasks.THINK.done_by(model_calls.think)

@@ -1,0 +1,56 @@
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from automation.agent.models import Task
+from automation.agent.services import budgets, drafts, tasks
+from automation.agent.services.task_views import plan_of
+from core import limits
+from infra.web.forms import cleaned
+from infra.web.views import page_of
+from teams.access import MemberRequest, get_visible, member_required
+
+
+class BudgetForm(forms.Form):
+    tokens = forms.IntegerField(label="Tokens a month", min_value=0, max_value=limits.AGENT_TOKENS_AT_MOST)
+
+
+@member_required
+def task_list(request: MemberRequest) -> HttpResponse:
+    rows = Task.objects.visible_to(request.member).select_related("user", "site").defer("screen_data")
+    return render(request, "agent/tasks.html", {"page": page_of(request, rows)})
+
+
+@member_required
+def task_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
+    task = get_visible(Task, request.member, pk=pk)
+    context = {"task": task, "plan": plan_of(task.state), "rows": task.steps.defer("screen_data")}
+    return render(request, "agent/task.html", context)
+
+
+@require_POST
+@member_required
+def task_stop(request: MemberRequest, pk: UUID) -> HttpResponse:
+    task = get_visible(Task, request.member, pk=pk)
+    tasks.stop(task.pk)
+    return redirect(task)
+
+
+@require_POST
+@member_required
+def task_save(request: MemberRequest, pk: UUID) -> HttpResponse:
+    procedure = drafts.save_as_draft(request.member, get_visible(Task, request.member, pk=pk))
+    return redirect("procedures:edit", procedure.pk)
+
+
+@require_POST
+@member_required
+def budget_save(request: MemberRequest) -> HttpResponse:
+    request.member.require_owner()
+    budgets.set_budget(request.member, cleaned(BudgetForm(request.POST))["tokens"])
+    messages.success(request, "Saved the agent’s budget.")
+    return redirect("automation:automation")

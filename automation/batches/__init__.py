@@ -1,0 +1,1 @@
+"""One run of a procedure for each row of a file."""

@@ -1,0 +1,155 @@
+"""A procedure that is done once for each row of a file."""
+
+from functools import cached_property
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Count, Q
+from django.urls import reverse
+
+from automation.batches.sheets.cells import Cell, Role
+from guidance.runs.models import FORMAT, Execution
+from infra.models import TeamOwned
+from procedures.models import Procedure
+from teams.models import Membership, TeamQuerySet
+
+
+class BatchQuerySet(TeamQuerySet["Batch"]):
+    def visible_to(self, member: Membership) -> Self:
+        """To those who see its runs."""
+        rows = super().visible_to(member).filter(procedure__deleted_at=None)
+        return rows if member.can_edit else rows.filter(user=member.user_id)
+
+    def listed(self) -> Self:
+        counts = {
+            f"{each}_rows": Count("rows", filter=Q(rows__status=each)) for each in BatchRow.Status.values
+        }
+        return self.select_related("procedure__published", "user").annotate(**counts).order_by("-created_at")
+
+
+class BatchRowQuerySet(TeamQuerySet["BatchRow"]):
+    def visible_to(self, member: Membership) -> Self:
+        return self.filter(batch__in=Batch.objects.visible_to(member))
+
+
+class Batch(TeamOwned):
+    class Status(models.TextChoices):
+        DRAFT = "draft", "Not started"
+        RUNNING = "running", "Under way"
+        PAUSED = "paused"
+        STOPPED = "stopped"
+        FINISHED = "finished"
+
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="batches")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=200, help_text="The file’s.")
+    origin = models.CharField(max_length=300, blank=True, help_text="Where the procedure’s site is.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
+    reason = models.TextField(blank=True, help_text="Why it has paused by itself.")
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    header = models.JSONField()
+    notes = models.JSONField(default=list, help_text="On how the file was read.")
+    columns = models.JSONField(default=dict, help_text="By an input’s key, the place of its column, from 0.")
+    if_empty = models.JSONField(
+        default=dict, help_text="By an input’s key, what the person chose for its empty cells."
+    )
+    skips_stuck_rows = models.BooleanField(default=False, help_text="Otherwise they are handed over.")
+    runs_repeats = models.BooleanField(
+        default=False, help_text="Of an earlier row, here or in another batch."
+    )
+    approved = models.JSONField(default=list, editable=False, help_text="The steps that need no more asking.")
+    stuck_in_a_row = models.PositiveSmallIntegerField(default=0, editable=False)
+    browser = models.CharField(max_length=200, blank=True, editable=False, help_text="The one that does it.")
+
+    objects = BatchQuerySet.as_manager()
+
+    class Meta:
+        db_table = "guidance_batch"
+        ordering = ["-created_at"]
+        verbose_name_plural = "batches"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("batches:batch", args=[self.pk])
+
+    @property
+    def unused_columns(self) -> list[str]:
+        """The names of the columns that give no input."""
+        return [name for at, name in enumerate(self.header) if at not in self.columns.values()]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """Of its rows, by their status. It has to come from `listed`."""
+        return {each: getattr(self, f"{each}_rows") for each in BatchRow.Status.values}
+
+    @property
+    def total(self) -> int:
+        return sum(self.counts.values())
+
+    @property
+    def ended(self) -> int:
+        return self.total - self.counts["waiting"] - self.counts["running"]
+
+
+class BatchRow(TeamOwned):
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running", "Under way"
+        DONE = "done"
+        CONFIRMED = "confirmed", "Done, not verified"
+        UNSURE = "unsure", "Check in the app"
+        REFUSED = "refused", "Refused by the app"
+        SKIPPED = "skipped"
+        INVALID = "invalid", "Left out"
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="rows")
+    number = models.PositiveIntegerField(help_text="As in the spreadsheet.")
+    data = models.JSONField(help_text="Its cells.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    reason = models.TextField(blank=True, help_text="Why it is not done.")
+    fingerprint = models.CharField(max_length=32, blank=True, editable=False, help_text="Of its inputs.")
+    tries = models.PositiveIntegerField(default=0, editable=False)
+    execution = models.ForeignKey(
+        Execution, models.RESTRICT, null=True, editable=False, related_name="+", help_text="The latest."
+    )
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    objects = BatchRowQuerySet.as_manager()
+
+    class Meta:
+        db_table = "guidance_batchrow"
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["batch", "number"], name="one_row_a_number"),
+            models.UniqueConstraint(
+                fields=["batch"], condition=Q(status="running"), name="one_row_at_a_time"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Row {self.number}"
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return list(map(Cell.read, self.data))
+
+    @property
+    def role(self) -> Role | None:
+        """What it seems to be, if that is no record."""
+        return next((each["role"] for each in self.data if "role" in each), None)
+
+    @property
+    def texts(self) -> list[str]:
+        """One for each column."""
+        width = len(self.batch.header)
+        return ([each.text for each in self.cells] + [""] * width)[:width]
+
+    @property
+    def summary(self) -> str:
+        texts = self.texts
+        # What shows that it is no record may stand in a column that is not used.
+        places = range(len(texts)) if self.role else sorted(set(self.batch.columns.values()))
+        return " · ".join(filter(None, (texts[at] for at in places)))

@@ -1,0 +1,124 @@
+"""What a run means for its row: whether it needs asking about, is stuck, or has ended, and how."""
+
+from uuid import UUID
+
+from django.db.models import F
+from django.utils import timezone
+
+from automation.batches.models import Batch, BatchRow
+from core import limits
+from core.language.text import without
+from core.screen.events import ENTRIES, GESTURES, MOVES
+from guidance.engine import writes
+from guidance.engine.autopilot import transitions
+from guidance.engine.observations import Pressed
+from guidance.runs.models import Execution
+
+Status = BatchRow.Status
+# Every row meets the other handovers, such as that of a secret, so skipping would not help.
+STUCK = ("doubt", "failed", "unknown")
+HARMLESS = (*ENTRIES, *MOVES, *GESTURES)
+
+
+def follow(execution: Execution) -> Pressed | None:
+    """Call while holding the run, after each change. It answers with what the batch has it do."""
+    if execution.starter != Execution.Starter.BATCH:
+        return None
+    row = BatchRow.objects.filter(execution=execution, status=Status.RUNNING).select_related("batch").first()
+    if row is None:
+        return None
+    state, batch = execution.state, Batch.objects.filter(pk=row.batch_id)
+    if state.status == "completed":
+        _complete(row, execution)
+        batch.update(stuck_in_a_row=0)
+    elif state.status == "stopped":
+        break_off(row, execution, "It was stopped", may_wait=True)
+        batch.exclude(status=Batch.Status.FINISHED).update(status=Batch.Status.STOPPED, approved=[])
+    elif (asked := transitions.approval_of(state)) and question_in(execution) in row.batch.approved:
+        return Pressed(button="approve", approval=asked.id)
+    elif (
+        row.batch.skips_stuck_rows and (handover := transitions.handover_of(state)) and handover.kind in STUCK
+    ):
+        batch.update(stuck_in_a_row=F("stuck_in_a_row") + 1)
+        break_off(row, execution, "It got stuck")
+        reason = f"{limits.BATCH_STUCK_ROWS} rows got stuck, one after another. See why before you go on."
+        failing = batch.filter(status=Batch.Status.RUNNING, stuck_in_a_row__gte=limits.BATCH_STUCK_ROWS)
+        failing.update(status=Batch.Status.PAUSED, reason=reason)
+        return Pressed(button="stop")
+    return None
+
+
+def question_in(execution: Execution) -> str:
+    """What an approval for all rows covers: this step of this version, on a control of this name."""
+    step, order = execution.steps[execution.state.index], execution.state.attempt.effort.order
+    if held := execution.state.pilot and execution.state.pilot.held:
+        return f"{execution.steps[held.step].pk} {sorted(map(str, held.all))}"
+    label = order.act.control.label if order and order.act and order.act.control else ""
+    if (record := step.bound.record) and record.by != "command":
+        label = without(label, execution.state.known.get(record.slot.key))
+    return f"{step.pk} {label}"
+
+
+def break_off(row: BatchRow, execution: Execution, words: str, *, may_wait: bool = False) -> None:
+    """With `may_wait`, a row that has pressed nothing takes its turn again."""
+    state = execution.state
+    handover = transitions.handover_of(state.replace(status="running"))
+    said = handover.words if handover and handover.kind in STUCK else ""
+    # A row has buttons of its own for what to do now.
+    cause = (
+        said.removeprefix(transitions.UNKNOWN)
+        .removeprefix(transitions.UNCONFIRMED)
+        .removesuffix(writes.LOOK_FIRST)
+        .strip()
+    )
+    where = f"{words} at step {state.index + 1}."
+    refusals = [each.reason for each in state.writes.values() if each.outcome == "refused"]
+    if _may_have_written(execution) or _has_had_help(execution):
+        _end(row, Status.UNSURE, f"{where} It may have been saved. {cause}".strip())
+    elif refusals:
+        _end(row, Status.REFUSED, f"{where} {refusals[0]}")
+    elif may_wait and not handover:
+        _end(row, Status.WAITING)
+    else:
+        _end(row, Status.SKIPPED, f"{where} {cause}".strip())
+
+
+def finish_if_through(batch_id: UUID) -> None:
+    batch = Batch.objects.filter(pk=batch_id).exclude(status=Batch.Status.DRAFT)
+    batch.exclude(rows__status__in=[Status.WAITING, Status.RUNNING]).update(
+        status=Batch.Status.FINISHED, reason="", approved=[]
+    )
+
+
+def _complete(row: BatchRow, execution: Execution) -> None:
+    state = execution.state
+    if state.is_verified:
+        _end(row, Status.DONE)
+    elif "skipped" in state.outcomes:
+        _end(row, Status.UNSURE, f"Step {state.outcomes.index('skipped') + 1} was skipped.")
+    else:
+        what = f"step {state.unverified[0] + 1}" if state.unverified else "it"
+        _end(row, Status.UNSURE, f"It reached its end, but nothing showed that {what} worked.")
+
+
+def _end(row: BatchRow, status: str, reason: str = "") -> None:
+    row.status, row.reason = status, reason
+    row.ended_at = None if status == Status.WAITING else timezone.now()
+    row.save(update_fields=["status", "reason", "ended_at"])
+    finish_if_through(row.batch_id)
+
+
+def _may_have_written(execution: Execution) -> bool:
+    """A run that engine 1 began has no outcomes of writes, so any act that it tried counts."""
+    state = execution.state
+    tried = [at for at, count in state.pilot.tries.items() if count] if state.pilot else []
+    return state.may_have_written or any(state.rules[at].access is None for at in tried)
+
+
+def _has_had_help(execution: Execution) -> bool:
+    """The person has pressed something in the app, or has worked there unseen."""
+    for each in execution.log.values_list("observation", flat=True):
+        is_a_press = each["kind"] == "acted" and each["action"] not in HARMLESS
+        if (is_a_press and (each.get("ref") or each.get("key"))) or each.get("button") in ("pause", "skip"):
+            return True
+    return False

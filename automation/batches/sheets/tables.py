@@ -1,0 +1,125 @@
+"""A file's header, and the rows below it."""
+
+import re
+from collections.abc import Callable, Collection
+from functools import partial
+from itertools import islice
+from statistics import mode
+from typing import NamedTuple
+
+from babel import Locale, numbers
+from openpyxl.utils import get_column_letter
+
+from automation.batches.sheets import non_data_rows, workbooks
+from automation.batches.sheets.cells import Cell, Lines, trimmed
+from core import limits
+from core.errors import Invalid, TooLarge
+from core.language.text import shorten
+from infra.isolation import run_isolated
+from infra.text_files import ROWS_ABOVE_THE_HEADER, decode, read_csv
+from procedures.imports.columns import headers_in
+
+# What makes a spreadsheet take a cell for a formula.
+FORMULA_STARTS = ("=", "+", "-", "@")
+# A spreadsheet may pad a row with this many empty cells.
+SPREADSHEET_COLUMNS = 16_384
+_ZIP, _OLD_OR_LOCKED = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SHORTENED = re.compile(r"\d(?:[.,](\d+))?E\+(\d\d)")
+_FENCED = re.compile(r"(?s)\s*```\w*(\r?\n.*\n)```\s*")
+_DECIMAL_COMMA = re.compile(r"-?[\d.]+,\d\d?")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: Lines
+    notes: list[str]
+
+
+def bare_name(name: str) -> str:
+    return headers_in([name])[0].replace(" ", "") or name
+
+
+def read_apart(content: bytes, bare_names: Collection[str], locale: Locale) -> Table:
+    """Read it in a parser's own process."""
+    return run_isolated(read, content, partial(_is_among, bare_names), locale)
+
+
+def _is_among(bare_names: Collection[str], name: str) -> bool:
+    return bare_name(name) in bare_names
+
+
+def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> Table:
+    """`is_wanted` knows the names that the header is likely to have."""
+    if len(content) > limits.BATCH_BYTES:
+        raise TooLarge(f"It is larger than {limits.BATCH_BYTES // limits.MB} MB.")
+    if content.startswith(_OLD_OR_LOCKED):
+        raise Invalid("It has a password, or is in Excel’s old format. Save it as plain XLSX or CSV.")
+    if content.startswith(_ZIP):
+        lines, notes = workbooks.read(content, is_wanted, locale)
+    else:
+        text, notes = decode(content)
+        lines = _with_doubts(_csv_lines(text, is_wanted), locale)
+    if not lines:
+        raise Invalid("It is empty.")
+    top = _header_of(lines, is_wanted)
+    header = [each.text or f"Column {get_column_letter(at)}" for at, each in enumerate(lines[top][:1000], 1)]
+    rows = {number: cells for number, cells in lines.items() if number > top and cells != lines[top]}
+    if repeats := [str(number) for number in lines if number > top and number not in rows]:
+        notes.append(f"Rows that repeat the header were left out: {shorten(', '.join(repeats), 80)}.")
+    if not rows:
+        raise Invalid("There is no row below its header.")
+    if len(rows) > limits.BATCH_ROWS:
+        raise TooLarge(f"It has more than {limits.BATCH_ROWS:,} rows. Split it.")
+    if (width := max(len(header), *map(len, rows.values()))) > limits.BATCH_COLUMNS:
+        raise TooLarge(f"It has more than {limits.BATCH_COLUMNS} columns.")
+    if content.startswith(_ZIP):
+        header += [f"Column {get_column_letter(at + 1)}" for at in range(len(header), width)]
+    if top != min(lines):
+        notes.append(f"Row {top} is taken for the header. What is above it was left out.")
+    return Table(header, non_data_rows.marked(rows), notes)
+
+
+def _header_of(lines: Lines, is_wanted: Callable[[str], bool]) -> int:
+    """The row with the most names that are wanted. Failing that, the first that is as wide as most are."""
+    usual = mode(map(len, lines.values()))
+
+    def fitness(number: int) -> tuple[int, bool]:
+        return len({each.text for each in lines[number] if is_wanted(each.text)}), len(lines[number]) >= usual
+
+    return max(islice(lines, ROWS_ABOVE_THE_HEADER), key=fitness)
+
+
+def _with_doubts(lines: Lines, locale: Locale) -> Lines:
+    """Mark each number such as 1.234, where the browser's language or the file writes decimal commas."""
+    texts = (each.text for cells in lines.values() for each in cells)
+    if numbers.get_group_symbol(locale) != "." and not any(map(_DECIMAL_COMMA.fullmatch, texts)):
+        return lines
+    return {
+        number: [each.replace(is_ambiguous=True) if _GROUPED.fullmatch(each.text) else each for each in cells]
+        for number, cells in lines.items()
+    }
+
+
+def _csv_lines(text: str, is_wanted: Callable[[str], bool]) -> Lines:
+    if fenced := _FENCED.fullmatch(text):  # As a chat shows a table.
+        text = fenced[1]
+    lines = Lines()
+    for number, row in enumerate(read_csv(text, is_wanted), 1):
+        if any(row[SPREADSHEET_COLUMNS:]):
+            raise TooLarge(f"It has more than {limits.BATCH_COLUMNS} columns.")
+        if any(row):
+            lines[number] = list(map(_cell, row[:SPREADSHEET_COLUMNS]))
+        if len(lines) > 2 * limits.BATCH_ROWS:
+            break
+    return trimmed(lines)
+
+
+def _cell(text: str) -> Cell:
+    """Without the two guards by which a program keeps a spreadsheet from changing text."""
+    text = text.strip()
+    if guarded := re.fullmatch(r'="([^"]*)"', text):
+        return Cell(text=guarded[1])
+    if (found := _SHORTENED.fullmatch(text)) and int(found[2]) > len(found[1] or ""):
+        return Cell(text=text, problem=f"is {text}, a long number that a spreadsheet has cut short.")
+    return Cell(text=text[1:] if text[:1] == "'" and text[1:].startswith(FORMULA_STARTS) else text)

@@ -1,0 +1,1 @@
+"""Headless runs that test whether procedures still work."""

@@ -1,0 +1,190 @@
+"""A check from its beginning to its end, and who is told of it."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from functools import partial
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from automation.checks.models import Check, CheckResult, Verdict
+from automation.checks.services.procedure_checks import Terms, Trial, try_out
+from automation.checks.services.verdicts import Judgement
+from core import limits
+from core.errors import Conflict
+from guidance.engine.observations import Pressed
+from guidance.repairs.models import Confirmation
+from guidance.runs.models import Execution
+from guidance.runs.services import executions
+from procedures.models import Procedure
+from procedures.services.publishing import facts_of
+from teams.models import Membership, Role, Token
+from teams.notifications.models import Event
+from teams.notifications.services import mail, webhooks
+
+logger = logging.getLogger(__name__)
+
+INTERRUPTED = "It was interrupted."
+OVERDUE = f"It took longer than {limits.CHECK_HOURS} hours."
+
+
+def conduct(check: Check, procedures: Sequence[Procedure], terms: Terms) -> Iterator[CheckResult]:
+    """Gives each result as it comes. No procedure's fate is another's."""
+    results = _begin(check, procedures)
+    problem = INTERRUPTED
+    try:
+        for result in results:
+            began = time.monotonic()
+            trial = _try(result, terms)
+            if not _record(result, trial, time.monotonic() - began):
+                return
+            yield result
+        problem = ""
+    finally:
+        end(check, problem)
+
+
+@transaction.atomic
+def _begin(check: Check, procedures: Sequence[Procedure]) -> list[CheckResult]:
+    if not Check.objects.filter(pk=check.pk, status=Check.Status.WAITING).update(status=Check.Status.RUNNING):
+        raise Conflict("This check is under way already, or has been stopped.")
+    end_overdue(Check.objects.filter(team=check.team_id).exclude(pk=check.pk))
+    return CheckResult.objects.bulk_create(
+        CheckResult(team_id=check.team_id, part_of=check, position=position, procedure=procedure)
+        for position, procedure in enumerate(procedures)
+    )
+
+
+def _try(result: CheckResult, terms: Terms) -> Trial:
+    from playwright.sync_api import Error
+
+    procedure = Procedure.objects.in_use().filter(pk=result.procedure_id).first()
+    if procedure is None:
+        return Trial(Judgement(Verdict.SKIPPED, "It has been archived or deleted."))
+    try:
+        return try_out(procedure, terms, partial(_attach, result))
+    except Error as error:
+        return Trial(Judgement(Verdict.UNCHECKED, f"The browser failed. {error.message.splitlines()[0]}"))
+    except Exception:
+        logger.exception("The check of procedure %s failed", procedure.pk)
+        return Trial(Judgement(Verdict.UNCHECKED, "Stepmark itself failed. Its log says why."))
+
+
+@transaction.atomic
+def _attach(result: CheckResult, execution: Execution) -> None:
+    """From now on, ending the check stops this run. A first try's run is of no more use."""
+    if not _is_running(result):
+        raise Conflict("The check has been stopped.")
+    first, result.execution = result.execution, execution
+    CheckResult.objects.filter(pk=result.pk).update(execution=execution)
+    if first:
+        _discard(Execution.objects.filter(pk=first.pk))
+
+
+@transaction.atomic
+def _record(result: CheckResult, trial: Trial, seconds: float) -> bool:
+    if not _is_running(result):
+        return False
+    judgement = trial.judgement
+    result.verdict, result.reason, result.seconds = judgement.verdict, judgement.reason, round(seconds, 3)
+    result.steps, result.kept_back = trial.steps(), "\n".join(trial.found.kept_back)
+    result.is_news = _is_news(result)
+    facts = {name: getattr(result, name) for name in ("verdict", "reason", "seconds", "steps", "kept_back")}
+    CheckResult.objects.filter(pk=result.pk).update(**facts, is_news=result.is_news)
+    if result.is_news and judgement.trouble and (run := trial.execution):
+        step = run.steps[judgement.broken_at or run.state.index]
+        more = {"step": str(step.key), "trouble": judgement.trouble.kind}
+        more |= {"check": str(result.part_of_id), "origin": run.origin}
+        webhooks.announce(Event.BROKEN, result.procedure, facts_of(run.version) | more)
+    return True
+
+
+def _is_running(result: CheckResult) -> bool:
+    """And stays so until the transaction ends."""
+    return bool(Check.objects.select_for_update().filter(pk=result.part_of_id, status=Check.Status.RUNNING))
+
+
+def _is_news(result: CheckResult) -> bool:
+    """Health would not do to go by: readers in production clear what a check of staging finds again."""
+    check = result.part_of
+    earlier = CheckResult.objects.filter(
+        procedure=result.procedure_id, part_of__origin=check.origin, part_of__goes_through=check.goes_through
+    ).exclude(part_of=check)
+    verdicts = earlier.order_by("-created_at").values_list("verdict", flat=True)
+    if result.verdict == Verdict.BROKEN:
+        return verdicts.exclude(verdict__in=[Verdict.UNCHECKED, Verdict.PENDING]).first() != Verdict.BROKEN
+    # Whoever gave a command reads its answer. A schedule whose login has expired would go unnoticed.
+    is_unwatched = result.verdict == Verdict.UNCHECKED and check.schedule_id is not None
+    finished = verdicts.filter(part_of__status=Check.Status.FINISHED, part_of__schedule=check.schedule_id)
+    return is_unwatched and finished.first() != Verdict.UNCHECKED
+
+
+@transaction.atomic
+def end(check: Check, problem: str = "") -> None:
+    """With a problem, its run is stopped at once. Ending it again does nothing."""
+    status = Check.Status.STOPPED if problem else Check.Status.FINISHED
+    still_open = Check.objects.filter(pk=check.pk, status__in=Check.OPEN)
+    if not still_open.update(status=status, problem=problem, finished_at=timezone.now()):
+        return
+    pending = check.results.filter(verdict=Verdict.PENDING)
+    for execution in Execution.objects.filter(pk__in=pending.values("execution"), status="running"):
+        executions.report(execution, Pressed(button="stop"))
+    pending.update(verdict=Verdict.UNCHECKED, reason=problem)
+    Token.objects.filter(team=check.team_id, name=check.token_name).delete()
+    _tell(check)
+    older = Check.objects.filter(team=check.team_id, schedule=check.schedule_id).exclude(finished_at=None)
+    forget(Check.objects.filter(pk__in=list(older.values_list("pk", flat=True)[limits.CHECKS_KEPT :])))
+
+
+def stop(member: Membership, check: Check) -> None:
+    member.require_editor()
+    end(check, f"{member.user} stopped it.")
+
+
+def end_overdue(checks: QuerySet[Check]) -> None:
+    """A command that was killed could not end its own."""
+    long_ago = timezone.now() - timedelta(hours=limits.CHECK_HOURS)
+    for check in checks.filter(status=Check.Status.RUNNING, created_at__lt=long_ago, schedule=None):
+        end(check, OVERDUE)
+
+
+def forget(checks: QuerySet[Check]) -> None:
+    _discard(
+        Execution.objects.filter(pk__in=CheckResult.objects.filter(part_of__in=checks).values("execution"))
+    )
+    checks.delete()
+
+
+def _discard(runs: QuerySet[Execution]) -> None:
+    """But for those that a repair or a procedure's health rests on."""
+    later = Execution.objects.filter(
+        version__procedure=OuterRef("version__procedure"),
+        version__is_trial=False,
+        is_verified=True,
+        finished_at__gt=OuterRef("finished_at"),
+    )
+    confirms = Exists(Confirmation.objects.filter(execution=OuterRef("pk")))
+    runs.filter(~confirms, Q(is_verified=False) | Exists(later)).delete()
+
+
+def _tell(check: Check) -> None:
+    """One e-mail a person: owners hear of everything, and an editor of their own broken procedures."""
+    news = list(check.results.filter(is_news=True).select_related("procedure__published"))
+    editors = Membership.objects.filter(team=check.team_id, user__is_active=True).exclude(role=Role.MEMBER)
+    for member in editors if news else ():
+        theirs = defaultdict[str, list[CheckResult]](list)
+        for each in news:
+            if member.is_owner or (
+                each.verdict == Verdict.BROKEN and each.procedure.owner_id == member.user_id
+            ):
+                theirs[each.verdict].append(each)
+        if theirs:
+            lines = [
+                f"“{each.procedure}”: {each}. {each.reason}" for kind in Verdict for each in theirs[kind]
+            ]
+            count, text = len(theirs[Verdict.BROKEN]), "\n\n".join(lines)
+            mail.send(member, "check", check.get_absolute_url(), broken=count, origin=check.origin, text=text)

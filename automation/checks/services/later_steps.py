@@ -1,0 +1,107 @@
+"""Looks for the controls of later steps on the screen where a check has stopped.
+
+Only a control that has to be there already is looked for. One that an undone step would reveal is no alarm.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from django.db.models import Q
+
+from core.conditions.types import UrlMatches
+from core.resolver import find_element
+from core.screen.elements import Element, Screen
+from core.screen.urls import url_matches
+from guidance.engine.perception import observe
+from guidance.engine.state import Attempt, ScreenObservation, State
+from guidance.engine.step_plans import StepPlan
+from procedures.models import Step
+from recorder.models import RecordedEvent
+
+_TYPING = ("input", "paste")
+_ENTERING = (*_TYPING, "select", "check", "upload")
+# Typing opens a list of these.
+_SUGGESTED_ROLES = ("option", "listbox", "menuitem")
+
+
+def look_ahead(
+    state: State, plans: Sequence[StepPlan], screen: Screen, stop: int, recorded: Screen | None
+) -> list[ScreenObservation]:
+    """Return what is seen of each step after `stop` that belongs on this screen: found, or missing.
+
+    `recorded` is the same screen in the recording, if that still exists.
+    """
+    seen = (_seen_at(at, state, plans, screen) for at in _due(stop, plans, recorded))
+    return [each for each in seen if each.is_on_page and _is_telling(each, plans[each.step])]
+
+
+def recorded_screen(steps: Sequence[Step], index: int) -> Screen | None:
+    """Return the screen on which this step began in its recording. A written one follows the last action."""
+    if event := _event_of(steps[index]):
+        return event.screen_before.screen
+    earlier = next((each for each in reversed(steps[:index]) if each.kind == Step.Kind.ACTION), None)
+    event = _event_of(earlier) if earlier and steps[index].kind != Step.Kind.ACTION else None
+    return event.screen_after.screen if event and event.screen_after else None
+
+
+def _event_of(step: Step) -> RecordedEvent | None:
+    if step.bundle is None or (own := step.bundle.element) is None:
+        return None
+    sources = Q(pk__in=[])
+    if step.screenshot:
+        # An imported guide has a copy of the recording's picture.
+        sources |= Q(screenshot__digest=step.screenshot.digest)
+    if workflow := step.version.procedure.source_id:
+        sources |= Q(raw_workflows__workflow=workflow)
+    events = RecordedEvent.objects.filter(sources, team=step.team_id, data__type=step.action)
+    same = [each for each in events if _identity(each.event.element) == _identity(own)]
+    return min(
+        same, key=lambda each: (each.screenshot_id != step.screenshot_id, each.occurred_at), default=None
+    )
+
+
+def _identity(element: Element | None) -> tuple[object, ...] | None:
+    return (element.role, element.label, element.xpath, element.dialog) if element else None
+
+
+def _due(index: int, plans: Sequence[StepPlan], recorded: Screen | None) -> Iterator[int]:
+    for at in range(index + 1, len(plans)):
+        step, target = plans[at], plans[at].findable
+        # A drawn control, or a row of a list that draws only what is in view, is on no plain screen.
+        if not (target and target.element) or target.surface or target.container or step.is_optional:
+            continue
+        if _was_there(step, recorded) if recorded else _needs_nothing_opened(step, plans[index:at]):
+            yield at
+
+
+def _was_there(step: StepPlan, recorded: Screen) -> bool:
+    pages = (each.pattern for each in step.preconditions if isinstance(each, UrlMatches))
+    if not (step.findable and all(url_matches(each, recorded.url) for each in pages)):
+        return False
+    found = find_element(step.findable, recorded, careful=True)
+    return found.status == "found" and not found.changes
+
+
+def _needs_nothing_opened(step: StepPlan, undone: Sequence[StepPlan]) -> bool:
+    """Without a recording: a choice may reveal more fields, but a form has its button from the start."""
+    control = step.facts.control or Element()
+    actions = [each for each in undone if each.kind not in ("note", "compose")]
+    sends_the_form = step.facts.submits or control.attr("type") == "submit"
+    if not sends_the_form and (step.action not in _ENTERING or control.role in _SUGGESTED_ROLES):
+        return False
+    return all(
+        each.kind == "action"
+        and each.action in (_ENTERING if sends_the_form else _TYPING)
+        and each.preconditions == step.preconditions
+        for each in actions
+    )
+
+
+def _seen_at(at: int, state: State, plans: Sequence[StepPlan], screen: Screen) -> ScreenObservation:
+    outcomes = [*state.outcomes, *["omitted"] * (at - state.index)][:at]
+    return observe(state.replace(outcomes=outcomes, attempt=Attempt(), pilot=None), plans, screen, screen)
+
+
+def _is_telling(seen: ScreenObservation, step: StepPlan) -> bool:
+    """A record may be one that an undone step would have made, and a dialog may hide what is behind it."""
+    is_missing = seen.target == "missing" and not (step.binding.record or seen.hindrance)
+    return seen.target == "found" or is_missing

@@ -1,0 +1,138 @@
+"""Does one run of a procedure in a browser of its own."""
+
+import os
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from django.conf import settings
+
+from automation.runner.browser import headless_browser
+from automation.runner.driver import Driver, Ending, secret_name
+from core.errors import Invalid, NotFound
+from core.protocol.messages import RunView, StepView
+from guidance.engine.observations import Pressed
+from guidance.runs.models import Execution
+from guidance.runs.services import executions, starting
+from guidance.runs.services.inputs import slots_of
+from procedures.models import Procedure
+from procedures.services.includes import laid_out
+from teams.models import Membership, Role
+from teams.services.tokens import borrowed_token
+
+if TYPE_CHECKING:
+    from playwright.sync_api import StorageState
+
+_Driver = TypeVar("_Driver", bound=Driver)
+
+
+@dataclass(frozen=True)
+class Setup:
+    server: str
+    starter: Execution.Starter = Execution.Starter.RUN
+    origin: str | None = None
+    approves: bool = False
+    login: "StorageState | None" = None
+    secrets: Mapping[str, str] = field(default_factory=lambda: os.environ)
+    """By the names of their variables."""
+    step_seconds: float = 15
+    on_step: Callable[[RunView, StepView], None] = lambda view, step: None
+    proxy: str | None = None
+    token_name: str = "A headless run"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    execution: Execution
+    ending: Ending
+
+    @property
+    def shortfall(self) -> str | None:
+        """In one line, unless every step was verified."""
+        state, ending = self.execution.state, self.ending
+        if step := ending.view.step:
+            where = f"step {step.number} of {ending.view.total}, {step.instruction.rstrip('.')}"
+            is_asked = ending.kind == "needs_approval"
+            return (
+                f"Stopped before {where}: it needs approval."
+                if is_asked
+                else f"Stuck at {where}. {ending.reason}"
+            )
+        if state.unverified:
+            numbers = ", ".join(str(at + 1) for at in state.unverified)
+            return f"It ended, but nothing showed that these steps worked: {numbers}. Give them checks."
+        return None if state.is_verified else ending.reason or "It reached its end, but no step had a check."
+
+
+def member_for(procedure: Procedure, email: str | None = None) -> Membership:
+    """In whose name it runs: by default the procedure's owner, and if they have left, the team's."""
+    members = Membership.objects.filter(team=procedure.team_id, user__is_active=True).select_related("user")
+    if email:
+        member = members.filter(user__email=email.strip().lower()).first()
+    else:
+        editors = members.exclude(role=Role.MEMBER)
+        member = editors.filter(user=procedure.owner_id).first() or editors.filter(role=Role.OWNER).first()
+    if member is None:
+        raise NotFound(f"{email or 'No owner'} is {'not ' if email else ''}in the team of “{procedure}”.")
+    return member
+
+
+def perform(member: Membership, procedure: Procedure, inputs: Mapping[str, str], setup: Setup) -> Outcome:
+    execution, files = begin(member, procedure, inputs, setup)
+    question, stand_in = {"type": "run.resume", "execution": str(execution.pk)}, stand_in_for(execution)
+    try:
+        with attending(Driver, member, setup, files=files) as driver:
+            ending = driver.run(question, stand_in=stand_in)
+    finally:
+        executions.report(execution, Pressed(button="stop"))
+    return Outcome(execution, ending)
+
+
+def begin(
+    member: Membership, procedure: Procedure, inputs: Mapping[str, str], setup: Setup
+) -> tuple[Execution, dict[str, Path]]:
+    """The run, and those of the inputs that are files."""
+    slots = slots_of(laid_out(procedure.current))
+    files = {key: Path(value) for key, value in inputs.items() if key in slots and slots[key].kind == "file"}
+    for key in inputs:
+        if key in files and not files[key].is_file():
+            raise Invalid(f"There is no file {files[key]}.", field=f"inputs.{key}")
+        if key in slots and slots[key].kind == "secret":
+            raise Invalid(f"Others can read a command line. Set {secret_name(key)}.", field=f"inputs.{key}")
+    texts = {key: value for key, value in inputs.items() if key not in files}
+    execution = starting.start(
+        member,
+        procedure.pk,
+        request_id=str(uuid.uuid4()),
+        origin=setup.origin,
+        inputs=texts,
+        starter=setup.starter,
+    )
+    return execution, files
+
+
+def stand_in_for(execution: Execution) -> dict[str, object] | None:
+    """Has the extension keep the site's privacy rules on the run's own origin."""
+    site = execution.version.procedure.site
+    return {"origin": execution.origin, "of": site.origins} if site and execution.keeps_to_origin else None
+
+
+@contextmanager
+def attending(kind: type[_Driver], member: Membership, setup: Setup, **more: Any) -> Iterator[_Driver]:
+    with (
+        borrowed_token(member, setup.token_name) as token,
+        headless_browser(settings.EXTENSION_DIR, setup.login, setup.proxy) as context,
+    ):
+        driver = kind(
+            context,
+            approves=setup.approves,
+            secrets=setup.secrets,
+            step_seconds=setup.step_seconds,
+            on_step=setup.on_step,
+            **more,
+        )
+        driver.connect(setup.server, token)
+        yield driver

@@ -1,0 +1,1 @@
+"""When the server runs checks by itself, and with which login."""

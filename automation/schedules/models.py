@@ -1,0 +1,52 @@
+from datetime import time
+
+from django.db import models
+from django.urls import reverse
+
+from guidance.runs.models import FORMAT
+from infra.models import TeamOwned
+from teams.models import EditorsQuerySet, Site
+
+
+class Schedule(TeamOwned):
+    """Has the server check the published procedures of a site."""
+
+    class Every(models.TextChoices):
+        HOUR = "hour", "Every hour"
+        DAY = "day", "Every day"
+        WEEK = "week", "Every Monday"
+        NEVER = "never", "Only when asked"
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="schedules")
+    origin = models.CharField(max_length=300, help_text="Stands in for the site's own.")
+    every = models.CharField(max_length=10, choices=Every, default=Every.DAY)
+    at = models.TimeField(default=time(6), help_text="In the server's time zone. For an hour, its minutes.")
+    next_at = models.DateTimeField(null=True, editable=False)
+    goes_through = models.BooleanField(default=False, help_text="It does the steps that change data too.")
+    step_seconds = models.PositiveSmallIntegerField(default=15, help_text="How long a step may take.")
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    inputs = models.JSONField(default=dict, blank=True)
+    allowed = models.JSONField(default=list, blank=True, help_text="Where the app reads with a POST.")
+    sealed_login = models.TextField(blank=True, editable=False)
+    sealed_secrets = models.JSONField(default=dict, editable=False, help_text="By the keys of their inputs.")
+
+    objects = EditorsQuerySet.as_manager()
+
+    class Meta:
+        db_table = "guidance_schedule"
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint(fields=["site", "origin"], name="one_schedule_an_origin")]
+
+    def __str__(self) -> str:
+        return f"{self.site} at {self.origin}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("schedules:check-schedule", args=[self.pk])
+
+    @property
+    def has_login(self) -> bool:
+        return bool(self.sealed_login)
+
+    @property
+    def secret_names(self) -> list[str]:
+        return sorted(self.sealed_secrets)

@@ -1,0 +1,217 @@
+"""What an owner sets for the checks of a site, and when one is due."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from automation.checks.models import Check
+from automation.checks.services import checks
+from automation.checks.services.procedure_checks import Terms
+from automation.runner.driver import secret_name
+from automation.runner.headless import Setup
+from automation.runner.logins import read_login
+from automation.schedules.models import Schedule
+from core import limits
+from core.errors import Conflict, Invalid
+from core.screen.bindings import Slot
+from core.screen.urls import origin_of
+from guidance.runs.models import Execution
+from guidance.runs.services.inputs import slots_of
+from guidance.runs.services.permissions import STOPPED
+from infra import encryption
+from infra.jobs.services import JobKind
+from infra.outbound.addresses import addresses_of
+from procedures.models import Procedure
+from procedures.services.includes import laid_out
+from teams import activity
+from teams.models import Membership, Site, Team
+
+DUE = JobKind("schedules.check_if_due")
+LAUNCH = JobKind("schedules.launch_check")
+
+
+@transaction.atomic
+def save_schedule(
+    owner: Membership,
+    schedule: Schedule | None,
+    *,
+    login: bytes | str | None = None,
+    secrets: Mapping[str, str | None] | None = None,
+    **fields: Any,
+) -> Schedule:
+    """What is not given stays. An empty `login` forgets it, and so does an empty value a secret."""
+    owner.require_owner()
+    rows = Schedule.objects.select_for_update()
+    schedule = rows.get(pk=schedule.pk) if schedule else Schedule(team=owner.team)
+    old_origin, secrets = (
+        schedule.origin,
+        {key.strip().lower(): each for key, each in (secrets or {}).items()},
+    )
+    for name, value in fields.items():
+        setattr(schedule, name, value)
+    schedule.origin = _clean_origin(schedule.origin, schedule.site)
+    if Schedule.objects.filter(site=schedule.site, origin=schedule.origin).exclude(pk=schedule.pk).exists():
+        raise Conflict(f"“{schedule.site}” has a schedule for this address already.", field="origin")
+    if schedule.origin != old_origin and (kept := sorted(schedule.sealed_secrets.keys() - secrets.keys())):
+        words = f"These were given for {old_origin}: {', '.join(kept)}. Give them again, or forget them."
+        raise Invalid(words, field="secrets")
+    if login is not None:
+        schedule.sealed_login = encryption.encrypt(read_login(login)) if login else ""
+    sealed = schedule.sealed_secrets | {
+        key: each and encryption.encrypt(each) for key, each in secrets.items()
+    }
+    schedule.sealed_secrets = {key: each for key, each in sealed.items() if each}
+    schedule.allowed = clean_patterns(schedule.allowed, field="allowed")
+    _require_sound(schedule)
+    schedule.next_at = next_time(schedule, timezone.now())
+    verb = "scheduled" if schedule._state.adding else "changed the schedule of"
+    schedule.save()
+    _wind(schedule)
+    what = "checks that change data" if schedule.goes_through else "checks"
+    activity.note(owner, activity.Kind.ACCESS, f"{verb} {what} of “{schedule.site}” at {schedule.origin}.")
+    return schedule
+
+
+@transaction.atomic
+def delete_schedule(owner: Membership, schedule: Schedule) -> None:
+    owner.require_owner()
+    for check in schedule.checks.filter(finished_at=None):
+        checks.stop(owner, check)
+    checks.forget(schedule.checks.all())
+    activity.note(owner, activity.Kind.ACCESS, f"ended the checks of “{schedule.site}” at {schedule.origin}.")
+    DUE.cancel(schedule)
+    schedule.delete()
+
+
+def check_now(member: Membership, schedule: Schedule) -> Check:
+    member.require_editor()
+    return _queue(schedule)
+
+
+@transaction.atomic
+def check_if_due(schedule_id: UUID) -> None:
+    """A restarted server asks early. Of the times that it has missed, it makes up for one."""
+    schedule, now = Schedule.objects.select_for_update().filter(pk=schedule_id).first(), timezone.now()
+    if schedule is None:
+        return
+    if schedule.next_at and schedule.next_at <= now:
+        with suppress(Conflict):
+            _queue(schedule)
+        schedule.next_at = next_time(schedule, now)
+        schedule.save(update_fields=["next_at"])
+    _wind(schedule)
+
+
+def halt(team_id: UUID) -> None:
+    """For the switch that stops all automation. The operator's own checks go on."""
+    for check in Check.objects.filter(team=team_id, finished_at=None).exclude(schedule=None):
+        checks.end(check, STOPPED)
+
+
+def next_time(schedule: Schedule, after: datetime) -> datetime | None:
+    if schedule.every == Schedule.Every.NEVER:
+        return None
+    local = timezone.localtime(after)
+    if schedule.every == Schedule.Every.HOUR:
+        start = local.replace(minute=schedule.at.minute, second=0, microsecond=0).astimezone(UTC)
+        return start if start > after else start + timedelta(hours=1)
+    days = (local.date() + timedelta(days=count) for count in range(8))
+    due = (day for day in days if schedule.every == Schedule.Every.DAY or day.weekday() == 0)
+    times = (datetime.combine(day, schedule.at, local.tzinfo).astimezone(UTC) for day in due)
+    return next(each for each in times if each > after)
+
+
+@transaction.atomic
+def open_check(schedule: Schedule) -> tuple[Check, bool]:
+    """The one that has not ended, and whether it is new."""
+    if Team.objects.select_for_update(no_key=True).get(pk=schedule.team_id).automation_is_stopped:
+        raise Conflict(STOPPED)
+    facts = {"team_id": schedule.team_id, "origin": schedule.origin, "goes_through": schedule.goes_through}
+    return schedule.checks.get_or_create(finished_at=None, defaults=facts)
+
+
+def procedures_on(site: Site) -> QuerySet[Procedure]:
+    return site.procedures.in_use().select_related("published").order_by("published__title")
+
+
+def terms_of(schedule: Schedule, server: str) -> Terms:
+    """Nothing in them comes from the server's environment."""
+    setup = Setup(
+        server,
+        Execution.Starter.CHECK,
+        origin=schedule.origin,
+        approves=schedule.goes_through,
+        login=encryption.decrypt(schedule.sealed_login) if schedule.sealed_login else None,
+        secrets={secret_name(key): encryption.decrypt(each) for key, each in schedule.sealed_secrets.items()},
+        step_seconds=schedule.step_seconds,
+    )
+    return Terms(setup, schedule.inputs, schedule.allowed, is_scheduled=True)
+
+
+def kinds_of_inputs(procedures: Sequence[Procedure]) -> dict[str, str]:
+    """By key. One that is a secret in any of them counts as that."""
+    slots: list[Slot] = []
+    for procedure in procedures:
+        with suppress(Conflict):  # Its own check will say why it cannot be run.
+            slots += slots_of(laid_out(procedure.current)).values()
+    return {each.key: each.kind for each in sorted(slots, key=lambda each: each.kind == "secret")}
+
+
+def clean_patterns(entries: Sequence[str], *, field: str) -> list[str]:
+    patterns = list(dict.fromkeys(filter(None, (each.strip("\ufeff \t\r\n") for each in entries))))
+    if odd := next((each for each in patterns if not each.startswith(("/", "*", "http", "ws"))), None):
+        raise Invalid(f"“{odd}” is neither a path such as /api/search* nor a whole address.", field=field)
+    return patterns
+
+
+@transaction.atomic
+def _queue(schedule: Schedule) -> Check:
+    check, is_new = open_check(schedule)
+    if is_new:
+        LAUNCH.enqueue(check)
+    return check
+
+
+def _wind(schedule: Schedule) -> None:
+    DUE.cancel(schedule)
+    if schedule.next_at:
+        DUE.schedule(schedule, (schedule.next_at - timezone.now()).total_seconds())
+
+
+def _clean_origin(given: str, site: Site) -> str:
+    given = given.strip() or next(iter(site.exact_origins), "")
+    origin = origin_of(given if "://" in given else f"https://{given}")
+    if not origin or "*" in origin:
+        raise Invalid("Give an address such as https://staging.example.com.", field="origin")
+    # A name may lead anywhere by the time of a check, so only the gate can judge it.
+    with suppress(ValueError):
+        addresses_of(str(ip_address(urlsplit(origin).hostname or "")), "CHECK_NETWORKS", field="origin")
+    return origin
+
+
+def _require_sound(schedule: Schedule) -> None:
+    lists = {"inputs": schedule.inputs, "secrets": schedule.sealed_secrets, "allowed": schedule.allowed}
+    for name, entries in lists.items():
+        if len(entries) > limits.SCHEDULE_ENTRIES:
+            raise Invalid(f"Give at most {limits.SCHEDULE_ENTRIES}.", field=name)
+    if schedule.step_seconds not in (seconds := limits.CHECK_STEP_SECONDS):
+        raise Invalid(f"Give between {seconds[0]} and {seconds[-1]} seconds.", field="step_seconds")
+    kinds = kinds_of_inputs(list(procedures_on(schedule.site))) if schedule.inputs else {}
+    for key in schedule.inputs:
+        if kinds.get(key) == "secret":
+            raise Invalid(
+                f"“{key}” is a secret. Give it with the secrets, where nobody sees it.", field="inputs"
+            )
+        if kinds.get(key) != "text":
+            known = ", ".join(each for each in kinds if kinds[each] == "text") or "none"
+            raise Invalid(
+                f"No procedure of the site takes a text “{key}”. They take: {known}.", field="inputs"
+            )

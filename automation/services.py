@@ -1,0 +1,27 @@
+"""An owner's word on automation, which takes effect on what is already under way."""
+
+from typing import get_args
+
+from automation.agent.services import tasks
+from automation.schedules.services import schedules
+from core.protocol.autopilot import Feature
+from guidance.runs.services import autopilot, permissions
+from teams.models import Membership, Site
+
+
+def roles_on(site: Site) -> dict[str, str | None]:
+    return dict.fromkeys(get_args(Feature)) | {each.feature: each.role for each in site.allowances.all()}
+
+
+def allow(owner: Membership, site: Site, roles: dict[str, str | None]) -> None:
+    permissions.allow(owner, site, roles)
+    autopilot.enforce(owner.team_id)
+    tasks.enforce(owner.team_id)
+
+
+def switch(owner: Membership, is_stopped: bool) -> None:
+    permissions.set_stopped(owner, is_stopped)
+    if is_stopped:
+        schedules.halt(owner.team_id)
+    autopilot.enforce(owner.team_id)
+    tasks.enforce(owner.team_id)

@@ -1,0 +1,54 @@
+"""Where an owner says who may have work done for them."""
+
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from automation import services
+from automation.agent.services import budgets
+from automation.agent.views import BudgetForm
+from guidance.runs.services import permissions
+from infra.llm import gateway
+from infra.web.forms import cleaned
+from teams.access import MemberRequest, get_visible, member_required
+from teams.models import Site
+
+ROLES = [("", "Nobody"), *((role.value, words.capitalize()) for role, words in permissions.WHO.items())]
+
+
+class AllowancesForm(forms.Form):
+    autopilot = forms.ChoiceField(choices=ROLES, required=False)
+    batches = forms.ChoiceField(choices=ROLES, required=False)
+    agent = forms.ChoiceField(choices=ROLES, required=False)
+
+
+@member_required
+def automation(request: MemberRequest) -> HttpResponse:
+    request.member.require_owner()
+    sites = Site.objects.visible_to(request.member).prefetch_related("allowances")
+    rows = [
+        (site, AllowancesForm(initial=services.roles_on(site), auto_id=f"%s-{site.pk}")) for site in sites
+    ]
+    spending = budgets.spending_of(request.member.team_id)
+    context = {"rows": rows, "spending": spending, "budget": BudgetForm(initial={"tokens": spending.tokens})}
+    return render(request, "automation/automation.html", context | {"has_a_model": gateway.is_configured()})
+
+
+@require_POST
+@member_required
+def allow(request: MemberRequest, pk: UUID) -> HttpResponse:
+    site = get_visible(Site, request.member, pk=pk)
+    services.allow(request.member, site, cleaned(AllowancesForm(request.POST)))
+    messages.success(request, f"Saved who may automate “{site}”.")
+    return redirect("automation:automation")
+
+
+@require_POST
+@member_required
+def switch(request: MemberRequest) -> HttpResponse:
+    services.switch(request.member, request.POST.get("is_stopped") != "false")
+    return redirect("automation:automation")

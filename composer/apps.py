@@ -1,5 +1,0 @@
-from django.apps import AppConfig
-
-
-class ComposerConfig(AppConfig):
-    name = "composer"

@@ -1,0 +1,118 @@
+"""Whether a condition holds on a screen, how sure that is, and why."""
+
+import re
+
+from core.conditions.page_types import PAGE_NAMES, page_type
+from core.conditions.screen_diff import compare_screens
+from core.conditions.types import (
+    STATE_WORDS,
+    AboutElement,
+    Condition,
+    ElementAbsent,
+    ElementIs,
+    ElementPresent,
+    ElementValue,
+    InApp,
+    PageChanged,
+    PageIs,
+    TextShown,
+    UrlMatches,
+)
+from core.documents import Document
+from core.language.formatted_values import is_same_value
+from core.language.text import fold, matches_text, shorten
+from core.resolver import called, find_element
+from core.screen.elements import MASK, Element, Screen
+from core.screen.targets import Target
+from core.screen.urls import segments, url_matches
+
+
+class Verdict(Document):
+    holds: bool
+    confidence: float
+    reason: str
+
+
+def validate_precondition(condition: Condition, screen: Screen, target: Target | None = None) -> Verdict:
+    return validate_success_condition(condition, screen, screen, target)
+
+
+def validate_success_condition(
+    condition: Condition, before: Screen, after: Screen, target: Target | None = None
+) -> Verdict:
+    match condition:
+        case UrlMatches(pattern=pattern):
+            holds = url_matches(pattern, after.url)
+            path = "/" + "/".join(segments(after.url))
+            reason = f"The address is {path}." if holds else f"The address is {path}, not {pattern}."
+            return Verdict(holds=holds, confidence=1, reason=reason)
+        case InApp(name=name):
+            return Verdict(holds=after.app == name, confidence=1, reason=f"This is {after.app or 'a page'}.")
+        case PageIs(page_type=wanted):
+            actual = page_type(after)
+            return Verdict(
+                holds=actual == wanted, confidence=0.8, reason=f"The page is {PAGE_NAMES[actual]}."
+            )
+        case TextShown(pattern=pattern):
+            return _text_shown(pattern, after)
+        case PageChanged():
+            change = compare_screens(before, after)
+            if change.errors:
+                return Verdict(holds=False, confidence=0.9, reason=f"The page says: {change.errors[0]}")
+            return Verdict(holds=change.changed, confidence=change.confidence, reason=change.reason)
+        case _:
+            return _about_element(condition, condition.target or target or Target(), after)
+
+
+def _text_shown(pattern: str, screen: Screen) -> Verdict:
+    for element in screen.elements:
+        for text in (element.text, element.name):
+            if text and matches_text(pattern, text):
+                return Verdict(holds=True, confidence=1, reason=f"The page says: {shorten(text, 200)}")
+    return Verdict(holds=False, confidence=0.9, reason=f"The page does not say: {pattern.replace('*', '…')}")
+
+
+def _about_element(condition: AboutElement, target: Target, screen: Screen) -> Verdict:
+    """An ambiguous target proves nothing: neither that it is there, nor that it has gone."""
+    found = find_element(target, screen)
+    if found.index is None:
+        gone = found.status == "missing"
+        holds = gone and isinstance(condition, ElementAbsent)
+        return Verdict(holds=holds, confidence=0.9 if gone else 0.5, reason=found.reason)
+    return validate_on(condition, screen.elements[found.index], target).replace(confidence=found.confidence)
+
+
+def validate_on(condition: AboutElement, element: Element | None, target: Target) -> Verdict:
+    """For a control that needs no finding, or that is known to have gone."""
+    match condition:
+        case _ if element is None:
+            holds, words = isinstance(condition, ElementAbsent), "not on the page"
+        case ElementIs(state=state, expected=expected):
+            actual = bool(getattr(element.now, state))
+            holds, words = actual == expected, STATE_WORDS[state][actual]
+        case ElementValue(equals=equals):
+            holds, words = has_value(element, equals)
+        case _:
+            holds, words = isinstance(condition, ElementPresent), "on the page"
+    reason = f"{called(target)} is {words}."
+    return Verdict(holds=holds, confidence=1, reason=reason[0].upper() + reason[1:])
+
+
+def has_value(element: Element, equals: str | None) -> tuple[bool, str]:
+    value = element.now.value or ""
+    filled = bool(element.now.filled or value)
+    if not equals or not filled or element.is_secret:
+        holds = filled if equals is None else not equals and not filled
+        return holds, "filled in" if filled else "empty"
+    # Of a masked part, only that it is there is known.
+    if MASK in value:
+        is_alike = matches_text(value.replace(MASK, "*"), equals)
+    else:
+        is_alike = fold(value) == fold(equals) or is_same_value(value, equals)
+    if element.attr("type") == "date" and element.now.option:
+        is_alike = is_alike or _numbers_in(element.now.option) == _numbers_in(equals)
+    return is_alike or element.now.option == equals, f"set to “{shorten(value, 80)}”"
+
+
+def _numbers_in(date: str) -> list[str]:
+    return [each.lstrip("0") for each in re.findall(r"\d+", date)]

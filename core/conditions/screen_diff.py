@@ -1,0 +1,83 @@
+"""What changed between two screens."""
+
+from collections import Counter
+
+from core.documents import Document
+from core.language.text import stable
+from core.screen.elements import READ_TEXT, Element, Screen
+from core.screen.urls import query_of, segments
+
+
+class Comparison(Document):
+    changed: bool
+    confidence: float
+    reason: str
+    appeared: list[Element]
+    vanished: list[Element]
+    altered: list[Element]
+    """Still there, with another state or content."""
+
+    @property
+    def errors(self) -> list[str]:
+        """The app's own words for what went wrong."""
+        return [each.label for each in self.appeared if each.role == "alert" and each.now.invalid]
+
+
+def compare_screens(before: Screen, after: Screen) -> Comparison:
+    """Movement, a ticking clock and a rising counter are not changes."""
+    before, after = _as_scanned(before), _as_scanned(after)
+    appeared, vanished = _surplus(after, before), _surplus(before, after)
+    contents = {_content(element) for element in before.elements}
+    new = {id(element) for element in appeared}
+    altered = [each for each in after.elements if id(each) not in new and _content(each) not in contents]
+    if (segments(before.url), query_of(before.url)) != (segments(after.url), query_of(after.url)):
+        changed, confidence, reason = True, 1.0, "The address changed."
+    elif count := len(appeared) + len(vanished) + len(altered):
+        changed, confidence = True, min(1.0, 0.6 + 0.1 * count)
+        reason = f"{count} thing{'' if count == 1 else 's'} on the page changed."
+    else:
+        # Text outside controls, headings and messages is not scanned, so it may have changed unseen.
+        changed, confidence, reason = False, 0.9, "Nothing on the page changed."
+    return Comparison(
+        changed=changed,
+        confidence=confidence,
+        reason=reason,
+        appeared=appeared,
+        vanished=vanished,
+        altered=altered,
+    )
+
+
+def new_errors(before: Screen, after: Screen) -> list[str]:
+    return compare_screens(*(Screen(elements=each.with_role("alert")) for each in (before, after))).errors
+
+
+def _as_scanned(screen: Screen) -> Screen:
+    """Text is read from only some screens, and never quite the same twice."""
+    if not screen.text_read:
+        return screen
+    return screen.replace(elements=[each for each in screen.elements if each.tag != READ_TEXT])
+
+
+def _identity(element: Element) -> tuple[object, ...]:
+    return (
+        element.role or element.tag,
+        stable(element.label),
+        element.attr("name"),
+        stable(element.row or ""),
+    )
+
+
+def _content(element: Element) -> tuple[object, ...]:
+    return (*_identity(element), stable(element.text or ""), element.now)
+
+
+def _surplus(screen: Screen, other: Screen) -> list[Element]:
+    available = Counter(map(_identity, other.elements))
+    surplus = []
+    for element in screen.elements:
+        identity = _identity(element)
+        available[identity] -= 1
+        if available[identity] < 0:
+            surplus.append(element)
+    return surplus

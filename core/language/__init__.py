@@ -1,0 +1,1 @@
+"""Text in any language: normalising, comparing and searching it, and the word lists."""

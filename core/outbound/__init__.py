@@ -1,1 +1,0 @@
-"""What Stepmark sends by itself: e-mail and webhooks."""

@@ -1,5 +1,0 @@
-from django.apps import AppConfig
-
-
-class OutboundConfig(AppConfig):
-    name = "core.outbound"

@@ -1,4 +1,0 @@
-from core.outbound import mail, webhooks
-
-mail.SEND.done_by(mail.deliver)
-webhooks.DELIVER.done_by(webhooks.deliver)

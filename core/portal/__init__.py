@@ -1,1 +1,0 @@
-"""What every page of the portal and the admin shares."""

@@ -1,0 +1,54 @@
+"""A screen as its difference from the one before, which is how most screens travel."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from core import limits
+from core.documents import Document
+from core.errors import Conflict, Invalid
+from core.screen.elements import Element, Screen
+from core.screen.events import Identifier
+from core.screen.geometry import Provenance, to_document
+
+Count = Annotated[int, Field(strict=True, ge=0, le=limits.SCREEN_ELEMENTS)]
+
+
+class Changes(Document):
+    base: Identifier
+    """The earlier screen: its `seq` in a recording, or its message's `id` in a run."""
+    parts: Annotated[list[tuple[Count, Count] | Element], Field(max_length=limits.SCREEN_ELEMENTS)]
+    """The elements in order. `[start, count]` stands for that many of the earlier screen's."""
+
+
+class SentScreen(Document):
+    screen: Screen
+    changes: Changes | None = None
+    """If given, these take the place of the screen's elements."""
+    provenance: Provenance | None = None
+    """If given, the elements are in the document's CSS pixels, and the server converts them."""
+
+    def whole(self, base: Screen | None) -> Screen:
+        """As it is stored. `base` is the stored screen that `changes` names."""
+        screen = self.screen
+        if self.changes:
+            screen = screen.replace(elements=self._elements(self.changes, base))
+        return screen.placed(self.provenance) if self.provenance else screen
+
+    def _elements(self, changes: Changes, base: Screen | None) -> list[Element]:
+        if base is None:
+            raise Conflict("The server does not have that screen. Send this one whole.", field="changes.base")
+        elements: list[Element] = []
+        for index, part in enumerate(changes.parts):
+            if isinstance(part, Element):
+                elements.append(part)
+            elif sum(part) > len(base.elements) or len(elements) + part[1] > limits.SCREEN_ELEMENTS:
+                raise Invalid("There are not that many elements.", field=f"changes.parts[{index}]")
+            else:
+                elements += [self._as_sent(each, base) for each in base.elements[part[0] : sum(part)]]
+        return elements
+
+    def _as_sent(self, element: Element, base: Screen) -> Element:
+        if not (self.provenance and base.provenance and element.rect_px):
+            return element
+        return element.replace(rect_px=to_document(element.rect_px, base.provenance))

@@ -1,0 +1,159 @@
+"""Finds a recorded control on another record: "Edit" in the row for whichever customer is meant."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from core.language.meaning import wording_of
+from core.language.text import fold, mentions, stable, without
+from core.resolver import Resolution
+from core.resolver.named_controls import called_for, commands_beside, is_a_command
+from core.resolver.sameness import looks_of
+from core.screen.bindings import Record
+from core.screen.elements import Element, Screen
+from core.screen.targets import Target
+from core.screen.urls import url_pattern
+
+# A list's first rows may be headers or totals.
+RECORDS_TRIED = 3
+# What a client calls a frame that has no title, name or id.
+UNNAMED_FRAME = "frame"
+_IDENTIFIER = re.compile(r"\S*(?:[@#]|\d{3})\S*")
+
+
+class Family(NamedTuple):
+    members: list[Element]
+    changes: list[str] = []
+    """How they differ from the recording."""
+
+
+def family_of(
+    target: Target, record: Record, screen: Screen, find: Callable[[Target, Screen], Resolution]
+) -> Family:
+    """The control for each record on the screen. The resolver is asked once the app has changed."""
+    if record.by == "command":
+        return Family(commands_beside(target.element or Element(), screen))
+    if record.command:
+        return Family([each for each in screen.elements if is_a_command(each) and record.of(each)])
+    for look in looks_of(target):
+        if look.element and (members := kin_of(look.element, record, screen)):
+            return Family(members)
+    role = target.element.role if target.element else None
+    likely = sorted(screen.elements, key=lambda each: (each.role != role, each.landmark != "main"))
+    # Any control's label could be some record's name, so only the recorded one proves anything.
+    others = [] if record.by == "label" and not (record.prefix or record.suffix) else map(record.of, likely)
+    subjects = dict.fromkeys(filter(None, [record.of(target.element or Element()), *others]))
+    for subject in list(subjects)[: RECORDS_TRIED + 1]:
+        retold, its_own = for_record(target, record, subject, screen)
+        found = find(retold, its_own)
+        if found.index is not None:
+            return Family(kin_of(its_own.elements[found.index], record, screen), found.changes)
+    return Family([])
+
+
+def kin_of(element: Element, record: Record, screen: Screen) -> list[Element]:
+    look = _look(element, record)
+    alike = (each for each in screen.elements if each.role == element.role and record.of(each))
+    return [each for each in alike if _look(each, record) == look]
+
+
+def in_column_of(control: Element, screen: Screen) -> list[Element]:
+    """Return the controls that stand in the same place as this one in each of its list's rows or items."""
+
+    def place(element: Element) -> str:
+        return re.sub(r"(?<!/t[dh])\[\d+\]", "", element.xpath or "")
+
+    own = place(control)
+    return [each for each in screen.elements if each.role == control.role and place(each) == own]
+
+
+def ticked_beside(box: Element, screen: Screen) -> list[Element]:
+    """Return the ticked boxes of its list's other rows or items."""
+    own = box.row or box.attr("item")
+    ticked = (each for each in in_column_of(box, screen) if each.now.checked)
+    return [each for each in ticked if (each.row or each.attr("item")) not in ("", own)]
+
+
+def meant_by(value: str, record: Record, members: Sequence[Element]) -> list[Element]:
+    """Those of exactly that name. Failing that, someone may have searched for a part of it."""
+    tests: list[Callable[[str], bool]] = [
+        lambda subject: mentions(subject, value),
+        # 43 is no part of ticket 4312.
+        lambda subject: not re.search(r"\d", value) and fold(value) in fold(subject),
+    ]
+    partly = ([each for each in members if test(record.of(each))] for test in tests if record.is_sought)
+    return named_by(value, record, members) or next(filter(None, partly), [])
+
+
+def named_by(value: str, record: Record, members: Sequence[Element]) -> list[Element]:
+    """Those that the value stands for with no guessing."""
+    if record.by == "command":
+        return called_for(value, members)
+    tests: list[Callable[[Element], bool]] = [
+        lambda each: record.by == "label" and record.of(each) == value,
+        lambda each: fold(value) in map(fold, _names_of(each, record)),
+        lambda each: bool(record.slot.is_a_search) and fits(value, record.name_of(each)),
+    ]
+    return next(filter(None, (list(filter(test, members)) for test in tests)), [])
+
+
+def fits(pattern: str, name: str) -> bool:
+    """What it begins with and what it ends with may overlap."""
+    (start, star, end), name = fold(pattern).partition("*"), fold(name)
+    return bool(star and start + end) and name.startswith(start) and name.endswith(end)
+
+
+def _names_of(element: Element, record: Record) -> list[str]:
+    """A card's later line counts only as a handle or a number: a name there may be someone else's."""
+    lines = (element.nearby or "").split("\n") if record.by == "nearby" else []
+    return [record.of(element), record.name_of(element), *filter(_IDENTIFIER.fullmatch, lines)]
+
+
+def _look(element: Element, record: Record) -> tuple[object, ...]:
+    subject = record.of(element)
+    label = stable(without(element.label, subject))
+    address = url_pattern(element.attr("href"), [subject]) if element.is_link else ""
+    name = re.sub(r"\d+", "0", element.attr("name"))
+    # With no words of its own, a control is known by its icon or its place in the list.
+    is_known = label or name or address or element.role == "option"
+    place = "" if is_known else element.attr("icon") or _place(element, record)
+    return (element.role, element.landmark, element.dialog is None, label, address, name, place)
+
+
+def _place(element: Element, record: Record) -> str:
+    outside, row, inside = (element.xpath or "").rpartition("/tr[")
+    if row and record.by == "label":
+        # A list of suggestions may stand in one cell.
+        return re.sub(r"(?<!/t[dh])\[\d+\]", "", inside.partition("]")[2])
+    return inside.partition("]")[2] if row else re.sub(r"\[\d+\]", "", outside + inside)
+
+
+def for_record(target: Target, record: Record, subject: str, screen: Screen) -> tuple[Target, Screen]:
+    """The target as it would have been recorded on that record, and that record's part of the screen."""
+
+    def retold(element: Element | None) -> Element | None:
+        if element is None or not (old := record.of(element)):
+            return element
+        texts = element.model_dump(include={"name", "text", "row", "nearby"}, exclude_none=True)
+        return element.replace(
+            **{name: " ".join(text.split()).replace(old, subject) for name, text in texts.items()}
+        )
+
+    moved = Target(
+        dom=retold(target.dom),
+        a11y=retold(target.a11y),
+        language=target.language,
+        provenance=target.provenance,
+    )
+    its_own = [each for each in screen.elements if fold(record.of(each)) == fold(subject)]
+    if record.by != "label" and (recorded := moved.element):
+        its_own = [each for each in its_own if not _shares_only(subject, recorded, each)]
+    return moved, screen.replace(elements=its_own)
+
+
+def _shares_only(name: str, recorded: Element, other: Element) -> bool:
+    """Each of a record's controls may repeat its name, which then says nothing about which one it is."""
+    if not (mentions(recorded.label, name) and mentions(other.label, name)):
+        return False
+    old, new = (wording_of(without(each.label, name)).meant for each in (recorded, other))
+    return bool(old) and old.isdisjoint(new)

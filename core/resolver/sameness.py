@@ -1,0 +1,158 @@
+"""Whether two descriptions are of one control. The resolver weighs likeness; this asks for sameness."""
+
+import re
+from collections.abc import Iterator
+
+from core import limits
+from core.language.text import fold, shorten, stable
+from core.resolver.labels import read_label, same_label
+from core.screen.elements import Element, Screen
+from core.screen.geometry import Provenance, to_document
+from core.screen.targets import Target
+from core.screen.urls import is_id, segments, url_pattern
+
+# Generated ids have digits or punctuation in them, and differ from one load to the next.
+_WRITTEN_BY_HAND = re.compile(r"[a-z][a-z_-]*", re.IGNORECASE)
+_COUNT = re.compile(r"\s*[(\[（]\d+[)\]）]")
+_QUOTE_CHARS = 60
+
+
+def target_of(element: Element, screen: Screen) -> Target:
+    """As much of a bundle as a screen holds, without what has been typed."""
+    if screen.app:
+        return Target(
+            strategy="a11y", a11y=element.replace(state=None, focused=None), provenance=screen.provenance
+        )
+    described = element.model_dump(include={"role", "name", "landmark", "dialog", "row", "rect_px"})
+    return Target(
+        strategy="dom",
+        dom=element.replace(state=None, occluded=None),
+        a11y=Element(**described) if element.role and element.name else None,
+        language=screen.language,
+        provenance=screen.provenance,
+    )
+
+
+def by_name(element: Element) -> Target:
+    """How a condition refers to a control."""
+    return Target(a11y=Element(role=element.role, name=element.label, dialog=element.dialog))
+
+
+def names(reference: Target, target: Target) -> bool:
+    """Whether a condition's target stands for this control. It may give no more than a name."""
+    named, element = reference.element, target.element
+    if named is None or element is None:
+        return False
+    if reference.dom:
+        return is_same_control(reference, target, in_place=True)
+    is_alike = named.role is None or (named.role, named.dialog) == (element.role, element.dialog)
+    return is_alike and named.row in (None, element.row) and is_same_label(reference, target)
+
+
+def twins_of(element: Element, screen: Screen) -> list[Element]:
+    """Those that only their place tells from it, with itself among them."""
+    identity = _identity(element)
+    return [each for each in screen.elements if each.role == element.role and _identity(each) == identity]
+
+
+def is_same_control(a: Target, b: Target, *, in_place: bool = False) -> bool:
+    """`in_place` is for a control that has twins."""
+    if not (a.element and b.element and _identity(a.element) == _identity(b.element)):
+        return False
+    if not in_place:
+        return True
+    if a.element.xpath and b.element.xpath:
+        return a.element.xpath == b.element.xpath
+    return _position(a) == _position(b)
+
+
+def is_same_label(a: Target, b: Target) -> bool:
+    """“Inbox (3)” is “Inbox (4)”, but “Invoice 3” is not “Invoice 4”."""
+    return same_label(a.label, b.label)
+
+
+def is_in_another_row(a: Target, b: Target) -> bool:
+    rows = [fold(each.element.row) for each in (a, b) if each.element and each.element.row]
+    return len(set(rows)) == 2
+
+
+def is_of_another_record(old: Target, new: Target, *, page: str, has_twins: bool) -> bool:
+    """A link may name the record that its `page` is about, which differs from run to run."""
+    before, after = old.element or Element(), new.element or Element()
+    if _numbers(new.label) - _numbers(old.label):
+        return True
+    if has_twins and (then := _numbers(before.nearby or "")) and _numbers(after.nearby or "") - then:
+        return True
+    ids = [set(filter(is_id, segments(url))) for url in (before.attr("href"), after.attr("href"), page)]
+    return bool(ids[1] and ids[0] - ids[1] - ids[2])
+
+
+def looks_of(target: Target) -> list[Target]:
+    """Latest first."""
+    return [target.replace(alternatives=None), *(target.alternatives or ())]
+
+
+def succeeding(old: Target, new: Target) -> Target:
+    """The new look, with the older ones as its alternatives."""
+    looks = [new.replace(alternatives=None)]
+    for look in looks_of(old):
+        if not any(_is_same_look(look, kept) for kept in looks):
+            looks.append(look)
+    return new.replace(alternatives=looks[1 : limits.TARGET_ALTERNATIVES + 1] or None)
+
+
+def differences(old: Target, new: Target) -> Iterator[str]:
+    """In words, for a control that a person found."""
+    before, after = old.element or Element(), new.element or Element()
+    for what, then, now in [
+        ("Its label", old.label, new.label),
+        ("Its kind", before.role, after.role),
+        ("Its row", before.row, after.row),
+        ("Its dialog", before.dialog, after.dialog),
+        ("Its part of the page", before.landmark, after.landmark),
+        ("The text near it", before.nearby, after.nearby),
+        ("Its link", _address(before), _address(after)),
+    ]:
+        if then and now and fold(then) != fold(now):
+            yield f"{what} was {_quoted(then)} and is now {_quoted(now)}."
+    if bool(old.label) != bool(new.label):
+        yield f"It is now called {_quoted(new.label)}." if new.label else "It no longer has a label."
+
+
+def _identity(element: Element) -> tuple[object, ...]:
+    identifiers = (element.attr(name) for name in ("id", "name", "data-testid"))
+    label = read_label(element.label)
+    return (
+        element.role or element.tag,
+        (label.letters, label.numbers),
+        (element.row or "").casefold().split(),
+        stable(element.dialog or ""),
+        element.landmark,
+        element.frame_path,
+        _address(element),
+        [each for each in identifiers if _WRITTEN_BY_HAND.fullmatch(each)],
+        # A control with no name is known by the words around it.
+        "" if element.label else stable(element.nearby or ""),
+    )
+
+
+def _numbers(text: str) -> set[str]:
+    return set(re.findall(r"\d+", _COUNT.sub("", text)))
+
+
+def _is_same_look(a: Target, b: Target) -> bool:
+    details = [(each.label, each.element and each.element.attrs) for each in (a, b)]
+    return is_same_control(a, b, in_place=True) and details[0] == details[1]
+
+
+def _address(element: Element) -> str:
+    return url_pattern(element.attr("href")) if element.is_link else ""
+
+
+def _position(target: Target) -> list[int] | None:
+    rect = target.place and to_document(target.place, target.provenance or Provenance())
+    return [round(length) for length in rect] if rect else None
+
+
+def _quoted(text: str) -> str:
+    return f"“{shorten(text, _QUOTE_CHARS)}”"

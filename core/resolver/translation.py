@@ -1,0 +1,56 @@
+"""On a page in another language, the page's code may vouch for a control whose label has changed."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from core.resolver.features import TEST_IDS
+from core.resolver.labels import same_label
+from core.resolver.signals import Pair
+from core.screen.elements import Element
+from core.screen.urls import url_pattern
+
+_NAMING = ("id", "name", *TEST_IDS)
+
+
+def are_different_languages(one: str | None, other: str | None) -> bool:
+    """Both must be known. `en-GB` is the language of `en-US`."""
+    old, new = (re.split("[-_]", (each or "").strip().lower())[0] for each in (one, other))
+    return old != new and {old, new}.isdisjoint({"", "und"})
+
+
+def code_vouches(pair: Pair, elements: Sequence[Element]) -> bool:
+    """Whether the code names the same action, and no other control shares that name, then or now."""
+    old, new = pair.old.element, pair.new.element
+    # On a record's own page, a link's address goes with whichever record is open.
+    any_record = pair.old.was_alone
+    if pair.old.kind != pair.new.kind or _action(old, any_record) != _action(new, any_record):
+        return False
+    written = [name for name in _NAMING if old.attr(name) and (name != "id" or pair.old.id)]
+    if any(new.attr(name) not in ("", old.attr(name)) for name in written):
+        return False
+    lookalikes = [each.element for each in pair.old.lookalikes or ()]
+    for name in written:
+        holders = [each for each in (*lookalikes, *elements) if each.attr(name) == old.attr(name)]
+        if holders == [new]:
+            return True
+    if not (pair.old.address and pair.new.address):
+        return False
+    action = _action(old, any_record)
+    return all(
+        same_label(each.label, own.label)
+        for own, others in ((old, lookalikes), (new, elements))
+        for each in others
+        if each.attr("href") and _action(each, any_record) == action
+    )
+
+
+def _action(element: Element, any_record: bool) -> tuple[str, ...]:
+    """A link that deletes may differ from the link that shows in nothing but its method."""
+    try:
+        link = urlsplit(element.attr("href"))
+    except ValueError:
+        return (element.attr("href"),)
+    path = url_pattern(link.path) if any_record else link.path
+    form = url_pattern(element.attr("form-action"))
+    return path, link.query, link.fragment, element.attr("form-method"), form, element.attr("value")

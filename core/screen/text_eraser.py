@@ -1,0 +1,166 @@
+"""Takes pieces of text out of stored documents, however they were spelt or shortened there."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import Any
+
+from core.language.phrase_search import Matcher
+from core.screen.bindings import PLACEHOLDER
+from core.screen.elements import MASK
+
+# Where a page's words can be. The other keys hold a document's structure, which must stay readable.
+TEXT_KEYS = frozenset(
+    {
+        "name",
+        "text",
+        "nearby",
+        "row",
+        "dialog",
+        "value",
+        "option",
+        "title",
+        "url",
+        "first_url",
+        "path",
+        "frame_path",
+        "features",
+    }
+    | {
+        "href",
+        "alt",
+        "placeholder",
+        "selector",
+        "id_xpath",
+        "message",
+        "label",
+        "reason",
+        "hint",
+        "unmet",
+        "errors",
+        "changes",
+        "words",
+        "prefix",
+        "suffix",
+        "choices",
+        "instruction",
+        "hints",
+        "default",
+        "options",
+        "problem",
+    }
+    | {"goal", "thought", "evidence", "doubt", "details", "summary", "remark", "question", "description"}
+    | {"cells", "header", "notes", "import_notes", "inputs", "pages", "remedy", "example", "plan", "effect"}
+    | {"heading", "on_answer", "phrases", "answer", "remarks", "last_writes", "sought"}
+)
+# These name an input, a variable or a text, and the names in the others' mappings do too.
+NAME_KEYS, MAPPING_KEYS = frozenset({"key", "prompt", "record", "input"}), frozenset({"vars", "inputs"})
+# Paths under any other root have no names of the team's.
+_OWN_PATH = re.compile(r"((?:inputs|vars)\.)?(?!(?:run|user|procedure|steps)\.)([\w.]+)")
+# A letter that no phrase has, so that none is found across a reference.
+OTHER_NODE = " \u02ad "
+
+
+class Eraser:
+    def __init__(
+        self,
+        phrases: Iterable[str],
+        *,
+        is_meant: Callable[[str], bool] = lambda word: False,
+        spared: Iterable[str] = (),
+        new_name: str | None = None,
+    ) -> None:
+        """`is_meant` says whether to erase a phrase from a longer word. `spared` sentences stay as they are.
+
+        `new_name` takes a phrase's place in keys and references, and is safe only if all are reached.
+        """
+        self.matcher = Matcher(phrases)
+        self._is_meant, self._spared, self._new_name = is_meant, list(spared), new_name
+
+    def text(self, text: str, mask: str = MASK) -> str:
+        spans = [span for span, word in self.matcher.matches(text) if word is None or self._is_meant(word)]
+        if not spans:
+            return text
+        kept = [found.span() for each in self._spared for found in re.finditer(re.escape(each), text)]
+        placeholders = [found.span() for found in PLACEHOLDER.finditer(text)]
+        for start, end in reversed(spans):
+            is_a_name = any(left < start and end < right for left, right in placeholders)
+            if not any(left <= start and end <= right for left, right in kept):
+                text = (
+                    text[:start] + ((self._new_name or text[start:end]) if is_a_name else mask) + text[end:]
+                )
+        return text
+
+    def pieces(self, pieces: Sequence[str], glue: str) -> list[str]:
+        """Erase what runs from one piece into the next, as a name that is half in bold or on two lines."""
+        starts = list(accumulate((len(each) + len(glue) for each in pieces), initial=0))
+        erased = list(pieces)
+        for (start, end), word in reversed(list(self.matcher.matches(glue.join(pieces)))):
+            first, last = bisect_right(starts, start) - 1, bisect_right(starts, end - 1) - 1
+            if first < last and (word is None or self._is_meant(word)):
+                for at in range(first, last + 1):
+                    own = erased[at]
+                    erased[at] = own[: max(start - starts[at], 0)] + MASK + own[end - starts[at] :]
+        return erased
+
+    def document(self, data: Any, key: str = "") -> Any:
+        """`key` is the one under which the data stands."""
+        if isinstance(data, str):
+            return self.text(data) if key in TEXT_KEYS else self._name(data) if key in NAME_KEYS else data
+        if isinstance(data, list):
+            texts, glue = _pieces_in(data)
+            if texts:
+                pairs = zip(data, texts, self.pieces(texts, glue), strict=True)
+                data = [item if new == old else item | {"text": new} for item, old, new in pairs]
+            return [self.document(item, key) for item in data]
+        if not isinstance(data, dict):
+            return data
+        if key in MAPPING_KEYS:
+            return {
+                self._name(name): self.document(item, "vars" if isinstance(item, dict) else "text")
+                for name, item in data.items()
+            }
+        if data.get("type") == "reference":
+            own = data.get("attrs", {})
+            return data | {"attrs": own | {"path": self._name(own["path"])}} if "path" in own else data
+        erased = {name: self.document(item, name) for name, item in data.items() if name != "attrs"}
+        if "attrs" in data:
+            erased["attrs"] = {
+                name: item if name == "type" or not isinstance(item, str) else self.text(item)
+                for name, item in data["attrs"].items()
+            }
+        # A check goes on holding for the words that it may no longer know.
+        for name in ("pattern", "redirect"):
+            if isinstance(data.get(name), str):
+                erased[name] = self.text(data[name], "*")
+        if isinstance(equals := data.get("equals"), str) and self.text(equals) != equals:
+            del erased["equals"]
+        return erased
+
+    def _name(self, name: str) -> str:
+        """A key on the keyboard, such as Enter, is no name."""
+        found = _OWN_PATH.fullmatch(name) if self._new_name and name == name.lower() else None
+        return (found[1] or "") + self.text(found[2], self._new_name or "") if found else name
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(each)
+        texts, glue = _pieces_in(value) if isinstance(value, list) else ([], "")
+        if texts:
+            yield glue.join(texts)
+
+
+def _pieces_in(items: list[Any]) -> tuple[list[str], str]:
+    """Return the texts of a paragraph's runs or of OCR's lines, and what stands between two of them."""
+    if len(items) < 2 or not all(isinstance(each, dict) for each in items):
+        return [], ""
+    if all(each.keys() == {"text", "rect_px"} for each in items):
+        return [each["text"] for each in items], " "
+    if any(each.get("type") == "text" for each in items):
+        return [each.get("text", "") if each.get("type") == "text" else OTHER_NODE for each in items], ""
+    return [], ""

@@ -1,0 +1,75 @@
+"""Which procedure's page a screenshot shows, by the labels that can be read in it."""
+
+from collections.abc import Iterable, Sequence
+
+from core.screen.elements import Screen
+from guidance.advisers.matching import ProcedureMatch, ProcedureMatches
+from procedures import index_terms
+from procedures.models import Procedure, Step
+from procedures.services.match_index import first_steps
+
+ENOUGH = 0.5
+LABELS_READ = 300
+
+
+def labels_on(screen: Screen) -> set[str]:
+    return {index_terms.letters_of(each.label) for each in screen.elements[:LABELS_READ]} - {""}
+
+
+def cues_in(screen: Screen) -> set[str]:
+    return {
+        index_terms.of_label(each.label)
+        for each in screen.elements[:LABELS_READ]
+        if index_terms.letters_of(each.label)
+    }
+
+
+def fits(screens: Sequence[Screen], procedures: Iterable[Procedure]) -> ProcedureMatches:
+    """The last screen is the present one."""
+    now, earlier = labels_on(screens[-1]), set[str]().union(*map(labels_on, screens[:-1]))
+    found = []
+    for procedure in procedures:
+        steps = first_steps(list(procedure.current.steps.all()))
+        # Pixels cannot show that the work before a later page has been done.
+        keys = {page.get("join_at") for page in procedure.pages if page["is_a_start"]}
+        starts = [*steps[:1], *(step for step in steps if str(step.key) in keys)]
+        sightings = [_sighting(step, steps, now, earlier) for step in starts]
+        if sightings and (best := max(sightings, key=lambda each: each[0]))[0]:
+            found.append((*best, procedure))
+    found.sort(key=lambda each: -each[0])
+    equals = [procedure for evidence, _, _, procedure in found if evidence == found[0][0]]
+    ranked = [
+        ProcedureMatch(
+            procedure,
+            relevance=share / len(equals),
+            problems=["Other procedures begin on this page too."] if equals[1:] else [],
+            reasons=[f"This looks like the page for: {step.words}"],
+            is_enough=share >= ENOUGH,
+            step=None if step == first_steps(list(procedure.current.steps.all()))[0] else step,
+        )
+        for _, share, step, procedure in found
+    ]
+    return ProcedureMatches(ranked, is_clear=bool(ranked) and ranked[0].is_enough)
+
+
+def _sighting(
+    start: Step, steps: Sequence[Step], now: set[str], earlier: set[str]
+) -> tuple[float, float, Step]:
+    """The evidence that this is its page, and the share of that page's labels which are here."""
+    here = [step for step in steps if step.position >= start.position and step.pages == start.pages]
+    controls = _labels(here)
+    headings = {
+        index_terms.letters_of(each.nearby or "") for step in here if (each := step.event.element)
+    } - {""}
+    if controls.isdisjoint(now):
+        return 0, 0, start
+    wanted = controls | headings
+    share = len(wanted & now) / len(wanted)
+    way_here = _labels(step for step in steps if step.position < start.position)
+    return share * len(wanted & now) + len(way_here & earlier) / 2, share, start
+
+
+def _labels(steps: Iterable[Step]) -> set[str]:
+    """A record's name is no sign of a page."""
+    named = (step.bundle for step in steps if not (step.bound.record and step.bound.record.by == "label"))
+    return {index_terms.letters_of(target.label) for target in named if target} - {""}

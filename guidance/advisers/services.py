@@ -1,0 +1,98 @@
+"""Puts a run's trouble to its advisers, in the background. The answer that needs no model comes first."""
+
+from uuid import UUID
+
+from core import limits
+from core.screen.elements import Element, Screen
+from core.screen.geometry import Provenance, to_document
+from guidance.advisers import briefing, recovery
+from guidance.advisers.ranking import SHOWN
+from guidance.engine.commands import Brief, Command, Consult, Rank
+from guidance.engine.observations import Advised, Briefed
+from guidance.runs.models import Execution
+from guidance.runs.services import executions
+from guidance.runs.services.plans import plan_of
+from guidance.runs.services.usage import usual_seconds
+from infra.jobs.models import Queue
+from infra.jobs.services import JobKind
+from infra.llm import gateway
+
+RANK = JobKind("advisers.rank", Queue.LIVE)
+BRIEF = JobKind("advisers.brief", Queue.LIVE)
+CONSULT = JobKind("advisers.advise_recovery", Queue.LIVE)
+
+
+def on_command(execution: Execution, command: Command) -> None:
+    """Queue the adviser that the engine asks for."""
+    match command:
+        case Rank() if gateway.is_configured() and execution.client_can("choose"):
+            RANK.enqueue(execution)
+        case Brief():
+            BRIEF.enqueue(execution)
+        case Consult() if not execution.is_headless:
+            CONSULT.enqueue(execution)
+
+
+def advise_recovery(execution_id: UUID) -> None:
+    running = Execution.objects.filter(pk=execution_id, status="running")
+    execution = running.first()
+    if not (execution and execution.screen and execution.baseline and execution.state.attempt.is_stuck):
+        return
+    state, steps = execution.state, execution.steps
+    situation = recovery.situation_of(
+        state,
+        list(map(plan_of, steps)),
+        [each.words for each in steps],
+        execution.baseline.screen,
+        execution.screen.screen,
+    )
+
+    def tell(answer: recovery.Answer | None, *, by_model: bool) -> None:
+        if answer and (current := running.first()):
+            asked = {"step": state.index, "page": state.attempt.page, "question": state.attempt.consulted}
+            executions.report(current, Advised.read({**asked, "advice": answer.advice, "by_model": by_model}))
+
+    tell(recovery.advise(situation), by_model=False)
+    tell(
+        gateway.ask(execution.team_id, recovery.question(situation), seconds=limits.ADVICE_SECONDS),
+        by_model=True,
+    )
+
+
+def brief(execution_id: UUID) -> None:
+    running = Execution.objects.filter(pk=execution_id, status="running")
+    execution = running.first()
+    if not (execution and execution.screen and execution.state.attempt.has_hesitated):
+        return
+    state, situation = execution.state, _hesitation_in(execution, execution.screen.screen)
+
+    def tell(answer: briefing.Answer | None, *, by_model: bool) -> None:
+        if answer and (current := running.first()):
+            told = Briefed(
+                step=state.index, page=state.attempt.page, briefing=answer.briefing, by_model=by_model
+            )
+            executions.report(current, told)
+
+    tell(briefing.advise(situation), by_model=False)
+    tell(
+        gateway.ask(execution.team_id, briefing.question(situation), seconds=limits.ADVICE_SECONDS),
+        by_model=True,
+    )
+
+
+def _hesitation_in(execution: Execution, screen: Screen) -> briefing.Situation:
+    state = execution.state
+    step, *later = execution.steps[state.index :]
+    control = screen.element_with(state.attempt.ref)
+    rect = control and control.rect_px and to_document(control.rect_px, screen.provenance or Provenance())
+    return briefing.Situation(
+        instruction=step.bound.filled(step.instruction, state.spoken),
+        action=state.rules[state.index].action,
+        step=state.index + 1,
+        total=len(state.rules),
+        next_instruction=later[0].words if later else None,
+        page_title=screen.title,
+        control=control and Element(**control.model_dump(include=SHOWN)),
+        place=briefing.place_of(rect or state.attempt.area, screen),
+        usual_seconds=usual_seconds(step),
+    )

@@ -1,0 +1,1 @@
+"""Help outside a run: pins, offers and questions."""

@@ -1,0 +1,136 @@
+"""Help for people who are not in a run."""
+
+from typing import Self, TypeVar
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from core.protocol.help import Signature
+from guidance.runs.models import FORMAT, Execution
+from infra.models import TeamOwned
+from procedures.models import Procedure
+from recorder.models import Screenshot
+from teams.models import Membership, Site, TeamQuerySet, Trashable, TrashableQuerySet
+
+_Model = TypeVar("_Model", bound=models.Model)
+
+
+class OwnQuerySet(TeamQuerySet[_Model]):
+    def visible_to(self, member: Membership) -> Self:
+        """Not even to an owner: nobody has recorded this for others to see."""
+        return super().visible_to(member).filter(user=member.user_id)
+
+
+class Inquiry(TeamOwned):
+    """The latest that one session of a client has asked, and the answer."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    session_id = models.CharField(max_length=200)
+    revision = models.PositiveIntegerField(default=0, help_text="How often the session has asked.")
+    asked_at = models.DateTimeField(default=timezone.now)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    clues = models.JSONField(default=dict)
+    findings = models.JSONField(null=True, blank=True)
+    is_final = models.BooleanField(default=False)
+    execution = models.ForeignKey(
+        Execution, models.SET_NULL, null=True, related_name="+", help_text="Of a client with only pixels."
+    )
+
+    ended_by = models.CharField(
+        max_length=64,
+        blank=True,
+        help_text="The digest of the screenshot that ended it, which may be resent.",
+    )
+
+    objects = OwnQuerySet.as_manager()
+
+    class Meta:
+        db_table = "guidance_inquiry"
+        indexes = [models.Index(fields=["team", "asked_at"])]
+        constraints = [
+            models.UniqueConstraint(fields=["team", "user", "session_id"], name="one_inquiry_a_session")
+        ]
+
+    def __str__(self) -> str:
+        return f"Inquiry {self.revision} of {self.session_id}"
+
+
+class Upload(TeamOwned):
+    """A screenshot that a client will name in a later request."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    screenshot = models.ForeignKey(Screenshot, models.RESTRICT, related_name="+")
+
+    objects = OwnQuerySet.as_manager()
+
+    class Meta:
+        db_table = "guidance_upload"
+
+    def __str__(self) -> str:
+        return str(self.screenshot)
+
+
+class Pin(Trashable):
+    class Kind(models.TextChoices):
+        MENU = "menu", "Help menu"
+        LAUNCHER = "launcher", "Launcher"
+        TIP = "tip", "Field tip"
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="pins")
+    kind = models.CharField(max_length=10, choices=Kind)
+    page = models.TextField(blank=True, help_text="A pattern of addresses. If empty, every page of the site.")
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    signature = models.JSONField()
+    text = models.TextField(blank=True, help_text="A tip's words, or a button's label.")
+    procedures = models.ManyToManyField(Procedure, blank=True, related_name="pins")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+
+    objects = TrashableQuerySet.as_manager()
+
+    class Meta:
+        db_table = "guidance_pin"
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        anchor = Signature.read(self.signature)
+        name = anchor.name or anchor.field or anchor.id
+        return f"{self.get_kind_display()} at {f'“{name}”' if name else 'a control with no name'}"
+
+
+class ProcedureRequestQuerySet(TeamQuerySet["ProcedureRequest"]):
+    def visible_to(self, member: Membership) -> Self:
+        rows = super().visible_to(member)
+        return rows if member.can_edit else rows.filter(user=member.user_id)
+
+
+class ProcedureRequest(TeamOwned):
+    """Someone asked how to do something, and there was no procedure for it."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    question = models.CharField(max_length=300)
+    site = models.ForeignKey(Site, models.SET_NULL, null=True, blank=True, related_name="+")
+    closed_at = models.DateTimeField(null=True, blank=True)
+    procedure = models.ForeignKey(
+        Procedure,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The one that answers it.",
+    )
+
+    objects = ProcedureRequestQuerySet.as_manager()
+
+    class Meta:
+        db_table = "guidance_procedurerequest"
+        ordering = ["-created_at"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["team", "user", "question"], condition=Q(closed_at=None), name="one_open_request"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.question

@@ -1,0 +1,118 @@
+"""Help that editors pin to a site's pages, and the download from which a client shows it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import transaction
+
+from core import limits
+from core.errors import Invalid
+from core.protocol.help import Help, Page, PinView, ProcedureHelp, Signature, SiteHelp
+from core.screen.urls import url_pattern
+from guidance.assist.models import Pin
+from guidance.runs.services import permissions
+from procedures.models import Procedure
+from teams.models import Membership, Site
+from teams.services.sites import require_readable, site_for
+
+LABEL_CHARS = 60
+
+
+@transaction.atomic
+def add_pin(
+    member: Membership,
+    *,
+    kind: str,
+    url: str,
+    signature: Signature,
+    text: str = "",
+    procedures: Sequence[Procedure] = (),
+    everywhere: bool = False,
+) -> Pin:
+    member.require_editor()
+    require_readable(member.team_id, url, field="url")
+    if (site := site_for(member.team, url)) is None:
+        raise Invalid("This is not the address of a web page.", field="url")
+    pin = Pin(team=member.team, site=site, author=member.user, kind=kind, signature=signature.as_json())
+    return edit_pin(
+        member, pin, text=text, page="" if everywhere else url_pattern(url), procedures=procedures
+    )
+
+
+@transaction.atomic
+def edit_pin(
+    member: Membership,
+    pin: Pin,
+    *,
+    text: str | None = None,
+    page: str | None = None,
+    procedures: Sequence[Procedure] | None = None,
+) -> Pin:
+    member.require_editor()
+    pin.text, pin.page = (
+        (pin.text if text is None else text).strip(),
+        (pin.page if page is None else page).strip(),
+    )
+    if pin.kind == Pin.Kind.TIP and not pin.text:
+        raise Invalid("Write what the tip says.", field="text")
+    if len(pin.text) > (most := limits.INSTRUCTION_CHARS if pin.kind == Pin.Kind.TIP else LABEL_CHARS):
+        raise Invalid(f"Write at most {most} characters.", field="text")
+    if pin.page and not pin.page.startswith("/"):
+        raise Invalid("Give the address from its first slash, as in /tickets/{id}.", field="page")
+    if pin.kind == Pin.Kind.LAUNCHER and procedures is not None and len(procedures) != 1:
+        raise Invalid("Choose the one procedure that it starts.", field="procedures")
+    pin.save()
+    if procedures is not None:
+        pin.procedures.set(procedures)
+    return pin
+
+
+def delete(member: Membership, pin: Pin) -> None:
+    member.require_editor()
+    pin.put_in_trash(member.user)
+
+
+def restore(member: Membership, pin: Pin) -> None:
+    member.require_editor()
+    pin.take_from_trash()
+
+
+def purge(member: Membership, pin: Pin) -> None:
+    member.require_editor()
+    pin.delete()
+
+
+def help_for(member: Membership) -> Help:
+    published = Procedure.objects.visible_to(member).in_use().order_by("published__title", "pk")
+    listed, titles = defaultdict[str, dict[UUID, list[Page]]](dict), {}
+    for pk, title, pages in published.values_list("pk", "published__title", "pages"):
+        titles[pk] = title
+        for page in pages:
+            listed[page["site"]].setdefault(pk, []).append(Page.read(page))
+    sites, features = [], permissions.features_of(member)
+    readable = Site.objects.visible_to(member).exclude(capture=Site.Capture.NEVER)
+    for site in readable.prefetch_related("pins__procedures"):
+        pins, own = [_view_of(each) for each in site.pins.all() if not each.deleted_at], listed[str(site.pk)]
+        pinned = {each: list[Page]() for pin in pins for each in pin.procedures if each in titles}
+        procedures = [
+            ProcedureHelp(id=pk, title=titles[pk], pages=pages) for pk, pages in (pinned | own).items()
+        ]
+        sites.append(
+            SiteHelp(
+                id=site.pk,
+                name=site.name,
+                origins=site.origins,
+                procedures=procedures,
+                pins=pins,
+                features=features[site.pk],
+            )
+        )
+    return Help(sites=sites, can_pin=member.can_edit)
+
+
+def _view_of(pin: Pin) -> PinView:
+    fields = {name: getattr(pin, name) for name in ("id", "kind", "page", "signature", "text")}
+    return PinView.read(
+        {**fields, "procedures": [each.pk for each in pin.procedures.all() if each.is_in_use]}
+    )

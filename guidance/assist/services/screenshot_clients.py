@@ -1,0 +1,146 @@
+"""Guides a client that sends nothing but screenshots."""
+
+import hashlib
+import uuid
+from collections.abc import Callable
+from datetime import timedelta
+from functools import cache
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from core import limits
+from core.errors import Conflict, Invalid
+from core.protocol.inquiries import Findings
+from core.screen.elements import Screen
+from core.screen.geometry import Provenance, Rect, Size, to_global, to_image
+from guidance.advisers.intent import Clues
+from guidance.assist.models import Inquiry, Upload
+from guidance.assist.services import inquiries
+from guidance.engine.observations import Pressed, Tick
+from guidance.engine.pixels import Recorded, Sight
+from guidance.engine.screenshot_search import View
+from guidance.runs.models import Execution
+from guidance.runs.services import executions, starting
+from guidance.runs.services.plans import plan_of
+from procedures.models import Step
+from recorder.images import Picture, ink_in, opened
+from recorder.perception import ocr, vision
+from recorder.services.anchors import lines_in
+from recorder.services.screenshots import discard_unused, screenshots_in, store_screenshot
+from teams.models import Membership
+
+
+@transaction.atomic
+def upload(member: Membership, picture: Picture) -> Upload:
+    expiry = timezone.now() - timedelta(seconds=limits.SESSION_SECONDS)
+    shown = screenshots_in(expired := Upload.objects.filter(team=member.team, created_at__lt=expiry))
+    expired.delete()
+    discard_unused(shown)
+    return Upload.objects.create(
+        team=member.team, user=member.user, screenshot=store_screenshot(member.team_id, picture)
+    )
+
+
+def interpret(team_id: UUID, picture: Picture, viewport: Size) -> Screen:
+    """What a model sees in it, and what OCR reads, as far as there is either."""
+    if not 0.1 <= (scale := picture.width / viewport[0]) <= 16:
+        raise Invalid(
+            f"A screenshot {picture.width} pixels wide cannot be of this viewport.", field="viewport"
+        )
+    provenance = Provenance(
+        scale_factor=scale,
+        viewport_size=(viewport[0], picture.height / scale),
+        resolution=(picture.width, picture.height),
+    )
+    seen = vision.see(team_id, picture.content)
+    if seen is None and (problem := ocr.what_is_missing()):
+        raise Conflict(f"There is no model that could see it, and {problem}", field="screenshot_url")
+    screen = (seen or Screen()).replace(provenance=provenance)
+    return ocr.with_text(screen, picture) if ocr.is_available() else screen
+
+
+def guide(
+    member: Membership,
+    session: Inquiry,
+    screen: Screen,
+    picture: Picture,
+    *,
+    start: UUID | None,
+    press: Pressed | None,
+) -> Execution | None:
+    """The session's run, if it has one or this very screenshot has ended it."""
+    digest, last = hashlib.sha256(picture.content).hexdigest(), session.execution
+    if last and digest == session.ended_by and start in (None, last.version.procedure_id):
+        return last
+    if start:
+        _begin(member, session, start)
+    if not ((execution := session.execution) and execution.status == "running"):
+        return None
+    if press:
+        executions.report(execution, press)
+    _continue(execution, screen, picture)
+    if execution.state.status == "completed":
+        Inquiry.objects.filter(pk=session.pk).update(ended_by=digest)
+    return execution
+
+
+def _begin(member: Membership, session: Inquiry, procedure_id: UUID) -> None:
+    """At the step that the session was offered. Asking again for the running procedure changes nothing."""
+    old = session.execution if session.execution and session.execution.status == "running" else None
+    if old and old.version.procedure_id == procedure_id:
+        return
+    findings = session.findings and Findings.read(session.findings)
+    offered = [findings.selection, *findings.others] if findings else []
+    join_at = next((each.join_at for each in offered if each and each.procedure == procedure_id), None)
+    session.execution = starting.start(member, procedure_id, request_id=str(uuid.uuid4()), join_at=join_at)
+    session.clues, session.findings, session.is_final, session.ended_by = {}, None, True, ""
+    session.save()
+    if old:
+        executions.report(old, Pressed(button="stop"))
+
+
+def suggest(member: Membership, session: Inquiry, screen: Screen) -> Findings | None:
+    screens = [*Clues.read(session.clues).screens, screen][-limits.TRAIL :]
+    inquiry = inquiries.put(member, session.session_id, Clues(screens=screens))
+    inquiries.await_answer(inquiry, is_patient=True)
+    return Findings.read(inquiry.findings) if inquiry.findings else None
+
+
+def _continue(execution: Execution, screen: Screen, picture: Picture) -> None:
+    """One screenshot may show that several steps are done. OCR is slow, so no lock is held while looking."""
+    with executions.locked_update(execution):
+        if execution.status != "running" or execution.state.is_paused:
+            return
+        executions.keep_screen(execution, screen)
+        executions.forget_idle_screens(execution)
+        before, shown = execution.baseline.screen if execution.baseline else screen, execution.screen
+    ink = _ink_of(picture.content, screen.provenance or Provenance())
+    recorded = cache(lambda index: _recorded(execution.steps[index]))
+    sight = Sight(list(map(plan_of, execution.steps)), recorded, View.of(before), View.of(screen), ink)
+    while (state := execution.state).status == "running":
+        seen = sight.observe(state)
+        with executions.locked_update(execution):
+            if execution.screen != shown:
+                break
+            if (after := executions.apply(execution, seen)).index == state.index:
+                if after.attempt.phase == "ready" and state.attempt.phase != "ready":
+                    execution.baseline = shown  # Its result is a change from how it first looked.
+                break
+    # Such a client has no timer, and the advice is ready for its next screenshot.
+    executions.report(execution, Tick(step=execution.state.index, phase="ready"))
+
+
+def _recorded(step: Step) -> Recorded:
+    if not (step.screenshot and step.bundle and ocr.is_available()):
+        return Recorded(View())
+    provenance = step.bundle.provenance or Provenance()
+    lines = ocr.as_elements(lines_in(step.screenshot), provenance)
+    return Recorded(
+        View.of(Screen(elements=lines, provenance=provenance)), _ink_of(step.screenshot.content(), provenance)
+    )
+
+
+def _ink_of(content: bytes, provenance: Provenance) -> Callable[[Rect], float]:
+    return lambda area: ink_in(opened(content), to_image(to_global(area, provenance), provenance))

@@ -1,0 +1,49 @@
+"""How a dialog, the browser's own or the page's, has to read in this run."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from core.language.text import replace_words, shorten
+from core.resolver.sameness import looks_of
+from core.screen.effects import NativeDialog
+from core.screen.elements import Element, Screen
+from guidance.engine.step_plans import StepPlan
+from guidance.engine.values import recorded_values
+
+
+def expected_dialog(
+    step: StepPlan, steps: Sequence[StepPlan], known: Mapping[str, str]
+) -> NativeDialog | None:
+    """Return the recorded question, with this run's values in the place of the recording's."""
+    dialog = step.effects.dialog
+    if dialog is None or dialog.kind == "alert":
+        return None
+    return dialog.replace(message=_with_values(dialog.message, recorded_values(steps), known))
+
+
+def as_recorded(dialog: NativeDialog, steps: Sequence[StepPlan], known: Mapping[str, str]) -> NativeDialog:
+    """Return a run's question as it would have read in the recording."""
+    return dialog.replace(message=_with_values(dialog.message, known, recorded_values(steps)))
+
+
+def doubt_about(
+    step: StepPlan, steps: Sequence[StepPlan], own: Element, known: Mapping[str, str], screen: Screen
+) -> str | None:
+    """Return why the button of a dialog in the page must not be pressed: it asks something else now."""
+    recorded = (look.control.attr("question") for look in looks_of(step.target)) if step.target else ()
+    expected = [_with_values(each, recorded_values(steps), known) for each in recorded if each]
+    # Of a question in another language, only the numbers can be compared.
+    pattern = r"\d+" if step.is_translated(screen) else r"\w+"
+    asked = own.attr("question")
+    words = (re.findall(pattern, each.casefold()) for each in expected)
+    if not expected or re.findall(pattern, asked.casefold()) in words:
+        return None
+    now = f"asks “{shorten(asked, 200)}”" if asked else "has changed"
+    return f"This dialog {now}. In the recording it asked “{shorten(expected[0], 200)}”."
+
+
+def _with_values(message: str, before: Mapping[str, str], after: Mapping[str, str]) -> str:
+    values = {old: after[key] for key, old in before.items() if old and after.get(key)}
+    # The 1 in “Delete 1 item?” is a count, whatever else was 1.
+    names = {old: new for old, new in values.items() if not re.fullmatch(r"\d", old) or f"#{old}" in message}
+    return replace_words(message, names)

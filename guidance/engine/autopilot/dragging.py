@@ -1,0 +1,63 @@
+"""Where a drag takes hold of its control, where it lets go, and whether those are the recorded ones."""
+
+from core.language.text import shorten
+from core.protocol.autopilot import Act
+from core.resolver import find_element
+from core.resolver.sameness import is_same_label, looks_of
+from core.screen.elements import Element, Screen
+from core.screen.geometry import Point
+from core.screen.targets import Target
+from guidance.engine.autopilot.hazards import signature_of
+from guidance.engine.step_plans import StepPlan
+
+
+def find_destination(destination: Target, screen: Screen) -> Element | None:
+    """The only one of its kind with its name, wherever it now stands. Failing that, the resolver's."""
+    recorded = destination.control
+    kind = (recorded.tag, recorded.role, recorded.row)
+    named = [
+        each
+        for each in screen.elements
+        if recorded.label and (each.tag, each.role, each.row) == kind and _is_called_as(destination, each)
+    ]
+    if len(named) == 1:
+        return named[0]
+    index = find_element(destination, screen).index
+    return None if index is None else screen.elements[index]
+
+
+def doubt_about(step: StepPlan, own: Element, screen: Screen) -> str | None:
+    """Cards and columns move, so both are known by their names and never by their places."""
+    if step.action != "drag" or not (step.target and step.destination and step.destination.element):
+        return None
+    if not (step.binding.record or _is_called_as(step.target, own)):
+        return f"This is “{shorten(own.label, 60)}”, not “{shorten(step.target.label, 60)}”."
+    recorded, place = step.destination.element, find_destination(step.destination, screen)
+    if place is None:
+        return None
+    if recorded.label:
+        is_known = _is_called_as(step.destination, place)
+    else:
+        names = [(each.attr("id"), each.row, each.nearby) for each in (recorded, place)]
+        is_known = any(then and then == now for then, now in zip(*names, strict=True))
+    return None if is_known else "Only its position says that this is where to drop it."
+
+
+def _is_called_as(target: Target, element: Element) -> bool:
+    return any(is_same_label(each, Target(dom=element)) for each in looks_of(target))
+
+
+def with_drop(act: Act, step: StepPlan, destination: Element | None) -> Act:
+    grip, drop = _offset_in(step.target), _offset_in(step.destination)
+    if grip and step.target and (box := step.target.place):
+        ratio = step.target.provenance.pixel_ratio if step.target.provenance else 1
+        grip = grip[0] * ratio / max(box[2], 1), grip[1] * ratio / max(box[3], 1)
+    return act.replace(destination=destination and signature_of(destination), grip=grip, drop=drop)
+
+
+def _offset_in(target: Target | None) -> Point | None:
+    """Of the pointer from the element's corner, in CSS pixels."""
+    if not (target and target.point and (box := target.place)):
+        return None
+    ratio = target.provenance.pixel_ratio if target.provenance else 1
+    return (target.point[0] - box[0]) / ratio, (target.point[1] - box[1]) / ratio

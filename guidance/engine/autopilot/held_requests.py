@@ -1,0 +1,115 @@
+"""What becomes of unsafe requests that a page tried to send during a step that was to read only."""
+
+from collections.abc import Iterable
+
+from core.documents import fingerprint_of
+from core.effects.outcomes import objection_to_released
+from core.effects.recorded import is_same_request
+from core.protocol.autopilot import Act, Approval, Handover
+from core.screen.effects import Effect
+from guidance.engine import writes
+from guidance.engine.autopilot_state import Held
+from guidance.engine.observations import Answered, Performed, RequestsHeld
+from guidance.engine.state import State
+from guidance.engine.write_state import Write
+
+LET_IT_SAVE = "Let the app save this."
+ESCAPED = "The page sent data to the app, which it was not meant to do in this step."
+
+
+def on_held(state: State, report: RequestsHeld) -> State:
+    """A step that is known to read stops the run. Of one that is only presumed to, the person is asked."""
+    step = state.causes.get(report.cause, state.index)
+    if state.pilot is None or (state.pilot.held and state.pilot.held.handover and not report.has_escaped):
+        return state
+    earlier = state.pilot.held
+    held = earlier or Held(requests={})
+    requests = held.requests | {step: [*held.requests.get(step, ()), *report.requests]}
+    state = _holding(state, held.replace(requests=requests))
+    if report.has_escaped:
+        state = writes.noting(state, step, Write(outcome="unknown", reason=ESCAPED))
+        return stopped(state, Handover(kind="unknown", words=f"{ESCAPED} {writes.LOOK_FIRST}"))
+    may_ask = state.rules[step].learns or not report.is_certain
+    return state if may_ask and state.is_piloted and not (held.release or held.cause) else stopped(state)
+
+
+def stopped(state: State, handover: Handover | None = None) -> State:
+    """The requests are dropped, so the step that caused them is no longer verified."""
+    if not (state.pilot and (held := state.pilot.held)) or (held.handover and not handover):
+        return state
+    words = (
+        f"In step {held.step + 1} the page tried to send data, though that step is meant to read only. "
+        "I held that back. Do this step yourself."
+    )
+    outcomes = ["unchecked" if at in held.requests else each for at, each in enumerate(state.outcomes)]
+    held = held.replace(handover=handover or Handover(kind="failed", words=words), release=None, cause=None)
+    return _holding(state.replace(outcomes=outcomes), held)
+
+
+def approval_of(held: Held) -> Approval | None:
+    if held.handover or held.release or held.cause:
+        return None
+    requests = list(map(str, held.all))
+    details = [f"In step {held.step + 1} the page tried to send data. I am holding that back."]
+    return Approval(
+        id=fingerprint_of([held.step, requests]),
+        words=LET_IT_SAVE,
+        details=details,
+        requests=requests,
+        question="May the app save it?",
+    )
+
+
+def on_approval(state: State, held: Held) -> State:
+    assert state.pilot is not None
+    act = Act(id=str(state.pilot.acts + 1), action="submit", releases=True, may_submit=True)
+    state = state.replace(
+        pilot=state.pilot.replace(acts=state.pilot.acts + 1, held=held.replace(release=act))
+    )
+    return _noting(state, held.requests, Write(outcome="unknown", reason=writes.UNSHOWN))
+
+
+def on_result(state: State, held: Held, performed: Performed) -> State:
+    if performed.outcome != "done" or performed.cause is None:
+        return stopped(state, Handover(kind="unknown", words=f"{writes.UNSHOWN} {writes.LOOK_FIRST}"))
+    return _holding(state, held.replace(release=None, cause=performed.cause))
+
+
+def on_answer(state: State, held: Held, answered: Answered) -> State:
+    if objection := objection_to_released(held.all, answered.effects):
+        state = _noting(state, held.requests, Write(outcome=objection.outcome, reason=objection.reason))
+        return stopped(state, writes.handover_for(objection))
+    sent = {
+        step: own for step, own in _by_step(held, answered.effects or []).items() if state.rules[step].learns
+    }
+    # What those steps' own actions are said to have caused no longer includes these.
+    causes = {cause: step for cause, step in state.causes.items() if step not in held.requests}
+    state = _holding(state.replace(causes=causes, observed=state.observed | sent), None)
+    verified = [
+        at for at, outcome in enumerate(state.outcomes) if at in held.requests and outcome == "verified"
+    ]
+    return _noting(state, verified, Write(outcome="verified"))
+
+
+def _by_step(held: Held, sent: list[Effect]) -> dict[int, list[Effect]]:
+    """Give each held request its answer. They were sent in their order."""
+    left, found = list(sent), dict[int, list[Effect]]()
+    for step, requests in held.requests.items():
+        for request in requests:
+            if answered := next((each for each in left if is_same_request(request, each)), None):
+                left.remove(answered)
+                found.setdefault(step, []).append(answered.replace(trigger=request.trigger))
+    return found
+
+
+def _noting(state: State, steps: Iterable[int], write: Write) -> State:
+    return state.replace(writes=state.writes | dict.fromkeys(steps, write))
+
+
+def forgotten(state: State) -> State:
+    """Someone who does the step themselves, or leaves it, has dealt with what was held."""
+    return _holding(stopped(state), None) if state.pilot and state.pilot.held else state
+
+
+def _holding(state: State, held: Held | None) -> State:
+    return state.replace(pilot=state.pilot and state.pilot.replace(held=held))

@@ -1,0 +1,24 @@
+"""What stands between a person and a step, though nothing is wrong with either."""
+
+from core.conditions.page_types import page_type
+from core.language.text import shorten
+from core.screen.elements import DIALOG_ROLES, Screen
+from guidance.engine.state import DISABLED, Blocker, ScreenObservation
+from guidance.engine.step_plans import StepPlan
+
+
+def hindrance_to(step: StepPlan, seen: ScreenObservation, screen: Screen) -> Blocker | None:
+    recorded = step.target.element if step.target else None
+    own, is_found = screen.element_with(seen.ref), seen.target == "found"
+    if page_type(screen) == "login" and not (seen.is_on_page and is_found):
+        return Blocker(kind="login", words="Sign in, and the run goes on.")
+    if not (seen.is_on_page and recorded):
+        return None
+    dialogs = screen.with_role(*DIALOG_ROLES)
+    is_covered = own.occluded and own.dialog is None if own else seen.target == "missing"
+    if dialogs and recorded.dialog is None and is_covered:
+        name = f"“{shorten(dialogs[-1].label, 60)}”" if dialogs[-1].label else "A dialog"
+        return Blocker(kind="dialog", words=f"{name} is in the way. Answer or close it first.")
+    if own and own.now.disabled:
+        return Blocker(kind="disabled", words=DISABLED)
+    return None

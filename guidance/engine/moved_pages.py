@@ -1,0 +1,42 @@
+"""A release may give a page another address. The link that leads there says which."""
+
+from collections.abc import Sequence
+from urllib.parse import urlencode
+
+from core.conditions.types import UrlMatches
+from core.language.vocabulary import CHANGING
+from core.resolver.features import code_terms
+from core.screen.elements import Screen
+from core.screen.urls import ANY_ID, is_id, leads_to, origin_of, query_of, segments, url_matches, url_pattern
+from guidance.engine.state import Attempt, Moved
+from guidance.engine.step_plans import StepPlan
+
+
+def noticed(step: StepPlan, attempt: Attempt, before: Screen, screen: Screen) -> Moved | None:
+    """The step's link has led where it says, and that is nearly where it led in the recording."""
+    recorded = step.target.element if step.target else None
+    link = before.element_with(attempt.used.ref) if attempt.used else None
+    if not (recorded and link and link.is_link and leads_to(link.attr("href"), before.url, screen.url)):
+        return None
+    new = url_pattern(screen.url)
+    for old in (each.pattern for each in step.success if isinstance(each, UrlMatches)):
+        is_stale = url_matches(old, recorded.attr("href")) and not url_matches(old, screen.url)
+        if is_stale and _is_nearly(old, new):
+            return Moved(old=old, new=new)
+    return None
+
+
+def as_recorded(screen: Screen, moved: Sequence[Moved]) -> Screen:
+    """With the address that it would have had."""
+    if (move := next((each for each in moved if url_matches(each.new, screen.url)), None)) is None:
+        return screen
+    ids = filter(is_id, segments(screen.url))
+    path = "/".join(next(ids, part) if part == ANY_ID else part for part in move.old.split("/"))
+    return screen.replace(url=f"{origin_of(screen.url)}{path}?{urlencode(query_of(screen.url))}")
+
+
+def _is_nearly(old: str, new: str) -> bool:
+    """One part has come or gone, or they have changed places. /users/{id}/delete is another page."""
+    differing = set(old.split("/")) ^ set(new.split("/"))
+    is_plain = not {"*", "?"} & set(old + new) and old.count(ANY_ID) == new.count(ANY_ID)
+    return is_plain and len(differing) <= 1 and code_terms(" ".join(differing)).isdisjoint(CHANGING)

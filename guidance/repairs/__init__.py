@@ -1,0 +1,1 @@
+"""New targets that runs propose for steps, and each procedure's health."""

@@ -1,0 +1,159 @@
+"""Deciding on repairs."""
+
+from collections import Counter
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from core import limits
+from core.errors import Conflict, Invalid
+from guidance.repairs.models import Repair, RepairPolicy
+from guidance.repairs.services.proposals import APPLY_IF_AGREED, offer
+from guidance.repairs.services.review_flags import concerns_about, may_write
+from guidance.runs.models import Execution
+from procedures.models import Procedure, Version
+from procedures.services.retargeting import Retarget, publish_retargeted
+from recorder.models import Screenshot
+from recorder.services.screenshots import discard_unused
+from teams.models import Membership, User
+
+Status = Repair.Status
+STALE = "This repair is out of date: its step has been changed or deleted since."
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    version: Version
+    repairs: list[Repair]
+    offers: list[Repair]
+
+
+@transaction.atomic
+def accept(member: Membership, repair: Repair) -> Acceptance:
+    """Accepting it again publishes nothing more."""
+    member.require_editor()
+    procedure = _lock(repair)
+    if repair.status == Status.ACCEPTED and repair.version:
+        return Acceptance(repair.version, [repair], [])
+    if repair.status == Status.DISMISSED:
+        raise Conflict("This repair has been dismissed. Reopen it first.", field="repair")
+    if repair not in _open(procedure):
+        raise Conflict(STALE, field="repair")
+    return _apply(procedure, [repair], member.user)
+
+
+@transaction.atomic
+def accept_all(member: Membership, procedure: Procedure) -> Acceptance:
+    """In one version. Those that conflict or need a look are left for an editor to accept singly."""
+    member.require_editor()
+    procedure.refresh_from_db(from_queryset=Procedure.objects.select_for_update())
+    if not (repairs := straightforward(_open(procedure))):
+        raise Conflict(
+            "This procedure has no open repair that is free of conflicts and concerns.", field="procedure"
+        )
+    return _apply(procedure, repairs, member.user)
+
+
+@transaction.atomic
+def dismiss(member: Membership, repair: Repair) -> None:
+    member.require_editor()
+    _lock(repair)
+    if repair.status == Status.ACCEPTED:
+        raise Conflict("This repair has been accepted and published already.", field="repair")
+    if repair.status == Status.OPEN:
+        _close([repair], Status.DISMISSED, member.user)
+
+
+@transaction.atomic
+def reopen(member: Membership, repair: Repair) -> None:
+    """If its step has another target by now, it becomes stale. Either way, runs may propose it again."""
+    member.require_editor()
+    procedure = _lock(repair)
+    if repair.status == Status.OPEN:
+        return
+    if repair.status != Status.DISMISSED:
+        raise Conflict("Only a dismissed repair can be reopened.", field="repair")
+    published = procedure.published_step(repair.key)
+    repair.status = Status.OPEN if published and published.target == repair.step.target else Status.STALE
+    repair.decided_by = repair.decided_at = None
+    repair.save()
+
+
+@transaction.atomic
+def apply_if_agreed(repair_id: UUID) -> None:
+    repair = Repair.objects.filter(pk=repair_id).first()
+    policy = RepairPolicy.objects.filter(team=repair.team_id).first() if repair else None
+    if repair is None or policy is None:
+        return
+    procedure = _lock(repair)
+    by_people = repair.confirmations.exclude(execution__starter=Execution.Starter.CHECK)
+    people = by_people.values("execution__user").distinct().count()
+    # Many people can make the same wrong write, and see the same confirmation.
+    if people >= policy.quorum and not may_write(repair) and repair in straightforward(_open(procedure)):
+        _apply(procedure, [repair], None)
+
+
+def uncontested(repairs: list[Repair]) -> list[Repair]:
+    rivals = Counter(repair.key for repair in repairs)
+    return [repair for repair in repairs if rivals[repair.key] == 1]
+
+
+def straightforward(repairs: list[Repair]) -> list[Repair]:
+    """Of one procedure's open repairs, those that may be published without a look at each."""
+    return [repair for repair in uncontested(repairs) if not concerns_about(repair)]
+
+
+def quorum_of(member: Membership) -> int | None:
+    return RepairPolicy.objects.visible_to(member).values_list("quorum", flat=True).first()
+
+
+@transaction.atomic
+def set_quorum(member: Membership, quorum: int | None) -> None:
+    """It holds for the open repairs too. With None, every repair waits for an editor."""
+    member.require_owner()
+    if quorum is None:
+        RepairPolicy.objects.visible_to(member).delete()
+    elif quorum in (allowed := limits.REPAIR_QUORUM):
+        RepairPolicy.objects.update_or_create(team=member.team, defaults={"quorum": quorum})
+        for repair in Repair.objects.visible_to(member).open():
+            APPLY_IF_AGREED.enqueue(repair)
+    else:
+        raise Invalid(f"Ask for between {allowed[0]} and {allowed[-1]} people.", field="quorum")
+
+
+def _lock(repair: Repair) -> Procedure:
+    """A procedure's row guards its repairs."""
+    procedure = Procedure.objects.select_for_update().get(pk=repair.procedure_id)
+    repair.refresh_from_db()
+    return procedure
+
+
+def _open(procedure: Procedure) -> list[Repair]:
+    return list(procedure.repairs.open().select_related("step", "screenshot"))
+
+
+def _apply(procedure: Procedure, repairs: list[Repair], by: User | None) -> Acceptance:
+    changes = [Retarget(repair.key, repair.after, repair.screenshot) for repair in repairs]
+    if not all(repair.confirmations.exists() for repair in repairs):
+        # An offer has been tried only in the procedure that it came from.
+        procedure.changed_in = procedure.next_number()
+    version = publish_retargeted(procedure, changes, by)
+    for repair in repairs:
+        repair.status, repair.version = Status.ACCEPTED, version
+        repair.decided_by, repair.decided_at = by, timezone.now()
+        repair.save()
+    rivals = procedure.repairs.filter(status=Status.OPEN, key__in=[repair.key for repair in repairs])
+    _close(list(rivals), Status.STALE, None)
+    return Acceptance(version, repairs, [each for repair in repairs for each in offer(repair)])
+
+
+def _close(repairs: list[Repair], status: Repair.Status, by: User | None) -> None:
+    """The target stays, so that a dismissed repair is known again."""
+    shown = list(Screenshot.objects.filter(pk__in=[repair.screenshot_id for repair in repairs]))
+    for repair in repairs:
+        repair.status, repair.screenshot = status, None
+        repair.decided_by, repair.decided_at = by, timezone.now()
+        repair.save()
+    discard_unused(shown)

@@ -1,0 +1,112 @@
+"""What no number of runs can settle about a repair. One with a concern is only ever accepted on its own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from core.effects.classifier import classify
+from core.resolver import called, find_element, says_the_same
+from core.resolver.sameness import is_in_another_row, is_of_another_record
+from core.screen.elements import Screen
+from guidance.repairs.models import Repair
+from procedures.models import Step
+from procedures.services.retargeting import keeps_old_label
+
+
+@dataclass(frozen=True)
+class ReviewFlag:
+    kind: str
+    title: str
+    advice: str
+
+
+def concerns_about(repair: Repair) -> list[ReviewFlag]:
+    return [concern for check in _CHECKS if (concern := check(repair))]
+
+
+def may_lead_to_a_write(step: Step) -> bool:
+    """Whether it may write, or is the click that opens the confirmation of a step that may."""
+    if step.may_write or step.action != "click":
+        return step.may_write
+    then = step.version.steps.filter(position__gt=step.position).order_by("position").first()
+    return then is not None and then.action == "click" and then.may_write
+
+
+def may_write(repair: Repair) -> bool:
+    """With the old control or with the new one."""
+    step = repair.current_step
+    return may_lead_to_a_write(step) or classify(replace(step.facts, control=repair.after.control)).may_write
+
+
+def _its_control(repair: Repair) -> ReviewFlag | None:
+    old, new = repair.before, repair.after
+    otherwise = "If the person only worked on another record, dismiss this."
+    if record := repair.current_step.bound.record:
+        if not (new.element and record.of(new.element)):
+            advice = "The new control does not show whose it is, so no run could find it for its record."
+            return ReviewFlag("record", "Not a record’s control", advice)
+        return ReviewFlag(
+            "record", "One record of many", "Check that this control does the step for any record."
+        )
+    if is_in_another_row(old, new):
+        return ReviewFlag("record", "Another row", f"The new control is in another row. {otherwise}")
+    if is_of_another_record(old, new, page=repair.step.url, has_twins=repair.has_twins):
+        advice = f"The new control has another number, or leads to another record. {otherwise}"
+        return ReviewFlag("record", "Another record", advice)
+    alone = Screen(elements=[new.element] if new.element else [], provenance=new.provenance)
+    if find_element(old, alone).candidates:
+        return _its_label(repair)
+    advice = (
+        f"Stepmark would never take {called(new)} for {called(old)}: its words, icon, kind or dialog say "
+        "that it does something else. Check that it does this step."
+    )
+    return ReviewFlag("ruled_out", "May do something else", advice)
+
+
+def _its_label(repair: Repair) -> ReviewFlag | None:
+    old, new = repair.before, repair.after
+    if says_the_same(old, new) or not may_write(repair):
+        return None
+    advice = (
+        f"This step may change data, and its control no longer says or shows what {called(old)} did. "
+        f"Check that {called(new)} does the same: no more, and no less."
+    )
+    return ReviewFlag("label", "Another label on a write", advice)
+
+
+def _its_wording(repair: Repair) -> ReviewFlag | None:
+    if not keeps_old_label(repair.current_step.instruction, repair.before, repair.after):
+        return None
+    advice = f"The instruction will still say {called(repair.before)}. Reword it in the procedure’s editor."
+    return ReviewFlag("wording", "Old name in the instruction", advice)
+
+
+def _what_it_shows(repair: Repair) -> ReviewFlag | None:
+    if not repair.procedure.is_redacted:
+        return None
+    advice = "Something was redacted from this procedure. Check that the repair does not bring it back."
+    return ReviewFlag("redaction", "Follows a redaction", advice)
+
+
+def _its_screenshot(repair: Repair) -> ReviewFlag | None:
+    if repair.screenshot_id or not repair.current_step.screenshot_id:
+        return None
+    advice = "Accepting it now leaves the step with no screenshot. The next run may supply one."
+    return ReviewFlag("screenshot", "No screenshot yet", advice)
+
+
+def _its_evidence(repair: Repair) -> ReviewFlag | None:
+    if repair.source_id or repair.confirmations.all():
+        return None
+    advice = (
+        "A check found this control and did not use it, as it changes data. See that it is the right one."
+    )
+    return ReviewFlag("untried", "Not tried", advice)
+
+
+_CHECKS: tuple[Callable[[Repair], ReviewFlag | None], ...] = (
+    _its_control,
+    _its_wording,
+    _what_it_shows,
+    _its_screenshot,
+    _its_evidence,
+)

@@ -1,0 +1,131 @@
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST
+
+from core import limits
+from guidance.repairs.models import Repair
+from guidance.repairs.services import repairs
+from guidance.repairs.services.review_flags import concerns_about
+from infra.web.forms import cleaned
+from infra.web.views import page_of
+from procedures.models import Procedure
+from procedures.services.retargeting import reworded
+from teams.access import MemberRequest, get_visible, member_required
+
+
+class PolicyForm(forms.Form):
+    automatic = forms.BooleanField(required=False)
+    quorum = forms.IntegerField(label="Number of people")
+
+
+@member_required
+def repair_list(request: MemberRequest) -> HttpResponse:
+    request.member.require_editor()
+    rows = (
+        Repair.objects.visible_to(request.member).open().order_by("procedure", "step__position", "created_at")
+    )
+    rows = rows.select_related("procedure__published", "step").prefetch_related(
+        "confirmations__execution__user"
+    )
+    page = page_of(request, rows)
+    of_listed = rows.filter(procedure__in={each.procedure_id for each in page})
+    waiting = list(of_listed.prefetch_related(None).prefetch_related("confirmations"))
+    Repair.load_current_steps([*page, *waiting])
+    groups = [(procedure, list(own)) for procedure, own in groupby(page, attrgetter("procedure"))]
+    context = {
+        "page": page,
+        "groups": [_listed(procedure, own, waiting) for procedure, own in groups],
+        "dismissed": Repair.objects.visible_to(request.member).dismissed().count(),
+        "quorum": repairs.quorum_of(request.member),
+        "allowed": limits.REPAIR_QUORUM,
+    }
+    return render(request, "repairs/repairs.html", context)
+
+
+@member_required
+def dismissed_list(request: MemberRequest) -> HttpResponse:
+    request.member.require_editor()
+    rows = Repair.objects.visible_to(request.member).dismissed().order_by("-decided_at")
+    rows = rows.select_related("procedure__published", "step", "decided_by")
+    return render(request, "repairs/dismissed.html", {"page": page_of(request, rows)})
+
+
+@member_required
+def repair_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
+    repair = get_visible(Repair, request.member, pk=pk)
+    context = {
+        "repair": repair,
+        "instruction": reworded(repair.current_step.words, repair.before, repair.after),
+        "concerns": concerns_about(repair),
+        "confirmations": repair.confirmations.select_related("execution__user"),
+        "rivals": repair.procedure.repairs.open().filter(key=repair.key).exclude(pk=pk),
+        "offers": repair.offers.open().select_related("procedure__published"),
+    }
+    return render(request, "repairs/repair.html", context)
+
+
+@require_POST
+@member_required
+def repair_accept(request: MemberRequest, pk: UUID) -> HttpResponse:
+    return _accepted(request, repairs.accept(request.member, get_visible(Repair, request.member, pk=pk)))
+
+
+@require_POST
+@member_required
+def repairs_accept(request: MemberRequest, pk: UUID) -> HttpResponse:
+    procedure = get_visible(Procedure, request.member, pk=pk)
+    return _accepted(request, repairs.accept_all(request.member, procedure))
+
+
+@require_POST
+@member_required
+def repair_dismiss(request: MemberRequest, pk: UUID) -> HttpResponse:
+    repairs.dismiss(request.member, get_visible(Repair, request.member, pk=pk))
+    messages.success(request, "Dismissed the repair. It will not be proposed again unless you reopen it.")
+    return redirect("repairs:repairs")
+
+
+@require_POST
+@member_required
+def repair_reopen(request: MemberRequest, pk: UUID) -> HttpResponse:
+    repair = get_visible(Repair, request.member, pk=pk)
+    repairs.reopen(request.member, repair)
+    is_open = repair.status == Repair.Status.OPEN
+    messages.success(request, "Reopened the repair." if is_open else "Runs can propose this control again.")
+    return redirect(repair)
+
+
+@require_POST
+@member_required
+def policy_save(request: MemberRequest) -> HttpResponse:
+    wanted = cleaned(PolicyForm(request.POST))
+    repairs.set_quorum(request.member, wanted["quorum"] if wanted["automatic"] else None)
+    messages.success(request, "Saved how repairs are applied.")
+    return redirect("repairs:repairs")
+
+
+def _listed(procedure: Procedure, shown: list[Repair], waiting: list[Repair]) -> dict[str, Any]:
+    """The button acts on all of the procedure's repairs, and some may be on another page."""
+    everything = [each for each in waiting if each.procedure_id == procedure.pk]
+    uncontested = repairs.uncontested(everything)
+    return {
+        "procedure": procedure,
+        "rows": [(repair, repair not in uncontested, concerns_about(repair)) for repair in shown],
+        "total": len(everything),
+        "ready": len(repairs.straightforward(everything)),
+    }
+
+
+def _accepted(request: MemberRequest, acceptance: repairs.Acceptance) -> HttpResponse:
+    version, count = acceptance.version, len(acceptance.offers)
+    offered = f" The same repair is now offered for {count} other step{pluralize(count)}." if count else ""
+    messages.success(request, f"Published version {version.number} of “{version.title}”.{offered}")
+    return redirect("repairs:repairs")

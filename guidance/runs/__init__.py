@@ -1,0 +1,1 @@
+"""Executions, their logs, and the socket that clients talk to."""

@@ -1,0 +1,104 @@
+from typing import Any
+from uuid import UUID
+
+from django_filters import BooleanFilter, CharFilter, FilterSet, UUIDFilter
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from pydantic import RootModel
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.protocol.autopilot import WriteView
+from core.protocol.messages import OutputView
+from guidance.engine.observations import Pressed
+from guidance.runs.models import Execution, LogEntry
+from guidance.runs.services import effects, executions
+from guidance.runs.services.compose_steps import outputs_of
+from infra.api.fields import DocumentField
+from infra.api.filters import Since
+from teams.api.base import TeamViewSet
+
+
+class ExecutionSerializer(serializers.ModelSerializer[Execution]):
+    procedure = serializers.UUIDField(source="version.procedure_id")
+    version = serializers.IntegerField(
+        source="version.number", allow_null=True, help_text="Null for a draft."
+    )
+    user = serializers.EmailField(source="user.email")
+    outcomes = serializers.ListField(
+        source="state.outcomes",
+        child=serializers.CharField(),
+        help_text="Of the steps so far: `verified`, `unchecked`, `skipped`, `omitted` or `assumed`.",
+    )
+    writes = serializers.SerializerMethodField()
+    values = serializers.DictField(
+        child=serializers.CharField(), help_text="Its inputs and variables, as far as they are known."
+    )
+
+    class Meta:
+        model = Execution
+        fields = [
+            "id",
+            "procedure",
+            "version",
+            "user",
+            "starter",
+            "origin",
+            "status",
+            "is_verified",
+            "outcomes",
+            "writes",
+            "values",
+            "created_at",
+            "finished_at",
+        ]
+
+    @extend_schema_field(serializers.ListField(child=DocumentField(WriteView)))
+    def get_writes(self, execution: Execution) -> list[dict[str, Any]]:
+        return [each.as_json() for each in effects.writes_of(execution.state)]
+
+
+class LogEntrySerializer(serializers.ModelSerializer[LogEntry]):
+    class Meta:
+        model = LogEntry
+        fields = ["seq", "engine_version", "step", "observation", "commands", "created_at"]
+
+
+class OutputViews(RootModel[list[OutputView]]):
+    pass
+
+
+class ExecutionFilter(FilterSet):
+    procedure = UUIDFilter("version__procedure")
+    status = CharFilter()
+    starter = CharFilter()
+    user = CharFilter("user__email", "iexact")
+    verified = BooleanFilter("is_verified")
+    since = Since()
+
+
+class ExecutionViewSet(TeamViewSet):
+    """Runs are started over the socket, by the client that performs them."""
+
+    queryset = Execution.objects.select_related("version", "user")
+    serializer_class = ExecutionSerializer
+    filterset_class = ExecutionFilter
+
+    @extend_schema(responses=LogEntrySerializer(many=True), filters=False)
+    @action(detail=True)
+    def log(self, request: Request, pk: UUID) -> Response:
+        return self.page_of(self.get_object().log.all(), LogEntrySerializer, "seq")
+
+    @extend_schema(responses=OutputViews, filters=False)
+    @action(detail=True, pagination_class=None)
+    def outputs(self, request: Request, pk: UUID) -> Response:
+        """The texts that it has written."""
+        return Response([each.as_json() for each in outputs_of(self.get_object())])
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def stop(self, request: Request, pk: UUID) -> Response:
+        execution = self.get_object()
+        executions.report(execution, Pressed(button="stop"))
+        return Response(self.get_serializer(execution).data)

@@ -1,0 +1,19 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.errors import Invalid
+
+
+@dataclass(frozen=True)
+class Client:
+    """As it has introduced itself."""
+
+    capabilities: Sequence[str] = ()
+    browser: str | None = None
+
+    def acting_browser(self, *, field: str) -> str:
+        if not (self.browser and "act" in self.capabilities):
+            raise Invalid(
+                "Name `act` among the capabilities in hello first, and give a `client`.", field=field
+            )
+        return self.browser

@@ -1,0 +1,320 @@
+"""The sockets: one for clients that are guided, one for portal pages that watch."""
+
+import asyncio
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, ParamSpec, TypeVar
+from uuid import UUID
+
+from asgiref.sync import sync_to_async
+from channels.consumer import get_handler_name
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.db import connection
+
+from core import limits
+from core.documents import Document, read_json
+from core.errors import Invalid, NotFound, Outage, Refusal, Unauthorized
+from core.protocol import messages
+from core.protocol.messages import PROTOCOL, Hello, Ping, RunMessage, RunView
+from guidance.engine.observations import Tick
+from guidance.runs import hooks
+from guidance.runs.client import Client
+from guidance.runs.models import Execution
+from guidance.runs.services import browser_locks, dispatch, executions, starting
+from guidance.runs.services.run_views import view_of
+from infra import outages
+from infra.metrics import MESSAGES
+from teams.models import Membership
+from teams.services import logins
+from teams.services.tokens import bearer_token, find_token, is_in_force
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+# A socket closes with 4000 plus the HTTP status that says why.
+CLOSE_BASE = 4000
+# Characters of JSON that take less time to read than to hand to a thread.
+QUICK_TO_READ = 100_000
+
+
+class TooMany(Refusal):
+    status = 429
+
+
+async def in_thread(
+    function: Callable[_Arguments, _Result], *args: _Arguments.args, **kwargs: _Arguments.kwargs
+) -> _Result:
+    """By default all sockets of a process share one thread, where one slow call stalls them all."""
+    # A connection to PostgreSQL has to go back to its pool.
+    adapted = sync_to_async if connection.vendor == "sqlite" else database_sync_to_async
+    result: _Result = await adapted(function, thread_sensitive=False)(*args, **kwargs)
+    return result
+
+
+class ClientConsumer(AsyncWebsocketConsumer):
+    """Answers every run message with the run's whole view, so a client needs no memory of its own."""
+
+    token: str | None = None
+    client = Client()
+    following: tuple[UUID, ...] = ()
+    """A run, or a task and then any run that is being done for it."""
+    execution: Execution | None = None
+    """That of the last message, with its steps and screens already read."""
+    revision = -1
+    awaited: Tick | None = None
+    """What the timer will report, unless the run moves first."""
+    counted = 0, 0
+    """A minute, and its messages so far."""
+    timer: asyncio.Task[None] | None = None
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Channels would first wait for its one shared thread, to close a connection that we never open."""
+        await getattr(self, get_handler_name(message))(message)
+
+    async def connect(self) -> None:
+        await self.accept()
+        self.timer = asyncio.create_task(self._close_if_silent())
+
+    async def disconnect(self, code: int) -> None:
+        self._set_timer(None)
+        await self._follow()
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        reply_to, source = None, text_data or bytes_data or ""
+        try:
+            self._count_message()
+            read = partial(read_json, source, field="message")
+            data = read() if len(source) < QUICK_TO_READ else await asyncio.to_thread(read)
+            if isinstance(data, dict) and isinstance(data.get("id"), str):
+                reply_to = data["id"]
+            message = messages.read_message(data)
+            with MESSAGES.labels(message.type).time():
+                await self._answer(message)
+        except Refusal as refusal:
+            await self._refuse(refusal, reply_to)
+
+    async def run_changed(self, event: dict[str, Any]) -> None:
+        """Something else moved the run, such as Stop in the portal."""
+        ids = list(map(str, self.following))
+        if event["execution"] in ids[1:] or (event["execution"] in ids and event["revision"] > self.revision):
+            await self._refresh()
+
+    async def run_begun(self, event: dict[str, Any]) -> None:
+        """A desktop client takes part in a run wherever that was started."""
+
+        def latest() -> RunView | None:
+            execution = starting.awaiting_a_desktop(self._member())
+            return self._view_of(execution) if execution else None
+
+        with suppress(Refusal):
+            if "desktop" in self.client.capabilities and (view := await in_thread(latest)):
+                await self._show(view)
+
+    async def access_changed(self, event: dict[str, Any]) -> None:
+        try:
+            await in_thread(self._member)
+        except Unauthorized as refusal:
+            await self._refuse(refusal)
+
+    def _count_message(self) -> None:
+        minute = int(time.monotonic() // 60)
+        self.counted = minute, self.counted[1] + 1 if self.counted[0] == minute else 1
+        if self.counted[1] > limits.SOCKET_MESSAGES_A_MINUTE:
+            raise TooMany(f"A socket takes {limits.SOCKET_MESSAGES_A_MINUTE:,} messages a minute.")
+
+    async def _answer(self, message: messages.ClientMessage) -> None:
+        if isinstance(message, Hello):
+            await self._greet(message)
+        elif isinstance(message, Ping):
+            await in_thread(self._member)
+            await self._say(messages.Pong(type="pong"))
+            # Word of a change is lost while Redis is away.
+            await self._refresh(only_if_new=True)
+        else:
+            revision = self.revision
+            await self._show(view := await in_thread(self._handle, message))
+            is_idle = isinstance(message, messages.ReportScreen) and view.revision == revision
+            # Only now, since a person was waiting for the highlight.
+            if self.execution and (is_idle or view.status != "running"):
+                await in_thread(executions.forget_idle_screens, self.execution)
+
+    async def _greet(self, hello: Hello) -> None:
+        header = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1")
+        self.token = hello.token or bearer_token(header) or ""
+        member = await in_thread(self._member)
+        if hello.protocol < 1:
+            raise Invalid(f"This server speaks protocol {PROTOCOL}.", field="protocol")
+        self._set_timer(None)
+        self.groups = [*self.groups, logins.group_of(member.user_id)]
+        await self.channel_layer.group_add(self.groups[-1], self.channel_name)
+        self.client, self.execution = Client(hello.capabilities, hello.client), None
+        protocol = min(hello.protocol, PROTOCOL)
+        await self._say(
+            messages.Welcome(
+                type="welcome", protocol=protocol, email=member.user.email, team=member.team.name
+            )
+        )
+        await self.run_begun({})
+
+    def _member(self) -> Membership:
+        """Looked up for each message as well, since word of a revocation can be lost."""
+        if self.token is None:
+            raise Unauthorized("Open with a hello message.", field="type")
+        if (token := find_token(self.token)) is None:
+            raise Unauthorized("This token is unknown or has been revoked.", field="token")
+        if token.is_read_only:
+            raise Unauthorized("This token may only read, so it cannot run procedures.", field="token")
+        return token.membership
+
+    def _view_of(self, execution: Execution, reply_to: str | None = None) -> RunView:
+        return browser_locks.view_for(self.client.browser, view_of(execution, reply_to), holder=execution.pk)
+
+    def _handle(self, message: messages.StartRun | messages.StartTask | RunMessage) -> RunView:
+        kept, self.execution = self.execution, None
+        if (
+            isinstance(message, dispatch.Report)
+            and kept
+            and kept.pk == message.execution
+            and is_in_force(self.token or "")
+        ):
+            dispatch.deliver_report(kept, message, self.client)
+            self.execution = kept
+            return self._view_of(kept, message.id)
+        member = self._member()
+        if isinstance(message, messages.StartTask):
+            return hooks.task_handler().start(member, message, self.client)
+        if isinstance(message, messages.StartRun):
+            execution = starting.start(
+                member,
+                message.procedure,
+                request_id=message.id,
+                origin=message.origin,
+                inputs=message.inputs,
+                join_at=message.join_at,
+                draft=message.draft,
+            )
+        elif hooks.task_handler().is_own_task(member, message.execution):
+            return hooks.task_handler().receive(member, message.execution, message, self.client)
+        else:
+            execution = executions.own_execution(member, message.execution)
+        dispatch.deliver(member, execution, message, self.client)
+        self.execution = execution
+        return self._view_of(execution, message.id)
+
+    async def _refresh(self, tick: Tick | None = None, *, only_if_new: bool = False) -> None:
+        def current(execution_id: UUID) -> RunView:
+            if hooks.task_handler().is_own_task(member := self._member(), execution_id):
+                return hooks.task_handler().receive(member, execution_id, tick, self.client)
+            execution = executions.own_execution(member, execution_id)
+            if tick:
+                executions.report(execution, tick)
+            return self._view_of(execution)
+
+        try:
+            if self.following:
+                view = await in_thread(current, self.following[0])
+                if view.revision > self.revision or not only_if_new:
+                    await self._show(view)
+        except Refusal as refusal:
+            await self._refuse(refusal)
+
+    async def _show(self, view: RunView) -> None:
+        await self._follow(view.execution, *([view.task.run] if view.task and view.task.run else []))
+        self.revision = view.revision
+        await self._say(view)
+        step = view.step
+        is_waiting = step is not None and step.phase != "looking" and (step.phase != "blocked" or view.pilot)
+        # The app's answer, or the person's, takes as long as it takes.
+        is_answering = view.awaits and step and step.phase == "checking"
+        is_waiting = is_waiting and not (is_answering or (view.pilot and view.pilot.approval))
+        tick = Tick(step=step.number - 1, phase=step.phase) if step and is_waiting else None
+        if tick != self.awaited:
+            self.awaited = tick
+            self._set_timer(asyncio.create_task(self._tick(tick)) if tick else None)
+
+    async def _tick(self, tick: Tick) -> None:
+        await asyncio.sleep(limits.HESITATION_SECONDS if tick.phase == "ready" else limits.CHECK_SECONDS)
+        try:
+            await self._refresh(tick)
+        except outages.CAUSES as error:
+            await self._refuse(outages.outage_for(error))
+
+    async def _close_if_silent(self) -> None:
+        await asyncio.sleep(limits.HELLO_SECONDS)
+        await self.close(CLOSE_BASE + Unauthorized.status)
+
+    def _set_timer(self, timer: asyncio.Task[None] | None) -> None:
+        if self.timer and self.timer is not asyncio.current_task():
+            self.timer.cancel()
+        self.timer = timer
+
+    async def _follow(self, *ids: UUID) -> None:
+        for each in set(self.following) - set(ids):
+            await self.channel_layer.group_discard(executions.group_of(each), self.channel_name)
+        for each in set(ids) - set(self.following):
+            await self.channel_layer.group_add(executions.group_of(each), self.channel_name)
+        self.following = ids
+
+    async def _refuse(self, refusal: Refusal, reply_to: str | None = None) -> None:
+        """A client gives up a message that is refused, and sends it again if the socket closes instead."""
+        if isinstance(refusal, Outage):
+            await self.close(CLOSE_BASE + refusal.status)
+            return
+        await self._say(
+            messages.Problem(
+                type="error",
+                reply_to=reply_to,
+                status=refusal.status,
+                field=refusal.field,
+                message=refusal.message,
+            )
+        )
+        if isinstance(refusal, Unauthorized | TooMany):
+            await self.close(CLOSE_BASE + refusal.status)
+
+    async def _say(self, message: Document) -> None:
+        # The client has gone, and `disconnect` is next.
+        with suppress(OSError):
+            await self.send(message.model_dump_json(exclude_none=True))
+
+
+class WatchConsumer(AsyncWebsocketConsumer):
+    """Sends only a revision number. The page then asks for what changed, as any signed-in reader would."""
+
+    revision: int | None = None
+
+    async def connect(self) -> None:
+        execution_id = self.scope["url_route"]["kwargs"]["pk"]
+        await self.accept()
+        self.groups = [executions.group_of(execution_id), logins.group_of(self.scope["user"].pk)]
+        for group in self.groups:
+            await self.channel_layer.group_add(group, self.channel_name)
+        await self.run_changed({})
+
+    async def access_changed(self, event: dict[str, Any]) -> None:
+        await self.run_changed(event)
+
+    async def run_begun(self, event: dict[str, Any]) -> None:
+        """That is another run."""
+
+    async def run_changed(self, event: dict[str, Any]) -> None:
+        revision = await in_thread(self._revision)
+        if revision is None:
+            await self.close(CLOSE_BASE + NotFound.status)
+        elif revision != self.revision:
+            # Word of a change may still be on its way when the page connects and reads its result.
+            self.revision = revision
+            await self.send(json.dumps({"revision": revision}))
+
+    def _revision(self) -> int | None:
+        execution_id, user = self.scope["url_route"]["kwargs"]["pk"], self.scope["user"]
+        if not (session := self.scope["session"]).exists(session.session_key):
+            return None
+        for member in Membership.objects.filter(user=user.pk):
+            if execution := Execution.objects.visible_to(member).filter(pk=execution_id).first():
+                return execution.revision
+        return None

@@ -1,0 +1,5 @@
+from guidance.runs.models.blurs import Blur
+from guidance.runs.models.executions import FORMAT, Execution, LogEntry, SeenScreen
+from guidance.runs.models.permissions import AutomationPermission, BrowserLock
+
+__all__ = ["FORMAT", "AutomationPermission", "Blur", "BrowserLock", "Execution", "LogEntry", "SeenScreen"]

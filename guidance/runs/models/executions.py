@@ -1,0 +1,218 @@
+"""Runs, their logs and their screens."""
+
+from functools import cached_property
+from typing import Self, get_args
+from uuid import UUID
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from core.errors import NotFound
+from core.protocol.messages import Capability, RunStatus
+from core.screen.elements import Screen
+from guidance.engine.state import State
+from infra.models import TeamOwned
+from procedures.models import Step, Version
+from recorder.models import Screenshot
+from teams.models import Membership, TeamQuerySet
+
+# The version of the JSON in this app's rows. States and log entries carry their own.
+FORMAT = 1
+
+
+class ExecutionQuerySet(TeamQuerySet["Execution"]):
+    def visible_to(self, member: Membership) -> Self:
+        rows = super().visible_to(member).filter(version__procedure__deleted_at=None)
+        return rows if member.can_edit else rows.filter(user=member.user_id)
+
+
+class ExecutionPartQuerySet(TeamQuerySet["LogEntry"]):
+    def visible_to(self, member: Membership) -> Self:
+        return self.filter(execution__in=Execution.objects.visible_to(member))
+
+
+class Execution(TeamOwned):
+    """One person's run through one published version, or an editor's through a copy of a draft."""
+
+    class Starter(models.TextChoices):
+        PERSON = "person", "A person"
+        BATCH = "batch", "A batch"
+        AGENT = "agent", "The agent"
+        RUN = "run", "A command"
+        CHECK = "check", "A check"
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="executions")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    request_id = models.CharField(max_length=200, editable=False, help_text="Makes a resent start harmless.")
+    origin = models.CharField(
+        max_length=300, blank=True, help_text="Where the procedure's site is, for this run."
+    )
+    keeps_to_origin = models.BooleanField(
+        default=False, editable=False, help_text="That stands in for all of the site's own origins."
+    )
+    starter = models.CharField(max_length=10, choices=Starter, default=Starter.PERSON, editable=False)
+    browser = models.CharField(
+        max_length=200, blank=True, editable=False, help_text="The one that acts in it."
+    )
+    status = models.CharField(
+        max_length=20, choices=[(name, name.capitalize()) for name in get_args(RunStatus)]
+    )
+    outline = models.JSONField(
+        default=list,
+        editable=False,
+        help_text="If it includes other procedures: for each step, the ids of its includers and its own.",
+    )
+    snapshot = models.JSONField(help_text="The engine's state after the last log entry.")
+    revision = models.PositiveIntegerField(default=0, help_text="The number of log entries.")
+    redactions = models.PositiveIntegerField(
+        default=0, editable=False, help_text="How often its steps and screens have been rewritten."
+    )
+    screen = models.ForeignKey("SeenScreen", models.SET_NULL, null=True, editable=False, related_name="+")
+    baseline = models.ForeignKey("SeenScreen", models.SET_NULL, null=True, editable=False, related_name="+")
+    step_url = models.TextField(blank=True, editable=False, help_text="Where the target was last found.")
+    screenshot = models.ForeignKey(
+        Screenshot,
+        models.RESTRICT,
+        null=True,
+        editable=False,
+        related_name="+",
+        help_text="Of the open step's control, in case it becomes a repair.",
+    )
+    capabilities = models.TextField(blank=True, editable=False, help_text="Of the client, between spaces.")
+    is_verified = models.BooleanField(default=False, help_text="It reached the end without skipping.")
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    objects = ExecutionQuerySet.as_manager()
+    _read: tuple[object, State] | None = None
+
+    class Meta:
+        ordering = ["-created_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["team", "user", "request_id"], name="one_run_a_request")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.version.title}, run by {self.user}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("runs:run", args=[self.pk])
+
+    @property
+    def state(self) -> State:
+        if self._read is None or self._read[0] != self.snapshot:
+            self._read = self.snapshot, State.read(self.snapshot)
+        return self._read[1]
+
+    @state.setter
+    def state(self, state: State) -> None:
+        self.snapshot, self.status = state.as_json(), state.status
+        self._read = self.snapshot, state
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {each.key: each.value for each in self.state.values}
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        if not self.outline:
+            return list(self.version.steps.select_related("site"))
+        ids = {UUID(each) for path in self.outline for each in path}
+        rows = Step.objects.select_related("site", "version").in_bulk(ids)
+        gone = Step(
+            version=self.version,
+            position=0,
+            kind=Step.Kind.MANUAL,
+            action="other",
+            instruction="A step of a procedure that has been deleted.",
+        )
+        paths = ([rows.get(UUID(each), gone) for each in path] for path in self.outline)
+        return [step.within(includers) for *includers, step in paths]
+
+    @property
+    def is_headless(self) -> bool:
+        return self.starter in (self.Starter.RUN, self.Starter.CHECK)
+
+    @property
+    def is_a_check(self) -> bool:
+        """It has a member's name only because a browser needs one."""
+        return self.starter == self.Starter.CHECK
+
+    @property
+    def doer(self) -> str:
+        return "A check" if self.is_a_check else str(self.user)
+
+    @property
+    def was_piloted(self) -> bool:
+        return self.state.pilot is not None and self.state.pilot.acts > 0
+
+    def origins_for(self, step: Step) -> list[str]:
+        if self.keeps_to_origin and step.site_id and step.site_id == self.version.procedure.site_id:
+            return [self.origin]
+        return step.site.origins if step.site else []
+
+    @property
+    def has_only_pixels(self) -> bool:
+        return self.screen is not None and not (self.screen.screen.url or self.screen.screen.app)
+
+    def lock(self) -> None:
+        """Reads its row again and holds it. What only a redaction changes is kept, as it is slow to read."""
+        kept, redactions = dict(self._state.fields_cache), self.redactions
+        try:
+            self.refresh_from_db(from_queryset=Execution.objects.select_for_update())
+        except Execution.DoesNotExist:
+            raise NotFound("There is no run with this id.", field="execution") from None
+        if self.redactions != redactions:
+            self.__dict__.pop("steps", None)
+            return
+        for name, row in kept.items():
+            if row and row.pk == getattr(self, f"{name}_id"):
+                setattr(self, name, row)
+
+    def client_can(self, capability: Capability) -> bool:
+        return capability in self.capabilities.split()
+
+    def takes(self, message_id: str) -> bool:
+        """Whether it is running, and has not had this message."""
+        return self.status == "running" and not (
+            message_id and self.log.filter(message_id=message_id).exists()
+        )
+
+
+class SeenScreen(TeamOwned):
+    """Apart from the log, which replays without it."""
+
+    execution = models.ForeignKey(Execution, models.CASCADE, related_name="screens")
+    message_id = models.CharField(max_length=200, blank=True, help_text="By which a later screen names it.")
+    format = models.PositiveSmallIntegerField(default=FORMAT)
+    data = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.screen.title or "Screen"
+
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen.read(self.data)
+
+
+class LogEntry(TeamOwned):
+    """One observation, and what the engine decided on it."""
+
+    execution = models.ForeignKey(Execution, models.CASCADE, related_name="log")
+    seq = models.PositiveIntegerField()
+    message_id = models.CharField(max_length=200, blank=True)
+    engine_version = models.PositiveSmallIntegerField()
+    step = models.PositiveIntegerField(help_text="The index of the step that was open.")
+    observation = models.JSONField()
+    commands = models.JSONField()
+    screen = models.ForeignKey(SeenScreen, models.SET_NULL, null=True, editable=False, related_name="entries")
+
+    objects = ExecutionPartQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["seq"]
+        verbose_name_plural = "log entries"
+        constraints = [models.UniqueConstraint(fields=["execution", "seq"], name="one_entry_a_seq")]
+
+    def __str__(self) -> str:
+        return f"Entry {self.seq}"

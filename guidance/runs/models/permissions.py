@@ -1,0 +1,44 @@
+"""Who may have work done for them, and which run has a browser."""
+
+from typing import get_args
+
+from django.conf import settings
+from django.db import models
+
+from core.protocol.autopilot import Feature
+from infra.models import TeamOwned
+from teams.models import OwnersQuerySet, Role, Site
+
+
+class AutomationPermission(TeamOwned):
+    """An owner's leave to use one feature on one site."""
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="allowances")
+    feature = models.CharField(
+        max_length=20, choices=[(each, each.capitalize()) for each in get_args(Feature)]
+    )
+    role = models.CharField(max_length=10, choices=Role, help_text="The lowest that has it.")
+
+    objects = OwnersQuerySet.as_manager()
+
+    class Meta:
+        db_table = "guidance_allowance"
+        constraints = [models.UniqueConstraint(fields=["site", "feature"], name="one_allowance_a_feature")]
+
+    def __str__(self) -> str:
+        return f"{self.get_feature_display()} on {self.site}"
+
+
+class BrowserLock(TeamOwned):
+    """Only its holder's acts are sent to the browser."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    browser = models.CharField(max_length=200)
+    holder = models.UUIDField(db_index=True, help_text="The id of a run.")
+    busy_until = models.DateTimeField(help_text="After that, another run may take it.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "browser"], name="one_run_a_browser")]
+
+    def __str__(self) -> str:
+        return f"The browser of {self.user}"

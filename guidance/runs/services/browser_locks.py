@@ -1,0 +1,47 @@
+"""One run at a time acts in a browser."""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from core import limits
+from core.errors import Conflict
+from core.protocol.messages import RunView
+from guidance.runs.models import BrowserLock
+from teams.models import Membership
+
+
+@transaction.atomic
+def take(member: Membership, browser: str, holder: UUID) -> None:
+    wanted = {"team_id": member.team_id, "holder": holder, "busy_until": _a_while_from_now()}
+    lock, _ = BrowserLock.objects.select_for_update().get_or_create(
+        user_id=member.user_id, browser=browser, defaults=wanted
+    )
+    if lock.holder != holder and lock.busy_until > timezone.now():
+        raise Conflict("Another run is working in this browser. Stop it first.")
+    BrowserLock.objects.filter(pk=lock.pk).update(**wanted)
+
+
+def keep(holder: UUID) -> None:
+    BrowserLock.objects.filter(holder=holder).update(busy_until=_a_while_from_now())
+
+
+def release(holder: UUID) -> None:
+    BrowserLock.objects.filter(holder=holder).delete()
+
+
+def is_held(browser: str | None, holder: UUID) -> bool:
+    return BrowserLock.objects.filter(browser=browser or "", holder=holder).exists()
+
+
+def _a_while_from_now() -> datetime:
+    return timezone.now() + timedelta(seconds=limits.LOCK_SECONDS)
+
+
+def view_for(browser: str | None, view: RunView, *, holder: UUID) -> RunView:
+    """Return the view without its act, unless this browser holds the lock. Any browser may watch."""
+    if view.pilot and view.pilot.act and not is_held(browser, holder):
+        return view.replace(pilot=view.pilot.replace(act=None))
+    return view

@@ -1,0 +1,94 @@
+"""Does a run's steps that write text, and tells what they wrote."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from composer.text import paths
+from composer.text.forms import as_html, as_plain
+from composer.text.rendering import Missing, render
+from core.errors import Invalid
+from core.protocol.messages import OutputView
+from guidance.engine.observations import Written
+from guidance.engine.state import Value
+from guidance.runs.models import Execution
+from guidance.runs.services.template_context import context_of
+from infra.jobs.models import Queue
+from infra.jobs.services import JobKind
+from infra.llm import gateway
+from procedures import template_data
+from procedures.models import Step
+
+ASK = JobKind("runs.ask_model", Queue.LIVE)
+NO_MODEL = "No model is set on this server, so this step cannot be done. Whoever runs Stepmark can set one."
+
+
+def write(execution: Execution) -> Written:
+    """The open step. A model's answer comes later."""
+    at = execution.state.index
+    try:
+        if (composed := execution.steps[at].composed) and composed.outputs:
+            context = context_of(execution, execution.state, execution.steps[at])
+            return with_texts(execution, list(render(composed.outputs, context).values()))
+        prompt_of(execution)
+    except Missing as fault:
+        advice = "Open the page that shows it, go back, or skip this step."
+        return Written(step=at, problem=f"{_in_words(fault, execution.steps[at])} {advice}")
+    except Invalid as fault:
+        return Written(step=at, problem=fault.message)
+    ASK.enqueue(execution)
+    return Written(step=at, is_pending=True)
+
+
+def _in_words(fault: Missing, step: Step) -> str:
+    offered = template_data.available(list(step.version.steps.all()), step.position)
+    label = next((each.label for each in offered if each.path in (fault.path, f"vars.{fault.path}")), None)
+    return (
+        f"“{fault.output.label}” needs “{label}” ({fault.path}), which has no value."
+        if label
+        else fault.message
+    )
+
+
+def prompt_of(execution: Execution) -> str:
+    if not gateway.is_configured():
+        raise Invalid(NO_MODEL)
+    step = execution.steps[execution.state.index]
+    path = step.composed.prompt if step.composed else None
+    value = paths.follow(paths.parse(path), context_of(execution, execution.state, step)) if path else None
+    if value is None:
+        raise Invalid(f"The prompt is {path}, which has no value.")
+    return paths.written(value)
+
+
+def with_texts(execution: Execution, texts: Sequence[str]) -> Written:
+    at = execution.state.index
+    pairs = zip(execution.steps[at].writes, texts, strict=True)
+    return Written(
+        step=at, values=[Value(key=slot.key, value=each, text=as_plain(each)) for slot, each in pairs]
+    )
+
+
+def outputs_of(execution: Execution) -> list[OutputView]:
+    return list(_outputs(execution))
+
+
+def variables_of(execution: Execution) -> dict[str, dict[str, str]]:
+    """The texts by NAME and KEY."""
+    found: dict[str, dict[str, str]] = {}
+    for output in _outputs(execution):
+        _, name, key = output.path.split(".")
+        found.setdefault(name, {})[key] = output.markdown
+    return found
+
+
+def _outputs(execution: Execution) -> Iterator[OutputView]:
+    values = {each.key: each for each in execution.state.values if each.text is not None}
+    for number, step in enumerate(execution.steps if values else (), 1):
+        for slot in step.writes:
+            if value := values.get(slot.key):
+                forms = {"markdown": value.value, "text": value.text or "", "html": _html(value.value)}
+                yield OutputView(step=number, path=slot.path, label=slot.label, **forms)
+
+
+# Every view of a run has its texts.
+_html = lru_cache(maxsize=64)(as_html)

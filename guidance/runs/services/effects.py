@@ -1,0 +1,68 @@
+"""Says which effects a run's client has to report, and keeps those that a verified run has shown."""
+
+from core.effects.recorded import generalised
+from core.protocol.autopilot import AwaitedEffects, WriteView
+from guidance.engine.autopilot.dialogs import as_recorded
+from guidance.engine.state import State
+from guidance.engine.writes import cause_of_act, late_cause
+from guidance.runs.models import Execution
+from guidance.runs.services.plans import plans_of
+from procedures.models import Step
+
+_ACT = cause_of_act("")
+
+
+def cause_of(execution: Execution, client_id: str) -> str:
+    """Return the engine's name for an action's or act's id. An act's is without the run's id."""
+    prefix = f"{execution.pk}."
+    return _ACT + client_id.removeprefix(prefix) if client_id.startswith(prefix) else client_id
+
+
+def awaited(execution: Execution) -> AwaitedEffects | None:
+    state = execution.state
+    attempt, held = state.attempt, state.pilot and state.pilot.held
+    if held and held.cause:
+        return AwaitedEffects(cause=_client_id(execution, held.cause), may_write=True)
+    if held:
+        return None
+    if not (attempt.answer and attempt.answer.is_pending):
+        if (cause := late_cause(state)) is None:
+            return None
+        expected = execution.steps[state.causes[cause]].recorded.expected
+        return AwaitedEffects(
+            cause=_client_id(execution, cause), expected=[each.replace(shape=None) for each in expected]
+        )
+    recorded, rule = execution.steps[state.index].recorded, state.rules[state.index]
+    flushed = [each for each in recorded.requests or () if each.is_unsafe and each.trigger == "timer"]
+    has_failed = attempt.effort.handover is not None and not attempt.acted
+    return AwaitedEffects(
+        cause=_client_id(execution, attempt.answer.cause),
+        expected=[] if has_failed else [each.replace(shape=None) for each in recorded.expected or flushed],
+        may_write=attempt.effort.commits or rule.may_write or (bool(rule.learns) and state.is_piloted),
+    )
+
+
+def writes_of(state: State) -> list[WriteView]:
+    return [WriteView(step=at + 1, **write.as_json()) for at, write in sorted(state.writes.items())]
+
+
+def learn_from(execution: Execution) -> None:
+    """Give the steps that have no recorded effects those of this verified run, in the draft as well."""
+    state = execution.state
+    for at, effects in state.observed.items():
+        step = execution.steps[at]
+        if state.outcomes[at] != "verified" or step.control_varies:
+            continue
+        requests = generalised(effects, state.known.values())
+        seen = state.dialogs.get(at)
+        dialog = seen and as_recorded(seen, plans_of(execution), state.spoken)
+        for own in Step.objects.filter(version__procedure=step.version.procedure_id, key=step.key):
+            if own.target == step.target and not own.recorded.is_observed:
+                own.effects = own.recorded.replace(
+                    requests=requests, dialog=own.recorded.dialog or dialog
+                ).as_json()
+                own.save(update_fields=["effects"])
+
+
+def _client_id(execution: Execution, cause: str) -> str:
+    return f"{execution.pk}.{cause.removeprefix(_ACT)}" if cause.startswith(_ACT) else cause

@@ -1,0 +1,323 @@
+"""Feeds the engine, and keeps its log and snapshot."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import get_args
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from core.errors import Forbidden, Invalid, NotFound
+from core.language.text import fold
+from core.protocol.messages import Capability, ReportScreen
+from core.resolver.sameness import is_same_control, target_of
+from core.screen.elements import Screen
+from core.screen.urls import origin_matches
+from guidance.engine import compose_steps, writes
+from guidance.engine.autopilot import transitions
+from guidance.engine.commands import Perform
+from guidance.engine.observations import (
+    Acted,
+    Advised,
+    Answered,
+    Briefed,
+    Observation,
+    Performed,
+    Picked,
+    Pressed,
+    Ranked,
+    RequestsHeld,
+    Tick,
+    Written,
+)
+from guidance.engine.perception import observe
+from guidance.engine.picks import as_pictured, pick_of
+from guidance.engine.state import ENGINE_VERSION, ScreenObservation, State
+from guidance.engine.transitions import advance, performs
+from guidance.runs import hooks
+from guidance.runs.models import Execution, SeenScreen
+from guidance.runs.services import browser_locks, effects, permissions
+from guidance.runs.services import compose_steps as composing
+from guidance.runs.services.plans import apps_of, origins_of, plan_of, plans_of
+from infra.channel_layer import broadcast
+from procedures.models import Assignment, Step
+from procedures.services import sharing
+from procedures.services.publishing import facts_of
+from recorder.images import read_data_url
+from recorder.perception import ocr
+from recorder.services.screenshots import discard_unused
+from teams.models import Membership
+from teams.notifications.models import Event
+from teams.notifications.services import webhooks
+from teams.services.sites import require_readable
+
+
+def group_of(execution_id: UUID) -> str:
+    return f"execution.{execution_id}"
+
+
+def find_execution(member: Membership, execution_id: UUID) -> Execution:
+    execution = Execution.objects.visible_to(member).select_related("version").filter(pk=execution_id).first()
+    if execution is None:
+        raise NotFound("There is no run with this id.", field="execution")
+    return execution
+
+
+def own_execution(member: Membership, execution_id: UUID) -> Execution:
+    execution = find_execution(member, execution_id)
+    if execution.user_id != member.user_id:
+        raise Forbidden("This is someone else’s run.", field="execution")
+    return execution
+
+
+def set_capabilities(execution: Execution, capabilities: Iterable[str]) -> None:
+    """A run asks only for what its latest client can do."""
+    known = " ".join(each for each in get_args(Capability) if each in capabilities)
+    if known != execution.capabilities:
+        execution.capabilities = known
+        execution.save(update_fields=["capabilities"])
+
+
+def receive_screen(execution: Execution, message: ReportScreen) -> None:
+    """Someone is waiting for the answer, so the caller sees to `forget_idle_screens` after that."""
+    base = execution.screen
+    if message.changes and not (base and base.message_id == message.changes.base):
+        base = execution.screens.filter(message_id=message.changes.base).first()
+    screen = message.whole(base.screen if base else None)
+    if message.screenshot and ocr.is_available():
+        screen = ocr.with_text(screen, read_data_url(message.screenshot))
+    report_screen(execution, screen, message_id=message.id)
+
+
+def report_screen(execution: Execution, screen: Screen, *, message_id: str = "") -> None:
+    if screen.app and (screen.url or screen.app not in apps_of(execution)):
+        raise Invalid("This is not a window of one of the procedure’s apps.", field="screen.app")
+    if not (screen.app or any(origin_matches(origin, screen.url) for origin in origins_of(execution))):
+        raise Invalid("This page is not on one of the procedure’s sites.", field="screen.url")
+    require_readable(execution.team_id, screen.url, field="screen.url")
+    with locked_update(execution):
+        if is_about(execution, screen.app) and not execution.state.is_paused:
+            keep_screen(execution, _without_secrets(screen, execution.steps), message_id)
+            evaluate_screen(execution)
+
+
+def is_about(execution: Execution, app: str | None) -> bool:
+    """Two clients may report to one run, and only the one that sees the open step is heard."""
+    return execution.status == "running" and plan_of(execution.steps[execution.state.index]).concerns(app)
+
+
+def _without_secrets(screen: Screen, steps: Iterable[Step]) -> Screen:
+    """An editor may call a field secret that the client took for an ordinary one."""
+    secret = (step.bundle for step in steps if step.bound.enters and step.bound.enters.kind == "secret")
+    if not (labels := {fold(each.label) for each in secret if each and each.label}):
+        return screen
+    hidden = {"value": None, "filled": True, "secret": True}
+    elements = [
+        each.replace(state=each.now.replace(**hidden))
+        if each.now.value and fold(each.label) in labels
+        else each
+        for each in screen.elements
+    ]
+    return screen.replace(elements=elements)
+
+
+def keep_screen(execution: Execution, screen: Screen, message_id: str = "") -> None:
+    # By its id, since a cycle would keep a finished run's screens in memory for long.
+    execution.screen = SeenScreen.objects.create(
+        execution_id=execution.pk, team_id=execution.team_id, message_id=message_id, data=screen.as_json()
+    )
+    execution.screen.screen = screen
+    execution.baseline = execution.baseline or execution.screen
+
+
+def forget_idle_screens(execution: Execution) -> None:
+    """The earlier ones of which nothing came."""
+    if execution.screen and execution.baseline:
+        earlier = execution.screens.filter(created_at__lt=execution.screen.created_at, entries=None)
+        earlier.exclude(pk=execution.baseline.pk).only("pk", "execution").delete()
+
+
+def report(
+    execution: Execution,
+    observation: Acted | Performed | Answered | RequestsHeld | Pressed | Tick | Ranked | Advised | Briefed,
+    *,
+    message_id: str = "",
+) -> None:
+    with locked_update(execution):
+        if not execution.takes(message_id):
+            return
+        if (
+            isinstance(observation, Acted)
+            and execution.status == "running"
+            and not is_about(execution, observation.app)
+        ):
+            return
+        if isinstance(observation, Acted) and _repeats_the_last_click(execution):
+            evaluate_screen(execution)
+        before = execution.state
+        if isinstance(observation, Acted) and execution.client_can("choose"):
+            # Using a candidate is the plainest way to choose it.
+            picked = choice_of(execution, observation.ref)
+            if picked and execution.screen and performs(observation, before.rules[before.index]):
+                described = as_pictured(picked.pick.target, before.attempt.described, execution.screen.screen)
+                apply(execution, picked.replace(described=described))
+        after = apply(execution, observation, message_id)
+        while after.attempt.is_hurried and _is_to_write(execution):
+            while _is_to_write(execution):
+                tell_written(execution, composing.write(execution))
+            after = apply(execution, observation) if execution.status == "running" else execution.state
+        is_prompt = not (isinstance(observation, Performed) and transitions.is_awaiting_answer(before))
+        is_prompt = is_prompt and not (writes.is_waiting(before) and isinstance(observation, Acted))
+        if isinstance(observation, Acted | Performed) and is_prompt and after.attempt.phase == "checking":
+            execution.baseline = execution.screen
+        if after.index < before.index:
+            execution.step_url = _where_it_was_done(execution, after.index)
+        is_moved = after.index != before.index and not isinstance(observation, Acted)
+        is_reopened = isinstance(observation, Answered) or (
+            isinstance(observation, Pressed) and observation.button in ("undo", "confirm")
+        )
+        if (is_moved or (is_reopened and after != before)) and not execution.has_only_pixels:
+            evaluate_screen(execution)
+
+
+def _repeats_the_last_click(execution: Execution) -> bool:
+    """Whether the open step clicks the last one's control again, which can happen before any new screen."""
+    state = execution.state
+    if state.status != "running" or state.attempt.phase != "looking" or state.outcomes[-1:] != ["unchecked"]:
+        return False
+    last, step = execution.steps[state.index - 1 : state.index + 1]
+    is_again = last.bundle and step.bundle and is_same_control(last.bundle, step.bundle, in_place=True)
+    return bool(is_again) and last.action == step.action == "click" and not execution.has_only_pixels
+
+
+def _where_it_was_done(execution: Execution, step: int) -> str:
+    for entry in execution.log.filter(step=step).exclude(screen=None).select_related("screen").reverse():
+        seen = ScreenObservation.read(entry.observation)
+        if entry.screen and seen.is_on_page and seen.target == "found":
+            return entry.screen.screen.url or ""
+    return ""
+
+
+def choice_of(execution: Execution, ref: str | None) -> Picked | None:
+    """None unless that is one of the candidates."""
+    state = execution.state
+    if execution.screen is None or ref not in [each.ref for each in state.attempt.candidates]:
+        return None
+    screen = execution.screen.screen
+    if (element := screen.element_with(ref)) is None:
+        return None
+    return Picked(step=state.index, pick=pick_of("chosen", target_of(element, screen), screen))
+
+
+@contextmanager
+def locked_update(execution: Execution) -> Iterator[None]:
+    """Holds the run's row, does the steps that are the server's, saves it, and wakes whoever is watching."""
+    with transaction.atomic():
+        execution.lock()
+        revision = execution.revision
+        if execution.state.is_piloted and (refusal := permissions.refusal_for(execution)):
+            apply(execution, Pressed(button="hold", reason=refusal))
+        yield
+        while _is_to_write(execution):
+            tell_written(execution, composing.write(execution))
+        for pressed in hooks.after_change(execution):
+            apply(execution, pressed)
+        execution.save()
+        if execution.revision != revision:
+            transaction.on_commit(lambda: _announce(execution))
+
+
+def _is_to_write(execution: Execution) -> bool:
+    """A step that notes a value waits for a page to read it on."""
+    state = execution.state
+    return compose_steps.is_due(state) and bool(
+        execution.screen or not execution.steps[state.index].bound.reads
+    )
+
+
+def tell_written(execution: Execution, written: Written) -> None:
+    if apply(execution, written).index != written.step and not execution.has_only_pixels:
+        evaluate_screen(execution)
+
+
+def evaluate_screen(execution: Execution) -> None:
+    """One screen may complete a step and show that the next is done as well."""
+    state, plans = execution.state, plans_of(execution)
+    while state.status == "running" and execution.screen and execution.baseline:
+        index = state.index
+        screens = execution.baseline.screen, execution.screen.screen
+        seen = observe(state, plans, *screens, is_observed=execution.client_can("effects"))
+        state = apply(execution, seen)
+        if state.attempt.is_found:
+            execution.step_url = execution.screen.screen.url or ""
+        if state.index == index:
+            return
+
+
+def apply(execution: Execution, observation: Observation, message_id: str = "") -> State:
+    before = execution.state
+    state, commands = advance(before, observation)
+    if state == before and (
+        before.is_paused or isinstance(observation, ScreenObservation | Tick | Ranked | Advised | Briefed)
+    ):
+        return state  # A page that never rests must not fill the log.
+    execution.revision += 1
+    execution.log.create(
+        team_id=execution.team_id,
+        seq=execution.revision,
+        message_id=message_id,
+        engine_version=ENGINE_VERSION,
+        step=before.index,
+        observation=observation.as_json(),
+        commands=[command.as_json() for command in commands],
+        screen=execution.screen if isinstance(observation, ScreenObservation) else None,
+    )
+    execution.state = state
+    for command in commands:
+        if isinstance(command, Perform):
+            browser_locks.keep(execution.pk)
+        hooks.on_command(execution, command)
+    if (shot := execution.screenshot) and not (state.status == "running" and state.attempt.described):
+        execution.screenshot = None
+        execution.save(update_fields=["screenshot"])
+        discard_unused([shot])
+    if transitions.is_awaiting_answer(state) and not before.attempt.effort.act:
+        execution.baseline = execution.screen  # Its result comes after its effect.
+    if state.index != before.index:
+        execution.baseline = execution.screen
+        if len({step.version_id for step in execution.steps[before.index : state.index + 1]}) > 1:
+            execution.step_url = ""
+    if before.pilot and not state.is_piloted and (before.is_piloted or state.status != "running"):
+        browser_locks.release(execution.pk)
+    if state.status != "running":
+        execution.finished_at = timezone.now()
+        execution.is_verified = state.is_verified
+        if state.is_verified and before.status == "running":
+            effects.learn_from(execution)
+        if before.status == "running" and not (execution.version.is_trial or execution.is_a_check):
+            _conclude(execution)
+    return state
+
+
+def _conclude(execution: Execution) -> None:
+    state, version = execution.state, execution.version
+    if state.status == "completed" and "skipped" not in state.outcomes and not execution.is_headless:
+        sharing.complete(version, execution.user_id, Assignment.Way.RUN)
+    facts: dict[str, object] = {
+        "execution": str(execution.pk),
+        "user": execution.user.email,
+        "status": state.status,
+    }
+    facts |= {
+        "is_verified": state.is_verified,
+        "outcomes": state.outcomes,
+        "writes": [each.as_json() for each in effects.writes_of(state)],
+        "vars": composing.variables_of(execution),
+    }
+    webhooks.announce(Event.FINISHED, version.procedure, facts_of(version) | facts)
+
+
+def _announce(execution: Execution) -> None:
+    message = {"type": "run.changed", "execution": str(execution.pk), "revision": execution.revision}
+    broadcast(group_of(execution.pk), message)

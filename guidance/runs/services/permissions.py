@@ -1,0 +1,88 @@
+"""An owner's leave to have work done, by site and role."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import cast, get_args
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from core.errors import Forbidden, Invalid
+from core.protocol.autopilot import Feature
+from guidance.runs.models import AutomationPermission, Execution
+from teams import activity
+from teams.models import Membership, Role, Site, Team
+
+NAMES: dict[Feature, str] = {"autopilot": "autopilot", "batches": "batches", "agent": "the agent"}
+WHO = {Role.OWNER: "owners", Role.EDITOR: "editors and owners", Role.MEMBER: "everyone"}
+FEATURES: dict[str, Feature] = {Execution.Starter.BATCH: "batches", Execution.Starter.AGENT: "agent"}
+STOPPED = "An owner has stopped all automation."
+
+
+def features_of(member: Membership) -> dict[UUID, list[Feature]]:
+    """By site."""
+    features = defaultdict[UUID, list[Feature]](list)
+    for site, feature in _given_to(member).order_by("feature").values_list("site", "feature"):
+        features[site].append(cast(Feature, feature))
+    return features
+
+
+def refusal(member: Membership, feature: Feature, sites: Iterable[Site]) -> str | None:
+    """Why they may not use it on all of these."""
+    allowed = set(_given_to(member).filter(feature=feature).values_list("site", flat=True))
+    if allowed and all(each.pk in allowed for each in sites):
+        return None
+    if Team.objects.filter(pk=member.team_id, automation_is_stopped=True).exists():
+        return STOPPED
+    where = next((f" on “{each}”" for each in sites if each.pk not in allowed), "")
+    return f"An owner has to allow you {NAMES[feature]}{where} first, under Settings, Automation."
+
+
+def require(member: Membership, feature: Feature, sites: Iterable[Site]) -> None:
+    if words := refusal(member, feature, list(sites)):
+        raise Forbidden(words)
+
+
+@transaction.atomic
+def allow(owner: Membership, site: Site, roles: Mapping[str, str | None]) -> None:
+    """For each feature that is named, the lowest role that may use it, or none."""
+    owner.require_owner()
+    for feature, role in roles.items():
+        if feature not in get_args(Feature) or (role and role not in Role.values):
+            raise Invalid("Give a role for autopilot, batches or agent.", field=feature)
+        old, name = site.allowances.filter(feature=feature), NAMES[cast(Feature, feature)]
+        if [each.role for each in old] == list(filter(None, [role])):
+            continue
+        old.delete()
+        if role:
+            site.allowances.create(team_id=site.team_id, feature=feature, role=role)
+        words = f"allowed {WHO[Role(role)]} {name}" if role else f"turned off {name}"
+        activity.note(owner, activity.Kind.ACCESS, f"{words} on “{site}”.")
+
+
+@transaction.atomic
+def set_stopped(owner: Membership, is_stopped: bool) -> None:
+    owner.require_owner()
+    teams = Team.objects.filter(pk=owner.team_id).exclude(automation_is_stopped=is_stopped)
+    if teams.update(automation_is_stopped=is_stopped):
+        words = "stopped all automation." if is_stopped else "let automation go on."
+        activity.note(owner, activity.Kind.ACCESS, words)
+
+
+def _given_to(member: Membership) -> QuerySet[AutomationPermission]:
+    at_or_below = Role.values[Role.values.index(member.role) :]
+    return AutomationPermission.objects.filter(
+        team=member.team_id, role__in=at_or_below, team__automation_is_stopped=False
+    )
+
+
+def refusal_for(execution: Execution) -> str | None:
+    """Return why this execution may not use the autopilot, or None. Runs from the command line skip this."""
+    if execution.is_headless:
+        return None
+    member = Membership.objects.filter(team=execution.team_id, user=execution.user_id).first()
+    if member is None:
+        return "You are no longer in this team."
+    sites = list({step.site: None for step in execution.steps if step.site})
+    return refusal(member, FEATURES.get(execution.starter, "autopilot"), sites)

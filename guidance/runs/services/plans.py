@@ -1,0 +1,92 @@
+"""Turns stored steps into what the engine needs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+from core.effects.classifier import Access
+from core.protocol.messages import StepKind
+from core.screen.events import EventType
+from guidance.engine.state import StepSpec
+from guidance.engine.step_plans import StepPlan
+from guidance.runs.models import Execution
+from procedures.models import Step
+
+
+def plan_of(step: Step) -> StepPlan:
+    return StepPlan(
+        action=cast(EventType, step.action),
+        target=step.bundle if step.kind == Step.Kind.ACTION else None,
+        preconditions=step.before,
+        success=step.after,
+        origins=step.site.origins if step.site else (),
+        value=step.value,
+        example=step.example,
+        destination=step.drop_bundle,
+        is_optional=step.is_optional,
+        binding=step.bound,
+        kind=kind_of(step),
+        instruction=step.instruction,
+        is_a_warning=step.kind == Step.Kind.WARNING,
+        effects=step.recorded,
+        access=cast(Access, step.access) or None,
+        url=step.url,
+    )
+
+
+def in_sequence(steps: Sequence[Step]) -> list[StepPlan]:
+    """Each step's plan, with what depends on the steps after it."""
+    plans = list(map(plan_of, steps))
+    needed = [at for at, each in enumerate(plans) if each.kind == "action" and not each.is_optional]
+    last = max((at for at in needed if not steps[at].depends_on), default=0)
+    return [
+        replace(
+            plan,
+            leads_to_a_write=bool(then and plan.action == then.action == "click" and then.may_write),
+            is_last=at >= last,
+        )
+        for at, (plan, then) in enumerate(zip(plans, [*plans[1:], None], strict=True))
+    ]
+
+
+def plans_of(execution: Execution) -> list[StepPlan]:
+    typed = {step.bound.enters.key: step.example for step in execution.steps if step.bound.enters}
+    return [
+        replace(
+            plan,
+            origins=execution.origins_for(step),
+            search=typed.get(step.bound.record.slot.key, "") if step.bound.record else "",
+        )
+        for step, plan in zip(execution.steps, in_sequence(execution.steps), strict=True)
+    ]
+
+
+def kind_of(step: Step) -> StepKind:
+    """A procedure is still a step of a run only if it has been deleted or archived."""
+    if step.is_only_read:
+        return "note"
+    if step.composition:
+        return "compose"
+    return "manual" if step.kind == Step.Kind.PROCEDURE else cast(StepKind, str(step.kind))
+
+
+def rules_of(steps: Sequence[Step]) -> list[StepSpec]:
+    rules, questions = [], dict[tuple[object, ...], int]()
+    for index, (step, plan) in enumerate(zip(steps, in_sequence(steps), strict=True)):
+        path, only_if = [*step.includers, step], []
+        for depth, each in enumerate(path):
+            if each.depends_on:
+                question = questions[*(outer.pk for outer in path[:depth]), each.depends_on]
+                only_if.append((question, steps[question].options.index(each.on_answer)))
+        questions[*(outer.pk for outer in step.includers), step.key] = index
+        reads = bool(step.composed and any(each.startswith("inputs") for _, each in step.composed.references))
+        rules.append(plan.rule.replace(options=len(step.options), only_if=only_if, reads_inputs=reads))
+    return rules
+
+
+def origins_of(execution: Execution) -> list[str]:
+    return list(dict.fromkeys(origin for step in execution.steps for origin in execution.origins_for(step)))
+
+
+def apps_of(execution: Execution) -> list[str]:
+    return list(dict.fromkeys(filter(None, (step.app for step in execution.steps))))

@@ -1,0 +1,41 @@
+"""The job behind a step that asks the model."""
+
+from uuid import UUID
+
+from pydantic import Field
+
+from core import limits
+from core.documents import Document
+from guidance.engine.observations import Written
+from guidance.runs.models import Execution
+from guidance.runs.services import compose_steps, executions
+from infra.llm import gateway
+
+NO_ANSWER = "The model gave no usable answer. Try again, or skip this step."
+
+
+class Answer(Document):
+    text: str = Field(min_length=1, max_length=limits.VALUE_CHARS, description="The answer, in Markdown.")
+
+
+def ask(execution_id: UUID) -> None:
+    execution = Execution.objects.filter(pk=execution_id).first()
+    if execution is None or (asked := _question(execution)) is None:
+        return
+    question = gateway.Question("ask_model", "Do what the user asks.", asked[1], Answer, is_a_prompt=True)
+    answer = gateway.ask(execution.team_id, question)
+    with executions.locked_update(execution):
+        # The person may have gone back meanwhile, and come here again with another prompt.
+        if _question(execution) == asked:
+            failed = Written(step=asked[0], problem=NO_ANSWER)
+            executions.tell_written(
+                execution, compose_steps.with_texts(execution, [answer.text]) if answer else failed
+            )
+
+
+def _question(execution: Execution) -> tuple[int, str] | None:
+    state = execution.state
+    is_waiting = (
+        state.status == "running" and state.rules[state.index].kind == "compose" and state.attempt.acted
+    )
+    return (state.index, compose_steps.prompt_of(execution)) if is_waiting else None

@@ -1,0 +1,265 @@
+"""Builds the view of a run that a client shows."""
+
+import re
+
+from django.urls import reverse
+
+from core.conditions.types import AboutElement, Condition, TextShown
+from core.language.text import shorten
+from core.protocol.messages import Location, RecordedPicture, RunView, StepView
+from core.resolver.records import named_by
+from core.resolver.sameness import is_same_label, looks_of
+from core.screen.elements import Element, Screen
+from core.screen.events import MOVES
+from core.screen.framing import Markup, frame
+from core.screen.geometry import Provenance, to_global
+from core.screen.targets import Target
+from core.screen.urls import openable, origin_of, with_origin, with_part
+from guidance.engine import read_back, values, writes
+from guidance.engine.state import Evidence
+from guidance.runs.models import Execution
+from guidance.runs.services import effects
+from guidance.runs.services.autopilot_views import may_pilot, pilot_view
+from guidance.runs.services.blurs import blurred_parts
+from guidance.runs.services.compose_steps import outputs_of
+from guidance.runs.services.plans import apps_of, origins_of, plan_of, plans_of
+from procedures.models import Step
+from recorder.perception import ocr
+
+# How much of the recorded page fits the card and can still be read, in CSS pixels.
+PICTURE_WIDTH = 420
+
+
+def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
+    state = execution.state
+    first = next((each for each in execution.steps[state.joined_at :] if each.site), execution.steps[0])
+    step = _step_view(execution) if state.status == "running" else None
+    return RunView(
+        type="run.view",
+        reply_to=reply_to,
+        execution=execution.pk,
+        revision=execution.revision,
+        status=state.status,
+        title=execution.version.title,
+        total=len(state.rules),
+        skipped=state.outcomes.count("skipped"),
+        paused=state.is_paused,
+        start_url=_address(execution, first),
+        starts_on_a_record=first.bound.page is not None,
+        origins=origins_of(execution),
+        apps=apps_of(execution),
+        seek=_unmarked_targets(execution),
+        secret_fields=_secret_fields(execution) or None,
+        step=step,
+        outputs=outputs_of(execution),
+        can_pilot=step is not None and may_pilot(execution),
+        pilot=step and pilot_view(execution, step.go_to),
+        unverified=len(state.unverified) if state.pilot else None,
+        awaits=step and effects.awaited(execution),
+        read_back=step and _read_back(execution),
+        writes=effects.writes_of(state),
+    )
+
+
+def _secret_fields(execution: Execution) -> list[Element]:
+    """An editor may call a field secret that a client would take for an ordinary one."""
+    state, fields = execution.state, []
+    for at, step in enumerate(execution.steps):
+        if step.bundle and step.bound.enters and step.bound.enters.kind == "secret":
+            control, ref = step.bundle.control, state.attempt.ref if at == state.index else None
+            attrs = {name: control.attr(name) for name in ("name", "id") if control.attr(name)}
+            fields.append(Element(ref=ref, name=step.bundle.label, attrs=attrs or None))
+    return fields
+
+
+def _read_back(execution: Execution) -> dict[str, str] | None:
+    state = execution.state
+    is_due = execution.steps[state.index].recorded.reads_back and execution.client_can("effects")
+    return read_back.values_to_read_back(state, plans_of(execution)) if is_due else None
+
+
+def _step_view(execution: Execution) -> StepView:
+    state = execution.state
+    step, attempt, rule = execution.steps[state.index], state.attempt, state.rules[state.index]
+    target = plan_of(step).target or Target()
+    way_back = execution.step_url or _address(execution, _start_of_part(execution))
+    go_to = _address(execution, step) if step.action in MOVES else way_back
+    binding, known = step.bound, state.known
+    is_settled = bool(binding.uses) and binding.uses[-1].key in known
+    slot = binding.enters if binding.enters and binding.enters.kind == "text" else None
+    given = (state.spoken if slot.form == "text" else known).get(slot.key) if slot else None
+    hint = values.unwritten([slot, *(binding.quotes or ())], known) or attempt.hint
+    if state.reviewed and attempt.phase == "elsewhere":
+        hint = "You did this step on another page."
+    elif attempt.phase == "elsewhere" and binding.page and not (attempt.acted or execution.step_url):
+        hint = f"Open the {binding.page.slot.label.lower().removesuffix(' id')} that you want to work on."
+    elif writes.is_waiting(state) and step.recorded.saves_on_leaving and not attempt.effort.is_done:
+        hint = "Leave the field, so that the app saves it."
+    view = StepView(
+        number=state.index + 1,
+        kind=rule.kind,
+        options=step.options,
+        instruction=step.lead + binding.filled(step.instruction, state.spoken),
+        example=None if is_settled else shorten(step.default or step.example, 80) or None,
+        value=slot.as_typed(given) if slot and given else given,
+        output=slot.path if slot and slot.is_composed and slot.key in known else None,
+        optional=step.is_optional,
+        action=rule.action,
+        key=rule.key,
+        phase="ready" if rule.kind != "action" and attempt.phase == "looking" else attempt.phase,
+        highlight=attempt.ref,
+        area=attempt.area,
+        destination=attempt.drop.ref if attempt.drop else None,
+        look_in=target.container if attempt.phase == "lost" else None,
+        hint=hint,
+        briefing=attempt.briefing if attempt.phase == "ready" else None,
+        advice=attempt.advice.reason if attempt.advice else None,
+        advised_step=attempt.advice.step + 1 if attempt.advice and attempt.advice.step is not None else None,
+        is_reviewed=bool(state.reviewed),
+        go_to=go_to and openable(go_to),
+    )
+    if step.app:
+        return _in_an_app(view.replace(app=step.app, go_to=None), execution, target)
+    if execution.has_only_pixels:
+        unseen = "I don’t see this step’s control. Scroll to it, or go to its page."
+        return view.replace(hint=unseen) if attempt.phase == "elsewhere" else view
+    if target.element and not target.surface:
+        view = _with_question(view.replace(hint=view.hint or _advice(execution, target)), execution, step)
+    if not (target.ocr and (target.element is None or attempt.phase == "lost" or attempt.area)):
+        return view
+    if execution.client_can("screenshot") and ocr.is_available():
+        return view.replace(wants_screenshot=True)
+    if attempt.phase == "looking":
+        return view.replace(
+            phase="lost", hint="Only its text can find this control, and OCR is not available."
+        )
+    return view
+
+
+def _in_an_app(view: StepView, execution: Execution, target: Target) -> StepView:
+    attempt, screen = execution.state.attempt, execution.screen.screen if execution.screen else Screen()
+    if screen.app != view.app:
+        return view.replace(phase="looking" if view.kind == "action" else view.phase, hint=None)
+    element = screen.element_with(attempt.ref)
+    area = attempt.area and to_global(attempt.area, screen.provenance or Provenance())
+    if rect := element.rect_px if element else area:
+        evidence = attempt.evidence or Evidence(method="a11y", confidence=1)
+        view = view.replace(location=Location(rect_px=rect, **evidence.as_json()))
+    elif attempt.phase in ("ready", "lost"):
+        view = view.replace(recorded=_picture(execution.steps[execution.state.index]))
+    view = view.replace(candidates=attempt.candidates, picked=attempt.pick is not None)
+    is_for_ocr = screen.is_limited or target.element is None or attempt.phase == "lost" or attempt.area
+    if not (is_for_ocr and (target.ocr or target.label)):
+        return view.replace(hint=view.hint or _advice(execution, target))
+    if problem := ocr.what_is_missing():
+        hint = f"Only its text can find this control. {problem}"
+        return view.replace(phase="lost", hint=hint) if attempt.phase == "looking" else view
+    return view.replace(wants_screenshot=True)
+
+
+def _start_of_part(execution: Execution) -> Step:
+    """The first step with an address since the run went into the open step's procedure, or came back."""
+    start = execution.steps[execution.state.index]
+    for step in reversed(execution.steps[: execution.state.index]):
+        if step.version_id != start.version_id:
+            break
+        start = step if step.site else start
+    return start
+
+
+def _advice(execution: Execution, target: Target) -> str | None:
+    attempt = execution.state.attempt
+    if attempt.phase != "ready":
+        return None
+    if attempt.choices:
+        record, screen = execution.steps[execution.state.index].bound.record, execution.screen
+        if not (record and screen and (wanted := execution.state.known.get(record.slot.key))):
+            return None
+        refs = {each.ref for each in attempt.choices}
+        is_exact = named_by(wanted, record, [each for each in screen.screen.elements if each.ref in refs])
+        return None if is_exact else "Nothing here has exactly that name. Check that you use the right one."
+    if attempt.pick:
+        # Choosing or pointing looks like using it, but the app has noticed nothing.
+        prompt = None if attempt.acted else "Use it now."
+        return " ".join(filter(None, [_other_name(target, attempt.pick.target.element), prompt])) or None
+    if execution.screen and (attempt.has_drifted or target.alternatives):
+        return _other_name(target, execution.screen.screen.element_with(attempt.ref))
+    return None
+
+
+def _other_name(target: Target, element: Element | None) -> str | None:
+    """The instruction has the label of one release of the app, and this may be another."""
+    if element is None or not element.label or is_same_label(target, Target(dom=element)):
+        return None
+    return f"Here it is called “{shorten(element.label, 80)}”."
+
+
+def _with_question(view: StepView, execution: Execution, step: Step) -> StepView:
+    """What the person is asked about a control that is in doubt, as far as their client can ask it."""
+    attempt = execution.state.attempt
+    view = view.replace(
+        picked=attempt.pick is not None,
+        describe=next(iter(attempt.undescribed), None) if execution.client_can("describe") else None,
+    )
+    if view.describe:
+        view = view.replace(blurred=blurred_parts(execution.team_id, origins_of(execution)) or None)
+    if not attempt.is_in_doubt:
+        return view
+    if execution.client_can("point"):
+        view = view.replace(can_point=True)
+        if attempt.pointing:
+            hint = "Click the control, or Tab to it and press Enter. The app will not notice."
+            return view.replace(
+                pointing=True, hint=hint, highlight=None, describe=None, recorded=_picture(step)
+            )
+    if attempt.candidates and execution.client_can("choose"):
+        is_alone = len(attempt.candidates) == 1
+        hint = (
+            "I’m not sure about this one. Is it right?"
+            if is_alone
+            else "Several look alike. Which one is meant?"
+        )
+        return view.replace(candidates=attempt.candidates, hint=hint, recorded=_picture(step))
+    return view.replace(recorded=_picture(step)) if view.can_point and attempt.phase == "lost" else view
+
+
+def _picture(step: Step) -> RecordedPicture | None:
+    if step.screenshot is None:
+        return None
+    size = step.screenshot.width, step.screenshot.height
+    framing = frame(size, step.bundle, PICTURE_WIDTH).marked_up(Markup(target_top=step.target_top), size)
+    path = reverse("api:procedure-screenshot", args=[step.version.procedure_id, step.pk])
+    return RecordedPicture(path=path, view=framing.view, marker=framing.marker)
+
+
+def _unmarked_targets(execution: Execution) -> list[Element]:
+    targets = [target for step in execution.steps for target in (step.bundle, step.drop_bundle) if target]
+    # What was not learnt from a recording may be about anything on the page.
+    written = [each for step in execution.steps if not step.preconditions for each in step.after]
+    targets += [each.target for each in written if isinstance(each, AboutElement) and each.target]
+    # A later release may no longer mark its confirmation as a message.
+    learnt = [each for step in execution.steps for each in step.after if _is_a_sentence(each)]
+    shown = (each.pattern for each in (*written, *learnt) if isinstance(each, TextShown))
+    texts = dict.fromkeys(max(each.split("*"), key=len).strip() for each in shown)
+    pick = execution.state.attempt.pick
+    looks = [look for target in [*targets, *([pick.target] if pick else [])] for look in looks_of(target)]
+    plain = [look.dom for look in looks if look.dom and look.dom.role is None]
+    sought = [Element(tag=each.tag, name=each.name, selector=each.selector) for each in plain]
+    return [*sought, *(Element(text=each) for each in texts if each)]
+
+
+def _is_a_sentence(condition: Condition) -> bool:
+    """A word or two, such as "Saved", may stand anywhere on a page."""
+    return isinstance(condition, TextShown) and len(re.findall(r"\w+", condition.pattern)) > 2
+
+
+def _address(execution: Execution, step: Step) -> str | None:
+    """The recorded address, on the origin that this run works on. It never leads to the recorded record."""
+    if step.site is None or not origin_of(step.url):
+        return None
+    is_its_own = step.site.covers(execution.origin) or execution.origin in execution.origins_for(step)
+    origins = [execution.origin] if is_its_own else step.site.exact_origins
+    url = with_origin(step.url, origins[0]) if origins else step.url
+    if (page := step.bound.page) and page.address_part is not None:
+        url = with_part(url, page.address_part, execution.state.known.get(page.slot.key))
+    return openable(url)

@@ -1,0 +1,100 @@
+"""Begins a run, at its first step or at the one that someone has got to."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from functools import partial
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from core import limits
+from core.errors import Conflict, Forbidden, Invalid, NotFound
+from core.screen.urls import origin_of
+from guidance.engine import compose_steps
+from guidance.engine.state import State
+from guidance.runs.models import Execution
+from guidance.runs.services import executions
+from guidance.runs.services.inputs import given
+from guidance.runs.services.plans import apps_of, rules_of
+from infra.channel_layer import broadcast
+from procedures.models import Procedure, Step
+from procedures.services.drafts import trial_of
+from procedures.services.includes import laid_out
+from teams.models import Membership, Site
+from teams.services import logins
+
+
+def start(
+    member: Membership,
+    procedure_id: UUID,
+    *,
+    request_id: str,
+    origin: str | None = None,
+    inputs: Mapping[str, str] | None = None,
+    join_at: UUID | None = None,
+    draft: bool = False,
+    starter: Execution.Starter = Execution.Starter.PERSON,
+) -> Execution:
+    """A command may name any origin, which then stands in for the site's own."""
+    procedures = Procedure.objects.visible_to(member).select_related("published", "site")
+    procedure = procedures.filter(pk=procedure_id).first()
+    if procedure is None:
+        raise NotFound("There is no procedure with this id.", field="procedure")
+    if procedure.archived_at:
+        raise Conflict("This procedure has been archived.", field="procedure")
+    version = trial_of(member, procedure) if draft or procedure.published is None else procedure.published
+    steps = laid_out(version)
+    sites = {site for site in (procedure.site, *(step.site for step in steps)) if site}
+    keeps_to_origin = bool(origin) and starter in (Execution.Starter.RUN, Execution.Starter.CHECK)
+    if keeps_to_origin and ("*" in origin_of(origin) or not origin_of(origin)):
+        raise Invalid("Give an address such as https://staging.example.com.", field="origin")
+    if origin and not keeps_to_origin and not any(site.covers(origin) for site in sites):
+        raise Invalid("This is not an address of the procedure’s site.", field="origin")
+    if procedure.site and procedure.site.capture == Site.Capture.NEVER:
+        raise Forbidden(
+            f"An owner has ruled that “{procedure.site}” is never read, so nobody can be guided there.",
+            field="procedure",
+        )
+    values = list(given(steps, inputs or {}))
+    state = State(rules=rules_of(steps), values=values, joined_at=_index_of(join_at, steps)).at_the_start
+    default = procedure.site.exact_origins[:1] if procedure.site else []
+    paths = [[str(each.pk) for each in (*step.includers, step)] for step in steps]
+    execution, is_new = Execution.objects.get_or_create(
+        team=member.team,
+        user=member.user,
+        request_id=request_id,
+        defaults={
+            "version": version,
+            "outline": paths if any(step.includers for step in steps) else [],
+            "origin": origin_of(origin) or next(iter(default), ""),
+            "keeps_to_origin": keeps_to_origin,
+            "starter": starter,
+            "status": state.status,
+            "snapshot": state.as_json(),
+        },
+    )
+    if is_new:
+        execution.steps = steps
+    if apps_of(execution) and starter == Execution.Starter.PERSON:
+        transaction.on_commit(partial(broadcast, logins.group_of(member.user_id), {"type": "run.begun"}))
+    if compose_steps.is_due(execution.state):
+        with executions.locked_update(execution):
+            pass  # It does the steps that write.
+    return execution
+
+
+def awaiting_a_desktop(member: Membership) -> Execution | None:
+    """The person's latest run, if it is going on and has steps in desktop apps."""
+    since = timezone.now() - timedelta(seconds=limits.SESSION_SECONDS)
+    own = Execution.objects.visible_to(member).filter(user=member.user_id, starter=Execution.Starter.PERSON)
+    latest = own.filter(created_at__gt=since).first()
+    return latest if latest and latest.status == "running" and apps_of(latest) else None
+
+
+def _index_of(key: UUID | None, steps: Sequence[Step]) -> int:
+    """Nobody joins beyond a question, on whose answer the rest depends."""
+    for index, step in enumerate(steps):
+        if key in (None, step.key, *(each.key for each in step.includers)) or step.options:
+            return index
+    raise Conflict("This step is no longer in the procedure. Start it from the beginning.", field="join_at")

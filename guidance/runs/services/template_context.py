@@ -1,0 +1,60 @@
+"""A run's data, under the paths that `procedures.template_data` offers."""
+
+from collections.abc import Iterator
+
+from django.conf import settings
+from django.utils import timezone
+
+from core.screen.bindings import inputs_of
+from guidance.engine.state import State
+from guidance.runs.models import Execution
+from procedures import template_data
+from procedures.models import Step
+
+OUTCOMES = {"verified": "verified", "skipped": "skipped", "omitted": "left out"}
+
+
+def context_of(execution: Execution, state: State, step: Step | None = None) -> dict[str, object]:
+    """As far as `state` has got. A step of an included procedure sees that procedure's own names."""
+    includers = step.includers if step else ()
+    own = [(at, each) for at, each in enumerate(execution.steps) if list(each.includers) == list(includers)]
+    version, started = (step.version if step else execution.version), timezone.localtime(execution.created_at)
+    done = [
+        each.bound.filled(each.instruction, state.spoken)
+        for each, outcome in zip(execution.steps, state.outcomes, strict=False)
+        if each.takes_checks and outcome in ("verified", "unchecked")
+    ]
+    general: dict[str, object] = {
+        "user.name": str(execution.user),
+        "user.email": execution.user.email,
+        "procedure.title": version.title,
+        "procedure.description": version.description,
+        "procedure.url": settings.OWN_URL + version.procedure.get_absolute_url(),
+        "run.id": str(execution.pk),
+        "run.url": settings.OWN_URL + execution.get_absolute_url(),
+        "run.date": f"{started:%Y-%m-%d}",
+        "run.time": f"{started:%H:%M}",
+        "run.steps_done": "\n".join(done),
+    }
+    return template_data.context_of(general | dict(_values(state, own, step.scope if step else "")))
+
+
+def _values(state: State, steps: list[tuple[int, Step]], scope: str) -> Iterator[tuple[str, object]]:
+    bindings = [step.bound for _, step in steps]
+    to_come = (slot for at, step in steps if at >= state.index for slot in step.bound.uses)
+    known = {each.key: each.default for each in to_come if each.default} | state.known
+    roots = {
+        slot.key: "vars"
+        for _, step in steps
+        for slot in (*step.writes, *(each.slot for each in step.bound.reads))
+    }
+    inputs = [slot.key for slots in inputs_of(bindings).values() for slot in slots if slot.kind == "text"]
+    for key, root in (*roots.items(), *((each, "inputs") for each in inputs)):
+        if key in known:
+            yield f"{root}.{key.removeprefix(scope)}", known[key]
+    for at, step in steps:
+        if at < state.index:
+            path = f"steps.{template_data.name_of(step)}"
+            yield f"{path}.instruction", step.bound.filled(step.instruction, state.spoken)
+            yield f"{path}.outcome", OUTCOMES.get(state.outcomes[at], "done")
+            yield from [(f"{path}.answer", step.options[state.answers[at]])] if at in state.answers else []

@@ -1,0 +1,57 @@
+"""Reads text and CSV files as people save them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+
+import chardet
+
+from core import limits
+from core.documents import storable_text
+from core.errors import Invalid, TooLarge
+
+# What Excel and Notepad save. Among all encodings, a short text fits too many.
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "ascii")
+WINDOWS = (*(f"cp{each}" for each in (874, 932, 949, *range(1250, 1257))), "big5", "gb18030")
+DELIMITERS = ",;\t|"
+ROWS_ABOVE_THE_HEADER = 10
+SAMPLE_CHARS = 10_000
+
+
+def decode(content: bytes) -> tuple[str, list[str]]:
+    """Return the text, and a note for the reader if its encoding was a guess."""
+    if len(content) > limits.BODY_BYTES:
+        raise TooLarge(f"It is larger than {limits.BODY_BYTES // limits.MB} MB.")
+    found = chardet.detect(
+        content, max_bytes=limits.BODY_BYTES, include_encodings=UNICODE + WINDOWS, compat_names=False
+    )
+    if (encoding := found["encoding"]) is None:
+        raise Invalid("It is not text. Save it as UTF-8.")
+    note = f"It was read as {encoding} text. If letters look wrong, save it as UTF-8."
+    return storable_text(content.decode(encoding, "replace")), [note] * (encoding not in (*UNICODE, "cp1252"))
+
+
+def read_csv(text: str, is_column: Callable[[str], bool]) -> Iterator[list[str]]:
+    """Yield the rows. `is_column` knows names that the header may have, and so which line is the header."""
+    from clevercsv import Detector  # Its import is slow, and few commands need it.
+
+    if named := re.match(r'"?sep=(.)"?\r?\n', text):  # Excel's way to name the delimiter.
+        text, delimiter = text[named.end() :], named[1]
+    else:
+        sample = text[:SAMPLE_CHARS]
+        lines = [each for each in sample.splitlines() if each.strip()][:ROWS_ABOVE_THE_HEADER]
+        headers = [line for line in lines if any(map(is_column, re.findall(r'[^,;\t|"]+', line)))]
+        # A file of one column has commas in its values, and none in its header.
+        possible = [each for each in DELIMITERS if each in "".join(headers or lines)]
+        dialect = Detector().detect(sample, delimiters=possible) if possible else None
+        delimiter = (dialect and dialect.delimiter) or next(iter(possible), "\x1f")
+    number = 0
+    rows = csv.reader(
+        io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    try:
+        for number, row in enumerate(rows, 1):  # noqa: B007  The error names it.
+            yield row
+    except csv.Error as error:
+        raise Invalid(f"Row {number + 1} cannot be read: {error}. Look at its quotation marks.") from None

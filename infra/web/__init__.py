@@ -1,0 +1,1 @@
+"""What every view and form of the portal uses."""

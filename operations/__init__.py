@@ -1,0 +1,1 @@
+"""Running a server: backups, erasure, retention, monitoring, the doctor and the demo."""

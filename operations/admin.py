@@ -1,0 +1,36 @@
+from typing import Any
+
+from django.contrib import admin
+
+from infra.jobs.models import Job
+from infra.jobs.services import retry
+from infra.llm.models import ModelCall
+from teams.admin_site import TeamAdmin, service_action
+from teams.models import Membership
+
+
+class InfraAdmin(TeamAdmin):
+    """For models below `teams`, which have no `visible_to`."""
+
+    def get_queryset(self, request: Any) -> Any:
+        return admin.ModelAdmin.get_queryset(self, request).filter(team=request.member.team_id)
+
+
+def retry_job(member: Membership, job: Job) -> None:
+    member.require_editor()
+    retry(job)
+
+
+@admin.register(Job)
+class JobAdmin(InfraAdmin):
+    list_display = ["kind", "status", "attempts", "created_at", "error"]
+    list_filter = ["status", "queue", "kind"]
+    search_fields = ["kind", "error"]
+    actions = [service_action(retry_job, "Retry the selected jobs", "Will retry")]
+
+
+@admin.register(ModelCall)
+class ModelCallAdmin(InfraAdmin):
+    list_display = ["created_at", "purpose", "outcome", "prompt_tokens", "completion_tokens", "milliseconds"]
+    list_filter = ["outcome", "purpose"]
+    ordering = ["-created_at"]

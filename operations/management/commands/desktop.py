@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandParser
+
+from desktop.main import main
+from infra.server import ADDRESS
+
+
+class Command(BaseCommand):
+    help = "Open the desktop client, which records and guides in apps outside the browser."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--server", metavar="URL", help="By default the last one, or the one on this computer."
+        )
+
+    def handle(self, *args: Any, server: str | None, **options: Any) -> None:
+        main(
+            settings.DATA_DIR / "desktop",
+            server=server,
+            usual_server=ADDRESS.read_text() if ADDRESS.exists() else "",
+        )

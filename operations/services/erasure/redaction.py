@@ -1,0 +1,183 @@
+"""Erases a region of a screenshot, and its text, for good. Nothing else changes a published version."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from automation.agent.models import TaskStep
+from automation.batches.models import BatchRow
+from automation.checks.models import CheckResult
+from core.errors import Outage
+from core.screen.geometry import Rect
+from core.screen.text_eraser import Eraser
+from guidance.assist.models import Inquiry
+from guidance.repairs.models import Repair, StepIssue
+from guidance.runs.models import Execution, LogEntry, SeenScreen
+from infra.jobs.batching import batches_of, short_transaction
+from infra.jobs.services import JobKind
+from operations.models import Erasure
+from operations.services.erasure.leftovers import clear_database
+from operations.services.erasure.places import PLACES
+from operations.services.erasure.redaction_preview import Plan, recordings_of, related_procedures, tasks_of
+from operations.services.erasure.shared_steps import settle_procedure
+from procedures.models import Comment, FormerStep, Procedure, Review, Step, Version
+from recorder.images import Picture
+from recorder.models import (
+    Clip,
+    RecordedEvent,
+    RecordedScreen,
+    Redaction,
+    RefinedStep,
+    RefinedWorkflow,
+    Screenshot,
+)
+from recorder.services import redaction, videos
+from recorder.services.screenshots import store_screenshot
+from teams import activity
+from teams.models import Activity, Membership
+from teams.notifications.models import Delivery
+
+REDACT = JobKind("operations.redact")
+FIELDS = {each.model: each.names for each in PLACES}
+
+
+def redact_now(member: Membership, plan: Plan, *, kept_sentences: Collection[str]) -> Redaction:
+    with transaction.atomic():
+        erasure, record = _ordered(member, plan, kept_sentences, (), {})
+        run = REDACT.reserve(erasure)
+    run()
+    erasure.refresh_from_db()
+    if not erasure.is_done:
+        raise Outage("It has not been erased yet. The server goes on trying.")
+    return record
+
+
+@transaction.atomic
+def order_redaction(
+    member: Membership,
+    plan: Plan,
+    *,
+    kept_sentences: Collection[str],
+    spared: Collection[Procedure],
+    others: Mapping[UUID, Sequence[Rect]],
+) -> Erasure:
+    """`spared` procedures keep the picture as it is.
+
+    `others` are the regions to erase from more screenshots.
+    """
+    erasure, _ = _ordered(member, plan, kept_sentences, spared, others)
+    REDACT.enqueue(erasure)
+    return erasure
+
+
+def _ordered(
+    member: Membership,
+    plan: Plan,
+    kept_sentences: Collection[str],
+    spared: Collection[Procedure],
+    others: Mapping[UUID, Sequence[Rect]],
+) -> tuple[Erasure, Redaction]:
+    member.require_editor()
+    phrases = [each for each in plan.phrases if not _is_only_in(each, kept_sentences, plan)]
+    regions = {str(pk): boxes for pk, boxes in {plan.screenshot.pk: [plan.region], **others}.items()}
+    procedures = [
+        str(each.pk) for each in related_procedures([plan.screenshot.pk, *others]) if each not in spared
+    ]
+    erasure = Erasure.ordered(
+        member,
+        Erasure.Kind.REDACTION,
+        screenshot=str(plan.screenshot.pk),
+        regions=regions,
+        phrases=phrases,
+        kept=list(kept_sentences),
+        spared=[str(each.pk) for each in spared],
+    )
+    erasure.note(procedures=procedures)
+    activity.note(member, activity.Kind.REDACTED, "redacted a part of a screenshot.", plan.screenshot)
+    records = Redaction.objects.bulk_create(
+        Redaction(team=member.team, author=member.user, screenshot_id=pk, region=box, phrases=len(phrases))
+        for pk, boxes in regions.items()
+        for box in boxes
+    )
+    return erasure, records[0]
+
+
+def _is_only_in(phrase: str, kept: Collection[str], plan: Plan) -> bool:
+    """A phrase that all of its sentences keep is a label, which targets and conditions still need."""
+    eraser = Eraser([phrase])
+    having = [each.text for each in plan.sentences if eraser.text(each.text) != each.text]
+    return bool(having) and set(having) <= set(kept)
+
+
+def redact(erasure_id: UUID) -> None:
+    for erasure in Erasure.objects.filter(pk=erasure_id).exclude(encrypted_order=""):
+        order = erasure.order
+        eraser = Eraser(order["phrases"], spared=order["kept"])
+        regions = {UUID(pk): list(map(tuple, boxes)) for pk, boxes in order["regions"].items()}
+        for screenshot in erasure.each_of(list(Screenshot.objects.filter(pk__in=regions)), until=40):
+            if str(screenshot.pk) == order["screenshot"]:
+                _give_copies(screenshot, order["spared"])
+            redaction.paint_over(screenshot, regions[screenshot.pk], eraser)
+        # Any frame of a video may show it.
+        for batch in batches_of(Clip.objects.filter(recording__in=recordings_of(regions))):
+            videos.delete_clips(batch)
+        procedures = list(Procedure.objects.filter(pk__in=erasure.procedures))
+        for rows in erasure.each_of(list(_rows_of(regions, procedures)), until=90):
+            redaction.erase_from(rows, eraser, *FIELDS[rows.model])
+        for batch in batches_of(Execution.objects.filter(version__procedure__in=_with_includers(procedures))):
+            batch.update(redactions=F("redactions") + 1)
+        # Their findings quote titles and steps, and are of no use for long.
+        for batch in batches_of(Inquiry.objects.filter(team=erasure.team_id, execution=None)):
+            batch.delete()
+        for procedure in procedures:
+            settle_procedure(procedure.pk)
+        clear_database()
+        erasure.note(encrypted_order="", progress=100)
+
+
+def _give_copies(screenshot: Screenshot, procedures: list[str]) -> None:
+    """Give each of these procedures a copy of its own."""
+    steps = Step.objects.filter(screenshot=screenshot)
+    for procedure in list(Procedure.objects.filter(pk__in=procedures, versions__steps__in=steps).distinct()):
+        kind = screenshot.content_type.removeprefix("image/")
+        picture = Picture(screenshot.content(), kind, screenshot.width, screenshot.height)
+        copy = store_screenshot(screenshot.team_id, picture, uuid4())
+        with short_transaction():
+            steps.filter(version__procedure=procedure).update(screenshot=copy)
+            for former in FormerStep.objects.filter(edit__draft__procedure=procedure, screenshot=screenshot):
+                former.screenshot, former.content["screenshot_id"] = copy, copy.pk
+                former.save()
+
+
+def _rows_of(screenshots: Collection[UUID], procedures: list[Procedure]) -> Iterator[QuerySet]:
+    """Yield all that was made of the same recordings, or has gone through the same pages."""
+    recordings, includers, tasks = (
+        recordings_of(screenshots),
+        _with_includers(procedures),
+        tasks_of(procedures),
+    )
+    workflows = RefinedWorkflow.objects.filter(sources__recording__in=recordings)
+    steps, repairs = (
+        Step.objects.filter(version__procedure__in=procedures),
+        Repair.objects.filter(procedure__in=procedures),
+    )
+    runs, ids = Execution.objects.filter(version__procedure__in=includers), [each.pk for each in procedures]
+    yield from (each.objects.filter(recording__in=recordings) for each in (RecordedEvent, RecordedScreen))
+    yield from (workflows, RefinedStep.objects.filter(workflow__in=workflows), steps, repairs, runs, tasks)
+    yield from (each.objects.filter(procedure__in=ids) for each in (Version, StepIssue, Comment))
+    yield from (each.objects.filter(subject__in=ids) for each in (Activity, Delivery))
+    yield from (each.objects.filter(execution__in=runs) for each in (SeenScreen, LogEntry))
+    yield Review.objects.filter(version__procedure__in=ids)
+    yield TaskStep.objects.filter(task__in=tasks)
+    yield BatchRow.objects.filter(batch__procedure__in=includers)
+    yield CheckResult.objects.filter(procedure__in=includers)
+
+
+def _with_includers(procedures: list[Procedure]) -> set[Procedure]:
+    """Their runs go through the same pages."""
+    found = set(procedures)
+    while new := set(Procedure.objects.filter(versions__steps__included__in=found)) - found:
+        found |= new
+    return found

@@ -1,0 +1,52 @@
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from automation.agent.models import Task, TaskStep
+from core import limits
+from guidance.runs.models import SeenScreen
+from infra import migrating
+from infra.jobs.batching import batches_of
+from infra.jobs.services import JobKind
+from operations.services.erasure import leftovers
+from recorder.models import Recording
+from recorder.services import trash
+from teams import activity
+from teams.models import Membership, Team
+
+EXPIRE = JobKind("operations.expire")
+
+
+def set_retention(owner: Membership, *, screen_days: int, recording_days: int | None) -> None:
+    owner.require_owner()
+    Team.objects.filter(pk=owner.team_id).update(screen_days=screen_days, recording_days=recording_days)
+    recordings = f"{recording_days} days" if recording_days else "good"
+    words = f"set screens to be kept for {screen_days} days, and recordings for {recordings}."
+    activity.note(owner, activity.Kind.DELETED, words)
+
+
+def expire(team_id: UUID) -> None:
+    """A run's log replays without its screens, and a procedure keeps its steps without its recordings."""
+    for team in Team.objects.filter(pk=team_id):
+        since = timezone.now() - timedelta(days=team.screen_days)
+        for batch in batches_of(SeenScreen.objects.filter(team=team, created_at__lt=since)):
+            batch.only("pk").delete()
+        for model in (Task, TaskStep):
+            for batch in batches_of(
+                model.objects.filter(team=team, created_at__lt=since, screen_data__isnull=False)
+            ):
+                batch.update(screen_data=None)
+        leftovers.discard_unclaimed_screenshots(team_id)
+        migrating.delete_safety_copy(older_than=timedelta(days=limits.UPGRADE_COPY_DAYS))
+        if team.recording_days:
+            _expire_recordings(team, timezone.now() - timedelta(days=team.recording_days))
+
+
+def _expire_recordings(team: Team, since: datetime) -> None:
+    recordings = list(Recording.objects.filter(team=team, created_at__lt=since))
+    for recording in recordings:
+        trash.erase(recording.pk)
+    if count := len(recordings):
+        words = f"deleted {count} recording{'s' * (count > 1)}, older than {team.recording_days} days."
+        activity.note_in(team.pk, None, activity.Kind.DELETED, words)

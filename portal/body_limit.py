@@ -1,0 +1,87 @@
+"""Django spools a whole body before any middleware runs, so its size and its sender are checked out here."""
+
+import io
+import json
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from asgiref.typing import ASGI3Application, ASGIReceiveCallable, ASGISendCallable
+from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
+from django.core.handlers.asgi import ASGIRequest
+from django.db import connections
+
+from core import limits
+from core.errors import Refusal, TooLarge, Unauthorized
+from infra import outages
+from infra.api.errors import body_of
+from teams.services.tokens import bearer_token, is_in_force
+
+TOO_LARGE = (
+    f"The request is larger than {limits.BODY_BYTES // limits.MB} MB. "
+    f"A screenshot in it may be {limits.IMAGE_BYTES // limits.MB} MB at most."
+)
+FILE_LIMITS = {"imports/": limits.IMPORT_BYTES, "procedures/import/": limits.GUIDES_BYTES}
+
+
+def limit_body(application: ASGI3Application) -> ASGI3Application:
+    async def limited(scope: Any, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
+        request, received = ASGIRequest(scope, io.BytesIO()), 0
+        try:
+            most, refusal = await _limit_for(request)
+        except Refusal as early:
+            return await _refuse(send, early)
+
+        async def counting() -> Any:
+            nonlocal received
+            message: Any = await receive()
+            received += len(message.get("body", b""))
+            if received <= most:
+                return message
+            await _refuse(send, refusal)
+            return {"type": "http.disconnect"}
+
+        return await application(scope, counting, send)
+
+    return limited
+
+
+async def _limit_for(request: ASGIRequest) -> tuple[int, Refusal]:
+    """Return how much of the body to read, and what to answer beyond that.
+
+    The headers alone may refuse it.
+    """
+    most = FILE_LIMITS.get(request.path.removeprefix("/api/v1").lstrip("/"), limits.BODY_BYTES)
+    words = f"The file is larger than {most // limits.MB} MB." if most > limits.BODY_BYTES else TOO_LARGE
+    refusal: Refusal = TooLarge(words, field="body")
+    length = int(request.headers.get("Content-Length") or 0)
+    if length > most:
+        raise refusal
+    is_large = length > limits.ANONYMOUS_BODY_BYTES or "Transfer-Encoding" in request.headers
+    if is_large and not await sync_to_async(_is_known, thread_sensitive=False)(request):
+        most, refusal = (
+            limits.ANONYMOUS_BODY_BYTES,
+            Unauthorized("Send a token that is in force, or sign in."),
+        )
+        if length:
+            raise refusal
+    return most, refusal
+
+
+def _is_known(request: ASGIRequest) -> bool:
+    try:
+        if token := bearer_token(request.headers.get("Authorization", "")):
+            return is_in_force(token)
+        return SESSION_KEY in SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+    except outages.CAUSES as error:
+        raise outages.outage_for(error) from None
+    finally:
+        connections.close_all()
+
+
+async def _refuse(send: Any, refusal: Refusal) -> None:
+    headers = [(b"content-type", b"application/json")]
+    headers += [(b"www-authenticate", b"Bearer")] * isinstance(refusal, Unauthorized)
+    await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
+    await send({"type": "http.response.body", "body": json.dumps(body_of(refusal)).encode()})

@@ -1,0 +1,61 @@
+"""How the library and the API narrow the procedures down."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django_filters import BooleanFilter, CharFilter, ChoiceFilter, FilterSet, UUIDFilter
+
+from guidance.repairs.services.health import having
+from procedures.models import Procedure, Review
+from procedures.services import search
+from teams.models import Membership
+
+Rows = QuerySet[Procedure]
+STATES = {
+    "published": "Published",
+    "draft": "With a draft",
+    "review": "Waiting for a review",
+    "archived": "Archived",
+}
+HEALTH = {"verified": "Verified", "unverified": "Not verified", "drifting": "Drifting", "broken": "Broken"}
+
+
+class ProcedureFilter(FilterSet):
+    folder = UUIDFilter()
+    tag = CharFilter("tags__name", "iexact")
+    site = UUIDFilter()
+    owner = CharFilter("owner__email", "iexact", help_text="Their e-mail address.")
+    favourite = BooleanFilter(method="favoured")
+    published = BooleanFilter(lookup_expr="isnull", exclude=True)
+    state = ChoiceFilter(
+        choices=list(STATES.items()), method="in_state", help_text="Only `archived` lists those."
+    )
+    health = ChoiceFilter(choices=list(HEALTH.items()), method="in_health")
+    q = CharFilter(method="found_by", help_text="Words, or their beginnings, in the title, steps or tags.")
+
+    @property
+    def member(self) -> Membership:
+        member: Membership = getattr(self.request, "auth", None) or self.request.member
+        return member
+
+    def filter_queryset(self, queryset: Rows) -> Any:
+        is_archive = self.form.cleaned_data.get("state") == "archived"
+        return super().filter_queryset(queryset.filter(archived_at__isnull=not is_archive))
+
+    def favoured(self, rows: Rows, name: str, is_favourite: bool) -> Rows:
+        return (rows.filter if is_favourite else rows.exclude)(favoured_by=self.member)
+
+    def in_state(self, rows: Rows, name: str, state: str) -> Rows:
+        if state in ("draft", "review") and not self.member.can_edit:
+            return rows.none()
+        return {
+            "published": rows.exclude(published=None),
+            "draft": rows.exclude(draft=None),
+            "review": rows.filter(draft__review__status=Review.Status.OPEN),
+        }.get(state, rows)
+
+    def in_health(self, rows: Rows, name: str, status: Any) -> Rows:
+        return having(rows, status)
+
+    def found_by(self, rows: Rows, name: str, query: str) -> Rows:
+        return search.matching(rows, query, with_drafts=self.member.can_edit)

@@ -1,0 +1,103 @@
+"""Template tags that every page has."""
+
+import re
+import secrets
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import template
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import escape, format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.timesince import timesince
+
+from core.screen.bindings import PLACEHOLDER, Binding
+from core.screen.framing import Framing, frame
+from core.screen.targets import Target
+from portal.middleware import FORM_ID_FIELD
+from teams.middleware import TEAM_FIELD
+
+register = template.Library()
+# In text that has been escaped.
+_ADDRESS = re.compile(r"https?://(?:(?!&(?:quot|lt|gt|#x27);)[^\s<>“”{}])+(?<![.,;:!?)])")
+_LINK = r'<a href="\g<0>" rel="noreferrer">\g<0></a>'
+
+
+@register.simple_tag(takes_context=True)
+def csrf_token(context: template.Context) -> str:
+    """Django's own field, with the form's team and id.
+
+    Replacing its tag leaves out no form, not even the admin's.
+    """
+    fields = {"csrfmiddlewaretoken": context.get("csrf_token"), FORM_ID_FIELD: secrets.token_urlsafe(12)}
+    if member := getattr(context.get("request"), "member", None):
+        fields[TEAM_FIELD] = member.team_id
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
+
+
+@register.simple_tag
+def icon(name: str) -> str:
+    """A Lucide icon. The build finds the names by reading the templates."""
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
+    )
+
+
+@register.simple_tag(takes_context=True)
+def section(context: template.Context, view: str, prefix: str = "", but: str = "") -> str:
+    """The attributes of a navigation link, which is current on views whose name has one of the prefixes."""
+    name = context["request"].resolver_match.view_name
+    current = name.startswith(tuple(prefix.split()) or view) and not (but and name.startswith(but))
+    return format_html('href="{}" aria-current="{}"', reverse(view), "page" if current else "false")
+
+
+@register.filter
+def emphasised(instruction: str) -> SafeString:
+    """Quoted names in bold, which is what the eye looks for in the app."""
+    return mark_safe(re.sub(r"“([^“”]+)”", r"<b><bdi>\1</bdi></b>", escape(instruction)))
+
+
+@register.filter
+def bound(instruction: str, binding: Binding) -> SafeString:
+    """Emphasised, with its addresses as links and each placeholder as the name of its input."""
+    slots = binding.placeholders
+
+    def chip(found: re.Match[str]) -> str:
+        return format_html("<var>{}</var>", slots[found[0]].label) if found[0] in slots else found[0]
+
+    return mark_safe(PLACEHOLDER.sub(chip, _ADDRESS.sub(_LINK, emphasised(instruction))))
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 90:
+        return f"{round(seconds)} s"
+    return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    recent = timezone.now() - moment < timedelta(minutes=1)
+    words = "just now" if recent else f"{timesince(moment, depth=1)} ago"
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), words)
+
+
+@register.inclusion_tag("portal/screenshot.html")
+def screenshot(
+    url: str,
+    image: Any,
+    target: Target | None,
+    description: str,
+    whole: bool = False,
+    framing: Framing | None = None,
+    small: bool = False,
+) -> dict[str, Any]:
+    """A screenshot, whole or zoomed to its target, with the marker drawn over it."""
+    framing = framing or frame((image.width, image.height), target)
+    if whole:
+        framing = replace(framing, view=(0, 0, image.width, image.height))
+    return {"url": url, "image": image, "framing": framing, "description": description, "small": small}

@@ -1,0 +1,50 @@
+"""The list of procedures, with its filters."""
+
+from django.db.models import Count, Exists, OuterRef, Prefetch, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.vary import vary_on_headers
+
+from infra.web.forms import cleaned
+from infra.web.views import page_of
+from portal.filters import HEALTH, STATES, ProcedureFilter
+from procedures.models import Folder, Procedure, Tag, Version
+from teams.access import MemberRequest, member_required
+from teams.models import Membership, Site, User
+
+
+def listed(member: Membership, rows: QuerySet[Procedure]) -> QuerySet[Procedure]:
+    """With all that a row of a list shows."""
+    versions = Version.objects.annotate(step_count=Count("steps"))
+    favourites = Membership.objects.filter(pk=member.pk)
+    rows = rows.prefetch_related(Prefetch("published", versions), Prefetch("draft", versions))
+    return rows.prefetch_related(
+        Prefetch("favoured_by", favourites, "is_favourite"), "site", "folder", "tags"
+    )
+
+
+@vary_on_headers("HX-Request")
+@member_required
+def procedure_list(request: MemberRequest) -> HttpResponse:
+    member, everything = request.member, Procedure.objects.visible_to(request.member)
+    wanted = ProcedureFilter(request.GET, everything.order_by("-updated_at", "pk"), request=request)
+    cleaned(wanted.form)
+    is_narrowed = any(wanted.form.cleaned_data.values())
+    context = {"page": page_of(request, listed(member, wanted.qs)), "is_narrowed": is_narrowed}
+    if request.htmx:
+        return render(request, "portal/results.html", context)
+    tags = Tag.objects.visible_to(member).filter(Exists(everything.filter(tags=OuterRef("pk"))))
+    choices = {
+        ("folder", "Any folder"): Folder.objects.visible_to(member).values_list("pk", "name"),
+        ("tag", "Any tag"): tags.values_list("name", "name"),
+        ("site", "Any site"): Site.objects.visible_to(member).values_list("pk", "name"),
+        ("owner", "Any owner"): [
+            (each.email, each) for each in User.objects.filter(pk__in=everything.values("owner"))
+        ],
+        ("health", "Any health"): HEALTH.items(),
+        ("state", "Not archived"): STATES.items() if member.can_edit else [("archived", "Archived")],
+    }
+    filters = [
+        (name, label, request.GET.get(name), options) for (name, label), options in choices.items() if options
+    ]
+    return render(request, "portal/library.html", context | {"filters": filters})

@@ -1,0 +1,72 @@
+"""The editor of a step that writes text. It previews with the data of runs."""
+
+import json
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from composer.examples import BLANK
+from composer.forms import TextsForm
+from composer.text.outputs import as_json, read_outputs
+from core.errors import Outdated
+from infra.web.forms import refusals_shown_in
+from infra.web.views import form_view
+from portal.views.templates import workbench
+from procedures.models import Procedure, Step
+from procedures.services import compose_steps, drafts
+from procedures.views.access import editable
+from procedures.views.editor import back_to
+from teams.access import MemberRequest, member_required
+
+
+class StepTextsForm(TextsForm):
+    name = forms.CharField(help_text="If you change it or a key, later steps follow.")
+
+
+@form_view
+@member_required
+def texts(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
+    procedure = editable(request, pk)
+    step = get_object_or_404(procedure.latest.steps, key=key, kind=Step.Kind.COMPOSE)
+    stored: Any = step.composition
+    initial = {"name": stored["key"], "outputs": json.dumps(stored["outputs"]), "seen": step.fingerprint}
+    form = StepTextsForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        with refusals_shown_in(form):
+            try:
+                _save(request, procedure, key, **form.cleaned_data)
+                return back_to(procedure, key)
+            except Outdated as refusal:
+                form.show_again(refusal, drafts.step_of(procedure.latest, key).fingerprint)
+    uses = compose_steps.uses_of_step(step, list(procedure.latest.steps.all()))
+    is_new = stored["outputs"] == as_json(BLANK) and not any(uses.values())
+    bench = workbench(request, procedure, key, uses, is_saved=not is_new)
+    context = {"procedure": procedure, "step": step, "form": form}
+    return render(request, "procedures/texts.html", context | {"bench": bench})
+
+
+@transaction.atomic
+def _save(
+    request: MemberRequest, procedure: Procedure, key: UUID, *, seen: str, name: str, outputs: Any
+) -> None:
+    """The page gives each output the key that it had, as `was`."""
+    drafts.lock(request.member, procedure)
+    if seen != drafts.step_of(procedure.latest, key).fingerprint:
+        raise Outdated(f"{drafts.last_editor(request.member, procedure)} has changed this step meanwhile.")
+    read = read_outputs(outputs)
+    renamed = {
+        each.key or "": str(sent["was"]) for each, sent in zip(read, outputs, strict=True) if sent.get("was")
+    }
+    compose_steps.edit_composition(
+        request.member, procedure, key, name=name, outputs=outputs, renamed=renamed
+    )
+    if "as_template" in request.POST:
+        messages.success(
+            request,
+            f"Saved it as the template “{compose_steps.keep_as_template(request.member, procedure, key)}”.",
+        )

@@ -1,0 +1,162 @@
+"""The team's templates, and the editor that they share with steps."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from composer import services
+from composer.examples import BLANK, EXAMPLES
+from composer.forms import PreviewForm, TemplateForm
+from composer.models import Template
+from composer.text import rendering
+from composer.text.forms import as_html
+from composer.text.outputs import Output, as_json, read_outputs
+from core.errors import Invalid, Outdated
+from guidance.runs.models import Execution
+from guidance.runs.services.template_context import context_of
+from infra.web.forms import cleaned, refusals_shown_in
+from infra.web.views import form_view, page_of
+from procedures import template_data
+from procedures.models import Procedure
+from procedures.services import compose_steps
+from procedures.services.references import Use
+from teams.access import MemberRequest, get_visible, member_required
+
+RUNS_OFFERED = 10
+# Unlike no choice at all, after which a template offers the data of a procedure that uses it.
+ANY_RUN = UUID(int=0)
+
+
+@member_required
+def template_list(request: MemberRequest) -> HttpResponse:
+    request.member.require_editor()
+    rows = Template.objects.visible_to(request.member).select_related("updated_by")
+    return render(request, "composer/templates.html", {"page": page_of(request, rows), "examples": EXAMPLES})
+
+
+@form_view
+@member_required
+def template_edit(request: MemberRequest, pk: UUID | None = None) -> HttpResponse:
+    member = request.member
+    template = get_visible(Template, member, pk=pk) if pk else None
+    member.require_editor()
+    start = template or EXAMPLES.get(request.GET.get("from", ""))
+    initial = {"name": start.name, "description": start.description} if start else {}
+    initial |= {"outputs": json.dumps(as_json(start.texts if start else BLANK))}
+    form = TemplateForm(
+        request.POST or None, initial=initial | {"seen": template.fingerprint if template else ""}
+    )
+    procedures = (
+        Procedure.objects.visible_to(member).filter(archived_at=None).select_related("published", "draft")
+    )
+    chosen = request.POST.get("procedure", template and template.offers_data_of)
+    procedure = next((each for each in procedures if str(each.pk) == str(chosen)), None)
+    if form.is_valid():
+        with refusals_shown_in(form):
+            try:
+                saved = services.save_template(
+                    member, template, **form.cleaned_data, procedure=procedure.pk if procedure else ANY_RUN
+                )
+                messages.success(request, f"Saved “{saved}”.")
+                return redirect(saved)
+            except Outdated as refusal:
+                form.show_again(refusal, get_visible(Template, member, pk=pk).fingerprint)
+    if template and chosen is None:
+        procedure = procedures.filter(versions__steps__template=template).first()
+    uses = compose_steps.uses_of(template) if template else {}
+    context = {
+        "template": template,
+        "form": form,
+        "procedures": sorted(procedures, key=str),
+        "procedure": procedure,
+    }
+    bench = workbench(request, procedure, None, uses, is_saved=bool(template))
+    return render(request, "composer/template.html", context | {"bench": bench})
+
+
+@require_POST
+@member_required
+def template_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
+    services.delete(request.member, get_visible(Template, request.member, pk=pk))
+    messages.success(request, "The template is in the trash. Steps keep their copies of it.")
+    return redirect("composer:templates")
+
+
+def workbench(
+    request: MemberRequest,
+    procedure: Procedure | None,
+    step: UUID | None,
+    uses: Mapping[str, Sequence[Use]],
+    *,
+    is_saved: bool = True,
+) -> dict[str, Any]:
+    """What the editor's script starts from."""
+
+    def words(use: Use) -> str:
+        return f"Step {use.step.position + 1} of “{use.step.version.title}”: {use.place}"
+
+    return {
+        "preview": reverse("composer:preview"),
+        "isSaved": is_saved,
+        "uses": {key: list(map(words, found)) for key, found in uses.items()},
+        **_sources(request, procedure, step),
+    }
+
+
+@require_POST
+@member_required
+def preview(request: MemberRequest) -> HttpResponse:
+    """Each output by itself, so that one with a missing value hides no other."""
+    request.member.require_editor()
+    asked = cleaned(PreviewForm(request.POST))
+    procedure = asked["procedure"] and get_visible(Procedure, request.member, pk=asked["procedure"])
+    if asked["run"]:
+        run = get_visible(Execution, request.member, pk=asked["run"])
+        context = context_of(run, run.state)
+    else:
+        context = template_data.samples_of(_available(procedure, asked["step"]))
+    answer = _sources(request, procedure, asked["step"])
+    try:
+        return JsonResponse(
+            answer | {"texts": [_previewed(each, context) for each in read_outputs(asked["outputs"])]}
+        )
+    except Invalid as fault:
+        return JsonResponse(answer | {"texts": [], "problem": fault.message, "field": fault.field})
+
+
+def _previewed(output: Output, context: Mapping[str, object]) -> dict[str, object]:
+    try:
+        (markdown,) = rendering.render([output], context).values()
+    except Invalid as fault:
+        return {"key": output.key, "problem": fault.message}
+    return {"key": output.key, "markdown": markdown, "html": as_html(markdown)}
+
+
+def _available(procedure: Procedure | None, step: UUID | None) -> list[template_data.Datum]:
+    steps = list(procedure.latest.steps.all()) if procedure else []
+    return template_data.available(
+        steps, next((each.position for each in steps if each.key == step), len(steps))
+    )
+
+
+def _sources(request: MemberRequest, procedure: Procedure | None, step: UUID | None) -> dict[str, Any]:
+    runs = Execution.objects.visible_to(request.member).select_related("user")
+    recent = list(runs.filter(version__procedure=procedure)[:RUNS_OFFERED]) if procedure else []
+    return {
+        "data": [
+            {"path": each.path, "label": each.label, "group": each.group}
+            for each in _available(procedure, step)
+        ],
+        "runs": [
+            {"id": each.pk, "label": f"{timezone.localtime(each.created_at):%d %b %H:%M}, {each.user}"}
+            for each in recent
+        ],
+    }

@@ -1,5 +1,0 @@
-from django.apps import AppConfig
-
-
-class ProceduresConfig(AppConfig):
-    name = "procedures"

@@ -1,0 +1,71 @@
+"""
+What a published procedure is looked up by: its words, its controls, and the labels on its first pages.
+
+Cues are stored. Changing how they are made takes a migration that enters every procedure again.
+"""
+
+import re
+from collections.abc import Iterator
+from uuid import UUID
+
+from core.language.text import stable, without
+from core.language.vocabulary import terms_of, words_of
+from core.screen.elements import FIELD_ROLES, Element
+from core.screen.events import ENTRIES, MOVES, Event
+from core.screen.urls import query_of, url_pattern
+from recorder.mining.screen_index import digest
+
+CUE_CHARS = 60
+# A word is looked up by its start, with any one letter left out. Two spellings one slip apart then meet.
+SPELT_CHARS = 7
+LEAST_SPELT_CHARS = 3
+
+
+def of_text(text: str) -> set[str]:
+    return set(map(of_term, terms_of(words_of(text))))
+
+
+def of_term(term: str) -> str:
+    return f"word {term}"[:CUE_CHARS]
+
+
+def of_spelling(text: str) -> set[str]:
+    starts = {word[:SPELT_CHARS] for word in words_of(text) if len(word) >= LEAST_SPELT_CHARS}
+    return {f"like {start[:at]}{start[at + 1 :]}" for start in starts for at in range(len(start) + 1)}
+
+
+def of_label(label: str) -> str:
+    return f"label {letters_of(label)}"[:CUE_CHARS]
+
+
+def letters_of(label: str) -> str:
+    """OCR is unsure of spaces and punctuation."""
+    return stable(label).replace(" ", "")
+
+
+def of_action(site: UUID, event: Event, *, is_of_any_record: bool) -> set[str]:
+    """Two actions that share one are the same step, whatever was typed and whichever record it was."""
+    kind = "entry" if event.type in ENTRIES else event.type
+    return {f"do {digest(site.hex, kind, mark)}" for mark in _marks(event, is_of_any_record) if mark}
+
+
+def _marks(event: Event, is_of_any_record: bool) -> Iterator[str]:
+    element = event.element
+    if event.type == "key":
+        yield (event.value or "").replace("Cmd+", "Ctrl+")
+    elif element and event.type not in MOVES:
+        yield from (names := list(filter(None, _names(element))))
+        if (is_of_any_record or not names) and element.xpath:
+            yield f"{element.role} " + re.sub(r"\[\d+\]", "", element.xpath)
+
+
+def _names(element: Element) -> Iterator[str]:
+    page, parameters = url_pattern(element.attr("href")), sorted(query_of(element.attr("href")))
+    if element.is_link and (page != "/" or parameters):
+        yield f"{page}?{'&'.join(parameters)}"
+        return
+    is_field = element.role in FIELD_ROLES or element.role in ("checkbox", "radio")
+    label = stable(element.label if element.role in FIELD_ROLES else without(element.label, element.row))
+    yield label
+    if is_field or not label:
+        yield from (f"{name}={stable(element.attr(name))}" for name in ("name", "icon") if element.attr(name))

@@ -1,0 +1,65 @@
+"""Values that an editor wants read off a step's page."""
+
+import uuid
+from typing import Any, Literal
+
+from composer.text.keys import key_for
+from core.errors import Conflict, Invalid
+from core.screen.bindings import Capture, Slot
+from core.screen.elements import Element
+from procedures.models import Procedure, Step
+from procedures.services import references
+from procedures.services.editing import changing_step, required
+from teams.models import Membership
+
+Source = Literal["heading", "message", "field", "address"]
+SOURCES: dict[Source, str] = {
+    "heading": "A heading",
+    "message": "The app’s message",
+    "field": "The field named…",
+    "address": "The address, in the part or parameter…",
+}
+
+
+def add_capture(
+    member: Membership,
+    procedure: Procedure,
+    key: uuid.UUID,
+    *,
+    label: str,
+    source: Source,
+    which: str = "",
+    after: str = "",
+    before: str = "",
+) -> Step:
+    """It is read before the step is done, so the result of one step is read on the next."""
+    with changing_step(member, procedure, key, "noting a value") as step:
+        if step.kind == Step.Kind.PROCEDURE:
+            raise Conflict("Another procedure has its own values.", field="step")
+        steps = list(step.version.steps.all())
+        taken = references.names_in(steps) | {slot.key for each in steps for slot in each.bound.uses}
+        slot = Slot(key=key_for(label, taken), label=required(label, "label", 100))
+        capture = Capture(slot=slot, prefix=after, suffix=before, is_own=True, **_place(source, which))
+        step.binding = step.bound.replace(captures=[*step.bound.captures, capture]).as_json()
+    return step
+
+
+def remove_capture(member: Membership, procedure: Procedure, key: uuid.UUID, variable: str) -> Step:
+    with changing_step(member, procedure, key, "no longer noting a value") as step:
+        kept = [each for each in step.bound.captures if each.slot.key != variable]
+        step.binding = step.bound.replace(captures=kept).as_json()
+    return step
+
+
+def _place(source: Source, which: str) -> dict[str, Any]:
+    if source in ("field", "address") and not which:
+        raise Invalid("Give the field’s label, or the part’s number or the parameter’s name.", field="which")
+    if source == "address":
+        return {"address_part": max(int(which) - 1, 0) if which.isdecimal() and len(which) < 4 else which}
+    if source == "field":
+        return {"element": Element(name=which), "among": "fields"}
+    return (
+        {"element": Element(role="heading")}
+        if source == "heading"
+        else {"element": Element(), "among": "messages"}
+    )

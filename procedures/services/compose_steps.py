@@ -1,0 +1,107 @@
+"""Steps that write text. Each has its own copy of its template, so no published version changes."""
+
+import uuid
+from collections.abc import Mapping, Sequence
+
+from composer.examples import BLANK, Example
+from composer.models import Template
+from composer.services import save_template
+from composer.text.keys import key_for
+from composer.text.outputs import read_outputs
+from core.errors import Conflict, Invalid
+from core.language.text import shorten
+from procedures.compositions import Composition
+from procedures.models import Procedure, Step
+from procedures.services import drafts, references
+from teams.models import Membership
+
+
+def begin(step: Step, steps: Sequence[Step], *, template: Template | Example | None, prompt: str) -> None:
+    """For a new step that is to be among these."""
+    if step.kind == Step.Kind.ASK:
+        if not prompt:
+            raise Invalid("Choose the text to send. An earlier step has to write it.", field="prompt")
+        step.composition = Composition.read({"key": free_key("model", steps), "prompt": prompt}).as_json()
+    else:
+        name, outputs = (template.name, template.texts) if template else ("text", BLANK)
+        step.composition = Composition(key=free_key(name, steps), outputs=outputs).as_json()
+        step.template = template if isinstance(template, Template) else None
+
+
+def free_key(name: str, steps: Sequence[Step]) -> str:
+    return key_for(name, references.names_in(steps))
+
+
+def edit_composition(
+    member: Membership,
+    procedure: Procedure,
+    key: uuid.UUID,
+    *,
+    name: str | None = None,
+    outputs: object = None,
+    prompt: str | None = None,
+    renamed: Mapping[str, str] | None = None,
+) -> Step:
+    """`renamed` has the old keys of outputs by their new ones. Later steps follow those, and the `name`."""
+    with drafts.locked_update(member, procedure, "changing a step’s texts") as draft:
+        step = drafts.step_of(draft, key)
+        if (old := step.composed) is None:
+            raise Conflict("This step writes nothing.", field="step")
+        if (old.prompt and outputs is not None) or (old.outputs and prompt is not None):
+            raise Invalid("A step that asks the model has a prompt, and one that composes has outputs.")
+        others = list(draft.steps.exclude(key=key))
+        if name and name != old.key and name in references.names_in(others):
+            raise Invalid("This name is taken, by another step or by the run’s own data.", field="name")
+        texts = old.outputs if outputs is None else read_outputs(outputs)
+        try:
+            new = Composition.read({"key": name or old.key, "outputs": texts, "prompt": prompt or old.prompt})
+        except Invalid as fault:
+            raise Invalid(fault.message, field="name" if fault.field == "key" else fault.field) from None
+        step.composition = new.as_json()
+        step.save()
+        keys = {slot.key.partition(".")[2]: slot for slot in new.slots}
+        kept = {f"{old.key}.{own}": slot for own, slot in keys.items() if own not in (renamed or {})}
+        moved = {f"{old.key}.{was}": keys[own] for own, was in (renamed or {}).items() if own in keys}
+        references.rename(draft, kept | moved)
+    return drafts.step_of(draft, key)
+
+
+def take_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
+    """Gives the step its template's present texts. An output whose key has changed is known by its label."""
+    step = drafts.step_of(procedure.latest, key)
+    if (template := step.template) is None or template.deleted_at or step.composed is None:
+        raise Conflict("This step has no template.", field="step")
+    keys = {each.key for each in template.texts}
+    gone = {each.label: each.key or "" for each in step.composed.outputs if each.key not in keys}
+    renamed = {each.key or "": gone[each.label] for each in template.texts if each.label in gone}
+    return edit_composition(member, procedure, key, outputs=template.outputs, renamed=renamed)
+
+
+def keep_as_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> Template:
+    """A new one, which the step is then from."""
+    with drafts.locked_update(member, procedure, "making a template") as draft:
+        step = drafts.step_of(draft, key)
+        outputs = (step.composition or {}).get("outputs")
+        step.template = save_template(member, None, name=shorten(draft.title, 200), outputs=outputs)
+        step.save()
+    return step.template
+
+
+def uses_of(template: Template) -> dict[str, list[references.Use]]:
+    """By the key of an output: what refers to it in the procedures that have a step from this template."""
+    procedures = Procedure.objects.filter(versions__steps__template=template, deleted_at=None).distinct()
+    found: dict[str, list[references.Use]] = {}
+    for procedure in procedures.select_related("draft", "published"):
+        steps = list(procedure.latest.steps.all())
+        for step in steps:
+            for key, uses in uses_of_step(step, steps).items() if step.template_id == template.pk else ():
+                found.setdefault(key, []).extend(uses)
+    return found
+
+
+def uses_of_step(step: Step, steps: Sequence[Step]) -> dict[str, list[references.Use]]:
+    uses = list(references.uses_in(steps))
+    return {
+        slot.key.partition(".")[2]: [each for each in uses if each.path in (slot.path, slot.key)]
+        for slot in step.writes
+    }

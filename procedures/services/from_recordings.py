@@ -1,0 +1,167 @@
+"""Brings a recording into a draft: as more steps, one step's control, or the targets of a written guide."""
+
+import re
+import uuid
+from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby, pairwise
+
+from core.errors import Conflict, Invalid
+from core.language.vocabulary import terms_of, words_of
+from core.resolver import with_lookalikes
+from core.screen.framing import Markup
+from procedures.models import Procedure, Step
+from procedures.services import drafts
+from procedures.services.creation import step_from
+from procedures.services.retargeting import Retarget, retarget
+from procedures.services.step_order import arranging
+from recorder.models import Recording
+from recorder.services.merging import steps_in, words_for
+from teams.models import Membership
+
+# Of a control's label. With less, the instruction is about something else.
+NAMED = 0.5
+
+
+def recorded_steps(recording: Recording) -> list[Step]:
+    """Unsaved, each with its event's id as its key."""
+    steps = []
+    for merged in steps_in(recording):
+        steps.append(step := step_from(recording.team, merged))
+        step.instruction = words_for(merged.example, merged.step.binding)
+    if not steps:
+        raise Conflict("Nothing was done in this recording.", field="recording")
+    return steps
+
+
+def insert(
+    member: Membership,
+    procedure: Procedure,
+    recording: Recording,
+    *,
+    after: uuid.UUID | None = None,
+    events: Collection[uuid.UUID] | None = None,
+) -> None:
+    new = [each for each in recorded_steps(recording) if events is None or each.key in events]
+    if not new:
+        raise Invalid("Choose at least one step.", field="events")
+    with arranging(member, procedure, after, "recording more steps") as (steps, at):
+        steps[at + 1 : at + 1] = [_under(step, steps[at]) if after else _renamed(step) for step in new]
+        _give_site(procedure, new)
+
+
+def picked_in(recording: Recording, key: uuid.UUID) -> Retarget:
+    """The last control that was used in it."""
+    for row in recording.events.reverse():
+        if (target := row.event.target) and target.element and row.event.type != "hover":
+            return Retarget(key, with_lookalikes(target, row.screen_before.screen), row.screenshot)
+    raise Conflict("No control was picked in this recording.", field="recording")
+
+
+def pick(member: Membership, procedure: Procedure, key: uuid.UUID, recording: Recording) -> None:
+    change = picked_in(recording, key)
+    with drafts.locked_update(member, procedure, "picking a control") as draft:
+        step = drafts.step_of(draft, key)
+        if step.kind != Step.Kind.ACTION or step.bundle is None:
+            raise Conflict("This step has no control.", field="step")
+        if (record := step.bound.record) and not (change.target.element and record.of(change.target.element)):
+            raise Conflict("This control does not show whose it is, so no run could find it for its record.")
+        retarget(draft, [change], keeps_looks=False)
+
+
+def unattached(procedure: Procedure) -> list[Step]:
+    return [
+        step for step in procedure.latest.steps.all() if step.kind == Step.Kind.MANUAL and not step.target
+    ]
+
+
+def match(written: Sequence[Step], recorded: Sequence[Step]) -> dict[uuid.UUID, uuid.UUID]:
+    """For each recorded step, the written one that it does, keeping both in their order.
+
+    Between two that are named, equally many of each are paired off. Any other goes with the next that is
+    named, as the way there.
+    """
+    best: list[tuple[float, list[tuple[int, int]]]] = [(0, [])] * len(written)
+    for index, step in enumerate(recorded):
+        earlier: tuple[float, list[tuple[int, int]]] = (0, [])
+        for at, (total, pairs) in enumerate(list(best)):
+            # Of two steps that name the same control, each should get its own use of it.
+            start = max(earlier, (total - 0.01, pairs), key=lambda each: each[0])
+            earlier = max(earlier, (total, pairs), key=lambda each: each[0])
+            if (share := _share_named(step, written[at])) >= NAMED and start[0] + share > total:
+                best[at] = start[0] + share, [*start[1], (index, at)]
+    named = dict(max(best, key=lambda each: each[0], default=(0, []))[1])
+    ends = [(-1, -1), *named.items(), (len(recorded), len(written))]
+    for (index, at), (next_index, next_at) in pairwise(ends):
+        if named and next_index - index == next_at - at:
+            named |= zip(range(index + 1, next_index), range(at + 1, next_at), strict=True)
+    homes = {
+        index: named[min(later)]
+        for index in range(len(recorded))
+        if (later := [n for n in named if n >= index])
+    }
+    return {recorded[index].key: written[at].key for index, at in homes.items()}
+
+
+def attach(
+    member: Membership,
+    procedure: Procedure,
+    recording: Recording,
+    homes: Mapping[uuid.UUID, uuid.UUID] | None = None,
+) -> None:
+    """`homes` is as `match` gives it. A recorded step that is not in it is left out."""
+    recorded = recorded_steps(recording)
+    with arranging(member, procedure, None, "following it in the app") as (steps, _):
+        written = {step.key: step for step in unattached(procedure)}
+        homes = match(list(written.values()), recorded) if homes is None else homes
+        recorded = [each for each in recorded if each.key in homes]
+        order = [homes[each.key] for each in recorded]
+        if not order or not written.keys() >= set(order):
+            raise Invalid("Say for at least one action which written step it does.", field="steps")
+        if order != sorted(order, key=lambda key: written[key].position):
+            raise Invalid("The actions have to keep their order. Reorder the steps first.", field="steps")
+        for key, group in groupby(recorded, lambda each: homes[each.key]):
+            at = steps.index(written[key])
+            steps[at : at + 1] = _attached(written[key], list(group))
+        _give_site(procedure, recorded)
+
+
+def _attached(written: Step, actions: list[Step]) -> list[Step]:
+    """The words go to the action that they name. If they name several, they stand before them as a note."""
+    named = [each for each in actions if _share_named(each, written) >= NAMED] or actions[-1:]
+    steps = [_under(each, written) for each in actions]
+    if len(named) > 1:
+        plain = {"kind": Step.Kind.NOTE, "is_optional": False, "preconditions": [], "success_conditions": []}
+        return [Step(**written.content | plain), *steps]
+    own = steps[actions.index(named[0])]
+    own.key, own.instruction, own.is_optional = written.key, written.instruction, written.is_optional
+    own.success_conditions += [
+        each for each in written.success_conditions if each not in own.success_conditions
+    ]
+    if written.screenshot and not own.screenshot_id:
+        whole = Markup(crop=(0, 0, written.screenshot.width, written.screenshot.height), hides_marker=True)
+        own.screenshot, own.markup = written.screenshot, whole.as_json()
+    steps[0].heading = written.heading
+    return steps
+
+
+def _share_named(recorded: Step, written: Step) -> float:
+    label = set(terms_of(words_of(recorded.bundle.label if recorded.bundle else "")))
+    return len(label & set(terms_of(words_of(re.sub(r"['’]s\b", "", written.instruction))))) / max(
+        len(label), 1
+    )
+
+
+def _renamed(step: Step) -> Step:
+    return Step(**step.content | {"key": uuid.uuid4()})
+
+
+def _under(step: Step, neighbour: Step) -> Step:
+    """In the same branch."""
+    step = _renamed(step)
+    step.depends_on, step.on_answer = neighbour.depends_on, neighbour.on_answer
+    return step
+
+
+def _give_site(procedure: Procedure, steps: Sequence[Step]) -> None:
+    procedure.site = procedure.site or next((step.site for step in steps if step.site), None)
+    procedure.save()

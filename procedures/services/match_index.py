@@ -1,0 +1,103 @@
+"""Finds the few published procedures that deserve a close look, however many there are."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Case, Count, Sum, When
+
+from core import limits
+from core.language.text import without
+from core.protocol.help import Page
+from core.screen.events import ENTRIES
+from core.screen.urls import url_pattern
+from infra.jobs.batching import short_transaction
+from infra.jobs.services import JobKind
+from procedures import index_terms
+from procedures.models import IndexTerm, Procedure, Step
+from procedures.services import search
+
+ENTER_ALL = JobKind("procedures.enter_all")
+# Someone who has got further needs no offer of help.
+FIRST_STEPS = 20
+
+
+def enter(procedure: Procedure) -> None:
+    """Call whenever its published version has changed, or whether it is in use."""
+    search.enter(procedure)
+    procedure.cues.all().delete()
+    if (version := procedure.published) is None or not procedure.is_in_use:
+        return
+    steps, names = list(version.steps.all()), f"{version.title}\n{version.phrases}"
+    texts = index_terms.of_spelling(names) | index_terms.of_text(f"{names}\n{version.description}")
+    for step in first_steps(steps):
+        texts |= (
+            cues_of(step)
+            | index_terms.of_text(step.words)
+            | {index_terms.of_label(step.bundle.label if step.bundle else "")}
+        )
+    IndexTerm.objects.bulk_create(
+        IndexTerm(team_id=procedure.team_id, procedure=procedure, text=each) for each in texts
+    )
+    procedure.pages = list(_pages(steps))
+    procedure.save(update_fields=["pages"])
+
+
+def enter_all(team_id: UUID) -> None:
+    """For an upgrade that changes what is entered."""
+    for pk in list(Procedure.objects.filter(team=team_id).in_use().values_list("pk", flat=True)):
+        with short_transaction():
+            for procedure in Procedure.objects.select_for_update().filter(pk=pk):
+                enter(procedure)
+
+
+def first_steps(steps: Sequence[Step]) -> list[Step]:
+    """The actions by which it can be recognised. Nobody joins beyond a question or another procedure."""
+    certain = takewhile(lambda step: step.kind not in (Step.Kind.QUESTION, Step.Kind.PROCEDURE), steps)
+    return [step for step in certain if step.kind == Step.Kind.ACTION][:FIRST_STEPS]
+
+
+def cues_of(step: Step) -> set[str]:
+    if step.site_id is None:
+        return set()
+    record, element = step.bound.record, step.event.element
+    # “Delete” in a record's menu has its own name. Only its place tells a link that bears the record's.
+    is_named_for_it = record and element and (record.by == "label" or not without(element.label, element.row))
+    return index_terms.of_action(step.site_id, step.event, is_of_any_record=bool(is_named_for_it))
+
+
+def shortlist(
+    team_id: UUID, texts: Collection[str], *, needing: Collection[str] | None = None
+) -> list[Procedure]:
+    """Those with most of these cues, where a rare one counts for more. Each has one of those in `needing`."""
+    own = IndexTerm.objects.filter(team=team_id)
+    rows = own.filter(text__in=texts)
+    counts = dict(rows.values_list("text").annotate(Count("procedure")))
+    if not counts:
+        return []
+    weight = Case(*(When(text=text, then=1 / math.log(1 + count)) for text, count in counts.items()))
+    if needing is not None:
+        rows = rows.filter(procedure__in=own.filter(text__in=needing).values("procedure"))
+    ranked = rows.values("procedure").annotate(weight=Sum(weight)).order_by("-weight", "procedure")
+    best = [each["procedure"] for each in ranked[: limits.SHORTLIST]]
+    procedures = Procedure.objects.filter(pk__in=best).select_related("published", "site")
+    return sorted(procedures.prefetch_related("published__steps"), key=lambda each: best.index(each.pk))
+
+
+def _pages(steps: Sequence[Step]) -> Iterator[dict[str, Any]]:
+    known, is_a_start = set[object](), True
+    for step in steps:
+        # An imported step has no conditions, but an address.
+        imported = [url_pattern(step.url)] if step.site_id and step.target and not step.preconditions else []
+        for pattern in step.pages[:1] or imported:
+            if (step.site_id, pattern) not in known:
+                page = Page(
+                    pattern=pattern, is_a_start=is_a_start or not known, join_at=step.key if known else None
+                )
+                yield {"site": str(step.site_id), **page.as_json()}
+            known.add((step.site_id, pattern))
+        does_work = step.action in ENTRIES or step.may_write
+        is_the_way = step.kind == Step.Kind.ACTION and (step.only_leads_on or not does_work)
+        is_a_start = is_a_start and is_the_way

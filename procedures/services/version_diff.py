@@ -1,0 +1,118 @@
+"""What differs between two versions."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
+
+from core.conditions.types import in_words
+from core.effects.classifier import ACCESS_LABELS
+from core.resolver.sameness import differences
+from procedures.models import Step, Version
+
+Piece = tuple[Literal["same", "removed", "added"], str]
+# With fewer of its words in common, a text is shown whole, as it was and as it is.
+REWRITTEN = 0.4
+# By the fields in which it shows.
+OTHER_CHANGES = {
+    ("kind",): "It is another kind of step.",
+    ("screenshot_id",): "It has another screenshot.",
+    ("markup",): "Its screenshot is cropped or marked otherwise.",
+    ("binding", "value", "option"): "What it enters has changed.",
+    ("composition",): "What it writes has changed.",
+    ("example",): "Its example has changed.",
+    ("options",): "Its answers have changed.",
+    ("depends_on", "on_answer"): "It is done after another answer.",
+    ("included_id",): "It includes another procedure.",
+    ("url", "site_id"): "It is done on another page.",
+    ("action", "destination"): "Its action has changed.",
+}
+
+
+@dataclass(frozen=True)
+class StepChange:
+    status: Literal["same", "changed", "added", "removed"]
+    old: Step | None
+    new: Step | None
+    words: list[Piece]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    details: dict[str, list[Piece]]
+    """Those that differ, by their name."""
+    steps: list[StepChange]
+
+
+def compare(old: Version | None, new: Version) -> Comparison:
+    before, after = (
+        {step.key: step for step in each.steps.select_related("screenshot")} if each else {}
+        for each in (old, new)
+    )
+    details = {
+        name: _pieces(old.details[name] if old else "", text)
+        for name, text in new.details.items()
+        if text != (old.details[name] if old else "")
+    }
+    steps, then, now = [], list(before), list(after)
+    for kind, start, end, new_start, new_end in SequenceMatcher(
+        None, then, now, autojunk=False
+    ).get_opcodes():
+        gone = [before[key] for key in then[start:end] if key not in after]
+        steps += [StepChange("removed", each, None, [("removed", each.words)], []) for each in gone]
+        steps += [_change(before.get(key), after[key], kind != "equal") for key in now[new_start:new_end]]
+    return Comparison(details, steps)
+
+
+def _change(old: Step | None, new: Step, has_moved: bool) -> StepChange:
+    if old is None:
+        return StepChange("added", None, new, [("added", new.words)], [])
+    notes = [*([f"Moved from step {old.position + 1}."] if has_moved else []), *_notes(old, new)]
+    is_same = not has_moved and old.fingerprint == new.fingerprint and old.recorded == new.recorded
+    return StepChange("same" if is_same else "changed", old, new, _pieces(old.words, new.words), notes)
+
+
+def _notes(old: Step, new: Step) -> Iterator[str]:
+    if old.heading != new.heading:
+        yield (
+            f"Its heading is now “{new.heading}”."
+            if new.heading
+            else f"Its heading “{old.heading}” has gone."
+        )
+    if old.is_optional != new.is_optional:
+        yield "It is optional now." if new.is_optional else "It is no longer optional."
+    if old.access != new.access:
+        yield (
+            f"An editor has marked it “{ACCESS_LABELS[new.access]}”."
+            if new.access
+            else f"It is no longer marked “{ACCESS_LABELS[old.access]}”, so the evidence decides."
+        )
+    if old.recorded != new.recorded:
+        is_forgotten = old.recorded.is_observed and not new.recorded.is_observed
+        yield (
+            "The app’s answers to it will be learnt from the next verified run."
+            if is_forgotten
+            else "The app is expected to answer it differently."
+        )
+    if old.target != new.target:
+        found = list(differences(old.bundle, new.bundle)) if old.bundle and new.bundle else []
+        yield from found or ["Its control has been picked again." if old.target else "It has a control now."]
+    then, now = ([*step.before, *step.after] for step in (old, new))
+    yield from (f"No longer checked: {in_words(each, old.bundle)}." for each in then if each not in now)
+    yield from (f"Now checked: {in_words(each, new.bundle)}." for each in now if each not in then)
+    for fields, words in OTHER_CHANGES.items():
+        if any(getattr(old, name) != getattr(new, name) for name in fields):
+            yield words
+
+
+def _pieces(old: str, new: str) -> list[Piece]:
+    then, now = (re.findall(r"\w+|\W", text) for text in (old, new))
+    pieces: list[Piece] = []
+    if SequenceMatcher(None, re.findall(r"\w+", old), re.findall(r"\w+", new)).ratio() < REWRITTEN:
+        then, now = [old], [f" {new}" if old and new else new]
+    for kind, start, end, new_start, new_end in SequenceMatcher(None, then, now).get_opcodes():
+        was, is_now = "".join(then[start:end]), "".join(now[new_start:new_end])
+        pieces += [("same", was)] if kind == "equal" else [("removed", was), ("added", is_now)]
+    return [each for each in pieces if each[1]]

@@ -1,0 +1,121 @@
+"""The data that a step can refer to in templates and prompts, by its paths."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from composer.text import paths
+from core.language.text import shorten
+from core.screen.bindings import Slot, inputs_of
+from procedures.models import Step
+
+ROOTS = ("inputs", "vars", "run", "user", "procedure", "steps")
+
+
+@dataclass(frozen=True)
+class Datum:
+    path: str
+    label: str
+    group: str
+    sample: str | int
+    slot: Slot | None = None
+
+
+GENERAL = [
+    Datum("user.name", "Their name", "Whoever runs it", "Their name"),
+    Datum("user.email", "Their e-mail address", "Whoever runs it", "someone@example.com"),
+    Datum("procedure.title", "Procedure’s title", "The procedure", "The procedure’s title"),
+    Datum("procedure.description", "Procedure’s description", "The procedure", "What it is for."),
+    Datum("procedure.url", "Link to the procedure", "The procedure", "https://stepmark.example/procedures/…"),
+    Datum("run.date", "Date of the run", "The run", "2030-01-31"),
+    Datum("run.time", "Time of the run", "The run", "09:30"),
+    Datum("run.steps_done", "Steps done so far", "The run", "Open the form.\nPress Save."),
+    Datum("run.url", "Link to the run", "The run", "https://stepmark.example/runs/…"),
+    Datum("run.id", "Id of the run", "The run", "00000000-0000-0000-0000-000000000000"),
+]
+
+
+def name_of(step: Step) -> str:
+    """In `steps.NAME`. It stays when the step moves."""
+    return f"s{step.key.hex[:8]}"
+
+
+def available(steps: Sequence[Step], at: int) -> list[Datum]:
+    """To the step at this index, or with `len(steps)` after the last. Never a secret."""
+    branch = _answers_before(steps[at], steps) if at < len(steps) else {}
+    earlier = [each for each in steps[:at] if _agree(_answers_before(each, steps), branch)]
+    secrets = {slot.key for each in steps for slot in each.bound.uses if slot.kind in ("secret", "file")}
+    found = [*_inputs(steps, at), *_variables([*earlier, *steps[at : at + 1]]), *_texts(earlier), *GENERAL]
+    found += (datum for each in earlier for datum in _about(each))
+    return list({each.path: each for each in found if not (each.slot and each.slot.key in secrets)}.values())
+
+
+def is_among(path: str, data: Sequence[Datum]) -> bool:
+    """A variable also goes by its bare name, and what holds several values can be referred to as a whole."""
+    full = path if paths.parse(path)[0] in ROOTS else f"vars.{path}"
+    return any(each.path == full or each.path.startswith(f"{full}.") for each in data)
+
+
+def samples_of(data: Sequence[Datum]) -> dict[str, object]:
+    return context_of({each.path: each.sample for each in data})
+
+
+def context_of(values: dict[str, object]) -> dict[str, object]:
+    """From values by their paths."""
+    context: dict[str, object] = {}
+    for path, value in values.items():
+        *names, last = path.split(".")
+        place = context
+        for name in names:
+            if not isinstance(inner := place.get(name), dict):
+                inner = place[name] = {}
+            place = inner
+        place[last] = value
+    variables = context.get("vars")
+    bare = (
+        {name: each for name, each in variables.items() if name not in ROOTS}
+        if isinstance(variables, dict)
+        else {}
+    )
+    return bare | context
+
+
+def _inputs(steps: Sequence[Step], at: int) -> Iterator[Datum]:
+    for index, slots in inputs_of(each.bound for each in steps).items():
+        group = "Inputs" if index < at else "Later inputs, if they are given at the start"
+        for slot in slots:
+            sample = slot.default or steps[index].example or f"The {slot.label.lower()}"
+            yield Datum(f"inputs.{slot.key}", slot.label, group, sample, slot)
+
+
+def _variables(steps: Sequence[Step]) -> Iterator[Datum]:
+    for slot in (capture.slot for each in steps for capture in each.bound.reads):
+        yield Datum(f"vars.{slot.key}", slot.label, "Noted from the app", f"The {slot.label.lower()}", slot)
+
+
+def _texts(steps: Sequence[Step]) -> Iterator[Datum]:
+    for step in steps:
+        for slot in step.writes:
+            yield Datum(
+                f"vars.{slot.key}", slot.label, f"Written in step {step.position + 1}", slot.label, slot
+            )
+
+
+def _about(step: Step) -> Iterator[Datum]:
+    path, number, group = f"steps.{name_of(step)}", step.position + 1, "Earlier steps"
+    if step.options:
+        yield Datum(f"{path}.answer", f"Answer to “{shorten(step.words, 50)}”", group, step.options[0])
+    yield Datum(f"{path}.instruction", f"Step {number}: {shorten(step.words, 50)}", group, step.words)
+    yield Datum(f"{path}.outcome", f"Outcome of step {number}", group, "verified")
+
+
+def _answers_before(step: Step | None, steps: Sequence[Step]) -> dict[object, str]:
+    """Those without which it is not done."""
+    answers: dict[object, str] = {}
+    while step and step.depends_on:
+        answers[question := step.depends_on] = step.on_answer
+        step = next((each for each in steps if each.key == question), None)
+    return answers
+
+
+def _agree(ours: dict[object, str], theirs: dict[object, str]) -> bool:
+    return all(theirs.get(question, answer) == answer for question, answer in ours.items())

@@ -1,0 +1,123 @@
+"""Work on a draft that is done in the app. The extension records it, and comes back to the same page."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from core.errors import Conflict, Invalid
+from infra.web.forms import cleaned
+from infra.web.views import form_view
+from procedures.exports.scripts import address_of
+from procedures.models import Procedure, Step
+from procedures.services import from_recordings
+from procedures.views.access import editable
+from procedures.views.editor import back_to
+from recorder.models import Recording
+from recorder.services import trash
+from teams.access import MemberRequest, get_visible, member_required
+
+
+class ReturnForm(forms.Form):
+    recording = forms.UUIDField(required=False)
+
+
+@form_view
+@member_required
+def record_more(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpResponse:
+    procedure, recording = editable(request, pk), _recording(request)
+    steps = procedure.latest.steps.all()
+    after = get_object_or_404(steps, key=key) if key else None
+    near = steps.filter(position__gt=after.position if after else -1).exclude(url="").first() or after
+    where = f"after step {after.position + 1}" if after else "at the start"
+    context = _context(
+        request, procedure, "insert", f"Record more steps {where}", near, [after] if after else []
+    )
+    try:
+        if recording:
+            context["recorded"] = new = from_recordings.recorded_steps(recording)
+            if request.method == "POST":
+                chosen = [each.key for each in new if str(each.key) in request.POST.getlist("events")]
+                from_recordings.insert(request.member, procedure, recording, after=key, events=chosen)
+                return _done(request, procedure, recording, "Added the steps.", key)
+    except (Invalid, Conflict) as refusal:
+        context["problem"] = refusal.message
+    return render(request, "procedures/record_more.html", context)
+
+
+@form_view
+@member_required
+def pick(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
+    procedure, recording = editable(request, pk), _recording(request)
+    step = get_object_or_404(procedure.latest.steps, key=key)
+    context = _context(
+        request, procedure, "pick", f"Pick the control of step {step.position + 1}", step, [step]
+    )
+    try:
+        if recording:
+            context["picked"] = from_recordings.picked_in(recording, key)
+            if request.method == "POST":
+                from_recordings.pick(request.member, procedure, key, recording)
+                return _done(request, procedure, recording, "The step has its new control.", key)
+    except (Invalid, Conflict) as refusal:
+        context["problem"] = refusal.message
+    return render(request, "procedures/pick.html", context | {"step": step})
+
+
+@form_view
+@member_required
+def follow(request: MemberRequest, pk: UUID) -> HttpResponse:
+    procedure, recording = editable(request, pk), _recording(request)
+    steps, written = list(procedure.latest.steps.all()), from_recordings.unattached(procedure)
+    start = next((each for each in steps if each.url), None)
+    context = _context(request, procedure, "follow", "Follow it in the app", start, steps) | {
+        "written": written
+    }
+    try:
+        if recording:
+            new, keys = (
+                from_recordings.recorded_steps(recording),
+                {str(each.key): each.key for each in written},
+            )
+            chosen = {each.key: keys[key] for each in new if (key := request.POST.get(str(each.key))) in keys}
+            homes = chosen if request.method == "POST" else from_recordings.match(written, new)
+            context["recorded"] = [(each, homes.get(each.key)) for each in new]
+            if request.method == "POST":
+                from_recordings.attach(request.member, procedure, recording, homes)
+                return _done(request, procedure, recording, "The steps have their controls and checks.", None)
+    except (Invalid, Conflict) as refusal:
+        context["problem"] = refusal.message
+    return render(request, "procedures/follow.html", context)
+
+
+def _recording(request: MemberRequest) -> Recording | None:
+    pk = cleaned(ReturnForm(request.GET))["recording"]
+    return get_visible(Recording, request.member, pk=pk, author=request.member.user) if pk else None
+
+
+def _context(
+    request: MemberRequest,
+    procedure: Procedure,
+    kind: str,
+    title: str,
+    start: Step | None,
+    script: list[Step],
+) -> dict[str, Any]:
+    origins = procedure.site.exact_origins if procedure.site else []
+    # A step on a record's page must not open the recorded record.
+    url = address_of(start) if start and start.url and not start.bound.page else next(iter(origins), None)
+    words = [each.lead + each.words for each in script]
+    errand = {"kind": kind, "title": title, "url": url, "script": words, "back": request.path}
+    return {"procedure": procedure, "errand": errand}
+
+
+def _done(
+    request: MemberRequest, procedure: Procedure, recording: Recording, words: str, key: UUID | None
+) -> HttpResponse:
+    """A fragment of a task would only mislead Discover."""
+    trash.delete(request.member, recording)
+    messages.success(request, words)
+    return back_to(procedure, key)

@@ -1,0 +1,23 @@
+import gc
+import json
+from typing import Any
+
+from django.core.management import BaseCommand, CommandParser
+
+from infra.json_lines import lines_of
+from recorder.mining.event_logs import actions_in, events_in
+from recorder.mining.segments import segment
+
+
+class Command(BaseCommand):
+    help = "Find the tasks in a file of events. Prints {segments: [{start, end, task}]}."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", help="An events.ndjson, which may be gzipped, or - for standard input.")
+
+    def handle(self, *args: Any, file: str, **options: Any) -> None:
+        # Every event is kept to the end, and the collector would search them all again and again.
+        gc.disable()
+        segments = segment(actions_in(events_in(lines_of(file))))
+        self.stdout.write(json.dumps({"segments": [each._asdict() for each in segments]}))

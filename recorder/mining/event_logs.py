@@ -1,0 +1,29 @@
+"""Events that come with no screens, as in a file."""
+
+from collections.abc import Iterable, Sequence
+
+from core.errors import Invalid
+from core.screen.elements import Screen
+from core.screen.events import Event
+from infra.json_lines import on_line, read_line
+from recorder.mining.actions import Action
+from recorder.mining.screen_index import ScreenIndex
+
+
+def events_in(lines: Iterable[tuple[int, str]]) -> list[Event]:
+    events = []
+    for number, line in lines:
+        try:
+            events.append(read_line(Event, line))
+        except Invalid as error:
+            raise Invalid(on_line(number, error)) from None
+    return events
+
+
+def actions_in(events: Sequence[Event]) -> list[Action]:
+    """Each event's address and title stand for its screen, and the next one's for what it led to."""
+    known = {(each.url, each.title) for each in events}
+    screens = {(url, title): Screen(url=url, title=title) for url, title in known}
+    befores = [screens[each.url, each.title] for each in events]
+    atlas = ScreenIndex()
+    return [Action(*each, atlas) for each in zip(events, befores, [*befores[1:], None], strict=False)]

@@ -1,0 +1,43 @@
+"""Has OCR read all of a team's screenshots, so that their text can be searched."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from core.errors import Conflict
+from infra.jobs.models import Job, Queue
+from infra.jobs.services import JobKind
+from recorder.models import Screenshot
+from recorder.perception import ocr
+from recorder.services.anchors import lines_in
+from teams.models import Membership, Team
+
+READ = JobKind("recorder.read", Queue.OCR)
+
+
+def unread_in(team_id: UUID) -> QuerySet[Screenshot]:
+    return Screenshot.objects.filter(team=team_id, text__isnull=True)
+
+
+def is_under_way(team_id: UUID) -> bool:
+    return Job.objects.filter(kind=READ.name, subject=team_id).exclude(status=Job.Status.FAILED).exists()
+
+
+def begin(owner: Membership) -> None:
+    owner.require_owner()
+    if missing := ocr.what_is_missing():
+        raise Conflict(missing)
+    if not is_under_way(owner.team_id):
+        READ.enqueue(owner.team)
+
+
+def read_next(team_id: UUID) -> None:
+    """One to a job, so that a recording that is being made waits for no more than that."""
+    screenshot = unread_in(team_id).first()
+    if screenshot is None or not ocr.is_available():
+        return
+    try:
+        lines_in(screenshot)
+    except FileNotFoundError:
+        unread_in(team_id).filter(pk=screenshot.pk, file=screenshot.file.name).update(text=[])
+    READ.enqueue(Team(pk=team_id))

@@ -1,0 +1,1 @@
+"""People, roles, sign-in, tokens, sites and client roll-out."""

@@ -1,0 +1,19 @@
+"""Who published, shared, exported, redacted, deleted or changed access."""
+
+from uuid import UUID
+
+from infra.models import TeamOwned
+from teams.models import Activity, Membership, User
+
+Kind = Activity.Kind
+
+
+def note(member: Membership, kind: Kind, words: str, about: TeamOwned | None = None) -> None:
+    note_in(member.team_id, member.user, kind, words, about)
+
+
+def note_in(team_id: UUID, user: User | None, kind: Kind, words: str, about: TeamOwned | None = None) -> None:
+    """With no user, it was a command, a rule or the identity provider."""
+    Activity.objects.create(
+        team_id=team_id, user=user, kind=kind, words=words, subject=about.pk if about else None
+    )

@@ -1,0 +1,70 @@
+"""Which team a request is for."""
+
+from collections.abc import Callable
+from uuid import UUID
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from core.errors import Conflict, Forbidden
+from teams.models import Membership
+from teams.services.sso import signed_in_by_sso
+
+# A form's field, and the header of a script's request, that name the team which their page showed.
+TEAM_FIELD, TEAM_HEADER = "_team", "X-Stepmark-Team"
+# The team for a link or a typed address. A page's script sets it when the person turns to that tab.
+TEAM_COOKIE = "stepmark_team"
+YEAR = 365 * 24 * 3600
+
+
+class SsoRequired(Forbidden):
+    pass
+
+
+class MembershipMiddleware:
+    """Set `request.member` to the user's membership of the request's team, or `request.barred` to why not."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        memberships, named = [], None
+        if request.user.is_authenticated:
+            memberships = list(Membership.objects.filter(user=request.user).select_related("team", "user"))
+            named = request.headers.get(TEAM_HEADER) or form_field(request, TEAM_FIELD)
+        member = barred = None
+        try:
+            member = _member_for(request, memberships, named)
+        except (Conflict, Forbidden) as refusal:
+            barred = refusal
+        vars(request).update(memberships=memberships, member=member, barred=barred)
+        response = self.get_response(request)
+        # The page that a form leads to is of the form's team.
+        if member and form_field(request, TEAM_FIELD) and TEAM_COOKIE not in response.cookies:
+            choose_team(response, member.team_id)
+        return response
+
+
+def form_field(request: HttpRequest, name: str) -> str | None:
+    """Read a field of the portal's forms, leaving the body of an API request unread."""
+    return None if request.path.startswith("/api/") else request.POST.get(name)
+
+
+def choose_team(response: HttpResponse, team_id: UUID) -> HttpResponse:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(TEAM_COOKIE, str(team_id), max_age=YEAR, secure=secure, samesite="Lax")
+    return response
+
+
+def _member_for(request: HttpRequest, memberships: list[Membership], named: str | None) -> Membership:
+    by_team = {str(each.team_id): each for each in memberships}
+    if not memberships:
+        raise Forbidden("You are not in a team. Ask an owner to add you.")
+    if named and named not in by_team:
+        raise Forbidden("This page is of a team that you are not in.")
+    if not named and request.method == "POST" and len(memberships) > 1:
+        raise Conflict("The page did not say which team it is for. Reload it and try again.")
+    member = by_team.get(named or request.COOKIES.get(TEAM_COOKIE, ""), memberships[0])
+    if member.team.is_sso_only and not signed_in_by_sso(request):
+        raise SsoRequired(f"This team signs in only with {settings.OIDC_NAME}.")
+    return member

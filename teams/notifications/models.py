@@ -1,0 +1,79 @@
+from django.conf import settings
+from django.db import models
+
+from infra.encryption import decrypt
+from infra.models import TeamOwned
+from teams.models import Membership, OwnersQuerySet
+
+# The version of a delivery's JSON.
+FORMAT = 1
+
+
+class Mail(TeamOwned):
+    """Deleted once it has been sent."""
+
+    LINK = "\N{OBJECT REPLACEMENT CHARACTER}"
+
+    to = models.ForeignKey(Membership, models.CASCADE, related_name="+")
+    sender = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+", help_text="Whom it names."
+    )
+    subject = models.TextField()
+    body = models.TextField(help_text="With a mark in the place of its link.")
+    encrypted_link = models.TextField(help_text="It may be one that lets its holder in.")
+
+    def __str__(self) -> str:
+        return self.subject
+
+
+class Event(models.TextChoices):
+    PUBLISHED = "procedure.published", "A version is published"
+    FINISHED = "execution.finished", "A run finishes"
+    BROKEN = "procedure.broken", "A procedure breaks"
+
+
+class Webhook(TeamOwned):
+    url = models.URLField(max_length=2000)
+    events = models.JSONField(default=list)
+    encrypted_secret = models.TextField(editable=False)
+
+    objects = OwnersQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.url
+
+    @property
+    def secret(self) -> str:
+        return str(decrypt(self.encrypted_secret))
+
+    @property
+    def event_labels(self) -> list[str]:
+        return [Event(each).label for each in self.events]
+
+
+class Delivery(TeamOwned):
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        DELIVERED = "delivered"
+        FAILED = "failed"
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries")
+    event = models.CharField(max_length=40)
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    data = models.JSONField()
+    subject = models.UUIDField(null=True, db_index=True, help_text="The id of what the data quotes.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    outcome = models.TextField(blank=True, help_text="Of the last attempt.")
+
+    objects = OwnersQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+        verbose_name_plural = "deliveries"
+
+    def __str__(self) -> str:
+        return str(dict(Event.choices).get(self.event, "A test"))

@@ -1,0 +1,44 @@
+"""E-mail, if the operator has set it up. A job sends it, so no request waits for it or fails with it."""
+
+from uuid import UUID
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.template.loader import render_to_string
+
+from infra.encryption import decrypt, encrypt
+from infra.jobs.services import JobKind
+from teams.models import Membership, User
+from teams.notifications.models import Mail
+
+SEND = JobKind("outbound.send_mail")
+
+
+def send(to: Membership, template: str, path: str, **context: object) -> None:
+    """In the template, a blank line ends the subject. `path` is the page that it leads to."""
+    if not settings.SENDS_MAIL:
+        return
+    values = {
+        name: " ".join(str(each).split()) if each and name != "text" else each
+        for name, each in context.items()
+    }
+    text = render_to_string(f"mail/{template}.txt", values | {"team": to.team, "link": Mail.LINK})
+    subject, _, body = text.strip().partition("\n\n")
+    subject, link = " ".join(subject.split()), encrypt(settings.PUBLIC_URL + path)
+    sender = next((each for each in context.values() if isinstance(each, User)), None)
+    SEND.enqueue(
+        Mail.objects.create(
+            team_id=to.team_id, to=to, sender=sender, subject=subject, body=body, encrypted_link=link
+        )
+    )
+
+
+def deliver(mail_id: UUID) -> None:
+    if mail := Mail.objects.filter(pk=mail_id).select_related("to__user").first():
+        send_mail(
+            mail.subject,
+            mail.body.replace(Mail.LINK, decrypt(mail.encrypted_link)),
+            None,
+            [mail.to.user.email],
+        )
+        mail.delete()

@@ -1,0 +1,111 @@
+"""Tells a team's other systems what has happened, signed as the Standard Webhooks specification says."""
+
+import base64
+import hmac
+import json
+import secrets
+import time
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlsplit
+from uuid import UUID
+
+from django.db import transaction
+
+from core import limits
+from core.errors import Conflict, Invalid
+from infra.encryption import encrypt
+from infra.jobs.services import JobKind
+from infra.models import TeamOwned
+from infra.outbound import posting
+from infra.outbound.addresses import Unreachable
+from teams import activity
+from teams.models import Membership
+from teams.notifications.models import Delivery, Event, Webhook
+
+DELIVER = JobKind("outbound.deliver")
+PREFIX = "whsec_"
+
+
+def add_webhook(owner: Membership, *, url: str, events: Sequence[str]) -> Webhook:
+    owner.require_owner()
+    try:
+        posting.addresses_of(url)
+    except Unreachable as cause:
+        raise Invalid(str(cause), field="url") from None
+    secret = PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
+    activity.note(owner, activity.Kind.ACCESS, f"added a webhook to {urlsplit(url).hostname}.")
+    return Webhook.objects.create(
+        team=owner.team, url=url, events=list(events), encrypted_secret=encrypt(secret)
+    )
+
+
+@transaction.atomic
+def remove_webhook(owner: Membership, webhook: Webhook) -> None:
+    owner.require_owner()
+    activity.note(owner, activity.Kind.ACCESS, f"removed a webhook to {urlsplit(webhook.url).hostname}.")
+    webhook.delete()
+
+
+def announce(event: Event, about: TeamOwned, data: dict[str, Any]) -> None:
+    """In the transaction of what happened, so that neither is kept without the other."""
+    for webhook in Webhook.objects.filter(team=about.team_id):
+        if event in webhook.events:
+            _queue(webhook, event, data, about.pk)
+
+
+def send_test(owner: Membership, webhook: Webhook) -> None:
+    owner.require_owner()
+    _queue(webhook, "test", {})
+
+
+@transaction.atomic
+def send_again(owner: Membership, delivery: Delivery) -> None:
+    owner.require_owner()
+    failed = Delivery.objects.filter(pk=delivery.pk, status=Delivery.Status.FAILED)
+    if not failed.update(status=Delivery.Status.WAITING, attempts=0):
+        raise Conflict("Only a delivery that has failed can be sent again.")
+    DELIVER.enqueue(delivery)
+
+
+def deliver(delivery_id: UUID) -> None:
+    waiting = Delivery.objects.filter(pk=delivery_id, status=Delivery.Status.WAITING)
+    if (delivery := waiting.select_related("webhook").first()) is None:
+        return
+    try:
+        answer = posting.post(delivery.webhook.url, *_signed(delivery))
+        is_taken, outcome = 200 <= answer < 300, f"It answered {answer}."
+    except (Unreachable, Invalid) as cause:
+        is_taken, outcome = False, getattr(cause, "message", str(cause))
+    waits = () if is_taken else limits.WEBHOOK_WAITS[delivery.attempts :]
+    end = Delivery.Status.DELIVERED if is_taken else Delivery.Status.FAILED
+    with transaction.atomic():
+        waiting.update(
+            attempts=delivery.attempts + 1, outcome=outcome, status=delivery.status if waits else end
+        )
+        if waits:
+            DELIVER.schedule(delivery, waits[0])
+        ended = delivery.webhook.deliveries.exclude(status=Delivery.Status.WAITING)
+        Delivery.objects.filter(
+            pk__in=list(ended.values_list("pk", flat=True)[limits.DELIVERIES_KEPT :])
+        ).delete()
+
+
+def _queue(webhook: Webhook, event: str, data: dict[str, Any], subject: UUID | None = None) -> None:
+    DELIVER.enqueue(
+        webhook.deliveries.create(team_id=webhook.team_id, event=event, data=data, subject=subject)
+    )
+
+
+def _signed(delivery: Delivery) -> tuple[bytes, dict[str, str]]:
+    content = {"type": delivery.event, "timestamp": delivery.created_at.isoformat(), "data": delivery.data}
+    body, now = json.dumps(content), str(int(time.time()))
+    key = base64.b64decode(delivery.webhook.secret.removeprefix(PREFIX))
+    signature = hmac.digest(key, f"{delivery.pk}.{now}.{body}".encode(), "sha256")
+    return body.encode(), {
+        "Content-Type": "application/json",
+        "User-Agent": "Stepmark",
+        "webhook-id": str(delivery.pk),
+        "webhook-timestamp": now,
+        "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+    }

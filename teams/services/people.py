@@ -1,0 +1,149 @@
+"""Users, teams and who has which role."""
+
+from allauth.mfa.models import Authenticator
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import transaction
+
+from core.errors import Conflict, Invalid, NotFound
+from teams import activity
+from teams.activity import Kind
+from teams.models import Membership, OneTimeLink, Role, Team, User
+from teams.notifications.services import mail
+from teams.services import logins, one_time_links
+
+
+def team_named(name: str) -> Team:
+    """The team, created if it is new."""
+    name = " ".join(name.split())
+    if not 0 < len(name) <= 100:
+        raise Invalid("A team's name has 1 to 100 characters.", field="team")
+    return Team.objects.get_or_create(name__iexact=name, defaults={"name": name})[0]
+
+
+@transaction.atomic
+def add_member(team: Team, email: str, role: str, by: User | None = None) -> Membership:
+    """Adds the user too if they are new. Someone already in the team gets the role."""
+    user = user_with(email)
+    member, created = Membership.objects.get_or_create(team=team, user=user, defaults={"role": role})
+    if created:
+        activity.note_in(team.pk, by, Kind.ACCESS, f"added {user.email} with the role {role}.")
+    elif member.role != role:
+        _keep_an_owner(member)
+        activity.note_in(team.pk, by, Kind.ACCESS, f"changed {user.email} from {member.role} to {role}.")
+        member.role = role
+        member.save(update_fields=["role"])
+    return member
+
+
+def user_with(email: str) -> User:
+    """Created if they are new."""
+    email = email.strip().lower()
+    try:
+        validate_email(email if len(email) <= 254 else "")
+    except ValidationError:
+        raise Invalid(f"“{email}” is not an e-mail address.", field="email") from None
+    return User.objects.get_or_create(email=email, defaults={"password": make_password(None)})[0]
+
+
+@transaction.atomic
+def invite(inviter: Membership, email: str, role: str) -> tuple[Membership, str | None]:
+    """The new member, and the path at which they choose a password if they need one.
+
+    Someone who is invited again gets a new link and keeps their role.
+    """
+    inviter.require_owner()
+    known = Membership.objects.visible_to(inviter).filter(user__email=email.strip().lower()).first()
+    if known and known.user.last_login:
+        raise Conflict(f"{email} is already in the team.", field="email")
+    member, path = known or add_member(inviter.team, email, role, inviter.user), None
+    if not (member.user.has_joined or inviter.team.is_sso_only):
+        # Whoever holds a link can become that user, so it must never reach into a second team.
+        if member.user.memberships.exclude(team=inviter.team).exists():
+            raise Conflict(f"{email} has an open invitation to another team. Add them once they have joined.")
+        path = one_time_links.new_link(one_time_links.Purpose.PASSWORD, member.user)
+    mail.send(member, "invitation", path or "/", inviter=inviter.user, needs_password=bool(path))
+    return member, path
+
+
+def change_role(owner: Membership, member: Membership, role: str) -> None:
+    owner.require_owner()
+    if role not in Role.values:
+        raise Invalid("Choose owner, editor or member.", field="role")
+    add_member(member.team, member.user.email, role, owner.user)
+
+
+def remove_member(owner: Membership, member: Membership) -> None:
+    owner.require_owner()
+    end_membership(member, owner.user)
+
+
+@transaction.atomic
+def end_membership(member: Membership, by: User | None) -> None:
+    """Their logins, tokens, sockets and open invitation end. What they recorded and published stays."""
+    _keep_an_owner(member)
+    OneTimeLink.objects.filter(user=member.user).delete()
+    activity.note_in(member.team_id, by, Kind.ACCESS, f"removed {member.user.email} from the team.")
+    member.delete()
+    logins.end_logins(member.user)
+
+
+@transaction.atomic
+def accept_link(link: OneTimeLink, *, name: str, password: str, email: str = "", team: str = "") -> User:
+    one_time_links.spend(link)
+    user = link.user or add_member(team_named(team), email, Role.OWNER).user
+    user.name = name
+    user.set_password(password)
+    user.save()
+    logins.end_logins(user)
+    return user
+
+
+@transaction.atomic
+def send_reset_link(email: str) -> None:
+    """Silent about an address that it does not know."""
+    if member := Membership.objects.filter(user__email=email.strip().lower(), user__is_active=True).first():
+        mail.send(member, "reset", one_time_links.new_link(one_time_links.Purpose.RESET, member.user))
+
+
+@transaction.atomic
+def reset_second_factor(user: User) -> None:
+    """For someone who has lost both their phone and their recovery codes."""
+    if not Authenticator.objects.filter(user=user).delete()[0]:
+        raise Conflict(f"{user.email} does not use two-factor login.")
+    for member in user.memberships.all():
+        activity.note_in(member.team_id, None, Kind.ACCESS, f"turned off two-factor login for {user.email}.")
+
+
+def find_user(email: str) -> User:
+    user = User.objects.filter(email=email.strip().lower()).first()
+    if user is None:
+        raise NotFound(f"There is no user {email}. Add them with `stepmark user add`.")
+    return user
+
+
+def find_member(email: str, team: str | None) -> Membership:
+    memberships = find_user(email).memberships.select_related("team")
+    found = list(memberships.filter(team__name__iexact=team.strip()) if team else memberships)
+    if not found:
+        raise NotFound(f"{email} is not a member of {f'the team {team}' if team else 'any team'}.")
+    if len(found) > 1:
+        names = ", ".join(member.team.name for member in found)
+        raise Invalid(f"{email} is in several teams ({names}). Choose one with --team.")
+    return found[0]
+
+
+def _keep_an_owner(leaving: Membership) -> None:
+    owners = list(Membership.objects.select_for_update().filter(team=leaving.team, role=Role.OWNER))
+    if owners == [leaving]:
+        raise Conflict("A team needs an owner. Make someone else an owner first.")
+    if list(filter(_can_sign_in, owners)) == [leaving]:
+        raise Conflict("A team needs an owner who can sign in, and no other owner has done so yet.")
+
+
+def _can_sign_in(member: Membership) -> bool:
+    user = member.user
+    return user.is_active and (
+        user.socialaccount_set.exists() if member.team.is_sso_only else user.has_joined
+    )

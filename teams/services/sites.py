@@ -1,0 +1,90 @@
+"""Sites: the apps that procedures belong to."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+import soupsieve
+from django.db.models import ProtectedError, RestrictedError
+
+from core.errors import Conflict, Forbidden, Invalid
+from core.screen.urls import origin_of
+from teams.models import Membership, Site, Team
+
+
+def site_for(team: Team, url: str | None) -> Site | None:
+    """The site that covers an address, created if none does. None if it is no web address."""
+    origin = origin_of(url)
+    if not origin:
+        return None
+    covering = [site for site in Site.objects.filter(team=team) if site.covers(url)]
+    if covering:
+        return max(covering, key=lambda site: origin in site.origins)
+    return Site.objects.create(team=team, name=origin.partition("://")[2][:100], origins=[origin])
+
+
+def save_site(member: Membership, site: Site | None, *, name: str, origins: Iterable[str]) -> Site:
+    member.require_editor()
+    site = site or Site(team=member.team)
+    origins = clean_origins(origins)
+    if Site.objects.filter(pk=site.pk).exclude(origins=origins).exists():
+        _guard_privacy(member, site)
+    site.name, site.origins = name, origins
+    site.save()
+    return site
+
+
+def set_privacy(
+    member: Membership, site: Site, *, capture: str, mask_contacts: bool, masked_selectors: Iterable[str]
+) -> None:
+    member.require_owner()
+    site.capture, site.mask_contacts = capture, mask_contacts
+    site.masked_selectors = _clean_selectors(masked_selectors)
+    site.save()
+
+
+def require_readable(team_id: UUID, url: str | None, *, field: str) -> None:
+    """Our extension sends nothing from such a site. Should another client do so, it stops here."""
+    for site in Site.objects.filter(team=team_id, capture=Site.Capture.NEVER):
+        if site.covers(url):
+            raise Forbidden(f"An owner has ruled that “{site}” is never recorded.", field=field)
+
+
+def delete_site(member: Membership, site: Site) -> None:
+    member.require_editor()
+    _guard_privacy(member, site)
+    try:
+        site.delete()
+    except (ProtectedError, RestrictedError):
+        raise Conflict(f"“{site}” has procedures, so it cannot be deleted.") from None
+
+
+def clean_origins(entries: Iterable[str]) -> list[str]:
+    """People paste whole addresses and leave out the scheme. Both are fine."""
+    origins = []
+    for entry in filter(None, (entry.strip("\ufeff \t\r\n") for entry in entries)):
+        origin = origin_of(entry if "://" in entry else f"https://{entry}")
+        if not origin:
+            raise Invalid(f"“{entry}” is not an address such as https://app.example.com.", field="origins")
+        origins.append(origin)
+    if not origins:
+        raise Invalid("Give at least one address.", field="origins")
+    return list(dict.fromkeys(origins))
+
+
+def _clean_selectors(entries: Iterable[str]) -> list[str]:
+    selectors = list(dict.fromkeys(filter(None, (entry.strip("\ufeff \t\r\n,;") for entry in entries))))
+    for selector in selectors:
+        try:
+            soupsieve.compile(selector)
+        except (soupsieve.SelectorSyntaxError, NotImplementedError, RecursionError):
+            fault = f"“{selector}” is not a CSS selector of elements, such as .customer-name."
+            raise Invalid(fault, field="masked_selectors") from None
+    return selectors
+
+
+def _guard_privacy(member: Membership, site: Site) -> None:
+    """Taking an address from a site would take it from the site's rules."""
+    if site.has_own_privacy and not member.is_owner:
+        raise Forbidden(
+            "This site has privacy rules, so only an owner can change its addresses or delete it."
+        )

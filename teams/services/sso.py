@@ -1,0 +1,110 @@
+"""What a sign-in at the operator's identity provider means for a person's teams."""
+
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, cast
+
+from allauth.account.authentication import get_authentication_records
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest
+
+from core.errors import Conflict, Forbidden
+from teams import activity
+from teams.models import GroupRole, Membership, OneTimeLink, Role, Team, User
+from teams.services import people
+
+logger = logging.getLogger(__name__)
+
+Claims = Mapping[str, Any]
+
+
+def signed_in_by_sso(request: HttpRequest) -> bool:
+    return any(
+        each["method"] == "socialaccount"
+        for each in get_authentication_records(request, cast(User, request.user))
+    )
+
+
+@transaction.atomic
+def adopt(id_token: Claims, userinfo: Claims) -> User:
+    """Return the user for someone who comes from the provider for the first time."""
+    claims = {**id_token, **userinfo}
+    email = str(claims.get("email") or "").strip().lower()
+    if not (email and _is_vouched_for(email, id_token, userinfo)):
+        raise Forbidden(
+            "Your identity provider gave no verified e-mail address for you. Whoever runs Stepmark "
+            "can have it send email_verified or xms_edov, or name your domain in STEPMARK_OIDC_DOMAINS."
+        )
+    if not (Membership.objects.filter(user__email=email).exists() or _roles_in(claims)):
+        cause = "Your identity provider left your groups out, since you have too many. "
+        raise Forbidden(
+            f"{cause * _has_too_many_groups(claims)}{email} is in no team here. Ask an owner to invite you."
+        )
+    user = people.user_with(email)
+    if user.socialaccount_set.exists():
+        raise Forbidden(f"Another account at your identity provider already signs in as {email}.")
+    # Whoever invited this address may have used the invitation themselves.
+    OneTimeLink.objects.filter(user=user).delete()
+    user.set_unusable_password()
+    user.name = user.name or str(claims.get("name") or "")[:150]
+    user.save()
+    return user
+
+
+def follow_groups(user: User, claims: Claims) -> None:
+    """Gives the roles of their groups, and ends those that a group gave. A team's last owner stays."""
+    if _has_too_many_groups(claims):
+        logger.warning("The identity provider left out the groups of user %s, whose roles stay.", user.pk)
+        return
+    roles = _roles_in(claims)
+    for team, role in roles.items():
+        with suppress(Conflict):
+            member = people.add_member(team, user.email, role)
+            member.is_by_group = True
+            member.save(update_fields=["is_by_group"])
+    for member in user.memberships.filter(is_by_group=True).exclude(team__in=roles):
+        with suppress(Conflict):
+            people.end_membership(member, None)
+
+
+@transaction.atomic
+def map_group(owner: Membership, group: str, role: str) -> None:
+    owner.require_owner()
+    GroupRole.objects.update_or_create(team=owner.team, group=group, defaults={"role": role})
+    activity.note(owner, activity.Kind.ACCESS, f"gave the group “{group}” the role {role}.")
+
+
+@transaction.atomic
+def unmap_group(owner: Membership, mapping: GroupRole) -> None:
+    owner.require_owner()
+    activity.note(owner, activity.Kind.ACCESS, f"took the role {mapping.role} from the group “{mapping}”.")
+    mapping.delete()
+
+
+def _is_vouched_for(email: str, *sources: Claims) -> bool:
+    """Entra ID sends no `email_verified`. Its `xms_edov` says that the tenant owns the address's domain."""
+    said = {
+        str(each[name]).lower()
+        for each in sources
+        for name in ("email_verified", "xms_edov")
+        if each.get(name) is not None and str(each.get("email")).strip().lower() == email
+    }
+    return said <= {"true", "1"} if said else email.rpartition("@")[2] in settings.OIDC_DOMAINS
+
+
+def _has_too_many_groups(claims: Claims) -> bool:
+    """Entra ID then names the claim instead of sending it."""
+    name = settings.OIDC_GROUPS_CLAIM
+    return name not in claims and (
+        name in (claims.get("_claim_names") or ()) or bool(claims.get("hasgroups"))
+    )
+
+
+def _roles_in(claims: Claims) -> dict[Team, str]:
+    """The highest in each team."""
+    groups = claims.get(settings.OIDC_GROUPS_CLAIM) or []
+    names = [str(each) for each in groups] if isinstance(groups, list) else [str(groups)]
+    mapped = GroupRole.objects.filter(group__in=names).select_related("team")
+    return {each.team: each.role for each in sorted(mapped, key=lambda each: -Role.values.index(each.role))}

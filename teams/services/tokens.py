@@ -1,0 +1,76 @@
+"""API tokens. Only a hash is stored, so a token can be shown once and never again."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from teams import activity
+from teams.models import Membership, Token
+from teams.services import logins
+
+PREFIX = "stepmark_"
+# Noting every use would turn each read into a write.
+USE_NOTED_EVERY = timedelta(minutes=5)
+
+
+def digest_of(secret: str) -> str:
+    """A plain hash is enough for 256 random bits: there is nothing to guess."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def create_token(member: Membership, name: str, *, is_read_only: bool = False) -> str:
+    secret = PREFIX + secrets.token_urlsafe(32)
+    member.tokens.create(team=member.team, name=name, digest=digest_of(secret), is_read_only=is_read_only)
+    kind = "read-only token" if is_read_only else "token"
+    activity.note(member, activity.Kind.ACCESS, f"got the {kind} “{name}”.")
+    return secret
+
+
+@contextmanager
+def borrowed_token(member: Membership, name: str) -> Iterator[str]:
+    """For a command's own browser. Nobody sees it, so the activity log does not hear of it."""
+    secret = PREFIX + secrets.token_urlsafe(32)
+    token = member.tokens.create(team=member.team, name=name, digest=digest_of(secret))
+    try:
+        yield secret
+    finally:
+        token.delete()
+
+
+@transaction.atomic
+def revoke(member: Membership, token: Token) -> None:
+    holder = token.membership.user
+    whose = "their" if holder == member.user else f"{holder.email}’s"
+    activity.note(member, activity.Kind.ACCESS, f"revoked {whose} token “{token}”.")
+    token.delete()
+    logins.recheck_sockets(holder.pk)
+
+
+def bearer_token(header: str) -> str | None:
+    scheme, _, secret = header.strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
+def find_token(secret: str) -> Token | None:
+    token = _in_force(secret).select_related("membership__user", "membership__team").first()
+    if token is None:
+        return None
+    now = timezone.now()
+    if token.last_used_at is None or now - token.last_used_at > USE_NOTED_EVERY:
+        Token.objects.filter(pk=token.pk).update(last_used_at=now)
+    return token
+
+
+def is_in_force(secret: str) -> bool:
+    """Much quicker than finding out whose it is."""
+    return _in_force(secret).exists()
+
+
+def _in_force(secret: str) -> QuerySet[Token]:
+    return Token.objects.filter(digest=digest_of(secret), membership__user__is_active=True)

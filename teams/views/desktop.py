@@ -1,0 +1,28 @@
+"""Connects the desktop client. The token goes only to loopback, so a link that is sent on gains nothing."""
+
+from csp.decorators import csp_update
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from teams.access import MemberRequest, member_required
+from teams.services.tokens import create_token
+
+
+class ClientForm(forms.Form):
+    port = forms.IntegerField(min_value=1024, max_value=65535)
+    state = forms.SlugField(max_length=100)
+    name = forms.CharField(max_length=80)
+
+
+@csp_update({"form-action": ["http://127.0.0.1:*"]})
+@member_required
+def page(request: MemberRequest) -> HttpResponse:
+    """The token goes in a form, since an address would leave it in the browser's history."""
+    client = form.cleaned_data if (form := ClientForm(request.GET)).is_valid() else None
+    key = f"desktop_token:{request.GET.urlencode()}"
+    if client and request.method == "POST":
+        request.session[key] = create_token(request.member, f"Desktop: {client['name']}")
+        return redirect(request.get_full_path())
+    token = request.session.pop(key, None)
+    return render(request, "teams/desktop.html", {"client": client, "token": token})

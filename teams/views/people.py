@@ -1,0 +1,103 @@
+from uuid import UUID
+
+from allauth.mfa.models import Authenticator
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Exists, OuterRef
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from infra.web.forms import refusals_shown_in
+from infra.web.views import form_view, way_back
+from teams.access import MemberRequest, get_visible, member_required
+from teams.forms import InvitationForm, TokenForm
+from teams.middleware import choose_team
+from teams.models import Membership, Role, Token
+from teams.services import people, tokens
+
+# What the next page shows once. The session is stored encrypted.
+NEW_INVITATION, NEW_TOKEN = "new_invitation", "new_token"
+
+
+@require_POST
+@login_required
+def switch_team(request: MemberRequest, pk: UUID) -> HttpResponse:
+    member = get_object_or_404(Membership, team=pk, user=request.user)
+    return choose_team(redirect(way_back(request, settings.LOGIN_REDIRECT_URL)), member.team_id)
+
+
+@form_view
+@member_required
+def member_list(request: MemberRequest) -> HttpResponse:
+    form = InvitationForm(request.POST or None)
+    if request.method == "POST":
+        request.member.require_owner()
+    if form.is_valid():
+        with refusals_shown_in(form):
+            invited, path = people.invite(request.member, **form.cleaned_data)
+            link = path and request.build_absolute_uri(path)
+            request.session[NEW_INVITATION] = {
+                "email": invited.user.email,
+                "role": invited.role,
+                "link": link,
+            }
+            return redirect("teams:people")
+    members = Membership.objects.visible_to(request.member).select_related("user")
+    has_second_factor = Exists(Authenticator.objects.filter(user=OuterRef("user")))
+    context = {
+        "members": members.annotate(has_second_factor=has_second_factor),
+        "roles": Role,
+        "form": form,
+        "invited": request.session.pop(NEW_INVITATION, None),
+        "was_mailed": settings.SENDS_MAIL,
+    }
+    return render(request, "teams/people.html", context)
+
+
+@require_POST
+@member_required
+def member_role(request: MemberRequest, pk: UUID) -> HttpResponse:
+    member = get_visible(Membership, request.member, pk=pk)
+    people.change_role(request.member, member, request.POST.get("role", ""))
+    messages.success(request, f"Changed the role of {member.user}.")
+    return redirect("teams:people")
+
+
+@require_POST
+@member_required
+def member_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
+    member = get_visible(Membership, request.member, pk=pk)
+    people.remove_member(request.member, member)
+    messages.success(request, f"Removed {member.user} from the team.")
+    return redirect("teams:people")
+
+
+@form_view
+@member_required
+def token_list(request: MemberRequest) -> HttpResponse:
+    form = TokenForm(request.POST or None)
+    if form.is_valid():
+        request.session[NEW_TOKEN] = tokens.create_token(request.member, **form.cleaned_data)
+        return redirect("teams:tokens")
+    secret = request.session.pop(NEW_TOKEN, None)
+    context = {"tokens": request.member.tokens.all(), "form": form, "secret": secret}
+    return render(request, "teams/tokens.html", context)
+
+
+@member_required
+def member_tokens(request: MemberRequest, pk: UUID) -> HttpResponse:
+    member = get_visible(Membership, request.member, pk=pk)
+    request.member.require_owner()
+    return render(request, "teams/member_tokens.html", {"member": member, "tokens": member.tokens.all()})
+
+
+@require_POST
+@member_required
+def token_revoke(request: MemberRequest, pk: UUID) -> HttpResponse:
+    token = get_visible(Token, request.member, pk=pk)
+    tokens.revoke(request.member, token)
+    messages.success(request, f"Revoked “{token}”.")
+    return redirect(way_back(request, reverse("teams:tokens")))

@@ -1,0 +1,85 @@
+"""What only an owner sees: the team's rules, its groups and its activity log."""
+
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.db.models import Q
+from django.forms import model_to_dict
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from infra.web.forms import cleaned, refusals_shown_in
+from infra.web.views import form_view, page_of
+from teams.access import MemberRequest, get_visible, member_required
+from teams.forms import ActivityFilter, GroupForm, NewTeamForm, TeamForm
+from teams.middleware import choose_team
+from teams.models import Activity, GroupRole
+from teams.services import sso
+from teams.services import team_settings as teams
+
+
+@form_view
+@member_required
+def team_settings(request: MemberRequest) -> HttpResponse:
+    request.member.require_owner()
+    form = TeamForm(request.POST or None, initial=model_to_dict(request.member.team))
+    if form.is_valid():
+        with refusals_shown_in(form):
+            teams.change_settings(
+                request.member, is_by_sso=sso.signed_in_by_sso(request), **form.cleaned_data
+            )
+            messages.success(request, "Saved the team’s settings.")
+            return redirect("teams:settings")
+    context = {
+        "form": form,
+        "provider": settings.OIDC_URL and settings.OIDC_NAME,
+        "groups": GroupRole.objects.visible_to(request.member),
+        "group_form": GroupForm(),
+    }
+    return render(request, "teams/settings.html", context)
+
+
+@require_POST
+@member_required
+def group_add(request: MemberRequest) -> HttpResponse:
+    request.member.require_owner()
+    sso.map_group(request.member, **cleaned(GroupForm(request.POST)))
+    return redirect("teams:settings")
+
+
+@require_POST
+@member_required
+def group_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
+    sso.unmap_group(request.member, get_visible(GroupRole, request.member, pk=pk))
+    return redirect("teams:settings")
+
+
+@form_view
+@member_required
+def team_start(request: MemberRequest) -> HttpResponse:
+    request.member.require_owner()
+    form = NewTeamForm(request.POST or None)
+    if form.is_valid():
+        with refusals_shown_in(form):
+            owner = teams.start_team(request.member, **form.cleaned_data)
+            return choose_team(redirect("teams:people"), owner.team_id)
+    return render(request, "teams/new_team.html", {"form": form})
+
+
+@member_required
+def activity_log(request: MemberRequest) -> HttpResponse:
+    request.member.require_owner()
+    rows, form = (
+        Activity.objects.visible_to(request.member).select_related("user"),
+        ActivityFilter(request.GET),
+    )
+    wanted = cleaned(form)
+    if wanted["kind"]:
+        rows = rows.filter(kind=wanted["kind"])
+    if text := wanted["q"]:
+        rows = rows.filter(
+            Q(words__icontains=text) | Q(user__name__icontains=text) | Q(user__email__icontains=text)
+        )
+    return render(request, "teams/activity.html", {"page": page_of(request, rows), "form": form})

@@ -1,0 +1,27 @@
+import pytest
+
+from guidance.runs.services import permissions
+from teams.services.sites import site_for
+from tests.support.builders import APP
+from tests.support.script import in_turn
+from tests.support.tasks import Conversation
+
+
+@pytest.fixture
+def site(owner):
+    site = site_for(owner.member.team, APP)
+    permissions.allow(owner.member, site, {"agent": "member"})
+    return site
+
+
+@pytest.fixture
+def begin(owner, site, model):
+    """A task on this screen, whose model makes these calls."""
+
+    def begin(screen, *calls, goal="Do the task"):
+        model.behave = in_turn(*calls)
+        task = Conversation(owner, goal)
+        task.sees(screen)
+        return task
+
+    return begin
