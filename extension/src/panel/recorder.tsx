@@ -37,9 +37,7 @@ export function Recorder({ status: { recording, steps, unsent, blurred, edit } }
           )}
         </div>
         {recording === "picking" && (
-          <small>
-            Click in the page. No step of this recording will show it, not even the earlier ones.
-          </small>
+          <small>Click in the page. No step of this recording will show it, not even the earlier ones.</small>
         )}
       </section>
       {steps.length === 0 && (
