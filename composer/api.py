@@ -39,7 +39,7 @@ class ExampleSerializer(serializers.Serializer):
 
 
 class ContextSerializer(serializers.Serializer):
-    context = serializers.DictField(default=dict, help_text="The data that its references lead into.")  # type: ignore[assignment]
+    context = serializers.DictField(default=dict, help_text="The data that references are read from.")  # type: ignore[assignment]
 
 
 class TemplateViewSet(TrashingViewSet):
@@ -57,7 +57,7 @@ class TemplateViewSet(TrashingViewSet):
 
     @extend_schema(parameters=[IF_MATCH])
     def partial_update(self, request: Request, pk: UUID) -> Response:
-        """An output without a key gets one from its label, so send the keys that are to stay."""
+        """Change a template. An output without a key gets one from its label, so send the keys to keep."""
         template = self.get_object()
         saved = services.save_template(
             self.member, template, seen=self.seen, **self.validated(TemplateSerializer)
@@ -72,6 +72,6 @@ class TemplateViewSet(TrashingViewSet):
     @extend_schema(responses=ExampleSerializer(many=True), filters=False)
     @action(detail=False, pagination_class=None)
     def examples(self, request: Request) -> Response:
-        """Each can be posted as a new template."""
+        """List the example templates. Each can be posted as a new template."""
         shown: list[Any] = [vars(each) | {"outputs": as_json(each.texts)} for each in EXAMPLES.values()]
         return Response(ExampleSerializer(shown, many=True).data)

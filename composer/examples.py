@@ -1,4 +1,4 @@
-"""Templates to start from. They refer only to what every run has."""
+"""Example templates, which refer only to data that every run has."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -7,7 +7,7 @@ from core.errors import Invalid, Outdated
 
 
 class OutputsField(forms.CharField):
-    """The editor's script keeps it up to date. The service that takes it says what is wrong with it."""
+    """A hidden field with the outputs as JSON. The editor's script fills it, and services validate it."""
 
     widget = forms.HiddenInput
 
@@ -23,7 +23,7 @@ class TextsForm(forms.Form):
     outputs = OutputsField()
 
     def show_again(self, refusal: Outdated, fingerprint: str) -> None:
-        """With what was written, which saving again will keep."""
+        """Report a conflicting edit, and take the new fingerprint so that saving again overwrites it."""
         self.data = {**dict(self.data.items()), "seen": fingerprint}
         self.add_error(None, f"{refusal.message} Save again to keep yours.")
 

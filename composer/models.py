@@ -8,12 +8,12 @@ from composer.text.outputs import Output, read_outputs
 from core.documents import fingerprint_of
 from teams.models import Trashable, TrashableQuerySet
 
-# The version of the JSON around a template's documents, which have their own.
+# The format version of `Template.outputs`. Each document in it has a version of its own.
 FORMAT = 1
 
 
 class Template(Trashable):
-    """Texts to start a step from, or to render through the API. A step has its own copy of them."""
+    """A set of texts with placeholders. A step that starts from a template keeps its own copy."""
 
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True, max_length=2000)

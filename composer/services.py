@@ -1,5 +1,3 @@
-"""Saving and deleting templates."""
-
 from uuid import UUID
 
 from django.db import transaction
@@ -22,9 +20,10 @@ def save_template(
     seen: str = "",
     **choices: UUID | None,
 ) -> Template:
-    """`seen` is the fingerprint that it must still have.
+    """Create or update a template.
 
-    `choices` may have the `procedure` whose data it offers.
+    `seen` is the fingerprint that it must still have. `choices` may name the `procedure` whose data it
+    offers.
     """
     member.require_editor()
     saved = (
@@ -47,7 +46,7 @@ def save_template(
 
 
 def delete(member: Membership, template: Template) -> None:
-    """Steps keep their copies."""
+    """Move a template to the trash. Steps keep their copies."""
     member.require_editor()
     template.put_in_trash(member.user)
 

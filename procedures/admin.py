@@ -13,7 +13,7 @@ from core.effects.classifier import ACCESS_LABELS
 from core.errors import Refusal
 from infra.web.forms import refusals_shown_in
 from procedures.models import Procedure, Step, Version
-from procedures.services import classifying, drafts, editing, publishing, search
+from procedures.services import drafts, editing, publishing, search
 from teams.admin_site import TeamAdmin, TeamInline, service_action, thumbnail
 from teams.models import Membership
 
@@ -62,7 +62,7 @@ class ProcedureAdmin(TeamAdmin):
 
 
 class DraftForm(forms.ModelForm):
-    """Says what the draft was when the page was opened."""
+    """A form that carries the draft's fingerprint from when the page was opened."""
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
@@ -72,7 +72,7 @@ class DraftForm(forms.ModelForm):
 
 
 class DraftAdmin(TeamAdmin):
-    """A refusal takes back all of the page's changes."""
+    """An admin page that rolls back all of its changes if a service refuses one."""
 
     def changeform_view(self, request: Any, *args: Any, **kwargs: Any) -> Any:
         try:
@@ -113,7 +113,7 @@ class VersionAdmin(DraftAdmin):
         return super().has_change_permission(request) and (obj is None or obj.is_draft)
 
     def save_model(self, request: Any, obj: Version, form: Any, change: bool) -> None:
-        with drafts.as_seen(request.member, obj.procedure, form.cleaned_data.pop("seen")):
+        with drafts.lock_unchanged(request.member, obj.procedure, form.cleaned_data.pop("seen")):
             editing.edit_details(request.member, obj.procedure, **form.cleaned_data)
 
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
@@ -125,7 +125,7 @@ class VersionAdmin(DraftAdmin):
 
 
 def forget_requests(member: Membership, step: Step) -> None:
-    classifying.forget_requests(member, step.version.procedure, step.key)
+    editing.forget_requests(member, step.version.procedure, step.key)
 
 
 class StepAdminForm(DraftForm):
@@ -145,28 +145,15 @@ class StepAdminForm(DraftForm):
 class StepAdmin(DraftAdmin):
     form = StepAdminForm
     editable = [*STEP_FIELDS, "preconditions", "success_conditions"]
-    fields: ClassVar[Any] = [
-        "version",
-        "position",
-        "kind",
-        "action",
-        picture,
-        *editable,
-        classification,
-        "effects",
-        "url",
-        "target",
-        "binding",
-    ]
+    fields: ClassVar[Any] = ["version", "position", "kind", "action", picture, *editable, classification]
+    fields += ["effects", "url", "target", "binding"]
     list_display = ["instruction", picture, "version", "position"]
     list_filter = ["kind", "action"]
     list_select_related = ["version"]
     search_fields = ["instruction", "heading"]
     actions = [
         service_action(
-            forget_requests,
-            "Forget the selected steps’ recorded requests, in their drafts",
-            "Forgotten",
+            forget_requests, "Forget the selected steps’ recorded requests, in their drafts", "Forgotten"
         )
     ]
 
@@ -177,5 +164,5 @@ class StepAdmin(DraftAdmin):
         return super().has_change_permission(request) and (obj is None or obj.version.is_draft)
 
     def save_model(self, request: Any, obj: Step, form: Any, change: bool) -> None:
-        with drafts.as_seen(request.member, obj.version.procedure, form.cleaned_data.pop("seen")):
+        with drafts.lock_unchanged(request.member, obj.version.procedure, form.cleaned_data.pop("seen")):
             editing.edit_step(request.member, obj.version.procedure, obj.key, **form.cleaned_data)

@@ -1,4 +1,4 @@
-"""Our own format, which loses nothing. Every import is read into it before anything is stored."""
+"""The bundle: Stepmark's lossless file format. Every import is converted to it before it is stored."""
 
 import hashlib
 import io
@@ -61,9 +61,9 @@ class BundledStep(Document):
     markup: Markup = Markup()
     site: Index | None = None
     included: Index | None = None
-    """Places among the bundle's sites and procedures."""
+    """An index into the bundle's procedures, as `site` is into its sites."""
     screenshot: Text | None = None
-    """A file in the bundle."""
+    """The path of a file in the bundle."""
 
 
 class BundledVersion(Document):
@@ -76,7 +76,7 @@ class BundledVersion(Document):
     steps: list[BundledStep] = Field(min_length=1, max_length=limits.RUN_STEPS)
 
     @model_validator(mode="after")
-    def _holds_together(self) -> Self:
+    def _validate_consistency(self) -> Self:
         answers: dict[UUID | None, list[str]] = {None: [""]}
         for step in self.steps:
             if step.key in answers or step.on_answer not in answers.get(step.depends_on, []):
@@ -108,23 +108,21 @@ class Manifest(Document):
     version: int = VERSION
     sites: list[BundledSite] = []
     procedures: list[BundledProcedure] = Field(min_length=1)
-    """The exported one, and then those that it includes."""
+    """The exported procedure, followed by those that it includes."""
 
     @property
     def steps(self) -> list[BundledStep]:
         return [step for each in self.procedures for version in each.versions for step in version.steps]
 
     @model_validator(mode="after")
-    def _holds_together(self) -> Self:
+    def _validate_consistency(self) -> Self:
         sites = [*(each.site for each in self.procedures), *(each.site for each in self.steps)]
         if any(site is not None and site >= len(self.sites) for site in sites):
             raise ValueError("It names a site that it does not hold.")
         if any((each.included or 0) >= len(self.procedures) for each in self.steps):
             raise ValueError("It includes a procedure that it does not hold.")
-        if any(
-            len({version.number for version in each.versions}) < len(each.versions)
-            for each in self.procedures
-        ):
+        numbers = ([version.number for version in each.versions] for each in self.procedures)
+        if any(len(set(each)) < len(each) for each in numbers):
             raise ValueError("Two versions have the same number.")
         return self
 
@@ -137,12 +135,12 @@ class Bundle:
     """What could not be carried over from another format."""
 
 
-def path_of(picture: Picture) -> str:
+def picture_path(picture: Picture) -> str:
     return f"screenshots/{hashlib.sha256(picture.content).hexdigest()[:32]}.{picture.format}"
 
 
 def write(bundle: Bundle) -> bytes:
-    """The same bytes for the same content."""
+    """Zip a bundle. The same content always gives the same bytes."""
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w") as archive:
         text = json.dumps(bundle.manifest.as_json(), ensure_ascii=False, indent=1, sort_keys=True)
@@ -153,9 +151,8 @@ def write(bundle: Bundle) -> bytes:
 
 
 def read(archive: Zip, folder: str) -> Bundle:
-    data = read_json(
-        archive.read(folder + MANIFEST, limits.GUIDES_BYTES), field=MANIFEST, most_values=limits.GUIDES_BYTES
-    )
+    content = archive.read(folder + MANIFEST, limits.GUIDES_BYTES)
+    data = read_json(content, field=MANIFEST, most_values=limits.GUIDES_BYTES)
     if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > VERSION:
         raise Invalid("A later Stepmark exported this bundle. Upgrade to import it.")
     bundle = Bundle(Manifest.read(data))

@@ -16,7 +16,7 @@ from core.screen.bindings import Slot
 ANSWER = "answer"
 
 
-def _read(outputs: Sequence[Output]) -> list[Output]:
+def _validate_outputs(outputs: Sequence[Output]) -> list[Output]:
     try:
         return read_outputs(as_json(outputs)) if outputs else []
     except Invalid as fault:
@@ -26,24 +26,24 @@ def _read(outputs: Sequence[Output]) -> list[Output]:
 class Composition(Document):
     key: Key
     """The NAME in `vars.NAME.KEY`."""
-    outputs: Annotated[list[Output], AfterValidator(_read)] = []
+    outputs: Annotated[list[Output], AfterValidator(_validate_outputs)] = []
     prompt: PathText | None = None
-    """Of a step that asks the model. Its one output is `answer`."""
+    """The path of the text to send, for a step that asks the model. Its one output is `answer`."""
 
     @model_validator(mode="after")
-    def _does_one_thing(self) -> Self:
+    def _require_outputs_or_prompt(self) -> Self:
         if bool(self.outputs) == bool(self.prompt):
             raise ValueError("A step has outputs or a prompt, and not both.")
         return self
 
     @cached_property
     def slots(self) -> list[Slot]:
-        """By which later steps use what it writes."""
+        """The slots through which later steps use this step's texts."""
         labels = {each.key: each.label for each in self.outputs} or {ANSWER: "The model’s answer"}
         return [Slot(key=f"{self.key}.{key}", label=label) for key, label in labels.items()]
 
     @property
     def references(self) -> Iterator[tuple[str, str]]:
-        """Each path, with the label of what has it."""
+        """Each referenced path, after the label of the output or prompt that holds it."""
         yield from [("The prompt", self.prompt)] if self.prompt else []
         yield from ((output.label, path) for output, path in references_in(self.outputs))

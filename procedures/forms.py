@@ -60,7 +60,7 @@ class NewStepForm(ProcedureChoiceForm):
         label="What to send", required=False, help_text="A text that an earlier step writes."
     )
 
-    def offer(self, templates: Iterable[Template], texts: Iterable[Slot]) -> None:
+    def set_choices(self, templates: Iterable[Template], texts: Iterable[Slot]) -> None:
         self.starts: dict[str, Template | Example] = {str(each.pk): each for each in templates} | EXAMPLES
         names = [(key, each.name + " (example)" * (key in EXAMPLES)) for key, each in self.starts.items()]
         cast(forms.ChoiceField, self.fields["template"]).choices = [("", "An empty text"), *names]
@@ -104,17 +104,16 @@ class InputForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         path = self.cleaned_data.pop("text", "")
-        return self.cleaned_data | (
-            {"value": path} if self.cleaned_data.get("mode") in ("markdown", "text") else {}
-        )
+        enters_a_text = self.cleaned_data.get("mode") in ("markdown", "text")
+        return self.cleaned_data | ({"value": path} if enters_a_text else {})
 
 
 class MoveForm(forms.Form):
     to = forms.IntegerField(label="Place")
 
 
-def markup_in(data: QueryDict) -> Markup:
-    """The marking page has a row of number fields for each mark."""
+def read_markup(data: QueryDict) -> Markup:
+    """Read markup from the markup page's form, which has a row of number fields for each mark."""
 
     def groups(name: str, size: int) -> list[list[int]]:
         try:
@@ -145,7 +144,7 @@ class MembersChoice(forms.ModelMultipleChoiceField):
 
 
 class TeamChoiceForm(forms.Form):
-    """Its choices are what the member may see of each field's rows."""
+    """A form whose model choices are limited to the rows that the member may see."""
 
     def __init__(self, data: Any, member: Membership, **options: Any) -> None:
         super().__init__(data, **options)
@@ -163,7 +162,7 @@ class OrganiseForm(TeamChoiceForm):
     new_folder = forms.CharField(label="Or a new folder", required=False, max_length=100)
     tags = forms.CharField(required=False, help_text="With commas between them.")
     owner = MemberChoice(
-        EDITORS, required=False, empty_label="As it is", help_text="They hear of its comments."
+        EDITORS, required=False, empty_label="As it is", help_text="They are notified of comments."
     )
 
 
@@ -204,7 +203,7 @@ class LinkForm(forms.Form):
     )
 
 
-class TextForm(forms.Form):
+class CommentForm(forms.Form):
     text = forms.CharField(label="Comment", max_length=limits.COMMENT_CHARS)
 
 
@@ -212,19 +211,19 @@ class FolderForm(forms.Form):
     name = forms.CharField(label="New folder", max_length=100)
 
 
-def _named(text: str) -> dict[str, Any]:
+def _target_named(text: str) -> dict[str, Any]:
     return {"a11y": {"name": text}}
 
 
 class ConditionForm(forms.Form):
-    """One condition, as a phrase to pick and the words that complete it."""
+    """A new condition: a phrase to pick, and the text that completes it."""
 
     WITH_TEXT: dict[str, tuple[str, Callable[[str], dict[str, Any]]]] = {
         "text_shown": ("The page says…", lambda text: {"pattern": text}),
         "url_pattern": ("The address is…", lambda text: {"pattern": text}),
         "app": ("The window is one of the desktop app…", lambda text: {"name": text}),
-        "element_present": ("There is a control named…", lambda text: {"target": _named(text)}),
-        "element_absent": ("There is no control named…", lambda text: {"target": _named(text)}),
+        "element_present": ("There is a control named…", lambda text: {"target": _target_named(text)}),
+        "element_absent": ("There is no control named…", lambda text: {"target": _target_named(text)}),
         "element_value": ("This step’s field is set to…", lambda text: {"equals": text}),
     }
     COMPLETE: dict[str, tuple[str, dict[str, Any]]] = {
@@ -247,16 +246,16 @@ class ConditionForm(forms.Form):
 
     when = forms.ChoiceField(
         choices=[("success_conditions", "Done when"), ("preconditions", "Starts when")],
-        widget=forms.Select({"aria-label": "When to check"}),
+        widget=forms.Select({"aria-label": "When it applies"}),
     )
     phrase = forms.ChoiceField(
         choices=[(key, entry[0]) for key, entry in (WITH_TEXT | COMPLETE).items()],
-        widget=forms.Select({"aria-label": "What to check"}),
+        widget=forms.Select({"aria-label": "Kind of condition"}),
     )
     text = forms.CharField(
         required=False,
         max_length=limits.TEXT_CHARS,
-        widget=forms.TextInput({"aria-label": "Text of the check", "placeholder": "Text, if it ends in …"}),
+        widget=forms.TextInput({"aria-label": "Text of the condition", "placeholder": "Text, if needed"}),
     )
 
     def condition(self) -> Condition:
@@ -264,11 +263,11 @@ class ConditionForm(forms.Form):
         if phrase in self.COMPLETE:
             data = self.COMPLETE[phrase][1]
         elif not text:
-            raise Invalid("Complete the check with some text.", field="text")
+            raise Invalid("Complete the condition with some text.", field="text")
         elif phrase == "url_pattern" and not text.startswith("/"):
             raise Invalid("Give the address from its first slash, as in /tickets/{id}/.", field="text")
         else:
             data = {"kind": phrase, **self.WITH_TEXT[phrase][1](text)}
         if phrase == "changed" and self.cleaned_data["when"] == "preconditions":
-            raise Invalid("A change can only be checked after the step.", field="phrase")
+            raise Invalid("“The page has changed” only works with “Done when”.", field="phrase")
         return read_conditions([data])[0]

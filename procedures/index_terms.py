@@ -1,7 +1,6 @@
-"""
-What a published procedure is looked up by: its words, its controls, and the labels on its first pages.
+"""The terms that index a published procedure: its words, its actions, and the labels of its first steps.
 
-Cues are stored. Changing how they are made takes a migration that enters every procedure again.
+Terms are stored, so changing how they are made needs a migration that reindexes every procedure.
 """
 
 import re
@@ -15,18 +14,18 @@ from core.screen.events import ENTRIES, MOVES, Event
 from core.screen.urls import query_of, url_pattern
 from recorder.mining.screen_index import digest
 
-CUE_CHARS = 60
-# A word is looked up by its start, with any one letter left out. Two spellings one slip apart then meet.
+TERM_CHARS = 60
+# A word is indexed by its prefix with any one letter left out, so spellings one typo apart share a term.
 SPELT_CHARS = 7
 LEAST_SPELT_CHARS = 3
 
 
-def of_text(text: str) -> set[str]:
+def from_text(text: str) -> set[str]:
     return set(map(of_term, terms_of(words_of(text))))
 
 
 def of_term(term: str) -> str:
-    return f"word {term}"[:CUE_CHARS]
+    return f"word {term}"[:TERM_CHARS]
 
 
 def of_spelling(text: str) -> set[str]:
@@ -35,21 +34,21 @@ def of_spelling(text: str) -> set[str]:
 
 
 def of_label(label: str) -> str:
-    return f"label {letters_of(label)}"[:CUE_CHARS]
+    return f"label {letters_of(label)}"[:TERM_CHARS]
 
 
 def letters_of(label: str) -> str:
-    """OCR is unsure of spaces and punctuation."""
+    """Reduce a label to its letters, since OCR is unsure of spaces and punctuation."""
     return stable(label).replace(" ", "")
 
 
 def of_action(site: UUID, event: Event, *, is_of_any_record: bool) -> set[str]:
-    """Two actions that share one are the same step, whatever was typed and whichever record it was."""
+    """Return an action's terms. Actions that share one are the same step, whatever the value or record."""
     kind = "entry" if event.type in ENTRIES else event.type
-    return {f"do {digest(site.hex, kind, mark)}" for mark in _marks(event, is_of_any_record) if mark}
+    return {f"do {digest(site.hex, kind, each)}" for each in _signatures(event, is_of_any_record) if each}
 
 
-def _marks(event: Event, is_of_any_record: bool) -> Iterator[str]:
+def _signatures(event: Event, is_of_any_record: bool) -> Iterator[str]:
     element = event.element
     if event.type == "key":
         yield (event.value or "").replace("Cmd+", "Ctrl+")

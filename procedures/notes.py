@@ -1,4 +1,4 @@
-"""What a reader should know of a step's values, and of when it is done."""
+"""The notes that readers see under a step: its app, its branch, and the values that it uses."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -28,16 +28,12 @@ def with_notes(steps: Iterable[Step]) -> Iterator[tuple[Step, list[Note]]]:
             app = step.app
             notes.append(Note(f"In {app or 'the browser'}."))
         if step.depends_on:
-            notes.append(
-                Note(f"Only if the answer in step {numbers[step.depends_on]} is “{step.on_answer}”.")
-            )
+            number_asked = numbers[step.depends_on]
+            notes.append(Note(f"Only if the answer in step {number_asked} is “{step.on_answer}”."))
         if step.options:
             notes.append(Note(f"Answers: {' · '.join(step.options)}"))
-        notes += [
-            Note("Note the ", each.slot.label, " here.")
-            for each in binding.captures
-            if each.slot.kind != "excerpt"
-        ]
+        captured = [each.slot for each in binding.captures if each.slot.kind != "excerpt"]
+        notes += [Note("Note the ", each.label, " here.") for each in captured]
         for slot in step.writes:
             notes.append(Note("Writes ", slot.label, "."))
             origins[slot.key] = number
@@ -45,9 +41,8 @@ def with_notes(steps: Iterable[Step]) -> Iterator[tuple[Step, list[Note]]]:
             origins.setdefault(capture.slot.key, number)
         used = binding.uses[-1] if binding.uses else None
         if used and (origin := origins.get(used.key, number)) < number:
-            notes.append(
-                Note("Use " if used.is_composed else "Use the ", used.label, f" from step {origin}.")
-            )
+            start = "Use " if used.is_composed else "Use the "
+            notes.append(Note(start, used.label, f" from step {origin}."))
         elif step.example:
             notes.append(Note(f"For example: {shorten(step.example, 200)}"))
         for slot in binding.uses:

@@ -1,4 +1,4 @@
-"""The data that a step can refer to in templates and prompts, by its paths."""
+"""The values that a step's templates and prompts can refer to, by path."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -35,22 +35,22 @@ GENERAL = [
 
 
 def name_of(step: Step) -> str:
-    """In `steps.NAME`. It stays when the step moves."""
+    """Return the step's NAME in `steps.NAME`. It does not change when the step moves."""
     return f"s{step.key.hex[:8]}"
 
 
 def available(steps: Sequence[Step], at: int) -> list[Datum]:
-    """To the step at this index, or with `len(steps)` after the last. Never a secret."""
-    branch = _answers_before(steps[at], steps) if at < len(steps) else {}
-    earlier = [each for each in steps[:at] if _agree(_answers_before(each, steps), branch)]
+    """Return the values, without secrets, that the step at `at` can use. `len(steps)` means at the end."""
+    branch = _required_answers(steps[at], steps) if at < len(steps) else {}
+    earlier = [each for each in steps[:at] if _agree(_required_answers(each, steps), branch)]
     secrets = {slot.key for each in steps for slot in each.bound.uses if slot.kind in ("secret", "file")}
     found = [*_inputs(steps, at), *_variables([*earlier, *steps[at : at + 1]]), *_texts(earlier), *GENERAL]
-    found += (datum for each in earlier for datum in _about(each))
+    found += (datum for each in earlier for datum in _step_data(each))
     return list({each.path: each for each in found if not (each.slot and each.slot.key in secrets)}.values())
 
 
 def is_among(path: str, data: Sequence[Datum]) -> bool:
-    """A variable also goes by its bare name, and what holds several values can be referred to as a whole."""
+    """Whether a path names one of these values or a group of them. A variable's `vars.` is optional."""
     full = path if paths.parse(path)[0] in ROOTS else f"vars.{path}"
     return any(each.path == full or each.path.startswith(f"{full}.") for each in data)
 
@@ -60,7 +60,7 @@ def samples_of(data: Sequence[Datum]) -> dict[str, object]:
 
 
 def context_of(values: dict[str, object]) -> dict[str, object]:
-    """From values by their paths."""
+    """Build a nested context from values by path. Variables are also given under their bare names."""
     context: dict[str, object] = {}
     for path, value in values.items():
         *names, last = path.split(".")
@@ -70,13 +70,9 @@ def context_of(values: dict[str, object]) -> dict[str, object]:
                 inner = place[name] = {}
             place = inner
         place[last] = value
-    variables = context.get("vars")
-    bare = (
-        {name: each for name, each in variables.items() if name not in ROOTS}
-        if isinstance(variables, dict)
-        else {}
-    )
-    return bare | context
+    if not isinstance(variables := context.get("vars"), dict):
+        return context
+    return {name: each for name, each in variables.items() if name not in ROOTS} | context
 
 
 def _inputs(steps: Sequence[Step], at: int) -> Iterator[Datum]:
@@ -94,13 +90,11 @@ def _variables(steps: Sequence[Step]) -> Iterator[Datum]:
 
 def _texts(steps: Sequence[Step]) -> Iterator[Datum]:
     for step in steps:
-        for slot in step.writes:
-            yield Datum(
-                f"vars.{slot.key}", slot.label, f"Written in step {step.position + 1}", slot.label, slot
-            )
+        group = f"Written in step {step.position + 1}"
+        yield from (Datum(f"vars.{slot.key}", slot.label, group, slot.label, slot) for slot in step.writes)
 
 
-def _about(step: Step) -> Iterator[Datum]:
+def _step_data(step: Step) -> Iterator[Datum]:
     path, number, group = f"steps.{name_of(step)}", step.position + 1, "Earlier steps"
     if step.options:
         yield Datum(f"{path}.answer", f"Answer to “{shorten(step.words, 50)}”", group, step.options[0])
@@ -108,8 +102,8 @@ def _about(step: Step) -> Iterator[Datum]:
     yield Datum(f"{path}.outcome", f"Outcome of step {number}", group, "verified")
 
 
-def _answers_before(step: Step | None, steps: Sequence[Step]) -> dict[object, str]:
-    """Those without which it is not done."""
+def _required_answers(step: Step | None, steps: Sequence[Step]) -> dict[object, str]:
+    """Return the answers that the step depends on, directly or through its question."""
     answers: dict[object, str] = {}
     while step and step.depends_on:
         answers[question := step.depends_on] = step.on_answer

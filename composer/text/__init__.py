@@ -1,1 +1,1 @@
-"""The document, and its rendering as Markdown. Pure: no Django."""
+"""Rich-text documents, and their rendering as Markdown. Nothing here imports Django."""

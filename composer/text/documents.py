@@ -1,4 +1,4 @@
-"""The stored document. Reading one puts it into its one canonical form, which is what the editor gives."""
+"""The stored rich-text document. Validation normalises it to the form that the editor produces."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,12 +17,12 @@ _NEWLINE = re.compile(r"\r\n?|\n")
 
 
 class Node(Document):
-    """A field that it does not know is refused, since leaving it out would change the text."""
+    """A part of a document. Unknown fields are refused, since dropping one would change the text."""
 
     model_config = ConfigDict(extra="forbid")
 
 
-def _address(href: str) -> str:
+def _validate_href(href: str) -> str:
     if not _ADDRESS.fullmatch(href) or any(map(str.isspace, href)):
         raise ValueError(f"“{href[:80]}” is no http, https, mailto or tel address, or has a space in it.")
     return href
@@ -30,19 +30,19 @@ def _address(href: str) -> str:
 
 class Link(Node):
     type: Literal["link"]
-    href: Annotated[str, Field(max_length=limits.URL_CHARS), AfterValidator(_address)]
+    href: Annotated[str, Field(max_length=limits.URL_CHARS), AfterValidator(_validate_href)]
 
 
-def _name_of(mark: Any) -> Any:
-    """`{"type": "bold"}` is as good as `"bold"`."""
+def _unwrap_style(mark: Any) -> Any:
+    """Accept `{"type": "bold"}` as another spelling of `"bold"`."""
     return mark["type"] if isinstance(mark, dict) and [*mark] == ["type"] and mark["type"] != "link" else mark
 
 
-def _is_link(mark: Any) -> str:
+def _mark_tag(mark: Any) -> str:
     return "link" if isinstance(mark, dict | Link) else "style"
 
 
-def _in_order(marks: list["Mark"]) -> list["Mark"]:
+def _sort_marks(marks: list["Mark"]) -> list["Mark"]:
     if len(links := [each for each in marks if isinstance(each, Link)]) > 1:
         raise ValueError("A text can have only one link.")
     return [*(each for each in STYLES if each in marks), *links]
@@ -50,10 +50,10 @@ def _in_order(marks: list["Mark"]) -> list["Mark"]:
 
 Mark = Annotated[
     Annotated[Literal["bold", "italic", "code"], Tag("style")] | Annotated[Link, Tag("link")],
-    Discriminator(_is_link),
-    BeforeValidator(_name_of),
+    Discriminator(_mark_tag),
+    BeforeValidator(_unwrap_style),
 ]
-Marks = Annotated[list[Mark], AfterValidator(_in_order)]
+Marks = Annotated[list[Mark], AfterValidator(_sort_marks)]
 
 
 class Text(Node):
@@ -75,8 +75,8 @@ class Break(Node):
 Inline = Annotated[Text | Reference | Break, Field(discriminator="type")]
 
 
-def _tidied(children: list[Inline]) -> list[Inline]:
-    """Neighbours with the same marks are one text, no text is empty, and a newline is a break."""
+def _normalise_texts(children: list[Inline]) -> list[Inline]:
+    """Merge adjacent texts that have the same marks, drop empty texts, and turn newlines into breaks."""
     tidy: list[Inline] = []
     for marks, group in groupby(children, lambda each: each.marks if isinstance(each, Text) else None):
         if marks is None:
@@ -87,11 +87,11 @@ def _tidied(children: list[Inline]) -> list[Inline]:
     return tidy
 
 
-def _without_empty(children: list[Inline]) -> list[Inline]:
+def _drop_empty(children: list[Inline]) -> list[Inline]:
     return [each for each in children if not isinstance(each, Text) or each.text]
 
 
-Children = Annotated[list[Inline], AfterValidator(_without_empty), AfterValidator(_tidied)]
+Children = Annotated[list[Inline], AfterValidator(_drop_empty), AfterValidator(_normalise_texts)]
 
 
 class Paragraph(Node):
@@ -151,7 +151,7 @@ class TextDocument(Node):
     blocks: Blocks
 
     def walk(self) -> Iterator[tuple[Block | Inline, str, int]]:
-        """Every node, with its location and the number of lists and quotes around it."""
+        """Yield every node, with its location and the number of lists and quotes around it."""
         return _walk(self.blocks, "blocks", 0)
 
 

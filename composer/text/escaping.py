@@ -1,7 +1,7 @@
-"""Keeps text from being read as Markdown, and escapes no more than that takes.
+"""Minimal escaping that keeps plain text from being read as Markdown.
 
 The rules are CommonMark's, with GitHub's strikethrough, tables and task lists, since most tools have those.
-In the text that is given, a NUL stands for a piece of markup, all of which begins and ends in punctuation.
+In the input, each NUL is a placeholder for a piece of markup, which always begins and ends in punctuation.
 """
 
 import re
@@ -11,7 +11,7 @@ MARKUP = "\0"
 
 _ALWAYS = r"\\(?=[!-/:-@\[-`{-~\0]|\s*\n)|&(?=#?[A-Za-z0-9]+;)"
 _TAG = r"<(?=[A-Za-z/!?]|[^\s<>]*@)"
-# With white space on both sides, or for _ with letters, a run can neither open nor close.
+# Delimiters between white space, or underscores between letters, can neither open nor close emphasis.
 _INERT = r"(?P<inert>(?<!\S)(?:\*+|_+|~+)(?!\S)|(?<=[^\W_])_+(?=[^\W_]))"
 _PAIRS = {
     "*": (re.compile(r"\*[^\s*]"), re.compile(r"[^\s*]\*")),
@@ -31,10 +31,10 @@ _STARTS_A_BLOCK = re.compile(
 _CLOSES_A_HEADING = re.compile(r"(?<!\S)#(?=#*$)")
 
 
-def escaped(text: str, markup: str, *, is_heading: bool) -> str:
-    """`text` is a whole paragraph or heading, and `markup` all that its NULs stand for."""
+def escape_text(text: str, markup: str, *, is_heading: bool) -> str:
+    """Escape a whole paragraph or heading. `markup` is all the markup that its NULs stand for."""
     is_emphasised, has_link = "*" in markup or "_" in markup, "[" in markup
-    delimiters = "".join(each for each in _PAIRS if each in text and (is_emphasised or _pairs(each, text)))
+    delimiters = "".join(each for each in _PAIRS if each in text and (is_emphasised or _has_pair(each, text)))
     has_span = "`" in text and ("`" in markup or len(_BACKTICKS.findall(text)) > 1)
     has_label = has_link or "](" in text or "]:" in text or ("]" in markup and "[" in text)
     pattern = _pattern(delimiters, has_span, has_label, ">" in text or ">" in markup)
@@ -42,7 +42,7 @@ def escaped(text: str, markup: str, *, is_heading: bool) -> str:
     return _CLOSES_A_HEADING.sub(r"\\#", text) if is_heading else _STARTS_A_BLOCK.sub(_escape_start, text)
 
 
-def _pairs(delimiter: str, text: str) -> bool:
+def _has_pair(delimiter: str, text: str) -> bool:
     opener, closer = _PAIRS[delimiter]
     return bool((opened := opener.search(text)) and closer.search(text, opened.end() - 1))
 

@@ -1,4 +1,4 @@
-"""Composed Markdown in the other forms in which people paste it."""
+"""Conversion of composed Markdown to HTML and plain text."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -6,7 +6,7 @@ from itertools import count
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-# A model's answer is Markdown too, and may hold anything.
+# HTML and images are off, because a model's answer is rendered too and may hold anything.
 _PARSER = MarkdownIt("commonmark", {"html": False}).disable("image")
 
 
@@ -15,7 +15,7 @@ def as_html(markdown: str) -> str:
 
 
 def as_plain(markdown: str, *, is_bare: bool = False) -> str:
-    """Lists keep their markers and links their addresses. Bare, it is what is read off pasted rich text."""
+    """Convert to plain text. `is_bare` drops list markers and link addresses, as pasted rich text does."""
     return _text(SyntaxTreeNode(_PARSER.parse(markdown)), is_bare)
 
 

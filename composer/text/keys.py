@@ -1,4 +1,4 @@
-"""Keys, by which paths name a step and its outputs."""
+"""The keys that name a step and its outputs in paths."""
 
 import re
 from collections.abc import Collection
@@ -11,17 +11,21 @@ from pydantic import AfterValidator
 KEY_CHARS = 64
 
 
-def _checked(key: str) -> str:
+def _validate_key(key: str) -> str:
     if not (key.isidentifier() and len(key) <= KEY_CHARS):
         raise ValueError(f"A key has up to {KEY_CHARS} letters, digits and _, and begins with no digit.")
     return key
 
 
-Key = Annotated[str, AfterValidator(_checked)]
+Key = Annotated[str, AfterValidator(_validate_key)]
 
 
-def key_for(label: str, taken: Collection[str] = ()) -> str:
-    """In ASCII, whatever the label's script, so that any program can take it for a name."""
+def make_key(label: str, taken: Collection[str] = ()) -> str:
+    """Make an unused key from a label. It is ASCII, so that any program can use it as an identifier."""
     stem = "_".join(re.findall("[a-z0-9]+", anyascii(label).lower().replace("'", ""))) or "text"
     stem = (f"text_{stem}" if stem[0].isdigit() else stem)[: KEY_CHARS - 8].rstrip("_")
+    return make_unique(stem, taken)
+
+
+def make_unique(stem: str, taken: Collection[str]) -> str:
     return next(key for n in count(1) if (key := stem if n == 1 else f"{stem}_{n}") not in taken)

@@ -1,4 +1,4 @@
-"""A paragraph or a heading, made ready to be rendered many times."""
+"""A paragraph or heading, precompiled for repeated rendering."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -14,16 +14,16 @@ _STAND_IN = "\U0002a6d6"
 
 
 class Line:
-    """Most values are plain words, which change nothing around them. For those, the rest is written once."""
+    """Markdown with slots for plain values. A value that could affect the markup forces a full render."""
 
     def __init__(self, children: Sequence[Inline], *, is_heading: bool) -> None:
-        self.is_heading, self.runs = is_heading, list(map(_run, children))
+        self.is_heading, self.runs = is_heading, list(map(_to_run, children))
         for at, (run, following) in enumerate(zip(self.runs, children[1:], strict=False)):
             if isinstance(following, Break) and not (run.is_value or run.style.code):
                 self.runs[at] = run._replace(text=run.text.rstrip(" "))
         self.paths = [each.text for each in self.runs if each.is_value]
         own = "\n".join(each.text for each in self.runs if not each.is_value)
-        self.start, *rest = self._written(dict.fromkeys(self.paths, _STAND_IN)).split(_STAND_IN)
+        self.start, *rest = self._render_fully(dict.fromkeys(self.paths, _STAND_IN)).split(_STAND_IN)
         self.is_prepared = len(rest) == len(self.paths) and not (
             self.paths and (_MAY_PAIR_UP.search(own) or _STAND_IN in own + self._addresses)
         )
@@ -32,11 +32,11 @@ class Line:
 
     def render(self, values: Mapping[str, str]) -> str:
         if not self.is_prepared:
-            return self._written(values)
+            return self._render_fully(values)
         parts = [self.start]
         for path, plain, after in self.slots:
             if not plain.fullmatch(value := values[path]):
-                return self._written(values)
+                return self._render_fully(values)
             parts += value, after
         return "".join(parts)
 
@@ -44,13 +44,13 @@ class Line:
     def _addresses(self) -> str:
         return "".join(each.style.href for each in self.runs)
 
-    def _written(self, values: Mapping[str, str]) -> str:
+    def _render_fully(self, values: Mapping[str, str]) -> str:
         runs = [Run(values[each.text], each.style, True) if each.is_value else each for each in self.runs]
         return inlines.write(runs, is_heading=self.is_heading)
 
 
-def _run(node: Inline) -> Run:
-    """A reference's text is its path."""
+def _to_run(node: Inline) -> Run:
+    """Convert a node to a run. A reference's path becomes the run's text."""
     if isinstance(node, Break):
         return Run("\n", Style())
     href = next((each.href for each in node.marks if isinstance(each, Link)), "")
@@ -61,8 +61,9 @@ def _run(node: Inline) -> Run:
 
 
 def _plain_between(before: str, after: str) -> re.Pattern[str]:
+    """Return a pattern for the values that need no escaping between these two pieces of Markdown."""
     line = before.rpartition("\n")[2]
-    return _plain(
+    return _plain_pattern(
         starts_a_word=not any(map(str.isalpha, line)) or line.endswith(("*", "_")),
         starts_a_line=not line or line.isdigit(),
         ends_a_word=after.startswith(("*", "_", "[")) or not after,
@@ -70,7 +71,7 @@ def _plain_between(before: str, after: str) -> re.Pattern[str]:
 
 
 @cache
-def _plain(*, starts_a_word: bool, starts_a_line: bool, ends_a_word: bool) -> re.Pattern[str]:
+def _plain_pattern(*, starts_a_word: bool, starts_a_line: bool, ends_a_word: bool) -> re.Pattern[str]:
     number = r"(?![0-9]+(?:[.)]|$))" if starts_a_line else ""
     start = r"(?=[^\W_])" if starts_a_word else r"(?=\S)"
     end = r"(?<=[^\W_])" if ends_a_word else r"(?<=[^\s#\ufeff])"

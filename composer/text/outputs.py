@@ -7,19 +7,19 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from composer.text.documents import Reference, TextDocument
-from composer.text.keys import Key, key_for
+from composer.text.keys import Key, make_key
 from core import limits
 from core.documents import Document
 from core.errors import Invalid
 
-# Pydantic names the type that it took a node for, which is no part of the node's location.
+# Pydantic puts a node's type into an error's location, where it would confuse the user.
 _TYPE = re.compile(r"(?<=\])\.(?:paragraph|heading|code_block|quote|\w+_list|reference|break|style|link)\b")
 
 
 class Output(Document):
     label: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
     key: Annotated[Key | None, BeforeValidator(lambda key: None if key == "" else key)] = None
-    """Made from the label if there is none. It then stays when the label changes."""
+    """Made from the label if it is missing. It does not change when the label does."""
     document: TextDocument
 
 
@@ -28,12 +28,12 @@ class Outputs(Document):
 
 
 def read_outputs(data: object) -> list[Output]:
-    """Each with a key of its own."""
+    """Validate outputs, and give a unique key to each that lacks one."""
     try:
         outputs = Outputs.read({"outputs": data}).outputs
     except Invalid as fault:
         field = _TYPE.sub("", (fault.field or "").replace("].text.", "]."))
-        raise Invalid(_in_words(fault.message), field=field) from None
+        raise Invalid(_reword_error(fault.message), field=field) from None
     _require_within_limits(outputs)
     taken: set[str] = set()
     for index, each in enumerate(outputs):
@@ -42,7 +42,7 @@ def read_outputs(data: object) -> list[Output]:
         taken |= {each.key} if each.key else set()
     for index, each in enumerate(outputs):
         if each.key is None:
-            taken.add(key := key_for(each.label, taken))
+            taken.add(key := make_key(each.label, taken))
             outputs[index] = each.replace(key=key)
     return outputs
 
@@ -72,7 +72,7 @@ def _require_within_limits(outputs: Sequence[Output]) -> None:
             raise Invalid(fault, field=f"outputs[{index}].document.{where}")
 
 
-def _in_words(message: str) -> str:
+def _reword_error(message: str) -> str:
     if message.startswith("Unable to extract tag"):
         return "It needs a `type`."
     unknown = re.fullmatch(r"Input tag '(.*)' found using .* expected tags: (.*)", message, re.DOTALL)

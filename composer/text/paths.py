@@ -1,4 +1,4 @@
-"""References: names, dots and indexes, which lead into data and nowhere else."""
+"""Reference paths, such as `inputs.rows[0].sku`. They read only from mappings and lists."""
 
 import json
 import re
@@ -10,11 +10,12 @@ from pydantic import AfterValidator
 Path = tuple[str | int, ...]
 
 PATH_CHARS = 300
+_SIMPLE = (str, int, float)
 _PART = re.compile(r"\.([^.\[\]]+)|\[([0-9]{1,9})\]")
 
 
 def parse(path: str) -> Path:
-    """Raises ValueError. A name may be in any script, and after a dot it may begin with a digit."""
+    """Split a path, or raise ValueError. Names may be in any script, and start with a digit after a dot."""
     found = list(_PART.finditer(f".{path}")) if len(path) <= PATH_CHARS else []
     names = [each[1] for each in found if each[1]]
     is_whole = sum(len(each[0]) for each in found) == len(path) + 1
@@ -25,16 +26,16 @@ def parse(path: str) -> Path:
     return tuple(each[1] or int(each[2]) for each in found)
 
 
-def _checked(path: str) -> str:
+def _validate_path(path: str) -> str:
     parse(path)
     return path
 
 
-PathText = Annotated[str, AfterValidator(_checked)]
+PathText = Annotated[str, AfterValidator(_validate_path)]
 
 
 def follow(path: Path, data: object) -> object:
-    """None if there is nothing there."""
+    """Return the value at a path, or None."""
     for part in path:
         if isinstance(part, str):
             data = data.get(part) if isinstance(data, dict | Mapping) else None
@@ -44,15 +45,11 @@ def follow(path: Path, data: object) -> object:
 
 
 def written(value: object) -> str:
-    """Text as it is, a list of simple values with commas between them, and all else as JSON."""
+    """Format text as it is, a list of simple values with commas, and anything else as JSON."""
     if isinstance(value, str):
         return value
     if type(value) is int:
         return str(value)
-    if (
-        value
-        and isinstance(value, list | tuple)
-        and all(isinstance(each, str | int | float) for each in value)
-    ):
+    if value and isinstance(value, list | tuple) and all(isinstance(each, _SIMPLE) for each in value):
         return ", ".join(map(written, value))
     return json.dumps(value, ensure_ascii=False)

@@ -1,4 +1,4 @@
-"""From outputs and data to Markdown."""
+"""Rendering of a template's outputs as Markdown."""
 
 import re
 from collections import Counter
@@ -12,7 +12,7 @@ from core import limits
 from core.errors import Invalid
 
 Values = Mapping[str, str]
-"""The text of each, by its path."""
+"""The text of each value, by its path."""
 Writer = Callable[[Values], str]
 
 _AFTER_A_NEWLINE = re.compile(r"\n(?=[^\n])")
@@ -28,14 +28,14 @@ class Missing(Invalid):
 
 
 class Renderer:
-    """It is made once for a template, and changes nothing as it renders."""
+    """A compiled template. Rendering does not change it, so it can be reused."""
 
     def __init__(self, outputs: Sequence[Output]) -> None:
         found = list(references_in(outputs))
         uses = Counter(path for _, path in found)
         first_in = {path: output for output, path in reversed(found)}
         self._references = [(path, paths.parse(path), count, first_in[path]) for path, count in uses.items()]
-        self._writers = {each.key or "": _blocks(each.document.blocks) for each in outputs}
+        self._writers = {each.key or "": _compile_blocks(each.document.blocks) for each in outputs}
 
     def render(self, context: Mapping[str, object]) -> dict[str, str]:
         values, size = {}, 0
@@ -56,44 +56,41 @@ def render(outputs: Sequence[Output], context: Mapping[str, object]) -> dict[str
     return Renderer(outputs).render(context)
 
 
-def _blocks(blocks: Sequence[Block], bullet: str = "") -> Writer:
-    """`bullet` is that of the item which they are in."""
+def _compile_blocks(blocks: Sequence[Block], bullet: str = "") -> Writer:
+    """Compile blocks. `bullet` is the marker of the list item that holds them."""
     writers, last = [], bullet
     for block in blocks:
-        # Two lists with one marker would be one list, and three empty ones in each other a rule.
+        # Markers alternate: with the same one, adjacent lists would merge, and `- - -` would be a rule.
         if isinstance(block, BulletList):
-            writers.append(_list(block, last := "*" if last == "-" else "-"))
+            writers.append(_compile_list(block, last := "*" if last == "-" else "-"))
         elif isinstance(block, OrderedList):
-            writers.append(_list(block, last := ")" if last == "." else "."))
+            writers.append(_compile_list(block, last := ")" if last == "." else "."))
         else:
-            writers.append(_leaf(block))
-            last = last if _may_vanish(block) else ""
+            writers.append(_compile_leaf(block))
+            last = last if _may_be_empty(block) else ""
     if len(writers) == 1:
         return writers[0]
     if bullet and isinstance(blocks[0], Paragraph) and isinstance(blocks[1], BulletList | OrderedList):
-        writers[:2] = [_closely(*writers[:2])]
+        writers[:2] = [_join_tightly(*writers[:2])]
     return lambda values: "\n\n".join(filter(None, [write(values) for write in writers]))
 
 
-def _closely(paragraph: Writer, sublist: Writer) -> Writer:
-    """With no blank line where Markdown allows that, which would spread out the whole list."""
+def _join_tightly(paragraph: Writer, sublist: Writer) -> Writer:
+    """Join a paragraph and its sublist, if possible without the blank line that makes a list loose."""
 
     def write(values: Values) -> str:
         above, below = paragraph(values), sublist(values)
-        return (
-            f"{above}\n{below}" if above and _INTERRUPTS.match(below) else f"{above}\n\n{below}".lstrip("\n")
-        )
+        is_tight = above and _INTERRUPTS.match(below)
+        return f"{above}\n{below}" if is_tight else f"{above}\n\n{below}".lstrip("\n")
 
     return write
 
 
-def _may_vanish(block: Block) -> bool:
-    return isinstance(block, Paragraph) and not any(
-        getattr(each, "text", "").strip() for each in block.children
-    )
+def _may_be_empty(block: Block) -> bool:
+    return isinstance(block, Paragraph) and not any(getattr(n, "text", "").strip() for n in block.children)
 
 
-def _leaf(block: Paragraph | Heading | Code | Quote) -> Writer:
+def _compile_leaf(block: Paragraph | Heading | Code | Quote) -> Writer:
     match block:
         case Paragraph():
             return Line(block.children, is_heading=False).render
@@ -101,7 +98,7 @@ def _leaf(block: Paragraph | Heading | Code | Quote) -> Writer:
             line, hashes = Line(block.children, is_heading=True), "#" * block.level
             return lambda values: f"{hashes} {line.render(values)}".rstrip(" ")
         case Quote():
-            inner = _blocks(block.blocks)
+            inner = _compile_blocks(block.blocks)
             return lambda values: "\n".join(
                 [f"> {each}" if each else ">" for each in inner(values).split("\n")]
             )
@@ -111,14 +108,14 @@ def _leaf(block: Paragraph | Heading | Code | Quote) -> Writer:
             return lambda _: text
 
 
-def _list(block: BulletList | OrderedList, mark: str) -> Writer:
+def _compile_list(block: BulletList | OrderedList, mark: str) -> Writer:
     numbers = range(block.start, block.start + len(block.items)) if isinstance(block, OrderedList) else None
     markers = [f"{each}{mark}" for each in numbers] if numbers else [mark] * len(block.items)
-    items = [(marker, _blocks(item, mark)) for marker, item in zip(markers, block.items, strict=True)]
-    return lambda values: "\n".join([_item(marker, write(values)) for marker, write in items])
+    items = [(marker, _compile_blocks(item, mark)) for marker, item in zip(markers, block.items, strict=True)]
+    return lambda values: "\n".join([_indent_item(marker, write(values)) for marker, write in items])
 
 
-def _item(marker: str, text: str) -> str:
+def _indent_item(marker: str, text: str) -> str:
     if "\n" in text:
         text = _AFTER_A_NEWLINE.sub("\n" + " " * (len(marker) + 1), text)
     return f"{marker} {text}" if text else marker

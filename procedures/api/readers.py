@@ -17,7 +17,7 @@ from teams.api.base import TeamViewSet
 from teams.models import Membership
 
 
-class OfProcedure(FilterSet):
+class ProcedureFilter(FilterSet):
     procedure = UUIDFilter()
 
 
@@ -53,7 +53,7 @@ class CommentSerializer(ModelSerializer):
         fields = ["id", "procedure", "step", "author", "text", "resolved_at", "created_at"]
 
 
-class CommentFilter(OfProcedure):
+class CommentFilter(ProcedureFilter):
     step = UUIDFilter()
     resolved = BooleanFilter("resolved_at", "isnull", exclude=True)
 
@@ -89,7 +89,7 @@ class AssignmentSerializer(ModelSerializer):
         validators: list[Any] = []
 
 
-class AssignmentFilter(OfProcedure):
+class AssignmentFilter(ProcedureFilter):
     member = UUIDFilter()
     completed = BooleanFilter("completed_at", "isnull", exclude=True)
 
@@ -128,11 +128,11 @@ class PublicLinkSerializer(ModelSerializer):
 
 
 class PublicLinkViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
-    """For editors and owners."""
+    """Public links to procedures. Only editors and owners can see them."""
 
     queryset = PublicLink.objects.all()
     serializer_class = PublicLinkSerializer
-    filterset_class = OfProcedure
+    filterset_class = ProcedureFilter
 
     def perform_create(self, serializer: Any) -> None:
         serializer.instance = sharing.create_link(self.member, **serializer.validated_data)

@@ -50,31 +50,10 @@ class StepSerializer(ModelSerializer):
     class Meta:
         model = Step
         read_only_fields = ["included", "template", "action", "value", "site", "url"]
-        fields = [
-            "id",
-            "kind",
-            "heading",
-            "instruction",
-            "example",
-            "is_optional",
-            "options",
-            "only_if",
-            "binding",
-            "composition",
-            *read_only_fields,
-        ]
-        fields += [
-            "target",
-            "destination",
-            "preconditions",
-            "success_conditions",
-            "access",
-            "classification",
-            "effects",
-            "markup",
-            "screenshot",
-            "screenshot_id",
-        ]
+        fields = ["id", "kind", "heading", "instruction", "example", "is_optional", "options", "only_if"]
+        fields += ["binding", "composition", *read_only_fields, "target", "destination"]
+        fields += ["preconditions", "success_conditions", "access", "classification", "effects", "markup"]
+        fields += ["screenshot", "screenshot_id"]
 
     def validate_only_if(self, data: object) -> Answer:
         return Answer.read(data)
@@ -92,7 +71,7 @@ class StepSerializer(ModelSerializer):
 class VersionSerializer(serializers.ModelSerializer[Version]):
     steps = StepSerializer(many=True)
     inputs = serializers.SerializerMethodField()
-    fingerprint = serializers.CharField(help_text="Send it as `If-Match` to overwrite no colleague’s change.")
+    fingerprint = serializers.CharField(help_text="Send it as `If-Match` to detect a colleague’s change.")
 
     class Meta:
         model = Version
@@ -107,7 +86,7 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
 class ReviewSerializer(serializers.ModelSerializer[Review]):
     asked_by = serializers.EmailField(source="asked_by.email")
     decided_by = serializers.EmailField(source="decided_by.email", allow_null=True)
-    allows_publishing = serializers.BooleanField(help_text="It approves the draft as that is now.")
+    allows_publishing = serializers.BooleanField(help_text="Whether the current draft is approved.")
 
     class Meta:
         model = Review
@@ -130,7 +109,7 @@ class DetailsSerializer(serializers.Serializer):
 
 class NewStepSerializer(serializers.Serializer):
     kind = serializers.ChoiceField(WRITTEN_KINDS)
-    after = serializers.UUIDField(required=False, allow_null=True, help_text="Without it, it goes first.")
+    after = serializers.UUIDField(required=False, allow_null=True, help_text="Omit it to add at the start.")
     instruction = TextField(required=False)
     options = serializers.ListField(child=TextField(allow_blank=True), required=False)
     included = VisibleField(queryset=Procedure.objects.all(), required=False)
@@ -143,7 +122,7 @@ class CompositionSerializer(serializers.Serializer):
     outputs = DocumentField(OutputList, required=False)
     prompt = TextField(required=False)
     renamed = serializers.DictField(
-        child=TextField(), required=False, help_text="Old keys by new ones, for later steps to follow."
+        child=TextField(), required=False, help_text="Maps new keys to old ones. Later steps are updated."
     )
 
 
@@ -174,7 +153,7 @@ class FromRecordingSerializer(serializers.Serializer):
 
 
 class InsertionSerializer(FromRecordingSerializer):
-    after = serializers.UUIDField(required=False, allow_null=True, help_text="Without it, they go first.")
+    after = serializers.UUIDField(required=False, allow_null=True, help_text="Omit it to add at the start.")
     events = serializers.ListField(child=serializers.UUIDField(), required=False, help_text="Only these.")
 
 
@@ -182,7 +161,7 @@ class AttachmentSerializer(FromRecordingSerializer):
     homes = serializers.DictField(
         child=serializers.UUIDField(),
         required=False,
-        help_text="For each event's id, the step that it does. By default they are matched by their words.",
+        help_text="Maps each event's id to a written step's id. By default they are matched by wording.",
     )
 
     def validate_homes(self, homes: dict[str, UUID]) -> dict[UUID, UUID]:
@@ -213,7 +192,5 @@ class StepChangeSerializer(serializers.Serializer):
 
 
 class ComparisonSerializer(serializers.Serializer):
-    details = serializers.ListField(
-        child=serializers.CharField(), help_text="The names of those that differ."
-    )
+    details = serializers.ListField(child=serializers.CharField(), help_text="The fields that differ.")
     steps = StepChangeSerializer(many=True)

@@ -1,1 +1,1 @@
-"""A version as a file: for people to read, or for another program to perform."""
+"""Export formats: documents for people to read, and scripts for other programs to run."""

@@ -1,4 +1,4 @@
-"""What every readable format shows."""
+"""The content shared by the document formats: PDF, Word, HTML and Markdown."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from procedures.exports.pictures import jpeg_of
 from procedures.models import Step, Version
 from procedures.notes import with_notes
 
-# No document format has a place for these.
+# Control characters, which no document format allows.
 _CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -34,59 +34,49 @@ class Handout:
     entries: list[Entry]
 
 
-def handout_of(version: Version) -> Handout:
-    """The steps of an included procedure follow the step that names it, since a reader has no other."""
-    steps, site = list(islice(_written_out(version, ()), limits.RUN_STEPS + 1)), version.procedure.site
+def build_handout(version: Version) -> Handout:
+    """Build a version's handout. Included procedures are written out, since a reader cannot open them."""
+    steps, site = list(islice(_expand_steps(version, ()), limits.RUN_STEPS + 1)), version.procedure.site
     if len(steps) > limits.RUN_STEPS:
         raise Conflict(f"With the procedures that it includes, it has more than {limits.RUN_STEPS:,} steps.")
     edition = f"version {version.number} of {version.published_at:%Y-%m-%d}" if version.number else "draft"
-    entries = [
-        Entry(
-            at + 1,
-            step.kind,
-            " ".join(_clean(step.heading).split()),
-            _clean(step.lead + step.words),
-            [
-                *(["Optional."] if step.is_optional else []),
-                *(_clean(str(each)) for each in notes),
-                *_notes_on_including(steps, at),
-            ],
-            jpeg_of(step),
-        )
-        for at, (step, notes) in enumerate(with_notes(steps))
-    ]
+    entries = []
+    for at, (step, own) in enumerate(with_notes(steps)):
+        notes = ["Optional."] if step.is_optional else []
+        notes += [*(_clean(str(each)) for each in own), *_include_notes(steps, at)]
+        heading = " ".join(_clean(step.heading).split())
+        instruction = _clean(step.lead + step.words)
+        entries.append(Entry(at + 1, step.kind, heading, instruction, notes, jpeg_of(step)))
     count = f"{len(entries)} step{'' if len(entries) == 1 else 's'}"
     byline = " · ".join(filter(None, [site.name if site else "", count, edition]))
-    return Handout(
-        " ".join(_clean(version.title).split()), _clean(version.description), _clean(byline), entries
-    )
+    title = " ".join(_clean(version.title).split())
+    return Handout(title, _clean(version.description), _clean(byline), entries)
 
 
-def _written_out(version: Version, includers: Sequence[Step]) -> Iterator[Step]:
+def _expand_steps(version: Version, includers: Sequence[Step]) -> Iterator[Step]:
     for step in version.steps.select_related("screenshot", "included__published"):
         yield step.within(includers) if includers else step
         is_circular = step.included_id in [each.version.procedure_id for each in (*includers, step)]
         if step.included and step.included.is_in_use and not is_circular:
-            yield from _written_out(step.included.current, (*includers, step))
+            yield from _expand_steps(step.included.current, (*includers, step))
 
 
-def _notes_on_including(steps: Sequence[Step], at: int) -> Iterator[str]:
+def _include_notes(steps: Sequence[Step], at: int) -> Iterator[str]:
     depth = len(steps[at].includers)
     if depth:
         outer = next(each for each in reversed(range(at)) if len(steps[each].includers) < depth)
         yield f"Part of step {outer + 1}."
     if steps[at].kind == Step.Kind.PROCEDURE:
-        end = next(
-            (each for each in range(at + 1, len(steps)) if len(steps[each].includers) <= depth), len(steps)
-        )
+        outside = (each for each in range(at + 1, len(steps)) if len(steps[each].includers) <= depth)
+        end = next(outside, len(steps))
         if end == at + 1:
             yield "That procedure is not available."
         else:
             yield f"That is step {end}." if end == at + 2 else f"That is steps {at + 2} to {end}."
 
 
-def parts_of(sentence: str) -> list[str]:
-    """Every second one is a quoted name, to be shown in bold."""
+def split_names(sentence: str) -> list[str]:
+    """Split a sentence so that the parts at odd indexes are quoted names, to be shown in bold."""
     return re.split(r"“([^“”\s](?:[^“”\n]*[^“”\s])?)”", sentence)
 
 

@@ -11,5 +11,5 @@ def write(handout: Handout, template: str = "procedures/exported.html") -> str:
 
 
 def write_article(handout: Handout) -> str:
-    """To paste into a help centre's editor: no styles, no classes and no title, which has its own field."""
+    """Write HTML to paste into a help centre: no styles or classes, and no title, which has its own field."""
     return write(handout, "procedures/article.html")

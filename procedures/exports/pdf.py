@@ -6,23 +6,23 @@ from fpdf import FPDF
 from fpdf.util import Padding
 from PIL import Image
 
-from procedures.exports.fonts import FONTS, font_of, font_path, showable
+from procedures.exports.fonts import FONTS, find_font, font_path, to_printable
 from procedures.exports.handout import Entry, Handout, is_right_to_left
 
 TEXT, MUTED, ACCENT, LINE = "#1b1b22", "#5f5f6e", "#5b4bdb", "#c9c9d3"
 # In millimetres. Two steps fit on a page.
 MARGIN, GUTTER, PADDING, PICTURE_HEIGHT = 18, 10, 2.5, 92
-# By a step's kind, the colours of its words and of the box behind them.
+# The text and background colours, by the step's kind.
 CALLOUTS = {"warning": ("#7a3e00", "#fff0d1"), "tip": ("#14572f", "#e2f6e9")}
 _UNSPACED = "\u2e80-\u9fff\uff00-\uffef"
-# What no line breaks within: a word, or one Chinese or Japanese character, with its punctuation.
+# An unbreakable unit: a word, or one Chinese or Japanese character, with its punctuation.
 _UNIT = re.compile(rf"[（「『《“(]*(?:[{_UNSPACED}]|[^\s{_UNSPACED}]+)[，。、；：！？）」』》”ー,.!?)]* *|\s")
 
 
 class Pages(FPDF):
     def __init__(self, text: str) -> None:
         super().__init__(format="A4")
-        used = {FONTS[0], *map(font_of, set(showable(text)))}
+        used = {FONTS[0], *map(find_font, set(to_printable(text)))}
         needed = [name for name in FONTS if name in used]
         for name in needed:
             self.add_font(name, fname=font_path(name))
@@ -45,11 +45,11 @@ class Pages(FPDF):
         self.set_font_size(size)
         self.set_text_color(colour)
         self.set_fill_color(fill or "#ffffff")
-        text, align = showable(text.expandtabs(4)), "R" if is_right_to_left(text) else "L"
+        text, align = to_printable(text.expandtabs(4)), "R" if is_right_to_left(text) else "L"
         room = self.epw - indent - 2 * self.c_margin - (2 * PADDING if fill else 0)
-        text = "\n".join(self._broken(line, room) for line in text.split("\n"))
+        text = "\n".join(self._wrap_unspaced(line, room) for line in text.split("\n"))
         self.set_x(MARGIN + indent)
-        self._settle_font()
+        self._emit_font()
         padding = Padding(*[PADDING, PADDING + self.c_margin] * 2) if fill else Padding()
         self.multi_cell(
             0, size * 0.52, text, align=align, fill=bool(fill), padding=padding, new_x="LMARGIN", new_y="NEXT"
@@ -57,14 +57,14 @@ class Pages(FPDF):
 
     def add_page(self, *args: Any, **options: Any) -> None:
         super().add_page(*args, **options)
-        self._settle_font()
+        self._emit_font()
 
-    def _settle_font(self) -> None:
-        """fpdf2 sets a size with a paragraph's first line, and loses it if that begins in another font."""
+    def _emit_font(self) -> None:
+        """Emit the font size now. fpdf2 loses it if a paragraph begins in a fallback font."""
         self.text(0, 0, "")
 
-    def _broken(self, line: str, room: float) -> str:
-        """fpdf2 breaks at the last space, however far back. Chinese may break between any two characters."""
+    def _wrap_unspaced(self, line: str, room: float) -> str:
+        """Wrap Chinese and Japanese text between characters. fpdf2 breaks only at spaces."""
         if not re.search(f"[{_UNSPACED}]", line):
             return line
         lines, used = [""], 0.0
@@ -76,15 +76,12 @@ class Pages(FPDF):
         return "\n".join(map(str.rstrip, lines))
 
     def step(self, entry: Entry) -> None:
-        width, height = _fitted(entry.jpeg, self.epw - GUTTER) if entry.jpeg else (0, 0)
+        width, height = _scale_picture(entry.jpeg, self.epw - GUTTER) if entry.jpeg else (0, 0)
         self.set_font_size(12)
-        words = self.get_string_width(showable(entry.instruction)) / (
-            self.epw - GUTTER
-        ) + entry.instruction.count("\n")
-        if self.will_page_break(
-            min(6.3 * (int(words) + 1) + 5 * len(entry.notes) + height + 2 * PADDING, self.eph / 2)
-            + (12 if entry.heading else 0)
-        ):
+        text_width = self.get_string_width(to_printable(entry.instruction))
+        lines = int(text_width / (self.epw - GUTTER) + entry.instruction.count("\n")) + 1
+        needed = min(6.3 * lines + 5 * len(entry.notes) + height + 2 * PADDING, self.eph / 2)
+        if self.will_page_break(needed + (12 if entry.heading else 0)):
             self.add_page()
         if entry.heading:
             self.paragraph(entry.heading, 15)
@@ -106,14 +103,8 @@ class Pages(FPDF):
 
 def write(handout: Handout) -> bytes:
     texts = [handout.title, handout.description, handout.byline]
-    pages = Pages(
-        "".join(
-            [
-                *texts,
-                *(text for each in handout.entries for text in (each.heading, each.instruction, *each.notes)),
-            ]
-        )
-    )
+    texts += [text for each in handout.entries for text in (each.heading, each.instruction, *each.notes)]
+    pages = Pages("".join(texts))
     pages.set_title(handout.title)
     pages.add_page()
     pages.paragraph(handout.title, 22)
@@ -126,7 +117,7 @@ def write(handout: Handout) -> bytes:
     return bytes(pages.output())
 
 
-def _fitted(jpeg: bytes, room: float) -> tuple[float, float]:
+def _scale_picture(jpeg: bytes, room: float) -> tuple[float, float]:
     with Image.open(io.BytesIO(jpeg)) as image:
         scale = min(room / image.width, PICTURE_HEIGHT / image.height, 25.4 / 96)
         return image.width * scale, image.height * scale

@@ -1,4 +1,4 @@
-"""A step's screenshot as the portal shows it, as one image. What is cropped away is not in it."""
+"""A step's screenshot as one JPEG, with its markup drawn and its cropped parts removed."""
 
 import math
 from collections.abc import Iterator
@@ -7,11 +7,11 @@ from itertools import groupby
 from PIL import Image, ImageDraw, ImageFont, features
 
 from core.screen.framing import Framing
-from procedures.exports.fonts import FONTS, font_of, font_path, showable
+from procedures.exports.fonts import FONTS, find_font, font_path, to_printable
 from procedures.models import Step
 from recorder.images import encoded, opened
 
-# Sharp across a printed page.
+# Large enough to be sharp across a printed page.
 SIZE = (1600, 1600)
 ACCENT, INK = "#5b4bdb", "#d92d20"
 # Pillow's lines have hard edges, so arrows are drawn up to 4 times as large, on at most this many pixels.
@@ -27,11 +27,10 @@ def jpeg_of(step: Step) -> bytes | None:
     view = image.crop((left, top, left + max(width, 1), top + max(height, 1)))
     if framing.arrows:
         for colour, stroke in (("white", framing.line + 4), (INK, framing.line)):
-            view.paste(colour, mask=_arrows(framing, view.size, stroke))
+            view.paste(colour, mask=_draw_arrow_mask(framing, view.size, stroke))
     for caption in framing.markup.captions:
-        _write(
-            ImageDraw.Draw(view), caption.text, (caption.at[0] - left, caption.at[1] - top), framing.letters
-        )
+        x, y = caption.at
+        _draw_caption(ImageDraw.Draw(view), caption.text, (x - left, y - top), framing.letters)
     view.thumbnail(SIZE)
     return encoded(view)
 
@@ -44,7 +43,7 @@ def _draw_marker(draw: ImageDraw.ImageDraw, framing: Framing) -> None:
             draw.rounded_rectangle(box, framing.corner_radius + margin, outline=colour, width=stroke)
 
 
-def _arrows(framing: Framing, size: tuple[int, int], stroke: int) -> Image.Image:
+def _draw_arrow_mask(framing: Framing, size: tuple[int, int], stroke: int) -> Image.Image:
     scale = max(1, min(4, math.isqrt(FINE_PIXELS // (size[0] * size[1]))))
     mask, (left, top, *_) = Image.new("L", (size[0] * scale, size[1] * scale)), framing.view
     draw = ImageDraw.Draw(mask)
@@ -56,9 +55,9 @@ def _arrows(framing: Framing, size: tuple[int, int], stroke: int) -> Image.Image
     return mask.reduce(scale)
 
 
-def _write(draw: ImageDraw.ImageDraw, text: str, at: tuple[int, int], size: int) -> None:
-    """All outlines come first, or each would cover the end of the words before it."""
-    runs, can_shape = list(_runs(showable(" ".join(text.split())))), features.check("raqm")
+def _draw_caption(draw: ImageDraw.ImageDraw, text: str, at: tuple[int, int], size: int) -> None:
+    """Draw outlined text. All outlines come first, or one would cover the end of the run before it."""
+    runs, can_shape = list(_runs(to_printable(" ".join(text.split())))), features.check("raqm")
     for fill, stroke in (("white", max(2, size // 6)), (INK, size / 50)):
         x = float(at[0])
         for name, is_reversed, shown in runs:
@@ -78,9 +77,9 @@ def _write(draw: ImageDraw.ImageDraw, text: str, at: tuple[int, int], size: int)
 
 
 def _runs(text: str) -> Iterator[tuple[str, bool, str]]:
-    """From left to right: a font, whether it is read from the right, and its characters as they stand."""
+    """Yield runs in visual order: the font, whether it reads right to left, and the characters."""
     from fpdf.bidi import BidiParagraph  # Slow to import, and most steps have no caption.
 
     chars = BidiParagraph(text).reorder_resolved_levels() if text else ()
-    for (name, level), run in groupby(chars, lambda each: (font_of(each.character), each.embedding_level)):
+    for (name, level), run in groupby(chars, lambda each: (find_font(each.character), each.embedding_level)):
         yield name or FONTS[0], level % 2 == 1, "".join(each.character for each in run)

@@ -1,4 +1,4 @@
-"""A test for pytest-playwright. Users' text gets into it only as Python literals."""
+"""Export as a pytest-playwright test. Users' text enters the code only as Python literals."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from core.screen.effects import Effect
 from core.screen.events import ENTRIES, MOVES
 from core.screen.urls import origin_of
 from procedures.exports import scripts
-from procedures.exports.selectors import selectors_of
+from procedures.exports.selectors import build_selectors
 from procedures.models import Step
 
 CLICKS = {
@@ -25,7 +25,7 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 """
-# For a control of which an imported flow does not say whether it is a field or a list.
+# For a control from an imported flow, which may be either a text field or a list.
 ENTER = """def enter(control: Locator, value: str) -> None:
     if control.evaluate("each => each.localName") == "select":
         control.select_option(value)
@@ -35,13 +35,13 @@ ENTER = """def enter(control: Locator, value: str) -> None:
 
 
 def write(title: str, steps: Sequence[Step]) -> str:
-    origin = next((origin_of(scripts.address_of(each)) for each in steps if each.url), "")
-    body = [f"page.goto({_url(start, origin)})"] if (start := scripts.start_of(steps)) else []
+    origin = next((origin_of(scripts.step_url(each)) for each in steps if each.url), "")
+    body = [f"page.goto({_url(start, origin)})"] if (start := scripts.find_start(steps)) else []
     for number, step in enumerate(steps, 1):
-        body += ["", f"# {number}. {_line(step.words)}"]
+        body += ["", f"# {number}. {_to_comment(step.words)}"]
         if step.is_only_read:
             continue
-        actions = [] if scripts.is_for_a_person(step) else list(_actions(step, origin))
+        actions = [] if scripts.needs_a_person(step) else list(_actions(step, origin))
         if not actions:
             body += [] if step.is_optional else [f"pytest.skip({f'Step {number} needs a person.'!r})"]
             continue
@@ -52,7 +52,7 @@ def write(title: str, steps: Sequence[Step]) -> str:
         body += [f"    {each}" if expected else each for each in actions]
         body += [
             f"expect(page.get_by_text({text!r}).first).to_be_visible()"
-            for text in scripts.confirmations_of(step)
+            for text in scripts.confirmations(step)
         ]
     name = "_".join(re.findall(r"[a-z0-9]+", title.lower())) or "procedure"
     enters = any(line.lstrip().startswith("enter(") for line in body)
@@ -61,7 +61,7 @@ def write(title: str, steps: Sequence[Step]) -> str:
     lines = [
         "# Exported from Stepmark. Run it with pytest and pytest-playwright.",
         "#",
-        f"# {_line(title)}",
+        f"# {_to_comment(title)}",
         IMPORTS,
         *(["import pytest"] if any(line.startswith("pytest.") for line in body) else []),
         f"from playwright.sync_api import {names}",
@@ -81,35 +81,34 @@ def write(title: str, steps: Sequence[Step]) -> str:
 
 
 def _expectations(step: Step, earlier: Sequence[Step]) -> Iterator[str]:
-    """The arguments of `Watcher.step`."""
+    """Yield the keyword arguments of `Watcher.step`, as source code."""
     if dialog := step.recorded.dialog:
         parts = scripts.dialog_parts(step, earlier)
         text = " + ".join(repr(each) if isinstance(each, str) else _value(each) for each in parts)
         yield f"question=Question({text or repr('')}, accept={dialog.accepted})"
-    if writes := scripts.writes_of(step):
-        yield f"writes=[{', '.join(map(_write, writes))}]"
+    if writes := scripts.expected_writes(step):
+        yield f"writes=[{', '.join(map(_expected_write, writes))}]"
     if scripts.shows_alerts(step):
         yield "alerts=True"
     if scripts.is_unrecorded_write(step):
         yield "is_unrecorded=True"
 
 
-def _write(request: Effect) -> str:
+def _expected_write(request: Effect) -> str:
     arguments = [repr(request.method), repr(scripts.path_expression(request.pattern)), repr(request.status)]
     if request.redirect:
         arguments.append(f"redirect={scripts.path_expression(request.redirect)!r}")
-    if keys := scripts.true_keys_of(request):
+    if keys := scripts.true_keys(request):
         arguments.append(f"true_keys={keys!r}")
     return f"Write({', '.join(arguments)})"
 
 
 def _chord(step: Step) -> str:
-    """Ctrl or Cmd alone is the command key of whichever system runs the test."""
-    keys = scripts.keys_of(step)
-    has_both = {"Ctrl", "Cmd"} <= set(keys)
-    names = (
-        {"Ctrl": "Control", "Cmd": "Meta"} if has_both else dict.fromkeys(("Ctrl", "Cmd"), "ControlOrMeta")
-    )
+    """Return the step's key combination. Ctrl or Cmd alone becomes the running system's command key."""
+    keys = scripts.split_keys(step)
+    names = {"Ctrl": "ControlOrMeta", "Cmd": "ControlOrMeta"}
+    if {"Ctrl", "Cmd"} <= set(keys):
+        names = {"Ctrl": "Control", "Cmd": "Meta"}
     return "+".join(names.get(each, each) for each in keys)
 
 
@@ -145,7 +144,7 @@ def _may_be_a_list(step: Step) -> bool:
 
 
 def _locator(step: Step) -> str | None:
-    if (found := selectors_of(step)) is None:
+    if (found := build_selectors(step)) is None:
         return None
     # Playwright may work out another name than the extension did, so an id comes first.
     if found.role and found.name and not re.fullmatch(r"#[\w-]+", found.css or ""):
@@ -162,13 +161,13 @@ def _value(step: Step) -> str:
     variable = f"INPUT_{re.sub(r'[^A-Z0-9]', '_', slot.key.upper())}"
     if slot.kind in ("secret", "file"):
         return f"os.environ[{variable!r}]"
-    return f"os.environ.get({variable!r}, {scripts.value_of(step)!r})"
+    return f"os.environ.get({variable!r}, {scripts.step_value(step)!r})"
 
 
 def _url(step: Step, origin: str) -> str:
-    url = scripts.address_of(step)
+    url = scripts.step_url(step)
     return f"ORIGIN + {url.removeprefix(origin)!r}" if origin and url.startswith(f"{origin}/") else repr(url)
 
 
-def _line(text: str) -> str:
+def _to_comment(text: str) -> str:
     return "".join(filter(str.isprintable, " ".join(text.split())))

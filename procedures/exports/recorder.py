@@ -1,4 +1,4 @@
-"""A flow for Chrome's Recorder and @puppeteer/replay."""
+"""Export as a flow for Chrome's Recorder and @puppeteer/replay."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import Provenance
 from core.screen.urls import url_matches
 from procedures.exports import scripts
-from procedures.exports.selectors import Selectors, selectors_of
+from procedures.exports.selectors import Selectors, build_selectors
 from procedures.models import Step
 
 Flow = dict[str, Any]
@@ -25,26 +25,26 @@ FAILURE_MS = 5_000
 
 def write(title: str, steps: Sequence[Step]) -> str:
     flow = [_viewport(steps)]
-    if start := scripts.start_of(steps):
+    if start := scripts.find_start(steps):
         flow.append(_navigation(start))
     is_in_a_new_tab = False
     for at, step in enumerate(steps):
-        own = [] if scripts.is_for_a_person(step) else list(_actions(step))
+        own = [] if scripts.needs_a_person(step) else list(_actions(step))
         if not own:
             flow.append({"type": "customStep", "name": "stepmark", "parameters": {"instruction": step.words}})
             # The player passes over a custom step, and would go on as if it had been done.
             if not (step.is_only_read or step.is_optional):
-                flow.append(_failing_on(f'"Step {at + 1} needs a person."'))
+                flow.append(_fail_on(f'"Step {at + 1} needs a person."'))
             continue
-        before, after = _watching(step, steps[: at + 1])
+        before, after = _watch_scripts(step, steps[: at + 1])
         own = before + own
         following = next((each for each in steps[at + 1 :] if each.url), None)
         shown = [
             {"type": "waitForElement", "selectors": [[f"text/{text}"]], "operator": ">=", "count": 1}
-            for text in scripts.confirmations_of(step)
+            for text in scripts.confirmations(step)
         ]
         if is_in_a_new_tab:
-            # The format knows a tab by the address that it has just then.
+            # The format identifies a tab by its address at that moment.
             previous = next(each for each in reversed(steps[:at]) if each.url)
             own = _in_tab(own, previous if step.action in MOVES else step)
         if scripts.opens_a_tab(step):
@@ -53,35 +53,32 @@ def write(title: str, steps: Sequence[Step]) -> str:
         is_in_a_new_tab |= scripts.opens_a_tab(step)
         if step.action in ("click", "key") and _loads_a_page(step, following):
             acting = [each for each in own if each["type"] != "keyUp"][-1]
-            acting["assertedEvents"] = [
-                {"type": "navigation", **({"url": scripts.address_of(following)} if following else {})}
-            ]
+            url = {"url": scripts.step_url(following)} if following else {}
+            acting["assertedEvents"] = [{"type": "navigation", **url}]
         elif following:
-            shown += _going_away(step, following)
+            shown += _wait_until_gone(step, following)
         flow += own + (_in_tab(shown, following or step) if is_in_a_new_tab else shown)
     return json.dumps({"title": title, "steps": flow}, ensure_ascii=False, indent=2) + "\n"
 
 
-def _failing_on(problem: str) -> Flow:
-    """Return a step that fails if this expression gives a text, which it throws in the page.
+def _fail_on(problem: str) -> Flow:
+    """Return a flow step that throws in the page if the expression `problem` gives a text.
 
-    The player knows no failure but a timeout.
+    The player then times out, which is the only way in which it can fail.
     """
     expression = f"((problem) => !problem || Promise.reject(new Error(problem)))({problem})"
     return {"type": "waitForExpression", "expression": expression, "timeout": FAILURE_MS}
 
 
-def _watching(step: Step, earlier: Sequence[Step]) -> tuple[list[Flow], list[Flow]]:
+def _watch_scripts(step: Step, earlier: Sequence[Step]) -> tuple[list[Flow], list[Flow]]:
     """Return the scripts before and after a step, which answer its dialog and wait for its writes."""
     dialog, alerts = step.recorded.dialog, scripts.shows_alerts(step)
     if not (dialog or alerts or step.may_write):
         return [], []
-    writes = [_write(each) for each in scripts.writes_of(step) if _is_visible_to_the_page(each, step)]
+    writes = [_expected_write(each) for each in scripts.expected_writes(step) if _is_observable(each, step)]
     parts = scripts.dialog_parts(step, earlier)
-    text = " ".join(
-        "".join(each if isinstance(each, str) else scripts.value_of(each) for each in parts).split()
-    )
-    expression = ".+".join(map(re.escape, text.split(MASK)))
+    message = "".join(each if isinstance(each, str) else scripts.step_value(each) for each in parts)
+    expression = ".+".join(map(re.escape, " ".join(message.split()).split(MASK)))
     expected = {
         "question": dialog and {"text": expression, "accept": dialog.accepted},
         "writes": writes,
@@ -91,34 +88,34 @@ def _watching(step: Step, earlier: Sequence[Step]) -> tuple[list[Flow], list[Flo
     leaves = step.action in ENTRIES and step.recorded.saves_on_leaving
     ending = {"number": len(earlier), "isAwaited": bool(dialog or writes), "leaves": leaves}
     waiting = _script("after.js", ending) | {"timeout": ANSWER_MS}
-    return [_script("before.js", expected)], [waiting, _failing_on('sessionStorage["stepmark-problem"]')]
+    return [_script("before.js", expected)], [waiting, _fail_on('sessionStorage["stepmark-problem"]')]
 
 
-def _is_visible_to_the_page(request: Effect, step: Step) -> bool:
-    """A page learns nothing of a download, or of what another tab loads."""
+def _is_observable(request: Effect, step: Step) -> bool:
+    """Whether the page can observe a request. It cannot observe a download or another tab's load."""
     is_elsewhere = request.content == "file" or request.status == 204 or scripts.opens_a_tab(step)
     return request.kind == "script" or not is_elsewhere
 
 
-def _write(request: Effect) -> Flow:
+def _expected_write(request: Effect) -> Flow:
     return {
         "method": request.method,
         "path": scripts.path_expression(request.pattern),
         "status": request.status,
         "redirect": request.redirect and scripts.path_expression(request.redirect),
-        "trueKeys": scripts.true_keys_of(request),
+        "trueKeys": scripts.true_keys(request),
         "isPage": request.kind == "page",
     }
 
 
 def _script(name: str, argument: Flow) -> Flow:
-    """Users' text gets into it only as JSON."""
+    """Return a flow step that calls a runtime script. Users' text enters it only as JSON."""
     function = scripts.runtime(name).strip().removesuffix(";")
     return {"type": "waitForExpression", "expression": f"({function})({json.dumps(argument)})"}
 
 
 def _in_tab(parts: list[Flow], step: Step) -> list[Flow]:
-    return [each | {"target": scripts.address_of(step)} for each in parts]
+    return [each | {"target": scripts.step_url(step)} for each in parts]
 
 
 def _viewport(steps: Sequence[Step]) -> Flow:
@@ -129,7 +126,7 @@ def _viewport(steps: Sequence[Step]) -> Flow:
 
 
 def _navigation(step: Step) -> Flow:
-    url = scripts.address_of(step)
+    url = scripts.step_url(step)
     return {"type": "navigate", "url": url, "assertedEvents": [{"type": "navigation", "url": url}]}
 
 
@@ -142,9 +139,9 @@ def _loads_a_page(step: Step, following: Step | None) -> bool:
     return any("#" not in each and not url_matches(each, step.url) for each in patterns)
 
 
-def _going_away(step: Step, following: Step) -> Iterator[Flow]:
-    """The player clicks whatever is on top, so a dialog has to finish closing first."""
-    own, later = selectors_of(step), following.bundle and following.bundle.element
+def _wait_until_gone(step: Step, following: Step) -> Iterator[Flow]:
+    """Wait for a closing dialog's control to disappear, since the player clicks whatever is on top."""
+    own, later = build_selectors(step), following.bundle and following.bundle.element
     # By its name alone, since another control may take its place.
     if ElementAbsent() in step.after and own and own.name and not (later and later.name == own.name):
         yield {"type": "waitForElement", "selectors": [[_by_name(own)]], "visible": False}
@@ -158,28 +155,28 @@ def _actions(step: Step) -> Iterator[Flow]:
     if step.action in MOVES and step.url:
         yield _navigation(step)
     elif step.action == "key" and step.value:
-        keys = [KEYS.get(each, each) for each in scripts.keys_of(step)]
+        keys = [KEYS.get(each, each) for each in scripts.split_keys(step)]
         yield from ({"type": "keyDown", "key": key} for key in keys)
         yield from ({"type": "keyUp", "key": key} for key in reversed(keys))
-    elif on := _on(step):
+    elif on := _locate(step):
         if step.action in ("input", "paste", "select"):
-            yield {"type": "change", "value": step.option or scripts.value_of(step), **on}
+            yield {"type": "change", "value": step.option or scripts.step_value(step), **on}
         elif step.action == "hover":
             yield {"type": "hover", **on}
         elif step.action in ("click", "check", "double_click", "right_click"):
             kind = "doubleClick" if step.action == "double_click" else "click"
             button = {"button": "secondary"} if step.action == "right_click" else {}
-            yield {"type": kind, **on, **button, **_middle(step)}
+            yield {"type": kind, **on, **button, **_centre_offset(step)}
 
 
-def _on(step: Step) -> Flow | None:
-    if (found := selectors_of(step)) is None:
+def _locate(step: Step) -> Flow | None:
+    if (found := build_selectors(step)) is None:
         return None
-    ways = [found.name and _by_name(found), found.css, found.xpath and f"xpath/{found.xpath}"]
-    return {"target": "main", "selectors": [[way] for way in ways if way]}
+    locators = [found.name and _by_name(found), found.css, found.xpath and f"xpath/{found.xpath}"]
+    return {"target": "main", "selectors": [[each] for each in locators if each]}
 
 
-def _middle(step: Step) -> Flow:
+def _centre_offset(step: Step) -> Flow:
     target = step.bundle
     ratio = (target.provenance or Provenance()).pixel_ratio if target else 1
     _, _, width, height = (target.place if target else None) or (0, 0, 2, 2)

@@ -1,4 +1,4 @@
-"""What both kinds of script need to know."""
+"""Facts about steps that the Playwright and Chrome Recorder exports share."""
 
 import re
 from collections.abc import Sequence
@@ -11,13 +11,13 @@ from core.screen.urls import ANY_ID, openable, with_origin
 from procedures.models import Step
 
 
-def address_of(step: Step) -> str:
+def step_url(step: Step) -> str:
     origins = step.site.exact_origins if step.site else []
     return openable(with_origin(step.url, origins[0]) if origins else step.url)
 
 
-def start_of(steps: Sequence[Step]) -> Step | None:
-    """The step whose page has to be opened first, unless the first step does that itself."""
+def find_start(steps: Sequence[Step]) -> Step | None:
+    """Return the step whose page must be opened first, or None if the first action navigates."""
     first = next((each for each in steps if each.kind == Step.Kind.ACTION and not each.app), None)
     return first if first and first.url and first.action != "navigate" else None
 
@@ -27,29 +27,23 @@ def opens_a_tab(step: Step) -> bool:
     return step.action == "click" and element is not None and element.attr("target") == "_blank"
 
 
-def is_secret(step: Step) -> bool:
-    return step.bound.enters is not None and step.bound.enters.kind == "secret"
+def step_value(step: Step) -> str:
+    slot = step.bound.enters
+    return "" if slot and slot.kind == "secret" else step.value or (slot and slot.default) or step.example
 
 
-def value_of(step: Step) -> str:
-    return (
-        ""
-        if is_secret(step)
-        else step.value or (step.bound.enters and step.bound.enters.default) or step.example
-    )
-
-
-def confirmations_of(step: Step) -> list[str]:
-    """The longest fixed part of each message that has to appear."""
+def confirmations(step: Step) -> list[str]:
+    """Return the longest literal part of each message that must appear after the step."""
     patterns = (each.pattern for each in step.after if isinstance(each, TextShown))
     parts = (max(pattern.split("*"), key=len).strip(' "“”') for pattern in patterns)
     return list(filter(None, parts))
 
 
-def is_for_a_person(step: Step) -> bool:
-    """A script answers no question, so it takes no branch. Nor does it leave the browser.
+def needs_a_person(step: Step) -> bool:
+    """Whether a script cannot do the step.
 
-    What was typed into a `prompt()` is never recorded.
+    A script answers no question, so it takes no branch. It cannot leave the browser, and what was typed into
+    a `prompt()` is never recorded.
     """
     if (dialog := step.recorded.dialog) and dialog.kind == "prompt" and dialog.accepted:
         return True
@@ -62,15 +56,15 @@ def runtime(name: str) -> str:
     return (files("procedures.exports") / "runtime" / name).read_text(encoding="utf-8")
 
 
-def keys_of(step: Step) -> list[str]:
-    """Split a chord into its keys. A step spells a letter as a capital, which it is only with Shift."""
+def split_keys(step: Step) -> list[str]:
+    """Split a key combination. Steps store letters as capitals, which is right only with Shift."""
     *held, key = re.split(r"\+(?=.)", step.value)
     if len(key) == 1:
         key = key.upper() if "Shift" in held else key.lower()
     return [*held, key]
 
 
-def writes_of(step: Step) -> list[Effect]:
+def expected_writes(step: Step) -> list[Effect]:
     """Return the recorded requests that a script has to see answered."""
     return step.recorded.expected if step.may_write else []
 
@@ -92,7 +86,7 @@ def path_expression(pattern: str) -> str:
     return "".join(pieces) + "/?"
 
 
-def true_keys_of(request: Effect) -> list[str]:
+def true_keys(request: Effect) -> list[str]:
     """Return the keys with which a short JSON answer said yes, as in {"ok": true}."""
     outermost = {key: kind for key, kind in (request.shape or {}).items() if "." not in key}
     is_short = len(outermost) <= ENVELOPE_KEYS
@@ -100,7 +94,7 @@ def true_keys_of(request: Effect) -> list[str]:
 
 
 def dialog_parts(step: Step, earlier: Sequence[Step]) -> list[str | Step]:
-    """Split its dialog's text, with the step that entered it in place of each value that the text quotes."""
+    """Split the dialog's text, replacing each typed value in it with the step that entered it."""
     message = step.recorded.dialog.message if step.recorded.dialog else ""
     typed = {each.example: each for each in earlier if each.bound.enters and each.example.strip()}
     if not typed:

@@ -1,4 +1,4 @@
-"""Ways for another program to find a step's control. Each found that control alone when it was recorded."""
+"""Selectors for a step's control in exported scripts. Each matched only that control when recorded."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ from core.language.text import fold
 from core.screen.elements import MASK, Element
 from procedures.models import Step
 
-# Where a control may have its name from.
+# The XPath expressions that may hold a control's name.
 NAMING = ("normalize-space()", "@aria-label", "@title", "@alt", "@value")
 
 
@@ -18,32 +18,32 @@ class Selectors:
     xpath: str | None = None
 
 
-def selectors_of(step: Step) -> Selectors | None:
-    """None for a control that no selector reaches: one on a canvas, in a frame, or only seen in pixels."""
+def build_selectors(step: Step) -> Selectors | None:
+    """Return the step's selectors, or None if its control is on a canvas, in a frame, or only in pixels."""
     target = step.bundle
     if not (target and (element := target.element)) or target.surface or element.frame_path:
         return None
     if step.bound.record:
-        # Its place in a list would be another record's the next time.
-        return Selectors(xpath=xpath) if (xpath := _by_its_record(element)) else None
-    namesakes = [each for each in target.lookalikes or () if _words(each) == _words(element)]
+        # A positional selector would match another record next time.
+        return Selectors(xpath=xpath) if (xpath := _record_xpath(element)) else None
+    namesakes = [each for each in target.lookalikes or () if _role_and_name(each) == _role_and_name(element)]
     is_whole = element.name and MASK not in element.name and not element.name.endswith("…")
     name = element.name if is_whole and not namesakes else None
-    is_in_the_open = not element.shadow_path
+    is_in_light_dom = not element.shadow_path
     found = Selectors(
         role=element.role if name else None,
         name=name,
-        css=element.selector if is_in_the_open else None,
-        xpath=element.xpath if is_in_the_open and not element.selector else None,
+        css=element.selector if is_in_light_dom else None,
+        xpath=element.xpath if is_in_light_dom and not element.selector else None,
     )
     return found if found.name or found.css or found.xpath else None
 
 
-def _words(element: Element) -> tuple[str | None, str]:
+def _role_and_name(element: Element) -> tuple[str | None, str]:
     return element.role, fold(element.name or "")
 
 
-def _by_its_record(element: Element) -> str | None:
+def _record_xpath(element: Element) -> str | None:
     tag, row, label = element.tag or "*", element.row or "", element.label
     if MASK in row + label or not tag.replace("*", "a").isalnum():
         return None
@@ -55,7 +55,7 @@ def _by_its_record(element: Element) -> str | None:
 
 
 def _literal(text: str) -> str:
-    """XPath has no escapes."""
+    """Quote a text for XPath, which has no escapes."""
     if '"' not in text:
         return f'"{text}"'
     return "concat({})".format(""", '"', """.join(f'"{part}"' for part in text.split('"')))

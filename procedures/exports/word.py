@@ -6,7 +6,7 @@ from docx.oxml import OxmlElement
 from docx.shared import Cm, Emu, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from procedures.exports.handout import Handout, is_right_to_left, parts_of
+from procedures.exports.handout import Handout, is_right_to_left, split_names
 
 MUTED = RGBColor(0x5F, 0x5F, 0x6E)
 PICTURE = Cm(14), Cm(11)
@@ -16,32 +16,31 @@ def write(handout: Handout) -> bytes:
     document = docx.Document()
     properties = document.core_properties
     properties.title, properties.author, properties.comments = handout.title, "", ""
-    _add(document, [handout.title], "Title")
+    _add_paragraph(document, [handout.title], "Title")
     if handout.description:
-        _add(document, [handout.description], "Normal")
-    _mute(_add(document, [handout.byline], "Normal"))
+        _add_paragraph(document, [handout.description], "Normal")
+    _mute(_add_paragraph(document, [handout.byline], "Normal"))
     for entry in handout.entries:
         if entry.heading:
-            _add(document, [entry.heading], "Heading 2")
-        step = _add(document, parts_of(entry.instruction), "List Number")
+            _add_paragraph(document, [entry.heading], "Heading 2")
+        step = _add_paragraph(document, split_names(entry.instruction), "List Number")
         step.paragraph_format.space_before = Pt(12)
-        notes = [_mute(_add(document, [note], "List Continue")) for note in entry.notes]
+        notes = [_mute(_add_paragraph(document, [note], "List Continue")) for note in entry.notes]
         if entry.jpeg:
             for paragraph in (step, *notes):
                 paragraph.paragraph_format.keep_with_next = True
-            picture = _add(document, [], "List Continue").add_run().add_picture(io.BytesIO(entry.jpeg))
+            run = _add_paragraph(document, [], "List Continue").add_run()
+            picture = run.add_picture(io.BytesIO(entry.jpeg))
             scale = min(PICTURE[0] / picture.width, PICTURE[1] / picture.height, 1)
-            picture.width, picture.height = (
-                Emu(round(picture.width * scale)),
-                Emu(round(picture.height * scale)),
-            )
+            picture.width = Emu(round(picture.width * scale))
+            picture.height = Emu(round(picture.height * scale))
     output = io.BytesIO()
     document.save(output)
     return output.getvalue()
 
 
-def _add(document: Document, parts: list[str], style: str) -> Paragraph:
-    """Every second part is in bold."""
+def _add_paragraph(document: Document, parts: list[str], style: str) -> Paragraph:
+    """Add a paragraph, with the parts at odd indexes in bold."""
     paragraph = document.add_paragraph(style=style)
     if is_right_to_left("".join(parts)):
         paragraph.paragraph_format.element.get_or_add_pPr().append(OxmlElement("w:bidi"))

@@ -1,1 +1,1 @@
-"""Other formats, read into bundles. Nothing in a file is run, and nothing that it names is fetched."""
+"""Readers that convert other formats to bundles. They run nothing in a file, and fetch nothing."""

@@ -1,4 +1,4 @@
-"""A page or a plain text as a row of paragraphs and pictures."""
+"""Splitting of an HTML page or a plain text into a flat list of paragraphs and pictures."""
 
 import re
 from collections.abc import Iterator
@@ -8,29 +8,12 @@ from itertools import chain
 from bs4.element import NavigableString, Tag
 
 from core.language.text import shorten
-from procedures.imports.crops import Crop, crop_of
+from procedures.imports.crops import Crop, read_crop
 from procedures.imports.guides import ASIDE
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-BLOCKS = (
-    *HEADINGS,
-    "p",
-    "li",
-    "div",
-    "section",
-    "article",
-    "aside",
-    "header",
-    "blockquote",
-    "pre",
-    "tr",
-    "dt",
-    "dd",
-    "figcaption",
-    "ol",
-    "ul",
-    "table",
-)
+_CONTAINERS = "p li div section article aside header blockquote pre tr dt dd figcaption ol ul table"
+BLOCKS = (*HEADINGS, *_CONTAINERS.split())
 NUMBERED = re.compile(
     r"""
       (?:step|schritt|[ée]tape|pass?o|stap|steg|krok|шаг|الخطوة)\s*\d+\s*(?:[.:)：](?!\d)|[–—-]|(?=\s|$))\s*
@@ -40,7 +23,7 @@ NUMBERED = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-# A line this long may have been broken by its editor, and not by its writer.
+# A line this long may have been wrapped by a text editor, and not ended by its author.
 WRAPPED_CHARS = 50
 _SENTENCE_ENDS = (".", "!", "?", ":", "。", "！", "？", "：")
 
@@ -49,18 +32,18 @@ _SENTENCE_ENDS = (".", "!", "?", ":", "。", "！", "？", "：")
 class Block:
     text: str = ""
     level: int = 0
-    """Of a heading."""
+    """The heading level, or 0."""
     is_item: bool = False
-    """Of a numbered list."""
+    """Whether it is an item of a numbered list."""
     is_bullet: bool = False
     image: str | None = None
     crop: Crop | None = None
     is_inline: bool = False
-    """A picture that stood within a sentence."""
+    """Whether it is a picture within a sentence."""
 
 
-def blocks_in_text(text: str) -> list[Block]:
-    """A line each. Nothing in it is markup but the marks of headings and bullets."""
+def split_text(text: str) -> list[Block]:
+    """Split plain text into a block a line. Only heading marks and bullets count as markup."""
     blocks, lines = list[Block](), text.strip().splitlines()
     for before, line in zip(["", *lines], lines, strict=False):
         if not (words := " ".join(line.split())):
@@ -70,7 +53,7 @@ def blocks_in_text(text: str) -> list[Block]:
                 blocks[-1].level = 1 if words[0] == "=" else 2
         elif mark := re.match(r"(#{1,6}) |[-*•·–] ", words):
             blocks.append(Block(words[mark.end() :], len(mark[1] or ""), is_bullet=not mark[1]))
-        elif blocks and _goes_on(before.rstrip(), line):
+        elif blocks and _is_wrapped(before.rstrip(), line):
             blocks[-1].text += f" {words}"
         else:
             blocks.append(Block(words))
@@ -85,19 +68,19 @@ def _is_listed(block: Block) -> bool:
     return block.is_bullet or NUMBERED.match(block.text) is not None
 
 
-def _goes_on(before: str, line: str) -> bool:
+def _is_wrapped(before: str, line: str) -> bool:
     words = line.strip()
-    if len(before) < WRAPPED_CHARS or before.endswith(_SENTENCE_ENDS) or starts_anew(words):
+    if len(before) < WRAPPED_CHARS or before.endswith(_SENTENCE_ENDS) or starts_a_step(words):
         return False
     return words[0].islower() or (line[0].isspace() and not before[0].isspace())
 
 
-def starts_anew(line: str) -> bool:
+def starts_a_step(line: str) -> bool:
     return bool(NUMBERED.match(line) or ASIDE.match(line))
 
 
-def blocks_in_page(root: Tag, notes: list[str]) -> list[Block]:
-    """What is left out is added to the notes."""
+def split_page(root: Tag, notes: list[str]) -> list[Block]:
+    """Split HTML into blocks, and add a note for each link that is left out."""
     for link in root.select("a[href]"):
         address, words = str(link["href"]).strip(), link.get_text().strip()
         if re.match(r"https?://|mailto:", address, re.IGNORECASE):
@@ -105,18 +88,19 @@ def blocks_in_page(root: Tag, notes: list[str]) -> list[Block]:
                 link.insert_after(f" ({shown})")
         elif words and address and not address.startswith("#"):
             notes.append(f"The link from “{shorten(words, 60)}” to {shorten(address, 120)} was left out.")
-    return [part for each in _blocks(root, Block()) if each.text or each.image for part in _parted(each)]
+    blocks = (each for each in _blocks(root, Block()) if each.text or each.image)
+    return [part for each in blocks for part in _split_numbered(each)]
 
 
-def _parted(block: Block) -> list[Block]:
-    """Steps may be the lines of one paragraph."""
+def _split_numbered(block: Block) -> list[Block]:
+    """Split a paragraph whose lines are numbered steps."""
     lines = block.text.split("\n")
     count = sum(NUMBERED.match(each) is not None for each in lines)
     if block.is_item or block.level or not (count > 1 or NUMBERED.match(block.text)):
         return [block]
     parts = [replace(block, text=lines[0])]
     for line in lines[1:]:
-        if starts_anew(line):
+        if starts_a_step(line):
             parts.append(Block(line))
         else:
             parts[-1].text += f"\n{line}"
@@ -124,10 +108,10 @@ def _parted(block: Block) -> list[Block]:
 
 
 def _blocks(parent: Tag, block: Block) -> Iterator[Block]:
-    """`block` is for the first text in the parent."""
+    """Yield the blocks in a tag. `block` has the attributes for its first text."""
     pieces, icons, nodes = list[str](), list[Block](), list(_inline(parent))
 
-    def ended() -> Iterator[Block]:
+    def flush() -> Iterator[Block]:
         nonlocal block
         lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))
         if text := "\n".join(filter(None, lines)):
@@ -141,16 +125,16 @@ def _blocks(parent: Tag, block: Block) -> Iterator[Block]:
         if isinstance(node, str):
             pieces.append(node)
         elif node.name == "img":
-            picture = Block(image=str(node.get("src", "")).strip() or None, crop=crop_of(node))
+            picture = Block(image=str(node.get("src", "")).strip() or None, crop=read_crop(node))
             if _is_within_a_sentence("".join(pieces[-20:]), nodes[at + 1 : at + 20]):
                 label = shorten(str(node.get("alt") or node.get("title") or ""), 200)
                 pieces.append(f"“{label}”" if 0 < len(label) <= 40 else "")
                 icons.append(replace(picture, is_inline=True))
             else:
-                yield from ended()
+                yield from flush()
                 yield picture
         else:
-            yield from ended()
+            yield from flush()
             is_listed = node.name == "li" and node.find_parent("li") is None
             own = Block(
                 level=int(node.name[1]) if node.name in HEADINGS else 0,
@@ -160,18 +144,18 @@ def _blocks(parent: Tag, block: Block) -> Iterator[Block]:
             for each in _blocks(node, own):
                 block = Block() if each.text else block
                 yield each
-    yield from ended()
+    yield from flush()
 
 
 def _is_within_a_sentence(before: str, following: list[str | Tag]) -> bool:
     start = before.rpartition("\n")[2].strip()
     rest = next((each for each in following if each != " " and getattr(each, "name", "") != "img"), "")
-    goes_on = isinstance(rest, str) and bool(rest.strip()) and not starts_anew(rest.strip())
-    return goes_on and bool(start) and not start.endswith(_SENTENCE_ENDS)
+    continues = isinstance(rest, str) and bool(rest.strip()) and not starts_a_step(rest.strip())
+    return continues and bool(start) and not start.endswith(_SENTENCE_ENDS)
 
 
 def _inline(parent: Tag) -> Iterator[str | Tag]:
-    """Text as it reads, with the blocks and pictures between it."""
+    """Yield a tag's visible text, and the block tags and pictures between the text."""
     for node in parent.children:
         if type(node) is NavigableString:
             yield str(node) if node.find_parent("pre") else re.sub(r"\s+", " ", node)
@@ -189,7 +173,7 @@ def _inline(parent: Tag) -> Iterator[str | Tag]:
 
 
 def _is_a_name(bold: Tag) -> bool:
-    """Guides put a control's name in bold, where Stepmark quotes it."""
+    """Whether bold text is a control's name, which guides put in bold and Stepmark quotes."""
     text = bold.get_text()
     is_alone = not any(each.get_text().strip() for each in chain(bold.previous_siblings, bold.next_siblings))
     # Chinese and Japanese set no spaces around a name, and have no case.

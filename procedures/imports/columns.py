@@ -1,4 +1,4 @@
-"""Which column of a table holds which part of a step."""
+"""Matching of a table's columns to the parts of a step."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from core.language.text import fold
 
 Rows = Sequence[Sequence[str]]
 
-# For each part of a step, the headers that give it. The first that the table has counts.
+# The possible headers for each part of a step, in order of preference.
 HEADERS = {
     "title": ("procedure", "guide", "guide title", "title", "process", "task"),
     "instruction": (
@@ -35,8 +35,8 @@ def headers_in(row: Sequence[str]) -> list[str]:
     return [" ".join(re.findall(r"[^\W_]+", fold(cell))) for cell in row]
 
 
-def columns_of(header: list[str], rows: Rows) -> dict[str, int]:
-    """A column serves one part, and one of step numbers serves none."""
+def match_columns(header: list[str], rows: Rows) -> dict[str, int]:
+    """Return each part's column index. No column is used twice, and step numbers are not used at all."""
     columns: dict[str, int] = {}
     for part, names in HEADERS.items():
         places = (header.index(each) for each in names if each in header)

@@ -1,4 +1,4 @@
-"""Tells what a file is, and reads it."""
+"""Detection of an uploaded file's format, and dispatch to its reader."""
 
 import io
 import posixpath
@@ -26,16 +26,17 @@ from procedures.imports.guides import TOO_MANY, Files, NoGuide, no_files
 MARKDOWN, HTML, TABLES = (".md", ".markdown"), (".html", ".htm"), (".csv", ".tsv")
 TEXTS = (*MARKDOWN, ".txt", *HTML, *TABLES)
 GUIDES = (*TEXTS, ".json", ".docx", ".zip")
-LISTED_STRAYS = 20
+_SYSTEM_FILE = re.compile(r"(^|/)(\.|~\$|__macosx/)|thumbs\.db$")
+LISTED_SKIPS = 20
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg")
 
 
 class Reader:
-    """All that it unpacks counts against one limit, however the archives are nested."""
+    """A reader of uploads. All that it unpacks counts against one limit, however archives are nested."""
 
-    def __init__(self, put_aside: Callable[[Bundle], Bundle]) -> None:
-        """`put_aside` gets each guide as soon as it has been read."""
-        self.room, self.count, self._put_aside = limits.GUIDES_BYTES, 0, put_aside
+    def __init__(self, on_guide: Callable[[Bundle], Bundle]) -> None:
+        """`on_guide` is called with each guide as soon as it is read, and returns the bundle to keep."""
+        self.room, self.count, self._on_guide = limits.GUIDES_BYTES, 0, on_guide
 
     def read(self, file: IO[bytes], name: str, files: Files = no_files, depth: int = 0) -> list[Bundle]:
         path = PurePosixPath(name.replace("\\", "/"))
@@ -45,12 +46,12 @@ class Reader:
             archive = Zip(file, name, self.room)
             self.room -= archive.size
             archive.require_contained()
-            with _naming(name):
+            with _prefix_errors(name):
                 if "word/document.xml" in archive.entries:
-                    return self._counted([word.read(archive, title)])
+                    return self._accept([word.read(archive, title)])
                 return self._read_zip(archive, depth)
         file.seek(0)
-        with _naming(name):
+        with _prefix_errors(name):
             if suffix not in GUIDES:
                 raise Invalid(f"Its name has to end in one of: {', '.join(GUIDES)}.")
             if suffix not in (".json", *TEXTS):
@@ -58,58 +59,50 @@ class Reader:
             content = file.read(limits.BODY_BYTES + 1)
             if len(content) > limits.BODY_BYTES:
                 raise TooLarge(f"It is larger than {limits.BODY_BYTES // limits.MB} MB.")
-            return self._counted(
-                [_read_flow(content, title)]
-                if suffix == ".json"
-                else _read_text(content, suffix, title, files)
-            )
+            if suffix == ".json":
+                return self._accept([_read_flow(content, title)])
+            return self._accept(_read_text(content, suffix, title, files))
 
-    def _counted(self, found: list[Bundle]) -> list[Bundle]:
+    def _accept(self, found: list[Bundle]) -> list[Bundle]:
         self.count += len(found)
         if self.count > limits.GUIDES_AN_IMPORT:
             raise Invalid(TOO_MANY)
-        return list(map(self._put_aside, found))
+        return list(map(self._on_guide, found))
 
     def _read_zip(self, archive: Zip, depth: int) -> list[Bundle]:
-        paths = [
-            each for each in archive.entries if not re.search(r"(^|/)(\.|~\$|__macosx/)|thumbs\.db$", each)
-        ]
-        folders = [
-            each.removesuffix(bundles.MANIFEST)
-            for each in paths
-            if posixpath.basename(each) == bundles.MANIFEST
-        ]
-        found = [each for folder in folders for each in self._counted([bundles.read(archive, folder)])]
+        paths = [each for each in archive.entries if not _SYSTEM_FILE.search(each)]
+        manifests = [each for each in paths if posixpath.basename(each) == bundles.MANIFEST]
+        folders = [each.removesuffix(bundles.MANIFEST) for each in manifests]
+        found = [each for folder in folders for each in self._accept([bundles.read(archive, folder)])]
         rest = [each for each in sorted(paths) if not each.startswith(tuple(folders))]
         if sum(each.endswith((*MARKDOWN, ".docx")) for each in rest) > limits.GUIDES_AN_IMPORT:
             raise Invalid(TOO_MANY)
         if depth > 1:
             raise Invalid("It is a zip within a zip within a zip.")
-        guides, strays = dict[str, list[Bundle]](), list[str]()
+        guides, skipped = dict[str, list[Bundle]](), list[str]()
         # Where a browser puts what a saved page needs.
         assets = tuple(f"{posixpath.splitext(each)[0]}_files/" for each in rest if each.endswith(HTML))
         for path in rest:
             name = archive.entries[path].filename
             if not path.endswith(GUIDES):
                 if not (path.endswith((*PICTURES, ".css", ".js")) or path.startswith(assets)):
-                    strays.append(f"{name} in the same zip is of no kind that can be imported.")
+                    skipped.append(f"{name} in the same zip is of no kind that can be imported.")
             elif path.startswith(assets):
-                strays.append(f"{name} in the same zip is part of a saved page, and was left out.")
+                skipped.append(f"{name} in the same zip is part of a saved page, and was left out.")
             else:
-                files = partial(_content_in, archive, posixpath.dirname(path))
+                files = partial(_read_picture_file, archive, posixpath.dirname(path))
                 try:
-                    guides[name] = self.read(
-                        io.BytesIO(archive.read(path, limits.GUIDES_BYTES)), name, files, depth + 1
-                    )
-                except NoGuide as stray:
-                    cause = stray.message.removeprefix(f"{name}: ")
-                    strays.append(f"{name} in the same zip is no guide, and was left out. {cause}")
-        for name, folder in _folders_of(list(guides)).items():
-            found += [_in_folder(each, folder) for each in guides[name]]
+                    file = io.BytesIO(archive.read(path, limits.GUIDES_BYTES))
+                    guides[name] = self.read(file, name, files, depth + 1)
+                except NoGuide as refusal:
+                    cause = refusal.message.removeprefix(f"{name}: ")
+                    skipped.append(f"{name} in the same zip is no guide, and was left out. {cause}")
+        for name, folder in _name_folders(list(guides)).items():
+            found += [_set_folder(each, folder) for each in guides[name]]
         if not found:
-            raise NoGuide(" ".join(["It holds no guide.", *strays[:3]]))
-        found[0].notes += strays[:LISTED_STRAYS]
-        if more := len(strays[LISTED_STRAYS:]):
+            raise NoGuide(" ".join(["It holds no guide.", *skipped[:3]]))
+        found[0].notes += skipped[:LISTED_SKIPS]
+        if more := len(skipped[LISTED_SKIPS:]):
             found[0].notes.append(f"Other files in the same zip that were left out: {more}.")
         return found
 
@@ -140,8 +133,8 @@ def _read_text(content: bytes, suffix: str, title: str, files: Files) -> list[Bu
     return found
 
 
-def _folders_of(names: list[str]) -> dict[str, str]:
-    """The library's folders do not nest, so a path becomes one name."""
+def _name_folders(names: list[str]) -> dict[str, str]:
+    """Return each file's library folder. Library folders do not nest, so a path becomes one name."""
     paths = {name: PurePosixPath(name.replace("\\", "/")) for name in names}
     sizes = Counter(each.parent for each in paths.values())
     places = {}
@@ -157,19 +150,19 @@ def _folders_of(names: list[str]) -> dict[str, str]:
     }
 
 
-def _in_folder(bundle: Bundle, folder: str) -> Bundle:
+def _set_folder(bundle: Bundle, folder: str) -> Bundle:
     first, *included = bundle.manifest.procedures
     procedures = [first.replace(folder=first.folder or folder or None), *included]
     return replace(bundle, manifest=bundle.manifest.replace(procedures=procedures))
 
 
-def _content_in(archive: Zip, folder: str, source: str) -> bytes | None:
+def _read_picture_file(archive: Zip, folder: str, source: str) -> bytes | None:
     path = plain(posixpath.join(folder, unquote(source.partition("?")[0])))
     return archive.read(path, limits.IMAGE_BYTES) if path in archive.entries else None
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def _prefix_errors(name: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""Chrome Recorder's format, and the control that a step's selectors describe."""
+"""Chrome Recorder's flow format, and the conversion of its selectors to a target."""
 
 import re
 from functools import cached_property
@@ -43,17 +43,18 @@ class FlowStep(Document):
 
     @property
     def chains(self) -> list[list[str]]:
-        """Each from an ancestor down to the element."""
+        """The selectors, each as a list from an ancestor down to the element."""
         return [[each] if isinstance(each, str) else each for each in self.selectors]
 
     @property
-    def ways(self) -> list[str]:
+    def locators(self) -> list[str]:
+        """The part of each selector that identifies the element."""
         return [" ".join(chain) if chain[-1].startswith("aria/[") else chain[-1] for chain in self.chains]
 
     @cached_property
     def control(self) -> Target | None:
-        element = _element(self.chains)
-        # A position says no more than that there is a frame.
+        element = _build_element(self.chains)
+        # A frame's position does not identify it, so only the depth is kept.
         frames = [UNNAMED_FRAME] * len(self.frame) or None
         return Target(strategy="dom", dom=element.replace(frame_path=frames)) if element else None
 
@@ -63,16 +64,16 @@ class Flow(Document):
     steps: list[FlowStep] = Field(max_length=limits.RUN_STEPS)
 
 
-def _element(chains: list[list[str]]) -> Element | None:
+def _build_element(chains: list[list[str]]) -> Element | None:
     facts: dict[str, Any] = {}
     is_inside = False
     for chain in reversed(chains):
         kind, _, rest = chain[-1].partition("/")
         if kind == "aria":
-            named, is_inside = _named(chain)
+            named, is_inside = _read_aria(chain)
             facts |= named
         elif kind == "xpath":
-            facts["id_xpath" if "@" in rest else "xpath"] = _indexed(rest)
+            facts["id_xpath" if "@" in rest else "xpath"] = _add_indexes(rest)
         elif kind == "text":
             facts["text"] = rest
         elif chain[-1]:
@@ -80,7 +81,7 @@ def _element(chains: list[list[str]]) -> Element | None:
     if not any(facts.values()):
         return None
     if not is_inside:
-        return Element(**facts, **_in_code(facts))
+        return Element(**facts, **_read_tag_and_attrs(facts))
     # The click was on an icon or a span, and the control is what has the name.
     for path in ("xpath", "id_xpath"):
         if around := _UP_TO_A_CONTROL.match(facts.get(path, "")):
@@ -88,8 +89,8 @@ def _element(chains: list[list[str]]) -> Element | None:
     return Element(**facts)
 
 
-def _named(chain: list[str]) -> tuple[dict[str, str | None], bool]:
-    """The accessible name and role, and whether they are those of an ancestor."""
+def _read_aria(chain: list[str]) -> tuple[dict[str, str | None], bool]:
+    """Return the accessible name and role, and whether they are an ancestor's."""
     *ancestors, (name, role) = [
         (found[1], found[2]) if (found := _ARIA.fullmatch(each)) else ("", None) for each in chain
     ]
@@ -101,12 +102,12 @@ def _named(chain: list[str]) -> tuple[dict[str, str | None], bool]:
     return {"name": outer[0], "role": outer[1]}, True
 
 
-def _indexed(xpath: str) -> str:
-    """Chrome leaves out `[1]` for an only child. The extension does not, and paths are compared as text."""
+def _add_indexes(xpath: str) -> str:
+    """Add the `[1]` that Chrome omits for an only child, since paths are compared with ours as text."""
     return xpath if re.search(r"[(:]", xpath) else re.sub(r"(?<=/)([a-z][\w-]*)(?=/|$)", r"\1[1]", xpath)
 
 
-def _in_code(facts: dict[str, Any]) -> dict[str, Any]:
+def _read_tag_and_attrs(facts: dict[str, Any]) -> dict[str, Any]:
     last = re.split(r"\s*>\s*|\s+(?![^\[]*\])", facts.get("selector", ""))[-1]
     attrs = dict(re.findall(r"""\[([\w-]+)=["']?([^"'\]]+)["']?\]""", last))
     attrs |= {"id": found[1]} if (found := re.fullmatch(r"\w*#([\w-]+)", last)) else {}

@@ -1,4 +1,4 @@
-"""A written guide's steps as they are gathered, whatever its format."""
+"""A builder that collects a written guide's steps and pictures, whatever its format."""
 
 import re
 import textwrap
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from core import limits
 from core.errors import Invalid, Refusal
 from core.language.text import shorten
-from procedures.bundles import Bundle, BundledProcedure, BundledStep, BundledVersion, Manifest, path_of
+from procedures.bundles import Bundle, BundledProcedure, BundledStep, BundledVersion, Manifest, picture_path
 from procedures.imports.crops import Crop
 from recorder.images import FIELD, FORMATS, Picture, content_of, read_picture
 
@@ -22,7 +22,7 @@ ASIDE = re.compile(
 )
 
 Files = Callable[[str], bytes | None]
-"""Finds a picture that came along with the guide."""
+"""Returns the content of a picture that was uploaded with the guide, or None."""
 
 
 def no_files(source: str) -> None:
@@ -30,7 +30,7 @@ def no_files(source: str) -> None:
 
 
 class NoGuide(Invalid):
-    """A sound file with something else in it. In a zip it is passed over."""
+    """An undamaged file that holds no guide. In a zip, such a file is skipped."""
 
 
 @dataclass
@@ -40,26 +40,25 @@ class Guide:
     pictures: dict[str, Picture] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     heading: str = ""
-    """For the next step."""
-    _read: dict[tuple[str, Crop | None], Picture | None] = field(default_factory=dict)
+    """The heading for the next step."""
+    _cache: dict[tuple[str, Crop | None], Picture | None] = field(default_factory=dict)
 
-    def say(self, text: str, kind: str = "manual") -> None:
-        """What is too long for one step goes on in notes."""
+    def add_text(self, text: str, kind: str = "manual") -> None:
+        """Add a step. Text that is too long for one step continues in notes."""
         if aside := ASIDE.match(text):
             kind, text = "tip" if aside[1] else "warning", text[aside.end() :]
-        for part in textwrap.wrap(
-            text, limits.INSTRUCTION_CHARS, replace_whitespace=False, expand_tabs=False
-        ):
+        parts = textwrap.wrap(text, limits.INSTRUCTION_CHARS, replace_whitespace=False, expand_tabs=False)
+        for part in parts:
             self.steps.append(BundledStep.read({"kind": kind, "instruction": part, "heading": self.heading}))
             kind, self.heading = "note", ""
 
-    def show(self, source: str, crop: Crop | None = None, *, may_be_an_icon: bool = False) -> None:
+    def add_picture(self, source: str, crop: Crop | None = None, *, may_be_an_icon: bool = False) -> None:
         name = "A picture" if source.startswith("data:") else f"The picture {shorten(source, 120)}"
         if re.match(r"(https?:)?//", source, re.IGNORECASE):
             self.notes.append(f"{name} is on another server, and was not fetched.")
             return
         try:
-            picture = self._picture(source, crop)
+            picture = self._load_picture(source, crop)
         except Refusal as refusal:
             self.notes.append(f"{name} was left out. {refusal.message}")
             return
@@ -70,30 +69,22 @@ class Guide:
             self.notes.append(f"{name} is an icon within a sentence, and was left out.")
             return
         if not self.steps or self.steps[-1].screenshot or self.heading:
-            self.say("See the picture.", "note")
-        self.pictures[path := path_of(picture)] = picture
+            self.add_text("See the picture.", "note")
+        self.pictures[path := picture_path(picture)] = picture
         self.steps[-1] = self.steps[-1].replace(screenshot=path)
 
-    def _picture(self, source: str, crop: Crop | None) -> Picture | None:
-        """Of a GIF, its first frame."""
-        if (source, crop) not in self._read:
-            is_inline = source.startswith("data:")
-            content = (
-                content_of(source, "image", limits.IMAGE_BYTES, FIELD) if is_inline else self.files(source)
-            )
-            picture = (
-                None
-                if content is None
-                else read_picture(content, (*FORMATS, "GIF"), crop and crop.applied_to)
-            )
-            self._read[source, crop] = picture
-        return self._read[source, crop]
+    def _load_picture(self, source: str, crop: Crop | None) -> Picture | None:
+        """Load and crop a picture, once. A GIF gives its first frame."""
+        if (source, crop) not in self._cache:
+            is_inline, edit = source.startswith("data:"), crop and crop.apply
+            data = content_of(source, "image", limits.IMAGE_BYTES, FIELD) if is_inline else self.files(source)
+            self._cache[source, crop] = None if data is None else read_picture(data, (*FORMATS, "GIF"), edit)
+        return self._cache[source, crop]
 
-    def bundle(self, title: str, description: str = "") -> Bundle:
+    def to_bundle(self, title: str, description: str = "") -> Bundle:
         if not self.steps:
             raise NoGuide("There is no text in it.")
-        version = BundledVersion.read(
-            {"title": shorten(title, 200), "description": description, "steps": self.steps}
-        )
+        details = {"title": shorten(title, 200), "description": description}
+        version = BundledVersion.read({**details, "steps": self.steps})
         manifest = Manifest(procedures=[BundledProcedure(versions=[version])])
         return Bundle(manifest, self.pictures, list(dict.fromkeys(self.notes)))

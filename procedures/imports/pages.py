@@ -1,4 +1,4 @@
-"""Makes a page plain before it is read: without the site around it, and with tables of steps as lists."""
+"""Clean-up of an HTML page before import: drop the site's layout, and turn tables of steps into lists."""
 
 import re
 
@@ -7,12 +7,12 @@ from bs4.element import Tag
 
 from core import limits
 from core.errors import TooLarge
-from procedures.imports.columns import NUMBERING, columns_of, headers_in, is_numbering
+from procedures.imports.columns import NUMBERING, headers_in, is_numbering, match_columns
 
 NOT_CONTENT = "script, style, template, noscript, svg, head, title"
 EMBEDDED = "iframe, video, audio, object, embed"
-FURNITURE = "nav, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search]"
-_FURNITURE_NAME = re.compile(
+BOILERPLATE = "nav, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search]"
+_BOILERPLATE_NAME = re.compile(
     r"(?:.*[-_])?(?:breadcrumbs?|footer|sidebar|navbar|masthead|logo|votes|skip-link|cookie-\w+)"
     r"|(?:site|page)[-_]header|related-articles",
     re.IGNORECASE,
@@ -20,7 +20,7 @@ _FURNITURE_NAME = re.compile(
 
 
 class ShallowSoup(BeautifulSoup):
-    """Stops parsing at the first tag that is nested too deeply."""
+    """A parser that stops at the first tag that is nested too deeply."""
 
     def pushTag(self, tag: Tag) -> None:
         if len(self.tagStack) - 2 > limits.GUIDE_DEPTH:  # The parser adds <html> and <body>.
@@ -28,24 +28,24 @@ class ShallowSoup(BeautifulSoup):
         super().pushTag(tag)
 
 
-def content_of(soup: BeautifulSoup, notes: list[str]) -> Tag:
-    """What is left out is added to the notes."""
+def extract_content(soup: BeautifulSoup, notes: list[str]) -> Tag:
+    """Return the guide's part of a page, and add a note for each kind of thing that is left out."""
     if soup.select(EMBEDDED):
         notes.append("A video or an embedded page was left out.")
     for each in soup.select(f"{NOT_CONTENT}, {EMBEDDED}"):
         each.extract()
     whole = len("".join(soup.stripped_strings))
-    root = _without_furniture(soup)
+    root = _drop_boilerplate(soup)
     if len("".join(root.stripped_strings)) < whole:
         notes.append("The menus, header and footer around the guide were left out.")
     is_numbered = root.find("ol") is not None
     for table in root.select("table"):
-        if not table.find("table") and not _as_a_list(soup, table, is_numbered):
+        if not table.find("table") and not _convert_to_list(soup, table, is_numbered):
             _join_cells(table)
     return root
 
 
-def _without_furniture(soup: BeautifulSoup) -> Tag:
+def _drop_boilerplate(soup: BeautifulSoup) -> Tag:
     root = soup.select_one("main, [role=main]") or soup
     titles = root.select("h1") or soup.select("h1")
     # A site's name may be a first-level heading too.
@@ -56,13 +56,13 @@ def _without_furniture(soup: BeautifulSoup) -> Tag:
     has_lost_its_title = title is not None and id(root) not in around_title
     for each in root.find_all(True):
         names = [*each.get_attribute_list("class"), *each.get_attribute_list("id")]
-        is_named = any(_FURNITURE_NAME.fullmatch(name or "") for name in names)
+        is_named = any(_BOILERPLATE_NAME.fullmatch(name or "") for name in names)
         if _is_a_banner(each) and not each.find("ol", class_=False):
             has_lost_its_title |= id(each) in around_title
             each.extract()
         elif is_named and id(each) not in around_title and not each.find_parent(("li", "p")):
             _drop_unless_a_wrapper(each)
-    for each in root.select(FURNITURE):
+    for each in root.select(BOILERPLATE):
         if not each.find_parent("li"):
             has_lost_its_title |= id(each) in around_title
             each.extract()
@@ -72,7 +72,7 @@ def _without_furniture(soup: BeautifulSoup) -> Tag:
 
 
 def _drop_unless_a_wrapper(tag: Tag) -> None:
-    """The guide's own wrapper may be named after the sidebar that it makes room for."""
+    """Remove a tag unless it holds the guide, whose wrapper may have a name such as `with-sidebar`."""
     if not (tag.select("p")[2:] or tag.select("ol:not([class]) > li")[2:]):
         tag.extract()
 
@@ -81,8 +81,11 @@ def _is_a_banner(tag: Tag | None) -> bool:
     return tag is not None and tag.name == "header" and not tag.find_parent(("main", "article", "section"))
 
 
-def _as_a_list(soup: BeautifulSoup, table: Tag, is_numbered: bool) -> bool:
-    """In a guide that has a numbered list, a table that does not count its rows only explains something."""
+def _convert_to_list(soup: BeautifulSoup, table: Tag, is_numbered: bool) -> bool:
+    """Replace a table of steps with a numbered list, and return whether it was one.
+
+    If the guide already has a numbered list, a table needs a header that names steps or instructions.
+    """
     rows = [cells for row in table.select("tr") if (cells := row.find_all(("td", "th"), recursive=False))]
     texts = [[cell.get_text(" ", strip=True) for cell in row] for row in rows]
     if len(rows) < 2 or table.find_parent("li"):
@@ -91,7 +94,7 @@ def _as_a_list(soup: BeautifulSoup, table: Tag, is_numbered: bool) -> bool:
     header, labels = (headers_in(texts[0]), texts[0]) if has_header else ([], [])
     rows, texts = rows[has_header:], texts[has_header:]
     counts = [row[0].rstrip(".)") for row in texts[:3]] == ["1", "2", "3"][: len(texts)]
-    at = columns_of(header, texts).get("instruction", 1 if counts and len(texts[0]) > 1 else None)
+    at = match_columns(header, texts).get("instruction", 1 if counts and len(texts[0]) > 1 else None)
     if at is None:
         return False
     is_of_steps = any(each.startswith(("step", "instruction")) for each in header)
@@ -116,7 +119,7 @@ def _as_a_list(soup: BeautifulSoup, table: Tag, is_numbered: bool) -> bool:
 
 
 def _join_cells(table: Tag) -> None:
-    """Word puts a paragraph in every cell, and a row should still read as one line."""
+    """Unwrap the paragraph that Word puts in every cell, so that a row reads as one line."""
     for cell in table.select("td, th"):
         if len(paragraphs := cell.select("p")) == 1:
             paragraphs[0].unwrap()

@@ -1,7 +1,8 @@
-"""A flow from Chrome's Recorder."""
+"""Import of a flow from Chrome's Recorder."""
 
 import re
 
+from composer.text.keys import make_unique
 from core import limits
 from core.conditions.types import (
     Condition,
@@ -20,14 +21,14 @@ from core.screen.targets import Target
 from core.screen.urls import is_id, origin_of, url_pattern
 from procedures.bundles import Bundle, BundledProcedure, BundledSite, BundledStep, BundledVersion, Manifest
 from procedures.imports.flows import Flow, FlowStep
-from procedures.imports.secret_values import secrets_in
+from procedures.imports.secret_values import find_secrets
 from recorder.mining import wording
 
 ACTIONS: dict[str, EventType] = {"click": "click", "doubleClick": "double_click", "hover": "hover"}
 MODIFIERS = {"Control": "Ctrl", "Meta": "Cmd", "Alt": "Alt", "Shift": "Shift"}
-# They only prepare the next step, which finds its own control.
-NEEDLESS = {"setViewport", "scroll", "close"}
-# What they do to a field's text is in its value.
+# Step types that only prepare the next step, which finds its own control.
+IGNORED = {"setViewport", "scroll", "close"}
+# Keys whose effect is already in the field's value.
 EDITING = {"Backspace", "Delete", "ArrowLeft", "ArrowRight", "Home", "End", "Dead", "Process", "CapsLock"}
 # What a browser gives as the value of a file field, before the file's name.
 FAKE_PATH = "C:\\fakepath\\"
@@ -35,12 +36,12 @@ FAKE_PATH = "C:\\fakepath\\"
 
 def read(data: object, name: str) -> Bundle:
     flow, reader = Flow.read(data), _Reader()
-    secrets, said = secrets_in(flow.steps), None
+    secrets, last_noted = find_secrets(flow.steps), None
     for at, step in enumerate(flow.steps):
-        problem = reader.take(step, is_secret=at in secrets)
-        if problem and (problem, step.ways) != said:
+        problem = reader.convert(step, is_secret=at in secrets)
+        if problem and (problem, step.locators) != last_noted:
             reader.notes.append(f"Step {at + 1} of the flow {problem}")
-        said = said if step.type == "keyUp" else (problem, step.ways)
+        last_noted = last_noted if step.type == "keyUp" else (problem, step.locators)
     typed = (each.binding.enters for each in reader.steps if each.action == "input" and each.example)
     if kept := ", ".join(dict.fromkeys(f"“{slot.label}”" for slot in typed if slot)):
         reader.notes.append(f"What was typed into {kept} was kept. Remove anything that is secret.")
@@ -55,93 +56,90 @@ def read(data: object, name: str) -> Bundle:
 class _Reader:
     def __init__(self) -> None:
         self.steps, self.notes, self.origins = list[BundledStep](), list[str](), list[str]()
-        self.url, self.held, self.last_ways = "", list[str](), list[str]()
+        self.url, self.held, self.last_locators = "", list[str](), list[str]()
 
-    def take(self, step: FlowStep, *, is_secret: bool) -> str | None:
-        """Answers with what was lost."""
-        problem = self._take(step, is_secret)
+    def convert(self, step: FlowStep, *, is_secret: bool) -> str | None:
+        """Convert one flow step, and return a description of whatever could not be carried over."""
+        problem = self._convert_action(step, is_secret)
         for url in (each.url for each in step.asserted if each.url and origin_of(each.url)):
             self.url = url
-            self._expect(UrlMatches(pattern=url_pattern(url)))
+            self._add_condition(UrlMatches(pattern=url_pattern(url)))
         return problem
 
-    def _take(self, step: FlowStep, is_secret: bool) -> str | None:
+    def _convert_action(self, step: FlowStep, is_secret: bool) -> str | None:
         target = step.control
         match step.type:
             case "navigate" if origin_of(step.url):
                 self.url = step.url
                 self._add(Event(type="navigate"), [])
                 if not any(each.url for each in step.asserted):
-                    self._expect(UrlMatches(pattern=url_pattern(step.url)))
+                    self._add_condition(UrlMatches(pattern=url_pattern(step.url)))
             case "navigate":
                 return "opens something that is no web page, and was left out."
             case "change" if target:
-                return self._enter(step, target, is_secret)
+                return self._add_entry(step, target, is_secret)
             case "keyDown" | "keyUp":
-                return self._press(step)
+                return self._add_key(step)
             case "waitForElement" if target:
                 is_absent = not step.visible or (step.count == 0 and step.operator != ">=")
-                texts = [
-                    way.removeprefix("text/")
-                    for way in step.ways
-                    if way.startswith("text/") and way != "text/"
-                ]
+                by_text = (each for each in step.locators if each.startswith("text/") and each != "text/")
+                texts = [each.removeprefix("text/") for each in by_text]
                 present = TextShown(pattern=texts[0]) if texts else ElementPresent(target=target)
-                self._expect(ElementAbsent(target=target) if is_absent else present)
+                self._add_condition(ElementAbsent(target=target) if is_absent else present)
                 if step.count > 1:
-                    return "counts elements. Only that there is one is checked."
+                    return "counts elements. A run only looks for one."
             case "customStep" if (
                 isinstance(step.parameters, dict) and str(step.parameters.get("instruction", "")).strip()
             ):
                 words = shorten(str(step.parameters["instruction"]), limits.INSTRUCTION_CHARS)
                 self.steps.append(BundledStep(kind="manual", instruction=words))
-                self.last_ways = []
+                self.last_locators = []
             case "waitForExpression" if "stepmark-" in str(step.expression):
                 pass  # Our own export watches the app's answer with it, as a run does anyway.
             case "waitForExpression":
                 return "is a script, which Stepmark never runs."
             case kind if kind in ACTIONS and target:
                 action = "right_click" if step.button == "secondary" else ACTIONS[kind]
-                self._add(Event(type=action, target=target), step.ways)
-            case kind if kind not in NEEDLESS:
+                self._add(Event(type=action, target=target), step.locators)
+            case kind if kind not in IGNORED:
                 return f"(“{shorten(kind, 40)}”) has no counterpart, or names no control, and was left out."
         return None
 
-    def _enter(self, step: FlowStep, target: Target, is_secret: bool) -> str | None:
-        """The click into a field and all typing there are one step."""
-        if set(step.ways) & set(self.last_ways) and self.steps[-1].action in ("click", "input", "select"):
+    def _add_entry(self, step: FlowStep, target: Target, is_secret: bool) -> str | None:
+        """Add an entry step, which replaces the click into the same field and earlier typing there."""
+        is_same_field = set(step.locators) & set(self.last_locators)
+        if is_same_field and self.steps[-1].action in ("click", "input", "select"):
             self.steps.pop()
         element = target.element or Element()
-        slot = self._slot_for(element)
+        slot = self._make_slot(element)
         if step.value.startswith(FAKE_PATH):
             binding, file = Binding(enters=slot.replace(kind="file")), step.value.removeprefix(FAKE_PATH)
-            self._add(Event(type="upload", target=target), step.ways, binding, example=file)
-            self._expect(ElementValue())
+            self._add(Event(type="upload", target=target), step.locators, binding, example=file)
+            self._add_condition(ElementValue())
             return "uploads a file, which a flow does not hold. It is now an input."
         is_a_list = element.tag == "select" or element.role == "listbox"
         event = Event(type="select" if is_a_list else "input", target=target)
         if is_secret:
-            self._add(event, step.ways, Binding(enters=slot.replace(kind="secret")))
-            self._expect(ElementValue())
+            self._add(event, step.locators, Binding(enters=slot.replace(kind="secret")))
+            self._add_condition(ElementValue())
             return "types a secret. It was not kept, and is now an input." if step.value else None
         if not step.value:
-            self._add(event.replace(value=""), step.ways)
-            self._expect(ElementValue(equals=""))
+            self._add(event.replace(value=""), step.locators)
+            self._add_condition(ElementValue(equals=""))
             return None
         # A flow has an option's value and not its label. Nobody could tell which option an id stands for.
         default = None if is_a_list and is_id(step.value) else step.value
-        self._add(event, step.ways, Binding(enters=slot.replace(default=default)), example=step.value)
-        self._expect(ElementValue())
+        self._add(event, step.locators, Binding(enters=slot.replace(default=default)), example=step.value)
+        self._add_condition(ElementValue())
         return None if default else "chooses an option by its id. A run accepts any choice."
 
-    def _slot_for(self, element: Element) -> Slot:
+    def _make_slot(self, element: Element) -> Slot:
         label = shorten(element.label or element.attr("name") or element.attr("id") or "Value", 60)
         taken = {each.binding.enters.key for each in self.steps if each.binding.enters}
         stem = "_".join(re.findall(r"\w+", label.casefold())) or "value"
-        keys = (stem if at == 1 else f"{stem}_{at}" for at in range(1, len(taken) + 2))
-        return Slot(key=next(each for each in keys if each not in taken), label=label)
+        return Slot(key=make_unique(stem, taken), label=label)
 
-    def _press(self, step: FlowStep) -> str | None:
+    def _add_key(self, step: FlowStep) -> str | None:
         if step.key in MODIFIERS:
             others = [each for each in self.held if each != MODIFIERS[step.key]]
             self.held = [*others, MODIFIERS[step.key]] if step.type == "keyDown" else others
@@ -159,7 +157,9 @@ class _Reader:
         key = "a key" if is_a_letter else shorten(step.key, 40)
         return f"presses {key}, which a run cannot follow, and was left out."
 
-    def _add(self, event: Event, ways: list[str], binding: Binding | None = None, example: str = "") -> None:
+    def _add(
+        self, event: Event, locators: list[str], binding: Binding | None = None, example: str = ""
+    ) -> None:
         if (origin := origin_of(self.url)) and origin not in self.origins:
             self.origins.append(origin)
         binding, target = binding or Binding(), event.target
@@ -177,10 +177,9 @@ class _Reader:
             target=target,
         )
         self.steps.append(step)
-        self.last_ways = ways
+        self.last_locators = locators
 
-    def _expect(self, condition: Condition) -> None:
+    def _add_condition(self, condition: Condition) -> None:
         if self.steps and condition not in (own := self.steps[-1].success_conditions):
-            self.steps[-1] = self.steps[-1].replace(
-                success_conditions=[*own, condition][: limits.STEP_CONDITIONS]
-            )
+            conditions = [*own, condition][: limits.STEP_CONDITIONS]
+            self.steps[-1] = self.steps[-1].replace(success_conditions=conditions)

@@ -1,7 +1,4 @@
-"""The part of an import that runs in a parser's process.
-
-It leaves its results in a folder, to save memory.
-"""
+"""The part of an import that runs in an isolated process. Results go to files, to save memory."""
 
 import pickle
 import shutil
@@ -12,7 +9,7 @@ from pathlib import Path
 
 from core import limits
 from core.errors import Invalid
-from procedures.bundles import Bundle, path_of
+from procedures.bundles import Bundle, picture_path
 from procedures.imports.files import Reader
 from procedures.imports.guides import TOO_MANY
 
@@ -20,12 +17,9 @@ UPLOADS = "uploads.zip"
 
 
 def spool(folder: Path) -> list[tuple[str, Path]]:
-    """Read the folder's uploads.
-
-    Return, for each guide, its upload's name and the file with its pickled bundle.
-    """
+    """Read the folder's uploads. Return each guide's upload name and the file with its pickled bundle."""
     (folder / "screenshots").mkdir()
-    reader, found = Reader(lambda bundle: _without_pixels(bundle, folder)), list[tuple[str, Path]]()
+    reader, found = Reader(lambda bundle: _spool_pictures(bundle, folder)), list[tuple[str, Path]]()
     with zipfile.ZipFile(folder / UPLOADS) as uploads:
         for entry in uploads.infolist():
             name = entry.filename.partition("/")[2]
@@ -39,10 +33,10 @@ def spool(folder: Path) -> list[tuple[str, Path]]:
     return found
 
 
-def _without_pixels(bundle: Bundle, folder: Path) -> Bundle:
-    """Each picture's content becomes the name of the file in the folder that has it."""
+def _spool_pictures(bundle: Bundle, folder: Path) -> Bundle:
+    """Write each picture to a file in the folder, and replace its content with that file's name."""
     pictures = {}
     for name, picture in bundle.pictures.items():
-        (folder / (path := path_of(picture))).write_bytes(picture.content)
+        (folder / (path := picture_path(picture))).write_bytes(picture.content)
         pictures[name] = replace(picture, content=path.encode())
     return replace(bundle, pictures=pictures)

@@ -1,4 +1,4 @@
-"""What only a draft has: edits that can be undone, and a review."""
+"""A draft's undo history and its review."""
 
 from typing import Self
 
@@ -13,7 +13,7 @@ from teams.models import Membership, TeamQuerySet
 
 
 class Edit(models.Model):
-    """How to get back to the draft as it was before one change."""
+    """An undo record: the draft's state before one change."""
 
     draft = models.ForeignKey(Version, models.CASCADE, related_name="edits")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
@@ -35,7 +35,7 @@ class Edit(models.Model):
 
 
 class FormerStep(models.Model):
-    """A step that an edit changed or deleted."""
+    """A step's content before an edit changed or deleted it."""
 
     edit = models.ForeignKey(Edit, models.CASCADE, related_name="steps")
     content = models.JSONField(encoder=DjangoJSONEncoder)

@@ -14,7 +14,7 @@ class GuideImportQuerySet(TeamQuerySet["GuideImport"]):
 
 
 class GuideImport(TeamOwned):
-    """Files that a job turns into procedures."""
+    """An upload that a job turns into procedures."""
 
     class Status(models.TextChoices):
         READING = "reading"

@@ -1,5 +1,3 @@
-"""Procedures and their versions."""
-
 import uuid
 from typing import Any, Self
 
@@ -27,7 +25,7 @@ class ProcedureQuerySet(TrashableQuerySet["Procedure"]):
         return rows if member.can_edit else rows.exclude(published=None)
 
     def in_trash_of(self, member: Membership) -> Self:
-        """An import keeps its procedures there, unlisted, until it has them all."""
+        """Return the trash, without the procedures that an unfinished import keeps hidden there."""
         return super().in_trash_of(member).filter(staged_in=None)
 
     def in_use(self) -> Self:
@@ -97,19 +95,19 @@ class Procedure(Trashable):
 
     @property
     def current(self) -> "Version":
-        """What readers get, or the draft of a procedure that has no readers yet."""
+        """The published version, or the draft if nothing is published yet."""
         version = self.published or self.draft
         assert version is not None
         return version
 
     @property
     def latest(self) -> "Version":
-        """What an editor works from."""
+        """The draft, or the published version if there is no draft."""
         return self.draft or self.current
 
     @property
     def is_in_use(self) -> bool:
-        """It is offered to people, and can be run."""
+        """Whether it is published, and neither archived nor deleted, so that it is offered and can run."""
         return self.published_id is not None and not (self.archived_at or self.deleted_at)
 
     @property
@@ -132,7 +130,7 @@ class VersionQuerySet(TeamQuerySet["Version"]):
 
 
 class Version(TeamOwned):
-    """A draft until it is given a number. From then on it never changes."""
+    """One state of a procedure. It is a draft until it gets a number, and immutable from then on."""
 
     procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField(null=True, blank=True)
@@ -183,12 +181,12 @@ class Version(TeamOwned):
 
     @property
     def fingerprint(self) -> str:
-        """Equal for two versions that say and do the same."""
+        """A hash that is equal for two versions with the same details and steps."""
         return fingerprint_of([self.details, *(step.fingerprint for step in self.steps.all())])
 
     @property
     def inputs(self) -> list[tuple[Slot, Step]]:
-        """Each with the step that first needs it."""
+        """Each input, with the step that first needs it."""
         steps = list(self.steps.all())
         found = inputs_of(step.bound for step in steps)
         return [(slot, steps[index]) for index, slots in found.items() for slot in slots]

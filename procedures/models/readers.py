@@ -1,4 +1,4 @@
-"""Between a procedure and those who read it."""
+"""Comments, assignments and public links."""
 
 from typing import Self, TypeVar
 

@@ -1,8 +1,8 @@
-"""What procedures are sorted and found by."""
+"""The search indexes of procedures."""
 
 from django.db import models
 
-from procedures.index_terms import CUE_CHARS
+from procedures.index_terms import TERM_CHARS
 from procedures.models.procedures import Procedure
 from teams.models import Team
 
@@ -20,11 +20,11 @@ class SearchText(models.Model):
 
 
 class IndexTerm(models.Model):
-    """Something by which a published procedure is looked up. Derived from it, as `cues.py` says."""
+    """A term that finds a published procedure. See `procedures/index_terms.py`."""
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
     procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="cues")
-    text = models.CharField(max_length=CUE_CHARS)
+    text = models.CharField(max_length=TERM_CHARS)
 
     class Meta:
         db_table = "procedures_cue"

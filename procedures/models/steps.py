@@ -1,5 +1,3 @@
-"""The steps of a version."""
-
 import copy
 import uuid
 from collections.abc import Sequence
@@ -24,11 +22,11 @@ from procedures.compositions import Composition
 from recorder.models import Screenshot
 from teams.models import Membership, Site, TeamQuerySet
 
-_PLACE = ("id", "team_id", "created_at", "version_id", "position")
+_PLACE_FIELDS = ("id", "team_id", "created_at", "version_id", "position")
 
 
 class Answer(Document):
-    """After which a step is done. With no question, it always is."""
+    """The answer that a step depends on. With no question, the step is always done."""
 
     question: uuid.UUID | None = None
     """An earlier step's id."""
@@ -103,7 +101,7 @@ class Step(TeamOwned):
 
     objects = StepQuerySet.as_manager()
     includers: Sequence["Step"] = ()
-    """In a run, the steps through which its procedure is included, outermost first."""
+    """In a run, the steps that include this step's procedure, outermost first."""
 
     class Meta:
         ordering = ["position"]
@@ -114,12 +112,12 @@ class Step(TeamOwned):
 
     @property
     def words(self) -> str:
-        """Its instruction outside any run."""
+        """The instruction as it is shown outside a run, with its placeholders filled in."""
         return self.bound.filled(self.instruction, {})
 
     @property
     def lead(self) -> str:
-        """What goes before its words where there is no colour or icon to say so."""
+        """The prefix “Tip: ” or “Warning: ”, for formats that have no colour or icon."""
         return f"{self.kind.capitalize()}: " if self.kind in (self.Kind.TIP, self.Kind.WARNING) else ""
 
     @property
@@ -132,9 +130,9 @@ class Step(TeamOwned):
 
     @property
     def content(self) -> dict[str, Any]:
-        """All but where it stands."""
+        """The field values, without those that tie the row to a version and position."""
         names = (each.attname for each in self._meta.fields)
-        return {name: getattr(self, name) for name in names if name not in _PLACE}
+        return {name: getattr(self, name) for name in names if name not in _PLACE_FIELDS}
 
     @property
     def fingerprint(self) -> str:
@@ -142,7 +140,7 @@ class Step(TeamOwned):
 
     @staticmethod
     def fingerprint_for(content: dict[str, Any]) -> str:
-        """Without its effects, which a run may add to a published step."""
+        """Hash a step's content without its effects, which a run may add to a published step."""
         return fingerprint_of(content | {"effects": None})
 
     @property
@@ -158,6 +156,7 @@ class Step(TeamOwned):
 
     @cached_property
     def bundle(self) -> Target | None:
+        """The parsed `target`."""
         return Target.read(self.target) if self.target else None
 
     @cached_property
@@ -170,8 +169,9 @@ class Step(TeamOwned):
 
     @cached_property
     def recorded(self) -> StepEffects:
-        is_telling = self.effects and not self.control_varies
-        return StepEffects.read(self.effects) if is_telling else StepEffects()
+        """The parsed `effects`. Empty if the control varies between runs, since they then prove nothing."""
+        is_usable = self.effects and not self.control_varies
+        return StepEffects.read(self.effects) if is_usable else StepEffects()
 
     @property
     def control_varies(self) -> bool:
@@ -192,7 +192,7 @@ class Step(TeamOwned):
 
     @property
     def classification(self) -> Classification | None:
-        """Whether it reads or writes. None unless it is an action."""
+        """Whether the step reads or writes. None unless it is an action."""
         return classify(self.facts) if self.kind == self.Kind.ACTION else None
 
     @property
@@ -209,19 +209,19 @@ class Step(TeamOwned):
 
     @property
     def scope(self) -> str:
-        """In a run, what goes before the keys of an included procedure."""
+        """The prefix that a run puts on the keys of an included procedure's slots."""
         return "".join(f"step{each.position + 1}_" for each in self.includers)
 
     @property
     def has_input(self) -> bool:
-        """It enters text, or is done on a record. Either may be an input or a constant."""
+        """Whether the step enters text or acts on a record. Either may be an input or a constant."""
         if enters := self.bound.enters:
             return enters.kind in ("text", "secret")
         return self.bound.record is not None or (self.action in ("input", "select") and bool(self.value))
 
     @property
     def default(self) -> str:
-        """Of its input."""
+        """The default value of the step's input."""
         return next((each.default or "" for each in reversed(self.bound.uses)), "")
 
     @property
@@ -230,7 +230,7 @@ class Step(TeamOwned):
 
     @property
     def app(self) -> str | None:
-        """The desktop app in which it is done."""
+        """The desktop app in which the step is done."""
         return app_in(self.before)
 
     @property
@@ -239,12 +239,12 @@ class Step(TeamOwned):
 
     @property
     def event(self) -> Event:
-        """Its action, without any record's data."""
+        """The step's action as an event, without any record's data."""
         return Event.read({"type": self.action, "value": self.value or None, "target": self.bundle})
 
     @property
     def pages(self) -> list[str]:
-        """Patterns that the address must match for it to be done."""
+        """The address patterns among the preconditions."""
         return [each.pattern for each in self.before if isinstance(each, UrlMatches)]
 
     @property
@@ -263,7 +263,7 @@ class Step(TeamOwned):
         return self.kind in (self.Kind.ACTION, self.Kind.MANUAL)
 
     def within(self, includers: Sequence["Step"]) -> "Step":
-        """As a run has it. Its inputs are its own, even if the including procedure has their namesakes."""
+        """Return a copy for a run that includes it, with slots scoped so that their keys cannot clash."""
         step = copy.copy(self)
         step.includers = includers
         step.bound = self.bound.scoped(step.scope)
@@ -277,11 +277,11 @@ class Step(TeamOwned):
         return all(getattr(self, name) == getattr(other, name) for name in (*fields, "composition"))
 
     def says_the_same_as(self, other: "Step") -> bool:
-        """Whether one instruction would do for both."""
+        """Whether both have the same value and placeholders, so that one instruction suits both."""
         return (self.value, self.bound.placeholders) == (other.value, other.bound.placeholders)
 
     def shares_page_with(self, other: "Step") -> bool:
-        """A learnt address also knows which of its parts name a record."""
+        """Whether both are on one page. The other's learnt patterns know which parts name a record."""
         return self.site_id == other.site_id and any(
             url_matches(pattern, self.url) for pattern in [url_pattern(other.url), *other.pages]
         )

@@ -11,7 +11,7 @@ ANSWER_CHARS = 100
 
 
 def set_options(question: Step, entries: Sequence[str]) -> None:
-    """An answer that is reworded in its place keeps its steps."""
+    """Set a question's answers. Steps that depend on a reworded answer follow it."""
     if question.kind != Step.Kind.QUESTION:
         raise Invalid("Only a question has answers.", field="options")
     old, new = question.options, [" ".join(each.split()) for each in entries if each.strip()]

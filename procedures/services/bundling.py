@@ -1,4 +1,4 @@
-"""Between stored procedures and bundles."""
+"""Conversion between stored procedures and bundles."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import TypeVar
 from core.errors import Forbidden
 from infra.jobs.batching import short_transaction
 from infra.jobs.services import keep_lease
+from procedures import bundles
 from procedures.bundles import (
     Bundle,
     BundledProcedure,
@@ -14,7 +15,6 @@ from procedures.bundles import (
     BundledStep,
     BundledVersion,
     Manifest,
-    path_of,
 )
 from procedures.models import GuideImport, Procedure, Step, Version
 from procedures.services import includes, library, search
@@ -37,18 +37,17 @@ class Packer:
         self.procedures, self.sites, self.pictures = [procedure], list[Site](), dict[str, Picture]()
         self.with_drafts = with_drafts
 
-    def bundle(self) -> Bundle:
-        # Packing one adds those that it includes to the list.
+    def pack(self) -> Bundle:
+        # The list grows during the loop: packing a procedure appends those that it includes.
         procedures = [self._procedure(each) for each in self.procedures]
         sites = [BundledSite(name=each.name, origins=each.origins) for each in self.sites]
         return Bundle(Manifest(sites=sites, procedures=procedures), self.pictures)
 
     def _procedure(self, procedure: Procedure) -> BundledProcedure:
-        versions = sorted(
-            procedure.versions.filter(is_trial=False), key=lambda each: (each.is_draft, each.number)
-        )
+        versions = list(procedure.versions.filter(is_trial=False))
+        versions.sort(key=lambda each: (each.is_draft, each.number))
         return BundledProcedure(
-            site=_place(self.sites, procedure.site),
+            site=_index_of(self.sites, procedure.site),
             is_redacted=procedure.is_redacted,
             archived_at=procedure.archived_at,
             folder=procedure.folder.name if procedure.folder else None,
@@ -63,28 +62,26 @@ class Packer:
     def _step(self, step: Step) -> BundledStep:
         path = None
         if shot := step.screenshot:
-            picture = Picture(
-                shot.content(), shot.content_type.removeprefix("image/"), shot.width, shot.height
-            )
-            self.pictures[path := path_of(picture)] = picture
+            format = shot.content_type.removeprefix("image/")
+            picture = Picture(shot.content(), format, shot.width, shot.height)
+            self.pictures[path := bundles.picture_path(picture)] = picture
+        included = step.included if step.included and not step.included.deleted_at else None
         return BundledStep(
-            site=_place(self.sites, step.site),
-            included=_place(
-                self.procedures, step.included if step.included and not step.included.deleted_at else None
-            ),
+            site=_index_of(self.sites, step.site),
+            included=_index_of(self.procedures, included),
             screenshot=path,
             **{name: getattr(step, name) for name in STEP_FIELDS},
         )
 
 
-def _place(known: list[_Row], row: _Row | None) -> int | None:
+def _index_of(known: list[_Row], row: _Row | None) -> int | None:
     if row is not None and row not in known:
         known.append(row)
     return None if row is None else known.index(row)
 
 
 class Unpacker:
-    """Stores bundles as new procedures, staged in an import."""
+    """A writer of bundles as new procedures, which stay hidden until their import ends."""
 
     def __init__(self, member: Membership, staged_in: GuideImport, folder: Path) -> None:
         """`folder` has the pictures' files, as `imports.spooling` leaves them."""
@@ -97,11 +94,9 @@ class Unpacker:
         if is_published and member.team.requires_review and not member.is_owner:
             raise Forbidden("It would be published without a review, so only an owner can import it.")
         sites = [self._site(each) for each in manifest.sites]
-        hidden = {"staged_in": self.staged_in, "deleted_at": self.staged_in.created_at}
+        common = {"owner": member.user, "staged_in": self.staged_in, "deleted_at": self.staged_in.created_at}
         procedures = [
-            Procedure.objects.create(
-                team=member.team, owner=member.user, is_redacted=each.is_redacted, **hidden
-            )
+            Procedure.objects.create(team=member.team, is_redacted=each.is_redacted, **common)
             for each in manifest.procedures
         ]
         for procedure, bundled in zip(procedures, manifest.procedures, strict=True):
@@ -114,7 +109,7 @@ class Unpacker:
             procedure.import_notes, procedure.archived_at = bundle.notes, bundled.archived_at
             procedure.save()
             if bundled.folder or bundled.tags:
-                folder = library.folder_named(member, bundled.folder) if bundled.folder else None
+                folder = library.ensure_folder(member, bundled.folder) if bundled.folder else None
                 library.organise(member, procedure, folder=folder, tags=bundled.tags, owner=None)
         for procedure in procedures:
             includes.laid_out(procedure.latest)
@@ -161,7 +156,7 @@ class Unpacker:
         return store_screenshot(procedure.team_id, picture, procedure.pk)
 
     def _site(self, bundled: BundledSite) -> Site:
-        """One that the team has for the same app keeps its name, its addresses and its rules."""
+        """Return the team's site for the same app, unchanged, or create one."""
         origins = clean_origins(bundled.origins)
         known = (site for site in Site.objects.visible_to(self.member) if any(map(site.covers, origins)))
         return next(known, None) or Site.objects.create(

@@ -1,15 +1,15 @@
-"""Values that an editor wants read off a step's page."""
+"""Variables that an editor has a step read from its page."""
 
 import uuid
 from typing import Any, Literal
 
-from composer.text.keys import key_for
+from composer.text.keys import make_key
 from core.errors import Conflict, Invalid
 from core.screen.bindings import Capture, Slot
 from core.screen.elements import Element
 from procedures.models import Procedure, Step
 from procedures.services import references
-from procedures.services.editing import changing_step, required
+from procedures.services.editing import locked_step, require_text
 from teams.models import Membership
 
 Source = Literal["heading", "message", "field", "address"]
@@ -32,34 +32,32 @@ def add_capture(
     after: str = "",
     before: str = "",
 ) -> Step:
-    """It is read before the step is done, so the result of one step is read on the next."""
-    with changing_step(member, procedure, key, "noting a value") as step:
+    """Make a step read a variable. It is read before the action, so a result belongs on the next step."""
+    with locked_step(member, procedure, key, "noting a value") as step:
         if step.kind == Step.Kind.PROCEDURE:
             raise Conflict("Another procedure has its own values.", field="step")
         steps = list(step.version.steps.all())
-        taken = references.names_in(steps) | {slot.key for each in steps for slot in each.bound.uses}
-        slot = Slot(key=key_for(label, taken), label=required(label, "label", 100))
-        capture = Capture(slot=slot, prefix=after, suffix=before, is_own=True, **_place(source, which))
+        taken = references.taken_names(steps) | {slot.key for each in steps for slot in each.bound.uses}
+        slot = Slot(key=make_key(label, taken), label=require_text(label, "label", 100))
+        capture = Capture(slot=slot, prefix=after, suffix=before, is_own=True, **_locate(source, which))
         step.binding = step.bound.replace(captures=[*step.bound.captures, capture]).as_json()
     return step
 
 
 def remove_capture(member: Membership, procedure: Procedure, key: uuid.UUID, variable: str) -> Step:
-    with changing_step(member, procedure, key, "no longer noting a value") as step:
+    with locked_step(member, procedure, key, "no longer noting a value") as step:
         kept = [each for each in step.bound.captures if each.slot.key != variable]
         step.binding = step.bound.replace(captures=kept).as_json()
     return step
 
 
-def _place(source: Source, which: str) -> dict[str, Any]:
+def _locate(source: Source, which: str) -> dict[str, Any]:
     if source in ("field", "address") and not which:
         raise Invalid("Give the field’s label, or the part’s number or the parameter’s name.", field="which")
     if source == "address":
         return {"address_part": max(int(which) - 1, 0) if which.isdecimal() and len(which) < 4 else which}
     if source == "field":
         return {"element": Element(name=which), "among": "fields"}
-    return (
-        {"element": Element(role="heading")}
-        if source == "heading"
-        else {"element": Element(), "among": "messages"}
-    )
+    if source == "heading":
+        return {"element": Element(role="heading")}
+    return {"element": Element(), "among": "messages"}

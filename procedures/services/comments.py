@@ -9,41 +9,40 @@ from django.utils import timezone
 from core import limits
 from core.errors import NotFound
 from procedures.models import Comment, Procedure, Step
-from procedures.services.editing import required
+from procedures.services.editing import require_text
 from teams.models import Membership
 from teams.notifications.services import mail
 
 
 @transaction.atomic
 def add_comment(member: Membership, procedure: Procedure, step: UUID, text: str) -> Comment:
-    """The procedure's owner hears of it, and whoever has an open comment on the step."""
+    """Add a comment, and e-mail the procedure's owner and the authors of open comments on the step."""
     if not Step.objects.visible_to(member).filter(version__procedure=procedure, key=step).exists():
         raise NotFound("This step is no longer in the procedure.", field="step")
-    text = required(text, "text", limits.COMMENT_CHARS)
+    text = require_text(text, "text", limits.COMMENT_CHARS)
     comment = procedure.comments.create(team=member.team, step=step, author=member.user, text=text)
     thread = procedure.comments.filter(step=step, resolved_at=None).values("author")
-    concerned = Membership.objects.visible_to(member).filter(Q(user=procedure.owner_id) | Q(user__in=thread))
-    for each in concerned.exclude(pk=member.pk):
+    recipients = Membership.objects.visible_to(member).filter(Q(user=procedure.owner_id) | Q(user__in=thread))
+    for each in recipients.exclude(pk=member.pk):
         mail.send(each, "comment", comment.get_absolute_url(), title=procedure, by=member.user, text=text)
     return comment
 
 
 def resolve(member: Membership, comment: Comment) -> None:
-    _require_say(member, comment)
+    _require_author_or_editor(member, comment)
     comment.resolved_at = comment.resolved_at or timezone.now()
     comment.save(update_fields=["resolved_at"])
 
 
 def delete_comment(member: Membership, comment: Comment) -> None:
-    _require_say(member, comment)
+    _require_author_or_editor(member, comment)
     comment.delete()
 
 
 def waiting_for(member: Membership) -> QuerySet[Comment]:
-    """Open ones on their procedures or in their threads, which they have not answered."""
-    own = Comment.objects.filter(
-        procedure=OuterRef("procedure"), step=OuterRef("step"), author=member.user_id
-    )
+    """Return the open comments on the member's procedures or threads that they have not answered."""
+    thread = Comment.objects.filter(procedure=OuterRef("procedure"), step=OuterRef("step"))
+    own = thread.filter(author=member.user_id)
     is_theirs = Q(procedure__owner=member.user_id) | Q(Exists(own.filter(resolved_at=None)))
     if member.is_owner:
         is_theirs |= ~Q(procedure__owner__in=Membership.objects.visible_to(member).values("user"))
@@ -51,6 +50,6 @@ def waiting_for(member: Membership) -> QuerySet[Comment]:
     return Comment.objects.visible_to(member).filter(is_theirs, ~is_answered, resolved_at=None)
 
 
-def _require_say(member: Membership, comment: Comment) -> None:
+def _require_author_or_editor(member: Membership, comment: Comment) -> None:
     if comment.author_id != member.user_id:
         member.require_editor()

@@ -1,4 +1,4 @@
-"""Steps that write text. Each has its own copy of its template, so no published version changes."""
+"""Steps that write text. Each keeps a copy of its template, so editing that changes no version."""
 
 import uuid
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from composer.examples import BLANK, Example
 from composer.models import Template
 from composer.services import save_template
-from composer.text.keys import key_for
+from composer.text.keys import make_key
 from composer.text.outputs import read_outputs
 from core.errors import Conflict, Invalid
 from core.language.text import shorten
@@ -16,20 +16,23 @@ from procedures.services import drafts, references
 from teams.models import Membership
 
 
-def begin(step: Step, steps: Sequence[Step], *, template: Template | Example | None, prompt: str) -> None:
-    """For a new step that is to be among these."""
+def init_composition(
+    step: Step, steps: Sequence[Step], *, template: Template | Example | None, prompt: str
+) -> None:
+    """Give a new step its composition, with a key that none of `steps` uses."""
     if step.kind == Step.Kind.ASK:
         if not prompt:
             raise Invalid("Choose the text to send. An earlier step has to write it.", field="prompt")
-        step.composition = Composition.read({"key": free_key("model", steps), "prompt": prompt}).as_json()
+        key = make_step_key("model", steps)
+        step.composition = Composition.read({"key": key, "prompt": prompt}).as_json()
     else:
         name, outputs = (template.name, template.texts) if template else ("text", BLANK)
-        step.composition = Composition(key=free_key(name, steps), outputs=outputs).as_json()
+        step.composition = Composition(key=make_step_key(name, steps), outputs=outputs).as_json()
         step.template = template if isinstance(template, Template) else None
 
 
-def free_key(name: str, steps: Sequence[Step]) -> str:
-    return key_for(name, references.names_in(steps))
+def make_step_key(name: str, steps: Sequence[Step]) -> str:
+    return make_key(name, references.taken_names(steps))
 
 
 def edit_composition(
@@ -42,7 +45,7 @@ def edit_composition(
     prompt: str | None = None,
     renamed: Mapping[str, str] | None = None,
 ) -> Step:
-    """`renamed` has the old keys of outputs by their new ones. Later steps follow those, and the `name`."""
+    """Change a step's texts, and update references to them. `renamed` maps new output keys to old."""
     with drafts.locked_update(member, procedure, "changing a step’s texts") as draft:
         step = drafts.step_of(draft, key)
         if (old := step.composed) is None:
@@ -50,7 +53,7 @@ def edit_composition(
         if (old.prompt and outputs is not None) or (old.outputs and prompt is not None):
             raise Invalid("A step that asks the model has a prompt, and one that composes has outputs.")
         others = list(draft.steps.exclude(key=key))
-        if name and name != old.key and name in references.names_in(others):
+        if name and name != old.key and name in references.taken_names(others):
             raise Invalid("This name is taken, by another step or by the run’s own data.", field="name")
         texts = old.outputs if outputs is None else read_outputs(outputs)
         try:
@@ -66,8 +69,8 @@ def edit_composition(
     return drafts.step_of(draft, key)
 
 
-def take_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
-    """Gives the step its template's present texts. An output whose key has changed is known by its label."""
+def apply_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
+    """Replace the step's texts with its template's. An output whose key changed is matched by label."""
     step = drafts.step_of(procedure.latest, key)
     if (template := step.template) is None or template.deleted_at or step.composed is None:
         raise Conflict("This step has no template.", field="step")
@@ -78,7 +81,7 @@ def take_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> S
 
 
 def keep_as_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> Template:
-    """A new one, which the step is then from."""
+    """Save the step's texts as a new template, and link the step to it."""
     with drafts.locked_update(member, procedure, "making a template") as draft:
         step = drafts.step_of(draft, key)
         outputs = (step.composition or {}).get("outputs")
@@ -88,7 +91,7 @@ def keep_as_template(member: Membership, procedure: Procedure, key: uuid.UUID) -
 
 
 def uses_of(template: Template) -> dict[str, list[references.Use]]:
-    """By the key of an output: what refers to it in the procedures that have a step from this template."""
+    """Return the references to each output, by its key, in the procedures that use this template."""
     procedures = Procedure.objects.filter(versions__steps__template=template, deleted_at=None).distinct()
     found: dict[str, list[references.Use]] = {}
     for procedure in procedures.select_related("draft", "published"):
@@ -100,7 +103,7 @@ def uses_of(template: Template) -> dict[str, list[references.Use]]:
 
 
 def uses_of_step(step: Step, steps: Sequence[Step]) -> dict[str, list[references.Use]]:
-    uses = list(references.uses_in(steps))
+    uses = list(references.find_uses(steps))
     return {
         slot.key.partition(".")[2]: [each for each in uses if each.path in (slot.path, slot.key)]
         for slot in step.writes

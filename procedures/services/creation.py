@@ -1,4 +1,4 @@
-"""A refined workflow becomes a draft procedure."""
+"""Creation and updating of a draft procedure from a refined workflow."""
 
 from uuid import UUID
 
@@ -16,7 +16,7 @@ from teams.services.sites import site_for
 
 
 def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure:
-    """A workflow gives one procedure, so a double click makes no copy."""
+    """Create a draft from a workflow, or return its existing procedure, so a double click is harmless."""
     member.require_editor()
     if existing := workflow.procedures.filter(deleted_at=None).first():
         return existing
@@ -30,35 +30,33 @@ def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure
             team=member.team, title=workflow.name, description=workflow.description
         )
         procedure.draft.authors.add(member.user)
-        _note_learning(
-            procedure, workflow, Step.objects.bulk_create(_steps_from(procedure.draft, workflow, merged))
-        )
+        steps = Step.objects.bulk_create(_build_steps(procedure.draft, workflow, merged))
+        _record_source(procedure, workflow, steps)
         search.enter(procedure)
     return procedure
 
 
 def relearn(member: Membership, procedure: Procedure) -> None:
-    """Give its draft the workflow's present steps and conditions, but for what editors have changed."""
+    """Update the draft with the workflow's current steps and conditions, keeping editors' changes."""
     member.require_editor()
     if (workflow := procedure.source) is None:
         raise Conflict("The recordings that this procedure was made from have been deleted.")
     merged = _latest_steps(workflow)
     with drafts.locked_update(member, procedure, "learning from the recordings") as draft:
-        learnt, present = _steps_from(draft, workflow, merged), list(draft.steps.all())
-        known = procedure.learnt or _known_without_a_record(procedure, workflow)
-        relearning.give_earlier_keys(learnt, known)
-        drafts.arrange(draft, relearning.combined(present, learnt, known))
+        learnt, present = _build_steps(draft, workflow, merged), list(draft.steps.all())
+        known = procedure.learnt or _infer_digests(procedure, workflow)
+        relearning.restore_keys(learnt, known)
+        drafts.arrange(draft, relearning.combine_steps(present, learnt, known))
         procedure.learnt = known
-        _note_learning(procedure, workflow, learnt)
+        _record_source(procedure, workflow, learnt)
 
 
-def _known_without_a_record(procedure: Procedure, workflow: RefinedWorkflow) -> relearning.Learnt:
-    """0.1.0 did not note what it had learnt, so each step that it may have had counts as edited."""
+def _infer_digests(procedure: Procedure, workflow: RefinedWorkflow) -> relearning.Learnt:
+    """Make up the digests that 0.1.0 did not store. Each step that it may have had counts as edited."""
     older = workflow.steps.filter(created_at__lt=procedure.created_at).values_list("pk", flat=True)
     steps = Step.objects.filter(version__procedure=procedure, kind=Step.Kind.ACTION)
-    return {str(each): [] for each in older} | {
-        str(each.key): [relearning.identity_of(each)] for each in steps
-    }
+    identities = {str(each.key): [relearning.identity_digest(each)] for each in steps}
+    return {str(each): [] for each in older} | identities
 
 
 def _latest_steps(workflow: RefinedWorkflow) -> list[Merged]:
@@ -69,24 +67,25 @@ def _latest_steps(workflow: RefinedWorkflow) -> list[Merged]:
     return merged
 
 
-def _steps_from(draft: Version, workflow: RefinedWorkflow, merged: list[Merged]) -> list[Step]:
+def _build_steps(draft: Version, workflow: RefinedWorkflow, merged: list[Merged]) -> list[Step]:
     words = dict(workflow.steps.values_list("pk", "action"))
-    steps = [step_from(draft.team, each) for each in merged]
+    steps = [build_recorded_step(draft.team, each) for each in merged]
     for position, step in enumerate(steps):
         step.version, step.position = draft, position
         step.instruction = words.get(step.key) or step.instruction
     return steps
 
 
-def _note_learning(procedure: Procedure, workflow: RefinedWorkflow, steps: list[Step]) -> None:
+def _record_source(procedure: Procedure, workflow: RefinedWorkflow, steps: list[Step]) -> None:
     redactions = Redaction.objects.filter(screenshot__events__recording__raw_workflows__workflow=workflow)
     procedure.is_redacted = procedure.is_redacted or redactions.exists()
     procedure.site = procedure.site or next((step.site for step in steps if step.site), None)
-    procedure.source_revision, procedure.learnt = workflow.revision, relearning.noted(steps, procedure.learnt)
+    procedure.source_revision = workflow.revision
+    procedure.learnt = relearning.add_digests(steps, procedure.learnt)
     procedure.save()
 
 
-def step_from(team: Team, source: Merged) -> Step:
+def build_recorded_step(team: Team, source: Merged) -> Step:
     step = learnt_step(team, source.step)
     step.screenshot_id = source.example.screenshot_id
     return step

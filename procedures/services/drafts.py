@@ -1,4 +1,4 @@
-"""Every change goes to the draft, which starts as a copy of the published version, and can be undone."""
+"""Locking, undo and redo. Every edit goes to the draft, which starts as a copy of the published version."""
 
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,7 +21,7 @@ from recorder.models import Screenshot
 from recorder.services.screenshots import discard_unused
 from teams.models import Membership, Site
 
-# Saves of one field that follow each other this closely are one edit.
+# Saves of one field within this time count as one edit.
 TYPING = timedelta(seconds=15)
 
 
@@ -29,13 +29,13 @@ TYPING = timedelta(seconds=15)
 class Snapshot:
     details: dict[str, str]
     steps: dict[uuid.UUID, dict[str, Any]]
-    """The content of each, in their order."""
+    """Each step's content, in step order."""
 
     @classmethod
     def of(cls, version: Version) -> "Snapshot":
         return cls(version.details, {step.key: step.content for step in version.steps.all()})
 
-    def fingerprints_lost_in(self, later: "Snapshot") -> list[str]:
+    def stale_fingerprints(self, later: "Snapshot") -> list[str]:
         """Return the fingerprints of the whole, and of each part that has changed since."""
         steps = {key: Step.fingerprint_for(content) for key, content in self.steps.items()}
         parts = [each for key, each in steps.items() if later.steps.get(key) != self.steps[key]]
@@ -52,21 +52,20 @@ def lock(member: Membership, procedure: Procedure) -> None:
 
 
 @contextmanager
-def as_seen(
-    member: Membership, procedure: Procedure, fingerprint: str | None, *, apart_from_own: bool = False
+def lock_unchanged(
+    member: Membership, procedure: Procedure, fingerprint: str | None, *, ignore_own: bool = False
 ) -> Iterator[None]:
-    """Hold the procedure, if it is still as the editor saw it, perhaps apart from their own changes."""
+    """Lock the procedure, or raise Outdated if it changed. `ignore_own` allows the member's own edits."""
     with transaction.atomic():
         lock(member, procedure)
         is_outdated = fingerprint and fingerprint != procedure.latest.fingerprint
-        if is_outdated and not (apart_from_own and own_edit_from(member, procedure, fingerprint or "")):
-            raise Outdated(
-                f"{last_editor(member, procedure)} has changed this procedure meanwhile, so nothing was done."
-            )
+        if is_outdated and not (ignore_own and find_own_edit(member, procedure, fingerprint or "")):
+            editor = last_editor(member, procedure)
+            raise Outdated(f"{editor} has changed this procedure meanwhile, so nothing was done.")
         yield
 
 
-def own_edit_from(member: Membership, procedure: Procedure, fingerprint: str) -> Edit | None:
+def find_own_edit(member: Membership, procedure: Procedure, fingerprint: str) -> Edit | None:
     """Return the edit that changed what had this fingerprint, if nobody but the member has edited since."""
     edits = Edit.objects.filter(draft=procedure.draft_id).reverse()
     own = takewhile(lambda each: each.user_id == member.user_id, edits)
@@ -74,32 +73,31 @@ def own_edit_from(member: Membership, procedure: Procedure, fingerprint: str) ->
 
 
 def last_editor(member: Membership, procedure: Procedure) -> str:
-    edit = (
-        Edit.objects.filter(draft=procedure.draft_id).exclude(user=member.user).select_related("user").last()
-    )
+    edits = Edit.objects.filter(draft=procedure.draft_id).exclude(user=member.user)
+    edit = edits.select_related("user").last()
     return str(edit.user) if edit else "Someone"
 
 
 @contextmanager
 def locked_update(member: Membership, procedure: Procedure, label: str) -> Iterator[Version]:
+    """Lock the procedure and yield its draft, created if need be. Record any change for undo."""
     with transaction.atomic():
         lock(member, procedure)
         if procedure.draft is None:
-            procedure.draft = copy_of(procedure.current)
+            procedure.draft = copy_version(procedure.current)
             procedure.save()
         before = Snapshot.of(draft := procedure.draft)
         yield draft
         after = Snapshot.of(draft)
         if (before, list(before.steps)) != (after, list(after.steps)):
             draft.authors.add(member.user)
-            _forget(draft.edits.filter(is_undone=True))
-            if (last := draft.edits.last()) and _goes_on(last, member, label, before, after):
-                draft.edits.filter(pk=last.pk).update(
-                    fingerprints=last.fingerprints + before.fingerprints_lost_in(after)
-                )
+            _delete_edits(draft.edits.filter(is_undone=True))
+            if (last := draft.edits.last()) and _continues_typing(last, member, label, before, after):
+                fingerprints = last.fingerprints + before.stale_fingerprints(after)
+                draft.edits.filter(pk=last.pk).update(fingerprints=fingerprints)
             else:
-                _keep(Edit(draft=draft, user=member.user, label=label), before, after)
-            _forget(draft.edits.reverse()[limits.UNDO_DEPTH :])
+                _save_edit(Edit(draft=draft, user=member.user, label=label), before, after)
+            _delete_edits(draft.edits.reverse()[limits.UNDO_DEPTH :])
         search.enter(procedure)
 
 
@@ -110,7 +108,7 @@ def step_of(draft: Version, key: uuid.UUID) -> Step:
 
 
 def arrange(draft: Version, steps: Sequence[Step]) -> None:
-    """Makes these the draft's steps. One from elsewhere is copied."""
+    """Make these the draft's steps, in this order. A step from another version is copied."""
     if not steps:
         raise Conflict("A procedure needs at least one step. Delete the procedure instead.")
     branching.require_questions_first(steps)
@@ -130,17 +128,17 @@ def arrange(draft: Version, steps: Sequence[Step]) -> None:
 
 @transaction.atomic
 def undo(member: Membership, procedure: Procedure) -> str:
-    """Answers with what was undone."""
-    return _travel(member, procedure, is_undone=False)
+    """Undo the last edit, and return its label."""
+    return _undo_or_redo(member, procedure, is_undone=False)
 
 
 @transaction.atomic
 def redo(member: Membership, procedure: Procedure) -> str:
-    return _travel(member, procedure, is_undone=True)
+    return _undo_or_redo(member, procedure, is_undone=True)
 
 
 def restore(member: Membership, procedure: Procedure, version: Version) -> None:
-    """Makes the draft what that version was. Publishing it then gives a new version."""
+    """Replace the draft's content with an earlier version's."""
     with locked_update(member, procedure, f"restoring version {version.number}") as draft:
         _set_details(draft, version.details)
         arrange(draft, list(version.steps.all()))
@@ -153,27 +151,27 @@ def discard(member: Membership, procedure: Procedure) -> None:
         raise Conflict("This procedure has no published version to go back to.")
     if draft := procedure.draft:
         forget_edits(draft)
-        shown = screenshots_of(draft.steps.all())
+        screenshots = list_screenshots(draft.steps.all())
         draft.delete()
         procedure.draft = None
-        discard_unused(shown)
+        discard_unused(screenshots)
         search.enter(procedure)
 
 
 @transaction.atomic
 def trial_of(member: Membership, procedure: Procedure) -> Version:
-    """The draft as it is now, for a run, which needs steps that stay as they are."""
+    """Return a frozen copy of the draft, since a run needs steps that do not change."""
     lock(member, procedure)
     latest, wanted = procedure.versions.filter(is_trial=True).first(), procedure.latest
     if not wanted.is_draft:
         return wanted
-    # A fingerprint leaves out the effects, which an editor may have had forgotten.
+    # A fingerprint leaves out the effects, which an editor may have cleared.
     if latest and latest.fingerprint == wanted.fingerprint and Snapshot.of(latest) == Snapshot.of(wanted):
         return latest
-    return copy_of(wanted, is_trial=True)
+    return copy_version(wanted, is_trial=True)
 
 
-def copy_of(source: Version, **fields: Any) -> Version:
+def copy_version(source: Version, **fields: Any) -> Version:
     copy = source.procedure.versions.create(team_id=source.team_id, **source.details, **fields)
     Step.objects.bulk_create(
         Step(team_id=step.team_id, version=copy, position=step.position, **step.content)
@@ -183,27 +181,24 @@ def copy_of(source: Version, **fields: Any) -> Version:
 
 
 def forget_edits(draft: Version) -> None:
-    _forget(draft.edits.all())
+    _delete_edits(draft.edits.all())
 
 
-def screenshots_of(steps: Iterable[Step | FormerStep]) -> list[Screenshot]:
+def list_screenshots(steps: Iterable[Step | FormerStep]) -> list[Screenshot]:
     return list(Screenshot.objects.filter(pk__in={step.screenshot_id for step in steps}))
 
 
-def _travel(member: Membership, procedure: Procedure, *, is_undone: bool) -> str:
+def _undo_or_redo(member: Membership, procedure: Procedure, *, is_undone: bool) -> str:
     lock(member, procedure)
     draft = procedure.draft
     if draft is None or (edit := draft.edits.filter(is_undone=is_undone).last()) is None:
         raise Conflict(f"There is nothing to {'redo' if is_undone else 'undo'}.")
     before, steps = Snapshot.of(draft), {str(step.key): step for step in draft.steps.all()}
-    steps |= {each.content["key"]: _revived(each) for each in edit.steps.all()}
+    steps |= {each.content["key"]: _restore_step(each) for each in edit.steps.all()}
     _set_details(draft, edit.details)
     arrange(draft, [steps[key] for key in edit.order])
-    _keep(
-        Edit(draft=draft, user=member.user, label=edit.label, is_undone=not is_undone),
-        before,
-        Snapshot.of(draft),
-    )
+    inverse = Edit(draft=draft, user=member.user, label=edit.label, is_undone=not is_undone)
+    _save_edit(inverse, before, Snapshot.of(draft))
     edit.delete()
     draft.authors.add(member.user)
     search.enter(procedure)
@@ -211,10 +206,10 @@ def _travel(member: Membership, procedure: Procedure, *, is_undone: bool) -> str
 
 
 def step_before(edit: Edit, key: uuid.UUID) -> Step | None:
-    return next((_revived(each) for each in edit.steps.all() if each.content["key"] == str(key)), None)
+    return next((_restore_step(each) for each in edit.steps.all() if each.content["key"] == str(key)), None)
 
 
-def _revived(former: FormerStep) -> Step:
+def _restore_step(former: FormerStep) -> Step:
     fields = {each.attname: each for each in Step._meta.fields}
     step = Step(**{name: fields[name].to_python(value) for name, value in former.content.items()})
     # Any of these may have been deleted since.
@@ -230,30 +225,30 @@ def _set_details(draft: Version, details: dict[str, str]) -> None:
     draft.save()
 
 
-def _changed(before: Snapshot, after: Snapshot) -> list[dict[str, Any]]:
+def _changed_steps(before: Snapshot, after: Snapshot) -> list[dict[str, Any]]:
     return [content for key, content in before.steps.items() if after.steps.get(key) != content]
 
 
-def _goes_on(last: Edit, member: Membership, label: str, before: Snapshot, after: Snapshot) -> bool:
+def _continues_typing(last: Edit, member: Membership, label: str, before: Snapshot, after: Snapshot) -> bool:
     if not (label.startswith("rewording") and (last.user_id, last.label) == (member.user_id, label)):
         return False
     kept = {each.content["key"] for each in last.steps.all()}
-    is_same = kept == {str(each["key"]) for each in _changed(before, after)}
+    is_same = kept == {str(each["key"]) for each in _changed_steps(before, after)}
     return is_same and timezone.now() - last.made_at < TYPING
 
 
-def _keep(edit: Edit, before: Snapshot, after: Snapshot) -> None:
+def _save_edit(edit: Edit, before: Snapshot, after: Snapshot) -> None:
     edit.details, edit.order = before.details, list(before.steps)
-    edit.fingerprints = before.fingerprints_lost_in(after)
+    edit.fingerprints = before.stale_fingerprints(after)
     edit.save()
     FormerStep.objects.bulk_create(
         FormerStep(edit=edit, content=each, screenshot_id=each["screenshot_id"])
-        for each in _changed(before, after)
+        for each in _changed_steps(before, after)
     )
 
 
-def _forget(edits: Iterable[Edit]) -> None:
+def _delete_edits(edits: Iterable[Edit]) -> None:
     if ids := [each.pk for each in edits]:
-        shown = screenshots_of(FormerStep.objects.filter(edit__in=ids).only("screenshot"))
+        screenshots = list_screenshots(FormerStep.objects.filter(edit__in=ids).only("screenshot"))
         Edit.objects.filter(pk__in=ids).delete()
-        discard_unused(shown)
+        discard_unused(screenshots)

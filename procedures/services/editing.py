@@ -1,4 +1,4 @@
-"""Changes to a draft's words, and to one step at a time."""
+"""Edits to a draft's details, and to one step at a time."""
 
 import uuid
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from procedures.models import Answer, Procedure, Step, Version
 from procedures.services import branching, drafts, references
 from teams.models import Membership
 
-Checks = Literal["preconditions", "success_conditions"]
+ConditionField = Literal["preconditions", "success_conditions"]
 
 
 def edit_details(
@@ -26,9 +26,9 @@ def edit_details(
 ) -> Version:
     with drafts.locked_update(member, procedure, "rewording the title or description") as draft:
         if title is not None:
-            draft.title = required(" ".join(title.split()), "title", 200)
+            draft.title = require_text(" ".join(title.split()), "title", 200)
         if description is not None:
-            draft.description = _with_plain_lines(description)
+            draft.description = _normalise_lines(description)
         if phrases is not None:
             draft.phrases = "\n".join(filter(None, map(str.strip, phrases.splitlines())))
         draft.save()
@@ -36,7 +36,8 @@ def edit_details(
 
 
 @contextmanager
-def changing_step(member: Membership, procedure: Procedure, key: uuid.UUID, label: str) -> Iterator[Step]:
+def locked_step(member: Membership, procedure: Procedure, key: uuid.UUID, label: str) -> Iterator[Step]:
+    """Yield a step of the locked draft and then save it, as one edit that can be undone."""
     with drafts.locked_update(member, procedure, label) as draft:
         yield (step := drafts.step_of(draft, key))
         step.save()
@@ -56,20 +57,20 @@ def edit_step(
     only_if: Answer | None = None,
     markup: Markup | None = None,
     access: str | None = None,
-    **checks: object,
+    **condition_lists: object,
 ) -> Step:
-    """`checks` are `preconditions` and `success_conditions`, each replacing the whole list."""
+    """Change the given fields. `preconditions` and `success_conditions` each replace the whole list."""
     label = "marking up a screenshot" if markup else "rewording a step"
     if access is not None and instruction is None:
         label = "saying whether a step changes data"
-    with changing_step(member, procedure, key, label) as step:
+    with locked_step(member, procedure, key, label) as step:
         if heading is not None:
-            step.heading = heading.strip() and required(" ".join(heading.split()), "heading", 200)
+            step.heading = heading.strip() and require_text(" ".join(heading.split()), "heading", 200)
         if instruction is not None:
-            step.instruction = required(instruction, "instruction", limits.INSTRUCTION_CHARS)
-            references.note_quotes(step)
+            step.instruction = require_text(instruction, "instruction", limits.INSTRUCTION_CHARS)
+            references.update_quotes(step)
         if example is not None:
-            step.example = _with_plain_lines(example)
+            step.example = _normalise_lines(example)
         if is_optional is not None:
             if is_optional and not step.takes_checks:
                 raise Invalid("Only a step in which something is done can be optional.", field="is_optional")
@@ -84,36 +85,46 @@ def edit_step(
             if access and step.kind != Step.Kind.ACTION:
                 raise Invalid("Only an action in the app can read or change data.", field="access")
             step.access = access
-        for field, conditions in checks.items():
-            _set_checks(step, field, conditions)
+        for field, entries in condition_lists.items():
+            _set_conditions(step, field, entries)
         if kind not in (None, step.kind):
             _set_kind(step, str(kind))
     return step
 
 
 def add_condition(
-    member: Membership, procedure: Procedure, key: uuid.UUID, to: Checks, new: Condition
+    member: Membership, procedure: Procedure, key: uuid.UUID, to: ConditionField, new: Condition
 ) -> None:
-    with changing_step(member, procedure, key, "adding a check") as step:
-        _set_checks(step, to, [*(each for each in getattr(step, to) if each != new.as_json()), new.as_json()])
+    with locked_step(member, procedure, key, "adding a condition") as step:
+        others = [each for each in getattr(step, to) if each != new.as_json()]
+        _set_conditions(step, to, [*others, new.as_json()])
 
 
 def remove_condition(
-    member: Membership, procedure: Procedure, key: uuid.UUID, of: Checks, old: object
+    member: Membership, procedure: Procedure, key: uuid.UUID, of: ConditionField, old: object
 ) -> None:
-    """By value, since a position would be another condition once a colleague has edited the list."""
-    with changing_step(member, procedure, key, "removing a check") as step:
-        _set_checks(step, of, [each for each in getattr(step, of) if each != old])
+    """Remove a condition by value. A position could mean another one after a colleague's edit."""
+    with locked_step(member, procedure, key, "removing a condition") as step:
+        _set_conditions(step, of, [each for each in getattr(step, of) if each != old])
 
 
-def required(text: str, field: str, length: int) -> str:
-    if not 0 < len(text := _with_plain_lines(text)) <= length:
+def forget_requests(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
+    """Drop a step's recorded requests, so that its next verified run learns them. Its dialog stays."""
+    with locked_step(member, procedure, key, "forgetting the app’s answers") as step:
+        if not step.recorded.is_observed:
+            raise Conflict("This step has no recorded requests to forget.")
+        step.effects = step.recorded.replace(requests=None, optional=[]).as_json()
+    return step
+
+
+def require_text(text: str, field: str, length: int) -> str:
+    if not 0 < len(text := _normalise_lines(text)) <= length:
         raise Invalid(f"Write between 1 and {length} characters.", field=field)
     return text
 
 
-def _with_plain_lines(text: str) -> str:
-    """A browser sends a text area's lines with carriage returns."""
+def _normalise_lines(text: str) -> str:
+    """Strip a text, and drop the carriage returns that a browser sends from a text area."""
     return text.strip().replace("\r\n", "\n")
 
 
@@ -125,9 +136,9 @@ def _set_kind(step: Step, kind: str) -> None:
         step.is_optional, step.preconditions, step.success_conditions = False, [], []
 
 
-def _set_checks(step: Step, field: str, conditions: object) -> None:
+def _set_conditions(step: Step, field: str, conditions: object) -> None:
     if conditions and not step.takes_checks:
-        raise Invalid("Only a step in which something is done can have checks.", field=field)
+        raise Invalid("Only a step in which something is done can have conditions.", field=field)
     setattr(step, field, [each.as_json() for each in read_conditions(conditions, field=field)])
 
 

@@ -1,4 +1,4 @@
-"""A procedure as a file."""
+"""Export of a procedure as a file."""
 
 import io
 import zipfile
@@ -9,14 +9,14 @@ from django.utils.text import slugify
 from core.errors import Invalid
 from procedures import bundles
 from procedures.exports import html, markdown, playwright, recorder
-from procedures.exports.handout import handout_of
+from procedures.exports.handout import build_handout
 from procedures.models import Version
 from procedures.services.bundling import Packer
 from procedures.services.includes import laid_out
 from teams import activity
 from teams.models import User
 
-# By format: what the portal calls it, and the end of its file's name.
+# Each format's label in the portal, and its file name's suffix.
 FORMATS = {
     "pdf": ("PDF", ".pdf"),
     "docx": ("Word", ".docx"),
@@ -35,43 +35,41 @@ class Export:
 
 
 def export(version: Version, format: str, *, with_drafts: bool) -> Export:
-    """A bundle holds every version of the procedure."""
+    """Export one version, or every version if the format is a bundle."""
     if format not in FORMATS:
         raise Invalid(f"The formats are: {', '.join(FORMATS)}.", field="format")
     stem = slugify(version.title, allow_unicode=True)[:60] or "procedure"
     match format:
         case "bundle":
-            content = bundles.write(Packer(version.procedure, with_drafts=with_drafts).bundle())
+            content = bundles.write(Packer(version.procedure, with_drafts=with_drafts).pack())
         case "recorder":
             content = recorder.write(version.title, laid_out(version)).encode()
         case "playwright":
-            content, stem = (
-                playwright.write(version.title, laid_out(version)).encode(),
-                stem.replace("-", "_"),
-            )
+            content = playwright.write(version.title, laid_out(version)).encode()
+            stem = stem.replace("-", "_")
         case "markdown":
-            content = _zipped(markdown_files(version, stem))
+            content = _zip_files(markdown_files(version, stem))
         case "html":
-            content = html.write(handout_of(version)).encode()
+            content = html.write(build_handout(version)).encode()
         case _:
             # Each takes a third of a second to import, which every command would pay.
             from procedures.exports import pdf, word
 
-            content = (pdf if format == "pdf" else word).write(handout_of(version))
+            content = (pdf if format == "pdf" else word).write(build_handout(version))
     return Export(stem + FORMATS[format][1], content)
 
 
-def note_export(version: Version, format: str, by: User | None) -> None:
+def log_export(version: Version, format: str, by: User | None) -> None:
     words = f"exported “{version.title}” ({FORMATS[format][0] if format in FORMATS else format})."
     activity.note_in(version.team_id, by, activity.Kind.EXPORTED, words, version.procedure)
 
 
 def markdown_files(version: Version, stem: str) -> dict[str, bytes]:
-    text, images = markdown.write(handout_of(version), f"{stem}-images")
+    text, images = markdown.write(build_handout(version), f"{stem}-images")
     return {f"{stem}.md": text.encode(), **images}
 
 
-def _zipped(files: dict[str, bytes]) -> bytes:
+def _zip_files(files: dict[str, bytes]) -> bytes:
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
         for path, content in files.items():

@@ -1,4 +1,4 @@
-"""Brings a recording into a draft: as more steps, one step's control, or the targets of a written guide."""
+"""Draft edits made from a recording: add steps, pick a control, or give written steps their targets."""
 
 import re
 import uuid
@@ -11,22 +11,22 @@ from core.resolver import with_lookalikes
 from core.screen.framing import Markup
 from procedures.models import Procedure, Step
 from procedures.services import drafts
-from procedures.services.creation import step_from
+from procedures.services.creation import build_recorded_step
 from procedures.services.retargeting import Retarget, retarget
-from procedures.services.step_order import arranging
+from procedures.services.step_order import locked_step_list
 from recorder.models import Recording
 from recorder.services.merging import steps_in, words_for
 from teams.models import Membership
 
-# Of a control's label. With less, the instruction is about something else.
-NAMED = 0.5
+# An instruction names a control if it has at least this share of the words in the control's label.
+MIN_OVERLAP = 0.5
 
 
 def recorded_steps(recording: Recording) -> list[Step]:
-    """Unsaved, each with its event's id as its key."""
+    """Build unsaved steps from a recording, each with its event's id as its key."""
     steps = []
     for merged in steps_in(recording):
-        steps.append(step := step_from(recording.team, merged))
+        steps.append(step := build_recorded_step(recording.team, merged))
         step.instruction = words_for(merged.example, merged.step.binding)
     if not steps:
         raise Conflict("Nothing was done in this recording.", field="recording")
@@ -44,13 +44,14 @@ def insert(
     new = [each for each in recorded_steps(recording) if events is None or each.key in events]
     if not new:
         raise Invalid("Choose at least one step.", field="events")
-    with arranging(member, procedure, after, "recording more steps") as (steps, at):
-        steps[at + 1 : at + 1] = [_under(step, steps[at]) if after else _renamed(step) for step in new]
-        _give_site(procedure, new)
+    with locked_step_list(member, procedure, after, "recording more steps") as (steps, at):
+        copies = [_copy_into_branch(step, steps[at]) if after else _with_new_key(step) for step in new]
+        steps[at + 1 : at + 1] = copies
+        _set_site(procedure, new)
 
 
-def picked_in(recording: Recording, key: uuid.UUID) -> Retarget:
-    """The last control that was used in it."""
+def find_picked(recording: Recording, key: uuid.UUID) -> Retarget:
+    """Return a retargeting to the last control that was used in the recording."""
     for row in recording.events.reverse():
         if (target := row.event.target) and target.element and row.event.type != "hover":
             return Retarget(key, with_lookalikes(target, row.screen_before.screen), row.screenshot)
@@ -58,27 +59,27 @@ def picked_in(recording: Recording, key: uuid.UUID) -> Retarget:
 
 
 def pick(member: Membership, procedure: Procedure, key: uuid.UUID, recording: Recording) -> None:
-    change = picked_in(recording, key)
+    change = find_picked(recording, key)
     with drafts.locked_update(member, procedure, "picking a control") as draft:
         step = drafts.step_of(draft, key)
         if step.kind != Step.Kind.ACTION or step.bundle is None:
             raise Conflict("This step has no control.", field="step")
         if (record := step.bound.record) and not (change.target.element and record.of(change.target.element)):
-            raise Conflict("This control does not show whose it is, so no run could find it for its record.")
-        retarget(draft, [change], keeps_looks=False)
+            raise Conflict("This control does not show which record it belongs to, so no run could find it.")
+        retarget(draft, [change], is_same_control=False)
 
 
-def unattached(procedure: Procedure) -> list[Step]:
+def list_unattached(procedure: Procedure) -> list[Step]:
     return [
         step for step in procedure.latest.steps.all() if step.kind == Step.Kind.MANUAL and not step.target
     ]
 
 
 def match(written: Sequence[Step], recorded: Sequence[Step]) -> dict[uuid.UUID, uuid.UUID]:
-    """For each recorded step, the written one that it does, keeping both in their order.
+    """Map each recorded step's key to the key of the written step that it performs, keeping their order.
 
-    Between two that are named, equally many of each are paired off. Any other goes with the next that is
-    named, as the way there.
+    Steps are first paired where an instruction names the control. Between two such pairs, runs of equal
+    length are paired one to one. Any other recorded step joins the next pair, as the way to it.
     """
     best: list[tuple[float, list[tuple[int, int]]]] = [(0, [])] * len(written)
     for index, step in enumerate(recorded):
@@ -87,18 +88,14 @@ def match(written: Sequence[Step], recorded: Sequence[Step]) -> dict[uuid.UUID, 
             # Of two steps that name the same control, each should get its own use of it.
             start = max(earlier, (total - 0.01, pairs), key=lambda each: each[0])
             earlier = max(earlier, (total, pairs), key=lambda each: each[0])
-            if (share := _share_named(step, written[at])) >= NAMED and start[0] + share > total:
+            if (share := _label_overlap(step, written[at])) >= MIN_OVERLAP and start[0] + share > total:
                 best[at] = start[0] + share, [*start[1], (index, at)]
     named = dict(max(best, key=lambda each: each[0], default=(0, []))[1])
     ends = [(-1, -1), *named.items(), (len(recorded), len(written))]
     for (index, at), (next_index, next_at) in pairwise(ends):
         if named and next_index - index == next_at - at:
             named |= zip(range(index + 1, next_index), range(at + 1, next_at), strict=True)
-    homes = {
-        index: named[min(later)]
-        for index in range(len(recorded))
-        if (later := [n for n in named if n >= index])
-    }
+    homes = {index: named[min(n for n in named if n >= index)] for index in range(max(named, default=-1) + 1)}
     return {recorded[index].key: written[at].key for index, at in homes.items()}
 
 
@@ -108,10 +105,10 @@ def attach(
     recording: Recording,
     homes: Mapping[uuid.UUID, uuid.UUID] | None = None,
 ) -> None:
-    """`homes` is as `match` gives it. A recorded step that is not in it is left out."""
+    """Replace written steps with recorded ones. `homes` is as from `match`; other actions are left out."""
     recorded = recorded_steps(recording)
-    with arranging(member, procedure, None, "following it in the app") as (steps, _):
-        written = {step.key: step for step in unattached(procedure)}
+    with locked_step_list(member, procedure, None, "following it in the app") as (steps, _):
+        written = {step.key: step for step in list_unattached(procedure)}
         homes = match(list(written.values()), recorded) if homes is None else homes
         recorded = [each for each in recorded if each.key in homes]
         order = [homes[each.key] for each in recorded]
@@ -121,22 +118,21 @@ def attach(
             raise Invalid("The actions have to keep their order. Reorder the steps first.", field="steps")
         for key, group in groupby(recorded, lambda each: homes[each.key]):
             at = steps.index(written[key])
-            steps[at : at + 1] = _attached(written[key], list(group))
-        _give_site(procedure, recorded)
+            steps[at : at + 1] = _attach_actions(written[key], list(group))
+        _set_site(procedure, recorded)
 
 
-def _attached(written: Step, actions: list[Step]) -> list[Step]:
-    """The words go to the action that they name. If they name several, they stand before them as a note."""
-    named = [each for each in actions if _share_named(each, written) >= NAMED] or actions[-1:]
-    steps = [_under(each, written) for each in actions]
+def _attach_actions(written: Step, actions: list[Step]) -> list[Step]:
+    """Give the instruction to the action that it names. If it names several, it precedes them as a note."""
+    named = [each for each in actions if _label_overlap(each, written) >= MIN_OVERLAP] or actions[-1:]
+    steps = [_copy_into_branch(each, written) for each in actions]
     if len(named) > 1:
         plain = {"kind": Step.Kind.NOTE, "is_optional": False, "preconditions": [], "success_conditions": []}
         return [Step(**written.content | plain), *steps]
     own = steps[actions.index(named[0])]
     own.key, own.instruction, own.is_optional = written.key, written.instruction, written.is_optional
-    own.success_conditions += [
-        each for each in written.success_conditions if each not in own.success_conditions
-    ]
+    extra = [each for each in written.success_conditions if each not in own.success_conditions]
+    own.success_conditions += extra
     if written.screenshot and not own.screenshot_id:
         whole = Markup(crop=(0, 0, written.screenshot.width, written.screenshot.height), hides_marker=True)
         own.screenshot, own.markup = written.screenshot, whole.as_json()
@@ -144,24 +140,23 @@ def _attached(written: Step, actions: list[Step]) -> list[Step]:
     return steps
 
 
-def _share_named(recorded: Step, written: Step) -> float:
+def _label_overlap(recorded: Step, written: Step) -> float:
     label = set(terms_of(words_of(recorded.bundle.label if recorded.bundle else "")))
-    return len(label & set(terms_of(words_of(re.sub(r"['’]s\b", "", written.instruction))))) / max(
-        len(label), 1
-    )
+    instruction = set(terms_of(words_of(re.sub(r"['’]s\b", "", written.instruction))))
+    return len(label & instruction) / max(len(label), 1)
 
 
-def _renamed(step: Step) -> Step:
+def _with_new_key(step: Step) -> Step:
     return Step(**step.content | {"key": uuid.uuid4()})
 
 
-def _under(step: Step, neighbour: Step) -> Step:
-    """In the same branch."""
-    step = _renamed(step)
+def _copy_into_branch(step: Step, neighbour: Step) -> Step:
+    """Copy a step, with a new key, into its neighbour's branch."""
+    step = _with_new_key(step)
     step.depends_on, step.on_answer = neighbour.depends_on, neighbour.on_answer
     return step
 
 
-def _give_site(procedure: Procedure, steps: Sequence[Step]) -> None:
+def _set_site(procedure: Procedure, steps: Sequence[Step]) -> None:
     procedure.site = procedure.site or next((step.site for step in steps if step.site), None)
     procedure.save()

@@ -1,6 +1,6 @@
-"""Files become procedures: all of them, or none.
+"""The job that imports files as procedures: all of them, or none.
 
-A job stores them in short transactions, hidden as if deleted, and one last statement makes them appear.
+It stores them in short transactions, hidden as if deleted, and one last statement makes them appear.
 """
 
 import logging
@@ -40,7 +40,7 @@ Uploads = Iterable[tuple[str, IO[bytes]]]
 
 
 def start_import(member: Membership, files: Uploads) -> GuideImport:
-    started = _with_files(member, files)
+    started = _store_uploads(member, files)
     with transaction.atomic():
         started.save()
         IMPORT.enqueue(started)
@@ -48,8 +48,8 @@ def start_import(member: Membership, files: Uploads) -> GuideImport:
 
 
 def import_files(member: Membership, files: Uploads) -> list[Procedure]:
-    """Do the job in this thread. A bundle keeps its versions, and all else becomes a draft."""
-    started = _with_files(member, files)
+    """Run an import in this thread. A bundle keeps its versions, and anything else becomes a draft."""
+    started = _store_uploads(member, files)
     with transaction.atomic():
         started.save()
         run = IMPORT.reserve(started)
@@ -59,10 +59,10 @@ def import_files(member: Membership, files: Uploads) -> list[Procedure]:
         refusal = Refusal(started.problem or "The import was interrupted, and goes on in the background.")
         refusal.status = started.problem_status if started.problem else Conflict.status
         raise refusal
-    return procedures_of(started)
+    return list_imported(started)
 
 
-def procedures_of(done: GuideImport) -> list[Procedure]:
+def list_imported(done: GuideImport) -> list[Procedure]:
     rows = Procedure.objects.filter(deleted_at=None).select_related("published", "draft")
     found = rows.in_bulk(ids := list(map(UUID, done.imported)))
     return [found[each] for each in ids if each in found]
@@ -73,25 +73,21 @@ def run_import(import_id: UUID) -> None:
     for started in row.filter(status=Status.READING):
         _discard_staged(started)  # An earlier attempt may have been killed.
         try:
-            _read(started)
+            _read_and_store(started)
         except Exception as error:
             if not isinstance(error, Refusal):
                 logger.exception("Import %s failed", import_id)
                 error = Invalid("The server could not store it. Its log says why.")
             _discard_staged(started)
-            row.update(
-                status=Status.FAILED,
-                problem=storable_text(error.message),
-                problem_status=error.status,
-                file="",
-            )
+            problem = storable_text(error.message)
+            row.update(status=Status.FAILED, problem=problem, problem_status=error.status, file="")
         delete_files(started.file.name)
     for stored in row.filter(status=Status.STORED):
         _announce(stored)
         row.update(status=Status.DONE, progress=100)
 
 
-def _with_files(member: Membership, files: Uploads) -> GuideImport:
+def _store_uploads(member: Membership, files: Uploads) -> GuideImport:
     member.require_editor()
     started, room = GuideImport(team=member.team, author=member.user), limits.GUIDES_BYTES
     with tempfile.TemporaryFile() as packed:
@@ -100,20 +96,19 @@ def _with_files(member: Membership, files: Uploads) -> GuideImport:
                 with archive.open(f"{at}/{storable_text(name)[-200:]}", "w") as entry:
                     while chunk := file.read(limits.MB):
                         if (room := room - entry.write(chunk)) < 0:
-                            raise TooLarge(
-                                f"{name}: One import may have {limits.GUIDES_BYTES // limits.MB} MB."
-                            )
+                            most = limits.GUIDES_BYTES // limits.MB
+                            raise TooLarge(f"{name}: One import may have {most} MB.")
         started.file.save(f"imports/{member.team_id}/{started.pk}", File(packed), save=False)
     return started
 
 
-def _read(started: GuideImport) -> None:
+def _read_and_store(started: GuideImport) -> None:
     # Its parsers take a while to import, which every command would pay.
     from procedures.imports.spooling import UPLOADS, spool
 
     member = Membership.objects.filter(team=started.team_id, user=started.author_id).first()
     if member is None:
-        raise Conflict("Whoever began it has left the team.")
+        raise Conflict("The person who began the import has left the team.")
     row, imported = GuideImport.objects.filter(pk=started.pk), []
     with tempfile.TemporaryDirectory(prefix="stepmark-") as name:
         with started.file.open("rb") as file, ((folder := Path(name)) / UPLOADS).open("wb") as copy:
@@ -144,20 +139,14 @@ def _announce(stored: GuideImport) -> None:
 
 
 def _discard_staged(started: GuideImport) -> None:
-    """With the sites, folders and tags that were made for them."""
+    """Delete an import's hidden procedures, and the sites, folders and tags that were made for them."""
     staged = started.staged.all()
     ids, since = list(staged.values_list("pk", flat=True)), {"created_at__gte": started.created_at}
-    sites = Q(procedures__in=staged) | Q(
-        pk__in=Step.objects.filter(version__procedure__in=staged).values("site")
-    )
-    made: list[Any] = [
-        *Site.objects.filter(sites, **since).distinct(),
-        *(
-            each
-            for model in (Folder, Tag)
-            for each in model.objects.filter(procedures__in=staged, **since).distinct()
-        ),
-    ]
+    step_sites = Step.objects.filter(version__procedure__in=staged).values("site")
+    sites = Q(procedures__in=staged) | Q(pk__in=step_sites)
+    made: list[Any] = list(Site.objects.filter(sites, **since).distinct())
+    for model in (Folder, Tag):
+        made.extend(model.objects.filter(procedures__in=staged, **since).distinct())
     delete_in_batches(staged)
     for each in ids:
         discard_unused(Screenshot.objects.filter(team=started.team_id, scope=each))

@@ -1,4 +1,4 @@
-"""A step may be another procedure, in whichever version is published when a run begins."""
+"""Steps that include another procedure, in whichever version is published when a run begins."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -11,8 +11,8 @@ from procedures.models import Procedure, Step, Version
 
 
 def laid_out(version: Version) -> list[Step]:
-    """The steps of a run. Refuses a version that no run could get through."""
-    steps = list(islice(_steps_of(version, ()), limits.RUN_STEPS + 1))
+    """Return a run's steps, with included procedures expanded. Refuse a cycle, or too many steps."""
+    steps = list(islice(_walk_steps(version, ()), limits.RUN_STEPS + 1))
     if len(steps) > limits.RUN_STEPS:
         raise Conflict(f"With the procedures that it includes, it has more than {limits.RUN_STEPS:,} steps.")
     return steps
@@ -34,15 +34,12 @@ def require_not_included(procedure: Procedure) -> None:
         raise Conflict(f"This is a step of “{step.version.title}”. Take it out there and publish that first.")
 
 
-def _steps_of(version: Version, includers: Sequence[Step]) -> Iterator[Step]:
+def _walk_steps(version: Version, includers: Sequence[Step]) -> Iterator[Step]:
     for step in version.steps.select_related("site", "included__published"):
         if step.included_id in [each.version.procedure_id for each in (*includers, step)]:
             raise Conflict(f"“{step.included}” would include itself.", field="included")
-        if (
-            step.included
-            and step.included.published
-            and (step.included.is_in_use or step.included.staged_in_id)
-        ):
-            yield from _steps_of(step.included.published, (*includers, step))
+        other = step.included
+        if other and other.published and (other.is_in_use or other.staged_in_id):
+            yield from _walk_steps(other.published, (*includers, step))
         else:
             yield step.within(includers) if includers else step

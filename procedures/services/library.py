@@ -1,4 +1,4 @@
-"""Folders, tags, owners and favourites. They belong to no version, so a change to them is not published."""
+"""Folders, tags, owners and favourites. They belong to no version, so changes need no publishing."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 from core.errors import Conflict, Invalid
 from procedures.models import Folder, Procedure, Tag
 from procedures.services import drafts, search
-from procedures.services.editing import required
+from procedures.services.editing import require_text
 from teams.models import Membership
 
 TAGS_A_PROCEDURE = 20
@@ -17,9 +17,9 @@ TAGS_A_PROCEDURE = 20
 def save_folder(member: Membership, folder: Folder | None, name: str) -> Folder:
     member.require_editor()
     folder = folder or Folder(team=member.team)
-    folder.name = required(" ".join(name.split()), "name", 100)
+    folder.name = require_text(" ".join(name.split()), "name", 100)
     taken = Conflict("There is a folder with this name already.", field="name")
-    if _named(member, folder.name) not in (None, folder):
+    if _find_folder(member, folder.name) not in (None, folder):
         raise taken
     try:
         with transaction.atomic():
@@ -29,18 +29,18 @@ def save_folder(member: Membership, folder: Folder | None, name: str) -> Folder:
     return folder
 
 
-def folder_named(member: Membership, name: str) -> Folder:
-    return _named(member, name) or save_folder(member, None, name)
+def ensure_folder(member: Membership, name: str) -> Folder:
+    return _find_folder(member, name) or save_folder(member, None, name)
 
 
-def _named(member: Membership, name: str) -> Folder | None:
-    """SQLite knows the case of ASCII letters alone."""
+def _find_folder(member: Membership, name: str) -> Folder | None:
+    """Find a folder, ignoring case. This is done in Python, since SQLite folds only ASCII letters."""
     wanted = " ".join(name.split()).casefold()
     return next((each for each in Folder.objects.visible_to(member) if each.name.casefold() == wanted), None)
 
 
 def delete_folder(member: Membership, folder: Folder) -> None:
-    """Its procedures stay."""
+    """Delete a folder, but not its procedures."""
     member.require_editor()
     folder.delete()
 
@@ -57,9 +57,8 @@ def organise(
     drafts.lock(member, procedure)
     if owner and not owner.can_edit:
         raise Invalid("Choose an editor or an owner of the team.", field="owner")
-    names = {
-        " ".join(part.split()).lstrip("#").lower() for each in tags for part in re.split("[,;，]", each)
-    } - {""}
+    parts = (part for each in tags for part in re.split("[,;，]", each))
+    names = {" ".join(part.split()).lstrip("#").lower() for part in parts} - {""}
     if len(names) > TAGS_A_PROCEDURE or any(len(name) > 40 for name in names):
         raise Invalid(f"Give up to {TAGS_A_PROCEDURE} tags of up to 40 characters.", field="tags")
     procedure.folder, procedure.owner = folder, owner.user if owner else procedure.owner

@@ -1,4 +1,4 @@
-"""Finds the few published procedures that deserve a close look, however many there are."""
+"""The index that shortlists published procedures for a question or for recent actions."""
 
 import math
 from collections.abc import Collection, Iterator, Sequence
@@ -19,25 +19,22 @@ from procedures import index_terms
 from procedures.models import IndexTerm, Procedure, Step
 from procedures.services import search
 
-ENTER_ALL = JobKind("procedures.enter_all")
+REINDEX_ALL = JobKind("procedures.enter_all")
 # Someone who has got further needs no offer of help.
 FIRST_STEPS = 20
 
 
 def enter(procedure: Procedure) -> None:
-    """Call whenever its published version has changed, or whether it is in use."""
+    """Rebuild a procedure's index entries. Call it when its published version or `is_in_use` changes."""
     search.enter(procedure)
     procedure.cues.all().delete()
     if (version := procedure.published) is None or not procedure.is_in_use:
         return
     steps, names = list(version.steps.all()), f"{version.title}\n{version.phrases}"
-    texts = index_terms.of_spelling(names) | index_terms.of_text(f"{names}\n{version.description}")
+    texts = index_terms.of_spelling(names) | index_terms.from_text(f"{names}\n{version.description}")
     for step in first_steps(steps):
-        texts |= (
-            cues_of(step)
-            | index_terms.of_text(step.words)
-            | {index_terms.of_label(step.bundle.label if step.bundle else "")}
-        )
+        texts |= cues_of(step) | index_terms.from_text(step.words)
+        texts.add(index_terms.of_label(step.bundle.label if step.bundle else ""))
     IndexTerm.objects.bulk_create(
         IndexTerm(team_id=procedure.team_id, procedure=procedure, text=each) for each in texts
     )
@@ -45,8 +42,8 @@ def enter(procedure: Procedure) -> None:
     procedure.save(update_fields=["pages"])
 
 
-def enter_all(team_id: UUID) -> None:
-    """For an upgrade that changes what is entered."""
+def reindex_all(team_id: UUID) -> None:
+    """Reindex a team's procedures, after an upgrade that changes the index."""
     for pk in list(Procedure.objects.filter(team=team_id).in_use().values_list("pk", flat=True)):
         with short_transaction():
             for procedure in Procedure.objects.select_for_update().filter(pk=pk):
@@ -54,7 +51,7 @@ def enter_all(team_id: UUID) -> None:
 
 
 def first_steps(steps: Sequence[Step]) -> list[Step]:
-    """The actions by which it can be recognised. Nobody joins beyond a question or another procedure."""
+    """Return the actions that identify a procedure. They end at a question or an included procedure."""
     certain = takewhile(lambda step: step.kind not in (Step.Kind.QUESTION, Step.Kind.PROCEDURE), steps)
     return [step for step in certain if step.kind == Step.Kind.ACTION][:FIRST_STEPS]
 
@@ -63,7 +60,8 @@ def cues_of(step: Step) -> set[str]:
     if step.site_id is None:
         return set()
     record, element = step.bound.record, step.event.element
-    # “Delete” in a record's menu has its own name. Only its place tells a link that bears the record's.
+    # “Delete” in a record's menu has a fixed label. A link labelled with the record is known only by
+    # position.
     is_named_for_it = record and element and (record.by == "label" or not without(element.label, element.row))
     return index_terms.of_action(step.site_id, step.event, is_of_any_record=bool(is_named_for_it))
 
@@ -71,7 +69,10 @@ def cues_of(step: Step) -> set[str]:
 def shortlist(
     team_id: UUID, texts: Collection[str], *, needing: Collection[str] | None = None
 ) -> list[Procedure]:
-    """Those with most of these cues, where a rare one counts for more. Each has one of those in `needing`."""
+    """Return the procedures with most of these terms, rare ones weighing more.
+
+    With `required_terms`, each procedure must also have one of those.
+    """
     own = IndexTerm.objects.filter(team=team_id)
     rows = own.filter(text__in=texts)
     counts = dict(rows.values_list("text").annotate(Count("procedure")))
@@ -93,9 +94,8 @@ def _pages(steps: Sequence[Step]) -> Iterator[dict[str, Any]]:
         imported = [url_pattern(step.url)] if step.site_id and step.target and not step.preconditions else []
         for pattern in step.pages[:1] or imported:
             if (step.site_id, pattern) not in known:
-                page = Page(
-                    pattern=pattern, is_a_start=is_a_start or not known, join_at=step.key if known else None
-                )
+                join_at = step.key if known else None
+                page = Page(pattern=pattern, is_a_start=is_a_start or not known, join_at=join_at)
                 yield {"site": str(step.site_id), **page.as_json()}
             known.add((step.site_id, pattern))
         does_work = step.action in ENTRIES or step.may_write

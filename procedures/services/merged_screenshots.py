@@ -1,4 +1,4 @@
-"""Gives a merged step the pictures of both of its steps, one above the other."""
+"""The screenshot of a merged step: those of its two steps, one above the other."""
 
 from core import limits
 from core.screen.framing import Box, Markup
@@ -8,8 +8,8 @@ from recorder.models import ScreenshotPart
 from recorder.services.screenshots import store_screenshot
 
 
-def keep_both_pictures(merged: Step, first: Step, second: Step, *, is_for_second: bool) -> None:
-    """`is_for_second` says whose target the merged step has."""
+def merge_screenshots(merged: Step, first: Step, second: Step, *, is_for_second: bool) -> None:
+    """Set the merged step's screenshot and markup. `is_for_second` says whose target it has."""
     upper, lower = first.screenshot, second.screenshot
     marks = [Markup.read(each.markup) for each in (first, second)]
     own = marks[is_for_second]
@@ -18,8 +18,8 @@ def keep_both_pictures(merged: Step, first: Step, second: Step, *, is_for_second
         is_borrowed = shown.screenshot_id != merged.screenshot_id
         merged.screenshot_id, merged.markup = shown.screenshot_id, shown.markup
         if is_borrowed and merged.target and shown.framing:
-            marks_of = Markup.read(shown.markup)
-            merged.markup = marks_of.replace(crop=shown.framing.view, hides_marker=True).as_json()
+            markup = Markup.read(shown.markup)
+            merged.markup = markup.replace(crop=shown.framing.view, hides_marker=True).as_json()
         return
     top = 0
     if upper != lower:
@@ -31,24 +31,18 @@ def keep_both_pictures(merged: Step, first: Step, second: Step, *, is_for_second
         for part, at in (upper, 0), (lower, top):
             for each, offset in (part.pk, 0), *part.parts.values_list("part", "top"):
                 ScreenshotPart.objects.get_or_create(whole=merged.screenshot, part_id=each, top=at + offset)
-        views = [
-            mark.crop or (0, 0, each.width, each.height)
-            for each, mark in zip((upper, lower), marks, strict=True)
-        ]
+        upper_view = marks[0].crop or (0, 0, upper.width, upper.height)
+        lower_view = marks[1].crop or (0, 0, lower.width, lower.height)
         own = own.replace(
-            crop=_around(views[0], views[1], top),
+            crop=_bounding_box(upper_view, lower_view, top),
             target_top=(own.target_top or 0) + top * is_for_second or None,
         )
     arrows = [*marks[0].arrows, *((a, b + top, c, d + top) for a, b, c, d in marks[1].arrows)]
-    captions = [
-        *marks[0].captions,
-        *(each.replace(at=(each.at[0], each.at[1] + top)) for each in marks[1].captions),
-    ]
-    merged.markup = own.replace(
-        arrows=arrows[: limits.MARKS_A_STEP], captions=captions[: limits.MARKS_A_STEP]
-    ).as_json()
+    shifted = [each.replace(at=(each.at[0], each.at[1] + top)) for each in marks[1].captions]
+    captions, most = [*marks[0].captions, *shifted], limits.MARKS_A_STEP
+    merged.markup = own.replace(arrows=arrows[:most], captions=captions[:most]).as_json()
 
 
-def _around(upper: Box, lower: Box, top: int) -> Box:
+def _bounding_box(upper: Box, lower: Box, top: int) -> Box:
     left, right = min(upper[0], lower[0]), max(upper[0] + upper[2], lower[0] + lower[2])
     return left, upper[1], right - left, top + lower[1] + lower[3] - upper[1]

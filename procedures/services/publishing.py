@@ -1,4 +1,4 @@
-"""A procedure's life: reviewed, published, archived, deleted and restored."""
+"""Review, publishing, archiving, deletion and restoring of procedures."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -20,10 +20,10 @@ from teams.notifications.services import mail, webhooks
 def ask_for_review(
     member: Membership, procedure: Procedure, *, reviewer: Membership | None = None, note: str = ""
 ) -> Review:
-    draft = _draft(member, procedure)
+    draft = _lock_draft(member, procedure)
     if reviewer and (reviewer == member or not reviewer.can_edit):
         raise Invalid("Choose another editor or owner.", field="reviewer")
-    if _vouches_for_co_authors(member, draft):
+    if _is_last_of_all_editors(member, draft):
         draft.authors.set([member.user])
     if reviewer and is_author(reviewer, draft):
         raise Invalid(f"{reviewer.user} wrote this draft. Choose someone else.", field="reviewer")
@@ -36,8 +36,8 @@ def ask_for_review(
 
 
 @transaction.atomic
-def decide(member: Membership, procedure: Procedure, *, is_approved: bool, answer: str = "") -> Review:
-    draft = _draft(member, procedure)
+def decide_review(member: Membership, procedure: Procedure, *, is_approved: bool, answer: str = "") -> Review:
+    draft = _lock_draft(member, procedure)
     if (review := Review.objects.filter(version=draft).first()) is None:
         raise Conflict("Nobody has asked for a review of this draft.")
     if review.asked_by == member.user:
@@ -60,8 +60,8 @@ def decide(member: Membership, procedure: Procedure, *, is_approved: bool, answe
     return review
 
 
-def _vouches_for_co_authors(member: Membership, draft: Version) -> bool:
-    """Where every editor has changed a draft, the last one to do so answers for the others' words."""
+def _is_last_of_all_editors(member: Membership, draft: Version) -> bool:
+    """Whether every editor has changed the draft and this member was last, so becomes its sole author."""
     last = draft.edits.last()
     is_last = is_author(member, draft) and (last is None or last.user_id == member.user_id)
     return is_last and all(is_author(each, draft) for each in other_editors(member))
@@ -77,19 +77,18 @@ def other_editors(member: Membership) -> QuerySet[Membership]:
 
 
 def awaits_approval(draft: Version) -> bool:
-    return draft.team.requires_review and not any(
-        each.allows_publishing for each in Review.objects.filter(version=draft)
-    )
+    reviews = Review.objects.filter(version=draft)
+    return draft.team.requires_review and not any(each.allows_publishing for each in reviews)
 
 
 @transaction.atomic
 def publish(member: Membership, procedure: Procedure) -> Version:
-    version = _draft(member, procedure)
+    version = _lock_draft(member, procedure)
     if awaits_approval(version):
         raise Conflict("In this team, another editor has to approve a draft as it is before it is published.")
     includes.laid_out(version)
     includes.require_includes_in_use(version)
-    references.require_possible(version)
+    references.require_valid(version)
     drafts.forget_edits(version)
     version.authors.clear()
     version.number, procedure.draft, procedure.archived_at = procedure.next_number(), None, None
@@ -116,18 +115,18 @@ def announce(procedure: Procedure, by: User | None) -> None:
 
 
 def facts_of(version: Version) -> dict[str, object]:
-    """What every webhook says."""
+    """Return the fields that every webhook about a version has."""
     return {"procedure": str(version.procedure_id), "title": version.title, "version": version.number}
 
 
 @transaction.atomic
 def archive(member: Membership, procedure: Procedure) -> None:
-    """It can still be read by its link, and is no longer listed, offered or run."""
+    """Archive a procedure. Its link still works, but it is no longer listed, offered or run."""
     drafts.lock(member, procedure)
     if not procedure.archived_at:
         includes.require_not_included(procedure)
         procedure.archived_at = timezone.now()
-        _record(member, procedure, Kind.PUBLISHED, "archived “{}”.")
+        _save_and_log(member, procedure, Kind.PUBLISHED, "archived “{}”.")
 
 
 @transaction.atomic
@@ -136,7 +135,7 @@ def unarchive(member: Membership, procedure: Procedure) -> None:
     if procedure.archived_at:
         includes.laid_out(procedure.current)
         procedure.archived_at = None
-        _record(member, procedure, Kind.PUBLISHED, "took “{}” out of the archive.")
+        _save_and_log(member, procedure, Kind.PUBLISHED, "took “{}” out of the archive.")
 
 
 @transaction.atomic
@@ -144,35 +143,35 @@ def delete(member: Membership, procedure: Procedure) -> None:
     drafts.lock(member, procedure)
     includes.require_not_included(procedure)
     procedure.put_in_trash(member.user)
-    _record(member, procedure, Kind.DELETED, "put “{}” in the trash.")
+    _save_and_log(member, procedure, Kind.DELETED, "put “{}” in the trash.")
 
 
 @transaction.atomic
 def restore(member: Membership, procedure: Procedure) -> None:
     drafts.lock(member, procedure)
     procedure.take_from_trash()
-    _record(member, procedure, Kind.DELETED, "restored “{}” from the trash.")
+    _save_and_log(member, procedure, Kind.DELETED, "restored “{}” from the trash.")
 
 
 @transaction.atomic
 def purge(member: Membership, procedure: Procedure) -> None:
-    """Its runs go with it."""
+    """Permanently delete a procedure that is in the trash, with its runs."""
     drafts.lock(member, procedure)
     if not procedure.deleted_at:
         raise Conflict("Someone has restored this procedure.")
-    shown = screenshots_in(Procedure.objects.filter(pk=procedure.pk))
+    screenshots = screenshots_in(Procedure.objects.filter(pk=procedure.pk))
     activity.note(member, Kind.DELETED, f"deleted “{procedure}” for good.", procedure)
     procedure.delete()
-    discard_unused(shown)
+    discard_unused(screenshots)
 
 
-def _record(member: Membership, procedure: Procedure, kind: Kind, words: str) -> None:
+def _save_and_log(member: Membership, procedure: Procedure, kind: Kind, words: str) -> None:
     procedure.save()
     match_index.enter(procedure)
     activity.note(member, kind, words.format(procedure), procedure)
 
 
-def _draft(member: Membership, procedure: Procedure) -> Version:
+def _lock_draft(member: Membership, procedure: Procedure) -> Version:
     drafts.lock(member, procedure)
     if procedure.draft is None:
         raise Conflict("There are no changes to publish.")

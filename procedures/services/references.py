@@ -1,4 +1,4 @@
-"""Which steps use which values, and keeping them in step when a value is renamed."""
+"""References from steps to values: finding, validating and renaming them."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,18 +18,17 @@ class Use(NamedTuple):
     path: str
 
 
-def uses_in(steps: Sequence[Step]) -> Iterator[Use]:
+def find_uses(steps: Sequence[Step]) -> Iterator[Use]:
     for step in steps:
         if step.composed:
-            yield from (
-                Use(step, f"“{label}”", path) for label, path in dict.fromkeys(step.composed.references)
-            )
+            references = dict.fromkeys(step.composed.references)
+            yield from (Use(step, f"“{label}”", path) for label, path in references)
         if (slot := step.bound.enters) and slot.is_composed:
             yield Use(step, "Its field", slot.path)
         yield from (Use(step, "Its instruction", each.path) for each in step.bound.quotes or ())
 
 
-def faults_in(version: Version) -> Iterator[tuple[Step, str]]:
+def find_errors(version: Version) -> Iterator[tuple[Step, str]]:
     steps, known = list(version.steps.all()), dict[int, list[template_data.Datum]]()
     secrets = {f"inputs.{slot.key}" for each in steps for slot in each.bound.uses if slot.kind == "secret"}
     names: set[str] = set()
@@ -37,7 +36,7 @@ def faults_in(version: Version) -> Iterator[tuple[Step, str]]:
         if step.composed and (name := step.composed.key) in names | variables_in(steps):
             yield step, f"Another step or variable is also called {name}."
         names |= {step.composed.key} if step.composed else set()
-    for step, place, path in uses_in(steps):
+    for step, place, path in find_uses(steps):
         if step.position not in known:
             known[step.position] = template_data.available(steps, step.position)
         if path in secrets:
@@ -46,8 +45,8 @@ def faults_in(version: Version) -> Iterator[tuple[Step, str]]:
             yield step, f"{place} refers to {path}, which cannot exist by this step."
 
 
-def require_possible(version: Version) -> None:
-    for step, fault in faults_in(version):
+def require_valid(version: Version) -> None:
+    for step, fault in find_errors(version):
         raise Conflict(f"Step {step.position + 1}: {fault}")
 
 
@@ -55,32 +54,28 @@ def variables_in(steps: Sequence[Step]) -> set[str]:
     return {capture.slot.key for each in steps for capture in each.bound.reads}
 
 
-def names_in(steps: Sequence[Step]) -> set[str]:
-    """Those that a new step or variable cannot have."""
-    return {
-        *template_data.ROOTS,
-        *variables_in(steps),
-        *(each.composed.key for each in steps if each.composed),
-    }
+def taken_names(steps: Sequence[Step]) -> set[str]:
+    """Return the names that a new step or variable cannot have."""
+    composed = (each.composed.key for each in steps if each.composed)
+    return {*template_data.ROOTS, *variables_in(steps), *composed}
 
 
 def texts_in(version: Version) -> dict[str, Slot]:
     return {slot.key: slot for step in version.steps.exclude(composition=None) for slot in step.writes}
 
 
-def note_quotes(step: Step) -> None:
-    """Call when its instruction has changed. One that names no text is kept, for publishing to refuse."""
+def update_quotes(step: Step) -> None:
+    """Store the texts that a changed instruction quotes. An unknown one is kept, for publishing to refuse."""
     keys = list(dict.fromkeys(_QUOTE.findall(step.instruction)))
     if keys or step.bound.quotes:
         texts = texts_in(step.version)
-        step.bound = step.bound.replace(
-            quotes=[texts.get(key) or Slot(key=key, label=key) for key in keys] or None
-        )
+        quotes = [texts.get(key) or Slot(key=key, label=key) for key in keys]
+        step.bound = step.bound.replace(quotes=quotes or None)
         step.binding = step.bound.as_json()
 
 
 def rename(version: Version, slots: Mapping[str, Slot]) -> None:
-    """Gives every use of a text its new key and label. `slots` are by their old keys."""
+    """Update every reference to renamed texts. `slots` maps old keys to new slots."""
     paths = {f"{root}{old}": slot.path for old, slot in slots.items() for root in ("vars.", "")}
     paths |= {f"vars.{old.partition('.')[0]}": each.path.rpartition(".")[0] for old, each in slots.items()}
     for step in version.steps.all():
@@ -92,18 +87,18 @@ def rename(version: Version, slots: Mapping[str, Slot]) -> None:
             step.instruction = _QUOTE.sub(
                 lambda each: f"{{{paths.get(each[1], each[0][1:-1])}}}", step.instruction
             )
-            note_quotes(step)
-        step.composition = _with_paths(step.composition, paths)
+            update_quotes(step)
+        step.composition = _replace_paths(step.composition, paths)
         if step.content != before:
             step.save()
 
 
-def _with_paths(node: Any, paths: Mapping[str, str]) -> Any:
+def _replace_paths(node: Any, paths: Mapping[str, str]) -> Any:
     if isinstance(node, list):
-        return [_with_paths(each, paths) for each in node]
+        return [_replace_paths(each, paths) for each in node]
     if not isinstance(node, dict):
         return node
     return {
-        name: paths.get(each, each) if name in ("path", "prompt") else _with_paths(each, paths)
+        name: paths.get(each, each) if name in ("path", "prompt") else _replace_paths(each, paths)
         for name, each in node.items()
     }

@@ -1,7 +1,6 @@
-"""Combines what recordings show now with what editors have made of what they showed before.
+"""A three-way merge of newly learnt steps with editors' changes.
 
-A procedure keeps a digest of each part of each step that it has learnt.
-A part with another digest is an editor's.
+A procedure stores a digest of each part of each learnt step. A part with another digest has been edited.
 """
 
 from collections.abc import Sequence
@@ -24,13 +23,13 @@ PARTS = (
 )
 
 
-def noted(steps: Sequence[Step], known: Learnt) -> Learnt:
-    """Earlier digests stay, since an undo or a discarded draft brings their steps back."""
-    new = {str(step.key): [identity_of(step), *(_digest(step, part) for part in PARTS)] for step in steps}
+def add_digests(steps: Sequence[Step], known: Learnt) -> Learnt:
+    """Add the steps' digests. Earlier ones stay, since an undo or a discard can bring their steps back."""
+    new = {str(step.key): [identity_digest(step), *(_digest(step, part) for part in PARTS)] for step in steps}
     return {key: list(dict.fromkeys([*known.get(key, ()), *new.get(key, ())])) for key in known | new}
 
 
-def combined(present: Sequence[Step], learnt: Sequence[Step], known: Learnt) -> list[Step]:
+def combine_steps(present: Sequence[Step], learnt: Sequence[Step], known: Learnt) -> list[Step]:
     """Return the draft's steps in the editors' order, with each new one after the step that it follows."""
     news = {str(step.key): step for step in learnt}
     steps = []
@@ -39,7 +38,7 @@ def combined(present: Sequence[Step], learnt: Sequence[Step], known: Learnt) -> 
         if digests is None or step.kind != Step.Kind.ACTION:
             steps.append(step)
         elif new:
-            steps.append(_updated(step, new, digests))
+            steps.append(_update_step(step, new, digests))
         elif _is_edited(step, digests):
             steps.append(step)
     at, there = 0, {str(step.key) for step in present}
@@ -47,26 +46,26 @@ def combined(present: Sequence[Step], learnt: Sequence[Step], known: Learnt) -> 
         if key in there:
             at = [str(each.key) for each in steps].index(key) + 1
         elif key not in known:
-            steps.insert(at, _on_the_branch_of(step, steps[at - 1]) if at else step)
+            steps.insert(at, _copy_into_branch(step, steps[at - 1]) if at else step)
             at += 1
     return steps
 
 
-def give_earlier_keys(learnt: Sequence[Step], known: Learnt) -> None:
-    """Merging or separating workflows gives steps new keys, so a step is also known by what it does."""
+def restore_keys(learnt: Sequence[Step], known: Learnt) -> None:
+    """Match steps to earlier keys by what they do, since merging or splitting workflows changes keys."""
     own = {str(step.key) for step in learnt}
     free = [key for key in known if key not in own]
     for step in (each for each in learnt if str(each.key) not in known):
-        if twin := next((each for each in free if identity_of(step) in known[each]), None):
+        if twin := next((each for each in free if identity_digest(step) in known[each]), None):
             step.key = UUID(twin)
             free.remove(twin)
 
 
-def _updated(step: Step, new: Step, digests: list[str]) -> Step:
+def _update_step(step: Step, new: Step, digests: list[str]) -> Step:
     untouched = [name for part in PARTS if _digest(step, part) in digests for name in part]
     content = step.content | {name: getattr(new, name) for name in untouched}
     if "binding" in untouched:
-        # No recording knows of the values that an editor has had noted or quoted.
+        # Keep the captures and quotes that an editor added, which no recording has.
         learnt = {each.slot.key for each in new.bound.reads}
         own = [each for each in step.bound.captures if each.is_own and each.slot.key not in learnt]
         binding = new.bound.replace(captures=[*new.bound.captures, *own], quotes=step.bound.quotes)
@@ -83,7 +82,7 @@ def _is_edited(step: Step, digests: list[str]) -> bool:
     return bool(has_additions) or any(_digest(step, part) not in digests for part in PARTS)
 
 
-def _on_the_branch_of(step: Step, before: Step) -> Step:
+def _copy_into_branch(step: Step, before: Step) -> Step:
     return Step(**step.content | {"depends_on": before.depends_on, "on_answer": before.on_answer})
 
 
@@ -93,6 +92,6 @@ def _digest(step: Step, part: Sequence[str]) -> str:
     return fingerprint_of([(name, content[name]) for name in part])[:8]
 
 
-def identity_of(step: Step) -> str:
+def identity_digest(step: Step) -> str:
     control = step.bundle and (step.bundle.control.role, None if step.bound.record else step.bundle.label)
     return fingerprint_of([step.action, control, step.pages])[:8]

@@ -1,7 +1,8 @@
-"""Gives steps another target, and brings their wording and checks along."""
+"""Replacement of steps' targets, with the matching changes to their instructions and conditions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from uuid import UUID
 
 from core import limits
@@ -25,11 +26,11 @@ class Retarget:
 
 
 def publish_retargeted(procedure: Procedure, changes: Sequence[Retarget], by: User | None) -> Version:
-    """The published version with only these changes. A draft gets them too, and stays a draft.
+    """Publish a version that differs only in these targets. The caller must hold the procedure's lock.
 
-    The caller holds the procedure's row.
+    A draft gets the same changes, and stays a draft.
     """
-    version = drafts.copy_of(procedure.current, number=procedure.next_number())
+    version = drafts.copy_version(procedure.current, number=procedure.next_number())
     retarget(version, changes)
     if procedure.draft:
         retarget(procedure.draft, changes)
@@ -38,20 +39,20 @@ def publish_retargeted(procedure: Procedure, changes: Sequence[Retarget], by: Us
     return release(procedure, version, by)
 
 
-def retarget(version: Version, changes: Sequence[Retarget], *, keeps_looks: bool = True) -> None:
-    """Without `keeps_looks` the old control was the wrong one, rather than an older look of this."""
+def retarget(version: Version, changes: Sequence[Retarget], *, is_same_control: bool = True) -> None:
+    """Replace targets. `is_same_control` keeps each old target as an alternative, with the step's effects."""
     steps = list(version.steps.all())
     for change in changes:
-        _retarget(steps, change, keeps_looks)
+        _retarget(steps, change, is_same_control)
     fields = ["target", "screenshot", "markup", "instruction", "preconditions", "success_conditions"]
     for step in steps:
-        if not keeps_looks and step.key in [each.key for each in changes]:
+        if not is_same_control and step.key in [each.key for each in changes]:
             step.effects, step.access = None, ""  # They were the wrong control's.
     Step.objects.bulk_update(steps, [*fields, "effects", "access"])
 
 
 def reworded(instruction: str, old: Target, new: Target) -> str:
-    """The last quotation of the old label is the control's: an earlier one may be a value."""
+    """Replace the last quotation of the old label and row. An earlier quotation may be a value."""
     rows = [(each.element.row or "") if each.element else "" for each in (old, new)]
     for before, after in filter(all, [(old.label, new.label), (rows[0], rows[1])]):
         for marks in ("“{}”", '"{}"'):
@@ -63,7 +64,7 @@ def reworded(instruction: str, old: Target, new: Target) -> str:
 
 
 def keeps_old_label(instruction: str, old: Target, new: Target) -> bool:
-    """Whether it would still name the control as it was, since only a quotation is reworded."""
+    """Whether the instruction would still have the old label, since only a quotation is reworded."""
     if not old.label or is_same_label(old, new):
         return False
     text = fold(reworded(instruction, old, new))
@@ -72,30 +73,27 @@ def keeps_old_label(instruction: str, old: Target, new: Target) -> bool:
     return mentions(text, old.label)
 
 
-def _retarget(steps: list[Step], change: Retarget, keeps_looks: bool) -> None:
+def _retarget(steps: list[Step], change: Retarget, is_same_control: bool) -> None:
     step = next((each for each in steps if each.key == change.key), None)
     if step is None or (old := step.bundle) is None:
         return
-    # A success condition is checked on the next step's page. The same name elsewhere is another control.
+    redirect = partial(_retarget_condition, old=old, new=change.target, is_same_control=is_same_control)
+    # A success condition is tested on the next step's page. The same name elsewhere is another control.
     steps = [each for each in steps if each.kind == Step.Kind.ACTION]
     for each, following in zip(steps, [*steps[1:], steps[-1]], strict=True):
         if each.shares_page_with(step):
-            each.preconditions = [
-                _redirected(one, old, change.target, keeps_looks).as_json() for one in each.before
-            ]
+            each.preconditions = [redirect(one).as_json() for one in each.before]
         if each is step or following.shares_page_with(step):
-            each.success_conditions = [
-                _redirected(one, old, change.target, keeps_looks).as_json() for one in each.after
-            ]
+            each.success_conditions = [redirect(one).as_json() for one in each.after]
     step.instruction = reworded(step.instruction, old, change.target)
-    step.target = (succeeding(old, change.target) if keeps_looks else change.target).as_json()
+    step.target = (succeeding(old, change.target) if is_same_control else change.target).as_json()
     # The old screenshot would get its marker in the wrong place.
     step.screenshot, step.markup = change.screenshot, {}
 
 
-def _redirected(condition: Condition, old: Target, new: Target, keeps_looks: bool) -> Condition:
+def _retarget_condition(condition: Condition, old: Target, new: Target, is_same_control: bool) -> Condition:
     if not (isinstance(condition, AboutElement) and condition.target and names(condition.target, old)):
         return condition
     has_name = new.element and new.element.role and new.label
     reference = by_name(new.element) if new.element and has_name and not condition.target.dom else new
-    return condition.replace(target=succeeding(condition.target, reference) if keeps_looks else reference)
+    return condition.replace(target=succeeding(condition.target, reference) if is_same_control else reference)

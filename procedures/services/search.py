@@ -1,7 +1,7 @@
 """Full-text search, by SQLite's FTS5 or PostgreSQL's text search.
 
-The words are cut and folded here, so that both find the same. They are stored: changing how takes a
-migration that enters every procedure again.
+Words are split and folded here, so that both databases find the same. They are stored, so changing that
+needs a migration that reindexes every procedure.
 """
 
 import re
@@ -30,34 +30,32 @@ _WORD = re.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+")
 
 
 def enter(procedure: Procedure) -> None:
-    """Call whenever its published version, its draft or its tags have changed."""
+    """Rebuild a procedure's search text. Call it when its published version, draft or tags change."""
     SearchText.objects.filter(procedure=procedure).delete()
     tags = [each.name for each in procedure.tags.all()]
     versions = filter(None, (procedure.published, procedure.draft))
-    SearchText.objects.bulk_create(_text_of(version, tags) for version in versions)
+    SearchText.objects.bulk_create(_build_text(version, tags) for version in versions)
 
 
 def matching(procedures: QuerySet[Procedure], query: str, *, with_drafts: bool) -> QuerySet[Procedure]:
-    """Those with a word that begins with each of the query's, and first those that have them in the title.
+    """Filter to the procedures that have each query word as a prefix, with matches in the title first.
 
-    If there are none, one word of three or more may be missing.
+    If there are none, and the query has three words or more, one word may be missing.
     """
-    typed = list(_words_of(query, is_query=True))
-    if not (
-        words := [_stem(each) for each in typed if each not in FILLERS][: limits.SEARCH_WORDS] or typed[:1]
-    ):
+    typed = list(_split_words(query, is_query=True))
+    words = [_stem(each) for each in typed if each not in FILLERS][: limits.SEARCH_WORDS] or typed[:1]
+    if not words:
         return procedures.none() if query.strip() else procedures
     choices = [words]
-    if len(words) > 2 and not procedures.filter(_having(choices, False, with_drafts)).exists():
+    if len(words) > 2 and not procedures.filter(_match_filter(choices, False, with_drafts)).exists():
         choices = list(map(list, combinations(words, len(words) - 1)))
-    anywhere, in_title = (_having(choices, only_title, with_drafts) for only_title in (False, True))
+    anywhere, in_title = (_match_filter(choices, only_title, with_drafts) for only_title in (False, True))
     return procedures.filter(anywhere).order_by(Case(When(in_title, then=0), default=1), "-updated_at", "pk")
 
 
 def forget_old_words() -> None:
-    """FTS5 keeps what was deleted until its segments are merged."""
-    # A negative number begins to merge all of them, and a step that changes less than two rows has found no
-    # work.
+    """Merge FTS5's segments, which keep deleted words until then."""
+    # A negative count starts a full merge. A pass that changes fewer than two rows has found no work.
     pages, changed = -PAGES_A_MERGE, 2
     while connection.vendor == "sqlite" and changed >= 2:
         with short_transaction(), connection.cursor() as cursor:
@@ -68,7 +66,7 @@ def forget_old_words() -> None:
             pages, changed = PAGES_A_MERGE, connection.connection.total_changes - before
 
 
-def _having(choices: list[list[str]], only_title: bool, with_drafts: bool) -> Q:
+def _match_filter(choices: list[list[str]], only_title: bool, with_drafts: bool) -> Q:
     if connection.vendor == "sqlite":
         terms = " OR ".join(" AND ".join(f'"{word}"*' for word in words) for words in choices)
         sql = "SELECT rowid FROM procedures_search WHERE procedures_search MATCH %s"
@@ -82,24 +80,24 @@ def _having(choices: list[list[str]], only_title: bool, with_drafts: bool) -> Q:
     return Q(pk__in=(texts if with_drafts else texts.filter(is_draft=False)).values("procedure"))
 
 
-def _text_of(version: Version, tags: list[str]) -> SearchText:
+def _build_text(version: Version, tags: list[str]) -> SearchText:
     steps = version.steps.only("version", "heading", "instruction", "binding")
     body = [*tags, version.description, version.phrases, *(f"{each.heading} {each.words}" for each in steps)]
     return SearchText(
         procedure_id=version.procedure_id,
         is_draft=version.is_draft,
-        title=_joined(_words_of(version.title)),
-        body=_joined(_words_of(" ".join(body))),
+        title=_join_words(_split_words(version.title)),
+        body=_join_words(_split_words(" ".join(body))),
     )
 
 
-def _joined(words: Iterable[str]) -> str:
-    """Never empty, which PostgreSQL would take for an empty word."""
+def _join_words(words: Iterable[str]) -> str:
+    """Join the distinct words. Never return "", which PostgreSQL would take for an empty word."""
     return " ".join(list(dict.fromkeys(words))[:WORDS_A_VERSION]) or "-"
 
 
-def _words_of(text: str, *, is_query: bool = False) -> Iterable[str]:
-    """A script without spaces is indexed by its pairs of characters."""
+def _split_words(text: str, *, is_query: bool = False) -> Iterable[str]:
+    """Yield the folded words. A script without spaces is split into pairs of characters."""
     for found in _WORD.finditer(_LATIN.sub(lambda each: anyascii(each[0]), fold(text))):
         if run := found[1]:
             yield from (run[at : at + 2] for at in range(max(len(run) - is_query, 1)))
@@ -108,5 +106,5 @@ def _words_of(text: str, *, is_query: bool = False) -> Iterable[str]:
 
 
 def _stem(word: str) -> str:
-    """What is left still begins the word's other forms."""
+    """Strip an English suffix, leaving a prefix of the word's other forms."""
     return re.sub(r"(?<=\w{3})(?:ing|ed|s)$", "", word)

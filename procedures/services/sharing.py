@@ -1,4 +1,4 @@
-"""Public links, and assignments."""
+"""Public links and assignments."""
 
 import secrets
 from collections.abc import Iterable
@@ -43,11 +43,9 @@ def revoke_link(member: Membership, link: PublicLink) -> None:
     link.delete()
 
 
-def shown_by(secret: str) -> Version:
-    links = PublicLink.objects.filter(
-        team__allows_public_links=True, procedure__in=Procedure.objects.in_use()
-    )
-    link = links.filter(digest=digest_of(secret)).select_related("procedure__published").first()
+def get_shared_version(secret: str) -> Version:
+    links = PublicLink.objects.filter(digest=digest_of(secret), procedure__in=Procedure.objects.in_use())
+    link = links.filter(team__allows_public_links=True).select_related("procedure__published").first()
     if link is None or link.has_expired:
         raise NotFound("This link has expired or has been withdrawn. Ask whoever sent it for a new one.")
     return link.procedure.current
@@ -57,35 +55,25 @@ def shown_by(secret: str) -> Version:
 def assign(
     editor: Membership, procedure: Procedure, members: Iterable[Membership], due_on: date | None = None
 ) -> list[Assignment]:
-    """A completed assignment stays. Its member gets another only for a later version or a new date."""
+    """Assign a procedure. Someone who completed it is assigned again only for a new version or date."""
     editor.require_editor()
     _require_in_use(procedure)
     assignments = []
     for member in dict.fromkeys(members):
         own = procedure.assignments.filter(member=member)
         latest = own.order_by("created_at").last()
-        if (
-            latest
-            and latest.completed_version == procedure.current.number
-            and due_on in (None, latest.due_on)
-        ):
+        is_completed = latest and latest.completed_version == procedure.current.number
+        if latest and is_completed and due_on in (None, latest.due_on):
             assignments.append(latest)
             continue
         asked = {"assigned_by": editor.user, "due_on": due_on}
-        assignments.append(
-            procedure.assignments.update_or_create(
-                team=editor.team, member=member, completed_at=None, defaults=asked
-            )[0]
+        assignment, _ = procedure.assignments.update_or_create(
+            team=editor.team, member=member, completed_at=None, defaults=asked
         )
+        assignments.append(assignment)
         if member != editor:
-            mail.send(
-                member,
-                "assignment",
-                procedure.get_absolute_url(),
-                title=procedure,
-                by=editor.user,
-                due_on=due_on,
-            )
+            url = procedure.get_absolute_url()
+            mail.send(member, "assignment", url, title=procedure, by=editor.user, due_on=due_on)
     if not assignments:
         raise Invalid("Choose at least one person who does not have it yet.", field="members")
     whom = assignments[0].member.user.email if len(assignments) == 1 else f"{len(assignments)} people"

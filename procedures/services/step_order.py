@@ -1,4 +1,4 @@
-"""Changes to which steps a draft has, and in which order."""
+"""Adding, moving, duplicating, merging and deleting a draft's steps."""
 
 import uuid
 from collections.abc import Iterator, Sequence
@@ -13,16 +13,16 @@ from core.resolver.sameness import names
 from core.screen.bindings import Binding
 from procedures.models import Procedure, Step
 from procedures.services import branching, compose_steps, drafts, references
-from procedures.services.editing import required
-from procedures.services.merged_screenshots import keep_both_pictures
+from procedures.services.editing import require_text
+from procedures.services.merged_screenshots import merge_screenshots
 from teams.models import Membership
 
 
 @contextmanager
-def arranging(
+def locked_step_list(
     member: Membership, procedure: Procedure, key: uuid.UUID | None, label: str
 ) -> Iterator[tuple[list[Step], int]]:
-    """The steps, as a list to change, and the place of one of them. With no key, that is before the first."""
+    """Yield the locked draft's steps and the index of `key` (-1 for None), then save the list as one edit."""
     with drafts.locked_update(member, procedure, label) as draft:
         steps = list(draft.steps.all())
         yield steps, drafts.step_of(draft, key).position if key else -1
@@ -41,8 +41,8 @@ def add_step(
     template: Template | Example | None = None,
     prompt: str = "",
 ) -> Step:
-    """One that is written rather than recorded. It goes first, unless it is to go `after` another."""
-    with arranging(member, procedure, after, "adding a step") as (steps, at):
+    """Add a written step after the step `after`, or at the start."""
+    with locked_step_list(member, procedure, after, "adding a step") as (steps, at):
         step = Step(version=procedure.latest, kind=kind, action="other")
         if kind == Step.Kind.PROCEDURE:
             if included is None or not included.is_in_use:
@@ -51,52 +51,53 @@ def add_step(
         if kind == Step.Kind.QUESTION:
             branching.set_options(step, options)
         if kind in (Step.Kind.COMPOSE, Step.Kind.ASK):
-            compose_steps.begin(step, steps, template=template, prompt=prompt)
+            compose_steps.init_composition(step, steps, template=template, prompt=prompt)
             name = f"“{template.name}”" if template else "the text"
             instruction = instruction.strip() or (
                 "Stepmark asks the model." if kind == Step.Kind.ASK else f"Stepmark writes {name}."
             )
-        step.instruction = required(instruction, "instruction", limits.INSTRUCTION_CHARS)
-        references.note_quotes(step)
+        step.instruction = require_text(instruction, "instruction", limits.INSTRUCTION_CHARS)
+        references.update_quotes(step)
         steps.insert(at + 1, step)
     return drafts.step_of(procedure.latest, step.key)
 
 
 def move_step(member: Membership, procedure: Procedure, key: uuid.UUID, to: int) -> None:
-    """`to` counts from 0."""
-    with arranging(member, procedure, key, "moving a step") as (steps, at):
+    """Move a step to the index `to`, counting from 0."""
+    with locked_step_list(member, procedure, key, "moving a step") as (steps, at):
         if (to := min(max(to, 0), len(steps) - 1)) != at:
-            steps.insert(to, _taken_out(steps, at))
+            steps.insert(to, _pop_step(steps, at))
 
 
 def duplicate_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
-    with arranging(member, procedure, key, "duplicating a step") as (steps, at):
+    with locked_step_list(member, procedure, key, "duplicating a step") as (steps, at):
         copy = Step(**steps[at].content | {"key": uuid.uuid4(), "heading": ""})
         if composed := copy.composed:
-            copy.composition = composed.replace(key=compose_steps.free_key(composed.key, steps)).as_json()
+            name = compose_steps.make_step_key(composed.key, steps)
+            copy.composition = composed.replace(key=name).as_json()
         steps.insert(at + 1, copy)
     return drafts.step_of(procedure.latest, copy.key)
 
 
 def delete_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> None:
-    with arranging(member, procedure, key, "deleting a step") as (steps, at):
+    with locked_step_list(member, procedure, key, "deleting a step") as (steps, at):
         branching.require_unused(steps[at], steps[at].options)
-        _taken_out(steps, at)
+        _pop_step(steps, at)
 
 
 def merge_steps(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
-    """With the next one. A step has one control, so two actions become one that the person confirms."""
-    with arranging(member, procedure, key, "merging two steps") as (steps, at):
+    """Merge a step with the next. A step has one target, so two actions become a manual step."""
+    with locked_step_list(member, procedure, key, "merging two steps") as (steps, at):
         if at + 1 == len(steps):
             raise Conflict("There is no step below this one.", field="step")
-        steps[at : at + 2] = [merged := _merged(*steps[at : at + 2])]
+        steps[at : at + 2] = [merged := _merge(*steps[at : at + 2])]
         merged.version = procedure.latest
-        references.note_quotes(merged)
+        references.update_quotes(merged)
     return drafts.step_of(procedure.latest, merged.key)
 
 
-def _taken_out(steps: list[Step], at: int) -> Step:
-    """Its section keeps its heading."""
+def _pop_step(steps: list[Step], at: int) -> Step:
+    """Remove a step from the list. Its heading passes to the next step of its section."""
     step = steps.pop(at)
     if step.heading and at < len(steps) and not steps[at].heading:
         steps[at] = Step(**steps[at].content | {"heading": step.heading})
@@ -104,16 +105,13 @@ def _taken_out(steps: list[Step], at: int) -> Step:
     return step
 
 
-def _merged(first: Step, second: Step) -> Step:
+def _merge(first: Step, second: Step) -> Step:
     if not all(each.takes_checks or each.is_only_read for each in (first, second)):
         raise Conflict("A question, another procedure or a step that writes cannot be merged.", field="step")
     if first.only_if != second.only_if:
         raise Conflict("These steps are done after different answers.", field="step")
-    done = [
-        each
-        for each in (first, second)
-        if not each.is_only_read and not (each is first and _only_reaches(first, second))
-    ]
+    candidates = [second] if _only_prepares(first, second) else [first, second]
+    done = [each for each in candidates if not each.is_only_read]
     main = second if done[-1:] == [second] else first
     merged = Step(**main.content | {"heading": first.heading or second.heading})
     if len(done) == 2:
@@ -127,21 +125,20 @@ def _merged(first: Step, second: Step) -> Step:
         merged.success_conditions = [each.as_json() for each in of_the_page]
     if noted := [each for step in (first, second) for each in step.bound.captures if each.is_own]:
         binding = Binding.read(merged.binding)
-        merged.binding = binding.replace(
-            captures=[*(each for each in binding.captures if not each.is_own), *noted]
-        ).as_json()
-    keep_both_pictures(merged, first, second, is_for_second=main is second)
+        learnt = [each for each in binding.captures if not each.is_own]
+        merged.binding = binding.replace(captures=[*learnt, *noted]).as_json()
+    merge_screenshots(merged, first, second, is_for_second=main is second)
     sentences = [
         each.instruction
         if each is main and len(done) < 2
         else each.lead * bool(done) + each.bound.replace(quotes=None).filled(each.instruction, {})
         for each in (first, second)
     ]
-    merged.instruction = required(" ".join(sentences), "instruction", limits.INSTRUCTION_CHARS)
+    merged.instruction = require_text(" ".join(sentences), "instruction", limits.INSTRUCTION_CHARS)
     return merged
 
 
-def _only_reaches(first: Step, second: Step) -> bool:
-    """It scrolls, or clicks into the field that the next one fills."""
+def _only_prepares(first: Step, second: Step) -> bool:
+    """Whether the first step only scrolls, or clicks into the field that the second fills."""
     is_same = first.bundle and second.bundle and names(first.bundle, second.bundle)
     return first.action == "scroll" or bool(is_same and (first.action, second.action) == ("click", "input"))

@@ -1,4 +1,4 @@
-"""What differs between two versions."""
+"""Comparison of two versions."""
 
 import re
 from collections.abc import Iterator
@@ -12,9 +12,9 @@ from core.resolver.sameness import differences
 from procedures.models import Step, Version
 
 Piece = tuple[Literal["same", "removed", "added"], str]
-# With fewer of its words in common, a text is shown whole, as it was and as it is.
+# Below this similarity, the old and new texts are shown whole, and not word by word.
 REWRITTEN = 0.4
-# By the fields in which it shows.
+# The note to show when any of these fields differs.
 OTHER_CHANGES = {
     ("kind",): "It is another kind of step.",
     ("screenshot_id",): "It has another screenshot.",
@@ -42,7 +42,7 @@ class StepChange:
 @dataclass(frozen=True)
 class Comparison:
     details: dict[str, list[Piece]]
-    """Those that differ, by their name."""
+    """The title, description and phrases that differ, by field name."""
     steps: list[StepChange]
 
 
@@ -52,34 +52,32 @@ def compare(old: Version | None, new: Version) -> Comparison:
         for each in (old, new)
     )
     details = {
-        name: _pieces(old.details[name] if old else "", text)
+        name: _diff_words(old.details[name] if old else "", text)
         for name, text in new.details.items()
         if text != (old.details[name] if old else "")
     }
     steps, then, now = [], list(before), list(after)
-    for kind, start, end, new_start, new_end in SequenceMatcher(
-        None, then, now, autojunk=False
-    ).get_opcodes():
+    matcher = SequenceMatcher(None, then, now, autojunk=False)
+    for kind, start, end, new_start, new_end in matcher.get_opcodes():
         gone = [before[key] for key in then[start:end] if key not in after]
         steps += [StepChange("removed", each, None, [("removed", each.words)], []) for each in gone]
-        steps += [_change(before.get(key), after[key], kind != "equal") for key in now[new_start:new_end]]
+        has_moved = kind != "equal"
+        steps += [_compare_step(before.get(key), after[key], has_moved) for key in now[new_start:new_end]]
     return Comparison(details, steps)
 
 
-def _change(old: Step | None, new: Step, has_moved: bool) -> StepChange:
+def _compare_step(old: Step | None, new: Step, has_moved: bool) -> StepChange:
     if old is None:
         return StepChange("added", None, new, [("added", new.words)], [])
-    notes = [*([f"Moved from step {old.position + 1}."] if has_moved else []), *_notes(old, new)]
+    notes = [*([f"Moved from step {old.position + 1}."] if has_moved else []), *_describe_changes(old, new)]
     is_same = not has_moved and old.fingerprint == new.fingerprint and old.recorded == new.recorded
-    return StepChange("same" if is_same else "changed", old, new, _pieces(old.words, new.words), notes)
+    return StepChange("same" if is_same else "changed", old, new, _diff_words(old.words, new.words), notes)
 
 
-def _notes(old: Step, new: Step) -> Iterator[str]:
+def _describe_changes(old: Step, new: Step) -> Iterator[str]:
     if old.heading != new.heading:
         yield (
-            f"Its heading is now “{new.heading}”."
-            if new.heading
-            else f"Its heading “{old.heading}” has gone."
+            f"Its heading is now “{new.heading}”." if new.heading else f"Its heading “{old.heading}” is gone."
         )
     if old.is_optional != new.is_optional:
         yield "It is optional now." if new.is_optional else "It is no longer optional."
@@ -100,14 +98,14 @@ def _notes(old: Step, new: Step) -> Iterator[str]:
         found = list(differences(old.bundle, new.bundle)) if old.bundle and new.bundle else []
         yield from found or ["Its control has been picked again." if old.target else "It has a control now."]
     then, now = ([*step.before, *step.after] for step in (old, new))
-    yield from (f"No longer checked: {in_words(each, old.bundle)}." for each in then if each not in now)
-    yield from (f"Now checked: {in_words(each, new.bundle)}." for each in now if each not in then)
+    yield from (f"Condition removed: {in_words(each, old.bundle)}." for each in then if each not in now)
+    yield from (f"Condition added: {in_words(each, new.bundle)}." for each in now if each not in then)
     for fields, words in OTHER_CHANGES.items():
         if any(getattr(old, name) != getattr(new, name) for name in fields):
             yield words
 
 
-def _pieces(old: str, new: str) -> list[Piece]:
+def _diff_words(old: str, new: str) -> list[Piece]:
     then, now = (re.findall(r"\w+|\W", text) for text in (old, new))
     pieces: list[Piece] = []
     if SequenceMatcher(None, re.findall(r"\w+", old), re.findall(r"\w+", new)).ratio() < REWRITTEN:

@@ -15,7 +15,7 @@ register = template.Library()
 
 
 @register.filter
-def checks(step: Step) -> list[dict[str, str]]:
+def condition_rows(step: Step) -> list[dict[str, str]]:
     lists = [("preconditions", "Starts when", step.before), ("success_conditions", "Done when", step.after)]
     return [
         {"list": name, "when": when, "words": in_words(each, step.bundle), "json": json.dumps(each.as_json())}
@@ -31,20 +31,19 @@ def access_label(classification: Classification) -> str:
 
 @register.filter
 def by_evidence(step: Step) -> Classification:
-    """What the classifier would say of the step if no editor had overruled it."""
+    """Classify the step as if no editor had overruled the evidence."""
     return classify(replace(step.facts, editors_word=None))
 
 
 @register.filter
 def with_earlier(steps: Iterable[Step]) -> Iterator[tuple[Step, list[Step], list[Slot]]]:
-    """Each with the questions that it could depend on, and the texts that it could use."""
+    """Yield each step with the earlier questions that it could depend on, and the texts it could use."""
     questions, texts = list[Step](), list[Slot]()
     for step in steps:
         yield step, questions, texts
         questions = [*questions, step] if step.options else questions
-        texts = texts + [
-            each.replace(label=f"{each.label} (step {step.position + 1})") for each in step.writes
-        ]
+        own = [each.replace(label=f"{each.label} (step {step.position + 1})") for each in step.writes]
+        texts = texts + own
 
 
 @register.filter

@@ -19,20 +19,20 @@ from teams.access import MemberRequest, member_required
 from teams.models import Membership
 
 
-def _file(member: Membership, procedure: Procedure, name: str) -> None:
-    folder, tags = library.folder_named(member, name), list(map(str, procedure.tags.all()))
+def _move_to_folder(member: Membership, procedure: Procedure, name: str) -> None:
+    folder, tags = library.ensure_folder(member, name), list(map(str, procedure.tags.all()))
     library.organise(member, procedure, folder=folder, tags=tags, owner=None)
 
 
-def _tag(member: Membership, procedure: Procedure, name: str) -> None:
+def _add_tag(member: Membership, procedure: Procedure, name: str) -> None:
     tags = [*map(str, procedure.tags.all()), name]
     library.organise(member, procedure, folder=procedure.folder, tags=tags, owner=None)
 
 
 ACTIONS: dict[str, tuple[str, Callable[[Membership, Procedure, str], object]]] = {
     "publish": ("Published", lambda member, procedure, _: publishing.publish(member, procedure)),
-    "file": ("Moved", _file),
-    "tag": ("Tagged", _tag),
+    "file": ("Moved", _move_to_folder),
+    "tag": ("Tagged", _add_tag),
     "archive": ("Archived", lambda member, procedure, _: publishing.archive(member, procedure)),
     "delete": ("Deleted", lambda member, procedure, _: publishing.delete(member, procedure)),
 }

@@ -1,4 +1,4 @@
-"""Procedures to and from files, in the portal."""
+"""The portal's import and export views."""
 
 import mimetypes
 from collections.abc import Iterable
@@ -9,11 +9,11 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 
-from procedures.exports.handout import handout_of
+from procedures.exports.handout import build_handout
 from procedures.exports.html import write_article
 from procedures.models import GuideImport, Procedure
-from procedures.services.exporting import export, note_export
-from procedures.services.importing import import_files, procedures_of, start_import
+from procedures.services.exporting import export, log_export
+from procedures.services.importing import import_files, list_imported, start_import
 from procedures.views.access import version_of, visible
 from teams.access import MemberRequest, get_visible, member_required
 from teams.models import Membership
@@ -24,7 +24,7 @@ def export_response(
 ) -> HttpResponse:
     version = version_of(procedure, number)
     file = export(version, format, with_drafts=member.can_edit)
-    note_export(version, format, member.user)
+    log_export(version, format, member.user)
     kind = mimetypes.guess_type(file.name)[0] or "application/octet-stream"
     headers = {"Content-Disposition": content_disposition_header(True, file.name) or ""}
     return HttpResponse(file.content, content_type=kind, headers=headers)
@@ -43,9 +43,9 @@ def procedure_export(
 
 @member_required
 def procedure_article(request: MemberRequest, pk: UUID) -> HttpResponse:
-    """For the clipboard."""
-    handout = handout_of(version := visible(request, pk).current)
-    note_export(version, "for a help centre", request.member.user)
+    """Return the procedure as HTML and plain text, for the clipboard."""
+    handout = build_handout(version := visible(request, pk).current)
+    log_export(version, "for a help centre", request.member.user)
     text = "\n".join(f"{each.number}. {each.instruction}" for each in handout.entries)
     return JsonResponse({"text/html": write_article(handout), "text/plain": text})
 
@@ -62,5 +62,5 @@ def procedure_import(request: MemberRequest) -> HttpResponse:
 @member_required
 def import_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     started = get_visible(GuideImport, request.member, pk=pk)
-    context = {"import": started, "imported": None if started.is_open else procedures_of(started)}
+    context = {"import": started, "imported": None if started.is_open else list_imported(started)}
     return render(request, "procedures/import.html", context)

@@ -1,4 +1,4 @@
-"""Work on a draft that is done in the app. The extension records it, and comes back to the same page."""
+"""Draft edits that are made in the app. The extension records them, and returns to the same page."""
 
 from typing import Any
 from uuid import UUID
@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, render
 from core.errors import Conflict, Invalid
 from infra.web.forms import cleaned
 from infra.web.views import form_view
-from procedures.exports.scripts import address_of
+from procedures.exports.scripts import step_url
 from procedures.models import Procedure, Step
 from procedures.services import from_recordings
 from procedures.views.access import editable
@@ -33,16 +33,15 @@ def record_more(request: MemberRequest, pk: UUID, key: UUID | None = None) -> Ht
     after = get_object_or_404(steps, key=key) if key else None
     near = steps.filter(position__gt=after.position if after else -1).exclude(url="").first() or after
     where = f"after step {after.position + 1}" if after else "at the start"
-    context = _context(
-        request, procedure, "insert", f"Record more steps {where}", near, [after] if after else []
-    )
+    title = f"Record more steps {where}"
+    context = _context(request, procedure, "insert", title, near, [after] if after else [])
     try:
         if recording:
             context["recorded"] = new = from_recordings.recorded_steps(recording)
             if request.method == "POST":
                 chosen = [each.key for each in new if str(each.key) in request.POST.getlist("events")]
                 from_recordings.insert(request.member, procedure, recording, after=key, events=chosen)
-                return _done(request, procedure, recording, "Added the steps.", key)
+                return _finish(request, procedure, recording, "Added the steps.", key)
     except (Invalid, Conflict) as refusal:
         context["problem"] = refusal.message
     return render(request, "procedures/record_more.html", context)
@@ -53,15 +52,14 @@ def record_more(request: MemberRequest, pk: UUID, key: UUID | None = None) -> Ht
 def pick(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
     procedure, recording = editable(request, pk), _recording(request)
     step = get_object_or_404(procedure.latest.steps, key=key)
-    context = _context(
-        request, procedure, "pick", f"Pick the control of step {step.position + 1}", step, [step]
-    )
+    title = f"Pick the control of step {step.position + 1}"
+    context = _context(request, procedure, "pick", title, step, [step])
     try:
         if recording:
-            context["picked"] = from_recordings.picked_in(recording, key)
+            context["picked"] = from_recordings.find_picked(recording, key)
             if request.method == "POST":
                 from_recordings.pick(request.member, procedure, key, recording)
-                return _done(request, procedure, recording, "The step has its new control.", key)
+                return _finish(request, procedure, recording, "The step has its new control.", key)
     except (Invalid, Conflict) as refusal:
         context["problem"] = refusal.message
     return render(request, "procedures/pick.html", context | {"step": step})
@@ -71,11 +69,9 @@ def pick(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
 @member_required
 def follow(request: MemberRequest, pk: UUID) -> HttpResponse:
     procedure, recording = editable(request, pk), _recording(request)
-    steps, written = list(procedure.latest.steps.all()), from_recordings.unattached(procedure)
+    steps, written = list(procedure.latest.steps.all()), from_recordings.list_unattached(procedure)
     start = next((each for each in steps if each.url), None)
-    context = _context(request, procedure, "follow", "Follow it in the app", start, steps) | {
-        "written": written
-    }
+    context = _context(request, procedure, "follow", "Follow it in the app", start, steps)
     try:
         if recording:
             new, keys = (
@@ -87,10 +83,10 @@ def follow(request: MemberRequest, pk: UUID) -> HttpResponse:
             context["recorded"] = [(each, homes.get(each.key)) for each in new]
             if request.method == "POST":
                 from_recordings.attach(request.member, procedure, recording, homes)
-                return _done(request, procedure, recording, "The steps have their controls and checks.", None)
+                return _finish(request, procedure, recording, "The steps have controls and conditions.", None)
     except (Invalid, Conflict) as refusal:
         context["problem"] = refusal.message
-    return render(request, "procedures/follow.html", context)
+    return render(request, "procedures/follow.html", context | {"written": written})
 
 
 def _recording(request: MemberRequest) -> Recording | None:
@@ -108,16 +104,16 @@ def _context(
 ) -> dict[str, Any]:
     origins = procedure.site.exact_origins if procedure.site else []
     # A step on a record's page must not open the recorded record.
-    url = address_of(start) if start and start.url and not start.bound.page else next(iter(origins), None)
+    url = step_url(start) if start and start.url and not start.bound.page else next(iter(origins), None)
     words = [each.lead + each.words for each in script]
-    errand = {"kind": kind, "title": title, "url": url, "script": words, "back": request.path}
-    return {"procedure": procedure, "errand": errand}
+    edit = {"kind": kind, "title": title, "url": url, "script": words, "back": request.path}
+    return {"procedure": procedure, "in_app_edit": edit}
 
 
-def _done(
+def _finish(
     request: MemberRequest, procedure: Procedure, recording: Recording, words: str, key: UUID | None
 ) -> HttpResponse:
-    """A fragment of a task would only mislead Discover."""
+    """Trash the recording, since mining would mistake this fragment for a task, and return to the editor."""
     trash.delete(request.member, recording)
     messages.success(request, words)
     return back_to(procedure, key)

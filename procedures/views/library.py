@@ -2,6 +2,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.db.models import Count, Q
+from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -33,9 +34,8 @@ def organise(request: MemberRequest, pk: UUID) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_in(form):
             data = form.cleaned_data
-            folder = (
-                library.folder_named(member, data["new_folder"]) if data["new_folder"] else data["folder"]
-            )
+            name = data["new_folder"]
+            folder = library.ensure_folder(member, name) if name else data["folder"]
             library.organise(member, procedure, folder=folder, tags=[data["tags"]], owner=data["owner"])
             return redirect(procedure)
     return render(request, "procedures/organise.html", {"procedure": procedure, "form": form})
@@ -51,9 +51,7 @@ def folder_list(request: MemberRequest) -> HttpResponse:
             library.save_folder(request.member, None, **form.cleaned_data)
             return redirect("procedures:folders")
     size = Count("procedures", filter=Q(procedures__deleted_at=None, procedures__archived_at=None))
-    folders = (
-        Folder.objects.visible_to(request.member).annotate(size=size).order_by(*Folder._meta.ordering or ())
-    )
+    folders = Folder.objects.visible_to(request.member).annotate(size=size).order_by(Lower("name"))
     return render(request, "procedures/folders.html", {"folders": folders, "form": form})
 
 

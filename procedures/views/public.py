@@ -1,4 +1,4 @@
-"""What a public link shows: the latest published version, and nothing of the team."""
+"""The pages behind a public link. They show the latest published version, and nothing about the team."""
 
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -13,14 +13,14 @@ from django.views.decorators.http import require_safe
 
 from core.errors import NotFound
 from procedures.models import PublicLink, Step
-from procedures.services.sharing import shown_by
+from procedures.services.sharing import get_shared_version
 from procedures.views.reading import picture_response
 
 View = Callable[..., HttpResponseBase]
 
 
 def public(view: View) -> View:
-    """Any site may frame it, since it has nothing to press that changes anything."""
+    """Make a view public. Any site may frame it, since nothing on it changes data."""
 
     @wraps(view)
     @require_safe
@@ -39,14 +39,14 @@ def public(view: View) -> View:
 
 @public
 def page(request: HttpRequest, secret: str, template: str = "procedures/public.html") -> HttpResponseBase:
-    version = shown_by(secret)
+    version = get_shared_version(secret)
     steps = list(version.steps.select_related("screenshot", "included"))
-    context = {"version": version, "steps": steps, "secret": secret, "public_links": _links_from(steps)}
+    context = {"version": version, "steps": steps, "secret": secret, "public_links": _included_links(steps)}
     return render(request, template, context)
 
 
-def _links_from(steps: Sequence[Step]) -> dict[UUID, PublicLink]:
-    """By a step's key, a working link to the procedure that it includes. Any other stays private."""
+def _included_links(steps: Sequence[Step]) -> dict[UUID, PublicLink]:
+    """Return a working public link, if there is one, to each included procedure, by the step's key."""
     included = [each.included for each in steps if each.included and each.included.is_in_use]
     links = PublicLink.objects.filter(procedure__in=included).order_by("created_at")
     working = {each.procedure_id: each for each in links if not each.has_expired}
@@ -55,4 +55,4 @@ def _links_from(steps: Sequence[Step]) -> dict[UUID, PublicLink]:
 
 @public
 def picture(request: HttpRequest, secret: str, key: UUID) -> HttpResponseBase:
-    return picture_response(request, get_object_or_404(shown_by(secret).steps, key=key))
+    return picture_response(request, get_object_or_404(get_shared_version(secret).steps, key=key))

@@ -9,11 +9,11 @@ from django.views.decorators.http import require_POST
 
 from infra.web.forms import cleaned
 from procedures.exports.pictures import jpeg_of
-from procedures.forms import TextForm
+from procedures.forms import CommentForm
 from procedures.models import Comment, Procedure, Step
 from procedures.services import comments
 from procedures.services.exporting import FORMATS
-from procedures.services.from_recordings import unattached
+from procedures.services.from_recordings import list_unattached
 from procedures.views.access import version_of, visible
 from recorder.views.recordings import inspector, screenshot_response
 from teams.access import MemberRequest, get_visible, member_required
@@ -25,21 +25,19 @@ def procedure_detail(request: MemberRequest, pk: UUID, number: int | None = None
     version = version_of(procedure, number)
     steps = list(version.steps.select_related("screenshot", "included"))
     threads = _threads(procedure)
+    other_keys = threads.keys() - {step.key for step in steps}
+    has_targets = any(step.target for step in steps)
     context = {
         "procedure": procedure,
         "version": version,
         "formats": FORMATS,
         "steps": steps,
         "threads": threads,
-        "stray_comments": [
-            each for key in threads.keys() - {step.key for step in steps} for each in threads[key]
-        ],
+        "stray_comments": [each for key in other_keys for each in threads[key]],
         "is_favourite": procedure.favoured_by.contains(member),
         "assignment": procedure.assignments.filter(member=member, completed_at=None).first(),
         "needs_the_desktop": any(step.app for step in steps),
-        "is_only_written": member.can_edit
-        and not any(step.target for step in steps)
-        and unattached(procedure),
+        "is_only_written": member.can_edit and not has_targets and list_unattached(procedure),
     }
     return render(request, "procedures/procedure.html", context)
 
@@ -48,35 +46,31 @@ def procedure_detail(request: MemberRequest, pk: UUID, number: int | None = None
 def slides(request: MemberRequest, pk: UUID, number: int | None = None) -> HttpResponse:
     procedure = visible(request, pk)
     version = version_of(procedure, number)
-    context = {"procedure": procedure, "version": version, "threads": _threads(procedure)}
-    return render(
-        request,
-        "procedures/slides.html",
-        context | {"steps": version.steps.select_related("screenshot", "included")},
-    )
+    steps = version.steps.select_related("screenshot", "included")
+    context = {"procedure": procedure, "version": version, "steps": steps, "threads": _threads(procedure)}
+    return render(request, "procedures/slides.html", context)
 
 
 @require_POST
 @member_required
 def comment_add(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
     procedure = visible(request, pk)
-    return _thread(
-        request, comments.add_comment(request.member, procedure, key, **cleaned(TextForm(request.POST)))
-    )
+    comment = comments.add_comment(request.member, procedure, key, **cleaned(CommentForm(request.POST)))
+    return _render_thread(request, comment)
 
 
 @require_POST
 @member_required
 def comment_resolve(request: MemberRequest, pk: UUID) -> HttpResponse:
     comments.resolve(request.member, comment := get_visible(Comment, request.member, pk=pk))
-    return _thread(request, comment)
+    return _render_thread(request, comment)
 
 
 @require_POST
 @member_required
 def comment_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
     comments.delete_comment(request.member, comment := get_visible(Comment, request.member, pk=pk))
-    return _thread(request, comment)
+    return _render_thread(request, comment)
 
 
 @member_required
@@ -97,13 +91,12 @@ def step_inspect(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 
 def picture_response(request: HttpRequest, step: Step) -> HttpResponseBase:
-    """A browser asks each time, so a redaction or a revoked link takes effect at once."""
+    """Serve a step's picture. Browsers revalidate it, so a redaction or revocation applies at once."""
     if step.screenshot is None:
         raise Http404
     tag = f'"{step.fingerprint}{step.screenshot.digest[:32]}"'
-    response = get_conditional_response(request, etag=tag) or HttpResponse(
-        jpeg_of(step), content_type="image/jpeg"
-    )
+    unchanged = get_conditional_response(request, etag=tag)
+    response = unchanged or HttpResponse(jpeg_of(step), content_type="image/jpeg")
     response["ETag"], response["Cache-Control"] = tag, "private, no-cache"
     return response
 
@@ -115,12 +108,9 @@ def _threads(procedure: Procedure) -> dict[UUID, list[Comment]]:
     return dict(threads)
 
 
-def _thread(request: MemberRequest, comment: Comment) -> HttpResponse:
+def _render_thread(request: MemberRequest, comment: Comment) -> HttpResponse:
     if not request.htmx:
         return redirect(comment.procedure)
-    context = {"procedure": comment.procedure, "key": comment.step, "is_open": True}
-    return render(
-        request,
-        "procedures/comments.html",
-        context | {"thread": _threads(comment.procedure).get(comment.step)},
-    )
+    thread = _threads(comment.procedure).get(comment.step)
+    context = {"procedure": comment.procedure, "key": comment.step, "is_open": True, "thread": thread}
+    return render(request, "procedures/comments.html", context)

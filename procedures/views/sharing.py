@@ -49,10 +49,8 @@ def link_revoke(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def assignments(request: MemberRequest, pk: UUID) -> HttpResponse:
     procedure = editable(request, pk)
-    rows, form = (
-        procedure.assignments.select_related("member__user"),
-        AssignForm(request.POST or None, request.member),
-    )
+    rows = procedure.assignments.select_related("member__user")
+    form = AssignForm(request.POST or None, request.member)
     if form.is_valid():
         with refusals_shown_in(form):
             others = MEMBERS.visible_to(request.member).exclude(assignments__procedure=procedure)

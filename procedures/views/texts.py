@@ -1,4 +1,4 @@
-"""The editor's pages and buttons for steps that write text, and for the values that they use."""
+"""The editor's views for steps that write text, and for the variables that they use."""
 
 from uuid import UUID
 
@@ -11,8 +11,8 @@ from teams.access import MemberRequest
 
 
 @redrawing
-def take_template(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    compose_steps.take_template(request.member, procedure, key)
+def apply_template(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
+    compose_steps.apply_template(request.member, procedure, key)
     return "The step has the template’s texts."
 
 

@@ -1,4 +1,4 @@
-"""From a workflow to a draft, and on through review and publishing to the archive or the trash."""
+"""The views that create, review, publish, restore, archive and delete procedures."""
 
 from uuid import UUID
 
@@ -33,10 +33,7 @@ def create(request: MemberRequest, pk: UUID) -> HttpResponseBase:
 @member_required
 def learn_again(request: MemberRequest, pk: UUID) -> HttpResponse:
     relearn(request.member, editable(request, pk))
-    messages.success(
-        request,
-        "The draft has the latest steps and checks, and keeps what editors changed. Look it over.",
-    )
+    messages.success(request, "The draft has the latest steps and conditions, and keeps editors’ changes.")
     return redirect("procedures:edit", pk)
 
 
@@ -45,12 +42,12 @@ def learn_again(request: MemberRequest, pk: UUID) -> HttpResponse:
 def publish(request: MemberRequest, pk: UUID) -> HttpResponse:
     procedure = editable(request, pk)
     try:
-        with drafts.as_seen(request.member, procedure, request.POST.get("draft"), apart_from_own=True):
+        with drafts.lock_unchanged(request.member, procedure, request.POST.get("draft"), ignore_own=True):
             if procedure.draft and publishing.awaits_approval(procedure.draft):
                 return redirect("procedures:review", pk)
             version = publishing.publish(request.member, procedure)
     except Outdated as refusal:
-        return _look_again(request, procedure, refusal)
+        return _report_conflict(request, procedure, refusal)
     messages.success(request, f"Published version {version.number}. Everyone in the team can use it now.")
     return redirect(procedure)
 
@@ -60,10 +57,10 @@ def publish(request: MemberRequest, pk: UUID) -> HttpResponse:
 def discard(request: MemberRequest, pk: UUID) -> HttpResponse:
     procedure = editable(request, pk)
     try:
-        with drafts.as_seen(request.member, procedure, request.POST.get("draft")):
+        with drafts.lock_unchanged(request.member, procedure, request.POST.get("draft")):
             drafts.discard(request.member, procedure)
     except Outdated as refusal:
-        return _look_again(request, procedure, refusal)
+        return _report_conflict(request, procedure, refusal)
     return redirect(procedure)
 
 
@@ -79,9 +76,10 @@ def review(request: MemberRequest, pk: UUID) -> HttpResponse:
     deciding = VerdictForm(request.POST if verdict else None)
     form = deciding if verdict else asking
     if form.is_valid():
-        with refusals_shown_in(form), drafts.as_seen(member, procedure, request.POST.get("draft")):
+        with refusals_shown_in(form), drafts.lock_unchanged(member, procedure, request.POST.get("draft")):
             if verdict:
-                publishing.decide(member, procedure, is_approved=verdict == "approve", **form.cleaned_data)
+                is_approved = verdict == "approve"
+                publishing.decide_review(member, procedure, is_approved=is_approved, **form.cleaned_data)
             else:
                 publishing.ask_for_review(member, procedure, **form.cleaned_data)
             return redirect("procedures:review", pk)
@@ -111,7 +109,7 @@ def history(request: MemberRequest, pk: UUID) -> HttpResponse:
         "page": page_of(request, versions.select_related("published_by")),
         "sides": [("old", "Compare", old), ("new", "With", new)],
         "choices": choices,
-        "comparison": compare(_named(procedure, old), _named(procedure, new)),
+        "comparison": compare(_get_named_version(procedure, old), _get_named_version(procedure, new)),
     }
     return render(request, "procedures/history.html", context)
 
@@ -147,10 +145,10 @@ def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
     return redirect("library")
 
 
-def _named(procedure: Procedure, name: str) -> Version:
+def _get_named_version(procedure: Procedure, name: str) -> Version:
     return procedure.latest if name == "draft" else version_of(procedure, int(name))
 
 
-def _look_again(request: MemberRequest, procedure: Procedure, refusal: Outdated) -> HttpResponse:
+def _report_conflict(request: MemberRequest, procedure: Procedure, refusal: Outdated) -> HttpResponse:
     messages.error(request, f"{refusal.message} This is how it is now.")
     return redirect("procedures:edit", procedure.pk)

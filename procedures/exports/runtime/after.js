@@ -3,7 +3,7 @@
   const KEY = "stepmark-flow";
   const QUIET_MS = 500;
   if (step.leaves) document.activeElement?.blur();
-  /** The flow's next step fails on it, and sooner than this one could. */
+  /** Store the problem for the flow's next step, which fails sooner than this one could. */
   const fail = (problem) => {
     sessionStorage.removeItem(KEY);
     sessionStorage.setItem("stepmark-problem", `Step ${step.number}: ${problem}`);

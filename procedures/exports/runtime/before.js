@@ -29,7 +29,7 @@
     };
 
   const isAt = (path, url) => new RegExp(`^${path}$`, "i").test(decodeURIComponent(url.pathname));
-  /** Returns what judges the request's answer, if the step depends on that. */
+  /** Return a callback that verifies the response, if the step depends on this request. */
   const watch = (method, address) => {
     const url = new URL(address, document.baseURI);
     const name = `${method} ${url.pathname}`;

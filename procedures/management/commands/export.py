@@ -34,4 +34,4 @@ class Command(DatabaseCommand):
                 path.write_bytes(content)
         except OSError as error:
             raise Invalid(f"Cannot write {error.filename}: {error.strerror}.") from None
-        exporting.note_export(procedure.current, format, None)
+        exporting.log_export(procedure.current, format, None)

@@ -18,10 +18,8 @@ class Command(DatabaseCommand):
         parser.add_argument("--team", required=True)
 
     def handle(self, *args: Any, files: list[Path], team: str, **options: Any) -> None:
-        editors = Membership.objects.filter(team__name__iexact=" ".join(team.split())).exclude(
-            role=Role.MEMBER
-        )
-        if (member := editors.first()) is None:
+        members = Membership.objects.filter(team__name__iexact=" ".join(team.split()))
+        if (member := members.exclude(role=Role.MEMBER).first()) is None:
             raise NotFound(f"There is no team {team} with an owner or an editor. See `stepmark user add`.")
         with ExitStack() as stack:
             try:

@@ -55,11 +55,11 @@ def test_an_editor_rewords_deletes_adds_a_check_and_publishes(editing):
     choose(page, 1, "Delete this step")
     expect_steps(page, FILL, PRESS)
     last = page.locator(".step").last
-    last.get_by_text("Checks").click()
-    button(last, "Add the check").click()
-    expect(page.get_by_text("Complete the check with some text.")).to_be_visible()
-    last.get_by_label("Text of the check").fill("Thank you")
-    button(last, "Add the check").click()
+    last.get_by_text("Conditions").click()
+    button(last, "Add the condition").click()
+    expect(page.get_by_text("Complete the condition with some text.")).to_be_visible()
+    last.get_by_label("Text of the condition").fill("Thank you")
+    button(last, "Add the condition").click()
     expect(last.get_by_text("The page says: Thank you")).to_be_visible()
     # Publish is the click that ends this edit.
     last.get_by_label("Instruction").fill("Press “Save” once.")
