@@ -1,1 +1,1 @@
-"""Pure logic that the server and the desktop client share. It knows no Django."""
+"""Logic that the server and the desktop client share. It does not import Django."""

@@ -1,4 +1,4 @@
-"""JSON from outside: the one reader, and the base of every typed document."""
+"""The parser for untrusted JSON, and the base class of every typed document."""
 
 import hashlib
 import json
@@ -15,7 +15,7 @@ _UNSTORABLE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])|[\ud800-\udfff]")
 
 
 class Document(pydantic.BaseModel):
-    """Unknown fields are ignored, so that a newer client can talk to an older server."""
+    """An immutable JSON model. It ignores unknown fields, so a newer client can talk to an older server."""
 
     model_config = pydantic.ConfigDict(
         frozen=True,
@@ -58,14 +58,14 @@ def fingerprint_of(content: object) -> str:
 
 
 def storable_text(text: str) -> str:
-    """Pages do hold NULs and halves of emoji. PostgreSQL refuses the first, and UTF-8 the second."""
+    """Remove NULs, which PostgreSQL refuses, and replace lone surrogates, which UTF-8 cannot encode."""
     if not text.isascii():
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text.replace("\0", "")
 
 
 def _count_values(source: str | bytes) -> int:
-    """At most. Parsing would take the memory that this is to save."""
+    """Return an upper bound on the number of values, without the memory that parsing would take."""
     return sum(map(source.count, ",[{")) if isinstance(source, str) else sum(map(source.count, b",[{"))
 
 

@@ -1,10 +1,10 @@
-"""What services raise when they refuse. The portal, the API, the socket and commands each report these."""
+"""The exceptions with which services refuse a request. The portal, API, socket and commands report them."""
 
 import pydantic
 
 
 class Refusal(Exception):
-    """A request that cannot be met, said in words for the person who made it."""
+    """A refused request, with a message for the person who made it and an HTTP status."""
 
     status = 400
 
@@ -43,12 +43,12 @@ class TooLarge(Refusal):
 
 
 class Outdated(Conflict):
-    """Someone else has changed it since the person saw it."""
+    """An edit to something that was changed by someone else after the person loaded it."""
 
     status = 412
 
 
 class Outage(Refusal):
-    """Nothing is wrong with the request, and it will work later."""
+    """A temporary failure: the same request will work later."""
 
     status = 503

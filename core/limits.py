@@ -1,242 +1,251 @@
-"""Every limit, with the reason for its number. The manual's page of limits is generated from this."""
+"""Every limit. Each comment says what is limited and why, and is that limit's entry in the manual."""
 
 MB = 1024 * 1024
 
-# A lossless screenshot of a busy 5K display is about 12 MB.
+# The size of a screenshot. A lossless one of a busy 5K display is about 12 MB.
 IMAGE_BYTES = 16 * MB
-# An 8K display has 33 million pixels. Decoding takes four bytes for each.
+# The pixels in a screenshot. An 8K display has 33 million, and decoding takes four bytes for each.
 IMAGE_PIXELS = 40_000_000
-# The largest image, a third larger in base64, with room to spare so that the image's own limit speaks first.
+# The size of a request. It fits the largest image in base64, so that the image's own limit applies first.
 BODY_BYTES = 32 * MB
-# A sign-in form is far smaller. A larger body is read only once its sender is known.
+# The size of a request from a sender who is not authenticated. A sign-in form is far smaller.
 ANONYMOUS_BODY_BYTES = 64 * 1024
-# With less room than this, the next request may not fit, so the server says that it is not ready.
+# The free disk space below which the server reports that it is not ready, since a request may not fit.
 FREE_DISK_BYTES = 2 * BODY_BYTES
-# A screen with the most elements, at about 700 bytes each.
+# The size of a socket message. It fits a screen with the most elements, at about 700 bytes each.
 SOCKET_MESSAGE_BYTES = 16 * MB
-# Four times a table of 5,000 controls.
+# The elements on a screen. This is four times a table of 5,000 controls.
 SCREEN_ELEMENTS = 20_000
-# Our deepest document nests 8 levels.
+# The levels of nesting in JSON. Stepmark's deepest document has 8.
 JSON_DEPTH = 32
-# Sign-in redirects reach 4,000 characters, and most servers stop at 8,192.
+# The values in a request's JSON, each of which may take 100 bytes. The largest screen has half as many.
+JSON_VALUES = 1_500_000
+# The length of an address. Sign-in redirects reach 4,000 characters, and most servers stop at 8,192.
 URL_CHARS = 8192
-# A long support reply typed into one field.
+# The length of a typed value. It fits a long support reply.
 VALUE_CHARS = 20_000
-# An element's name or text. Clients shorten these to a few hundred characters.
+# The length of a short text, such as an element's name. Clients shorten names to a few hundred characters.
 TEXT_CHARS = 2000
-# Far beyond any desktop or page, and small enough for every sum to stay exact.
+# The largest coordinate, in pixels. It is beyond any page, and small enough for sums to stay exact.
 COORDINATE = 100_000_000
-# A paragraph. Longer text does not fit the overlay.
+# The length of a step's instruction or a tip. More than a paragraph does not fit the card.
 INSTRUCTION_CHARS = 1000
-# More answers do not fit the card.
+# The answers that a question step offers. More do not fit the card.
 QUESTION_ANSWERS = 8
-# A run's steps, with those of the procedures that it includes. Each screen is judged with them all at hand.
+# The steps of a run, counting included procedures. All are in memory whenever a screen is evaluated.
 RUN_STEPS = 5000
-# Learning gives a step three conditions at most.
+# A step's preconditions, and likewise its success conditions. Learning gives a step three at most.
 STEP_CONDITIONS = 20
-# Older looks of a control. Each is tried in turn, and few teams run more than two versions of an app.
+# The older targets that a step keeps. Each is tried in turn, and few teams run over two versions of an app.
 TARGET_ALTERNATIVES = 5
-# Each is compared with the candidates, and beyond the closest few none would be mistaken for the target.
+# The lookalikes stored with a target. Each costs a comparison, and only the closest could be mistaken for it.
 TARGET_LOOKALIKES = 4
-# Each is compared with the candidates too. No form has more controls that a procedure uses.
+# The other steps' targets that a target is told apart from. Each costs a comparison, and no form uses more.
 OTHER_TARGETS = 200
-# More than this do not fit the card, and pointing is quicker than reading them.
+# The controls offered when a target is ambiguous. More do not fit the card, and pointing is quicker.
 CANDIDATES = 5
-# A page that keeps drawing its controls again must not keep a model busy.
+# How often a model is asked to rank one step's candidates. A page that keeps redrawing must not keep it busy.
 RANKINGS_A_STEP = 3
-# After this many, another try is likelier to do the thing twice than to succeed.
+# The tries at one step. After this many, another is likelier to do the thing twice than to succeed.
 TRIES_A_STEP = 3
-# An act that the page has changed under this often, or whose control stays covered, is left to the person.
+# How often a client may withhold a step's act before a handover. By then the page is unlikely to settle.
 WITHHELD_A_STEP = 5
-# Of one event. Its writes come first, and a page that sends more is only loading its parts.
+# The effects kept of one event. Writes come first, and a page that sends more is only loading its parts.
 EVENT_EFFECTS = 30
-# Of one JSON answer. How a request went stands among the first few.
+# The keys kept of a JSON answer's shape. Those that report success or failure are among the first few.
 SHAPE_KEYS = 100
-# Values that a result page is searched for. Each costs a pass over its text.
+# The entered values that a result page is searched for. Each costs a pass over the page's text.
 READ_BACK_VALUES = 20
-# A run that has asked for no act in this long gives way to another that wants its browser.
+# How long a run keeps its browser after its last act, so that an idle run does not block another.
 LOCK_SECONDS = 30
-# At ten seconds a row, a batch of this many takes a working day and a night.
+# The rows in a batch. At ten seconds a row, this many take a working day and a night.
 BATCH_ROWS = 5000
-# An export of a busy table. A procedure uses a handful of them.
+# The columns in a batch's file. It fits an export of a wide table, of which a procedure uses a handful.
 BATCH_COLUMNS = 100
-# The most rows, at 2,000 bytes each.
+# The size of a batch's file. It fits the most rows, at 2,000 bytes each.
 BATCH_BYTES = 10 * MB
-# A workbook's XML is five times as long as its text, and is held in memory while it is read.
+# The unpacked XML of a workbook or Word file. It is five times as long as the text, and is read in memory.
 WORKBOOK_BYTES = 50 * MB
-# When this many rows get stuck one after another, the fault is the app's or the procedure's.
+# The consecutive stuck rows that pause a batch. By then the fault is the app's or the procedure's.
 BATCH_STUCK_ROWS = 3
-# In the panel. The portal has them all.
+# The rows of a batch that the panel lists. The portal has them all.
 BATCH_ROWS_SHOWN = 30
-# Someone who wanders from page to page must not keep an adviser busy.
+# How often one step gets recovery advice. Someone who wanders between pages must not keep an adviser busy.
 ADVICE_A_STEP = 8
-# Enough for a median, and few enough to read their logs for one page.
+# The latest runs that a procedure's usage covers. Enough for a median, and few enough to read their logs.
 RUNS_SUMMED_UP = 200
-# How many people a team may ask to agree on a repair. One person may be mistaken, and few teams are larger.
+# How many people a team may require to agree on an automatic repair. One may be wrong; few teams are larger.
 REPAIR_QUORUM = range(2, 101)
-# One person's trouble may be their permissions or their record. That of two, or of three runs, is the step's.
+# The people whose failed runs mark a step as broken. One person's failure may be their permissions or record.
 BROKEN_PEOPLE = 2
+# The consecutive failed runs that mark a step as broken, even if all are one person's. Fewer may be chance.
 BROKEN_RUNS = 3
-# A workflow's steps, inputs and checks come from its latest performances. Older ones may be of an older app.
+# The latest occurrences that a workflow's steps are merged from. Older ones may show an older app.
 MERGED_PERFORMANCES = 30
-# The ways of doing a task by which it is recognised. Rarer ones are like one of these.
+# The variants by which a workflow is recognised. Rarer ones resemble one of these.
 WORKFLOW_PROFILES = 20
-# A longer wait between two actions was a break, and counts as this long.
+# The longest wait between two actions that counts in full towards a task's time. A longer one was a break.
 BREAK_SECONDS = 120
-# A working day of about 3,000 screenshots, with room to spare. A zip may unpack to four times as much.
+# The size of an imported recording, or a quarter of its unpacked size. It fits a day's 3,000 screenshots.
 IMPORT_BYTES = 1024 * MB
-# A month of one person's work. Our clients go on in a new recording.
+# The events in a recording: a month of one person's work. Stepmark's clients then start a new recording.
 RECORDING_EVENTS = 100_000
 
-# Some hundreds of guides with their pictures. All are read before any is stored.
+# The size of one import of guides: some hundreds, with their pictures. All are read before any is stored.
 GUIDES_BYTES = 256 * MB
+# The guides in one import. All are read before any is stored.
 GUIDES_AN_IMPORT = 2000
 
-# The actions or screens from which an intent is told. Earlier ones are of another task, as like as not.
+# The recent actions or screens from which a person's intent is inferred. Earlier ones may be another task's.
 TRAIL = 10
-# Procedures that get a close look. More than this that fit equally well would all be wrong to offer.
+# The procedures compared in full with an inquiry. If more match equally well, none is worth offering.
 SHORTLIST = 20
-# An inquiry or an uploaded screenshot is of no use once its client has been silent for this long.
+# How long an idle inquiry or an uploaded screenshot is kept. Its client has gone by then.
 SESSION_SECONDS = 3600
-# A worker that has not answered an inquiry by then is busy, and the request answers it without a model.
+# How long an inquiry waits for a worker. After that the workers are busy, and it is answered without a model.
 INQUIRY_SECONDS = 2.0
 
-# One question to the model, retries included. A small local model needs 45 s for an image.
+# The time for one question to the model, retries included. A small local model needs 45 s for an image.
 MODEL_SECONDS = 60.0
+# The attempts at one question to the model. They all have to fit into that time.
 MODEL_ATTEMPTS = 3
-# By then the person has gone on without the model's advice.
+# The time that the model has to give advice. By then the person has gone on without it.
 ADVICE_SECONDS = 20.0
-# /finalize-session promises an answer in 20 s. The last second is for storing and sending it.
+# How long `/finalize-session` waits for its result. It promises an answer in 20 s, and sending takes time.
 FINALIZE_SECONDS = 19.0
-# How long refinement holds back for summaries that are still being written.
+# How long refining a workflow waits for unfinished summaries, so that a slow model does not hold it up.
 SUMMARY_GRACE_SECONDS = 8.0
 
-# Longer than the slowest job, which waits for summaries and then asks the model once.
+# How long a job may make no progress. The slowest waits for summaries and then asks the model once.
 JOB_STUCK_SECONDS = 180
-# A worker renews its leases every two seconds. One that has not for this long is dead.
+# The length of a job's lease. A worker renews it every two seconds, so one that lets it expire is dead.
 JOB_LEASE_SECONDS = 20
+# The attempts at a job, so that one that always fails does not run for ever.
 JOB_ATTEMPTS = 5
-# For a worker to finish its jobs when it is told to stop. Docker and systemd are set to wait longer.
+# The time that a stopping worker has to finish its jobs. Docker and systemd are set to wait longer.
 SHUTDOWN_SECONDS = 25
 
-# How long a step's checks may take to hold, or its control to appear, before that counts as trouble.
+# How long a step's conditions may take to hold, or its control to appear, before the step counts as stuck.
 CHECK_SECONDS = 4.0
-# Someone who has not used the highlighted control by then may be looking for it.
+# How long a step waits before it explains more. Someone who has not acted by then may be searching.
 HESITATION_SECONDS = 6.0
-# For this long, a form that is sent again is known as a repeat. The repeat waits this long for the first.
+# How long a submitted form is remembered, so that sending it again does not repeat its action.
 FORM_REPEAT_SECONDS = 3600
+# How long a repeated form waits for the first submission to finish, so that both get one answer.
 FORM_WAIT_SECONDS = 120
-# A client that has not said hello by then is not going to.
+# How long a new socket may take to send `hello`. A client that has not by then is not going to.
 HELLO_SECONDS = 10.0
-# A link for setting a password has to survive a week's holiday.
+# How long a one-time link for setting a password is valid. It has to survive a week's holiday.
 LINK_DAYS = 14
-# A link that anyone can have sent to a mailbox should not lie about there.
+# How long an e-mailed password reset link is valid. Anyone can have one sent, so it should expire soon.
 RESET_MINUTES = 60
-# In django-allauth's notation. An office shares one address, so only the limit for one account is tight.
-SIGN_IN_RATES = {
-    "login": "300/m/ip",
-    "login_failed": "30/m/ip,5/5m/key",
-    "reset_password": "20/m/ip,3/h/key",
-}
-# For one token. An extension that has been offline sends about 30 a second while it catches up.
+# Sign-in rates, in django-allauth's notation. An office shares an address, so only an account's are tight.
+SIGN_IN_RATES = {"login": "300/m/ip", "login_failed": "30/m/ip,5/5m/key", "reset_password": "20/m/ip,3/h/key"}
+# The API requests of one token. An extension that was offline sends about 30 a second while it catches up.
 API_REQUESTS_A_MINUTE = 3000
-# On one socket. A page that never rests sends ten screens a second.
+# The messages on one socket. A page that never stops changing sends ten screens a second.
 SOCKET_MESSAGES_A_MINUTE = 3000
 
-# A receiver that needs longer should queue its work.
+# The time that a webhook's receiver has to answer. One that needs longer should queue its work.
 WEBHOOK_SECONDS = 10.0
-# The waits between the tries of a webhook. Together they outlast a night's outage.
+# The seconds between the attempts at a webhook. Together they outlast a night's outage.
 WEBHOOK_WAITS = (5, 60, 600, 3600, 4 * 3600, 12 * 3600)
-# Enough to see a pattern in a receiver's failures.
+# The deliveries kept for each webhook. Enough to see a pattern in a receiver's failures.
 DELIVERIES_KEPT = 100
 
-# Cookies take a few kilobytes, and a browser gives an origin 5 MB of local storage.
+# The size of a saved login. Cookies take a few kilobytes, and an origin has 5 MB of local storage.
 LOGIN_BYTES = 8 * MB
-# A page that has not begun to answer by then is down.
+# How long a check waits for a page to start answering. By then the app is down.
 CHECK_PAGE_SECONDS = 30
-# The engine takes 4 s to call anything trouble. An app that needs longer than two minutes is down.
+# The time that a check may allow a step. A step takes 4 s to count as stuck, and an app that needs
+# more than two minutes is down.
 CHECK_STEP_SECONDS = range(6, 121)
-# Three hundred procedures, a tenth of them broken. A check that has not ended by then never will.
+# The duration of a check. It fits three hundred procedures, a tenth of them broken.
 CHECK_HOURS = 2
-# For each worker. A browser takes about 500 MB, and other jobs need the threads.
+# The checks that one worker runs at once. A browser takes about 500 MB, and other jobs need the threads.
 CHECKS_AT_ONCE = 2
-# Of a schedule, or of a team's commands: two days of hourly checks. Each keeps its runs and their screens.
+# The checks kept, with their runs and screens, for a schedule or a team's commands: two days of hourly ones.
 CHECKS_KEPT = 50
-# The inputs, the secrets or the allowed addresses of one schedule. Few sites have a tenth as many.
+# A schedule's inputs, and likewise its secrets and its allowed addresses. Few sites need a tenth as many.
 SCHEDULE_ENTRIES = 200
 
-# Edits that can be undone. Each keeps only the steps that it changed.
+# The edits to a draft that can be undone. Each stores only the steps that it changed.
 UNDO_DEPTH = 100
-# More would hide the screenshot.
+# The arrows on a step's screenshot, and likewise its captions. More would hide the screenshot.
 MARKS_A_STEP = 30
-# A page of text.
+# The length of a comment or a note: a page of text.
 COMMENT_CHARS = 4000
-# Words of a search. Later ones would hardly narrow it.
+# The words of a search that are used. Later ones would hardly narrow it.
 SEARCH_WORDS = 12
 
-# A template's texts. More would not fit a page, or the panel.
+# The outputs of a template. More would not fit a page, or the panel.
 TEMPLATE_OUTPUTS = 50
-# Blocks, pieces of text and references in one template, and their characters: a book.
+# The blocks, pieces of text and references in a template. A book fits.
 TEMPLATE_NODES = 100_000
+# The characters in a template. A book fits.
 TEMPLATE_CHARS = 2_000_000
-# Lists and quotes inside each other. With more, a bundle would pass JSON_DEPTH.
+# The nesting of lists and quotes in a template. With more, a bundle would exceed `JSON_DEPTH`.
 TEMPLATE_DEPTH = 5
-# Of the values in one rendering, each counted as often as it is referred to.
+# The length of all values in one rendering. Each counts once for each reference, as the output repeats it.
 COMPOSED_CHARS = 8_000_000
 
-# What the agent's model reads of a page at each step, and in addition when it asks for more.
+# The page text that the agent's model reads at each step. Every step pays for it in tokens.
 AGENT_PAGE_CHARS = 1800
+# The extra page text that the agent's model gets when it searches the page, which also costs tokens.
 AGENT_FOUND_CHARS = 3000
-# Steps that it is told one by one. The earlier ones are summed up.
+# The latest steps that the agent's prompt lists in full. Earlier ones are summarised, to keep it short.
 AGENT_STEPS_TOLD = 10
-# Published procedures that it is offered.
+# The published procedures that the agent is offered for a task. Each lengthens its prompt.
 AGENT_PROCEDURES = 3
-# The fields that it has filled in, which a request for approval lists.
+# The latest fields that the agent has filled in, which a request for approval lists for a person to read.
 AGENT_FIELDS_WATCHED = 30
-# The same call on the same page this often is a loop, and this many calls with no new page a stall.
+# The identical calls on one page after which the agent pauses, since it is in a loop.
 AGENT_REPEATS = 3
+# The calls with no new page after which the agent pauses, since it has stalled.
 AGENT_IDLE_STEPS = 10
-# Unless an owner sets another budget. About 3,000 steps.
+# A team's monthly tokens for the agent, unless an owner sets another budget. It pays for about 3,000 steps.
 AGENT_TOKENS_A_MONTH = 5_000_000
+# The largest monthly budget that an owner can set. It is beyond any real use.
 AGENT_TOKENS_AT_MOST = 10**12
 
-# A desktop app that takes longer over one question hangs. A scan that takes longer has met a huge tree.
+# How long a desktop app has to answer one accessibility query. One that takes longer has hung.
 DESKTOP_ANSWER_SECONDS = 2
+# The time for scanning a desktop window. A scan that takes longer has met a huge tree.
 DESKTOP_SCAN_SECONDS = 5
-# An app with more children in one control makes them on demand, as a spreadsheet does its cells.
+# The children of a desktop control that is scanned. One with more makes them on demand, like a spreadsheet.
 DESKTOP_CHILDREN = 2000
-# A video is stored in clips, each sent when it is this long or half this large. A crash loses one at most.
+# The length of a video clip. Each is sent when it ends, so a crash loses at most one.
 CLIP_SECONDS = 30
+# The size of a video clip. The client ends a clip at half of this, so that its last frames still fit.
 CLIP_BYTES = 16 * MB
-# A recording that nothing has been added to for this long is not joined by the person's other client.
+# How long after its last activity a person's other client joins a recording. Later is another sitting.
 JOINABLE_SECONDS = 1800
-# Reasons why a recording is limited. Each is about one app.
+# The reasons that a recording keeps for having missed something. Each is about one app, so few are needed.
 LIMITATIONS = 20
 
-# Unless a team says otherwise. Screens explain a run's trouble, which is looked into within weeks or never.
+# How long runs' screens are kept, unless a team sets this. Failures are looked into within weeks or never.
 SCREEN_DAYS = 30
-# A century, which every calendar can count back.
+# The longest retention that a team can set: a century, which every calendar can count back.
 RETENTION_DAYS = 36_500
-# Of each kind, where a text is searched for. Erasing reaches them all.
+# The links shown for each kind of place where a text to erase is found. Erasing still reaches them all.
 FINDS_SHOWN = 20
-# Long enough to notice that an upgrade went wrong. Nothing is erased from the copy, so it must not stay.
+# How long the copy of the database from before an upgrade is kept. That is long enough to notice a fault, and
+# erasure does not reach the copy.
 UPGRADE_COPY_DAYS = 7
 
-# What long work aims to hold the database for at a time. Nobody notices a wait of a few of these.
+# How long a long job aims to hold the database at a time. Nobody notices a wait of a few of these.
 TRANSACTION_SECONDS = 0.04
-# For the process that parses one import or workbook. Python and the parsers take 100 MB of it.
+# The memory of the process that parses one import or workbook. Python and the parsers take 100 MB of it.
 PARSER_BYTES = 420 * MB
+# The time for parsing one import or workbook, so that a bad file cannot occupy a process for ever.
 PARSER_SECONDS = 180
-# Tags in one Word file, of which a parser takes up to 1.5 KB each. A manual of 300 pages has half as many.
+# The tags in a Word file. Each takes up to 1.5 KB to parse, and a manual of 300 pages has half as many.
 WORD_TAGS = 200_000
-# Lines, tags or Markdown's marks in one guide, which take twice as much.
+# The lines, tags or Markdown marks in an imported guide. Each takes twice the memory of a Word file's tag.
 GUIDE_TAGS = 100_000
-# Tags inside each other. The reader recurses once for each, and Python allows 1,000 calls.
+# The nesting of tags in an imported guide. The reader recurses for each, and Python allows 1,000 calls.
 GUIDE_DEPTH = 800
-# A cell has two. This is a batch of the most rows with 60 columns.
+# The tags in a workbook. At two for a cell, it fits a batch of the most rows with 60 columns.
 WORKBOOK_TAGS = 600_000
-# Commas and brackets in a request's JSON, each of which may take 100 bytes. The largest screen has half as
-# many.
-JSON_VALUES = 1_500_000
-# How long an editor waits for OCR to find a text in a guide's other pictures.
+# How long a redaction's preview searches the other screenshots with OCR. An editor is waiting for it.
 PREVIEW_OCR_SECONDS = 20

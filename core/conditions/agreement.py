@@ -1,4 +1,4 @@
-"""The checks that held in every performance of a step. More performances weed out more coincidences."""
+"""Learning the conditions that held in every example of a step. More examples remove more coincidences."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -7,7 +7,13 @@ from functools import reduce
 from rapidfuzz.distance import LCSseq
 
 from core.conditions.evaluation import validate_precondition
-from core.conditions.learning import Example, address_of, learn_preconditions, learn_success, other_signs
+from core.conditions.learning import (
+    Example,
+    address_of,
+    fallback_conditions,
+    learn_preconditions,
+    learn_success,
+)
 from core.conditions.types import Condition, ElementValue, TextShown, UrlMatches
 
 # With fewer letters left, a message would match almost anything.
@@ -15,50 +21,47 @@ LEAST_LETTERS = 3
 
 
 def agreed_preconditions(examples: Sequence[Example]) -> list[Condition]:
-    """The first example leads."""
+    """Return the first example's preconditions, widened or dropped until they hold in every example."""
     screens = [each.before.replace(url=address_of(each.before, each)) for each in examples]
 
     def held(condition: Condition) -> bool:
         return all(validate_precondition(condition, screen).holds for screen in screens)
 
     own, *others = map(learn_preconditions, examples)
-    return _agreed(own, others, held)
+    return _keep_common(own, others, held)
 
 
 def agreed_success(examples: Sequence[Example]) -> list[Condition]:
-    """A performance whose outcome was not recorded has no say."""
-    witnesses = [each for each in examples if each.after]
-    if len(witnesses) < 2:
-        return learn_success((witnesses or examples)[0])
-    learnt = list(map(learn_success, witnesses))
+    """Return success conditions that hold in every example that has a screen after the step."""
+    complete = [each for each in examples if each.after]
+    if len(complete) < 2:
+        return learn_success((complete or examples)[0])
+    learnt = list(map(learn_success, complete))
 
     def held(condition: Condition) -> bool:
-        """What was already true before the step proves nothing, unless it is what the step enters."""
-        test = Example.holds_after if isinstance(condition, ElementValue) else Example.shows_the_effect
+        """Whether the step made the condition true each time. A field's value may have been there before."""
+        test = Example.holds_after if isinstance(condition, ElementValue) else Example.becomes_true
         return all(
-            condition in own or test(each, condition) for each, own in zip(witnesses, learnt, strict=True)
+            condition in own or test(each, condition) for each, own in zip(complete, learnt, strict=True)
         )
 
-    attempts = (_agreed(each, learnt, held) for each in learnt)
-    weaker = ([each] for each in other_signs(witnesses[0]) if held(each))
+    attempts = (_keep_common(each, learnt, held) for each in learnt)
+    weaker = ([each] for each in fallback_conditions(complete[0]) if held(each))
     return next(filter(None, attempts), None) or next(weaker, [])
 
 
-def _agreed(
+def _keep_common(
     own: list[Condition], all_learnt: Sequence[list[Condition]], held: Callable[[Condition], bool]
 ) -> list[Condition]:
     learnt = [condition for each in all_learnt for condition in each]
-    found = (next(filter(held, _ever_wider(condition, learnt)), None) for condition in own)
+    found = (next(filter(held, _widenings(condition, learnt)), None) for condition in own)
     return [each for each in found if each]
 
 
-def _ever_wider(condition: Condition, learnt: Sequence[Condition]) -> Iterator[Condition]:
+def _widenings(condition: Condition, learnt: Sequence[Condition]) -> Iterator[Condition]:
     yield condition
-    patterns = [
-        each.pattern
-        for each in learnt
-        if isinstance(each, UrlMatches | TextShown) and each.kind == condition.kind
-    ]
+    same_kind = (each for each in learnt if each.kind == condition.kind)
+    patterns = [each.pattern for each in same_kind if isinstance(each, UrlMatches | TextShown)]
     match condition:
         case ElementValue():
             yield condition.replace(equals=None)

@@ -1,4 +1,4 @@
-"""Whether a condition holds on a screen, how sure that is, and why."""
+"""Evaluating a condition on a screen, with a confidence and a reason."""
 
 import re
 
@@ -50,9 +50,8 @@ def validate_success_condition(
             return Verdict(holds=after.app == name, confidence=1, reason=f"This is {after.app or 'a page'}.")
         case PageIs(page_type=wanted):
             actual = page_type(after)
-            return Verdict(
-                holds=actual == wanted, confidence=0.8, reason=f"The page is {PAGE_NAMES[actual]}."
-            )
+            reason = f"The page is {PAGE_NAMES[actual]}."
+            return Verdict(holds=actual == wanted, confidence=0.8, reason=reason)
         case TextShown(pattern=pattern):
             return _text_shown(pattern, after)
         case PageChanged():
@@ -61,7 +60,7 @@ def validate_success_condition(
                 return Verdict(holds=False, confidence=0.9, reason=f"The page says: {change.errors[0]}")
             return Verdict(holds=change.changed, confidence=change.confidence, reason=change.reason)
         case _:
-            return _about_element(condition, condition.target or target or Target(), after)
+            return _validate_on_screen(condition, condition.target or target or Target(), after)
 
 
 def _text_shown(pattern: str, screen: Screen) -> Verdict:
@@ -72,8 +71,8 @@ def _text_shown(pattern: str, screen: Screen) -> Verdict:
     return Verdict(holds=False, confidence=0.9, reason=f"The page does not say: {pattern.replace('*', '…')}")
 
 
-def _about_element(condition: AboutElement, target: Target, screen: Screen) -> Verdict:
-    """An ambiguous target proves nothing: neither that it is there, nor that it has gone."""
+def _validate_on_screen(condition: AboutElement, target: Target, screen: Screen) -> Verdict:
+    """Find the target and evaluate the condition on it. An ambiguous target is neither present nor absent."""
     found = find_element(target, screen)
     if found.index is None:
         gone = found.status == "missing"
@@ -83,7 +82,7 @@ def _about_element(condition: AboutElement, target: Target, screen: Screen) -> V
 
 
 def validate_on(condition: AboutElement, element: Element | None, target: Target) -> Verdict:
-    """For a control that needs no finding, or that is known to have gone."""
+    """Evaluate the condition on an element that is already found, or on None for one that has gone."""
     match condition:
         case _ if element is None:
             holds, words = isinstance(condition, ElementAbsent), "not on the page"
@@ -99,12 +98,13 @@ def validate_on(condition: AboutElement, element: Element | None, target: Target
 
 
 def has_value(element: Element, equals: str | None) -> tuple[bool, str]:
+    """Return whether the field holds `equals` (any value, if None), and its state in words."""
     value = element.now.value or ""
     filled = bool(element.now.filled or value)
     if not equals or not filled or element.is_secret:
         holds = filled if equals is None else not equals and not filled
         return holds, "filled in" if filled else "empty"
-    # Of a masked part, only that it is there is known.
+    # A masked part matches any text.
     if MASK in value:
         is_alike = matches_text(value.replace(MASK, "*"), equals)
     else:

@@ -1,4 +1,4 @@
-"""Learns a step's conditions from what changed when it was recorded."""
+"""Learning a step's conditions from what changed when it was recorded."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -33,21 +33,21 @@ TOGGLES: tuple[StateName, ...] = ("expanded", "selected", "pressed", "checked")
 
 @dataclass(frozen=True)
 class Example:
-    """One performance of a step."""
+    """One recorded occurrence of a step, with the screens before and after it."""
 
     event: Event
     before: Screen
     after: Screen | None
     next_target: Target | None = None
     values: Sequence[str] = ()
-    """Whatever named this one record up to here, and would differ next time."""
+    """The texts that have identified the record up to this step, and that will differ in another run."""
     text_before: Sequence[str] | None = None
-    """The lines in the step's screenshot, if it was read."""
+    """The lines of text in the step's screenshot, if OCR has read it."""
 
     def holds_after(self, condition: Condition) -> bool:
         return self._holds(condition, self.after or self.before)
 
-    def shows_the_effect(self, condition: Condition) -> bool:
+    def becomes_true(self, condition: Condition) -> bool:
         return self.holds_after(condition) and not self._holds(condition, self.before)
 
     def _holds(self, condition: Condition, screen: Screen) -> bool:
@@ -62,7 +62,7 @@ def is_free_choice(event: Event) -> bool:
 
 
 def record_words(event: Event) -> list[str]:
-    """What this event tells of the record being worked on."""
+    """Return the texts in this event that identify the record being worked on."""
     words = [event.value] if event.value and is_free_choice(event) else []
     if (element := event.element) and element.row and fold(element.row) == fold(element.label):
         words.append(element.row)
@@ -74,16 +74,15 @@ def learn_preconditions(example: Example) -> list[Condition]:
         return []
     conditions: list[Condition] = [InApp(name=example.before.app)] if example.before.app else []
     if origin_of(example.before.url):
-        conditions.append(
-            UrlMatches(pattern=url_pattern(address_of(example.before, example), example.values))
-        )
+        address = address_of(example.before, example)
+        conditions.append(UrlMatches(pattern=url_pattern(address, example.values)))
     if (element := example.event.element) and element.dialog is not None:
         conditions.append(PageIs(page_type="dialog"))
     return conditions
 
 
 def learn_success(example: Example) -> list[Condition]:
-    """The fewest conditions that tell success from failure. Each further one is a way to go stale."""
+    """Return the fewest conditions that tell success from failure, since each extra one can go stale."""
     event = example.event
     if event.type in MOVES:
         arrived = example.after.url if example.after else event.url
@@ -91,7 +90,7 @@ def learn_success(example: Example) -> list[Condition]:
     entered = _entered_value(event)
     if entered and (example.after is None or example.holds_after(entered)):
         return [entered]
-    # What comes of a spot, or of typing, that an app says nothing of depends on what was there before.
+    # In a desktop app that reports no element, the result depends on what the window held before.
     if example.after is None or (example.before.app and event.element is None and event.type != "key"):
         return []
     conditions = [
@@ -104,15 +103,15 @@ def learn_success(example: Example) -> list[Condition]:
     return [*changes, *_first(example, _picked_values(example, example.after))]
 
 
-def other_signs(example: Example) -> Iterator[Condition]:
-    """Whatever else might tell that it succeeded, from the most telling to the least."""
+def fallback_conditions(example: Example) -> Iterator[Condition]:
+    """Yield other possible success conditions, the strongest first."""
     if example.after and example.event.type not in ENTRIES | MOVES:
         yield from _messages(example, example.after)
         yield from _changes_in_place(example, example.after)
 
 
 def _drawn_text(example: Example) -> list[Condition]:
-    """On a canvas, the sign of success is that the next step's label has been drawn."""
+    """For a step on a canvas, return the condition that the next step's label has been drawn."""
     own, following = example.event.target, example.next_target
     if not (own and own.surface and own.ocr and following and following.surface and following.ocr):
         return []
@@ -123,7 +122,7 @@ def _drawn_text(example: Example) -> list[Condition]:
 
 
 def _first(example: Example, candidates: Iterator[Condition]) -> list[Condition]:
-    return next(([condition] for condition in candidates if example.shows_the_effect(condition)), [])
+    return next(([condition] for condition in candidates if example.becomes_true(condition)), [])
 
 
 def _entered_value(event: Event) -> Condition | None:
@@ -137,13 +136,13 @@ def _entered_value(event: Event) -> Condition | None:
 
 
 def _picked_values(example: Example, after: Screen) -> Iterator[Condition]:
-    """What a calendar's day or a suggestion has put into a field. A record's name differs next time."""
+    """Yield the values that a click, as on a calendar's day, put into fields. A record's name may vary."""
     control = example.event.element
     if example.event.type != "click" or not (control and control.label) or control.role in FIELD_ROLES:
         return
     for field in after.with_role(*FIELD_ROLES):
         old, value = example.before.element_with(field.ref), field.now.value
-        if not (old and value and value != old.now.value and _spells(control.label, value)):
+        if not (old and value and value != old.now.value and _comes_from_label(control.label, value)):
             continue
         is_a_record = (
             control.row or MASK in value or any(_is_in(each, control.label) for each in example.values)
@@ -152,8 +151,8 @@ def _picked_values(example: Example, after: Screen) -> Iterator[Condition]:
         yield ElementValue(target=target, equals=None if is_a_record else value)
 
 
-def _spells(label: str, value: str) -> bool:
-    """“9” does so for 2031-06-09. What “Today” or “Generate” puts there is no part of the task."""
+def _comes_from_label(label: str, value: str) -> bool:
+    """Whether the value comes from the label, as 2031-06-09 from “9”, and unlike one from “Today”."""
     numbers = [{each.lstrip("0") for each in re.findall(r"\d+", text)} for text in (label, value)]
     return mentions(value, label) or not numbers[0].isdisjoint(numbers[1])
 
@@ -163,7 +162,7 @@ def _is_in(typed: str, label: str) -> bool:
 
 
 def address_of(screen: Screen, example: Example) -> str | None:
-    """A form that saves itself changes its address in its own time, so only the first says anything."""
+    """Return the screen's address, or its first one if a form that saves itself has since replaced it."""
     is_the_same_form = any(each.now.value in example.values for each in screen.elements if each.now.value)
     has_moved = screen.first_url and url_pattern(screen.first_url) != url_pattern(screen.url)
     return screen.first_url if has_moved and is_the_same_form else screen.url
@@ -189,10 +188,10 @@ def _messages(example: Example, after: Screen) -> Iterator[Condition]:
     shown = [each.label for each in example.before.with_role("heading")]
     shown += [each.now.value or "" for each in example.before.with_role(*FIELD_ROLES - {"combobox"})]
     for message in compare_screens(example.before, after).appeared:
-        # A page that has just loaded shows its news, and keeps out of sight what it may have to say later.
-        is_in_store = after.document != example.before.document and _is_out_of_view(message, after)
-        is_news = message.role in MESSAGE_ROLES and not (message.now.invalid or is_in_store)
-        if is_news and (pattern := text_pattern(message.label, [*example.values, *shown])):
+        # A newly loaded page may keep messages off screen for later use. Those confirm nothing.
+        is_off_screen = after.document != example.before.document and _is_out_of_view(message, after)
+        is_confirmation = message.role in MESSAGE_ROLES and not (message.now.invalid or is_off_screen)
+        if is_confirmation and (pattern := text_pattern(message.label, [*example.values, *shown])):
             yield TextShown(pattern=pattern)
 
 
@@ -204,7 +203,7 @@ def _is_out_of_view(element: Element, screen: Screen) -> bool:
 
 
 def _changes_in_place(example: Example, after: Screen) -> Iterator[Condition]:
-    """From the most telling to the least."""
+    """Yield conditions for changes within the page, the strongest first."""
     element = example.event.element
     if element:
         for state in TOGGLES:
@@ -223,7 +222,7 @@ def _changes_in_place(example: Example, after: Screen) -> Iterator[Condition]:
 
 
 def _is_lasting(element: Element, example: Example) -> bool:
-    """Whether it will be there, under this name, on another day and for another record."""
+    """Whether the element will have the same name on another day and for another record."""
     label = fold(element.label)
     names_record = any(fold(value) in label for value in example.values if len(value) > 2)
     # With no role, a name alone would match the control's wrappers as well.

@@ -1,4 +1,4 @@
-"""What kind of page a screen shows."""
+"""Classifying a screen as a sign-in page, a form, a list, a dialog or content."""
 
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, PageType, Screen
 
@@ -12,7 +12,7 @@ PAGE_NAMES: dict[PageType, str] = {
 
 
 def page_type(screen: Screen) -> PageType:
-    """The client's word for it if there is one, and otherwise what its controls suggest."""
+    """Return the type that the client reported, or else infer it from the screen's controls."""
     if screen.page_type:
         return screen.page_type
     if screen.with_role(*DIALOG_ROLES):

@@ -15,17 +15,17 @@ class Comparison(Document):
     appeared: list[Element]
     vanished: list[Element]
     altered: list[Element]
-    """Still there, with another state or content."""
+    """Elements that are on both screens, with another state or content."""
 
     @property
     def errors(self) -> list[str]:
-        """The app's own words for what went wrong."""
+        """The error messages that have appeared."""
         return [each.label for each in self.appeared if each.role == "alert" and each.now.invalid]
 
 
 def compare_screens(before: Screen, after: Screen) -> Comparison:
-    """Movement, a ticking clock and a rising counter are not changes."""
-    before, after = _as_scanned(before), _as_scanned(after)
+    """Return what changed between two screens, ignoring movement, clocks and counters."""
+    before, after = _without_ocr_text(before), _without_ocr_text(after)
     appeared, vanished = _surplus(after, before), _surplus(before, after)
     contents = {_content(element) for element in before.elements}
     new = {id(element) for element in appeared}
@@ -52,20 +52,15 @@ def new_errors(before: Screen, after: Screen) -> list[str]:
     return compare_screens(*(Screen(elements=each.with_role("alert")) for each in (before, after))).errors
 
 
-def _as_scanned(screen: Screen) -> Screen:
-    """Text is read from only some screens, and never quite the same twice."""
+def _without_ocr_text(screen: Screen) -> Screen:
+    """Drop the text that OCR read, since only some screens have it and no two readings are the same."""
     if not screen.text_read:
         return screen
     return screen.replace(elements=[each for each in screen.elements if each.tag != READ_TEXT])
 
 
 def _identity(element: Element) -> tuple[object, ...]:
-    return (
-        element.role or element.tag,
-        stable(element.label),
-        element.attr("name"),
-        stable(element.row or ""),
-    )
+    return element.role or element.tag, stable(element.label), element.attr("name"), stable(element.row or "")
 
 
 def _content(element: Element) -> tuple[object, ...]:

@@ -1,4 +1,4 @@
-"""Conditions: what must be true before a step, and after it. They are data, and editors may change them."""
+"""The kinds of precondition and success condition. They are data, and editors may change them."""
 
 from collections.abc import Iterable
 from typing import Annotated, Literal
@@ -26,7 +26,7 @@ STATE_WORDS: dict[StateName, tuple[str, str]] = {
 
 
 class _Condition(Document):
-    # People write these, and a misspelt field must not quietly weaken a check.
+    # People write these, and a misspelt field must not quietly weaken a condition.
     model_config = ConfigDict(extra="forbid")
 
 
@@ -52,7 +52,7 @@ class ElementIs(AboutElement):
 class ElementValue(AboutElement):
     kind: Literal["element_value"] = "element_value"
     equals: Annotated[str, Field(max_length=limits.VALUE_CHARS)] | None = None
-    """Any value at all, if absent."""
+    """The value that the field must hold. If absent, any value will do."""
 
 
 class PageIs(_Condition):
@@ -66,7 +66,7 @@ class UrlMatches(_Condition):
 
 
 class InApp(_Condition):
-    """A step that starts with this is done in a desktop app."""
+    """The window belongs to this desktop app. As a precondition, it makes its step a desktop step."""
 
     kind: Literal["app"] = "app"
     name: Pattern
@@ -109,26 +109,26 @@ def app_in(preconditions: Iterable[Condition]) -> str | None:
 
 
 def in_words(condition: Condition, target: Target | None = None) -> str:
-    """The condition as a statement, for a step with this target."""
-    subject = called(getattr(condition, "target", None) or target)
-    subject = subject[0].upper() + subject[1:]
+    """Return the condition as a sentence. `target` is the step's own target."""
+    name = called(getattr(condition, "target", None) or target)
+    name = name[0].upper() + name[1:]
     match condition:
         case ElementPresent():
-            return f"{subject} is on the page"
+            return f"{name} is on the page"
         case ElementAbsent():
-            return f"{subject} is not on the page"
+            return f"{name} is not on the page"
         case ElementIs(state=state, expected=expected):
-            return f"{subject} is {STATE_WORDS[state][expected]}"
+            return f"{name} is {STATE_WORDS[state][expected]}"
         case ElementValue(equals=None):
-            return f"{subject} is filled in"
+            return f"{name} is filled in"
         case ElementValue(equals=value):
-            return f"{subject} is set to “{value}”" if value else f"{subject} is empty"
+            return f"{name} is set to “{value}”" if value else f"{name} is empty"
         case PageIs(page_type=page_type):
             return f"The page is {PAGE_NAMES[page_type]}"
         case UrlMatches(pattern=pattern):
             return f"The address is {pattern}"
-        case InApp(name=name):
-            return f"The window is one of {name}"
+        case InApp(name=app):
+            return f"The window belongs to {app}"
         case PageChanged():
             return "The page has changed"
         case TextShown(pattern=pattern):

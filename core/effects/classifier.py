@@ -1,4 +1,4 @@
-"""Says whether a step reads or writes, and why. What is not known to read is treated as a write."""
+"""Classification of a step as `read`, `write` or `unknown`. An unknown step is treated as a write."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ from core.screen.urls import has_masked_parameter
 
 Access = Literal["read", "write", "unknown"]
 
-# They move the focus or close something.
+# Keys that only move the focus or close something.
 _MOVING_KEYS = frozenset({"Escape", "Tab", "Shift+Tab", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"})
 _CHOOSING_ROLES = frozenset({"tab", "option", "treeitem", "checkbox", "radio", *FIELD_ROLES})
 _CLICKS = ("click", "double_click")
@@ -35,7 +35,7 @@ ACCESS_LABELS = {"read": "Only reads", "write": "Changes data", "unknown": "May 
 class Classification(Document):
     access: Access
     evidence: str
-    """One sentence, for an editor."""
+    """The reason for the classification, as one sentence for an editor."""
 
     @property
     def may_write(self) -> bool:
@@ -52,9 +52,9 @@ class StepFacts:
     success: Sequence[Condition] = ()
     editors_word: Access | None = None
     control_varies: bool = False
-    """An input says which control to use, so the recorded one tells nothing."""
+    """An input chooses the control, so the recorded control is no evidence."""
     is_named_by_input: bool = False
-    """Its label is a record's name, which an input gives."""
+    """The control's label is a record's name, which an input supplies."""
 
     @property
     def names_a_record(self) -> bool:
@@ -67,7 +67,7 @@ class StepFacts:
 
     @property
     def submits(self) -> bool:
-        """Whether it sends the form that its control belongs to."""
+        """Whether the step submits its control's form."""
         control = self.control or Element()
         if control.role in FIELD_ROLES:
             return self.action == "key" and self.value == "Enter"
@@ -75,7 +75,7 @@ class StepFacts:
 
     @property
     def reveals(self) -> bool:
-        """Whether it leads to a page, opens something or fills in a field."""
+        """Whether the step leads to a page, opens something or fills in a field."""
         kinds = (ElementPresent, ElementIs, ElementValue, PageIs, UrlMatches)
         return any(isinstance(each, kinds) for each in self.success)
 
@@ -85,13 +85,13 @@ def classify(step: StepFacts) -> Classification:
     return found or _unknown("Nothing shows that it only reads.")
 
 
-def _by_the_editor(step: StepFacts) -> Classification | None:
+def _by_editor(step: StepFacts) -> Classification | None:
     if step.editors_word:
         return Classification(access=step.editors_word, evidence="An editor has said so.")
     return _unknown("An input says which control it uses.") if step.control_varies else None
 
 
-def _by_its_requests(step: StepFacts) -> Classification | None:
+def _by_requests(step: StepFacts) -> Classification | None:
     if any(each.is_direct and each.is_unsafe for each in step.requests):
         return _write("It sent data to the app.")
     if not any(each.is_direct for each in step.requests):
@@ -103,7 +103,7 @@ def _by_its_requests(step: StepFacts) -> Classification | None:
     return _write("It removed its own row.") if step.effects.removes_row else None
 
 
-def _by_its_form(step: StepFacts) -> Classification | None:
+def _by_form(step: StepFacts) -> Classification | None:
     control = step.control or Element()
     if step.submits and control.attr("form-method") == "post":
         return _write("It sends a form that changes data.")
@@ -133,8 +133,8 @@ def _by_doubtful_effects(step: StepFacts) -> Classification | None:
     return None
 
 
-def _by_its_words(step: StepFacts) -> Classification | None:
-    """Words only add caution, and none to a control that was seen to do nothing but open something."""
+def _by_label(step: StepFacts) -> Classification | None:
+    """Doubt a step whose label suggests a write, unless its effects show that it only opens something."""
     only_opens = step.effects.is_observed and not step.requests and step.reveals
     if only_opens or step.names_a_record or step.action not in (*_CLICKS, "select", "check"):
         return None
@@ -144,21 +144,23 @@ def _by_its_words(step: StepFacts) -> Classification | None:
     is_a_box = step.action == "check" or (named is not None and named.role in ("checkbox", "radio"))
     if named is None or (is_a_box and step.effects.is_observed) or not says_it_writes(Target(dom=named)):
         return None
-    return _unknown("Its label speaks of a change.")
+    return _unknown("Its label suggests that it changes data.")
 
 
-def _by_its_structure(step: StepFacts) -> Classification | None:
+def _by_structure(step: StepFacts) -> Classification | None:
     control = step.control or Element()
     if step.action in (*MOVES, *GESTURES, "right_click"):
-        return _read("It only goes somewhere, or looks.")
+        return _read("It only navigates or shows something.")
     if _is_a_search(step):
-        return _read("It sends a form that only asks.")
+        return _read("It sends a form that only searches.")
     if control.role == "switch" or step.submits:
         return None
     if step.action in ENTRIES:
         return _read("It only fills in a field.")
     if step.action == "key":
-        return _read("Its key only moves or closes.") if step.value in _MOVING_KEYS else None
+        return (
+            _read("Its key only moves the focus or closes something.") if step.value in _MOVING_KEYS else None
+        )
     if step.action not in _CLICKS:
         return None
     if control.is_link:
@@ -167,8 +169,8 @@ def _by_its_structure(step: StepFacts) -> Classification | None:
     return _read("It only chooses or opens something.") if opens else None
 
 
-def _by_its_silence(step: StepFacts) -> Classification | None:
-    """A socket, the browser's storage or a timer may carry a write, so any of those spoils the evidence."""
+def _by_absence_of_writes(step: StepFacts) -> Classification | None:
+    """Classify a step with no unsafe request as a read, unless a socket or storage may hide a write."""
     requests = step.requests
     if not step.effects.is_observed or any(each.is_unsafe or not each.is_request for each in requests):
         return None
@@ -181,13 +183,13 @@ def _by_its_silence(step: StepFacts) -> Classification | None:
 
 
 _RULES: tuple[Callable[[StepFacts], Classification | None], ...] = (
-    _by_the_editor,
-    _by_its_requests,
-    _by_its_form,
+    _by_editor,
+    _by_requests,
+    _by_form,
     _by_doubtful_effects,
-    _by_its_words,
-    _by_its_structure,
-    _by_its_silence,
+    _by_label,
+    _by_structure,
+    _by_absence_of_writes,
 )
 
 
@@ -198,7 +200,7 @@ def _is_a_search(step: StepFacts) -> bool:
 
 
 def _leads_elsewhere(request: Effect) -> bool:
-    """A redirect that adds to the path, as from a project to its overview, is only the way there."""
+    """Whether the request was redirected, other than to a subpage such as a project's overview."""
     if request.redirect is None or request.content == "file":
         return False
     return not f"{request.redirect}/".startswith(f"{request.pattern.rstrip('/')}/")

@@ -1,4 +1,4 @@
-"""Judges a write by what the app answered. To be verified, the page's conditions have to hold as well."""
+"""Judging a write by the app's answer. To be verified, a write also needs its conditions to hold."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -14,7 +14,7 @@ verified  The app answered as in the recording, and the page shows the result.
 refused   The app turned it down, so nothing was saved.
 unknown   It may or may not have been saved. It is never tried again by itself.
 """
-# The request may have been carried out after all.
+# A request that timed out may still have been carried out.
 _TIMEOUT = 408
 
 
@@ -24,17 +24,19 @@ class Objection(Document):
     outcome: Literal["refused", "unknown"]
     reason: str
     may_be_a_refusal: bool = False
-    """It is one if the page also complains."""
+    """The outcome becomes `refused` if the page also shows an error."""
 
 
 def objection_to(recorded: StepEffects, live: Sequence[Effect]) -> Objection | None:
-    """Return the gravest difference between a step's live effects and its recorded ones, or None."""
-    found = list(_objections(recorded, live))
+    """Return the most serious difference between a step's live effects and its recorded ones, or None."""
+    found = list(_find_problems(recorded, live))
     if not found:
         return None
     first = min(found, key=lambda each: (each.outcome == "refused", each.may_be_a_refusal))
     # Of several writes, one may have been saved although another was refused.
-    accepted = [each for each in live if each.writes and not _objection_to_one(_twin(each, recorded), each)]
+    accepted = [
+        each for each in live if each.writes and not _request_problem(_as_recorded(each, recorded), each)
+    ]
     if accepted:
         return first.replace(outcome="unknown", may_be_a_refusal=False)
     refusals = [each for each in found if each.outcome == "refused"]
@@ -42,34 +44,29 @@ def objection_to(recorded: StepEffects, live: Sequence[Effect]) -> Objection | N
 
 
 def objection_to_released(held: Sequence[Effect], live: Sequence[Effect] | None) -> Objection | None:
-    """The same for writes that no recording has. `held` were kept back, and have to be among those sent."""
+    """Return why a write that was held back and then released is not verified, or None."""
     if not all(any(is_same_request(each, own) for own in live or ()) for each in held):
         return _unknown("The page did not send what was held back.")
     return objection_to(StepEffects(), live or ())
 
 
 def is_conclusive(recorded: StepEffects, live: Sequence[Effect]) -> bool:
-    """Whether effects that meet no objection show the step's result, even if the page shows nothing."""
+    """Whether matching effects alone prove the step's result, even if the page shows nothing."""
     return bool(recorded.expected) or any(each.content == "file" for each in live)
 
 
-def _objections(recorded: StepEffects, live: Sequence[Effect]) -> Iterator[Objection]:
+def _find_problems(recorded: StepEffects, live: Sequence[Effect]) -> Iterator[Objection]:
     has_writes = any(each.writes for each in live)
     for each in live:
-        twin = _twin(each, recorded)
-        if (
-            twin
-            and twin.status
-            and twin.has_failed
-            and twin.status == each.status
-            and (recorded.expected or not each.writes)
-        ):
+        known = _as_recorded(each, recorded)
+        failed_alike = known and known.status and known.has_failed and known.status == each.status
+        if failed_alike and (recorded.expected or not each.writes):
             continue  # It failed in the recording too, and the task did not depend on it.
-        # A page drops a question that a later one has overtaken.
-        is_awaited = each.kind == "page" or (twin is not None and each.status is not None)
+        # A page may cancel a script's request when a later one supersedes it.
+        is_awaited = each.kind == "page" or (known is not None and each.status is not None)
         is_the_only_sign = each.is_direct and not has_writes and is_awaited
-        is_flushed = each.is_unsafe and each.trigger == "timer" and twin and not recorded.expected
-        if (each.writes or is_the_only_sign or is_flushed) and (found := _objection_to_one(twin, each)):
+        is_flushed = each.is_unsafe and each.trigger == "timer" and known and not recorded.expected
+        if (each.writes or is_the_only_sign or is_flushed) and (found := _request_problem(known, each)):
             yield found
     if not all(any(is_same_request(each, own) for own in live) for each in recorded.expected):
         words = "another request than" if has_writes else "nothing, where it sent a request"
@@ -78,13 +75,13 @@ def _objections(recorded: StepEffects, live: Sequence[Effect]) -> Iterator[Objec
         yield _unknown("The app opened a dialog that it did not open in the recording.")
 
 
-def _twin(effect: Effect, recorded: StepEffects) -> Effect | None:
-    """Of recorded requests to one address, the one that was answered most like this one."""
-    twins = [each for each in recorded.requests or () if is_same_request(each, effect) and not each.is_repeat]
-    return min(twins, key=lambda each: _objection_to_one(each, effect) is not None, default=None)
+def _as_recorded(effect: Effect, recorded: StepEffects) -> Effect | None:
+    """Return the recorded request to the same address whose answer is most like this one's."""
+    same = [each for each in recorded.requests or () if is_same_request(each, effect) and not each.is_repeat]
+    return min(same, key=lambda each: _request_problem(each, effect) is not None, default=None)
 
 
-def _objection_to_one(recorded: Effect | None, live: Effect) -> Objection | None:
+def _request_problem(recorded: Effect | None, live: Effect) -> Objection | None:
     recorded = None if recorded and recorded.has_failed else recorded
     if live.status is None:
         return _unknown("The app did not answer.")
@@ -105,11 +102,10 @@ def _difference(recorded: Effect, live: Effect) -> Objection | None:
     if not is_same_path(recorded.redirect, live.redirect) and live.content != "file":
         if live.redirect:
             return _unknown("The app sent the browser to another page than in the recording.")
-        return _unknown(
-            "The app did not send the browser on, as it did in the recording.", may_be_a_refusal=True
-        )
+        reason = "The app did not send the browser on, as it did in the recording."
+        return _unknown(reason, may_be_a_refusal=True)
     unlike = _unknown("The app’s answer is unlike the one in the recording.", may_be_a_refusal=True)
-    # The form of a user's account has a password field too.
+    # A form for editing a user has a password field too, and may be reported as a sign-in page.
     if recorded.content != live.content and {recorded.content, live.content} != {"html", "login"}:
         return unlike
     if recorded.shape is None or live.shape is None or not (live.writes or live.is_unsafe):

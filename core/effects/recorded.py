@@ -1,4 +1,4 @@
-"""What a step is known to cause, learnt from its recordings or from a verified run."""
+"""The effects that a step is expected to have, learnt from its recordings or from a verified run."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -14,22 +14,22 @@ from core.screen.urls import ANY_ID, url_pattern
 
 class StepEffects(Document):
     requests: Effects | None = None
-    """Absent until they have been observed. An empty list says that the step sent nothing."""
+    """None until the step has been observed. An empty list means that it sent nothing."""
     optional: list[int] = []
-    """The places in `requests` of those that some performances did not send."""
+    """The indices of those `requests` that some recordings did not send."""
     dialog: NativeDialog | None = None
     removes_row: bool = False
     closes_form: bool = False
     reads_back: bool = False
-    """Its result page showed what had been entered, in the steps that are marked `is_shown_later`."""
+    """This write's result page showed what the steps marked `is_shown_later` had entered."""
     is_shown_later: bool = False
     removes_record: bool = False
-    """Its result page was the list without the row of the last step that is marked `is_gone_later`."""
+    """This write's result page was the list, without the row of the last step marked `is_gone_later`."""
     is_gone_later: bool = False
     is_first_tick: bool = False
-    """It ticked a box in a list in which no other was ticked."""
+    """The step ticked a box in a list in which no other was ticked."""
     is_summarised: bool = False
-    """What it entered stood in the text of the page from which the next write was sent."""
+    """The value that the step entered appeared as text on the page that sent the next write."""
 
     @property
     def is_observed(self) -> bool:
@@ -48,7 +48,7 @@ class StepEffects(Document):
 
     @property
     def in_any_language(self) -> "StepEffects":
-        """Without the checksums of the answers' sentences."""
+        """These effects without the checksums of sentences, which change with the page's language."""
         return self.replace(
             requests=self.requests
             and [each.replace(shape=each.shape and in_any_language(each.shape)) for each in self.requests]
@@ -56,7 +56,7 @@ class StepEffects(Document):
 
     @property
     def opens_a_dialog(self) -> bool:
-        """A run that is learnt from tells that there was one, and not what it said."""
+        """Whether a native dialog opened. Effects learnt from a run have it only in `requests`."""
         return self.dialog is not None or any(each.kind == "dialog" for each in self.requests or ())
 
     @property
@@ -69,8 +69,8 @@ class StepEffects(Document):
 
 
 def learn_effects(steps: Sequence[Sequence[Example]]) -> list[StepEffects]:
-    """Learn the effects of each of a task's steps from its performances."""
-    learnt = list(map(_merged, steps))
+    """Learn the effects of each of a task's steps from that step's examples."""
+    learnt = list(map(_merge_effects, steps))
     unsent: list[int] = []
     for at, examples in enumerate(steps):
         if examples[0].event.type in ("input", "paste"):
@@ -81,7 +81,7 @@ def learn_effects(steps: Sequence[Sequence[Example]]) -> list[StepEffects]:
             learnt[at], unsent = learnt[at].replace(reads_back=True), []
             for each in shown:
                 learnt[each] = learnt[each].replace(is_shown_later=True)
-    for entry in _summarised(steps, learnt):
+    for entry in _summarised_steps(steps, learnt):
         learnt[entry] = learnt[entry].replace(is_summarised=True)
     for listed, write in _deletions(steps, learnt):
         learnt[listed] = learnt[listed].replace(is_gone_later=True)
@@ -89,8 +89,8 @@ def learn_effects(steps: Sequence[Sequence[Example]]) -> list[StepEffects]:
     return learnt
 
 
-def _summarised(steps: Sequence[Sequence[Example]], learnt: Sequence[StepEffects]) -> Iterator[int]:
-    """Yield the entries that a later page, such as a wizard's last, showed in the place of their fields."""
+def _summarised_steps(steps: Sequence[Sequence[Example]], learnt: Sequence[StepEffects]) -> Iterator[int]:
+    """Yield the steps whose value a later page, such as a wizard's last, showed as text, not as a field."""
     for at, entries in enumerate(steps):
         write = next((steps[each] for each in range(at, len(steps)) if learnt[each].expected), entries)
         if write is not entries and all(map(_is_summarised, entries, write)):
@@ -122,7 +122,7 @@ def _deletions(steps: Sequence[Sequence[Example]], learnt: Sequence[StepEffects]
 
 
 def _is_listed_without(opening: Example, after: Screen | None) -> bool:
-    """A row that has only changed still has its name, or the link that is named after its record."""
+    """Whether `after` is the same list without the row. An edited row still has its name or its link."""
     own = opening.event.element
     if not (own and after and url_pattern(after.url) == url_pattern(opening.before.url)):
         return False
@@ -138,14 +138,12 @@ def _is_listed_without(opening: Example, after: Screen | None) -> bool:
     then, now = (
         {each.label for each in screen.with_role(*FIELD_ROLES) if not each.row} for screen in screens
     )
-    is_the_list = not before.isdisjoint(left) or (
-        before == {own.row} and not left and bool(then) and then <= now
-    )
-    return is_the_list and not (is_named or keeps_its_label)
+    is_emptied = before == {own.row} and not left and bool(then) and then <= now
+    return (is_emptied or not before.isdisjoint(left)) and not (is_named or keeps_its_label)
 
 
 def _is_shown_after(entries: Sequence[Example], writes: Sequence[Example]) -> bool:
-    """Whether, in each performance of the write, what was typed stood on the page more often afterwards."""
+    """Whether, in every example of the write, the typed text was on the page more often afterwards."""
     ids = [each.event.id or "" for each in entries]
 
     def count(screen: Screen | None) -> int:
@@ -154,14 +152,17 @@ def _is_shown_after(entries: Sequence[Example], writes: Sequence[Example]) -> bo
     return all(count(each.after) > count(each.before) for each in writes)
 
 
-def _merged(examples: Sequence[Example]) -> StepEffects:
-    """Merge a step's performances. The first leads, and what the others contradict is not demanded."""
-    observed = [generalised(each.event.effects, each.values) for each in examples if _is_observed(each)]
+def _merge_effects(examples: Sequence[Example]) -> StepEffects:
+    """Return the effects of a step's first example, without requiring what its other examples contradict."""
+    known = [each for each in examples if each.event.effects is not None]
+    observed = [generalised(each.event.effects, each.values) for each in known]
     requests, others = (observed[0], observed[1:]) if observed else (None, [])
     return StepEffects(
-        requests=requests and [_agreed(each, others) for each in requests],
+        requests=requests and [_keep_common_shape(each, others) for each in requests],
         optional=[
-            at for at, each in enumerate(requests or ()) if not all(_twin(each, own) for own in others)
+            at
+            for at, each in enumerate(requests or ())
+            if not all(_same_request_in(each, own) for own in others)
         ],
         dialog=examples[0].event.native_dialog,
         removes_row=any(map(_removes_its_row, examples)),
@@ -171,7 +172,7 @@ def _merged(examples: Sequence[Example]) -> StepEffects:
 
 
 def generalised(effects: Iterable[Effect] | None, values: Iterable[str]) -> list[Effect]:
-    """Put `*` for each part of an address that spells one of the values, which name this one record."""
+    """Replace with `*` each part of an address that spells one of `values`, which name one record."""
     names = list(values)
     return [
         each.replace(
@@ -194,21 +195,19 @@ def is_same_path(one: str | None, other: str | None) -> bool:
 
 
 def _is_same_part(one: str, other: str) -> bool:
-    """`/issues/{id}` is not `/issues/new`, but a record's name may stand for anything."""
+    """Whether two path segments match. `*` matches anything, but `{id}` does not match `new`."""
     return one == other or "*" in (one, other) or (ANY_ID in one and ANY_ID in other)
 
 
-def _is_observed(example: Example) -> bool:
-    return example.event.effects is not None
-
-
-def _twin(effect: Effect, among: Sequence[Effect]) -> Effect | None:
+def _same_request_in(effect: Effect, among: Sequence[Effect]) -> Effect | None:
     return next((each for each in among if is_same_request(effect, each)), None)
 
 
-def _agreed(effect: Effect, others: Sequence[Sequence[Effect]]) -> Effect:
-    """Drop the keys of its answer that differed between performances, since they are the record's data."""
-    shapes = [twin.shape for each in others if (twin := _twin(effect, each)) and twin.shape is not None]
+def _keep_common_shape(effect: Effect, others: Sequence[Sequence[Effect]]) -> Effect:
+    """Drop the keys of the answer that differed between examples, since they are the record's data."""
+    shapes = [
+        twin.shape for each in others if (twin := _same_request_in(effect, each)) and twin.shape is not None
+    ]
     return effect if effect.shape is None else effect.replace(shape=common_part(effect.shape, shapes))
 
 

@@ -1,4 +1,4 @@
-"""A double click that sent the same request twice was meant as one click."""
+"""Merging a double click that sent one request twice into the single click that was meant."""
 
 from core.screen.effects import Effect
 from core.screen.events import Event
@@ -18,7 +18,7 @@ def as_one_click(first: Event, second: Event | None = None) -> Event | None:
     if not repeats or (second and repeats != writes):
         return None
     own = [each for each in first.effects or () if not each.is_repeat]
-    return first.replace(type="click", effects=[_answered(each, repeats) for each in own])
+    return first.replace(type="click", effects=[_with_answer(each, repeats) for each in own])
 
 
 def _are_one_gesture(first: Event, second: Event) -> bool:
@@ -29,7 +29,7 @@ def _are_one_gesture(first: Event, second: Event) -> bool:
     return is_same and is_quick and {first.type, second.type} <= {"click", "double_click"}
 
 
-def _answered(request: Effect, repeats: list[Effect]) -> Effect:
-    """The second submission of a form cancels the first, and gets its answer."""
-    twin = next((each for each in repeats if str(each) == str(request)), None)
-    return twin.replace(is_repeat=None) if twin and request.status is None else request
+def _with_answer(request: Effect, repeats: list[Effect]) -> Effect:
+    """Give a cancelled request its repeat's answer, since a form's second submission cancels the first."""
+    repeat = next((each for each in repeats if str(each) == str(request)), None)
+    return repeat.replace(is_repeat=None) if repeat and request.status is None else request

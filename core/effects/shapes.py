@@ -1,4 +1,4 @@
-"""Compares the shapes of two JSON answers, telling a change of verdict from a change of the record's data."""
+"""Comparing the shapes of two JSON answers, to tell a failure from a mere change in the record's data."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,9 +9,9 @@ from core.screen.effects import ValueKind
 Shape = Mapping[str, ValueKind]
 Difference = Literal["refusal", "other"]
 
-# An object with more keys than this is a record. A smaller one says how the request went.
+# An object with at most this many keys is an envelope, which reports a status. A larger one is a record.
 ENVELOPE_KEYS = 5
-# Programmers' names for a list of errors. They only add caution.
+# Usual keys for a list of errors. They only add caution.
 ERROR_KEYS = re.compile(r"(?:^|[._-]|(?<=[a-z])(?=[A-Z]))(?i:err|errors?|exceptions?|failures?|faults?)$")
 
 
@@ -21,26 +21,26 @@ def difference(recorded: Shape, live: Shape) -> Difference | None:
     Return `other` for any other difference that is not just the record's data.
     """
     is_reworded = any(_is_a_word(kind) and live.get(key) != kind for key, kind in recorded.items())
-    recorded, live = _plain(recorded), _plain(live)
+    recorded, live = _without_checksums(recorded), _without_checksums(live)
     changed = [key for key in {**recorded, **live} if recorded.get(key) != live.get(key)]
     is_affirmed = any(live.get(key) == recorded[key] == "true" for key in _siblings("", recorded))
     flipped = [key for key in changed if (recorded.get(key), live.get(key)) == ("true", "false")]
     errors = [key for key in changed if _is_an_error(key, live)]
     if any("." not in key and _is_in_an_envelope(key, live) for key in (*flipped, *errors)):
-        # An app that still says yes may have saved a part.
+        # An answer that still has a true flag, or has data, may mean a partial save.
         return "other" if is_affirmed or _has_data(live, recorded) else "refusal"
     is_unlike = errors or any(_matters(key, recorded, live, is_affirmed=is_affirmed) for key in changed)
-    # Beside an id, a word is the record's own state.
+    # In an answer with an id, a status word is the record's state and not the request's.
     has_another_status = is_reworded and not (is_affirmed or live.get("id") == "filled")
     return "other" if is_unlike or has_another_status else None
 
 
 def common_part(shape: Shape, others: Sequence[Shape]) -> dict[str, ValueKind]:
     """Return what several answers to one request agree on. Whatever differs is the record's data."""
-    plain = list(map(_plain, others))
+    plain = list(map(_without_checksums, others))
     return {
         key: shape[key] if all(each.get(key) == shape[key] for each in others) else kind
-        for key, kind in _plain(shape).items()
+        for key, kind in _without_checksums(shape).items()
         if all(each.get(key) == kind for each in plain)
     }
 
@@ -49,12 +49,12 @@ def in_any_language(shape: Shape) -> dict[str, ValueKind]:
     return {key: "filled" if kind.startswith("text-") else kind for key, kind in shape.items()}
 
 
-def _plain(shape: Shape) -> Shape:
+def _without_checksums(shape: Shape) -> Shape:
     return {key: "filled" if _is_a_word(kind) else kind for key, kind in shape.items()}
 
 
 def looks_like_a_refusal(live: Shape) -> bool:
-    """For an answer with no recorded one to compare it with."""
+    """Whether an answer looks like an error, for use when there is no recorded one to compare it with."""
     kinds = [live[key] for key in _siblings("", live)]
     says_no = len(kinds) <= ENVELOPE_KEYS and "false" in kinds and "true" not in kinds
     return says_no or any(_is_an_error(key, live) for key in live)
@@ -65,13 +65,12 @@ def _is_a_word(kind: ValueKind) -> bool:
 
 
 def _is_an_error(key: str, shape: Shape) -> bool:
-    return shape.get(key) == "error" or (
-        shape.get(key) in ("filled", "true") and bool(ERROR_KEYS.search(key))
-    )
+    kind = shape.get(key)
+    return kind == "error" or (kind in ("filled", "true") and bool(ERROR_KEYS.search(key)))
 
 
 def _has_data(live: Shape, recorded: Shape) -> bool:
-    """Whether it is a small record with a flag that differs, such as {"id": 7, "done": false}."""
+    """Whether the answer is a small record whose flag differs, such as {"id": 7, "done": false}."""
     kept = [key for key in _siblings("", recorded) if recorded[key] == live.get(key) == "filled"]
     return bool(kept) and not any(_is_an_error(key, live) for key in live)
 

@@ -1,4 +1,4 @@
-"""Whether the number in a label counts something, as in "Inbox 3", or says which one, as in "Room 3"."""
+"""Telling a count in a label, as in "Inbox 3", from a number that identifies something, as in "Room 3"."""
 
 import re
 
@@ -25,7 +25,7 @@ _COUNTED_THINGS = re.compile(
 
 
 def without_counts(label: str) -> str:
-    """Any other number may be an amount or a record, as in "Pay 40" and "Delete invoice 7"."""
+    """Remove only sure counts. Another number may be an amount or an id: "Pay 40", "Delete invoice 7"."""
     return _COUNTED_THINGS.sub(lambda found: found[1] or found[2], _BRACKETED.sub("", label))
 
 

@@ -1,5 +1,4 @@
-"""
-Whether a field that formats its text still holds the value that it was given.
+"""Whether a field that formats its text still holds the value that it was given.
 
 extension/src/shared/formatting.ts does the same inside the page, and both are tested with one table.
 """
@@ -18,17 +17,17 @@ _DOT_BETWEEN_DIGITS = r"(?<=\d)\.(?=\d)"
 
 
 def is_same_value(held: str, given: str, point: str | None = None) -> bool:
-    """`point` is the page's decimal mark. Without it, “1.250” may be either of two numbers."""
+    """Whether `held` is `given`, reformatted. With no decimal mark `point`, “1.250” may be either number."""
     held, given = _plain(held), _plain(given)
     if given in (given.lower(), given.upper()):
-        # Only a text with both cases says which letters are capitals.
+        # Case matters only if the given text has both cases.
         held, given = held.lower(), given.lower()
     if held == given or "@" in given:
         return held == given
     ours, theirs = _amounts(held, point), _amounts(given, point)
     if ours and theirs:
         return bool(ours & theirs) and len({_currency(held), _currency(given)} - {""}) < 2
-    # A mask shows the places that are still free.
+    # An input mask shows underscores for the places that are still empty.
     shown = held if "_" in given else re.sub(r"_[_\s()/:.-]*$", "", held)
     return _is_regrouped(_groups(shown), _groups(given), given)
 
@@ -42,7 +41,7 @@ def _currency(text: str) -> str:
 
 
 def _amounts(text: str, point: str | None) -> set[str]:
-    """The numbers that it may spell. A zero in front is kept, as it is part of a postcode."""
+    """Return the numbers that the text may stand for. A leading zero is kept, as a postcode needs it."""
     bare = "".join(char for char in text if not _currency(char)).strip()
     if not (found := _NUMBER.fullmatch(bare.removeprefix("-").strip())):
         return set()
@@ -58,7 +57,7 @@ def _amounts(text: str, point: str | None) -> set[str]:
 
 
 def _groups(text: str) -> list[str]:
-    """What stands between its separators. A lone dot is a decimal point, and a dash in front is a sign."""
+    """Split the text at its separators. A lone dot is a decimal point, and a leading dash is a sign."""
     if len(re.findall(_DOT_BETWEEN_DIGITS, text)) > 1:
         text = re.sub(_DOT_BETWEEN_DIGITS, "/", text)
     if _DATE_OR_TIME.fullmatch(text):
@@ -67,7 +66,7 @@ def _groups(text: str) -> list[str]:
 
 
 def _is_regrouped(held: list[str], given: list[str], text: str) -> bool:
-    """Separators may be added, or dropped from a text with digits. Moving one makes another date."""
+    """Whether separators were only added, or only dropped from digits. Moving one makes another date."""
     ours, theirs = (set(accumulate(map(len, groups))) for groups in (held, given))
     is_dropped = ours <= theirs and re.search(r"\d", text) is not None
     return "".join(held) == "".join(given) and (theirs <= ours or is_dropped)

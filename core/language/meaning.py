@@ -1,5 +1,4 @@
-"""
-Whether two labels name the same thing.
+"""Whether two labels name the same thing.
 
 Spelling cannot tell: "Log in" is closer to "Log out" than to "Sign in".
 """
@@ -12,9 +11,9 @@ from typing import NamedTuple
 
 from core.language.vocabulary import ACTIONS, CHANGING, KIN, NEGATING_PREFIXES, OPPOSITES, terms_of, words_of
 
-# Beyond this, text is a paragraph and no label.
+# Longer text is a paragraph and not a label, so it is cut off.
 LABEL_CHARS = 120
-_LOOKING = frozenset({"=show", "=open", "=search", "=expand"})
+_VIEW_ACTIONS = frozenset({"=show", "=open", "=search", "=expand"})
 _DIRECTIONS = frozenset({"=above", "=below", "=up", "=down", "=before", "=after", "=left", "=right"})
 _TO_AND_FROM = ({"to", "from"}, {"into", "from"}, {"nach", "von"}, {"an", "von"}, {"الى", "من"})
 # The keys that a menu shows after an item, with or without a space: Ctrl+S, ⌘S, (F2), D, D.
@@ -24,14 +23,14 @@ _SHORTCUT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _KEY_NAMES = {"⌘": "ctrl", "⌃": "ctrl", "cmd": "ctrl", "strg": "ctrl", "⇧": "shift", "⌥": "alt", "minus": "-"}
-# This may be a key too, or what tells "Plan A" from "Plan B". So it counts as a number does.
+# A final capital may be a shortcut, or what tells "Plan A" from "Plan B", so it is treated as a number.
 _LETTER = re.compile(r"(?<=.)[( ]([A-Z])\)?$")
-# What OCR takes one for the other.
+# Characters that OCR confuses.
 _MISREAD = str.maketrans("01i5", "olls")
 
 
 class Relation(IntEnum):
-    """How one label stands to another, the closest last."""
+    """How the meanings of two labels relate, from the furthest to the closest."""
 
     OPPOSITE = 0
     """Publish, Unpublish; Save, Don't save."""
@@ -57,14 +56,15 @@ class Relation(IntEnum):
 
 class Wording(NamedTuple):
     letters: str
-    """Without case, accents, spaces or punctuation."""
+    """The label without case, accents, spaces or punctuation."""
     words: tuple[str, ...]
     numbers: tuple[str, ...]
     terms: tuple[str, ...]
-    """In order, without repeats or numbers."""
+    """The vocabulary's terms for its words, in order, without repeats or numbers."""
     meant: frozenset[str]
+    """The same terms as a set."""
     keys: frozenset[str]
-    """Of its keyboard shortcut."""
+    """The keys of the keyboard shortcut that the label shows."""
 
 
 @lru_cache(maxsize=50_000)
@@ -90,7 +90,7 @@ def relate(old: Wording, new: Wording) -> Relation:
         return Relation.UNRELATED
     if old.words == new.words:
         return Relation.RENUMBERED
-    if len(old.letters) > 3 and old.letters[0] == new.letters[0] and _as_seen(old) == _as_seen(new):
+    if len(old.letters) > 3 and old.letters[0] == new.letters[0] and _ocr_form(old) == _ocr_form(new):
         return Relation.SYNONYM
     shared, lost, gained = old.meant & new.meant, old.meant - new.meant, new.meant - old.meant
     # "Auth" is short for "Authentication".
@@ -101,7 +101,7 @@ def relate(old: Wording, new: Wording) -> Relation:
         return Relation.SYNONYM if same_order else Relation.OTHER_OBJECT
     if _are_opposite(old, new, shared):
         return Relation.OPPOSITE
-    if (lost | gained) & {"=everything", "=for_good"} and _reaches(shared, lost | gained):
+    if (lost | gained) & {"=everything", "=for_good"} and _widens_scope(shared, lost | gained):
         return Relation.WIDER
     if not lost or not gained:
         return Relation.DOES_MORE if _does_more(shared, lost | gained) else Relation.LONGER
@@ -121,15 +121,12 @@ def act_differently(old: frozenset[str], new: frozenset[str]) -> bool:
 
 
 def _abbreviates(term: str, others: frozenset[str]) -> bool:
-    return (
-        term[0] != "="
-        and len(term) > 3
-        and any(len(each) > len(term) + 5 and each.startswith(term) for each in others)
-    )
+    is_a_word = term[0] != "=" and len(term) > 3
+    return is_a_word and any(len(each) > len(term) + 5 and each.startswith(term) for each in others)
 
 
-def _as_seen(wording: Wording) -> str:
-    """The same after a misreading, or with "oe" for "ö"."""
+def _ocr_form(wording: Wording) -> str:
+    """Return the letters in a form that ignores OCR's misreadings, and "oe" for "ö"."""
     return wording.letters.translate(_MISREAD).replace("ae", "a").replace("oe", "o").replace("ue", "u")
 
 
@@ -137,9 +134,8 @@ def _are_opposite(old: Wording, new: Wording, shared: frozenset[str]) -> bool:
     lost, gained = old.meant - shared, new.meant - shared
     if not OPPOSITES.isdisjoint(product(lost, gained)) and (shared or len(lost) + len(gained) <= 3):
         return True
-    if any(
-        {a, b} in _TO_AND_FROM for a, b in product({*old.words} - {*new.words}, {*new.words} - {*old.words})
-    ):
+    swaps = product({*old.words} - {*new.words}, {*new.words} - {*old.words})
+    if any({a, b} in _TO_AND_FROM for a, b in swaps):
         return True
     # Chinese and Arabic say "unsubscribe" as "cancel subscribe".
     if shared and (lost | gained) & {"=not", "=no", "=cancel", "=stop", "=undo"} and not (lost and gained):
@@ -156,24 +152,25 @@ def _negates(one: Wording, other: Wording) -> bool:
     return False
 
 
-def _reaches(shared: frozenset[str], differing: frozenset[str]) -> bool:
-    """Whether "all" belongs to what they share. To look at more does no harm."""
-    return bool(shared & ACTIONS - _LOOKING) or (
-        bool(shared - ACTIONS) and len(differing) == 1 and not shared & _LOOKING
+def _widens_scope(shared: frozenset[str], differing: frozenset[str]) -> bool:
+    """Whether "all" or "permanently" widens what both labels do. "Show all" is harmless, so it does not."""
+    return bool(shared & ACTIONS - _VIEW_ACTIONS) or (
+        bool(shared - ACTIONS) and len(differing) == 1 and not shared & _VIEW_ACTIONS
     )
 
 
 def _does_more(shared: frozenset[str], extra: frozenset[str]) -> bool:
-    if "=also" in extra and shared & ACTIONS - _LOOKING:
+    if "=also" in extra and shared & ACTIONS - _VIEW_ACTIONS:
         return True
     if extra & _DIRECTIONS and shared & CHANGING:
         return True
-    if extra & ACTIONS - _LOOKING - {"=confirm", "=next"} and not shared & ACTIONS and "=more" not in shared:
+    if (
+        extra & ACTIONS - _VIEW_ACTIONS - {"=confirm", "=next"}
+        and not shared & ACTIONS
+        and "=more" not in shared
+    ):
         # "Import users" is not "Users".
         return True
     extra -= {"=yes", "=confirm"}
-    return (
-        bool(extra & CHANGING)
-        and KIN.isdisjoint(product(shared, extra))
-        and not shared & {"=yes", "=confirm"}
-    )
+    adds_a_write = bool(extra & CHANGING) and KIN.isdisjoint(product(shared, extra))
+    return adds_a_write and not shared & {"=yes", "=confirm"}

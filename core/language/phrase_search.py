@@ -1,4 +1,4 @@
-"""Finds a phrase in a text, whatever its case, accents and separators, and also in an address."""
+"""Searching a text or an address for phrases, ignoring case, accents and separators."""
 
 import re
 import unicodedata
@@ -28,7 +28,7 @@ Span = tuple[int, int]
 
 
 class _Plain(dict[int, str]):
-    """A table for `str.translate` that takes off case and accents. It is filled as characters are met."""
+    """A table for `str.translate` that removes case and accents. It fills itself on demand."""
 
     def __missing__(self, code: int) -> str:
         char = anyascii(chr(code)) if 0xC0 <= code <= 0x24F and chr(code).isalpha() else chr(code)
@@ -54,13 +54,13 @@ class Matcher:
         self._pattern = re.compile("|".join(map(_pattern, spellings)) or "(?!)")
 
     def may_be_in(self, text: str) -> bool:
-        """A quick test for a whole document."""
+        """Whether the text may contain a phrase. This is fast enough for a whole document."""
         return any(map(plain(text).__contains__, self._first_words))
 
     def matches(self, text: str) -> Iterator[tuple[Span, str | None]]:
-        """Yield where each is, and the words there if they may mean something else.
+        """Yield each match's span, with its whole words if the match is doubtful and otherwise None.
 
-        That is so within a longer word, and across the end of a sentence.
+        A match is doubtful if it is inside a longer word, or crosses the end of a sentence.
         """
         if not self.may_be_in(text):
             return
@@ -71,15 +71,15 @@ class Matcher:
         starts.append(len(text))
         for found in self._pattern.finditer(folded):
             start, end = found.span()
-            before = _edge(folded[max(start - 40, 0) : start + 1][::-1])[::-1]
-            after = _edge(folded[end - 1 : end + 40])
+            before = _rest_of_word(folded[max(start - 40, 0) : start + 1][::-1])[::-1]
+            after = _rest_of_word(folded[end - 1 : end + 40])
             span = (starts[start], max(starts[end], starts[end - 1] + 1)) if units else (start, end)
             is_doubtful = before or after or (not self._has_sentences and _SENTENCE_END.search(found[0]))
             yield span, f"{before}{found[0]}{after}" if is_doubtful else None
 
 
-def _edge(text: str) -> str:
-    """Return the letters that go on from the first one."""
+def _rest_of_word(text: str) -> str:
+    """Return the rest of the text's first word, after its first letter."""
     return found[0][1:] if (found := _WORD.match(text)) else ""
 
 
@@ -88,7 +88,7 @@ def _words(phrase: str) -> list[str]:
 
 
 def _pattern(words: list[str]) -> str:
-    """Also as a slug, and cut short with an ellipsis, which has become three dots."""
+    """Return a regular expression for the words, which also matches them as a slug or cut short by "..."."""
     pattern = _BETWEEN_WORDS.join(words)
     lengths = accumulate(len(word) + 1 for word in words)
     start = [word for word, length in zip(words, lengths, strict=True) if length <= QUOTED_WORDS_CHARS]

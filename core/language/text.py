@@ -1,4 +1,4 @@
-"""Telling the wording that stays from the dates, counters and record ids that change."""
+"""Comparing and editing text, and telling its fixed wording from dates, counters and record ids."""
 
 import re
 import unicodedata
@@ -32,7 +32,7 @@ _COUNTED_NOUN = re.compile(r"^\*(?: \w+){1,2} (?:was|were|has|have|is|are)\b|(?<
 
 @lru_cache(maxsize=50_000)
 def fold(text: str) -> str:
-    """Without case, accents or repeated spaces."""
+    """Return the text without case, accents or repeated spaces."""
     letters = (char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
     return " ".join("".join(letters).casefold().split())
 
@@ -43,15 +43,14 @@ def is_volatile(text: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def stable(text: str) -> str:
-    """What is left to compare once dates, counters and ids are gone: "Inbox (3)" is "inbox"."""
+    """Return the folded text without dates, counters and ids: "Inbox (3)" becomes "inbox"."""
     return " ".join(re.findall(r"\w+", fold(_VOLATILE.sub(" ", text))))
 
 
 def text_pattern(message: str, values: Iterable[str] = ()) -> str | None:
-    """
-    The first sentence of a message, with `*` for whatever would differ next time.
+    """Return a message's first sentence with `*` for whatever varies, or None if too little is left.
 
-    `values` are the words known to belong to this one record. None if too little wording is left.
+    `values` are the texts that are known to identify this one record.
     """
     pattern = _QUOTED.sub("*", " ".join(message.replace("*", " ").split()))
     for value in sorted({value.strip() for value in values} - {""}, key=len, reverse=True):
@@ -77,13 +76,13 @@ def matches_text(pattern: str, text: str) -> bool:
 
 
 def mentions(text: str, phrase: str) -> bool:
-    """As whole words, in any case."""
-    return bool(_as_words(fold(text), fold(phrase)))
+    """Whether the text contains the phrase as whole words, ignoring case and accents."""
+    return bool(_word_spans(fold(text), fold(phrase)))
 
 
 def without(text: str, phrase: str | None) -> str:
-    """Where it stands as whole words, in any case."""
-    for start, end in reversed(_as_words(text, phrase or "")):
+    """Remove the phrase from the text wherever it stands as whole words, ignoring case."""
+    for start, end in reversed(_word_spans(text, phrase or "")):
         text = f"{text[:start].rstrip()} {text[end:].lstrip()}".strip()
     return text
 
@@ -92,17 +91,19 @@ def replace_words(text: str, replacements: Mapping[str, str]) -> str:
     """Replace each phrase where it stands as whole words. Of two that overlap, the longer is replaced."""
     spans: list[tuple[int, int, str]] = []
     for phrase in sorted(replacements, key=len, reverse=True):
-        free = (
-            each for each in _as_words(text, phrase) if all(each[1] <= a or b <= each[0] for a, b, _ in spans)
-        )
-        spans += [(*each, replacements[phrase]) for each in free]
+        for start, end in _word_spans(text, phrase):
+            if all(end <= a or b <= start for a, b, _ in spans):
+                spans.append((start, end, replacements[phrase]))
     for start, end, new in sorted(spans, reverse=True):
         text = text[:start] + new + text[end:]
     return text
 
 
-def _as_words(text: str, phrase: str) -> list[tuple[int, int]]:
-    """An expression with `_TOKEN` in it takes milliseconds to compile, and a table has many phrases."""
+def _word_spans(text: str, phrase: str) -> list[tuple[int, int]]:
+    """Return the spans where the phrase stands as whole words.
+
+    The boundaries are tested separately, because a pattern with `_TOKEN` takes milliseconds to compile.
+    """
     if not phrase or phrase.lower() not in text.lower():
         return []
     spans = (each.span() for each in re.finditer(re.escape(phrase), text, re.IGNORECASE))

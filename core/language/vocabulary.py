@@ -1,4 +1,4 @@
-"""Turns text into terms, so that "Sign out", "Log off" and "Abmelden" are all `=logout`."""
+"""The vocabulary of words.toml, which maps "Sign out", "Log off" and "Abmelden" to one term, `=logout`."""
 
 import re
 import tomllib
@@ -12,7 +12,7 @@ _TABLE = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-
 _UNSPACED = "\u3040-\u9fff"
 # A word, one character of a script that has no spaces, or a symbol that may be all that a button says.
 _WORD = re.compile(
-    rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+|(?<!\d)\+|[&×«»‹›\u2190-\u2bff\U0001f300-\U0001faff]",
+    rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+|(?<!\d)\+|[&×«»‹›\u2190-\u2bff\U0001f300-\U0001faff]"
 )
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|es|(?<![suw])s|y|e)$")
@@ -47,10 +47,10 @@ def _pairs(groups: list[str]) -> frozenset[tuple[str, ...]]:
 
 PHRASES = {f"={name}": _listed(text) for name, text in (_TABLE["actions"] | _TABLE["others"]).items()}
 ACTIONS = frozenset(f"={name}" for name in _TABLE["actions"])
-CHANGING = frozenset(f"={name}" for name in _listed(_TABLE["changing"]))
-ON_A_RECORD = frozenset(f"={name}" for name in _listed(_TABLE["on_a_record"]))
+CHANGING = frozenset(f"={name}" for name in _listed(_TABLE["write_actions"]))
+RECORD_ACTIONS = frozenset(f"={name}" for name in _listed(_TABLE["record_actions"]))
 OPPOSITES, STAND_INS = _pairs(_TABLE["opposites"]), _pairs(_TABLE["stand_ins"])
-KIN = STAND_INS | _pairs(_TABLE["kin"])
+KIN = STAND_INS | _pairs(_TABLE["similar"])
 NEGATING_PREFIXES = tuple(_listed(_TABLE["negating_prefixes"]))
 _MEANINGS = {_key(phrase): "" for phrase in _listed(_TABLE["fillers"])} | {
     _key(phrase): term for term, phrases in PHRASES.items() for phrase in phrases
@@ -59,7 +59,7 @@ _OPENINGS = {key[0] for key in _MEANINGS if len(key) > 1}
 
 
 def terms_of(words: list[str]) -> list[str]:
-    """Known phrases become their meaning and other words their stem. Fillers go."""
+    """Map known phrases to their terms and other words to their stems, and drop filler words."""
     terms, position = [], 0
     while position < len(words):
         term, length = _phrase_at(words, position) or (_term(words[position]), 1)
@@ -85,4 +85,4 @@ def _term(word: str) -> str:
     return _stem(word)
 
 
-WHOLES = frozenset(terms_of(words_of(_TABLE["wholes"])))
+CONTAINERS = frozenset(terms_of(words_of(_TABLE["containers"])))

@@ -1,4 +1,4 @@
-"""What a client is asked to do in a page, and what it shows while it works for someone."""
+"""The acts that a client is asked to perform, and what it shows while the autopilot works."""
 
 from typing import Literal
 
@@ -23,43 +23,43 @@ HandoverKind = Literal["person", "input", "secret", "file", "captcha", "login", 
 
 class Act(Document):
     id: str = ""
-    """A client performs an id once, however often it is shown."""
+    """A client performs each id only once, however often it is sent."""
     action: EventType
     page: str | None = None
-    """The address on which it was decided. Nothing is done on another."""
+    """The address of the page that the act was planned on. Do not perform it on another."""
     control: Element | None = None
-    """Its ref, and the signature by which it is known again: tag, role, name, row, nearby and dialog."""
+    """The control's ref, and the signature to confirm it by: tag, role, name, row, nearby and dialog."""
     value: str | None = None
     """The text, the option, the key, "true" or "false" for a box, or "up" or "down" for a scroll.
     For a tab, the pattern of its address."""
     secret: str | None = None
     """In place of a value, the name of a secret that the client keeps. It goes only into a secret field."""
     url: str | None = None
-    """Where a move leads."""
+    """The address to navigate to."""
     destination: Element | None = None
     grip: Point | None = None
-    """Where to take hold of the control, as shares of its width and height."""
+    """Where to start a drag on the control, as fractions of its width and height."""
     drop: Point | None = None
-    """Where to let go, in CSS pixels from the destination's corner."""
+    """Where to end a drag, in CSS pixels from the destination's corner."""
     may_submit: bool = False
     witnesses: list[Element] = []
-    """Headings and fields that must still say the same."""
+    """Headings and fields that must be unchanged when the act is performed."""
     mentions: str | None = None
-    """A record's name, which the page's text must have, and more often than any of its `neighbours`."""
+    """A record's name, which must occur in the page's text more often than any of the `neighbours`."""
     neighbours: list[str] = []
-    """Without `mentions`, the text around the control must name none of these."""
+    """Other records' names. Without `mentions`, the text around the control must have none of them."""
     is_silent: bool = False
-    """No message will confirm this write. For a client that reports no effects, its result has to wait
-    until the app has answered it."""
+    """No message will confirm this write. A client that reports no effects must wait for the app's answer
+    before it reports the result."""
     entries: list[Element] | None = None
     """Fields that only the page can compare, such as masked ones, each with the value that it must hold as
     its `state.value`. With `filled` false, the page's text may show the value instead."""
     summary: list[str] | None = None
-    """Values that the page's text has to show, as it showed the recording's."""
+    """Values that the page's text must show, since the recorded page showed the recorded values."""
     leaves_field: bool | None = None
     """The app may save the field when the focus leaves it. With the action `other`, only leave the field."""
     may_save_later: bool | None = None
-    """Nobody knows whether the field saves itself, so leave it before the person takes over."""
+    """The field may save itself, so move the focus out of it before the person takes over."""
     allowed: list[Effect] | None = None
     """If given, the step only reads: hold back each unsafe request but these, and report it in `run.held`."""
     releases: bool | None = None
@@ -71,10 +71,10 @@ class Act(Document):
 
 
 class AwaitedEffects(Document):
-    """Asks for `run.effects`, once the app has answered."""
+    """A request to send `run.effects` once the app has answered."""
 
     cause: str
-    """The id of the action or act. Empty for all that was done since the step began."""
+    """The id of the action or act. Empty means everything done since the step began."""
     expected: list[Effect] = []
     """Requests to wait for, even if the page is slow to send them."""
     may_write: bool = False
@@ -88,29 +88,29 @@ class BlurredPart(Document):
 
 class WriteView(Document):
     step: int
-    """From 1."""
+    """The step's number, from 1."""
     outcome: WriteOutcome
     reason: str = ""
 
 
 class Handover(Document):
-    """Why a step is the person's to do."""
+    """Why the person has to do a step."""
 
     kind: HandoverKind
     words: str
     input: str | None = None
-    """The key of the input that it takes."""
+    """The key of the input that the step needs."""
 
 
 class Approval(Document):
     id: str
-    """Goes with the button `approve`. Another record or value on the page makes it another."""
+    """Send this with the button `approve`. It changes when the record or a value on the page does."""
     words: str
     details: list[str] = []
     requests: list[str] | None = None
-    """The unsafe requests that it is known to send, each as a method and a path."""
+    """The unsafe requests that the step is known to send, each as a method and a path."""
     question: str | None = None
-    """What to ask, if it is not whether to do the open step."""
+    """The question to ask, if it is not whether to do the current step."""
 
 
 class InputView(Document):
@@ -124,11 +124,11 @@ class InputView(Document):
 
 class PilotView(Document):
     status: Literal["needs_inputs", "working", "asking", "handed", "held"]
-    """Touching the page while it is `working` is the button `hold`."""
+    """If the person touches the page while this is `working`, send the button `hold`."""
     is_one_step: bool = False
     inputs: list[InputView] = []
     act: Act | None = None
     approval: Approval | None = None
     handover: Handover | None = None
     reason: str | None = None
-    """Why it is held."""
+    """Why the status is `held`."""

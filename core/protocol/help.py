@@ -1,4 +1,4 @@
-"""What a client downloads in order to show help on a page without telling anyone of the page."""
+"""The pins and procedures that a client downloads, so that it can match them to pages locally."""
 
 from typing import Literal
 from uuid import UUID
@@ -11,13 +11,13 @@ PinKind = Literal["menu", "launcher", "tip"]
 
 
 class Signature(Document):
-    """A pin shows only where exactly one element has all of this."""
+    """The description of a pin's element. The pin shows only where exactly one element matches it all."""
 
     tag: Text
     role: Text | None = None
     name: Text | None = None
     field: Text | None = None
-    """Its `name` attribute."""
+    """The element's `name` attribute."""
     id: Text | None = None
     dialog: Text | None = None
     landmark: Text | None = None
@@ -31,13 +31,13 @@ class PinView(Document):
     signature: Signature
     text: str
     procedures: list[UUID]
-    """A menu that has none lists those for the page."""
+    """The procedures to offer. If a menu has none, it lists those for the page."""
 
 
 class Page(Document):
     pattern: str
     is_a_start: bool = False
-    """A run can begin here, since all before it is only the way here."""
+    """A run can begin on this page, since the earlier steps only navigate to it."""
     join_at: UUID | None = None
 
 
@@ -54,7 +54,7 @@ class SiteHelp(Document):
     procedures: list[ProcedureHelp]
     pins: list[PinView]
     features: list[Feature] = []
-    """What this person may have done for them here."""
+    """The kinds of automation that this person may use on the site."""
 
 
 class Help(Document):

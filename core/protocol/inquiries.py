@@ -1,4 +1,4 @@
-"""Asking which procedure fits: by a question, or by what someone has just been doing."""
+"""Inquiries, which find a procedure from a question or from a person's recent actions."""
 
 from typing import Annotated, Literal
 from uuid import UUID
@@ -16,12 +16,12 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 class NewInquiry(Document):
     session_id: Identifier
-    """A later inquiry of the same session takes this one's place."""
+    """A later inquiry with the same session id replaces this one."""
     question: Text | None = None
     events: Annotated[list[Event], Field(max_length=limits.TRAIL)] = []
     """The person's last actions, oldest first."""
     screen: Screen | None = None
-    """The one that they have now."""
+    """The person's current screen."""
 
 
 class Intent(Document):
@@ -48,11 +48,11 @@ class Findings(Document):
     intent: Intent
     selection: Suggestion | None = None
     others: list[Suggestion] = []
-    """Those that fit less well, or that cannot be told apart yet."""
+    """Procedures that match less well, or that cannot be told apart yet."""
 
 
 class InquiryView(Document):
     id: UUID
     is_final: bool
-    """Until then a model may improve the findings."""
+    """While this is false, a model may still improve the findings."""
     findings: Findings | None = None

@@ -21,19 +21,9 @@ PROTOCOL = 1
 
 PilotButton = Literal["do", "auto", "hold", "approve"]
 Button = Literal[
-    "skip",
-    "stop",
-    "point",
-    "cancel",
-    "undo",
-    "back",
-    "forward",
-    "pause",
-    "resume",
-    "follow",
-    "confirm",
+    "skip", "stop", "point", "cancel", "undo", "back", "forward", "pause", "resume", "follow", "confirm",
     PilotButton,
-]
+]  # fmt: skip
 StepKind = Literal["action", "note", "manual", "question", "compose"]
 Capability = Literal["screenshot", "choose", "point", "describe", "act", "effects", "desktop"]
 Phase = Literal["looking", "ready", "checking", "lost", "elsewhere", "blocked"]
@@ -44,11 +34,11 @@ class Hello(Document):
     type: Literal["hello"]
     protocol: int
     capabilities: list[Text] = []
-    """Any of `screenshot`, `choose`, `point`, `describe`, `act` and `effects`. The server asks for
-    nothing else. With `desktop`, it is sent the view of each run of its person's that has steps
-    in desktop apps."""
+    """Any of `screenshot`, `choose`, `point`, `describe`, `act` and `effects`. The server asks only for what
+    is listed. A client that lists `desktop` is sent the views of its user's runs that have steps in desktop
+    apps."""
     client: Identifier | None = None
-    """The same whenever this browser connects. It takes one to act."""
+    """An id that is the same whenever this browser connects. A client needs one to perform acts."""
     token: Text | None = None
     """For clients that cannot send an Authorization header, as browsers cannot."""
 
@@ -64,21 +54,21 @@ class StartRun(Document):
     origin: Url | None = None
     """Which of the site's origins to work on."""
     inputs: dict[Text, Value] = {}
-    """By their keys. Any that is left out is the person's to choose."""
+    """Values by input key. The person chooses any that is left out."""
     join_at: UUID | None = None
     """The id of the step to begin with, for someone who has done those before it."""
     draft: bool = False
-    """For editors: run the draft as it is now. So does a procedure that has never been published."""
+    """For editors: run the current draft. A procedure that was never published always runs its draft."""
 
 
 class StartTask(Document):
-    """For the agent. The answer's `execution` is the task's id, which takes the messages of a run."""
+    """Starts a task for the agent. The answer's `execution` is the task's id, for use in `run.*` messages."""
 
     type: Literal["task.start"]
     id: Identifier
     goal: Text
     url: Url
-    """Any address on the site where it is to be done."""
+    """Any address on the site where the task is to be done."""
     secrets: Annotated[list[Annotated[str, Field(pattern=r"^\w{1,40}$")]], Field(max_length=20)] = []
     """The names of the secrets that the client keeps. The goal may have `{name}` for each."""
 
@@ -109,11 +99,11 @@ class ReportScreen(SentScreen):
 class ReportAction(Document):
     type: Literal["run.action"]
     id: Identifier
-    """An id counts once, however often it is sent."""
+    """The server handles each id only once, however often it is sent."""
     execution: UUID
     action: EventType
     app: Text | None = None
-    """The desktop app that it was done in. Its window is then the document."""
+    """The desktop app that the action was done in. Coordinates are then relative to its window."""
     ref: Text | None = None
     label: Text | None = None
     key: Text | None = None
@@ -130,20 +120,20 @@ class PressButton(Document):
     id: Identifier
     execution: UUID
     button: Button
-    """`point` begins pointing and `cancel` ends it. `undo` takes back a choice. `follow` takes advice.
-    `do` has one step done and `auto` all the rest, until `hold`."""
+    """`point` begins pointing and `cancel` ends it. `undo` takes back a choice. `follow` accepts advice. `do`
+    has the autopilot do one step, and `auto` all the rest, until `hold`."""
     step: int | None = None
     """The number of the step that the person was looking at."""
     option: int | None = None
-    """With `confirm` on a question: the answer's place among its `options`, from 0."""
+    """With `confirm` on a question: the answer's index in its `options`, from 0."""
     inputs: dict[Text, Value] | None = None
-    """With `do` and `auto`. If absent, the run first asks for those that it lacks."""
+    """With `do` and `auto`: values by input key. If absent, the run first asks for missing inputs."""
     approval: Text | None = None
     """With `approve`: the id of what the person was shown."""
 
 
 class ReportResult(Document):
-    """What came of an act. Send it before any screen that follows from it."""
+    """The result of an act. Send it before any screen that follows from the act."""
 
     type: Literal["run.result"]
     id: Identifier
@@ -165,11 +155,11 @@ class ReportEffects(Document):
     earlier: Annotated[dict[Identifier, Effects], Field(max_length=limits.RUN_STEPS)] = {}
     """The effects of the actions and acts since the last such message, by their ids."""
     dialog: NativeDialog | None = None
-    """The browser's dialog that `cause` opened, for a step that has none recorded to learn."""
+    """The native dialog that `cause` opened, from which a step with none recorded can learn it."""
 
 
 class ReportHeld(Document):
-    """The page has tried to send these during an act that only reads, and the client holds them back."""
+    """Unsafe requests that the page tried to send during a read-only act, and that the client holds back."""
 
     type: Literal["run.held"]
     id: Identifier
@@ -177,9 +167,9 @@ class ReportHeld(Document):
     act: Identifier
     requests: Effects
     has_escaped: bool = False
-    """One of them could not be held back, and was sent."""
+    """One of the requests could not be held back, and was sent."""
     is_certain: bool = True
-    """The act is known to have caused them. Otherwise they only came soon after it."""
+    """The act is known to have caused the requests. Otherwise they only came soon after it."""
 
 
 class ChooseControl(Document):
@@ -202,7 +192,7 @@ class SentControl(Document):
 
     @property
     def placed(self) -> Target:
-        """As it is stored, without what has been typed into it."""
+        """The target as it is stored: in global pixels, and without what was typed into it."""
         if not (self.target.element and self.target.element.ref):
             raise Invalid("Give the control as an element with a ref.", field="target.dom.ref")
         parts = {name: getattr(self.target, name) for name in ("dom", "a11y")}
@@ -236,30 +226,30 @@ class Pong(Document):
 
 class CandidateView(Document):
     number: int
-    """It stays the same when the list is ranked again."""
+    """The number to show, which stays the same when the list is ranked again."""
     ref: str
     label: str
     nearby: str = ""
-    """What tells it from the others."""
+    """Nearby text that distinguishes this candidate from the others."""
     suggested: bool = False
-    """A model thinks it the likeliest."""
+    """A model has ranked this candidate first."""
 
 
 class RecordedPicture(Document):
     path: str
-    """Of the step's screenshot on the server. It takes the token."""
+    """The path of the step's screenshot on the server. Fetching it needs the token."""
     view: Rect
     """The part to show, in the image's pixels."""
     marker: Rect | None = None
 
 
 class Briefing(Document):
-    """What the guidance adviser says of a step."""
+    """An adviser's explanation of a step."""
 
     instruction: str
     hints: list[str] = []
     seconds: int
-    """How long it is likely to take."""
+    """How long the step is likely to take."""
 
 
 class Location(Document):
@@ -274,25 +264,25 @@ class Location(Document):
 class StepView(Document):
     number: int
     kind: StepKind = "action"
-    """Any other than an action ends with the button `confirm`. The server does a `compose` itself, and
-    waits for that button only while its phase is `ready`."""
+    """A step that is not an `action` ends with the button `confirm`. The server does a `compose` step itself,
+    and waits for that button only while its phase is `ready`."""
     options: list[str] = []
     """A question's answers."""
     instruction: str
     example: str | None = None
     value: str | None = None
-    """What to enter, if the run knows."""
+    """The value to enter, if the run has one."""
     output: str | None = None
-    """The path of the output that `value` is."""
+    """The path of the composed output that `value` comes from."""
     optional: bool = False
-    """Skipping it, or going on to the next control, leaves it out."""
+    """The person may leave the step out, by skipping it or by using the next step's control."""
     phase: Phase
     highlight: str | None = None
     """The ref of the element to highlight."""
     area: Rect | None = None
-    """What to highlight, in the document's CSS pixels, if it is no element."""
+    """The region to highlight, in the document's CSS pixels, if the control is not an element."""
     app: str | None = None
-    """The desktop app in which it is done. Pages are not asked about until it is."""
+    """The desktop app in which the step is done. No web page needs reporting until it is done."""
     location: Location | None = None
     destination: str | None = None
     """The ref of the element that a drag is to end on."""
@@ -300,18 +290,18 @@ class StepView(Document):
     key: str | None = None
     """The key to press."""
     look_in: Container | None = None
-    """The control is missing, and scrolling there may bring it."""
+    """The list to scroll, when the control is missing and scrolling may reveal it."""
     wants_screenshot: bool = False
     hint: str | None = None
     briefing: Briefing | None = None
-    """For someone who hesitates."""
+    """Extra explanation for a person who hesitates."""
     advice: str | None = None
     advised_step: int | None = None
     """The step that `follow` goes to."""
     is_reviewed: bool = False
-    """The person came back to it, and `forward` leaves it as it was."""
+    """The person has gone back to this step, and `forward` leaves it as it was."""
     go_to: str | None = None
-    """Where the step can be done, when that is not here."""
+    """The address at which the step can be done, if not the current page."""
     candidates: list[CandidateView] = []
     """The controls to choose from, likeliest first."""
     can_point: bool = False
@@ -320,15 +310,15 @@ class StepView(Document):
     picked: bool = False
     """The person has chosen or pointed at a control, and may take that back."""
     recorded: RecordedPicture | None = None
-    """What the control looked like, since it is in doubt or cannot be found."""
+    """The recorded screenshot, sent when the control is ambiguous or missing."""
     describe: str | None = None
     """The ref of a control to describe and photograph before it is used."""
     blurred: list[BlurredPart] | None = None
-    """What to paint over in that picture."""
+    """The parts to paint over in the screenshot for `describe`."""
 
 
 class OutputView(Document):
-    """A text that a step has written."""
+    """A text that a compose step has produced."""
 
     step: int
     path: str
@@ -339,7 +329,7 @@ class OutputView(Document):
 
 
 class RunView(Document):
-    """All that a client shows of a run. Each replaces those with a lower revision."""
+    """Everything that a client shows of a run. A view replaces any with a lower revision."""
 
     type: Literal["run.view"]
     reply_to: str | None = None
@@ -357,24 +347,24 @@ class RunView(Document):
     origins: list[str]
     """Report from pages on these origins and no others."""
     apps: list[str] = []
-    """The desktop apps that it has steps in."""
+    """The desktop apps that the run has steps in."""
     seek: list[Element] = []
-    """Targets that a scan would pass over, since nothing marks them as controls. One that has only a `text`
-    stands for whatever says that."""
+    """Elements to report although nothing marks them as controls, so that a scan would miss them. An entry
+    with only `text` matches any element with that text."""
     secret_fields: list[Element] | None = None
-    """Treat a field with one of these refs, names or labels as a password's."""
+    """Treat a field with one of these refs, names or labels as a password field."""
     wants_text: bool = False
     """Report the page's plain text too, as elements with the tag `#text`."""
     step: StepView | None = None
     outputs: list[OutputView] = []
     can_pilot: bool = False
-    """The person may have it done for them."""
+    """The person may use the autopilot for this run."""
     pilot: PilotView | None = None
     unverified: int | None = None
-    """Of a run that was done for someone: how many steps had an effect that nothing showed."""
+    """For an autopilot run: the number of steps whose result could not be verified."""
     awaits: AwaitedEffects | None = None
     read_back: dict[str, str] | None = None
-    """Values by their ids. Each screen says in `shows` how often the page's text has them."""
+    """Values by id. Each reported screen says in `shows` how often they occur in the page's text."""
     writes: list[WriteView] = []
     """The outcome of each step that may have changed data."""
     task: TaskView | None = None

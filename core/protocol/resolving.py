@@ -1,4 +1,4 @@
-"""What `stepmark resolve` and `POST /api/v1/resolve/` are asked."""
+"""The request that `stepmark resolve` and `POST /api/v1/resolve/` accept."""
 
 from functools import partial
 from typing import Annotated
@@ -20,11 +20,11 @@ class Search(Document):
     target: Target
     elements: Annotated[list[Element], Field(max_length=limits.SCREEN_ELEMENTS)]
     provenance: Provenance | None = None
-    """Of the elements."""
+    """How the elements were measured."""
     others: Annotated[list[Target], Field(max_length=limits.OTHER_TARGETS)] = []
-    """Other recorded targets. What is clearly one of them is not this one."""
+    """Other recorded targets. An element that clearly matches one of them is not taken for `target`."""
     language: Text | None = None
-    """Of the page that the elements are on, such as `pt-BR`."""
+    """The language of the page that the elements are on, such as `pt-BR`."""
     careful: bool | None = None
     """Whether using the control may write. If this is not given, a button may and a plain link does not."""
 
@@ -40,7 +40,7 @@ class Search(Document):
         if kind == "text" or not _may_write(control):
             return find()
         answer = find(careful=True)
-        # An element with no role, such as a list item, may be only the wrapping of a plain link.
+        # An element with no role, such as a list item, may only be the wrapper of a plain link.
         if answer.index is None and not kind and (loose := find()).index is not None:
             found = self.elements[loose.index]
             links = [each for each in self.elements if each.is_link and _wraps(found, each)]
@@ -50,7 +50,7 @@ class Search(Document):
 
 
 def _may_write(control: Element) -> bool:
-    """A caller may leave out a link's address or a field's role, which the classifier goes by."""
+    """Whether a click may write, assuming a link's address or a field's role if the caller left it out."""
     if control.role == "link" and control.tag in (None, "a") and "href" not in (control.attrs or {}):
         control = control.replace(attrs={**(control.attrs or {}), "href": "/"})
     elif not control.role and Features(control, None).kind in ("field", "choice"):

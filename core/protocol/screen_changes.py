@@ -1,4 +1,4 @@
-"""A screen as its difference from the one before, which is how most screens travel."""
+"""Screens sent as their difference from an earlier screen, as most are."""
 
 from typing import Annotated
 
@@ -24,12 +24,12 @@ class Changes(Document):
 class SentScreen(Document):
     screen: Screen
     changes: Changes | None = None
-    """If given, these take the place of the screen's elements."""
+    """If given, the screen's elements are built from these changes."""
     provenance: Provenance | None = None
     """If given, the elements are in the document's CSS pixels, and the server converts them."""
 
     def whole(self, base: Screen | None) -> Screen:
-        """As it is stored. `base` is the stored screen that `changes` names."""
+        """Return the complete screen in global pixels. `base` is the stored screen that `changes` names."""
         screen = self.screen
         if self.changes:
             screen = screen.replace(elements=self._elements(self.changes, base))

@@ -12,9 +12,9 @@ class Conclusion(Document):
     words: str
     """The model's own account."""
     evidence: str | None = None
-    """What the server has found to bear it out. Without this, the task is unverified."""
+    """The server's evidence that the task is done. Without it, the task is unverified."""
     doubt: str | None = None
-    """Why there is none."""
+    """Why there is no evidence."""
 
 
 class Subtask(Document):
@@ -34,15 +34,15 @@ class TaskStepView(Document):
 class TaskView(Document):
     plan: list[Subtask] = []
     steps: list[TaskStepView] = []
-    """The last ten."""
+    """The last ten steps."""
     thought: str = ""
-    """Behind the step that is under way."""
+    """The model's reasoning for the current step."""
     awaits_answer: bool = False
     run: UUID | None = None
-    """Of the published procedure that is being done for it. The view's step is then that run's."""
+    """The run of a published procedure that the agent has started. The view's step is then that run's."""
     procedure: str | None = None
-    """Its title."""
+    """That procedure's title."""
     writes: int = 0
-    """How many of its steps have changed data, or may have."""
+    """How many of the task's steps have changed data, or may have."""
     conclusion: Conclusion | None = None
     can_be_saved: bool = False

@@ -13,7 +13,7 @@ from core.screen.events import Event, Identifier, Milliseconds, Sequence
 from core.screen.geometry import Point, Provenance, Rect, Region
 
 ClientKind = Literal["browser", "desktop"]
-# In pixels. VP8 has no more.
+# A video's width or height in pixels. VP8 allows no more.
 Side = Annotated[int, Field(strict=True, ge=1, le=16383)]
 
 
@@ -26,7 +26,7 @@ class EventUpload(Document):
 
 
 class EffectsUpload(Document):
-    """Effects come after their events. Each list replaces the one that its event has."""
+    """The effects of events that were sent earlier. Each list replaces the one that its event has."""
 
     effects: Annotated[dict[Identifier, Effects], Field(max_length=limits.RUN_STEPS)]
     """By the event's id."""
@@ -40,23 +40,25 @@ class ScreenUpload(SentScreen):
 
 
 class EchoUpload(Document):
-    """A click in a browser's window, as a desktop client saw it. It has no words: those are the extension's
-    to send, under the site's privacy rules."""
+    """A click in a browser's window, as a desktop client saw it.
+
+    It has no text, since only the extension may send a page's text, under the site's privacy rules.
+    """
 
     id: Identifier
     pressed_at: Milliseconds
     released_at: Milliseconds
     point: Point
     rect_px: Rect | None = None
-    """Of the control, by the system's accessibility tree."""
+    """The control's box, according to the system's accessibility tree."""
 
 
 class Footage(Document):
-    """What a clip of video shows."""
+    """The time and the region of the desktop that a video clip shows."""
 
     id: Identifier
     timestamp: Milliseconds
-    """Of its first frame."""
+    """The time of the clip's first frame."""
     seconds: Annotated[float, Field(strict=True, gt=0, le=3600)]
     crop_region: Region
     resolution: tuple[Side, Side]
@@ -81,4 +83,4 @@ class BlurUpload(Document):
     """In the document's CSS pixels, or the viewport's if it `is_fixed`. Absent in a frame."""
     is_fixed: bool = False
     digests: Annotated[list[Annotated[str, Field(max_length=10)]], Field(max_length=2000)] = []
-    """Of each run of up to three words, in lower case between spaces: ten hex digits of the SHA-256."""
+    """Ten hex digits of the SHA-256 of each run of up to three words, in lower case and joined by spaces."""

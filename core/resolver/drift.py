@@ -1,4 +1,4 @@
-"""How a found control differs from its recording. Another record, count or window size is no drift."""
+"""Describing how a found control differs from its target. Another record, count or window size is ignored."""
 
 from core.language.meaning import Relation, relate
 from core.language.text import shorten
@@ -6,7 +6,7 @@ from core.resolver import signals
 from core.resolver.signals import Pair
 
 
-def changes_in(pair: Pair) -> list[str]:
+def describe_drift(pair: Pair) -> list[str]:
     old, new = pair.old, pair.new
     changes = []
     if _is_reworded(pair):
@@ -26,13 +26,13 @@ def changes_in(pair: Pair) -> list[str]:
 
 
 def _is_reworded(pair: Pair) -> bool:
-    """By what it is called, even if its tooltip is the same."""
+    """Whether the main label has changed, even if the tooltip is the same."""
     old, new = pair.old.label, pair.new.label
     return relate(old, new) < Relation.RENUMBERED if old and new else bool(old or new)
 
 
 def _is_alike(pair: Pair) -> bool:
-    """In the same place, a link's address differs only by the record, whose id may be any word."""
+    """Whether two links in the same place differ only by their record, whose id may be any word."""
     return bool(signals.selector(pair)) and (signals.address_words(pair) or 0) >= 0.5
 
 

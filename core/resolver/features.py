@@ -1,4 +1,4 @@
-"""An element as the signals read it: normalised, and without what a build or a page load makes up."""
+"""An element's normalised features, which the signals compare. Generated ids and classes are left out."""
 
 import re
 from functools import lru_cache
@@ -6,8 +6,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from core.language.meaning import Wording, wording_of
-from core.language.vocabulary import ON_A_RECORD, terms_of, words_of
-from core.resolver.labels import same_label
+from core.language.vocabulary import RECORD_ACTIONS, terms_of, words_of
 from core.screen.elements import DIALOG_ROLES, MASK, MESSAGE_ROLES, Element
 from core.screen.geometry import Provenance, Rect, to_document
 from core.screen.urls import is_id
@@ -70,20 +69,19 @@ class Features:
         if self.row and "checkbox" in (self.role, self.type) and self._only_names(self.row):
             self.labels = [wording_of("Select")]
         self.label = self.labels[0] if self.labels else None
-        self.id, self.numbered_id = _sorted_id(attrs.get("id", ""))
+        self.id, self.numbered_id = _classify_id(attrs.get("id", ""))
         self.field_name = attrs.get("name", "")
         self.test_id = next(filter(None, map(attrs.get, TEST_IDS)), "")
         self.classes = _classes(attrs.get("class", ""))
-        self.names = code_terms(f"{_written(attrs.get('id', ''))} {self.field_name} {self.test_id}")
+        written_id = "" if _GENERATED.search(attrs.get("id", "")) else attrs.get("id", "")
+        self.names = code_terms(f"{written_id} {self.field_name} {self.test_id}")
         self.icon = code_terms(attrs.get("icon") or " ".join(self.classes))
         self.icon_names = (
             _classes(attrs.get("icon", "")) or frozenset(attrs.get("icon", "").split()) or self.classes
         )
-        self.look = (
-            self.kind,
-            self.label.words if self.label else self.icon or (self.kind == "press" and object()),
-        )
-        """Equal for twins."""
+        appearance = self.label.words if self.label else self.icon or (self.kind == "press" and object())
+        self.twin_key = (self.kind, appearance)
+        """Equal for twins, which are controls of one kind with the same label or icon."""
         self.address = _address(attrs.get("href", ""))
         self.nearby = _nearby(element.nearby or "")
         self.dialog = _within(element.dialog, element.path, DIALOG_ROLES)
@@ -94,18 +92,15 @@ class Features:
             self.rect = to_document(self.rect, provenance)
 
     def _only_names(self, row: Wording) -> bool:
-        """Whether it says nothing but which record it belongs to, if that."""
+        """Whether the element has no label, or one that starts with its row's name."""
         return not self.labels or self.labels[0].letters.startswith(row.letters)
 
-    def says(self, label: str) -> bool:
-        return bool(label) and same_label(self.element.label, label)
-
     def is_repeated_by(self, other: "Features") -> bool:
-        """Whether both are links that do one thing. A list's links may share an address, and use a script."""
+        """Whether both are links that do one thing. Scripted links in a list may merely share an address."""
         one, two = self.element, other.element
         if not self.address or any(one.attr(name) != two.attr(name) for name in ("href", "form-method")):
             return False
-        # With one path in what seems to be one document, they are in two frames that nothing tells apart.
+        # The same XPath in what seems to be one frame means two frames that cannot be told apart.
         if self.document != other.document or (one.frame_path and self.xpath == other.xpath):
             return False
         names_a_record = self.address.pattern != self.address.path
@@ -115,7 +110,7 @@ class Features:
 
     @property
     def labels_in_its_row(self) -> list[Wording]:
-        """Also without the record: "Delete Ann" in Ann's row is "Delete"."""
+        """The labels, both with and without the row's name: "Delete Ann" in Ann's row is also "Delete"."""
         row = self.row.words if self.row else ()
         shorter = (" ".join(word for word in each.words if word not in row) for each in self.labels)
         return [*self.labels, *map(wording_of, filter(None, shorter))]
@@ -129,27 +124,29 @@ class Features:
         return self.kind not in ("text", "")
 
     @property
-    def is_a_records(self) -> bool:
-        """Whether a list would have one like it for each of its records."""
-        said = self.label.meant if self.label else self.icon & ON_A_RECORD
-        return bool(self.row) or (bool(said & ON_A_RECORD) and len(said) <= 2)
+    def is_per_record(self) -> bool:
+        """Whether a list would have such a control for each of its records."""
+        said = self.label.meant if self.label else self.icon & RECORD_ACTIONS
+        return bool(self.row) or (bool(said & RECORD_ACTIONS) and len(said) <= 2)
 
     @property
     def template(self) -> str:
-        """The same for all items of one list."""
+        """The XPath without its indices, which is the same for all items of one list."""
         return _INDEX.sub("", self.xpath)
 
     @property
     def was_alone(self) -> bool:
-        """Whether the recording shows that there was no other like it."""
+        """Whether the recording shows that the control had no twin."""
         return self.lookalikes is not None and not self.is_in_a_list
 
     @property
     def is_in_a_list(self) -> bool:
-        """Whether it was one of several like it. If the recording does not say, its path may."""
+        """Whether the control had twins. With no lookalikes recorded, whether its path has a list item."""
         element = self.element
         if self.lookalikes is not None:
-            return any(each.look == self.look and not self.is_repeated_by(each) for each in self.lookalikes)
+            return any(
+                each.twin_key == self.twin_key and not self.is_repeated_by(each) for each in self.lookalikes
+            )
         return bool(_LIST_ITEM.search(" ".join([self.xpath, element.selector or "", *(element.path or ())])))
 
 
@@ -157,13 +154,9 @@ def kind_of(name: str) -> Kind:
     return _KIND_OF.get(name, "")
 
 
-def _sorted_id(text: str) -> tuple[str, str]:
-    """One that somebody wrote, or one with a number in it, which the next element may have tomorrow."""
+def _classify_id(text: str) -> tuple[str, str]:
+    """Return (id, "") for a fixed id, and ("", id) for a generated or numbered one, which may change."""
     return ("", text) if text and (_GENERATED.search(text) or re.search(r"\d", text)) else (text, "")
-
-
-def _written(name: str) -> str:
-    return "" if _GENERATED.search(name) else name
 
 
 @lru_cache(maxsize=20_000)
@@ -174,7 +167,7 @@ def _classes(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=20_000)
 def code_terms(text: str) -> frozenset[str]:
-    """What a programmer's name says: `btnTrash` and `delete-user` both have `=delete`."""
+    """Return the terms in an id or class name: `btnTrash` and `delete-user` both have `=delete`."""
     words = [word for word in words_of(text) if not word.isdecimal()]
     return frozenset(terms_of(words)) - _CONVENTIONS
 
@@ -203,7 +196,7 @@ def _address(href: str) -> Address | None:
 
 
 def _within(name: str | None, path: list[str] | None, roles: frozenset[str]) -> Wording | None:
-    """The dialog or row that it is in. A client may say so only in the path, as in "dialog Delete user"."""
+    """Return the name of the enclosing dialog or row, which may be only in the path: "dialog Delete user"."""
     if name is None and path:
         ancestors = filter(None, map(_ANCESTOR.match, reversed(path)))
         name = next((each[2] for each in ancestors if each[1].lower() in roles), None)

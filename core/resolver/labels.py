@@ -1,5 +1,4 @@
-"""
-Whether two labels are the same text, in any script and without knowing what they mean.
+"""Whether two labels are the same text, in any script and without knowing what they mean.
 
 Case, width, spaces, punctuation, counts and a shown shortcut may differ. Accents may not: Swedish "Spara"
 saves and "Spåra" tracks, and in Thai, Hindi or Japanese such a mark makes another letter.
@@ -33,9 +32,9 @@ _MISREAD = str.maketrans("01i5", "olls")
 
 class Label(NamedTuple):
     letters: str
-    """With `#` where a number stands."""
+    """The normalised text, with `#` for each number."""
     numbers: tuple[str, ...]
-    """Those that are no counts."""
+    """The numbers that are not counts."""
     pictures: str
     """Emoji and arrows."""
     may_omit_marks: bool
@@ -46,7 +45,7 @@ def read_label(text: str) -> Label:
     text = _UNSEEN.sub("", unicodedata.normalize("NFKC", text)).strip()
     said = _LEADING_PLUS.sub("", without_counts(_SHORTCUT.sub("", text)))
     numbers = tuple(_NUMBER.findall(said))
-    # By way of capitals, and without the dot of İ, so that Turkish has its case folded too.
+    # Upper-case first, and drop the dot of İ, so that Turkish is folded too.
     said = _NUMBER.sub("#", said.replace("#", "")).upper().casefold().replace("i\u0307", "i")
     kept = unicodedata.normalize("NFC", "".join(filter(_says_something, said.replace(MASK, "\0"))))
     letters = "".join(char for char in kept if not _is_a_picture(char))
@@ -61,7 +60,7 @@ def same_label(one: str, other: str) -> bool:
 
 
 def same_words(one: str, other: str) -> bool:
-    """Whether they differ in their numbers at most. A picture may come or go, but not become another."""
+    """Whether two labels differ at most in their numbers. An emoji may come or go, but not change."""
     old, new = read_label(one), read_label(other)
     if old.pictures and new.pictures and old.pictures != new.pictures:
         return False
@@ -69,13 +68,13 @@ def same_words(one: str, other: str) -> bool:
 
 
 def same_as_read(one: str, other: str) -> bool:
-    """For text from a screenshot. OCR drops accents, and takes 0 for O, but not 5 for 7."""
+    """Whether two labels are the same, allowing for OCR, which drops accents and confuses 0 with O."""
     old, new = ("".join(filter(str.isalnum, fold(without_counts(each)))) for each in (one, other))
     return bool(old) and old.translate(_MISREAD) == new.translate(_MISREAD)
 
 
 def _omits_marks(bare: Label, marked: Label) -> bool:
-    """French and Greek capitals go without their accents."""
+    """Whether `bare` is `marked` without its accents, as French and Greek capitals are written."""
     return bare.may_omit_marks and bare.letters == fold(marked.letters)
 
 

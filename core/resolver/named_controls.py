@@ -1,4 +1,4 @@
-"""Finds a control by what a run's input calls it: "Approve" one time, and "Reject" the next."""
+"""Finding a command that a run's input names, such as "Approve" in one run and "Reject" in the next."""
 
 from collections.abc import Callable, Sequence
 
@@ -19,36 +19,36 @@ def name_of(command: Element) -> str:
 
 
 def commands_beside(element: Element, screen: Screen) -> list[Element]:
-    """Those in the same part of the page, or the same dialog. Its title may go on with a record's name."""
+    """Return the commands in the element's landmark or dialog, which is known by its title's first word."""
 
-    def setting(each: Element) -> tuple[object, ...]:
+    def context(each: Element) -> tuple[object, ...]:
         return each.landmark, each.dialog is None, stable(each.dialog or "").partition(" ")[0], bool(each.row)
 
-    own = setting(element)
-    return [each for each in screen.elements if is_a_command(each) and setting(each) == own]
+    own = context(element)
+    return [each for each in screen.elements if is_a_command(each) and context(each) == own]
 
 
-def called_for(value: str, commands: Sequence[Element], subject: str = "") -> list[Element]:
-    """By their own words, and failing that by others for the same. A label may name the `subject` too."""
-    # Nobody has a key for the cross on a dialog.
+def called_for(value: str, commands: Sequence[Element], record_name: str = "") -> list[Element]:
+    """Return the commands that `value` names, exactly or else by a synonym, ignoring the record's name."""
+    # People type "x" for a dialog's close button.
     meant = wording_of("×" if fold(value) == "x" else value)
 
     def means_it(each: Element) -> bool:
         if not each.label:
             return code_terms(each.attr("icon")) == meant.meant and not meant.numbers
-        said = wording_of(without(each.label, subject))
+        said = wording_of(without(each.label, record_name))
         return (said.meant, said.numbers) == (meant.meant, meant.numbers)
 
     tests: list[Callable[[Element], bool]] = [
         lambda each: name_of(each) == value,
-        lambda each: fold(value) in (fold(name_of(each)), fold(without(each.label, subject))),
+        lambda each: fold(value) in (fold(name_of(each)), fold(without(each.label, record_name))),
         lambda each: any(term.startswith("=") for term in meant.meant) and means_it(each),
     ]
     named: list[Element] = next(filter(None, (list(filter(test, commands)) for test in tests)), [])
-    return [each for each in named if not any(_only_holds(each, other) for other in named)]
+    return [each for each in named if not any(_only_wraps(each, other) for other in named)]
 
 
-def _only_holds(outer: Element, inner: Element) -> bool:
-    """A bar that can be dragged has no words but those of the button on it."""
+def _only_wraps(outer: Element, inner: Element) -> bool:
+    """Whether `outer` only wraps `inner`, as a draggable bar that has the text of its button does."""
     is_in_one_tree = (outer.frame_path, outer.shadow_path) == (inner.frame_path, inner.shadow_path)
     return outer.role is None and is_in_one_tree and (inner.xpath or "").startswith(f"{outer.xpath}/")

@@ -1,27 +1,27 @@
-"""How likely each control on a screen is to be one recorded element."""
+"""Ranking the controls on a screen by their probability of being the target."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.resolver.features import Features
-from core.resolver.results import Care
+from core.resolver.results import Caution
 from core.resolver.scoring import Comparison
 from core.resolver.shortlist import shortlist
 from core.resolver.signals import Pair
-from core.resolver.translation import code_vouches
+from core.resolver.translation import markup_confirms
 from core.resolver.twins import are_twins
-from core.resolver.unique_match import least_odds, presume
+from core.resolver.unique_match import boost_unique_match, minimum_odds
 from core.resolver.vetoes import Veto
 from core.resolver.wrappers import group
 from core.screen.elements import Element
 from core.screen.geometry import Provenance
 
 CANDIDATES = 5
-# The odds of a doubted control that has the target's id, name or address, or that would do for a read.
-WORTH_ASKING = 0.5
-# What passes for a missing target has mostly stood beside it. Knowing those makes the odds this much better.
-FAMILIAR = 3
+# The minimum odds of a doubted control that has the target's id, name or address, or would pass for a read.
+MINIMUM_DOUBTED_ODDS = 0.5
+# Multiplies the odds if the target's lookalikes are known, since they cause most wrong matches.
+KNOWN_LOOKALIKES_FACTOR = 3
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,13 @@ class Match:
     pair: Pair
     chance: float
     agreements: list[str]
-    objection: Veto | None
+    veto: Veto | None
 
 
 def compare(
     target: Features, elements: Sequence[Element], provenance: Provenance | None
 ) -> tuple[list[int], Comparison]:
-    """The controls on the shortlist: where each is among the elements, and how it compares."""
+    """Shortlist the elements, and return the shortlisted controls' indices and their comparison."""
     live = {Features(elements[index], provenance): index for index in shortlist(target, elements, provenance)}
     comparison = Comparison(target, group(list(live)))
     return [live[pair.new] for pair in comparison.pairs], comparison
@@ -46,92 +46,80 @@ def rank(
     target: Features,
     elements: Sequence[Element],
     provenance: Provenance | None,
+    competitors: Sequence[Features],
+    caution: Caution,
     *,
-    rivals: Sequence[Features],
-    care: Care,
-    is_in_another_language: bool,
+    is_translated: bool,
 ) -> list[Match]:
-    """Best first. Their chances and that of "none of them" add up to 1."""
+    """Return the best matches first. The chances of all controls and that of "none of them" add up to 1."""
     if not elements:
         return []
     indices, comparison = compare(target, elements, provenance)
-    for pair in comparison.pairs if is_in_another_language else ():
-        pair.is_translated = code_vouches(pair, elements)
-    odds, objections = _admitted(comparison, care)
-    for rival in rivals if odds else ():
-        # What has been told from the recorded twins exactly is none of them, even if it stands where one did.
-        is_a_twin = care == Care.STRICT and rival in (target.lookalikes or ()) and are_twins(target, rival)
-        _yield_to(
-            rival,
-            odds,
-            objections,
-            comparison,
-            spared=odds.keys() - objections.keys() if is_a_twin else set(),
-        )
+    for pair in comparison.pairs if is_translated else ():
+        pair.is_translated = markup_confirms(pair, elements)
+    odds, vetoes = _odds_and_vetoes(comparison, caution)
+    for competitor in competitors if odds else ():
+        # A control that the strict rules told from the recorded twins is none of them, wherever it is.
+        is_a_twin = competitor in (target.lookalikes or ()) and are_twins(target, competitor)
+        spared = odds.keys() - vetoes.keys() if is_a_twin and caution == Caution.STRICT else set()
+        _discount_for(competitor, odds, vetoes, comparison, spared)
     total = 1 + sum(odds.values())
     return [
-        Match(
-            indices[at], comparison.pairs[at], odds[at] / total, comparison.agreements(at), objections.get(at)
-        )
+        Match(indices[at], comparison.pairs[at], odds[at] / total, comparison.agreements(at), vetoes.get(at))
         for at in sorted(odds, key=odds.__getitem__, reverse=True)[:CANDIDATES]
     ]
 
 
-def _admitted(comparison: Comparison, care: Care) -> tuple[dict[int, float], dict[int, Veto]]:
-    """The odds of the controls that are not ruled out, and the doubts about them."""
+def _odds_and_vetoes(comparison: Comparison, caution: Caution) -> tuple[dict[int, float], dict[int, Veto]]:
+    """Return the odds of the controls that are not ruled out, and the non-final vetoes against them."""
     odds: dict[int, float] = {}
-    objections = {}
+    vetoes = {}
     for at, log_odds in sorted(enumerate(comparison.log_odds), key=lambda each: -each[1]):
-        is_named = comparison.pairs[at].says_the_same or comparison.is_identified(at)
+        is_named = comparison.pairs[at].labels_agree or comparison.is_identified(at)
         if len(odds) >= CANDIDATES and log_odds < -2 and not is_named:
             continue
-        objection = comparison.objection(at, care)
-        if objection is None:
+        veto = comparison.find_veto(at, caution)
+        if veto is None:
             odds[at] = math.exp(log_odds)
-        elif not objection.is_final:
-            # A doubt keeps the odds below even, and the doubted in their order.
-            would_pass = objection.is_strict and least_odds(comparison.pairs[at], False)
-            least = WORTH_ASKING if would_pass or comparison.is_identified(at) else 0
-            odds[at], objections[at] = max(least, 1 / (1 + math.exp(-log_odds / 2)) ** 2), objection
-    _pool_equals(odds, comparison.pairs, objections)
-    presume(odds, comparison, odds.keys() - objections.keys())
+        elif not veto.is_final:
+            # A non-final veto keeps the odds below even, and keeps the doubted controls in order.
+            would_pass = veto.is_strict and minimum_odds(comparison.pairs[at], False)
+            least = MINIMUM_DOUBTED_ODDS if would_pass or comparison.is_identified(at) else 0
+            odds[at], vetoes[at] = max(least, 1 / (1 + math.exp(-log_odds / 2)) ** 2), veto
+    _merge_equivalents(odds, comparison.pairs, vetoes)
+    boost_unique_match(odds, comparison, odds.keys() - vetoes.keys())
     if comparison.target.lookalikes is not None:
-        odds |= {at: odds[at] * FAMILIAR for at in odds if at not in objections}
-    return odds, objections
+        odds |= {at: odds[at] * KNOWN_LOOKALIKES_FACTOR for at in odds if at not in vetoes}
+    return odds, vetoes
 
 
-def _yield_to(
-    rival: Features,
+def _discount_for(
+    competitor: Features,
     odds: dict[int, float],
-    objections: dict[int, Veto],
+    vetoes: dict[int, Veto],
     comparison: Comparison,
     spared: set[int],
 ) -> None:
-    """A control is not the target as far as it is the rival, and fits the rival better."""
-    rivalry = Comparison(rival, [comparison.controls[at] for at in odds])
-    theirs, _ = _admitted(rivalry, Care.USUAL)
+    """Lower the odds of each control as far as it matches another recorded element better than the target."""
+    contest = Comparison(competitor, [comparison.controls[at] for at in odds])
+    theirs, _ = _odds_and_vetoes(contest, Caution.USUAL)
     # A desktop app's plain text, such as a field's caption, never becomes a control.
-    is_plain_text = not (rival.tag or rival.role)
+    is_plain_text = not (competitor.tag or competitor.role)
     for place, at in enumerate(odds):
-        if (
-            place in theirs
-            and at not in spared
-            and not (is_plain_text and comparison.pairs[at].new.is_control)
-        ):
-            advantage = math.exp(rivalry.log_odds[place] - comparison.log_odds[at])
+        is_exempt = at in spared or (is_plain_text and comparison.pairs[at].new.is_control)
+        if place in theirs and not is_exempt:
+            advantage = math.exp(contest.log_odds[place] - comparison.log_odds[at])
             elsewhere = 1 + sum(theirs.values()) - theirs[place]
             claim = min(theirs[place], odds[at] * advantage) / elsewhere
             odds[at] /= 1 + claim
             if claim > 9 and odds[at] < 1:
-                objections.setdefault(at, Veto("It is another control that was recorded.", is_final=False))
+                vetoes.setdefault(at, Veto("It is another control that was recorded.", is_final=False))
 
 
-def _pool_equals(odds: dict[int, float], pairs: list[Pair], objections: dict[int, Veto]) -> None:
-    """Two ways to do one thing are no reason to ask, since either will do. The one with the words stays."""
+def _merge_equivalents(odds: dict[int, float], pairs: list[Pair], vetoes: dict[int, Veto]) -> None:
+    """Merge the odds of equivalent controls, as either will do. The one with the target's label is kept."""
     kept: list[int] = []
-    for at in sorted(
-        odds.keys() - objections.keys(), key=lambda at: (not pairs[at].says_the_same, -odds[at])
-    ):
+    for at in sorted(odds.keys() - vetoes.keys(), key=lambda at: (not pairs[at].labels_agree, -odds[at])):
         first = next((each for each in kept if _do_one_thing(pairs[each], pairs[at])), None)
         if first is None:
             kept.append(at)
@@ -140,13 +128,13 @@ def _pool_equals(odds: dict[int, float], pairs: list[Pair], objections: dict[int
 
 
 def _do_one_thing(first: Pair, second: Pair) -> bool:
-    """Two links to one address, or one command in a menu and on a toolbar."""
+    """Whether both are links to one address, or one command in a menu and on a toolbar."""
     one, other = first.new, second.new
     if not (one.label and other.label) or one.dialog != other.dialog:
         return False
     if one.address or other.address:
         is_alike = (one.label.letters, one.row) == (other.label.letters, other.row)
-        return one.address == other.address and (is_alike or first.leads_to_the_same)
+        return one.address == other.address and (is_alike or first.has_the_same_address)
     is_in_a_menu = [each.role.startswith("menuitem") for each in (one, other)]
     is_a_command = len(one.label.meant) > 1 and one.label.meant == other.label.meant
     return is_a_command and one.kind == other.kind and sum(is_in_a_menu) == 1 and not (one.row or other.row)

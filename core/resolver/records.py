@@ -1,4 +1,4 @@
-"""Finds a recorded control on another record: "Edit" in the row for whichever customer is meant."""
+"""Finding a recorded control on another record, such as "Edit" in another customer's row."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -22,39 +22,42 @@ _IDENTIFIER = re.compile(r"\S*(?:[@#]|\d{3})\S*")
 
 
 class Family(NamedTuple):
+    """The same control on each record of a screen."""
+
     members: list[Element]
     changes: list[str] = []
-    """How they differ from the recording."""
+    """How the controls differ from the recorded one."""
 
 
 def family_of(
     target: Target, record: Record, screen: Screen, find: Callable[[Target, Screen], Resolution]
 ) -> Family:
-    """The control for each record on the screen. The resolver is asked once the app has changed."""
+    """Return the target's control for each record. `find`, the resolver, is used if none matches exactly."""
     if record.by == "command":
         return Family(commands_beside(target.element or Element(), screen))
     if record.command:
         return Family([each for each in screen.elements if is_a_command(each) and record.of(each)])
-    for look in looks_of(target):
-        if look.element and (members := kin_of(look.element, record, screen)):
+    for variant in looks_of(target):
+        if variant.element and (members := kin_of(variant.element, record, screen)):
             return Family(members)
     role = target.element.role if target.element else None
     likely = sorted(screen.elements, key=lambda each: (each.role != role, each.landmark != "main"))
     # Any control's label could be some record's name, so only the recorded one proves anything.
-    others = [] if record.by == "label" and not (record.prefix or record.suffix) else map(record.of, likely)
-    subjects = dict.fromkeys(filter(None, [record.of(target.element or Element()), *others]))
-    for subject in list(subjects)[: RECORDS_TRIED + 1]:
-        retold, its_own = for_record(target, record, subject, screen)
-        found = find(retold, its_own)
+    others = [] if record.is_only_a_name else map(record.of, likely)
+    record_names = dict.fromkeys(filter(None, [record.of(target.element or Element()), *others]))
+    for record_name in list(record_names)[: RECORDS_TRIED + 1]:
+        adapted, own_part = for_record(target, record, record_name, screen)
+        found = find(adapted, own_part)
         if found.index is not None:
-            return Family(kin_of(its_own.elements[found.index], record, screen), found.changes)
+            return Family(kin_of(own_part.elements[found.index], record, screen), found.changes)
     return Family([])
 
 
 def kin_of(element: Element, record: Record, screen: Screen) -> list[Element]:
-    look = _look(element, record)
+    """Return the controls that are the same as this element but for their record, itself included."""
+    signature = _signature(element, record)
     alike = (each for each in screen.elements if each.role == element.role and record.of(each))
-    return [each for each in alike if _look(each, record) == look]
+    return [each for each in alike if _signature(each, record) == signature]
 
 
 def in_column_of(control: Element, screen: Screen) -> list[Element]:
@@ -75,18 +78,18 @@ def ticked_beside(box: Element, screen: Screen) -> list[Element]:
 
 
 def meant_by(value: str, record: Record, members: Sequence[Element]) -> list[Element]:
-    """Those of exactly that name. Failing that, someone may have searched for a part of it."""
+    """Return the controls of the record with this name or, for a search, of those whose name contains it."""
     tests: list[Callable[[str], bool]] = [
-        lambda subject: mentions(subject, value),
+        lambda record_name: mentions(record_name, value),
         # 43 is no part of ticket 4312.
-        lambda subject: not re.search(r"\d", value) and fold(value) in fold(subject),
+        lambda record_name: not re.search(r"\d", value) and fold(value) in fold(record_name),
     ]
     partly = ([each for each in members if test(record.of(each))] for test in tests if record.is_sought)
     return named_by(value, record, members) or next(filter(None, partly), [])
 
 
 def named_by(value: str, record: Record, members: Sequence[Element]) -> list[Element]:
-    """Those that the value stands for with no guessing."""
+    """Return the controls of the records that the value names exactly, or by a `*` wildcard."""
     if record.by == "command":
         return called_for(value, members)
     tests: list[Callable[[Element], bool]] = [
@@ -98,21 +101,21 @@ def named_by(value: str, record: Record, members: Sequence[Element]) -> list[Ele
 
 
 def fits(pattern: str, name: str) -> bool:
-    """What it begins with and what it ends with may overlap."""
+    """Whether the name matches a pattern with one `*`. The pattern's start and end may overlap."""
     (start, star, end), name = fold(pattern).partition("*"), fold(name)
     return bool(star and start + end) and name.startswith(start) and name.endswith(end)
 
 
 def _names_of(element: Element, record: Record) -> list[str]:
-    """A card's later line counts only as a handle or a number: a name there may be someone else's."""
+    """Return the record's names. A card's later lines count only as ids, as a name there may be another's."""
     lines = (element.nearby or "").split("\n") if record.by == "nearby" else []
     return [record.of(element), record.name_of(element), *filter(_IDENTIFIER.fullmatch, lines)]
 
 
-def _look(element: Element, record: Record) -> tuple[object, ...]:
-    subject = record.of(element)
-    label = stable(without(element.label, subject))
-    address = url_pattern(element.attr("href"), [subject]) if element.is_link else ""
+def _signature(element: Element, record: Record) -> tuple[object, ...]:
+    record_name = record.of(element)
+    label = stable(without(element.label, record_name))
+    address = url_pattern(element.attr("href"), [record_name]) if element.is_link else ""
     name = re.sub(r"\d+", "0", element.attr("name"))
     # With no words of its own, a control is known by its icon or its place in the list.
     is_known = label or name or address or element.role == "option"
@@ -128,31 +131,31 @@ def _place(element: Element, record: Record) -> str:
     return inside.partition("]")[2] if row else re.sub(r"\[\d+\]", "", outside + inside)
 
 
-def for_record(target: Target, record: Record, subject: str, screen: Screen) -> tuple[Target, Screen]:
-    """The target as it would have been recorded on that record, and that record's part of the screen."""
+def for_record(target: Target, record: Record, record_name: str, screen: Screen) -> tuple[Target, Screen]:
+    """Return the target as if recorded on the named record, and that record's part of the screen."""
 
-    def retold(element: Element | None) -> Element | None:
+    def adapted(element: Element | None) -> Element | None:
         if element is None or not (old := record.of(element)):
             return element
         texts = element.model_dump(include={"name", "text", "row", "nearby"}, exclude_none=True)
         return element.replace(
-            **{name: " ".join(text.split()).replace(old, subject) for name, text in texts.items()}
+            **{name: " ".join(text.split()).replace(old, record_name) for name, text in texts.items()}
         )
 
     moved = Target(
-        dom=retold(target.dom),
-        a11y=retold(target.a11y),
+        dom=adapted(target.dom),
+        a11y=adapted(target.a11y),
         language=target.language,
         provenance=target.provenance,
     )
-    its_own = [each for each in screen.elements if fold(record.of(each)) == fold(subject)]
+    own_part = [each for each in screen.elements if fold(record.of(each)) == fold(record_name)]
     if record.by != "label" and (recorded := moved.element):
-        its_own = [each for each in its_own if not _shares_only(subject, recorded, each)]
-    return moved, screen.replace(elements=its_own)
+        own_part = [each for each in own_part if not _shares_only(record_name, recorded, each)]
+    return moved, screen.replace(elements=own_part)
 
 
 def _shares_only(name: str, recorded: Element, other: Element) -> bool:
-    """Each of a record's controls may repeat its name, which then says nothing about which one it is."""
+    """Whether two labels share only the record's name, which any of the record's controls may repeat."""
     if not (mentions(recorded.label, name) and mentions(other.label, name)):
         return False
     old, new = (wording_of(without(each.label, name)).meant for each in (recorded, other))

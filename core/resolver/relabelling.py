@@ -1,4 +1,4 @@
-"""What a control that may write says must be what it said. Another text is for a person to confirm."""
+"""Detecting a changed label. For a control that may write, a person has to confirm any such change."""
 
 from collections.abc import Iterator
 
@@ -12,15 +12,17 @@ from core.resolver.signals import Pair
 from core.screen.elements import MASK, READ_TEXT
 
 
-def relabelling(pair: Pair, is_identified: bool) -> str | None:
-    """How its label, tooltip or icon has changed, if one has."""
+def describe_relabelling(pair: Pair, is_identified: bool) -> str | None:
+    """Return how the control's label, tooltip or icon has changed, or None."""
     old, new = pair.old, pair.new
     if not (old.label or new.label):
         return "It has another icon." if _has_another_icon(old, new) else None
     if not old.label:
         # An imported selector or a redacted name does not say that the control had no label.
-        was_mute = old.element.attr("icon") or (old.kind == "press" and old.rect and old.element.name != MASK)
-        return "It has gained a label." if was_mute else None
+        had_no_label = old.element.attr("icon") or (
+            old.kind == "press" and old.rect and old.element.name != MASK
+        )
+        return "It has gained a label." if had_no_label else None
     if not new.label:
         return "It has lost its label."
     for part, before, after in _texts(old, new):
@@ -37,7 +39,7 @@ def relabelling(pair: Pair, is_identified: bool) -> str | None:
 
 
 def _texts(old: Features, new: Features) -> Iterator[tuple[str, str, str]]:
-    """Each is compared by itself, so one that stayed does not excuse one that changed."""
+    """Yield (part, old, new) for each text, so that one that is unchanged cannot excuse one that changed."""
     before, after = old.element, new.element
     yield "label", before.label or before.attr("aria-label"), after.label or after.attr("aria-label")
     # A field's text is what it holds.
@@ -58,7 +60,7 @@ def _is_read(*elements: Features) -> bool:
 
 
 def _has_another_icon(old: Features, new: Features) -> bool:
-    """Where only its classes name the icon, one may come and go with the control's state."""
+    """Whether the icon has changed. A class that is only added or removed may just be the control's state."""
     if old.element.attr("icon") and new.element.attr("icon"):
         return old.icon_names != new.icon_names
     before, after = (set(words_of(" ".join(each.icon_names))) for each in (old, new))

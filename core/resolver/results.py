@@ -1,4 +1,4 @@
-"""What the resolver answers."""
+"""The resolver's result, and the confidence that each status needs."""
 
 from enum import IntEnum
 from typing import Literal
@@ -9,21 +9,21 @@ from core.screen.targets import Method, Target
 
 Status = Literal["found", "ambiguous", "missing"]
 
-# The confidence that it takes to say "found", and to say so of a control that changes data.
+# The confidence needed for "found": in general, and for a control that may write.
 SURE = 0.8
-SURE_OF_A_CHANGE = 0.9
+SURE_FOR_A_WRITE = 0.9
 # If the candidates together have less than this, it is "missing".
 PLAUSIBLE = 0.3
 
 
-class Care(IntEnum):
-    """How much a wrong answer would cost."""
+class Caution(IntEnum):
+    """How cautious the resolver is, according to what a wrong match would cost."""
 
     USUAL = 0
     WARY = 1
-    """Its label speaks of a change, so it takes a higher confidence."""
+    """The label suggests a write, so a match needs a higher confidence."""
     STRICT = 2
-    """Using it may write. It must also say what it said, and be told from its twins."""
+    """The step may write. A match must also have the recorded label, and be distinct from its twins."""
 
 
 class Candidate(Document):
@@ -35,17 +35,18 @@ class Candidate(Document):
 class Resolution(Document):
     status: Status
     index: int | None = None
-    """Into the screen's elements. None unless found."""
+    """The index in the screen's elements. Only present if the status is `found`."""
     rect_px: Rect | None = None
     confidence: float = 0
     """The chance that the first candidate is the target."""
     method: Method | None = None
     candidates: list[Candidate] = []
-    """Best first."""
+    """The possible matches, best first."""
     reason: str
     changes: list[str] = []
-    """How what was found differs from the target. Empty unless weaker evidence had to find it."""
+    """How the found element differs from the target. Empty unless weaker evidence was needed to find it."""
 
 
 def called(target: Target | None) -> str:
+    """Return the target's label in quotes, or "the control", for use in a sentence."""
     return f"“{target.label}”" if target and target.label else "the control"

@@ -1,4 +1,4 @@
-"""Whether two descriptions are of one control. The resolver weighs likeness; this asks for sameness."""
+"""Exact comparisons of targets, for when the resolver's weighted likeness is not enough."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _QUOTE_CHARS = 60
 
 
 def target_of(element: Element, screen: Screen) -> Target:
-    """As much of a bundle as a screen holds, without what has been typed."""
+    """Build a target from an element of a screen, without what was typed into it."""
     if screen.app:
         return Target(
             strategy="a11y", a11y=element.replace(state=None, focused=None), provenance=screen.provenance
@@ -34,12 +34,12 @@ def target_of(element: Element, screen: Screen) -> Target:
 
 
 def by_name(element: Element) -> Target:
-    """How a condition refers to a control."""
+    """Build a target with only a role, a name and a dialog, which is how a condition refers to a control."""
     return Target(a11y=Element(role=element.role, name=element.label, dialog=element.dialog))
 
 
 def names(reference: Target, target: Target) -> bool:
-    """Whether a condition's target stands for this control. It may give no more than a name."""
+    """Whether a condition's target, which may have only a name, refers to this control."""
     named, element = reference.element, target.element
     if named is None or element is None:
         return False
@@ -50,13 +50,13 @@ def names(reference: Target, target: Target) -> bool:
 
 
 def twins_of(element: Element, screen: Screen) -> list[Element]:
-    """Those that only their place tells from it, with itself among them."""
+    """Return the elements that differ from this one only in their position, itself included."""
     identity = _identity(element)
     return [each for each in screen.elements if each.role == element.role and _identity(each) == identity]
 
 
 def is_same_control(a: Target, b: Target, *, in_place: bool = False) -> bool:
-    """`in_place` is for a control that has twins."""
+    """Whether two targets describe one control. `in_place` also compares positions, to tell twins apart."""
     if not (a.element and b.element and _identity(a.element) == _identity(b.element)):
         return False
     if not in_place:
@@ -67,7 +67,7 @@ def is_same_control(a: Target, b: Target, *, in_place: bool = False) -> bool:
 
 
 def is_same_label(a: Target, b: Target) -> bool:
-    """“Inbox (3)” is “Inbox (4)”, but “Invoice 3” is not “Invoice 4”."""
+    """Whether two targets have the same label. “Inbox (3)” is “Inbox (4)”; “Invoice 3” is not “Invoice 4”."""
     return same_label(a.label, b.label)
 
 
@@ -77,7 +77,7 @@ def is_in_another_row(a: Target, b: Target) -> bool:
 
 
 def is_of_another_record(old: Target, new: Target, *, page: str, has_twins: bool) -> bool:
-    """A link may name the record that its `page` is about, which differs from run to run."""
+    """Whether `new` belongs to another record. The id in `page`'s address is ignored, as it varies by run."""
     before, after = old.element or Element(), new.element or Element()
     if _numbers(new.label) - _numbers(old.label):
         return True
@@ -88,21 +88,21 @@ def is_of_another_record(old: Target, new: Target, *, page: str, has_twins: bool
 
 
 def looks_of(target: Target) -> list[Target]:
-    """Latest first."""
+    """Return the target and its alternatives as separate targets, latest first."""
     return [target.replace(alternatives=None), *(target.alternatives or ())]
 
 
 def succeeding(old: Target, new: Target) -> Target:
-    """The new look, with the older ones as its alternatives."""
-    looks = [new.replace(alternatives=None)]
-    for look in looks_of(old):
-        if not any(_is_same_look(look, kept) for kept in looks):
-            looks.append(look)
-    return new.replace(alternatives=looks[1 : limits.TARGET_ALTERNATIVES + 1] or None)
+    """Return the new target, with the old one and its alternatives as its own alternatives."""
+    variants = [new.replace(alternatives=None)]
+    for variant in looks_of(old):
+        if not any(_is_same_variant(variant, kept) for kept in variants):
+            variants.append(variant)
+    return new.replace(alternatives=variants[1 : limits.TARGET_ALTERNATIVES + 1] or None)
 
 
 def differences(old: Target, new: Target) -> Iterator[str]:
-    """In words, for a control that a person found."""
+    """Yield a sentence for each difference between two targets."""
     before, after = old.element or Element(), new.element or Element()
     for what, then, now in [
         ("Its label", old.label, new.label),
@@ -140,7 +140,7 @@ def _numbers(text: str) -> set[str]:
     return set(re.findall(r"\d+", _COUNT.sub("", text)))
 
 
-def _is_same_look(a: Target, b: Target) -> bool:
+def _is_same_variant(a: Target, b: Target) -> bool:
     details = [(each.label, each.element and each.element.attrs) for each in (a, b)]
     return is_same_control(a, b, in_place=True) and details[0] == details[1]
 

@@ -1,11 +1,10 @@
-"""
-Turns the signals into odds. Each signal has five weights, for when a control:
+"""Turning the signals' scores into odds. Each signal has five weights:
 
-agrees      with the target
-differs     from it
-leads       every other control in agreeing, which discounts whatever many of them share
-trails      another control, since a difference means little after a redesign has left nothing the same
-confirms    its label, since a position tells twins apart but says little of a control with another label
+agrees      for how far a control agrees with the target
+differs     for how far it differs
+leads       for its lead over every other control, which discounts whatever many of them share
+trails      for its lag behind the best control, since a difference means little after a complete redesign
+confirms    for agreeing while the label does too: a position tells twins apart, but not other controls
 """
 
 import json
@@ -18,32 +17,30 @@ from numpy.typing import NDArray
 
 from core.resolver import signals
 from core.resolver.features import Features
-from core.resolver.results import Care
+from core.resolver.results import Caution
 from core.resolver.signals import SIGNALS, Pair
-from core.resolver.vetoes import Case, Veto, objection_to
+from core.resolver.vetoes import Case, Veto, strongest_veto
 
 Array = NDArray[np.float64]
 ASPECTS = ("agrees", "differs", "leads", "trails", "confirms")
-_COLUMNS = {signal: column for column, signal in enumerate(SIGNALS)}
-_IDENTIFYING = [
-    _COLUMNS[each] for each in (signals.identifier, signals.field_name, signals.test_id, signals.address)
-]
+_IDENTIFYING = [list(SIGNALS).index(each) for each in signals.IDENTIFYING]
 
 
 @cache
 def weights() -> tuple[Array, float]:
-    """In the order of a comparison's features, and the log-odds of a control of which nothing is known."""
+    """Return the weights in the order of `Comparison.features`, and the prior log-odds of any control."""
     table = json.loads(files(__package__).joinpath("weights.json").read_text("utf-8"))
     rows = [table["signals"][signal.__name__] for signal in SIGNALS]
     return np.array([row[aspect] for aspect in ASPECTS for row in rows]), table["prior"]
 
 
 class Comparison:
-    """One recorded element beside several live controls, each an element with its wrappers."""
+    """The signals' scores for one recorded element against live controls, each with its wrappers."""
 
     def __init__(self, target: Features, controls: Sequence[Sequence[Features]]) -> None:
         self.target, self.controls = target, controls
         pairs = [[Pair(target, element) for element in control] for control in controls]
+        """For each control, the pair with the element that best represents it."""
         rows = np.array([[signal(pair) for signal in SIGNALS] for each in pairs for pair in each], float)
         starts = np.cumsum([0, *map(len, controls[:-1])])
         scores = np.fmax.reduceat(rows, starts)
@@ -58,22 +55,22 @@ class Comparison:
         ranked = np.sort(np.vstack([np.zeros(len(SIGNALS)), self.agrees]), axis=0)
         self.leads = np.maximum(self.agrees - ranked[-2], 0)
         differs, trails = np.fmax(1 - scores, 0), np.fmax(ranked[-1] - scores, 0)
-        confirms = self.agrees * [[any(pair.says_the_same for pair in each)] for each in pairs]
+        confirms = self.agrees * [[any(pair.labels_agree for pair in each)] for each in pairs]
         self.features = np.hstack([self.agrees, differs, self.leads, trails, confirms])
 
     @cached_property
     def log_odds(self) -> list[float]:
-        """That each is the target, against the target not being on the screen."""
+        """For each control, the log-odds that it is the target, against the target being absent."""
         vector, prior = weights()
         return list((self.features @ vector + prior).tolist())
 
     def is_identified(self, at: int) -> bool:
-        """Whether it alone has the target's id, name, test id or address."""
+        """Whether only this control has the target's id, name, test id or address."""
         return any(self.agrees[at, each] >= 0.9 and self.leads[at, each] > 0 for each in _IDENTIFYING)
 
-    def objection(self, at: int, care: Care) -> Veto | None:
+    def find_veto(self, at: int, caution: Caution) -> Veto | None:
         others = [each.new for each in self.pairs if each is not self.pairs[at]]
-        return objection_to(Case(self.pairs[at], others, self.is_identified(at), care))
+        return strongest_veto(Case(self.pairs[at], others, self.is_identified(at), caution))
 
     def agreements(self, at: int) -> list[str]:
         scores = self.agrees[at].tolist()

@@ -1,16 +1,16 @@
-"""Finds a recorded target on a live screen, or says that it cannot."""
+"""The resolver's entry point: finding a target on a live screen, or reporting it ambiguous or missing."""
 
 from collections.abc import Iterator, Sequence
 
 from core.language.meaning import Relation
 from core.language.vocabulary import CHANGING
 from core.resolver import signals
-from core.resolver.drift import changes_in
+from core.resolver.drift import describe_drift
 from core.resolver.features import Features
 from core.resolver.labels import same_as_read
 from core.resolver.ranking import CANDIDATES, Match, rank
-from core.resolver.relabelling import relabelling
-from core.resolver.results import PLAUSIBLE, SURE, SURE_OF_A_CHANGE, Candidate, Care, Resolution, called
+from core.resolver.relabelling import describe_relabelling
+from core.resolver.results import PLAUSIBLE, SURE, SURE_FOR_A_WRITE, Candidate, Caution, Resolution, called
 from core.resolver.shapes import rank_shapes
 from core.resolver.signals import Pair
 from core.resolver.stages import stages_of
@@ -19,33 +19,23 @@ from core.resolver.twins import are_twins
 from core.screen.elements import Element, Screen
 from core.screen.targets import Method, Target
 
-# Not worth offering to a person beside a likelier one.
+# A candidate with less confidence than this is not offered to a person.
 NEGLIGIBLE = 0.03
-_OF_THE_DOM = {
-    signals.SIGNALS[each]
-    for each in (
-        signals.identifier,
-        signals.field_name,
-        signals.test_id,
-        signals.address,
-        signals.style,
-        signals.selector,
-    )
-}
+_DOM_AGREEMENTS = {signals.SIGNALS[each] for each in (*signals.IDENTIFYING, signals.style, signals.selector)}
 
 
 def find_element(
     target: Target, screen: Screen, *, others: Sequence[Target] = (), careful: bool = False
 ) -> Resolution:
-    """
-    `others` are the targets of other steps. What is clearly one of them is not this one.
+    """Find the target, or one of its alternatives, among the screen's elements.
 
+    `others` are other steps' targets: an element that clearly matches one of them is not this target.
     `careful` is for a step that may write. Without it, a label such as "Delete" still adds some caution.
     """
-    care = Care.STRICT if careful else Care.WARY if says_it_writes(target) else Care.USUAL
+    caution = Caution.STRICT if careful else Caution.WARY if says_it_writes(target) else Caution.USUAL
     answers = []
-    for look in (target, *(target.alternatives or ())):
-        answers.append(answer := _first_found(look, screen, others, care))
+    for variant in (target, *(target.alternatives or ())):
+        answers.append(answer := _first_found(variant, screen, others, caution))
         if answer.status == "found" and not answer.changes:
             return answer
     found = sorted((each for each in answers if each.status == "found"), key=lambda each: -each.confidence)
@@ -54,85 +44,82 @@ def find_element(
         shared = [
             each.replace(confidence=round(each.confidence / len(firsts), 3)) for each in firsts.values()
         ]
-        return _answer(
-            target, screen, found[0].method, sorted(shared, key=lambda each: -each.confidence), care
-        )
-    return found[0] if found else _most_hopeful(answers)
+        shared.sort(key=lambda each: -each.confidence)
+        return _answer(target, screen, found[0].method, shared, caution)
+    return found[0] if found else _best_failure(answers)
 
 
 def says_it_writes(target: Target) -> bool:
-    """Whether its own words or its icon say that it saves, sends or deletes. This only adds caution."""
+    """Whether the target's label or icon suggests that it saves, sends or deletes. This only adds caution."""
     element = target.element or (target.ocr and Element(name=target.ocr.text))
     if not element:
         return False
-    traits = Features(element, None)
-    said = traits.label.meant if traits.label else traits.icon
-    return traits.kind not in ("field", "choice", "text") and len(said) <= 6 and not said.isdisjoint(CHANGING)
+    features = Features(element, None)
+    said = features.label.meant if features.label else features.icon
+    is_an_action = features.kind not in ("field", "choice", "text")
+    return is_an_action and len(said) <= 6 and not said.isdisjoint(CHANGING)
 
 
 def says_the_same(old: Target, new: Target) -> bool:
     """Whether their labels, tooltips and icons differ in nothing but case, counts and punctuation."""
     pair = Pair(*(Features(each.control, each.provenance) for each in (old, new)))
-    return relabelling(pair, is_identified=False) is None
+    return describe_relabelling(pair, is_identified=False) is None
 
 
-def _first_found(target: Target, screen: Screen, others: Sequence[Target], care: Care) -> Resolution:
+def _first_found(target: Target, screen: Screen, others: Sequence[Target], caution: Caution) -> Resolution:
     answers = []
-    for answer in _attempts(target, screen, others, care):
+    for answer in _attempts(target, screen, others, caution):
         if answer.status == "found":
             return answer
         answers.append(answer)
-    return _most_hopeful(answers) if answers else _answer(target, screen, None, [], care)
+    return _best_failure(answers) if answers else _answer(target, screen, None, [], caution)
 
 
-def _most_hopeful(answers: list[Resolution]) -> Resolution:
+def _best_failure(answers: list[Resolution]) -> Resolution:
     return min(answers, key=lambda each: (each.status == "missing", not each.candidates))
 
 
-def _attempts(target: Target, screen: Screen, others: Sequence[Target], care: Care) -> Iterator[Resolution]:
-    is_in_another_language = are_different_languages(target.language, screen.language)
-    for method, recorded, indices in stages_of(target, screen.elements, is_strict=care == Care.STRICT):
-        traits = _traits_of(recorded, target, None if method == "ocr" else target.lookalikes)
-        traits.is_from_ocr = method == "ocr"
+def _attempts(
+    target: Target, screen: Screen, others: Sequence[Target], caution: Caution
+) -> Iterator[Resolution]:
+    is_translated = are_different_languages(target.language, screen.language)
+    for method, recorded, indices in stages_of(target, screen.elements, is_strict=caution == Caution.STRICT):
+        features = _recorded_features(recorded, target, None if method == "ocr" else target.lookalikes)
+        features.is_from_ocr = method == "ocr"
         is_all = len(indices) == len(screen.elements)
         elements = screen.elements if is_all else [screen.elements[index] for index in indices]
-        rivals = [] if method == "ocr" else _rivals(traits, others)
+        competitors = [] if method == "ocr" else _competitors(features, others)
         matches = rank(
-            traits,
-            elements,
-            screen.provenance,
-            rivals=rivals,
-            care=care,
-            is_in_another_language=is_in_another_language,
+            features, elements, screen.provenance, competitors, caution, is_translated=is_translated
         )
         candidates = [
             Candidate(index=indices[each.index], confidence=round(each.chance, 3), reason=_reason(each))
             for each in matches
         ]
-        if method == "dom" and target.a11y and matches and _OF_THE_DOM.isdisjoint(matches[0].agreements):
+        if method == "dom" and target.a11y and matches and _DOM_AGREEMENTS.isdisjoint(matches[0].agreements):
             method = "a11y"
-        if method == "ocr" and care == Care.STRICT:
-            candidates = _doubted_in_pixels(target, screen, candidates, recorded.label)
-        answer = _answer(target, screen, method, candidates, care)
+        if method == "ocr" and caution == Caution.STRICT:
+            candidates = _discount_pixel_matches(target, screen, candidates, recorded.label)
+        answer = _answer(target, screen, method, candidates, caution)
         if answer.status == "found" and method != "ocr":
-            answer = answer.replace(changes=changes_in(matches[0].pair))
+            answer = answer.replace(changes=describe_drift(matches[0].pair))
         yield answer
     if target.vision:
         shapes = rank_shapes(target, screen.elements, screen.provenance)
-        if care == Care.STRICT:
-            shapes = _doubted_in_pixels(target, screen, shapes, "")
-        yield _answer(target, screen, "vision", shapes[:CANDIDATES], care)
+        if caution == Caution.STRICT:
+            shapes = _discount_pixel_matches(target, screen, shapes, "")
+        yield _answer(target, screen, "vision", shapes[:CANDIDATES], caution)
 
 
-def _doubted_in_pixels(
+def _discount_pixel_matches(
     target: Target, screen: Screen, candidates: list[Candidate], read: str
 ) -> list[Candidate]:
-    """A shape, or the text beside a button, shows neither what the button says nor which twin it is."""
-    own = _traits_of(target.control, target, target.lookalikes)
+    """Halve the confidence of OCR or vision matches that cannot prove the label or rule out a twin."""
+    own = _recorded_features(target.control, target, target.lookalikes)
     has_twins = any(are_twins(own, each) for each in own.lookalikes or ())
     is_its_label = bool(read) and (target.anchor_is_label or same_as_read(read, target.label))
     hides_its_label = own.label and own.kind in ("press", "") and not is_its_label
-    # A page that still describes the control has been asked about it already.
+    # OCR must not overrule an earlier stage about a control that the page describes.
     overrules = own.label and own.kind == "press" and not same_as_read(read, target.label)
     return [
         each.replace(confidence=round(each.confidence / 2, 3))
@@ -142,20 +129,20 @@ def _doubted_in_pixels(
     ]
 
 
-def _traits_of(recorded: Element, target: Target, lookalikes: list[Element] | None) -> Features:
-    """They were all seen together, so each knows the others."""
+def _recorded_features(recorded: Element, target: Target, lookalikes: list[Element] | None) -> Features:
+    """Return the recorded element's features. It and its lookalikes each get the others as lookalikes."""
     own, *_ = everyone = [Features(each, target.provenance) for each in (recorded, *(lookalikes or ()))]
     for one in everyone if lookalikes is not None else ():
         one.lookalikes = [each for each in everyone if each is not one]
     return own
 
 
-def _rivals(own: Features, others: Sequence[Target]) -> list[Features]:
-    """A procedure may use one control twice, so another target is a rival only if it plainly is another."""
+def _competitors(own: Features, others: Sequence[Target]) -> list[Features]:
+    """Return the lookalikes and the clearly different `others`. Two steps may well share one control."""
     recorded = [Features(each.element, each.provenance) for each in others if each.element]
     distinct = [each for each in recorded if _are_distinct(Pair(own, each))]
-    rivals = [*(own.lookalikes or ()), *distinct]
-    return [each for each in rivals if not Pair(own, each).leads_to_the_same]
+    competitors = [*(own.lookalikes or ()), *distinct]
+    return [each for each in competitors if not Pair(own, each).has_the_same_address]
 
 
 def _are_distinct(pair: Pair) -> bool:
@@ -166,10 +153,10 @@ def _are_distinct(pair: Pair) -> bool:
 
 
 def _answer(
-    target: Target, screen: Screen, method: Method | None, candidates: list[Candidate], care: Care
+    target: Target, screen: Screen, method: Method | None, candidates: list[Candidate], caution: Caution
 ) -> Resolution:
     name, confidence = called(target), candidates[0].confidence if candidates else 0
-    if confidence >= (SURE_OF_A_CHANGE if care else SURE):
+    if confidence >= (SURE_FOR_A_WRITE if caution else SURE):
         best = candidates[0]
         return Resolution(
             status="found",
@@ -194,9 +181,6 @@ def _answer(
 
 def _reason(match: Match) -> str:
     *most, last = match.agreements or [""]
-    same = (
-        f"It has the same {', '.join(most)}{' and ' if most else ''}{last}."
-        if last
-        else "It is loosely alike."
-    )
-    return f"{same} {match.objection.reason}" if match.objection else same
+    listed = f"{', '.join(most)} and {last}" if most else last
+    same = f"It has the same {listed}." if last else "It is loosely alike."
+    return f"{same} {match.veto.reason}" if match.veto else same

@@ -1,4 +1,4 @@
-"""The last resort: a shape that a vision model saw, of the same kind and in the same place."""
+"""The last resort: matching a shape that a vision model saw, by its kind and position."""
 
 from collections.abc import Sequence
 
@@ -15,29 +15,24 @@ SAME_BOX = 0.7
 def rank_shapes(
     target: Target, elements: Sequence[Element], provenance: Provenance | None
 ) -> list[Candidate]:
-    """An element that the page describes had its chance already, and another label is another control."""
+    """Rank elements by overlap with the shape, skipping those that earlier stages could judge."""
     if not (target.vision and target.vision.rect_px):
         return []
-    shape, box = (
-        (target.vision.type or "").lower(),
-        to_document(target.vision.rect_px, target.provenance or Provenance()),
-    )
-    fits = {}
+    shape = (target.vision.type or "").lower()
+    box = to_document(target.vision.rect_px, target.provenance or Provenance())
+    scores = {}
     for index, element in enumerate(elements):
         is_new = element.confidence is not None or target.element is None
         if is_new and element.rect_px and _is_a(element, shape) and not (target.label and element.label):
-            fit = min(_shared(box, to_document(element.rect_px, provenance or Provenance())) / SAME_BOX, 1)
-            if fit > 0:
-                fits[index] = fit
+            score = min(_shared(box, to_document(element.rect_px, provenance or Provenance())) / SAME_BOX, 1)
+            if score > 0:
+                scores[index] = score
     trust = target.vision.confidence or 0.85
-    share = trust / max(sum(fits.values()), 1)
+    share = trust / max(sum(scores.values()), 1)
+    reason = "It has the same shape and position."
     return [
-        Candidate(
-            index=index,
-            confidence=round(fits[index] * share, 3),
-            reason="It has the same shape and position.",
-        )
-        for index in sorted(fits, key=fits.__getitem__, reverse=True)
+        Candidate(index=index, confidence=round(scores[index] * share, 3), reason=reason)
+        for index in sorted(scores, key=scores.__getitem__, reverse=True)
     ]
 
 

@@ -1,7 +1,6 @@
-"""
-A rough look at every element, which leaves the few that deserve a close one.
+"""A fast, rough scoring of every element, which picks the few that are worth comparing in full.
 
-This is the only work that grows with the screen, so it goes by whole columns and leaves the loops to C.
+This is the only work that grows with the screen, so it runs on whole columns in NumPy and RapidFuzz.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -21,7 +20,7 @@ from core.screen.elements import Element
 from core.screen.geometry import Provenance, to_global
 
 LENGTH = 12
-# With less than this share of the best score, an element is no rival.
+# An element with less than this fraction of the best score is dropped.
 CUT = 0.35
 LABEL_CHARS = 60
 # In CSS pixels. At this distance, being near counts half.
@@ -46,9 +45,8 @@ def shortlist(target: Features, elements: Sequence[Element], provenance: Provena
     labels = [(row["name"] or row["text"] or "")[:LABEL_CHARS] for row in rows]
     code = [" ".join(attrs.values()) if attrs else "" for attrs in column("attrs")]
     scores = _by_words(target, labels, code)
-    scores += 0.3 * _equal(
-        *((recorded.role, column("role")) if recorded.role else (recorded.tag, column("tag")))
-    )
+    kind = "role" if recorded.role else "tag"
+    scores += 0.3 * _equal(getattr(recorded, kind), column(kind))
     if recorded.row:
         scores += _like(recorded.row, column("row")) ** 8
     if recorded.nearby:
@@ -67,7 +65,7 @@ def shortlist(target: Features, elements: Sequence[Element], provenance: Provena
 
 
 def _by_words(target: Features, labels: list[str], code: list[str]) -> Scores:
-    """`code` is each element's attributes, which speak for one with no label: its icon is named there."""
+    """Score elements by their labels and by `code`, their joined attributes, where an icon is named."""
     spoken = "\0".join([label or said for label, said in zip(labels, code, strict=True)]).lower()
     if target.label is None:
         scores = 0.5 * _equal("", labels)
@@ -102,7 +100,7 @@ def _like(
 
 
 def _containing(joined: str, spellings: list[str], count: int) -> list[int]:
-    """Which of the texts, joined by NULs, have a word that starts with one of these."""
+    """Return the indices of the NUL-joined texts that have a word starting with one of the spellings."""
     found = set()
     for spelling in spellings:
         index = start = 0

@@ -1,7 +1,6 @@
-"""
-The evidence that two elements are one control. Each signal gives 0 to 1, or None if it has no say.
+"""The signals that two elements are one control. Each returns 0 to 1, or None if it does not apply.
 
-What each is worth is learnt, and stands in weights.json.
+Their weights are learnt, and are stored in weights.json under the functions' names.
 """
 
 import math
@@ -11,8 +10,9 @@ from collections.abc import Set as AbstractSet
 from rapidfuzz.distance import Indel, Postfix
 
 from core.language.meaning import Relation, Wording, relate
-from core.language.vocabulary import ACTIONS, CHANGING, ON_A_RECORD
+from core.language.vocabulary import ACTIONS, CHANGING, RECORD_ACTIONS
 from core.resolver.features import Features, code_terms
+from core.resolver.labels import same_label
 
 Score = float | None
 # In CSS pixels: as far as a control drifts when its neighbours change, and when its page is rearranged.
@@ -25,12 +25,13 @@ class Pair:
     def __init__(self, old: Features, new: Features) -> None:
         self.old, self.new = old, new
         self.is_translated = False
-        """The page is in another language, and its code vouches for the live one."""
+        """The page is in another language, and its markup shows that the live element is the same."""
         self.relation: Relation | None = None
         self.labels: tuple[Wording, Wording] | None = None
         if old.label and new.label:
             self.relation, self.labels = relate(old.label, new.label), (old.label, new.label)
-            if self.relation < Relation.RENUMBERED and old.says(new.element.label):
+            live = new.element.label
+            if self.relation < Relation.RENUMBERED and live and same_label(old.element.label, live):
                 self.relation = Relation.SAME
             in_rows = old.row and new.row
             if self.relation < Relation.SAME and (in_rows or len(old.labels + new.labels) > 2):
@@ -40,41 +41,41 @@ class Pair:
         self.distance = math.dist(old.rect[:2], new.rect[:2]) if old.rect and new.rect else None
 
     def _try_other_labels(self, old: list[Wording], new: list[Wording]) -> None:
-        """A title or a placeholder may agree where the names do not. It cannot excuse an opposite."""
+        """Use the closest of all their labels, such as a title, unless the main labels conflict."""
         if (self.relation or 0) >= Relation.UNRELATED:
             relations = ((relate(a, b), (a, b)) for a in old for b in new)
             self.relation, self.labels = max(filter(self._may_count, relations), key=lambda each: each[0])
 
     def _may_count(self, found: tuple[Relation, tuple[Wording, Wording]]) -> bool:
-        """A tooltip is a sentence, and some short label is bound to be a part of it."""
+        """Whether two labels may be used. A short label that is only a small part of a tooltip may not."""
         relation, (old, new) = found
         is_first = (old, new) == self.labels
         return is_first or relation != Relation.LONGER or (_overlap(old.meant, new.meant) or 0) >= 0.5
 
     @property
-    def says_the_same(self) -> bool:
+    def labels_agree(self) -> bool:
         if self.relation is None:
             return self.old.label is self.new.label and self.old.icon == self.new.icon
         return self.relation >= Relation.LONGER
 
     @property
-    def leads_to_the_same(self) -> bool:
+    def has_the_same_address(self) -> bool:
         return address(self) == 1
 
     @property
-    def does_the_same_once(self) -> bool:
-        """Whether both have a harmless verb that a page has once: "Refresh list" and "Refresh files"."""
+    def shares_a_unique_verb(self) -> bool:
+        """Whether both have a harmless verb that no lookalike has: "Refresh list" and "Refresh files"."""
         if not self.labels or self.old.lookalikes is None:
             return False
         old, new = (each.meant & ACTIONS - {"=show"} for each in self.labels)
         is_shared = any(each.label and old & each.label.meant for each in self.old.lookalikes)
-        return bool(old) and old == new and old.isdisjoint(CHANGING | ON_A_RECORD) and not is_shared
+        return bool(old) and old == new and old.isdisjoint(CHANGING | RECORD_ACTIONS) and not is_shared
 
     @property
     def has_the_same_purpose(self) -> bool:
-        """By the page's code. An id such as `primary` names a slot, and only `save-draft` a purpose."""
+        """Whether the markup gives both one purpose. The id `save-draft` does, and `primary` does not."""
         old, new = self.old, self.new
-        if self.leads_to_the_same or (field_name(self) and old.kind in ("field", "choice")):
+        if self.has_the_same_address or (field_name(self) and old.kind in ("field", "choice")):
             return True
         if not (identifier(self) or test_id(self)):
             return False
@@ -96,7 +97,7 @@ def _overlap(old: AbstractSet[object], new: AbstractSet[object]) -> Score:
 
 
 def are_siblings(old: AbstractSet[str], new: AbstractSet[str]) -> bool:
-    """Such as `billing_street` and `shipping_street`. A changed name is longer, shorter or all new."""
+    """Whether two names each have a shared and an own part, as `billing_street` and `shipping_street` do."""
     return bool(old & new and old - new and new - old)
 
 
@@ -105,7 +106,7 @@ def label(pair: Pair) -> Score:
 
 
 def exact_label(pair: Pair) -> Score:
-    """Has a say only where numbers could tell labels apart."""
+    """Compare labels with their numbers. Applies only if the recorded label has a number."""
     return pair.is_at_least(Relation.SAME) if pair.old.label and pair.old.label.numbers else None
 
 
@@ -134,16 +135,16 @@ def having_a_label(pair: Pair) -> Score:
 
 
 def icon(pair: Pair) -> Score:
-    """Text that became an icon, or the other way round: what one says, the other's code says."""
+    """Compare one element's label with the other's icon, for text that became an icon or the reverse."""
     if pair.labels or not (label := pair.old.label or pair.new.label) or not label.meant:
         return None
-    mute = pair.new if pair.old.label else pair.old
-    said = label.meant & (mute.icon | mute.names)
+    unlabelled = pair.new if pair.old.label else pair.old
+    said = label.meant & (unlabelled.icon | unlabelled.names)
     return 1 if any(term[0] == "=" for term in said) else len(said) / len(label.meant)
 
 
 def being_no_neighbour(pair: Pair) -> Score:
-    """A control whose label stood beside the target is its neighbour."""
+    """Return 0 if the live label stood near the target in the recording, which makes it a neighbour."""
     new = pair.new.label
     if not (new and new.meant and pair.old.nearby) or pair.is_at_least(Relation.RENUMBERED):
         return None
@@ -169,7 +170,7 @@ def input_type(pair: Pair) -> Score:
 
 
 def identifier(pair: Pair) -> Score:
-    """`save-link` and `saveButton` are nearly the same."""
+    """Compare ids. `save-link` and `saveButton` count as nearly the same."""
     old, new = pair.old.id, pair.new.id
     if old and new and old != new and code_terms(old) and code_terms(old) == code_terms(new):
         return 0.9
@@ -193,7 +194,7 @@ def naming(pair: Pair) -> Score:
 
 
 def address(pair: Pair) -> Score:
-    """The host counts for little where there is a path, as staging and production differ in it."""
+    """Compare link addresses. With a path, the host counts for little, as staging has another."""
     old, new = pair.old.address, pair.new.address
     if not (old and new):
         return None
@@ -206,7 +207,7 @@ def address(pair: Pair) -> Score:
 
 
 def leading_somewhere(pair: Pair) -> Score:
-    """A link to a page and the menu that holds it often share their label."""
+    """Return 0 if only one is a link, since a link and the menu that holds it often share their label."""
     old, new = pair.old, pair.new
     return 0 if old.kind == new.kind and bool(old.address) != bool(new.address) else None
 
@@ -221,7 +222,7 @@ def style(pair: Pair) -> Score:
 
 
 def picture(pair: Pair) -> Score:
-    """For two controls with no label."""
+    """Compare the icons of two controls that have no label."""
     return None if pair.old.label or pair.new.label else _overlap(pair.old.icon, pair.new.icon)
 
 
@@ -255,11 +256,7 @@ def frame(pair: Pair) -> Score:
 
 def selector(pair: Pair) -> Score:
     old, new = pair.old.element, pair.new.element
-    said = [
-        _equal(old.xpath, new.xpath),
-        _equal(old.id_xpath, new.id_xpath),
-        _equal(old.selector, new.selector),
-    ]
+    said = [_equal(getattr(old, name), getattr(new, name)) for name in ("xpath", "id_xpath", "selector")]
     return None if said == [None] * 3 else any(said)
 
 
@@ -269,7 +266,7 @@ def structure(pair: Pair) -> Score:
 
 
 def parents(pair: Pair) -> Score:
-    """The last few steps of the path, which stay when a whole block moves."""
+    """Compare the ends of the XPaths, which stay the same when a whole block moves."""
     old, new = pair.old.xpath, pair.new.xpath
     return min(Postfix.similarity(old, new) / 24, 1) if old and new else None
 
@@ -289,7 +286,7 @@ def size(pair: Pair) -> Score:
     return min(old[2] / new[2], new[2] / old[2]) * min(old[3] / new[3], new[3] / old[3])
 
 
-# With what a person is told that the control was found by. Those with no word are not worth telling.
+# Each signal, with its name in a candidate's reason. One with no name is not mentioned there.
 SIGNALS: dict[Callable[[Pair], Score], str] = {
     label: "label",
     exact_label: "",
@@ -326,3 +323,4 @@ SIGNALS: dict[Callable[[Pair], Score], str] = {
     region: "",
     size: "",
 }
+IDENTIFYING = (identifier, field_name, test_id, address)

@@ -1,4 +1,4 @@
-"""The parts of a target bundle in turn, each with the elements that it has something new to say about."""
+"""The stages of a search: the target's DOM, accessibility and OCR parts, and the elements to try each on."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -20,29 +20,28 @@ class Stage(NamedTuple):
 
 
 def stages_of(target: Target, elements: Sequence[Element], *, is_strict: bool) -> Iterator[Stage]:
-    """
-    A later part that only repeats the label is not tried on the same elements again.
+    """Yield the stages in order. A part that only repeats the label skips the elements already tried.
 
-    It would find what the earlier one refused, for lack of the very facts that spoke against it.
+    It would otherwise accept what an earlier stage refused, since it lacks the facts that spoke against it.
     """
     described: Sequence[int] = range(len(elements))
     if target.ocr or target.vision:
         described = [index for index in described if not _is_from_pixels(elements[index])]
     dom, a11y = target.dom, target.a11y
     if dom:
-        yield Stage("dom", _completed(dom, a11y, is_strict), described)
+        yield Stage("dom", _fill_in(dom, a11y, is_strict), described)
     if a11y and not (dom and _same_words(dom.label or a11y.label, a11y.label)):
-        yield Stage("a11y", _completed(a11y, dom, is_strict), described)
+        yield Stage("a11y", _fill_in(a11y, dom, is_strict), described)
     if target.ocr:
         read = Element(name=target.ocr.text, rect_px=target.ocr.rect_px)
         known = target.element
-        if known and target.anchor_is_label and _repeats(target.ocr.text, known):
+        if known and target.anchor_is_label and _is_its_label(target.ocr.text, known):
             yield Stage("ocr", read, _only_drawn(elements, set(described)))
         else:
             yield Stage("ocr", read.replace(row=known.row) if known else read, range(len(elements)))
 
 
-def _completed(element: Element, other: Element | None, is_strict: bool) -> Element:
+def _fill_in(element: Element, other: Element | None, is_strict: bool) -> Element:
     missing = {name: getattr(other, name) for name in _CONTEXT if other and getattr(element, name) is None}
     if other and not element.label:
         missing["name"] = other.label or None
@@ -58,8 +57,8 @@ def _same_words(one: str, other: str) -> bool:
     return wording_of(one).letters == wording_of(other).letters
 
 
-def _repeats(read: str, element: Element) -> bool:
-    """OCR may have read only a part of the label, or misread a letter."""
+def _is_its_label(read: str, element: Element) -> bool:
+    """Whether OCR's text is the element's label, allowing for a partial reading or a misread letter."""
     said = [wording_of(text).letters for text in (element.label, element.text) if text]
     return any(partial_ratio(wording_of(read).letters, each) >= 60 for each in said)
 
@@ -70,7 +69,7 @@ def _is_from_pixels(element: Element) -> bool:
 
 
 def _only_drawn(elements: Sequence[Element], described: set[int]) -> list[int]:
-    """Text in the screenshot that is not merely the label of a control which the page describes."""
+    """Return the indices of OCR's texts, except those that lie on a labelled control of the page."""
     drawn = [index for index in range(len(elements)) if index not in described]
     boxes = [
         each.rect_px for index in described if drawn and (each := elements[index]).label and each.rect_px

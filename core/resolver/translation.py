@@ -1,4 +1,4 @@
-"""On a page in another language, the page's code may vouch for a control whose label has changed."""
+"""Recognising a control by its markup, on a page that is in another language than the recording."""
 
 import re
 from collections.abc import Sequence
@@ -14,13 +14,13 @@ _NAMING = ("id", "name", *TEST_IDS)
 
 
 def are_different_languages(one: str | None, other: str | None) -> bool:
-    """Both must be known. `en-GB` is the language of `en-US`."""
+    """Whether both languages are known and differ. `en-GB` and `en-US` are one language."""
     old, new = (re.split("[-_]", (each or "").strip().lower())[0] for each in (one, other))
     return old != new and {old, new}.isdisjoint({"", "und"})
 
 
-def code_vouches(pair: Pair, elements: Sequence[Element]) -> bool:
-    """Whether the code names the same action, and no other control shares that name, then or now."""
+def markup_confirms(pair: Pair, elements: Sequence[Element]) -> bool:
+    """Whether the markup names the same action, and no other recorded or live control shares that name."""
     old, new = pair.old.element, pair.new.element
     # On a record's own page, a link's address goes with whichever record is open.
     any_record = pair.old.was_alone
@@ -46,7 +46,7 @@ def code_vouches(pair: Pair, elements: Sequence[Element]) -> bool:
 
 
 def _action(element: Element, any_record: bool) -> tuple[str, ...]:
-    """A link that deletes may differ from the link that shows in nothing but its method."""
+    """Return what the control sends, with its method: a link that deletes may differ only in that."""
     try:
         link = urlsplit(element.attr("href"))
     except ValueError:

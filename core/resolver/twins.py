@@ -1,7 +1,6 @@
-"""
-Tells a control that may write from its twins, by what the page says of each and never by position.
+"""Telling a control that may write from its twins, which have its kind and label, but never by position.
 
-What told it from them must be there exactly: "north-porch" shares most of its text with "north-pantry".
+The fact that distinguished it must match exactly: "north-porch" shares most of its text with "north-pantry".
 """
 
 import re
@@ -12,13 +11,13 @@ from core.resolver.features import Features
 
 BY_POSITION = "Only its position tells it from another control."
 ANOTHER_ITEM = "It is in another item of the list."
-ELSEWHERE = "What told it from the controls like it is not there."
+ELSEWHERE = "It lacks what set the recorded control apart from similar ones."
 
 Fact = Callable[[Features], object]
 
 
-def mistakable(old: Features, new: Features, others: Sequence[Features]) -> str | None:
-    """Why `new` may be a twin of the recorded control. `others` are the other controls on the screen."""
+def find_twin_doubt(old: Features, new: Features, others: Sequence[Features]) -> str | None:
+    """Return why `new` may be a twin of the recorded control, or None. `others` are live controls."""
     if _row(old) and _row(new) and _row(old) != _row(new):
         return ANOTHER_ITEM
     then = [each for each in old.lookalikes or () if are_twins(old, each)]
@@ -32,28 +31,25 @@ def mistakable(old: Features, new: Features, others: Sequence[Features]) -> str 
         fact = next((each for each in _FACTS if each(old) != each(twin) and _has(old, each)), None)
         if fact is None:
             return BY_POSITION
-        if (
-            fact is _lines
-            and now
-            and _lines(new)[:1] not in ([], _lines(old)[:1])
-            and old.template == twin.template == new.template
-        ):
+        is_one_list = old.template == twin.template == new.template
+        if fact is _lines and now and is_one_list and _lines(new)[:1] not in ([], _lines(old)[:1]):
             return ANOTHER_ITEM
         if not agrees(fact, new) or (fact is _lines and agrees(fact, twin) and _lines(new) != _lines(old)):
             return ELSEWHERE
     for twin in now:
-        telling = [each for each in _FACTS if each(new) != each(twin) and _has(old, each)]
-        if telling and not agrees(telling[0], new):
+        distinguishing = [each for each in _FACTS if each(new) != each(twin) and _has(old, each)]
+        if distinguishing and not agrees(distinguishing[0], new):
             return ELSEWHERE
         if not any(
-            each(old) == each(new) or (agrees(each, new) and not agrees(each, twin)) for each in telling
+            each(old) == each(new) or (agrees(each, new) and not agrees(each, twin))
+            for each in distinguishing
         ):
             return BY_POSITION
     return ELSEWHERE if _may_have_had_twins(old, new) and not agrees(_lines, new) else None
 
 
 def are_twins(one: Features, other: Features) -> bool:
-    """Two links that do one thing, as above and below a record, are none: either will do."""
+    """Whether both have one kind and label. Two links that do one thing are not twins: either will do."""
     words = [each.label.words if each.label else each.icon_names for each in (one, other)]
     if one.kind != other.kind or words[0] != words[1] or one.is_repeated_by(other):
         return False
@@ -61,7 +57,7 @@ def are_twins(one: Features, other: Features) -> bool:
 
 
 def _may_have_had_twins(old: Features, new: Features) -> bool:
-    """With no lookalikes recorded, the same place amid other text may be the next item of a list."""
+    """Whether `new` may be another item of a list, for a target with no lookalikes recorded."""
     if old.lookalikes is not None or old.template != new.template or not (_lines(old) and _lines(new)):
         return False
     is_named = _name(old) and _name(old) == _name(new)
@@ -69,7 +65,7 @@ def _may_have_had_twins(old: Features, new: Features) -> bool:
 
 
 def _is_in_its_item(old: Features, new: Features, usual: set[str]) -> bool:
-    """An item is called by its first line. Of the rest, only what all items said may change."""
+    """Whether both are in one list item: the same first line, and no line lost but the `usual` ones."""
     if _exact(old.element.nearby) == _exact(new.element.nearby):
         return True
     before, after = _lines(old), _lines(new)
@@ -97,7 +93,7 @@ def _row(element: Features) -> str:
 
 
 def _name(element: Features) -> tuple[str, ...]:
-    """A name with a number in it, such as `items[3]`, may be only a position."""
+    """Return the id, field name and test id, except any with a number: `items[3]` may be only a position."""
     names = (element.id, element.field_name, element.test_id)
     return tuple(each for each in names if each and not re.search(r"\d", each))
 
@@ -107,11 +103,7 @@ def _lines(element: Features) -> list[str]:
     return [line for line in map(_exact, (element.element.nearby or "").split("\n")) if line not in ("", own)]
 
 
-def _frame(element: Features) -> tuple[str, ...]:
-    return tuple(element.element.frame_path or ("",))
-
-
-# The steadiest first. The text around a control comes before its address, which may hold only its position.
+# The facts that tell twins apart, the most stable first. An address is late, as it may hold only a position.
 _FACTS: tuple[Fact, ...] = (
     _is_in_a_dialog,
     _row,
@@ -123,5 +115,5 @@ _FACTS: tuple[Fact, ...] = (
     lambda each: _exact(each.element.attr("title")),
     lambda each: each.address and each.element.attr("href"),
     lambda each: each.element.attr("form-action"),
-    _frame,
+    lambda each: tuple(each.element.frame_path or ("",)),
 )

@@ -1,7 +1,6 @@
-"""
-A control is known by its name, to people and in the page's code. If only one has it, that is presumed.
+"""Raising the odds of the only control that has the target's name, in its label or in the markup.
 
-The weights alone would doubt it whenever it has moved and left its place to another.
+The weights alone would doubt such a control whenever it has moved and another has taken its place.
 """
 
 from collections.abc import Iterable
@@ -13,7 +12,7 @@ from core.resolver.features import Features, code_terms
 from core.resolver.scoring import Comparison
 from core.resolver.signals import Pair
 
-# The least odds of the only control with each. Below 9 they are too little for a step that changes data.
+# The minimum odds of the only control with each kind of match. A step that may write needs at least 9.
 SAME_WORDS_AND_ADDRESS = 32
 SAME_WORDS = 24
 SAME_MEANING = 16
@@ -30,36 +29,37 @@ IN_PLACE = 120
 _PREFACES = frozenset({"=show", "=open", "=confirm", "=yes", "=next"})
 
 
-def presume(odds: dict[int, float], comparison: Comparison, undoubted: Iterable[int]) -> None:
-    """Raises the presumed control's odds. Another stays its rival only with evidence of its own."""
+def boost_unique_match(odds: dict[int, float], comparison: Comparison, undoubted: Iterable[int]) -> None:
+    """Raise the odds of the one best namesake, and lower those of controls with no evidence of their own."""
     pairs = comparison.pairs
     claims = {
-        at: (least, *_setting(pairs[at]))
+        at: (least, *_tie_breakers(pairs[at]))
         for at in undoubted
-        if (least := least_odds(pairs[at], comparison.is_identified(at)))
+        if (least := minimum_odds(pairs[at], comparison.is_identified(at)))
     }
     if not claims:
         return
     best = max(claims.values())
     least, namesakes = best[0], [at for at in claims if claims[at] == best]
-    sole, share = _among(comparison, namesakes) if namesakes[1:] else (namesakes[0], least)
+    sole, share = _break_tie(comparison, namesakes) if namesakes[1:] else (namesakes[0], least)
     if sole is None or _is_contradicted(pairs[sole]):
         return
     own = odds[sole] = max(odds[sole], min(least, share))
     for at in odds.keys() - {sole}:
         if comparison.is_identified(at):
-            odds[at] = odds[at] if pairs[at].says_the_same else min(odds[at], own / 2)
-        elif least >= SIMILAR_IN_CONTEXT or at in namesakes or not pairs[at].says_the_same:
+            odds[at] = odds[at] if pairs[at].labels_agree else min(odds[at], own / 2)
+        elif least >= SIMILAR_IN_CONTEXT or at in namesakes or not pairs[at].labels_agree:
             odds[at] /= 5 * (1 + odds[at])
 
 
-def least_odds(pair: Pair, is_identified: bool) -> float:
+def minimum_odds(pair: Pair, is_identified: bool) -> float:
+    """Return the odds that the live control gets if no other matches as well, or 0 if it is no namesake."""
     if pair.is_translated:
         return SAME_WORDS_AND_ADDRESS
-    if pair.leads_to_the_same:
+    if pair.has_the_same_address:
         if pair.relation == Relation.LONGER:
             return SAME_MEANING
-        return SAME_WORDS_AND_ADDRESS if pair.says_the_same else SAME_IN_CODE
+        return SAME_WORDS_AND_ADDRESS if pair.labels_agree else SAME_IN_CODE
     match pair.relation:
         case Relation.SAME | Relation.RENUMBERED:
             return SAME_WORDS
@@ -67,13 +67,13 @@ def least_odds(pair: Pair, is_identified: bool) -> float:
             return SAME_MEANING
         case None if _is_its_icon(pair):
             return SAME_MEANING
-        case Relation.LONGER if _echoes(pair):
+        case Relation.LONGER if _borrowed_words(pair):
             return SAME_MEANING
-    if pair.relation is None and pair.old.element.attr("icon") and pair.old.look == pair.new.look:
+    if pair.relation is None and pair.old.element.attr("icon") and pair.old.twin_key == pair.new.twin_key:
         return SAME_IN_CODE
     if _has_got_a_label(pair) or _opens_the_same(pair):
         return SAME_IN_CODE
-    if _says_what_its_form_does(pair):
+    if _took_its_forms_verb(pair):
         return SIMILAR_IN_CONTEXT
     gained_an_object = _gained_an_object(pair)
     if (gained_an_object or _stands_in(pair)) and (pair.distance or 0) < IN_PLACE:
@@ -82,25 +82,25 @@ def least_odds(pair: Pair, is_identified: bool) -> float:
         return SAME_IN_CODE
     if gained_an_object:
         return SAME_VERB
-    if pair.does_the_same_once:
+    if pair.shares_a_unique_verb:
         return PARTLY_THE_SAME
     if pair.old.lookalikes is None or not _is_partly_the_same(pair):
         return 0
     return MOSTLY_THE_SAME if (signals.words(pair) or 0) > 0.6 else PARTLY_THE_SAME
 
 
-def _setting(pair: Pair) -> tuple[float, ...]:
-    """What tells namesakes apart, the most telling first."""
+def _tie_breakers(pair: Pair) -> tuple[float, ...]:
+    """Return the tie-breakers between namesakes, the strongest first."""
     old, closeness = pair.old, 0.0
     if pair.relation == Relation.LONGER and not _is_a_verb(pair):
         closeness = signals.words(pair) or 0
     elif old.label is None and old.was_alone:
         closeness = (signals.position(pair) or 0) * (signals.size(pair) or 0) > 0.5
-    return signals.dialog(pair) != 0, signals.landmark(pair) == 1, _echoes(pair), closeness
+    return signals.dialog(pair) != 0, signals.landmark(pair) == 1, _borrowed_words(pair), closeness
 
 
-def _echoes(pair: Pair) -> int:
-    """How many words its label took from the target's surroundings: "Add" under "Groups" is "Add group"."""
+def _borrowed_words(pair: Pair) -> int:
+    """Count the words that the label took from nearby text, as "Add" under "Groups" becomes "Add group"."""
     old, new = pair.old, pair.new
     if not (old.label and new.label) or new.label.letters in wording_of(old.element.nearby or "").letters:
         return 0
@@ -116,7 +116,7 @@ def _gained_an_object(pair: Pair) -> bool:
 
 
 def _starts_alike(pair: Pair) -> bool:
-    """A label's first word says what it does. Without it, "Restart server" is only "Server"."""
+    """Whether a longer or shorter label keeps the first word, its verb: "Restart server" is not "Server"."""
     if not (pair.labels and pair.relation == Relation.LONGER):
         return False
     old, new = ([term for term in each.terms if term not in _PREFACES] or each.terms for each in pair.labels)
@@ -130,7 +130,7 @@ def _stands_in(pair: Pair) -> bool:
 
 
 def _has_got_a_label(pair: Pair) -> bool:
-    """A bare arrow that opened a menu is now a button that does, in its place and of its size."""
+    """Whether a bare arrow that opened a menu has become a labelled button of the same place and size."""
     old, new = pair.old, pair.new
     is_in_place = (
         pair.distance is not None and pair.distance < IN_PLACE / 2 and (signals.size(pair) or 0) > 0.5
@@ -141,18 +141,18 @@ def _has_got_a_label(pair: Pair) -> bool:
 
 
 def _opens_the_same(pair: Pair) -> bool:
-    """A menu's button need not say that it shows: "View more options" is "More options"."""
+    """Whether a menu's button only gained or lost "show" or "open": "View more options", "More options"."""
     if not (pair.labels and pair.relation == Relation.LONGER and pair.new.opens_something):
         return False
     return pair.labels[0].meant ^ pair.labels[1].meant <= {"=show", "=open"}
 
 
-def _says_what_its_form_does(pair: Pair) -> bool:
-    """Under "Add redirect", "Save" may become "Create", unless such a button stood there already."""
+def _took_its_forms_verb(pair: Pair) -> bool:
+    """Whether a submit button took its form's verb, as "Save" under "Add redirect" becomes a new "Create"."""
     old, new = pair.old, pair.new
     if pair.relation != Relation.KIN or not (new.label and old.type == new.type == "submit"):
         return False
-    is_new = old.lookalikes is not None and all(each.look != new.look for each in old.lookalikes)
+    is_new = old.lookalikes is not None and all(each.twin_key != new.twin_key for each in old.lookalikes)
     return is_new and new.label.meant <= old.nearby and bool(old.nearby & new.nearby - ACTIONS)
 
 
@@ -169,7 +169,7 @@ def _known(terms: frozenset[str]) -> set[str]:
 
 
 def _is_partly_the_same(pair: Pair) -> bool:
-    """A label that grew or shrank, or a field that has gained or lost one."""
+    """Whether the label only grew or shrank, or a field has gained or lost its label."""
     is_a_field, has_its_role = pair.old.kind not in ("press", ""), signals.role(pair) == 1
     if pair.relation is None:
         return is_a_field and has_its_role and signals.row(pair) != 0
@@ -178,8 +178,8 @@ def _is_partly_the_same(pair: Pair) -> bool:
     return pair.relation == Relation.DOES_MORE and is_a_field and has_its_role
 
 
-def _among(comparison: Comparison, namesakes: list[int]) -> tuple[int | None, float]:
-    """Which of several that nothing else tells apart, and its odds."""
+def _break_tie(comparison: Comparison, namesakes: list[int]) -> tuple[int | None, float]:
+    """Choose between tied namesakes by order or position, and return the choice and its odds."""
     if comparison.target.lookalikes is not None:
         return _by_order(comparison, namesakes), SAME_IN_ORDER
     unmoved = [at for at in namesakes if (signals.position(comparison.pairs[at]) or 0) > 0.95]
@@ -187,12 +187,12 @@ def _among(comparison: Comparison, namesakes: list[int]) -> tuple[int | None, fl
 
 
 def _by_order(comparison: Comparison, namesakes: list[int]) -> int | None:
-    """The second of two is the second of two. Records come and go, so their order says nothing."""
+    """Return the namesake at the target's place in reading order. Never for records, which come and go."""
     target, pairs = comparison.target, comparison.pairs
-    twins = [each for each in target.lookalikes or () if each.look == target.look]
-    namesakes = [at for at in namesakes if pairs[at].new.look == target.look] or namesakes
+    twins = [each for each in target.lookalikes or () if each.twin_key == target.twin_key]
+    namesakes = [at for at in namesakes if pairs[at].new.twin_key == target.twin_key] or namesakes
     places = [each.rect for each in (target, *twins, *(pairs[at].new for at in namesakes))]
-    if not twins or len(twins) + 1 != len(namesakes) or None in places or target.is_a_records:
+    if not twins or len(twins) + 1 != len(namesakes) or None in places or target.is_per_record:
         return None
     before = sum(_reading_order(each) < _reading_order(target) for each in twins)
     return sorted(namesakes, key=lambda at: _reading_order(pairs[at].new))[before]
@@ -214,10 +214,10 @@ def _is_contradicted(pair: Pair) -> bool:
         return False
     if not _is_of_its_kind(pair):
         return True
-    # If its namesakes are known, they will lay their own claims.
-    is_beyond_mistaking = old.lookalikes is not None and pair.is_at_least(Relation.SYNONYM)
+    # Known lookalikes compete for the control later, in ranking.
+    is_unmistakable = old.lookalikes is not None and pair.is_at_least(Relation.SYNONYM)
     if old.address and new.address:
-        if pair.leads_to_the_same:
+        if pair.has_the_same_address:
             return False
         # A footer repeats the header's links, with addresses of its own.
         if (pair.distance or 0) > signals.FAR and old.lookalikes is None:
@@ -226,8 +226,8 @@ def _is_contradicted(pair: Pair) -> bool:
             return False
         is_another = signals.are_siblings(old.address.terms, new.address.terms) or signals.row(pair) == 0
         has_moved = pair.is_at_least(Relation.SYNONYM) and (signals.address_words(pair) or 0) > 0.6
-        return is_another or not (is_beyond_mistaking or has_moved)
-    if is_beyond_mistaking:
+        return is_another or not (is_unmistakable or has_moved)
+    if is_unmistakable:
         return False
     if signals.are_siblings(old.names, new.names) or signals.field_name(pair) == 0:
         return True

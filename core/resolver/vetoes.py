@@ -1,7 +1,6 @@
-"""
-Differences that no amount of likeness outweighs, since a control's neighbour shares nearly everything else.
+"""Differences that rule a control out however alike it is, since neighbours share nearly everything else.
 
-These are rules and not weights: they are rare in any training data, and they are where the harm is.
+These are rules and not weights, because such cases are rare in training data and do the most harm.
 """
 
 import re
@@ -10,38 +9,40 @@ from typing import NamedTuple
 
 from core.language.counts import has_a_count, has_an_amount
 from core.language.meaning import Relation, Wording, act_differently, relate, wording_of
-from core.language.vocabulary import ACTIONS, CHANGING, ON_A_RECORD, WHOLES
+from core.language.vocabulary import ACTIONS, CHANGING, CONTAINERS, RECORD_ACTIONS
 from core.resolver import signals
 from core.resolver.features import Features, code_terms
-from core.resolver.relabelling import relabelling
-from core.resolver.results import Care
+from core.resolver.relabelling import describe_relabelling
+from core.resolver.results import Caution
 from core.resolver.signals import Pair
-from core.resolver.twins import ANOTHER_ITEM, mistakable
+from core.resolver.twins import ANOTHER_ITEM, find_twin_doubt
 
 _QUOTED = re.compile(r"[“„«「\"][^“”«»「」\"]*[”“»」\"]|(?<!\w)['‘].*['’](?!\w)")
-# Any dialog may have these.
+# Generic buttons, which any dialog may have.
 _ANSWERS = frozenset({"=yes", "=no", "=confirm", "=next", "=submit", "=save", "=apply", "=cancel", "=close"})
 
 
 class Veto(NamedTuple):
     reason: str
     is_final: bool = True
-    """Otherwise it may be the control, but only a person can say so."""
+    """If false, the control may still be the target, but a person has to confirm it."""
     is_strict: bool = False
-    """It is raised only because the control may write."""
+    """The veto applies only because the step may write."""
 
 
 class Case(NamedTuple):
+    """A pair to judge, with what the veto rules need to know about the rest of the screen."""
+
     pair: Pair
     others: Sequence[Features]
     """The other controls on the shortlist."""
     is_identified: bool
-    """It alone has the target's id, name, test id or address."""
-    care: Care
+    """Only this control has the target's id, name, test id or address."""
+    caution: Caution
 
     @property
     def careful(self) -> bool:
-        return self.care >= Care.WARY
+        return self.caution >= Caution.WARY
 
     @property
     def twins(self) -> list[Features]:
@@ -49,39 +50,39 @@ class Case(NamedTuple):
         own = self.pair
         if own.relation is not None and own.relation < Relation.KIN:
             return []
-        return [each for each in self.others if each.look == own.new.look]
+        return [each for each in self.others if each.twin_key == own.new.twin_key]
 
 
-def what_it_says(case: Case) -> Veto | None:
+def by_label(case: Case) -> Veto | None:
     match case.pair.relation:
         case Relation.OPPOSITE:
             return Veto("It says the opposite.")
         case Relation.WIDER:
-            return Veto("It reaches further, or less far.")
+            return Veto("It affects more, or less, than the recorded control.")
         case Relation.OTHER_ACTION:
             return Veto("It does something else.")
         case _ if case.pair.is_translated:
             return None
         case Relation.DOES_MORE if case.pair.old.kind not in ("field", "choice"):
             return Veto("It does more, or less.", is_final=False)
-        case Relation.UNRELATED | Relation.OTHER_OBJECT if not case.pair.does_the_same_once:
-            if not (case.pair.leads_to_the_same or (case.pair.has_the_same_purpose and not case.careful)):
+        case Relation.UNRELATED | Relation.OTHER_OBJECT if not case.pair.shares_a_unique_verb:
+            if not (case.pair.has_the_same_address or (case.pair.has_the_same_purpose and not case.careful)):
                 return Veto("It has another label.", is_final=False)
     return None
 
 
-def its_reach(case: Case) -> Veto | None:
-    """ "Delete" may have become "Delete comment". "Delete account" is another matter."""
+def by_scope(case: Case) -> Veto | None:
+    """Doubt a delete that now names a container: "Delete" may be "Delete comment", not "Delete account"."""
     old, new = case.pair.old, case.pair.new
     if not (case.careful and old.label and new.label and "=delete" in new.label.meant):
         return None
     known = old.label.meant | old.nearby | old.names | (old.dialog.meant if old.dialog else set())
-    if (new.label.meant - known) & WHOLES and not case.pair.leads_to_the_same:
-        return Veto("It may reach further.", is_final=False)
+    if (new.label.meant - known) & CONTAINERS and not case.pair.has_the_same_address:
+        return Veto("It may delete more than the recorded control.", is_final=False)
     return None
 
 
-def what_it_shows(case: Case) -> Veto | None:
+def by_icon(case: Case) -> Veto | None:
     old, new = case.pair.old, case.pair.new
     before, after = (each.label.meant if each.label else each.icon for each in (old, new))
     if not case.pair.labels and act_differently(before, after):
@@ -92,7 +93,7 @@ def what_it_shows(case: Case) -> Veto | None:
     return None
 
 
-def what_it_is(case: Case) -> Veto | None:
+def by_kind(case: Case) -> Veto | None:
     old, new = case.pair.old, case.pair.new
     kinds = {old.kind, new.kind}
     if case.careful and kinds == {"press"} and new.opens_something and not old.opens_something:
@@ -104,22 +105,22 @@ def what_it_is(case: Case) -> Veto | None:
     return Veto("It is another kind of control.") if "field" in kinds and "choice" not in kinds else None
 
 
-def its_shortcut(case: Case) -> Veto | None:
+def by_shortcut(case: Case) -> Veto | None:
     old, new = (each.label and each.label.keys for each in (case.pair.old, case.pair.new))
     if old and new and old != new and not case.is_identified:
         return Veto("It has another keyboard shortcut.", is_final=False)
     return None
 
 
-def its_field(case: Case) -> Veto | None:
+def by_field_name(case: Case) -> Veto | None:
     old, new = (code_terms(each.field_name) for each in (case.pair.old, case.pair.new))
     if case.pair.old.kind != "press" and signals.are_siblings(old, new):
         return Veto("It fills in another field.", is_final=False)
     return None
 
 
-def its_number(case: Case) -> Veto | None:
-    """A number may be a counter. Among "Invoice 1" and "Invoice 2" it is what tells them apart."""
+def by_number(case: Case) -> Veto | None:
+    """Veto a changed number that identifies a record, as in "Invoice 2", but not a count or an amount."""
     pair = case.pair
     if not pair.labels or (pair.relation or 0) < Relation.KIN or pair.relation == Relation.SAME:
         return None
@@ -138,7 +139,7 @@ def its_number(case: Case) -> Veto | None:
     return Veto("It has another number.", is_final=False)
 
 
-def its_row(case: Case) -> Veto | None:
+def by_row(case: Case) -> Veto | None:
     old, new = case.pair.old.row, case.pair.new.row
     if not (old and new) or old.letters == new.letters:
         return None
@@ -148,17 +149,17 @@ def its_row(case: Case) -> Veto | None:
     return Veto("It is in another row.", is_final=not is_reworded)
 
 
-def its_record(case: Case) -> Veto | None:
-    """A list need not be a table. Then only the words around a control say whose it is."""
+def by_record(case: Case) -> Veto | None:
+    """Veto a control in another item of a list that is no table, judging by its link and the nearby text."""
     old, new = case.pair.old, case.pair.new
     if (old.row and new.row) or signals.address(case.pair) == 1:
         return None
     twins = [twin for twin in case.twins if twin.template == new.template and not new.is_repeated_by(twin)]
     # A record's own page has one "Delete" too, which serves whichever record is open.
-    is_listed = twins or (old.is_a_records and (old.is_in_a_list or (case.careful and not old.was_alone)))
+    is_listed = twins or (old.is_per_record and (old.is_in_a_list or (case.careful and not old.was_alone)))
     if is_listed and signals.address(case.pair) == 0.5:
         return Veto("It leads to another record.", is_final=bool(twins))
-    said = old.label.meant if old.label else old.icon & ON_A_RECORD
+    said = old.label.meant if old.label else old.icon & RECORD_ACTIONS
     if not is_listed or (old.role, old.tag) != (new.role, new.tag) or old.dialog != new.dialog:
         return None
     usual = new.nearby.intersection(*(twin.nearby for twin in twins)) if twins else frozenset()
@@ -171,31 +172,29 @@ def its_record(case: Case) -> Veto | None:
     return None
 
 
-def its_dialog(case: Case) -> Veto | None:
+def by_dialog(case: Case) -> Veto | None:
     old, new = case.pair.old, case.pair.new
     if old.dialog and new.dialog and old.dialog.letters and new.dialog.letters:
-        subjects = _subject(old), _subject(new)
-        relation = relate(*subjects)
+        titles = _dialog_title(old), _dialog_title(new)
+        relation = relate(*titles)
         # "Delete user" is not "Delete user group".
-        is_narrower = relation == Relation.LONGER and all(each.meant - ACTIONS for each in subjects)
+        is_narrower = relation == Relation.LONGER and all(each.meant - ACTIONS for each in titles)
         if (
             (relation >= Relation.KIN and not is_narrower)
-            or _goes_on(old, new)
+            or _start_alike(old, new)
             or (case.is_identified and relation >= Relation.UNRELATED and not case.careful)
         ):
             return None
-        return Veto(
-            "It is in another dialog.",
-            is_final=relation < Relation.OTHER_OBJECT and not case.pair.is_translated,
-        )
+        is_final = relation < Relation.OTHER_OBJECT and not case.pair.is_translated
+        return Veto("It is in another dialog.", is_final=is_final)
     if old.label and not old.label.meant <= ACTIONS | {"=yes", "=no"}:
         return None
     if old.dialog and not new.dialog and not case.is_identified:
         return Veto("It is not in a dialog.", is_final=False)
     if not (old.label and old.label.meant <= _ANSWERS):
         return None
-    subject = old.nearby - _ANSWERS
-    if new.dialog and not old.dialog and subject and subject.isdisjoint(new.nearby | new.dialog.meant):
+    topic = old.nearby - _ANSWERS
+    if new.dialog and not old.dialog and topic and topic.isdisjoint(new.nearby | new.dialog.meant):
         return None if case.is_identified else Veto("It answers a dialog.", is_final=False)
     agrees = old.label.meant <= {"=yes", "=confirm", "=next", "=submit"}
     if agrees and act_differently(old.nearby & CHANGING, new.nearby & CHANGING):
@@ -203,32 +202,32 @@ def its_dialog(case: Case) -> Veto | None:
     return None
 
 
-def _goes_on(old: Features, new: Features) -> bool:
-    """Some dialogs are named by their title and their whole message."""
+def _start_alike(old: Features, new: Features) -> bool:
+    """Whether two dialogs' names share their first sentence. Some names include the whole message."""
     one, other = (re.split(r"(?<=[?？.])\s", each.element.dialog or "")[0] for each in (old, new))
     return bool(one) and wording_of(one).letters == wording_of(other).letters
 
 
-def _subject(element: Features) -> Wording:
-    """A dialog's title without the record in it: Delete “Alice”?"""
+def _dialog_title(element: Features) -> Wording:
+    """Return a dialog's title without the quoted record, as in: Delete “Alice”?"""
     assert element.dialog is not None
     title = element.element.dialog
     return wording_of(_QUOTED.sub("", title) or title) if title else element.dialog
 
 
-def _strict_objection(case: Case) -> Veto | None:
-    """For a control that may write: it must say what it said, and be told from its twins."""
+def _veto_for_write(case: Case) -> Veto | None:
+    """Veto a control that may write unless it has the recorded label and is distinct from its twins."""
     pair = case.pair
-    reason = mistakable(pair.old, pair.new, case.others)
+    reason = find_twin_doubt(pair.old, pair.new, case.others)
     if not (reason or pair.is_translated):
-        reason = relabelling(pair, case.is_identified)
+        reason = describe_relabelling(pair, case.is_identified)
     if not (reason or case.is_identified):
         reason = _crosses_a_dialog(pair.old, pair.new)
     return Veto(reason, is_final=reason == ANOTHER_ITEM, is_strict=True) if reason else None
 
 
 def _crosses_a_dialog(old: Features, new: Features) -> str | None:
-    """A dialog's button often has the label of the one that opened it, or of any other dialog's."""
+    """Return a reason if only one is in a dialog, whose button often has its opener's label."""
     if old.dialog and not new.dialog:
         return "It is not in a dialog."
     if new.dialog and not old.dialog and old.nearby and old.nearby.isdisjoint(new.nearby | new.dialog.meant):
@@ -236,22 +235,22 @@ def _crosses_a_dialog(old: Features, new: Features) -> str | None:
     return None
 
 
-OBJECTIONS: tuple[Callable[[Case], Veto | None], ...] = (
-    what_it_says,
-    its_reach,
-    what_it_shows,
-    what_it_is,
-    its_shortcut,
-    its_field,
-    its_number,
-    its_row,
-    its_record,
-    its_dialog,
+RULES: tuple[Callable[[Case], Veto | None], ...] = (
+    by_label,
+    by_scope,
+    by_icon,
+    by_kind,
+    by_shortcut,
+    by_field_name,
+    by_number,
+    by_row,
+    by_record,
+    by_dialog,
 )
 
 
-def objection_to(case: Case) -> Veto | None:
-    raised = [found for objection in OBJECTIONS if (found := objection(case))]
-    if case.care == Care.STRICT and (strict := _strict_objection(case)):
+def strongest_veto(case: Case) -> Veto | None:
+    raised = [found for rule in RULES if (found := rule(case))]
+    if case.caution == Caution.STRICT and (strict := _veto_for_write(case)):
         raised.append(strict)
     return max(raised, key=lambda each: each.is_final, default=None)

@@ -1,4 +1,4 @@
-"""A link, the list item around it and the span inside it are one control."""
+"""Grouping elements that are one control, such as a link, the list item around it and the span inside it."""
 
 from collections.abc import Sequence
 
@@ -12,10 +12,8 @@ SLACK = 4
 def group(elements: Sequence[Features]) -> list[list[Features]]:
     controls: list[list[Features]] = []
     for one in elements:
-        for control in controls:
-            if _belongs_to(control, one):
-                control.append(one)
-                break
+        if control := next((each for each in controls if _belongs_to(each, one)), None):
+            control.append(one)
         else:
             controls.append([one])
     return controls
@@ -43,7 +41,7 @@ def _only_wraps(outer: Features, inner: Features) -> bool:
 
 
 def _are_peers(one: Features, other: Features) -> bool:
-    """With only boxes to go by, two of a kind in one place are a dialog's button above the page's."""
+    """Whether two overlapping boxes are separate controls, such as a dialog's button above the page's."""
     is_apart = (one.dialog, one.element.frame_path) != (other.dialog, other.element.frame_path)
     return is_apart or (one.tag, one.role) == (other.tag, other.role)
 

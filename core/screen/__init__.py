@@ -1,1 +1,1 @@
-"""What is on a screen, where it is, and whether it is what a step expects. Pure: no Django, no I/O."""
+"""The documents that describe screens, events and targets, and functions on addresses, pixels and text."""

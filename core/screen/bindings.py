@@ -22,20 +22,20 @@ class Slot(Document):
     kind: Literal["text", "secret", "file", "excerpt"] = "text"
     """An excerpt is whatever part of a text someone copies."""
     choices: list[Text] = []
-    """Those that were seen."""
+    """The values that the recordings showed."""
     default: Value | None = None
-    """What to enter if nobody gives anything else."""
+    """The value to enter if nobody supplies one."""
     form: Literal["markdown", "text"] | None = None
-    """In which a composed text is entered. Markdown, if absent."""
+    """The format in which a composed text is entered. Markdown, if absent."""
     is_a_search: bool | None = None
-    """It is typed to find a record, so a `*` in it stands for the part of the name that is not known."""
+    """The value is typed to find a record, so a `*` in it stands for an unknown part of the name."""
 
     def as_typed(self, value: str) -> str:
         return next(filter(None, value.split("*")), value) if self.is_a_search else value
 
     @property
     def is_composed(self) -> bool:
-        """An earlier step writes it, and its key is that step's name and the output's key."""
+        """Whether an earlier compose step produces the value. Its key is then `step name.output key`."""
         return "." in self.key
 
     @property
@@ -44,18 +44,20 @@ class Slot(Document):
 
     @property
     def placeholder(self) -> str:
-        """How an instruction refers to it."""
+        """The text, in braces, by which an instruction refers to this slot."""
         return f"{{{self.path if self.is_composed else self.key}}}"
 
     def scoped(self, prefix: str) -> "Slot":
         return self.replace(key=prefix + self.key)
 
 
-class Cutout(Document):
+class Extraction(Document):
+    """A rule for cutting a slot's value out of a text."""
+
     slot: Slot
     prefix: Text = ""
     suffix: Text = ""
-    """The words around the value. Without them it reaches to the text's start, or its end."""
+    """`prefix` and `suffix` surround the value. If one is empty, the value reaches that end of the text."""
 
     def cut_from(self, text: str | None) -> str:
         start = rf"(?:^|\b){re.escape(self.prefix)}" if self.prefix else "^"
@@ -64,24 +66,24 @@ class Cutout(Document):
         return found[1].strip() if found else ""
 
 
-class Capture(Cutout):
+class Capture(Extraction):
     """A value that is read on the step's screen: from its address, an element, or the step's own control."""
 
     address_part: int | Text | None = None
-    """A part of the path by its index, or a parameter by its name."""
+    """The index of a path segment, or the name of a query parameter, to read."""
     element: Element | None = None
-    """A field by its role and name, or a text by its role and tag."""
+    """The element to read: a field by its role and name, or a text by its role and tag."""
     among: Literal["fields", "messages"] | None = None
-    """In place of one role, which an editor cannot be expected to know."""
+    """A group of roles to match in place of the element's, which an editor may not know."""
     is_own: bool | None = None
-    """An editor added it, so learning from the recordings again keeps it."""
+    """An editor added this capture, so it is kept when the step is learnt again."""
 
     @property
     def is_of_a_whole_control(self) -> bool:
         return not (self.prefix or self.suffix or self.element) and self.address_part is None
 
     def value_on(self, screen: Screen, own: Element | None = None) -> str:
-        """Empty unless the screen gives exactly one value."""
+        """Return the value, or "" unless the screen gives exactly one. `own` is the step's control."""
         if own and own.role in FIELD_ROLES and self.is_of_a_whole_control:
             # A copy keeps its lines and spaces.
             text = shown_by(own)
@@ -103,15 +105,15 @@ class Capture(Cutout):
         return element.role in roles and wanted.tag in (None, element.tag) and is_named
 
 
-class Record(Cutout):
-    """The step's control is one of a kind that many records have, and the slot says whose."""
+class Record(Extraction):
+    """Which record's control a step uses, where each record has one. The slot holds the record's name."""
 
     by: Literal["row", "label", "nearby", "command"]
-    """By `command` it is no record's: the slot says which of the buttons there to use."""
+    """The part of a control that names its record. With `command`, the slot names a button instead."""
     is_sought: bool = False
-    """The slot is what someone searches for, which may be only a part of its name."""
+    """The slot is a search text, which may be only a part of the record's name."""
     command: Slot | None = None
-    """Says which of the record's controls to use, if that differs from run to run as well."""
+    """The slot that names which of the record's controls to use, if that also varies between runs."""
 
     @property
     def slots(self) -> list[Slot]:
@@ -127,12 +129,13 @@ class Record(Cutout):
         return self.by == "label" and not (self.prefix or self.suffix)
 
     def of(self, element: Element) -> str:
+        """Return the text that identifies the element's record, or ""."""
         if self.by == "command":
             return element.label or element.attr("icon")
         return self.cut_from(getattr(element, self.by))
 
     def name_of(self, element: Element) -> str:
-        """A card is called by its first line."""
+        """Return the name of the element's record. For a card, that is its first line."""
         return (element.nearby or "").partition("\n")[0] if self.by == "nearby" else self.of(element)
 
 
@@ -143,9 +146,9 @@ class Binding(Document):
     opens: Capture | None = None
     """The part of the step's address that names a record, which must not be the recorded one."""
     stays_on: Capture | None = None
-    """The same for a later step, which must be done on the record that the run has opened."""
+    """Like `opens`, for a later step that must be done on the record that the run has opened."""
     quotes: list[Slot] | None = None
-    """The composed texts that its instruction has."""
+    """The composed texts that the step's instruction quotes."""
 
     @property
     def uses(self) -> list[Slot]:
@@ -161,28 +164,28 @@ class Binding(Document):
 
     @property
     def placeholders(self) -> dict[str, Slot]:
-        """Those that its instruction may have. Any other braces there are only text."""
+        """The slots that the instruction may refer to, by placeholder. Other braces are plain text."""
         named = [*(self.record.slots if self.record else ()), *([self.opens.slot] if self.opens else ())]
         return {slot.placeholder: slot for slot in (*named, *(self.quotes or ()))}
 
     def scoped(self, prefix: str) -> "Binding":
-        """With keys that no other procedure's have."""
+        """Prefix every slot's key, so that the keys of included procedures do not clash."""
         quotes = self.quotes and [each.scoped(prefix) for each in self.quotes]
         return self._with_each(lambda slot: slot.scoped(prefix)).replace(quotes=quotes)
 
     def with_slot(self, slot: Slot) -> "Binding":
-        """In the place of those with its key."""
+        """Replace every slot that has this slot's key."""
         return self._with_each(lambda old: slot if old.key == slot.key else old)
 
     def _with_each(self, changed: Callable[[Slot], Slot]) -> "Binding":
-        def own(cutout: Cutout | None) -> Cutout | None:
-            if isinstance(cutout, Record) and cutout.command:
-                cutout = cutout.replace(command=changed(cutout.command))
-            return cutout and cutout.replace(slot=changed(cutout.slot))
+        def own(extraction: Extraction | None) -> Extraction | None:
+            if isinstance(extraction, Record) and extraction.command:
+                extraction = extraction.replace(command=changed(extraction.command))
+            return extraction and extraction.replace(slot=changed(extraction.slot))
 
-        cutouts = {name: own(getattr(self, name)) for name in ("record", "opens", "stays_on")}
+        extractions = {name: own(getattr(self, name)) for name in ("record", "opens", "stays_on")}
         enters = self.enters and changed(self.enters)
-        return self.replace(enters=enters, captures=list(map(own, self.captures)), **cutouts)
+        return self.replace(enters=enters, captures=list(map(own, self.captures)), **extractions)
 
     def filled(self, instruction: str, values: Mapping[str, str]) -> str:
         def words(slot: Slot) -> str:
@@ -202,7 +205,7 @@ def shown_by(element: Element) -> str:
 
 
 def inputs_of(bindings: Iterable[Binding]) -> dict[int, list[Slot]]:
-    """By the index of the step that first needs them."""
+    """Return the slots that are inputs, by the index of the step that first needs each."""
     inputs: dict[int, list[Slot]] = {}
     known: set[str] = set()
     for index, binding in enumerate(bindings):

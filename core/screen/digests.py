@@ -1,4 +1,4 @@
-"""Finds a text that a client has named by the digests of `extension/src/shared/digests.ts`."""
+"""Finding a text from its hashes, which a client makes in `extension/src/shared/digests.ts`."""
 
 import hashlib
 import re

@@ -14,9 +14,9 @@ SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
 PathPattern = Annotated[Url, AfterValidator(url_pattern)]
 """A path with `{id}` for each record id. A host or a query that a client sends with it is dropped."""
 ValueKind = Annotated[str, Field(pattern=r"^(true|false|sent|empty|zero|filled|error|(word|text)-\d{1,3})$")]
-"""What stands at one key of an answer. `sent` is a boolean that repeats the request's. `error` is a text that
-only says that something failed. `word-` has a one-byte checksum of a short answer's status word, and
-`text-` of the sentence that is all an answer says."""
+"""The kind of value at one key of a JSON answer. `sent` is a boolean that repeats the request's. `error` is a
+text that only says that something failed. `word-` is followed by a one-byte checksum of a short answer's
+status word, and `text-` by that of a sentence which is the whole answer."""
 
 
 class Effect(Document):
@@ -26,20 +26,20 @@ class Effect(Document):
     method: Annotated[str, Field(pattern="^[A-Z-]{1,20}$")] = "GET"
     pattern: PathPattern = "/"
     status: Annotated[int, Field(ge=100, le=999)] | None = None
-    """Of the last answer, after any redirects. Absent if none came."""
+    """The status of the last answer, after any redirects. Absent if no answer came."""
     redirect: PathPattern | None = None
     """Where the first redirect led."""
     content: Literal["json", "file", "login", "html"] | None = None
-    """What the answer was, if JSON, a download, a sign-in page, or other HTML for a script to show."""
+    """The kind of answer: JSON, a download, a sign-in page, or other HTML for a script to show."""
     shape: Annotated[dict[Text, ValueKind], Field(max_length=limits.SHAPE_KEYS)] | None = None
-    """Of a JSON answer, by key. A key within an object is written `outer.inner`. Plain text is under `$`."""
+    """A JSON answer's kinds of value by key. A nested key is `outer.inner`, and plain text is under `$`."""
     trigger: Literal["leaving", "load", "timer", "idle"] | None = None
-    """What set it off, if not the action itself: leaving the field, the load of the page that the action
-    led to, or a timer of the page's own. `idle` is a request that the page also sends with no action."""
+    """The cause, if not the action itself: leaving the field, the load of the page that the action led to, or
+    the page's own timer. `idle` is a request that the page also sends with no action."""
     has_token: bool | None = None
-    """Its query carries a one-time token."""
+    """The request's query carries a one-time token."""
     only_asks: bool | None = None
-    """It is a GraphQL query, which is posted but changes nothing."""
+    """The request is a GraphQL query, which is posted but changes nothing."""
     is_repeat: bool | None = None
     """The same request, with the same body, had been sent a moment before."""
 
@@ -59,7 +59,7 @@ class Effect(Document):
 
     @property
     def writes(self) -> bool:
-        """A script that fetches a part of the page often sends its form's token along."""
+        """Whether the action itself sent a write. Scripts often send a token just to fetch HTML."""
         return self.is_direct and (self.is_unsafe or (bool(self.has_token) and self.content != "html"))
 
     @property

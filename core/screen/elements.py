@@ -33,15 +33,15 @@ class ElementState(Document):
     """A field that the app rejected, or a message that reports an error."""
     filled: bool | None = None
     secret: bool | None = None
-    """Of a secret field only `filled` is known."""
+    """The field is secret, so only `filled` is reported of its content."""
     value: Value | None = None
     option: Text | None = None
-    """The app's own value for a list's chosen option, if that is not its label. A date as it is shown."""
+    """The app's own value for a chosen option, if not its label. For a date field, the date as shown."""
 
 
 class Element(Document):
     ref: Text | None = None
-    """The client's handle, good for as long as the element is in its page."""
+    """The client's id for the element, valid for as long as the element is in its page."""
     tag: Text | None = None
     role: Text | None = None
     name: Text | None = None
@@ -60,20 +60,20 @@ class Element(Document):
     dialog: Text | None = None
     """The name of the dialog that it is in."""
     row: Text | None = None
-    """What its table row is about: the row's header, or its first cell with text."""
+    """The record that its table row is about: the row's header, or its first cell with text."""
     state: ElementState | None = None
     occluded: bool | None = None
     """In the viewport, but behind something else or scrolled out of its container."""
     focused: bool | None = None
-    """Typing goes into it. Only desktop clients tell."""
+    """The element has the keyboard focus. Only desktop clients report this."""
     rect_px: Rect | None = None
     confidence: Annotated[float, Field(ge=0, le=1)] | None = None
-    """For an element that was recognised in pixels."""
+    """Present only for an element that was recognised in a screenshot."""
 
     @field_validator("state")
     @classmethod
     def _forget_secrets(cls, state: ElementState | None, info: ValidationInfo) -> ElementState | None:
-        """Our clients never send a secret. Should another client do so, it stops here."""
+        """Drop a secret field's value, in case a third-party client has sent it."""
         if state and (state.secret or _is_password(info.data.get("attrs"))):
             return state.replace(
                 secret=True, filled=state.filled or bool(state.value), value=None, option=None
@@ -85,12 +85,13 @@ class Element(Document):
 
     @property
     def label(self) -> str:
-        """What a person would call it."""
+        """The name that a person would call the element by, or "" if that is masked."""
         wording = self.name or self.text or self.attr("placeholder") or self.attr("title") or self.attr("alt")
         return "" if wording == MASK else " ".join(wording.split()).rstrip(":：* ")
 
     @property
     def now(self) -> ElementState:
+        """The element's state, or an empty state if none was reported."""
         return self.state or _NO_STATE
 
     @property
@@ -112,17 +113,17 @@ class Screen(Document):
     first_url: Url | None = None
     """The address that the page had, if the app has since replaced it in the browser's history."""
     app: Text | None = None
-    """For a desktop app's window, which has no address."""
+    """The name of the desktop app, for a window, which has no address."""
     is_limited: bool | None = None
-    """The app did not say what its window holds, so only a screenshot can."""
+    """The app did not report the window's elements, so only a screenshot shows them."""
     title: Text | None = None
     language: Text | None = None
-    """The page's own word for it, such as `pt-BR`."""
+    """The language that the page declares, such as `pt-BR`."""
     shows: Annotated[dict[Text, int], Field(max_length=limits.READ_BACK_VALUES)] | None = None
-    """How often the page's text has each value that is to be read back, by the value's id."""
+    """How often each value to be read back occurs in the page's text, by the value's id."""
     page_type: PageType | None = None
     document: Text | None = None
-    """The client's handle for this load of the page."""
+    """The client's id for this load of the page."""
     features: list[Text] | None = None
     """What a model noticed about the page as a whole."""
     text_read: bool | None = None
@@ -131,7 +132,7 @@ class Screen(Document):
     provenance: Provenance | None = None
 
     def placed(self, provenance: Provenance) -> Self:
-        """A live screen, measured in the document's CSS pixels, as it is stored: in global pixels."""
+        """Convert a live screen from the document's CSS pixels to global pixels, in which it is stored."""
         return self.replace(
             elements=[each.placed(provenance) for each in self.elements], provenance=provenance
         )

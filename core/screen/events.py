@@ -10,29 +10,13 @@ from core.screen.elements import Element, Text, Url, Value
 from core.screen.targets import Target
 
 EventType = Literal[
-    "click",
-    "double_click",
-    "right_click",
-    "hover",
-    "input",
-    "select",
-    "check",
-    "key",
-    "copy",
-    "paste",
-    "upload",
-    "drag",
-    "scroll",
-    "submit",
-    "navigate",
-    "tab",
-    "gap",
-    "other",
-]
-# Events that put data into a field, and events that only go somewhere.
+    "click", "double_click", "right_click", "hover", "input", "select", "check", "key", "copy", "paste",
+    "upload", "drag", "scroll", "submit", "navigate", "tab", "gap", "other",
+]  # fmt: skip
+# Events that put data into a field, and events that only navigate.
 ENTRIES: frozenset[EventType] = frozenset({"input", "select", "check", "paste", "upload"})
 MOVES: frozenset[EventType] = frozenset({"navigate", "tab"})
-# These leave nothing behind that a condition could read.
+# Events that change nothing that a condition could test.
 GESTURES: frozenset[EventType] = frozenset({"hover", "scroll", "copy"})
 
 Identifier = Annotated[str, Field(min_length=1, max_length=200, pattern=r"\S")]
@@ -42,7 +26,7 @@ Milliseconds = Annotated[float, Field(strict=True, ge=0, lt=2.2e14)]
 
 
 class Limitation(Document):
-    """Why less was recorded than might have been."""
+    """Why a desktop client could not record something, and how to remedy that."""
 
     reason: Text
     remedy: Text
@@ -71,8 +55,8 @@ class Event(Document):
     client: Identifier | None = None
     seq: Sequence | None = None
     replaces: Identifier | None = None
-    """The id of an event that this one completes, as more typing in the same field does.
-    It takes that one's place in the order."""
+    """The id of an earlier event that this one supersedes, as more typing in the same field does. This event
+    takes that one's place in the order."""
 
     @field_validator("type", mode="before")
     @classmethod

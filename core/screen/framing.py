@@ -1,4 +1,4 @@
-"""Which part of a screenshot to show, so that its target is large and still has its surroundings."""
+"""Choosing the part of a screenshot to show, so that its target is large and still has its surroundings."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -18,7 +18,7 @@ MARKER_GAP = 4
 POINT_RADIUS = 16
 ASPECT = 16 / 9
 
-# Of the view's width.
+# The width of lines and the size of captions, as fractions of the view's width.
 LINE, LETTERS = 1 / 190, 1 / 34
 
 Box = tuple[int, int, int, int]
@@ -32,19 +32,19 @@ class Caption(Document):
 
 
 class Markup(Document):
-    """What an editor has made of a screenshot, in its pixels. The screenshot itself stays as it is."""
+    """An editor's crop, arrows and captions, in the screenshot's pixels. The screenshot is not changed."""
 
     crop: tuple[Pixel, Pixel, Pixel, Pixel] | None = None
     """Left, top, width and height. Without it, the view is zoomed to the target."""
     arrows: Annotated[list[tuple[Pixel, Pixel, Pixel, Pixel]], Field(max_length=limits.MARKS_A_STEP)] = []
-    """Each from its tail to its tip."""
+    """Each arrow is the x and y of its tail, then of its tip."""
     captions: Annotated[list[Caption], Field(max_length=limits.MARKS_A_STEP)] = []
     hides_marker: bool = False
     target_top: Pixel | None = None
     """Where the target's own screenshot begins, if another was put above it."""
 
     def as_json(self) -> dict[str, Any]:
-        """Empty if nothing is marked, so that no marks are always stored alike."""
+        """Return {} if nothing is marked, so that empty markup is always stored the same way."""
         return {} if self == Markup() else super().as_json()
 
 
@@ -65,7 +65,7 @@ class Framing:
 
     @property
     def arrows(self) -> list[list[tuple[int, int]]]:
-        """Each as one line: the shaft, and then both barbs."""
+        """Each arrow as one polyline: the shaft, and then both barbs."""
         lines = []
         for from_x, from_y, x, y in self.markup.arrows:
             back, length = math.atan2(from_y - y, from_x - x), 5 * self.line
@@ -83,16 +83,14 @@ class Framing:
             marker = marker and (marker[0], marker[1] + top, *marker[2:])
         if markup.crop:
             left, top = (min(at, size - 1) for at, size in zip(markup.crop[:2], image_size, strict=True))
-            width, height = (
-                min(markup.crop[2], image_size[0] - left),
-                min(markup.crop[3], image_size[1] - top),
-            )
+            width = min(markup.crop[2], image_size[0] - left)
+            height = min(markup.crop[3], image_size[1] - top)
             view = (left, top, max(width, 1), max(height, 1))
         return replace(self, view=view, marker=None if markup.hides_marker else marker, markup=markup)
 
 
 def frame(image_size: tuple[int, int], target: Target | None, least_width: int = VIEW_WIDTH) -> Framing:
-    """`least_width` is in CSS pixels, and everything else in the image's."""
+    """Return the view and marker for a target, in the image's pixels. `least_width` is in CSS pixels."""
     image_width, image_height = image_size
     box = target.box_in_image() if target else None
     if target is None or box is None:

@@ -19,7 +19,7 @@ Region = tuple[Coordinate, Coordinate, Length, Length]
 
 
 class Provenance(Document):
-    """How a measurement was taken. The defaults make all three coordinate spaces the same."""
+    """The display and viewport that a measurement was taken in. By default, all kinds of pixel coincide."""
 
     display_index: int = 0
     scale_factor: Factor = 1
@@ -32,7 +32,7 @@ class Provenance(Document):
     scroll: Point = (0, 0)
     """In CSS pixels."""
     crop_region: Region | None = None
-    """What the image shows, in global physical pixels. The viewport, if absent."""
+    """The region that the image shows, in global physical pixels. The viewport, if absent."""
     resolution: Size | None = None
     """The image's size in its own pixels."""
 
@@ -42,7 +42,7 @@ class Provenance(Document):
 
 
 def to_global(rect: Rect, provenance: Provenance) -> Rect:
-    """From the document's CSS pixels."""
+    """Convert from the document's CSS pixels to global physical pixels."""
     x, y, width, height = rect
     (left, top), (scroll_x, scroll_y) = provenance.viewport_origin, provenance.scroll
     ratio = provenance.pixel_ratio
@@ -50,7 +50,7 @@ def to_global(rect: Rect, provenance: Provenance) -> Rect:
 
 
 def to_document(rect: Rect, provenance: Provenance) -> Rect:
-    """From global physical pixels."""
+    """Convert from global physical pixels to the document's CSS pixels."""
     x, y, width, height = rect
     (left, top), (scroll_x, scroll_y) = provenance.viewport_origin, provenance.scroll
     ratio = provenance.pixel_ratio
@@ -58,7 +58,7 @@ def to_document(rect: Rect, provenance: Provenance) -> Rect:
 
 
 def to_image(rect: Rect, provenance: Provenance) -> Rect:
-    """From global physical pixels to those of the screenshot or video frame."""
+    """Convert from global physical pixels to those of the screenshot or video frame."""
     x, y, width, height = rect
     left, top, shown_width, shown_height = pictured_region(provenance)
     image_width, image_height = provenance.resolution or (shown_width, shown_height)
@@ -67,7 +67,7 @@ def to_image(rect: Rect, provenance: Provenance) -> Rect:
 
 
 def from_image(rect: Rect, provenance: Provenance) -> Rect:
-    """From the pixels of the screenshot or video frame to global physical ones."""
+    """Convert from the pixels of the screenshot or video frame to global physical pixels."""
     x, y, width, height = rect
     left, top, shown_width, shown_height = pictured_region(provenance)
     image_width, image_height = provenance.resolution or (shown_width, shown_height)
@@ -76,7 +76,7 @@ def from_image(rect: Rect, provenance: Provenance) -> Rect:
 
 
 def pictured_region(provenance: Provenance) -> Rect:
-    """The part of the desktop that the image shows."""
+    """Return the part of the desktop that the image shows, in global physical pixels."""
     if provenance.crop_region:
         return provenance.crop_region
     if provenance.viewport_size:
@@ -97,7 +97,7 @@ def grown(rect: Rect, by: float) -> Rect:
 
 
 def gap(a: Rect, b: Rect) -> float:
-    """The shortest distance between them, which is 0 if they touch."""
+    """Return the shortest distance between two rectangles, which is 0 if they touch."""
     across, down = (max(a[i] - b[i] - b[i + 2], b[i] - a[i] - a[i + 2], 0) for i in (0, 1))
     return math.hypot(across, down)
 
@@ -107,7 +107,7 @@ def contains(rect: Rect, point: Point) -> bool:
 
 
 def overlap(a: Rect, b: Rect) -> tuple[float, float]:
-    """The width and height of what they share."""
+    """Return the width and height of the intersection of two rectangles."""
     across, down = (max(min(a[i] + a[i + 2], b[i] + b[i + 2]) - max(a[i], b[i]), 0) for i in (0, 1))
     return across, down
 

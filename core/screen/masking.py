@@ -1,7 +1,4 @@
-"""What is private in text that no browser has masked.
-
-It may be half typed, or misread, so its start is enough.
-"""
+"""Masking private data in text that the extension has not seen, even if it is half typed or misread."""
 
 import re
 
@@ -23,8 +20,8 @@ _CODE = re.compile(
     r"(?i)(\b(?:(?:verification|security|confirmation|one-time|sign-in|access) ?code|OTP)\b\D{0,12}"
     r"|\bPIN(?: is| to)?[\s:=]+)\d{3}[ -]?\d{1,5}"
 )
-# A word in lower case is a part of the sentence, and one in braces is a secret's name.
-_GIVEN = re.compile(
+# A plain lower-case word after "password" is part of the sentence, and one in braces names a secret.
+_NAMED_SECRET = re.compile(
     r"(\b(?i:pass(?:word|phrase|code)|pwd|secret|token|(?:api|access) ?key)(?: (?:is|to|as))?[\s:=]+)"
     r"(?!\{)(?=\S*(?:\d|\w[-_!#$%&*]|[a-z][A-Z]))\S{4,}"
 )
@@ -35,5 +32,5 @@ def masked(text: str) -> str:
 
 
 def without_given_secrets(text: str) -> str:
-    """Mask what the words before it call a password, a key or a code."""
-    return _CODE.sub(rf"\1{MASK}", _GIVEN.sub(rf"\1{MASK}", text))
+    """Mask each value that follows a word such as "password", "key" or "code"."""
+    return _CODE.sub(rf"\1{MASK}", _NAMED_SECRET.sub(rf"\1{MASK}", text))

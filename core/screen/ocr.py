@@ -1,4 +1,4 @@
-"""Reads the text in a picture, on this machine, with RapidOCR. The server and the desktop client share it."""
+"""Local OCR with RapidOCR, shared by the server and the desktop client."""
 
 import logging
 import os
@@ -10,7 +10,7 @@ from PIL.Image import Image, new
 
 from core.screen.geometry import Rect
 
-# Readings side by side would only slow each other.
+# Concurrent readings would only slow each other down.
 _one_at_a_time = threading.Lock()
 
 
@@ -19,16 +19,15 @@ def read_boxes(image: Image) -> list[tuple[str, Rect, float]]:
     with _one_at_a_time:
         result = _engine()(image, use_det=True)
     lines = []
-    for corners, text, score in (
-        zip(result.boxes, result.txts, result.scores, strict=True) if result.txts else ()
-    ):
+    found = zip(result.boxes, result.txts, result.scores, strict=True) if result.txts else ()
+    for corners, text, score in found:
         (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
         lines.append((text, (left, top, right - left, bottom - top), score))
     return lines
 
 
 def read_line(image: Image) -> tuple[str, float]:
-    """For a picture of one line."""
+    """Return the text and score of a picture that shows a single line."""
     with _one_at_a_time:
         result = _engine()(image, use_det=False)
     return (result.txts[0], result.scores[0]) if result.txts else ("", 0)

@@ -1,4 +1,4 @@
-"""The target bundle: everything known about the control that a person used."""
+"""The target: everything that is stored about the control that a person used."""
 
 from typing import Annotated, Literal, Self, get_args
 
@@ -35,7 +35,7 @@ class Container(Document):
 
 class Target(Document):
     strategy: Text | None = None
-    """The best evidence in the bundle: dom, a11y, ocr, vision or position."""
+    """The target's best evidence: dom, a11y, ocr, vision or position."""
     dom: Element | None = None
     a11y: Element | None = None
     ocr: OcrAnchor | None = None
@@ -43,17 +43,17 @@ class Target(Document):
     point: Point | None = None
     """Where the pointer was."""
     desktop_point: Point | None = None
-    """The same, by a desktop client that saw the click in a page too. `a11y` then has its bounds, if any."""
+    """Where a desktop client saw the same click in a page. `a11y` then has the control's bounds, if any."""
     surface: Literal["canvas"] | None = None
-    """What it is drawn on, if it is no element of its own."""
+    """The surface that the control is drawn on, if it is not an element."""
     container: Container | None = None
     language: Text | None = None
-    """Of the page that it was on."""
+    """The language of the page that the control was on."""
     provenance: Provenance | None = None
     lookalikes: Annotated[list[Element], Field(max_length=limits.TARGET_LOOKALIKES)] | None = None
-    """The controls beside it in the recording that it is most easily mistaken for."""
+    """The other controls on the recorded screen that are most easily mistaken for this one."""
     alternatives: Annotated[list["Target"], Field(max_length=limits.TARGET_ALTERNATIVES)] | None = None
-    """What it was before its repairs, latest first, for people who are still on the old app."""
+    """The target as it was before each repair, latest first, for people who are still on the old app."""
 
     @property
     def element(self) -> Element | None:
@@ -66,17 +66,17 @@ class Target(Document):
 
     @property
     def control(self) -> Element:
-        """Its element, or for one that is only drawn, an element with its label."""
+        """The target's element or, for a control that is only drawn, a new element with its label."""
         return self.element or Element(name=self.label)
 
     @property
     def is_weak(self) -> bool:
-        """Whether the page gave no name to know it by."""
+        """Whether the page gave the control no name, which makes it hard to find again."""
         return not (self.element and (self.element.label or self.element.name == MASK))
 
     @property
     def place(self) -> Rect | None:
-        """Where it was, by the client's own measurement. A bare point is a box with no size."""
+        """The box that the client measured. If only a point is known, a box with no size."""
         rect = next((part.rect_px for part in (self.dom, self.a11y) if part and part.rect_px), None)
         return rect or (self.point and (*self.point, 0, 0))
 
@@ -94,7 +94,7 @@ class Target(Document):
         return [method for method in get_args(Method) if getattr(self, method)]
 
     def placed(self, provenance: Provenance) -> Self:
-        """A live target, measured in the document's CSS pixels, as it is stored: in global pixels."""
+        """Convert a live target from the document's CSS pixels to global pixels, in which it is stored."""
         return self.replace(
             dom=self.dom and self.dom.placed(provenance),
             a11y=self.a11y and self.a11y.placed(provenance),
@@ -104,7 +104,7 @@ class Target(Document):
         )
 
     def box_in_image(self) -> Rect | None:
-        """Where to draw the marker on the screenshot."""
+        """Return where to draw the marker on the screenshot."""
         parts = (self.dom, self.a11y, self.ocr if self.anchor_is_label else None, self.vision)
         rect = next((part.rect_px for part in parts if part and part.rect_px), self.place)
         return to_image(rect, self.provenance or Provenance()) if rect else None

@@ -1,4 +1,4 @@
-"""Takes pieces of text out of stored documents, however they were spelt or shortened there."""
+"""Erasing phrases from stored documents, however they were spelt or shortened there."""
 
 import re
 from bisect import bisect_right
@@ -10,55 +10,21 @@ from core.language.phrase_search import Matcher
 from core.screen.bindings import PLACEHOLDER
 from core.screen.elements import MASK
 
-# Where a page's words can be. The other keys hold a document's structure, which must stay readable.
-TEXT_KEYS = frozenset(
-    {
-        "name",
-        "text",
-        "nearby",
-        "row",
-        "dialog",
-        "value",
-        "option",
-        "title",
-        "url",
-        "first_url",
-        "path",
-        "frame_path",
-        "features",
-    }
-    | {
-        "href",
-        "alt",
-        "placeholder",
-        "selector",
-        "id_xpath",
-        "message",
-        "label",
-        "reason",
-        "hint",
-        "unmet",
-        "errors",
-        "changes",
-        "words",
-        "prefix",
-        "suffix",
-        "choices",
-        "instruction",
-        "hints",
-        "default",
-        "options",
-        "problem",
-    }
-    | {"goal", "thought", "evidence", "doubt", "details", "summary", "remark", "question", "description"}
-    | {"cells", "header", "notes", "import_notes", "inputs", "pages", "remedy", "example", "plan", "effect"}
-    | {"heading", "on_answer", "phrases", "answer", "remarks", "last_writes", "sought"}
-)
-# These name an input, a variable or a text, and the names in the others' mappings do too.
+# The keys that may hold a page's text. The others hold a document's structure, which must stay readable.
+TEXT_KEYS = frozenset({
+    "name", "text", "nearby", "row", "dialog", "value", "option", "title", "url", "first_url", "path",
+    "frame_path", "features", "href", "alt", "placeholder", "selector", "id_xpath", "message", "label",
+    "reason", "hint", "unmet", "errors", "changes", "words", "prefix", "suffix", "choices", "instruction",
+    "hints", "default", "options", "problem", "goal", "thought", "evidence", "doubt", "details", "summary",
+    "remark", "question", "description", "cells", "header", "notes", "import_notes", "inputs", "pages",
+    "remedy", "example", "plan", "effect", "heading", "on_answer", "phrases", "answer", "remarks",
+    "last_writes", "sought",
+})  # fmt: skip
+# Keys whose value names an input, variable or output, and keys of mappings that are indexed by such names.
 NAME_KEYS, MAPPING_KEYS = frozenset({"key", "prompt", "record", "input"}), frozenset({"vars", "inputs"})
-# Paths under any other root have no names of the team's.
+# A reference to a name that the team chose. Paths under run, user, procedure and steps are built in.
 _OWN_PATH = re.compile(r"((?:inputs|vars)\.)?(?!(?:run|user|procedure|steps)\.)([\w.]+)")
-# A letter that no phrase has, so that none is found across a reference.
+# Stands in for a node that is not text. No phrase has this letter, so none matches across such a node.
 OTHER_NODE = " \u02ad "
 
 
@@ -71,9 +37,9 @@ class Eraser:
         spared: Iterable[str] = (),
         new_name: str | None = None,
     ) -> None:
-        """`is_meant` says whether to erase a phrase from a longer word. `spared` sentences stay as they are.
+        """`should_erase` decides about each doubtful match. `spared` sentences stay as they are.
 
-        `new_name` takes a phrase's place in keys and references, and is safe only if all are reached.
+        `new_name` replaces a phrase in keys and references, which is safe only if all of them are rewritten.
         """
         self.matcher = Matcher(phrases)
         self._is_meant, self._spared, self._new_name = is_meant, list(spared), new_name
@@ -87,13 +53,12 @@ class Eraser:
         for start, end in reversed(spans):
             is_a_name = any(left < start and end < right for left, right in placeholders)
             if not any(left <= start and end <= right for left, right in kept):
-                text = (
-                    text[:start] + ((self._new_name or text[start:end]) if is_a_name else mask) + text[end:]
-                )
+                replacement = (self._new_name or text[start:end]) if is_a_name else mask
+                text = text[:start] + replacement + text[end:]
         return text
 
     def pieces(self, pieces: Sequence[str], glue: str) -> list[str]:
-        """Erase what runs from one piece into the next, as a name that is half in bold or on two lines."""
+        """Erase phrases that span several pieces, such as a name that is half in bold or on two lines."""
         starts = list(accumulate((len(each) + len(glue) for each in pieces), initial=0))
         erased = list(pieces)
         for (start, end), word in reversed(list(self.matcher.matches(glue.join(pieces)))):
@@ -105,7 +70,7 @@ class Eraser:
         return erased
 
     def document(self, data: Any, key: str = "") -> Any:
-        """`key` is the one under which the data stands."""
+        """Return JSON data with the phrases erased. `key` is the key that the data is stored under."""
         if isinstance(data, str):
             return self.text(data) if key in TEXT_KEYS else self._name(data) if key in NAME_KEYS else data
         if isinstance(data, list):
@@ -130,7 +95,7 @@ class Eraser:
                 name: item if name == "type" or not isinstance(item, str) else self.text(item)
                 for name, item in data["attrs"].items()
             }
-        # A check goes on holding for the words that it may no longer know.
+        # Erased words become a wildcard, so that the condition still holds.
         for name in ("pattern", "redirect"):
             if isinstance(data.get(name), str):
                 erased[name] = self.text(data[name], "*")
@@ -139,7 +104,7 @@ class Eraser:
         return erased
 
     def _name(self, name: str) -> str:
-        """A key on the keyboard, such as Enter, is no name."""
+        """Replace the phrase in a slot's name. Names are in lower case, unlike keys such as Enter."""
         found = _OWN_PATH.fullmatch(name) if self._new_name and name == name.lower() else None
         return (found[1] or "") + self.text(found[2], self._new_name or "") if found else name
 
@@ -156,7 +121,7 @@ def strings_in(value: Any) -> Iterator[str]:
 
 
 def _pieces_in(items: list[Any]) -> tuple[list[str], str]:
-    """Return the texts of a paragraph's runs or of OCR's lines, and what stands between two of them."""
+    """Return the texts of a paragraph's runs or of OCR's lines, and the separator that joins them."""
     if len(items) < 2 or not all(isinstance(each, dict) for each in items):
         return [], ""
     if all(each.keys() == {"text", "rect_px"} for each in items):

@@ -1,4 +1,4 @@
-"""Addresses without the record in them, and origins with wildcards."""
+"""Parsing addresses, and matching them against patterns with wildcards for record ids and hosts."""
 
 import re
 from collections.abc import Iterable
@@ -41,7 +41,7 @@ def is_id(text: str) -> bool:
 
 
 def origin_of(url: str | None) -> str:
-    """Empty for anything but a web address."""
+    """Return the normalised origin of an http or https address, and "" for anything else."""
     parts = _split(url)
     if parts.scheme not in _DEFAULT_PORTS:
         return ""
@@ -52,7 +52,7 @@ def origin_of(url: str | None) -> str:
 
 
 def origin_matches(pattern: str, url: str | None) -> bool:
-    """In `https://*.example.com` a star is one label of the host, and in `http://localhost:*` the port."""
+    """Whether the address has this origin. A `*` is one label of the host, or in `localhost:*` any port."""
     origin = origin_of(url)
     expression = re.escape(pattern).replace(r":\*", r"(:\d+)?").replace(r"\*", r"[\w-]+")
     return bool(origin) and (origin == pattern or re.fullmatch(expression, origin) is not None)
@@ -64,15 +64,12 @@ def with_origin(url: str, origin: str) -> str:
 
 
 def with_part(url: str, at: int | str, value: str | None) -> str:
-    """With another value for a parameter or one of its `segments`. With none, it ends before that."""
+    """Replace a query parameter (by name) or a segment (by index). With no value, end the address there."""
     parts = _split(url)
     if isinstance(at, str):
-        pattern = rf"(?<=[?&]){re.escape(at)}=[^&#]*"
-        return (
-            re.sub(pattern, lambda _: f"{at}={quote(value, safe='')}", url)
-            if value
-            else url.partition("?")[0]
-        )
+        if not value:
+            return url.partition("?")[0]
+        return re.sub(rf"(?<=[?&]){re.escape(at)}=[^&#]*", lambda _: f"{at}={quote(value, safe='')}", url)
     route, mark, query = parts.fragment.partition("?")
     start = parts._replace(path="", query="", fragment="").geturl()
     found = list(re.finditer(r"(?<=/)[^/]+", parts.path))
@@ -89,7 +86,7 @@ def with_part(url: str, at: int | str, value: str | None) -> str:
 
 
 def openable(url: str) -> str:
-    """Without what was masked: such a parameter is left out, and a path ends before such a part."""
+    """Drop the masked parameters of an address, and cut its path off before a masked part."""
     parts = _split(url)
     query = "&".join(pair for pair in parts.query.split("&") if MASK not in pair)
     if MASK in parts.path:
@@ -98,14 +95,14 @@ def openable(url: str) -> str:
 
 
 def url_pattern(url: str | None, values: Iterable[str] = ()) -> str:
-    """The path, with `{id}` for record ids and `*` for any part that spells one of the values."""
+    """Return the path, with `{id}` for record ids and `*` for any segment that spells one of the values."""
     slugs = {_slug(value) for value in values} - {""}
     parts = [ANY_ID if is_id(part) else "*" if _slug(part) in slugs else part for part in segments(url)]
     return "/" + "/".join(_DOCUMENT_NAME.sub("*", part) for part in parts)
 
 
 def url_matches(pattern: str, url: str | None) -> bool:
-    """`{id}` is one record id, `*` any text within one part, and `?q` asks for that parameter."""
+    """Whether the address matches: `{id}` is an id, `*` any text in a segment, `?q` a required parameter."""
     path, _, query = pattern.partition("?")
     wanted, found = [part for part in path.split("/") if part], segments(url)
     parameters = query_of(url)
@@ -128,7 +125,7 @@ def leads_to(href: str, base: str | None, url: str | None) -> bool:
 
 
 def segments(url: str | None) -> list[str]:
-    """The parts of the path, and of the fragment where an app keeps its routes there."""
+    """Return the segments of the path, and of the fragment if the app keeps its routes there."""
     parts = _split(url)
     route = parts.fragment.partition("?")[0].lstrip("!")
     path = f"{parts.path}/#/{route}" if "/" in route and route != "/" else parts.path
@@ -136,7 +133,7 @@ def segments(url: str | None) -> list[str]:
 
 
 def has_masked_parameter(url: str | None) -> bool:
-    """Whether a client has taken a token out of its query."""
+    """Whether a client has masked a token in the address's query."""
     return MASK in query_of(url).values()
 
 

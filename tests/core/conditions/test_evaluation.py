@@ -59,11 +59,8 @@ def test_clocks_counters_and_movement_are_no_change():
 
 def test_a_comparison_says_what_came_and_went():
     change = compare_screens(page("/", "Home", SAVE, subject()), page("/", "Home", URGENT, subject("Hi")))
-    assert [[each.name for each in part] for part in (change.appeared, change.vanished, change.altered)] == [
-        ["Urgent"],
-        ["Save"],
-        ["Subject"],
-    ]
+    parts = change.appeared, change.vanished, change.altered
+    assert [[each.name for each in part] for part in parts] == [["Urgent"], ["Save"], ["Subject"]]
 
 
 def test_a_misspelt_field_in_a_condition_is_refused():

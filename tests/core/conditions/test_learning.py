@@ -11,7 +11,7 @@ def learned(event, before, after, **more):
     return [each.as_json() for each in learn_success(Example(event, before, after, **more))]
 
 
-def test_a_link_is_checked_by_where_it_leads():
+def test_a_link_is_verified_by_where_it_leads():
     assert learned(did("click", NEW, tickets()), tickets(), form()) == [
         {"kind": "url_pattern", "pattern": "/tickets/new"}
     ]
@@ -36,7 +36,7 @@ def test_the_address_that_a_form_takes_on_saving_itself_is_not_learned():
     assert [each.pattern for each in learn_preconditions(following)] == ["/tickets/new"]
 
 
-def test_typing_is_checked_by_any_value():
+def test_typing_is_verified_by_any_value():
     event = did("input", subject(), form(), value="Printer")
     assert learned(event, form(), form("Printer")) == [{"kind": "element_value"}]
 
@@ -56,13 +56,13 @@ def test_a_confirmation_is_learned_without_its_record_or_date():
 
 
 @pytest.mark.parametrize(("top", "kinds"), [(20, ["url_pattern", "text_shown"]), (810, ["url_pattern"])])
-def test_a_message_that_a_new_page_keeps_out_of_sight_is_no_confirmation(top, kinds):
+def test_a_message_that_a_new_page_keeps_off_screen_is_no_confirmation(top, kinds):
     message = control("status", "Save the page before leaving", rect=(40, top, 200, 20))
     after = form("", message).replace(document="new", provenance=Provenance(viewport_size=(1200, 800)))
     assert [each["kind"] for each in learned(did("click", SAVE, tickets()), tickets(), after)] == kinds
 
 
-def test_a_menu_is_checked_by_the_item_that_is_used_next():
+def test_a_menu_is_verified_by_the_item_that_is_used_next():
     more, item = control("button", "More"), control("menuitem", "Archive")
     before = page("/x", "X", more)
     assert learned(did("click", more, before), before, page("/x", "X", more, item), next_target=on(item)) == [
@@ -146,5 +146,5 @@ def test_ids_of_many_shapes_are_ids(record):
 
 
 @pytest.mark.parametrize("word", ["v2", "oauth2", "i18n", "2fa", "getUserV2", "index.html", "ec2-instances"])
-def test_words_with_digits_are_not(word):
+def test_words_with_digits_are_not_ids(word):
     assert url_pattern(f"{APP}/{word}") == f"/{word}"

@@ -11,8 +11,8 @@ RECORD = dict.fromkeys(["id", "title", "author", "made", "body"], "filled") | {"
 
 
 def outcome_of(recorded, *live):
-    objection = objection_to(StepEffects(requests=recorded), live)
-    return objection.outcome if objection else "agrees"
+    problem = objection_to(StepEffects(requests=recorded), live)
+    return problem.outcome if problem else "agrees"
 
 
 @pytest.mark.parametrize(
@@ -85,14 +85,8 @@ def test_a_write_that_was_not_sent_is_not_verified():
 
 
 def test_a_refusal_beside_an_accepted_write_is_not_safe_to_repeat():
-    assert (
-        outcome_of(
-            [SAVED, POSTED.replace(pattern="/files")],
-            SAVED.replace(status=422),
-            POSTED.replace(pattern="/files"),
-        )
-        == "unknown"
-    )
+    upload = POSTED.replace(pattern="/files")
+    assert outcome_of([SAVED, upload], SAVED.replace(status=422), upload) == "unknown"
 
 
 @pytest.mark.parametrize("status", [None, 500])
@@ -114,7 +108,7 @@ def test_a_side_request_that_always_fails_and_a_failing_heartbeat_do_not_count()
         (SAVED.replace(shape={"ok": "false"}), "unknown"),
     ],
 )
-def test_without_recorded_effects_only_a_failure_objects(live, outcome):
+def test_without_recorded_effects_only_a_failure_is_a_problem(live, outcome):
     assert outcome_of(None, live) == outcome
 
 

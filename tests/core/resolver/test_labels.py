@@ -1,4 +1,4 @@
-"""Each pair of labels is tried as three kinds of client report a screen, from the barest to the fullest."""
+"""Finding a control whose label has changed, on screens with three levels of detail."""
 
 import pytest
 
@@ -30,7 +30,7 @@ def described(label, place):
 
 @pytest.fixture(params=[bare, boxed, described])
 def find(request):
-    """The first of the live labels stands in the recorded one's place."""
+    """Return a search in which the first live label has the recorded control's position."""
     button = request.param
 
     def find(recorded, *live, gap=0):
@@ -198,6 +198,6 @@ def test_a_verb_that_changes_data_may_gain_an_object_where_it_stands(find, old, 
     assert find(old, new).index == 0
 
 
-def test_it_takes_a_person_to_say_so_once_it_has_also_moved():
+def test_a_verb_that_gained_an_object_and_moved_is_ambiguous():
     moved = Screen(elements=[boxed("Delete ticket", 5)])
     assert find_element(on(boxed("Delete", 0)), moved).status == "ambiguous"

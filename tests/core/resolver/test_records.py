@@ -1,4 +1,4 @@
-"""A record's control, where its label repeats the record's name."""
+"""Finding a record's control when its label repeats the record's name."""
 
 import pytest
 

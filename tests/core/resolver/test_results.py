@@ -1,4 +1,4 @@
-"""The shape of an answer, and the parts of a bundle."""
+"""The resolver's results, and the order in which it tries the parts of a target."""
 
 import pytest
 from hypothesis import given
@@ -34,7 +34,7 @@ def test_an_empty_screen_or_an_empty_target_is_missing():
     assert (find(SAVE).status, find(Target(), SAVE).status) == ("missing", "missing")
 
 
-def test_a_step_that_changes_data_needs_more():
+def test_a_step_that_changes_data_needs_more_confidence():
     recorded, renamed = (control("button", name, attrs={"id": "preview"}) for name in ("Preview", "Vorschau"))
     assert find(recorded, renamed).status == "found"
     assert find(recorded, renamed, careful=True).status == "ambiguous"
@@ -45,7 +45,7 @@ def test_a_label_may_say_that_it_changes_data():
     assert find(recorded, renamed).status == "ambiguous"
 
 
-def test_the_parts_of_a_bundle_are_tried_in_order():
+def test_the_parts_of_a_target_are_tried_in_order():
     gone, read, shape = Element(tag="input", name="Gone"), OcrAnchor(text="Save"), VisionAnchor(rect_px=BOX)
     assert find(Target(dom=SAVE, ocr=read), SAVE).method == "dom"
     assert find(Target(dom=gone, a11y=SAVE, ocr=read), SAVE).method == "a11y"
@@ -70,7 +70,7 @@ def test_a_misread_letter_does_not_matter():
 
 
 @pytest.mark.parametrize("live", ["Statistics", "Insights"])
-def test_an_older_look_is_found_and_is_no_change(live):
+def test_an_older_target_is_found_and_is_no_change(live):
     target = on(control("button", "Insights")).replace(alternatives=[on(control("button", "Statistics"))])
     found = find(target, control("button", live))
     assert (found.index, found.changes) == (0, [])

@@ -1,4 +1,4 @@
-"""What a control is made of and where it stands."""
+"""Finding a control by its markup, position and surroundings."""
 
 import pytest
 
@@ -175,9 +175,8 @@ def test_a_dialogs_button_is_not_the_pages():
 
 
 def test_a_heading_or_a_field_with_the_buttons_words_is_not_the_button():
-    assert (
-        find(button("Search"), field("Search"), control("heading", "Search", rect=BELOW)).status == "missing"
-    )
+    heading = control("heading", "Search", rect=BELOW)
+    assert find(button("Search"), field("Search"), heading).status == "missing"
 
 
 def test_a_control_and_its_wrappers_are_one_candidate():
@@ -270,11 +269,7 @@ def recorded_beside(target, *others):
 
 @pytest.mark.parametrize(
     ("heading", "stood_there", "is_found"),
-    [
-        ("Add redirect", False, True),
-        ("Edit redirect", False, False),
-        ("Add redirect", True, False),
-    ],
+    [("Add redirect", False, True), ("Edit redirect", False, False), ("Add redirect", True, False)],
 )
 def test_save_may_become_what_its_form_is_for(heading, stood_there, is_found):
     save = button("Save", nearby=heading, attrs={"type": "submit"})
@@ -296,7 +291,7 @@ def test_a_menus_button_may_stop_saying_that_it_shows(label, is_found):
     assert (find(recorded_beside(old), menu).status == "found") == is_found
 
 
-def test_a_desktop_fields_caption_is_no_rival():
+def test_a_desktop_fields_caption_is_not_mistaken_for_it():
     box = Element(role="textbox", name="Customer", rect_px=(33, 130, 336, 34))
     caption = Element(name="Customer", rect_px=(33, 105, 336, 17))
     found = find(recorded_beside(box, caption), box.replace(rect_px=(33, 130, 496, 34)))

@@ -1,4 +1,4 @@
-"""A control that may write is found only while it says what it said. The pairs are model-labelled."""
+"""A control that may write is found only if its label is unchanged. The pairs are model-labelled."""
 
 import pytest
 
@@ -106,10 +106,8 @@ def test_the_recorded_label_is_found_beside_the_one_that_took_its_place(old, new
 @pairs(SAME)
 def test_case_counts_and_punctuation_may_differ(old, new):
     for described in (bare, button, with_id):
-        assert (find(described(old), described(new)).index, find(described(new), described(old)).index) == (
-            0,
-            0,
-        )
+        assert find(described(old), described(new)).index == 0
+        assert find(described(new), described(old)).index == 0
 
 
 def test_another_label_is_offered_to_a_person():
@@ -168,10 +166,8 @@ def test_pixels_do_not_excuse_a_changed_label():
 
 def test_a_dialogs_button_is_not_the_pages():
     assert find(button("Usuń").replace(dialog="Na pewno?"), button("Usuń")).status != "found"
-    assert (
-        find(button("Tak").replace(nearby="Profil"), button("Tak").replace(dialog="Ciasteczka")).status
-        != "found"
-    )
+    yes = button("Tak")
+    assert find(yes.replace(nearby="Profil"), yes.replace(dialog="Ciasteczka")).status != "found"
 
 
 def sends(name, address="/wpisy/7/usun", **attrs):

@@ -55,15 +55,13 @@ def layout(request):
 
 
 def controls(layout, label, usual, names):
-    """Their ids, names and addresses go by position."""
+    """Return one link for each name. Their ids, names and addresses depend only on their position."""
     made = []
     for place, name in enumerate(names):
         path, said = layout(name, usual)
         attrs = {"id": f"drop-{place}", "name": f"items[{place}]", "href": f"?drop={place}"}
-        where = {
-            "xpath": f"/html[1]/body[1]/{path}[{place + 1}]/a[1]",
-            "rect_px": (600, 100 + 40 * place, 60, 20),
-        }
+        xpath = f"/html[1]/body[1]/{path}[{place + 1}]/a[1]"
+        where = {"xpath": xpath, "rect_px": (600, 100 + 40 * place, 60, 20)}
         made.append(Element(ref=str(place), tag="a", role="link", name=label, attrs=attrs, **where, **said))
     return made
 
@@ -102,9 +100,8 @@ def test_a_record_is_found_where_it_has_moved_to(layout, label, usual, names):
 def test_no_other_record_is_offered_for_one_that_has_gone(layout):
     label, usual, names = LISTS[1]
     target = recorded(scripted(controls(layout, label, usual, names)), 2)
-    assert (
-        find(target, scripted(controls(layout, label, usual, [*names[:2], *names[3:]]))).status == "missing"
-    )
+    remaining = scripted(controls(layout, label, usual, [*names[:2], *names[3:]]))
+    assert find(target, remaining).status == "missing"
 
 
 def test_the_last_item_of_a_list_may_have_only_the_heading_near_it():
@@ -137,14 +134,9 @@ def test_twins_in_frames_that_nothing_tells_apart_are_for_a_person(attrs):
 
 def test_twins_are_told_apart_by_a_name_in_the_code():
     def forms(heading):
+        save = Element(role="button", name="Lagre")
         return [
-            Element(
-                role="button",
-                name="Lagre",
-                attrs={"id": name},
-                nearby=f"{name} {heading}",
-                rect_px=(20, y, 60, 20),
-            )
+            save.replace(attrs={"id": name}, nearby=f"{name} {heading}", rect_px=(20, y, 60, 20))
             for name, y in (("profil", 100), ("passord", 400))
         ]
 
