@@ -1,1 +1,1 @@
-"""Takes a task in words. A model proposes one call at a time, and the autopilot's rules decide."""
+"""The agent: a model proposes one call at a time towards a goal, and the autopilot's guards decide."""

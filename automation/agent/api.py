@@ -17,7 +17,7 @@ from teams.api.base import MemberView, TeamViewSet
 
 
 class TaskConclusionSerializer(serializers.Serializer):
-    words = serializers.CharField(help_text="The model's own account.")
+    words = serializers.CharField(help_text="The model's summary of the result.")
     evidence = serializers.CharField(allow_null=True, help_text="Null if the task is unverified.")
     doubt = serializers.CharField(allow_null=True)
 
@@ -46,7 +46,7 @@ class TaskSerializer(serializers.ModelSerializer[Task]):
 
 
 class TaskStepSerializer(serializers.ModelSerializer[TaskStep]):
-    tool = serializers.CharField(source="step.tool", help_text="`person` and `remark` are the person's.")
+    tool = serializers.CharField(source="step.tool", help_text="`person` or `remark` if the person did it.")
     words = serializers.CharField(source="step.words")
     thought = serializers.CharField(source="step.thought")
     outcome = serializers.CharField(
@@ -77,7 +77,7 @@ class TaskFilter(FilterSet):
 
 
 class TaskViewSet(TeamViewSet):
-    """The agent's. They are started over the socket, by the client that performs them."""
+    """The agent's tasks. The client that performs a task starts it over the socket."""
 
     queryset = Task.objects.select_related("user").defer("screen_data")
     serializer_class = TaskSerializer
@@ -97,16 +97,16 @@ class TaskViewSet(TeamViewSet):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def save(self, request: Request, pk: UUID) -> Response:
-        """Make a draft procedure of it. The answer's `draft` is that procedure's id."""
+        """Save the task as a draft procedure. The response's `draft` is the procedure's id."""
         drafts.save_as_draft(self.member, self.get_object())
         return self.retrieve(request)
 
 
 class BudgetSerializer(serializers.Serializer):
     tokens = serializers.IntegerField(
-        min_value=0, max_value=limits.AGENT_TOKENS_AT_MOST, help_text="For the agent, in one calendar month."
+        min_value=0, max_value=limits.AGENT_TOKENS_AT_MOST, help_text="The limit for one calendar month."
     )
-    used = serializers.IntegerField(read_only=True, help_text="In this one.")
+    used = serializers.IntegerField(read_only=True, help_text="Tokens used this month.")
 
 
 class BudgetView(MemberView):

@@ -32,7 +32,7 @@ class TaskStepQuerySet(TeamQuerySet["TaskStep"]):
 
 
 class Task(TeamOwned):
-    """What one person has asked of the agent, on one site."""
+    """A goal that one person has given the agent, on one site."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     request_id = models.CharField(max_length=200, editable=False, help_text="Makes a resent start harmless.")
@@ -76,7 +76,7 @@ class Task(TeamOwned):
 
     @cached_property
     def state(self) -> State:
-        """Assign to it only within `working.changing`, which stores it."""
+        """The parsed snapshot. Assign to it only within `tasks.locked_update`, which stores it."""
         return State.read(self.snapshot)
 
     @cached_property
@@ -85,7 +85,7 @@ class Task(TeamOwned):
 
     @property
     def shown_revision(self) -> int:
-        """To a client, a run that is done for it is a part of it."""
+        """The revision that clients see, which includes that of a delegated run."""
         return self.revision + (self.run.revision if self.run else 0)
 
     @property
@@ -126,7 +126,7 @@ class TaskStep(TeamOwned):
 
 
 class Budget(TeamOwned):
-    """A team that has none has the default."""
+    """A team's monthly token limit for the agent. A team without a row has the default."""
 
     tokens = models.PositiveBigIntegerField(help_text="In one calendar month.")
 

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from automation.agent.models import Task
 from automation.agent.services import budgets, drafts, tasks
-from automation.agent.services.task_views import plan_of
+from automation.agent.services.task_views import list_subtasks
 from core import limits
 from infra.web.forms import cleaned
 from infra.web.views import page_of
@@ -28,7 +28,7 @@ def task_list(request: MemberRequest) -> HttpResponse:
 @member_required
 def task_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     task = get_visible(Task, request.member, pk=pk)
-    context = {"task": task, "plan": plan_of(task.state), "rows": task.steps.defer("screen_data")}
+    context = {"task": task, "plan": list_subtasks(task.state), "rows": task.steps.defer("screen_data")}
     return render(request, "agent/task.html", context)
 
 

@@ -1,24 +1,23 @@
-"""When to ask the recovery adviser, and which advisers' answers to keep. Advice moves nothing by itself."""
+"""When to ask the recovery adviser, and which advisers' answers to keep. Advice never moves a run."""
 
 from core import limits
 from guidance.engine.observations import Advised, Briefed
 from guidance.engine.state import Attempt, ScreenObservation, State
 
 
-def on_sight(attempt: Attempt, seen: ScreenObservation) -> Attempt:
-    """Advice is about one page. Someone who is still lost on the next gets new advice."""
-    if seen.page == attempt.page:
+def on_screen(attempt: Attempt, observed: ScreenObservation) -> Attempt:
+    """Drop the advice when the page changes, and ask again if the person is still lost."""
+    if observed.page == attempt.page:
         return attempt
-    attempt = attempt.replace(page=seen.page, advice=None, briefing=None)
-    is_still_lost = (
-        attempt.is_stuck and not attempt.acted and not (seen.is_on_page and seen.target == "found")
-    )
+    attempt = attempt.replace(page=observed.page, advice=None, briefing=None)
+    is_found = observed.is_on_page and observed.target == "found"
+    is_still_lost = attempt.is_stuck and not attempt.acted and not is_found
     return ask(attempt) if is_still_lost else attempt.replace(is_stuck=False)
 
 
 def ask(attempt: Attempt) -> Attempt:
     if attempt.effort.may_have_written and (attempt.acted or attempt.effort.is_unknown):
-        return attempt  # Any way back would lead to doing it twice.
+        return attempt  # Any advice to go back would repeat the write.
     if attempt.acted and attempt.answer and any(each.writes for each in attempt.answer.effects or ()):
         return attempt
     return attempt.replace(is_stuck=True, consulted=min(attempt.consulted + 1, limits.ADVICE_A_STEP))
@@ -38,5 +37,5 @@ def on_briefing(attempt: Attempt, briefed: Briefed) -> Attempt:
     return attempt.replace(briefing=briefed.briefing) if is_current else attempt
 
 
-def withdrawn(attempt: Attempt) -> Attempt:
+def withdraw(attempt: Attempt) -> Attempt:
     return attempt.replace(is_stuck=False, advice=None)

@@ -1,50 +1,52 @@
-"""What the engine knows of a run that is done for someone."""
+"""The autopilot's part of a run's state."""
 
 from typing import Literal
+
+from pydantic import Field
 
 from core.documents import Document
 from core.protocol.autopilot import Act, Approval, Handover
 from core.screen.effects import Effect
 
 
-class Subject(Document):
+class OpenedRecord(Document):
     """The record that the run has opened."""
 
     name: str
     neighbours: list[str] = []
-    """Those that it was listed with."""
+    """The names of the records that it was listed with."""
 
 
 class Order(Document):
-    """What would have to be done on one screen, or why only a person can."""
+    """The plan for one step on one screen: the act to perform, or why the step is handed over."""
 
     act: Act | None = None
     handover: Handover | None = None
     approval: Approval | None = None
-    """What to ask, if the act turns out to need it."""
+    """What to ask the person, if the act turns out to need approval."""
     commits: bool = False
-    """It writes, or is not known to read only."""
+    """Whether the act writes, or is not known to only read."""
     changes_nothing: bool | None = None
-    """Its field holds the value already."""
+    """Whether the field already holds the value."""
     is_needless: bool = False
-    subject: Subject | None = None
+    record: OpenedRecord | None = Field(default=None, alias="subject")
 
 
 class ActionAttempt(Document):
-    """How doing the current step is going."""
+    """The autopilot's progress on the current step."""
 
     order: Order | None = None
     act: Act | None = None
-    """The one whose result is awaited."""
+    """The act whose result is awaited."""
     approved: str | None = None
     submits: bool = False
-    """The client found that it sends a form."""
+    """Whether the client found that the act submits a form."""
     withheld: int = 0
     is_done: bool = False
     is_unknown: bool = False
     is_overdue: bool = False
     handover: Handover | None = None
-    """One that no later screen lifts."""
+    """A handover that no later screen can cancel."""
 
     @property
     def commits(self) -> bool:
@@ -63,13 +65,13 @@ class Held(Document):
     """Unsafe requests that the client holds back. The run does not move meanwhile."""
 
     requests: dict[int, list[Effect]]
-    """By the step that caused them."""
+    """The requests, by the index of the step that caused them."""
     release: Act | None = None
-    """The act that sends them, once that has been approved."""
+    """The approved act that sends the requests."""
     cause: str | None = None
-    """The same act, while the app's answer is awaited."""
+    """The id of that act, while the app's answer is awaited."""
     handover: Handover | None = None
-    """They will not be sent, or the app did not take them."""
+    """Set if the requests will not be sent, or if the app did not accept them."""
 
     @property
     def step(self) -> int:
@@ -86,6 +88,6 @@ class Pilot(Document):
     reason: str | None = None
     acts: int = 0
     tries: dict[int, int] = {}
-    """By step, the acts that may have been performed. It outlives every attempt."""
+    """How many acts may have been performed, by step. The count outlives each attempt."""
     held: Held | None = None
-    subject: Subject | None = None
+    record: OpenedRecord | None = Field(default=None, alias="subject")

@@ -1,4 +1,4 @@
-"""What stands between a person and a step, though nothing is wrong with either."""
+"""Detection of what blocks a healthy step: a sign-in page, a dialog or a disabled control."""
 
 from core.conditions.page_types import page_type
 from core.language.text import shorten
@@ -7,15 +7,15 @@ from guidance.engine.state import DISABLED, Blocker, ScreenObservation
 from guidance.engine.step_plans import StepPlan
 
 
-def hindrance_to(step: StepPlan, seen: ScreenObservation, screen: Screen) -> Blocker | None:
+def find_blocker(step: StepPlan, observed: ScreenObservation, screen: Screen) -> Blocker | None:
     recorded = step.target.element if step.target else None
-    own, is_found = screen.element_with(seen.ref), seen.target == "found"
-    if page_type(screen) == "login" and not (seen.is_on_page and is_found):
+    own, is_found = screen.element_with(observed.ref), observed.target == "found"
+    if page_type(screen) == "login" and not (observed.is_on_page and is_found):
         return Blocker(kind="login", words="Sign in, and the run goes on.")
-    if not (seen.is_on_page and recorded):
+    if not (observed.is_on_page and recorded):
         return None
     dialogs = screen.with_role(*DIALOG_ROLES)
-    is_covered = own.occluded and own.dialog is None if own else seen.target == "missing"
+    is_covered = own.occluded and own.dialog is None if own else observed.target == "missing"
     if dialogs and recorded.dialog is None and is_covered:
         name = f"“{shorten(dialogs[-1].label, 60)}”" if dialogs[-1].label else "A dialog"
         return Blocker(kind="dialog", words=f"{name} is in the way. Answer or close it first.")

@@ -1,6 +1,8 @@
-"""What the engine answers."""
+"""The engine's outputs: what the rest of the server has to do after an observation."""
 
 from typing import Literal
+
+from pydantic import Field
 
 from core.documents import Document
 from core.protocol.autopilot import Act, Approval, Handover
@@ -11,14 +13,14 @@ from guidance.engine.state import Advice, Issue, Match
 
 
 class Brief(Document):
-    """Ask the guidance adviser."""
+    """A request to the guidance adviser, for a person who hesitates."""
 
     kind: Literal["brief"] = "brief"
     step: int
 
 
 class Consult(Document):
-    """Ask the recovery adviser."""
+    """A request to the recovery adviser, for a person who is stuck."""
 
     kind: Literal["consult"] = "consult"
     step: int
@@ -47,14 +49,14 @@ class Perform(Document):
 
 
 class Rank(Document):
-    """Ask a model, if there is one."""
+    """A request that a model, if there is one, ranks the candidates for the step's control."""
 
     kind: Literal["rank"] = "rank"
     step: int
 
 
 class Clear(Document):
-    """The step worked as it was recorded."""
+    """A report that the step worked as recorded, which clears its issue."""
 
     kind: Literal["clear"] = "clear"
     step: int
@@ -63,17 +65,17 @@ class Clear(Document):
 class Flag(Document):
     kind: Literal["flag"] = "flag"
     step: int
-    trouble: Issue
+    issue: Issue = Field(alias="trouble")
 
 
 class Propose(Document):
-    """The step was verified with a control that is not quite the recorded one."""
+    """A proposed repair: the step was verified with a control that differs from the recorded one."""
 
     kind: Literal["propose"] = "propose"
     step: int
     match: Match
     target: Target | None = None
-    """The client's description of it, if it gave one."""
+    """The client's description of that control, if it gave one."""
 
 
 class Finish(Document):

@@ -1,4 +1,4 @@
-"""A release may give a page another address. The link that leads there says which."""
+"""Detection of pages whose address the app has changed since the recording."""
 
 from collections.abc import Sequence
 from urllib.parse import urlencode
@@ -12,8 +12,8 @@ from guidance.engine.state import Attempt, Moved
 from guidance.engine.step_plans import StepPlan
 
 
-def noticed(step: StepPlan, attempt: Attempt, before: Screen, screen: Screen) -> Moved | None:
-    """The step's link has led where it says, and that is nearly where it led in the recording."""
+def detect_move(step: StepPlan, attempt: Attempt, before: Screen, screen: Screen) -> Moved | None:
+    """Return the move if the step's link led where it points, and that is nearly the recorded address."""
     recorded = step.target.element if step.target else None
     link = before.element_with(attempt.used.ref) if attempt.used else None
     if not (recorded and link and link.is_link and leads_to(link.attr("href"), before.url, screen.url)):
@@ -21,13 +21,13 @@ def noticed(step: StepPlan, attempt: Attempt, before: Screen, screen: Screen) ->
     new = url_pattern(screen.url)
     for old in (each.pattern for each in step.success if isinstance(each, UrlMatches)):
         is_stale = url_matches(old, recorded.attr("href")) and not url_matches(old, screen.url)
-        if is_stale and _is_nearly(old, new):
+        if is_stale and _is_near_address(old, new):
             return Moved(old=old, new=new)
     return None
 
 
-def as_recorded(screen: Screen, moved: Sequence[Moved]) -> Screen:
-    """With the address that it would have had."""
+def with_recorded_url(screen: Screen, moved: Sequence[Moved]) -> Screen:
+    """Return the screen with the address that its page had in the recording."""
     if (move := next((each for each in moved if url_matches(each.new, screen.url)), None)) is None:
         return screen
     ids = filter(is_id, segments(screen.url))
@@ -35,8 +35,8 @@ def as_recorded(screen: Screen, moved: Sequence[Moved]) -> Screen:
     return screen.replace(url=f"{origin_of(screen.url)}{path}?{urlencode(query_of(screen.url))}")
 
 
-def _is_nearly(old: str, new: str) -> bool:
-    """One part has come or gone, or they have changed places. /users/{id}/delete is another page."""
+def _is_near_address(old: str, new: str) -> bool:
+    """Whether the patterns differ only in order or by one harmless segment, unlike /users/{id}/delete."""
     differing = set(old.split("/")) ^ set(new.split("/"))
     is_plain = not {"*", "?"} & set(old + new) and old.count(ANY_ID) == new.count(ANY_ID)
     return is_plain and len(differing) <= 1 and code_terms(" ".join(differing)).isdisjoint(CHANGING)

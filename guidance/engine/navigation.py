@@ -11,21 +11,21 @@ def on_press(state: State, pressed: Pressed) -> State:
     advice = state.attempt.advice
     match pressed.button:
         case "pause" | "resume" if state.is_paused != (pressed.button == "pause"):
-            # What was done in a pause was not seen, so nothing from before it vouches for the step.
+            # Actions during a pause are not reported, so earlier evidence no longer counts.
             return state.replace(is_paused=not state.is_paused, attempt=Attempt(), entered=[])
         case _ if state.is_paused:
             return state
         case "back":
-            # A step that has written would send them straight on again.
+            # Skip finished compose steps, which would send the person straight on again.
             written = {each.step for each in state.values if each.text is not None}
             steps = [at for at in range(state.index) if state.applies(at) and at not in written]
             return _back_to(state, steps[-1]) if steps else state
-        case "forward" if state.rules[state.index].kind == "compose":
-            return compose_steps.begun(state)
+        case "forward" if state.spec.kind == "compose":
+            return compose_steps.start(state)
         case "forward" if state.reviewed:
             first, *rest = state.reviewed
             state = state.replace(outcomes=[*state.outcomes, first], reviewed=rest, attempt=Attempt())
-            return state.past_what_is_not_due()
+            return state.pass_inapplicable()
         case "follow" if advice and advice.step is not None and advice.step < state.index:
             return _back_to(state, advice.step)
         case "follow" if advice and advice.step is not None:
@@ -33,12 +33,11 @@ def on_press(state: State, pressed: Pressed) -> State:
                 "omitted" if state.rules[at].may_be_passed or not state.applies(at) else "skipped"
                 for at in range(state.index, advice.step)
             ]
-            return state.replace(
-                outcomes=[*state.outcomes, *passed], reviewed=[], attempt=Attempt(), has_gap=True
-            )
+            outcomes = [*state.outcomes, *passed]
+            return state.replace(outcomes=outcomes, reviewed=[], attempt=Attempt(), has_gap=True)
     return state
 
 
 def _back_to(state: State, step: int) -> State:
     reviewed = [*state.outcomes[step:], *state.reviewed]
-    return state.back_at(step).replace(reviewed=reviewed)
+    return state.rewind_to(step).replace(reviewed=reviewed)

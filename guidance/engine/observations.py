@@ -1,4 +1,4 @@
-"""What the engine is told. A screen is told as `Seen`, which the state keeps parts of."""
+"""The engine's inputs. `ScreenObservation` is in `state`, because the state stores parts of it."""
 
 from typing import Annotated, Literal
 
@@ -26,7 +26,7 @@ class Acted(Document):
     drop: Point | None = None
     implied: bool = False
     cause: str | None = None
-    """Its id, if the client reports effects."""
+    """The action's id, if the client reports effects."""
 
 
 class Pressed(Document):
@@ -38,7 +38,7 @@ class Pressed(Document):
     """The inputs that come with `do` or `auto`. None if they are still to be asked for."""
     approval: str | None = None
     reason: str | None = None
-    """Of a `hold` that is not the person's own."""
+    """The reason for a `hold` that the person did not press."""
 
 
 class Performed(Document):
@@ -47,7 +47,7 @@ class Performed(Document):
     outcome: ActOutcome
     reason: str = ""
     cause: str | None = None
-    """By which its effects are known, if the client reports them."""
+    """The id under which the act's effects are reported, if the client reports them."""
 
 
 class Answered(Document):
@@ -59,7 +59,7 @@ class Answered(Document):
     earlier: dict[str, list[Effect]] = {}
     dialog: NativeDialog | None = None
     verdicts: dict[int, EffectsVerdict] = {}
-    """On those of the steps that did not wait for them."""
+    """Verdicts on the effects of the steps that did not wait for them."""
 
 
 class RequestsHeld(Document):
@@ -71,7 +71,7 @@ class RequestsHeld(Document):
 
 
 class Tick(Document):
-    """A step has been in one phase for longer than a page takes to answer."""
+    """A timeout: a step has been in one phase for longer than a page takes to answer."""
 
     kind: Literal["tick"] = "tick"
     step: int
@@ -83,7 +83,7 @@ class Picked(Document):
     step: int
     pick: Pick
     described: Target | None = None
-    """The control as the candidates' screenshot shows it, since there is no time for another."""
+    """The control as the candidates' screenshot shows it, since there is no time to take another."""
 
 
 class Described(Document):
@@ -118,7 +118,7 @@ class Briefed(Document):
 
 
 class Written(Document):
-    """What came of a step that writes text."""
+    """The result of a compose step."""
 
     kind: Literal["written"] = "written"
     step: int

@@ -1,4 +1,4 @@
-"""What the resolver and the checks make of a screen."""
+"""Turning a screen into an observation, with the resolver and the step's conditions."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
@@ -23,136 +23,113 @@ from core.screen.urls import origin_matches, origin_of, segments, url_matches
 from guidance.engine import moved_pages, read_back, values, write_verification
 from guidance.engine.autopilot.dragging import find_destination
 from guidance.engine.autopilot.planner import order_for
-from guidance.engine.blockers import hindrance_to
+from guidance.engine.blockers import find_blocker
 from guidance.engine.optional_steps import ways_past
 from guidance.engine.picks import follow
-from guidance.engine.state import (
-    ANOTHER_RECORD,
-    Attempt,
-    Choice,
-    Drop,
-    Evidence,
-    Outcome,
-    ScreenObservation,
-    State,
-)
+from guidance.engine.screenshot_search import box_of
+from guidance.engine.state import ANOTHER_RECORD, Attempt, Choice, Drop, Evidence, ScreenObservation, State
 from guidance.engine.step_plans import StepPlan
 from recorder.mining.screen_index import digest
 
 # A candidate with less than this share of the best one's confidence is not worth a person's reading.
-RIVAL = 0.25
+MIN_CANDIDATE_SHARE = 0.25
 CANDIDATE_CHARS = 60
 
 
 def observe(
     state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen, *, is_observed: bool = False
 ) -> ScreenObservation:
-    """`before` is the screen on which the person last acted, or on which the step began.
+    """Observe `screen` for the current step. `is_observed` says that the client reports effects.
 
-    `is_observed` says that the client reports effects.
+    `before` is the screen on which the person last acted, or on which the step began.
     """
-    moved = moved_pages.noticed(steps[state.index], state.attempt, before, screen)
-    then, now = (
-        moved_pages.as_recorded(each, [*state.moved, *filter(None, [moved])]) for each in (before, screen)
-    )
+    moved = moved_pages.detect_move(steps[state.index], state.attempt, before, screen)
+    moves = [*state.moved, moved] if moved else state.moved
+    then, now = (moved_pages.with_recorded_url(each, moves) for each in (before, screen))
     ahead = [_observe(each, steps, now, now) for each in ways_past(state)]
-    seen = _observe(state, steps, then, now).replace(
-        ahead=ahead, moved=moved, is_observed=(is_observed and not screen.app) or None
-    )
+    observed = _observe(state, steps, then, now).replace(ahead=ahead, moved=moved)
+    observed = observed.replace(is_observed=(is_observed and not screen.app) or None)
     is_open = state.is_piloted and not state.attempt.effort.has_begun
-    return seen.replace(order=order_for(state, steps, seen, screen)) if is_open else seen
+    return observed.replace(order=order_for(state, steps, observed, screen)) if is_open else observed
 
 
 def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> ScreenObservation:
     index, attempt = state.index, state.attempt
-    step, at_its_address = steps[index], _under_first_address(steps[: index + 1], screen)
+    step, at_its_address = steps[index], _with_first_url(steps[: index + 1], screen)
     if not step.concerns(screen.app):
         elsewhere = Verdict(holds=False, confidence=1, reason=f"It is done in {step.app or 'the browser'}.")
         return ScreenObservation(step=index, preconditions=[elsewhere])
     if screen.is_limited:
-        return _in_pixels(ScreenObservation(step=index), step, attempt, screen)
-    seen = ScreenObservation(
-        step=index,
-        undone=_first_undone(steps, state.outcomes, screen) if attempt.is_away else None,
-        errors=new_errors(before, screen),
-    )
+        return _observe_by_ocr(ScreenObservation(step=index), step, attempt, screen)
+    undone = _first_undone(state, steps, screen) if attempt.is_away else None
+    observed = ScreenObservation(step=index, undone=undone, errors=new_errors(before, screen))
     # After the action, the page may be another record's already.
-    typed = list(values.retyped(state, steps, screen))
-    state = state.knowing(typed)
-    is_there = _is_where(step, at_its_address)
+    typed = list(values.read_retyped(state, steps, screen))
+    state = state.with_values(typed)
+    is_there = _is_at_address(step, at_its_address)
     is_readable = is_there and not attempt.acted
-    known = state.knowing(values.readings(state, step.binding, screen) if is_readable else ()).known
+    known = state.with_values(values.read_variables(state, step.binding, screen) if is_readable else ()).known
     if step.findable:
-        others = [each.findable for each in steps if each.findable and each is not step][
-            : limits.OTHER_TARGETS
-        ]
-        find = partial(find_element, others=others, careful=step.is_careful)
-        seen = (
-            _with_pick(seen, attempt, screen, careful=step.is_careful)
-            or _with_record(seen, step, known, attempt, screen)
-            or _with_target(seen, step.findable, screen, find)
+        others = [each.findable for each in steps if each.findable and each is not step]
+        find = partial(find_element, others=others[: limits.OTHER_TARGETS], careful=step.is_careful)
+        observed = (
+            _with_pick(observed, attempt, screen, careful=step.is_careful)
+            or _with_record(observed, step, known, attempt, screen)
+            or _with_target(observed, step.findable, screen, find)
         )
-    own = screen.element_with(seen.ref)
-    preconditions = list(_preconditions(step, seen, at_its_address))
+    own = screen.element_with(observed.ref)
+    preconditions = list(_preconditions(step, observed, at_its_address))
     effects = write_verification.judge_effects(state, step, before, screen)
+    conditions = write_verification.conditions_for(step, attempt, effects, screen)
     success = [
-        _on_own_control(each, step, seen, attempt, screen)
+        _evaluate_on_control(each, step, observed, attempt, screen)
         or validate_success_condition(each, before, screen, step.target)
-        for each in values.expecting(
-            write_verification.conditions_for(step, attempt, effects, screen), step.binding.enters, known, own
-        )
+        for each in values.with_expected_value(conditions, step.binding.enters, known, own)
     ]
-    success += write_verification.further_verdicts(state, steps, effects, before, screen)
+    success += write_verification.extra_verdicts(state, steps, effects, before, screen)
     if missing := values.unwritten([step.binding.enters], known):
         success.append(Verdict(holds=False, confidence=1, reason=missing))
-    read = list(values.readings(state, step.binding, screen, own)) if is_readable else []
-    seen = seen.replace(
-        values=[*typed, *read, *values.entered(state.knowing(read), step.binding.enters, own)]
-    )
+    read = list(values.read_variables(state, step.binding, screen, own)) if is_readable else []
+    entered = values.read_entered(state.with_values(read), step.binding.enters, own)
+    observed = observed.replace(values=[*typed, *read, *entered])
+    failing = success if step.action in MOVES else preconditions
     if is_there and values.is_another_record(step.binding, known, screen):
-        seen = seen.replace(is_another_record=True)
-        (success if step.action in MOVES else preconditions).append(
-            Verdict(holds=False, confidence=1, reason=ANOTHER_RECORD)
-        )
+        observed = observed.replace(is_another_record=True)
+        failing.append(Verdict(holds=False, confidence=1, reason=ANOTHER_RECORD))
     if step.origins and not any(origin_matches(origin, screen.url) for origin in step.origins):
-        elsewhere = Verdict(holds=False, confidence=1, reason=f"{origin_of(screen.url)} is another site.")
-        (success if step.action in MOVES else preconditions).append(elsewhere)
+        failing.append(Verdict(holds=False, confidence=1, reason=f"{origin_of(screen.url)} is another site."))
     if is_readable:
-        seen = seen.replace(listed=read_back.count_listed(step, screen))
+        observed = observed.replace(listed=read_back.count_listed(step, screen))
     if step.destination and step.destination.element:
-        seen = seen.replace(drop=_drop(step.destination, screen))
-    seen = seen.replace(preconditions=preconditions, success=success, effects=effects, page=_page_of(screen))
-    return seen.replace(hindrance=hindrance_to(step, seen, screen) if step.kind == "action" else None)
+        observed = observed.replace(drop=_find_drop(step.destination, screen))
+    page = digest(segments(screen.url), [each.label for each in screen.with_role(*DIALOG_ROLES)])
+    observed = observed.replace(preconditions=preconditions, success=success, effects=effects, page=page)
+    return observed.replace(hindrance=find_blocker(step, observed, screen) if step.kind == "action" else None)
 
 
-def _in_pixels(
-    seen: ScreenObservation, step: StepPlan, attempt: Attempt, screen: Screen
+def _observe_by_ocr(
+    observed: ScreenObservation, step: StepPlan, attempt: Attempt, screen: Screen
 ) -> ScreenObservation:
-    """No check can be read in a window that says nothing, so the action ends the step, unverified."""
+    """Observe a window that exposes no elements. No condition can be read, so the action ends the step."""
     if attempt.acted:
-        return seen.replace(looks_done=True)
+        return observed.replace(looks_done=True)
     if not (target := step.findable):
-        return seen
+        return observed
     if target.ocr is None and target.label:
         target = target.replace(ocr=OcrAnchor(text=target.label))
     if not screen.text_read:
-        return seen.replace(target="unread")
-    return _with_target(seen, target, screen, partial(find_element, careful=step.is_careful))
+        return observed.replace(target="unread")
+    return _with_target(observed, target, screen, partial(find_element, careful=step.is_careful))
 
 
-def _page_of(screen: Screen) -> str:
-    dialogs = [each.label for each in screen.with_role(*DIALOG_ROLES)]
-    return digest(segments(screen.url), dialogs)
-
-
-def _is_where(step: StepPlan, screen: Screen) -> bool:
-    """On its page, or for a move, where it leads."""
+def _is_at_address(step: StepPlan, screen: Screen) -> bool:
+    """Whether the screen is at the step's address, or for a move, at its destination."""
     conditions = step.success if step.action in MOVES else step.preconditions
     return all(url_matches(each.pattern, screen.url) for each in conditions if isinstance(each, UrlMatches))
 
 
-def _under_first_address(steps: Sequence[StepPlan], screen: Screen) -> Screen:
-    """A form that saves itself changes its address. It is the same form while it holds what was typed."""
+def _with_first_url(steps: Sequence[StepPlan], screen: Screen) -> Screen:
+    """Restore the first address of an autosaving form that changed it, while it holds what was typed."""
     addresses = [each for each in steps[-1].preconditions if isinstance(each, UrlMatches)]
     if screen.first_url is None or all(url_matches(each.pattern, screen.url) for each in addresses):
         return screen
@@ -168,31 +145,31 @@ def _under_first_address(steps: Sequence[StepPlan], screen: Screen) -> Screen:
     return screen.replace(url=screen.first_url) if is_kept else screen
 
 
-def _preconditions(step: StepPlan, seen: ScreenObservation, screen: Screen) -> Iterator[Verdict]:
-    """That the step's own control cannot be found does not make this another page."""
+def _preconditions(step: StepPlan, observed: ScreenObservation, screen: Screen) -> Iterator[Verdict]:
+    """Yield verdicts on the preconditions. A missing target alone does not make this another page."""
     for each in step.preconditions:
         if not (step.findable and _is_about_own_control(each, step)) or isinstance(each, ElementAbsent):
             yield validate_precondition(each, screen, step.target)
-        elif element := screen.element_with(seen.ref):
+        elif element := screen.element_with(observed.ref):
             yield validate_on(each, element, step.findable)
 
 
-def _on_own_control(
-    condition: Condition, step: StepPlan, seen: ScreenObservation, attempt: Attempt, screen: Screen
+def _evaluate_on_control(
+    condition: Condition, step: StepPlan, observed: ScreenObservation, attempt: Attempt, screen: Screen
 ) -> Verdict | None:
-    """A check is about the control that is highlighted, which a second search might not find."""
+    """Evaluate a condition on the highlighted control, which a second search might not find."""
     if not (step.findable and _is_about_own_control(condition, step)):
         return None
-    if attempt.pick and seen.way == attempt.pick.way:
-        return validate_on(condition, screen.element_with(seen.ref), attempt.pick.target)
-    element = screen.element_with(seen.ref)
+    element = screen.element_with(observed.ref)
+    if attempt.pick and observed.way == attempt.pick.way:
+        return validate_on(condition, element, attempt.pick.target)
     if isinstance(condition, ElementAbsent) and not element and _has_gone(attempt, step.findable, screen):
         return validate_on(condition, None, step.findable)
     return validate_on(condition, element, step.findable) if element and condition.target is None else None
 
 
 def _has_gone(attempt: Attempt, target: Target, screen: Screen) -> bool:
-    """The control that was used, with no namesake left. A faint likeness elsewhere is no matter."""
+    """Whether the used control is gone, and no element has its label. A faint likeness does not count."""
     if not (attempt.used and attempt.used.ref and target.label) or screen.element_with(attempt.used.ref):
         return False
     return all(fold(each.label) != fold(target.label) for each in screen.elements)
@@ -205,52 +182,50 @@ def _is_about_own_control(condition: object, step: StepPlan) -> TypeGuard[AboutE
 
 
 def _with_pick(
-    seen: ScreenObservation, attempt: Attempt, screen: Screen, *, careful: bool
+    observed: ScreenObservation, attempt: Attempt, screen: Screen, *, careful: bool
 ) -> ScreenObservation | None:
-    """None if the resolver has the word: nothing is picked, or it went before it was used."""
+    """Locate the control that the person picked. None if there is no pick, or it vanished unused."""
     if (pick := attempt.pick) is None:
         return None
     is_used = attempt.used is not None and attempt.used.way == pick.way
     if element := follow(pick, screen, is_used=is_used, careful=careful):
-        return seen.replace(target="found", way=pick.way, ref=element.ref)
-    gone = seen.replace(target="missing", way=pick.way, reason=f"I no longer see {called(pick.target)}.")
+        return observed.replace(target="found", way=pick.way, ref=element.ref)
+    gone = observed.replace(target="missing", way=pick.way, reason=f"I no longer see {called(pick.target)}.")
     return gone if is_used else None
 
 
 def _with_record(
-    seen: ScreenObservation, step: StepPlan, known: Mapping[str, str], attempt: Attempt, screen: Screen
+    observed: ScreenObservation, step: StepPlan, known: Mapping[str, str], attempt: Attempt, screen: Screen
 ) -> ScreenObservation | None:
-    """The control for the record that is meant. Until that is known, any record's will do."""
+    """Locate the control of the wanted record. Until that record is known, any record's control will do."""
     if not ((record := step.binding.record) and step.target):
         return None
     find = partial(find_element, careful=step.is_careful)
     members, changes = family_of(step.target, record, screen, find)
     wanted = known.get(record.slot.key)
     if wanted and not (members or record.is_open_to_any_command):
-        return _with_target(seen, *for_record(step.target, record, wanted, screen), find)
+        return _with_target(observed, *for_record(step.target, record, wanted, screen), find)
     meant = [each for each in (meant_by(wanted, record, members) if wanted else members) if each.ref]
     if meant and record.command and (command := known.get(record.command.key)):
         meant, wanted = called_for(command, meant, wanted or ""), command
     if not meant:
         what = f"“{shorten(wanted, CANDIDATE_CHARS)}”" if wanted else f"any {record.slot.label.lower()}"
-        return seen.replace(
-            target="missing", reason=f"I don’t see {what} on this page.", lacks_record=bool(wanted)
-        )
+        reason = f"I don’t see {what} on this page."
+        return observed.replace(target="missing", reason=reason, lacks_record=bool(wanted))
     used = [each for each in meant if attempt.acted and attempt.used and each.ref == attempt.used.ref]
     choices = [Choice(ref=each.ref or "", text=record.of(each)) for each in meant]
-    seen = seen.replace(target="found", way="found" if changes else "exact", changes=changes, choices=choices)
+    way = "found" if changes else "exact"
+    observed = observed.replace(target="found", way=way, changes=changes, choices=choices)
     if len(used or meant) == 1:
-        return seen.replace(ref=(used or meant)[0].ref)
-    return seen.replace(
-        area=around([_in_document(each.rect_px or (0, 0, 0, 0), screen.provenance) for each in meant])
-    )
+        return observed.replace(ref=(used or meant)[0].ref)
+    return observed.replace(area=around([_in_document(box_of(each), screen.provenance) for each in meant]))
 
 
-def _first_undone(steps: Sequence[StepPlan], outcomes: Sequence[Outcome], screen: Screen) -> int | None:
-    """Someone who leaves a form and comes back finds it empty."""
+def _first_undone(state: State, steps: Sequence[StepPlan], screen: Screen) -> int | None:
+    """Return the first entry step whose field lost its value, as when someone leaves a form and returns."""
     undone = None
-    for index, step in reversed(list(enumerate(steps[: len(outcomes)]))):
-        is_beside = outcomes[index] == "omitted" or step.kind != "action"
+    for index, step in reversed(list(enumerate(steps[: state.index]))):
+        is_beside = state.outcomes[index] == "omitted" or step.kind != "action"
         if is_beside or (step.binding.record and step.action in ENTRIES):
             continue
         if step.action not in ENTRIES:
@@ -263,53 +238,53 @@ def _first_undone(steps: Sequence[StepPlan], outcomes: Sequence[Outcome], screen
 
 
 def _with_target(
-    seen: ScreenObservation, target: Target, screen: Screen, find: Callable[[Target, Screen], Resolution]
+    observed: ScreenObservation, target: Target, screen: Screen, find: Callable[[Target, Screen], Resolution]
 ) -> ScreenObservation:
     if target.surface:
         # A button beside the canvas may have the same words as the one drawn on it.
         screen = screen.replace(elements=[each for each in screen.elements if each.tag == READ_TEXT])
     found = find(target, screen)
-    seen = seen.replace(target=found.status, confidence=found.confidence, reason=found.reason)
+    observed = observed.replace(target=found.status, confidence=found.confidence, reason=found.reason)
     if found.index is None:
         if target.element is None and not screen.text_read:
-            return seen.replace(target="unread")
-        return seen.replace(candidates=_candidates(found, screen)) if found.status == "ambiguous" else seen
-    seen = seen.replace(way="found" if found.changes else "exact", changes=found.changes)
+            return observed.replace(target="unread")
+        is_ambiguous = found.status == "ambiguous"
+        return observed.replace(candidates=_candidates(found, screen)) if is_ambiguous else observed
+    observed = observed.replace(way="found" if found.changes else "exact", changes=found.changes)
     if screen.app and found.method:
-        seen = seen.replace(evidence=Evidence(method=found.method, confidence=found.confidence))
+        observed = observed.replace(evidence=Evidence(method=found.method, confidence=found.confidence))
     element = screen.elements[found.index]
     is_itself = found.method != "ocr" or target.anchor_is_label
     if is_itself and element.ref:
-        return seen.replace(ref=element.ref)
-    area = _in_document(element.rect_px or (0, 0, 0, 0), screen.provenance)
-    return seen.replace(area=area if is_itself else _beside(area, target))
+        return observed.replace(ref=element.ref)
+    area = _in_document(box_of(element), screen.provenance)
+    return observed.replace(area=area if is_itself else _area_from_anchor(area, target))
 
 
 def _candidates(found: Resolution, screen: Screen) -> list[CandidateView]:
-    """Likeliest first, and numbered in the page's order."""
-    least = RIVAL * max((each.confidence for each in found.candidates), default=0)
-    rivals = [each.index for each in found.candidates if each.confidence >= least]
-    shortlist = [index for index in rivals if screen.elements[index].ref][: limits.CANDIDATES]
+    """Return the candidates to offer, likeliest first and numbered in the page's order."""
+    least = MIN_CANDIDATE_SHARE * max((each.confidence for each in found.candidates), default=0)
+    likely = [each.index for each in found.candidates if each.confidence >= least]
+    shortlist = [index for index in likely if screen.elements[index].ref][: limits.CANDIDATES]
     return [
         CandidateView(
             number=sorted(shortlist).index(index) + 1,
             ref=(element := screen.elements[index]).ref or "",
             label=shorten(element.label, CANDIDATE_CHARS),
-            nearby=shorten(_setting_of(element), CANDIDATE_CHARS),
+            nearby=shorten(_context_text(element), CANDIDATE_CHARS),
         )
         for index in shortlist
     ]
 
 
-def _setting_of(element: Element) -> str:
+def _context_text(element: Element) -> str:
     nearby = (element.nearby or "").replace("\n", " ").removesuffix(f" {element.label}")
-    return next(
-        (each for each in (element.row, nearby, element.dialog) if each and each != element.label), ""
-    )
+    texts = (element.row, nearby, element.dialog)
+    return next((each for each in texts if each and each != element.label), "")
 
 
-def _beside(anchor: Rect, target: Target) -> Rect:
-    """Where the control is, if it stands to its anchor as it did in the recording."""
+def _area_from_anchor(anchor: Rect, target: Target) -> Rect:
+    """Return the control's area, assuming that its offset from the text anchor is as recorded."""
     if not (target.place and target.ocr and target.ocr.rect_px):
         return anchor
     place, then = (_in_document(rect, target.provenance) for rect in (target.place, target.ocr.rect_px))
@@ -318,7 +293,7 @@ def _beside(anchor: Rect, target: Target) -> Rect:
     return area if target.element else grown(area, PADDING)
 
 
-def _drop(destination: Target, screen: Screen) -> Drop | None:
+def _find_drop(destination: Target, screen: Screen) -> Drop | None:
     place = find_destination(destination, screen)
     if not (place and place.ref and place.rect_px):
         return None

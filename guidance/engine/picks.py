@@ -1,4 +1,4 @@
-"""The control that a person chose or pointed at, followed from one screen to the next."""
+"""Tracking the control that a person chose or pointed at, from one screen to the next."""
 
 import math
 
@@ -11,7 +11,7 @@ from core.screen.targets import Target
 from guidance.engine.state import Pick, PickWay
 
 # In CSS pixels. Rounding moves a control no further.
-SLIP = 2
+MAX_SHIFT = 2
 
 
 def pick_of(way: PickWay, target: Target, screen: Screen) -> Pick:
@@ -23,27 +23,24 @@ def pick_of(way: PickWay, target: Target, screen: Screen) -> Pick:
 
 
 def as_pictured(chosen: Target, described: Target | None, screen: Screen) -> Target | None:
-    """One candidate in the screenshot of another. None if it is not in it, or if things have moved since."""
+    """Place a candidate in another's screenshot. None if it is outside it, or if the page has moved since."""
     if not (described and described.dom and described.place and described.provenance and chosen.place):
         return None
     if chosen.dom and chosen.dom.ref == described.dom.ref:
         return described
-    anchor, then, now = (
-        screen.element_with(described.dom.ref),
-        described.provenance,
-        screen.provenance or Provenance(),
-    )
+    anchor = screen.element_with(described.dom.ref)
+    then, now = described.provenance, screen.provenance or Provenance()
     if not (anchor and anchor.rect_px):
         return None
     centres = [centre(to_document(described.place, then)), centre(to_document(anchor.rect_px, now))]
     place = to_document(chosen.place, now)
     parts = {name: part.replace(rect_px=place) for name in ("dom", "a11y") if (part := getattr(chosen, name))}
     is_shown = contains(to_document(pictured_region(then), then), centre(place))
-    return chosen.replace(**parts).placed(then) if is_shown and math.dist(*centres) <= SLIP else None
+    return chosen.replace(**parts).placed(then) if is_shown and math.dist(*centres) <= MAX_SHIFT else None
 
 
 def follow(pick: Pick, screen: Screen, *, is_used: bool, careful: bool = True) -> Element | None:
-    """None once it has gone. Its twin does not take its place. `careful` is for a step that may write."""
+    """Find the picked control again, never a twin in its stead. `careful` is for a step that may write."""
     then = pick.target.element or Element()
     now = screen.element_with(then.ref)
     # A virtual list gives the same element to another row, but a toggle changes its own label when used.
@@ -62,7 +59,7 @@ def follow(pick: Pick, screen: Screen, *, is_used: bool, careful: bool = True) -
 
 
 def _is_as_picked(pick: Pick, element: Element) -> bool:
-    """Among twins, the text around it says whose it is."""
+    """Whether the element has the picked label and, if it had twins, the same text around it."""
     then = pick.target.element or Element()
     if pick.among > 1:
         return same_label(element.label, then.label) and element.nearby == then.nearby

@@ -14,7 +14,7 @@ from guidance.engine.step_plans import StepPlan
 _RECORDED_ROW = Record(slot=Slot(key="", label=""), by="row")
 
 
-def complaints(state: State, steps: Sequence[StepPlan], after: Screen) -> Iterator[str]:
+def find_problems(state: State, steps: Sequence[StepPlan], after: Screen) -> Iterator[str]:
     for key, value in values_to_read_back(state, steps).items():
         if (after.shows or {}).get(key) == 0:
             yield f"The page does not show “{shorten(value, 60)}”, as it showed the recording’s value."
@@ -30,7 +30,7 @@ def complaints(state: State, steps: Sequence[StepPlan], after: Screen) -> Iterat
 
 
 def values_to_read_back(state: State, steps: Sequence[StepPlan]) -> dict[str, str]:
-    """By the number of the step that entered each, if the open step's result page is to show them."""
+    """Return the values that the current step's result page must show, by the step that entered each."""
     if not steps[state.index].effects.reads_back:
         return {}
     since = takewhile(lambda at: not steps[at].effects.reads_back, reversed(range(state.index)))
@@ -44,12 +44,12 @@ def values_to_read_back(state: State, steps: Sequence[StepPlan]) -> dict[str, st
 
 
 def count_listed(step: StepPlan, screen: Screen) -> int | None:
-    """Count the records in the list from which a later write takes this step's. None for any other step."""
+    """Count the records in the list, if a later write removes this step's record from it."""
     return len(set(map(_record_of(step).of, _listed(step, screen)))) if step.effects.is_gone_later else None
 
 
 def _opener_of_removed(state: State, steps: Sequence[StepPlan]) -> StepPlan | None:
-    """The step that chose the record which the open one removes, unless an input decides whether it does."""
+    """Return the step that chose the record which this step removes, unless an input decides the removal."""
     if not steps[state.index].effects.removes_record:
         return None
     earlier = steps[state.index :: -1]

@@ -1,4 +1,4 @@
-"""Finds a recorded control in a screenshot, by what a model saw there or by the text around it."""
+"""Finding a recorded control in a screenshot, by what a model saw there or by the text around it."""
 
 import math
 from collections.abc import Sequence
@@ -15,13 +15,13 @@ from core.screen.geometry import Point, Provenance, Rect, centre, contains, gap,
 from core.screen.targets import PADDING, OcrAnchor, Target
 
 # In CSS pixels: how far a field's label may be, and how far a line may be from where its neighbours put it.
-LABEL_REACH, NEAR, ASTRAY = 400, 120, 25
+LABEL_REACH, NEAR, MAX_DRIFT = 400, 120, 25
 ANCHORS_TRIED = 3
 
 
 @dataclass(frozen=True)
 class View:
-    """What is known of a screenshot, in its document's CSS pixels."""
+    """The text lines and controls of a screenshot, in its document's CSS pixels."""
 
     lines: Sequence[Element] = ()
     controls: Sequence[Element] = ()
@@ -29,15 +29,10 @@ class View:
     @classmethod
     def of(cls, screen: Screen) -> "View":
         provenance = screen.provenance or Provenance()
-        placed = [
-            each.replace(rect_px=to_document(each.rect_px, provenance))
-            for each in screen.elements
-            if each.rect_px
-        ]
-        return cls(
-            [each for each in placed if each.tag == READ_TEXT],
-            [each for each in placed if each.tag != READ_TEXT],
-        )
+        boxed = (each for each in screen.elements if each.rect_px)
+        placed = [each.replace(rect_px=to_document(box_of(each), provenance)) for each in boxed]
+        lines = [each for each in placed if each.tag == READ_TEXT]
+        return cls(lines, [each for each in placed if each.tag != READ_TEXT])
 
     @cached_property
     def wordings(self) -> set[str]:
@@ -63,29 +58,29 @@ def place_of(target: Target) -> Rect | None:
     return place and (place if target.element else grown(place, PADDING))
 
 
-def spot(target: Target, recorded: View, view: View) -> Element | None:
-    """With a state only if a model saw it."""
+def find_control(target: Target, recorded: View, view: View) -> Element | None:
+    """Find the target in `view`. The result has a state only if a model saw the control."""
     if view.controls and target.label:
         named = Target(a11y=Element(role=target.element and target.element.role, name=target.label))
         if (index := find_element(named, Screen(elements=view.controls)).index) is not None:
             return view.controls[index]
     place = place_of(target)
     if not (place and recorded.lines):
-        line = _line_like(Element(name=target.label), view, None) if target.label else None
+        line = _find_line(Element(name=target.label), view, None) if target.label else None
         return line and Element(rect_px=line.rect_px)
-    shift = _shift(recorded, view)
+    shift = _page_shift(recorded, view)
     anchors = _anchors(target, place, recorded)[:ANCHORS_TRIED]
-    pairs = [(anchor, line) for anchor in anchors if (line := _line_like(anchor, view, shift))]
-    moves = [_move_of(target, place, *each) for each in pairs]
-    # An error message pushes lines down. If they part sideways, the layout is another.
-    if not moves or any(abs(across - moves[0][0]) > ASTRAY for across, _ in moves):
+    pairs = [(anchor, line) for anchor in anchors if (line := _find_line(anchor, view, shift))]
+    moves = [_anchor_shift(target, place, *each) for each in pairs]
+    # An error message may push lines down. If they drift apart sideways, the layout has changed.
+    if not moves or any(abs(across - moves[0][0]) > MAX_DRIFT for across, _ in moves):
         return None
     return Element(rect_px=(place[0] + moves[0][0], place[1] + moves[0][1], place[2], place[3]))
 
 
-def _move_of(target: Target, place: Rect, then: Element, now: Element) -> Point:
-    """OCR takes a tick box for the first letter of its label only at times, so there the far end counts."""
-    (across, down), old, new = _between(then, now), box_of(then), box_of(now)
+def _anchor_shift(target: Target, place: Rect, then: Element, now: Element) -> Point:
+    """Return how far an anchor moved. A checkbox's label counts by its far end: OCR may include the box."""
+    (across, down), old, new = _offset(then, now), box_of(then), box_of(now)
     if not (target.element and target.element.role in ("checkbox", "radio")):
         return across, down
     growth = (new[2] - old[2]) / 2
@@ -93,42 +88,35 @@ def _move_of(target: Target, place: Rect, then: Element, now: Element) -> Point:
 
 
 def _anchors(target: Target, place: Rect, recorded: View) -> list[Element]:
-    """A control that had words on it is known by those alone. What is in a field is no part of it."""
+    """Return the recorded lines that locate a control: its own text, or nearby text outside the field."""
     element, label = target.element or Element(), wording_of(Element(name=target.label))
     near = sorted(filter(wording_of, recorded.lines), key=lambda each: gap(box_of(each), place))
-    named = [
-        each
-        for each in near
-        if label and partial_ratio(label, wording_of(each)) >= 90 and gap(box_of(each), place) <= LABEL_REACH
-    ]
+    in_reach = (each for each in near if gap(box_of(each), place) <= LABEL_REACH)
+    named = [each for each in in_reach if label and partial_ratio(label, wording_of(each)) >= 90]
     is_a_field = element.role in (*FIELD_ROLES, "checkbox", "radio")
     if not is_a_field and (own := [each for each in named if not gap(box_of(each), place)]):
         return own[:1]
-    around = [
-        *named[:1],
-        *(each for each in near if gap(box_of(each), place) <= NEAR and each not in named[:1]),
-    ]
+    around = named[:1] + [each for each in near if gap(box_of(each), place) <= NEAR and each not in named[:1]]
     return [each for each in around if not (is_a_field and contains(place, centre(box_of(each))))]
 
 
-def _line_like(anchor: Element, view: View, shift: Point | None) -> Element | None:
-    """Of lines with the same words, the one that has moved as the rest of the page has."""
+def _find_line(anchor: Element, view: View, shift: Point | None) -> Element | None:
+    """Find the anchor's line. Of several with the same words, take the one that moved with the page."""
     same = [each for each in view.lines if wording_of(each) == wording_of(anchor)]
     if same[1:] and shift:
-        same = [each for each in same if math.dist(_between(anchor, each), shift) <= ASTRAY]
+        same = [each for each in same if math.dist(_offset(anchor, each), shift) <= MAX_DRIFT]
         return same[0] if len(same) == 1 else None
-    found = find_element(
-        Target(ocr=OcrAnchor(text=anchor.name or "", rect_px=anchor.rect_px)), Screen(elements=view.lines)
-    )
+    target = Target(ocr=OcrAnchor(text=anchor.name or "", rect_px=anchor.rect_px))
+    found = find_element(target, Screen(elements=view.lines))
     return None if found.index is None else view.lines[found.index]
 
 
-def _shift(recorded: View, view: View) -> Point | None:
+def _page_shift(recorded: View, view: View) -> Point | None:
     now = {wording_of(each): each for each in view.lines}
-    moves = [_between(each, now[wording]) for each in recorded.lines if (wording := wording_of(each)) in now]
+    moves = [_offset(each, now[wording]) for each in recorded.lines if (wording := wording_of(each)) in now]
     return (median(x for x, _ in moves), median(y for _, y in moves)) if moves else None
 
 
-def _between(then: Element, now: Element) -> Point:
+def _offset(then: Element, now: Element) -> Point:
     (left, top), (new_left, new_top) = centre(box_of(then)), centre(box_of(now))
     return new_left - left, new_top - top

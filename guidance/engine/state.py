@@ -1,7 +1,9 @@
-"""What the engine knows."""
+"""A run's state, and the documents that it is made of."""
 
 from collections.abc import Iterable
 from typing import Literal
+
+from pydantic import Field
 
 from core.conditions.evaluation import Verdict
 from core.documents import Document
@@ -18,33 +20,33 @@ from guidance.engine.write_state import Answer, EffectsVerdict, Write
 # Raised whenever the same observations could lead to other decisions.
 ENGINE_VERSION = 2
 DISABLED = "It is disabled. The page may want something else first."
-# The step of an input that was given once the run was under way.
+# The `Value.step` of an input that was given once the run was under way.
 GIVEN_LATER = -1
 ANOTHER_RECORD = "This is not the record that you began with."
 
 Proof = Literal["action", "outcome", "state", "arrival"]
 """
-What it takes, beside its checks holding, to believe that a step was done:
+What it takes, besides its conditions holding, to believe that a step was done:
 
 action   The person used the target. Cancel and Save may well lead to the same page.
-outcome  That, or checks that only this step could have made true, such as the app's confirmation.
+outcome  That, or conditions that only this step could have made true, such as the app's confirmation.
 state    Being on the step's page. A box that is already ticked needs no click.
 arrival  Nothing. Any way of getting to a page will do.
 """
 Outcome = Literal["verified", "unchecked", "skipped", "omitted", "assumed"]
 """
-omitted  It was optional, or for another answer to a question. That leaves no gap.
-assumed  The person joined the run after it.
+omitted  The step was optional, or for another answer to a question. That leaves no gap.
+assumed  The person joined the run after the step.
 """
 PickWay = Literal["chosen", "pointed"]
 Way = Literal["exact", "found", "chosen", "pointed"]
-"""How a control was come by. `found` is by weaker evidence."""
+"""How a control was identified. `found` means by weaker evidence than `exact`."""
 Move = Literal["wait", "retry", "go_back", "skip_ahead", "ask", "abort"]
-TroubleKind = Literal["drifted", "chosen", "pointed", "missing", "unconfirmed", "moved"]
+IssueKind = Literal["drifted", "chosen", "pointed", "missing", "unconfirmed", "moved"]
 
 
 class StepSpec(Document):
-    """All that the engine needs to know of a step."""
+    """The facts about a step that transitions need."""
 
     kind: StepKind = "action"
     action: EventType
@@ -54,19 +56,19 @@ class StepSpec(Document):
     key: str | None = None
     is_optional: bool = False
     record: str | None = None
-    """The key of the input that says which record's control it is."""
+    """The key of the input that names the record whose control is meant."""
     reads_inputs: bool = False
-    """What it writes refers to an input."""
+    """Whether a compose step's text refers to an input."""
     options: int = 0
     """How many answers a question has."""
     only_if: list[tuple[int, int]] = []
-    """Questions by their index, each with the answer that this step is for."""
+    """The (question index, answer) pairs under which this step applies."""
     access: Access | None = None
     """None for a step that is no action, and in the runs of engine 1."""
     awaits_effects: bool | None = None
-    """It does not end before the app has answered, even if it only reads or a person does it."""
+    """Whether the step waits for the app's answer, even if it only reads or a person does it."""
     learns: bool | None = None
-    """It has no recorded effects."""
+    """Whether the step has no recorded effects, and so learns them from this run."""
 
     @property
     def may_write(self) -> bool:
@@ -74,23 +76,23 @@ class StepSpec(Document):
 
     @property
     def may_be_passed(self) -> bool:
-        """Pointing serves only to show the next step's control, which may be there without."""
+        """Whether the step can be omitted. A hover only reveals the next control, which may show anyway."""
         return self.is_optional or self.kind == "note" or self.action == "hover"
 
 
 class Value(Document):
-    """Of an input or a variable."""
+    """The value of an input or a variable."""
 
     key: str
     value: str
     step: int | None = None
-    """Where it was learnt. None if the run was started with it."""
+    """The index of the step in which it was learnt, or None if the run was started with it."""
     is_read: bool = False
-    """It was on the screen before the step was done."""
+    """Whether it was on the screen before the step was done."""
     ref: str | None = None
     """The field that it was entered in."""
     text: str | None = None
-    """Of a composed value, which is Markdown: the same as plain text."""
+    """The plain text of a composed value, whose `value` is Markdown."""
 
 
 class Choice(Document):
@@ -114,13 +116,13 @@ class Drop(Document):
 
 
 class Pick(Document):
-    """A person's word on which control is meant."""
+    """The control that a person chose or pointed at."""
 
     way: PickWay
     target: Target
     place: int = 0
     among: int = 1
-    """It was the one at `place` among this many twins."""
+    """How many identical controls there were. `place` is the picked one's index among them."""
 
     @property
     def ref(self) -> str | None:
@@ -139,12 +141,12 @@ class Evidence(Document):
 
 
 class Issue(Document):
-    kind: TroubleKind
+    kind: IssueKind
     reason: str = ""
 
 
 class Moved(Document):
-    """Patterns of a page's address: as it was recorded, and as it is."""
+    """A moved page's address patterns: the recorded one and the current one."""
 
     old: str
     new: str
@@ -174,34 +176,34 @@ class ScreenObservation(Document):
     drop: Drop | None = None
     confidence: float | None = None
     evidence: Evidence | None = None
-    """By which a control in a desktop app was found."""
+    """How a control in a desktop app was found."""
     reason: str | None = None
     way: Way = "exact"
     changes: list[str] = []
     candidates: list[CandidateView] = []
     undone: int | None = None
-    """The first of the entries just before this step that its field no longer holds."""
+    """The first of the entry steps just before this one whose field has lost its value."""
     errors: list[str] = []
     """Error messages that are new since the person acted."""
     choices: list[Choice] = []
     page: str = ""
-    """A digest that tells this screen from one that would need other advice."""
-    hindrance: Blocker | None = None
+    """A digest of the path and open dialogs. Advice lasts while it stays the same."""
+    hindrance: Blocker | None = Field(default=None, alias="hindrance")
     is_another_record: bool = False
     lacks_record: bool = False
-    """The step's controls are there, but not for the record that is meant. That is no fault of the step's."""
+    """Whether the controls are there, but none for the wanted record. That is not the step's fault."""
     looks_done: bool = False
-    """Pixels show its result. That is all there is to go by with a client that reports no actions."""
+    """Whether a screenshot shows the result: the only evidence from a client that reports no actions."""
     values: list[Value] = []
     ahead: list["ScreenObservation"] = []
-    """After an optional step, those up to the next one that is not."""
+    """For an optional step, observations of the following steps up to the next required one."""
     order: Order | None = None
     moved: Moved | None = None
     is_observed: bool | None = None
-    """The client reports effects."""
+    """Whether the client reports effects."""
     effects: EffectsVerdict | None = None
     listed: int | None = None
-    """How many records the list has, if the run is to take one off it."""
+    """How many records the list has, if the run is to remove one."""
 
     @property
     def is_on_page(self) -> bool:
@@ -209,38 +211,38 @@ class ScreenObservation(Document):
 
 
 class Attempt(Document):
-    """How the current step is going."""
+    """The progress of the current step."""
 
     phase: Phase = "looking"
     ref: str | None = None
-    """The target, while it is found."""
+    """The target's element, while it is found."""
     area: Rect | None = None
-    """The same, for a target that is no element. Areas and points are in the document's CSS pixels."""
+    """The area of a target that is no element. Areas and points are in the document's CSS pixels."""
     evidence: Evidence | None = None
     drop: Drop | None = None
     choices: list[Choice] = []
     ahead: list[ScreenObservation] = []
     acted: bool = False
-    seen_undone: bool = False
-    """The step's page has been seen with its checks not holding."""
+    was_unmet: bool = Field(default=False, alias="seen_undone")
+    """Whether the step's page has been observed with its success conditions unmet."""
     hint: str | None = None
     unmet: str | None = None
-    """Why the checks did not hold on the last screen."""
+    """Why the success conditions did not hold on the last screen."""
     on_page: bool = False
     was_on_page: bool = False
     match: Match | None = None
-    """How the control was last come by, even if it has gone since."""
+    """How the control was last identified, even if it has gone since."""
     used: Match | None = None
-    """The same, at the action that counts."""
+    """The match at the time of the action that counts for the step."""
     candidates: list[CandidateView] = []
     rankings: int = 0
-    """How often a model has been asked to rank them."""
+    """How often a model has been asked to rank the candidates."""
     pointing: bool = False
     pick: Pick | None = None
     described: Target | None = None
     obstacle: Issue | None = None
-    """What stood in the way on the last screen. It is trouble once it has lasted."""
-    trouble: Issue | None = None
+    """What stood in the way on the last screen. It becomes `issue` if it lasts until a timeout."""
+    issue: Issue | None = Field(default=None, alias="trouble")
     page: str = ""
     tries: int = 0
     is_stuck: bool = False
@@ -249,12 +251,12 @@ class Attempt(Document):
     advice: Advice | None = None
     has_hesitated: bool = False
     is_hurried: bool = False
-    """The person has gone on to a later step, whose action is to be told again once this one is written."""
+    """Whether the person has acted on a later step. That action is replayed once the text is composed."""
     briefing: Briefing | None = None
-    effort: ActionAttempt = ActionAttempt()
+    effort: ActionAttempt = Field(default=ActionAttempt(), alias="effort")
     answer: Answer | None = None
 
-    def trying(self, **changes: object) -> "Attempt":
+    def with_autopilot(self, **changes: object) -> "Attempt":
         return self.replace(effort=self.effort.replace(**changes))
 
     @property
@@ -263,7 +265,7 @@ class Attempt(Document):
 
     @property
     def is_away(self) -> bool:
-        """A form may close and open again at one address, which only a long loss of its control shows."""
+        """Whether the person left the page, or lost the control for long: a form may reopen in place."""
         is_gone = self.phase == "lost" and self.effort.is_overdue and not self.effort.is_unknown
         return (self.phase in ("elsewhere", "blocked") or is_gone) and not self.acted
 
@@ -273,7 +275,7 @@ class Attempt(Document):
 
     @property
     def is_in_doubt(self) -> bool:
-        """Whether a person may say which control is meant. One that went when it was used is not lost."""
+        """Whether a person may pick the control. One that vanished when it was used is not lost."""
         is_lost = self.phase == "lost" and (not self.acted or self.pick is not None)
         return is_lost or (self.phase == "ready" and self.has_drifted)
 
@@ -294,36 +296,36 @@ class State(Document):
     entered: list[Use] = []
     """Fields that were filled ahead of their steps."""
     has_gap: bool = False
-    """A step was skipped without being done."""
+    """Whether a step was skipped without being done."""
     values: list[Value] = []
     is_paused: bool = False
     reviewed: list[Outcome] = []
-    """The outcomes of the steps that the person has gone back over, from the open one on."""
+    """The outcomes of the steps that the person has gone back over, from the current one on."""
     answers: dict[int, int] = {}
-    """By the index of their question."""
+    """The chosen option of each question, by the question's index."""
     joined_at: int = 0
     moved: list[Moved] = []
     pilot: Pilot | None = None
     writes: dict[int, Write] = {}
-    """By step. It outlives going back, since the app's data does."""
+    """The outcome of each write, by step. Going back keeps them, since the app's data stays changed."""
     causes: dict[str, int] = {}
-    """By the id of an action or act, the step that it did."""
+    """The step that each action or act performed, by its id."""
     unjudged: list[int] = []
     """The steps that did not wait for their effects, which are judged when they come."""
     observed: dict[int, list[Effect]] = {}
     """The effects of the steps that have no recorded ones."""
     dialogs: dict[int, NativeDialog] = {}
-    """The browser's dialogs that those steps opened."""
+    """The browser's dialogs that the steps in `observed` opened."""
     listed: int = 0
-    """How many records the list had from which a write is to take one."""
+    """How many records were in the list from which a write is to remove one."""
 
     @property
     def at_the_start(self) -> "State":
         given = [each for each in self.values if each.step is None]
-        return State(rules=self.rules, values=given, joined_at=self.joined_at).past_what_is_not_due()
+        return State(rules=self.rules, values=given, joined_at=self.joined_at).pass_inapplicable()
 
-    def back_at(self, step: int) -> "State":
-        """What was written since is written again, from what is known by then."""
+    def rewind_to(self, step: int) -> "State":
+        """Go back to a step. Texts composed since then are dropped, to be composed from the new values."""
         values = [each for each in self.values if each.text is None or (each.step or 0) < step]
         return self.replace(outcomes=self.outcomes[:step], values=values, attempt=Attempt(), entered=[])
 
@@ -331,11 +333,11 @@ class State(Document):
         return all(self.answers.get(question) == option for question, option in self.rules[step].only_if)
 
     def is_assumed(self, step: int) -> bool:
-        """Someone who joins has done the actions so far, but has not read the notes between them."""
+        """Whether a step counts as done because the person joined later. Notes still have to be read."""
         return step < self.joined_at and self.rules[step].kind == "action" and self.applies(step)
 
-    def past_what_is_not_due(self) -> "State":
-        """Past the next steps that are for other answers, or from before the person joined."""
+    def pass_inapplicable(self) -> "State":
+        """Pass the next steps that are for other answers, or from before the person joined."""
         state = self
         while (at := state.index) < len(self.rules) and (self.is_assumed(at) or not self.applies(at)):
             outcome = "assumed" if self.is_assumed(at) else "omitted"
@@ -343,29 +345,32 @@ class State(Document):
         return state.replace(status="completed") if state.index == len(self.rules) else state
 
     @property
+    def settled_values(self) -> list[Value]:
+        """The values that bind the current step. What is entered in that step is the person's choice."""
+        return [each for each in self.values if each.step is None or each.step < self.index + each.is_read]
+
+    @property
     def known(self) -> dict[str, str]:
-        """What the open step has to keep to. What is entered in it is the person's to choose."""
-        return {
-            each.key: each.value
-            for each in self.values
-            if each.step is None or each.step < self.index + each.is_read
-        }
+        return {each.key: each.value for each in self.settled_values}
 
     @property
     def spoken(self) -> dict[str, str]:
-        """The same, with no Markdown."""
+        """The known values, with composed ones as plain text instead of Markdown."""
         return self.known | {each.key: each.text for each in self.values if each.text is not None}
 
-    def knowing(self, values: Iterable[Value]) -> "State":
-        """What the run was started with stays."""
+    def with_values(self, values: Iterable[Value]) -> "State":
+        """Add or update values. Those that the run was started with never change."""
         given = [each for each in self.values if each.step is None]
-        return self.replace(
-            values=list({each.key: each for each in (*self.values, *values, *given)}.values())
-        )
+        by_key = {each.key: each for each in (*self.values, *values, *given)}
+        return self.replace(values=list(by_key.values()))
 
     @property
     def index(self) -> int:
         return len(self.outcomes)
+
+    @property
+    def spec(self) -> StepSpec:
+        return self.rules[self.index]
 
     @property
     def is_verified(self) -> bool:
@@ -391,16 +396,11 @@ class State(Document):
 
     @property
     def unverified(self) -> list[int]:
-        """The steps that were done for someone, with nothing to show that they worked."""
+        """The steps that the autopilot performed, with nothing to show that they worked."""
         tried = self.pilot.tries if self.pilot else {}
-        return [
-            at
-            for at, outcome in enumerate(self.outcomes)
-            if outcome == "unchecked" and tried.get(at) and self.rules[at].action not in GESTURES
-        ]
+        unchecked = (at for at, outcome in enumerate(self.outcomes) if outcome == "unchecked")
+        return [at for at in unchecked if tried.get(at) and self.rules[at].action not in GESTURES]
 
-    def ending_step(self, outcome: Outcome) -> "State":
-        outcomes = [*self.outcomes, outcome]
-        return self.replace(
-            outcomes=outcomes, status="completed" if len(outcomes) == len(self.rules) else "running"
-        )
+    def end_step(self, outcome: Outcome) -> "State":
+        status = "completed" if self.index + 1 == len(self.rules) else "running"
+        return self.replace(outcomes=[*self.outcomes, outcome], status=status)

@@ -1,4 +1,4 @@
-"""A step as the engine needs it."""
+"""A step as perception needs it: its target, conditions and effects, with no database row."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ class StepPlan:
     example: str = ""
     """The record that was used in the recording."""
     search: str = ""
-    """What was typed there to find it."""
+    """What was typed in the recording to find that record."""
     destination: Target | None = None
     is_optional: bool = False
     binding: Binding = field(default_factory=Binding)
@@ -36,13 +36,13 @@ class StepPlan:
     is_a_warning: bool = False
     effects: StepEffects = field(default_factory=StepEffects)
     access: Access | None = None
-    """An editor's word."""
+    """Whether the step reads or writes, if an editor has said so."""
     leads_to_a_write: bool = False
-    """It is a click that the next step only confirms, as “Delete” is before “Yes”."""
+    """Whether this is a click that the next step only confirms, as “Delete” is before “Yes”."""
     is_last: bool = False
-    """No action has to follow it."""
+    """Whether no action has to follow this step."""
     url: str = ""
-    """Where it was recorded."""
+    """The address at which the step was recorded."""
 
     @property
     def findable(self) -> Target | None:
@@ -54,7 +54,7 @@ class StepPlan:
         return app_in(self.preconditions)
 
     def concerns(self, app: str | None) -> bool:
-        """Whether what happens in this desktop app, or with none in a page, has any bearing on it."""
+        """Whether events in this desktop app, or in the browser if it is None, bear on the step."""
         return app == self.app or not (self.kind == "action" or self.app or self.origins)
 
     def is_translated(self, screen: Screen) -> bool:
@@ -83,7 +83,6 @@ class StepPlan:
 
     @property
     def rule(self) -> StepSpec:
-        key = self.value if self.action == "key" else None
         is_an_action = self.kind == "action"
         return StepSpec(
             kind=self.kind,
@@ -91,7 +90,7 @@ class StepPlan:
             proof=self._proof(),
             has_checks=bool(self.success),
             has_target=self.findable is not None,
-            key=key,
+            key=self.value if self.action == "key" else None,
             is_optional=self.is_optional,
             access=classify(self.facts).access if is_an_action else None,
             awaits_effects=is_an_action and self._awaits_effects,
@@ -101,7 +100,7 @@ class StepPlan:
 
     @property
     def _awaits_effects(self) -> bool:
-        """A person goes on from a field or a mere button at once, and must not be held up there."""
+        """Whether to wait for the app's answer. Not after a field or plain button, where people hurry on."""
         is_confirmed = self.may_write and any(isinstance(each, TextShown) for each in self.success)
         is_sent = self.effects.expected or is_confirmed or classify(self.facts).access == "write"
         return self.action not in GESTURES and bool(self.is_last or (is_sent and self.action not in ENTRIES))
@@ -126,13 +125,11 @@ class StepPlan:
             return "state"
         if self.app:
             return "action"  # A window has no address, so any click may look like any other's outcome.
-        return (
-            "outcome" if TextShown in kinds or (element is None and self.action not in ENTRIES) else "action"
-        )
+        has_own_outcome = TextShown in kinds or (element is None and self.action not in ENTRIES)
+        return "outcome" if has_own_outcome else "action"
 
 
 def _names_a_state(condition: Condition) -> bool:
-    """Being filled in does not: a form for an existing record is filled in before anyone touches it."""
-    return isinstance(condition, ElementIs) or (
-        isinstance(condition, ElementValue) and condition.equals is not None
-    )
+    """Whether it names an exact state. “Filled in” does not: an existing record's form starts that way."""
+    names_a_value = isinstance(condition, ElementValue) and condition.equals is not None
+    return names_a_value or isinstance(condition, ElementIs)

@@ -1,4 +1,4 @@
-"""Reads a run's inputs and variables off the screen, and puts them into its steps."""
+"""Reading a run's inputs and variables off the screen, and putting them into its conditions."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -14,8 +14,10 @@ from guidance.engine.state import State, Value
 from guidance.engine.step_plans import StepPlan
 
 
-def readings(state: State, binding: Binding, screen: Screen, own: Element | None = None) -> Iterator[Value]:
-    """Until the run has led them to a record, the person may open another."""
+def read_variables(
+    state: State, binding: Binding, screen: Screen, own: Element | None = None
+) -> Iterator[Value]:
+    """Yield the step's variables. The page's record may change until the run has led the person to one."""
     is_led = bool(state.outcomes) and state.outcomes[-1] != "skipped"
     settled = {each.key for each in state.values if is_led or each.step != state.index}
     for capture in binding.reads:
@@ -43,15 +45,15 @@ def is_another_record(binding: Binding, known: Mapping[str, str], screen: Screen
     return bool(ours and shown) and fold(ours or "") != fold(shown)
 
 
-def entered(state: State, slot: Slot | None, own: Element | None) -> Iterator[Value]:
-    """An input that nobody gave is what the person enters."""
+def read_entered(state: State, slot: Slot | None, own: Element | None) -> Iterator[Value]:
+    """Yield what the person has entered in the field, for an input that was not given."""
     is_open = slot and slot.kind == "text" and not slot.is_composed and slot.key not in state.known
     if slot and is_open and own and (text := _text_in(own)):
         yield Value(key=slot.key, value=text, step=state.index, ref=own.ref)
 
 
-def retyped(state: State, steps: Sequence[StepPlan], screen: Screen) -> Iterator[Value]:
-    """A step is done at the first pause in typing, and the person may go on until the form is sent."""
+def read_retyped(state: State, steps: Sequence[StepPlan], screen: Screen) -> Iterator[Value]:
+    """Yield the current text of unsent fields. A step ends at a pause in typing, and typing may go on."""
     for value in state.values:
         is_sent = any(sends_the_form(step) for step in steps[(value.step or 0) + 1 : state.index])
         if not is_sent and (text := _text_in(screen.element_with(value.ref))):
@@ -59,40 +61,35 @@ def retyped(state: State, steps: Sequence[StepPlan], screen: Screen) -> Iterator
 
 
 def sends_the_form(step: StepPlan) -> bool:
-    """Many steps may write and leave the form open: a preview, or a list that has the form drawn anew."""
+    """Whether the step submits its form. A preview, say, may write and still leave the form open."""
     if not step.may_write or step.action in ENTRIES:
         return False
     is_over = any(isinstance(each, TextShown | UrlMatches) for each in step.success)
     return is_over or step.effects.closes_form or step.effects.removes_row
 
 
-def expecting(
+def with_expected_value(
     conditions: Sequence[Condition], slot: Slot | None, known: Mapping[str, str], own: Element | None = None
 ) -> list[Condition]:
-    """A field that takes a known value must hold that one, and not just any."""
+    """Make “is filled in” conditions require the slot's value, if that is known."""
     value = slot.as_typed(known.get(slot.key, "")) if slot and slot.kind == "text" else None
     if own and own.now.filled and own.now.value is None:
-        value = None  # The site's rules keep it from us.
+        value = None  # The site's privacy rules mask the value.
     if slot and value and slot.is_composed:
         value = _as_pasted(value, own or Element())
     return [ElementValue(equals=value) if value and each == ElementValue() else each for each in conditions]
 
 
 def unwritten(slots: Iterable[Slot | None], known: Mapping[str, str]) -> str | None:
-    """In words, if one of these is a text whose step was skipped or left out."""
-    missing = (each for each in slots if each and each.is_composed and each.key not in known)
-    return next(
-        (f"“{each.label}” has not been written. Go back to its step, or skip this one." for each in missing),
-        None,
-    )
+    """Return a hint if one of these slots is a composed text whose step was skipped or omitted."""
+    slot = next((each for each in slots if each and each.is_composed and each.key not in known), None)
+    return f"“{slot.label}” has not been written. Go back to its step, or skip this one." if slot else None
 
 
 def _as_pasted(markdown: str, field: Element) -> str:
-    """The person may copy it as Markdown, as plain text or as rich text, and add words of their own."""
-    forms = [
-        each[: limits.VALUE_CHARS]
-        for each in (markdown, as_plain(markdown), as_plain(markdown, is_bare=True))
-    ]
+    """Return the value to expect. A person may paste Markdown, plain or rich text, and add to it."""
+    whole = (markdown, as_plain(markdown), as_plain(markdown, is_bare=True))
+    forms = [each[: limits.VALUE_CHARS] for each in whole]
     if (held := field.now.value) and any(fold(each) in fold(held) for each in forms if each.strip()):
         return held
     return next((each for each in forms if has_value(field, each)[0]), forms[0])

@@ -1,4 +1,4 @@
-"""What it takes to believe that a step has worked, beyond its own conditions. A part of perception."""
+"""The part of perception that verifies a step beyond its conditions: by its effects and result page."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -23,52 +23,52 @@ LOST = "What the app answered was lost."
 
 
 def judge_effects(state: State, step: StepPlan, before: Screen, after: Screen) -> EffectsVerdict | None:
-    """Compare the open step's live effects with its recorded ones. None until they have come."""
+    """Compare the current step's live effects with its recorded ones. Return None until they have come."""
     attempt, answer = state.attempt, state.attempt.answer
     if answer is None or answer.is_pending:
         return None
     is_a_write = step.may_write or attempt.effort.commits
     if answer.effects is None:
         lost = Objection(outcome="unknown", reason=LOST) if is_a_write else None
-        return EffectsVerdict(objection=lost, may_have_written=is_a_write)
+        return EffectsVerdict(failure=lost, may_have_written=is_a_write)
     live = generalised(answer.effects, state.known.values())
     has_written = step.access != "read" and any(each.writes for each in live)
     if not has_written and (not answer.cause or _held_it_already(state, step)):
         return EffectsVerdict()
     recorded = step.effects.in_any_language if step.is_translated(before) else step.effects
-    objection = objection_to(recorded, live)
+    failure = objection_to(recorded, live)
     if not (is_a_write or has_written or step.effects.expected or any(each.has_failed for each in live)):
-        objection = None  # Where a step that only reads leads is for its conditions to say.
-    if objection and _was_turned_down(objection, step, live, before, after):
-        objection = Objection(outcome="refused", reason=objection.reason)
-    if objection and (errors := new_errors(before, after)):
-        objection = objection.replace(reason=f"{objection.reason} The page says: {errors[0]}")
+        failure = None  # The conditions alone decide whether a read step led to the right page.
+    if failure and _was_refused(failure, step, live, before, after):
+        failure = Objection(outcome="refused", reason=failure.reason)
+    if failure and (errors := new_errors(before, after)):
+        failure = failure.replace(reason=f"{failure.reason} The page says: {errors[0]}")
     released = state.observed.get(state.index, [])
-    as_seen = replace(step.facts, effects=step.effects.replace(requests=[*live, *released]))
+    live_facts = replace(step.facts, effects=step.effects.replace(requests=[*live, *released]))
     return EffectsVerdict(
-        objection=objection,
-        is_conclusive=objection is None and is_conclusive(step.effects, live),
-        may_have_written=has_written or classify(as_seen).may_write,
+        failure=failure,
+        is_conclusive=failure is None and is_conclusive(step.effects, live),
+        may_have_written=has_written or classify(live_facts).may_write,
     )
 
 
 def judge_late(step: StepPlan, effects: Sequence[Effect], values: Iterable[str]) -> EffectsVerdict:
-    """The same for a step that has ended meanwhile, so that no screen has a say."""
+    """Judge the effects of a step that has already ended, without the help of a screen."""
     live = generalised(effects, values)
     if step.access == "read":
         return EffectsVerdict()
     if not (step.effects.expected or any(each.writes for each in live)):
-        as_seen = replace(step.facts, effects=step.effects.replace(requests=live))
-        return EffectsVerdict(may_have_written=step.may_write and classify(as_seen).may_write)
-    objection = objection_to(step.effects, live)
-    is_answered = objection is None and is_conclusive(step.effects, live)
-    return EffectsVerdict(objection=objection, is_conclusive=is_answered, may_have_written=True)
+        live_facts = replace(step.facts, effects=step.effects.replace(requests=live))
+        return EffectsVerdict(may_have_written=step.may_write and classify(live_facts).may_write)
+    failure = objection_to(step.effects, live)
+    is_answered = failure is None and is_conclusive(step.effects, live)
+    return EffectsVerdict(failure=failure, is_conclusive=is_answered, may_have_written=True)
 
 
 def conditions_for(
     step: StepPlan, attempt: Attempt, verdict: EffectsVerdict | None, screen: Screen
 ) -> Sequence[Condition]:
-    """Nobody watches an act, so one with no conditions has to show at least some effect."""
+    """Return the success conditions. Nobody watches an act, so one that has none must show some change."""
     is_answered = verdict is not None and verdict.is_conclusive
     if is_answered and step.is_translated(screen):
         return [each for each in step.success if not isinstance(each, TextShown)]
@@ -81,21 +81,21 @@ def conditions_for(
     return [] if is_answered else [PageChanged()]
 
 
-def further_verdicts(
+def extra_verdicts(
     state: State, steps: Sequence[StepPlan], verdict: EffectsVerdict | None, before: Screen, after: Screen
 ) -> Iterator[Verdict]:
-    """What the page has to show after a write, whatever the step's conditions are."""
+    """Yield verdicts on the app's answer and on a write's result page, whatever the step's conditions."""
     step, attempt = steps[state.index], state.attempt
     if verdict and verdict.is_conclusive:
         yield Verdict(holds=True, confidence=1, reason="The app answered as it did in the recording.")
     if not (attempt.effort.may_have_written or (verdict and step.may_write)):
         return
-    own = _complaints(step, attempt, before, after, is_answered=bool(verdict and verdict.is_conclusive))
-    for reason in (*own, *read_back.complaints(state, steps, after)):
+    own = _page_problems(step, attempt, before, after, is_answered=bool(verdict and verdict.is_conclusive))
+    for reason in (*own, *read_back.find_problems(state, steps, after)):
         yield Verdict(holds=False, confidence=0.9, reason=reason)
 
 
-def _complaints(
+def _page_problems(
     step: StepPlan, attempt: Attempt, before: Screen, after: Screen, *, is_answered: bool
 ) -> Iterator[str]:
     yield from (f"The page says: {each}" for each in new_errors(before, after)[:1])
@@ -104,24 +104,24 @@ def _complaints(
     if step.effects.closes_form and used and step.target and used.label == step.target.label:
         yield "The form is still there, though it went in the recording."
     old = {(each.ref, each.label) for each in before.elements}
-    news = after.replace(elements=[each for each in after.elements if (each.ref, each.label) not in old])
+    new = after.replace(elements=[each for each in after.elements if (each.ref, each.label) not in old])
     for each in (each for each in step.success if isinstance(each, TextShown)):
         if validate_precondition(each, after).holds:
-            if attempt.effort.has_begun and not (is_answered or validate_precondition(each, news).holds):
+            if attempt.effort.has_begun and not (is_answered or validate_precondition(each, new).holds):
                 yield "The page said the same before."
         elif step.is_translated(after) and not _has_a_new_message(before, after):
             yield "The page shows no confirmation."
 
 
-def _was_turned_down(
-    objection: Objection, step: StepPlan, live: Sequence[Effect], before: Screen, after: Screen
+def _was_refused(
+    failure: Objection, step: StepPlan, live: Sequence[Effect], before: Screen, after: Screen
 ) -> bool:
     """Whether the page shows that a write of unknown outcome was refused."""
     pages = [each for each in live if each.writes and each.kind == "page"]
     if len(pages) == 1 and pages[0].redirect and not pages[0].has_failed:
         is_as_recorded = objection_to(step.effects, pages) is None
         return not is_as_recorded and page_type(after) == "login" and page_type(before) != "login"
-    if not objection.may_be_a_refusal:
+    if not failure.may_be_a_refusal:
         return False
     # An app that redirects after saving draws the form again when it does not save.
     is_drawn_again = pages and after.document != before.document and step.findable
@@ -130,16 +130,15 @@ def _was_turned_down(
 
 
 def _held_it_already(state: State, step: StepPlan) -> bool:
-    """A field that saves itself sends nothing when it is given the value that it has."""
+    """Whether the field already had the value, in which case an autosaving field sends nothing."""
     order = state.attempt.effort.order
     return step.action in ENTRIES and order is not None and bool(order.changes_nothing)
 
 
 def _newly_invalid(before: Screen, after: Screen) -> list[str]:
     old = {each.label for each in before.with_role(*FIELD_ROLES) if each.now.invalid}
-    return [
-        each.label for each in after.with_role(*FIELD_ROLES) if each.now.invalid and each.label not in old
-    ]
+    invalid = (each.label for each in after.with_role(*FIELD_ROLES) if each.now.invalid)
+    return [label for label in invalid if label not in old]
 
 
 def _has_a_new_message(before: Screen, after: Screen) -> bool:

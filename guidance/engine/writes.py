@@ -1,4 +1,4 @@
-"""Keeps the outcome of each write, and holds a step open until the app has answered. A part of the rules."""
+"""Transitions that record each write's outcome, and keep a step open until the app has answered."""
 
 from core.effects.outcomes import Objection
 from core.protocol.autopilot import Handover
@@ -7,43 +7,42 @@ from guidance.engine.observations import Answered
 from guidance.engine.state import ScreenObservation, State
 from guidance.engine.write_state import Answer, EffectsVerdict, Write
 
-UNSHOWN = "Nothing has shown that it worked."
+NO_EVIDENCE = "Nothing has shown that it worked."
 LOOK_FIRST = "It may have been saved, so look in the app before you do it again."
 NOT_SAVED = "Nothing was saved."
-_UNANSWERED = Write(outcome="unknown", reason=UNSHOWN)
+_UNANSWERED = Write(outcome="unknown", reason=NO_EVIDENCE)
 
 
 def cause_of_act(number: str) -> str:
     return f"act.{number}"
 
 
-def begun(state: State, cause: str | None, *, may_write: bool) -> State:
-    """Note that the open step was done. `cause` is its action's id, if the client reports effects."""
-    rule, index = state.rules[state.index], state.index
-    if rule.access is None:
+def on_performed(state: State, cause: str | None, *, may_write: bool) -> State:
+    """Note that the current step was performed. `cause` is its action's id, if the client reports effects."""
+    spec, index = state.spec, state.index
+    if spec.access is None:
         return state
     if may_write:
         # No answer is due from a client that reports no effects.
-        state = noting(
-            state, index, _UNANSWERED if cause is not None or state.is_piloted else Write(outcome="unknown")
-        )
+        write = _UNANSWERED if cause is not None or state.is_piloted else Write(outcome="unknown")
+        state = set_outcome(state, index, write)
     if cause is None:
         return state
     # A download shows only in its effects.
-    shows_nothing = not rule.has_checks and rule.action not in (*ENTRIES, *GESTURES)
-    is_awaited = rule.awaits_effects or not cause or (state.is_piloted and (may_write or shows_nothing))
+    shows_nothing = not spec.has_checks and spec.action not in (*ENTRIES, *GESTURES)
+    is_awaited = spec.awaits_effects or not cause or (state.is_piloted and (may_write or shows_nothing))
     unjudged = [*(each for each in state.unjudged if each != index), *[index] * (not is_awaited)]
     attempt = state.attempt.replace(answer=Answer(cause=cause) if is_awaited else None)
     return state.replace(attempt=attempt, causes=state.causes | {cause: index}, unjudged=unjudged)
 
 
-def noting(state: State, step: int, write: Write | None) -> State:
+def set_outcome(state: State, step: int, write: Write | None) -> State:
     others = {at: each for at, each in state.writes.items() if at != step}
     return state.replace(writes=others | {step: write} if write else others)
 
 
 def on_answer(state: State, answered: Answered) -> State:
-    """A later answer for the same action replaces an earlier one."""
+    """Store the effects of an action. A later answer for the same action replaces an earlier one."""
     answer = state.attempt.answer
     reported = {**answered.earlier, answered.cause: answered.effects}
     observed = {
@@ -55,45 +54,44 @@ def on_answer(state: State, answered: Answered) -> State:
     if answered.dialog and (asking := state.causes.get(answered.cause, -1)) in observed:
         state = state.replace(dialogs=state.dialogs | {asking: answered.dialog})
     for step, verdict in answered.verdicts.items():
-        state = _judged_late(state, step, verdict, is_final=state.causes.get(answered.cause) == step)
+        state = _on_late_verdict(state, step, verdict, is_final=state.causes.get(answered.cause) == step)
     if answer is None or answer.cause != answered.cause:
         return state
-    return state.replace(
-        attempt=state.attempt.replace(answer=answer.replace(is_pending=False, effects=answered.effects))
-    )
+    answer = answer.replace(is_pending=False, effects=answered.effects)
+    return state.replace(attempt=state.attempt.replace(answer=answer))
 
 
 def late_cause(state: State) -> str | None:
-    """The id of the latest action that may have written, and whose step has ended with no answer."""
+    """Return the id of the latest action that may have written, and whose step ended with no answer."""
     steps = [at for at in state.unjudged if at < state.index and state.writes.get(at) == _UNANSWERED]
     return next((cause for cause, at in reversed(state.causes.items()) if at in steps[-1:]), None)
 
 
-def _judged_late(state: State, step: int, verdict: EffectsVerdict, *, is_final: bool) -> State:
-    """`is_final` says that the client has waited for the answer, so the person is told of a bad one."""
-    if not (objection := verdict.objection):
+def _on_late_verdict(state: State, step: int, verdict: EffectsVerdict, *, is_final: bool) -> State:
+    """Record a late verdict. If `is_final`, the client has waited for it, so a failure is shown."""
+    if not (failure := verdict.failure):
         is_shown = verdict.is_conclusive or state.outcomes[step:][:1] == ["verified"]
         write = Write(outcome="verified") if is_shown else Write(outcome="unknown")
-        return noting(state, step, write if verdict.may_have_written else None)
-    state = noting(state, step, Write(outcome=objection.outcome, reason=objection.reason))
-    hint = f"About step {step + 1}: {handover_for(objection).words}"
+        return set_outcome(state, step, write if verdict.may_have_written else None)
+    state = set_outcome(state, step, Write(outcome=failure.outcome, reason=failure.reason))
+    hint = f"About step {step + 1}: {handover_for(failure).words}"
     return state.replace(attempt=state.attempt.replace(hint=hint)) if is_final else state
 
 
 def is_waiting(state: State) -> bool:
-    """Whether the app's answer, or a person's word on a held request, is still to come."""
+    """Whether the app's answer, or the person's decision on a held request, is still to come."""
     answer = state.attempt.answer
     return (answer is not None and answer.is_pending) or bool(state.pilot and state.pilot.held)
 
 
-def may_end(state: State, seen: ScreenObservation) -> bool:
-    return not is_waiting(state) and not (seen.effects and seen.effects.objection)
+def may_end(state: State, observed: ScreenObservation) -> bool:
+    return not is_waiting(state) and not (observed.effects and observed.effects.failure)
 
 
 def was_never_done(state: State) -> bool:
-    """Whether nobody has done the open write, so that a page which looks like its result proves nothing."""
-    rule, attempt = state.rules[state.index], state.attempt
-    if not rule.may_write or rule.proof != "outcome" or attempt.acted or attempt.effort.has_begun:
+    """Whether nobody has done the current write, so that a page like its result proves nothing."""
+    spec, attempt = state.spec, state.attempt
+    if not spec.may_write or spec.proof != "outcome" or attempt.acted or attempt.effort.has_begun:
         return False
     if attempt.answer and not attempt.answer.is_pending:
         return not any(each.writes for each in attempt.answer.effects or ())
@@ -101,76 +99,60 @@ def was_never_done(state: State) -> bool:
     return state.is_piloted and not is_handed_over
 
 
-def asking_for_effects(state: State, seen: ScreenObservation) -> State | None:
-    """A confirmation on the page proves nothing of a write whose action was not seen. None for any other."""
-    rule, attempt = state.rules[state.index], state.attempt
-    if (
-        not (seen.is_observed and rule.may_write and rule.proof == "outcome")
-        or attempt.answer
-        or attempt.acted
-    ):
-        return None
-    return begun(state, "", may_write=True)
+def await_effects(state: State, observed: ScreenObservation) -> State | None:
+    """Wait for the effects of a write whose action was not reported, since a confirmation is no proof."""
+    needs_effects = observed.is_observed and state.spec.may_write and state.spec.proof == "outcome"
+    was_reported = state.attempt.answer or state.attempt.acted
+    return on_performed(state, "", may_write=True) if needs_effects and not was_reported else None
 
 
-def after_screen(state: State, new: State, seen: ScreenObservation) -> State:
-    """Draw the consequences of a screen. `state` is from before it, and `new` from after."""
-    index, verdict = state.index, seen.effects
-    rule, attempt = state.rules[index], new.attempt
-    new = new.replace(listed=seen.listed) if seen.listed else new
-    if new.index < index or rule.access is None:
+def after_screen(state: State, new: State, observed: ScreenObservation) -> State:
+    """Update the write's outcome after a screen. `state` is from before the screen, and `new` from after."""
+    index, verdict = state.index, observed.effects
+    spec, attempt = state.rules[index], new.attempt
+    new = new.replace(listed=observed.listed) if observed.listed else new
+    if new.index < index or spec.access is None:
         return new
-    if (
-        new.index == index
-        and verdict
-        and may_end(new, seen)
-        and not (rule.has_checks or attempt.effort.has_begun)
-    ):
-        new = new.ending_step("verified" if verdict.is_conclusive and _holds(seen) else "unchecked")
+    has_conditions = spec.has_checks or attempt.effort.has_begun
+    if new.index == index and verdict and may_end(new, observed) and not has_conditions:
+        is_verified = verdict.is_conclusive and all(each.holds for each in observed.success)
+        new = new.end_step("verified" if is_verified else "unchecked")
     if verdict and not verdict.may_have_written:
-        new = noting(new, index, None)
+        new = set_outcome(new, index, None)
     if new.index > index and new.writes.get(index) == _UNANSWERED and index in new.unjudged:
         return new
     if new.index > index and new.outcomes[index] == "unchecked" and index in new.writes:
-        return noting(new, index, Write(outcome="unknown"))  # The step has no way to show more.
+        return set_outcome(new, index, Write(outcome="unknown"))  # The step has no way to show more.
     if new.index > index:
-        is_verified = new.outcomes[index] == "verified" and (index in new.writes or _has_written(seen))
-        return noting(new, index, Write(outcome="verified")) if is_verified else new
+        is_a_write = index in new.writes or (verdict is not None and verdict.may_have_written)
+        is_verified = new.outcomes[index] == "verified" and is_a_write
+        return set_outcome(new, index, Write(outcome="verified")) if is_verified else new
     if verdict is None or is_waiting(new):
         return new
     if attempt.effort.handover and not attempt.effort.is_done and not attempt.acted:
         has_sent = any(each.is_direct for each in (attempt.answer and attempt.answer.effects) or ())
-        return new if has_sent else noting(new, index, None)  # The act failed before it came to anything.
-    if verdict.objection:
-        return _objecting(new, verdict.objection, is_a_write=verdict.may_have_written, seen=seen)
-    unmet = Write(outcome="unknown", reason=f"{UNSHOWN} {attempt.unmet or ''}".strip())
-    return noting(new, index, unmet) if index in new.writes else new
+        return new if has_sent else set_outcome(new, index, None)  # The act failed before it sent anything.
+    if verdict.failure:
+        return _on_failure(new, verdict.failure, is_a_write=verdict.may_have_written, observed=observed)
+    unmet = Write(outcome="unknown", reason=f"{NO_EVIDENCE} {attempt.unmet or ''}".strip())
+    return set_outcome(new, index, unmet) if index in new.writes else new
 
 
-def handover_for(objection: Objection) -> Handover:
-    if objection.outcome == "refused":
-        return Handover(kind="failed", words=f"{objection.reason} {NOT_SAVED}")
-    return Handover(kind="unknown", words=f"{objection.reason} {LOOK_FIRST}")
+def handover_for(failure: Objection) -> Handover:
+    if failure.outcome == "refused":
+        return Handover(kind="failed", words=f"{failure.reason} {NOT_SAVED}")
+    return Handover(kind="unknown", words=f"{failure.reason} {LOOK_FIRST}")
 
 
-def _objecting(state: State, objection: Objection, *, is_a_write: bool, seen: ScreenObservation) -> State:
-    handover = handover_for(objection) if is_a_write else Handover(kind="failed", words=objection.reason)
+def _on_failure(state: State, failure: Objection, *, is_a_write: bool, observed: ScreenObservation) -> State:
+    handover = handover_for(failure) if is_a_write else Handover(kind="failed", words=failure.reason)
     attempt, words = state.attempt, handover.words
     if attempt.effort.is_done:
-        attempt = attempt.trying(handover=handover)
+        attempt = attempt.with_autopilot(handover=handover)
     if attempt.phase == "checking":
-        attempt = attempt.replace(
-            phase="ready" if attempt.is_found else "lost" if seen.is_on_page else "elsewhere"
-        )
+        phase = "ready" if attempt.is_found else "lost" if observed.is_on_page else "elsewhere"
+        attempt = attempt.replace(phase=phase)
     hint = f"{words} {attempt.hint}" if attempt.phase == "blocked" else words
     state = state.replace(attempt=attempt.replace(hint=hint, is_stuck=False, advice=None))
-    write = Write(outcome=objection.outcome, reason=objection.reason)
-    return noting(state, state.index, write) if is_a_write else state
-
-
-def _holds(seen: ScreenObservation) -> bool:
-    return all(each.holds for each in seen.success)
-
-
-def _has_written(seen: ScreenObservation) -> bool:
-    return seen.effects is not None and seen.effects.may_have_written
+    write = Write(outcome=failure.outcome, reason=failure.reason)
+    return set_outcome(state, state.index, write) if is_a_write else state

@@ -1,4 +1,4 @@
-"""What the model may answer, and whether an answer fits the screen that it was shown."""
+"""The schema of the model's answers, and their validation against the screen that it was shown."""
 
 import re
 from collections.abc import Sequence
@@ -50,7 +50,7 @@ ACTIONS: dict[Tool, EventType] = {
     "switch_tab": "tab",
 }
 NEED_AN_ELEMENT = ("click", "double_click", "type", "select", "check", "key", "hover", "drag")
-PRESSED = ("button", "link", "checkbox", "radio", "switch", "menuitem", "tab", "option")
+CLICKED_ROLES = ("button", "link", "checkbox", "radio", "switch", "menuitem", "tab", "option")
 NEED_WORDS = ("select", "ask", "hand_over", "done", "give_up")
 VALUES: dict[Tool, tuple[str, ...]] = {"check": ("true", "false"), "scroll": ("up", "down")}
 _KEY = re.compile(r"((Ctrl|Alt|Shift|Meta)\+)*([A-Z][a-z]+([A-Z][a-z]+)?|F\d\d?|\S)")
@@ -91,20 +91,20 @@ class Call(Document):
 
 
 class Offer(Document):
-    """A published procedure that may fit the task."""
+    """A published procedure that may suit the task."""
 
     procedure: UUID
     title: str
     description: str
     inputs: dict[str, str]
-    """Labels, by their keys."""
+    """The inputs' labels, by key."""
 
 
-def check(call: Call, screen: Screen, origins: Sequence[str], offers: Sequence[Offer]) -> None:
-    """Raises Invalid, in words from which a model can do better."""
+def validate_call(call: Call, screen: Screen, origins: Sequence[str], offers: Sequence[Offer]) -> None:
+    """Raise Invalid for a call that cannot be used, with a message from which the model can correct it."""
     if call.tool in NEED_AN_ELEMENT or (call.tool == "scroll" and call.element.handle):
         named_by(call.element, screen)
-    if call.tool in ("type", "select") and named_by(call.element, screen).role in PRESSED:
+    if call.tool in ("type", "select") and named_by(call.element, screen).role in CLICKED_ROLES:
         raise Invalid("This is not a field. Use click or check.", field="tool")
     if call.tool == "drag":
         named_by(call.destination, screen, field="destination")
@@ -122,27 +122,21 @@ def check(call: Call, screen: Screen, origins: Sequence[str], offers: Sequence[O
     if call.tool == "use_procedure":
         offer = offer_in(call, offers)
         if unknown := [each.key for each in call.inputs if each.key not in offer.inputs]:
-            raise Invalid(
-                f"Its inputs are: {', '.join(offer.inputs) or 'none'}.", field=f"inputs.{unknown[0]}"
-            )
+            keys = ", ".join(offer.inputs) or "none"
+            raise Invalid(f"Its inputs are: {keys}.", field=f"inputs.{unknown[0]}")
 
 
 def named_by(naming: Naming, screen: Screen, *, field: str = "element") -> Element:
-    """A handle alone is never believed: a model may miscount, or remember one from an earlier page."""
+    """Return the named element. Its role and text must match too: a model may miscount or reuse a handle."""
     element = screen.elements[naming.handle - 1] if 0 < naming.handle <= len(screen.elements) else None
     if element is None or page_text.role_of(element) in page_text.ONLY_READ:
         raise Invalid("No control has this handle.", field=f"{field}.handle")
-    role, text, context = (
-        page_text.role_of(element),
-        page_text.text_of(element),
-        page_text.context_of(element),
-    )
+    text, context = page_text.text_of(element), page_text.context_of(element)
     is_in_its_row = not element.row or _bare(naming.context) in (_bare(context), _bare(element.row))
     is_called_so = _bare(naming.text) in (_bare(text), _bare(element.label or text))
-    if not (fold(naming.role) == role and is_called_so and is_in_its_row):
-        raise Invalid(
-            f"Handle {naming.handle} is another element. Copy its line’s words exactly.", field=field
-        )
+    if not (fold(naming.role) == page_text.role_of(element) and is_called_so and is_in_its_row):
+        message = f"Handle {naming.handle} is another element. Copy its line’s words exactly."
+        raise Invalid(message, field=field)
     return element
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from automation.agent.engine.relevance import is_in_view, likeliest_first, shares_of
+from automation.agent.engine.relevance import is_in_view, likeliest_first, word_scores
 from core.language.text import shorten
 from core.screen.elements import DIALOG_ROLES, MESSAGE_ROLES, READ_TEXT, Element, Screen
 from core.screen.urls import origin_of
@@ -22,11 +22,11 @@ _MARKS = str.maketrans("|[]", "/()")
 class Description(NamedTuple):
     text: str
     shown: frozenset[int]
-    """The places of the elements that are in it."""
+    """The indexes of the elements that the text lists."""
 
 
 def describe(screen: Screen, task: str, chars: int) -> Description:
-    """As many elements as fit, the likeliest for the task chosen first."""
+    """Describe as many elements as fit in `chars`, choosing the most relevant to the task first."""
     address = (screen.url or "").removeprefix(origin_of(screen.url))
     head = f"{_plain(screen.title or '', 80)} {_plain(address, 120)}".strip()
     listing = _listing(screen, likeliest_first(screen, task), chars - len(head))
@@ -36,8 +36,8 @@ def describe(screen: Screen, task: str, chars: int) -> Description:
 
 
 def search(screen: Screen, words: str, chars: int, *, skipping: frozenset[int]) -> Description:
-    """What has these words, or with none, whatever comes next."""
-    shares = shares_of(screen.elements, words)
+    """Describe the elements that have these words, or the next elements if there are no words."""
+    shares = word_scores(screen.elements, words)
     places = (at for at in range(len(shares)) if at not in skipping and (shares[at] or not words.strip()))
     return _listing(screen, sorted(places, key=lambda at: -shares[at]), chars)
 
@@ -63,7 +63,7 @@ def context_of(element: Element) -> str:
 
 
 def _listing(screen: Screen, places: Sequence[int], chars: int) -> Description:
-    """The longest start of `places` that fits, in the page's own order."""
+    """Describe the longest prefix of `places` that fits in `chars`, in the page's own order."""
     # No element takes fewer than two characters.
     low, high = 0, min(len(places), chars // 2)
     while low < high:
@@ -73,11 +73,11 @@ def _listing(screen: Screen, places: Sequence[int], chars: int) -> Description:
 
 
 def _text(screen: Screen, places: Iterable[int]) -> str:
-    seen, unseen = list[int](), list[int]()
+    visible, offscreen = list[int](), list[int]()
     for at in sorted(places):
-        (seen if is_in_view(screen.elements[at], screen) else unseen).append(at)
-    rest = ["Out of view:", *_lines(screen, unseen)] if unseen else []
-    return "\n".join([*_lines(screen, seen), *rest])
+        (visible if is_in_view(screen.elements[at], screen) else offscreen).append(at)
+    rest = ["Out of view:", *_lines(screen, offscreen)] if offscreen else []
+    return "\n".join([*_lines(screen, visible), *rest])
 
 
 def _lines(screen: Screen, places: Sequence[int]) -> Iterator[str]:

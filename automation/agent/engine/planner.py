@@ -1,4 +1,4 @@
-"""What a call comes to on the screen as it is now. Nothing that the model or the page says lifts a rule."""
+"""Planning the act, approval or handover for a call. Neither the model nor the page can lift a guard."""
 
 from collections.abc import Sequence
 from urllib.parse import urljoin
@@ -11,9 +11,9 @@ from core.language.text import fold, shorten
 from core.protocol.autopilot import Act, Approval, Handover
 from core.screen.elements import Element, Screen
 from core.screen.events import ENTRIES, MOVES
-from guidance.engine.autopilot.hazards import hazard_in, signature_of
+from guidance.engine.autopilot.hazards import find_hazard, signature_of
 from guidance.engine.autopilot.planner import headings_around
-from guidance.engine.autopilot.record_guard import most_like, on_screen
+from guidance.engine.autopilot.record_guard import identify_record, most_similar
 from guidance.engine.autopilot_state import Order
 from recorder.mining.screen_index import digest
 
@@ -25,13 +25,13 @@ NO_SECRET_FIELD = Handover(
 FILE = Handover(kind="file", words="Choose the file yourself.")
 
 
-def order_for(call: Call, state: State, planned: Screen, now: Screen, origins: Sequence[str]) -> Order | None:
-    """None if the page is no longer the one that the model saw."""
+def plan_call(call: Call, state: State, planned: Screen, now: Screen, origins: Sequence[str]) -> Order | None:
+    """Plan the call on the current screen. Return None if that is no longer the page that the model saw."""
     action = calls.ACTIONS[call.tool]
     if action in MOVES:
-        return _move(call, now, calls.address_in(call, planned))
-    named = [calls.named_by(each, planned) if each.handle else None for each in _namings(call)]
-    own, destination = (each and _again(each, now) for each in named)
+        return _plan_navigation(call, now, calls.address_in(call, planned))
+    named = _named_elements(call, planned)
+    own, destination = (each and _find_again(each, now) for each in named)
     headings = headings_around(own, now)
     is_the_same = [each.label for each in headings] == [each.label for each in headings_around(own, planned)]
     if now.url != planned.url or not is_the_same or [own, destination].count(None) > named.count(None):
@@ -39,21 +39,17 @@ def order_for(call: Call, state: State, planned: Screen, now: Screen, origins: S
     secret = state.secret_named(call.value) if action == "input" else None
     if own and secret and not own.is_secret:
         return Order(handover=NO_SECRET_FIELD, act=Act(action="input", control=signature_of(own)))
-    if (
-        own
-        and own.is_secret
-        and not secret
-        and (action in ENTRIES or (action == "key" and len(call.value) == 1))
-    ):
+    enters_text = action in ENTRIES or (action == "key" and len(call.value) == 1)
+    if own and own.is_secret and not secret and enters_text:
         return Order(handover=SECRET, act=Act(action="input", control=signature_of(own)))
     if own and own.attr("type") == "file":
         return Order(handover=FILE, act=Act(action="upload", control=signature_of(own)))
     is_a_write = call.writes or classify(StepFacts(action, own, call.value)).may_write
-    if hazard := hazard_in(now, own if action != "hover" else None, origins, commits=is_a_write):
+    if hazard := find_hazard(now, own if action != "hover" else None, origins, commits=is_a_write):
         return Order(handover=hazard)
     name = call.record.strip() if is_a_write else ""
     others = {*state.neighbours, *rows_on(now)}
-    record = on_screen(name, others, own, now.elements) if name else None
+    record = identify_record(name, others, own, now.elements) if name else None
     if record and record.doubt:
         return Order(handover=Handover(kind="doubt", words=record.doubt))
     fields = [each for ref in state.entered if (each := now.element_with(ref)) and each is not own]
@@ -69,23 +65,22 @@ def order_for(call: Call, state: State, planned: Screen, now: Screen, origins: S
             signature_of(each).replace(state=each.state) for each in (*headings, *fields * is_a_write)
         ],
         mentions=name if name and not record else None,
-        neighbours=most_like(name, others) if name and not record else [],
+        neighbours=most_similar(name, others) if name and not record else [],
     )
     about = name or (own and own.row) or (headings and headings[-1].label)
     details = [f"On the page “{shorten(now.title, 80)}”"] if now.title else []
     details += [f"For “{shorten(about, 80)}”"] if about else []
-    details += map(_held_by, fields)
-    approval = Approval(id=digest(state.turn, act.as_json()), words=words_for(call, planned), details=details)
+    details += map(_describe_field, fields)
+    words = describe_call(call, planned)
+    approval = Approval(id=digest(state.turn, act.as_json()), words=words, details=details)
     return Order(act=act, commits=is_a_write, approval=approval)
 
 
-def words_for(call: Call, screen: Screen) -> str:
-    """Made from the call itself, so that the person reads what will be done and not what the model says."""
+def describe_call(call: Call, screen: Screen) -> str:
+    """Describe the call from its arguments, so the person reads what will happen, not the model's claim."""
     name, there = (
-        f"“{page_text.text_of(calls.named_by(each, screen)) or 'a control with no label'}”"
-        if each.handle
-        else ""
-        for each in _namings(call)
+        f"“{page_text.text_of(each) or 'a control with no label'}”" if each else ""
+        for each in _named_elements(call, screen)
     )
     value = shorten(call.value, 200)
     match call.tool:
@@ -112,33 +107,28 @@ def rows_on(screen: Screen) -> list[str]:
     return list(dict.fromkeys(each.row for each in screen.elements if each.row))
 
 
-def _namings(call: Call) -> tuple[calls.Naming, calls.Naming]:
-    has_one = call.tool in (*calls.NEED_AN_ELEMENT, "scroll")
-    return (
-        call.element if has_one else calls.NOTHING,
-        call.destination if call.tool == "drag" else calls.NOTHING,
-    )
+def _named_elements(call: Call, screen: Screen) -> list[Element | None]:
+    element = call.element if call.tool in (*calls.NEED_AN_ELEMENT, "scroll") else calls.NOTHING
+    destination = call.destination if call.tool == "drag" else calls.NOTHING
+    return [calls.named_by(each, screen) if each.handle else None for each in (element, destination)]
 
 
-def _again(element: Element, screen: Screen) -> Element | None:
-    """Itself if it still fits its signature, and otherwise the only one that does."""
+def _find_again(element: Element, screen: Screen) -> Element | None:
+    """Find the element again by its signature: the one with the same ref, or else the only match."""
     wanted = signature_of(element).replace(ref=None)
     namesakes = (each for each in screen.elements if each.name == element.name)
     alike = [each for each in namesakes if signature_of(each).replace(ref=None) == wanted]
     return next((each for each in alike if each.ref == element.ref or len(alike) == 1), None)
 
 
-def _move(call: Call, screen: Screen, address: str) -> Order:
-    """An address can do anything, and can carry what has been read. Only the page's own are safe."""
-    link = next(
-        (each for each in screen.elements if each.is_link and _leads_to(each, screen) == address), None
-    )
-    is_known = address == screen.url or (
-        link is not None and not classify(StepFacts("click", link)).may_write
-    )
+def _plan_navigation(call: Call, screen: Screen, address: str) -> Order:
+    """Plan a navigation. An address can write or leak data, so only the page's own read links are safe."""
+    links = (each for each in screen.elements if each.is_link)
+    link = next((each for each in links if _leads_to(each, screen) == address), None)
+    is_safe = address == screen.url or (link is not None and not classify(StepFacts("click", link)).may_write)
     act = Act(action=calls.ACTIONS[call.tool], url=address)
-    approval = Approval(id=digest(address), words=words_for(call, screen), details=[])
-    return Order(act=act, commits=call.writes or not is_known, approval=approval)
+    approval = Approval(id=digest(address), words=describe_call(call, screen), details=[])
+    return Order(act=act, commits=call.writes or not is_safe, approval=approval)
 
 
 def _leads_to(link: Element, screen: Screen) -> str:
@@ -148,7 +138,7 @@ def _leads_to(link: Element, screen: Screen) -> str:
         return ""
 
 
-def _held_by(field: Element) -> str:
+def _describe_field(field: Element) -> str:
     name, now = page_text.text_of(field) or "Value", field.now
     if now.checked is not None:
         return f"“{name}” is {'ticked' if now.checked else 'not ticked'}"

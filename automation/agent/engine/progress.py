@@ -1,4 +1,4 @@
-"""There is no cap on steps. A task goes on for as long as its pages are new."""
+"""Detection of loops and stalls. A task has no cap on steps, and goes on while its pages are new."""
 
 from typing import Self
 
@@ -7,19 +7,19 @@ from core.documents import Document
 
 CIRCLES = "I’m going in circles. Tell me what to try, or do this part yourself."
 STALLED = "I’m not getting any further. Tell me what to try, or do this part yourself."
-# A longer circle than this is left to the token budget.
+# A longer loop than this is left to the token budget.
 REMEMBERED = 300
 
 
 class Progress(Document):
     pages: list[str] = []
-    """The fingerprints of those on which a call was made."""
+    """The fingerprints of the pages on which a call was made."""
     moves: list[str] = []
-    """Of each call together with its page."""
+    """A digest of each call together with its page."""
     idle: int = 0
     """Calls since the last page that was new."""
 
-    def after(self, page: str, move: str) -> Self:
+    def with_call(self, page: str, move: str) -> Self:
         is_new = page not in self.pages
         return self.replace(
             pages=[*self.pages, page][-REMEMBERED:] if is_new else self.pages,
@@ -40,9 +40,8 @@ class Progress(Document):
 
     @property
     def warning(self) -> str | None:
-        """For the model, while it can still turn round."""
+        """A warning for the model, before the task is held."""
         if self.repeats > 1:
             return "You made your last call before, on the same page. Do something else."
-        return (
-            "Your last calls have led to nothing new." if self.idle >= limits.AGENT_IDLE_STEPS // 2 else None
-        )
+        is_stalling = self.idle >= limits.AGENT_IDLE_STEPS // 2
+        return "Your last calls have led to nothing new." if is_stalling else None

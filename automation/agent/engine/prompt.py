@@ -1,4 +1,4 @@
-"""All that the model is told. Every part has a largest size, so the 200th prompt is as small as the 20th."""
+"""The model's prompt. Every part has a size limit, so the 200th prompt is as small as the 20th."""
 
 import json
 from collections.abc import Sequence
@@ -38,7 +38,7 @@ OUTCOMES = {
 
 
 def instructions_for(goal: str, state: State) -> str:
-    """Only the person's own words stand here. Whatever came from a page is in the data."""
+    """Return the rules and the person's own words. Anything that came from a page belongs in the data."""
     said = json.dumps([goal, *state.remarks], ensure_ascii=False)
     names = ", ".join(f"{{{each}}}" for each in state.secrets)
     secrets = f"\nTo fill in a secret, type its name alone, with the braces: {names}." * bool(names)
@@ -46,10 +46,8 @@ def instructions_for(goal: str, state: State) -> str:
 
 
 def data_for(goal: str, state: State, screen: Screen, offers: Sequence[Offer]) -> dict[str, object]:
-    subtask = state.plan[max(state.subtask - 1, 0) :][:1]
-    described = page_text.describe(
-        screen, " ".join([goal, *state.remarks, *subtask]), limits.AGENT_PAGE_CHARS
-    )
+    task = " ".join([goal, *state.remarks, *state.plan[max(state.subtask - 1, 0) :][:1]])
+    described = page_text.describe(screen, task, limits.AGENT_PAGE_CHARS)
     data = {
         "procedures": [
             {"number": number, "title": each.title, "does": each.description, "inputs": each.inputs}
@@ -58,16 +56,16 @@ def data_for(goal: str, state: State, screen: Screen, offers: Sequence[Offer]) -
         "plan": state.plan,
         "notes": state.notes,
         "earlier_steps": _summary(state.earlier),
-        "last_steps": list(map(_told, state.recent)),
+        "last_steps": list(map(_describe_step, state.recent)),
         "warning": state.progress.warning,
         "page": described.text,
-        "found": _found(state, screen, described.shown),
+        "found": _search_result(state, screen, described.shown),
     }
     return {name: part for name, part in data.items() if part}
 
 
-def _found(state: State, screen: Screen, shown: frozenset[int]) -> str | None:
-    """Asking for the same again gives the next part."""
+def _search_result(state: State, screen: Screen, shown: frozenset[int]) -> str | None:
+    """Return the result of a `find` call. Repeating the same call gives the next part."""
     if not (state.recent and (last := state.recent[-1]).tool == "find"):
         return None
     found = page_text.Description("", frozenset())
@@ -77,15 +75,11 @@ def _found(state: State, screen: Screen, shown: frozenset[int]) -> str | None:
     return found.text or "Nothing more."
 
 
-def _told(step: Step) -> str:
+def _describe_step(step: Step) -> str:
     words = f"The person said: {step.words}" if step.tool == "remark" else step.words
     row = step.act.control.row if step.act and step.act.control else None
-    parts = [
-        f"{step.number}. {words}",
-        row and f"In the row of “{row}”.",
-        OUTCOMES[step.outcome],
-        step.effect,
-    ]
+    where = row and f"In the row of “{row}”."
+    parts = [f"{step.number}. {words}", where, OUTCOMES[step.outcome], step.effect]
     return shorten(" ".join(filter(None, parts)), STEP_CHARS)
 
 
@@ -93,6 +87,5 @@ def _summary(earlier: Summary) -> str:
     if not earlier.steps:
         return ""
     counts = f"{earlier.steps} steps: {earlier.failed} came to nothing, and {earlier.writes} changed data."
-    return " ".join(
-        [counts, *(f"The last of those: {shorten(each, STEP_CHARS)}" for each in earlier.last_writes)]
-    )
+    writes = (f"The last of those: {shorten(each, STEP_CHARS)}" for each in earlier.last_writes)
+    return " ".join([counts, *writes])

@@ -1,4 +1,4 @@
-"""Which elements of a screen a task is most likely to need."""
+"""Ranking a screen's elements by how likely a task is to need them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -32,10 +32,10 @@ def is_in_view(element: Element, screen: Screen) -> bool:
 
 
 def likeliest_first(screen: Screen, task: str) -> list[int]:
-    """The places of its elements."""
+    """Return the indexes of the screen's elements, the most relevant first."""
     elements, rows = screen.elements, dict[str | None, int]()
     worth = []
-    for element, share in zip(elements, shares_of(elements, task), strict=True):
+    for element, share in zip(elements, word_scores(elements, task), strict=True):
         is_later = element.row and rows.setdefault(element.row, len(rows)) >= ROWS_SHOWN
         worth.append(
             WORTH[_kind_of(element)][not is_in_view(element, screen)]
@@ -47,8 +47,8 @@ def likeliest_first(screen: Screen, task: str) -> list[int]:
     return sorted(range(len(elements)), key=lambda at: -worth[at])
 
 
-def shares_of(elements: Sequence[Element], words: str) -> list[float]:
-    """How much each has in common with these words. One that many elements have counts for little."""
+def word_scores(elements: Sequence[Element], words: str) -> list[float]:
+    """Score each element by the words that it shares with `words`. A common word counts for little."""
     wanted = _terms(words)
     shared = [wanted & (_terms(_words_on(each)) | _terms(each.row or "")) for each in elements]
     holders = Counter(term for terms in shared for term in terms)

@@ -1,4 +1,4 @@
-"""All that the agent knows of a task, apart from its screens. It does not grow with the number of steps."""
+"""A task's state, without its screens. It does not grow with the number of steps."""
 
 from typing import Literal, Self
 
@@ -27,7 +27,7 @@ class Step(Document):
     commits: bool = False
     act: Act | None = None
     sought: str = ""
-    """What `find` was given."""
+    """The words that `find` was given."""
 
     @property
     def may_have_written(self) -> bool:
@@ -39,14 +39,14 @@ class Step(Document):
 
 
 class Summary(Document):
-    """Of the steps that are no longer told one by one."""
+    """Totals for the older steps, which the prompt no longer lists."""
 
     steps: int = 0
     failed: int = 0
     writes: int = 0
     last_writes: list[str] = []
 
-    def including(self, step: Step) -> Self:
+    def with_step(self, step: Step) -> Self:
         written = [f"{step.words} {step.effect}"] * step.may_have_written
         return self.replace(
             steps=self.steps + 1,
@@ -62,7 +62,7 @@ class State(Document):
     phase: Phase = "looking"
     is_held: bool = False
     reason: str | None = None
-    """Why it is held."""
+    """Why the task is held."""
     turn: int = 0
     """Rises whenever the model is to be asked. An answer to an earlier turn is dropped."""
     acts: int = 0
@@ -70,13 +70,13 @@ class State(Document):
     subtask: int = 1
     notes: str = ""
     secrets: list[str] = []
-    """The names of those that the client keeps."""
+    """The names of the secrets that the client keeps."""
     remarks: list[str] = []
     """The last things that the person has said."""
     recent: list[Step] = []
     earlier: Summary = Summary()
     pending: Step | None = None
-    """The one that awaits an approval, a result or the person."""
+    """The step that awaits an approval, a result or the person."""
     order: Order = Order()
     entered: list[str] = []
     """The refs of the fields that have been filled in since the last write."""
@@ -85,7 +85,7 @@ class State(Document):
     awaited: str | None = None
     """The id of the write whose effects the client has yet to report."""
     held_requests: list[Effect] = []
-    """What the page tried to send during a step that was to read only."""
+    """The requests that the page tried to send during a read step."""
     progress: Progress = Progress()
     conclusion: Conclusion | None = None
     heard: list[str] = []
@@ -105,28 +105,26 @@ class State(Document):
 
     @property
     def is_unknown(self) -> bool:
-        """Whether the person has been asked to look if the last act was done."""
+        """Whether the last act's outcome is unknown, and the person has been asked to look."""
         return self.order.handover is not None and self.order.handover.kind == "unknown"
 
     def secret_named(self, value: str) -> str | None:
         return next((each for each in self.secrets if value.strip() == f"{{{each}}}"), None)
 
-    def after(self, step: Step) -> Self:
+    def with_step(self, step: Step) -> Self:
         recent, earlier = [*self.recent, step.replace(number=self.steps + 1)], self.earlier
         if len(recent) > limits.AGENT_STEPS_TOLD:
-            earlier = earlier.including(recent.pop(0))
+            earlier = earlier.with_step(recent.pop(0))
         return self.replace(recent=recent, earlier=earlier)
 
-    def settling(self, outcome: TaskOutcome, effect: str = "") -> Self:
-        """Ends the pending step."""
-        state = self.after(self.pending.replace(outcome=outcome, effect=effect)) if self.pending else self
+    def end_pending(self, outcome: TaskOutcome, effect: str = "") -> Self:
+        state = self.with_step(self.pending.replace(outcome=outcome, effect=effect)) if self.pending else self
         is_released = self.order.act is not None and self.order.act.releases
-        return state.replace(
-            pending=None, order=Order(), held_requests=[] if is_released else self.held_requests
-        )
+        requests = [] if is_released else self.held_requests
+        return state.replace(pending=None, order=Order(), held_requests=requests)
 
-    def thinking(self) -> Self:
+    def next_turn(self) -> Self:
         return self.replace(phase="thinking", turn=self.turn + 1)
 
-    def held(self, reason: str | None = None) -> Self:
+    def hold(self, reason: str | None = None) -> Self:
         return self if self.is_held else self.replace(is_held=True, reason=reason)

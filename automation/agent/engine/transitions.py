@@ -1,4 +1,4 @@
-"""From one state of a task to the next. Each rule is a pure function."""
+"""Pure functions from one state of a task to the next."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from core.screen.effects import Effect
 from core.screen.elements import Element, Screen
 from core.screen.events import ENTRIES, EventType
 from guidance.engine.autopilot.hazards import signature_of
-from guidance.engine.autopilot.record_guard import most_like
+from guidance.engine.autopilot.record_guard import most_similar
 from guidance.engine.autopilot.transitions import REPEATABLE
 from guidance.engine.autopilot_state import Order
 from recorder.mining.screen_index import digest
@@ -31,65 +31,62 @@ REMARKS_KEPT = 5
 
 
 def on_call(state: State, call: Call, planned: Screen, now: Screen) -> tuple[State, bool]:
-    """What holds for every call. Also answers whether it is to be carried out."""
-    move = digest(
-        call.tool, call.element.replace(handle=0).as_json(), call.value, evidence.fingerprint_of(planned)
-    )
+    """Store the call's plan, notes and progress. Also return whether the call is to be carried out."""
+    page = evidence.fingerprint_of(planned)
+    move = digest(call.tool, call.element.replace(handle=0).as_json(), call.value, page)
     state = state.replace(
         plan=[shorten(each, SUBTASK_CHARS) for each in call.plan[:SUBTASKS] if each.strip()] or state.plan,
         subtask=call.subtask,
         notes=shorten(call.notes, NOTES_CHARS) or state.notes,
-        progress=state.progress.after(evidence.fingerprint_of(planned), move),
+        progress=state.progress.with_call(page, move),
     )
     is_an_ending = call.tool in ("done", "give_up")
     if not is_an_ending and (dead_end := state.progress.dead_end):
-        return state.held(dead_end), False
+        return state.hold(dead_end), False
     if call.tool == "done" and _is_in_a_field(state):
-        leaving = Order(act=Act(action="other", leaves_field=True))
-        return _acting(state.replace(pending=Step(tool="wait", words=LEAVE_FIELD), order=leaving)), False
-    # Once only, or a page that never rests would never be finished with.
-    has_looked_again = any(each.effect == STALE for each in state.recent[-1:])
-    if (
-        is_an_ending
-        and not has_looked_again
-        and evidence.fingerprint_of(planned) != evidence.fingerprint_of(now)
-    ):
-        return _with(state, call, "Look once more.").settling("withheld", STALE).thinking(), False
+        blur = Order(act=Act(action="other", leaves_field=True))
+        return _start_act(state.replace(pending=Step(tool="wait", words=LEAVE_FIELD), order=blur)), False
+    # Only once, or a task on a page that keeps changing would never end.
+    was_retried = any(each.effect == STALE for each in state.recent[-1:])
+    if is_an_ending and not was_retried and page != evidence.fingerprint_of(now):
+        return _with_pending(state, call, "Look once more.").end_pending("withheld", STALE).next_turn(), False
     return state, True
 
 
 def act(state: State, call: Call, planned: Screen, now: Screen, origins: Sequence[str]) -> State:
-    order = planner.order_for(call, state, planned, now, origins)
-    state = _with(state, call, planner.words_for(call, planned), order)
+    order = planner.plan_call(call, state, planned, now, origins)
+    state = _with_pending(state, call, planner.describe_call(call, planned), order)
     if order is None:
-        return state.settling("withheld", STALE).thinking()
+        return state.end_pending("withheld", STALE).next_turn()
     if order.handover:
         return state.replace(phase="handed")
     if row := order.act and order.act.control and order.act.control.row:
-        state = state.replace(neighbours=most_like(row, planner.rows_on(now)))
-    return state.replace(phase="asking") if order.commits else _acting(state)
+        state = state.replace(neighbours=most_similar(row, planner.rows_on(now)))
+    return state.replace(phase="asking") if order.commits else _start_act(state)
 
 
-def speak(state: State, call: Call) -> State:
-    """For the calls that do nothing in the page."""
+def on_other_call(state: State, call: Call) -> State:
+    """Carry out a call that does nothing in the page: wait, find, ask, hand over or give up."""
     words = shorten(call.value, THOUGHT_CHARS)
     match call.tool:
         case "wait":
-            return _with(state, call, "Wait for the page.").settling("done").replace(phase="checking")
+            state = _with_pending(state, call, "Wait for the page.")
+            return state.end_pending("done").replace(phase="checking")
         case "find":
             sought = f"Look for “{words}”." if words else "Read on."
             thought = shorten(call.thought, THOUGHT_CHARS)
-            return state.after(Step(tool="find", words=sought, thought=thought, sought=words)).thinking()
+            return state.with_step(Step(tool="find", words=sought, thought=thought, sought=words)).next_turn()
         case "ask":
-            return _with(state, call, words).settling("done").replace(phase="questioning")
+            return _with_pending(state, call, words).end_pending("done").replace(phase="questioning")
         case "hand_over":
             order = Order(handover=Handover(kind="person", words="Tell me when you have done it."))
-            return _with(state, call, words, order).replace(phase="handed")
+            return _with_pending(state, call, words, order).replace(phase="handed")
     return state.replace(status="stopped", conclusion=Conclusion(words=words))
 
 
 def finish(state: State, call: Call, earlier: Sequence[Screen], now: Screen) -> State:
-    summary, last = shorten(call.value, 1000), next(iter(_deeds(state)[-1:]), None)
+    summary = shorten(call.value, 1000)
+    last = next((each for each in reversed(state.recent) if each.has_touched_the_page), None)
     write = next((each for each in reversed(state.recent) if each.commits), None)
     if write and write.outcome in ("declined", "withheld", "failed"):
         conclusion = Conclusion(words=summary, doubt=f"This was not done: {write.words}")
@@ -101,25 +98,25 @@ def finish(state: State, call: Call, earlier: Sequence[Screen], now: Screen) -> 
 
 
 def delegate(state: State, call: Call, title: str, address: str | None) -> State:
-    """`address` is where the procedure begins, unless that is here."""
+    """Start a procedure. `address` is its start page, or None if the browser is already there."""
     order = Order(act=Act(action="navigate", url=address) if address else None)
-    state = _with(state, call, f"Do “{title}”.", order)
-    return _acting(state) if address else state.replace(phase="delegating")
+    state = _with_pending(state, call, f"Do “{title}”.", order)
+    return _start_act(state) if address else state.replace(phase="delegating")
 
 
 def on_delegated(state: State, title: str, shortfall: str | None, *, has_written: bool) -> State:
     state = state.replace(pending=state.pending and state.pending.replace(commits=has_written), entered=[])
     effect = shortfall or f"Every step of “{title}” was verified."
-    return state.settling("unknown" if shortfall else "done", effect).replace(phase="checking")
+    return state.end_pending("unknown" if shortfall else "done", effect).replace(phase="checking")
 
 
 def on_result(
     state: State, number: str, outcome: ActOutcome, reason: str, *, is_observed: bool = False
 ) -> State:
-    """`is_observed` says that the client reports effects."""
+    """Apply an act's result. `is_observed` says that the client reports effects."""
     is_awaited = is_observed and outcome == "done" and state.order.commits
     new = _after_result(state, number, outcome, reason)
-    return writes.asking_to_release(new.replace(awaited=number) if is_awaited and new != state else new)
+    return writes.ask_to_release(new.replace(awaited=number) if is_awaited and new != state else new)
 
 
 def _after_result(state: State, number: str, outcome: ActOutcome, reason: str) -> State:
@@ -127,40 +124,39 @@ def _after_result(state: State, number: str, outcome: ActOutcome, reason: str) -
     if not (state.phase == "acting" and step and order.act and order.act.id == number):
         return state
     if outcome == "unapproved":
-        return state.replace(
-            phase="asking", order=order.replace(commits=True), pending=step.replace(commits=True)
-        )
+        order, step = order.replace(commits=True), step.replace(commits=True)
+        return state.replace(phase="asking", order=order, pending=step)
     if outcome in ("withheld", "failed"):
-        return state.settling(outcome, shorten(reason, 200)).replace(phase="checking")
+        return state.end_pending(outcome, shorten(reason, 200)).replace(phase="checking")
     if step.tool == "use_procedure":
         return state.replace(phase="delegating", order=Order())
     if outcome == "unknown" and order.act.action in REPEATABLE and not order.commits:
-        return state.settling("unknown").replace(phase="checking")  # The next screen shows it.
+        return state.end_pending("unknown").replace(phase="checking")  # The next screen shows it.
     if outcome == "unknown":
         return state.replace(phase="handed", order=Order(handover=Handover(kind="unknown", words=UNKNOWN)))
-    state = state.replace(entered=[]) if order.commits else _noting(state, order.act)
-    return state.settling("done").replace(phase="checking")
+    state = state.replace(entered=[]) if order.commits else _track_entry(state, order.act)
+    return state.end_pending("done").replace(phase="checking")
 
 
 def on_screen(state: State, before: Screen | None, now: Screen) -> State:
-    """`before` is the screen of the last step. Its effect is read again until the next is taken."""
+    """Update the last step's effect from its screen, `before`, and ask the model once that is due."""
     if state.awaited:
         return state
     last = state.recent[-1] if state.recent else None
     if not (last and before and last.outcome == "done" and (last.act or last.tool == "wait")):
-        return state.thinking() if state.phase in ("looking", "checking") else state
-    effect = evidence.effect_of(before, now)
+        return state.next_turn() if state.phase in ("looking", "checking") else state
+    effect = evidence.describe_effect(before, now)
     action = last.act and last.act.action
     if action in ENTRIES and effect in (evidence.NO_EFFECT, evidence.SOME_EFFECT):
         effect = ""  # The client has read it back.
     if state.phase in ("checking", "thinking"):
         state = state.replace(recent=[*state.recent[:-1], last.replace(effect=effect)])
     may_take_a_while = effect == evidence.NO_EFFECT and action != "scroll"
-    return state.thinking() if state.phase == "checking" and not may_take_a_while else state
+    return state.next_turn() if state.phase == "checking" and not may_take_a_while else state
 
 
 def on_timeout(state: State) -> State:
-    return state.thinking() if state.phase == "checking" and not state.awaited else state
+    return state.next_turn() if state.phase == "checking" and not state.awaited else state
 
 
 def on_press(state: State, button: Button, approval: str | None = None) -> State:
@@ -168,46 +164,46 @@ def on_press(state: State, button: Button, approval: str | None = None) -> State
     match button:
         case "stop":
             is_under_way = state.phase in ("acting", "delegating") or state.is_unknown
-            return state.settling("unknown" if is_under_way else "withheld").replace(status="stopped")
+            return state.end_pending("unknown" if is_under_way else "withheld").replace(status="stopped")
         case "hold" | "pause":
-            return state.held()
+            return state.hold()
         case "auto" | "do" if state.is_held:
             state = state.replace(is_held=False, reason=None, progress=Progress())
-            return state.thinking() if state.phase == "thinking" else state
+            return state.next_turn() if state.phase == "thinking" else state
         case "approve" if asked and asked.id == approval and not state.is_held:
-            return _acting(state)
+            return _start_act(state)
         case "skip" if state.phase in ("asking", "handed", "questioning"):
-            return state.settling("unknown" if state.is_unknown else "declined").thinking()
+            return state.end_pending("unknown" if state.is_unknown else "declined").next_turn()
         case "confirm" if state.phase == "handed":
-            return state.settling("unknown" if state.is_unknown else "handed").thinking()
+            return state.end_pending("unknown" if state.is_unknown else "handed").next_turn()
     return state
 
 
 def on_remark(state: State, text: str) -> State:
     if state.phase == "asking":
-        state = state.settling("declined")
+        state = state.end_pending("declined")
     elif state.phase == "handed":
-        state = state.settling("unknown" if state.is_unknown else "handed")
-    state = state.after(Step(tool="remark", words=text))
+        state = state.end_pending("unknown" if state.is_unknown else "handed")
+    state = state.with_step(Step(tool="remark", words=text))
     state = state.replace(remarks=[*state.remarks, text][-REMARKS_KEPT:], progress=Progress())
-    return state if state.phase in ("looking", "acting", "delegating") else state.thinking()
+    return state if state.phase in ("looking", "acting", "delegating") else state.next_turn()
 
 
 def on_persons_action(state: State, action: EventType, control: Element, key: str | None) -> State:
-    """Someone who works in the page instead of answering has taken over."""
+    """Record the person's action. Acting instead of answering an approval takes over from the agent."""
     if state.phase == "asking":
-        state = state.settling("withheld", "You took over.").thinking().held()
+        state = state.end_pending("withheld", "You took over.").next_turn().hold()
     if not (state.is_held or state.phase == "handed"):
         return state
     done = Act(action=action, control=signature_of(control), value=key)
-    words = (
-        f"You {'filled in' if action in ENTRIES else 'used'} “{page_text.text_of(control) or 'a control'}”."
-    )
+    verb = "filled in" if action in ENTRIES else "used"
+    words = f"You {verb} “{page_text.text_of(control) or 'a control'}”."
     is_more_typing = action == "input" and any(each.act == done for each in state.recent[-1:])
-    return state if is_more_typing else _noting(state, done).after(Step(tool="person", words=words, act=done))
+    step = Step(tool="person", words=words, act=done)
+    return state if is_more_typing else _track_entry(state, done).with_step(step)
 
 
-def _with(state: State, call: Call, words: str, order: Order | None = None) -> State:
+def _with_pending(state: State, call: Call, words: str, order: Order | None = None) -> State:
     order = order or Order()
     thought = shorten(call.thought, THOUGHT_CHARS)
     step = Step(tool=call.tool, words=words, thought=thought, commits=order.commits)
@@ -215,16 +211,14 @@ def _with(state: State, call: Call, words: str, order: Order | None = None) -> S
     return state.replace(pending=step.replace(act=kept), order=order)
 
 
-def _acting(state: State) -> State:
-    order = state.order
+def _start_act(state: State) -> State:
+    order, acts = state.order, state.acts + 1
     allowed: list[Effect] | None = None if order.commits else []
-    numbered = order.act and order.act.replace(
-        id=str(state.acts + 1), may_submit=order.commits, allowed=allowed
-    )
-    return state.replace(phase="acting", acts=state.acts + 1, order=order.replace(act=numbered))
+    numbered = order.act and order.act.replace(id=str(acts), may_submit=order.commits, allowed=allowed)
+    return state.replace(phase="acting", acts=acts, order=order.replace(act=numbered))
 
 
-def _noting(state: State, done: Act) -> State:
+def _track_entry(state: State, done: Act) -> State:
     ref = done.control.ref if done.control and done.action in ENTRIES else None
     entered = [*(each for each in state.entered if each != ref), ref] if ref else state.entered
     return state.replace(entered=entered[-limits.AGENT_FIELDS_WATCHED :])
@@ -233,7 +227,3 @@ def _noting(state: State, done: Act) -> State:
 def _is_in_a_field(state: State) -> bool:
     moves = [each for each in state.recent if each.act or each.words == LEAVE_FIELD]
     return any(each.tool == "type" and each.has_touched_the_page for each in moves[-1:])
-
-
-def _deeds(state: State) -> list[Step]:
-    return [each for each in state.recent if each.has_touched_the_page]

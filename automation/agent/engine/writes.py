@@ -1,4 +1,4 @@
-"""What the app's answers to the agent's writes mean, and what becomes of a write that nobody asked about."""
+"""Transitions for the effects of the agent's writes, and for requests that the client held back."""
 
 from collections.abc import Sequence
 
@@ -17,21 +17,21 @@ DROPPED = "The page tried to save what I had entered. I held that back, so it is
 def on_held(state: State, requests: Sequence[Effect], *, has_escaped: bool) -> State:
     if has_escaped:
         last = [each.replace(commits=True) for each in state.recent[-1:]]
-        return state.replace(recent=[*state.recent[:-1], *last]).held(held_requests.ESCAPED)
+        return state.replace(recent=[*state.recent[:-1], *last]).hold(held_requests.ESCAPED)
     if state.is_held or state.is_unknown:  # Nobody can be asked now, so the client drops them.
         dropped = Step(tool="send", words=held_requests.LET_IT_SAVE, outcome="withheld", commits=True)
-        return state.after(dropped.replace(effect=DROPPED))
-    return asking_to_release(state.replace(held_requests=[*state.held_requests, *requests]))
+        return state.with_step(dropped.replace(effect=DROPPED))
+    return ask_to_release(state.replace(held_requests=[*state.held_requests, *requests]))
 
 
-def asking_to_release(state: State) -> State:
-    """Put the question before whatever else was to come, once no act is under way."""
+def ask_to_release(state: State) -> State:
+    """Ask for approval of the held requests before anything else, once no act is under way."""
     if not state.held_requests or state.phase in ("looking", "acting", "delegating") or state.awaited:
         return state
     if state.order.act and state.order.act.releases:
         state = state.replace(pending=None)
-    state = state.settling("withheld", "The page tried to send data first.")
-    asked = held_requests.approval_of(Held(requests={state.steps - 1: state.held_requests}))
+    state = state.end_pending("withheld", "The page tried to send data first.")
+    asked = held_requests.build_approval(Held(requests={state.steps - 1: state.held_requests}))
     return state.replace(
         phase="asking",
         pending=Step(tool="send", words=held_requests.LET_IT_SAVE, commits=True),
@@ -42,15 +42,14 @@ def asking_to_release(state: State) -> State:
 def on_effects(state: State, cause: str, effects: Sequence[Effect] | None) -> State:
     if state.awaited != cause:
         return state
-    objection = objection_to_released([], effects) if effects is not None else None
+    failure = objection_to_released([], effects) if effects is not None else None
     state = state.replace(awaited=None)
-    if effects is not None and objection is None:
-        return asking_to_release(state)
-    reason = objection.reason if objection else LOST
-    state = state.replace(
-        recent=[*state.recent[:-1], state.recent[-1].replace(outcome="failed", effect=reason)]
-    )
-    if objection and objection.outcome == "refused":
+    if effects is not None and failure is None:
+        return ask_to_release(state)
+    reason = failure.reason if failure else LOST
+    failed = state.recent[-1].replace(outcome="failed", effect=reason)
+    state = state.replace(recent=[*state.recent[:-1], failed])
+    if failure and failure.outcome == "refused":
         return state
     handover = Handover(kind="unknown", words=f"{reason} {writes.LOOK_FIRST}")
     return state.replace(phase="handed", order=Order(handover=handover))

@@ -1,4 +1,4 @@
-"""Has a published procedure done for a task, by the autopilot and with no model."""
+"""Running a published procedure for a task, with the autopilot and no model."""
 
 from automation.agent.engine import transitions
 from automation.agent.engine.calls import Call, Offer
@@ -18,16 +18,16 @@ from procedures.models import Procedure
 from procedures.services.includes import laid_out
 from teams.models import Membership
 
-INPUTS_TOLD = 20
+MAX_INPUTS = 20
 
 
 def offers_for(task: Task) -> list[Offer]:
-    """Those for the whole task, and then for the open subtask."""
+    """Return the procedures that match the goal, and then those that match the current subtask."""
     state, found = task.state, dict[Procedure, None]()
     for words in [task.goal, *state.plan[max(state.subtask - 1, 0) :][:1]]:
-        fits = fits_for(task.team_id, Clues(question=shorten(words, 300))).ranked
-        found |= {each.procedure: None for each in fits if each.procedure.site_id == task.site_id}
-    return list(map(_offer_of, list(found)[: limits.AGENT_PROCEDURES]))
+        matches = fits_for(task.team_id, Clues(question=shorten(words, 300))).ranked
+        found |= {each.procedure: None for each in matches if each.procedure.site_id == task.site_id}
+    return list(map(_build_offer, list(found)[: limits.AGENT_PROCEDURES]))
 
 
 def begin(task: Task, state: State, call: Call, offer: Offer) -> State:
@@ -43,24 +43,20 @@ def begin(task: Task, state: State, call: Call, offer: Offer) -> State:
             starter=Execution.Starter.AGENT,
         )
     except Refusal as refusal:
-        return (
-            transitions.delegate(state, call, offer.title, None)
-            .settling("withheld", refusal.message)
-            .thinking()
-        )
+        state = transitions.delegate(state, call, offer.title, None)
+        return state.end_pending("withheld", refusal.message).next_turn()
     executions.set_capabilities(task.run, task.capabilities.split())
     view = view_of(task.run)
-    is_there = (view.starts_on_a_record and not call.inputs) or (
-        task.screen and task.screen.url == view.start_url
-    )
+    is_at_start = task.screen and task.screen.url == view.start_url
+    is_there = is_at_start or (view.starts_on_a_record and not call.inputs)
     state = transitions.delegate(state, call, offer.title, None if is_there else view.start_url)
     if is_there and task.screen:
         executions.report_screen(task.run, task.screen)
-    return set_going(member, task, state) if state.phase == "delegating" else state
+    return start_autopilot(member, task, state) if state.phase == "delegating" else state
 
 
-def set_going(member: Membership, task: Task, state: State) -> State:
-    """The run takes the browser over from the task."""
+def start_autopilot(member: Membership, task: Task, state: State) -> State:
+    """Pass the browser from the task to its run, and switch the autopilot on."""
     if task.run is None or state.is_held:
         return state
     browser_locks.release(task.pk)
@@ -68,41 +64,41 @@ def set_going(member: Membership, task: Task, state: State) -> State:
     try:
         autopilot.press(member, task.run, press, task.browser)
     except Refusal as refusal:
-        return state.settling("withheld", refusal.message).thinking().held(refusal.message)
+        return state.end_pending("withheld", refusal.message).next_turn().hold(refusal.message)
     return state
 
 
-def take_back(member: Membership, task: Task) -> None:
-    """Call after anything that may have ended the run. Someone who had taken it over keeps the browser."""
+def resume_after_run(member: Membership, task: Task) -> None:
+    """Resume the task if its run has ended. The task stays held if the person had taken the run over."""
     run, before = task.run, task.state
     if before.phase != "delegating" or before.status != "running" or (run and run.status == "running"):
         return
     if run is None:
-        task.state = before.settling("unknown", "The procedure has been deleted.").thinking().held()
+        task.state = before.end_pending("unknown", "The procedure has been deleted.").next_turn().hold()
         return
     has_written = run.state.may_have_written
-    state = transitions.on_delegated(before, run.version.title, _shortfall(run), has_written=has_written)
+    state = transitions.on_delegated(before, run.version.title, _why_unverified(run), has_written=has_written)
     try:
         browser_locks.take(member, task.browser, task.pk)
     except Conflict as conflict:
-        state = state.held(conflict.message)
+        state = state.hold(conflict.message)
     is_ours = run.status == "completed" and run.state.pilot and run.state.pilot.status == "on"
-    task.state = state if is_ours else state.held()
+    task.state = state if is_ours else state.hold()
 
 
-def _shortfall(run: Execution) -> str | None:
+def _why_unverified(run: Execution) -> str | None:
     if run.status != "completed":
         return f"It was stopped at step {run.state.index + 1}."
     is_whole = run.is_verified and not run.state.unverified
     return None if is_whole else "It reached its end, but not every step was verified."
 
 
-def _offer_of(procedure: Procedure) -> Offer:
+def _build_offer(procedure: Procedure) -> Offer:
     version = procedure.current
     texts = [each for each in slots_of(laid_out(version)).values() if each.kind == "text"]
     return Offer(
         procedure=procedure.pk,
         title=version.title,
         description=shorten(version.description, 160),
-        inputs={each.key: shorten(each.label, 40) for each in texts[:INPUTS_TOLD]},
+        inputs={each.key: shorten(each.label, 40) for each in texts[:MAX_INPUTS]},
     )

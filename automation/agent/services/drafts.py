@@ -1,4 +1,4 @@
-"""A finished task becomes a draft procedure, by the same learning as a recording."""
+"""Saving a completed task as a draft procedure, with the same mining as for a recording."""
 
 from collections.abc import Iterator, Sequence
 
@@ -24,21 +24,20 @@ from teams.models import Membership
 
 @transaction.atomic
 def save_as_draft(member: Membership, task: Task) -> Procedure:
-    """A task gives one procedure, so a double click makes no copy."""
+    """Return the task's procedure, creating it only once so that a double click makes no copy."""
     member.require_editor()
     task = Task.objects.select_for_update().get(pk=task.pk)
     if task.draft and not task.draft.deleted_at:
         return task.draft
     if not task.can_be_saved:
-        raise Conflict("Only a task that is done, and in which something was done, can be saved.")
-    rows = list(_worth_keeping(task))
+        raise Conflict("Only a completed task that did something in the app can be saved.")
+    rows = list(_steps_to_keep(task))
     if len(rows) > limits.RUN_STEPS:
-        raise Conflict(f"It has more than the {limits.RUN_STEPS:,} steps that a procedure may have.")
-    performance = _performance(rows, task.screen)
-    learnt = {
-        each.step: learnt_step(member.team, each) for each in (merge([performance]) if performance else [])
-    }
-    steps = [step for row in rows if (step := learnt.get(str(row.pk)) or _written(row))]
+        raise Conflict(f"This task has more than the {limits.RUN_STEPS:,} steps that a procedure may have.")
+    actions = _build_actions(rows, task.screen)
+    merged = merge([actions]) if actions else []
+    learnt = {each.step: learnt_step(member.team, each) for each in merged}
+    steps = [step for row in rows if (step := learnt.get(str(row.pk)) or _build_text_step(row))]
     task.draft = procedure = Procedure.objects.create(team=member.team, site=task.site, owner=member.user)
     procedure.draft = procedure.versions.create(team=member.team, title=shorten(task.goal, 200))
     procedure.save()
@@ -49,43 +48,38 @@ def save_as_draft(member: Membership, task: Task) -> Procedure:
     return procedure
 
 
-def _worth_keeping(task: Task) -> Iterator[TaskStep]:
-    """What the person was seen to do stands for the step that was left to them."""
+def _steps_to_keep(task: Task) -> Iterator[TaskStep]:
+    """Yield the steps for the draft. A handover is dropped if the person's own actions were recorded."""
     last = None
     for row in task.steps.filter(is_a_deed=True).select_related("run__version__procedure"):
-        was_left = row.step.outcome in ("handed", "unknown") and row.step.tool != "use_procedure"
-        if not (was_left and last and last.step.tool == "person") and row.step.tool != "scroll":
+        was_handed = row.step.outcome in ("handed", "unknown") and row.step.tool != "use_procedure"
+        if not (was_handed and last and last.step.tool == "person") and row.step.tool != "scroll":
             yield row
         last = row
 
 
-def _performance(rows: Sequence[TaskStep], last: Screen | None) -> dict[str, Action]:
-    seen = [(row, _as_recorded(row.screen)) for row in rows if row.screen]
-    afters, atlas = [*(screen for _, screen in seen[1:]), last and _as_recorded(last)], ScreenIndex()
+def _build_actions(rows: Sequence[TaskStep], last: Screen | None) -> dict[str, Action]:
+    screens = [(row, _as_recorded(row.screen)) for row in rows if row.screen]
+    afters, index = [*(screen for _, screen in screens[1:]), last and _as_recorded(last)], ScreenIndex()
     return {
-        str(row.pk): Action(_event(row.step.act, before, after), before, after, atlas)
-        for (row, before), after in zip(seen, afters, strict=False)
+        str(row.pk): Action(_build_event(row.step.act, before, after), before, after, index)
+        for (row, before), after in zip(screens, afters, strict=False)
         if row.step.act
     }
 
 
 def _as_recorded(screen: Screen) -> Screen:
-    """Without its plain text, which a run is not sent."""
+    """Return the screen as a recording would have it: without plain text, which a run is not sent."""
     screen = screen.replace(elements=[each for each in screen.elements if each.tag != READ_TEXT])
     return screen.replace(page_type=page_type(screen))
 
 
-def _event(act: Act, before: Screen, after: Screen | None) -> Event:
+def _build_event(act: Act, before: Screen, after: Screen | None) -> Event:
     own, there = (each and (before.element_with(each.ref) or each) for each in (act.control, act.destination))
     value = act.value or None
     # A person's action comes without what they entered.
-    if (
-        act.value is None
-        and act.action in ENTRIES
-        and own
-        and after
-        and (field := after.element_with(own.ref))
-    ):
+    lacks_value = act.value is None and act.action in ENTRIES
+    if lacks_value and own and after and (field := after.element_with(own.ref)):
         value = str(bool(field.now.checked)).lower() if act.action == "check" else field.now.value
     return Event(
         type=act.action,
@@ -97,7 +91,7 @@ def _event(act: Act, before: Screen, after: Screen | None) -> Event:
     )
 
 
-def _written(row: TaskStep) -> Step | None:
+def _build_text_step(row: TaskStep) -> Step | None:
     if row.run:
         included = row.run.version.procedure
         return Step(kind=Step.Kind.PROCEDURE, action="other", included=included, instruction=row.step.words)

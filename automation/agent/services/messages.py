@@ -1,12 +1,11 @@
-"""A task answers the same messages as a run. While a procedure is being done for it, they are that run's."""
+"""The socket's messages about a task. They are a run's messages, and go to its run while it delegates."""
 
-from collections.abc import Sequence
 from uuid import UUID
 
 from automation.agent.engine import transitions, writes
 from automation.agent.models import Task
 from automation.agent.services import delegation, tasks
-from automation.agent.services.task_views import view_of
+from automation.agent.services.task_views import build_view
 from core.errors import Conflict, Forbidden, Invalid
 from core.protocol import messages
 from core.protocol.messages import RunView
@@ -19,7 +18,7 @@ from guidance.runs.services import browser_locks, dispatch, executions
 from teams.models import Membership
 from teams.services.sites import require_readable
 
-HEARD = 50
+MESSAGE_IDS_KEPT = 50
 
 
 def is_own_task(member: Membership, task_id: UUID) -> bool:
@@ -34,29 +33,29 @@ def start(member: Membership, message: messages.StartTask, client: Client) -> Ru
 
 
 def receive(
-    member: Membership, task_id: UUID, news: messages.RunMessage | Tick | None, client: Client
+    member: Membership, task_id: UUID, message: messages.RunMessage | Tick | None, client: Client
 ) -> RunView:
     with tasks.locked_update(task_id) as task:
-        if task.status == "running" and news:
-            _deliver(member, task, news, client)
-        delegation.take_back(member, task)
-    view = view_of(task, member).replace(reply_to=getattr(news, "id", None))
+        if task.status == "running" and message:
+            _deliver(member, task, message, client)
+        delegation.resume_after_run(member, task)
+    view = build_view(task, member).replace(reply_to=getattr(message, "id", None))
     return browser_locks.view_for(client.browser, view, holder=(view.task and view.task.run) or task.pk)
 
 
-def _deliver(member: Membership, task: Task, news: messages.RunMessage | Tick, client: Client) -> None:
-    if isinstance(news, messages.PressButton) and news.button in ("auto", "do"):
+def _deliver(member: Membership, task: Task, message: messages.RunMessage | Tick, client: Client) -> None:
+    if isinstance(message, messages.PressButton) and message.button in ("auto", "do"):
         _take_browser(member, task, client)
-    is_the_tasks = isinstance(news, messages.Remark) or getattr(news, "button", None) == "stop"
-    if task.run and task.state.phase == "delegating" and not is_the_tasks:
-        _pass_on(member, task.run, news, client)
-    elif isinstance(news, Tick):
-        task.state = transitions.on_timeout(task.state) if news.step == task.state.steps else task.state
-    elif isinstance(news, messages.ReportScreen):
-        _see(task, news)
-    elif news.id not in task.state.heard and not isinstance(news, messages.ResumeRun):
-        _hear(member, task, news, client)
-        task.state = task.state.replace(heard=[*task.state.heard, news.id][-HEARD:])
+    is_for_task = isinstance(message, messages.Remark) or getattr(message, "button", None) == "stop"
+    if task.run and task.state.phase == "delegating" and not is_for_task:
+        _forward(member, task.run, message, client)
+    elif isinstance(message, Tick):
+        task.state = transitions.on_timeout(task.state) if message.step == task.state.steps else task.state
+    elif isinstance(message, messages.ReportScreen):
+        _on_screen(task, message)
+    elif message.id not in task.state.heard and not isinstance(message, messages.ResumeRun):
+        _on_message(member, task, message, client)
+        task.state = task.state.replace(heard=[*task.state.heard, message.id][-MESSAGE_IDS_KEPT:])
 
 
 def _take_browser(member: Membership, task: Task, client: Client) -> None:
@@ -69,18 +68,19 @@ def _take_browser(member: Membership, task: Task, client: Client) -> None:
     task.state = transitions.on_press(task.state, "auto")
 
 
-def _pass_on(member: Membership, run: Execution, news: messages.RunMessage | Tick, client: Client) -> None:
-    if isinstance(news, Tick):
-        executions.report(run, news)
+def _forward(member: Membership, run: Execution, message: messages.RunMessage | Tick, client: Client) -> None:
+    if isinstance(message, Tick):
+        executions.report(run, message)
     else:
-        dispatch.deliver(member, run, news, client)
+        dispatch.deliver(member, run, message, client)
         executions.forget_idle_screens(run)
 
 
-def _see(task: Task, message: messages.ReportScreen) -> None:
+def _on_screen(task: Task, message: messages.ReportScreen) -> None:
     is_known = message.changes and message.changes.base == task.screen_message
     screen = message.whole(task.screen if is_known else None)
-    _require_on(task.site.origins, screen.url)
+    if not any(origin_matches(origin, screen.url) for origin in task.site.origins):
+        raise Invalid("This page is not on the task’s site.", field="screen.url")
     require_readable(task.team_id, screen.url, field="screen.url")
     tasks.keep_screen(task, screen, message.id)
     state = task.state
@@ -88,7 +88,7 @@ def _see(task: Task, message: messages.ReportScreen) -> None:
     task.state = transitions.on_screen(state, last.screen if last else None, screen)
 
 
-def _hear(member: Membership, task: Task, message: messages.RunMessage, client: Client) -> None:
+def _on_message(member: Membership, task: Task, message: messages.RunMessage, client: Client) -> None:
     state = task.state
     match message:
         case messages.ReportResult():
@@ -97,7 +97,7 @@ def _hear(member: Membership, task: Task, message: messages.RunMessage, client: 
                 state, number, message.outcome, message.reason, is_observed="effects" in client.capabilities
             )
             if task.state.phase == "delegating":
-                task.state = delegation.set_going(member, task, task.state)
+                task.state = delegation.start_autopilot(member, task, task.state)
         case messages.ReportEffects():
             task.state = writes.on_effects(state, message.cause.removeprefix(f"{task.pk}."), message.effects)
         case messages.ReportHeld():
@@ -109,8 +109,3 @@ def _hear(member: Membership, task: Task, message: messages.RunMessage, client: 
         case messages.ReportAction(implied=False) if task.screen:
             if control := task.screen.element_with(message.ref):
                 task.state = transitions.on_persons_action(state, message.action, control, message.key)
-
-
-def _require_on(origins: Sequence[str], url: str | None) -> None:
-    if not any(origin_matches(origin, url) for origin in origins):
-        raise Invalid("This page is not on the task’s site.", field="screen.url")

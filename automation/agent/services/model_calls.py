@@ -1,4 +1,4 @@
-"""Asks the model for one call, and has the rules decide what comes of it."""
+"""The job that asks the model for one call, and applies it to the task."""
 
 from collections.abc import Sequence
 from uuid import UUID
@@ -18,7 +18,7 @@ NO_ANSWER = "The model gave no answer that I could use."
 
 
 def think(task_id: UUID) -> None:
-    """Safe to repeat: of two answers for one turn, only the first counts."""
+    """Ask the model for the task's next call. Safe to repeat: only the first answer for a turn counts."""
     asked = Task.objects.select_related("site").filter(pk=task_id).first()
     if asked is None or not _is_thinking(asked.state) or (planned := asked.screen) is None:
         return
@@ -29,20 +29,16 @@ def think(task_id: UUID) -> None:
         if not (_is_thinking(task.state) and task.state.turn == asked.state.turn):
             return
         if call is None:
-            task.state = task.state.held(budgets.SPENT if is_spent else NO_ANSWER)
+            task.state = task.state.hold(budgets.SPENT if is_spent else NO_ANSWER)
         else:
-            task.state = _after(call, task, planned, offers)
-    if (
-        call
-        and call.tool == "type"
-        and calls.named_by(call.element, planned).is_secret
-        and not asked.state.secret_named(call.value)
-    ):
+            task.state = _apply_call(call, task, planned, offers)
+    is_secret = call and call.tool == "type" and calls.named_by(call.element, planned).is_secret
+    if call and is_secret and not asked.state.secret_named(call.value):
         _erase_password(task_id, call.value)
 
 
 def _erase_password(task_id: UUID, password: str) -> None:
-    """What the model meant for a secret field was a password, in whichever language the person gave it."""
+    """Erase what the model typed into a secret field. That finds a password given in any language."""
     if len(password) >= SHORTEST_PASSWORD:
         erase_from(Task.objects.filter(pk=task_id), Eraser([password]), "goal", "snapshot")
         erase_from(TaskStep.objects.filter(task=task_id), Eraser([password]), "data")
@@ -58,23 +54,22 @@ def _question(task: Task, screen: Screen, offers: Sequence[Offer]) -> gateway.Qu
         instructions=prompt.instructions_for(task.goal, task.state),
         data=prompt.data_for(task.goal, task.state, screen, offers),
         answer_type=Call,
-        check=lambda call: calls.check(call, screen, task.site.origins, offers),
+        check=lambda call: calls.validate_call(call, screen, task.site.origins, offers),
     )
 
 
-def _after(call: Call, task: Task, planned: Screen, offers: Sequence[Offer]) -> State:
+def _apply_call(call: Call, task: Task, planned: Screen, offers: Sequence[Offer]) -> State:
     now = task.screen or planned
-    state, stands = transitions.on_call(task.state, call, planned, now)
-    if not stands:
+    state, goes_ahead = transitions.on_call(task.state, call, planned, now)
+    if not goes_ahead:
         return state
     if call.tool in calls.ACTIONS:
         return transitions.act(state, call, planned, now, task.site.origins)
     if call.tool == "use_procedure":
         return delegation.begin(task, state, call, calls.offer_in(call, offers))
     if call.tool == "done":
-        deeds = task.steps.exclude(screen_data=None)
-        rows = deeds.first(), deeds.filter(is_a_write=True).last()
-        return transitions.finish(
-            state, call, [row.screen for row in rows if row and row.screen] or [now], now
-        )
-    return transitions.speak(state, call)
+        with_screens = task.steps.exclude(screen_data=None)
+        rows = with_screens.first(), with_screens.filter(is_a_write=True).last()
+        earlier = [row.screen for row in rows if row and row.screen]
+        return transitions.finish(state, call, earlier or [now], now)
+    return transitions.on_other_call(state, call)

@@ -1,4 +1,4 @@
-"""A task as a client needs it: a run of which only the open step is known."""
+"""A task as clients see it: a run of which only the current step is known."""
 
 from automation.agent.engine.state import State, Step
 from automation.agent.models import Task
@@ -13,12 +13,12 @@ QUESTION = Handover(kind="person", words="Answer in Stepmark’s panel.")
 WAITING = {"looking": "Looking at the page…", "thinking": "Thinking…", "checking": "Seeing what happened…"}
 
 
-def view_of(task: Task, member: Membership) -> RunView:
+def build_view(task: Task, member: Membership) -> RunView:
     state = task.state
     is_running = state.status == "running"
     own = TaskView(
-        plan=plan_of(state),
-        steps=list(map(told, state.recent)),
+        plan=list_subtasks(state),
+        steps=list(map(_past_step_view, state.recent)),
         thought=state.pending.thought if state.pending else "",
         awaits_answer=is_running and state.phase == "questioning",
         writes=state.writes,
@@ -51,7 +51,7 @@ def view_of(task: Task, member: Membership) -> RunView:
     )
 
 
-def plan_of(state: State) -> list[Subtask]:
+def list_subtasks(state: State) -> list[Subtask]:
     return [
         Subtask(
             words=words, status="done" if at < state.subtask else "open" if at == state.subtask else "ahead"
@@ -60,7 +60,7 @@ def plan_of(state: State) -> list[Subtask]:
     ]
 
 
-def told(step: Step) -> TaskStepView:
+def _past_step_view(step: Step) -> TaskStepView:
     by = "person" if step.tool in ("person", "remark") else "agent"
     return TaskStepView(by=by, **step.model_dump(include={"number", "words", "thought", "outcome", "effect"}))
 

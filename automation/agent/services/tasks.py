@@ -1,4 +1,4 @@
-"""Begins a task, and stores each change to it together with its steps."""
+"""Starting and stopping a task, and storing each change together with its steps."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -64,13 +64,13 @@ def start(
 
 @contextmanager
 def locked_update(task_id: UUID) -> Iterator[Task]:
-    """Holds its row while the caller gives it a new state. Then asks the model if that is due."""
+    """Lock the task while the caller sets its state, then store it and queue a model call if one is due."""
     with transaction.atomic():
         if (task := Task.objects.select_for_update().filter(pk=task_id).first()) is None:
             raise NotFound("There is no task with this id.", field="execution")
         before = task.state
         if before.is_working and (refusal := refusal_for(task)):
-            task.state = before.held(refusal)
+            task.state = before.hold(refusal)
         yield task
         store(task, before)
 
@@ -88,8 +88,8 @@ def store(task: Task, before: State) -> None:
         browser_locks.release(task.pk)
     if task.run and (state.pending is None or state.status != "running"):
         executions.report(task.run, Pressed(button="stop"))
-        if seen := task.run.screen:
-            keep_screen(task, seen.screen, seen.message_id)
+        if last := task.run.screen:
+            keep_screen(task, last.screen, last.message_id)
         task.revision, task.run = task.revision + task.run.revision, None
     if state.status == "stopped":
         _forget_screens(task)
@@ -113,7 +113,7 @@ def stop(task_id: UUID) -> None:
 
 
 def enforce(team_id: UUID) -> None:
-    """Holds the tasks that have lost their leave, without waiting for their next message."""
+    """Hold the tasks that have lost their permission, without waiting for their next message."""
     for task_id in Task.objects.filter(team=team_id, status="running").values_list("pk", flat=True):
         with locked_update(task_id):
             pass
@@ -141,6 +141,6 @@ def _store_steps(task: Task, before: State) -> None:
 
 
 def _forget_screens(task: Task) -> None:
-    """They are kept only to make a procedure from."""
+    """Delete a stopped task's screens, which were kept only to make a draft from."""
     task.steps.update(screen_data=None)
     Task.objects.filter(pk=task.pk).update(screen_data=None)

@@ -1,4 +1,4 @@
-"""How a dialog, the browser's own or the page's, has to read in this run."""
+"""The text that a dialog, the browser's own or the page's, must have in this run."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -26,11 +26,11 @@ def as_recorded(dialog: NativeDialog, steps: Sequence[StepPlan], known: Mapping[
     return dialog.replace(message=_with_values(dialog.message, known, recorded_values(steps)))
 
 
-def doubt_about(
+def find_doubt(
     step: StepPlan, steps: Sequence[StepPlan], own: Element, known: Mapping[str, str], screen: Screen
 ) -> str | None:
-    """Return why the button of a dialog in the page must not be pressed: it asks something else now."""
-    recorded = (look.control.attr("question") for look in looks_of(step.target)) if step.target else ()
+    """Return why a button in the page's dialog must not be pressed, if the dialog's question has changed."""
+    recorded = (variant.control.attr("question") for variant in looks_of(step.target)) if step.target else ()
     expected = [_with_values(each, recorded_values(steps), known) for each in recorded if each]
     # Of a question in another language, only the numbers can be compared.
     pattern = r"\d+" if step.is_translated(screen) else r"\w+"

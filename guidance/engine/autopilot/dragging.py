@@ -1,4 +1,4 @@
-"""Where a drag takes hold of its control, where it lets go, and whether those are the recorded ones."""
+"""Where a drag grips its control and where it drops it, and whether both are as recorded."""
 
 from core.language.text import shorten
 from core.protocol.autopilot import Act
@@ -12,38 +12,35 @@ from guidance.engine.step_plans import StepPlan
 
 
 def find_destination(destination: Target, screen: Screen) -> Element | None:
-    """The only one of its kind with its name, wherever it now stands. Failing that, the resolver's."""
+    """Find the only element of the recorded kind and name, wherever it is, or else ask the resolver."""
     recorded = destination.control
     kind = (recorded.tag, recorded.role, recorded.row)
-    named = [
-        each
-        for each in screen.elements
-        if recorded.label and (each.tag, each.role, each.row) == kind and _is_called_as(destination, each)
-    ]
+    same_kind = (each for each in screen.elements if (each.tag, each.role, each.row) == kind)
+    named = [each for each in same_kind if _has_label_of(destination, each)] if recorded.label else []
     if len(named) == 1:
         return named[0]
     index = find_element(destination, screen).index
     return None if index is None else screen.elements[index]
 
 
-def doubt_about(step: StepPlan, own: Element, screen: Screen) -> str | None:
-    """Cards and columns move, so both are known by their names and never by their places."""
+def find_doubt(step: StepPlan, own: Element, screen: Screen) -> str | None:
+    """Return why a drag may be wrong. Cards and columns move, so only their names identify them."""
     if step.action != "drag" or not (step.target and step.destination and step.destination.element):
         return None
-    if not (step.binding.record or _is_called_as(step.target, own)):
+    if not (step.binding.record or _has_label_of(step.target, own)):
         return f"This is “{shorten(own.label, 60)}”, not “{shorten(step.target.label, 60)}”."
     recorded, place = step.destination.element, find_destination(step.destination, screen)
     if place is None:
         return None
     if recorded.label:
-        is_known = _is_called_as(step.destination, place)
+        is_known = _has_label_of(step.destination, place)
     else:
         names = [(each.attr("id"), each.row, each.nearby) for each in (recorded, place)]
         is_known = any(then and then == now for then, now in zip(*names, strict=True))
     return None if is_known else "Only its position says that this is where to drop it."
 
 
-def _is_called_as(target: Target, element: Element) -> bool:
+def _has_label_of(target: Target, element: Element) -> bool:
     return any(is_same_label(each, Target(dom=element)) for each in looks_of(target))
 
 
@@ -56,7 +53,7 @@ def with_drop(act: Act, step: StepPlan, destination: Element | None) -> Act:
 
 
 def _offset_in(target: Target | None) -> Point | None:
-    """Of the pointer from the element's corner, in CSS pixels."""
+    """Return the recorded pointer's offset from the element's corner, in CSS pixels."""
     if not (target and target.point and (box := target.place)):
         return None
     ratio = target.provenance.pixel_ratio if target.provenance else 1

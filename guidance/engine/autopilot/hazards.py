@@ -1,4 +1,4 @@
-"""What no script should touch, whoever asks."""
+"""What neither the autopilot nor the agent may touch: CAPTCHAs, and links that leave the site."""
 
 import re
 from collections.abc import Sequence
@@ -13,30 +13,28 @@ _CAPTCHA = re.compile(
 )
 
 
-def hazard_in(
+def find_hazard(
     screen: Screen, control: Element | None, origins: Sequence[str], *, commits: bool
 ) -> Handover | None:
     if any(map(_is_a_captcha, screen.elements if commits else filter(None, [control]))):
-        return Handover(
-            kind="captcha", words="This page wants to know that you are a person. Do this step yourself."
-        )
+        words = "This page wants to know that you are a person. Do this step yourself."
+        return Handover(kind="captcha", words=words)
     there = _destination_of(control, screen) if control else ""
     if there and not any(origin_matches(each, there) for each in origins):
-        return Handover(
-            kind="person", words=f"This leads to {origin_of(there) or 'another app'}, where I don’t work."
-        )
+        words = f"This leads to {origin_of(there) or 'another app'}, where I don’t work."
+        return Handover(kind="person", words=words)
     return None
 
 
 def signature_of(element: Element) -> Element:
-    """What a client knows it by, if the page draws it anew."""
+    """Return the features by which a client finds the element again if the page redraws it."""
     parts = element.model_dump(include={"ref", "tag", "role", "name", "row", "nearby", "dialog"})
     kept = {name: element.attr(name) for name in ("name", "href") if element.attr(name)}
     return Element(**parts, attrs=kept or None)
 
 
 def _is_a_captcha(element: Element) -> bool:
-    """The badge of one that asks nothing has only links."""
+    """Whether it is a CAPTCHA's checkbox or field. An invisible CAPTCHA's badge has only links."""
     said = [element.label, element.attr("name"), element.attr("id"), *(element.frame_path or ())]
     return element.role in ("checkbox", "textbox") and _CAPTCHA.search(" ".join(said)) is not None
 

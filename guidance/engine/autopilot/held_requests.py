@@ -1,4 +1,4 @@
-"""What becomes of unsafe requests that a page tried to send during a step that was to read only."""
+"""Transitions for unsafe requests that the client held back during a read step."""
 
 from collections.abc import Iterable
 
@@ -18,23 +18,22 @@ ESCAPED = "The page sent data to the app, which it was not meant to do in this s
 
 
 def on_held(state: State, report: RequestsHeld) -> State:
-    """A step that is known to read stops the run. Of one that is only presumed to, the person is asked."""
+    """Stop the run if the step is known to only read. If that was only assumed, ask the person."""
     step = state.causes.get(report.cause, state.index)
     if state.pilot is None or (state.pilot.held and state.pilot.held.handover and not report.has_escaped):
         return state
-    earlier = state.pilot.held
-    held = earlier or Held(requests={})
+    held = state.pilot.held or Held(requests={})
     requests = held.requests | {step: [*held.requests.get(step, ()), *report.requests]}
-    state = _holding(state, held.replace(requests=requests))
+    state = _with_held(state, held.replace(requests=requests))
     if report.has_escaped:
-        state = writes.noting(state, step, Write(outcome="unknown", reason=ESCAPED))
-        return stopped(state, Handover(kind="unknown", words=f"{ESCAPED} {writes.LOOK_FIRST}"))
+        state = writes.set_outcome(state, step, Write(outcome="unknown", reason=ESCAPED))
+        return drop(state, Handover(kind="unknown", words=f"{ESCAPED} {writes.LOOK_FIRST}"))
     may_ask = state.rules[step].learns or not report.is_certain
-    return state if may_ask and state.is_piloted and not (held.release or held.cause) else stopped(state)
+    return state if may_ask and state.is_piloted and not (held.release or held.cause) else drop(state)
 
 
-def stopped(state: State, handover: Handover | None = None) -> State:
-    """The requests are dropped, so the step that caused them is no longer verified."""
+def drop(state: State, handover: Handover | None = None) -> State:
+    """Drop the held requests and hand over. The steps that caused them are no longer verified."""
     if not (state.pilot and (held := state.pilot.held)) or (held.handover and not handover):
         return state
     words = (
@@ -43,10 +42,10 @@ def stopped(state: State, handover: Handover | None = None) -> State:
     )
     outcomes = ["unchecked" if at in held.requests else each for at, each in enumerate(state.outcomes)]
     held = held.replace(handover=handover or Handover(kind="failed", words=words), release=None, cause=None)
-    return _holding(state.replace(outcomes=outcomes), held)
+    return _with_held(state.replace(outcomes=outcomes), held)
 
 
-def approval_of(held: Held) -> Approval | None:
+def build_approval(held: Held) -> Approval | None:
     if held.handover or held.release or held.cause:
         return None
     requests = list(map(str, held.all))
@@ -63,36 +62,32 @@ def approval_of(held: Held) -> Approval | None:
 def on_approval(state: State, held: Held) -> State:
     assert state.pilot is not None
     act = Act(id=str(state.pilot.acts + 1), action="submit", releases=True, may_submit=True)
-    state = state.replace(
-        pilot=state.pilot.replace(acts=state.pilot.acts + 1, held=held.replace(release=act))
-    )
-    return _noting(state, held.requests, Write(outcome="unknown", reason=writes.UNSHOWN))
+    pilot = state.pilot.replace(acts=state.pilot.acts + 1, held=held.replace(release=act))
+    state = state.replace(pilot=pilot)
+    return _set_outcomes(state, held.requests, Write(outcome="unknown", reason=writes.NO_EVIDENCE))
 
 
 def on_result(state: State, held: Held, performed: Performed) -> State:
     if performed.outcome != "done" or performed.cause is None:
-        return stopped(state, Handover(kind="unknown", words=f"{writes.UNSHOWN} {writes.LOOK_FIRST}"))
-    return _holding(state, held.replace(release=None, cause=performed.cause))
+        return drop(state, Handover(kind="unknown", words=f"{writes.NO_EVIDENCE} {writes.LOOK_FIRST}"))
+    return _with_held(state, held.replace(release=None, cause=performed.cause))
 
 
 def on_answer(state: State, held: Held, answered: Answered) -> State:
-    if objection := objection_to_released(held.all, answered.effects):
-        state = _noting(state, held.requests, Write(outcome=objection.outcome, reason=objection.reason))
-        return stopped(state, writes.handover_for(objection))
-    sent = {
-        step: own for step, own in _by_step(held, answered.effects or []).items() if state.rules[step].learns
-    }
-    # What those steps' own actions are said to have caused no longer includes these.
+    if failure := objection_to_released(held.all, answered.effects):
+        state = _set_outcomes(state, held.requests, Write(outcome=failure.outcome, reason=failure.reason))
+        return drop(state, writes.handover_for(failure))
+    by_step = _by_step(held, answered.effects or [])
+    sent = {step: own for step, own in by_step.items() if state.rules[step].learns}
+    # Forget those steps' causes: effects reported for them no longer include these requests.
     causes = {cause: step for cause, step in state.causes.items() if step not in held.requests}
-    state = _holding(state.replace(causes=causes, observed=state.observed | sent), None)
-    verified = [
-        at for at, outcome in enumerate(state.outcomes) if at in held.requests and outcome == "verified"
-    ]
-    return _noting(state, verified, Write(outcome="verified"))
+    state = _with_held(state.replace(causes=causes, observed=state.observed | sent), None)
+    verified = [at for at, each in enumerate(state.outcomes) if at in held.requests and each == "verified"]
+    return _set_outcomes(state, verified, Write(outcome="verified"))
 
 
 def _by_step(held: Held, sent: list[Effect]) -> dict[int, list[Effect]]:
-    """Give each held request its answer. They were sent in their order."""
+    """Match the sent requests to the held ones, in the order of sending, and group them by step."""
     left, found = list(sent), dict[int, list[Effect]]()
     for step, requests in held.requests.items():
         for request in requests:
@@ -102,14 +97,14 @@ def _by_step(held: Held, sent: list[Effect]) -> dict[int, list[Effect]]:
     return found
 
 
-def _noting(state: State, steps: Iterable[int], write: Write) -> State:
+def _set_outcomes(state: State, steps: Iterable[int], write: Write) -> State:
     return state.replace(writes=state.writes | dict.fromkeys(steps, write))
 
 
-def forgotten(state: State) -> State:
-    """Someone who does the step themselves, or leaves it, has dealt with what was held."""
-    return _holding(stopped(state), None) if state.pilot and state.pilot.held else state
+def clear(state: State) -> State:
+    """Clear the held requests, once the person has done the step themselves or left it."""
+    return _with_held(drop(state), None) if state.pilot and state.pilot.held else state
 
 
-def _holding(state: State, held: Held | None) -> State:
+def _with_held(state: State, held: Held | None) -> State:
     return state.replace(pilot=state.pilot and state.pilot.replace(held=held))

@@ -1,7 +1,7 @@
 """
-Whether a control that no input stands for is the recorded one, and not one that has taken its place.
+Guards against acting on a lookalike that has taken the place of a fixed target.
 
-The resolver weighs likeness. This asks that the page says, in words or in its code, whose control it is.
+The resolver scores likeness. These guards require the page's text or code to identify the control.
 """
 
 import re
@@ -24,32 +24,32 @@ _IDENTIFIER = re.compile(r"[@#]\w+|\d{3,}")
 _COUNT = re.compile(r"\s*[(\[]\d+[)\]]$")
 # Shorter values are in a text by chance.
 LEAST_CHARS = 3
-# Of 100. One name is in the other, give or take a letter in five.
+# A similarity out of 100: one name is in the other, give or take a letter in five.
 NEAR_NAME = 80
 
 
-def doubt_about(step: StepPlan, own: Element, known: Mapping[str, str], screen: Screen) -> str | None:
-    """Any of the looks that the target has had will do."""
+def find_doubt(step: StepPlan, own: Element, known: Mapping[str, str], screen: Screen) -> str | None:
+    """Return why `own` may be a lookalike, or None if it matches any stored variant of the target."""
     if not (step.target and step.target.element):
         return None
     twins = [each for each in twins_of(own, screen) if each.ref != own.ref]
     is_careful = step.is_careful or step.action == "check"
     doubts = [
-        _in_another_row(look.control, own, is_careful)
-        or _in_another_month(look.control, own)
-        or _in_another_item(look, own, twins, known, is_careful)
-        or (_in_another_frame(look, own, screen) or _by_position(look, own, twins) if is_careful else None)
-        for look in looks_of(step.target)
+        _in_another_row(each.control, own, is_careful)
+        or _in_another_month(each.control, own)
+        or _in_another_item(each, own, twins, known, is_careful)
+        or (_in_another_frame(each, own, screen) or _by_position(each, own, twins) if is_careful else None)
+        for each in looks_of(step.target)
     ]
     return doubts[0] if all(doubts) else None
 
 
-def doubt_about_name(step: StepPlan, own: Element, screen: Screen) -> str | None:
-    """For a step before a write. In a list, a label that is nearly the recorded one is another record's."""
+def find_name_doubt(step: StepPlan, own: Element, screen: Screen) -> str | None:
+    """Return a doubt if a listed label is only nearly the recorded one, as another record's would be."""
     if step.binding.record or not step.target or step.is_translated(screen) or own.role in FIELD_ROLES:
         return None
-    looks = [each.control for each in looks_of(step.target)]
-    if any(stable(each.label) == stable(own.label) or _has_the_same_code(each, own) for each in looks):
+    variants = [each.control for each in looks_of(step.target)]
+    if any(stable(each.label) == stable(own.label) or _has_the_same_code(each, own) for each in variants):
         return None
     then, now = fold(step.target.label), fold(own.label)
     is_near = bool(then and now) and fuzz.partial_ratio(then, now) >= NEAR_NAME
@@ -60,15 +60,15 @@ def doubt_about_name(step: StepPlan, own: Element, screen: Screen) -> str | None
 
 
 def twins_of(element: Element, screen: Screen) -> list[Element]:
-    return [each for each in screen.elements if _look(each) == _look(element)]
+    return [each for each in screen.elements if _appearance(each) == _appearance(element)]
 
 
 def name_of(element: Element) -> str:
-    """Of the row or the item that it is in."""
+    """Return the name of the row or list item that the element is in."""
     return element.row or next(iter(_lines(element.attr("item") or element.nearby, element)), "")
 
 
-def _look(element: Element) -> tuple[object, ...]:
+def _appearance(element: Element) -> tuple[object, ...]:
     words = fold(element.label) or element.attr("icon")
     return element.role or element.tag, words, element.dialog is None
 
@@ -86,20 +86,20 @@ def _in_another_row(recorded: Element, own: Element, is_careful: bool) -> str | 
 
 
 def _in_another_month(recorded: Element, own: Element) -> str | None:
-    """A calendar's day is told from that of the next month by the heading above it, which has a year."""
+    """Return a doubt if a calendar's day is under another heading, which is recognised by its year."""
     headings = [each.nearby or "" for each in (recorded, own)]
     is_a_day = _SMALL_NUMBER.fullmatch(own.label) and all(re.search(r"\d{4}", each) for each in headings)
-    return _belongs_to(*headings) if is_a_day and not _is_same_name(*headings) else None
+    return _wrong_item_doubt(*headings) if is_a_day and not _is_same_name(*headings) else None
 
 
 def _in_another_item(
-    look: Target, own: Element, twins: Sequence[Element], known: Mapping[str, str], is_careful: bool
+    variant: Target, own: Element, twins: Sequence[Element], known: Mapping[str, str], is_careful: bool
 ) -> str | None:
-    recorded = look.control
+    recorded = variant.control
     if not is_careful and fold(recorded.label) != fold(own.label):
         return None  # The app has been reworded or translated, and the text around it too.
     peers = [each for each in twins if _shape(each) == _shape(own)]
-    earlier = [each for each in look.lookalikes or () if _look(each) == _look(recorded)]
+    earlier = [each for each in variant.lookalikes or () if _appearance(each) == _appearance(recorded)]
     others = [*peers, *(each for each in earlier if _shape(each) == _shape(recorded))]
     if recorded.attr("item") and own.attr("item"):
         then, now = _lines(recorded.attr("item"), recorded), _lines(own.attr("item"), own)
@@ -107,22 +107,22 @@ def _in_another_item(
         then, now = _lines(recorded.nearby, recorded), _lines(own.attr("item") or own.nearby, own)
     else:
         return None
-    if not then or (others and all(_is_told_by_code(recorded, own, each) for each in others)):
+    if not then or (others and all(_differs_by_code(recorded, own, each) for each in others)):
         return None
     title = now[0] if now else ""
     if not others and any(len(value) >= LEAST_CHARS and mentions(title, value) for value in known.values()):
         return None
     if not _is_same_name(then[0], title):
-        return _belongs_to(then[0], title)
+        return _wrong_item_doubt(then[0], title)
     has_namesakes = any(_is_same_name(name_of(each), title) for each in others)
     before, after = (" ".join(lines[1:]) for lines in (then, now))
     if (before != after and has_namesakes) or _identifiers(before) - _identifiers(after):
-        return _belongs_to(" ".join(then), " ".join(now))
+        return _wrong_item_doubt(" ".join(then), " ".join(now))
     return None
 
 
-def _in_another_frame(look: Target, own: Element, screen: Screen) -> str | None:
-    then, now = look.control.frame_path, own.frame_path
+def _in_another_frame(variant: Target, own: Element, screen: Screen) -> str | None:
+    then, now = variant.control.frame_path, own.frame_path
     if not now:
         return "It was in a frame, and this one is not." if then else None
     if not (beside := int(own.attr("other-frames")) if own.attr("other-frames").isdecimal() else 0):
@@ -131,24 +131,24 @@ def _in_another_frame(look: Target, own: Element, screen: Screen) -> str | None:
         return None if list(map(stable, then)) == list(map(stable, now)) else "This is in another frame."
     # A frame that has shown nothing yet may turn out to have the same control.
     shown = {_document(each) for each in screen.elements if each.ref and each.frame_path}
-    had_twins = any(_look(each) == _look(look.control) for each in look.lookalikes or ())
-    return BY_FRAME if (_is_imported(look) or had_twins) and len(shown) < beside + len(now) else None
+    had_twins = any(_appearance(each) == _appearance(variant.control) for each in variant.lookalikes or ())
+    return BY_FRAME if (_is_imported(variant) or had_twins) and len(shown) < beside + len(now) else None
 
 
-def _by_position(look: Target, own: Element, twins: Sequence[Element]) -> str | None:
-    recorded = look.control
+def _by_position(variant: Target, own: Element, twins: Sequence[Element]) -> str | None:
+    recorded = variant.control
     # A recording knows that a control had no name or heading. An imported flow just does not say.
-    facts = [fact for fact in _FACTS if fact(recorded) or not _is_imported(look)]
-    rivals = (each for each in twins if not (each.now.disabled or _does_the_same(own, each)))
-    is_told = all(any(fact(recorded) == fact(own) != fact(each) for fact in facts) for each in rivals)
-    return None if is_told else BY_POSITION
+    facts = [fact for fact in _FACTS if fact(recorded) or not _is_imported(variant)]
+    others = (each for each in twins if not (each.now.disabled or _does_the_same(own, each)))
+    is_distinct = all(any(fact(recorded) == fact(own) != fact(each) for fact in facts) for each in others)
+    return None if is_distinct else BY_POSITION
 
 
-def _is_imported(look: Target) -> bool:
-    return look.provenance is None
+def _is_imported(variant: Target) -> bool:
+    return variant.provenance is None
 
 
-def _is_told_by_code(recorded: Element, own: Element, other: Element) -> bool:
+def _differs_by_code(recorded: Element, own: Element, other: Element) -> bool:
     return _does_the_same(own, other) or (bool(_code(own)) and _code(recorded) == _code(own) != _code(other))
 
 
@@ -158,7 +158,7 @@ def _has_the_same_code(recorded: Element, own: Element) -> bool:
 
 
 def _does_the_same(one: Element, other: Element) -> bool:
-    """As a link or a button that stands both above and below a record."""
+    """Whether two controls are duplicates, such as a button that is both above and below a record."""
     if _document(one) != _document(other) and other.ref:
         return False
     if one.is_link and not one.attr("href").startswith("#"):
@@ -175,7 +175,7 @@ def _is_listed(one: Element, other: Element) -> bool:
 
 
 def _code(element: Element) -> list[str]:
-    """A name with a number in it, such as `items[3]`, may be only a position."""
+    """Return the id, name and test id, except numbered ones: `items[3]` may be only a position."""
     names = map(element.attr, ("id", "name", "data-testid"))
     return [each for each in names if each and not re.search(r"\d", each)]
 
@@ -189,7 +189,7 @@ def _shape(element: Element) -> str:
 
 
 def _lines(text: str | None, control: Element) -> list[str]:
-    """Without the control's own label, and without a running number."""
+    """Split the text into lines, without the control's own label and without running numbers."""
     lines = (text or "").split("\n")
     return [each for each in lines if each and each != control.label and not _SMALL_NUMBER.fullmatch(each)]
 
@@ -199,11 +199,11 @@ def _identifiers(text: str) -> set[str]:
 
 
 def _is_same_name(one: str, other: str) -> bool:
-    """Accents count: they are all that tells some Japanese names apart."""
+    """Compare names, ignoring case and counts. Accents count: they alone tell some Japanese names apart."""
     return _COUNT.sub("", one).casefold().split() == _COUNT.sub("", other).casefold().split()
 
 
-def _belongs_to(recorded: str, found: str) -> str:
+def _wrong_item_doubt(recorded: str, found: str) -> str:
     if not found:
         return f"Nothing says that this belongs to “{shorten(recorded, 60)}”."
     return f"This belongs to “{shorten(found, 60)}”, not to “{shorten(recorded, 60)}”."

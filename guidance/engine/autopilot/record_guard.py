@@ -1,4 +1,4 @@
-"""Whether the record on screen is the one that is meant, and not a neighbour that looks the same."""
+"""Guards that the record on screen is the wanted one, and not a neighbour that looks the same."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -12,14 +12,14 @@ from core.resolver.records import fits, kin_of, named_by
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, Element, Screen
 from core.screen.events import ENTRIES, MOVES
 from guidance.engine.autopilot import dragging, lookalikes
-from guidance.engine.autopilot_state import Subject
+from guidance.engine.autopilot_state import OpenedRecord
 from guidance.engine.state import State
 from guidance.engine.step_plans import StepPlan
 from guidance.engine.values import sends_the_form
 from recorder.mining.moves import searches
 from recorder.mining.screen_index import FRAME
 
-# Only those most like it could be mistaken for it.
+# How many neighbours to keep. Only the most similar names could be mistaken for the record's.
 NEIGHBOURS = 50
 
 
@@ -27,24 +27,24 @@ class Finding(NamedTuple):
     name: str | None = None
     doubt: str | None = None
     is_unseen: bool = False
-    """No control or heading names the record, so the page's text has to."""
+    """Whether no control or heading names the record, so that the page's text has to."""
     neighbours: list[str] = []
-    """Unless it is unseen, those that the text around the control must not name."""
+    """Other records' names. Unless `is_unseen`, the text around the control must not contain them."""
 
 
 def doubt_about(step: StepPlan, own: Element, known: Mapping[str, str], screen: Screen) -> str | None:
-    """For the control of one record among many."""
+    """Return why `own` may be another record's control, or None."""
     if record := step.binding.record:
         wanted = known.get(record.slot.key, "")
         is_exact = bool(named_by(wanted, record, [own])) or _is_as_recorded(step, wanted, record.of(own))
         doubt = None if is_exact else f"Nothing here is called exactly “{shorten(wanted, 60)}”."
     else:
-        doubt = lookalikes.doubt_about(step, own, known, screen)
-    return doubt or dragging.doubt_about(step, own, screen)
+        doubt = lookalikes.find_doubt(step, own, known, screen)
+    return doubt or dragging.find_doubt(step, own, screen)
 
 
-def doubt_about_result(state: State, steps: Sequence[StepPlan], own: Element) -> str | None:
-    """Keep the run off the record that the recording's search found, once it has searched for another."""
+def find_result_doubt(state: State, steps: Sequence[StepPlan], own: Element) -> str | None:
+    """Return a doubt if `own` is the recording's search result, although this run searched for another."""
     step = steps[state.index]
     if step.binding.record or not step.target or own.role in FIELD_ROLES or own.landmark in FRAME:
         return None
@@ -66,49 +66,49 @@ def _listed_name(element: Element) -> str:
 
 
 def _is_as_recorded(step: StepPlan, sought: str, name: str) -> bool:
-    """A part of a name is no guess if it is the recording's own search, and has found the same record."""
+    """Whether the search and its result are the recording's own, so that a partial name is no guess."""
     return (fold(sought), fold(name)) == (fold(step.search), fold(step.example))
 
 
-def opened_by(step: StepPlan, own: Element, screen: Screen) -> Subject | None:
+def opened_record(step: StepPlan, own: Element, screen: Screen) -> OpenedRecord | None:
     if not ((record := step.binding.record) and _opens_a_record(step)):
         return None
-    name = record.name_of(own)
-    return Subject(name=name, neighbours=most_like(name, map(record.name_of, kin_of(own, record, screen))))
+    name, listed = record.name_of(own), kin_of(own, record, screen)
+    return OpenedRecord(name=name, neighbours=most_similar(name, map(record.name_of, listed)))
 
 
-def most_like(name: str, names: Iterable[str]) -> list[str]:
+def most_similar(name: str, names: Iterable[str]) -> list[str]:
     return [each[0] for each in process.extract(name, sorted(set(names) - {name}), limit=NEIGHBOURS)]
 
 
 def confirm(state: State, steps: Sequence[StepPlan], own: Element | None, screen: Screen) -> Finding:
-    """Before a write."""
+    """Confirm, before a write, that the screen shows the record that the run opened."""
     opener = _opener(state, steps)
     record = opener.binding.record if opener else None
     if not (opener and record and (name := state.known.get(record.slot.key))):
         return _confirm_as_recorded(state, steps, own, screen)
     listed = kin_of(opener.target.element, record, screen) if opener.target and opener.target.element else []
-    remembered = state.pilot.subject if state.pilot else None
+    remembered = state.pilot.record if state.pilot else None
     if remembered and record.slot.is_a_search:
         is_its_name = fits(name, remembered.name) or _is_as_recorded(opener, name, remembered.name)
         name = remembered.name if is_its_name else name
     others = {*map(record.name_of, listed), *(remembered.neighbours if remembered else ())}
     # What was typed to find it says nothing about what was opened.
-    silent = {each.ref for each in (*listed, *_search_fields(opener, steps, screen))}
-    if found := on_screen(name, others, own, (each for each in screen.elements if each.ref not in silent)):
+    ignored = {each.ref for each in (*listed, *_search_fields(opener, steps, screen))}
+    rest = (each for each in screen.elements if each.ref not in ignored)
+    if found := identify_record(name, others, own, rest):
         return found
     if _confirms(opener, state, steps) and any(record.name_of(each) == name != each.label for each in listed):
-        return _unnamed_question(name, others)
-    is_at_its_address = (page := steps[state.index].binding.page) and page.slot.key in state.known
-    if is_at_its_address:
-        return Finding(name)
-    return Finding(name, is_unseen=True, neighbours=most_like(name, others))
+        return _accept_unnamed(name, others)
+    if (page := steps[state.index].binding.page) and page.slot.key in state.known:
+        return Finding(name)  # The page's address identifies the record.
+    return Finding(name, is_unseen=True, neighbours=most_similar(name, others))
 
 
 def _confirm_as_recorded(
     state: State, steps: Sequence[StepPlan], own: Element | None, screen: Screen
 ) -> Finding:
-    """For the “Yes” after a click in the recorded row or item, which no input stands for."""
+    """Confirm the record for a “Yes” that follows a click in a fixed row or item."""
     opener = steps[state.index - 1]
     clicked = opener.target.element if opener.target else None
     if opener.binding.record or not (own and clicked and _confirms(opener, state, steps)):
@@ -118,20 +118,20 @@ def _confirm_as_recorded(
     if name not in names or len(names) < 2 or own in twins:
         return Finding()
     asking = (each for each in screen.elements if own.dialog is not None and each.dialog == own.dialog)
-    return on_screen(name, names, None, asking) or _unnamed_question(name, names)
+    return identify_record(name, names, None, asking) or _accept_unnamed(name, names)
 
 
 def _confirms(opener: StepPlan, state: State, steps: Sequence[StepPlan]) -> bool:
     return state.index > 0 and opener is steps[state.index - 1] and opener.leads_to_a_write
 
 
-def _unnamed_question(name: str, others: Iterable[str]) -> Finding:
-    """“Are you sure?” need not name the record. The client sees to it that it names no neighbour."""
-    return Finding(name, neighbours=most_like(name, (each for each in others if not mentions(name, each))))
+def _accept_unnamed(name: str, others: Iterable[str]) -> Finding:
+    """Accept an “Are you sure?” that names no record. The client makes sure that it names no neighbour."""
+    return Finding(name, neighbours=most_similar(name, (each for each in others if not mentions(name, each))))
 
 
 def _search_fields(opener: StepPlan, steps: Sequence[StepPlan], screen: Screen) -> list[Element]:
-    """A field with suggestions is none, as it goes on to hold the one that was chosen."""
+    """Return the fields used to search for the record. An autocomplete is not one: it keeps the choice."""
     element, record = opener.target.control if opener.target else Element(), opener.binding.record
     if not (record and (element.is_link or record.by != "label")) or element.role == "option":
         return []
@@ -139,39 +139,32 @@ def _search_fields(opener: StepPlan, steps: Sequence[StepPlan], screen: Screen) 
     return [each for each in screen.with_role(*FIELD_ROLES) if any(each.label == t.label for t in typed)]
 
 
-def on_screen(
+def identify_record(
     name: str, others: set[str], own: Element | None, elements: Iterable[Element]
 ) -> Finding | None:
-    """None if nothing says that the page is about this record, or about one of the others."""
+    """Find which record the page is about: this one or another. Return None if nothing names either."""
     names, rest = {name, *others}, [each for each in elements if not each.row or _is_in_a_form(each)]
     fields = [each for each in rest if each.role in FIELD_ROLES and not searches(each)]
-    # From the most telling to the least.
-    for texts in (
-        [own.row or ""] if own else [],
-        [
-            each.label
-            for each in rest
-            if each.role in ("heading", *DIALOG_ROLES) and each.landmark not in FRAME
-        ],
-        [each.now.value or "" for each in fields],
-    ):
+    headings = [each for each in rest if each.role in ("heading", *DIALOG_ROLES)]
+    titles = [each.label for each in headings if each.landmark not in FRAME]
+    # From the strongest evidence to the weakest.
+    for texts in ([own.row or ""] if own else [], titles, [each.now.value or "" for each in fields]):
         named = _named_in(texts, names)
         if fold(name) in map(fold, named):
             return Finding(name)
         if named:
-            return Finding(
-                name, doubt=f"This looks like “{shorten(named[0], 60)}”, not “{shorten(name, 60)}”."
-            )
+            doubt = f"This looks like “{shorten(named[0], 60)}”, not “{shorten(name, 60)}”."
+            return Finding(name, doubt=doubt)
     return None
 
 
 def _is_in_a_form(element: Element) -> bool:
-    """A table that lays out a form has a field's label where a list has a record's name."""
+    """Whether the row is a form's layout, which has the field's label where a list has a record's name."""
     return element.role in FIELD_ROLES and fold(element.row or "").strip(" :*") == fold(element.label)
 
 
 def _named_in(texts: Iterable[str], names: set[str]) -> list[str]:
-    """A text about “Ann Lee-Smith” is not about “Ann Lee”."""
+    """Return the longest name that each text mentions: “Ann Lee-Smith” is not about “Ann Lee”."""
     found = (
         max((name for name in sorted(names) if mentions(text, name)), key=len, default="") for text in texts
     )
@@ -186,7 +179,7 @@ def _opens_a_record(step: StepPlan) -> bool:
 
 
 def _opener(state: State, steps: Sequence[StepPlan]) -> StepPlan | None:
-    """The step that opened the record, unless the run has since saved it or gone elsewhere."""
+    """Return the step that opened the record, unless the run has since saved it or gone elsewhere."""
     if steps[state.index].binding.record:
         return None
     pairs = zip(steps, state.outcomes, strict=False)
@@ -202,7 +195,7 @@ def _opener(state: State, steps: Sequence[StepPlan]) -> StepPlan | None:
 
 
 def _saves(step: StepPlan, has_entries: bool) -> bool:
-    """An “Edit” button that may write, for all that is known, has only led to the record's form."""
+    """Whether the step saves the record. An “Edit” button that may write has only led to its form."""
     only_leads_on = (
         not (has_entries or classify(step.facts).access == "write")
         and not any(isinstance(each, TextShown) for each in step.success)

@@ -1,4 +1,4 @@
-"""Compares, before a write, what the form holds with what was asked for."""
+"""Guards, before a write, that the form holds the values that were asked for."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,16 +25,16 @@ NOT_AS_ENTERED = "That is not what was entered."
 
 
 @dataclass(frozen=True)
-class FormCheck:
+class FormComparison:
     doubt: str | None = None
     """Why the write must not be done."""
     fields: Sequence[Element] = ()
-    """Those that must still hold the same when the client acts."""
+    """The fields that must still hold the same values when the client acts."""
     masked: Sequence[Element] = ()
-    """Those whose values only the page can compare, each with the value that it must hold.
-    If it is marked as not `filled`, the value may have moved from the field into the page's text."""
+    """The fields that only the client can compare, each with its expected value.
+    Where `filled` is false, the value may have moved from the field into the page's text."""
     remarks: Sequence[str] = ()
-    """For the person who is asked to approve."""
+    """Notes for the person who is asked to approve."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class _Entry:
     field: Element
     expected: Sequence[Condition]
     later: Sequence[StepPlan]
-    """The steps since, other than entries."""
+    """The steps done since, other than entries and gestures."""
 
     @property
     def text(self) -> str | None:
@@ -57,27 +57,27 @@ class _Entry:
         return not self.field.is_secret and (MASK in now.value if now.value else bool(now.filled))
 
 
-def check_form(state: State, steps: Sequence[StepPlan], screen: Screen) -> FormCheck:
-    """Check the fields that the run has filled in and not yet sent."""
+def check_form(state: State, steps: Sequence[StepPlan], screen: Screen) -> FormComparison:
+    """Compare the fields that the run has filled in and not yet sent with their expected values."""
     entries = [each for each in _entries(state, steps, screen) if not _is_replaced_by_a_choice(each)]
     taken = [each for each in entries if _is_taken(each)]
     kept = [each for each in entries if each not in taken]
     doubts = (
         _open_suggestions(each) or _difference(each) or _other_tick(each, kept, screen) for each in kept
     )
-    return FormCheck(
+    return FormComparison(
         doubt=next(filter(None, doubts), None),
         fields=[each.field for each in kept],
         masked=[
-            *(_for_the_page(each) for each in kept if each.text and _needs_the_page(each)),
-            *(_for_the_page(each, filled=False) for each in taken if each.text),
+            *(_expected_field(each) for each in kept if each.text and _client_must_compare(each)),
+            *(_expected_field(each, filled=False) for each in taken if each.text),
         ],
         remarks=[f"“{each.field.label}” is empty by now" for each in taken if each.field.now.filled is False],
     )
 
 
 def summarised_values(state: State, steps: Sequence[StepPlan]) -> list[str]:
-    """Return what was entered since the last write, and has to stand in the text of this one's page."""
+    """Return the values entered since the last write that this write's page must show in its text."""
     if not steps[state.index].effects.expected:
         return []
     done = reversed(list(zip(steps, state.outcomes, strict=False)))
@@ -88,7 +88,7 @@ def summarised_values(state: State, steps: Sequence[StepPlan]) -> list[str]:
 
 
 def unsent_steps(state: State, steps: Sequence[StepPlan]) -> list[StepPlan]:
-    """The latest first. A form in a dialog is sent by itself, and the one behind it stays open."""
+    """Return the steps not yet submitted, latest first. A dialog's form leaves the one behind it open."""
     pairs = reversed(list(zip(steps, state.outcomes, strict=False)))
     done = [step for step, outcome in pairs if step.kind == "action" and outcome in ("verified", "unchecked")]
     unsent, aside = list[StepPlan](), set[int]()
@@ -110,49 +110,47 @@ def _is_in_a_dialog(step: StepPlan) -> bool:
 
 
 def _entries(state: State, steps: Sequence[StepPlan], screen: Screen) -> Iterator[_Entry]:
-    """One for each field that is still on the page, but for the field that the open step is to change."""
+    """Yield each filled-in field that is still on the page, except the one that the current step changes."""
     current, later = steps[state.index], list[StepPlan]()
     own = _field_of(current, state.known, screen) if current.action in ENTRIES else None
-    seen = {own.ref} if own else set()
+    refs = {own.ref} if own else set()
     for step in takewhile(lambda each: each.action not in MOVES, unsent_steps(state, steps)):
         is_plain_text = step.binding.enters is not None and step.binding.enters.form == "text"
         for field, expected in _filled_by(step, state.spoken if is_plain_text else state.known, screen):
             is_a_search = field.role == "searchbox" or field.landmark == "search"
-            is_behind_us = later and (is_a_search or not _is_on_its_page(step, screen))
-            if field.ref not in seen and not is_behind_us:
-                seen.add(field.ref)
+            is_finished = later and (is_a_search or not _is_on_its_page(step, screen))
+            if field.ref not in refs and not is_finished:
+                refs.add(field.ref)
                 yield _Entry(step, field, expected, later)
         if step.action not in ENTRIES | GESTURES:
             later = [step, *later]
 
 
 def _is_on_its_page(step: StepPlan, screen: Screen) -> bool:
-    """A picker's dialog has closed by now. An imported step has no preconditions, but an address."""
+    """Whether its page still shows. A picker's dialog may have closed; an imported step has only a URL."""
     if not step.preconditions:
         return not step.url or url_pattern(step.url) == url_pattern(screen.url)
-    conditions = [
-        each for each in step.preconditions if step.action in ENTRIES or isinstance(each, UrlMatches)
-    ]
-    return all(validate_precondition(each, screen).holds for each in conditions)
+    kept = (each for each in step.preconditions if step.action in ENTRIES or isinstance(each, UrlMatches))
+    return all(validate_precondition(each, screen).holds for each in kept)
 
 
 def _filled_by(
     step: StepPlan, known: Mapping[str, str], screen: Screen
 ) -> Iterator[tuple[Element, list[Condition]]]:
-    """An entry fills in its own field. A calendar's day or a suggestion fills in another."""
+    """Yield the fields that a step filled: its own, or another for a calendar's day or a suggestion."""
     states = [each for each in step.success if isinstance(each, ElementIs | ElementValue)]
     if step.action in ENTRIES and (field := _field_of(step, known, screen)):
         own = [each for each in states if each.target is None] or _implied(step)
         # Asked as if the field were not masked, since the page can compare what the server cannot.
         unmasked = field if field.now.value is not None else None
-        yield field, values.expecting(own, step.binding.enters, known, unmasked)
+        yield field, values.with_expected_value(own, step.binding.enters, known, unmasked)
     for each in states:
-        if isinstance(each, ElementValue) and each.target and (field := _found(each.target, screen)):
+        if isinstance(each, ElementValue) and each.target and (field := _resolve(each.target, screen)):
             yield field, [each.replace(target=None)]
 
 
 def _implied(step: StepPlan) -> list[Condition]:
-    """Typing with other conditions went into a field that did not keep it in the recording either."""
+    """Return an entry's implied conditions. Typing with other conditions has none: the field lost it."""
     if step.action == "check":
         return [ElementIs(state="checked", expected=step.value != "false")]
     return [] if step.success else [ElementValue(equals=None if step.binding.enters else step.value)]
@@ -162,18 +160,18 @@ def _field_of(step: StepPlan, known: Mapping[str, str], screen: Screen) -> Eleme
     if not (target := step.findable):
         return None
     if not (record := step.binding.record):
-        return _found(target, screen)
+        return _resolve(target, screen)
     meant = named_by(known.get(record.slot.key, ""), record, kin_of(target.control, record, screen))
     return meant[0] if len(meant) == 1 else None
 
 
-def _found(target: Target, screen: Screen) -> Element | None:
+def _resolve(target: Target, screen: Screen) -> Element | None:
     index = find_element(target, screen).index
     return None if index is None else screen.elements[index]
 
 
 def _is_replaced_by_a_choice(entry: _Entry) -> bool:
-    """What is typed to get suggestions gives way to the one that is chosen, by a click or a key."""
+    """Whether the text was typed to get suggestions, and a click or key has since chosen one."""
     if entry.step.action not in ("input", "paste") or not entry.later:
         return False
     then, held = entry.later[0], entry.field.now.value or ""
@@ -189,7 +187,7 @@ def _is_replaced_by_a_choice(entry: _Entry) -> bool:
 
 
 def _is_taken(entry: _Entry) -> bool:
-    """Whether a button such as a tag's “Add” may have taken the value, and set the field back."""
+    """Whether a button such as a tag's “Add” may have taken the value and reset the field."""
     if not entry.later or entry.step.action not in ENTRIES or _difference(entry) is None:
         return False
     now, at_first = entry.field.now, entry.step.target.control.now if entry.step.target else ElementState()
@@ -211,34 +209,27 @@ def _difference(entry: _Entry) -> str | None:
             verdict = validate_on(condition, field, target)
             if not verdict.holds:
                 return f"{verdict.reason} {NOT_AS_ENTERED}"
-    # A condition lets case and accents pass.
-    held, is_typed = field.now.value, field.tag != "select" and not field.now.option
-    if (
-        is_typed
-        and held
-        and entry.text
-        and entry.step.action != "select"
-        and not is_same_value(held, entry.text)
-    ):
+    # Conditions ignore case and accents, so typed text is compared again.
+    is_typed = field.tag != "select" and not field.now.option and entry.step.action != "select"
+    if is_typed and (held := field.now.value) and entry.text and not is_same_value(held, entry.text):
         return f"“{field.label}” is set to “{shorten(held, 80)}”. {NOT_AS_ENTERED}"
     return None
 
 
 def _other_tick(entry: _Entry, entries: Sequence[_Entry], screen: Screen) -> str | None:
-    """A write for the ticked rows would also reach one that was ticked before the run came."""
+    """Return a doubt if a row was ticked before the run came: a write for the ticked rows would reach it."""
     ours = {each.field.ref for each in entries}
     ticked = ticked_beside(entry.field, screen) if entry.step.effects.is_first_tick else []
     other = next((each for each in ticked if each.ref not in ours), None)
     return f"“{shorten(name_of(other), 60)}” is ticked too. Nobody asked for that." if other else None
 
 
-def _needs_the_page(entry: _Entry) -> bool:
-    """Only the page knows its decimal mark, and so which number “1.250” is."""
+def _client_must_compare(entry: _Entry) -> bool:
+    """Whether the client must compare the value: it is masked, or depends on the page's decimal mark."""
     held, text = entry.field.now.value, entry.text or ""
-    return entry.is_masked or (
-        held not in (None, text) and re.search(r"\d[.,]\d", f"{held} {text}") is not None
-    )
+    has_separator = re.search(r"\d[.,]\d", f"{held} {text}") is not None
+    return entry.is_masked or (held not in (None, text) and has_separator)
 
 
-def _for_the_page(entry: _Entry, filled: bool | None = None) -> Element:
+def _expected_field(entry: _Entry, filled: bool | None = None) -> Element:
     return signature_of(entry.field).replace(state=ElementState(value=entry.text, filled=filled))

@@ -16,7 +16,7 @@ def site(owner):
 
 @pytest.fixture
 def begin(owner, site, model):
-    """A task on this screen, whose model makes these calls."""
+    """Start a task on a screen, with a model that makes the given calls."""
 
     def begin(screen, *calls, goal="Do the task"):
         model.behave = in_turn(*calls)

@@ -146,7 +146,7 @@ def test_an_address_that_the_page_does_not_link_to_needs_approval(begin, address
         {"context": ""},
     ],
 )
-def test_a_handle_counts_only_with_its_signature(owner, site, model, naming):
+def test_a_handle_needs_the_matching_role_text_and_context(owner, site, model, naming):
     model.behave = scripted(lambda prompt: {"tool": "click", "element": prompt["Edit", "Ann"] | naming})
     pilot = Conversation(owner).sees(people("Ann", "Bo"))
     assert (pilot.status, pilot.reason) == ("held", "The model gave no answer that I could use.")
@@ -176,7 +176,7 @@ def test_a_page_that_changes_while_the_model_thinks_does_no_harm(owner, site, mo
     assert ref or task.steps == [("Click “Edit”.", "withheld")]
 
 
-def test_it_does_not_save_a_neighbour_of_the_record(begin):
+def test_it_does_not_save_a_record_with_a_similar_name(begin):
     names = ("Ann Lee", "Ann Lee-Smith")
     task = begin(people(*names), ("click", ("Edit", "Ann Lee")), ("click", "Save", {"record": "Ann Lee"}))
     pilot = task.reports("done", people(opened="Ann Lee-Smith"))
@@ -214,14 +214,14 @@ def test_a_click_is_given_time_to_have_an_effect(begin, model):
     assert data_in(model.requests[-1])["last_steps"] == ["1. Click “Reports”. Nothing changed on the page."]
 
 
-def test_an_answer_that_comes_after_a_touch_is_dropped(owner, site, model):
+def test_a_held_task_does_not_ask_the_model(owner, site, model):
     model.behave, task = scripted(lambda prompt: prompt.call("click", "Reports")), Conversation(owner)
     task.sees(tickets(), thinks=False)
     assert (task.presses("hold").status, model.requests) == ("held", [])
     assert task.presses("auto").act.control.ref == "Reports"
 
 
-def test_it_asks_a_question_and_hears_the_answer_once(begin, model):
+def test_it_asks_a_question_and_takes_a_resent_answer_once(begin, model):
     task = begin(form(), ("ask", None, "Which subject?"), ("type", "Subject", "Laptop"))
     assert (task.view.task.awaits_answer, task.view.step.instruction) == (True, "Which subject?")
     for _ in range(2):
@@ -230,7 +230,7 @@ def test_it_asks_a_question_and_hears_the_answer_once(begin, model):
     assert model.requests[-1]["messages"][0]["content"].count("A laptop") == 1
 
 
-def test_it_reads_on_when_asked_to(begin, model):
+def test_find_gives_the_next_part_of_the_page(begin, model):
     links = [control("link", f"Chapter {n} of the handbook", href=f"/{n}") for n in range(300)]
     begin(page("/", "Handbook", *links), ("find",), ("find",), ("find", None, "299"))
     _, first, second, sought = (data_in(each).get("found") for each in model.requests)

@@ -39,14 +39,14 @@ def test_it_needs_a_model(owner, site):
         Conversation(owner)
 
 
-def test_it_needs_words_and_a_client_that_acts(owner, site, model):
+def test_it_needs_a_goal_and_a_client_that_acts(owner, site, model):
     with pytest.raises(Invalid, match="Say what"):
         Conversation(owner, " ")
     with pytest.raises(Invalid, match="Name `act`"):
         Conversation(owner, client=Client())
 
 
-def test_the_switch_holds_it_at_once(begin, owner):
+def test_stopping_automation_holds_a_task_at_once(begin, owner):
     task = begin(tickets(), ("click", "New ticket"))
     owner.send("automation/", {"is_stopped": True}, "put")
     assert task.row.state.reason == permissions.STOPPED
@@ -86,7 +86,7 @@ def test_tokens_are_estimated_if_the_model_does_not_count_them(owner, site, mode
     assert ModelCall.objects.get().prompt_tokens > 500
 
 
-def test_a_published_procedure_does_the_work_with_no_model_between(begin, owner, model):
+def test_a_published_procedure_does_the_work_with_no_model_calls(begin, owner, model):
     owner.publish()
     model.requests.clear()
     inputs = {"inputs": [{"key": "subject", "value": "Laptop"}]}
@@ -116,7 +116,7 @@ def test_stopping_a_task_stops_its_procedure(begin, owner):
     assert (task.row.screen, [each.screen for each in task.row.steps.all()]) == (None, [None])
 
 
-def test_a_finished_task_becomes_one_draft_with_inputs_and_checks(begin, owner, member):
+def test_a_finished_task_becomes_one_draft_with_inputs_and_conditions(begin, owner, member):
     task = begin(tickets(), *BY_HAND, goal=GOAL)
     path = f"tasks/{task.row.pk}/"
     assert owner.send(f"{path}save/").status_code == 409
@@ -135,7 +135,7 @@ def test_a_finished_task_becomes_one_draft_with_inputs_and_checks(begin, owner, 
     assert run.execution.state.outcomes == ["verified"] * 3
 
 
-def test_a_password_in_the_words_of_any_client_is_not_stored(owner, site, model):
+def test_a_password_in_the_goal_is_not_stored(owner, site, model):
     task = Conversation(owner, "Pin Q3-plan, then sign in with the password Vinter7! and the PIN 4821")
     assert task.row.goal == "Pin Q3-plan, then sign in with the password ••• and the PIN •••"
 
