@@ -1,4 +1,4 @@
-"""`stepmark X` and `python manage.py X`."""
+"""The entry point of `stepmark` and `python manage.py`."""
 
 import gc
 import os
@@ -14,7 +14,7 @@ def main(program: str = "stepmark") -> None:
     if sys.argv[1:] in (["--version"], ["version"]):
         sys.stdout.write(f"{version('stepmark')}\n")
         return
-    gc.set_threshold(20_000)  # Starting, or reading one screen, makes thousands of objects and no garbage.
+    gc.set_threshold(20_000)  # Start-up and parsing a screen allocate much, and leave no garbage.
     try:
         django.setup()
         ManagementUtility([program, *sys.argv[1:]]).execute()

@@ -11,7 +11,7 @@ from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
 from core import limits
-from infra.data_folder import kept_secret_key, open_data_folder
+from infra.data_folder import load_secret_key, open_data_folder
 
 env = environ.Env()
 
@@ -39,13 +39,13 @@ DEBUG = env.bool("STEPMARK_DEBUG", False)
 # `STEPMARK_OLD_SECRET_KEY`.
 # Default: a key that is generated once and kept in the data folder.
 GIVEN_KEY = env.str("STEPMARK_SECRET_KEY", "")
-SECRET_KEY = GIVEN_KEY or kept_secret_key(DATA_DIR)
+SECRET_KEY = GIVEN_KEY or load_secret_key(DATA_DIR)
 
 # The origin that people use, such as `https://stepmark.example.com`. Requests for other host names are
 # refused, and an `https` origin redirects plain HTTP.
 # Default: none, so only loopback host names are served.
 PUBLIC_URL = env.str("STEPMARK_URL", "").rstrip("/")
-# For links. Without a public address, `serve` puts the one that it listens on here.
+# The base of links. Without a public address, `serve` sets this to the one that it listens on.
 OWN_URL = PUBLIC_URL or "http://127.0.0.1:8000"
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public.hostname])]
@@ -55,7 +55,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _public.schem
 SECURE_REDIRECT_EXEMPT = ["^api/v1/"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 * SECURE_SSL_REDIRECT
 SECURE_HSTS_INCLUDE_SUBDOMAINS = True
-# Whether browsers come with a domain's policy built in is for its owner to say, and is hard to undo.
+# HSTS preloading is hard to undo, so it is left to the domain's owner.
 SILENCED_SYSTEM_CHECKS = ["security.W021"]
 # The bearer token with which Prometheus reads `/metrics`.
 # Default: none, so `/metrics` is closed.
@@ -65,7 +65,7 @@ SESSION_COOKIE_NAME = "stepmark_session"
 SESSION_SERIALIZER = "infra.encryption.SessionSerializer"
 CSRF_COOKIE_NAME = "stepmark_csrf"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
-CSRF_FAILURE_VIEW = "portal.views.errors.stale_form"
+CSRF_FAILURE_VIEW = "portal.views.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
 
 INSTALLED_APPS = [
@@ -120,7 +120,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "teams.middleware.MembershipMiddleware",
+    "teams.middleware.attach_membership",
     "portal.middleware.handle_forms_once",
     "portal.views.errors.RefusalMiddleware",
 ]
@@ -162,7 +162,7 @@ USE_I18N = False
 # Default: `UTC`.
 TIME_ZONE = env.str("STEPMARK_TIME_ZONE", "UTC")
 
-# By which `restore` sees that others are connected to PostgreSQL.
+# Names this process's PostgreSQL connections, so that `restore` can detect other processes.
 PROCESS_NAME = f"stepmark {uuid4().hex[:8]}"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, Any] = {
@@ -174,7 +174,7 @@ if env.str("DATABASE_URL", ""):
     DATABASES["default"] = env.db_url("DATABASE_URL")
 _options = DATABASES["default"].setdefault("OPTIONS", {})
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    # Without the second, redacted text would stay in the file's free pages.
+    # Without secure_delete, redacted text would stay in the file's free pages.
     _pragmas = "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON"
     DATABASES["default"]["ENGINE"] = "infra.sqlite"
     _options.update(transaction_mode="IMMEDIATE", timeout=30, init_command=_pragmas)
@@ -207,7 +207,7 @@ STORAGES = {
 # Default: none, so jobs run inside `stepmark serve`.
 REDIS_URL = env.str("REDIS_URL", "")
 if (_redis := urlsplit(REDIS_URL)).scheme == "rediss":
-    # Celery checks no certificate unless it is told to.
+    # Celery verifies no certificate by default.
     _tls = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"} | dict(parse_qsl(_redis.query))
     REDIS_URL = _redis._replace(query=urlencode(_tls)).geturl()
 EMBEDDED = not REDIS_URL
@@ -216,7 +216,7 @@ CHANNEL_LAYERS = {
     if EMBEDDED
     else {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
 }
-# Counts of failed sign-ins outlast a restart. Those of API requests need not, and must be quick.
+# Counts of failed sign-ins must survive a restart. Counts of API requests need not, and must be quick.
 CACHES: dict[str, Any] = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
@@ -335,12 +335,12 @@ REST_FRAMEWORK = {
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "infra.api.pagination.NewestFirst",
     "DEFAULT_PARSER_CLASSES": ["infra.api.parsers.JsonParser"],
-    "DEFAULT_PERMISSION_CLASSES": ["teams.authentication.TokenMay"],
-    "DEFAULT_THROTTLE_CLASSES": ["infra.api.throttling.ByToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["teams.authentication.TokenPermission"],
+    "DEFAULT_THROTTLE_CLASSES": ["infra.api.throttling.TokenThrottle"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "infra.api.parsers.AlwaysJson",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "infra.api.errors.handle",
+    "EXCEPTION_HANDLER": "infra.api.errors.handle_exception",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Stepmark",
@@ -349,7 +349,7 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": "/api/v1",
-    "POSTPROCESSING_HOOKS": ["infra.api.errors.describe"],
+    "POSTPROCESSING_HOOKS": ["infra.api.errors.add_error_schema"],
 }
 
 # `off` leaves OCR unused although the `ocr` extra is installed.

@@ -12,15 +12,15 @@ from composer.api import TemplateViewSet
 from guidance.assist.api import help, uploads
 from guidance.repairs import api as repairs
 from guidance.runs import api as runs
-from operations import api as redaction
+from operations import api as operations
 from portal.api.procedures import ProcedureViewSet
 from portal.api.resolve import Resolve
 from procedures.api import readers
 from recorder.api import imports, recordings, simple, workflows
-from teams.api import members as teams
+from teams.api import members
 
 router = SimpleRouter(use_regex_path=False)
-router.register("sites", teams.SiteViewSet, "site")
+router.register("sites", members.SiteViewSet, "site")
 router.register("recordings", recordings.RecordingViewSet, "recording")
 router.register("imports", imports.ImportViewSet, "import")
 router.register("workflows", workflows.WorkflowViewSet, "workflow")
@@ -30,7 +30,7 @@ router.register("folders", readers.FolderViewSet, "folder")
 router.register("comments", readers.CommentViewSet, "comment")
 router.register("assignments", readers.AssignmentViewSet, "assignment")
 router.register("links", readers.PublicLinkViewSet, "link")
-router.register("members", teams.MemberViewSet, "member")
+router.register("members", members.MemberViewSet, "member")
 router.register("executions", runs.ExecutionViewSet, "execution")
 router.register("tasks", agent.TaskViewSet, "task")
 router.register("schedules", schedules.ScheduleViewSet, "schedule")
@@ -42,8 +42,8 @@ router.register("requests", help.RequestViewSet, "request")
 
 api = [
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
-    path("screenshots/<uuid:pk>/redact/", redaction.RedactView.as_view(), name="redact"),
-    path("recordings/<uuid:pk>/blurs/", redaction.BlurView.as_view(), name="recording-blurs"),
+    path("screenshots/<uuid:pk>/redact/", operations.RedactView.as_view(), name="redact"),
+    path("recordings/<uuid:pk>/blurs/", operations.BlurView.as_view(), name="recording-blurs"),
     path("resolve/", Resolve.as_view(), name="resolve"),
     path("repair-policy/", repairs.PolicyView.as_view(), name="repair-policy"),
     path("automation/", automation.SwitchView.as_view(), name="automation"),
@@ -54,7 +54,7 @@ api = [
     path("inquiries/<uuid:pk>/", help.InquiryDetail.as_view(), name="inquiry"),
     path("uploads/", uploads.Uploads.as_view(), name="uploads"),
     path("uploads/<uuid:pk>/", uploads.UploadDetail.as_view(), name="upload"),
-    path("me/", teams.Me.as_view(), name="me"),
+    path("me/", members.Me.as_view(), name="me"),
     *router.urls,
 ]
 

@@ -10,7 +10,7 @@ logger = logging.getLogger(__name__)
 
 
 def broadcast(group: str, message: dict[str, Any]) -> None:
-    """It only wakes sockets up, so nothing is lost with it."""
+    """Send a message to a group of sockets. It only wakes them, so a failure is just logged."""
     layer = get_channel_layer()
     if isinstance(layer, InProcessLayer) and layer.loop and not layer.loop.is_closed():
         asyncio.run_coroutine_threadsafe(layer.group_send(group, message), layer.loop)
@@ -18,12 +18,12 @@ def broadcast(group: str, message: dict[str, Any]) -> None:
     try:
         async_to_sync(layer.group_send)(group, message)
     except (RedisError, OSError) as error:
-        logger.warning("Could not tell the sockets of %s: %s", group, error)
+        logger.warning("Could not notify the sockets of %s: %s", group, error)
 
 
 class InProcessLayer(InMemoryChannelLayer):
     loop: asyncio.AbstractEventLoop | None = None
-    """The server's, on which the sockets wait. A message sent on any other would not wake them."""
+    """The server's event loop. A message sent on another loop would not wake its sockets."""
 
     def _clean_expired(self) -> None:
-        """The stock layer walks all sockets for each message. Ours read theirs, and leave their groups."""
+        """Skip the sweep of all sockets on each message. Ours drain their queues and leave groups."""

@@ -1,5 +1,3 @@
-"""The base of every command that needs the database."""
-
 from typing import Any
 
 from django.core import checks
@@ -13,11 +11,11 @@ CONFIGURATION = "configuration"
 
 class DatabaseCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
-        migrating.bring_up_to_date(lambda words: self.stderr.write(words, self.style.NOTICE))
+        migrating.migrate_if_needed(lambda message: self.stderr.write(message, self.style.NOTICE))
         return super().execute(*args, **options)
 
     def check(self, *args: Any, **kwargs: Any) -> None:
-        """Only what an operator can get wrong. Django's own checks would import every view."""
+        """Run only the system checks of the configuration. Django's own would import every view."""
         for problem in checks.run_checks(tags=[CONFIGURATION]):
             if problem.is_serious():
                 raise Conflict(f"{problem.msg} {problem.hint or ''}")

@@ -20,15 +20,15 @@ def open_data_folder(setting: str) -> Path:
     return folder
 
 
-def kept_secret_key(folder: Path) -> str:
+def load_secret_key(folder: Path) -> str:
     path = folder / "secret-key"
     with FileLock(folder / "secret-key.lock"):
         if not path.exists() or not path.read_text().strip():
-            keep_secret_key(path, secrets.token_urlsafe(48))
+            write_secret_key(path, secrets.token_urlsafe(48))
         return path.read_text().strip()
 
 
-def keep_secret_key(path: Path, key: str) -> None:
+def write_secret_key(path: Path, key: str) -> None:
     with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
         file.write(key)
         file.flush()

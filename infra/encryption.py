@@ -1,4 +1,4 @@
-"""Encrypts what the server has to read again, and a copy of the database must not give away."""
+"""Encrypts the secrets that the server must read again, so that a copy of the database hides them."""
 
 import base64
 import json
@@ -9,7 +9,7 @@ from django.utils.crypto import salted_hmac
 
 from core.errors import Conflict
 
-# It is part of every stored key.
+# The encryption key derives from this, so changing it would make every stored secret unreadable.
 SALT = "core.sealing"
 
 
@@ -37,7 +37,7 @@ def reencrypt(token: str, *, new_key: str, old_key: str) -> str | None:
 
 
 class SessionSerializer:
-    """A session holds a new token, a two-factor key and messages that name people."""
+    """Encrypts sessions, which hold new tokens, two-factor keys and messages that name people."""
 
     def dumps(self, data: object) -> bytes:
         return encrypt(data).encode()

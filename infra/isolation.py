@@ -1,4 +1,4 @@
-"""Runs a parser in a process of its own, so that no file can take the server's memory or time."""
+"""Runs a parser in its own process, so that no file can exhaust the server's memory or time."""
 
 import io
 import multiprocessing
@@ -22,11 +22,11 @@ OUT_OF_MEMORY = f"Reading it takes more than {limits.PARSER_BYTES // limits.MB} 
 def run_isolated(
     parse: Callable[..., _Result], *arguments: object, while_waiting: Callable[[], object] = lambda: None
 ) -> _Result:
-    """Return what `parse` returns, or raise its refusal. All three have to be picklable."""
+    """Return `parse(*arguments)`, or raise its refusal. Function, arguments and result must pickle."""
     context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     context.set_forkserver_preload(PRELOADED)
     ours, theirs = context.Pipe(duplex=False)
-    process = context.Process(target=_answer, args=(theirs, parse, arguments), daemon=True)
+    process = context.Process(target=_parse_in_child, args=(theirs, parse, arguments), daemon=True)
     with ours:
         with theirs:
             process.start()
@@ -42,19 +42,19 @@ def run_isolated(
         finally:
             process.kill()
             process.join()
-    # Only now, so that the two processes do not both hold it.
+    # Unpickle only after the child has ended, so that the result is not in memory twice.
     result, error = pickle.loads(answer)
     if error:
         raise error
     return result  # type: ignore[no-any-return]
 
 
-def _answer(pipe: Any, parse: Callable[..., object], arguments: tuple[object, ...]) -> None:
+def _parse_in_child(pipe: Any, parse: Callable[..., object], arguments: tuple[object, ...]) -> None:
     if sys.platform != "win32":
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (limits.PARSER_BYTES, limits.PARSER_BYTES))
-        # It also has to end if the server that waits for it is killed.
+        # The CPU limit ends this process even if the server that waits for it is killed.
         resource.setrlimit(resource.RLIMIT_CPU, (limits.PARSER_SECONDS + 10,) * 2)
     error: Exception
     try:
@@ -66,7 +66,7 @@ def _answer(pipe: Any, parse: Callable[..., object], arguments: tuple[object, ..
     except MemoryError:
         error = TooLarge(OUT_OF_MEMORY)
     except Refusal as refusal:
-        # A parser may take the lack of memory for damage.
+        # A parser may report a lack of memory as a damaged file.
         error = TooLarge(OUT_OF_MEMORY) if isinstance(refusal.__context__, MemoryError) else refusal
     except Exception:
         error = RuntimeError(traceback.format_exc())

@@ -1,4 +1,4 @@
-"""Files of JSON lines, as people save them."""
+"""Reads JSON and JSON Lines files. The latter may be gzipped, or UTF-16 as PowerShell saves them."""
 
 import gzip
 import io
@@ -19,7 +19,7 @@ _GZIP = b"\x1f\x8b"
 
 
 def lines_of(file: str) -> Iterator[tuple[int, str]]:
-    """`-` is standard input."""
+    """Yield the numbered lines of a file, or of standard input for `-`."""
     try:
         with io.FileIO(sys.stdin.fileno() if file == "-" else file) as raw:
             yield from lines_in(raw, file)
@@ -28,7 +28,7 @@ def lines_of(file: str) -> Iterator[tuple[int, str]]:
 
 
 def json_of(file: str) -> Any:
-    """Read a whole file of JSON. `-` is standard input."""
+    """Parse a whole file as JSON, or standard input for `-`."""
     try:
         with open(sys.stdin.fileno() if file == "-" else file, "rb") as source:  # noqa: PTH123
             content = source.read(limits.BODY_BYTES + 1)
@@ -40,11 +40,11 @@ def json_of(file: str) -> Any:
 
 
 def lines_in(source: Any, name: str) -> Iterator[tuple[int, str]]:
-    """With their numbers, and without blank ones. Windows PowerShell saves UTF-16. `source` is left open."""
-    raw = io.BufferedReader(_Borrowed(source))
+    """Yield each line that is not blank, with its number. `source` is left open."""
+    raw = io.BufferedReader(_UnclosableStream(source))
     try:
         stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw
-        # A byte that cannot be decoded spoils its own line alone.
+        # With surrogateescape, a byte that cannot be decoded spoils only its own line.
         with io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "surrogateescape") as text:
             for number, line in enumerate(iter(partial(text.readline, limits.BODY_BYTES), ""), 1):
                 if len(line) == limits.BODY_BYTES:
@@ -55,8 +55,8 @@ def lines_in(source: Any, name: str) -> Iterator[tuple[int, str]]:
         raise Invalid(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}.") from None
 
 
-class _Borrowed(io.RawIOBase):
-    """Any file with `read`, for the wrappers that would close it."""
+class _UnclosableStream(io.RawIOBase):
+    """A raw stream over any object with `read`, which protects that object from being closed."""
 
     def __init__(self, source: Any) -> None:
         self._source = source
@@ -71,7 +71,7 @@ class _Borrowed(io.RawIOBase):
 
 
 def read_line(document: type[D], line: str) -> D:
-    # Several times as fast as our own reader, which is left to mend a line or to say what is wrong with it.
+    # Try pydantic's parser, which is several times faster. `read_json` repairs a line, or explains its error.
     if len(line) <= limits.JSON_VALUES and "\\u0000" not in line:
         with suppress(ValueError):
             return document.model_validate_json(line)

@@ -1,4 +1,4 @@
-"""The log's two formats. Neither has a secret, whichever library's message or traceback quotes one."""
+"""Log formatters for text and JSON. Both hide secrets, even in a library's message or traceback."""
 
 import json
 import logging
@@ -10,12 +10,12 @@ from functools import cache
 from django.conf import settings
 
 HIDDEN = "[hidden]"
-SHORTEST = 8
+MIN_SECRET_LENGTH = 8
 _SECRETS = re.compile(
     r"""
       (?<=stepmark_)[\w-]{40,}
     | (?<=Bearer\ )[\w.~+/=-]+
-    | (?:(?<=/welcome/)|(?<=/shared/))[^/\s]+        # links that let their holder in
+    | (?:(?<=/welcome/)|(?<=/shared/))[^/\s]+        # links that grant access
     | (?<=://)[^/\s@]*:[^/\s]+(?=@)                  # a login in an address
     """,
     re.VERBOSE,
@@ -27,7 +27,7 @@ class Text(logging.Formatter):
         super().__init__("{asctime} {levelname} {name}: {message}", style="{")
 
     def format(self, record: logging.LogRecord) -> str:
-        return without_secrets(super().format(record))
+        return hide_secrets(super().format(record))
 
 
 class Json(logging.Formatter):
@@ -36,21 +36,21 @@ class Json(logging.Formatter):
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
             "logger": record.name,
-            "message": without_secrets(record.getMessage()),
+            "message": hide_secrets(record.getMessage()),
         }
         if record.exc_info:
-            entry["traceback"] = without_secrets(self.formatException(record.exc_info))
+            entry["traceback"] = hide_secrets(self.formatException(record.exc_info))
         return json.dumps(entry)
 
 
-def without_secrets(text: str) -> str:
-    for secret in _configured():
+def hide_secrets(text: str) -> str:
+    for secret in _configured_secrets():
         text = text.replace(secret, HIDDEN)
     return _SECRETS.sub(HIDDEN, text)
 
 
 @cache
-def _configured() -> list[str]:
+def _configured_secrets() -> list[str]:
     ours = re.compile(r"(STEPMARK|OPENAI|AWS)_.*(KEY|SECRET|TOKEN)")
     values = [settings.SECRET_KEY, *(value for name, value in os.environ.items() if ours.match(name))]
-    return [each for each in values if len(each) >= SHORTEST]
+    return [each for each in values if len(each) >= MIN_SECRET_LENGTH]

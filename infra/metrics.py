@@ -1,4 +1,4 @@
-"""For Prometheus. The figures of jobs are the whole installation's, and the others this process's."""
+"""Prometheus metrics. Those of jobs cover the whole installation, and the others this process."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -12,7 +12,7 @@ from prometheus_client import REGISTRY, Gauge, Histogram
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from infra import database_health
+from infra import outages
 from infra.jobs.models import Job, Queue
 
 View = Callable[[HttpRequest], HttpResponseBase]
@@ -24,29 +24,27 @@ SOCKETS = Gauge("stepmark_sockets", "Open sockets")
 
 
 def count_requests(respond: View) -> View:
-    """By the route's name, since a path has ids and secrets in it."""
+    """Return middleware that times requests by route name, since a path may hold ids and secrets."""
 
-    def counting(request: HttpRequest) -> HttpResponseBase:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
         began, response = time.perf_counter(), respond(request)
         route = request.resolver_match.view_name if request.resolver_match else "none"
         REQUESTS.labels(route, f"{response.status_code // 100}xx").observe(time.perf_counter() - began)
         return response
 
-    return counting
+    return middleware
 
 
-class Jobs(Collector):
+class JobCollector(Collector):
     def describe(self) -> list[GaugeMetricFamily]:
-        """Or else the registry would ask the database as this is imported."""
+        """Return nothing, so that the registry does not call `collect`, and the database, on import."""
         return []
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        if not database_health.is_reachable():
+        if not outages.is_database_reachable():
             return
         counts = GaugeMetricFamily("stepmark_jobs", "Jobs", labels=["queue", "status"])
-        delays = GaugeMetricFamily(
-            "stepmark_job_delay_seconds", "Of the job that is most overdue", labels=["queue"]
-        )
+        delays = GaugeMetricFamily("stepmark_job_delay_seconds", "The longest delay", labels=["queue"])
         with suppress(Error):
             rows = Job.objects.values_list("queue", "status").annotate(Count("pk"), Min("due_at"))
             found, now = {(queue, status): rest for queue, status, *rest in rows}, timezone.now()
@@ -58,4 +56,4 @@ class Jobs(Collector):
             yield from (counts, delays)
 
 
-REGISTRY.register(Jobs())
+REGISTRY.register(JobCollector())

@@ -1,4 +1,4 @@
-"""Migrating the database: by one process at a time, never backwards, and with a copy to go back to."""
+"""Migrates the database: one process at a time, never backwards, and after copying an SQLite file."""
 
 import sqlite3
 import time
@@ -23,10 +23,10 @@ SAFETY_COPY = "before-upgrade.sqlite3"
 Migration = tuple[str, str]
 
 
-def bring_up_to_date(say: Callable[[str], object]) -> None:
-    with one_at_a_time():
+def migrate_if_needed(say: Callable[[str], object]) -> None:
+    with migration_lock():
         executor = MigrationExecutor(connection)
-        require_known(executor.loader.applied_migrations, "this database")
+        require_known_migrations(executor.loader.applied_migrations, "this database")
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
             return
         if executor.loader.applied_migrations and connection.vendor == "sqlite":
@@ -48,16 +48,12 @@ def delete_safety_copy(*, older_than: timedelta = timedelta()) -> None:
 
 
 def empty_write_ahead_log() -> None:
-    """SQLite keeps what was overwritten there.
-
-    Writers wait while this does, so it tries often and briefly.
-    """
+    """Empty SQLite's log, which keeps overwritten data. Each try blocks writers, so tries are brief."""
     if connection.vendor != "sqlite" or connection.in_atomic_block:
         return
     deadline = time.monotonic() + limits.JOB_LEASE_SECONDS / 2
-    with closing(
-        sqlite3.connect(connection.settings_dict["NAME"], limits.TRANSACTION_SECONDS, uri=True)
-    ) as own:
+    path = connection.settings_dict["NAME"]
+    with closing(sqlite3.connect(path, limits.TRANSACTION_SECONDS, uri=True)) as own:
         while time.monotonic() < deadline:
             own.execute("PRAGMA wal_checkpoint(PASSIVE)")
             if not own.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
@@ -66,20 +62,20 @@ def empty_write_ahead_log() -> None:
     raise Conflict("A long read, such as a backup’s, keeps old pages in the database’s log.")
 
 
-def require_known(applied: Iterable[Migration], what: str) -> None:
+def require_known_migrations(applied: Iterable[Migration], what: str) -> None:
     known = MigrationLoader(None, replace_migrations=False).disk_migrations
     if later := sorted(set(applied) - set(known)):
         raise Conflict(f"A later Stepmark has written {what} ({'.'.join(later[-1])}). Upgrade to read it.")
 
 
 @contextmanager
-def one_at_a_time() -> Iterator[None]:
-    """A server and a worker started together must not both migrate."""
+def migration_lock() -> Iterator[None]:
+    """Hold the migration lock, so that a server and a worker started together do not both migrate."""
     if connection.vendor != "postgresql":
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             yield
         return
-    # Not from the pool, which would hide why the database cannot be reached behind a timeout.
+    # Connect directly: the pool would report a timeout instead of why the database is unreachable.
     with connection.Database.connect(**connection.get_connection_params()) as holder:  # type: ignore[attr-defined]
         holder.execute("SELECT pg_advisory_xact_lock(%s)", [MIGRATION_LOCK])
         yield

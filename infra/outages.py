@@ -1,8 +1,8 @@
-"""What a client is told while PostgreSQL or Redis is away, so that it tries again."""
+"""Detects a failure of the database or Redis, and turns it into an error that asks the client to retry."""
 
 import logging
 
-from django.db import InterfaceError, OperationalError
+from django.db import Error, InterfaceError, OperationalError, connection
 from redis import exceptions as redis
 
 from core.errors import Outage
@@ -10,9 +10,25 @@ from core.errors import Outage
 logger = logging.getLogger(__name__)
 
 CAUSES = (InterfaceError, OperationalError, redis.ConnectionError, redis.TimeoutError)
+# Shorter than the timeout of a load balancer or scraper. The pool's own timeout is longer.
+PROBE_SECONDS = 2
+
+
+def is_database_reachable() -> bool:
+    try:
+        with connection.wrap_database_errors:
+            if pool := getattr(connection, "pool", None):
+                pool.open()
+                with pool.connection(timeout=PROBE_SECONDS) as pooled:
+                    pooled.execute("SELECT 1")
+            else:
+                connection.ensure_connection()
+    except Error:
+        return False
+    return True
 
 
 def outage_for(error: BaseException) -> Outage:
-    """One line in the log, since every request meets the same."""
+    """Log the error, and return an `Outage`. It logs no traceback, since every request fails alike."""
     logger.error("%s: %s", type(error).__name__, " ".join(str(error).split()))
     return Outage("The server cannot reach its data just now. Try again in a moment.")

@@ -7,7 +7,7 @@ import socket
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 import uvicorn
 from channels.layers import get_channel_layer
@@ -23,7 +23,7 @@ from infra.jobs.services import release_leases
 from infra.jobs.worker import worker_in_background
 
 LOCK = settings.DATA_DIR / "server.lock"
-# Where the holder of the lock listens.
+# Holds the URL of the server that has the lock.
 ADDRESS = settings.DATA_DIR / "server.address"
 
 
@@ -47,7 +47,7 @@ def require_build() -> None:
 
 
 def serve(listener: socket.socket, on_start: Callable[[str], None]) -> None:
-    """Serve until told to stop. `on_start` gets the portal's address once this process has the data."""
+    """Serve until a signal stops it. `on_start` gets the portal's URL once the data folder is locked."""
     require_build()
     if (host := listener.getsockname()[0]) not in ("0.0.0.0", "::"):
         settings.ALLOWED_HOSTS.append(host)
@@ -59,7 +59,7 @@ def serve(listener: socket.socket, on_start: Callable[[str], None]) -> None:
     warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
     with ExitStack() as stack:
         if settings.EMBEDDED:
-            stack.enter_context(sole_server())
+            stack.enter_context(lock_data_folder())
             ADDRESS.write_text(address_of(listener))
             release_leases()
             stack.enter_context(worker_in_background())
@@ -69,24 +69,18 @@ def serve(listener: socket.socket, on_start: Callable[[str], None]) -> None:
         run(web_server(), listener)
 
 
-@contextmanager
-def sole_server() -> Iterator[None]:
-    lock = FileLock(LOCK, timeout=1)  # A command may be looking whether it is held.
+def lock_data_folder() -> AbstractContextManager[object]:
     try:
-        lock.acquire()
+        return FileLock(LOCK, timeout=1).acquire()  # A command may hold it briefly, to detect a server.
     except Timeout:
         raise Conflict(f"Another Stepmark server is already using {settings.DATA_DIR}.") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 @contextmanager
-def all_stopped() -> Iterator[None]:
-    """For a command beside which no server and no worker may run."""
+def exclusive_access() -> Iterator[None]:
+    """Lock the data for the block, and refuse if a server or a worker is running."""
     others = "datname = current_database() AND application_name LIKE 'stepmark %%' AND application_name <> %s"
-    with sole_server():
+    with lock_data_folder():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute(f"SELECT 1 FROM pg_stat_activity WHERE {others}", [settings.PROCESS_NAME])
@@ -102,7 +96,7 @@ def web_server() -> uvicorn.Server:
         log_config=None,
         access_log=False,  # Paths hold one-time links.
         ws_max_size=limits.SOCKET_MESSAGE_BYTES,
-        ws_per_message_deflate=False,  # Its buffers take more memory than all else of a socket.
+        ws_per_message_deflate=False,  # Its buffers would be most of a socket's memory.
         timeout_graceful_shutdown=5,
     )
     return uvicorn.Server(config)

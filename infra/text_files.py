@@ -11,7 +11,7 @@ from core import limits
 from core.documents import storable_text
 from core.errors import Invalid, TooLarge
 
-# What Excel and Notepad save. Among all encodings, a short text fits too many.
+# What Excel and Notepad save. With every encoding allowed, a short text would match too many.
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "ascii")
 WINDOWS = (*(f"cp{each}" for each in (874, 932, 949, *range(1250, 1257))), "big5", "gb18030")
 DELIMITERS = ",;\t|"
@@ -33,7 +33,7 @@ def decode(content: bytes) -> tuple[str, list[str]]:
 
 
 def read_csv(text: str, is_column: Callable[[str], bool]) -> Iterator[list[str]]:
-    """Yield the rows. `is_column` knows names that the header may have, and so which line is the header."""
+    """Yield the rows. `is_column` recognises column names, by which the header line is found."""
     from clevercsv import Detector  # Its import is slow, and few commands need it.
 
     if named := re.match(r'"?sep=(.)"?\r?\n', text):  # Excel's way to name the delimiter.
@@ -47,9 +47,8 @@ def read_csv(text: str, is_column: Callable[[str], bool]) -> Iterator[list[str]]
         dialect = Detector().detect(sample, delimiters=possible) if possible else None
         delimiter = (dialect and dialect.delimiter) or next(iter(possible), "\x1f")
     number = 0
-    rows = csv.reader(
-        io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
+    stream = io.StringIO(text, newline=None)
+    rows = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for number, row in enumerate(rows, 1):  # noqa: B007  The error names it.
             yield row

@@ -1,4 +1,4 @@
-"""Reads a zip from outside. Nothing is unpacked to disk, so no path in it can lead anywhere."""
+"""Reads an untrusted zip. Nothing is unpacked to disk, so its paths cannot reach any file."""
 
 import posixpath
 import re
@@ -13,14 +13,14 @@ from core.errors import Invalid, TooLarge
 
 
 class Zip:
-    def __init__(self, file: IO[bytes], name: str, most_bytes: int) -> None:
+    def __init__(self, file: IO[bytes], name: str, max_bytes: int) -> None:
         self.name = name
         with reading(name):
             self._zip = zipfile.ZipFile(file)
         files = [each for each in self._zip.infolist() if not each.is_dir()]
         self.size = sum(each.file_size for each in files)
-        if self.size > most_bytes:
-            raise TooLarge(f"{name} unpacks to more than {most_bytes // limits.MB} MB.")
+        if self.size > max_bytes:
+            raise TooLarge(f"{name} unpacks to more than {max_bytes // limits.MB} MB.")
         self.entries = {plain(each.filename): each for each in files}
 
     def require_contained(self) -> None:
@@ -28,27 +28,26 @@ class Zip:
             if re.match(r"/|\.\.(/|$)|[a-z]:", path):
                 raise Invalid(f"{self.name} has a path that leads out of it: {entry.filename[:200]}")
 
-    def require_few_tags(self, most: int) -> None:
-        """For a Word or Excel file, whose XML takes a hundred times its size to parse."""
+    def require_few_tags(self, max_tags: int) -> None:
+        """Refuse a Word or Excel file with too much XML, which takes 100 times its size to parse."""
         count = size = 0
         with reading(self.name):
             for path in (each for each in self.entries if each.endswith((".xml", ".rels"))):
                 if (size := size + self.entries[path].file_size) > limits.WORKBOOK_BYTES:
-                    raise TooLarge(
-                        f"{self.name} unpacks to more than {limits.WORKBOOK_BYTES // limits.MB} MB of text."
-                    )
+                    megabytes = limits.WORKBOOK_BYTES // limits.MB
+                    raise TooLarge(f"{self.name} unpacks to more than {megabytes} MB of text.")
                 content = self._zip.read(self.entries[path])
                 count += content.count(b"<") - content.count(b"</")
-        if count > most:
-            raise TooLarge(f"{self.name} has more than {most:,} tags. Split it.")
+        if count > max_tags:
+            raise TooLarge(f"{self.name} has more than {max_tags:,} tags. Split it.")
 
     def open(self, path: str) -> IO[bytes]:
         return self._zip.open(self.entries[path])
 
-    def read(self, path: str, most_bytes: int, field: str | None = None) -> bytes:
+    def read(self, path: str, max_bytes: int, field: str | None = None) -> bytes:
         entry = self.entries[path]
-        if entry.file_size > most_bytes:
-            raise TooLarge(f"“{entry.filename}” is larger than {most_bytes // limits.MB} MB.", field=field)
+        if entry.file_size > max_bytes:
+            raise TooLarge(f"“{entry.filename}” is larger than {max_bytes // limits.MB} MB.", field=field)
         with reading(self.name):
             return self._zip.read(entry)
 
@@ -64,4 +63,4 @@ def reading(name: str) -> Iterator[None]:
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError) as error:
         raise Invalid(f"{name} is damaged: {error}.") from None
     except (RuntimeError, NotImplementedError):
-        raise Invalid(f"{name} has a password or an unusual compression. Zip it plainly.") from None
+        raise Invalid(f"{name} has a password or an unusual compression. Zip it with neither.") from None

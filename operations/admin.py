@@ -10,7 +10,7 @@ from teams.models import Membership
 
 
 class InfraAdmin(TeamAdmin):
-    """For models below `teams`, which have no `visible_to`."""
+    """An admin for the models in `infra`, which have no `visible_to`."""
 
     def get_queryset(self, request: Any) -> Any:
         return admin.ModelAdmin.get_queryset(self, request).filter(team=request.member.team_id)

@@ -18,7 +18,7 @@ class ErasureQuerySet(TeamQuerySet["Erasure"]):
 
 
 class Erasure(TeamOwned):
-    """An order to erase something for good, which a job carries out."""
+    """A request to erase something permanently, which a job carries out."""
 
     class Kind(models.TextChoices):
         TEXT = "text", "Erasing a text"
@@ -49,23 +49,22 @@ class Erasure(TeamOwned):
         return not self.encrypted_order
 
     @property
-    def order(self) -> dict[str, Any]:
+    def parameters(self) -> dict[str, Any]:
         return dict(decrypt(self.encrypted_order))
 
     @classmethod
-    def ordered(cls, member: Membership, kind: Kind, **order: object) -> "Erasure":
-        return cls.objects.create(
-            team=member.team, author=member.user, kind=kind, encrypted_order=encrypt(order)
-        )
+    def create_for(cls, member: Membership, kind: Kind, parameters: dict[str, Any]) -> "Erasure":
+        encrypted = encrypt(parameters)
+        return cls.objects.create(team=member.team, author=member.user, kind=kind, encrypted_order=encrypted)
 
-    def note(self, **changes: object) -> None:
+    def update(self, **changes: object) -> None:
         Erasure.objects.filter(pk=self.pk).update(**changes)
         vars(self).update(changes)
 
-    def each_of(self, items: Sequence[_Item], *, until: int) -> Iterator[_Item]:
-        """Yield the items, while its progress rises to this percentage."""
+    def track_progress(self, items: Sequence[_Item], *, until: int) -> Iterator[_Item]:
+        """Yield the items, and meanwhile raise `progress` to the percentage `until`."""
         start = self.progress
         for done, item in enumerate(items, 1):
             yield item
             if (percent := start + (until - start) * done // len(items)) > self.progress:
-                self.note(progress=percent)
+                self.update(progress=percent)

@@ -1,36 +1,36 @@
-"""A balancer or a scraper asks a process by its own address, so these come before any check of the host."""
+"""Health and metrics endpoints. They skip host validation, since probes use a process's own address."""
 
 import os
 import shutil
 import tempfile
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from core import limits
-from infra import database_health
+from infra import outages
 from infra.metrics import View
 from teams.services.tokens import bearer_token
 
 
 def live(request: HttpRequest) -> HttpResponse:
-    """Restarting it would not bring the database back."""
+    """Report that the process is up. The database is ignored, since a restart would not bring it back."""
     return JsonResponse({"status": "ok"})
 
 
 def ready(request: HttpRequest) -> HttpResponse:
-    """Not for Redis, without which pages and uploads still work."""
-    if not database_health.is_reachable():
+    """Report whether the database and the disk work. Redis is ignored: pages and uploads work without it."""
+    if not outages.is_database_reachable():
         return JsonResponse({"status": "The database cannot be reached."}, status=503)
     if problem := _disk_problem():
-        return JsonResponse({"status": f"The data folder takes no more: {problem}."}, status=503)
+        return JsonResponse({"status": f"The data folder is not writable: {problem}."}, status=503)
     return JsonResponse({"status": "ok"})
 
 
 def _disk_problem() -> str | None:
-    """A quota or a read-only disk shows only in a write."""
+    """Return why the data folder is not writable, if so. Only a write reveals a quota or read-only disk."""
     try:
         with tempfile.TemporaryFile(dir=settings.DATA_DIR, buffering=0) as trial:
             trial.write(b"?")
@@ -52,7 +52,4 @@ PROBES = {"/livez": live, "/healthz": ready, "/metrics": metrics}
 
 
 def answer_probes(respond: View) -> View:
-    def answering(request: HttpRequest) -> HttpResponseBase:
-        return PROBES.get(request.path, respond)(request)
-
-    return answering
+    return lambda request: PROBES.get(request.path, respond)(request)

@@ -1,5 +1,3 @@
-"""Misconfiguration, found before the server starts."""
-
 from ipaddress import ip_network
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Django spools a whole body before any middleware runs, so its size and its sender are checked out here."""
+"""ASGI middleware that limits a request's body. Django spools all of it before its own middleware runs."""
 
 import io
 import json
@@ -15,7 +15,7 @@ from django.db import connections
 from core import limits
 from core.errors import Refusal, TooLarge, Unauthorized
 from infra import outages
-from infra.api.errors import body_of
+from infra.api.errors import error_body
 from teams.services.tokens import bearer_token, is_in_force
 
 TOO_LARGE = (
@@ -33,7 +33,7 @@ def limit_body(application: ASGI3Application) -> ASGI3Application:
         except Refusal as early:
             return await _refuse(send, early)
 
-        async def counting() -> Any:
+        async def counting_receive() -> Any:
             nonlocal received
             message: Any = await receive()
             received += len(message.get("body", b""))
@@ -42,34 +42,28 @@ def limit_body(application: ASGI3Application) -> ASGI3Application:
             await _refuse(send, refusal)
             return {"type": "http.disconnect"}
 
-        return await application(scope, counting, send)
+        return await application(scope, counting_receive, send)
 
     return limited
 
 
 async def _limit_for(request: ASGIRequest) -> tuple[int, Refusal]:
-    """Return how much of the body to read, and what to answer beyond that.
-
-    The headers alone may refuse it.
-    """
+    """Return the most bytes to read, and the refusal beyond that. Raise it if the declared size is over."""
     most = FILE_LIMITS.get(request.path.removeprefix("/api/v1").lstrip("/"), limits.BODY_BYTES)
-    words = f"The file is larger than {most // limits.MB} MB." if most > limits.BODY_BYTES else TOO_LARGE
-    refusal: Refusal = TooLarge(words, field="body")
+    message = f"The file is larger than {most // limits.MB} MB." if most > limits.BODY_BYTES else TOO_LARGE
+    refusal: Refusal = TooLarge(message, field="body")
     length = int(request.headers.get("Content-Length") or 0)
     if length > most:
         raise refusal
     is_large = length > limits.ANONYMOUS_BODY_BYTES or "Transfer-Encoding" in request.headers
-    if is_large and not await sync_to_async(_is_known, thread_sensitive=False)(request):
-        most, refusal = (
-            limits.ANONYMOUS_BODY_BYTES,
-            Unauthorized("Send a token that is in force, or sign in."),
-        )
+    if is_large and not await sync_to_async(_is_authenticated, thread_sensitive=False)(request):
+        most, refusal = limits.ANONYMOUS_BODY_BYTES, Unauthorized("Send a valid token, or sign in.")
         if length:
             raise refusal
     return most, refusal
 
 
-def _is_known(request: ASGIRequest) -> bool:
+def _is_authenticated(request: ASGIRequest) -> bool:
     try:
         if token := bearer_token(request.headers.get("Authorization", "")):
             return is_in_force(token)
@@ -84,4 +78,4 @@ async def _refuse(send: Any, refusal: Refusal) -> None:
     headers = [(b"content-type", b"application/json")]
     headers += [(b"www-authenticate", b"Bearer")] * isinstance(refusal, Unauthorized)
     await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
-    await send({"type": "http.response.body", "body": json.dumps(body_of(refusal)).encode()})
+    await send({"type": "http.response.body", "body": json.dumps(error_body(refusal)).encode()})

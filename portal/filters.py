@@ -1,5 +1,3 @@
-"""How the library and the API narrow the procedures down."""
-
 from typing import Any
 
 from django.db.models import QuerySet
@@ -24,11 +22,11 @@ class ProcedureFilter(FilterSet):
     folder = UUIDFilter()
     tag = CharFilter("tags__name", "iexact")
     site = UUIDFilter()
-    owner = CharFilter("owner__email", "iexact", help_text="Their e-mail address.")
+    owner = CharFilter("owner__email", "iexact", help_text="The owner’s e-mail address.")
     favourite = BooleanFilter(method="favoured")
     published = BooleanFilter(lookup_expr="isnull", exclude=True)
     state = ChoiceFilter(
-        choices=list(STATES.items()), method="in_state", help_text="Only `archived` lists those."
+        choices=list(STATES.items()), method="in_state", help_text="Archived procedures need `archived`."
     )
     health = ChoiceFilter(choices=list(HEALTH.items()), method="in_health")
     q = CharFilter(method="found_by", help_text="Words, or their beginnings, in the title, steps or tags.")

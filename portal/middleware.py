@@ -1,4 +1,4 @@
-"""What holds for every page and form of the portal."""
+"""Middleware that keeps pages out of caches, and keeps a form from being handled twice."""
 
 import hashlib
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from infra.jobs.services import wait_until
 from portal.views.errors import refusal_page
 from teams.middleware import form_field
 
-# A field that is random each time that a form is drawn.
+# A hidden field with a new random value each time that a form is rendered.
 FORM_ID_FIELD = "_form"
 PENDING = "pending"
 
@@ -21,28 +21,26 @@ View = Callable[[HttpRequest], HttpResponse]
 
 
 def keep_out_of_caches(respond: View) -> View:
-    """Keep the Back button from showing a page after signing out, unless its view has a rule of its own."""
+    """Forbid caching unless the view sets a rule, so that Back shows no page after signing out."""
 
-    def responding(request: HttpRequest) -> HttpResponse:
+    def middleware(request: HttpRequest) -> HttpResponse:
         if "Cache-Control" not in (response := respond(request)):
             add_never_cache_headers(response)
         return response
 
-    return responding
+    return middleware
 
 
 def handle_forms_once(respond: View) -> View:
-    """Answer a form that is sent again, by a double click or a reload, as it was answered before."""
+    """Give a form that is sent again, by a double click or a reload, its first response."""
 
-    def responding(request: HttpRequest) -> HttpResponse:
+    def middleware(request: HttpRequest) -> HttpResponse:
         if not (request.user.is_authenticated and form_field(request, FORM_ID_FIELD)):
             return respond(request)
-        key = _key_of(request)
+        key = _cache_key(request)
         if not cache.add(key, PENDING, limits.FORM_REPEAT_SECONDS):
             if not wait_until(lambda: cache.get(key) != PENDING, limits.FORM_WAIT_SECONDS):
-                return refusal_page(
-                    request, Conflict("This form has been sent, and is still being worked on.")
-                )
+                return refusal_page(request, Conflict("This form is still being worked on."))
             if (location := cache.get(key)) is not None:
                 return HttpResponseRedirect(location) if location else HttpResponse(status=204)
         response = respond(request)
@@ -53,10 +51,10 @@ def handle_forms_once(respond: View) -> View:
             cache.delete(key)
         return response
 
-    return responding
+    return middleware
 
 
-def _key_of(request: HttpRequest) -> str:
+def _cache_key(request: HttpRequest) -> str:
     files = [(name, [(each.name, each.size) for each in own]) for name, own in request.FILES.lists()]
     sent = [request.session.session_key, request.get_full_path(), list(request.POST.lists()), files]
     return f"form:{hashlib.sha256(repr(sent).encode()).hexdigest()}"

@@ -1,7 +1,7 @@
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-from portal.views import home, library, step_texts, templates
+from portal.views import home, library, step_texts, templates, trash
 
 composer = [
     path("templates/", templates.template_list, name="templates"),
@@ -12,11 +12,11 @@ composer = [
 ]
 urlpatterns = [
     path("", home.home, name="home"),
-    path("trash/", home.trash, name="trash"),
+    path("trash/", trash.trash_list, name="trash"),
     *(
         path(f"trash/{kind}/<uuid:pk>/{view.__name__}/", view, {"kind": kind}, f"trash-{view.__name__}")
-        for kind in home.TRASHED
-        for view in (home.restore, home.purge)
+        for kind in trash.TRASHED
+        for view in (trash.restore, trash.purge)
     ),
     path("procedures/", library.procedure_list, name="library"),
     path("procedures/<uuid:pk>/steps/<uuid:key>/texts/", step_texts.texts, name="step-texts"),

@@ -1,4 +1,4 @@
-"""How a portal view gets its member, and an object that the member may see."""
+"""Access control for portal views: requires a member, and fetches only what that member may see."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -21,7 +21,7 @@ _Model = TypeVar("_Model", bound=Model)
 class MemberRequest(HttpRequest):
     member: Membership
     memberships: list[Membership]
-    barred: Refusal | None
+    refusal: Refusal | None
     htmx: HtmxDetails
 
 
@@ -34,8 +34,8 @@ def member_required(
             if request.htmx:
                 return HttpResponseClientRedirect(resolve_url("account_login"))
             return redirect_to_login(request.get_full_path())
-        if request.barred:
-            raise request.barred
+        if request.refusal:
+            raise request.refusal
         return view(request, *args, **kwargs)
 
     return guarded

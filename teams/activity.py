@@ -1,4 +1,4 @@
-"""Who published, shared, exported, redacted, deleted or changed access."""
+"""Writes the team's activity log: who published, shared, exported, redacted, deleted or changed access."""
 
 from uuid import UUID
 
@@ -13,7 +13,6 @@ def note(member: Membership, kind: Kind, words: str, about: TeamOwned | None = N
 
 
 def note_in(team_id: UUID, user: User | None, kind: Kind, words: str, about: TeamOwned | None = None) -> None:
-    """With no user, it was a command, a rule or the identity provider."""
-    Activity.objects.create(
-        team_id=team_id, user=user, kind=kind, words=words, subject=about.pk if about else None
-    )
+    """Add an entry to a team's log. `user` is None for a command, a rule or the identity provider."""
+    about_id = about.pk if about else None
+    Activity.objects.create(team_id=team_id, user=user, kind=kind, words=words, subject=about_id)

@@ -1,5 +1,3 @@
-"""How django-allauth is fitted to teams."""
-
 from typing import Any, cast
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -19,7 +17,7 @@ class InvitationOnlyAdapter(DefaultAccountAdapter):
         return False
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
-        """People can see that they have signed in or out."""
+        """Drop the messages about signing in and out, which people can see for themselves."""
         if "/logged_" not in str([args, kwargs]):
             super().add_message(*args, **kwargs)
 
@@ -34,7 +32,7 @@ class EncryptingMfaAdapter(DefaultMFAAdapter):
 
 class SingleSignOnAdapter(DefaultSocialAccountAdapter):
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
-        # A link could otherwise ask to tie this identity to whoever is signed in.
+        # Otherwise a crafted link could connect this identity to whoever is signed in.
         sociallogin.state["process"] = "login"
         data = sociallogin.account.extra_data
         id_token, userinfo = data.get("id_token", {}), data.get("userinfo", {})

@@ -1,4 +1,4 @@
-"""The admin, for a team's editors and owners. It shows their team and no other."""
+"""The Django admin for a team's editors and owners. It shows only their team."""
 
 from collections.abc import Callable
 from typing import Any
@@ -21,7 +21,7 @@ class TeamAdminSite(admin.AdminSite):
     final_catch_all_view = False
 
     def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
-        """Libraries register their own models, which belong to no team."""
+        """Register only team-scoped admins. Libraries register models that belong to no team."""
         if admin_class and issubclass(admin_class, TeamScoped):
             super().register(model_or_iterable, admin_class, **options)
 
@@ -36,13 +36,13 @@ class TeamAdminSite(admin.AdminSite):
         return redirect_to_login(reverse("admin:index"))
 
     def get_urls(self) -> list[Any]:
-        # Its "view on site" redirect finds any object of any team, and passwords belong to the portal.
+        # Django's "view on site" redirect finds any object of any team, and passwords belong to the portal.
         unwanted = ("view_on_site", "password_change", "password_change_done", "autocomplete")
         return [url for url in super().get_urls() if getattr(url, "name", None) not in unwanted]
 
 
 class TeamScoped:
-    """Read-only but for the fields named in `editable`, which `save_model` must pass to a service."""
+    """An admin mixin that is read-only except for `editable`, which `save_model` must pass to a service."""
 
     editable: list[str] = []
     view_on_site: Any = False
@@ -52,10 +52,8 @@ class TeamScoped:
         return super().get_queryset(request).visible_to(request.member)  # type: ignore[misc]
 
     def get_readonly_fields(self, request: Any, obj: Any = None) -> Any:
-        shown = getattr(self, "fields", None) or [
-            each.name for each in self.model._meta.fields if each.editable
-        ]
-        return [name for name in shown if name not in self.editable]
+        of_model = [each.name for each in self.model._meta.fields if each.editable]
+        return [name for name in getattr(self, "fields", None) or of_model if name not in self.editable]
 
     def has_module_permission(self, request: Any) -> bool:
         return admin.site.has_permission(request)
@@ -75,21 +73,19 @@ class TeamScoped:
 
 class TeamAdmin(TeamScoped, admin.ModelAdmin):
     def get_urls(self) -> list[Any]:
-        """Without the redirect from Django's old addresses, which has no name, and without its log."""
+        """Return the URLs without the history page and Django's unnamed redirect from old addresses."""
         return [url for url in super().get_urls() if url.name and not url.name.endswith("_history")]
 
     def log_change(self, request: Any, obj: Any, message: Any) -> Any:
-        """Django's own log belongs to no team, so no erasure would reach it."""
-        from teams import activity  # The site is made before the models are.
+        """Write to the activity log. Django's own log has no team, so no erasure would reach it."""
+        from teams import activity  # The admin site is created before the models load.
 
-        activity.note(
-            request.member, activity.Kind.EDITED, f"changed a {obj._meta.verbose_name} in the admin.", obj
-        )
+        words = f"changed a {obj._meta.verbose_name} in the admin."
+        activity.note(request.member, activity.Kind.EDITED, words, obj)
 
     def get_object(self, request: Any, object_id: str, from_field: str | None = None) -> Any:
-        """Django's own answer to a missing object is a redirect."""
-        found = super().get_object(request, object_id, from_field)
-        if found is None:
+        """Return the object or raise 404, where Django would redirect."""
+        if (found := super().get_object(request, object_id, from_field)) is None:
             raise Http404
         return found
 
@@ -99,7 +95,7 @@ class TeamInline(TeamScoped, admin.TabularInline):
 
 
 def service_action(service: Callable[[Any, Any], object], description: str, done: str) -> Any:
-    """Calls a service with the member and each selected row, and reports what came of it."""
+    """Return an admin action that calls a service with the member and each row, and reports the result."""
 
     @admin.action(description=description)
     def action(model_admin: admin.ModelAdmin, request: Any, rows: QuerySet) -> None:
@@ -115,6 +111,5 @@ def service_action(service: Callable[[Any, Any], object], description: str, done
 
 
 def thumbnail(address: str) -> str:
-    return format_html(
-        '<a href="{0}"><img src="{0}?small" alt="Screenshot" width="160" loading="lazy"></a>', address
-    )
+    html = '<a href="{0}"><img src="{0}?small" alt="Screenshot" width="160" loading="lazy"></a>'
+    return format_html(html, address)

@@ -12,11 +12,9 @@ from teams.services.tokens import bearer_token, find_token
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, Membership] | None:
-        secret = bearer_token(request.headers.get("Authorization", ""))
-        if secret is None:
+        if (secret := bearer_token(request.headers.get("Authorization", ""))) is None:
             return None
-        token = find_token(secret)
-        if token is None:
+        if (token := find_token(secret)) is None:
             raise AuthenticationFailed("This token is unknown or has been revoked.")
         request.token = token  # type: ignore[attr-defined]
         return token.membership.user, token.membership
@@ -25,8 +23,8 @@ class BearerAuthentication(BaseAuthentication):
         return "Bearer"
 
 
-class TokenMay(BasePermission):
-    """A view that changes nothing by a POST says so with `only_reads`."""
+class TokenPermission(BasePermission):
+    """Limits read-only tokens to safe methods, and to views that set `only_reads`."""
 
     message = "This token may only read."
 

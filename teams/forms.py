@@ -25,18 +25,17 @@ class SetupForm(PasswordForm):
     field_order = ["team", "name", "email", "password"]
 
 
-class InvitationForm(forms.Form):
+class EmailForm(forms.Form):
     email = forms.EmailField(label="E-mail address", max_length=254)
+
+
+class InvitationForm(EmailForm):
     role = forms.ChoiceField(choices=Role.choices, initial=Role.MEMBER)
 
 
 class TokenForm(forms.Form):
     name = forms.CharField(label="What is it for?", max_length=100)
     is_read_only = forms.BooleanField(label="It may only read", required=False)
-
-
-class ResetForm(forms.Form):
-    email = forms.EmailField(label="E-mail address", max_length=254)
 
 
 class NameForm(forms.ModelForm):

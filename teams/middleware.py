@@ -1,5 +1,3 @@
-"""Which team a request is for."""
-
 from collections.abc import Callable
 from uuid import UUID
 
@@ -10,9 +8,9 @@ from core.errors import Conflict, Forbidden
 from teams.models import Membership
 from teams.services.sso import signed_in_by_sso
 
-# A form's field, and the header of a script's request, that name the team which their page showed.
+# Forms send this field, and scripts this header, with the team that their page showed.
 TEAM_FIELD, TEAM_HEADER = "_team", "X-Stepmark-Team"
-# The team for a link or a typed address. A page's script sets it when the person turns to that tab.
+# The team for requests with neither. A page's script sets it when the person switches to that tab.
 TEAM_COOKIE = "stepmark_team"
 YEAR = 365 * 24 * 3600
 
@@ -21,28 +19,27 @@ class SsoRequired(Forbidden):
     pass
 
 
-class MembershipMiddleware:
-    """Set `request.member` to the user's membership of the request's team, or `request.barred` to why not."""
+def attach_membership(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:
+    """Set `request.member` to the membership of the request's team, or `request.refusal` to why not."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
+    def middleware(request: HttpRequest) -> HttpResponse:
         memberships, named = [], None
         if request.user.is_authenticated:
             memberships = list(Membership.objects.filter(user=request.user).select_related("team", "user"))
             named = request.headers.get(TEAM_HEADER) or form_field(request, TEAM_FIELD)
-        member = barred = None
+        member = refusal = None
         try:
-            member = _member_for(request, memberships, named)
-        except (Conflict, Forbidden) as refusal:
-            barred = refusal
-        vars(request).update(memberships=memberships, member=member, barred=barred)
-        response = self.get_response(request)
-        # The page that a form leads to is of the form's team.
+            member = _choose_member(request, memberships, named)
+        except (Conflict, Forbidden) as error:
+            refusal = error
+        vars(request).update(memberships=memberships, member=member, refusal=refusal)
+        response = respond(request)
+        # Switch to the form's team, so that the page to which it redirects shows that team.
         if member and form_field(request, TEAM_FIELD) and TEAM_COOKIE not in response.cookies:
             choose_team(response, member.team_id)
         return response
+
+    return middleware
 
 
 def form_field(request: HttpRequest, name: str) -> str | None:
@@ -56,7 +53,7 @@ def choose_team(response: HttpResponse, team_id: UUID) -> HttpResponse:
     return response
 
 
-def _member_for(request: HttpRequest, memberships: list[Membership], named: str | None) -> Membership:
+def _choose_member(request: HttpRequest, memberships: list[Membership], named: str | None) -> Membership:
     by_team = {str(each.team_id): each for each in memberships}
     if not memberships:
         raise Forbidden("You are not in a team. Ask an owner to add you.")

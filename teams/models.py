@@ -39,7 +39,7 @@ class User(AbstractBaseUser):
 
     @property
     def has_joined(self) -> bool:
-        """They have a way to sign in: a password, or the identity provider."""
+        """Whether the user can sign in, with a password or through the identity provider."""
         return self.has_usable_password() or self.last_login is not None
 
 
@@ -66,7 +66,7 @@ class Team(models.Model):
 
     @property
     def is_sso_only(self) -> bool:
-        """An operator who takes the provider away locks nobody out."""
+        """Whether only single sign-on opens the team. With no provider set up, nobody is locked out."""
         return self.requires_sso and bool(settings.OIDC_URL)
 
 
@@ -75,12 +75,12 @@ _Model = TypeVar("_Model", bound=models.Model)
 
 class TeamQuerySet(models.QuerySet[_Model]):
     def visible_to(self, member: "Membership") -> Self:
-        """The one gate. Whatever it leaves out is a 404, in the portal, the admin, the API and the socket."""
+        """Return the rows that the member may see. Portal, admin, API and socket treat others as missing."""
         return self.filter(team=member.team_id)
 
 
 class Trashable(TeamOwned):
-    """What is deleted goes to the trash first."""
+    """The base of rows that go to the trash when they are deleted."""
 
     deleted_at = models.DateTimeField(null=True, blank=True, editable=False)
     deleted_by = models.ForeignKey(User, models.PROTECT, null=True, editable=False, related_name="+")
@@ -106,7 +106,7 @@ class TrashableQuerySet(TeamQuerySet[_Model]):
 
 
 class Role(models.TextChoices):
-    """From the highest down."""
+    """The roles, from the highest down."""
 
     OWNER = "owner"
     EDITOR = "editor"
@@ -147,7 +147,7 @@ class Membership(TeamOwned):
 
 
 class GroupRole(TeamOwned):
-    """Whoever signs in with this group at the identity provider has this role."""
+    """The role of everyone who is in this group at the identity provider."""
 
     group = models.CharField(max_length=200)
     role = models.CharField(max_length=10, choices=Role)
@@ -164,7 +164,7 @@ class GroupRole(TeamOwned):
 
 class EditorsQuerySet(TeamQuerySet[_Model]):
     def visible_to(self, member: Membership) -> Self:
-        return super().visible_to(member) if member.can_edit else super().visible_to(member).none()
+        return super().visible_to(member) if member.can_edit else self.none()
 
 
 class OwnersQuerySet(TeamQuerySet[_Model]):
@@ -202,7 +202,7 @@ class Activity(TeamOwned):
 
 class TokenQuerySet(TeamQuerySet["Token"]):
     def visible_to(self, member: Membership) -> Self:
-        """An owner can end anyone's, as for a lost laptop."""
+        """Return the member's own tokens, or all for an owner, who may have to revoke a lost laptop's."""
         return super().visible_to(member) if member.is_owner else self.filter(membership=member)
 
 

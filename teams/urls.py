@@ -1,6 +1,6 @@
 from allauth.account.views import LogoutView, ReauthenticateView
 from allauth.mfa.base import views as second_factor
-from allauth.mfa.recovery_codes import views as recovery_codes
+from allauth.mfa.recovery_codes import views as codes
 from allauth.mfa.totp import views as totp
 from allauth.socialaccount.providers.openid_connect import views as oidc
 from django.urls import include, path
@@ -13,7 +13,7 @@ PROVIDER = {"provider_id": "sso"}
 teams = [
     path("welcome/<str:secret>/", account.welcome, name="welcome"),
     path("logins/<int:pk>/end/", account.login_end, name="login-end"),
-    path("settings/", settings.team_settings, name="settings"),
+    path("settings/", settings.general_settings, name="settings"),
     path("settings/activity/", settings.activity_log, name="settings-activity"),
     path("settings/groups/", settings.group_add, name="group-add"),
     path("settings/groups/<uuid:pk>/remove/", settings.group_remove, name="group-remove"),
@@ -54,11 +54,7 @@ urlpatterns = [
     path("account/password/new/", RedirectView.as_view(url="/sign-in/reset/"), name="account_set_password"),
     path("account/two-factor/", totp.activate_totp, name="mfa_activate_totp"),
     path("account/two-factor/off/", totp.deactivate_totp, name="mfa_deactivate_totp"),
-    path("account/recovery-codes/", recovery_codes.view_recovery_codes, name="mfa_view_recovery_codes"),
-    path(
-        "account/recovery-codes/new/",
-        recovery_codes.generate_recovery_codes,
-        name="mfa_generate_recovery_codes",
-    ),
+    path("account/recovery-codes/", codes.view_recovery_codes, name="mfa_view_recovery_codes"),
+    path("account/recovery-codes/new/", codes.generate_recovery_codes, name="mfa_generate_recovery_codes"),
     path("", include((teams, "teams"))),
 ]

@@ -1,4 +1,4 @@
-"""Serializer fields: typed documents with their own schemas in the API's description, and strict text."""
+"""Serializer fields for pydantic documents, strict text and the ids of visible objects."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ IMAGE = {(200, "image/*"): OpenApiTypes.BINARY}
 
 
 class DocumentField(serializers.JSONField):
-    """Only describes. The service that takes the value validates it."""
+    """A JSON field with a document's OpenAPI schema. The service that takes the value validates it."""
 
     def __init__(self, document: type[BaseModel], **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -20,7 +20,7 @@ class DocumentField(serializers.JSONField):
 
 
 class DumpedField(DocumentField):
-    """For a document that is not stored as JSON."""
+    """A `DocumentField` whose value is a document object, not stored JSON."""
 
     def to_representation(self, value: Any) -> Any:
         return value.as_json()
@@ -35,7 +35,7 @@ class DocumentFieldSchema(OpenApiSerializerFieldExtension):
 
 
 class TextField(serializers.CharField):
-    """DRF's own takes a number for text."""
+    """A `CharField` that refuses numbers, which DRF's own converts to text."""
 
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):

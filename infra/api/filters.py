@@ -7,14 +7,14 @@ from core.errors import Invalid
 
 
 class Since(IsoDateTimeFilter):
-    """What was created from then on."""
+    """A filter for the rows created at or after a time."""
 
     def __init__(self) -> None:
         super().__init__("created_at", "gte")
 
     def filter(self, qs: Any, value: datetime | None) -> Any:
         try:
-            # PostgreSQL takes fewer offsets than ISO 8601 has.
+            # PostgreSQL accepts fewer UTC offsets than ISO 8601 allows.
             return super().filter(qs, value and value.astimezone(UTC))
         except OverflowError:
-            raise Invalid("This is outside the calendar.", field="since") from None
+            raise Invalid("This date is out of range.", field="since") from None

@@ -14,7 +14,7 @@ class JsonParser(BaseParser):
 
 
 class AlwaysJson(BaseContentNegotiation):
-    """`curl -d` calls JSON a form. With no cookies accepted here, taking it anyway does no harm."""
+    """Negotiation that ignores content types, as `curl -d` labels JSON a form. No cookies, so no CSRF."""
 
     def select_parser(self, request: Any, parsers: Any) -> Any:
         return parsers[0]

@@ -9,8 +9,8 @@ from rest_framework.throttling import BaseThrottle
 MINUTE = 60
 
 
-class ByToken(BaseThrottle):
-    """Counts by the clock's minute. DRF's own keeps a list of times, which concurrent requests overwrite."""
+class TokenThrottle(BaseThrottle):
+    """A limit for each token and minute. DRF's own keeps a list, which concurrent requests overwrite."""
 
     def allow_request(self, request: Any, view: Any) -> bool:
         if request.auth is None:

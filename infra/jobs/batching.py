@@ -1,4 +1,4 @@
-"""Long work in short transactions. SQLite has one write lock, for which every other team would wait."""
+"""Splits long work into short transactions, since every team waits for SQLite's one write lock."""
 
 import time
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from django.db import connection, models, transaction
 from django.db.models import RestrictedError
 
 from core import limits
+from infra.cascades import foreign_keys_to
 from infra.jobs.services import keep_lease
 
 FIRST_BATCH, LARGEST_BATCH = 10, 200
@@ -18,51 +19,46 @@ def short_transaction() -> Iterator[None]:
     began = time.monotonic()
     with transaction.atomic():
         yield
-    _give_way(time.monotonic() - began)
+    _yield_lock(time.monotonic() - began)
 
 
 def batches_of(rows: models.QuerySet) -> Iterator[models.QuerySet]:
-    """Yield the rows in batches, each as large as the caller has been getting through in a short time."""
+    """Yield the rows in batches, sized so that the caller's work on each stays short."""
     ids, size = list(rows.order_by().values_list("pk", flat=True)), FIRST_BATCH
     while ids:
         batch, ids, began = ids[:size], ids[size:], time.monotonic()
         yield rows.model._base_manager.filter(pk__in=batch)
         seconds = time.monotonic() - began
         size = min(2 * size, LARGEST_BATCH) if seconds < limits.TRANSACTION_SECONDS / 2 else max(size // 2, 1)
-        _give_way(seconds)
+        _yield_lock(seconds)
 
 
-def delete_in_batches(rows: models.QuerySet, but: tuple[type[models.Model], ...] = ()) -> None:
-    """Delete the rows' parts first, so that no cascade makes a transaction long. It is safe to repeat."""
-    delete_parts(rows, but)
-    documents = [each.name for each in rows.model._meta.fields if isinstance(each, models.JSONField)]
+def delete_in_batches(rows: models.QuerySet, exclude: tuple[type[models.Model], ...] = ()) -> None:
+    """Delete the rows, dependents first, so that no cascade makes a transaction long. Safe to repeat."""
+    delete_dependents(rows, exclude)
+    json_fields = [each.name for each in rows.model._meta.fields if isinstance(each, models.JSONField)]
     for batch in batches_of(rows):
-        batch.defer(*documents).delete()
+        batch.defer(*json_fields).delete()
 
 
-def delete_parts(rows: models.QuerySet, but: tuple[type[models.Model], ...] = ()) -> None:
-    """Delete whatever would be deleted with the rows, apart from these models."""
-    links = [
-        each
-        for each in rows.model._meta.get_fields(include_hidden=True)
-        if isinstance(each, models.ManyToOneRel)
-        and each.on_delete is models.CASCADE
-        and each.related_model not in (*but, rows.model)
-    ]
-    # One part may hold on to another, as a step does to its screenshot.
+def delete_dependents(rows: models.QuerySet, exclude: tuple[type[models.Model], ...] = ()) -> None:
+    """Delete the rows that a deletion of `rows` would cascade to, except those of the excluded models."""
+    cascades = [each for each in foreign_keys_to(rows.model) if each.on_delete is models.CASCADE]
+    links = [each for each in cascades if each.related_model not in (*exclude, rows.model)]
+    # One dependent may restrict another's deletion, as a step does its screenshot's, so retry those.
     while links and rows.exists():
-        held = []
+        restricted = []
         for link in links:
-            parts = link.related_model._base_manager.filter(**{f"{link.field.name}__in": rows})
+            dependents = link.related_model._base_manager.filter(**{f"{link.field.name}__in": rows})
             try:
-                delete_in_batches(parts, (*but, rows.model))
+                delete_in_batches(dependents, (*exclude, rows.model))
             except RestrictedError:
-                held.append(link)
-        links = held if held != links else []
+                restricted.append(link)
+        links = restricted if restricted != links else []
 
 
-def _give_way(seconds_held: float) -> None:
-    """Other writers poll for SQLite's lock, so they get it only if it is free for a share of the time."""
+def _yield_lock(seconds_held: float) -> None:
+    """Keep the job's lease, and pause so that other writers, which poll for SQLite's lock, can get it."""
     keep_lease()
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         time.sleep(min(seconds_held, limits.TRANSACTION_SECONDS) / 2)

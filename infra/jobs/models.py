@@ -5,7 +5,7 @@ from infra.models import TeamOwned
 
 
 class Queue(models.TextChoices):
-    """Each has threads of its own, so that a backlog in one holds up no other."""
+    """The job queues. Each has its own threads, so that a backlog in one delays no other."""
 
     LIVE = "live", "For someone who is waiting"
     MODEL = "model", "Questions to the model"

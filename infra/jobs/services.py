@@ -1,4 +1,4 @@
-"""A job is a row. A message only wakes a worker, which then takes whichever job's turn it is."""
+"""Queues and runs jobs. A Celery message only wakes a worker, which takes the next job that is due."""
 
 import logging
 import time
@@ -29,84 +29,81 @@ POLL_SECONDS = 0.05
 
 Handler = Callable[[UUID], None]
 _handlers: dict[str, Handler] = {}
-_chores: list["JobKind"] = []
-# Of this process: when each running job last got on, and for each queue the team that was served last.
+_hourly_kinds: list["JobKind"] = []
+# For this process: when each running job last made progress, and which team each queue served last.
 _progress: dict[Job, float] = {}
-_served: dict[str, UUID] = {}
+_last_team: dict[str, UUID] = {}
 _current: ContextVar[Job | None] = ContextVar("job", default=None)
 
 
 @dataclass(frozen=True)
 class JobKind:
     name: str
-    """It is stored, so it never changes."""
+    """Stored in job rows, so it must never change."""
     queue: Queue = Queue.GENERAL
 
     def done_by(self, handler: Handler) -> "JobKind":
-        """The handler must be safe to repeat."""
+        """Set the function that does jobs of this kind. It must be safe to repeat."""
         _handlers[self.name] = handler
         return self
 
     def done_hourly_by(self, handler: Handler) -> None:
-        """For each team, whose id it is given."""
-        _chores.append(self.done_by(handler))
+        """Set the function, and run it every hour with the id of each team."""
+        _hourly_kinds.append(self.done_by(handler))
 
-    def enqueue(self, subject: Model) -> None:
-        """The row commits with the caller's transaction, and a worker is woken after that."""
-        self.schedule(subject, 0)
+    def enqueue(self, row: Model) -> None:
+        """Create a job in the caller's transaction, and wake a worker once that commits."""
+        self.schedule(row, 0)
         transaction.on_commit(lambda: wake(self.queue))
 
-    def reserve(self, subject: Model) -> Callable[[], None]:
-        """Return a function that does the job in this thread. A worker takes over if this process dies."""
-        return partial(run, self.schedule(subject, limits.JOB_LEASE_SECONDS).pk)
+    def reserve(self, row: Model) -> Callable[[], None]:
+        """Create a job, and return a function that runs it here. If this process dies, a worker does."""
+        return partial(run, self.schedule(row, limits.JOB_LEASE_SECONDS).pk)
 
-    def schedule(self, subject: Model, seconds: float) -> Job:
-        """The sweeper wakes a worker then, or an embedded server as soon as it is restarted."""
+    def schedule(self, row: Model, seconds: float) -> Job:
+        """Create a job that is due in `seconds`, or as soon as an embedded server restarts."""
+        team_id = row.team_id if isinstance(row, TeamOwned) else row.pk
         return Job.objects.create(
-            team_id=subject.team_id if isinstance(subject, TeamOwned) else subject.pk,
-            kind=self.name,
-            queue=self.queue,
-            subject=subject.pk,
-            due_at=_after(seconds),
+            team_id=team_id, kind=self.name, queue=self.queue, subject=row.pk, due_at=_from_now(seconds)
         )
 
-    def cancel(self, subject: TeamOwned) -> None:
-        """Those that have not begun."""
-        Job.objects.filter(kind=self.name, subject=subject.pk).exclude(status=Job.Status.RUNNING).delete()
+    def cancel(self, row: TeamOwned) -> None:
+        """Delete the row's jobs of this kind, unless they are running."""
+        Job.objects.filter(kind=self.name, subject=row.pk).exclude(status=Job.Status.RUNNING).delete()
 
 
 def keep_lease() -> None:
-    """Note that this thread's job, if it has one, is getting on. Long work calls this every few seconds."""
+    """Report that this thread's job, if any, is making progress. Long work calls this every few seconds."""
     if (job := _current.get()) is None:
         return
     _progress[job] = time.monotonic()
-    # A process that is no worker has no sweeper to renew it.
-    if job.due_at < _after(limits.JOB_LEASE_SECONDS / 2):
-        job.due_at = _after(limits.JOB_LEASE_SECONDS)
+    # Outside a worker, no sweeper renews the lease.
+    if job.due_at < _from_now(limits.JOB_LEASE_SECONDS / 2):
+        job.due_at = _from_now(limits.JOB_LEASE_SECONDS)
         Job.objects.filter(pk=job.pk, attempts=job.attempts).update(due_at=job.due_at)
 
 
 def due_in(queue: str) -> QuerySet[Job]:
-    """With those whose worker has died."""
+    """Return the queue's jobs that are due, including those whose lease has expired."""
     return Job.objects.filter(queue=queue, due_at__lte=timezone.now()).exclude(status=Job.Status.FAILED)
 
 
 def run_next(queue: str) -> bool:
-    """Teams take turns, so that none waits for another's backlog. False if nothing is due."""
+    """Run one due job, and return whether there was one. Teams take turns, so no backlog blocks another."""
     due = due_in(queue).order_by("team_id", "due_at").values_list("pk", "team_id")
-    last = _served.get(queue)
+    last = _last_team.get(queue)
     if (found := (last and due.filter(team_id__gt=last).first()) or due.first()) is None:
         return False
-    job_id, _served[queue] = found
+    job_id, _last_team[queue] = found
     run(job_id)
     return True
 
 
 def run(job_id: UUID) -> None:
-    """Take the lease and do the work. Does nothing if the job is done or someone else has it."""
+    """Take the job's lease and run it, unless it is done or another worker holds the lease."""
     row = Job.objects.filter(pk=job_id)
     free = Q(status=Job.Status.WAITING) | Q(status=Job.Status.RUNNING, due_at__lte=timezone.now())
-    lease = _after(limits.JOB_LEASE_SECONDS)
+    lease = _from_now(limits.JOB_LEASE_SECONDS)
     claimed = row.filter(free).update(status=Job.Status.RUNNING, attempts=F("attempts") + 1, due_at=lease)
     if not claimed or (taken := row.first()) is None:
         return
@@ -119,7 +116,7 @@ def run(job_id: UUID) -> None:
         logger.exception("Job %s failed on attempt %d", taken, taken.attempts)
         row.filter(attempts=taken.attempts).update(
             status=Job.Status.WAITING if taken.attempts < limits.JOB_ATTEMPTS else Job.Status.FAILED,
-            due_at=_after(2**taken.attempts),
+            due_at=_from_now(2**taken.attempts),
             error=repr(error),
         )
     else:
@@ -129,34 +126,31 @@ def run(job_id: UUID) -> None:
         _current.reset(outer)
 
 
-def running_here() -> list[Job]:
+def running_jobs() -> list[Job]:
     return list(_progress)
 
 
 def renew_leases() -> None:
-    """Of this process's jobs, but for those that are stuck."""
+    """Extend the leases of this process's jobs, except those that have stopped making progress."""
     stuck_since = time.monotonic() - limits.JOB_STUCK_SECONDS
     if alive := [each.pk for each, moment in list(_progress.items()) if moment > stuck_since]:
-        Job.objects.filter(pk__in=alive, status=Job.Status.RUNNING).update(
-            due_at=_after(limits.JOB_LEASE_SECONDS)
-        )
+        lease = _from_now(limits.JOB_LEASE_SECONDS)
+        Job.objects.filter(pk__in=alive, status=Job.Status.RUNNING).update(due_at=lease)
 
 
 def release_leases() -> None:
-    """For the only worker there is, as it starts: whoever held a lease is gone."""
+    """Make every unfinished job due now. Call it only as the sole worker starts, when no holder is alive."""
     Job.objects.exclude(status=Job.Status.FAILED).update(status=Job.Status.WAITING, due_at=timezone.now())
 
 
 def begin_chores() -> None:
-    """Of all the workers that call this in an hour, the first does it."""
-    for kind in _chores:
+    """Create the hourly jobs for each team, unless a worker has done so in the last hour."""
+    for kind in _hourly_kinds:
         if cache.add(f"chore:{kind.name}", True, 3600):
-            teams = apps.get_model("teams.Team").objects.exclude(
-                pk__in=Job.objects.filter(kind=kind.name).values("team")
-            )
-            Job.objects.bulk_create(
-                Job(team=each, kind=kind.name, queue=kind.queue, subject=each.pk) for each in teams
-            )
+            queued = Job.objects.filter(kind=kind.name).values("team")
+            teams = apps.get_model("teams.Team").objects.exclude(pk__in=queued)
+            jobs = [Job(team=each, kind=kind.name, queue=kind.queue, subject=each.pk) for each in teams]
+            Job.objects.bulk_create(jobs)
 
 
 def retry(failed: Job) -> None:
@@ -166,7 +160,7 @@ def retry(failed: Job) -> None:
 
 
 def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
-    """For what a job will store."""
+    """Poll until the condition holds or the time is up, and return whether it holds."""
     deadline = time.monotonic() + seconds
     while not (met := condition()) and time.monotonic() < deadline:
         time.sleep(POLL_SECONDS)
@@ -180,5 +174,5 @@ def wake(queue: str) -> None:
         logger.warning("The queue cannot be reached (%s). Its jobs wait in the database.", error)
 
 
-def _after(seconds: float) -> datetime:
+def _from_now(seconds: float) -> datetime:
     return timezone.now() + timedelta(seconds=seconds)

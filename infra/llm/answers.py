@@ -1,12 +1,14 @@
-"""The shape of an answer: telling the model what it is, and reading what comes back."""
+"""Describes the expected answer to the model as a JSON schema, and parses its reply."""
 
 import re
+from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
 from core.documents import Document, read_json
 from core.errors import Invalid
+from infra.llm.models import ModelCall
 
 Answer = TypeVar("Answer", bound=Document)
 
@@ -14,6 +16,17 @@ _THINKING = re.compile(r"<think>.*?</think>", re.DOTALL)
 _FENCED = re.compile(r"```(?:json)?\s*(.*)```", re.DOTALL | re.IGNORECASE)
 
 Tokens = Annotated[int, Field(ge=0, lt=2**31)]
+Outcome = ModelCall.Outcome
+
+
+@dataclass(eq=False)
+class Failure(Exception):
+    """An attempt that gave no usable answer. `final` means that a retry would not help."""
+
+    outcome: Outcome
+    detail: str
+    final: bool = False
+    wait: float | None = None
 
 
 class Message(Document):
@@ -32,14 +45,14 @@ class Usage(Document):
 
 
 class Reply(Document):
-    """What we rely on in a chat completion. The SDK passes on whatever a server sends, unchecked."""
+    """The parts of a chat completion that the gateway needs. The SDK does not validate them."""
 
     choices: Annotated[list[Choice], Field(min_length=1)]
     usage: Usage | None = None
 
 
 def strict_schema(answer_type: type[Document]) -> dict[str, Any]:
-    """Every field required, no others allowed, and no `$ref`, which llama.cpp cannot follow."""
+    """Return a schema with all fields required, no others allowed, and no `$ref`, which llama.cpp lacks."""
     schema = answer_type.model_json_schema()
     definitions = schema.get("$defs", {})
 
@@ -59,7 +72,7 @@ def strict_schema(answer_type: type[Document]) -> dict[str, Any]:
 
 
 def read_answer(answer_type: type[Answer], content: str) -> Answer:
-    """Models wrap their JSON in thoughts, code fences and pleasantries."""
+    """Parse the JSON object in a reply, ignoring any reasoning, code fence or prose around it."""
     content = _THINKING.sub("", content).strip()
     if not content.startswith("{") and (fenced := _FENCED.search(content)):
         content = fenced[1]

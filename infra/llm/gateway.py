@@ -1,4 +1,4 @@
-"""Asks the model, and answers None whenever that fails: every caller has a result that needs no model."""
+"""Asks the model, and returns None on any failure: every caller has a fallback that needs no model."""
 
 import base64
 import json
@@ -14,8 +14,7 @@ from django.db import connection
 
 from core import limits
 from core.errors import Invalid
-from infra.llm.answers import Answer, read_answer, strict_schema
-from infra.llm.failures import Failure, Outcome
+from infra.llm.answers import Answer, Failure, Outcome, read_answer, strict_schema
 from infra.llm.models import ModelCall
 
 logger = logging.getLogger(__name__)
@@ -35,7 +34,7 @@ class Question(Generic[Answer]):
     check: Callable[[Answer], None] | None = None
     """Raises Invalid for an answer that is well formed and still unacceptable."""
     is_a_prompt: bool = False
-    """The data is a person's own request, in words, rather than material."""
+    """Whether the data is a person's own request, which the model may follow as an instruction."""
 
 
 def is_configured() -> bool:
@@ -46,12 +45,12 @@ def ask(team_id: UUID, question: Question[Answer], *, seconds: float = limits.MO
     if not is_configured():
         return None
     deadline = time.monotonic() + seconds
-    request = _request(question)
+    request = _build_request(question)
     for attempt in range(1, limits.MODEL_ATTEMPTS + 1):
         call = ModelCall(team_id=team_id, purpose=question.purpose, model=settings.OPENAI_MODEL[:200])
         started = time.monotonic()
         if not connection.in_atomic_block:
-            connection.close()  # Others can use it while the model thinks.
+            connection.close()  # Return the connection to the pool while waiting for the model.
         try:
             answer = _attempt(question, request, call, deadline - started)
         except Failure as failure:
@@ -67,30 +66,26 @@ def ask(team_id: UUID, question: Question[Answer], *, seconds: float = limits.MO
     return None
 
 
-def _request(question: Question[Any]) -> dict[str, Any]:
+def _build_request(question: Question[Any]) -> dict[str, Any]:
     schema = strict_schema(question.answer_type)
     # Some servers enforce the schema without showing it to the model.
     rules = question.instructions if question.is_a_prompt else f"{question.instructions}\n{GUARD}"
     system = f"{rules}\nAnswer with JSON alone, in this schema: {json.dumps(schema)}"
     content: Any = question.data if question.is_a_prompt else json.dumps(question.data, ensure_ascii=False)
     if question.jpeg_images:
-        urls = [
-            f"data:image/jpeg;base64,{base64.b64encode(image).decode()}" for image in question.jpeg_images
-        ]
+        urls = [f"data:image/jpeg;base64,{base64.b64encode(each).decode()}" for each in question.jpeg_images]
         content = [{"type": "text", "text": content}]
         content += [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+    named_schema = {"name": question.purpose, "strict": True, "schema": schema}
     return {
         "model": settings.OPENAI_MODEL,
         "messages": [{"role": "system", "content": system}, {"role": "user", "content": content}],
-        "response_format": {
-            "type": "json_schema",
-            "json_schema": {"name": question.purpose, "strict": True, "schema": schema},
-        },
+        "response_format": {"type": "json_schema", "json_schema": named_schema},
     }
 
 
 def _attempt(question: Question[Answer], request: dict[str, Any], call: ModelCall, seconds: float) -> Answer:
-    """One round trip. A failure may amend the request for the next."""
+    """Send the request once and return the answer. A failure may amend the request for the retry."""
     # The SDK takes a second to import, which every command would pay.
     from infra.llm.transport import send
 
@@ -99,7 +94,7 @@ def _attempt(question: Question[Answer], request: dict[str, Any], call: ModelCal
     if reply.usage and reply.usage.prompt_tokens:
         call.prompt_tokens, call.completion_tokens = reply.usage.prompt_tokens, reply.usage.completion_tokens
     else:
-        # A budget has to hold with a server that does not count.
+        # Estimate the tokens, so that budgets also hold with a server that reports none.
         texts = [each["content"] for each in request["messages"] if isinstance(each["content"], str)]
         call.prompt_tokens = sum(map(len, texts)) // CHARS_A_TOKEN
         call.completion_tokens = len(choice.message.content or "") // CHARS_A_TOKEN

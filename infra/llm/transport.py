@@ -1,5 +1,3 @@
-"""One round trip through the OpenAI SDK."""
-
 import asyncio
 from typing import Any
 
@@ -8,8 +6,7 @@ from django.conf import settings
 
 from core.documents import read_json
 from core.errors import Invalid
-from infra.llm.answers import Reply
-from infra.llm.failures import Failure, Outcome
+from infra.llm.answers import Failure, Outcome, Reply
 
 
 def send(request: dict[str, Any], seconds: float) -> Reply:
@@ -24,7 +21,7 @@ def send(request: dict[str, Any], seconds: float) -> Reply:
         wait = float(after) if after.replace(".", "", 1).isdecimal() else None
         raise Failure(Outcome.RATE_LIMITED, "HTTP 429", wait=wait) from None
     except openai.APIStatusError as error:
-        # Some servers know no response_format. The schema is in the prompt as well.
+        # Some servers reject response_format. Retry without it: the prompt has the schema too.
         simplified = error.status_code in (400, 422) and request.pop("response_format", None)
         final = error.status_code < 500 and not simplified
         raise Failure(Outcome.FAILED, f"HTTP {error.status_code}", final=final) from None

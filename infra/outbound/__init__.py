@@ -1,1 +1,1 @@
-"""Connections to addresses that users gave, which must not reach a closed network."""
+"""Connections to addresses that users gave. They reach only private networks that the operator allows."""

@@ -1,4 +1,4 @@
-"""Where the server may connect at a user's word: never into a network that the operator has not opened."""
+"""Decides which IP addresses the server may connect to on a user's behalf."""
 
 import socket
 from collections.abc import Sequence
@@ -17,7 +17,10 @@ class Unreachable(Exception):
 
 
 def addresses_of(host: str, setting: str, *, field: str) -> list[str]:
-    """Connect to these: asked again, the name might lead elsewhere. `setting` lists the open networks."""
+    """Return the host's IP addresses that are public or in a network that `setting` lists.
+
+    Connect to these, not to the name: a second lookup could give another address.
+    """
     try:
         found = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError, ValueError):

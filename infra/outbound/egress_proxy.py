@@ -1,8 +1,7 @@
-"""
-A SOCKS 5 proxy (RFC 1928) for a browser that a team steers on the server.
+"""A SOCKS 5 proxy (RFC 1928) that keeps a scheduled check's browser out of private networks.
 
-A page decides what its browser connects to, by redirects, frames, sockets and names that change their
-answer. So each connection is judged here, by the address that it is really made to.
+A page controls where its browser connects, through redirects, frames, sockets and DNS rebinding.
+So the proxy judges each connection by the IP address that it really goes to.
 """
 
 import selectors
@@ -18,7 +17,7 @@ from core import limits
 from core.errors import Invalid
 from infra.outbound.addresses import Unreachable, addresses_of
 
-NO_LOGIN = b"\5\0"
+NO_AUTHENTICATION = b"\5\0"
 # Chromium gives even a numeric address as a name.
 CONNECT_TO_A_NAME = b"\5\1\0\3"
 GRANTED, REFUSED = (bytes([5, code, 0, 1, *bytes(6)]) for code in (0, 2))
@@ -30,16 +29,16 @@ class EgressProxy(socketserver.ThreadingTCPServer):
     request_queue_size = socket.SOMAXCONN
 
     def __init__(self, own_server: str) -> None:
-        super().__init__(("127.0.0.1", 0), Passage)
+        super().__init__(("127.0.0.1", 0), SocksHandler)
         self.url = f"socks5://127.0.0.1:{self.server_address[1]}"
         own = urlsplit(own_server)
         self.own_server = own.hostname, own.port
         self.refusals: dict[str, str] = {}
-        """By host, why the browser did not get there."""
+        """Why the browser could not connect, by host."""
 
     def connect(self, host: str, port: int) -> socket.socket | None:
         if host.endswith(".invalid"):
-            return None  # RFC 6761: nobody need be asked.
+            return None  # RFC 6761 reserves this name, so skip the lookup.
         try:
             is_own = (host, port) == self.own_server
             addresses = [host] if is_own else addresses_of(host, "CHECK_NETWORKS", field="origin")
@@ -53,31 +52,31 @@ class EgressProxy(socketserver.ThreadingTCPServer):
         return None
 
 
-class Passage(socketserver.BaseRequestHandler):
+class SocksHandler(socketserver.BaseRequestHandler):
     server: EgressProxy
 
     def handle(self) -> None:
         with suppress(OSError, IndexError, struct.error):  # Either side may hang up at any time.
             self._read(self._read(2)[1])
-            self.request.sendall(NO_LOGIN)
+            self.request.sendall(NO_AUTHENTICATION)
             if self._read(4) != CONNECT_TO_A_NAME:
                 return
             host = self._read(self._read(1)[0]).decode(errors="replace")
-            far = self.server.connect(host, *struct.unpack("!H", self._read(2)))
-            if far is None:
+            remote = self.server.connect(host, *struct.unpack("!H", self._read(2)))
+            if remote is None:
                 self.request.sendall(REFUSED)
                 return
-            with far:
+            with remote:
                 self.request.sendall(GRANTED)
-                _relay(self.request, far)
+                _relay(self.request, remote)
 
     def _read(self, count: int) -> bytes:
         return bytes(self.request.recv(count, socket.MSG_WAITALL))
 
 
-def _relay(near: socket.socket, far: socket.socket) -> None:
+def _relay(client: socket.socket, remote: socket.socket) -> None:
     with selectors.DefaultSelector() as selector:
-        for source, sink in ((near, far), (far, near)):
+        for source, sink in ((client, remote), (remote, client)):
             source.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             selector.register(source, selectors.EVENT_READ, (source, sink))
         while True:
@@ -90,10 +89,10 @@ def _relay(near: socket.socket, far: socket.socket) -> None:
 
 @contextmanager
 def open_egress_proxy(own_server: str) -> Iterator[EgressProxy]:
-    """Stepmark's own address is let through, since the extension talks to it."""
-    with EgressProxy(own_server) as gate:
-        threading.Thread(target=gate.serve_forever, args=[0.05], daemon=True).start()
+    """Run the proxy during the block. It lets `own_server` through, since the extension talks to it."""
+    with EgressProxy(own_server) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=[0.05], daemon=True).start()
         try:
-            yield gate
+            yield proxy
         finally:
-            gate.shutdown()
+            proxy.shutdown()

@@ -15,24 +15,24 @@ logger = logging.getLogger(__name__)
 
 
 class BucketStorage(S3Storage):
-    """Its files are served by Stepmark, so the bucket stays private."""
+    """Storage in S3. Stepmark serves the files itself, so the bucket stays private."""
 
     def get_default_settings(self) -> dict[str, Any]:
-        patience = Config(connect_timeout=5, read_timeout=30, retries={"mode": "standard", "max_attempts": 2})
-        return dict(super().get_default_settings()) | {"client_config": patience, "file_overwrite": False}
+        config = Config(connect_timeout=5, read_timeout=30, retries={"mode": "standard", "max_attempts": 2})
+        return dict(super().get_default_settings()) | {"client_config": config, "file_overwrite": False}
 
     def save(self, name: str | None, content: Any, max_length: int | None = None) -> str:
-        with _reaching():
+        with _errors_as_outage():
             return str(super().save(name, content, max_length))
 
     def _open(self, name: str, mode: str = "rb") -> File:
-        with _reaching():
+        with _errors_as_outage():
             opened: File = super()._open(name, mode)
             return opened
 
 
 @contextmanager
-def _reaching() -> Iterator[None]:
+def _errors_as_outage() -> Iterator[None]:
     try:
         yield
     except (Boto3Error, BotoCoreError, ClientError) as error:

@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 
 class FolderStorage(FileSystemStorage):
-    """A file is whole and on the disk before it has its name."""
+    """Storage in the data folder. A file gets its name only once it is complete and synced to disk."""
 
     def _save(self, name: str, content: File) -> str:
         try:
@@ -21,13 +21,13 @@ class FolderStorage(FileSystemStorage):
                 new.writelines(content.chunks())
                 new.flush()
                 os.fsync(new.fileno())
-                return self._linked(new.name, name)
+                return self._link(new.name, name)
         except OSError as error:
             logger.error("A file could not be stored in %s: %s", self.location, error)
             raise Outage(f"The server cannot store files: {error.strerror}. Try again later.") from None
 
-    def _linked(self, path: str, name: str) -> str:
-        """Unlike a rename, a link never takes the place of another's file."""
+    def _link(self, path: str, name: str) -> str:
+        """Link the file under a free name, and return that. A rename could overwrite another file."""
         while True:
             try:
                 os.link(path, self.path(name))

@@ -8,7 +8,7 @@ from core.errors import Conflict, Invalid
 
 
 class LinesField(CharField):
-    """A list, one entry a line."""
+    """A list of strings, entered one a line."""
 
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(value) if isinstance(value, list) else value
@@ -19,7 +19,7 @@ class LinesField(CharField):
 
 @contextmanager
 def refusals_shown_in(form: BaseForm) -> Iterator[None]:
-    """Puts a service's refusal beside its field, keeping what the person typed."""
+    """Show a service's refusal beside its field in the form, keeping what the person typed."""
     try:
         yield
     except (Invalid, Conflict) as refusal:
@@ -30,7 +30,7 @@ def refusals_shown_in(form: BaseForm) -> Iterator[None]:
 
 
 def cleaned(form: BaseForm) -> dict[str, Any]:
-    """For forms that save in the background, where a fault is shown as a notice."""
+    """Return the form's cleaned data, or raise its first error. For forms that are not shown again."""
     for name, errors in form.errors.items():
         raise Invalid(f"{form[name].label}: {errors[0]}")
     return form.cleaned_data

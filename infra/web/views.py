@@ -13,7 +13,7 @@ def page_of(request: HttpRequest, rows: QuerySet) -> Page:
     return Paginator(rows, PAGE_LENGTH).get_page(request.GET.get("page"))
 
 
-def way_back(request: HttpRequest, otherwise: str) -> str:
-    """The page of ours that the request names as `next`."""
+def way_back(request: HttpRequest, default: str) -> str:
+    """Return the local path that the request gives as `next`, or the default."""
     path = request.POST.get("next") or request.GET.get("next", "")
-    return path if path.startswith("/") and url_has_allowed_host_and_scheme(path, None) else otherwise
+    return path if path.startswith("/") and url_has_allowed_host_and_scheme(path, None) else default

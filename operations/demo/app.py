@@ -48,7 +48,7 @@ class PracticeHandler(QuietHandler):
             super().do_GET()
 
     def do_POST(self) -> None:
-        # A page of another origin cannot send this type unasked.
+        # A page of another origin cannot send this content type without a preflight.
         if (self.path, self.headers.get_content_type()) != (CUSTOMERS_PATH, "application/json"):
             return self.send_error(HTTPStatus.NOT_FOUND)
         try:
@@ -71,7 +71,7 @@ class PracticeHandler(QuietHandler):
 
 @contextmanager
 def practice_app() -> Iterator[str]:
-    """Serve the practice app on a free port, and give its origin."""
+    """Serve the practice app on a free port, and yield its origin."""
     handler = partial(PracticeHandler, customers=list(FIRST_CUSTOMERS))
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, name="practice app", daemon=True).start()

@@ -14,7 +14,7 @@ from django.conf import settings
 
 from teams.views.extension import extension_files
 
-# A Chromium that fails later than this had started, and a busy machine takes some seconds to get that far.
+# An exit within this time counts as a failure to start. It allows for a busy machine.
 STARTING_SECONDS = 15
 LAST_LINES = 3
 
@@ -37,24 +37,24 @@ class Window:
     log: Path
     is_closed_by_us: bool = False
 
-    def failure(self) -> str | None:
-        """Wait until Chromium has had time to start, and say why if it exited with an error instead."""
+    def wait_for_failure(self) -> str | None:
+        """Wait while Chromium starts, and return a message if it exits with an error instead."""
         with suppress(subprocess.TimeoutExpired):
             if (status := self.process.wait(STARTING_SECONDS)) and not self.is_closed_by_us:
-                said = last_words(self.log.read_text(errors="replace").splitlines())
+                said = quote_output(self.log.read_text(errors="replace").splitlines())
                 return f"Chromium exited at once, with status {status}. {said}"
         return None
 
 
-def last_words(lines: list[str]) -> str:
-    """Quote the end of Chromium's output, without the process and source line that each line begins with."""
+def quote_output(lines: list[str]) -> str:
+    """Quote the end of Chromium's output, without each line's process and source prefix."""
     said = [re.sub(r"^\[.*?\] ", "", each).strip() for each in lines if each.strip()][-LAST_LINES:]
     return "\n  ".join(["It said:", *said]) if said else "It said nothing."
 
 
 @contextmanager
 def open_browser(chromium: str, extension: Path, url: str) -> Iterator[Window]:
-    """With a new profile, so that the person's own is untouched and nothing is left of an earlier demo."""
+    """Open Chromium with a new profile, which keeps it apart from the person's own and earlier demos."""
     profile, log = extension.with_name("profile"), extension.with_name("chromium.log")
     shutil.rmtree(profile, ignore_errors=True)
     flags = [f"--user-data-dir={profile}", f"--load-extension={extension}", "--no-first-run"]

@@ -1,4 +1,4 @@
-"""The demo's team, and a procedure to be guided through, made from a stored recording as any other is."""
+"""Creates the demo's team, and its procedure from a stored recording."""
 
 import json
 from pathlib import Path
@@ -24,8 +24,8 @@ SITE = "Practice Desk"
 
 
 @transaction.atomic
-def seed(origin: str) -> Membership:
-    """Safe to repeat. The practice app has a new port each time, and its site follows it."""
+def seed_team(origin: str) -> Membership:
+    """Create the demo's member and site, or update the site's origin: the app's port changes each time."""
     member = add_member(team_named("Stepmark demo"), "demo@example.com", Role.EDITOR)
     site = Site.objects.filter(team=member.team, name=SITE).first() or Site(team=member.team, name=SITE)
     site.origins = [origin]

@@ -15,7 +15,7 @@ from automation.runner.browser import what_is_missing
 from automation.runner.driver import Driver
 from core.errors import Conflict
 from operations.demo.app import CUSTOMERS_PATH, Customer
-from operations.demo.browser import last_words
+from operations.demo.browser import quote_output
 from procedures.models import Procedure
 from procedures.services import exporting, publishing
 from procedures.services.creation import create_procedure
@@ -30,14 +30,14 @@ if TYPE_CHECKING:
 RECORDED = {"company": "Maple Street Books", "plan": "Team"}
 OTHER = {"company": "Riverside Dental"}
 # The extension photographs a page once it has settled, and Chrome allows two captures a second.
-GLANCE_MS = 1200
+SETTLE_MS = 1200
 PRESS_MS, KEY_MS = 80, 15
-# For a small machine that is busy.
-PATIENCE_SECONDS = 90
+# Long enough for a small machine that is busy.
+TIMEOUT_SECONDS = 90
 
 
 def run_tour(member: Membership, server: str, practice: str, say: Callable[[str], None]) -> None:
-    """Tell each stage through `say`. A stage that fails raises a refusal that says why."""
+    """Run the headless demo, reporting each stage through `say`. A stage that fails raises a refusal."""
     if missing := what_is_missing():
         raise Conflict(missing)
     say(f"\nRecording in headless Chromium: adding “{RECORDED['company']}” on the {RECORDED['plan']} plan.")
@@ -48,13 +48,13 @@ def run_tour(member: Membership, server: str, practice: str, say: Callable[[str]
     setup = headless.Setup(
         server,
         approves=True,
-        step_seconds=PATIENCE_SECONDS,
+        step_seconds=TIMEOUT_SECONDS,
         on_step=lambda view, step: say(f"  {step.number}/{view.total} {step.instruction}"),
     )
     outcome = headless.perform(member, procedure, OTHER, setup)
     say(outcome.shortfall or "Every step was verified.")
     say("\nThe practice app now holds:")
-    for each in _customers_of(practice):
+    for each in _fetch_customers(practice):
         say(f"  {each.company:<22}{each.plan:<10}{'welcomed' if each.welcomed else 'not welcomed'}")
     say(f"\nThe guide’s PDF is at {pdf}")
 
@@ -64,7 +64,7 @@ def _record(member: Membership, server: str, practice: str) -> Recording:
 
     try:
         with headless.attending(Driver, member, headless.Setup(server, token_name="The demo")) as driver:
-            driver.context.set_default_timeout(PATIENCE_SECONDS * 1000)
+            driver.context.set_default_timeout(TIMEOUT_SECONDS * 1000)
             page = driver.context.pages[0]
             page.goto(practice)
             panel = _open_panel(driver.context)
@@ -77,7 +77,7 @@ def _record(member: Membership, server: str, practice: str) -> Recording:
     except Error as error:
         # Playwright puts the browser's own output into its message, each line after this mark.
         if said := list(dict.fromkeys(re.findall(r"\]\[err\] (.*)", error.message))):
-            raise Conflict(f"Headless Chromium exited. {last_words(said)}") from None
+            raise Conflict(f"Headless Chromium exited. {quote_output(said)}") from None
         raise Conflict(f"The task could not be recorded. {error.message.splitlines()[0]}") from None
     return Recording.objects.get(pk=link.rstrip("/").rpartition("/")[2])
 
@@ -90,25 +90,25 @@ def _open_panel(context: "BrowserContext") -> "Page":
 
 
 def _add_customer(page: "Page") -> None:
-    def reach(control: "Locator") -> "Locator":
+    def hover_over(control: "Locator") -> "Locator":
         control.hover()
-        page.wait_for_timeout(GLANCE_MS)
+        page.wait_for_timeout(SETTLE_MS)
         return control
 
     for name in ("Customers", "Add customer"):
-        reach(page.get_by_role("link", name=name)).click(delay=PRESS_MS)
-    reach(page.get_by_label("Company")).click(delay=PRESS_MS)
+        hover_over(page.get_by_role("link", name=name)).click(delay=PRESS_MS)
+    hover_over(page.get_by_label("Company")).click(delay=PRESS_MS)
     page.keyboard.type(RECORDED["company"], delay=KEY_MS)
     # A headless browser shows no list, and typing an option's name picks it.
-    reach(page.get_by_label("Plan")).press_sequentially(RECORDED["plan"], delay=KEY_MS)
-    reach(page.get_by_label("Send a welcome message")).click(delay=PRESS_MS)
-    reach(page.get_by_role("button", name="Save customer")).click(delay=PRESS_MS)
+    hover_over(page.get_by_label("Plan")).press_sequentially(RECORDED["plan"], delay=KEY_MS)
+    hover_over(page.get_by_label("Send a welcome message")).click(delay=PRESS_MS)
+    hover_over(page.get_by_role("button", name="Save customer")).click(delay=PRESS_MS)
     page.get_by_role("status").wait_for()
-    page.wait_for_timeout(GLANCE_MS)
+    page.wait_for_timeout(SETTLE_MS)
 
 
 def _publish(member: Membership, recording: Recording) -> Procedure:
-    """Publish this recording alone, in place of what an earlier demo published."""
+    """Publish a procedure from this recording alone, and archive the one of an earlier demo."""
     finalize_and_wait(member, recording)
     if len(recording.workflows) != 1:
         raise Conflict(f"The recording holds {len(recording.workflows)} tasks, where one was done.")
@@ -131,8 +131,8 @@ def _write_pdf(procedure: Procedure) -> Path:
     return path.resolve()
 
 
-def _customers_of(practice: str) -> list[Customer]:
-    """Ask the practice app itself, past any proxy that the environment names."""
+def _fetch_customers(practice: str) -> list[Customer]:
+    """Fetch the practice app's customers directly, ignoring any proxy that the environment names."""
     connection = HTTPConnection(urlsplit(practice).netloc)
     connection.request("GET", CUSTOMERS_PATH)
     return [Customer(**each) for each in json.load(connection.getresponse())]

@@ -1,4 +1,4 @@
-"""All that is stored of a team, or of one person in it, as a zip of JSON lines and files."""
+"""Exports all data of a team, or of one person in it, as a zip of JSON lines and files."""
 
 import json
 import zipfile
@@ -20,9 +20,9 @@ from teams import activity
 from teams.models import Activity, Membership, Team, User
 
 MANIFEST = {"format": "data", "version": 1}
-# They let their holder in, here or elsewhere.
+# Fields that are not exported, since they grant access here or elsewhere.
 SECRETS = {"password", "digest", "encrypted_order", "encrypted_secret", "sealed_login", "sealed_secrets"}
-# Mail that is still to be sent has links that do too.
+# Unsent mail is not exported, since its links grant access too.
 LEFT_OUT = {"outbound_mail"}
 
 
@@ -39,9 +39,8 @@ def export_person(owner: Membership, person: User, output: IO[bytes]) -> None:
     shown = RecordedEvent.objects.filter(recording__team=owner.team_id, recording__author=person)
     rows = [User.objects.filter(pk=person.pk), Screenshot.objects.filter(pk__in=shown.values("screenshot"))]
     rows += [Activity.objects.filter(team=owner.team_id, user=person)]
-    _write(
-        output, [*rows, *(part for each in personal_rows(owner.team, person) for part in with_parts(each))]
-    )
+    rows += [part for each in personal_rows(owner.team, person) for part in with_parts(each)]
+    _write(output, rows)
 
 
 def _write(output: IO[bytes], querysets: Iterable[QuerySet]) -> None:
@@ -54,10 +53,9 @@ def _write(output: IO[bytes], querysets: Iterable[QuerySet]) -> None:
             rows = model._base_manager.filter(reduce(or_, (Q(pk__in=each.values("pk")) for each in parts)))
             if model._meta.db_table in LEFT_OUT or not rows.exists():
                 continue
+            columns = [each.attname for each in model._meta.fields if each.name not in SECRETS]
             with archive.open(f"{model._meta.db_table}.ndjson", "w", force_zip64=True) as lines:
-                for row in rows.values(
-                    *(each.attname for each in model._meta.fields if each.name not in SECRETS)
-                ).iterator():
+                for row in rows.values(*columns).iterator():
                     lines.write(json.dumps(row, default=str, ensure_ascii=False).encode() + b"\n")
                     files |= {row["file"]} if row.get("file") else set()
         for name in sorted(files):

@@ -1,5 +1,3 @@
-"""Moves every stored secret from one secret key to another."""
-
 from typing import Any
 
 from allauth.mfa.models import Authenticator
@@ -30,11 +28,11 @@ ENCRYPTED_FIELDS: list[tuple[type[models.Model], str]] = [
 
 @transaction.atomic
 def reencrypt_all(*, new_key: str, old_key: str) -> int:
-    """Return how many rows have changed. If neither key opens one of them, none changes."""
+    """Re-encrypt the rows and return their number. If neither key opens one of them, nothing changes."""
 
-    def changed(value: Any) -> Any:
+    def reencrypt_value(value: Any) -> Any:
         if isinstance(value, dict):
-            return {key: changed(each) for key, each in value.items()}
+            return {key: reencrypt_value(each) for key, each in value.items()}
         if not (value and isinstance(value, str)):
             return value
         if token := reencrypt(value, new_key=new_key, old_key=old_key):
@@ -45,7 +43,7 @@ def reencrypt_all(*, new_key: str, old_key: str) -> int:
     for model, field in ENCRYPTED_FIELDS:
         for pk, value in list(model._base_manager.values_list("pk", field)):
             if value:
-                count += model._base_manager.filter(pk=pk).update(**{field: changed(value)})
+                count += model._base_manager.filter(pk=pk).update(**{field: reencrypt_value(value)})
     Session.objects.all().delete()
     UserSession.objects.all().delete()
     return count

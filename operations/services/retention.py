@@ -27,17 +27,16 @@ def set_retention(owner: Membership, *, screen_days: int, recording_days: int | 
 
 
 def expire(team_id: UUID) -> None:
-    """A run's log replays without its screens, and a procedure keeps its steps without its recordings."""
+    """Delete screens and recordings past the team's retention. Logs and procedures work without them."""
     for team in Team.objects.filter(pk=team_id):
         since = timezone.now() - timedelta(days=team.screen_days)
         for batch in batches_of(SeenScreen.objects.filter(team=team, created_at__lt=since)):
             batch.only("pk").delete()
         for model in (Task, TaskStep):
-            for batch in batches_of(
-                model.objects.filter(team=team, created_at__lt=since, screen_data__isnull=False)
-            ):
+            old = model.objects.filter(team=team, created_at__lt=since, screen_data__isnull=False)
+            for batch in batches_of(old):
                 batch.update(screen_data=None)
-        leftovers.discard_unclaimed_screenshots(team_id)
+        leftovers.delete_orphaned_screenshots(team_id)
         migrating.delete_safety_copy(older_than=timedelta(days=limits.UPGRADE_COPY_DAYS))
         if team.recording_days:
             _expire_recordings(team, timezone.now() - timedelta(days=team.recording_days))

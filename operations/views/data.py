@@ -14,7 +14,7 @@ from infra.web.forms import cleaned, refusals_shown_in
 from infra.web.views import form_view, way_back
 from operations.models import Erasure
 from operations.services import data_export, retention
-from operations.services.erasure import people, texts
+from operations.services.erasure import people, team_deletion, texts
 from recorder.perception import ocr
 from recorder.services import text_indexing
 from recorder.views.files import zip_response
@@ -55,17 +55,16 @@ def data_settings(request: MemberRequest) -> HttpResponse:
     form = RetentionForm(request.POST or None, initial=vars(request.member.team))
     if form.is_valid():
         retention.set_retention(request.member, **form.cleaned_data)
-        messages.success(request, "Saved. What is older goes within the hour.")
+        messages.success(request, "Saved. Older data is deleted within the hour.")
         return redirect("operations:data")
-    return render(
-        request, "operations/data.html", {"form": form, "text_form": TextForm(), "person_form": PersonForm()}
-    )
+    context = {"form": form, "text_form": TextForm(), "person_form": PersonForm()}
+    return render(request, "operations/data.html", context)
 
 
 @form_view
 @member_required
 def text_search(request: MemberRequest) -> HttpResponse:
-    """The text is posted, so that it stays out of the browser's history and the proxy's log."""
+    """Find a text, or erase it. It is posted, to keep it out of browser history and proxy logs."""
     request.member.require_owner()
     form, owner = TextForm(request.POST or None), request.member
     context: dict[str, object] = {"form": form, "found": None}
@@ -74,7 +73,7 @@ def text_search(request: MemberRequest) -> HttpResponse:
             text, ticked = form.cleaned_data["text"], request.POST.getlist("word")
             if "erase" in request.POST:
                 unticked = set(request.POST.getlist("offered")) - set(ticked)
-                return redirect(texts.order_erasure(owner, text, words=ticked, but=unticked))
+                return redirect(texts.queue_erasure(owner, text, words=ticked, exclude=unticked))
             if "read" in request.POST:
                 text_indexing.begin(owner)
             context |= {
@@ -92,28 +91,27 @@ def text_search(request: MemberRequest) -> HttpResponse:
 @require_POST
 @member_required
 def person_export(request: MemberRequest) -> HttpResponseBase:
-    return zip_response("person.zip", partial(data_export.export_person, request.member, _person_in(request)))
+    person = _posted_person(request)
+    return zip_response("person.zip", partial(data_export.export_person, request.member, person))
 
 
 @require_POST
 @member_required
 def person_delete(request: MemberRequest) -> HttpResponse:
-    return redirect(people.order_deletion(request.member, _person_in(request)))
+    return redirect(people.queue_person_deletion(request.member, _posted_person(request)))
 
 
 @member_required
 def erasure_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     erasure = get_visible(Erasure, request.member, pk=pk)
-    context = {
+    context: dict[str, object] = {
         "erasure": erasure,
         "back": way_back(request, reverse("operations:data")),
         "has_failed": Job.objects.filter(subject=pk, status=Job.Status.FAILED).exists(),
     }
     if erasure.is_done and erasure.kind == Erasure.Kind.TEXT:
-        context |= {
-            "unread": text_indexing.unread_in(erasure.team_id).count(),
-            "unchecked": texts.unread_procedures(erasure),
-        }
+        context["unread"] = text_indexing.unread_in(erasure.team_id).count()
+        context["to_review"] = texts.unread_procedures(erasure)
     return render(request, "operations/erasure.html", context)
 
 
@@ -126,10 +124,10 @@ def team_export(request: MemberRequest) -> HttpResponseBase:
 @require_POST
 @member_required
 def team_delete(request: MemberRequest) -> HttpResponse:
-    people.delete_team(request.member, request.POST.get("name", ""))
+    team_deletion.queue_team_deletion(request.member, request.POST.get("name", ""))
     return redirect("account_login")
 
 
-def _person_in(request: MemberRequest) -> User:
+def _posted_person(request: MemberRequest) -> User:
     request.member.require_owner()
     return people.find_person(request.member, cleaned(PersonForm(request.POST))["email"])

@@ -1,5 +1,3 @@
-"""Redaction in the portal and the API. It is in this app because it reaches into runs as well."""
-
 from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
@@ -13,9 +11,9 @@ from core.screen.geometry import Rect
 from infra.web.forms import refusals_shown_in
 from infra.web.views import form_view, way_back
 from operations.models import Erasure
-from operations.services.erasure.redaction import order_redaction
-from operations.services.erasure.redaction_preview import OtherPicture, Plan, other_pictures, plan_redaction
-from operations.services.erasure.shared_steps import texts_in
+from operations.services.erasure.preview import Plan, RelatedScreenshot, find_related, plan_redaction
+from operations.services.erasure.redaction import queue_redaction
+from operations.services.erasure.shared import shown_texts
 from recorder.models import Screenshot
 from recorder.services.redaction import phrases_in
 from teams.access import MemberRequest, get_visible, member_required
@@ -36,30 +34,30 @@ def _region(data: dict[str, Any]) -> Rect:
 @form_view
 @member_required
 def redact_page(request: MemberRequest, pk: UUID) -> HttpResponse:
-    """Take a region, show all that would change, and then take what is left ticked."""
+    """Ask for a region, preview what would change, and then queue the changes that are ticked."""
     screenshot, form = get_visible(Screenshot, request.member, pk=pk), RegionForm(request.POST or None)
     context = {"image": screenshot, "form": form, "back": way_back(request, "/")}
     if form.is_valid() and "again" not in request.POST:
         with refusals_shown_in(form):
             phrases = form.cleaned_data["phrases"].splitlines() if "phrases" in request.POST else None
             plan = plan_redaction(screenshot, _region(form.cleaned_data), phrases)
-            others, unread = other_pictures(plan, reads="erase" not in request.POST)
+            others, unread = find_related(plan, use_ocr="erase" not in request.POST)
             if "erase" in request.POST:
                 query = urlencode({"next": context["back"]})
-                return redirect(f"{_order(request, plan, others).get_absolute_url()}?{query}")
+                return redirect(f"{_queue_ticked(request, plan, others).get_absolute_url()}?{query}")
             context |= {"plan": plan, "others": others, "unread": unread}
             return render(request, "operations/redact_preview.html", context)
     return render(request, "operations/redact.html", context)
 
 
-def _order(request: MemberRequest, plan: Plan, others: list[OtherPicture]) -> Erasure:
+def _queue_ticked(request: MemberRequest, plan: Plan, others: list[RelatedScreenshot]) -> Erasure:
     ticked = set(request.POST.getlist("change"))
-    sharers = plan.sharers
-    return order_redaction(
+    shown_in = plan.shown_in
+    return queue_redaction(
         request.member,
         plan,
         kept_sentences=[each.text for each in plan.sentences if each.id not in ticked],
-        spared=[each for each in sharers if len(sharers) > 1 and str(each.pk) not in ticked],
+        spared=[each for each in shown_in if len(shown_in) > 1 and str(each.pk) not in ticked],
         others={each.screenshot.pk: each.boxes for each in others if str(each.screenshot.pk) in ticked},
     )
 
@@ -68,5 +66,6 @@ def _order(request: MemberRequest, plan: Plan, others: list[OtherPicture]) -> Er
 def words_in_region(request: MemberRequest, pk: UUID) -> HttpResponse:
     screenshot = get_visible(Screenshot, request.member, pk=pk)
     form = RegionForm(request.GET)
-    phrases = list(phrases_in(texts_in(screenshot), _region(form.cleaned_data))) if form.is_valid() else None
+    region = _region(form.cleaned_data) if form.is_valid() else None
+    phrases = list(phrases_in(shown_texts(screenshot), region)) if region else None
     return render(request, "operations/redact_words.html", {"phrases": phrases})

@@ -22,7 +22,7 @@ from portal.api.serializers import (
     UsageSerializer,
 )
 from portal.filters import ProcedureFilter
-from procedures.api import serializers as shapes
+from procedures.api import serializers
 from procedures.api.drafts import DraftViewSet
 from procedures.models import Procedure, Step
 from procedures.services import library, publishing
@@ -34,6 +34,8 @@ from recorder.models import RefinedWorkflow
 from recorder.views.recordings import screenshot_response
 from teams.api.base import TrashingViewSet
 
+ANY_FILE = {(200, "*/*"): OpenApiTypes.BINARY}
+
 
 class ProcedureViewSet(DraftViewSet, TrashingViewSet):
     queryset = Procedure.objects.select_related("published", "draft", "owner").prefetch_related("tags")
@@ -43,26 +45,23 @@ class ProcedureViewSet(DraftViewSet, TrashingViewSet):
     def get_serializer_class(self) -> Any:
         return ProcedureSerializer if self.action == "list" else ProcedureDetailSerializer
 
-    @extend_schema(request=shapes.NewProcedureSerializer, responses={201: ProcedureDetailSerializer})
+    @extend_schema(request=serializers.NewProcedureSerializer, responses={201: ProcedureDetailSerializer})
     def create(self, request: Request) -> Response:
-        """Make a draft procedure of a refined workflow."""
-        wanted = self.validated(shapes.NewProcedureSerializer)["workflow"]
+        """Create a draft procedure from a refined workflow."""
+        wanted = self.validated(serializers.NewProcedureSerializer)["workflow"]
         workflow = RefinedWorkflow.objects.visible_to(self.member).filter(pk=wanted).first()
         if workflow is None:
             raise NotFound("There is no workflow with this id.", field="workflow")
         return Response(self.get_serializer(create_procedure(self.member, workflow)).data, status=201)
 
-    @extend_schema(request=shapes.PlacementSerializer)
+    @extend_schema(request=serializers.PlacementSerializer)
     @action(detail=True, methods=["patch"])
     def organise(self, request: Request, pk: UUID) -> Response:
-        """Change its folder, tags or owner."""
+        """Change the procedure's folder, tags or owner."""
         with self.editing() as procedure:
-            now: dict[str, Any] = {
-                "folder": procedure.folder,
-                "tags": list(map(str, procedure.tags.all())),
-                "owner": None,
-            }
-            library.organise(self.member, procedure, **now | self.validated(shapes.PlacementSerializer))
+            tags = list(map(str, procedure.tags.all()))
+            now: dict[str, Any] = {"folder": procedure.folder, "tags": tags, "owner": None}
+            library.organise(self.member, procedure, **now | self.validated(serializers.PlacementSerializer))
         return self.retrieve(request)
 
     @extend_schema(request=None, responses={204: None})
@@ -84,48 +83,44 @@ class ProcedureViewSet(DraftViewSet, TrashingViewSet):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"], url_path="accept-repairs")
     def accept_repairs(self, request: Request, pk: UUID) -> Response:
-        """Accept, in one version, every open repair that has no conflict and no concern."""
+        """Accept, in one version, every open repair that has no conflict and is not flagged for review."""
         return self.change(repairs.accept_all)
 
-    @extend_schema(responses=shapes.VersionSerializer(many=True), filters=False)
+    @extend_schema(responses=serializers.VersionSerializer(many=True), filters=False)
     @action(detail=True)
     def versions(self, request: Request, pk: UUID) -> Response:
         published = self.get_object().versions.exclude(number=None).prefetch_related("steps")
-        return self.page_of(published, shapes.VersionSerializer, "-number")
+        return self.page_of(published, serializers.VersionSerializer, "-number")
 
-    @extend_schema(responses=shapes.ComparisonSerializer)
+    @extend_schema(responses=serializers.ComparisonSerializer)
     @action(detail=True, url_path="versions/<int:number>/compare/<int:other>")
     def comparison(self, request: Request, pk: UUID, number: int, other: int) -> Response:
-        """What changed from the first version to the other."""
+        """List what changed from the first version to the other."""
         procedure = self.get_object()
         found = compare(version_of(procedure, number), version_of(procedure, other))
-        return Response(shapes.ComparisonSerializer(found, context=self.get_serializer_context()).data)
+        return Response(serializers.ComparisonSerializer(found, context=self.get_serializer_context()).data)
 
     @extend_schema(responses=UsageSerializer)
     @action(detail=True)
     def usage(self, request: Request, pk: UUID) -> Response:
-        """How its latest runs went, step by step. For editors."""
+        """Show how the procedure's latest runs went, step by step. For editors."""
         procedure = self.get_object()
         self.member.require_editor()
         return Response(UsageSerializer(usage_of(procedure)).data)
 
-    @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY}, filters=False)
+    @extend_schema(responses=ANY_FILE, filters=False)
     @action(detail=True, url_path="export/<slug:kind>")
     def export(self, request: Request, pk: UUID, kind: str) -> HttpResponseBase:
-        """As `markdown`, `html`, `pdf`, `docx`, `recorder`, `playwright` or `bundle`."""
+        """Export as `markdown`, `html`, `pdf`, `docx`, `recorder`, `playwright` or `bundle`."""
         return export_response(self.member, self.get_object(), kind)
 
-    @extend_schema(
-        responses={(200, "*/*"): OpenApiTypes.BINARY},
-        filters=False,
-        operation_id="procedures_versions_export",
-    )
+    @extend_schema(responses=ANY_FILE, filters=False, operation_id="procedures_versions_export")
     @action(detail=True, url_path="versions/<int:number>/export/<slug:kind>")
     def version_export(self, request: Request, pk: UUID, number: int, kind: str) -> HttpResponseBase:
         return export_response(self.member, self.get_object(), kind, number)
 
     @extend_schema(
-        request=shapes.FilesSerializer, responses={201: ImportedSerializer(many=True)}, filters=False
+        request=serializers.FilesSerializer, responses={201: ImportedSerializer(many=True)}, filters=False
     )
     @action(
         detail=False,

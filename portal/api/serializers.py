@@ -26,10 +26,8 @@ class HealthSerializer(serializers.Serializer):
     status = serializers.ChoiceField(get_args(health.Status))
     summary = serializers.CharField(help_text="As the library shows it, such as the last check’s verdict.")
     verified_at = serializers.DateTimeField(allow_null=True)
-    step = serializers.IntegerField(
-        allow_null=True, help_text="The number of the step with the worst trouble."
-    )
-    troubles = serializers.DictField(child=TroubleSerializer(), help_text="By the number of the step.")
+    step = serializers.IntegerField(allow_null=True, help_text="The number of the step with the worst issue.")
+    troubles = serializers.DictField(child=TroubleSerializer(), help_text="The issues, by step number.")
 
 
 class ProcedureSerializer(serializers.ModelSerializer[Procedure]):
@@ -58,7 +56,7 @@ class ProcedureSerializer(serializers.ModelSerializer[Procedure]):
 class ProcedureDetailSerializer(ProcedureSerializer):
     published = VersionSerializer(allow_null=True)
     draft = VersionSerializer(allow_null=True, help_text="Always null for the role `member`.")
-    review = ReviewSerializer(source="draft.review", allow_null=True, help_text="Of the draft.")
+    review = ReviewSerializer(source="draft.review", allow_null=True, help_text="The draft’s review.")
 
     class Meta(ProcedureSerializer.Meta):
         fields = [*ProcedureSerializer.Meta.fields, "published", "draft", "review"]

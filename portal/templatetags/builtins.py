@@ -1,5 +1,3 @@
-"""Template tags that every page has."""
-
 import re
 import secrets
 from dataclasses import replace
@@ -21,17 +19,14 @@ from portal.middleware import FORM_ID_FIELD
 from teams.middleware import TEAM_FIELD
 
 register = template.Library()
-# In text that has been escaped.
+# Matches a web address in HTML-escaped text.
 _ADDRESS = re.compile(r"https?://(?:(?!&(?:quot|lt|gt|#x27);)[^\s<>“”{}])+(?<![.,;:!?)])")
 _LINK = r'<a href="\g<0>" rel="noreferrer">\g<0></a>'
 
 
 @register.simple_tag(takes_context=True)
 def csrf_token(context: template.Context) -> str:
-    """Django's own field, with the form's team and id.
-
-    Replacing its tag leaves out no form, not even the admin's.
-    """
+    """Render the CSRF field with the form's team and id. It overrides Django's tag to reach every form."""
     fields = {"csrfmiddlewaretoken": context.get("csrf_token"), FORM_ID_FIELD: secrets.token_urlsafe(12)}
     if member := getattr(context.get("request"), "member", None):
         fields[TEAM_FIELD] = member.team_id
@@ -40,29 +35,28 @@ def csrf_token(context: template.Context) -> str:
 
 @register.simple_tag
 def icon(name: str) -> str:
-    """A Lucide icon. The build finds the names by reading the templates."""
-    return format_html(
-        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
-    )
+    """Render a Lucide icon. The build finds the names by reading the templates."""
+    sprite = static("icons.svg")
+    return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', sprite, name)
 
 
 @register.simple_tag(takes_context=True)
-def section(context: template.Context, view: str, prefix: str = "", but: str = "") -> str:
-    """The attributes of a navigation link, which is current on views whose name has one of the prefixes."""
+def section(context: template.Context, view: str, prefix: str = "", exclude: str = "") -> str:
+    """Render a navigation link's attributes. It is current if the view's name has one of the prefixes."""
     name = context["request"].resolver_match.view_name
-    current = name.startswith(tuple(prefix.split()) or view) and not (but and name.startswith(but))
+    current = name.startswith(tuple(prefix.split()) or view) and not (exclude and name.startswith(exclude))
     return format_html('href="{}" aria-current="{}"', reverse(view), "page" if current else "false")
 
 
 @register.filter
 def emphasised(instruction: str) -> SafeString:
-    """Quoted names in bold, which is what the eye looks for in the app."""
+    """Set the quoted names in bold, since they are what a reader looks for in the app."""
     return mark_safe(re.sub(r"“([^“”]+)”", r"<b><bdi>\1</bdi></b>", escape(instruction)))
 
 
 @register.filter
 def bound(instruction: str, binding: Binding) -> SafeString:
-    """Emphasised, with its addresses as links and each placeholder as the name of its input."""
+    """Emphasise an instruction, link its addresses, and show each placeholder as its input's label."""
     slots = binding.placeholders
 
     def chip(found: re.Match[str]) -> str:
@@ -96,7 +90,7 @@ def screenshot(
     framing: Framing | None = None,
     small: bool = False,
 ) -> dict[str, Any]:
-    """A screenshot, whole or zoomed to its target, with the marker drawn over it."""
+    """Render a screenshot, whole or zoomed to its target, with the marker drawn over it."""
     framing = framing or frame((image.width, image.height), target)
     if whole:
         framing = replace(framing, view=(0, 0, image.width, image.height))

@@ -1,5 +1,3 @@
-"""Template tags for the health and repairs of procedures."""
-
 from collections.abc import Iterable
 
 from django import template

@@ -1,5 +1,3 @@
-"""Error pages that say what happened and what to do."""
-
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -7,7 +5,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from core.errors import Forbidden, NotFound, Outage, Refusal
 from infra import outages
-from infra.api.errors import body_of
+from infra.api.errors import error_body
 from teams.middleware import SsoRequired
 
 HEADINGS = {403: "You can’t do that here", 404: "Nothing here"}
@@ -22,29 +20,26 @@ class RefusalMiddleware(MiddlewareMixin):
 
 
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if (
-        request.path.startswith("/api/")
-        or request.headers.get("HX-Request")
-        or "Authorization" in request.headers
-    ):
-        return JsonResponse(body_of(refusal) | {"message": refusal.message}, status=refusal.status)
-    context: dict[str, object] = {
+    is_api = request.path.startswith("/api/") or "Authorization" in request.headers
+    if is_api or request.headers.get("HX-Request"):
+        return JsonResponse(error_body(refusal) | {"message": refusal.message}, status=refusal.status)
+    context = {
         "heading": HEADINGS.get(refusal.status, "That didn’t work"),
         "message": refusal.message,
+        "needs_sso": isinstance(refusal, SsoRequired),
+        "may_be_elsewhere": refusal.status == 404,
     }
-    context |= {"needs_sso": isinstance(refusal, SsoRequired), "may_be_elsewhere": refusal.status == 404}
     return render(request, "portal/error.html", context, status=refusal.status)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refusal_page(
-        request, NotFound("It may have been deleted, or it may belong to another team.", field="path")
-    )
+    message = "It may have been deleted, or it may belong to another team."
+    return refusal_page(request, NotFound(message, field="path"))
 
 
 def forbidden(request: HttpRequest, exception: PermissionDenied) -> HttpResponse:
     return refusal_page(request, Forbidden(str(exception) or "Ask an owner of the team for access."))
 
 
-def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     return refusal_page(request, Forbidden("The page was out of date. Reload it and try again."))

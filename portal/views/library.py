@@ -1,5 +1,3 @@
-"""The list of procedures, with its filters."""
-
 from django.db.models import Count, Exists, OuterRef, Prefetch, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -13,14 +11,12 @@ from teams.access import MemberRequest, member_required
 from teams.models import Membership, Site, User
 
 
-def listed(member: Membership, rows: QuerySet[Procedure]) -> QuerySet[Procedure]:
-    """With all that a row of a list shows."""
+def prefetch_rows(member: Membership, rows: QuerySet[Procedure]) -> QuerySet[Procedure]:
+    """Prefetch all that a row in a list of procedures shows."""
     versions = Version.objects.annotate(step_count=Count("steps"))
-    favourites = Membership.objects.filter(pk=member.pk)
+    favourite = Prefetch("favoured_by", Membership.objects.filter(pk=member.pk), "is_favourite")
     rows = rows.prefetch_related(Prefetch("published", versions), Prefetch("draft", versions))
-    return rows.prefetch_related(
-        Prefetch("favoured_by", favourites, "is_favourite"), "site", "folder", "tags"
-    )
+    return rows.prefetch_related(favourite, "site", "folder", "tags")
 
 
 @vary_on_headers("HX-Request")
@@ -30,17 +26,16 @@ def procedure_list(request: MemberRequest) -> HttpResponse:
     wanted = ProcedureFilter(request.GET, everything.order_by("-updated_at", "pk"), request=request)
     cleaned(wanted.form)
     is_narrowed = any(wanted.form.cleaned_data.values())
-    context = {"page": page_of(request, listed(member, wanted.qs)), "is_narrowed": is_narrowed}
+    context = {"page": page_of(request, prefetch_rows(member, wanted.qs)), "is_narrowed": is_narrowed}
     if request.htmx:
         return render(request, "portal/results.html", context)
     tags = Tag.objects.visible_to(member).filter(Exists(everything.filter(tags=OuterRef("pk"))))
+    owners = User.objects.filter(pk__in=everything.values("owner"))
     choices = {
         ("folder", "Any folder"): Folder.objects.visible_to(member).values_list("pk", "name"),
         ("tag", "Any tag"): tags.values_list("name", "name"),
         ("site", "Any site"): Site.objects.visible_to(member).values_list("pk", "name"),
-        ("owner", "Any owner"): [
-            (each.email, each) for each in User.objects.filter(pk__in=everything.values("owner"))
-        ],
+        ("owner", "Any owner"): [(each.email, each) for each in owners],
         ("health", "Any health"): HEALTH.items(),
         ("state", "Not archived"): STATES.items() if member.can_edit else [("archived", "Archived")],
     }

@@ -1,4 +1,4 @@
-"""The editor of a step that writes text. It previews with the data of runs."""
+"""The editor of a step that composes text. Its preview uses the data of runs."""
 
 import json
 from typing import Any
@@ -16,7 +16,7 @@ from composer.text.outputs import as_json, read_outputs
 from core.errors import Outdated
 from infra.web.forms import refusals_shown_in
 from infra.web.views import form_view
-from portal.views.templates import workbench
+from portal.views.templates import editor_data
 from procedures.models import Procedure, Step
 from procedures.services import compose_steps, drafts
 from procedures.views.access import editable
@@ -25,7 +25,7 @@ from teams.access import MemberRequest, member_required
 
 
 class StepTextsForm(TextsForm):
-    name = forms.CharField(help_text="If you change it or a key, later steps follow.")
+    name = forms.CharField(help_text="If you change it or a key, later steps are updated to match.")
 
 
 @form_view
@@ -45,7 +45,7 @@ def texts(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
                 form.show_again(refusal, drafts.step_of(procedure.latest, key).fingerprint)
     uses = compose_steps.uses_of_step(step, list(procedure.latest.steps.all()))
     is_new = stored["outputs"] == as_json(BLANK) and not any(uses.values())
-    bench = workbench(request, procedure, key, uses, is_saved=not is_new)
+    bench = editor_data(request, procedure, key, uses, is_saved=not is_new)
     context = {"procedure": procedure, "step": step, "form": form}
     return render(request, "procedures/texts.html", context | {"bench": bench})
 
@@ -54,7 +54,7 @@ def texts(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
 def _save(
     request: MemberRequest, procedure: Procedure, key: UUID, *, seen: str, name: str, outputs: Any
 ) -> None:
-    """The page gives each output the key that it had, as `was`."""
+    """Save the step, unless it has changed meanwhile. Each posted output has its former key as `was`."""
     drafts.lock(request.member, procedure)
     if seen != drafts.step_of(procedure.latest, key).fingerprint:
         raise Outdated(f"{drafts.last_editor(request.member, procedure)} has changed this step meanwhile.")
@@ -66,7 +66,5 @@ def _save(
         request.member, procedure, key, name=name, outputs=outputs, renamed=renamed
     )
     if "as_template" in request.POST:
-        messages.success(
-            request,
-            f"Saved it as the template “{compose_steps.keep_as_template(request.member, procedure, key)}”.",
-        )
+        template = compose_steps.keep_as_template(request.member, procedure, key)
+        messages.success(request, f"Saved it as the template “{template}”.")

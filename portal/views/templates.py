@@ -31,8 +31,10 @@ from procedures.services.references import Use
 from teams.access import MemberRequest, get_visible, member_required
 
 RUNS_OFFERED = 10
-# Unlike no choice at all, after which a template offers the data of a procedure that uses it.
+# Stored for the choice of no procedure. With nothing stored, the editor picks one that uses the template.
 ANY_RUN = UUID(int=0)
+
+Uses = Mapping[str, Sequence[Use]]
 
 
 @member_required
@@ -51,12 +53,10 @@ def template_edit(request: MemberRequest, pk: UUID | None = None) -> HttpRespons
     start = template or EXAMPLES.get(request.GET.get("from", ""))
     initial = {"name": start.name, "description": start.description} if start else {}
     initial |= {"outputs": json.dumps(as_json(start.texts if start else BLANK))}
-    form = TemplateForm(
-        request.POST or None, initial=initial | {"seen": template.fingerprint if template else ""}
-    )
-    procedures = (
-        Procedure.objects.visible_to(member).filter(archived_at=None).select_related("published", "draft")
-    )
+    initial |= {"seen": template.fingerprint if template else ""}
+    form = TemplateForm(request.POST or None, initial=initial)
+    procedures = Procedure.objects.visible_to(member).filter(archived_at=None)
+    procedures = procedures.select_related("published", "draft")
     chosen = request.POST.get("procedure", template and template.offers_data_of)
     procedure = next((each for each in procedures if str(each.pk) == str(chosen)), None)
     if form.is_valid():
@@ -72,14 +72,9 @@ def template_edit(request: MemberRequest, pk: UUID | None = None) -> HttpRespons
     if template and chosen is None:
         procedure = procedures.filter(versions__steps__template=template).first()
     uses = compose_steps.uses_of(template) if template else {}
-    context = {
-        "template": template,
-        "form": form,
-        "procedures": sorted(procedures, key=str),
-        "procedure": procedure,
-    }
-    bench = workbench(request, procedure, None, uses, is_saved=bool(template))
-    return render(request, "composer/template.html", context | {"bench": bench})
+    bench = editor_data(request, procedure, None, uses, is_saved=bool(template))
+    context = {"template": template, "form": form, "procedure": procedure, "bench": bench}
+    return render(request, "composer/template.html", context | {"procedures": sorted(procedures, key=str)})
 
 
 @require_POST
@@ -90,31 +85,26 @@ def template_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
     return redirect("composer:templates")
 
 
-def workbench(
-    request: MemberRequest,
-    procedure: Procedure | None,
-    step: UUID | None,
-    uses: Mapping[str, Sequence[Use]],
-    *,
-    is_saved: bool = True,
+def editor_data(
+    request: MemberRequest, procedure: Procedure | None, step: UUID | None, uses: Uses, *, is_saved: bool
 ) -> dict[str, Any]:
-    """What the editor's script starts from."""
+    """Return the initial data for the editor's script."""
 
-    def words(use: Use) -> str:
+    def describe(use: Use) -> str:
         return f"Step {use.step.position + 1} of “{use.step.version.title}”: {use.place}"
 
     return {
         "preview": reverse("composer:preview"),
         "isSaved": is_saved,
-        "uses": {key: list(map(words, found)) for key, found in uses.items()},
-        **_sources(request, procedure, step),
+        "uses": {key: list(map(describe, found)) for key, found in uses.items()},
+        **_data_sources(request, procedure, step),
     }
 
 
 @require_POST
 @member_required
 def preview(request: MemberRequest) -> HttpResponse:
-    """Each output by itself, so that one with a missing value hides no other."""
+    """Render each output separately, so that a missing value in one does not hide the others."""
     request.member.require_editor()
     asked = cleaned(PreviewForm(request.POST))
     procedure = asked["procedure"] and get_visible(Procedure, request.member, pk=asked["procedure"])
@@ -122,17 +112,16 @@ def preview(request: MemberRequest) -> HttpResponse:
         run = get_visible(Execution, request.member, pk=asked["run"])
         context = context_of(run, run.state)
     else:
-        context = template_data.samples_of(_available(procedure, asked["step"]))
-    answer = _sources(request, procedure, asked["step"])
+        context = template_data.samples_of(_available_data(procedure, asked["step"]))
+    answer = _data_sources(request, procedure, asked["step"])
     try:
-        return JsonResponse(
-            answer | {"texts": [_previewed(each, context) for each in read_outputs(asked["outputs"])]}
-        )
+        texts = [_preview_output(each, context) for each in read_outputs(asked["outputs"])]
+        return JsonResponse(answer | {"texts": texts})
     except Invalid as fault:
         return JsonResponse(answer | {"texts": [], "problem": fault.message, "field": fault.field})
 
 
-def _previewed(output: Output, context: Mapping[str, object]) -> dict[str, object]:
+def _preview_output(output: Output, context: Mapping[str, object]) -> dict[str, object]:
     try:
         (markdown,) = rendering.render([output], context).values()
     except Invalid as fault:
@@ -140,21 +129,18 @@ def _previewed(output: Output, context: Mapping[str, object]) -> dict[str, objec
     return {"key": output.key, "markdown": markdown, "html": as_html(markdown)}
 
 
-def _available(procedure: Procedure | None, step: UUID | None) -> list[template_data.Datum]:
+def _available_data(procedure: Procedure | None, step: UUID | None) -> list[template_data.Datum]:
     steps = list(procedure.latest.steps.all()) if procedure else []
-    return template_data.available(
-        steps, next((each.position for each in steps if each.key == step), len(steps))
-    )
+    position = next((each.position for each in steps if each.key == step), len(steps))
+    return template_data.available(steps, position)
 
 
-def _sources(request: MemberRequest, procedure: Procedure | None, step: UUID | None) -> dict[str, Any]:
+def _data_sources(request: MemberRequest, procedure: Procedure | None, step: UUID | None) -> dict[str, Any]:
     runs = Execution.objects.visible_to(request.member).select_related("user")
     recent = list(runs.filter(version__procedure=procedure)[:RUNS_OFFERED]) if procedure else []
+    data = _available_data(procedure, step)
     return {
-        "data": [
-            {"path": each.path, "label": each.label, "group": each.group}
-            for each in _available(procedure, step)
-        ],
+        "data": [{"path": each.path, "label": each.label, "group": each.group} for each in data],
         "runs": [
             {"id": each.pk, "label": f"{timezone.localtime(each.created_at):%d %b %H:%M}, {each.user}"}
             for each in recent

@@ -13,7 +13,7 @@ from infra.api.pagination import NewestFirst
 from teams.models import Membership
 
 IF_MATCH = OpenApiParameter(
-    "If-Match", str, OpenApiParameter.HEADER, description="The fingerprint that it must still have."
+    "If-Match", str, OpenApiParameter.HEADER, description="The fingerprint that the object must have."
 )
 
 
@@ -24,14 +24,12 @@ class MemberView(APIView):
 
     @property
     def seen(self) -> str:
-        """The fingerprint in `If-Match`, if there is one."""
+        """The fingerprint in the `If-Match` header, or an empty string."""
         return str(self.request.headers.get("If-Match", "")).strip('"*')
 
     def validated(self, serializer_class: type[serializers.Serializer]) -> dict[str, Any]:
-        request = self.request
-        serializer = serializer_class(
-            data=request.data, partial=request.method == "PATCH", context={"request": request}
-        )
+        request, is_patch = self.request, self.request.method == "PATCH"
+        serializer = serializer_class(data=request.data, partial=is_patch, context={"request": request})
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 
@@ -48,17 +46,16 @@ class TeamViewSet(MemberView, viewsets.ReadOnlyModelViewSet):
         return cast(QuerySet, queryset.visible_to(self.member))
 
     def filter_queryset(self, queryset: QuerySet) -> QuerySet:
-        """A filter, or its default, hides no object that is asked for by its id."""
+        """Filter lists only, so that no default filter hides an object that is requested by id."""
         return queryset if self.detail else super().filter_queryset(queryset)
 
     def page_of(self, rows: QuerySet, serializer: type[serializers.Serializer], *ordering: str) -> Response:
-        """A list of one object's parts, in their own order."""
+        """Return one page of these rows, in the given order."""
         paginator = NewestFirst()
         paginator.ordering = ordering
         page = paginator.paginate_queryset(rows, self.request)
-        return paginator.get_paginated_response(
-            serializer(page, many=True, context=self.get_serializer_context()).data
-        )
+        data = serializer(page, many=True, context=self.get_serializer_context()).data
+        return paginator.get_paginated_response(data)
 
 
 class TrashedSerializer(serializers.Serializer):
@@ -87,19 +84,19 @@ class TrashingViewSet(mixins.DestroyModelMixin, TeamViewSet):
     @extend_schema(responses=TrashedSerializer(many=True), filters=False)
     @action(detail=False)
     def trash(self, request: Request) -> Response:
-        """What has been deleted, and can be restored."""
+        """List the deleted items, which can be restored."""
         return self.page_of(self.get_queryset(), TrashedSerializer, "-deleted_at", "id")
 
     @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"])
     def restore(self, request: Request, pk: UUID) -> Response:
-        """Take it out of the trash."""
+        """Restore an item from the trash."""
         self.trash_services.restore(self.member, self.get_object())
         return Response(status=204)
 
     @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"])
     def purge(self, request: Request, pk: UUID) -> Response:
-        """Delete one that is in the trash for good."""
+        """Permanently delete an item that is in the trash."""
         self.trash_services.purge(self.member, self.get_object())
         return Response(status=204)

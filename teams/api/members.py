@@ -40,7 +40,7 @@ class PrivacySerializer(serializers.Serializer):
 class Me(MemberView):
     @extend_schema(responses=MemberSerializer)
     def get(self, request: Request) -> Response:
-        """Whose token this is."""
+        """Show the member whom the token belongs to."""
         return Response(MemberSerializer(self.member).data)
 
 
@@ -63,9 +63,8 @@ class SiteViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, mixins.Destr
 
     def perform_update(self, serializer: Any) -> None:
         site = serializer.instance
-        sites.save_site(
-            self.member, site, **{"name": site.name, "origins": site.origins} | serializer.validated_data
-        )
+        fields = {"name": site.name, "origins": site.origins} | serializer.validated_data
+        sites.save_site(self.member, site, **fields)
 
     def perform_destroy(self, instance: Site) -> None:
         sites.delete_site(self.member, instance)
@@ -73,7 +72,7 @@ class SiteViewSet(mixins.CreateModelMixin, mixins.UpdateModelMixin, mixins.Destr
     @extend_schema(request=PrivacySerializer)
     @action(detail=True, methods=["patch"])
     def privacy(self, request: Request, pk: UUID) -> Response:
-        """Change what may be recorded there. For owners."""
+        """Change what may be recorded on the site. For owners."""
         site = self.get_object()
         self.member.require_owner()
         rules = PrivacySerializer(site).data | self.validated(PrivacySerializer)

@@ -10,7 +10,7 @@ FORMAT = 1
 
 
 class Mail(TeamOwned):
-    """Deleted once it has been sent."""
+    """An e-mail that waits to be sent. It is deleted afterwards."""
 
     LINK = "\N{OBJECT REPLACEMENT CHARACTER}"
 

@@ -27,9 +27,8 @@ def webhook_list(request: MemberRequest) -> HttpResponse:
     form = WebhookForm(request.POST or None)
     if form.is_valid():
         with refusals_shown_in(form):
-            return redirect(
-                "notifications:webhook", webhooks.add_webhook(request.member, **form.cleaned_data).pk
-            )
+            webhook = webhooks.add_webhook(request.member, **form.cleaned_data)
+            return redirect("notifications:webhook", webhook.pk)
     context = {"webhooks": Webhook.objects.visible_to(request.member), "form": form}
     return render(request, "notifications/webhooks.html", context)
 

@@ -1,4 +1,4 @@
-"""Chrome's signed package. https://chromium.googlesource.com/chromium/src/+/main/components/crx_file/crx3.proto"""
+"""Chrome's signed package format. https://chromium.googlesource.com/chromium/src/+/main/components/crx_file/crx3.proto"""
 
 import hashlib
 import struct
@@ -11,15 +11,14 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 RSA_PROOF, SIGNED_DATA = 2, 10000
 
 
-def id_of(key: RSAPrivateKey) -> str:
+def extension_id(key: RSAPrivateKey) -> str:
     return _id_bytes(key).hex().translate(str.maketrans("0123456789abcdef", "abcdefghijklmnop"))
 
 
-def signed(archive: bytes, key: RSAPrivateKey) -> bytes:
+def sign(archive: bytes, key: RSAPrivateKey) -> bytes:
     data = _field(1, _id_bytes(key))
-    signature = key.sign(
-        b"CRX3 SignedData\0" + struct.pack("<I", len(data)) + data + archive, PKCS1v15(), hashes.SHA256()
-    )
+    message = b"CRX3 SignedData\0" + struct.pack("<I", len(data)) + data + archive
+    signature = key.sign(message, PKCS1v15(), hashes.SHA256())
     header = _field(RSA_PROOF, _field(1, _public(key)) + _field(2, signature)) + _field(SIGNED_DATA, data)
     return b"Cr24" + struct.pack("<II", 3, len(header)) + header + archive
 
@@ -33,7 +32,7 @@ def _id_bytes(key: RSAPrivateKey) -> bytes:
 
 
 def _field(number: int, content: bytes) -> bytes:
-    """In Protocol Buffers."""
+    """Encode a length-delimited Protocol Buffers field."""
     return _varint(number << 3 | 2) + _varint(len(content)) + content
 
 

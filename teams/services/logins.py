@@ -1,4 +1,4 @@
-"""Where a person is signed in, and ending that."""
+"""Lists and ends a person's browser sessions."""
 
 import re
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from django.utils import timezone
 from infra.channel_layer import broadcast
 from teams.models import User
 
-# The first of each that a user agent names. Most name several.
+# The first match wins, since most user agents name several browsers and systems.
 BROWSERS = {"Edg": "Edge", "OPR": "Opera", "Firefox": "Firefox", "Chrome": "Chrome", "Safari": "Safari"}
 SYSTEMS = {
     "Android": "Android",
@@ -25,7 +25,7 @@ SYSTEMS = {
 }
 
 
-def name_of(user_agent: str) -> str:
+def describe_browser(user_agent: str) -> str:
     browser, system = (
         next((name for mark, name in names.items() if re.search(mark, user_agent)), "")
         for names in (BROWSERS, SYSTEMS)
@@ -33,7 +33,7 @@ def name_of(user_agent: str) -> str:
     return " on ".join(filter(None, [browser or "A browser", system]))
 
 
-def logins_of(user: User) -> QuerySet[UserSession]:
+def active_logins(user: User) -> QuerySet[UserSession]:
     live = Session.objects.filter(expire_date__gt=timezone.now()).values("pk")
     logins: QuerySet[UserSession] = UserSession.objects.filter(user=user, session_key__in=live)
     return logins.order_by("-created_at")
@@ -50,5 +50,5 @@ def group_of(user_id: int) -> str:
 
 
 def recheck_sockets(user_id: int) -> None:
-    """Each looks at its access again, and closes if that has ended."""
+    """Make the user's sockets verify their access after the commit, and close if it has ended."""
     transaction.on_commit(partial(broadcast, group_of(user_id), {"type": "access.changed"}))

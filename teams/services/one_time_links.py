@@ -13,41 +13,38 @@ from teams.models import Membership, OneTimeLink, Role, User
 from teams.services.tokens import digest_of
 
 Purpose = OneTimeLink.Purpose
-SPENT = "This link has been used or has expired. Ask whoever sent it for a new one."
+EXPIRED = "This link has been used or has expired. Ask whoever sent it for a new one."
 
 
 def new_link(purpose: Purpose, user: User | None = None) -> str:
-    """The link's path."""
+    """Create a link, and return its path."""
     secret = secrets.token_urlsafe(32)
-    life = (
-        timedelta(minutes=limits.RESET_MINUTES) if purpose == Purpose.RESET else timedelta(limits.LINK_DAYS)
-    )
-    expires_at = timezone.now() + life
+    minutes = limits.RESET_MINUTES if purpose == Purpose.RESET else limits.LINK_DAYS * 24 * 60
+    expires_at = timezone.now() + timedelta(minutes=minutes)
     OneTimeLink.objects.create(digest=digest_of(secret), purpose=purpose, user=user, expires_at=expires_at)
     return reverse("teams:welcome", args=[secret])
 
 
 def needs_setup() -> bool:
     owners = Membership.objects.filter(role=Role.OWNER)
-    return not owners.exclude(
-        user__password__startswith=UNUSABLE_PASSWORD_PREFIX, user__last_login=None
-    ).exists()
+    joined = owners.exclude(user__password__startswith=UNUSABLE_PASSWORD_PREFIX, user__last_login=None)
+    return not joined.exists()
 
 
 def setup_path() -> str | None:
-    """A link that creates an owner, for as long as no owner can sign in."""
+    """Return the path of a new link that creates an owner, or None if an owner can already sign in."""
     return new_link(Purpose.SETUP) if needs_setup() else None
 
 
 def find_link(secret: str) -> OneTimeLink:
     link = OneTimeLink.objects.filter(digest=digest_of(secret), expires_at__gt=timezone.now()).first()
     if link is None or (link.purpose == Purpose.SETUP and not needs_setup()):
-        raise NotFound(SPENT)
+        raise NotFound(EXPIRED)
     return link
 
 
-def spend(link: OneTimeLink) -> None:
-    """Ends the link and the user's others. Of two requests that race, one is refused."""
+def consume(link: OneTimeLink) -> None:
+    """Delete the link and the user's other links. Of two requests that race, one is refused."""
     deleted, _ = OneTimeLink.objects.filter(user=link.user).delete()
     if not deleted:
-        raise NotFound(SPENT)
+        raise NotFound(EXPIRED)

@@ -1,5 +1,3 @@
-"""Users, teams and who has which role."""
-
 from allauth.mfa.models import Authenticator
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
@@ -15,7 +13,6 @@ from teams.services import logins, one_time_links
 
 
 def team_named(name: str) -> Team:
-    """The team, created if it is new."""
     name = " ".join(name.split())
     if not 0 < len(name) <= 100:
         raise Invalid("A team's name has 1 to 100 characters.", field="team")
@@ -24,21 +21,20 @@ def team_named(name: str) -> Team:
 
 @transaction.atomic
 def add_member(team: Team, email: str, role: str, by: User | None = None) -> Membership:
-    """Adds the user too if they are new. Someone already in the team gets the role."""
-    user = user_with(email)
+    """Add a person to the team, creating the user if needed. An existing member gets the role."""
+    user = get_or_create_user(email)
     member, created = Membership.objects.get_or_create(team=team, user=user, defaults={"role": role})
     if created:
         activity.note_in(team.pk, by, Kind.ACCESS, f"added {user.email} with the role {role}.")
     elif member.role != role:
-        _keep_an_owner(member)
+        _require_another_owner(member)
         activity.note_in(team.pk, by, Kind.ACCESS, f"changed {user.email} from {member.role} to {role}.")
         member.role = role
         member.save(update_fields=["role"])
     return member
 
 
-def user_with(email: str) -> User:
-    """Created if they are new."""
+def get_or_create_user(email: str) -> User:
     email = email.strip().lower()
     try:
         validate_email(email if len(email) <= 254 else "")
@@ -49,7 +45,7 @@ def user_with(email: str) -> User:
 
 @transaction.atomic
 def invite(inviter: Membership, email: str, role: str) -> tuple[Membership, str | None]:
-    """The new member, and the path at which they choose a password if they need one.
+    """Add a member, and return them with the path at which they choose a password, if they need one.
 
     Someone who is invited again gets a new link and keeps their role.
     """
@@ -59,7 +55,7 @@ def invite(inviter: Membership, email: str, role: str) -> tuple[Membership, str 
         raise Conflict(f"{email} is already in the team.", field="email")
     member, path = known or add_member(inviter.team, email, role, inviter.user), None
     if not (member.user.has_joined or inviter.team.is_sso_only):
-        # Whoever holds a link can become that user, so it must never reach into a second team.
+        # Whoever holds a link can become that user, so it must never give access to a second team.
         if member.user.memberships.exclude(team=inviter.team).exists():
             raise Conflict(f"{email} has an open invitation to another team. Add them once they have joined.")
         path = one_time_links.new_link(one_time_links.Purpose.PASSWORD, member.user)
@@ -81,8 +77,8 @@ def remove_member(owner: Membership, member: Membership) -> None:
 
 @transaction.atomic
 def end_membership(member: Membership, by: User | None) -> None:
-    """Their logins, tokens, sockets and open invitation end. What they recorded and published stays."""
-    _keep_an_owner(member)
+    """Remove a member, with their logins, tokens, sockets and invitation. Their work stays."""
+    _require_another_owner(member)
     OneTimeLink.objects.filter(user=member.user).delete()
     activity.note_in(member.team_id, by, Kind.ACCESS, f"removed {member.user.email} from the team.")
     member.delete()
@@ -91,7 +87,7 @@ def end_membership(member: Membership, by: User | None) -> None:
 
 @transaction.atomic
 def accept_link(link: OneTimeLink, *, name: str, password: str, email: str = "", team: str = "") -> User:
-    one_time_links.spend(link)
+    one_time_links.consume(link)
     user = link.user or add_member(team_named(team), email, Role.OWNER).user
     user.name = name
     user.set_password(password)
@@ -102,14 +98,14 @@ def accept_link(link: OneTimeLink, *, name: str, password: str, email: str = "",
 
 @transaction.atomic
 def send_reset_link(email: str) -> None:
-    """Silent about an address that it does not know."""
+    """Mail a link for a new password. An unknown address is ignored, so that nobody learns it is unknown."""
     if member := Membership.objects.filter(user__email=email.strip().lower(), user__is_active=True).first():
         mail.send(member, "reset", one_time_links.new_link(one_time_links.Purpose.RESET, member.user))
 
 
 @transaction.atomic
 def reset_second_factor(user: User) -> None:
-    """For someone who has lost both their phone and their recovery codes."""
+    """Turn off two-factor login for someone who has lost both their phone and their recovery codes."""
     if not Authenticator.objects.filter(user=user).delete()[0]:
         raise Conflict(f"{user.email} does not use two-factor login.")
     for member in user.memberships.all():
@@ -117,8 +113,7 @@ def reset_second_factor(user: User) -> None:
 
 
 def find_user(email: str) -> User:
-    user = User.objects.filter(email=email.strip().lower()).first()
-    if user is None:
+    if (user := User.objects.filter(email=email.strip().lower()).first()) is None:
         raise NotFound(f"There is no user {email}. Add them with `stepmark user add`.")
     return user
 
@@ -134,7 +129,7 @@ def find_member(email: str, team: str | None) -> Membership:
     return found[0]
 
 
-def _keep_an_owner(leaving: Membership) -> None:
+def _require_another_owner(leaving: Membership) -> None:
     owners = list(Membership.objects.select_for_update().filter(team=leaving.team, role=Role.OWNER))
     if owners == [leaving]:
         raise Conflict("A team needs an owner. Make someone else an owner first.")
@@ -143,7 +138,5 @@ def _keep_an_owner(leaving: Membership) -> None:
 
 
 def _can_sign_in(member: Membership) -> bool:
-    user = member.user
-    return user.is_active and (
-        user.socialaccount_set.exists() if member.team.is_sso_only else user.has_joined
-    )
+    user, is_sso_only = member.user, member.team.is_sso_only
+    return user.is_active and (user.socialaccount_set.exists() if is_sso_only else user.has_joined)

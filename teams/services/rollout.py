@@ -1,4 +1,4 @@
-"""The extension, signed with this server's own key, and the policies that install it."""
+"""The key that signs the extension, and the browser policies that install it."""
 
 import json
 import plistlib
@@ -15,16 +15,14 @@ from teams.models import ServerKey
 from teams.services import crx
 
 UPDATES = "/extension/updates.xml"
-# Where each browser looks: in Windows's registry, and in macOS's preferences.
+# Each browser's key in the Windows registry, and its preference domain on macOS.
 BROWSERS = {"Google\\Chrome": "com.google.Chrome", "Microsoft\\Edge": "com.microsoft.Edge"}
 
 
 def signing_key() -> rsa.RSAPrivateKey:
-    """The extension's id follows from it, so it is made once, and is in the database for every process."""
-    row = ServerKey.objects.filter(name="extension").first()
-    row = (
-        row or ServerKey.objects.get_or_create(name="extension", defaults={"sealed": encrypt(_new_key())})[0]
-    )
+    """Return the key, creating it once. The extension's id derives from it, so all processes share it."""
+    if (row := ServerKey.objects.filter(name="extension").first()) is None:
+        row, _ = ServerKey.objects.get_or_create(name="extension", defaults={"sealed": _new_encrypted_key()})
     try:
         pem = decrypt(row.sealed).encode()
     except Conflict:
@@ -33,27 +31,23 @@ def signing_key() -> rsa.RSAPrivateKey:
             "Run `stepmark change-key` with the old one, "
             "or see “A lost secret key” in the manual’s page on roll-out."
         ) from None
-    return cast(
-        rsa.RSAPrivateKey, serialization.load_pem_private_key(pem, None, unsafe_skip_rsa_key_validation=True)
-    )
+    key = serialization.load_pem_private_key(pem, None, unsafe_skip_rsa_key_validation=True)
+    return cast(rsa.RSAPrivateKey, key)
 
 
 def extension_id() -> str:
-    return crx.id_of(signing_key())
+    return crx.extension_id(signing_key())
 
 
 def for_linux(server: str) -> bytes:
     own = {"3rdparty": {"extensions": {extension_id(): {"server": server}}}}
-    return json.dumps(_installing(server) | own, indent=2).encode()
+    return json.dumps(_install_policy(server) | own, indent=2).encode()
 
 
 def for_windows(server: str) -> bytes:
-    """Add one entry to a list.
-
-    A subkey of `ExtensionSettings` would hide the company's value of that name.
-    """
+    """Return a .reg file. It uses the forcelist, as an `ExtensionSettings` key would hide the company's."""
     lines, own = ["Windows Registry Editor Version 5.00"], extension_id()
-    # A list's entries may have any numbers, and a company's own count from 1.
+    # A company's own entries count from 1, so a high number avoids them.
     number = str(10_000 + zlib.crc32(own.encode()) % 90_000)
     for browser in BROWSERS:
         keys = {
@@ -72,21 +66,21 @@ def for_macos(server: str) -> bytes:
         identity = {"PayloadIdentifier": name, "PayloadUUID": str(uuid.uuid5(uuid.NAMESPACE_DNS, name))}
         return {"PayloadType": kind, "PayloadVersion": 1, **identity, **content}
 
-    parts = [payload(each, **_installing(server)) for each in BROWSERS.values()]
+    parts = [payload(each, **_install_policy(server)) for each in BROWSERS.values()]
     parts += [payload(f"{each}.extensions.{extension_id()}", server=server) for each in BROWSERS.values()]
-    return plistlib.dumps(
-        payload("Configuration", PayloadDisplayName="Stepmark", PayloadScope="System", PayloadContent=parts)
-    )
+    top = payload("Configuration", PayloadDisplayName="Stepmark", PayloadScope="System", PayloadContent=parts)
+    return plistlib.dumps(top)
 
 
 POLICIES = {"stepmark.json": for_linux, "stepmark.reg": for_windows, "stepmark.mobileconfig": for_macos}
 
 
-def _installing(server: str) -> dict[str, Any]:
+def _install_policy(server: str) -> dict[str, Any]:
     settings = {"installation_mode": "force_installed", "update_url": server + UPDATES}
     return {"ExtensionSettings": {extension_id(): settings}}
 
 
-def _new_key() -> str:
+def _new_encrypted_key() -> str:
     key, plain = rsa.generate_private_key(65537, 2048), serialization.NoEncryption()
-    return key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, plain).decode()
+    pem = key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, plain)
+    return encrypt(pem.decode())

@@ -1,5 +1,3 @@
-"""Sites: the apps that procedures belong to."""
-
 from collections.abc import Iterable
 from uuid import UUID
 
@@ -12,12 +10,10 @@ from teams.models import Membership, Site, Team
 
 
 def site_for(team: Team, url: str | None) -> Site | None:
-    """The site that covers an address, created if none does. None if it is no web address."""
-    origin = origin_of(url)
-    if not origin:
+    """Return the site that covers a URL, creating it if needed, or None if this is not a web address."""
+    if not (origin := origin_of(url)):
         return None
-    covering = [site for site in Site.objects.filter(team=team) if site.covers(url)]
-    if covering:
+    if covering := [site for site in Site.objects.filter(team=team) if site.covers(url)]:
         return max(covering, key=lambda site: origin in site.origins)
     return Site.objects.create(team=team, name=origin.partition("://")[2][:100], origins=[origin])
 
@@ -43,7 +39,7 @@ def set_privacy(
 
 
 def require_readable(team_id: UUID, url: str | None, *, field: str) -> None:
-    """Our extension sends nothing from such a site. Should another client do so, it stops here."""
+    """Refuse data from a site that is never recorded. Our extension sends none, but another client might."""
     for site in Site.objects.filter(team=team_id, capture=Site.Capture.NEVER):
         if site.covers(url):
             raise Forbidden(f"An owner has ruled that “{site}” is never recorded.", field=field)
@@ -59,7 +55,7 @@ def delete_site(member: Membership, site: Site) -> None:
 
 
 def clean_origins(entries: Iterable[str]) -> list[str]:
-    """People paste whole addresses and leave out the scheme. Both are fine."""
+    """Return the distinct origins of the entries, which may be whole addresses or lack a scheme."""
     origins = []
     for entry in filter(None, (entry.strip("\ufeff \t\r\n") for entry in entries)):
         origin = origin_of(entry if "://" in entry else f"https://{entry}")
@@ -83,8 +79,6 @@ def _clean_selectors(entries: Iterable[str]) -> list[str]:
 
 
 def _guard_privacy(member: Membership, site: Site) -> None:
-    """Taking an address from a site would take it from the site's rules."""
+    """Require an owner if the site has privacy rules, since removing an origin frees it from them."""
     if site.has_own_privacy and not member.is_owner:
-        raise Forbidden(
-            "This site has privacy rules, so only an owner can change its addresses or delete it."
-        )
+        raise Forbidden("This site has privacy rules, so only an owner can change addresses or delete it.")

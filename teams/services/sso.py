@@ -1,4 +1,4 @@
-"""What a sign-in at the operator's identity provider means for a person's teams."""
+"""Single sign-on: links a provider's identity to a user, and turns its groups into roles."""
 
 import logging
 from collections.abc import Mapping
@@ -21,28 +21,26 @@ Claims = Mapping[str, Any]
 
 
 def signed_in_by_sso(request: HttpRequest) -> bool:
-    return any(
-        each["method"] == "socialaccount"
-        for each in get_authentication_records(request, cast(User, request.user))
-    )
+    records = get_authentication_records(request, cast(User, request.user))
+    return any(each["method"] == "socialaccount" for each in records)
 
 
 @transaction.atomic
 def adopt(id_token: Claims, userinfo: Claims) -> User:
-    """Return the user for someone who comes from the provider for the first time."""
+    """Return the user for someone's first single sign-on, and disable their password and one-time links."""
     claims = {**id_token, **userinfo}
     email = str(claims.get("email") or "").strip().lower()
-    if not (email and _is_vouched_for(email, id_token, userinfo)):
+    if not (email and _is_email_verified(email, id_token, userinfo)):
         raise Forbidden(
             "Your identity provider gave no verified e-mail address for you. Whoever runs Stepmark "
             "can have it send email_verified or xms_edov, or name your domain in STEPMARK_OIDC_DOMAINS."
         )
-    if not (Membership.objects.filter(user__email=email).exists() or _roles_in(claims)):
+    if not (Membership.objects.filter(user__email=email).exists() or _roles_from_groups(claims)):
         cause = "Your identity provider left your groups out, since you have too many. "
         raise Forbidden(
             f"{cause * _has_too_many_groups(claims)}{email} is in no team here. Ask an owner to invite you."
         )
-    user = people.user_with(email)
+    user = people.get_or_create_user(email)
     if user.socialaccount_set.exists():
         raise Forbidden(f"Another account at your identity provider already signs in as {email}.")
     # Whoever invited this address may have used the invitation themselves.
@@ -54,11 +52,11 @@ def adopt(id_token: Claims, userinfo: Claims) -> User:
 
 
 def follow_groups(user: User, claims: Claims) -> None:
-    """Gives the roles of their groups, and ends those that a group gave. A team's last owner stays."""
+    """Apply the roles of the user's groups, and end memberships of former groups. A last owner stays."""
     if _has_too_many_groups(claims):
         logger.warning("The identity provider left out the groups of user %s, whose roles stay.", user.pk)
         return
-    roles = _roles_in(claims)
+    roles = _roles_from_groups(claims)
     for team, role in roles.items():
         with suppress(Conflict):
             member = people.add_member(team, user.email, role)
@@ -83,8 +81,8 @@ def unmap_group(owner: Membership, mapping: GroupRole) -> None:
     mapping.delete()
 
 
-def _is_vouched_for(email: str, *sources: Claims) -> bool:
-    """Entra ID sends no `email_verified`. Its `xms_edov` says that the tenant owns the address's domain."""
+def _is_email_verified(email: str, *sources: Claims) -> bool:
+    """Whether the address is verified. Entra ID sends only `xms_edov`: the tenant owns the domain."""
     said = {
         str(each[name]).lower()
         for each in sources
@@ -95,15 +93,13 @@ def _is_vouched_for(email: str, *sources: Claims) -> bool:
 
 
 def _has_too_many_groups(claims: Claims) -> bool:
-    """Entra ID then names the claim instead of sending it."""
-    name = settings.OIDC_GROUPS_CLAIM
-    return name not in claims and (
-        name in (claims.get("_claim_names") or ()) or bool(claims.get("hasgroups"))
-    )
+    """Whether the provider left out the groups, as Entra ID does when there are too many."""
+    name, omitted = settings.OIDC_GROUPS_CLAIM, claims.get("_claim_names") or ()
+    return name not in claims and (name in omitted or bool(claims.get("hasgroups")))
 
 
-def _roles_in(claims: Claims) -> dict[Team, str]:
-    """The highest in each team."""
+def _roles_from_groups(claims: Claims) -> dict[Team, str]:
+    """Return the highest role that the claimed groups give in each team."""
     groups = claims.get(settings.OIDC_GROUPS_CLAIM) or []
     names = [str(each) for each in groups] if isinstance(groups, list) else [str(groups)]
     mapped = GroupRole.objects.filter(group__in=names).select_related("team")

@@ -1,5 +1,3 @@
-"""Starting a team, and what its owners decide for it."""
-
 from django.db import transaction
 
 from core.errors import Conflict
@@ -17,20 +15,18 @@ RULES = {
 @transaction.atomic
 def start_team(owner: Membership, name: str) -> Membership:
     owner.require_owner()
-    _require_free(name)
+    _require_unused_name(name)
     return people.add_member(people.team_named(name), owner.user.email, Role.OWNER, owner.user)
 
 
 @transaction.atomic
 def change_settings(owner: Membership, *, name: str, is_by_sso: bool, **rules: bool) -> None:
-    """`is_by_sso` says how the owner signed in, and `rules` are those of `RULES`."""
+    """Rename the team and set its `RULES`. `is_by_sso` says whether the owner used single sign-on."""
     owner.require_owner()
     team = Team.objects.get(pk=owner.team_id)
-    _require_free(name, but=team)
+    _require_unused_name(name, exclude=team)
     if rules.get("requires_sso") and not is_by_sso:
-        raise Conflict(
-            "Sign in that way yourself first, so that you are not locked out.", field="requires_sso"
-        )
+        raise Conflict("Sign in that way yourself first, or you would be locked out.", field="requires_sso")
     if rules.get("requires_sso") and not team.requires_sso:
         for token in Token.objects.filter(team=team).select_related("membership__user"):
             tokens.revoke(owner, token)
@@ -42,6 +38,6 @@ def change_settings(owner: Membership, *, name: str, is_by_sso: bool, **rules: b
     team.save()
 
 
-def _require_free(name: str, but: Team | None = None) -> None:
-    if any(each != but for each in Team.objects.filter(name__iexact=" ".join(name.split()))):
+def _require_unused_name(name: str, exclude: Team | None = None) -> None:
+    if any(each != exclude for each in Team.objects.filter(name__iexact=" ".join(name.split()))):
         raise Conflict("Another team has this name.", field="name")

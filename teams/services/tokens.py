@@ -15,12 +15,12 @@ from teams.models import Membership, Token
 from teams.services import logins
 
 PREFIX = "stepmark_"
-# Noting every use would turn each read into a write.
-USE_NOTED_EVERY = timedelta(minutes=5)
+# Storing every use would turn each read into a write.
+LAST_USED_INTERVAL = timedelta(minutes=5)
 
 
 def digest_of(secret: str) -> str:
-    """A plain hash is enough for 256 random bits: there is nothing to guess."""
+    """Return the secret's SHA-256. It has 256 random bits, so it needs no salt or slow hash."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
@@ -34,7 +34,7 @@ def create_token(member: Membership, name: str, *, is_read_only: bool = False) -
 
 @contextmanager
 def borrowed_token(member: Membership, name: str) -> Iterator[str]:
-    """For a command's own browser. Nobody sees it, so the activity log does not hear of it."""
+    """Yield a token for a command's own browser, then delete it. Nobody sees it, so it is not logged."""
     secret = PREFIX + secrets.token_urlsafe(32)
     token = member.tokens.create(team=member.team, name=name, digest=digest_of(secret))
     try:
@@ -58,19 +58,19 @@ def bearer_token(header: str) -> str | None:
 
 
 def find_token(secret: str) -> Token | None:
-    token = _in_force(secret).select_related("membership__user", "membership__team").first()
+    token = _valid_tokens(secret).select_related("membership__user", "membership__team").first()
     if token is None:
         return None
     now = timezone.now()
-    if token.last_used_at is None or now - token.last_used_at > USE_NOTED_EVERY:
+    if token.last_used_at is None or now - token.last_used_at > LAST_USED_INTERVAL:
         Token.objects.filter(pk=token.pk).update(last_used_at=now)
     return token
 
 
 def is_in_force(secret: str) -> bool:
-    """Much quicker than finding out whose it is."""
-    return _in_force(secret).exists()
+    """Whether the token exists and its user is active. This is much quicker than `find_token`."""
+    return _valid_tokens(secret).exists()
 
 
-def _in_force(secret: str) -> QuerySet[Token]:
+def _valid_tokens(secret: str) -> QuerySet[Token]:
     return Token.objects.filter(digest=digest_of(secret), membership__user__is_active=True)

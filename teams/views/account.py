@@ -1,6 +1,4 @@
-"""Signing in, and a person's own account."""
-
-from typing import Any
+from typing import Any, cast
 
 from allauth.account import views as allauth
 from allauth.account.utils import perform_login
@@ -17,10 +15,8 @@ from django.views.decorators.http import require_POST
 from infra.web.forms import refusals_shown_in
 from infra.web.views import form_view, way_back
 from teams.access import MemberRequest, member_required
-from teams.forms import NameForm, PasswordForm, ResetForm, SetupForm
-from teams.models import User
-from teams.services import logins as devices
-from teams.services import one_time_links, people
+from teams.forms import EmailForm, NameForm, PasswordForm, SetupForm
+from teams.services import logins, one_time_links, people
 
 
 class SignIn(allauth.LoginView):
@@ -45,8 +41,8 @@ class ChangePassword(allauth.PasswordChangeView):
         return form
 
     def form_valid(self, form: Any) -> Any:
-        others = devices.logins_of(form.user).exclude(session_key=self.request.session.session_key)
-        devices.end_logins(form.user, only=others)
+        others = logins.active_logins(form.user).exclude(session_key=self.request.session.session_key)
+        logins.end_logins(form.user, only=others)
         return super().form_valid(form)
 
 
@@ -54,25 +50,19 @@ class ChangePassword(allauth.PasswordChangeView):
 def welcome(request: HttpRequest, secret: str) -> HttpResponseBase:
     link = one_time_links.find_link(secret)
     if link.user and link.purpose == one_time_links.Purpose.SIGN_IN:
-        one_time_links.spend(link)
-        return _enter(request, link.user)
+        one_time_links.consume(link)
+        return cast(HttpResponse, perform_login(request, link.user))  # It asks for any second factor.
     initial = {"name": link.user.name} if link.user else {}
     form = (PasswordForm if link.user else SetupForm)(request.POST or None, initial=initial)
     if form.is_valid():
         with refusals_shown_in(form):
-            return _enter(request, people.accept_link(link, **form.cleaned_data))
+            return cast(HttpResponse, perform_login(request, people.accept_link(link, **form.cleaned_data)))
     return render(request, "teams/welcome.html", {"form": form, "invited": link.user})
-
-
-def _enter(request: HttpRequest, user: User) -> HttpResponseBase:
-    """Through the second factor, if they have one."""
-    response: HttpResponseBase = perform_login(request, user)
-    return response
 
 
 @form_view
 def reset_password(request: HttpRequest) -> HttpResponse:
-    form = ResetForm(request.POST or None)
+    form = EmailForm(request.POST or None)
     if is_sent := settings.SENDS_MAIL and form.is_valid():
         email = form.cleaned_data["email"].lower()
         if refusal := consume_or_429(request, action="reset_password", key=email):
@@ -91,8 +81,8 @@ def account(request: MemberRequest) -> HttpResponse:
         form.save()
         messages.success(request, "Saved your name.")
         return redirect("mfa_index")
-    logins = [(each, devices.name_of(each.user_agent)) for each in devices.logins_of(user)]
-    context = {"form": form, "logins": logins, "has_second_factor": is_mfa_enabled(user)}
+    devices = [(each, logins.describe_browser(each.user_agent)) for each in logins.active_logins(user)]
+    context = {"form": form, "logins": devices, "has_second_factor": is_mfa_enabled(user)}
     return render(request, "account/account.html", context)
 
 
@@ -100,6 +90,6 @@ def account(request: MemberRequest) -> HttpResponse:
 @member_required
 def login_end(request: MemberRequest, pk: int) -> HttpResponse:
     user = request.member.user
-    devices.end_logins(user, only=[get_object_or_404(UserSession, pk=pk, user=user)])
+    logins.end_logins(user, only=[get_object_or_404(UserSession, pk=pk, user=user)])
     messages.success(request, "Signed out there.")
     return redirect("mfa_index")

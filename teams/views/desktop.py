@@ -1,4 +1,4 @@
-"""Connects the desktop client. The token goes only to loopback, so a link that is sent on gains nothing."""
+"""Connects the desktop client. The token is sent only to loopback, so a forwarded link gains nothing."""
 
 from csp.decorators import csp_update
 from django import forms
@@ -18,7 +18,7 @@ class ClientForm(forms.Form):
 @csp_update({"form-action": ["http://127.0.0.1:*"]})
 @member_required
 def page(request: MemberRequest) -> HttpResponse:
-    """The token goes in a form, since an address would leave it in the browser's history."""
+    """Create a token and post it to the client. In a URL, it would stay in the browser's history."""
     client = form.cleaned_data if (form := ClientForm(request.GET)).is_valid() else None
     key = f"desktop_token:{request.GET.urlencode()}"
     if client and request.method == "POST":

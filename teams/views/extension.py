@@ -1,5 +1,3 @@
-"""Handing out the extension, and connecting it."""
-
 import io
 import json
 import zipfile
@@ -17,13 +15,13 @@ from teams.services.tokens import create_token
 
 
 def extension_files(server: str) -> dict[str, bytes]:
-    """The built extension, told which server may connect it without asking."""
+    """Return the built extension's files, with the server that may connect it without asking."""
     built = settings.EXTENSION_DIR
     files = {path.relative_to(built).as_posix(): path.read_bytes() for path in built.rglob("*.*")}
     return files | {"server.json": json.dumps({"origin": server}).encode()}
 
 
-def zipped(files: dict[str, bytes]) -> bytes:
+def zip_files(files: dict[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in sorted(files.items()):
@@ -38,12 +36,13 @@ def page(request: MemberRequest) -> HttpResponse:
 
 @member_required
 def download(request: MemberRequest) -> HttpResponse:
-    return _attachment("stepmark-extension.zip", zipped(extension_files(_origin(request))), "application/zip")
+    content = zip_files(extension_files(_origin(request)))
+    return _attachment("stepmark-extension.zip", content, "application/zip")
 
 
 @require_safe
 def updates(request: HttpRequest) -> HttpResponse:
-    """Browsers ask this with no login, as they do for the package. Neither has a secret."""
+    """Serve the update manifest. Browsers fetch it and the package with no login; neither has a secret."""
     context = {"id": rollout.extension_id(), "origin": _origin(request), "version": settings.VERSION}
     return HttpResponse(render_to_string("teams/updates.xml", context), content_type="application/xml")
 
@@ -52,9 +51,8 @@ def updates(request: HttpRequest) -> HttpResponse:
 def package(request: HttpRequest) -> HttpResponse:
     files = extension_files(origin := _origin(request))
     manifest = json.loads(files["manifest.json"]) | {"update_url": origin + rollout.UPDATES}
-    content = crx.signed(
-        zipped(files | {"manifest.json": json.dumps(manifest).encode()}), rollout.signing_key()
-    )
+    files["manifest.json"] = json.dumps(manifest).encode()
+    content = crx.sign(zip_files(files), rollout.signing_key())
     return HttpResponse(content, content_type="application/x-chrome-extension")
 
 
@@ -70,8 +68,8 @@ def policy(request: MemberRequest, name: str) -> HttpResponse:
 @require_POST
 @member_required
 def connect(request: MemberRequest) -> HttpResponse:
-    """The portal's script passes this token straight to the extension."""
-    browser = logins.name_of(request.headers.get("User-Agent", ""))
+    """Create a token, which the portal's script passes straight to the extension."""
+    browser = logins.describe_browser(request.headers.get("User-Agent", ""))
     return JsonResponse({"token": create_token(request.member, f"Extension: {browser}")})
 
 
@@ -80,6 +78,5 @@ def _origin(request: HttpRequest) -> str:
 
 
 def _attachment(name: str, content: bytes, kind: str) -> HttpResponse:
-    return HttpResponse(
-        content, kind, headers={"Content-Disposition": content_disposition_header(True, name)}
-    )
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(content, kind, headers=headers)

@@ -18,7 +18,7 @@ from teams.middleware import choose_team
 from teams.models import Membership, Role, Token
 from teams.services import people, tokens
 
-# What the next page shows once. The session is stored encrypted.
+# Session keys for secrets that the next page shows once. The session is stored encrypted.
 NEW_INVITATION, NEW_TOKEN = "new_invitation", "new_token"
 
 
@@ -39,11 +39,8 @@ def member_list(request: MemberRequest) -> HttpResponse:
         with refusals_shown_in(form):
             invited, path = people.invite(request.member, **form.cleaned_data)
             link = path and request.build_absolute_uri(path)
-            request.session[NEW_INVITATION] = {
-                "email": invited.user.email,
-                "role": invited.role,
-                "link": link,
-            }
+            invitation = {"email": invited.user.email, "role": invited.role, "link": link}
+            request.session[NEW_INVITATION] = invitation
             return redirect("teams:people")
     members = Membership.objects.visible_to(request.member).select_related("user")
     has_second_factor = Exists(Authenticator.objects.filter(user=OuterRef("user")))

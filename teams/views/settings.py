@@ -1,4 +1,4 @@
-"""What only an owner sees: the team's rules, its groups and its activity log."""
+"""The owners' pages: the team's settings, its groups and its activity log."""
 
 from uuid import UUID
 
@@ -16,20 +16,18 @@ from teams.access import MemberRequest, get_visible, member_required
 from teams.forms import ActivityFilter, GroupForm, NewTeamForm, TeamForm
 from teams.middleware import choose_team
 from teams.models import Activity, GroupRole
-from teams.services import sso
-from teams.services import team_settings as teams
+from teams.services import sso, team_settings
 
 
 @form_view
 @member_required
-def team_settings(request: MemberRequest) -> HttpResponse:
+def general_settings(request: MemberRequest) -> HttpResponse:
     request.member.require_owner()
     form = TeamForm(request.POST or None, initial=model_to_dict(request.member.team))
     if form.is_valid():
         with refusals_shown_in(form):
-            teams.change_settings(
-                request.member, is_by_sso=sso.signed_in_by_sso(request), **form.cleaned_data
-            )
+            is_by_sso = sso.signed_in_by_sso(request)
+            team_settings.change_settings(request.member, is_by_sso=is_by_sso, **form.cleaned_data)
             messages.success(request, "Saved the team’s settings.")
             return redirect("teams:settings")
     context = {
@@ -63,7 +61,7 @@ def team_start(request: MemberRequest) -> HttpResponse:
     form = NewTeamForm(request.POST or None)
     if form.is_valid():
         with refusals_shown_in(form):
-            owner = teams.start_team(request.member, **form.cleaned_data)
+            owner = team_settings.start_team(request.member, **form.cleaned_data)
             return choose_team(redirect("teams:people"), owner.team_id)
     return render(request, "teams/new_team.html", {"form": form})
 
@@ -71,15 +69,12 @@ def team_start(request: MemberRequest) -> HttpResponse:
 @member_required
 def activity_log(request: MemberRequest) -> HttpResponse:
     request.member.require_owner()
-    rows, form = (
-        Activity.objects.visible_to(request.member).select_related("user"),
-        ActivityFilter(request.GET),
-    )
+    rows = Activity.objects.visible_to(request.member).select_related("user")
+    form = ActivityFilter(request.GET)
     wanted = cleaned(form)
     if wanted["kind"]:
         rows = rows.filter(kind=wanted["kind"])
     if text := wanted["q"]:
-        rows = rows.filter(
-            Q(words__icontains=text) | Q(user__name__icontains=text) | Q(user__email__icontains=text)
-        )
+        by_person = Q(user__name__icontains=text) | Q(user__email__icontains=text)
+        rows = rows.filter(Q(words__icontains=text) | by_person)
     return render(request, "teams/activity.html", {"page": page_of(request, rows), "form": form})

@@ -24,9 +24,7 @@ def site_list(request: MemberRequest) -> HttpResponse:
 def site_edit(request: MemberRequest, pk: UUID | None = None) -> HttpResponse:
     site = get_visible(Site, request.member, pk=pk) if pk else None
     request.member.require_editor()
-    form = SiteForm(
-        request.POST or None, initial={"name": site.name, "origins": site.origins} if site else {}
-    )
+    form = SiteForm(request.POST or None, initial=model_to_dict(site) if site else {})
     if form.is_valid():
         with refusals_shown_in(form):
             site = sites.save_site(request.member, site, **form.cleaned_data)

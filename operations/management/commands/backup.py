@@ -6,17 +6,17 @@ from django.core.management import CommandParser
 
 from core.errors import Conflict, Invalid
 from infra.commands import DatabaseCommand
-from infra.data_folder import keep_secret_key
-from operations.services.backups.archive import key_file_of
+from infra.data_folder import write_secret_key
+from operations.services.backups.archive import key_file_path
 from operations.services.backups.saving import save_backup
 from teams.models import User
 
 
 class Command(DatabaseCommand):
-    help = "Write one archive with the database and the files. The server may go on running."
+    help = "Write one archive with the database and the files. The server may keep running."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("path", type=Path, help="Of the zip. Whoever has it has all your data.")
+        parser.add_argument("path", type=Path, help="The zip to write. It holds all your data.")
 
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
         if path.is_dir():
@@ -25,9 +25,9 @@ class Command(DatabaseCommand):
             raise Conflict("Nobody has an account here. Check STEPMARK_DATA_DIR and DATABASE_URL.")
         lost = save_backup(path)
         self.stdout.write(str(path))
-        # Whoever has set the key has a copy of it. The data folder's would be lost with the folder.
+        # An operator who set the key has a copy of it. A generated key would be lost with the data folder.
         if not settings.GIVEN_KEY:
-            keep_secret_key(key_file := key_file_of(path), settings.SECRET_KEY)
+            write_secret_key(key_file := key_file_path(path), settings.SECRET_KEY)
             self.stderr.write(f"{key_file} opens the backup’s secrets. Store it apart from the backup.")
         if lost:
             self.stderr.write("\n".join(lost), self.style.WARNING)

@@ -7,7 +7,7 @@ from django.conf import settings
 from core.errors import Invalid
 from infra import migrating, server
 from infra.commands import DatabaseCommand
-from infra.data_folder import keep_secret_key
+from infra.data_folder import write_secret_key
 from operations.services.reencryption import reencrypt_all
 
 
@@ -19,22 +19,19 @@ class Command(DatabaseCommand):
     )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        kept, coming = settings.DATA_DIR / "secret-key", settings.DATA_DIR / "secret-key.new"
-        old_key = os.environ.get("STEPMARK_OLD_SECRET_KEY") or (kept.exists() and kept.read_text().strip())
+        key_file, new_file = settings.DATA_DIR / "secret-key", settings.DATA_DIR / "secret-key.new"
+        old_key = os.getenv("STEPMARK_OLD_SECRET_KEY") or (key_file.exists() and key_file.read_text().strip())
         if not old_key:
             raise Invalid("Give the key that was in use until now as STEPMARK_OLD_SECRET_KEY.")
-        with server.all_stopped():
-            # The new key is on the disk before any row needs it, so a command that was cut short can be
-            # repeated.
-            if not (settings.GIVEN_KEY or coming.exists()):
-                keep_secret_key(coming, secrets.token_urlsafe(48))
-            count = reencrypt_all(new_key=settings.GIVEN_KEY or coming.read_text(), old_key=old_key)
+        with server.exclusive_access():
+            # Write the new key before any row needs it, so that an interrupted command can be repeated.
+            if not (settings.GIVEN_KEY or new_file.exists()):
+                write_secret_key(new_file, secrets.token_urlsafe(48))
+            count = reencrypt_all(new_key=settings.GIVEN_KEY or new_file.read_text(), old_key=old_key)
             if settings.GIVEN_KEY:
-                kept.unlink(missing_ok=True)
+                key_file.unlink(missing_ok=True)
             else:
-                coming.replace(kept)
+                new_file.replace(key_file)
             migrating.empty_write_ahead_log()
             migrating.delete_safety_copy()
-        self.stderr.write(
-            f"Encrypted {count} secrets anew. Everyone has to sign in again.", self.style.SUCCESS
-        )
+        self.stderr.write(f"Re-encrypted {count} secrets. Everyone has to sign in again.", self.style.SUCCESS)

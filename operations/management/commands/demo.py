@@ -11,7 +11,7 @@ from infra import server
 from infra.commands import DatabaseCommand
 from operations.demo.app import practice_app
 from operations.demo.browser import Window, has_display, open_browser, unpack_extension
-from operations.demo.seed import publish_sample, seed
+from operations.demo.seed import publish_sample, seed_team
 from operations.demo.tour import run_tour
 from teams.models import Membership
 from teams.services.one_time_links import Purpose, new_link
@@ -43,29 +43,29 @@ class Command(DatabaseCommand):
             server.serve(listener, lambda address: self._begin(stack, address, chromium, is_headless))
 
     def _begin(self, stack: ExitStack, address: str, chromium: str | None, is_headless: bool) -> None:
-        """Leave whatever waits for a browser to a thread, since the server answers only once this returns."""
+        """Start the demo. Waiting for a browser needs a thread: the server answers once this returns."""
         practice = stack.enter_context(practice_app())
-        member, extension = seed(practice), unpack_extension(address)
+        member, extension = seed_team(practice), unpack_extension(address)
         link = address + new_link(Purpose.SIGN_IN, member.user)
         self._say(f"Stepmark is at {address}, and a practice app at {practice}")
 
-        def direct(opening: str) -> None:
+        def print_directions(opening: str) -> None:
             self._say(DIRECTIONS.format(opening=opening, extension=extension, link=link))
 
-        def go_on_headless(window: Window | None = None) -> None:
-            if cause := window.failure() if window else "There is no display.":
+        def fall_back_to_headless(window: Window | None = None) -> None:
+            if cause := window.wait_for_failure() if window else "There is no display.":
                 self._say(f"\n{cause}")
                 self._tour(member, address, practice)
-                direct("Stepmark is still serving. To try it yourself, in Chrome:")
+                print_directions("Stepmark is still serving. To try it yourself, in Chrome:")
 
         if is_headless:
-            return threading.Thread(target=go_on_headless, daemon=True).start()
+            return threading.Thread(target=fall_back_to_headless, daemon=True).start()
         publish_sample(member, practice)
         if not chromium:
-            return direct("In Chrome:")
+            return print_directions("In Chrome:")
         window = stack.enter_context(open_browser(chromium, extension, link))
-        direct("Chromium is opening with the extension. If no window appears, use Chrome:")
-        return threading.Thread(target=go_on_headless, args=[window], daemon=True).start()
+        print_directions("Chromium is opening with the extension. If no window appears, use Chrome:")
+        return threading.Thread(target=fall_back_to_headless, args=[window], daemon=True).start()
 
     def _tour(self, member: Membership, address: str, practice: str) -> None:
         try:
@@ -76,6 +76,6 @@ class Command(DatabaseCommand):
         finally:
             connection.close()
 
-    def _say(self, words: str) -> None:
-        self.stdout.write(words)
+    def _say(self, message: str) -> None:
+        self.stdout.write(message)
         self.stdout.flush()

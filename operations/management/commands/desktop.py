@@ -12,13 +12,8 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument(
-            "--server", metavar="URL", help="By default the last one, or the one on this computer."
-        )
+        parser.add_argument("--server", metavar="URL", help="default: the last one used, or this computer's")
 
     def handle(self, *args: Any, server: str | None, **options: Any) -> None:
-        main(
-            settings.DATA_DIR / "desktop",
-            server=server,
-            usual_server=ADDRESS.read_text() if ADDRESS.exists() else "",
-        )
+        local_server = ADDRESS.read_text() if ADDRESS.exists() else ""
+        main(settings.DATA_DIR / "desktop", server=server, usual_server=local_server)

@@ -56,19 +56,19 @@ class Command(DatabaseCommand):
 def examine() -> Iterator[tuple[str, Finding]]:
     parts: dict[str, Callable[[], Finding]] = {
         "Database": lambda: (OK, connection.display_name),
-        "Files": _files,
-        "Queue": _queue,
-        "Jobs": _jobs,
+        "Files": _diagnose_files,
+        "Queue": _diagnose_queue,
+        "Jobs": _diagnose_jobs,
         "Extension": _extension,
-        "OCR": _ocr,
-        "Model": _model,
-        "Runner": _runner,
+        "OCR": _diagnose_ocr,
+        "Model": _diagnose_model,
+        "Runner": _diagnose_runner,
     }
-    yield from ((part, look()) for part, look in parts.items())
+    yield from ((part, diagnose()) for part, diagnose in parts.items())
     yield from ((each.part, (OK if each.works else OPTIONAL, each.words)) for each in selftest.examine())
 
 
-def _files() -> Finding:
+def _diagnose_files() -> Finding:
     where = f"the bucket {settings.S3_BUCKET}" if settings.S3_BUCKET else settings.MEDIA_ROOT
     try:
         default_storage.delete(default_storage.save("doctor", ContentFile(b"A trial.")))
@@ -79,7 +79,7 @@ def _files() -> Finding:
             else "Free some space, or check who owns it."
         )
         return BROKEN, f"Nothing can be stored in {where}. {error} {advice}"
-    # Ids are random, so these are a sample.
+    # Ids are random, so the first rows are a random sample.
     sample = Screenshot.objects.order_by("pk").values_list("file", flat=True)[:SAMPLE]
     if lost := sum(not default_storage.exists(each) for each in sample):
         advice = "Check that they were stored there, or restore a backup."
@@ -87,7 +87,7 @@ def _files() -> Finding:
     return OK, f"In {where}"
 
 
-def _queue() -> Finding:
+def _diagnose_queue() -> Finding:
     if settings.EMBEDDED:
         return OK, "Inside the server"
     try:
@@ -97,7 +97,7 @@ def _queue() -> Finding:
     return OK, "Redis"
 
 
-def _jobs() -> Finding:
+def _diagnose_jobs() -> Finding:
     if failed := Job.objects.filter(status=Job.Status.FAILED).count():
         return BROKEN, f"{failed} failed. The admin's Jobs shows why, and can retry them."
     late = Job.objects.filter(due_at__lt=timezone.now() - LATE).values_list("queue", flat=True).distinct()
@@ -117,22 +117,21 @@ def _extension() -> Finding:
     return OK, f"Version {settings.VERSION}"
 
 
-def _ocr() -> Finding:
+def _diagnose_ocr() -> Finding:
     if missing := ocr.what_is_missing():
         return OPTIONAL, f"{missing} Without it, a control on a canvas cannot be found."
     return OK, "RapidOCR"
 
 
-def _model() -> Finding:
+def _diagnose_model() -> Finding:
     if not gateway.is_configured():
         return OPTIONAL, "Set OPENAI_API_KEY or OPENAI_BASE_URL for better wording and for vision."
     last = ModelCall.objects.order_by("created_at").last()
-    return OK, f"{settings.OPENAI_MODEL}, " + (
-        f"whose last answer was: {last.outcome}" if last else "not asked yet"
-    )
+    state = f"whose last answer was: {last.outcome}" if last else "not asked yet"
+    return OK, f"{settings.OPENAI_MODEL}, {state}"
 
 
-def _runner() -> Finding:
+def _diagnose_runner() -> Finding:
     if not (missing := browser.what_is_missing()):
         return OK, f"Playwright, with {browser.find_chromium() or 'its own Chromium'}"
     if Schedule.objects.exclude(next_at=None).exists():

@@ -19,12 +19,8 @@ class Command(DatabaseCommand):
         server.serve(server.listen(options["host"], options["port"]), self.on_start)
 
     def on_start(self, address: str) -> None:
-        self.stdout.write(_greeting(address))
+        lines = [f"Stepmark is at {address}", f"Its data is in {settings.DATA_DIR}"]
+        if path := setup_path():
+            lines.append(f"Create the owner with this one-time link: {address}{path}")
+        self.stdout.write("\n".join(lines))
         self.stdout.flush()
-
-
-def _greeting(address: str) -> str:
-    lines = [f"Stepmark is at {address}", f"Its data is in {settings.DATA_DIR}"]
-    if path := setup_path():
-        lines.append(f"Create the owner with this one-time link: {address}{path}")
-    return "\n".join(lines)

@@ -16,9 +16,8 @@ class Command(DatabaseCommand):
     help = "Run background jobs from Redis."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument(
-            "--queues", nargs="+", choices=Queue.values, default=Queue.values, help="By default all."
-        )
+        queues = Queue.values
+        parser.add_argument("--queues", nargs="+", choices=queues, default=queues, help="default: all")
 
     def handle(self, *args: Any, queues: list[str], **options: Any) -> None:
         if settings.EMBEDDED:

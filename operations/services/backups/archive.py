@@ -25,9 +25,9 @@ class Manifest(Document):
     release: str
     migrations: list[tuple[str, str]]
     digests: dict[str, str]
-    """The SHA-256 of each entry. Any other entry is no part of the backup."""
+    """The SHA-256 of each entry. Entries that are not listed here are ignored."""
     key_id: str = ""
-    """Tells whether a secret key is the one that encrypted the backup's secrets."""
+    """Identifies the secret key that encrypted the backup's secrets, without revealing it."""
 
     def names_under(self, folder: str) -> list[str]:
         return [each.removeprefix(folder) for each in self.digests if each.startswith(folder)]
@@ -47,17 +47,17 @@ class Writer:
         self.digests[name] = digest.hexdigest()
 
 
-def key_file_of(path: Path) -> Path:
+def key_file_path(path: Path) -> Path:
     return path.with_name(f"{path.name}.key")
 
 
-def id_of_key(key: str) -> str:
+def key_fingerprint(key: str) -> str:
     return salted_hmac("backup", "", key, algorithm="sha256").hexdigest()
 
 
 @contextmanager
 def verified(path: Path) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
-    """Every entry has been read once."""
+    """Open a backup, after comparing every entry with its digest."""
     try:
         archive = zipfile.ZipFile(path)
     except OSError as error:
@@ -65,14 +65,14 @@ def verified(path: Path) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
     except _DAMAGE:
         raise Invalid(f"{path} is not a backup, or was cut short.") from None
     with archive:
-        manifest = _manifest_of(archive, path)
+        manifest = _read_manifest(archive, path)
         for name, digest in manifest.digests.items():
-            if _digest_of(archive, name) != digest or ".." in Path(name).parts or "//" in name:
+            if _hash_entry(archive, name) != digest or ".." in Path(name).parts or "//" in name:
                 raise Invalid(f"The backup is damaged: {name} is missing or has changed.")
         yield archive, manifest
 
 
-def _manifest_of(archive: zipfile.ZipFile, path: Path) -> Manifest:
+def _read_manifest(archive: zipfile.ZipFile, path: Path) -> Manifest:
     try:
         data = json.loads(archive.read(MANIFEST))
         if data["format"] == "backup" and data["version"] > VERSION:
@@ -85,7 +85,7 @@ def _manifest_of(archive: zipfile.ZipFile, path: Path) -> Manifest:
     return manifest
 
 
-def _digest_of(archive: zipfile.ZipFile, name: str) -> str | None:
+def _hash_entry(archive: zipfile.ZipFile, name: str) -> str | None:
     try:
         with archive.open(name) as entry:
             return hashlib.file_digest(cast(zipfile.ZipExtFile, entry), "sha256").hexdigest()

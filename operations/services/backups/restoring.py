@@ -22,46 +22,44 @@ from operations.services.backups.archive import FILES, TABLES, Manifest
 from teams.models import User
 
 
-def restore_backup(path: Path, *, overwrite: bool, has_a_fixed_key: bool) -> str | None:
-    """Restore a backup, and return its secret key if that is at hand. No server may be running."""
-    with archive.verified(path) as (backup, manifest), migrating.one_at_a_time():
-        migrating.require_known(manifest.migrations, "this backup")
-        key = _key_of(path, backup, manifest)
-        if has_a_fixed_key and key not in (None, settings.SECRET_KEY):
-            raise Conflict(
-                "STEPMARK_SECRET_KEY is not the backup’s. Unset it, or set it to the backup’s key."
-            )
+def restore_backup(path: Path, *, overwrite: bool, is_key_fixed: bool) -> str | None:
+    """Restore a backup, and return its secret key if that is available. No server may be running."""
+    with archive.verified(path) as (backup, manifest), migrating.migration_lock():
+        migrating.require_known_migrations(manifest.migrations, "this backup")
+        key = _find_key(path, backup, manifest)
+        if is_key_fixed and key not in (None, settings.SECRET_KEY):
+            raise Conflict("STEPMARK_SECRET_KEY is not the backup’s. Unset it, or set it to that key.")
         if not overwrite and _has_data():
             raise Conflict("There is data here already. Add --overwrite to replace all of it.")
         settings.SECRET_KEY = key or settings.SECRET_KEY  # A migration may encrypt.
         _restore_files(backup, manifest)
-        with _in_place_of_the_database():
+        with _replace_database():
             _restore_rows(backup, manifest)
             call_command("migrate", verbosity=0, interactive=False)
         if overwrite:
-            for name in set(_stored_under("")) - tables.file_names_in(apps):
+            for name in set(_list_files("")) - tables.referenced_files(apps):
                 default_storage.delete(name)
     return key
 
 
-def _key_of(path: Path, backup: zipfile.ZipFile, manifest: Manifest) -> str | None:
+def _find_key(path: Path, backup: zipfile.ZipFile, manifest: Manifest) -> str | None:
     if archive.SECRET_KEY in manifest.digests:
         return backup.read(archive.SECRET_KEY).decode()
-    beside = archive.key_file_of(path)
+    beside = archive.key_file_path(path)
     keys = [settings.SECRET_KEY, beside.read_text().strip() if beside.is_file() else ""]
-    return next((each for each in keys if archive.id_of_key(each) == manifest.key_id), None)
+    return next((each for each in keys if archive.key_fingerprint(each) == manifest.key_id), None)
 
 
 def _has_data() -> bool:
     try:
         return User._meta.db_table in connection.introspection.table_names() and User.objects.exists()
     except DatabaseError as error:
-        if _is_damage(error.__cause__):
+        if _is_corruption(error.__cause__):
             return True
         raise
 
 
-def _is_damage(error: BaseException | None) -> bool:
+def _is_corruption(error: BaseException | None) -> bool:
     return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
 
 
@@ -76,8 +74,8 @@ def _restore_files(backup: zipfile.ZipFile, manifest: Manifest) -> None:
             default_storage.save(name, File(content))
 
 
-def _stored_under(folder: str) -> Iterator[str]:
-    """The bucket may hold others' files too."""
+def _list_files(folder: str) -> Iterator[str]:
+    """Yield the names of Stepmark's own stored files. The bucket may hold others too."""
     try:
         folders, files = default_storage.listdir(folder)
     except FileNotFoundError:
@@ -85,21 +83,18 @@ def _stored_under(folder: str) -> Iterator[str]:
     yield from (folder + each for each in files if folder)
     for each in folders:
         if folder or each in ("imports", "screenshots", "videos"):
-            yield from _stored_under(f"{folder}{each}/")
+            yield from _list_files(f"{folder}{each}/")
 
 
 def _restore_rows(backup: zipfile.ZipFile, manifest: Manifest) -> None:
-    """Into the tables of its own release, which the usual migrations then bring up to date."""
+    """Create the tables as they were at the backup's migrations, and load the rows into them."""
     executor = MigrationExecutor(connection)
     graph, applied = executor.loader.graph, set(manifest.migrations)
-    latest = [
-        each
-        for each in applied
-        if each in graph.nodes and applied.isdisjoint(child.key for child in graph.node_map[each].children)
-    ]
+    nodes = [graph.node_map[each] for each in applied if each in graph.nodes]
+    latest = [node.key for node in nodes if applied.isdisjoint(child.key for child in node.children)]
     old = tables.tables_in(executor.migrate(sorted(latest)).apps)
     if odd := sorted(set(manifest.names_under(TABLES)) ^ set(old)):
-        raise Invalid(f"The backup is damaged: {odd[0]} does not fit its migrations.")
+        raise Invalid(f"The backup is damaged: {odd[0]} does not match its migrations.")
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # A migration may have made them immediate.
@@ -110,13 +105,11 @@ def _restore_rows(backup: zipfile.ZipFile, manifest: Manifest) -> None:
 
 
 @contextmanager
-def _in_place_of_the_database() -> Iterator[None]:
-    """An empty one, which takes the place of the present one unless something fails."""
+def _replace_database() -> Iterator[None]:
+    """Switch to an empty database, which replaces the present one if the block succeeds."""
     if connection.vendor == "postgresql":
-        ours = {each._meta.db_table for each in tables.tables_in(apps).values()} | {
-            "django_migrations",
-            "stepmark_cache",
-        }
+        ours = {each._meta.db_table for each in tables.tables_in(apps).values()}
+        ours |= {"django_migrations", "stepmark_cache"}
         with transaction.atomic(), connection.cursor() as cursor:
             for name in ours & set(connection.introspection.table_names()):
                 cursor.execute(f"DROP TABLE {connection.ops.quote_name(name)} CASCADE")
@@ -128,19 +121,19 @@ def _in_place_of_the_database() -> Iterator[None]:
         connection.settings_dict["NAME"] = Path(folder, "new.sqlite3")
         try:
             yield
-            _write_over(Path(real))
+            _overwrite(Path(real))
         finally:
             connection.close()
             connection.settings_dict["NAME"] = real
 
 
-def _write_over(database: Path) -> None:
-    """SQLite will not write over a damaged one, which may still be of use to someone who can mend it."""
+def _overwrite(database: Path) -> None:
+    """Copy the new database over this file. A damaged one is renamed first: SQLite cannot overwrite it."""
     try:
         with closing(sqlite3.connect(database)) as old:
             connection.connection.backup(old)
     except sqlite3.DatabaseError as error:
-        if not _is_damage(error):
+        if not _is_corruption(error):
             raise
         for part in list(database.parent.glob(f"{glob.escape(database.name)}*")):
             part.replace(part.with_name(f"damaged-{part.name}"))

@@ -17,7 +17,7 @@ from operations.services.backups.archive import FILES, TABLES, Manifest, Writer
 
 
 def save_backup(path: Path) -> list[str]:
-    """Gives the names of the files that rows name and the storage lacks. It has its name once it is whole."""
+    """Write a backup atomically, and return the files that rows refer to but the storage lacks."""
     try:
         with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as file:
             with (writer := Writer(file)).zip:
@@ -32,40 +32,37 @@ def save_backup(path: Path) -> list[str]:
 
 
 def _write(writer: Writer) -> list[str]:
-    """
-    Files never change, so most are copied before the snapshot, which then need not last long.
+    """Write the files, the tables and the manifest, and return the names of missing files.
 
-    A file may be deleted before it is copied. Then its row has gone too, and the next snapshot lacks it.
+    Files never change, so most are copied first, which keeps the snapshot short. If one is deleted before
+    it is copied, its row has gone too, and a new snapshot is taken.
     """
-    lost = _copy(writer, tables.file_names_in(apps))
+    lost = _copy_files(writer, tables.referenced_files(apps))
     while True:
         with _snapshot():
-            names = tables.file_names_in(apps)
-            if not (missing := _copy(writer, names)) <= lost:
+            names = tables.referenced_files(apps)
+            if not (missing := _copy_files(writer, names)) <= lost:
                 lost |= missing
                 continue
             for name, table in tables.tables_in(apps).items():
                 writer.add(TABLES + name, tables.dump(table))
             migrations = sorted(MigrationRecorder(connection).applied_migrations())
-        kept = {
-            name: digest
-            for name, digest in writer.digests.items()
-            if not name.startswith(FILES) or name.removeprefix(FILES) in names
-        }
+        in_use = {FILES + each for each in names}
+        unused = {each for each in writer.digests if each.startswith(FILES)} - in_use
         manifest = Manifest(
             format="backup",
             version=archive.VERSION,
             release=settings.VERSION,
             migrations=migrations,
-            digests=kept,
-            key_id=archive.id_of_key(settings.SECRET_KEY),
+            digests={name: digest for name, digest in writer.digests.items() if name not in unused},
+            key_id=archive.key_fingerprint(settings.SECRET_KEY),
         )
         writer.add(archive.MANIFEST, [manifest.model_dump_json().encode()])
         return sorted(missing)
 
 
-def _copy(writer: Writer, names: set[str]) -> set[str]:
-    """Gives those that are not there."""
+def _copy_files(writer: Writer, names: set[str]) -> set[str]:
+    """Add the files that the archive lacks, and return the names of those missing from the storage."""
     missing = set()
     for name in sorted(each for each in names if FILES + each not in writer.digests):
         try:
@@ -80,7 +77,7 @@ def _copy(writer: Writer, names: set[str]) -> set[str]:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """It holds up no writer."""
+    """Open a read transaction that sees one state of the database and blocks no writer."""
     database: Any = connection
     if database.vendor == "sqlite":
         database.ensure_connection()

@@ -17,7 +17,7 @@ def tables_in(apps: Apps) -> dict[str, Table]:
     return {f"{each._meta.db_table}.ndjson": each for each in own}
 
 
-def file_names_in(apps: Apps) -> set[str]:
+def referenced_files(apps: Apps) -> set[str]:
     return {
         name
         for table in tables_in(apps).values()
@@ -29,13 +29,13 @@ def file_names_in(apps: Apps) -> set[str]:
 
 
 def dump(table: Table) -> Iterator[bytes]:
-    """One row a line. Django's own encoder would drop the microseconds that rows are ordered by."""
+    """Yield each row as a JSON line. Django's encoder would drop the microseconds that order the rows."""
     for row in table._base_manager.order_by("pk").values().iterator(BATCH):
         yield json.dumps(row, default=str).encode() + b"\n"
 
 
 def load(table: Table, lines: Iterable[bytes]) -> None:
-    """`table` is a migration's own copy of a model, so its clocks can be stopped."""
+    """Insert the rows. `table` must be a migration's copy of a model, as its `auto_now` is turned off."""
     fields: dict[str, Any] = {each.attname: each for each in table._meta.fields}
     for field in fields.values():
         field.auto_now = field.auto_now_add = False

@@ -1,1 +1,1 @@
-"""Erasing for good: a text, a region of a screenshot, a person or a team."""
+"""Permanent erasure of a text, a region of a screenshot, a person's data or a team."""

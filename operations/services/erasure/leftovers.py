@@ -1,4 +1,4 @@
-"""The copies that erasing a row leaves behind: in files, in the search index and beside the database."""
+"""Deletes the copies that erased rows leave in files, the search index, and SQLite's log and copy."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,6 +10,7 @@ from django.db import models
 from django.utils import timezone
 
 from infra import migrating
+from infra.cascades import foreign_keys_to
 from infra.jobs.batching import short_transaction
 from infra.jobs.services import keep_lease
 from procedures.models import GuideImport
@@ -18,28 +19,23 @@ from recorder.models import Clip, Import, Screenshot
 from recorder.services.screenshots import discard_unused
 
 FOLDERS = ("screenshots", "videos", "imports")
-FILE_FIELDS = (
-    (Screenshot, "file"),
-    (Screenshot, "thumbnail"),
-    (Clip, "file"),
-    (Import, "file"),
-    (GuideImport, "file"),
-)
-# A file is stored before its row, and a screenshot before its event. No import takes this long.
-UNCLAIMED = timedelta(hours=6)
+FILE_FIELDS: list[tuple[type[models.Model], str]] = [(Screenshot, "file"), (Screenshot, "thumbnail")]
+FILE_FIELDS += [(Clip, "file"), (Import, "file"), (GuideImport, "file")]
+# A file is stored before its row, and a screenshot before its event. After this long, it is an orphan.
+ORPHAN_AGE = timedelta(hours=6)
 
 
 def clear_leftovers(team_id: UUID) -> None:
-    """For the end of an erasure."""
-    discard_unclaimed_screenshots(team_id)
+    """Delete the team's orphaned screenshots and files, and clear the database's copies of erased data."""
+    delete_orphaned_screenshots(team_id)
     named = {
         name
         for model, field in FILE_FIELDS
         for name in model._base_manager.filter(team=team_id).values_list(field, flat=True)
     }
-    for name in files_of(team_id):
+    for name in list_team_files(team_id):
         with suppress(FileNotFoundError):
-            if name not in named and default_storage.get_modified_time(name) < timezone.now() - UNCLAIMED:
+            if name not in named and default_storage.get_modified_time(name) < timezone.now() - ORPHAN_AGE:
                 default_storage.delete(name)
     clear_database()
 
@@ -50,11 +46,11 @@ def clear_database() -> None:
     migrating.empty_write_ahead_log()
 
 
-def discard_unclaimed_screenshots(team_id: UUID) -> None:
-    """Those that a job stored, or meant to delete, when it was killed."""
-    rows = Screenshot.objects.filter(team=team_id, created_at__lt=timezone.now() - UNCLAIMED)
-    for link in Screenshot._meta.get_fields(include_hidden=True):
-        if isinstance(link, models.ManyToOneRel) and link.on_delete in (models.RESTRICT, models.PROTECT):
+def delete_orphaned_screenshots(team_id: UUID) -> None:
+    """Delete old screenshots that no row refers to. A job that is killed can leave them behind."""
+    rows = Screenshot.objects.filter(team=team_id, created_at__lt=timezone.now() - ORPHAN_AGE)
+    for link in foreign_keys_to(Screenshot):
+        if link.on_delete in (models.RESTRICT, models.PROTECT):
             users = link.related_model._base_manager.filter(**{link.field.name: models.OuterRef("pk")})
             rows = rows.exclude(models.Exists(users))
     for screenshot in list(rows.only("file", "thumbnail")):
@@ -62,8 +58,8 @@ def discard_unclaimed_screenshots(team_id: UUID) -> None:
             discard_unused([screenshot])
 
 
-def files_of(team_id: UUID) -> Iterator[str]:
-    """Whether or not a row names them."""
+def list_team_files(team_id: UUID) -> Iterator[str]:
+    """Yield the names of all of the team's stored files, whether or not a row refers to them."""
     folders = [f"{each}/{team_id}" for each in FOLDERS]
     while folders:
         keep_lease()

@@ -19,7 +19,7 @@ from infra.jobs.models import Job
 from infra.llm.models import ModelCall
 from procedures import models as procedures
 from recorder import models as recorder
-from teams.models import Activity, Site, Token
+from teams.models import Activity, GroupRole, Site, Token
 from teams.notifications.models import Delivery, Mail
 
 
@@ -29,8 +29,10 @@ class Place:
     model: type[models.Model]
     fields: str
     page: str = ""
-    """The way from a row to the object whose page shows it."""
+    """The dotted path from a row to the object whose page shows it."""
     team: str = "team"
+    kept_because: str = ""
+    """If set, a text is found here but never erased, for this reason."""
 
     @property
     def names(self) -> list[str]:
@@ -48,6 +50,7 @@ class Place:
         return model._base_manager.filter(pk__in=rows.values("__".join(path) or "pk"))
 
 
+GROUP_IS_KEPT = "It stays there, since the name decides who may sign in. Remove the group under General."
 PLACES = [
     Place("Recordings", recorder.RecordedEvent, "data summary", "recording"),
     Place("Recordings", recorder.RecordedScreen, "data label", "recording"),
@@ -95,6 +98,7 @@ PLACES = [
     Place("Mail and webhooks", Delivery, "data outcome"),
     Place("The activity log", Activity, "words"),
     Place("Names of tokens", Token, "name"),
+    Place("Names of single sign-on groups", GroupRole, "group", kept_because=GROUP_IS_KEPT),
     Place("Errors of jobs and of the model", Job, "error"),
     Place("Errors of jobs and of the model", ModelCall, "detail"),
 ]

@@ -1,4 +1,4 @@
-"""Erases a region of a screenshot, and its text, for good. Nothing else changes a published version."""
+"""Permanently erases a region of a screenshot and its text, even from published versions."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from uuid import UUID, uuid4
@@ -20,19 +20,12 @@ from infra.jobs.services import JobKind
 from operations.models import Erasure
 from operations.services.erasure.leftovers import clear_database
 from operations.services.erasure.places import PLACES
-from operations.services.erasure.redaction_preview import Plan, recordings_of, related_procedures, tasks_of
-from operations.services.erasure.shared_steps import settle_procedure
+from operations.services.erasure.preview import Plan, recordings_with, related_procedures, related_tasks
+from operations.services.erasure.shared import refresh_procedure
 from procedures.models import Comment, FormerStep, Procedure, Review, Step, Version
+from recorder import models as recorder
 from recorder.images import Picture
-from recorder.models import (
-    Clip,
-    RecordedEvent,
-    RecordedScreen,
-    Redaction,
-    RefinedStep,
-    RefinedWorkflow,
-    Screenshot,
-)
+from recorder.models import Clip, Redaction, Screenshot
 from recorder.services import redaction, videos
 from recorder.services.screenshots import store_screenshot
 from teams import activity
@@ -45,7 +38,7 @@ FIELDS = {each.model: each.names for each in PLACES}
 
 def redact_now(member: Membership, plan: Plan, *, kept_sentences: Collection[str]) -> Redaction:
     with transaction.atomic():
-        erasure, record = _ordered(member, plan, kept_sentences, (), {})
+        erasure, record = _create_erasure(member, plan, kept_sentences, (), {})
         run = REDACT.reserve(erasure)
     run()
     erasure.refresh_from_db()
@@ -55,7 +48,7 @@ def redact_now(member: Membership, plan: Plan, *, kept_sentences: Collection[str
 
 
 @transaction.atomic
-def order_redaction(
+def queue_redaction(
     member: Membership,
     plan: Plan,
     *,
@@ -63,16 +56,13 @@ def order_redaction(
     spared: Collection[Procedure],
     others: Mapping[UUID, Sequence[Rect]],
 ) -> Erasure:
-    """`spared` procedures keep the picture as it is.
-
-    `others` are the regions to erase from more screenshots.
-    """
-    erasure, _ = _ordered(member, plan, kept_sentences, spared, others)
+    """Queue a redaction. `spared` procedures keep the screenshot; `others` adds regions of other ones."""
+    erasure, _ = _create_erasure(member, plan, kept_sentences, spared, others)
     REDACT.enqueue(erasure)
     return erasure
 
 
-def _ordered(
+def _create_erasure(
     member: Membership,
     plan: Plan,
     kept_sentences: Collection[str],
@@ -80,21 +70,18 @@ def _ordered(
     others: Mapping[UUID, Sequence[Rect]],
 ) -> tuple[Erasure, Redaction]:
     member.require_editor()
-    phrases = [each for each in plan.phrases if not _is_only_in(each, kept_sentences, plan)]
+    phrases = [each for each in plan.phrases if not _is_kept_everywhere(each, kept_sentences, plan)]
     regions = {str(pk): boxes for pk, boxes in {plan.screenshot.pk: [plan.region], **others}.items()}
-    procedures = [
-        str(each.pk) for each in related_procedures([plan.screenshot.pk, *others]) if each not in spared
-    ]
-    erasure = Erasure.ordered(
-        member,
-        Erasure.Kind.REDACTION,
-        screenshot=str(plan.screenshot.pk),
-        regions=regions,
-        phrases=phrases,
-        kept=list(kept_sentences),
-        spared=[str(each.pk) for each in spared],
-    )
-    erasure.note(procedures=procedures)
+    related = related_procedures([plan.screenshot.pk, *others])
+    parameters = {
+        "screenshot": str(plan.screenshot.pk),
+        "regions": regions,
+        "phrases": phrases,
+        "kept": list(kept_sentences),
+        "spared": [str(each.pk) for each in spared],
+    }
+    erasure = Erasure.create_for(member, Erasure.Kind.REDACTION, parameters)
+    erasure.update(procedures=[str(each.pk) for each in related if each not in spared])
     activity.note(member, activity.Kind.REDACTED, "redacted a part of a screenshot.", plan.screenshot)
     records = Redaction.objects.bulk_create(
         Redaction(team=member.team, author=member.user, screenshot_id=pk, region=box, phrases=len(phrases))
@@ -104,8 +91,8 @@ def _ordered(
     return erasure, records[0]
 
 
-def _is_only_in(phrase: str, kept: Collection[str], plan: Plan) -> bool:
-    """A phrase that all of its sentences keep is a label, which targets and conditions still need."""
+def _is_kept_everywhere(phrase: str, kept: Collection[str], plan: Plan) -> bool:
+    """Whether every sentence with the phrase is kept. It is then a label that targets and conditions need."""
     eraser = Eraser([phrase])
     having = [each.text for each in plan.sentences if eraser.text(each.text) != each.text]
     return bool(having) and set(having) <= set(kept)
@@ -113,32 +100,32 @@ def _is_only_in(phrase: str, kept: Collection[str], plan: Plan) -> bool:
 
 def redact(erasure_id: UUID) -> None:
     for erasure in Erasure.objects.filter(pk=erasure_id).exclude(encrypted_order=""):
-        order = erasure.order
-        eraser = Eraser(order["phrases"], spared=order["kept"])
-        regions = {UUID(pk): list(map(tuple, boxes)) for pk, boxes in order["regions"].items()}
-        for screenshot in erasure.each_of(list(Screenshot.objects.filter(pk__in=regions)), until=40):
-            if str(screenshot.pk) == order["screenshot"]:
-                _give_copies(screenshot, order["spared"])
+        parameters = erasure.parameters
+        eraser = Eraser(parameters["phrases"], spared=parameters["kept"])
+        regions = {UUID(pk): list(map(tuple, boxes)) for pk, boxes in parameters["regions"].items()}
+        for screenshot in erasure.track_progress(list(Screenshot.objects.filter(pk__in=regions)), until=40):
+            if str(screenshot.pk) == parameters["screenshot"]:
+                _copy_screenshot(screenshot, parameters["spared"])
             redaction.paint_over(screenshot, regions[screenshot.pk], eraser)
         # Any frame of a video may show it.
-        for batch in batches_of(Clip.objects.filter(recording__in=recordings_of(regions))):
+        for batch in batches_of(Clip.objects.filter(recording__in=recordings_with(regions))):
             videos.delete_clips(batch)
         procedures = list(Procedure.objects.filter(pk__in=erasure.procedures))
-        for rows in erasure.each_of(list(_rows_of(regions, procedures)), until=90):
+        for rows in erasure.track_progress(list(_related_rows(regions, procedures)), until=90):
             redaction.erase_from(rows, eraser, *FIELDS[rows.model])
         for batch in batches_of(Execution.objects.filter(version__procedure__in=_with_includers(procedures))):
             batch.update(redactions=F("redactions") + 1)
-        # Their findings quote titles and steps, and are of no use for long.
+        # Inquiries quote titles and steps, and are soon out of date anyway.
         for batch in batches_of(Inquiry.objects.filter(team=erasure.team_id, execution=None)):
             batch.delete()
         for procedure in procedures:
-            settle_procedure(procedure.pk)
+            refresh_procedure(procedure.pk)
         clear_database()
-        erasure.note(encrypted_order="", progress=100)
+        erasure.update(encrypted_order="", progress=100)
 
 
-def _give_copies(screenshot: Screenshot, procedures: list[str]) -> None:
-    """Give each of these procedures a copy of its own."""
+def _copy_screenshot(screenshot: Screenshot, procedures: list[str]) -> None:
+    """Give each of these procedures its own copy of the screenshot, which the redaction does not touch."""
     steps = Step.objects.filter(screenshot=screenshot)
     for procedure in list(Procedure.objects.filter(pk__in=procedures, versions__steps__in=steps).distinct()):
         kind = screenshot.content_type.removeprefix("image/")
@@ -151,21 +138,18 @@ def _give_copies(screenshot: Screenshot, procedures: list[str]) -> None:
                 former.save()
 
 
-def _rows_of(screenshots: Collection[UUID], procedures: list[Procedure]) -> Iterator[QuerySet]:
-    """Yield all that was made of the same recordings, or has gone through the same pages."""
-    recordings, includers, tasks = (
-        recordings_of(screenshots),
-        _with_includers(procedures),
-        tasks_of(procedures),
-    )
-    workflows = RefinedWorkflow.objects.filter(sources__recording__in=recordings)
-    steps, repairs = (
-        Step.objects.filter(version__procedure__in=procedures),
-        Repair.objects.filter(procedure__in=procedures),
-    )
+def _related_rows(screenshots: Collection[UUID], procedures: list[Procedure]) -> Iterator[QuerySet]:
+    """Yield the rows that may repeat the text: those derived from the same recordings or procedures."""
+    recordings, tasks = recordings_with(screenshots), related_tasks(procedures)
+    includers = _with_includers(procedures)
+    workflows = recorder.RefinedWorkflow.objects.filter(sources__recording__in=recordings)
+    steps = Step.objects.filter(version__procedure__in=procedures)
+    repairs = Repair.objects.filter(procedure__in=procedures)
     runs, ids = Execution.objects.filter(version__procedure__in=includers), [each.pk for each in procedures]
-    yield from (each.objects.filter(recording__in=recordings) for each in (RecordedEvent, RecordedScreen))
-    yield from (workflows, RefinedStep.objects.filter(workflow__in=workflows), steps, repairs, runs, tasks)
+    yield recorder.RecordedEvent.objects.filter(recording__in=recordings)
+    yield recorder.RecordedScreen.objects.filter(recording__in=recordings)
+    yield from (workflows, recorder.RefinedStep.objects.filter(workflow__in=workflows))
+    yield from (steps, repairs, runs, tasks)
     yield from (each.objects.filter(procedure__in=ids) for each in (Version, StepIssue, Comment))
     yield from (each.objects.filter(subject__in=ids) for each in (Activity, Delivery))
     yield from (each.objects.filter(execution__in=runs) for each in (SeenScreen, LogEntry))
@@ -176,7 +160,7 @@ def _rows_of(screenshots: Collection[UUID], procedures: list[Procedure]) -> Iter
 
 
 def _with_includers(procedures: list[Procedure]) -> set[Procedure]:
-    """Their runs go through the same pages."""
+    """Return the procedures and all that include them, since those runs pass through the same pages."""
     found = set(procedures)
     while new := set(Procedure.objects.filter(versions__steps__included__in=found)) - found:
         found |= new

@@ -13,7 +13,7 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", nargs="?", default="-", help="Standard input, if there is none.")
+        parser.add_argument("file", nargs="?", default="-", help="default: standard input")
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         faults = []

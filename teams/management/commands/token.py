@@ -14,7 +14,7 @@ class Command(DatabaseCommand):
         create = parser.add_subparsers(dest="action", required=True).add_parser("create")
         create.add_argument("email")
         create.add_argument("--team", help="needed only for a user who is in several teams")
-        create.add_argument("--read-only", action="store_true", help="it can change nothing")
+        create.add_argument("--read-only", action="store_true", help="create a token that can change nothing")
 
     def handle(self, *args: Any, **options: Any) -> None:
         member = find_member(options["email"], options["team"])

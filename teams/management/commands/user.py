@@ -18,29 +18,26 @@ class Command(DatabaseCommand):
         add.add_argument("email")
         add.add_argument("--team", required=True)
         add.add_argument("--role", required=True, type=str.lower, choices=Role.values)
-        actions.add_parser("link", help="print a one-time link that sets their password").add_argument(
-            "email"
-        )
+        link = actions.add_parser("link", help="print a one-time link that sets their password")
+        link.add_argument("email")
         actions.add_parser("reset-2fa", help="turn off their two-factor login").add_argument("email")
 
     @transaction.atomic
     def handle(self, *args: Any, **options: Any) -> None:
+        self.stderr.style_func = self.style.SUCCESS
         if options["action"] == "reset-2fa":
             people.reset_second_factor(people.find_user(options["email"]))
-            self.stderr.write("Their password alone signs them in now.", self.style.SUCCESS)
+            self.stderr.write("Their password alone signs them in now.")
             return
         if options["action"] == "link":
             user = people.find_user(options["email"])
         else:
             member = people.add_member(people.team_named(options["team"]), options["email"], options["role"])
             user = member.user
-            self.stderr.write(
-                f"{user.email} has the role {member.role} in {member.team}.", self.style.SUCCESS
-            )
+            self.stderr.write(f"{user.email} has the role {member.role} in {member.team}.")
             if user.has_joined:
                 return
-            self.stderr.write("They choose a password at this one-time link:", self.style.SUCCESS)
+            self.stderr.write("They choose a password at this one-time link:")
         if not settings.PUBLIC_URL:
-            self.stderr.write("(If the server is at another address, set STEPMARK_URL.)", self.style.SUCCESS)
-        address = settings.OWN_URL
-        self.stdout.write(address + one_time_links.new_link(one_time_links.Purpose.PASSWORD, user))
+            self.stderr.write("(If the server is at another address, set STEPMARK_URL.)")
+        self.stdout.write(settings.OWN_URL + one_time_links.new_link(one_time_links.Purpose.PASSWORD, user))

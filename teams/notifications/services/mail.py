@@ -1,4 +1,4 @@
-"""E-mail, if the operator has set it up. A job sends it, so no request waits for it or fails with it."""
+"""Sends e-mail, if it is set up. A job does the sending, so that no request waits for it or fails."""
 
 from uuid import UUID
 
@@ -15,7 +15,7 @@ SEND = JobKind("outbound.send_mail")
 
 
 def send(to: Membership, template: str, path: str, **context: object) -> None:
-    """In the template, a blank line ends the subject. `path` is the page that it leads to."""
+    """Queue an e-mail that links to `path`. In the template, a blank line ends the subject line."""
     if not settings.SENDS_MAIL:
         return
     values = {
@@ -26,19 +26,13 @@ def send(to: Membership, template: str, path: str, **context: object) -> None:
     subject, _, body = text.strip().partition("\n\n")
     subject, link = " ".join(subject.split()), encrypt(settings.PUBLIC_URL + path)
     sender = next((each for each in context.values() if isinstance(each, User)), None)
-    SEND.enqueue(
-        Mail.objects.create(
-            team_id=to.team_id, to=to, sender=sender, subject=subject, body=body, encrypted_link=link
-        )
-    )
+    mail = Mail(team_id=to.team_id, to=to, sender=sender, subject=subject, body=body, encrypted_link=link)
+    mail.save()
+    SEND.enqueue(mail)
 
 
 def deliver(mail_id: UUID) -> None:
     if mail := Mail.objects.filter(pk=mail_id).select_related("to__user").first():
-        send_mail(
-            mail.subject,
-            mail.body.replace(Mail.LINK, decrypt(mail.encrypted_link)),
-            None,
-            [mail.to.user.email],
-        )
+        body = mail.body.replace(Mail.LINK, decrypt(mail.encrypted_link))
+        send_mail(mail.subject, body, None, [mail.to.user.email])
         mail.delete()

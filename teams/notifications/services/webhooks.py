@@ -1,4 +1,4 @@
-"""Tells a team's other systems what has happened, signed as the Standard Webhooks specification says."""
+"""Sends a team's webhooks, signed as the Standard Webhooks specification says."""
 
 import base64
 import hmac
@@ -30,14 +30,12 @@ PREFIX = "whsec_"
 def add_webhook(owner: Membership, *, url: str, events: Sequence[str]) -> Webhook:
     owner.require_owner()
     try:
-        posting.addresses_of(url)
+        posting.webhook_addresses(url)
     except Unreachable as cause:
         raise Invalid(str(cause), field="url") from None
-    secret = PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
+    secret = encrypt(PREFIX + base64.b64encode(secrets.token_bytes(32)).decode())
     activity.note(owner, activity.Kind.ACCESS, f"added a webhook to {urlsplit(url).hostname}.")
-    return Webhook.objects.create(
-        team=owner.team, url=url, events=list(events), encrypted_secret=encrypt(secret)
-    )
+    return Webhook.objects.create(team=owner.team, url=url, events=list(events), encrypted_secret=secret)
 
 
 @transaction.atomic
@@ -48,7 +46,7 @@ def remove_webhook(owner: Membership, webhook: Webhook) -> None:
 
 
 def announce(event: Event, about: TeamOwned, data: dict[str, Any]) -> None:
-    """In the transaction of what happened, so that neither is kept without the other."""
+    """Queue a delivery to each subscribed webhook. Call it in the event's transaction, so both commit."""
     for webhook in Webhook.objects.filter(team=about.team_id):
         if event in webhook.events:
             _queue(webhook, event, data, about.pk)
@@ -73,31 +71,27 @@ def deliver(delivery_id: UUID) -> None:
     if (delivery := waiting.select_related("webhook").first()) is None:
         return
     try:
-        answer = posting.post(delivery.webhook.url, *_signed(delivery))
-        is_taken, outcome = 200 <= answer < 300, f"It answered {answer}."
+        answer = posting.post(delivery.webhook.url, *_sign(delivery))
+        succeeded, outcome = 200 <= answer < 300, f"It answered {answer}."
     except (Unreachable, Invalid) as cause:
-        is_taken, outcome = False, getattr(cause, "message", str(cause))
-    waits = () if is_taken else limits.WEBHOOK_WAITS[delivery.attempts :]
-    end = Delivery.Status.DELIVERED if is_taken else Delivery.Status.FAILED
+        succeeded, outcome = False, getattr(cause, "message", str(cause))
+    waits = () if succeeded else limits.WEBHOOK_WAITS[delivery.attempts :]
+    end = Delivery.Status.DELIVERED if succeeded else Delivery.Status.FAILED
     with transaction.atomic():
-        waiting.update(
-            attempts=delivery.attempts + 1, outcome=outcome, status=delivery.status if waits else end
-        )
+        status = delivery.status if waits else end
+        waiting.update(attempts=delivery.attempts + 1, outcome=outcome, status=status)
         if waits:
             DELIVER.schedule(delivery, waits[0])
         ended = delivery.webhook.deliveries.exclude(status=Delivery.Status.WAITING)
-        Delivery.objects.filter(
-            pk__in=list(ended.values_list("pk", flat=True)[limits.DELIVERIES_KEPT :])
-        ).delete()
+        oldest = list(ended.values_list("pk", flat=True)[limits.DELIVERIES_KEPT :])
+        Delivery.objects.filter(pk__in=oldest).delete()
 
 
-def _queue(webhook: Webhook, event: str, data: dict[str, Any], subject: UUID | None = None) -> None:
-    DELIVER.enqueue(
-        webhook.deliveries.create(team_id=webhook.team_id, event=event, data=data, subject=subject)
-    )
+def _queue(webhook: Webhook, event: str, data: dict[str, Any], about: UUID | None = None) -> None:
+    DELIVER.enqueue(webhook.deliveries.create(team_id=webhook.team_id, event=event, data=data, subject=about))
 
 
-def _signed(delivery: Delivery) -> tuple[bytes, dict[str, str]]:
+def _sign(delivery: Delivery) -> tuple[bytes, dict[str, str]]:
     content = {"type": delivery.event, "timestamp": delivery.created_at.isoformat(), "data": delivery.data}
     body, now = json.dumps(content), str(int(time.time()))
     key = base64.b64decode(delivery.webhook.secret.removeprefix(PREFIX))

@@ -1,4 +1,4 @@
-"""What a redaction and the erasure of a text have in common."""
+"""Functions that blurring, redaction and the erasure of a text share."""
 
 from contextlib import suppress
 from uuid import UUID
@@ -14,24 +14,23 @@ from recorder.services import redaction
 from recorder.services.redaction import ShownText
 
 
-def texts_in(screenshot: Screenshot, *, reads: bool = True) -> list[ShownText]:
-    """With `reads`, OCR reads it if it has not yet."""
-    targets = [
-        (step.bundle, step.target_top) for step in Step.objects.filter(screenshot=screenshot) if step.bundle
-    ]
+def shown_texts(screenshot: Screenshot, *, use_ocr: bool = True) -> list[ShownText]:
+    """Return the texts that the screenshot shows. With `use_ocr`, run OCR if it has not run yet."""
+    steps = Step.objects.filter(screenshot=screenshot)
+    targets = [(step.bundle, step.target_top) for step in steps if step.bundle]
     targets += [(repair.after, 0) for repair in Repair.objects.filter(screenshot=screenshot)]
-    return redaction.texts_in(screenshot, targets, reads=reads)
+    return redaction.texts_in(screenshot, targets, reads=use_ocr)
 
 
-def paint_where_shown(screenshot_id: UUID, eraser: Eraser) -> None:
+def paint_over_text(screenshot_id: UUID, eraser: Eraser) -> None:
     for screenshot in Screenshot.objects.filter(pk=screenshot_id):
         keep_lease()
         with suppress(FileNotFoundError):
-            redaction.paint_over(screenshot, redaction.boxes_with(eraser, texts_in(screenshot)), eraser)
+            redaction.paint_over(screenshot, redaction.boxes_with(eraser, shown_texts(screenshot)), eraser)
 
 
-def settle_procedure(procedure_id: UUID | str) -> None:
-    """Renew what is derived from its words, and forget the edits whose undoing would bring them back."""
+def refresh_procedure(procedure_id: UUID | str) -> None:
+    """Mark a procedure as redacted, reindex it, and drop the undo history that could restore the text."""
     with short_transaction():
         for procedure in Procedure.objects.select_for_update().filter(pk=procedure_id):
             procedure.is_redacted = True

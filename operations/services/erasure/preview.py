@@ -1,4 +1,4 @@
-"""What a redaction would change, for an editor to look over before anything is erased."""
+"""Works out what a redaction would change, for an editor to review before anything is erased."""
 
 import re
 import time
@@ -14,19 +14,19 @@ from core.documents import fingerprint_of
 from core.screen.geometry import Rect
 from core.screen.text_eraser import Eraser
 from guidance.repairs.models import Repair
-from operations.services.erasure.shared_steps import texts_in
+from operations.services.erasure.shared import shown_texts
 from procedures.models import Comment, Procedure, Review, Step, Version
 from recorder.models import Recording, Screenshot
 from recorder.services import redaction
 
-# What people read, with the way from each to its procedure.
+# The texts that people read: each model, its lookup path to the procedure, and its fields.
 WORDING: list[tuple[type[Model], str, list[str]]] = [
     (Version, "procedure", ["title", "description", "phrases"]),
     (Step, "version__procedure", ["heading", "instruction", "example", "options"]),
     (Comment, "procedure", ["text"]),
     (Review, "version__procedure", ["note", "answer"]),
 ]
-# No word of a language looks like this, so it is a record's even if only OCR has read it.
+# No ordinary word matches this, so such a phrase is a record's data even if only OCR has read it.
 _IDENTIFIER = re.compile(r"@|\d{4}|\d[^\W\d_]+\d|[^\W\d_]\d+[^\W\d_]")
 
 
@@ -35,7 +35,7 @@ class Sentence:
     text: str
     erased: str
     is_suggested: bool
-    """It has a record's data. Any other may only share its words with a label in the picture."""
+    """Whether it holds a record's data. Otherwise it may only share words with a label on the screen."""
     places: set[str] = field(default_factory=set)
 
     @property
@@ -44,7 +44,7 @@ class Sentence:
 
 
 @dataclass
-class OtherPicture:
+class RelatedScreenshot:
     screenshot: Screenshot
     boxes: list[Rect]
     is_suggested: bool
@@ -57,7 +57,7 @@ class Plan:
     region: Rect
     phrases: list[str]
     data: Eraser
-    """For those of the phrases that are known to be a record's."""
+    """Erases only those phrases that are known to be a record's data."""
     sentences: list[Sentence]
 
     @property
@@ -65,74 +65,67 @@ class Plan:
         return [self.region]
 
     @property
-    def sharers(self) -> list[Procedure]:
-        """The procedures that show this very screenshot."""
+    def shown_in(self) -> list[Procedure]:
         return list(Procedure.objects.filter(versions__steps__screenshot=self.screenshot).distinct())
 
     @property
     def has_video(self) -> bool:
-        return recordings_of([self.screenshot.pk]).filter(clips__isnull=False).exists()
+        return recordings_with([self.screenshot.pk]).filter(clips__isnull=False).exists()
 
 
 def plan_redaction(screenshot: Screenshot, region: Rect, phrases: Sequence[str] | None = None) -> Plan:
-    """`phrases` are by default those in the region. Any other that is given counts as a record's data."""
+    """Plan a redaction. `phrases` default to the region's text; any other counts as a record's data."""
     redaction.require_within(screenshot, region)
-    shown = redaction.phrases_in(texts_in(screenshot), region)
+    shown = redaction.phrases_in(shown_texts(screenshot), region)
     phrases = list(shown) if phrases is None else list(filter(None, map(str.strip, phrases)))
     procedures = related_procedures([screenshot.pk])
     examples = Step.objects.filter(version__procedure__in=procedures).values_list("example", flat=True)
     known = [each for each in phrases if shown.get(each, True) or _IDENTIFIER.search(each)]
-    data, eraser, sentences = (
-        Eraser([*known, *set(examples) & set(phrases)]),
-        Eraser(phrases),
-        dict[str, Sentence](),
-    )
-    for text, place in _wording_of(procedures):
+    data, eraser = Eraser([*known, *set(examples) & set(phrases)]), Eraser(phrases)
+    sentences: dict[str, Sentence] = {}
+    for text, place in _readable_texts(procedures):
         if (erased := eraser.text(text)) != text:
             sentences.setdefault(text, Sentence(text, erased, data.text(text) != text)).places.add(place)
     return Plan(screenshot, region, phrases, data, list(sentences.values()))
 
 
-def other_pictures(plan: Plan, *, reads: bool) -> tuple[list[OtherPicture], int]:
-    """Return those that show the same text, and how many more OCR has not read."""
+def find_related(plan: Plan, *, use_ocr: bool) -> tuple[list[RelatedScreenshot], int]:
+    """Return the related screenshots that show the same text, and how many OCR has not read yet."""
     own, eraser = plan.screenshot, Eraser(plan.phrases)
     procedures, found, unread = related_procedures([own.pk]), [], 0
     in_steps = Q(pk__in=Step.objects.filter(version__procedure__in=procedures).values("screenshot"))
     near = in_steps | Q(pk__in=Repair.objects.filter(procedure__in=procedures).values("screenshot"))
-    near |= Q(events__recording__in=recordings_of([own.pk])) | Q(parts__part=own) | Q(copies__whole=own)
-    rows = (
-        Screenshot.objects.filter(near | Q(digest=own.digest), team=own.team_id).exclude(pk=own.pk).distinct()
-    )
+    near |= Q(events__recording__in=recordings_with([own.pk])) | Q(parts__part=own) | Q(copies__whole=own)
+    rows = Screenshot.objects.filter(near | Q(digest=own.digest), team=own.team_id).exclude(pk=own.pk)
     deadline = time.monotonic() + limits.PREVIEW_OCR_SECONDS
-    for each in list(rows.order_by("created_at")):
+    for each in list(rows.distinct().order_by("created_at")):
         if each.digest == own.digest:
-            found.append(OtherPicture(each, [plan.region], False, _titles_with(each)))
+            found.append(RelatedScreenshot(each, [plan.region], False, _procedure_titles(each)))
             continue
-        texts = texts_in(each, reads=reads and bool(plan.phrases) and time.monotonic() < deadline)
+        texts = shown_texts(each, use_ocr=use_ocr and bool(plan.phrases) and time.monotonic() < deadline)
         unread += Screenshot.objects.filter(pk=each.pk, text__isnull=True).exists()
         if boxes := redaction.boxes_with(eraser, texts):
-            found.append(
-                OtherPicture(each, boxes, bool(redaction.boxes_with(plan.data, texts)), _titles_with(each))
-            )
+            has_data = bool(redaction.boxes_with(plan.data, texts))
+            found.append(RelatedScreenshot(each, boxes, has_data, _procedure_titles(each)))
     return found, unread
 
 
-def recordings_of(screenshots: Collection[UUID]) -> QuerySet[Recording]:
+def recordings_with(screenshots: Collection[UUID]) -> QuerySet[Recording]:
     shown = Q(events__screenshot__in=screenshots) | Q(events__screenshot__copies__whole__in=screenshots)
     return Recording.objects.filter(pk__in=Recording.objects.filter(shown).values("pk"))
 
 
 def related_procedures(screenshots: Collection[UUID]) -> list[Procedure]:
-    """Return those that show one of these or are of the same recordings, and any that share their repairs."""
-    recordings = recordings_of(screenshots)
-    ways = [
+    """Return the procedures that share these screenshots or their recordings, or share repairs with those."""
+    recordings = recordings_with(screenshots)
+    lookups = [
         Q(source__sources__recording__in=recordings),
         Q(versions__steps__screenshot__in=screenshots),
         Q(versions__steps__screenshot__events__recording__in=recordings),
         Q(draft__edits__steps__screenshot__in=screenshots),
         Q(pk__in=Repair.objects.filter(screenshot__in=screenshots).values("procedure")),
     ]
-    found, new = set[Procedure](), {each for way in ways for each in Procedure.objects.filter(way).distinct()}
+    found, new = set[Procedure](), {each for q in lookups for each in Procedure.objects.filter(q).distinct()}
     while new := new - found:
         found |= new
         shared = Repair.objects.filter(Q(source__procedure__in=new) | Q(offers__procedure__in=new))
@@ -140,33 +133,26 @@ def related_procedures(screenshots: Collection[UUID]) -> list[Procedure]:
     return list(found)
 
 
-def tasks_of(procedures: Collection[Procedure]) -> QuerySet[Task]:
-    """The agent may have seen the same pages."""
-    return Task.objects.filter(
-        Q(site__in={each.site_id for each in procedures} - {None}) | Q(draft__in=procedures)
-    )
+def related_tasks(procedures: Collection[Procedure]) -> QuerySet[Task]:
+    """Return the agent's tasks that may have visited the same pages as these procedures."""
+    sites = {each.site_id for each in procedures} - {None}
+    return Task.objects.filter(Q(site__in=sites) | Q(draft__in=procedures))
 
 
-def _wording_of(procedures: list[Procedure]) -> Iterator[tuple[str, str]]:
-    """Yield each sentence, with the name of where it stands."""
+def _readable_texts(procedures: list[Procedure]) -> Iterator[tuple[str, str]]:
+    """Yield each text that people read, with the title of the procedure that has it."""
     titles = {each.pk: str(each) for each in procedures}
-    for model, way, fields in WORDING:
-        for procedure, *values in model._base_manager.filter(**{f"{way}__in": procedures}).values_list(
-            way, *fields
-        ):
-            yield from (
-                (text, titles[procedure])
-                for each in values
-                for text in (each if isinstance(each, list) else [each])
-            )
-    for procedure, markup in Step.objects.filter(version__procedure__in=procedures).values_list(
-        "version__procedure", "markup"
-    ):
+    for model, path, fields in WORDING:
+        rows = model._base_manager.filter(**{f"{path}__in": procedures})
+        for procedure, *values in rows.values_list(path, *fields):
+            texts = (text for each in values for text in (each if isinstance(each, list) else [each]))
+            yield from ((text, titles[procedure]) for text in texts)
+    steps = Step.objects.filter(version__procedure__in=procedures)
+    for procedure, markup in steps.values_list("version__procedure", "markup"):
         yield from ((each["text"], titles[procedure]) for each in markup.get("captions", ()))
-    yield from (
-        (each, "A task for the agent") for each in tasks_of(procedures).values_list("goal", flat=True)
-    )
+    for goal in related_tasks(procedures).values_list("goal", flat=True):
+        yield goal, "A task for the agent"
 
 
-def _titles_with(screenshot: Screenshot) -> list[str]:
+def _procedure_titles(screenshot: Screenshot) -> list[str]:
     return sorted(map(str, Procedure.objects.filter(versions__steps__screenshot=screenshot).distinct()))
