@@ -20,7 +20,7 @@ class AllowancesSerializer(serializers.Serializer):
 
 
 class SwitchSerializer(serializers.Serializer):
-    is_stopped = serializers.BooleanField(help_text="Nothing is done for anyone, whatever the sites allow.")
+    is_stopped = serializers.BooleanField(help_text="All automation is off, whatever the sites allow.")
 
 
 class AllowancesView(MemberView):
@@ -32,7 +32,7 @@ class AllowancesView(MemberView):
     def patch(self, request: Request, pk: UUID) -> Response:
         site = get_visible(Site, self.member, pk=pk)
         self.member.require_owner()
-        services.allow(self.member, site, self.validated(AllowancesSerializer))
+        services.set_permissions(self.member, site, self.validated(AllowancesSerializer))
         return Response(services.roles_on(site))
 
 
@@ -44,5 +44,5 @@ class SwitchView(MemberView):
     @extend_schema(request=SwitchSerializer, responses=SwitchSerializer)
     def put(self, request: Request) -> Response:
         self.member.require_owner()
-        services.switch(self.member, (wanted := self.validated(SwitchSerializer))["is_stopped"])
+        services.set_stopped(self.member, (wanted := self.validated(SwitchSerializer))["is_stopped"])
         return Response(wanted)

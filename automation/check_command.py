@@ -1,4 +1,4 @@
-"""The half of `stepmark check` that is about procedures."""
+"""The part of `stepmark check` that checks procedures."""
 
 import json
 import signal
@@ -45,26 +45,19 @@ class ProcedureCheck(DatabaseCommand):
         self._report(ended, options)
 
     def _by_options(self, ids: Sequence[UUID], options: dict[str, Any]) -> Check:
-        origin, procedures = _origin_in(options), _procedures(ids, options)
-        inputs, login = _inputs_for(procedures, options), command_options.login_in(options)
+        origin, procedures = _parse_origin(options), _select_procedures(ids, options)
+        inputs, login = _parse_inputs(procedures, options), command_options.load_login(options)
         allowed = schedules.clean_patterns(options["allowed"], field="--allow")
         if not (seconds := limits.CHECK_STEP_SECONDS)[0] <= options["timeout"] <= seconds[-1]:
             raise Invalid(f"Give between {seconds[0]} and {seconds[-1]} seconds.", field="--timeout")
+        team_id = procedures[0].team_id
         if options["user"]:
             headless.member_for(procedures[0], options["user"])
-        with command_options.a_server() as server:
-            check = Check.objects.create(
-                team_id=procedures[0].team_id, origin=origin, goes_through=options["yes"]
-            )
-            setup = headless.Setup(
-                server,
-                Execution.Starter.CHECK,
-                origin=origin or None,
-                approves=options["yes"],
-                login=login,
-                step_seconds=options["timeout"],
-            )
-            self._conduct(check, procedures, Terms(setup, inputs, allowed, options["user"]), options)
+        with command_options.ensure_server() as server:
+            check = Check.objects.create(team_id=team_id, origin=origin, goes_through=options["yes"])
+            setup = command_options.build_setup(server, login, options)
+            setup = replace(setup, starter=Execution.Starter.CHECK, origin=origin or None)
+            self._run(check, procedures, Terms(setup, inputs, allowed, options["user"]), options)
         return check
 
     def _by_schedule(self, options: dict[str, Any]) -> Check:
@@ -75,30 +68,26 @@ class ProcedureCheck(DatabaseCommand):
         else:
             check, is_new = schedules.open_check(schedule)
             if not is_new:
-                raise Conflict(
-                    "A check of this schedule is under way. Wait for it, or stop it in the portal."
-                )
-        with command_options.a_server() as server:
+                raise Conflict("This schedule’s check is under way. Wait for it, or stop it in the portal.")
+        with command_options.ensure_server() as server:
             try:
-                terms = schedules.terms_of(schedule, server)
+                config = schedules.terms_of(schedule, server)
             except Refusal as refusal:
                 checks.end(check, refusal.message)
             else:
-                self._conduct(check, list(schedules.procedures_on(schedule.site)), terms, options)
+                self._run(check, list(schedules.procedures_on(schedule.site)), config, options)
         return check
 
-    def _conduct(
-        self, check: Check, procedures: list[Procedure], terms: Terms, options: dict[str, Any]
-    ) -> None:
+    def _run(self, check: Check, procedures: list[Procedure], config: Terms, options: dict[str, Any]) -> None:
         if missing := browser.what_is_missing():
             checks.end(check, missing)
             return
-        setup = replace(terms.setup, on_step=self._tell, token_name=check.token_name)
-        for result in checks.conduct(check, procedures, replace(terms, setup=setup)):
+        setup = replace(config.setup, on_step=self._print_step, token_name=check.token_name)
+        for result in checks.conduct(check, procedures, replace(config, setup=setup)):
             if not options["as_json"]:
                 self.stdout.write(reports.as_text(result))
 
-    def _tell(self, view: RunView, step: StepView) -> None:
+    def _print_step(self, view: RunView, step: StepView) -> None:
         self.stderr.write(f"{view.title} {step.number}/{view.total} {step.instruction}", str)
 
     def _report(self, check: Check, options: dict[str, Any]) -> None:
@@ -107,10 +96,8 @@ class ProcedureCheck(DatabaseCommand):
         if options["as_json"]:
             self.stdout.write(json.dumps(CheckSerializer(check).data, ensure_ascii=False, default=str))
         verdicts, summary = dict(check.tally), reports.summary_of(check)
-        words = (
-            " ".join(filter(None, [summary and f"{summary}.", check.problem]))
-            or "The site has no procedures."
-        )
+        parts = filter(None, [summary and f"{summary}.", check.problem])
+        words = " ".join(parts) or "The site has no procedures."
         if Verdict.BROKEN in verdicts:
             raise CommandError(words, returncode=BROKEN)
         if Verdict.UNCHECKED in verdicts or check.problem or not verdicts.keys() - {Verdict.SKIPPED}:
@@ -119,7 +106,7 @@ class ProcedureCheck(DatabaseCommand):
             self.stdout.write(words)
 
 
-def _procedures(ids: Sequence[UUID], options: dict[str, Any]) -> list[Procedure]:
+def _select_procedures(ids: Sequence[UUID], options: dict[str, Any]) -> list[Procedure]:
     if options["yes"] and not (ids or options["site"] or options["team"]):
         raise Invalid("Say what it may change data in: ids, --site or --team.", field="--yes")
     rows = Procedure.objects.in_use().select_related("published", "site").order_by("published__title")
@@ -128,13 +115,13 @@ def _procedures(ids: Sequence[UUID], options: dict[str, Any]) -> list[Procedure]
             raise NotFound(f"There is no team {name}.")
         rows = rows.filter(team=team)
     if name := options["site"]:
-        sites = [each for each in Site.objects.all() if _is_called(each, name.strip())]
+        sites = [each for each in Site.objects.all() if _site_matches(each, name.strip())]
         if not sites:
             raise NotFound(f"No site is called {name}, or has that address.")
         rows = rows.filter(site__in=sites)
     found = list(rows.filter(pk__in=ids) if ids else rows)
-    if lacking := set(ids) - {each.pk for each in found}:
-        raise NotFound(f"There is no published procedure {min(lacking)} here.")
+    if unknown := set(ids) - {each.pk for each in found}:
+        raise NotFound(f"There is no published procedure {min(unknown)} here.")
     if (origin := options["origin"]) and not ids:
         found = [each for each in found if each.site and each.site.covers(origin)] or found
     if not found:
@@ -147,19 +134,19 @@ def _procedures(ids: Sequence[UUID], options: dict[str, Any]) -> list[Procedure]
     return found
 
 
-def _is_called(site: Site, name: str) -> bool:
+def _site_matches(site: Site, name: str) -> bool:
     return name.casefold() in (site.name.casefold(), str(site.pk)) or site.covers(name)
 
 
-def _origin_in(options: dict[str, Any]) -> str:
+def _parse_origin(options: dict[str, Any]) -> str:
     origin = origin_of(options["origin"])
     if options["origin"] is not None and (not origin or "*" in origin):
         raise Invalid("Give an address such as https://staging.example.com.", field="--origin")
     return origin
 
 
-def _inputs_for(procedures: list[Procedure], options: dict[str, Any]) -> dict[str, str]:
-    inputs, kinds = command_options.inputs_in(options), schedules.kinds_of_inputs(procedures)
+def _parse_inputs(procedures: list[Procedure], options: dict[str, Any]) -> dict[str, str]:
+    inputs, kinds = command_options.parse_inputs(options), schedules.kinds_of_inputs(procedures)
     for key in inputs:
         if key not in kinds:
             raise Invalid(f"None has {key}. Their inputs are: {', '.join(kinds) or 'none'}.", field="--input")

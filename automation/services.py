@@ -1,4 +1,4 @@
-"""An owner's word on automation, which takes effect on what is already under way."""
+"""Changes to the automation settings, which also apply to work that is already under way."""
 
 from typing import get_args
 
@@ -13,15 +13,15 @@ def roles_on(site: Site) -> dict[str, str | None]:
     return dict.fromkeys(get_args(Feature)) | {each.feature: each.role for each in site.allowances.all()}
 
 
-def allow(owner: Membership, site: Site, roles: dict[str, str | None]) -> None:
+def set_permissions(owner: Membership, site: Site, roles: dict[str, str | None]) -> None:
     permissions.allow(owner, site, roles)
     autopilot.enforce(owner.team_id)
     tasks.enforce(owner.team_id)
 
 
-def switch(owner: Membership, is_stopped: bool) -> None:
+def set_stopped(owner: Membership, is_stopped: bool) -> None:
     permissions.set_stopped(owner, is_stopped)
     if is_stopped:
-        schedules.halt(owner.team_id)
+        schedules.stop_checks(owner.team_id)
     autopilot.enforce(owner.team_id)
     tasks.enforce(owner.team_id)

@@ -1,4 +1,4 @@
-"""Where an owner says who may have work done for them."""
+"""The page on which an owner sets who may use automation."""
 
 from uuid import UUID
 
@@ -20,7 +20,7 @@ from teams.models import Site
 ROLES = [("", "Nobody"), *((role.value, words.capitalize()) for role, words in permissions.WHO.items())]
 
 
-class AllowancesForm(forms.Form):
+class PermissionsForm(forms.Form):
     autopilot = forms.ChoiceField(choices=ROLES, required=False)
     batches = forms.ChoiceField(choices=ROLES, required=False)
     agent = forms.ChoiceField(choices=ROLES, required=False)
@@ -31,7 +31,7 @@ def automation(request: MemberRequest) -> HttpResponse:
     request.member.require_owner()
     sites = Site.objects.visible_to(request.member).prefetch_related("allowances")
     rows = [
-        (site, AllowancesForm(initial=services.roles_on(site), auto_id=f"%s-{site.pk}")) for site in sites
+        (site, PermissionsForm(initial=services.roles_on(site), auto_id=f"%s-{site.pk}")) for site in sites
     ]
     spending = budgets.spending_of(request.member.team_id)
     context = {"rows": rows, "spending": spending, "budget": BudgetForm(initial={"tokens": spending.tokens})}
@@ -42,7 +42,7 @@ def automation(request: MemberRequest) -> HttpResponse:
 @member_required
 def allow(request: MemberRequest, pk: UUID) -> HttpResponse:
     site = get_visible(Site, request.member, pk=pk)
-    services.allow(request.member, site, cleaned(AllowancesForm(request.POST)))
+    services.set_permissions(request.member, site, cleaned(PermissionsForm(request.POST)))
     messages.success(request, f"Saved who may automate “{site}”.")
     return redirect("automation:automation")
 
@@ -50,5 +50,5 @@ def allow(request: MemberRequest, pk: UUID) -> HttpResponse:
 @require_POST
 @member_required
 def switch(request: MemberRequest) -> HttpResponse:
-    services.switch(request.member, request.POST.get("is_stopped") != "false")
+    services.set_stopped(request.member, request.POST.get("is_stopped") != "false")
     return redirect("automation:automation")

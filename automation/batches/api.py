@@ -14,9 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from automation.batches.models import Batch, BatchRow
-from automation.batches.services import batches
-from automation.batches.services import inputs as batch_inputs
-from automation.batches.services import results as batch_results
+from automation.batches.services import batches, inputs, results
 from automation.batches.views import RESULTS, VERDICTS, results_response
 from core import limits
 from guidance.runs.services.run_views import view_of
@@ -29,7 +27,7 @@ class BatchRowSerializer(ModelSerializer):
     status = serializers.CharField(help_text=f"One of {', '.join(BatchRow.Status.values)}.")
     cells = serializers.ListField(source="texts", child=serializers.CharField())
     role = serializers.CharField(
-        allow_null=True, help_text="`unit` or `total` if it seems to be no record. `again` overrules that."
+        allow_null=True, help_text="`unit` or `total` if it seems not to be a record. `again` overrides this."
     )
 
     class Meta:
@@ -48,16 +46,16 @@ class NeedSerializer(serializers.Serializer):
 class OpenRowSerializer(serializers.Serializer):
     number = serializers.IntegerField()
     execution = serializers.UUIDField(help_text="For `run.resume` on the socket.")
-    start_url = serializers.CharField(
-        allow_null=True, help_text="Until it has seen a page: one to load anew."
-    )
+    start_url = serializers.CharField(allow_null=True, help_text="A page to load, if the run has none.")
 
 
 class BatchSerializer(ModelSerializer):
-    title = serializers.CharField(source="procedure", help_text="The procedure’s.")
+    title = serializers.CharField(source="procedure", help_text="The procedure’s title.")
     user = serializers.EmailField(source="user.email")
     status = serializers.CharField(help_text=f"One of {', '.join(Batch.Status.values)}.")
-    counts = serializers.DictField(child=serializers.IntegerField(), help_text="Of its rows, by status.")
+    counts = serializers.DictField(
+        child=serializers.IntegerField(), help_text="The number of rows, by status."
+    )
 
     class Meta:
         model = Batch
@@ -69,10 +67,12 @@ class BatchDetailSerializer(BatchSerializer):
     header = serializers.ListField(child=serializers.CharField())
     notes = serializers.ListField(child=serializers.CharField())
     columns = serializers.DictField(child=serializers.IntegerField())
-    unused_columns = serializers.ListField(child=serializers.CharField(), help_text="Their names.")
+    unused_columns = serializers.ListField(child=serializers.CharField(), help_text="The columns’ names.")
     if_empty = serializers.DictField(child=serializers.CharField())
     inputs = serializers.SerializerMethodField()
-    sample = serializers.SerializerMethodField(help_text="The rows that matter most just now.")
+    sample = serializers.SerializerMethodField(
+        help_text="The rows that need attention, then the latest and the next."
+    )
     open_row = serializers.SerializerMethodField()
 
     class Meta(BatchSerializer.Meta):
@@ -81,11 +81,11 @@ class BatchDetailSerializer(BatchSerializer):
 
     @extend_schema_field(NeedSerializer(many=True))
     def get_inputs(self, batch: Batch) -> Any:
-        return NeedSerializer(batch_inputs.needs_of(batch.procedure), many=True).data
+        return NeedSerializer(inputs.input_specs(batch.procedure), many=True).data
 
     @extend_schema_field(BatchRowSerializer(many=True))
     def get_sample(self, batch: Batch) -> Any:
-        return BatchRowSerializer(batch_results.sample_of(batch), many=True).data
+        return BatchRowSerializer(results.sample_of(batch), many=True).data
 
     @extend_schema_field(OpenRowSerializer(allow_null=True))
     def get_open_row(self, batch: Batch) -> Any:
@@ -97,11 +97,9 @@ class BatchDetailSerializer(BatchSerializer):
 
 class NewBatchSerializer(serializers.Serializer):
     procedure = VisibleField(queryset=Procedure.objects.in_use())
-    name = TextField(max_length=limits.TEXT_CHARS, help_text="The file’s.")
+    name = TextField(max_length=limits.TEXT_CHARS, help_text="The file’s name.")
     content = TextField(allow_blank=True, help_text="A CSV or XLSX file, in base64.")
-    locale = TextField(
-        default="en-US", max_length=50, help_text="In which a workbook shows dates and numbers."
-    )
+    locale = TextField(default="en-US", max_length=50, help_text="For a workbook’s dates and numbers.")
     origin = TextField(required=False, max_length=300, help_text="Which of the site’s origins to work on.")
 
     def validate_content(self, text: str) -> bytes:
@@ -119,12 +117,12 @@ class NewBatchSerializer(serializers.Serializer):
 
 class BatchChoicesSerializer(serializers.Serializer):
     columns = serializers.DictField(
-        child=serializers.IntegerField(min_value=0), help_text="By an input’s key, its column, from 0."
+        child=serializers.IntegerField(min_value=0), help_text="Each input’s column, from 0, by key."
     )
     if_empty = serializers.DictField(
-        child=serializers.ChoiceField([batch_inputs.USE_DEFAULT]),
+        child=serializers.ChoiceField([inputs.USE_DEFAULT]),
         required=False,
-        help_text="By an input’s key, `default` to enter that for an empty cell, or for lack of a column.",
+        help_text="By input key: `default` uses the default for an empty cell or a missing column.",
     )
     skips_stuck_rows = serializers.BooleanField()
     runs_repeats = serializers.BooleanField()
@@ -143,7 +141,7 @@ class BatchPauseSerializer(serializers.Serializer):
 
 
 class BatchApprovalSerializer(serializers.Serializer):
-    approval = TextField(max_length=200, help_text="The id of what the open row is asking.")
+    approval = TextField(max_length=200, help_text="The id of the approval that the open row awaits.")
 
 
 class RowVerdictSerializer(serializers.Serializer):
@@ -157,9 +155,9 @@ class BatchFilter(FilterSet):
 
 
 class BatchViewSet(TeamViewSet):
-    """A procedure that is done for each row of a file, by the client that asks for the `next`."""
+    """Batches: one run of a procedure for each row of a file. A client calls `next` to run each row."""
 
-    queryset = Batch.objects.listed()
+    queryset = Batch.objects.with_counts()
     filterset_class = BatchFilter
 
     def get_serializer_class(self) -> type[BatchSerializer]:
@@ -167,12 +165,12 @@ class BatchViewSet(TeamViewSet):
 
     @extend_schema(request=NewBatchSerializer, responses={201: BatchDetailSerializer})
     def create(self, request: Request) -> Response:
-        return self._answer(batches.create(self.member, **self.validated(NewBatchSerializer)).pk, status=201)
+        return self._respond(batches.create(self.member, **self.validated(NewBatchSerializer)).pk, status=201)
 
     @extend_schema(request=BatchChoicesSerializer)
     def partial_update(self, request: Request, pk: UUID) -> Response:
-        batches.edit(self.member, self._own(), **self.validated(BatchChoicesSerializer))
-        return self._answer(pk)
+        batches.edit(self.member, self._own_batch(), **self.validated(BatchChoicesSerializer))
+        return self._respond(pk)
 
     def destroy(self, request: Request, pk: UUID) -> Response:
         batches.delete(self.member, self.get_object())
@@ -181,36 +179,36 @@ class BatchViewSet(TeamViewSet):
     @extend_schema(request=BatchStartSerializer)
     @action(detail=True, methods=["post"])
     def start(self, request: Request, pk: UUID) -> Response:
-        """Start it, or resume it."""
-        batch, wanted = self._own(), self.validated(BatchStartSerializer)
+        """Start or resume the batch."""
+        batch, wanted = self._own_batch(), self.validated(BatchStartSerializer)
         batches.start(self.member, batch, wanted["client"], has_page=wanted["has_page"])
-        return self._answer(pk)
+        return self._respond(pk)
 
     @extend_schema(request=BrowserSerializer)
     @action(detail=True, methods=["post"])
     def next(self, request: Request, pk: UUID) -> Response:
         """Begin the next row, unless one is open."""
-        batches.advance(self.member, self._own(), self.validated(BrowserSerializer)["client"])
-        return self._answer(pk)
+        batches.advance(self.member, self._own_batch(), self.validated(BrowserSerializer)["client"])
+        return self._respond(pk)
 
     @extend_schema(request=BatchPauseSerializer)
     @action(detail=True, methods=["post"])
     def pause(self, request: Request, pk: UUID) -> Response:
-        batches.pause(self.member, self._own(), **self.validated(BatchPauseSerializer))
-        return self._answer(pk)
+        batches.pause(self.member, self._own_batch(), **self.validated(BatchPauseSerializer))
+        return self._respond(pk)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def stop(self, request: Request, pk: UUID) -> Response:
         batches.stop(self.member, self.get_object())
-        return self._answer(pk)
+        return self._respond(pk)
 
     @extend_schema(request=BatchApprovalSerializer)
     @action(detail=True, methods=["post"])
     def approve(self, request: Request, pk: UUID) -> Response:
         """Approve the step that the open row asks about, for all rows."""
-        batches.approve_all(self.member, self._own(), **self.validated(BatchApprovalSerializer))
-        return self._answer(pk)
+        batches.approve_all(self.member, self._own_batch(), **self.validated(BatchApprovalSerializer))
+        return self._respond(pk)
 
     @extend_schema(responses=BatchRowSerializer(many=True), filters=False)
     @action(detail=True)
@@ -221,9 +219,9 @@ class BatchViewSet(TeamViewSet):
     @action(detail=True, methods=["post"], url_path="rows/<int:number>/settle")
     def settle(self, request: Request, pk: UUID, number: int) -> Response:
         """Skip a row, say that it was done, or have it run again."""
-        row = get_object_or_404(self._own().rows, number=number)
+        row = get_object_or_404(self._own_batch().rows, number=number)
         batches.settle(self.member, row, **self.validated(RowVerdictSerializer))
-        return self._answer(pk)
+        return self._respond(pk)
 
     @extend_schema(
         parameters=[OpenApiParameter("as", enum=list(RESULTS), default="csv")],
@@ -233,11 +231,11 @@ class BatchViewSet(TeamViewSet):
     def results(self, request: Request, pk: UUID) -> HttpResponse:
         return results_response(self.get_object(), request.query_params.get("as", "csv"))
 
-    def _own(self) -> Batch:
+    def _own_batch(self) -> Batch:
         batch: Batch = self.get_object()
         batches.require_own(self.member, batch)
         return batch
 
-    def _answer(self, pk: UUID, status: int = 200) -> Response:
+    def _respond(self, pk: UUID, status: int = 200) -> Response:
         batch = get_object_or_404(self.get_queryset(), pk=pk)
         return Response(self.get_serializer(batch).data, status=status)

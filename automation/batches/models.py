@@ -1,5 +1,3 @@
-"""A procedure that is done once for each row of a file."""
-
 from functools import cached_property
 from typing import Self
 
@@ -17,11 +15,11 @@ from teams.models import Membership, TeamQuerySet
 
 class BatchQuerySet(TeamQuerySet["Batch"]):
     def visible_to(self, member: Membership) -> Self:
-        """To those who see its runs."""
+        """Return the batches whose runs the member may see."""
         rows = super().visible_to(member).filter(procedure__deleted_at=None)
         return rows if member.can_edit else rows.filter(user=member.user_id)
 
-    def listed(self) -> Self:
+    def with_counts(self) -> Self:
         counts = {
             f"{each}_rows": Count("rows", filter=Q(rows__status=each)) for each in BatchRow.Status.values
         }
@@ -77,12 +75,12 @@ class Batch(TeamOwned):
 
     @property
     def unused_columns(self) -> list[str]:
-        """The names of the columns that give no input."""
+        """The names of the columns that supply no input."""
         return [name for at, name in enumerate(self.header) if at not in self.columns.values()]
 
     @property
     def counts(self) -> dict[str, int]:
-        """Of its rows, by their status. It has to come from `listed`."""
+        """The number of rows by status. The batch must come from `with_counts`."""
         return {each: getattr(self, f"{each}_rows") for each in BatchRow.Status.values}
 
     @property
@@ -138,18 +136,18 @@ class BatchRow(TeamOwned):
 
     @property
     def role(self) -> Role | None:
-        """What it seems to be, if that is no record."""
+        """What the row seems to be, if it is not a record."""
         return next((each["role"] for each in self.data if "role" in each), None)
 
     @property
     def texts(self) -> list[str]:
-        """One for each column."""
+        """The cells' texts, exactly one for each column."""
         width = len(self.batch.header)
         return ([each.text for each in self.cells] + [""] * width)[:width]
 
     @property
     def summary(self) -> str:
         texts = self.texts
-        # What shows that it is no record may stand in a column that is not used.
+        # The cell that shows why it is not a record may be in an unused column.
         places = range(len(texts)) if self.role else sorted(set(self.batch.columns.values()))
         return " · ".join(filter(None, (texts[at] for at in places)))

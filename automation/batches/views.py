@@ -1,4 +1,4 @@
-"""Batches in the portal, where they are watched. They are started in the side panel."""
+"""The portal's pages for watching batches. Batches are started in the side panel."""
 
 from pathlib import PurePath
 from uuid import UUID
@@ -30,13 +30,13 @@ class VerdictForm(forms.Form):
 
 @member_required
 def batch_list(request: MemberRequest) -> HttpResponse:
-    page = page_of(request, Batch.objects.visible_to(request.member).listed())
+    page = page_of(request, Batch.objects.visible_to(request.member).with_counts())
     return render(request, "batches/batches.html", {"page": page})
 
 
 @member_required
 def batch_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
-    batch = get_object_or_404(Batch.objects.visible_to(request.member).listed(), pk=pk)
+    batch = get_object_or_404(Batch.objects.visible_to(request.member).with_counts(), pk=pk)
     tabs = [(each, count) for each in BatchRow.Status if (count := batch.counts[each])]
     status = next((each for each, _ in tabs if each == request.GET.get("status")), None)
     rows = batch.rows.filter(status=status) if status else batch.rows.all()

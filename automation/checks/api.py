@@ -51,7 +51,7 @@ class CheckFilter(FilterSet):
 
 
 class CheckViewSet(TeamViewSet):
-    """For editors and owners. Those of `stepmark check` have no schedule."""
+    """Checks, for editors and owners. One that `stepmark check` started has no schedule."""
 
     queryset = Check.objects.prefetch_related("results__procedure__published")
     serializer_class = CheckSerializer

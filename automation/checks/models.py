@@ -1,5 +1,3 @@
-"""Checks of procedures in a headless browser, and what they found."""
-
 from collections import Counter
 
 from django.db import models
@@ -16,7 +14,7 @@ UNDONE = ("found", "broken", "unreached")
 
 
 class Verdict(models.TextChoices):
-    """From the gravest down."""
+    """The verdicts on a procedure, most severe first."""
 
     BROKEN = "broken", "Broken"
     UNCHECKED = "unchecked", "Could not check"
@@ -27,7 +25,7 @@ class Verdict(models.TextChoices):
 
 
 class Check(TeamOwned):
-    """One round of some procedures, by a schedule or by the command."""
+    """One test of several procedures, started by a schedule or by the command."""
 
     class Status(models.TextChoices):
         WAITING = "waiting"
@@ -74,12 +72,12 @@ class Check(TeamOwned):
 
     @property
     def partial(self) -> int:
-        """How many procedures have passed, or drift, in the steps that were done, and have more."""
+        """The number of procedures that passed or drift, but were not checked to their end."""
         return sum(each.is_partial for each in self.results.all())
 
     @property
     def token_name(self) -> str:
-        """Of its browser's, by which one that a killed process has left is found."""
+        """The name of its browser's token, by which one left by a killed process is found and deleted."""
         return f"A check, {self.pk}"
 
 
@@ -127,7 +125,7 @@ class CheckResult(TeamOwned):
 
     @property
     def steps_done(self) -> int:
-        """How many steps lie before the one at which the check ended."""
+        """The number of steps before the one at which the check ended."""
         undone = (at for at, each in enumerate(self.steps) if each["outcome"] in UNDONE)
         return next(undone, len(self.steps))
 

@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 NAMES = ("chromium", "chromium-browser", "/Applications/Chromium.app/Contents/MacOS/Chromium")
 WINDOW = "--window-size=1280,860"
 # Left alone, Chromium asks Google for updates and for who is signed in.
-RETICENT = [
+NO_GOOGLE = [
     "--component-updater=url-source=about:blank",
     "--gaia-url=https://chromium.invalid",
     "--host-resolver-rules=MAP *.invalid ~NOTFOUND",
@@ -53,7 +53,7 @@ def find_chromium() -> str | None:
 def what_is_missing() -> str | None:
     try:
         with _playwright() as playwright:
-            _program_for(playwright)
+            _executable(playwright)
     except Refusal as refusal:
         return refusal.message
     return None
@@ -63,7 +63,7 @@ def what_is_missing() -> str | None:
 def headless_browser(
     extension: Path, login: "StorageState | None" = None, proxy: str | None = None
 ) -> Iterator["BrowserContext"]:
-    """With a profile that is deleted afterwards. This thread cannot use Django's database meanwhile."""
+    """Open Chromium with a temporary profile. This thread cannot use Django's database meanwhile."""
     with (
         tempfile.TemporaryDirectory(prefix="stepmark-", ignore_cleanup_errors=True) as profile,
         _playwright() as playwright,
@@ -71,16 +71,12 @@ def headless_browser(
         from playwright.sync_api import Error
 
         flags = [f"--load-extension={extension}", f"--disable-extensions-except={extension}", WINDOW]
+        flags += [QUICK_START, *NO_GOOGLE, *([f"--proxy-server={proxy}", *ONLY_BY_PROXY] if proxy else [])]
         launch = partial(
             playwright.chromium.launch_persistent_context,
             profile,
-            executable_path=_program_for(playwright),
-            args=[
-                *flags,
-                QUICK_START,
-                *RETICENT,
-                *([f"--proxy-server={proxy}", *ONLY_BY_PROXY] if proxy else []),
-            ],
+            executable_path=_executable(playwright),
+            args=flags,
             ignore_default_args=["--disable-extensions"],
             no_viewport=True,
         )
@@ -97,9 +93,8 @@ def headless_browser(
                 if login:
                     context.set_storage_state(login)
             except Error as error:
-                raise Invalid(
-                    f"The browser refuses it. {error.message.splitlines()[0]}", field="login"
-                ) from None
+                reason = error.message.splitlines()[0]
+                raise Invalid(f"The browser refuses it. {reason}", field="login") from None
             yield context
         finally:
             with suppress(Error):  # It may have been killed.
@@ -107,7 +102,7 @@ def headless_browser(
 
 
 def kill_browser(context: "BrowserContext") -> None:
-    """End it without letting any page run again."""
+    """Kill the browser without letting any page run again."""
     from playwright.sync_api import Error
 
     with suppress(Error, ProcessLookupError):
@@ -126,7 +121,7 @@ def _playwright() -> AbstractContextManager["Playwright"]:
     return sync_playwright()
 
 
-def _program_for(playwright: "Playwright") -> str:
+def _executable(playwright: "Playwright") -> str:
     program = find_chromium() or playwright.chromium.executable_path
     if not Path(program).exists():
         raise NotFound(NO_CHROMIUM)

@@ -1,4 +1,4 @@
-"""What `run` and `check` share: the server that their browser talks to, and their options."""
+"""The options of `run` and `check`, and the server that their browser talks to."""
 
 import threading
 from argparse import _ActionsContainer
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from django.conf import settings
 from filelock import FileLock, Timeout
 
+from automation.runner.headless import Setup
 from automation.runner.logins import read_login
 from core.errors import Invalid
 from infra import server
@@ -26,28 +27,26 @@ def add_options(parser: _ActionsContainer) -> None:
         default=[],
         metavar="NAME=VALUE",
         dest="inputs",
-        help="Give it once for each input.",
+        help="An input's value. Repeat it for each input.",
     )
-    parser.add_argument("--origin", metavar="URL", help="Work there in place of the procedure's site.")
+    parser.add_argument("--origin", metavar="URL", help="Use this origin instead of the site's own.")
+    parser.add_argument("--yes", action="store_true", help="Approve the steps that change data.")
+    parser.add_argument("--login", type=Path, metavar="FILE", help="A saved login. Default: STEPMARK_LOGIN.")
+    parser.add_argument("--user", metavar="EMAIL", help="Run as this user. By default the procedure's owner.")
     parser.add_argument(
-        "--yes", action="store_true", help="Approve the steps that submit, send, pay or delete."
+        "--timeout", type=float, default=15, metavar="SECONDS", help="The time limit for a step."
     )
-    parser.add_argument(
-        "--login", type=Path, metavar="FILE", help="A saved login. By default STEPMARK_LOGIN."
-    )
-    parser.add_argument("--user", metavar="EMAIL", help="In whose name. By default the procedure's owner.")
-    parser.add_argument("--timeout", type=float, default=15, metavar="SECONDS", help="For one step.")
     parser.add_argument("--json", action="store_true", dest="as_json", help="Print the result as JSON.")
 
 
-def inputs_in(options: dict[str, Any]) -> dict[str, str]:
-    if odd := next((each for each in options["inputs"] if "=" not in each), None):
-        raise Invalid(f"Write it as {odd}=VALUE.", field="--input")
+def parse_inputs(options: dict[str, Any]) -> dict[str, str]:
+    if invalid := next((each for each in options["inputs"] if "=" not in each), None):
+        raise Invalid(f"Write it as {invalid}=VALUE.", field="--input")
     pairs = (each.partition("=") for each in options["inputs"])
     return {name.strip(): value for name, _, value in pairs}
 
 
-def login_in(options: dict[str, Any]) -> "StorageState | None":
+def load_login(options: dict[str, Any]) -> "StorageState | None":
     path = options["login"] or settings.SAVED_LOGIN
     try:
         return read_login(Path(path).read_bytes()) if path else None
@@ -55,11 +54,16 @@ def login_in(options: dict[str, Any]) -> "StorageState | None":
         raise Invalid(f"Cannot read {error.filename}: {error.strerror}.", field="--login") from None
 
 
-@contextmanager
-def a_server() -> Iterator[str]:
-    """The address of the one that holds the data folder's lock, or of a private one.
+def build_setup(server: str, login: "StorageState | None", options: dict[str, Any]) -> Setup:
+    origin, seconds = options["origin"], options["timeout"]
+    return Setup(server, origin=origin, approves=options["yes"], login=login, step_seconds=seconds)
 
-    That takes no lock, since it would keep the real one from starting.
+
+@contextmanager
+def ensure_server() -> Iterator[str]:
+    """Yield the address of the server that holds the data folder's lock, or else start a private one.
+
+    The private one takes no lock, since that would keep the real one from starting.
     """
     server.require_build()
     if settings.EMBEDDED and _is_served():

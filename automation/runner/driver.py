@@ -1,4 +1,4 @@
-"""Stands in for the person of one run: gives approvals and secrets, and gives up where it takes judgement."""
+"""Acts as the user of one run: gives approvals and secrets, and gives up where judgement is needed."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -15,11 +15,11 @@ if TYPE_CHECKING:
     from playwright.sync_api import BrowserContext, Dialog, Page
 
 WAIT_MS = 250
-# A later screen may lift these, so they are given the step's time.
-PASSING = ("doubt", "login", "failed", "unknown")
-# For the page to show what came of a late answer.
+# Handovers that a later screen may resolve, so the driver waits until the step's deadline.
+TRANSIENT = ("doubt", "login", "failed", "unknown")
+# Time for the page to show the result of a late answer.
 AFTER_ANSWER_SECONDS = 6
-# For the page to say why a write failed, which may tell a refusal from an unknown outcome.
+# Time for the page to say why a write failed, which may tell a refusal from an unknown outcome.
 COMPLAINT_SECONDS = 1.5
 
 
@@ -27,7 +27,7 @@ COMPLAINT_SECONDS = 1.5
 class Ending:
     kind: Literal["finished", "needs_approval", "stuck"]
     view: RunView
-    """The last one before the run was stopped."""
+    """The last view before the run was stopped."""
     reason: str = ""
     seconds: float = 0
 
@@ -37,7 +37,7 @@ class Driver:
     context: "BrowserContext"
     approves: bool = False
     secrets: Mapping[str, str] = field(default_factory=dict)
-    """By the names of their variables."""
+    """Secrets by the names of their environment variables."""
     files: Mapping[str, Path] = field(default_factory=dict)
     step_seconds: float = 15
     on_step: Callable[[RunView, StepView], None] = lambda view, step: None
@@ -47,46 +47,44 @@ class Driver:
 
     def run(
         self,
-        question: Mapping[str, object],
+        message: Mapping[str, object],
         *,
         in_place: bool = False,
         stand_in: Mapping[str, object] | None = None,
     ) -> Ending:
-        """`question` is the message that starts or resumes it. `in_place` keeps to the tab in front."""
+        """Drive a run to its end. `message` starts or resumes it, and `in_place` uses the current tab."""
         began = time.monotonic()
-        self.context.on("dialog", self._answer)
+        self.context.on("dialog", self._answer_dialog)
         try:
-            self._call("takeUp", {"question": dict(question), "inPlace": in_place, "standIn": stand_in})
+            self._call("takeUp", {"question": dict(message), "inPlace": in_place, "standIn": stand_in})
             self._press("auto", inputs={})
-            ending = Ending(*self._attend(), seconds=time.monotonic() - began)
-            self._conclude(ending)
+            ending = Ending(*self._drive(), seconds=time.monotonic() - began)
+            self._finish(ending)
         finally:
-            self.context.remove_listener("dialog", self._answer)
+            self.context.remove_listener("dialog", self._answer_dialog)
         return ending
 
-    def _begin(self, view: RunView, step: StepView) -> None:
+    def _start_step(self, view: RunView, step: StepView) -> None:
         self.on_step(view, step)
 
-    def _conclude(self, ending: Ending) -> None:
+    def _finish(self, ending: Ending) -> None:
         self._press("stop")
 
-    def _attend(self) -> tuple[Literal["finished", "needs_approval", "stuck"], RunView, str]:
+    def _drive(self) -> tuple[Literal["finished", "needs_approval", "stuck"], RunView, str]:
         view, number, deadline, tried = None, 0, 0.0, set[tuple[int, str]]()
         while True:
-            news = self._call("news", {"revision": view.revision if view else -1, "milliseconds": WAIT_MS})
-            if not news.get("view"):
-                raise Conflict(news.get("problem") or "The run was ended from elsewhere.")
-            view = RunView.read(news["view"])
+            update = self._call("news", {"revision": view.revision if view else -1, "milliseconds": WAIT_MS})
+            if not update.get("view"):
+                raise Conflict(update.get("problem") or "The run was ended from elsewhere.")
+            view = RunView.read(update["view"])
             if (step := view.step) is None:
-                return (
-                    ("finished", view, "")
-                    if view.status == "completed"
-                    else ("stuck", view, "It was stopped.")
-                )
+                if view.status == "completed":
+                    return "finished", view, ""
+                return "stuck", view, "It was stopped."
             if step.number > number:
                 number, deadline = step.number, time.monotonic() + self.step_seconds
-                self._begin(view, step)
-            pilot, url = view.pilot, news.get("url")
+                self._start_step(view, step)
+            pilot, url = view.pilot, update.get("url")
             handover = pilot.handover if pilot else None
             if pilot and pilot.approval:
                 if not self.approves:
@@ -94,21 +92,21 @@ class Driver:
                 self._press("approve", step=step.number, approval=pilot.approval.id)
             elif pilot and pilot.status == "held" and not pilot.reason:
                 self._press("auto", inputs={})  # Our own pointer has touched the page.
-            elif _is_pointing(step, handover) and (step.number, "hover") not in tried:
+            elif _needs_real_hover(step, handover) and (step.number, "hover") not in tried:
                 tried.add((step.number, "hover"))
                 if (point := self._call("present")) and (page := self._page_at(url)):
                     page.mouse.move(*point)
             elif handover and (step.number, handover.kind) not in tried:
                 tried.add((step.number, handover.kind))
-                if reason := self._step_in(step, handover, url):
+                if reason := self._handle_handover(step, handover, url):
                     return "stuck", view, reason
             deadline = self._deadline(view, deadline)
             is_writing = step.kind == "compose" and step.phase == "checking"
             if time.monotonic() > deadline and not is_writing:
-                return "stuck", view, _why(view, step, url, news.get("problem"))
+                return "stuck", view, _stuck_reason(view, step, url, update.get("problem"))
 
     def _deadline(self, view: RunView, deadline: float) -> float:
-        """The extension limits the wait for the app's answer. A bad answer leaves nothing to wait for."""
+        """Extend the deadline while the app's answer is awaited, and shorten it after a bad answer."""
         now, handover = time.monotonic(), view.pilot.handover if view.pilot else None
         if view.awaits:
             return max(deadline, now + min(self.step_seconds, AFTER_ANSWER_SECONDS))
@@ -116,8 +114,8 @@ class Driver:
         is_over = handover is not None and (is_refused or handover.kind == "unknown")
         return min(deadline, now + COMPLAINT_SECONDS) if is_over else deadline
 
-    def _step_in(self, step: StepView, handover: Handover, url: str | None) -> str | None:
-        """Does what a script in the page cannot, or says why nobody here can."""
+    def _handle_handover(self, step: StepView, handover: Handover, url: str | None) -> str | None:
+        """Do what a script in the page cannot. Return a reason if only a person could do it."""
         key = handover.input or ""
         if step.kind == "note":
             self._press("confirm", step=step.number)
@@ -136,19 +134,19 @@ class Driver:
                 chooser.value.set_files(self.files[key])
         elif handover.kind == "input":
             return f"It takes an input. Give --input {key}=VALUE."
-        elif handover.kind not in PASSING:
+        elif handover.kind not in TRANSIENT:
             return f"It needs a person. {handover.words}"
         return None
 
-    def _answer(self, dialog: "Dialog") -> None:
-        """The extension answers a recorded dialog. One of an unrecorded step takes an approval."""
+    def _answer_dialog(self, dialog: "Dialog") -> None:
+        """Answer a dialog that the extension did not, as it was not recorded. A confirm needs approval."""
         if dialog.type in ("alert", "beforeunload") or (dialog.type == "confirm" and self.approves):
             dialog.accept()
         else:
             dialog.dismiss()
 
     def _page_at(self, url: str | None) -> "Page | None":
-        """None unless it is certain, since a secret is typed there."""
+        """Return the only page at this URL, or None. It must be certain, since a secret is typed there."""
         pages = [each for each in self.context.pages if each.url == url]
         return pages[0] if len(pages) == 1 else None
 
@@ -176,25 +174,21 @@ _CALL = """async ([name, argument]) => {
 
 
 def secret_name(key: str) -> str:
-    """STEPMARK_SECRET_KEY is the server's own, and must never be typed into a page."""
+    """Return a secret's environment variable. Never STEPMARK_SECRET_KEY, which is the server's own."""
     return f"STEPMARK_SECRET_{key.upper()}{'_INPUT' if key.upper() == 'KEY' else ''}"
 
 
-def _is_pointing(step: StepView, handover: Handover | None) -> bool:
-    """A stylesheet answers only to a real pointer, so that follows the script's at once."""
+def _needs_real_hover(step: StepView, handover: Handover | None) -> bool:
+    """Whether to repeat a hover with the real pointer, since CSS `:hover` ignores a scripted one."""
     has_failed = handover is not None and handover.kind == "failed"
     return step.action == "hover" and (step.phase == "checking" or has_failed)
 
 
-def _why(view: RunView, step: StepView, url: str | None, problem: str | None) -> str:
+def _stuck_reason(view: RunView, step: StepView, url: str | None, problem: str | None) -> str:
     pilot = view.pilot
     if pilot and pilot.handover and pilot.handover.kind == "login":
         return "The app asks for a sign-in. Give a saved login that is still valid."
     if pilot and (words := pilot.handover.words if pilot.handover else pilot.reason):
         return words.replace(UNCONFIRMED, "It was done, but nothing shows that it worked.")
-    return (
-        problem
-        or step.hint
-        or ("It did not end in its time." if step.phase != "looking" else None)
-        or f"No page of the procedure’s site has loaded. The browser is at {url or 'none'}."
-    )
+    no_page = f"No page of the procedure’s site has loaded. The browser is at {url or 'none'}."
+    return problem or step.hint or (no_page if step.phase == "looking" else "It did not finish in time.")

@@ -1,4 +1,4 @@
-"""Does one run of a procedure in a browser of its own."""
+"""Runs a procedure in a headless browser of its own."""
 
 import os
 import uuid
@@ -37,7 +37,7 @@ class Setup:
     approves: bool = False
     login: "StorageState | None" = None
     secrets: Mapping[str, str] = field(default_factory=lambda: os.environ)
-    """By the names of their variables."""
+    """Secrets by the names of their environment variables."""
     step_seconds: float = 15
     on_step: Callable[[RunView, StepView], None] = lambda view, step: None
     proxy: str | None = None
@@ -51,24 +51,21 @@ class Outcome:
 
     @property
     def shortfall(self) -> str | None:
-        """In one line, unless every step was verified."""
+        """One line on why the run is not verified, or None if it is."""
         state, ending = self.execution.state, self.ending
         if step := ending.view.step:
             where = f"step {step.number} of {ending.view.total}, {step.instruction.rstrip('.')}"
-            is_asked = ending.kind == "needs_approval"
-            return (
-                f"Stopped before {where}: it needs approval."
-                if is_asked
-                else f"Stuck at {where}. {ending.reason}"
-            )
+            if ending.kind == "needs_approval":
+                return f"Stopped before {where}: it needs approval."
+            return f"Stuck at {where}. {ending.reason}"
         if state.unverified:
             numbers = ", ".join(str(at + 1) for at in state.unverified)
-            return f"It ended, but nothing showed that these steps worked: {numbers}. Give them checks."
-        return None if state.is_verified else ending.reason or "It reached its end, but no step had a check."
+            return f"It ended, but nothing showed that these steps worked: {numbers}. Give them conditions."
+        return None if state.is_verified else ending.reason or "It ended, but no step had a condition."
 
 
 def member_for(procedure: Procedure, email: str | None = None) -> Membership:
-    """In whose name it runs: by default the procedure's owner, and if they have left, the team's."""
+    """Return the member to run as: by default the procedure's owner, or if they left, a team owner."""
     members = Membership.objects.filter(team=procedure.team_id, user__is_active=True).select_related("user")
     if email:
         member = members.filter(user__email=email.strip().lower()).first()
@@ -81,20 +78,20 @@ def member_for(procedure: Procedure, email: str | None = None) -> Membership:
 
 
 def perform(member: Membership, procedure: Procedure, inputs: Mapping[str, str], setup: Setup) -> Outcome:
-    execution, files = begin(member, procedure, inputs, setup)
-    question, stand_in = {"type": "run.resume", "execution": str(execution.pk)}, stand_in_for(execution)
+    execution, files = start_run(member, procedure, inputs, setup)
+    message, stand_in = {"type": "run.resume", "execution": str(execution.pk)}, stand_in_for(execution)
     try:
         with attending(Driver, member, setup, files=files) as driver:
-            ending = driver.run(question, stand_in=stand_in)
+            ending = driver.run(message, stand_in=stand_in)
     finally:
         executions.report(execution, Pressed(button="stop"))
     return Outcome(execution, ending)
 
 
-def begin(
+def start_run(
     member: Membership, procedure: Procedure, inputs: Mapping[str, str], setup: Setup
 ) -> tuple[Execution, dict[str, Path]]:
-    """The run, and those of the inputs that are files."""
+    """Start the execution, and return it with the paths of its file inputs."""
     slots = slots_of(laid_out(procedure.current))
     files = {key: Path(value) for key, value in inputs.items() if key in slots and slots[key].kind == "file"}
     for key in inputs:
@@ -103,19 +100,15 @@ def begin(
         if key in slots and slots[key].kind == "secret":
             raise Invalid(f"Others can read a command line. Set {secret_name(key)}.", field=f"inputs.{key}")
     texts = {key: value for key, value in inputs.items() if key not in files}
+    request_id = str(uuid.uuid4())
     execution = starting.start(
-        member,
-        procedure.pk,
-        request_id=str(uuid.uuid4()),
-        origin=setup.origin,
-        inputs=texts,
-        starter=setup.starter,
+        member, procedure.pk, request_id=request_id, origin=setup.origin, inputs=texts, starter=setup.starter
     )
     return execution, files
 
 
 def stand_in_for(execution: Execution) -> dict[str, object] | None:
-    """Has the extension keep the site's privacy rules on the run's own origin."""
+    """Return the mapping by which the extension applies the site's privacy rules to the run's origin."""
     site = execution.version.procedure.site
     return {"origin": execution.origin, "of": site.origins} if site and execution.keeps_to_origin else None
 

@@ -1,4 +1,4 @@
-"""A saved login: as Playwright writes it, or a list of cookies from DevTools or a browser's extension."""
+"""Reads a saved login: Playwright's storage state, or a cookie list from DevTools or an extension."""
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
@@ -18,7 +18,7 @@ _YEAR_9999 = 253_402_300_799
 
 
 class Part(Document):
-    """What it does not know, such as IndexedDB, is the browser's to read."""
+    """A part of a login whose unknown fields, such as IndexedDB, are passed on to the browser."""
 
     model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
 
@@ -43,12 +43,12 @@ class Cookie(Document):
     ] = None
 
     @model_validator(mode="after")
-    def _has_a_place(self) -> "Cookie":
+    def _require_domain_or_url(self) -> "Cookie":
         if not (self.domain or self.url):
             raise ValueError("A cookie needs a `domain` or a `url`.")
         return self
 
-    def for_the_browser(self) -> dict[str, Any]:
+    def as_playwright_cookie(self) -> dict[str, Any]:
         place = {"url": None, "path": self.path or "/"} if self.domain else {"domain": None, "path": None}
         expires = self.expires if self.expires and self.expires > 0 else -1
         return self.replace(**place, expires=expires / 1000 if expires > _YEAR_9999 else expires).as_json()
@@ -79,7 +79,6 @@ def read_login(content: bytes | str) -> "StorageState":
         raise Invalid(str(Invalid.from_pydantic(error)), field="login") from None
     if not (login.cookies or login.origins):
         raise Invalid("It has no `cookies` or `origins`, as a saved login has.", field="login")
-    cookies = [each.for_the_browser() for each in login.cookies]
-    return cast(
-        "StorageState", {"cookies": cookies, "origins": [each.model_dump() for each in login.origins]}
-    )
+    cookies = [each.as_playwright_cookie() for each in login.cookies]
+    origins = [each.model_dump() for each in login.origins]
+    return cast("StorageState", {"cookies": cookies, "origins": origins})

@@ -1,4 +1,4 @@
-"""Keeps a page from writing, whatever its controls are called: a field may save itself."""
+"""Blocks a page's unsafe requests, whatever its controls are called: even a field may save itself."""
 
 import json
 import re
@@ -50,8 +50,8 @@ class WriteBlocker:
 
     @contextmanager
     def imposed(self, context: "BrowserContext") -> Iterator[None]:
-        """Ends by killing the browser. One that closes stops intercepting before its pages stop sending."""
-        context.route("**/*", self._judge)
+        """Block writes, then kill the browser: a closing one stops intercepting before pages stop sending."""
+        context.route("**/*", self._intercept)
         context.expose_function("stepmarkMaySend", self._may_send)
         context.add_init_script(_SCRIPT)
         try:
@@ -68,42 +68,41 @@ class WriteBlocker:
         patterns = (each if each.startswith("/") else urlsplit(each).path for each in self.allowed)
         return any(fnmatchcase(path, each) or fnmatchcase(f"{path}/", each) for each in patterns)
 
-    def _judge(self, route: "Route") -> None:
+    def _intercept(self, route: "Route") -> None:
         request = route.request
         is_ours = origin_of(request.url) == origin_of(self.own_server)
-        if request.method in SAFE_METHODS or is_ours or self._allows(request.url) or _only_asks(request):
+        is_allowed = is_ours or self._allows(request.url)
+        if request.method in SAFE_METHODS or is_allowed or _is_graphql_query(request):
             route.continue_()
             return
-        if _is_the_apps(request):
-            self.kept_back.append(f"{request.method} {_plain(request.url)}")
+        if _is_app_request(request):
+            self.kept_back.append(f"{request.method} {_bare_url(request.url)}")
         route.abort("aborted")
 
     def _may_send(self, url: str) -> bool:
         if not (may := self._allows(url)):
-            self.kept_back.append(f"a message to {_plain(url)}")
+            self.kept_back.append(f"a message to {_bare_url(url)}")
         return may
 
     def _allows(self, url: str) -> bool:
-        path, whole = urlsplit(url).path, _plain(url)
+        path, whole = urlsplit(url).path, _bare_url(url)
         return any(fnmatchcase(path if each.startswith("/") else whole, each) for each in self.allowed)
 
 
-def _only_asks(request: "Request") -> bool:
-    """GraphQL posts its questions too."""
+def _is_graphql_query(request: "Request") -> bool:
+    """Whether the request holds only GraphQL queries, which are sent by POST too."""
     try:
         body = json.loads(request.post_data_buffer or b"")
     except (ValueError, RecursionError):
         return False
     operations = body if isinstance(body, list) else [body]
     queries = [each.get("query") if isinstance(each, dict) else None for each in operations]
-    are_questions = (
-        isinstance(each, str) and _QUERY.match(each) and not _MUTATION.search(each) for each in queries
-    )
-    return request.method == "POST" and bool(queries) and all(are_questions)
+    reads = (isinstance(each, str) and _QUERY.match(each) and not _MUTATION.search(each) for each in queries)
+    return request.method == "POST" and bool(queries) and all(reads)
 
 
-def _is_the_apps(request: "Request") -> bool:
-    """Statistics for another company go without a login, and no step depends on them."""
+def _is_app_request(request: "Request") -> bool:
+    """Whether the request goes to the app. Third-party analytics have no login, and no step needs them."""
     headers = request.headers
     sender = headers.get("origin") or headers.get("referer") or request.url
     return "authorization" in headers or _domain_of(sender) in ([""], _domain_of(request.url))
@@ -113,7 +112,7 @@ def _domain_of(url: str) -> list[str]:
     return (urlsplit(url).hostname or "").split(".")[-2:]
 
 
-def _plain(url: str) -> str:
-    """A query may hold a token."""
+def _bare_url(url: str) -> str:
+    """Return the URL without credentials or its query, which may hold a token."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

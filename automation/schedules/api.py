@@ -19,23 +19,23 @@ from teams.models import Site
 
 @extend_schema_field({"type": "string", "pattern": r"^\d\d:\d\d(:\d\d)?$"})
 class TimeOfDayField(serializers.TimeField):
-    """OpenAPI's own `time` has an offset."""
+    """A time with no offset, unlike OpenAPI's own `time` format."""
 
 
 class ScheduleSerializer(ModelSerializer):
     site = VisibleField(queryset=Site.objects.all())
     origin = TextField(max_length=300, required=False, help_text="By default the site's first.")
-    at = TimeOfDayField(required=False, help_text="In the server’s time zone. For an hour, its minutes.")
+    at = TimeOfDayField(required=False, help_text="In the server’s time zone. Hourly uses only minutes.")
     inputs = serializers.DictField(child=TextField(max_length=limits.VALUE_CHARS), required=False)
     allowed = serializers.ListField(child=TextField(max_length=limits.URL_CHARS), required=False)
     login = serializers.JSONField(
-        write_only=True, required=False, allow_null=True, help_text="A saved login. Null forgets it."
+        write_only=True, required=False, allow_null=True, help_text="A saved login. Null deletes it."
     )
     secrets = serializers.DictField(
         child=TextField(max_length=limits.VALUE_CHARS, allow_null=True, trim_whitespace=False),
         write_only=True,
         required=False,
-        help_text="By the keys of their inputs. Null forgets one, and those that are not named stay.",
+        help_text="Secrets by input key. Null deletes one, and those that are not named stay.",
     )
     has_login = serializers.BooleanField(read_only=True)
     secret_names = serializers.ListField(child=serializers.CharField(), read_only=True)
@@ -53,7 +53,7 @@ class ScheduleSerializer(ModelSerializer):
 class ScheduleViewSet(
     mixins.CreateModelMixin, mixins.UpdateModelMixin, mixins.DestroyModelMixin, TeamViewSet
 ):
-    """Editors see them, and owners change them. A login or a secret is never given back."""
+    """Schedules. Editors can read them, and owners change them. Logins and secrets are never returned."""
 
     queryset = Schedule.objects.all()
     serializer_class = ScheduleSerializer
@@ -64,9 +64,8 @@ class ScheduleViewSet(
         return super().get_serializer(*args, **kwargs)
 
     def perform_create(self, serializer: Any) -> None:
-        serializer.instance = schedules.save_schedule(
-            self.member, serializer.instance, **serializer.validated_data
-        )
+        fields = serializer.validated_data
+        serializer.instance = schedules.save_schedule(self.member, serializer.instance, **fields)
 
     perform_update = perform_create
 
@@ -76,5 +75,5 @@ class ScheduleViewSet(
     @extend_schema(request=None, responses={202: CheckSerializer})
     @action(detail=True, methods=["post"])
     def check(self, request: Request, pk: UUID) -> Response:
-        """Check now. If a check is under way, the answer is that one."""
+        """Start a check now. If one is under way, return that one."""
         return Response(CheckSerializer(schedules.check_now(self.member, self.get_object())).data, status=202)

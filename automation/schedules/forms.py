@@ -29,7 +29,7 @@ class PairsField(LinesField):
 
 class SecretsField(PairsField):
     def prepare_value(self, value: Any) -> Any:
-        """Not even a form that comes back with a fault has them."""
+        """Never show secrets, not even in a form that comes back with an error."""
         return ""
 
 
@@ -102,12 +102,10 @@ class ScheduleForm(forms.Form):
             del fields["forgotten"]
 
     def changes(self) -> dict[str, Any]:
-        """As `save_schedule` takes them."""
+        """Return the keyword arguments for `save_schedule`."""
         given = dict(self.cleaned_data)
         file: UploadedFile | None = given.pop("login")
         forgets_login = given.pop("forgets_login", False)
         login = file.read(limits.LOGIN_BYTES + 1) if file else "" if forgets_login else None
-        return given | {
-            "login": login,
-            "secrets": dict.fromkeys(given.pop("forgotten", [])) | given["secrets"],
-        }
+        secrets = dict.fromkeys(given.pop("forgotten", [])) | given["secrets"]
+        return given | {"login": login, "secrets": secrets}

@@ -9,7 +9,7 @@ from teams.models import EditorsQuerySet, Site
 
 
 class Schedule(TeamOwned):
-    """Has the server check the published procedures of a site."""
+    """The settings for repeated checks of a site's published procedures."""
 
     class Every(models.TextChoices):
         HOUR = "hour", "Every hour"

@@ -1,1 +1,1 @@
-"""They recommend, and only the engine decides. Each has one typed answer, with a model or without."""
+"""Background work that recommends and never decides. Each adviser answers with or without a model."""

@@ -1,4 +1,4 @@
-"""The guidance adviser: where to look, for someone who hesitates. It never moves the highlight."""
+"""The adviser that tells a hesitating person where to look. It never moves the highlight."""
 
 import re
 from collections.abc import Iterator
@@ -16,9 +16,9 @@ from core.screen.geometry import Provenance, Rect, centre
 from infra.llm.gateway import Question
 from recorder.mining.wording import quoted
 
-# Until a step has been run, by its action.
+# Estimates by action, for a step that has not been run yet.
 SECONDS: dict[EventType, int] = {"input": 15, "upload": 20, "select": 8, "drag": 8}
-SECONDS_OTHERWISE = 5
+DEFAULT_SECONDS = 5
 LANDMARKS = {"navigation": "the menu", "banner": "the header", "complementary": "the sidebar"}
 HINT_CHARS = 200
 _QUOTATION = re.compile(r'[“"]([^“”"]+)[”"]')
@@ -49,8 +49,8 @@ class Answer(Document):
         return Briefing(instruction=self.instruction, hints=hints, seconds=self.seconds)
 
 
-def place_of(area: Rect | None, screen: Screen) -> str | None:
-    """`area` is in the document's CSS pixels."""
+def describe_position(area: Rect | None, screen: Screen) -> str | None:
+    """Describe in words where an area is in the viewport. `area` is in the document's CSS pixels."""
     provenance = screen.provenance or Provenance()
     if not (area and provenance.viewport_size):
         return None
@@ -69,9 +69,9 @@ def place_of(area: Rect | None, screen: Screen) -> str | None:
 
 
 def advise(situation: Situation) -> Answer:
-    """With no model."""
-    where = ", ".join(_whereabouts(situation))
-    seconds = situation.usual_seconds or SECONDS.get(situation.action, SECONDS_OTHERWISE)
+    """Return the answer that needs no model."""
+    where = ", ".join(_location_phrases(situation))
+    seconds = situation.usual_seconds or SECONDS.get(situation.action, DEFAULT_SECONDS)
     return Answer(
         instruction=shorten(situation.instruction, limits.INSTRUCTION_CHARS),
         hints=[f"Look {where}."] if where else [],
@@ -79,20 +79,13 @@ def advise(situation: Situation) -> Answer:
     )
 
 
-def question(situation: Situation) -> Question[Answer]:
+def build_question(situation: Situation) -> Question[Answer]:
     data = situation.as_json() | {"draft": advise(situation).model_dump()}
     control = situation.control or Element()
-    said = (
-        situation.instruction,
-        situation.page_title,
-        control.name,
-        control.nearby,
-        control.dialog,
-        control.row,
-    )
-    known = fold(" ".join(filter(None, said)))
+    names = control.name, control.nearby, control.dialog, control.row
+    known = fold(" ".join(filter(None, (situation.instruction, situation.page_title, *names))))
 
-    def check(answer: Answer) -> None:
+    def validate(answer: Answer) -> None:
         for name in _QUOTATION.findall(" ".join([answer.instruction, *answer.hints])):
             if fold(name).rstrip("….,") not in known:
                 raise Invalid(f"The data has nothing called “{shorten(name, 60)}”.", field="instruction")
@@ -106,11 +99,11 @@ def question(situation: Situation) -> Question[Answer]:
         ),
         data=data,
         answer_type=Answer,
-        check=check,
+        check=validate,
     )
 
 
-def _whereabouts(situation: Situation) -> Iterator[str]:
+def _location_phrases(situation: Situation) -> Iterator[str]:
     control = situation.control or Element()
     yield from filter(None, [situation.place])
     if control.dialog:

@@ -1,4 +1,4 @@
-"""What someone is trying to do."""
+"""The adviser that infers what a person is trying to do."""
 
 from collections.abc import Iterable
 
@@ -26,7 +26,7 @@ class Clues(Document):
     question: str | None = None
     events: list[Event] = []
     screens: list[Screen] = []
-    """Both oldest first."""
+    """Events and screens are both oldest first."""
 
     @property
     def screen(self) -> Screen | None:
@@ -34,9 +34,9 @@ class Clues(Document):
 
 
 def infer(clues: Clues) -> Intent:
-    """With no model."""
+    """Return the intent that can be inferred without a model."""
     if clues.question:
-        readings = [reading for word in by_words.read(clues.question) for reading in word.readings]
+        readings = [reading for word in by_words.parse_question(clues.question) for reading in word.readings]
         asked = shorten(clues.question, 200)
         return Intent(
             description=asked,
@@ -45,7 +45,7 @@ def infer(clues: Clues) -> Intent:
             evidence=[f"Asked “{asked}”."],
             alternatives=[],
         )
-    places = list(dict.fromkeys(reversed(_places(clues))))
+    places = list(dict.fromkeys(reversed(_page_names(clues))))
     labels = [event.target.label for event in reversed(clues.events) if event.target]
     entries = sum(event.type in ENTRIES for event in clues.events)
     doing = "Fill in" if clues.events and clues.events[-1].type in ENTRIES else "Work on"
@@ -58,7 +58,7 @@ def infer(clues: Clues) -> Intent:
     )
 
 
-def question(clues: Clues) -> Question[Intent]:
+def build_question(clues: Clues) -> Question[Intent]:
     return Question(
         purpose="infer_intent",
         instructions=(
@@ -76,17 +76,17 @@ def question(clues: Clues) -> Question[Intent]:
 
 
 def outline_of(screen: Screen) -> dict[str, object]:
-    """Neither values nor what is in a table's rows."""
+    """Return a screen's title and labels for a prompt, without values or the contents of table rows."""
     labels = dict.fromkeys(shorten(each.label, 60) for each in screen.elements if each.label and not each.row)
     return {"title": screen.title, "labels": list(labels)[:LABELS_SHOWN]}
 
 
 def _actions(clues: Clues) -> list[str]:
-    told = (wording.summary(event, Screen()) for event in clues.events[-limits.TRAIL :])
-    return [shorten(each, 200) for each in told]
+    summaries = (wording.summary(event, Screen()) for event in clues.events[-limits.TRAIL :])
+    return [shorten(each, 200) for each in summaries]
 
 
-def _places(clues: Clues) -> list[str]:
+def _page_names(clues: Clues) -> list[str]:
     screens = [*(Screen(url=event.url, title=event.title) for event in clues.events), *clues.screens]
     names = (wording.screen_label(each) if each.url else _largest_text(each) for each in screens)
     return list(filter(None, names))

@@ -1,4 +1,4 @@
-"""A model's advice on which candidate is meant. The person still chooses."""
+"""The adviser that has a model order a step's candidates. The person still chooses."""
 
 from uuid import UUID
 
@@ -15,7 +15,7 @@ from guidance.runs.services import executions
 from infra.llm import gateway
 from procedures.models import Step
 
-# Neither values nor addresses: they are of the record, and do not say what a control is for.
+# The fields that a model sees. Values and addresses belong to the record, and do not say what a control does.
 SHOWN = {"role", "name", "nearby", "landmark", "dialog", "row"}
 
 
@@ -30,17 +30,17 @@ def rank(execution_id: UUID) -> None:
     step, candidates = execution.state.index, execution.state.attempt.candidates
     if len(candidates) < 2 or candidates[0].suggested:
         return
-    question = _question(execution.steps[step], candidates, execution.screen.screen)
+    question = _build_question(execution.steps[step], candidates, execution.screen.screen)
     if answer := gateway.ask(execution.team_id, question, seconds=limits.ADVICE_SECONDS):
         ordered = sorted(candidates, key=lambda each: answer.numbers.index(each.number))
         if execution := Execution.objects.filter(pk=execution_id).first():
             executions.report(execution, Ranked(step=step, candidates=ordered))
 
 
-def _question(step: Step, candidates: list[CandidateView], screen: Screen) -> gateway.Question[Ranking]:
+def _build_question(step: Step, candidates: list[CandidateView], screen: Screen) -> gateway.Question[Ranking]:
     numbers = sorted(each.number for each in candidates)
 
-    def check(answer: Ranking) -> None:
+    def validate(answer: Ranking) -> None:
         if sorted(answer.numbers) != numbers:
             raise Invalid(f"Give each of {numbers} once, and no other.", field="numbers")
 
@@ -59,7 +59,7 @@ def _question(step: Step, candidates: list[CandidateView], screen: Screen) -> ga
             ],
         },
         answer_type=Ranking,
-        check=check,
+        check=validate,
     )
 
 

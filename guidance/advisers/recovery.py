@@ -1,4 +1,4 @@
-"""What someone should do whose step is not working out."""
+"""The adviser that tells a person what to do when a step is not working."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -20,14 +20,15 @@ from infra.llm.gateway import Question
 # How far to look for a step that can be done on this screen.
 REACH = 10
 MESSAGES_SHOWN = 5
+Issue = Literal["not confirmed", "control not found", "another page"]
 
 
 class Situation(Document):
-    """Steps are numbered from 1, as the person sees them."""
+    """What is known about the stuck step. Steps are numbered from 1, as the person sees them."""
 
     steps: dict[int, str]
     step: int
-    trouble: Literal["not confirmed", "control not found", "another page"]
+    issue: Issue = Field(alias="trouble")
     failed_check: str | None
     tries: int
     title_before: str | None
@@ -52,26 +53,18 @@ class Answer(Document):
         return Advice(move=self.move, step=self.step and self.step - 1, reason=self.reason)
 
 
-def situation_of(
+def build_situation(
     state: State, plans: Sequence[StepPlan], instructions: Sequence[str], before: Screen, screen: Screen
 ) -> Situation:
     attempt, index = state.attempt, state.index
     near = range(max(0, index - REACH), min(len(plans), index + REACH + 1))
-    doable = (
-        []
-        if attempt.is_found
-        else [
-            at for at in near if at != index and state.applies(at) and _can_be_done(state, at, plans, screen)
-        ]
-    )
+    others = [] if attempt.is_found else [at for at in near if at != index]
+    doable = [at for at in others if state.applies(at) and _can_be_done(state, at, plans, screen)]
+    place: Issue = "control not found" if attempt.on_page else "another page"
     return Situation(
         steps={at + 1: instructions[at] for at in near},
         step=index + 1,
-        trouble="not confirmed"
-        if attempt.acted
-        else "control not found"
-        if attempt.on_page
-        else "another page",
+        issue="not confirmed" if attempt.acted else place,
         failed_check=attempt.unmet,
         tries=attempt.tries,
         title_before=before.title,
@@ -84,38 +77,34 @@ def situation_of(
 
 
 def advise(situation: Situation) -> Answer:
-    """With no model."""
+    """Return the answer that needs no model."""
     if situation.tries >= limits.TRIES_A_STEP:
-        reason = (
-            f"This has not worked {situation.tries} times. Stop before it is done twice, and tell an editor."
-        )
+        tries = situation.tries
+        reason = f"This has not worked {tries} times. Stop before it is done twice, and tell an editor."
         return Answer(move="abort", step=None, reason=reason)
     if situation.can_skip_to:
         step = situation.can_skip_to[0]
         return Answer(move="skip_ahead", step=step, reason=f"You seem to have got as far as step {step}.")
-    if situation.trouble == "not confirmed" and not situation.has_changed:
+    if situation.issue == "not confirmed" and not situation.has_changed:
         return Answer(move="wait", step=None, reason="The page may only be slow. Wait before you try again.")
     if situation.can_go_back_to:
         step = situation.can_go_back_to[-1]
         return Answer(move="go_back", step=step, reason=f"From this page, go on with step {step}.")
-    if situation.trouble == "not confirmed":
-        return Answer(
-            move="retry", step=None, reason="See what the page says. If it was not done, try again."
-        )
+    if situation.issue == "not confirmed":
+        reason = "See what the page says. If it was not done, try again."
+        return Answer(move="retry", step=None, reason=reason)
     return Answer(move="ask", step=None, reason="If you cannot get there, skip this step or ask a colleague.")
 
 
-def question(situation: Situation) -> Question[Answer]:
+def build_question(situation: Situation) -> Question[Answer]:
     offered: dict[str, Sequence[int | None]] = {
         "go_back": situation.can_go_back_to,
         "skip_ahead": situation.can_skip_to,
     }
 
-    def check(answer: Answer) -> None:
-        if answer.step not in offered.get(answer.move, [None]):
-            raise Invalid(
-                f"With {answer.move}, give one of {offered.get(answer.move, [None])}.", field="step"
-            )
+    def validate(answer: Answer) -> None:
+        if answer.step not in (steps := offered.get(answer.move, [None])):
+            raise Invalid(f"With {answer.move}, give one of {steps}.", field="step")
         if answer.move == "retry" and situation.tries >= limits.TRIES_A_STEP:
             raise Invalid("It has been tried often enough.", field="move")
 
@@ -127,16 +116,16 @@ def question(situation: Situation) -> Question[Answer]:
         ),
         data=situation.as_json() | {"draft": advise(situation).model_dump()},
         answer_type=Answer,
-        check=check,
+        check=validate,
     )
 
 
 def _can_be_done(state: State, at: int, plans: Sequence[StepPlan], screen: Screen) -> bool:
-    """Its control is here, and it is not done yet."""
+    """Whether the step's control is on this screen and, for an earlier step, it is not done yet."""
     outcomes = [*state.outcomes, *["skipped"] * (at - state.index)][:at]
-    seen = observe(state.replace(outcomes=outcomes, attempt=Attempt()), plans, screen, screen)
+    observed = observe(state.replace(outcomes=outcomes, attempt=Attempt()), plans, screen, screen)
     lasting = [each for each in plans[at].success if not isinstance(each, PageChanged)]
     is_done = lasting and all(
         validate_success_condition(each, screen, screen, plans[at].target).holds for each in lasting
     )
-    return seen.is_on_page and seen.target == "found" and not (is_done and at < state.index)
+    return observed.is_on_page and observed.target == "found" and not (is_done and at < state.index)

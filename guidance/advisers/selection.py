@@ -1,4 +1,4 @@
-"""Which of the published procedures that match is the one for an intent, if any is."""
+"""The adviser that selects, from the matching procedures, the one for an intent."""
 
 from collections.abc import Sequence
 
@@ -24,16 +24,18 @@ class Answer(Document):
     problems: list[Text] = Field(max_length=5, description="Why it may not be quite what they need.")
 
 
-def select(fits: ProcedureMatches) -> Answer:
-    """With no model. Procedures are numbered from 1, best first."""
-    if not fits.is_clear:
+def select(matches: ProcedureMatches) -> Answer:
+    """Return the answer that needs no model. Procedures are numbered from 1, best first."""
+    if not matches.is_clear:
         return Answer(number=None, relevance=0, reasons=[], problems=[])
-    best = fits.ranked[0]
+    best = matches.ranked[0]
     return Answer(number=1, relevance=best.relevance, reasons=best.reasons, problems=best.problems)
 
 
-def question(intent: Intent, screen: Screen | None, candidates: Sequence[ProcedureMatch]) -> Question[Answer]:
-    def check(answer: Answer) -> None:
+def build_question(
+    intent: Intent, screen: Screen | None, candidates: Sequence[ProcedureMatch]
+) -> Question[Answer]:
+    def validate(answer: Answer) -> None:
         if answer.number not in (None, *range(1, len(candidates) + 1)):
             raise Invalid(f"Give a number from 1 to {len(candidates)}, or null.", field="number")
 
@@ -49,12 +51,12 @@ def question(intent: Intent, screen: Screen | None, candidates: Sequence[Procedu
             "procedures": [{"number": at, **_facts(each)} for at, each in enumerate(candidates, 1)],
         },
         answer_type=Answer,
-        check=check,
+        check=validate,
     )
 
 
-def _facts(fit: ProcedureMatch) -> dict[str, object]:
-    version = fit.procedure.current
+def _facts(match: ProcedureMatch) -> dict[str, object]:
+    version = match.procedure.current
     return {
         "title": version.title,
         "description": shorten(version.description, 300),

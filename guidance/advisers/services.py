@@ -1,4 +1,4 @@
-"""Puts a run's trouble to its advisers, in the background. The answer that needs no model comes first."""
+"""The jobs that consult advisers about a run. Each reports the answer without a model, then the model's."""
 
 from uuid import UUID
 
@@ -39,24 +39,18 @@ def advise_recovery(execution_id: UUID) -> None:
     if not (execution and execution.screen and execution.baseline and execution.state.attempt.is_stuck):
         return
     state, steps = execution.state, execution.steps
-    situation = recovery.situation_of(
-        state,
-        list(map(plan_of, steps)),
-        [each.words for each in steps],
-        execution.baseline.screen,
-        execution.screen.screen,
-    )
+    plans, instructions = list(map(plan_of, steps)), [each.words for each in steps]
+    screens = execution.baseline.screen, execution.screen.screen
+    situation = recovery.build_situation(state, plans, instructions, *screens)
 
-    def tell(answer: recovery.Answer | None, *, by_model: bool) -> None:
+    def report(answer: recovery.Answer | None, *, by_model: bool) -> None:
         if answer and (current := running.first()):
             asked = {"step": state.index, "page": state.attempt.page, "question": state.attempt.consulted}
             executions.report(current, Advised.read({**asked, "advice": answer.advice, "by_model": by_model}))
 
-    tell(recovery.advise(situation), by_model=False)
-    tell(
-        gateway.ask(execution.team_id, recovery.question(situation), seconds=limits.ADVICE_SECONDS),
-        by_model=True,
-    )
+    report(recovery.advise(situation), by_model=False)
+    question = recovery.build_question(situation)
+    report(gateway.ask(execution.team_id, question, seconds=limits.ADVICE_SECONDS), by_model=True)
 
 
 def brief(execution_id: UUID) -> None:
@@ -64,23 +58,20 @@ def brief(execution_id: UUID) -> None:
     execution = running.first()
     if not (execution and execution.screen and execution.state.attempt.has_hesitated):
         return
-    state, situation = execution.state, _hesitation_in(execution, execution.screen.screen)
+    state, situation = execution.state, _briefing_situation(execution, execution.screen.screen)
 
-    def tell(answer: briefing.Answer | None, *, by_model: bool) -> None:
+    def report(answer: briefing.Answer | None, *, by_model: bool) -> None:
         if answer and (current := running.first()):
-            told = Briefed(
-                step=state.index, page=state.attempt.page, briefing=answer.briefing, by_model=by_model
-            )
-            executions.report(current, told)
+            step, page = state.index, state.attempt.page
+            briefed = Briefed(step=step, page=page, briefing=answer.briefing, by_model=by_model)
+            executions.report(current, briefed)
 
-    tell(briefing.advise(situation), by_model=False)
-    tell(
-        gateway.ask(execution.team_id, briefing.question(situation), seconds=limits.ADVICE_SECONDS),
-        by_model=True,
-    )
+    report(briefing.advise(situation), by_model=False)
+    question = briefing.build_question(situation)
+    report(gateway.ask(execution.team_id, question, seconds=limits.ADVICE_SECONDS), by_model=True)
 
 
-def _hesitation_in(execution: Execution, screen: Screen) -> briefing.Situation:
+def _briefing_situation(execution: Execution, screen: Screen) -> briefing.Situation:
     state = execution.state
     step, *later = execution.steps[state.index :]
     control = screen.element_with(state.attempt.ref)
@@ -93,6 +84,6 @@ def _hesitation_in(execution: Execution, screen: Screen) -> briefing.Situation:
         next_instruction=later[0].words if later else None,
         page_title=screen.title,
         control=control and Element(**control.model_dump(include=SHOWN)),
-        place=briefing.place_of(rect or state.attempt.area, screen),
+        place=briefing.describe_position(rect or state.attempt.area, screen),
         usual_seconds=usual_seconds(step),
     )

@@ -1,5 +1,3 @@
-"""Help for people who are not in a run."""
-
 from typing import Self, TypeVar
 
 from django.conf import settings
@@ -19,12 +17,12 @@ _Model = TypeVar("_Model", bound=models.Model)
 
 class OwnQuerySet(TeamQuerySet[_Model]):
     def visible_to(self, member: Membership) -> Self:
-        """Not even to an owner: nobody has recorded this for others to see."""
+        """Return only the member's own rows, even to an owner: they were not recorded for others to see."""
         return super().visible_to(member).filter(user=member.user_id)
 
 
 class Inquiry(TeamOwned):
-    """The latest that one session of a client has asked, and the answer."""
+    """The latest question of one client session, and its answer."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     session_id = models.CharField(max_length=200)
@@ -37,7 +35,6 @@ class Inquiry(TeamOwned):
     execution = models.ForeignKey(
         Execution, models.SET_NULL, null=True, related_name="+", help_text="Of a client with only pixels."
     )
-
     ended_by = models.CharField(
         max_length=64,
         blank=True,
@@ -106,7 +103,7 @@ class ProcedureRequestQuerySet(TeamQuerySet["ProcedureRequest"]):
 
 
 class ProcedureRequest(TeamOwned):
-    """Someone asked how to do something, and there was no procedure for it."""
+    """A request for a procedure, made after a question found none."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     question = models.CharField(max_length=300)

@@ -15,7 +15,7 @@ from core.documents import Document
 from core.screen.targets import Target
 from guidance.repairs.models import Confirmation, Repair
 from guidance.repairs.services import repairs
-from guidance.repairs.services.review_flags import concerns_about
+from guidance.repairs.services.review_flags import review_flags_for
 from infra.api.fields import IMAGE, DocumentField
 from recorder.views.recordings import screenshot_response
 from teams.api.base import MemberView, TeamViewSet
@@ -56,8 +56,8 @@ class RepairSerializer(serializers.ModelSerializer[Repair]):
 
     @extend_schema_field(ConcernSerializer(many=True))
     def get_concerns(self, repair: Any) -> Any:
-        concerns = concerns_about(repair) if repair.standing == Repair.Status.OPEN else []
-        return ConcernSerializer(concerns, many=True).data
+        flags = review_flags_for(repair) if repair.standing == Repair.Status.OPEN else []
+        return ConcernSerializer(flags, many=True).data
 
     def get_screenshot(self, repair: Repair) -> str | None:
         if repair.screenshot_id is None:
@@ -71,11 +71,10 @@ class RepairFilter(FilterSet):
 
 
 class RepairViewSet(TeamViewSet):
-    """For editors and owners."""
+    """Proposed repairs, for editors and owners."""
 
-    queryset = Repair.objects.select_related("procedure", "step", "version").prefetch_related(
-        "confirmations__execution__user"
-    )
+    queryset = Repair.objects.select_related("procedure", "step", "version")
+    queryset = queryset.prefetch_related("confirmations__execution__user")
     serializer_class = RepairSerializer
     filterset_class = RepairFilter
 

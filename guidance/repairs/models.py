@@ -1,5 +1,3 @@
-"""What runs find out about their procedures."""
-
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
@@ -19,13 +17,13 @@ from procedures.models import Procedure, Step, Version
 from recorder.models import Screenshot
 from teams.models import EditorsQuerySet, Membership, TeamQuerySet
 
-# Stands among the ids of those for whom a step has failed.
+# Takes the place of a user's id in `StepIssue.failed_for`.
 A_CHECK = "check"
 
 
 class RepairQuerySet(EditorsQuerySet["Repair"]):
     def visible_to(self, member: Membership) -> Self:
-        """With its `standing`: the status, but stale once an editor has published without its step."""
+        """Add `standing`: the status, except that an open repair whose step is gone counts as stale."""
         is_orphan = Q(status=Repair.Status.OPEN) & ~self._has_step()
         standing = Case(When(is_orphan, then=Value(Repair.Status.STALE.value)), default=F("status"))
         rows = super().visible_to(member).filter(procedure__deleted_at=None, procedure__archived_at=None)
@@ -92,23 +90,21 @@ class Repair(TeamOwned):
 
     @property
     def people(self) -> list[str]:
-        return list(dict.fromkeys(each.execution.doer for each in self.confirmations.all()))
+        return list(dict.fromkeys(each.execution.actor_name for each in self.confirmations.all()))
 
     @cached_property
     def current_step(self) -> Step:
-        """An editor may have reworded or moved it since."""
+        """The step as it is published now, since an editor may have reworded or moved it."""
         published = self.procedure.published_step(self.key) if self.status == self.Status.OPEN else None
         return published or self.step
 
     @staticmethod
     def load_current_steps(repairs: Sequence["Repair"]) -> None:
-        """In one query for them all."""
+        """Fill in `current_step` for all of these repairs with one query."""
         waiting = [each for each in repairs if each.status == Repair.Status.OPEN]
         versions, keys = {each.procedure.published_id for each in waiting}, {each.key for each in waiting}
-        steps = {
-            (step.version_id, step.key): step
-            for step in Step.objects.filter(version__in=versions, key__in=keys)
-        }
+        rows = Step.objects.filter(version__in=versions, key__in=keys)
+        steps = {(step.version_id, step.key): step for step in rows}
         for each in waiting:
             each.current_step = steps.get((each.procedure.published_id, each.key), each.step)  # type: ignore[arg-type]
 
@@ -136,11 +132,11 @@ class Confirmation(TeamOwned):
         constraints = [models.UniqueConstraint(fields=["repair", "execution"], name="one_confirmation_a_run")]
 
     def __str__(self) -> str:
-        return f"{self.execution.doer} {self.get_way_display()}"
+        return f"{self.execution.actor_name} {self.get_way_display()}"
 
 
 class RepairPolicy(TeamOwned):
-    """A team that has one lets repairs apply by themselves."""
+    """A team's setting that lets repairs apply without review."""
 
     quorum = models.PositiveSmallIntegerField(help_text="How many people's runs must agree.")
 
@@ -160,7 +156,7 @@ class RepairPolicy(TeamOwned):
 
 
 class StepIssue(TeamOwned):
-    """What the latest run met at a step. It counts for as long as the step stays as it was."""
+    """The issue that the latest run met at a step. It counts until the step is changed."""
 
     class Kind(models.TextChoices):
         DRIFTED = "drifted", "Its control has changed."
@@ -192,11 +188,11 @@ class StepIssue(TeamOwned):
 
     @property
     def was_overcome(self) -> bool:
-        """The run got through the step all the same."""
+        """Whether the run completed the step despite the issue."""
         return self.kind in (self.Kind.DRIFTED, self.Kind.CHOSEN, self.Kind.POINTED)
 
     @property
-    def seriousness(self) -> tuple[bool, ...]:
+    def severity(self) -> tuple[bool, ...]:
         kind = self.kind
         return (self.is_broken, not self.was_overcome, kind == self.Kind.POINTED, kind == self.Kind.CHOSEN)
 

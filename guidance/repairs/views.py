@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from core import limits
 from guidance.repairs.models import Repair
 from guidance.repairs.services import repairs
-from guidance.repairs.services.review_flags import concerns_about
+from guidance.repairs.services.review_flags import review_flags_for
 from infra.web.forms import cleaned
 from infra.web.views import page_of
 from procedures.models import Procedure
@@ -29,20 +29,16 @@ class PolicyForm(forms.Form):
 @member_required
 def repair_list(request: MemberRequest) -> HttpResponse:
     request.member.require_editor()
-    rows = (
-        Repair.objects.visible_to(request.member).open().order_by("procedure", "step__position", "created_at")
-    )
-    rows = rows.select_related("procedure__published", "step").prefetch_related(
-        "confirmations__execution__user"
-    )
-    page = page_of(request, rows)
+    rows = Repair.objects.visible_to(request.member).open().select_related("procedure__published", "step")
+    rows = rows.order_by("procedure", "step__position", "created_at")
+    page = page_of(request, rows.prefetch_related("confirmations__execution__user"))
     of_listed = rows.filter(procedure__in={each.procedure_id for each in page})
-    waiting = list(of_listed.prefetch_related(None).prefetch_related("confirmations"))
+    waiting = list(of_listed.prefetch_related("confirmations"))
     Repair.load_current_steps([*page, *waiting])
     groups = [(procedure, list(own)) for procedure, own in groupby(page, attrgetter("procedure"))]
     context = {
         "page": page,
-        "groups": [_listed(procedure, own, waiting) for procedure, own in groups],
+        "groups": [_group_context(procedure, own, waiting) for procedure, own in groups],
         "dismissed": Repair.objects.visible_to(request.member).dismissed().count(),
         "quorum": repairs.quorum_of(request.member),
         "allowed": limits.REPAIR_QUORUM,
@@ -64,9 +60,9 @@ def repair_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     context = {
         "repair": repair,
         "instruction": reworded(repair.current_step.words, repair.before, repair.after),
-        "concerns": concerns_about(repair),
+        "flags": review_flags_for(repair),
         "confirmations": repair.confirmations.select_related("execution__user"),
-        "rivals": repair.procedure.repairs.open().filter(key=repair.key).exclude(pk=pk),
+        "alternatives": repair.procedure.repairs.open().filter(key=repair.key).exclude(pk=pk),
         "offers": repair.offers.open().select_related("procedure__published"),
     }
     return render(request, "repairs/repair.html", context)
@@ -75,14 +71,15 @@ def repair_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
 @require_POST
 @member_required
 def repair_accept(request: MemberRequest, pk: UUID) -> HttpResponse:
-    return _accepted(request, repairs.accept(request.member, get_visible(Repair, request.member, pk=pk)))
+    repair = get_visible(Repair, request.member, pk=pk)
+    return _accepted_response(request, repairs.accept(request.member, repair))
 
 
 @require_POST
 @member_required
 def repairs_accept(request: MemberRequest, pk: UUID) -> HttpResponse:
     procedure = get_visible(Procedure, request.member, pk=pk)
-    return _accepted(request, repairs.accept_all(request.member, procedure))
+    return _accepted_response(request, repairs.accept_all(request.member, procedure))
 
 
 @require_POST
@@ -112,19 +109,19 @@ def policy_save(request: MemberRequest) -> HttpResponse:
     return redirect("repairs:repairs")
 
 
-def _listed(procedure: Procedure, shown: list[Repair], waiting: list[Repair]) -> dict[str, Any]:
-    """The button acts on all of the procedure's repairs, and some may be on another page."""
+def _group_context(procedure: Procedure, shown: list[Repair], waiting: list[Repair]) -> dict[str, Any]:
+    """Build one procedure's group. Its button acts on all of its repairs, even those on other pages."""
     everything = [each for each in waiting if each.procedure_id == procedure.pk]
-    uncontested = repairs.uncontested(everything)
+    uncontested = repairs.without_conflicts(everything)
     return {
         "procedure": procedure,
-        "rows": [(repair, repair not in uncontested, concerns_about(repair)) for repair in shown],
+        "rows": [(repair, repair not in uncontested, review_flags_for(repair)) for repair in shown],
         "total": len(everything),
-        "ready": len(repairs.straightforward(everything)),
+        "ready": len(repairs.safe_to_accept(everything)),
     }
 
 
-def _accepted(request: MemberRequest, acceptance: repairs.Acceptance) -> HttpResponse:
+def _accepted_response(request: MemberRequest, acceptance: repairs.Acceptance) -> HttpResponse:
     version, count = acceptance.version, len(acceptance.offers)
     offered = f" The same repair is now offered for {count} other step{pluralize(count)}." if count else ""
     messages.success(request, f"Published version {version.number} of “{version.title}”.{offered}")

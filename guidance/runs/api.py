@@ -29,30 +29,17 @@ class ExecutionSerializer(serializers.ModelSerializer[Execution]):
     outcomes = serializers.ListField(
         source="state.outcomes",
         child=serializers.CharField(),
-        help_text="Of the steps so far: `verified`, `unchecked`, `skipped`, `omitted` or `assumed`.",
+        help_text="For each step so far: `verified`, `unchecked`, `skipped`, `omitted` or `assumed`.",
     )
     writes = serializers.SerializerMethodField()
     values = serializers.DictField(
-        child=serializers.CharField(), help_text="Its inputs and variables, as far as they are known."
+        child=serializers.CharField(), help_text="The inputs and variables that are known so far."
     )
 
     class Meta:
         model = Execution
-        fields = [
-            "id",
-            "procedure",
-            "version",
-            "user",
-            "starter",
-            "origin",
-            "status",
-            "is_verified",
-            "outcomes",
-            "writes",
-            "values",
-            "created_at",
-            "finished_at",
-        ]
+        fields = ["id", "procedure", "version", "user", "starter", "origin", "status", "is_verified"]
+        fields += ["outcomes", "writes", "values", "created_at", "finished_at"]
 
     @extend_schema_field(serializers.ListField(child=DocumentField(WriteView)))
     def get_writes(self, execution: Execution) -> list[dict[str, Any]]:
@@ -79,7 +66,7 @@ class ExecutionFilter(FilterSet):
 
 
 class ExecutionViewSet(TeamViewSet):
-    """Runs are started over the socket, by the client that performs them."""
+    """Runs. A client starts one over the socket, not here."""
 
     queryset = Execution.objects.select_related("version", "user")
     serializer_class = ExecutionSerializer
@@ -93,7 +80,7 @@ class ExecutionViewSet(TeamViewSet):
     @extend_schema(responses=OutputViews, filters=False)
     @action(detail=True, pagination_class=None)
     def outputs(self, request: Request, pk: UUID) -> Response:
-        """The texts that it has written."""
+        """List the texts that this run has composed."""
         return Response([each.as_json() for each in outputs_of(self.get_object())])
 
     @extend_schema(request=None)

@@ -6,7 +6,7 @@ from core.errors import Invalid
 
 @dataclass(frozen=True)
 class Client:
-    """As it has introduced itself."""
+    """A connected client, as described by its hello message."""
 
     capabilities: Sequence[str] = ()
     browser: str | None = None

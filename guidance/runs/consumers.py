@@ -1,4 +1,4 @@
-"""The sockets: one for clients that are guided, one for portal pages that watch."""
+"""The WebSocket consumers: one for clients, and one for portal pages that watch a run."""
 
 import asyncio
 import json
@@ -25,6 +25,7 @@ from guidance.runs import hooks
 from guidance.runs.client import Client
 from guidance.runs.models import Execution
 from guidance.runs.services import browser_locks, dispatch, executions, starting
+from guidance.runs.services.dispatch import Report
 from guidance.runs.services.run_views import view_of
 from infra import outages
 from infra.metrics import MESSAGES
@@ -37,18 +38,18 @@ _Result = TypeVar("_Result")
 
 # A socket closes with 4000 plus the HTTP status that says why.
 CLOSE_BASE = 4000
-# Characters of JSON that take less time to read than to hand to a thread.
-QUICK_TO_READ = 100_000
+# JSON of fewer characters takes less time to parse than to hand to a thread.
+INLINE_PARSE_CHARS = 100_000
 
 
-class TooMany(Refusal):
+class RateLimited(Refusal):
     status = 429
 
 
 async def in_thread(
     function: Callable[_Arguments, _Result], *args: _Arguments.args, **kwargs: _Arguments.kwargs
 ) -> _Result:
-    """By default all sockets of a process share one thread, where one slow call stalls them all."""
+    """Call a function in a pool thread. By default all sockets share one, which a slow call would stall."""
     # A connection to PostgreSQL has to go back to its pool.
     adapted = sync_to_async if connection.vendor == "sqlite" else database_sync_to_async
     result: _Result = await adapted(function, thread_sensitive=False)(*args, **kwargs)
@@ -56,23 +57,23 @@ async def in_thread(
 
 
 class ClientConsumer(AsyncWebsocketConsumer):
-    """Answers every run message with the run's whole view, so a client needs no memory of its own."""
+    """A client's socket. Every reply holds the run's whole view, so the client needs no state."""
 
     token: str | None = None
     client = Client()
     following: tuple[UUID, ...] = ()
-    """A run, or a task and then any run that is being done for it."""
+    """The id of the current run; or that of the current task, then of its run if it has one."""
     execution: Execution | None = None
-    """That of the last message, with its steps and screens already read."""
+    """The last message's execution, cached with its steps and screens."""
     revision = -1
-    awaited: Tick | None = None
-    """What the timer will report, unless the run moves first."""
-    counted = 0, 0
-    """A minute, and its messages so far."""
+    pending_tick: Tick | None = None
+    """The tick that the timer will report, unless the run moves first."""
+    message_count = 0, 0
+    """The current minute, and the number of messages received in it."""
     timer: asyncio.Task[None] | None = None
 
     async def dispatch(self, message: dict[str, Any]) -> None:
-        """Channels would first wait for its one shared thread, to close a connection that we never open."""
+        """Call the handler directly. Channels would first wait to close a connection that we never open."""
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
@@ -88,61 +89,61 @@ class ClientConsumer(AsyncWebsocketConsumer):
         try:
             self._count_message()
             read = partial(read_json, source, field="message")
-            data = read() if len(source) < QUICK_TO_READ else await asyncio.to_thread(read)
+            data = read() if len(source) < INLINE_PARSE_CHARS else await asyncio.to_thread(read)
             if isinstance(data, dict) and isinstance(data.get("id"), str):
                 reply_to = data["id"]
             message = messages.read_message(data)
             with MESSAGES.labels(message.type).time():
-                await self._answer(message)
+                await self._reply(message)
         except Refusal as refusal:
-            await self._refuse(refusal, reply_to)
+            await self._send_error(refusal, reply_to)
 
     async def run_changed(self, event: dict[str, Any]) -> None:
-        """Something else moved the run, such as Stop in the portal."""
+        """Send a new view when something else changes the run, such as Stop in the portal."""
         ids = list(map(str, self.following))
         if event["execution"] in ids[1:] or (event["execution"] in ids and event["revision"] > self.revision):
             await self._refresh()
 
     async def run_begun(self, event: dict[str, Any]) -> None:
-        """A desktop client takes part in a run wherever that was started."""
+        """Send a desktop client its user's new run, whichever client started it."""
 
         def latest() -> RunView | None:
-            execution = starting.awaiting_a_desktop(self._member())
+            execution = starting.find_desktop_run(self._member())
             return self._view_of(execution) if execution else None
 
         with suppress(Refusal):
             if "desktop" in self.client.capabilities and (view := await in_thread(latest)):
-                await self._show(view)
+                await self._send_view(view)
 
     async def access_changed(self, event: dict[str, Any]) -> None:
         try:
             await in_thread(self._member)
         except Unauthorized as refusal:
-            await self._refuse(refusal)
+            await self._send_error(refusal)
 
     def _count_message(self) -> None:
         minute = int(time.monotonic() // 60)
-        self.counted = minute, self.counted[1] + 1 if self.counted[0] == minute else 1
-        if self.counted[1] > limits.SOCKET_MESSAGES_A_MINUTE:
-            raise TooMany(f"A socket takes {limits.SOCKET_MESSAGES_A_MINUTE:,} messages a minute.")
+        self.message_count = minute, self.message_count[1] + 1 if self.message_count[0] == minute else 1
+        if self.message_count[1] > limits.SOCKET_MESSAGES_A_MINUTE:
+            raise RateLimited(f"A socket takes {limits.SOCKET_MESSAGES_A_MINUTE:,} messages a minute.")
 
-    async def _answer(self, message: messages.ClientMessage) -> None:
+    async def _reply(self, message: messages.ClientMessage) -> None:
         if isinstance(message, Hello):
-            await self._greet(message)
+            await self._handle_hello(message)
         elif isinstance(message, Ping):
             await in_thread(self._member)
-            await self._say(messages.Pong(type="pong"))
-            # Word of a change is lost while Redis is away.
+            await self._send(messages.Pong(type="pong"))
+            # Broadcasts are lost while Redis is down.
             await self._refresh(only_if_new=True)
         else:
             revision = self.revision
-            await self._show(view := await in_thread(self._handle, message))
+            await self._send_view(view := await in_thread(self._handle, message))
             is_idle = isinstance(message, messages.ReportScreen) and view.revision == revision
-            # Only now, since a person was waiting for the highlight.
+            # Clean up after replying, since a person is waiting for the highlight.
             if self.execution and (is_idle or view.status != "running"):
                 await in_thread(executions.forget_idle_screens, self.execution)
 
-    async def _greet(self, hello: Hello) -> None:
+    async def _handle_hello(self, hello: Hello) -> None:
         header = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1")
         self.token = hello.token or bearer_token(header) or ""
         member = await in_thread(self._member)
@@ -152,16 +153,12 @@ class ClientConsumer(AsyncWebsocketConsumer):
         self.groups = [*self.groups, logins.group_of(member.user_id)]
         await self.channel_layer.group_add(self.groups[-1], self.channel_name)
         self.client, self.execution = Client(hello.capabilities, hello.client), None
-        protocol = min(hello.protocol, PROTOCOL)
-        await self._say(
-            messages.Welcome(
-                type="welcome", protocol=protocol, email=member.user.email, team=member.team.name
-            )
-        )
+        protocol, email, team = min(hello.protocol, PROTOCOL), member.user.email, member.team.name
+        await self._send(messages.Welcome(type="welcome", protocol=protocol, email=email, team=team))
         await self.run_begun({})
 
     def _member(self) -> Membership:
-        """Looked up for each message as well, since word of a revocation can be lost."""
+        """Return the token's member. Each message does this, since a revocation's broadcast can be lost."""
         if self.token is None:
             raise Unauthorized("Open with a hello message.", field="type")
         if (token := find_token(self.token)) is None:
@@ -175,12 +172,8 @@ class ClientConsumer(AsyncWebsocketConsumer):
 
     def _handle(self, message: messages.StartRun | messages.StartTask | RunMessage) -> RunView:
         kept, self.execution = self.execution, None
-        if (
-            isinstance(message, dispatch.Report)
-            and kept
-            and kept.pk == message.execution
-            and is_in_force(self.token or "")
-        ):
+        token = self.token or ""
+        if isinstance(message, Report) and kept and kept.pk == message.execution and is_in_force(token):
             dispatch.deliver_report(kept, message, self.client)
             self.execution = kept
             return self._view_of(kept, message.id)
@@ -200,7 +193,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
         elif hooks.task_handler().is_own_task(member, message.execution):
             return hooks.task_handler().receive(member, message.execution, message, self.client)
         else:
-            execution = executions.own_execution(member, message.execution)
+            execution = executions.find_own_execution(member, message.execution)
         dispatch.deliver(member, execution, message, self.client)
         self.execution = execution
         return self._view_of(execution, message.id)
@@ -209,7 +202,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
         def current(execution_id: UUID) -> RunView:
             if hooks.task_handler().is_own_task(member := self._member(), execution_id):
                 return hooks.task_handler().receive(member, execution_id, tick, self.client)
-            execution = executions.own_execution(member, execution_id)
+            execution = executions.find_own_execution(member, execution_id)
             if tick:
                 executions.report(execution, tick)
             return self._view_of(execution)
@@ -218,22 +211,22 @@ class ClientConsumer(AsyncWebsocketConsumer):
             if self.following:
                 view = await in_thread(current, self.following[0])
                 if view.revision > self.revision or not only_if_new:
-                    await self._show(view)
+                    await self._send_view(view)
         except Refusal as refusal:
-            await self._refuse(refusal)
+            await self._send_error(refusal)
 
-    async def _show(self, view: RunView) -> None:
+    async def _send_view(self, view: RunView) -> None:
         await self._follow(view.execution, *([view.task.run] if view.task and view.task.run else []))
         self.revision = view.revision
-        await self._say(view)
+        await self._send(view)
         step = view.step
         is_waiting = step is not None and step.phase != "looking" and (step.phase != "blocked" or view.pilot)
-        # The app's answer, or the person's, takes as long as it takes.
+        # Waiting for the app's answer or for an approval has no time limit here.
         is_answering = view.awaits and step and step.phase == "checking"
         is_waiting = is_waiting and not (is_answering or (view.pilot and view.pilot.approval))
         tick = Tick(step=step.number - 1, phase=step.phase) if step and is_waiting else None
-        if tick != self.awaited:
-            self.awaited = tick
+        if tick != self.pending_tick:
+            self.pending_tick = tick
             self._set_timer(asyncio.create_task(self._tick(tick)) if tick else None)
 
     async def _tick(self, tick: Tick) -> None:
@@ -241,7 +234,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
         try:
             await self._refresh(tick)
         except outages.CAUSES as error:
-            await self._refuse(outages.outage_for(error))
+            await self._send_error(outages.outage_for(error))
 
     async def _close_if_silent(self) -> None:
         await asyncio.sleep(limits.HELLO_SECONDS)
@@ -259,31 +252,25 @@ class ClientConsumer(AsyncWebsocketConsumer):
             await self.channel_layer.group_add(executions.group_of(each), self.channel_name)
         self.following = ids
 
-    async def _refuse(self, refusal: Refusal, reply_to: str | None = None) -> None:
-        """A client gives up a message that is refused, and sends it again if the socket closes instead."""
+    async def _send_error(self, refusal: Refusal, reply_to: str | None = None) -> None:
+        """Send an error. In an outage, close instead: clients resend after a close, not after an error."""
         if isinstance(refusal, Outage):
             await self.close(CLOSE_BASE + refusal.status)
             return
-        await self._say(
-            messages.Problem(
-                type="error",
-                reply_to=reply_to,
-                status=refusal.status,
-                field=refusal.field,
-                message=refusal.message,
-            )
-        )
-        if isinstance(refusal, Unauthorized | TooMany):
+        status, field, text = refusal.status, refusal.field, refusal.message
+        problem = messages.Problem(type="error", reply_to=reply_to, status=status, field=field, message=text)
+        await self._send(problem)
+        if isinstance(refusal, Unauthorized | RateLimited):
             await self.close(CLOSE_BASE + refusal.status)
 
-    async def _say(self, message: Document) -> None:
+    async def _send(self, message: Document) -> None:
         # The client has gone, and `disconnect` is next.
         with suppress(OSError):
             await self.send(message.model_dump_json(exclude_none=True))
 
 
 class WatchConsumer(AsyncWebsocketConsumer):
-    """Sends only a revision number. The page then asks for what changed, as any signed-in reader would."""
+    """A portal page's socket. It sends only a revision number, and the page fetches the rest over HTTP."""
 
     revision: int | None = None
 
@@ -299,14 +286,14 @@ class WatchConsumer(AsyncWebsocketConsumer):
         await self.run_changed(event)
 
     async def run_begun(self, event: dict[str, Any]) -> None:
-        """That is another run."""
+        """Ignore this broadcast to the user's group, which is about another run."""
 
     async def run_changed(self, event: dict[str, Any]) -> None:
         revision = await in_thread(self._revision)
         if revision is None:
             await self.close(CLOSE_BASE + NotFound.status)
         elif revision != self.revision:
-            # Word of a change may still be on its way when the page connects and reads its result.
+            # A broadcast may arrive for a change that was already sent when the page connected.
             self.revision = revision
             await self.send(json.dumps({"revision": revision}))
 

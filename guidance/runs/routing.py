@@ -25,7 +25,7 @@ _router = URLRouter(routes)
 
 
 async def sockets(scope: Any, receive: Any, send: Any) -> None:
-    """A client that loses its socket connects again, and sends what was not answered."""
+    """Route a socket, and close it in an outage. Its client reconnects and resends what was not answered."""
     try:
         with SOCKETS.track_inprogress():
             await _router(scope, receive, send)

@@ -1,4 +1,4 @@
-"""Makes a batch of a file, and hands its rows to a browser one at a time."""
+"""Creates a batch from a file, and hands its rows to a browser one at a time."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -30,19 +30,17 @@ Status, RowStatus = Batch.Status, BatchRow.Status
 def create(
     member: Membership, procedure: Procedure, *, name: str, content: bytes, locale: Locale, origin: str = ""
 ) -> Batch:
-    """A draft. A column of secrets is dropped before anything is stored."""
-    _require_leave(member, procedure)
+    """Create a draft batch. Columns of secrets are dropped before anything is stored."""
+    _require_permission(member, procedure)
     if origin and not (procedure.site and procedure.site.covers(origin)):
         raise Invalid("This is not an address of the procedure’s site.", field="origin")
-    needs = inputs.needs_of(procedure)
-    if not any(each.is_of_a_column for each in needs):
-        raise Invalid("This procedure takes no input, so every row would do the same.", field="procedure")
-    table = tables.read_apart(content, inputs.names_of(needs), locale)
-    secret = {at for at, each in enumerate(table.header) if inputs.is_secret(each, needs)}
+    specs = inputs.input_specs(procedure)
+    if not any(each.can_use_column for each in specs):
+        raise Invalid("This procedure has no inputs, so every row would do the same.", field="procedure")
+    table = tables.read_isolated(content, inputs.names_of(specs), locale)
+    secret = {at for at, each in enumerate(table.header) if inputs.is_secret(each, specs)}
     header = [shorten(each, 200) for at, each in enumerate(table.header) if at not in secret]
-    dropped = [
-        f"“{table.header[at]}” was not kept: a secret never comes from a file." for at in sorted(secret)
-    ]
+    dropped = [f"“{table.header[i]}” was not kept: a secret never comes from a file." for i in sorted(secret)]
     batch = Batch(
         team=member.team,
         user=member.user,
@@ -51,17 +49,17 @@ def create(
         origin=origin_of(origin) or next(iter(procedure.site.exact_origins if procedure.site else []), ""),
         header=header,
         notes=[*table.notes, *dropped],
-        columns=inputs.match(header, needs),
+        columns=inputs.match_columns(header, specs),
     )
     rows = []
     for number in sorted(table.rows):
         data = [each.as_json() for at, each in enumerate(table.rows.pop(number)) if at not in secret]
         if secret and len(data) > len(header):
-            # Its cells have slipped, so any after the first secret's place may be one.
+            # The cells are misaligned, so any cell from the first secret column on may be a secret.
             data = data[: min(secret)] + [{}] * (len(data) - min(secret))
         rows.append(BatchRow(team=member.team, batch=batch, number=number, data=data))
-    # Before the transaction, for which other teams would wait.
-    inputs.judge_rows(batch, rows, needs)
+    # Validate outside the transaction, for which other teams would have to wait.
+    inputs.validate_rows(batch, rows, specs)
     with transaction.atomic():
         batch.save(force_insert=True)
         BatchRow.objects.bulk_create(rows, batch_size=500)
@@ -75,46 +73,46 @@ def edit(
     if_empty: Mapping[str, str] | None = None,
     **choices: Any,
 ) -> None:
-    """The rows that have not been started are validated again."""
-    with _changing(member, batch):
+    """Change the batch's choices, and validate again the rows that have not been started."""
+    with _locked_update(member, batch):
         if batch.status == Status.RUNNING:
             raise Conflict("Pause the batch first.")
-        needs = inputs.needs_of(batch.procedure)
+        specs = inputs.input_specs(batch.procedure)
         if columns is not None:
-            inputs.require_fitting(columns, batch.header, needs)
-            # A choice for one column's empty cells is none for another's.
+            inputs.require_valid_columns(columns, batch.header, specs)
+            # A choice about empty cells is dropped when its input gets another column.
             kept = [key for key in batch.if_empty if columns.get(key) == batch.columns.get(key)]
             batch.columns, batch.if_empty = dict(columns), {key: batch.if_empty[key] for key in kept}
         if if_empty is not None:
-            inputs.require_defaults(if_empty, needs)
+            inputs.require_defaults(if_empty, specs)
             batch.if_empty = dict(if_empty)
         for name, choice in choices.items():
             setattr(batch, name, choice)
-        inputs.validate(batch, needs)
+        inputs.validate(batch, specs)
         _reopen(batch)
 
 
 def start(member: Membership, batch: Batch, browser: str, *, has_page: bool = False) -> None:
-    """Or resumes it. The open row can go on only in the page that it was begun in."""
+    """Start or resume the batch. An open row can continue only in the page in which it began."""
     require_own(member, batch)
-    _require_leave(member, batch.procedure)
+    _require_permission(member, batch.procedure)
     if not (has_page and browser == batch.browser):
-        _break_off(batch, "Its page was closed", may_wait=True)
-    with _changing(member, batch):
+        _abort_open_row(batch, "Its page was closed", may_wait=True)
+    with _locked_update(member, batch):
         if batch.status == Status.FINISHED:
             return
-        needs = inputs.needs_of(batch.procedure)
-        if lack := inputs.lack_of(batch, needs):
-            raise Invalid(lack, field="columns")
-        inputs.validate(batch, needs)
+        specs = inputs.input_specs(batch.procedure)
+        if missing := inputs.missing_choice(batch, specs):
+            raise Invalid(missing, field="columns")
+        inputs.validate(batch, specs)
         if not batch.rows.filter(status__in=[RowStatus.WAITING, RowStatus.RUNNING]).exists():
             raise Conflict("No row is left that can be run.")
         batch.status, batch.reason, batch.browser, batch.stuck_in_a_row = Status.RUNNING, "", browser, 0
 
 
 def advance(member: Membership, batch: Batch, browser: str) -> None:
-    """Begins the next row, unless one is open. Asking again does no harm."""
-    with _changing(member, batch):
+    """Start the next row, unless one is open. Calling this again is harmless."""
+    with _locked_update(member, batch):
         if batch.status != Status.RUNNING:
             return
         if browser != batch.browser:
@@ -126,45 +124,45 @@ def advance(member: Membership, batch: Batch, browser: str) -> None:
                 _begin_next(member, batch)
         except Refusal as refusal:
             batch.status, batch.reason = Status.PAUSED, refusal.message
-    batch_rows.finish_if_through(batch.pk)
+    batch_rows.finish_if_done(batch.pk)
 
 
 def pause(member: Membership, batch: Batch, reason: str = "") -> None:
-    with _changing(member, batch):
+    with _locked_update(member, batch):
         if batch.status == Status.RUNNING:
             batch.status, batch.reason = Status.PAUSED, reason
     _press(batch, Pressed(button="hold"))
 
 
 def stop(member: Membership, batch: Batch) -> None:
-    """Anyone who sees it may. It ends the open row, and takes back the approvals for all rows."""
-    going = Batch.objects.filter(pk=batch.pk, status__in=[Status.RUNNING, Status.PAUSED])
-    going.update(status=Status.STOPPED, reason="", approved=[])
+    """Stop the batch and its open row, and clear its approvals. Anyone who sees the batch may do so."""
+    active = Batch.objects.filter(pk=batch.pk, status__in=[Status.RUNNING, Status.PAUSED])
+    active.update(status=Status.STOPPED, reason="", approved=[])
     _press(batch, Pressed(button="stop"))
 
 
 def approve_all(member: Membership, batch: Batch, approval: str) -> None:
-    """The step that the open row asks about, for that row and the rest."""
+    """Approve the step that the open row is waiting at, for this row and all later ones."""
     require_own(member, batch)
     if (row := open_row(batch)) and row.execution:
         with executions.locked_update(row.execution):
             if (asked := transitions.approval_of(row.execution.state)) and asked.id == approval:
-                with _changing(member, batch):
-                    batch.approved.append(batch_rows.question_in(row.execution))
+                with _locked_update(member, batch):
+                    batch.approved.append(batch_rows.approval_key(row.execution))
                 return
     raise Conflict("The page has changed since you were asked. Look again.", field="approval")
 
 
 def settle(member: Membership, row: BatchRow, verdict: str) -> None:
-    """The person's word on a row: `skip`, `done`, or `again`. Nothing else has one run a second time."""
+    """Apply a person's verdict: `skip`, `done` or `again`. Only this makes a row run a second time."""
     if verdict == "skip" and row.status == RowStatus.RUNNING:
         require_own(member, row.batch)
-        _break_off(row.batch, "You skipped it", number=row.number)
+        _abort_open_row(row.batch, "You skipped it", number=row.number)
         return
-    with _changing(member, row.batch):
+    with _locked_update(member, row.batch):
         row.refresh_from_db(fields=["status", "reason"])
         if verdict == "again" and row.status == RowStatus.INVALID and row.role:
-            _take_for_a_record(row)
+            _treat_as_record(row)
             return
         match verdict, row.status:
             case "skip", RowStatus.WAITING:
@@ -180,11 +178,11 @@ def settle(member: Membership, row: BatchRow, verdict: str) -> None:
         row.ended_at = None if row.status == RowStatus.WAITING else timezone.now()
         row.save(update_fields=["status", "reason", "ended_at"])
         _reopen(row.batch)
-    batch_rows.finish_if_through(row.batch_id)
+    batch_rows.finish_if_done(row.batch_id)
 
 
 def delete(member: Membership, batch: Batch) -> None:
-    """With what it has of the file. Its runs stay."""
+    """Stop and delete the batch and its rows. Its runs stay."""
     stop(member, batch)
     batch.delete()
 
@@ -193,30 +191,30 @@ def open_row(batch: Batch) -> BatchRow | None:
     return batch.rows.filter(status=RowStatus.RUNNING).select_related("execution").first()
 
 
-def _take_for_a_record(row: BatchRow) -> None:
-    """Overrule that it is a row of units or a total. It is then validated as any other."""
+def _treat_as_record(row: BatchRow) -> None:
+    """Treat a row that was marked as units or a total as a record, and validate it."""
     row.data = [each.replace(role=None).as_json() for each in row.cells]
     row.save(update_fields=["data"])
-    inputs.validate(row.batch, inputs.needs_of(row.batch.procedure))
+    inputs.validate(row.batch, inputs.input_specs(row.batch.procedure))
     _reopen(row.batch)
 
 
 def _begin_next(member: Membership, batch: Batch) -> None:
-    """The procedure may have been published anew since the rows were validated."""
-    needs = inputs.needs_of(batch.procedure)
-    if lack := inputs.lack_of(batch, needs):
-        raise Conflict(f"The procedure has changed. {lack}")
+    """Validate and start the next row. The procedure may have a new version since the last validation."""
+    specs = inputs.input_specs(batch.procedure)
+    if missing := inputs.missing_choice(batch, specs):
+        raise Conflict(f"The procedure has changed. {missing}")
     if (row := _next_row(batch)) is None:
         return
-    if problem := inputs.problem_in(row, needs):
-        raise Conflict(f"{row} no longer fits the procedure. {problem}")
+    if problem := inputs.problem_in(row, specs):
+        raise Conflict(f"{row} is no longer valid for the procedure. {problem}")
     row.status, row.tries = RowStatus.RUNNING, row.tries + 1
     row.execution = execution = starting.start(
         member,
         batch.procedure_id,
         request_id=f"batch {row.pk} {row.tries}",
         origin=batch.origin,
-        inputs=inputs.inputs_in(row, needs),
+        inputs=inputs.inputs_in(row, specs),
         starter=Execution.Starter.BATCH,
     )
     row.save()
@@ -226,23 +224,23 @@ def _begin_next(member: Membership, batch: Batch) -> None:
 
 
 def _next_row(batch: Batch) -> BatchRow | None:
-    """Someone else may be working through the same file, so batches of a procedure take rows in turn."""
+    """Return the next row to run. The procedure is locked, as another batch may have the same rows."""
     Procedure.objects.select_for_update(no_key=True).filter(pk=batch.procedure_id).values("pk").get()
     while row := batch.rows.filter(status=RowStatus.WAITING).first():
         may_repeat = batch.runs_repeats or row.tries or not row.fingerprint
-        if may_repeat or not (done := inputs.done_before(batch, fingerprint=row.fingerprint)):
+        if may_repeat or not (done := inputs.find_repeats(batch, fingerprint=row.fingerprint)):
             return row
         row.status, row.reason = RowStatus.INVALID, done[row.fingerprint]
         row.save(update_fields=["status", "reason"])
     return None
 
 
-def _break_off(batch: Batch, words: str, *, number: int | None = None, may_wait: bool = False) -> None:
+def _abort_open_row(batch: Batch, words: str, *, number: int | None = None, may_wait: bool = False) -> None:
     row = open_row(batch)
     if row and row.execution and number in (None, row.number):
         with executions.locked_update(row.execution):
             if row.execution.status == "running":
-                batch_rows.break_off(row, row.execution, words, may_wait=may_wait)
+                batch_rows.abort(row, row.execution, words, may_wait=may_wait)
                 executions.apply(row.execution, Pressed(button="stop"))
 
 
@@ -257,8 +255,8 @@ def _reopen(batch: Batch) -> None:
 
 
 @contextmanager
-def _changing(member: Membership, batch: Batch) -> Iterator[None]:
-    """Holds its row, and saves it. A run that ends takes that row, so no older run is taken within this."""
+def _locked_update(member: Membership, batch: Batch) -> Iterator[None]:
+    """Lock the batch, then save it. Lock no existing run inside: a run that ends locks the batch next."""
     require_own(member, batch)
     with transaction.atomic():
         try:
@@ -274,6 +272,6 @@ def require_own(member: Membership, batch: Batch) -> None:
         raise Forbidden("This is someone else’s batch.")
 
 
-def _require_leave(member: Membership, procedure: Procedure) -> None:
+def _require_permission(member: Membership, procedure: Procedure) -> None:
     steps = laid_out(procedure.published) if procedure.published else []
     permissions.require(member, "batches", {step.site: None for step in steps if step.site})

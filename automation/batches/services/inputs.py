@@ -1,4 +1,4 @@
-"""Which column gives which input, and whether a row's cells will do."""
+"""Maps a file's columns to a procedure's inputs, and validates each row's cells."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +11,7 @@ from django.utils.timezone import localtime
 
 from automation.batches.models import Batch, BatchRow
 from automation.batches.sheets.cells import Cell
-from automation.batches.sheets.tables import bare_name
+from automation.batches.sheets.tables import normalise_name
 from core import limits
 from core.documents import fingerprint_of
 from core.errors import Invalid
@@ -28,12 +28,12 @@ UNSTARTED = (Status.WAITING, Status.INVALID)
 UNSAVED = (Status.REFUSED, Status.SKIPPED)
 # What the person may choose for an input's empty cells. With no choice, such a row is left out.
 USE_DEFAULT = "default"
-NO_RECORD = {
+NOT_A_RECORD = {
     "unit": "It looks like a row of units or headings, not a record.",
     "total": "It looks like the total of the rows above, not a record.",
 }
 _DAY, _CLOCK = r"\d{4}-\d\d-\d\d", r"\d\d:\d\d(:\d\d)?"
-# By the type of a field that takes only one form: that form, and how to say it.
+# By the type of a field that accepts only one format: its pattern, and its description.
 FORMS = {
     "number": (r"-?\d+(\.\d+)?", "a number such as 1234.5"),
     "email": (r"[^@\s]+@[^@\s]+(,\s*[^@\s]+@[^@\s]+)*", "an e-mail address"),
@@ -43,108 +43,107 @@ FORMS = {
 }
 
 
-class Need(NamedTuple):
+class InputSpec(NamedTuple):
     slot: Slot
     is_required: bool
     field_type: str = ""
 
     @property
-    def is_of_a_column(self) -> bool:
-        """A secret or a file is the person's to give, in each row."""
+    def can_use_column(self) -> bool:
+        """Whether a column can supply it. The person gives secrets and files themselves, in each row."""
         return self.slot.kind == "text"
 
 
-def needs_of(procedure: Procedure) -> list[Need]:
+def input_specs(procedure: Procedure) -> list[InputSpec]:
     steps = laid_out(procedure.published) if procedure.published else []
-    return [_need(slot, steps) for slot in slots_of(steps).values() if slot.kind != "excerpt"]
+    return [_build_spec(slot, steps) for slot in slots_of(steps).values() if slot.kind != "excerpt"]
 
 
-def need_called(name: str, needs: Sequence[Need]) -> Need | None:
-    wanted = bare_name(name)
-    return next(
-        (each for each in needs if wanted in (bare_name(each.slot.label), bare_name(each.slot.key))), None
-    )
+def _spec_named(name: str, specs: Sequence[InputSpec]) -> InputSpec | None:
+    wanted = normalise_name(name)
+    return next((each for each in specs if wanted in names_of([each])), None)
 
 
-def names_of(needs: Sequence[Need]) -> set[str]:
-    return {bare_name(name) for each in needs for name in (each.slot.label, each.slot.key)}
+def names_of(specs: Sequence[InputSpec]) -> set[str]:
+    return {normalise_name(name) for each in specs for name in (each.slot.label, each.slot.key)}
 
 
-def is_secret(name: str, needs: Sequence[Need]) -> bool:
-    need = need_called(name, needs)
-    return need.slot.kind == "secret" if need else names_a_secret(name)
+def is_secret(name: str, specs: Sequence[InputSpec]) -> bool:
+    spec = _spec_named(name, specs)
+    return spec.slot.kind == "secret" if spec else names_a_secret(name)
 
 
-def match(header: Sequence[str], needs: Sequence[Need]) -> dict[str, int]:
-    """Where two columns have an input's name, the person has to choose."""
+def match_columns(header: Sequence[str], specs: Sequence[InputSpec]) -> dict[str, int]:
+    """Map input keys to the columns with their names. If two columns match, the person must choose."""
     places: dict[str, list[int]] = {}
     for at, name in enumerate(header):
-        if (need := need_called(name, needs)) and need.is_of_a_column:
-            places.setdefault(need.slot.key, []).append(at)
+        if (spec := _spec_named(name, specs)) and spec.can_use_column:
+            places.setdefault(spec.slot.key, []).append(at)
     return {key: found[0] for key, found in places.items() if len(found) == 1}
 
 
-def require_fitting(columns: Mapping[str, int], header: Sequence[str], needs: Sequence[Need]) -> None:
-    by_key = {each.slot.key: each for each in needs}
+def require_valid_columns(
+    columns: Mapping[str, int], header: Sequence[str], specs: Sequence[InputSpec]
+) -> None:
+    by_key = {each.slot.key: each for each in specs}
     for key, at in columns.items():
         if key not in by_key:
             raise Invalid(f"Its inputs are: {', '.join(by_key)}.", field=f"columns.{key}")
-        if not by_key[key].is_of_a_column:
+        if not by_key[key].can_use_column:
             raise Invalid("A secret or a file never comes from the sheet.", field=f"columns.{key}")
         if at >= len(header):
             raise Invalid(f"The file has {len(header)} columns, counted from 0.", field=f"columns.{key}")
 
 
-def require_defaults(if_empty: Mapping[str, str], needs: Sequence[Need]) -> None:
-    with_one = [each.slot.key for each in needs if each.is_of_a_column and each.slot.default]
-    if odd := next((key for key in if_empty if key not in with_one), None):
-        raise Invalid(
-            f"The inputs with a default are: {', '.join(with_one) or 'none'}.", field=f"if_empty.{odd}"
-        )
+def require_defaults(if_empty: Mapping[str, str], specs: Sequence[InputSpec]) -> None:
+    with_default = [each.slot.key for each in specs if each.can_use_column and each.slot.default]
+    if unknown := next((key for key in if_empty if key not in with_default), None):
+        known = ", ".join(with_default) or "none"
+        raise Invalid(f"The inputs with a default are: {known}.", field=f"if_empty.{unknown}")
 
 
-def lack_of(batch: Batch, needs: Sequence[Need]) -> str | None:
-    """What keeps it from starting."""
-    wanted = [each for each in needs if each.is_of_a_column]
+def missing_choice(batch: Batch, specs: Sequence[InputSpec]) -> str | None:
+    """Return which choice of columns is missing before the batch can start, or None."""
+    wanted = [each for each in specs if each.can_use_column]
     if lacking := [each for each in wanted if each.is_required and each.slot.key not in batch.columns]:
         return f"Choose the column for “{lacking[0].slot.label}”."
     if batch.status == Batch.Status.DRAFT and batch.unused_columns:
-        # One of those columns may be meant for it, under another name.
+        # An unused column may be meant for an input that has a default, under another name.
         for slot in (each.slot for each in wanted):
             if slot.default and slot.key not in batch.columns and slot.key not in batch.if_empty:
                 return f"Choose the column for “{slot.label}”, or choose its default for every row."
     return None if any(each.slot.key in batch.columns for each in wanted) else "Choose at least one column."
 
 
-def inputs_in(row: BatchRow, needs: Sequence[Need]) -> dict[str, str]:
-    return {need.slot.key: text for need, cell in _cells_for(row, needs) if (text := _entered(need, cell))}
+def inputs_in(row: BatchRow, specs: Sequence[InputSpec]) -> dict[str, str]:
+    return {spec.slot.key: text for spec, cell in _cells_for(row, specs) if (text := _entry_text(spec, cell))}
 
 
-def problem_in(row: BatchRow, needs: Sequence[Need]) -> str | None:
+def problem_in(row: BatchRow, specs: Sequence[InputSpec]) -> str | None:
     if row.role:
-        return NO_RECORD[row.role]
+        return NOT_A_RECORD[row.role]
     if len(row.data) > len(row.batch.header):
         return "It has more cells than the header. A comma or a quotation mark may be astray."
-    faults = ((need, _fault(need, cell)) for need, cell in _cells_for(row, needs))
-    return " ".join(f"“{need.slot.label}” {fault}" for need, fault in faults if fault) or None
+    problems = ((spec, _cell_problem(spec, cell)) for spec, cell in _cells_for(row, specs))
+    return " ".join(f"“{spec.slot.label}” {problem}" for spec, problem in problems if problem) or None
 
 
-def validate(batch: Batch, needs: Sequence[Need]) -> None:
-    """Marks each row that has not been started as waiting, or as left out."""
-    for row in judge_rows(batch, list(batch.rows.all()), needs):
+def validate(batch: Batch, specs: Sequence[InputSpec]) -> None:
+    """Mark each row that has not been started as waiting or invalid, and save it."""
+    for row in validate_rows(batch, list(batch.rows.all()), specs):
         row.save(update_fields=["status", "reason", "fingerprint"])
 
 
-def judge_rows(batch: Batch, rows: Sequence[BatchRow], needs: Sequence[Need]) -> list[BatchRow]:
+def validate_rows(batch: Batch, rows: Sequence[BatchRow], specs: Sequence[InputSpec]) -> list[BatchRow]:
     """Set each row's verdict without saving it, and return those whose verdict is new."""
-    earlier = {} if batch.runs_repeats else done_before(batch)
+    earlier = {} if batch.runs_repeats else find_repeats(batch)
     changed = []
     for row in rows:
         if row.status in UNSTARTED:
-            inputs = inputs_in(row, needs)
+            inputs = inputs_in(row, specs)
             fingerprint = fingerprint_of(inputs) if inputs else ""
-            # The person has asked for one that was tried before.
-            reason = problem_in(row, needs) or (not row.tries and earlier.get(fingerprint)) or ""
+            # A row that was tried before is waiting because the person asked for it again.
+            reason = problem_in(row, specs) or (not row.tries and earlier.get(fingerprint)) or ""
             verdict = Status.INVALID if reason else Status.WAITING, reason, fingerprint
             if verdict != (row.status, row.reason, row.fingerprint):
                 row.status, row.reason, row.fingerprint = verdict
@@ -154,8 +153,8 @@ def judge_rows(batch: Batch, rows: Sequence[BatchRow], needs: Sequence[Need]) ->
     return changed
 
 
-def done_before(batch: Batch, **narrowed: str) -> dict[str, str]:
-    """By their fingerprints, the rows that another batch of the team has done there, or may have."""
+def find_repeats(batch: Batch, **narrowed: str) -> dict[str, str]:
+    """Return a reason by fingerprint for each row that another batch ran, or may have, on this origin."""
     rows = BatchRow.objects.filter(batch__procedure=batch.procedure_id, execution__origin=batch.origin)
     rows = rows.filter(**narrowed).exclude(batch=batch).exclude(status__in=[*UNSTARTED, *UNSAVED])
     return {
@@ -164,38 +163,37 @@ def done_before(batch: Batch, **narrowed: str) -> dict[str, str]:
     }
 
 
-def _need(slot: Slot, steps: Sequence[Step]) -> Need:
+def _build_spec(slot: Slot, steps: Sequence[Step]) -> InputSpec:
     def keys_of(step: Step) -> list[str]:
         return [each.key for each in (*step.bound.uses, step.bound.opens and step.bound.opens.slot) if each]
 
     users = [step for step in steps if slot.key in keys_of(step)]
-    is_certain = any(
-        not any(each.is_optional or each.depends_on for each in (*step.includers, step)) for step in users
-    )
+    paths = [(*step.includers, step) for step in users]
+    is_certain = any(not any(each.is_optional or each.depends_on for each in path) for path in paths)
     fields = [step.bundle.element for step in users if step.bound.enters == slot and step.bundle]
     field_type = fields[0].attr("type").lower() if fields and fields[0] else ""
-    return Need(slot, is_certain and not slot.default, field_type)
+    return InputSpec(slot, is_certain and not slot.default, field_type)
 
 
-def _cells_for(row: BatchRow, needs: Sequence[Need]) -> Iterator[tuple[Need, Cell]]:
-    """Give each input its cell. An empty one holds the input's default only if the person chose that."""
-    for need in needs:
-        if need.is_of_a_column and (at := row.batch.columns.get(need.slot.key)) is not None:
+def _cells_for(row: BatchRow, specs: Sequence[InputSpec]) -> Iterator[tuple[InputSpec, Cell]]:
+    """Yield each input with its cell. An empty one holds the default only if the person chose that."""
+    for spec in specs:
+        if spec.can_use_column and (at := row.batch.columns.get(spec.slot.key)) is not None:
             cell = Cell.read(row.data[at]) if at < len(row.data) else Cell()
-            if not (cell.text or cell.problem) and row.batch.if_empty.get(need.slot.key) == USE_DEFAULT:
-                cell = Cell(text=need.slot.default or "")
-            yield need, cell
+            if not (cell.text or cell.problem) and row.batch.if_empty.get(spec.slot.key) == USE_DEFAULT:
+                cell = Cell(text=spec.slot.default or "")
+            yield spec, cell
 
 
-def _entered(need: Need, cell: Cell) -> str:
-    """What the person sees in the cell, unless the field takes only a form of its own."""
-    if not (cell.value and need.field_type in FORMS) or re.fullmatch(r"-?\d+", cell.text):
+def _entry_text(spec: InputSpec, cell: Cell) -> str:
+    """Return the text to enter: what the cell shows, or its value if the field needs a fixed format."""
+    if not (cell.value and spec.field_type in FORMS) or re.fullmatch(r"-?\d+", cell.text):
         return cell.text
-    if need.field_type == "number":
+    if spec.field_type == "number":
         return cell.text if _is_rounded(cell.text, cell.value) or "%" in cell.text else cell.value
     day, _, clock = cell.value.rpartition("T")
     clock = re.sub(r"(?<=:\d\d):00$", "", clock.partition(".")[0])
-    return {"date": day, "time": clock, "datetime-local": f"{day}T{clock}"}.get(need.field_type) or cell.text
+    return {"date": day, "time": clock, "datetime-local": f"{day}T{clock}"}.get(spec.field_type) or cell.text
 
 
 def _is_rounded(text: str, value: str) -> bool:
@@ -205,26 +203,26 @@ def _is_rounded(text: str, value: str) -> bool:
     return abs(Decimal(text) - Decimal(value)) < Decimal(10) ** -len(text.partition(".")[2])
 
 
-def _fault(need: Need, cell: Cell) -> str | None:
-    text = _entered(need, cell)
+def _cell_problem(spec: InputSpec, cell: Cell) -> str | None:
+    text = _entry_text(spec, cell)
     if cell.problem:
         return cell.problem
     if not text:
         # The autopilot would enter the default of an input that it is not given.
-        return "is empty." if need.is_required or need.slot.default else None
-    if cell.is_ambiguous and need.field_type == "number":
+        return "is empty." if spec.is_required or spec.slot.default else None
+    if cell.is_ambiguous and spec.field_type == "number":
         return f"is “{text}”, whose point may mark thousands. Write {text.replace('.', '')} or {text}0."
     if len(text) > limits.VALUE_CHARS:
         return f"is longer than {limits.VALUE_CHARS:,} characters."
     if MASK in text:
         return "has been redacted."
-    pattern, words = FORMS.get(need.field_type, ("(?s).*", ""))
-    if re.fullmatch(pattern, text) and _exists(text, need.field_type):
+    pattern, words = FORMS.get(spec.field_type, ("(?s).*", ""))
+    if re.fullmatch(pattern, text) and _is_real_date(text, spec.field_type):
         return None
     return f"is “{shorten(cell.text, 40)}”, and its field takes {words}."
 
 
-def _exists(text: str, field_type: str) -> bool:
+def _is_real_date(text: str, field_type: str) -> bool:
     try:
         if field_type in ("date", "datetime-local", "time"):
             (time if field_type == "time" else datetime).fromisoformat(text)

@@ -1,4 +1,4 @@
-"""A batch's rows with what came of each, for the panel and as a file."""
+"""A batch's rows with their results, for the panel and for download."""
 
 import csv
 import io
@@ -16,18 +16,18 @@ from core import limits
 
 NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 Status = BatchRow.Status
-MOST_TELLING_FIRST = (Status.RUNNING, Status.UNSURE, Status.REFUSED, Status.SKIPPED, Status.INVALID)
+BY_URGENCY = (Status.RUNNING, Status.UNSURE, Status.REFUSED, Status.SKIPPED, Status.INVALID)
 
 
 def sample_of(batch: Batch) -> list[BatchRow]:
-    """Those that want attention, then the latest to be done, then the next."""
-    rank = Case(*(When(status=each, then=at) for at, each in enumerate(MOST_TELLING_FIRST)), default=9)
+    """Return the rows for the panel: those that need attention, then the latest done, then the next."""
+    rank = Case(*(When(status=each, then=at) for at, each in enumerate(BY_URGENCY)), default=9)
     rows = batch.rows.order_by(rank, F("ended_at").desc(nulls_last=True), "number")
     return sorted(rows[: limits.BATCH_ROWS_SHOWN], key=lambda row: row.number)
 
 
 def as_csv(batch: Batch) -> bytes:
-    """Excel needs the BOM, and would run a cell that begins as a formula does."""
+    """Return the results as CSV, with the BOM that Excel needs and with formula-like cells escaped."""
     file = io.StringIO()
     csv.writer(file, quoting=csv.QUOTE_ALL).writerows(
         [f"'{each}" if each.startswith(FORMULA_STARTS) else each for each in line] for line in _lines(batch)
@@ -36,7 +36,7 @@ def as_csv(batch: Batch) -> bytes:
 
 
 def as_xlsx(batch: Batch) -> bytes:
-    """Every cell is text, so that leading zeros stay."""
+    """Return the results as XLSX. Every cell is text, so that leading zeros stay."""
     workbook, file = Workbook(write_only=True), io.BytesIO()
     sheet = workbook.create_sheet("Results")
     for line in _lines(batch):

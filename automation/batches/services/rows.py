@@ -1,4 +1,4 @@
-"""What a run means for its row: whether it needs asking about, is stuck, or has ended, and how."""
+"""Updates a batch's row from its run: approves steps, skips stuck rows and records how each ended."""
 
 from uuid import UUID
 
@@ -21,7 +21,7 @@ HARMLESS = (*ENTRIES, *MOVES, *GESTURES)
 
 
 def follow(execution: Execution) -> Pressed | None:
-    """Call while holding the run, after each change. It answers with what the batch has it do."""
+    """Update the row after its run has changed, and return a button to press. The run must be locked."""
     if execution.starter != Execution.Starter.BATCH:
         return None
     row = BatchRow.objects.filter(execution=execution, status=Status.RUNNING).select_related("batch").first()
@@ -32,15 +32,13 @@ def follow(execution: Execution) -> Pressed | None:
         _complete(row, execution)
         batch.update(stuck_in_a_row=0)
     elif state.status == "stopped":
-        break_off(row, execution, "It was stopped", may_wait=True)
+        abort(row, execution, "It was stopped", may_wait=True)
         batch.exclude(status=Batch.Status.FINISHED).update(status=Batch.Status.STOPPED, approved=[])
-    elif (asked := transitions.approval_of(state)) and question_in(execution) in row.batch.approved:
+    elif (asked := transitions.approval_of(state)) and approval_key(execution) in row.batch.approved:
         return Pressed(button="approve", approval=asked.id)
-    elif (
-        row.batch.skips_stuck_rows and (handover := transitions.handover_of(state)) and handover.kind in STUCK
-    ):
+    elif row.batch.skips_stuck_rows and (handed := transitions.handover_of(state)) and handed.kind in STUCK:
         batch.update(stuck_in_a_row=F("stuck_in_a_row") + 1)
-        break_off(row, execution, "It got stuck")
+        abort(row, execution, "It got stuck")
         reason = f"{limits.BATCH_STUCK_ROWS} rows got stuck, one after another. See why before you go on."
         failing = batch.filter(status=Batch.Status.RUNNING, stuck_in_a_row__gte=limits.BATCH_STUCK_ROWS)
         failing.update(status=Batch.Status.PAUSED, reason=reason)
@@ -48,8 +46,8 @@ def follow(execution: Execution) -> Pressed | None:
     return None
 
 
-def question_in(execution: Execution) -> str:
-    """What an approval for all rows covers: this step of this version, on a control of this name."""
+def approval_key(execution: Execution) -> str:
+    """Return the key of an approval for all rows: this step of this version, and its control's label."""
     step, order = execution.steps[execution.state.index], execution.state.attempt.effort.order
     if held := execution.state.pilot and execution.state.pilot.held:
         return f"{execution.steps[held.step].pk} {sorted(map(str, held.all))}"
@@ -59,21 +57,17 @@ def question_in(execution: Execution) -> str:
     return f"{step.pk} {label}"
 
 
-def break_off(row: BatchRow, execution: Execution, words: str, *, may_wait: bool = False) -> None:
-    """With `may_wait`, a row that has pressed nothing takes its turn again."""
+def abort(row: BatchRow, execution: Execution, words: str, *, may_wait: bool = False) -> None:
+    """End the row of an unfinished run. With `may_wait`, one that pressed nothing goes back to waiting."""
     state = execution.state
     handover = transitions.handover_of(state.replace(status="running"))
     said = handover.words if handover and handover.kind in STUCK else ""
-    # A row has buttons of its own for what to do now.
-    cause = (
-        said.removeprefix(transitions.UNKNOWN)
-        .removeprefix(transitions.UNCONFIRMED)
-        .removesuffix(writes.LOOK_FIRST)
-        .strip()
-    )
+    # Drop the advice on what to do now, since a row has its own buttons for that.
+    cause = said.removeprefix(transitions.UNKNOWN).removeprefix(transitions.UNCONFIRMED)
+    cause = cause.removesuffix(writes.LOOK_FIRST).strip()
     where = f"{words} at step {state.index + 1}."
     refusals = [each.reason for each in state.writes.values() if each.outcome == "refused"]
-    if _may_have_written(execution) or _has_had_help(execution):
+    if _may_have_written(execution) or _person_intervened(execution):
         _end(row, Status.UNSURE, f"{where} It may have been saved. {cause}".strip())
     elif refusals:
         _end(row, Status.REFUSED, f"{where} {refusals[0]}")
@@ -83,11 +77,10 @@ def break_off(row: BatchRow, execution: Execution, words: str, *, may_wait: bool
         _end(row, Status.SKIPPED, f"{where} {cause}".strip())
 
 
-def finish_if_through(batch_id: UUID) -> None:
+def finish_if_done(batch_id: UUID) -> None:
     batch = Batch.objects.filter(pk=batch_id).exclude(status=Batch.Status.DRAFT)
-    batch.exclude(rows__status__in=[Status.WAITING, Status.RUNNING]).update(
-        status=Batch.Status.FINISHED, reason="", approved=[]
-    )
+    batch = batch.exclude(rows__status__in=[Status.WAITING, Status.RUNNING])
+    batch.update(status=Batch.Status.FINISHED, reason="", approved=[])
 
 
 def _complete(row: BatchRow, execution: Execution) -> None:
@@ -105,18 +98,18 @@ def _end(row: BatchRow, status: str, reason: str = "") -> None:
     row.status, row.reason = status, reason
     row.ended_at = None if status == Status.WAITING else timezone.now()
     row.save(update_fields=["status", "reason", "ended_at"])
-    finish_if_through(row.batch_id)
+    finish_if_done(row.batch_id)
 
 
 def _may_have_written(execution: Execution) -> bool:
-    """A run that engine 1 began has no outcomes of writes, so any act that it tried counts."""
+    """Whether the run may have changed data. Engine 1 stored no write outcomes, so any act counts there."""
     state = execution.state
     tried = [at for at, count in state.pilot.tries.items() if count] if state.pilot else []
     return state.may_have_written or any(state.rules[at].access is None for at in tried)
 
 
-def _has_had_help(execution: Execution) -> bool:
-    """The person has pressed something in the app, or has worked there unseen."""
+def _person_intervened(execution: Execution) -> bool:
+    """Whether the person pressed something in the app, or may have while paused or skipping a step."""
     for each in execution.log.values_list("observation", flat=True):
         is_a_press = each["kind"] == "acted" and each["action"] not in HARMLESS
         if (is_a_press and (each.get("ref") or each.get("key"))) or each.get("button") in ("pause", "skip"):

@@ -1,4 +1,4 @@
-"""What both kinds of file are read into."""
+"""The cells into which CSV and XLSX files are read."""
 
 from typing import Literal
 
@@ -10,17 +10,17 @@ Role = Literal["unit", "total"]
 class Cell(Document):
     text: str = ""
     value: str | None = None
-    """A workbook's number as 1234.5, or its date or time in ISO's form, for a field that takes no other."""
+    """A workbook's number as 1234.5, or its date or time in ISO format, for fields that need that format."""
     problem: str | None = None
-    """Why it cannot be entered. It goes on from the name of its column."""
+    """Why it cannot be entered, worded to follow its column's name."""
     role: Role | None = None
-    """What its row seems to be, if that is no record. The person may overrule it."""
+    """What its row seems to be, if not a record. The person may override this."""
     is_ambiguous: bool | None = None
-    """Its point may mark decimals or thousands, as in 1.234 from a place that writes 1,5."""
+    """Whether its point may mark either decimals or thousands, as in 1.234 from a locale that writes 1,5."""
 
 
 Lines = dict[int, list[Cell]]
-"""By the number that a spreadsheet gives the row. None is empty, or ends in an empty cell."""
+"""Rows by their number in the spreadsheet. No row is empty or ends in an empty cell."""
 
 
 def trimmed(lines: Lines) -> Lines:

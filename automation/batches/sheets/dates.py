@@ -1,4 +1,4 @@
-"""Writes a date, a time or a duration as its cell's format shows it."""
+"""Formats a date, a time or a duration as its cell shows it."""
 
 import re
 from dataclasses import dataclass
@@ -6,14 +6,8 @@ from datetime import date, datetime, timedelta
 
 from babel import Locale, dates
 
-from automation.batches.sheets.format_codes import (
-    DIGITS,
-    SHORT_DATE,
-    SHORT_DATE_AND_TIME,
-    UnknownFormat,
-    language_of,
-    literal,
-)
+from automation.batches.sheets import format_codes
+from automation.batches.sheets.format_codes import DIGITS, UnknownFormat, language_of, literal
 from automation.batches.sheets.locale_prefixes import Prefix, prefix_of
 
 # Excel counts a 29 February 1900, so it shows earlier days otherwise than any calendar.
@@ -38,7 +32,7 @@ _UNIT = re.compile(r"y+|m+|d+|h+|s+|g+|e+|b+|a{3,}|\[(h+|m+|s+)\]")
 _ENGLISH = Locale("en")
 
 
-def is_for_moments(tokens: list[str]) -> bool:
+def is_date_format(tokens: list[str]) -> bool:
     """Whether a section shows a date or a time. Beside digits, the letters of an era are only letters."""
     units = [each for each in map(str.lower, tokens) if _UNIT.fullmatch(each) or each in _HALVES]
     if {*DIGITS, "general", "@"} & set(map(str.lower, tokens)):
@@ -46,15 +40,15 @@ def is_for_moments(tokens: list[str]) -> bool:
     return bool(units)
 
 
-def shown_moment(days: float, epoch: datetime, tokens: list[str], locale: Locale) -> str:
-    """Write the moment that lies `days` after `epoch`, for a computer that is set to `locale`."""
+def format_datetime(days: float, epoch: datetime, tokens: list[str], locale: Locale) -> str:
+    """Format the time that lies `days` after `epoch`, for a computer that is set to `locale`."""
     if days < 0:
         raise UnknownFormat
     tokens = _with_fractions(tokens)
     places = max((len(each) - 1 for each in tokens if each.startswith(".0")), default=0)
     elapsed = timedelta(seconds=int(days * 86400 * 10**places + 0.5) / 10**places)
-    moment = _Moment(epoch + elapsed, elapsed, prefix_of(tokens), locale, tokens)
-    return (moment.by_the_system() or "".join(map(moment.part, range(len(tokens))))).strip()
+    formatter = _DateFormatter(epoch + elapsed, elapsed, prefix_of(tokens), locale, tokens)
+    return (formatter.system_format() or "".join(map(formatter.part, range(len(tokens))))).strip()
 
 
 def _with_fractions(tokens: list[str]) -> list[str]:
@@ -71,7 +65,7 @@ def _with_fractions(tokens: list[str]) -> list[str]:
 
 
 @dataclass
-class _Moment:
+class _DateFormatter:
     when: datetime
     elapsed: timedelta
     prefix: Prefix
@@ -99,12 +93,12 @@ class _Moment:
         own = self.locale.date_formats["short"].pattern
         return _SHORT_DATES.get(self.locale.language) or re.sub("y+", "yyyy", own)
 
-    def by_the_system(self) -> str | None:
-        """Write it if the format leaves all to the computer's settings."""
+    def system_format(self) -> str | None:
+        """Return the text if the format leaves everything to the computer's settings, or else None."""
         code = "".join(self.tokens)
-        if code in (SHORT_DATE, SHORT_DATE_AND_TIME):
+        if code in (format_codes.SHORT_DATE, format_codes.SHORT_DATE_AND_TIME):
             day = dates.format_date(self.day, self.short_pattern, self.locale)
-            return day if code == SHORT_DATE else f"{day} {self.when.hour}:{self.when:%M}"
+            return day if code == format_codes.SHORT_DATE else f"{day} {self.when.hour}:{self.when:%M}"
         if self.prefix.tag == "x-sysdate":
             width = "long" if self.locale.language in ("ja", "zh") else "full"
             return dates.format_date(self.day, width, self.locale)
@@ -120,7 +114,7 @@ class _Moment:
         if unit:
             return self._unit(unit, at)
         if token.lower() in _HALVES:
-            return self._half(token)
+            return self._am_pm(token)
         if token.startswith(".0"):
             return f".{self.when:%f}"[: len(token)]
         if token == "/":
@@ -173,7 +167,7 @@ class _Moment:
         return dates.format_date(self.day, pattern, language)
 
     def _era(self, unit: str) -> str:
-        """Write an era's name for `g`, or its year for `e`."""
+        """Return an era's name for `g`, or its year for `e`."""
         # Excel saves a format with 元 for the first year under an empty prefix, for its older versions.
         is_unnamed = "[$]" in self.tokens
         language = "ja" if is_unnamed or self.prefix.calendar == _JAPANESE else language_of(self.language)
@@ -194,8 +188,8 @@ class _Moment:
             return "元"
         return str(year).zfill(min(len(unit), 2))
 
-    def _half(self, token: str) -> str:
-        """Write which half of the day it is."""
+    def _am_pm(self, token: str) -> str:
+        """Return the marker for AM or PM."""
         half = self.when.hour // 12
         if token.lower() != "am/pm":
             return token.split("/")[half]

@@ -1,11 +1,8 @@
-"""Takes a cell's format code apart, and knows the codes that a workbook gives only by number.
+"""Parses a cell's format code, and lists the built-in codes. See ECMA-376, 18.8.30 and 18.8.31."""
 
-See ECMA-376, 18.8.30 and 18.8.31.
-"""
-
-import operator
 import re
 from decimal import Decimal
+from operator import eq, ge, gt, le, lt, ne
 
 from babel import Locale
 from openpyxl.styles.numbers import BUILTIN_FORMATS
@@ -19,14 +16,7 @@ _TOKEN = re.compile(
     r"y+|m+|d+|h+|s+|g+|e+|b+|a+|t+|."
 )
 _CONDITION = re.compile(r"\[([<>=]{1,2})(-?\d+(?:\.\d+)?)\]")
-_COMPARISONS = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "=": operator.eq,
-    "<>": operator.ne,
-}
+_COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "=": eq, "<>": ne}
 # openpyxl's table has lost the separators of 44 and 47.
 _EVERYWHERE = BUILTIN_FORMATS | {
     44: r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)',
@@ -80,16 +70,16 @@ _ELSEWHERE = {SHORT_DATE: (27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58), "h:mm:ss
 
 
 class UnknownFormat(Exception):
-    """What a cell shows under this format is not certain."""
+    """Raised when it is not certain what a cell shows under its format."""
 
 
 def language_of(locale: Locale) -> str:
-    """Give the language, with its script for Chinese."""
+    """Return the language, with its script for Chinese."""
     return f"zh_{locale.script or 'Hans'}" if locale.language == "zh" else locale.language
 
 
 def built_in_code(number: int, locale: Locale) -> str:
-    """Give the code that this number stands for to Excel in this language."""
+    """Return the format code that this number stands for in this language's Excel."""
     if number in _EVERYWHERE:
         return _EVERYWHERE[number]
     for codes in (_BY_LANGUAGE.get(language_of(locale), {}), _ELSEWHERE):
@@ -118,7 +108,7 @@ def section_for(value: Decimal, code: str) -> tuple[list[str], bool]:
     conditions = [next(filter(None, map(_CONDITION.fullmatch, each)), None) for each in sections]
     if any(conditions):
         for section, test in zip(sections, conditions, strict=True):
-            if test is None or _COMPARISONS.get(test[1], operator.eq)(value, Decimal(test[2])):
+            if test is None or _COMPARISONS.get(test[1], eq)(value, Decimal(test[2])):
                 return section, value < 0
         raise UnknownFormat
     if value < 0 and len(sections) > 1:
@@ -127,7 +117,7 @@ def section_for(value: Decimal, code: str) -> tuple[list[str], bool]:
 
 
 def literal(token: str) -> str:
-    """Give what a token shows. Padding is left out, and of what is in brackets all but a currency."""
+    """Return the text that a token shows. Padding and anything in brackets but a currency show nothing."""
     if currency := re.match(r"\[\$([^-\]]*)", token):
         return currency[1]
     return "" if token[0] in "_*[" else token[1:] if token[0] == "\\" else token.strip('"')

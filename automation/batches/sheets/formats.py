@@ -1,4 +1,4 @@
-"""A workbook stores 501 and 46085, and its person sees 00501 and 04/03/2026. See ECMA-376, 18.8.31."""
+"""Formats a workbook's numbers and texts as their cells show them, such as 501 as 00501."""
 
 import re
 from datetime import datetime, timedelta
@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from babel import Locale, numbers
 
 from automation.batches.sheets.cells import Cell
-from automation.batches.sheets.dates import is_for_moments, shown_moment
+from automation.batches.sheets.dates import format_datetime, is_date_format
 from automation.batches.sheets.format_codes import DIGITS, UnknownFormat, literal, section_for, sections_of
 from automation.batches.sheets.locale_prefixes import prefix_of
 
@@ -15,27 +15,28 @@ _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
 def number_cell(number: float, code: str, locale: Locale, epoch: datetime) -> Cell:
-    """Show a stored number, which its format may make a date. A spreadsheet keeps 15 digits."""
+    """Return the cell for a stored number, which its format may make a date. Excel keeps 15 digits."""
     value = Decimal(f"{number:.15g}")
     tokens, has_sign = section_for(value, code)
-    if not is_for_moments(tokens):
-        return Cell(text=_shown_number(abs(value), has_sign, tokens, locale), value=f"{value:f}")
-    text, when = shown_moment(number, epoch, tokens, locale), epoch + timedelta(seconds=round(number * 86400))
+    if not is_date_format(tokens):
+        return Cell(text=_format_number(abs(value), has_sign, tokens, locale), value=f"{value:f}")
+    text = format_datetime(number, epoch, tokens, locale)
+    when = epoch + timedelta(seconds=round(number * 86400))
     if any(re.fullmatch(r"(?i)\[(h+|m+|s+)\]", each) for each in tokens):
         return Cell(text=text)  # A duration is no time of day.
     return Cell(text=text, value=(when.time() if number < 1 else when).isoformat())
 
 
-def shown_text(text: str, code: str) -> str:
-    """Show a text with what its format puts around it."""
+def format_text(text: str, code: str) -> str:
+    """Return a text with whatever its format puts around it."""
     sections = sections_of(code)
     if len(sections) < 4 and "@" not in sections[-1]:
         return text
     return "".join(text if each == "@" else literal(each) for each in sections[-1]).strip()
 
 
-def _shown_number(size: Decimal, has_sign: bool, tokens: list[str], locale: Locale) -> str:
-    prefix_of(tokens)
+def _format_number(size: Decimal, has_sign: bool, tokens: list[str], locale: Locale) -> str:
+    prefix_of(tokens)  # Raises for numerals other than 0 to 9.
     lower = [each.lower() for each in tokens]
     is_a_fraction = "/" in tokens and "?" in tokens
     has_thai_digits = lower[:1] == ["t"]
@@ -52,12 +53,12 @@ def _shown_number(size: Decimal, has_sign: bool, tokens: list[str], locale: Loca
 
 
 def _place_digits(size: Decimal, tokens: list[str], parts: list[str], locale: Locale) -> Decimal:
-    """Writes them into `parts`, and gives the number as it was rounded."""
+    """Write the number's digits into `parts`, and return the number as rounded."""
     point = tokens.index(".") if "." in tokens else len(tokens)
     places = [at for at, each in enumerate(tokens) if each in DIGITS]
     left, right = [at for at in places if at < point], [at for at in places if at > point]
     commas = [at for at, each in enumerate(tokens) if each == "," and at > places[0]]
-    # One after the last digit counts in thousands.
+    # Each comma after the last digit divides by a thousand.
     size /= Decimal(1000) ** sum(at > places[-1] for at in commas)
     size = size.quantize(Decimal(1).scaleb(-len(right)), context=_EXACT)
     whole, _, fraction = f"{size:f}".partition(".")

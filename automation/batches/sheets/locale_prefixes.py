@@ -26,7 +26,7 @@ class Prefix(NamedTuple):
 
 
 def prefix_of(tokens: list[str]) -> Prefix:
-    """Give a section's prefix. One that asks for other numerals than 0 to 9 is refused."""
+    """Return a section's prefix. Raise UnknownFormat if it asks for numerals other than 0 to 9."""
     prefix = Prefix()
     for token in map(str.lower, tokens):
         if token.startswith(("[dbnum", "[natnum", "[~")):

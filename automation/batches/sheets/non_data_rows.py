@@ -1,6 +1,6 @@
-"""Finds the rows that are no records, by holding their cells against the rest of each column.
+"""Marks the rows that are not records, by comparing their cells with the rest of each column.
 
-Such a row is only marked. The batch shows it as left out, and the person may overrule that.
+The batch shows such a row as left out, and the person may override that.
 """
 
 import re
@@ -17,36 +17,34 @@ Kind = Literal["empty", "mark", "figure", "email", "mixed", "words"]
 
 # Units, and a line of hints or a second header above or below them.
 ROWS_OF_UNITS = 2
-# So many rows show what a column holds, or make it unlikely that one is their sum by chance.
+# This many rows show what a column holds, or make it unlikely that one is their sum by chance.
 ENOUGH_ROWS = 3
 # The share of a column's cells that gives it its kind. The others may say "n/a".
 USUAL = 0.75
-# So many rows below the header are compared with it.
+# This many rows below the header are compared with it.
 SAMPLE_ROWS = 200
 _EMPTY = Cell()
 # These words only add caution: a total is also found without them.
 _TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 
 
-def marked(rows: Lines) -> Lines:
-    """Give a role to the cells of a row of units at the top, and of a total at the foot."""
+def mark_roles(rows: Lines) -> Lines:
+    """Set the role of the cells in rows of units at the top, and in a total at the bottom."""
     numbers, lines = list(rows), list(rows.values())
     roles: dict[int, Role] = {}
     for count in range(ROWS_OF_UNITS, 0, -1):
         below = lines[count : count + SAMPLE_ROWS]
-        if (below or count == 1) and all(_is_of_units(each, below) for each in lines[:count]):
+        if (below or count == 1) and all(_is_unit_row(each, below) for each in lines[:count]):
             roles = dict.fromkeys(numbers[:count], "unit")
             break
     if (above := lines[len(roles) : -1]) and _is_a_total(lines[-1], above):
         roles[numbers[-1]] = "total"
-    return rows | {
-        number: [each.replace(role=role) for each in rows[number]] for number, role in roles.items()
-    }
+    return rows | {at: [each.replace(role=role) for each in rows[at]] for at, role in roles.items()}
 
 
-def _is_of_units(row: Row, below: list[Row]) -> bool:
-    """Whether it has no value like a record's, and words or signs where the records have figures."""
-    misfits: list[Kind] = []
+def _is_unit_row(row: Row, below: list[Row]) -> bool:
+    """Whether the row has no value like a record's, and has words or signs where records have figures."""
+    outliers: list[Kind] = []
     has_gap = False
     for at in range(max(map(len, [row, *below]))):
         cell, column = _at(row, at), [_at(each, at) for each in below]
@@ -56,17 +54,17 @@ def _is_of_units(row: Row, below: list[Row]) -> bool:
         elif kind in ("figure", "email") or any(each.text == cell.text for each in column):
             return False
         elif kind == "mark" and "mark" not in kinds:
-            misfits.append(kind)
+            outliers.append(kind)
         elif kinds and kinds.count("figure") + kinds.count("email") >= USUAL * len(kinds):
-            misfits.append("mark" if is_currency(cell.text) else kind)
+            outliers.append("mark" if is_currency(cell.text) else kind)
         elif kind == "mixed" and "mixed" in kinds:
             return False
     marks = [_at(each, at) for each in below for at, cell in enumerate(row) if _kind(cell) == "mark"]
-    if set(misfits) == {"mark"} and marks and all(_kind(each) in ("words", "empty") for each in marks):
+    if set(outliers) == {"mark"} and marks and all(_kind(each) in ("words", "empty") for each in marks):
         # Above words, one remark in brackets does not make a row of units.
         return all(_kind(each) in ("mark", "empty") for each in row)
-    is_plain = has_gap or len(misfits) > 1 or "mark" in misfits
-    return bool(misfits) and (is_plain or (misfits == ["words"] and len(below) >= ENOUGH_ROWS))
+    is_plain = has_gap or len(outliers) > 1 or "mark" in outliers
+    return bool(outliers) and (is_plain or (outliers == ["words"] and len(below) >= ENOUGH_ROWS))
 
 
 def _is_a_total(row: Row, above: list[Row]) -> bool:
@@ -85,7 +83,7 @@ def _is_a_total(row: Row, above: list[Row]) -> bool:
 
 
 def _kind(cell: Cell) -> Kind:
-    """A mark is what stands in brackets or is all signs, such as (kg) or $. Mixed is like m2 or INV-7."""
+    """Classify a cell. A mark is in brackets or all signs, such as (kg) or $. Mixed is like m2 or INV-7."""
     text = unicodedata.normalize("NFKC", cell.text)
     categories = [unicodedata.category(each) for each in text]
     letters, digits = sum(each[0] == "L" for each in categories), categories.count("Nd")

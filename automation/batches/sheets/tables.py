@@ -1,4 +1,4 @@
-"""A file's header, and the rows below it."""
+"""Reads a CSV or XLSX file into a header and the rows below it."""
 
 import re
 from collections.abc import Callable, Collection
@@ -36,21 +36,21 @@ class Table(NamedTuple):
     notes: list[str]
 
 
-def bare_name(name: str) -> str:
+def normalise_name(name: str) -> str:
     return headers_in([name])[0].replace(" ", "") or name
 
 
-def read_apart(content: bytes, bare_names: Collection[str], locale: Locale) -> Table:
-    """Read it in a parser's own process."""
-    return run_isolated(read, content, partial(_is_among, bare_names), locale)
+def read_isolated(content: bytes, names: Collection[str], locale: Locale) -> Table:
+    """Call `read` in an isolated parser process."""
+    return run_isolated(read, content, partial(_is_among, names), locale)
 
 
-def _is_among(bare_names: Collection[str], name: str) -> bool:
-    return bare_name(name) in bare_names
+def _is_among(names: Collection[str], name: str) -> bool:
+    return normalise_name(name) in names
 
 
 def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> Table:
-    """`is_wanted` knows the names that the header is likely to have."""
+    """Parse a file. `is_wanted` recognises the names that the header is likely to have."""
     if len(content) > limits.BATCH_BYTES:
         raise TooLarge(f"It is larger than {limits.BATCH_BYTES // limits.MB} MB.")
     if content.startswith(_OLD_OR_LOCKED):
@@ -59,10 +59,10 @@ def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> Ta
         lines, notes = workbooks.read(content, is_wanted, locale)
     else:
         text, notes = decode(content)
-        lines = _with_doubts(_csv_lines(text, is_wanted), locale)
+        lines = _mark_ambiguous(_csv_lines(text, is_wanted), locale)
     if not lines:
         raise Invalid("It is empty.")
-    top = _header_of(lines, is_wanted)
+    top = _find_header(lines, is_wanted)
     header = [each.text or f"Column {get_column_letter(at)}" for at, each in enumerate(lines[top][:1000], 1)]
     rows = {number: cells for number, cells in lines.items() if number > top and cells != lines[top]}
     if repeats := [str(number) for number in lines if number > top and number not in rows]:
@@ -77,21 +77,21 @@ def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> Ta
         header += [f"Column {get_column_letter(at + 1)}" for at in range(len(header), width)]
     if top != min(lines):
         notes.append(f"Row {top} is taken for the header. What is above it was left out.")
-    return Table(header, non_data_rows.marked(rows), notes)
+    return Table(header, non_data_rows.mark_roles(rows), notes)
 
 
-def _header_of(lines: Lines, is_wanted: Callable[[str], bool]) -> int:
-    """The row with the most names that are wanted. Failing that, the first that is as wide as most are."""
+def _find_header(lines: Lines, is_wanted: Callable[[str], bool]) -> int:
+    """Return the header's row number: the most wanted names, or else the first row of the usual width."""
     usual = mode(map(len, lines.values()))
 
-    def fitness(number: int) -> tuple[int, bool]:
+    def score(number: int) -> tuple[int, bool]:
         return len({each.text for each in lines[number] if is_wanted(each.text)}), len(lines[number]) >= usual
 
-    return max(islice(lines, ROWS_ABOVE_THE_HEADER), key=fitness)
+    return max(islice(lines, ROWS_ABOVE_THE_HEADER), key=score)
 
 
-def _with_doubts(lines: Lines, locale: Locale) -> Lines:
-    """Mark each number such as 1.234, where the browser's language or the file writes decimal commas."""
+def _mark_ambiguous(lines: Lines, locale: Locale) -> Lines:
+    """Mark numbers such as 1.234 as ambiguous, if the locale or the file writes decimal commas."""
     texts = (each.text for cells in lines.values() for each in cells)
     if numbers.get_group_symbol(locale) != "." and not any(map(_DECIMAL_COMMA.fullmatch, texts)):
         return lines
@@ -116,7 +116,7 @@ def _csv_lines(text: str, is_wanted: Callable[[str], bool]) -> Lines:
 
 
 def _cell(text: str) -> Cell:
-    """Without the two guards by which a program keeps a spreadsheet from changing text."""
+    """Parse a CSV cell, removing the ="…" or ' with which programs stop a spreadsheet changing text."""
     text = text.strip()
     if guarded := re.fullmatch(r'="([^"]*)"', text):
         return Cell(text=guarded[1])

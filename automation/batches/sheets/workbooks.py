@@ -15,7 +15,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from automation.batches.sheets.cells import Cell, Lines, trimmed
 from automation.batches.sheets.format_codes import UnknownFormat, built_in_code
-from automation.batches.sheets.formats import number_cell, shown_text
+from automation.batches.sheets.formats import format_text, number_cell
 from core import limits
 from core.documents import storable_text
 from core.errors import Invalid, TooLarge
@@ -27,15 +27,13 @@ UNCERTAIN = "which cannot be read with certainty. Give it a simpler one, or make
 
 
 def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> tuple[Lines, list[str]]:
-    """With notes on what was left out."""
-    if (
-        "xl/workbook.xml"
-        not in (archive := Zip(io.BytesIO(content), "The file", limits.WORKBOOK_BYTES)).entries
-    ):
+    """Return the rows of the workbook's table, and notes on what was left out."""
+    archive = Zip(io.BytesIO(content), "The file", limits.WORKBOOK_BYTES)
+    if "xl/workbook.xml" not in archive.entries:
         raise Invalid("It is no Excel workbook. Save it as XLSX or CSV.")
     archive.require_few_tags(limits.WORKBOOK_TAGS)
     book = _open(content, data_only=True)
-    sheet = _table_in(book, is_wanted)
+    sheet = _find_sheet(book, is_wanted)
     own, cells = _cells_of(sheet), dict[tuple[int, int], Cell]()
     has_gaps = any(each.value is None for each in own.values())
     formulas = _formulas_in(content, sheet.title) if has_gaps else set()
@@ -75,8 +73,8 @@ def _open(content: bytes, *, data_only: bool) -> Workbook:
         raise Invalid("The workbook is damaged. Open it in a spreadsheet, and save it again.") from None
 
 
-def _table_in(book: Workbook, is_wanted: Callable[[str], bool]) -> Worksheet:
-    """The sheet that it opens on, unless that is a cover and just one other has a wanted column."""
+def _find_sheet(book: Workbook, is_wanted: Callable[[str], bool]) -> Worksheet:
+    """Return the only visible sheet that has a wanted column, or else the active sheet."""
 
     def has_a_header(sheet: Worksheet) -> bool:
         top = (each for (row, _), each in _cells_of(sheet).items() if row <= ROWS_ABOVE_THE_HEADER)
@@ -90,7 +88,7 @@ def _table_in(book: Workbook, is_wanted: Callable[[str], bool]) -> Worksheet:
 
 
 def _cells_of(sheet: Any) -> dict[tuple[int, int], Any]:
-    """openpyxl's own iterators make a cell for every place up to the last one that has a style."""
+    """Return the stored cells. openpyxl's iterators would create one for every place up to the last style."""
     return cast("dict[tuple[int, int], Any]", sheet._cells)
 
 
@@ -108,7 +106,7 @@ def _cell(cell: Any, is_a_formula: bool, locale: Locale) -> Cell:
     is_built_in = number < BUILTIN_FORMATS_MAX_SIZE
     if isinstance(value, str):
         text = storable_text(unescape(value)).replace("\r\n", "\n").strip()
-        shown = Cell(text=text and storable_text(shown_text(text, cell.number_format)))
+        shown = Cell(text=text and storable_text(format_text(text, cell.number_format)))
     else:
         text, epoch = str(value), cell.parent.parent.epoch
         try:
@@ -117,10 +115,7 @@ def _cell(cell: Any, is_a_formula: bool, locale: Locale) -> Cell:
             shown = number_cell(stored, code, locale, epoch)
         except (UnknownFormat, ArithmeticError):
             name = f"number {number}" if cell.number_format == "General" else cell.number_format
-            return Cell(
-                text=text,
-                problem=f"has the format {name} in cell {cell.coordinate}, {UNCERTAIN}",
-            )
+            return Cell(text=text, problem=f"has the format {name} in cell {cell.coordinate}, {UNCERTAIN}")
     if text and not shown.text:
         return Cell(problem=f"has a value in cell {cell.coordinate} that its format hides.")
     return shown

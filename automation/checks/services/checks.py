@@ -1,4 +1,4 @@
-"""A check from its beginning to its end, and who is told of it."""
+"""Runs a check, records its results and notifies the team."""
 
 import logging
 import time
@@ -32,15 +32,15 @@ INTERRUPTED = "It was interrupted."
 OVERDUE = f"It took longer than {limits.CHECK_HOURS} hours."
 
 
-def conduct(check: Check, procedures: Sequence[Procedure], terms: Terms) -> Iterator[CheckResult]:
-    """Gives each result as it comes. No procedure's fate is another's."""
+def conduct(check: Check, procedures: Sequence[Procedure], config: Terms) -> Iterator[CheckResult]:
+    """Check each procedure and yield its result. A failure in one does not affect the others."""
     results = _begin(check, procedures)
     problem = INTERRUPTED
     try:
         for result in results:
             began = time.monotonic()
-            trial = _try(result, terms)
-            if not _record(result, trial, time.monotonic() - began):
+            outcome = _check_safely(result, config)
+            if not _record(result, outcome, time.monotonic() - began):
                 return
             yield result
         problem = ""
@@ -59,14 +59,14 @@ def _begin(check: Check, procedures: Sequence[Procedure]) -> list[CheckResult]:
     )
 
 
-def _try(result: CheckResult, terms: Terms) -> Trial:
+def _check_safely(result: CheckResult, config: Terms) -> Trial:
     from playwright.sync_api import Error
 
     procedure = Procedure.objects.in_use().filter(pk=result.procedure_id).first()
     if procedure is None:
         return Trial(Judgement(Verdict.SKIPPED, "It has been archived or deleted."))
     try:
-        return try_out(procedure, terms, partial(_attach, result))
+        return try_out(procedure, config, partial(_attach, result))
     except Error as error:
         return Trial(Judgement(Verdict.UNCHECKED, f"The browser failed. {error.message.splitlines()[0]}"))
     except Exception:
@@ -76,40 +76,40 @@ def _try(result: CheckResult, terms: Terms) -> Trial:
 
 @transaction.atomic
 def _attach(result: CheckResult, execution: Execution) -> None:
-    """From now on, ending the check stops this run. A first try's run is of no more use."""
+    """Link the run to the result, so that ending the check stops it. Discard the run of a first try."""
     if not _is_running(result):
         raise Conflict("The check has been stopped.")
     first, result.execution = result.execution, execution
     CheckResult.objects.filter(pk=result.pk).update(execution=execution)
     if first:
-        _discard(Execution.objects.filter(pk=first.pk))
+        _delete_runs(Execution.objects.filter(pk=first.pk))
 
 
 @transaction.atomic
-def _record(result: CheckResult, trial: Trial, seconds: float) -> bool:
+def _record(result: CheckResult, outcome: Trial, seconds: float) -> bool:
     if not _is_running(result):
         return False
-    judgement = trial.judgement
+    judgement = outcome.judgement
     result.verdict, result.reason, result.seconds = judgement.verdict, judgement.reason, round(seconds, 3)
-    result.steps, result.kept_back = trial.steps(), "\n".join(trial.found.kept_back)
+    result.steps, result.kept_back = list(outcome.steps()), "\n".join(outcome.facts.kept_back)
     result.is_news = _is_news(result)
     facts = {name: getattr(result, name) for name in ("verdict", "reason", "seconds", "steps", "kept_back")}
     CheckResult.objects.filter(pk=result.pk).update(**facts, is_news=result.is_news)
-    if result.is_news and judgement.trouble and (run := trial.execution):
+    if result.is_news and judgement.issue and (run := outcome.execution):
         step = run.steps[judgement.broken_at or run.state.index]
-        more = {"step": str(step.key), "trouble": judgement.trouble.kind}
+        more = {"step": str(step.key), "trouble": judgement.issue.kind}
         more |= {"check": str(result.part_of_id), "origin": run.origin}
         webhooks.announce(Event.BROKEN, result.procedure, facts_of(run.version) | more)
     return True
 
 
 def _is_running(result: CheckResult) -> bool:
-    """And stays so until the transaction ends."""
+    """Whether the check is running. This locks its row until the transaction ends."""
     return bool(Check.objects.select_for_update().filter(pk=result.part_of_id, status=Check.Status.RUNNING))
 
 
 def _is_news(result: CheckResult) -> bool:
-    """Health would not do to go by: readers in production clear what a check of staging finds again."""
+    """Whether this failure is new since the last like check. Runs in production may have reset health."""
     check = result.part_of
     earlier = CheckResult.objects.filter(
         procedure=result.procedure_id, part_of__origin=check.origin, part_of__goes_through=check.goes_through
@@ -117,7 +117,7 @@ def _is_news(result: CheckResult) -> bool:
     verdicts = earlier.order_by("-created_at").values_list("verdict", flat=True)
     if result.verdict == Verdict.BROKEN:
         return verdicts.exclude(verdict__in=[Verdict.UNCHECKED, Verdict.PENDING]).first() != Verdict.BROKEN
-    # Whoever gave a command reads its answer. A schedule whose login has expired would go unnoticed.
+    # A person reads a command's output, but a schedule whose login has expired would go unnoticed.
     is_unwatched = result.verdict == Verdict.UNCHECKED and check.schedule_id is not None
     finished = verdicts.filter(part_of__status=Check.Status.FINISHED, part_of__schedule=check.schedule_id)
     return is_unwatched and finished.first() != Verdict.UNCHECKED
@@ -125,7 +125,7 @@ def _is_news(result: CheckResult) -> bool:
 
 @transaction.atomic
 def end(check: Check, problem: str = "") -> None:
-    """With a problem, its run is stopped at once. Ending it again does nothing."""
+    """Finish the check, or with a problem stop it and its run. Ending it again does nothing."""
     status = Check.Status.STOPPED if problem else Check.Status.FINISHED
     still_open = Check.objects.filter(pk=check.pk, status__in=Check.OPEN)
     if not still_open.update(status=status, problem=problem, finished_at=timezone.now()):
@@ -135,9 +135,9 @@ def end(check: Check, problem: str = "") -> None:
         executions.report(execution, Pressed(button="stop"))
     pending.update(verdict=Verdict.UNCHECKED, reason=problem)
     Token.objects.filter(team=check.team_id, name=check.token_name).delete()
-    _tell(check)
+    _send_mails(check)
     older = Check.objects.filter(team=check.team_id, schedule=check.schedule_id).exclude(finished_at=None)
-    forget(Check.objects.filter(pk__in=list(older.values_list("pk", flat=True)[limits.CHECKS_KEPT :])))
+    delete_checks(Check.objects.filter(pk__in=list(older.values_list("pk", flat=True)[limits.CHECKS_KEPT :])))
 
 
 def stop(member: Membership, check: Check) -> None:
@@ -146,21 +146,20 @@ def stop(member: Membership, check: Check) -> None:
 
 
 def end_overdue(checks: QuerySet[Check]) -> None:
-    """A command that was killed could not end its own."""
+    """End the overdue checks of commands, which cannot end their own if they are killed."""
     long_ago = timezone.now() - timedelta(hours=limits.CHECK_HOURS)
     for check in checks.filter(status=Check.Status.RUNNING, created_at__lt=long_ago, schedule=None):
         end(check, OVERDUE)
 
 
-def forget(checks: QuerySet[Check]) -> None:
-    _discard(
-        Execution.objects.filter(pk__in=CheckResult.objects.filter(part_of__in=checks).values("execution"))
-    )
+def delete_checks(checks: QuerySet[Check]) -> None:
+    results = CheckResult.objects.filter(part_of__in=checks)
+    _delete_runs(Execution.objects.filter(pk__in=results.values("execution")))
     checks.delete()
 
 
-def _discard(runs: QuerySet[Execution]) -> None:
-    """But for those that a repair or a procedure's health rests on."""
+def _delete_runs(runs: QuerySet[Execution]) -> None:
+    """Delete these runs, except those that a repair or a procedure's health depends on."""
     later = Execution.objects.filter(
         version__procedure=OuterRef("version__procedure"),
         version__is_trial=False,
@@ -171,20 +170,18 @@ def _discard(runs: QuerySet[Execution]) -> None:
     runs.filter(~confirms, Q(is_verified=False) | Exists(later)).delete()
 
 
-def _tell(check: Check) -> None:
-    """One e-mail a person: owners hear of everything, and an editor of their own broken procedures."""
+def _send_mails(check: Check) -> None:
+    """E-mail new failures, once to each person: all to owners, and their broken procedures to editors."""
     news = list(check.results.filter(is_news=True).select_related("procedure__published"))
     editors = Membership.objects.filter(team=check.team_id, user__is_active=True).exclude(role=Role.MEMBER)
     for member in editors if news else ():
         theirs = defaultdict[str, list[CheckResult]](list)
         for each in news:
-            if member.is_owner or (
-                each.verdict == Verdict.BROKEN and each.procedure.owner_id == member.user_id
-            ):
+            is_theirs = each.verdict == Verdict.BROKEN and each.procedure.owner_id == member.user_id
+            if member.is_owner or is_theirs:
                 theirs[each.verdict].append(each)
         if theirs:
-            lines = [
-                f"“{each.procedure}”: {each}. {each.reason}" for kind in Verdict for each in theirs[kind]
-            ]
+            results = [each for verdict in Verdict for each in theirs[verdict]]
+            lines = [f"“{each.procedure}”: {each}. {each.reason}" for each in results]
             count, text = len(theirs[Verdict.BROKEN]), "\n\n".join(lines)
             mail.send(member, "check", check.get_absolute_url(), broken=count, origin=check.origin, text=text)

@@ -8,7 +8,7 @@ from procedures.models import Step
 
 
 def inputs_for(steps: Sequence[Step], given: Mapping[str, str]) -> dict[str, str]:
-    """`given` is for many procedures, so it may have inputs that this one does not."""
+    """Return the input values for these steps. `given` may also have other procedures' inputs."""
     slots = slots_of(steps)
     recorded = [pair for step in reversed(steps) for pair in _recorded_in(step)]
     defaults = [(key, slot.default or "") for key, slot in slots.items()]

@@ -15,22 +15,22 @@ from procedures.models import Procedure
 @dataclass
 class CheckedHealth(Health):
     check: CheckResult | None = None
-    """The last check of the published version, unless a run has told more since."""
+    """The published version's last check, unless a later run has outdated it."""
 
     @property
-    def is_the_checks(self) -> bool:
-        """Whether the check's verdict stands for the health. It hides no trouble that runs have met."""
+    def uses_check(self) -> bool:
+        """Whether the check's verdict is shown as the health. It never hides an issue that runs have met."""
         if self.check is None:
             return False
         return self.step is None or self.check.verdict in (self.status, Verdict.BROKEN)
 
     @property
     def verdict(self) -> str:
-        return self.check.verdict if self.check and self.is_the_checks else self.status
+        return self.check.verdict if self.check and self.uses_check else self.status
 
     @property
     def summary(self) -> str:
-        return self.check.summary if self.check and self.is_the_checks else super().summary
+        return self.check.summary if self.check and self.uses_check else super().summary
 
 
 def checked_health_of(procedures: Iterable[Procedure]) -> dict[UUID, CheckedHealth]:
@@ -40,20 +40,16 @@ def checked_health_of(procedures: Iterable[Procedure]) -> dict[UUID, CheckedHeal
 
 
 def _last_checks(procedures: Iterable[UUID]) -> QuerySet[CheckResult]:
-    """A verified run outdates any check, and any run one that found trouble, which it clears or confirms."""
-    results = (
-        CheckResult.objects.filter(
-            procedure=OuterRef("pk"), created_at__gte=OuterRef("published__published_at")
-        )
-        .exclude(verdict__in=[Verdict.PENDING, Verdict.SKIPPED])
-        .exclude(verdict=Verdict.UNCHECKED, part_of__status=Check.Status.STOPPED)
-        .order_by("-created_at")
-    )
+    """Return the current results. A verified run outdates any, and any run a broken or drifting one."""
+    results = CheckResult.objects.filter(procedure=OuterRef("pk")).order_by("-created_at")
+    results = results.filter(created_at__gte=OuterRef("published__published_at"))
+    results = results.exclude(verdict__in=[Verdict.PENDING, Verdict.SKIPPED])
+    results = results.exclude(verdict=Verdict.UNCHECKED, part_of__status=Check.Status.STOPPED)
     last = Procedure.objects.filter(pk__in=procedures).annotate(last=Subquery(results.values("pk")[:1]))
     since = Execution.objects.filter(
         version=OuterRef("procedure__published"), finished_at__gt=OuterRef("created_at")
     ).exclude(starter=Execution.Starter.CHECK)
-    found_trouble = Q(verdict__in=[Verdict.BROKEN, Verdict.DRIFTING])
+    has_issue = Q(verdict__in=[Verdict.BROKEN, Verdict.DRIFTING])
     return CheckResult.objects.filter(
-        ~Exists(since.filter(is_verified=True)), ~found_trouble | ~Exists(since), pk__in=last.values("last")
+        ~Exists(since.filter(is_verified=True)), ~has_issue | ~Exists(since), pk__in=last.values("last")
     )

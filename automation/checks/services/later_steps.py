@@ -1,6 +1,6 @@
-"""Looks for the controls of later steps on the screen where a check has stopped.
+"""Looks for the controls of later steps on the screen where a check stopped.
 
-Only a control that has to be there already is looked for. One that an undone step would reveal is no alarm.
+Only controls that must already be there count. One that an undone step would reveal raises no alarm.
 """
 
 from collections.abc import Iterator, Sequence
@@ -23,19 +23,19 @@ _ENTERING = (*_TYPING, "select", "check", "upload")
 _SUGGESTED_ROLES = ("option", "listbox", "menuitem")
 
 
-def look_ahead(
+def observe_later_steps(
     state: State, plans: Sequence[StepPlan], screen: Screen, stop: int, recorded: Screen | None
 ) -> list[ScreenObservation]:
-    """Return what is seen of each step after `stop` that belongs on this screen: found, or missing.
+    """Observe each step after `stop` whose control belongs on this screen, as found or missing.
 
     `recorded` is the same screen in the recording, if that still exists.
     """
-    seen = (_seen_at(at, state, plans, screen) for at in _due(stop, plans, recorded))
-    return [each for each in seen if each.is_on_page and _is_telling(each, plans[each.step])]
+    observed = (_observe_step(at, state, plans, screen) for at in _expected_steps(stop, plans, recorded))
+    return [each for each in observed if each.is_on_page and _is_conclusive(each, plans[each.step])]
 
 
 def recorded_screen(steps: Sequence[Step], index: int) -> Screen | None:
-    """Return the screen on which this step began in its recording. A written one follows the last action."""
+    """Return the recorded screen on which this step began. For a written step, use the last action's."""
     if event := _event_of(steps[index]):
         return event.screen_before.screen
     earlier = next((each for each in reversed(steps[:index]) if each.kind == Step.Kind.ACTION), None)
@@ -54,26 +54,25 @@ def _event_of(step: Step) -> RecordedEvent | None:
         sources |= Q(raw_workflows__workflow=workflow)
     events = RecordedEvent.objects.filter(sources, team=step.team_id, data__type=step.action)
     same = [each for each in events if _identity(each.event.element) == _identity(own)]
-    return min(
-        same, key=lambda each: (each.screenshot_id != step.screenshot_id, each.occurred_at), default=None
-    )
+    same.sort(key=lambda each: (each.screenshot_id != step.screenshot_id, each.occurred_at))
+    return next(iter(same), None)
 
 
 def _identity(element: Element | None) -> tuple[object, ...] | None:
     return (element.role, element.label, element.xpath, element.dialog) if element else None
 
 
-def _due(index: int, plans: Sequence[StepPlan], recorded: Screen | None) -> Iterator[int]:
+def _expected_steps(index: int, plans: Sequence[StepPlan], recorded: Screen | None) -> Iterator[int]:
     for at in range(index + 1, len(plans)):
         step, target = plans[at], plans[at].findable
         # A drawn control, or a row of a list that draws only what is in view, is on no plain screen.
         if not (target and target.element) or target.surface or target.container or step.is_optional:
             continue
-        if _was_there(step, recorded) if recorded else _needs_nothing_opened(step, plans[index:at]):
+        if _was_on_screen(step, recorded) if recorded else _needs_nothing_opened(step, plans[index:at]):
             yield at
 
 
-def _was_there(step: StepPlan, recorded: Screen) -> bool:
+def _was_on_screen(step: StepPlan, recorded: Screen) -> bool:
     pages = (each.pattern for each in step.preconditions if isinstance(each, UrlMatches))
     if not (step.findable and all(url_matches(each, recorded.url) for each in pages)):
         return False
@@ -82,7 +81,7 @@ def _was_there(step: StepPlan, recorded: Screen) -> bool:
 
 
 def _needs_nothing_opened(step: StepPlan, undone: Sequence[StepPlan]) -> bool:
-    """Without a recording: a choice may reveal more fields, but a form has its button from the start."""
+    """Guess without a recording whether the control is shown: a choice may reveal fields, but not Submit."""
     control = step.facts.control or Element()
     actions = [each for each in undone if each.kind not in ("note", "compose")]
     sends_the_form = step.facts.submits or control.attr("type") == "submit"
@@ -96,12 +95,12 @@ def _needs_nothing_opened(step: StepPlan, undone: Sequence[StepPlan]) -> bool:
     )
 
 
-def _seen_at(at: int, state: State, plans: Sequence[StepPlan], screen: Screen) -> ScreenObservation:
+def _observe_step(at: int, state: State, plans: Sequence[StepPlan], screen: Screen) -> ScreenObservation:
     outcomes = [*state.outcomes, *["omitted"] * (at - state.index)][:at]
     return observe(state.replace(outcomes=outcomes, attempt=Attempt(), pilot=None), plans, screen, screen)
 
 
-def _is_telling(seen: ScreenObservation, step: StepPlan) -> bool:
-    """A record may be one that an undone step would have made, and a dialog may hide what is behind it."""
-    is_missing = seen.target == "missing" and not (step.binding.record or seen.hindrance)
-    return seen.target == "found" or is_missing
+def _is_conclusive(observed: ScreenObservation, step: StepPlan) -> bool:
+    """Whether it is found or truly missing. A later record may not exist yet, and a dialog may hide it."""
+    is_missing = observed.target == "missing" and not (step.binding.record or observed.hindrance)
+    return observed.target == "found" or is_missing

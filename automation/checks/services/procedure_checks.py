@@ -1,4 +1,4 @@
-"""Tries one procedure in a browser, and has its health say what came of that."""
+"""Checks one procedure in a browser, and updates its health."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from django.db import transaction
 
 from automation.checks.models import Verdict
+from automation.checks.services import verdicts
 from automation.checks.services.examples import inputs_for
-from automation.checks.services.later_steps import look_ahead, recorded_screen
-from automation.checks.services.verdicts import Case, Judgement, doubt_about, judge, with_later_steps
+from automation.checks.services.later_steps import observe_later_steps, recorded_screen
+from automation.checks.services.verdicts import Judgement, UnfinishedRun
 from automation.runner import headless
-from automation.runner.check_driver import Checker, Circumstances
+from automation.runner.check_driver import CheckDriver, Circumstances
 from automation.runner.driver import Ending
 from automation.runner.write_blocker import WriteBlocker
 from core.errors import Refusal
@@ -35,26 +36,25 @@ STOPPED = "Its run was stopped."
 
 @dataclass(frozen=True)
 class Terms:
-    """The same for every procedure of a check."""
+    """The settings that all procedures of a check share."""
 
     setup: headless.Setup
     inputs: Mapping[str, str] = field(default_factory=dict)
     allowed: Sequence[str] = ()
     user: str | None = None
     is_scheduled: bool = False
-    """A team has set these terms, so they give no way to the server's files or to private networks."""
+    """Whether a team set these. If so, they give no access to the server's files or private networks."""
 
 
 @dataclass(frozen=True)
 class Trial:
     judgement: Judgement
     execution: Execution | None = None
-    found: Circumstances = field(default_factory=Circumstances)
+    facts: Circumstances = field(default_factory=Circumstances)
 
-    def steps(self) -> list[dict[str, object]]:
-        return list(self._steps(self.execution)) if self.execution else []
-
-    def _steps(self, execution: Execution) -> Iterator[dict[str, object]]:
+    def steps(self) -> Iterator[dict[str, object]]:
+        if (execution := self.execution) is None:
+            return
         state, judgement = execution.state, self.judgement
         outcomes: dict[int, str] = dict(enumerate(state.outcomes))
         outcomes |= {each.step: "found" for each in judgement.later}
@@ -62,7 +62,7 @@ class Trial:
             outcomes[state.index] = "found"
         if judgement.held_at is not None:
             outcomes[judgement.held_at] = "found"
-        if judgement.trouble:
+        if judgement.issue:
             outcomes[judgement.broken_at or state.index] = "broken"
         drifted = _drifted(execution, judgement)
         for at, step in enumerate(execution.steps):
@@ -74,88 +74,89 @@ class Trial:
             }
 
 
-def try_out(procedure: Procedure, terms: Terms, on_run: Callable[[Execution], None]) -> Trial:
-    """What looks broken gets a second try in a new browser, unless the first may have changed data."""
+def try_out(procedure: Procedure, config: Terms, on_run: Callable[[Execution], None]) -> Trial:
+    """Check a procedure. If it looks broken, try again in a new browser, unless data may have changed."""
     try:
-        trial = _once(procedure, terms, on_run, is_last=False)
-        if trial.judgement.trouble and not trial.found.has_approved:
-            trial = _once(procedure, terms, on_run, is_last=True)
+        outcome = _check_once(procedure, config, on_run, is_last=False)
+        if outcome.judgement.issue and not outcome.facts.has_approved:
+            outcome = _check_once(procedure, config, on_run, is_last=True)
     except Refusal as refusal:
         return Trial(Judgement(Verdict.UNCHECKED, str(refusal)))
-    return trial
+    return outcome
 
 
-def _once(procedure: Procedure, terms: Terms, on_run: Callable[[Execution], None], *, is_last: bool) -> Trial:
+def _check_once(
+    procedure: Procedure, config: Terms, on_run: Callable[[Execution], None], *, is_last: bool
+) -> Trial:
     steps = laid_out(procedure.current)
     if not any(step.kind == Step.Kind.ACTION and step.site for step in steps):
         return Trial(Judgement(Verdict.SKIPPED, "It has no step that a browser can do."))
-    member, slots = headless.member_for(procedure, terms.user), slots_of(steps)
-    inputs = inputs_for(steps, terms.inputs)
-    if terms.is_scheduled or not terms.setup.approves:
+    member, slots = headless.member_for(procedure, config.user), slots_of(steps)
+    inputs = inputs_for(steps, config.inputs)
+    if config.is_scheduled or not config.setup.approves:
         inputs = {key: value for key, value in inputs.items() if slots[key].kind != "file"}
-    execution, files = headless.begin(member, procedure, inputs, terms.setup)
+    execution, files = headless.start_run(member, procedure, inputs, config.setup)
     try:
         on_run(execution)
-        ending, found = _attend(execution, member, terms, files=files)
+        ending, facts = _attend(execution, member, config, files=files)
         with transaction.atomic():
             execution.lock()
-            judgement = _judge(execution, ending, found, terms)
-            if is_last or found.has_approved or not judgement.trouble:
-                _tell_health(execution, judgement)
+            judgement = _judge(execution, ending, facts, config)
+            if is_last or facts.has_approved or not judgement.issue:
+                _update_health(execution, judgement)
     finally:
         executions.report(execution, Pressed(button="stop"))
-    return Trial(judgement, execution, found)
+    return Trial(judgement, execution, facts)
 
 
 def _attend(
-    execution: Execution, member: Membership, terms: Terms, **more: object
+    execution: Execution, member: Membership, config: Terms, **more: object
 ) -> tuple[Ending, Circumstances]:
-    setup, view, stand_in = terms.setup, view_of(execution), headless.stand_in_for(execution)
+    setup, view, stand_in = config.setup, view_of(execution), headless.stand_in_for(execution)
     if not view.start_url:
         raise Refusal("It has no address to begin at. Give its site one with no wildcard, or an origin.")
     if not setup.approves:
-        more["restraint"] = WriteBlocker(setup.server, terms.allowed)
+        more["blocker"] = WriteBlocker(setup.server, config.allowed)
         more["marked_writes"] = {at for at, each in enumerate(execution.steps, 1) if each.access == "write"}
     with ExitStack() as stack:
-        gate = stack.enter_context(open_egress_proxy(setup.server)) if terms.is_scheduled else None
-        if gate:
-            setup, more["secrets_stay_on"] = replace(setup, proxy=gate.url), setup.origin
-        checker = stack.enter_context(headless.attending(Checker, member, setup, **more))
-        ending, found = checker.check(view, stand_in), checker.found
-    if gate and found.outage:
-        found.outage = gate.refusals.get(found.unanswered or "", found.outage)
-    return ending, found
+        proxy = stack.enter_context(open_egress_proxy(setup.server)) if config.is_scheduled else None
+        if proxy:
+            setup, more["secrets_stay_on"] = replace(setup, proxy=proxy.url), setup.origin
+        driver = stack.enter_context(headless.attending(CheckDriver, member, setup, **more))
+        ending, facts = driver.check(view, stand_in), driver.facts
+    if proxy and facts.outage:
+        facts.outage = proxy.refusals.get(facts.unanswered or "", facts.outage)
+    return ending, facts
 
 
-def _judge(execution: Execution, ending: Ending, found: Circumstances, terms: Terms) -> Judgement:
+def _judge(execution: Execution, ending: Ending, facts: Circumstances, config: Terms) -> Judgement:
     state = execution.state
     if state.status == "stopped":
         return Judgement(Verdict.UNCHECKED, STOPPED)
     judgement = Judgement(Verdict.PASSED)
     if state.status == "running":
         plans, screen, baseline = plans_of(execution), execution.screen, execution.baseline
-        seen = observe(state, plans, baseline.screen, screen.screen) if screen and baseline else None
+        observed = observe(state, plans, baseline.screen, screen.screen) if screen and baseline else None
         last = screen.screen if screen else None
-        case = Case(
-            state, plans[state.index], seen, ending, found, terms.setup.approves, terms.is_scheduled, last
-        )
-        judgement = judge(case)
+        step, approves = plans[state.index], config.setup.approves
+        run = UnfinishedRun(state, step, observed, ending, facts, approves, config.is_scheduled, last)
+        judgement = verdicts.judge(run)
         stop = state.index if judgement.held_at is None else judgement.held_at
         if judgement.verdict == Verdict.PASSED and last:
-            later = look_ahead(state, plans, last, stop, recorded_screen(execution.steps, stop))
-            judgement = with_later_steps(judgement, later, case)
+            later = observe_later_steps(state, plans, last, stop, recorded_screen(execution.steps, stop))
+            judgement = verdicts.with_later_steps(judgement, later, run)
         where = f"Step {(judgement.broken_at or stop) + 1} of {len(plans)}"
         reason = f"{where}: {judgement.reason}" if screen else judgement.reason
         judgement = replace(judgement, reason=reason)
     if judgement.verdict != Verdict.PASSED:
         return judgement
-    if doubt := doubt_about(ending.view.writes or (), len(state.rules)):
+    if doubt := verdicts.judge_writes(ending.view.writes or (), len(state.rules)):
         return doubt
-    if (found.status or 0) >= 500:
-        return Judgement(Verdict.UNCHECKED, f"The app answered {found.status} at the end.")
+    if (facts.status or 0) >= 500:
+        return Judgement(Verdict.UNCHECKED, f"The app answered {facts.status} at the end.")
     if unverified := [at for at in state.unverified if at != judgement.held_at]:
         numbers = ", ".join(str(at + 1) for at in unverified)
-        reason = f"Nothing showed that these steps worked: {numbers}. Give them checks."
+        reason = f"Nothing showed that these steps worked: {numbers}. Give them conditions."
         return replace(judgement, verdict=Verdict.UNCHECKED, reason=reason)
     if not (judgement.is_found or judgement.held_at is not None or "verified" in state.outcomes):
         return replace(judgement, verdict=Verdict.SKIPPED)
@@ -171,13 +172,13 @@ def _drifted(execution: Execution, judgement: Judgement) -> set[int]:
     return passed | {state.index} if has_drifted else passed
 
 
-def _tell_health(execution: Execution, judgement: Judgement) -> None:
-    """Of the step at which it ended, and of later ones. The engine has spoken for those before."""
+def _update_health(execution: Execution, judgement: Judgement) -> None:
+    """Update the health of the last step and later ones. The engine has done so for earlier steps."""
     state, match = execution.state, execution.state.attempt.match
-    if judgement.trouble:
-        health.condemn(execution.steps[judgement.broken_at or state.index], judgement.trouble)
-    for seen in judgement.later:
-        health.note_found(execution, execution.steps[seen.step], _drift_of(seen))
+    if judgement.issue:
+        health.mark_broken(execution.steps[judgement.broken_at or state.index], judgement.issue)
+    for observed in judgement.later:
+        health.note_found(execution, execution.steps[observed.step], _drift_of(observed))
     if judgement.is_found and match:
         health.note_found(execution, execution.steps[state.index], drift := _drift_of(match))
         if drift:
@@ -185,5 +186,5 @@ def _tell_health(execution: Execution, judgement: Judgement) -> None:
             proposals.propose(execution, proposal, is_tried=False)
 
 
-def _drift_of(found: Match | ScreenObservation) -> Issue | None:
-    return Issue(kind="drifted", reason=" ".join(found.changes)) if found.way != "exact" else None
+def _drift_of(match: Match | ScreenObservation) -> Issue | None:
+    return Issue(kind="drifted", reason=" ".join(match.changes)) if match.way != "exact" else None

@@ -15,12 +15,12 @@ TAGS = {
 }
 COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 # XML 1.0 has no way to write these, and a terminal would obey some.
-_UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def as_text(result: CheckResult) -> str:
     lines = [f"{result.summary}: {result.procedure}", *(f"  {each}" for each in _notes(result))]
-    return _writable("\n".join(lines))
+    return _printable("\n".join(lines))
 
 
 def summary_of(check: Check) -> str:
@@ -29,36 +29,36 @@ def summary_of(check: Check) -> str:
 
 
 def as_junit(check: Check) -> bytes:
-    """A suite for each site. What is broken is a failure, and what could not be checked an error."""
+    """Return JUnit XML with a suite for each site. Broken is a failure, and unchecked an error."""
     results = check.results.select_related("procedure__published", "procedure__site")
     root = ElementTree.Element("testsuites", name="stepmark check")
     for site, own in groupby(sorted(results, key=_site_of), _site_of):
         timestamp = check.created_at.strftime("%Y-%m-%dT%H:%M:%S")
         suite = ElementTree.SubElement(root, "testsuite", name=site, timestamp=timestamp)
-        suite.extend([_case_for(each) for each in own])
+        suite.extend([_test_case(each) for each in own])
     if check.problem and not results:
         suite = ElementTree.SubElement(root, "testsuite", name="stepmark")
         case = ElementTree.SubElement(suite, "testcase", classname="stepmark", name="The check", time="0")
-        ElementTree.SubElement(case, "error", type=Verdict.UNCHECKED.value, message=_writable(check.problem))
+        ElementTree.SubElement(case, "error", type=Verdict.UNCHECKED.value, message=_printable(check.problem))
     for each in (*root, root):
-        _sum_up(each)
+        _add_totals(each)
     root.attrib.pop("skipped")  # The schema has it only for a suite.
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
 
 
-def _case_for(result: CheckResult) -> ElementTree.Element:
-    name, seconds = _writable(str(result.procedure)), f"{result.seconds:.3f}"
+def _test_case(result: CheckResult) -> ElementTree.Element:
+    name, seconds = _printable(str(result.procedure)), f"{result.seconds:.3f}"
     case = ElementTree.Element("testcase", classname=_site_of(result), name=name, time=seconds)
     if tag := TAGS.get(Verdict(result.verdict)):
-        ElementTree.SubElement(case, tag, type=result.verdict, message=_writable(result.reason))
+        ElementTree.SubElement(case, tag, type=result.verdict, message=_printable(result.reason))
     steps = [f"{each['number']}. {each['text']}: {each['outcome']}" for each in result.steps]
     lines = [f"Procedure {result.procedure_id}", result.summary, *_notes(result), *steps]
-    ElementTree.SubElement(case, "system-out").text = _writable("\n".join(lines))
+    ElementTree.SubElement(case, "system-out").text = _printable("\n".join(lines))
     return case
 
 
-def _sum_up(element: ElementTree.Element) -> None:
+def _add_totals(element: ElementTree.Element) -> None:
     cases = list(element.iter("testcase"))
     element.set("tests", str(len(cases)))
     for name, tag in COUNTS.items():
@@ -87,8 +87,8 @@ def steps_in_words(numbers: Sequence[int]) -> str:
 
 
 def _site_of(result: CheckResult) -> str:
-    return _writable(str(result.procedure.site or "No site"))
+    return _printable(str(result.procedure.site or "No site"))
 
 
-def _writable(text: str) -> str:
-    return _UNWRITABLE.sub("\ufffd", text)
+def _printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)

@@ -1,10 +1,9 @@
-"""
-What the end of a check's run says about its procedure.
+"""Judges a procedure by how its check's run ended.
 
-A procedure is broken only if nothing else explains the failure. An alarm that is often false is soon ignored.
+It is broken only if nothing else explains the failure. An alarm that is often false is soon ignored.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from automation.checks.models import Verdict
@@ -21,7 +20,7 @@ from guidance.engine.state import Issue, ScreenObservation, State
 from guidance.engine.step_plans import StepPlan
 
 # A page with no more controls than this, and no list or menu, may only offer ways to sign in.
-GATE_CONTROLS = 6
+SIGN_IN_CONTROLS = 6
 SIGN_IN = "The app asks for a sign-in. Give a saved login that is still valid."
 PERHAPS_SIGN_IN = "The app led to another page, perhaps to sign in. Give a saved login that is still valid."
 
@@ -30,54 +29,54 @@ PERHAPS_SIGN_IN = "The app led to another page, perhaps to sign in. Give a saved
 class Judgement:
     verdict: Verdict
     reason: str = ""
-    trouble: Issue | None = None
+    issue: Issue | None = None
     is_found: bool = False
-    """The control of the step at which it stopped is there, and was not used."""
+    """Whether the control of the step at which the run stopped was found, and not used."""
     later: Sequence[ScreenObservation] = ()
     """The later steps whose controls belong on the screen where it stopped."""
     held_at: int | None = None
     """The index of the step whose requests were held back. The run may have got beyond it."""
     broken_at: int | None = None
-    """The index of the step with the trouble, if that is a later one."""
+    """The index of the step with the issue, if that is a later one."""
 
 
 @dataclass(frozen=True)
-class Case:
+class UnfinishedRun:
     """A run that has not reached its end, and has not been stopped yet."""
 
     state: State
     step: StepPlan
-    seen: ScreenObservation | None
-    """Of the last screen, if there was one."""
+    observed: ScreenObservation | None
+    """The observation of the last screen, if there was one."""
     ending: Ending
-    found: Circumstances
+    facts: Circumstances
     goes_through: bool = False
     is_scheduled: bool = False
     screen: Screen | None = None
 
 
-def judge(case: Case) -> Judgement:
-    return next(filter(None, (rule(case) for rule in _RULES)), None) or _unchecked(
-        case.ending.reason or "The step did not end in its time."
-    )
+def judge(run: UnfinishedRun) -> Judgement:
+    judgements = filter(None, (rule(run) for rule in _RULES))
+    return next(judgements, None) or _unchecked(run.ending.reason or "The step did not finish in time.")
 
 
-def with_later_steps(judgement: Judgement, later: Sequence[ScreenObservation], case: Case) -> Judgement:
+def with_later_steps(
+    judgement: Judgement, later: Sequence[ScreenObservation], run: UnfinishedRun
+) -> Judgement:
     """Judge a check that stopped where it should by the controls of the steps that it did not reach."""
     judgement = replace(judgement, later=[each for each in later if each.target == "found"])
     if (missing := next((each for each in later if each.target == "missing"), None)) is None:
         return judgement
-    if case.found.outage:
-        return _unchecked(case.found.outage)
-    if judgement.held_at is None and not _saves_itself(case) and (excuse := _what_it_kept_back(case)):
+    if run.facts.outage:
+        return _unchecked(run.facts.outage)
+    if judgement.held_at is None and not _saves_itself(run) and (excuse := _blocked_request(run)):
         return excuse
-    trouble = Issue(kind="missing", reason=missing.reason or "Its control is not on the page.")
-    return replace(
-        judgement, verdict=Verdict.BROKEN, reason=trouble.reason, trouble=trouble, broken_at=missing.step
-    )
+    issue = Issue(kind="missing", reason=missing.reason or "Its control is not on the page.")
+    judgement = replace(judgement, verdict=Verdict.BROKEN, reason=issue.reason)
+    return replace(judgement, issue=issue, broken_at=missing.step)
 
 
-def doubt_about(writes: Sequence[WriteView], total: int) -> Judgement | None:
+def judge_writes(writes: Sequence[WriteView], total: int) -> Judgement | None:
     """Return why a check cannot have passed, if one of its writes is not verified."""
     if (write := next((each for each in writes if each.outcome != "verified"), None)) is None:
         return None
@@ -85,135 +84,131 @@ def doubt_about(writes: Sequence[WriteView], total: int) -> Judgement | None:
     return _unchecked(f"Step {write.step} of {total}: {what} {write.reason}".strip())
 
 
-def _where_it_should_stop(case: Case) -> Judgement | None:
-    attempt, found, handover = case.state.attempt, case.found, transitions.handover_of(case.state)
-    if (held := case.state.pilot and case.state.pilot.held) and not case.goes_through:
-        is_an_entry = case.state.rules[held.step].action in ENTRIES
+def _planned_stop(run: UnfinishedRun) -> Judgement | None:
+    attempt, facts, handover = run.state.attempt, run.facts, transitions.handover_of(run.state)
+    if (held := run.state.pilot and run.state.pilot.held) and not run.goes_through:
+        is_an_entry = run.state.rules[held.step].action in ENTRIES
         cause = "its field saves itself" if is_an_entry else "the page sends data"
-        return Judgement(Verdict.PASSED, f"It stops here, as {cause}.{_way_on(case)}", held_at=held.step)
-    if case.ending.kind == "needs_approval":
-        if found.is_covered:
+        return Judgement(Verdict.PASSED, f"It stops here, as {cause}.{_allow_hint(run)}", held_at=held.step)
+    if run.ending.kind == "needs_approval":
+        if facts.is_covered:
             return _unchecked("Its control is there, but something covers it.")
-        is_certain = classify(case.step.facts).access == "write"
-        stop = _stopped("it changes data" if is_certain else "it may change data", case)
-        return replace(stop, reason=stop.reason + _way_on(case))
-    if found.was_asked and attempt.effort.is_done:
-        return _stopped("the app asks “Are you sure?”", case)
-    if _saves_itself(case):
-        return _stopped("its field saves itself", case)
-    if handover and handover.kind == "file" and (case.is_scheduled or not case.goes_through):
-        return _stopped("it uploads a file", case)
-    if handover and handover.kind in ("person", "captcha") and not found.outage:
-        return _stopped("it needs a person", case)
+        is_certain = classify(run.step.facts).access == "write"
+        stop = _stopped("it changes data" if is_certain else "it may change data", run)
+        return replace(stop, reason=stop.reason + _allow_hint(run))
+    if facts.was_asked and attempt.effort.is_done:
+        return _stopped("the app asks “Are you sure?”", run)
+    if _saves_itself(run):
+        return _stopped("its field saves itself", run)
+    if handover and handover.kind == "file" and (run.is_scheduled or not run.goes_through):
+        return _stopped("it uploads a file", run)
+    if handover and handover.kind in ("person", "captcha") and not facts.outage:
+        return _stopped("it needs a person", run)
     return None
 
 
-def _way_on(case: Case) -> str:
-    requests = list(dict.fromkeys(case.found.not_allowed))
+def _allow_hint(run: UnfinishedRun) -> str:
+    requests = list(dict.fromkeys(run.facts.not_allowed))
     verb = "reads" if len(requests) == 1 else "read"
-    return f" If {' and '.join(requests)} only {verb}, {_allow(case)}." if requests else ""
+    return f" If {' and '.join(requests)} only {verb}, {_allow_tip(run)}." if requests else ""
 
 
-def _saves_itself(case: Case) -> bool:
-    is_entered = case.step.action in ENTRIES and case.state.attempt.effort.is_done
-    return is_entered and bool(case.found.kept_back_lately)
+def _saves_itself(run: UnfinishedRun) -> bool:
+    is_entered = run.step.action in ENTRIES and run.state.attempt.effort.is_done
+    return is_entered and bool(run.facts.kept_back_lately)
 
 
-def _the_way_to_the_app(case: Case) -> Judgement | None:
-    found, hindrance = case.found, case.seen and case.seen.hindrance
-    if hindrance and hindrance.kind == "login":
+def _unreachable(run: UnfinishedRun) -> Judgement | None:
+    facts, blocker = run.facts, run.observed and run.observed.hindrance
+    if blocker and blocker.kind == "login":
         return _unchecked(SIGN_IN)
-    if found.outage:
-        return _unchecked(found.outage)
-    if found.is_cut_off:
+    if facts.outage:
+        return _unchecked(facts.outage)
+    if facts.is_cut_off:
         return _unchecked("The browser lost its connection to Stepmark.")
-    if case.step.origins and not any(origin_matches(each, found.url) for each in case.step.origins):
-        return _unchecked(f"The browser was led to {origin_of(found.url) or 'no page'}, perhaps to sign in.")
-    return _unchecked(PERHAPS_SIGN_IN) if _is_at_a_gate(case) else None
+    if run.step.origins and not any(origin_matches(each, facts.url) for each in run.step.origins):
+        return _unchecked(f"The browser was led to {origin_of(facts.url) or 'no page'}, perhaps to sign in.")
+    return _unchecked(PERHAPS_SIGN_IN) if _may_be_sign_in(run) else None
 
 
-def _is_at_a_gate(case: Case) -> bool:
-    """Whether the browser has been turned aside to a page that may be a sign-in with no password field."""
-    seen, found = case.seen, case.found
-    if not (seen and case.screen) or seen.target == "found" or (found.status or 0) >= 400:
+def _may_be_sign_in(run: UnfinishedRun) -> bool:
+    """Whether the browser was redirected to what may be a sign-in page with no password field."""
+    observed, facts = run.observed, run.facts
+    if not (observed and run.screen) or observed.target == "found" or (facts.status or 0) >= 400:
         return False
-    conditions = case.step.success if case.step.action in MOVES else case.step.preconditions
+    conditions = run.step.success if run.step.action in MOVES else run.step.preconditions
     pages = [each.pattern for each in conditions if isinstance(each, UrlMatches)]
-    if all(url_matches(each, found.url) for each in pages):
+    if all(url_matches(each, facts.url) for each in pages):
         return False
-    addresses = [each for each in query_of(found.url).values() if "/" in each]
+    addresses = [each for each in query_of(facts.url).values() if "/" in each]
     leads_back = any(url_matches(page, each) for page in pages for each in addresses)
-    return leads_back or _is_bare(case.screen)
+    return leads_back or _is_bare(run.screen)
 
 
 def _is_bare(screen: Screen) -> bool:
     controls = screen.with_role("button", "link", *FIELD_ROLES)
     has_content = any(each.row or each.landmark == "navigation" for each in screen.elements)
     fields = screen.with_role(*FIELD_ROLES)
-    return 0 < len(controls) <= GATE_CONTROLS and len(fields) <= 1 and not has_content
+    return 0 < len(controls) <= SIGN_IN_CONTROLS and len(fields) <= 1 and not has_content
 
 
-def _what_the_app_refused(case: Case) -> Judgement | None:
-    refused = next((each for each in case.ending.view.writes or () if each.outcome == "refused"), None)
+def _refused_write(run: UnfinishedRun) -> Judgement | None:
+    refused = next((each for each in run.ending.view.writes or () if each.outcome == "refused"), None)
     if refused is None:
         return None
-    complaint = f"The page says: {case.seen.errors[0]}" if case.seen and case.seen.errors else refused.reason
+    errors = run.observed.errors if run.observed else []
+    complaint = f"The page says: {errors[0]}" if errors else refused.reason
     return _unchecked(f"The app refused it. {complaint} The inputs may not suit it.")
 
 
-def _what_it_was_given(case: Case) -> Judgement | None:
-    handover, seen = transitions.handover_of(case.state), case.seen
+def _bad_input(run: UnfinishedRun) -> Judgement | None:
+    handover, observed = transitions.handover_of(run.state), run.observed
     if handover and (key := handover.input):
-        return _unchecked(_lack_of(handover.kind, key, case.is_scheduled))
-    page = case.step.binding.page
-    is_of_no_record = page and (case.found.status in (404, 410) or page.slot.key not in case.state.known)
-    if page and is_of_no_record and not (seen and seen.is_on_page and seen.target == "found"):
+        return _unchecked(_missing_input(handover.kind, key, run.is_scheduled))
+    page = run.step.binding.page
+    is_of_no_record = page and (run.facts.status in (404, 410) or page.slot.key not in run.state.known)
+    if page and is_of_no_record and not (observed and observed.is_on_page and observed.target == "found"):
         return _unchecked(f"Its record’s page is not there. Give another value for {page.slot.key}.")
-    record = case.step.binding.record
-    if record and seen and seen.is_on_page and seen.lacks_record and not case.state.attempt.acted:
-        return _unchecked(f"{seen.reason} Give another value for {record.slot.key}.")
+    record = run.step.binding.record
+    if record and observed and observed.is_on_page and observed.lacks_record and not run.state.attempt.acted:
+        return _unchecked(f"{observed.reason} Give another value for {record.slot.key}.")
     return None
 
 
-def _what_it_kept_back(case: Case) -> Judgement | None:
-    if not (requests := case.found.kept_back_lately):
+def _blocked_request(run: UnfinishedRun) -> Judgement | None:
+    if not (requests := run.facts.kept_back_lately):
         return None
-    return _unchecked(f"It may need {requests[-1]}, which was kept back. If that only reads, {_allow(case)}.")
+    return _unchecked(
+        f"It may need {requests[-1]}, which was kept back. If that only reads, {_allow_tip(run)}."
+    )
 
 
-def _allow(case: Case) -> str:
-    return "allow it in the schedule" if case.is_scheduled else "allow it with --allow"
+def _allow_tip(run: UnfinishedRun) -> str:
+    return "allow it in the schedule" if run.is_scheduled else "allow it with --allow"
 
 
-def _the_step_itself(case: Case) -> Judgement | None:
-    attempt, seen, step = case.state.attempt, case.seen, case.step
-    if not (seen and attempt.effort.is_overdue) or attempt.phase == "checking":
+def _failed_step(run: UnfinishedRun) -> Judgement | None:
+    attempt, observed, step = run.state.attempt, run.observed, run.step
+    if not (observed and attempt.effort.is_overdue) or attempt.phase == "checking":
         return None
-    if seen.hindrance:
-        return _unchecked(seen.hindrance.words)
-    if seen.errors and attempt.effort.is_done:
-        return _unchecked(f"The page says: {seen.errors[0]} The inputs may not suit it.")
-    if trouble := attempt.trouble or attempt.obstacle:
-        return _broken(trouble)
-    if not seen.is_on_page:
-        unmet = next(each.reason for each in seen.preconditions if not each.holds)
+    if observed.hindrance:
+        return _unchecked(observed.hindrance.words)
+    if observed.errors and attempt.effort.is_done:
+        return _unchecked(f"The page says: {observed.errors[0]} The inputs may not suit it.")
+    if issue := attempt.trouble or attempt.obstacle:
+        return _broken(issue)
+    if not observed.is_on_page:
+        unmet = next(each.reason for each in observed.preconditions if not each.holds)
         return _broken(Issue(kind="missing", reason=f"This is not the step’s page. {unmet}"))
     if (failure := attempt.effort.handover) and step.action == "select" and not step.binding.enters:
         return _broken(Issue(kind="unconfirmed", reason=failure.words))
     return None
 
 
-_RULES: tuple[Callable[[Case], Judgement | None], ...] = (
-    _where_it_should_stop,
-    _the_way_to_the_app,
-    _what_the_app_refused,
-    _what_it_was_given,
-    _what_it_kept_back,
-    _the_step_itself,
-)
+_RULES = (_planned_stop, _unreachable, _refused_write, _bad_input, _blocked_request, _failed_step)
 
 
-def _lack_of(kind: str, key: str, is_scheduled: bool) -> str:
+def _missing_input(kind: str, key: str, is_scheduled: bool) -> str:
     if kind == "secret":
         way = f"Add {key} to the schedule’s secrets" if is_scheduled else f"Set {secret_name(key)}"
         return f"It takes a secret, which it could not enter. {way}."
@@ -222,8 +217,8 @@ def _lack_of(kind: str, key: str, is_scheduled: bool) -> str:
     return f"It takes an input that has no default and no example. {way}."
 
 
-def _stopped(cause: str, case: Case) -> Judgement:
-    is_found = case.state.attempt.match is not None
+def _stopped(cause: str, run: UnfinishedRun) -> Judgement:
+    is_found = run.state.attempt.match is not None
     return Judgement(Verdict.PASSED, f"It stops here, as {cause}.", is_found=is_found)
 
 
@@ -231,5 +226,5 @@ def _unchecked(reason: str) -> Judgement:
     return Judgement(Verdict.UNCHECKED, reason)
 
 
-def _broken(trouble: Issue) -> Judgement:
-    return Judgement(Verdict.BROKEN, trouble.reason, trouble)
+def _broken(issue: Issue) -> Judgement:
+    return Judgement(Verdict.BROKEN, issue.reason, issue)

@@ -9,8 +9,8 @@ from django.core.management.commands import check
 from automation.check_command import MISUSED, ProcedureCheck
 from automation.runner import command_options
 
-OF_DJANGO = ("tags", "list_tags", "deploy", "fail_level", "databases")
-BESIDE_A_SCHEDULE = ("schedule", "waiting", "junit", "as_json")
+DJANGO_OPTIONS = ("tags", "list_tags", "deploy", "fail_level", "databases")
+SCHEDULE_OPTIONS = ("schedule", "waiting", "junit", "as_json")
 
 
 class Command(check.Command):
@@ -32,14 +32,11 @@ class Command(check.Command):
             "the first step that changes data. It exits with 1 if a procedure is broken, with 2 for a bad "
             "option, and with 3 if one could not be checked.",
         )
-        group.add_argument("--team", metavar="NAME", help="All the published procedures of this team.")
-        group.add_argument("--site", help="Those of a site, by its name or an address.")
-        group.add_argument(
-            "--schedule", type=UUID, metavar="ID", help="All as a schedule of the portal says."
-        )
-        group.add_argument(
-            "--waiting", type=UUID, help=SUPPRESS
-        )  # The check that a worker has this done for.
+        group.add_argument("--team", metavar="NAME", help="Check this team's published procedures.")
+        group.add_argument("--site", help="Check this site's procedures. Give its name or an address.")
+        group.add_argument("--schedule", type=UUID, metavar="ID", help="Use a portal schedule's settings.")
+        # The id of the queued check that a worker started this process for.
+        group.add_argument("--waiting", type=UUID, help=SUPPRESS)
         command_options.add_options(group)
         group.add_argument(
             "--allow",
@@ -47,11 +44,11 @@ class Command(check.Command):
             default=[],
             dest="allowed",
             metavar="PATTERN",
-            help="Let POSTs and socket messages through to such a path, where the app only reads.",
+            help="Let POSTs and socket messages through to matching paths, at which the app only reads.",
         )
         group.add_argument("--junit", type=Path, metavar="PATH", help="Write the results as JUnit XML.")
         self.ours = group._group_actions
-        self.djangos = [each for each in parser._actions if each.dest in OF_DJANGO]
+        self.djangos = [each for each in parser._actions if each.dest in DJANGO_OPTIONS]
 
     def handle(self, *labels: Any, **options: Any) -> None:
         ids = [each for each in map(_as_id, labels) if each]
@@ -59,14 +56,13 @@ class Command(check.Command):
         is_bare = self.is_for_procedures and not (labels or _given(self.djangos, options))
         if not (ids or ours or is_bare):
             return super().handle(*labels, **options)
-        if odd := [each for each in labels if not _as_id(each)]:
-            raise CommandError(f"“{odd[0]}” is not a procedure's id.", returncode=MISUSED)
+        if invalid := [each for each in labels if not _as_id(each)]:
+            raise CommandError(f"“{invalid[0]}” is not a procedure's id.", returncode=MISUSED)
         for each in _given(self.djangos, options):
             raise CommandError(f"{each.option_strings[0]} is for Django's own check.", returncode=MISUSED)
-        if options["schedule"] and (ids or any(each.dest not in BESIDE_A_SCHEDULE for each in ours)):
-            raise CommandError(
-                "A schedule has its own settings. Add only --junit or --json.", returncode=MISUSED
-            )
+        if options["schedule"] and (ids or any(each.dest not in SCHEDULE_OPTIONS for each in ours)):
+            message = "A schedule has its own settings. Add only --junit or --json."
+            raise CommandError(message, returncode=MISUSED)
         ProcedureCheck().execute(*ids, **options | {"skip_checks": False})
         return None
 

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -27,31 +28,22 @@ class Command(DatabaseCommand):
         if (procedure := Procedure.objects.filter(pk=id, deleted_at=None).first()) is None:
             raise NotFound(f"There is no procedure {id}.")
         member = headless.member_for(procedure, options["user"])
-        inputs, login = command_options.inputs_in(options), command_options.login_in(options)
-        with command_options.a_server() as server:
-            setup = headless.Setup(
-                server,
-                origin=options["origin"],
-                approves=options["yes"],
-                login=login,
-                step_seconds=options["timeout"],
-                on_step=self._tell,
-            )
+        inputs, login = command_options.parse_inputs(options), command_options.load_login(options)
+        with command_options.ensure_server() as server:
+            setup = replace(command_options.build_setup(server, login, options), on_step=self._print_step)
             outcome = headless.perform(member, procedure, inputs, setup)
         if as_json:
-            self.stdout.write(json.dumps(_facts_of(outcome), ensure_ascii=False))
+            self.stdout.write(json.dumps(_json_result(outcome), ensure_ascii=False))
         if outcome.shortfall:
             advice = " Give --yes to approve it." if outcome.ending.kind == "needs_approval" else ""
             if outcome.execution.state.may_have_written:
-                raise CommandError(
-                    f"{outcome.shortfall.rstrip('.')}.{advice} {_warning(outcome)}".strip(),
-                    returncode=MAY_HAVE_WRITTEN,
-                )
+                message = f"{outcome.shortfall.rstrip('.')}.{advice} {_warning(outcome)}".strip()
+                raise CommandError(message, returncode=MAY_HAVE_WRITTEN)
             raise Conflict(outcome.shortfall + advice)
         if not as_json:
             self.stdout.write(f"“{outcome.execution.version.title}” is done, and every step was verified.")
 
-    def _tell(self, view: RunView, step: StepView) -> None:
+    def _print_step(self, view: RunView, step: StepView) -> None:
         self.stderr.write(f"{step.number}/{view.total} {step.instruction}", str)
 
 
@@ -60,7 +52,7 @@ def _warning(outcome: headless.Outcome) -> str:
     return "" if is_said else "It may have changed data, so look in the app before you run it again."
 
 
-def _facts_of(outcome: headless.Outcome) -> dict[str, object]:
+def _json_result(outcome: headless.Outcome) -> dict[str, object]:
     execution = outcome.execution
     return {
         "execution": str(execution.pk),

@@ -1,7 +1,6 @@
-"""
-Has a scheduled check done by `stepmark check --schedule`.
+"""Runs a scheduled check as `stepmark check --schedule`.
 
-In a process of its own, a browser that hangs can be ended, and none of its work slows the server's threads.
+In a separate process, a browser that hangs can be killed, and its work does not slow the server's threads.
 """
 
 import logging
@@ -26,9 +25,9 @@ logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 1
 LEASE_EVERY_SECONDS = 30
-# For a free browser.
+# Time before trying again for a free browser.
 WAIT_SECONDS = 10
-# For a process to close its browser.
+# Time for a process to close its browser.
 GRACE_SECONDS = 5
 COMMAND = [sys.executable, "-P", "-c", "from config.cli import main; main()", "check"]
 
@@ -67,14 +66,14 @@ def _supervise(check: Check) -> None:
             problem = _wait_for(child, check)
             checks.end(check, problem or "Its process ended early. The server’s log says why.")
         finally:
-            _end(child)
-        said = log.read_text(errors="replace")
-        if "Traceback" in said or Check.objects.filter(pk=check.pk, problem__contains="log says").exists():
-            logger.error("The check %s ended with %s:\n%s", check.pk, child.returncode, said)
+            _terminate(child)
+        output = log.read_text(errors="replace")
+        if "Traceback" in output or Check.objects.filter(pk=check.pk, problem__contains="log says").exists():
+            logger.error("The check %s ended with %s:\n%s", check.pk, child.returncode, output)
 
 
 def _wait_for(child: subprocess.Popen[bytes], check: Check) -> str | None:
-    """Until it has ended, or ought to. Then why it ought to."""
+    """Wait until the process ends or must be ended. Return the reason if it is overdue or interrupted."""
     began = renewed = time.monotonic()
     while Check.objects.filter(pk=check.pk).exclude(status=Check.Status.STOPPED).exists():
         with suppress(subprocess.TimeoutExpired):
@@ -90,7 +89,7 @@ def _wait_for(child: subprocess.Popen[bytes], check: Check) -> str | None:
     return None
 
 
-def _end(child: subprocess.Popen[bytes]) -> None:
+def _terminate(child: subprocess.Popen[bytes]) -> None:
     child.terminate()
     with suppress(subprocess.TimeoutExpired):
         child.wait(GRACE_SECONDS)
@@ -99,7 +98,7 @@ def _end(child: subprocess.Popen[bytes]) -> None:
 
 
 def _environment() -> dict[str, str]:
-    """The operator's own login and secrets are for the operator's own commands."""
+    """Return the environment without the operator's login and secrets, which are not for teams' checks."""
     return {
         name: value
         for name, value in os.environ.items()

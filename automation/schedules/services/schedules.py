@@ -1,4 +1,4 @@
-"""What an owner sets for the checks of a site, and when one is due."""
+"""Saves schedules, and queues their checks when they are due."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -47,14 +47,12 @@ def save_schedule(
     secrets: Mapping[str, str | None] | None = None,
     **fields: Any,
 ) -> Schedule:
-    """What is not given stays. An empty `login` forgets it, and so does an empty value a secret."""
+    """Create or update a schedule. Omitted fields stay, and an empty login or secret is deleted."""
     owner.require_owner()
     rows = Schedule.objects.select_for_update()
     schedule = rows.get(pk=schedule.pk) if schedule else Schedule(team=owner.team)
-    old_origin, secrets = (
-        schedule.origin,
-        {key.strip().lower(): each for key, each in (secrets or {}).items()},
-    )
+    old_origin = schedule.origin
+    secrets = {key.strip().lower(): each for key, each in (secrets or {}).items()}
     for name, value in fields.items():
         setattr(schedule, name, value)
     schedule.origin = _clean_origin(schedule.origin, schedule.site)
@@ -65,16 +63,15 @@ def save_schedule(
         raise Invalid(words, field="secrets")
     if login is not None:
         schedule.sealed_login = encryption.encrypt(read_login(login)) if login else ""
-    sealed = schedule.sealed_secrets | {
-        key: each and encryption.encrypt(each) for key, each in secrets.items()
-    }
-    schedule.sealed_secrets = {key: each for key, each in sealed.items() if each}
+    encrypted = {key: each and encryption.encrypt(each) for key, each in secrets.items()}
+    merged = schedule.sealed_secrets | encrypted
+    schedule.sealed_secrets = {key: each for key, each in merged.items() if each}
     schedule.allowed = clean_patterns(schedule.allowed, field="allowed")
-    _require_sound(schedule)
+    _validate(schedule)
     schedule.next_at = next_time(schedule, timezone.now())
     verb = "scheduled" if schedule._state.adding else "changed the schedule of"
     schedule.save()
-    _wind(schedule)
+    _schedule_next_job(schedule)
     what = "checks that change data" if schedule.goes_through else "checks"
     activity.note(owner, activity.Kind.ACCESS, f"{verb} {what} of “{schedule.site}” at {schedule.origin}.")
     return schedule
@@ -85,7 +82,7 @@ def delete_schedule(owner: Membership, schedule: Schedule) -> None:
     owner.require_owner()
     for check in schedule.checks.filter(finished_at=None):
         checks.stop(owner, check)
-    checks.forget(schedule.checks.all())
+    checks.delete_checks(schedule.checks.all())
     activity.note(owner, activity.Kind.ACCESS, f"ended the checks of “{schedule.site}” at {schedule.origin}.")
     DUE.cancel(schedule)
     schedule.delete()
@@ -98,7 +95,7 @@ def check_now(member: Membership, schedule: Schedule) -> Check:
 
 @transaction.atomic
 def check_if_due(schedule_id: UUID) -> None:
-    """A restarted server asks early. Of the times that it has missed, it makes up for one."""
+    """Queue a check if one is due; a restarted server may call early. Missed times make one check."""
     schedule, now = Schedule.objects.select_for_update().filter(pk=schedule_id).first(), timezone.now()
     if schedule is None:
         return
@@ -107,11 +104,11 @@ def check_if_due(schedule_id: UUID) -> None:
             _queue(schedule)
         schedule.next_at = next_time(schedule, now)
         schedule.save(update_fields=["next_at"])
-    _wind(schedule)
+    _schedule_next_job(schedule)
 
 
-def halt(team_id: UUID) -> None:
-    """For the switch that stops all automation. The operator's own checks go on."""
+def stop_checks(team_id: UUID) -> None:
+    """End the team's scheduled checks when all automation is stopped. Command-line checks go on."""
     for check in Check.objects.filter(team=team_id, finished_at=None).exclude(schedule=None):
         checks.end(check, STOPPED)
 
@@ -131,7 +128,7 @@ def next_time(schedule: Schedule, after: datetime) -> datetime | None:
 
 @transaction.atomic
 def open_check(schedule: Schedule) -> tuple[Check, bool]:
-    """The one that has not ended, and whether it is new."""
+    """Return the schedule's unfinished check, creating it if needed, and whether it is new."""
     if Team.objects.select_for_update(no_key=True).get(pk=schedule.team_id).automation_is_stopped:
         raise Conflict(STOPPED)
     facts = {"team_id": schedule.team_id, "origin": schedule.origin, "goes_through": schedule.goes_through}
@@ -143,7 +140,7 @@ def procedures_on(site: Site) -> QuerySet[Procedure]:
 
 
 def terms_of(schedule: Schedule, server: str) -> Terms:
-    """Nothing in them comes from the server's environment."""
+    """Return the schedule's check settings. None of them comes from the server's environment."""
     setup = Setup(
         server,
         Execution.Starter.CHECK,
@@ -157,7 +154,7 @@ def terms_of(schedule: Schedule, server: str) -> Terms:
 
 
 def kinds_of_inputs(procedures: Sequence[Procedure]) -> dict[str, str]:
-    """By key. One that is a secret in any of them counts as that."""
+    """Return the inputs' kinds by key. An input that is a secret in any procedure counts as one."""
     slots: list[Slot] = []
     for procedure in procedures:
         with suppress(Conflict):  # Its own check will say why it cannot be run.
@@ -167,8 +164,8 @@ def kinds_of_inputs(procedures: Sequence[Procedure]) -> dict[str, str]:
 
 def clean_patterns(entries: Sequence[str], *, field: str) -> list[str]:
     patterns = list(dict.fromkeys(filter(None, (each.strip("\ufeff \t\r\n") for each in entries))))
-    if odd := next((each for each in patterns if not each.startswith(("/", "*", "http", "ws"))), None):
-        raise Invalid(f"“{odd}” is neither a path such as /api/search* nor a whole address.", field=field)
+    if invalid := next((each for each in patterns if not each.startswith(("/", "*", "http", "ws"))), None):
+        raise Invalid(f"“{invalid}” is neither a path such as /api/search* nor a whole address.", field=field)
     return patterns
 
 
@@ -180,7 +177,7 @@ def _queue(schedule: Schedule) -> Check:
     return check
 
 
-def _wind(schedule: Schedule) -> None:
+def _schedule_next_job(schedule: Schedule) -> None:
     DUE.cancel(schedule)
     if schedule.next_at:
         DUE.schedule(schedule, (schedule.next_at - timezone.now()).total_seconds())
@@ -191,13 +188,13 @@ def _clean_origin(given: str, site: Site) -> str:
     origin = origin_of(given if "://" in given else f"https://{given}")
     if not origin or "*" in origin:
         raise Invalid("Give an address such as https://staging.example.com.", field="origin")
-    # A name may lead anywhere by the time of a check, so only the gate can judge it.
+    # A host name may resolve to anything by the time of a check, so only the egress proxy can judge it.
     with suppress(ValueError):
         addresses_of(str(ip_address(urlsplit(origin).hostname or "")), "CHECK_NETWORKS", field="origin")
     return origin
 
 
-def _require_sound(schedule: Schedule) -> None:
+def _validate(schedule: Schedule) -> None:
     lists = {"inputs": schedule.inputs, "secrets": schedule.sealed_secrets, "allowed": schedule.allowed}
     for name, entries in lists.items():
         if len(entries) > limits.SCHEDULE_ENTRIES:
@@ -207,11 +204,8 @@ def _require_sound(schedule: Schedule) -> None:
     kinds = kinds_of_inputs(list(procedures_on(schedule.site))) if schedule.inputs else {}
     for key in schedule.inputs:
         if kinds.get(key) == "secret":
-            raise Invalid(
-                f"“{key}” is a secret. Give it with the secrets, where nobody sees it.", field="inputs"
-            )
+            raise Invalid(f"“{key}” is a secret. Put it under Secrets to keep it hidden.", field="inputs")
         if kinds.get(key) != "text":
             known = ", ".join(each for each in kinds if kinds[each] == "text") or "none"
-            raise Invalid(
-                f"No procedure of the site takes a text “{key}”. They take: {known}.", field="inputs"
-            )
+            message = f"No procedure of the site takes a text “{key}”. They take: {known}."
+            raise Invalid(message, field="inputs")

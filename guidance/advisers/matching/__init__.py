@@ -1,4 +1,4 @@
-"""How well a procedure fits a question, a trail of actions, or the text in screenshots. No model."""
+"""Matches procedures to a question, to recent actions or to the text in screenshots, without a model."""
 
 from dataclasses import dataclass, field
 
@@ -11,9 +11,9 @@ class ProcedureMatch:
     relevance: float
     reasons: list[str]
     is_enough: bool
-    """It could be offered, if no other fitted as well."""
+    """Whether it is good enough to offer, provided that no other matches as well."""
     step: Step | None = None
-    """The one that the person has got to, unless it is the first."""
+    """The step that the person has reached, or None for the first."""
     problems: list[str] = field(default_factory=list)
 
 
@@ -21,4 +21,4 @@ class ProcedureMatch:
 class ProcedureMatches:
     ranked: list[ProcedureMatch]
     is_clear: bool
-    """The first is the one."""
+    """Whether the first match is the clear winner."""

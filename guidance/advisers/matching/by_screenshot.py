@@ -1,4 +1,4 @@
-"""Which procedure's page a screenshot shows, by the labels that can be read in it."""
+"""Finds the procedure whose page a screenshot shows, by the labels that can be read in it."""
 
 from collections.abc import Iterable, Sequence
 
@@ -16,16 +16,13 @@ def labels_on(screen: Screen) -> set[str]:
     return {index_terms.letters_of(each.label) for each in screen.elements[:LABELS_READ]} - {""}
 
 
-def cues_in(screen: Screen) -> set[str]:
-    return {
-        index_terms.of_label(each.label)
-        for each in screen.elements[:LABELS_READ]
-        if index_terms.letters_of(each.label)
-    }
+def search_terms(screen: Screen) -> set[str]:
+    labels = (each.label for each in screen.elements[:LABELS_READ])
+    return {index_terms.of_label(label) for label in labels if index_terms.letters_of(label)}
 
 
-def fits(screens: Sequence[Screen], procedures: Iterable[Procedure]) -> ProcedureMatches:
-    """The last screen is the present one."""
+def match(screens: Sequence[Screen], procedures: Iterable[Procedure]) -> ProcedureMatches:
+    """Rank the procedures against the screens, of which the last is the current one."""
     now, earlier = labels_on(screens[-1]), set[str]().union(*map(labels_on, screens[:-1]))
     found = []
     for procedure in procedures:
@@ -33,8 +30,8 @@ def fits(screens: Sequence[Screen], procedures: Iterable[Procedure]) -> Procedur
         # Pixels cannot show that the work before a later page has been done.
         keys = {page.get("join_at") for page in procedure.pages if page["is_a_start"]}
         starts = [*steps[:1], *(step for step in steps if str(step.key) in keys)]
-        sightings = [_sighting(step, steps, now, earlier) for step in starts]
-        if sightings and (best := max(sightings, key=lambda each: each[0]))[0]:
+        scores = [_score_page(step, steps, now, earlier) for step in starts]
+        if scores and (best := max(scores, key=lambda each: each[0]))[0]:
             found.append((*best, procedure))
     found.sort(key=lambda each: -each[0])
     equals = [procedure for evidence, _, _, procedure in found if evidence == found[0][0]]
@@ -52,24 +49,23 @@ def fits(screens: Sequence[Screen], procedures: Iterable[Procedure]) -> Procedur
     return ProcedureMatches(ranked, is_clear=bool(ranked) and ranked[0].is_enough)
 
 
-def _sighting(
+def _score_page(
     start: Step, steps: Sequence[Step], now: set[str], earlier: set[str]
 ) -> tuple[float, float, Step]:
-    """The evidence that this is its page, and the share of that page's labels which are here."""
+    """Return the evidence that this is the step's page, the share of its labels in view, and the step."""
     here = [step for step in steps if step.position >= start.position and step.pages == start.pages]
     controls = _labels(here)
-    headings = {
-        index_terms.letters_of(each.nearby or "") for step in here if (each := step.event.element)
-    } - {""}
+    elements = filter(None, (step.event.element for step in here))
+    headings = {index_terms.letters_of(each.nearby or "") for each in elements} - {""}
     if controls.isdisjoint(now):
         return 0, 0, start
     wanted = controls | headings
     share = len(wanted & now) / len(wanted)
-    way_here = _labels(step for step in steps if step.position < start.position)
-    return share * len(wanted & now) + len(way_here & earlier) / 2, share, start
+    earlier_labels = _labels(step for step in steps if step.position < start.position)
+    return share * len(wanted & now) + len(earlier_labels & earlier) / 2, share, start
 
 
 def _labels(steps: Iterable[Step]) -> set[str]:
-    """A record's name is no sign of a page."""
+    """Return the labels of the steps' controls, except records' names, which do not identify a page."""
     named = (step.bundle for step in steps if not (step.bound.record and step.bound.record.by == "label"))
     return {index_terms.letters_of(target.label) for target in named if target} - {""}

@@ -27,8 +27,8 @@ PUBLISHED = Procedure.objects.in_use()
 class HelpView(MemberView):
     @extend_schema(responses=Help)
     def get(self, request: Request) -> HttpResponseBase:
-        """Every site's pins and published procedures, for a client to match against its pages."""
-        content = pins.help_for(self.member).model_dump_json(exclude_none=True)
+        """List every site's pins and published procedures, for a client to match against its pages."""
+        content = pins.build_help(self.member).model_dump_json(exclude_none=True)
         tag = f'"{hashlib.sha256(content.encode()).hexdigest()}"'
         headers = {"ETag": tag, "Cache-Control": "private, no-cache"}
         response = HttpResponse(content, content_type="application/json", headers=headers)
@@ -40,19 +40,19 @@ class Inquiries(MemberView):
 
     @extend_schema(request=NewInquiry, responses=InquiryView)
     def post(self, request: Request) -> Response:
-        """Which published procedure fits a question, or someone's last actions."""
+        """Find the published procedure that matches a question or a person's last actions."""
         inquiry = inquiries.inquire(self.member, NewInquiry.read(request.data))
         inquiries.await_answer(inquiry)
-        return _answer_to(inquiry)
+        return _inquiry_response(inquiry)
 
 
 class InquiryDetail(MemberView):
     @extend_schema(responses=InquiryView)
     def get(self, request: Request, pk: UUID) -> Response:
-        return _answer_to(get_visible(Inquiry, self.member, pk=pk))
+        return _inquiry_response(get_visible(Inquiry, self.member, pk=pk))
 
 
-def _answer_to(inquiry: Inquiry) -> Response:
+def _inquiry_response(inquiry: Inquiry) -> Response:
     return Response(InquiryView.model_validate(inquiry, from_attributes=True).as_json())
 
 
@@ -68,7 +68,7 @@ class PinSerializer(ModelSerializer):
 
 class NewPinSerializer(serializers.Serializer):
     kind = serializers.ChoiceField(Pin.Kind.choices)
-    url = TextField(max_length=limits.URL_CHARS, help_text="Of the page that it was pointed at on.")
+    url = TextField(max_length=limits.URL_CHARS, help_text="The address of the page that it is pinned on.")
     everywhere = serializers.BooleanField(default=False, help_text="Show it on every page of the site.")
     signature = DocumentField(Signature)
     text = TextField(required=False, allow_blank=True)
@@ -131,6 +131,5 @@ class RequestViewSet(TeamViewSet):
     @extend_schema(request=ClosingSerializer)
     @action(detail=True, methods=["post"])
     def close(self, request: Request, pk: UUID) -> Response:
-        wanted = self.get_object()
-        requests.close(self.member, wanted, **self.validated(ClosingSerializer))
-        return Response(self.get_serializer(wanted).data)
+        requests.close(self.member, closed := self.get_object(), **self.validated(ClosingSerializer))
+        return Response(self.get_serializer(closed).data)

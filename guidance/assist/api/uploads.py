@@ -1,4 +1,4 @@
-"""The routes for clients that have only pixels."""
+"""The API for clients that send only screenshots."""
 
 from contextlib import suppress
 from typing import Any, Literal
@@ -33,11 +33,12 @@ from teams.api.base import MemberView
 from teams.models import Membership
 
 # The routes that serve a screenshot, each with the model that has it and the argument that names the row.
-HOLDERS: dict[str, tuple[Any, str]] = {
+SCREENSHOT_ROUTES: dict[str, tuple[Any, str]] = {
     "api:upload": (Upload, "pk"),
     "api:recording-screenshot": (RecordedEvent, "event"),
     "api:procedure-screenshot": (Step, "image"),
 }
+REQUEST_FIELDS = {"screenshot": "screenshot_url", "procedure": "start", "join_at": "start"}
 
 
 class Viewport(Document):
@@ -48,7 +49,7 @@ class Viewport(Document):
 class Press(Document):
     button: Literal["skip", "confirm", "back", "forward", "stop"]
     step: int
-    """The number of the step that it is meant for, so that a resent request presses once."""
+    """The number of the step that the press is for, so that a resent request presses only once."""
     option: int | None = None
 
 
@@ -58,14 +59,14 @@ class ScreenshotEventRequest(Document):
     """A data URL, or the address of a screenshot that this server holds."""
     viewport: Viewport
     start: UUID | None = None
-    """A procedure to begin."""
+    """The id of a procedure to start."""
     press: Press | None = None
 
 
 class ScreenshotEventAnswer(Document):
     screen: Screen
     guidance: RunView | None = None
-    """If the session is in a run. Its areas are in the viewport's CSS pixels."""
+    """The session's run, if it has one. Its areas are in the viewport's CSS pixels."""
     intent: Intent | None = None
     offer: Suggestion | None = None
     others: list[Suggestion] = []
@@ -88,29 +89,23 @@ class ScreenshotEvent(MemberView):
         try:
             answer = self._answer(event)
         except Refusal as refusal:
-            field = {"screenshot": "screenshot_url", "procedure": "start", "join_at": "start"}.get(
-                refusal.field or ""
-            )
-            raise type(refusal)(refusal.message, field=field or refusal.field) from None
+            field = REQUEST_FIELDS.get(refusal.field or "", refusal.field)
+            raise type(refusal)(refusal.message, field=field) from None
         return Response(answer.as_json())
 
     def _answer(self, event: ScreenshotEventRequest) -> ScreenshotEventAnswer:
         picture = _picture_at(event.screenshot_url, self.member)
-        screen = screenshot_clients.interpret(
-            self.member.team_id, picture, (event.viewport.width, event.viewport.height)
-        )
+        viewport = event.viewport.width, event.viewport.height
+        screen = screenshot_clients.interpret(self.member.team_id, picture, viewport)
         session = inquiries.session_of(self.member, event.session_id)
         press = None
         if event.press:
             press = Pressed(button=event.press.button, step=event.press.step - 1, option=event.press.option)
-        if execution := screenshot_clients.guide(
-            self.member, session, screen, picture, start=event.start, press=press
-        ):
+        execution = screenshot_clients.guide(self.member, session, screen, picture, event.start, press)
+        if execution:
             return ScreenshotEventAnswer(screen=screen, guidance=view_of(execution))
         if (found := screenshot_clients.suggest(self.member, session, screen)) is None:
-            raise Conflict(
-                "A later screenshot of this session has taken this one’s place.", field="session_id"
-            )
+            raise Conflict("A later screenshot of this session has replaced this one.", field="session_id")
         return ScreenshotEventAnswer(
             screen=screen, intent=found.intent, offer=found.selection, others=found.others
         )
@@ -120,12 +115,9 @@ class Uploads(MemberView):
     @extend_schema(request=NewUpload, responses={201: Uploaded})
     def post(self, request: Request) -> Response:
         """Keep a screenshot for an hour, to be named as a `screenshot_url`."""
-        upload = screenshot_clients.upload(
-            self.member, read_data_url(NewUpload.read(request.data).screenshot)
-        )
-        return Response(
-            Uploaded(url=reverse("api:upload", [upload.pk], request=request)).as_json(), status=201
-        )
+        picture = read_data_url(NewUpload.read(request.data).screenshot)
+        url = reverse("api:upload", [screenshot_clients.upload(self.member, picture).pk], request=request)
+        return Response(Uploaded(url=url).as_json(), status=201)
 
 
 class UploadDetail(MemberView):
@@ -135,12 +127,12 @@ class UploadDetail(MemberView):
 
 
 def _picture_at(url: str, member: Membership) -> Picture:
-    """Only an address's path is read, and nothing is fetched."""
+    """Return the picture in a data URL, or the stored one that a URL's path names. Nothing is fetched."""
     if url.strip().lower().startswith("data:"):
         return read_data_url(url)
     with suppress(Resolver404, KeyError, ValueError):
         route = resolve(urlsplit(url.strip()).path)
-        model, argument = HOLDERS[route.view_name]
+        model, argument = SCREENSHOT_ROUTES[route.view_name]
         row = model.objects.visible_to(member).filter(pk=route.kwargs[argument]).first()
         if row and row.screenshot:
             return read_picture(row.screenshot.content())

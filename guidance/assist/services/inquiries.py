@@ -1,4 +1,4 @@
-"""Has the intent and selection advisers answer an inquiry, in the background."""
+"""Answers inquiries in the background, with the intent and selection advisers."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,8 +26,8 @@ from teams.services.sites import require_readable
 
 ANSWER = JobKind("assist.answer_inquiry", Queue.LIVE)
 OTHERS = 4
-# A model that is less sure than this has not told one procedure from another.
-SURE = 0.7
+# A model's choice with a lower relevance than this is ignored.
+MIN_RELEVANCE = 0.7
 HEALTH = {"broken": "Recent runs have failed at step {}.", "drifting": "The app has changed at step {}."}
 
 
@@ -38,19 +38,18 @@ def inquire(member: Membership, asked: NewInquiry) -> Inquiry:
     for url in {event.url for event in asked.events} | {asked.screen.url if asked.screen else None}:
         require_readable(member.team_id, url, field="events" if asked.events else "screen.url")
     events, screens = list(map(_without_typing, asked.events)), [asked.screen] if asked.screen else []
-    return put(member, asked.session_id, Clues(question=question or None, events=events, screens=screens))
+    return submit(member, asked.session_id, Clues(question=question or None, events=events, screens=screens))
 
 
 def session_of(member: Membership, session_id: str) -> Inquiry:
     expiry = timezone.now() - timedelta(seconds=limits.SESSION_SECONDS)
-    Inquiry.objects.filter(team=member.team, asked_at__lt=expiry).exclude(
-        execution__status="running"
-    ).delete()
+    expired = Inquiry.objects.filter(team=member.team, asked_at__lt=expiry)
+    expired.exclude(execution__status="running").delete()
     return Inquiry.objects.get_or_create(team=member.team, user=member.user, session_id=session_id)[0]
 
 
 @transaction.atomic
-def put(member: Membership, session_id: str, clues: Clues) -> Inquiry:
+def submit(member: Membership, session_id: str, clues: Clues) -> Inquiry:
     inquiry = Inquiry.objects.select_for_update().get(pk=session_of(member, session_id).pk)
     inquiry.revision, inquiry.asked_at = inquiry.revision + 1, timezone.now()
     inquiry.clues, inquiry.findings, inquiry.is_final = clues.as_json(), None, False
@@ -59,64 +58,62 @@ def put(member: Membership, session_id: str, clues: Clues) -> Inquiry:
     return inquiry
 
 
-def await_answer(inquiry: Inquiry, *, is_patient: bool = False) -> None:
-    """Returns with the findings that need no model, or if `is_patient`, gives a model its time."""
+def await_answer(inquiry: Inquiry, *, wait_for_model: bool = False) -> None:
+    """Wait for the findings that need no model. With `wait_for_model`, also wait for the final ones."""
     rows = Inquiry.objects.filter(pk=inquiry.pk, revision=inquiry.revision)
     if not wait_until(lambda: not rows.filter(findings__isnull=True).exists(), limits.INQUIRY_SECONDS):
         answer(inquiry.pk, use_model=False)
-    elif is_patient:
+    elif wait_for_model:
         wait_until(lambda: not rows.filter(is_final=False).exists(), limits.ADVICE_SECONDS)
     inquiry.refresh_from_db()
 
 
 def answer(inquiry_id: UUID, *, use_model: bool = True) -> None:
-    """Findings are dropped if the session has asked again meanwhile."""
+    """Compute and store an inquiry's findings, unless its session has asked again meanwhile."""
     inquiry = Inquiry.objects.filter(pk=inquiry_id, is_final=False).first()
     if inquiry is None:
         return
     current = Inquiry.objects.filter(pk=inquiry_id, revision=inquiry.revision, is_final=False)
     clues = Clues.read(inquiry.clues)
-    fits, inferred = fits_for(inquiry.team_id, clues), intent.infer(clues)
-    findings = _findings(inferred, fits.ranked, selection.select(fits))
+    matches, inferred = fits_for(inquiry.team_id, clues), intent.infer(clues)
+    findings = _findings(inferred, matches.ranked, selection.select(matches))
     # Every action of someone who has opted in is an inquiry. Only a real tie is worth a model's time.
-    is_open = not clues.events or (not fits.is_clear and any(each.is_enough for each in fits.ranked))
-    if gateway.is_configured() and (clues.question or (is_open and fits.ranked)):
+    is_open = not clues.events or (not matches.is_clear and any(each.is_enough for each in matches.ranked))
+    if gateway.is_configured() and (clues.question or (is_open and matches.ranked)):
         if not (current.update(findings=findings.as_json()) and use_model):
             return
-        findings = _by_model(inquiry.team_id, clues, fits, findings)
-    # A client with only pixels has no memory, so its screens stay for its next.
+        findings = _refine_with_model(inquiry.team_id, clues, matches, findings)
+    # A screenshot client keeps no state, so its screens are kept for its next request.
     kept = {} if clues.question or clues.events else inquiry.clues
     current.update(findings=findings.as_json(), clues=kept, is_final=True)
 
 
 def fits_for(team_id: UUID, clues: Clues) -> ProcedureMatches:
     if clues.question:
-        asked = by_words.read(clues.question)
-        return by_words.fits(
-            asked, shortlist(team_id, by_words.cues_in(asked)), clues.screen.url if clues.screen else None
-        )
+        words, url = by_words.parse_question(clues.question), clues.screen.url if clues.screen else None
+        return by_words.match(words, shortlist(team_id, by_words.search_terms(words)), url)
     if clues.events:
-        deeds = by_actions.deeds_of(clues.events, list(Site.objects.filter(team=team_id)))
-        texts = {cue for deed in deeds for cue in deed.cues}
-        return by_actions.fits(deeds, shortlist(team_id, texts, needing=deeds[-1].cues), clues.screen)
-    texts = by_screenshot.cues_in(clues.screens[-1]) if clues.screens else set()
-    return (
-        by_screenshot.fits(clues.screens, shortlist(team_id, texts)) if texts else ProcedureMatches([], False)
-    )
+        actions = by_actions.observe_actions(clues.events, list(Site.objects.filter(team=team_id)))
+        terms = {term for action in actions for term in action.terms}
+        return by_actions.match(actions, shortlist(team_id, terms, needing=actions[-1].terms), clues.screen)
+    if clues.screens and (terms := by_screenshot.search_terms(clues.screens[-1])):
+        return by_screenshot.match(clues.screens, shortlist(team_id, terms))
+    return ProcedureMatches([], is_clear=False)
 
 
-def _by_model(team_id: UUID, clues: Clues, fits: ProcedureMatches, plain: Findings) -> Findings:
-    """It chooses among those that matched. To a question, its own words for the intent may match more."""
-    inferred = gateway.ask(team_id, intent.question(clues), seconds=limits.ADVICE_SECONDS / 2) or plain.intent
-    candidates = [each for each in fits.ranked if each.is_enough or not clues.events]
+def _refine_with_model(team_id: UUID, clues: Clues, matches: ProcedureMatches, plain: Findings) -> Findings:
+    """Have a model choose among the matches. Its rewordings of a question may add more of them."""
+    seconds = limits.ADVICE_SECONDS / 2
+    inferred = gateway.ask(team_id, intent.build_question(clues), seconds=seconds) or plain.intent
+    candidates = [each for each in matches.ranked if each.is_enough or not clues.events]
     for phrase in [inferred.description, *inferred.alternatives] if clues.question else []:
         known = {each.procedure for each in candidates}
         reworded = fits_for(team_id, clues.replace(question=phrase or clues.question)).ranked
         candidates += [each for each in reworded if each.procedure not in known]
     candidates = candidates[: limits.SHORTLIST]
-    question = selection.question(inferred, clues.screen, candidates)
-    chosen = gateway.ask(team_id, question, seconds=limits.ADVICE_SECONDS / 2) if candidates else None
-    if chosen is None or chosen.number is None or chosen.relevance < SURE:
+    question = selection.build_question(inferred, clues.screen, candidates)
+    chosen = gateway.ask(team_id, question, seconds=seconds) if candidates else None
+    if chosen is None or chosen.number is None or chosen.relevance < MIN_RELEVANCE:
         return plain.replace(intent=inferred)
     return _findings(inferred, candidates, chosen)
 
@@ -124,26 +121,23 @@ def _by_model(team_id: UUID, clues: Clues, fits: ProcedureMatches, plain: Findin
 def _findings(inferred: Intent, candidates: Sequence[ProcedureMatch], chosen: selection.Answer) -> Findings:
     rest = list(candidates)
     best = [rest.pop(chosen.number - 1)] if chosen.number else []
-    best = [
-        replace(each, relevance=chosen.relevance, reasons=chosen.reasons, problems=chosen.problems)
-        for each in best
-    ]
+    best = [replace(each, **chosen.model_dump(exclude={"number"})) for each in best]
     shown = [*best, *rest[:OTHERS]]
     health = health_of(each.procedure for each in shown) if shown else {}
     suggestions = [_suggestion(each, health[each.procedure.pk]) for each in shown]
     return Findings(intent=inferred, selection=suggestions.pop(0) if best else None, others=suggestions)
 
 
-def _suggestion(fit: ProcedureMatch, health: Health) -> Suggestion:
+def _suggestion(match: ProcedureMatch, health: Health) -> Suggestion:
     warning = [HEALTH[health.status].format(health.step)] if health.status in HEALTH else []
     return Suggestion(
-        procedure=fit.procedure.pk,
-        title=fit.procedure.current.title,
-        relevance=round(fit.relevance, 2),
-        reasons=fit.reasons,
-        problems=[*fit.problems, *warning],
-        step=fit.step.position + 1 if fit.step else 1,
-        join_at=fit.step and fit.step.key,
+        procedure=match.procedure.pk,
+        title=match.procedure.current.title,
+        relevance=round(match.relevance, 2),
+        reasons=match.reasons,
+        problems=[*match.problems, *warning],
+        step=match.step.position + 1 if match.step else 1,
+        join_at=match.step and match.step.key,
     )
 
 

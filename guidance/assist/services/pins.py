@@ -1,4 +1,4 @@
-"""Help that editors pin to a site's pages, and the download from which a client shows it."""
+"""Pins, and the help document from which a client shows them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -35,9 +35,8 @@ def add_pin(
     if (site := site_for(member.team, url)) is None:
         raise Invalid("This is not the address of a web page.", field="url")
     pin = Pin(team=member.team, site=site, author=member.user, kind=kind, signature=signature.as_json())
-    return edit_pin(
-        member, pin, text=text, page="" if everywhere else url_pattern(url), procedures=procedures
-    )
+    page = "" if everywhere else url_pattern(url)
+    return edit_pin(member, pin, text=text, page=page, procedures=procedures)
 
 
 @transaction.atomic
@@ -50,10 +49,8 @@ def edit_pin(
     procedures: Sequence[Procedure] | None = None,
 ) -> Pin:
     member.require_editor()
-    pin.text, pin.page = (
-        (pin.text if text is None else text).strip(),
-        (pin.page if page is None else page).strip(),
-    )
+    pin.text = (pin.text if text is None else text).strip()
+    pin.page = (pin.page if page is None else page).strip()
     if pin.kind == Pin.Kind.TIP and not pin.text:
         raise Invalid("Write what the tip says.", field="text")
     if len(pin.text) > (most := limits.INSTRUCTION_CHARS if pin.kind == Pin.Kind.TIP else LABEL_CHARS):
@@ -83,7 +80,7 @@ def purge(member: Membership, pin: Pin) -> None:
     pin.delete()
 
 
-def help_for(member: Membership) -> Help:
+def build_help(member: Membership) -> Help:
     published = Procedure.objects.visible_to(member).in_use().order_by("published__title", "pk")
     listed, titles = defaultdict[str, dict[UUID, list[Page]]](dict), {}
     for pk, title, pages in published.values_list("pk", "published__title", "pages"):
@@ -93,7 +90,7 @@ def help_for(member: Membership) -> Help:
     sites, features = [], permissions.features_of(member)
     readable = Site.objects.visible_to(member).exclude(capture=Site.Capture.NEVER)
     for site in readable.prefetch_related("pins__procedures"):
-        pins, own = [_view_of(each) for each in site.pins.all() if not each.deleted_at], listed[str(site.pk)]
+        pins, own = [_pin_view(each) for each in site.pins.all() if not each.deleted_at], listed[str(site.pk)]
         pinned = {each: list[Page]() for pin in pins for each in pin.procedures if each in titles}
         procedures = [
             ProcedureHelp(id=pk, title=titles[pk], pages=pages) for pk, pages in (pinned | own).items()
@@ -111,8 +108,7 @@ def help_for(member: Membership) -> Help:
     return Help(sites=sites, can_pin=member.can_edit)
 
 
-def _view_of(pin: Pin) -> PinView:
+def _pin_view(pin: Pin) -> PinView:
     fields = {name: getattr(pin, name) for name in ("id", "kind", "page", "signature", "text")}
-    return PinView.read(
-        {**fields, "procedures": [each.pk for each in pin.procedures.all() if each.is_in_use]}
-    )
+    procedures = [each.pk for each in pin.procedures.all() if each.is_in_use]
+    return PinView.read({**fields, "procedures": procedures})

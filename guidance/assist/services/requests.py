@@ -1,4 +1,4 @@
-"""Procedures that people wish there were."""
+"""Requests for procedures that do not exist yet."""
 
 from django.utils import timezone
 
@@ -9,18 +9,13 @@ from teams.models import Membership, Site
 
 
 def request_procedure(member: Membership, question: str, site: Site | None = None) -> ProcedureRequest:
-    """Asking twice makes one request."""
-    return ProcedureRequest.objects.get_or_create(
-        team=member.team,
-        user=member.user,
-        question=" ".join(question.split()),
-        closed_at=None,
-        defaults={"site": site},
-    )[0]
+    """Create a request, or return the member's open one with the same question."""
+    lookup = {"team": member.team, "user": member.user, "question": " ".join(question.split())}
+    return ProcedureRequest.objects.get_or_create(**lookup, closed_at=None, defaults={"site": site})[0]
 
 
 def close(member: Membership, request: ProcedureRequest, procedure: Procedure | None = None) -> None:
-    """Its author may withdraw it."""
+    """Close a request. An editor may name the procedure that answers it; its author may only withdraw it."""
     if not (member.can_edit or (request.user_id == member.user_id and procedure is None)):
         raise Forbidden("Only an editor or an owner of the team can do this.")
     request.closed_at, request.procedure = request.closed_at or timezone.now(), procedure or request.procedure

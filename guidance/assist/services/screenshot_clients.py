@@ -38,26 +38,23 @@ def upload(member: Membership, picture: Picture) -> Upload:
     shown = screenshots_in(expired := Upload.objects.filter(team=member.team, created_at__lt=expiry))
     expired.delete()
     discard_unused(shown)
-    return Upload.objects.create(
-        team=member.team, user=member.user, screenshot=store_screenshot(member.team_id, picture)
-    )
+    screenshot = store_screenshot(member.team_id, picture)
+    return Upload.objects.create(team=member.team, user=member.user, screenshot=screenshot)
 
 
 def interpret(team_id: UUID, picture: Picture, viewport: Size) -> Screen:
-    """What a model sees in it, and what OCR reads, as far as there is either."""
+    """Build a screen from a picture, with a vision model, OCR or both."""
     if not 0.1 <= (scale := picture.width / viewport[0]) <= 16:
-        raise Invalid(
-            f"A screenshot {picture.width} pixels wide cannot be of this viewport.", field="viewport"
-        )
+        raise Invalid(f"A picture {picture.width} pixels wide cannot show this viewport.", field="viewport")
     provenance = Provenance(
         scale_factor=scale,
         viewport_size=(viewport[0], picture.height / scale),
         resolution=(picture.width, picture.height),
     )
-    seen = vision.see(team_id, picture.content)
-    if seen is None and (problem := ocr.what_is_missing()):
+    described = vision.see(team_id, picture.content)
+    if described is None and (problem := ocr.what_is_missing()):
         raise Conflict(f"There is no model that could see it, and {problem}", field="screenshot_url")
-    screen = (seen or Screen()).replace(provenance=provenance)
+    screen = (described or Screen()).replace(provenance=provenance)
     return ocr.with_text(screen, picture) if ocr.is_available() else screen
 
 
@@ -66,28 +63,27 @@ def guide(
     session: Inquiry,
     screen: Screen,
     picture: Picture,
-    *,
     start: UUID | None,
     press: Pressed | None,
 ) -> Execution | None:
-    """The session's run, if it has one or this very screenshot has ended it."""
+    """Continue the session's run and return it, or None. A resent last screenshot returns the ended run."""
     digest, last = hashlib.sha256(picture.content).hexdigest(), session.execution
     if last and digest == session.ended_by and start in (None, last.version.procedure_id):
         return last
     if start:
-        _begin(member, session, start)
+        _start_run(member, session, start)
     if not ((execution := session.execution) and execution.status == "running"):
         return None
     if press:
         executions.report(execution, press)
-    _continue(execution, screen, picture)
+    _continue_run(execution, screen, picture)
     if execution.state.status == "completed":
         Inquiry.objects.filter(pk=session.pk).update(ended_by=digest)
     return execution
 
 
-def _begin(member: Membership, session: Inquiry, procedure_id: UUID) -> None:
-    """At the step that the session was offered. Asking again for the running procedure changes nothing."""
+def _start_run(member: Membership, session: Inquiry, procedure_id: UUID) -> None:
+    """Start the procedure at the step that was offered, unless the session is already running it."""
     old = session.execution if session.execution and session.execution.status == "running" else None
     if old and old.version.procedure_id == procedure_id:
         return
@@ -103,30 +99,30 @@ def _begin(member: Membership, session: Inquiry, procedure_id: UUID) -> None:
 
 def suggest(member: Membership, session: Inquiry, screen: Screen) -> Findings | None:
     screens = [*Clues.read(session.clues).screens, screen][-limits.TRAIL :]
-    inquiry = inquiries.put(member, session.session_id, Clues(screens=screens))
-    inquiries.await_answer(inquiry, is_patient=True)
+    inquiry = inquiries.submit(member, session.session_id, Clues(screens=screens))
+    inquiries.await_answer(inquiry, wait_for_model=True)
     return Findings.read(inquiry.findings) if inquiry.findings else None
 
 
-def _continue(execution: Execution, screen: Screen, picture: Picture) -> None:
-    """One screenshot may show that several steps are done. OCR is slow, so no lock is held while looking."""
+def _continue_run(execution: Execution, screen: Screen, picture: Picture) -> None:
+    """Apply a screenshot to each step that it completes. OCR is slow, so it runs outside the lock."""
     with executions.locked_update(execution):
         if execution.status != "running" or execution.state.is_paused:
             return
-        executions.keep_screen(execution, screen)
+        executions.store_screen(execution, screen)
         executions.forget_idle_screens(execution)
         before, shown = execution.baseline.screen if execution.baseline else screen, execution.screen
     ink = _ink_of(picture.content, screen.provenance or Provenance())
     recorded = cache(lambda index: _recorded(execution.steps[index]))
-    sight = Sight(list(map(plan_of, execution.steps)), recorded, View.of(before), View.of(screen), ink)
+    observer = Sight(list(map(plan_of, execution.steps)), recorded, View.of(before), View.of(screen), ink)
     while (state := execution.state).status == "running":
-        seen = sight.observe(state)
+        observed = observer.observe(state)
         with executions.locked_update(execution):
             if execution.screen != shown:
                 break
-            if (after := executions.apply(execution, seen)).index == state.index:
+            if (after := executions.apply(execution, observed)).index == state.index:
                 if after.attempt.phase == "ready" and state.attempt.phase != "ready":
-                    execution.baseline = shown  # Its result is a change from how it first looked.
+                    execution.baseline = shown  # The step's result is judged against this first view of it.
                 break
     # Such a client has no timer, and the advice is ready for its next screenshot.
     executions.report(execution, Tick(step=execution.state.index, phase="ready"))
@@ -137,9 +133,8 @@ def _recorded(step: Step) -> Recorded:
         return Recorded(View())
     provenance = step.bundle.provenance or Provenance()
     lines = ocr.as_elements(lines_in(step.screenshot), provenance)
-    return Recorded(
-        View.of(Screen(elements=lines, provenance=provenance)), _ink_of(step.screenshot.content(), provenance)
-    )
+    view = View.of(Screen(elements=lines, provenance=provenance))
+    return Recorded(view, _ink_of(step.screenshot.content(), provenance))
 
 
 def _ink_of(content: bytes, provenance: Provenance) -> Callable[[Rect], float]:

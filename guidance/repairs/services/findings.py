@@ -9,7 +9,7 @@ def on_command(execution: Execution, command: Command) -> None:
     match command:
         case Clear():
             health.clear(execution.steps[command.step])
-        # A check judges for itself where it has stopped, since it knows whether the app was down.
+        # A check judges its last step itself, since it knows whether the app was down.
         case Flag() if not (execution.is_a_check and execution.status == "stopped"):
             health.flag(execution, execution.steps[command.step], command.trouble)
         case Propose():

@@ -1,4 +1,4 @@
-"""Makes repairs: of what a run has verified, and of one that another procedure has accepted."""
+"""Creates repairs: from what a run verified, and from a repair accepted in another procedure."""
 
 from collections.abc import Iterator
 
@@ -17,37 +17,32 @@ APPLY_IF_AGREED = JobKind("repairs.apply_if_agreed")
 
 
 def propose(execution: Execution, command: Propose, *, is_tried: bool = True) -> None:
-    """A check proposes a control that it has only found, and does not confirm that."""
+    """File a repair for the control that a run used. One that a check only found gets no confirmation."""
     step, match = execution.steps[command.step], command.match
     procedure = Procedure.objects.select_for_update().get(pk=step.version.procedure_id)
     published = procedure.published_step(step.key)
     if not (published and published.target == step.target and (old := step.bundle)):
         return
     screens = [row.screen for row in (execution.baseline, execution.screen) if row]
-    if (sighting := _sighting(command, screens)) is None:
+    if (located := _used_control(command, screens)) is None:
         return
-    seen, screen = sighting
-    target = with_lookalikes(seen, screen)
-    is_as_recorded = any(is_same_control(target, look, in_place=True) for look in looks_of(old))
-    # A person had to choose the recorded control. That is news only if knowing its lookalikes would find it.
+    used, screen = located
+    target = with_lookalikes(used, screen)
+    is_as_recorded = any(is_same_control(target, variant, in_place=True) for variant in looks_of(old))
+    # If a person had to choose the recorded control, a repair helps only if the new lookalikes resolve it.
     careful = may_lead_to_a_write(published)
-    if (
-        match.way != "found"
-        and is_as_recorded
-        and find_element(target, screen, careful=careful).index is None
-    ):
+    was_picked = match.way != "found"
+    if was_picked and is_as_recorded and find_element(target, screen, careful=careful).index is None:
         return
-    otherwise = (
-        "Other controls now look like it." if is_as_recorded else "It is in another place on the page."
-    )
-    changes = match.changes or list(differences(old, target)) or [otherwise]
+    fallback = "Other controls now look like it." if is_as_recorded else "It is in another place on the page."
+    changes = match.changes or list(differences(old, target)) or [fallback]
     proposed = Repair(
         target=target.as_json(),
-        has_twins=_has_twins(seen, screen),
+        has_twins=_has_twins(used, screen),
         changes="\n".join(" ".join(sentence.split()) for sentence in changes),
-        screenshot=execution.screenshot if seen == command.target else None,
+        screenshot=execution.screenshot if used == command.target else None,
     )
-    repair = _file(procedure, published, proposed)
+    repair = _save_or_merge(procedure, published, proposed)
     if repair and is_tried and not (execution.is_a_check and repair.confirmations.exists()):
         repair.confirmations.get_or_create(
             team_id=repair.team_id, execution=execution, defaults={"way": match.way}
@@ -57,7 +52,7 @@ def propose(execution: Execution, command: Propose, *, is_tried: bool = True) ->
 
 
 def offer(accepted: Repair) -> list[Repair]:
-    """To every published step of the team that uses the control as it was."""
+    """Copy an accepted repair to every published step of the team that still has the old control."""
     offers = []
     for step in _steps_like(accepted):
         copy = Repair(
@@ -67,18 +62,18 @@ def offer(accepted: Repair) -> list[Repair]:
             changes=accepted.changes,
             screenshot=accepted.screenshot,
         )
-        offers.append(_file(step.version.procedure, step, copy))
+        offers.append(_save_or_merge(step.version.procedure, step, copy))
     return list(filter(None, offers))
 
 
-def _sighting(command: Propose, screens: list[Screen]) -> tuple[Target, Screen] | None:
-    """The control that was used, and its screen. The client's word counts if it is of that one."""
+def _used_control(command: Propose, screens: list[Screen]) -> tuple[Target, Screen] | None:
+    """Return the used control and its screen. The client's description is preferred if it matches."""
     given = command.target
     for screen in screens:
         if element := screen.element_with(command.match.ref):
-            seen = target_of(element, screen)
-            is_of_it = given and is_same_control(given, seen, in_place=_has_twins(seen, screen))
-            return given if given and is_of_it else seen, screen
+            used = target_of(element, screen)
+            is_same = given and is_same_control(given, used, in_place=_has_twins(used, screen))
+            return given if given and is_same else used, screen
     return (given, Screen()) if given and given.element and given.element.ref == command.match.ref else None
 
 
@@ -86,17 +81,13 @@ def _has_twins(target: Target, screen: Screen) -> bool:
     return target.element is not None and len(twins_of(target.element, screen)) > 1
 
 
-def _file(procedure: Procedure, step: Step, proposed: Repair) -> Repair | None:
-    """The open repair that says the same, or this one. None if an editor has dismissed it."""
+def _save_or_merge(procedure: Procedure, step: Step, proposed: Repair) -> Repair | None:
+    """Save the repair, or return an equal open one. Return None if an equal one was dismissed."""
     earlier = procedure.repairs.filter(key=step.key, status__in=[Repair.Status.OPEN, Repair.Status.DISMISSED])
     same = next((each for each in earlier if each.agrees_with(proposed)), None)
     if same is None:
-        proposed.team_id, proposed.procedure, proposed.step, proposed.key = (
-            step.team_id,
-            procedure,
-            step,
-            step.key,
-        )
+        proposed.team_id, proposed.procedure = step.team_id, procedure
+        proposed.step, proposed.key = step, step.key
         proposed.save()
         return proposed
     if same.status == Repair.Status.DISMISSED:
@@ -114,7 +105,7 @@ def _steps_like(repair: Repair) -> Iterator[Step]:
     steps = Step.objects.filter(version__in=published, site=repaired.site_id, site__isnull=False)
     for step in steps.select_related("version__procedure").iterator():
         if (own := step.bundle) and step.shares_page_with(repaired) and is_same_label(own, old):
-            # Without the screens of the recordings, only its surroundings can say that it had no twin.
+            # Without the recordings' screens, only the nearby text can show that the control had no twin.
             in_place = repair.has_twins or _nearby(own) != _nearby(old)
             is_repaired = (step.version.procedure_id, step.key) == (repair.procedure_id, repair.key)
             if is_same_control(own, old, in_place=in_place) and not is_repaired:

@@ -1,4 +1,4 @@
-"""Deciding on repairs."""
+"""Accepts, dismisses and reopens repairs."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from core import limits
 from core.errors import Conflict, Invalid
 from guidance.repairs.models import Repair, RepairPolicy
 from guidance.repairs.services.proposals import APPLY_IF_AGREED, offer
-from guidance.repairs.services.review_flags import concerns_about, may_write
+from guidance.repairs.services.review_flags import may_write, review_flags_for
 from guidance.runs.models import Execution
 from procedures.models import Procedure, Version
 from procedures.services.retargeting import Retarget, publish_retargeted
@@ -32,27 +32,25 @@ class Acceptance:
 
 @transaction.atomic
 def accept(member: Membership, repair: Repair) -> Acceptance:
-    """Accepting it again publishes nothing more."""
+    """Publish a version with this repair. Accepting it again publishes nothing more."""
     member.require_editor()
     procedure = _lock(repair)
     if repair.status == Status.ACCEPTED and repair.version:
         return Acceptance(repair.version, [repair], [])
     if repair.status == Status.DISMISSED:
         raise Conflict("This repair has been dismissed. Reopen it first.", field="repair")
-    if repair not in _open(procedure):
+    if repair not in _open_repairs(procedure):
         raise Conflict(STALE, field="repair")
     return _apply(procedure, [repair], member.user)
 
 
 @transaction.atomic
 def accept_all(member: Membership, procedure: Procedure) -> Acceptance:
-    """In one version. Those that conflict or need a look are left for an editor to accept singly."""
+    """Publish the procedure's open repairs in one version, except those with conflicts or review flags."""
     member.require_editor()
     procedure.refresh_from_db(from_queryset=Procedure.objects.select_for_update())
-    if not (repairs := straightforward(_open(procedure))):
-        raise Conflict(
-            "This procedure has no open repair that is free of conflicts and concerns.", field="procedure"
-        )
+    if not (repairs := safe_to_accept(_open_repairs(procedure))):
+        raise Conflict("This procedure has no open repair without conflicts or warnings.", field="procedure")
     return _apply(procedure, repairs, member.user)
 
 
@@ -68,7 +66,7 @@ def dismiss(member: Membership, repair: Repair) -> None:
 
 @transaction.atomic
 def reopen(member: Membership, repair: Repair) -> None:
-    """If its step has another target by now, it becomes stale. Either way, runs may propose it again."""
+    """Undo a dismissal, so that runs may propose it again. It becomes stale if its step has changed."""
     member.require_editor()
     procedure = _lock(repair)
     if repair.status == Status.OPEN:
@@ -91,18 +89,19 @@ def apply_if_agreed(repair_id: UUID) -> None:
     by_people = repair.confirmations.exclude(execution__starter=Execution.Starter.CHECK)
     people = by_people.values("execution__user").distinct().count()
     # Many people can make the same wrong write, and see the same confirmation.
-    if people >= policy.quorum and not may_write(repair) and repair in straightforward(_open(procedure)):
+    is_agreed = people >= policy.quorum
+    if is_agreed and not may_write(repair) and repair in safe_to_accept(_open_repairs(procedure)):
         _apply(procedure, [repair], None)
 
 
-def uncontested(repairs: list[Repair]) -> list[Repair]:
-    rivals = Counter(repair.key for repair in repairs)
-    return [repair for repair in repairs if rivals[repair.key] == 1]
+def without_conflicts(repairs: list[Repair]) -> list[Repair]:
+    counts = Counter(repair.key for repair in repairs)
+    return [repair for repair in repairs if counts[repair.key] == 1]
 
 
-def straightforward(repairs: list[Repair]) -> list[Repair]:
-    """Of one procedure's open repairs, those that may be published without a look at each."""
-    return [repair for repair in uncontested(repairs) if not concerns_about(repair)]
+def safe_to_accept(repairs: list[Repair]) -> list[Repair]:
+    """Return those of one procedure's open repairs that have no conflict and no review flag."""
+    return [repair for repair in without_conflicts(repairs) if not review_flags_for(repair)]
 
 
 def quorum_of(member: Membership) -> int | None:
@@ -111,7 +110,7 @@ def quorum_of(member: Membership) -> int | None:
 
 @transaction.atomic
 def set_quorum(member: Membership, quorum: int | None) -> None:
-    """It holds for the open repairs too. With None, every repair waits for an editor."""
+    """Set how many people must agree, for open repairs too. With None, every repair waits for an editor."""
     member.require_owner()
     if quorum is None:
         RepairPolicy.objects.visible_to(member).delete()
@@ -124,13 +123,13 @@ def set_quorum(member: Membership, quorum: int | None) -> None:
 
 
 def _lock(repair: Repair) -> Procedure:
-    """A procedure's row guards its repairs."""
+    """Lock the procedure's row, which guards its repairs, and reload the repair."""
     procedure = Procedure.objects.select_for_update().get(pk=repair.procedure_id)
     repair.refresh_from_db()
     return procedure
 
 
-def _open(procedure: Procedure) -> list[Repair]:
+def _open_repairs(procedure: Procedure) -> list[Repair]:
     return list(procedure.repairs.open().select_related("step", "screenshot"))
 
 
@@ -144,13 +143,13 @@ def _apply(procedure: Procedure, repairs: list[Repair], by: User | None) -> Acce
         repair.status, repair.version = Status.ACCEPTED, version
         repair.decided_by, repair.decided_at = by, timezone.now()
         repair.save()
-    rivals = procedure.repairs.filter(status=Status.OPEN, key__in=[repair.key for repair in repairs])
-    _close(list(rivals), Status.STALE, None)
+    alternatives = procedure.repairs.filter(status=Status.OPEN, key__in=[repair.key for repair in repairs])
+    _close(list(alternatives), Status.STALE, None)
     return Acceptance(version, repairs, [each for repair in repairs for each in offer(repair)])
 
 
 def _close(repairs: list[Repair], status: Repair.Status, by: User | None) -> None:
-    """The target stays, so that a dismissed repair is known again."""
+    """Close repairs and delete their screenshots. Targets stay, so that a dismissed one is recognised."""
     shown = list(Screenshot.objects.filter(pk__in=[repair.screenshot_id for repair in repairs]))
     for repair in repairs:
         repair.status, repair.screenshot = status, None

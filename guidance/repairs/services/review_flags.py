@@ -1,6 +1,5 @@
-"""What no number of runs can settle about a repair. One with a concern is only ever accepted on its own."""
+"""Warnings about a repair that no number of runs can settle. A flagged repair is only accepted singly."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from core.effects.classifier import classify
@@ -19,8 +18,8 @@ class ReviewFlag:
     advice: str
 
 
-def concerns_about(repair: Repair) -> list[ReviewFlag]:
-    return [concern for check in _CHECKS if (concern := check(repair))]
+def review_flags_for(repair: Repair) -> list[ReviewFlag]:
+    return [flag for rule in _RULES if (flag := rule(repair))]
 
 
 def may_lead_to_a_write(step: Step) -> bool:
@@ -32,21 +31,20 @@ def may_lead_to_a_write(step: Step) -> bool:
 
 
 def may_write(repair: Repair) -> bool:
-    """With the old control or with the new one."""
+    """Whether the step may write, with either its old control or the new one."""
     step = repair.current_step
     return may_lead_to_a_write(step) or classify(replace(step.facts, control=repair.after.control)).may_write
 
 
-def _its_control(repair: Repair) -> ReviewFlag | None:
+def _control_flag(repair: Repair) -> ReviewFlag | None:
     old, new = repair.before, repair.after
     otherwise = "If the person only worked on another record, dismiss this."
     if record := repair.current_step.bound.record:
         if not (new.element and record.of(new.element)):
             advice = "The new control does not show whose it is, so no run could find it for its record."
             return ReviewFlag("record", "Not a record’s control", advice)
-        return ReviewFlag(
-            "record", "One record of many", "Check that this control does the step for any record."
-        )
+        advice = "Check that this control does the step for any record."
+        return ReviewFlag("record", "One record of many", advice)
     if is_in_another_row(old, new):
         return ReviewFlag("record", "Another row", f"The new control is in another row. {otherwise}")
     if is_of_another_record(old, new, page=repair.step.url, has_twins=repair.has_twins):
@@ -54,7 +52,7 @@ def _its_control(repair: Repair) -> ReviewFlag | None:
         return ReviewFlag("record", "Another record", advice)
     alone = Screen(elements=[new.element] if new.element else [], provenance=new.provenance)
     if find_element(old, alone).candidates:
-        return _its_label(repair)
+        return _label_flag(repair)
     advice = (
         f"Stepmark would never take {called(new)} for {called(old)}: its words, icon, kind or dialog say "
         "that it does something else. Check that it does this step."
@@ -62,7 +60,7 @@ def _its_control(repair: Repair) -> ReviewFlag | None:
     return ReviewFlag("ruled_out", "May do something else", advice)
 
 
-def _its_label(repair: Repair) -> ReviewFlag | None:
+def _label_flag(repair: Repair) -> ReviewFlag | None:
     old, new = repair.before, repair.after
     if says_the_same(old, new) or not may_write(repair):
         return None
@@ -73,40 +71,32 @@ def _its_label(repair: Repair) -> ReviewFlag | None:
     return ReviewFlag("label", "Another label on a write", advice)
 
 
-def _its_wording(repair: Repair) -> ReviewFlag | None:
+def _wording_flag(repair: Repair) -> ReviewFlag | None:
     if not keeps_old_label(repair.current_step.instruction, repair.before, repair.after):
         return None
     advice = f"The instruction will still say {called(repair.before)}. Reword it in the procedure’s editor."
     return ReviewFlag("wording", "Old name in the instruction", advice)
 
 
-def _what_it_shows(repair: Repair) -> ReviewFlag | None:
+def _redaction_flag(repair: Repair) -> ReviewFlag | None:
     if not repair.procedure.is_redacted:
         return None
     advice = "Something was redacted from this procedure. Check that the repair does not bring it back."
     return ReviewFlag("redaction", "Follows a redaction", advice)
 
 
-def _its_screenshot(repair: Repair) -> ReviewFlag | None:
+def _screenshot_flag(repair: Repair) -> ReviewFlag | None:
     if repair.screenshot_id or not repair.current_step.screenshot_id:
         return None
     advice = "Accepting it now leaves the step with no screenshot. The next run may supply one."
     return ReviewFlag("screenshot", "No screenshot yet", advice)
 
 
-def _its_evidence(repair: Repair) -> ReviewFlag | None:
+def _untried_flag(repair: Repair) -> ReviewFlag | None:
     if repair.source_id or repair.confirmations.all():
         return None
-    advice = (
-        "A check found this control and did not use it, as it changes data. See that it is the right one."
-    )
+    advice = "A check found this control but did not use it, as it changes data. Make sure that it is right."
     return ReviewFlag("untried", "Not tried", advice)
 
 
-_CHECKS: tuple[Callable[[Repair], ReviewFlag | None], ...] = (
-    _its_control,
-    _its_wording,
-    _what_it_shows,
-    _its_screenshot,
-    _its_evidence,
-)
+_RULES = (_control_flag, _wording_flag, _redaction_flag, _screenshot_flag, _untried_flag)

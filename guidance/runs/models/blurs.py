@@ -4,7 +4,7 @@ from infra.models import TeamOwned
 
 
 class Blur(TeamOwned):
-    """A part of a page that someone blurred while recording. Runs paint over it in their pictures too."""
+    """A part of a page that someone blurred while recording. Runs also blur it in their screenshots."""
 
     origin = models.CharField(max_length=300)
     page = models.TextField(help_text="The pattern of its address.")

@@ -1,5 +1,3 @@
-"""Runs, their logs and their screens."""
-
 from functools import cached_property
 from typing import Self, get_args
 from uuid import UUID
@@ -84,7 +82,7 @@ class Execution(TeamOwned):
     finished_at = models.DateTimeField(null=True, blank=True)
 
     objects = ExecutionQuerySet.as_manager()
-    _read: tuple[object, State] | None = None
+    _parsed_state: tuple[object, State] | None = None
 
     class Meta:
         ordering = ["-created_at"]
@@ -100,14 +98,14 @@ class Execution(TeamOwned):
 
     @property
     def state(self) -> State:
-        if self._read is None or self._read[0] != self.snapshot:
-            self._read = self.snapshot, State.read(self.snapshot)
-        return self._read[1]
+        if self._parsed_state is None or self._parsed_state[0] != self.snapshot:
+            self._parsed_state = self.snapshot, State.read(self.snapshot)
+        return self._parsed_state[1]
 
     @state.setter
     def state(self, state: State) -> None:
         self.snapshot, self.status = state.as_json(), state.status
-        self._read = self.snapshot, state
+        self._parsed_state = self.snapshot, state
 
     @property
     def values(self) -> dict[str, str]:
@@ -119,14 +117,14 @@ class Execution(TeamOwned):
             return list(self.version.steps.select_related("site"))
         ids = {UUID(each) for path in self.outline for each in path}
         rows = Step.objects.select_related("site", "version").in_bulk(ids)
-        gone = Step(
+        deleted = Step(
             version=self.version,
             position=0,
             kind=Step.Kind.MANUAL,
             action="other",
             instruction="A step of a procedure that has been deleted.",
         )
-        paths = ([rows.get(UUID(each), gone) for each in path] for path in self.outline)
+        paths = ([rows.get(UUID(each), deleted) for each in path] for path in self.outline)
         return [step.within(includers) for *includers, step in paths]
 
     @property
@@ -135,11 +133,11 @@ class Execution(TeamOwned):
 
     @property
     def is_a_check(self) -> bool:
-        """It has a member's name only because a browser needs one."""
+        """Whether a check started it. Such a run has a user only because its browser needs a token."""
         return self.starter == self.Starter.CHECK
 
     @property
-    def doer(self) -> str:
+    def actor_name(self) -> str:
         return "A check" if self.is_a_check else str(self.user)
 
     @property
@@ -156,8 +154,8 @@ class Execution(TeamOwned):
         return self.screen is not None and not (self.screen.screen.url or self.screen.screen.app)
 
     def lock(self) -> None:
-        """Reads its row again and holds it. What only a redaction changes is kept, as it is slow to read."""
-        kept, redactions = dict(self._state.fields_cache), self.redactions
+        """Reload and lock the row. Cached steps and screens are slow to read: only a redaction drops them."""
+        cached, redactions = dict(self._state.fields_cache), self.redactions
         try:
             self.refresh_from_db(from_queryset=Execution.objects.select_for_update())
         except Execution.DoesNotExist:
@@ -165,22 +163,22 @@ class Execution(TeamOwned):
         if self.redactions != redactions:
             self.__dict__.pop("steps", None)
             return
-        for name, row in kept.items():
+        for name, row in cached.items():
             if row and row.pk == getattr(self, f"{name}_id"):
                 setattr(self, name, row)
 
     def client_can(self, capability: Capability) -> bool:
         return capability in self.capabilities.split()
 
-    def takes(self, message_id: str) -> bool:
-        """Whether it is running, and has not had this message."""
-        return self.status == "running" and not (
-            message_id and self.log.filter(message_id=message_id).exists()
-        )
+    def accepts_message(self, message_id: str) -> bool:
+        """Whether the run is going on and has not yet logged this message."""
+        if self.status != "running":
+            return False
+        return not (message_id and self.log.filter(message_id=message_id).exists())
 
 
 class SeenScreen(TeamOwned):
-    """Apart from the log, which replays without it."""
+    """A screen that a client reported. It is stored apart from the log, which replays without it."""
 
     execution = models.ForeignKey(Execution, models.CASCADE, related_name="screens")
     message_id = models.CharField(max_length=200, blank=True, help_text="By which a later screen names it.")

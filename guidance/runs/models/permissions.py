@@ -1,4 +1,4 @@
-"""Who may have work done for them, and which run has a browser."""
+"""Who may use automation, and which run controls a browser."""
 
 from typing import get_args
 
@@ -11,7 +11,7 @@ from teams.models import OwnersQuerySet, Role, Site
 
 
 class AutomationPermission(TeamOwned):
-    """An owner's leave to use one feature on one site."""
+    """An owner's permission to use one automation feature on one site."""
 
     site = models.ForeignKey(Site, models.CASCADE, related_name="allowances")
     feature = models.CharField(
@@ -30,7 +30,7 @@ class AutomationPermission(TeamOwned):
 
 
 class BrowserLock(TeamOwned):
-    """Only its holder's acts are sent to the browser."""
+    """A run's exclusive use of a browser. Only the holder's acts are sent there."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     browser = models.CharField(max_length=200)

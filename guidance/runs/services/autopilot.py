@@ -1,4 +1,4 @@
-"""Has a run done for its person."""
+"""Starts the autopilot, receives the results of its acts, and stops it when permission is withdrawn."""
 
 from collections.abc import Mapping
 from uuid import UUID
@@ -9,15 +9,15 @@ from guidance.engine.observations import Performed, Pressed
 from guidance.engine.state import GIVEN_LATER, Value
 from guidance.runs.models import BrowserLock, Execution
 from guidance.runs.services import browser_locks, effects, executions, permissions
-from guidance.runs.services.inputs import given, open_inputs
+from guidance.runs.services.inputs import missing_inputs, parse_inputs
 from teams.models import Membership
 
 
 def press(member: Membership, execution: Execution, message: PressButton, browser: str) -> None:
-    """`do` or `auto`."""
+    """Handle the `do` button (one step) or the `auto` button (all remaining steps)."""
     with executions.locked_update(execution):
         is_late = message.button == "do" and message.step not in (None, execution.state.index + 1)
-        if is_late or not execution.takes(message.id):
+        if is_late or not execution.accepts_message(message.id):
             return
         if refusal := permissions.refusal_for(execution):
             raise Forbidden(refusal, field="button")
@@ -25,7 +25,7 @@ def press(member: Membership, execution: Execution, message: PressButton, browse
             raise Conflict("This run is being done in another browser.", field="button")
         browser_locks.take(member, browser, execution.pk)
         execution.browser = browser
-        values = _values(execution, message.inputs, is_one_step=message.button == "do")
+        values = _input_values(execution, message.inputs, is_one_step=message.button == "do")
         executions.apply(execution, Pressed(button=message.button, values=values), message.id)
         executions.evaluate_screen(execution)
 
@@ -38,21 +38,21 @@ def receive_result(execution: Execution, message: ReportResult) -> None:
 
 
 def enforce(team_id: UUID) -> None:
-    """Holds the runs that have lost their leave, without waiting for their next message."""
+    """Put on hold the runs that have lost their permission, without waiting for their next message."""
     holders = BrowserLock.objects.filter(team=team_id).values("holder")
     for execution in Execution.objects.filter(pk__in=holders, status="running"):
         with executions.locked_update(execution):
-            pass
+            pass  # `locked_update` applies the permissions.
 
 
-def _values(
+def _input_values(
     execution: Execution, inputs: Mapping[str, str] | None, *, is_one_step: bool
 ) -> list[Value] | None:
-    wanted = open_inputs(execution, is_one_step=is_one_step)
+    wanted = missing_inputs(execution, is_one_step=is_one_step)
     pilot = execution.state.pilot
     has_been_asked = pilot is not None and pilot.status == "held" and not pilot.is_one_step
     if inputs is None and wanted and not has_been_asked:
         return None
     defaults = {each.key: each.default for each in wanted if each.default}
     entered = {key: value for key, value in (inputs or {}).items() if value.strip()}
-    return [each.replace(step=GIVEN_LATER) for each in given(execution.steps, defaults | entered)]
+    return [each.replace(step=GIVEN_LATER) for each in parse_inputs(execution.steps, defaults | entered)]

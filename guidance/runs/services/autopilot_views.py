@@ -1,29 +1,27 @@
-"""What a client is shown of a run that is done for its person."""
+"""Builds the autopilot's part of a run's view."""
 
 from core.protocol.autopilot import PilotView
 from core.screen.events import MOVES
 from guidance.engine.autopilot import transitions
 from guidance.runs.models import Execution
 from guidance.runs.services import permissions
-from guidance.runs.services.inputs import open_inputs
+from guidance.runs.services.inputs import missing_inputs
 
 
-def may_pilot(execution: Execution) -> bool:
-    return execution.client_can("act") and (
-        execution.state.is_piloted or not permissions.refusal_for(execution)
-    )
+def can_use_autopilot(execution: Execution) -> bool:
+    is_piloted = execution.state.is_piloted
+    return execution.client_can("act") and (is_piloted or not permissions.refusal_for(execution))
 
 
 def pilot_view(execution: Execution, address: str | None) -> PilotView | None:
-    """`address` is where the open step leads, if it is a move."""
+    """Return the autopilot's view, or None if it is off. `address` is where a navigation step leads."""
     state, pilot = execution.state, execution.state.pilot
     if pilot is None or pilot.status == "off":
         return None
     view = PilotView(status="working", is_one_step=pilot.is_one_step)
     if pilot.status == "needs_inputs":
-        return view.replace(
-            status="needs_inputs", inputs=open_inputs(execution, is_one_step=pilot.is_one_step)
-        )
+        inputs = missing_inputs(execution, is_one_step=pilot.is_one_step)
+        return view.replace(status="needs_inputs", inputs=inputs)
     if pilot.status == "held":
         return view.replace(status="held", reason=pilot.reason)
     if handover := transitions.handover_of(state):

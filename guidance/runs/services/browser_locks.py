@@ -1,4 +1,4 @@
-"""One run at a time acts in a browser."""
+"""Locks that let only one run at a time act in a browser."""
 
 from datetime import datetime, timedelta
 from uuid import UUID
@@ -15,17 +15,17 @@ from teams.models import Membership
 
 @transaction.atomic
 def take(member: Membership, browser: str, holder: UUID) -> None:
-    wanted = {"team_id": member.team_id, "holder": holder, "busy_until": _a_while_from_now()}
+    fields = {"team_id": member.team_id, "holder": holder, "busy_until": _expiry()}
     lock, _ = BrowserLock.objects.select_for_update().get_or_create(
-        user_id=member.user_id, browser=browser, defaults=wanted
+        user_id=member.user_id, browser=browser, defaults=fields
     )
     if lock.holder != holder and lock.busy_until > timezone.now():
         raise Conflict("Another run is working in this browser. Stop it first.")
-    BrowserLock.objects.filter(pk=lock.pk).update(**wanted)
+    BrowserLock.objects.filter(pk=lock.pk).update(**fields)
 
 
 def keep(holder: UUID) -> None:
-    BrowserLock.objects.filter(holder=holder).update(busy_until=_a_while_from_now())
+    BrowserLock.objects.filter(holder=holder).update(busy_until=_expiry())
 
 
 def release(holder: UUID) -> None:
@@ -36,7 +36,7 @@ def is_held(browser: str | None, holder: UUID) -> bool:
     return BrowserLock.objects.filter(browser=browser or "", holder=holder).exists()
 
 
-def _a_while_from_now() -> datetime:
+def _expiry() -> datetime:
     return timezone.now() + timedelta(seconds=limits.LOCK_SECONDS)
 
 

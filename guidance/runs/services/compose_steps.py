@@ -1,6 +1,6 @@
-"""Does a run's steps that write text, and tells what they wrote."""
+"""Performs a run's compose steps, and lists the texts that they wrote."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from composer.text import paths
@@ -22,31 +22,29 @@ ASK = JobKind("runs.ask_model", Queue.LIVE)
 NO_MODEL = "No model is set on this server, so this step cannot be done. Whoever runs Stepmark can set one."
 
 
-def write(execution: Execution) -> Written:
-    """The open step. A model's answer comes later."""
+def compose(execution: Execution) -> Written:
+    """Perform the open compose step. If it prompts a model, queue a job and return a pending result."""
     at = execution.state.index
     try:
         if (composed := execution.steps[at].composed) and composed.outputs:
             context = context_of(execution, execution.state, execution.steps[at])
-            return with_texts(execution, list(render(composed.outputs, context).values()))
+            return written_texts(execution, list(render(composed.outputs, context).values()))
         prompt_of(execution)
-    except Missing as fault:
+    except Missing as error:
         advice = "Open the page that shows it, go back, or skip this step."
-        return Written(step=at, problem=f"{_in_words(fault, execution.steps[at])} {advice}")
-    except Invalid as fault:
-        return Written(step=at, problem=fault.message)
+        return Written(step=at, problem=f"{_describe_missing(error, execution.steps[at])} {advice}")
+    except Invalid as error:
+        return Written(step=at, problem=error.message)
     ASK.enqueue(execution)
     return Written(step=at, is_pending=True)
 
 
-def _in_words(fault: Missing, step: Step) -> str:
+def _describe_missing(error: Missing, step: Step) -> str:
     offered = template_data.available(list(step.version.steps.all()), step.position)
-    label = next((each.label for each in offered if each.path in (fault.path, f"vars.{fault.path}")), None)
-    return (
-        f"“{fault.output.label}” needs “{label}” ({fault.path}), which has no value."
-        if label
-        else fault.message
-    )
+    label = next((each.label for each in offered if each.path in (error.path, f"vars.{error.path}")), None)
+    if not label:
+        return error.message
+    return f"“{error.output.label}” needs “{label}” ({error.path}), which has no value."
 
 
 def prompt_of(execution: Execution) -> str:
@@ -60,35 +58,32 @@ def prompt_of(execution: Execution) -> str:
     return paths.written(value)
 
 
-def with_texts(execution: Execution, texts: Sequence[str]) -> Written:
+def written_texts(execution: Execution, texts: Sequence[str]) -> Written:
     at = execution.state.index
     pairs = zip(execution.steps[at].writes, texts, strict=True)
-    return Written(
-        step=at, values=[Value(key=slot.key, value=each, text=as_plain(each)) for slot, each in pairs]
-    )
-
-
-def outputs_of(execution: Execution) -> list[OutputView]:
-    return list(_outputs(execution))
+    values = [Value(key=slot.key, value=each, text=as_plain(each)) for slot, each in pairs]
+    return Written(step=at, values=values)
 
 
 def variables_of(execution: Execution) -> dict[str, dict[str, str]]:
-    """The texts by NAME and KEY."""
+    """Return the composed texts, keyed by the NAME and KEY of their paths, `vars.NAME.KEY`."""
     found: dict[str, dict[str, str]] = {}
-    for output in _outputs(execution):
+    for output in outputs_of(execution):
         _, name, key = output.path.split(".")
         found.setdefault(name, {})[key] = output.markdown
     return found
 
 
-def _outputs(execution: Execution) -> Iterator[OutputView]:
+def outputs_of(execution: Execution) -> list[OutputView]:
+    outputs = []
     values = {each.key: each for each in execution.state.values if each.text is not None}
     for number, step in enumerate(execution.steps if values else (), 1):
         for slot in step.writes:
             if value := values.get(slot.key):
                 forms = {"markdown": value.value, "text": value.text or "", "html": _html(value.value)}
-                yield OutputView(step=number, path=slot.path, label=slot.label, **forms)
+                outputs.append(OutputView(step=number, path=slot.path, label=slot.label, **forms))
+    return outputs
 
 
-# Every view of a run has its texts.
+# Cached, because every view of a run includes all of its texts.
 _html = lru_cache(maxsize=64)(as_html)

@@ -1,4 +1,4 @@
-"""What a client says about a step's control: which one is meant, and what it looks like."""
+"""Handles a client's button presses, and its messages that choose, point at or describe a control."""
 
 from core.errors import Conflict, Invalid
 from core.protocol.messages import Capability, ChooseControl, DescribeControl, PointAtControl, PressButton
@@ -15,16 +15,16 @@ from teams.services.sites import require_readable
 
 def press(execution: Execution, message: PressButton) -> None:
     if message.button == "point":
-        _require(execution, "point")
+        _require_capability(execution, "point")
     step = message.step - 1 if message.step and message.button not in ("stop", "pause", "hold") else None
     pressed = Pressed(button=message.button, step=step, option=message.option, approval=message.approval)
     report(execution, pressed, message_id=message.id)
 
 
 def choose(execution: Execution, message: ChooseControl) -> None:
-    _require(execution, "choose")
+    _require_capability(execution, "choose")
     with locked_update(execution):
-        if not _is_news(execution, message):
+        if not _is_current(execution, message):
             return
         if (picked := choice_of(execution, message.ref)) is None:
             raise Conflict("This is not one of the step’s candidates.", field="ref")
@@ -33,27 +33,27 @@ def choose(execution: Execution, message: ChooseControl) -> None:
 
 
 def point(execution: Execution, message: PointAtControl) -> None:
-    _require(execution, "point")
+    _require_capability(execution, "point")
     target = message.placed
     with locked_update(execution):
-        if not _is_news(execution, message):
+        if not _is_current(execution, message):
             return
         if not (execution.screen and execution.state.attempt.is_in_doubt):
             raise Conflict("This step is not waiting for anyone to point at its control.", field="step")
         pick = pick_of("pointed", target, execution.screen.screen)
         apply(execution, Picked(step=message.step - 1, pick=pick), message.id)
-        # What has no role comes with the next screen, once the client has been told to seek it.
+        # An element with no role appears only on the next screen, after the client is told to seek it.
         if execution.screen.screen.element_with(pick.ref):
             evaluate_screen(execution)
 
 
 def describe(execution: Execution, message: DescribeControl) -> None:
-    """One that comes after the action, or unasked, is dropped with its screenshot."""
-    _require(execution, "describe")
+    """Record the client's description of the control. One that is late or was not requested is dropped."""
+    _require_capability(execution, "describe")
     picture = read_data_url(message.screenshot) if message.screenshot else None
     target = _with_resolution(message.placed, picture)
     with locked_update(execution):
-        if not (_is_news(execution, message) and execution.state.attempt.undescribed and execution.screen):
+        if not (_is_current(execution, message) and execution.state.attempt.undescribed and execution.screen):
             return
         require_readable(execution.team_id, execution.screen.screen.url, field="screenshot")
         state = apply(execution, Described(step=message.step - 1, target=target), message.id)
@@ -68,10 +68,10 @@ def _with_resolution(target: Target, picture: Picture | None) -> Target:
     return target.replace(provenance=provenance.replace(resolution=(picture.width, picture.height)))
 
 
-def _is_news(execution: Execution, message: ChooseControl | PointAtControl | DescribeControl) -> bool:
-    return execution.takes(message.id) and message.step == execution.state.index + 1
+def _is_current(execution: Execution, message: ChooseControl | PointAtControl | DescribeControl) -> bool:
+    return execution.accepts_message(message.id) and message.step == execution.state.index + 1
 
 
-def _require(execution: Execution, capability: Capability) -> None:
+def _require_capability(execution: Execution, capability: Capability) -> None:
     if not execution.client_can(capability):
         raise Invalid(f"Name `{capability}` among the capabilities in hello first.", field="type")

@@ -1,4 +1,4 @@
-"""Takes a client's message about a run to the service that deals with it."""
+"""Routes a client's message about a run to the service that handles it."""
 
 from core.effects.outcomes import Objection
 from core.errors import Invalid
@@ -12,7 +12,7 @@ from guidance.runs.services import autopilot, control_choices, effects, executio
 from guidance.runs.services.plans import plans_of
 from teams.models import Membership
 
-# What happened in the page, for which it does not matter who reports it.
+# Messages about what happened in the page. Handling them needs no member.
 Report = (
     messages.ReportScreen
     | messages.ReportAction
@@ -27,13 +27,7 @@ def deliver(
 ) -> None:
     executions.set_capabilities(execution, client.capabilities)
     match message:
-        case (
-            messages.ReportScreen()
-            | messages.ReportAction()
-            | messages.ReportResult()
-            | messages.ReportEffects()
-            | messages.ReportHeld()
-        ):
+        case _ if isinstance(message, Report):
             deliver_report(execution, message, client)
         case messages.PressButton(button="do" | "auto"):
             autopilot.press(member, execution, message, client.acting_browser(field="button"))
@@ -46,7 +40,7 @@ def deliver(
         case messages.DescribeControl():
             control_choices.describe(execution, message)
         case messages.Remark():
-            raise Invalid("Only a task takes this.", field="type")
+            raise Invalid("Only a task accepts this message.", field="type")
 
 
 def deliver_report(execution: Execution, message: Report, client: Client) -> None:
@@ -56,9 +50,8 @@ def deliver_report(execution: Execution, message: Report, client: Client) -> Non
             executions.receive_screen(execution, message)
         case messages.ReportAction():
             cause = message.id if execution.client_can("effects") and not message.app else None
-            executions.report(
-                execution, Acted.read(message.as_json()).replace(cause=cause), message_id=message.id
-            )
+            acted = Acted.read(message.as_json()).replace(cause=cause)
+            executions.report(execution, acted, message_id=message.id)
         case messages.ReportEffects():
             executions.report(execution, _answered(execution, message), message_id=message.id)
         case messages.ReportHeld():

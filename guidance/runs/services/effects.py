@@ -1,4 +1,4 @@
-"""Says which effects a run's client has to report, and keeps those that a verified run has shown."""
+"""Says which effects a client must report, and stores those that a verified run observed."""
 
 from core.effects.recorded import generalised
 from core.protocol.autopilot import AwaitedEffects, WriteView
@@ -13,12 +13,12 @@ _ACT = cause_of_act("")
 
 
 def cause_of(execution: Execution, client_id: str) -> str:
-    """Return the engine's name for an action's or act's id. An act's is without the run's id."""
+    """Return the engine's name for an action's or act's id, which for an act omits the run's id."""
     prefix = f"{execution.pk}."
     return _ACT + client_id.removeprefix(prefix) if client_id.startswith(prefix) else client_id
 
 
-def awaited(execution: Execution) -> AwaitedEffects | None:
+def awaited_effects(execution: Execution) -> AwaitedEffects | None:
     state = execution.state
     attempt, held = state.attempt, state.pilot and state.pilot.held
     if held and held.cause:
@@ -28,17 +28,16 @@ def awaited(execution: Execution) -> AwaitedEffects | None:
     if not (attempt.answer and attempt.answer.is_pending):
         if (cause := late_cause(state)) is None:
             return None
-        expected = execution.steps[state.causes[cause]].recorded.expected
-        return AwaitedEffects(
-            cause=_client_id(execution, cause), expected=[each.replace(shape=None) for each in expected]
-        )
-    recorded, rule = execution.steps[state.index].recorded, state.rules[state.index]
+        recorded = execution.steps[state.causes[cause]].recorded
+        expected = [each.replace(shape=None) for each in recorded.expected]
+        return AwaitedEffects(cause=_client_id(execution, cause), expected=expected)
+    recorded, spec = execution.steps[state.index].recorded, state.rules[state.index]
     flushed = [each for each in recorded.requests or () if each.is_unsafe and each.trigger == "timer"]
     has_failed = attempt.effort.handover is not None and not attempt.acted
     return AwaitedEffects(
         cause=_client_id(execution, attempt.answer.cause),
         expected=[] if has_failed else [each.replace(shape=None) for each in recorded.expected or flushed],
-        may_write=attempt.effort.commits or rule.may_write or (bool(rule.learns) and state.is_piloted),
+        may_write=attempt.effort.commits or spec.may_write or (bool(spec.learns) and state.is_piloted),
     )
 
 
@@ -46,7 +45,7 @@ def writes_of(state: State) -> list[WriteView]:
     return [WriteView(step=at + 1, **write.as_json()) for at, write in sorted(state.writes.items())]
 
 
-def learn_from(execution: Execution) -> None:
+def store_observed_effects(execution: Execution) -> None:
     """Give the steps that have no recorded effects those of this verified run, in the draft as well."""
     state = execution.state
     for at, effects in state.observed.items():
@@ -54,13 +53,12 @@ def learn_from(execution: Execution) -> None:
         if state.outcomes[at] != "verified" or step.control_varies:
             continue
         requests = generalised(effects, state.known.values())
-        seen = state.dialogs.get(at)
-        dialog = seen and as_recorded(seen, plans_of(execution), state.spoken)
+        observed_dialog = state.dialogs.get(at)
+        dialog = observed_dialog and as_recorded(observed_dialog, plans_of(execution), state.spoken)
         for own in Step.objects.filter(version__procedure=step.version.procedure_id, key=step.key):
             if own.target == step.target and not own.recorded.is_observed:
-                own.effects = own.recorded.replace(
-                    requests=requests, dialog=own.recorded.dialog or dialog
-                ).as_json()
+                learnt = own.recorded.replace(requests=requests, dialog=own.recorded.dialog or dialog)
+                own.effects = learnt.as_json()
                 own.save(update_fields=["effects"])
 
 

@@ -1,4 +1,4 @@
-"""Feeds the engine, and keeps its log and snapshot."""
+"""Passes observations to the engine, and stores its log and state."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,31 +14,18 @@ from core.protocol.messages import Capability, ReportScreen
 from core.resolver.sameness import is_same_control, target_of
 from core.screen.elements import Screen
 from core.screen.urls import origin_matches
-from guidance.engine import compose_steps, writes
+from guidance.engine import observations, writes
 from guidance.engine.autopilot import transitions
 from guidance.engine.commands import Perform
-from guidance.engine.observations import (
-    Acted,
-    Advised,
-    Answered,
-    Briefed,
-    Observation,
-    Performed,
-    Picked,
-    Pressed,
-    Ranked,
-    RequestsHeld,
-    Tick,
-    Written,
-)
+from guidance.engine.compose_steps import is_due
+from guidance.engine.observations import Acted, Answered, Observation, Performed, Picked, Pressed, Written
 from guidance.engine.perception import observe
 from guidance.engine.picks import as_pictured, pick_of
 from guidance.engine.state import ENGINE_VERSION, ScreenObservation, State
 from guidance.engine.transitions import advance, performs
 from guidance.runs import hooks
 from guidance.runs.models import Execution, SeenScreen
-from guidance.runs.services import browser_locks, effects, permissions
-from guidance.runs.services import compose_steps as composing
+from guidance.runs.services import browser_locks, compose_steps, effects, permissions
 from guidance.runs.services.plans import apps_of, origins_of, plan_of, plans_of
 from infra.channel_layer import broadcast
 from procedures.models import Assignment, Step
@@ -52,6 +39,9 @@ from teams.notifications.models import Event
 from teams.notifications.services import webhooks
 from teams.services.sites import require_readable
 
+Background = observations.Tick | observations.Ranked | observations.Advised | observations.Briefed
+Reportable = Acted | Performed | Answered | observations.RequestsHeld | Pressed | Background
+
 
 def group_of(execution_id: UUID) -> str:
     return f"execution.{execution_id}"
@@ -64,7 +54,7 @@ def find_execution(member: Membership, execution_id: UUID) -> Execution:
     return execution
 
 
-def own_execution(member: Membership, execution_id: UUID) -> Execution:
+def find_own_execution(member: Membership, execution_id: UUID) -> Execution:
     execution = find_execution(member, execution_id)
     if execution.user_id != member.user_id:
         raise Forbidden("This is someone else’s run.", field="execution")
@@ -72,7 +62,7 @@ def own_execution(member: Membership, execution_id: UUID) -> Execution:
 
 
 def set_capabilities(execution: Execution, capabilities: Iterable[str]) -> None:
-    """A run asks only for what its latest client can do."""
+    """Store the latest client's capabilities, so that the run asks only for what that client can do."""
     known = " ".join(each for each in get_args(Capability) if each in capabilities)
     if known != execution.capabilities:
         execution.capabilities = known
@@ -80,7 +70,7 @@ def set_capabilities(execution: Execution, capabilities: Iterable[str]) -> None:
 
 
 def receive_screen(execution: Execution, message: ReportScreen) -> None:
-    """Someone is waiting for the answer, so the caller sees to `forget_idle_screens` after that."""
+    """Decode and report a screen. The caller deletes unused screens later, after it has replied."""
     base = execution.screen
     if message.changes and not (base and base.message_id == message.changes.base):
         base = execution.screens.filter(message_id=message.changes.base).first()
@@ -97,18 +87,18 @@ def report_screen(execution: Execution, screen: Screen, *, message_id: str = "")
         raise Invalid("This page is not on one of the procedure’s sites.", field="screen.url")
     require_readable(execution.team_id, screen.url, field="screen.url")
     with locked_update(execution):
-        if is_about(execution, screen.app) and not execution.state.is_paused:
-            keep_screen(execution, _without_secrets(screen, execution.steps), message_id)
+        if is_step_in_app(execution, screen.app) and not execution.state.is_paused:
+            store_screen(execution, _without_secrets(screen, execution.steps), message_id)
             evaluate_screen(execution)
 
 
-def is_about(execution: Execution, app: str | None) -> bool:
-    """Two clients may report to one run, and only the one that sees the open step is heard."""
+def is_step_in_app(execution: Execution, app: str | None) -> bool:
+    """Whether the open step is in this app. Of two clients in one run, only that app's is listened to."""
     return execution.status == "running" and plan_of(execution.steps[execution.state.index]).concerns(app)
 
 
 def _without_secrets(screen: Screen, steps: Iterable[Step]) -> Screen:
-    """An editor may call a field secret that the client took for an ordinary one."""
+    """Blank the fields that an editor marked as secret, which the client may not have masked."""
     secret = (step.bundle for step in steps if step.bound.enters and step.bound.enters.kind == "secret")
     if not (labels := {fold(each.label) for each in secret if each and each.label}):
         return screen
@@ -122,8 +112,8 @@ def _without_secrets(screen: Screen, steps: Iterable[Step]) -> Screen:
     return screen.replace(elements=elements)
 
 
-def keep_screen(execution: Execution, screen: Screen, message_id: str = "") -> None:
-    # By its id, since a cycle would keep a finished run's screens in memory for long.
+def store_screen(execution: Execution, screen: Screen, message_id: str = "") -> None:
+    # Pass the id: a reference cycle would keep a finished run's screens in memory.
     execution.screen = SeenScreen.objects.create(
         execution_id=execution.pk, team_id=execution.team_id, message_id=message_id, data=screen.as_json()
     )
@@ -132,51 +122,41 @@ def keep_screen(execution: Execution, screen: Screen, message_id: str = "") -> N
 
 
 def forget_idle_screens(execution: Execution) -> None:
-    """The earlier ones of which nothing came."""
+    """Delete this execution's older screens that no log entry refers to."""
     if execution.screen and execution.baseline:
         earlier = execution.screens.filter(created_at__lt=execution.screen.created_at, entries=None)
         earlier.exclude(pk=execution.baseline.pk).only("pk", "execution").delete()
 
 
-def report(
-    execution: Execution,
-    observation: Acted | Performed | Answered | RequestsHeld | Pressed | Tick | Ranked | Advised | Briefed,
-    *,
-    message_id: str = "",
-) -> None:
+def report(execution: Execution, observation: Reportable, *, message_id: str = "") -> None:
     with locked_update(execution):
-        if not execution.takes(message_id):
+        if not execution.accepts_message(message_id):
             return
-        if (
-            isinstance(observation, Acted)
-            and execution.status == "running"
-            and not is_about(execution, observation.app)
-        ):
+        if isinstance(observation, Acted) and not is_step_in_app(execution, observation.app):
             return
         if isinstance(observation, Acted) and _repeats_the_last_click(execution):
             evaluate_screen(execution)
         before = execution.state
         if isinstance(observation, Acted) and execution.client_can("choose"):
-            # Using a candidate is the plainest way to choose it.
+            # Using a candidate counts as choosing it.
             picked = choice_of(execution, observation.ref)
             if picked and execution.screen and performs(observation, before.rules[before.index]):
                 described = as_pictured(picked.pick.target, before.attempt.described, execution.screen.screen)
                 apply(execution, picked.replace(described=described))
         after = apply(execution, observation, message_id)
-        while after.attempt.is_hurried and _is_to_write(execution):
-            while _is_to_write(execution):
-                tell_written(execution, composing.write(execution))
+        while after.attempt.is_hurried and _is_compose_due(execution):
+            while _is_compose_due(execution):
+                apply_written(execution, compose_steps.compose(execution))
             after = apply(execution, observation) if execution.status == "running" else execution.state
-        is_prompt = not (isinstance(observation, Performed) and transitions.is_awaiting_answer(before))
-        is_prompt = is_prompt and not (writes.is_waiting(before) and isinstance(observation, Acted))
-        if isinstance(observation, Acted | Performed) and is_prompt and after.attempt.phase == "checking":
+        is_immediate = not (isinstance(observation, Performed) and transitions.is_awaiting_answer(before))
+        is_immediate = is_immediate and not (writes.is_waiting(before) and isinstance(observation, Acted))
+        if isinstance(observation, Acted | Performed) and is_immediate and after.attempt.phase == "checking":
             execution.baseline = execution.screen
         if after.index < before.index:
-            execution.step_url = _where_it_was_done(execution, after.index)
+            execution.step_url = _last_url_of_step(execution, after.index)
         is_moved = after.index != before.index and not isinstance(observation, Acted)
-        is_reopened = isinstance(observation, Answered) or (
-            isinstance(observation, Pressed) and observation.button in ("undo", "confirm")
-        )
+        is_undo_or_confirm = isinstance(observation, Pressed) and observation.button in ("undo", "confirm")
+        is_reopened = is_undo_or_confirm or isinstance(observation, Answered)
         if (is_moved or (is_reopened and after != before)) and not execution.has_only_pixels:
             evaluate_screen(execution)
 
@@ -191,16 +171,16 @@ def _repeats_the_last_click(execution: Execution) -> bool:
     return bool(is_again) and last.action == step.action == "click" and not execution.has_only_pixels
 
 
-def _where_it_was_done(execution: Execution, step: int) -> str:
+def _last_url_of_step(execution: Execution, step: int) -> str:
     for entry in execution.log.filter(step=step).exclude(screen=None).select_related("screen").reverse():
-        seen = ScreenObservation.read(entry.observation)
-        if entry.screen and seen.is_on_page and seen.target == "found":
+        observed = ScreenObservation.read(entry.observation)
+        if entry.screen and observed.is_on_page and observed.target == "found":
             return entry.screen.screen.url or ""
     return ""
 
 
 def choice_of(execution: Execution, ref: str | None) -> Picked | None:
-    """None unless that is one of the candidates."""
+    """Return the observation that this candidate was chosen, or None if `ref` is not a candidate."""
     state = execution.state
     if execution.screen is None or ref not in [each.ref for each in state.attempt.candidates]:
         return None
@@ -212,43 +192,41 @@ def choice_of(execution: Execution, ref: str | None) -> Picked | None:
 
 @contextmanager
 def locked_update(execution: Execution) -> Iterator[None]:
-    """Holds the run's row, does the steps that are the server's, saves it, and wakes whoever is watching."""
+    """Lock the run for a change. Then perform due compose steps, call the hooks, save and broadcast."""
     with transaction.atomic():
         execution.lock()
         revision = execution.revision
         if execution.state.is_piloted and (refusal := permissions.refusal_for(execution)):
             apply(execution, Pressed(button="hold", reason=refusal))
         yield
-        while _is_to_write(execution):
-            tell_written(execution, composing.write(execution))
+        while _is_compose_due(execution):
+            apply_written(execution, compose_steps.compose(execution))
         for pressed in hooks.after_change(execution):
             apply(execution, pressed)
         execution.save()
         if execution.revision != revision:
-            transaction.on_commit(lambda: _announce(execution))
+            transaction.on_commit(lambda: _broadcast_change(execution))
 
 
-def _is_to_write(execution: Execution) -> bool:
-    """A step that notes a value waits for a page to read it on."""
+def _is_compose_due(execution: Execution) -> bool:
+    """Whether to perform a compose step now. One that reads a value must wait for a screen."""
     state = execution.state
-    return compose_steps.is_due(state) and bool(
-        execution.screen or not execution.steps[state.index].bound.reads
-    )
+    return is_due(state) and bool(execution.screen or not execution.steps[state.index].bound.reads)
 
 
-def tell_written(execution: Execution, written: Written) -> None:
+def apply_written(execution: Execution, written: Written) -> None:
     if apply(execution, written).index != written.step and not execution.has_only_pixels:
         evaluate_screen(execution)
 
 
 def evaluate_screen(execution: Execution) -> None:
-    """One screen may complete a step and show that the next is done as well."""
+    """Apply the current screen to the open step, and to each next step while it completes them."""
     state, plans = execution.state, plans_of(execution)
     while state.status == "running" and execution.screen and execution.baseline:
         index = state.index
         screens = execution.baseline.screen, execution.screen.screen
-        seen = observe(state, plans, *screens, is_observed=execution.client_can("effects"))
-        state = apply(execution, seen)
+        observed = observe(state, plans, *screens, is_observed=execution.client_can("effects"))
+        state = apply(execution, observed)
         if state.attempt.is_found:
             execution.step_url = execution.screen.screen.url or ""
         if state.index == index:
@@ -258,10 +236,9 @@ def evaluate_screen(execution: Execution) -> None:
 def apply(execution: Execution, observation: Observation, message_id: str = "") -> State:
     before = execution.state
     state, commands = advance(before, observation)
-    if state == before and (
-        before.is_paused or isinstance(observation, ScreenObservation | Tick | Ranked | Advised | Briefed)
-    ):
-        return state  # A page that never rests must not fill the log.
+    is_passive = isinstance(observation, (ScreenObservation, Background))
+    if state == before and (before.is_paused or is_passive):
+        return state  # A page that keeps changing must not fill the log.
     execution.revision += 1
     execution.log.create(
         team_id=execution.team_id,
@@ -283,7 +260,7 @@ def apply(execution: Execution, observation: Observation, message_id: str = "") 
         execution.save(update_fields=["screenshot"])
         discard_unused([shot])
     if transitions.is_awaiting_answer(state) and not before.attempt.effort.act:
-        execution.baseline = execution.screen  # Its result comes after its effect.
+        execution.baseline = execution.screen  # An act's result arrives after its effect.
     if state.index != before.index:
         execution.baseline = execution.screen
         if len({step.version_id for step in execution.steps[before.index : state.index + 1]}) > 1:
@@ -294,13 +271,13 @@ def apply(execution: Execution, observation: Observation, message_id: str = "") 
         execution.finished_at = timezone.now()
         execution.is_verified = state.is_verified
         if state.is_verified and before.status == "running":
-            effects.learn_from(execution)
+            effects.store_observed_effects(execution)
         if before.status == "running" and not (execution.version.is_trial or execution.is_a_check):
-            _conclude(execution)
+            _announce_finish(execution)
     return state
 
 
-def _conclude(execution: Execution) -> None:
+def _announce_finish(execution: Execution) -> None:
     state, version = execution.state, execution.version
     if state.status == "completed" and "skipped" not in state.outcomes and not execution.is_headless:
         sharing.complete(version, execution.user_id, Assignment.Way.RUN)
@@ -308,16 +285,14 @@ def _conclude(execution: Execution) -> None:
         "execution": str(execution.pk),
         "user": execution.user.email,
         "status": state.status,
-    }
-    facts |= {
         "is_verified": state.is_verified,
         "outcomes": state.outcomes,
         "writes": [each.as_json() for each in effects.writes_of(state)],
-        "vars": composing.variables_of(execution),
+        "vars": compose_steps.variables_of(execution),
     }
     webhooks.announce(Event.FINISHED, version.procedure, facts_of(version) | facts)
 
 
-def _announce(execution: Execution) -> None:
+def _broadcast_change(execution: Execution) -> None:
     message = {"type": "run.changed", "execution": str(execution.pk), "revision": execution.revision}
     broadcast(group_of(execution.pk), message)

@@ -1,24 +1,11 @@
-"""A run's log, told step by step."""
+"""A run's log in words, grouped by step."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from core.conditions.evaluation import Verdict
-from guidance.engine.observations import (
-    Acted,
-    Advised,
-    Answered,
-    Briefed,
-    Performed,
-    Picked,
-    Pressed,
-    Ranked,
-    RequestsHeld,
-    Tick,
-    Written,
-    read_observation,
-)
+from guidance.engine import observations
 from guidance.engine.state import ScreenObservation
 from guidance.engine.write_state import Write
 from guidance.runs.models import Execution, LogEntry
@@ -48,15 +35,15 @@ RESULTS = {
     "failed": "Tried to do it.",
     "unknown": "Began to do it, and was cut off.",
 }
-SIGHTS = {"found": "Found the control.", "unread": "Waited for the page’s text to be read."}
+TARGET_STATES = {"found": "Found the control.", "unread": "Waited for the page’s text to be read."}
 ACTIONS = {"click": "Clicked", "input": "Typed into", "paste": "Pasted into", "key": "Pressed a key in"}
 
 
 @dataclass(frozen=True)
-class Moment:
+class TimelineEntry:
     at: datetime
     words: str
-    checks: list[Verdict]
+    conditions: list[Verdict]
     decisions: list[str]
 
 
@@ -65,13 +52,13 @@ class StepHistory:
     step: Step
     instruction: str
     outcome: str
-    """An outcome of the engine's, or `open` or `not_reached`."""
+    """One of the engine's outcomes, or `open` or `not_reached`."""
     write: Write | None = None
     seconds: float = 0
     hints: list[str] = field(default_factory=list)
     evidence: list[str] = field(default_factory=list)
-    """The reasons of the checks that verified it."""
-    moments: list[Moment] = field(default_factory=list)
+    """The reasons of the conditions that verified the step."""
+    timeline: list[TimelineEntry] = field(default_factory=list)
 
 
 def history_of(execution: Execution) -> list[StepHistory]:
@@ -84,88 +71,84 @@ def history_of(execution: Execution) -> list[StepHistory]:
     for at, write in state.writes.items():
         history[at].write = write
     for question, option in state.answers.items():
-        history[question].evidence = [
-            f"The answer was “{each}”." for each in execution.steps[question].options[option:][:1]
-        ]
+        chosen = execution.steps[question].options[option:][:1]
+        history[question].evidence = [f"The answer was “{each}”." for each in chosen]
     entries = list(execution.log.all())
     for entry, seconds in zip(entries, waits_before(execution.created_at, entries), strict=True):
-        told, moment = history[entry.step], _moment(entry, execution.steps[entry.step])
-        told.seconds += seconds
-        told.moments.append(moment)
+        row, item = history[entry.step], _describe_entry(entry, execution.steps[entry.step])
+        row.seconds += seconds
+        row.timeline.append(item)
         for command in entry.commands:
-            if command.get("hint") and command["hint"] not in told.hints[-1:]:
-                told.hints.append(command["hint"])
-        if told.outcome == "verified" and entry.observation["kind"] == "seen":
-            told.evidence = [verdict["reason"] for verdict in entry.observation["success"]]
+            if command.get("hint") and command["hint"] not in row.hints[-1:]:
+                row.hints.append(command["hint"])
+        if row.outcome == "verified" and entry.observation["kind"] == "seen":
+            row.evidence = [verdict["reason"] for verdict in entry.observation["success"]]
     return history
 
 
 def waits_before(start: datetime, entries: list[LogEntry]) -> Iterator[float]:
-    """In seconds. A pause takes none."""
+    """Yield the seconds that passed before each log entry. A pause counts as zero."""
     for entry in entries:
         is_a_pause = entry.observation.get("button") == "resume"
         yield 0 if is_a_pause else (entry.created_at - start).total_seconds()
         start = entry.created_at
 
 
-def _moment(entry: LogEntry, step: Step) -> Moment:
-    checks: list[Verdict] = []
-    match observation := read_observation(entry.observation):
+def _describe_entry(entry: LogEntry, step: Step) -> TimelineEntry:
+    conditions: list[Verdict] = []
+    match observation := observations.read_observation(entry.observation):
         case ScreenObservation():
-            checks = [*observation.preconditions, *observation.success]
-            sight = SIGHTS.get(observation.target or "", observation.reason or "")
-            words = f"Saw the page. {sight if observation.is_on_page else ''}".strip()
-        case Acted():
+            conditions = [*observation.preconditions, *observation.success]
+            target = TARGET_STATES.get(observation.target or "", observation.reason or "")
+            words = f"Saw the page. {target if observation.is_on_page else ''}".strip()
+        case observations.Acted():
             control = f"“{observation.label}”" if observation.label else "a control"
             words = f"{ACTIONS.get(observation.action, 'Used')} {control}."
-        case Pressed(button="confirm", option=int(option)) if option in range(len(step.options)):
+        case observations.Pressed(button="confirm", option=int(option)) if option in range(len(step.options)):
             words = f"Answered “{step.options[option]}”."
-        case Pressed():
+        case observations.Pressed():
             words = observation.reason or PRESSES[observation.button]
-        case Performed():
+        case observations.Performed():
             words = f"{RESULTS[observation.outcome]} {observation.reason}".strip()
-        case Answered():
-            words = _answer_in(observation)
-        case RequestsHeld():
+        case observations.Answered():
+            words = _describe_answer(observation)
+        case observations.RequestsHeld():
             fate = "got out" if observation.has_escaped else "was held back"
             words = f"The page tried to send data, which {fate}."
-        case Tick(phase="ready"):
+        case observations.Tick(phase="ready"):
             words = "Saw them hesitate."
-        case Tick():
-            words = "Waited, and nothing came of it."
-        case Picked():
+        case observations.Tick():
+            words = "Waited, and nothing changed."
+        case observations.Picked():
             words = "Chose a control." if observation.pick.way == "chosen" else "Pointed at a control."
-        case Written():
-            words = (
-                "Asked the model."
-                if observation.is_pending
-                else "Tried to write it."
-                if observation.problem
-                else "Wrote it."
-            )
-        case Ranked():
+        case observations.Written(is_pending=True):
+            words = "Asked the model."
+        case observations.Written():
+            words = "Could not compose the text." if observation.problem else "Composed the text."
+        case observations.Ranked():
             words = "A model ordered the candidates."
-        case Advised() | Briefed():
-            words = f"{'A model' if observation.by_model else 'Stepmark'} advised: {_advice_in(observation)}"
+        case observations.Advised() | observations.Briefed():
+            adviser = "A model" if observation.by_model else "Stepmark"
+            words = f"{adviser} advised: {_describe_advice(observation)}"
         case _:
             words = "The control was described, for a repair."
-    return Moment(entry.created_at, words, checks, list(_decisions(entry)))
+    return TimelineEntry(entry.created_at, words, conditions, list(_describe_commands(entry)))
 
 
-def _answer_in(answered: Answered) -> str:
+def _describe_answer(answered: observations.Answered) -> str:
     if answered.effects is None:
         return "What the app answered was lost."
     statuses = [str(each.status or "nothing") for each in answered.effects if each.writes]
     return f"The app answered {', '.join(statuses)}." if statuses else "The page sent no data."
 
 
-def _advice_in(told: Advised | Briefed) -> str:
-    if isinstance(told, Advised):
-        return told.advice.reason
-    return " ".join([told.briefing.instruction, *told.briefing.hints])
+def _describe_advice(observation: observations.Advised | observations.Briefed) -> str:
+    if isinstance(observation, observations.Advised):
+        return observation.advice.reason
+    return " ".join([observation.briefing.instruction, *observation.briefing.hints])
 
 
-def _decisions(entry: LogEntry) -> Iterator[str]:
+def _describe_commands(entry: LogEntry) -> Iterator[str]:
     for command in entry.commands:
         match command:
             case {"kind": "show", "step": step} if step != entry.step:
@@ -181,11 +164,11 @@ def _decisions(entry: LogEntry) -> Iterator[str]:
             case {"kind": "show", "phase": "ready"}:
                 yield "Showed the step."
             case {"kind": "show", "phase": "checking"}:
-                yield "Waited for its checks."
+                yield "Waited for the step’s conditions."
             case {"kind": "brief" | "consult" | "rank"}:
                 yield "Asked for advice."
             case {"kind": "flag"}:
-                yield "Noted trouble with the step."
+                yield "Noted an issue with the step."
             case {"kind": "propose"}:
                 yield "Proposed a repair."
             case {"kind": "finish"}:

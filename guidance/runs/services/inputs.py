@@ -12,13 +12,13 @@ from procedures.models import Step
 
 
 def slots_of(steps: Sequence[Step]) -> dict[str, Slot]:
-    """With the record on whose page it begins, or that it goes to by its address."""
+    """Return the steps' inputs by key, including records that a step opens by address or starts on."""
     opened = [step.bound.opens.slot for step in steps if step.bound.opens]
     asked = [slot for slots in inputs_of(step.bound for step in steps).values() for slot in slots]
     return {slot.key: slot for slot in (*opened, *asked)}
 
 
-def given(steps: Sequence[Step], inputs: Mapping[str, str]) -> Iterator[Value]:
+def parse_inputs(steps: Sequence[Step], inputs: Mapping[str, str]) -> Iterator[Value]:
     slots = slots_of(steps)
     for key, value in inputs.items():
         if key not in slots:
@@ -29,7 +29,7 @@ def given(steps: Sequence[Step], inputs: Mapping[str, str]) -> Iterator[Value]:
             yield Value(key=key, value=value.strip())
 
 
-def open_inputs(execution: Execution, *, is_one_step: bool = False) -> list[InputView]:
+def missing_inputs(execution: Execution, *, is_one_step: bool = False) -> list[InputView]:
     state, slots = execution.state, slots_of(execution.steps)
     views: dict[str, InputView] = {}
     for step in execution.steps[state.index :][: 1 if is_one_step else None]:

@@ -1,4 +1,4 @@
-"""An owner's leave to have work done, by site and role."""
+"""Permissions to use automation, by site and role."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -21,16 +21,16 @@ STOPPED = "An owner has stopped all automation."
 
 
 def features_of(member: Membership) -> dict[UUID, list[Feature]]:
-    """By site."""
+    """Return the features that the member may use, by site id."""
     features = defaultdict[UUID, list[Feature]](list)
-    for site, feature in _given_to(member).order_by("feature").values_list("site", "feature"):
+    for site, feature in _permissions_of(member).order_by("feature").values_list("site", "feature"):
         features[site].append(cast(Feature, feature))
     return features
 
 
 def refusal(member: Membership, feature: Feature, sites: Iterable[Site]) -> str | None:
-    """Why they may not use it on all of these."""
-    allowed = set(_given_to(member).filter(feature=feature).values_list("site", flat=True))
+    """Return why the member may not use the feature on all of these sites, or None."""
+    allowed = set(_permissions_of(member).filter(feature=feature).values_list("site", flat=True))
     if allowed and all(each.pk in allowed for each in sites):
         return None
     if Team.objects.filter(pk=member.team_id, automation_is_stopped=True).exists():
@@ -46,7 +46,7 @@ def require(member: Membership, feature: Feature, sites: Iterable[Site]) -> None
 
 @transaction.atomic
 def allow(owner: Membership, site: Site, roles: Mapping[str, str | None]) -> None:
-    """For each feature that is named, the lowest role that may use it, or none."""
+    """Set the lowest role that may use each named feature on the site. None turns the feature off."""
     owner.require_owner()
     for feature, role in roles.items():
         if feature not in get_args(Feature) or (role and role not in Role.values):
@@ -70,11 +70,10 @@ def set_stopped(owner: Membership, is_stopped: bool) -> None:
         activity.note(owner, activity.Kind.ACCESS, words)
 
 
-def _given_to(member: Membership) -> QuerySet[AutomationPermission]:
+def _permissions_of(member: Membership) -> QuerySet[AutomationPermission]:
     at_or_below = Role.values[Role.values.index(member.role) :]
-    return AutomationPermission.objects.filter(
-        team=member.team_id, role__in=at_or_below, team__automation_is_stopped=False
-    )
+    rows = AutomationPermission.objects.filter(team=member.team_id, team__automation_is_stopped=False)
+    return rows.filter(role__in=at_or_below)
 
 
 def refusal_for(execution: Execution) -> str | None:

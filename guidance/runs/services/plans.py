@@ -34,8 +34,8 @@ def plan_of(step: Step) -> StepPlan:
     )
 
 
-def in_sequence(steps: Sequence[Step]) -> list[StepPlan]:
-    """Each step's plan, with what depends on the steps after it."""
+def build_plans(steps: Sequence[Step]) -> list[StepPlan]:
+    """Return each step's plan, including the fields that depend on later steps."""
     plans = list(map(plan_of, steps))
     needed = [at for at, each in enumerate(plans) if each.kind == "action" and not each.is_optional]
     last = max((at for at in needed if not steps[at].depends_on), default=0)
@@ -57,12 +57,12 @@ def plans_of(execution: Execution) -> list[StepPlan]:
             origins=execution.origins_for(step),
             search=typed.get(step.bound.record.slot.key, "") if step.bound.record else "",
         )
-        for step, plan in zip(execution.steps, in_sequence(execution.steps), strict=True)
+        for step, plan in zip(execution.steps, build_plans(execution.steps), strict=True)
     ]
 
 
 def kind_of(step: Step) -> StepKind:
-    """A procedure is still a step of a run only if it has been deleted or archived."""
+    """Return the engine's kind for a step. An included procedure that is gone becomes a manual step."""
     if step.is_only_read:
         return "note"
     if step.composition:
@@ -70,9 +70,9 @@ def kind_of(step: Step) -> StepKind:
     return "manual" if step.kind == Step.Kind.PROCEDURE else cast(StepKind, str(step.kind))
 
 
-def rules_of(steps: Sequence[Step]) -> list[StepSpec]:
-    rules, questions = [], dict[tuple[object, ...], int]()
-    for index, (step, plan) in enumerate(zip(steps, in_sequence(steps), strict=True)):
+def specs_of(steps: Sequence[Step]) -> list[StepSpec]:
+    specs, questions = [], dict[tuple[object, ...], int]()
+    for index, (step, plan) in enumerate(zip(steps, build_plans(steps), strict=True)):
         path, only_if = [*step.includers, step], []
         for depth, each in enumerate(path):
             if each.depends_on:
@@ -80,8 +80,8 @@ def rules_of(steps: Sequence[Step]) -> list[StepSpec]:
                 only_if.append((question, steps[question].options.index(each.on_answer)))
         questions[*(outer.pk for outer in step.includers), step.key] = index
         reads = bool(step.composed and any(each.startswith("inputs") for _, each in step.composed.references))
-        rules.append(plan.rule.replace(options=len(step.options), only_if=only_if, reads_inputs=reads))
-    return rules
+        specs.append(plan.rule.replace(options=len(step.options), only_if=only_if, reads_inputs=reads))
+    return specs
 
 
 def origins_of(execution: Execution) -> list[str]:

@@ -1,4 +1,4 @@
-"""The job behind a step that asks the model."""
+"""The job that performs a step which prompts the model."""
 
 from uuid import UUID
 
@@ -20,22 +20,20 @@ class Answer(Document):
 
 def ask(execution_id: UUID) -> None:
     execution = Execution.objects.filter(pk=execution_id).first()
-    if execution is None or (asked := _question(execution)) is None:
+    if execution is None or (asked := _pending_prompt(execution)) is None:
         return
     question = gateway.Question("ask_model", "Do what the user asks.", asked[1], Answer, is_a_prompt=True)
     answer = gateway.ask(execution.team_id, question)
     with executions.locked_update(execution):
         # The person may have gone back meanwhile, and come here again with another prompt.
-        if _question(execution) == asked:
+        if _pending_prompt(execution) == asked:
             failed = Written(step=asked[0], problem=NO_ANSWER)
-            executions.tell_written(
-                execution, compose_steps.with_texts(execution, [answer.text]) if answer else failed
-            )
+            written = compose_steps.written_texts(execution, [answer.text]) if answer else failed
+            executions.apply_written(execution, written)
 
 
-def _question(execution: Execution) -> tuple[int, str] | None:
+def _pending_prompt(execution: Execution) -> tuple[int, str] | None:
     state = execution.state
-    is_waiting = (
-        state.status == "running" and state.rules[state.index].kind == "compose" and state.attempt.acted
-    )
-    return (state.index, compose_steps.prompt_of(execution)) if is_waiting else None
+    if state.status == "running" and state.rules[state.index].kind == "compose" and state.attempt.acted:
+        return state.index, compose_steps.prompt_of(execution)
+    return None

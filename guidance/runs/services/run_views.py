@@ -19,7 +19,7 @@ from guidance.engine import read_back, values, writes
 from guidance.engine.state import Evidence
 from guidance.runs.models import Execution
 from guidance.runs.services import effects
-from guidance.runs.services.autopilot_views import may_pilot, pilot_view
+from guidance.runs.services.autopilot_views import can_use_autopilot, pilot_view
 from guidance.runs.services.blurs import blurred_parts
 from guidance.runs.services.compose_steps import outputs_of
 from guidance.runs.services.plans import apps_of, origins_of, plan_of, plans_of
@@ -48,21 +48,21 @@ def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
         starts_on_a_record=first.bound.page is not None,
         origins=origins_of(execution),
         apps=apps_of(execution),
-        seek=_unmarked_targets(execution),
+        seek=_elements_to_seek(execution),
         secret_fields=_secret_fields(execution) or None,
         step=step,
         outputs=outputs_of(execution),
-        can_pilot=step is not None and may_pilot(execution),
+        can_pilot=step is not None and can_use_autopilot(execution),
         pilot=step and pilot_view(execution, step.go_to),
         unverified=len(state.unverified) if state.pilot else None,
-        awaits=step and effects.awaited(execution),
+        awaits=step and effects.awaited_effects(execution),
         read_back=step and _read_back(execution),
         writes=effects.writes_of(state),
     )
 
 
 def _secret_fields(execution: Execution) -> list[Element]:
-    """An editor may call a field secret that a client would take for an ordinary one."""
+    """Return the fields that an editor marked as secret, which a client might not otherwise mask."""
     state, fields = execution.state, []
     for at, step in enumerate(execution.steps):
         if step.bundle and step.bound.enters and step.bound.enters.kind == "secret":
@@ -80,10 +80,10 @@ def _read_back(execution: Execution) -> dict[str, str] | None:
 
 def _step_view(execution: Execution) -> StepView:
     state = execution.state
-    step, attempt, rule = execution.steps[state.index], state.attempt, state.rules[state.index]
+    step, attempt, spec = execution.steps[state.index], state.attempt, state.rules[state.index]
     target = plan_of(step).target or Target()
-    way_back = execution.step_url or _address(execution, _start_of_part(execution))
-    go_to = _address(execution, step) if step.action in MOVES else way_back
+    return_url = execution.step_url or _address(execution, _start_of_part(execution))
+    go_to = _address(execution, step) if step.action in MOVES else return_url
     binding, known = step.bound, state.known
     is_settled = bool(binding.uses) and binding.uses[-1].key in known
     slot = binding.enters if binding.enters and binding.enters.kind == "text" else None
@@ -97,16 +97,16 @@ def _step_view(execution: Execution) -> StepView:
         hint = "Leave the field, so that the app saves it."
     view = StepView(
         number=state.index + 1,
-        kind=rule.kind,
+        kind=spec.kind,
         options=step.options,
         instruction=step.lead + binding.filled(step.instruction, state.spoken),
         example=None if is_settled else shorten(step.default or step.example, 80) or None,
         value=slot.as_typed(given) if slot and given else given,
         output=slot.path if slot and slot.is_composed and slot.key in known else None,
         optional=step.is_optional,
-        action=rule.action,
-        key=rule.key,
-        phase="ready" if rule.kind != "action" and attempt.phase == "looking" else attempt.phase,
+        action=spec.action,
+        key=spec.key,
+        phase="ready" if spec.kind != "action" and attempt.phase == "looking" else attempt.phase,
         highlight=attempt.ref,
         area=attempt.area,
         destination=attempt.drop.ref if attempt.drop else None,
@@ -119,24 +119,24 @@ def _step_view(execution: Execution) -> StepView:
         go_to=go_to and openable(go_to),
     )
     if step.app:
-        return _in_an_app(view.replace(app=step.app, go_to=None), execution, target)
+        return _for_desktop(view.replace(app=step.app, go_to=None), execution, target)
     if execution.has_only_pixels:
         unseen = "I don’t see this step’s control. Scroll to it, or go to its page."
         return view.replace(hint=unseen) if attempt.phase == "elsewhere" else view
     if target.element and not target.surface:
-        view = _with_question(view.replace(hint=view.hint or _advice(execution, target)), execution, step)
+        view = view.replace(hint=view.hint or _target_hint(execution, target))
+        view = _with_disambiguation(view, execution, step)
     if not (target.ocr and (target.element is None or attempt.phase == "lost" or attempt.area)):
         return view
     if execution.client_can("screenshot") and ocr.is_available():
         return view.replace(wants_screenshot=True)
     if attempt.phase == "looking":
-        return view.replace(
-            phase="lost", hint="Only its text can find this control, and OCR is not available."
-        )
+        hint = "Only its text can find this control, and OCR is not available."
+        return view.replace(phase="lost", hint=hint)
     return view
 
 
-def _in_an_app(view: StepView, execution: Execution, target: Target) -> StepView:
+def _for_desktop(view: StepView, execution: Execution, target: Target) -> StepView:
     attempt, screen = execution.state.attempt, execution.screen.screen if execution.screen else Screen()
     if screen.app != view.app:
         return view.replace(phase="looking" if view.kind == "action" else view.phase, hint=None)
@@ -150,7 +150,7 @@ def _in_an_app(view: StepView, execution: Execution, target: Target) -> StepView
     view = view.replace(candidates=attempt.candidates, picked=attempt.pick is not None)
     is_for_ocr = screen.is_limited or target.element is None or attempt.phase == "lost" or attempt.area
     if not (is_for_ocr and (target.ocr or target.label)):
-        return view.replace(hint=view.hint or _advice(execution, target))
+        return view.replace(hint=view.hint or _target_hint(execution, target))
     if problem := ocr.what_is_missing():
         hint = f"Only its text can find this control. {problem}"
         return view.replace(phase="lost", hint=hint) if attempt.phase == "looking" else view
@@ -158,7 +158,7 @@ def _in_an_app(view: StepView, execution: Execution, target: Target) -> StepView
 
 
 def _start_of_part(execution: Execution) -> Step:
-    """The first step with an address since the run went into the open step's procedure, or came back."""
+    """Return the first step with a site since the run entered, or returned to, the open step's procedure."""
     start = execution.steps[execution.state.index]
     for step in reversed(execution.steps[: execution.state.index]):
         if step.version_id != start.version_id:
@@ -167,7 +167,7 @@ def _start_of_part(execution: Execution) -> Step:
     return start
 
 
-def _advice(execution: Execution, target: Target) -> str | None:
+def _target_hint(execution: Execution, target: Target) -> str | None:
     attempt = execution.state.attempt
     if attempt.phase != "ready":
         return None
@@ -179,23 +179,23 @@ def _advice(execution: Execution, target: Target) -> str | None:
         is_exact = named_by(wanted, record, [each for each in screen.screen.elements if each.ref in refs])
         return None if is_exact else "Nothing here has exactly that name. Check that you use the right one."
     if attempt.pick:
-        # Choosing or pointing looks like using it, but the app has noticed nothing.
+        # Choosing or pointing feels like using the control, but the app received no action.
         prompt = None if attempt.acted else "Use it now."
-        return " ".join(filter(None, [_other_name(target, attempt.pick.target.element), prompt])) or None
+        return " ".join(filter(None, [_label_hint(target, attempt.pick.target.element), prompt])) or None
     if execution.screen and (attempt.has_drifted or target.alternatives):
-        return _other_name(target, execution.screen.screen.element_with(attempt.ref))
+        return _label_hint(target, execution.screen.screen.element_with(attempt.ref))
     return None
 
 
-def _other_name(target: Target, element: Element | None) -> str | None:
-    """The instruction has the label of one release of the app, and this may be another."""
+def _label_hint(target: Target, element: Element | None) -> str | None:
+    """Return a hint if the control's label differs from the one in the instruction, as after an upgrade."""
     if element is None or not element.label or is_same_label(target, Target(dom=element)):
         return None
     return f"Here it is called “{shorten(element.label, 80)}”."
 
 
-def _with_question(view: StepView, execution: Execution, step: Step) -> StepView:
-    """What the person is asked about a control that is in doubt, as far as their client can ask it."""
+def _with_disambiguation(view: StepView, execution: Execution, step: Step) -> StepView:
+    """Add the request to choose, point at or describe the control, as far as the client supports it."""
     attempt = execution.state.attempt
     view = view.replace(
         picked=attempt.pick is not None,
@@ -209,16 +209,12 @@ def _with_question(view: StepView, execution: Execution, step: Step) -> StepView
         view = view.replace(can_point=True)
         if attempt.pointing:
             hint = "Click the control, or Tab to it and press Enter. The app will not notice."
-            return view.replace(
-                pointing=True, hint=hint, highlight=None, describe=None, recorded=_picture(step)
-            )
+            view = view.replace(pointing=True, hint=hint, highlight=None, describe=None)
+            return view.replace(recorded=_picture(step))
     if attempt.candidates and execution.client_can("choose"):
-        is_alone = len(attempt.candidates) == 1
-        hint = (
-            "I’m not sure about this one. Is it right?"
-            if is_alone
-            else "Several look alike. Which one is meant?"
-        )
+        hint = "Several look alike. Which one is meant?"
+        if len(attempt.candidates) == 1:
+            hint = "I’m not sure about this one. Is it right?"
         return view.replace(candidates=attempt.candidates, hint=hint, recorded=_picture(step))
     return view.replace(recorded=_picture(step)) if view.can_point and attempt.phase == "lost" else view
 
@@ -232,29 +228,29 @@ def _picture(step: Step) -> RecordedPicture | None:
     return RecordedPicture(path=path, view=framing.view, marker=framing.marker)
 
 
-def _unmarked_targets(execution: Execution) -> list[Element]:
+def _elements_to_seek(execution: Execution) -> list[Element]:
     targets = [target for step in execution.steps for target in (step.bundle, step.drop_bundle) if target]
-    # What was not learnt from a recording may be about anything on the page.
+    # A condition that an editor wrote may be about any element on the page.
     written = [each for step in execution.steps if not step.preconditions for each in step.after]
     targets += [each.target for each in written if isinstance(each, AboutElement) and each.target]
     # A later release may no longer mark its confirmation as a message.
     learnt = [each for step in execution.steps for each in step.after if _is_a_sentence(each)]
     shown = (each.pattern for each in (*written, *learnt) if isinstance(each, TextShown))
     texts = dict.fromkeys(max(each.split("*"), key=len).strip() for each in shown)
-    pick = execution.state.attempt.pick
-    looks = [look for target in [*targets, *([pick.target] if pick else [])] for look in looks_of(target)]
-    plain = [look.dom for look in looks if look.dom and look.dom.role is None]
+    targets += [pick.target] if (pick := execution.state.attempt.pick) else []
+    variants = [each for target in targets for each in looks_of(target)]
+    plain = [each.dom for each in variants if each.dom and each.dom.role is None]
     sought = [Element(tag=each.tag, name=each.name, selector=each.selector) for each in plain]
     return [*sought, *(Element(text=each) for each in texts if each)]
 
 
 def _is_a_sentence(condition: Condition) -> bool:
-    """A word or two, such as "Saved", may stand anywhere on a page."""
+    """Whether it expects a text of three words or more. One such as "Saved" may be anywhere on a page."""
     return isinstance(condition, TextShown) and len(re.findall(r"\w+", condition.pattern)) > 2
 
 
 def _address(execution: Execution, step: Step) -> str | None:
-    """The recorded address, on the origin that this run works on. It never leads to the recorded record."""
+    """Return the step's recorded URL on this run's origin, without the recorded record's id."""
     if step.site is None or not origin_of(step.url):
         return None
     is_its_own = step.site.covers(execution.origin) or execution.origin in execution.origins_for(step)

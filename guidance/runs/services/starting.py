@@ -1,4 +1,4 @@
-"""Begins a run, at its first step or at the one that someone has got to."""
+"""Starts a run, at its first step or at one that the person has already reached."""
 
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
@@ -15,8 +15,8 @@ from guidance.engine import compose_steps
 from guidance.engine.state import State
 from guidance.runs.models import Execution
 from guidance.runs.services import executions
-from guidance.runs.services.inputs import given
-from guidance.runs.services.plans import apps_of, rules_of
+from guidance.runs.services.inputs import parse_inputs
+from guidance.runs.services.plans import apps_of, specs_of
 from infra.channel_layer import broadcast
 from procedures.models import Procedure, Step
 from procedures.services.drafts import trial_of
@@ -36,7 +36,7 @@ def start(
     draft: bool = False,
     starter: Execution.Starter = Execution.Starter.PERSON,
 ) -> Execution:
-    """A command may name any origin, which then stands in for the site's own."""
+    """Create an execution, or return this request's. For a command, any origin may replace the site's."""
     procedures = Procedure.objects.visible_to(member).select_related("published", "site")
     procedure = procedures.filter(pk=procedure_id).first()
     if procedure is None:
@@ -52,12 +52,10 @@ def start(
     if origin and not keeps_to_origin and not any(site.covers(origin) for site in sites):
         raise Invalid("This is not an address of the procedure’s site.", field="origin")
     if procedure.site and procedure.site.capture == Site.Capture.NEVER:
-        raise Forbidden(
-            f"An owner has ruled that “{procedure.site}” is never read, so nobody can be guided there.",
-            field="procedure",
-        )
-    values = list(given(steps, inputs or {}))
-    state = State(rules=rules_of(steps), values=values, joined_at=_index_of(join_at, steps)).at_the_start
+        reason = f"An owner has ruled that “{procedure.site}” is never read, so nobody can be guided there."
+        raise Forbidden(reason, field="procedure")
+    values = list(parse_inputs(steps, inputs or {}))
+    state = State(rules=specs_of(steps), values=values, joined_at=_join_index(join_at, steps)).at_the_start
     default = procedure.site.exact_origins[:1] if procedure.site else []
     paths = [[str(each.pk) for each in (*step.includers, step)] for step in steps]
     execution, is_new = Execution.objects.get_or_create(
@@ -80,20 +78,20 @@ def start(
         transaction.on_commit(partial(broadcast, logins.group_of(member.user_id), {"type": "run.begun"}))
     if compose_steps.is_due(execution.state):
         with executions.locked_update(execution):
-            pass  # It does the steps that write.
+            pass  # `locked_update` performs the compose steps.
     return execution
 
 
-def awaiting_a_desktop(member: Membership) -> Execution | None:
-    """The person's latest run, if it is going on and has steps in desktop apps."""
+def find_desktop_run(member: Membership) -> Execution | None:
+    """Return the member's latest run if it is still running and has steps in desktop apps."""
     since = timezone.now() - timedelta(seconds=limits.SESSION_SECONDS)
     own = Execution.objects.visible_to(member).filter(user=member.user_id, starter=Execution.Starter.PERSON)
     latest = own.filter(created_at__gt=since).first()
     return latest if latest and latest.status == "running" and apps_of(latest) else None
 
 
-def _index_of(key: UUID | None, steps: Sequence[Step]) -> int:
-    """Nobody joins beyond a question, on whose answer the rest depends."""
+def _join_index(key: UUID | None, steps: Sequence[Step]) -> int:
+    """Return the index at which to join. It is never past a question, whose answer later steps need."""
     for index, step in enumerate(steps):
         if key in (None, step.key, *(each.key for each in step.includers)) or step.options:
             return index

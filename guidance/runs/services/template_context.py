@@ -15,7 +15,7 @@ OUTCOMES = {"verified": "verified", "skipped": "skipped", "omitted": "left out"}
 
 
 def context_of(execution: Execution, state: State, step: Step | None = None) -> dict[str, object]:
-    """As far as `state` has got. A step of an included procedure sees that procedure's own names."""
+    """Return the template data up to `state`. A step of an included procedure sees that one's names."""
     includers = step.includers if step else ()
     own = [(at, each) for at, each in enumerate(execution.steps) if list(each.includers) == list(includers)]
     version, started = (step.version if step else execution.version), timezone.localtime(execution.created_at)
@@ -43,11 +43,8 @@ def _values(state: State, steps: list[tuple[int, Step]], scope: str) -> Iterator
     bindings = [step.bound for _, step in steps]
     to_come = (slot for at, step in steps if at >= state.index for slot in step.bound.uses)
     known = {each.key: each.default for each in to_come if each.default} | state.known
-    roots = {
-        slot.key: "vars"
-        for _, step in steps
-        for slot in (*step.writes, *(each.slot for each in step.bound.reads))
-    }
+    variables = [slot for _, step in steps for slot in (*step.writes, *(r.slot for r in step.bound.reads))]
+    roots = {slot.key: "vars" for slot in variables}
     inputs = [slot.key for slots in inputs_of(bindings).values() for slot in slots if slot.kind == "text"]
     for key, root in (*roots.items(), *((each, "inputs") for each in inputs)):
         if key in known:

@@ -1,4 +1,4 @@
-"""How a procedure's runs go, step by step. It says nothing of who ran it."""
+"""Statistics of a procedure's runs, by step. They name no person."""
 
 import math
 from collections import defaultdict
@@ -19,7 +19,7 @@ class StepUsage:
     step: Step
     times: list[float] = field(default_factory=list)
     reached: int = 0
-    strayed: int = 0
+    hinted: int = 0
     skipped: int = 0
     gave_up: int = 0
 
@@ -37,7 +37,7 @@ class Usage:
 
 
 def usage_of(procedure: Procedure, latest: int = limits.RUNS_SUMMED_UP) -> Usage:
-    """From its latest ended runs of any version, for the steps that it has now. Checks do not count."""
+    """Sum up the latest ended runs of any version, for the current steps. Checks do not count."""
     own = Execution.objects.filter(version__procedure=procedure, version__is_trial=False)
     runs = list(own.exclude(status="running").exclude(starter=Execution.Starter.CHECK)[:latest])
     steps, logs = defaultdict[UUID, list[Step]](list), defaultdict[UUID, list[LogEntry]](list)
@@ -49,10 +49,10 @@ def usage_of(procedure: Procedure, latest: int = limits.RUNS_SUMMED_UP) -> Usage
     usage = {step.key: StepUsage(step) for step in procedure.current.steps.all()}
     for run in runs:
         keys = _own_keys(run, steps[run.version_id])
-        seconds, strayed = defaultdict[UUID, float](float), set()
+        seconds, hinted = defaultdict[UUID, float](float), set()
         for entry, wait in zip(logs[run.pk], waits_before(run.created_at, logs[run.pk]), strict=True):
             seconds[keys[entry.step]] += wait
-            strayed |= {keys[each["step"]] for each in entry.commands if each.get("hint")}
+            hinted |= {keys[each["step"]] for each in entry.commands if each.get("hint")}
         outcomes = defaultdict[UUID, set[str | None]](set)
         for at, (key, outcome) in enumerate(zip(keys, [*run.state.outcomes, None], strict=False)):
             if outcome != "assumed" and run.state.applies(at):
@@ -60,7 +60,7 @@ def usage_of(procedure: Procedure, latest: int = limits.RUNS_SUMMED_UP) -> Usage
         for key in usage.keys() & outcomes.keys():
             step, ends = usage[key], outcomes[key]
             step.reached += 1
-            step.strayed += key in strayed
+            step.hinted += key in hinted
             step.skipped += "skipped" in ends
             step.gave_up += None in ends
             is_done = ends & {"verified", "unchecked"} and not ends & {"skipped", None}
@@ -76,6 +76,6 @@ def usual_seconds(step: Step) -> int | None:
 
 
 def _own_keys(run: Execution, steps: list[Step]) -> list[UUID]:
-    """For each step of the run. Those of an included procedure count for the step that includes it."""
+    """Return the key for each step of the run. An included step has the key of the step that includes it."""
     keys = {str(step.pk): step.key for step in steps}
     return [keys[path[0]] for path in run.outline] or list(keys.values())

@@ -10,7 +10,7 @@ from infra.commands import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Fold a run's log through the engine, and report the first difference, if any."
+    help = "Replay a run's log through the engine, and report the first decision that differs."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("id", type=UUID, help="The run's id, as in the address of its page.")
