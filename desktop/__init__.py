@@ -1,1 +1,1 @@
-"""The desktop client. It knows no Django, and sees the server as the extension does."""
+"""The desktop client. It does not import Django, and uses the server's API and socket like the extension."""

@@ -1,4 +1,4 @@
-"""The client without its window: its settings, and the account that it works with."""
+"""The client's state apart from its window: its settings and its connection."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -14,10 +14,10 @@ from desktop.outbox import Outbox
 from desktop.platforms.interface import Platform
 from desktop.server import Server, ServerError
 from desktop.settings import Account, Settings
-from desktop.sign_in import awaiting_a_token, show
+from desktop.sign_in import awaiting_a_token, open_in_browser
 
 
-def server_at(address: str) -> str:
+def parse_origin(address: str) -> str:
     origin = origin_of(address if "://" in address else f"https://{address.strip()}")
     if not origin or "*" in origin:
         raise Invalid(f"“{address}” is not an address such as https://stepmark.example.com.")
@@ -25,64 +25,60 @@ def server_at(address: str) -> str:
 
 
 class Client:
-    """Its methods are for one thread, which calls `tend` often. Its other threads only set what is shown."""
+    """The client. One thread calls its methods, and `tick` often. Other threads only set status fields."""
 
     def __init__(self, platform: Platform, folder: Path, settings: Settings) -> None:
         self.platform, self.settings, self._folder = platform, settings, folder
-        self.covers: Callable[[], Sequence[Rect]] = tuple
-        self.lookout = Poller(platform, lambda: self.covers())
+        self.own_boxes: Callable[[], Sequence[Rect]] = tuple
+        self.poller = Poller(platform, lambda: self.own_boxes())
         self.connection: Connection | None = None
         self.problem = ""
-        self._connecting, self._offered = ExitStack(), list[tuple[str, Account]]()
+        self._connecting, self._new_accounts = ExitStack(), list[tuple[str, Account]]()
         self._save()
 
     def close(self) -> None:
         self._connecting.close()
         if self.connection:
             self.connection.close()
-        self.lookout.close()
+        self.poller.close()
 
     def connect(self, address: str) -> str:
-        """Opens the portal's page, and gives its address."""
-        origin = server_at(address)
+        """Open the portal's sign-in page in a browser, and return its URL."""
+        origin = parse_origin(address)
 
-        def take(token: str) -> None:
+        def on_token(token: str) -> None:
             try:
                 me = Server(origin, token).get("me/")
-                self._offered.append((origin, Account(token=token, email=me["email"], team=me["team"])))
+                self._new_accounts.append((origin, Account(token=token, email=me["email"], team=me["team"])))
             except ServerError as error:
                 self.problem = error.message
 
         self._connecting.close()
-        show(page := self._connecting.enter_context(awaiting_a_token(origin, take)))
+        open_in_browser(page := self._connecting.enter_context(awaiting_a_token(origin, on_token)))
         return page
 
     def exclude(self, apps: Sequence[str]) -> None:
         self._save(excluded=sorted({each.strip() for each in apps} - {""}, key=str.casefold))
 
-    def tend(self) -> None:
-        if self._offered:
-            origin, account = self._offered.pop()
+    def tick(self) -> None:
+        if self._new_accounts:
+            origin, account = self._new_accounts.pop()
             self._save(server=origin, accounts=self.settings.accounts | {origin: account})
             self._connecting.close()
             self.problem = ""
         if self.connection and self.connection.is_revoked:
             self.connection.close()
-            kept = {
-                name: each for name, each in self.settings.accounts.items() if name != self.settings.server
-            }
-            self._save(accounts=kept)
-            self.connection, self.problem = (
-                None,
-                "This computer has been signed out. Nothing that you recorded is lost.",
-            )
+            accounts = self.settings.accounts
+            self._save(accounts={name: accounts[name] for name in accounts if name != self.settings.server})
+            self.connection = None
+            self.problem = "This computer has been signed out. Nothing that you recorded is lost."
         origin = self.settings.server or ""
         if self.connection:
-            self.connection.tend()
+            self.connection.tick()
         elif known := self.settings.accounts.get(origin):
             path = self._folder / f"outbox-{hashlib.sha256(origin.encode()).hexdigest()[:12]}.sqlite3"
             outbox = Outbox(path, self.settings.client)
-            self.connection = Connection(origin, known, outbox, self.lookout, lambda: self.settings.excluded)
+            self.connection = Connection(origin, known, outbox, self.poller, lambda: self.settings.excluded)
 
     def _save(self, **changes: object) -> None:
         self.settings = self.settings.replace(**changes)

@@ -1,7 +1,7 @@
-"""What is done with an account: at any time, a recording or a run."""
+"""The connection to one server, which does either a recording or a run at a time."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +12,8 @@ from core.screen.geometry import Region
 from desktop.capture import masking
 from desktop.capture.camera import Camera
 from desktop.capture.poller import Poller
-from desktop.capture.watcher import Watch
+from desktop.capture.privacy import Excluded
+from desktop.capture.watcher import Watcher
 from desktop.guiding import Guide
 from desktop.loops import repeating
 from desktop.outbox import Outbox
@@ -20,15 +21,15 @@ from desktop.platforms.interface import Unavailable
 from desktop.recording import Recorder
 from desktop.server import UNAUTHORIZED, Server, ServerError
 from desktop.settings import Account
-from desktop.sign_in import show
-from desktop.video import filming
+from desktop.sign_in import open_in_browser
+from desktop.video import recording_video
 
 SEND_SECONDS, RETRY_SECONDS, ASK_SECONDS = 0.03, 1, 3
 
 
 @dataclass(frozen=True)
-class Listed:
-    """A published procedure."""
+class Procedure:
+    """A published procedure, as the home page lists it."""
 
     id: UUID
     title: str
@@ -37,34 +38,29 @@ class Listed:
 
 class Connection:
     def __init__(
-        self,
-        origin: str,
-        account: Account,
-        outbox: Outbox,
-        lookout: Poller,
-        excluded: Callable[[], Sequence[str]],
+        self, origin: str, account: Account, outbox: Outbox, poller: Poller, excluded: Excluded
     ) -> None:
         masking.load_ocr()
         self.account, self.outbox, self.server = account, outbox, Server(origin, account.token)
-        self._lookout, self._excluded = lookout, excluded
+        self._poller, self._excluded = poller, excluded
         self.guide = Guide(self.server, excluded, self._on_refusal)
         self.recorder = Recorder(outbox, session, excluded) if (session := outbox.unfinished) else None
-        self.procedures: Sequence[Listed] | None = None
+        self.procedures: Sequence[Procedure] | None = None
         self.problem, self.outage, self.is_revoked = "", "", False
         self.picture: tuple[RecordedPicture | None, bytes] = None, b""
-        """Of the last step that had no control to mark."""
+        """The recorded screenshot of the last step that had no control to highlight."""
         self._asked_at = 0.0
         self._video: Region | None = None
         self._watching: ExitStack | None = None
         self._open = ExitStack()
         self._open.enter_context(closing(outbox))
-        self._open.callback(self.guide.link.close)
+        self._open.callback(self.guide.socket.close)
         self._open.enter_context(repeating(self._send, SEND_SECONDS))
-        self._open.enter_context(repeating(self.guide.link.turn, 0))
+        self._open.enter_context(repeating(self.guide.socket.poll, 0))
         self._open.callback(self.pause)
 
     def close(self) -> None:
-        """A recording that is not finished is there next time, paused."""
+        """Stop all work. An unfinished recording reopens, paused, at the next start."""
         self._open.close()
 
     @property
@@ -73,8 +69,8 @@ class Connection:
 
     def record(self, video: Region | None) -> None:
         self.problem, self._video = "", video
-        # A system that will not tell of input must not leave an empty recording behind.
-        with self._lookout.platform.listen(lambda news: None):
+        # Try the listener first, so that a system that denies input leaves no empty recording.
+        with self._poller.platform.listen(lambda event: None):
             self.recorder = Recorder(self.outbox, self.outbox.begin(), self._excluded)
         self.resume()
 
@@ -83,18 +79,15 @@ class Connection:
             return
         with ExitStack() as stack:
             try:
-                if missing := masking.what_is_missing():
-                    recorder.note(missing)
+                if missing := masking.ocr_limitation():
+                    recorder.add_limitation(missing)
                 elif self._video:
                     keep = partial(self.outbox.post, recorder.session, "clips")
-                    stack.enter_context(
-                        filming(
-                            self._video, Camera(self._lookout, self._video, recorder.cares_for).shoot, keep
-                        )
-                    )
+                    camera = Camera(self._poller, self._video, recorder.is_watching)
+                    stack.enter_context(recording_video(self._video, camera.take_frame, keep))
             except Unavailable as problem:
-                recorder.note(problem.limitation)
-            stack.enter_context(Watch(self._lookout, recorder).going())
+                recorder.add_limitation(problem.limitation)
+            stack.enter_context(Watcher(self._poller, recorder).running())
             self._watching = stack.pop_all()
 
     def pause(self) -> None:
@@ -108,34 +101,34 @@ class Connection:
             self.outbox.finish(recorder.session)
             self.recorder = None
 
-    def start(self, procedure: Listed) -> None:
-        """Only the portal can hand a run to the extension. This client then joins it."""
+    def start(self, procedure: Procedure) -> None:
+        """Start a run. One with browser steps starts from the portal, and this client then joins it."""
         self.problem = ""
         if procedure.has_pages:
-            show(f"{self.server.origin}/procedures/{procedure.id}/")
+            open_in_browser(f"{self.server.origin}/procedures/{procedure.id}/")
         else:
             self.guide.start(procedure.id)
 
-    def tend(self) -> None:
-        """Input is listened to only while a run is at a step in a desktop app, or a recording is on."""
+    def tick(self) -> None:
+        """Start or stop watching for a run, so that input is captured only at a step in a desktop app."""
         if self.recorder:
             return
         if not self.guide.step:
             self.pause()
         elif self.is_paused:
             self._watching = ExitStack()
-            self._watching.enter_context(Watch(self._lookout, self.guide).going())
+            self._watching.enter_context(Watcher(self._poller, self.guide).running())
 
     def _send(self) -> None:
         try:
             if self.procedures is None:
-                rows = self.server.rows("procedures/", published="true")
+                rows = self.server.get_all("procedures/", published="true")
                 self.procedures = [
-                    Listed(UUID(each["id"]), each["title"], bool(each["site"])) for each in rows
+                    Procedure(UUID(row["id"]), row["title"], bool(row["site"])) for row in rows
                 ]
             # One at a time, so that closing does not wait for a long queue.
             self.outbox.send_next(self.server)
-            self._await_the_extension()
+            self._poll_finished_recording()
             if (step := self.guide.step) and step.recorded and step.recorded != self.picture[0]:
                 self.picture = step.recorded, self.server.picture(step.recorded.path)
             self.outage = ""
@@ -143,7 +136,7 @@ class Connection:
             self.outage, self.is_revoked = error.message, self.is_revoked or error.status == UNAUTHORIZED
             time.sleep(RETRY_SECONDS)
 
-    def _await_the_extension(self) -> None:
+    def _poll_finished_recording(self) -> None:
         finished = self.outbox.finished
         if finished and finished["status"] == "recording" and time.monotonic() > self._asked_at + ASK_SECONDS:
             self._asked_at = time.monotonic()

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 logger = logging.getLogger(__name__)
-# After a failure, so that one which lasts does not fill the log.
+# The pause after a failure, so that a lasting one does not fill the log.
 RECOVERY_SECONDS = 1
 
 
 @contextmanager
 def repeating(work: Callable[[], object], pause: float) -> Iterator[None]:
-    """On a thread of its own. A turn that fails, as when a display is unplugged, does not end it."""
+    """Call `work` repeatedly on a thread. Failures, as when a display is unplugged, are only logged."""
     is_over = threading.Event()
 
     def loop() -> None:

@@ -1,22 +1,20 @@
-"""`stepmark desktop`."""
-
 from contextlib import closing
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from core.errors import Conflict
-from desktop.client import Client, server_at
+from desktop.client import Client, parse_origin
 from desktop.platforms import open_platform
 from desktop.platforms.interface import Unavailable
 from desktop.settings import Settings
 
 
 def main(folder: Path, *, server: str | None, usual_server: str) -> None:
-    """`usual_server` is what it offers to connect to, if it has never been given one."""
+    """Run the client. `usual_server` is the address to suggest if none has been saved."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     settings = Settings.load(folder)
-    settings = settings.replace(server=server_at(server)) if server else settings
+    settings = settings.replace(server=parse_origin(server)) if server else settings
     try:
         with FileLock(folder / "client.lock", timeout=0), closing(open_platform()) as platform:
             from desktop import ui
@@ -27,4 +25,4 @@ def main(folder: Path, *, server: str | None, usual_server: str) -> None:
         raise Conflict("The desktop client is open already.") from None
     except ImportError as error:
         remedy = "Install Stepmark with its `desktop` extra, and on Debian libegl1 and libxcb-cursor0."
-        raise Unavailable(f"Its window cannot open ({error}).", remedy) from None
+        raise Unavailable(f"The desktop client’s window cannot open ({error}).", remedy) from None

@@ -1,4 +1,4 @@
-"""What has been recorded and the server does not have yet. It is on disk, and is sent in order."""
+"""The on-disk queue of recorded data that the server does not have yet. It is sent in order."""
 
 import json
 import sqlite3
@@ -64,18 +64,18 @@ class Outbox:
             self._db.execute("INSERT INTO parcels VALUES (NULL, ?, 'finalize', '{}')", [session])
 
     def send_next(self, server: Server) -> bool:
-        """False if there was nothing. Raises ServerError if it has to be tried again."""
+        """Send the oldest item, or return False if there is none. Raise ServerError if it must be retried."""
         if not (found := self._run("SELECT * FROM parcels ORDER BY seq LIMIT 1")):
             return False
         seq, session, route, text = found[0]
         ((recording,),) = self._run("SELECT recording FROM sessions WHERE name = ?", session)
         recording, body = recording or self._open(server, session, session), json.loads(text)
-        # Here, since reading a picture takes too long for the thread that follows the person.
+        # Mask here, since OCR is too slow for the thread that handles the person's input.
         if "screenshot" in body:
             body["screenshot"] = masked_picture(body["screenshot"])
         try:
             if route != "open":
-                answer = server.post(f"recordings/{recording}/{route}/", self._numbered(route, body, seq))
+                answer = server.post(f"recordings/{recording}/{route}/", self._with_sender(route, body, seq))
                 self.last_summary = answer["summary"] if route == "events" else self.last_summary
                 self.finished = answer if route == "finalize" else self.finished
         except ServerError as error:
@@ -85,27 +85,23 @@ class Outbox:
                 return True
             if error.status not in (*GONE, *REFUSED):
                 raise
-            if lesser := _lesser(route, body, error):
-                self._run(
-                    "UPDATE parcels SET route = ?, body = ? WHERE seq = ?",
-                    lesser[0],
-                    json.dumps(lesser[1]),
-                    seq,
-                )
+            if fallback := _fallback(route, body, error):
+                new_route, text = fallback[0], json.dumps(fallback[1])
+                self._run("UPDATE parcels SET route = ?, body = ? WHERE seq = ?", new_route, text, seq)
                 return True
         self._run("DELETE FROM parcels WHERE seq = ?", seq)
         if route == "finalize":
             self._run("DELETE FROM sessions WHERE name = ?", session)
         return True
 
-    def _numbered(self, route: Route, body: dict[str, Any], seq: int) -> dict[str, Any]:
+    def _with_sender(self, route: Route, body: dict[str, Any], seq: int) -> dict[str, Any]:
         order = {"client": self._client, "seq": seq}
         if route == "events":
             return body | {"event": body["event"] | order}
         return body | (order if route == "screens" else {"party": "desktop"} if route == "finalize" else {})
 
     def _open(self, server: Server, session: str, name: str) -> str:
-        """One that is over by now has nothing to do with what the extension is recording."""
+        """Create the session's recording. Only an unfinished session joins the extension's recording."""
         party = {"party": "desktop"} if session == self.unfinished else {}
         recording = str(server.post("recordings/", {"session_id": name} | party)["id"])
         self._run("UPDATE sessions SET recording = ? WHERE name = ?", recording, session)
@@ -116,8 +112,8 @@ class Outbox:
             return self._db.execute(statement, values).fetchall()
 
 
-def _lesser(route: Route, body: dict[str, Any], error: ServerError) -> tuple[Route, dict[str, Any]] | None:
-    """What to send in the place of a parcel that the server will never take."""
+def _fallback(route: Route, body: dict[str, Any], error: ServerError) -> tuple[Route, dict[str, Any]] | None:
+    """Return a reduced item to send in place of one that the server refuses, if there is one."""
     if route == "clips":
         return "limitations", {"reason": "The server refused a part of the video.", "remedy": error.message}
     if route != "events" or body["event"]["type"] == "gap":

@@ -1,6 +1,6 @@
-"""Tries each part of the platform on the desktop as it is, for `stepmark doctor`. It keeps nothing."""
+"""A test of each part of the platform on the live desktop, for `stepmark doctor`. It stores nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
@@ -22,36 +22,34 @@ def examine() -> Iterator[Finding]:
         yield Finding("Desktop", False, problem.message)
         return
     with closing(platform):
-        for part, trial in TRIALS.items():
+        for part, probe in TRIALS.items():
             try:
-                yield Finding(part, True, trial(platform))
+                yield Finding(part, True, probe(platform))
             except Unavailable as problem:
                 yield Finding(part, False, problem.message)
 
 
-def _displays(platform: Platform) -> str:
+def _try_displays(platform: Platform) -> str:
     displays = platform.displays()
     platform.grab(displays[0].rect_px)
-    return ", ".join(
-        f"{each.rect_px[2]:g} × {each.rect_px[3]:g} at scale {each.scale_factor:g}" for each in displays
-    )
+    sizes = ((*each.rect_px[2:], each.scale_factor) for each in displays)
+    return ", ".join(f"{width:g} × {height:g} at scale {scale:g}" for width, height, scale in sizes)
 
 
-def _input(platform: Platform) -> str:
-    with platform.listen(lambda news: None):
-        return "Clicks and keys can be heard"
+def _try_input(platform: Platform) -> str:
+    with platform.listen(lambda event: None):
+        return "Clicks and keys can be captured"
 
 
-def _controls(platform: Platform) -> str:
+def _try_controls(platform: Platform) -> str:
     if (window := platform.active_window()) is None:
         raise Unavailable("No window is active.", "Open one, and try again.")
     elements = [each for each in platform.scan(window) if each.rect_px]
-    # This takes the displays, the windows and the tree to agree on where things are.
+    # This passes only if the displays, the windows and the accessibility tree agree on coordinates.
     if not any(each.rect_px and platform.window_at(centre(each.rect_px)) == window for each in elements):
-        raise Unavailable(
-            f"{window.app} shows no control in its window.", "Try it with another app in front."
-        )
+        remedy = "Try it with another app in front."
+        raise Unavailable(f"{window.app} shows no control in its window.", remedy)
     return f"{len(elements)} in {window.app}"
 
 
-TRIALS: dict[str, Callable[[Platform], str]] = {"Displays": _displays, "Input": _input, "Controls": _controls}
+TRIALS = {"Displays": _try_displays, "Input": _try_input, "Controls": _try_controls}

@@ -1,4 +1,4 @@
-"""The server's API."""
+"""The client for the server's REST API."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,42 +24,42 @@ class Server:
     token: str
 
     def get(self, path: str, **query: str) -> Any:
-        return self._ask("GET", path, fields=query)
+        return self._request("GET", path, fields=query)
 
     def picture(self, path: str) -> bytes:
-        """`path` is from the server's root. Empty if it cannot be had."""
+        """Return the image at a path from the server's root, or no bytes if the request fails."""
         with suppress(urllib3.exceptions.HTTPError):
-            response = _POOL.request(
-                "GET", self.origin + path, headers={"Authorization": f"Bearer {self.token}"}
-            )
+            response = self._send("GET", path)
             return response.data if response.status == 200 else b""
         return b""
 
     def post(self, path: str, body: object) -> Any:
-        return self._ask("POST", path, json=body)
+        return self._request("POST", path, json=body)
 
-    def rows(self, path: str, **query: str) -> list[Any]:
-        """Behind a proxy, the address of the next page may name another origin."""
-        rows = (page := self.get(path, **query))["results"]
+    def get_all(self, path: str, **query: str) -> list[Any]:
+        """Return the results of all pages. Behind a proxy `next` may name another origin, so use its path."""
+        results = (page := self.get(path, **query))["results"]
         while page["next"]:
-            rows += (page := self.get(page["next"].partition("/api/v1/")[2]))["results"]
-        return list(rows)
+            results += (page := self.get(page["next"].partition("/api/v1/")[2]))["results"]
+        return list(results)
 
     def unreachable(self) -> ServerError:
         return ServerError(UNREACHABLE, f"{self.origin} does not answer. Stepmark keeps trying.")
 
-    def _ask(self, method: str, path: str, **options: Any) -> Any:
+    def _send(self, method: str, path: str, **options: Any) -> urllib3.BaseHTTPResponse:
         headers = {"Authorization": f"Bearer {self.token}"}
+        return _POOL.request(method, self.origin + path, headers=headers, **options)
+
+    def _request(self, method: str, path: str, **options: Any) -> Any:
         try:
-            response = _POOL.request(method, f"{self.origin}/api/v1/{path}", headers=headers, **options)
+            response = self._send(method, f"/api/v1/{path}", **options)
             answer: Any = response.json() if response.status != 204 else None
         except urllib3.exceptions.HTTPError:
             raise self.unreachable() from None
         except ValueError:
-            # A proxy answered in its place. Only its word on the size is final.
-            raise (
-                ServerError(413, "It is too large.") if response.status == 413 else self.unreachable()
-            ) from None
+            # The answer is not JSON, so a proxy sent it. Only its "too large" is not worth a retry.
+            error = ServerError(413, "It is too large.") if response.status == 413 else self.unreachable()
+            raise error from None
         if response.status >= 300:
             raise ServerError(response.status, str(answer["detail"]))
         return answer

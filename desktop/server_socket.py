@@ -1,4 +1,4 @@
-"""The socket to the server. Messages go in order, each until it is answered."""
+"""The socket to the server. Requests go one at a time, and each is resent until it is answered."""
 
 import time
 from collections import deque
@@ -23,41 +23,37 @@ from core.protocol.messages import (
 from desktop.server import Server
 
 CAPABILITIES = ["desktop", "screenshot", "choose"]
-TURN_SECONDS, RETRY_SECONDS = 0.03, 1
+POLL_SECONDS, RETRY_SECONDS = 0.03, 1
 _read = TypeAdapter[ServerMessage](ServerMessage).validate_json
 
-Question = StartRun | RunMessage
+Request = StartRun | RunMessage
+Handler = Callable[[RunView | Problem, Request | None], None]
+"""Takes a message from the server, and the request that it answers, if any."""
 
 
-class Link:
-    def __init__(
-        self,
-        server: Server,
-        on_news: Callable[[RunView | Problem, Question | None], None],
-        on_open: Callable[[], None],
-    ) -> None:
-        """`on_news` gets the question too, if it is an answer."""
-        self._server, self._on_news, self._on_open = server, on_news, on_open
-        self._questions: deque[Question] = deque()
-        self._asked: Question | None = None
+class ServerSocket:
+    def __init__(self, server: Server, on_message: Handler, on_open: Callable[[], None]) -> None:
+        self._server, self._on_message, self._on_open = server, on_message, on_open
+        self._requests: deque[Request] = deque()
+        self._pending: Request | None = None
         self._socket: ClientConnection | None = None
         self.is_down = False
 
-    def ask(self, question: Question) -> None:
-        self._questions.append(question)
+    def send(self, request: Request) -> None:
+        self._requests.append(request)
 
     def close(self) -> None:
         if socket := self._socket:
             self._socket = None
             socket.close()
 
-    def turn(self) -> None:
+    def poll(self) -> None:
         try:
             self._socket = self._socket or self._open()
-            if not self._asked and self._questions:
+            if not self._pending and self._requests:
                 self._send_next(self._socket)
             with suppress(TimeoutError):
-                self._receive(self._socket.recv(TURN_SECONDS))
+                self._receive(self._socket.recv(POLL_SECONDS))
         except (OSError, WebSocketException):
             self.is_down = True
             self.close()
@@ -68,24 +64,24 @@ class Link:
         socket = connect(address, proxy=None, max_size=limits.SOCKET_MESSAGE_BYTES, close_timeout=1)
         hello = Hello(type="hello", protocol=PROTOCOL, capabilities=CAPABILITIES, token=self._server.token)
         socket.send(hello.model_dump_json(exclude_none=True))
-        self._asked, self.is_down = None, False
+        self._pending, self.is_down = None, False
         self._on_open()
         return socket
 
     def _send_next(self, socket: ClientConnection) -> None:
-        questions = self._questions
-        # Of two screens in a row, only the second is still true.
-        while len(questions) > 1 and all(isinstance(questions[at], ReportScreen) for at in (0, 1)):
-            questions.popleft()
-        self._asked = questions[0]
-        socket.send(self._asked.model_dump_json(exclude_none=True))
+        requests = self._requests
+        # Of two screens in a row, the first is out of date.
+        while len(requests) > 1 and all(isinstance(requests[at], ReportScreen) for at in (0, 1)):
+            requests.popleft()
+        self._pending = requests[0]
+        socket.send(self._pending.model_dump_json(exclude_none=True))
 
     def _receive(self, text: str | bytes) -> None:
-        # A later server may say things that this client does not know.
+        # A newer server may send messages that this client does not know.
         with suppress(ValidationError):
-            if isinstance(news := _read(text), RunView | Problem):
-                answered = self._asked if self._asked and news.reply_to == self._asked.id else None
+            if isinstance(message := _read(text), RunView | Problem):
+                answered = self._pending if self._pending and message.reply_to == self._pending.id else None
                 if answered:
-                    self._questions.popleft()
-                    self._asked = None
-                self._on_news(news, answered)
+                    self._requests.popleft()
+                    self._pending = None
+                self._on_message(message, answered)

@@ -1,6 +1,7 @@
-"""What the client remembers. The file holds its token, so only its owner may read it."""
+"""The client's saved settings. The file holds tokens, so only its owner may read it."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Self
 from uuid import uuid4
@@ -24,9 +25,9 @@ class Settings(Document):
     client: str = Field(default_factory=lambda: f"desktop {uuid4()}")
     server: str | None = None
     accounts: dict[str, Account] = {}
-    """By their server."""
+    """By the server's origin."""
     excluded: list[str] = []
-    """Apps that are never looked at."""
+    """The apps that are never captured."""
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -35,15 +36,13 @@ class Settings(Document):
         try:
             settings = cls.read(read_json(path.read_bytes(), field="file"))
         except Invalid as error:
-            raise Invalid(f"{path} cannot be read. {error} Mend or delete it.") from None
+            raise Invalid(f"{path} cannot be read. {error} Fix or delete it.") from None
         if settings.version > cls().version:
             raise Conflict(f"A later Stepmark wrote {path}. Upgrade to use it.")
         return settings
 
     def save(self, folder: Path) -> None:
         new = folder / f"{NAME}.new"
-        with os.fdopen(
-            os.open(new, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8"
-        ) as file:
+        with open(new, "w", encoding="utf-8", opener=partial(os.open, mode=0o600)) as file:
             file.write(self.model_dump_json(indent=2))
         new.replace(folder / NAME)

@@ -1,4 +1,4 @@
-"""Gets a token from the portal, whose page posts it to a port on this computer's loopback."""
+"""Sign-in through the portal, whose page posts a token to a loopback port on this computer."""
 
 import secrets
 import socket
@@ -15,7 +15,7 @@ FORM_BYTES = 1000
 
 @contextmanager
 def awaiting_a_token(origin: str, on_token: Callable[[str], None]) -> Iterator[str]:
-    """The address of the portal's page that hands one over."""
+    """Listen for a token during the block. Yield the URL of the portal's page that sends one."""
     state = secrets.token_hex(16)
 
     class Handler(BaseHTTPRequestHandler):
@@ -24,30 +24,26 @@ def awaiting_a_token(origin: str, on_token: Callable[[str], None]) -> Iterator[s
             body = self.rfile.read(min(int(length), FORM_BYTES)) if length.isdecimal() else b""
             form = dict(parse_qsl(body.decode("ascii", "replace")))
             if not secrets.compare_digest(form.get("state", "").encode(), state.encode()):
-                return self.send_error(
-                    HTTPStatus.FORBIDDEN, explain="Press Connect in Stepmark's window again"
-                )
+                advice = "Press Connect in Stepmark's window again"
+                return self.send_error(HTTPStatus.FORBIDDEN, explain=advice)
             on_token(form.get("token", ""))
             self.send_response(HTTPStatus.SEE_OTHER)
             self.send_header("Location", f"{origin}/desktop/?connected")
             return self.end_headers()
 
         def log_message(self, *ignored: object) -> None:
-            """Nobody reads it."""
+            """Suppress the request log."""
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
-        query = {
-            "port": server.server_port,
-            "state": state,
-            "name": socket.gethostname()[:80] or "this computer",
-        }
+        name = socket.gethostname()[:80] or "this computer"
+        query = {"port": server.server_port, "state": state, "name": name}
         try:
             yield f"{origin}/desktop/?{urlencode(query)}"
         finally:
             server.shutdown()
 
 
-def show(address: str) -> None:
-    """Some browsers' commands return only when the browser ends."""
+def open_in_browser(address: str) -> None:
+    # On a thread, since some browsers' commands return only when the browser exits.
     threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -1,4 +1,4 @@
-"""Records a region as video, in clips."""
+"""Recording of a region of the desktop as video clips."""
 
 import base64
 import io
@@ -19,8 +19,8 @@ from desktop.loops import repeating
 from desktop.platforms.interface import Unavailable
 
 FRAME_SECONDS = 0.1
-# A larger region is scaled down. Encoding more would take a core from the person's work.
-MOST_PIXELS = 1920 * 1200
+# A larger region is scaled down, since encoding it would take a whole CPU core.
+MAX_PIXELS = 1920 * 1200
 ENCODER = "libvpx"
 # Quick, sharp enough to read, and with a key frame every three seconds for seeking.
 OPTIONS = {"deadline": "realtime", "cpu-used": "8", "crf": "8", "b": "2M", "g": "30", "lag-in-frames": "0"}
@@ -28,27 +28,27 @@ MILLISECOND = Fraction(1, 1000)
 
 
 @contextmanager
-def filming(
+def recording_video(
     region: Region, take_frame: Callable[[], Image.Image], on_clip: Callable[[ClipUpload], None]
 ) -> Iterator[None]:
-    """Raises Unavailable if there can be no video."""
-    reel = Reel(region, Image.new("RGB", (int(region[2]), int(region[3])), PAINT))
+    """Record clips during the block. Raise Unavailable if the encoder is missing."""
+    encoder = Reel(region, Image.new("RGB", (int(region[2]), int(region[3])), PAINT))
 
-    def shoot() -> None:
-        nonlocal reel
+    def add_frame() -> None:
+        nonlocal encoder
         began, image = time.time(), take_frame()
-        if reel.is_full:
-            full, reel = reel, Reel(region, image)
-            on_clip(full.finish(reel.began_at))
+        if encoder.is_full:
+            full, encoder = encoder, Reel(region, image)
+            on_clip(full.finish(encoder.began_at))
         else:
-            reel.add(image, began)
+            encoder.add(image, began)
         time.sleep(max(began + FRAME_SECONDS - time.time(), 0))
 
     try:
-        with repeating(shoot, 0):
+        with repeating(add_frame, 0):
             yield
     finally:
-        on_clip(reel.finish(time.time()))
+        on_clip(encoder.finish(time.time()))
 
 
 class Reel:
@@ -60,16 +60,13 @@ class Reel:
         except (ImportError, ValueError):
             remedy = "Install PyAV from its wheel, as Stepmark’s extra `desktop` does."
             raise Unavailable("There is no video, since its encoder is missing.", remedy) from None
-        shrinking = min((MOST_PIXELS / (region[2] * region[3])) ** 0.5, 1)
-        self._region, self._size = (
-            region,
-            (max(round(region[2] * shrinking), 2), max(round(region[3] * shrinking), 2)),
-        )
-        self.began_at, self._output, self._frame_of = time.time(), io.BytesIO(), av.VideoFrame.from_image
+        scale = min((MAX_PIXELS / (region[2] * region[3])) ** 0.5, 1)
+        self._region = region
+        self._size = max(round(region[2] * scale), 2), max(round(region[3] * scale), 2)
+        self.began_at, self._output, self._to_frame = time.time(), io.BytesIO(), av.VideoFrame.from_image
         self._file = av.open(self._output, "w", format="webm")
-        self._stream = cast(
-            "av.VideoStream", self._file.add_stream(ENCODER, round(1 / FRAME_SECONDS), OPTIONS)
-        )
+        stream = self._file.add_stream(ENCODER, round(1 / FRAME_SECONDS), OPTIONS)
+        self._stream = cast("av.VideoStream", stream)
         self._stream.width, self._stream.height = self._size
         self._stream.codec_context.time_base = MILLISECOND
         self._shown_at = -1
@@ -77,18 +74,17 @@ class Reel:
 
     @property
     def is_full(self) -> bool:
-        return (
-            time.time() - self.began_at >= limits.CLIP_SECONDS or self._output.tell() > limits.CLIP_BYTES / 2
-        )
+        is_long = time.time() - self.began_at >= limits.CLIP_SECONDS
+        return is_long or self._output.tell() > limits.CLIP_BYTES / 2
 
     def add(self, image: Image.Image, at: float) -> None:
-        frame, self._last = self._frame_of(image), image
+        frame, self._last = self._to_frame(image), image
         self._shown_at = max(round((at - self.began_at) * 1000), self._shown_at + 1)
         frame.pts, frame.time_base = self._shown_at, MILLISECOND
         self._file.mux(self._stream.encode(frame))
 
     def finish(self, at: float) -> ClipUpload:
-        # Masking a frame may have taken seconds, and a player cannot go past the last one.
+        # Repeat the last frame, since masking may have taken seconds and a player stops at the last one.
         self.add(self._last, at)
         self._file.mux(self._stream.encode(None))
         self._file.close()

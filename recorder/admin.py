@@ -5,35 +5,27 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from core.errors import Refusal
-from recorder.models import (
-    RawWorkflow,
-    RecordedEvent,
-    RecordedScreen,
-    Recording,
-    Redaction,
-    RefinedStep,
-    RefinedWorkflow,
-)
+from recorder import models
 from recorder.services import corrections, refinement
 from teams.admin_site import TeamAdmin, TeamInline, service_action, thumbnail
 
 
 @admin.display(description="Screenshot")
-def picture(row: RecordedEvent) -> str:
+def picture(row: models.RecordedEvent) -> str:
     return thumbnail(reverse("recorder:screenshot", args=[row.pk])) if row.screenshot_id else ""
 
 
 class EventInline(TeamInline):
-    model = RecordedEvent
+    model = models.RecordedEvent
     fields: ClassVar[Any] = ["occurred_at", "summary", picture]
 
 
 class RefinedStepInline(TeamInline):
-    model = RefinedStep
+    model = models.RefinedStep
     fields = ["position", "role", "screen", "action"]
 
 
-@admin.register(Recording)
+@admin.register(models.Recording)
 class RecordingAdmin(TeamAdmin):
     list_display = ["__str__", "status", "created_at"]
     list_filter = ["status", "is_shared", "created_at"]
@@ -42,27 +34,27 @@ class RecordingAdmin(TeamAdmin):
     inlines = [EventInline]
 
 
-@admin.register(RecordedEvent)
+@admin.register(models.RecordedEvent)
 class EventAdmin(TeamAdmin):
     list_display = ["__str__", picture, "occurred_at"]
     list_filter = ["occurred_at"]
     search_fields = ["summary"]
 
 
-@admin.register(RecordedScreen)
+@admin.register(models.RecordedScreen)
 class ScreenAdmin(TeamAdmin):
     list_display = ["__str__", "created_at"]
     search_fields = ["label"]
 
 
-@admin.register(RawWorkflow)
+@admin.register(models.RawWorkflow)
 class RawWorkflowAdmin(TeamAdmin):
     fields = ["recording", "workflow", "position", "events"]
     list_display = ["__str__", "recording", "created_at"]
     list_select_related = ["recording__author"]
 
 
-@admin.register(RefinedWorkflow)
+@admin.register(models.RefinedWorkflow)
 class RefinedWorkflowAdmin(TeamAdmin):
     fields = ["name", "description", "count", "people", "worded_by_model"]
     list_display = ["name", "count", "worded_by_model", "created_at"]
@@ -75,7 +67,7 @@ class RefinedWorkflowAdmin(TeamAdmin):
     ]
 
     @admin.action(description="Merge the selected workflows into the commonest")
-    def merge(self, request: Any, queryset: QuerySet[RefinedWorkflow]) -> None:
+    def merge(self, request: Any, queryset: QuerySet[models.RefinedWorkflow]) -> None:
         kept, *others = queryset.order_by("-count", "created_at")
         if not others:
             self.message_user(request, "Select at least two workflows.", messages.WARNING)
@@ -87,7 +79,7 @@ class RefinedWorkflowAdmin(TeamAdmin):
                 self.message_user(request, f"{other}: {refusal.message}", messages.WARNING)
 
 
-@admin.register(Redaction)
+@admin.register(models.Redaction)
 class RedactionAdmin(TeamAdmin):
     list_display = ["created_at", "author", "region", "phrases"]
     list_select_related = ["author"]

@@ -50,7 +50,7 @@ def write_archive(
     lines: Iterable[tuple[Line, dict[str, bytes]]],
     videos: Iterable[bytes],
 ) -> None:
-    """Each line comes with the files that it is the first to name. `videos` are the manifest's clips'."""
+    """Write the zip. Each line comes with the files that it names first. `videos` follow `manifest.clips`."""
     texts = []
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(MANIFEST, manifest.model_dump_json())
@@ -78,9 +78,8 @@ class Archive:
     def lines(self) -> Iterator[tuple[int, str]]:
         self._file.seek(0)
         with reading(self._name):
-            yield from lines_in(
-                self._zip.open(self._folder + EVENTS) if self._zip else self._file, self._name
-            )
+            file = self._zip.open(self._folder + EVENTS) if self._zip else self._file
+            yield from lines_in(file, self._name)
 
     def picture(self, name: str) -> Picture:
         if name.lstrip().lower().startswith("data:"):
@@ -95,7 +94,7 @@ class Archive:
         try:
             return Screen.read(read_json(content, field="file"))
         except Invalid as error:
-            raise Invalid(f"“{name}” is no screen. {error}", field=field) from None
+            raise Invalid(f"“{name}” is not a valid screen. {error}", field=field) from None
 
     def _content(self, name: str, most: int, field: str) -> bytes:
         path = self._folder + plain(name)
@@ -111,13 +110,13 @@ class Archive:
             try:
                 self.manifest = Manifest.read(read_json(self._content(MANIFEST, limits.MB, MANIFEST)))
             except Invalid as error:
-                raise Invalid(f"{MANIFEST} is not that of a recording. {error}") from None
+                raise Invalid(f"{MANIFEST} does not describe a recording. {error}") from None
             if self.manifest.version > Manifest().version:
                 raise Invalid("A later Stepmark exported this recording. Upgrade to import it.")
 
 
 def _folder_of_events(archive: Zip) -> str:
-    """People zip a folder as often as its contents."""
+    """Return the folder that holds the events, since people zip a folder as often as its contents."""
     logs = [name for name in archive.entries if posixpath.basename(name) == EVENTS]
     if len(logs) != 1:
         raise Invalid(f"The zip must hold one {EVENTS}, and it holds {len(logs) or 'none'}.")

@@ -1,7 +1,6 @@
 """Reading screenshots, and drawing on them."""
 
 import base64
-import binascii
 import io
 import math
 import threading
@@ -17,21 +16,20 @@ from core.screen.events import Event
 from core.screen.framing import Box, frame
 from core.screen.geometry import Provenance, Rect
 from core.screen.targets import Target
-from recorder.normalising import is_bare, upright_and_opaque
+from recorder.normalising import is_normalised, normalise
 
 FORMATS = ("PNG", "JPEG", "WEBP")
 # Larger images cost more tokens, and models read them no better.
 MODEL_IMAGE_SIZE = (1280, 1280)
 THUMBNAIL_SIZE = (640, 640)
-# The format has no more.
-WEBP_SIDE = 16383
+WEBP_MAX_SIDE = 16383
 FIELD = "screenshot"
 # The colour of the extension's masks.
 PAINT = "#c9c9d3"
 STACK_GAP = 24
 
 Edit = Callable[[Image.Image], Image.Image]
-# The largest picture takes 360 MB to bring into form.
+# One picture is normalised at a time, since the largest takes 360 MB.
 _decoding = threading.Lock()
 
 
@@ -47,31 +45,29 @@ def read_data_url(url: str) -> Picture:
     return read_picture(content_of(url, "image", limits.IMAGE_BYTES, FIELD))
 
 
-def content_of(data_url: str, kind: Literal["image", "video"], most: int, field: str) -> bytes:
+def content_of(data_url: str, kind: Literal["image", "video"], max_bytes: int, field: str) -> bytes:
     header, _, encoded = data_url.strip().partition(",")
     if not (header.lower().startswith(f"data:{kind}/") and header.lower().endswith(";base64")):
         example = "image/png" if kind == "image" else "video/webm"
         raise Invalid(f"Expected a data URL that starts with data:{example};base64,", field=field)
     encoded = "".join(encoded.split()).rstrip("=")
-    if len(encoded) * 3 // 4 > most:
-        raise TooLarge(f"The {kind} is larger than {most // limits.MB} MB.", field=field)
+    if len(encoded) * 3 // 4 > max_bytes:
+        raise TooLarge(f"The {kind} is larger than {max_bytes // limits.MB} MB.", field=field)
     try:
         return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
-    except (binascii.Error, ValueError):
+    except ValueError:
         raise Invalid(f"The {kind} is not valid base64.", field=field) from None
 
 
 def read_picture(content: bytes, formats: Sequence[str] = FORMATS, edit: Edit | None = None) -> Picture:
-    """Return it in the one form that is stored: upright, opaque, and with nothing in the file but its pixels.
-
-    All of it is read, since a truncated file has a healthy header.
-    """
+    """Return the picture as it is stored: upright, opaque and without metadata."""
+    # The whole file is read, since a truncated one has a valid header.
     too_many = TooLarge(f"The image has more than {limits.IMAGE_PIXELS:,} pixels.", field=FIELD)
     try:
         with Image.open(io.BytesIO(content), formats=list(formats)) as image:
             if image.width * image.height > limits.IMAGE_PIXELS:
                 raise too_many
-            if not edit and is_bare(image, content):
+            if not edit and is_normalised(image, content):
                 picture = Picture(content, (image.format or "").lower(), *image.size)
                 image.draft(None, (1, 1))  # A JPEG can be read through at an eighth of its size.
                 if image.format != "PNG":
@@ -79,24 +75,24 @@ def read_picture(content: bytes, formats: Sequence[str] = FORMATS, edit: Edit | 
                 return picture
             is_a_photo = image.format in ("JPEG", "MPO")
             with _decoding:
-                plain = upright_and_opaque(edit(image) if edit else image)
-                return picture_from(plain, "JPEG" if is_a_photo else "PNG")
+                plain = normalise(edit(image) if edit else image)
+                return to_picture(plain, "JPEG" if is_a_photo else "PNG")
     except Image.DecompressionBombError:
         raise too_many from None
     except (OSError, SyntaxError, ValueError, EOFError):
         raise Invalid("The image is damaged, or is not a PNG, JPEG or WebP.", field=FIELD) from None
 
 
-def picture_from(image: Image.Image, format: str = "PNG") -> Picture:
-    """A PNG loses nothing, unless it would be too large to import again."""
+def to_picture(image: Image.Image, format: str = "PNG") -> Picture:
+    """Encode an image. A PNG that would be too large to import again becomes a JPEG."""
     image.save(output := io.BytesIO(), format, quality=92, icc_profile=None, comment=b"")
-    if format == "PNG" and output.tell() > limits.IMAGE_BYTES:
-        return picture_from(image, "JPEG")
+    if format == "PNG" and output.build_views() > limits.IMAGE_BYTES:
+        return to_picture(image, "JPEG")
     return Picture(output.getvalue(), format.lower(), *image.size)
 
 
 def only_within(content: bytes, crop: Box | None) -> Image.Image:
-    """Return it at its full size, but blank outside the crop."""
+    """Return the image at its full size, but blank outside the crop."""
     image = opened(content)
     if crop is None:
         return image
@@ -106,20 +102,19 @@ def only_within(content: bytes, crop: Box | None) -> Image.Image:
 
 
 def stacked(first: Image.Image, second: Image.Image) -> tuple[Picture, int]:
-    """Return both as one picture, and where the second begins in it."""
+    """Return one picture with the second image below the first, and the second's top edge in it."""
     top = first.height + STACK_GAP
     if (width := max(first.width, second.width)) * (top + second.height) > limits.IMAGE_PIXELS:
-        raise TooLarge(
-            f"Together their pictures have more than {limits.IMAGE_PIXELS:,} pixels.", field="step"
-        )
+        message = f"Together their pictures have more than {limits.IMAGE_PIXELS:,} pixels."
+        raise TooLarge(message, field="step")
     both = Image.new("RGB", (width, top + second.height), "white")
     both.paste(first)
     both.paste(second, (0, top))
-    return picture_from(both), top
+    return to_picture(both), top
 
 
-def pictured(event: Event, picture: Picture | None) -> Event:
-    """With the size of its screenshot, by which its target is projected onto that."""
+def with_resolution(event: Event, picture: Picture | None) -> Event:
+    """Return the event with its screenshot's size, which is needed to project its target onto it."""
     if not (event.target and picture):
         return event
     provenance = (event.target.provenance or Provenance()).replace(resolution=(picture.width, picture.height))
@@ -133,63 +128,58 @@ def opened(content: bytes) -> Image.Image:
     return plain
 
 
-def for_model(image: Image.Image) -> Image.Image:
+def shrink_for_model(image: Image.Image) -> Image.Image:
     smaller = image.copy()
     smaller.thumbnail(MODEL_IMAGE_SIZE)
     return smaller
 
 
 def encoded(image: Image.Image, format: str = "JPEG") -> bytes:
-    output = io.BytesIO()
-    image.save(output, format, quality=80)
+    image.save(output := io.BytesIO(), format, quality=80)
     return output.getvalue()
 
 
-def thumbnail_of(content: bytes) -> Picture:
+def create_thumbnail(content: bytes) -> Picture:
     image = opened(content)
     image.thumbnail(THUMBNAIL_SIZE)
     return Picture(encoded(image, "WEBP"), "webp", image.width, image.height)
 
 
-def losslessly_smaller(content: bytes) -> Picture | None:
+def compress_losslessly(content: bytes) -> Picture | None:
     image, output = opened(content), io.BytesIO()
-    if max(image.size) > WEBP_SIDE:
+    if max(image.size) > WEBP_MAX_SIDE:
         return None
     image.save(output, "WEBP", lossless=True)
-    return Picture(output.getvalue(), "webp", *image.size) if output.tell() < len(content) else None
+    return Picture(output.getvalue(), "webp", *image.size) if output.build_views() < len(content) else None
 
 
 def marked_jpeg(content: bytes, target: Target | None) -> bytes:
-    """The screenshot with a red box around the target."""
+    """Return the screenshot for a model, with a red box around the target."""
     image = opened(content)
     if marker := frame(image.size, target).marker:
         x, y, width, height = marker
         box = (x, y, x + max(width, 1), y + max(height, 1))
         ImageDraw.Draw(image).rectangle(box, outline="red", width=max(3, image.width // 400))
-    return encoded(for_model(image))
+    return encoded(shrink_for_model(image))
 
 
-def without(content: bytes, *regions: Rect) -> Picture:
-    """With regions painted over. A PNG, so that the rest loses nothing however often this is done."""
+def paint_regions(content: bytes, *regions: Rect) -> Picture:
+    """Paint over the regions. The result is a PNG, so that repeating this loses no quality."""
     image = opened(content)
     for x, y, width, height in regions:
         corners = (math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height))
         ImageDraw.Draw(image).rectangle(corners, fill=PAINT)
-    return picture_from(image)
+    return to_picture(image)
 
 
 def ink_in(image: Image.Image, box: Rect) -> float:
-    """The share of a box that is not its background."""
+    """Return the share of a box's pixels that differ from its background."""
     x, y, width, height = box
-    left, top, right, bottom = (
-        max(x, 0),
-        max(y, 0),
-        min(x + width, image.width),
-        min(y + height, image.height),
-    )
+    left, top = max(x, 0), max(y, 0)
+    right, bottom = min(x + width, image.width), min(y + height, image.height)
     if right - left < 2 or bottom - top < 2:
         return 0
     inside = image.crop((left, top, right, bottom)).convert("L")
-    paper = ImageStat.Stat(inside).median[0]
-    drawn = sum(count for shade, count in enumerate(inside.histogram()) if abs(shade - paper) > 60)
+    background = ImageStat.Stat(inside).median[0]
+    drawn = sum(count for shade, count in enumerate(inside.histogram()) if abs(shade - background) > 60)
     return drawn / (inside.width * inside.height)

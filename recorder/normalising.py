@@ -1,19 +1,19 @@
-"""Brings a picture to the form in which every viewer, export and redaction sees the same pixels."""
+"""Normalisation of pictures, so that every viewer, export and redaction sees the same pixels."""
 
 from PIL import Image, ImageChops, ImageFilter, ImageOps, ImageStat
 
 from recorder.pngs import is_plainly_whole
 
 JPEG_END = b"\xff\xd9"
-# How to read a JPEG's colours. Any other segment may hold a place, a comment or a thumbnail.
+# The segments that describe a JPEG's colours. Any other may hold a location, a comment or a thumbnail.
 JPEG_SEGMENTS = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")
 WEBP_PIXELS = (b"VP8 ", b"VP8L")
-# Where a transparent picture's outline is looked at.
+# A transparent picture is scaled down to about this size to choose its background.
 SAMPLE_SIDE = 1000
 LIGHT = 200
 
 
-def is_bare(image: Image.Image, content: bytes) -> bool:
+def is_normalised(image: Image.Image, content: bytes) -> bool:
     """Whether the file is opaque and holds nothing but its pixels, so that it can be kept byte for byte."""
     if image.mode != "RGB":
         return False
@@ -25,8 +25,8 @@ def is_bare(image: Image.Image, content: bytes) -> bool:
     return image.format == "PNG" and is_plainly_whole(content)
 
 
-def upright_and_opaque(image: Image.Image) -> Image.Image:
-    """Return it with no metadata. `image` is used up, to save its memory."""
+def normalise(image: Image.Image) -> Image.Image:
+    """Return the image upright, opaque and without metadata. `image` is changed in place to save memory."""
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I"):
         image = image.point(lambda shade: shade / 256)  # Converting would clip sixteen bits to white.
@@ -34,14 +34,14 @@ def upright_and_opaque(image: Image.Image) -> Image.Image:
         plain = image if image.mode == "RGB" else image.convert("RGB")
     else:
         image = image if image.mode == "RGBA" else image.convert("RGBA")
-        plain = Image.new("RGB", image.size, _paper_for(image))
+        plain = Image.new("RGB", image.size, _background_for(image))
         plain.paste(image, mask=image)
     plain.info.clear()
     return plain
 
 
-def _paper_for(image: Image.Image) -> str:
-    """Choose a background against which whatever borders on the transparent parts can be read."""
+def _background_for(image: Image.Image) -> str:
+    """Choose a background colour that contrasts with what borders on the transparent parts."""
     scale = max(1, max(image.size) // SAMPLE_SIDE)
     size = max(1, image.width // scale), max(1, image.height // scale)
     sample = image.resize(size, Image.Resampling.NEAREST)

@@ -1,22 +1,22 @@
-"""Whether a PNG is whole and holds only opaque pixels, in a third of the time that decoding takes."""
+"""A quick test that a PNG is intact and holds only opaque pixels, in a third of the time of decoding."""
 
 import struct
 import zlib
 from collections.abc import Iterator
 
-# By bit depth, colour type, compression, filter method and interlacing: what screenshots are.
-BYTES_A_PIXEL = {bytes([8, 2, 0, 0, 0]): 3}
+# By bit depth, colour type, compression, filter method and interlacing. Screenshots use this one layout.
+BYTES_PER_PIXEL = {bytes([8, 2, 0, 0, 0]): 3}
 # What may come before the pixels: their colour space, and their size in print.
 HARMLESS = {b"sRGB", b"gAMA", b"cHRM", b"iCCP", b"cICP", b"sBIT", b"pHYs"}
 LAST_FILTER = 4
 
 
 def is_plainly_whole(content: bytes) -> bool:
-    """False if it is unusual as well, so that only a decoder ever calls one damaged."""
+    """Whether the PNG is intact and ordinary. False does not mean damaged: only a decoder decides that."""
     try:
         (first, header), *middle, (last, _) = _chunks(content)
         width, height, layout = struct.unpack(">II5s", header)
-        row = 1 + width * BYTES_A_PIXEL[layout]
+        row = 1 + width * BYTES_PER_PIXEL[layout]
         kinds = [kind for kind, _ in middle]
         start = kinds.index(b"IDAT")
         is_usual = HARMLESS.issuperset(kinds[:start]) and set(kinds[start:]) == {b"IDAT"}

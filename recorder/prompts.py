@@ -1,4 +1,4 @@
-"""What the recorder asks a model, and what it accepts. The model words things and decides nothing."""
+"""The recorder's prompts and the validation of their answers. The model only words things."""
 
 import re
 from collections.abc import Sequence
@@ -36,8 +36,8 @@ class Wording(Document):
 
 
 def describe(event: Event, plain: Description, jpeg: bytes) -> Question[Description]:
-    def check(answer: Description) -> None:
-        _check_action(answer.summary, event.target.label if event.target else "", "summary")
+    def validate(answer: Description) -> None:
+        _require_control_named(answer.summary, event.target.label if event.target else "", "summary")
         if not 0 < len(answer.screen_label.split()) <= LABEL_WORDS:
             raise Invalid("It must have 1 to 9 words.", field="screen_label")
 
@@ -51,25 +51,25 @@ def describe(event: Event, plain: Description, jpeg: bytes) -> Question[Descript
         data={"action": event.type, "page_title": event.title, "draft": plain.as_json()},
         answer_type=Description,
         jpeg_images=[jpeg],
-        check=check,
+        check=validate,
     )
 
 
-def word(plain: Wording, controls: Sequence[Sequence[str]]) -> Question[Wording]:
-    """`controls` has the label that each step must go on naming, if there is one."""
+def word_workflows(plain: Wording, controls: Sequence[Sequence[str]]) -> Question[Wording]:
+    """Return the prompt that rewords workflows. `controls` has the label that each step must still name."""
 
-    def check(answer: Wording) -> None:
-        _check_numbers(answer.workflows, len(controls), "workflows")
+    def validate(answer: Wording) -> None:
+        _require_numbers(answer.workflows, len(controls), "workflows")
         for workflow, draft, recorded in zip(answer.workflows, plain.workflows, controls, strict=True):
             field = f"workflows[{workflow.number - 1}]"
             if len(workflow.name.split()) not in NAME_WORDS:
                 raise Invalid("It must have 2 to 5 words.", field=f"{field}.name")
-            if _sentences(workflow.description) not in (1, 2):
+            if _count_sentences(workflow.description) not in (1, 2):
                 raise Invalid("It must have 1 or 2 sentences.", field=f"{field}.description")
-            _check_numbers(workflow.steps, len(recorded), f"{field}.steps")
+            _require_numbers(workflow.steps, len(recorded), f"{field}.steps")
             for step, label in zip(workflow.steps, recorded, strict=True):
-                _check_action(step.action, label, f"{field}.steps[{step.number - 1}].action")
-                _check_place(step, draft.steps, label, f"{field}.steps[{step.number - 1}].action")
+                _require_control_named(step.action, label, f"{field}.steps[{step.number - 1}].action")
+                _require_same_step(step, draft.steps, label, f"{field}.steps[{step.number - 1}].action")
 
     return Question(
         purpose="refine_workflows",
@@ -81,40 +81,40 @@ def word(plain: Wording, controls: Sequence[Sequence[str]]) -> Question[Wording]
         ),
         data=plain.as_json(),
         answer_type=Wording,
-        check=check,
+        check=validate,
     )
 
 
-def _check_numbers(items: Sequence[WordedWorkflow | WordedStep], count: int, field: str) -> None:
+def _require_numbers(items: Sequence[WordedWorkflow | WordedStep], count: int, field: str) -> None:
     if [item.number for item in items] != list(range(1, count + 1)):
         raise Invalid(f"Give exactly the numbers 1 to {count}, in order.", field=field)
 
 
-def _check_action(sentence: str, label: str, field: str) -> None:
-    """Right numbers do not prove right steps, so a step must still name its own control."""
-    if _sentences(sentence) != 1:
+def _require_control_named(sentence: str, label: str, field: str) -> None:
+    """Require one sentence that names the control, since right numbers do not prove right steps."""
+    if _count_sentences(sentence) != 1:
         raise Invalid("It must be one sentence.", field=field)
     words = re.findall(r"\w+", fold(label[: QUOTE_CHARS - 1]))
     if not all(word in fold(sentence) for word in words):
         raise Invalid(f"It must name the control “{label[:QUOTE_CHARS]}”.", field=field)
 
 
-def _check_place(step: WordedStep, drafts: Sequence[WordedStep], label: str, field: str) -> None:
-    """Nor may it be another step's wording, as “Password confirmation” would pass for “Password”."""
+def _require_same_step(step: WordedStep, drafts: Sequence[WordedStep], label: str, field: str) -> None:
+    """Refuse another step's wording, as “Password confirmation” would otherwise pass for “Password”."""
     own = drafts[step.number - 1].action
     if not label and step.action.strip() != own:
         raise Invalid("Its control has no name to check it by, so leave it as it is.", field=field)
-    own_names = _quoted_in(own)
-    for names in (_quoted_in(draft.action) for draft in drafts):
+    own_names = _quoted_words(own)
+    for names in (_quoted_words(draft.action) for draft in drafts):
         if own_names < names and all(word in fold(step.action) for word in names):
             raise Invalid("This is another step.", field=field)
 
 
-def _quoted_in(sentence: str) -> set[str]:
-    """The words of the last name that it quotes, which is the control's."""
+def _quoted_words(sentence: str) -> set[str]:
+    """Return the words of the sentence's last quotation, which is the control's name."""
     return set(re.findall(r"\w+", fold("".join(re.findall(r"“([^”]*)”", sentence)[-1:])))) or {""}
 
 
-def _sentences(text: str) -> int:
+def _count_sentences(text: str) -> int:
     unquoted = re.sub(r"“[^”]*”|\"[^\"]*\"|\b(?:e\.g|i\.e|etc)\.", "x", text)
     return len([part for part in re.split(r"[.!?]+\s+|[。！？\n]", unquoted) if re.search(r"\w", part)])

@@ -12,7 +12,7 @@ from recorder.services import (
 
 descriptions.ANCHOR.done_by(descriptions.anchor_and_describe)
 descriptions.DESCRIBE.done_by(descriptions.describe_event)
-descriptions.SEE.done_by(anchors.see_event)
+descriptions.SEE.done_by(anchors.add_vision_anchor)
 descriptions.LABEL.done_by(descriptions.label_screen)
 refinement.REFINE.done_by(refinement.refine)
 workflows.MERGE.done_by(merging.bring_up_to_date)

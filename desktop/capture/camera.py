@@ -1,4 +1,4 @@
-"""Takes a video's frames, with all painted over that must not leave this computer."""
+"""Masked frames for a recording's video."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,29 +13,25 @@ from desktop.platforms.interface import Window
 
 
 class Camera:
-    def __init__(self, lookout: Poller, region: Region, may_show: Callable[[Window], bool]) -> None:
-        self._lookout, self._region, self._may_show = lookout, region, may_show
+    def __init__(self, poller: Poller, region: Region, is_allowed: Callable[[Window], bool]) -> None:
+        self._poller, self._region, self._is_allowed = poller, region, is_allowed
         self._masker, self._fields = FrameMasker(), list[Rect]()
         self._last: tuple[Image.Image, Image.Image] | None = None
 
-    def shoot(self) -> Image.Image:
-        """A frame that differs from the last takes as long as reading it does."""
-        platform = self._lookout.platform
+    def take_frame(self) -> Image.Image:
+        """Return a masked frame. If it differs from the last one, this waits for a scan and OCR."""
+        platform = self._poller.platform
         before, raw, after = platform.windows(), platform.grab(self._region), platform.windows()
         if self._last and raw == self._last[0]:
             return self._last[1]
         frame = Image.new("RGB", raw.size, PAINT)
-        # A window that moved meanwhile was in either place, or between them.
+        # If a window moved during the grab, its position is unknown, so the frame stays blank.
         if [each.rect_px for each in before] == [each.rect_px for each in after]:
-            frame.paste(raw, mask=self._shown(after, raw.size))
-        readings = [self._lookout.read_now(each).reading for each in after if self._is_shown(each)]
-        fields = [
-            grown(each.rect_px, 1)
-            for own in readings
-            for each in own.elements
-            if each.rect_px and privacy.is_private(each)
-        ]
-        # The frame was taken between the last reading and this one.
+            frame.paste(raw, mask=self._visible_mask(after, raw.size))
+        scans = [self._poller.take_snapshot(each).scan for each in after if self._is_shown(each)]
+        private = (each for scan in scans for each in scan.elements if privacy.is_private(each))
+        fields = [grown(each.rect_px, 1) for each in private if each.rect_px]
+        # The frame was taken between the previous scan and this one, so paint over the fields of both.
         paint(frame, self._region, [*self._fields, *fields])
         masked = self._masker.masked(frame)
         is_steady = before == after and fields == self._fields
@@ -43,14 +39,14 @@ class Camera:
         return masked
 
     def _is_shown(self, window: Window) -> bool:
-        """Only the extension knows a site's rules, so a browser's pages are never shown."""
+        # A browser's pages are never shown, since only the extension knows a site's privacy rules.
         is_in_view = min(overlap(window.rect_px, self._region)) > 0
-        return is_in_view and self._may_show(window) and not (is_ours(window) or privacy.shows_pages(window))
+        return is_in_view and self._is_allowed(window) and not (is_ours(window) or privacy.is_browser(window))
 
-    def _shown(self, windows: Sequence[Window], size: tuple[int, int]) -> Image.Image:
+    def _visible_mask(self, windows: Sequence[Window], size: tuple[int, int]) -> Image.Image:
         shown = Image.new("1", size)
         for window in reversed(windows):
             paint(shown, self._region, [window.rect_px], "white" if self._is_shown(window) else "black")
         for window in filter(self._is_shown, windows[:1]):
-            paint(shown, self._region, self._lookout.platform.menus_of(window), "white")
+            paint(shown, self._region, self._poller.platform.menus_of(window), "white")
         return shown

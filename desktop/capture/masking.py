@@ -1,6 +1,6 @@
-"""Paints over the private text that OCR reads in a picture, before that leaves this computer.
+"""Masking of the private text that OCR finds in a picture, before the picture leaves this computer.
 
-An app's accessibility does not tell of all that it draws, such as a spreadsheet's cells.
+Accessibility APIs do not report everything that an app draws, such as a spreadsheet's cells.
 """
 
 import base64
@@ -17,39 +17,38 @@ from core.screen.geometry import Rect, grown
 from core.screen.masking import masked
 from desktop.capture.snapshots import data_url_of, paint
 
-# OCR scales a picture's short side up to hundreds of pixels, so a strip is padded to this share of its
-# length.
+# OCR enlarges a picture's short side, so a thin strip is padded to this share of its length.
 LEAST_ASPECT = 1 / 3
-# Around a change, so that no line is cut in half. In pixels.
+# The pixels that are read above and below a change, so that no line is cut in half.
 LINE_HEIGHT = 60
 # The empty pixels that stay on each side of anything drawn.
 MARGIN = 16
-# Compression changes a colour's channel by less.
+# Compression changes a colour channel by less than this.
 NOISE = 24
 
 
-def what_is_missing() -> Limitation | None:
+def ocr_limitation() -> Limitation | None:
     reason = "It has no pictures or video, since they could not be masked."
     return Limitation(reason=reason, remedy=problem) if (problem := ocr.import_problem()) else None
 
 
 @cache
 def load_ocr() -> None:
-    """Loading holds up every thread for seconds, which would lose a recording's first steps."""
-    if not what_is_missing():
+    """Load OCR in advance. Loading blocks every thread for seconds, which would lose the first steps."""
+    if not ocr_limitation():
         image = Image.new("RGB", (200, 200), "white")
         ImageDraw.Draw(image).text((10, 10), "Stepmark", "black", font_size=32)
         ocr.read_boxes(image)
 
 
 def masked_picture(data_url: str | None) -> str | None:
-    """Return None for one that cannot be masked."""
-    if data_url is None or what_is_missing():
+    """Return the picture with private text painted over, or None if it cannot be masked."""
+    if data_url is None or ocr_limitation():
         return None
     return _masked(data_url)
 
 
-@lru_cache(maxsize=1)  # While the server is away, the same picture is sent again and again.
+@lru_cache(maxsize=1)  # While the server is unreachable, the same picture is retried.
 def _masked(data_url: str) -> str:
     image = Image.open(io.BytesIO(base64.b64decode(data_url.partition(",")[2]))).convert("RGB")
     if not (boxes := _private_boxes(image)):
@@ -59,7 +58,7 @@ def _masked(data_url: str) -> str:
 
 
 class FrameMasker:
-    """Reads only the rows of a video's frame that differ from the one before."""
+    """A masker for video, which runs OCR only on the rows that differ from the previous frame."""
 
     def __init__(self) -> None:
         self._last: Image.Image | None = None
@@ -78,9 +77,9 @@ class FrameMasker:
 
 
 def _private_boxes(image: Image.Image) -> list[Rect]:
-    """Return each line with private text, however unsure OCR is of it, since a misread address is still one.
+    """Return the box of each line with private text, whatever OCR's confidence.
 
-    OCR overlooks a line that has much empty space around it, so it reads the picture without that space.
+    A misread address is still private. Empty space is removed first, since OCR overlooks isolated lines.
     """
     pixels = np.asarray(image)
     rows, columns = _without_gaps(pixels), _without_gaps(pixels.swapaxes(0, 1))

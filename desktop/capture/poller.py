@@ -1,4 +1,4 @@
-"""A look after a click would find what the click did, so the windows in use are looked at all the time."""
+"""Constant polling of the windows in use, since a snapshot taken after a click would show its result."""
 
 import os
 import threading
@@ -12,128 +12,123 @@ from PIL import Image
 
 from core.screen.geometry import Point, Rect, centre, gap
 from desktop.capture import privacy
-from desktop.capture.snapshots import PAINT, Frame, Reading, Sight, paint
+from desktop.capture.snapshots import PAINT, Frame, Scan, Snapshot, paint
 from desktop.platforms.interface import Platform, Unavailable, Window
 
-# A window's controls may change with no pixel showing it.
+# A window is scanned at least this often, since its controls may change while its pixels do not.
 REREAD_SECONDS = 2
-# An older glimpse may lack what was clicked. So may one from before the last input, unless that was just now.
-STANDING_SECONDS, TYPING_SECONDS = 1, 0.3
-# The app may have had input this long before we hear of it.
-HEARING_SECONDS = 0.02
-# For each window, and windows. A picture of a large one takes 30 MB.
-SIGHTS_KEPT, WINDOWS_KEPT = 2, 4
+# A frame stands for what was clicked if it is fresh and was taken after the previous input. During quick
+# input, any frame from the last TYPING_SECONDS will do.
+FRESH_SECONDS, TYPING_SECONDS = 1, 0.3
+# The app may receive input this long before the listener does.
+LAG_SECONDS = 0.02
+# Snapshots for each window, and windows in all. A frame of a large window takes 30 MB.
+SNAPSHOTS_KEPT, WINDOWS_KEPT = 2, 4
 
 
 class Poller:
-    def __init__(self, platform: Platform, covers: Callable[[], Sequence[Rect]] = tuple) -> None:
-        """`covers` gives what of our own is on top of other windows."""
-        self.platform, self._covers = platform, covers
+    def __init__(self, platform: Platform, own_boxes: Callable[[], Sequence[Rect]] = tuple) -> None:
+        """`own_boxes` returns where Stepmark's overlay covers other windows."""
+        self.platform, self._own_boxes = platform, own_boxes
         self.windows: Sequence[Window] = ()
-        self.disturbed_at = 0.0
+        self.last_input_at = 0.0
         """When the last input ended."""
-        self._glimpses: dict[int, list[tuple[float, Frame]]] = {}
-        """Each with the time by which it was complete."""
-        self._sights: dict[int, list[Sight]] = {}
+        self._frames: dict[int, list[tuple[float, Frame]]] = {}
+        """By window handle, each frame with the time at which it was complete."""
+        self._snapshots: dict[int, list[Snapshot]] = {}
         self._pointer: Point | None = None
-        self._discretion, self._lock = privacy.PrivacyFilter(), threading.RLock()
-        # An app that hangs keeps only its own reader waiting.
+        self._privacy, self._lock = privacy.PrivacyFilter(), threading.RLock()
+        # An app that hangs blocks only the thread that scans it.
         self._readers = ThreadPoolExecutor(WINDOWS_KEPT, "reader")
 
     def close(self) -> None:
         self._readers.shutdown()
 
-    def forget(self, but: Collection[int] = ()) -> None:
-        """A window may change unwatched, and a new one may get the handle of one that has closed."""
+    def forget(self, keep: Collection[int] = ()) -> None:
+        """Drop stored snapshots, since a window may change unwatched and its handle may be reused."""
         with self._lock:
-            for handle in set(self._sights).difference(but):
-                del self._sights[handle], self._glimpses[handle]
+            for handle in set(self._snapshots).difference(keep):
+                del self._snapshots[handle], self._frames[handle]
 
-    def survey(self) -> Sequence[Window]:
+    def refresh_windows(self) -> Sequence[Window]:
         self.windows = self.platform.windows()
-        lately = time.time() - STANDING_SECONDS
+        cutoff = time.time() - FRESH_SECONDS
         with self._lock:
-            self.forget(but=[handle for handle, each in self._glimpses.items() if each[-1][0] > lately])
+            self.forget(keep=[handle for handle, each in self._frames.items() if each[-1][0] > cutoff])
         return self.windows
 
-    def look_at(self, window: Window) -> Frame:
-        """Begins a new reading too, if one is due."""
-        glimpse = self._glimpse_of(window)
-        pointer = self.platform.pointer() if privacy.shows_pages(window) else None
+    def poll(self, window: Window) -> Frame:
+        """Take a frame of the window, and start a new scan if one is due."""
+        frame = self._grab_frame(window)
+        pointer = self.platform.pointer() if privacy.is_browser(window) else None
         with self._lock:
-            sights = self._sights.pop(window.handle, [])
-            if not sights or self._is_due(sights[-1], glimpse, pointer):
+            snapshots = self._snapshots.pop(window.handle, [])
+            if not snapshots or self._is_due(snapshots[-1], frame, pointer):
                 self._pointer = pointer or self._pointer
-                sights = [*sights, Sight(glimpse, self._readers.submit(self._read, glimpse, pointer))]
-            glimpses = [*self._glimpses.get(window.handle, []), (time.time(), glimpse)]
-            self._glimpses[window.handle], self._sights[window.handle] = (
-                glimpses[-SIGHTS_KEPT:],
-                sights[-SIGHTS_KEPT:],
-            )
-            for handle in list(self._sights)[:-WINDOWS_KEPT]:
-                del self._sights[handle], self._glimpses[handle]
-        return glimpse
+                snapshots = [*snapshots, Snapshot(frame, self._readers.submit(self._scan, frame, pointer))]
+            frames = [*self._frames.get(window.handle, []), (time.time(), frame)]
+            self._frames[window.handle] = frames[-SNAPSHOTS_KEPT:]
+            self._snapshots[window.handle] = snapshots[-SNAPSHOTS_KEPT:]
+            for handle in list(self._snapshots)[:-WINDOWS_KEPT]:
+                del self._snapshots[handle], self._frames[handle]
+        return frame
 
-    def read_now(self, window: Window) -> Sight:
-        glimpse = self._glimpse_of(window)
-        return Sight(glimpse, self._readers.submit(self._read, glimpse, None))
+    def take_snapshot(self, window: Window) -> Snapshot:
+        frame = self._grab_frame(window)
+        return Snapshot(frame, self._readers.submit(self._scan, frame, None))
 
-    def standing(self, window: Window, moment: float) -> tuple[Frame, list[Sight]]:
-        """Its last glimpse before the input that was heard then, or else a new one, and its last sights."""
-        since = max(moment - STANDING_SECONDS, min(self.disturbed_at, moment - TYPING_SECONDS))
-        earlier = (
-            each
-            for complete_at, each in reversed(self._glimpses.get(window.handle, []))
-            if since < each.at
-            and complete_at < moment - HEARING_SECONDS
-            and each.window.rect_px == window.rect_px
-        )
-        return next(earlier, None) or self.look_at(window), self.sights_of(window)
+    def state_before(self, window: Window, moment: float) -> tuple[Frame, list[Snapshot]]:
+        """Return the window's last frame from before `moment`, or else a new one, and its snapshots."""
+        since = max(moment - FRESH_SECONDS, min(self.last_input_at, moment - TYPING_SECONDS))
+        frames = reversed(self._frames.get(window.handle, []))
+        complete = (each for complete_at, each in frames if complete_at < moment - LAG_SECONDS)
+        earlier = (each for each in complete if since < each.at and each.window.rect_px == window.rect_px)
+        return next(earlier, None) or self.poll(window), self.snapshots_of(window)
 
-    def sights_of(self, window: Window) -> list[Sight]:
+    def snapshots_of(self, window: Window) -> list[Snapshot]:
         with self._lock:
-            return self._sights.get(window.handle, [])
+            return self._snapshots.get(window.handle, [])
 
-    def last_read(self, window: Window) -> Sight | None:
-        return next((each for each in reversed(self.sights_of(window)) if each.pending.done()), None)
+    def last_read(self, window: Window) -> Snapshot | None:
+        return next((each for each in reversed(self.snapshots_of(window)) if each.pending.done()), None)
 
-    def _is_due(self, last: Sight, glimpse: Frame, pointer: Point | None) -> bool:
+    def _is_due(self, last: Snapshot, frame: Frame, pointer: Point | None) -> bool:
         if not last.pending.done():
             return False
-        is_old = last.glimpse.at < self.disturbed_at or glimpse.at - last.reading.ended_at > REREAD_SECONDS
+        is_old = last.frame.at < self.last_input_at or frame.at - last.scan.ended_at > REREAD_SECONDS
         has_moved = pointer is not None and pointer != self._pointer
-        return is_old or has_moved or not (last.reading.is_steady and glimpse.is_like(last.glimpse, share=0))
+        return is_old or has_moved or not (last.scan.is_steady and frame.is_like(last.frame, share=0))
 
-    def _read(self, glimpse: Frame, at: Point | None) -> Reading:
+    def _scan(self, frame: Frame, at: Point | None) -> Scan:
         try:
-            elements = list(map(self._discretion.about, self.platform.scan(glimpse.window, at)))
+            elements = list(map(self._privacy.mask, self.platform.scan(frame.window, at)))
         except Unavailable as problem:
-            return Reading((), time.time(), True, problem.limitation)
+            return Scan((), time.time(), True, problem.limitation)
         ended_at = time.time()
-        return Reading(elements, ended_at, glimpse.is_like(self._glimpse_of(glimpse.window)))
+        return Scan(elements, ended_at, frame.is_like(self._grab_frame(frame.window)))
 
-    def _glimpse_of(self, window: Window) -> Frame:
+    def _grab_frame(self, window: Window) -> Frame:
         displays, middle = self.platform.displays(), (*centre(window.rect_px), 0, 0)
         index, display = min(enumerate(displays), key=lambda each: gap(each[1].rect_px, middle))
-        glimpse = Frame(window, time.time(), self.platform.menus_of(window), index, display.scale_factor)
-        if privacy.shows_pages(window):
-            return glimpse
+        frame = Frame(window, time.time(), self.platform.menus_of(window), index, display.scale_factor)
+        if privacy.is_browser(window):
+            return frame
         try:
-            whole = self.platform.grab(glimpse.extent)
+            whole = self.platform.grab(frame.extent)
         except Unavailable as problem:
-            return replace(glimpse, limitation=problem.limitation)
-        return replace(glimpse, image=self._only_its_own(whole, glimpse))
+            return replace(frame, limitation=problem.limitation)
+        return replace(frame, image=self._hide_other_windows(whole, frame))
 
-    def _only_its_own(self, whole: Image.Image, glimpse: Frame) -> Image.Image:
-        """Another app's window may be one that is excluded, or show a page that is never recorded."""
-        window, extent = glimpse.window, glimpse.extent
-        above = takewhile(lambda each: each.handle != window.handle, self.survey())
+    def _hide_other_windows(self, whole: Image.Image, frame: Frame) -> Image.Image:
+        """Paint over other apps' windows, which may be excluded or show a page that is never recorded."""
+        window, extent = frame.window, frame.extent
+        above = takewhile(lambda each: each.handle != window.handle, self.refresh_windows())
         shown = Image.new("1", whole.size)
         paint(shown, extent, [window.rect_px], "white")
-        others = (each for each in above if each.pid != window.pid or privacy.shows_pages(each))
+        others = (each for each in above if each.pid != window.pid or privacy.is_browser(each))
         paint(shown, extent, [each.rect_px for each in others], "black")
-        paint(shown, extent, glimpse.menus, "white")
-        paint(shown, extent, self._covers(), "black")
+        paint(shown, extent, frame.menus, "white")
+        paint(shown, extent, self._own_boxes(), "black")
         return Image.composite(whole, Image.new("RGB", whole.size, PAINT), shown)
 
 

@@ -1,13 +1,15 @@
-"""What never leaves this computer. A browser's pages are the extension's, which knows each site's rules."""
+"""Rules for what never leaves this computer. Browser pages are left to the extension."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from core.language.secret_words import names_a_secret
 from core.screen.elements import FIELD_ROLES, MASK, Element, ElementState
 from core.screen.masking import masked
 from desktop.platforms.interface import Window
 
+Excluded = Callable[[], Sequence[str]]
+"""Returns the names of the apps that the person has excluded."""
 _BROWSER = re.compile(
     r"chrom(e|ium)|firefox|librewolf|waterfox|epiphany|falkon|microsoft.edge"
     r"|\b(brave|safari|opera|vivaldi|arc|zen|orion|(tor|mullvad).browser)\b",
@@ -15,27 +17,26 @@ _BROWSER = re.compile(
 )
 
 
-def shows_pages(window: Window) -> bool:
-    """A browser's own dialogs, as for choosing a file, are like any other app's."""
+def is_browser(window: Window) -> bool:
+    """Whether the window shows web pages. A browser's own dialogs, such as its file chooser, do not."""
     return not window.is_dialog and _BROWSER.search(window.app) is not None
 
 
-def is_among(window: Window, apps: Iterable[str]) -> bool:
+def is_excluded_app(window: Window, apps: Iterable[str]) -> bool:
     return window.app.casefold() in (each.casefold() for each in apps)
 
 
 class PrivacyFilter:
-    """A field that was secret stays so, since "Show password" makes it an ordinary one."""
+    """A masker for elements. It remembers secret fields, since "Show password" makes one look ordinary."""
 
     def __init__(self) -> None:
         self._secret: set[str | None] = set()
 
-    def about(self, element: Element) -> Element:
+    def mask(self, element: Element) -> Element:
         state = element.now
         labels = (element.name or "", element.nearby or "", element.attr("placeholder"))
-        if element.role in FIELD_ROLES and (
-            state.secret or any(names_a_secret(each, is_desktop=True) for each in labels)
-        ):
+        is_field = element.role in FIELD_ROLES
+        if is_field and (state.secret or any(names_a_secret(each, is_desktop=True) for each in labels)):
             self._secret.add(element.ref)
         if element.ref in self._secret:
             state = ElementState(secret=True, filled=bool(state.filled), disabled=state.disabled)

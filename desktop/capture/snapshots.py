@@ -1,4 +1,4 @@
-"""A window at one moment: its pixels, which are had at once, and its controls, which take a while."""
+"""A window at one moment: its frame of pixels, taken at once, and its scan of controls, which is slower."""
 
 import base64
 import io
@@ -19,10 +19,10 @@ from desktop.platforms.interface import Window
 
 # The colour of the extension's masks.
 PAINT = "#c9c9d3"
-# In shades of grey. The highlight of a control under the pointer differs by less.
+# The least difference in grey levels that counts as a change. A hover highlight differs by less.
 CONTRAST = 40
 # The share of a window's pixels that a caret or a few letters change.
-TRIFLE = 0.001
+SMALL_CHANGE = 0.001
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Frame:
     display_index: int
     scale_factor: float
     image: Image.Image | None = None
-    """Of its `extent`, with whatever belongs to others painted over."""
+    """The pixels of `extent`, with other apps' windows painted over."""
     limitation: Limitation | None = None
     """Why it has no image."""
 
@@ -43,7 +43,7 @@ class Frame:
 
     @property
     def provenance(self) -> Provenance:
-        """The window is the document, so that its controls are the same wherever it stands."""
+        """The geometry, with the window as the document, so that moving it leaves its controls the same."""
         x, y, width, height = self.window.rect_px
         return Provenance(
             display_index=self.display_index,
@@ -53,65 +53,68 @@ class Frame:
             crop_region=self.extent,
         )
 
-    def is_like(self, other: "Frame", *, but_for: Rect | None = None, share: float = TRIFLE) -> bool:
+    def is_like(self, other: "Frame", *, ignoring: Rect | None = None, share: float = SMALL_CHANGE) -> bool:
         if (self.window.rect_px, self.menus) != (other.window.rect_px, other.menus):
             return False
         if self.image is None or other.image is None:
             return True
         difference = ImageChops.difference(self.image, other.image).convert("L")
-        paint(difference, self.extent, [but_for] if but_for else [], "black")
+        paint(difference, self.extent, [ignoring] if ignoring else [], "black")
         return sum(difference.histogram()[CONTRAST:]) <= share * difference.width * difference.height
 
 
 @dataclass(frozen=True)
-class Reading:
+class Scan:
     elements: Sequence[Element]
     ended_at: float
     is_steady: bool
-    """The window looked the same after it as before."""
+    """Whether the window looked the same before and after the scan."""
     limitation: Limitation | None = None
     """Why it has no elements."""
 
 
 @dataclass(frozen=True)
-class Sight:
-    glimpse: Frame
-    pending: Future[Reading]
+class Snapshot:
+    frame: Frame
+    pending: Future[Scan]
 
     @property
-    def reading(self) -> Reading:
-        """Waits for it."""
+    def scan(self) -> Scan:
+        """Wait for the scan and return it."""
         return self.pending.result()
 
     @property
     def screen(self) -> Screen:
-        window = self.glimpse.window
+        window = self.frame.window
         return Screen(
             app=window.app,
             title=shorten(masked(window.title), limits.TEXT_CHARS),
-            is_limited=self.reading.limitation is not None or None,
-            elements=list(self.reading.elements),
-            provenance=self.glimpse.provenance,
+            is_limited=self.scan.limitation is not None or None,
+            elements=list(self.scan.elements),
+            provenance=self.frame.provenance,
         )
 
 
-def screenshot_of(glimpse: Frame, sights: Iterable[Sight]) -> str | None:
-    """A data URL, with all painted over that any of the sights has as private."""
-    if glimpse.image is None:
+def masked_screenshot(frame: Frame, snapshots: Iterable[Snapshot]) -> str | None:
+    """Return the frame as a data URL, painted over wherever any of the snapshots has a private element."""
+    if frame.image is None:
         return None
-    image = glimpse.image.copy()
+    image = frame.image.copy()
     private = [
-        (each.role not in FIELD_ROLES, grown(carried(each.rect_px, sight.glimpse.window, glimpse.window), 1))
-        for sight in sights
-        for each in sight.reading.elements
+        (
+            each.role not in FIELD_ROLES,
+            grown(_moved_with_window(each.rect_px, snapshot.frame.window, frame.window), 1),
+        )
+        for snapshot in snapshots
+        for each in snapshot.scan.elements
         if each.rect_px and privacy.is_private(each)
     ]
-    paint(image, glimpse.extent, [box for _, box in private])
+    paint(image, frame.extent, [box for _, box in private])
     # A menu covers the fields under it.
-    for x, y, width, height in glimpse.menus:
-        left, top = round(x - glimpse.extent[0]), round(y - glimpse.extent[1])
-        image.paste(glimpse.image.crop((left, top, left + width, top + height)), (left, top))
-    paint(image, glimpse.extent, [box for may_be_in_one, box in private if may_be_in_one])
+    for x, y, width, height in frame.menus:
+        left, top = round(x - frame.extent[0]), round(y - frame.extent[1])
+        image.paste(frame.image.crop((left, top, left + width, top + height)), (left, top))
+    paint(image, frame.extent, [box for may_be_in_menu, box in private if may_be_in_menu])
     return data_url_of(image)
 
 
@@ -126,7 +129,7 @@ def paint(image: Image.Image, extent: Rect, boxes: Iterable[Rect], colour: str =
         ImageDraw.Draw(image).rectangle((left, top, left + width, top + height), colour)
 
 
-def carried(rect: Rect, then: Window, now: Window) -> Rect:
-    """Where a part of a window is after the window has moved."""
+def _moved_with_window(rect: Rect, then: Window, now: Window) -> Rect:
+    """Return where a part of a window is after the window has moved."""
     x, y, width, height = rect
     return x + now.rect_px[0] - then.rect_px[0], y + now.rect_px[1] - then.rect_px[1], width, height

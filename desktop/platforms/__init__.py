@@ -1,4 +1,4 @@
-"""One back end for each operating system. `interface` is all that the rest of the client knows of them."""
+"""One back end for each operating system. The rest of the client uses only `interface`."""
 
 import os
 import sys
@@ -9,14 +9,14 @@ SYSTEM = sys.platform
 
 
 def open_platform() -> Platform:
-    """Close it after use."""
+    """Return this system's back end, which the caller must close."""
     try:
-        return _for(SYSTEM)
+        return _create_platform(SYSTEM)
     except ModuleNotFoundError as error:
         raise Unavailable(f"{error.name} is missing.", "Install Stepmark with its `desktop` extra.") from None
 
 
-def _for(system: str) -> Platform:
+def _create_platform(system: str) -> Platform:
     if system == "darwin":
         from desktop.platforms.macos import MacOS
 
@@ -24,7 +24,7 @@ def _for(system: str) -> Platform:
     if system != "linux":
         name = "Windows" if system == "win32" else system
         raise Unavailable(f"Desktop apps are not supported on {name}.", "The extension works there.")
-    # XWayland would answer too, but shows only some of the windows, and some of the input.
+    # XWayland would accept a connection, but exposes only some of the windows and input.
     if os.environ.get("XDG_SESSION_TYPE") == "wayland" or os.environ.get("WAYLAND_DISPLAY"):
         raise Unavailable(
             "Wayland lets no program see the input or the position of another's windows.",

@@ -17,7 +17,7 @@ NAMED_KEYS = frozenset({"Enter", "Escape", "Tab", "ArrowUp", "ArrowDown", "Arrow
 
 
 class Unavailable(Conflict):
-    """The system, or one app, will not tell. The rest of the platform may still work."""
+    """The system or one app cannot provide something. The rest of the platform may still work."""
 
     def __init__(self, reason: str, remedy: str) -> None:
         super().__init__(f"{reason} {remedy}")
@@ -52,13 +52,13 @@ class Press:
 @dataclass(frozen=True)
 class Key:
     name: str | None
-    """As an event has it, such as Enter or Ctrl+S. None for typing, which never says what was typed."""
+    """The key's name in an event, such as Ctrl+S. None for typing, whose characters are never captured."""
 
     @classmethod
     def of(
         cls, key: str, *, ctrl: bool, cmd: bool = False, alt: bool, shift: bool, alt_types: bool = True
     ) -> "Key":
-        """`key` is one of NAMED_KEYS, a function key or a character. Anything else is typing."""
+        """Return a named key, a function key or a shortcut by its name, and anything else as typing."""
         is_named = key in NAMED_KEYS or (key[:1] == "F" and key[1:].isdecimal())
         # Alt alone, or with Ctrl, types characters on many keyboards.
         is_a_shortcut = len(key) == 1 and (cmd or (ctrl and not alt) or (alt and not alt_types))
@@ -72,32 +72,32 @@ Listener = Callable[[Press | Key], None]
 
 
 class Platform(Protocol):
-    """Any thread may use it. A method raises Unavailable if it cannot answer."""
+    """An operating system's back end. It is thread-safe, and a method that fails raises Unavailable."""
 
     def listen(self, listener: Listener) -> AbstractContextManager[None]:
-        """Tells of the person's input, in order and on a thread of its own. It never holds input up."""
+        """Pass the person's input to `listener`, in order and on a separate thread, without delaying it."""
 
     def displays(self) -> list[Display]:
-        """The primary one first."""
+        """Return the displays, with the primary one first."""
 
     def grab(self, rect: Rect) -> Image:
-        """In RGB, and of the box's own size."""
+        """Return the box's pixels as an RGB image of the same size."""
 
     def pointer(self) -> Point: ...
 
     def windows(self) -> list[Window]:
-        """Those that are showing, from front to back."""
+        """Return the visible windows, from front to back."""
 
     def menus_of(self, window: Window) -> list[Rect]:
-        """Its app's open menus and lists, which may reach beyond it."""
+        """Return the boxes of the app's open menus and lists, which may extend beyond the window."""
 
     def active_window(self) -> Window | None: ...
 
     def window_at(self, point: Point) -> Window | None:
-        """An open menu counts as a part of the window that it belongs to."""
+        """Return the window at a point. An open menu counts as a part of its window."""
 
     def scan(self, window: Window, at: Point | None = None) -> list[Element]:
-        """Its controls and texts in view, or only those at a point. It gives up on an app that hangs."""
+        """Return the visible controls and texts, or only those `at` a point. Time out if the app hangs."""
 
     def element_at(self, point: Point) -> Element | None: ...
 

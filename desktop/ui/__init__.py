@@ -1,4 +1,4 @@
-"""The client's window and overlay, in Qt. Every text in them is plain, whoever wrote it."""
+"""The client's window and overlay, in Qt. All text is shown as plain text, never as markup."""
 
 import signal
 import sys
@@ -10,26 +10,26 @@ from desktop.client import Client
 from desktop.ui.overlay import Overlay
 from desktop.ui.window import MainWindow
 
-TURN_MS = 33
+TICK_MS = 33
 
 
 def run(client: Client, usual_server: str) -> None:
-    """Until the window is closed."""
+    """Show the window, and return when it is closed."""
     app = QApplication(["Stepmark", *(["-platform", "xcb"] if sys.platform == "linux" else [])])
     window, overlay, timer = MainWindow(client, usual_server), Overlay(client.platform), QTimer()
-    client.covers = overlay.covers
+    client.own_boxes = overlay.own_boxes
 
-    def turn() -> None:
+    def tick() -> None:
         window.refresh()
         connection = client.connection
-        is_guided = connection and not connection.recorder
-        overlay.show(connection.guide.cue(client.lookout.windows) if connection and is_guided else None)
+        guide = connection.guide if connection and not connection.recorder else None
+        overlay.show(guide.content(client.poller.windows) if guide else None)
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *ignored: app.exit())
     window.closed.connect(app.exit)
-    timer.timeout.connect(turn)
-    timer.start(TURN_MS)
-    turn()
+    timer.timeout.connect(tick)
+    timer.start(TICK_MS)
+    tick()
     window.show()
     app.exec()

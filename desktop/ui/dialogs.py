@@ -1,5 +1,3 @@
-"""Choosing a region to film, and the apps to exclude."""
-
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, QRect, Qt
@@ -10,20 +8,19 @@ from core.screen.geometry import Region
 from desktop.platforms.interface import Display, Platform
 from desktop.ui import parts
 
-# A smaller drag was a slip.
-LEAST_SIDE = 32
+# A smaller drag is taken as an accident.
+MIN_SIDE = 32
 
 
 class RegionPicker(QDialog):
-    """Over a still of a display."""
+    """A full-screen picture of a display, on which the person drags a box."""
 
     def __init__(self, platform: Platform, display: Display) -> None:
         super().__init__(None, Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint)
         self._display, self._displays = display, platform.displays()
         still = platform.grab(display.rect_px)
-        self._still = QImage(
-            still.tobytes(), *still.size, 3 * still.width, QImage.Format.Format_RGB888
-        ).copy()
+        pixels = still.tobytes()
+        self._still = QImage(pixels, *still.size, 3 * still.width, QImage.Format.Format_RGB888).copy()
         self._start, self._box = QPoint(), QRect()
         self.setWindowTitle("Choose a region")
         self.setCursor(Qt.CursorShape.CrossCursor)
@@ -33,7 +30,7 @@ class RegionPicker(QDialog):
     def region(self) -> Region | None:
         if not self.exec():
             return None
-        return parts.in_pixels(self._box.translated(self.geometry().topLeft()), self._display, self._displays)
+        return parts.to_pixels(self._box.translated(self.geometry().topLeft()), self._display, self._displays)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._start = event.position().toPoint()
@@ -44,7 +41,7 @@ class RegionPicker(QDialog):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
-        if min(self._box.width(), self._box.height()) >= LEAST_SIDE:
+        if min(self._box.width(), self._box.height()) >= MIN_SIDE:
             self.accept()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -52,15 +49,14 @@ class RegionPicker(QDialog):
             painter.drawImage(self.rect(), self._still)
             painter.fillRect(self.rect(), QColor(0, 0, 0, 140))
             painter.setPen(QColor("white"))
-            painter.drawText(
-                self.rect(), Qt.AlignmentFlag.AlignCenter, "Drag over what to film. Escape cancels."
-            )
+            hint = "Drag over the area to record. Escape cancels."
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, hint)
             painter.setClipRect(self._box)
             painter.drawImage(self.rect(), self._still)
 
 
-def excluded_apps(parent: QWidget, excluded: Sequence[str], open_apps: Sequence[str]) -> list[str] | None:
-    """None if it is cancelled."""
+def choose_apps(parent: QWidget, excluded: Sequence[str], open_apps: Sequence[str]) -> list[str] | None:
+    """Ask which apps to exclude. Return None if the dialog is cancelled."""
     dialog, apps, other = QDialog(parent), QListWidget(), QLineEdit(placeholderText="Another app’s name")
     dialog.setWindowTitle("Excluded apps")
     apps.setAccessibleName("Apps")
@@ -68,7 +64,7 @@ def excluded_apps(parent: QWidget, excluded: Sequence[str], open_apps: Sequence[
     items = [QListWidgetItem(name, apps) for name in sorted({*excluded, *open_apps}, key=str.casefold)]
     for item in items:
         item.setCheckState(Qt.CheckState.Checked if item.text() in excluded else Qt.CheckState.Unchecked)
-    words = parts.label("Stepmark does not look at an app that you tick. A video still shows it.")
+    words = parts.label("Stepmark does not record an app that you tick, and paints over it in a video.")
     buttons = parts.row(parts.button("Save", dialog.accept, "primary"), parts.button("Cancel", dialog.reject))
     dialog.setLayout(parts.column(words, apps, other, buttons, margin=16))
     if not dialog.exec():

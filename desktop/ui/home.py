@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QWid
 from core.screen.geometry import Region
 from desktop.capture.poller import is_ours
 from desktop.client import Client
-from desktop.connection import Connection, Listed
-from desktop.sign_in import show
+from desktop.connection import Connection, Procedure
+from desktop.sign_in import open_in_browser
 from desktop.ui import dialogs
-from desktop.ui.parts import button, column, label, row, say
+from desktop.ui.parts import button, column, label, row, set_text
 
 Attempt = Callable[[Callable[[], object]], None]
-"""Does something, and shows why if that is refused."""
+"""Runs a function, and shows the reason if it raises a Refusal."""
 LIST_HEIGHT = 130
 
 
@@ -24,7 +24,7 @@ class ConnectPage(QWidget):
         address, link = QLineEdit(client.settings.server or usual_server), QLineEdit(readOnly=True)
         address.setAccessibleName("Server")
         link.setAccessibleName("The portal’s page")
-        waiting = label("Go on in your browser. If it did not open, copy this address into it.", "muted")
+        waiting = label("Continue in your browser. If it did not open, copy this address into it.", "muted")
 
         def connect() -> None:
             link.setText(client.connect(address.text()))
@@ -33,9 +33,8 @@ class ConnectPage(QWidget):
 
         start = button("Connect", lambda: attempt(connect), "primary")
         address.returnPressed.connect(start.click)
-        self.setLayout(
-            column(label("Connect to your team’s server", "heading"), address, start, waiting, link)
-        )
+        heading = label("Connect to your team’s server", "heading")
+        self.setLayout(column(heading, address, start, waiting, link))
         waiting.hide()
         link.hide()
 
@@ -46,14 +45,13 @@ class HomePage(QWidget):
     def __init__(self, client: Client, attempt: Attempt) -> None:
         super().__init__()
         self._client = client
-        self._all: Sequence[Listed] = ()
-        self._listed: Sequence[Listed] = ()
+        self._all: Sequence[Procedure] = ()
+        self._listed: Sequence[Procedure] = ()
         self._account, self._sent, self._advice = label(kind="muted"), label(), label(kind="muted")
         self._video, self._source = QCheckBox("Record video too"), QComboBox()
-        self._warning = label(
-            "Video is masked like pictures. Browsers and excluded apps are painted over.", "warn"
-        )
-        self._source.setAccessibleName("What to film")
+        warning = "Video is masked like pictures. Browsers and excluded apps are painted over."
+        self._warning = label(warning, "warn")
+        self._source.setAccessibleName("Video source")
         self._video.toggled.connect(self._list_sources)
         self._search, self._procedures = QLineEdit(placeholderText="Search"), QListWidget()
         self._search.setAccessibleName("Search")
@@ -86,22 +84,22 @@ class HomePage(QWidget):
 
     def refresh(self, connection: Connection) -> None:
         self._connection, account, finished = connection, connection.account, connection.outbox.finished
-        say(self._account, f"{account.email} · {account.team}")
+        set_text(self._account, f"{account.email} · {account.team}")
+        is_open = finished and finished["status"] == "recording"
+        status = "Stop the recording in the extension too." if is_open else None
         if connection.outbox.unsent:
-            say(self._sent, "Sending your recording. It is safe on this computer until then.")
-        else:
-            is_open = finished and finished["status"] == "recording"
-            say(self._sent, "Stop the recording in the extension too." if is_open else None)
+            status = "Sending your recording. It is safe on this computer until then."
+        set_text(self._sent, status)
         self._last.setVisible(bool(finished))
         if connection.procedures is not None and connection.procedures is not self._all:
             self._all = connection.procedures
             self._list_procedures()
         chosen = self._listed[at] if (at := self._procedures.currentRow()) >= 0 else None
         self._guide.setEnabled(chosen is not None)
+        advice = None if self._all else "Procedures are listed here once they are published."
         if chosen and chosen.has_pages:
-            say(self._advice, "It has steps in the browser, so its page opens. Press “Guide me” there too.")
-        else:
-            say(self._advice, None if self._all else "Procedures are listed here once they are published.")
+            advice = "It has steps in the browser, so its page opens. Press “Guide me” there too."
+        set_text(self._advice, advice)
 
     def _fetch(self) -> None:
         self._connection.procedures = None
@@ -123,25 +121,21 @@ class HomePage(QWidget):
     def _record(self) -> None:
         video: Region | None = None
         if self._video.isChecked():
-            (at, is_a_region), displays = (
-                divmod(self._source.currentIndex(), 2),
-                self._client.platform.displays(),
-            )
+            at, is_a_region = divmod(self._source.currentIndex(), 2)
+            platform = self._client.platform
+            displays = platform.displays()
             display = displays[min(at, len(displays) - 1)]
-            video = (
-                dialogs.RegionPicker(self._client.platform, display).region()
-                if is_a_region
-                else display.rect_px
-            )
+            video = dialogs.RegionPicker(platform, display).region() if is_a_region else display.rect_px
             if video is None:
                 return
         self._connection.record(video)
         self._video.setChecked(False)
 
     def _open_last(self) -> None:
-        show(f"{self._connection.server.origin}/recordings/{self._connection.outbox.finished['id']}/")
+        recording = self._connection.outbox.finished["id"]
+        open_in_browser(f"{self._connection.server.origin}/recordings/{recording}/")
 
     def _exclude(self) -> None:
         open_apps = [each.app for each in self._client.platform.windows() if not is_ours(each)]
-        if (apps := dialogs.excluded_apps(self, self._client.settings.excluded, open_apps)) is not None:
+        if (apps := dialogs.choose_apps(self, self._client.settings.excluded, open_apps)) is not None:
             self._client.exclude(apps)

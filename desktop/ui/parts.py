@@ -1,4 +1,4 @@
-"""What the windows are made of."""
+"""Widgets, styles and coordinate conversions that the windows share."""
 
 from collections.abc import Callable, Sequence
 
@@ -35,35 +35,35 @@ def style() -> str:
 
 
 def label(text: str = "", kind: str = "") -> QLabel:
-    made = QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
-    made.setObjectName(kind)
-    return made
+    widget = QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+    widget.setObjectName(kind)
+    return widget
 
 
-def say(place: QLabel, text: str | None) -> None:
-    """It takes no room while it has nothing to say."""
+def set_text(place: QLabel, text: str | None) -> None:
+    """Set a label's text, and hide the label while it is empty."""
     place.setText(text or "")
     place.setVisible(bool(text))
 
 
 def button(text: str, on_press: Callable[[], object], kind: str = "") -> QPushButton:
-    made = QPushButton(text.replace("&", "&&"), autoDefault=True)
-    made.setObjectName(kind)
-    made.clicked.connect(lambda: on_press())
-    return made
+    widget = QPushButton(text.replace("&", "&&"), autoDefault=True)
+    widget.setObjectName(kind)
+    widget.clicked.connect(lambda: on_press())
+    return widget
 
 
 def column(*parts: QWidget | QLayout | None, margin: int = 0) -> QBoxLayout:
-    """None is the room that is left."""
-    return _filled(QVBoxLayout(), parts, margin)
+    """Stack the parts vertically. None stands for stretchable space."""
+    return _fill_layout(QVBoxLayout(), parts, margin)
 
 
 def row(*parts: QWidget) -> QBoxLayout:
-    return _filled(QHBoxLayout(), parts, 0)
+    return _fill_layout(QHBoxLayout(), parts, 0)
 
 
 def screen_of(display: Display, displays: Sequence[Display]) -> QScreen:
-    """Qt measures in units of its own, but has the displays in the same order from left to right."""
+    """Return Qt's screen for a display, matched by left-to-right order, since Qt has its own units."""
     screens = sorted(QGuiApplication.screens(), key=lambda each: (each.geometry().x(), each.geometry().y()))
     return screens[min(sorted(displays, key=lambda each: each.rect_px).index(display), len(screens) - 1)]
 
@@ -72,25 +72,23 @@ def display_of(rect: Rect, displays: Sequence[Display]) -> Display:
     return min(displays, key=lambda each: gap(each.rect_px, (*centre(rect), 0, 0)))
 
 
-def in_qt(rect: Rect, displays: Sequence[Display]) -> QRect:
+def to_qt(rect: Rect, displays: Sequence[Display]) -> QRect:
     display = display_of(rect, displays)
     area, (left, top, width, _) = screen_of(display, displays).geometry(), display.rect_px
-    x, y, across, down = (
-        round(each * area.width() / width) for each in (rect[0] - left, rect[1] - top, *rect[2:])
-    )
+    relative = (rect[0] - left, rect[1] - top, *rect[2:])
+    x, y, across, down = (round(each * area.width() / width) for each in relative)
     return QRect(area.x() + x, area.y() + y, across, down)
 
 
-def in_pixels(rect: QRect, display: Display, displays: Sequence[Display]) -> Rect:
+def to_pixels(rect: QRect, display: Display, displays: Sequence[Display]) -> Rect:
     area, (left, top, width, _) = screen_of(display, displays).geometry(), display.rect_px
     own = rect.translated(-area.topLeft())
-    x, y, across, down = (
-        round(each * width / area.width()) for each in (own.x(), own.y(), own.width(), own.height())
-    )
+    relative = (own.x(), own.y(), own.width(), own.height())
+    x, y, across, down = (round(each * width / area.width()) for each in relative)
     return left + x, top + y, across, down
 
 
-def _filled(layout: QBoxLayout, parts: Sequence[QWidget | QLayout | None], margin: int) -> QBoxLayout:
+def _fill_layout(layout: QBoxLayout, parts: Sequence[QWidget | QLayout | None], margin: int) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(8)
     for part in parts:

@@ -1,4 +1,4 @@
-"""The small window. It shows whichever page fits what the client is doing."""
+"""The main window, which shows the page for what the client is doing."""
 
 from collections.abc import Callable
 
@@ -21,10 +21,8 @@ class MainWindow(QWidget):
     def __init__(self, client: Client, usual_server: str) -> None:
         super().__init__(None, Qt.WindowType.WindowStaysOnTopHint)
         self._client, self._refusal, self._problem = client, "", parts.label(kind="warn")
-        self._connect, self._home = (
-            ConnectPage(client, usual_server, self._attempt),
-            HomePage(client, self._attempt),
-        )
+        self._connect = ConnectPage(client, usual_server, self._attempt)
+        self._home = HomePage(client, self._attempt)
         self._recording, self._run = RecordingPage(self._attempt), RunPage()
         self._pages = (self._connect, self._home, self._recording, self._run)
         self.setWindowTitle("Stepmark")
@@ -35,21 +33,20 @@ class MainWindow(QWidget):
 
     def refresh(self) -> None:
         try:
-            self._client.tend()
+            self._client.tick()
         except Refusal as refusal:
             self._refusal = refusal.message
         connection, problems = self._client.connection, [self._client.problem]
         page: ConnectPage | HomePage | RecordingPage | RunPage = self._connect
         if connection:
-            page = (
-                self._recording if connection.recorder else self._run if connection.guide.view else self._home
-            )
-            is_cut_off = connection.guide.link.is_down and connection.server.unreachable().message
+            page = self._run if connection.guide.view else self._home
+            page = self._recording if connection.recorder else page
+            is_cut_off = connection.guide.socket.is_down and connection.server.unreachable().message
             problems = [connection.outage, is_cut_off or "", connection.problem]
             page.refresh(connection)
         for each in self._pages:
             each.setVisible(each is page)
-        parts.say(self._problem, next(filter(None, [self._refusal, *problems]), None))
+        parts.set_text(self._problem, next(filter(None, [self._refusal, *problems]), None))
         self.setFixedSize(WIDTH, self.heightForWidth(WIDTH))
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -11,7 +11,7 @@ from core.protocol.messages import RecordedPicture, RunView
 from desktop.connection import Connection
 from desktop.guiding import Guide
 from desktop.ui.home import Attempt
-from desktop.ui.parts import ACCENT, button, column, label, row, say
+from desktop.ui.parts import ACCENT, button, column, label, row, set_text
 
 LIMITATIONS_SHOWN, PICTURE_WIDTH = 2, 288
 
@@ -31,18 +31,16 @@ class RecordingPage(QWidget):
         if (recorder := connection.recorder) is None:
             return
         self._connection, unsent = connection, connection.outbox.unsent if connection.outage else 0
-        say(self._heading, "Paused" if connection.is_paused else "Recording")
+        set_text(self._heading, "Paused" if connection.is_paused else "Recording")
         self._pause.setText("Resume" if connection.is_paused else "Pause")
         steps = max(recorder.steps, unsent)
         count = f"{steps} step{'s' * (steps != 1)}" if steps else "Do the task as you always do."
-        say(self._count, f"{count}, with {unsent} waiting on this computer" if unsent else count)
-        say(self._last, connection.outbox.last_summary)
+        set_text(self._count, f"{count}, with {unsent} waiting on this computer" if unsent else count)
+        set_text(self._last, connection.outbox.last_summary)
         reasons = [f"{each.reason} {each.remedy}" for each in recorder.limitations[-LIMITATIONS_SHOWN:]]
-        say(self._limited, "\n".join(["This recording is limited.", *reasons]) if reasons else None)
-        say(
-            self._browser,
-            "In the browser, only the extension records." if recorder.has_met_a_browser else None,
-        )
+        set_text(self._limited, "\n".join(["This recording is limited.", *reasons]) if reasons else None)
+        notice = "In the browser, only the extension records."
+        set_text(self._browser, notice if recorder.has_used_browser else None)
 
     def _toggle(self) -> None:
         (self._connection.resume if self._connection.is_paused else self._connection.pause)()
@@ -54,62 +52,46 @@ class RunPage(QWidget):
         self._title, self._progress = label(kind="heading"), label(kind="muted")
         self._instruction, self._example, self._hint = label(), label(kind="muted"), label(kind="warn")
         self._buttons, self._picture = QWidget(), label()
-        self._pictured: object = None
+        self._shown_picture: object = None
         self._picture.setAccessibleName("The step as it was recorded")
-        self._layout = column(
-            self._title,
-            self._progress,
-            self._instruction,
-            self._example,
-            self._hint,
-            self._picture,
-            self._buttons,
-        )
-        self._shown: object = None
+        labels = (self._title, self._progress, self._instruction, self._example, self._hint, self._picture)
+        self._layout = column(*labels, self._buttons)
+        self._button_state: object = None
         self.setLayout(self._layout)
 
     def refresh(self, connection: Connection) -> None:
         if (view := connection.guide.view) is None:
             return
-        say(self._title, view.title)
+        set_text(self._title, view.title)
         if step := view.step:
-            say(self._progress, f"Step {step.number} of {view.total}{' · paused' * view.paused}")
-            say(self._instruction, step.instruction)
-            say(
-                self._example,
-                f"Enter: {step.value[:200]}"
-                if step.value
-                else step.example and f"For example: {step.example}",
-            )
+            set_text(self._progress, f"Step {step.number} of {view.total}{' · paused' * view.paused}")
+            set_text(self._instruction, step.instruction)
+            example = step.example and f"For example: {step.example}"
+            set_text(self._example, f"Enter: {step.value[:200]}" if step.value else example)
             is_in_a_page = step.kind == "action" and not step.app
-            say(self._hint, "Go on in the browser." if is_in_a_page else step.hint)
+            set_text(self._hint, "Continue in the browser." if is_in_a_page else step.hint)
         else:
             skipped = f", with {view.skipped} skipped" if view.skipped else ""
-            say(self._instruction, f"Done{skipped}." if view.status == "completed" else "Stopped.")
+            set_text(self._instruction, f"Done{skipped}." if view.status == "completed" else "Stopped.")
             for each in (self._progress, self._example, self._hint):
                 each.hide()
         recorded, content = connection.picture
         self._picture.setVisible(bool(step and content and recorded and step.recorded == recorded))
-        if recorded and recorded != self._pictured:
-            self._pictured = recorded
-            self._picture.setPixmap(_marked(recorded, content))
-        offered = (
-            view.execution,
-            view.paused,
-            view.outputs,
-            step and (step.number, step.value, step.is_reviewed),
-        )
-        if offered != self._shown:
-            self._shown, old, self._buttons = offered, self._buttons, QWidget()
-            self._buttons.setLayout(
-                column(*_offers(connection.guide, view), row(*_steering(connection.guide, view)))
-            )
+        if recorded and recorded != self._shown_picture:
+            self._shown_picture = recorded
+            self._picture.setPixmap(_draw_marker(recorded, content))
+        step_state = step and (step.number, step.value, step.is_reviewed)
+        button_state = (view.execution, view.paused, view.outputs, step_state)
+        if button_state != self._button_state:
+            self._button_state, old, self._buttons = button_state, self._buttons, QWidget()
+            navigation = row(*_navigation_buttons(connection.guide, view))
+            self._buttons.setLayout(column(*_step_buttons(connection.guide, view), navigation))
             self._layout.replaceWidget(old, self._buttons)
             old.hide()
             old.deleteLater()
 
 
-def _marked(recorded: RecordedPicture, content: bytes) -> QPixmap:
+def _draw_marker(recorded: RecordedPicture, content: bytes) -> QPixmap:
     picture = QPixmap()
     if picture.loadFromData(content) and recorded.marker:
         with QPainter(picture) as painter:
@@ -119,7 +101,7 @@ def _marked(recorded: RecordedPicture, content: bytes) -> QPixmap:
     return shown.scaledToWidth(PICTURE_WIDTH, Qt.TransformationMode.SmoothTransformation)
 
 
-def _offers(guide: Guide, view: RunView) -> Iterator[QPushButton]:
+def _step_buttons(guide: Guide, view: RunView) -> Iterator[QPushButton]:
     copy = QGuiApplication.clipboard().setText
     if not (step := view.step):
         yield from (button(f"Copy “{each.label}”", partial(copy, each.text)) for each in view.outputs)
@@ -133,13 +115,12 @@ def _offers(guide: Guide, view: RunView) -> Iterator[QPushButton]:
         yield button("Copy what to enter", partial(copy, step.value))
 
 
-def _steering(guide: Guide, view: RunView) -> Iterator[QPushButton]:
+def _navigation_buttons(guide: Guide, view: RunView) -> Iterator[QPushButton]:
     if step := view.step:
         if step.number > 1:
             yield button("Back", partial(guide.press, "back"))
-        yield (
-            button("Next", partial(guide.press, "forward"))
-            if step.is_reviewed
-            else button("Skip", partial(guide.press, "skip"))
-        )
+        if step.is_reviewed:
+            yield button("Next", partial(guide.press, "forward"))
+        else:
+            yield button("Skip", partial(guide.press, "skip"))
     yield button("Stop" if step else "Close", partial(guide.press, "stop"))

@@ -29,7 +29,7 @@ class ImportViewSet(TeamViewSet):
         request={"application/octet-stream": OpenApiTypes.BINARY}, responses={202: ImportSerializer}
     )
     def create(self, request: Request) -> Response:
-        """The body is the file. The import is over once it has a `recording` or a `problem`."""
+        """Import the file in the request's body. It is done once it has a `recording` or a `problem`."""
         body: Any = request.stream
         if body is None:
             raise Invalid("Send the file as the request’s body, with its length.", field="body")

@@ -27,16 +27,8 @@ from core.screen.targets import OcrAnchor
 from infra.api.fields import IMAGE, DocumentField, ModelSerializer
 from infra.api.filters import Since
 from recorder.images import read_data_url
-from recorder.models import (
-    Clip,
-    RawWorkflow,
-    RecordedEvent,
-    RecordedScreen,
-    Recording,
-    RecordingClient,
-)
-from recorder.services import corrections, recordings, trash
-from recorder.services import recording_clients as parties
+from recorder.models import Clip, RawWorkflow, RecordedEvent, RecordedScreen, Recording, RecordingClient
+from recorder.services import corrections, recording_clients, recordings, trash
 from recorder.services.descriptions import label_of, summary_of
 from recorder.services.finalizing import finalize
 from recorder.views.files import export_response
@@ -57,7 +49,7 @@ class RecordingSerializer(ModelSerializer):
         get_args(ClientKind),
         write_only=True,
         required=False,
-        help_text="For a client that is recording now. It joins the person's client of the other kind.",
+        help_text="The kind of client. It joins a recording that the person's other client is making.",
     )
     parties = PartySerializer(many=True, read_only=True)
     limitations = serializers.ListField(child=DocumentField(Limitation), read_only=True)
@@ -77,16 +69,8 @@ class RecordedEventSerializer(serializers.ModelSerializer[RecordedEvent]):
 
     class Meta:
         model = RecordedEvent
-        fields = [
-            "id",
-            "event",
-            "summary",
-            "screenshot",
-            "screenshot_id",
-            "screen_before",
-            "screen_after",
-            "occurred_at",
-        ]
+        fields = ["id", "event", "summary", "screenshot", "screenshot_id", "screen_before", "screen_after"]
+        fields += ["occurred_at"]
 
     def get_summary(self, row: RecordedEvent) -> str:
         return summary_of(row)
@@ -94,9 +78,8 @@ class RecordedEventSerializer(serializers.ModelSerializer[RecordedEvent]):
     def get_screenshot(self, row: RecordedEvent) -> str | None:
         if row.screenshot_id is None:
             return None
-        return reverse(
-            "api:recording-screenshot", [row.recording_id, row.pk], request=self.context["request"]
-        )
+        ids = [row.recording_id, row.pk]
+        return reverse("api:recording-screenshot", ids, request=self.context["request"])
 
 
 class ScreenReceiptSerializer(serializers.ModelSerializer[RecordedScreen]):
@@ -129,14 +112,14 @@ class SharingSerializer(serializers.Serializer):
 
 class FinishingSerializer(serializers.Serializer):
     party = serializers.ChoiceField(
-        get_args(ClientKind), required=False, help_text="Only this one ends. The last to do so finalizes it."
+        get_args(ClientKind), required=False, help_text="Finish only this client. The last one finalizes it."
     )
 
 
 class ClipSerializer(serializers.ModelSerializer[Clip]):
     footage = DocumentField(Footage, source="data")
     anchors = serializers.DictField(
-        child=DocumentField(OcrAnchor), allow_null=True, help_text="By the event's id. Null until it is read."
+        child=DocumentField(OcrAnchor), allow_null=True, help_text="By event id. Null until OCR has run."
     )
 
     class Meta:
@@ -161,15 +144,14 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
 
     def perform_create(self, serializer: Any) -> None:
         session, kind = serializer.validated_data["session_id"], serializer.validated_data.get("party")
-        serializer.instance = (
-            parties.join(self.member, session, kind)
-            if kind
-            else recordings.start_recording(self.member, session)
-        )
+        if kind:
+            serializer.instance = recording_clients.join(self.member, session, kind)
+        else:
+            serializer.instance = recordings.start_recording(self.member, session)
 
     @extend_schema(request=SharingSerializer)
     def partial_update(self, request: Request, pk: UUID) -> Response:
-        """Share it with the team's members, or stop doing so."""
+        """Share the recording with the team's members, or stop sharing it."""
         recording = self.get_object()
         is_shared = self.validated(SharingSerializer).get("is_shared", recording.is_shared)
         recordings.share_recording(self.member, recording, is_shared)
@@ -214,7 +196,7 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
     @extend_schema(request=EffectsUpload, responses=RecordingSerializer)
     @action(detail=True, methods=["post"])
     def effects(self, request: Request, pk: UUID) -> Response:
-        """Say what the app did in answer to events that have been sent. Unknown ids are passed over."""
+        """Add what the app did in answer to events that have been sent. Unknown ids are ignored."""
         recordings.add_effects(self.member, recording := self.get_object(), EffectsUpload.read(request.data))
         return Response(self.get_serializer(recording).data)
 
@@ -227,7 +209,7 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
     @extend_schema(request=Limitation, responses={204: None})
     @action(detail=True, methods=["post"])
     def limitations(self, request: Request, pk: UUID) -> Response:
-        """Say why it lacks something that is no event's, such as its video."""
+        """Report why the recording lacks something other than an event, such as its video."""
         recordings.add_limitation(self.member, self.get_object(), Limitation.read(request.data))
         return Response(status=204)
 
@@ -250,15 +232,16 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
     @extend_schema(request=FinishingSerializer, responses={202: RecordingSerializer})
     @action(detail=True, methods=["post"])
     def finalize(self, request: Request, pk: UUID) -> Response:
-        """Its workflows are ready once its status is `finalized`."""
+        """Stop the recording. Its workflows are ready once its status is `finalized`."""
         recording, kind = self.get_object(), self.validated(FinishingSerializer).get("party")
-        recording = parties.finish(self.member, recording, kind) if kind else finalize(self.member, recording)
+        member = self.member
+        recording = recording_clients.finish(member, recording, kind) if kind else finalize(member, recording)
         return Response(RecordingSerializer(recording).data, status=202)
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     @action(detail=True)
     def export(self, request: Request, pk: UUID) -> HttpResponseBase:
-        """`events.ndjson` in a zip, with the screenshots and screens."""
+        """Download a zip with `events.ndjson`, the screenshots and the screens."""
         return export_response(self.member, self.get_object())
 
     @extend_schema(request=None, responses={204: None})

@@ -21,7 +21,7 @@ from recorder.models import RawWorkflow, Recording
 from recorder.services.descriptions import label_of, summary_of
 from recorder.services.finalizing import finalize_and_wait
 from recorder.services.recordings import add_event, start_recording
-from recorder.services.workflow_views import WorkflowView, in_recordings
+from recorder.services.workflow_views import WorkflowView, views_by_recording
 from teams.api.base import MemberView
 
 
@@ -57,6 +57,12 @@ class SimpleStep(Document):
 class SimpleRaw(Document):
     steps: list[SimpleStep]
 
+    @classmethod
+    def of(cls, raw: RawWorkflow) -> "SimpleRaw":
+        rows = raw.events.select_related("screen_before", "screen_after")
+        steps = [SimpleStep(screen=label_of(row.screen_before), action=summary_of(row)) for row in rows]
+        return cls(steps=steps)
+
 
 class SimpleRefined(Document):
     name: str
@@ -64,9 +70,9 @@ class SimpleRefined(Document):
     steps: list[SimpleStep]
 
     @classmethod
-    def of(cls, told: WorkflowView) -> "SimpleRefined":
-        steps = [SimpleStep(screen=step.screen, action=step.action) for step in told.all_steps]
-        return cls(name=told.workflow.name, description=told.workflow.description, steps=steps)
+    def of(cls, view: WorkflowView) -> "SimpleRefined":
+        steps = [SimpleStep(screen=step.screen, action=step.action) for step in view.all_steps]
+        return cls(name=view.workflow.name, description=view.workflow.description, steps=steps)
 
 
 class Finalized(Document):
@@ -80,7 +86,7 @@ class ListedWorkflow(Document):
 
     id: str
     workflow_id: str
-    """The same for one task, in whichever session."""
+    """The same for one task in every session."""
     session_id: str
     refined_json: SimpleRefined
     created_at: int
@@ -107,9 +113,8 @@ class Ingest(MemberView):
         provenance = Provenance(scale_factor=click.scale_factor or 1)
         try:
             with transaction.atomic():
-                add_event(
-                    self.member, start_recording(self.member, click.session_id), event, picture, provenance
-                )
+                recording = start_recording(self.member, click.session_id)
+                add_event(self.member, recording, event, picture, provenance)
         except Refusal as refusal:
             fields = {"recording": "payload.sessionId", "event.url": "payload.url"}
             raise type(refusal)(refusal.message, field=fields.get(refusal.field or "")) from None
@@ -126,42 +131,28 @@ class FinalizeSession(MemberView):
         if recording is None:
             raise NotFound("There is no recording with this id.", field="sessionId")
         finalize_and_wait(self.member, recording)
-        raw = [
-            SimpleRaw(
-                steps=[
-                    SimpleStep(screen=label_of(row.screen_before), action=summary_of(row))
-                    for row in workflow.events.select_related("screen_before", "screen_after")
-                ]
-            )
-            for workflow in recording.raw_workflows.all()
-        ]
-        refined = list(
-            map(SimpleRefined.of, in_recordings([(each, recording) for each in recording.workflows]))
-        )
+        raw = list(map(SimpleRaw.of, recording.raw_workflows.all()))
+        views = views_by_recording([(each, recording) for each in recording.workflows])
+        refined = list(map(SimpleRefined.of, views))
         return Response(Finalized(ok=True, raw=raw, refined=refined).as_json())
 
 
 class Workflows(MemberView):
     @extend_schema(responses=ListedWorkflows, operation_id="workflows_simple_list")
     def get(self, request: Request) -> Response:
-        """The refined workflows of every session that the token may see, newest first."""
-        raws = RawWorkflow.objects.visible_to(self.member).filter(
-            recording__status=Recording.Status.FINALIZED
+        """List the refined workflows of every session that the token may see, newest first."""
+        raws = RawWorkflow.objects.visible_to(self.member)
+        raws = raws.filter(recording__status=Recording.Status.FINALIZED)
+        raws = raws.select_related("recording", "workflow").order_by("-created_at")
+        firsts = {(each.workflow, each.recording): each for each in raws if each.workflow}
+        listed = (
+            ListedWorkflow(
+                id=str(raw.pk),
+                workflow_id=str(raw.workflow_id),
+                session_id=raw.recording.session_id,
+                refined_json=SimpleRefined.of(view),
+                created_at=round(raw.created_at.timestamp() * 1000),
+            )
+            for raw, view in zip(firsts.values(), views_by_recording(list(firsts)), strict=True)
         )
-        firsts = {
-            (each.workflow, each.recording): each
-            for each in raws.select_related("recording", "workflow").order_by("-created_at")
-            if each.workflow
-        }
-        return Response(
-            [
-                ListedWorkflow(
-                    id=str(raw.pk),
-                    workflow_id=str(raw.workflow_id),
-                    session_id=raw.recording.session_id,
-                    refined_json=SimpleRefined.of(told),
-                    created_at=round(raw.created_at.timestamp() * 1000),
-                ).as_json()
-                for raw, told in zip(firsts.values(), in_recordings(list(firsts)), strict=True)
-            ]
-        )
+        return Response([each.as_json() for each in listed])

@@ -15,7 +15,7 @@ from infra.api.fields import DumpedField, TextField
 from recorder.models import RawWorkflow, Recording, RefinedWorkflow
 from recorder.services import corrections
 from recorder.services.refinement import refine_again
-from recorder.services.workflow_views import WorkflowView, tell
+from recorder.services.workflow_views import WorkflowView, build_views
 from teams.api.base import TeamViewSet
 
 
@@ -40,7 +40,7 @@ class VariantSerializer(serializers.Serializer):
 
 
 class WorkflowSerializer(serializers.Serializer):
-    """The figures are the whole team's. The rest is from the recordings that the token may see."""
+    """A workflow. Its figures cover the whole team; the rest is from recordings that the token may see."""
 
     id = serializers.UUIDField(source="workflow.pk")
     name = serializers.CharField(source="workflow.name")
@@ -58,14 +58,14 @@ class WorkflowSerializer(serializers.Serializer):
     variants = VariantSerializer(many=True)
 
     def to_representation(self, instance: RefinedWorkflow) -> dict[str, Any]:
-        return super().to_representation(self._tellings[instance.pk])
+        return super().to_representation(self._views[instance.pk])
 
     @cached_property
-    def _tellings(self) -> dict[UUID, WorkflowView]:
+    def _views(self) -> dict[UUID, WorkflowView]:
         shown: Any = self.root.instance
         recordings = Recording.objects.visible_to(self.context["request"].auth)
-        told = tell([shown] if isinstance(shown, RefinedWorkflow) else shown, recordings)
-        return {each.workflow.pk: each for each in told}
+        views = build_views([shown] if isinstance(shown, RefinedWorkflow) else shown, recordings)
+        return {each.workflow.pk: each for each in views}
 
 
 class WorkflowNameSerializer(serializers.Serializer):
@@ -96,15 +96,14 @@ class WorkflowViewSet(TeamViewSet):
     @extend_schema(request=WorkflowNameSerializer)
     def partial_update(self, request: Request, pk: UUID) -> Response:
         workflow = self.get_object()
-        corrections.rename(
-            self.member, workflow, self.validated(WorkflowNameSerializer).get("name", workflow.name)
-        )
+        name = self.validated(WorkflowNameSerializer).get("name", workflow.name)
+        corrections.rename(self.member, workflow, name)
         return self.retrieve(request)
 
     @extend_schema(request=OtherWorkflowSerializer)
     @action(detail=True, methods=["post"])
     def merge(self, request: Request, pk: UUID) -> Response:
-        """Take in another workflow's performances and procedures."""
+        """Merge another workflow into this one, with its occurrences and procedures."""
         workflow = self.get_object()
         self.member.require_editor()
         other = self.get_queryset().filter(pk=self.validated(OtherWorkflowSerializer)["workflow"]).first()
@@ -119,22 +118,21 @@ class WorkflowViewSet(TeamViewSet):
         """Undo the merge of another workflow into this one, and answer with that workflow."""
         workflow = self.get_object()
         self.member.require_editor()
-        other = corrections.undo_merge(
-            self.member, workflow, self.validated(OtherWorkflowSerializer)["workflow"]
-        )
+        other_id = self.validated(OtherWorkflowSerializer)["workflow"]
+        other = corrections.undo_merge(self.member, workflow, other_id)
         return Response(self.get_serializer(other).data)
 
     @extend_schema(request=None, responses={202: None})
     @action(detail=True, methods=["post"])
     def refine(self, request: Request, pk: UUID) -> Response:
-        """Merge and word its steps afresh, in the background."""
+        """Merge and word the workflow's steps again, in the background."""
         refine_again(self.member, self.get_object())
         return Response(status=202)
 
     @extend_schema(request=SourcesSerializer, responses={201: WorkflowSerializer})
     @action(detail=True, methods=["post"])
     def separate(self, request: Request, pk: UUID) -> Response:
-        """Make some of its raw workflows a workflow of their own."""
+        """Move some of the workflow's raw workflows into a new workflow."""
         workflow = self.get_object()
         self.member.require_editor()
         new = corrections.separate(self.member, workflow, self.validated(SourcesSerializer)["sources"])

@@ -1,1 +1,1 @@
-"""From a list of actions to named workflows. Pure: no Django, no model."""
+"""Mining: from a list of actions to named workflows. It uses neither Django nor a model."""

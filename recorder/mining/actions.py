@@ -18,31 +18,30 @@ class Action:
     event: Event
     before: Screen
     after: Screen | None = None
-    atlas: ScreenIndex = field(default_factory=ScreenIndex, compare=False)
-    """Shared by the actions that are compared."""
+    index: ScreenIndex = field(default_factory=ScreenIndex, compare=False)
+    """Shared by all actions that are compared, so that their screen keys agree."""
     text_before: Sequence[str] | None = None
-    """The lines in its screenshot, if that was read."""
+    """The lines of text in its screenshot, if OCR has read it."""
 
     @cached_property
-    def place(self) -> str:
-        return self.atlas.place_of(self.before)
+    def screen_key(self) -> str:
+        return self.index.key_for(self.before)
 
     @cached_property
-    def next_place(self) -> str | None:
-        return self.atlas.place_of(self.after) if self.after else None
+    def next_screen_key(self) -> str | None:
+        return self.index.key_for(self.after) if self.after else None
 
     @property
     def outcome(self) -> Screen | None:
-        """Another app's window says nothing of what was done in this one, and nor does one that is unread."""
+        """The screen after it, unless that is another app's or either screen could not be scanned."""
         after = self.after
-        is_telling = (
-            after and after.app == self.before.app and not (after.is_limited or self.before.is_limited)
-        )
-        return after if is_telling else None
+        is_limited = self.before.is_limited or (after and after.is_limited)
+        is_comparable = after and after.app == self.before.app and not is_limited
+        return after if is_comparable else None
 
     @cached_property
     def control(self) -> str:
-        """What it was done to, in words that are the same for any record."""
+        """A name for the control that it used, which is the same for any record."""
         element = self.event.element
         if element is None and self.before.app and self.event.target and self.event.target.ocr:
             return stable(self.event.target.ocr.text)
@@ -69,18 +68,14 @@ class Action:
         return any(element.role in MESSAGE_ROLES for element in appeared)
 
     @property
-    def leaves(self) -> bool:
-        return self.next_place not in (None, self.place)
+    def changes_screen(self) -> bool:
+        return self.next_screen_key not in (None, self.screen_key)
 
     @cached_property
     def has_effect(self) -> bool:
-        """Whether it is known to have done more than look. Where nothing tells, as on a canvas, it has."""
-        if (
-            self.does_work
-            or self.before.is_limited
-            or self.event.type in ("copy", "drag")
-            or (self.event.target and self.event.target.surface)
-        ):
+        """Whether it changed something. Assumed where the screen cannot show that, as on a canvas."""
+        is_on_canvas = self.event.target and self.event.target.surface
+        if self.does_work or self.before.is_limited or self.event.type in ("copy", "drag") or is_on_canvas:
             return True
         if self.event.type in MOVES or self.after is None or not self.before.elements:
             return False
@@ -97,7 +92,8 @@ class Action:
 
     @cached_property
     def was_refused(self) -> bool:
-        """The app answered with an error, and stayed where it was."""
-        if self.event.type in ENTRIES or self.leaves or not (self.after and self.after.with_role("alert")):
+        """Whether the app showed an error and stayed on the same screen."""
+        has_alert = self.after and self.after.with_role("alert")
+        if self.event.type in ENTRIES or self.changes_screen or not (self.after and has_alert):
             return False
         return bool(compare_screens(self.before, self.after).errors)

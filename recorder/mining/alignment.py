@@ -1,4 +1,4 @@
-"""Which action of one performance is which step of the others."""
+"""Alignment of one occurrence's actions with the steps of the others."""
 
 import re
 from collections import Counter
@@ -22,34 +22,33 @@ _IN_A_LIST = re.compile(r"/(?:li|article)\[\d+\](?:/[^/]+){0,3}$")
 
 
 def key_of(action: Action) -> str:
-    """Equal for two performances of one step, whatever was typed and whichever record was opened."""
+    """Return a key that is equal for two occurrences of a step, whatever the values and the record."""
     event, element = action.event, action.event.element or Element()
-    if only_leads_on(action):
-        return digest("go", action.next_place or event.url)
+    if only_navigates(action):
+        return digest("go", action.next_screen_key or event.url)
     control = "item" if _is_a_list_item(action, element) else action.control
     if event.target and event.target.surface:
         control = stable(event.target.label)
     kind = "input" if event.type == "paste" else event.type
-    place = "" if element.landmark in FRAME else action.place
+    screen_key = "" if element.landmark in FRAME else action.screen_key
     pressed = event.value if event.type in ("key", "check") else None
-    return digest(kind, place, control, pressed, action.was_refused)
+    return digest(kind, screen_key, control, pressed, action.was_refused)
 
 
-def only_leads_on(action: Action) -> bool:
-    """A link to the page that one is on leads there as well."""
+def only_navigates(action: Action) -> bool:
+    """Whether the action only goes to a page. A link to the current page counts too."""
     event, element = action.event, action.event.element
     if not (event.type == "click" and element and element.is_link and action.after):
         return event.type in MOVES
     address = element.attr("href")
     is_plain = bool(segments(address)) and not re.search(r"\?|#[^/]*$", address)
     reloads = is_plain and segments(address) == segments(action.after.url)
-    return (action.leaves or reloads) and not (
-        action.is_confirmed and says_it_writes(event.target or Target())
-    )
+    writes = action.is_confirmed and says_it_writes(event.target or Target())
+    return (action.changes_screen or reloads) and not writes
 
 
 def align(keys: Sequence[str], steps: Sequence[tuple[Step, str]]) -> list[Step | None]:
-    """For each of a performance's keys, one of the known steps with their keys, or None for a new one."""
+    """Return the known step that matches each key, or None for a new step. `steps` pairs them with keys."""
     found: list[Step | None] = [None] * len(keys)
     for block in LCSseq.opcodes(keys, [key for _, key in steps]).as_matching_blocks():
         found[block.a : block.a + block.size] = [step for step, _ in steps[block.b : block.b + block.size]]
@@ -61,7 +60,7 @@ def align(keys: Sequence[str], steps: Sequence[tuple[Step, str]]) -> list[Step |
 
 
 def in_order(paths: Iterable[Sequence[Step]]) -> list[Step]:
-    """Every step once. The commonest path sets the order, and the others' steps follow what they followed."""
+    """Merge paths into one order. The commonest sets it, and other steps follow what they followed."""
     order: list[Step] = []
     for path, _ in Counter(map(tuple, paths)).most_common():
         at = None
@@ -75,7 +74,7 @@ def in_order(paths: Iterable[Sequence[Step]]) -> list[Step]:
 
 
 def _is_a_list_item(action: Action, element: Element) -> bool:
-    """Its label is then a record's name, as like as not."""
+    """Whether the control is an item of a list, so that its label is probably a record's name."""
     is_plain = action.event.type not in ENTRIES and element.role in (None, "button", "link", "treeitem")
     is_listed = element.landmark not in FRAME and _IN_A_LIST.search(element.xpath or "") is not None
     return is_plain and is_listed and not (action.event.target and says_it_writes(action.event.target))

@@ -1,4 +1,4 @@
-"""Where an editor has split or joined segments, later recordings are cut the same way."""
+"""Editors' splits and joins of segments, applied to later recordings."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,19 +7,21 @@ from recorder.mining.screen_index import digest
 
 
 def seam(last: Move, first: Move) -> str:
-    """The same wherever the one step is followed by the other."""
+    """Return the key of the boundary between two steps, which is the same in every recording."""
     return digest(last.step, first.step)
 
 
-def as_ruled(stretches: Sequence[range], moves: Sequence[Move], rulings: Mapping[str, bool]) -> list[range]:
-    ruled: list[range] = []
+def apply_overrides(
+    stretches: Sequence[range], moves: Sequence[Move], cuts: Mapping[str, bool]
+) -> list[range]:
+    result: list[range] = []
     for stretch in stretches:
         start = stretch.start
-        if ruled and rulings.get(seam(moves[ruled[-1][-1]], moves[start])) is False:
-            start = ruled.pop().start
+        if result and cuts.get(seam(moves[result[-1][-1]], moves[start])) is False:
+            start = result.pop().start
         for at in stretch[1:]:
-            if rulings.get(seam(moves[at - 1], moves[at])):
-                ruled.append(range(start, at))
+            if cuts.get(seam(moves[at - 1], moves[at])):
+                result.append(range(start, at))
                 start = at
-        ruled.append(range(start, stretch.stop))
-    return ruled
+        result.append(range(start, stretch.stop))
+    return result

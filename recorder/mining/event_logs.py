@@ -1,4 +1,4 @@
-"""Events that come with no screens, as in a file."""
+"""Logs of events that have no screens, such as the files that `stepmark mine` reads."""
 
 from collections.abc import Iterable, Sequence
 
@@ -21,9 +21,9 @@ def events_in(lines: Iterable[tuple[int, str]]) -> list[Event]:
 
 
 def actions_in(events: Sequence[Event]) -> list[Action]:
-    """Each event's address and title stand for its screen, and the next one's for what it led to."""
+    """Return the events as actions. An event's URL and title stand for its screen."""
     known = {(each.url, each.title) for each in events}
     screens = {(url, title): Screen(url=url, title=title) for url, title in known}
     befores = [screens[each.url, each.title] for each in events]
-    atlas = ScreenIndex()
-    return [Action(*each, atlas) for each in zip(events, befores, [*befores[1:], None], strict=False)]
+    index = ScreenIndex()
+    return [Action(*each, index) for each in zip(events, befores, [*befores[1:], None], strict=False)]

@@ -1,4 +1,4 @@
-"""Cuts at the home screen, which is all there is to go by in a recording that repeats nothing."""
+"""Segmentation at the home screen, the fallback for a recording that repeats nothing."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,15 +13,15 @@ from recorder.mining.actions import Action
 class Visit:
     """A stay on one screen, however many actions it took."""
 
-    place: str
+    screen_key: str
     actions: range
     is_form: bool
     resumed: bool
-    """Back on a form that stayed open, as after a date picker or a popup. That is no return."""
+    """Whether the screen had stayed open, as behind a date picker. That does not count as a return."""
 
 
 def cut_at_home(actions: Sequence[Action]) -> list[range]:
-    """The workflows, as ranges of the actions."""
+    """Return the workflows as ranges of the actions."""
     visits = _visits(actions)
     if len(visits) <= 1:
         return [range(len(actions))] if any(action.has_effect for action in actions) else []
@@ -35,72 +35,72 @@ def _visits(actions: Sequence[Action]) -> list[Visit]:
     screens = [action.before for action in actions]
     if actions[-1].after:
         screens.append(actions[-1].after)
-    visits, opened, been_to, start = [], set(), set(), 0
-    for place, group in groupby(screens, actions[0].atlas.place_of):
+    visits, opened, earlier, start = [], set(), set(), 0
+    for screen_key, group in groupby(screens, actions[0].index.key_for):
         stay = list(group)
         is_form = page_type(stay[0]) == "form"
-        resumed = is_form and stay[0].document is not None and (place, stay[0].document) in opened
+        resumed = is_form and stay[0].document is not None and (screen_key, stay[0].document) in opened
         # A window stays open behind its dialogs, and any screen while the person is in another app.
-        resumed = resumed or (place in been_to and bool(stay[0].app or screens[start - 1].app))
-        been_to.add(place)
-        visits.append(Visit(place, range(start, min(start + len(stay), len(actions))), is_form, resumed))
-        opened.add((place, stay[-1].document))
+        resumed = resumed or (screen_key in earlier and bool(stay[0].app or screens[start - 1].app))
+        earlier.add(screen_key)
+        visits.append(Visit(screen_key, range(start, min(start + len(stay), len(actions))), is_form, resumed))
+        opened.add((screen_key, stay[-1].document))
         start += len(stay)
     return visits
 
 
 def _homes(visits: list[Visit]) -> list[str]:
-    """The screen returned to most often, and a second that is visited as often."""
-    counts = Counter(visit.place for visit in visits if not visit.resumed)
+    """Return the most visited screen, and a second one if it is visited as often."""
+    counts = Counter(visit.screen_key for visit in visits if not visit.resumed)
     most = max(counts.values())
     if most < 2:
         return []
-    forms = {visit.place for visit in visits if visit.is_form}
-    tied = [place for place, count in counts.items() if count == most]
-    tied = [place for place in tied if place not in forms] or tied[:1]
-    # When three tie, one task was repeated, and they are all its screens.
+    forms = {visit.screen_key for visit in visits if visit.is_form}
+    tied = [screen_key for screen_key, count in counts.items() if count == most]
+    tied = [screen_key for screen_key in tied if screen_key not in forms] or tied[:1]
+    # If three or more tie, they are the screens of one repeated task, and only the first is home.
     return tied if len(tied) <= 2 else tied[:1]
 
 
 def _cut_at(homes: list[str], visits: list[Visit], actions: Sequence[Action]) -> list[range]:
     stretches: list[range] = []
     start: int | None = None
-    seen: set[str] = set()
+    visited: set[str] = set()
     for visit, following in zip(visits, [*visits[1:], None], strict=True):
-        at_home = visit.place in homes
-        if start is not None and (at_home or (visit.place in seen and not visit.resumed)):
+        at_home = visit.screen_key in homes
+        if start is not None and (at_home or (visit.screen_key in visited and not visit.resumed)):
             stretches.append(range(start, visit.actions.start))
-            start, seen = None, set()
+            start, visited = None, set()
         if not at_home:
             start = visit.actions.start if start is None else start
-            seen.add(visit.place)
-        elif following and following.place not in homes:
+            visited.add(visit.screen_key)
+        elif following and following.screen_key not in homes:
             start = _departure(visit, actions)
     if start is not None:
         stretches.append(range(start, len(actions)))
 
-    trips = [each for each in stretches if each and actions[each.start].place in homes]
+    trips = [each for each in stretches if each and actions[each.start].screen_key in homes]
     if len(trips) == 1 and stretches[-1] == trips[0] and len(stretches) <= 2:
-        return [_whole_task(stretches, actions)]
+        return [_single_task(stretches, actions)]
     return [each for each in stretches if each in trips or not homes or _is_a_task(each, actions)]
 
 
 def _departure(home: Visit, actions: Sequence[Action]) -> int:
-    """The action that leaves home, or the first of those that it needs."""
+    """Return the index of the action that leaves home, or of the first action that prepares it."""
     start = home.actions[-1]
     while start > home.actions.start and actions[start - 1].prepares(actions[start]):
         start -= 1
     return start
 
 
-def _whole_task(stretches: list[range], actions: Sequence[Action]) -> range:
-    """With a single trip from home, what led up to it and the work around it are the same task."""
+def _single_task(stretches: list[range], actions: Sequence[Action]) -> range:
+    """Return one range for a single trip from home, with its lead-up and all data entry around it."""
     work = [index for index, action in enumerate(actions) if action.does_work]
     return range(min([stretches[0].start, *work]), max([stretches[-1].stop - 1, *work]) + 1)
 
 
 def _is_a_task(stretch: range, actions: Sequence[Action]) -> bool:
-    """A lone click that only leads home is not."""
+    """Whether the stretch is a task. A lone click that only leads home is not."""
     if len(stretch) != 1:
         return len(stretch) > 1
     action = actions[stretch.start]

@@ -1,4 +1,4 @@
-"""What a task's performances show together."""
+"""Merging of a task's occurrences into one list of steps."""
 
 import re
 from collections import Counter
@@ -24,10 +24,10 @@ from core.screen.targets import Target
 from core.screen.urls import is_id, segments, url_pattern
 from recorder.mining import wording
 from recorder.mining.actions import Action
-from recorder.mining.alignment import Step, key_of, only_leads_on
-from recorder.mining.alternatives import stand_ins
+from recorder.mining.alignment import Step, key_of, only_navigates
+from recorder.mining.alternatives import find_substitutes, substitute
 from recorder.mining.inputs import Binder
-from recorder.mining.outline import Role, effect_of, outline
+from recorder.mining.outline import Role, classify, outline
 from recorder.mining.screen_index import FRAME
 
 
@@ -36,10 +36,10 @@ class MergedStep(Generic[Step]):
     step: Step
     role: Role
     binding: Binding
-    performance: int
-    """The one that the first example is from."""
-    performed_as: Step
-    """The step of that performance, which may have used another control for it."""
+    occurrence: int
+    """The index of the occurrence that the first example is from."""
+    original_step: Step
+    """The step in that occurrence, which may have used another control."""
     examples: Sequence[Example]
     actions: Sequence[Action]
     effects: StepEffects
@@ -50,12 +50,12 @@ class MergedStep(Generic[Step]):
 
     @property
     def value(self) -> str:
-        """What it enters or presses every time."""
+        """The fixed value that the step enters or presses, if any."""
         return "" if self.binding.enters else (self.example.event.value or "")
 
     @property
     def sample(self) -> str:
-        """What its input was in the example."""
+        """The value of the step's input in the example."""
         event, record = self.example.event, self.binding.record
         entered = event.value if self.binding.enters else None
         return entered or (record.name_of(event.element) if record and event.element else "")
@@ -66,18 +66,18 @@ class MergedStep(Generic[Step]):
 
     @cached_property
     def target(self) -> Target | None:
-        """With the other labels that it had as its alternatives."""
+        """The example's target, with those of differently labelled controls as alternatives."""
         target = self.example.event.target
         if target is None or self.binding.record:
             return target
-        looks: dict[str, Example] = {}
+        by_control: dict[str, Example] = {}
         for action, example in zip(self.actions, self.examples, strict=True):
-            looks.setdefault(action.control, example)
-        own, *others = map(self._target_in, list(looks.values())[: limits.TARGET_ALTERNATIVES + 1])
+            by_control.setdefault(action.control, example)
+        own, *others = map(self._target_in, list(by_control.values())[: limits.TARGET_ALTERNATIVES + 1])
         return own.replace(alternatives=others or None)
 
     def _target_in(self, example: Example) -> Target:
-        """Without the words in and around it that turned out to be the record's."""
+        """Return the example's target without the words that vary from record to record."""
         target = example.event.target or Target()
         elements = [each.event.element or Element() for each in self.examples]
         changes: dict[str, str | None] = {}
@@ -103,63 +103,57 @@ class MergedStep(Generic[Step]):
     @property
     def success(self) -> list[Condition]:
         action = self.actions[0]
-        if only_leads_on(action) and action.after and not action.leaves and action.event.type not in MOVES:
-            # Whoever is there already need not click.
+        reloads = only_navigates(action) and not action.changes_screen and action.event.type not in MOVES
+        if reloads and action.after:
+            # The link leads to the current page, so a person who is there already need not click.
             return [UrlMatches(pattern=url_pattern(action.after.url, self.example.values))]
         entered = ElementValue(equals=None if self.binding.enters else self.value)
         agreed = agreed_success(self.examples)
         return [entered if isinstance(each, ElementValue) and not each.target else each for each in agreed]
 
 
-def merge(performances: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step]]:
-    """The usual and the optional steps. The latest performance is first, and each is in its own order."""
-    performances = [_from_its_start(_clicked_once(_without_echoes(each))) for each in performances]
-    names = stand_ins(performances)
-    originals = [{names.get(step, step): step for step in each} for each in performances]
-    performances = [{names.get(step, step): action for step, action in each.items()} for each in performances]
-    stood_in = set(names.values())
-    steps = {step: _alike(step, performances, step in stood_in) for each in performances for step in each}
-    effects = {step: effect_of(next(iter(actions.values()))) for step, actions in steps.items()}
-    roles = outline([list(each) for each in performances], effects)
+def merge(occurrences: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step]]:
+    """Return the usual and optional steps of these occurrences. Pass the latest first."""
+    occurrences = [_drop_leading_tabs(_dedupe_clicks(_dedupe_pastes(each))) for each in occurrences]
+    names = find_substitutes(occurrences)
+    originals = [{names.get(step, step): step for step in each} for each in occurrences]
+    occurrences = [substitute(each, names) for each in occurrences]
+    mixed = set(names.values())
+    steps = {step: _usual_actions(step, occurrences, step in mixed) for each in occurrences for step in each}
+    effects = {step: classify(next(iter(actions.values()))) for step, actions in steps.items()}
+    roles = outline([list(each) for each in occurrences], effects)
     performed = [steps[step] for step in roles]
     binder = Binder(performed, {at for at, role in enumerate(roles.values()) if role == "optional"})
-    examples = [_examples(each, binder.values_in(n), roles) for n, each in enumerate(performances)]
+    examples = [_examples(each, binder.values_in(n), roles) for n, each in enumerate(occurrences)]
     shown = {step: [examples[n][step] for n in steps[step]] for step in roles}
     learnt = dict(zip(shown, learn_effects(list(shown.values())), strict=True))
-    return [
-        MergedStep(
-            step,
-            role,
-            binder.binding(at),
-            first := next(iter(steps[step])),
-            originals[first][step],
-            shown[step],
-            list(steps[step].values()),
-            learnt[step],
-        )
-        for at, (step, role) in enumerate(roles.items())
-    ]
+    merged = []
+    for at, (step, role) in enumerate(roles.items()):
+        first, actions = next(iter(steps[step])), list(steps[step].values())
+        binding, original = binder.binding(at), originals[first][step]
+        merged.append(MergedStep(step, role, binding, first, original, shown[step], actions, learnt[step]))
+    return merged
 
 
-def _from_its_start(performance: dict[Step, Action]) -> dict[Step, Action]:
-    """A run opens its own tab, and what the person's tab happened to show is no part of the task."""
-    return dict(dropwhile(lambda each: each[1].event.type == "tab", performance.items())) or performance
+def _drop_leading_tabs(occurrence: dict[Step, Action]) -> dict[Step, Action]:
+    """Drop tab switches at the start, since a run opens its own tab."""
+    return dict(dropwhile(lambda each: each[1].event.type == "tab", occurrence.items())) or occurrence
 
 
-def _without_echoes(performance: Mapping[Step, Action]) -> dict[Step, Action]:
-    """Some clients report a paste, and then the change that it made."""
-    echoes = {
+def _dedupe_pastes(occurrence: Mapping[Step, Action]) -> dict[Step, Action]:
+    """Drop the input event that some clients report after a paste for the same change."""
+    duplicates = {
         step
-        for (_, first), (step, then) in pairwise(performance.items())
+        for (_, first), (step, then) in pairwise(occurrence.items())
         if (first.event.type, then.event.type) == ("paste", "input") and key_of(first) == key_of(then)
     }
-    return {step: action for step, action in performance.items() if step not in echoes}
+    return {step: action for step, action in occurrence.items() if step not in duplicates}
 
 
-def _clicked_once(performance: Mapping[Step, Action]) -> dict[Step, Action]:
-    """A double click that sent the same request twice is one click, with the screen that it led to."""
+def _dedupe_clicks(occurrence: Mapping[Step, Action]) -> dict[Step, Action]:
+    """Turn a double click that sent the same request twice into one click."""
     kept: list[tuple[Step, Action]] = []
-    for step, action in performance.items():
+    for step, action in occurrence.items():
         if kept and (one := as_one_click(kept[-1][1].event, action.event)):
             kept[-1] = kept[-1][0], replace(kept[-1][1], event=one, after=action.after)
         elif one := as_one_click(action.event):
@@ -169,37 +163,38 @@ def _clicked_once(performance: Mapping[Step, Action]) -> dict[Step, Action]:
     return dict(kept)
 
 
-def _alike(step: Step, performances: Sequence[Mapping[Step, Action]], is_any_way: bool) -> dict[int, Action]:
-    """Of the ways to do one step, such as a link or a typed address, the commonest."""
+def _usual_actions(
+    step: Step, occurrences: Sequence[Mapping[Step, Action]], is_any_way: bool
+) -> dict[int, Action]:
+    """Return the step's actions that were done the commonest way, such as by a link or a typed URL."""
 
     def way(action: Action) -> tuple[object, ...]:
         kind, element = action.event.type, action.event.element or Element()
         return "input" if kind == "paste" else kind, element.role, element.landmark, bool(element.row)
 
-    actions = {n: each[step] for n, each in enumerate(performances) if step in each}
+    actions = {n: each[step] for n, each in enumerate(occurrences) if step in each}
     if is_any_way:
         return actions
-    moved = {n: action for n, action in actions.items() if action.leaves and only_leads_on(action)}
+    moved = {n: action for n, action in actions.items() if action.changes_screen and only_navigates(action)}
     actions = moved or actions
-    # A run begins where its first step's example did, which had better be no record's page.
+    # A run begins on the page of its first step's example, so prefer examples that are not on a record's
+    # page.
     if all(each.event.element and each.event.element.landmark in FRAME for each in actions.values()):
-        actions = dict(
-            sorted(actions.items(), key=lambda each: any(map(is_id, segments(each[1].before.url))))
-        )
+        ranked = sorted(actions.items(), key=lambda each: any(map(is_id, segments(each[1].before.url))))
+        actions = dict(ranked)
     ((commonest, _),) = Counter(map(way, actions.values())).most_common(1)
     return {n: action for n, action in actions.items() if way(action) == commonest}
 
 
 def _examples(
-    performance: Mapping[Step, Action], values: list[str], roles: Mapping[Step, Role]
+    occurrence: Mapping[Step, Action], values: list[str], roles: Mapping[Step, Role]
 ) -> dict[Step, Example]:
     examples: dict[Step, Example] = {}
-    for step, action in performance.items():
+    for step, action in occurrence.items():
         values = [*values, *record_words(action.event)]
-        examples[step] = Example(
-            action.event, action.before, action.outcome, None, values, action.text_before
-        )
-    kept = [step for step in performance if step in roles]
+        event, text = action.event, action.text_before
+        examples[step] = Example(event, action.before, action.outcome, None, values, text)
+    kept = [step for step in occurrence if step in roles]
     for step, following in pairwise(kept):
-        examples[step] = replace(examples[step], next_target=performance[following].event.target)
+        examples[step] = replace(examples[step], next_target=occurrence[following].event.target)
     return examples

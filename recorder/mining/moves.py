@@ -1,4 +1,4 @@
-"""An action as segmentation reads it: which step it is on any record, and whether it may end a task."""
+"""Moves: actions reduced to what segmentation needs, such as their step and whether they may end a task."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,34 +11,34 @@ from core.screen.events import ENTRIES, MOVES, Event
 from recorder.mining.actions import Action
 from recorder.mining.screen_index import FRAME
 
-# Long enough to have turned to something else.
+# After a pause this long, the person may have turned to another task.
 PAUSE_MS = 60_000
-# A longer label is a sentence that merely has such a word in it.
+# A longer label is a sentence that merely contains a finishing word.
 LABEL_TERMS = 4
 _FINISHING = CHANGING | {"=done", "=cancel", "=download", "=export", "=print", "=logout"}
-_GOING_ON = frozenset({"=next", "=back", "=search", "=filter", "=login", "=select", "=more", "=show"})
+_CONTINUING = frozenset({"=next", "=back", "=search", "=filter", "=login", "=select", "=more", "=show"})
 
 
 @dataclass(frozen=True, slots=True)
 class Move:
     control: tuple[str, str]
-    """What was done to which control, on whichever screen."""
-    place: str
+    """The event's type and the control's name, regardless of the screen."""
+    screen_key: str
     leads_to: str | None
     is_work: bool
-    """It enters or takes data."""
+    """Whether it enters, copies or drags data."""
     may_finish: bool
     navigates: bool
-    """It uses the app's own menus."""
+    """Whether it uses the app's own menus."""
     follows_a_pause: bool
 
     @property
-    def sets_out(self) -> bool:
+    def starts_afresh(self) -> bool:
         return self.navigates or self.follows_a_pause
 
     @property
     def step(self) -> tuple[str, ...]:
-        return (*self.control, self.place)
+        return (*self.control, self.screen_key)
 
 
 def moves_of(actions: Sequence[Action]) -> list[Move]:
@@ -46,54 +46,54 @@ def moves_of(actions: Sequence[Action]) -> list[Move]:
     has_entries, has_a_form_open, last = False, False, None
     for at, action in enumerate(actions):
         event = action.event
-        place = f"{event.app or ''} {action.place}"
+        screen_key = f"{event.app or ''} {action.screen_key}"
         may_finish = _may_finish(action, has_entries, actions[at + 1 : at + 3])
-        may_finish = may_finish and not (has_a_form_open and _is_an_aside(action, actions[at + 1 : at + 2]))
-        has_a_form_open = (has_a_form_open and not may_finish) or (
-            _enters(event) and not _is_in_a_dialog(action)
-        )
+        if may_finish and has_a_form_open and _is_dialog_detour(action, actions[at + 1 : at + 2]):
+            may_finish = False
+        fills_a_form = _enters_data(event) and not _is_in_a_dialog(action)
+        has_a_form_open = (has_a_form_open and not may_finish) or fills_a_form
         is_paused = bool(last and event.timestamp and event.timestamp - last > PAUSE_MS)
         navigates = _navigates(actions[at : at + 2]) and not may_finish
-        control = (event.type, action.control + (place if event.type in MOVES else ""))
-        is_work = _enters(event) or event.type in ("copy", "drag")
-        moves.append(Move(control, place, action.next_place, is_work, may_finish, navigates, is_paused))
-        has_entries, last = _enters(event) or (has_entries and not may_finish), event.timestamp or last
+        control = (event.type, action.control + (screen_key if event.type in MOVES else ""))
+        is_work = _enters_data(event) or event.type in ("copy", "drag")
+        leads_to = action.next_screen_key
+        moves.append(Move(control, screen_key, leads_to, is_work, may_finish, navigates, is_paused))
+        has_entries, last = _enters_data(event) or (has_entries and not may_finish), event.timestamp or last
     return moves
 
 
 def _navigates(actions: Sequence[Action]) -> bool:
-    """Whether the first goes elsewhere by the app's menus, or opens the menu by which the second does."""
+    """Whether the first action navigates by the app's menus, or opens the menu by which the second does."""
     return any(
-        each.leaves or not each.place or (each.event.element and each.event.element.is_link)
-        for each in takewhile(_is_in_the_frame, actions)
+        each.changes_screen or not each.screen_key or (each.event.element and each.event.element.is_link)
+        for each in takewhile(_is_in_menus, actions)
     )
 
 
-def _is_an_aside(action: Action, following: Sequence[Action]) -> bool:
-    """It opens a dialog to fill in, or closes one, over a form that the person then goes on with."""
+def _is_dialog_detour(action: Action, following: Sequence[Action]) -> bool:
+    """Whether the action opens or closes a dialog over a form that the person then continues."""
     if not following or action.is_confirmed or following[0].event.element is None:
         return False
     if _is_in_a_dialog(following[0]):
-        return _enters(following[0].event)
-    return (
-        _is_in_a_dialog(action) and following[0].before.url == action.before.url and not _navigates(following)
-    )
+        return _enters_data(following[0].event)
+    is_same_page = following[0].before.url == action.before.url
+    return _is_in_a_dialog(action) and is_same_page and not _navigates(following)
 
 
 def _is_in_a_dialog(action: Action) -> bool:
     return action.event.element is not None and action.event.element.dialog is not None
 
 
-def _is_in_the_frame(action: Action) -> bool:
+def _is_in_menus(action: Action) -> bool:
     element = action.event.element
     return action.event.type == "click" and element is not None and element.landmark in FRAME
 
 
-def _enters(event: Event) -> bool:
+def _enters_data(event: Event) -> bool:
     return event.type in ENTRIES and not searches(event.element)
 
 
-def _said(element: Element | None) -> frozenset[str]:
+def _meanings(element: Element | None) -> frozenset[str]:
     if element is None:
         return frozenset()
     return wording_of(element.label or element.attr("id") or element.attr("name")).meant
@@ -103,7 +103,7 @@ def searches(element: Element | None) -> bool:
     if element is None:
         return False
     is_marked = element.role == "searchbox" or element.landmark == "search"
-    return is_marked or not _said(element).isdisjoint({"=search", "=filter"})
+    return is_marked or not _meanings(element).isdisjoint({"=search", "=filter"})
 
 
 def _may_finish(action: Action, has_entries: bool, following: Sequence[Action]) -> bool:
@@ -113,17 +113,18 @@ def _may_finish(action: Action, has_entries: bool, following: Sequence[Action]) 
     if event.type == "submit":
         return True
     if event.type == "key":
-        return has_entries and (event.value or "").endswith("Enter") and action.leaves
+        return has_entries and (event.value or "").endswith("Enter") and action.changes_screen
     if event.type != "click" or element is None or element.role in (*FIELD_ROLES, "checkbox", "radio", "tab"):
         return False
     if action.is_confirmed:
         return True
-    said = _said(element)
-    if len(said) <= LABEL_TERMS and not said.isdisjoint(_FINISHING):
-        # A "Delete" that leads to a form has only begun.
+    meanings = _meanings(element)
+    if len(meanings) <= LABEL_TERMS and not meanings.isdisjoint(_FINISHING):
+        # A "Delete" that leads to a form begins a task and does not finish it.
         ahead = takewhile(lambda each: not _navigates([each]), following)
-        return has_entries or not any(_enters(each.event) for each in ahead)
-    # In any language, the button that takes a filled form away has sent it.
+        return has_entries or not any(_enters_data(each.event) for each in ahead)
+    # In any language, a button that leaves a filled form has submitted it.
     is_a_button = "button" in (element.role, element.tag) or element.attr("type") == "submit"
-    is_over = action.leaves or "=add" in said or (not action.place and _navigates(following[:1]))
-    return has_entries and is_a_button and is_over and said.isdisjoint(_GOING_ON)
+    seems_to_leave = action.changes_screen or (not action.screen_key and _navigates(following[:1]))
+    is_over = seems_to_leave or "=add" in meanings
+    return has_entries and is_a_button and is_over and meanings.isdisjoint(_CONTINUING)

@@ -1,4 +1,4 @@
-"""Names a workflow without a model."""
+"""Names and descriptions for workflows, made without a model."""
 
 import re
 from collections.abc import Sequence
@@ -16,47 +16,16 @@ from recorder.mining.wording import common_words, quoted, screen_label
 NAME_WORDS = range(2, 6)
 FIELDS_NAMED = 3
 TASK_VERBS = frozenset(
-    [
-        "add",
-        "approve",
-        "archive",
-        "assign",
-        "book",
-        "cancel",
-        "change",
-        "close",
-        "create",
-        "delete",
-        "edit",
-        "export",
-        "import",
-        "invite",
-        "issue",
-        "merge",
-        "move",
-        "new",
-        "publish",
-        "refund",
-        "register",
-        "reject",
-        "remove",
-        "rename",
-        "reply",
-        "request",
-        "reset",
-        "send",
-        "share",
-        "submit",
-        "update",
-        "upload",
-    ]
+    """add approve archive assign book cancel change close create delete edit export import invite issue merge
+    move new publish refund register reject remove rename reply request reset send share submit update
+    upload""".split()  # noqa: SIM905
 )
 
 Workflow = Sequence[Action]
 
 
-def words_for(steps: Sequence[Sequence[Action]], values: Sequence[str], noun: str) -> tuple[str, str]:
-    """A name and a description from each step's performances, with nothing in them of one record."""
+def name_and_describe(steps: Sequence[Sequence[Action]], values: Sequence[str], noun: str) -> tuple[str, str]:
+    """Return a name and a description from each step's actions, without words that belong to one record."""
     own, shared = set[str](), set[str]()
     for actions in steps:
         for screens in ([each.before for each in actions], [each.after for each in actions if each.after]):
@@ -68,41 +37,36 @@ def words_for(steps: Sequence[Sequence[Action]], values: Sequence[str], noun: st
 
 
 def name(workflow: Workflow, varying: Sequence[str] = (), noun: str = "") -> str:
-    """Apps title their forms and buttons with the task: "Add user". The first such title is the name.
+    """Name a workflow after its first form or button with a title such as "Add user".
 
-    `noun` is the kind of record that the task is about.
+    Failing that, use `noun`, the kind of record that the task is about, or else the app or the page.
     """
     own = {*varying, *(value for action in workflow for value in record_words(action.event))}
     working = [each for each in workflow if each.does_work and page_type(each.before) != "login"]
-    titles = [_lasting_words(screen_label(each.before), own) for each in working]
-    controls = [_lasting_words(each.event.target.label, own) for each in workflow if each.event.target]
+    titles = [_stable_words(screen_label(each.before), own) for each in working]
+    controls = [_stable_words(each.event.target.label, own) for each in workflow if each.event.target]
     for words in [*titles, *controls]:
         if len(words) in NAME_WORDS and words[0].casefold() in TASK_VERBS and "another" not in words:
             return _sentence_case(["Create", *words[1:]] if words[0].casefold() == "new" else words)
-    verbs = [
-        words[0]
-        for words in [*titles, *controls]
-        if len(words) == 1 and words[0].casefold() in TASK_VERBS - {"new"}
-    ]
+    lone_words = (words[0] for words in [*titles, *controls] if len(words) == 1)
+    verbs = [word for word in lone_words if word.casefold() in TASK_VERBS - {"new"}]
     if noun:
         verb = verbs[-1] if verbs else "Update" if working else "Look up"
         return _sentence_case([*verb.capitalize().split(), *noun.lower().split()][: NAME_WORDS[-1]])
     if app := workflow[0].before.app:
-        # A window's title is its document's.
+        # A window's title names its document, so use the last control's label.
         last = [words for words in controls if words][-1:]
         return " ".join([*(last[0][:3] if last else ["Work"]), "in", *app.split()][: NAME_WORDS[-1]])
-    subject = titles[0] if titles else _lasting_words(screen_label(_furthest(workflow)), own)
+    topic = titles[0] if titles else _stable_words(screen_label(_last_other_screen(workflow)), own)
     verb = "Work in" if working else "Open"
-    return " ".join([*verb.split(), *(subject or ["the", "page"])][: NAME_WORDS[-1]])
+    return " ".join([*verb.split(), *(topic or ["the", "page"])][: NAME_WORDS[-1]])
 
 
 def description(workflow: Workflow, varying: Sequence[str] = ()) -> str:
-    entries = [each.event for each in workflow if each.event.type in ENTRIES]
-    fields = list(
-        dict.fromkeys(quoted(each.target.label) for each in entries if each.target and each.target.label)
-    )
+    targets = [each.event.target for each in workflow if each.event.type in ENTRIES]
+    fields = list(dict.fromkeys(quoted(each.label) for each in targets if each and each.label))
     first, last = (
-        "" if _is_a_records(each) else " ".join(_lasting_words(screen_label(each), set(varying)))
+        "" if _is_record_page(each) else " ".join(_stable_words(screen_label(each), set(varying)))
         for each in (workflow[0].before, workflow[-1].after or workflow[-1].before)
     )
     if first and last and first != last:
@@ -119,26 +83,25 @@ def description(workflow: Workflow, varying: Sequence[str] = ()) -> str:
     return f"{route}. It sets {listed}."
 
 
-def _is_a_records(screen: Screen) -> bool:
-    """Whether its label may be a record's name."""
+def _is_record_page(screen: Screen) -> bool:
+    """Whether the screen's label may be a record's name."""
     verb = screen_label(screen).split()[0].casefold()
     return bool(screen.elements) and any(map(is_id, segments(screen.url))) and verb not in TASK_VERBS
 
 
-def _furthest(workflow: Workflow) -> Screen:
-    """The last screen that is not the one it started on."""
+def _last_other_screen(workflow: Workflow) -> Screen:
+    """Return the last screen that differs from the first one."""
     screens = [screen for each in workflow for screen in (each.before, each.after) if screen]
-    away = (each for each in reversed(screens) if workflow[0].atlas.place_of(each) != workflow[0].place)
+    away = (each for each in reversed(screens) if workflow[0].index.key_for(each) != workflow[0].screen_key)
     return next(away, screens[-1])
 
 
-def _lasting_words(text: str, values: set[str]) -> list[str]:
+def _stable_words(text: str, values: set[str]) -> list[str]:
     for value in sorted(values, key=len, reverse=True):
         text = without(text, value)
-    words = [
-        word.strip(".,:;!?“”") for word in text.split() if re.search(r"\w", word) and not is_volatile(word)
-    ]
-    # A title may end in the word that its subtitle is.
+    stable = (word for word in text.split() if re.search(r"\w", word) and not is_volatile(word))
+    words = [word.strip(".,:;!?“”") for word in stable]
+    # Drop repeated words, since a subtitle may repeat the title's last word.
     return [next(same) for _, same in groupby(words, str.casefold)]
 
 

@@ -1,4 +1,4 @@
-"""The usual way through a task, what people sometimes add to it, and what is only a variant."""
+"""Classification of a task's steps as usual, optional or variant."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,13 +9,13 @@ from typing import Literal
 from core.resolver import says_it_writes
 from core.screen.events import ENTRIES
 from recorder.mining.actions import Action
-from recorder.mining.alignment import Step, in_order, only_leads_on
+from recorder.mining.alignment import Step, in_order, only_navigates
 from recorder.mining.screen_index import FRAME
 
 Role = Literal["usual", "optional", "variant"]
 """A variant is another way of doing a usual step, a stray click or a refused attempt. No procedure has it."""
 
-# What happens in a smaller share of the performances is a slip.
+# A deviation in a smaller share of the occurrences is ignored as a mistake.
 RARE = 0.1
 
 
@@ -29,11 +29,11 @@ class Effect(Enum):
     REFUSED = auto()
 
 
-_OF_USE = {Effect.ENTERS, Effect.FINISHES, Effect.CHANGES}
+_USEFUL = {Effect.ENTERS, Effect.FINISHES, Effect.CHANGES}
 _IDLE = {Effect.OPENS_A_MENU, Effect.NOTHING}
 
 
-def effect_of(action: Action) -> Effect:
+def classify(action: Action) -> Effect:
     event, element = action.event, action.event.element
     if action.was_refused:
         return Effect.REFUSED
@@ -41,63 +41,63 @@ def effect_of(action: Action) -> Effect:
         return Effect.ENTERS
     if action.is_confirmed or event.type == "submit" or (event.target and says_it_writes(event.target)):
         return Effect.FINISHES
-    if action.leaves or only_leads_on(action) or (element and element.is_link):
+    if action.changes_screen or only_navigates(action) or (element and element.is_link):
         return Effect.LEADS_ON
     if element and element.landmark in FRAME:
         return Effect.OPENS_A_MENU
     return Effect.CHANGES if action.has_effect else Effect.NOTHING
 
 
-def outline(paths: Sequence[Sequence[Step]], effects: Mapping[Step, Effect]) -> dict[Step, Role]:
-    """The usual and the optional steps, in their order. `paths` has the latest first."""
-    paths = [_unrefused(path, effects) for path in paths]
-    usual = _most_typical(paths, effects)
-    goal = next((step for step in reversed(usual) if effects[step] == Effect.FINISHES), usual[-1])
+def outline(paths: Sequence[Sequence[Step]], kinds: Mapping[Step, Effect]) -> dict[Step, Role]:
+    """Return the usual and optional steps in order, with their roles. `paths` has the latest first."""
+    paths = [_without_refusals(path, kinds) for path in paths]
+    usual = _most_typical(paths, kinds)
+    goal = next((step for step in reversed(usual) if kinds[step] == Effect.FINISHES), usual[-1])
     added, left_out = Counter[Step](), Counter[Step]()
     for path in paths:
         missed = set(usual) - set(path)
         for extra, passed in _detours(path, usual):
-            if _stands_in(extra, missed.intersection(passed), effects):
-                missed -= {step for step in passed if effects[step] != Effect.ENTERS}
-            elif not _OF_USE.isdisjoint(effects[step] for step in extra):
-                added.update(step for step in extra if effects[step] != Effect.NOTHING)
-        # Someone who gave up, or who was there already, did not find the steps needless.
+            if _substitutes(extra, missed.intersection(passed), kinds):
+                missed -= {step for step in passed if kinds[step] != Effect.ENTERS}
+            elif not _USEFUL.isdisjoint(kinds[step] for step in extra):
+                added.update(step for step in extra if kinds[step] != Effect.NOTHING)
+        # A step does not count as left out if the person gave up, or started beyond it.
         if goal not in missed:
-            left_out.update(missed.difference(_way_to(path, usual, effects)))
+            left_out.update(missed.difference(_lead_in(path, usual, kinds)))
 
     optional = {step for step, count in (added + left_out).items() if count >= RARE * len(paths)}
-    strays = {step for step in usual if effects[step] in _IDLE and 2 * left_out[step] >= len(paths)}
+    strays = {step for step in usual if kinds[step] in _IDLE and 2 * left_out[step] >= len(paths)}
     usual, optional = [step for step in usual if step not in strays], optional - strays
     kept = [[step for step in path if step in optional or step in usual] for path in paths]
     order = in_order([*[usual] * len(paths), *kept])
     return {step: "optional" if step in optional else "usual" for step in order}
 
 
-def _way_to(path: Sequence[Step], usual: Sequence[Step], effects: Mapping[Step, Effect]) -> Iterator[Step]:
-    """The usual steps that only lead to where this performance began."""
-    return takewhile(lambda step: step not in path and effects[step] not in _OF_USE, usual)
+def _lead_in(path: Sequence[Step], usual: Sequence[Step], kinds: Mapping[Step, Effect]) -> Iterator[Step]:
+    """Return the usual steps that only lead to where this path began."""
+    return takewhile(lambda step: step not in path and kinds[step] not in _USEFUL, usual)
 
 
-def _unrefused(path: Sequence[Step], effects: Mapping[Step, Effect]) -> Sequence[Step]:
-    """A refusal that ends a performance was not put right, and may be all that was recorded."""
-    return [*(step for step in path[:-1] if effects[step] != Effect.REFUSED), path[-1]]
+def _without_refusals(path: Sequence[Step], kinds: Mapping[Step, Effect]) -> Sequence[Step]:
+    """Drop refused steps. A last one stays, since it was never corrected and may be the only step."""
+    return [*(step for step in path[:-1] if kinds[step] != Effect.REFUSED), path[-1]]
 
 
-def _most_typical(paths: Sequence[Sequence[Step]], effects: Mapping[Step, Effect]) -> Sequence[Step]:
-    """One that someone did take, since the commonest steps of several may not fit together."""
+def _most_typical(paths: Sequence[Sequence[Step]], kinds: Mapping[Step, Effect]) -> Sequence[Step]:
+    """Return the most typical real path, since the commonest steps of several paths may not go together."""
     counts = Counter(step for path in paths for step in path)
 
-    def merit(path: Sequence[Step]) -> tuple[int, ...]:
-        setting_out = len(list(takewhile(lambda step: effects[step] == Effect.LEADS_ON, path)))
-        finishes = any(effects[step] == Effect.FINISHES for step in path)
+    def score(path: Sequence[Step]) -> tuple[int, ...]:
+        lead_in = len(list(takewhile(lambda step: kinds[step] == Effect.LEADS_ON, path)))
+        finishes = any(kinds[step] == Effect.FINISHES for step in path)
         agreement = sum(2 * counts[step] - len(paths) for step in path)
-        return agreement, finishes, 2 * setting_out - len(path), paths.count(path)
+        return agreement, finishes, 2 * lead_in - len(path), paths.count(path)
 
-    return max(paths, key=merit)
+    return max(paths, key=score)
 
 
 def _detours(path: Sequence[Step], usual: Sequence[Step]) -> Iterator[tuple[list[Step], Sequence[Step]]]:
-    """Each run of steps off the usual path, with the usual steps between its two ends."""
+    """Yield each run of steps off the usual path, with the usual steps between its two ends."""
     runs = [(is_usual, list(run)) for is_usual, run in groupby(path, lambda step: step in usual)]
     for at, (is_usual, run) in enumerate(runs):
         if not is_usual:
@@ -106,6 +106,6 @@ def _detours(path: Sequence[Step], usual: Sequence[Step]) -> Iterator[tuple[list
             yield run, usual[start:end]
 
 
-def _stands_in(extra: Sequence[Step], missed: set[Step], effects: Mapping[Step, Effect]) -> bool:
-    """As Enter does for Save. One field does not stand in for another."""
-    return all(any(effects[step] not in {Effect.ENTERS, *_IDLE} for step in each) for each in (extra, missed))
+def _substitutes(extra: Sequence[Step], missed: set[Step], kinds: Mapping[Step, Effect]) -> bool:
+    """Whether the extra steps replace the missed ones, as Enter does Save. Fields never replace fields."""
+    return all(any(kinds[step] not in {Effect.ENTERS, *_IDLE} for step in each) for each in (extra, missed))

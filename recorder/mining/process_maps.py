@@ -56,9 +56,9 @@ def process_map(
     return ProcessMap(list(nodes.values()), edges)
 
 
-def _edge(start: Node, end: Node, count: int, of: int, nodes: Sequence[Node]) -> Edge:
-    """Straight down, unless a step is in the way or it leads back up."""
-    width, middle = round(1 + (WIDEST_LINE - 1) * count / of, 1), (start.y + end.y) / 2
+def _edge(start: Node, end: Node, count: int, total: int, nodes: Sequence[Node]) -> Edge:
+    """Return a straight line down, or a curve if a step is in the way or the edge leads back up."""
+    width, middle = round(1 + (WIDEST_LINE - 1) * count / total, 1), (start.y + end.y) / 2
     passed = [each for each in nodes if start.y < each.y < end.y and each.x == start.x == end.x]
     if passed or end.y < start.y:
         bend = start.x - min(60, 22 + 6 * abs(end.y - start.y) // ROW)

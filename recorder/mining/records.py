@@ -1,4 +1,4 @@
-"""Whether a step is about a record that would be another one next time, and what to call that record."""
+"""Detection of the record that a step is about, which will differ next time, and of its kind."""
 
 import re
 from collections.abc import Sequence
@@ -16,36 +16,38 @@ from recorder.mining.alternatives import is_a_choice, is_one_control
 from recorder.mining.screen_index import FRAME
 
 UNNAMED = Slot(key="", label="")
-# Shorter values meet by chance.
-LEAST_CHARS = 3
-# People try a task on one record a few times. From this many on, that record is part of the task.
-REHEARSALS = 5
+# Shorter values match by chance.
+MIN_CHARS = 3
+# People try a task on one record a few times. From this many occurrences on, that record is fixed.
+MIN_TO_BE_FIXED = 5
 UNKNOWN_KINDS = OPTION, RECORD, COMMAND = "Option", "Record", "Action"
 _NAMES_A_RECORD = re.compile(r"(?i:(?:^|[_-])(?:id|pk)|^(?:record|ticket|post|number))$|[a-z]I[dD]$")
 # Parts of an address that are not the name of a kind of record.
 _FILLERS = frozenset({"#", "admin", "app", "browse", "detail", "details", "edit", "list", "show", "view"})
 
 
-def record_in(actions: Sequence[Action], typed: Sequence[str]) -> Record | None:
-    """The step's performances, and what was typed earlier in the first of them."""
+def find_record(actions: Sequence[Action], typed: Sequence[str]) -> Record | None:
+    """Return the record that a step's actions are about. `typed` is what was entered before the first."""
     elements = [each.event.element for each in actions if each.event.element]
     if len(elements) < len(actions):
         return None
     element, screen = elements[0], actions[0].before
     if element.role not in FIELD_ROLES:
         for part in filter(is_id, segments(screen.url)):
-            if len(part) >= LEAST_CHARS and mentions(element.label, part) and not element.row:
+            if len(part) >= MIN_CHARS and mentions(element.label, part) and not element.row:
                 prefix, _, suffix = fold(element.label).partition(fold(part))
                 return Record(slot=UNNAMED, by="label", prefix=prefix, suffix=suffix)
-    if chosen := _by_what_was_chosen(actions, elements):
+    if chosen := _from_choice(actions, elements):
         return chosen
     is_reworded = len({each.control for each in actions}) > 1 and is_one_control(actions)
-    varied = None if is_reworded else _by_what_varied(elements, screen)
-    return varied or (_by_its_looks(element, screen, typed) if len(actions) < REHEARSALS else None)
+    varied = None if is_reworded else _from_variation(elements, screen)
+    if varied or len(actions) >= MIN_TO_BE_FIXED:
+        return varied
+    return _from_one_example(element, screen, typed)
 
 
 def record_part(screens: Sequence[Screen], values: Sequence[str]) -> int | str | None:
-    """The last part of their address that names a record, and not the customer's own copy of the app."""
+    """Return the query key or last path index in the screens' URLs that names a record, not a tenant."""
     for name, value in query_of(screens[0].url).items():
         if _NAMES_A_RECORD.search(name) and is_id(value) and value != MASK:
             return name
@@ -63,31 +65,29 @@ def record_part(screens: Sequence[Screen], values: Sequence[str]) -> int | str |
 
 
 def noun_for(action: Action) -> str:
-    """An app says what its records are in their addresses, or in that of their list."""
+    """Return the kind of record that the action is about, from the URL of its link or of its list."""
     element = action.event.element or Element()
     if element.role in ("radio", "option"):
-        return _in_words(element.attr("name")) or OPTION
+        return _humanise(element.attr("name")) or OPTION
     if element.is_link:
         parts = segments(_address_of(element, action.before))
-        if named := [at for at, part in enumerate(parts) if is_id(part)]:
-            return noun_before(parts, named[-1])
-        return noun_before(parts, len(parts) - 1)
+        ids = [at for at, part in enumerate(parts) if is_id(part)]
+        return noun_before(parts, ids[-1] if ids else len(parts) - 1)
     parts = segments(action.before.url)
     return noun_before(parts, len(parts))
 
 
 def noun_before(parts: Sequence[str], at: int) -> str:
     names = [part for part in parts[:at] if not (is_id(part) or part.casefold() in _FILLERS)]
-    plural = _in_words(re.sub(r"\.\w{2,4}$", "", names[-1])) if names else ""
+    plural = _humanise(re.sub(r"\.\w{2,4}$", "", names[-1])) if names else ""
     return re.sub(r"(?<=ss)es$|(?<=x)es$|(?<![su])s$", "", re.sub(r"ies$", "y", plural)) or RECORD
 
 
-def _by_what_was_chosen(actions: Sequence[Action], elements: Sequence[Element]) -> Record | None:
-    """Each time another of the commands. Plain text that can be clicked is more likely a record's name."""
+def _from_choice(actions: Sequence[Action], elements: Sequence[Element]) -> Record | None:
+    """Return a record if the command differs each time. Clickable plain text is more likely a name."""
     cards = [(each.nearby or "").split("\n") for each in elements]
-    is_on_cards = all(
-        len(lines) > 1 and lines[0] != each.label for each, lines in zip(elements, cards, strict=True)
-    )
+    pairs = zip(elements, cards, strict=True)
+    is_on_cards = all(len(lines) > 1 and lines[0] != each.label for each, lines in pairs)
     are_in_menus = is_on_cards and all(each.label not in (each.nearby or "") for each in elements)
     if not (is_a_choice(actions) or (are_in_menus and len({each.control for each in actions}) > 1)):
         return None
@@ -99,7 +99,7 @@ def _by_what_was_chosen(actions: Sequence[Action], elements: Sequence[Element]) 
     return None if is_plain or any(each.row for each in elements) else Record(slot=UNNAMED, by="command")
 
 
-def _by_what_varied(elements: Sequence[Element], screen: Screen) -> Record | None:
+def _from_variation(elements: Sequence[Element], screen: Screen) -> Record | None:
     element = elements[0]
     if element.is_link and len({each.attr("href") for each in elements}) == 1:
         return None
@@ -107,10 +107,9 @@ def _by_what_varied(elements: Sequence[Element], screen: Screen) -> Record | Non
     if element.role not in FIELD_ROLES and all(labels) and len(set(labels)) > 1:
         prefix, suffix = _common_ends([fold(each.label) for each in elements])
         record = Record(slot=UNNAMED, by="label", prefix=prefix, suffix=suffix)
-        # A counter varies too, but it has no siblings.
-        is_numbered = len(set(map(stable, labels))) == 1 and (
-            bool(screen.elements) or has_a_count(element.label)
-        )
+        # A counter's label varies too, but it has no siblings.
+        differs_in_numbers = len(set(map(stable, labels))) == 1
+        is_numbered = differs_in_numbers and (bool(screen.elements) or has_a_count(element.label))
         is_a_counter = is_numbered and len(kin_of(element, record, screen)) < 2
         if not is_a_counter and all(map(record.of, elements)):
             return record
@@ -122,8 +121,8 @@ def _by_what_varied(elements: Sequence[Element], screen: Screen) -> Record | Non
     return record if is_varied and len(neighbours) > 1 else None
 
 
-def _by_its_looks(element: Element, screen: Screen, typed: Sequence[str]) -> Record | None:
-    """With one performance, a record is what someone searched for, or what has an id in its link."""
+def _from_one_example(element: Element, screen: Screen, typed: Sequence[str]) -> Record | None:
+    """Return a record if the element is what the person searched for, or has an id in its link."""
     is_sought = _is_sought(element.row or element.label, typed)
     # A suggestion may have no role, and may stand in the row of a table that only lays out the form.
     is_suggested = element.role in ("option", None) and _is_sought(element.label, typed[-1:])
@@ -147,7 +146,7 @@ def _by_its_looks(element: Element, screen: Screen, typed: Sequence[str]) -> Rec
 
 
 def _is_sought(name: str, typed: Sequence[str]) -> bool:
-    return any(len(value) >= LEAST_CHARS and fold(value) in fold(name) for value in typed)
+    return any(len(value) >= MIN_CHARS and fold(value) in fold(name) for value in typed)
 
 
 def _leads_to_a_record(element: Element, screen: Screen) -> bool:
@@ -163,7 +162,8 @@ def _address_of(link: Element, screen: Screen) -> str:
 
 
 def _common_ends(labels: Sequence[str]) -> tuple[str, str]:
-    """As whole words. Names may begin alike, so a word counts only if it is set apart or a number follows."""
+    """Return the labels' common prefix and suffix, in whole words."""
+    # Names may begin alike, so these count only if punctuation sets them apart or a number follows.
     words = [re.findall(r"\d+|[^\W\d]+|\W+", label) for label in labels]
     prefix = "".join(_common_start(words))
     suffix = "".join(reversed(_common_start([each[::-1] for each in words])))
@@ -178,6 +178,6 @@ def _common_start(lists: Sequence[Sequence[str]]) -> list[str]:
     return [each[0] for each in takewhile(lambda column: len(set(column)) == 1, columns)]
 
 
-def _in_words(code: str) -> str:
+def _humanise(code: str) -> str:
     words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", code))
     return " ".join(words).capitalize()

@@ -1,4 +1,4 @@
-"""Which screens are the same: those with one structure, whichever record they show."""
+"""Recognition of screens by their structure, whichever record they show."""
 
 import hashlib
 import json
@@ -14,15 +14,15 @@ from core.screen.urls import ANY_ID, origin_of, segments, url_pattern
 
 FRAME = frozenset({"navigation", "banner", "complementary"})
 # A page with fewer controls may still be loading, and says nothing about its kind.
-LEAST_CONTROLS = 3
-# Under one address, screens that have less than this share of the smaller one in common are two.
-STILL_THE_SAME = 0.3
-# Under two addresses, it takes this share of both to be one.
-THE_SAME_ANYWAY = 0.8
+MIN_CONTROLS = 3
+# Screens with one URL pattern are one kind if they share this much of the smaller one's controls.
+SAME_URL_OVERLAP = 0.3
+# Screens with different URL patterns are one kind if they share this much of all their controls.
+OTHER_URL_OVERLAP = 0.8
 
 
 def digest(*parts: object) -> str:
-    """Mining stores these in the place of a page's words."""
+    """Return a short hash, which mining stores in place of a page's words."""
     return hashlib.blake2b(json.dumps(parts).encode(), digest_size=6).hexdigest()
 
 
@@ -31,13 +31,13 @@ class Kind(Document):
 
     name: str
     setting: str
-    """The app, and what dialogs are open."""
+    """A digest of the app and of the open dialogs."""
     path: list[str]
     structure: frozenset[str]
 
 
 class ScreenIndex:
-    """Names each screen after the first one of its kind, so that names outlast a recording."""
+    """The known kinds of screen. A screen's key is the name of its kind, and is stable across recordings."""
 
     def __init__(self, known: Iterable[Kind] = ()) -> None:
         self.discovered: list[Kind] = []
@@ -46,31 +46,31 @@ class ScreenIndex:
         for kind in known:
             self._kinds[kind.setting, len(kind.path)].append(kind)
 
-    def place_of(self, screen: Screen) -> str:
-        """Empty if nothing is known of the screen."""
+    def key_for(self, screen: Screen) -> str:
+        """Return the screen's key, which is empty if nothing is known about the screen."""
         if id(screen) not in self._named:
             self._named[id(screen)] = screen, self._name(screen)
         return self._named[id(screen)][1]
 
     def _name(self, screen: Screen) -> str:
-        seen = _kind_of(screen)
-        if len(seen.structure) < LEAST_CONTROLS:
-            return seen.name if screen.url or screen.title or screen.with_role(*DIALOG_ROLES) else ""
-        kinds = self._kinds[seen.setting, len(seen.path)]
-        here = [each for each in kinds if each.path == seen.path]
-        nearest = max(here, key=lambda each: _shared(each, seen), default=None)
-        if nearest and _shared(nearest, seen) >= STILL_THE_SAME:
+        current = _kind_of(screen)
+        if len(current.structure) < MIN_CONTROLS:
+            return current.name if screen.url or screen.title or screen.with_role(*DIALOG_ROLES) else ""
+        kinds = self._kinds[current.setting, len(current.path)]
+        here = [each for each in kinds if each.path == current.path]
+        nearest = max(here, key=lambda each: _overlap(each, current), default=None)
+        if nearest and _overlap(nearest, current) >= SAME_URL_OVERLAP:
             return nearest.name
-        if twin := next((each for each in kinds if _is_of_another_record(each, seen, screen)), None):
+        if twin := next((each for each in kinds if _is_of_another_record(each, current, screen)), None):
             return twin.name
-        new = seen.replace(name=digest(seen.name, sorted(seen.structure))) if here else seen
+        new = current.replace(name=digest(current.name, sorted(current.structure))) if here else current
         kinds.append(new)
         self.discovered.append(new)
         return new.name
 
 
 def _kind_of(screen: Screen) -> Kind:
-    """A dialog's title may name a record after its first word, as a path may after its first part."""
+    # A dialog's title is split like a path, since the words after its first may name a record.
     dialogs = [stable(each.label).partition(" ") for each in screen.with_role(*DIALOG_ROLES)]
     setting = digest(screen.app or origin_of(screen.url), [first for first, _, _ in dialogs])
     # A window's title names its document, so its controls alone say which kind it is.
@@ -89,36 +89,37 @@ def _path_of(url: str) -> tuple[str, ...]:
 
 
 def _feature(element: Element, screen: Screen) -> tuple[str | None, str] | None:
-    """What the app put there, as against the record, the app's menus and its news."""
+    """Return the element's part in the screen's structure, or None for record data, menus and messages."""
     is_content = element.row or element.tag in ("h1", READ_TEXT) or element.role in (None, "option")
     if is_content or element.landmark in FRAME or element.role in MESSAGE_ROLES | DIALOG_ROLES:
         return None
-    if element.is_link and not _leads_further_in(element, screen):
+    if element.is_link and not _links_to_subpage(element, screen):
         return None
     if element.role == "heading" and element.dialog is not None:
         return None
     return element.role, re.sub(r"\d+", "0", element.attr("name")) or stable(element.label)
 
 
-def _leads_further_in(link: Element, screen: Screen) -> bool:
+def _links_to_subpage(link: Element, screen: Screen) -> bool:
     here, there = segments(screen.url), segments(link.attr("href"))
     return there[: len(here)] == here and ANY_ID not in url_pattern("/" + "/".join(there[len(here) :]))
 
 
-def _shared(one: Kind, other: Kind) -> float:
+def _overlap(one: Kind, other: Kind) -> float:
     return len(one.structure & other.structure) / min(len(one.structure), len(other.structure))
 
 
-def _is_of_another_record(known: Kind, seen: Kind, screen: Screen) -> bool:
-    """Two parts of an app may be built alike, but then the page of one links to the other."""
-    both = len(known.structure & seen.structure) / len(known.structure | seen.structure)
-    length = len(seen.path) - len(screen.with_role(*DIALOG_ROLES))
-    apart = [at for at in range(length) if known.path[at] != seen.path[at]]
-    if both < THE_SAME_ANYWAY or len(apart) > 1:
+def _is_of_another_record(known: Kind, current: Kind, screen: Screen) -> bool:
+    """Whether the screen is the known kind with another record in its URL."""
+    # Two sections of an app may be built alike too, but then a page of one links to the other.
+    both = len(known.structure & current.structure) / len(known.structure | current.structure)
+    length = len(current.path) - len(screen.with_role(*DIALOG_ROLES))
+    apart = [at for at in range(length) if known.path[at] != current.path[at]]
+    if both < OTHER_URL_OVERLAP or len(apart) > 1:
         return False
     if not apart:
         return True
     (at,) = apart
     links = (_path_of(each.attr("href")) for each in screen.elements if each.is_link)
     is_linked = any(list(each[: at + 1]) == known.path[: at + 1] for each in links)
-    return at > 1 and ANY_ID not in (known.path[at], seen.path[at]) and not is_linked
+    return at > 1 and ANY_ID not in (known.path[at], current.path[at]) and not is_linked

@@ -1,4 +1,4 @@
-"""Cuts a recording into segments, and says which of them are the same task."""
+"""Segmentation of a recording into tasks."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from core.screen.events import MOVES
 from recorder.mining.actions import Action
-from recorder.mining.boundaries import boundaries
-from recorder.mining.boundary_overrides import as_ruled
+from recorder.mining.boundaries import find_boundaries
+from recorder.mining.boundary_overrides import apply_overrides
 from recorder.mining.grouping import group
 from recorder.mining.home_screens import cut_at_home
 from recorder.mining.moves import Move, moves_of
 
-# With fewer performances of a task, there is no telling its usual steps from stray ones.
-ENOUGH = 3
-# A usual step is worth reaching back past three stray ones for.
-STRAY = 0.3
+# With fewer occurrences of a task, its usual steps cannot be told from stray ones.
+MIN_OCCURRENCES = 3
+# A usual step scores 1, so a task's start moves back past up to three stray steps to include it.
+STRAY_PENALTY = 0.3
 
 
 class Segment(NamedTuple):
@@ -26,32 +26,30 @@ class Segment(NamedTuple):
     task: int
 
 
-def segment(actions: Sequence[Action], rulings: Mapping[str, bool] | None = None) -> list[Segment]:
-    """In order. What belongs to no task is in no segment. `rulings` say at which seams editors want a cut."""
+def segment(actions: Sequence[Action], overrides: Mapping[str, bool] | None = None) -> list[Segment]:
+    """Return the tasks' segments in order. `overrides` has, by seam, whether editors want a cut there."""
     moves = moves_of(actions)
-    starts = sorted({_with_the_way_there(each, moves) for each in boundaries(moves)})
-    has_screens = any(action.place for action in actions)
-    if has_screens and not _shows_where_tasks_end(moves, starts):
+    starts = sorted({_include_navigation(each, moves) for each in find_boundaries(moves)})
+    has_screens = any(action.screen_key for action in actions)
+    if has_screens and not _has_clear_boundaries(moves, starts):
         stretches = cut_at_home(actions)
     else:
-        stretches = _tidied([range(*each) for each in pairwise([0, *starts, len(moves)])], moves)
-    if rulings:
-        stretches = as_ruled(stretches, moves, rulings)
-    return [
-        Segment(each.start, each.stop, task)
-        for each, task in zip(stretches, _tasks(stretches, moves), strict=True)
-    ]
+        stretches = _trim([range(*each) for each in pairwise([0, *starts, len(moves)])], moves)
+    if overrides:
+        stretches = apply_overrides(stretches, moves, overrides)
+    tasks = _tasks(stretches, moves)
+    return [Segment(each.start, each.stop, task) for each, task in zip(stretches, tasks, strict=True)]
 
 
-def _with_the_way_there(start: int, moves: list[Move]) -> int:
-    """Going to another tab or address begins the next task, however often it has followed this one."""
+def _include_navigation(start: int, moves: list[Move]) -> int:
+    """Move a task's start back over tab switches and navigation, which always belong to the next task."""
     while start > 1 and moves[start - 1].control[0] in MOVES:
         start -= 1
     return start
 
 
-def _shows_where_tasks_end(moves: list[Move], starts: list[int]) -> bool:
-    """Whether one piece of work was finished twice, or two with a setting out between them."""
+def _has_clear_boundaries(moves: list[Move], starts: list[int]) -> bool:
+    """Whether one piece of work was finished twice, or two were finished with a fresh start between them."""
     finished, has_worked = dict[int, Hashable](), False
     for at, move in enumerate(moves):
         if move.may_finish and has_worked:
@@ -59,14 +57,14 @@ def _shows_where_tasks_end(moves: list[Move], starts: list[int]) -> bool:
         has_worked = move.is_work or (has_worked and not move.may_finish)
     between = range(min(finished, default=0), max(finished, default=0))
     is_repeated = len(set(finished.values())) < len(finished)
-    return is_repeated or any(moves[at].sets_out and at in between for at in starts)
+    return is_repeated or any(moves[at].starts_afresh and at in between for at in starts)
 
 
 def _tasks(stretches: list[range], moves: list[Move]) -> list[int]:
     return group([moves[each.start : each.stop] for each in stretches])
 
 
-def _tidied(stretches: list[range], moves: list[Move]) -> list[range]:
+def _trim(stretches: list[range], moves: list[Move]) -> list[range]:
     tasks = _tasks(stretches, moves)
     counts, usage = Counter(tasks), defaultdict[int, Counter[Hashable]](Counter)
     for stretch, task in zip(stretches, tasks, strict=True):
@@ -75,22 +73,23 @@ def _tidied(stretches: list[range], moves: list[Move]) -> list[range]:
 
     parts: list[range] = []
     for stretch, task in zip(stretches, tasks, strict=True):
-        start = _true_start(stretch, moves, usual[task]) if counts[task] >= ENOUGH else stretch.start
+        start = _best_start(stretch, moves, usual[task]) if counts[task] >= MIN_OCCURRENCES else stretch.start
         parts += filter(None, [range(stretch.start, start), range(start, stretch.stop)])
     tasks = _tasks(parts, moves)
     counts = Counter(tasks)
     return [each for each, task in zip(parts, tasks, strict=True) if _is_a_task(each, moves, counts[task])]
 
 
-def _true_start(stretch: range, moves: list[Move], usual: set[Hashable]) -> int:
-    """The start that takes in the most of the task's usual steps and the fewest others."""
-    best, score, seen = (0.0, stretch.start), 0.0, set()
+def _best_start(stretch: range, moves: list[Move], usual: set[Hashable]) -> int:
+    """Return the start that includes the most of the task's usual steps and the fewest others."""
+    best, score, counted = (0.0, stretch.start), 0.0, set()
     for at in reversed(stretch):
         move = moves[at]
-        score += 1 if move.control in usual and (move.is_work or move.control not in seen) else -STRAY
-        seen.add(move.control)
+        is_usual = move.control in usual and (move.is_work or move.control not in counted)
+        score += 1 if is_usual else -STRAY_PENALTY
+        counted.add(move.control)
         best = max(best, (score, at))
-    # It may begin by going to its app, or with one step done several times.
+    # Include the navigation to the task's app, and repeats of its first step.
     start = best[1]
     while start > stretch.start and (
         moves[start - 1].control[0] in MOVES or moves[start - 1].step == moves[start].step
@@ -99,6 +98,6 @@ def _true_start(stretch: range, moves: list[Move], usual: set[Hashable]) -> int:
     return start
 
 
-def _is_a_task(stretch: range, moves: list[Move], performances: int) -> bool:
+def _is_a_task(stretch: range, moves: list[Move], occurrences: int) -> bool:
     has_effect = any(moves[at].is_work or moves[at].may_finish for at in stretch)
-    return has_effect or (len(stretch) > 2 and performances > 1)
+    return has_effect or (len(stretch) > 2 and occurrences > 1)

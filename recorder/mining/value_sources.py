@@ -1,4 +1,4 @@
-"""Where a value that someone entered was read: on an earlier screen, in its address, or by copying."""
+"""Detection of where an entered value came from: an earlier screen, its URL, or a copy."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -11,13 +11,13 @@ from recorder.mining.actions import Action
 from recorder.mining.records import noun_before
 
 
-def capture_of(values: Mapping[int, str], actions: Mapping[int, Action]) -> Capture | None:
-    """One that reads each performance's value at this step. Its slot has a label and no key yet."""
+def find_capture(values: Mapping[int, str], actions: Mapping[int, Action]) -> Capture | None:
+    """Return a capture that reads each occurrence's value at this step. Its slot has no key yet."""
     if not values.keys() <= actions.keys():
         return None
     first = next(iter(values))
     for capture in _candidates(values[first], actions[first]):
-        read = (capture.value_on(actions[each].before, _own(actions[each])) for each in values)
+        read = (capture.value_on(actions[each].before, _element_with_value(actions[each])) for each in values)
         if [each.strip() for each in read] == list(values.values()):
             return capture
     return None
@@ -31,8 +31,8 @@ def address_capture(url: str | None, at: int | str) -> Capture:
     return Capture(slot=Slot(key="", label=label), address_part=at)
 
 
-def _own(action: Action) -> Element | None:
-    """A log may have what was copied, and no screens."""
+def _element_with_value(action: Action) -> Element | None:
+    """Return the action's element with the event's value, since a log may have that and no screens."""
     element = action.event.element
     if element and action.event.value and element.role in FIELD_ROLES:
         return element.replace(state=element.now.replace(value=action.event.value))
@@ -40,7 +40,7 @@ def _own(action: Action) -> Element | None:
 
 
 def _candidates(value: str, action: Action) -> Iterator[Capture]:
-    if action.event.type == "copy" and (own := _own(action)):
+    if action.event.type == "copy" and (own := _element_with_value(action)):
         label = own.label if own.role in FIELD_ROLES else ""
         if shown_by(own).strip() == value:
             yield Capture(slot=Slot(key="", label=label))
@@ -57,7 +57,7 @@ def _candidates(value: str, action: Action) -> Iterator[Capture]:
 
 
 def _cutouts(value: str, text: str, label: str, element: Element | None) -> Iterator[Capture]:
-    """Between the nearest words, since those further off may be the record's own as well."""
+    """Yield captures delimited by the words next to the value. Words further off may vary by record."""
     found = re.search(rf"(?<!\w){re.escape(value)}(?!\w)", text)
     if found is None:
         return

@@ -1,4 +1,4 @@
-"""Words for events and screens, from the page's own facts."""
+"""Sentences for events and labels for screens, made without a model."""
 
 import re
 from collections.abc import Sequence
@@ -35,35 +35,30 @@ NOUNS = {
 
 
 def screen_label(screen: Screen) -> str:
-    """Under ten words."""
+    """Return a label of under ten words, from the screen's dialog, heading, title or URL."""
     headings = screen.with_role("heading")
     headings.sort(key=lambda each: (each.landmark not in ("main", None), each.tag or "h2"))
     candidates = [
         *(dialog.label for dialog in reversed(screen.with_role(*DIALOG_ROLES))),
-        *(
-            heading.label
-            for heading in headings
-            if heading.tag == "h1" and heading.landmark in ("main", None)
-        ),
+        *(each.label for each in headings if each.tag == "h1" and each.landmark in ("main", None)),
         re.split(r"\s[|·•–—-]\s", screen.title or "")[0],
         *(heading.label for heading in headings),
         screen.app or _path_in_words(screen.url),
     ]
-    words = next(
-        (words for text in candidates if text != MASK and (words := text.split())), ["Unknown", "screen"]
-    )
+    usable = (text.split() for text in candidates if text != MASK and text.strip())
+    words = next(usable, ["Unknown", "screen"])
     return shorten(" ".join(words[:LABEL_WORDS]), 120)
 
 
 def summary(event: Event, screen: Screen, control: str | None = None) -> str:
-    """One sentence on what was done. `screen` is where it was done, or where a move led."""
-    sentence = _action(event, screen, control or _control(event.target, screen))
+    """Describe an event in one sentence. `screen` is where it happened, or where a navigation led."""
+    sentence = _sentence(event, screen, control or _name_control(event.target, screen))
     if dialog := event.native_dialog:
         return f"{sentence[:-1]}, then {'OK' if dialog.accepted else 'Cancel'} in the browser’s own dialog."
     return sentence
 
 
-def _action(event: Event, screen: Screen, control: str) -> str:
+def _sentence(event: Event, screen: Screen, control: str) -> str:
     match event.type:
         case "navigate":
             return f"Go to {quoted(screen_label(screen))}."
@@ -82,7 +77,7 @@ def _action(event: Event, screen: Screen, control: str) -> str:
         case "select":
             return f"Choose {quoted(event.value)} in {control}." if event.value else f"Clear {control}."
         case "drag" if event.destination:
-            return f"Drag {control} to {_control(event.destination, screen, 'place')}."
+            return f"Drag {control} to {_name_control(event.destination, screen, 'place')}."
         case "copy" if not (event.element and (event.element.role or event.element.label)):
             return "Copy the marked text."
         case "check" if event.element and event.element.role == "radio":
@@ -100,10 +95,10 @@ def _action(event: Event, screen: Screen, control: str) -> str:
 
 
 def instruction(event: Event, screen: Screen, binding: Binding) -> str:
-    """What to tell the next person, who will have values and a record of their own."""
+    """Return the sentence for a run, with placeholders in place of the recorded values and record."""
     if event.type in MOVES and binding.opens:
         return f"Open {binding.opens.slot.placeholder}."
-    control = _control_of(binding.record, event.element) if binding.record and event.element else None
+    control = _name_for_record(binding.record, event.element) if binding.record and event.element else None
     if control is None and event.element and event.target and not event.target.label and binding.enters:
         control = quoted(name) if (name := event.element.attr("name")) else None
     return summary(event.replace(value=None) if binding.enters else event, screen, control)
@@ -114,7 +109,7 @@ def common_words(texts: Sequence[str]) -> str:
     return " ".join(word for word in first if all(word in each for each in others))
 
 
-def _control_of(record: Record, element: Element) -> str:
+def _name_for_record(record: Record, element: Element) -> str:
     name, label = record.slot.placeholder, element.label.replace(record.of(element), "")
     if record.is_open_to_any_command:
         return f"{record.command.placeholder} for {name}" if record.command else name
@@ -131,11 +126,11 @@ def _control_of(record: Record, element: Element) -> str:
 
 
 def quoted(text: str) -> str:
-    """Sentence ends inside the quotation would make two sentences of one."""
+    """Quote a text, with sentence ends turned into commas so that the whole stays one sentence."""
     return f"“{shorten(re.sub(r'[.!?]+ +', ', ', ' '.join(text.split())), QUOTE_CHARS)}”"
 
 
-def _control(target: Target | None, screen: Screen, unnamed: str = "control") -> str:
+def _name_control(target: Target | None, screen: Screen, unnamed: str = "control") -> str:
     target = target or Target()
     element, label = target.element, target.label
     beside = (element.row if element else None) or (target.ocr.text if target.ocr and not label else None)

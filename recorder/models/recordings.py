@@ -1,5 +1,3 @@
-"""What clients have recorded."""
-
 from functools import cached_property
 from typing import Any, Self, TypeVar, get_args
 from uuid import UUID
@@ -27,7 +25,7 @@ _Model = TypeVar("_Model", bound=models.Model)
 
 class RecordingQuerySet(TrashableQuerySet["Recording"]):
     def visible_to(self, member: Membership) -> Self:
-        """Editors curate the whole team's recordings. A member sees their own, and those that are shared."""
+        """Filter to the team's recordings for an editor, and to own and shared ones for a member."""
         rows = super().visible_to(member)
         return rows if member.can_edit else rows.filter(Q(author=member.user_id) | Q(is_shared=True))
 
@@ -44,12 +42,12 @@ class RecordingPartQuerySet(TeamQuerySet[_Model]):
 
 class ScreenshotQuerySet(TeamQuerySet["Screenshot"]):
     def visible_to(self, member: Membership) -> Self:
-        """A member reaches one only through an event or a step that they may see."""
+        # A member reaches a screenshot only through an event or a step that they may see.
         return super().visible_to(member) if member.can_edit else self.none()
 
 
 class Screenshot(TeamOwned):
-    """Stored once for the same content and scope."""
+    """A picture, stored once for the same content and scope."""
 
     digest = models.CharField(max_length=64)
     scope = models.UUIDField(
@@ -80,11 +78,11 @@ class Screenshot(TeamOwned):
         return None if self.text is None else [OcrAnchor.read(line) for line in self.text]
 
     @property
-    def seen(self) -> Screen | None:
+    def vision_screen(self) -> Screen | None:
         return None if self.vision is None else Screen.read(self.vision)
 
     def content(self) -> bytes:
-        """Read its file. If a redaction has replaced that meanwhile, reload the row and read the new one."""
+        """Read the file. If a redaction has replaced it meanwhile, reload the row and read the new one."""
         try:
             with self.file.open("rb") as file:
                 return bytes(file.read())
@@ -96,7 +94,7 @@ class Screenshot(TeamOwned):
 
 
 class ScreenshotPart(models.Model):
-    """A screenshot that was copied into another, by which redaction knows what text the copy shows."""
+    """A link to a screenshot that was copied into another, so that redaction can find the copy's text."""
 
     whole = models.ForeignKey(Screenshot, models.CASCADE, related_name="parts")
     part = models.ForeignKey(Screenshot, models.CASCADE, related_name="copies")
@@ -136,8 +134,8 @@ class Recording(Trashable):
     def get_absolute_url(self) -> str:
         return reverse("recorder:recording", args=[self.pk])
 
-    def note(self, limitation: Limitation | None) -> bool:
-        """Whether that is news, and so has to be saved."""
+    def add_limitation(self, limitation: Limitation | None) -> bool:
+        """Add a limitation without saving. Return whether it is new."""
         if not limitation or limitation.as_json() in self.limitations:
             return False
         self.limitations = [*self.limitations, limitation.as_json()][: limits.LIMITATIONS]
@@ -145,12 +143,12 @@ class Recording(Trashable):
 
     @property
     def workflows(self) -> list[Any]:
-        """In the order in which they were first performed here."""
+        """Its refined workflows, in the order in which they first occur."""
         return list(dict.fromkeys(each.workflow for each in self.raw_workflows.all() if each.workflow))
 
 
 class RecordingClient(TeamOwned):
-    """A client that adds to a recording. The last one to finish has it finalized."""
+    """A client that adds to a recording. The recording is finalized when the last one finishes."""
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="parties")
     kind = models.CharField(
@@ -171,7 +169,7 @@ class RecordingClient(TeamOwned):
 
 
 class Echo(TeamOwned):
-    """Kept until the recording is finalized, when it joins the extension's event for the same click."""
+    """The desktop client's report of a click in a browser, kept until it is merged with the extension's."""
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="echoes")
     key = models.CharField(max_length=200)
@@ -220,7 +218,7 @@ class ImportQuerySet(TeamQuerySet["Import"]):
 
 
 class Import(TeamOwned):
-    """A file on its way to becoming a recording, which exists only once all of it has been read."""
+    """A file that is being imported. Its recording exists only once the whole file has been read."""
 
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     name = models.CharField(max_length=200)
@@ -296,7 +294,7 @@ class RecordedEvent(TeamOwned):
 
 
 class Redaction(TeamOwned):
-    """Who erased something for good, and when. Never what it was."""
+    """An audit entry: who erased something for good, and when. It never holds what was erased."""
 
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     screenshot = models.ForeignKey(Screenshot, models.SET_NULL, null=True, related_name="redactions")

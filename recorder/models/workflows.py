@@ -1,5 +1,3 @@
-"""What mining has made of recordings."""
-
 from functools import cached_property
 from typing import Any, Self, get_args
 
@@ -14,7 +12,7 @@ from teams.models import Membership, TeamQuerySet
 
 
 class ScreenKind(TeamOwned):
-    """By which mining knows a screen again in a later recording."""
+    """A kind of screen, stored so that mining recognises it in later recordings."""
 
     name = models.CharField(max_length=20)
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
@@ -28,7 +26,7 @@ class ScreenKind(TeamOwned):
 
 
 class BoundaryOverride(TeamOwned):
-    """An editor's word on whether a task ends where one step is followed by another."""
+    """An editor's decision on whether a task ends between two steps. `seam` is the key of that pair."""
 
     seam = models.CharField(max_length=20)
     is_a_cut = models.BooleanField()
@@ -44,13 +42,13 @@ class BoundaryOverride(TeamOwned):
 
 class RefinedWorkflowQuerySet(TeamQuerySet["RefinedWorkflow"]):
     def visible_to(self, member: Membership) -> Self:
-        """Those that were performed in a recording that the member may see."""
+        """Filter to the workflows that occur in a recording that the member may see."""
         performed = RawWorkflow.objects.visible_to(member).values("workflow")
         return super().visible_to(member).filter(pk__in=performed).exclude(name="")
 
 
 class RefinedWorkflow(TeamOwned):
-    """One task, however often and by whomever it was performed."""
+    """One task, merged from all its occurrences in the team's recordings."""
 
     name = models.CharField(max_length=200, blank=True)
     description = models.TextField(blank=True)
@@ -89,12 +87,12 @@ class RefinedWorkflow(TeamOwned):
 
     @property
     def covered_by(self) -> list[Any]:
-        """Its procedures, but for those in the trash."""
+        """Its procedures, except those in the trash."""
         return [each for each in self.procedures.all() if not each.deleted_at]
 
 
 class RawWorkflow(TeamOwned):
-    """A stretch of a recording, exactly as it was recorded: one performance of a task."""
+    """One occurrence of a task: a stretch of a recording, exactly as it was recorded."""
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="raw_workflows")
     position = models.PositiveIntegerField(help_text="How many of the recording's events come before it.")
@@ -120,7 +118,7 @@ class RawWorkflow(TeamOwned):
 
     @property
     def places(self) -> range:
-        """Of its events among the recording's."""
+        """The indexes of its events among the recording's."""
         return range(self.position, self.position + len(self.keys))
 
 

@@ -1,1 +1,1 @@
-"""What can be told from pixels, where the page itself says nothing."""
+"""OCR and vision, for what a page or app does not report itself."""

@@ -1,5 +1,3 @@
-"""Takes frames from a clip of video, with PyAV."""
-
 import io
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
@@ -17,7 +15,7 @@ def what_is_missing() -> str | None:
 
 
 def frames_at(content: bytes, moments: Sequence[float]) -> Iterator[Image]:
-    """For each moment, in seconds and in order, the frame that is shown then."""
+    """Yield the frame that is shown at each moment. The moments are in seconds and ascending."""
     import av
 
     try:

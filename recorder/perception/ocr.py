@@ -1,4 +1,4 @@
-"""Reads the text in a screenshot, on this machine, with RapidOCR."""
+"""Local OCR of screenshots, with RapidOCR."""
 
 from collections.abc import Iterable
 
@@ -14,9 +14,9 @@ from core.screen.masking import masked
 from core.screen.targets import OcrAnchor
 from recorder.images import Picture, opened
 
-# Below this it is usually an icon that was taken for a letter.
-LEAST_SCORE = 0.8
-# In shades of grey, and of a line's height. The space between two words is narrower.
+# Text with a lower score is usually an icon that was taken for a letter.
+MIN_SCORE = 0.8
+# The contrast in grey levels that counts as ink, and the gap, in line heights, that splits a line.
 INK, GAP = 50, 0.55
 
 
@@ -32,8 +32,8 @@ def can_read(text: str) -> bool:
     return not (is_available() and ocr.unknown_letters(text))
 
 
-def read_lines(content: bytes, *, of_an_app: bool = False) -> list[OcrAnchor]:
-    """In the image's own pixels. In a desktop app, a line may be a whole menu bar, and is cut at its gaps."""
+def read_lines(content: bytes, *, is_desktop: bool = False) -> list[OcrAnchor]:
+    """Return the lines in the image's pixels. A desktop app's are split at gaps, as in a menu bar."""
     image = opened(content)
     # RapidOCR scales the short side up to hundreds of pixels, which would make a sliver enormous.
     if min(image.size) * 20 < max(image.size):
@@ -41,12 +41,12 @@ def read_lines(content: bytes, *, of_an_app: bool = False) -> list[OcrAnchor]:
     lines = [
         OcrAnchor(text=text.strip()[: limits.TEXT_CHARS], rect_px=rect)
         for text, rect, score in ocr.read_boxes(image)
-        if score >= LEAST_SCORE and any(map(str.isalnum, text))
+        if score >= MIN_SCORE and any(map(str.isalnum, text))
     ]
-    return [part for line in lines for part in _parts_of(line, image)] if of_an_app else lines
+    return [part for line in lines for part in _split_at_gaps(line, image)] if is_desktop else lines
 
 
-def _parts_of(line: OcrAnchor, image: Image) -> list[OcrAnchor]:
+def _split_at_gaps(line: OcrAnchor, image: Image) -> list[OcrAnchor]:
     x, y, width, height = map(round, line.rect_px or (0, 0, 0, 0))
     middle = np.asarray(image.crop((x, y + height // 4, x + width, y + height - height // 4)).convert("L"))
     inked = np.flatnonzero(np.ptp(middle, axis=0) > INK) if middle.size else np.empty(0)
@@ -57,27 +57,22 @@ def _parts_of(line: OcrAnchor, image: Image) -> list[OcrAnchor]:
     for run in runs:
         left, right = x + int(run[0]) - height // 6, x + int(run[-1]) + height // 6
         text, score = ocr.read_line(image.crop((left, y, right + 1, y + height)))
-        if score >= LEAST_SCORE and any(map(str.isalnum, text := text.strip())):
-            parts.append(
-                OcrAnchor(text=text[: limits.TEXT_CHARS], rect_px=(left, y, right + 1 - left, height))
-            )
-    # A number in groups is private only as a whole.
+        if score >= MIN_SCORE and any(map(str.isalnum, text := text.strip())):
+            rect = (left, y, right + 1 - left, height)
+            parts.append(OcrAnchor(text=text[: limits.TEXT_CHARS], rect_px=rect))
+    # Keep a private line whole, since a grouped number is not recognised in parts.
     return [line] if masked(line.text) != line.text else parts or [line]
 
 
 def with_text(screen: Screen, picture: Picture) -> Screen:
-    """The screen, with each line in its screenshot as a further element."""
+    """Return the screen with each line of text in its screenshot as a further element."""
     provenance = (screen.provenance or Provenance()).replace(resolution=(picture.width, picture.height))
-    read = read_lines(picture.content, of_an_app=bool(screen.app))
-    lines = as_elements(
-        (each.replace(text=masked(each.text)) if screen.app else each for each in read), provenance
-    )
+    read = read_lines(picture.content, is_desktop=bool(screen.app))
+    safe = (each.replace(text=masked(each.text)) if screen.app else each for each in read)
+    lines = as_elements(safe, provenance)
     return screen.replace(elements=[*screen.elements, *lines][: limits.SCREEN_ELEMENTS], text_read=True)
 
 
 def as_elements(lines: Iterable[OcrAnchor], provenance: Provenance) -> list[Element]:
-    return [
-        Element(tag=READ_TEXT, name=line.text, rect_px=from_image(line.rect_px, provenance))
-        for line in lines
-        if line.rect_px
-    ]
+    placed = ((line.text, line.rect_px) for line in lines if line.rect_px)
+    return [Element(tag=READ_TEXT, name=text, rect_px=from_image(rect, provenance)) for text, rect in placed]

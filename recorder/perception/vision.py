@@ -1,4 +1,4 @@
-"""Has a model turn a screenshot into a screen."""
+"""Detection of a screenshot's controls by a model."""
 
 from typing import Literal
 from uuid import UUID
@@ -10,10 +10,10 @@ from core.documents import Document
 from core.errors import Invalid
 from core.screen.elements import Element, ElementState, PageType, Screen
 from infra.llm import gateway
-from recorder.images import encoded, for_model, opened
+from recorder.images import encoded, opened, shrink_for_model
 
 # A box whose pixels vary less than this has nothing in it.
-LEAST_CONTRAST = 2
+MIN_CONTRAST = 2
 # Models round to a grid, and overshoot an edge by a little.
 OVERSHOOT = 8
 
@@ -47,12 +47,12 @@ class SeenPage(Document):
 
 
 def see(team_id: UUID, content: bytes) -> Screen | None:
-    """In the image's own pixels. None if there is no model, or no usable answer."""
+    """Return the screen in the image's pixels, or None if there is no model or no usable answer."""
     original = opened(content)
-    sent = for_model(original)
+    sent = shrink_for_model(original)
 
-    def check(answer: SeenPage) -> None:
-        if 2 * sum(_is_there(each, sent) for each in answer.elements) < len(answer.elements):
+    def validate(answer: SeenPage) -> None:
+        if 2 * sum(_has_content(each, sent) for each in answer.elements) < len(answer.elements):
             fault = f"Most boxes are empty, or outside the image of {sent.width} by {sent.height} pixels."
             raise Invalid(fault, field="elements")
 
@@ -65,7 +65,7 @@ def see(team_id: UUID, content: bytes) -> Screen | None:
         data={"image_width": sent.width, "image_height": sent.height},
         answer_type=SeenPage,
         jpeg_images=[encoded(sent)],
-        check=check,
+        check=validate,
     )
     if (page := gateway.ask(team_id, question)) is None:
         return None
@@ -79,14 +79,13 @@ def see(team_id: UUID, content: bytes) -> Screen | None:
             confidence=each.confidence,
         )
         for each in page.elements
-        if _is_there(each, sent)
+        if _has_content(each, sent)
     ]
-    return Screen(
-        page_type=page.page_type, features=[each[:200] for each in page.features], elements=elements
-    )
+    features = [each[:200] for each in page.features]
+    return Screen(page_type=page.page_type, features=features, elements=elements)
 
 
-def _is_there(element: SeenElement, image: Image.Image) -> bool:
+def _has_content(element: SeenElement, image: Image.Image) -> bool:
     left, top, right, bottom = element.x, element.y, element.x + element.width, element.y + element.height
     if min(left, top, image.width - right, image.height - bottom) < -OVERSHOOT:
         return False
@@ -94,4 +93,4 @@ def _is_there(element: SeenElement, image: Image.Image) -> bool:
     box = (max(left - 1, 0), max(top - 1, 0), min(right + 1, image.width), min(bottom + 1, image.height))
     if min(element.width, element.height, box[2] - box[0], box[3] - box[1]) < 2:
         return False
-    return max(ImageStat.Stat(image.crop(box)).stddev) >= LEAST_CONTRAST
+    return max(ImageStat.Stat(image.crop(box)).stddev) >= MIN_CONTRAST

@@ -1,4 +1,4 @@
-"""An event's summary and a screen's label."""
+"""Summaries of events and labels of screens."""
 
 from datetime import timedelta
 from uuid import UUID
@@ -15,7 +15,7 @@ from recorder import prompts
 from recorder.images import marked_jpeg
 from recorder.mining import wording
 from recorder.models import RecordedEvent, RecordedScreen, Recording
-from recorder.services.anchors import anchor_event, is_to_be_read
+from recorder.services.anchors import anchor_event, needs_ocr
 
 ANCHOR = JobKind("recorder.anchor_event", Queue.OCR)
 DESCRIBE = JobKind("recorder.describe_event", Queue.MODEL)
@@ -24,12 +24,11 @@ LABEL = JobKind("recorder.label_screen", Queue.MINING)
 
 
 def summary_of(row: RecordedEvent) -> str:
-    """The stored summary, or until there is one, what the facts say. A move is named for where it ended."""
+    """Return the stored summary, or else a plain one. A navigation is always described by where it led."""
     if row.event.type in MOVES:
-        arrived = (
-            row.screen_after.screen if row.screen_after else Screen(url=row.event.url, title=row.event.title)
-        )
-        return wording.summary(row.event, arrived)
+        if row.screen_after:
+            return wording.summary(row.event, row.screen_after.screen)
+        return wording.summary(row.event, Screen(url=row.event.url, title=row.event.title))
     return row.summary or wording.summary(row.event, row.screen_before.screen)
 
 
@@ -37,9 +36,9 @@ def label_of(row: RecordedScreen) -> str:
     return row.label or wording.screen_label(row.screen)
 
 
-def have_described(row: RecordedEvent) -> None:
-    """After words have been found for a target that the page did not name."""
-    if is_to_be_read(row):
+def queue_description(row: RecordedEvent) -> None:
+    """Summarise the event now or in a job. If its target needs OCR, that comes first."""
+    if needs_ocr(row):
         ANCHOR.enqueue(row)
     elif gateway.is_configured():
         DESCRIBE.enqueue(row)
@@ -62,7 +61,8 @@ def describe_event(event_id: UUID) -> None:
 def _describe(row: RecordedEvent) -> None:
     plain = prompts.Description(summary=summary_of(row), screen_label=label_of(row.screen_before))
     worded = None
-    if gateway.is_configured() and row.screenshot and row.event.type not in MOVES and _in_time(row.recording):
+    may_ask = gateway.is_configured() and row.event.type not in MOVES and _is_within_grace(row.recording)
+    if may_ask and row.screenshot:
         jpeg = marked_jpeg(row.screenshot.content(), row.event.target)
         worded = gateway.ask(row.team_id, prompts.describe(row.event, plain, jpeg))
     screens = RecordedScreen.objects.filter(pk=row.screen_before_id)
@@ -76,13 +76,13 @@ def _describe(row: RecordedEvent) -> None:
 
 
 def label_screen(screen_id: UUID) -> None:
-    """From its own facts. If an event there has a screenshot, a model may do better."""
+    """Label a screen without a model. The description of an event on it may improve the label later."""
     unlabelled = RecordedScreen.objects.filter(pk=screen_id, label="")
     if row := unlabelled.first():
         unlabelled.update(label=label_of(row))
 
 
-def _in_time(recording: Recording) -> bool:
-    """Once refinement has stopped waiting, a backlog of questions would only hold it up."""
+def _is_within_grace(recording: Recording) -> bool:
+    """Whether refinement still waits for summaries. After that, a backlog of model calls only delays it."""
     grace = timedelta(seconds=limits.SUMMARY_GRACE_SECONDS)
     return recording.stopped_at is None or timezone.now() < recording.stopped_at + grace

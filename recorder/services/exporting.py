@@ -1,4 +1,4 @@
-"""A recording as a zip that another Stepmark, or `stepmark mine`, can read."""
+"""Export of a recording as a zip that another Stepmark, or `stepmark mine`, can read."""
 
 import json
 from collections.abc import Iterator

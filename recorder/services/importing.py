@@ -1,4 +1,4 @@
-"""A file becomes a recording: whole, or not at all."""
+"""Import of a file as a recording, either whole or not at all."""
 
 import time
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from infra.jobs.models import Queue
 from infra.jobs.services import JobKind, keep_lease
 from infra.json_lines import on_line, read_line
 from recorder.archives import Archive, Line
-from recorder.images import pictured
+from recorder.images import with_resolution
 from recorder.models import Clip, Import, RecordedEvent, RecordedScreen, Recording, Screenshot
 from recorder.services import videos
 from recorder.services.descriptions import label_of, summary_of
@@ -47,7 +47,7 @@ def run_import(import_id: UUID) -> None:
     reader = _Reader(started)
     try:
         with started.file.open("rb") as file:
-            reader.read(Archive(file, started.name), partial(_report, started))
+            reader.read(Archive(file, started.name), partial(_report_progress, started))
         with transaction.atomic():
             if waiting.select_for_update().exists():
                 waiting.update(recording=reader.save(), progress=100, file="")
@@ -61,13 +61,13 @@ def run_import(import_id: UUID) -> None:
     started.file.delete(save=False)
 
 
-def _report(started: Import, percent: int) -> None:
+def _report_progress(started: Import, percent: int) -> None:
     Import.objects.filter(pk=started.pk).update(progress=percent)
     keep_lease()
 
 
 class _Reader:
-    """Keeps the rows in memory until every line has been read."""
+    """A reader of an archive, which keeps the rows in memory until every line has been read."""
 
     def __init__(self, started: Import) -> None:
         self.screenshots: set[Screenshot] = set()
@@ -87,7 +87,7 @@ class _Reader:
         self._require_readable = cache(partial(require_readable, started.team_id))
 
     def read(self, archive: Archive, report: Callable[[int], None]) -> None:
-        total, reported = _count(archive), time.monotonic()
+        total, reported = _count_events(archive), time.monotonic()
         for done, (number, text) in enumerate(archive.lines()):
             try:
                 self._add(archive, read_line(Line, text), done)
@@ -97,14 +97,12 @@ class _Reader:
                 report(95 * done // total)
                 reported = time.monotonic()
         for limitation in archive.manifest.limitations:
-            self._recording.note(limitation)
+            self._recording.add_limitation(limitation)
         for each in {clip.id: clip for clip in archive.manifest.clips}.values():
             content = videos.require_webm(archive.video(each.file), field="clips")
             clip = Clip(team_id=self._team_id, recording=self._recording, key=each.id)
-            clip.started_at, clip.data = (
-                datetime.fromtimestamp(each.timestamp / 1000, UTC),
-                each.model_dump(mode="json", exclude={"file"}),
-            )
+            clip.started_at = datetime.fromtimestamp(each.timestamp / 1000, UTC)
+            clip.data = each.model_dump(mode="json", exclude={"file"})
             clip.file = videos.store_file(self._team_id, content)
             self.clips.append(clip)
 
@@ -129,7 +127,7 @@ class _Reader:
             key=key,
             seq=seq,
             occurred_at=self._moment_of(line),
-            data=pictured(line.event, picture).as_json(),
+            data=with_resolution(line.event, picture).as_json(),
             screen_before=self._screen(archive, line, "screen_before"),
             screen_after=self._screen(archive, line, "screen_after") if line.screen_after else None,
         )
@@ -139,14 +137,14 @@ class _Reader:
         if picture:
             row.screenshot = store_screenshot(self._team_id, picture)
             self.screenshots.add(row.screenshot)
-        # Refinement reads the screenshots of those that have no summary.
+        # Leave the summary empty if OCR is needed, since refinement runs it on events that have none.
         is_unread = picture and line.target and line.target.is_weak
         row.summary = line.summary or ("" if is_unread else summary_of(row))
-        self._recording.note(line.limitation)
+        self._recording.add_limitation(line.limitation)
         self._events[key] = row
 
     def _moment_of(self, line: Line) -> datetime:
-        """The file's order holds, whatever its clock did."""
+        """Return the line's time, but never before the previous line's, so that the file's order holds."""
         own = None if line.timestamp is None else datetime.fromtimestamp(line.timestamp / 1000, UTC)
         self._moment = max(filter(None, [own, self._moment]), default=None)
         return self._moment or datetime.fromtimestamp(0, UTC)
@@ -163,7 +161,7 @@ class _Reader:
         return self._screens[key]
 
 
-def _count(archive: Archive) -> int:
+def _count_events(archive: Archive) -> int:
     count = size = 0
     for _, text in archive.lines():
         count, size = count + 1, size + len(text)

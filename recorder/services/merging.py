@@ -1,4 +1,4 @@
-"""Brings a workflow's steps and wording up to date with its performances."""
+"""Merging of a stored workflow's occurrences into its steps and wording."""
 
 from dataclasses import dataclass
 from uuid import UUID
@@ -15,7 +15,7 @@ from recorder.mining.screen_index import ScreenIndex
 from recorder.models import RecordedEvent, Recording, RefinedStep, RefinedWorkflow
 from recorder.services import workflows
 from recorder.services.descriptions import label_of, summary_of
-from recorder.services.occurrences import actions_of, events_of, with_screens
+from recorder.services.occurrences import load_events, load_with_screens, to_actions
 
 
 @dataclass(frozen=True)
@@ -25,31 +25,31 @@ class Merged:
 
 
 def merged_steps(workflow: RefinedWorkflow) -> list[Merged]:
-    """The usual and the optional steps, from its latest performances."""
+    """Return the workflow's usual and optional steps, merged from its latest occurrences."""
     latest = workflow.sources.select_related("ends_on").order_by("-started_at", "-position")
     raws = list(latest[: limits.MERGED_PERFORMANCES])
-    events, atlas = events_of(raws), ScreenIndex()
-    # One may have been deleted since.
+    events, index = load_events(raws), ScreenIndex()
+    # An occurrence may have been deleted since the first query.
     raws = [raw for raw in raws if raw.pk in events]
-    performances = [
-        dict(zip(raw.path, actions_of(events[raw.pk], atlas, raw.ends_on), strict=True)) for raw in raws
+    occurrences = [
+        dict(zip(raw.path, to_actions(events[raw.pk], index, raw.ends_on), strict=True)) for raw in raws
     ]
     found = []
-    for step in merge(performances) if performances else []:
-        raw = raws[step.performance]
-        found.append(Merged(step, events[raw.pk][raw.path.index(step.performed_as)]))
+    for step in merge(occurrences) if occurrences else []:
+        raw = raws[step.occurrence]
+        found.append(Merged(step, events[raw.pk][raw.path.index(step.original_step)]))
     return found
 
 
 def steps_in(recording: Recording) -> list[Merged]:
-    """All of it as one performance, wherever mining would cut it. A step's id is its event's."""
-    rows = {str(row.pk): row for row in with_screens(recording.events.all()[: limits.RUN_STEPS])}
-    performance = dict(zip(rows, actions_of(list(rows.values()), ScreenIndex()), strict=True))
-    return [Merged(step, rows[step.step]) for step in (merge([performance]) if rows else [])]
+    """Return the steps of a whole recording, taken as one occurrence. A step's id is its event's."""
+    rows = {str(row.pk): row for row in load_with_screens(recording.events.all()[: limits.RUN_STEPS])}
+    occurrence = dict(zip(rows, to_actions(list(rows.values()), ScreenIndex()), strict=True))
+    return [Merged(step, rows[step.step]) for step in (merge([occurrence]) if rows else [])]
 
 
 def bring_up_to_date(workflow_id: UUID) -> None:
-    """Merging takes a while, so it is done with no lock, and again if the performances changed meanwhile."""
+    """Merge and store the workflow's steps. Merging is slow, so it takes no lock and repeats if outdated."""
     rows = RefinedWorkflow.objects.filter(pk=workflow_id)
     while (workflow := rows.first()) and workflow.merged_revision != workflow.revision:
         merged = merged_steps(workflow)
@@ -58,27 +58,27 @@ def bring_up_to_date(workflow_id: UUID) -> None:
             if rows.filter(revision=workflow.revision).update(merged_revision=workflow.revision) and merged:
                 _store_steps(workflow, merged)
                 usual = [each.step for each in merged if each.step.role == "usual"] or [merged[0].step]
-                samples = [each.step.sample for each in merged]
-                name, description = naming.words_for([each.actions for each in usual], samples, _noun(usual))
+                actions, samples = [each.actions for each in usual], [each.step.sample for each in merged]
+                name, description = naming.name_and_describe(actions, samples, _record_noun(usual))
                 rows.filter(worded_by_model=False).update(description=description)
                 rows.filter(worded_by_model=False, named_by_editor=False).update(name=shorten(name, 120))
 
 
 def words_for(row: RecordedEvent, binding: Binding) -> str:
-    """A summary has the values of one performance in it."""
+    """Return the step's sentence, with placeholders if it has slots, since a summary has recorded values."""
     if binding.uses or binding.opens:
         return wording.instruction(row.event, row.screen_before.screen, binding)
     return summary_of(row)
 
 
-def _noun(steps: list[MergedStep[str]]) -> str:
+def _record_noun(steps: list[MergedStep[str]]) -> str:
     records = (each.binding.opens or each.binding.record for each in steps)
     labels = (each.slot.label.rstrip("0123456789 ") for each in records if each)
     return next((each for each in labels if each not in UNKNOWN_KINDS), "")
 
 
-def _impersonal(binding: Binding) -> Binding:
-    """Every member who did the task sees its steps, and the choices are from everyone's recordings."""
+def _without_choices(binding: Binding) -> Binding:
+    """Clear the slots' choices, which come from recordings that not every viewer of the step may see."""
     data = binding.as_json()
     for part in (data.get("enters"), data.get("record", {}).get("slot"), data.get("opens", {}).get("slot")):
         if part:
@@ -91,10 +91,10 @@ def _store_steps(workflow: RefinedWorkflow, merged: list[Merged]) -> None:
     steps = list(workflow.steps.all())
     for step in steps:
         found = by_id.get(str(step.pk))
-        binding = _impersonal(found.step.binding) if found else Binding()
-        is_as_it_was = step.example_id is not None and step.binding == binding.as_json()
+        binding = _without_choices(found.step.binding) if found else Binding()
+        is_unchanged = step.example_id is not None and step.binding == binding.as_json()
         step.role = found.step.role if found else "variant"
-        if not (is_as_it_was and (found is None or found.example.pk == step.example_id)):
+        if not (is_unchanged and (found is None or found.example.pk == step.example_id)):
             step.example = found.example if found else step.events.latest("occurred_at")
             step.binding, step.screen = binding.as_json(), label_of(step.example.screen_before)
             step.action = words_for(step.example, binding)

@@ -1,4 +1,4 @@
-"""Stored events as mining reads them, and a stretch of them as a raw workflow."""
+"""Conversion of stored events into mining's actions and into raw workflows."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,21 +18,17 @@ from recorder.models import RawWorkflow, RecordedEvent, RecordedScreen, Recordin
 
 
 @contextmanager
-def atlas_of(team_id: UUID) -> Iterator[ScreenIndex]:
-    """Keeps the kinds of screen that it discovers."""
-    atlas = ScreenIndex(
-        map(
-            Kind.read,
-            ScreenKind.objects.filter(team=team_id).order_by("created_at").values_list("data", flat=True),
-        )
-    )
-    yield atlas
-    rows = [ScreenKind(team_id=team_id, name=each.name, data=each.as_json()) for each in atlas.discovered]
+def team_screen_index(team_id: UUID) -> Iterator[ScreenIndex]:
+    """Yield the team's screen index, and then store the kinds of screen that it has discovered."""
+    stored = ScreenKind.objects.filter(team=team_id).order_by("created_at").values_list("data", flat=True)
+    index = ScreenIndex(map(Kind.read, stored))
+    yield index
+    rows = [ScreenKind(team_id=team_id, name=each.name, data=each.as_json()) for each in index.discovered]
     ScreenKind.objects.bulk_create(rows, ignore_conflicts=True)
 
 
-def with_screens(events: QuerySet[RecordedEvent]) -> list[RecordedEvent]:
-    """One event's screen after is the next one's before, and is read only once."""
+def load_with_screens(events: QuerySet[RecordedEvent]) -> list[RecordedEvent]:
+    """Load events with their screens. Neighbouring events share a screen, which is loaded only once."""
     rows = list(events.select_related("screenshot"))
     wanted = {pk for row in rows for pk in (row.screen_before_id, row.screen_after_id) if pk}
     screens = RecordedScreen.objects.in_bulk(wanted)
@@ -42,37 +38,36 @@ def with_screens(events: QuerySet[RecordedEvent]) -> list[RecordedEvent]:
     return rows
 
 
-def actions_of(
-    rows: Sequence[RecordedEvent], atlas: ScreenIndex, ends_on: RecordedScreen | None = None
+def to_actions(
+    rows: Sequence[RecordedEvent], index: ScreenIndex, ends_on: RecordedScreen | None = None
 ) -> list[Action]:
-    """Where a client sent no settled screen, the next event's screen stands in for it."""
+    """Return the rows as actions. If one has no screen after it, the next event's screen is used."""
     actions = []
     for row, following in zip(rows, [*(each.screen_before for each in rows[1:]), ends_on], strict=False):
         after, lines = row.screen_after or following, row.screenshot.lines if row.screenshot else None
         text = None if lines is None else [line.text for line in lines]
-        actions.append(
-            Action(row.event, row.screen_before.screen, after.screen if after else None, atlas, text)
-        )
+        screen_after = after.screen if after else None
+        actions.append(Action(row.event, row.screen_before.screen, screen_after, index, text))
     return actions
 
 
-def events_of(raws: Iterable[RawWorkflow]) -> dict[UUID, list[RecordedEvent]]:
-    """With their screens, by the raw workflow's id."""
+def load_events(raws: Iterable[RawWorkflow]) -> dict[UUID, list[RecordedEvent]]:
+    """Return the events, with their screens, by the raw workflow's id."""
     events = RecordedEvent.objects.filter(raw_workflows__in=list(raws)).annotate(raw=F("raw_workflows"))
     found = defaultdict(list)
-    for row in with_screens(events):
+    for row in load_with_screens(events):
         found[row.raw].append(row)  # type: ignore[attr-defined]
     return found
 
 
-def unsaved_raw(
+def build_raw_workflow(
     recording: Recording,
     position: int,
     rows: Sequence[RecordedEvent],
-    atlas: ScreenIndex,
+    index: ScreenIndex,
     ends_on: RecordedScreen | None,
 ) -> RawWorkflow:
-    actions = actions_of(rows, atlas, ends_on)
+    actions = to_actions(rows, index, ends_on)
     waits = ((then.occurred_at - first.occurred_at).total_seconds() for first, then in pairwise(rows))
     return RawWorkflow(
         team_id=recording.team_id,
@@ -86,5 +81,5 @@ def unsaved_raw(
     )
 
 
-def profile_in(stored: list[list[str]]) -> Profile:
+def read_profile(stored: list[list[str]]) -> Profile:
     return Profile(*map(frozenset, stored))

@@ -1,4 +1,4 @@
-"""Taking in what a client records. Sending anything twice stores it once."""
+"""Storage of what a client records. Sending anything twice stores it once."""
 
 import uuid
 from datetime import UTC, datetime
@@ -14,7 +14,7 @@ from core.protocol.uploads import ClipUpload, EchoUpload, EffectsUpload, ScreenU
 from core.screen.elements import Screen
 from core.screen.events import MOVES, Event, Limitation
 from core.screen.geometry import Provenance
-from recorder.images import Picture, content_of, pictured
+from recorder.images import Picture, content_of, with_resolution
 from recorder.mining.wording import screen_label
 from recorder.models import Clip, RecordedEvent, RecordedScreen, Recording
 from recorder.services import descriptions, videos
@@ -25,10 +25,10 @@ from teams.services.sites import require_readable
 
 
 def start_recording(member: Membership, session_id: str) -> Recording:
-    """One in the trash gives up its session's id to a new one."""
-    recording = Recording.objects.get_or_create(team=member.team, author=member.user, session_id=session_id)[
-        0
-    ]
+    """Return the session's recording, creating it if needed. One in the trash gives up its session id."""
+    recording, _ = Recording.objects.get_or_create(
+        team=member.team, author=member.user, session_id=session_id
+    )
     if not recording.deleted_at:
         return recording
     Recording.objects.filter(pk=recording.pk).update(session_id=f"{session_id[:160]} {recording.pk}")
@@ -43,26 +43,24 @@ def add_event(
     picture: Picture | None = None,
     provenance: Provenance | None = None,
 ) -> RecordedEvent:
-    """With `provenance`, the event's target is still in the document's CSS pixels."""
+    """Store an event. With `provenance`, its target is first converted from the document's CSS pixels."""
     recording = own(member, recording)
     key = event.id or (f"{event.client}:{event.seq}" if event.seq is not None else str(uuid.uuid4()))
     # An event that was replaced stays replaced when it is sent again.
-    for stored in RecordedEvent.objects.filter(
-        Q(recording=recording, key=key) | Q(recording=recording, replaces=key)
-    ).order_by():
+    same = Q(recording=recording, key=key) | Q(recording=recording, replaces=key)
+    for stored in RecordedEvent.objects.filter(same).order_by():
         return stored
     require_open(recording)
     if recording.event_count >= limits.RECORDING_EVENTS:
-        raise Conflict(
-            f"This recording has {limits.RECORDING_EVENTS:,} events. Start a new one.", field="recording"
-        )
+        message = f"This recording has {limits.RECORDING_EVENTS:,} events. Start a new one."
+        raise Conflict(message, field="recording")
     require_readable(recording.team_id, event.url, field="event.url")
 
     if event.destination and provenance:
         event = event.replace(destination=event.destination.placed(provenance))
     if event.target and provenance:
         event = event.replace(target=event.target.placed(provenance))
-    event = pictured(event, picture)
+    event = with_resolution(event, picture)
     replaced = recording.events.filter(key=event.replaces).first() if event.replaces else None
     screenshot = store_screenshot(recording.team_id, picture) if picture else None
     if replaced and replaced.screenshot and not screenshot:
@@ -85,10 +83,10 @@ def add_event(
     if replaced:
         replaced.delete()
         discard_unused([replaced.screenshot] if replaced.screenshot else [])
-    recording.note(event.limitation)
+    recording.add_limitation(event.limitation)
     recording.event_count += not replaced
     recording.save(update_fields=["limitations", "event_count"])
-    descriptions.have_described(row)
+    descriptions.queue_description(row)
     return row
 
 
@@ -99,7 +97,7 @@ def add_screen(member: Membership, recording: Recording, upload: ScreenUpload) -
         return stored
     require_open(recording)
     require_readable(recording.team_id, upload.screen.url, field="screen.url")
-    screen = upload.whole(_base_of(recording, upload))
+    screen = upload.whole(_base_screen(recording, upload))
     row = recording.screens.create(
         team_id=recording.team_id,
         client=upload.client,
@@ -109,9 +107,8 @@ def add_screen(member: Membership, recording: Recording, upload: ScreenUpload) -
     # The last screen before the next event is the one that the page settled on.
     cause = recording.events.filter(client=upload.client, seq__lt=upload.seq).order_by("seq").last()
     if cause and (screen.app is None or screen.app == cause.event.app):
-        RecordedEvent.objects.filter(pk=cause.pk).exclude(screen_after__seq__gt=upload.seq).update(
-            screen_after=row
-        )
+        outdated = RecordedEvent.objects.filter(pk=cause.pk).exclude(screen_after__seq__gt=upload.seq)
+        outdated.update(screen_after=row)
     descriptions.LABEL.enqueue(row)
     return row
 
@@ -132,9 +129,8 @@ def add_echo(member: Membership, recording: Recording, echo: EchoUpload) -> None
 
 @transaction.atomic
 def add_clip(member: Membership, recording: Recording, upload: ClipUpload) -> Clip:
-    content = videos.require_webm(
-        content_of(upload.video, "video", limits.CLIP_BYTES, "video"), field="video"
-    )
+    content = content_of(upload.video, "video", limits.CLIP_BYTES, "video")
+    videos.require_webm(content, field="video")
     recording = own(member, recording)
     if stored := recording.clips.filter(key=upload.id).first():
         return stored
@@ -150,17 +146,16 @@ def add_clip(member: Membership, recording: Recording, upload: ClipUpload) -> Cl
 
 @transaction.atomic
 def delete_video(member: Membership, recording: Recording) -> None:
-    require_say(member, recording)
+    require_author_or_editor(member, recording)
     videos.delete_clips(recording.clips.all())
-    activity.note(
-        member, activity.Kind.DELETED, f"deleted the video of a recording by {recording.author.email}."
-    )
+    words = f"deleted the video of a recording by {recording.author.email}."
+    activity.note(member, activity.Kind.DELETED, words)
 
 
 @transaction.atomic
 def add_limitation(member: Membership, recording: Recording, limitation: Limitation) -> None:
     recording = own(member, recording)
-    if recording.note(limitation):
+    if recording.add_limitation(limitation):
         require_open(recording)
         recording.save(update_fields=["limitations"])
 
@@ -174,14 +169,14 @@ def share_recording(member: Membership, recording: Recording, is_shared: bool) -
     activity.note(member, activity.Kind.SHARED, words, recording)
 
 
-def require_say(member: Membership, recording: Recording) -> None:
-    """Sharing a recording lets others read it, and no more."""
+def require_author_or_editor(member: Membership, recording: Recording) -> None:
+    # Sharing a recording lets others read it, but not change it.
     if recording.author_id != member.user_id:
         member.require_editor()
 
 
 def own(member: Membership, recording: Recording) -> Recording:
-    """Locked, so that finalizing never misses an event that was acknowledged."""
+    """Require that the member is the author, and lock the recording so that finalizing misses no event."""
     if recording.author_id != member.user_id:
         raise Forbidden("Only the person who started a recording can add to it.", field="recording")
     return Recording.objects.select_for_update().get(pk=recording.pk)
@@ -192,7 +187,7 @@ def require_open(recording: Recording) -> None:
         raise Conflict("This recording has been finalized. Start a new one.", field="recording")
 
 
-def _base_of(recording: Recording, upload: ScreenUpload) -> Screen | None:
+def _base_screen(recording: Recording, upload: ScreenUpload) -> Screen | None:
     base = upload.changes.base if upload.changes else ""
     if not (base.isdecimal() and len(base) <= 16):
         return None
@@ -201,7 +196,7 @@ def _base_of(recording: Recording, upload: ScreenUpload) -> Screen | None:
 
 
 def _screen_before(recording: Recording, event: Event) -> RecordedScreen:
-    """The client's last screen. A client that sends none gets one made from what its event says."""
+    """Return the client's last screen, or else create a bare one from the event's URL and title."""
     if event.seq is not None:
         last = recording.screens.filter(client=event.client or "", seq__lt=event.seq).order_by("seq").last()
         if last and (event.type in MOVES or event.url in (None, last.data.get("url"))):

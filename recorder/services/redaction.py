@@ -1,4 +1,4 @@
-"""The recorder's part in erasing: where a screenshot shows a text, painting over it, and rewriting rows."""
+"""The recorder's part in erasure: finding text in screenshots, painting over it, and rewriting rows."""
 
 import json
 import re
@@ -15,36 +15,33 @@ from core.screen.targets import Target
 from core.screen.text_eraser import Eraser, strings_in
 from infra.jobs.batching import short_transaction
 from infra.jobs.services import keep_lease
-from recorder.images import without
+from recorder.images import paint_regions
 from recorder.models import Screenshot
 from recorder.services.anchors import lines_in
 from recorder.services.screenshots import replace_pixels
 
 ROWS_READ_AT_ONCE = 50
-MOST_NAMESAKES = 100
-RUN = '"type": "text"'
+MAX_NAME_SUFFIX = 100
+RICH_TEXT_MARK = '"type": "text"'
 
 
 class ShownText(NamedTuple):
     text: str
     box: Rect
     is_data: bool = False
-    """It is a field's value or stands in a list's row, and so is no label."""
+    """Whether it is a field's value or is in a list's row, and so is not a label."""
     is_read: bool = False
-    """It is a line that OCR has read, and fills its box."""
+    """Whether it is a line from OCR, which fills its box."""
 
 
 def texts_in(
     screenshot: Screenshot, targets: Iterable[tuple[Target, int]] = (), *, reads: bool = True
 ) -> list[ShownText]:
-    """Return what the page or OCR has placed in it.
-
-    Each of its steps' `targets` comes with its `target_top`.
-    """
-    found = [each for target, top in targets for each in _lower(_of_target(target), top)]
-    found += _of_events(screenshot)
+    """Return the texts that the page or OCR places in a screenshot. Each target comes with `target_top`."""
+    found = [each for target, top in targets for each in _shift_down(_target_texts(target), top)]
+    found += _event_texts(screenshot)
     for each in screenshot.parts.select_related("part"):
-        found += _lower(_of_events(each.part), each.top)
+        found += _shift_down(_event_texts(each.part), each.top)
     lines = lines_in(screenshot) if reads else screenshot.lines or []
     found += (ShownText(each.text, each.rect_px, is_read=True) for each in lines if each.rect_px)
     whole = (0, 0, screenshot.width, screenshot.height)
@@ -73,10 +70,10 @@ def require_within(screenshot: Screenshot, region: Rect) -> None:
 
 
 def paint_over(screenshot: Screenshot, regions: Sequence[Rect], eraser: Eraser) -> None:
-    """Paint with no transaction open, and again if another job has replaced the file meanwhile."""
+    """Paint over the regions with no transaction open. Retry if another job has replaced the file."""
     while regions and (now := Screenshot.objects.filter(pk=screenshot.pk).first()):
-        painted = without(now.content(), *regions)
-        # OCR may have spelt it in a way that no phrase matches.
+        painted = paint_regions(now.content(), *regions)
+        # Drop covered lines whole, since OCR may have misspelt a phrase.
         text = now.lines and [
             eraser.document(line.as_json())
             for line in now.lines
@@ -95,13 +92,14 @@ def rows_with(rows: models.QuerySet, eraser: Eraser, *fields: str) -> Iterator[t
         batch = rows.model._base_manager.filter(pk__in=ids[at : at + ROWS_READ_AT_ONCE])
         for pk, *values in list(batch.values_list("pk", *fields)):
             text = json.dumps(values, ensure_ascii=False)
-            # Rich text may have a word in two runs.
-            if eraser.matcher.may_be_in("\n".join([text, *strings_in(values)]) if RUN in text else text):
+            # Rich text may split a word across two runs.
+            text = "\n".join([text, *strings_in(values)]) if RICH_TEXT_MARK in text else text
+            if eraser.matcher.may_be_in(text):
                 yield pk, values
 
 
 def erase_from(rows: models.QuerySet, eraser: Eraser, *fields: str) -> None:
-    """Rewrite each row outside the short transaction that stores it."""
+    """Erase phrases from the rows' fields, computing the new text outside the transaction that stores it."""
     for pk, values in rows_with(rows, eraser, *fields):
         row = rows.model._base_manager.filter(pk=pk)
         if not (changes := _changes(rows.model, eraser, fields, values)):
@@ -111,12 +109,12 @@ def erase_from(rows: models.QuerySet, eraser: Eraser, *fields: str) -> None:
                 for now in map(list, row.select_for_update().values_list(*fields)):
                     row.update(**(changes if now == values else _changes(rows.model, eraser, fields, now)))
         except IntegrityError:
-            _keep_apart(row, changes)
+            _resolve_duplicate(row, changes)
 
 
-def _keep_apart(row: models.QuerySet, changes: dict[str, Any]) -> None:
-    """It has become the same as another row. A folder or a tag gets a number, and an index's entry goes."""
-    for number in range(2, MOST_NAMESAKES) if (name := changes.get("name", "")) else ():
+def _resolve_duplicate(row: models.QuerySet, changes: dict[str, Any]) -> None:
+    """Handle a row that erasing made a duplicate: number a folder or a tag, and delete an index entry."""
+    for number in range(2, MAX_NAME_SUFFIX) if (name := changes.get("name", "")) else ():
         with suppress(IntegrityError), short_transaction():
             row.update(**changes | {"name": f"{name[:30].strip()} {number}"})
             return
@@ -135,7 +133,7 @@ def _changes(
     return changes
 
 
-def _of_events(screenshot: Screenshot) -> Iterator[ShownText]:
+def _event_texts(screenshot: Screenshot) -> Iterator[ShownText]:
     for row in list(screenshot.events.select_related("screen_before")):
         target, screen = row.event.target or Target(), row.screen_before.screen
         shot = target.provenance or Provenance()
@@ -143,23 +141,23 @@ def _of_events(screenshot: Screenshot) -> Iterator[ShownText]:
             if element.rect_px and not element.occluded:
                 # The page may have been scrolled between the scan and the screenshot.
                 then = to_global(to_document(element.rect_px, screen.provenance or Provenance()), shot)
-                yield _shown_by(element, to_image(then, shot))
+                yield _element_text(element, to_image(then, shot))
         if row.event.type in ("input", "paste", "select", "upload") and (box := target.box_in_image()):
             yield ShownText(row.event.value or "", box, is_data=True)
-        yield from _of_target(target)
+        yield from _target_texts(target)
 
 
-def _of_target(target: Target) -> Iterator[ShownText]:
+def _target_texts(target: Target) -> Iterator[ShownText]:
     if box := target.box_in_image():
-        yield _shown_by(target.element, box) if target.element else ShownText(target.label, box)
+        yield _element_text(target.element, box) if target.element else ShownText(target.label, box)
 
 
-def _lower(texts: Iterable[ShownText], top: int) -> Iterator[ShownText]:
+def _shift_down(texts: Iterable[ShownText], top: int) -> Iterator[ShownText]:
     return (each._replace(box=(each.box[0], each.box[1] + top, *each.box[2:])) for each in texts)
 
 
-def _shown_by(element: Element, box: Rect) -> ShownText:
-    """A field shows its value, and a dialog's name is only its heading."""
+def _element_text(element: Element, box: Rect) -> ShownText:
+    """Return the text that an element shows: a field's value, and nothing for a dialog's name."""
     if element.role in FIELD_ROLES | DIALOG_ROLES:
         return ShownText(element.now.value or "", box, is_data=True)
     text = element.text or element.name or ""
@@ -167,7 +165,7 @@ def _shown_by(element: Element, box: Rect) -> ShownText:
 
 
 def _words_within(shown: ShownText, region: Rect) -> list[str]:
-    """OCR places only whole lines, so a word's place is estimated from its letters."""
+    """Return the words in the region. OCR places only whole lines, so positions are estimated by letter."""
     x, _, width, _ = shown.box
     words = [
         each[0]
@@ -178,6 +176,6 @@ def _words_within(shown: ShownText, region: Rect) -> list[str]:
 
 
 def _is_covered(box: Rect, region: Rect) -> bool:
-    """Enough of a line to hide a word of it, and not just its neighbour's edge."""
+    """Whether the region covers enough of a line to hide a word, and does not merely touch its edge."""
     across, down = overlap(box, region)
     return down >= min(box[3], region[3]) / 2 > 0 and across >= min(box[2], box[3], region[2]) / 2 > 0

@@ -1,4 +1,4 @@
-"""From a finished recording to the workflows in it."""
+"""Refinement: from a finished recording to the workflows in it."""
 
 from collections.abc import Callable, Sequence
 from uuid import UUID
@@ -18,51 +18,51 @@ from recorder.services import videos, workflows
 from recorder.services.anchors import anchor_event
 from recorder.services.duplicate_events import merge_echoes
 from recorder.services.merging import bring_up_to_date
-from recorder.services.occurrences import actions_of, atlas_of, unsaved_raw, with_screens
+from recorder.services.occurrences import build_raw_workflow, load_with_screens, team_screen_index, to_actions
 from teams.models import Membership
 
 REFINE = JobKind("recorder.refine", Queue.MINING)
 REFINE_AGAIN = JobKind("recorder.refine_workflow", Queue.MODEL)
-# More would not fit a small model's answer.
+# The number of workflows in one prompt. A small model's answer has no room for more.
 WORDED_AT_ONCE = 10
 
 
 def refine(recording_id: UUID, *, use_model: bool = True) -> None:
-    """Whoever finishes first decides, and a later call changes nothing."""
+    """Mine a stopped recording. If two calls overlap, the first to finish wins."""
     waiting = Recording.objects.filter(pk=recording_id, status=Recording.Status.REFINING)
     if (recording := waiting.first()) is None:
         return
 
-    def reached(start: int, end: int, done: int, of: int) -> None:
-        waiting.update(progress=start + (end - start) * done // of)
+    def report_progress(start: int, end: int, done: int, total: int) -> None:
+        waiting.update(progress=start + (end - start) * done // total)
         keep_lease()
 
     merge_echoes(recording)
-    # With time to spare, the steps should not be worded before their anchors are known.
+    # Unless in a hurry, add the OCR anchors first, so that the steps' wording can use them.
     unread = list(recording.events.filter(summary="").values_list("pk", flat=True)) if use_model else []
     for done, event_id in enumerate(unread, 1):
         anchor_event(event_id)
-        reached(0, 20, done, len(unread))
+        report_progress(0, 20, done, len(unread))
     for clip_id in recording.clips.values_list("pk", flat=True) if use_model else []:
         videos.read_clip(clip_id, keep_lease)
-    _cut(recording)
+    _create_raw_workflows(recording)
     found = recording.workflows
     use_model = use_model and gateway.is_configured()
     if found and use_model and recording.stopped_at:
         left = limits.SUMMARY_GRACE_SECONDS - (timezone.now() - recording.stopped_at).total_seconds()
         wait_until(lambda: not recording.events.filter(summary="").exists(), left)
     for done, workflow in enumerate(found):
-        reached(40, 80, done, len(found))
+        report_progress(40, 80, done, len(found))
         bring_up_to_date(workflow.pk)
     for done in range(0, len(found) if use_model else 0, WORDED_AT_ONCE):
-        reached(80, 100, done, len(found))
+        report_progress(80, 100, done, len(found))
         _reword(found[done : done + WORDED_AT_ONCE], waiting.exists)
     waiting.update(status=Recording.Status.FINALIZED, progress=100)
 
 
 @transaction.atomic
 def refine_again(member: Membership, workflow: RefinedWorkflow) -> None:
-    """Merges and words its steps afresh, as after a model has been set up. An editor's name for it stays."""
+    """Queue a new merge and wording, as after a model has been set up. A name given by an editor stays."""
     member.require_editor()
     RefinedWorkflow.objects.filter(pk=workflow.pk).update(revision=F("revision") + 1, worded_by_model=False)
     workflow.steps.update(example=None)
@@ -75,17 +75,17 @@ def refine_workflow(workflow_id: UUID) -> None:
         _reword(found, lambda: True)
 
 
-def _cut(recording: Recording) -> None:
-    """Once only, so that an editor's corrections stand."""
+def _create_raw_workflows(recording: Recording) -> None:
+    """Segment the recording. This happens only once, so that an editor's corrections stand."""
     if recording.raw_workflows.exists():
         return
-    rows = with_screens(recording.events.all())
-    rulings = dict(BoundaryOverride.objects.filter(team=recording.team_id).values_list("seam", "is_a_cut"))
-    with atlas_of(recording.team_id) as atlas:
-        segments = segment(actions_of(rows, atlas), rulings)
+    rows = load_with_screens(recording.events.all())
+    overrides = dict(BoundaryOverride.objects.filter(team=recording.team_id).values_list("seam", "is_a_cut"))
+    with team_screen_index(recording.team_id) as index:
+        segments = segment(to_actions(rows, index), overrides)
         screens = [*(row.screen_before for row in rows), None]
         raws = [
-            unsaved_raw(recording, start, rows[start:end], atlas, screens[end]) for start, end, _ in segments
+            build_raw_workflow(recording, at, rows[at:end], index, screens[end]) for at, end, _ in segments
         ]
     with transaction.atomic():
         workflows.lock(recording.team_id)
@@ -96,11 +96,11 @@ def _cut(recording: Recording) -> None:
                 for raw, (start, end, _) in zip(raws, segments, strict=True)
                 for row in rows[start:end]
             )
-            workflows.place(recording.team_id, raws, [each.task for each in segments])
+            workflows.assign(recording.team_id, raws, [each.task for each in segments])
 
 
 def _reword(found: Sequence[RefinedWorkflow], is_wanted: Callable[[], bool]) -> None:
-    """The steps come from the events. Only their wording comes from the model."""
+    """Have the model reword the workflows. It cannot add, remove or reorder steps."""
     current = RefinedWorkflow.objects.filter(pk__in=[each.pk for each in found])
     kept = RefinedStep.objects.exclude(role="variant").exclude(example=None).select_related("example")
     steps = {each: list(kept.filter(workflow=each)) for each in current}
@@ -115,13 +115,13 @@ def _reword(found: Sequence[RefinedWorkflow], is_wanted: Callable[[], bool]) -> 
         )
         for number, (workflow, own) in enumerate(steps.items(), 1)
     ]
-    controls = [list(map(_control_named_in, own)) for own in steps.values()]
-    worded = gateway.ask(found[0].team_id, prompts.word(prompts.Wording(workflows=plain), controls))
+    controls = [list(map(_control_label, own)) for own in steps.values()]
+    worded = gateway.ask(found[0].team_id, prompts.word_workflows(prompts.Wording(workflows=plain), controls))
     if worded is None or not is_wanted():
         return
     with transaction.atomic():
         for (workflow, own), words in zip(steps.items(), worded.workflows, strict=True):
-            # A name that people have come to know stays.
+            # Name a workflow only once, so that a name that people know stays.
             unworded = current.filter(pk=workflow.pk, worded_by_model=False)
             unworded.filter(named_by_editor=False).update(name=" ".join(words.name.split()))
             unworded.update(description=words.description.strip(), worded_by_model=True)
@@ -129,6 +129,6 @@ def _reword(found: Sequence[RefinedWorkflow], is_wanted: Callable[[], bool]) -> 
                 RefinedStep.objects.filter(pk=step.pk, action=step.action).update(action=new.action.strip())
 
 
-def _control_named_in(step: RefinedStep) -> str:
+def _control_label(step: RefinedStep) -> str:
     target = step.example.event.target if step.example else None
     return target.label if target and not step.bound.record else ""

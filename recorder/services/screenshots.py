@@ -16,36 +16,36 @@ from core.errors import Invalid, TooLarge
 from infra.cascades import with_parts
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind, keep_lease
-from recorder.images import Picture, losslessly_smaller, read_picture, thumbnail_of
+from recorder.images import Picture, compress_losslessly, create_thumbnail, read_picture
 from recorder.models import Screenshot
 from recorder.models.recordings import SHARED
 
 COMPACT = JobKind("recorder.compact", Queue.MINING)
 NORMALISE = JobKind("recorder.normalise", Queue.MINING)
-SETTLED = timedelta(hours=1)
+COMPACT_AFTER = timedelta(hours=1)
 
 
 def store_screenshot(team_id: UUID, picture: Picture, scope: UUID = SHARED) -> Screenshot:
-    """With a procedure's id as its `scope`, no other procedure shares it, or its redactions."""
+    """Store a picture once. With a procedure's id as `scope`, others share neither it nor its redactions."""
     digest = hashlib.sha256(picture.content).hexdigest()
     same = {"team_id": team_id, "digest": digest, "scope": scope}
     if known := Screenshot.objects.filter(**same).first():
         return known
-    facts = _saved(team_id, digest, picture)  # Before the transaction, which would last as long.
-    screenshot, is_new = Screenshot.objects.get_or_create(**same, defaults=facts)
+    fields = _save_as_fields(team_id, digest, picture)  # Outside the transaction, to keep that short.
+    screenshot, is_new = Screenshot.objects.get_or_create(**same, defaults=fields)
     if not is_new:
-        delete_files(facts["file"])
+        delete_files(fields["file"])
     return screenshot
 
 
 def replace_pixels(screenshot: Screenshot, picture: Picture, **changes: object) -> bool:
-    """Give it new pixels and delete its old files. Return False if someone else has changed it meanwhile."""
-    # With its id, since another screenshot may come to look exactly the same.
+    """Replace its picture and delete the old files. Return False if it was changed meanwhile."""
+    # The digest includes the id, since another screenshot may end up with the same pixels.
     digest = hashlib.sha256(screenshot.pk.bytes + picture.content).hexdigest()
-    facts = _saved(screenshot.team_id, digest, picture)
+    fields = _save_as_fields(screenshot.team_id, digest, picture)
     unchanged = Screenshot.objects.filter(pk=screenshot.pk, file=screenshot.file.name)
-    if not unchanged.update(digest=digest, thumbnail="", **facts, **changes):
-        delete_files(facts["file"])
+    if not unchanged.update(digest=digest, thumbnail="", **fields, **changes):
+        delete_files(fields["file"])
         return False
     delete_files(screenshot.file.name, screenshot.thumbnail.name)
     screenshot.refresh_from_db()
@@ -53,7 +53,7 @@ def replace_pixels(screenshot: Screenshot, picture: Picture, **changes: object) 
 
 
 def normalise_stored(team_id: UUID) -> None:
-    """Bring the pictures that 0.1.0 stored as they came to the one form."""
+    """Normalise the pictures that 0.1.0 stored exactly as they were uploaded."""
     for pk in list(Screenshot.objects.filter(team=team_id).values_list("pk", flat=True)):
         for screenshot in Screenshot.objects.filter(pk=pk):
             with suppress(FileNotFoundError, Invalid, TooLarge):
@@ -75,7 +75,7 @@ def screenshots_in(rows: QuerySet) -> list[Screenshot]:
 
 
 def discard_unused(screenshots: Iterable[Screenshot]) -> None:
-    """Deletes those that nothing shows any more, with their files."""
+    """Delete the screenshots that nothing refers to any more, with their files."""
     for screenshot in screenshots:
         try:
             screenshot.delete()
@@ -85,16 +85,16 @@ def discard_unused(screenshots: Iterable[Screenshot]) -> None:
 
 
 def delete_files(*names: str | None) -> None:
-    """Once their rows are gone for sure."""
+    """Delete files once the transaction has committed."""
     for name in filter(None, names):
         transaction.on_commit(partial(default_storage.delete, name))
 
 
 def compact(team_id: UUID) -> None:
-    """The same pixels in fewer bytes, and a thumbnail. Not while a recording's jobs are reading it."""
-    settled = Screenshot.objects.filter(team=team_id, thumbnail="", created_at__lt=timezone.now() - SETTLED)
-    for pk in list(settled.values_list("pk", flat=True)):
-        for screenshot in settled.filter(pk=pk):
+    """Compress screenshots losslessly and make thumbnails. Skip recent ones, which jobs may be reading."""
+    due = Screenshot.objects.filter(team=team_id, thumbnail="", created_at__lt=timezone.now() - COMPACT_AFTER)
+    for pk in list(due.values_list("pk", flat=True)):
+        for screenshot in due.filter(pk=pk):
             with suppress(FileNotFoundError):
                 _compact(screenshot)
         keep_lease()
@@ -102,8 +102,8 @@ def compact(team_id: UUID) -> None:
 
 def _compact(screenshot: Screenshot) -> None:
     content, store = screenshot.content(), partial(_save, screenshot.team_id)
-    changes = {"thumbnail": store(f"{screenshot.digest}-small", thumbnail_of(content))}
-    if screenshot.content_type == "image/png" and (smaller := losslessly_smaller(content)):
+    changes = {"thumbnail": store(f"{screenshot.digest}-small", create_thumbnail(content))}
+    if screenshot.content_type == "image/png" and (smaller := compress_losslessly(content)):
         changes |= {"file": store(screenshot.digest, smaller), "content_type": f"image/{smaller.format}"}
     # It may have been redacted or deleted meanwhile.
     if not Screenshot.objects.filter(pk=screenshot.pk, file=screenshot.file.name).update(**changes):
@@ -112,7 +112,7 @@ def _compact(screenshot: Screenshot) -> None:
         delete_files(screenshot.file.name)
 
 
-def _saved(team_id: UUID, digest: str, picture: Picture) -> dict[str, Any]:
+def _save_as_fields(team_id: UUID, digest: str, picture: Picture) -> dict[str, Any]:
     file, kind = _save(team_id, digest, picture), f"image/{picture.format}"
     return {"file": file, "content_type": kind, "width": picture.width, "height": picture.height}
 

@@ -1,4 +1,4 @@
-"""Has OCR read all of a team's screenshots, so that their text can be searched."""
+"""OCR of all of a team's screenshots, so that their text can be searched."""
 
 from uuid import UUID
 
@@ -32,7 +32,7 @@ def begin(owner: Membership) -> None:
 
 
 def read_next(team_id: UUID) -> None:
-    """One to a job, so that a recording that is being made waits for no more than that."""
+    """Read one screenshot and queue the next, so that a live recording's OCR waits for one at most."""
     screenshot = unread_in(team_id).first()
     if screenshot is None or not ocr.is_available():
         return

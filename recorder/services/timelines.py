@@ -15,8 +15,8 @@ class Stretch:
     events: list[tuple[RecordedEvent, str]] = field(default_factory=list)
 
 
-def stretches_of(recording: Recording) -> list[Stretch]:
-    """Without their events, since a day has too many for one page."""
+def list_stretches(recording: Recording) -> list[Stretch]:
+    """Return the recording's stretches without their events, which may be too many for one page."""
     stretches, end = [], 0
     for at, raw in enumerate(recording.raw_workflows.select_related("workflow").defer("profile", "path")):
         stretches += [Stretch(range(end, raw.position)), Stretch(raw.places, raw, follows_a_task=at > 0)]
@@ -25,7 +25,7 @@ def stretches_of(recording: Recording) -> list[Stretch]:
 
 
 def load_events(recording: Recording, stretches: Sequence[Stretch]) -> None:
-    """For stretches that follow one another."""
+    """Fill in the events of consecutive stretches."""
     if not stretches:
         return
     start, stop = stretches[0].places.start, stretches[-1].places.stop

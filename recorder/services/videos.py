@@ -23,7 +23,7 @@ from recorder.perception import frames, ocr
 from recorder.services import anchors
 from recorder.services.screenshots import delete_files
 
-# How long before an event its control is still as the person saw it.
+# A frame this long before an event shows the control as the person saw it.
 LEAD_SECONDS = 0.1
 
 
@@ -53,9 +53,9 @@ def delete_clips(clips: QuerySet[Clip]) -> None:
     delete_files(*names)
 
 
-def markers_in(clip: Clip) -> list[Marker]:
-    span = clip.started_at, clip.started_at + timedelta(seconds=clip.footage.seconds)
-    rows = clip.recording.events.filter(occurred_at__gte=span[0], occurred_at__lt=span[1])
+def find_markers(clip: Clip) -> list[Marker]:
+    end = clip.started_at + timedelta(seconds=clip.footage.seconds)
+    rows = clip.recording.events.filter(occurred_at__gte=clip.started_at, occurred_at__lt=end)
     return [
         _marker(row, (row.occurred_at - clip.started_at).total_seconds(), clip.footage)
         for row in rows.select_related("screen_before", "screen_after")
@@ -65,51 +65,49 @@ def markers_in(clip: Clip) -> list[Marker]:
 def _marker(row: RecordedEvent, seconds: float, footage: Footage) -> Marker:
     if not (target := row.event.target):
         return Marker(row, seconds)
-    # The desktop client measures where the extension estimates.
+    # Prefer the desktop client's measured position to the extension's estimate.
     rect, point = target.a11y.rect_px if target.a11y else None, target.desktop_point or target.point
     rect = rect or (target.ocr.rect_px if target.ocr and target.anchor_is_label else None)
     project = partial(to_image, provenance=footage.provenance)
-    return Marker(
-        row,
-        seconds,
-        project(rect) if rect and all(overlap(rect, footage.crop_region)) else None,
-        project((*point, 0, 0))[:2] if point and contains(footage.crop_region, point) else None,
-    )
+    box = project(rect) if rect and all(overlap(rect, footage.crop_region)) else None
+    spot = project((*point, 0, 0))[:2] if point and contains(footage.crop_region, point) else None
+    return Marker(row, seconds, box, spot)
 
 
-def what_keeps_it_unread() -> str | None:
+def ocr_unavailable_reason() -> str | None:
     return ocr.what_is_missing() or frames.what_is_missing()
 
 
 def read_clip(clip_id: UUID, on_progress: Callable[[], object]) -> None:
-    """Gives an anchor to each event in a desktop app that its own screenshot gave none."""
+    """Run OCR on a clip's frames, to anchor the desktop events that their screenshots did not."""
     clip = Clip.objects.filter(pk=clip_id, anchors__isnull=True).first()
-    if clip is None or what_keeps_it_unread():
+    if clip is None or ocr_unavailable_reason():
         return
-    markers = [each for each in markers_in(clip) if _may_be_read(each)]
+    markers = [each for each in find_markers(clip) if _may_be_read(each)]
     found: dict[str, OcrAnchor] = {}
     try:
         images = frames.frames_at(clip.content(), [each.seconds - LEAD_SECONDS for each in markers])
         for image, marker in zip(images, markers, strict=True):
-            lines = ocr.read_lines(encoded(image, "PNG"), of_an_app=True)
-            if anchor := anchors.nearest_in(lines, clip.footage.provenance, marker.row):
+            lines = ocr.read_lines(encoded(image, "PNG"), is_desktop=True)
+            if anchor := anchors.nearest_text(lines, clip.footage.provenance, marker.row):
                 found[str(marker.row.pk)] = anchor
                 anchors.add_anchor(marker.row, anchor)
             on_progress()
     except Invalid as problem:
-        _note(clip.recording_id, Limitation(reason=problem.message, remedy="The steps do not need it."))
+        limitation = Limitation(reason=problem.message, remedy="The steps do not need it.")
+        _add_limitation(clip.recording_id, limitation)
     Clip.objects.filter(pk=clip.pk).update(anchors={key: each.as_json() for key, each in found.items()})
 
 
 def _may_be_read(marker: Marker) -> bool:
-    """Video is not masked, so what it shows of a page or of something private must not become text."""
+    """Whether OCR may read the frame. Video may be unmasked, so pages and private screens are skipped."""
     event = marker.row.event
     is_private = any(MASK in (each.name or "") for each in marker.row.screen_before.screen.elements)
     return bool(marker.box or marker.point) and not (event.url or is_private)
 
 
 @transaction.atomic
-def _note(recording_id: UUID, limitation: Limitation) -> None:
+def _add_limitation(recording_id: UUID, limitation: Limitation) -> None:
     for recording in Recording.objects.select_for_update().filter(pk=recording_id):
-        if recording.note(limitation):
+        if recording.add_limitation(limitation):
             recording.save(update_fields=["limitations"])

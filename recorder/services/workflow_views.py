@@ -1,4 +1,4 @@
-"""A workflow as one person may see it: told from the recordings that are open to them."""
+"""Workflows as one person may see them, built only from the recordings that are visible to them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from recorder.services.merging import words_for
 
 
 @dataclass(frozen=True)
-class ToldStep:
+class StepView:
     id: str
     role: str
     binding: Binding
@@ -33,11 +33,11 @@ class ToldStep:
 
 @dataclass(frozen=True)
 class Variant:
-    """The performances that took the same steps, in whatever order."""
+    """The occurrences that took the same steps, in whatever order."""
 
     sources: list[RawWorkflow]
-    added: list[ToldStep]
-    left_out: list[ToldStep]
+    added: list[StepView]
+    left_out: list[StepView]
 
     @property
     def typical_seconds(self) -> float:
@@ -48,12 +48,12 @@ class Variant:
 class WorkflowView:
     workflow: RefinedWorkflow
     sources: list[RawWorkflow]
-    all_steps: list[ToldStep]
-    """Variants too."""
+    all_steps: list[StepView]
+    """The steps, including variants."""
 
     @property
-    def steps(self) -> list[ToldStep]:
-        """The usual and the optional ones."""
+    def steps(self) -> list[StepView]:
+        """The usual and optional steps."""
         return [each for each in self.all_steps if each.role != "variant"]
 
     @property
@@ -63,46 +63,42 @@ class WorkflowView:
     @property
     def variables(self) -> list[Slot]:
         read = {each.slot.key for step in self.steps for each in step.binding.reads}
-        return list(
-            {each.key: each for step in self.steps for each in step.binding.uses if each.key in read}.values()
-        )
+        used = (each for step in self.steps for each in step.binding.uses)
+        return list({each.key: each for each in used if each.key in read}.values())
 
     @cached_property
     def variants(self) -> list[Variant]:
-        """The commonest first."""
+        """The ways in which the task was done, with the commonest first."""
         groups = defaultdict(list)
         for source in self.sources:
             groups[frozenset(source.path)].append(source)
-        return [
-            Variant(
-                sources,
-                added=[each for each in self.all_steps if each.id in taken and each.role != "usual"],
-                left_out=[each for each in self.all_steps if each.id not in taken and each.role == "usual"],
-            )
-            for taken, sources in sorted(groups.items(), key=lambda each: -len(each[1]))
-        ]
+        variants = []
+        for taken, sources in sorted(groups.items(), key=lambda each: -len(each[1])):
+            added = [each for each in self.all_steps if each.id in taken and each.role != "usual"]
+            left_out = [each for each in self.all_steps if each.id not in taken and each.role == "usual"]
+            variants.append(Variant(sources, added, left_out))
+        return variants
 
     @property
     def map(self) -> ProcessMap:
         usual = {each.id for each in self.all_steps if each.role == "usual"}
-        paths: Sequence[list[str]] = [each.path for each in self.sources]
-        return process_map([each.id for each in self.all_steps], usual, paths)
+        return process_map([each.id for each in self.all_steps], usual, [each.path for each in self.sources])
 
 
-def tell(workflows: Sequence[RefinedWorkflow], recordings: QuerySet[Recording]) -> list[WorkflowView]:
-    return _tell([(each, None) for each in workflows], recordings)
+def build_views(workflows: Sequence[RefinedWorkflow], recordings: QuerySet[Recording]) -> list[WorkflowView]:
+    return _build_views([(each, None) for each in workflows], recordings)
 
 
-def in_recordings(pairs: Sequence[tuple[RefinedWorkflow, Recording]]) -> list[WorkflowView]:
-    """Each from that one recording."""
+def views_by_recording(pairs: Sequence[tuple[RefinedWorkflow, Recording]]) -> list[WorkflowView]:
+    """Return a view of each workflow, built only from the recording that it is paired with."""
     recordings = Recording.objects.filter(pk__in={recording.pk for _, recording in pairs})
-    return _tell([(workflow, recording.pk) for workflow, recording in pairs], recordings)
+    return _build_views([(workflow, recording.pk) for workflow, recording in pairs], recordings)
 
 
-def _tell(
+def _build_views(
     wanted: Sequence[tuple[RefinedWorkflow, UUID | None]], recordings: QuerySet[Recording]
 ) -> list[WorkflowView]:
-    """In the same few queries for any number of them."""
+    # The number of queries does not depend on the number of workflows.
     workflows = {workflow.pk for workflow, _ in wanted}
     sources, events, steps = defaultdict(list), defaultdict(list), defaultdict(list)
     raws = RawWorkflow.objects.filter(workflow__in=workflows, recording__in=recordings)
@@ -112,9 +108,8 @@ def _tell(
     links = RefinedStep.events.through.objects.filter(
         refinedstep__workflow__in=workflows, recordedevent__recording__in=recordings
     ).order_by("recordedevent__occurred_at")
-    for step_id, recording_id, pk in links.values_list(
-        "refinedstep", "recordedevent__recording", "recordedevent"
-    ):
+    columns = links.values_list("refinedstep", "recordedevent__recording", "recordedevent")
+    for step_id, recording_id, pk in columns:
         for scope in (recording_id, None):
             events[step_id, scope].append(pk)
     for step in RefinedStep.objects.filter(workflow__in=workflows).exclude(example=None):
@@ -127,31 +122,24 @@ def _tell(
         if (own := events[step.pk, scope])
     }
     rows = RecordedEvent.objects.select_related("screenshot").in_bulk(chosen.values())
-    prefetch_related_objects(
-        [rows[pk] for (step, _), pk in chosen.items() if pk != step.example_id], "screen_before"
-    )
-    return [
-        WorkflowView(
-            workflow,
-            sources[workflow.pk, scope],
-            [
-                _told(step, rows[chosen[step, scope]], list(map(str, events[step.pk, scope])))
-                for step in steps[workflow.pk]
-                if (step, scope) in chosen
-            ],
-        )
-        for workflow, scope in wanted
-    ]
+    substitutes = [rows[pk] for (step, _), pk in chosen.items() if pk != step.example_id]
+    prefetch_related_objects(substitutes, "screen_before")
+    views = []
+    for workflow, scope in wanted:
+        shown = (step for step in steps[workflow.pk] if (step, scope) in chosen)
+        step_views = [_step_view(each, rows[chosen[each, scope]], events[each.pk, scope]) for each in shown]
+        views.append(WorkflowView(workflow, sources[workflow.pk, scope], step_views))
+    return views
 
 
-def _told(step: RefinedStep, example: RecordedEvent, events: list[str]) -> ToldStep:
-    is_its_own = example.pk == step.example_id
-    return ToldStep(
+def _step_view(step: RefinedStep, example: RecordedEvent, events: list[UUID]) -> StepView:
+    is_stored_example = example.pk == step.example_id
+    return StepView(
         id=str(step.pk),
         role=step.role,
         binding=step.bound,
-        screen=step.screen if is_its_own else label_of(example.screen_before),
-        action=step.action if is_its_own else words_for(example, step.bound),
+        screen=step.screen if is_stored_example else label_of(example.screen_before),
+        action=step.action if is_stored_example else words_for(example, step.bound),
         example=example,
-        events=events,
+        events=list(map(str, events)),
     )

@@ -1,4 +1,4 @@
-"""Which workflow each performance belongs to, and which of its steps each event is."""
+"""Assignment of occurrences to workflows, and of their events to steps."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,41 +11,38 @@ from core import limits
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind
 from recorder.mining.alignment import align, in_order
-from recorder.mining.grouping import Profile, most_alike
+from recorder.mining.grouping import Profile, best_match
 from recorder.models import RawWorkflow, RecordedEvent, RefinedStep, RefinedWorkflow
-from recorder.services.occurrences import profile_in
+from recorder.services.occurrences import read_profile
 from teams.models import Team
 
 MERGE = JobKind("recorder.merge", Queue.MINING)
 
 
 def lock(team_id: UUID) -> None:
-    """Two recordings of one new task must not each begin a workflow. Held until the transaction ends."""
+    """Lock the team's workflows until commit, so that two recordings of a new task create only one."""
     Team.objects.select_for_update(no_key=True).get(pk=team_id)
 
 
-def place(
+def assign(
     team_id: UUID, raws: Sequence[RawWorkflow], tasks: Sequence[int], unlike: Sequence[Profile] = ()
 ) -> list[RefinedWorkflow]:
-    """Each joins the workflow that it is most like, or else the others of its task in the recording.
+    """Attach each occurrence to the most similar workflow, or else to that of its task in the recording.
 
-    `unlike` is what an editor cut them from. What is more like that is not their task.
+    `unlike` has the profiles that an editor cut them from. A workflow closer to those is not chosen.
     """
     lock(team_id)
     stored = RefinedWorkflow.objects.filter(team=team_id).order_by("-created_at")
-    known: list[tuple[Profile, UUID]] = [
-        (profile_in(profile), pk)
-        for pk, profiles in stored.values_list("pk", "profiles")
-        for profile in profiles
-    ]
-    recognised = {each: most_alike(each, known, unlike) for each in {profile_in(raw.profile) for raw in raws}}
-    homes = [recognised[profile_in(raw.profile)] for raw in raws]
-    of_task = {task: home for task, home in zip(tasks, homes, strict=True) if home}
+    known = [(read_profile(each), pk) for pk, own in stored.values_list("pk", "profiles") for each in own]
+    profiles = [read_profile(raw.profile) for raw in raws]
+    recognised = {each: best_match(each, known, unlike) for each in set(profiles)}
+    matches = [recognised[each] for each in profiles]
+    of_task = {task: match for task, match in zip(tasks, matches, strict=True) if match}
     joining = defaultdict(list)
-    for raw, task, home in zip(raws, tasks, homes, strict=True):
-        if home is None and task not in of_task:
+    for raw, task, match in zip(raws, tasks, matches, strict=True):
+        if match is None and task not in of_task:
             of_task[task] = RefinedWorkflow.objects.create(team_id=team_id).pk
-        joining[home or of_task[task]].append(raw)
+        joining[match or of_task[task]].append(raw)
     found = RefinedWorkflow.objects.in_bulk(joining)
     for pk, newcomers in joining.items():
         attach(newcomers, found[pk])
@@ -53,7 +50,7 @@ def place(
 
 
 def attach(raws: Sequence[RawWorkflow], workflow: RefinedWorkflow) -> None:
-    """Aligns them with its steps, and reads none of its earlier events. The caller holds the lock."""
+    """Align occurrences with the workflow's steps, loading no earlier events. The caller holds the lock."""
     known = {str(pk): key for pk, key in workflow.steps.values_list("pk", "key")}
     order, steps, links = list(known), [], []
     events = defaultdict(list)
@@ -76,7 +73,7 @@ def attach(raws: Sequence[RawWorkflow], workflow: RefinedWorkflow) -> None:
 
 
 def withdraw(team_id: UUID, raws: QuerySet[RawWorkflow]) -> list[RefinedWorkflow]:
-    """Takes them out of their workflows, and gives those that are still performed."""
+    """Take occurrences out of their workflows. Return the workflows that still have others."""
     lock(team_id)
     left = list(RefinedWorkflow.objects.filter(pk__in=raws.values("workflow")))
     RefinedStep.events.through.objects.filter(recordedevent__raw_workflows__in=raws).delete()
@@ -87,7 +84,7 @@ def withdraw(team_id: UUID, raws: QuerySet[RawWorkflow]) -> list[RefinedWorkflow
         if workflow.count:
             MERGE.enqueue(workflow)
         elif not (workflow.merged_into_id or workflow.procedures.exists()):
-            # With a procedure it stays, unlisted, so that the task is known as covered when it is done again.
+            # One with a procedure stays, unlisted, so that the task shows as covered when it is done again.
             workflow.delete()
     return [each for each in left if each.count]
 
@@ -100,11 +97,10 @@ def _recount(workflow: RefinedWorkflow) -> None:
     workflow.total_seconds, workflow.typical_seconds = sum(seconds), median(seconds or [0])
     if rows:
         corrected = [each["profile"] for each in rows if each["is_corrected"]]
-        workflow.profiles = _commonest(corrected, [each["profile"] for each in rows])
+        workflow.profiles = _commonest_profiles(corrected, [each["profile"] for each in rows])
     workflow.revision = F("revision") + 1
-    workflow.save(
-        update_fields=["count", "people", "total_seconds", "typical_seconds", "profiles", "revision"]
-    )
+    figures = ["count", "people", "total_seconds", "typical_seconds"]
+    workflow.save(update_fields=[*figures, "profiles", "revision"])
     workflow.refresh_from_db(fields=["revision"])
     positions = {pk: at for at, pk in enumerate(in_order(each["path"] for each in rows))}
     steps = list(workflow.steps.only("workflow", "position"))
@@ -113,8 +109,8 @@ def _recount(workflow: RefinedWorkflow) -> None:
     RefinedStep.objects.bulk_update(steps, ["position"], batch_size=200)
 
 
-def _commonest(*groups: Iterable[list[list[str]]]) -> list[list[list[str]]]:
-    """Of each group, so that the many cannot crowd out what an editor ruled on."""
-    counts = (Counter(map(profile_in, each)).most_common(limits.WORKFLOW_PROFILES) for each in groups)
+def _commonest_profiles(*groups: Iterable[list[list[str]]]) -> list[list[list[str]]]:
+    """Return the commonest of each group, so that ordinary profiles cannot crowd out corrected ones."""
+    counts = (Counter(map(read_profile, each)).most_common(limits.WORKFLOW_PROFILES) for each in groups)
     kept = dict.fromkeys(profile for each in counts for profile, _ in each)
     return [[sorted(part) for part in profile] for profile in kept]

@@ -25,22 +25,19 @@ from teams.models import Membership
 
 def export_response(member: Membership, recording: Recording) -> HttpResponseBase:
     activity.note(member, activity.Kind.EXPORTED, f"exported a recording by {recording.author}.", recording)
-    return zip_response(
-        f"recording-{recording.created_at:%Y-%m-%d}.zip", partial(export_recording, recording)
-    )
+    name = f"recording-{recording.created_at:%Y-%m-%d}.zip"
+    return zip_response(name, partial(export_recording, recording))
 
 
 def zip_response(name: str, write: Callable[[IO[bytes]], None]) -> HttpResponseBase:
     write(file := TemporaryFile())  # noqa: SIM115
-    headers = {
-        "Content-Length": str(file.tell()),
-        "Content-Disposition": content_disposition_header(True, name) or "",
-    }
+    disposition = content_disposition_header(True, name) or ""
+    headers = {"Content-Length": str(file.build_views()), "Content-Disposition": disposition}
     return StreamingHttpResponse(_chunks(file), content_type="application/zip", headers=headers)
 
 
 async def _chunks(file: IO[bytes]) -> AsyncIterator[bytes]:
-    """Under ASGI, Django would read a FileResponse into memory whole."""
+    """Stream the file, since under ASGI Django would read a FileResponse into memory whole."""
     with file:
         file.seek(0)
         while chunk := await asyncio.to_thread(file.read, limits.MB):

@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.db.models import Max, Model, Prefetch, prefetch_related_objects
+from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -16,34 +17,31 @@ from recorder.services import trash
 from recorder.services.descriptions import summary_of
 from recorder.services.finalizing import finalize
 from recorder.services.recordings import share_recording
-from recorder.services.workflow_views import in_recordings
+from recorder.services.workflow_views import views_by_recording
 from teams.access import MemberRequest, get_visible, member_required
 
-# The timeline has them all.
+# How many events outside any workflow the recording's page shows. The timeline shows all.
 LOOSE_SHOWN = 30
+
+
+def private_file_response(file: FieldFile, content_type: str) -> HttpResponseBase:
+    headers = {"Cache-Control": "private, no-cache"}
+    return FileResponse(file.open("rb"), content_type=content_type, headers=headers)
 
 
 def screenshot_response(screenshot: Screenshot | None, *, small: bool = False) -> HttpResponseBase:
     if screenshot is None:
         raise Http404
-    is_small = small and bool(screenshot.thumbnail)
-    file, kind = (
-        (screenshot.thumbnail, "image/webp") if is_small else (screenshot.file, screenshot.content_type)
-    )
-    response = FileResponse(file.open("rb"), content_type=kind)
-    response["Cache-Control"] = "private, no-cache"
-    return response
+    if small and screenshot.thumbnail:
+        return private_file_response(screenshot.thumbnail, "image/webp")
+    return private_file_response(screenshot.file, screenshot.content_type)
 
 
 @member_required
 def recording_list(request: MemberRequest) -> HttpResponse:
     named = RawWorkflow.objects.select_related("workflow").only("recording", "workflow__name")
-    rows = Recording.objects.visible_to(request.member)
-    rows = (
-        rows.select_related("author")
-        .prefetch_related(Prefetch("raw_workflows", named))
-        .order_by("-created_at")
-    )
+    rows = Recording.objects.visible_to(request.member).select_related("author")
+    rows = rows.prefetch_related(Prefetch("raw_workflows", named)).order_by("-created_at")
     return render(request, "recorder/recordings.html", {"page": page_of(request, rows)})
 
 
@@ -57,15 +55,14 @@ def recording_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     if request.GET.get("seen") == progress:
         return HttpResponse(status=204)
     is_finalized = recording.status == Recording.Status.FINALIZED
-    loose = recording.events.filter(raw_workflows=None).select_related(
-        "screenshot", "screen_before", "screen_after"
-    )
+    events = recording.events.select_related("screenshot", "screen_before", "screen_after")
+    loose = events.filter(raw_workflows=None)
     prefetch_related_objects([recording], "raw_workflows__workflow__procedures")
     context = {
         "recording": recording,
         "progress": progress,
         "awaited": awaited,
-        "workflows": in_recordings([(each, recording) for each in recording.workflows if is_finalized]),
+        "workflows": views_by_recording([(each, recording) for each in recording.workflows if is_finalized]),
         "loose_count": loose.count(),
         "loose_events": [(row, summary_of(row)) for row in reversed(loose.reverse()[:LOOSE_SHOWN])],
     }
@@ -96,9 +93,8 @@ def recording_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 @member_required
 def event_screenshot(request: MemberRequest, pk: UUID) -> HttpResponseBase:
-    return screenshot_response(
-        get_visible(RecordedEvent, request.member, pk=pk).screenshot, small="small" in request.GET
-    )
+    row = get_visible(RecordedEvent, request.member, pk=pk)
+    return screenshot_response(row.screenshot, small="small" in request.GET)
 
 
 @member_required

@@ -1,23 +1,20 @@
-"""A recording's video in the portal."""
-
 from uuid import UUID
 
 from csp.decorators import csp_update
 from django.contrib import messages
-from django.http import FileResponse, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from recorder.models import Clip, Recording
 from recorder.services import recordings, videos
 from recorder.services.descriptions import summary_of
+from recorder.views.recordings import private_file_response
 from teams.access import MemberRequest, get_visible, member_required
 
 
 def clip_response(clip: Clip) -> HttpResponseBase:
-    response = FileResponse(clip.file.open("rb"), content_type="video/webm")
-    response["Cache-Control"] = "private, no-cache"
-    return response
+    return private_file_response(clip.file, "video/webm")
 
 
 # The player fetches a clip whole, since it could not seek in it otherwise.
@@ -28,10 +25,11 @@ def player(request: MemberRequest, pk: UUID) -> HttpResponse:
     clips, markers, seconds = [], [], 0.0
     for clip in recording.clips.all():
         clips.append((clip, seconds))
-        markers += [(each, seconds + each.seconds, summary_of(each.row)) for each in videos.markers_in(clip)]
+        for each in videos.find_markers(clip):
+            markers.append((each, seconds + each.seconds, summary_of(each.row)))
         seconds += clip.footage.seconds
     context = {"recording": recording, "clips": clips, "markers": markers, "seconds": seconds}
-    return render(request, "recorder/video.html", context | {"unread": videos.what_keeps_it_unread()})
+    return render(request, "recorder/video.html", context | {"unread": videos.ocr_unavailable_reason()})
 
 
 @member_required

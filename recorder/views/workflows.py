@@ -1,5 +1,3 @@
-"""The team's tasks, and an editor's corrections to them."""
-
 from collections.abc import Callable
 from uuid import UUID
 
@@ -17,11 +15,11 @@ from infra.web.forms import cleaned
 from infra.web.views import page_of
 from recorder.models import RecordedEvent, Recording, RefinedWorkflow
 from recorder.services import corrections, timelines
-from recorder.services.workflow_views import WorkflowView, tell
+from recorder.services.workflow_views import WorkflowView, build_views
 from teams.access import MemberRequest, get_visible, member_required
 from teams.models import Membership
 
-STRETCHES_A_PAGE = 12
+STRETCHES_PER_PAGE = 12
 VARIANTS_SHOWN = 12
 
 
@@ -32,35 +30,29 @@ class NameForm(forms.Form):
 @member_required
 def discover(request: MemberRequest) -> HttpResponse:
     rows = RefinedWorkflow.objects.visible_to(request.member).defer("profiles")
-    context = {
-        "page": page_of(request, rows.prefetch_related("procedures")),
-        "longest": rows.aggregate(seconds=Max("total_seconds"))["seconds"],
-    }
-    return render(request, "recorder/discover.html", context)
+    page = page_of(request, rows.prefetch_related("procedures"))
+    longest = rows.aggregate(seconds=Max("total_seconds"))["seconds"]
+    return render(request, "recorder/discover.html", {"page": page, "longest": longest})
 
 
 @member_required
 def workflow_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
-    told = _told(request, pk)
+    view = _get_view(request, pk)
     others = RefinedWorkflow.objects.visible_to(request.member).exclude(pk=pk).only("name", "count")
-    context = {
-        "workflow": told.workflow,
-        "told": told,
-        "variants": told.variants[:VARIANTS_SHOWN],
-        "others": others,
-    }
+    variants = view.variants[:VARIANTS_SHOWN]
+    context = {"workflow": view.workflow, "view": view, "variants": variants, "others": others}
     return render(request, "recorder/workflow.html", context)
 
 
 @member_required
 def workflow_map(request: MemberRequest, pk: UUID) -> HttpResponse:
-    return render(request, "recorder/map.html", {"told": _told(request, pk)})
+    return render(request, "recorder/map.html", {"view": _get_view(request, pk)})
 
 
 @require_POST
 @member_required
 def workflow_rename(request: MemberRequest, pk: UUID) -> HttpResponse:
-    workflow = _editable(request, pk)
+    workflow = _get_editable(request, pk)
     corrections.rename(request.member, workflow, **cleaned(NameForm(request.POST)))
     return redirect(workflow)
 
@@ -68,8 +60,8 @@ def workflow_rename(request: MemberRequest, pk: UUID) -> HttpResponse:
 @require_POST
 @member_required
 def workflow_merge(request: MemberRequest, pk: UUID) -> HttpResponse:
-    workflow = _editable(request, pk)
-    other = get_visible(RefinedWorkflow, request.member, pk=_ids(request, "workflow")[0])
+    workflow = _get_editable(request, pk)
+    other = get_visible(RefinedWorkflow, request.member, pk=_posted_ids(request, "workflow")[0])
     corrections.merge_workflows(request.member, workflow, other)
     messages.success(request, f"Merged “{other}” into this workflow.")
     return redirect(workflow)
@@ -78,8 +70,8 @@ def workflow_merge(request: MemberRequest, pk: UUID) -> HttpResponse:
 @require_POST
 @member_required
 def workflow_unmerge(request: MemberRequest, pk: UUID) -> HttpResponse:
-    workflow = _editable(request, pk)
-    other = corrections.undo_merge(request.member, workflow, _ids(request, "workflow")[0])
+    workflow = _get_editable(request, pk)
+    other = corrections.undo_merge(request.member, workflow, _posted_ids(request, "workflow")[0])
     messages.success(request, f"This is a workflow of its own again, apart from “{workflow}”.")
     return redirect(other)
 
@@ -87,8 +79,8 @@ def workflow_unmerge(request: MemberRequest, pk: UUID) -> HttpResponse:
 @require_POST
 @member_required
 def workflow_separate(request: MemberRequest, pk: UUID) -> HttpResponse:
-    workflow = _editable(request, pk)
-    new = corrections.separate(request.member, workflow, _ids(request, "sources"))
+    workflow = _get_editable(request, pk)
+    new = corrections.separate(request.member, workflow, _posted_ids(request, "sources"))
     messages.success(request, f"This is now a workflow of its own, apart from “{workflow}”.")
     return redirect(new)
 
@@ -98,12 +90,11 @@ def timeline(request: MemberRequest, pk: UUID) -> HttpResponse:
     recording = get_visible(Recording, request.member, pk=pk)
     if recording.status != Recording.Status.FINALIZED:
         return redirect(recording)
-    stretches = timelines.stretches_of(recording)
+    stretches = timelines.list_stretches(recording)
     starts = [str(each.places.start) for each in stretches]
     wanted = starts.index(request.GET["at"]) if request.GET.get("at") in starts else 0
-    page = Paginator(stretches, STRETCHES_A_PAGE).get_page(
-        request.GET.get("page") or wanted // STRETCHES_A_PAGE + 1
-    )
+    number = request.GET.get("page") or wanted // STRETCHES_PER_PAGE + 1
+    page = Paginator(stretches, STRETCHES_PER_PAGE).get_page(number)
     timelines.load_events(recording, page)
     return render(request, "recorder/timeline.html", {"recording": recording, "page": page})
 
@@ -113,26 +104,26 @@ def timeline(request: MemberRequest, pk: UUID) -> HttpResponse:
 def recut(
     request: MemberRequest, pk: UUID, correct: Callable[[Membership, RecordedEvent], None]
 ) -> HttpResponse:
-    """Back to the timeline, at the stretch that the event is now in."""
+    """Apply a correction, and return to the timeline at the event's new stretch."""
     event = get_visible(RecordedEvent, request.member, pk=pk)
     correct(request.member, event)
     start = event.raw_workflows.get().position
     return redirect(f"{reverse('recorder:timeline', args=[event.recording_id])}?at={start}#from-{start}")
 
 
-def _told(request: MemberRequest, pk: UUID) -> WorkflowView:
+def _get_view(request: MemberRequest, pk: UUID) -> WorkflowView:
     workflow = get_visible(RefinedWorkflow, request.member, pk=pk)
-    return tell([workflow], Recording.objects.visible_to(request.member))[0]
+    return build_views([workflow], Recording.objects.visible_to(request.member))[0]
 
 
-def _editable(request: MemberRequest, pk: UUID) -> RefinedWorkflow:
+def _get_editable(request: MemberRequest, pk: UUID) -> RefinedWorkflow:
     workflow = get_visible(RefinedWorkflow, request.member, pk=pk)
     request.member.require_editor()
     return workflow
 
 
-def _ids(request: MemberRequest, field: str) -> list[UUID]:
-    """Between spaces, since a form may have only so many fields."""
+def _posted_ids(request: MemberRequest, field: str) -> list[UUID]:
+    """Read a field of space-separated ids. They share one field, since Django limits the number of fields."""
     try:
         return [UUID(each) for each in request.POST.get(field, "").split() or [""]]
     except ValueError:

@@ -1,4 +1,4 @@
-"""Linux on X11. The X server has the windows, pixels and input, and AT-SPI what the windows hold."""
+"""Linux on X11. Windows, pixels and input come from the X server, and controls from AT-SPI."""
 
 from contextlib import AbstractContextManager
 

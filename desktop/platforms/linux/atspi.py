@@ -1,7 +1,7 @@
-"""What a window holds, from AT-SPI. https://gitlab.gnome.org/GNOME/at-spi2-core/-/tree/main/xml"""
+"""A window's controls, from AT-SPI. https://gitlab.gnome.org/GNOME/at-spi2-core/-/tree/main/xml"""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
@@ -50,7 +50,7 @@ ROLES = {
 }
 
 
-class Is(IntEnum):
+class State(IntEnum):
     CHECKED = 4
     EXPANDABLE = 9
     EXPANDED = 10
@@ -62,76 +62,71 @@ class Is(IntEnum):
 
 
 def scan(window: Window, at: Point | None) -> list[Element]:
-    """On a connection of its own, so that a late answer is nobody's."""
+    # Each scan has its own connection, so that a reply that comes after a timeout reaches no other scan.
     try:
         with _connect() as connection:
             bus = Bus(connection)
-            frames = bus.frames_of(window)
-            return trees.elements_of(frames, bus.read, at)
+            return trees.elements_of(bus.frames_of(window), bus.read, at)
     except TimeoutError:
-        raise trees.not_answering(window) from None
+        raise trees.timeout_error(window) from None
 
 
 def _connect() -> DBusConnection:
     try:
         with open_dbus_connection("SESSION") as session:
-            # Qt and Chromium show their trees only if somebody has said that they are wanted.
+            # Qt and Chromium expose their trees only once accessibility has been enabled.
             status = Properties(DBusAddress(LAUNCHER[1], LAUNCHER[0], "org.a11y.Status"))
-            session.send_and_get_reply(
-                status.set("IsEnabled", "b", True), timeout=limits.DESKTOP_SCAN_SECONDS
-            )
+            enable = status.set("IsEnabled", "b", True)
+            session.send_and_get_reply(enable, timeout=limits.DESKTOP_SCAN_SECONDS)
             address = Bus(session).call(LAUNCHER, "org.a11y.Bus.GetAddress")
         return open_dbus_connection(address)
     except (KeyError, OSError, DBusErrorResponse):
-        raise Unavailable(
-            "This session has no accessibility bus.", "Install at-spi2-core, and sign in again."
-        ) from None
+        remedy = "Install at-spi2-core, and sign in again."
+        raise Unavailable("This session has no accessibility bus.", remedy) from None
 
 
 @dataclass
 class Bus:
     connection: DBusConnection
     scale: float = 1
-    """Physical pixels to one of the app's own, in which some toolkits measure."""
+    """Physical pixels for each of the logical pixels in which some toolkits measure."""
 
     def frames_of(self, window: Window) -> list[Handle]:
-        """The window's own node, and its app's open menus."""
+        """Return the window's node and its app's open menus, and set `scale`."""
         apps = (each for each in self._children(DESKTOP) if self._pid_of(each) == window.pid)
         nodes = {top: node for app in apps for top in self._children(app) if (node := self.read(top))}
         frames = {handle: node for handle, node in nodes.items() if node.rect_px and node.role != "menu"}
         if not frames:
-            raise Unavailable(
-                f"{window.app} does not say what its window holds.",
-                "Start it again. A Qt app may need QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1.",
-            )
+            remedy = "Start it again. A Qt app may need QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1."
+            raise trees.no_tree_error(window, remedy)
 
-        def misfit(handle: Handle) -> tuple[bool, float]:
+        def mismatch(handle: Handle) -> tuple[bool, float]:
             rect = frames[handle].rect_px or window.rect_px
             scale = _scale_between(rect, window.rect_px)
             distance = sum(abs(own * scale - real) for own, real in zip(rect, window.rect_px, strict=True))
             return frames[handle].name != window.title, distance
 
-        own = min(frames, key=misfit)
+        own = min(frames, key=mismatch)
         self.scale = _scale_between(frames[own].rect_px or window.rect_px, window.rect_px)
         return [own, *(each for each, node in nodes.items() if each != own and not node.name)]
 
     def read(self, handle: Handle) -> trees.Node[Handle] | None:
-        # It may have gone since its parent named it.
+        # The node may have been destroyed since its parent listed it.
         with suppress(DBusErrorResponse):
-            flags = self._ask(handle, "Accessible.GetState")[0]
-            states = {each for each in Is if flags >> each & 1}
-            if Is.SHOWING in states:
+            flags = self._atspi(handle, "Accessible.GetState")[0]
+            states = {each for each in State if flags >> each & 1}
+            if State.SHOWING in states:
                 return self._node(handle, states)
         return None
 
     def call(self, handle: Handle, method: str, signature: str | None = None, *arguments: object) -> Any:
         interface, _, name = method.rpartition(".")
-        question = new_method_call(DBusAddress(handle[1], handle[0], interface), name, signature, arguments)
-        answer = self.connection.send_and_get_reply(question, timeout=limits.DESKTOP_ANSWER_SECONDS)
-        return unwrap_msg(answer)[0]
+        request = new_method_call(DBusAddress(handle[1], handle[0], interface), name, signature, arguments)
+        reply = self.connection.send_and_get_reply(request, timeout=limits.DESKTOP_ANSWER_SECONDS)
+        return unwrap_msg(reply)[0]
 
-    def _node(self, handle: Handle, states: set[Is]) -> trees.Node[Handle]:
-        kind = self._ask(handle, "Accessible.GetRoleName")
+    def _node(self, handle: Handle, states: set[State]) -> trees.Node[Handle]:
+        kind = self._atspi(handle, "Accessible.GetRoleName")
         role, name = ROLES.get(kind, "group"), self._name(handle)
         state = ElementState()
         if role in ("textbox", "spinbutton"):
@@ -139,32 +134,31 @@ class Bus:
         if role in ("textbox", "spinbutton", "combobox", "slider"):
             name = self._label(handle) or name
         state = state.replace(
-            disabled=Is.SENSITIVE not in states or None,
-            checked=Is.CHECKED in states if role in ("checkbox", "radio") else None,
-            selected=Is.SELECTED in states if role in ("tab", "option", "treeitem") else None,
-            expanded=Is.EXPANDED in states if Is.EXPANDABLE in states else None,
+            disabled=State.SENSITIVE not in states or None,
+            checked=State.CHECKED in states if role in ("checkbox", "radio") else None,
+            selected=State.SELECTED in states if role in ("tab", "option", "treeitem") else None,
+            expanded=State.EXPANDED in states if State.EXPANDABLE in states else None,
         )
         clips = kind in ("scroll pane", "viewport") or role in ("list", "table")
-        is_boundless = Is.MANAGES_DESCENDANTS in states and not (
+        is_huge = State.MANAGES_DESCENDANTS in states and not (
             0 <= self._get(handle, "Accessible", "ChildCount") <= limits.DESKTOP_CHILDREN
         )
-        children = [] if is_boundless else self._children(handle)
-        node = trees.Node(
-            "".join(handle), role, name, self._rect(handle), state, children, clips, Is.FOCUSED in states
-        )
-        attributes = self._ask(handle, "Accessible.GetAttributes") if role == "textbox" else {}
-        return replace(node, placeholder=attributes.get("placeholder-text", ""))
+        children = [] if is_huge else self._children(handle)
+        rect, is_focused = self._rect(handle), State.FOCUSED in states
+        attributes = self._atspi(handle, "Accessible.GetAttributes") if role == "textbox" else {}
+        placeholder = attributes.get("placeholder-text", "")
+        return trees.Node("".join(handle), role, name, rect, state, children, clips, is_focused, placeholder)
 
-    def _ask(self, handle: Handle, method: str, signature: str | None = None, *arguments: object) -> Any:
+    def _atspi(self, handle: Handle, method: str, signature: str | None = None, *arguments: object) -> Any:
         return self.call(handle, f"org.a11y.atspi.{method}", signature, *arguments)
 
     def _children(self, handle: Handle) -> list[Handle]:
         with suppress(DBusErrorResponse):
-            return list(self._ask(handle, "Accessible.GetChildren"))
+            return list(self._atspi(handle, "Accessible.GetChildren"))
         return []
 
     def _pid_of(self, app: Handle) -> int | None:
-        """The bus knows, so an app that hangs is not asked."""
+        # Ask the bus and not the app, which may hang.
         with suppress(DBusErrorResponse):
             return int(self.call(BUS, "org.freedesktop.DBus.GetConnectionUnixProcessID", "s", app[0]))
         return None
@@ -176,27 +170,26 @@ class Bus:
         return str(self._get(handle, "Accessible", "Name"))
 
     def _label(self, handle: Handle) -> str:
-        labels = dict(self._ask(handle, "Accessible.GetRelationSet")).get(LABELLED_BY, ())
+        labels = dict(self._atspi(handle, "Accessible.GetRelationSet")).get(LABELLED_BY, ())
         return " ".join(map(self._name, labels))
 
     def _content(self, handle: Handle) -> ElementState:
-        """Qt names a password's role as any field's, and only its number tells."""
+        """Return a field's state. Qt marks a password field only by its role's number, not its name."""
         with suppress(DBusErrorResponse):
-            if self._ask(handle, "Accessible.GetRole") == PASSWORD_TEXT:
+            if self._atspi(handle, "Accessible.GetRole") == PASSWORD_TEXT:
                 return ElementState(secret=True, filled=self._get(handle, "Text", "CharacterCount") > 0)
-            return trees.state_of_a_field(self._ask(handle, "Text.GetText", "ii", 0, -1))
+            return trees.field_state(self._atspi(handle, "Text.GetText", "ii", 0, -1))
         return ElementState()
 
     def _rect(self, handle: Handle) -> Rect | None:
         with suppress(DBusErrorResponse):
-            x, y, width, height = (
-                each * self.scale for each in self._ask(handle, "Component.GetExtents", "u", ON_THE_SCREEN)
-            )
+            extents = self._atspi(handle, "Component.GetExtents", "u", ON_THE_SCREEN)
+            x, y, width, height = (each * self.scale for each in extents)
             if width > 0 and height > 0 and max(map(abs, (x, y, width, height))) < limits.COORDINATE:
                 return x, y, width, height
         return None
 
 
 def _scale_between(own: Rect, real: Rect) -> float:
-    """To the nearest quarter, since one of them may include the window's border."""
+    """Return the scale to the nearest quarter, since one of the boxes may include the window's border."""
     return max(round(4 * real[2] / own[2]) / 4, 1)

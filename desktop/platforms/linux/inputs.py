@@ -1,4 +1,4 @@
-"""The person's input, from the RECORD extension, which copies it and cannot delay it."""
+"""The person's input, from X11's RECORD extension, which only copies input and so cannot delay it."""
 
 import struct
 import threading
@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
-from Xlib import XK, X, display
+from Xlib import XK, X
+from Xlib.display import Display
 from Xlib.ext import record
 
 from core import limits
@@ -27,7 +28,7 @@ NAMES = {
 }
 ALT_GR = 0xFE03
 MODIFIERS = {*range(XK.XK_Shift_L, XK.XK_Hyper_R + 1), XK.XK_Num_Lock, XK.XK_Mode_switch, ALT_GR}
-# Of a core event: its type, its key or button, where the pointer is, and the keys that are held.
+# The fields of an X event: type, key or button, pointer position and held modifiers.
 EVENT = struct.Struct("=BB18xhh4xH2x")
 _NOTHING = dict.fromkeys(("core_requests", "core_replies", "delivered_events", "errors"), (0, 0))
 WANTED = _NOTHING | {
@@ -41,7 +42,7 @@ WANTED = _NOTHING | {
 
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
-    """The connection that records is busy until another ends that."""
+    # The recording connection blocks, so a second connection is needed to stop it.
     with closing(connect()) as control, closing(connect()) as stream:
         if not control.has_extension("RECORD"):
             raise Unavailable("The X server cannot report input.", "Turn on its RECORD extension.")
@@ -50,8 +51,8 @@ def listening(listener: Listener) -> Iterator[None]:
         def receive(reply: Any) -> None:
             has_begun.set()
             for fields in EVENT.iter_unpack(reply.data) if reply.category == record.FromServer else ():
-                if news := _input_in(control, *fields):
-                    listener(news)
+                if event := _parse_input(control, *fields):
+                    listener(event)
 
         thread = threading.Thread(target=stream.record_enable_context, args=[context, receive], daemon=True)
         thread.start()
@@ -64,14 +65,12 @@ def listening(listener: Listener) -> Iterator[None]:
             thread.join(limits.DESKTOP_ANSWER_SECONDS)
 
 
-def _input_in(
-    server: display.Display, kind: int, detail: int, x: int, y: int, held: int
-) -> Press | Key | None:
+def _parse_input(server: Display, kind: int, detail: int, x: int, y: int, held: int) -> Press | Key | None:
     if kind in (X.ButtonPress, X.ButtonRelease) and detail in BUTTONS:
         return Press(BUTTONS[detail], (x, y), is_down=kind == X.ButtonPress)
     if kind != X.KeyPress or (symbol := server.keycode_to_keysym(detail, 0)) in MODIFIERS:
         return None
     key = NAMES.get(symbol) or (chr(symbol) if 0x20 < symbol < 0x100 else "")
     ctrl, alt, shift = (bool(held & mask) for mask in (X.ControlMask, X.Mod1Mask, X.ShiftMask))
-    # AltGr is another key here.
+    # On X11, AltGr is a separate key, so Alt never types a character.
     return Key.of(key, ctrl=ctrl, alt=alt, shift=shift, alt_types=False)

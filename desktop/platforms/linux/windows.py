@@ -1,5 +1,3 @@
-"""Displays, windows and pixels, from the X server."""
-
 import re
 import threading
 from collections.abc import Iterator
@@ -15,26 +13,25 @@ from Xlib import X, display, error
 from core.screen.geometry import Point, Rect, overlap
 from desktop.platforms.interface import Display, Unavailable, Window
 
-USUAL_DPI = 96
+BASE_DPI = 96
 # Open menus are among this many windows at the top. A desktop has hundreds that are hidden.
 TOPMOST = 12
 
-_asking = threading.RLock()
+_lock = threading.RLock()
 
 
 def connect() -> display.Display:
     try:
         return display.Display()
     except (error.DisplayError, error.ConnectionClosedError):
-        raise Unavailable(
-            "There is no X display.", "Start it in your desktop session, with DISPLAY set."
-        ) from None
+        remedy = "Start it in your desktop session, with DISPLAY set."
+        raise Unavailable("There is no X display.", remedy) from None
 
 
 @contextmanager
-def _one_thread_at_a_time() -> Iterator[None]:
-    """When several threads wait for replies on one connection, python-xlib may never wake them."""
-    with _asking:
+def _locked() -> Iterator[None]:
+    # If several threads wait for replies on one connection, python-xlib may never wake them.
+    with _lock:
         yield
 
 
@@ -43,21 +40,19 @@ class XServer:
         self._display = connect()
         self._root = self._display.screen().root
 
-    @_one_thread_at_a_time()
+    @_locked()
     def close(self) -> None:
         self._display.close()
 
-    @_one_thread_at_a_time()
+    @_locked()
     def displays(self) -> list[Display]:
-        """X11 has one scale for all."""
-        dpi = re.search(
-            rb"^Xft\.dpi:\s*(\d+)", self._property(self._root, "RESOURCE_MANAGER") or b"", re.MULTILINE
-        )
+        # X11 has one scale factor for all displays.
+        resources = self._property(self._root, "RESOURCE_MANAGER") or b""
+        dpi = re.search(rb"^Xft\.dpi:\s*(\d+)", resources, re.MULTILINE)
         monitors = sorted(self._root.xrandr_get_monitors().monitors, key=lambda each: not each.primary)
         rects = [(each.x, each.y, each.width_in_pixels, each.height_in_pixels) for each in monitors]
-        return [
-            Display(rect, int(dpi[1]) / USUAL_DPI if dpi else 1) for rect in rects or [self._rect(self._root)]
-        ]
+        scale = int(dpi[1]) / BASE_DPI if dpi else 1
+        return [Display(rect, scale) for rect in rects or [self._rect(self._root)]]
 
     def grab(self, rect: Rect) -> Image.Image:
         left, top, width, height = map(round, rect)
@@ -65,44 +60,42 @@ class XServer:
         image = Image.new("RGB", (width, height))
         # The server refuses a box that reaches beyond the screen.
         if across and down:
+            box = {"left": max(left, 0), "top": max(top, 0), "width": across, "height": down}
             with mss.MSS() as camera:
-                shot = camera.grab(
-                    {"left": max(left, 0), "top": max(top, 0), "width": across, "height": down}
-                )
-            image.paste(
-                Image.frombytes("RGB", shot.size, shot.bgra, "raw", "BGRX"), (max(-left, 0), max(-top, 0))
-            )
+                shot = camera.grab(box)
+            pixels = Image.frombytes("RGB", shot.size, shot.bgra, "raw", "BGRX")
+            image.paste(pixels, (max(-left, 0), max(-top, 0)))
         return image
 
-    @_one_thread_at_a_time()
+    @_locked()
     def pointer(self) -> Point:
         found = self._root.query_pointer()
         return found.root_x, found.root_y
 
-    @_one_thread_at_a_time()
+    @_locked()
     def windows(self) -> list[Window]:
         handles = reversed(self._property(self._root, "_NET_CLIENT_LIST_STACKING") or ())
         return [window for each in handles if (window := self._window(each))]
 
-    @_one_thread_at_a_time()
+    @_locked()
     def menus_of(self, window: Window) -> list[Rect]:
         menus = []
         for each in self._root.query_tree().children[-TOPMOST:]:
             with suppress(error.XError):
-                facts = each.get_attributes()
-                is_a_popup = facts.override_redirect and facts.map_state == X.IsViewable
+                attributes = each.get_attributes()
+                is_a_popup = attributes.override_redirect and attributes.map_state == X.IsViewable
                 if is_a_popup and self._pid_of(each) == window.pid and (rect := self._rect(each))[2] > 10:
                     menus.append(rect)
         return menus
 
-    @_one_thread_at_a_time()
+    @_locked()
     def active_window(self) -> Window | None:
         handles = self._property(self._root, "_NET_ACTIVE_WINDOW")
         return self._window(handles[0]) if handles and handles[0] else None
 
-    @_one_thread_at_a_time()
+    @_locked()
     def window_at(self, point: Point) -> Window | None:
-        # A window may close between any two questions, and then the one under it is asked about.
+        # A window may close between two requests. The retry then finds the window under it.
         for _ in range(2):
             with suppress(error.XError):
                 return self._window_at(point)
@@ -117,12 +110,11 @@ class XServer:
         return self.active_window() if outer.get_attributes().override_redirect else None
 
     def _client_in(self, frame: Any, clients: set[int]) -> Any:
-        """A window manager wraps an app's window in a frame of its own."""
+        """Return the app's window inside the frame that the window manager wraps it in."""
         children = frame.query_tree().children
         inner = (self._client_in(each, clients) for each in children)
-        return next((each for each in children if each.id in clients), None) or next(
-            filter(None, inner), None
-        )
+        direct = next((each for each in children if each.id in clients), None)
+        return direct or next(filter(None, inner), None)
 
     def _window(self, handle: int) -> Window | None:
         window = self._display.create_resource_object("window", handle)
@@ -141,7 +133,7 @@ class XServer:
     def _pid_of(self, window: Any) -> int | None:
         return next(iter(self._property(window, "_NET_WM_PID") or ()), None)
 
-    @_one_thread_at_a_time()
+    @_locked()
     def _rect(self, window: Any) -> Rect:
         size, corner = window.get_geometry(), self._root.translate_coords(window, 0, 0)
         return corner.x, corner.y, size.width, size.height

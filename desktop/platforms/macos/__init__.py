@@ -1,4 +1,4 @@
-"""macOS, through pyobjc. Quartz has the windows, pixels and input, and AXUIElement what the windows hold."""
+"""macOS, through pyobjc. Windows, pixels and input come from Quartz, and controls from AXUIElement."""
 
 from contextlib import AbstractContextManager
 

@@ -1,4 +1,4 @@
-"""What a window holds, from AXUIElement."""
+"""A window's controls, from AXUIElement."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,11 +10,11 @@ from core import limits
 from core.screen.elements import Element, ElementState
 from core.screen.geometry import Point, Rect
 from desktop.platforms import trees
-from desktop.platforms.interface import Unavailable, Window
+from desktop.platforms.interface import Window
 from desktop.platforms.macos.layout import Layout
-from desktop.platforms.macos.windows import not_allowed
+from desktop.platforms.macos.windows import permission_error
 
-# A subrole goes before its role.
+# A subrole takes precedence over its role.
 ROLES = {
     **dict.fromkeys(("AXButton", "AXMenuButton", "AXDisclosureTriangle"), "button"),
     **dict.fromkeys(("AXTextField", "AXTextArea"), "textbox"),
@@ -45,13 +45,13 @@ ROLES = {
 
 def scan(window: Window, at: Point | None) -> list[Element]:
     if not AX.AXIsProcessTrusted():
-        raise not_allowed("Accessibility")
-    # On the element for the whole system, this holds for every other.
+        raise permission_error("Accessibility")
+    # A timeout that is set on the system-wide element applies to all elements.
     AX.AXUIElementSetMessagingTimeout(AX.AXUIElementCreateSystemWide(), limits.DESKTOP_ANSWER_SECONDS)
     with suppress(TimeoutError):
         reader = Reader(Layout())
         return trees.elements_of(reader.roots_of(window), reader.read, at)
-    raise trees.not_answering(window)
+    raise trees.timeout_error(window)
 
 
 @dataclass
@@ -59,20 +59,16 @@ class Reader:
     layout: Layout
 
     def roots_of(self, window: Window) -> list[Any]:
-        """Its own node, and its app's menu bar. Quartz and AXUIElement share no handle for a window."""
+        """Return the window's node and its app's menu bar."""
+        # Windows are matched by position, since Quartz and AXUIElement share no handle.
         app = window.pid and AX.AXUIElementCreateApplication(window.pid)
         windows = [(each, self._rect(each)) for each in (app and _get(app, AX.kAXWindowsAttribute)) or ()]
-        misfits = [
-            (sum(abs(own - real) for own, real in zip(rect, window.rect_px, strict=True)), each)
-            for each, rect in windows
-            if rect
-        ]
-        if not misfits:
-            raise Unavailable(
-                f"{window.app} does not say what its window holds.",
-                "Look for a setting about accessibility in it.",
-            )
-        _, own = min(misfits, key=lambda each: each[0])
+        placed = [(each, rect) for each, rect in windows if rect]
+        if not placed:
+            raise trees.no_tree_error(window, "Look for a setting about accessibility in it.")
+        own, _ = min(
+            placed, key=lambda each: sum(abs(a - b) for a, b in zip(each[1], window.rect_px, strict=True))
+        )
         return [own, *filter(None, [_get(app, AX.kAXMenuBarAttribute)])]
 
     def read(self, element: Any) -> trees.Node[Any] | None:
@@ -83,9 +79,8 @@ class Reader:
             return None
         value, state = _get(element, AX.kAXValueAttribute), ElementState()
         if role in ("textbox", "searchbox", "combobox"):
-            state = trees.state_of_a_field(
-                str(value or ""), is_secret=subkind == AX.kAXSecureTextFieldSubrole
-            )
+            is_secret = subkind == AX.kAXSecureTextFieldSubrole
+            state = trees.field_state(str(value or ""), is_secret=is_secret)
         state = state.replace(
             disabled=_get(element, AX.kAXEnabledAttribute) is False or None,
             checked=value == 1 if role in ("checkbox", "radio", "switch") else None,
@@ -96,9 +91,8 @@ class Reader:
         children = list(shown or _get(element, AX.kAXChildrenAttribute) or ())
         clips, is_focused = kind == "AXScrollArea", bool(_get(element, AX.kAXFocusedAttribute))
         hint = str(_get(element, AX.kAXPlaceholderValueAttribute) or "") if role == "textbox" else ""
-        return trees.Node(
-            f"{AX.CFHash(element):x}", role, name, rect, state, children, clips, is_focused, hint
-        )
+        ref = f"{AX.CFHash(element):x}"
+        return trees.Node(ref, role, name, rect, state, children, clips, is_focused, hint)
 
     def _rect(self, element: Any) -> Rect | None:
         corner, size = _get(element, AX.kAXPositionAttribute), _get(element, AX.kAXSizeAttribute)
@@ -118,10 +112,10 @@ def _name_of(element: Any) -> str:
 
 
 def _get(element: Any, attribute: str) -> Any:
-    """None for what it does not have."""
+    """Return an attribute's value, or None if the element lacks it."""
     error, value = AX.AXUIElementCopyAttributeValue(element, attribute, None)
     if error == AX.kAXErrorCannotComplete:
         raise TimeoutError
     if error == AX.kAXErrorAPIDisabled:
-        raise not_allowed("Accessibility")
+        raise permission_error("Accessibility")
     return None if error else value

@@ -10,9 +10,9 @@ import Quartz
 from core.screen.geometry import centre
 from desktop.platforms.interface import Button, Key, Listener, Press
 from desktop.platforms.macos.layout import Layout
-from desktop.platforms.macos.windows import not_allowed
+from desktop.platforms.macos.windows import permission_error
 
-TURN_SECONDS = 0.1
+POLL_SECONDS = 0.1
 PRESSES: dict[int, tuple[Button, bool]] = {
     Quartz.kCGEventLeftMouseDown: ("left", True),
     Quartz.kCGEventLeftMouseUp: ("left", False),
@@ -35,10 +35,10 @@ def listening(listener: Listener) -> Iterator[None]:
         if kind in (Quartz.kCGEventTapDisabledByTimeout, Quartz.kCGEventTapDisabledByUserInput):
             Quartz.CGEventTapEnable(tap, True)
         else:
-            listener(_input_in(kind, event))
+            listener(_parse_input(kind, event))
         return event
 
-    # Without the permission, a tap may be made all the same, and then gets no keys.
+    # Without the permission, a tap can still be created, but it receives no keys.
     tap = Quartz.CGPreflightListenEventAccess() and Quartz.CGEventTapCreate(
         Quartz.kCGSessionEventTap,
         Quartz.kCGHeadInsertEventTap,
@@ -48,9 +48,9 @@ def listening(listener: Listener) -> Iterator[None]:
         None,
     )
     if not tap:
-        raise not_allowed("Input Monitoring")
+        raise permission_error("Input Monitoring")
     is_over = threading.Event()
-    thread = threading.Thread(target=_attend, args=[tap, is_over], daemon=True)
+    thread = threading.Thread(target=_run_tap, args=[tap, is_over], daemon=True)
     thread.start()
     try:
         yield
@@ -59,15 +59,15 @@ def listening(listener: Listener) -> Iterator[None]:
         thread.join()
 
 
-def _attend(tap: Any, is_over: threading.Event) -> None:
+def _run_tap(tap: Any, is_over: threading.Event) -> None:
     source = Quartz.CFMachPortCreateRunLoopSource(None, tap, 0)
     Quartz.CFRunLoopAddSource(Quartz.CFRunLoopGetCurrent(), source, Quartz.kCFRunLoopDefaultMode)
     while not is_over.is_set():
-        Quartz.CFRunLoopRunInMode(Quartz.kCFRunLoopDefaultMode, TURN_SECONDS, False)
+        Quartz.CFRunLoopRunInMode(Quartz.kCFRunLoopDefaultMode, POLL_SECONDS, False)
     Quartz.CFMachPortInvalidate(tap)
 
 
-def _input_in(kind: int, event: Any) -> Press | Key:
+def _parse_input(kind: int, event: Any) -> Press | Key:
     if kind in PRESSES:
         (button, is_down), (x, y) = PRESSES[kind], Quartz.CGEventGetLocation(event)
         return Press(button, centre(Layout().pixels((x, y, 0, 0))), is_down)

@@ -1,8 +1,7 @@
-"""
-macOS measures in points, and its displays may differ in pixels to a point, so there are no global pixels.
+"""Conversion between macOS's points and global pixels, which macOS lacks since displays differ in scale.
 
-Ours put each display's corner where it would be if all had the highest scale. Then none overlap, and within
-a display one of our pixels is one of its own.
+Each display's corner is put where it would be if all had the highest scale. Then no two overlap, and within a
+display one global pixel is one physical pixel.
 """
 
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ import Quartz
 from core.screen.geometry import Point, Rect, centre, gap
 from desktop.platforms.interface import Display
 
-MOST_DISPLAYS = 16
+MAX_DISPLAYS = 16
 
 
 @dataclass(frozen=True)
@@ -22,26 +21,23 @@ class Panel:
 
 
 class Layout:
-    """As the displays are now. They come and go."""
+    """The current arrangement of the displays. Do not cache it, since displays come and go."""
 
     def __init__(self) -> None:
-        _, handles, _ = Quartz.CGGetActiveDisplayList(MOST_DISPLAYS, None, None)
+        _, handles, _ = Quartz.CGGetActiveDisplayList(MAX_DISPLAYS, None, None)
         scales = {}
         for handle in handles:
             (x, y), (width, height) = Quartz.CGDisplayBounds(handle)
             pixels = Quartz.CGDisplayModeGetPixelWidth(Quartz.CGDisplayCopyDisplayMode(handle))
             scales[x, y, width, height] = pixels / width
         highest = max(scales.values())
-        self.panels = [
-            Panel(
-                (x, y, width, height),
-                Display((x * highest, y * highest, width * scale, height * scale), scale),
-            )
-            for (x, y, width, height), scale in scales.items()
-        ]
+        self.panels: list[Panel] = []
+        for (x, y, width, height), scale in scales.items():
+            display = Display((x * highest, y * highest, width * scale, height * scale), scale)
+            self.panels.append(Panel((x, y, width, height), display))
 
     def pixels(self, points: Rect) -> Rect:
-        """By the display that its middle is on."""
+        """Convert a box from points to pixels, at the scale of the display that its centre is on."""
         panel = min(self.panels, key=lambda each: _distance(centre(points), each.points))
         return _moved(points, panel.points, panel.display.rect_px)
 
@@ -51,7 +47,7 @@ class Layout:
 
 
 def _distance(point: Point, rect: Rect) -> float:
-    """A point on the border of two displays is the later one's."""
+    # The offset gives a point on the border of two displays to the right or lower one.
     return gap((point[0] + 0.01, point[1] + 0.01, 0, 0), rect)
 
 

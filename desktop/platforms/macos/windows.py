@@ -1,5 +1,3 @@
-"""Displays, windows and pixels, from Quartz."""
-
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,12 +8,12 @@ from core.screen.geometry import Point, Rect, centre, contains
 from desktop.platforms.interface import Display, Unavailable, Window
 from desktop.platforms.macos.layout import Layout
 
-# The levels of windows. An app's own are the first two and all between, and the last two the active app's.
+# Window levels. ORDINARY to MODAL are apps' windows; the menu bar and menus belong to the active app.
 ORDINARY, MODAL, MENU_BAR, MENU = 0, 8, 24, 101
 SOLID = (*range(ORDINARY, MODAL + 1), MENU_BAR, MENU)
 
 
-def not_allowed(permission: str) -> Unavailable:
+def permission_error(permission: str) -> Unavailable:
     return Unavailable(
         f"macOS has not given the permission “{permission}”.",
         f"Allow the program that starts Stepmark under System Settings → Privacy & Security → {permission}, "
@@ -25,13 +23,13 @@ def not_allowed(permission: str) -> Unavailable:
 
 class WindowServer:
     def close(self) -> None:
-        """It holds nothing."""
+        """Do nothing, since there is no connection to close."""
 
     def displays(self) -> list[Display]:
         return [each.display for each in Layout().panels]
 
     def grab(self, rect: Rect) -> Image.Image:
-        # Without the permission, Quartz gives the wallpaper and says nothing.
+        # Without the permission, Quartz returns the wallpaper and no error.
         shot = Quartz.CGPreflightScreenCaptureAccess() and Quartz.CGWindowListCreateImage(
             Quartz.CGRectMake(*Layout().points(rect)),
             Quartz.kCGWindowListOptionOnScreenOnly,
@@ -39,7 +37,7 @@ class WindowServer:
             Quartz.kCGWindowImageDefault,
         )
         if not shot:
-            raise not_allowed("Screen Recording")
+            raise permission_error("Screen Recording")
         size = Quartz.CGImageGetWidth(shot), Quartz.CGImageGetHeight(shot)
         pixels = bytes(Quartz.CGDataProviderCopyData(Quartz.CGImageGetDataProvider(shot)))
         image = Image.frombytes("RGB", size, pixels, "raw", "BGRX", Quartz.CGImageGetBytesPerRow(shot))
@@ -50,35 +48,34 @@ class WindowServer:
         return centre(Layout().pixels((x, y, 0, 0)))
 
     def windows(self) -> list[Window]:
-        return [_window(each) for each in _listed() if ORDINARY <= each[Quartz.kCGWindowLayer] <= MODAL]
+        return [_window(each) for each in _window_infos() if ORDINARY <= each[Quartz.kCGWindowLayer] <= MODAL]
 
     def menus_of(self, window: Window) -> list[Rect]:
-        menus = (_window(each) for each in _listed() if each[Quartz.kCGWindowLayer] == MENU)
+        menus = (_window(each) for each in _window_infos() if each[Quartz.kCGWindowLayer] == MENU)
         return [each.rect_px for each in menus if each.pid == window.pid]
 
     def active_window(self) -> Window | None:
-        return next(
-            (_window(each) for each in _listed() if each[Quartz.kCGWindowLayer] in (ORDINARY, MODAL)), None
-        )
+        infos = (each for each in _window_infos() if each[Quartz.kCGWindowLayer] in (ORDINARY, MODAL))
+        return next(map(_window, infos), None)
 
     def window_at(self, point: Point) -> Window | None:
         place = centre(Layout().points((*point, 0, 0)))
-        # Others, such as the Dock's, cover a whole display and let clicks through.
-        solid = (each for each in _listed() if each[Quartz.kCGWindowLayer] in SOLID)
+        # Windows at other levels, such as the Dock's, cover a whole display and let clicks through.
+        solid = (each for each in _window_infos() if each[Quartz.kCGWindowLayer] in SOLID)
         if (found := next((each for each in solid if contains(_bounds(each), place)), None)) is None:
             return None
         return _window(found) if found[Quartz.kCGWindowLayer] <= MODAL else self.active_window()
 
 
-def _listed() -> list[Mapping[str, Any]]:
-    """From front to back."""
+def _window_infos() -> list[Mapping[str, Any]]:
+    """Return Quartz's description of each visible window, from front to back."""
     options = Quartz.kCGWindowListOptionOnScreenOnly | Quartz.kCGWindowListExcludeDesktopElements
     windows = Quartz.CGWindowListCopyWindowInfo(options, Quartz.kCGNullWindowID) or ()
     return [each for each in windows if each[Quartz.kCGWindowAlpha] > 0]
 
 
 def _window(info: Mapping[str, Any]) -> Window:
-    """A title is known only with the permission to record the screen."""
+    # The title is empty without the permission to record the screen.
     app, title = (str(info.get(key, "")) for key in (Quartz.kCGWindowOwnerName, Quartz.kCGWindowName))
     rect = Layout().pixels(_bounds(info))
     handle, pid = info[Quartz.kCGWindowNumber], info[Quartz.kCGWindowOwnerPID]

@@ -17,7 +17,7 @@ class Command(BaseCommand):
         parser.add_argument("file", help="An events.ndjson, which may be gzipped, or - for standard input.")
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
-        # Every event is kept to the end, and the collector would search them all again and again.
+        # All events stay in memory to the end, so garbage collection would only scan them again and again.
         gc.disable()
         segments = segment(actions_in(events_in(lines_of(file))))
         self.stdout.write(json.dumps({"segments": [each._asdict() for each in segments]}))
