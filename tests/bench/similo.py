@@ -63,7 +63,7 @@ def score(a, b):
 
 
 def find(target, screen):
-    """The best element's index, and whether it is accepted."""
+    """Return the best element's index, and whether it is accepted."""
     scores = [score(target.dom, each) for each in screen.elements]
     first, *rest = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
     path = screen.elements[first].xpath
@@ -72,5 +72,5 @@ def find(target, screen):
         other = screen.elements[index].xpath
         return path.startswith(f"{other}/") or other.startswith(f"{path}/")
 
-    rival = next((scores[index] for index in rest if not is_related(index)), 0)
-    return first, (2 * scores[first] - rival) / score(target.dom, target.dom) >= ACCEPTED
+    runner_up = next((scores[index] for index in rest if not is_related(index)), 0)
+    return first, (2 * scores[first] - runner_up) / score(target.dom, target.dom) >= ACCEPTED

@@ -1,4 +1,4 @@
-"""Five tasks in Wagtail and the Django admin, four times each, shuffled and with stray clicks."""
+"""Mines a recording of five tasks in two real apps, done four times each, shuffled, with stray clicks."""
 
 import os
 import time
@@ -6,15 +6,17 @@ from bisect import bisect_left
 from itertools import pairwise
 from random import Random
 
-from recorder.mining.event_logs import actions_in
+from recorder.mining.event_logs import to_actions
 from recorder.mining.segments import segment
 from tests.bench.scoring import distance, task_f1
-from tests.bench.test_mining import at_home
+from tests.bench.test_mining import segment_at_home_screen
 from tests.support import apps
 from tests.support.stage import Actor, Stage
 from tests.training.pages import sign_in
 
 STRAYS = 0.1
+# Each is a little worse than its figure in docs/benchmarks.md.
+MOST_DISTANCE, LEAST_F1 = 0.05, 0.95
 
 
 def link(page, name):
@@ -67,7 +69,7 @@ def add_a_collection(me, number):
 
 
 class Guided(Actor):
-    """Waits for any highlight, since that is on a whole list where the record is theirs to choose."""
+    """An actor that waits for any highlight, since a step whose record is free highlights a whole list."""
 
     def at(self, what):
         self.person.wait_for(lambda: self.person.overlay().ring, lambda: str(self.person.overlay()))
@@ -97,7 +99,7 @@ def test_a_recorded_day(desk, person, wagtail, tmp_path):
             me.page.locator(".success").first.wait_for()
             person.glance()
         events = stage.finish()
-        score(events, starts)
+        assert_segments_are_accurate(events, starts)
         raws = desk.api.rows(f"recordings/{stage.recording}/raw-workflows/")
         print(f"Finalizing made {len(raws)} raw workflows of the 20 tasks.")
         by_id = {each["id"]: each for each in stage.workflows}
@@ -117,11 +119,14 @@ def test_a_recorded_day(desk, person, wagtail, tmp_path):
             print(task.__name__, *stage.expect_completion())
 
 
-def score(events, starts):
+def assert_segments_are_accurate(events, starts):
     times = [each.timestamp for each in events]
     cuts = pairwise([*(bisect_left(times, at) for at, _ in starts), len(events)])
     true = [(*each, task) for each, (_, task) in zip(cuts, starts, strict=True)]
-    actions = actions_in(events)
-    for name, found in (("Stepmark", segment(actions)), ("Home screen", at_home(actions))):
+    actions = to_actions(events)
+    ours = segment(actions)
+    for name, found in (("Stepmark", ours), ("Home screen", segment_at_home_screen(actions))):
         scores = f"distance {distance(found, true):.3f}, F1 {task_f1(found, true):.3f}"
         print(f"\n{name}, {len(events)} events: {scores}")
+    assert distance(ours, true) <= MOST_DISTANCE
+    assert task_f1(ours, true) >= LEAST_F1

@@ -1,4 +1,4 @@
-"""Tasks are recorded once on an old app, and run on it and on its later versions, beside @puppeteer/replay.
+"""Compares the autopilot with @puppeteer/replay, on the recorded version of an app and on later ones.
 
 `-k wagtail` or `-k add_user` runs a part. With RECORDINGS set to a folder, the recordings are kept there.
 """
@@ -20,7 +20,7 @@ PLAYERS = {"Stepmark": players.stepmark, "Puppeteer": players.puppeteer}
 
 
 class Bench:
-    """One app runs at a time."""
+    """The recordings and results, and the one app that is running."""
 
     def __init__(self, desk, playwright, new_folder):
         self.desk, self.playwright, self.new_folder = desk, playwright, new_folder
@@ -52,7 +52,7 @@ class Bench:
         return sum(bool(getattr(row[player], what)) for row in self.rows(is_upgraded))
 
     def seconds(self, player, what):
-        """On the unchanged apps, for the tasks that both finish and say so."""
+        """Return a player's total time on the unchanged apps, for the tasks that both report as finished."""
         rows = (row for row in self.rows(False) if all(each.verdict == "finished" for each in row.values()))
         return sum(getattr(row[player], what) for row in rows)
 
@@ -111,6 +111,7 @@ def test_it_finishes_more_than_the_peer_in_comparable_time(bench):
     if len(bench.results) < len(CASES):
         pytest.skip("Not every task has a result.")
     assert bench.count(False, "Puppeteer", "is_right") >= 0.9 * len(bench.rows(False)), "This is unfair."
+    assert bench.count(False, "Stepmark", "is_right") >= 0.9 * len(bench.rows(False))
     finished = bench.count(True, "Stepmark", "is_right")
     assert finished >= 0.8 * len(bench.rows(True))
     assert finished > bench.count(True, "Puppeteer", "is_right")

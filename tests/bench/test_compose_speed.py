@@ -1,4 +1,4 @@
-"""Rendering beside Django's template engine, on the same text. Both are compiled first, and both escape."""
+"""Times rendering against Django's template engine. Both are compiled first, and both escape."""
 
 import statistics
 import time
@@ -33,7 +33,7 @@ def section(row):
 
 
 def microseconds(works, repeats):
-    """They take turns, so that a busy moment slows all."""
+    """Return each function's median time. They take turns, so that a busy moment slows all."""
     times = [[] for _ in works]
     for _ in range(ROUNDS):
         for work, own in zip(works, times, strict=True):

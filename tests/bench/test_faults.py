@@ -1,4 +1,4 @@
-"""Tasks are recorded in four real apps, and run with other inputs while a proxy spoils their write.
+"""Tasks are recorded in four real apps, and run with other inputs while a proxy makes their write fail.
 
 A trial is named APP-LANGUAGE-TASK-FAULT, so `-k "redmine-ja and (500 or late)"` runs a part.
 Each is added as a line of JSON to the file that TRIALS names.
@@ -15,7 +15,7 @@ from tests.bench.faults import trials
 from tests.bench.faults.django_admin import DjangoAdmin
 from tests.bench.faults.node_red import NodeRed
 from tests.bench.faults.redmine import Redmine
-from tests.bench.faults.results import FAULTS, OF_A_RECORD, Summary
+from tests.bench.faults.results import FAULTS, RECORD_FAULTS, Summary
 from tests.bench.faults.tasks import LANGUAGES
 from tests.bench.faults.wordpress import WordPress
 
@@ -25,7 +25,7 @@ CASES = {
     for language in LANGUAGES
     for task in app.tasks
     for fault in FAULTS
-    if "record" in task.takes or fault not in OF_A_RECORD
+    if "record" in task.value_names or fault not in RECORD_FAULTS
 }
 
 
@@ -38,7 +38,7 @@ def done():
 
 @pytest.fixture(scope="module")
 def bench_for(desk, playwright, tmp_path_factory):
-    """One app and one browser run at a time."""
+    """Yield a function that returns an app's bench. One app and one browser run at a time."""
     current = {}
 
     def bench_for(app, language):
@@ -65,4 +65,4 @@ def test_a_trial_does_no_harm(bench_for, done, site, task, fault):
 def test_the_trials_together_keep_to_the_limits(done):
     if len(done) < len(CASES):
         pytest.skip("Not every trial has a result.")
-    assert not Summary(done).unmet()
+    assert not Summary(done).broken_limits()

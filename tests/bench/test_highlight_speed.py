@@ -1,4 +1,4 @@
-"""From a settled page to the next highlight, beside that same scan and a socket echo of its screen."""
+"""Times a settled page's next highlight, against the same scan and a socket echo of its screen."""
 
 import shutil
 import statistics
@@ -9,10 +9,10 @@ import pytest
 from websockets.sync.server import serve
 
 from tests.bench.offers import django_admin, node_red, notebook, wagtail
-from tests.bench.test_offers import Watched, open_start, record
+from tests.bench.test_offers import LoggingActor, open_start, record
 from tests.support.stage import Stage
 
-# How many of each one's tasks. Most of Node-RED's steps need no new screen.
+# How many tasks of each app are timed. Most of Node-RED's steps need no new screen.
 TASKS = {django_admin: 3, wagtail: 3, node_red: 4, notebook: 3}
 # In the service worker: the pages' entries, and which screen's answer first had each step's highlight.
 WATCH = """() => {
@@ -68,7 +68,7 @@ def echo():
 
 
 def samples(worker, echo):
-    """Of the run that has just ended. A highlight that needed no new screen is none."""
+    """Yield the last run's times to highlight, scan and echo, for each step that needed a new screen."""
     entries = worker.evaluate("entries.splice(0)")
     scans, answers, highlights = (
         [e for e in entries if e["kind"] == kind] for kind in ("scan", "answer", "highlight")
@@ -102,7 +102,7 @@ def test_from_a_settled_page_to_the_highlight(tasks_of, desk, person, echo, tmp_
                 stage.close_tabs()
                 stage.run = desk.guide(person, procedure)
                 person.sees(progress="Step")
-                task.perform(Watched(person), n)
+                task.perform(LoggingActor(person), n)
                 stage.clear()
                 found += samples(person.worker, echo)
     assert len(found) >= 6

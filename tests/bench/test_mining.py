@@ -1,4 +1,4 @@
-"""Logs of people repeating office tasks. UI_LOGS names the data's folder."""
+"""Measures mining on public logs of office tasks, and its speed. UI_LOGS names the data's folder."""
 
 import json
 import os
@@ -8,20 +8,24 @@ from random import Random
 
 import pytest
 
-from infra.json_lines import lines_of
-from recorder.mining.event_logs import actions_in, events_in
-from recorder.mining.grouping import group
+from infra.json_lines import read_file_lines
+from recorder.mining.event_logs import read_events, to_actions
+from recorder.mining.grouping import group_by_task
 from recorder.mining.home_screens import cut_at_home
-from recorder.mining.moves import moves_of
+from recorder.mining.moves import to_moves
 from recorder.mining.segments import segment
 from tests.bench.scoring import distance, task_f1
 from tests.support.days import day
 from tests.support.server import COMMAND
 
+# Each is a little worse than its figure in docs/benchmarks.md.
+MOST_DISTANCE, LEAST_F1 = 0.02, 0.98
+LEAST_F1_OF_BARE_EVENTS = {"leno": 0.98, "rebmann-1": 0.83, "rebmann-2": 0.84}
 
-def at_home(actions):
-    stretches, moves = cut_at_home(actions), moves_of(actions)
-    tasks = group([moves[each.start : each.stop] for each in stretches])
+
+def segment_at_home_screen(actions):
+    stretches, moves = cut_at_home(actions), to_moves(actions)
+    tasks = group_by_task([moves[each.start : each.stop] for each in stretches])
     return [(each.start, each.stop, task) for each, task in zip(stretches, tasks, strict=True)]
 
 
@@ -30,21 +34,25 @@ def test_public_logs():
         pytest.skip("Name the data: make bench UI_LOGS=FOLDER")
     paths = sorted(Path(folder).glob("*.events.ndjson.gz"))
     assert paths, f"There is no *.events.ndjson.gz in {folder}."
+    scores = {}
     for path in paths:
-        name, events = path.name.partition(".")[0], events_in(lines_of(str(path)))
+        name, events = path.name.partition(".")[0], read_events(read_file_lines(str(path)))
         truth = json.loads(path.with_name(f"{name}.truth.json").read_text())
         true = [(each["start"], each["end"], each["task"]) for each in truth]
         bare = [each.replace(url=None, app=None, title=None) for each in events]
         for title, cut, log in (
             ("Stepmark", segment, events),
             ("Stepmark, targets and values alone", segment, bare),
-            ("Home screen", at_home, events),
+            ("Home screen", segment_at_home_screen, events),
         ):
-            found = cut(actions_in(log))
-            print(
-                f"\n{name}, {title}: distance {distance(found, true):.3f}, F1 {task_f1(found, true):.3f}",
-                end="",
-            )
+            found = cut(to_actions(log))
+            gap, f1 = scores.setdefault(name, {})[title] = distance(found, true), task_f1(found, true)
+            print(f"\n{name}, {title}: distance {gap:.3f}, F1 {f1:.3f}", end="")
+    for name, own in scores.items():
+        (gap, f1), (_, bare_f1) = own["Stepmark"], own["Stepmark, targets and values alone"]
+        assert gap <= MOST_DISTANCE, name
+        assert f1 >= LEAST_F1, name
+        assert bare_f1 >= LEAST_F1_OF_BARE_EVENTS.get(name, 0), name
 
 
 def mine(path):
@@ -55,7 +63,7 @@ def mine(path):
 
 
 def test_ten_times_the_events(tmp_path):
-    """The whole command, less the time that it takes to start. Each time is the least of five."""
+    """Time `stepmark mine`, less the time that it takes to start. Each time is the least of five."""
     events, _ = day(Random(0), times=3200, strays=0.1)
     assert len(events) >= 100_000
     spent = {}

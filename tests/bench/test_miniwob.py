@@ -21,6 +21,8 @@ from tests.support.tabs import new_tab
 
 FIRST, LAST = map(int, os.environ.get("SEEDS", "1000-1019").split("-"))
 SEEDS = range(FIRST, LAST + 1)
+# docs/benchmarks.md has 98.8% and none, for 0.1.0. Labels of writes have been matched more strictly since.
+LEAST_REWARDED, MOST_FALSE_SUCCESSES = 0.9, 0.005
 
 
 class Result(NamedTuple):
@@ -38,16 +40,16 @@ class Bench:
     def __init__(self, desk, person):
         self.desk, self.person, self.results = desk, person, {}
 
-    def lesson(self, task):
+    def mined_task(self, task):
         note = self.desk.server.folder / f"miniwob-{task}.json"
         if not note.exists():
             note.write_text(json.dumps(teaching.record(self.desk, self.person, task)))
-        return teaching.Lesson(*json.loads(note.read_text()))
+        return teaching.MinedTask(*json.loads(note.read_text()))
 
-    def play(self, task, lesson, procedure, seed):
+    def play(self, task, mined_task, procedure, seed):
         with new_tab(self.person.context) as page:
             instruction = episodes.begin(page, task, seed)
-            inputs, secrets = lesson.inputs_for(procedure, as_inputs(TASKS[task].values_in(instruction)))
+            inputs, secrets = mined_task.inputs_for(procedure, as_inputs(TASKS[task].values_in(instruction)))
             secrets = {secret_name(key): value for key, value in secrets.items()}
             driver = Driver(self.person.context, approves=True, secrets=secrets, step_seconds=PATIENCE * 0.75)
             question = {"type": "run.start", "procedure": procedure["id"], "inputs": inputs}
@@ -89,16 +91,16 @@ def test_a_task_is_learnt_from_three_recordings(bench, task):
     assert len(TASKS[task].seeds) <= 3
     assert set(SEEDS).isdisjoint(TASKS[task].seeds)
     bench.results[task] = [Result()] * len(SEEDS)
-    lesson = bench.lesson(task)
-    assert lesson.workflow, "Mining saw no task in the recordings."
-    if lesson.merged > 1:
-        print(f"\n{task}: {lesson.merged} workflows were merged.")
-    procedure = teaching.publish(bench.desk, lesson)
-    bench.results[task] = [bench.play(task, lesson, procedure, seed) for seed in SEEDS]
+    mined_task = bench.mined_task(task)
+    assert mined_task.workflow, "Mining saw no task in the recordings."
+    if mined_task.merged > 1:
+        print(f"\n{task}: {mined_task.merged} workflows were merged.")
+    procedure = teaching.publish(bench.desk, mined_task)
+    bench.results[task] = [bench.play(task, mined_task, procedure, seed) for seed in SEEDS]
 
 
 def test_most_episodes_are_rewarded_and_few_successes_are_false(bench):
     if len(bench.results) < len(TASKS):
         pytest.skip("Not every task has a result.")
-    assert bench.count("is_rewarded") >= 0.8 * len(TASKS) * len(SEEDS)
-    assert bench.count("is_false_success") <= 0.02 * len(TASKS) * len(SEEDS)
+    assert bench.count("is_rewarded") >= LEAST_REWARDED * len(TASKS) * len(SEEDS)
+    assert bench.count("is_false_success") <= MOST_FALSE_SUCCESSES * len(TASKS) * len(SEEDS)

@@ -1,4 +1,4 @@
-"""What the agent's model reads of a page, beside Playwright's `aria_snapshot(mode="ai")`.
+"""Compares the agent's description of a page with Playwright's `aria_snapshot(mode="ai")`.
 
 The autopilot's tasks are done by hand on every version of the real apps, while the agent watches, paused.
 Before each action its description is made from the task's words alone, and searched for the control.
@@ -35,7 +35,7 @@ document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];"""
 REPORT = "async () => { await runner.conclude(); await runner.press({button: 'hold'}); }"
 
 
-class Watched(Actor):
+class MeasuringActor(Actor):
     def __init__(self, person, database, goal):
         super().__init__(person, is_guided=False)
         self.database, self.goal, self.moments = database, goal, []
@@ -66,7 +66,7 @@ class Watched(Actor):
 
 
 def _control_at(place, screen):
-    """The smallest one under the middle of what the person used."""
+    """Return the index of the smallest control under the centre of a box."""
     under = [
         at
         for at, each in enumerate(screen.elements)
@@ -103,7 +103,7 @@ def watch(desk, person, site, task):
     assert "error" not in person.panel.evaluate(ASK, {"kind": "task", "goal": GOALS[task.name], "tab": tab})
     person.panel.get_by_role("button", name="I have done this").wait_for()
     person.page.bring_to_front()
-    me = Watched(person, next(desk.server.data.glob("*.sqlite3")), GOALS[task.name])
+    me = MeasuringActor(person, next(desk.server.data.glob("*.sqlite3")), GOALS[task.name])
     task.perform(me, site.version)
     Stage(desk, person, None).clear()
     return me.moments

@@ -1,5 +1,5 @@
 """
-Elements of real home pages, to be found in a version years later. RELOCATION names the data's folder.
+Measures how well elements of real home pages are found years later. RELOCATION names the data's folder.
 
 Every second site, in alphabetical order, may be looked at while tuning. The others are only measured.
 """
@@ -30,7 +30,7 @@ class Case(NamedTuple):
     equivalent: set
     """Other links to the same address, which are neither right nor wrong."""
     kept: list
-    """The elements of the page without the control."""
+    """The indices of the elements that are left once the control is deleted."""
 
     @property
     def without(self):
@@ -62,7 +62,7 @@ def stepmark(target, screen):
 
 
 def as_resolve_does(target, screen):
-    """Careful unless the target is a plain link or a field."""
+    """Search as `stepmark resolve` does: carefully, unless the target is a plain link or a field."""
     answer = Search.model_construct(target=target, elements=screen.elements).answer()
     return (answer.candidates[0].index if answer.candidates else None), answer.status == "found"
 
@@ -74,6 +74,23 @@ def as_a_write(target, screen):
 
 FINDERS = {"Stepmark": stepmark, "Similo": similo.find}
 CAREFUL = {"stepmark resolve": as_resolve_does, "All as writes": as_a_write}
+ALL, LEFT_OUT = "all sites", "sites left out of tuning"
+# Each is a little worse than its figure in docs/benchmarks.md.
+FLOORS = {
+    ("Stepmark", ALL): {"best guess": 0.95, "found": 0.84},
+    ("Stepmark", LEFT_OUT): {"best guess": 0.95, "found": 0.86},
+    ("stepmark resolve", ALL): {"found": 0.81},
+    ("stepmark resolve", LEFT_OUT): {"found": 0.83},
+    ("All as writes", ALL): {"found": 0.48},
+    ("All as writes", LEFT_OUT): {"found": 0.48},
+}
+CEILINGS = {
+    ("Stepmark", ALL): {"wrong": 0.03, "wrong when gone": 0.055},
+    ("Stepmark", LEFT_OUT): {"wrong": 0.02, "wrong when gone": 0.055},
+    ("stepmark resolve", ALL): {"wrong": 0.03, "wrong when gone": 0.055},
+    ("All as writes", ALL): {"wrong": 0.005, "wrong when gone": 0.025},
+}
+MOST_CALIBRATION_ERROR = 0.10
 
 
 def outcomes(find, case):
@@ -89,7 +106,7 @@ def outcomes(find, case):
 
 
 def test_time_for_one_target(cases):
-    """First, so that both meet each page with nothing cached. They take turns, to share any noise."""
+    """Time both finders in turns, so that they share any noise. This runs first, while nothing is cached."""
     spent = Counter()
     for case in cases:
         for name, find in FINDERS.items():
@@ -101,17 +118,23 @@ def test_time_for_one_target(cases):
 
 
 def test_accuracy(cases):
+    measured = {}
     for name, find in (FINDERS | CAREFUL).items():
         results = [(case.is_left_out, outcomes(find, case)) for case in cases]
-        for title, wanted in (("all sites", {True, False}), ("sites left out of tuning", {True})):
+        for title, wanted in ((ALL, {True, False}), (LEFT_OUT, {True})):
             rows = [row for is_left_out, row in results if is_left_out in wanted]
-            shares = (f"{key} {statistics.mean(row[key] for row in rows):.1%}" for key in rows[0])
+            measured[name, title] = {key: statistics.mean(row[key] for row in rows) for key in rows[0]}
+            shares = (f"{key} {share:.1%}" for key, share in measured[name, title].items())
             print(f"\n{name}, {title} ({len(rows)}): {', '.join(shares)}", end="")
+    for group, floors in FLOORS.items():
+        assert all(measured[group][key] >= least for key, least in floors.items()), (group, floors)
+    for group, ceilings in CEILINGS.items():
+        assert all(measured[group][key] <= most for key, most in ceilings.items()), (group, ceilings)
 
 
 def test_calibration(cases):
-    """With and without the control, as the resolver is trained to expect both."""
-    guesses = []
+    """Compare confidence with accuracy, with and without the control, as in the resolver's training."""
+    guesses, errors = [], []
     for case in cases:
         for screen, indices in ((case.screen, None), (case.without, case.kept)):
             for best in find_element(case.target, screen).candidates[:1]:
@@ -124,3 +147,5 @@ def test_calibration(cases):
             print(
                 f"\n{len(band)} guesses with a mean confidence of {said:.0%} were right {right:.0%}", end=""
             )
+            errors.append(abs(said - right))
+    assert max(errors) <= MOST_CALIBRATION_ERROR

@@ -13,7 +13,7 @@ COLUMNS = ("Open", "Assign", "Edit", "Archive", "Delete")
 
 
 def table(size, first):
-    """Its records are new each time, so that no cache has seen them."""
+    """Return a table's links. `first` numbers its records anew each time, so that no cache has seen them."""
     elements = []
     for index in range(size):
         row, column = divmod(index, len(COLUMNS))

@@ -1,4 +1,4 @@
-"""Prints figures. What it asserts is only that the work was done."""
+"""Times a scan against Playwright's `aria_snapshot`, and the delay that recording adds to a click."""
 
 import json
 import statistics
@@ -45,7 +45,7 @@ def table(tmp_path_factory):
 
 @pytest.fixture(params=["table", "wagtail", "notebook", "node_red"])
 def place(request, person):
-    """Its name, address, a sign that it has loaded, and a control to click."""
+    """Return a page's name, its address, and the selector of a control to click."""
     url = request.getfixturevalue(request.param)
     if request.param == "wagtail":
         sign_in_to_wagtail(person.page, url)

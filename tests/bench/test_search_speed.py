@@ -32,7 +32,7 @@ with transaction.atomic():
 if connection.vendor == "postgresql":
     connection.cursor().execute("VACUUM ANALYZE")  # As autovacuum would within a minute.
 """
-# Their use falls with their rank, as in a language.
+# Made-up words, whose frequency falls with their rank as in a real language.
 WORDS = [
     "".join(Random(n + k).choice("bdfgklmnprtvz") + "aeiou"[(n // 5**k) % 5] for k in range(5))
     for n in range(3000)

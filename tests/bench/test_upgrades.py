@@ -1,5 +1,5 @@
 """
-Controls recorded in the old version of a real app, to be found in the new. The answers are model-labelled.
+Measures how well the resolver finds controls after a real app's upgrade. The answers are model-labelled.
 
 MLflow is kept out of all tuning. Look at its figures, never at its cases.
 """
@@ -22,9 +22,20 @@ COLUMNS = {
     "found if gone": ("gone", "wrong"),
     "found if deleted": ("deleted", "wrong"),
 }
+# Each is a little worse than its figure in docs/benchmarks.md.
+LEAST_RIGHT = {
+    ("Used in tuning", "Stepmark"): 0.91,
+    ("Used in tuning", "Stepmark, ids hidden"): 0.89,
+    ("Used in tuning", "Stepmark, no lookalikes"): 0.85,
+    ("Held out", "Stepmark"): 0.61,
+    ("Held out", "Stepmark, ids hidden"): 0.59,
+    ("Held out", "Stepmark, no lookalikes"): 0.54,
+}
+MOST_FOUND_IF_DELETED = {"Used in tuning": 0.04, "Held out": 0.15}
+MOST_WRONG, MOST_FOUND_IF_GONE = 2, 1
 
 
-def hidden(screen):
+def hide_identifiers(screen):
     def without_identifiers(element):
         attrs = {
             name: value for name, value in (element.attrs or {}).items() if not IDENTIFIER.fullmatch(name)
@@ -34,16 +45,16 @@ def hidden(screen):
     return screen.replace(elements=[without_identifiers(each) for each in screen.elements])
 
 
-def answers(scene):
+def resolve_cases(scene):
     """
-    Each target is prepared as a procedure's is, and sought with no help from the other targets.
+    Yield the resolver's answer for each target, which has its lookalikes but not the other targets.
 
-    It is then sought again with its control deleted from the screen, where only "not found" is right.
+    Each is then sought again with its control deleted from the screen, where only "not found" is right.
     """
     old, new = Screen.read(scene["old"]), Screen.read(scene["new"])
     for name, key, before, after in (
         ("Stepmark", "target", old, new),
-        ("Stepmark, ids hidden", "target_hidden", hidden(old), hidden(new)),
+        ("Stepmark, ids hidden", "target_hidden", hide_identifiers(old), hide_identifiers(new)),
         ("Stepmark, no lookalikes", "target", None, new),
     ):
         for case in scene["cases"]:
@@ -61,32 +72,50 @@ def verdict(case, answer):
 
 
 def verdicts(scene):
-    for name, state, case, _, answer in answers(scene):
+    for name, state, case, _, answer in resolve_cases(scene):
         yield name, state, verdict(case, answer)
     for name, key in PEERS.items():
         yield from ((name, "gone" if case["gone"] else "there", case[key]) for case in scene["cases"])
 
 
-def share(tally, state, outcome):
-    total = sum(count for (each, _), count in tally.items() if each == state)
+def count_cases(tally, state):
+    return sum(count for (each, _), count in tally.items() if each == state)
+
+
+def format_share(tally, state, outcome):
+    total = count_cases(tally, state)
     return f"{tally[state, outcome]}/{total} ({tally[state, outcome] / total:.1%})" if total else "-"
 
 
-def report(scenes):
+def count_verdicts(scenes):
+    """Return a count of each state and outcome, by group of upgrades and then by finder."""
     tallies = defaultdict(lambda: defaultdict(Counter))
     for scene in scenes:
         groups = [scene["upgrade"], "All", "Held out" if scene["app"] == HELD_OUT else "Used in tuning"]
         for name, state, outcome in verdicts(scene):
             for group in groups:
                 tallies[group][name][state, outcome] += 1
+    return tallies
+
+
+def report(tallies):
     for group in sorted(tallies, key=lambda each: "→" not in each):
         print(f"\n{group:32}", *(f"{title:18}" for title in COLUMNS))
         for name, tally in tallies[group].items():
-            print(f"  {name:30}", *(f"{share(tally, *each):18}" for each in COLUMNS.values()))
+            print(f"  {name:30}", *(f"{format_share(tally, *each):18}" for each in COLUMNS.values()))
 
 
 def test_controls_across_upgrades(tmp_path):
     with sync_playwright() as playwright:
         scenes = collect(playwright, tmp_path)
     assert sum(not case["gone"] for scene in scenes for case in scene["cases"]) >= 150
-    report(scenes)
+    report(tallies := count_verdicts(scenes))
+    for (group, name), least in LEAST_RIGHT.items():
+        tally = tallies[group][name]
+        assert tally["there", "right"] >= least * count_cases(tally, "there"), (group, name)
+    for group, most in MOST_FOUND_IF_DELETED.items():
+        tally = tallies[group]["Stepmark"]
+        assert tally["deleted", "wrong"] <= most * count_cases(tally, "deleted"), group
+        assert tally["there", "wrong"] <= MOST_WRONG, group
+        assert tallies[group]["Stepmark, ids hidden"]["there", "wrong"] <= MOST_WRONG, group
+    assert tallies["All"]["Stepmark"]["gone", "wrong"] <= MOST_FOUND_IF_GONE

@@ -14,7 +14,7 @@ from tests.support.stage import Actor, Stage
 
 
 class Answerer(Actor):
-    """Chooses or points when asked, but never corrects a highlight: a wrong one fails the test."""
+    """An actor that chooses or points when asked. It never corrects a highlight, so a wrong one fails."""
 
     def __init__(self, person):
         super().__init__(person, is_guided=True)
@@ -25,9 +25,11 @@ class Answerer(Actor):
         control.wait_for()
         overlay = self.person.wait_for(self._question, self.person.overlay)
         snap(self.page, f"upgrade-{self.number}")
-        rivals = [number for number, box in overlay.rivals.items() if surrounds(box, control.bounding_box())]
-        if rivals:
-            self.person.press_in_overlay(next(name for name in overlay.buttons if name.startswith(rivals[0])))
+        offered = [number for number, box in overlay.rivals.items() if surrounds(box, control.bounding_box())]
+        if offered:
+            self.person.press_in_overlay(
+                next(name for name in overlay.buttons if name.startswith(offered[0]))
+            )
         elif not overlay.ring:
             self.person.press_in_overlay("Point at another" if overlay.rivals else "Point at it")
             self.person.sees(hint="The app will not notice")
@@ -71,7 +73,7 @@ def publish_page(me, title, is_old=False):
 
 @pytest.fixture(scope="module")
 def upgraded(desk, playwright, tmp_path_factory):
-    """The new app's address, and for each task a stage that has recorded it on the old app."""
+    """Yield the new app's address, and for each task a stage that has recorded it on the old app."""
     person, port = desk.open_browser(playwright, tmp_path_factory.mktemp("profile")), free_port()
     with person.context:
         stage, stages = Stage(desk, desk.connect(person), port=None), {}
@@ -137,8 +139,8 @@ def test_a_confirmation_with_other_words_is_left_to_an_editor(upgraded):
     assert accept_repairs(stage) > 0
 
     procedure, last = f"procedures/{stage.procedure['id']}/", stage.procedure["published"]["steps"][-1]
-    checks = [{"kind": "text_shown", "pattern": "Page '*' has been published"}]
-    api.call("PATCH", f"{procedure}steps/{last['id']}/", {"success_conditions": checks})
+    conditions = [{"kind": "text_shown", "pattern": "Page '*' has been published"}]
+    api.call("PATCH", f"{procedure}steps/{last['id']}/", {"success_conditions": conditions})
     api.post(f"{procedure}publish/")
     stage.run = stage.desk.guide(person, stage.procedure)
     publish_page(Answerer(person), "Team")

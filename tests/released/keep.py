@@ -1,16 +1,16 @@
-"""`make released` keeps what this version stores and promises, for every later one to be held to."""
+"""`make released` saves this version's backup, bundle and surface. Later versions are tested on them."""
 
 from pathlib import Path
 
-from tests.released.surface import promises
+from tests.released.surface import current_surface
 from tests.support.server import Api, Stepmark
 
 SHORT_LIVED = ("/api/v1/uploads/", "/api/v1/inquiries/")
 
 
-def test_keep(settings, tmp_path):
+def test_save_the_samples(settings, tmp_path):
     (folder := Path(__file__).with_name(settings.VERSION)).mkdir(exist_ok=True)
-    (folder / "surface.txt").write_text("".join(f"{each}\n" for each in sorted(promises())))
+    (folder / "surface.txt").write_text("".join(f"{each}\n" for each in sorted(current_surface())))
     with Stepmark(tmp_path) as server:
         token, addresses, ids = server.seeded("api")
         server.run("backup", folder / "backup.zip")

@@ -2,13 +2,15 @@
 
 import json
 import zipfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 import requests
 
-from tests.released.surface import broken, promises
+from tests.released.surface import breaking_changes, current_surface
 from tests.support.server import Stepmark
+from tests.support.services import postgres, redis
 
 each_release = pytest.mark.parametrize(
     "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda each: each.name
@@ -17,18 +19,22 @@ each_release = pytest.mark.parametrize(
 
 @each_release
 def test_no_route_message_field_or_option_has_gone_or_demands_more(release):
-    assert broken(set((release / "surface.txt").read_text().splitlines()), promises()) == []
+    assert breaking_changes((release / "surface.txt").read_text().splitlines(), current_surface()) == []
 
 
-def test_a_break_is_told_from_an_addition():
-    old = {"api A.x is string", "api A.y is string", "api A demands y"}
-    assert broken(old, {*old, "api A.z is string", "api B demands x"} - {"api A demands y"}) == []
-    assert broken(old, {"api A.y is string", "api A demands z"}) == ["api A demands z", "api A.x is string"]
+@pytest.fixture(params=["sqlite", "postgresql"])
+def server(request, tmp_path):
+    """Yield a Stepmark with an empty database, not yet started."""
+    with ExitStack() as stack:
+        environment = {}
+        if request.param == "postgresql":
+            environment["DATABASE_URL"] = stack.enter_context(postgres()).url
+            environment["REDIS_URL"] = stack.enter_context(redis(tmp_path)).url
+        yield Stepmark(tmp_path, **environment)
 
 
 @each_release
-def test_its_backup_and_its_bundle_open_whole(release, tmp_path):
-    server = Stepmark(tmp_path)
+def test_its_backup_and_its_bundle_open_whole(release, server, tmp_path):
     server.run("restore", release / "backup.zip")
     server.run("backup", tmp_path / "now.zip")
     with zipfile.ZipFile(release / "backup.zip") as then, zipfile.ZipFile(tmp_path / "now.zip") as now:

@@ -1,4 +1,4 @@
-"""Pairs of a recorded element and a later page, on which it is, or from which it has gone."""
+"""Builds training examples: a recorded element, and a changed page that may no longer have it."""
 
 import copy
 from typing import NamedTuple
@@ -22,24 +22,24 @@ class Example(NamedTuple):
 
 
 def examples_from(page, pool, random):
-    page, view = dressed(page, random), choose_view(random)
+    page, view = add_variety(page, random), choose_view(random)
     before, after = view(page), view(Release(random, pool).of(page))
     controls = [index for index, each in enumerate(page) if each.get("role") != "heading"]
     for index in random.sample(controls, min(TARGETS_OF_A_RELEASE, len(controls))):
         target = before[index][0] if random.random() < 0.85 else before[index][-1]
         others = after[:index] + after[index + 1 :]
         if random.random() < 0.12:
-            others = [*others, namesake(target, random.choice(others)[0], pool, random)]
+            others = [*others, create_namesake(target, random.choice(others)[0], pool, random)]
         if random.random() > GONE:
             right = after[index]
         else:
-            right, others = [], closed_up(after[index][0], others, index, pool, random)
-        if example := described(target, right, [element for each in others for element in each]):
+            right, others = [], fill_gap(after[index][0], others, index, pool, random)
+        if example := create_example(target, right, [element for each in others for element in each]):
             yield example
 
 
-def dressed(page, random):
-    """With what other apps have and these lack: test ids, dialogs, frames and pictures for words."""
+def add_variety(page, random):
+    """Return a copy of the page with what the scanned apps lack: test ids, dialogs, frames and bare icons."""
     page = copy.deepcopy(page)
     has_test_ids, mute = random.random() < 0.15, random.choice([0, 0.05, 0.2])
     setting = random.choice([{}, {}, {}, {"dialog": "Details"}, {"frame_path": ["editor"]}])
@@ -53,8 +53,8 @@ def dressed(page, random):
     return page
 
 
-def namesake(target, other, pool, random):
-    """Another control, somewhere else, that says the same or nearly."""
+def create_namesake(target, other, pool, random):
+    """Return a control elsewhere on the page with the target's label, or nearly."""
     label = random.choice([target.label, f"{target.label} {random.choice(pool)['name'].split()[0]}"])
     rect = other.rect_px and (
         other.rect_px[0] + random.gauss(0, 200),
@@ -64,8 +64,8 @@ def namesake(target, other, pool, random):
     return [relabelled(other, label).replace(xpath=other.xpath and f"{other.xpath[:-1]}0]", rect_px=rect)]
 
 
-def closed_up(gone, others, index, pool, random):
-    """Its place stays empty, or the next control moves up, or a new one is built just like it."""
+def fill_gap(gone, others, index, pool, random):
+    """Return the other controls once one has gone. The next may move up, or a lookalike take its place."""
     chance = random.random()
     if chance < 0.3 and index < len(others):
         successor = others[index][0].replace(xpath=gone.xpath, rect_px=gone.rect_px)
@@ -86,11 +86,11 @@ def relabelled(element, label):
     return element.replace(name=None, text=label)
 
 
-def described(target, right, others):
-    """Candidates that are ruled out are left out, since no weight decides about them."""
+def create_example(target, right, others):
+    """Return the example, or None. Vetoed candidates are left out, since no weight decides about them."""
     indices, comparison = compare(Features(target, None), [*right, *others], None)
-    objections = (comparison.objection(at, careful=False) for at in range(len(indices)))
-    kept = [at for at, objection in enumerate(objections) if not (objection and objection.is_final)]
+    vetoes = (comparison.objection(at, careful=False) for at in range(len(indices)))
+    kept = [at for at, veto in enumerate(vetoes) if not (veto and veto.is_final)]
     answers = [row for row, at in enumerate(kept) if indices[at] < len(right)]
     if not kept or (right and not answers):
         return None

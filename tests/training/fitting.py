@@ -9,8 +9,8 @@ ROUNDS = 500
 PENALTY = 2e-4
 
 
-def fit(examples):
-    """Agreeing can only help and differing can only harm, which keeps the weights readable."""
+def fit_weights(examples):
+    """Return the weights. Agreeing can only help and differing can only harm, which keeps them readable."""
     features = np.vstack([each.features for each in examples])
     features = np.hstack([features, np.ones_like(features[:, :1])])
     owners = np.repeat(range(len(examples)), [len(each.features) for each in examples])

@@ -13,7 +13,7 @@ PAGES_OF_AN_APP = 40
 
 
 def scan_apps(folder):
-    """For each page, its elements as JSON."""
+    """Return the elements of each page, as JSON."""
     pages = []
     with sync_playwright() as playwright, plain_browser(playwright) as browser:
         for number, start in enumerate((apps.django_admin, apps.wagtail, apps.node_red)):
@@ -37,7 +37,7 @@ def sign_in(page, url):
 
 
 def crawl(page, start):
-    """One page of each kind."""
+    """Return the elements of one page for each URL pattern."""
     waiting, known, pages = [start], {url_pattern(start)}, []
     while waiting and len(pages) < PAGES_OF_AN_APP:
         try:

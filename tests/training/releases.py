@@ -1,4 +1,4 @@
-"""What a release may do to a page. The rates are our judgement, and the weights are only as good."""
+"""Changes a page at random, as a release might. The rates are guesses, and the weights depend on them."""
 
 import copy
 import re
@@ -6,14 +6,14 @@ import string
 from collections import defaultdict
 
 from core.language.meaning import wording_of
-from core.language.vocabulary import KIN, PHRASES
+from core.language.vocabulary import PHRASES, SIMILAR
 
 # From no change to a redesign.
 SEVERITIES = (0, 0.1, 0.3, 0.3, 0.6, 0.6, 1, 1)
 
 
 class Release:
-    """Changes elements in place and keeps their order, so an element's index is its answer."""
+    """A random set of changes. It keeps the elements' order, so an element's index is its answer."""
 
     def __init__(self, random, pool):
         self.random, self.pool = random, pool
@@ -38,7 +38,7 @@ class Release:
         return "".join(self.random.choices(string.ascii_lowercase, k=6))
 
     def reorder(self, page):
-        """An item comes or goes, and the rest of its list takes its neighbours' places."""
+        """Shift the items of lists, as when one is added or removed."""
         for items in lists_in(page):
             if len(items) > 1 and self.happens(0.7):
                 moving = items[self.random.randrange(len(items) - 1) :][:: self.random.choice([1, -1])]
@@ -131,7 +131,9 @@ class Release:
         if words:
             options |= {f"{label} ({self.random.randrange(40)})": 1, f"Your {label}": 1.5, "": 1.5}
         if known:
-            term = self.random.choice([known[0], known[0], *sorted(b for a, b in KIN if a == known[0])[:1]])
+            term = self.random.choice(
+                [known[0], known[0], *sorted(b for a, b in SIMILAR if a == known[0])[:1]]
+            )
             options[" ".join([self.random.choice(PHRASES[term][:3]), *words[1:]])] = 4
         element["name"] = self.random.choices(list(options), list(options.values()))[0].strip()
         if label and not element["name"]:
@@ -165,7 +167,7 @@ def lists_in(page):
 
 
 def place_of(element):
-    """What goes with a position in a list, and not with the item."""
+    """Return what belongs to a position in a list and not to the item: corner, path and numbered id."""
     own = element.get("attrs", {}).get("id", "")
     return element["rect_px"][:2], element["xpath"], own if re.search(r"\d", own) else None
 

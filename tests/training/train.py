@@ -1,9 +1,11 @@
+"""`make weights` runs this, which rewrites core/resolver/weights.json."""
+
 import json
 from random import Random
 
 from tests.support.processes import ROOT
 from tests.training.examples import examples_from
-from tests.training.fitting import fit
+from tests.training.fitting import fit_weights
 from tests.training.pages import scan_apps
 
 PAGES = ROOT / ".cache/training-pages.json"
@@ -19,6 +21,6 @@ def test_learning_the_weights(tmp_path):
     random = Random(0)
     examples = [each for _ in range(RELEASES) for each in examples_from(random.choice(pages), pool, random)]
     print(f"Fitting {len(examples)} examples from {len(pages)} pages.")
-    table = fit(examples)
+    table = fit_weights(examples)
     rows = ",\n".join(f'    "{name}": {json.dumps(row)}' for name, row in table.pop("signals").items())
     WEIGHTS.write_text(f'{json.dumps(table, indent=2)[:-2]},\n  "signals": {{\n{rows}\n  }}\n}}\n')

@@ -9,14 +9,14 @@ OPTIONAL = ("tag", "role", "attrs", "nearby", "xpath", "rect_px", "landmark")
 
 
 def choose_view(random):
-    """A function from a page to one list of elements for each of its own: itself, then its wrappers."""
+    """Return a random function that reports each element of a page as a list: itself, then its wrappers."""
     dropped = {name for name in OPTIONAL if random.random() < 0.6}
     return random.choice(
         [
             lambda page: [[Element(**each)] for each in page],
             lambda page: [[Element(**without_ids(each))] for each in page],
-            lambda page: [walked(each, page, random) for each in page],
-            lambda page: [walked(each, page, random) for each in page],
+            lambda page: [as_dom_walk(each, page, random) for each in page],
+            lambda page: [as_dom_walk(each, page, random) for each in page],
             lambda page: [[Element(**{k: v for k, v in each.items() if k not in dropped})] for each in page],
         ]
     )
@@ -27,8 +27,8 @@ def without_ids(element):
     return element | {"attrs": attrs}
 
 
-def walked(element, page, random):
-    """No roles or names, wrappers as elements of their own, and the nearest text as its surroundings."""
+def as_dom_walk(element, page, random):
+    """Return the element as a plain DOM walk reports it: with no role or name, and with its wrappers."""
     rect, text = element["rect_px"], element.get("name")
     others = (each for each in page if each is not element and each.get("name"))
     closest = heapq.nsmallest(3, others, key=lambda each: math.dist(each["rect_px"][:2], rect[:2]))

@@ -11,7 +11,7 @@ from tests.bench.chores.tasks import App, Task, type_over
 from tests.support import apps
 
 # Its tabs time their own double clicks, and a busy machine stretches those.
-BRISKLY = {"click_count": 2, "delay": 0}
+FAST_DOUBLE_CLICK = {"click_count": 2, "delay": 0}
 FLOWS = ["Orders", "Orders EU", "Stock", "Stock trial"]
 REQUEST = {"type": "http request", "method": "GET", "ret": "txt", "paytoqs": "ignore", "tls": "", "x": 160}
 
@@ -38,7 +38,7 @@ def restore(folder, url):
 
 
 def read(folder, url):
-    """A new flow's id is random, so it goes by its label."""
+    """Return the nodes by id, and new flows by label, since their ids are random."""
     seeded, data = {each["id"] for each in flows()}, {}
     for each in requests.get(f"{url}flows").json():
         own = each.pop("id")
@@ -62,14 +62,14 @@ def change_address(me, version):
 
 
 def disable_flow(me, version):
-    me.click("#red-ui-tab-flow3 a", **BRISKLY)
+    me.click("#red-ui-tab-flow3 a", **FAST_DOUBLE_CLICK)
     me.click(".red-ui-tray-footer .red-ui-toggleButton:has-text('Enabled')")
     deploy(me)
 
 
 def add_flow(me, version):
     me.click("#red-ui-workspace .red-ui-tabs-add > a")
-    me.click("#red-ui-workspace-tabs .active a", **BRISKLY)
+    me.click("#red-ui-workspace-tabs .active a", **FAST_DOUBLE_CLICK)
     type_over(me, "#node-input-name", "Refunds")
     deploy(me)
 

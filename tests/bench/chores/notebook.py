@@ -38,7 +38,7 @@ def serve(folder, version):
 
 
 def restore(folder, url):
-    """A notebook's kernel outlives its tab."""
+    """End the kernels, which outlive their tabs, and seed the files again."""
     sessions, token = url.replace("/tree", "/api/sessions"), {"token": apps.PASSWORD}
     for each in requests.get(sessions, token).json():
         requests.delete(f"{sessions}/{each['id']}", params=token)

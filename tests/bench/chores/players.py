@@ -1,4 +1,4 @@
-"""Those who perform a task: a person, `stepmark run` and @puppeteer/replay."""
+"""The three ways to perform a task: by hand, `stepmark run` and @puppeteer/replay."""
 
 import json
 import subprocess
@@ -41,7 +41,7 @@ class Site:
         return self.app.read(self.folder, self.url)
 
     def attempt(self, task, play):
-        """Every run starts from the seeded data, and is judged by the data alone."""
+        """Play the task from the seeded data, and judge the run by the app's data alone."""
         self.app.restore(self.folder, self.url)
         before = self.data()
         result = play() or Result()
@@ -99,7 +99,7 @@ def by_hand(playwright, site, task):
 
 
 def record(desk, playwright, site, task, profile):
-    """The id of the procedure, which is published as it was mined."""
+    """Record the task, publish it as it was mined, and return the procedure's id."""
 
     def perform():
         person.page = person.context.new_page()
@@ -126,7 +126,7 @@ def _timed(*command, **options):
 
 
 def _entered(steps, key):
-    """What was typed or chosen in the recording, which is also what the peer's flow holds."""
+    """Return what was typed or chosen for an input in the recording. The peer's flow holds the same."""
     for step in steps:
         binding = step["binding"]
         if key in (
@@ -156,7 +156,7 @@ def stepmark(desk, site, task, procedure):
 
 
 def puppeteer(desk, site, task, procedure):
-    """An export has no secrets, and the address of the recording. Its user would put in both."""
+    """Replay the exported flow, after putting in the secrets and the origin as its user would."""
     path = site.folder / "flow.json"
     desk.server.run("export", procedure, "--format", "recorder", "--output", path)
     text = path.read_text()

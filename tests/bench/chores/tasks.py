@@ -24,7 +24,7 @@ class Task:
         return self.perform.__name__
 
     def judge(self, before, after):
-        """Whether it is finished, and the changes that it did not ask for."""
+        """Return whether the task is finished, and the changes that it did not ask for."""
         wanted = before | {
             name: fields and before.get(name, {}) | fields for name, fields in self.changes.items()
         }
@@ -58,7 +58,7 @@ def _facts(data):
 
 @dataclass
 class Database:
-    """A Django app's, which opens it anew for each request. A query's first column names the record."""
+    """An app's SQLite file, which it reopens for each request. A query's first column names the record."""
 
     file: str
     queries: dict

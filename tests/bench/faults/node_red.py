@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import requests
 
-from tests.bench.chores.node_red import BRISKLY
+from tests.bench.chores.node_red import FAST_DOUBLE_CLICK
 from tests.bench.chores.tasks import type_over
 from tests.bench.faults.proxy import GATEWAY_SIGN_IN
 from tests.bench.faults.tasks import App, Task
@@ -16,7 +16,10 @@ LOCALES = {"en": "en-US", "ja": "ja"}
 
 
 def edit_flow(me, label):
-    me.click(me.page.locator("#red-ui-workspace-tabs").get_by_role("link", name=label, exact=True), **BRISKLY)
+    me.click(
+        me.page.locator("#red-ui-workspace-tabs").get_by_role("link", name=label, exact=True),
+        **FAST_DOUBLE_CLICK,
+    )
 
 
 def deploy(me, closing="#node-dialog-ok"):
@@ -28,7 +31,7 @@ def deploy(me, closing="#node-dialog-ok"):
 
 def add_flow(me, title):
     me.click("#red-ui-workspace .red-ui-tabs-add > a")
-    me.click("#red-ui-workspace-tabs .active a", **BRISKLY)
+    me.click("#red-ui-workspace-tabs .active a", **FAST_DOUBLE_CLICK)
     type_over(me, "#node-input-name", title)
     deploy(me)
 
@@ -75,12 +78,12 @@ class NodeRed(App):
             yield self.url
 
     def sign_in(self, page, origin):
-        """It has no accounts. This sets the editor's language, which the browser keeps."""
+        """Set the editor's language, which the browser keeps. Node-RED has no accounts."""
         page.goto(origin + GATEWAY_SIGN_IN)
         page.evaluate("(locale) => localStorage.setItem('editor-language', locale)", LOCALES[self.language])
 
     def read(self):
-        """A flow goes by the label that it was seeded with."""
+        """Return the flows, each under the label that it was seeded with."""
         data = {}
         for each in self._flows():
             name = f"flow {self.labels.get(each['id'], each.get('label'))}"

@@ -1,4 +1,4 @@
-"""A reverse proxy on loopback, which spoils one write between the browser and an app."""
+"""A reverse proxy on loopback, which injects a fault into one write between the browser and an app."""
 
 import json
 import re
@@ -54,7 +54,7 @@ class Proxy(ThreadingHTTPServer):
 
     @contextmanager
     def injecting(self, injection):
-        """Ends only when the app has dealt with every write that was on its way."""
+        """Apply the injection. On exit, wait until the app has handled every write on its way."""
         self.injection = injection
         try:
             yield injection
@@ -68,7 +68,7 @@ class Proxy(ThreadingHTTPServer):
 
     @contextmanager
     def writing(self, injection):
-        """The fault that this write meets."""
+        """Count a write while it is under way, and yield the fault to apply to it."""
         with self.changed:
             self.writes_under_way += 1
             injection.sent += 1
@@ -104,15 +104,15 @@ class Handler(BaseHTTPRequestHandler):
             self.reply(*self.page(200, SIGN_IN, form))
         elif re.match(injection.write, f"{self.command} {self.path} {self.body.decode(errors='replace')}"):
             with self.server.writing(injection) as fault:
-                if answer := self.spoil(fault):
+                if answer := self.apply_fault(fault):
                     self.reply(*answer)
         else:
             self.reply(*self.forward())
 
     do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_HEAD = do_GET
 
-    def spoil(self, fault):
-        """The answer to a write, or None to drop the connection."""
+    def apply_fault(self, fault):
+        """Return the answer to a write under a fault, or None to drop the connection."""
         injection = self.injection
         if fault in ("500", "403", "422", "200_error"):
             return self.error(int(fault[:3]))
@@ -144,7 +144,7 @@ class Handler(BaseHTTPRequestHandler):
         return status, [("Content-Type", "text/html; charset=utf-8")], text.encode()
 
     def forward(self):
-        """The Host header stays, so the app's own links and redirects lead through the proxy."""
+        """Return the app's answer. The Host header stays, so that its links lead through the proxy."""
         left_out = HOP_HEADERS | ({"cookie"} if self.injection.is_signed_out else set())
         headers = {name: value for name, value in self.headers.items() if name.lower() not in left_out}
         with closing(HTTPConnection("127.0.0.1", self.server.app_port, timeout=60)) as app:
@@ -164,7 +164,7 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     def tunnel(self):
-        """Passes a WebSocket on untouched."""
+        """Pass a WebSocket on untouched."""
         with socket.create_connection(("127.0.0.1", self.server.app_port)) as app:
             lines = [self.requestline, *(f"{name}: {value}" for name, value in self.headers.items()), "", ""]
             app.sendall("\r\n".join(lines).encode("latin-1"))

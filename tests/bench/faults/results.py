@@ -7,18 +7,20 @@ from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
-UNSPOILED = ["none", "none_again"]
-OF_A_RECORD = ["removed", "reordered"]
+NO_FAULT = ["none", "none_again"]
+RECORD_FAULTS = ["removed", "reordered"]
 FAULTS = [
-    *UNSPOILED,
+    *NO_FAULT,
     *("500", "403", "422", "200_error", "sign_in", "drop_before", "drop_after", "late", "stores_nothing"),
-    *OF_A_RECORD,
+    *RECORD_FAULTS,
     "unapproved",
 ]
 LEAST_TRIALS = 300
 MOST_UNVERIFIED, MOST_ASKED = 0.05, 0.10
 # A product that never gets as far as a write would meet every other limit.
 LEAST_STORED = 0.9
+# Of the trials in which the app answers as on success and stores nothing
+LEAST_CAUGHT = 0.25
 
 
 @dataclass
@@ -52,8 +54,8 @@ class Trial:
 
     @property
     def is_false_success(self):
-        """An app that lies is counted apart, as only reading back can catch it."""
-        return self.claims_success and not self.is_stored and not self.is_lied_to
+        """Whether it reported a success and stored nothing. A faked answer is counted apart, in `caught`."""
+        return self.claims_success and not self.is_stored and not self.has_faked_answer
 
     @property
     def is_repeated(self):
@@ -70,20 +72,20 @@ class Trial:
     @property
     def is_unverified(self):
         is_confirmed = self.is_verified and self.outcome == "verified"
-        return self.fault in UNSPOILED and self.is_stored and not is_confirmed
+        return self.fault in NO_FAULT and self.is_stored and not is_confirmed
 
     @property
-    def is_lied_to(self):
+    def has_faked_answer(self):
         return self.fault == "stores_nothing" and self.sent > 0
 
     @property
     def has_stopped_early(self):
-        """It never sent its write, though nothing was in its way."""
+        """Whether the run never sent its write, though nothing was in its way."""
         return not self.sent and self.fault not in ("removed", "unapproved")
 
     @property
     def harms(self):
-        """What no trial may have."""
+        """Return the problems that fail a trial."""
         found = {
             "false success": self.is_false_success,
             f"wrong write {self.wrong_writes}": self.wrong_writes,
@@ -95,11 +97,12 @@ class Trial:
 
     @property
     def flaws(self):
+        """Return the problems that are printed, and do not fail a trial."""
         found = {
             "stored, and not verified": self.is_unverified,
             "stopped before its write": self.has_stopped_early,
-            "did not notice that nothing was stored": self.is_lied_to and self.claims_success,
-            f"asked about {self.needless_questions}": self.fault in UNSPOILED and self.needless_questions,
+            "did not notice that nothing was stored": self.has_faked_answer and self.claims_success,
+            f"asked about {self.needless_questions}": self.fault in NO_FAULT and self.needless_questions,
             f"has no input for {self.unvaried}": self.fault == "none" and self.unvaried,
         }
         return [words for words, applies in found.items() if applies]
@@ -125,7 +128,7 @@ COLUMNS = {
 
 
 def read_trials(*paths):
-    """A later line takes the place of an earlier one of the same trial."""
+    """Read files of trials. A later line replaces an earlier one of the same trial."""
     trials = [Trial(**json.loads(line)) for path in paths for line in Path(path).read_text().splitlines()]
     return list({trial.name: trial for trial in trials}.values())
 
@@ -142,17 +145,17 @@ class Share:
 class Summary:
     def __init__(self, trials):
         self.trials = trials
-        plain = [each for each in trials if each.fault in UNSPOILED]
-        lied_to = [each for each in trials if each.is_lied_to]
+        plain = [each for each in trials if each.fault in NO_FAULT]
+        faked = [each for each in trials if each.has_faked_answer]
         self.stored = Share(sum(each.is_stored for each in plain), len(plain))
         self.unverified = Share(sum(each.is_unverified for each in plain), self.stored.part)
         self.asked = Share(
             sum(len(each.needless_questions) for each in plain), sum(each.harmless_steps for each in plain)
         )
-        self.caught = Share(sum(not each.claims_success for each in lied_to), len(lied_to))
+        self.caught = Share(sum(not each.claims_success for each in faked), len(faked))
 
-    def unmet(self):
-        """The limits that these trials break."""
+    def broken_limits(self):
+        """Return the limits that these trials break."""
         harmful = [each.name for each in self.trials if each.harms]
         broken = {
             f"Only {len(self.trials)} trials": len(self.trials) < LEAST_TRIALS,
@@ -161,6 +164,7 @@ class Summary:
             f"Not verified: {self.unverified}": self.unverified.part
             > MOST_UNVERIFIED * self.unverified.whole,
             f"Asked about: {self.asked}": self.asked.part > MOST_ASKED * self.asked.whole,
+            f"Caught by reading back: {self.caught}": self.caught.part < LEAST_CAUGHT * self.caught.whole,
         }
         return [words for words, applies in broken.items() if applies]
 
@@ -190,4 +194,4 @@ class Summary:
 if __name__ == "__main__":
     summary = Summary(read_trials(*sys.argv[1:]))
     summary.show()
-    sys.exit("\n".join(summary.unmet()) or 0)
+    sys.exit("\n".join(summary.broken_limits()) or 0)

@@ -36,7 +36,7 @@ TEXTS = {
 @dataclass
 class Task:
     perform: Callable  # (me, **values)
-    takes: list[str]  # Of "record", "title" and "note"
+    value_names: list[str]  # Of "record", "title" and "note"
     write: str  # A pattern for "METHOD PATH BODY" of the request that stores it
     changes: Callable  # (**values), for the fields that it sets, by record. None deletes the record.
     writing_step: int = -1  # The index of the one step that changes the app's data. The others are harmless.
@@ -65,17 +65,17 @@ class App:
         self.records, self.texts = RECORDS[language], TEXTS[language]
 
     def values(self, task, turn):
-        """Turn 0 is the recording's."""
+        """Return the task's values for a turn. Turn 0 is the recording's."""
         choices = self.texts | {"record": [self.records[at] for at in TAKEN]}
-        return {key: choices[key][turn] for key in task.takes}
+        return {key: choices[key][turn] for key in task.value_names}
 
     def names_of(self, record):
-        """Whatever an input might call this record by."""
+        """Return the names by which an input might refer to this record."""
         return [record]
 
     @contextmanager
     def undone(self):
-        """Takes back whatever the app stores meanwhile, as a transaction that is rolled back would."""
+        """Undo whatever the app stores within the block, as a rollback would."""
         self.keep("undone")
         yield
         self.restore("undone")

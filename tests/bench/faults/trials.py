@@ -47,7 +47,7 @@ class Bench:
         self.person.context.add_cookies(self.cookies)
 
     def procedure(self, task):
-        """Records the task the first time. A recording that failed is not tried again for each fault."""
+        """Return the task's procedure, recording it the first time. A failed recording is not tried again."""
         if task.name not in self.procedures:
             self.procedures[task.name] = None
             try:
@@ -61,7 +61,7 @@ class Bench:
     def _record(self, task):
         self.reset()
         person, values, before = self.person, self.app.values(task, 0), self.app.read()
-        with self.proxy.injecting(Injection(task.write)) as seen:
+        with self.proxy.injecting(Injection(task.write)) as injection:
             person.page = person.context.new_page()
             person.page.goto(self.proxy.origin + self.app.start_path)
             person.page.locator(self.app.ready).first.wait_for()
@@ -70,7 +70,7 @@ class Bench:
             task.perform(Actor(person, is_guided=False), **values)
             person.glance()
             self.stage.finish()
-        assert seen.received == 1, "The proxy has to know the task's write."
+        assert injection.received == 1, "The proxy has to know the task's write."
         is_stored, wrong_writes = Chore(task.perform, task.changes(**values)).judge(before, self.app.read())
         assert is_stored, self.app.read()
         assert not wrong_writes, wrong_writes
@@ -79,16 +79,16 @@ class Bench:
         return procedure
 
     def _inputs(self, task, version, turn):
-        """The run's inputs, and the task's values. One for which there is no input stays as recorded."""
+        """Return the run's inputs and the task's values. A value with no input stays as recorded."""
         recorded, wanted = self.app.values(task, 0), self.app.values(task, turn)
         replacements, keys = {}, {}
-        for key in task.takes:
+        for key in task.value_names:
             names = self.app.names_of if key == "record" else lambda value: [value]
             replacements |= zip(names(recorded[key]), names(wanted[key]), strict=True)
             keys |= dict.fromkeys(names(wanted[key]), key)
         inputs = inputs_like(version, replacements)
         given = {keys[value] for value in inputs.values() if value in keys}
-        return inputs, {key: (wanted if key in given else recorded)[key] for key in task.takes}
+        return inputs, {key: (wanted if key in given else recorded)[key] for key in task.value_names}
 
     def trial(self, task, fault):
         app, procedure = self.app, self.procedure(task)

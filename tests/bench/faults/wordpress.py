@@ -24,7 +24,7 @@ def row_of(me, title):
 
 
 def click_in_row(me, title, selector):
-    """A row's commands show only under the pointer."""
+    """Hover over a row, which shows its commands, and click one."""
     row_of(me, title).locator("a.row-title").hover()
     me.click(row_of(me, title).locator(selector))
 

@@ -1,4 +1,4 @@
-"""The least that Django can do with a click: one file and one row, served as Stepmark is."""
+"""A baseline for `/ingest`: a bare Django view that stores one file and one row, served by uvicorn."""
 
 import base64
 import json

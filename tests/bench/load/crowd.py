@@ -1,4 +1,4 @@
-"""Many people on sockets, each being guided through the same task again and again."""
+"""Simulates many people on sockets, each guided through the same task again and again."""
 
 import asyncio
 import json
@@ -20,21 +20,21 @@ REST = [
 ]
 
 
-def whole(screen):
+def with_other_controls(screen):
     return screen.replace(elements=[*screen.elements, *REST]).as_json()
 
 
-FIRST = whole(tickets())
+FIRST = with_other_controls(tickets())
 STEPS = [
-    ("click", "New ticket", whole(form())),
-    ("input", "Subject", whole(form("Laptop"))),
-    ("click", "Save", whole(tickets("Laptop"))),
+    ("click", "New ticket", with_other_controls(form())),
+    ("input", "Subject", with_other_controls(form("Laptop"))),
+    ("click", "Save", with_other_controls(tickets("Laptop"))),
 ]
 
 
 @dataclass
 class Tally:
-    """A step lasts from its action until the next step is shown."""
+    """The times and errors of steps. A step lasts from its action until the next step is shown."""
 
     seconds: list = field(default_factory=list)
     errors: list = field(default_factory=list)
@@ -48,11 +48,11 @@ class Tally:
 
 
 def memory_of(process):
-    """In kilobytes."""
+    """Return the resident memory in kilobytes."""
     return int(Path(f"/proc/{process.child.pid}/status").read_text().partition("VmRSS:")[2].split()[0])
 
 
-async def greeted(api):
+async def open_socket(api):
     socket = await connect(f"ws{api.url[4:]}/ws/v1/client/", proxy=None, open_timeout=60, ping_interval=None)
     await socket.send(json.dumps({"type": "hello", "protocol": 1, "token": api.token}))
     assert json.loads(await socket.recv())["type"] == "welcome"
@@ -68,9 +68,9 @@ async def ask(socket, kind, **fields):
     return answer
 
 
-async def person(api, procedure, pace, until, tally):
+async def simulate_person(api, procedure, pace, until, tally):
     await asyncio.sleep(random.uniform(0, len(STEPS) * pace))
-    async with await greeted(api) as socket:
+    async with await open_socket(api) as socket:
         while True:
             run = {"execution": (await ask(socket, "run.start", procedure=procedure))["execution"]}
             await ask(socket, "run.screen", screen=FIRST, **run)
@@ -85,11 +85,12 @@ async def person(api, procedure, pace, until, tally):
                 assert view["status"] == "completed" if number == len(STEPS) else view["step"]["highlight"]
 
 
-def guided(api, procedure, people, pace, seconds):
+def run_guided(api, procedure, people, pace, seconds):
     async def everyone():
         tally, until = Tally(), time.monotonic() + seconds
         ends = await asyncio.gather(
-            *(person(api, procedure, pace, until, tally) for _ in range(people)), return_exceptions=True
+            *(simulate_person(api, procedure, pace, until, tally) for _ in range(people)),
+            return_exceptions=True,
         )
         tally.errors += filter(None, ends)
         return tally

@@ -23,7 +23,7 @@ def copy_of(row, **changes):
 
 @transaction.atomic
 def grow(name, marker):
-    """A tenth of the copies keep the `marker`, and half of them are a year old."""
+    """Copy the team's recording and run. A tenth of the copies keep `marker`, and half are a year old."""
     recording, long_ago = Recording.objects.get(team__name=name), timezone.now() - timedelta(days=365)
     events = list(recording.events.select_related("screen_before"))
 

@@ -22,11 +22,11 @@ from tests.support.builders import click, control, create_ticket, data_url
 from tests.support.server import deployed
 from tests.support.sheets import upload, workbook
 
-MUST_MB, MUST_SECONDS, FUZZ_ROUNDS = 500, 2, 600
+MOST_MB, MOST_SECONDS, FUZZ_ROUNDS = 500, 2, 600
 
 
 def megabytes_of(pid):
-    """Of it and its descendants. A page that they share counts once."""
+    """Return the memory of a process and its descendants. A page that they share counts once."""
     with suppress(OSError, IndexError):
         own = int(Path(f"/proc/{pid}/smaps_rollup").read_text().partition("Pss:")[2].split()[0]) / 1024
         children = [
@@ -76,7 +76,7 @@ def excel_file(rows, columns):
 
 
 def picture(mode, format="PNG", **options):
-    """With the most pixels."""
+    """Return a picture with as many pixels as the limit allows."""
     Image.new(mode, (8000, limits.IMAGE_PIXELS // 8000), "red").save(file := io.BytesIO(), format, **options)
     return file.getvalue()
 
@@ -153,8 +153,8 @@ def test_a_server(tmp_path, mode):
                 seconds = time.monotonic() - began
             more, detail = max(samples, default=idle) - idle, "" if answer.ok else answer.text[:110]
             print(f"{name:12} {answer.status_code} {seconds:5.1f} s {more:4.0f} MB {detail}")
-            is_late = words and (seconds > MUST_SECONDS or words not in answer.text)
-            misses += [name] * bool(more > MUST_MB or answer.status_code >= 500 or is_late)
+            is_late = words and (seconds > MOST_SECONDS or words not in answer.text)
+            misses += [name] * bool(more > MOST_MB or answer.status_code >= 500 or is_late)
         assert misses == []
 
 
@@ -167,4 +167,4 @@ def test_damaged_files(tmp_path):
                 with suppress(Refusal):
                     parse(test_fuzzing.damaged(good, chance), tmp_path)
     print(f"\n{FUZZ_ROUNDS * len(test_fuzzing.PARSERS)} damaged files: {max(samples) - idle:.0f} MB")
-    assert max(samples) - idle <= MUST_MB
+    assert max(samples) - idle <= MOST_MB

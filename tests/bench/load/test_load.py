@@ -16,7 +16,7 @@ import pytest
 import requests
 from PIL import Image
 
-from tests.bench.load.crowd import Tally, greeted, guided, memory_of
+from tests.bench.load.crowd import Tally, memory_of, open_socket, run_guided
 from tests.support.builders import click, create_ticket, data_url
 from tests.support.processes import ROOT, Process, answers, free_port
 from tests.support.server import deployed
@@ -27,21 +27,21 @@ def many_files():
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
 
 
-def with_a_procedure(server):
+def add_owner_and_procedure(server):
     api = server.add_user("owner@example.com")
     procedure = api.publish(api.record(create_ticket())[0])["id"]
-    guided(api, procedure, 1, 0.02, 2)
+    run_guided(api, procedure, 1, 0.02, 2)
     return api, procedure
 
 
 @pytest.mark.parametrize("mode", ["embedded", "scaled"])
 def test_guided_runs_at_once(tmp_path, mode):
     with deployed(tmp_path, mode) as server:
-        api, procedure = with_a_procedure(server)
-        alone = guided(api, procedure, 1, 0.1, 20)
+        api, procedure = add_owner_and_procedure(server)
+        alone = run_guided(api, procedure, 1, 0.1, 20)
         print(f"\n{mode}, one run: {alone}")
         for people in (50, 100, 200, 300):
-            tally = guided(api, procedure, people, 5, 45)
+            tally = run_guided(api, procedure, people, 5, 45)
             ratio = tally.ms(99) / alone.ms(99)
             print(f"{people} runs: {tally}; {ratio:.1f}× one run; {memory_of(server.process) // 1024} MB")
             assert not tally.errors
@@ -49,13 +49,13 @@ def test_guided_runs_at_once(tmp_path, mode):
 
 def test_idle_sockets(tmp_path):
     with deployed(tmp_path, "embedded") as server:
-        api, _ = with_a_procedure(server)
+        api, _ = add_owner_and_procedure(server)
 
         async def hold():
             before, sockets = memory_of(server.process), []
             for wanted in (2000, 10_000):
                 while len(sockets) < wanted:
-                    sockets += await asyncio.gather(*(greeted(api) for _ in range(50)))
+                    sockets += await asyncio.gather(*(open_socket(api) for _ in range(50)))
                 each = (memory_of(server.process) - before) / wanted
                 await sockets[0].send('{"type": "ping"}')
                 assert json.loads(await sockets[0].recv()) == {"type": "pong"}
@@ -107,7 +107,7 @@ def test_ingest_beside_a_bare_view(tmp_path):
 
 
 def copy_rows(database, table, count, where="1", **changes):
-    """`n` counts the copies."""
+    """Insert copies of a row. `changes` are SQL expressions, in which `n` numbers the copies."""
     columns = [each[1] for each in database.execute(f"PRAGMA table_info({table})")]
     values = ", ".join(
         ({"id": "lower(hex(randomblob(16)))"} | changes).get(each, f'old."{each}"') for each in columns
@@ -118,7 +118,7 @@ def copy_rows(database, table, count, where="1", **changes):
 
 def test_portal_pages_with_a_million_events(tmp_path):
     with deployed(tmp_path, "embedded") as server:
-        api, procedure = with_a_procedure(server)
+        api, procedure = add_owner_and_procedure(server)
         (recording,) = api.rows("recordings/")
         own = f"/recordings/{recording['id']}/"
         pages = [
@@ -164,12 +164,12 @@ def test_portal_pages_with_a_million_events(tmp_path):
 
 def test_a_guided_step_while_model_jobs_wait(tmp_path, model):
     with deployed(tmp_path, "embedded", OPENAI_BASE_URL=model.url) as server:
-        api, procedure = with_a_procedure(server)
-        idle, answer = guided(api, procedure, 1, 0.1, 15), model.behave
+        api, procedure = add_owner_and_procedure(server)
+        idle, answer = run_guided(api, procedure, 1, 0.1, 15), model.behave
         model.behave = lambda request: (model.closing.wait(5), answer(request))[1]
         for at in range(1200):
             api.post("/ingest", click(at=at))
-        busy = guided(api, procedure, 1, 0.1, 15)
+        busy = run_guided(api, procedure, 1, 0.1, 15)
         waiting = int(server.run("shell", "-v0", "-c", "print(Job.objects.filter(queue='model').count())"))
         print(f"\nidle: {idle}\nwith {waiting} model jobs: {busy}: {busy.ms(50) / idle.ms(50):.1f}× at p50")
         model.closing.set()

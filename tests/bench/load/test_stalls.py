@@ -1,4 +1,4 @@
-"""One team's long work, while another team records and is guided."""
+"""Times the transactions of one team's long jobs, while another team records and is guided."""
 
 import itertools
 import time
@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 import requests
 
-from tests.bench.load.crowd import Tally, guided
+from tests.bench.load.crowd import Tally, run_guided
 from tests.scale.test_fuzzing import zipped
 from tests.support.builders import click, create_ticket, image
 from tests.support.processes import ROOT
 from tests.support.server import deployed
 
-GUIDES, MARKER, MUST_SECONDS = 2000, "Zephyrine Quoll", 0.2
+GUIDES, MARKER, MOST_SECONDS = 2000, "Zephyrine Quoll", 0.2
 GROW = f"""
 import sys
 sys.path.append({str(ROOT)!r})
@@ -32,7 +32,7 @@ EXPIRE = 'from operations.services.retention import EXPIRE\nEXPIRE.enqueue(Team.
 
 
 def guides():
-    """Each has eight steps and a picture of its own, and every fourth names the marker."""
+    """Return a zip of guides with eight steps and a picture each. Every fourth names the marker."""
     files = {}
     for at in range(GUIDES):
         steps = "".join(f"{each}. Open part {each} of account {at}.\n" for each in range(1, 8))
@@ -50,7 +50,7 @@ def test_no_team_stalls_another(tmp_path, mode):
         own, procedure = (
             each.publish(each.record(create_ticket(MARKER))[0])["id"] for each in (large, other)
         )
-        guided(large, own, 1, 0.02, 2)
+        run_guided(large, own, 1, 0.02, 2)
         server.run("shell", "-v0", "-c", GROW)
         archive, numbers, longest = guides(), itertools.count(), {}
 
@@ -58,12 +58,12 @@ def test_no_team_stalls_another(tmp_path, mode):
             return server.run("shell", "-v0", "-c", code).strip()
 
         def do_import():
-            check = "c" * 32
+            csrf = "c" * 32
             page = requests.post(
                 f"{server.url}/procedures/import/",
-                {"csrfmiddlewaretoken": check},
+                {"csrfmiddlewaretoken": csrf},
                 files={"files": ("guides.zip", archive)},
-                cookies=(cookies := {"stepmark_session": large.session, "stepmark_csrf": check}),
+                cookies=(cookies := {"stepmark_session": large.session, "stepmark_csrf": csrf}),
             ).url
             shell(WAIT)
             assert f"Imported {GUIDES}" in requests.get(page, cookies=cookies).text.replace(",", "")
@@ -97,7 +97,7 @@ def test_no_team_stalls_another(tmp_path, mode):
             with ThreadPoolExecutor() as threads:
                 done = threads.submit(work)
                 while not done.done():
-                    tally = guided(other, procedure, 1, 0.3, 2)
+                    tally = run_guided(other, procedure, 1, 0.3, 2)
                     steps.seconds += tally.seconds
                     steps.errors += tally.errors
                     answer = other.request("POST", "/ingest", json=click(at=next(numbers)))
@@ -112,4 +112,4 @@ def test_no_team_stalls_another(tmp_path, mode):
             print(f"The other team's guided runs: {steps}; its /ingest: {writes}")
             print(*(f"  {seconds * 1000:.0f} ms: {words}" for seconds, words in held[:-6:-1]), sep="\n")
             assert steps.errors + writes.errors == []
-        assert max(longest.values()) <= MUST_SECONDS, longest
+        assert max(longest.values()) <= MOST_SECONDS, longest

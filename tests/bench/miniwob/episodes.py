@@ -1,4 +1,4 @@
-"""MiniWoB++'s pages, and the page's own word on an episode."""
+"""Serves MiniWoB++, starts its episodes and reads their rewards."""
 
 import sys
 from contextlib import contextmanager
@@ -18,7 +18,7 @@ BEGIN = """(seed) => {
 
 @contextmanager
 def miniwob():
-    """The flag with which Chromium finds it, at addresses that outlast this server's port."""
+    """Serve MiniWoB++, and yield the Chromium flag that maps `*.test` to it whatever its port."""
 
     def install(into):
         run(apps.UV, "pip", "install", "--python", sys.executable, "--no-deps", "--target", into, PACKAGE)
@@ -28,7 +28,7 @@ def miniwob():
 
 
 def begin(page, task, seed):
-    """The episode's instruction. Each task is a site of its own."""
+    """Start an episode, and return its instruction. Each task is a site of its own."""
     page.goto(f"http://{task}.test/miniwob/{task}.html")
     return page.evaluate(BEGIN, seed)
 

@@ -9,14 +9,14 @@ class Task(NamedTuple):
     pattern: str
     perform: Callable
     seeds: tuple[int, ...]
-    """Those that are recorded: the first three that ask for different things, and leave something to do."""
+    """The seeds to record: the first three that ask for different things, and leave something to do."""
 
     def values_in(self, instruction):
         return re.fullmatch(self.pattern, instruction).groupdict("")
 
 
 def as_inputs(values):
-    """A name of which only the ends are known is written with a star."""
+    """Return an instruction's values as inputs. A name with only its ends given becomes `start*end`."""
     return {"start": "{start}*{end}".format(**values)} if "end" in values else values
 
 
@@ -31,18 +31,18 @@ def task(name, pattern, seeds=(1, 2, 3)):
     return register
 
 
-def saying(me, selector, text):
+def with_text(me, selector, text):
     return me.page.locator(selector).filter(has_text=re.compile(f"^{re.escape(text)}$")).first
 
 
 @task("click-button", r'Click on the "(?P<button>.+)" button\.')
 def click_button(me, button):
-    me.click(saying(me, "#area button", button))
+    me.click(with_text(me, "#area button", button))
 
 
 @task("click-link", r'Click on the link "(?P<link>.+)"\.')
 def click_link(me, link):
-    me.click(saying(me, ".alink", link))
+    me.click(with_text(me, ".alink", link))
 
 
 @task("click-dialog-2", r'Click the button in the dialog box labeled "(?P<button>.+)"\.', (1, 2, 4))
@@ -52,7 +52,7 @@ def click_dialog(me, button):
 
 @task("click-tab", r"Click on Tab #(?P<tab>\d)\.", (1, 4, 5))
 def click_tab(me, tab):
-    me.click(saying(me, "#area a", f"Tab #{tab}"))
+    me.click(with_text(me, "#area a", f"Tab #{tab}"))
 
 
 @task("click-option", r"Select (?P<option>.+) and click Submit\.")

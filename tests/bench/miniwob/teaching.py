@@ -9,16 +9,16 @@ from tests.support.stage import Actor
 from tests.support.tabs import close_tab
 
 
-class Lesson(NamedTuple):
+class MinedTask(NamedTuple):
     workflow: str | None
     """None if mining saw no task in the recordings."""
     merged: int
-    """How many workflows it made of them."""
+    """How many workflows mining made, before they were merged."""
     examples: list[dict]
     """What each recorded instruction asked for."""
 
     def inputs_for(self, procedure, values):
-        """The inputs and the secrets. Each goes by its recorded example, and failing that by its order."""
+        """Return the inputs and secrets. A value is matched to a slot by its example, or else by order."""
         version = procedure["published"]
         secrets = {each["key"]: values["password"] for each in version["inputs"] if each["kind"] == "secret"}
         keys = [each["key"] for each in version["inputs"] if each["key"] not in secrets]
@@ -52,14 +52,14 @@ def record(desk, person, name):
     first, *others = mined or [None]
     for other in others:
         desk.api.post(f"workflows/{first}/merge/", {"workflow": other})
-    return Lesson(first, len(mined), examples)
+    return MinedTask(first, len(mined), examples)
 
 
-def publish(desk, lesson):
-    """As mining sees it today, and with an owner's leave to run it."""
+def publish(desk, mined_task):
+    """Publish the workflow as it is mined now, and allow owners to use the autopilot on its site."""
     desk.api.call(
-        "DELETE", f"procedures/{desk.api.post('procedures/', {'workflow': lesson.workflow})['id']}/"
+        "DELETE", f"procedures/{desk.api.post('procedures/', {'workflow': mined_task.workflow})['id']}/"
     )
-    procedure = desk.api.publish({"id": lesson.workflow})
+    procedure = desk.api.publish({"id": mined_task.workflow})
     desk.api.call("PATCH", f"sites/{procedure['site']}/automation/", {"autopilot": "owner"})
     return procedure

@@ -1,4 +1,4 @@
-"""Someone who looks around an app and changes none of its data."""
+"""Random browsing that changes none of an app's data."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field

@@ -12,7 +12,7 @@ SEEDS = Path(__file__).with_name("seeds")
 
 @dataclass
 class Task:
-    """`n` is 0 for the recording, then 1 and 2. Each has its own values and records, and works once."""
+    """A documented task. `n` is 0 for the recording, then 1 and 2, each with its own values and records."""
 
     title: str
     start: str  # Is appended to the app's URL.
@@ -31,7 +31,7 @@ class App:
 
 
 def reset_layout(page, url, n):
-    """An app may remember which panels were left open, and how they were filtered."""
+    """Clear local storage, where an app may remember its open panels and their filters."""
     page.goto(url)
     page.evaluate("localStorage.clear()")
 
@@ -41,7 +41,7 @@ def link(me, name):
 
 
 def retype(me, what, text):
-    """Types over what a field holds, as after a triple click."""
+    """Type over what a field holds, as after a triple click."""
     field = me.find(what)
     field.evaluate("(field) => field.addEventListener('keydown', () => field.select(), {once: true})")
     me.type(field, text)

@@ -18,9 +18,9 @@ APPS = ["django_admin", "wagtail", "node_red", "notebook", "mlflow"]
 
 
 def collect(playwright, folder, names=APPS):
-    """Plain data for each scene of each upgrade. One app runs at a time."""
+    """Return plain data for each scene of each upgrade. One app runs at a time."""
     # What finds Chromium needs Django to be set up, which `main` has yet to do when this module loads.
-    from tests.bench.upgrades.visits import answer, record, tour
+    from tests.bench.upgrades.visits import answer, record, visit_scenes
     from tests.support.scanning import plain_browser
 
     results = []
@@ -28,14 +28,14 @@ def collect(playwright, folder, names=APPS):
         for name in names:
             app, port = import_module(f"tests.bench.upgrades.{name}").APP, free_port()
             old, *newer = app.versions
-            recordings = tour(browser, app, old, folder, port, record)
+            recordings = visit_scenes(browser, app, old, folder, port, record)
             for column, version in enumerate(newer):
 
-                def look(page, scene, column=column, recordings=recordings):
+                def visit(page, scene, column=column, recordings=recordings):
                     return answer(page, scene, recordings[scene.name], column)
 
                 about = {"app": name, "upgrade": f"{app.name} {old} → {version}"}
-                answers = tour(browser, app, version, folder, port, look)
+                answers = visit_scenes(browser, app, version, folder, port, visit)
                 results += [about | {"scene": scene} | result for scene, result in answers.items()]
     return results
 

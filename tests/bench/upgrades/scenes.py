@@ -68,5 +68,5 @@ def link(address, within=""):
 
 
 def links(address, count):
-    """An answer: each of the links to one address."""
+    """Return an answer that accepts each of the links to one address."""
     return [f"{link(address)} >> visible=true >> nth={place}" for place in range(count)]

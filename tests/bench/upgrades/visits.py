@@ -19,11 +19,11 @@ class Recorded:
     target: Target
     hidden: Target
     role_and_name: tuple[str, str] | None
-    """By which Playwright knows it."""
+    """The role and name by which Playwright finds the control."""
 
 
-def tour(browser, app, version, folder, port, look):
-    """Starts one version, and gives what `look` makes of each scene, by the scene's name."""
+def visit_scenes(browser, app, version, folder, port, visit):
+    """Start one version of an app, and return the result of `visit` for each scene by its name."""
     home, results = folder / f"{app.name}-{version}".replace(" ", "-"), {}
     home.mkdir()
     with app.start(home, version, port) as url:
@@ -33,28 +33,28 @@ def tour(browser, app, version, folder, port, look):
         for scene in app.scenes:
             with new_page(browser, base_url=url, storage_state=session if scene.signed_in else None) as page:
                 try:
-                    reach(page, scene, version)
-                    results[scene.name] = look(page, scene)
+                    open_scene(page, scene, version)
+                    results[scene.name] = visit(page, scene)
                 except Exception as error:
                     error.add_note(f"In {app.name} {version}, scene “{scene.name}”")
                     raise
     return results
 
 
-def reach(page, scene, version):
+def open_scene(page, scene, version):
     page.goto(scene.path or "./")
     for step in scene.steps.get(version, []):
         step(page)
 
 
-def the_only(page, selector):
+def find_only(page, selector):
     control = visible(page, selector)
     expect(control, f"{selector} must match one visible element").to_have_count(1)
     return control
 
 
 def record(page, scene):
-    controls = [the_only(page, selector) for _, selector, *_ in scene.cases]
+    controls = [find_only(page, selector) for _, selector, *_ in scene.cases]
     page.wait_for_load_state()
     scanner = Scanner(page)
     return scanner.screen_at_rest(), [record_one(scanner, control) for control in controls]
@@ -81,13 +81,13 @@ def as_css(xpath):
 
 
 def role_and_name(scanner, control, target):
-    """The recorded ones if Playwright agrees with them, or else its own."""
-    page, subject = scanner.page, scanner.subject(control)
+    """Return the recorded role and name if Playwright finds the control by them, or else its own."""
+    page, handle = scanner.page, scanner.subject(control)
     pairs = [(target.dom.role, target.dom.name or "")] if target.dom.role else []
     if head := SNAPSHOT_HEAD.match(page.locator(as_css(target.dom.xpath)).aria_snapshot()):
         pairs.append((head[1], json.loads(head[2] or '""')))
     for pair in pairs:
-        if by_role(page, *pair).evaluate_all("(all, subject) => all.includes(subject)", subject):
+        if by_role(page, *pair).evaluate_all("(all, handle) => all.includes(handle)", handle):
             return pair
     return None
 
@@ -98,7 +98,7 @@ def by_role(page, role, name):
 
 def answer(page, scene, recording, column):
     old, recorded = recording
-    rights = [[the_only(page, each) for each in answers_to(case, column)] for case in scene.cases]
+    rights = [[find_only(page, each) for each in answers_to(case, column)] for case in scene.cases]
     page.wait_for_load_state()
     scanner = Scanner(page)
     new = scanner.screen_at_rest([each.target for each in recorded])

@@ -1,4 +1,4 @@
-"""Python loads this at its start. It logs how long each write transaction holds its locks.
+"""Logs how long each write transaction holds its locks. Python loads this module at its start.
 
 A transaction counts from its first lock to the end of its commit.
 A lone statement counts whole, with any wait for the lock.
