@@ -34,6 +34,13 @@ test: .venv/.dev build $(if $(T),,check)
 	$(call pytest,$(or $(T),$(addprefix --ignore ,$(ONLY_WITHOUT_WORDS))))
 	$(if $(T),,$(call pytest,--without-words $(WITHOUT_WORDS) tests/guidance/test_autopilot.py))
 
+# For the edit loop: the linters, and the tests of logic that need no browser, server or database.
+quick: .venv/.dev build
+	$(BIN)/ruff check .
+	$(NODE_BIN)/biome ci --error-on-warnings
+	$(PYTEST) --quiet --numprocesses 2 --dist worksteal --without-database \
+		$(addprefix tests/,automation composer core extension guidance procedures recorder) $(ARGS)
+
 bench: .venv/.dev build
 	@.ci/programs
 	$(if $(T),,EXAMPLES=25 PARCELS=50 $(BIN)/pytest tests/test_schema.py tests/browser/autopilot/test_agent.py)

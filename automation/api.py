@@ -23,7 +23,7 @@ class SwitchSerializer(serializers.Serializer):
     is_stopped = serializers.BooleanField(help_text="All automation is off, whatever the sites allow.")
 
 
-class AllowancesView(MemberView):
+class PermissionsView(MemberView):
     @extend_schema(responses=AllowancesSerializer)
     def get(self, request: Request, pk: UUID) -> Response:
         return Response(services.roles_on(get_visible(Site, self.member, pk=pk)))

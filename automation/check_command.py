@@ -14,7 +14,7 @@ from django.core.management import CommandError
 from automation.checks.api import CheckSerializer
 from automation.checks.models import Check, Verdict
 from automation.checks.services import checks, reports
-from automation.checks.services.procedure_checks import Terms
+from automation.checks.services.procedure_checks import CheckConfig
 from automation.runner import browser, command_options, headless
 from automation.runner.driver import secret_name
 from automation.schedules.models import Schedule
@@ -57,7 +57,7 @@ class ProcedureCheck(DatabaseCommand):
             check = Check.objects.create(team_id=team_id, origin=origin, goes_through=options["yes"])
             setup = command_options.build_setup(server, login, options)
             setup = replace(setup, starter=Execution.Starter.CHECK, origin=origin or None)
-            self._run(check, procedures, Terms(setup, inputs, allowed, options["user"]), options)
+            self._run(check, procedures, CheckConfig(setup, inputs, allowed, options["user"]), options)
         return check
 
     def _by_schedule(self, options: dict[str, Any]) -> Check:
@@ -71,19 +71,21 @@ class ProcedureCheck(DatabaseCommand):
                 raise Conflict("This schedule’s check is under way. Wait for it, or stop it in the portal.")
         with command_options.ensure_server() as server:
             try:
-                config = schedules.terms_of(schedule, server)
+                config = schedules.check_config(schedule, server)
             except Refusal as refusal:
                 checks.end(check, refusal.message)
             else:
                 self._run(check, list(schedules.procedures_on(schedule.site)), config, options)
         return check
 
-    def _run(self, check: Check, procedures: list[Procedure], config: Terms, options: dict[str, Any]) -> None:
+    def _run(
+        self, check: Check, procedures: list[Procedure], config: CheckConfig, options: dict[str, Any]
+    ) -> None:
         if missing := browser.what_is_missing():
             checks.end(check, missing)
             return
         setup = replace(config.setup, on_step=self._print_step, token_name=check.token_name)
-        for result in checks.conduct(check, procedures, replace(config, setup=setup)):
+        for result in checks.run_check(check, procedures, replace(config, setup=setup)):
             if not options["as_json"]:
                 self.stdout.write(reports.as_text(result))
 

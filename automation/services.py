@@ -16,7 +16,7 @@ def roles_on(site: Site) -> dict[str, str | None]:
 def set_permissions(owner: Membership, site: Site, roles: dict[str, str | None]) -> None:
     permissions.allow(owner, site, roles)
     autopilot.enforce(owner.team_id)
-    tasks.enforce(owner.team_id)
+    tasks.hold_forbidden(owner.team_id)
 
 
 def set_stopped(owner: Membership, is_stopped: bool) -> None:
@@ -24,4 +24,4 @@ def set_stopped(owner: Membership, is_stopped: bool) -> None:
     if is_stopped:
         schedules.stop_checks(owner.team_id)
     autopilot.enforce(owner.team_id)
-    tasks.enforce(owner.team_id)
+    tasks.hold_forbidden(owner.team_id)

@@ -13,7 +13,7 @@ from automation.agent.services import budgets
 from automation.agent.views import BudgetForm
 from guidance.runs.services import permissions
 from infra.llm import gateway
-from infra.web.forms import cleaned
+from infra.web.forms import require_valid
 from teams.access import MemberRequest, get_visible, member_required
 from teams.models import Site
 
@@ -33,7 +33,7 @@ def automation(request: MemberRequest) -> HttpResponse:
     rows = [
         (site, PermissionsForm(initial=services.roles_on(site), auto_id=f"%s-{site.pk}")) for site in sites
     ]
-    spending = budgets.spending_of(request.member.team_id)
+    spending = budgets.get_spending(request.member.team_id)
     context = {"rows": rows, "spending": spending, "budget": BudgetForm(initial={"tokens": spending.tokens})}
     return render(request, "automation/automation.html", context | {"has_a_model": gateway.is_configured()})
 
@@ -42,7 +42,7 @@ def automation(request: MemberRequest) -> HttpResponse:
 @member_required
 def allow(request: MemberRequest, pk: UUID) -> HttpResponse:
     site = get_visible(Site, request.member, pk=pk)
-    services.set_permissions(request.member, site, cleaned(PermissionsForm(request.POST)))
+    services.set_permissions(request.member, site, require_valid(PermissionsForm(request.POST)))
     messages.success(request, f"Saved who may automate “{site}”.")
     return redirect("automation:automation")
 

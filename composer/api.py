@@ -60,7 +60,7 @@ class TemplateViewSet(TrashingViewSet):
         """Change a template. An output without a key gets one from its label, so send the keys to keep."""
         template = self.get_object()
         saved = services.save_template(
-            self.member, template, seen=self.seen, **self.validated(TemplateSerializer)
+            self.member, template, seen=self.if_match, **self.validated(TemplateSerializer)
         )
         return Response(self.get_serializer(saved).data)
 

@@ -22,7 +22,7 @@ class TextsForm(forms.Form):
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
     outputs = OutputsField()
 
-    def show_again(self, refusal: Outdated, fingerprint: str) -> None:
+    def show_conflict(self, refusal: Outdated, fingerprint: str) -> None:
         """Report a conflicting edit, and take the new fingerprint so that saving again overwrites it."""
         self.data = {**dict(self.data.items()), "seen": fingerprint}
         self.add_error(None, f"{refusal.message} Save again to keep yours.")

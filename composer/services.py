@@ -59,5 +59,5 @@ def restore(member: Membership, template: Template) -> None:
 @transaction.atomic
 def purge(member: Membership, template: Template) -> None:
     member.require_editor()
-    activity.note(member, activity.Kind.DELETED, f"deleted the template “{template}” for good.")
+    activity.log(member, activity.Kind.DELETED, f"deleted the template “{template}” for good.")
     template.delete()

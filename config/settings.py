@@ -127,7 +127,7 @@ MIDDLEWARE = [
 # How other apps take part in a run. `guidance.runs.hooks` calls these, and says what each is given.
 RUN_HOOKS: dict[str, Any] = {
     "on_command": ["guidance.advisers.services.on_command", "guidance.repairs.services.findings.on_command"],
-    "after_change": ["automation.batches.services.rows.follow"],
+    "after_change": ["automation.batches.services.rows.after_change"],
     "task_handler": "automation.agent.services.messages",
 }
 ASGI_APPLICATION = "config.asgi.application"

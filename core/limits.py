@@ -73,7 +73,7 @@ BATCH_ROWS_SHOWN = 30
 # How often one step gets recovery advice. Someone who wanders between pages must not keep an adviser busy.
 ADVICE_A_STEP = 8
 # The latest runs that a procedure's usage covers. Enough for a median, and few enough to read their logs.
-RUNS_SUMMED_UP = 200
+USAGE_RUNS = 200
 # How many people a team may require to agree on an automatic repair. One may be wrong; few teams are larger.
 REPAIR_QUORUM = range(2, 101)
 # The people whose failed runs mark a step as broken. One person's failure may be their permissions or record.
@@ -81,7 +81,7 @@ BROKEN_PEOPLE = 2
 # The consecutive failed runs that mark a step as broken, even if all are one person's. Fewer may be chance.
 BROKEN_RUNS = 3
 # The latest occurrences that a workflow's steps are merged from. Older ones may show an older app.
-MERGED_PERFORMANCES = 30
+MERGED_OCCURRENCES = 30
 # The variants by which a workflow is recognised. Rarer ones resemble one of these.
 WORKFLOW_PROFILES = 20
 # The longest wait between two actions that counts in full towards a task's time. A longer one was a break.
@@ -97,7 +97,7 @@ GUIDES_BYTES = 256 * MB
 GUIDES_AN_IMPORT = 2000
 
 # The recent actions or screens from which a person's intent is inferred. Earlier ones may be another task's.
-TRAIL = 10
+RECENT_ACTIONS = 10
 # The procedures compared in full with an inquiry. If more match equally well, none is worth offering.
 SHORTLIST = 20
 # How long an idle inquiry or an uploaded screenshot is kept. Its client has gone by then.
@@ -126,7 +126,7 @@ JOB_ATTEMPTS = 5
 SHUTDOWN_SECONDS = 25
 
 # How long a step's conditions may take to hold, or its control to appear, before the step counts as stuck.
-CHECK_SECONDS = 4.0
+CONDITION_SECONDS = 4.0
 # How long a step waits before it explains more. Someone who has not acted by then may be searching.
 HESITATION_SECONDS = 6.0
 # How long a submitted form is remembered, so that sending it again does not repeat its action.
@@ -194,7 +194,7 @@ AGENT_PAGE_CHARS = 1800
 # The extra page text that the agent's model gets when it searches the page, which also costs tokens.
 AGENT_FOUND_CHARS = 3000
 # The latest steps that the agent's prompt lists in full. Earlier ones are summarised, to keep it short.
-AGENT_STEPS_TOLD = 10
+AGENT_STEPS_IN_PROMPT = 10
 # The published procedures that the agent is offered for a task. Each lengthens its prompt.
 AGENT_PROCEDURES = 3
 # The latest fields that the agent has filled in, which a request for approval lists for a person to read.
@@ -228,7 +228,7 @@ SCREEN_DAYS = 30
 # The longest retention that a team can set: a century, which every calendar can count back.
 RETENTION_DAYS = 36_500
 # The links shown for each kind of place where a text to erase is found. Erasing still reaches them all.
-FINDS_SHOWN = 20
+ERASURE_LINKS_SHOWN = 20
 # How long the copy of the database from before an upgrade is kept. That is long enough to notice a fault, and
 # erasure does not reach the copy.
 UPGRADE_COPY_DAYS = 7

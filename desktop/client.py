@@ -14,7 +14,7 @@ from desktop.outbox import Outbox
 from desktop.platforms.interface import Platform
 from desktop.server import Server, ServerError
 from desktop.settings import Account, Settings
-from desktop.sign_in import awaiting_a_token, open_in_browser
+from desktop.sign_in import open_in_browser, token_listener
 
 
 def parse_origin(address: str) -> str:
@@ -54,7 +54,7 @@ class Client:
                 self.problem = error.message
 
         self._connecting.close()
-        open_in_browser(page := self._connecting.enter_context(awaiting_a_token(origin, on_token)))
+        open_in_browser(page := self._connecting.enter_context(token_listener(origin, on_token)))
         return page
 
     def exclude(self, apps: Sequence[str]) -> None:

@@ -11,7 +11,7 @@ from core.screen.elements import Screen
 from core.screen.geometry import Point, Rect, centre, contains, to_document
 from desktop.capture import privacy
 from desktop.capture.gestures import Gesture
-from desktop.capture.masking import masked_picture
+from desktop.capture.masking import mask_picture
 from desktop.capture.poller import is_ours
 from desktop.capture.privacy import Excluded
 from desktop.capture.snapshots import Frame, Snapshot, masked_screenshot
@@ -94,7 +94,7 @@ class Guide:
         is_reported = last and (last.context, last.screen) == (report.context, screen)
         if last and is_reported and (not needs_picture or last.frame.is_like(snapshot.frame)):
             return
-        picture = masked_picture(masked_screenshot(snapshot.frame, [snapshot])) if needs_picture else None
+        picture = mask_picture(masked_screenshot(snapshot.frame, [snapshot])) if needs_picture else None
         self._reported = report
         message = messages.ReportScreen(
             type="run.screen", id=_new_id(), execution=view.execution, screen=screen, screenshot=picture

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from core.documents import Document
 from core.errors import Conflict
-from desktop.capture.masking import masked_picture
+from desktop.capture.masking import mask_picture
 from desktop.server import Server, ServerError
 
 FORMAT = 1
@@ -72,7 +72,7 @@ class Outbox:
         recording, body = recording or self._open(server, session, session), json.loads(text)
         # Mask here, since OCR is too slow for the thread that handles the person's input.
         if "screenshot" in body:
-            body["screenshot"] = masked_picture(body["screenshot"])
+            body["screenshot"] = mask_picture(body["screenshot"])
         try:
             if route != "open":
                 answer = server.post(f"recordings/{recording}/{route}/", self._with_sender(route, body, seq))

@@ -15,14 +15,14 @@ class Finding(NamedTuple):
     words: str
 
 
-def examine() -> Iterator[Finding]:
+def run_probes() -> Iterator[Finding]:
     try:
         platform = open_platform()
     except Unavailable as problem:
         yield Finding("Desktop", False, problem.message)
         return
     with closing(platform):
-        for part, probe in TRIALS.items():
+        for part, probe in PROBES.items():
             try:
                 yield Finding(part, True, probe(platform))
             except Unavailable as problem:
@@ -52,4 +52,4 @@ def _try_controls(platform: Platform) -> str:
     return f"{len(elements)} in {window.app}"
 
 
-TRIALS = {"Displays": _try_displays, "Input": _try_input, "Controls": _try_controls}
+PROBES = {"Displays": _try_displays, "Input": _try_input, "Controls": _try_controls}

@@ -14,7 +14,7 @@ FORM_BYTES = 1000
 
 
 @contextmanager
-def awaiting_a_token(origin: str, on_token: Callable[[str], None]) -> Iterator[str]:
+def token_listener(origin: str, on_token: Callable[[str], None]) -> Iterator[str]:
     """Listen for a token during the block. Yield the URL of the portal's page that sends one."""
     state = secrets.token_hex(16)
 

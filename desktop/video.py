@@ -32,13 +32,13 @@ def recording_video(
     region: Region, take_frame: Callable[[], Image.Image], on_clip: Callable[[ClipUpload], None]
 ) -> Iterator[None]:
     """Record clips during the block. Raise Unavailable if the encoder is missing."""
-    encoder = Reel(region, Image.new("RGB", (int(region[2]), int(region[3])), PAINT))
+    encoder = ClipEncoder(region, Image.new("RGB", (int(region[2]), int(region[3])), PAINT))
 
     def add_frame() -> None:
         nonlocal encoder
         began, image = time.time(), take_frame()
         if encoder.is_full:
-            full, encoder = encoder, Reel(region, image)
+            full, encoder = encoder, ClipEncoder(region, image)
             on_clip(full.finish(encoder.began_at))
         else:
             encoder.add(image, began)
@@ -51,7 +51,7 @@ def recording_video(
         on_clip(encoder.finish(time.time()))
 
 
-class Reel:
+class ClipEncoder:
     def __init__(self, region: Region, first: Image.Image) -> None:
         try:
             import av

@@ -8,7 +8,7 @@ def foreign_keys_to(model: type[models.Model]) -> list[models.ManyToOneRel]:
     return [each for each in fields if isinstance(each, models.ManyToOneRel)]
 
 
-def with_parts(
+def with_dependents(
     rows: models.QuerySet, within: tuple[type[models.Model], ...] = ()
 ) -> Iterator[models.QuerySet]:
     """Yield the rows, and then every queryset that their deletion would cascade to."""
@@ -20,4 +20,4 @@ def with_parts(
             is_reached = hasattr(part, "team") and any(each._meta.label == "teams.Team" for each in within)
             if part not in within and not is_reached:
                 own = part._base_manager.filter(**{f"{link.field.name}__in": rows})
-                yield from with_parts(own, (*within, rows.model))
+                yield from with_dependents(own, (*within, rows.model))

@@ -18,16 +18,16 @@ D = TypeVar("D", bound=Document)
 _GZIP = b"\x1f\x8b"
 
 
-def lines_of(file: str) -> Iterator[tuple[int, str]]:
+def read_file_lines(file: str) -> Iterator[tuple[int, str]]:
     """Yield the numbered lines of a file, or of standard input for `-`."""
     try:
         with io.FileIO(sys.stdin.fileno() if file == "-" else file) as raw:
-            yield from lines_in(raw, file)
+            yield from read_lines(raw, file)
     except OSError as error:
         raise Invalid(f"Cannot read {file}: {error.strerror}.") from None
 
 
-def json_of(file: str) -> Any:
+def read_json_file(file: str) -> Any:
     """Parse a whole file as JSON, or standard input for `-`."""
     try:
         with open(sys.stdin.fileno() if file == "-" else file, "rb") as source:  # noqa: PTH123
@@ -39,7 +39,7 @@ def json_of(file: str) -> Any:
     return read_json(content, field=file)
 
 
-def lines_in(source: Any, name: str) -> Iterator[tuple[int, str]]:
+def read_lines(source: Any, name: str) -> Iterator[tuple[int, str]]:
     """Yield each line that is not blank, with its number. `source` is left open."""
     raw = io.BufferedReader(_UnclosableStream(source))
     try:
@@ -70,7 +70,7 @@ class _UnclosableStream(io.RawIOBase):
         return len(data)
 
 
-def read_line(document: type[D], line: str) -> D:
+def parse_line(document: type[D], line: str) -> D:
     # Try pydantic's parser, which is several times faster. `read_json` repairs a line, or explains its error.
     if len(line) <= limits.JSON_VALUES and "\\u0000" not in line:
         with suppress(ValueError):
@@ -85,5 +85,5 @@ def read_line(document: type[D], line: str) -> D:
     return document.read(data)
 
 
-def on_line(number: int, error: Refusal) -> str:
+def format_line_error(number: int, error: Refusal) -> str:
     return f"Line {number}: {error.message if error.field == 'line' else error}"

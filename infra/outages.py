@@ -28,7 +28,7 @@ def is_database_reachable() -> bool:
     return True
 
 
-def outage_for(error: BaseException) -> Outage:
+def report_outage(error: BaseException) -> Outage:
     """Log the error, and return an `Outage`. It logs no traceback, since every request fails alike."""
     logger.error("%s: %s", type(error).__name__, " ".join(str(error).split()))
     return Outage("The server cannot reach its data just now. Try again in a moment.")

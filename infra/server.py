@@ -35,7 +35,7 @@ def listen(host: str, port: int) -> socket.socket:
         raise Conflict(f"Cannot listen on {host}:{port}: {cause}. Choose another with --port.") from None
 
 
-def address_of(listener: socket.socket) -> str:
+def listener_url(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "[::1]", "::1": "[::1]"}.get(host, host)
     return f"http://{host}:{port}"
@@ -60,10 +60,10 @@ def serve(listener: socket.socket, on_start: Callable[[str], None]) -> None:
     with ExitStack() as stack:
         if settings.EMBEDDED:
             stack.enter_context(lock_data_folder())
-            ADDRESS.write_text(address_of(listener))
+            ADDRESS.write_text(listener_url(listener))
             release_leases()
             stack.enter_context(worker_in_background())
-        settings.OWN_URL = settings.PUBLIC_URL or address_of(listener)
+        settings.OWN_URL = settings.PUBLIC_URL or listener_url(listener)
         on_start(settings.OWN_URL)
         connection.close()
         run(web_server(), listener)

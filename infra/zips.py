@@ -15,15 +15,15 @@ from core.errors import Invalid, TooLarge
 class Zip:
     def __init__(self, file: IO[bytes], name: str, max_bytes: int) -> None:
         self.name = name
-        with reading(name):
+        with refusing_bad_zip(name):
             self._zip = zipfile.ZipFile(file)
         files = [each for each in self._zip.infolist() if not each.is_dir()]
         self.size = sum(each.file_size for each in files)
         if self.size > max_bytes:
             raise TooLarge(f"{name} unpacks to more than {max_bytes // limits.MB} MB.")
-        self.entries = {plain(each.filename): each for each in files}
+        self.entries = {normalise_path(each.filename): each for each in files}
 
-    def require_contained(self) -> None:
+    def require_safe_paths(self) -> None:
         for path, entry in self.entries.items():
             if re.match(r"/|\.\.(/|$)|[a-z]:", path):
                 raise Invalid(f"{self.name} has a path that leads out of it: {entry.filename[:200]}")
@@ -31,7 +31,7 @@ class Zip:
     def require_few_tags(self, max_tags: int) -> None:
         """Refuse a Word or Excel file with too much XML, which takes 100 times its size to parse."""
         count = size = 0
-        with reading(self.name):
+        with refusing_bad_zip(self.name):
             for path in (each for each in self.entries if each.endswith((".xml", ".rels"))):
                 if (size := size + self.entries[path].file_size) > limits.WORKBOOK_BYTES:
                     megabytes = limits.WORKBOOK_BYTES // limits.MB
@@ -48,16 +48,16 @@ class Zip:
         entry = self.entries[path]
         if entry.file_size > max_bytes:
             raise TooLarge(f"“{entry.filename}” is larger than {max_bytes // limits.MB} MB.", field=field)
-        with reading(self.name):
+        with refusing_bad_zip(self.name):
             return self._zip.read(entry)
 
 
-def plain(path: str) -> str:
+def normalise_path(path: str) -> str:
     return posixpath.normpath(path.strip().replace("\\", "/")).casefold()
 
 
 @contextmanager
-def reading(name: str) -> Iterator[None]:
+def refusing_bad_zip(name: str) -> Iterator[None]:
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError) as error:

@@ -1,9 +1,9 @@
 from operations.services import retention
 from operations.services.erasure import blurring, people, redaction, team_deletion, texts
 
-retention.EXPIRE.done_hourly_by(retention.expire)
-team_deletion.DELETE_TEAM.done_by(team_deletion.delete_team)
-people.DELETE_PERSON.done_by(people.delete_person)
-texts.ERASE.done_by(texts.erase)
-redaction.REDACT.done_by(redaction.redact)
-blurring.BLUR.done_by(blurring.run_blur)
+retention.EXPIRE.register_hourly(retention.expire)
+team_deletion.DELETE_TEAM.register(team_deletion.delete_team)
+people.DELETE_PERSON.register(people.delete_person)
+texts.ERASE.register(texts.erase)
+redaction.REDACT.register(redaction.redact)
+blurring.BLUR.register(blurring.run_blur)

@@ -16,7 +16,7 @@ from core import limits
 from core.errors import Refusal, TooLarge, Unauthorized
 from infra import outages
 from infra.api.errors import error_body
-from teams.services.tokens import bearer_token, is_in_force
+from teams.services.tokens import bearer_token, is_valid_token
 
 TOO_LARGE = (
     f"The request is larger than {limits.BODY_BYTES // limits.MB} MB. "
@@ -66,10 +66,10 @@ async def _limit_for(request: ASGIRequest) -> tuple[int, Refusal]:
 def _is_authenticated(request: ASGIRequest) -> bool:
     try:
         if token := bearer_token(request.headers.get("Authorization", "")):
-            return is_in_force(token)
+            return is_valid_token(token)
         return SESSION_KEY in SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
     except outages.CAUSES as error:
-        raise outages.outage_for(error) from None
+        raise outages.report_outage(error) from None
     finally:
         connections.close_all()
 

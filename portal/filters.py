@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django_filters import BooleanFilter, CharFilter, ChoiceFilter, FilterSet, UUIDFilter
 
-from guidance.repairs.services.health import having
+from guidance.repairs.services.health import filter_by_status
 from procedures.models import Procedure, Review
 from procedures.services import search
 from teams.models import Membership
@@ -53,7 +53,7 @@ class ProcedureFilter(FilterSet):
         }.get(state, rows)
 
     def in_health(self, rows: Rows, name: str, status: Any) -> Rows:
-        return having(rows, status)
+        return filter_by_status(rows, status)
 
     def found_by(self, rows: Rows, name: str, query: str) -> Rows:
-        return search.matching(rows, query, with_drafts=self.member.can_edit)
+        return search.filter_by_query(rows, query, with_drafts=self.member.can_edit)

@@ -58,7 +58,7 @@ class ProcedureAdmin(TeamAdmin):
     ]
 
     def get_search_results(self, request: Any, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
-        return search.matching(queryset, search_term, with_drafts=True), False
+        return search.filter_by_query(queryset, search_term, with_drafts=True), False
 
 
 class DraftForm(forms.ModelForm):

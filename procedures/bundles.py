@@ -20,7 +20,7 @@ from core.screen.elements import Text, Url, Value
 from core.screen.events import EventType
 from core.screen.framing import Markup
 from core.screen.targets import Target
-from infra.zips import Zip, plain
+from infra.zips import Zip, normalise_path
 from procedures.compositions import Composition
 from recorder.images import Picture, read_picture
 
@@ -157,7 +157,7 @@ def read(archive: Zip, folder: str) -> Bundle:
         raise Invalid("A later Stepmark exported this bundle. Upgrade to import it.")
     bundle = Bundle(Manifest.read(data))
     for path in {step.screenshot for step in bundle.manifest.steps if step.screenshot}:
-        if folder + plain(path) not in archive.entries:
+        if folder + normalise_path(path) not in archive.entries:
             raise Invalid(f"“{path}” is not in the bundle.")
-        bundle.pictures[path] = read_picture(archive.read(folder + plain(path), limits.IMAGE_BYTES))
+        bundle.pictures[path] = read_picture(archive.read(folder + normalise_path(path), limits.IMAGE_BYTES))
     return bundle

@@ -221,7 +221,7 @@ class ConditionForm(forms.Form):
     WITH_TEXT: dict[str, tuple[str, Callable[[str], dict[str, Any]]]] = {
         "text_shown": ("The page says…", lambda text: {"pattern": text}),
         "url_pattern": ("The address is…", lambda text: {"pattern": text}),
-        "app": ("The window is one of the desktop app…", lambda text: {"name": text}),
+        "app": ("The window belongs to the desktop app…", lambda text: {"name": text}),
         "element_present": ("There is a control named…", lambda text: {"target": _target_named(text)}),
         "element_absent": ("There is no control named…", lambda text: {"target": _target_named(text)}),
         "element_value": ("This step’s field is set to…", lambda text: {"equals": text}),

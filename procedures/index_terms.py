@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from uuid import UUID
 
-from core.language.text import stable, without
+from core.language.text import remove_phrase, stable_text
 from core.language.vocabulary import terms_of, words_of
 from core.screen.elements import FIELD_ROLES, Element
 from core.screen.events import ENTRIES, MOVES, Event
@@ -21,28 +21,28 @@ LEAST_SPELT_CHARS = 3
 
 
 def from_text(text: str) -> set[str]:
-    return set(map(of_term, terms_of(words_of(text))))
+    return set(map(from_word, terms_of(words_of(text))))
 
 
-def of_term(term: str) -> str:
+def from_word(term: str) -> str:
     return f"word {term}"[:TERM_CHARS]
 
 
-def of_spelling(text: str) -> set[str]:
+def from_spelling(text: str) -> set[str]:
     starts = {word[:SPELT_CHARS] for word in words_of(text) if len(word) >= LEAST_SPELT_CHARS}
     return {f"like {start[:at]}{start[at + 1 :]}" for start in starts for at in range(len(start) + 1)}
 
 
-def of_label(label: str) -> str:
-    return f"label {letters_of(label)}"[:TERM_CHARS]
+def from_label(label: str) -> str:
+    return f"label {normalise_label(label)}"[:TERM_CHARS]
 
 
-def letters_of(label: str) -> str:
+def normalise_label(label: str) -> str:
     """Reduce a label to its letters, since OCR is unsure of spaces and punctuation."""
-    return stable(label).replace(" ", "")
+    return stable_text(label).replace(" ", "")
 
 
-def of_action(site: UUID, event: Event, *, is_of_any_record: bool) -> set[str]:
+def from_action(site: UUID, event: Event, *, is_of_any_record: bool) -> set[str]:
     """Return an action's terms. Actions that share one are the same step, whatever the value or record."""
     kind = "entry" if event.type in ENTRIES else event.type
     return {f"do {digest(site.hex, kind, each)}" for each in _signatures(event, is_of_any_record) if each}
@@ -64,7 +64,11 @@ def _names(element: Element) -> Iterator[str]:
         yield f"{page}?{'&'.join(parameters)}"
         return
     is_field = element.role in FIELD_ROLES or element.role in ("checkbox", "radio")
-    label = stable(element.label if element.role in FIELD_ROLES else without(element.label, element.row))
+    label = stable_text(
+        element.label if element.role in FIELD_ROLES else remove_phrase(element.label, element.row)
+    )
     yield label
     if is_field or not label:
-        yield from (f"{name}={stable(element.attr(name))}" for name in ("name", "icon") if element.attr(name))
+        yield from (
+            f"{name}={stable_text(element.attr(name))}" for name in ("name", "icon") if element.attr(name)
+        )

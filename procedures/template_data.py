@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from composer.text import paths
 from core.language.text import shorten
-from core.screen.bindings import Slot, inputs_of
+from core.screen.bindings import Slot, inputs_by_step
 from procedures.models import Step
 
 ROOTS = ("inputs", "vars", "run", "user", "procedure", "steps")
@@ -34,12 +34,12 @@ GENERAL = [
 ]
 
 
-def name_of(step: Step) -> str:
+def step_name(step: Step) -> str:
     """Return the step's NAME in `steps.NAME`. It does not change when the step moves."""
     return f"s{step.key.hex[:8]}"
 
 
-def available(steps: Sequence[Step], at: int) -> list[Datum]:
+def list_available(steps: Sequence[Step], at: int) -> list[Datum]:
     """Return the values, without secrets, that the step at `at` can use. `len(steps)` means at the end."""
     branch = _required_answers(steps[at], steps) if at < len(steps) else {}
     earlier = [each for each in steps[:at] if _agree(_required_answers(each, steps), branch)]
@@ -55,11 +55,11 @@ def is_among(path: str, data: Sequence[Datum]) -> bool:
     return any(each.path == full or each.path.startswith(f"{full}.") for each in data)
 
 
-def samples_of(data: Sequence[Datum]) -> dict[str, object]:
-    return context_of({each.path: each.sample for each in data})
+def build_samples(data: Sequence[Datum]) -> dict[str, object]:
+    return build_context({each.path: each.sample for each in data})
 
 
-def context_of(values: dict[str, object]) -> dict[str, object]:
+def build_context(values: dict[str, object]) -> dict[str, object]:
     """Build a nested context from values by path. Variables are also given under their bare names."""
     context: dict[str, object] = {}
     for path, value in values.items():
@@ -76,7 +76,7 @@ def context_of(values: dict[str, object]) -> dict[str, object]:
 
 
 def _inputs(steps: Sequence[Step], at: int) -> Iterator[Datum]:
-    for index, slots in inputs_of(each.bound for each in steps).items():
+    for index, slots in inputs_by_step(each.bound for each in steps).items():
         group = "Inputs" if index < at else "Later inputs, if they are given at the start"
         for slot in slots:
             sample = slot.default or steps[index].example or f"The {slot.label.lower()}"
@@ -95,7 +95,7 @@ def _texts(steps: Sequence[Step]) -> Iterator[Datum]:
 
 
 def _step_data(step: Step) -> Iterator[Datum]:
-    path, number, group = f"steps.{name_of(step)}", step.position + 1, "Earlier steps"
+    path, number, group = f"steps.{step_name(step)}", step.position + 1, "Earlier steps"
     if step.options:
         yield Datum(f"{path}.answer", f"Answer to “{shorten(step.words, 50)}”", group, step.options[0])
     yield Datum(f"{path}.instruction", f"Step {number}: {shorten(step.words, 50)}", group, step.words)

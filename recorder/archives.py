@@ -12,8 +12,8 @@ from core.errors import Invalid
 from core.protocol.uploads import Footage
 from core.screen.elements import Screen, Text
 from core.screen.events import Event, Limitation
-from infra.json_lines import lines_in
-from infra.zips import Zip, plain, reading
+from infra.json_lines import read_lines
+from infra.zips import Zip, normalise_path, refusing_bad_zip
 from recorder.images import Picture, read_data_url, read_picture
 
 EVENTS = "events.ndjson"
@@ -77,9 +77,9 @@ class Archive:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         self._file.seek(0)
-        with reading(self._name):
+        with refusing_bad_zip(self._name):
             file = self._zip.open(self._folder + EVENTS) if self._zip else self._file
-            yield from lines_in(file, self._name)
+            yield from read_lines(file, self._name)
 
     def picture(self, name: str) -> Picture:
         if name.lstrip().lower().startswith("data:"):
@@ -97,7 +97,7 @@ class Archive:
             raise Invalid(f"“{name}” is not a valid screen. {error}", field=field) from None
 
     def _content(self, name: str, most: int, field: str) -> bytes:
-        path = self._folder + plain(name)
+        path = self._folder + normalise_path(name)
         if self._zip is None or path not in self._zip.entries:
             advice = (
                 "is not in the zip." if self._zip else f"is not here. Zip {EVENTS} together with its files."

@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageStat
 from core import limits
 from core.errors import Invalid, TooLarge
 from core.screen.events import Event
-from core.screen.framing import Box, frame
+from core.screen.framing import Box, frame_target
 from core.screen.geometry import Provenance, Rect
 from core.screen.targets import Target
 from recorder.normalising import is_normalised, normalise
@@ -42,10 +42,10 @@ class Picture:
 
 
 def read_data_url(url: str) -> Picture:
-    return read_picture(content_of(url, "image", limits.IMAGE_BYTES, FIELD))
+    return read_picture(decode_data_url(url, "image", limits.IMAGE_BYTES, FIELD))
 
 
-def content_of(data_url: str, kind: Literal["image", "video"], max_bytes: int, field: str) -> bytes:
+def decode_data_url(data_url: str, kind: Literal["image", "video"], max_bytes: int, field: str) -> bytes:
     header, _, encoded = data_url.strip().partition(",")
     if not (header.lower().startswith(f"data:{kind}/") and header.lower().endswith(";base64")):
         example = "image/png" if kind == "image" else "video/webm"
@@ -86,14 +86,14 @@ def read_picture(content: bytes, formats: Sequence[str] = FORMATS, edit: Edit | 
 def to_picture(image: Image.Image, format: str = "PNG") -> Picture:
     """Encode an image. A PNG that would be too large to import again becomes a JPEG."""
     image.save(output := io.BytesIO(), format, quality=92, icc_profile=None, comment=b"")
-    if format == "PNG" and output.build_views() > limits.IMAGE_BYTES:
+    if format == "PNG" and output.tell() > limits.IMAGE_BYTES:
         return to_picture(image, "JPEG")
     return Picture(output.getvalue(), format.lower(), *image.size)
 
 
-def only_within(content: bytes, crop: Box | None) -> Image.Image:
+def blank_outside(content: bytes, crop: Box | None) -> Image.Image:
     """Return the image at its full size, but blank outside the crop."""
-    image = opened(content)
+    image = open_rgb(content)
     if crop is None:
         return image
     blank, (left, top, width, height) = Image.new("RGB", image.size, "white"), crop
@@ -101,7 +101,7 @@ def only_within(content: bytes, crop: Box | None) -> Image.Image:
     return blank
 
 
-def stacked(first: Image.Image, second: Image.Image) -> tuple[Picture, int]:
+def stack_images(first: Image.Image, second: Image.Image) -> tuple[Picture, int]:
     """Return one picture with the second image below the first, and the second's top edge in it."""
     top = first.height + STACK_GAP
     if (width := max(first.width, second.width)) * (top + second.height) > limits.IMAGE_PIXELS:
@@ -121,7 +121,7 @@ def with_resolution(event: Event, picture: Picture | None) -> Event:
     return event.replace(target=event.target.replace(provenance=provenance))
 
 
-def opened(content: bytes) -> Image.Image:
+def open_rgb(content: bytes) -> Image.Image:
     with Image.open(io.BytesIO(content), formats=FORMATS) as image:
         plain = image.convert("RGB")
     plain.info.clear()
@@ -134,45 +134,45 @@ def shrink_for_model(image: Image.Image) -> Image.Image:
     return smaller
 
 
-def encoded(image: Image.Image, format: str = "JPEG") -> bytes:
+def to_bytes(image: Image.Image, format: str = "JPEG") -> bytes:
     image.save(output := io.BytesIO(), format, quality=80)
     return output.getvalue()
 
 
 def create_thumbnail(content: bytes) -> Picture:
-    image = opened(content)
+    image = open_rgb(content)
     image.thumbnail(THUMBNAIL_SIZE)
-    return Picture(encoded(image, "WEBP"), "webp", image.width, image.height)
+    return Picture(to_bytes(image, "WEBP"), "webp", image.width, image.height)
 
 
 def compress_losslessly(content: bytes) -> Picture | None:
-    image, output = opened(content), io.BytesIO()
+    image, output = open_rgb(content), io.BytesIO()
     if max(image.size) > WEBP_MAX_SIDE:
         return None
     image.save(output, "WEBP", lossless=True)
-    return Picture(output.getvalue(), "webp", *image.size) if output.build_views() < len(content) else None
+    return Picture(output.getvalue(), "webp", *image.size) if output.tell() < len(content) else None
 
 
 def marked_jpeg(content: bytes, target: Target | None) -> bytes:
     """Return the screenshot for a model, with a red box around the target."""
-    image = opened(content)
-    if marker := frame(image.size, target).marker:
+    image = open_rgb(content)
+    if marker := frame_target(image.size, target).marker:
         x, y, width, height = marker
         box = (x, y, x + max(width, 1), y + max(height, 1))
         ImageDraw.Draw(image).rectangle(box, outline="red", width=max(3, image.width // 400))
-    return encoded(shrink_for_model(image))
+    return to_bytes(shrink_for_model(image))
 
 
 def paint_regions(content: bytes, *regions: Rect) -> Picture:
     """Paint over the regions. The result is a PNG, so that repeating this loses no quality."""
-    image = opened(content)
+    image = open_rgb(content)
     for x, y, width, height in regions:
         corners = (math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height))
         ImageDraw.Draw(image).rectangle(corners, fill=PAINT)
     return to_picture(image)
 
 
-def ink_in(image: Image.Image, box: Rect) -> float:
+def ink_share(image: Image.Image, box: Rect) -> float:
     """Return the share of a box's pixels that differ from its background."""
     x, y, width, height = box
     left, top = max(x, 0), max(y, 0)

@@ -2,7 +2,7 @@
 
 from PIL import Image, ImageChops, ImageFilter, ImageOps, ImageStat
 
-from recorder.pngs import is_plainly_whole
+from recorder.pngs import is_intact_png
 
 JPEG_END = b"\xff\xd9"
 # The segments that describe a JPEG's colours. Any other may hold a location, a comment or a thumbnail.
@@ -22,7 +22,7 @@ def is_normalised(image: Image.Image, content: bytes) -> bool:
         return is_plain and content.find(JPEG_END) == len(content) - len(JPEG_END)
     if image.format == "WEBP":
         return content[12:16] in WEBP_PIXELS and len(content) - int.from_bytes(content[16:20], "little") <= 21
-    return image.format == "PNG" and is_plainly_whole(content)
+    return image.format == "PNG" and is_intact_png(content)
 
 
 def normalise(image: Image.Image) -> Image.Image:

@@ -11,7 +11,7 @@ HARMLESS = {b"sRGB", b"gAMA", b"cHRM", b"iCCP", b"cICP", b"sBIT", b"pHYs"}
 LAST_FILTER = 4
 
 
-def is_plainly_whole(content: bytes) -> bool:
+def is_intact_png(content: bytes) -> bool:
     """Whether the PNG is intact and ordinary. False does not mean damaged: only a decoder decides that."""
     try:
         (first, header), *middle, (last, _) = _chunks(content)

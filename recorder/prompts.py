@@ -51,7 +51,7 @@ def describe(event: Event, plain: Description, jpeg: bytes) -> Question[Descript
         data={"action": event.type, "page_title": event.title, "draft": plain.as_json()},
         answer_type=Description,
         jpeg_images=[jpeg],
-        check=validate,
+        validate=validate,
     )
 
 
@@ -81,7 +81,7 @@ def word_workflows(plain: Wording, controls: Sequence[Sequence[str]]) -> Questio
         ),
         data=plain.as_json(),
         answer_type=Wording,
-        check=validate,
+        validate=validate,
     )
 
 

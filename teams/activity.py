@@ -8,11 +8,13 @@ from teams.models import Activity, Membership, User
 Kind = Activity.Kind
 
 
-def note(member: Membership, kind: Kind, words: str, about: TeamOwned | None = None) -> None:
-    note_in(member.team_id, member.user, kind, words, about)
+def log(member: Membership, kind: Kind, words: str, about: TeamOwned | None = None) -> None:
+    log_in_team(member.team_id, member.user, kind, words, about)
 
 
-def note_in(team_id: UUID, user: User | None, kind: Kind, words: str, about: TeamOwned | None = None) -> None:
+def log_in_team(
+    team_id: UUID, user: User | None, kind: Kind, words: str, about: TeamOwned | None = None
+) -> None:
     """Add an entry to a team's log. `user` is None for a command, a rule or the identity provider."""
     about_id = about.pk if about else None
     Activity.objects.create(team_id=team_id, user=user, kind=kind, words=words, subject=about_id)

@@ -37,11 +37,11 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):
         data = sociallogin.account.extra_data
         id_token, userinfo = data.get("id_token", {}), data.get("userinfo", {})
         if not sociallogin.is_existing:
-            sociallogin.user = sociallogin.account.user = sso.adopt(id_token, userinfo)
+            sociallogin.user = sociallogin.account.user = sso.link_user(id_token, userinfo)
             sociallogin.account.save()
         if not (user := cast(User, sociallogin.user)).is_active:
             raise Forbidden("This account has been switched off.")
-        sso.follow_groups(user, id_token | userinfo)
+        sso.sync_roles(user, id_token | userinfo)
 
     def on_authentication_error(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         raise Forbidden("The identity provider did not sign you in. Try again, or ask whoever runs Stepmark.")

@@ -81,7 +81,7 @@ class TeamAdmin(TeamScoped, admin.ModelAdmin):
         from teams import activity  # The admin site is created before the models load.
 
         words = f"changed a {obj._meta.verbose_name} in the admin."
-        activity.note(request.member, activity.Kind.EDITED, words, obj)
+        activity.log(request.member, activity.Kind.EDITED, words, obj)
 
     def get_object(self, request: Any, object_id: str, from_field: str | None = None) -> Any:
         """Return the object or raise 404, where Django would redirect."""

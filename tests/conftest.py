@@ -12,11 +12,14 @@ from tests.support.teams import Colleague
 
 def pytest_addoption(parser):
     parser.addoption("--without-words", action="store_true", help="empty every word list, also in servers")
+    parser.addoption("--without-database", action="store_true", help="leave out the tests that need one")
 
 
 @pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items):
-    """Slow files that would come last go first, so that no process waits for another at the end."""
+def pytest_collection_modifyitems(config, items):
+    """Put slow files first, so that no process waits for another at the end."""
+    if config.getoption("--without-database"):
+        items[:] = [each for each in items if not {"db", "transactional_db"} & set(each.fixturenames)]
     items.sort(key=lambda each: not each.nodeid.startswith(("tests/scale/", "tests/test_schema.py")))
 
 

@@ -86,7 +86,7 @@ class TaskViewSet(TeamViewSet):
     @extend_schema(responses=TaskStepSerializer(many=True), filters=False)
     @action(detail=True)
     def steps(self, request: Request, pk: UUID) -> Response:
-        return self.page_of(self.get_object().steps.defer("screen_data"), TaskStepSerializer, "number")
+        return self.paginate(self.get_object().steps.defer("screen_data"), TaskStepSerializer, "number")
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
@@ -112,7 +112,7 @@ class BudgetSerializer(serializers.Serializer):
 class BudgetView(MemberView):
     @extend_schema(responses=BudgetSerializer)
     def get(self, request: Request) -> Response:
-        return Response(BudgetSerializer(budgets.spending_of(self.member.team_id)).data)
+        return Response(BudgetSerializer(budgets.get_spending(self.member.team_id)).data)
 
     @extend_schema(request=BudgetSerializer, responses=BudgetSerializer)
     def put(self, request: Request) -> Response:

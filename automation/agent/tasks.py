@@ -1,3 +1,3 @@
 from automation.agent.services import model_calls, tasks
 
-tasks.THINK.done_by(model_calls.think)
+tasks.THINK.register(model_calls.think)

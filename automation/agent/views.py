@@ -10,8 +10,8 @@ from automation.agent.models import Task
 from automation.agent.services import budgets, drafts, tasks
 from automation.agent.services.task_views import list_subtasks
 from core import limits
-from infra.web.forms import cleaned
-from infra.web.views import page_of
+from infra.web.forms import require_valid
+from infra.web.views import paginate
 from teams.access import MemberRequest, get_visible, member_required
 
 
@@ -22,7 +22,7 @@ class BudgetForm(forms.Form):
 @member_required
 def task_list(request: MemberRequest) -> HttpResponse:
     rows = Task.objects.visible_to(request.member).select_related("user", "site").defer("screen_data")
-    return render(request, "agent/tasks.html", {"page": page_of(request, rows)})
+    return render(request, "agent/tasks.html", {"page": paginate(request, rows)})
 
 
 @member_required
@@ -51,6 +51,6 @@ def task_save(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def budget_save(request: MemberRequest) -> HttpResponse:
     request.member.require_owner()
-    budgets.set_budget(request.member, cleaned(BudgetForm(request.POST))["tokens"])
+    budgets.set_budget(request.member, require_valid(BudgetForm(request.POST))["tokens"])
     messages.success(request, "Saved the agent’s budget.")
     return redirect("automation:automation")

@@ -17,7 +17,7 @@ from automation.batches.models import Batch, BatchRow
 from automation.batches.services import batches, inputs, results
 from automation.batches.views import RESULTS, VERDICTS, results_response
 from core import limits
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from infra.api.fields import ModelSerializer, TextField, VisibleField
 from procedures.models import Procedure
 from teams.api.base import TeamViewSet
@@ -91,7 +91,7 @@ class BatchDetailSerializer(BatchSerializer):
     def get_open_row(self, batch: Batch) -> Any:
         if not ((row := batches.open_row(batch)) and (run := row.execution)):
             return None
-        start_url = None if run.screen_id else view_of(run).start_url
+        start_url = None if run.screen_id else build_run_view(run).start_url
         return {"number": row.number, "execution": run.pk, "start_url": start_url}
 
 
@@ -213,7 +213,7 @@ class BatchViewSet(TeamViewSet):
     @extend_schema(responses=BatchRowSerializer(many=True), filters=False)
     @action(detail=True)
     def rows(self, request: Request, pk: UUID) -> Response:
-        return self.page_of(self.get_object().rows.all(), BatchRowSerializer, "number")
+        return self.paginate(self.get_object().rows.all(), BatchRowSerializer, "number")
 
     @extend_schema(request=RowVerdictSerializer)
     @action(detail=True, methods=["post"], url_path="rows/<int:number>/settle")

@@ -13,8 +13,8 @@ from django.views.decorators.http import require_POST
 from automation.batches.models import Batch, BatchRow
 from automation.batches.services import batches, results
 from core.errors import Invalid
-from infra.web.forms import cleaned
-from infra.web.views import page_of, way_back
+from infra.web.forms import require_valid
+from infra.web.views import next_url, paginate
 from teams.access import MemberRequest, get_visible, member_required
 
 VERDICTS = ["skip", "done", "again"]
@@ -30,7 +30,7 @@ class VerdictForm(forms.Form):
 
 @member_required
 def batch_list(request: MemberRequest) -> HttpResponse:
-    page = page_of(request, Batch.objects.visible_to(request.member).with_counts())
+    page = paginate(request, Batch.objects.visible_to(request.member).with_counts())
     return render(request, "batches/batches.html", {"page": page})
 
 
@@ -40,7 +40,7 @@ def batch_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     tabs = [(each, count) for each in BatchRow.Status if (count := batch.counts[each])]
     status = next((each for each, _ in tabs if each == request.GET.get("status")), None)
     rows = batch.rows.filter(status=status) if status else batch.rows.all()
-    context = {"batch": batch, "tabs": tabs, "status": status, "page": page_of(request, rows)}
+    context = {"batch": batch, "tabs": tabs, "status": status, "page": paginate(request, rows)}
     return render(request, "batches/batch.html", context)
 
 
@@ -70,8 +70,8 @@ def row_settle(request: MemberRequest, pk: UUID, number: int) -> HttpResponse:
     batch = get_visible(Batch, request.member, pk=pk)
     batches.require_own(request.member, batch)
     row = get_object_or_404(batch.rows, number=number)
-    batches.settle(request.member, row, **cleaned(VerdictForm(request.POST)))
-    return redirect(way_back(request, batch.get_absolute_url()))
+    batches.settle(request.member, row, **require_valid(VerdictForm(request.POST)))
+    return redirect(next_url(request, batch.get_absolute_url()))
 
 
 def results_response(batch: Batch, kind: str) -> HttpResponse:

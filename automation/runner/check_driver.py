@@ -23,7 +23,7 @@ PICTURE_SECONDS = 3
 
 
 @dataclass
-class Circumstances:
+class BrowserFacts:
     url: str = ""
     """The browser's address at the end."""
     status: int | None = None
@@ -55,7 +55,7 @@ class CheckDriver(Driver):
     """The only origin on which to type secrets. Owners give them, but editors decide where steps lead."""
     marked_writes: Collection[int] = ()
     """The numbers of the steps that an editor marked as writes. No allowed pattern covers these."""
-    facts: Circumstances = field(default_factory=Circumstances)
+    facts: BrowserFacts = field(default_factory=BrowserFacts)
     _number: int = 0
     _origins: list[str] = field(default_factory=list)
     _outages: list[str] = field(default_factory=list)
@@ -63,7 +63,7 @@ class CheckDriver(Driver):
     """For each step that has begun, how many outages and kept-back requests came before it."""
 
     def check(self, view: RunView, stand_in: dict[str, object] | None) -> Ending:
-        with self.blocker.imposed(self.context) if self.blocker else nullcontext():
+        with self.blocker.installed_on(self.context) if self.blocker else nullcontext():
             return self._check(view, stand_in)
 
     def _check(self, view: RunView, stand_in: dict[str, object] | None) -> Ending:

@@ -73,10 +73,10 @@ def ensure_server() -> Iterator[str]:
     thread = threading.Thread(target=server.run, args=[private, listener], daemon=True)
     with ExitStack() as stack:
         if settings.EMBEDDED:
-            stack.enter_context(worker_in_background(is_brief=True))
+            stack.enter_context(worker_in_background(exits_soon=True))
         thread.start()
         try:
-            yield server.address_of(listener)
+            yield server.listener_url(listener)
         finally:
             private.should_exit = True
             thread.join()

@@ -19,9 +19,9 @@ from guidance.runs.models import Execution
 from guidance.runs.services import executions, starting
 from guidance.runs.services.inputs import slots_of
 from procedures.models import Procedure
-from procedures.services.includes import laid_out
+from procedures.services.includes import expand_steps
 from teams.models import Membership, Role
-from teams.services.tokens import borrowed_token
+from teams.services.tokens import temporary_token
 
 if TYPE_CHECKING:
     from playwright.sync_api import StorageState
@@ -77,11 +77,13 @@ def member_for(procedure: Procedure, email: str | None = None) -> Membership:
     return member
 
 
-def perform(member: Membership, procedure: Procedure, inputs: Mapping[str, str], setup: Setup) -> Outcome:
+def run_procedure(
+    member: Membership, procedure: Procedure, inputs: Mapping[str, str], setup: Setup
+) -> Outcome:
     execution, files = start_run(member, procedure, inputs, setup)
     message, stand_in = {"type": "run.resume", "execution": str(execution.pk)}, stand_in_for(execution)
     try:
-        with attending(Driver, member, setup, files=files) as driver:
+        with open_driver(Driver, member, setup, files=files) as driver:
             ending = driver.run(message, stand_in=stand_in)
     finally:
         executions.report(execution, Pressed(button="stop"))
@@ -92,7 +94,7 @@ def start_run(
     member: Membership, procedure: Procedure, inputs: Mapping[str, str], setup: Setup
 ) -> tuple[Execution, dict[str, Path]]:
     """Start the execution, and return it with the paths of its file inputs."""
-    slots = slots_of(laid_out(procedure.current))
+    slots = slots_of(expand_steps(procedure.current))
     files = {key: Path(value) for key, value in inputs.items() if key in slots and slots[key].kind == "file"}
     for key in inputs:
         if key in files and not files[key].is_file():
@@ -114,9 +116,9 @@ def stand_in_for(execution: Execution) -> dict[str, object] | None:
 
 
 @contextmanager
-def attending(kind: type[_Driver], member: Membership, setup: Setup, **more: Any) -> Iterator[_Driver]:
+def open_driver(kind: type[_Driver], member: Membership, setup: Setup, **more: Any) -> Iterator[_Driver]:
     with (
-        borrowed_token(member, setup.token_name) as token,
+        temporary_token(member, setup.token_name) as token,
         headless_browser(settings.EXTENSION_DIR, setup.login, setup.proxy) as context,
     ):
         driver = kind(

@@ -6,8 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
+
+from publicsuffixlist import PublicSuffixList
 
 from automation.runner.browser import kill_browser
 from core.screen.urls import origin_of
@@ -49,7 +52,7 @@ class WriteBlocker:
     """What the app tried to send, as a method and an address."""
 
     @contextmanager
-    def imposed(self, context: "BrowserContext") -> Iterator[None]:
+    def installed_on(self, context: "BrowserContext") -> Iterator[None]:
         """Block writes, then kill the browser: a closing one stops intercepting before pages stop sending."""
         context.route("**/*", self._intercept)
         context.expose_function("stepmarkMaySend", self._may_send)
@@ -105,11 +108,18 @@ def _is_app_request(request: "Request") -> bool:
     """Whether the request goes to the app. Third-party analytics have no login, and no step needs them."""
     headers = request.headers
     sender = headers.get("origin") or headers.get("referer") or request.url
-    return "authorization" in headers or _domain_of(sender) in ([""], _domain_of(request.url))
+    return "authorization" in headers or _domain_of(sender) in ("", _domain_of(request.url))
 
 
-def _domain_of(url: str) -> list[str]:
-    return (urlsplit(url).hostname or "").split(".")[-2:]
+def _domain_of(url: str) -> str:
+    """Return the registrable domain, or the host if it has none."""
+    host = urlsplit(url).hostname or ""
+    return _suffixes().privatesuffix(host) or host
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    return PublicSuffixList()
 
 
 def _bare_url(url: str) -> str:

@@ -13,7 +13,7 @@ from automation.schedules.models import Schedule
 from automation.schedules.services import schedules
 from core.errors import Conflict
 from infra.web.forms import refusals_shown_in
-from infra.web.views import form_view, page_of
+from infra.web.views import form_view, paginate
 from teams.access import MemberRequest, get_visible, member_required
 from teams.models import Membership
 
@@ -25,7 +25,7 @@ def check_list(request: MemberRequest) -> HttpResponse:
     checks, latest = _checks(request.member), Check.objects.filter(schedule=OuterRef("schedule")).values("pk")
     last = {each.schedule_id: each for each in checks.filter(pk=Subquery(latest[:1]))}
     rows = Schedule.objects.visible_to(request.member).select_related("site")
-    context = {"schedules": [(each, last.get(each.pk)) for each in rows], "page": page_of(request, checks)}
+    context = {"schedules": [(each, last.get(each.pk)) for each in rows], "page": paginate(request, checks)}
     return render(request, "schedules/checks.html", context)
 
 
@@ -33,7 +33,7 @@ def check_list(request: MemberRequest) -> HttpResponse:
 @member_required
 def schedule_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     schedule = get_visible(Schedule, request.member, pk=pk)
-    page = page_of(request, _checks(request.member).filter(schedule=schedule))
+    page = paginate(request, _checks(request.member).filter(schedule=schedule))
     return render(request, "schedules/schedule.html", {"schedule": schedule, "page": page})
 
 

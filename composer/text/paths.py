@@ -44,12 +44,12 @@ def follow(path: Path, data: object) -> object:
     return data
 
 
-def written(value: object) -> str:
+def format_value(value: object) -> str:
     """Format text as it is, a list of simple values with commas, and anything else as JSON."""
     if isinstance(value, str):
         return value
     if type(value) is int:
         return str(value)
     if value and isinstance(value, list | tuple) and all(isinstance(each, _SIMPLE) for each in value):
-        return ", ".join(map(written, value))
+        return ", ".join(map(format_value, value))
     return json.dumps(value, ensure_ascii=False)

@@ -42,7 +42,7 @@ class Renderer:
         for path, parts, count, output in self._references:
             if (value := paths.follow(parts, context)) is None:
                 raise Missing(output, path)
-            text = paths.written(value)
+            text = paths.format_value(value)
             if "\r" in text or "\0" in text:
                 text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
             values[path] = text

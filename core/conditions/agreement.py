@@ -9,10 +9,10 @@ from rapidfuzz.distance import LCSseq
 from core.conditions.evaluation import validate_precondition
 from core.conditions.learning import (
     Example,
-    address_of,
     fallback_conditions,
     learn_preconditions,
     learn_success,
+    stable_address,
 )
 from core.conditions.types import Condition, ElementValue, TextShown, UrlMatches
 
@@ -20,9 +20,9 @@ from core.conditions.types import Condition, ElementValue, TextShown, UrlMatches
 LEAST_LETTERS = 3
 
 
-def agreed_preconditions(examples: Sequence[Example]) -> list[Condition]:
+def learn_common_preconditions(examples: Sequence[Example]) -> list[Condition]:
     """Return the first example's preconditions, widened or dropped until they hold in every example."""
-    screens = [each.before.replace(url=address_of(each.before, each)) for each in examples]
+    screens = [each.before.replace(url=stable_address(each.before, each)) for each in examples]
 
     def held(condition: Condition) -> bool:
         return all(validate_precondition(condition, screen).holds for screen in screens)
@@ -31,7 +31,7 @@ def agreed_preconditions(examples: Sequence[Example]) -> list[Condition]:
     return _keep_common(own, others, held)
 
 
-def agreed_success(examples: Sequence[Example]) -> list[Condition]:
+def learn_common_success(examples: Sequence[Example]) -> list[Condition]:
     """Return success conditions that hold in every example that has a screen after the step."""
     complete = [each for each in examples if each.after]
     if len(complete) < 2:

@@ -21,7 +21,7 @@ from core.conditions.types import (
 from core.documents import Document
 from core.language.formatted_values import is_same_value
 from core.language.text import fold, matches_text, shorten
-from core.resolver import called, find_element
+from core.resolver import find_element, target_name
 from core.screen.elements import MASK, Element, Screen
 from core.screen.targets import Target
 from core.screen.urls import segments, url_matches
@@ -78,10 +78,12 @@ def _validate_on_screen(condition: AboutElement, target: Target, screen: Screen)
         gone = found.status == "missing"
         holds = gone and isinstance(condition, ElementAbsent)
         return Verdict(holds=holds, confidence=0.9 if gone else 0.5, reason=found.reason)
-    return validate_on(condition, screen.elements[found.index], target).replace(confidence=found.confidence)
+    return validate_on_element(condition, screen.elements[found.index], target).replace(
+        confidence=found.confidence
+    )
 
 
-def validate_on(condition: AboutElement, element: Element | None, target: Target) -> Verdict:
+def validate_on_element(condition: AboutElement, element: Element | None, target: Target) -> Verdict:
     """Evaluate the condition on an element that is already found, or on None for one that has gone."""
     match condition:
         case _ if element is None:
@@ -90,14 +92,14 @@ def validate_on(condition: AboutElement, element: Element | None, target: Target
             actual = bool(getattr(element.now, state))
             holds, words = actual == expected, STATE_WORDS[state][actual]
         case ElementValue(equals=equals):
-            holds, words = has_value(element, equals)
+            holds, words = compare_value(element, equals)
         case _:
             holds, words = isinstance(condition, ElementPresent), "on the page"
-    reason = f"{called(target)} is {words}."
+    reason = f"{target_name(target)} is {words}."
     return Verdict(holds=holds, confidence=1, reason=reason[0].upper() + reason[1:])
 
 
-def has_value(element: Element, equals: str | None) -> tuple[bool, str]:
+def compare_value(element: Element, equals: str | None) -> tuple[bool, str]:
     """Return whether the field holds `equals` (any value, if None), and its state in words."""
     value = element.now.value or ""
     filled = bool(element.now.filled or value)

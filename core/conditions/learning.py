@@ -21,7 +21,7 @@ from core.conditions.types import (
     UrlMatches,
 )
 from core.language.text import fold, is_volatile, matches_text, mentions, text_pattern
-from core.resolver.sameness import by_name, target_of
+from core.resolver.sameness import build_target, target_by_name
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MASK, MESSAGE_ROLES, Element, Screen
 from core.screen.events import ENTRIES, MOVES, Event
 from core.screen.geometry import overlap, pictured_region
@@ -74,7 +74,7 @@ def learn_preconditions(example: Example) -> list[Condition]:
         return []
     conditions: list[Condition] = [InApp(name=example.before.app)] if example.before.app else []
     if origin_of(example.before.url):
-        address = address_of(example.before, example)
+        address = stable_address(example.before, example)
         conditions.append(UrlMatches(pattern=url_pattern(address, example.values)))
     if (element := example.event.element) and element.dialog is not None:
         conditions.append(PageIs(page_type="dialog"))
@@ -147,7 +147,7 @@ def _picked_values(example: Example, after: Screen) -> Iterator[Condition]:
         is_a_record = (
             control.row or MASK in value or any(_is_in(each, control.label) for each in example.values)
         )
-        target = by_name(field) if field.label else target_of(field, after)
+        target = target_by_name(field) if field.label else build_target(field, after)
         yield ElementValue(target=target, equals=None if is_a_record else value)
 
 
@@ -161,7 +161,7 @@ def _is_in(typed: str, label: str) -> bool:
     return fold(typed) == fold(label) or (len(typed) > 2 and fold(typed) in fold(label))
 
 
-def address_of(screen: Screen, example: Example) -> str | None:
+def stable_address(screen: Screen, example: Example) -> str | None:
     """Return the screen's address, or its first one if a form that saves itself has since replaced it."""
     is_the_same_form = any(each.now.value in example.values for each in screen.elements if each.now.value)
     has_moved = screen.first_url and url_pattern(screen.first_url) != url_pattern(screen.url)
@@ -169,7 +169,7 @@ def address_of(screen: Screen, example: Example) -> str | None:
 
 
 def _addresses(example: Example, after: Screen) -> Iterator[Condition]:
-    if address_of(after, example) != after.url:
+    if stable_address(after, example) != after.url:
         return
     pattern = url_pattern(after.url, example.values)
     yield UrlMatches(pattern=pattern)
@@ -210,10 +210,10 @@ def _changes_in_place(example: Example, after: Screen) -> Iterator[Condition]:
             yield ElementIs(state=state, expected=not getattr(element.now, state))
     following = example.next_target
     if following and following.element and _is_lasting(following.element, example):
-        yield ElementPresent(target=by_name(following.element))
+        yield ElementPresent(target=target_by_name(following.element))
     for dialog in after.with_role(*DIALOG_ROLES):
         if _is_lasting(dialog, example):
-            yield ElementPresent(target=by_name(dialog))
+            yield ElementPresent(target=target_by_name(dialog))
     if page_type(after) == "dialog":
         yield PageIs(page_type="dialog")
     if element and _is_lasting(element, example):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from core.documents import Document
-from core.language.text import stable
+from core.language.text import stable_text
 from core.screen.elements import READ_TEXT, Element, Screen
 from core.screen.urls import query_of, segments
 
@@ -60,11 +60,16 @@ def _without_ocr_text(screen: Screen) -> Screen:
 
 
 def _identity(element: Element) -> tuple[object, ...]:
-    return element.role or element.tag, stable(element.label), element.attr("name"), stable(element.row or "")
+    return (
+        element.role or element.tag,
+        stable_text(element.label),
+        element.attr("name"),
+        stable_text(element.row or ""),
+    )
 
 
 def _content(element: Element) -> tuple[object, ...]:
-    return (*_identity(element), stable(element.text or ""), element.now)
+    return (*_identity(element), stable_text(element.text or ""), element.now)
 
 
 def _surplus(screen: Screen, other: Screen) -> list[Element]:

@@ -9,7 +9,7 @@ from core import limits
 from core.conditions.page_types import PAGE_NAMES
 from core.documents import Document
 from core.errors import Invalid
-from core.resolver import called
+from core.resolver import target_name
 from core.screen.elements import PageType
 from core.screen.targets import Target
 
@@ -104,13 +104,13 @@ def read_conditions(data: object, *, field: str = "conditions") -> list[Conditio
         raise Invalid.from_pydantic(error, within=field) from None
 
 
-def app_in(preconditions: Iterable[Condition]) -> str | None:
+def required_app(preconditions: Iterable[Condition]) -> str | None:
     return next((each.name for each in preconditions if isinstance(each, InApp)), None)
 
 
-def in_words(condition: Condition, target: Target | None = None) -> str:
+def describe_condition(condition: Condition, target: Target | None = None) -> str:
     """Return the condition as a sentence. `target` is the step's own target."""
-    name = called(getattr(condition, "target", None) or target)
+    name = target_name(getattr(condition, "target", None) or target)
     name = name[0].upper() + name[1:]
     match condition:
         case ElementPresent():

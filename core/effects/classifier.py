@@ -15,7 +15,7 @@ from core.conditions.types import (
 )
 from core.documents import Document
 from core.effects.recorded import StepEffects
-from core.resolver import says_it_writes
+from core.resolver import suggests_write
 from core.screen.effects import Effect
 from core.screen.elements import FIELD_ROLES, Element
 from core.screen.events import ENTRIES, GESTURES, MOVES, EventType
@@ -50,7 +50,7 @@ class StepFacts:
     """The key that is pressed, or the option that is chosen."""
     effects: StepEffects = StepEffects()  # noqa: RUF009 (it is frozen)
     success: Sequence[Condition] = ()
-    editors_word: Access | None = None
+    editor_override: Access | None = None
     control_varies: bool = False
     """An input chooses the control, so the recorded control is no evidence."""
     is_named_by_input: bool = False
@@ -86,8 +86,8 @@ def classify(step: StepFacts) -> Classification:
 
 
 def _by_editor(step: StepFacts) -> Classification | None:
-    if step.editors_word:
-        return Classification(access=step.editors_word, evidence="An editor has said so.")
+    if step.editor_override:
+        return Classification(access=step.editor_override, evidence="An editor has said so.")
     return _unknown("An input says which control it uses.") if step.control_varies else None
 
 
@@ -142,7 +142,7 @@ def _by_label(step: StepFacts) -> Classification | None:
         return None
     named = Element(name=step.value) if step.action == "select" else step.control
     is_a_box = step.action == "check" or (named is not None and named.role in ("checkbox", "radio"))
-    if named is None or (is_a_box and step.effects.is_observed) or not says_it_writes(Target(dom=named)):
+    if named is None or (is_a_box and step.effects.is_observed) or not suggests_write(Target(dom=named)):
         return None
     return _unknown("Its label suggests that it changes data.")
 

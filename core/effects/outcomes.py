@@ -18,7 +18,7 @@ unknown   It may or may not have been saved. It is never tried again by itself.
 _TIMEOUT = 408
 
 
-class Objection(Document):
+class WriteProblem(Document):
     """Why a write is not verified."""
 
     outcome: Literal["refused", "unknown"]
@@ -27,7 +27,7 @@ class Objection(Document):
     """The outcome becomes `refused` if the page also shows an error."""
 
 
-def objection_to(recorded: StepEffects, live: Sequence[Effect]) -> Objection | None:
+def find_write_problem(recorded: StepEffects, live: Sequence[Effect]) -> WriteProblem | None:
     """Return the most serious difference between a step's live effects and its recorded ones, or None."""
     found = list(_find_problems(recorded, live))
     if not found:
@@ -43,11 +43,11 @@ def objection_to(recorded: StepEffects, live: Sequence[Effect]) -> Objection | N
     return refusals[0] if refusals and first.may_be_a_refusal else first
 
 
-def objection_to_released(held: Sequence[Effect], live: Sequence[Effect] | None) -> Objection | None:
+def find_released_write_problem(held: Sequence[Effect], live: Sequence[Effect] | None) -> WriteProblem | None:
     """Return why a write that was held back and then released is not verified, or None."""
     if not all(any(is_same_request(each, own) for own in live or ()) for each in held):
         return _unknown("The page did not send what was held back.")
-    return objection_to(StepEffects(), live or ())
+    return find_write_problem(StepEffects(), live or ())
 
 
 def is_conclusive(recorded: StepEffects, live: Sequence[Effect]) -> bool:
@@ -55,7 +55,7 @@ def is_conclusive(recorded: StepEffects, live: Sequence[Effect]) -> bool:
     return bool(recorded.expected) or any(each.content == "file" for each in live)
 
 
-def _find_problems(recorded: StepEffects, live: Sequence[Effect]) -> Iterator[Objection]:
+def _find_problems(recorded: StepEffects, live: Sequence[Effect]) -> Iterator[WriteProblem]:
     has_writes = any(each.writes for each in live)
     for each in live:
         known = _as_recorded(each, recorded)
@@ -81,24 +81,24 @@ def _as_recorded(effect: Effect, recorded: StepEffects) -> Effect | None:
     return min(same, key=lambda each: _request_problem(each, effect) is not None, default=None)
 
 
-def _request_problem(recorded: Effect | None, live: Effect) -> Objection | None:
+def _request_problem(recorded: Effect | None, live: Effect) -> WriteProblem | None:
     recorded = None if recorded and recorded.has_failed else recorded
     if live.status is None:
         return _unknown("The app did not answer.")
     if live.status >= 400:
         is_final = live.status < 500 and live.status != _TIMEOUT and live.redirect is None
         reason = f"The app answered with the error {live.status}."
-        return Objection(outcome="refused" if is_final else "unknown", reason=reason)
+        return WriteProblem(outcome="refused" if is_final else "unknown", reason=reason)
     is_redirected_anew = live.redirect and not (recorded and is_same_path(recorded.redirect, live.redirect))
     if live.content == "login" and is_redirected_anew:
-        return Objection(outcome="refused", reason="The app asked for a sign-in.")
+        return WriteProblem(outcome="refused", reason="The app asked for a sign-in.")
     if recorded is None:
         says_no = live.is_unsafe and shapes.looks_like_a_refusal(live.shape or {})
         return _unknown("The app’s answer looks like an error.", may_be_a_refusal=True) if says_no else None
     return _difference(recorded, live)
 
 
-def _difference(recorded: Effect, live: Effect) -> Objection | None:
+def _difference(recorded: Effect, live: Effect) -> WriteProblem | None:
     if not is_same_path(recorded.redirect, live.redirect) and live.content != "file":
         if live.redirect:
             return _unknown("The app sent the browser to another page than in the recording.")
@@ -112,11 +112,11 @@ def _difference(recorded: Effect, live: Effect) -> Objection | None:
         return None
     match shapes.difference(recorded.shape, live.shape):
         case "refusal":
-            return Objection(outcome="refused", reason="The app’s answer says that it failed.")
+            return WriteProblem(outcome="refused", reason="The app’s answer says that it failed.")
         case "other":
             return unlike
     return None
 
 
-def _unknown(reason: str, *, may_be_a_refusal: bool = False) -> Objection:
-    return Objection(outcome="unknown", reason=reason, may_be_a_refusal=may_be_a_refusal)
+def _unknown(reason: str, *, may_be_a_refusal: bool = False) -> WriteProblem:
+    return WriteProblem(outcome="unknown", reason=reason, may_be_a_refusal=may_be_a_refusal)

@@ -155,7 +155,7 @@ def _is_shown_after(entries: Sequence[Example], writes: Sequence[Example]) -> bo
 def _merge_effects(examples: Sequence[Example]) -> StepEffects:
     """Return the effects of a step's first example, without requiring what its other examples contradict."""
     known = [each for each in examples if each.event.effects is not None]
-    observed = [generalised(each.event.effects, each.values) for each in known]
+    observed = [generalise_effects(each.event.effects, each.values) for each in known]
     requests, others = (observed[0], observed[1:]) if observed else (None, [])
     return StepEffects(
         requests=requests and [_keep_common_shape(each, others) for each in requests],
@@ -171,7 +171,7 @@ def _merge_effects(examples: Sequence[Example]) -> StepEffects:
     )
 
 
-def generalised(effects: Iterable[Effect] | None, values: Iterable[str]) -> list[Effect]:
+def generalise_effects(effects: Iterable[Effect] | None, values: Iterable[str]) -> list[Effect]:
     """Replace with `*` each part of an address that spells one of `values`, which name one record."""
     names = list(values)
     return [

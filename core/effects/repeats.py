@@ -7,7 +7,7 @@ from core.screen.events import Event
 DOUBLE_CLICK_MS = 1000
 
 
-def as_one_click(first: Event, second: Event | None = None) -> Event | None:
+def merge_double_click(first: Event, second: Event | None = None) -> Event | None:
     """Return the single click that a double click, or two quick clicks, stand for. None if they did more."""
     if second and not _are_one_gesture(first, second):
         return None

@@ -9,7 +9,15 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from core.language.vocabulary import ACTIONS, CHANGING, KIN, NEGATING_PREFIXES, OPPOSITES, terms_of, words_of
+from core.language.vocabulary import (
+    ACTIONS,
+    NEGATING_PREFIXES,
+    OPPOSITES,
+    SIMILAR,
+    WRITE_ACTIONS,
+    terms_of,
+    words_of,
+)
 
 # Longer text is a paragraph and not a label, so it is cut off.
 LABEL_CHARS = 120
@@ -43,7 +51,7 @@ class Relation(IntEnum):
     """Add user, Add group."""
     DOES_MORE = 5
     """Save, Save and close. Either way round."""
-    KIN = 6
+    SIMILAR = 6
     """Save, Apply."""
     LONGER = 7
     """Add, Add user. Either way round."""
@@ -105,8 +113,8 @@ def relate(old: Wording, new: Wording) -> Relation:
         return Relation.WIDER
     if not lost or not gained:
         return Relation.DOES_MORE if _does_more(shared, lost | gained) else Relation.LONGER
-    if len(lost) == len(gained) == 1 and (*lost, *gained) in KIN:
-        return Relation.KIN
+    if len(lost) == len(gained) == 1 and (*lost, *gained) in SIMILAR:
+        return Relation.SIMILAR
     if act_differently(old.meant, new.meant):
         return Relation.OTHER_ACTION
     return Relation.OTHER_OBJECT if shared else Relation.UNRELATED
@@ -115,9 +123,9 @@ def relate(old: Wording, new: Wording) -> Relation:
 def act_differently(old: frozenset[str], new: frozenset[str]) -> bool:
     """Whether each names an action that the other does not, and mixing them up would change data."""
     before, after = old & ACTIONS, new & ACTIONS
-    if not (before and after) or before & after or not KIN.isdisjoint(product(before, after)):
+    if not (before and after) or before & after or not SIMILAR.isdisjoint(product(before, after)):
         return False
-    return bool((before | after) & CHANGING) or not OPPOSITES.isdisjoint(product(before, after))
+    return bool((before | after) & WRITE_ACTIONS) or not OPPOSITES.isdisjoint(product(before, after))
 
 
 def _abbreviates(term: str, others: frozenset[str]) -> bool:
@@ -162,7 +170,7 @@ def _widens_scope(shared: frozenset[str], differing: frozenset[str]) -> bool:
 def _does_more(shared: frozenset[str], extra: frozenset[str]) -> bool:
     if "=also" in extra and shared & ACTIONS - _VIEW_ACTIONS:
         return True
-    if extra & _DIRECTIONS and shared & CHANGING:
+    if extra & _DIRECTIONS and shared & WRITE_ACTIONS:
         return True
     if (
         extra & ACTIONS - _VIEW_ACTIONS - {"=confirm", "=next"}
@@ -172,5 +180,5 @@ def _does_more(shared: frozenset[str], extra: frozenset[str]) -> bool:
         # "Import users" is not "Users".
         return True
     extra -= {"=yes", "=confirm"}
-    adds_a_write = bool(extra & CHANGING) and KIN.isdisjoint(product(shared, extra))
+    adds_a_write = bool(extra & WRITE_ACTIONS) and SIMILAR.isdisjoint(product(shared, extra))
     return adds_a_write and not shared & {"=yes", "=confirm"}

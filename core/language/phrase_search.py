@@ -39,7 +39,7 @@ class _Plain(dict[int, str]):
 _PLAIN = _Plain()
 
 
-def plain(text: str) -> str:
+def fold_for_search(text: str) -> str:
     text = unquote(text) if "%" in text else text
     return text.lower() if text.isascii() else text.translate(_PLAIN)
 
@@ -55,7 +55,7 @@ class Matcher:
 
     def may_be_in(self, text: str) -> bool:
         """Whether the text may contain a phrase. This is fast enough for a whole document."""
-        return any(map(plain(text).__contains__, self._first_words))
+        return any(map(fold_for_search(text).__contains__, self._first_words))
 
     def matches(self, text: str) -> Iterator[tuple[Span, str | None]]:
         """Yield each match's span, with its whole words if the match is doubtful and otherwise None.
@@ -65,7 +65,7 @@ class Matcher:
         if not self.may_be_in(text):
             return
         units = list(_UNIT.finditer(text)) if _ESCAPE.search(text) or not text.isascii() else None
-        pieces = [plain(each[0]) for each in units] if units else []
+        pieces = [fold_for_search(each[0]) for each in units] if units else []
         folded = "".join(pieces) if units else text.lower()
         starts = [each.start() for each, piece in zip(units or (), pieces, strict=True) for _ in piece]
         starts.append(len(text))
@@ -84,7 +84,7 @@ def _rest_of_word(text: str) -> str:
 
 
 def _words(phrase: str) -> list[str]:
-    return re.findall(r"(?:[^\W_]|[\u0900-\u0eff\u3099\u309a])+", plain(phrase))
+    return re.findall(r"(?:[^\W_]|[\u0900-\u0eff\u3099\u309a])+", fold_for_search(phrase))
 
 
 def _pattern(words: list[str]) -> str:

@@ -10,12 +10,12 @@ from core.language.text import fold
 _LISTS = json.loads(files(__package__).joinpath("secret_words.json").read_text("utf-8"))
 
 
-def any_of(words: Iterable[str]) -> re.Pattern[str]:
+def compile_words(words: Iterable[str]) -> re.Pattern[str]:
     """Compile a list of patterns, in which an underscore stands for one separator or none."""
     return re.compile("|".join(fold(word).replace("_", r"\W?") for word in words))
 
 
-_SECRET, _ON_A_DESKTOP = any_of(_LISTS["words"]), any_of(_LISTS["desktop_words"])
+_SECRET, _ON_A_DESKTOP = compile_words(_LISTS["words"]), compile_words(_LISTS["desktop_words"])
 
 
 def names_a_secret(text: str, *, is_desktop: bool = False) -> bool:

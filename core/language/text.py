@@ -42,7 +42,7 @@ def is_volatile(text: str) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def stable(text: str) -> str:
+def stable_text(text: str) -> str:
     """Return the folded text without dates, counters and ids: "Inbox (3)" becomes "inbox"."""
     return " ".join(re.findall(r"\w+", fold(_VOLATILE.sub(" ", text))))
 
@@ -80,7 +80,7 @@ def mentions(text: str, phrase: str) -> bool:
     return bool(_word_spans(fold(text), fold(phrase)))
 
 
-def without(text: str, phrase: str | None) -> str:
+def remove_phrase(text: str, phrase: str | None) -> str:
     """Remove the phrase from the text wherever it stands as whole words, ignoring case."""
     for start, end in reversed(_word_spans(text, phrase or "")):
         text = f"{text[:start].rstrip()} {text[end:].lstrip()}".strip()

@@ -47,10 +47,10 @@ def _pairs(groups: list[str]) -> frozenset[tuple[str, ...]]:
 
 PHRASES = {f"={name}": _listed(text) for name, text in (_TABLE["actions"] | _TABLE["others"]).items()}
 ACTIONS = frozenset(f"={name}" for name in _TABLE["actions"])
-CHANGING = frozenset(f"={name}" for name in _listed(_TABLE["write_actions"]))
+WRITE_ACTIONS = frozenset(f"={name}" for name in _listed(_TABLE["write_actions"]))
 RECORD_ACTIONS = frozenset(f"={name}" for name in _listed(_TABLE["record_actions"]))
 OPPOSITES, STAND_INS = _pairs(_TABLE["opposites"]), _pairs(_TABLE["stand_ins"])
-KIN = STAND_INS | _pairs(_TABLE["similar"])
+SIMILAR = STAND_INS | _pairs(_TABLE["similar"])
 NEGATING_PREFIXES = tuple(_listed(_TABLE["negating_prefixes"]))
 _MEANINGS = {_key(phrase): "" for phrase in _listed(_TABLE["fillers"])} | {
     _key(phrase): term for term, phrases in PHRASES.items() for phrase in phrases

@@ -18,7 +18,7 @@ class NewInquiry(Document):
     session_id: Identifier
     """A later inquiry with the same session id replaces this one."""
     question: Text | None = None
-    events: Annotated[list[Event], Field(max_length=limits.TRAIL)] = []
+    events: Annotated[list[Event], Field(max_length=limits.RECENT_ACTIONS)] = []
     """The person's last actions, oldest first."""
     screen: Screen | None = None
     """The person's current screen."""
@@ -28,7 +28,7 @@ class Intent(Document):
     description: str = Field(max_length=300, description="What the person is trying to do, in a few words.")
     category: Category
     confidence: Share = Field(description="From 0 to 1.")
-    evidence: list[Text] = Field(max_length=limits.TRAIL, description="What in the data says so.")
+    evidence: list[Text] = Field(max_length=limits.RECENT_ACTIONS, description="What in the data says so.")
     alternatives: list[Text] = Field(max_length=5, description="What else it may be, or other words for it.")
 
 

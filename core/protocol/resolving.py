@@ -8,7 +8,7 @@ from pydantic import Field
 from core import limits
 from core.documents import Document
 from core.effects.classifier import StepFacts, classify
-from core.resolver import Resolution, find_element, says_it_writes, says_the_same
+from core.resolver import Resolution, find_element, same_wording, suggests_write
 from core.resolver.features import Features
 from core.resolver.labels import same_label
 from core.screen.elements import Element, Screen, Text
@@ -34,7 +34,7 @@ class Search(Document):
         )
         find = partial(find_element, self.target, screen, others=self.others)
         if self.careful is not None:
-            return find(careful=self.careful or says_it_writes(self.target))
+            return find(careful=self.careful or suggests_write(self.target))
         control = self.target.control
         kind = Features(control, None).kind
         if kind == "text" or not _may_write(control):
@@ -44,7 +44,7 @@ class Search(Document):
         if answer.index is None and not kind and (loose := find()).index is not None:
             found = self.elements[loose.index]
             links = [each for each in self.elements if each.is_link and _wraps(found, each)]
-            if links and not any(map(_may_write, links)) and says_the_same(self.target, Target(dom=found)):
+            if links and not any(map(_may_write, links)) and same_wording(self.target, Target(dom=found)):
                 return loose
         return answer
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from core.language.meaning import wording_of
-from core.language.text import fold, stable, without
+from core.language.text import fold, remove_phrase, stable_text
 from core.resolver.features import code_terms
 from core.screen.elements import READ_TEXT, Element, Screen
 
@@ -11,10 +11,10 @@ _PRESSED = frozenset({None, "button", "link", "menuitem", "tab"})
 
 
 def is_a_command(element: Element) -> bool:
-    return element.role in _PRESSED and element.tag != READ_TEXT and bool(name_of(element))
+    return element.role in _PRESSED and element.tag != READ_TEXT and bool(command_name(element))
 
 
-def name_of(command: Element) -> str:
+def command_name(command: Element) -> str:
     return command.label or command.attr("icon")
 
 
@@ -22,13 +22,18 @@ def commands_beside(element: Element, screen: Screen) -> list[Element]:
     """Return the commands in the element's landmark or dialog, which is known by its title's first word."""
 
     def context(each: Element) -> tuple[object, ...]:
-        return each.landmark, each.dialog is None, stable(each.dialog or "").partition(" ")[0], bool(each.row)
+        return (
+            each.landmark,
+            each.dialog is None,
+            stable_text(each.dialog or "").partition(" ")[0],
+            bool(each.row),
+        )
 
     own = context(element)
     return [each for each in screen.elements if is_a_command(each) and context(each) == own]
 
 
-def called_for(value: str, commands: Sequence[Element], record_name: str = "") -> list[Element]:
+def find_commands_named(value: str, commands: Sequence[Element], record_name: str = "") -> list[Element]:
     """Return the commands that `value` names, exactly or else by a synonym, ignoring the record's name."""
     # People type "x" for a dialog's close button.
     meant = wording_of("×" if fold(value) == "x" else value)
@@ -36,12 +41,12 @@ def called_for(value: str, commands: Sequence[Element], record_name: str = "") -
     def means_it(each: Element) -> bool:
         if not each.label:
             return code_terms(each.attr("icon")) == meant.meant and not meant.numbers
-        said = wording_of(without(each.label, record_name))
+        said = wording_of(remove_phrase(each.label, record_name))
         return (said.meant, said.numbers) == (meant.meant, meant.numbers)
 
     tests: list[Callable[[Element], bool]] = [
-        lambda each: name_of(each) == value,
-        lambda each: fold(value) in (fold(name_of(each)), fold(without(each.label, record_name))),
+        lambda each: command_name(each) == value,
+        lambda each: fold(value) in (fold(command_name(each)), fold(remove_phrase(each.label, record_name))),
         lambda each: any(term.startswith("=") for term in meant.meant) and means_it(each),
     ]
     named: list[Element] = next(filter(None, (list(filter(test, commands)) for test in tests)), [])

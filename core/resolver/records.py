@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from core.language.meaning import wording_of
-from core.language.text import fold, mentions, stable, without
+from core.language.text import fold, mentions, remove_phrase, stable_text
 from core.resolver import Resolution
-from core.resolver.named_controls import called_for, commands_beside, is_a_command
-from core.resolver.sameness import looks_of
+from core.resolver.named_controls import commands_beside, find_commands_named, is_a_command
+from core.resolver.sameness import target_variants
 from core.screen.bindings import Record
 from core.screen.elements import Element, Screen
 from core.screen.targets import Target
@@ -21,7 +21,7 @@ UNNAMED_FRAME = "frame"
 _IDENTIFIER = re.compile(r"\S*(?:[@#]|\d{3})\S*")
 
 
-class Family(NamedTuple):
+class RecordControls(NamedTuple):
     """The same control on each record of a screen."""
 
     members: list[Element]
@@ -29,31 +29,33 @@ class Family(NamedTuple):
     """How the controls differ from the recorded one."""
 
 
-def family_of(
+def find_record_controls(
     target: Target, record: Record, screen: Screen, find: Callable[[Target, Screen], Resolution]
-) -> Family:
+) -> RecordControls:
     """Return the target's control for each record. `find`, the resolver, is used if none matches exactly."""
     if record.by == "command":
-        return Family(commands_beside(target.element or Element(), screen))
+        return RecordControls(commands_beside(target.element or Element(), screen))
     if record.command:
-        return Family([each for each in screen.elements if is_a_command(each) and record.of(each)])
-    for variant in looks_of(target):
-        if variant.element and (members := kin_of(variant.element, record, screen)):
-            return Family(members)
+        return RecordControls([each for each in screen.elements if is_a_command(each) and record.of(each)])
+    for variant in target_variants(target):
+        if variant.element and (members := find_counterparts(variant.element, record, screen)):
+            return RecordControls(members)
     role = target.element.role if target.element else None
     likely = sorted(screen.elements, key=lambda each: (each.role != role, each.landmark != "main"))
     # Any control's label could be some record's name, so only the recorded one proves anything.
     others = [] if record.is_only_a_name else map(record.of, likely)
     record_names = dict.fromkeys(filter(None, [record.of(target.element or Element()), *others]))
     for record_name in list(record_names)[: RECORDS_TRIED + 1]:
-        adapted, own_part = for_record(target, record, record_name, screen)
+        adapted, own_part = adapt_to_record(target, record, record_name, screen)
         found = find(adapted, own_part)
         if found.index is not None:
-            return Family(kin_of(own_part.elements[found.index], record, screen), found.changes)
-    return Family([])
+            return RecordControls(
+                find_counterparts(own_part.elements[found.index], record, screen), found.changes
+            )
+    return RecordControls([])
 
 
-def kin_of(element: Element, record: Record, screen: Screen) -> list[Element]:
+def find_counterparts(element: Element, record: Record, screen: Screen) -> list[Element]:
     """Return the controls that are the same as this element but for their record, itself included."""
     signature = _signature(element, record)
     alike = (each for each in screen.elements if each.role == element.role and record.of(each))
@@ -77,7 +79,7 @@ def ticked_beside(box: Element, screen: Screen) -> list[Element]:
     return [each for each in ticked if (each.row or each.attr("item")) not in ("", own)]
 
 
-def meant_by(value: str, record: Record, members: Sequence[Element]) -> list[Element]:
+def search_records(value: str, record: Record, members: Sequence[Element]) -> list[Element]:
     """Return the controls of the record with this name or, for a search, of those whose name contains it."""
     tests: list[Callable[[str], bool]] = [
         lambda record_name: mentions(record_name, value),
@@ -85,22 +87,22 @@ def meant_by(value: str, record: Record, members: Sequence[Element]) -> list[Ele
         lambda record_name: not re.search(r"\d", value) and fold(value) in fold(record_name),
     ]
     partly = ([each for each in members if test(record.of(each))] for test in tests if record.is_sought)
-    return named_by(value, record, members) or next(filter(None, partly), [])
+    return filter_by_record(value, record, members) or next(filter(None, partly), [])
 
 
-def named_by(value: str, record: Record, members: Sequence[Element]) -> list[Element]:
+def filter_by_record(value: str, record: Record, members: Sequence[Element]) -> list[Element]:
     """Return the controls of the records that the value names exactly, or by a `*` wildcard."""
     if record.by == "command":
-        return called_for(value, members)
+        return find_commands_named(value, members)
     tests: list[Callable[[Element], bool]] = [
         lambda each: record.by == "label" and record.of(each) == value,
         lambda each: fold(value) in map(fold, _names_of(each, record)),
-        lambda each: bool(record.slot.is_a_search) and fits(value, record.name_of(each)),
+        lambda each: bool(record.slot.is_a_search) and matches_wildcard(value, record.name_of(each)),
     ]
     return next(filter(None, (list(filter(test, members)) for test in tests)), [])
 
 
-def fits(pattern: str, name: str) -> bool:
+def matches_wildcard(pattern: str, name: str) -> bool:
     """Whether the name matches a pattern with one `*`. The pattern's start and end may overlap."""
     (start, star, end), name = fold(pattern).partition("*"), fold(name)
     return bool(star and start + end) and name.startswith(start) and name.endswith(end)
@@ -114,7 +116,7 @@ def _names_of(element: Element, record: Record) -> list[str]:
 
 def _signature(element: Element, record: Record) -> tuple[object, ...]:
     record_name = record.of(element)
-    label = stable(without(element.label, record_name))
+    label = stable_text(remove_phrase(element.label, record_name))
     address = url_pattern(element.attr("href"), [record_name]) if element.is_link else ""
     name = re.sub(r"\d+", "0", element.attr("name"))
     # With no words of its own, a control is known by its icon or its place in the list.
@@ -131,7 +133,9 @@ def _place(element: Element, record: Record) -> str:
     return inside.partition("]")[2] if row else re.sub(r"\[\d+\]", "", outside + inside)
 
 
-def for_record(target: Target, record: Record, record_name: str, screen: Screen) -> tuple[Target, Screen]:
+def adapt_to_record(
+    target: Target, record: Record, record_name: str, screen: Screen
+) -> tuple[Target, Screen]:
     """Return the target as if recorded on the named record, and that record's part of the screen."""
 
     def adapted(element: Element | None) -> Element | None:
@@ -158,5 +162,5 @@ def _shares_only(name: str, recorded: Element, other: Element) -> bool:
     """Whether two labels share only the record's name, which any of the record's controls may repeat."""
     if not (mentions(recorded.label, name) and mentions(other.label, name)):
         return False
-    old, new = (wording_of(without(each.label, name)).meant for each in (recorded, other))
+    old, new = (wording_of(remove_phrase(each.label, name)).meant for each in (recorded, other))
     return bool(old) and old.isdisjoint(new)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from core.language.counts import has_an_amount
-from core.language.text import without
+from core.language.text import remove_phrase
 from core.language.vocabulary import words_of
 from core.resolver import signals
 from core.resolver.features import LABELLING, Features
@@ -27,7 +27,7 @@ def describe_relabelling(pair: Pair, is_identified: bool) -> str | None:
         return "It has lost its label."
     for part, before, after in _texts(old, new):
         if old.element.row and old.element.row == new.element.row:
-            before, after = (without(each, old.element.row) for each in (before, after))
+            before, after = (remove_phrase(each, old.element.row) for each in (before, after))
         if same_label(before, after) or (_is_read(old, new) and same_as_read(before, after)):
             continue
         if not same_words(before, after):

@@ -47,6 +47,6 @@ class Resolution(Document):
     """How the found element differs from the target. Empty unless weaker evidence was needed to find it."""
 
 
-def called(target: Target | None) -> str:
+def target_name(target: Target | None) -> str:
     """Return the target's label in quotes, or "the control", for use in a sentence."""
     return f"“{target.label}”" if target and target.label else "the control"

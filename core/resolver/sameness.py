@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from core import limits
-from core.language.text import fold, shorten, stable
+from core.language.text import fold, shorten, stable_text
 from core.resolver.labels import read_label, same_label
 from core.screen.elements import Element, Screen
 from core.screen.geometry import Provenance, to_document
@@ -17,7 +17,7 @@ _COUNT = re.compile(r"\s*[(\[（]\d+[)\]）]")
 _QUOTE_CHARS = 60
 
 
-def target_of(element: Element, screen: Screen) -> Target:
+def build_target(element: Element, screen: Screen) -> Target:
     """Build a target from an element of a screen, without what was typed into it."""
     if screen.app:
         return Target(
@@ -33,12 +33,12 @@ def target_of(element: Element, screen: Screen) -> Target:
     )
 
 
-def by_name(element: Element) -> Target:
+def target_by_name(element: Element) -> Target:
     """Build a target with only a role, a name and a dialog, which is how a condition refers to a control."""
     return Target(a11y=Element(role=element.role, name=element.label, dialog=element.dialog))
 
 
-def names(reference: Target, target: Target) -> bool:
+def refers_to(reference: Target, target: Target) -> bool:
     """Whether a condition's target, which may have only a name, refers to this control."""
     named, element = reference.element, target.element
     if named is None or element is None:
@@ -87,21 +87,21 @@ def is_of_another_record(old: Target, new: Target, *, page: str, has_twins: bool
     return bool(ids[1] and ids[0] - ids[1] - ids[2])
 
 
-def looks_of(target: Target) -> list[Target]:
+def target_variants(target: Target) -> list[Target]:
     """Return the target and its alternatives as separate targets, latest first."""
     return [target.replace(alternatives=None), *(target.alternatives or ())]
 
 
-def succeeding(old: Target, new: Target) -> Target:
+def supersede_target(old: Target, new: Target) -> Target:
     """Return the new target, with the old one and its alternatives as its own alternatives."""
     variants = [new.replace(alternatives=None)]
-    for variant in looks_of(old):
+    for variant in target_variants(old):
         if not any(_is_same_variant(variant, kept) for kept in variants):
             variants.append(variant)
     return new.replace(alternatives=variants[1 : limits.TARGET_ALTERNATIVES + 1] or None)
 
 
-def differences(old: Target, new: Target) -> Iterator[str]:
+def describe_differences(old: Target, new: Target) -> Iterator[str]:
     """Yield a sentence for each difference between two targets."""
     before, after = old.element or Element(), new.element or Element()
     for what, then, now in [
@@ -126,13 +126,13 @@ def _identity(element: Element) -> tuple[object, ...]:
         element.role or element.tag,
         (label.letters, label.numbers),
         (element.row or "").casefold().split(),
-        stable(element.dialog or ""),
+        stable_text(element.dialog or ""),
         element.landmark,
         element.frame_path,
         _address(element),
         [each for each in identifiers if _WRITTEN_BY_HAND.fullmatch(each)],
         # A control with no name is known by the words around it.
-        "" if element.label else stable(element.nearby or ""),
+        "" if element.label else stable_text(element.nearby or ""),
     )
 
 

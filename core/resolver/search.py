@@ -3,14 +3,22 @@
 from collections.abc import Iterator, Sequence
 
 from core.language.meaning import Relation
-from core.language.vocabulary import CHANGING
+from core.language.vocabulary import WRITE_ACTIONS
 from core.resolver import signals
 from core.resolver.drift import describe_drift
 from core.resolver.features import Features
 from core.resolver.labels import same_as_read
 from core.resolver.ranking import CANDIDATES, Match, rank
 from core.resolver.relabelling import describe_relabelling
-from core.resolver.results import PLAUSIBLE, SURE, SURE_FOR_A_WRITE, Candidate, Caution, Resolution, called
+from core.resolver.results import (
+    PLAUSIBLE,
+    SURE,
+    SURE_FOR_A_WRITE,
+    Candidate,
+    Caution,
+    Resolution,
+    target_name,
+)
 from core.resolver.shapes import rank_shapes
 from core.resolver.signals import Pair
 from core.resolver.stages import stages_of
@@ -32,7 +40,7 @@ def find_element(
     `others` are other steps' targets: an element that clearly matches one of them is not this target.
     `careful` is for a step that may write. Without it, a label such as "Delete" still adds some caution.
     """
-    caution = Caution.STRICT if careful else Caution.WARY if says_it_writes(target) else Caution.USUAL
+    caution = Caution.STRICT if careful else Caution.WARY if suggests_write(target) else Caution.USUAL
     answers = []
     for variant in (target, *(target.alternatives or ())):
         answers.append(answer := _first_found(variant, screen, others, caution))
@@ -49,7 +57,7 @@ def find_element(
     return found[0] if found else _best_failure(answers)
 
 
-def says_it_writes(target: Target) -> bool:
+def suggests_write(target: Target) -> bool:
     """Whether the target's label or icon suggests that it saves, sends or deletes. This only adds caution."""
     element = target.element or (target.ocr and Element(name=target.ocr.text))
     if not element:
@@ -57,10 +65,10 @@ def says_it_writes(target: Target) -> bool:
     features = Features(element, None)
     said = features.label.meant if features.label else features.icon
     is_an_action = features.kind not in ("field", "choice", "text")
-    return is_an_action and len(said) <= 6 and not said.isdisjoint(CHANGING)
+    return is_an_action and len(said) <= 6 and not said.isdisjoint(WRITE_ACTIONS)
 
 
-def says_the_same(old: Target, new: Target) -> bool:
+def same_wording(old: Target, new: Target) -> bool:
     """Whether their labels, tooltips and icons differ in nothing but case, counts and punctuation."""
     pair = Pair(*(Features(each.control, each.provenance) for each in (old, new)))
     return describe_relabelling(pair, is_identified=False) is None
@@ -155,7 +163,7 @@ def _are_distinct(pair: Pair) -> bool:
 def _answer(
     target: Target, screen: Screen, method: Method | None, candidates: list[Candidate], caution: Caution
 ) -> Resolution:
-    name, confidence = called(target), candidates[0].confidence if candidates else 0
+    name, confidence = target_name(target), candidates[0].confidence if candidates else 0
     if confidence >= (SURE_FOR_A_WRITE if caution else SURE):
         best = candidates[0]
         return Resolution(

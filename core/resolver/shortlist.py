@@ -14,7 +14,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel, Prefix
 
 from core.language.text import fold
-from core.language.vocabulary import KIN, PHRASES
+from core.language.vocabulary import PHRASES, SIMILAR
 from core.resolver.features import Features
 from core.screen.elements import Element
 from core.screen.geometry import Provenance, to_global
@@ -27,7 +27,7 @@ LABEL_CHARS = 60
 NEAR = 150
 _NOWHERE = (np.inf,) * 4
 _SPELLINGS = {
-    term: [phrase for each in (term, *(b for a, b in KIN if a == term)) for phrase in PHRASES[each]]
+    term: [phrase for each in (term, *(b for a, b in SIMILAR if a == term)) for phrase in PHRASES[each]]
     for term in PHRASES
 }
 

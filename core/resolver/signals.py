@@ -10,7 +10,7 @@ from collections.abc import Set as AbstractSet
 from rapidfuzz.distance import Indel, Postfix
 
 from core.language.meaning import Relation, Wording, relate
-from core.language.vocabulary import ACTIONS, CHANGING, RECORD_ACTIONS
+from core.language.vocabulary import ACTIONS, RECORD_ACTIONS, WRITE_ACTIONS
 from core.resolver.features import Features, code_terms
 from core.resolver.labels import same_label
 
@@ -69,7 +69,7 @@ class Pair:
             return False
         old, new = (each.meant & ACTIONS - {"=show"} for each in self.labels)
         is_shared = any(each.label and old & each.label.meant for each in self.old.lookalikes)
-        return bool(old) and old == new and old.isdisjoint(CHANGING | RECORD_ACTIONS) and not is_shared
+        return bool(old) and old == new and old.isdisjoint(WRITE_ACTIONS | RECORD_ACTIONS) and not is_shared
 
     @property
     def has_the_same_purpose(self) -> bool:
@@ -79,7 +79,7 @@ class Pair:
             return True
         if not (identifier(self) or test_id(self)):
             return False
-        if self.relation == Relation.KIN:
+        if self.relation == Relation.SIMILAR:
             return True
         lost = old.label.meant - (new.label.meant if new.label else set()) if old.label else None
         return not lost or not lost.isdisjoint(old.names & new.names)
@@ -115,7 +115,7 @@ def meaning(pair: Pair) -> Score:
 
 
 def gist(pair: Pair) -> Score:
-    return pair.is_at_least(Relation.KIN)
+    return pair.is_at_least(Relation.SIMILAR)
 
 
 def words(pair: Pair) -> Score:
@@ -238,7 +238,7 @@ def landmark(pair: Pair) -> Score:
 def dialog(pair: Pair) -> Score:
     old, new = pair.old.dialog, pair.new.dialog
     if old and new:
-        return 1 if relate(old, new) >= Relation.KIN else 0.5
+        return 1 if relate(old, new) >= Relation.SIMILAR else 0.5
     return 0 if old or new else None
 
 

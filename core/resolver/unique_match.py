@@ -124,7 +124,7 @@ def _starts_alike(pair: Pair) -> bool:
 
 
 def _stands_in(pair: Pair) -> bool:
-    if not (pair.labels and pair.relation == Relation.KIN) or signals.being_no_neighbour(pair) == 0:
+    if not (pair.labels and pair.relation == Relation.SIMILAR) or signals.being_no_neighbour(pair) == 0:
         return False
     return tuple(pair.labels[0].meant ^ pair.labels[1].meant) in STAND_INS
 
@@ -150,7 +150,7 @@ def _opens_the_same(pair: Pair) -> bool:
 def _took_its_forms_verb(pair: Pair) -> bool:
     """Whether a submit button took its form's verb, as "Save" under "Add redirect" becomes a new "Create"."""
     old, new = pair.old, pair.new
-    if pair.relation != Relation.KIN or not (new.label and old.type == new.type == "submit"):
+    if pair.relation != Relation.SIMILAR or not (new.label and old.type == new.type == "submit"):
         return False
     is_new = old.lookalikes is not None and all(each.twin_key != new.twin_key for each in old.lookalikes)
     return is_new and new.label.meant <= old.nearby and bool(old.nearby & new.nearby - ACTIONS)

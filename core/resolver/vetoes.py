@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from core.language.counts import has_a_count, has_an_amount
 from core.language.meaning import Relation, Wording, act_differently, relate, wording_of
-from core.language.vocabulary import ACTIONS, CHANGING, CONTAINERS, RECORD_ACTIONS
+from core.language.vocabulary import ACTIONS, CONTAINERS, RECORD_ACTIONS, WRITE_ACTIONS
 from core.resolver import signals
 from core.resolver.features import Features, code_terms
 from core.resolver.relabelling import describe_relabelling
@@ -48,7 +48,7 @@ class Case(NamedTuple):
     def twins(self) -> list[Features]:
         """The other controls that have this one's label."""
         own = self.pair
-        if own.relation is not None and own.relation < Relation.KIN:
+        if own.relation is not None and own.relation < Relation.SIMILAR:
             return []
         return [each for each in self.others if each.twin_key == own.new.twin_key]
 
@@ -122,7 +122,7 @@ def by_field_name(case: Case) -> Veto | None:
 def by_number(case: Case) -> Veto | None:
     """Veto a changed number that identifies a record, as in "Invoice 2", but not a count or an amount."""
     pair = case.pair
-    if not pair.labels or (pair.relation or 0) < Relation.KIN or pair.relation == Relation.SAME:
+    if not pair.labels or (pair.relation or 0) < Relation.SIMILAR or pair.relation == Relation.SAME:
         return None
     old, new = pair.labels
     if not (old.numbers and new.numbers) or set(old.numbers) & set(new.numbers) == set(old.numbers):
@@ -180,7 +180,7 @@ def by_dialog(case: Case) -> Veto | None:
         # "Delete user" is not "Delete user group".
         is_narrower = relation == Relation.LONGER and all(each.meant - ACTIONS for each in titles)
         if (
-            (relation >= Relation.KIN and not is_narrower)
+            (relation >= Relation.SIMILAR and not is_narrower)
             or _start_alike(old, new)
             or (case.is_identified and relation >= Relation.UNRELATED and not case.careful)
         ):
@@ -197,7 +197,7 @@ def by_dialog(case: Case) -> Veto | None:
     if new.dialog and not old.dialog and topic and topic.isdisjoint(new.nearby | new.dialog.meant):
         return None if case.is_identified else Veto("It answers a dialog.", is_final=False)
     agrees = old.label.meant <= {"=yes", "=confirm", "=next", "=submit"}
-    if agrees and act_differently(old.nearby & CHANGING, new.nearby & CHANGING):
+    if agrees and act_differently(old.nearby & WRITE_ACTIONS, new.nearby & WRITE_ACTIONS):
         return Veto("It answers another question.", is_final=False)
     return None
 

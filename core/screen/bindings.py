@@ -86,7 +86,7 @@ class Capture(Extraction):
         """Return the value, or "" unless the screen gives exactly one. `own` is the step's control."""
         if own and own.role in FIELD_ROLES and self.is_of_a_whole_control:
             # A copy keeps its lines and spaces.
-            text = shown_by(own)
+            text = displayed_text(own)
             return text if text.strip() and MASK not in text else ""
         if isinstance(self.address_part, str):
             texts = [query_of(screen.url).get(self.address_part, "")]
@@ -94,7 +94,7 @@ class Capture(Extraction):
             texts = segments(screen.url)[self.address_part :][:1]
         else:
             sources = filter(self._is_source, screen.elements) if self.element else filter(None, [own])
-            texts = list(map(shown_by, sources))
+            texts = list(map(displayed_text, sources))
         values = set(map(self.cut_from, texts)) - {""}
         return values.pop() if len(values) == 1 and MASK not in "".join(values) else ""
 
@@ -200,11 +200,11 @@ class Binding(Document):
         )
 
 
-def shown_by(element: Element) -> str:
+def displayed_text(element: Element) -> str:
     return (element.now.value or "") if element.role in FIELD_ROLES else element.label
 
 
-def inputs_of(bindings: Iterable[Binding]) -> dict[int, list[Slot]]:
+def inputs_by_step(bindings: Iterable[Binding]) -> dict[int, list[Slot]]:
     """Return the slots that are inputs, by the index of the step that first needs each."""
     inputs: dict[int, list[Slot]] = {}
     known: set[str] = set()

@@ -13,7 +13,7 @@ def digest_of(words: list[str]) -> str:
     return hashlib.sha256(" ".join(words).encode()).hexdigest()[:10]
 
 
-def phrases_with(digests: Collection[str], text: str) -> Iterator[str]:
+def find_phrases(digests: Collection[str], text: str) -> Iterator[str]:
     """Yield each longest stretch of the text's words that the digests cover."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).lower())
     covered = {

@@ -89,7 +89,9 @@ class Framing:
         return replace(self, view=view, marker=None if markup.hides_marker else marker, markup=markup)
 
 
-def frame(image_size: tuple[int, int], target: Target | None, least_width: int = VIEW_WIDTH) -> Framing:
+def frame_target(
+    image_size: tuple[int, int], target: Target | None, least_width: int = VIEW_WIDTH
+) -> Framing:
     """Return the view and marker for a target, in the image's pixels. `least_width` is in CSS pixels."""
     image_width, image_height = image_size
     box = target.box_in_image() if target else None

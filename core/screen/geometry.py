@@ -112,7 +112,7 @@ def overlap(a: Rect, b: Rect) -> tuple[float, float]:
     return across, down
 
 
-def around(rects: Sequence[Rect]) -> Rect:
+def bounding_box(rects: Sequence[Rect]) -> Rect:
     left, top = min(each[0] for each in rects), min(each[1] for each in rects)
     right, bottom = max(each[0] + each[2] for each in rects), max(each[1] + each[3] for each in rects)
     return left, top, right - left, bottom - top

@@ -27,10 +27,10 @@ _NAMED_SECRET = re.compile(
 )
 
 
-def masked(text: str) -> str:
-    return _PRIVATE.sub(MASK, without_given_secrets(text))
+def mask_private_text(text: str) -> str:
+    return _PRIVATE.sub(MASK, mask_named_secrets(text))
 
 
-def without_given_secrets(text: str) -> str:
+def mask_named_secrets(text: str) -> str:
     """Mask each value that follows a word such as "password", "key" or "code"."""
     return _CODE.sub(rf"\1{MASK}", _NAMED_SECRET.sub(rf"\1{MASK}", text))

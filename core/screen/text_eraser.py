@@ -33,7 +33,7 @@ class Eraser:
         self,
         phrases: Iterable[str],
         *,
-        is_meant: Callable[[str], bool] = lambda word: False,
+        should_erase: Callable[[str], bool] = lambda word: False,
         spared: Iterable[str] = (),
         new_name: str | None = None,
     ) -> None:
@@ -42,7 +42,7 @@ class Eraser:
         `new_name` replaces a phrase in keys and references, which is safe only if all of them are rewritten.
         """
         self.matcher = Matcher(phrases)
-        self._is_meant, self._spared, self._new_name = is_meant, list(spared), new_name
+        self._is_meant, self._spared, self._new_name = should_erase, list(spared), new_name
 
     def text(self, text: str, mask: str = MASK) -> str:
         spans = [span for span, word in self.matcher.matches(text) if word is None or self._is_meant(word)]

@@ -85,7 +85,7 @@ def with_part(url: str, at: int | str, value: str | None) -> str:
     return head + before + (quote(value, safe="") + after + tail if value else "")
 
 
-def openable(url: str) -> str:
+def without_masked_parts(url: str) -> str:
     """Drop the masked parameters of an address, and cut its path off before a masked part."""
     parts = _split(url)
     query = "&".join(pair for pair in parts.query.split("&") if MASK not in pair)

@@ -14,8 +14,8 @@ from PIL import Image, ImageChops, ImageDraw
 from core.screen import ocr
 from core.screen.events import Limitation
 from core.screen.geometry import Rect, grown
-from core.screen.masking import masked
-from desktop.capture.snapshots import data_url_of, paint
+from core.screen.masking import mask_private_text
+from desktop.capture.snapshots import paint, to_data_url
 
 # OCR enlarges a picture's short side, so a thin strip is padded to this share of its length.
 LEAST_ASPECT = 1 / 3
@@ -41,7 +41,7 @@ def load_ocr() -> None:
         ocr.read_boxes(image)
 
 
-def masked_picture(data_url: str | None) -> str | None:
+def mask_picture(data_url: str | None) -> str | None:
     """Return the picture with private text painted over, or None if it cannot be masked."""
     if data_url is None or ocr_limitation():
         return None
@@ -54,7 +54,7 @@ def _masked(data_url: str) -> str:
     if not (boxes := _private_boxes(image)):
         return data_url
     paint(image, (0, 0, *image.size), boxes)
-    return data_url_of(image)
+    return to_data_url(image)
 
 
 class FrameMasker:
@@ -90,7 +90,7 @@ def _private_boxes(image: Image.Image) -> list[Rect]:
     padding = [(0, max(least - len(rows), 0)), (0, max(least - len(columns), 0)), (0, 0)]
     boxes = []
     for text, (x, y, width, height), _ in ocr.read_boxes(Image.fromarray(np.pad(dense, padding, "wrap"))):
-        if masked(text) != text and x < len(columns) and y < len(rows):
+        if mask_private_text(text) != text and x < len(columns) and y < len(rows):
             left, right = columns.take([int(x), int(x + width)], mode="clip").tolist()
             top, bottom = rows.take([int(y), int(y + height)], mode="clip").tolist()
             boxes.append(grown((left, top, right - left, bottom - top), 2))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from core.language.secret_words import names_a_secret
 from core.screen.elements import FIELD_ROLES, MASK, Element, ElementState
-from core.screen.masking import masked
+from core.screen.masking import mask_private_text
 from desktop.platforms.interface import Window
 
 Excluded = Callable[[], Sequence[str]]
@@ -41,11 +41,11 @@ class PrivacyFilter:
         if element.ref in self._secret:
             state = ElementState(secret=True, filled=bool(state.filled), disabled=state.disabled)
         return element.replace(
-            name=element.name and masked(element.name),
-            nearby=element.nearby and masked(element.nearby),
-            dialog=element.dialog and masked(element.dialog),
-            path=element.path and list(map(masked, element.path)),
-            state=state.replace(value=state.value and masked(state.value)),
+            name=element.name and mask_private_text(element.name),
+            nearby=element.nearby and mask_private_text(element.nearby),
+            dialog=element.dialog and mask_private_text(element.dialog),
+            path=element.path and list(map(mask_private_text, element.path)),
+            state=state.replace(value=state.value and mask_private_text(state.value)),
         )
 
 

@@ -12,8 +12,8 @@ from core import limits
 from core.language.text import shorten
 from core.screen.elements import FIELD_ROLES, Element, Screen
 from core.screen.events import Limitation
-from core.screen.geometry import Provenance, Rect, around, grown
-from core.screen.masking import masked
+from core.screen.geometry import Provenance, Rect, bounding_box, grown
+from core.screen.masking import mask_private_text
 from desktop.capture import privacy
 from desktop.platforms.interface import Window
 
@@ -39,7 +39,7 @@ class Frame:
 
     @property
     def extent(self) -> Rect:
-        return around([self.window.rect_px, *self.menus])
+        return bounding_box([self.window.rect_px, *self.menus])
 
     @property
     def provenance(self) -> Provenance:
@@ -88,7 +88,7 @@ class Snapshot:
         window = self.frame.window
         return Screen(
             app=window.app,
-            title=shorten(masked(window.title), limits.TEXT_CHARS),
+            title=shorten(mask_private_text(window.title), limits.TEXT_CHARS),
             is_limited=self.scan.limitation is not None or None,
             elements=list(self.scan.elements),
             provenance=self.frame.provenance,
@@ -115,10 +115,10 @@ def masked_screenshot(frame: Frame, snapshots: Iterable[Snapshot]) -> str | None
         left, top = round(x - frame.extent[0]), round(y - frame.extent[1])
         image.paste(frame.image.crop((left, top, left + width, top + height)), (left, top))
     paint(image, frame.extent, [box for may_be_in_menu, box in private if may_be_in_menu])
-    return data_url_of(image)
+    return to_data_url(image)
 
 
-def data_url_of(image: Image.Image) -> str:
+def to_data_url(image: Image.Image) -> str:
     image.save(output := io.BytesIO(), "WEBP", quality=90)
     return f"data:image/webp;base64,{base64.b64encode(output.getvalue()).decode()}"
 

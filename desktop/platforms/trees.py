@@ -49,7 +49,7 @@ def no_tree_error(window: Window, remedy: str) -> Unavailable:
     return Unavailable(f"{window.app} does not say what its window holds.", remedy)
 
 
-def elements_of(
+def read_elements(
     roots: Iterable[Handle], read: Callable[[Handle], Node[Handle] | None], at: Point | None
 ) -> list[Element]:
     """Return the elements in tree order, up to a size and time limit. `read` gives None for a hidden node."""

@@ -99,7 +99,7 @@ def build_question(situation: Situation) -> Question[Answer]:
         ),
         data=data,
         answer_type=Answer,
-        check=validate,
+        validate=validate,
     )
 
 

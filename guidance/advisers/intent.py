@@ -82,7 +82,7 @@ def outline_of(screen: Screen) -> dict[str, object]:
 
 
 def _actions(clues: Clues) -> list[str]:
-    summaries = (wording.summary(event, Screen()) for event in clues.events[-limits.TRAIL :])
+    summaries = (wording.summary(event, Screen()) for event in clues.events[-limits.RECENT_ACTIONS :])
     return [shorten(each, 200) for each in summaries]
 
 

@@ -53,13 +53,13 @@ def _build_question(step: Step, candidates: list[CandidateView], screen: Screen)
         data={
             "instruction": step.words,
             "page_title": screen.title,
-            "recorded": _facts(step.bundle.element if step.bundle else None),
+            "recorded": _facts(step.parsed_target.element if step.parsed_target else None),
             "candidates": [
                 {"number": each.number, **_facts(screen.element_with(each.ref))} for each in candidates
             ],
         },
         answer_type=Ranking,
-        check=validate,
+        validate=validate,
     )
 
 

@@ -116,7 +116,7 @@ def build_question(situation: Situation) -> Question[Answer]:
         ),
         data=situation.as_json() | {"draft": advise(situation).model_dump()},
         answer_type=Answer,
-        check=validate,
+        validate=validate,
     )
 
 

@@ -51,7 +51,7 @@ def build_question(
             "procedures": [{"number": at, **_facts(each)} for at, each in enumerate(candidates, 1)],
         },
         answer_type=Answer,
-        check=validate,
+        validate=validate,
     )
 
 

@@ -77,7 +77,7 @@ def _briefing_situation(execution: Execution, screen: Screen) -> briefing.Situat
     control = screen.element_with(state.attempt.ref)
     rect = control and control.rect_px and to_document(control.rect_px, screen.provenance or Provenance())
     return briefing.Situation(
-        instruction=step.bound.filled(step.instruction, state.spoken),
+        instruction=step.bound.filled(step.instruction, state.known_plain),
         action=state.rules[state.index].action,
         step=state.index + 1,
         total=len(state.rules),

@@ -1,5 +1,5 @@
 from guidance.advisers import ranking, services
 
-services.RANK.done_by(ranking.rank)
-services.CONSULT.done_by(services.advise_recovery)
-services.BRIEF.done_by(services.brief)
+services.RANK.register(ranking.rank)
+services.CONSULT.register(services.advise_recovery)
+services.BRIEF.register(services.brief)

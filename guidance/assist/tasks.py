@@ -1,3 +1,3 @@
 from guidance.assist.services import inquiries
 
-inquiries.ANSWER.done_by(inquiries.answer)
+inquiries.ANSWER.register(inquiries.answer)

@@ -10,7 +10,7 @@ from guidance.assist.forms import ClosingForm, PinForm
 from guidance.assist.models import Pin, ProcedureRequest
 from guidance.assist.services import pins, requests
 from infra.web.forms import refusals_shown_in
-from infra.web.views import page_of
+from infra.web.views import paginate
 from procedures.models import Procedure
 from teams.access import MemberRequest, get_visible, member_required
 
@@ -20,7 +20,7 @@ def pin_list(request: MemberRequest) -> HttpResponse:
     request.member.require_editor()
     rows = Pin.objects.visible_to(request.member).select_related("site")
     rows = rows.prefetch_related("procedures__published")
-    return render(request, "assist/pins.html", {"page": page_of(request, rows)})
+    return render(request, "assist/pins.html", {"page": paginate(request, rows)})
 
 
 @member_required
@@ -29,7 +29,7 @@ def pin_edit(request: MemberRequest, pk: UUID) -> HttpResponse:
     request.member.require_editor()
     initial = {"text": pin.text, "page": pin.page, "procedures": pin.procedures.all()}
     data = request.POST if request.method == "POST" else None
-    form = PinForm(data, Procedure.objects.to_choose_from(request.member), initial=initial)
+    form = PinForm(data, Procedure.objects.selectable_by(request.member), initial=initial)
     if form.is_valid():
         with refusals_shown_in(form):
             pins.edit_pin(request.member, pin, **form.cleaned_data)
@@ -50,14 +50,14 @@ def request_list(request: MemberRequest) -> HttpResponse:
     rows = ProcedureRequest.objects.visible_to(request.member)
     rows = rows.select_related("user", "site", "procedure__published")
     rows = rows.order_by(F("closed_at").desc(nulls_first=True), "-created_at")
-    return render(request, "assist/requests.html", {"page": page_of(request, rows)})
+    return render(request, "assist/requests.html", {"page": paginate(request, rows)})
 
 
 @member_required
 def request_close(request: MemberRequest, pk: UUID) -> HttpResponse:
     wanted = get_visible(ProcedureRequest, request.member, pk=pk)
     data = request.POST if request.method == "POST" else None
-    form = ClosingForm(data, Procedure.objects.to_choose_from(request.member))
+    form = ClosingForm(data, Procedure.objects.selectable_by(request.member))
     if form.is_valid():
         requests.close(request.member, wanted, **form.cleaned_data)
         return redirect("assist:requests")

@@ -16,7 +16,7 @@ def on_screen(attempt: Attempt, observed: ScreenObservation) -> Attempt:
 
 
 def ask(attempt: Attempt) -> Attempt:
-    if attempt.effort.may_have_written and (attempt.acted or attempt.effort.is_unknown):
+    if attempt.autopilot.may_have_written and (attempt.acted or attempt.autopilot.is_unknown):
         return attempt  # Any advice to go back would repeat the write.
     if attempt.acted and attempt.answer and any(each.writes for each in attempt.answer.effects or ()):
         return attempt

@@ -63,4 +63,4 @@ def _reset(attempt: Attempt) -> Attempt:
     issue = attempt.issue if attempt.issue and attempt.issue.kind == "missing" else None
     kept = attempt.model_dump(include={"on_page", "was_on_page", "was_unmet", "rankings"})
     fresh = Attempt(**kept, drop=attempt.drop, issue=issue)
-    return fresh.with_autopilot(is_overdue=attempt.effort.is_overdue)
+    return fresh.with_autopilot(is_overdue=attempt.autopilot.is_overdue)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import urlencode
 
 from core.conditions.types import UrlMatches
-from core.language.vocabulary import CHANGING
+from core.language.vocabulary import WRITE_ACTIONS
 from core.resolver.features import code_terms
 from core.screen.elements import Screen
 from core.screen.urls import ANY_ID, is_id, leads_to, origin_of, query_of, segments, url_matches, url_pattern
@@ -39,4 +39,4 @@ def _is_near_address(old: str, new: str) -> bool:
     """Whether the patterns differ only in order or by one harmless segment, unlike /users/{id}/delete."""
     differing = set(old.split("/")) ^ set(new.split("/"))
     is_plain = not {"*", "?"} & set(old + new) and old.count(ANY_ID) == new.count(ANY_ID)
-    return is_plain and len(differing) <= 1 and code_terms(" ".join(differing)).isdisjoint(CHANGING)
+    return is_plain and len(differing) <= 1 and code_terms(" ".join(differing)).isdisjoint(WRITE_ACTIONS)

@@ -32,7 +32,7 @@ def find_later_step(
 
 def _step_after_hover(attempt: Attempt, observed: ScreenObservation) -> ScreenObservation | None:
     has_worked = attempt.acted and all(each.holds for each in observed.success)
-    if attempt.effort.act or has_worked:
+    if attempt.autopilot.act or has_worked:
         return None
     return next((each for each in observed.ahead if each.is_on_page and each.target == "found"), None)
 
@@ -48,7 +48,7 @@ def is_declined(state: State, observation: Observation) -> bool:
     return is_last and is_absent and isinstance(observation, Tick) and observation.phase == attempt.phase
 
 
-def ways_past(state: State) -> Iterator[State]:
+def states_ahead(state: State) -> Iterator[State]:
     """Yield the state at each later step that the person may go straight on to."""
     first = state.index
     while state.spec.may_be_passed or (state.spec.kind == "compose" and state.index > first):

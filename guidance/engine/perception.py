@@ -6,26 +6,31 @@ from itertools import takewhile
 from typing import TypeGuard
 
 from core import limits
-from core.conditions.evaluation import Verdict, validate_on, validate_precondition, validate_success_condition
+from core.conditions.evaluation import (
+    Verdict,
+    validate_on_element,
+    validate_precondition,
+    validate_success_condition,
+)
 from core.conditions.screen_diff import new_errors
 from core.conditions.types import AboutElement, Condition, ElementAbsent, ElementIs, ElementValue, UrlMatches
 from core.language.text import fold, shorten
 from core.protocol.messages import CandidateView
-from core.resolver import Resolution, called, find_element
-from core.resolver.named_controls import called_for
-from core.resolver.records import family_of, for_record, meant_by
-from core.resolver.sameness import names
+from core.resolver import Resolution, find_element, target_name
+from core.resolver.named_controls import find_commands_named
+from core.resolver.records import adapt_to_record, find_record_controls, search_records
+from core.resolver.sameness import refers_to
 from core.screen.elements import DIALOG_ROLES, READ_TEXT, Element, Screen
 from core.screen.events import ENTRIES, MOVES
-from core.screen.geometry import Provenance, Rect, around, centre, grown, to_document
+from core.screen.geometry import Provenance, Rect, bounding_box, centre, grown, to_document
 from core.screen.targets import PADDING, OcrAnchor, Target
 from core.screen.urls import origin_matches, origin_of, segments, url_matches
 from guidance.engine import moved_pages, read_back, values, write_verification
 from guidance.engine.autopilot.dragging import find_destination
-from guidance.engine.autopilot.planner import order_for
+from guidance.engine.autopilot.planner import plan_order
 from guidance.engine.blockers import find_blocker
-from guidance.engine.optional_steps import ways_past
-from guidance.engine.picks import follow
+from guidance.engine.optional_steps import states_ahead
+from guidance.engine.picks import find_picked
 from guidance.engine.screenshot_search import box_of
 from guidance.engine.state import ANOTHER_RECORD, Attempt, Choice, Drop, Evidence, ScreenObservation, State
 from guidance.engine.step_plans import StepPlan
@@ -46,17 +51,17 @@ def observe(
     moved = moved_pages.detect_move(steps[state.index], state.attempt, before, screen)
     moves = [*state.moved, moved] if moved else state.moved
     then, now = (moved_pages.with_recorded_url(each, moves) for each in (before, screen))
-    ahead = [_observe(each, steps, now, now) for each in ways_past(state)]
+    ahead = [_observe(each, steps, now, now) for each in states_ahead(state)]
     observed = _observe(state, steps, then, now).replace(ahead=ahead, moved=moved)
     observed = observed.replace(is_observed=(is_observed and not screen.app) or None)
-    is_open = state.is_piloted and not state.attempt.effort.has_begun
-    return observed.replace(order=order_for(state, steps, observed, screen)) if is_open else observed
+    is_open = state.is_piloted and not state.attempt.autopilot.has_begun
+    return observed.replace(order=plan_order(state, steps, observed, screen)) if is_open else observed
 
 
 def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> ScreenObservation:
     index, attempt = state.index, state.attempt
     step, at_its_address = steps[index], _with_first_url(steps[: index + 1], screen)
-    if not step.concerns(screen.app):
+    if not step.applies_to_app(screen.app):
         elsewhere = Verdict(holds=False, confidence=1, reason=f"It is done in {step.app or 'the browser'}.")
         return ScreenObservation(step=index, preconditions=[elsewhere])
     if screen.is_limited:
@@ -87,7 +92,7 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         for each in values.with_expected_value(conditions, step.binding.enters, known, own)
     ]
     success += write_verification.extra_verdicts(state, steps, effects, before, screen)
-    if missing := values.unwritten([step.binding.enters], known):
+    if missing := values.missing_text_hint([step.binding.enters], known):
         success.append(Verdict(holds=False, confidence=1, reason=missing))
     read = list(values.read_variables(state, step.binding, screen, own)) if is_readable else []
     entered = values.read_entered(state.with_values(read), step.binding.enters, own)
@@ -104,7 +109,7 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         observed = observed.replace(drop=_find_drop(step.destination, screen))
     page = digest(segments(screen.url), [each.label for each in screen.with_role(*DIALOG_ROLES)])
     observed = observed.replace(preconditions=preconditions, success=success, effects=effects, page=page)
-    return observed.replace(hindrance=find_blocker(step, observed, screen) if step.kind == "action" else None)
+    return observed.replace(blocker=find_blocker(step, observed, screen) if step.kind == "action" else None)
 
 
 def _observe_by_ocr(
@@ -151,7 +156,7 @@ def _preconditions(step: StepPlan, observed: ScreenObservation, screen: Screen) 
         if not (step.findable and _is_about_own_control(each, step)) or isinstance(each, ElementAbsent):
             yield validate_precondition(each, screen, step.target)
         elif element := screen.element_with(observed.ref):
-            yield validate_on(each, element, step.findable)
+            yield validate_on_element(each, element, step.findable)
 
 
 def _evaluate_on_control(
@@ -162,10 +167,14 @@ def _evaluate_on_control(
         return None
     element = screen.element_with(observed.ref)
     if attempt.pick and observed.way == attempt.pick.way:
-        return validate_on(condition, element, attempt.pick.target)
+        return validate_on_element(condition, element, attempt.pick.target)
     if isinstance(condition, ElementAbsent) and not element and _has_gone(attempt, step.findable, screen):
-        return validate_on(condition, None, step.findable)
-    return validate_on(condition, element, step.findable) if element and condition.target is None else None
+        return validate_on_element(condition, None, step.findable)
+    return (
+        validate_on_element(condition, element, step.findable)
+        if element and condition.target is None
+        else None
+    )
 
 
 def _has_gone(attempt: Attempt, target: Target, screen: Screen) -> bool:
@@ -177,7 +186,7 @@ def _has_gone(attempt: Attempt, target: Target, screen: Screen) -> bool:
 
 def _is_about_own_control(condition: object, step: StepPlan) -> TypeGuard[AboutElement]:
     return isinstance(condition, AboutElement) and (
-        condition.target is None or names(condition.target, step.target or Target())
+        condition.target is None or refers_to(condition.target, step.target or Target())
     )
 
 
@@ -188,9 +197,11 @@ def _with_pick(
     if (pick := attempt.pick) is None:
         return None
     is_used = attempt.used is not None and attempt.used.way == pick.way
-    if element := follow(pick, screen, is_used=is_used, careful=careful):
+    if element := find_picked(pick, screen, is_used=is_used, careful=careful):
         return observed.replace(target="found", way=pick.way, ref=element.ref)
-    gone = observed.replace(target="missing", way=pick.way, reason=f"I no longer see {called(pick.target)}.")
+    gone = observed.replace(
+        target="missing", way=pick.way, reason=f"I no longer see {target_name(pick.target)}."
+    )
     return gone if is_used else None
 
 
@@ -201,13 +212,13 @@ def _with_record(
     if not ((record := step.binding.record) and step.target):
         return None
     find = partial(find_element, careful=step.is_careful)
-    members, changes = family_of(step.target, record, screen, find)
+    members, changes = find_record_controls(step.target, record, screen, find)
     wanted = known.get(record.slot.key)
     if wanted and not (members or record.is_open_to_any_command):
-        return _with_target(observed, *for_record(step.target, record, wanted, screen), find)
-    meant = [each for each in (meant_by(wanted, record, members) if wanted else members) if each.ref]
+        return _with_target(observed, *adapt_to_record(step.target, record, wanted, screen), find)
+    meant = [each for each in (search_records(wanted, record, members) if wanted else members) if each.ref]
     if meant and record.command and (command := known.get(record.command.key)):
-        meant, wanted = called_for(command, meant, wanted or ""), command
+        meant, wanted = find_commands_named(command, meant, wanted or ""), command
     if not meant:
         what = f"“{shorten(wanted, CANDIDATE_CHARS)}”" if wanted else f"any {record.slot.label.lower()}"
         reason = f"I don’t see {what} on this page."
@@ -218,7 +229,9 @@ def _with_record(
     observed = observed.replace(target="found", way=way, changes=changes, choices=choices)
     if len(used or meant) == 1:
         return observed.replace(ref=(used or meant)[0].ref)
-    return observed.replace(area=around([_in_document(box_of(each), screen.provenance) for each in meant]))
+    return observed.replace(
+        area=bounding_box([_in_document(box_of(each), screen.provenance) for each in meant])
+    )
 
 
 def _first_undone(state: State, steps: Sequence[StepPlan], screen: Screen) -> int | None:

@@ -14,7 +14,7 @@ from guidance.engine.state import Pick, PickWay
 MAX_SHIFT = 2
 
 
-def pick_of(way: PickWay, target: Target, screen: Screen) -> Pick:
+def create_pick(way: PickWay, target: Target, screen: Screen) -> Pick:
     element = target.element or Element()
     refs = [each.ref for each in twins_of(element, screen)]
     if element.ref not in refs:
@@ -22,7 +22,7 @@ def pick_of(way: PickWay, target: Target, screen: Screen) -> Pick:
     return Pick(way=way, target=target, place=refs.index(element.ref), among=len(refs))
 
 
-def as_pictured(chosen: Target, described: Target | None, screen: Screen) -> Target | None:
+def place_in_screenshot(chosen: Target, described: Target | None, screen: Screen) -> Target | None:
     """Place a candidate in another's screenshot. None if it is outside it, or if the page has moved since."""
     if not (described and described.dom and described.place and described.provenance and chosen.place):
         return None
@@ -39,7 +39,7 @@ def as_pictured(chosen: Target, described: Target | None, screen: Screen) -> Tar
     return chosen.replace(**parts).placed(then) if is_shown and math.dist(*centres) <= MAX_SHIFT else None
 
 
-def follow(pick: Pick, screen: Screen, *, is_used: bool, careful: bool = True) -> Element | None:
+def find_picked(pick: Pick, screen: Screen, *, is_used: bool, careful: bool = True) -> Element | None:
     """Find the picked control again, never a twin in its stead. `careful` is for a step that may write."""
     then = pick.target.element or Element()
     now = screen.element_with(then.ref)

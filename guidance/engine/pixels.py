@@ -11,16 +11,16 @@ from itertools import pairwise
 
 from rapidfuzz.fuzz import partial_ratio, ratio
 
-from core.conditions.evaluation import Verdict, validate_on
+from core.conditions.evaluation import Verdict, validate_on_element
 from core.conditions.types import Condition, ElementIs, ElementValue, PageChanged, TextShown
 from core.language.text import fold
-from core.resolver import called
+from core.resolver import target_name
 from core.screen.elements import Element, ElementState
 from core.screen.events import ENTRIES
 from core.screen.geometry import Rect, centre, contains, gap, grown
 from core.screen.targets import Target
 from guidance.engine import values
-from guidance.engine.optional_steps import ways_past
+from guidance.engine.optional_steps import states_ahead
 from guidance.engine.screenshot_search import View, box_of, find_control, place_of, wording_of
 from guidance.engine.state import ScreenObservation, State
 from guidance.engine.step_plans import StepPlan
@@ -45,7 +45,7 @@ SAME_WORDS = 88
 
 
 @dataclass(frozen=True)
-class Recorded:
+class RecordedScreenshot:
     """A step's recorded screenshot, from just before its action."""
 
     view: View
@@ -54,15 +54,15 @@ class Recorded:
 
 
 @dataclass(frozen=True)
-class Sight:
+class ScreenshotObserver:
     steps: Sequence[StepPlan]
-    recorded: Callable[[int], Recorded]
+    recorded: Callable[[int], RecordedScreenshot]
     before: View
     now: View
     ink_in: Callable[[Rect], float]
 
     def observe(self, state: State) -> ScreenObservation:
-        return self._observe(state).replace(ahead=list(map(self._observe, ways_past(state))))
+        return self._observe(state).replace(ahead=list(map(self._observe, states_ahead(state))))
 
     def _observe(self, state: State) -> ScreenObservation:
         step, control = self.steps[state.index], self._control(state.index, self.now)
@@ -74,7 +74,7 @@ class Sight:
         precondition = Verdict(holds=is_on_page, confidence=0.6, reason=reason)
         observed = ScreenObservation(step=state.index, preconditions=[precondition])
         if self._target(state.index):
-            lost = observed.replace(target="missing", reason=f"I don’t see {called(step.target)}.")
+            lost = observed.replace(target="missing", reason=f"I don’t see {target_name(step.target)}.")
             found = observed.replace(target="found", area=control.rect_px) if control else lost
             observed = found if is_on_page else lost
         is_entry = is_on_page and step.action in ENTRIES
@@ -185,9 +185,11 @@ class Sight:
                 field and target and (field.now.value or not equals)
             ):
                 value = equals if equals and _are_alike(field.now.value or "", equals) else field.now.value
-                return validate_on(condition, field.replace(state=field.now.replace(value=value)), target)
+                return validate_on_element(
+                    condition, field.replace(state=field.now.replace(value=value)), target
+                )
             case ElementIs(target=None, state="checked") if field and target and field.role:
-                return validate_on(condition, field, target)
+                return validate_on_element(condition, field, target)
         return None
 
 

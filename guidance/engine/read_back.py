@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from core import limits
 from core.language.text import shorten
-from core.resolver.records import kin_of, named_by
+from core.resolver.records import filter_by_record, find_counterparts
 from core.screen.bindings import Record, Slot
 from core.screen.elements import Element, Screen
 from guidance.engine.state import State
@@ -22,7 +22,7 @@ def find_problems(state: State, steps: Sequence[StepPlan], after: Screen) -> Ite
         return
     record, listed = _record_of(opener), _listed(opener, after)
     name = state.known.get(record.slot.key) if opener.binding.record else record.of(_control_of(opener))
-    if name and named_by(name, record, listed):
+    if name and filter_by_record(name, record, listed):
         yield f"“{shorten(name, 60)}” is still in the list."
     # A list that is still loading lacks the record too.
     elif not listed and state.listed > sum(bool(_control_of(each).row) for each in steps):
@@ -37,7 +37,7 @@ def values_to_read_back(state: State, steps: Sequence[StepPlan]) -> dict[str, st
     found = {}
     for at in since:
         slot = steps[at].binding.enters
-        value = state.spoken.get(slot.key) if slot else steps[at].value
+        value = state.known_plain.get(slot.key) if slot else steps[at].value
         if value and steps[at].effects.is_shown_later and state.outcomes[at] in ("verified", "unchecked"):
             found[str(at + 1)] = value
     return dict(list(found.items())[: limits.READ_BACK_VALUES])
@@ -58,7 +58,7 @@ def _opener_of_removed(state: State, steps: Sequence[StepPlan]) -> StepPlan | No
 
 
 def _listed(step: StepPlan, screen: Screen) -> list[Element]:
-    return kin_of(_control_of(step), _record_of(step), screen)
+    return find_counterparts(_control_of(step), _record_of(step), screen)
 
 
 def _record_of(step: StepPlan) -> Record:

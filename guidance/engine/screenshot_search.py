@@ -8,7 +8,7 @@ from statistics import median
 
 from rapidfuzz.fuzz import partial_ratio
 
-from core.language.text import stable
+from core.language.text import stable_text
 from core.resolver import find_element
 from core.screen.elements import FIELD_ROLES, READ_TEXT, Element, Screen
 from core.screen.geometry import Point, Provenance, Rect, centre, contains, gap, grown, to_document
@@ -46,7 +46,7 @@ class View:
 
 
 def wording_of(line: Element) -> str:
-    return stable(line.label).replace(" ", "")
+    return stable_text(line.label).replace(" ", "")
 
 
 def box_of(element: Element) -> Rect:

@@ -188,7 +188,7 @@ class ScreenObservation(Document):
     choices: list[Choice] = []
     page: str = ""
     """A digest of the path and open dialogs. Advice lasts while it stays the same."""
-    hindrance: Blocker | None = Field(default=None, alias="hindrance")
+    blocker: Blocker | None = Field(default=None, alias="hindrance")
     is_another_record: bool = False
     lacks_record: bool = False
     """Whether the controls are there, but none for the wanted record. That is not the step's fault."""
@@ -253,11 +253,11 @@ class Attempt(Document):
     is_hurried: bool = False
     """Whether the person has acted on a later step. That action is replayed once the text is composed."""
     briefing: Briefing | None = None
-    effort: ActionAttempt = Field(default=ActionAttempt(), alias="effort")
+    autopilot: ActionAttempt = Field(default=ActionAttempt(), alias="effort")
     answer: Answer | None = None
 
     def with_autopilot(self, **changes: object) -> "Attempt":
-        return self.replace(effort=self.effort.replace(**changes))
+        return self.replace(autopilot=self.autopilot.replace(**changes))
 
     @property
     def is_found(self) -> bool:
@@ -266,7 +266,7 @@ class Attempt(Document):
     @property
     def is_away(self) -> bool:
         """Whether the person left the page, or lost the control for long: a form may reopen in place."""
-        is_gone = self.phase == "lost" and self.effort.is_overdue and not self.effort.is_unknown
+        is_gone = self.phase == "lost" and self.autopilot.is_overdue and not self.autopilot.is_unknown
         return (self.phase in ("elsewhere", "blocked") or is_gone) and not self.acted
 
     @property
@@ -320,7 +320,7 @@ class State(Document):
     """How many records were in the list from which a write is to remove one."""
 
     @property
-    def at_the_start(self) -> "State":
+    def initial(self) -> "State":
         given = [each for each in self.values if each.step is None]
         return State(rules=self.rules, values=given, joined_at=self.joined_at).pass_inapplicable()
 
@@ -354,7 +354,7 @@ class State(Document):
         return {each.key: each.value for each in self.settled_values}
 
     @property
-    def spoken(self) -> dict[str, str]:
+    def known_plain(self) -> dict[str, str]:
         """The known values, with composed ones as plain text instead of Markdown."""
         return self.known | {each.key: each.text for each in self.values if each.text is not None}
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from core.conditions.types import Condition, ElementIs, ElementValue, TextShown, UrlMatches, app_in
+from core.conditions.types import Condition, ElementIs, ElementValue, TextShown, UrlMatches, required_app
 from core.effects.classifier import Access, StepFacts, classify
 from core.effects.recorded import StepEffects
 from core.protocol.messages import StepKind
@@ -51,9 +51,9 @@ class StepPlan:
 
     @property
     def app(self) -> str | None:
-        return app_in(self.preconditions)
+        return required_app(self.preconditions)
 
-    def concerns(self, app: str | None) -> bool:
+    def applies_to_app(self, app: str | None) -> bool:
         """Whether events in this desktop app, or in the browser if it is None, bear on the step."""
         return app == self.app or not (self.kind == "action" or self.app or self.origins)
 

@@ -75,7 +75,7 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
         commands += [Rank(step=new.index)] * (new.attempt.rankings > state.attempt.rankings)
         commands += [Consult(step=new.index)] * (new.attempt.consulted > state.attempt.consulted)
         commands += [Brief(step=new.index)] * (new.attempt.has_hesitated > state.attempt.has_hesitated)
-        if (act := new.attempt.effort.act) and act != state.attempt.effort.act:
+        if (act := new.attempt.autopilot.act) and act != state.attempt.autopilot.act:
             commands.append(Perform(step=new.index, act=act))
     if _display(new) != _display(state):
         commands.append(_display(new))
@@ -132,7 +132,7 @@ def _display(state: State) -> Show | Finish:
         return Finish(status=state.status)
     fields = {"phase", "ref", "area", "hint", "candidates", "pointing", "advice", "briefing"}
     shown = state.attempt.model_dump(include=fields)
-    asked = {"approval": transitions.approval_of(state), "handover": transitions.handover_of(state)}
+    asked = {"approval": transitions.due_approval(state), "handover": transitions.due_handover(state)}
     return Show(step=state.index, is_paused=state.is_paused, **shown, **asked)
 
 
@@ -166,7 +166,7 @@ def _on_screen(state: State, observed: ScreenObservation) -> State:
     is_proven = _is_proven(spec, attempt, observed) or transitions.is_proven(state)
     is_proven = is_proven and not writes.was_never_done(state.replace(attempt=attempt))
     # An act with no conditions of its own gets some from `write_verification.conditions_for`.
-    is_checked = spec.has_checks or attempt.effort.is_done
+    is_checked = spec.has_checks or attempt.autopilot.is_done
     if is_open and is_checked and observed.success and unmet is None and is_proven:
         state = state.replace(attempt=attempt)
         return writes.await_effects(state, observed) or state.end_step("verified")
@@ -175,8 +175,8 @@ def _on_screen(state: State, observed: ScreenObservation) -> State:
     if state.reviewed and on_page and unmet is not None:
         # The step has to be done again, and may lead to another record this time.
         state = state.replace(reviewed=[], values=state.settled_values)
-    if observed.hindrance and observed.hindrance.kind != "disabled":
-        return state.replace(attempt=_block(attempt, observed.hindrance))
+    if observed.blocker and observed.blocker.kind != "disabled":
+        return state.replace(attempt=_block(attempt, observed.blocker))
     if attempt.phase == "blocked" and attempt.acted:
         attempt = attempt.replace(phase="checking", hint=None)
 
@@ -204,16 +204,16 @@ def _on_screen(state: State, observed: ScreenObservation) -> State:
     else:
         kept = attempt.hint if attempt.phase == "ready" and attempt.hint != DISABLED else None
         attempt = attempt if attempt.acted else advice.withdraw(attempt)
-        attempt = attempt.replace(phase="ready", hint=DISABLED if observed.hindrance else kept)
+        attempt = attempt.replace(phase="ready", hint=DISABLED if observed.blocker else kept)
     return state.replace(attempt=attempt)
 
 
-def _block(attempt: Attempt, hindrance: Blocker) -> Attempt:
+def _block(attempt: Attempt, blocker: Blocker) -> Attempt:
     """Block the step. A sign-in page discards the action, but a dialog may be asking to confirm it."""
-    if hindrance.kind == "login":
+    if blocker.kind == "login":
         attempt = attempt.replace(acted=False, used=None, was_unmet=False, on_page=False)
     attempt = attempt.replace(ref=None, area=None, choices=[], candidates=[], obstacle=None, pointing=False)
-    return advice.withdraw(attempt).replace(phase="blocked", hint=hindrance.words)
+    return advice.withdraw(attempt).replace(phase="blocked", hint=blocker.words)
 
 
 def _with_obstacle(attempt: Attempt, observed: ScreenObservation, on_page: bool) -> Attempt:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from composer.text.forms import as_plain
+from composer.text.conversion import as_plain
 from core import limits
-from core.conditions.evaluation import has_value
+from core.conditions.evaluation import compare_value
 from core.conditions.types import Condition, ElementValue, TextShown, UrlMatches
 from core.language.text import fold
 from core.screen.bindings import Binding, Slot
@@ -80,7 +80,7 @@ def with_expected_value(
     return [ElementValue(equals=value) if value and each == ElementValue() else each for each in conditions]
 
 
-def unwritten(slots: Iterable[Slot | None], known: Mapping[str, str]) -> str | None:
+def missing_text_hint(slots: Iterable[Slot | None], known: Mapping[str, str]) -> str | None:
     """Return a hint if one of these slots is a composed text whose step was skipped or omitted."""
     slot = next((each for each in slots if each and each.is_composed and each.key not in known), None)
     return f"“{slot.label}” has not been written. Go back to its step, or skip this one." if slot else None
@@ -92,7 +92,7 @@ def _as_pasted(markdown: str, field: Element) -> str:
     forms = [each[: limits.VALUE_CHARS] for each in whole]
     if (held := field.now.value) and any(fold(each) in fold(held) for each in forms if each.strip()):
         return held
-    return next((each for each in forms if has_value(field, each)[0]), forms[0])
+    return next((each for each in forms if compare_value(field, each)[0]), forms[0])
 
 
 def _text_in(field: Element | None) -> str:

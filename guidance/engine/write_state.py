@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from core.documents import Document
-from core.effects.outcomes import Objection, WriteOutcome
+from core.effects.outcomes import WriteOutcome, WriteProblem
 from core.screen.effects import Effect
 
 
@@ -18,7 +18,7 @@ class Answer(Document):
 
 
 class EffectsVerdict(Document):
-    failure: Objection | None = Field(default=None, alias="objection")
+    failure: WriteProblem | None = Field(default=None, alias="objection")
     is_conclusive: bool = False
     """Whether the answer proves that the step worked, even if the page shows nothing."""
     may_have_written: bool = False

@@ -8,8 +8,8 @@ from core.conditions.page_types import page_type
 from core.conditions.screen_diff import compare_screens, new_errors
 from core.conditions.types import Condition, ElementIs, ElementValue, PageChanged, TextShown
 from core.effects.classifier import classify
-from core.effects.outcomes import Objection, is_conclusive, objection_to
-from core.effects.recorded import generalised
+from core.effects.outcomes import WriteProblem, find_write_problem, is_conclusive
+from core.effects.recorded import generalise_effects
 from core.resolver import find_element
 from core.screen.effects import Effect
 from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Screen
@@ -27,20 +27,20 @@ def judge_effects(state: State, step: StepPlan, before: Screen, after: Screen) -
     attempt, answer = state.attempt, state.attempt.answer
     if answer is None or answer.is_pending:
         return None
-    is_a_write = step.may_write or attempt.effort.commits
+    is_a_write = step.may_write or attempt.autopilot.commits
     if answer.effects is None:
-        lost = Objection(outcome="unknown", reason=LOST) if is_a_write else None
+        lost = WriteProblem(outcome="unknown", reason=LOST) if is_a_write else None
         return EffectsVerdict(failure=lost, may_have_written=is_a_write)
-    live = generalised(answer.effects, state.known.values())
+    live = generalise_effects(answer.effects, state.known.values())
     has_written = step.access != "read" and any(each.writes for each in live)
     if not has_written and (not answer.cause or _held_it_already(state, step)):
         return EffectsVerdict()
     recorded = step.effects.in_any_language if step.is_translated(before) else step.effects
-    failure = objection_to(recorded, live)
+    failure = find_write_problem(recorded, live)
     if not (is_a_write or has_written or step.effects.expected or any(each.has_failed for each in live)):
         failure = None  # The conditions alone decide whether a read step led to the right page.
     if failure and _was_refused(failure, step, live, before, after):
-        failure = Objection(outcome="refused", reason=failure.reason)
+        failure = WriteProblem(outcome="refused", reason=failure.reason)
     if failure and (errors := new_errors(before, after)):
         failure = failure.replace(reason=f"{failure.reason} The page says: {errors[0]}")
     released = state.observed.get(state.index, [])
@@ -54,13 +54,13 @@ def judge_effects(state: State, step: StepPlan, before: Screen, after: Screen) -
 
 def judge_late(step: StepPlan, effects: Sequence[Effect], values: Iterable[str]) -> EffectsVerdict:
     """Judge the effects of a step that has already ended, without the help of a screen."""
-    live = generalised(effects, values)
+    live = generalise_effects(effects, values)
     if step.access == "read":
         return EffectsVerdict()
     if not (step.effects.expected or any(each.writes for each in live)):
         live_facts = replace(step.facts, effects=step.effects.replace(requests=live))
         return EffectsVerdict(may_have_written=step.may_write and classify(live_facts).may_write)
-    failure = objection_to(step.effects, live)
+    failure = find_write_problem(step.effects, live)
     is_answered = failure is None and is_conclusive(step.effects, live)
     return EffectsVerdict(failure=failure, is_conclusive=is_answered, may_have_written=True)
 
@@ -72,7 +72,7 @@ def conditions_for(
     is_answered = verdict is not None and verdict.is_conclusive
     if is_answered and step.is_translated(screen):
         return [each for each in step.success if not isinstance(each, TextShown)]
-    if step.success or not attempt.effort.is_done:
+    if step.success or not attempt.autopilot.is_done:
         return step.success
     if step.action == "check":
         return [ElementIs(state="checked", expected=step.value != "false")]
@@ -88,7 +88,7 @@ def extra_verdicts(
     step, attempt = steps[state.index], state.attempt
     if verdict and verdict.is_conclusive:
         yield Verdict(holds=True, confidence=1, reason="The app answered as it did in the recording.")
-    if not (attempt.effort.may_have_written or (verdict and step.may_write)):
+    if not (attempt.autopilot.may_have_written or (verdict and step.may_write)):
         return
     own = _page_problems(step, attempt, before, after, is_answered=bool(verdict and verdict.is_conclusive))
     for reason in (*own, *read_back.find_problems(state, steps, after)):
@@ -107,19 +107,19 @@ def _page_problems(
     new = after.replace(elements=[each for each in after.elements if (each.ref, each.label) not in old])
     for each in (each for each in step.success if isinstance(each, TextShown)):
         if validate_precondition(each, after).holds:
-            if attempt.effort.has_begun and not (is_answered or validate_precondition(each, new).holds):
+            if attempt.autopilot.has_begun and not (is_answered or validate_precondition(each, new).holds):
                 yield "The page said the same before."
         elif step.is_translated(after) and not _has_a_new_message(before, after):
             yield "The page shows no confirmation."
 
 
 def _was_refused(
-    failure: Objection, step: StepPlan, live: Sequence[Effect], before: Screen, after: Screen
+    failure: WriteProblem, step: StepPlan, live: Sequence[Effect], before: Screen, after: Screen
 ) -> bool:
     """Whether the page shows that a write of unknown outcome was refused."""
     pages = [each for each in live if each.writes and each.kind == "page"]
     if len(pages) == 1 and pages[0].redirect and not pages[0].has_failed:
-        is_as_recorded = objection_to(step.effects, pages) is None
+        is_as_recorded = find_write_problem(step.effects, pages) is None
         return not is_as_recorded and page_type(after) == "login" and page_type(before) != "login"
     if not failure.may_be_a_refusal:
         return False
@@ -131,7 +131,7 @@ def _was_refused(
 
 def _held_it_already(state: State, step: StepPlan) -> bool:
     """Whether the field already had the value, in which case an autosaving field sends nothing."""
-    order = state.attempt.effort.order
+    order = state.attempt.autopilot.order
     return step.action in ENTRIES and order is not None and bool(order.changes_nothing)
 
 

@@ -1,6 +1,6 @@
 """Transitions that record each write's outcome, and keep a step open until the app has answered."""
 
-from core.effects.outcomes import Objection
+from core.effects.outcomes import WriteProblem
 from core.protocol.autopilot import Handover
 from core.screen.events import ENTRIES, GESTURES
 from guidance.engine.observations import Answered
@@ -61,7 +61,7 @@ def on_answer(state: State, answered: Answered) -> State:
     return state.replace(attempt=state.attempt.replace(answer=answer))
 
 
-def late_cause(state: State) -> str | None:
+def unanswered_cause(state: State) -> str | None:
     """Return the id of the latest action that may have written, and whose step ended with no answer."""
     steps = [at for at in state.unjudged if at < state.index and state.writes.get(at) == _UNANSWERED]
     return next((cause for cause, at in reversed(state.causes.items()) if at in steps[-1:]), None)
@@ -91,11 +91,11 @@ def may_end(state: State, observed: ScreenObservation) -> bool:
 def was_never_done(state: State) -> bool:
     """Whether nobody has done the current write, so that a page like its result proves nothing."""
     spec, attempt = state.spec, state.attempt
-    if not spec.may_write or spec.proof != "outcome" or attempt.acted or attempt.effort.has_begun:
+    if not spec.may_write or spec.proof != "outcome" or attempt.acted or attempt.autopilot.has_begun:
         return False
     if attempt.answer and not attempt.answer.is_pending:
         return not any(each.writes for each in attempt.answer.effects or ())
-    is_handed_over = attempt.effort.order is not None and attempt.effort.order.handover is not None
+    is_handed_over = attempt.autopilot.order is not None and attempt.autopilot.order.handover is not None
     return state.is_piloted and not is_handed_over
 
 
@@ -113,7 +113,7 @@ def after_screen(state: State, new: State, observed: ScreenObservation) -> State
     new = new.replace(listed=observed.listed) if observed.listed else new
     if new.index < index or spec.access is None:
         return new
-    has_conditions = spec.has_checks or attempt.effort.has_begun
+    has_conditions = spec.has_checks or attempt.autopilot.has_begun
     if new.index == index and verdict and may_end(new, observed) and not has_conditions:
         is_verified = verdict.is_conclusive and all(each.holds for each in observed.success)
         new = new.end_step("verified" if is_verified else "unchecked")
@@ -129,7 +129,7 @@ def after_screen(state: State, new: State, observed: ScreenObservation) -> State
         return set_outcome(new, index, Write(outcome="verified")) if is_verified else new
     if verdict is None or is_waiting(new):
         return new
-    if attempt.effort.handover and not attempt.effort.is_done and not attempt.acted:
+    if attempt.autopilot.handover and not attempt.autopilot.is_done and not attempt.acted:
         has_sent = any(each.is_direct for each in (attempt.answer and attempt.answer.effects) or ())
         return new if has_sent else set_outcome(new, index, None)  # The act failed before it sent anything.
     if verdict.failure:
@@ -138,16 +138,18 @@ def after_screen(state: State, new: State, observed: ScreenObservation) -> State
     return set_outcome(new, index, unmet) if index in new.writes else new
 
 
-def handover_for(failure: Objection) -> Handover:
+def handover_for(failure: WriteProblem) -> Handover:
     if failure.outcome == "refused":
         return Handover(kind="failed", words=f"{failure.reason} {NOT_SAVED}")
     return Handover(kind="unknown", words=f"{failure.reason} {LOOK_FIRST}")
 
 
-def _on_failure(state: State, failure: Objection, *, is_a_write: bool, observed: ScreenObservation) -> State:
+def _on_failure(
+    state: State, failure: WriteProblem, *, is_a_write: bool, observed: ScreenObservation
+) -> State:
     handover = handover_for(failure) if is_a_write else Handover(kind="failed", words=failure.reason)
     attempt, words = state.attempt, handover.words
-    if attempt.effort.is_done:
+    if attempt.autopilot.is_done:
         attempt = attempt.with_autopilot(handover=handover)
     if attempt.phase == "checking":
         phase = "ready" if attempt.is_found else "lost" if observed.is_on_page else "elsewhere"

@@ -78,7 +78,7 @@ class Repair(TeamOwned):
 
     @property
     def before(self) -> Target:
-        return self.step.bundle or Target()
+        return self.step.parsed_target or Target()
 
     @property
     def after(self) -> Target:

@@ -1,3 +1,3 @@
 from guidance.repairs.services import proposals, repairs
 
-proposals.APPLY_IF_AGREED.done_by(repairs.apply_if_agreed)
+proposals.APPLY_IF_AGREED.register(repairs.apply_if_agreed)

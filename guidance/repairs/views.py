@@ -14,10 +14,10 @@ from core import limits
 from guidance.repairs.models import Repair
 from guidance.repairs.services import repairs
 from guidance.repairs.services.review_flags import review_flags_for
-from infra.web.forms import cleaned
-from infra.web.views import page_of
+from infra.web.forms import require_valid
+from infra.web.views import paginate
 from procedures.models import Procedure
-from procedures.services.retargeting import reworded
+from procedures.services.retargeting import reword
 from teams.access import MemberRequest, get_visible, member_required
 
 
@@ -31,7 +31,7 @@ def repair_list(request: MemberRequest) -> HttpResponse:
     request.member.require_editor()
     rows = Repair.objects.visible_to(request.member).open().select_related("procedure__published", "step")
     rows = rows.order_by("procedure", "step__position", "created_at")
-    page = page_of(request, rows.prefetch_related("confirmations__execution__user"))
+    page = paginate(request, rows.prefetch_related("confirmations__execution__user"))
     of_listed = rows.filter(procedure__in={each.procedure_id for each in page})
     waiting = list(of_listed.prefetch_related("confirmations"))
     Repair.load_current_steps([*page, *waiting])
@@ -51,7 +51,7 @@ def dismissed_list(request: MemberRequest) -> HttpResponse:
     request.member.require_editor()
     rows = Repair.objects.visible_to(request.member).dismissed().order_by("-decided_at")
     rows = rows.select_related("procedure__published", "step", "decided_by")
-    return render(request, "repairs/dismissed.html", {"page": page_of(request, rows)})
+    return render(request, "repairs/dismissed.html", {"page": paginate(request, rows)})
 
 
 @member_required
@@ -59,7 +59,7 @@ def repair_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     repair = get_visible(Repair, request.member, pk=pk)
     context = {
         "repair": repair,
-        "instruction": reworded(repair.current_step.words, repair.before, repair.after),
+        "instruction": reword(repair.current_step.words, repair.before, repair.after),
         "flags": review_flags_for(repair),
         "confirmations": repair.confirmations.select_related("execution__user"),
         "alternatives": repair.procedure.repairs.open().filter(key=repair.key).exclude(pk=pk),
@@ -103,7 +103,7 @@ def repair_reopen(request: MemberRequest, pk: UUID) -> HttpResponse:
 @require_POST
 @member_required
 def policy_save(request: MemberRequest) -> HttpResponse:
-    wanted = cleaned(PolicyForm(request.POST))
+    wanted = require_valid(PolicyForm(request.POST))
     repairs.set_quorum(request.member, wanted["quorum"] if wanted["automatic"] else None)
     messages.success(request, "Saved how repairs are applied.")
     return redirect("repairs:repairs")

@@ -75,7 +75,7 @@ class ExecutionViewSet(TeamViewSet):
     @extend_schema(responses=LogEntrySerializer(many=True), filters=False)
     @action(detail=True)
     def log(self, request: Request, pk: UUID) -> Response:
-        return self.page_of(self.get_object().log.all(), LogEntrySerializer, "seq")
+        return self.paginate(self.get_object().log.all(), LogEntrySerializer, "seq")
 
     @extend_schema(responses=OutputViews, filters=False)
     @action(detail=True, pagination_class=None)

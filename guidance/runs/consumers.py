@@ -26,12 +26,12 @@ from guidance.runs.client import Client
 from guidance.runs.models import Execution
 from guidance.runs.services import browser_locks, dispatch, executions, starting
 from guidance.runs.services.dispatch import Report
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from infra import outages
 from infra.metrics import MESSAGES
 from teams.models import Membership
 from teams.services import logins
-from teams.services.tokens import bearer_token, find_token, is_in_force
+from teams.services.tokens import bearer_token, find_token, is_valid_token
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -141,7 +141,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
             is_idle = isinstance(message, messages.ReportScreen) and view.revision == revision
             # Clean up after replying, since a person is waiting for the highlight.
             if self.execution and (is_idle or view.status != "running"):
-                await in_thread(executions.forget_idle_screens, self.execution)
+                await in_thread(executions.delete_unused_screens, self.execution)
 
     async def _handle_hello(self, hello: Hello) -> None:
         header = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1")
@@ -150,7 +150,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
         if hello.protocol < 1:
             raise Invalid(f"This server speaks protocol {PROTOCOL}.", field="protocol")
         self._set_timer(None)
-        self.groups = [*self.groups, logins.group_of(member.user_id)]
+        self.groups = [*self.groups, logins.channel_group(member.user_id)]
         await self.channel_layer.group_add(self.groups[-1], self.channel_name)
         self.client, self.execution = Client(hello.capabilities, hello.client), None
         protocol, email, team = min(hello.protocol, PROTOCOL), member.user.email, member.team.name
@@ -168,12 +168,14 @@ class ClientConsumer(AsyncWebsocketConsumer):
         return token.membership
 
     def _view_of(self, execution: Execution, reply_to: str | None = None) -> RunView:
-        return browser_locks.view_for(self.client.browser, view_of(execution, reply_to), holder=execution.pk)
+        return browser_locks.restrict_view(
+            self.client.browser, build_run_view(execution, reply_to), holder=execution.pk
+        )
 
     def _handle(self, message: messages.StartRun | messages.StartTask | RunMessage) -> RunView:
         kept, self.execution = self.execution, None
         token = self.token or ""
-        if isinstance(message, Report) and kept and kept.pk == message.execution and is_in_force(token):
+        if isinstance(message, Report) and kept and kept.pk == message.execution and is_valid_token(token):
             dispatch.deliver_report(kept, message, self.client)
             self.execution = kept
             return self._view_of(kept, message.id)
@@ -230,11 +232,11 @@ class ClientConsumer(AsyncWebsocketConsumer):
             self._set_timer(asyncio.create_task(self._tick(tick)) if tick else None)
 
     async def _tick(self, tick: Tick) -> None:
-        await asyncio.sleep(limits.HESITATION_SECONDS if tick.phase == "ready" else limits.CHECK_SECONDS)
+        await asyncio.sleep(limits.HESITATION_SECONDS if tick.phase == "ready" else limits.CONDITION_SECONDS)
         try:
             await self._refresh(tick)
         except outages.CAUSES as error:
-            await self._send_error(outages.outage_for(error))
+            await self._send_error(outages.report_outage(error))
 
     async def _close_if_silent(self) -> None:
         await asyncio.sleep(limits.HELLO_SECONDS)
@@ -277,7 +279,7 @@ class WatchConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         execution_id = self.scope["url_route"]["kwargs"]["pk"]
         await self.accept()
-        self.groups = [executions.group_of(execution_id), logins.group_of(self.scope["user"].pk)]
+        self.groups = [executions.group_of(execution_id), logins.channel_group(self.scope["user"].pk)]
         for group in self.groups:
             await self.channel_layer.group_add(group, self.channel_name)
         await self.run_changed({})

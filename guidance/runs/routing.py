@@ -30,6 +30,6 @@ async def sockets(scope: Any, receive: Any, send: Any) -> None:
         with SOCKETS.track_inprogress():
             await _router(scope, receive, send)
     except outages.CAUSES as error:
-        code = CLOSE_BASE + outages.outage_for(error).status
+        code = CLOSE_BASE + outages.report_outage(error).status
         with suppress(OSError, RuntimeError):
             await send({"type": "websocket.close", "code": code})

@@ -1,3 +1,3 @@
 from guidance.runs.services import compose_steps, prompt_steps
 
-compose_steps.ASK.done_by(prompt_steps.ask)
+compose_steps.ASK.register(prompt_steps.ask)

@@ -11,7 +11,7 @@ from guidance.runs.services import executions
 from guidance.runs.services.compose_steps import outputs_of
 from guidance.runs.services.history import history_of
 from guidance.runs.services.usage import usage_of
-from infra.web.views import page_of
+from infra.web.views import paginate
 from procedures.models import Procedure
 from teams.access import MemberRequest, get_visible, member_required
 
@@ -20,7 +20,7 @@ from teams.access import MemberRequest, get_visible, member_required
 def run_list(request: MemberRequest) -> HttpResponse:
     rows = Execution.objects.visible_to(request.member).select_related("version", "user")
     of_checks, hides_checks = Q(starter=Execution.Starter.CHECK), request.GET.get("checks") == "hidden"
-    page = page_of(request, rows.exclude(of_checks) if hides_checks else rows)
+    page = paginate(request, rows.exclude(of_checks) if hides_checks else rows)
     context = {"page": page, "hides_checks": hides_checks, "has_checks": rows.filter(of_checks).exists()}
     return render(request, "runs/runs.html", context)
 

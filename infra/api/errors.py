@@ -21,7 +21,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, ValidationError):
         error = _first_error(error.detail, "")
     elif isinstance(error, outages.CAUSES):
-        error = outages.outage_for(error)
+        error = outages.report_outage(error)
     elif isinstance(error, Http404):
         error = NotFound("There is nothing with this id in your team.", field="id")
     if isinstance(error, Refusal):

@@ -22,7 +22,7 @@ def short_transaction() -> Iterator[None]:
     _yield_lock(time.monotonic() - began)
 
 
-def batches_of(rows: models.QuerySet) -> Iterator[models.QuerySet]:
+def in_batches(rows: models.QuerySet) -> Iterator[models.QuerySet]:
     """Yield the rows in batches, sized so that the caller's work on each stays short."""
     ids, size = list(rows.order_by().values_list("pk", flat=True)), FIRST_BATCH
     while ids:
@@ -37,7 +37,7 @@ def delete_in_batches(rows: models.QuerySet, exclude: tuple[type[models.Model], 
     """Delete the rows, dependents first, so that no cascade makes a transaction long. Safe to repeat."""
     delete_dependents(rows, exclude)
     json_fields = [each.name for each in rows.model._meta.fields if isinstance(each, models.JSONField)]
-    for batch in batches_of(rows):
+    for batch in in_batches(rows):
         batch.defer(*json_fields).delete()
 
 

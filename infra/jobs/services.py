@@ -42,14 +42,14 @@ class JobKind:
     """Stored in job rows, so it must never change."""
     queue: Queue = Queue.GENERAL
 
-    def done_by(self, handler: Handler) -> "JobKind":
+    def register(self, handler: Handler) -> "JobKind":
         """Set the function that does jobs of this kind. It must be safe to repeat."""
         _handlers[self.name] = handler
         return self
 
-    def done_hourly_by(self, handler: Handler) -> None:
+    def register_hourly(self, handler: Handler) -> None:
         """Set the function, and run it every hour with the id of each team."""
-        _hourly_kinds.append(self.done_by(handler))
+        _hourly_kinds.append(self.register(handler))
 
     def enqueue(self, row: Model) -> None:
         """Create a job in the caller's transaction, and wake a worker once that commits."""
@@ -83,14 +83,14 @@ def keep_lease() -> None:
         Job.objects.filter(pk=job.pk, attempts=job.attempts).update(due_at=job.due_at)
 
 
-def due_in(queue: str) -> QuerySet[Job]:
+def due_jobs(queue: str) -> QuerySet[Job]:
     """Return the queue's jobs that are due, including those whose lease has expired."""
     return Job.objects.filter(queue=queue, due_at__lte=timezone.now()).exclude(status=Job.Status.FAILED)
 
 
 def run_next(queue: str) -> bool:
     """Run one due job, and return whether there was one. Teams take turns, so no backlog blocks another."""
-    due = due_in(queue).order_by("team_id", "due_at").values_list("pk", "team_id")
+    due = due_jobs(queue).order_by("team_id", "due_at").values_list("pk", "team_id")
     last = _last_team.get(queue)
     if (found := (last and due.filter(team_id__gt=last).first()) or due.first()) is None:
         return False
@@ -143,7 +143,7 @@ def release_leases() -> None:
     Job.objects.exclude(status=Job.Status.FAILED).update(status=Job.Status.WAITING, due_at=timezone.now())
 
 
-def begin_chores() -> None:
+def enqueue_hourly_jobs() -> None:
     """Create the hourly jobs for each team, unless a worker has done so in the last hour."""
     for kind in _hourly_kinds:
         if cache.add(f"chore:{kind.name}", True, 3600):

@@ -20,7 +20,7 @@ SWEEP_SECONDS = 2
 _exiting_soon, _stopping = threading.Event(), threading.Event()
 
 
-def is_leaving() -> bool:
+def will_exit_soon() -> bool:
     """Whether this process is stopping or is a short command, and so should leave long jobs to another."""
     return _exiting_soon.is_set()
 
@@ -31,10 +31,10 @@ def is_stopping() -> bool:
 
 @contextmanager
 def worker_in_background(
-    queues: Collection[str] = tuple(Queue.values), *, is_brief: bool = False, grace: float = 3
+    queues: Collection[str] = tuple(Queue.values), *, exits_soon: bool = False, grace: float = 3
 ) -> Iterator[None]:
     """Run jobs during the block. One that outlasts it by `grace` seconds keeps its row and is run again."""
-    (_exiting_soon.set if is_brief else _exiting_soon.clear)()
+    (_exiting_soon.set if exits_soon else _exiting_soon.clear)()
     _stopping.clear()
     for queue in queues:
         threading.Thread(target=_create_worker(queue).start, name=queue, daemon=True).start()
@@ -73,10 +73,10 @@ def _sweep(queues: Collection[str]) -> None:
     while not _stopping.is_set():
         try:
             services.renew_leases()
-            services.begin_chores()
+            services.enqueue_hourly_jobs()
             for queue in queues:
                 idle = _thread_count(queue) - sum(each.queue == queue for each in services.running_jobs())
-                for _ in services.due_in(queue).values("pk")[: max(idle, 0)]:
+                for _ in services.due_jobs(queue).values("pk")[: max(idle, 0)]:
                     services.wake(queue)
         except Error as error:
             logger.warning("Could not sweep for lost jobs: %s", error)

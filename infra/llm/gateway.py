@@ -31,9 +31,9 @@ class Question(Generic[Answer]):
     data: object
     answer_type: type[Answer]
     jpeg_images: Sequence[bytes] = ()
-    check: Callable[[Answer], None] | None = None
+    validate: Callable[[Answer], None] | None = None
     """Raises Invalid for an answer that is well formed and still unacceptable."""
-    is_a_prompt: bool = False
+    is_user_prompt: bool = False
     """Whether the data is a person's own request, which the model may follow as an instruction."""
 
 
@@ -69,9 +69,9 @@ def ask(team_id: UUID, question: Question[Answer], *, seconds: float = limits.MO
 def _build_request(question: Question[Any]) -> dict[str, Any]:
     schema = strict_schema(question.answer_type)
     # Some servers enforce the schema without showing it to the model.
-    rules = question.instructions if question.is_a_prompt else f"{question.instructions}\n{GUARD}"
+    rules = question.instructions if question.is_user_prompt else f"{question.instructions}\n{GUARD}"
     system = f"{rules}\nAnswer with JSON alone, in this schema: {json.dumps(schema)}"
-    content: Any = question.data if question.is_a_prompt else json.dumps(question.data, ensure_ascii=False)
+    content: Any = question.data if question.is_user_prompt else json.dumps(question.data, ensure_ascii=False)
     if question.jpeg_images:
         urls = [f"data:image/jpeg;base64,{base64.b64encode(each).decode()}" for each in question.jpeg_images]
         content = [{"type": "text", "text": content}]
@@ -104,8 +104,8 @@ def _attempt(question: Question[Answer], request: dict[str, Any], call: ModelCal
         if choice.finish_reason == "length":
             raise Invalid("It was cut off for being too long.", field="answer")
         answer = read_answer(question.answer_type, choice.message.content or "")
-        if question.check:
-            question.check(answer)
+        if question.validate:
+            question.validate(answer)
     except Invalid as fault:
         request["messages"] += [
             {"role": "assistant", "content": choice.message.content or ""},

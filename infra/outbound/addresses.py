@@ -16,7 +16,7 @@ class Unreachable(Exception):
     pass
 
 
-def addresses_of(host: str, setting: str, *, field: str) -> list[str]:
+def allowed_addresses(host: str, setting: str, *, field: str) -> list[str]:
     """Return the host's IP addresses that are public or in a network that `setting` lists.
 
     Connect to these, not to the name: a second lookup could give another address.

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 from core import limits
 from core.errors import Invalid
-from infra.outbound.addresses import Unreachable, addresses_of
+from infra.outbound.addresses import Unreachable, allowed_addresses
 
 NO_AUTHENTICATION = b"\5\0"
 # Chromium gives even a numeric address as a name.
@@ -41,7 +41,7 @@ class EgressProxy(socketserver.ThreadingTCPServer):
             return None  # RFC 6761 reserves this name, so skip the lookup.
         try:
             is_own = (host, port) == self.own_server
-            addresses = [host] if is_own else addresses_of(host, "CHECK_NETWORKS", field="origin")
+            addresses = [host] if is_own else allowed_addresses(host, "CHECK_NETWORKS", field="origin")
         except (Unreachable, Invalid) as cause:
             self.refusals[host] = getattr(cause, "message", str(cause))
             return None

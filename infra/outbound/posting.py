@@ -32,7 +32,7 @@ def post(url: str, body: bytes, headers: dict[str, str]) -> int:
 
 
 def webhook_addresses(url: str) -> list[str]:
-    return addresses.addresses_of(_parse(url).host or "", "WEBHOOK_NETWORKS", field="url")
+    return addresses.allowed_addresses(_parse(url).host or "", "WEBHOOK_NETWORKS", field="url")
 
 
 def _parse(url: str) -> Url:

@@ -29,7 +29,7 @@ def refusals_shown_in(form: BaseForm) -> Iterator[None]:
             form.add_error(None, str(refusal))
 
 
-def cleaned(form: BaseForm) -> dict[str, Any]:
+def require_valid(form: BaseForm) -> dict[str, Any]:
     """Return the form's cleaned data, or raise its first error. For forms that are not shown again."""
     for name, errors in form.errors.items():
         raise Invalid(f"{form[name].label}: {errors[0]}")

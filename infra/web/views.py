@@ -9,11 +9,11 @@ PAGE_LENGTH = 30
 form_view = require_http_methods(["GET", "HEAD", "POST"])
 
 
-def page_of(request: HttpRequest, rows: QuerySet) -> Page:
+def paginate(request: HttpRequest, rows: QuerySet) -> Page:
     return Paginator(rows, PAGE_LENGTH).get_page(request.GET.get("page"))
 
 
-def way_back(request: HttpRequest, default: str) -> str:
+def next_url(request: HttpRequest, default: str) -> str:
     """Return the local path that the request gives as `next`, or the default."""
     path = request.POST.get("next") or request.GET.get("next", "")
     return path if path.startswith("/") and url_has_allowed_host_and_scheme(path, None) else default

@@ -70,7 +70,7 @@ class PracticeHandler(QuietHandler):
 
 
 @contextmanager
-def practice_app() -> Iterator[str]:
+def serve_practice_app() -> Iterator[str]:
     """Serve the practice app on a free port, and yield its origin."""
     handler = partial(PracticeHandler, customers=list(FIRST_CUSTOMERS))
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:

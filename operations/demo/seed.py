@@ -15,7 +15,7 @@ from recorder.services import recordings
 from recorder.services.finalizing import finalize
 from recorder.services.refinement import refine
 from teams.models import Membership, Role, Site
-from teams.services.people import add_member, team_named
+from teams.services.people import add_member, get_or_create_team
 
 # `make screenshots` records it.
 SAMPLE = Path(__file__).parent / "sample"
@@ -26,7 +26,7 @@ SITE = "Practice Desk"
 @transaction.atomic
 def seed_team(origin: str) -> Membership:
     """Create the demo's member and site, or update the site's origin: the app's port changes each time."""
-    member = add_member(team_named("Stepmark demo"), "demo@example.com", Role.EDITOR)
+    member = add_member(get_or_create_team("Stepmark demo"), "demo@example.com", Role.EDITOR)
     site = Site.objects.filter(team=member.team, name=SITE).first() or Site(team=member.team, name=SITE)
     site.origins = [origin]
     site.save()

@@ -51,7 +51,7 @@ def run_tour(member: Membership, server: str, practice: str, say: Callable[[str]
         step_seconds=TIMEOUT_SECONDS,
         on_step=lambda view, step: say(f"  {step.number}/{view.total} {step.instruction}"),
     )
-    outcome = headless.perform(member, procedure, OTHER, setup)
+    outcome = headless.run_procedure(member, procedure, OTHER, setup)
     say(outcome.shortfall or "Every step was verified.")
     say("\nThe practice app now holds:")
     for each in _fetch_customers(practice):
@@ -63,7 +63,7 @@ def _record(member: Membership, server: str, practice: str) -> Recording:
     from playwright.sync_api import Error
 
     try:
-        with headless.attending(Driver, member, headless.Setup(server, token_name="The demo")) as driver:
+        with headless.open_driver(Driver, member, headless.Setup(server, token_name="The demo")) as driver:
             driver.context.set_default_timeout(TIMEOUT_SECONDS * 1000)
             page = driver.context.pages[0]
             page.goto(practice)

@@ -7,7 +7,7 @@ from automation.agent.models import Task, TaskStep
 from core import limits
 from guidance.runs.models import SeenScreen
 from infra import migrating
-from infra.jobs.batching import batches_of
+from infra.jobs.batching import in_batches
 from infra.jobs.services import JobKind
 from operations.services.erasure import leftovers
 from recorder.models import Recording
@@ -23,18 +23,18 @@ def set_retention(owner: Membership, *, screen_days: int, recording_days: int | 
     Team.objects.filter(pk=owner.team_id).update(screen_days=screen_days, recording_days=recording_days)
     recordings = f"{recording_days} days" if recording_days else "good"
     words = f"set screens to be kept for {screen_days} days, and recordings for {recordings}."
-    activity.note(owner, activity.Kind.DELETED, words)
+    activity.log(owner, activity.Kind.DELETED, words)
 
 
 def expire(team_id: UUID) -> None:
     """Delete screens and recordings past the team's retention. Logs and procedures work without them."""
     for team in Team.objects.filter(pk=team_id):
         since = timezone.now() - timedelta(days=team.screen_days)
-        for batch in batches_of(SeenScreen.objects.filter(team=team, created_at__lt=since)):
+        for batch in in_batches(SeenScreen.objects.filter(team=team, created_at__lt=since)):
             batch.only("pk").delete()
         for model in (Task, TaskStep):
             old = model.objects.filter(team=team, created_at__lt=since, screen_data__isnull=False)
-            for batch in batches_of(old):
+            for batch in in_batches(old):
                 batch.update(screen_data=None)
         leftovers.delete_orphaned_screenshots(team_id)
         migrating.delete_safety_copy(older_than=timedelta(days=limits.UPGRADE_COPY_DAYS))
@@ -48,4 +48,4 @@ def _expire_recordings(team: Team, since: datetime) -> None:
         trash.erase(recording.pk)
     if count := len(recordings):
         words = f"deleted {count} recording{'s' * (count > 1)}, older than {team.recording_days} days."
-        activity.note_in(team.pk, None, activity.Kind.DELETED, words)
+        activity.log_in_team(team.pk, None, activity.Kind.DELETED, words)

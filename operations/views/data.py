@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 
 from core import limits
 from infra.jobs.models import Job
-from infra.web.forms import cleaned, refusals_shown_in
-from infra.web.views import form_view, way_back
+from infra.web.forms import refusals_shown_in, require_valid
+from infra.web.views import form_view, next_url
 from operations.models import Erasure
 from operations.services import data_export, retention
 from operations.services.erasure import people, team_deletion, texts
@@ -75,15 +75,15 @@ def text_search(request: MemberRequest) -> HttpResponse:
                 unticked = set(request.POST.getlist("offered")) - set(ticked)
                 return redirect(texts.queue_erasure(owner, text, words=ticked, exclude=unticked))
             if "read" in request.POST:
-                text_indexing.begin(owner)
+                text_indexing.start_indexing(owner)
             context |= {
                 "found": (found := texts.find(owner, text)),
                 "words": found.words.most_common(WORDS_SHOWN),
                 "is_distinctive": texts.is_distinctive(text),
-                "unread": text_indexing.unread_in(owner.team_id).count(),
-                "is_reading": text_indexing.is_under_way(owner.team_id),
+                "unread": text_indexing.unread_screenshots(owner.team_id).count(),
+                "is_reading": text_indexing.is_indexing(owner.team_id),
                 "is_unreadable": texts.is_unreadable(owner.team_id, text),
-                "ocr_problem": ocr.what_is_missing(),
+                "ocr_problem": ocr.unavailable_reason(),
             }
     return render(request, "operations/finds.html", context)
 
@@ -106,11 +106,11 @@ def erasure_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     erasure = get_visible(Erasure, request.member, pk=pk)
     context: dict[str, object] = {
         "erasure": erasure,
-        "back": way_back(request, reverse("operations:data")),
+        "back": next_url(request, reverse("operations:data")),
         "has_failed": Job.objects.filter(subject=pk, status=Job.Status.FAILED).exists(),
     }
     if erasure.is_done and erasure.kind == Erasure.Kind.TEXT:
-        context["unread"] = text_indexing.unread_in(erasure.team_id).count()
+        context["unread"] = text_indexing.unread_screenshots(erasure.team_id).count()
         context["to_review"] = texts.unread_procedures(erasure)
     return render(request, "operations/erasure.html", context)
 
@@ -130,4 +130,4 @@ def team_delete(request: MemberRequest) -> HttpResponse:
 
 def _posted_person(request: MemberRequest) -> User:
     request.member.require_owner()
-    return people.find_person(request.member, cleaned(PersonForm(request.POST))["email"])
+    return people.find_person(request.member, require_valid(PersonForm(request.POST))["email"])

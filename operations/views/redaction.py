@@ -9,13 +9,13 @@ from django.shortcuts import redirect, render
 from core import limits
 from core.screen.geometry import Rect
 from infra.web.forms import refusals_shown_in
-from infra.web.views import form_view, way_back
+from infra.web.views import form_view, next_url
 from operations.models import Erasure
 from operations.services.erasure.preview import Plan, RelatedScreenshot, find_related, plan_redaction
 from operations.services.erasure.redaction import queue_redaction
 from operations.services.erasure.shared import shown_texts
 from recorder.models import Screenshot
-from recorder.services.redaction import phrases_in
+from recorder.services.redaction import find_phrases
 from teams.access import MemberRequest, get_visible, member_required
 
 
@@ -36,7 +36,7 @@ def _region(data: dict[str, Any]) -> Rect:
 def redact_page(request: MemberRequest, pk: UUID) -> HttpResponse:
     """Ask for a region, preview what would change, and then queue the changes that are ticked."""
     screenshot, form = get_visible(Screenshot, request.member, pk=pk), RegionForm(request.POST or None)
-    context = {"image": screenshot, "form": form, "back": way_back(request, "/")}
+    context = {"image": screenshot, "form": form, "back": next_url(request, "/")}
     if form.is_valid() and "again" not in request.POST:
         with refusals_shown_in(form):
             phrases = form.cleaned_data["phrases"].splitlines() if "phrases" in request.POST else None
@@ -67,5 +67,5 @@ def words_in_region(request: MemberRequest, pk: UUID) -> HttpResponse:
     screenshot = get_visible(Screenshot, request.member, pk=pk)
     form = RegionForm(request.GET)
     region = _region(form.cleaned_data) if form.is_valid() else None
-    phrases = list(phrases_in(shown_texts(screenshot), region)) if region else None
+    phrases = list(find_phrases(shown_texts(screenshot), region)) if region else None
     return render(request, "operations/redact_words.html", {"phrases": phrases})

@@ -28,7 +28,7 @@ from procedures.models import Procedure, Step
 from procedures.services import library, publishing
 from procedures.services.creation import create_procedure
 from procedures.services.version_diff import compare
-from procedures.views.access import version_of
+from procedures.views.access import get_version
 from procedures.views.files import export_response, import_uploads
 from recorder.models import RefinedWorkflow
 from recorder.views.recordings import screenshot_response
@@ -90,14 +90,14 @@ class ProcedureViewSet(DraftViewSet, TrashingViewSet):
     @action(detail=True)
     def versions(self, request: Request, pk: UUID) -> Response:
         published = self.get_object().versions.exclude(number=None).prefetch_related("steps")
-        return self.page_of(published, serializers.VersionSerializer, "-number")
+        return self.paginate(published, serializers.VersionSerializer, "-number")
 
     @extend_schema(responses=serializers.ComparisonSerializer)
     @action(detail=True, url_path="versions/<int:number>/compare/<int:other>")
     def comparison(self, request: Request, pk: UUID, number: int, other: int) -> Response:
         """List what changed from the first version to the other."""
         procedure = self.get_object()
-        found = compare(version_of(procedure, number), version_of(procedure, other))
+        found = compare(get_version(procedure, number), get_version(procedure, other))
         return Response(serializers.ComparisonSerializer(found, context=self.get_serializer_context()).data)
 
     @extend_schema(responses=UsageSerializer)

@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
 from core.screen.bindings import PLACEHOLDER, Binding
-from core.screen.framing import Framing, frame
+from core.screen.framing import Framing, frame_target
 from core.screen.targets import Target
 from portal.middleware import FORM_ID_FIELD
 from teams.middleware import TEAM_FIELD
@@ -55,7 +55,7 @@ def emphasised(instruction: str) -> SafeString:
 
 
 @register.filter
-def bound(instruction: str, binding: Binding) -> SafeString:
+def with_placeholders(instruction: str, binding: Binding) -> SafeString:
     """Emphasise an instruction, link its addresses, and show each placeholder as its input's label."""
     slots = binding.placeholders
 
@@ -91,7 +91,7 @@ def screenshot(
     small: bool = False,
 ) -> dict[str, Any]:
     """Render a screenshot, whole or zoomed to its target, with the marker drawn over it."""
-    framing = framing or frame((image.width, image.height), target)
+    framing = framing or frame_target((image.width, image.height), target)
     if whole:
         framing = replace(framing, view=(0, 0, image.width, image.height))
     return {"url": url, "image": image, "framing": framing, "description": description, "small": small}

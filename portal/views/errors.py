@@ -15,7 +15,7 @@ class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, outages.CAUSES):
             # A page of the portal would need the database for its menu.
-            return HttpResponse(outages.outage_for(exception).message, "text/plain", Outage.status)
+            return HttpResponse(outages.report_outage(exception).message, "text/plain", Outage.status)
         return refusal_page(request, exception) if isinstance(exception, Refusal) else None
 
 

@@ -26,7 +26,7 @@ def home(request: MemberRequest) -> HttpResponse:
     needs = {
         "assignments": assignments.select_related(*titled, "assigned_by"),
         "reviews": reviews.select_related("version", "asked_by", "decided_by"),
-        "comments": comments.waiting_for(member).select_related(*titled, "author"),
+        "comments": comments.list_unanswered(member).select_related(*titled, "author"),
         "repairs": Repair.objects.visible_to(member).open().select_related(*titled, "step")[:SHOWN],
         "requests": requests.select_related("user")[: SHOWN if member.can_edit else 0],
     }

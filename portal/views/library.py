@@ -3,8 +3,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.vary import vary_on_headers
 
-from infra.web.forms import cleaned
-from infra.web.views import page_of
+from infra.web.forms import require_valid
+from infra.web.views import paginate
 from portal.filters import HEALTH, STATES, ProcedureFilter
 from procedures.models import Folder, Procedure, Tag, Version
 from teams.access import MemberRequest, member_required
@@ -24,9 +24,9 @@ def prefetch_rows(member: Membership, rows: QuerySet[Procedure]) -> QuerySet[Pro
 def procedure_list(request: MemberRequest) -> HttpResponse:
     member, everything = request.member, Procedure.objects.visible_to(request.member)
     wanted = ProcedureFilter(request.GET, everything.order_by("-updated_at", "pk"), request=request)
-    cleaned(wanted.form)
+    require_valid(wanted.form)
     is_narrowed = any(wanted.form.cleaned_data.values())
-    context = {"page": page_of(request, prefetch_rows(member, wanted.qs)), "is_narrowed": is_narrowed}
+    context = {"page": paginate(request, prefetch_rows(member, wanted.qs)), "is_narrowed": is_narrowed}
     if request.htmx:
         return render(request, "portal/results.html", context)
     tags = Tag.objects.visible_to(member).filter(Exists(everything.filter(tags=OuterRef("pk"))))

@@ -20,7 +20,7 @@ from portal.views.templates import editor_data
 from procedures.models import Procedure, Step
 from procedures.services import compose_steps, drafts
 from procedures.views.access import editable
-from procedures.views.editor import back_to
+from procedures.views.editor import redirect_to_editor
 from teams.access import MemberRequest, member_required
 
 
@@ -40,10 +40,10 @@ def texts(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
         with refusals_shown_in(form):
             try:
                 _save(request, procedure, key, **form.cleaned_data)
-                return back_to(procedure, key)
+                return redirect_to_editor(procedure, key)
             except Outdated as refusal:
-                form.show_again(refusal, drafts.step_of(procedure.latest, key).fingerprint)
-    uses = compose_steps.uses_of_step(step, list(procedure.latest.steps.all()))
+                form.show_conflict(refusal, drafts.get_step(procedure.latest, key).fingerprint)
+    uses = compose_steps.find_step_uses(step, list(procedure.latest.steps.all()))
     is_new = stored["outputs"] == as_json(BLANK) and not any(uses.values())
     bench = editor_data(request, procedure, key, uses, is_saved=not is_new)
     context = {"procedure": procedure, "step": step, "form": form}
@@ -56,7 +56,7 @@ def _save(
 ) -> None:
     """Save the step, unless it has changed meanwhile. Each posted output has its former key as `was`."""
     drafts.lock(request.member, procedure)
-    if seen != drafts.step_of(procedure.latest, key).fingerprint:
+    if seen != drafts.get_step(procedure.latest, key).fingerprint:
         raise Outdated(f"{drafts.last_editor(request.member, procedure)} has changed this step meanwhile.")
     read = read_outputs(outputs)
     renamed = {
@@ -66,5 +66,5 @@ def _save(
         request.member, procedure, key, name=name, outputs=outputs, renamed=renamed
     )
     if "as_template" in request.POST:
-        template = compose_steps.keep_as_template(request.member, procedure, key)
+        template = compose_steps.save_as_template(request.member, procedure, key)
         messages.success(request, f"Saved it as the template “{template}”.")

@@ -17,13 +17,13 @@ from composer.examples import BLANK, EXAMPLES
 from composer.forms import PreviewForm, TemplateForm
 from composer.models import Template
 from composer.text import rendering
-from composer.text.forms import as_html
+from composer.text.conversion import as_html
 from composer.text.outputs import Output, as_json, read_outputs
 from core.errors import Invalid, Outdated
 from guidance.runs.models import Execution
 from guidance.runs.services.template_context import context_of
-from infra.web.forms import cleaned, refusals_shown_in
-from infra.web.views import form_view, page_of
+from infra.web.forms import refusals_shown_in, require_valid
+from infra.web.views import form_view, paginate
 from procedures import template_data
 from procedures.models import Procedure
 from procedures.services import compose_steps
@@ -41,7 +41,7 @@ Uses = Mapping[str, Sequence[Use]]
 def template_list(request: MemberRequest) -> HttpResponse:
     request.member.require_editor()
     rows = Template.objects.visible_to(request.member).select_related("updated_by")
-    return render(request, "composer/templates.html", {"page": page_of(request, rows), "examples": EXAMPLES})
+    return render(request, "composer/templates.html", {"page": paginate(request, rows), "examples": EXAMPLES})
 
 
 @form_view
@@ -68,10 +68,10 @@ def template_edit(request: MemberRequest, pk: UUID | None = None) -> HttpRespons
                 messages.success(request, f"Saved “{saved}”.")
                 return redirect(saved)
             except Outdated as refusal:
-                form.show_again(refusal, get_visible(Template, member, pk=pk).fingerprint)
+                form.show_conflict(refusal, get_visible(Template, member, pk=pk).fingerprint)
     if template and chosen is None:
         procedure = procedures.filter(versions__steps__template=template).first()
-    uses = compose_steps.uses_of(template) if template else {}
+    uses = compose_steps.find_template_uses(template) if template else {}
     bench = editor_data(request, procedure, None, uses, is_saved=bool(template))
     context = {"template": template, "form": form, "procedure": procedure, "bench": bench}
     return render(request, "composer/template.html", context | {"procedures": sorted(procedures, key=str)})
@@ -106,13 +106,13 @@ def editor_data(
 def preview(request: MemberRequest) -> HttpResponse:
     """Render each output separately, so that a missing value in one does not hide the others."""
     request.member.require_editor()
-    asked = cleaned(PreviewForm(request.POST))
+    asked = require_valid(PreviewForm(request.POST))
     procedure = asked["procedure"] and get_visible(Procedure, request.member, pk=asked["procedure"])
     if asked["run"]:
         run = get_visible(Execution, request.member, pk=asked["run"])
         context = context_of(run, run.state)
     else:
-        context = template_data.samples_of(_available_data(procedure, asked["step"]))
+        context = template_data.build_samples(_available_data(procedure, asked["step"]))
     answer = _data_sources(request, procedure, asked["step"])
     try:
         texts = [_preview_output(each, context) for each in read_outputs(asked["outputs"])]
@@ -132,7 +132,7 @@ def _preview_output(output: Output, context: Mapping[str, object]) -> dict[str, 
 def _available_data(procedure: Procedure | None, step: UUID | None) -> list[template_data.Datum]:
     steps = list(procedure.latest.steps.all()) if procedure else []
     position = next((each.position for each in steps if each.key == step), len(steps))
-    return template_data.available(steps, position)
+    return template_data.list_available(steps, position)
 
 
 def _data_sources(request: MemberRequest, procedure: Procedure | None, step: UUID | None) -> dict[str, Any]:

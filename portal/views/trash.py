@@ -10,7 +10,7 @@ from composer import services as templates
 from composer.models import Template
 from guidance.assist.models import Pin
 from guidance.assist.services import pins
-from infra.web.views import page_of
+from infra.web.views import paginate
 from procedures.models import Procedure
 from procedures.services import publishing
 from recorder.models import Recording
@@ -34,7 +34,7 @@ def trash_list(request: MemberRequest) -> HttpResponse:
     kind = kind if kind in trashed else next((each for each in counts if counts[each]), "procedures")
     related = {"procedures": ["published", "draft"], "templates": []}.get(kind, ["author"])
     rows = trashed[kind].select_related("deleted_by", *related).order_by("-deleted_at")
-    context = {"page": page_of(request, rows), "kind": kind, "counts": counts}
+    context = {"page": paginate(request, rows), "kind": kind, "counts": counts}
     return render(request, "portal/trash.html", context)
 
 

@@ -24,7 +24,7 @@ from procedures.services import (
     step_order,
 )
 from procedures.services.creation import relearn
-from procedures.views.access import version_of
+from procedures.views.access import get_version
 from teams.api.base import IF_MATCH, TeamViewSet
 
 _View = TypeVar("_View", bound=Callable[..., Any])
@@ -45,7 +45,7 @@ class DraftViewSet(TeamViewSet):
     @contextmanager
     def editing(self) -> Iterator[Procedure]:
         procedure = self.get_object()
-        with drafts.lock_unchanged(self.member, procedure, self.seen):
+        with drafts.lock_unchanged(self.member, procedure, self.if_match):
             yield procedure
 
     def change(self, service: Callable[..., object], *args: Any, body: Any = None) -> Response:
@@ -140,7 +140,7 @@ class DraftViewSet(TeamViewSet):
     @post(path="versions/<int:number>/restore")
     def version_restore(self, request: Request, pk: UUID, number: int) -> Response:
         """Replace the draft's content with this version's."""
-        return self.change(drafts.restore, version_of(self.get_object(), number))
+        return self.change(drafts.restore, get_version(self.get_object(), number))
 
     @post()
     def undo(self, request: Request, pk: UUID) -> Response:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from core import limits
 from core.errors import Conflict
-from procedures.exports.pictures import jpeg_of
+from procedures.exports.pictures import render_jpeg
 from procedures.models import Step, Version
 from procedures.notes import with_notes
 
@@ -46,7 +46,7 @@ def build_handout(version: Version) -> Handout:
         notes += [*(_clean(str(each)) for each in own), *_include_notes(steps, at)]
         heading = " ".join(_clean(step.heading).split())
         instruction = _clean(step.lead + step.words)
-        entries.append(Entry(at + 1, step.kind, heading, instruction, notes, jpeg_of(step)))
+        entries.append(Entry(at + 1, step.kind, heading, instruction, notes, render_jpeg(step)))
     count = f"{len(entries)} step{'' if len(entries) == 1 else 's'}"
     byline = " · ".join(filter(None, [site.name if site else "", count, edition]))
     title = " ".join(_clean(version.title).split())

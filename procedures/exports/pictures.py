@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont, features
 from core.screen.framing import Framing
 from procedures.exports.fonts import FONTS, find_font, font_path, to_printable
 from procedures.models import Step
-from recorder.images import encoded, opened
+from recorder.images import open_rgb, to_bytes
 
 # Large enough to be sharp across a printed page.
 SIZE = (1600, 1600)
@@ -18,10 +18,10 @@ ACCENT, INK = "#5b4bdb", "#d92d20"
 FINE_PIXELS = 16_000_000
 
 
-def jpeg_of(step: Step) -> bytes | None:
+def render_jpeg(step: Step) -> bytes | None:
     if not (step.screenshot and (framing := step.framing)):
         return None
-    image = opened(step.screenshot.content())
+    image = open_rgb(step.screenshot.content())
     draw, (left, top, width, height) = ImageDraw.Draw(image), framing.view
     _draw_marker(draw, framing)
     view = image.crop((left, top, left + max(width, 1), top + max(height, 1)))
@@ -32,7 +32,7 @@ def jpeg_of(step: Step) -> bytes | None:
         x, y = caption.at
         _draw_caption(ImageDraw.Draw(view), caption.text, (x - left, y - top), framing.letters)
     view.thumbnail(SIZE)
-    return encoded(view)
+    return to_bytes(view)
 
 
 def _draw_marker(draw: ImageDraw.ImageDraw, framing: Framing) -> None:

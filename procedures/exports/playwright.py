@@ -39,7 +39,7 @@ def write(title: str, steps: Sequence[Step]) -> str:
     body = [f"page.goto({_url(start, origin)})"] if (start := scripts.find_start(steps)) else []
     for number, step in enumerate(steps, 1):
         body += ["", f"# {number}. {_to_comment(step.words)}"]
-        if step.is_only_read:
+        if step.is_informational:
             continue
         actions = [] if scripts.needs_a_person(step) else list(_actions(step, origin))
         if not actions:
@@ -139,7 +139,7 @@ def _actions(step: Step, origin: str) -> Iterator[str]:
 
 
 def _may_be_a_list(step: Step) -> bool:
-    element = step.bundle.element if step.bundle else None
+    element = step.parsed_target.element if step.parsed_target else None
     return element is not None and not element.tag and element.role in (None, "combobox")
 
 

@@ -33,7 +33,7 @@ def write(title: str, steps: Sequence[Step]) -> str:
         if not own:
             flow.append({"type": "customStep", "name": "stepmark", "parameters": {"instruction": step.words}})
             # The player passes over a custom step, and would go on as if it had been done.
-            if not (step.is_only_read or step.is_optional):
+            if not (step.is_informational or step.is_optional):
                 flow.append(_fail_on(f'"Step {at + 1} needs a person."'))
             continue
         before, after = _watch_scripts(step, steps[: at + 1])
@@ -119,7 +119,9 @@ def _in_tab(parts: list[Flow], step: Step) -> list[Flow]:
 
 
 def _viewport(steps: Sequence[Step]) -> Flow:
-    sizes = ((each.bundle.provenance or Provenance()).viewport_size for each in steps if each.bundle)
+    sizes = (
+        (each.parsed_target.provenance or Provenance()).viewport_size for each in steps if each.parsed_target
+    )
     width, height = next(filter(None, sizes), (1280, 800))
     plain = {"deviceScaleFactor": 1, "isMobile": False, "hasTouch": False, "isLandscape": False}
     return {"type": "setViewport", "width": round(width), "height": round(height), **plain}
@@ -141,7 +143,7 @@ def _loads_a_page(step: Step, following: Step | None) -> bool:
 
 def _wait_until_gone(step: Step, following: Step) -> Iterator[Flow]:
     """Wait for a closing dialog's control to disappear, since the player clicks whatever is on top."""
-    own, later = build_selectors(step), following.bundle and following.bundle.element
+    own, later = build_selectors(step), following.parsed_target and following.parsed_target.element
     # By its name alone, since another control may take its place.
     if ElementAbsent() in step.after and own and own.name and not (later and later.name == own.name):
         yield {"type": "waitForElement", "selectors": [[_by_name(own)]], "visible": False}
@@ -177,7 +179,7 @@ def _locate(step: Step) -> Flow | None:
 
 
 def _centre_offset(step: Step) -> Flow:
-    target = step.bundle
+    target = step.parsed_target
     ratio = (target.provenance or Provenance()).pixel_ratio if target else 1
     _, _, width, height = (target.place if target else None) or (0, 0, 2, 2)
     return {"offsetX": round(width / ratio / 2, 1), "offsetY": round(height / ratio / 2, 1)}

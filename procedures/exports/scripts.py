@@ -7,13 +7,13 @@ from importlib.resources import files
 from core.conditions.types import TextShown
 from core.effects.shapes import ENVELOPE_KEYS
 from core.screen.effects import Effect
-from core.screen.urls import ANY_ID, openable, with_origin
+from core.screen.urls import ANY_ID, with_origin, without_masked_parts
 from procedures.models import Step
 
 
 def step_url(step: Step) -> str:
     origins = step.site.exact_origins if step.site else []
-    return openable(with_origin(step.url, origins[0]) if origins else step.url)
+    return without_masked_parts(with_origin(step.url, origins[0]) if origins else step.url)
 
 
 def find_start(steps: Sequence[Step]) -> Step | None:
@@ -23,7 +23,7 @@ def find_start(steps: Sequence[Step]) -> Step | None:
 
 
 def opens_a_tab(step: Step) -> bool:
-    element = step.bundle.element if step.bundle else None
+    element = step.parsed_target.element if step.parsed_target else None
     return step.action == "click" and element is not None and element.attr("target") == "_blank"
 
 

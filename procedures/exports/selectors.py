@@ -20,7 +20,7 @@ class Selectors:
 
 def build_selectors(step: Step) -> Selectors | None:
     """Return the step's selectors, or None if its control is on a canvas, in a frame, or only in pixels."""
-    target = step.bundle
+    target = step.parsed_target
     if not (target and (element := target.element)) or target.surface or element.frame_path:
         return None
     if step.bound.record:

@@ -31,7 +31,7 @@ NUMBERING = ("step", "steps", "number", "no", "step number", "step no", "")
 _NUMBER = re.compile(r"(?:step\s*|#)?\d[\d.,]*[a-z]?[.):]?", re.IGNORECASE)
 
 
-def headers_in(row: Sequence[str]) -> list[str]:
+def normalise_headers(row: Sequence[str]) -> list[str]:
     return [" ".join(re.findall(r"[^\W_]+", fold(cell))) for cell in row]
 
 

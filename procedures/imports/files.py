@@ -17,7 +17,7 @@ from core.documents import read_json
 from core.errors import Invalid, Refusal, TooLarge
 from core.language.text import shorten
 from infra.text_files import decode
-from infra.zips import Zip, plain
+from infra.zips import Zip, normalise_path
 from procedures import bundles
 from procedures.bundles import Bundle
 from procedures.imports import documents, recorder, tables, word
@@ -45,7 +45,7 @@ class Reader:
         if file.read(2) == b"PK" and suffix not in TEXTS:
             archive = Zip(file, name, self.room)
             self.room -= archive.size
-            archive.require_contained()
+            archive.require_safe_paths()
             with _prefix_errors(name):
                 if "word/document.xml" in archive.entries:
                     return self._accept([word.read(archive, title)])
@@ -157,7 +157,7 @@ def _set_folder(bundle: Bundle, folder: str) -> Bundle:
 
 
 def _read_picture_file(archive: Zip, folder: str, source: str) -> bytes | None:
-    path = plain(posixpath.join(folder, unquote(source.partition("?")[0])))
+    path = normalise_path(posixpath.join(folder, unquote(source.partition("?")[0])))
     return archive.read(path, limits.IMAGE_BYTES) if path in archive.entries else None
 
 

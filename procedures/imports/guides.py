@@ -10,7 +10,7 @@ from core.errors import Invalid, Refusal
 from core.language.text import shorten
 from procedures.bundles import Bundle, BundledProcedure, BundledStep, BundledVersion, Manifest, picture_path
 from procedures.imports.crops import Crop
-from recorder.images import FIELD, FORMATS, Picture, content_of, read_picture
+from recorder.images import FIELD, FORMATS, Picture, decode_data_url, read_picture
 
 TOO_MANY = f"Choose between 1 and {limits.GUIDES_AN_IMPORT:,} guides to import."
 # In pixels. No screenshot is this small both ways.
@@ -77,7 +77,11 @@ class Guide:
         """Load and crop a picture, once. A GIF gives its first frame."""
         if (source, crop) not in self._cache:
             is_inline, edit = source.startswith("data:"), crop and crop.apply
-            data = content_of(source, "image", limits.IMAGE_BYTES, FIELD) if is_inline else self.files(source)
+            data = (
+                decode_data_url(source, "image", limits.IMAGE_BYTES, FIELD)
+                if is_inline
+                else self.files(source)
+            )
             self._cache[source, crop] = None if data is None else read_picture(data, (*FORMATS, "GIF"), edit)
         return self._cache[source, crop]
 

@@ -7,7 +7,7 @@ from bs4.element import Tag
 
 from core import limits
 from core.errors import TooLarge
-from procedures.imports.columns import NUMBERING, headers_in, is_numbering, match_columns
+from procedures.imports.columns import NUMBERING, is_numbering, match_columns, normalise_headers
 
 NOT_CONTENT = "script, style, template, noscript, svg, head, title"
 EMBEDDED = "iframe, video, audio, object, embed"
@@ -91,7 +91,7 @@ def _convert_to_list(soup: BeautifulSoup, table: Tag, is_numbered: bool) -> bool
     if len(rows) < 2 or table.find_parent("li"):
         return False
     has_header = not texts[0][0].rstrip(".)").isdecimal()
-    header, labels = (headers_in(texts[0]), texts[0]) if has_header else ([], [])
+    header, labels = (normalise_headers(texts[0]), texts[0]) if has_header else ([], [])
     rows, texts = rows[has_header:], texts[has_header:]
     counts = [row[0].rstrip(".)") for row in texts[:3]] == ["1", "2", "3"][: len(texts)]
     at = match_columns(header, texts).get("instruction", 1 if counts and len(texts[0]) > 1 else None)

@@ -53,6 +53,12 @@ def read(data: object, name: str) -> Bundle:
     return Bundle(Manifest(sites=sites, procedures=[procedure]), notes=reader.notes)
 
 
+def _is_same_field(ones: list[str], others: list[str]) -> bool:
+    """Compare two steps' locators. Fields may share a label, so a label alone is the last resort."""
+    in_code = [{each for each in own if not each.startswith(("aria/", "text/"))} for own in (ones, others)]
+    return bool(set.intersection(*in_code) if all(in_code) else set(ones) & set(others))
+
+
 class _Reader:
     def __init__(self) -> None:
         self.steps, self.notes, self.origins = list[BundledStep](), list[str](), list[str]()
@@ -107,7 +113,7 @@ class _Reader:
 
     def _add_entry(self, step: FlowStep, target: Target, is_secret: bool) -> str | None:
         """Add an entry step, which replaces the click into the same field and earlier typing there."""
-        is_same_field = set(step.locators) & set(self.last_locators)
+        is_same_field = _is_same_field(step.locators, self.last_locators)
         if is_same_field and self.steps[-1].action in ("click", "input", "select"):
             self.steps.pop()
         element = target.element or Element()

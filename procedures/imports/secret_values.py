@@ -6,7 +6,7 @@ A doubtful value counts as a secret: a kept secret gets published, but a dropped
 import re
 from collections.abc import Sequence
 
-from core.language.secret_words import any_of, as_words, names_a_secret
+from core.language.secret_words import as_words, compile_words, names_a_secret
 from core.screen.elements import Element
 from procedures.imports.flows import FlowStep
 
@@ -15,17 +15,17 @@ _SIGNING_IN_WORDS = r"""
     connexion se_connecter iniciar_sesi[óo]n iniciar_sessão \baccedi\b inloggen logga_in zaloguj
     přihl[áa]s kirjaudu giriş войти \bвход увійти تسجيل_الدخول 登录 登入 ログイン サインイン 로그인 đăng_nhập
 """
-_SIGNING_IN = any_of(_SIGNING_IN_WORDS.split())
+_SIGNING_IN = compile_words(_SIGNING_IN_WORDS.split())
 _USER_NAME_WORDS = r"""
     user_(name|id) \buser\b \blogin benutzer identifiant utilisateur usu[aá]rio utente gebruiker
     användar użytkownik uživatel kullanıcı логин пользовател المستخدم 用户名 账号 帳號 ユーザー 아이디
 """
-_USER_NAME = any_of(_USER_NAME_WORDS.split())
+_USER_NAME = compile_words(_USER_NAME_WORDS.split())
 _IDENTITY_WORDS = r"""
     mail courriel correo name \bnom\b nombre phone account company tenant domain workspace
     organi[sz]ation почта البريد 邮箱 手机 メール 이메일
 """
-_IDENTITY = any_of(_IDENTITY_WORDS.split())
+_IDENTITY = compile_words(_IDENTITY_WORDS.split())
 _EMAIL = re.compile(r"[^@\s]+@[\w-]+(\.[\w-]+)+")
 _LIKE_A_PASSWORD = re.compile(r"(?=.*[^\W\d])(?=.*[\d!#$%&*?])\S{6,}")
 

@@ -7,7 +7,7 @@ from core.errors import Invalid
 from core.language.text import fold
 from infra.text_files import ROWS_ABOVE_THE_HEADER, read_csv
 from procedures.bundles import Bundle
-from procedures.imports.columns import HEADERS, NUMBERING, headers_in, match_columns
+from procedures.imports.columns import HEADERS, NUMBERING, match_columns, normalise_headers
 from procedures.imports.documents import DESCRIPTION_CHARS
 from procedures.imports.guides import TOO_MANY, Files, Guide, NoGuide
 
@@ -16,7 +16,7 @@ Cells = dict[str, str]
 
 def read(text: str, name: str, files: Files) -> list[Bundle]:
     header, rows = _read_table(text)
-    rows = [row for row in rows if headers_in(row) != header]
+    rows = [row for row in rows if normalise_headers(row) != header]
     columns = match_columns(header, rows)
     unused = [each for at, each in enumerate(header) if at not in columns.values() and each not in NUMBERING]
     titles, guides, title = dict[str, str](), dict[str, list[Cells]](), name
@@ -60,8 +60,8 @@ def _build_bundle(title: str, rows: list[Cells], guide: Guide) -> Bundle:
 
 def _read_table(text: str) -> tuple[list[str], list[list[str]]]:
     """Return the header, and the rows below it."""
-    rows = read_csv(text, lambda name: headers_in([name])[0] in HEADERS["instruction"])
-    for header in map(headers_in, islice(rows, ROWS_ABOVE_THE_HEADER)):
+    rows = read_csv(text, lambda name: normalise_headers([name])[0] in HEADERS["instruction"])
+    for header in map(normalise_headers, islice(rows, ROWS_ABOVE_THE_HEADER)):
         if set(header) & set(HEADERS["instruction"]):
             return header, list(rows)
     raise NoGuide("Its header needs a column named Instruction. Title, Note and Image are optional.")

@@ -12,7 +12,7 @@ import mammoth
 
 from core import limits
 from core.errors import Invalid, Refusal
-from infra.zips import Zip, plain
+from infra.zips import Zip, normalise_path
 from procedures.bundles import Bundle
 from procedures.imports.crops import Crop
 from procedures.imports.documents import read_html
@@ -64,7 +64,7 @@ def _apply_crops(archive: Zip, parts: dict[str, bytes], path: str) -> None:
     for at, (reference, crop) in enumerate(_find_crops(document)):
         if (link := by_id.get(reference.value)) is None:
             continue
-        source = plain(posixpath.join(folder, link.getAttribute("Target"))).lstrip("/")
+        source = normalise_path(posixpath.join(folder, link.getAttribute("Target"))).lstrip("/")
         if crop == Crop() or source not in archive.entries:
             continue
         try:

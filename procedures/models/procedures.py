@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from core.documents import fingerprint_of
-from core.screen.bindings import Slot, inputs_of
+from core.screen.bindings import Slot, inputs_by_step
 from infra.models import TeamOwned
 from procedures.models.folders import Tag
 from procedures.models.steps import Step
@@ -31,7 +31,7 @@ class ProcedureQuerySet(TrashableQuerySet["Procedure"]):
     def in_use(self) -> Self:
         return self.filter(published__isnull=False, archived_at=None, deleted_at=None)
 
-    def to_choose_from(self, member: Membership) -> Self:
+    def selectable_by(self, member: Membership) -> Self:
         return self.visible_to(member).in_use().select_related("published").order_by("published__title")
 
 
@@ -188,7 +188,7 @@ class Version(TeamOwned):
     def inputs(self) -> list[tuple[Slot, Step]]:
         """Each input, with the step that first needs it."""
         steps = list(self.steps.all())
-        found = inputs_of(step.bound for step in steps)
+        found = inputs_by_step(step.bound for step in steps)
         return [(slot, steps[index]) for index, slots in found.items() for slot in slots]
 
     def works_like(self, other: "Version") -> bool:

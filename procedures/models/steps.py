@@ -8,13 +8,13 @@ from django.apps import apps
 from django.db import models
 
 from composer.models import Template
-from core.conditions.types import Condition, TextShown, UrlMatches, app_in, read_conditions
+from core.conditions.types import Condition, TextShown, UrlMatches, read_conditions, required_app
 from core.documents import Document, fingerprint_of
 from core.effects.classifier import Access, Classification, StepFacts, classify
 from core.effects.recorded import StepEffects
 from core.screen.bindings import Binding, Slot
 from core.screen.events import MOVES, Event, EventType
-from core.screen.framing import Framing, Markup, frame
+from core.screen.framing import Framing, Markup, frame_target
 from core.screen.targets import Target
 from core.screen.urls import url_matches, url_pattern
 from infra.models import TeamOwned
@@ -121,12 +121,12 @@ class Step(TeamOwned):
         return f"{self.kind.capitalize()}: " if self.kind in (self.Kind.TIP, self.Kind.WARNING) else ""
 
     @property
-    def is_only_read(self) -> bool:
+    def is_informational(self) -> bool:
         return self.kind in (self.Kind.NOTE, self.Kind.TIP, self.Kind.WARNING)
 
     @property
-    def is_only_words(self) -> bool:
-        return self.is_only_read or (self.kind == self.Kind.MANUAL and not self.target)
+    def is_text_only(self) -> bool:
+        return self.is_informational or (self.kind == self.Kind.MANUAL and not self.target)
 
     @property
     def content(self) -> dict[str, Any]:
@@ -152,15 +152,15 @@ class Step(TeamOwned):
         if self.screenshot is None:
             return None
         size = self.screenshot.width, self.screenshot.height
-        return frame(size, self.bundle).marked_up(Markup.read(self.markup), size)
+        return frame_target(size, self.parsed_target).marked_up(Markup.read(self.markup), size)
 
     @cached_property
-    def bundle(self) -> Target | None:
+    def parsed_target(self) -> Target | None:
         """The parsed `target`."""
         return Target.read(self.target) if self.target else None
 
     @cached_property
-    def drop_bundle(self) -> Target | None:
+    def drop_target(self) -> Target | None:
         return Target.read(self.destination) if self.destination else None
 
     @cached_property
@@ -181,7 +181,7 @@ class Step(TeamOwned):
     def facts(self) -> StepFacts:
         return StepFacts(
             cast(EventType, self.action),
-            self.bundle.control if self.bundle else None,
+            self.parsed_target.control if self.parsed_target else None,
             self.value,
             self.recorded,
             self.after,
@@ -231,7 +231,7 @@ class Step(TeamOwned):
     @property
     def app(self) -> str | None:
         """The desktop app in which the step is done."""
-        return app_in(self.before)
+        return required_app(self.before)
 
     @property
     def after(self) -> list[Condition]:
@@ -240,7 +240,7 @@ class Step(TeamOwned):
     @property
     def event(self) -> Event:
         """The step's action as an event, without any record's data."""
-        return Event.read({"type": self.action, "value": self.value or None, "target": self.bundle})
+        return Event.read({"type": self.action, "value": self.value or None, "target": self.parsed_target})
 
     @property
     def pages(self) -> list[str]:
@@ -249,7 +249,7 @@ class Step(TeamOwned):
 
     @property
     def only_leads_on(self) -> bool:
-        element = self.bundle.element if self.bundle else None
+        element = self.parsed_target.element if self.parsed_target else None
         is_link = self.action == "click" and element is not None and element.is_link
         is_confirmed = any(isinstance(each, TextShown) for each in self.after)
         return self.action in (*MOVES, "hover", "scroll") or (is_link and not is_confirmed)
@@ -259,7 +259,7 @@ class Step(TeamOwned):
         return Answer(question=self.depends_on, answer=self.on_answer)
 
     @property
-    def takes_checks(self) -> bool:
+    def allows_conditions(self) -> bool:
         return self.kind in (self.Kind.ACTION, self.Kind.MANUAL)
 
     def within(self, includers: Sequence["Step"]) -> "Step":

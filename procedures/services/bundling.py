@@ -112,8 +112,8 @@ class Unpacker:
                 folder = library.ensure_folder(member, bundled.folder) if bundled.folder else None
                 library.organise(member, procedure, folder=folder, tags=bundled.tags, owner=None)
         for procedure in procedures:
-            includes.laid_out(procedure.latest)
-            search.enter(procedure)
+            includes.expand_steps(procedure.latest)
+            search.reindex(procedure)
         keep_lease()
         return procedures[0]
 

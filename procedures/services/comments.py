@@ -39,7 +39,7 @@ def delete_comment(member: Membership, comment: Comment) -> None:
     comment.delete()
 
 
-def waiting_for(member: Membership) -> QuerySet[Comment]:
+def list_unanswered(member: Membership) -> QuerySet[Comment]:
     """Return the open comments on the member's procedures or threads that they have not answered."""
     thread = Comment.objects.filter(procedure=OuterRef("procedure"), step=OuterRef("step"))
     own = thread.filter(author=member.user_id)

@@ -47,7 +47,7 @@ def edit_composition(
 ) -> Step:
     """Change a step's texts, and update references to them. `renamed` maps new output keys to old."""
     with drafts.locked_update(member, procedure, "changing a step’s texts") as draft:
-        step = drafts.step_of(draft, key)
+        step = drafts.get_step(draft, key)
         if (old := step.composed) is None:
             raise Conflict("This step writes nothing.", field="step")
         if (old.prompt and outputs is not None) or (old.outputs and prompt is not None):
@@ -66,12 +66,12 @@ def edit_composition(
         kept = {f"{old.key}.{own}": slot for own, slot in keys.items() if own not in (renamed or {})}
         moved = {f"{old.key}.{was}": keys[own] for own, was in (renamed or {}).items() if own in keys}
         references.rename(draft, kept | moved)
-    return drafts.step_of(draft, key)
+    return drafts.get_step(draft, key)
 
 
 def apply_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
     """Replace the step's texts with its template's. An output whose key changed is matched by label."""
-    step = drafts.step_of(procedure.latest, key)
+    step = drafts.get_step(procedure.latest, key)
     if (template := step.template) is None or template.deleted_at or step.composed is None:
         raise Conflict("This step has no template.", field="step")
     keys = {each.key for each in template.texts}
@@ -80,29 +80,29 @@ def apply_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> 
     return edit_composition(member, procedure, key, outputs=template.outputs, renamed=renamed)
 
 
-def keep_as_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> Template:
+def save_as_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> Template:
     """Save the step's texts as a new template, and link the step to it."""
     with drafts.locked_update(member, procedure, "making a template") as draft:
-        step = drafts.step_of(draft, key)
+        step = drafts.get_step(draft, key)
         outputs = (step.composition or {}).get("outputs")
         step.template = save_template(member, None, name=shorten(draft.title, 200), outputs=outputs)
         step.save()
     return step.template
 
 
-def uses_of(template: Template) -> dict[str, list[references.Use]]:
+def find_template_uses(template: Template) -> dict[str, list[references.Use]]:
     """Return the references to each output, by its key, in the procedures that use this template."""
     procedures = Procedure.objects.filter(versions__steps__template=template, deleted_at=None).distinct()
     found: dict[str, list[references.Use]] = {}
     for procedure in procedures.select_related("draft", "published"):
         steps = list(procedure.latest.steps.all())
         for step in steps:
-            for key, uses in uses_of_step(step, steps).items() if step.template_id == template.pk else ():
+            for key, uses in find_step_uses(step, steps).items() if step.template_id == template.pk else ():
                 found.setdefault(key, []).extend(uses)
     return found
 
 
-def uses_of_step(step: Step, steps: Sequence[Step]) -> dict[str, list[references.Use]]:
+def find_step_uses(step: Step, steps: Sequence[Step]) -> dict[str, list[references.Use]]:
     uses = list(references.find_uses(steps))
     return {
         slot.key.partition(".")[2]: [each for each in uses if each.path in (slot.path, slot.key)]

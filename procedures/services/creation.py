@@ -10,9 +10,9 @@ from procedures.models import Procedure, Step, Version
 from procedures.services import drafts, relearning, search
 from recorder.mining.merging import MergedStep
 from recorder.models import Redaction, RefinedWorkflow
-from recorder.services.merging import Merged, bring_up_to_date, merged_steps
+from recorder.services.merging import Merged, merge_occurrences, refresh_steps
 from teams.models import Membership, Team
-from teams.services.sites import site_for
+from teams.services.sites import get_or_create_site
 
 
 def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure:
@@ -32,7 +32,7 @@ def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure
         procedure.draft.authors.add(member.user)
         steps = Step.objects.bulk_create(_build_steps(procedure.draft, workflow, merged))
         _record_source(procedure, workflow, steps)
-        search.enter(procedure)
+        search.reindex(procedure)
     return procedure
 
 
@@ -46,7 +46,7 @@ def relearn(member: Membership, procedure: Procedure) -> None:
         learnt, present = _build_steps(draft, workflow, merged), list(draft.steps.all())
         known = procedure.learnt or _infer_digests(procedure, workflow)
         relearning.restore_keys(learnt, known)
-        drafts.arrange(draft, relearning.combine_steps(present, learnt, known))
+        drafts.set_steps(draft, relearning.combine_steps(present, learnt, known))
         procedure.learnt = known
         _record_source(procedure, workflow, learnt)
 
@@ -60,9 +60,9 @@ def _infer_digests(procedure: Procedure, workflow: RefinedWorkflow) -> relearnin
 
 
 def _latest_steps(workflow: RefinedWorkflow) -> list[Merged]:
-    bring_up_to_date(workflow.pk)
+    refresh_steps(workflow.pk)
     workflow.refresh_from_db()
-    if not (merged := merged_steps(workflow)):
+    if not (merged := merge_occurrences(workflow)):
         raise Conflict("The recordings of this workflow have been deleted.")
     return merged
 
@@ -86,12 +86,12 @@ def _record_source(procedure: Procedure, workflow: RefinedWorkflow, steps: list[
 
 
 def build_recorded_step(team: Team, source: Merged) -> Step:
-    step = learnt_step(team, source.step)
+    step = build_step(team, source.step)
     step.screenshot_id = source.example.screenshot_id
     return step
 
 
-def learnt_step(team: Team, step: MergedStep[str]) -> Step:
+def build_step(team: Team, step: MergedStep[str]) -> Step:
     example, event = step.example, step.example.event
     url = (example.after.url if event.type in MOVES and example.after else event.url) or ""
     return Step(
@@ -104,7 +104,7 @@ def learnt_step(team: Team, step: MergedStep[str]) -> Step:
         example=step.sample,
         value=step.value,
         option=event.option or "",
-        site=site_for(team, url),
+        site=get_or_create_site(team, url),
         url=url,
         target=step.target.as_json() if step.target else None,
         destination=event.destination.as_json() if event.destination else None,

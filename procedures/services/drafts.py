@@ -98,16 +98,16 @@ def locked_update(member: Membership, procedure: Procedure, label: str) -> Itera
             else:
                 _save_edit(Edit(draft=draft, user=member.user, label=label), before, after)
             _delete_edits(draft.edits.reverse()[limits.UNDO_DEPTH :])
-        search.enter(procedure)
+        search.reindex(procedure)
 
 
-def step_of(draft: Version, key: uuid.UUID) -> Step:
+def get_step(draft: Version, key: uuid.UUID) -> Step:
     if (step := draft.steps.filter(key=key).first()) is None:
         raise NotFound("This step is no longer in the procedure.", field="step")
     return step
 
 
-def arrange(draft: Version, steps: Sequence[Step]) -> None:
+def set_steps(draft: Version, steps: Sequence[Step]) -> None:
     """Make these the draft's steps, in this order. A step from another version is copied."""
     if not steps:
         raise Conflict("A procedure needs at least one step. Delete the procedure instead.")
@@ -123,7 +123,7 @@ def arrange(draft: Version, steps: Sequence[Step]) -> None:
             moved.append(step)
     Step.objects.bulk_update(moved, ["position"], batch_size=200)
     Step.objects.bulk_create(added)
-    includes.laid_out(draft)
+    includes.expand_steps(draft)
 
 
 @transaction.atomic
@@ -141,7 +141,7 @@ def restore(member: Membership, procedure: Procedure, version: Version) -> None:
     """Replace the draft's content with an earlier version's."""
     with locked_update(member, procedure, f"restoring version {version.number}") as draft:
         _set_details(draft, version.details)
-        arrange(draft, list(version.steps.all()))
+        set_steps(draft, list(version.steps.all()))
 
 
 @transaction.atomic
@@ -150,16 +150,16 @@ def discard(member: Membership, procedure: Procedure) -> None:
     if procedure.published is None:
         raise Conflict("This procedure has no published version to go back to.")
     if draft := procedure.draft:
-        forget_edits(draft)
+        clear_history(draft)
         screenshots = list_screenshots(draft.steps.all())
         draft.delete()
         procedure.draft = None
         discard_unused(screenshots)
-        search.enter(procedure)
+        search.reindex(procedure)
 
 
 @transaction.atomic
-def trial_of(member: Membership, procedure: Procedure) -> Version:
+def ensure_trial(member: Membership, procedure: Procedure) -> Version:
     """Return a frozen copy of the draft, since a run needs steps that do not change."""
     lock(member, procedure)
     latest, wanted = procedure.versions.filter(is_trial=True).first(), procedure.latest
@@ -180,7 +180,7 @@ def copy_version(source: Version, **fields: Any) -> Version:
     return copy
 
 
-def forget_edits(draft: Version) -> None:
+def clear_history(draft: Version) -> None:
     _delete_edits(draft.edits.all())
 
 
@@ -196,12 +196,12 @@ def _undo_or_redo(member: Membership, procedure: Procedure, *, is_undone: bool) 
     before, steps = Snapshot.of(draft), {str(step.key): step for step in draft.steps.all()}
     steps |= {each.content["key"]: _restore_step(each) for each in edit.steps.all()}
     _set_details(draft, edit.details)
-    arrange(draft, [steps[key] for key in edit.order])
+    set_steps(draft, [steps[key] for key in edit.order])
     inverse = Edit(draft=draft, user=member.user, label=edit.label, is_undone=not is_undone)
     _save_edit(inverse, before, Snapshot.of(draft))
     edit.delete()
     draft.authors.add(member.user)
-    search.enter(procedure)
+    search.reindex(procedure)
     return edit.label
 
 

@@ -39,7 +39,7 @@ def edit_details(
 def locked_step(member: Membership, procedure: Procedure, key: uuid.UUID, label: str) -> Iterator[Step]:
     """Yield a step of the locked draft and then save it, as one edit that can be undone."""
     with drafts.locked_update(member, procedure, label) as draft:
-        yield (step := drafts.step_of(draft, key))
+        yield (step := drafts.get_step(draft, key))
         step.save()
 
 
@@ -72,7 +72,7 @@ def edit_step(
         if example is not None:
             step.example = _normalise_lines(example)
         if is_optional is not None:
-            if is_optional and not step.takes_checks:
+            if is_optional and not step.allows_conditions:
                 raise Invalid("Only a step in which something is done can be optional.", field="is_optional")
             step.is_optional = is_optional
         if options is not None:
@@ -129,15 +129,15 @@ def _normalise_lines(text: str) -> str:
 
 
 def _set_kind(step: Step, kind: str) -> None:
-    if not (step.is_only_words and Step(kind=kind).is_only_words):
+    if not (step.is_text_only and Step(kind=kind).is_text_only):
         raise Invalid("Only notes, tips, warnings and manual steps can become one another.", field="kind")
     step.kind = kind
-    if not step.takes_checks:
+    if not step.allows_conditions:
         step.is_optional, step.preconditions, step.success_conditions = False, [], []
 
 
 def _set_conditions(step: Step, field: str, conditions: object) -> None:
-    if conditions and not step.takes_checks:
+    if conditions and not step.allows_conditions:
         raise Invalid("Only a step in which something is done can have conditions.", field=field)
     setattr(step, field, [each.as_json() for each in read_conditions(conditions, field=field)])
 

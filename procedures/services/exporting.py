@@ -12,7 +12,7 @@ from procedures.exports import html, markdown, playwright, recorder
 from procedures.exports.handout import build_handout
 from procedures.models import Version
 from procedures.services.bundling import Packer
-from procedures.services.includes import laid_out
+from procedures.services.includes import expand_steps
 from teams import activity
 from teams.models import User
 
@@ -43,9 +43,9 @@ def export(version: Version, format: str, *, with_drafts: bool) -> Export:
         case "bundle":
             content = bundles.write(Packer(version.procedure, with_drafts=with_drafts).pack())
         case "recorder":
-            content = recorder.write(version.title, laid_out(version)).encode()
+            content = recorder.write(version.title, expand_steps(version)).encode()
         case "playwright":
-            content = playwright.write(version.title, laid_out(version)).encode()
+            content = playwright.write(version.title, expand_steps(version)).encode()
             stem = stem.replace("-", "_")
         case "markdown":
             content = _zip_files(markdown_files(version, stem))
@@ -61,7 +61,7 @@ def export(version: Version, format: str, *, with_drafts: bool) -> Export:
 
 def log_export(version: Version, format: str, by: User | None) -> None:
     words = f"exported “{version.title}” ({FORMATS[format][0] if format in FORMATS else format})."
-    activity.note_in(version.team_id, by, activity.Kind.EXPORTED, words, version.procedure)
+    activity.log_in_team(version.team_id, by, activity.Kind.EXPORTED, words, version.procedure)
 
 
 def markdown_files(version: Version, stem: str) -> dict[str, bytes]:

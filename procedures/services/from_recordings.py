@@ -15,7 +15,7 @@ from procedures.services.creation import build_recorded_step
 from procedures.services.retargeting import Retarget, retarget
 from procedures.services.step_order import locked_step_list
 from recorder.models import Recording
-from recorder.services.merging import steps_in, words_for
+from recorder.services.merging import merge_recording, step_sentence
 from teams.models import Membership
 
 # An instruction names a control if it has at least this share of the words in the control's label.
@@ -25,9 +25,9 @@ MIN_OVERLAP = 0.5
 def recorded_steps(recording: Recording) -> list[Step]:
     """Build unsaved steps from a recording, each with its event's id as its key."""
     steps = []
-    for merged in steps_in(recording):
+    for merged in merge_recording(recording):
         steps.append(step := build_recorded_step(recording.team, merged))
-        step.instruction = words_for(merged.example, merged.step.binding)
+        step.instruction = step_sentence(merged.example, merged.step.binding)
     if not steps:
         raise Conflict("Nothing was done in this recording.", field="recording")
     return steps
@@ -61,8 +61,8 @@ def find_picked(recording: Recording, key: uuid.UUID) -> Retarget:
 def pick(member: Membership, procedure: Procedure, key: uuid.UUID, recording: Recording) -> None:
     change = find_picked(recording, key)
     with drafts.locked_update(member, procedure, "picking a control") as draft:
-        step = drafts.step_of(draft, key)
-        if step.kind != Step.Kind.ACTION or step.bundle is None:
+        step = drafts.get_step(draft, key)
+        if step.kind != Step.Kind.ACTION or step.parsed_target is None:
             raise Conflict("This step has no control.", field="step")
         if (record := step.bound.record) and not (change.target.element and record.of(change.target.element)):
             raise Conflict("This control does not show which record it belongs to, so no run could find it.")
@@ -141,7 +141,7 @@ def _attach_actions(written: Step, actions: list[Step]) -> list[Step]:
 
 
 def _label_overlap(recorded: Step, written: Step) -> float:
-    label = set(terms_of(words_of(recorded.bundle.label if recorded.bundle else "")))
+    label = set(terms_of(words_of(recorded.parsed_target.label if recorded.parsed_target else "")))
     instruction = set(terms_of(words_of(re.sub(r"['’]s\b", "", written.instruction))))
     return len(label & instruction) / max(len(label), 1)
 

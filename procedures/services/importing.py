@@ -132,7 +132,7 @@ def _announce(stored: GuideImport) -> None:
     for pk in list(stored.staged.exclude(published=None).values_list("pk", flat=True)):
         with short_transaction():
             for procedure in stored.staged.select_for_update().filter(pk=pk).in_use():
-                match_index.enter(procedure)
+                match_index.reindex(procedure)
                 publishing.announce(procedure, stored.author)
             stored.staged.filter(pk=pk).update(staged_in=None)
     stored.staged.update(staged_in=None)

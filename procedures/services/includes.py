@@ -10,7 +10,7 @@ from core.errors import Conflict
 from procedures.models import Procedure, Step, Version
 
 
-def laid_out(version: Version) -> list[Step]:
+def expand_steps(version: Version) -> list[Step]:
     """Return a run's steps, with included procedures expanded. Refuse a cycle, or too many steps."""
     steps = list(islice(_walk_steps(version, ()), limits.RUN_STEPS + 1))
     if len(steps) > limits.RUN_STEPS:

@@ -64,7 +64,7 @@ def organise(
     procedure.folder, procedure.owner = folder, owner.user if owner else procedure.owner
     procedure.save()
     procedure.tags.set(Tag.objects.get_or_create(team=member.team, name=name)[0] for name in names)
-    search.enter(procedure)
+    search.reindex(procedure)
 
 
 def set_favourite(member: Membership, procedure: Procedure, is_favourite: bool) -> None:

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import Case, Count, Sum, When
 
 from core import limits
-from core.language.text import without
+from core.language.text import remove_phrase
 from core.protocol.help import Page
 from core.screen.events import ENTRIES
 from core.screen.urls import url_pattern
@@ -24,17 +24,17 @@ REINDEX_ALL = JobKind("procedures.enter_all")
 FIRST_STEPS = 20
 
 
-def enter(procedure: Procedure) -> None:
+def reindex(procedure: Procedure) -> None:
     """Rebuild a procedure's index entries. Call it when its published version or `is_in_use` changes."""
-    search.enter(procedure)
+    search.reindex(procedure)
     procedure.cues.all().delete()
     if (version := procedure.published) is None or not procedure.is_in_use:
         return
     steps, names = list(version.steps.all()), f"{version.title}\n{version.phrases}"
-    texts = index_terms.of_spelling(names) | index_terms.from_text(f"{names}\n{version.description}")
+    texts = index_terms.from_spelling(names) | index_terms.from_text(f"{names}\n{version.description}")
     for step in first_steps(steps):
-        texts |= cues_of(step) | index_terms.from_text(step.words)
-        texts.add(index_terms.of_label(step.bundle.label if step.bundle else ""))
+        texts |= action_terms(step) | index_terms.from_text(step.words)
+        texts.add(index_terms.from_label(step.parsed_target.label if step.parsed_target else ""))
     IndexTerm.objects.bulk_create(
         IndexTerm(team_id=procedure.team_id, procedure=procedure, text=each) for each in texts
     )
@@ -47,7 +47,7 @@ def reindex_all(team_id: UUID) -> None:
     for pk in list(Procedure.objects.filter(team=team_id).in_use().values_list("pk", flat=True)):
         with short_transaction():
             for procedure in Procedure.objects.select_for_update().filter(pk=pk):
-                enter(procedure)
+                reindex(procedure)
 
 
 def first_steps(steps: Sequence[Step]) -> list[Step]:
@@ -56,18 +56,20 @@ def first_steps(steps: Sequence[Step]) -> list[Step]:
     return [step for step in certain if step.kind == Step.Kind.ACTION][:FIRST_STEPS]
 
 
-def cues_of(step: Step) -> set[str]:
+def action_terms(step: Step) -> set[str]:
     if step.site_id is None:
         return set()
     record, element = step.bound.record, step.event.element
     # “Delete” in a record's menu has a fixed label. A link labelled with the record is known only by
     # position.
-    is_named_for_it = record and element and (record.by == "label" or not without(element.label, element.row))
-    return index_terms.of_action(step.site_id, step.event, is_of_any_record=bool(is_named_for_it))
+    is_named_for_it = (
+        record and element and (record.by == "label" or not remove_phrase(element.label, element.row))
+    )
+    return index_terms.from_action(step.site_id, step.event, is_of_any_record=bool(is_named_for_it))
 
 
 def shortlist(
-    team_id: UUID, texts: Collection[str], *, needing: Collection[str] | None = None
+    team_id: UUID, texts: Collection[str], *, required_terms: Collection[str] | None = None
 ) -> list[Procedure]:
     """Return the procedures with most of these terms, rare ones weighing more.
 
@@ -79,8 +81,8 @@ def shortlist(
     if not counts:
         return []
     weight = Case(*(When(text=text, then=1 / math.log(1 + count)) for text, count in counts.items()))
-    if needing is not None:
-        rows = rows.filter(procedure__in=own.filter(text__in=needing).values("procedure"))
+    if required_terms is not None:
+        rows = rows.filter(procedure__in=own.filter(text__in=required_terms).values("procedure"))
     ranked = rows.values("procedure").annotate(weight=Sum(weight)).order_by("-weight", "procedure")
     best = [each["procedure"] for each in ranked[: limits.SHORTLIST]]
     procedures = Procedure.objects.filter(pk__in=best).select_related("published", "site")

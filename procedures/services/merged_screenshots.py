@@ -3,7 +3,7 @@
 from core import limits
 from core.screen.framing import Box, Markup
 from procedures.models import Step
-from recorder.images import only_within, stacked
+from recorder.images import blank_outside, stack_images
 from recorder.models import ScreenshotPart
 from recorder.services.screenshots import store_screenshot
 
@@ -24,8 +24,8 @@ def merge_screenshots(merged: Step, first: Step, second: Step, *, is_for_second:
     top = 0
     if upper != lower:
         # What an editor has cropped away must not show again in exports and public links.
-        picture, top = stacked(
-            only_within(upper.content(), marks[0].crop), only_within(lower.content(), marks[1].crop)
+        picture, top = stack_images(
+            blank_outside(upper.content(), marks[0].crop), blank_outside(lower.content(), marks[1].crop)
         )
         merged.screenshot = store_screenshot(first.team_id, picture, first.version.procedure_id)
         for part, at in (upper, 0), (lower, top):

@@ -53,7 +53,7 @@ def decide_review(member: Membership, procedure: Procedure, *, is_approved: bool
     review.decided_by, review.answer, review.fingerprint = member.user, answer, draft.fingerprint
     review.save()
     if is_approved:
-        activity.note(member, Kind.PUBLISHED, f"approved a draft of “{draft.title}”.", procedure)
+        activity.log(member, Kind.PUBLISHED, f"approved a draft of “{draft.title}”.", procedure)
     for asker in Membership.objects.filter(team=member.team, user=review.asked_by):
         facts = {"title": draft.title, "by": member.user, "text": answer, "is_approved": is_approved}
         mail.send(asker, "verdict", _review_page(procedure), **facts)
@@ -86,10 +86,10 @@ def publish(member: Membership, procedure: Procedure) -> Version:
     version = _lock_draft(member, procedure)
     if awaits_approval(version):
         raise Conflict("In this team, another editor has to approve a draft as it is before it is published.")
-    includes.laid_out(version)
+    includes.expand_steps(version)
     includes.require_includes_in_use(version)
     references.require_valid(version)
-    drafts.forget_edits(version)
+    drafts.clear_history(version)
     version.authors.clear()
     version.number, procedure.draft, procedure.archived_at = procedure.next_number(), None, None
     if procedure.published and not version.works_like(procedure.published):
@@ -102,7 +102,7 @@ def release(procedure: Procedure, version: Version, by: User | None) -> Version:
     version.published_by, procedure.published = by, version
     version.save()
     procedure.save()
-    match_index.enter(procedure)
+    match_index.reindex(procedure)
     announce(procedure, by)
     return version
 
@@ -110,11 +110,11 @@ def release(procedure: Procedure, version: Version, by: User | None) -> Version:
 def announce(procedure: Procedure, by: User | None) -> None:
     version = procedure.current
     words = f"published version {version.number} of “{version.title}”."
-    activity.note_in(procedure.team_id, by, Kind.PUBLISHED, words, procedure)
-    webhooks.announce(Event.PUBLISHED, procedure, facts_of(version) | {"user": by and by.email})
+    activity.log_in_team(procedure.team_id, by, Kind.PUBLISHED, words, procedure)
+    webhooks.queue_event(Event.PUBLISHED, procedure, webhook_payload(version) | {"user": by and by.email})
 
 
-def facts_of(version: Version) -> dict[str, object]:
+def webhook_payload(version: Version) -> dict[str, object]:
     """Return the fields that every webhook about a version has."""
     return {"procedure": str(version.procedure_id), "title": version.title, "version": version.number}
 
@@ -133,7 +133,7 @@ def archive(member: Membership, procedure: Procedure) -> None:
 def unarchive(member: Membership, procedure: Procedure) -> None:
     drafts.lock(member, procedure)
     if procedure.archived_at:
-        includes.laid_out(procedure.current)
+        includes.expand_steps(procedure.current)
         procedure.archived_at = None
         _save_and_log(member, procedure, Kind.PUBLISHED, "took “{}” out of the archive.")
 
@@ -160,15 +160,15 @@ def purge(member: Membership, procedure: Procedure) -> None:
     if not procedure.deleted_at:
         raise Conflict("Someone has restored this procedure.")
     screenshots = screenshots_in(Procedure.objects.filter(pk=procedure.pk))
-    activity.note(member, Kind.DELETED, f"deleted “{procedure}” for good.", procedure)
+    activity.log(member, Kind.DELETED, f"deleted “{procedure}” for good.", procedure)
     procedure.delete()
     discard_unused(screenshots)
 
 
 def _save_and_log(member: Membership, procedure: Procedure, kind: Kind, words: str) -> None:
     procedure.save()
-    match_index.enter(procedure)
-    activity.note(member, kind, words.format(procedure), procedure)
+    match_index.reindex(procedure)
+    activity.log(member, kind, words.format(procedure), procedure)
 
 
 def _lock_draft(member: Membership, procedure: Procedure) -> Version:

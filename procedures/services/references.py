@@ -38,7 +38,7 @@ def find_errors(version: Version) -> Iterator[tuple[Step, str]]:
         names |= {step.composed.key} if step.composed else set()
     for step, place, path in find_uses(steps):
         if step.position not in known:
-            known[step.position] = template_data.available(steps, step.position)
+            known[step.position] = template_data.list_available(steps, step.position)
         if path in secrets:
             yield step, f"{place} refers to {path}, which is a secret."
         elif not template_data.is_among(path, known[step.position]):

@@ -93,5 +93,8 @@ def _digest(step: Step, part: Sequence[str]) -> str:
 
 
 def identity_digest(step: Step) -> str:
-    control = step.bundle and (step.bundle.control.role, None if step.bound.record else step.bundle.label)
+    control = step.parsed_target and (
+        step.parsed_target.control.role,
+        None if step.bound.record else step.parsed_target.label,
+    )
     return fingerprint_of([step.action, control, step.pages])[:8]

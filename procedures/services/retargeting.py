@@ -8,7 +8,7 @@ from uuid import UUID
 from core import limits
 from core.conditions.types import AboutElement, Condition
 from core.language.text import fold, mentions
-from core.resolver.sameness import by_name, is_same_label, names, succeeding
+from core.resolver.sameness import is_same_label, refers_to, supersede_target, target_by_name
 from core.screen.targets import Target
 from procedures.models import Procedure, Step, Version
 from procedures.services import drafts
@@ -35,7 +35,7 @@ def publish_retargeted(procedure: Procedure, changes: Sequence[Retarget], by: Us
     if procedure.draft:
         retarget(procedure.draft, changes)
         # Undoing an earlier edit would undo this as well.
-        drafts.forget_edits(procedure.draft)
+        drafts.clear_history(procedure.draft)
     return release(procedure, version, by)
 
 
@@ -51,7 +51,7 @@ def retarget(version: Version, changes: Sequence[Retarget], *, is_same_control: 
     Step.objects.bulk_update(steps, [*fields, "effects", "access"])
 
 
-def reworded(instruction: str, old: Target, new: Target) -> str:
+def reword(instruction: str, old: Target, new: Target) -> str:
     """Replace the last quotation of the old label and row. An earlier quotation may be a value."""
     rows = [(each.element.row or "") if each.element else "" for each in (old, new)]
     for before, after in filter(all, [(old.label, new.label), (rows[0], rows[1])]):
@@ -67,7 +67,7 @@ def keeps_old_label(instruction: str, old: Target, new: Target) -> bool:
     """Whether the instruction would still have the old label, since only a quotation is reworded."""
     if not old.label or is_same_label(old, new):
         return False
-    text = fold(reworded(instruction, old, new))
+    text = fold(reword(instruction, old, new))
     if mentions(new.label, old.label):
         text = text.replace(fold(quoted(new.label)[1:-1]), " ")
     return mentions(text, old.label)
@@ -75,7 +75,7 @@ def keeps_old_label(instruction: str, old: Target, new: Target) -> bool:
 
 def _retarget(steps: list[Step], change: Retarget, is_same_control: bool) -> None:
     step = next((each for each in steps if each.key == change.key), None)
-    if step is None or (old := step.bundle) is None:
+    if step is None or (old := step.parsed_target) is None:
         return
     redirect = partial(_retarget_condition, old=old, new=change.target, is_same_control=is_same_control)
     # A success condition is tested on the next step's page. The same name elsewhere is another control.
@@ -85,15 +85,17 @@ def _retarget(steps: list[Step], change: Retarget, is_same_control: bool) -> Non
             each.preconditions = [redirect(one).as_json() for one in each.before]
         if each is step or following.shares_page_with(step):
             each.success_conditions = [redirect(one).as_json() for one in each.after]
-    step.instruction = reworded(step.instruction, old, change.target)
-    step.target = (succeeding(old, change.target) if is_same_control else change.target).as_json()
+    step.instruction = reword(step.instruction, old, change.target)
+    step.target = (supersede_target(old, change.target) if is_same_control else change.target).as_json()
     # The old screenshot would get its marker in the wrong place.
     step.screenshot, step.markup = change.screenshot, {}
 
 
 def _retarget_condition(condition: Condition, old: Target, new: Target, is_same_control: bool) -> Condition:
-    if not (isinstance(condition, AboutElement) and condition.target and names(condition.target, old)):
+    if not (isinstance(condition, AboutElement) and condition.target and refers_to(condition.target, old)):
         return condition
     has_name = new.element and new.element.role and new.label
-    reference = by_name(new.element) if new.element and has_name and not condition.target.dom else new
-    return condition.replace(target=succeeding(condition.target, reference) if is_same_control else reference)
+    reference = target_by_name(new.element) if new.element and has_name and not condition.target.dom else new
+    return condition.replace(
+        target=supersede_target(condition.target, reference) if is_same_control else reference
+    )

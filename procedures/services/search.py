@@ -29,7 +29,7 @@ _UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+")
 
 
-def enter(procedure: Procedure) -> None:
+def reindex(procedure: Procedure) -> None:
     """Rebuild a procedure's search text. Call it when its published version, draft or tags change."""
     SearchText.objects.filter(procedure=procedure).delete()
     tags = [each.name for each in procedure.tags.all()]
@@ -37,7 +37,7 @@ def enter(procedure: Procedure) -> None:
     SearchText.objects.bulk_create(_build_text(version, tags) for version in versions)
 
 
-def matching(procedures: QuerySet[Procedure], query: str, *, with_drafts: bool) -> QuerySet[Procedure]:
+def filter_by_query(procedures: QuerySet[Procedure], query: str, *, with_drafts: bool) -> QuerySet[Procedure]:
     """Filter to the procedures that have each query word as a prefix, with matches in the title first.
 
     If there are none, and the query has three words or more, one word may be missing.
@@ -53,7 +53,7 @@ def matching(procedures: QuerySet[Procedure], query: str, *, with_drafts: bool) 
     return procedures.filter(anywhere).order_by(Case(When(in_title, then=0), default=1), "-updated_at", "pk")
 
 
-def forget_old_words() -> None:
+def purge_deleted_words() -> None:
     """Merge FTS5's segments, which keep deleted words until then."""
     # A negative count starts a full merge. A pass that changes fewer than two rows has found no work.
     pages, changed = -PAGES_A_MERGE, 2

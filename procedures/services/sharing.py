@@ -14,7 +14,7 @@ from teams import activity
 from teams.activity import Kind
 from teams.models import Membership
 from teams.notifications.services import mail
-from teams.services.tokens import digest_of
+from teams.services.tokens import hash_secret
 
 
 @transaction.atomic
@@ -25,12 +25,12 @@ def create_link(member: Membership, procedure: Procedure, expires_at: datetime |
     _require_in_use(procedure)
     if expires_at and expires_at <= timezone.now():
         raise Invalid("Choose a time in the future.", field="expires_at")
-    activity.note(member, Kind.SHARED, f"made a public link to “{procedure}”.", procedure)
+    activity.log(member, Kind.SHARED, f"made a public link to “{procedure}”.", procedure)
     secret = secrets.token_urlsafe(24)
     return procedure.public_links.create(
         team=member.team,
         author=member.user,
-        digest=digest_of(secret),
+        digest=hash_secret(secret),
         encrypted_secret=encrypt(secret),
         expires_at=expires_at,
     )
@@ -39,12 +39,12 @@ def create_link(member: Membership, procedure: Procedure, expires_at: datetime |
 @transaction.atomic
 def revoke_link(member: Membership, link: PublicLink) -> None:
     member.require_editor()
-    activity.note(member, Kind.SHARED, f"revoked a public link to “{link.procedure}”.", link.procedure)
+    activity.log(member, Kind.SHARED, f"revoked a public link to “{link.procedure}”.", link.procedure)
     link.delete()
 
 
 def get_shared_version(secret: str) -> Version:
-    links = PublicLink.objects.filter(digest=digest_of(secret), procedure__in=Procedure.objects.in_use())
+    links = PublicLink.objects.filter(digest=hash_secret(secret), procedure__in=Procedure.objects.in_use())
     link = links.filter(team__allows_public_links=True).select_related("procedure__published").first()
     if link is None or link.has_expired:
         raise NotFound("This link has expired or has been withdrawn. Ask whoever sent it for a new one.")
@@ -77,7 +77,7 @@ def assign(
     if not assignments:
         raise Invalid("Choose at least one person who does not have it yet.", field="members")
     whom = assignments[0].member.user.email if len(assignments) == 1 else f"{len(assignments)} people"
-    activity.note(editor, Kind.SHARED, f"assigned “{procedure}” to {whom}.", procedure)
+    activity.log(editor, Kind.SHARED, f"assigned “{procedure}” to {whom}.", procedure)
     return assignments
 
 

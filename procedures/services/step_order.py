@@ -9,7 +9,7 @@ from composer.models import Template
 from core import limits
 from core.conditions.types import AboutElement
 from core.errors import Conflict, Invalid
-from core.resolver.sameness import names
+from core.resolver.sameness import refers_to
 from core.screen.bindings import Binding
 from procedures.models import Procedure, Step
 from procedures.services import branching, compose_steps, drafts, references
@@ -25,8 +25,8 @@ def locked_step_list(
     """Yield the locked draft's steps and the index of `key` (-1 for None), then save the list as one edit."""
     with drafts.locked_update(member, procedure, label) as draft:
         steps = list(draft.steps.all())
-        yield steps, drafts.step_of(draft, key).position if key else -1
-        drafts.arrange(draft, steps)
+        yield steps, drafts.get_step(draft, key).position if key else -1
+        drafts.set_steps(draft, steps)
 
 
 def add_step(
@@ -59,7 +59,7 @@ def add_step(
         step.instruction = require_text(instruction, "instruction", limits.INSTRUCTION_CHARS)
         references.update_quotes(step)
         steps.insert(at + 1, step)
-    return drafts.step_of(procedure.latest, step.key)
+    return drafts.get_step(procedure.latest, step.key)
 
 
 def move_step(member: Membership, procedure: Procedure, key: uuid.UUID, to: int) -> None:
@@ -76,7 +76,7 @@ def duplicate_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> 
             name = compose_steps.make_step_key(composed.key, steps)
             copy.composition = composed.replace(key=name).as_json()
         steps.insert(at + 1, copy)
-    return drafts.step_of(procedure.latest, copy.key)
+    return drafts.get_step(procedure.latest, copy.key)
 
 
 def delete_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> None:
@@ -93,7 +93,7 @@ def merge_steps(member: Membership, procedure: Procedure, key: uuid.UUID) -> Ste
         steps[at : at + 2] = [merged := _merge(*steps[at : at + 2])]
         merged.version = procedure.latest
         references.update_quotes(merged)
-    return drafts.step_of(procedure.latest, merged.key)
+    return drafts.get_step(procedure.latest, merged.key)
 
 
 def _pop_step(steps: list[Step], at: int) -> Step:
@@ -106,12 +106,12 @@ def _pop_step(steps: list[Step], at: int) -> Step:
 
 
 def _merge(first: Step, second: Step) -> Step:
-    if not all(each.takes_checks or each.is_only_read for each in (first, second)):
+    if not all(each.allows_conditions or each.is_informational for each in (first, second)):
         raise Conflict("A question, another procedure or a step that writes cannot be merged.", field="step")
     if first.only_if != second.only_if:
         raise Conflict("These steps are done after different answers.", field="step")
     candidates = [second] if _only_prepares(first, second) else [first, second]
-    done = [each for each in candidates if not each.is_only_read]
+    done = [each for each in candidates if not each.is_informational]
     main = second if done[-1:] == [second] else first
     merged = Step(**main.content | {"heading": first.heading or second.heading})
     if len(done) == 2:
@@ -140,5 +140,7 @@ def _merge(first: Step, second: Step) -> Step:
 
 def _only_prepares(first: Step, second: Step) -> bool:
     """Whether the first step only scrolls, or clicks into the field that the second fills."""
-    is_same = first.bundle and second.bundle and names(first.bundle, second.bundle)
+    is_same = (
+        first.parsed_target and second.parsed_target and refers_to(first.parsed_target, second.parsed_target)
+    )
     return first.action == "scroll" or bool(is_same and (first.action, second.action) == ("click", "input"))

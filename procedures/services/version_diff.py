@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
-from core.conditions.types import in_words
+from core.conditions.types import describe_condition
 from core.effects.classifier import ACCESS_LABELS
-from core.resolver.sameness import differences
+from core.resolver.sameness import describe_differences
 from procedures.models import Step, Version
 
 Piece = tuple[Literal["same", "removed", "added"], str]
@@ -95,11 +95,21 @@ def _describe_changes(old: Step, new: Step) -> Iterator[str]:
             else "The app is expected to answer it differently."
         )
     if old.target != new.target:
-        found = list(differences(old.bundle, new.bundle)) if old.bundle and new.bundle else []
+        found = (
+            list(describe_differences(old.parsed_target, new.parsed_target))
+            if old.parsed_target and new.parsed_target
+            else []
+        )
         yield from found or ["Its control has been picked again." if old.target else "It has a control now."]
     then, now = ([*step.before, *step.after] for step in (old, new))
-    yield from (f"Condition removed: {in_words(each, old.bundle)}." for each in then if each not in now)
-    yield from (f"Condition added: {in_words(each, new.bundle)}." for each in now if each not in then)
+    yield from (
+        f"Condition removed: {describe_condition(each, old.parsed_target)}."
+        for each in then
+        if each not in now
+    )
+    yield from (
+        f"Condition added: {describe_condition(each, new.parsed_target)}." for each in now if each not in then
+    )
     for fields, words in OTHER_CHANGES.items():
         if any(getattr(old, name) != getattr(new, name) for name in fields):
             yield words

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django import template
 
-from core.conditions.types import in_words
+from core.conditions.types import describe_condition
 from core.effects.classifier import ACCESS_LABELS, Classification, classify
 from core.screen.bindings import Slot
 from procedures.models import Comment, Step
@@ -18,7 +18,12 @@ register = template.Library()
 def condition_rows(step: Step) -> list[dict[str, str]]:
     lists = [("preconditions", "Starts when", step.before), ("success_conditions", "Done when", step.after)]
     return [
-        {"list": name, "when": when, "words": in_words(each, step.bundle), "json": json.dumps(each.as_json())}
+        {
+            "list": name,
+            "when": when,
+            "words": describe_condition(each, step.parsed_target),
+            "json": json.dumps(each.as_json()),
+        }
         for name, when, conditions in lists
         for each in conditions
     ]
@@ -32,7 +37,7 @@ def access_label(classification: Classification) -> str:
 @register.filter
 def by_evidence(step: Step) -> Classification:
     """Classify the step as if no editor had overruled the evidence."""
-    return classify(replace(step.facts, editors_word=None))
+    return classify(replace(step.facts, editor_override=None))
 
 
 @register.filter

@@ -16,5 +16,5 @@ def editable(request: MemberRequest, pk: UUID) -> Procedure:
     return procedure
 
 
-def version_of(procedure: Procedure, number: int | None) -> Version:
+def get_version(procedure: Procedure, number: int | None) -> Version:
     return procedure.current if number is None else get_object_or_404(procedure.versions, number=number)

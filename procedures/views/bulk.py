@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from core.errors import Refusal
-from infra.web.forms import cleaned
-from infra.web.views import way_back
+from infra.web.forms import require_valid
+from infra.web.views import next_url
 from procedures.forms import TeamChoiceForm
 from procedures.models import Procedure
 from procedures.services import library, publishing
@@ -48,7 +48,7 @@ class BulkForm(TeamChoiceForm):
 @member_required
 def bulk(request: MemberRequest) -> HttpResponse:
     request.member.require_editor()
-    wanted, refusals = cleaned(BulkForm(request.POST, request.member)), []
+    wanted, refusals = require_valid(BulkForm(request.POST, request.member)), []
     done, action = ACTIONS[wanted["action"]]
     for procedure in wanted["procedures"]:
         try:
@@ -58,4 +58,4 @@ def bulk(request: MemberRequest) -> HttpResponse:
     total = len(wanted["procedures"])
     words = " ".join([f"{done} {total - len(refusals)} of {total}.", *refusals[:3]])
     messages.add_message(request, messages.ERROR if refusals else messages.SUCCESS, words)
-    return redirect(way_back(request, reverse("library")))
+    return redirect(next_url(request, reverse("library")))

@@ -22,7 +22,7 @@ from core.documents import fingerprint_of, read_json
 from core.effects.classifier import ACCESS_LABELS
 from core.errors import Invalid, Outdated
 from infra.llm import gateway
-from infra.web.forms import cleaned, refusals_shown_in
+from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view
 from procedures import forms
 from procedures.models import Edit, Procedure, Step
@@ -91,15 +91,15 @@ def redrawing(change: Change) -> Callable[..., HttpResponseBase]:
 @in_place
 def details_save(request: MemberRequest, procedure: Procedure, _: None) -> None:
     edit = _find_own_edit(request, procedure, procedure.latest.details_fingerprint)
-    changes = _drop_unchanged(edit.details if edit else {}, cleaned(forms.DetailsForm(request.POST)))
+    changes = _drop_unchanged(edit.details if edit else {}, require_valid(forms.DetailsForm(request.POST)))
     editing.edit_details(request.member, procedure, **changes)
 
 
 @in_place
 def step_save(request: MemberRequest, procedure: Procedure, key: UUID) -> None:
-    data = cleaned(forms.StepForm(request.POST))
+    data = require_valid(forms.StepForm(request.POST))
     changes = {name: value for name, value in data.items() if name in request.POST}
-    edit = _find_own_edit(request, procedure, drafts.step_of(procedure.latest, key).fingerprint)
+    edit = _find_own_edit(request, procedure, drafts.get_step(procedure.latest, key).fingerprint)
     if shown := edit and drafts.step_before(edit, key):
         changes = _drop_unchanged({name: getattr(shown, name) for name in changes}, changes)
     editing.edit_step(request.member, procedure, key, **changes)
@@ -108,7 +108,7 @@ def step_save(request: MemberRequest, procedure: Procedure, key: UUID) -> None:
 @in_place
 def condition_add(request: MemberRequest, procedure: Procedure, key: UUID) -> None:
     form = forms.ConditionForm(request.POST)
-    editing.add_condition(request.member, procedure, key, cleaned(form)["when"], form.condition())
+    editing.add_condition(request.member, procedure, key, require_valid(form)["when"], form.condition())
 
 
 @in_place
@@ -121,13 +121,13 @@ def condition_remove(request: MemberRequest, procedure: Procedure, key: UUID) ->
 
 @redrawing
 def step_input(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    inputs.set_input(request.member, procedure, key, **cleaned(forms.InputForm(request.POST)))
+    inputs.set_input(request.member, procedure, key, **require_valid(forms.InputForm(request.POST)))
     return "Changed the input."
 
 
 @redrawing
 def step_access(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    step = editing.edit_step(request.member, procedure, key, **cleaned(forms.AccessForm(request.POST)))
+    step = editing.edit_step(request.member, procedure, key, **require_valid(forms.AccessForm(request.POST)))
     if not step.access:
         return "The evidence decides again."
     return f"Marked step {step.position + 1} “{ACCESS_LABELS[step.access]}”."
@@ -146,8 +146,8 @@ def step_heading(request: MemberRequest, procedure: Procedure, key: UUID) -> Non
 
 @redrawing
 def step_move(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    step_order.move_step(request.member, procedure, key, cleaned(forms.MoveForm(request.POST))["to"])
-    return f"It is step {drafts.step_of(procedure.latest, key).position + 1} now."
+    step_order.move_step(request.member, procedure, key, require_valid(forms.MoveForm(request.POST))["to"])
+    return f"It is step {drafts.get_step(procedure.latest, key).position + 1} now."
 
 
 @redrawing
@@ -183,7 +183,7 @@ def redo(request: MemberRequest, procedure: Procedure) -> str:
 @member_required
 def step_add(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpResponse:
     procedure = editable(request, pk)
-    others = Procedure.objects.to_choose_from(request.member).exclude(pk=pk)
+    others = Procedure.objects.selectable_by(request.member).exclude(pk=pk)
     form = forms.NewStepForm(request.POST or None, others, initial={"kind": request.GET.get("kind")})
     after = procedure.latest.steps.filter(key=key).first() if key else None
     earlier = procedure.latest.steps.filter(position__lte=after.position if after else -1)
@@ -194,7 +194,7 @@ def step_add(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpR
             step = step_order.add_step(request.member, procedure, after=key, **form.cleaned_data)
             if step.kind == Step.Kind.COMPOSE:
                 return redirect("step-texts", pk, step.key)
-            return back_to(procedure, step.key)
+            return redirect_to_editor(procedure, step.key)
     context = {"procedure": procedure, "form": form, "after": after, "has_model": gateway.is_configured()}
     return render(request, "procedures/new_step.html", context)
 
@@ -219,13 +219,13 @@ def step_markup(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
             if "redact" in request.POST:
                 query = urlencode({"next": request.path})
                 return redirect(f"{reverse('operations:redact', args=[step.screenshot_id])}?{query}")
-            return back_to(procedure, key)
+            return redirect_to_editor(procedure, key)
         except (Invalid, Outdated) as refusal:
             context["problem"] = refusal.message
     return render(request, "procedures/markup.html", context)
 
 
-def back_to(procedure: Procedure, key: UUID | None) -> HttpResponse:
+def redirect_to_editor(procedure: Procedure, key: UUID | None) -> HttpResponse:
     return redirect(reverse("procedures:edit", args=[procedure.pk]) + (f"#step-{key}" if key else ""))
 
 
@@ -256,7 +256,7 @@ def _layout(step: Step) -> object:
 
 
 def _part_context(procedure: Procedure, key: UUID | None) -> dict[str, Any]:
-    step = drafts.step_of(procedure.latest, key) if key else None
+    step = drafts.get_step(procedure.latest, key) if key else None
     expected = step.fingerprint if step else procedure.latest.details_fingerprint
     return {"procedure": procedure, "step": step, "part": key or "details", "seen": expected}
 

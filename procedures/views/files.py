@@ -14,7 +14,7 @@ from procedures.exports.html import write_article
 from procedures.models import GuideImport, Procedure
 from procedures.services.exporting import export, log_export
 from procedures.services.importing import import_files, list_imported, start_import
-from procedures.views.access import version_of, visible
+from procedures.views.access import get_version, visible
 from teams.access import MemberRequest, get_visible, member_required
 from teams.models import Membership
 
@@ -22,7 +22,7 @@ from teams.models import Membership
 def export_response(
     member: Membership, procedure: Procedure, format: str, number: int | None = None
 ) -> HttpResponse:
-    version = version_of(procedure, number)
+    version = get_version(procedure, number)
     file = export(version, format, with_drafts=member.can_edit)
     log_export(version, format, member.user)
     kind = mimetypes.guess_type(file.name)[0] or "application/octet-stream"

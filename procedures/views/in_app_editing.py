@@ -9,13 +9,13 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from core.errors import Conflict, Invalid
-from infra.web.forms import cleaned
+from infra.web.forms import require_valid
 from infra.web.views import form_view
 from procedures.exports.scripts import step_url
 from procedures.models import Procedure, Step
 from procedures.services import from_recordings
 from procedures.views.access import editable
-from procedures.views.editor import back_to
+from procedures.views.editor import redirect_to_editor
 from recorder.models import Recording
 from recorder.services import trash
 from teams.access import MemberRequest, get_visible, member_required
@@ -90,7 +90,7 @@ def follow(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 
 def _recording(request: MemberRequest) -> Recording | None:
-    pk = cleaned(ReturnForm(request.GET))["recording"]
+    pk = require_valid(ReturnForm(request.GET))["recording"]
     return get_visible(Recording, request.member, pk=pk, author=request.member.user) if pk else None
 
 
@@ -116,4 +116,4 @@ def _finish(
     """Trash the recording, since mining would mistake this fragment for a task, and return to the editor."""
     trash.delete(request.member, recording)
     messages.success(request, words)
-    return back_to(procedure, key)
+    return redirect_to_editor(procedure, key)

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from infra.web.forms import cleaned, refusals_shown_in
+from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view
 from procedures.forms import EDITORS, FolderForm, OrganiseForm
 from procedures.models import Folder
@@ -60,7 +60,7 @@ def folder_list(request: MemberRequest) -> HttpResponse:
 def folder_rename(request: MemberRequest, pk: UUID) -> HttpResponse:
     folder = get_visible(Folder, request.member, pk=pk)
     request.member.require_editor()
-    library.save_folder(request.member, folder, **cleaned(FolderForm(request.POST)))
+    library.save_folder(request.member, folder, **require_valid(FolderForm(request.POST)))
     messages.success(request, "Renamed the folder.")
     return redirect("procedures:folders")
 

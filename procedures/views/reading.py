@@ -7,22 +7,22 @@ from django.urls import reverse
 from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_POST
 
-from infra.web.forms import cleaned
-from procedures.exports.pictures import jpeg_of
+from infra.web.forms import require_valid
+from procedures.exports.pictures import render_jpeg
 from procedures.forms import CommentForm
 from procedures.models import Comment, Procedure, Step
 from procedures.services import comments
 from procedures.services.exporting import FORMATS
 from procedures.services.from_recordings import list_unattached
-from procedures.views.access import version_of, visible
-from recorder.views.recordings import inspector, screenshot_response
+from procedures.views.access import get_version, visible
+from recorder.views.recordings import inspector_page, screenshot_response
 from teams.access import MemberRequest, get_visible, member_required
 
 
 @member_required
 def procedure_detail(request: MemberRequest, pk: UUID, number: int | None = None) -> HttpResponse:
     procedure, member = visible(request, pk), request.member
-    version = version_of(procedure, number)
+    version = get_version(procedure, number)
     steps = list(version.steps.select_related("screenshot", "included"))
     threads = _threads(procedure)
     other_keys = threads.keys() - {step.key for step in steps}
@@ -45,7 +45,7 @@ def procedure_detail(request: MemberRequest, pk: UUID, number: int | None = None
 @member_required
 def slides(request: MemberRequest, pk: UUID, number: int | None = None) -> HttpResponse:
     procedure = visible(request, pk)
-    version = version_of(procedure, number)
+    version = get_version(procedure, number)
     steps = version.steps.select_related("screenshot", "included")
     context = {"procedure": procedure, "version": version, "steps": steps, "threads": _threads(procedure)}
     return render(request, "procedures/slides.html", context)
@@ -55,7 +55,7 @@ def slides(request: MemberRequest, pk: UUID, number: int | None = None) -> HttpR
 @member_required
 def comment_add(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
     procedure = visible(request, pk)
-    comment = comments.add_comment(request.member, procedure, key, **cleaned(CommentForm(request.POST)))
+    comment = comments.add_comment(request.member, procedure, key, **require_valid(CommentForm(request.POST)))
     return _render_thread(request, comment)
 
 
@@ -87,7 +87,9 @@ def step_picture(request: MemberRequest, pk: UUID) -> HttpResponseBase:
 def step_inspect(request: MemberRequest, pk: UUID) -> HttpResponse:
     step = get_visible(Step, request.member, pk=pk)
     address = reverse("procedures:screenshot", args=[pk])
-    return inspector(request, step.words, step.bundle, step.screenshot, address, step.version.procedure)
+    return inspector_page(
+        request, step.words, step.parsed_target, step.screenshot, address, step.version.procedure
+    )
 
 
 def picture_response(request: HttpRequest, step: Step) -> HttpResponseBase:
@@ -96,7 +98,7 @@ def picture_response(request: HttpRequest, step: Step) -> HttpResponseBase:
         raise Http404
     tag = f'"{step.fingerprint}{step.screenshot.digest[:32]}"'
     unchanged = get_conditional_response(request, etag=tag)
-    response = unchanged or HttpResponse(jpeg_of(step), content_type="image/jpeg")
+    response = unchanged or HttpResponse(render_jpeg(step), content_type="image/jpeg")
     response["ETag"], response["Cache-Control"] = tag, "private, no-cache"
     return response
 

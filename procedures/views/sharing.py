@@ -7,8 +7,8 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from infra.web.forms import cleaned, refusals_shown_in
-from infra.web.views import form_view, way_back
+from infra.web.forms import refusals_shown_in, require_valid
+from infra.web.views import form_view, next_url
 from procedures.forms import MEMBERS, AssignForm, LinkForm
 from procedures.models import Assignment, PublicLink
 from procedures.services import sharing
@@ -32,7 +32,7 @@ def share(request: MemberRequest, pk: UUID) -> HttpResponse:
 @require_POST
 @member_required
 def link_create(request: MemberRequest, pk: UUID) -> HttpResponse:
-    procedure, days = editable(request, pk), cleaned(LinkForm(request.POST))["days"]
+    procedure, days = editable(request, pk), require_valid(LinkForm(request.POST))["days"]
     sharing.create_link(request.member, procedure, timezone.now() + timedelta(days) if days else None)
     return redirect("procedures:share", pk)
 
@@ -78,4 +78,4 @@ def assignment_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
 def assignment_done(request: MemberRequest, pk: UUID) -> HttpResponse:
     sharing.mark_as_done(request.member, get_visible(Assignment, request.member, pk=pk))
     messages.success(request, "Marked it as done.")
-    return redirect(way_back(request, "/"))
+    return redirect(next_url(request, "/"))

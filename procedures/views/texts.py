@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from infra.web.forms import cleaned
+from infra.web.forms import require_valid
 from procedures.forms import CaptureForm
 from procedures.models import Procedure
 from procedures.services import captures, compose_steps
@@ -24,7 +24,7 @@ def prompt(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
 
 @redrawing
 def capture_add(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    captures.add_capture(request.member, procedure, key, **cleaned(CaptureForm(request.POST)))
+    captures.add_capture(request.member, procedure, key, **require_valid(CaptureForm(request.POST)))
     return "Runs now note this value."
 
 

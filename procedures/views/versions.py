@@ -9,13 +9,13 @@ from django.views.decorators.http import require_POST
 
 from core.errors import Outdated
 from infra.web.forms import refusals_shown_in
-from infra.web.views import form_view, page_of
+from infra.web.views import form_view, paginate
 from procedures.forms import ReviewForm, VerdictForm
 from procedures.models import Procedure, Review, Version
 from procedures.services import drafts, publishing
 from procedures.services.creation import create_procedure, relearn
 from procedures.services.version_diff import compare
-from procedures.views.access import editable, version_of, visible
+from procedures.views.access import editable, get_version, visible
 from recorder.models import RefinedWorkflow
 from teams.access import MemberRequest, get_visible, member_required
 
@@ -106,7 +106,7 @@ def history(request: MemberRequest, pk: UUID) -> HttpResponse:
         raise Http404
     context = {
         "procedure": procedure,
-        "page": page_of(request, versions.select_related("published_by")),
+        "page": paginate(request, versions.select_related("published_by")),
         "sides": [("old", "Compare", old), ("new", "With", new)],
         "choices": choices,
         "comparison": compare(_get_named_version(procedure, old), _get_named_version(procedure, new)),
@@ -118,7 +118,7 @@ def history(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def restore(request: MemberRequest, pk: UUID, number: int) -> HttpResponse:
     procedure = editable(request, pk)
-    drafts.restore(request.member, procedure, version_of(procedure, number))
+    drafts.restore(request.member, procedure, get_version(procedure, number))
     messages.success(request, f"The draft is now as version {number} was. Publish it, or undo that.")
     return redirect("procedures:edit", pk)
 
@@ -146,7 +146,7 @@ def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 
 def _get_named_version(procedure: Procedure, name: str) -> Version:
-    return procedure.latest if name == "draft" else version_of(procedure, int(name))
+    return procedure.latest if name == "draft" else get_version(procedure, int(name))
 
 
 def _report_conflict(request: MemberRequest, procedure: Procedure, refusal: Outdated) -> HttpResponse:

@@ -161,7 +161,7 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
     @action(detail=True)
     def events(self, request: Request, pk: UUID) -> Response:
         rows = self.get_object().events.select_related("screen_before", "screen_after")
-        return self.page_of(rows, RecordedEventSerializer, "occurred_at", "seq", "created_at")
+        return self.paginate(rows, RecordedEventSerializer, "occurred_at", "seq", "created_at")
 
     @extend_schema(request=EventUpload, responses={201: RecordedEventSerializer})
     @events.mapping.post
@@ -179,7 +179,7 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
     @extend_schema(responses=RecordedScreenSerializer(many=True), filters=False)
     @action(detail=True)
     def screens(self, request: Request, pk: UUID) -> Response:
-        return self.page_of(self.get_object().screens.all(), RecordedScreenSerializer, "created_at", "id")
+        return self.paginate(self.get_object().screens.all(), RecordedScreenSerializer, "created_at", "id")
 
     @extend_schema(request=ScreenUpload, responses={201: ScreenReceiptSerializer})
     @screens.mapping.post
@@ -191,7 +191,7 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
     @action(detail=True, url_path="raw-workflows")
     def raw_workflows(self, request: Request, pk: UUID) -> Response:
         rows = self.get_object().raw_workflows.prefetch_related("events")
-        return self.page_of(rows, RawWorkflowSerializer, "position")
+        return self.paginate(rows, RawWorkflowSerializer, "position")
 
     @extend_schema(request=EffectsUpload, responses=RecordingSerializer)
     @action(detail=True, methods=["post"])
@@ -216,7 +216,7 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
     @extend_schema(responses=ClipSerializer(many=True), filters=False)
     @action(detail=True)
     def clips(self, request: Request, pk: UUID) -> Response:
-        return self.page_of(self.get_object().clips.all(), ClipSerializer, "started_at", "id")
+        return self.paginate(self.get_object().clips.all(), ClipSerializer, "started_at", "id")
 
     @extend_schema(request=ClipUpload, responses={201: ClipSerializer})
     @clips.mapping.post

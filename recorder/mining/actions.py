@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from core.conditions.screen_diff import compare_screens
-from core.language.text import fold, stable, without
+from core.language.text import fold, remove_phrase, stable_text
 from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Screen
 from core.screen.events import ENTRIES, MOVES, Event
 from core.screen.urls import url_pattern
@@ -44,13 +44,13 @@ class Action:
         """A name for the control that it used, which is the same for any record."""
         element = self.event.element
         if element is None and self.before.app and self.event.target and self.event.target.ocr:
-            return stable(self.event.target.ocr.text)
+            return stable_text(self.event.target.ocr.text)
         if element is None:
             return (self.event.value or "") if self.event.type == "key" else ""
         address = url_pattern(element.attr("href")) if element.is_link else ""
         is_one_of_many = element.role in ("option", "radio")
         label = "" if is_one_of_many else element.label
-        label = label if element.role in FIELD_ROLES else without(label, element.row)
+        label = label if element.role in FIELD_ROLES else remove_phrase(label, element.row)
         code = element.attr("name") or ("" if is_one_of_many else element.attr("id"))
         names = address if "{" in address else label or code or address or element.attr("icon")
         return re.sub(r"\d+", "0", fold(names or element.role or element.tag or ""))

@@ -12,7 +12,7 @@ from core.screen.events import ENTRIES
 from core.screen.urls import url_pattern
 from recorder.mining.actions import Action
 from recorder.mining.alignment import Step, only_navigates
-from recorder.mining.screen_index import FRAME
+from recorder.mining.screen_index import MENUS
 
 # A choice needs this many occurrences, and no control that is used in more than this share of them.
 MIN_OCCURRENCES = 3
@@ -119,7 +119,7 @@ def _relation(one: Action, other: Action) -> Relation:
 
 def _is_reworded(one: Action, other: Action) -> bool:
     relation = _relation(one, other)
-    if not (_are_alike(one, other) and relation >= Relation.KIN):
+    if not (_are_alike(one, other) and relation >= Relation.SIMILAR):
         return False
     is_a_field = one.event.type in ENTRIES and _control(one).role != "radio"
     return (is_a_field or _presses_command(one)) and (relation == Relation.SAME or _never_coexist(one, other))
@@ -139,5 +139,5 @@ def _is_alone(action: Action) -> bool:
 
 def _presses_command(action: Action) -> bool:
     element = _control(action)
-    is_pressed = action.event.type == "click" and is_a_command(element) and element.landmark not in FRAME
+    is_pressed = action.event.type == "click" and is_a_command(element) and element.landmark not in MENUS
     return is_pressed and action.has_effect and not only_navigates(action)

@@ -5,22 +5,22 @@ from collections.abc import Iterable, Sequence
 from core.errors import Invalid
 from core.screen.elements import Screen
 from core.screen.events import Event
-from infra.json_lines import on_line, read_line
+from infra.json_lines import format_line_error, parse_line
 from recorder.mining.actions import Action
 from recorder.mining.screen_index import ScreenIndex
 
 
-def events_in(lines: Iterable[tuple[int, str]]) -> list[Event]:
+def read_events(lines: Iterable[tuple[int, str]]) -> list[Event]:
     events = []
     for number, line in lines:
         try:
-            events.append(read_line(Event, line))
+            events.append(parse_line(Event, line))
         except Invalid as error:
-            raise Invalid(on_line(number, error)) from None
+            raise Invalid(format_line_error(number, error)) from None
     return events
 
 
-def actions_in(events: Sequence[Event]) -> list[Action]:
+def to_actions(events: Sequence[Event]) -> list[Action]:
     """Return the events as actions. An event's URL and title stand for its screen."""
     known = {(each.url, each.title) for each in events}
     screens = {(url, title): Screen(url=url, title=title) for url, title in known}

@@ -50,7 +50,7 @@ class Profile(NamedTuple):
 _digest = lru_cache(maxsize=10_000)(digest)
 
 
-def group(stretches: Sequence[Sequence[Move]]) -> list[int]:
+def group_by_task(stretches: Sequence[Sequence[Move]]) -> list[int]:
     """Return a task number for each stretch. Tasks are numbered in order of first appearance."""
     profiles = list(map(Profile.of, stretches))
     leaders = _cluster(Counter(profiles))

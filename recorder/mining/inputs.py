@@ -7,15 +7,15 @@ from operator import eq
 
 from core.conditions.learning import is_free_choice
 from core.language.text import fold, is_volatile, shorten
-from core.resolver.named_controls import name_of
+from core.resolver.named_controls import command_name
 from core.screen.bindings import Binding, Capture, Record, Slot
 from core.screen.elements import MASK, Element
 from core.screen.events import MOVES, EventType
 from core.screen.urls import segments
 from recorder.mining.actions import Action
-from recorder.mining.moves import searches
+from recorder.mining.moves import is_search
 from recorder.mining.records import COMMAND, MIN_CHARS, MIN_TO_BE_FIXED, find_record, noun_for, record_part
-from recorder.mining.screen_index import FRAME
+from recorder.mining.screen_index import MENUS
 from recorder.mining.value_sources import address_capture, find_capture
 
 LABEL_CHARS = 60
@@ -121,7 +121,7 @@ class Binder:
         return record, found or self._new(slot, values)
 
     def _command(self, at: int) -> SlotDraft:
-        values = {n: name_of(each.event.element or Element()) for n, each in self._steps[at].items()}
+        values = {n: command_name(each.event.element or Element()) for n, each in self._steps[at].items()}
         return self._new(Slot(key="", label=COMMAND), values)
 
     def _entered(self, at: int) -> SlotDraft | None:
@@ -134,7 +134,7 @@ class Binder:
         known = {n: value.strip() for n, value in values.items() if value and MASK not in value}
         is_uniform = len(known) == len(values) and len(set(known.values())) == 1
         is_carried = event.type in ("paste", "upload")
-        is_repeated = len(values) >= (MIN_TO_BE_FIXED if searches(element) else 2)
+        is_repeated = len(values) >= (MIN_TO_BE_FIXED if is_search(element) else 2)
         if is_uniform and (not is_free_choice(event) or (is_repeated and not is_carried)):
             return None
         label = (event.target.label if event.target else "") or element.attr("name") or "Value"
@@ -147,7 +147,7 @@ class Binder:
             return found
         choices = [] if is_free_choice(event) else sorted(set(known.values()))[:MAX_CHOICES]
         found = self._new(Slot(key="", label=label, choices=choices), known)
-        found.is_a_search = searches(element)
+        found.is_a_search = is_search(element)
         return found
 
     def _find_slot(
@@ -208,7 +208,7 @@ class Binder:
 def _is_independent_of(action: Action, part: str) -> bool:
     """Whether the action uses the app's menus, which work on any page, and not this record's link."""
     element = action.event.element
-    return element is not None and element.landmark in FRAME and part not in segments(element.attr("href"))
+    return element is not None and element.landmark in MENUS and part not in segments(element.attr("href"))
 
 
 def _is_search_for(typed: str, name: str) -> bool:

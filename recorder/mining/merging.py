@@ -9,13 +9,13 @@ from itertools import dropwhile, pairwise
 from typing import Generic
 
 from core import limits
-from core.conditions.agreement import agreed_preconditions, agreed_success
+from core.conditions.agreement import learn_common_preconditions, learn_common_success
 from core.conditions.learning import Example, record_words
 from core.conditions.types import Condition, ElementValue, UrlMatches
 from core.effects.recorded import StepEffects, learn_effects
-from core.effects.repeats import as_one_click
+from core.effects.repeats import merge_double_click
 from core.language.counts import has_a_count
-from core.language.text import stable
+from core.language.text import stable_text
 from core.resolver import with_lookalikes
 from core.screen.bindings import Binding
 from core.screen.elements import Element
@@ -24,11 +24,11 @@ from core.screen.targets import Target
 from core.screen.urls import is_id, segments, url_pattern
 from recorder.mining import wording
 from recorder.mining.actions import Action
-from recorder.mining.alignment import Step, key_of, only_navigates
+from recorder.mining.alignment import Step, only_navigates, step_key
 from recorder.mining.alternatives import find_substitutes, substitute
 from recorder.mining.inputs import Binder
-from recorder.mining.outline import Role, classify, outline
-from recorder.mining.screen_index import FRAME
+from recorder.mining.outline import Role, assign_roles, classify
+from recorder.mining.screen_index import MENUS
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,12 @@ class MergedStep(Generic[Step]):
         is_identified = len({each.attr("id") for each in elements}) == 1 and elements[0].attr("id")
         names = {each.name or "" for each in elements}
         unnumbered = {" ".join(re.sub(r"#?\d+", " ", each).split()) for each in names}
-        if len(names) > 1 and len(unnumbered) == 1 and stable(target.label) and not has_a_count(target.label):
+        if (
+            len(names) > 1
+            and len(unnumbered) == 1
+            and stable_text(target.label)
+            and not has_a_count(target.label)
+        ):
             changes["name"] = unnumbered.pop()
         if len({each.nearby for each in elements}) > 1 and (target.label or is_identified):
             changes["nearby"] = None
@@ -98,7 +103,7 @@ class MergedStep(Generic[Step]):
 
     @property
     def preconditions(self) -> list[Condition]:
-        return agreed_preconditions(self.examples)
+        return learn_common_preconditions(self.examples)
 
     @property
     def success(self) -> list[Condition]:
@@ -108,7 +113,7 @@ class MergedStep(Generic[Step]):
             # The link leads to the current page, so a person who is there already need not click.
             return [UrlMatches(pattern=url_pattern(action.after.url, self.example.values))]
         entered = ElementValue(equals=None if self.binding.enters else self.value)
-        agreed = agreed_success(self.examples)
+        agreed = learn_common_success(self.examples)
         return [entered if isinstance(each, ElementValue) and not each.target else each for each in agreed]
 
 
@@ -121,7 +126,7 @@ def merge(occurrences: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step]
     mixed = set(names.values())
     steps = {step: _usual_actions(step, occurrences, step in mixed) for each in occurrences for step in each}
     effects = {step: classify(next(iter(actions.values()))) for step, actions in steps.items()}
-    roles = outline([list(each) for each in occurrences], effects)
+    roles = assign_roles([list(each) for each in occurrences], effects)
     performed = [steps[step] for step in roles]
     binder = Binder(performed, {at for at, role in enumerate(roles.values()) if role == "optional"})
     examples = [_examples(each, binder.values_in(n), roles) for n, each in enumerate(occurrences)]
@@ -145,7 +150,7 @@ def _dedupe_pastes(occurrence: Mapping[Step, Action]) -> dict[Step, Action]:
     duplicates = {
         step
         for (_, first), (step, then) in pairwise(occurrence.items())
-        if (first.event.type, then.event.type) == ("paste", "input") and key_of(first) == key_of(then)
+        if (first.event.type, then.event.type) == ("paste", "input") and step_key(first) == step_key(then)
     }
     return {step: action for step, action in occurrence.items() if step not in duplicates}
 
@@ -154,9 +159,9 @@ def _dedupe_clicks(occurrence: Mapping[Step, Action]) -> dict[Step, Action]:
     """Turn a double click that sent the same request twice into one click."""
     kept: list[tuple[Step, Action]] = []
     for step, action in occurrence.items():
-        if kept and (one := as_one_click(kept[-1][1].event, action.event)):
+        if kept and (one := merge_double_click(kept[-1][1].event, action.event)):
             kept[-1] = kept[-1][0], replace(kept[-1][1], event=one, after=action.after)
-        elif one := as_one_click(action.event):
+        elif one := merge_double_click(action.event):
             kept.append((step, replace(action, event=one)))
         else:
             kept.append((step, action))
@@ -179,7 +184,7 @@ def _usual_actions(
     actions = moved or actions
     # A run begins on the page of its first step's example, so prefer examples that are not on a record's
     # page.
-    if all(each.event.element and each.event.element.landmark in FRAME for each in actions.values()):
+    if all(each.event.element and each.event.element.landmark in MENUS for each in actions.values()):
         ranked = sorted(actions.items(), key=lambda each: any(map(is_id, segments(each[1].before.url))))
         actions = dict(ranked)
     ((commonest, _),) = Counter(map(way, actions.values())).most_common(1)

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from core.language.meaning import wording_of
-from core.language.vocabulary import CHANGING
+from core.language.vocabulary import WRITE_ACTIONS
 from core.screen.elements import FIELD_ROLES, Element
 from core.screen.events import ENTRIES, MOVES, Event
 from recorder.mining.actions import Action
-from recorder.mining.screen_index import FRAME
+from recorder.mining.screen_index import MENUS
 
 # After a pause this long, the person may have turned to another task.
 PAUSE_MS = 60_000
 # A longer label is a sentence that merely contains a finishing word.
 LABEL_TERMS = 4
-_FINISHING = CHANGING | {"=done", "=cancel", "=download", "=export", "=print", "=logout"}
+_FINISHING = WRITE_ACTIONS | {"=done", "=cancel", "=download", "=export", "=print", "=logout"}
 _CONTINUING = frozenset({"=next", "=back", "=search", "=filter", "=login", "=select", "=more", "=show"})
 
 
@@ -41,7 +41,7 @@ class Move:
         return (*self.control, self.screen_key)
 
 
-def moves_of(actions: Sequence[Action]) -> list[Move]:
+def to_moves(actions: Sequence[Action]) -> list[Move]:
     moves: list[Move] = []
     has_entries, has_a_form_open, last = False, False, None
     for at, action in enumerate(actions):
@@ -86,11 +86,11 @@ def _is_in_a_dialog(action: Action) -> bool:
 
 def _is_in_menus(action: Action) -> bool:
     element = action.event.element
-    return action.event.type == "click" and element is not None and element.landmark in FRAME
+    return action.event.type == "click" and element is not None and element.landmark in MENUS
 
 
 def _enters_data(event: Event) -> bool:
-    return event.type in ENTRIES and not searches(event.element)
+    return event.type in ENTRIES and not is_search(event.element)
 
 
 def _meanings(element: Element | None) -> frozenset[str]:
@@ -99,7 +99,7 @@ def _meanings(element: Element | None) -> frozenset[str]:
     return wording_of(element.label or element.attr("id") or element.attr("name")).meant
 
 
-def searches(element: Element | None) -> bool:
+def is_search(element: Element | None) -> bool:
     if element is None:
         return False
     is_marked = element.role == "searchbox" or element.landmark == "search"
@@ -108,7 +108,7 @@ def searches(element: Element | None) -> bool:
 
 def _may_finish(action: Action, has_entries: bool, following: Sequence[Action]) -> bool:
     event, element = action.event, action.event.element
-    if searches(element):
+    if is_search(element):
         return False
     if event.type == "submit":
         return True

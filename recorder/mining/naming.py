@@ -6,7 +6,7 @@ from itertools import groupby
 
 from core.conditions.learning import record_words
 from core.conditions.page_types import page_type
-from core.language.text import is_volatile, without
+from core.language.text import is_volatile, remove_phrase
 from core.screen.elements import Screen
 from core.screen.events import ENTRIES
 from core.screen.urls import is_id, segments
@@ -33,10 +33,10 @@ def name_and_describe(steps: Sequence[Sequence[Action]], values: Sequence[str], 
                 own.update(labels[0].split())
                 shared.update(common_words(labels).split())
     workflow, varying = [actions[0] for actions in steps], [*values, *(own - shared)]
-    return name(workflow, varying, noun), description(workflow, varying)
+    return name_workflow(workflow, varying, noun), describe_workflow(workflow, varying)
 
 
-def name(workflow: Workflow, varying: Sequence[str] = (), noun: str = "") -> str:
+def name_workflow(workflow: Workflow, varying: Sequence[str] = (), noun: str = "") -> str:
     """Name a workflow after its first form or button with a title such as "Add user".
 
     Failing that, use `noun`, the kind of record that the task is about, or else the app or the page.
@@ -62,7 +62,7 @@ def name(workflow: Workflow, varying: Sequence[str] = (), noun: str = "") -> str
     return " ".join([*verb.split(), *(topic or ["the", "page"])][: NAME_WORDS[-1]])
 
 
-def description(workflow: Workflow, varying: Sequence[str] = ()) -> str:
+def describe_workflow(workflow: Workflow, varying: Sequence[str] = ()) -> str:
     targets = [each.event.target for each in workflow if each.event.type in ENTRIES]
     fields = list(dict.fromkeys(quoted(each.label) for each in targets if each and each.label))
     first, last = (
@@ -98,7 +98,7 @@ def _last_other_screen(workflow: Workflow) -> Screen:
 
 def _stable_words(text: str, values: set[str]) -> list[str]:
     for value in sorted(values, key=len, reverse=True):
-        text = without(text, value)
+        text = remove_phrase(text, value)
     stable = (word for word in text.split() if re.search(r"\w", word) and not is_volatile(word))
     words = [word.strip(".,:;!?“”") for word in stable]
     # Drop repeated words, since a subtitle may repeat the title's last word.

@@ -6,14 +6,14 @@ from itertools import takewhile
 from urllib.parse import urljoin
 
 from core.language.counts import has_a_count
-from core.language.text import fold, mentions, stable, without
-from core.resolver.records import kin_of
+from core.language.text import fold, mentions, remove_phrase, stable_text
+from core.resolver.records import find_counterparts
 from core.screen.bindings import Record, Slot
 from core.screen.elements import FIELD_ROLES, MASK, Element, Screen
 from core.screen.urls import is_id, query_of, segments, url_pattern
 from recorder.mining.actions import Action
 from recorder.mining.alternatives import is_a_choice, is_one_control
-from recorder.mining.screen_index import FRAME
+from recorder.mining.screen_index import MENUS
 
 UNNAMED = Slot(key="", label="")
 # Shorter values match by chance.
@@ -52,7 +52,7 @@ def record_part(screens: Sequence[Screen], values: Sequence[str]) -> int | str |
         if _NAMES_A_RECORD.search(name) and is_id(value) and value != MASK:
             return name
     paths = [segments(each.url) for each in screens]
-    links = (each for each in screens[0].elements if each.is_link and each.landmark in FRAME)
+    links = (each for each in screens[0].elements if each.is_link and each.landmark in MENUS)
     menus = [segments(each.attr("href")) for each in links]
     spelt = url_pattern(screens[0].url, values).split("/")[1:]
     for at, part in reversed(list(enumerate(paths[0]))):
@@ -103,20 +103,20 @@ def _from_variation(elements: Sequence[Element], screen: Screen) -> Record | Non
     element = elements[0]
     if element.is_link and len({each.attr("href") for each in elements}) == 1:
         return None
-    labels = [fold(without(each.label, each.row)) for each in elements]
+    labels = [fold(remove_phrase(each.label, each.row)) for each in elements]
     if element.role not in FIELD_ROLES and all(labels) and len(set(labels)) > 1:
         prefix, suffix = _common_ends([fold(each.label) for each in elements])
         record = Record(slot=UNNAMED, by="label", prefix=prefix, suffix=suffix)
         # A counter's label varies too, but it has no siblings.
-        differs_in_numbers = len(set(map(stable, labels))) == 1
+        differs_in_numbers = len(set(map(stable_text, labels))) == 1
         is_numbered = differs_in_numbers and (bool(screen.elements) or has_a_count(element.label))
-        is_a_counter = is_numbered and len(kin_of(element, record, screen)) < 2
+        is_a_counter = is_numbered and len(find_counterparts(element, record, screen)) < 2
         if not is_a_counter and all(map(record.of, elements)):
             return record
     if all(each.row for each in elements):
         return Record(slot=UNNAMED, by="row") if len({each.row for each in elements}) > 1 else None
     record = Record(slot=UNNAMED, by="nearby")
-    neighbours = set(map(record.of, kin_of(element, record, screen)))
+    neighbours = set(map(record.of, find_counterparts(element, record, screen)))
     is_varied = len(set(map(record.of, elements))) > 1 and all(map(record.of, elements))
     return record if is_varied and len(neighbours) > 1 else None
 
@@ -126,7 +126,7 @@ def _from_one_example(element: Element, screen: Screen, typed: Sequence[str]) ->
     is_sought = _is_sought(element.row or element.label, typed)
     # A suggestion may have no role, and may stand in the row of a table that only lays out the form.
     is_suggested = element.role in ("option", None) and _is_sought(element.label, typed[-1:])
-    if is_suggested and not (element.row and is_sought) and element.landmark not in FRAME:
+    if is_suggested and not (element.row and is_sought) and element.landmark not in MENUS:
         return Record(slot=UNNAMED, by="label")
     if element.row:
         beside = [element, *(each for each in screen.elements if each.row == element.row)]
@@ -136,12 +136,12 @@ def _from_one_example(element: Element, screen: Screen, typed: Sequence[str]) ->
     if is_a_card and title != element.label and fold(title) in map(fold, typed):
         return Record(slot=UNNAMED, by="nearby")
     record = Record(slot=UNNAMED, by="label")
-    if element.landmark in FRAME or not record.of(element):
+    if element.landmark in MENUS or not record.of(element):
         return None
     is_a_result = element.is_link and any(fold(element.label) == fold(each) for each in typed)
     if is_sought and (is_a_result or element.role == "option" or _leads_to_a_record(element, screen)):
         return record
-    siblings = set(map(record.of, kin_of(element, record, screen)))
+    siblings = set(map(record.of, find_counterparts(element, record, screen)))
     return record if _leads_to_a_record(element, screen) and len(siblings) > 1 else None
 
 

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from core.documents import Document
-from core.language.text import stable
+from core.language.text import stable_text
 from core.screen.elements import DIALOG_ROLES, MESSAGE_ROLES, READ_TEXT, Element, Screen
 from core.screen.urls import ANY_ID, origin_of, segments, url_pattern
 
-FRAME = frozenset({"navigation", "banner", "complementary"})
+MENUS = frozenset({"navigation", "banner", "complementary"})
 # A page with fewer controls may still be loading, and says nothing about its kind.
 MIN_CONTROLS = 3
 # Screens with one URL pattern are one kind if they share this much of the smaller one's controls.
@@ -71,10 +71,10 @@ class ScreenIndex:
 
 def _kind_of(screen: Screen) -> Kind:
     # A dialog's title is split like a path, since the words after its first may name a record.
-    dialogs = [stable(each.label).partition(" ") for each in screen.with_role(*DIALOG_ROLES)]
+    dialogs = [stable_text(each.label).partition(" ") for each in screen.with_role(*DIALOG_ROLES)]
     setting = digest(screen.app or origin_of(screen.url), [first for first, _, _ in dialogs])
     # A window's title names its document, so its controls alone say which kind it is.
-    title = "" if screen.app and screen.elements else stable(screen.title or "")
+    title = "" if screen.app and screen.elements else stable_text(screen.title or "")
     path = _path_of(screen.url) if screen.url else (digest(title),)
     path += tuple(digest(rest) for _, _, rest in dialogs)
     own = (each for each in screen.elements if (each.dialog is not None) == bool(dialogs))
@@ -91,13 +91,13 @@ def _path_of(url: str) -> tuple[str, ...]:
 def _feature(element: Element, screen: Screen) -> tuple[str | None, str] | None:
     """Return the element's part in the screen's structure, or None for record data, menus and messages."""
     is_content = element.row or element.tag in ("h1", READ_TEXT) or element.role in (None, "option")
-    if is_content or element.landmark in FRAME or element.role in MESSAGE_ROLES | DIALOG_ROLES:
+    if is_content or element.landmark in MENUS or element.role in MESSAGE_ROLES | DIALOG_ROLES:
         return None
     if element.is_link and not _links_to_subpage(element, screen):
         return None
     if element.role == "heading" and element.dialog is not None:
         return None
-    return element.role, re.sub(r"\d+", "0", element.attr("name")) or stable(element.label)
+    return element.role, re.sub(r"\d+", "0", element.attr("name")) or stable_text(element.label)
 
 
 def _links_to_subpage(link: Element, screen: Screen) -> bool:

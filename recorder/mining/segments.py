@@ -9,9 +9,9 @@ from core.screen.events import MOVES
 from recorder.mining.actions import Action
 from recorder.mining.boundaries import find_boundaries
 from recorder.mining.boundary_overrides import apply_overrides
-from recorder.mining.grouping import group
+from recorder.mining.grouping import group_by_task
 from recorder.mining.home_screens import cut_at_home
-from recorder.mining.moves import Move, moves_of
+from recorder.mining.moves import Move, to_moves
 
 # With fewer occurrences of a task, its usual steps cannot be told from stray ones.
 MIN_OCCURRENCES = 3
@@ -28,7 +28,7 @@ class Segment(NamedTuple):
 
 def segment(actions: Sequence[Action], overrides: Mapping[str, bool] | None = None) -> list[Segment]:
     """Return the tasks' segments in order. `overrides` has, by seam, whether editors want a cut there."""
-    moves = moves_of(actions)
+    moves = to_moves(actions)
     starts = sorted({_include_navigation(each, moves) for each in find_boundaries(moves)})
     has_screens = any(action.screen_key for action in actions)
     if has_screens and not _has_clear_boundaries(moves, starts):
@@ -61,7 +61,7 @@ def _has_clear_boundaries(moves: list[Move], starts: list[int]) -> bool:
 
 
 def _tasks(stretches: list[range], moves: list[Move]) -> list[int]:
-    return group([moves[each.start : each.stop] for each in stretches])
+    return group_by_task([moves[each.start : each.stop] for each in stretches])
 
 
 def _trim(stretches: list[range], moves: list[Move]) -> list[range]:

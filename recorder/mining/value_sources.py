@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from core.language.text import is_volatile, stable
-from core.screen.bindings import Capture, Slot, shown_by
+from core.language.text import is_volatile, stable_text
+from core.screen.bindings import Capture, Slot, displayed_text
 from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Element
 from core.screen.urls import segments
 from recorder.mining.actions import Action
@@ -42,16 +42,18 @@ def _element_with_value(action: Action) -> Element | None:
 def _candidates(value: str, action: Action) -> Iterator[Capture]:
     if action.event.type == "copy" and (own := _element_with_value(action)):
         label = own.label if own.role in FIELD_ROLES else ""
-        if shown_by(own).strip() == value:
+        if displayed_text(own).strip() == value:
             yield Capture(slot=Slot(key="", label=label))
-        yield from _cutouts(value, shown_by(own), label, None)
+        yield from _cutouts(value, displayed_text(own), label, None)
     for at, part in enumerate(segments(action.before.url)):
         if part == value:
             yield address_capture(action.before.url, at)
     used = action.event.element or Element()
     for each in action.before.elements:
         if each.role in FIELD_ROLES and each.label and each.label != used.label and not each.row:
-            yield from _cutouts(value, shown_by(each), each.label, Element(role=each.role, name=each.label))
+            yield from _cutouts(
+                value, displayed_text(each), each.label, Element(role=each.role, name=each.label)
+            )
         elif each.role in MESSAGE_ROLES | {"heading"}:
             yield from _cutouts(value, each.label, "", Element(role=each.role, tag=each.tag))
 
@@ -65,7 +67,7 @@ def _cutouts(value: str, text: str, label: str, element: Element | None) -> Iter
     after = text[found.end() :]
     if is_volatile(prefix):
         return
-    slot = Slot(key="", label=label or stable(prefix).capitalize())
+    slot = Slot(key="", label=label or stable_text(prefix).capitalize())
     # A value of one word ends where the word does.
     ends = [after[:1] or " "] if " " not in value else []
     for suffix in [*ends, re.findall(r"^\W*\w*", after)[0]]:

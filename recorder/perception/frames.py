@@ -10,7 +10,7 @@ from core.errors import Invalid
 CODECS = ("vp8", "vp9")
 
 
-def what_is_missing() -> str | None:
+def unavailable_reason() -> str | None:
     return None if find_spec("av") else "PyAV is not installed. Install Stepmark with its extra `ocr`."
 
 

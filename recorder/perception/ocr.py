@@ -10,9 +10,9 @@ from core import limits
 from core.screen import ocr
 from core.screen.elements import READ_TEXT, Element, Screen
 from core.screen.geometry import Provenance, from_image
-from core.screen.masking import masked
+from core.screen.masking import mask_private_text
 from core.screen.targets import OcrAnchor
-from recorder.images import Picture, opened
+from recorder.images import Picture, open_rgb
 
 # Text with a lower score is usually an icon that was taken for a letter.
 MIN_SCORE = 0.8
@@ -21,10 +21,10 @@ INK, GAP = 50, 0.55
 
 
 def is_available() -> bool:
-    return what_is_missing() is None
+    return unavailable_reason() is None
 
 
-def what_is_missing() -> str | None:
+def unavailable_reason() -> str | None:
     return ocr.import_problem() if settings.OCR else "OCR is turned off by STEPMARK_OCR."
 
 
@@ -34,7 +34,7 @@ def can_read(text: str) -> bool:
 
 def read_lines(content: bytes, *, is_desktop: bool = False) -> list[OcrAnchor]:
     """Return the lines in the image's pixels. A desktop app's are split at gaps, as in a menu bar."""
-    image = opened(content)
+    image = open_rgb(content)
     # RapidOCR scales the short side up to hundreds of pixels, which would make a sliver enormous.
     if min(image.size) * 20 < max(image.size):
         return []
@@ -61,14 +61,14 @@ def _split_at_gaps(line: OcrAnchor, image: Image) -> list[OcrAnchor]:
             rect = (left, y, right + 1 - left, height)
             parts.append(OcrAnchor(text=text[: limits.TEXT_CHARS], rect_px=rect))
     # Keep a private line whole, since a grouped number is not recognised in parts.
-    return [line] if masked(line.text) != line.text else parts or [line]
+    return [line] if mask_private_text(line.text) != line.text else parts or [line]
 
 
 def with_text(screen: Screen, picture: Picture) -> Screen:
     """Return the screen with each line of text in its screenshot as a further element."""
     provenance = (screen.provenance or Provenance()).replace(resolution=(picture.width, picture.height))
     read = read_lines(picture.content, is_desktop=bool(screen.app))
-    safe = (each.replace(text=masked(each.text)) if screen.app else each for each in read)
+    safe = (each.replace(text=mask_private_text(each.text)) if screen.app else each for each in read)
     lines = as_elements(safe, provenance)
     return screen.replace(elements=[*screen.elements, *lines][: limits.SCREEN_ELEMENTS], text_read=True)
 

@@ -10,7 +10,7 @@ from core.documents import Document
 from core.errors import Invalid
 from core.screen.elements import Element, ElementState, PageType, Screen
 from infra.llm import gateway
-from recorder.images import encoded, opened, shrink_for_model
+from recorder.images import open_rgb, shrink_for_model, to_bytes
 
 # A box whose pixels vary less than this has nothing in it.
 MIN_CONTRAST = 2
@@ -46,9 +46,9 @@ class SeenPage(Document):
     elements: list[SeenElement] = Field(max_length=300)
 
 
-def see(team_id: UUID, content: bytes) -> Screen | None:
+def detect_screen(team_id: UUID, content: bytes) -> Screen | None:
     """Return the screen in the image's pixels, or None if there is no model or no usable answer."""
-    original = opened(content)
+    original = open_rgb(content)
     sent = shrink_for_model(original)
 
     def validate(answer: SeenPage) -> None:
@@ -64,8 +64,8 @@ def see(team_id: UUID, content: bytes) -> Screen | None:
         ),
         data={"image_width": sent.width, "image_height": sent.height},
         answer_type=SeenPage,
-        jpeg_images=[encoded(sent)],
-        check=validate,
+        jpeg_images=[to_bytes(sent)],
+        validate=validate,
     )
     if (page := gateway.ask(team_id, question)) is None:
         return None

@@ -12,7 +12,7 @@ from rapidfuzz.fuzz import ratio
 from core.language.text import fold
 from core.screen.elements import FIELD_ROLES
 from core.screen.geometry import Provenance, centre, contains, from_image, gap
-from core.screen.masking import masked
+from core.screen.masking import mask_private_text
 from core.screen.targets import OcrAnchor, Target, VisionAnchor
 from recorder.images import paint_regions
 from recorder.models import RecordedEvent, Screenshot
@@ -42,7 +42,7 @@ def anchor_event(event_id: UUID) -> None:
     row = _event_without(event_id, "ocr")
     if not (row and row.screenshot and (target := row.event.target) and needs_ocr(row)):
         return
-    if anchor := nearest_text(lines_in(row.screenshot), target.provenance or Provenance(), row):
+    if anchor := nearest_text(read_text(row.screenshot), target.provenance or Provenance(), row):
         _store_anchors(row, ocr=anchor)
 
 
@@ -51,7 +51,7 @@ def _read_and_mask(screenshot: Screenshot) -> None:
     if screenshot.text is not None or not ocr.is_available():
         return
     lines = ocr.read_lines(content := screenshot.content(), is_desktop=True)
-    private = [each for each in lines if masked(each.text) != each.text]
+    private = [each for each in lines if mask_private_text(each.text) != each.text]
     text = [each.as_json() for each in lines if each not in private]
     if private:
         painted = paint_regions(content, *(each.rect_px for each in private if each.rect_px))
@@ -72,7 +72,7 @@ def nearest_text(lines: Iterable[OcrAnchor], image: Provenance, row: RecordedEve
         placed = [
             (rect, text)
             for rect, text in placed
-            if masked(text) == text and not any(contains(each, centre(rect)) for each in fields)
+            if mask_private_text(text) == text and not any(contains(each, centre(rect)) for each in fields)
         ]
         # Prefer the control's own label, which may be further away than a neighbour's.
         if named := [each for each in placed if ratio(fold(each[1]), fold(target.label)) >= MIN_SIMILARITY]:
@@ -97,7 +97,7 @@ def add_vision_anchor(event_id: UUID) -> None:
     if not (row and row.screenshot and row.event.target and row.event.target.is_weak):
         return
     target, screen = row.event.target, row.screenshot.vision_screen
-    if screen is None and (screen := vision.see(row.team_id, row.screenshot.content())):
+    if screen is None and (screen := vision.detect_screen(row.team_id, row.screenshot.content())):
         _unchanged(row.screenshot).update(vision=screen.as_json())
     anchors, provenance = [], target.provenance or Provenance()
     for each in screen.elements if screen else []:
@@ -110,7 +110,7 @@ def add_vision_anchor(event_id: UUID) -> None:
         )
 
 
-def lines_in(screenshot: Screenshot) -> list[OcrAnchor]:
+def read_text(screenshot: Screenshot) -> list[OcrAnchor]:
     """Return the screenshot's lines of text. The first call runs OCR and stores them."""
     lines = screenshot.lines
     if lines is None and ocr.is_available():

@@ -8,10 +8,10 @@ from django.db import transaction
 
 from core.errors import Conflict, Invalid
 from recorder.mining.boundary_overrides import seam
-from recorder.mining.moves import moves_of
+from recorder.mining.moves import to_moves
 from recorder.models import BoundaryOverride, RawWorkflow, RecordedEvent, Recording, RefinedWorkflow
 from recorder.services import occurrences, workflows
-from recorder.services.merging import bring_up_to_date
+from recorder.services.merging import refresh_steps
 from teams.models import Membership
 
 STALE_MESSAGE = "Someone has changed this meanwhile. Reload the page."
@@ -118,7 +118,7 @@ def _correcting(member: Membership, recording: Recording | None = None) -> Itera
         for workflow in changed:
             workflows.MERGE.enqueue(workflow)
     for workflow in changed:
-        bring_up_to_date(workflow.pk)
+        refresh_steps(workflow.pk)
 
 
 def _move(raws: list[RawWorkflow], workflow: RefinedWorkflow) -> None:
@@ -150,7 +150,7 @@ def _recut(recording: Recording, old: list[RawWorkflow], stretches: list[range])
 def _store_override(recording: Recording, last: int, first: int, *, is_a_cut: bool | None) -> None:
     rows = [occurrences.load_with_screens(recording.events.all()[at : at + 1])[0] for at in (last, first)]
     with occurrences.team_screen_index(recording.team_id) as index:
-        moves = moves_of(occurrences.to_actions(rows, index))
+        moves = to_moves(occurrences.to_actions(rows, index))
     BoundaryOverride.objects.filter(team=recording.team_id, seam=seam(*moves)).delete()
     if is_a_cut is not None:
         BoundaryOverride.objects.create(team_id=recording.team_id, seam=seam(*moves), is_a_cut=is_a_cut)

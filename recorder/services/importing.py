@@ -16,7 +16,7 @@ from core.screen.elements import Screen
 from core.screen.urls import origin_of
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind, keep_lease
-from infra.json_lines import on_line, read_line
+from infra.json_lines import format_line_error, parse_line
 from recorder.archives import Archive, Line
 from recorder.images import with_resolution
 from recorder.models import Clip, Import, RecordedEvent, RecordedScreen, Recording, Screenshot
@@ -25,7 +25,7 @@ from recorder.services.descriptions import label_of, summary_of
 from recorder.services.refinement import REFINE
 from recorder.services.screenshots import discard_unused, store_screenshot
 from teams.models import Membership
-from teams.services.sites import require_readable
+from teams.services.sites import require_recordable
 
 IMPORT = JobKind("recorder.import", Queue.MINING)
 REPORT_SECONDS = 0.5
@@ -84,15 +84,15 @@ class _Reader:
         self._events: dict[str, RecordedEvent] = {}
         self._replaced: set[str] = set()
         self._screens: dict[object, RecordedScreen] = {}
-        self._require_readable = cache(partial(require_readable, started.team_id))
+        self._require_readable = cache(partial(require_recordable, started.team_id))
 
     def read(self, archive: Archive, report: Callable[[int], None]) -> None:
         total, reported = _count_events(archive), time.monotonic()
         for done, (number, text) in enumerate(archive.lines()):
             try:
-                self._add(archive, read_line(Line, text), done)
+                self._add(archive, parse_line(Line, text), done)
             except Refusal as error:
-                raise Invalid(on_line(number, error)) from None
+                raise Invalid(format_line_error(number, error)) from None
             if time.monotonic() - reported > REPORT_SECONDS:
                 report(95 * done // total)
                 reported = time.monotonic()

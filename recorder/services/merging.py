@@ -24,10 +24,10 @@ class Merged:
     example: RecordedEvent
 
 
-def merged_steps(workflow: RefinedWorkflow) -> list[Merged]:
+def merge_occurrences(workflow: RefinedWorkflow) -> list[Merged]:
     """Return the workflow's usual and optional steps, merged from its latest occurrences."""
     latest = workflow.sources.select_related("ends_on").order_by("-started_at", "-position")
-    raws = list(latest[: limits.MERGED_PERFORMANCES])
+    raws = list(latest[: limits.MERGED_OCCURRENCES])
     events, index = load_events(raws), ScreenIndex()
     # An occurrence may have been deleted since the first query.
     raws = [raw for raw in raws if raw.pk in events]
@@ -41,18 +41,18 @@ def merged_steps(workflow: RefinedWorkflow) -> list[Merged]:
     return found
 
 
-def steps_in(recording: Recording) -> list[Merged]:
+def merge_recording(recording: Recording) -> list[Merged]:
     """Return the steps of a whole recording, taken as one occurrence. A step's id is its event's."""
     rows = {str(row.pk): row for row in load_with_screens(recording.events.all()[: limits.RUN_STEPS])}
     occurrence = dict(zip(rows, to_actions(list(rows.values()), ScreenIndex()), strict=True))
     return [Merged(step, rows[step.step]) for step in (merge([occurrence]) if rows else [])]
 
 
-def bring_up_to_date(workflow_id: UUID) -> None:
+def refresh_steps(workflow_id: UUID) -> None:
     """Merge and store the workflow's steps. Merging is slow, so it takes no lock and repeats if outdated."""
     rows = RefinedWorkflow.objects.filter(pk=workflow_id)
     while (workflow := rows.first()) and workflow.merged_revision != workflow.revision:
-        merged = merged_steps(workflow)
+        merged = merge_occurrences(workflow)
         with transaction.atomic():
             workflows.lock(workflow.team_id)
             if rows.filter(revision=workflow.revision).update(merged_revision=workflow.revision) and merged:
@@ -64,7 +64,7 @@ def bring_up_to_date(workflow_id: UUID) -> None:
                 rows.filter(worded_by_model=False, named_by_editor=False).update(name=shorten(name, 120))
 
 
-def words_for(row: RecordedEvent, binding: Binding) -> str:
+def step_sentence(row: RecordedEvent, binding: Binding) -> str:
     """Return the step's sentence, with placeholders if it has slots, since a summary has recorded values."""
     if binding.uses or binding.opens:
         return wording.instruction(row.event, row.screen_before.screen, binding)
@@ -97,5 +97,5 @@ def _store_steps(workflow: RefinedWorkflow, merged: list[Merged]) -> None:
         if not (is_unchanged and (found is None or found.example.pk == step.example_id)):
             step.example = found.example if found else step.events.latest("occurred_at")
             step.binding, step.screen = binding.as_json(), label_of(step.example.screen_before)
-            step.action = words_for(step.example, binding)
+            step.action = step_sentence(step.example, binding)
     RefinedStep.objects.bulk_update(steps, ["role", "example", "binding", "screen", "action"], batch_size=200)

@@ -10,9 +10,9 @@ from django.db.models import F, QuerySet
 
 from core import limits
 from recorder.mining.actions import Action
-from recorder.mining.alignment import key_of
+from recorder.mining.alignment import step_key
 from recorder.mining.grouping import Profile
-from recorder.mining.moves import moves_of
+from recorder.mining.moves import to_moves
 from recorder.mining.screen_index import Kind, ScreenIndex
 from recorder.models import RawWorkflow, RecordedEvent, RecordedScreen, Recording, ScreenKind
 
@@ -76,8 +76,8 @@ def build_raw_workflow(
         ends_on=ends_on,
         started_at=rows[0].occurred_at,
         seconds=sum(min(wait, limits.BREAK_SECONDS) for wait in waits),
-        profile=[sorted(part) for part in Profile.of(moves_of(actions))],
-        keys=list(map(key_of, actions)),
+        profile=[sorted(part) for part in Profile.of(to_moves(actions))],
+        keys=list(map(step_key, actions)),
     )
 
 

@@ -10,7 +10,7 @@ from core import limits
 from core.protocol.uploads import ClientKind
 from recorder.models import Recording
 from recorder.services.finalizing import finalize
-from recorder.services.recordings import own, start_recording
+from recorder.services.recordings import lock_as_author, start_recording
 from teams.models import Membership
 
 
@@ -34,6 +34,6 @@ def join(member: Membership, session_id: str, kind: ClientKind) -> Recording:
 @transaction.atomic
 def finish(member: Membership, recording: Recording, kind: ClientKind) -> Recording:
     """Mark this client as finished. Finalize only after the last, since another may have events to send."""
-    recording = own(member, recording)
+    recording = lock_as_author(member, recording)
     recording.parties.filter(kind=kind).update(has_finished=True)
     return recording if recording.parties.filter(has_finished=False).exists() else finalize(member, recording)

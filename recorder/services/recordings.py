@@ -14,14 +14,14 @@ from core.protocol.uploads import ClipUpload, EchoUpload, EffectsUpload, ScreenU
 from core.screen.elements import Screen
 from core.screen.events import MOVES, Event, Limitation
 from core.screen.geometry import Provenance
-from recorder.images import Picture, content_of, with_resolution
+from recorder.images import Picture, decode_data_url, with_resolution
 from recorder.mining.wording import screen_label
 from recorder.models import Clip, RecordedEvent, RecordedScreen, Recording
 from recorder.services import descriptions, videos
 from recorder.services.screenshots import discard_unused, store_screenshot
 from teams import activity
 from teams.models import Membership
-from teams.services.sites import require_readable
+from teams.services.sites import require_recordable
 
 
 def start_recording(member: Membership, session_id: str) -> Recording:
@@ -44,7 +44,7 @@ def add_event(
     provenance: Provenance | None = None,
 ) -> RecordedEvent:
     """Store an event. With `provenance`, its target is first converted from the document's CSS pixels."""
-    recording = own(member, recording)
+    recording = lock_as_author(member, recording)
     key = event.id or (f"{event.client}:{event.seq}" if event.seq is not None else str(uuid.uuid4()))
     # An event that was replaced stays replaced when it is sent again.
     same = Q(recording=recording, key=key) | Q(recording=recording, replaces=key)
@@ -54,7 +54,7 @@ def add_event(
     if recording.event_count >= limits.RECORDING_EVENTS:
         message = f"This recording has {limits.RECORDING_EVENTS:,} events. Start a new one."
         raise Conflict(message, field="recording")
-    require_readable(recording.team_id, event.url, field="event.url")
+    require_recordable(recording.team_id, event.url, field="event.url")
 
     if event.destination and provenance:
         event = event.replace(destination=event.destination.placed(provenance))
@@ -92,11 +92,11 @@ def add_event(
 
 @transaction.atomic
 def add_screen(member: Membership, recording: Recording, upload: ScreenUpload) -> RecordedScreen:
-    recording = own(member, recording)
+    recording = lock_as_author(member, recording)
     if stored := recording.screens.filter(client=upload.client, seq=upload.seq).first():
         return stored
     require_open(recording)
-    require_readable(recording.team_id, upload.screen.url, field="screen.url")
+    require_recordable(recording.team_id, upload.screen.url, field="screen.url")
     screen = upload.whole(_base_screen(recording, upload))
     row = recording.screens.create(
         team_id=recording.team_id,
@@ -115,7 +115,7 @@ def add_screen(member: Membership, recording: Recording, upload: ScreenUpload) -
 
 @transaction.atomic
 def add_effects(member: Membership, recording: Recording, upload: EffectsUpload) -> None:
-    require_open(recording := own(member, recording))
+    require_open(recording := lock_as_author(member, recording))
     for row in recording.events.filter(key__in=upload.effects):
         row.data = row.event.replace(effects=upload.effects[row.key]).as_json()
         row.save(update_fields=["data"])
@@ -123,15 +123,15 @@ def add_effects(member: Membership, recording: Recording, upload: EffectsUpload)
 
 @transaction.atomic
 def add_echo(member: Membership, recording: Recording, echo: EchoUpload) -> None:
-    require_open(recording := own(member, recording))
+    require_open(recording := lock_as_author(member, recording))
     recording.echoes.get_or_create(team_id=recording.team_id, key=echo.id, defaults={"data": echo.as_json()})
 
 
 @transaction.atomic
 def add_clip(member: Membership, recording: Recording, upload: ClipUpload) -> Clip:
-    content = content_of(upload.video, "video", limits.CLIP_BYTES, "video")
+    content = decode_data_url(upload.video, "video", limits.CLIP_BYTES, "video")
     videos.require_webm(content, field="video")
-    recording = own(member, recording)
+    recording = lock_as_author(member, recording)
     if stored := recording.clips.filter(key=upload.id).first():
         return stored
     require_open(recording)
@@ -149,12 +149,12 @@ def delete_video(member: Membership, recording: Recording) -> None:
     require_author_or_editor(member, recording)
     videos.delete_clips(recording.clips.all())
     words = f"deleted the video of a recording by {recording.author.email}."
-    activity.note(member, activity.Kind.DELETED, words)
+    activity.log(member, activity.Kind.DELETED, words)
 
 
 @transaction.atomic
 def add_limitation(member: Membership, recording: Recording, limitation: Limitation) -> None:
-    recording = own(member, recording)
+    recording = lock_as_author(member, recording)
     if recording.add_limitation(limitation):
         require_open(recording)
         recording.save(update_fields=["limitations"])
@@ -166,7 +166,7 @@ def share_recording(member: Membership, recording: Recording, is_shared: bool) -
     recording.is_shared = is_shared
     recording.save(update_fields=["is_shared"])
     words = "shared a recording with the team." if is_shared else "stopped sharing a recording."
-    activity.note(member, activity.Kind.SHARED, words, recording)
+    activity.log(member, activity.Kind.SHARED, words, recording)
 
 
 def require_author_or_editor(member: Membership, recording: Recording) -> None:
@@ -175,7 +175,7 @@ def require_author_or_editor(member: Membership, recording: Recording) -> None:
         member.require_editor()
 
 
-def own(member: Membership, recording: Recording) -> Recording:
+def lock_as_author(member: Membership, recording: Recording) -> Recording:
     """Require that the member is the author, and lock the recording so that finalizing misses no event."""
     if recording.author_id != member.user_id:
         raise Forbidden("Only the person who started a recording can add to it.", field="recording")

@@ -17,7 +17,7 @@ from infra.jobs.batching import short_transaction
 from infra.jobs.services import keep_lease
 from recorder.images import paint_regions
 from recorder.models import Screenshot
-from recorder.services.anchors import lines_in
+from recorder.services.anchors import read_text
 from recorder.services.screenshots import replace_pixels
 
 ROWS_READ_AT_ONCE = 50
@@ -34,7 +34,7 @@ class ShownText(NamedTuple):
     """Whether it is a line from OCR, which fills its box."""
 
 
-def texts_in(
+def find_texts(
     screenshot: Screenshot, targets: Iterable[tuple[Target, int]] = (), *, reads: bool = True
 ) -> list[ShownText]:
     """Return the texts that the page or OCR places in a screenshot. Each target comes with `target_top`."""
@@ -42,13 +42,13 @@ def texts_in(
     found += _event_texts(screenshot)
     for each in screenshot.parts.select_related("part"):
         found += _shift_down(_event_texts(each.part), each.top)
-    lines = lines_in(screenshot) if reads else screenshot.lines or []
+    lines = read_text(screenshot) if reads else screenshot.lines or []
     found += (ShownText(each.text, each.rect_px, is_read=True) for each in lines if each.rect_px)
     whole = (0, 0, screenshot.width, screenshot.height)
     return [each for each in found if each.text and min(overlap(each.box, whole)) >= 1]
 
 
-def phrases_in(texts: Iterable[ShownText], region: Rect) -> dict[str, bool]:
+def find_phrases(texts: Iterable[ShownText], region: Rect) -> dict[str, bool]:
     """Return each phrase in the region, and whether it is known to be a record's data."""
     phrases: dict[str, bool] = {}
     for each in (each for each in texts if _is_covered(each.box, region)):
@@ -57,7 +57,7 @@ def phrases_in(texts: Iterable[ShownText], region: Rect) -> dict[str, bool]:
     return phrases
 
 
-def boxes_with(eraser: Eraser, texts: Sequence[ShownText]) -> list[Rect]:
+def find_boxes(eraser: Eraser, texts: Sequence[ShownText]) -> list[Rect]:
     lines = [each for each in texts if each.is_read]
     wrapped = zip(lines, eraser.pieces([each.text for each in lines], " "), strict=True)
     pairs = [*wrapped, *((each, eraser.text(each.text)) for each in texts)]
@@ -84,7 +84,7 @@ def paint_over(screenshot: Screenshot, regions: Sequence[Rect], eraser: Eraser) 
             return
 
 
-def rows_with(rows: models.QuerySet, eraser: Eraser, *fields: str) -> Iterator[tuple[Any, list[Any]]]:
+def find_rows(rows: models.QuerySet, eraser: Eraser, *fields: str) -> Iterator[tuple[Any, list[Any]]]:
     """Yield the id and the fields of each row that may have a phrase. No cursor stays open meanwhile."""
     ids = list(rows.order_by().values_list("pk", flat=True).distinct())
     for at in range(0, len(ids), ROWS_READ_AT_ONCE):
@@ -100,7 +100,7 @@ def rows_with(rows: models.QuerySet, eraser: Eraser, *fields: str) -> Iterator[t
 
 def erase_from(rows: models.QuerySet, eraser: Eraser, *fields: str) -> None:
     """Erase phrases from the rows' fields, computing the new text outside the transaction that stores it."""
-    for pk, values in rows_with(rows, eraser, *fields):
+    for pk, values in find_rows(rows, eraser, *fields):
         row = rows.model._base_manager.filter(pk=pk)
         if not (changes := _changes(rows.model, eraser, fields, values)):
             continue

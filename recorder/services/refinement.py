@@ -17,7 +17,7 @@ from recorder.models import BoundaryOverride, RawWorkflow, Recording, RefinedSte
 from recorder.services import videos, workflows
 from recorder.services.anchors import anchor_event
 from recorder.services.duplicate_events import merge_echoes
-from recorder.services.merging import bring_up_to_date
+from recorder.services.merging import refresh_steps
 from recorder.services.occurrences import build_raw_workflow, load_with_screens, team_screen_index, to_actions
 from teams.models import Membership
 
@@ -53,7 +53,7 @@ def refine(recording_id: UUID, *, use_model: bool = True) -> None:
         wait_until(lambda: not recording.events.filter(summary="").exists(), left)
     for done, workflow in enumerate(found):
         report_progress(40, 80, done, len(found))
-        bring_up_to_date(workflow.pk)
+        refresh_steps(workflow.pk)
     for done in range(0, len(found) if use_model else 0, WORDED_AT_ONCE):
         report_progress(80, 100, done, len(found))
         _reword(found[done : done + WORDED_AT_ONCE], waiting.exists)
@@ -70,7 +70,7 @@ def refine_again(member: Membership, workflow: RefinedWorkflow) -> None:
 
 
 def refine_workflow(workflow_id: UUID) -> None:
-    bring_up_to_date(workflow_id)
+    refresh_steps(workflow_id)
     if gateway.is_configured() and (found := list(RefinedWorkflow.objects.filter(pk=workflow_id))):
         _reword(found, lambda: True)
 

@@ -13,7 +13,7 @@ from django.db.models import ProtectedError, QuerySet, RestrictedError
 from django.utils import timezone
 
 from core.errors import Invalid, TooLarge
-from infra.cascades import with_parts
+from infra.cascades import with_dependents
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind, keep_lease
 from recorder.images import Picture, compress_losslessly, create_thumbnail, read_picture
@@ -66,7 +66,7 @@ def screenshots_in(rows: QuerySet) -> list[Screenshot]:
     """Return the screenshots that these rows and their parts show. Call it before deleting the rows."""
     ids = {
         pk
-        for part in with_parts(rows)
+        for part in with_dependents(rows)
         for field in part.model._meta.fields
         if field.related_model is Screenshot
         for pk in part.exclude(**{field.name: None}).values_list(field.name, flat=True)

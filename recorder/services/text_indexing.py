@@ -9,35 +9,35 @@ from infra.jobs.models import Job, Queue
 from infra.jobs.services import JobKind
 from recorder.models import Screenshot
 from recorder.perception import ocr
-from recorder.services.anchors import lines_in
+from recorder.services.anchors import read_text
 from teams.models import Membership, Team
 
 READ = JobKind("recorder.read", Queue.OCR)
 
 
-def unread_in(team_id: UUID) -> QuerySet[Screenshot]:
+def unread_screenshots(team_id: UUID) -> QuerySet[Screenshot]:
     return Screenshot.objects.filter(team=team_id, text__isnull=True)
 
 
-def is_under_way(team_id: UUID) -> bool:
+def is_indexing(team_id: UUID) -> bool:
     return Job.objects.filter(kind=READ.name, subject=team_id).exclude(status=Job.Status.FAILED).exists()
 
 
-def begin(owner: Membership) -> None:
+def start_indexing(owner: Membership) -> None:
     owner.require_owner()
-    if missing := ocr.what_is_missing():
+    if missing := ocr.unavailable_reason():
         raise Conflict(missing)
-    if not is_under_way(owner.team_id):
+    if not is_indexing(owner.team_id):
         READ.enqueue(owner.team)
 
 
 def read_next(team_id: UUID) -> None:
     """Read one screenshot and queue the next, so that a live recording's OCR waits for one at most."""
-    screenshot = unread_in(team_id).first()
+    screenshot = unread_screenshots(team_id).first()
     if screenshot is None or not ocr.is_available():
         return
     try:
-        lines_in(screenshot)
+        read_text(screenshot)
     except FileNotFoundError:
-        unread_in(team_id).filter(pk=screenshot.pk, file=screenshot.file.name).update(text=[])
+        unread_screenshots(team_id).filter(pk=screenshot.pk, file=screenshot.file.name).update(text=[])
     READ.enqueue(Team(pk=team_id))

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from infra.jobs.batching import batches_of, delete_in_batches, short_transaction
+from infra.jobs.batching import delete_in_batches, in_batches, short_transaction
 from infra.jobs.services import JobKind
 from recorder.models import Recording, Screenshot
 from recorder.services import videos, workflows
@@ -43,7 +43,7 @@ def purge(member: Membership, recording: Recording) -> None:
     require_author_or_editor(member, recording)
     with transaction.atomic():
         words = f"deleted a recording by {recording.author.email} for good."
-        activity.note(member, activity.Kind.DELETED, words)
+        activity.log(member, activity.Kind.DELETED, words)
         run = ERASE.reserve(recording)
     run()
 
@@ -55,10 +55,10 @@ def erase(recording_id: UUID) -> None:
         screenshots = Screenshot.objects.filter(events__recording=recording).distinct()
         shown = list(screenshots.only("file", "thumbnail"))
         row.filter(deleted_at=None).update(deleted_at=timezone.now())
-        for batch in batches_of(recording.raw_workflows.exclude(workflow=None)):
+        for batch in in_batches(recording.raw_workflows.exclude(workflow=None)):
             with transaction.atomic():
                 workflows.withdraw(recording.team_id, batch)
-        for batch in batches_of(recording.clips.all()):
+        for batch in in_batches(recording.clips.all()):
             videos.delete_clips(batch)
         delete_in_batches(row)
         for screenshot in shown:

@@ -17,7 +17,7 @@ from core.screen.elements import MASK
 from core.screen.events import Limitation
 from core.screen.geometry import Point, Rect, contains, overlap, to_image
 from core.screen.targets import OcrAnchor
-from recorder.images import encoded
+from recorder.images import to_bytes
 from recorder.models import Clip, RecordedEvent, Recording
 from recorder.perception import frames, ocr
 from recorder.services import anchors
@@ -75,7 +75,7 @@ def _marker(row: RecordedEvent, seconds: float, footage: Footage) -> Marker:
 
 
 def ocr_unavailable_reason() -> str | None:
-    return ocr.what_is_missing() or frames.what_is_missing()
+    return ocr.unavailable_reason() or frames.unavailable_reason()
 
 
 def read_clip(clip_id: UUID, on_progress: Callable[[], object]) -> None:
@@ -88,7 +88,7 @@ def read_clip(clip_id: UUID, on_progress: Callable[[], object]) -> None:
     try:
         images = frames.frames_at(clip.content(), [each.seconds - LEAD_SECONDS for each in markers])
         for image, marker in zip(images, markers, strict=True):
-            lines = ocr.read_lines(encoded(image, "PNG"), is_desktop=True)
+            lines = ocr.read_lines(to_bytes(image, "PNG"), is_desktop=True)
             if anchor := anchors.nearest_text(lines, clip.footage.provenance, marker.row):
                 found[str(marker.row.pk)] = anchor
                 anchors.add_anchor(marker.row, anchor)

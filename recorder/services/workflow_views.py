@@ -9,11 +9,11 @@ from uuid import UUID
 
 from django.db.models import QuerySet, prefetch_related_objects
 
-from core.screen.bindings import Binding, Slot, inputs_of
+from core.screen.bindings import Binding, Slot, inputs_by_step
 from recorder.mining.process_maps import ProcessMap, process_map
 from recorder.models import RawWorkflow, RecordedEvent, Recording, RefinedStep, RefinedWorkflow
 from recorder.services.descriptions import label_of
-from recorder.services.merging import words_for
+from recorder.services.merging import step_sentence
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,9 @@ class WorkflowView:
 
     @property
     def inputs(self) -> list[Slot]:
-        return [slot for slots in inputs_of(each.binding for each in self.steps).values() for slot in slots]
+        return [
+            slot for slots in inputs_by_step(each.binding for each in self.steps).values() for slot in slots
+        ]
 
     @property
     def variables(self) -> list[Slot]:
@@ -139,7 +141,7 @@ def _step_view(step: RefinedStep, example: RecordedEvent, events: list[UUID]) ->
         role=step.role,
         binding=step.bound,
         screen=step.screen if is_stored_example else label_of(example.screen_before),
-        action=step.action if is_stored_example else words_for(example, step.bound),
+        action=step.action if is_stored_example else step_sentence(example, step.bound),
         example=example,
         events=list(map(str, events)),
     )

@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 from core import limits
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind
-from recorder.mining.alignment import align, in_order
+from recorder.mining.alignment import align, merge_paths
 from recorder.mining.grouping import Profile, best_match
 from recorder.models import RawWorkflow, RecordedEvent, RefinedStep, RefinedWorkflow
 from recorder.services.occurrences import read_profile
@@ -65,7 +65,7 @@ def attach(raws: Sequence[RawWorkflow], workflow: RefinedWorkflow) -> None:
                 raw.path[at], known[str(step.pk)] = str(step.pk), key
                 steps.append(step)
             links.append(RefinedStep.events.through(refinedstep_id=raw.path[at], recordedevent_id=event_id))
-        order = in_order([order, list(map(str, raw.path))])
+        order = merge_paths([order, list(map(str, raw.path))])
     RefinedStep.objects.bulk_create(steps)
     RefinedStep.events.through.objects.bulk_create(links)
     RawWorkflow.objects.bulk_update(raws, ["workflow", "path", "is_corrected"], batch_size=200)
@@ -102,7 +102,7 @@ def _recount(workflow: RefinedWorkflow) -> None:
     figures = ["count", "people", "total_seconds", "typical_seconds"]
     workflow.save(update_fields=[*figures, "profiles", "revision"])
     workflow.refresh_from_db(fields=["revision"])
-    positions = {pk: at for at, pk in enumerate(in_order(each["path"] for each in rows))}
+    positions = {pk: at for at, pk in enumerate(merge_paths(each["path"] for each in rows))}
     steps = list(workflow.steps.only("workflow", "position"))
     for step in steps:
         step.position = positions[str(step.pk)]

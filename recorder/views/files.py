@@ -24,7 +24,7 @@ from teams.models import Membership
 
 
 def export_response(member: Membership, recording: Recording) -> HttpResponseBase:
-    activity.note(member, activity.Kind.EXPORTED, f"exported a recording by {recording.author}.", recording)
+    activity.log(member, activity.Kind.EXPORTED, f"exported a recording by {recording.author}.", recording)
     name = f"recording-{recording.created_at:%Y-%m-%d}.zip"
     return zip_response(name, partial(export_recording, recording))
 
@@ -32,7 +32,7 @@ def export_response(member: Membership, recording: Recording) -> HttpResponseBas
 def zip_response(name: str, write: Callable[[IO[bytes]], None]) -> HttpResponseBase:
     write(file := TemporaryFile())  # noqa: SIM115
     disposition = content_disposition_header(True, name) or ""
-    headers = {"Content-Length": str(file.build_views()), "Content-Disposition": disposition}
+    headers = {"Content-Length": str(file.tell()), "Content-Disposition": disposition}
     return StreamingHttpResponse(_chunks(file), content_type="application/zip", headers=headers)
 
 

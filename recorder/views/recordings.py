@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from core.screen.targets import Target
-from infra.web.views import page_of
+from infra.web.views import paginate
 from recorder.models import RawWorkflow, RecordedEvent, Recording, Screenshot
 from recorder.perception import ocr
 from recorder.services import trash
@@ -42,7 +42,7 @@ def recording_list(request: MemberRequest) -> HttpResponse:
     named = RawWorkflow.objects.select_related("workflow").only("recording", "workflow__name")
     rows = Recording.objects.visible_to(request.member).select_related("author")
     rows = rows.prefetch_related(Prefetch("raw_workflows", named)).order_by("-created_at")
-    return render(request, "recorder/recordings.html", {"page": page_of(request, rows)})
+    return render(request, "recorder/recordings.html", {"page": paginate(request, rows)})
 
 
 @member_required
@@ -101,7 +101,7 @@ def event_screenshot(request: MemberRequest, pk: UUID) -> HttpResponseBase:
 def event_inspect(request: MemberRequest, pk: UUID) -> HttpResponse:
     row = get_visible(RecordedEvent, request.member, pk=pk)
     address = reverse("recorder:screenshot", args=[pk])
-    return inspector(request, summary_of(row), row.event.target, row.screenshot, address, row.recording)
+    return inspector_page(request, summary_of(row), row.event.target, row.screenshot, address, row.recording)
 
 
 @member_required
@@ -109,7 +109,7 @@ def screenshot_file(request: MemberRequest, pk: UUID) -> HttpResponseBase:
     return screenshot_response(get_visible(Screenshot, request.member, pk=pk))
 
 
-def inspector(
+def inspector_page(
     request: MemberRequest,
     words: str,
     target: Target | None,
@@ -127,6 +127,6 @@ def inspector(
         "address": address,
         "parent": parent,
         "parts": {name: json.dumps(part, indent=2, ensure_ascii=False) for name, part in parts.items()},
-        "ocr_problem": ocr.what_is_missing() if target and target.is_weak else None,
+        "ocr_problem": ocr.unavailable_reason() if target and target.is_weak else None,
     }
     return render(request, "recorder/inspector.html", context)

@@ -11,8 +11,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from core.errors import Invalid
-from infra.web.forms import cleaned
-from infra.web.views import page_of
+from infra.web.forms import require_valid
+from infra.web.views import paginate
 from recorder.models import RecordedEvent, Recording, RefinedWorkflow
 from recorder.services import corrections, timelines
 from recorder.services.workflow_views import WorkflowView, build_views
@@ -30,7 +30,7 @@ class NameForm(forms.Form):
 @member_required
 def discover(request: MemberRequest) -> HttpResponse:
     rows = RefinedWorkflow.objects.visible_to(request.member).defer("profiles")
-    page = page_of(request, rows.prefetch_related("procedures"))
+    page = paginate(request, rows.prefetch_related("procedures"))
     longest = rows.aggregate(seconds=Max("total_seconds"))["seconds"]
     return render(request, "recorder/discover.html", {"page": page, "longest": longest})
 
@@ -53,7 +53,7 @@ def workflow_map(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def workflow_rename(request: MemberRequest, pk: UUID) -> HttpResponse:
     workflow = _get_editable(request, pk)
-    corrections.rename(request.member, workflow, **cleaned(NameForm(request.POST)))
+    corrections.rename(request.member, workflow, **require_valid(NameForm(request.POST)))
     return redirect(workflow)
 
 

@@ -23,7 +23,7 @@ class MemberView(APIView):
         return cast(Membership, self.request.auth)
 
     @property
-    def seen(self) -> str:
+    def if_match(self) -> str:
         """The fingerprint in the `If-Match` header, or an empty string."""
         return str(self.request.headers.get("If-Match", "")).strip('"*')
 
@@ -49,7 +49,7 @@ class TeamViewSet(MemberView, viewsets.ReadOnlyModelViewSet):
         """Filter lists only, so that no default filter hides an object that is requested by id."""
         return queryset if self.detail else super().filter_queryset(queryset)
 
-    def page_of(self, rows: QuerySet, serializer: type[serializers.Serializer], *ordering: str) -> Response:
+    def paginate(self, rows: QuerySet, serializer: type[serializers.Serializer], *ordering: str) -> Response:
         """Return one page of these rows, in the given order."""
         paginator = NewestFirst()
         paginator.ordering = ordering
@@ -85,7 +85,7 @@ class TrashingViewSet(mixins.DestroyModelMixin, TeamViewSet):
     @action(detail=False)
     def trash(self, request: Request) -> Response:
         """List the deleted items, which can be restored."""
-        return self.page_of(self.get_queryset(), TrashedSerializer, "-deleted_at", "id")
+        return self.paginate(self.get_queryset(), TrashedSerializer, "-deleted_at", "id")
 
     @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"])

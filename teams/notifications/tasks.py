@@ -1,4 +1,4 @@
 from teams.notifications.services import mail, webhooks
 
-mail.SEND.done_by(mail.deliver)
-webhooks.DELIVER.done_by(webhooks.deliver)
+mail.SEND.register(mail.deliver)
+webhooks.DELIVER.register(webhooks.deliver)

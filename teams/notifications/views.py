@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from infra.web.forms import refusals_shown_in
-from infra.web.views import form_view, page_of
+from infra.web.views import form_view, paginate
 from teams.access import MemberRequest, get_visible, member_required
 from teams.notifications.models import Delivery, Event, Webhook
 from teams.notifications.services import webhooks
@@ -36,7 +36,7 @@ def webhook_list(request: MemberRequest) -> HttpResponse:
 @member_required
 def webhook_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     webhook = get_visible(Webhook, request.member, pk=pk)
-    context = {"webhook": webhook, "page": page_of(request, webhook.deliveries.all())}
+    context = {"webhook": webhook, "page": paginate(request, webhook.deliveries.all())}
     return render(request, "notifications/webhook.html", context)
 
 

@@ -45,10 +45,10 @@ def end_logins(user: User, only: Iterable[UserSession] | None = None) -> None:
     recheck_sockets(user.pk)
 
 
-def group_of(user_id: int) -> str:
+def channel_group(user_id: int) -> str:
     return f"user.{user_id}"
 
 
 def recheck_sockets(user_id: int) -> None:
     """Make the user's sockets verify their access after the commit, and close if it has ended."""
-    transaction.on_commit(partial(broadcast, group_of(user_id), {"type": "access.changed"}))
+    transaction.on_commit(partial(broadcast, channel_group(user_id), {"type": "access.changed"}))

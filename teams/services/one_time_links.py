@@ -10,18 +10,18 @@ from django.utils import timezone
 from core import limits
 from core.errors import NotFound
 from teams.models import Membership, OneTimeLink, Role, User
-from teams.services.tokens import digest_of
+from teams.services.tokens import hash_secret
 
 Purpose = OneTimeLink.Purpose
 EXPIRED = "This link has been used or has expired. Ask whoever sent it for a new one."
 
 
-def new_link(purpose: Purpose, user: User | None = None) -> str:
+def create_link(purpose: Purpose, user: User | None = None) -> str:
     """Create a link, and return its path."""
     secret = secrets.token_urlsafe(32)
     minutes = limits.RESET_MINUTES if purpose == Purpose.RESET else limits.LINK_DAYS * 24 * 60
     expires_at = timezone.now() + timedelta(minutes=minutes)
-    OneTimeLink.objects.create(digest=digest_of(secret), purpose=purpose, user=user, expires_at=expires_at)
+    OneTimeLink.objects.create(digest=hash_secret(secret), purpose=purpose, user=user, expires_at=expires_at)
     return reverse("teams:welcome", args=[secret])
 
 
@@ -31,13 +31,13 @@ def needs_setup() -> bool:
     return not joined.exists()
 
 
-def setup_path() -> str | None:
+def create_setup_link() -> str | None:
     """Return the path of a new link that creates an owner, or None if an owner can already sign in."""
-    return new_link(Purpose.SETUP) if needs_setup() else None
+    return create_link(Purpose.SETUP) if needs_setup() else None
 
 
 def find_link(secret: str) -> OneTimeLink:
-    link = OneTimeLink.objects.filter(digest=digest_of(secret), expires_at__gt=timezone.now()).first()
+    link = OneTimeLink.objects.filter(digest=hash_secret(secret), expires_at__gt=timezone.now()).first()
     if link is None or (link.purpose == Purpose.SETUP and not needs_setup()):
         raise NotFound(EXPIRED)
     return link

@@ -12,7 +12,7 @@ from teams.notifications.services import mail
 from teams.services import logins, one_time_links
 
 
-def team_named(name: str) -> Team:
+def get_or_create_team(name: str) -> Team:
     name = " ".join(name.split())
     if not 0 < len(name) <= 100:
         raise Invalid("A team's name has 1 to 100 characters.", field="team")
@@ -25,10 +25,10 @@ def add_member(team: Team, email: str, role: str, by: User | None = None) -> Mem
     user = get_or_create_user(email)
     member, created = Membership.objects.get_or_create(team=team, user=user, defaults={"role": role})
     if created:
-        activity.note_in(team.pk, by, Kind.ACCESS, f"added {user.email} with the role {role}.")
+        activity.log_in_team(team.pk, by, Kind.ACCESS, f"added {user.email} with the role {role}.")
     elif member.role != role:
         _require_another_owner(member)
-        activity.note_in(team.pk, by, Kind.ACCESS, f"changed {user.email} from {member.role} to {role}.")
+        activity.log_in_team(team.pk, by, Kind.ACCESS, f"changed {user.email} from {member.role} to {role}.")
         member.role = role
         member.save(update_fields=["role"])
     return member
@@ -58,7 +58,7 @@ def invite(inviter: Membership, email: str, role: str) -> tuple[Membership, str 
         # Whoever holds a link can become that user, so it must never give access to a second team.
         if member.user.memberships.exclude(team=inviter.team).exists():
             raise Conflict(f"{email} has an open invitation to another team. Add them once they have joined.")
-        path = one_time_links.new_link(one_time_links.Purpose.PASSWORD, member.user)
+        path = one_time_links.create_link(one_time_links.Purpose.PASSWORD, member.user)
     mail.send(member, "invitation", path or "/", inviter=inviter.user, needs_password=bool(path))
     return member, path
 
@@ -80,7 +80,7 @@ def end_membership(member: Membership, by: User | None) -> None:
     """Remove a member, with their logins, tokens, sockets and invitation. Their work stays."""
     _require_another_owner(member)
     OneTimeLink.objects.filter(user=member.user).delete()
-    activity.note_in(member.team_id, by, Kind.ACCESS, f"removed {member.user.email} from the team.")
+    activity.log_in_team(member.team_id, by, Kind.ACCESS, f"removed {member.user.email} from the team.")
     member.delete()
     logins.end_logins(member.user)
 
@@ -88,7 +88,7 @@ def end_membership(member: Membership, by: User | None) -> None:
 @transaction.atomic
 def accept_link(link: OneTimeLink, *, name: str, password: str, email: str = "", team: str = "") -> User:
     one_time_links.consume(link)
-    user = link.user or add_member(team_named(team), email, Role.OWNER).user
+    user = link.user or add_member(get_or_create_team(team), email, Role.OWNER).user
     user.name = name
     user.set_password(password)
     user.save()
@@ -100,7 +100,7 @@ def accept_link(link: OneTimeLink, *, name: str, password: str, email: str = "",
 def send_reset_link(email: str) -> None:
     """Mail a link for a new password. An unknown address is ignored, so that nobody learns it is unknown."""
     if member := Membership.objects.filter(user__email=email.strip().lower(), user__is_active=True).first():
-        mail.send(member, "reset", one_time_links.new_link(one_time_links.Purpose.RESET, member.user))
+        mail.send(member, "reset", one_time_links.create_link(one_time_links.Purpose.RESET, member.user))
 
 
 @transaction.atomic
@@ -109,7 +109,9 @@ def reset_second_factor(user: User) -> None:
     if not Authenticator.objects.filter(user=user).delete()[0]:
         raise Conflict(f"{user.email} does not use two-factor login.")
     for member in user.memberships.all():
-        activity.note_in(member.team_id, None, Kind.ACCESS, f"turned off two-factor login for {user.email}.")
+        activity.log_in_team(
+            member.team_id, None, Kind.ACCESS, f"turned off two-factor login for {user.email}."
+        )
 
 
 def find_user(email: str) -> User:

@@ -9,7 +9,7 @@ from core.screen.urls import origin_of
 from teams.models import Membership, Site, Team
 
 
-def site_for(team: Team, url: str | None) -> Site | None:
+def get_or_create_site(team: Team, url: str | None) -> Site | None:
     """Return the site that covers a URL, creating it if needed, or None if this is not a web address."""
     if not (origin := origin_of(url)):
         return None
@@ -38,7 +38,7 @@ def set_privacy(
     site.save()
 
 
-def require_readable(team_id: UUID, url: str | None, *, field: str) -> None:
+def require_recordable(team_id: UUID, url: str | None, *, field: str) -> None:
     """Refuse data from a site that is never recorded. Our extension sends none, but another client might."""
     for site in Site.objects.filter(team=team_id, capture=Site.Capture.NEVER):
         if site.covers(url):

@@ -26,7 +26,7 @@ def signed_in_by_sso(request: HttpRequest) -> bool:
 
 
 @transaction.atomic
-def adopt(id_token: Claims, userinfo: Claims) -> User:
+def link_user(id_token: Claims, userinfo: Claims) -> User:
     """Return the user for someone's first single sign-on, and disable their password and one-time links."""
     claims = {**id_token, **userinfo}
     email = str(claims.get("email") or "").strip().lower()
@@ -51,7 +51,7 @@ def adopt(id_token: Claims, userinfo: Claims) -> User:
     return user
 
 
-def follow_groups(user: User, claims: Claims) -> None:
+def sync_roles(user: User, claims: Claims) -> None:
     """Apply the roles of the user's groups, and end memberships of former groups. A last owner stays."""
     if _has_too_many_groups(claims):
         logger.warning("The identity provider left out the groups of user %s, whose roles stay.", user.pk)
@@ -71,13 +71,13 @@ def follow_groups(user: User, claims: Claims) -> None:
 def map_group(owner: Membership, group: str, role: str) -> None:
     owner.require_owner()
     GroupRole.objects.update_or_create(team=owner.team, group=group, defaults={"role": role})
-    activity.note(owner, activity.Kind.ACCESS, f"gave the group “{group}” the role {role}.")
+    activity.log(owner, activity.Kind.ACCESS, f"gave the group “{group}” the role {role}.")
 
 
 @transaction.atomic
 def unmap_group(owner: Membership, mapping: GroupRole) -> None:
     owner.require_owner()
-    activity.note(owner, activity.Kind.ACCESS, f"took the role {mapping.role} from the group “{mapping}”.")
+    activity.log(owner, activity.Kind.ACCESS, f"took the role {mapping.role} from the group “{mapping}”.")
     mapping.delete()
 
 

@@ -16,7 +16,7 @@ RULES = {
 def start_team(owner: Membership, name: str) -> Membership:
     owner.require_owner()
     _require_unused_name(name)
-    return people.add_member(people.team_named(name), owner.user.email, Role.OWNER, owner.user)
+    return people.add_member(people.get_or_create_team(name), owner.user.email, Role.OWNER, owner.user)
 
 
 @transaction.atomic
@@ -32,7 +32,7 @@ def change_settings(owner: Membership, *, name: str, is_by_sso: bool, **rules: b
             tokens.revoke(owner, token)
     for rule, is_on in rules.items():
         if is_on != getattr(team, rule):
-            activity.note(owner, activity.Kind.ACCESS, f"turned {RULES[rule]} {'on' if is_on else 'off'}.")
+            activity.log(owner, activity.Kind.ACCESS, f"turned {RULES[rule]} {'on' if is_on else 'off'}.")
             setattr(team, rule, is_on)
     team.name = " ".join(name.split())
     team.save()

@@ -19,24 +19,24 @@ PREFIX = "stepmark_"
 LAST_USED_INTERVAL = timedelta(minutes=5)
 
 
-def digest_of(secret: str) -> str:
+def hash_secret(secret: str) -> str:
     """Return the secret's SHA-256. It has 256 random bits, so it needs no salt or slow hash."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def create_token(member: Membership, name: str, *, is_read_only: bool = False) -> str:
     secret = PREFIX + secrets.token_urlsafe(32)
-    member.tokens.create(team=member.team, name=name, digest=digest_of(secret), is_read_only=is_read_only)
+    member.tokens.create(team=member.team, name=name, digest=hash_secret(secret), is_read_only=is_read_only)
     kind = "read-only token" if is_read_only else "token"
-    activity.note(member, activity.Kind.ACCESS, f"got the {kind} “{name}”.")
+    activity.log(member, activity.Kind.ACCESS, f"got the {kind} “{name}”.")
     return secret
 
 
 @contextmanager
-def borrowed_token(member: Membership, name: str) -> Iterator[str]:
+def temporary_token(member: Membership, name: str) -> Iterator[str]:
     """Yield a token for a command's own browser, then delete it. Nobody sees it, so it is not logged."""
     secret = PREFIX + secrets.token_urlsafe(32)
-    token = member.tokens.create(team=member.team, name=name, digest=digest_of(secret))
+    token = member.tokens.create(team=member.team, name=name, digest=hash_secret(secret))
     try:
         yield secret
     finally:
@@ -47,7 +47,7 @@ def borrowed_token(member: Membership, name: str) -> Iterator[str]:
 def revoke(member: Membership, token: Token) -> None:
     holder = token.membership.user
     whose = "their" if holder == member.user else f"{holder.email}’s"
-    activity.note(member, activity.Kind.ACCESS, f"revoked {whose} token “{token}”.")
+    activity.log(member, activity.Kind.ACCESS, f"revoked {whose} token “{token}”.")
     token.delete()
     logins.recheck_sockets(holder.pk)
 
@@ -67,10 +67,10 @@ def find_token(secret: str) -> Token | None:
     return token
 
 
-def is_in_force(secret: str) -> bool:
+def is_valid_token(secret: str) -> bool:
     """Whether the token exists and its user is active. This is much quicker than `find_token`."""
     return _valid_tokens(secret).exists()
 
 
 def _valid_tokens(secret: str) -> QuerySet[Token]:
-    return Token.objects.filter(digest=digest_of(secret), membership__user__is_active=True)
+    return Token.objects.filter(digest=hash_secret(secret), membership__user__is_active=True)

@@ -13,7 +13,7 @@ from django.urls import reverse_lazy
 from django.views.decorators.http import require_POST
 
 from infra.web.forms import refusals_shown_in
-from infra.web.views import form_view, way_back
+from infra.web.views import form_view, next_url
 from teams.access import MemberRequest, member_required
 from teams.forms import EmailForm, NameForm, PasswordForm, SetupForm
 from teams.services import logins, one_time_links, people
@@ -27,7 +27,7 @@ class SignIn(allauth.LoginView):
             "form": form,
             "needs_setup": one_time_links.needs_setup(),
             "provider": settings.OIDC_URL and settings.OIDC_NAME,
-            "next": way_back(self.request, settings.LOGIN_REDIRECT_URL),
+            "next": next_url(self.request, settings.LOGIN_REDIRECT_URL),
         }
 
 

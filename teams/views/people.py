@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from infra.web.forms import refusals_shown_in
-from infra.web.views import form_view, way_back
+from infra.web.views import form_view, next_url
 from teams.access import MemberRequest, get_visible, member_required
 from teams.forms import InvitationForm, TokenForm
 from teams.middleware import choose_team
@@ -26,7 +26,7 @@ NEW_INVITATION, NEW_TOKEN = "new_invitation", "new_token"
 @login_required
 def switch_team(request: MemberRequest, pk: UUID) -> HttpResponse:
     member = get_object_or_404(Membership, team=pk, user=request.user)
-    return choose_team(redirect(way_back(request, settings.LOGIN_REDIRECT_URL)), member.team_id)
+    return choose_team(redirect(next_url(request, settings.LOGIN_REDIRECT_URL)), member.team_id)
 
 
 @form_view
@@ -97,4 +97,4 @@ def token_revoke(request: MemberRequest, pk: UUID) -> HttpResponse:
     token = get_visible(Token, request.member, pk=pk)
     tokens.revoke(request.member, token)
     messages.success(request, f"Revoked “{token}”.")
-    return redirect(way_back(request, reverse("teams:tokens")))
+    return redirect(next_url(request, reverse("teams:tokens")))

@@ -10,8 +10,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from infra.web.forms import cleaned, refusals_shown_in
-from infra.web.views import form_view, page_of
+from infra.web.forms import refusals_shown_in, require_valid
+from infra.web.views import form_view, paginate
 from teams.access import MemberRequest, get_visible, member_required
 from teams.forms import ActivityFilter, GroupForm, NewTeamForm, TeamForm
 from teams.middleware import choose_team
@@ -43,7 +43,7 @@ def general_settings(request: MemberRequest) -> HttpResponse:
 @member_required
 def group_add(request: MemberRequest) -> HttpResponse:
     request.member.require_owner()
-    sso.map_group(request.member, **cleaned(GroupForm(request.POST)))
+    sso.map_group(request.member, **require_valid(GroupForm(request.POST)))
     return redirect("teams:settings")
 
 
@@ -71,10 +71,10 @@ def activity_log(request: MemberRequest) -> HttpResponse:
     request.member.require_owner()
     rows = Activity.objects.visible_to(request.member).select_related("user")
     form = ActivityFilter(request.GET)
-    wanted = cleaned(form)
+    wanted = require_valid(form)
     if wanted["kind"]:
         rows = rows.filter(kind=wanted["kind"])
     if text := wanted["q"]:
         by_person = Q(user__name__icontains=text) | Q(user__email__icontains=text)
         rows = rows.filter(Q(words__icontains=text) | by_person)
-    return render(request, "teams/activity.html", {"page": page_of(request, rows), "form": form})
+    return render(request, "teams/activity.html", {"page": paginate(request, rows), "form": form})

@@ -289,7 +289,7 @@ def test_it_needs_an_owners_leave_and_pauses_when_that_or_the_browser_is_gone(ow
     job = Job(member, procedure)
     job.begin()
     job.approve_all()
-    browser_locks.take(member.member, BROWSER, procedure.pk)
+    browser_locks.acquire(member.member, BROWSER, procedure.pk)
     assert "Another run is working" in job.post("next")["reason"]
     browser_locks.release(procedure.pk)
     job.post("start")

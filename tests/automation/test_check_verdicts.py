@@ -6,8 +6,8 @@ import pytest
 
 from automation.checks.models import Check
 from automation.checks.services import checks, procedure_checks, reports
-from automation.checks.services.procedure_checks import Terms
-from automation.runner.check_driver import Circumstances
+from automation.checks.services.procedure_checks import CheckConfig
+from automation.runner.check_driver import BrowserFacts
 from automation.runner.driver import Ending
 from automation.runner.headless import Setup
 from automation.runner.write_blocker import WriteBlocker
@@ -15,7 +15,7 @@ from core.protocol.autopilot import WriteView
 from core.screen.elements import Element, Screen
 from guidance.repairs.services import health
 from guidance.runs.models import Execution
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from procedures.models import Procedure, Step
 from tests.support.builders import APP, control, did, page, tickets
 from tests.support.runs import Run, form_with
@@ -55,14 +55,14 @@ def check(owner, monkeypatch):
             run = Run.__new__(Run)
             run.execution = execution
             attend(run)
-            return Ending(kind, view_of(execution).replace(writes=list(writes))), Circumstances(
+            return Ending(kind, build_run_view(execution).replace(writes=list(writes))), BrowserFacts(
                 **circumstances
             )
 
-        monkeypatch.setattr(procedure_checks, "_attend", attending)
+        monkeypatch.setattr(procedure_checks, "_drive_run", attending)
         check = Check.objects.create(team=owner.member.team)
-        terms = Terms(Setup("", Execution.Starter.CHECK), {"subject": "Laptop"})
-        (result,) = checks.conduct(check, [procedure], terms)
+        terms = CheckConfig(Setup("", Execution.Starter.CHECK), {"subject": "Laptop"})
+        (result,) = checks.run_check(check, [procedure], terms)
         return result
 
     return conduct

@@ -7,7 +7,7 @@ import pytest
 from automation.checks.models import Check, Verdict
 from automation.checks.services import checks, reports
 from automation.checks.services.examples import inputs_for
-from automation.checks.services.procedure_checks import Terms, Trial
+from automation.checks.services.procedure_checks import CheckConfig, CheckOutcome
 from automation.checks.services.verdicts import Judgement
 from automation.runner.headless import Setup
 from automation.schedules.services import schedules
@@ -43,11 +43,11 @@ def conduct(owner, procedure, monkeypatch, settings):
                 raise judgement
             on_run((run := Run(owner, procedure, starter="check", origin=check.origin)).execution)
             run.tell(Pressed(button="stop"))
-            return Trial(judgement, run.execution)
+            return CheckOutcome(judgement, run.execution)
 
-        monkeypatch.setattr(checks, "try_out", try_out)
+        monkeypatch.setattr(checks, "check_procedure", try_out)
         check = Check.objects.create(team=owner.member.team, **fields)
-        list(checks.conduct(check, [procedure] * len(judgements), Terms(Setup(""))))
+        list(checks.run_check(check, [procedure] * len(judgements), CheckConfig(Setup(""))))
         return Check.objects.get(pk=check.pk)
 
     return conducting

@@ -38,7 +38,7 @@ def change(owner, schedule, **fields):
 
 def test_the_login_and_secrets_reach_the_browser_and_nobody_else(owner, schedule, monkeypatch):
     monkeypatch.setenv("STEPMARK_SECRET_OTHER", "the operator’s")
-    setup = schedules.terms_of(schedule, "").setup
+    setup = schedules.check_config(schedule, "").setup
     assert (setup.secrets, setup.login["cookies"][0]["value"]) == (
         {"STEPMARK_SECRET_PIN": " hush-pin"},
         "hush-cookie",
@@ -70,7 +70,7 @@ def test_secrets_do_not_follow_a_schedule_to_another_address(owner, schedule):
 def test_after_a_change_of_the_servers_key_it_asks_for_them_again(schedule, settings):
     settings.SECRET_KEY = "another"
     with pytest.raises(Conflict, match="given again"):
-        schedules.terms_of(schedule, "")
+        schedules.check_config(schedule, "")
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_the_form_takes_a_login_and_lines_as_windows_saves_them(owner, site):
     refused = owner.portal.post("/schedules/new/", FORM | fields | {"allowed": "search"}).text
     assert ("give it again" in refused, "hush" in refused, "Subject = a=b" in refused) == (True, False, True)
     assert owner.portal.post("/schedules/new/", FORM | fields | {"login": login}).status_code == 302
-    terms = schedules.terms_of(schedule := Schedule.objects.get(), "")
+    terms = schedules.check_config(schedule := Schedule.objects.get(), "")
     assert (terms.inputs, terms.setup.secrets) == ({"subject": " a=b"}, {"STEPMARK_SECRET_PIN": "hush 1"})
     assert terms.setup.login["cookies"][0]["name"] == "id"
     assert "has a schedule for this address" in owner.portal.post("/schedules/new/", FORM | fields).text
@@ -159,7 +159,7 @@ def test_the_switch_stops_scheduled_checks_and_not_the_operators(owner, schedule
 
 
 def test_a_command_that_will_soon_end_leaves_a_check_to_the_server(owner, schedule, monkeypatch):
-    monkeypatch.setattr(launcher.worker, "is_leaving", lambda: True)
+    monkeypatch.setattr(launcher.worker, "will_exit_soon", lambda: True)
     schedules.check_now(owner.member, schedule)
     run(Job.objects.get(kind=schedules.LAUNCH.name).pk)
     assert Job.objects.get(kind=schedules.LAUNCH.name).due_at > timezone.now()

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import sync_playwright
 
-from operations.demo.app import practice_app
+from operations.demo.app import serve_practice_app
 from tests.support.desk import Desk
 from tests.support.processes import ROOT, run
 from tests.support.server import deployed
@@ -46,7 +46,7 @@ def regular(desk, playwright, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def practice():
-    with practice_app() as origin:
+    with serve_practice_app() as origin:
         yield origin
 
 

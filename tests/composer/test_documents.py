@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from composer.text.forms import as_html, as_plain
+from composer.text.conversion import as_html, as_plain
 from composer.text.outputs import as_json, read_outputs
 from composer.text.rendering import render
 from core import limits

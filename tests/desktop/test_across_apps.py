@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.screen.geometry import centre
-from operations.demo.app import practice_app
+from operations.demo.app import serve_practice_app
 from tests.support import x11
 from tests.support.office import Office
 from tests.support.person import snap
@@ -38,7 +38,7 @@ def arrange(person, page, left, top, width, height):
 
 def test_a_task_across_three_apps_is_recorded_and_then_guided_in_moved_windows(desk, playwright, tmp_path):
     with ExitStack() as stack:
-        api, site = desk.api, stack.enter_context(practice_app())
+        api, site = desk.api, stack.enter_context(serve_practice_app())
         flags = ["--force-renderer-accessibility"]
         person = desk.open_browser(playwright, tmp_path / "profile", headless=False, flags=flags)
         stack.enter_context(person.context)

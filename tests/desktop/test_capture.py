@@ -38,7 +38,7 @@ class Session:
         wait_for(
             lambda: (
                 (last := self.lookout.last_read(self.lookout.platform.active_window()))
-                and last.glimpse.at > since
+                and last.frame.at > since
             )
         )
 

@@ -7,7 +7,7 @@ import requests
 
 from core.errors import Refusal
 from desktop.settings import Settings
-from desktop.sign_in import awaiting_a_token
+from desktop.sign_in import token_listener
 from tests.support import x11
 from tests.support.office import Office
 from tests.support.server import Stepmark
@@ -44,7 +44,7 @@ def test_steps_outlast_the_server_and_the_client_and_a_revoked_token(desk, stack
 
 def test_only_the_page_that_the_client_opened_can_give_it_a_token():
     tokens = []
-    with awaiting_a_token("https://stepmark.example", tokens.append) as page:
+    with token_listener("https://stepmark.example", tokens.append) as page:
         query = dict(each.split("=") for each in page.partition("?")[2].split("&"))
 
         def post(state):

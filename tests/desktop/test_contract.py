@@ -109,6 +109,6 @@ def test_an_app_that_hangs_is_given_up_and_input_is_still_heard(me, platform):
 
 def test_the_self_test_passes(platform):
     control(platform, "Save")
-    assert [(each.part, each.works) for each in selftest.examine()] == [
-        (each, True) for each in selftest.TRIALS
+    assert [(each.part, each.works) for each in selftest.run_probes()] == [
+        (each, True) for each in selftest.PROBES
     ]

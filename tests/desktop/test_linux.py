@@ -22,7 +22,7 @@ def test_a_system_that_is_not_supported_is_named(monkeypatch, system, variables,
     monkeypatch.setattr("desktop.platforms.SYSTEM", system)
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    (finding,) = selftest.examine()
+    (finding,) = selftest.run_probes()
     assert (finding.works, words in finding.words) == (False, True)
 
 

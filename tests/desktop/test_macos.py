@@ -33,7 +33,7 @@ def test_displays_of_different_scales_keep_their_own_pixels_and_do_not_overlap(m
 )
 def test_a_denied_permission_is_named_with_its_remedy_and_the_rest_works(mac, permission, part):
     mac.denied.add(permission)
-    (failed,) = [each for each in selftest.examine() if not each.works]
+    (failed,) = [each for each in selftest.run_probes() if not each.works]
     assert failed.part == part
     assert f"Privacy & Security → {permission}" in failed.words
 

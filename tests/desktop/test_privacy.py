@@ -5,12 +5,12 @@ import pytest
 from PIL import Image, ImageDraw
 
 from core.screen.elements import ElementState
-from core.screen.masking import masked
+from core.screen.masking import mask_private_text
 from core.screen.ocr import read_boxes
 from desktop.capture import masking
 from desktop.capture.privacy import PrivacyFilter
-from desktop.capture.snapshots import data_url_of
-from desktop.platforms.trees import Node, elements_of
+from desktop.capture.snapshots import to_data_url
+from desktop.platforms.trees import Node, read_elements
 from recorder.models import Screenshot
 from recorder.perception import ocr
 from tests.support.builders import data_url
@@ -27,7 +27,7 @@ from tests.support.teams import work
     ],
 )
 def test_addresses_and_card_numbers_are_masked_from_their_start(text, left):
-    assert masked(text) == (left or text)
+    assert mask_private_text(text) == (left or text)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_a_field_is_secret_by_the_label_beside_or_above_it_or_its_placeholder(
         Node("a", "text", caption, place),
         Node("b", "textbox", rect_px=(100, 40, 200, 26), state=typed, **field),
     ]
-    told = PrivacyFilter().about(elements_of(nodes, lambda each: each, None)[1])
+    told = PrivacyFilter().mask(read_elements(nodes, lambda each: each, None)[1])
     assert (told.name, told.now.value) == (field.get("name", caption), None if is_secret else "tulip")
 
 
@@ -76,7 +76,7 @@ def sheet(*cells):
 
 def test_the_client_paints_over_what_only_the_pixels_show():
     cells = ("Rent and water for the month", "ann.lee@example.com", "+44 20 7946 0958")
-    picture = base64.b64decode(masking.masked_picture(data_url_of(sheet(*cells))).partition(",")[2])
+    picture = base64.b64decode(masking.mask_picture(to_data_url(sheet(*cells))).partition(",")[2])
     assert [each.text for each in ocr.read_lines(picture)] == [cells[0]]
 
 
@@ -96,4 +96,4 @@ def test_a_mask_stays_in_a_video_while_other_rows_change():
 
 def test_with_no_ocr_no_picture_leaves(monkeypatch):
     monkeypatch.setattr("core.screen.ocr.import_problem", lambda: "OCR is not installed.")
-    assert masking.masked_picture(data_url_of(sheet("Rent"))) is None
+    assert masking.mask_picture(to_data_url(sheet("Rent"))) is None

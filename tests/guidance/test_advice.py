@@ -115,7 +115,7 @@ def test_a_procedure_shows_where_people_stray_and_give_up(run, member, editor):
     Run(member, procedure).saves_with(control("button", "Save"), colour=None)
     usage = usage_of(procedure)
     assert (usage.runs, usage.completed) == (2, 1)
-    assert [(each.reached, each.strayed, each.gave_up, len(each.times)) for each in usage.steps] == [
+    assert [(each.reached, each.hinted, each.gave_up, len(each.times)) for each in usage.steps] == [
         (2, 0, 0, 2),
         (2, 0, 0, 2),
         (2, 1, 1, 1),

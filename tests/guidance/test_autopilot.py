@@ -10,7 +10,7 @@ from core.errors import Conflict, Forbidden, Invalid
 from guidance.runs.models import BrowserLock
 from guidance.runs.services import browser_locks, permissions, starting
 from guidance.runs.services.replay import first_difference
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from teams.models import Membership, Site
 from tests.support.builders import NEW, control, form, page, tickets
 from tests.support.clerk import BROWSER, Clerk
@@ -127,7 +127,7 @@ def test_a_save_is_still_judged_as_one_after_a_pause(member, procedure):
     clerk.presses("hold")
     clerk.presses("auto", inputs={})
     assert "I won’t do it again" in clerk.waits().handover.words
-    assert view_of(clerk.execution).step.advice is None
+    assert build_run_view(clerk.execution).step.advice is None
 
 
 def test_an_act_keeps_its_id_until_its_result_and_a_result_counts_once(member, procedure):
@@ -150,7 +150,7 @@ def test_a_control_that_is_never_ready_is_handed_over(member, procedure):
 def test_a_new_team_has_nothing_done_for_anyone(owner):
     clerk = ready(owner, procedure := owner.publish())
     assert set(owner.get(f"sites/{procedure.site_id}/automation/").values()) == {None}
-    assert not view_of(clerk.execution).can_pilot
+    assert not build_run_view(clerk.execution).can_pilot
     with pytest.raises(Forbidden, match="An owner has to allow you autopilot"):
         clerk.presses("auto", inputs=INPUTS)
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from procedures.models import Procedure
 from teams.notifications.models import Delivery, Event, Webhook
 from tests.support import customers
@@ -62,7 +62,7 @@ def opened(run, name="Globex"):
 
 
 def texts(run):
-    return {each.path: each.markdown for each in view_of(run.execution).outputs}
+    return {each.path: each.markdown for each in build_run_view(run.execution).outputs}
 
 
 @pytest.mark.parametrize(

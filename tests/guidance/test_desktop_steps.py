@@ -7,10 +7,10 @@ from core.screen.elements import Screen
 from core.screen.events import Event
 from core.screen.geometry import Provenance
 from core.screen.targets import Target
-from guidance.engine.autopilot.planner import order_for
+from guidance.engine.autopilot.planner import plan_order
 from guidance.engine.perception import observe
 from guidance.runs.services.plans import plans_of
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from tests.support.builders import SAVE, control, create_ticket, form, tickets
 from tests.support.runs import Run
 
@@ -41,7 +41,11 @@ def run(editor, procedure):
 
 
 def test_each_step_hears_only_the_client_that_sees_it(run):
-    assert (run.step.app, run.step.location, view_of(run.execution).apps) == ("Labels", None, ["Labels"])
+    assert (run.step.app, run.step.location, build_run_view(run.execution).apps) == (
+        "Labels",
+        None,
+        ["Labels"],
+    )
     run.does(SAVE.ref)
     assert run.sees(tickets("Laptop")).number == 3
     location = run.sees(window(PRINT)).location
@@ -62,7 +66,7 @@ def test_a_window_of_another_app_is_refused(run):
 
 def test_autopilot_and_scripts_leave_the_step_to_a_person(editor, procedure, run):
     state, plans, screen = run.execution.state, plans_of(run.execution), window(PRINT)
-    order = order_for(state, plans, observe(state, plans, screen, screen), screen)
+    order = plan_order(state, plans, observe(state, plans, screen, screen), screen)
     assert (order.act, order.handover.words) == (None, "This step is yours, as it is done in Labels.")
     script = editor.portal.get(f"/procedures/{procedure.pk}/export/playwright/").getvalue().decode()
     assert script.count("Save") - script.count("“Save”") == 1

@@ -8,7 +8,7 @@ from core.conditions.types import ElementValue, PageChanged, TextShown, UrlMatch
 from core.screen.bindings import Binding, Record, Slot
 from core.screen.elements import Element
 from guidance.engine.autopilot import record_guard, value_guard
-from guidance.engine.autopilot.transitions import approval_of
+from guidance.engine.autopilot.transitions import due_approval
 from guidance.engine.autopilot_state import Pilot
 from guidance.engine.observations import Performed, Pressed
 from guidance.engine.perception import observe
@@ -48,9 +48,9 @@ class Flight:
 
     def leads_to(self, screen):
         """The act that was asked for is done. It answers with the next step's order."""
-        if asked := approval_of(self.state):
+        if asked := due_approval(self.state):
             self.state, _ = advance(self.state, Pressed(button="approve", approval=asked.id))
-        done = Performed(act=self.state.attempt.effort.act.id, outcome="done")
+        done = Performed(act=self.state.attempt.autopilot.act.id, outcome="done")
         self.state = advance(self.state, done)[0]
         self.state = advance(self.state, observe(self.state, self.steps, self.screen, screen))[0]
         return self.order_on(screen)
@@ -183,20 +183,20 @@ def in_a_dialog(step):
 def test_a_field_is_compared_until_its_form_has_been_sent(between, is_compared):
     steps = [NOTE, *between, SAVING]
     screen = page("/note", "Note", field("Note", "Cafe"), SAVE)
-    check = value_guard.check_form(before_the_last(steps, note="Café"), steps, screen)
+    check = value_guard.compare_form(before_the_last(steps, note="Café"), steps, screen)
     assert check.doubt == ("“Note” is set to “Cafe”. That is not what was entered." if is_compared else None)
 
 
 def test_a_masked_field_is_left_to_the_page_with_the_value_that_it_must_hold():
     steps, screen = [NOTE, SAVING], page("/note", "Note", field("Note", "Ask •••"), SAVE)
-    check = value_guard.check_form(before_the_last(steps, note="Ask a@b.example"), steps, screen)
+    check = value_guard.compare_form(before_the_last(steps, note="Ask a@b.example"), steps, screen)
     assert (check.doubt, [each.now.value for each in check.masked]) == (None, ["Ask a@b.example"])
 
 
 def test_enter_that_has_left_the_suggestions_open_has_chosen_nobody():
     steps = [NOTE, StepPlan("key", NOTE.target, value="Enter", success=[PageChanged()]), SAVING]
     screen = page("/note", "Note", control("textbox", "Note", value="Bo", filled=True, expanded=True))
-    check = value_guard.check_form(before_the_last(steps, note="Bo"), steps, screen)
+    check = value_guard.compare_form(before_the_last(steps, note="Bo"), steps, screen)
     assert check.doubt == "None of the suggestions for “Note” has been chosen."
 
 
@@ -205,7 +205,9 @@ def test_the_record_is_guarded_past_a_button_that_only_leads_to_its_form():
     link, other = (control("link", each, href="/people/1") for each in ("Ann", "Bo"))
     editing = StepPlan("click", on(control("button", "Edytuj")), success=[UrlMatches(pattern="/edit")])
     steps = [StepPlan("click", on(link), binding=Binding(record=record)), editing, NOTE, SAVING]
-    found = record_guard.confirm(before_the_last(steps, name="Ann"), steps, SAVE, page("/edit", "Bo", other))
+    found = record_guard.confirm_record(
+        before_the_last(steps, name="Ann"), steps, SAVE, page("/edit", "Bo", other)
+    )
     assert found.doubt == "This looks like “Bo”, not “Ann”."
 
 
@@ -227,5 +229,5 @@ def remove(number, **facts):
 )
 def test_a_control_that_writes_is_told_from_its_twin_by_more_than_its_position(recorded, own, twin, words):
     step, found = StepPlan("click", on(remove(2, **recorded))), remove(2, **own)
-    doubt = record_guard.doubt_about(step, found, {}, page("/list", "List", remove(1, **twin), found))
+    doubt = record_guard.find_doubt(step, found, {}, page("/list", "List", remove(1, **twin), found))
     assert words in doubt if words else doubt is None

@@ -61,7 +61,7 @@ def test_a_repair_knows_its_lookalikes_and_the_next_run_is_not_asked(start, edit
     run.does("Ticket")
     run.sees(tickets("Laptop"))
     editor.send(f"repairs/{Repair.objects.get().pk}/accept/")
-    assert [each.nearby for each in last_step(procedure).bundle.lookalikes] == ["Filter"]
+    assert [each.nearby for each in last_step(procedure).parsed_target.lookalikes] == ["Filter"]
     assert start().reaches_save(form_with(*twins)).highlight == "Ticket"
 
 
@@ -105,7 +105,7 @@ def test_accepting_publishes_a_version_that_guides_on_the_new_app_and_the_old(
     assert "Published version 2" in answer.text
     new = last_step(procedure)
     assert (new.key, new.instruction, new.screenshot) == (old.key, "Click “Off it goes”.", repair.screenshot)
-    assert [each.label for each in new.bundle.alternatives] == ["Save"]
+    assert [each.label for each in new.parsed_target.alternatives] == ["Save"]
     assert procedure.versions.get(number=1).steps.last().target == old.target
     for button, hint in ((DISPATCH, None), (SAVE, "Here it is called “Save”.")):
         step = start().reaches_save(form_with(button))
@@ -122,7 +122,7 @@ def test_accepting_twice_publishes_once(repair, editor, procedure):
 def test_a_draft_gets_the_repair_and_stays_a_draft(repair, editor, procedure):
     editor.send(f"procedures/{procedure.pk}/", {"title": "Half rewritten"}, "patch")
     editor.send(f"repairs/{repair.pk}/accept/")
-    assert last_step(procedure, "draft").bundle.label == "Off it goes"
+    assert last_step(procedure, "draft").parsed_target.label == "Off it goes"
     assert procedure.draft.title == "Half rewritten" != procedure.published.title
     assert editor.publish(procedure).published.number == 3
 
@@ -137,10 +137,10 @@ def test_the_repair_is_offered_to_procedures_with_that_control_and_no_others(rep
     answer = editor.portal.post(f"/repairs/{repair.pk}/accept/", follow=True)
     assert "offered for 1 other step." in answer.text
     offer = Repair.objects.get(status="open")
-    assert (offer.procedure, offer.source, last_step(same).bundle.label) == (same, repair, "Save")
+    assert (offer.procedure, offer.source, last_step(same).parsed_target.label) == (same, repair, "Save")
     Run(editor, same, EVERYTHING).saves_with(SAVE)
     editor.send(f"repairs/{offer.pk}/accept/")
-    assert last_step(same).bundle.label == "Off it goes"
+    assert last_step(same).parsed_target.label == "Off it goes"
     assert editor.get(f"procedures/{same.pk}/")["health"]["status"] == "unverified"
 
 
@@ -227,10 +227,10 @@ def test_a_repair_applies_by_itself_once_enough_different_people_agree(owner, ed
     for _ in range(2):
         start().saves_with(DISPATCH)
         work()
-    assert last_step(procedure).bundle.label == "Save"
+    assert last_step(procedure).parsed_target.label == "Save"
     start(editor).saves_with(DISPATCH)
     work()
-    assert last_step(procedure).bundle.label == "Off it goes"
+    assert last_step(procedure).parsed_target.label == "Off it goes"
     assert "by an automatic repair" in editor.portal.get(procedure.get_absolute_url()).text
 
 
@@ -243,11 +243,11 @@ def test_a_policy_applies_to_repairs_that_already_have_its_quorum(repair, owner,
         assert Repair.objects.get().status == status
 
 
-@pytest.mark.parametrize("hindrance", ["no policy", "a rival"])
-def test_agreement_is_not_enough_with(hindrance, owner, editor, member, procedure, start):
+@pytest.mark.parametrize("blocker", ["no policy", "a rival"])
+def test_agreement_is_not_enough_with(blocker, owner, editor, member, procedure, start):
     Step.objects.update(access="read")
-    owner.portal.post("/repairs/policy/", {"automatic": hindrance != "no policy", "quorum": 2})
-    if hindrance == "a rival":
+    owner.portal.post("/repairs/policy/", {"automatic": blocker != "no policy", "quorum": 2})
+    if blocker == "a rival":
         start().saves_with(OTHER)
     for person in (member, editor):
         start(person).saves_with(DISPATCH)
@@ -271,7 +271,7 @@ def test_members_see_no_repairs_and_only_owners_set_the_policy(repair, member, e
 
 def test_the_admin_accepts_a_repair(repair, editor, procedure):
     editor.portal.post("/admin/repairs/repair/", {"action": "accept", "_selected_action": [repair.pk]})
-    assert last_step(procedure).bundle.label == "Off it goes"
+    assert last_step(procedure).parsed_target.label == "Off it goes"
 
 
 def test_a_label_stays_text(start, editor):

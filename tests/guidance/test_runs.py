@@ -3,7 +3,7 @@
 import pytest
 
 from guidance.engine.observations import Pressed, Tick
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from tests.support.builders import APP, SAVE, control, form, page, tickets
 from tests.support.runs import Run
 
@@ -96,7 +96,7 @@ def test_a_restless_page_fills_neither_the_log_nor_the_screens(run):
 def test_a_procedure_from_staging_starts_on_production(editor):
     procedure = editor.publish()
     editor.send(f"sites/{procedure.site_id}/", {"origins": ["https://live.example"]}, "patch")
-    assert view_of(Run(editor, procedure).execution).start_url == "https://live.example/tickets"
+    assert build_run_view(Run(editor, procedure).execution).start_url == "https://live.example/tickets"
 
 
 def test_the_portal_tells_how_each_step_went(at_save, member):

@@ -4,7 +4,7 @@ import pytest
 
 from core.screen.elements import Element
 from guidance.runs.models import Execution
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from tests.support.builders import APP, control, create_ticket, did, page
 from tests.support.clerk import Clerk
 from tests.support.customers import add_note, customer, edit, saved
@@ -29,7 +29,7 @@ def does(clerk, screen):
 
 def test_a_confirmation_is_sought_by_its_words_in_case_it_is_no_longer_marked_as_one(start):
     clerk = start(create_ticket(), None, subject="Laptop")
-    assert Element(text="” was created on") in view_of(clerk.execution).seek
+    assert Element(text="” was created on") in build_run_view(clerk.execution).seek
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from core.screen.urls import with_part
 from guidance.engine.observations import Tick
 from guidance.engine.state import ANOTHER_RECORD
 from guidance.repairs.models import StepIssue
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from tests.support.builders import APP, control, did, page
 from tests.support.customers import (
     NAMES,
@@ -67,7 +67,7 @@ def test_an_optional_step_can_be_done_or_declined(member, procedure):
     assert done.sees(customer("Umbrella", "Hello", "Billing", True)).highlight == "Save"
     assert declined.says("press", button="skip").highlight == "Save"
     assert [run.execution.state.outcomes[3] for run in (done, declined)] == ["verified", "omitted"]
-    assert view_of(declined.execution).skipped == 0
+    assert build_run_view(declined.execution).skipped == 0
 
 
 def test_an_optional_step_that_this_record_does_not_have_is_no_trouble(member, procedure):
@@ -205,7 +205,7 @@ def test_an_unknown_input_is_refused_by_name(member, procedure):
 def test_a_variable_is_read_from_the_open_record_and_checked_where_it_is_used(editor):
     procedure = editor.publish(editor.draft(refund(4312)))
     run = Run(editor, procedure)
-    view = view_of(run.execution)
+    view = build_run_view(run.execution)
     assert (view.starts_on_a_record, view.start_url) == (True, f"{APP}/orders/")
     assert run.sees(page("/orders/", "Orders")).hint == "Open the order that you want to work on."
     run.sees(order(77))
@@ -220,7 +220,7 @@ def test_without_its_first_step_a_procedure_still_does_not_open_the_recorded_rec
     procedure = editor.draft(add_note("Acme", "Call"))
     editor.send(f"procedures/{procedure.pk}/steps/{procedure.draft.steps.first().key}/", method="delete")
     run = Run(editor, editor.publish(procedure))
-    assert view_of(run.execution).start_url == f"{APP}/customers/"
+    assert build_run_view(run.execution).start_url == f"{APP}/customers/"
     assert run.sees(customers()).hint == "Open the customer that you want to work on."
 
 

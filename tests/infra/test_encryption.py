@@ -21,7 +21,7 @@ SEED = "KRUGS4ZANFZSAYJAONSWKZA"
 
 
 def dumped():
-    return {name: b"".join(tables.dump(table)).decode() for name, table in tables.tables_in(apps).items()}
+    return {name: b"".join(tables.dump(table)).decode() for name, table in tables.list_tables(apps).items()}
 
 
 def test_no_table_has_one_in_clear_and_all_open_under_a_new_key(owner, settings):

@@ -9,8 +9,8 @@ from infra.jobs.models import Job, Queue
 from tests.support.teams import Colleague
 
 done = []
-noting = services.JobKind("test.note").done_by(done.append)
-failing = services.JobKind("test.fail").done_by(lambda subject: 1 / 0)
+noting = services.JobKind("test.note").register(done.append)
+failing = services.JobKind("test.fail").register(lambda subject: 1 / 0)
 
 
 @pytest.fixture
@@ -62,8 +62,8 @@ def test_a_running_job_keeps_its_lease_unless_it_is_stuck(queued, monkeypatch, s
     def outlast_the_lease(subject):
         Job.objects.update(due_at=timezone.now())
         services.renew_leases()
-        done.append(services.due_in(Queue.GENERAL).exists())
+        done.append(services.due_jobs(Queue.GENERAL).exists())
 
     monkeypatch.setattr(limits, "JOB_STUCK_SECONDS", stuck_after)
-    services.run(queued(services.JobKind("test.long").done_by(outlast_the_lease)))
+    services.run(queued(services.JobKind("test.long").register(outlast_the_lease)))
     assert done == [not is_kept]

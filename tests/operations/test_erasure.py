@@ -16,10 +16,10 @@ from PIL import Image, ImageDraw
 from guidance.runs.models import Execution, SeenScreen
 from guidance.runs.services.replay import first_difference
 from infra.jobs.models import Job
-from infra.jobs.services import begin_chores
+from infra.jobs.services import enqueue_hourly_jobs
 from operations.services.backups import tables
 from procedures.models import Procedure
-from recorder.images import opened
+from recorder.images import open_rgb
 from recorder.models import Recording, Screenshot
 from recorder.perception import ocr
 from teams.models import Activity, Team, User
@@ -36,7 +36,7 @@ from tests.support.world import addresses, seed_data
 def tables_with(text):
     return {
         name
-        for name, table in tables.tables_in(apps).items()
+        for name, table in tables.list_tables(apps).items()
         if text.lower().encode() in b"".join(tables.dump(table)).lower()
     }
 
@@ -75,7 +75,7 @@ def test_screens_and_recordings_expire_and_runs_and_procedures_do_without(owner,
         owner.portal.post("/settings/data/", {"screen_days": 30, "recording_days": recording_days})
     age(SeenScreen, days)
     age(Recording, days)
-    begin_chores()
+    enqueue_hourly_jobs()
     work()
     assert (SeenScreen.objects.exists(), Recording.objects.exists()) == kept
     execution = Execution.objects.get()
@@ -96,8 +96,9 @@ def test_a_text_is_found_and_erased_from_every_table_and_all_pages_still_open(ow
     assert all(
         objects[each].get_absolute_url() in found for each in ("procedures", "recordings", "tasks", "batches")
     )
-    assert "could not be erased" not in erase(owner, text)
-    assert "It appears nowhere" in owner.portal.post("/settings/data/text/", {"text": text}).text
+    assert "Names of single sign-on groups" in erase(owner, text)
+    found = owner.portal.post("/settings/data/text/", {"text": text}).text
+    assert re.findall(r"<div><b>(.*?)</b>", found) == ["Names of single sign-on groups"]
     # A group is named by the identity provider, and a secret by the environment.
     assert tables_with(stored) <= {"teams_grouprole.ndjson", "guidance_schedule.ndjson"}
     for path in addresses(objects):
@@ -109,7 +110,7 @@ def test_an_erased_text_goes_from_the_pixels_where_it_was_shown(owner):
     items[4] = form("Wexford").replace(elements=[subject("Wexford").replace(rect_px=(200, 100, 80, 20))])
     recording = owner.record(items)
     assert "It has been erased" in erase(owner, "Wexford")
-    image = opened(recording.events.last().screenshot.content())
+    image = open_rgb(recording.events.last().screenshot.content())
     assert (image.getpixel((240, 110)), image.getpixel((240, 150))) == ((201, 201, 211), (5, 0, 0))
 
 

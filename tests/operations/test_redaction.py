@@ -11,9 +11,9 @@ from core.screen.text_eraser import Eraser
 from guidance.engine.observations import Acted
 from guidance.runs.services import executions, starting
 from infra.jobs.models import Job
-from recorder.images import opened
+from recorder.images import open_rgb
 from recorder.models import Redaction, Screenshot
-from recorder.services.redaction import ShownText, phrases_in
+from recorder.services.redaction import ShownText, find_phrases
 from teams.notifications.models import Event, Webhook
 from tests.support.builders import create_ticket, data_url, form, tickets
 from tests.support.tasks import a_task
@@ -61,7 +61,7 @@ def test_pixels_and_text_go_from_every_version_and_run(
     assert re.findall("(?i).{0,80}neill", stored_text()) == []
     assert not old_file.exists()
     for version in procedure.versions.all():
-        image = opened(b"".join(editor.portal.get(f"/steps/{version.steps.all()[1].pk}/screenshot/")))
+        image = open_rgb(b"".join(editor.portal.get(f"/steps/{version.steps.all()[1].pk}/screenshot/")))
         assert (image.getpixel((100, 55)), image.getpixel((200, 150))) == ((201, 201, 211), (3, 0, 0))
     assert Redaction.objects.get().author == editor.member.user
 
@@ -142,7 +142,7 @@ def test_a_label_in_the_region_changes_no_sentence_and_no_other_guide(editor, se
         "Open •••.",
         "Edit the delivery address.",
     ]
-    assert opened(version.steps.first().screenshot.content()).getcolors() == [(520 * 240, (201, 201, 211))]
+    assert open_rgb(version.steps.first().screenshot.content()).getcolors() == [(520 * 240, (201, 201, 211))]
     assert second.latest.steps.first().screenshot.content() == before
 
 
@@ -176,7 +176,7 @@ def test_the_preview_offers_each_change_and_only_what_stays_ticked_is_made(edito
     assert other.latest.steps.get().screenshot.content() == before
     for each in (screenshot, later):
         each.refresh_from_db()
-        assert opened(each.content()).getpixel((100, 55)) == (201, 201, 211)
+        assert open_rgb(each.content()).getpixel((100, 55)) == (201, 201, 211)
 
 
 def test_going_on_to_redact_saves_the_arrows_first(editor):
@@ -190,4 +190,4 @@ def test_going_on_to_redact_saves_the_arrows_first(editor):
 
 def test_only_the_marked_words_of_a_line_are_suggested():
     line = ShownText("Customer: Marta Quill", (0, 0, 210, 20), is_read=True)
-    assert list(phrases_in([line], (98, 0, 120, 20))) == ["Marta Quill"]
+    assert list(find_phrases([line], (98, 0, 120, 20))) == ["Marta Quill"]

@@ -75,7 +75,7 @@ def test_only_access_can_be_written_through_the_api(editor, procedure):
 def test_forgetting_keeps_the_dialog_and_can_be_undone(editor, procedure, way):
     path, published = f"{path_of_save(procedure)}forget-requests/", procedure.published.steps.last()
     editor.send(f"procedures/{procedure.pk}/", {"title": "Upgraded"}, "patch")
-    assert drafts.trial_of(editor.member, procedure).steps.last().recorded.is_observed
+    assert drafts.ensure_trial(editor.member, procedure).steps.last().recorded.is_observed
     if way == "admin":
         act(editor, "procedures/step", "forget_requests", published)
     elif way == "api":
@@ -83,7 +83,7 @@ def test_forgetting_keeps_the_dialog_and_can_be_undone(editor, procedure, way):
     else:
         editor.portal.post(f"/{path}")
     assert changes(procedure) == ["The app’s answers to it will be learnt from the next verified run."]
-    for version in (procedure.draft, drafts.trial_of(editor.member, procedure)):
+    for version in (procedure.draft, drafts.ensure_trial(editor.member, procedure)):
         step = version.steps.last()
         assert (step.recorded.requests, step.recorded.dialog, step.may_write) == (None, DIALOG, True)
     assert procedure.published.steps.last().effects == published.effects

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from core.conditions.evaluation import validate_on
+from core.conditions.evaluation import validate_on_element
 from core.conditions.types import ElementValue
 from core.resolver import find_element
 from core.screen.elements import Element, ElementState, Screen
@@ -96,7 +96,8 @@ def test_a_click_and_a_change_on_a_list_are_one_choice(value, default):
 def test_a_list_holds_a_value_by_its_label_or_by_its_option():
     country = Element(tag="select", state=ElementState(filled=True, value="Germany", option="DE"))
     holds = [
-        validate_on(ElementValue(equals=each), country, Target()).holds for each in ("Germany", "DE", "FR")
+        validate_on_element(ElementValue(equals=each), country, Target()).holds
+        for each in ("Germany", "DE", "FR")
     ]
     assert holds == [True, True, False]
 

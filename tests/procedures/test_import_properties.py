@@ -6,7 +6,6 @@ import io
 import json
 import re
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -131,7 +130,6 @@ def test_each_field_of_a_flow_gets_its_own_input_even_if_labels_repeat(fields):
     assert len({each.key for each in slots}) == len(fields)
 
 
-@pytest.mark.xfail(strict=True, reason="Steps that share any one selector are taken for the same field.")
 def test_two_fields_in_a_row_with_one_label_are_both_kept():
     bundle = import_flow(
         {"type": "change", "selectors": [[f"aria/{part}", "aria/City"], [f"#{part}-city"]], "value": city}

@@ -5,9 +5,9 @@ import json
 from bs4 import BeautifulSoup
 
 from composer.models import Template
-from procedures.exports.pictures import jpeg_of
+from procedures.exports.pictures import render_jpeg
 from procedures.models import Procedure
-from recorder.images import opened
+from recorder.images import open_rgb
 from tests.procedures.test_imports import imported
 from tests.support.builders import create_ticket, data_url, image
 from tests.support.texts import output
@@ -27,7 +27,7 @@ def test_a_merged_step_shows_both_pictures_and_nothing_that_was_cropped_away(edi
     )
     editor.send(f"{path}/{first.key}/merge/")
     (merged,) = steps_of(procedure)
-    shown = opened(jpeg_of(merged))
+    shown = open_rgb(render_jpeg(merged))
     assert [
         [round(each / 255) for each in shown.getpixel(at)] for at in ((100, 100), (100, 380), (250, 380))
     ] == [[1, 0, 0], [0, 0, 1], [1, 1, 1]]
@@ -66,7 +66,7 @@ def test_learning_again_keeps_conditions_targets_deletions_copies_and_order(edit
     assert editor.send(f"procedures/{procedure.pk}/relearn/").status_code == 200
     now = steps_of(procedure)
     assert [each.key for each in now[:2]] == [typing.key, saving.key], copy
-    assert (len(now), now[0].bundle.label, now[1].after[0].pattern) == (3, "Topic", "Filed")
+    assert (len(now), now[0].parsed_target.label, now[1].after[0].pattern) == (3, "Topic", "Filed")
 
 
 def test_ones_own_change_is_no_conflict_and_a_page_that_is_behind_does_not_undo_it(editor, owner):

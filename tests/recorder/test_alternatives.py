@@ -3,8 +3,8 @@
 import pytest
 
 from core.resolver import find_element
-from core.resolver.named_controls import called_for
-from core.resolver.records import family_of, meant_by, named_by
+from core.resolver.named_controls import find_commands_named
+from core.resolver.records import filter_by_record, find_record_controls, search_records
 from core.screen.elements import Element
 from tests.recorder.test_merging import inputs, said
 from tests.support.builders import control, did, page
@@ -25,7 +25,9 @@ def pressing(used, *others):
 
 def found(step, value, screen):
     record = step.binding.record
-    return meant_by(value, record, family_of(step.target, record, screen, find_element).members)
+    return search_records(
+        value, record, find_record_controls(step.target, record, screen, find_element).members
+    )
 
 
 def test_a_button_that_is_another_each_time_is_an_input():
@@ -50,7 +52,7 @@ def test_one_input_says_whose_row_and_another_which_of_its_buttons():
     table = [button(verdict, row=name) for name in ("Ann", "Bo", "Cy") for verdict in VERDICTS]
     (step,) = merged(*(pressing(each, *table) for each in table[::4]))
     assert (step.instruction, inputs([step])) == ("Click {action} for {review}.", ["review", "action"])
-    assert called_for("Reject", found(step, "Cy", page("/review", "Review", *table))) == [table[7]]
+    assert find_commands_named("Reject", found(step, "Cy", page("/review", "Review", *table))) == [table[7]]
     assert [each.key for each in step.binding.scoped("a_").uses] == ["a_review", "a_action"]
 
 
@@ -61,13 +63,13 @@ def test_one_input_says_whose_row_and_another_which_of_its_buttons():
 def test_a_command_goes_by_its_own_words_first_and_then_by_their_meaning(value, expected):
     trash = Element(tag="i", attrs={"icon": "fa fa-trash"})
     commands = [button("ok"), button("Ok"), button("Close"), trash, button("Mute @ann"), button("Page 3")]
-    assert called_for(value, commands, "@ann") == [commands[at] for at in expected]
+    assert find_commands_named(value, commands, "@ann") == [commands[at] for at in expected]
 
 
 def test_a_bar_that_has_only_its_buttons_words_is_not_a_second_command():
     bar, inner = Element(name="Close", xpath="/div[1]"), button("Close").replace(xpath="/div[1]/button[1]")
     other = Element(name="Close", xpath="/div[11]")
-    assert called_for("Close", [bar, inner, other]) == [inner, other]
+    assert find_commands_named("Close", [bar, inner, other]) == [inner, other]
 
 
 def test_a_card_goes_by_its_first_line_or_a_handle_and_not_by_a_name_further_down():
@@ -126,7 +128,9 @@ def test_a_star_in_a_search_stands_for_the_rest_of_the_name():
 
     typing, choosing = merged(choose("Spa", "Spain"), choose("Per", "Peru"))
     options = [control("option", each) for each in ("Mali", "Malta", "Somalia")]
-    named = [named_by(each, choosing.binding.record, options) for each in ("Mal*lta", "Mal*", "Malt", "*")]
+    named = [
+        filter_by_record(each, choosing.binding.record, options) for each in ("Mal*lta", "Mal*", "Malt", "*")
+    ]
     assert named == [options[1:2], options[:2], [], []]
     assert typing.binding.enters.as_typed("Mal*lta") == "Mal"
 

@@ -217,7 +217,7 @@ def test_a_procedure_learns_from_later_recordings_and_keeps_its_wording(editor):
 
 
 def test_mining_reads_no_more_as_the_history_grows(editor, monkeypatch):
-    monkeypatch.setattr(limits, "MERGED_PERFORMANCES", 3)
+    monkeypatch.setattr(limits, "MERGED_OCCURRENCES", 3)
     read, action = [], occurrences.Action
     monkeypatch.setattr(occurrences, "Action", lambda *parts: read.append(1) or action(*parts))
 

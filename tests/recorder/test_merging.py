@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.conditions.types import ElementValue, TextShown, UrlMatches
-from core.screen.bindings import inputs_of
+from core.screen.bindings import inputs_by_step
 from core.screen.elements import Element, Screen
-from recorder.mining.alignment import in_order
-from recorder.mining.outline import Effect, outline
+from recorder.mining.alignment import merge_paths
+from recorder.mining.outline import StepKind, assign_roles
 from recorder.mining.screen_index import ScreenIndex
 from tests.support.builders import control, did, page
 from tests.support.customers import (
@@ -37,7 +37,7 @@ def said(steps):
 
 
 def inputs(steps):
-    return [slot.key for slots in inputs_of(step.binding for step in steps).values() for slot in slots]
+    return [slot.key for slots in inputs_by_step(step.binding for step in steps).values() for slot in slots]
 
 
 def test_what_varies_is_an_input_what_does_not_is_a_constant_and_an_extra_step_is_optional():
@@ -133,9 +133,9 @@ def test_a_refused_attempt_and_a_stray_click_are_in_no_procedure():
     assert said(merged(clumsy, THRICE[0])) == said(merged(*THRICE[::2]))
 
 
-EFFECTS = {"g": Effect.LEADS_ON, "h": Effect.LEADS_ON, "o": Effect.CHANGES, "x": Effect.NOTHING}
-EFFECTS["m"] = Effect.OPENS_A_MENU
-EFFECTS |= dict.fromkeys("abc", Effect.ENTERS) | dict.fromkeys("SE", Effect.FINISHES)
+EFFECTS = {"g": StepKind.LEADS_ON, "h": StepKind.LEADS_ON, "o": StepKind.CHANGES, "x": StepKind.NOTHING}
+EFFECTS["m"] = StepKind.OPENS_A_MENU
+EFFECTS |= dict.fromkeys("abc", StepKind.ENTERS) | dict.fromkeys("SE", StepKind.FINISHES)
 
 
 @pytest.mark.parametrize(
@@ -154,15 +154,15 @@ EFFECTS |= dict.fromkeys("abc", Effect.ENTERS) | dict.fromkeys("SE", Effect.FINI
     ],
 )
 def test_the_outline(paths, expected):
-    roles = outline(paths.split(), EFFECTS)
+    roles = assign_roles(paths.split(), EFFECTS)
     assert "".join(step + "?" * (role == "optional") for step, role in roles.items()) == expected
 
 
 @given(st.lists(st.lists(st.sampled_from(sorted(EFFECTS)), min_size=1, unique=True), min_size=1))
 def test_every_step_has_one_place_and_an_outline_invents_none(paths):
     steps = {step for path in paths for step in path}
-    assert sorted(in_order(paths)) == sorted(steps)
-    assert set() < set(outline(paths, EFFECTS)) <= steps
+    assert sorted(merge_paths(paths)) == sorted(steps)
+    assert set() < set(assign_roles(paths, EFFECTS)) <= steps
 
 
 @pytest.mark.parametrize("numbers", [[4312], [4312, 977, 5120]])
@@ -247,5 +247,5 @@ def form_at(path, *names, links=()):
 )
 def test_screens_are_the_same_when_their_structure_is(one, other, is_same):
     first = ScreenIndex()
-    name = first.place_of(one)
-    assert (ScreenIndex(first.discovered).place_of(other) == name) is is_same
+    name = first.key_for(one)
+    assert (ScreenIndex(first.discovered).key_for(other) == name) is is_same

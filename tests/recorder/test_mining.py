@@ -69,13 +69,13 @@ def test_two_records_are_one_screen():
 
 def test_a_workflow_is_named_and_described_from_its_pages():
     workflow = actions(create_ticket())
-    assert naming.name(workflow) == "Create ticket"
-    assert naming.description(workflow) == "Starts on “Tickets”. It sets “Subject”."
+    assert naming.name_workflow(workflow) == "Create ticket"
+    assert naming.describe_workflow(workflow) == "Starts on “Tickets”. It sets “Subject”."
 
 
 @given(st.text(max_size=200), st.text(max_size=200))
 def test_names_and_labels_keep_their_length_whatever_the_page_says(heading, label):
     screen = page("/x", heading)
     workflow = [Action(did("input", control("textbox", label), screen, value="v"), screen, screen)]
-    assert 2 <= len(naming.name(workflow).split()) <= 5
+    assert 2 <= len(naming.name_workflow(workflow).split()) <= 5
     assert 1 <= len(wording.screen_label(screen).split()) <= 9

@@ -74,7 +74,7 @@ def test_vision_makes_a_screen_and_its_boxes_are_checked_against_the_image(membe
     )
     # The model is sent half of this size.
     row = perceived(member, 200, 130, size=(2560, 1600))
-    seen = row.screenshot.seen
+    seen = row.screenshot.vision_screen
     assert (seen.page_type, seen.features) == ("form", ["one button"])
     assert [(each.name, each.confidence) for each in seen.elements] == [("Save", 0.9), ("Page", 0.9)]
     assert row.event.target.vision.as_json() == {

@@ -8,7 +8,7 @@ from docx.oxml import parse_xml
 from PIL import Image, ImageDraw, PngImagePlugin
 
 from core.screen.text_eraser import Eraser
-from recorder.images import Picture, opened, read_picture
+from recorder.images import Picture, open_rgb, read_picture
 from recorder.models import Screenshot
 from recorder.services.redaction import paint_over
 from recorder.services.screenshots import NORMALISE, store_screenshot
@@ -41,7 +41,7 @@ def turned(format):
 def test_a_photo_is_upright_and_has_no_metadata(format):
     picture = read_picture(turned(format))
     assert ((picture.width, picture.height), b"phone" in picture.content) == ((100, 200), False)
-    assert opened(picture.content).getpixel((50, 20)) == pytest.approx(RED, abs=12)
+    assert open_rgb(picture.content).getpixel((50, 20)) == pytest.approx(RED, abs=12)
     assert read_picture(picture.content) == picture
 
 
@@ -58,14 +58,16 @@ def test_a_transparent_picture_is_legible(inks):
     drawing = Image.new("RGBA", (200, 100), (0, 0, 0, 0))
     for at, ink in enumerate(inks):
         ImageDraw.Draw(drawing).rectangle((20, 20 + 40 * at, 180, 24 + 40 * at), ink)
-    grey = opened(read_picture(saved(drawing)).content).convert("L")
+    grey = open_rgb(read_picture(saved(drawing)).content).convert("L")
     assert all(
         abs(grey.getpixel((100, 22 + 40 * at)) - grey.getpixel((5, 5))) > 100 for at in range(len(inks))
     )
 
 
 def colours_in(procedure):
-    pictures = [opened(each.screenshot.content()) for each in procedure.latest.steps.exclude(screenshot=None)]
+    pictures = [
+        open_rgb(each.screenshot.content()) for each in procedure.latest.steps.exclude(screenshot=None)
+    ]
     return [(each.size, {colour for _, colour in each.getcolors()}) for each in pictures]
 
 
@@ -99,7 +101,7 @@ def test_the_photos_that_the_release_stored_are_turned_upright(editor):
     work()
     for each in (photo, plain):
         each.refresh_from_db()
-    assert (photo.width, opened(photo.content()).size, plain.file.name) == (100, (100, 200), name)
+    assert (photo.width, open_rgb(photo.content()).size, plain.file.name) == (100, (100, 200), name)
 
 
 def test_a_picture_that_two_jobs_paint_over_loses_both_regions(editor, django_capture_on_commit_callbacks):
@@ -107,7 +109,7 @@ def test_a_picture_that_two_jobs_paint_over_loses_both_regions(editor, django_ca
     stale = Screenshot.objects.get(pk=screenshot.pk)
     with django_capture_on_commit_callbacks(execute=True):
         paint_over(screenshot, [(0, 0, 10, 10)], Eraser([]))
-    assert opened(stale.content()).getpixel((5, 5)) == (201, 201, 211)
+    assert open_rgb(stale.content()).getpixel((5, 5)) == (201, 201, 211)
     paint_over(stale, [(20, 20, 10, 10)], Eraser([]))
-    picture = opened(Screenshot.objects.get(pk=screenshot.pk).content())
+    picture = open_rgb(Screenshot.objects.get(pk=screenshot.pk).content())
     assert {picture.getpixel((5, 5)), picture.getpixel((25, 25))} == {(201, 201, 211)}

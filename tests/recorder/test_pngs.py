@@ -7,7 +7,7 @@ from PIL import Image
 
 from core.errors import Refusal
 from recorder.images import read_picture
-from recorder.pngs import is_plainly_whole
+from recorder.pngs import is_intact_png
 
 ROWS = (b"\0" + b"rgb" * 4) * 3
 PACKED = zlib.compress(ROWS)
@@ -25,13 +25,13 @@ WHOLE = png((b"IDAT", PACKED[:5]), (b"IDAT", PACKED[5:]))
 
 
 def test_a_screenshot_needs_no_decoder():
-    assert is_plainly_whole(WHOLE)
+    assert is_intact_png(WHOLE)
     assert Image.open(io.BytesIO(WHOLE)).tobytes() == b"rgb" * 12
 
 
 def test_nor_does_one_with_a_colour_profile():
     Image.new("RGB", (4, 3)).save(output := io.BytesIO(), "PNG", icc_profile=b"A display's own.")
-    assert is_plainly_whole(output.getvalue())
+    assert is_intact_png(output.getvalue())
 
 
 @pytest.mark.parametrize(
@@ -53,5 +53,5 @@ def test_a_damaged_one_is_refused(content):
 @pytest.mark.parametrize("mode", ["1", "L", "P", "I;16"])
 def test_an_unusual_one_is_left_to_the_decoder(mode):
     Image.new(mode, (4, 3)).save(output := io.BytesIO(), "PNG")
-    assert not is_plainly_whole(output.getvalue())
+    assert not is_intact_png(output.getvalue())
     assert read_picture(output.getvalue()).width == 4

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from recorder.images import opened
+from recorder.images import open_rgb
 from recorder.models import RecordedEvent, RecordedScreen, Screenshot
 from recorder.services import screenshots
 from tests.support.builders import (
@@ -191,11 +191,14 @@ def test_old_screenshots_are_compacted_to_the_same_pixels_and_get_thumbnails(
         screenshots.compact(editor.member.team_id)
     editor.send("/ingest", click(at=2) | {"screenshot": data_url(wide)})
     stored = Screenshot.objects.get(width=1600)
-    assert (opened(stored.content()).tobytes(), stored.content_type) == (opened(wide).tobytes(), "image/webp")
+    assert (open_rgb(stored.content()).tobytes(), stored.content_type) == (
+        open_rgb(wide).tobytes(),
+        "image/webp",
+    )
     assert stored.file.size < len(wide) / 4
     assert not list(settings.MEDIA_ROOT.rglob("*.png"))
     small = editor.portal.get(f"/events/{stored.events.first().pk}/screenshot/?small").getvalue()
-    assert opened(small).size == (640, 400)
+    assert open_rgb(small).size == (640, 400)
     assert editor.portal.get(f"/procedures/{procedure.pk}/export/bundle/").status_code == 200
     with django_capture_on_commit_callbacks(execute=True):
         editor.send(f"screenshots/{stored.pk}/redact/", {"region": [0, 0, 50, 50]})

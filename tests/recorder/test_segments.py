@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from core.screen.events import Event
-from recorder.mining.event_logs import actions_in
+from recorder.mining.event_logs import to_actions
 from recorder.mining.segments import segment
 from tests.support import days
 from tests.support.days import act, add_user, change_role, day, refund
@@ -15,7 +15,7 @@ from tests.support.server import Stepmark
 
 
 def cuts(events):
-    return [tuple(each) for each in segment(actions_in(events))]
+    return [tuple(each) for each in segment(to_actions(events))]
 
 
 def numbered(truth):
@@ -123,4 +123,4 @@ def test_going_to_another_tab_begins_the_next_task_even_if_it_always_follows_one
         events += [Event(type="tab", url="https://shop.example/")] * (task is refund) + task(
             "/", number, random
         )[1]
-    assert [each.start for each in segment(actions_in(events))] == starts
+    assert [each.start for each in segment(to_actions(events))] == starts

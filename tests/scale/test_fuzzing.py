@@ -19,12 +19,12 @@ from composer.text.outputs import read_outputs
 from core.documents import read_json
 from core.errors import Refusal
 from core.protocol.messages import read_message
-from infra.json_lines import lines_in, read_line
-from operations.services.backups.archive import verified
+from infra.json_lines import parse_line, read_lines
+from operations.services.backups.archive import open_verified
 from procedures.imports.files import Reader
 from recorder.archives import Archive, Line
 from recorder.images import read_picture
-from recorder.mining.event_logs import events_in
+from recorder.mining.event_logs import read_events
 from recorder.perception.frames import frames_at
 from tests.support.builders import NEW, clip, did, image, tickets
 from tests.support.sheets import workbook
@@ -92,12 +92,12 @@ def guide(name):
 
 def a_recording(content, folder):
     archive = Archive(io.BytesIO(content), "day.zip")
-    return [archive.picture(read_line(Line, line).screenshot or "") for _, line in archive.lines()]
+    return [archive.picture(parse_line(Line, line).screenshot or "") for _, line in archive.lines()]
 
 
 def a_backup(content, folder):
     (folder / "backup.zip").write_bytes(content)
-    with verified(folder / "backup.zip") as opened:
+    with open_verified(folder / "backup.zip") as opened:
         return opened
 
 
@@ -118,7 +118,7 @@ PARSERS = {
     "flow": (lambda: json.dumps(FLOW).encode(), guide("a.json")),
     "bundle": ((RELEASED / "bundle.zip").read_bytes, guide("a.zip")),
     "backup": ((RELEASED / "backup.zip").read_bytes, a_backup),
-    "events": (lambda: EVENT, lambda content, folder: events_in(lines_in(io.BytesIO(content), "a"))),
+    "events": (lambda: EVENT, lambda content, folder: read_events(read_lines(io.BytesIO(content), "a"))),
     "recording": (
         lambda: zipped({"events.ndjson": EVENT[:-1] + b', "screenshot": "a"}', "a": image()}),
         a_recording,

@@ -81,7 +81,7 @@ def test_after_a_change_of_the_secret_key_doctor_says_so_and_a_new_id_can_be_mad
     first = client.get("/extension/updates.xml").text
     settings.SECRET_KEY = "another" * 8
     assert "cannot sign the extension" in client.get("/extension/updates.xml").content.decode()
-    assert doctor._extension()[0] == doctor.BROKEN
+    assert doctor._diagnose_extension()[0] == doctor.BROKEN
     ServerKey.objects.all().delete()
     assert (second := client.get("/extension/updates.xml")).status_code == 200
-    assert (second.text != first, doctor._extension()[0]) == (True, doctor.OK)
+    assert (second.text != first, doctor._diagnose_extension()[0]) == (True, doctor.OK)

@@ -8,7 +8,7 @@ from PIL import Image
 from core.screen.elements import Element, ElementState, Screen
 from core.screen.events import Event
 from core.screen.targets import Target
-from desktop.video import Reel
+from desktop.video import ClipEncoder
 
 APP = "https://desk.example"
 
@@ -51,7 +51,7 @@ def data_url(content=None, kind="png"):
 
 def clip(at=1_800_000_000_000.0, size=(320, 200)):
     """The body of an upload: one second of white."""
-    return Reel((0, 0, *size), Image.new("RGB", size, "white")).finish(0).as_json() | {
+    return ClipEncoder((0, 0, *size), Image.new("RGB", size, "white")).finish(0).as_json() | {
         "timestamp": at,
         "seconds": 1.0,
     }

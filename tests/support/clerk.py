@@ -6,7 +6,7 @@ from core.protocol.messages import read_message
 from guidance.engine.observations import Tick
 from guidance.runs.models import Execution
 from guidance.runs.services import autopilot, control_choices, executions
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from tests.support.builders import form, tickets
 
 BROWSER = "laptop"
@@ -29,7 +29,7 @@ class Clerk:
 
     @property
     def pilot(self):
-        return view_of(self.execution).pilot
+        return build_run_view(self.execution).pilot
 
     def sees(self, screen):
         executions.report_screen(self.execution, screen)
@@ -57,7 +57,7 @@ class Clerk:
 
     def waits(self):
         """Until the socket's timer has run out."""
-        step = view_of(self.execution).step
+        step = build_run_view(self.execution).step
         executions.report(self.execution, Tick(step=step.number - 1, phase=step.phase))
         return self.pilot
 

@@ -1,7 +1,7 @@
 """Tasks on the help desk's customers, as screens and events in turn."""
 
 from recorder.mining.actions import Action
-from recorder.mining.alignment import align, in_order, key_of
+from recorder.mining.alignment import align, merge_paths, step_key
 from recorder.mining.merging import merge
 from recorder.mining.screen_index import ScreenIndex
 from tests.support.builders import control, did, page
@@ -74,11 +74,11 @@ def merged(*performances):
     atlas, keys, order, aligned = ScreenIndex(), [], [], []
     for items in reversed(performances):
         actions = [Action(items[i], items[i - 1], items[i + 1], atlas) for i in range(1, len(items), 2)]
-        path = align(own := list(map(key_of, actions)), [(step, keys[step]) for step in order])
+        path = align(own := list(map(step_key, actions)), [(step, keys[step]) for step in order])
         for at, key in enumerate(own):
             if path[at] is None:
                 path[at] = len(keys)
                 keys.append(key)
-        order = in_order([order, path])
+        order = merge_paths([order, path])
         aligned.insert(0, dict(zip(path, actions, strict=True)))
     return merge(aligned)

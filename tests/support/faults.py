@@ -58,6 +58,6 @@ def weather(faults, playwright, folder, seed):
         )
         notes = [each["note"] for each in shop.writes]
         assert notes == [f"Row {at}" for at in range(len(notes))]
-        jobs = "print(Job.objects.exclude(kind='guidance.expire').count())"
+        jobs = "print(Job.objects.exclude(kind='operations.expire').count())"
         wait_for(lambda: firm.run("shell", "-v0", "-c", jobs) == "0", 120, pause=lambda _: time.sleep(3))
         return {"faults": Counter(faults), "events": len(sent), "writes": len(notes), "log": firm.log}

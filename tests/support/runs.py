@@ -6,7 +6,7 @@ from core.protocol.messages import read_message
 from guidance.engine.observations import Acted
 from guidance.runs.services import control_choices, executions, starting
 from guidance.runs.services.replay import first_difference
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from tests.support.builders import control, data_url, form, image, on, page, subject, tickets
 
 EVERYTHING = ("choose", "point", "describe")
@@ -26,11 +26,11 @@ class Run:
 
     @property
     def step(self):
-        return view_of(self.execution).step
+        return build_run_view(self.execution).step
 
     def sees(self, screen):
         executions.report_screen(self.execution, screen)
-        executions.forget_idle_screens(self.execution)
+        executions.delete_unused_screens(self.execution)
         return self.step
 
     def tell(self, observation, message_id=""):

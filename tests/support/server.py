@@ -27,7 +27,7 @@ DATABASE = "stepmark.sqlite3"
 SIGN_IN = """
 from django.test import Client
 from teams.services import people, tokens
-member, client = people.add_member(people.team_named({team!r}), {email!r}, "owner"), Client()
+member, client = people.add_member(people.get_or_create_team({team!r}), {email!r}, "owner"), Client()
 client.force_login(member.user)
 print(tokens.create_token(member, "Test"), client.cookies["stepmark_session"].value)
 """

@@ -8,7 +8,7 @@ from infra.jobs.services import run
 from procedures.models import Procedure
 from recorder.models import Recording
 from recorder.services.corrections import separate
-from teams.services.people import add_member, team_named
+from teams.services.people import add_member, get_or_create_team
 from teams.services.tokens import create_token
 from tests.support.builders import create_ticket, uploads
 
@@ -22,7 +22,7 @@ def work():
 
 class Colleague:
     def __init__(self, role, team="Support", name=None):
-        self.member = add_member(team_named(team), f"{name or role}@{team}.example", role)
+        self.member = add_member(get_or_create_team(team), f"{name or role}@{team}.example", role)
         self.token = create_token(self.member, "Test")
         self.portal = Client()
         self.portal.force_login(self.member.user)

@@ -137,7 +137,7 @@ def seed_data(owner, words="Ticket", colleague=None):
         "folders": folder,
         "groups": GroupRole.objects.filter(team=team).first(),
         "imports": Import.objects.create(team=team, author=member.user, name=words, problem=words),
-        "inquiries": inquiries.session_of(member, unique),
+        "inquiries": inquiries.ensure_session(member, unique),
         "links": sharing.create_link(member, procedure),
         "logins": UserSession.objects.create(user=member.user, ip="127.0.0.1", session_key=login.session_key),
         "members": colleague.member,
@@ -200,7 +200,7 @@ def addresses(objects):
     parts = {"key": step.key, "step": step.key, "image": step.pk, "event": objects["events"].pk}
     parts |= {"name": "stepmark.json", "clip": objects["clips"].pk}
     parts |= {"number": 1, "other": 1, "format": "html", "kind": "html", "variable": "a"}
-    invitation = one_time_links.new_link(one_time_links.Purpose.PASSWORD, objects["people"].user)
+    invitation = one_time_links.create_link(one_time_links.Purpose.PASSWORD, objects["people"].user)
 
     def filled(route):
         is_of_the_trash = re.search(r"<uuid:pk>/(restore|purge)/$", route)

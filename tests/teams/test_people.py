@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from teams.models import Membership, Site, Token, User
-from teams.services.one_time_links import setup_path
+from teams.services.one_time_links import create_setup_link
 from tests.support.teams import Colleague
 
 PASSWORD = "a long walk by the sea"
@@ -17,15 +17,15 @@ def invitation(owner, email, role="member"):
 
 
 def test_the_first_link_creates_the_owner_once(db, client):
-    first, second = setup_path(), setup_path()
+    first, second = create_setup_link(), create_setup_link()
     assert client.post(first, OWNER).url == "/"
     assert Membership.objects.values_list("user__email", "role").get() == ("owner@example.com", "owner")
     assert [Client().post(link, OWNER).status_code for link in (first, second)] == [404, 404]
-    assert setup_path() is None
+    assert create_setup_link() is None
 
 
 def test_a_weak_password_does_not_spend_the_link(db, client):
-    link = setup_path()
+    link = create_setup_link()
     assert "too common" in client.post(link, OWNER | {"password": "password"}).text
     assert client.post(link, OWNER).status_code == 302
 

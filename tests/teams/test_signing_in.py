@@ -61,7 +61,7 @@ def test_a_password_needs_the_second_factor_and_each_code_works_once(user, phone
 
 
 def test_a_reset_link_does_not_get_past_the_second_factor(user, phone, client):
-    link = one_time_links.new_link(one_time_links.Purpose.RESET, user)
+    link = one_time_links.create_link(one_time_links.Purpose.RESET, user)
     assert client.post(link, {"name": "Me", "password": PASSWORD}).url == "/sign-in/code/"
     assert not is_in(client)
     call_command("user", "reset-2fa", user.email)

@@ -94,12 +94,14 @@ def test_an_address_counts_only_if_someone_vouches_for_it(arrive, member, settin
 
 def test_a_verdict_on_one_address_does_not_vouch_for_another(member):
     with pytest.raises(Forbidden, match="no verified"):
-        sso.adopt({"email": "own@example.com", "email_verified": True}, {"email": member.member.user.email})
+        sso.link_user(
+            {"email": "own@example.com", "email_verified": True}, {"email": member.member.user.email}
+        )
 
 
 def test_groups_that_were_left_out_for_being_too_many_end_no_role(arrive, owner):
     owner.portal.post("/settings/groups/", {"group": "leads", "role": "editor"})
     arrive("kim@example.com", groups=["leads"])
     user = Membership.objects.get(user__email="kim@example.com").user
-    sso.follow_groups(user, {"_claim_names": {"groups": "src1"}})
+    sso.sync_roles(user, {"_claim_names": {"groups": "src1"}})
     assert roles("kim@example.com") == {"Support": "editor"}

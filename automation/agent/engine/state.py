@@ -113,7 +113,7 @@ class State(Document):
 
     def with_step(self, step: Step) -> Self:
         recent, earlier = [*self.recent, step.replace(number=self.steps + 1)], self.earlier
-        if len(recent) > limits.AGENT_STEPS_TOLD:
+        if len(recent) > limits.AGENT_STEPS_IN_PROMPT:
             earlier = earlier.with_step(recent.pop(0))
         return self.replace(recent=recent, earlier=earlier)
 

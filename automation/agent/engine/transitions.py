@@ -124,8 +124,8 @@ def _after_result(state: State, number: str, outcome: ActOutcome, reason: str) -
     if not (state.phase == "acting" and step and order.act and order.act.id == number):
         return state
     if outcome == "unapproved":
-        order, step = order.replace(commits=True), step.replace(commits=True)
-        return state.replace(phase="asking", order=order, pending=step)
+        pending = step.replace(commits=True)
+        return state.replace(phase="asking", order=order.replace(commits=True), pending=pending)
     if outcome in ("withheld", "failed"):
         return state.end_pending(outcome, shorten(reason, 200)).replace(phase="checking")
     if step.tool == "use_procedure":

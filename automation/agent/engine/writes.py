@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from automation.agent.engine.state import State, Step
-from core.effects.outcomes import objection_to_released
+from core.effects.outcomes import find_released_write_problem
 from core.protocol.autopilot import Act, Handover
 from core.screen.effects import Effect
 from guidance.engine import writes
@@ -42,7 +42,7 @@ def ask_to_release(state: State) -> State:
 def on_effects(state: State, cause: str, effects: Sequence[Effect] | None) -> State:
     if state.awaited != cause:
         return state
-    failure = objection_to_released([], effects) if effects is not None else None
+    failure = find_released_write_problem([], effects) if effects is not None else None
     state = state.replace(awaited=None)
     if effects is not None and failure is None:
         return ask_to_release(state)

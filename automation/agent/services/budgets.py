@@ -27,7 +27,7 @@ class Spending:
         return self.used >= self.tokens
 
 
-def spending_of(team_id: UUID) -> Spending:
+def get_spending(team_id: UUID) -> Spending:
     since = timezone.localtime().replace(day=1, hour=0, minute=0, second=0, microsecond=0)
     calls = ModelCall.objects.filter(team=team_id, purpose=PURPOSE, created_at__gte=since)
     used = calls.aggregate(used=Sum(F("prompt_tokens") + F("completion_tokens"), default=0))["used"]
@@ -38,6 +38,6 @@ def spending_of(team_id: UUID) -> Spending:
 @transaction.atomic
 def set_budget(owner: Membership, tokens: int) -> None:
     owner.require_owner()
-    if tokens != spending_of(owner.team_id).tokens:
+    if tokens != get_spending(owner.team_id).tokens:
         Budget.objects.update_or_create(team=owner.team, defaults={"tokens": tokens})
-        activity.note(owner, activity.Kind.ACCESS, f"allowed the agent {tokens:,} tokens a month.")
+        activity.log(owner, activity.Kind.ACCESS, f"allowed the agent {tokens:,} tokens a month.")

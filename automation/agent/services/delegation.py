@@ -9,13 +9,13 @@ from core.errors import Conflict, Refusal
 from core.language.text import shorten
 from core.protocol.messages import PressButton
 from guidance.advisers.intent import Clues
-from guidance.assist.services.inquiries import fits_for
+from guidance.assist.services.inquiries import find_matches
 from guidance.runs.models import Execution
 from guidance.runs.services import autopilot, browser_locks, executions, starting
 from guidance.runs.services.inputs import slots_of
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from procedures.models import Procedure
-from procedures.services.includes import laid_out
+from procedures.services.includes import expand_steps
 from teams.models import Membership
 
 MAX_INPUTS = 20
@@ -25,7 +25,7 @@ def offers_for(task: Task) -> list[Offer]:
     """Return the procedures that match the goal, and then those that match the current subtask."""
     state, found = task.state, dict[Procedure, None]()
     for words in [task.goal, *state.plan[max(state.subtask - 1, 0) :][:1]]:
-        matches = fits_for(task.team_id, Clues(question=shorten(words, 300))).ranked
+        matches = find_matches(task.team_id, Clues(question=shorten(words, 300))).ranked
         found |= {each.procedure: None for each in matches if each.procedure.site_id == task.site_id}
     return list(map(_build_offer, list(found)[: limits.AGENT_PROCEDURES]))
 
@@ -46,7 +46,7 @@ def begin(task: Task, state: State, call: Call, offer: Offer) -> State:
         state = transitions.delegate(state, call, offer.title, None)
         return state.end_pending("withheld", refusal.message).next_turn()
     executions.set_capabilities(task.run, task.capabilities.split())
-    view = view_of(task.run)
+    view = build_run_view(task.run)
     is_at_start = task.screen and task.screen.url == view.start_url
     is_there = is_at_start or (view.starts_on_a_record and not call.inputs)
     state = transitions.delegate(state, call, offer.title, None if is_there else view.start_url)
@@ -79,7 +79,7 @@ def resume_after_run(member: Membership, task: Task) -> None:
     has_written = run.state.may_have_written
     state = transitions.on_delegated(before, run.version.title, _why_unverified(run), has_written=has_written)
     try:
-        browser_locks.take(member, task.browser, task.pk)
+        browser_locks.acquire(member, task.browser, task.pk)
     except Conflict as conflict:
         state = state.hold(conflict.message)
     is_ours = run.status == "completed" and run.state.pilot and run.state.pilot.status == "on"
@@ -95,7 +95,7 @@ def _why_unverified(run: Execution) -> str | None:
 
 def _build_offer(procedure: Procedure) -> Offer:
     version = procedure.current
-    texts = [each for each in slots_of(laid_out(version)).values() if each.kind == "text"]
+    texts = [each for each in slots_of(expand_steps(version)).values() if each.kind == "text"]
     return Offer(
         procedure=procedure.pk,
         title=version.title,

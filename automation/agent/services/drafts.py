@@ -10,12 +10,12 @@ from core.conditions.page_types import page_type
 from core.errors import Conflict
 from core.language.text import shorten
 from core.protocol.autopilot import Act
-from core.resolver.sameness import target_of
+from core.resolver.sameness import build_target
 from core.screen.elements import READ_TEXT, Screen
 from core.screen.events import ENTRIES, MOVES, Event
 from procedures.models import Procedure, Step
 from procedures.services import drafts, search
-from procedures.services.creation import learnt_step
+from procedures.services.creation import build_step
 from recorder.mining.actions import Action
 from recorder.mining.merging import merge
 from recorder.mining.screen_index import ScreenIndex
@@ -36,14 +36,14 @@ def save_as_draft(member: Membership, task: Task) -> Procedure:
         raise Conflict(f"This task has more than the {limits.RUN_STEPS:,} steps that a procedure may have.")
     actions = _build_actions(rows, task.screen)
     merged = merge([actions]) if actions else []
-    learnt = {each.step: learnt_step(member.team, each) for each in merged}
+    learnt = {each.step: build_step(member.team, each) for each in merged}
     steps = [step for row in rows if (step := learnt.get(str(row.pk)) or _build_text_step(row))]
     task.draft = procedure = Procedure.objects.create(team=member.team, site=task.site, owner=member.user)
     procedure.draft = procedure.versions.create(team=member.team, title=shorten(task.goal, 200))
     procedure.save()
     procedure.draft.authors.add(member.user)
-    drafts.arrange(procedure.draft, steps)
-    search.enter(procedure)
+    drafts.set_steps(procedure.draft, steps)
+    search.reindex(procedure)
     task.save(update_fields=["draft"])
     return procedure
 
@@ -85,8 +85,8 @@ def _build_event(act: Act, before: Screen, after: Screen | None) -> Event:
         type=act.action,
         url=act.url if act.action in MOVES else before.url,
         title=before.title,
-        target=own and target_of(own, before),
-        destination=there and target_of(there, before),
+        target=own and build_target(own, before),
+        destination=there and build_target(there, before),
         value=value if act.action in (*ENTRIES, "key") else None,
     )
 

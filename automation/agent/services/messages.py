@@ -9,14 +9,14 @@ from automation.agent.services.task_views import build_view
 from core.errors import Conflict, Forbidden, Invalid
 from core.protocol import messages
 from core.protocol.messages import RunView
-from core.screen.masking import without_given_secrets
+from core.screen.masking import mask_named_secrets
 from core.screen.urls import origin_matches
 from guidance.engine.observations import Tick
 from guidance.runs.client import Client
 from guidance.runs.models import Execution
 from guidance.runs.services import browser_locks, dispatch, executions
 from teams.models import Membership
-from teams.services.sites import require_readable
+from teams.services.sites import require_recordable
 
 MESSAGE_IDS_KEPT = 50
 
@@ -40,7 +40,7 @@ def receive(
             _deliver(member, task, message, client)
         delegation.resume_after_run(member, task)
     view = build_view(task, member).replace(reply_to=getattr(message, "id", None))
-    return browser_locks.view_for(client.browser, view, holder=(view.task and view.task.run) or task.pk)
+    return browser_locks.restrict_view(client.browser, view, holder=(view.task and view.task.run) or task.pk)
 
 
 def _deliver(member: Membership, task: Task, message: messages.RunMessage | Tick, client: Client) -> None:
@@ -64,7 +64,7 @@ def _take_browser(member: Membership, task: Task, client: Client) -> None:
     if client.acting_browser(field="button") != task.browser:
         raise Conflict("This task is being done in another browser.", field="button")
     if task.state.phase != "delegating":
-        browser_locks.take(member, task.browser, task.pk)
+        browser_locks.acquire(member, task.browser, task.pk)
     task.state = transitions.on_press(task.state, "auto")
 
 
@@ -73,7 +73,7 @@ def _forward(member: Membership, run: Execution, message: messages.RunMessage | 
         executions.report(run, message)
     else:
         dispatch.deliver(member, run, message, client)
-        executions.forget_idle_screens(run)
+        executions.delete_unused_screens(run)
 
 
 def _on_screen(task: Task, message: messages.ReportScreen) -> None:
@@ -81,7 +81,7 @@ def _on_screen(task: Task, message: messages.ReportScreen) -> None:
     screen = message.whole(task.screen if is_known else None)
     if not any(origin_matches(origin, screen.url) for origin in task.site.origins):
         raise Invalid("This page is not on the task’s site.", field="screen.url")
-    require_readable(task.team_id, screen.url, field="screen.url")
+    require_recordable(task.team_id, screen.url, field="screen.url")
     tasks.keep_screen(task, screen, message.id)
     state = task.state
     last = task.steps.filter(number=state.steps).first() if state.phase in ("checking", "thinking") else None
@@ -105,7 +105,7 @@ def _on_message(member: Membership, task: Task, message: messages.RunMessage, cl
         case messages.PressButton():
             task.state = transitions.on_press(state, message.button, message.approval)
         case messages.Remark() if message.text.strip():
-            task.state = transitions.on_remark(state, without_given_secrets(message.text.strip()))
+            task.state = transitions.on_remark(state, mask_named_secrets(message.text.strip()))
         case messages.ReportAction(implied=False) if task.screen:
             if control := task.screen.element_with(message.ref):
                 task.state = transitions.on_persons_action(state, message.action, control, message.key)

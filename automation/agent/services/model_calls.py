@@ -22,7 +22,7 @@ def think(task_id: UUID) -> None:
     asked = Task.objects.select_related("site").filter(pk=task_id).first()
     if asked is None or not _is_thinking(asked.state) or (planned := asked.screen) is None:
         return
-    is_spent, offers = budgets.spending_of(asked.team_id).is_spent, delegation.offers_for(asked)
+    is_spent, offers = budgets.get_spending(asked.team_id).is_spent, delegation.offers_for(asked)
     may_ask = not (is_spent or tasks.refusal_for(asked))
     call = gateway.ask(asked.team_id, _question(asked, planned, offers)) if may_ask else None
     with tasks.locked_update(task_id) as task:
@@ -54,7 +54,7 @@ def _question(task: Task, screen: Screen, offers: Sequence[Offer]) -> gateway.Qu
         instructions=prompt.instructions_for(task.goal, task.state),
         data=prompt.data_for(task.goal, task.state, screen, offers),
         answer_type=Call,
-        check=lambda call: calls.validate_call(call, screen, task.site.origins, offers),
+        validate=lambda call: calls.validate_call(call, screen, task.site.origins, offers),
     )
 
 

@@ -5,7 +5,7 @@ from automation.agent.models import Task
 from core.protocol.autopilot import AwaitedEffects, Handover, PilotView
 from core.protocol.messages import RunView, StepView
 from core.protocol.tasks import Subtask, TaskStepView, TaskView
-from core.screen.urls import openable
+from core.screen.urls import without_masked_parts
 from guidance.runs.services import run_views
 from teams.models import Membership
 
@@ -26,7 +26,7 @@ def build_view(task: Task, member: Membership) -> RunView:
         can_be_saved=member.can_edit and task.can_be_saved,
     )
     if task.run and state.phase == "delegating":
-        return run_views.view_of(task.run).replace(
+        return run_views.build_run_view(task.run).replace(
             execution=task.pk,
             revision=task.shown_revision,
             title=task.goal,
@@ -40,7 +40,7 @@ def build_view(task: Task, member: Membership) -> RunView:
         title=task.goal,
         total=state.steps + is_running,
         skipped=0,
-        start_url=openable(task.screen.url) if task.screen and task.screen.url else task.origin,
+        start_url=without_masked_parts(task.screen.url) if task.screen and task.screen.url else task.origin,
         origins=task.site.origins,
         wants_text=True,
         step=_step_view(state) if is_running else None,

@@ -13,7 +13,7 @@ from automation.agent.models import Task
 from automation.agent.services import budgets
 from core.errors import Conflict, Forbidden, Invalid, NotFound
 from core.screen.elements import Screen
-from core.screen.masking import without_given_secrets
+from core.screen.masking import mask_named_secrets
 from core.screen.urls import origin_of
 from guidance.engine.observations import Pressed
 from guidance.runs.client import Client
@@ -23,7 +23,7 @@ from infra.jobs.models import Queue
 from infra.jobs.services import JobKind
 from infra.llm import gateway
 from teams.models import Membership, Site
-from teams.services.sites import require_readable
+from teams.services.sites import require_recordable
 
 THINK = JobKind("agent.think", Queue.LIVE)
 
@@ -37,7 +37,7 @@ def start(
         return started
     if not goal.strip():
         raise Invalid("Say what is to be done.", field="goal")
-    require_readable(member.team_id, url, field="url")
+    require_recordable(member.team_id, url, field="url")
     covering = [site for site in Site.objects.filter(team=member.team) if site.covers(url)]
     if not covering:
         raise Invalid("This page is on none of your team’s sites.", field="url")
@@ -45,7 +45,7 @@ def start(
     permissions.require(member, "agent", [site])
     if not gateway.is_configured():
         raise Conflict("The agent needs a model, and this server has none.")
-    if budgets.spending_of(member.team_id).is_spent:
+    if budgets.get_spending(member.team_id).is_spent:
         raise Forbidden(budgets.SPENT)
     task = Task.objects.create(
         team=member.team,
@@ -53,12 +53,12 @@ def start(
         request_id=request_id,
         site=site,
         origin=origin_of(url),
-        goal=without_given_secrets(goal.strip()),
+        goal=mask_named_secrets(goal.strip()),
         browser=browser,
         capabilities=" ".join(client.capabilities),
         snapshot=State(secrets=list(secrets)).as_json(),
     )
-    browser_locks.take(member, browser, task.pk)
+    browser_locks.acquire(member, browser, task.pk)
     return task
 
 
@@ -83,7 +83,7 @@ def store(task: Task, before: State) -> None:
     if state.status != "running":
         task.finished_at = timezone.now()
     if state.is_working:
-        browser_locks.keep(task.pk)
+        browser_locks.renew(task.pk)
     else:
         browser_locks.release(task.pk)
     if task.run and (state.pending is None or state.status != "running"):
@@ -112,7 +112,7 @@ def stop(task_id: UUID) -> None:
             task.state = transitions.on_press(task.state, "stop")
 
 
-def enforce(team_id: UUID) -> None:
+def hold_forbidden(team_id: UUID) -> None:
     """Hold the tasks that have lost their permission, without waiting for their next message."""
     for task_id in Task.objects.filter(team=team_id, status="running").values_list("pk", flat=True):
         with locked_update(task_id):

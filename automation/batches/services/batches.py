@@ -21,7 +21,7 @@ from guidance.engine.observations import Pressed
 from guidance.runs.models import Execution
 from guidance.runs.services import autopilot, executions, permissions, starting
 from procedures.models import Procedure
-from procedures.services.includes import laid_out
+from procedures.services.includes import expand_steps
 from teams.models import Membership
 
 Status, RowStatus = Batch.Status, BatchRow.Status
@@ -146,7 +146,7 @@ def approve_all(member: Membership, batch: Batch, approval: str) -> None:
     require_own(member, batch)
     if (row := open_row(batch)) and row.execution:
         with executions.locked_update(row.execution):
-            if (asked := transitions.approval_of(row.execution.state)) and asked.id == approval:
+            if (asked := transitions.due_approval(row.execution.state)) and asked.id == approval:
                 with _locked_update(member, batch):
                     batch.approved.append(batch_rows.approval_key(row.execution))
                 return
@@ -273,5 +273,5 @@ def require_own(member: Membership, batch: Batch) -> None:
 
 
 def _require_permission(member: Membership, procedure: Procedure) -> None:
-    steps = laid_out(procedure.published) if procedure.published else []
+    steps = expand_steps(procedure.published) if procedure.published else []
     permissions.require(member, "batches", {step.site: None for step in steps if step.site})

@@ -21,7 +21,7 @@ from core.screen.bindings import Slot
 from core.screen.elements import MASK
 from guidance.runs.services.inputs import slots_of
 from procedures.models import Procedure, Step
-from procedures.services.includes import laid_out
+from procedures.services.includes import expand_steps
 
 Status = BatchRow.Status
 UNSTARTED = (Status.WAITING, Status.INVALID)
@@ -55,7 +55,7 @@ class InputSpec(NamedTuple):
 
 
 def input_specs(procedure: Procedure) -> list[InputSpec]:
-    steps = laid_out(procedure.published) if procedure.published else []
+    steps = expand_steps(procedure.published) if procedure.published else []
     return [_build_spec(slot, steps) for slot in slots_of(steps).values() if slot.kind != "excerpt"]
 
 
@@ -170,7 +170,9 @@ def _build_spec(slot: Slot, steps: Sequence[Step]) -> InputSpec:
     users = [step for step in steps if slot.key in keys_of(step)]
     paths = [(*step.includers, step) for step in users]
     is_certain = any(not any(each.is_optional or each.depends_on for each in path) for path in paths)
-    fields = [step.bundle.element for step in users if step.bound.enters == slot and step.bundle]
+    fields = [
+        step.parsed_target.element for step in users if step.bound.enters == slot and step.parsed_target
+    ]
     field_type = fields[0].attr("type").lower() if fields and fields[0] else ""
     return InputSpec(slot, is_certain and not slot.default, field_type)
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from automation.batches.models import Batch, BatchRow
 from core import limits
-from core.language.text import without
+from core.language.text import remove_phrase
 from core.screen.events import ENTRIES, GESTURES, MOVES
 from guidance.engine import writes
 from guidance.engine.autopilot import transitions
@@ -20,7 +20,7 @@ STUCK = ("doubt", "failed", "unknown")
 HARMLESS = (*ENTRIES, *MOVES, *GESTURES)
 
 
-def follow(execution: Execution) -> Pressed | None:
+def after_change(execution: Execution) -> Pressed | None:
     """Update the row after its run has changed, and return a button to press. The run must be locked."""
     if execution.starter != Execution.Starter.BATCH:
         return None
@@ -34,9 +34,9 @@ def follow(execution: Execution) -> Pressed | None:
     elif state.status == "stopped":
         abort(row, execution, "It was stopped", may_wait=True)
         batch.exclude(status=Batch.Status.FINISHED).update(status=Batch.Status.STOPPED, approved=[])
-    elif (asked := transitions.approval_of(state)) and approval_key(execution) in row.batch.approved:
+    elif (asked := transitions.due_approval(state)) and approval_key(execution) in row.batch.approved:
         return Pressed(button="approve", approval=asked.id)
-    elif row.batch.skips_stuck_rows and (handed := transitions.handover_of(state)) and handed.kind in STUCK:
+    elif row.batch.skips_stuck_rows and (handed := transitions.due_handover(state)) and handed.kind in STUCK:
         batch.update(stuck_in_a_row=F("stuck_in_a_row") + 1)
         abort(row, execution, "It got stuck")
         reason = f"{limits.BATCH_STUCK_ROWS} rows got stuck, one after another. See why before you go on."
@@ -48,19 +48,19 @@ def follow(execution: Execution) -> Pressed | None:
 
 def approval_key(execution: Execution) -> str:
     """Return the key of an approval for all rows: this step of this version, and its control's label."""
-    step, order = execution.steps[execution.state.index], execution.state.attempt.effort.order
+    step, order = execution.steps[execution.state.index], execution.state.attempt.autopilot.order
     if held := execution.state.pilot and execution.state.pilot.held:
         return f"{execution.steps[held.step].pk} {sorted(map(str, held.all))}"
     label = order.act.control.label if order and order.act and order.act.control else ""
     if (record := step.bound.record) and record.by != "command":
-        label = without(label, execution.state.known.get(record.slot.key))
+        label = remove_phrase(label, execution.state.known.get(record.slot.key))
     return f"{step.pk} {label}"
 
 
 def abort(row: BatchRow, execution: Execution, words: str, *, may_wait: bool = False) -> None:
     """End the row of an unfinished run. With `may_wait`, one that pressed nothing goes back to waiting."""
     state = execution.state
-    handover = transitions.handover_of(state.replace(status="running"))
+    handover = transitions.due_handover(state.replace(status="running"))
     said = handover.words if handover and handover.kind in STUCK else ""
     # Drop the advice on what to do now, since a row has its own buttons for that.
     cause = said.removeprefix(transitions.UNKNOWN).removeprefix(transitions.UNCONFIRMED)

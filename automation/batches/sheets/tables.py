@@ -17,7 +17,7 @@ from core.errors import Invalid, TooLarge
 from core.language.text import shorten
 from infra.isolation import run_isolated
 from infra.text_files import ROWS_ABOVE_THE_HEADER, decode, read_csv
-from procedures.imports.columns import headers_in
+from procedures.imports.columns import normalise_headers
 
 # What makes a spreadsheet take a cell for a formula.
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -37,7 +37,7 @@ class Table(NamedTuple):
 
 
 def normalise_name(name: str) -> str:
-    return headers_in([name])[0].replace(" ", "") or name
+    return normalise_headers([name])[0].replace(" ", "") or name
 
 
 def read_isolated(content: bytes, names: Collection[str], locale: Locale) -> Table:

@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from automation.checks.models import Check, CheckResult, Verdict
-from automation.checks.services.procedure_checks import Terms, Trial, try_out
+from automation.checks.services.procedure_checks import CheckConfig, CheckOutcome, check_procedure
 from automation.checks.services.verdicts import Judgement
 from core import limits
 from core.errors import Conflict
@@ -21,7 +21,7 @@ from guidance.repairs.models import Confirmation
 from guidance.runs.models import Execution
 from guidance.runs.services import executions
 from procedures.models import Procedure
-from procedures.services.publishing import facts_of
+from procedures.services.publishing import webhook_payload
 from teams.models import Membership, Role, Token
 from teams.notifications.models import Event
 from teams.notifications.services import mail, webhooks
@@ -32,7 +32,7 @@ INTERRUPTED = "It was interrupted."
 OVERDUE = f"It took longer than {limits.CHECK_HOURS} hours."
 
 
-def conduct(check: Check, procedures: Sequence[Procedure], config: Terms) -> Iterator[CheckResult]:
+def run_check(check: Check, procedures: Sequence[Procedure], config: CheckConfig) -> Iterator[CheckResult]:
     """Check each procedure and yield its result. A failure in one does not affect the others."""
     results = _begin(check, procedures)
     problem = INTERRUPTED
@@ -59,19 +59,21 @@ def _begin(check: Check, procedures: Sequence[Procedure]) -> list[CheckResult]:
     )
 
 
-def _check_safely(result: CheckResult, config: Terms) -> Trial:
+def _check_safely(result: CheckResult, config: CheckConfig) -> CheckOutcome:
     from playwright.sync_api import Error
 
     procedure = Procedure.objects.in_use().filter(pk=result.procedure_id).first()
     if procedure is None:
-        return Trial(Judgement(Verdict.SKIPPED, "It has been archived or deleted."))
+        return CheckOutcome(Judgement(Verdict.SKIPPED, "It has been archived or deleted."))
     try:
-        return try_out(procedure, config, partial(_attach, result))
+        return check_procedure(procedure, config, partial(_attach, result))
     except Error as error:
-        return Trial(Judgement(Verdict.UNCHECKED, f"The browser failed. {error.message.splitlines()[0]}"))
+        return CheckOutcome(
+            Judgement(Verdict.UNCHECKED, f"The browser failed. {error.message.splitlines()[0]}")
+        )
     except Exception:
         logger.exception("The check of procedure %s failed", procedure.pk)
-        return Trial(Judgement(Verdict.UNCHECKED, "Stepmark itself failed. Its log says why."))
+        return CheckOutcome(Judgement(Verdict.UNCHECKED, "Stepmark itself failed. Its log says why."))
 
 
 @transaction.atomic
@@ -86,7 +88,7 @@ def _attach(result: CheckResult, execution: Execution) -> None:
 
 
 @transaction.atomic
-def _record(result: CheckResult, outcome: Trial, seconds: float) -> bool:
+def _record(result: CheckResult, outcome: CheckOutcome, seconds: float) -> bool:
     if not _is_running(result):
         return False
     judgement = outcome.judgement
@@ -99,7 +101,7 @@ def _record(result: CheckResult, outcome: Trial, seconds: float) -> bool:
         step = run.steps[judgement.broken_at or run.state.index]
         more = {"step": str(step.key), "trouble": judgement.issue.kind}
         more |= {"check": str(result.part_of_id), "origin": run.origin}
-        webhooks.announce(Event.BROKEN, result.procedure, facts_of(run.version) | more)
+        webhooks.queue_event(Event.BROKEN, result.procedure, webhook_payload(run.version) | more)
     return True
 
 

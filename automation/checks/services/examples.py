@@ -21,7 +21,7 @@ def inputs_for(steps: Sequence[Step], given: Mapping[str, str]) -> dict[str, str
 
 
 def _recorded_in(step: Step) -> Iterator[tuple[str, str]]:
-    binding, element = step.bound, step.bundle.element if step.bundle else None
+    binding, element = step.bound, step.parsed_target.element if step.parsed_target else None
     if binding.opens:
         yield binding.opens.slot.key, binding.opens.value_on(Screen(url=step.url))
     if (record := binding.record) and element:

@@ -44,7 +44,7 @@ def recorded_screen(steps: Sequence[Step], index: int) -> Screen | None:
 
 
 def _event_of(step: Step) -> RecordedEvent | None:
-    if step.bundle is None or (own := step.bundle.element) is None:
+    if step.parsed_target is None or (own := step.parsed_target.element) is None:
         return None
     sources = Q(pk__in=[])
     if step.screenshot:
@@ -102,5 +102,5 @@ def _observe_step(at: int, state: State, plans: Sequence[StepPlan], screen: Scre
 
 def _is_conclusive(observed: ScreenObservation, step: StepPlan) -> bool:
     """Whether it is found or truly missing. A later record may not exist yet, and a dialog may hide it."""
-    is_missing = observed.target == "missing" and not (step.binding.record or observed.hindrance)
+    is_missing = observed.target == "missing" and not (step.binding.record or observed.blocker)
     return observed.target == "found" or is_missing

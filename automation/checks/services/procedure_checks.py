@@ -12,7 +12,7 @@ from automation.checks.services.examples import inputs_for
 from automation.checks.services.later_steps import observe_later_steps, recorded_screen
 from automation.checks.services.verdicts import Judgement, UnfinishedRun
 from automation.runner import headless
-from automation.runner.check_driver import CheckDriver, Circumstances
+from automation.runner.check_driver import BrowserFacts, CheckDriver
 from automation.runner.driver import Ending
 from automation.runner.write_blocker import WriteBlocker
 from core.errors import Refusal
@@ -25,17 +25,17 @@ from guidance.runs.models import Execution
 from guidance.runs.services import executions
 from guidance.runs.services.inputs import slots_of
 from guidance.runs.services.plans import plans_of
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from infra.outbound.egress_proxy import open_egress_proxy
 from procedures.models import Procedure, Step
-from procedures.services.includes import laid_out
+from procedures.services.includes import expand_steps
 from teams.models import Membership
 
 STOPPED = "Its run was stopped."
 
 
 @dataclass(frozen=True)
-class Terms:
+class CheckConfig:
     """The settings that all procedures of a check share."""
 
     setup: headless.Setup
@@ -47,10 +47,10 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Trial:
+class CheckOutcome:
     judgement: Judgement
     execution: Execution | None = None
-    facts: Circumstances = field(default_factory=Circumstances)
+    facts: BrowserFacts = field(default_factory=BrowserFacts)
 
     def steps(self) -> Iterator[dict[str, object]]:
         if (execution := self.execution) is None:
@@ -68,29 +68,31 @@ class Trial:
         for at, step in enumerate(execution.steps):
             yield {
                 "number": at + 1,
-                "text": step.bound.filled(step.instruction, state.spoken),
+                "text": step.bound.filled(step.instruction, state.known_plain),
                 "outcome": outcomes.get(at, "unreached"),
                 "has_changed": at in drifted,
             }
 
 
-def try_out(procedure: Procedure, config: Terms, on_run: Callable[[Execution], None]) -> Trial:
+def check_procedure(
+    procedure: Procedure, config: CheckConfig, on_run: Callable[[Execution], None]
+) -> CheckOutcome:
     """Check a procedure. If it looks broken, try again in a new browser, unless data may have changed."""
     try:
         outcome = _check_once(procedure, config, on_run, is_last=False)
         if outcome.judgement.issue and not outcome.facts.has_approved:
             outcome = _check_once(procedure, config, on_run, is_last=True)
     except Refusal as refusal:
-        return Trial(Judgement(Verdict.UNCHECKED, str(refusal)))
+        return CheckOutcome(Judgement(Verdict.UNCHECKED, str(refusal)))
     return outcome
 
 
 def _check_once(
-    procedure: Procedure, config: Terms, on_run: Callable[[Execution], None], *, is_last: bool
-) -> Trial:
-    steps = laid_out(procedure.current)
+    procedure: Procedure, config: CheckConfig, on_run: Callable[[Execution], None], *, is_last: bool
+) -> CheckOutcome:
+    steps = expand_steps(procedure.current)
     if not any(step.kind == Step.Kind.ACTION and step.site for step in steps):
-        return Trial(Judgement(Verdict.SKIPPED, "It has no step that a browser can do."))
+        return CheckOutcome(Judgement(Verdict.SKIPPED, "It has no step that a browser can do."))
     member, slots = headless.member_for(procedure, config.user), slots_of(steps)
     inputs = inputs_for(steps, config.inputs)
     if config.is_scheduled or not config.setup.approves:
@@ -98,7 +100,7 @@ def _check_once(
     execution, files = headless.start_run(member, procedure, inputs, config.setup)
     try:
         on_run(execution)
-        ending, facts = _attend(execution, member, config, files=files)
+        ending, facts = _drive_run(execution, member, config, files=files)
         with transaction.atomic():
             execution.lock()
             judgement = _judge(execution, ending, facts, config)
@@ -106,13 +108,13 @@ def _check_once(
                 _update_health(execution, judgement)
     finally:
         executions.report(execution, Pressed(button="stop"))
-    return Trial(judgement, execution, facts)
+    return CheckOutcome(judgement, execution, facts)
 
 
-def _attend(
-    execution: Execution, member: Membership, config: Terms, **more: object
-) -> tuple[Ending, Circumstances]:
-    setup, view, stand_in = config.setup, view_of(execution), headless.stand_in_for(execution)
+def _drive_run(
+    execution: Execution, member: Membership, config: CheckConfig, **more: object
+) -> tuple[Ending, BrowserFacts]:
+    setup, view, stand_in = config.setup, build_run_view(execution), headless.stand_in_for(execution)
     if not view.start_url:
         raise Refusal("It has no address to begin at. Give its site one with no wildcard, or an origin.")
     if not setup.approves:
@@ -122,14 +124,14 @@ def _attend(
         proxy = stack.enter_context(open_egress_proxy(setup.server)) if config.is_scheduled else None
         if proxy:
             setup, more["secrets_stay_on"] = replace(setup, proxy=proxy.url), setup.origin
-        driver = stack.enter_context(headless.attending(CheckDriver, member, setup, **more))
+        driver = stack.enter_context(headless.open_driver(CheckDriver, member, setup, **more))
         ending, facts = driver.check(view, stand_in), driver.facts
     if proxy and facts.outage:
         facts.outage = proxy.refusals.get(facts.unanswered or "", facts.outage)
     return ending, facts
 
 
-def _judge(execution: Execution, ending: Ending, facts: Circumstances, config: Terms) -> Judgement:
+def _judge(execution: Execution, ending: Ending, facts: BrowserFacts, config: CheckConfig) -> Judgement:
     state = execution.state
     if state.status == "stopped":
         return Judgement(Verdict.UNCHECKED, STOPPED)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from automation.checks.models import Verdict
-from automation.runner.check_driver import Circumstances
+from automation.runner.check_driver import BrowserFacts
 from automation.runner.driver import Ending, secret_name
 from core.conditions.types import UrlMatches
 from core.effects.classifier import classify
@@ -49,7 +49,7 @@ class UnfinishedRun:
     observed: ScreenObservation | None
     """The observation of the last screen, if there was one."""
     ending: Ending
-    facts: Circumstances
+    facts: BrowserFacts
     goes_through: bool = False
     is_scheduled: bool = False
     screen: Screen | None = None
@@ -85,7 +85,7 @@ def judge_writes(writes: Sequence[WriteView], total: int) -> Judgement | None:
 
 
 def _planned_stop(run: UnfinishedRun) -> Judgement | None:
-    attempt, facts, handover = run.state.attempt, run.facts, transitions.handover_of(run.state)
+    attempt, facts, handover = run.state.attempt, run.facts, transitions.due_handover(run.state)
     if (held := run.state.pilot and run.state.pilot.held) and not run.goes_through:
         is_an_entry = run.state.rules[held.step].action in ENTRIES
         cause = "its field saves itself" if is_an_entry else "the page sends data"
@@ -96,7 +96,7 @@ def _planned_stop(run: UnfinishedRun) -> Judgement | None:
         is_certain = classify(run.step.facts).access == "write"
         stop = _stopped("it changes data" if is_certain else "it may change data", run)
         return replace(stop, reason=stop.reason + _allow_hint(run))
-    if facts.was_asked and attempt.effort.is_done:
+    if facts.was_asked and attempt.autopilot.is_done:
         return _stopped("the app asks “Are you sure?”", run)
     if _saves_itself(run):
         return _stopped("its field saves itself", run)
@@ -114,12 +114,12 @@ def _allow_hint(run: UnfinishedRun) -> str:
 
 
 def _saves_itself(run: UnfinishedRun) -> bool:
-    is_entered = run.step.action in ENTRIES and run.state.attempt.effort.is_done
+    is_entered = run.step.action in ENTRIES and run.state.attempt.autopilot.is_done
     return is_entered and bool(run.facts.kept_back_lately)
 
 
 def _unreachable(run: UnfinishedRun) -> Judgement | None:
-    facts, blocker = run.facts, run.observed and run.observed.hindrance
+    facts, blocker = run.facts, run.observed and run.observed.blocker
     if blocker and blocker.kind == "login":
         return _unchecked(SIGN_IN)
     if facts.outage:
@@ -162,7 +162,7 @@ def _refused_write(run: UnfinishedRun) -> Judgement | None:
 
 
 def _bad_input(run: UnfinishedRun) -> Judgement | None:
-    handover, observed = transitions.handover_of(run.state), run.observed
+    handover, observed = transitions.due_handover(run.state), run.observed
     if handover and (key := handover.input):
         return _unchecked(_missing_input(handover.kind, key, run.is_scheduled))
     page = run.step.binding.page
@@ -189,18 +189,18 @@ def _allow_tip(run: UnfinishedRun) -> str:
 
 def _failed_step(run: UnfinishedRun) -> Judgement | None:
     attempt, observed, step = run.state.attempt, run.observed, run.step
-    if not (observed and attempt.effort.is_overdue) or attempt.phase == "checking":
+    if not (observed and attempt.autopilot.is_overdue) or attempt.phase == "checking":
         return None
-    if observed.hindrance:
-        return _unchecked(observed.hindrance.words)
-    if observed.errors and attempt.effort.is_done:
+    if observed.blocker:
+        return _unchecked(observed.blocker.words)
+    if observed.errors and attempt.autopilot.is_done:
         return _unchecked(f"The page says: {observed.errors[0]} The inputs may not suit it.")
-    if issue := attempt.trouble or attempt.obstacle:
+    if issue := attempt.issue or attempt.obstacle:
         return _broken(issue)
     if not observed.is_on_page:
         unmet = next(each.reason for each in observed.preconditions if not each.holds)
         return _broken(Issue(kind="missing", reason=f"This is not the step’s page. {unmet}"))
-    if (failure := attempt.effort.handover) and step.action == "select" and not step.binding.enters:
+    if (failure := attempt.autopilot.handover) and step.action == "select" and not step.binding.enters:
         return _broken(Issue(kind="unconfirmed", reason=failure.words))
     return None
 

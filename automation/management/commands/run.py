@@ -31,7 +31,7 @@ class Command(DatabaseCommand):
         inputs, login = command_options.parse_inputs(options), command_options.load_login(options)
         with command_options.ensure_server() as server:
             setup = replace(command_options.build_setup(server, login, options), on_step=self._print_step)
-            outcome = headless.perform(member, procedure, inputs, setup)
+            outcome = headless.run_procedure(member, procedure, inputs, setup)
         if as_json:
             self.stdout.write(json.dumps(_json_result(outcome), ensure_ascii=False))
         if outcome.shortfall:

@@ -41,7 +41,7 @@ def launch(check_id: UUID) -> None:
     if check.status == Check.Status.RUNNING:
         # Its worker has died. What it may have written must not be written again.
         checks.end(check, checks.INTERRUPTED)
-    elif worker.is_leaving() or not _browsers.acquire(blocking=False):
+    elif worker.will_exit_soon() or not _browsers.acquire(blocking=False):
         LAUNCH.schedule(check, WAIT_SECONDS)
     else:
         try:
@@ -79,7 +79,7 @@ def _wait_for(child: subprocess.Popen[bytes], check: Check) -> str | None:
         with suppress(subprocess.TimeoutExpired):
             child.wait(POLL_SECONDS)
             break
-        if worker.is_leaving():
+        if worker.will_exit_soon():
             return checks.INTERRUPTED
         if (now := time.monotonic()) - began > limits.CHECK_HOURS * 3600:
             return checks.OVERDUE

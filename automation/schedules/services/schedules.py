@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from automation.checks.models import Check
 from automation.checks.services import checks
-from automation.checks.services.procedure_checks import Terms
+from automation.checks.services.procedure_checks import CheckConfig
 from automation.runner.driver import secret_name
 from automation.runner.headless import Setup
 from automation.runner.logins import read_login
@@ -28,9 +28,9 @@ from guidance.runs.services.inputs import slots_of
 from guidance.runs.services.permissions import STOPPED
 from infra import encryption
 from infra.jobs.services import JobKind
-from infra.outbound.addresses import addresses_of
+from infra.outbound.addresses import allowed_addresses
 from procedures.models import Procedure
-from procedures.services.includes import laid_out
+from procedures.services.includes import expand_steps
 from teams import activity
 from teams.models import Membership, Site, Team
 
@@ -73,7 +73,7 @@ def save_schedule(
     schedule.save()
     _schedule_next_job(schedule)
     what = "checks that change data" if schedule.goes_through else "checks"
-    activity.note(owner, activity.Kind.ACCESS, f"{verb} {what} of “{schedule.site}” at {schedule.origin}.")
+    activity.log(owner, activity.Kind.ACCESS, f"{verb} {what} of “{schedule.site}” at {schedule.origin}.")
     return schedule
 
 
@@ -83,7 +83,7 @@ def delete_schedule(owner: Membership, schedule: Schedule) -> None:
     for check in schedule.checks.filter(finished_at=None):
         checks.stop(owner, check)
     checks.delete_checks(schedule.checks.all())
-    activity.note(owner, activity.Kind.ACCESS, f"ended the checks of “{schedule.site}” at {schedule.origin}.")
+    activity.log(owner, activity.Kind.ACCESS, f"ended the checks of “{schedule.site}” at {schedule.origin}.")
     DUE.cancel(schedule)
     schedule.delete()
 
@@ -139,7 +139,7 @@ def procedures_on(site: Site) -> QuerySet[Procedure]:
     return site.procedures.in_use().select_related("published").order_by("published__title")
 
 
-def terms_of(schedule: Schedule, server: str) -> Terms:
+def check_config(schedule: Schedule, server: str) -> CheckConfig:
     """Return the schedule's check settings. None of them comes from the server's environment."""
     setup = Setup(
         server,
@@ -150,7 +150,7 @@ def terms_of(schedule: Schedule, server: str) -> Terms:
         secrets={secret_name(key): encryption.decrypt(each) for key, each in schedule.sealed_secrets.items()},
         step_seconds=schedule.step_seconds,
     )
-    return Terms(setup, schedule.inputs, schedule.allowed, is_scheduled=True)
+    return CheckConfig(setup, schedule.inputs, schedule.allowed, is_scheduled=True)
 
 
 def kinds_of_inputs(procedures: Sequence[Procedure]) -> dict[str, str]:
@@ -158,7 +158,7 @@ def kinds_of_inputs(procedures: Sequence[Procedure]) -> dict[str, str]:
     slots: list[Slot] = []
     for procedure in procedures:
         with suppress(Conflict):  # Its own check will say why it cannot be run.
-            slots += slots_of(laid_out(procedure.current)).values()
+            slots += slots_of(expand_steps(procedure.current)).values()
     return {each.key: each.kind for each in sorted(slots, key=lambda each: each.kind == "secret")}
 
 
@@ -190,7 +190,7 @@ def _clean_origin(given: str, site: Site) -> str:
         raise Invalid("Give an address such as https://staging.example.com.", field="origin")
     # A host name may resolve to anything by the time of a check, so only the egress proxy can judge it.
     with suppress(ValueError):
-        addresses_of(str(ip_address(urlsplit(origin).hostname or "")), "CHECK_NETWORKS", field="origin")
+        allowed_addresses(str(ip_address(urlsplit(origin).hostname or "")), "CHECK_NETWORKS", field="origin")
     return origin
 
 

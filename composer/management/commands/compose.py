@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandParser
 from composer.text.outputs import read_outputs
 from composer.text.rendering import render
 from core.errors import Invalid
-from infra.json_lines import json_of
+from infra.json_lines import read_json_file
 
 
 class Command(BaseCommand):
@@ -19,7 +19,7 @@ class Command(BaseCommand):
         parser.add_argument("file", help="A JSON file, or - for standard input.")
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
-        data = json_of(file)
+        data = read_json_file(file)
         if not isinstance(data, dict):
             raise Invalid("Give one JSON object, with outputs and a context.", field=file)
         if not isinstance(context := data.get("context", {}), dict):

@@ -66,7 +66,7 @@ def scan(window: Window, at: Point | None) -> list[Element]:
     try:
         with _connect() as connection:
             bus = Bus(connection)
-            return trees.elements_of(bus.frames_of(window), bus.read, at)
+            return trees.read_elements(bus.frames_of(window), bus.read, at)
     except TimeoutError:
         raise trees.timeout_error(window) from None
 

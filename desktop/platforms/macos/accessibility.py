@@ -50,7 +50,7 @@ def scan(window: Window, at: Point | None) -> list[Element]:
     AX.AXUIElementSetMessagingTimeout(AX.AXUIElementCreateSystemWide(), limits.DESKTOP_ANSWER_SECONDS)
     with suppress(TimeoutError):
         reader = Reader(Layout())
-        return trees.elements_of(reader.roots_of(window), reader.read, at)
+        return trees.read_elements(reader.roots_of(window), reader.read, at)
     raise trees.timeout_error(window)
 
 

@@ -26,13 +26,13 @@ export interface Hello {
   type: "hello";
   protocol: number;
   /**
-   * Any of `screenshot`, `choose`, `point`, `describe`, `act` and `effects`. The server asks for
-   * nothing else. With `desktop`, it is sent the view of each run of its person's that has steps
-   * in desktop apps.
+   * Any of `screenshot`, `choose`, `point`, `describe`, `act` and `effects`. The server asks only for what
+   * is listed. A client that lists `desktop` is sent the views of its user's runs that have steps in desktop
+   * apps.
    */
   capabilities?: string[];
   /**
-   * The same whenever this browser connects. It takes one to act.
+   * An id that is the same whenever this browser connects. A client needs one to perform acts.
    */
   client?: string;
   /**
@@ -52,7 +52,7 @@ export interface StartRun {
    */
   origin?: string;
   /**
-   * By their keys. Any that is left out is the person's to choose.
+   * Values by input key. The person chooses any that is left out.
    */
   inputs?: {
     [k: string]: string;
@@ -62,19 +62,19 @@ export interface StartRun {
    */
   join_at?: string;
   /**
-   * For editors: run the draft as it is now. So does a procedure that has never been published.
+   * For editors: run the current draft. A procedure that was never published always runs its draft.
    */
   draft?: boolean;
 }
 /**
- * For the agent. The answer's `execution` is the task's id, which takes the messages of a run.
+ * Starts a task for the agent. The answer's `execution` is the task's id, for use in `run.*` messages.
  */
 export interface StartTask {
   type: "task.start";
   id: string;
   goal: string;
   /**
-   * Any address on the site where it is to be done.
+   * Any address on the site where the task is to be done.
    */
   url: string;
   /**
@@ -90,7 +90,7 @@ export interface ResumeRun {
 export interface ReportScreen {
   screen: Screen;
   /**
-   * If given, these take the place of the screen's elements.
+   * If given, the screen's elements are built from these changes.
    */
   changes?: Changes;
   /**
@@ -112,27 +112,27 @@ export interface Screen {
    */
   first_url?: string;
   /**
-   * For a desktop app's window, which has no address.
+   * The name of the desktop app, for a window, which has no address.
    */
   app?: string;
   /**
-   * The app did not say what its window holds, so only a screenshot can.
+   * The app did not report the window's elements, so only a screenshot shows them.
    */
   is_limited?: boolean;
   title?: string;
   /**
-   * The page's own word for it, such as `pt-BR`.
+   * The language that the page declares, such as `pt-BR`.
    */
   language?: string;
   /**
-   * How often the page's text has each value that is to be read back, by the value's id.
+   * How often each value to be read back occurs in the page's text, by the value's id.
    */
   shows?: {
     [k: string]: number;
   };
   page_type?: "login" | "form" | "list" | "dialog" | "content";
   /**
-   * The client's handle for this load of the page.
+   * The client's id for this load of the page.
    */
   document?: string;
   /**
@@ -148,7 +148,7 @@ export interface Screen {
 }
 export interface Element {
   /**
-   * The client's handle, good for as long as the element is in its page.
+   * The client's id for the element, valid for as long as the element is in its page.
    */
   ref?: string;
   tag?: string;
@@ -177,7 +177,7 @@ export interface Element {
    */
   dialog?: string;
   /**
-   * What its table row is about: the row's header, or its first cell with text.
+   * The record that its table row is about: the row's header, or its first cell with text.
    */
   row?: string;
   state?: ElementState;
@@ -186,7 +186,7 @@ export interface Element {
    */
   occluded?: boolean;
   /**
-   * Typing goes into it. Only desktop clients tell.
+   * The element has the keyboard focus. Only desktop clients report this.
    */
   focused?: boolean;
   /**
@@ -195,7 +195,7 @@ export interface Element {
    */
   rect_px?: [number, number, number, number];
   /**
-   * For an element that was recognised in pixels.
+   * Present only for an element that was recognised in a screenshot.
    */
   confidence?: number;
 }
@@ -211,17 +211,17 @@ export interface ElementState {
   invalid?: boolean;
   filled?: boolean;
   /**
-   * Of a secret field only `filled` is known.
+   * The field is secret, so only `filled` is reported of its content.
    */
   secret?: boolean;
   value?: string;
   /**
-   * The app's own value for a list's chosen option, if that is not its label. A date as it is shown.
+   * The app's own value for a chosen option, if not its label. For a date field, the date as shown.
    */
   option?: string;
 }
 /**
- * How a measurement was taken. The defaults make all three coordinate spaces the same.
+ * The display and viewport that a measurement was taken in. By default, all kinds of pixel coincide.
  */
 export interface Provenance {
   display_index?: number;
@@ -252,7 +252,7 @@ export interface Provenance {
    */
   scroll?: [number, number];
   /**
-   * What the image shows, in global physical pixels. The viewport, if absent.
+   * The region that the image shows, in global physical pixels. The viewport, if absent.
    *
    * @minItems 4
    * @maxItems 4
@@ -279,7 +279,7 @@ export interface Changes {
 export interface ReportAction {
   type: "run.action";
   /**
-   * An id counts once, however often it is sent.
+   * The server handles each id only once, however often it is sent.
    */
   id: string;
   execution: string;
@@ -303,7 +303,7 @@ export interface ReportAction {
     | "gap"
     | "other";
   /**
-   * The desktop app that it was done in. Its window is then the document.
+   * The desktop app that the action was done in. Coordinates are then relative to its window.
    */
   app?: string;
   ref?: string;
@@ -329,7 +329,7 @@ export interface ReportAction {
   implied?: boolean;
 }
 /**
- * What came of an act. Send it before any screen that follows from it.
+ * The result of an act. Send it before any screen that follows from the act.
  */
 export interface ReportResult {
   type: "run.result";
@@ -362,7 +362,7 @@ export interface ReportEffects {
     [k: string]: Effect[];
   };
   /**
-   * The browser's dialog that `cause` opened, for a step that has none recorded to learn.
+   * The native dialog that `cause` opened, from which a step with none recorded can learn it.
    */
   dialog?: NativeDialog;
 }
@@ -375,7 +375,7 @@ export interface Effect {
   method?: string;
   pattern?: string;
   /**
-   * Of the last answer, after any redirects. Absent if none came.
+   * The status of the last answer, after any redirects. Absent if no answer came.
    */
   status?: number;
   /**
@@ -383,26 +383,26 @@ export interface Effect {
    */
   redirect?: string;
   /**
-   * What the answer was, if JSON, a download, a sign-in page, or other HTML for a script to show.
+   * The kind of answer: JSON, a download, a sign-in page, or other HTML for a script to show.
    */
   content?: "json" | "file" | "login" | "html";
   /**
-   * Of a JSON answer, by key. A key within an object is written `outer.inner`. Plain text is under `$`.
+   * A JSON answer's kinds of value by key. A nested key is `outer.inner`, and plain text is under `$`.
    */
   shape?: {
     [k: string]: string;
   };
   /**
-   * What set it off, if not the action itself: leaving the field, the load of the page that the action
-   * led to, or a timer of the page's own. `idle` is a request that the page also sends with no action.
+   * The cause, if not the action itself: leaving the field, the load of the page that the action led to, or
+   * the page's own timer. `idle` is a request that the page also sends with no action.
    */
   trigger?: "leaving" | "load" | "timer" | "idle";
   /**
-   * Its query carries a one-time token.
+   * The request's query carries a one-time token.
    */
   has_token?: boolean;
   /**
-   * It is a GraphQL query, which is posted but changes nothing.
+   * The request is a GraphQL query, which is posted but changes nothing.
    */
   only_asks?: boolean;
   /**
@@ -419,7 +419,7 @@ export interface NativeDialog {
   accepted: boolean;
 }
 /**
- * The page has tried to send these during an act that only reads, and the client holds them back.
+ * Unsafe requests that the page tried to send during a read-only act, and that the client holds back.
  */
 export interface ReportHeld {
   type: "run.held";
@@ -428,11 +428,11 @@ export interface ReportHeld {
   act: string;
   requests: Effect[];
   /**
-   * One of them could not be held back, and was sent.
+   * One of the requests could not be held back, and was sent.
    */
   has_escaped?: boolean;
   /**
-   * The act is known to have caused them. Otherwise they only came soon after it.
+   * The act is known to have caused the requests. Otherwise they only came soon after it.
    */
   is_certain?: boolean;
 }
@@ -441,8 +441,8 @@ export interface PressButton {
   id: string;
   execution: string;
   /**
-   * `point` begins pointing and `cancel` ends it. `undo` takes back a choice. `follow` takes advice.
-   * `do` has one step done and `auto` all the rest, until `hold`.
+   * `point` begins pointing and `cancel` ends it. `undo` takes back a choice. `follow` accepts advice. `do`
+   * has the autopilot do one step, and `auto` all the rest, until `hold`.
    */
   button:
     | "skip"
@@ -465,11 +465,11 @@ export interface PressButton {
    */
   step?: number;
   /**
-   * With `confirm` on a question: the answer's place among its `options`, from 0.
+   * With `confirm` on a question: the answer's index in its `options`, from 0.
    */
   option?: number;
   /**
-   * With `do` and `auto`. If absent, the run first asks for those that it lacks.
+   * With `do` and `auto`: values by input key. If absent, the run first asks for missing inputs.
    */
   inputs?: {
     [k: string]: string;
@@ -505,7 +505,7 @@ export interface PointAtControl {
 }
 export interface Target {
   /**
-   * The best evidence in the bundle: dom, a11y, ocr, vision or position.
+   * The target's best evidence: dom, a11y, ocr, vision or position.
    */
   strategy?: string;
   dom?: Element;
@@ -520,28 +520,28 @@ export interface Target {
    */
   point?: [number, number];
   /**
-   * The same, by a desktop client that saw the click in a page too. `a11y` then has its bounds, if any.
+   * Where a desktop client saw the same click in a page. `a11y` then has the control's bounds, if any.
    *
    * @minItems 2
    * @maxItems 2
    */
   desktop_point?: [number, number];
   /**
-   * What it is drawn on, if it is no element of its own.
+   * The surface that the control is drawn on, if it is not an element.
    */
   surface?: "canvas";
   container?: Container;
   /**
-   * Of the page that it was on.
+   * The language of the page that the control was on.
    */
   language?: string;
   provenance?: Provenance;
   /**
-   * The controls beside it in the recording that it is most easily mistaken for.
+   * The other controls on the recorded screen that are most easily mistaken for this one.
    */
   lookalikes?: Element[];
   /**
-   * What it was before its repairs, latest first, for people who are still on the old app.
+   * The target as it was before each repair, latest first, for people who are still on the old app.
    */
   alternatives?: Target[];
 }
@@ -613,7 +613,7 @@ export interface Pong {
   type: "pong";
 }
 /**
- * All that a client shows of a run. Each replaces those with a lower revision.
+ * Everything that a client shows of a run. A view replaces any with a lower revision.
  */
 export interface RunView {
   type: "run.view";
@@ -638,16 +638,16 @@ export interface RunView {
    */
   origins: string[];
   /**
-   * The desktop apps that it has steps in.
+   * The desktop apps that the run has steps in.
    */
   apps?: string[];
   /**
-   * Targets that a scan would pass over, since nothing marks them as controls. One that has only a `text`
-   * stands for whatever says that.
+   * Elements to report although nothing marks them as controls, so that a scan would miss them. An entry
+   * with only `text` matches any element with that text.
    */
   seek?: Element[];
   /**
-   * Treat a field with one of these refs, names or labels as a password's.
+   * Treat a field with one of these refs, names or labels as a password field.
    */
   secret_fields?: Element[];
   /**
@@ -657,17 +657,17 @@ export interface RunView {
   step?: StepView;
   outputs?: OutputView[];
   /**
-   * The person may have it done for them.
+   * The person may use the autopilot for this run.
    */
   can_pilot?: boolean;
   pilot?: PilotView;
   /**
-   * Of a run that was done for someone: how many steps had an effect that nothing showed.
+   * For an autopilot run: the number of steps whose result could not be verified.
    */
   unverified?: number;
   awaits?: AwaitedEffects;
   /**
-   * Values by their ids. Each screen says in `shows` how often the page's text has them.
+   * Values by id. Each reported screen says in `shows` how often they occur in the page's text.
    */
   read_back?: {
     [k: string]: string;
@@ -681,8 +681,8 @@ export interface RunView {
 export interface StepView {
   number: number;
   /**
-   * Any other than an action ends with the button `confirm`. The server does a `compose` itself, and
-   * waits for that button only while its phase is `ready`.
+   * A step that is not an `action` ends with the button `confirm`. The server does a `compose` step itself,
+   * and waits for that button only while its phase is `ready`.
    */
   kind?: "action" | "note" | "manual" | "question" | "compose";
   /**
@@ -692,15 +692,15 @@ export interface StepView {
   instruction: string;
   example?: string;
   /**
-   * What to enter, if the run knows.
+   * The value to enter, if the run has one.
    */
   value?: string;
   /**
-   * The path of the output that `value` is.
+   * The path of the composed output that `value` comes from.
    */
   output?: string;
   /**
-   * Skipping it, or going on to the next control, leaves it out.
+   * The person may leave the step out, by skipping it or by using the next step's control.
    */
   optional?: boolean;
   phase: "looking" | "ready" | "checking" | "lost" | "elsewhere" | "blocked";
@@ -709,14 +709,14 @@ export interface StepView {
    */
   highlight?: string;
   /**
-   * What to highlight, in the document's CSS pixels, if it is no element.
+   * The region to highlight, in the document's CSS pixels, if the control is not an element.
    *
    * @minItems 4
    * @maxItems 4
    */
   area?: [number, number, number, number];
   /**
-   * The desktop app in which it is done. Pages are not asked about until it is.
+   * The desktop app in which the step is done. No web page needs reporting until it is done.
    */
   app?: string;
   location?: Location;
@@ -748,13 +748,13 @@ export interface StepView {
    */
   key?: string;
   /**
-   * The control is missing, and scrolling there may bring it.
+   * The list to scroll, when the control is missing and scrolling may reveal it.
    */
   look_in?: Container;
   wants_screenshot?: boolean;
   hint?: string;
   /**
-   * For someone who hesitates.
+   * Extra explanation for a person who hesitates.
    */
   briefing?: Briefing;
   advice?: string;
@@ -763,11 +763,11 @@ export interface StepView {
    */
   advised_step?: number;
   /**
-   * The person came back to it, and `forward` leaves it as it was.
+   * The person has gone back to this step, and `forward` leaves it as it was.
    */
   is_reviewed?: boolean;
   /**
-   * Where the step can be done, when that is not here.
+   * The address at which the step can be done, if not the current page.
    */
   go_to?: string;
   /**
@@ -784,7 +784,7 @@ export interface StepView {
    */
   picked?: boolean;
   /**
-   * What the control looked like, since it is in doubt or cannot be found.
+   * The recorded screenshot, sent when the control is ambiguous or missing.
    */
   recorded?: RecordedPicture;
   /**
@@ -792,7 +792,7 @@ export interface StepView {
    */
   describe?: string;
   /**
-   * What to paint over in that picture.
+   * The parts to paint over in the screenshot for `describe`.
    */
   blurred?: BlurredPart[];
 }
@@ -811,35 +811,35 @@ export interface Location {
   method: "dom" | "a11y" | "ocr" | "vision";
 }
 /**
- * What the guidance adviser says of a step.
+ * An adviser's explanation of a step.
  */
 export interface Briefing {
   instruction: string;
   hints?: string[];
   /**
-   * How long it is likely to take.
+   * How long the step is likely to take.
    */
   seconds: number;
 }
 export interface CandidateView {
   /**
-   * It stays the same when the list is ranked again.
+   * The number to show, which stays the same when the list is ranked again.
    */
   number: number;
   ref: string;
   label: string;
   /**
-   * What tells it from the others.
+   * Nearby text that distinguishes this candidate from the others.
    */
   nearby?: string;
   /**
-   * A model thinks it the likeliest.
+   * A model has ranked this candidate first.
    */
   suggested?: boolean;
 }
 export interface RecordedPicture {
   /**
-   * Of the step's screenshot on the server. It takes the token.
+   * The path of the step's screenshot on the server. Fetching it needs the token.
    */
   path: string;
   /**
@@ -863,7 +863,7 @@ export interface BlurredPart {
   page: string;
 }
 /**
- * A text that a step has written.
+ * A text that a compose step has produced.
  */
 export interface OutputView {
   step: number;
@@ -875,7 +875,7 @@ export interface OutputView {
 }
 export interface PilotView {
   /**
-   * Touching the page while it is `working` is the button `hold`.
+   * If the person touches the page while this is `working`, send the button `hold`.
    */
   status: "needs_inputs" | "working" | "asking" | "handed" | "held";
   is_one_step?: boolean;
@@ -884,7 +884,7 @@ export interface PilotView {
   approval?: Approval;
   handover?: Handover;
   /**
-   * Why it is held.
+   * Why the status is `held`.
    */
   reason?: string;
 }
@@ -898,7 +898,7 @@ export interface InputView {
 }
 export interface Act {
   /**
-   * A client performs an id once, however often it is shown.
+   * A client performs each id only once, however often it is sent.
    */
   id?: string;
   action:
@@ -921,11 +921,11 @@ export interface Act {
     | "gap"
     | "other";
   /**
-   * The address on which it was decided. Nothing is done on another.
+   * The address of the page that the act was planned on. Do not perform it on another.
    */
   page?: string;
   /**
-   * Its ref, and the signature by which it is known again: tag, role, name, row, nearby and dialog.
+   * The control's ref, and the signature to confirm it by: tag, role, name, row, nearby and dialog.
    */
   control?: Element;
   /**
@@ -938,19 +938,19 @@ export interface Act {
    */
   secret?: string;
   /**
-   * Where a move leads.
+   * The address to navigate to.
    */
   url?: string;
   destination?: Element;
   /**
-   * Where to take hold of the control, as shares of its width and height.
+   * Where to start a drag on the control, as fractions of its width and height.
    *
    * @minItems 2
    * @maxItems 2
    */
   grip?: [number, number];
   /**
-   * Where to let go, in CSS pixels from the destination's corner.
+   * Where to end a drag, in CSS pixels from the destination's corner.
    *
    * @minItems 2
    * @maxItems 2
@@ -958,20 +958,20 @@ export interface Act {
   drop?: [number, number];
   may_submit?: boolean;
   /**
-   * Headings and fields that must still say the same.
+   * Headings and fields that must be unchanged when the act is performed.
    */
   witnesses?: Element[];
   /**
-   * A record's name, which the page's text must have, and more often than any of its `neighbours`.
+   * A record's name, which must occur in the page's text more often than any of the `neighbours`.
    */
   mentions?: string;
   /**
-   * Without `mentions`, the text around the control must name none of these.
+   * Other records' names. Without `mentions`, the text around the control must have none of them.
    */
   neighbours?: string[];
   /**
-   * No message will confirm this write. For a client that reports no effects, its result has to wait
-   * until the app has answered it.
+   * No message will confirm this write. A client that reports no effects must wait for the app's answer
+   * before it reports the result.
    */
   is_silent?: boolean;
   /**
@@ -980,7 +980,7 @@ export interface Act {
    */
   entries?: Element[];
   /**
-   * Values that the page's text has to show, as it showed the recording's.
+   * Values that the page's text must show, since the recorded page showed the recorded values.
    */
   summary?: string[];
   /**
@@ -988,7 +988,7 @@ export interface Act {
    */
   leaves_field?: boolean;
   /**
-   * Nobody knows whether the field saves itself, so leave it before the person takes over.
+   * The field may save itself, so move the focus out of it before the person takes over.
    */
   may_save_later?: boolean;
   /**
@@ -1010,37 +1010,37 @@ export interface Act {
 }
 export interface Approval {
   /**
-   * Goes with the button `approve`. Another record or value on the page makes it another.
+   * Send this with the button `approve`. It changes when the record or a value on the page does.
    */
   id: string;
   words: string;
   details?: string[];
   /**
-   * The unsafe requests that it is known to send, each as a method and a path.
+   * The unsafe requests that the step is known to send, each as a method and a path.
    */
   requests?: string[];
   /**
-   * What to ask, if it is not whether to do the open step.
+   * The question to ask, if it is not whether to do the current step.
    */
   question?: string;
 }
 /**
- * Why a step is the person's to do.
+ * Why the person has to do a step.
  */
 export interface Handover {
   kind: "person" | "input" | "secret" | "file" | "captcha" | "login" | "doubt" | "failed" | "unknown";
   words: string;
   /**
-   * The key of the input that it takes.
+   * The key of the input that the step needs.
    */
   input?: string;
 }
 /**
- * Asks for `run.effects`, once the app has answered.
+ * A request to send `run.effects` once the app has answered.
  */
 export interface AwaitedEffects {
   /**
-   * The id of the action or act. Empty for all that was done since the step began.
+   * The id of the action or act. Empty means everything done since the step began.
    */
   cause: string;
   /**
@@ -1051,7 +1051,7 @@ export interface AwaitedEffects {
 }
 export interface WriteView {
   /**
-   * From 1.
+   * The step's number, from 1.
    */
   step: number;
   outcome: "verified" | "refused" | "unknown";
@@ -1060,24 +1060,24 @@ export interface WriteView {
 export interface TaskView {
   plan?: Subtask[];
   /**
-   * The last ten.
+   * The last ten steps.
    */
   steps?: TaskStepView[];
   /**
-   * Behind the step that is under way.
+   * The model's reasoning for the current step.
    */
   thought?: string;
   awaits_answer?: boolean;
   /**
-   * Of the published procedure that is being done for it. The view's step is then that run's.
+   * The run of a published procedure that the agent has started. The view's step is then that run's.
    */
   run?: string;
   /**
-   * Its title.
+   * That procedure's title.
    */
   procedure?: string;
   /**
-   * How many of its steps have changed data, or may have.
+   * How many of the task's steps have changed data, or may have.
    */
   writes?: number;
   conclusion?: Conclusion;
@@ -1101,11 +1101,11 @@ export interface Conclusion {
    */
   words: string;
   /**
-   * What the server has found to bear it out. Without this, the task is unverified.
+   * The server's evidence that the task is done. Without it, the task is unverified.
    */
   evidence?: string;
   /**
-   * Why there is none.
+   * Why there is no evidence.
    */
   doubt?: string;
 }
@@ -1183,13 +1183,13 @@ export interface Event {
   client?: string;
   seq?: number;
   /**
-   * The id of an event that this one completes, as more typing in the same field does.
-   * It takes that one's place in the order.
+   * The id of an earlier event that this one supersedes, as more typing in the same field does. This event
+   * takes that one's place in the order.
    */
   replaces?: string;
 }
 /**
- * Why less was recorded than might have been.
+ * Why a desktop client could not record something, and how to remedy that.
  */
 export interface Limitation {
   reason: string;
@@ -1211,12 +1211,12 @@ export interface BlurUpload {
   rect?: [number, number, number, number];
   is_fixed?: boolean;
   /**
-   * Of each run of up to three words, in lower case between spaces: ten hex digits of the SHA-256.
+   * Ten hex digits of the SHA-256 of each run of up to three words, in lower case and joined by spaces.
    */
   digests?: string[];
 }
 /**
- * Effects come after their events. Each list replaces the one that its event has.
+ * The effects of events that were sent earlier. Each list replaces the one that its event has.
  */
 export interface EffectsUpload {
   /**
@@ -1236,7 +1236,7 @@ export interface EffectsUpload {
 export interface ScreenUpload {
   screen: Screen;
   /**
-   * If given, these take the place of the screen's elements.
+   * If given, the screen's elements are built from these changes.
    */
   changes?: Changes;
   /**
@@ -1248,7 +1248,7 @@ export interface ScreenUpload {
 }
 export interface NewInquiry {
   /**
-   * A later inquiry of the same session takes this one's place.
+   * A later inquiry with the same session id replaces this one.
    */
   session_id: string;
   question?: string;
@@ -1257,14 +1257,14 @@ export interface NewInquiry {
    */
   events?: Event[];
   /**
-   * The one that they have now.
+   * The person's current screen.
    */
   screen?: Screen;
 }
 export interface InquiryView {
   id: string;
   /**
-   * Until then a model may improve the findings.
+   * While this is false, a model may still improve the findings.
    */
   is_final: boolean;
   findings?: Findings;
@@ -1273,7 +1273,7 @@ export interface Findings {
   intent: Intent;
   selection?: Suggestion;
   /**
-   * Those that fit less well, or that cannot be told apart yet.
+   * Procedures that match less well, or that cannot be told apart yet.
    */
   others?: Suggestion[];
 }
@@ -1322,7 +1322,7 @@ export interface SiteHelp {
   procedures: ProcedureHelp[];
   pins: PinView[];
   /**
-   * What this person may have done for them here.
+   * The kinds of automation that this person may use on the site.
    */
   features?: ("autopilot" | "batches" | "agent")[];
 }
@@ -1334,7 +1334,7 @@ export interface ProcedureHelp {
 export interface Page {
   pattern: string;
   /**
-   * A run can begin here, since all before it is only the way here.
+   * A run can begin on this page, since the earlier steps only navigate to it.
    */
   is_a_start?: boolean;
   join_at?: string;
@@ -1349,19 +1349,19 @@ export interface PinView {
   signature: Signature;
   text: string;
   /**
-   * A menu that has none lists those for the page.
+   * The procedures to offer. If a menu has none, it lists those for the page.
    */
   procedures: string[];
 }
 /**
- * A pin shows only where exactly one element has all of this.
+ * The description of a pin's element. The pin shows only where exactly one element matches it all.
  */
 export interface Signature {
   tag: string;
   role?: string;
   name?: string;
   /**
-   * Its `name` attribute.
+   * The element's `name` attribute.
    */
   field?: string;
   id?: string;

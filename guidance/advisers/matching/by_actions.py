@@ -13,8 +13,8 @@ from core.screen.urls import url_matches
 from guidance.advisers.matching import ProcedureMatch, ProcedureMatches
 from procedures import index_terms
 from procedures.models import Procedure, Step
-from procedures.services.match_index import cues_of, first_steps
-from recorder.mining.screen_index import FRAME
+from procedures.services.match_index import action_terms, first_steps
+from recorder.mining.screen_index import MENUS
 from teams.models import Site
 
 # Evidence for a match. People click around idly, but they seldom fill in a field for nothing.
@@ -45,7 +45,9 @@ def observe_actions(events: Iterable[Event], sites: Sequence[Site]) -> list[Obse
     actions: list[ObservedAction] = []
     for event in events:
         covering = [site.pk for site in sites if site.covers(event.url)]
-        terms = {each for pk in covering for each in index_terms.of_action(pk, event, is_of_any_record=True)}
+        terms = {
+            each for pk in covering for each in index_terms.from_action(pk, event, is_of_any_record=True)
+        }
         if actions and event.type in ENTRIES and _ref(actions[-1].event) == _ref(event) is not None:
             actions.pop()
         actions.append(ObservedAction(event, terms))
@@ -80,7 +82,7 @@ def match(
 def _best_chain(actions: Sequence[ObservedAction], steps: Sequence[Step]) -> Chain | None:
     """Return the chain with the most evidence among those that end with the last action."""
     chains: list[Chain] = []
-    step_terms, costs = list(map(cues_of, steps)), list(map(_cost_of_missing, steps))
+    step_terms, costs = list(map(action_terms, steps)), list(map(_cost_of_missing, steps))
     for at, action in enumerate(actions):
         earlier = list(chains)
         for index, step in enumerate(steps):
@@ -128,7 +130,7 @@ def _agrees(event: Event, step: Step) -> bool:
     if is_a_choice and step.value and event.value and fold(step.value) != fold(event.value):
         return False
     element = event.element
-    is_anywhere = element is not None and (element.is_link or element.landmark in FRAME)
+    is_anywhere = element is not None and (element.is_link or element.landmark in MENUS)
     return is_anywhere or _is_its_page(step, event.url)
 
 
@@ -150,7 +152,7 @@ def _cost_of_missing(step: Step) -> float:
 
 def _remaining_terms(chain: Chain, steps: Sequence[Step]) -> list[set[str]]:
     """Return the index terms of the remaining steps. Procedures with the same remainder are one offer."""
-    return list(map(cues_of, steps[max(chain.steps) :]))
+    return list(map(action_terms, steps[max(chain.steps) :]))
 
 
 def _to_match(
@@ -168,7 +170,7 @@ def _to_match(
     step = next((each for each in procedure.current.steps.all() if each.position == position), None)
     if step is None or (screen and not _is_its_page(step, screen.url, screen.first_url or screen.url)):
         return None
-    target = None if step.bound.record else step.bundle
+    target = None if step.bound.record else step.parsed_target
     is_lost = screen and target and find_element(target, screen).index is None
     return ProcedureMatch(
         procedure,

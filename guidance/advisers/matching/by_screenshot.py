@@ -13,12 +13,12 @@ LABELS_READ = 300
 
 
 def labels_on(screen: Screen) -> set[str]:
-    return {index_terms.letters_of(each.label) for each in screen.elements[:LABELS_READ]} - {""}
+    return {index_terms.normalise_label(each.label) for each in screen.elements[:LABELS_READ]} - {""}
 
 
 def search_terms(screen: Screen) -> set[str]:
     labels = (each.label for each in screen.elements[:LABELS_READ])
-    return {index_terms.of_label(label) for label in labels if index_terms.letters_of(label)}
+    return {index_terms.from_label(label) for label in labels if index_terms.normalise_label(label)}
 
 
 def match(screens: Sequence[Screen], procedures: Iterable[Procedure]) -> ProcedureMatches:
@@ -56,7 +56,7 @@ def _score_page(
     here = [step for step in steps if step.position >= start.position and step.pages == start.pages]
     controls = _labels(here)
     elements = filter(None, (step.event.element for step in here))
-    headings = {index_terms.letters_of(each.nearby or "") for each in elements} - {""}
+    headings = {index_terms.normalise_label(each.nearby or "") for each in elements} - {""}
     if controls.isdisjoint(now):
         return 0, 0, start
     wanted = controls | headings
@@ -67,5 +67,7 @@ def _score_page(
 
 def _labels(steps: Iterable[Step]) -> set[str]:
     """Return the labels of the steps' controls, except records' names, which do not identify a page."""
-    named = (step.bundle for step in steps if not (step.bound.record and step.bound.record.by == "label"))
-    return {index_terms.letters_of(target.label) for target in named if target} - {""}
+    named = (
+        step.parsed_target for step in steps if not (step.bound.record and step.bound.record.by == "label")
+    )
+    return {index_terms.normalise_label(target.label) for target in named if target} - {""}

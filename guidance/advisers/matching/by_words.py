@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from core.language.vocabulary import ACTIONS, KIN, NEGATING_PREFIXES, OPPOSITES, PHRASES, terms_of, words_of
+from core.language.vocabulary import (
+    ACTIONS,
+    NEGATING_PREFIXES,
+    OPPOSITES,
+    PHRASES,
+    SIMILAR,
+    terms_of,
+    words_of,
+)
 from guidance.advisers.matching import ProcedureMatch, ProcedureMatches
 from procedures import index_terms
 from procedures.models import Procedure
@@ -69,7 +77,7 @@ def parse_question(question: str) -> list[Word]:
 def search_terms(words: Iterable[Word]) -> set[str]:
     terms = set[str]()
     for word in words:
-        terms.update(map(index_terms.of_term, word.readings), index_terms.of_spelling(word.spelling))
+        terms.update(map(index_terms.from_word, word.readings), index_terms.from_spelling(word.spelling))
     return terms
 
 
@@ -99,7 +107,7 @@ def _relevance(words: Sequence[Word], name: str, described: set[str]) -> float:
     for word in words:
         typos = terms_of([each for each in spelt if _is_typo(word.spelling, each)])
         same = terms & {*word.readings, *typos}
-        akin = {each for each in terms for reading in word.readings if (reading, each) in KIN}
+        akin = {each for each in terms for reading in word.readings if (reading, each) in SIMILAR}
         if word.is_detail and not same:
             continue
         if not same and any(_are_opposed(word, each) for each in terms - {w.term for w in words}):

@@ -22,7 +22,7 @@ from core.screen.geometry import Length
 from guidance.assist.models import Upload
 from guidance.assist.services import inquiries, screenshot_clients
 from guidance.engine.observations import Pressed
-from guidance.runs.services.run_views import view_of
+from guidance.runs.services.run_views import build_run_view
 from infra.api.fields import IMAGE
 from procedures.models import Step
 from recorder.images import Picture, read_data_url, read_picture
@@ -97,13 +97,13 @@ class ScreenshotEvent(MemberView):
         picture = _picture_at(event.screenshot_url, self.member)
         viewport = event.viewport.width, event.viewport.height
         screen = screenshot_clients.interpret(self.member.team_id, picture, viewport)
-        session = inquiries.session_of(self.member, event.session_id)
+        session = inquiries.ensure_session(self.member, event.session_id)
         press = None
         if event.press:
             press = Pressed(button=event.press.button, step=event.press.step - 1, option=event.press.option)
         execution = screenshot_clients.guide(self.member, session, screen, picture, event.start, press)
         if execution:
-            return ScreenshotEventAnswer(screen=screen, guidance=view_of(execution))
+            return ScreenshotEventAnswer(screen=screen, guidance=build_run_view(execution))
         if (found := screenshot_clients.suggest(self.member, session, screen)) is None:
             raise Conflict("A later screenshot of this session has replaced this one.", field="session_id")
         return ScreenshotEventAnswer(

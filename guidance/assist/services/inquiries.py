@@ -22,7 +22,7 @@ from infra.jobs.services import JobKind, wait_until
 from infra.llm import gateway
 from procedures.services.match_index import shortlist
 from teams.models import Membership, Site
-from teams.services.sites import require_readable
+from teams.services.sites import require_recordable
 
 ANSWER = JobKind("assist.answer_inquiry", Queue.LIVE)
 OTHERS = 4
@@ -36,12 +36,12 @@ def inquire(member: Membership, asked: NewInquiry) -> Inquiry:
     if not (question or asked.events):
         raise Invalid("Give a question, or the person’s last events.", field="question")
     for url in {event.url for event in asked.events} | {asked.screen.url if asked.screen else None}:
-        require_readable(member.team_id, url, field="events" if asked.events else "screen.url")
+        require_recordable(member.team_id, url, field="events" if asked.events else "screen.url")
     events, screens = list(map(_without_typing, asked.events)), [asked.screen] if asked.screen else []
     return submit(member, asked.session_id, Clues(question=question or None, events=events, screens=screens))
 
 
-def session_of(member: Membership, session_id: str) -> Inquiry:
+def ensure_session(member: Membership, session_id: str) -> Inquiry:
     expiry = timezone.now() - timedelta(seconds=limits.SESSION_SECONDS)
     expired = Inquiry.objects.filter(team=member.team, asked_at__lt=expiry)
     expired.exclude(execution__status="running").delete()
@@ -50,7 +50,7 @@ def session_of(member: Membership, session_id: str) -> Inquiry:
 
 @transaction.atomic
 def submit(member: Membership, session_id: str, clues: Clues) -> Inquiry:
-    inquiry = Inquiry.objects.select_for_update().get(pk=session_of(member, session_id).pk)
+    inquiry = Inquiry.objects.select_for_update().get(pk=ensure_session(member, session_id).pk)
     inquiry.revision, inquiry.asked_at = inquiry.revision + 1, timezone.now()
     inquiry.clues, inquiry.findings, inquiry.is_final = clues.as_json(), None, False
     inquiry.save()
@@ -75,7 +75,7 @@ def answer(inquiry_id: UUID, *, use_model: bool = True) -> None:
         return
     current = Inquiry.objects.filter(pk=inquiry_id, revision=inquiry.revision, is_final=False)
     clues = Clues.read(inquiry.clues)
-    matches, inferred = fits_for(inquiry.team_id, clues), intent.infer(clues)
+    matches, inferred = find_matches(inquiry.team_id, clues), intent.infer(clues)
     findings = _findings(inferred, matches.ranked, selection.select(matches))
     # Every action of someone who has opted in is an inquiry. Only a real tie is worth a model's time.
     is_open = not clues.events or (not matches.is_clear and any(each.is_enough for each in matches.ranked))
@@ -88,14 +88,16 @@ def answer(inquiry_id: UUID, *, use_model: bool = True) -> None:
     current.update(findings=findings.as_json(), clues=kept, is_final=True)
 
 
-def fits_for(team_id: UUID, clues: Clues) -> ProcedureMatches:
+def find_matches(team_id: UUID, clues: Clues) -> ProcedureMatches:
     if clues.question:
         words, url = by_words.parse_question(clues.question), clues.screen.url if clues.screen else None
         return by_words.match(words, shortlist(team_id, by_words.search_terms(words)), url)
     if clues.events:
         actions = by_actions.observe_actions(clues.events, list(Site.objects.filter(team=team_id)))
         terms = {term for action in actions for term in action.terms}
-        return by_actions.match(actions, shortlist(team_id, terms, needing=actions[-1].terms), clues.screen)
+        return by_actions.match(
+            actions, shortlist(team_id, terms, required_terms=actions[-1].terms), clues.screen
+        )
     if clues.screens and (terms := by_screenshot.search_terms(clues.screens[-1])):
         return by_screenshot.match(clues.screens, shortlist(team_id, terms))
     return ProcedureMatches([], is_clear=False)
@@ -108,7 +110,7 @@ def _refine_with_model(team_id: UUID, clues: Clues, matches: ProcedureMatches, p
     candidates = [each for each in matches.ranked if each.is_enough or not clues.events]
     for phrase in [inferred.description, *inferred.alternatives] if clues.question else []:
         known = {each.procedure for each in candidates}
-        reworded = fits_for(team_id, clues.replace(question=phrase or clues.question)).ranked
+        reworded = find_matches(team_id, clues.replace(question=phrase or clues.question)).ranked
         candidates += [each for each in reworded if each.procedure not in known]
     candidates = candidates[: limits.SHORTLIST]
     question = selection.build_question(inferred, clues.screen, candidates)

@@ -14,7 +14,7 @@ from guidance.assist.models import Pin
 from guidance.runs.services import permissions
 from procedures.models import Procedure
 from teams.models import Membership, Site
-from teams.services.sites import require_readable, site_for
+from teams.services.sites import get_or_create_site, require_recordable
 
 LABEL_CHARS = 60
 
@@ -31,8 +31,8 @@ def add_pin(
     everywhere: bool = False,
 ) -> Pin:
     member.require_editor()
-    require_readable(member.team_id, url, field="url")
-    if (site := site_for(member.team, url)) is None:
+    require_recordable(member.team_id, url, field="url")
+    if (site := get_or_create_site(member.team, url)) is None:
         raise Invalid("This is not the address of a web page.", field="url")
     pin = Pin(team=member.team, site=site, author=member.user, kind=kind, signature=signature.as_json())
     page = "" if everywhere else url_pattern(url)

@@ -19,15 +19,15 @@ from guidance.advisers.intent import Clues
 from guidance.assist.models import Inquiry, Upload
 from guidance.assist.services import inquiries
 from guidance.engine.observations import Pressed, Tick
-from guidance.engine.pixels import Recorded, Sight
+from guidance.engine.pixels import RecordedScreenshot, ScreenshotObserver
 from guidance.engine.screenshot_search import View
 from guidance.runs.models import Execution
 from guidance.runs.services import executions, starting
 from guidance.runs.services.plans import plan_of
 from procedures.models import Step
-from recorder.images import Picture, ink_in, opened
+from recorder.images import Picture, ink_share, open_rgb
 from recorder.perception import ocr, vision
-from recorder.services.anchors import lines_in
+from recorder.services.anchors import read_text
 from recorder.services.screenshots import discard_unused, screenshots_in, store_screenshot
 from teams.models import Membership
 
@@ -51,8 +51,8 @@ def interpret(team_id: UUID, picture: Picture, viewport: Size) -> Screen:
         viewport_size=(viewport[0], picture.height / scale),
         resolution=(picture.width, picture.height),
     )
-    described = vision.see(team_id, picture.content)
-    if described is None and (problem := ocr.what_is_missing()):
+    described = vision.detect_screen(team_id, picture.content)
+    if described is None and (problem := ocr.unavailable_reason()):
         raise Conflict(f"There is no model that could see it, and {problem}", field="screenshot_url")
     screen = (described or Screen()).replace(provenance=provenance)
     return ocr.with_text(screen, picture) if ocr.is_available() else screen
@@ -98,7 +98,7 @@ def _start_run(member: Membership, session: Inquiry, procedure_id: UUID) -> None
 
 
 def suggest(member: Membership, session: Inquiry, screen: Screen) -> Findings | None:
-    screens = [*Clues.read(session.clues).screens, screen][-limits.TRAIL :]
+    screens = [*Clues.read(session.clues).screens, screen][-limits.RECENT_ACTIONS :]
     inquiry = inquiries.submit(member, session.session_id, Clues(screens=screens))
     inquiries.await_answer(inquiry, wait_for_model=True)
     return Findings.read(inquiry.findings) if inquiry.findings else None
@@ -110,11 +110,13 @@ def _continue_run(execution: Execution, screen: Screen, picture: Picture) -> Non
         if execution.status != "running" or execution.state.is_paused:
             return
         executions.store_screen(execution, screen)
-        executions.forget_idle_screens(execution)
+        executions.delete_unused_screens(execution)
         before, shown = execution.baseline.screen if execution.baseline else screen, execution.screen
     ink = _ink_of(picture.content, screen.provenance or Provenance())
     recorded = cache(lambda index: _recorded(execution.steps[index]))
-    observer = Sight(list(map(plan_of, execution.steps)), recorded, View.of(before), View.of(screen), ink)
+    observer = ScreenshotObserver(
+        list(map(plan_of, execution.steps)), recorded, View.of(before), View.of(screen), ink
+    )
     while (state := execution.state).status == "running":
         observed = observer.observe(state)
         with executions.locked_update(execution):
@@ -128,14 +130,14 @@ def _continue_run(execution: Execution, screen: Screen, picture: Picture) -> Non
     executions.report(execution, Tick(step=execution.state.index, phase="ready"))
 
 
-def _recorded(step: Step) -> Recorded:
-    if not (step.screenshot and step.bundle and ocr.is_available()):
-        return Recorded(View())
-    provenance = step.bundle.provenance or Provenance()
-    lines = ocr.as_elements(lines_in(step.screenshot), provenance)
+def _recorded(step: Step) -> RecordedScreenshot:
+    if not (step.screenshot and step.parsed_target and ocr.is_available()):
+        return RecordedScreenshot(View())
+    provenance = step.parsed_target.provenance or Provenance()
+    lines = ocr.as_elements(read_text(step.screenshot), provenance)
     view = View.of(Screen(elements=lines, provenance=provenance))
-    return Recorded(view, _ink_of(step.screenshot.content(), provenance))
+    return RecordedScreenshot(view, _ink_of(step.screenshot.content(), provenance))
 
 
 def _ink_of(content: bytes, provenance: Provenance) -> Callable[[Rect], float]:
-    return lambda area: ink_in(opened(content), to_image(to_global(area, provenance), provenance))
+    return lambda area: ink_share(open_rgb(content), to_image(to_global(area, provenance), provenance))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from core.language.text import replace_words, shorten
-from core.resolver.sameness import looks_of
+from core.resolver.sameness import target_variants
 from core.screen.effects import NativeDialog
 from core.screen.elements import Element, Screen
 from guidance.engine.step_plans import StepPlan
@@ -21,7 +21,9 @@ def expected_dialog(
     return dialog.replace(message=_with_values(dialog.message, recorded_values(steps), known))
 
 
-def as_recorded(dialog: NativeDialog, steps: Sequence[StepPlan], known: Mapping[str, str]) -> NativeDialog:
+def with_recorded_values(
+    dialog: NativeDialog, steps: Sequence[StepPlan], known: Mapping[str, str]
+) -> NativeDialog:
     """Return a run's question as it would have read in the recording."""
     return dialog.replace(message=_with_values(dialog.message, known, recorded_values(steps)))
 
@@ -30,7 +32,9 @@ def find_doubt(
     step: StepPlan, steps: Sequence[StepPlan], own: Element, known: Mapping[str, str], screen: Screen
 ) -> str | None:
     """Return why a button in the page's dialog must not be pressed, if the dialog's question has changed."""
-    recorded = (variant.control.attr("question") for variant in looks_of(step.target)) if step.target else ()
+    recorded = (
+        (variant.control.attr("question") for variant in target_variants(step.target)) if step.target else ()
+    )
     expected = [_with_values(each, recorded_values(steps), known) for each in recorded if each]
     # Of a question in another language, only the numbers can be compared.
     pattern = r"\d+" if step.is_translated(screen) else r"\w+"

@@ -3,7 +3,7 @@
 from core.language.text import shorten
 from core.protocol.autopilot import Act
 from core.resolver import find_element
-from core.resolver.sameness import is_same_label, looks_of
+from core.resolver.sameness import is_same_label, target_variants
 from core.screen.elements import Element, Screen
 from core.screen.geometry import Point
 from core.screen.targets import Target
@@ -41,7 +41,7 @@ def find_doubt(step: StepPlan, own: Element, screen: Screen) -> str | None:
 
 
 def _has_label_of(target: Target, element: Element) -> bool:
-    return any(is_same_label(each, Target(dom=element)) for each in looks_of(target))
+    return any(is_same_label(each, Target(dom=element)) for each in target_variants(target))
 
 
 def with_drop(act: Act, step: StepPlan, destination: Element | None) -> Act:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from core.documents import fingerprint_of
-from core.effects.outcomes import objection_to_released
+from core.effects.outcomes import find_released_write_problem
 from core.effects.recorded import is_same_request
 from core.protocol.autopilot import Act, Approval, Handover
 from core.screen.effects import Effect
@@ -74,7 +74,7 @@ def on_result(state: State, held: Held, performed: Performed) -> State:
 
 
 def on_answer(state: State, held: Held, answered: Answered) -> State:
-    if failure := objection_to_released(held.all, answered.effects):
+    if failure := find_released_write_problem(held.all, answered.effects):
         state = _set_outcomes(state, held.requests, Write(outcome=failure.outcome, reason=failure.reason))
         return drop(state, writes.handover_for(failure))
     by_step = _by_step(held, answered.effects or [])

@@ -9,9 +9,9 @@ from collections.abc import Callable, Mapping, Sequence
 
 from rapidfuzz import fuzz
 
-from core.language.text import fold, mentions, shorten, stable
+from core.language.text import fold, mentions, shorten, stable_text
 from core.resolver.records import UNNAMED_FRAME, in_column_of
-from core.resolver.sameness import looks_of
+from core.resolver.sameness import target_variants
 from core.screen.elements import FIELD_ROLES, Element, Screen
 from core.screen.targets import Target
 from guidance.engine.step_plans import StepPlan
@@ -39,7 +39,7 @@ def find_doubt(step: StepPlan, own: Element, known: Mapping[str, str], screen: S
         or _in_another_month(each.control, own)
         or _in_another_item(each, own, twins, known, is_careful)
         or (_in_another_frame(each, own, screen) or _by_position(each, own, twins) if is_careful else None)
-        for each in looks_of(step.target)
+        for each in target_variants(step.target)
     ]
     return doubts[0] if all(doubts) else None
 
@@ -48,8 +48,11 @@ def find_name_doubt(step: StepPlan, own: Element, screen: Screen) -> str | None:
     """Return a doubt if a listed label is only nearly the recorded one, as another record's would be."""
     if step.binding.record or not step.target or step.is_translated(screen) or own.role in FIELD_ROLES:
         return None
-    variants = [each.control for each in looks_of(step.target)]
-    if any(stable(each.label) == stable(own.label) or _has_the_same_code(each, own) for each in variants):
+    variants = [each.control for each in target_variants(step.target)]
+    if any(
+        stable_text(each.label) == stable_text(own.label) or _has_the_same_code(each, own)
+        for each in variants
+    ):
         return None
     then, now = fold(step.target.label), fold(own.label)
     is_near = bool(then and now) and fuzz.partial_ratio(then, now) >= NEAR_NAME
@@ -128,7 +131,11 @@ def _in_another_frame(variant: Target, own: Element, screen: Screen) -> str | No
     if not (beside := int(own.attr("other-frames")) if own.attr("other-frames").isdecimal() else 0):
         return None
     if then and UNNAMED_FRAME not in then:
-        return None if list(map(stable, then)) == list(map(stable, now)) else "This is in another frame."
+        return (
+            None
+            if list(map(stable_text, then)) == list(map(stable_text, now))
+            else "This is in another frame."
+        )
     # A frame that has shown nothing yet may turn out to have the same control.
     shown = {_document(each) for each in screen.elements if each.ref and each.frame_path}
     had_twins = any(_appearance(each) == _appearance(variant.control) for each in variant.lookalikes or ())

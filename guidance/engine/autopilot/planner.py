@@ -8,7 +8,7 @@ from core.conditions.types import TextShown, UrlMatches
 from core.effects.classifier import classify
 from core.language.text import shorten
 from core.protocol.autopilot import Act, Approval, Handover
-from core.resolver import called
+from core.resolver import target_name
 from core.screen.effects import Effect
 from core.screen.elements import Element, Screen
 from core.screen.events import ENTRIES, MOVES
@@ -25,7 +25,7 @@ HEADINGS = 4
 UNSURE = Handover(kind="doubt", words="")
 
 
-def order_for(state: State, steps: Sequence[StepPlan], observed: ScreenObservation, screen: Screen) -> Order:
+def plan_order(state: State, steps: Sequence[StepPlan], observed: ScreenObservation, screen: Screen) -> Order:
     state = state.with_values(observed.values)
     step, known, own = steps[state.index], state.known, screen.element_with(observed.ref)
     if _is_needless(state, steps, observed, screen):
@@ -37,19 +37,19 @@ def order_for(state: State, steps: Sequence[StepPlan], observed: ScreenObservati
     origins = [origin for each in steps for origin in each.origins]
     if hazard := find_hazard(screen, own if step.action != "hover" else None, origins, commits=is_a_write):
         return Order(handover=hazard)
-    record = record_guard.confirm(state, steps, own, screen) if is_a_write else record_guard.Finding()
+    record = record_guard.confirm_record(state, steps, own, screen) if is_a_write else record_guard.Finding()
     precedes_a_write = any(each.may_write for each in steps[state.index + 1 :])
     # A wizard's “Next” or a form's tab takes fields out of sight, so the write could not compare them.
     may_hide_fields = precedes_a_write and step.action == "click" and own and own.role in ("button", "tab")
     compares_form = is_a_write or bool(may_hide_fields)
-    form = value_guard.check_form(state, steps, screen) if compares_form else value_guard.FormComparison()
+    form = value_guard.compare_form(state, steps, screen) if compares_form else value_guard.FormComparison()
     doubts = [
-        own and record_guard.doubt_about(step, own, known, screen),
+        own and record_guard.find_doubt(step, own, known, screen),
         own and record_guard.find_result_doubt(state, steps, own),
         lookalikes.find_name_doubt(step, own, screen) if own and precedes_a_write else None,
         record.doubt,
         form.doubt,
-        dialogs.find_doubt(step, steps, own, state.spoken, screen) if own and is_a_write else None,
+        dialogs.find_doubt(step, steps, own, state.known_plain, screen) if own and is_a_write else None,
     ]
     if doubt := next(filter(None, doubts), None):
         return Order(handover=Handover(kind="doubt", words=doubt))
@@ -70,7 +70,7 @@ def order_for(state: State, steps: Sequence[StepPlan], observed: ScreenObservati
         leaves_field=_must_blur(step) or None,
         may_save_later=(step.action in ENTRIES and not step.effects.is_observed) or None,
         allowed=None if is_a_write or not observed.is_observed else _allowed_requests(step, steps),
-        dialog=dialogs.expected_dialog(step, steps, state.spoken),
+        dialog=dialogs.expected_dialog(step, steps, state.known_plain),
         refuses_dialogs=(step.effects.is_observed and not step.effects.asks_first) or None,
     )
     if step.action == "drag":
@@ -111,7 +111,7 @@ def _is_needless(
 def _is_within_reach(observed: ScreenObservation, screen: Screen) -> bool:
     own = screen.element_with(observed.ref)
     is_found = observed.is_on_page and observed.target in ("found", None)
-    return is_found and not (observed.hindrance or (own and own.occluded))
+    return is_found and not (observed.blocker or (own and own.occluded))
 
 
 def _find_handover(
@@ -126,9 +126,9 @@ def _find_handover(
         return None
     if step.effects.dialog and step.effects.dialog.kind == "prompt":
         return Handover(kind="person", words="The app asks for an answer in a prompt. Do this step yourself.")
-    if observed.hindrance and observed.hindrance.kind == "login":
-        return Handover(kind="login", words=observed.hindrance.words)
-    if observed.hindrance or not observed.is_on_page:
+    if observed.blocker and observed.blocker.kind == "login":
+        return Handover(kind="login", words=observed.blocker.words)
+    if observed.blocker or not observed.is_on_page:
         return UNSURE
     if step.action == "upload" and own:
         return Handover(kind="file", words="Choose the file yourself.", input=slot and slot.key)
@@ -171,7 +171,7 @@ def _allowed_requests(step: StepPlan, steps: Sequence[StepPlan]) -> list[Effect]
 
 def _value_for(step: StepPlan, state: State) -> str:
     if slot := step.binding.enters:
-        return slot.as_typed((state.spoken if slot.form == "text" else state.known)[slot.key])
+        return slot.as_typed((state.known_plain if slot.form == "text" else state.known)[slot.key])
     if step.action in MOVES:
         return next((each.pattern for each in step.success if isinstance(each, UrlMatches)), "")
     return step.value
@@ -197,7 +197,7 @@ def _build_approval(
         answer = "OK" if act.dialog.accepted else "Cancel"
         details.append(f"If the app asks “{shorten(act.dialog.message, 200)}”, the answer is {answer}")
     said = [(each.label, each.now.value, each.now.checked) for each in witnesses]
-    words = step.binding.filled(step.instruction, state.spoken)
+    words = step.binding.filled(step.instruction, state.known_plain)
     approval_id = digest(screen.url, own and own.replace(ref=None).as_json(), record, said)
     return Approval(id=approval_id, words=words, details=details)
 
@@ -205,8 +205,8 @@ def _build_approval(
 def _describe_entry(step: StepPlan, state: State) -> str:
     slot, record = step.binding.enters, step.binding.record
     if step.action == "check":
-        name = f"“{state.known.get(record.slot.key, '')}”" if record else called(step.target)
+        name = f"“{state.known.get(record.slot.key, '')}”" if record else target_name(step.target)
         return f"{name} is {'not ticked' if step.value == 'false' else 'ticked'}"
-    value = state.spoken.get(slot.key) if slot else step.value
+    value = state.known_plain.get(slot.key) if slot else step.value
     name = slot.label if slot else step.target.label if step.target else ""
     return f"{name or 'Value'}: " + ("what you entered" if value is None else f"“{shorten(value, 200)}”")

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from core.conditions.types import ElementAbsent, TextShown
 from core.effects.classifier import classify
 from core.language.text import fold, mentions, shorten
-from core.resolver.records import fits, kin_of, named_by
+from core.resolver.records import filter_by_record, find_counterparts, matches_wildcard
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, Element, Screen
 from core.screen.events import ENTRIES, MOVES
 from guidance.engine.autopilot import dragging, lookalikes
@@ -16,8 +16,8 @@ from guidance.engine.autopilot_state import OpenedRecord
 from guidance.engine.state import State
 from guidance.engine.step_plans import StepPlan
 from guidance.engine.values import sends_the_form
-from recorder.mining.moves import searches
-from recorder.mining.screen_index import FRAME
+from recorder.mining.moves import is_search
+from recorder.mining.screen_index import MENUS
 
 # How many neighbours to keep. Only the most similar names could be mistaken for the record's.
 NEIGHBOURS = 50
@@ -32,11 +32,13 @@ class Finding(NamedTuple):
     """Other records' names. Unless `is_unseen`, the text around the control must not contain them."""
 
 
-def doubt_about(step: StepPlan, own: Element, known: Mapping[str, str], screen: Screen) -> str | None:
+def find_doubt(step: StepPlan, own: Element, known: Mapping[str, str], screen: Screen) -> str | None:
     """Return why `own` may be another record's control, or None."""
     if record := step.binding.record:
         wanted = known.get(record.slot.key, "")
-        is_exact = bool(named_by(wanted, record, [own])) or _is_as_recorded(step, wanted, record.of(own))
+        is_exact = bool(filter_by_record(wanted, record, [own])) or _is_as_recorded(
+            step, wanted, record.of(own)
+        )
         doubt = None if is_exact else f"Nothing here is called exactly “{shorten(wanted, 60)}”."
     else:
         doubt = lookalikes.find_doubt(step, own, known, screen)
@@ -46,7 +48,7 @@ def doubt_about(step: StepPlan, own: Element, known: Mapping[str, str], screen: 
 def find_result_doubt(state: State, steps: Sequence[StepPlan], own: Element) -> str | None:
     """Return a doubt if `own` is the recording's search result, although this run searched for another."""
     step = steps[state.index]
-    if step.binding.record or not step.target or own.role in FIELD_ROLES or own.landmark in FRAME:
+    if step.binding.record or not step.target or own.role in FIELD_ROLES or own.landmark in MENUS:
         return None
     then, now = (fold(_listed_name(each)) for each in (step.target.control, own))
     for earlier in steps[: state.index] if then == now else ():
@@ -73,7 +75,7 @@ def _is_as_recorded(step: StepPlan, sought: str, name: str) -> bool:
 def opened_record(step: StepPlan, own: Element, screen: Screen) -> OpenedRecord | None:
     if not ((record := step.binding.record) and _opens_a_record(step)):
         return None
-    name, listed = record.name_of(own), kin_of(own, record, screen)
+    name, listed = record.name_of(own), find_counterparts(own, record, screen)
     return OpenedRecord(name=name, neighbours=most_similar(name, map(record.name_of, listed)))
 
 
@@ -81,16 +83,22 @@ def most_similar(name: str, names: Iterable[str]) -> list[str]:
     return [each[0] for each in process.extract(name, sorted(set(names) - {name}), limit=NEIGHBOURS)]
 
 
-def confirm(state: State, steps: Sequence[StepPlan], own: Element | None, screen: Screen) -> Finding:
+def confirm_record(state: State, steps: Sequence[StepPlan], own: Element | None, screen: Screen) -> Finding:
     """Confirm, before a write, that the screen shows the record that the run opened."""
     opener = _opener(state, steps)
     record = opener.binding.record if opener else None
     if not (opener and record and (name := state.known.get(record.slot.key))):
         return _confirm_as_recorded(state, steps, own, screen)
-    listed = kin_of(opener.target.element, record, screen) if opener.target and opener.target.element else []
+    listed = (
+        find_counterparts(opener.target.element, record, screen)
+        if opener.target and opener.target.element
+        else []
+    )
     remembered = state.pilot.record if state.pilot else None
     if remembered and record.slot.is_a_search:
-        is_its_name = fits(name, remembered.name) or _is_as_recorded(opener, name, remembered.name)
+        is_its_name = matches_wildcard(name, remembered.name) or _is_as_recorded(
+            opener, name, remembered.name
+        )
         name = remembered.name if is_its_name else name
     others = {*map(record.name_of, listed), *(remembered.neighbours if remembered else ())}
     # What was typed to find it says nothing about what was opened.
@@ -144,9 +152,9 @@ def identify_record(
 ) -> Finding | None:
     """Find which record the page is about: this one or another. Return None if nothing names either."""
     names, rest = {name, *others}, [each for each in elements if not each.row or _is_in_a_form(each)]
-    fields = [each for each in rest if each.role in FIELD_ROLES and not searches(each)]
+    fields = [each for each in rest if each.role in FIELD_ROLES and not is_search(each)]
     headings = [each for each in rest if each.role in ("heading", *DIALOG_ROLES)]
-    titles = [each.label for each in headings if each.landmark not in FRAME]
+    titles = [each.label for each in headings if each.landmark not in MENUS]
     # From the strongest evidence to the weakest.
     for texts in ([own.row or ""] if own else [], titles, [each.now.value or "" for each in fields]):
         named = _named_in(texts, names)
@@ -188,7 +196,7 @@ def _opener(state: State, steps: Sequence[StepPlan]) -> StepPlan | None:
         element = step.target.control if step.target else Element()
         if step.binding.record and _opens_a_record(step):
             opener, has_entries = step, False
-        elif step.action in MOVES or element.landmark in FRAME or _saves(step, has_entries):
+        elif step.action in MOVES or element.landmark in MENUS or _saves(step, has_entries):
             opener = None
         has_entries = has_entries or step.action in ENTRIES
     return opener

@@ -24,7 +24,7 @@ UNCONFIRMED = (
 def on_press(state: State, pressed: Pressed) -> State:
     pilot, attempt = state.pilot or Pilot(), state.attempt
     if pressed.button == "approve":
-        asked = approval_of(state)
+        asked = due_approval(state)
         is_current = asked is not None and asked.id == pressed.approval
         if is_current and pilot.held:
             return held_requests.on_approval(state, pilot.held)
@@ -37,7 +37,7 @@ def on_press(state: State, pressed: Pressed) -> State:
         return state.replace(pilot=pilot.replace(status="needs_inputs"))
     # The order was made without these inputs.
     state = state.with_values(pressed.values).replace(pilot=pilot.replace(status="on"), reviewed=[])
-    order = attempt.effort.order if attempt.effort.has_begun else None
+    order = attempt.autopilot.order if attempt.autopilot.has_begun else None
     return state.replace(attempt=attempt.with_autopilot(order=order, approved=None))
 
 
@@ -48,33 +48,33 @@ def after_navigation(state: State, pressed: Pressed) -> State:
 
 def on_screen(attempt: Attempt, observed: ScreenObservation) -> Attempt:
     """Take the screen's order, unless an act has begun: its order records what kind of act it was."""
-    return attempt if attempt.effort.has_begun else attempt.with_autopilot(order=observed.order)
+    return attempt if attempt.autopilot.has_begun else attempt.with_autopilot(order=observed.order)
 
 
 def act_if_due(state: State) -> State:
     pilot, attempt = state.pilot, state.attempt
-    effort, order = attempt.effort, attempt.effort.order
-    is_busy = effort.act or attempt.acted or writes.is_waiting(state)
+    autopilot, order = attempt.autopilot, attempt.autopilot.order
+    is_busy = autopilot.act or attempt.acted or writes.is_waiting(state)
     if is_busy or not (pilot and state.is_piloted and order):
         return state
     if order.is_needless:
         return state.end_step("omitted")
-    if attempt.phase != "ready" or not order.act or handover_of(state) or approval_of(state):
+    if attempt.phase != "ready" or not order.act or due_handover(state) or due_approval(state):
         return state
-    act = order.act.replace(id=str(pilot.acts + 1), may_submit=effort.commits)
+    act = order.act.replace(id=str(pilot.acts + 1), may_submit=autopilot.commits)
     pilot = _count_try(pilot, state.index, +1).replace(acts=pilot.acts + 1)
     state = state.replace(pilot=pilot, attempt=attempt.with_autopilot(act=act))
     if act.allowed is not None:
         state = state.replace(causes=state.causes | {writes.cause_of_act(act.id): state.index})
-    return writes.on_performed(state, None, may_write=effort.commits)
+    return writes.on_performed(state, None, may_write=autopilot.commits)
 
 
 def on_result(state: State, performed: Performed) -> State:
     pilot, attempt, spec = state.pilot, state.attempt, state.spec
-    effort, commits = attempt.effort, attempt.effort.commits
+    autopilot, commits = attempt.autopilot, attempt.autopilot.commits
     if pilot and pilot.held and pilot.held.release and pilot.held.release.id == performed.act:
         return held_requests.on_result(state, pilot.held, performed)
-    if not (pilot and effort.act and effort.act.id == performed.act):
+    if not (pilot and autopilot.act and autopilot.act.id == performed.act):
         return state
     attempt = attempt.with_autopilot(act=None)
     match performed.outcome:
@@ -95,7 +95,7 @@ def on_result(state: State, performed: Performed) -> State:
             attempt = attempt.with_autopilot(submits=True)
         case "withheld":
             # The next screen brings a new order. Being held is no fault of the page's.
-            withheld = effort.withheld + state.is_piloted
+            withheld = autopilot.withheld + state.is_piloted
             attempt = attempt.with_autopilot(order=None, withheld=withheld)
             if withheld >= limits.WITHHELD_A_STEP:
                 attempt = attempt.with_autopilot(handover=Handover(kind="failed", words=performed.reason))
@@ -106,7 +106,7 @@ def on_result(state: State, performed: Performed) -> State:
 def on_timeout(state: State) -> State | None:
     """End a performed step that has no conditions of its own. Return None for any other."""
     attempt = state.attempt
-    is_over = attempt.phase == "checking" and attempt.effort.is_done
+    is_over = attempt.phase == "checking" and attempt.autopilot.is_done
     return state.end_step("unchecked") if is_over and not state.spec.has_checks else None
 
 
@@ -114,7 +114,7 @@ def after_step(state: State) -> State:
     """Update the autopilot after a step, whose attempt `state` still holds."""
     if (pilot := state.pilot) is None:
         return state
-    order, outcome = state.attempt.effort.order, state.outcomes[-1]
+    order, outcome = state.attempt.autopilot.order, state.outcomes[-1]
     if order and order.record and outcome in ("verified", "unchecked"):
         pilot = pilot.replace(record=order.record)
     is_over = pilot.is_one_step and pilot.status != "needs_inputs"
@@ -124,63 +124,63 @@ def after_step(state: State) -> State:
 def is_proven(state: State) -> bool:
     """Whether an act with a lost result counts once its conditions hold. Never a write or the last step."""
     attempt, is_last = state.attempt, state.index + 1 == len(state.rules)
-    return attempt.effort.is_unknown and attempt.was_unmet and not (attempt.effort.commits or is_last)
+    return attempt.autopilot.is_unknown and attempt.was_unmet and not (attempt.autopilot.commits or is_last)
 
 
 def is_awaiting_answer(state: State) -> bool:
     """Whether to ignore screens until the client reports on a write that the page will not confirm."""
-    act = state.attempt.effort.act
+    act = state.attempt.autopilot.act
     return state.is_piloted and act is not None and act.is_silent
 
 
 def has_failed(attempt: Attempt) -> bool:
     """Whether the autopilot's write failed. A page that looks right does not make up for that."""
-    return attempt.effort.commits and attempt.effort.handover is not None and not attempt.acted
+    return attempt.autopilot.commits and attempt.autopilot.handover is not None and not attempt.acted
 
 
-def approval_of(state: State) -> Approval | None:
-    effort = state.attempt.effort
-    if not state.is_piloted or effort.act:
+def due_approval(state: State) -> Approval | None:
+    autopilot = state.attempt.autopilot
+    if not state.is_piloted or autopilot.act:
         return None
     if state.pilot and state.pilot.held:
         return held_requests.build_approval(state.pilot.held)
-    if not (effort.commits and effort.order and effort.order.act):
+    if not (autopilot.commits and autopilot.order and autopilot.order.act):
         return None
-    is_due = state.attempt.phase == "ready" and not (state.attempt.acted or handover_of(state))
-    asked = effort.order.approval
-    return asked if is_due and asked and asked.id != effort.approved else None
+    is_due = state.attempt.phase == "ready" and not (state.attempt.acted or due_handover(state))
+    asked = autopilot.order.approval
+    return asked if is_due and asked and asked.id != autopilot.approved else None
 
 
-def handover_of(state: State) -> Handover | None:
-    attempt, effort = state.attempt, state.attempt.effort
-    if not state.is_piloted or effort.act:
+def due_handover(state: State) -> Handover | None:
+    attempt, autopilot = state.attempt, state.attempt.autopilot
+    if not state.is_piloted or autopilot.act:
         return None
     if state.pilot and state.pilot.held:
         return state.pilot.held.handover
-    if attempt.phase == "checking" or (writes.is_waiting(state) and not effort.handover):
+    if attempt.phase == "checking" or (writes.is_waiting(state) and not autopilot.handover):
         return None
     if state.spec.kind == "compose":
         return Handover(kind="person", words=attempt.hint) if attempt.hint else None
-    if lasting := effort.handover or _handover_after_act(state, effort):
+    if lasting := autopilot.handover or _handover_after_act(state, autopilot):
         return lasting
-    handover = effort.order.handover if effort.order else None
-    if handover is None or (handover.kind == "doubt" and not effort.is_overdue):
+    handover = autopilot.order.handover if autopilot.order else None
+    if handover is None or (handover.kind == "doubt" and not autopilot.is_overdue):
         return None  # The page may only be slow.
     return handover.replace(words=handover.words or attempt.hint or "I’m not sure of this step.")
 
 
-def _handover_after_act(state: State, effort: ActionAttempt) -> Handover | None:
+def _handover_after_act(state: State, autopilot: ActionAttempt) -> Handover | None:
     attempt = state.attempt
-    if effort.is_unknown:
+    if autopilot.is_unknown:
         return Handover(kind="unknown", words=UNKNOWN)
-    if effort.may_have_written and attempt.acted:
+    if autopilot.may_have_written and attempt.acted:
         return Handover(kind="failed", words=f"{UNCONFIRMED} {attempt.unmet or ''}".strip())
-    if effort.may_have_written and attempt.phase == "lost" and attempt.unmet:
+    if autopilot.may_have_written and attempt.phase == "lost" and attempt.unmet:
         return Handover(kind="failed", words=attempt.unmet)  # The app has closed the form, and complains.
-    if effort.is_done or attempt.acted:
+    if autopilot.is_done or attempt.acted:
         return Handover(kind="failed", words=attempt.hint or "That has not worked yet.")
     tries = state.pilot.tries.get(state.index, 0) if state.pilot else 0
-    is_harmless = state.spec.action in REPEATABLE and not effort.commits
+    is_harmless = state.spec.action in REPEATABLE and not autopilot.commits
     is_spent = tries >= (limits.TRIES_A_STEP if is_harmless else 1)
     return Handover(kind="unknown", words=UNKNOWN) if is_spent else None
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from core.conditions.evaluation import validate_on, validate_precondition
+from core.conditions.evaluation import validate_on_element, validate_precondition
 from core.conditions.types import Condition, ElementIs, ElementValue, UrlMatches
 from core.language.formatted_values import is_same_value
 from core.language.text import fold, mentions, shorten
 from core.resolver import find_element
-from core.resolver.records import kin_of, named_by, ticked_beside
+from core.resolver.records import filter_by_record, find_counterparts, ticked_beside
 from core.screen.elements import MASK, Element, ElementState, Screen
 from core.screen.events import ENTRIES, GESTURES, MOVES
 from core.screen.targets import Target
@@ -57,7 +57,7 @@ class _Entry:
         return not self.field.is_secret and (MASK in now.value if now.value else bool(now.filled))
 
 
-def check_form(state: State, steps: Sequence[StepPlan], screen: Screen) -> FormComparison:
+def compare_form(state: State, steps: Sequence[StepPlan], screen: Screen) -> FormComparison:
     """Compare the fields that the run has filled in and not yet sent with their expected values."""
     entries = [each for each in _entries(state, steps, screen) if not _is_replaced_by_a_choice(each)]
     taken = [each for each in entries if _is_taken(each)]
@@ -83,7 +83,9 @@ def summarised_values(state: State, steps: Sequence[StepPlan]) -> list[str]:
     done = reversed(list(zip(steps, state.outcomes, strict=False)))
     since = takewhile(lambda each: not each[0].effects.expected, done)
     entries = (step for step, outcome in since if step.effects.is_summarised and outcome == "verified")
-    found = (state.spoken.get(slot.key) if (slot := each.binding.enters) else each.value for each in entries)
+    found = (
+        state.known_plain.get(slot.key) if (slot := each.binding.enters) else each.value for each in entries
+    )
     return [each for each in found if each and MASK not in each]
 
 
@@ -116,7 +118,7 @@ def _entries(state: State, steps: Sequence[StepPlan], screen: Screen) -> Iterato
     refs = {own.ref} if own else set()
     for step in takewhile(lambda each: each.action not in MOVES, unsent_steps(state, steps)):
         is_plain_text = step.binding.enters is not None and step.binding.enters.form == "text"
-        for field, expected in _filled_by(step, state.spoken if is_plain_text else state.known, screen):
+        for field, expected in _filled_by(step, state.known_plain if is_plain_text else state.known, screen):
             is_a_search = field.role == "searchbox" or field.landmark == "search"
             is_finished = later and (is_a_search or not _is_on_its_page(step, screen))
             if field.ref not in refs and not is_finished:
@@ -161,7 +163,9 @@ def _field_of(step: StepPlan, known: Mapping[str, str], screen: Screen) -> Eleme
         return None
     if not (record := step.binding.record):
         return _resolve(target, screen)
-    meant = named_by(known.get(record.slot.key, ""), record, kin_of(target.control, record, screen))
+    meant = filter_by_record(
+        known.get(record.slot.key, ""), record, find_counterparts(target.control, record, screen)
+    )
     return meant[0] if len(meant) == 1 else None
 
 
@@ -206,7 +210,7 @@ def _difference(entry: _Entry) -> str | None:
         return None
     for condition in entry.expected:
         if isinstance(condition, ElementIs | ElementValue):
-            verdict = validate_on(condition, field, target)
+            verdict = validate_on_element(condition, field, target)
             if not verdict.holds:
                 return f"{verdict.reason} {NOT_AS_ENTERED}"
     # Conditions ignore case and accents, so typed text is compared again.

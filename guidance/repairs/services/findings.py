@@ -11,6 +11,6 @@ def on_command(execution: Execution, command: Command) -> None:
             health.clear(execution.steps[command.step])
         # A check judges its last step itself, since it knows whether the app was down.
         case Flag() if not (execution.is_a_check and execution.status == "stopped"):
-            health.flag(execution, execution.steps[command.step], command.trouble)
+            health.flag(execution, execution.steps[command.step], command.issue)
         case Propose():
             proposals.propose(execution, command)

@@ -14,7 +14,7 @@ from guidance.engine.state import Issue
 from guidance.repairs.models import A_CHECK, StepIssue
 from guidance.runs.models import Execution
 from procedures.models import Procedure, Step
-from procedures.services.publishing import facts_of
+from procedures.services.publishing import webhook_payload
 from teams.notifications.models import Event
 from teams.notifications.services import webhooks
 
@@ -83,7 +83,7 @@ def health_of(procedures: Iterable[Procedure]) -> dict[UUID, Health]:
     return health
 
 
-def having(procedures: QuerySet[Procedure], status: Status) -> QuerySet[Procedure]:
+def filter_by_status(procedures: QuerySet[Procedure], status: Status) -> QuerySet[Procedure]:
     """Filter procedures by their health's status. Only those with issues need their health computed."""
     published = procedures.exclude(published=None)
     with_issues = health_of(published.filter(troubles__isnull=False).distinct().prefetch_related(None))
@@ -100,8 +100,8 @@ def flag(execution: Execution, step: Step, issue: Issue) -> None:
     was_broken = health_of([procedure])[procedure.pk].status == "broken"
     row = _store_issue(procedure, step, issue, execution.user_id)
     if row and row.is_broken and not was_broken:
-        facts = facts_of(procedure.current) | {"step": str(step.key), "trouble": row.kind}
-        webhooks.announce(Event.BROKEN, procedure, facts)
+        facts = webhook_payload(procedure.current) | {"step": str(step.key), "trouble": row.kind}
+        webhooks.queue_event(Event.BROKEN, procedure, facts)
 
 
 def mark_broken(step: Step, issue: Issue) -> None:

@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from core.resolver import find_element, with_lookalikes
-from core.resolver.sameness import differences, is_same_control, is_same_label, looks_of, target_of, twins_of
+from core.resolver.sameness import (
+    build_target,
+    describe_differences,
+    is_same_control,
+    is_same_label,
+    target_variants,
+    twins_of,
+)
 from core.screen.elements import Screen
 from core.screen.targets import Target
 from guidance.engine.commands import Propose
@@ -21,21 +28,21 @@ def propose(execution: Execution, command: Propose, *, is_tried: bool = True) ->
     step, match = execution.steps[command.step], command.match
     procedure = Procedure.objects.select_for_update().get(pk=step.version.procedure_id)
     published = procedure.published_step(step.key)
-    if not (published and published.target == step.target and (old := step.bundle)):
+    if not (published and published.target == step.target and (old := step.parsed_target)):
         return
     screens = [row.screen for row in (execution.baseline, execution.screen) if row]
     if (located := _used_control(command, screens)) is None:
         return
     used, screen = located
     target = with_lookalikes(used, screen)
-    is_as_recorded = any(is_same_control(target, variant, in_place=True) for variant in looks_of(old))
+    is_as_recorded = any(is_same_control(target, variant, in_place=True) for variant in target_variants(old))
     # If a person had to choose the recorded control, a repair helps only if the new lookalikes resolve it.
     careful = may_lead_to_a_write(published)
     was_picked = match.way != "found"
     if was_picked and is_as_recorded and find_element(target, screen, careful=careful).index is None:
         return
     fallback = "Other controls now look like it." if is_as_recorded else "It is in another place on the page."
-    changes = match.changes or list(differences(old, target)) or [fallback]
+    changes = match.changes or list(describe_differences(old, target)) or [fallback]
     proposed = Repair(
         target=target.as_json(),
         has_twins=_has_twins(used, screen),
@@ -71,7 +78,7 @@ def _used_control(command: Propose, screens: list[Screen]) -> tuple[Target, Scre
     given = command.target
     for screen in screens:
         if element := screen.element_with(command.match.ref):
-            used = target_of(element, screen)
+            used = build_target(element, screen)
             is_same = given and is_same_control(given, used, in_place=_has_twins(used, screen))
             return given if given and is_same else used, screen
     return (given, Screen()) if given and given.element and given.element.ref == command.match.ref else None
@@ -104,7 +111,7 @@ def _steps_like(repair: Repair) -> Iterator[Step]:
     published = Procedure.objects.filter(team=repair.team_id).in_use().values("published")
     steps = Step.objects.filter(version__in=published, site=repaired.site_id, site__isnull=False)
     for step in steps.select_related("version__procedure").iterator():
-        if (own := step.bundle) and step.shares_page_with(repaired) and is_same_label(own, old):
+        if (own := step.parsed_target) and step.shares_page_with(repaired) and is_same_label(own, old):
             # Without the recordings' screens, only the nearby text can show that the control had no twin.
             in_place = repair.has_twins or _nearby(own) != _nearby(old)
             is_repaired = (step.version.procedure_id, step.key) == (repair.procedure_id, repair.key)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from core.effects.classifier import classify
-from core.resolver import called, find_element, says_the_same
+from core.resolver import find_element, same_wording, target_name
 from core.resolver.sameness import is_in_another_row, is_of_another_record
 from core.screen.elements import Screen
 from guidance.repairs.models import Repair
@@ -54,19 +54,19 @@ def _control_flag(repair: Repair) -> ReviewFlag | None:
     if find_element(old, alone).candidates:
         return _label_flag(repair)
     advice = (
-        f"Stepmark would never take {called(new)} for {called(old)}: its words, icon, kind or dialog say "
-        "that it does something else. Check that it does this step."
+        f"Stepmark would never take {target_name(new)} for {target_name(old)}: "
+        "its words, icon, kind or dialog say that it does something else. Check that it does this step."
     )
     return ReviewFlag("ruled_out", "May do something else", advice)
 
 
 def _label_flag(repair: Repair) -> ReviewFlag | None:
     old, new = repair.before, repair.after
-    if says_the_same(old, new) or not may_write(repair):
+    if same_wording(old, new) or not may_write(repair):
         return None
     advice = (
-        f"This step may change data, and its control no longer says or shows what {called(old)} did. "
-        f"Check that {called(new)} does the same: no more, and no less."
+        f"This step may change data, and its control no longer says or shows what {target_name(old)} did. "
+        f"Check that {target_name(new)} does the same: no more, and no less."
     )
     return ReviewFlag("label", "Another label on a write", advice)
 
@@ -74,7 +74,9 @@ def _label_flag(repair: Repair) -> ReviewFlag | None:
 def _wording_flag(repair: Repair) -> ReviewFlag | None:
     if not keeps_old_label(repair.current_step.instruction, repair.before, repair.after):
         return None
-    advice = f"The instruction will still say {called(repair.before)}. Reword it in the procedure’s editor."
+    advice = (
+        f"The instruction will still say {target_name(repair.before)}. Reword it in the procedure’s editor."
+    )
     return ReviewFlag("wording", "Old name in the instruction", advice)
 
 

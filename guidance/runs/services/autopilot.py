@@ -23,7 +23,7 @@ def press(member: Membership, execution: Execution, message: PressButton, browse
             raise Forbidden(refusal, field="button")
         if execution.browser not in ("", browser):
             raise Conflict("This run is being done in another browser.", field="button")
-        browser_locks.take(member, browser, execution.pk)
+        browser_locks.acquire(member, browser, execution.pk)
         execution.browser = browser
         values = _input_values(execution, message.inputs, is_one_step=message.button == "do")
         executions.apply(execution, Pressed(button=message.button, values=values), message.id)

@@ -24,10 +24,10 @@ def pilot_view(execution: Execution, address: str | None) -> PilotView | None:
         return view.replace(status="needs_inputs", inputs=inputs)
     if pilot.status == "held":
         return view.replace(status="held", reason=pilot.reason)
-    if handover := transitions.handover_of(state):
+    if handover := transitions.due_handover(state):
         return view.replace(status="handed", handover=handover)
-    if approval := transitions.approval_of(state):
+    if approval := transitions.due_approval(state):
         return view.replace(status="asking", approval=approval)
-    if act := state.attempt.effort.act or (pilot.held.release if pilot.held else None):
+    if act := state.attempt.autopilot.act or (pilot.held.release if pilot.held else None):
         act = act.replace(id=f"{execution.pk}.{act.id}", url=address if act.action in MOVES else None)
     return view.replace(act=act)

@@ -14,7 +14,7 @@ from teams.models import Membership
 
 
 @transaction.atomic
-def take(member: Membership, browser: str, holder: UUID) -> None:
+def acquire(member: Membership, browser: str, holder: UUID) -> None:
     fields = {"team_id": member.team_id, "holder": holder, "busy_until": _expiry()}
     lock, _ = BrowserLock.objects.select_for_update().get_or_create(
         user_id=member.user_id, browser=browser, defaults=fields
@@ -24,7 +24,7 @@ def take(member: Membership, browser: str, holder: UUID) -> None:
     BrowserLock.objects.filter(pk=lock.pk).update(**fields)
 
 
-def keep(holder: UUID) -> None:
+def renew(holder: UUID) -> None:
     BrowserLock.objects.filter(holder=holder).update(busy_until=_expiry())
 
 
@@ -40,7 +40,7 @@ def _expiry() -> datetime:
     return timezone.now() + timedelta(seconds=limits.LOCK_SECONDS)
 
 
-def view_for(browser: str | None, view: RunView, *, holder: UUID) -> RunView:
+def restrict_view(browser: str | None, view: RunView, *, holder: UUID) -> RunView:
     """Return the view without its act, unless this browser holds the lock. Any browser may watch."""
     if view.pilot and view.pilot.act and not is_held(browser, holder):
         return view.replace(pilot=view.pilot.replace(act=None))

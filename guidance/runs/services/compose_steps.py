@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from composer.text import paths
-from composer.text.forms import as_html, as_plain
+from composer.text.conversion import as_html, as_plain
 from composer.text.rendering import Missing, render
 from core.errors import Invalid
 from core.protocol.messages import OutputView
@@ -40,7 +40,7 @@ def compose(execution: Execution) -> Written:
 
 
 def _describe_missing(error: Missing, step: Step) -> str:
-    offered = template_data.available(list(step.version.steps.all()), step.position)
+    offered = template_data.list_available(list(step.version.steps.all()), step.position)
     label = next((each.label for each in offered if each.path in (error.path, f"vars.{error.path}")), None)
     if not label:
         return error.message
@@ -55,7 +55,7 @@ def prompt_of(execution: Execution) -> str:
     value = paths.follow(paths.parse(path), context_of(execution, execution.state, step)) if path else None
     if value is None:
         raise Invalid(f"The prompt is {path}, which has no value.")
-    return paths.written(value)
+    return paths.format_value(value)
 
 
 def written_texts(execution: Execution, texts: Sequence[str]) -> Written:

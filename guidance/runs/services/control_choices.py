@@ -5,12 +5,12 @@ from core.protocol.messages import Capability, ChooseControl, DescribeControl, P
 from core.screen.geometry import Provenance
 from core.screen.targets import Target
 from guidance.engine.observations import Described, Picked, Pressed
-from guidance.engine.picks import pick_of
+from guidance.engine.picks import create_pick
 from guidance.runs.models import Execution
 from guidance.runs.services.executions import apply, choice_of, evaluate_screen, locked_update, report
 from recorder.images import Picture, read_data_url
 from recorder.services.screenshots import store_screenshot
-from teams.services.sites import require_readable
+from teams.services.sites import require_recordable
 
 
 def press(execution: Execution, message: PressButton) -> None:
@@ -40,7 +40,7 @@ def point(execution: Execution, message: PointAtControl) -> None:
             return
         if not (execution.screen and execution.state.attempt.is_in_doubt):
             raise Conflict("This step is not waiting for anyone to point at its control.", field="step")
-        pick = pick_of("pointed", target, execution.screen.screen)
+        pick = create_pick("pointed", target, execution.screen.screen)
         apply(execution, Picked(step=message.step - 1, pick=pick), message.id)
         # An element with no role appears only on the next screen, after the client is told to seek it.
         if execution.screen.screen.element_with(pick.ref):
@@ -55,7 +55,7 @@ def describe(execution: Execution, message: DescribeControl) -> None:
     with locked_update(execution):
         if not (_is_current(execution, message) and execution.state.attempt.undescribed and execution.screen):
             return
-        require_readable(execution.team_id, execution.screen.screen.url, field="screenshot")
+        require_recordable(execution.team_id, execution.screen.screen.url, field="screenshot")
         state = apply(execution, Described(step=message.step - 1, target=target), message.id)
         if picture and state.attempt.described:
             execution.screenshot = store_screenshot(execution.team_id, picture)

@@ -1,6 +1,6 @@
 """Routes a client's message about a run to the service that handles it."""
 
-from core.effects.outcomes import Objection
+from core.effects.outcomes import WriteProblem
 from core.errors import Invalid
 from core.protocol import messages
 from guidance.engine.observations import Acted, Answered, RequestsHeld
@@ -75,7 +75,7 @@ def _answered(execution: Execution, message: messages.ReportEffects) -> Answered
     }
     if message.effects is None and (step := state.causes.get(cause, -1)) in state.unjudged:
         verdicts[step] = EffectsVerdict(
-            may_have_written=True, objection=Objection(outcome="unknown", reason=LOST)
+            may_have_written=True, failure=WriteProblem(outcome="unknown", reason=LOST)
         )
     return Answered(
         cause=cause, effects=message.effects, earlier=earlier, dialog=message.dialog, verdicts=verdicts

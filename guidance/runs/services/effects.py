@@ -1,10 +1,10 @@
 """Says which effects a client must report, and stores those that a verified run observed."""
 
-from core.effects.recorded import generalised
+from core.effects.recorded import generalise_effects
 from core.protocol.autopilot import AwaitedEffects, WriteView
-from guidance.engine.autopilot.dialogs import as_recorded
+from guidance.engine.autopilot.dialogs import with_recorded_values
 from guidance.engine.state import State
-from guidance.engine.writes import cause_of_act, late_cause
+from guidance.engine.writes import cause_of_act, unanswered_cause
 from guidance.runs.models import Execution
 from guidance.runs.services.plans import plans_of
 from procedures.models import Step
@@ -26,18 +26,18 @@ def awaited_effects(execution: Execution) -> AwaitedEffects | None:
     if held:
         return None
     if not (attempt.answer and attempt.answer.is_pending):
-        if (cause := late_cause(state)) is None:
+        if (cause := unanswered_cause(state)) is None:
             return None
         recorded = execution.steps[state.causes[cause]].recorded
         expected = [each.replace(shape=None) for each in recorded.expected]
         return AwaitedEffects(cause=_client_id(execution, cause), expected=expected)
     recorded, spec = execution.steps[state.index].recorded, state.rules[state.index]
     flushed = [each for each in recorded.requests or () if each.is_unsafe and each.trigger == "timer"]
-    has_failed = attempt.effort.handover is not None and not attempt.acted
+    has_failed = attempt.autopilot.handover is not None and not attempt.acted
     return AwaitedEffects(
         cause=_client_id(execution, attempt.answer.cause),
         expected=[] if has_failed else [each.replace(shape=None) for each in recorded.expected or flushed],
-        may_write=attempt.effort.commits or spec.may_write or (bool(spec.learns) and state.is_piloted),
+        may_write=attempt.autopilot.commits or spec.may_write or (bool(spec.learns) and state.is_piloted),
     )
 
 
@@ -52,9 +52,11 @@ def store_observed_effects(execution: Execution) -> None:
         step = execution.steps[at]
         if state.outcomes[at] != "verified" or step.control_varies:
             continue
-        requests = generalised(effects, state.known.values())
+        requests = generalise_effects(effects, state.known.values())
         observed_dialog = state.dialogs.get(at)
-        dialog = observed_dialog and as_recorded(observed_dialog, plans_of(execution), state.spoken)
+        dialog = observed_dialog and with_recorded_values(
+            observed_dialog, plans_of(execution), state.known_plain
+        )
         for own in Step.objects.filter(version__procedure=step.version.procedure_id, key=step.key):
             if own.target == step.target and not own.recorded.is_observed:
                 learnt = own.recorded.replace(requests=requests, dialog=own.recorded.dialog or dialog)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from core.errors import Forbidden, Invalid, NotFound
 from core.language.text import fold
 from core.protocol.messages import Capability, ReportScreen
-from core.resolver.sameness import is_same_control, target_of
+from core.resolver.sameness import build_target, is_same_control
 from core.screen.elements import Screen
 from core.screen.urls import origin_matches
 from guidance.engine import observations, writes
@@ -20,7 +20,7 @@ from guidance.engine.commands import Perform
 from guidance.engine.compose_steps import is_due
 from guidance.engine.observations import Acted, Answered, Observation, Performed, Picked, Pressed, Written
 from guidance.engine.perception import observe
-from guidance.engine.picks import as_pictured, pick_of
+from guidance.engine.picks import create_pick, place_in_screenshot
 from guidance.engine.state import ENGINE_VERSION, ScreenObservation, State
 from guidance.engine.transitions import advance, performs
 from guidance.runs import hooks
@@ -30,14 +30,14 @@ from guidance.runs.services.plans import apps_of, origins_of, plan_of, plans_of
 from infra.channel_layer import broadcast
 from procedures.models import Assignment, Step
 from procedures.services import sharing
-from procedures.services.publishing import facts_of
+from procedures.services.publishing import webhook_payload
 from recorder.images import read_data_url
 from recorder.perception import ocr
 from recorder.services.screenshots import discard_unused
 from teams.models import Membership
 from teams.notifications.models import Event
 from teams.notifications.services import webhooks
-from teams.services.sites import require_readable
+from teams.services.sites import require_recordable
 
 Background = observations.Tick | observations.Ranked | observations.Advised | observations.Briefed
 Reportable = Acted | Performed | Answered | observations.RequestsHeld | Pressed | Background
@@ -85,7 +85,7 @@ def report_screen(execution: Execution, screen: Screen, *, message_id: str = "")
         raise Invalid("This is not a window of one of the procedure’s apps.", field="screen.app")
     if not (screen.app or any(origin_matches(origin, screen.url) for origin in origins_of(execution))):
         raise Invalid("This page is not on one of the procedure’s sites.", field="screen.url")
-    require_readable(execution.team_id, screen.url, field="screen.url")
+    require_recordable(execution.team_id, screen.url, field="screen.url")
     with locked_update(execution):
         if is_step_in_app(execution, screen.app) and not execution.state.is_paused:
             store_screen(execution, _without_secrets(screen, execution.steps), message_id)
@@ -94,12 +94,16 @@ def report_screen(execution: Execution, screen: Screen, *, message_id: str = "")
 
 def is_step_in_app(execution: Execution, app: str | None) -> bool:
     """Whether the open step is in this app. Of two clients in one run, only that app's is listened to."""
-    return execution.status == "running" and plan_of(execution.steps[execution.state.index]).concerns(app)
+    return execution.status == "running" and plan_of(execution.steps[execution.state.index]).applies_to_app(
+        app
+    )
 
 
 def _without_secrets(screen: Screen, steps: Iterable[Step]) -> Screen:
     """Blank the fields that an editor marked as secret, which the client may not have masked."""
-    secret = (step.bundle for step in steps if step.bound.enters and step.bound.enters.kind == "secret")
+    secret = (
+        step.parsed_target for step in steps if step.bound.enters and step.bound.enters.kind == "secret"
+    )
     if not (labels := {fold(each.label) for each in secret if each and each.label}):
         return screen
     hidden = {"value": None, "filled": True, "secret": True}
@@ -121,7 +125,7 @@ def store_screen(execution: Execution, screen: Screen, message_id: str = "") -> 
     execution.baseline = execution.baseline or execution.screen
 
 
-def forget_idle_screens(execution: Execution) -> None:
+def delete_unused_screens(execution: Execution) -> None:
     """Delete this execution's older screens that no log entry refers to."""
     if execution.screen and execution.baseline:
         earlier = execution.screens.filter(created_at__lt=execution.screen.created_at, entries=None)
@@ -141,7 +145,9 @@ def report(execution: Execution, observation: Reportable, *, message_id: str = "
             # Using a candidate counts as choosing it.
             picked = choice_of(execution, observation.ref)
             if picked and execution.screen and performs(observation, before.rules[before.index]):
-                described = as_pictured(picked.pick.target, before.attempt.described, execution.screen.screen)
+                described = place_in_screenshot(
+                    picked.pick.target, before.attempt.described, execution.screen.screen
+                )
                 apply(execution, picked.replace(described=described))
         after = apply(execution, observation, message_id)
         while after.attempt.is_hurried and _is_compose_due(execution):
@@ -167,7 +173,11 @@ def _repeats_the_last_click(execution: Execution) -> bool:
     if state.status != "running" or state.attempt.phase != "looking" or state.outcomes[-1:] != ["unchecked"]:
         return False
     last, step = execution.steps[state.index - 1 : state.index + 1]
-    is_again = last.bundle and step.bundle and is_same_control(last.bundle, step.bundle, in_place=True)
+    is_again = (
+        last.parsed_target
+        and step.parsed_target
+        and is_same_control(last.parsed_target, step.parsed_target, in_place=True)
+    )
     return bool(is_again) and last.action == step.action == "click" and not execution.has_only_pixels
 
 
@@ -187,7 +197,7 @@ def choice_of(execution: Execution, ref: str | None) -> Picked | None:
     screen = execution.screen.screen
     if (element := screen.element_with(ref)) is None:
         return None
-    return Picked(step=state.index, pick=pick_of("chosen", target_of(element, screen), screen))
+    return Picked(step=state.index, pick=create_pick("chosen", build_target(element, screen), screen))
 
 
 @contextmanager
@@ -253,13 +263,13 @@ def apply(execution: Execution, observation: Observation, message_id: str = "") 
     execution.state = state
     for command in commands:
         if isinstance(command, Perform):
-            browser_locks.keep(execution.pk)
+            browser_locks.renew(execution.pk)
         hooks.on_command(execution, command)
     if (shot := execution.screenshot) and not (state.status == "running" and state.attempt.described):
         execution.screenshot = None
         execution.save(update_fields=["screenshot"])
         discard_unused([shot])
-    if transitions.is_awaiting_answer(state) and not before.attempt.effort.act:
+    if transitions.is_awaiting_answer(state) and not before.attempt.autopilot.act:
         execution.baseline = execution.screen  # An act's result arrives after its effect.
     if state.index != before.index:
         execution.baseline = execution.screen
@@ -290,7 +300,7 @@ def _announce_finish(execution: Execution) -> None:
         "writes": [each.as_json() for each in effects.writes_of(state)],
         "vars": compose_steps.variables_of(execution),
     }
-    webhooks.announce(Event.FINISHED, version.procedure, facts_of(version) | facts)
+    webhooks.queue_event(Event.FINISHED, version.procedure, webhook_payload(version) | facts)
 
 
 def _broadcast_change(execution: Execution) -> None:

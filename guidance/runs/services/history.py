@@ -65,7 +65,7 @@ def history_of(execution: Execution) -> list[StepHistory]:
     state = execution.state
     outcomes = [*state.outcomes, "open", *["not_reached"] * len(execution.steps)]
     history = [
-        StepHistory(step, step.bound.filled(step.instruction, execution.values | state.spoken), outcome)
+        StepHistory(step, step.bound.filled(step.instruction, execution.values | state.known_plain), outcome)
         for step, outcome in zip(execution.steps, outcomes, strict=False)
     ]
     for at, write in state.writes.items():

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from core.errors import Invalid
 from core.language.text import shorten
 from core.protocol.autopilot import InputView
-from core.screen.bindings import Slot, inputs_of
+from core.screen.bindings import Slot, inputs_by_step
 from guidance.engine.state import Value
 from guidance.runs.models import Execution
 from procedures.models import Step
@@ -14,7 +14,7 @@ from procedures.models import Step
 def slots_of(steps: Sequence[Step]) -> dict[str, Slot]:
     """Return the steps' inputs by key, including records that a step opens by address or starts on."""
     opened = [step.bound.opens.slot for step in steps if step.bound.opens]
-    asked = [slot for slots in inputs_of(step.bound for step in steps).values() for slot in slots]
+    asked = [slot for slots in inputs_by_step(step.bound for step in steps).values() for slot in slots]
     return {slot.key: slot for slot in (*opened, *asked)}
 
 

@@ -58,7 +58,7 @@ def allow(owner: Membership, site: Site, roles: Mapping[str, str | None]) -> Non
         if role:
             site.allowances.create(team_id=site.team_id, feature=feature, role=role)
         words = f"allowed {WHO[Role(role)]} {name}" if role else f"turned off {name}"
-        activity.note(owner, activity.Kind.ACCESS, f"{words} on “{site}”.")
+        activity.log(owner, activity.Kind.ACCESS, f"{words} on “{site}”.")
 
 
 @transaction.atomic
@@ -67,7 +67,7 @@ def set_stopped(owner: Membership, is_stopped: bool) -> None:
     teams = Team.objects.filter(pk=owner.team_id).exclude(automation_is_stopped=is_stopped)
     if teams.update(automation_is_stopped=is_stopped):
         words = "stopped all automation." if is_stopped else "let automation go on."
-        activity.note(owner, activity.Kind.ACCESS, words)
+        activity.log(owner, activity.Kind.ACCESS, words)
 
 
 def _permissions_of(member: Membership) -> QuerySet[AutomationPermission]:

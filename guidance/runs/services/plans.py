@@ -16,13 +16,13 @@ from procedures.models import Step
 def plan_of(step: Step) -> StepPlan:
     return StepPlan(
         action=cast(EventType, step.action),
-        target=step.bundle if step.kind == Step.Kind.ACTION else None,
+        target=step.parsed_target if step.kind == Step.Kind.ACTION else None,
         preconditions=step.before,
         success=step.after,
         origins=step.site.origins if step.site else (),
         value=step.value,
         example=step.example,
-        destination=step.drop_bundle,
+        destination=step.drop_target,
         is_optional=step.is_optional,
         binding=step.bound,
         kind=kind_of(step),
@@ -63,7 +63,7 @@ def plans_of(execution: Execution) -> list[StepPlan]:
 
 def kind_of(step: Step) -> StepKind:
     """Return the engine's kind for a step. An included procedure that is gone becomes a manual step."""
-    if step.is_only_read:
+    if step.is_informational:
         return "note"
     if step.composition:
         return "compose"

@@ -22,7 +22,7 @@ def ask(execution_id: UUID) -> None:
     execution = Execution.objects.filter(pk=execution_id).first()
     if execution is None or (asked := _pending_prompt(execution)) is None:
         return
-    question = gateway.Question("ask_model", "Do what the user asks.", asked[1], Answer, is_a_prompt=True)
+    question = gateway.Question("ask_model", "Do what the user asks.", asked[1], Answer, is_user_prompt=True)
     answer = gateway.ask(execution.team_id, question)
     with executions.locked_update(execution):
         # The person may have gone back meanwhile, and come here again with another prompt.

@@ -10,7 +10,7 @@ from guidance.runs.models import Execution
 
 def first_difference(execution: Execution) -> str | None:
     """Describe the first difference between the engine's decisions now and the logged ones, if any."""
-    state = execution.state.at_the_start
+    state = execution.state.initial
     for seq, entry in enumerate(execution.log.filter(seq__lte=execution.revision), 1):
         state, decided = advance(state, read_observation(entry.observation))
         if entry.seq != seq:

@@ -7,14 +7,14 @@ from django.urls import reverse
 from core.conditions.types import AboutElement, Condition, TextShown
 from core.language.text import shorten
 from core.protocol.messages import Location, RecordedPicture, RunView, StepView
-from core.resolver.records import named_by
-from core.resolver.sameness import is_same_label, looks_of
+from core.resolver.records import filter_by_record
+from core.resolver.sameness import is_same_label, target_variants
 from core.screen.elements import Element, Screen
 from core.screen.events import MOVES
-from core.screen.framing import Markup, frame
+from core.screen.framing import Markup, frame_target
 from core.screen.geometry import Provenance, to_global
 from core.screen.targets import Target
-from core.screen.urls import openable, origin_of, with_origin, with_part
+from core.screen.urls import origin_of, with_origin, with_part, without_masked_parts
 from guidance.engine import read_back, values, writes
 from guidance.engine.state import Evidence
 from guidance.runs.models import Execution
@@ -30,7 +30,7 @@ from recorder.perception import ocr
 PICTURE_WIDTH = 420
 
 
-def view_of(execution: Execution, reply_to: str | None = None) -> RunView:
+def build_run_view(execution: Execution, reply_to: str | None = None) -> RunView:
     state = execution.state
     first = next((each for each in execution.steps[state.joined_at :] if each.site), execution.steps[0])
     step = _step_view(execution) if state.status == "running" else None
@@ -65,10 +65,10 @@ def _secret_fields(execution: Execution) -> list[Element]:
     """Return the fields that an editor marked as secret, which a client might not otherwise mask."""
     state, fields = execution.state, []
     for at, step in enumerate(execution.steps):
-        if step.bundle and step.bound.enters and step.bound.enters.kind == "secret":
-            control, ref = step.bundle.control, state.attempt.ref if at == state.index else None
+        if step.parsed_target and step.bound.enters and step.bound.enters.kind == "secret":
+            control, ref = step.parsed_target.control, state.attempt.ref if at == state.index else None
             attrs = {name: control.attr(name) for name in ("name", "id") if control.attr(name)}
-            fields.append(Element(ref=ref, name=step.bundle.label, attrs=attrs or None))
+            fields.append(Element(ref=ref, name=step.parsed_target.label, attrs=attrs or None))
     return fields
 
 
@@ -87,19 +87,19 @@ def _step_view(execution: Execution) -> StepView:
     binding, known = step.bound, state.known
     is_settled = bool(binding.uses) and binding.uses[-1].key in known
     slot = binding.enters if binding.enters and binding.enters.kind == "text" else None
-    given = (state.spoken if slot.form == "text" else known).get(slot.key) if slot else None
-    hint = values.unwritten([slot, *(binding.quotes or ())], known) or attempt.hint
+    given = (state.known_plain if slot.form == "text" else known).get(slot.key) if slot else None
+    hint = values.missing_text_hint([slot, *(binding.quotes or ())], known) or attempt.hint
     if state.reviewed and attempt.phase == "elsewhere":
         hint = "You did this step on another page."
     elif attempt.phase == "elsewhere" and binding.page and not (attempt.acted or execution.step_url):
         hint = f"Open the {binding.page.slot.label.lower().removesuffix(' id')} that you want to work on."
-    elif writes.is_waiting(state) and step.recorded.saves_on_leaving and not attempt.effort.is_done:
+    elif writes.is_waiting(state) and step.recorded.saves_on_leaving and not attempt.autopilot.is_done:
         hint = "Leave the field, so that the app saves it."
     view = StepView(
         number=state.index + 1,
         kind=spec.kind,
         options=step.options,
-        instruction=step.lead + binding.filled(step.instruction, state.spoken),
+        instruction=step.lead + binding.filled(step.instruction, state.known_plain),
         example=None if is_settled else shorten(step.default or step.example, 80) or None,
         value=slot.as_typed(given) if slot and given else given,
         output=slot.path if slot and slot.is_composed and slot.key in known else None,
@@ -116,7 +116,7 @@ def _step_view(execution: Execution) -> StepView:
         advice=attempt.advice.reason if attempt.advice else None,
         advised_step=attempt.advice.step + 1 if attempt.advice and attempt.advice.step is not None else None,
         is_reviewed=bool(state.reviewed),
-        go_to=go_to and openable(go_to),
+        go_to=go_to and without_masked_parts(go_to),
     )
     if step.app:
         return _for_desktop(view.replace(app=step.app, go_to=None), execution, target)
@@ -151,7 +151,7 @@ def _for_desktop(view: StepView, execution: Execution, target: Target) -> StepVi
     is_for_ocr = screen.is_limited or target.element is None or attempt.phase == "lost" or attempt.area
     if not (is_for_ocr and (target.ocr or target.label)):
         return view.replace(hint=view.hint or _target_hint(execution, target))
-    if problem := ocr.what_is_missing():
+    if problem := ocr.unavailable_reason():
         hint = f"Only its text can find this control. {problem}"
         return view.replace(phase="lost", hint=hint) if attempt.phase == "looking" else view
     return view.replace(wants_screenshot=True)
@@ -176,7 +176,9 @@ def _target_hint(execution: Execution, target: Target) -> str | None:
         if not (record and screen and (wanted := execution.state.known.get(record.slot.key))):
             return None
         refs = {each.ref for each in attempt.choices}
-        is_exact = named_by(wanted, record, [each for each in screen.screen.elements if each.ref in refs])
+        is_exact = filter_by_record(
+            wanted, record, [each for each in screen.screen.elements if each.ref in refs]
+        )
         return None if is_exact else "Nothing here has exactly that name. Check that you use the right one."
     if attempt.pick:
         # Choosing or pointing feels like using the control, but the app received no action.
@@ -223,13 +225,17 @@ def _picture(step: Step) -> RecordedPicture | None:
     if step.screenshot is None:
         return None
     size = step.screenshot.width, step.screenshot.height
-    framing = frame(size, step.bundle, PICTURE_WIDTH).marked_up(Markup(target_top=step.target_top), size)
+    framing = frame_target(size, step.parsed_target, PICTURE_WIDTH).marked_up(
+        Markup(target_top=step.target_top), size
+    )
     path = reverse("api:procedure-screenshot", args=[step.version.procedure_id, step.pk])
     return RecordedPicture(path=path, view=framing.view, marker=framing.marker)
 
 
 def _elements_to_seek(execution: Execution) -> list[Element]:
-    targets = [target for step in execution.steps for target in (step.bundle, step.drop_bundle) if target]
+    targets = [
+        target for step in execution.steps for target in (step.parsed_target, step.drop_target) if target
+    ]
     # A condition that an editor wrote may be about any element on the page.
     written = [each for step in execution.steps if not step.preconditions for each in step.after]
     targets += [each.target for each in written if isinstance(each, AboutElement) and each.target]
@@ -238,7 +244,7 @@ def _elements_to_seek(execution: Execution) -> list[Element]:
     shown = (each.pattern for each in (*written, *learnt) if isinstance(each, TextShown))
     texts = dict.fromkeys(max(each.split("*"), key=len).strip() for each in shown)
     targets += [pick.target] if (pick := execution.state.attempt.pick) else []
-    variants = [each for target in targets for each in looks_of(target)]
+    variants = [each for target in targets for each in target_variants(target)]
     plain = [each.dom for each in variants if each.dom and each.dom.role is None]
     sought = [Element(tag=each.tag, name=each.name, selector=each.selector) for each in plain]
     return [*sought, *(Element(text=each) for each in texts if each)]
@@ -258,4 +264,4 @@ def _address(execution: Execution, step: Step) -> str | None:
     url = with_origin(step.url, origins[0]) if origins else step.url
     if (page := step.bound.page) and page.address_part is not None:
         url = with_part(url, page.address_part, execution.state.known.get(page.slot.key))
-    return openable(url)
+    return without_masked_parts(url)

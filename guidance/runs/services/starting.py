@@ -19,8 +19,8 @@ from guidance.runs.services.inputs import parse_inputs
 from guidance.runs.services.plans import apps_of, specs_of
 from infra.channel_layer import broadcast
 from procedures.models import Procedure, Step
-from procedures.services.drafts import trial_of
-from procedures.services.includes import laid_out
+from procedures.services.drafts import ensure_trial
+from procedures.services.includes import expand_steps
 from teams.models import Membership, Site
 from teams.services import logins
 
@@ -43,8 +43,8 @@ def start(
         raise NotFound("There is no procedure with this id.", field="procedure")
     if procedure.archived_at:
         raise Conflict("This procedure has been archived.", field="procedure")
-    version = trial_of(member, procedure) if draft or procedure.published is None else procedure.published
-    steps = laid_out(version)
+    version = ensure_trial(member, procedure) if draft or procedure.published is None else procedure.published
+    steps = expand_steps(version)
     sites = {site for site in (procedure.site, *(step.site for step in steps)) if site}
     keeps_to_origin = bool(origin) and starter in (Execution.Starter.RUN, Execution.Starter.CHECK)
     if keeps_to_origin and ("*" in origin_of(origin) or not origin_of(origin)):
@@ -55,7 +55,7 @@ def start(
         reason = f"An owner has ruled that “{procedure.site}” is never read, so nobody can be guided there."
         raise Forbidden(reason, field="procedure")
     values = list(parse_inputs(steps, inputs or {}))
-    state = State(rules=specs_of(steps), values=values, joined_at=_join_index(join_at, steps)).at_the_start
+    state = State(rules=specs_of(steps), values=values, joined_at=_join_index(join_at, steps)).initial
     default = procedure.site.exact_origins[:1] if procedure.site else []
     paths = [[str(each.pk) for each in (*step.includers, step)] for step in steps]
     execution, is_new = Execution.objects.get_or_create(
@@ -75,7 +75,7 @@ def start(
     if is_new:
         execution.steps = steps
     if apps_of(execution) and starter == Execution.Starter.PERSON:
-        transaction.on_commit(partial(broadcast, logins.group_of(member.user_id), {"type": "run.begun"}))
+        transaction.on_commit(partial(broadcast, logins.channel_group(member.user_id), {"type": "run.begun"}))
     if compose_steps.is_due(execution.state):
         with executions.locked_update(execution):
             pass  # `locked_update` performs the compose steps.

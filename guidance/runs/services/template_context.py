@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.conf import settings
 from django.utils import timezone
 
-from core.screen.bindings import inputs_of
+from core.screen.bindings import inputs_by_step
 from guidance.engine.state import State
 from guidance.runs.models import Execution
 from procedures import template_data
@@ -20,9 +20,9 @@ def context_of(execution: Execution, state: State, step: Step | None = None) -> 
     own = [(at, each) for at, each in enumerate(execution.steps) if list(each.includers) == list(includers)]
     version, started = (step.version if step else execution.version), timezone.localtime(execution.created_at)
     done = [
-        each.bound.filled(each.instruction, state.spoken)
+        each.bound.filled(each.instruction, state.known_plain)
         for each, outcome in zip(execution.steps, state.outcomes, strict=False)
-        if each.takes_checks and outcome in ("verified", "unchecked")
+        if each.allows_conditions and outcome in ("verified", "unchecked")
     ]
     general: dict[str, object] = {
         "user.name": str(execution.user),
@@ -36,7 +36,7 @@ def context_of(execution: Execution, state: State, step: Step | None = None) -> 
         "run.time": f"{started:%H:%M}",
         "run.steps_done": "\n".join(done),
     }
-    return template_data.context_of(general | dict(_values(state, own, step.scope if step else "")))
+    return template_data.build_context(general | dict(_values(state, own, step.scope if step else "")))
 
 
 def _values(state: State, steps: list[tuple[int, Step]], scope: str) -> Iterator[tuple[str, object]]:
@@ -45,13 +45,15 @@ def _values(state: State, steps: list[tuple[int, Step]], scope: str) -> Iterator
     known = {each.key: each.default for each in to_come if each.default} | state.known
     variables = [slot for _, step in steps for slot in (*step.writes, *(r.slot for r in step.bound.reads))]
     roots = {slot.key: "vars" for slot in variables}
-    inputs = [slot.key for slots in inputs_of(bindings).values() for slot in slots if slot.kind == "text"]
+    inputs = [
+        slot.key for slots in inputs_by_step(bindings).values() for slot in slots if slot.kind == "text"
+    ]
     for key, root in (*roots.items(), *((each, "inputs") for each in inputs)):
         if key in known:
             yield f"{root}.{key.removeprefix(scope)}", known[key]
     for at, step in steps:
         if at < state.index:
-            path = f"steps.{template_data.name_of(step)}"
-            yield f"{path}.instruction", step.bound.filled(step.instruction, state.spoken)
+            path = f"steps.{template_data.step_name(step)}"
+            yield f"{path}.instruction", step.bound.filled(step.instruction, state.known_plain)
             yield f"{path}.outcome", OUTCOMES.get(state.outcomes[at], "done")
             yield from [(f"{path}.answer", step.options[state.answers[at]])] if at in state.answers else []

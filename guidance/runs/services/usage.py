@@ -36,7 +36,7 @@ class Usage:
     steps: list[StepUsage]
 
 
-def usage_of(procedure: Procedure, latest: int = limits.RUNS_SUMMED_UP) -> Usage:
+def usage_of(procedure: Procedure, latest: int = limits.USAGE_RUNS) -> Usage:
     """Sum up the latest ended runs of any version, for the current steps. Checks do not count."""
     own = Execution.objects.filter(version__procedure=procedure, version__is_trial=False)
     runs = list(own.exclude(status="running").exclude(starter=Execution.Starter.CHECK)[:latest])

@@ -9,12 +9,12 @@ from automation.runner.browser import find_chromium
 from core.errors import Refusal
 from infra import server
 from infra.commands import DatabaseCommand
-from operations.demo.app import practice_app
+from operations.demo.app import serve_practice_app
 from operations.demo.browser import Window, has_display, open_browser, unpack_extension
 from operations.demo.seed import publish_sample, seed_team
 from operations.demo.tour import run_tour
 from teams.models import Membership
-from teams.services.one_time_links import Purpose, new_link
+from teams.services.one_time_links import Purpose, create_link
 
 DIRECTIONS = """
 {opening}
@@ -44,9 +44,9 @@ class Command(DatabaseCommand):
 
     def _begin(self, stack: ExitStack, address: str, chromium: str | None, is_headless: bool) -> None:
         """Start the demo. Waiting for a browser needs a thread: the server answers once this returns."""
-        practice = stack.enter_context(practice_app())
+        practice = stack.enter_context(serve_practice_app())
         member, extension = seed_team(practice), unpack_extension(address)
-        link = address + new_link(Purpose.SIGN_IN, member.user)
+        link = address + create_link(Purpose.SIGN_IN, member.user)
         self._say(f"Stepmark is at {address}, and a practice app at {practice}")
 
         def print_directions(opening: str) -> None:

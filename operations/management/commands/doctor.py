@@ -59,13 +59,13 @@ def examine() -> Iterator[tuple[str, Finding]]:
         "Files": _diagnose_files,
         "Queue": _diagnose_queue,
         "Jobs": _diagnose_jobs,
-        "Extension": _extension,
+        "Extension": _diagnose_extension,
         "OCR": _diagnose_ocr,
         "Model": _diagnose_model,
         "Runner": _diagnose_runner,
     }
     yield from ((part, diagnose()) for part, diagnose in parts.items())
-    yield from ((each.part, (OK if each.works else OPTIONAL, each.words)) for each in selftest.examine())
+    yield from ((each.part, (OK if each.works else OPTIONAL, each.words)) for each in selftest.run_probes())
 
 
 def _diagnose_files() -> Finding:
@@ -106,7 +106,7 @@ def _diagnose_jobs() -> Finding:
     return OK, f"{Job.objects.count()} waiting or running"
 
 
-def _extension() -> Finding:
+def _diagnose_extension() -> Finding:
     if not (settings.EXTENSION_DIR / "manifest.json").exists():
         return BROKEN, "It is not built. Run `make build`."
     try:
@@ -118,7 +118,7 @@ def _extension() -> Finding:
 
 
 def _diagnose_ocr() -> Finding:
-    if missing := ocr.what_is_missing():
+    if missing := ocr.unavailable_reason():
         return OPTIONAL, f"{missing} Without it, a control on a canvas cannot be found."
     return OK, "RapidOCR"
 

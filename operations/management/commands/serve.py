@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from infra import server
 from infra.commands import DatabaseCommand
-from teams.services.one_time_links import setup_path
+from teams.services.one_time_links import create_setup_link
 
 
 class Command(DatabaseCommand):
@@ -20,7 +20,7 @@ class Command(DatabaseCommand):
 
     def on_start(self, address: str) -> None:
         lines = [f"Stepmark is at {address}", f"Its data is in {settings.DATA_DIR}"]
-        if path := setup_path():
+        if path := create_setup_link():
             lines.append(f"Create the owner with this one-time link: {address}{path}")
         self.stdout.write("\n".join(lines))
         self.stdout.flush()

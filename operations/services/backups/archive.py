@@ -56,7 +56,7 @@ def key_fingerprint(key: str) -> str:
 
 
 @contextmanager
-def verified(path: Path) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
+def open_verified(path: Path) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
     """Open a backup, after comparing every entry with its digest."""
     try:
         archive = zipfile.ZipFile(path)

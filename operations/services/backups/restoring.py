@@ -24,7 +24,7 @@ from teams.models import User
 
 def restore_backup(path: Path, *, overwrite: bool, is_key_fixed: bool) -> str | None:
     """Restore a backup, and return its secret key if that is available. No server may be running."""
-    with archive.verified(path) as (backup, manifest), migrating.migration_lock():
+    with archive.open_verified(path) as (backup, manifest), migrating.migration_lock():
         migrating.require_known_migrations(manifest.migrations, "this backup")
         key = _find_key(path, backup, manifest)
         if is_key_fixed and key not in (None, settings.SECRET_KEY):
@@ -92,7 +92,7 @@ def _restore_rows(backup: zipfile.ZipFile, manifest: Manifest) -> None:
     graph, applied = executor.loader.graph, set(manifest.migrations)
     nodes = [graph.node_map[each] for each in applied if each in graph.nodes]
     latest = [node.key for node in nodes if applied.isdisjoint(child.key for child in node.children)]
-    old = tables.tables_in(executor.migrate(sorted(latest)).apps)
+    old = tables.list_tables(executor.migrate(sorted(latest)).apps)
     if odd := sorted(set(manifest.names_under(TABLES)) ^ set(old)):
         raise Invalid(f"The backup is damaged: {odd[0]} does not match its migrations.")
     with transaction.atomic(), connection.cursor() as cursor:
@@ -108,7 +108,7 @@ def _restore_rows(backup: zipfile.ZipFile, manifest: Manifest) -> None:
 def _replace_database() -> Iterator[None]:
     """Switch to an empty database, which replaces the present one if the block succeeds."""
     if connection.vendor == "postgresql":
-        ours = {each._meta.db_table for each in tables.tables_in(apps).values()}
+        ours = {each._meta.db_table for each in tables.list_tables(apps).values()}
         ours |= {"django_migrations", "stepmark_cache"}
         with transaction.atomic(), connection.cursor() as cursor:
             for name in ours & set(connection.introspection.table_names()):

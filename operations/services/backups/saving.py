@@ -44,7 +44,7 @@ def _write(writer: Writer) -> list[str]:
             if not (missing := _copy_files(writer, names)) <= lost:
                 lost |= missing
                 continue
-            for name, table in tables.tables_in(apps).items():
+            for name, table in tables.list_tables(apps).items():
                 writer.add(TABLES + name, tables.dump(table))
             migrations = sorted(MigrationRecorder(connection).applied_migrations())
         in_use = {FILES + each for each in names}

@@ -12,7 +12,7 @@ BATCH = 500
 Table = type[models.Model]
 
 
-def tables_in(apps: Apps) -> dict[str, Table]:
+def list_tables(apps: Apps) -> dict[str, Table]:
     own = (each for each in apps.get_models(include_auto_created=True) if not each._meta.proxy)
     return {f"{each._meta.db_table}.ndjson": each for each in own}
 
@@ -20,7 +20,7 @@ def tables_in(apps: Apps) -> dict[str, Table]:
 def referenced_files(apps: Apps) -> set[str]:
     return {
         name
-        for table in tables_in(apps).values()
+        for table in list_tables(apps).values()
         for field in table._meta.fields
         if isinstance(field, models.FileField)
         for name in table._base_manager.values_list(field.name, flat=True).iterator()

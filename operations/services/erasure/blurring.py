@@ -8,9 +8,9 @@ from django.db import transaction
 
 from core.errors import Outage
 from core.protocol.uploads import BlurUpload
-from core.screen.digests import phrases_with
+from core.screen.digests import find_phrases
 from core.screen.elements import Element, Screen
-from core.screen.geometry import Provenance, Rect, around, gap, grown, to_document, to_global, to_image
+from core.screen.geometry import Provenance, Rect, bounding_box, gap, grown, to_document, to_global, to_image
 from core.screen.text_eraser import Eraser, strings_in
 from core.screen.urls import origin_of, url_pattern
 from guidance.runs.models import Blur
@@ -32,7 +32,7 @@ MARGIN = 3
 def blur(member: Membership, recording: Recording, part: BlurUpload) -> None:
     """Erase the part now, before the recording can be mined. Then queue a slower pass that uses OCR."""
     with transaction.atomic():
-        recordings.require_open(recordings.own(member, recording))
+        recordings.require_open(recordings.lock_as_author(member, recording))
         place = {"origin": origin_of(part.origin), "page": url_pattern(part.url), "selector": part.selector}
         if not Blur.objects.filter(team=member.team, **place).exists():
             Blur.objects.create(team=member.team, **place)
@@ -60,7 +60,7 @@ def _erase_from(recording: Recording, part: BlurUpload, *, use_ocr: bool) -> Non
     digests, screens, events = set(part.digests), recording.screens.all(), recording.events.all()
     documents = (data for rows in (screens, events) for data in rows.values_list("data", flat=True))
     stored = {each for data in documents for each in strings_in(data)}
-    phrases = {phrase for each in stored for phrase in phrases_with(digests, each)}
+    phrases = {phrase for each in stored for phrase in find_phrases(digests, each)}
     last = screens.filter(data__url=part.url).order_by("created_at").last()
     latest = last.screen if last else None
     for screenshot in list(Screenshot.objects.filter(events__recording=recording).distinct()):
@@ -69,8 +69,10 @@ def _erase_from(recording: Recording, part: BlurUpload, *, use_ocr: bool) -> Non
         regions = [box for row in own for box in _regions_in(row, screenshot, part, latest)]
         if part.rect:
             for box in regions:
-                phrases |= {phrase for phrase, is_data in redaction.phrases_in(texts, box).items() if is_data}
-        regions += [each.box for each in texts if any(phrases_with(digests, each.text))]
+                phrases |= {
+                    phrase for phrase, is_data in redaction.find_phrases(texts, box).items() if is_data
+                }
+        regions += [each.box for each in texts if any(find_phrases(digests, each.text))]
         redaction.paint_over(screenshot, regions, Eraser(phrases))
     videos.delete_clips(recording.clips.all())
     redaction.erase_from(events, Eraser(phrases), "data", "summary")
@@ -98,7 +100,7 @@ def _regions_in(
         shifts = shifts or [(0, 0)]
     elif len(shifts) < 2:
         return
-    place = around([(x + across, y + down, width, height) for across, down in shifts])
+    place = bounding_box([(x + across, y + down, width, height) for across, down in shifts])
     yield to_image(to_global(grown(place, MARGIN), shot), shot)
 
 

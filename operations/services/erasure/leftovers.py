@@ -41,7 +41,7 @@ def clear_leftovers(team_id: UUID) -> None:
 
 
 def clear_database() -> None:
-    search.forget_old_words()
+    search.purge_deleted_words()
     migrating.delete_safety_copy()
     migrating.empty_write_ahead_log()
 

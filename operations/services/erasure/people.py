@@ -14,7 +14,7 @@ from core.errors import Conflict, NotFound
 from guidance.assist.models import Inquiry, ProcedureRequest, Upload
 from guidance.runs.models import Execution
 from infra.cascades import foreign_keys_to
-from infra.jobs.batching import batches_of, delete_in_batches, short_transaction
+from infra.jobs.batching import delete_in_batches, in_batches, short_transaction
 from infra.jobs.services import JobKind
 from operations.models import Erasure
 from operations.services.erasure import leftovers
@@ -57,7 +57,7 @@ def queue_person_deletion(owner: Membership, person: User) -> Erasure:
         raise Conflict("Another owner has to do this for you.", field="email")
     for member in Membership.objects.filter(team=owner.team_id, user=person):
         people.end_membership(member, owner.user)
-    activity.note(owner, activity.Kind.DELETED, "deleted a person’s data.")
+    activity.log(owner, activity.Kind.DELETED, "deleted a person’s data.")
     DELETE_PERSON.enqueue(erasure := Erasure.create_for(owner, Erasure.Kind.PERSON, {"person": person.pk}))
     return erasure
 
@@ -76,12 +76,12 @@ def delete_person(erasure_id: UUID) -> None:
                 shown = screenshots_in(rows)
                 delete_in_batches(rows)
                 discard_unused(shown)
-            for batch in batches_of(Procedure.objects.filter(team=team, owner=person)):
+            for batch in in_batches(Procedure.objects.filter(team=team, owner=person)):
                 batch.update(owner=erasure.author_id)
             defaults = {"name": FORMER_NAME, "is_active": False}
             former, _ = User.objects.get_or_create(email=FORMER, defaults=defaults)
             for rows, link in _references_to(team, person):
-                for batch in batches_of(rows):
+                for batch in in_batches(rows):
                     if link.on_delete is models.PROTECT:
                         batch.update(**{link.field.name: former})
                     else:

@@ -76,7 +76,7 @@ class Plan:
 def plan_redaction(screenshot: Screenshot, region: Rect, phrases: Sequence[str] | None = None) -> Plan:
     """Plan a redaction. `phrases` default to the region's text; any other counts as a record's data."""
     redaction.require_within(screenshot, region)
-    shown = redaction.phrases_in(shown_texts(screenshot), region)
+    shown = redaction.find_phrases(shown_texts(screenshot), region)
     phrases = list(shown) if phrases is None else list(filter(None, map(str.strip, phrases)))
     procedures = related_procedures([screenshot.pk])
     examples = Step.objects.filter(version__procedure__in=procedures).values_list("example", flat=True)
@@ -104,8 +104,8 @@ def find_related(plan: Plan, *, use_ocr: bool) -> tuple[list[RelatedScreenshot],
             continue
         texts = shown_texts(each, use_ocr=use_ocr and bool(plan.phrases) and time.monotonic() < deadline)
         unread += Screenshot.objects.filter(pk=each.pk, text__isnull=True).exists()
-        if boxes := redaction.boxes_with(eraser, texts):
-            has_data = bool(redaction.boxes_with(plan.data, texts))
+        if boxes := redaction.find_boxes(eraser, texts):
+            has_data = bool(redaction.find_boxes(plan.data, texts))
             found.append(RelatedScreenshot(each, boxes, has_data, _procedure_titles(each)))
     return found, unread
 

@@ -15,7 +15,7 @@ from core.screen.text_eraser import Eraser
 from guidance.assist.models import Inquiry
 from guidance.repairs.models import Repair, StepIssue
 from guidance.runs.models import Execution, LogEntry, SeenScreen
-from infra.jobs.batching import batches_of, short_transaction
+from infra.jobs.batching import in_batches, short_transaction
 from infra.jobs.services import JobKind
 from operations.models import Erasure
 from operations.services.erasure.leftovers import clear_database
@@ -82,7 +82,7 @@ def _create_erasure(
     }
     erasure = Erasure.create_for(member, Erasure.Kind.REDACTION, parameters)
     erasure.update(procedures=[str(each.pk) for each in related if each not in spared])
-    activity.note(member, activity.Kind.REDACTED, "redacted a part of a screenshot.", plan.screenshot)
+    activity.log(member, activity.Kind.REDACTED, "redacted a part of a screenshot.", plan.screenshot)
     records = Redaction.objects.bulk_create(
         Redaction(team=member.team, author=member.user, screenshot_id=pk, region=box, phrases=len(phrases))
         for pk, boxes in regions.items()
@@ -108,15 +108,15 @@ def redact(erasure_id: UUID) -> None:
                 _copy_screenshot(screenshot, parameters["spared"])
             redaction.paint_over(screenshot, regions[screenshot.pk], eraser)
         # Any frame of a video may show it.
-        for batch in batches_of(Clip.objects.filter(recording__in=recordings_with(regions))):
+        for batch in in_batches(Clip.objects.filter(recording__in=recordings_with(regions))):
             videos.delete_clips(batch)
         procedures = list(Procedure.objects.filter(pk__in=erasure.procedures))
         for rows in erasure.track_progress(list(_related_rows(regions, procedures)), until=90):
             redaction.erase_from(rows, eraser, *FIELDS[rows.model])
-        for batch in batches_of(Execution.objects.filter(version__procedure__in=_with_includers(procedures))):
+        for batch in in_batches(Execution.objects.filter(version__procedure__in=_with_includers(procedures))):
             batch.update(redactions=F("redactions") + 1)
         # Inquiries quote titles and steps, and are soon out of date anyway.
-        for batch in batches_of(Inquiry.objects.filter(team=erasure.team_id, execution=None)):
+        for batch in in_batches(Inquiry.objects.filter(team=erasure.team_id, execution=None)):
             batch.delete()
         for procedure in procedures:
             refresh_procedure(procedure.pk)

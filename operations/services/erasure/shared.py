@@ -17,16 +17,16 @@ from recorder.services.redaction import ShownText
 def shown_texts(screenshot: Screenshot, *, use_ocr: bool = True) -> list[ShownText]:
     """Return the texts that the screenshot shows. With `use_ocr`, run OCR if it has not run yet."""
     steps = Step.objects.filter(screenshot=screenshot)
-    targets = [(step.bundle, step.target_top) for step in steps if step.bundle]
+    targets = [(step.parsed_target, step.target_top) for step in steps if step.parsed_target]
     targets += [(repair.after, 0) for repair in Repair.objects.filter(screenshot=screenshot)]
-    return redaction.texts_in(screenshot, targets, reads=use_ocr)
+    return redaction.find_texts(screenshot, targets, reads=use_ocr)
 
 
 def paint_over_text(screenshot_id: UUID, eraser: Eraser) -> None:
     for screenshot in Screenshot.objects.filter(pk=screenshot_id):
         keep_lease()
         with suppress(FileNotFoundError):
-            redaction.paint_over(screenshot, redaction.boxes_with(eraser, shown_texts(screenshot)), eraser)
+            redaction.paint_over(screenshot, redaction.find_boxes(eraser, shown_texts(screenshot)), eraser)
 
 
 def refresh_procedure(procedure_id: UUID | str) -> None:
@@ -36,5 +36,5 @@ def refresh_procedure(procedure_id: UUID | str) -> None:
             procedure.is_redacted = True
             procedure.save(update_fields=["is_redacted"])
             if procedure.draft:
-                drafts.forget_edits(procedure.draft)
-            match_index.enter(procedure)
+                drafts.clear_history(procedure.draft)
+            match_index.reindex(procedure)

@@ -27,7 +27,7 @@ def queue_team_deletion(owner: Membership, name: str) -> None:
     GroupRole.objects.filter(team=owner.team_id).delete()
     for member in Membership.objects.filter(team=owner.team_id).select_related("user"):
         # From these entries the job learns whose accounts it may delete.
-        activity.note(member, activity.Kind.ACCESS, LEFT)
+        activity.log(member, activity.Kind.ACCESS, LEFT)
         member.delete()
         logins.end_logins(member.user)
     DELETE_TEAM.enqueue(owner.team)

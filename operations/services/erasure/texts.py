@@ -14,7 +14,7 @@ from core.errors import Invalid
 from core.screen.text_eraser import Eraser, strings_in
 from guidance.repairs.models import Repair
 from guidance.runs.models import Execution
-from infra.jobs.batching import batches_of
+from infra.jobs.batching import in_batches
 from infra.jobs.services import JobKind
 from operations.models import Erasure
 from operations.services.erasure import leftovers
@@ -73,14 +73,16 @@ def find(owner: Membership, text: str) -> Search:
     eraser, search = Eraser([text]), Search()
     for place in PLACES:
         ids = []
-        for pk, values in redaction.rows_with(place.rows_of(owner.team_id), eraser, *place.names):
+        for pk, values in redaction.find_rows(place.rows_of(owner.team_id), eraser, *place.names):
             if words := [word for each in strings_in(values) for _, word in eraser.matcher.matches(each)]:
                 ids.append(pk)
                 search.words.update(set(filter(None, words)))
         if ids:
             matches = search.places.setdefault(place.label, Matches(kept_because=place.kept_because))
             matches.count += len(ids)
-            pages = place.pages_of(ids[:IDS_PER_QUERY])[: max(limits.FINDS_SHOWN - len(matches.pages), 0)]
+            pages = place.pages_of(ids[:IDS_PER_QUERY])[
+                : max(limits.ERASURE_LINKS_SHOWN - len(matches.pages), 0)
+            ]
             matches.pages |= {each for each in pages if hasattr(each, "get_absolute_url")}
     return search
 
@@ -96,7 +98,7 @@ def queue_erasure(
     _require_allowed(owner, text)
     parameters = {"text": text, "words": list(words), "but": list(exclude)}  # These keys are stored.
     erasure = Erasure.create_for(owner, Erasure.Kind.TEXT, parameters)
-    activity.note(owner, activity.Kind.REDACTED, "erased a text from all of the team’s data.")
+    activity.log(owner, activity.Kind.REDACTED, "erased a text from all of the team’s data.")
     ERASE.enqueue(erasure)
     return erasure
 
@@ -110,7 +112,7 @@ def erase(erasure_id: UUID) -> None:
             redaction.erase_from(place.rows_of(team_id), eraser, *place.names)
         for procedure_id in erasure.track_progress(erasure.procedures, until=95):
             refresh_procedure(procedure_id)
-        for batch in batches_of(Execution.objects.filter(team=team_id, status="running")):
+        for batch in in_batches(Execution.objects.filter(team=team_id, status="running")):
             batch.update(redactions=F("redactions") + 1)
         left = _places_left(erasure)
         leftovers.clear_leftovers(team_id)
@@ -120,7 +122,9 @@ def erase(erasure_id: UUID) -> None:
 def unread_procedures(erasure: Erasure) -> QuerySet[Procedure]:
     """Return the procedures that had the text and have screenshots that OCR has not read."""
     rows = Procedure.objects.filter(pk__in=erasure.procedures[:IDS_PER_QUERY], deleted_at=None)
-    return rows.filter(versions__steps__screenshot__in=text_indexing.unread_in(erasure.team_id)).distinct()
+    return rows.filter(
+        versions__steps__screenshot__in=text_indexing.unread_screenshots(erasure.team_id)
+    ).distinct()
 
 
 def _require_allowed(owner: Membership, text: str) -> None:
@@ -134,10 +138,10 @@ def _create_eraser(erasure: Erasure) -> Eraser:
     text, words, excluded = parameters["text"], set(parameters["words"]), set(parameters["but"])
     by_default = is_distinctive(text)
 
-    def is_meant(word: str) -> bool:
+    def should_erase(word: str) -> bool:
         return word in words or (by_default and word not in excluded)
 
-    return Eraser([text], is_meant=is_meant, new_name=f"x{erasure.pk.hex[:6]}")
+    return Eraser([text], should_erase=should_erase, new_name=f"x{erasure.pk.hex[:6]}")
 
 
 def _places_left(erasure: Erasure) -> list[str]:
@@ -146,7 +150,7 @@ def _places_left(erasure: Erasure) -> list[str]:
     A longer word counts unless the owner excluded it, since OCR may have read it after they chose.
     """
     spared = set(erasure.parameters["but"])
-    eraser = Eraser([erasure.parameters["text"]], is_meant=lambda word: word not in spared)
+    eraser = Eraser([erasure.parameters["text"]], should_erase=lambda word: word not in spared)
     return list(dict.fromkeys(each.label for each in PLACES if any(_ids_with(eraser, each, erasure.team_id))))
 
 
@@ -166,14 +170,14 @@ def _erase_screenshots(erasure: Erasure, eraser: Eraser) -> None:
         for each in model._base_manager.filter(**{f"{path}__in": ids}).values_list(column, flat=True)
     }
     for ids in _chunks(list(pages[Recording])):
-        for batch in batches_of(Clip.objects.filter(recording__in=ids)):
+        for batch in in_batches(Clip.objects.filter(recording__in=ids)):
             videos.delete_clips(batch)
     for screenshot_id in erasure.track_progress(list(shown - {None}), until=70):
         paint_over_text(screenshot_id, eraser)
 
 
 def _ids_with(eraser: Eraser, place: Place, team_id: UUID) -> Iterator[Any]:
-    for pk, values in redaction.rows_with(place.rows_of(team_id), eraser, *place.names):
+    for pk, values in redaction.find_rows(place.rows_of(team_id), eraser, *place.names):
         if any(eraser.text(each) != each for each in strings_in(values)):
             yield pk
 

@@ -5,7 +5,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from core.errors import Invalid
 from core.protocol.resolving import Search
-from infra.json_lines import lines_of, on_line, read_line
+from infra.json_lines import format_line_error, parse_line, read_file_lines
 
 
 class Command(BaseCommand):
@@ -17,11 +17,11 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         faults = []
-        for number, line in lines_of(file):
+        for number, line in read_file_lines(file):
             try:
-                answer = read_line(Search, line).answer().model_dump(mode="json")
+                answer = parse_line(Search, line).answer().model_dump(mode="json")
             except Invalid as error:
-                faults.append(on_line(number, error))
+                faults.append(format_line_error(number, error))
                 answer = {"error": str(error), "field": error.field, "line": number}
             self.stdout.write(json.dumps(answer))
             self.stdout.flush()

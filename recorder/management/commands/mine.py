@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from infra.json_lines import lines_of
-from recorder.mining.event_logs import actions_in, events_in
+from infra.json_lines import read_file_lines
+from recorder.mining.event_logs import read_events, to_actions
 from recorder.mining.segments import segment
 
 
@@ -19,5 +19,5 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         # All events stay in memory to the end, so garbage collection would only scan them again and again.
         gc.disable()
-        segments = segment(actions_in(events_in(lines_of(file))))
+        segments = segment(to_actions(read_events(read_file_lines(file))))
         self.stdout.write(json.dumps({"segments": [each._asdict() for each in segments]}))

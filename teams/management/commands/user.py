@@ -32,7 +32,9 @@ class Command(DatabaseCommand):
         if options["action"] == "link":
             user = people.find_user(options["email"])
         else:
-            member = people.add_member(people.team_named(options["team"]), options["email"], options["role"])
+            member = people.add_member(
+                people.get_or_create_team(options["team"]), options["email"], options["role"]
+            )
             user = member.user
             self.stderr.write(f"{user.email} has the role {member.role} in {member.team}.")
             if user.has_joined:
@@ -40,4 +42,6 @@ class Command(DatabaseCommand):
             self.stderr.write("They choose a password at this one-time link:")
         if not settings.PUBLIC_URL:
             self.stderr.write("(If the server is at another address, set STEPMARK_URL.)")
-        self.stdout.write(settings.OWN_URL + one_time_links.new_link(one_time_links.Purpose.PASSWORD, user))
+        self.stdout.write(
+            settings.OWN_URL + one_time_links.create_link(one_time_links.Purpose.PASSWORD, user)
+        )

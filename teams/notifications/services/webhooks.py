@@ -34,18 +34,18 @@ def add_webhook(owner: Membership, *, url: str, events: Sequence[str]) -> Webhoo
     except Unreachable as cause:
         raise Invalid(str(cause), field="url") from None
     secret = encrypt(PREFIX + base64.b64encode(secrets.token_bytes(32)).decode())
-    activity.note(owner, activity.Kind.ACCESS, f"added a webhook to {urlsplit(url).hostname}.")
+    activity.log(owner, activity.Kind.ACCESS, f"added a webhook to {urlsplit(url).hostname}.")
     return Webhook.objects.create(team=owner.team, url=url, events=list(events), encrypted_secret=secret)
 
 
 @transaction.atomic
 def remove_webhook(owner: Membership, webhook: Webhook) -> None:
     owner.require_owner()
-    activity.note(owner, activity.Kind.ACCESS, f"removed a webhook to {urlsplit(webhook.url).hostname}.")
+    activity.log(owner, activity.Kind.ACCESS, f"removed a webhook to {urlsplit(webhook.url).hostname}.")
     webhook.delete()
 
 
-def announce(event: Event, about: TeamOwned, data: dict[str, Any]) -> None:
+def queue_event(event: Event, about: TeamOwned, data: dict[str, Any]) -> None:
     """Queue a delivery to each subscribed webhook. Call it in the event's transaction, so both commit."""
     for webhook in Webhook.objects.filter(team=about.team_id):
         if event in webhook.events:

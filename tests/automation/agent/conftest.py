@@ -1,7 +1,7 @@
 import pytest
 
 from guidance.runs.services import permissions
-from teams.services.sites import site_for
+from teams.services.sites import get_or_create_site
 from tests.support.builders import APP
 from tests.support.script import in_turn
 from tests.support.tasks import Conversation
@@ -9,7 +9,7 @@ from tests.support.tasks import Conversation
 
 @pytest.fixture
 def site(owner):
-    site = site_for(owner.member.team, APP)
+    site = get_or_create_site(owner.member.team, APP)
     permissions.allow(owner.member, site, {"agent": "member"})
     return site
 

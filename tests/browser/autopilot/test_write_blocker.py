@@ -53,7 +53,7 @@ def test_nothing_is_sent_that_otherwise_would_be(is_restrained):
     with (
         Release() as shop,
         headless_browser(settings.EXTENSION_DIR) as context,
-        WriteBlocker("http://stepmark.invalid").imposed(context) if is_restrained else nullcontext(),
+        WriteBlocker("http://stepmark.invalid").installed_on(context) if is_restrained else nullcontext(),
     ):
         found = sent(context, shop)
     if is_restrained:
@@ -67,7 +67,7 @@ def test_nothing_is_sent_as_the_browser_ends():
     with Release() as shop:
         with (
             headless_browser(settings.EXTENSION_DIR) as context,
-            (restraint := WriteBlocker("http://stepmark.invalid")).imposed(context),
+            (restraint := WriteBlocker("http://stepmark.invalid")).installed_on(context),
         ):
             context.pages[0].goto(f"{shop.url}/customers")
             context.pages[0].evaluate(f"void setInterval(onpagehide = () => {POST}, 2)")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.conditions.evaluation import has_value
+from core.conditions.evaluation import compare_value
 from tests.support.scanning import Scanner, new_page, plain_browser
 
 
@@ -36,7 +36,7 @@ def test_icons_with_words_that_share_a_pointing_hand_are_a_control_each(elements
 def test_a_date_is_known_as_it_is_held_and_as_the_browser_shows_it(elements):
     (due,) = (each for each in elements if each.label == "Due")
     given = ("2026-03-04", "4/3/2026", "03/04/2026")
-    assert [has_value(due, each)[0] for each in given] == [True, True, False]
+    assert [compare_value(due, each)[0] for each in given] == [True, True, False]
 
 
 def test_presses_on_a_number_fields_arrows_are_one_step(stage):

@@ -37,7 +37,7 @@ CASES = {
     "a posted form": (StepFacts("click", of_a_form("post")), "write"),
     "Enter in a posted form": (StepFacts("key", of_a_form("post", FIELD), "Enter"), "write"),
     "a link with a masked token": (StepFacts("click", LINK.replace(attrs={"href": "/off?k=•••"})), "write"),
-    "an editor's write": (StepFacts("click", LINK, editors_word="write"), "write"),
+    "an editor's write": (StepFacts("click", LINK, editor_override="write"), "write"),
     "an unrecorded button": (StepFacts("click", BUTTON, success=OPENS), "unknown"),
     "a script's form": (StepFacts("click", of_a_form("script"), effects=sent()), "unknown"),
     "a redirect elsewhere": (
@@ -57,7 +57,7 @@ CASES = {
     "a shortcut": (StepFacts("key", None, "Ctrl+S"), "unknown"),
     "a drag": (StepFacts("drag", BUTTON, effects=sent()), "unknown"),
     "any control": (StepFacts("click", LINK, control_varies=True), "unknown"),
-    "an editor's read": (StepFacts("click", BUTTON, effects=sent(POST), editors_word="read"), "read"),
+    "an editor's read": (StepFacts("click", BUTTON, effects=sent(POST), editor_override="read"), "read"),
     "a plain link": (StepFacts("click", LINK), "read"),
     "a redirect inwards": (
         StepFacts("click", LINK, effects=sent(GET.replace(redirect="/docks/{id}/off/map"))),

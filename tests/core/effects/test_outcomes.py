@@ -1,6 +1,6 @@
 import pytest
 
-from core.effects.outcomes import objection_to
+from core.effects.outcomes import find_write_problem
 from core.effects.recorded import StepEffects
 from core.effects.shapes import common_part
 from core.screen.effects import Effect
@@ -11,7 +11,7 @@ RECORD = dict.fromkeys(["id", "title", "author", "made", "body"], "filled") | {"
 
 
 def outcome_of(recorded, *live):
-    problem = objection_to(StepEffects(requests=recorded), live)
+    problem = find_write_problem(StepEffects(requests=recorded), live)
     return problem.outcome if problem else "agrees"
 
 
@@ -115,4 +115,4 @@ def test_without_recorded_effects_only_a_failure_is_a_problem(live, outcome):
 def test_in_another_language_a_sentence_may_differ_and_a_status_word_may_not():
     for kind, agrees in ("text", True), ("word", False):
         recorded = StepEffects(requests=[SAVED.replace(shape={"$": f"{kind}-7"})]).in_any_language
-        assert (objection_to(recorded, [SAVED.replace(shape={"$": f"{kind}-90"})]) is None) == agrees
+        assert (find_write_problem(recorded, [SAVED.replace(shape={"$": f"{kind}-90"})]) is None) == agrees

@@ -3,25 +3,25 @@
 import sys
 from importlib import import_module
 
-from core.resolver import says_it_writes
+from core.resolver import suggests_write
 from tests.support.builders import SAVE, on
 from tests.support.no_words import LISTS, without_words
 from tests.support.processes import run
 
 ASK = """
-from core.resolver import says_it_writes
+from core.resolver import suggests_write
 from core.screen.targets import Target
 from guidance.engine.pixels import _CONFIRMING
-print(says_it_writes(Target(dom={"role": "button", "name": "Save"})), _CONFIRMING.search("Saved"))
+print(suggests_write(Target(dom={"role": "button", "name": "Save"})), _CONFIRMING.search("Saved"))
 """
 
 
 def test_the_lists_are_empty_here_and_in_a_child_process_and_then_come_back():
-    assert says_it_writes(on(SAVE))
+    assert suggests_write(on(SAVE))
     with without_words():
-        assert not says_it_writes(on(SAVE))
+        assert not suggests_write(on(SAVE))
         assert run(sys.executable, "-c", ASK) == "False None"
-    assert says_it_writes(on(SAVE))
+    assert suggests_write(on(SAVE))
 
 
 def test_a_child_process_has_an_extension_without_its_lists():

@@ -3,7 +3,7 @@
 import pytest
 
 from core.resolver import find_element
-from core.resolver.records import family_of
+from core.resolver.records import find_record_controls
 from core.screen.bindings import Record, Slot
 from core.screen.elements import Element, Screen
 from core.screen.targets import Target
@@ -28,5 +28,5 @@ def link(label, href):
 )
 def test_a_records_name_does_not_make_two_of_its_controls_alike(label, href, is_taken):
     target = Target(dom=link(f"View more options for '{NAME}'", "#"))
-    family = family_of(target, RECORD, Screen(elements=[link(label, href)]), find_element)
+    family = find_record_controls(target, RECORD, Screen(elements=[link(label, href)]), find_element)
     assert [each.label for each in family.members] == [label] * is_taken

@@ -3,9 +3,9 @@
 import pytest
 
 from core.resolver import find_element, with_lookalikes
-from core.resolver.sameness import target_of
+from core.resolver.sameness import build_target
 from core.screen.elements import Element, Screen
-from guidance.engine.picks import follow, pick_of
+from guidance.engine.picks import create_pick, find_picked
 from tests.support.builders import on
 
 pytestmark = pytest.mark.usefixtures("word_lists")
@@ -159,7 +159,7 @@ def test_a_persons_choice_stays_with_its_item():
     before, after = (
         Screen(elements=scripted(controls(in_a_list, label, usual, each))) for each in (names, names[::-1])
     )
-    pick = pick_of("chosen", target_of(before.elements[2], before), before)
-    assert follow(pick, after, is_used=False) == after.elements[3]
+    pick = create_pick("chosen", build_target(before.elements[2], before), before)
+    assert find_picked(pick, after, is_used=False) == after.elements[3]
     replaced = Screen(elements=scripted(controls(in_a_list, label, usual, [*names[:2], *names[3:], "車庫"])))
-    assert follow(pick, replaced, is_used=False) is None
+    assert find_picked(pick, replaced, is_used=False) is None
