@@ -38,7 +38,7 @@ test: .venv/.dev build $(if $(T),,check)
 quick: .venv/.dev build
 	$(BIN)/ruff check .
 	$(NODE_BIN)/biome ci --error-on-warnings
-	$(PYTEST) --quiet --numprocesses 2 --dist worksteal --without-database \
+	$(PYTEST) --quiet --numprocesses 2 --dist worksteal --quick \
 		$(addprefix tests/,automation composer core extension guidance procedures recorder) $(ARGS)
 
 bench: .venv/.dev build

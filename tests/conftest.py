@@ -12,14 +12,18 @@ from tests.support.teams import Colleague
 
 def pytest_addoption(parser):
     parser.addoption("--without-words", action="store_true", help="empty every word list, also in servers")
-    parser.addoption("--without-database", action="store_true", help="leave out the tests that need one")
+    parser.addoption(
+        "--quick", action="store_true", help="leave out the tests that need a database or a server"
+    )
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     """Put slow files first, so that no process waits for another at the end."""
-    if config.getoption("--without-database"):
-        items[:] = [each for each in items if not {"db", "transactional_db"} & set(each.fixturenames)]
+    if config.getoption("--quick"):
+        items[:] = [
+            each for each in items if not ("db" in each.fixturenames or hasattr(each.module, "deployed"))
+        ]
     items.sort(key=lambda each: not each.nodeid.startswith(("tests/scale/", "tests/test_schema.py")))
 
 
