@@ -78,7 +78,7 @@ class ImportedSerializer(ProcedureSerializer):
 class StepUsageSerializer(serializers.Serializer):
     step = serializers.UUIDField(source="step.key")
     reached = serializers.IntegerField()
-    strayed = serializers.IntegerField()
+    strayed = serializers.IntegerField(source="hinted")
     skipped = serializers.IntegerField()
     gave_up = serializers.IntegerField()
     typical_seconds = serializers.FloatField(allow_null=True)

@@ -6,6 +6,7 @@ import pytest
 
 from automation.checks.models import Check
 from automation.checks.services import checks, procedure_checks, reports
+from automation.checks.services.health import checked_health_of
 from automation.checks.services.procedure_checks import CheckConfig
 from automation.runner.check_driver import BrowserFacts
 from automation.runner.driver import Ending
@@ -13,7 +14,6 @@ from automation.runner.headless import Setup
 from automation.runner.write_blocker import WriteBlocker
 from core.protocol.autopilot import WriteView
 from core.screen.elements import Element, Screen
-from guidance.repairs.services import health
 from guidance.runs.models import Execution
 from guidance.runs.services.run_views import build_run_view
 from procedures.models import Procedure, Step
@@ -167,7 +167,7 @@ def test_a_checks_verdict_gives_way_to_a_verified_run_and_to_a_new_version(owner
         run.reaches_save(form_with(control("button", "Save")))
 
     def summary():
-        return health.health_of([Procedure.objects.get()])[procedure.pk].summary
+        return checked_health_of([Procedure.objects.get()])[procedure.pk].summary
 
     procedure = owner.publish()
     check(procedure, reaching)
