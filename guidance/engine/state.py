@@ -19,7 +19,7 @@ from guidance.engine.write_state import Answer, EffectsVerdict, Write
 
 # Raised whenever the same observations could lead to other decisions.
 ENGINE_VERSION = 2
-DISABLED = "It is disabled. The page may want something else first."
+DISABLED = "It is switched off. The page may want something else first."
 # The `Value.step` of an input that was given once the run was under way.
 GIVEN_LATER = -1
 ANOTHER_RECORD = "This is not the record that you began with."

@@ -160,7 +160,7 @@ def test_a_slow_page(me, ends_well):
 def test_a_disabled_control(me, ends_well):
     me.begins()
     me.fills_in()
-    me.person.sees(hint="It is disabled.")
+    me.person.sees(hint="It is switched off.")
     me.find("Send").evaluate("(button) => button.disabled = false")
     me.person.wait_for(lambda: not me.person.overlay().hint)
     me.click("Send")

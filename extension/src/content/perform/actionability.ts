@@ -55,7 +55,7 @@ export function findHitTarget(found: ScannedElement, scan: ElementScan, grip?: P
   measureViewport();
   if (!isShown(rendered, boxOf(rendered))) return "It is hidden.";
   if (element.matches(":disabled") || element.closest("[aria-disabled=true], [inert]"))
-    return "It is disabled.";
+    return "It is switched off.";
   // The middle of a link that wraps may lie between its lines.
   const boxes = [boxOf(rendered), ...Array.from(rendered.getClientRects(), rectOf).slice(0, 1)];
   for (const box of boxes.map((each) => visiblePart(rendered, each)).filter((each) => !isEmpty(each))) {
