@@ -8,9 +8,12 @@ import {
   type ResponseSummary,
 } from "../../shared/page-world";
 import { isGraphQlQuery, parseJson, shapeOfResponse } from "../../shared/shapes";
+import { withTimeout } from "../../shared/timing";
 import { currentTrigger, keepTrigger, setTrigger } from "./triggers";
 import { wrap } from "./wrapping";
 
+// A page may leave as soon as a write is answered, so it waits this long for the response to be read first.
+const READ_FIRST_MS = 250;
 // A longer response is data and not a status, and reading it would hold up the page.
 const MAX_CHARS = 2_000_000;
 const { text: readText } = Response.prototype;
@@ -64,11 +67,15 @@ function wrapFetch(signal: AbortSignal): void {
         () => reject(new TypeError("Failed to fetch")),
       ),
     );
-    fetched.then(
+    const reported: Promise<unknown> = fetched.then(
       (response) => reportResponse(request, response, options?.body),
       () => postAcrossWorlds("answered", { id: request.id }),
     );
-    return keepTrigger(fetched, request.trigger);
+    const answered = fetched.then(async (response) => {
+      if (isUnsafe(request)) await withTimeout(READ_FIRST_MS, reported);
+      return response;
+    });
+    return keepTrigger(answered, request.trigger);
   });
 }
 
