@@ -2,6 +2,7 @@
 
 import io
 import signal
+import sys
 import uuid
 
 import pytest
@@ -10,6 +11,8 @@ from django.core.management.commands import check as djangos
 
 from automation.checks.models import Check
 from teams.models import Site
+from tests.support.processes import ROOT, run
+from tests.support.server import Stepmark
 from tests.support.teams import Colleague
 
 
@@ -77,3 +80,12 @@ def test_one_origin_does_not_stand_in_for_two_apps_nor_one_check_for_two_teams(o
     assert "Choose with --site: Wiki, desk.example" in answer_of("check", "--origin=https://a.invalid")[1]
     Colleague("owner", team="Other").publish()
     assert "several teams" in answer_of("check", "--site=desk.example")[1]
+
+
+def test_with_no_arguments_stepmark_checks_procedures_and_manage_py_checks_the_project(tmp_path):
+    server = Stepmark(tmp_path).migrated()
+    ours = server.attempt("check")
+    assert (ours.returncode, "There is no published procedure to check" in ours.stderr) == (2, True)
+    assert "System check identified no issues" in run(
+        sys.executable, ROOT / "manage.py", "check", **server.options
+    )
