@@ -14,6 +14,8 @@ from core.errors import Invalid, TooLarge
 # What Excel and Notepad save. With every encoding allowed, a short text would match too many.
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "ascii")
 WINDOWS = (*(f"cp{each}" for each in (874, 932, 949, *range(1250, 1257))), "big5", "gb18030")
+# The same bytes spell “Muñoz” and “Muńoz”. Where chardet scores them alike, the commoner code page wins.
+COMMONEST, TIE = "cp1252", 0.98
 DELIMITERS = ",;\t|"
 ROWS_ABOVE_THE_HEADER = 10
 SAMPLE_CHARS = 10_000
@@ -23,13 +25,15 @@ def decode(content: bytes) -> tuple[str, list[str]]:
     """Return the text, and a note for the reader if its encoding was a guess."""
     if len(content) > limits.BODY_BYTES:
         raise TooLarge(f"It is larger than {limits.BODY_BYTES // limits.MB} MB.")
-    found = chardet.detect(
+    found = chardet.detect_all(
         content, max_bytes=limits.BODY_BYTES, include_encodings=UNICODE + WINDOWS, compat_names=False
     )
-    if (encoding := found["encoding"]) is None:
+    best = [each["encoding"] for each in found if each["confidence"] >= found[0]["confidence"] * TIE]
+    if (encoding := COMMONEST if COMMONEST in best else best[0]) is None:
         raise Invalid("It is not text. Save it as UTF-8.")
+    is_sure = encoding in (*UNICODE, COMMONEST) and encoding == best[0]
     note = f"It was read as {encoding} text. If letters look wrong, save it as UTF-8."
-    return storable_text(content.decode(encoding, "replace")), [note] * (encoding not in (*UNICODE, "cp1252"))
+    return storable_text(content.decode(encoding, "replace")), [] if is_sure else [note]
 
 
 def read_csv(text: str, is_column: Callable[[str], bool]) -> Iterator[list[str]]:

@@ -3,6 +3,7 @@
 import csv
 import io
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -43,3 +44,15 @@ def test_a_table_as_excel_saves_it_is_read_cell_for_cell(rows, delimiter, quotin
 def test_the_values_of_a_single_column_are_never_split(values):
     rows = [["Name"], *([each] for each in values)]
     assert list(read_csv("\r\n".join(["Name", *values]), HEADER.__contains__)) == rows
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *(("cp1252", each) for each in ("Muñoz", "Ibáñez", "Núñez", "Mª", "£5", "½", "Zoë")),
+        *(("cp1250", each) for each in ("Łukasz", "Dvořák", "Kőrösi", "Bălan")),
+    ],
+)
+def test_one_accented_word_is_enough_to_read_a_code_page(encoding, name):
+    text = f"Customer,Note\r\n{name} Lee,Late again\r\nBo Chan,007\r\n"
+    assert decode(text.encode(encoding))[0] == text
