@@ -14,9 +14,8 @@ def main(program: str = "stepmark") -> None:
     if sys.argv[1:] in (["--version"], ["version"]):
         sys.stdout.write(f"{version('stepmark')}\n")
         return
-    gc.set_threshold(20_000)  # Start-up and parsing a screen allocate much, and leave no garbage.
     try:
-        django.setup()
+        _setup()
         ManagementUtility([program, *sys.argv[1:]]).execute()
     except KeyboardInterrupt:
         sys.exit(130)
@@ -24,3 +23,12 @@ def main(program: str = "stepmark") -> None:
         if "--traceback" in sys.argv:
             raise
         sys.exit(f"stepmark: {' '.join(str(error).split()) or type(error).__name__}")
+
+
+def _setup() -> None:
+    """Load Django, and keep the garbage collector from ever going through what was loaded."""
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.set_threshold(20_000)  # Parsing a screen allocates much, and leaves no garbage.
+    gc.enable()

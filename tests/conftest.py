@@ -1,4 +1,5 @@
 import sqlite3
+from collections import Counter
 from contextlib import closing, nullcontext
 
 import pytest
@@ -8,6 +9,9 @@ from tests.support.model import ModelServer
 from tests.support.no_words import without_words
 from tests.support.server import empty_database
 from tests.support.teams import Colleague
+
+LONG_TESTS = ("tests/scale/", "tests/test_", "tests/config/", "tests/browser/test_", "tests/browser/portal/")
+SLOW_FOLDERS = ("tests/browser/", "tests/desktop/")
 
 
 def pytest_addoption(parser):
@@ -24,7 +28,14 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [
             each for each in items if not ("db" in each.fixturenames or hasattr(each.module, "deployed"))
         ]
-    items.sort(key=lambda each: not each.nodeid.startswith(("tests/scale/", "tests/test_schema.py")))
+    counts = Counter(each.path for each in items)
+    items.sort(
+        key=lambda each: (
+            not each.nodeid.startswith(LONG_TESTS),
+            not each.nodeid.startswith(SLOW_FOLDERS),
+            -counts[each.path],
+        )
+    )
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -3,8 +3,8 @@
 import os
 import re
 from collections import Counter
+from contextlib import ExitStack
 
-import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis import GenerationMode
@@ -36,23 +36,29 @@ def parameters_for(operation, addresses):
     return max(matches, key=lambda each: len(each[0])).groupdict()
 
 
-@pytest.mark.parametrize("mode", ["embedded", "scaled"])
-def test_no_answer_is_a_500_or_departs_from_the_schema(tmp_path, mode):
-    faults, statuses = {}, Counter()
-    with deployed(tmp_path, mode, STEPMARK_API_RATE="1000000") as server:
-        token, addresses, ids = server.seeded("api")
+def test_no_answer_is_a_500_or_departs_from_the_schema(tmp_path_factory):
+    """Each request goes to both kinds of deployment, since making it up takes longer than answering it."""
+    faults, statuses, servers = {}, Counter(), {}
+    with ExitStack() as stack:
+        for mode in ("embedded", "scaled"):
+            folder = tmp_path_factory.mktemp(mode)
+            server = stack.enter_context(deployed(folder, mode, STEPMARK_API_RATE="1000000"))
+            servers[mode] = server.url, *server.seeded("api")
         schema = schemathesis.openapi.from_url(f"{server.url}/api/v1/schema/")
 
         def call(case):
-            case.path_parameters = parameters_for(case.operation, addresses)
-            if isinstance(case.body, dict):
-                case.body |= {name: each for name, each in ids.items() if name in case.body}
-            response = case.call(headers={"Authorization": f"Bearer {token}"})
-            statuses[response.status_code // 100] += 1
-            try:
-                case.validate_response(response, checks=CHECKS)
-            except BaseExceptionGroup as failure:
-                faults[case.operation.label] = [str(each)[:600] for each in failure.exceptions]
+            for mode, (url, token, addresses, ids) in servers.items():
+                case.path_parameters = parameters_for(case.operation, addresses)
+                if isinstance(case.body, dict):
+                    case.body |= {name: each for name, each in ids.items() if name in case.body}
+                response = case.call(base_url=url, headers={"Authorization": f"Bearer {token}"})
+                statuses[mode, response.status_code // 100] += 1
+                try:
+                    case.validate_response(response, checks=CHECKS)
+                except BaseExceptionGroup as failure:
+                    faults[f"{mode} {case.operation.label}"] = [
+                        str(each)[:600] for each in failure.exceptions
+                    ]
 
         options = {"deadline": None, "database": None, "derandomize": True, "phases": [Phase.generate]}
         trying = settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), **options)
@@ -62,4 +68,4 @@ def test_no_answer_is_a_500_or_departs_from_the_schema(tmp_path, mode):
                 trying(given(operation.as_strategy(kind))(call))()
         assert not faults, "\n\n".join(f"{label}: {found[0]}" for label, found in faults.items())
     print(dict(statuses))
-    assert statuses[2] > 4 * EXAMPLES
+    assert min(statuses[mode, 2] for mode in servers) > 4 * EXAMPLES

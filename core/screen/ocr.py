@@ -1,5 +1,6 @@
 """Local OCR with RapidOCR, shared by the server and the desktop client."""
 
+import hashlib
 import logging
 import os
 import threading
@@ -12,6 +13,7 @@ from core.screen.geometry import Rect
 
 # Concurrent readings would only slow each other down.
 _one_at_a_time = threading.Lock()
+REMEMBERED_LINES = 5000
 
 
 def read_boxes(image: Image) -> list[tuple[str, Rect, float]]:
@@ -57,8 +59,26 @@ def import_problem() -> str | None:
 @cache
 def _engine() -> Any:
     from rapidocr import RapidOCR
+    from rapidocr.ch_ppocr_rec import TextRecOutput
+
+    class Engine(RapidOCR):  # type: ignore[misc]
+        """Reads each line once. A screenshot shares most of its lines with the one before it."""
+
+        lines: dict[object, tuple[str, float]] = {}
+
+        def recognize_txt(self, img: list[Any]) -> Any:
+            if len(self.lines) > REMEMBERED_LINES:
+                self.lines.clear()
+            texts, scores = zip(*map(self._read, img), strict=True)
+            return TextRecOutput(img, texts, scores, (None,) * len(img), 0)
+
+        def _read(self, line: Any) -> tuple[str, float]:
+            if (key := (line.shape, hashlib.blake2b(line.tobytes()).digest())) not in self.lines:
+                result = super().recognize_txt([line])
+                self.lines[key] = result.txts[0], result.scores[0]
+            return self.lines[key]
 
     logging.getLogger("RapidOCR").propagate = False
     # Half of the cores, so that the server still answers.
     threads = {"EngineConfig.onnxruntime.intra_op_num_threads": max((os.cpu_count() or 1) // 2, 1)}
-    return RapidOCR(params={"Global.log_level": "error", "Global.use_cls": False, **threads})
+    return Engine(params={"Global.log_level": "error", "Global.use_cls": False, **threads})

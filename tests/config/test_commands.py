@@ -17,7 +17,7 @@ from tests.support.server import Stepmark
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Stepmark(tmp_path_factory.mktemp("commands")) as running:
+    with Stepmark(tmp_path_factory.mktemp("commands")).migrated() as running:
         running.api = running.add_user("owner@example.com")
         yield running
 

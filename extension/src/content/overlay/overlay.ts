@@ -17,6 +17,20 @@ import { RepairScreenshot } from "./repair-screenshot";
 
 // A screen reader announces changes only in a live region that it has already seen.
 const LIVE_REGION_DELAY_MS = 100;
+// No event covers all the ways in which a control can move, so its place is polled: on every frame after it
+// has moved or the person has acted, and otherwise slowly, since frames keep the processor awake.
+const LIVELY_MS = 400;
+const IDLE_POLL_MS = 100;
+const WAKING_EVENTS = [
+  "scroll",
+  "wheel",
+  "resize",
+  "pointerover",
+  "pointerdown",
+  "keydown",
+  "animationstart",
+  "transitionrun",
+];
 // The classes of the rings before the candidates', in the order of `positions`.
 const RING_CLASSES = ["target", "drop", "drop aim"];
 
@@ -29,6 +43,8 @@ export class Overlay {
   private readonly ui?: { host: OverlayHost; rings: HTMLElement; card: Card };
   private drawn = "";
   private raisedAt?: number;
+  private livelyUntil = 0;
+  private idleTimer?: ReturnType<typeof setTimeout>;
 
   constructor(
     private view: RunView,
@@ -46,7 +62,10 @@ export class Overlay {
       interceptPointer((event) => this.onButton(host.intercept(event)), controller.signal);
     }
     this.pointing = new Pointing(() => this.view.step, watcher, controller.signal);
-    this.onFrame();
+    for (const type of WAKING_EVENTS)
+      addEventListener(type, this.wake, { capture: true, passive: true, signal: controller.signal });
+    this.wake();
+    this.poll();
   }
 
   show(view: RunView): void {
@@ -54,6 +73,7 @@ export class Overlay {
     this.repairScreenshot.setStep(view.step);
     for (const locator of [this.target, this.drop, ...this.candidates]) locator.reset();
     this.drawn = "";
+    this.wake();
     // Chrome draws no frames for a cross-origin document that is out of view, so this has to scroll to it.
     const scan = !IS_TOP && this.watcher()?.scan;
     if (scan) this.positions(scan);
@@ -66,11 +86,22 @@ export class Overlay {
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
   }
 
-  /** Update on every animation frame, since no event covers all the ways in which a control can move. */
-  private readonly onFrame = () => {
+  private readonly wake = () => {
+    this.livelyUntil = performance.now() + LIVELY_MS;
+    if (this.idleTimer !== undefined) this.pollAtNextFrame();
+  };
+
+  private readonly pollAtNextFrame = () => {
+    clearTimeout(this.idleTimer);
+    this.idleTimer = undefined;
+    requestAnimationFrame(this.poll);
+  };
+
+  private readonly poll = () => {
     if (!isAlive()) this.controller.abort();
     if (this.controller.signal.aborted) return;
-    requestAnimationFrame(this.onFrame);
+    if (performance.now() < this.livelyUntil) this.pollAtNextFrame();
+    else this.idleTimer = setTimeout(this.pollAtNextFrame, IDLE_POLL_MS);
     this.update();
   };
 
@@ -86,6 +117,7 @@ export class Overlay {
     const key = JSON.stringify([positions, innerWidth, innerHeight, this.repairScreenshot.isAwaited]);
     if (key === this.drawn) return;
     this.drawn = key;
+    this.wake();
     if (this.ui) this.draw(this.ui, positions);
     else sendPositionsToParent(positions);
   }
