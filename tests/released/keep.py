@@ -1,5 +1,6 @@
-"""`make released` saves this version's backup, bundle and surface. Later versions are tested on them."""
+"""`make released` saves this version's backup, bundle, extension and surface. Later versions are tested on them."""
 
+import shutil
 from pathlib import Path
 
 from tests.released.surface import current_surface
@@ -11,6 +12,7 @@ SHORT_LIVED = ("/api/v1/uploads/", "/api/v1/inquiries/")
 def test_save_the_samples(settings, tmp_path):
     (folder := Path(__file__).with_name(settings.VERSION)).mkdir(exist_ok=True)
     (folder / "surface.txt").write_text("".join(f"{each}\n" for each in sorted(current_surface())))
+    shutil.make_archive(folder / "extension", "zip", settings.EXTENSION_DIR)
     with Stepmark(tmp_path) as server:
         token, addresses, ids = server.seeded("api")
         server.run("backup", folder / "backup.zip")
