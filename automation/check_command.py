@@ -21,7 +21,7 @@ from automation.schedules.models import Schedule
 from automation.schedules.services import schedules
 from core import limits
 from core.errors import Conflict, Invalid, NotFound, Refusal
-from core.protocol.messages import RunView, StepView
+from core.protocol.run_view import RunView, StepView
 from core.screen.urls import origin_of
 from guidance.runs.models import Execution
 from infra.commands import DatabaseCommand

@@ -10,7 +10,9 @@ from teams.models import Membership, Site
 
 
 def roles_on(site: Site) -> dict[str, str | None]:
-    return dict.fromkeys(get_args(Feature)) | {each.feature: each.role for each in site.allowances.all()}
+    return dict.fromkeys(get_args(Feature)) | {
+        each.feature: each.role for each in site.automation_permissions.all()
+    }
 
 
 def set_permissions(owner: Membership, site: Site, roles: dict[str, str | None]) -> None:

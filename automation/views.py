@@ -9,8 +9,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from automation import services
+from automation.agent.forms import BudgetForm
 from automation.agent.services import budgets
-from automation.agent.views import BudgetForm
 from guidance.runs.services import permissions
 from infra.llm import gateway
 from infra.web.forms import require_valid
@@ -29,7 +29,7 @@ class PermissionsForm(forms.Form):
 @member_required
 def automation(request: MemberRequest) -> HttpResponse:
     request.member.require_owner()
-    sites = Site.objects.visible_to(request.member).prefetch_related("allowances")
+    sites = Site.objects.visible_to(request.member).prefetch_related("automation_permissions")
     rows = [
         (site, PermissionsForm(initial=services.roles_on(site), auto_id=f"%s-{site.pk}")) for site in sites
     ]

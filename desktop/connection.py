@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from uuid import UUID
 
-from core.protocol.messages import Problem, RecordedPicture
+from core.protocol.messages import Problem
+from core.protocol.run_view import RecordedPicture
 from core.screen.geometry import Region
 from desktop.capture import masking
 from desktop.capture.camera import Camera

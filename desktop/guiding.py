@@ -6,7 +6,8 @@ from itertools import takewhile
 from uuid import UUID, uuid4
 
 from core.protocol import messages
-from core.protocol.messages import Button, Problem, RunView, StepView
+from core.protocol.messages import Button, Problem
+from core.protocol.run_view import RunView, StepView
 from core.screen.elements import Screen
 from core.screen.geometry import Point, Rect, centre, contains, to_document
 from desktop.capture import privacy

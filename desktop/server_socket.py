@@ -10,16 +10,8 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from core import limits
-from core.protocol.messages import (
-    PROTOCOL,
-    Hello,
-    Problem,
-    ReportScreen,
-    RunMessage,
-    RunView,
-    ServerMessage,
-    StartRun,
-)
+from core.protocol.messages import PROTOCOL, Hello, Problem, ReportScreen, RunMessage, ServerMessage, StartRun
+from core.protocol.run_view import RunView
 from desktop.server import Server
 
 CAPABILITIES = ["desktop", "screenshot", "choose"]

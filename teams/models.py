@@ -240,7 +240,7 @@ class OneTimeLink(models.Model):
 
 class ServerKey(models.Model):
     name = models.CharField(max_length=20, primary_key=True)
-    sealed = models.TextField()
+    encrypted = models.TextField()
 
     def __str__(self) -> str:
         return self.name

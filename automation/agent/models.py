@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from automation.agent.engine.state import State, Step
 from core.language.text import shorten
-from core.protocol.messages import RunStatus
+from core.protocol.run_view import RunStatus
 from core.screen.elements import Screen
 from guidance.runs.models import Execution
 from infra.models import TeamOwned

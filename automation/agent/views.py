@@ -1,22 +1,17 @@
 from uuid import UUID
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from automation.agent.forms import BudgetForm
 from automation.agent.models import Task
 from automation.agent.services import budgets, drafts, tasks
 from automation.agent.services.task_views import list_subtasks
-from core import limits
 from infra.web.forms import require_valid
 from infra.web.views import paginate
 from teams.access import MemberRequest, get_visible, member_required
-
-
-class BudgetForm(forms.Form):
-    tokens = forms.IntegerField(label="Tokens a month", min_value=0, max_value=limits.AGENT_TOKENS_AT_MOST)
 
 
 @member_required

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from automation.runner.driver import WAIT_MS, Driver, Ending
 from automation.runner.write_blocker import SAFE_METHODS, WriteBlocker
 from core import limits
-from core.protocol.messages import RunView, StepView
+from core.protocol.run_view import RunView, StepView
 from core.screen.urls import origin_matches
 
 if TYPE_CHECKING:

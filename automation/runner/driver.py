@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from core.errors import Conflict
 from core.protocol.autopilot import Handover
-from core.protocol.messages import RunView, StepView
+from core.protocol.run_view import RunView, StepView
 from guidance.engine.autopilot.transitions import UNCONFIRMED
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from django.conf import settings
 from automation.runner.browser import headless_browser
 from automation.runner.driver import Driver, Ending, secret_name
 from core.errors import Invalid, NotFound
-from core.protocol.messages import RunView, StepView
+from core.protocol.run_view import RunView, StepView
 from guidance.engine.observations import Pressed
 from guidance.runs.models import Execution
 from guidance.runs.services import executions, starting

@@ -27,8 +27,10 @@ class Schedule(TeamOwned):
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     inputs = models.JSONField(default=dict, blank=True)
     allowed = models.JSONField(default=list, blank=True, help_text="Where the app reads with a POST.")
-    sealed_login = models.TextField(blank=True, editable=False)
-    sealed_secrets = models.JSONField(default=dict, editable=False, help_text="By the keys of their inputs.")
+    encrypted_login = models.TextField(blank=True, editable=False)
+    encrypted_secrets = models.JSONField(
+        default=dict, editable=False, help_text="By the keys of their inputs."
+    )
 
     objects = EditorsQuerySet.as_manager()
 
@@ -45,8 +47,8 @@ class Schedule(TeamOwned):
 
     @property
     def has_login(self) -> bool:
-        return bool(self.sealed_login)
+        return bool(self.encrypted_login)
 
     @property
     def secret_names(self) -> list[str]:
-        return sorted(self.sealed_secrets)
+        return sorted(self.encrypted_secrets)

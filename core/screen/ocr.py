@@ -61,7 +61,7 @@ def _engine() -> Any:
     from rapidocr import RapidOCR
     from rapidocr.ch_ppocr_rec import TextRecOutput
 
-    class Engine(RapidOCR):  # type: ignore[misc]
+    class Engine(RapidOCR):
         """Reads each line once. A screenshot shares most of its lines with the one before it."""
 
         lines: dict[object, tuple[str, float]] = {}
@@ -69,12 +69,13 @@ def _engine() -> Any:
         def recognize_txt(self, img: list[Any]) -> Any:
             if len(self.lines) > REMEMBERED_LINES:
                 self.lines.clear()
+            words: Any = (None,) * len(img)
             texts, scores = zip(*map(self._read, img), strict=True)
-            return TextRecOutput(img, texts, scores, (None,) * len(img), 0)
+            return TextRecOutput(img, texts, list(scores), words, 0)
 
         def _read(self, line: Any) -> tuple[str, float]:
             if (key := (line.shape, hashlib.blake2b(line.tobytes()).digest())) not in self.lines:
-                result = super().recognize_txt([line])
+                result: Any = super().recognize_txt([line])
                 self.lines[key] = result.txts[0], result.scores[0]
             return self.lines[key]
 

@@ -99,6 +99,4 @@ class Platform(Protocol):
     def scan(self, window: Window, at: Point | None = None) -> list[Element]:
         """Return the visible controls and texts, or only those `at` a point. Time out if the app hangs."""
 
-    def element_at(self, point: Point) -> Element | None: ...
-
     def close(self) -> None: ...

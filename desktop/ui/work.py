@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from core.protocol.messages import RecordedPicture, RunView
+from core.protocol.run_view import RecordedPicture, RunView
 from desktop.connection import Connection
 from desktop.guiding import Guide
 from desktop.ui.home import Attempt

@@ -9,7 +9,7 @@ from core import limits
 from core.documents import Document
 from core.errors import Invalid
 from core.language.text import fold, shorten
-from core.protocol.messages import Briefing
+from core.protocol.run_view import Briefing
 from core.screen.elements import Element, Screen
 from core.screen.events import EventType
 from core.screen.geometry import Provenance, Rect, centre

@@ -7,7 +7,7 @@ from pydantic import Field
 from core import limits
 from core.documents import Document
 from core.errors import Invalid
-from core.protocol.messages import CandidateView
+from core.protocol.run_view import CandidateView
 from core.screen.elements import Element, Screen
 from guidance.engine.observations import Ranked
 from guidance.runs.models import Execution

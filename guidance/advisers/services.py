@@ -78,9 +78,9 @@ def _briefing_situation(execution: Execution, screen: Screen) -> briefing.Situat
     rect = control and control.rect_px and to_document(control.rect_px, screen.provenance or Provenance())
     return briefing.Situation(
         instruction=step.bound.filled(step.instruction, state.known_plain),
-        action=state.rules[state.index].action,
+        action=state.specs[state.index].action,
         step=state.index + 1,
-        total=len(state.rules),
+        total=len(state.specs),
         next_instruction=later[0].words if later else None,
         page_title=screen.title,
         control=control and Element(**control.model_dump(include=SHOWN)),

@@ -2,7 +2,8 @@
 
 from core import limits
 from guidance.engine.observations import Advised, Briefed
-from guidance.engine.state import Attempt, ScreenObservation, State
+from guidance.engine.screen_observation import ScreenObservation
+from guidance.engine.state import Attempt, State
 
 
 def on_screen(attempt: Attempt, observed: ScreenObservation) -> Attempt:
@@ -26,7 +27,7 @@ def ask(attempt: Attempt) -> Attempt:
 def on_answer(state: State, advised: Advised) -> Attempt:
     attempt, advice = state.attempt, advised.advice
     is_current = attempt.is_stuck and (advised.page, advised.question) == (attempt.page, attempt.consulted)
-    steps = {"go_back": range(state.index), "skip_ahead": range(state.index + 1, len(state.rules))}
+    steps = {"go_back": range(state.index), "skip_ahead": range(state.index + 1, len(state.specs))}
     is_possible = advice.step in steps.get(advice.move, [None])
     is_possible = is_possible and (advice.step is None or state.applies(advice.step))
     return attempt.replace(advice=advice) if is_current and is_possible else attempt

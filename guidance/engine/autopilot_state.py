@@ -17,7 +17,7 @@ class OpenedRecord(Document):
     """The names of the records that it was listed with."""
 
 
-class Order(Document):
+class ActionPlan(Document):
     """The plan for one step on one screen: the act to perform, or why the step is handed over."""
 
     act: Act | None = None
@@ -35,7 +35,7 @@ class Order(Document):
 class ActionAttempt(Document):
     """The autopilot's progress on the current step."""
 
-    order: Order | None = None
+    order: ActionPlan | None = None
     act: Act | None = None
     """The act whose result is awaited."""
     approved: str | None = None

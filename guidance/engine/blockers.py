@@ -3,7 +3,8 @@
 from core.conditions.page_types import page_type
 from core.language.text import shorten
 from core.screen.elements import DIALOG_ROLES, Screen
-from guidance.engine.state import DISABLED, Blocker, ScreenObservation
+from guidance.engine.screen_observation import Blocker, ScreenObservation
+from guidance.engine.state import DISABLED
 from guidance.engine.step_plans import StepPlan
 
 

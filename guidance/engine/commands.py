@@ -6,7 +6,7 @@ from pydantic import Field
 
 from core.documents import Document
 from core.protocol.autopilot import Act, Approval, Handover
-from core.protocol.messages import Briefing, CandidateView, Phase, RunStatus
+from core.protocol.run_view import Briefing, CandidateView, Phase, RunStatus
 from core.screen.geometry import Rect
 from core.screen.targets import Target
 from guidance.engine.state import Advice, Issue, Match

@@ -2,7 +2,8 @@
 
 from core.screen.events import ENTRIES
 from guidance.engine.observations import Acted, Written
-from guidance.engine.state import Attempt, State, Value
+from guidance.engine.screen_observation import Value
+from guidance.engine.state import Attempt, State
 
 
 def is_due(state: State) -> bool:
@@ -16,7 +17,7 @@ def is_due(state: State) -> bool:
 def first_before(state: State, step: int) -> int | None:
     """Return the first compose step before `step`. Going on to a later step never omits one."""
     steps = filter(state.applies, range(state.index, step))
-    return next((at for at in steps if state.rules[at].kind == "compose"), None)
+    return next((at for at in steps if state.specs[at].kind == "compose"), None)
 
 
 def on_values(state: State, values: list[Value]) -> State:
@@ -51,7 +52,7 @@ def _fields_being_typed(state: State) -> list[str]:
         at
         for at, outcome in enumerate(state.outcomes)
         if outcome not in ("omitted", "skipped")
-        and (state.rules[at].kind != "compose" or state.rules[at].reads_inputs)
+        and (state.specs[at].kind != "compose" or state.specs[at].reads_inputs)
     ]
-    is_typed = bool(done) and state.spec.reads_inputs and state.rules[done[-1]].action == "input"
+    is_typed = bool(done) and state.spec.reads_inputs and state.specs[done[-1]].action == "input"
     return [each.ref for each in state.values if is_typed and each.ref and each.step == done[-1]]

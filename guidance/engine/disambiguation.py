@@ -2,7 +2,8 @@
 
 from core import limits
 from guidance.engine.observations import Described, Picked, Pressed, Ranked
-from guidance.engine.state import Attempt, Match, ScreenObservation
+from guidance.engine.screen_observation import ScreenObservation
+from guidance.engine.state import Attempt, Match
 
 
 def on_screen(attempt: Attempt, observed: ScreenObservation) -> Attempt:

@@ -17,7 +17,7 @@ def report_step(state: State, step: int, outcome: Outcome | None) -> list[Comman
     if match is None:
         if attempt.issue and attempt.issue.kind == "missing":
             return [Flag(step=step, issue=attempt.issue.replace(kind="drifted"))]
-        return [] if state.rules[step].has_target else [Clear(step=step)]
+        return [] if state.specs[step].has_target else [Clear(step=step)]
     if match.way == "exact":
         return [Clear(step=step)]
     kind: IssueKind = "drifted" if match.way == "found" else match.way

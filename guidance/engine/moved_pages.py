@@ -8,7 +8,8 @@ from core.language.vocabulary import WRITE_ACTIONS
 from core.resolver.features import code_terms
 from core.screen.elements import Screen
 from core.screen.urls import ANY_ID, is_id, leads_to, origin_of, query_of, segments, url_matches, url_pattern
-from guidance.engine.state import Attempt, Moved
+from guidance.engine.screen_observation import Moved
+from guidance.engine.state import Attempt
 from guidance.engine.step_plans import StepPlan
 
 

@@ -30,7 +30,7 @@ def on_press(state: State, pressed: Pressed) -> State:
             return _back_to(state, advice.step)
         case "follow" if advice and advice.step is not None:
             passed = [
-                "omitted" if state.rules[at].may_be_passed or not state.applies(at) else "skipped"
+                "omitted" if state.specs[at].may_be_passed or not state.applies(at) else "skipped"
                 for at in range(state.index, advice.step)
             ]
             outcomes = [*state.outcomes, *passed]

@@ -6,12 +6,14 @@ from pydantic import Field, TypeAdapter
 
 from core.documents import Document
 from core.protocol.autopilot import ActOutcome
-from core.protocol.messages import Briefing, Button, CandidateView, Phase
+from core.protocol.messages import Button
+from core.protocol.run_view import Briefing, CandidateView, Phase
 from core.screen.effects import Effect, NativeDialog
 from core.screen.events import EventType
 from core.screen.geometry import Point
 from core.screen.targets import Target
-from guidance.engine.state import Advice, Pick, ScreenObservation, Value
+from guidance.engine.screen_observation import ScreenObservation, Value
+from guidance.engine.state import Advice, Pick
 from guidance.engine.write_state import EffectsVerdict
 
 

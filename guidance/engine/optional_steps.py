@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from guidance.engine.observations import Acted, Observation, Pressed, Tick
-from guidance.engine.state import Attempt, ScreenObservation, State
+from guidance.engine.screen_observation import ScreenObservation
+from guidance.engine.state import Attempt, State
 
 
 def find_later_step(
@@ -23,7 +24,7 @@ def find_later_step(
     is_absent = spec.is_optional and (not observation.is_on_page or observation.target == "missing")
     for each in observation.ahead:
         # A step that is no action suits any page, so it shows no progress by someone who has wandered off.
-        is_a_sign = observation.is_on_page or state.rules[each.step].kind == "action"
+        is_a_sign = observation.is_on_page or state.specs[each.step].kind == "action"
         is_reachable = each.is_on_page and each.target in ("found", None)
         if each.looks_done or (is_absent and is_a_sign and is_reachable):
             return each
@@ -41,7 +42,7 @@ def is_declined(state: State, observation: Observation) -> bool:
     """Whether the person skips an optional step, or only optional ones are left and its control is absent."""
     if isinstance(observation, Pressed):
         return observation.button == "skip" and state.spec.may_be_passed
-    rest = [state.rules[at] for at in filter(state.applies, range(state.index, len(state.rules)))]
+    rest = [state.specs[at] for at in filter(state.applies, range(state.index, len(state.specs)))]
     is_last = state.spec.is_optional and all(each.is_optional or each.kind == "compose" for each in rest)
     attempt = state.attempt
     is_absent = attempt.phase in ("lost", "elsewhere") and not (attempt.acted or attempt.candidates)

@@ -15,7 +15,7 @@ from core.conditions.evaluation import (
 from core.conditions.screen_diff import new_errors
 from core.conditions.types import AboutElement, Condition, ElementAbsent, ElementIs, ElementValue, UrlMatches
 from core.language.text import fold, shorten
-from core.protocol.messages import CandidateView
+from core.protocol.run_view import CandidateView
 from core.resolver import Resolution, find_element, target_name
 from core.resolver.named_controls import find_commands_named
 from core.resolver.records import adapt_to_record, find_record_controls, search_records
@@ -27,12 +27,13 @@ from core.screen.targets import PADDING, OcrAnchor, Target
 from core.screen.urls import origin_matches, origin_of, segments, url_matches
 from guidance.engine import moved_pages, read_back, values, write_verification
 from guidance.engine.autopilot.dragging import find_destination
-from guidance.engine.autopilot.planner import plan_order
+from guidance.engine.autopilot.planner import plan_action
 from guidance.engine.blockers import find_blocker
 from guidance.engine.optional_steps import states_ahead
 from guidance.engine.picks import find_picked
+from guidance.engine.screen_observation import Choice, Drop, Evidence, ScreenObservation
 from guidance.engine.screenshot_search import box_of
-from guidance.engine.state import ANOTHER_RECORD, Attempt, Choice, Drop, Evidence, ScreenObservation, State
+from guidance.engine.state import ANOTHER_RECORD, Attempt, State
 from guidance.engine.step_plans import StepPlan
 from recorder.mining.screen_index import digest
 
@@ -55,7 +56,7 @@ def observe(
     observed = _observe(state, steps, then, now).replace(ahead=ahead, moved=moved)
     observed = observed.replace(is_observed=(is_observed and not screen.app) or None)
     is_open = state.is_piloted and not state.attempt.autopilot.has_begun
-    return observed.replace(order=plan_order(state, steps, observed, screen)) if is_open else observed
+    return observed.replace(order=plan_action(state, steps, observed, screen)) if is_open else observed
 
 
 def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Screen) -> ScreenObservation:

@@ -21,8 +21,9 @@ from core.screen.geometry import Rect, centre, contains, gap, grown
 from core.screen.targets import Target
 from guidance.engine import values
 from guidance.engine.optional_steps import states_ahead
+from guidance.engine.screen_observation import ScreenObservation
 from guidance.engine.screenshot_search import View, box_of, find_control, place_of, wording_of
-from guidance.engine.state import ScreenObservation, State
+from guidance.engine.state import State
 from guidance.engine.step_plans import StepPlan
 
 # The share of the recorded lines that identifies a page: with the step's control visible, and without.
@@ -158,7 +159,7 @@ class ScreenshotObserver:
             shown = self.now.lines or self.now.controls
             new_texts = (each.label for each in shown if wording_of(each) not in self.before.wordings)
             is_confirmed = any(map(_CONFIRMING.search, new_texts))
-            return is_used and (is_confirmed or self.steps[index].rule.proof == "arrival")
+            return is_used and (is_confirmed or self.steps[index].spec.proof == "arrival")
         is_visible = self._control(rest[1], self.now) is not None or not self._target(rest[1])
         then, following = self.recorded(index).view.wordings, self.recorded(rest[1]).view.wordings
         if then and following and self.now.lines and len(then ^ following) > 1:

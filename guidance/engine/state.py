@@ -5,17 +5,24 @@ from typing import Literal
 
 from pydantic import Field
 
-from core.conditions.evaluation import Verdict
 from core.documents import Document
 from core.effects.classifier import Access
-from core.protocol.messages import Briefing, CandidateView, Phase, RunStatus, StepKind
-from core.resolver import Status
+from core.protocol.run_view import Briefing, CandidateView, Phase, RunStatus, StepKind
 from core.screen.effects import Effect, NativeDialog
 from core.screen.events import GESTURES, EventType
 from core.screen.geometry import Rect
-from core.screen.targets import Method, Target
-from guidance.engine.autopilot_state import ActionAttempt, Order, Pilot
-from guidance.engine.write_state import Answer, EffectsVerdict, Write
+from core.screen.targets import Target
+from guidance.engine.autopilot_state import ActionAttempt, Pilot
+from guidance.engine.screen_observation import (
+    Choice,
+    Drop,
+    Evidence,
+    Moved,
+    ScreenObservation,
+    Value,
+    Way,
+)
+from guidance.engine.write_state import Answer, Write
 
 # Raised whenever the same observations could lead to other decisions.
 ENGINE_VERSION = 2
@@ -39,8 +46,6 @@ omitted  The step was optional, or for another answer to a question. That leaves
 assumed  The person joined the run after the step.
 """
 PickWay = Literal["chosen", "pointed"]
-Way = Literal["exact", "found", "chosen", "pointed"]
-"""How a control was identified. `found` means by weaker evidence than `exact`."""
 Move = Literal["wait", "retry", "go_back", "skip_ahead", "ask", "abort"]
 IssueKind = Literal["drifted", "chosen", "pointed", "missing", "unconfirmed", "moved"]
 
@@ -80,39 +85,10 @@ class StepSpec(Document):
         return self.is_optional or self.kind == "note" or self.action == "hover"
 
 
-class Value(Document):
-    """The value of an input or a variable."""
-
-    key: str
-    value: str
-    step: int | None = None
-    """The index of the step in which it was learnt, or None if the run was started with it."""
-    is_read: bool = False
-    """Whether it was on the screen before the step was done."""
-    ref: str | None = None
-    """The field that it was entered in."""
-    text: str | None = None
-    """The plain text of a composed value, whose `value` is Markdown."""
-
-
-class Choice(Document):
-    """The step's control for one of the records that the person may mean."""
-
-    ref: str
-    text: str
-
-
 class Use(Document):
     action: EventType
     ref: str
     cause: str | None = None
-
-
-class Drop(Document):
-    """Where a drag has to end."""
-
-    ref: str
-    area: Rect
 
 
 class Pick(Document):
@@ -135,26 +111,9 @@ class Match(Document):
     changes: list[str] = []
 
 
-class Evidence(Document):
-    method: Method
-    confidence: float
-
-
 class Issue(Document):
     kind: IssueKind
     reason: str = ""
-
-
-class Moved(Document):
-    """A moved page's address patterns: the recorded one and the current one."""
-
-    old: str
-    new: str
-
-
-class Blocker(Document):
-    kind: Literal["login", "dialog", "disabled"]
-    words: str
 
 
 class Advice(Document):
@@ -162,52 +121,6 @@ class Advice(Document):
     step: int | None = None
     """Where to go back or skip ahead to."""
     reason: str
-
-
-class ScreenObservation(Document):
-    kind: Literal["seen"] = "seen"
-    step: int
-    preconditions: list[Verdict] = []
-    success: list[Verdict] = []
-    target: Status | Literal["unread"] | None = None
-    """None for a step that has no target. `unread` if only a screenshot could show it."""
-    ref: str | None = None
-    area: Rect | None = None
-    drop: Drop | None = None
-    confidence: float | None = None
-    evidence: Evidence | None = None
-    """How a control in a desktop app was found."""
-    reason: str | None = None
-    way: Way = "exact"
-    changes: list[str] = []
-    candidates: list[CandidateView] = []
-    undone: int | None = None
-    """The first of the entry steps just before this one whose field has lost its value."""
-    errors: list[str] = []
-    """Error messages that are new since the person acted."""
-    choices: list[Choice] = []
-    page: str = ""
-    """A digest of the path and open dialogs. Advice lasts while it stays the same."""
-    blocker: Blocker | None = Field(default=None, alias="hindrance")
-    is_another_record: bool = False
-    lacks_record: bool = False
-    """Whether the controls are there, but none for the wanted record. That is not the step's fault."""
-    looks_done: bool = False
-    """Whether a screenshot shows the result: the only evidence from a client that reports no actions."""
-    values: list[Value] = []
-    ahead: list["ScreenObservation"] = []
-    """For an optional step, observations of the following steps up to the next required one."""
-    order: Order | None = None
-    moved: Moved | None = None
-    is_observed: bool | None = None
-    """Whether the client reports effects."""
-    effects: EffectsVerdict | None = None
-    listed: int | None = None
-    """How many records the list has, if the run is to remove one."""
-
-    @property
-    def is_on_page(self) -> bool:
-        return all(verdict.holds for verdict in self.preconditions)
 
 
 class Attempt(Document):
@@ -289,7 +202,7 @@ class Attempt(Document):
 
 class State(Document):
     version: Literal[1] = 1
-    rules: list[StepSpec]
+    specs: list[StepSpec] = Field(alias="rules")
     status: RunStatus = "running"
     outcomes: list[Outcome] = []
     attempt: Attempt = Attempt()
@@ -322,7 +235,7 @@ class State(Document):
     @property
     def initial(self) -> "State":
         given = [each for each in self.values if each.step is None]
-        return State(rules=self.rules, values=given, joined_at=self.joined_at).pass_inapplicable()
+        return State(specs=self.specs, values=given, joined_at=self.joined_at).pass_inapplicable()
 
     def rewind_to(self, step: int) -> "State":
         """Go back to a step. Texts composed since then are dropped, to be composed from the new values."""
@@ -330,19 +243,19 @@ class State(Document):
         return self.replace(outcomes=self.outcomes[:step], values=values, attempt=Attempt(), entered=[])
 
     def applies(self, step: int) -> bool:
-        return all(self.answers.get(question) == option for question, option in self.rules[step].only_if)
+        return all(self.answers.get(question) == option for question, option in self.specs[step].only_if)
 
     def is_assumed(self, step: int) -> bool:
         """Whether a step counts as done because the person joined later. Notes still have to be read."""
-        return step < self.joined_at and self.rules[step].kind == "action" and self.applies(step)
+        return step < self.joined_at and self.specs[step].kind == "action" and self.applies(step)
 
     def pass_inapplicable(self) -> "State":
         """Pass the next steps that are for other answers, or from before the person joined."""
         state = self
-        while (at := state.index) < len(self.rules) and (self.is_assumed(at) or not self.applies(at)):
+        while (at := state.index) < len(self.specs) and (self.is_assumed(at) or not self.applies(at)):
             outcome = "assumed" if self.is_assumed(at) else "omitted"
             state = state.replace(outcomes=[*state.outcomes, outcome], reviewed=state.reviewed[1:])
-        return state.replace(status="completed") if state.index == len(self.rules) else state
+        return state.replace(status="completed") if state.index == len(self.specs) else state
 
     @property
     def settled_values(self) -> list[Value]:
@@ -370,7 +283,7 @@ class State(Document):
 
     @property
     def spec(self) -> StepSpec:
-        return self.rules[self.index]
+        return self.specs[self.index]
 
     @property
     def is_verified(self) -> bool:
@@ -399,8 +312,8 @@ class State(Document):
         """The steps that the autopilot performed, with nothing to show that they worked."""
         tried = self.pilot.tries if self.pilot else {}
         unchecked = (at for at, outcome in enumerate(self.outcomes) if outcome == "unchecked")
-        return [at for at in unchecked if tried.get(at) and self.rules[at].action not in GESTURES]
+        return [at for at in unchecked if tried.get(at) and self.specs[at].action not in GESTURES]
 
     def end_step(self, outcome: Outcome) -> "State":
-        status = "completed" if self.index + 1 == len(self.rules) else "running"
+        status = "completed" if self.index + 1 == len(self.specs) else "running"
         return self.replace(outcomes=[*self.outcomes, outcome], status=status)

@@ -7,7 +7,7 @@ from functools import cached_property
 from core.conditions.types import Condition, ElementIs, ElementValue, TextShown, UrlMatches, required_app
 from core.effects.classifier import Access, StepFacts, classify
 from core.effects.recorded import StepEffects
-from core.protocol.messages import StepKind
+from core.protocol.run_view import StepKind
 from core.screen.bindings import Binding
 from core.screen.elements import Screen
 from core.screen.events import ENTRIES, GESTURES, MOVES, EventType
@@ -82,7 +82,7 @@ class StepPlan:
         return self.may_write or self.leads_to_a_write
 
     @property
-    def rule(self) -> StepSpec:
+    def spec(self) -> StepSpec:
         is_an_action = self.kind == "action"
         return StepSpec(
             kind=self.kind,

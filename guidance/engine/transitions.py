@@ -24,18 +24,8 @@ from guidance.engine.observations import (
     Tick,
     Written,
 )
-from guidance.engine.state import (
-    ANOTHER_RECORD,
-    DISABLED,
-    Attempt,
-    Blocker,
-    Issue,
-    ScreenObservation,
-    State,
-    StepSpec,
-    Use,
-    Value,
-)
+from guidance.engine.screen_observation import Blocker, ScreenObservation, Value
+from guidance.engine.state import ANOTHER_RECORD, DISABLED, Attempt, Issue, State, StepSpec, Use
 
 ENTRIES_REMEMBERED = 50
 PRESSES = ("click", "double_click", "right_click")
@@ -305,7 +295,7 @@ def _is_on_target(acted: Acted, spec: StepSpec, attempt: Attempt) -> bool:
 
 
 def _is_for(state: State, acted: Acted, observed: ScreenObservation) -> bool:
-    spec = state.rules[observed.step]
+    spec = state.specs[observed.step]
     attempt = Attempt(phase="ready", ref=observed.ref, area=observed.area, choices=observed.choices)
     return observed.is_on_page and _is_on_target(acted, spec, attempt) and performs(acted, spec)
 
@@ -350,7 +340,7 @@ def _not_yet_hint(attempt: Attempt) -> str:
 
 def _close_step(state: State) -> State:
     """Discard the attempt at the step that has just ended."""
-    spec, is_skipped = state.rules[state.index - 1], state.outcomes[-1] == "skipped"
+    spec, is_skipped = state.specs[state.index - 1], state.outcomes[-1] == "skipped"
     is_undone = is_skipped and not state.attempt.acted and spec.action not in MOVES
     answers = {at: option for at, option in state.answers.items() if state.outcomes[at:][:1] == ["unchecked"]}
     return state.replace(attempt=Attempt(), reviewed=[], answers=answers, has_gap=state.has_gap or is_undone)

@@ -10,7 +10,8 @@ from core.language.text import fold
 from core.screen.bindings import Binding, Slot
 from core.screen.elements import MASK, Element, Screen
 from core.screen.events import ENTRIES
-from guidance.engine.state import State, Value
+from guidance.engine.screen_observation import Value
+from guidance.engine.state import State
 from guidance.engine.step_plans import StepPlan
 
 

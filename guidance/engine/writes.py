@@ -4,7 +4,8 @@ from core.effects.outcomes import WriteProblem
 from core.protocol.autopilot import Handover
 from core.screen.events import ENTRIES, GESTURES
 from guidance.engine.observations import Answered
-from guidance.engine.state import ScreenObservation, State
+from guidance.engine.screen_observation import ScreenObservation
+from guidance.engine.state import State
 from guidance.engine.write_state import Answer, EffectsVerdict, Write
 
 NO_EVIDENCE = "Nothing has shown that it worked."
@@ -48,7 +49,7 @@ def on_answer(state: State, answered: Answered) -> State:
     observed = {
         state.causes[cause]: effects
         for cause, effects in reported.items()
-        if effects is not None and cause in state.causes and state.rules[state.causes[cause]].learns
+        if effects is not None and cause in state.causes and state.specs[state.causes[cause]].learns
     }
     state = state.replace(observed=state.observed | observed)
     if answered.dialog and (asking := state.causes.get(answered.cause, -1)) in observed:
@@ -109,7 +110,7 @@ def await_effects(state: State, observed: ScreenObservation) -> State | None:
 def after_screen(state: State, new: State, observed: ScreenObservation) -> State:
     """Update the write's outcome after a screen. `state` is from before the screen, and `new` from after."""
     index, verdict = state.index, observed.effects
-    spec, attempt = state.rules[index], new.attempt
+    spec, attempt = state.specs[index], new.attempt
     new = new.replace(listed=observed.listed) if observed.listed else new
     if new.index < index or spec.access is None:
         return new

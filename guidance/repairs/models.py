@@ -166,7 +166,7 @@ class StepIssue(TeamOwned):
         UNCONFIRMED = "unconfirmed", "Its control was used, but its checks did not hold."
         MOVED = "moved", "Its control is there, but the page is not the one that its checks expect."
 
-    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="troubles")
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="issues")
     key = models.UUIDField(editable=False, help_text="The step's, in every version.")
     step = models.ForeignKey(Step, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=20, choices=Kind)

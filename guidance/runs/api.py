@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.protocol.autopilot import WriteView
-from core.protocol.messages import OutputView
+from core.protocol.run_view import OutputView
 from guidance.engine.observations import Pressed
 from guidance.runs.models import Execution, LogEntry
 from guidance.runs.services import effects, executions

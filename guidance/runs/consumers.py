@@ -19,7 +19,8 @@ from core import limits
 from core.documents import Document, read_json
 from core.errors import Invalid, NotFound, Outage, Refusal, Unauthorized
 from core.protocol import messages
-from core.protocol.messages import PROTOCOL, Hello, Ping, RunMessage, RunView
+from core.protocol.messages import PROTOCOL, Hello, Ping, RunMessage
+from core.protocol.run_view import RunView
 from guidance.engine.observations import Tick
 from guidance.runs import hooks
 from guidance.runs.client import Client

@@ -8,7 +8,8 @@ from uuid import UUID
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from core.protocol.messages import RunMessage, RunView, StartTask
+from core.protocol.messages import RunMessage, StartTask
+from core.protocol.run_view import RunView
 from guidance.engine.commands import Command
 from guidance.engine.observations import Pressed, Tick
 from guidance.runs.client import Client

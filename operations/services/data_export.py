@@ -21,7 +21,14 @@ from teams.models import Activity, Membership, Team, User
 
 MANIFEST = {"format": "data", "version": 1}
 # Fields that are not exported, since they grant access here or elsewhere.
-SECRETS = {"password", "digest", "encrypted_order", "encrypted_secret", "sealed_login", "sealed_secrets"}
+SECRETS = {
+    "password",
+    "digest",
+    "encrypted_order",
+    "encrypted_secret",
+    "encrypted_login",
+    "encrypted_secrets",
+}
 # Unsent mail is not exported, since its links grant access too.
 LEFT_OUT = {"outbound_mail"}
 

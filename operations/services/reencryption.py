@@ -19,9 +19,9 @@ ENCRYPTED_FIELDS: list[tuple[type[models.Model], str]] = [
     (Erasure, "encrypted_order"),
     (Mail, "encrypted_link"),
     (PublicLink, "encrypted_secret"),
-    (Schedule, "sealed_login"),
-    (Schedule, "sealed_secrets"),
-    (ServerKey, "sealed"),
+    (Schedule, "encrypted_login"),
+    (Schedule, "encrypted_secrets"),
+    (ServerKey, "encrypted"),
     (Webhook, "encrypted_secret"),
 ]
 

@@ -13,7 +13,7 @@ from procedures.api.serializers import ReviewSerializer, VersionSerializer
 from procedures.models import Procedure
 
 
-class TroubleSerializer(serializers.ModelSerializer[StepIssue]):
+class StepIssueSerializer(serializers.ModelSerializer[StepIssue]):
     step = serializers.UUIDField(source="key")
     broken = serializers.BooleanField(source="is_broken")
 
@@ -27,7 +27,9 @@ class HealthSerializer(serializers.Serializer):
     summary = serializers.CharField(help_text="As the library shows it, such as the last check’s verdict.")
     verified_at = serializers.DateTimeField(allow_null=True)
     step = serializers.IntegerField(allow_null=True, help_text="The number of the step with the worst issue.")
-    troubles = serializers.DictField(child=TroubleSerializer(), help_text="The issues, by step number.")
+    troubles = serializers.DictField(
+        source="issues", child=StepIssueSerializer(), help_text="The issues, by step number."
+    )
 
 
 class ProcedureSerializer(serializers.ModelSerializer[Procedure]):

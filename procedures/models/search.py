@@ -23,7 +23,7 @@ class IndexTerm(models.Model):
     """A term that finds a published procedure. See `procedures/index_terms.py`."""
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
-    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="cues")
+    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="index_terms")
     text = models.CharField(max_length=TERM_CHARS)
 
     class Meta:

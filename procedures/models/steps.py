@@ -23,6 +23,8 @@ from recorder.models import Screenshot
 from teams.models import Membership, Site, TeamQuerySet
 
 _PLACE_FIELDS = ("id", "team_id", "created_at", "version_id", "position")
+# An approval is stored as a fingerprint, so a field that was added later counts only once it has a value.
+_ADDED_FIELDS = ("access",)
 
 
 class Answer(Document):
@@ -141,7 +143,8 @@ class Step(TeamOwned):
     @staticmethod
     def fingerprint_for(content: dict[str, Any]) -> str:
         """Hash a step's content without its effects, which a run may add to a published step."""
-        return fingerprint_of(content | {"effects": None})
+        unset = {name for name in _ADDED_FIELDS if not content.get(name)}
+        return fingerprint_of({name: content[name] for name in content.keys() - unset - {"effects"}})
 
     @property
     def target_top(self) -> int:

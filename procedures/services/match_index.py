@@ -27,7 +27,7 @@ FIRST_STEPS = 20
 def reindex(procedure: Procedure) -> None:
     """Rebuild a procedure's index entries. Call it when its published version or `is_in_use` changes."""
     search.reindex(procedure)
-    procedure.cues.all().delete()
+    procedure.index_terms.all().delete()
     if (version := procedure.published) is None or not procedure.is_in_use:
         return
     steps, names = list(version.steps.all()), f"{version.title}\n{version.phrases}"

@@ -135,10 +135,11 @@ class Recording(Trashable):
         return reverse("recorder:recording", args=[self.pk])
 
     def add_limitation(self, limitation: Limitation | None) -> bool:
-        """Add a limitation without saving. Return whether it is new."""
-        if not limitation or limitation.as_json() in self.limitations:
+        """Add a limitation without saving. Return whether it was added."""
+        is_full = len(self.limitations) >= limits.LIMITATIONS
+        if not limitation or is_full or limitation.as_json() in self.limitations:
             return False
-        self.limitations = [*self.limitations, limitation.as_json()][: limits.LIMITATIONS]
+        self.limitations = [*self.limitations, limitation.as_json()]
         return True
 
     @property

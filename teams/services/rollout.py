@@ -22,9 +22,11 @@ BROWSERS = {"Google\\Chrome": "com.google.Chrome", "Microsoft\\Edge": "com.micro
 def signing_key() -> rsa.RSAPrivateKey:
     """Return the key, creating it once. The extension's id derives from it, so all processes share it."""
     if (row := ServerKey.objects.filter(name="extension").first()) is None:
-        row, _ = ServerKey.objects.get_or_create(name="extension", defaults={"sealed": _new_encrypted_key()})
+        row, _ = ServerKey.objects.get_or_create(
+            name="extension", defaults={"encrypted": _new_encrypted_key()}
+        )
     try:
-        pem = decrypt(row.sealed).encode()
+        pem = decrypt(row.encrypted).encode()
     except Conflict:
         raise Conflict(
             "The server’s secret key has changed, so it cannot sign the extension. "

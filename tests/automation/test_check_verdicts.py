@@ -50,11 +50,11 @@ def correct_an_invoice(number_is_revealed):
 def check(owner, monkeypatch):
     """Conducts a check whose browser is replaced by a function of the run, which says how it ended."""
 
-    def conduct(procedure, attend, kind="needs_approval", writes=(), **circumstances):
+    def conduct(procedure, drive, kind="needs_approval", writes=(), **circumstances):
         def attending(execution, *_, **__):
             run = Run.__new__(Run)
             run.execution = execution
-            attend(run)
+            drive(run)
             return Ending(kind, build_run_view(execution).replace(writes=list(writes))), BrowserFacts(
                 **circumstances
             )
@@ -69,12 +69,12 @@ def check(owner, monkeypatch):
 
 
 def opening(screen):
-    def attend(run):
+    def drive(run):
         run.sees(LIST)
         run.does(NEW.ref)
         run.sees(screen)
 
-    return attend
+    return drive
 
 
 def saving(run):
@@ -115,7 +115,7 @@ def test_later_controls_are_missed_only_if_they_belong_there(
 def test_a_request_that_was_kept_back_may_be_why_a_later_control_is_missing(owner, check):
     procedure = owner.publish(owner.draft(correct_an_invoice(False)))
     result = check(procedure, opening(invoice(KIND)), kept_back_lately=[f"POST {APP}/szukaj"])
-    assert (result.summary, procedure.troubles.exists()) == ("Could not check beyond step 1 of 4", False)
+    assert (result.summary, procedure.issues.exists()) == ("Could not check beyond step 1 of 4", False)
 
 
 def test_a_stop_for_a_post_names_the_way_to_allow_it(owner, check):

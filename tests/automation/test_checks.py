@@ -124,7 +124,7 @@ def test_where_a_check_gives_up_is_not_held_against_the_step(owner, procedure):
     run = Run(owner, procedure, starter="check")
     run.tell(Tick(step=2, phase=run.reaches_save(form_with(DISPATCH)).phase))
     run.tell(Pressed(button="stop"))
-    assert not procedure.troubles.exists()
+    assert not procedure.issues.exists()
 
 
 def test_an_input_is_what_is_given_or_else_its_default_or_else_what_was_recorded(procedure):

@@ -51,7 +51,7 @@ def test_the_login_and_secrets_reach_the_browser_and_nobody_else(owner, schedule
         str(each) for each in (owner.get("schedules/"), Schedule.objects.values(), Activity.objects.all())
     ]
     assert all("desk.example" in each and "hush" not in each for each in shown)
-    assert not any(schedule.sealed_login in each for each in shown[:4])
+    assert not any(schedule.encrypted_login in each for each in shown[:4])
 
 
 def test_what_is_not_named_stays_and_null_forgets(owner, schedule):
@@ -104,7 +104,7 @@ def test_the_form_takes_a_login_and_lines_as_windows_saves_them(owner, site):
     assert "has a schedule for this address" in owner.portal.post("/schedules/new/", FORM | fields).text
     forgetting = {"site": site.pk, "forgets_login": "on", "forgotten": "pin"}
     owner.portal.post(f"/schedules/{schedule.pk}/edit/", FORM | forgetting)
-    assert list(Schedule.objects.values_list("sealed_login", "sealed_secrets")) == [("", {})]
+    assert list(Schedule.objects.values_list("encrypted_login", "encrypted_secrets")) == [("", {})]
 
 
 @pytest.mark.parametrize(

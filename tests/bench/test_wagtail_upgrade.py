@@ -25,13 +25,15 @@ class Answerer(Actor):
         control.wait_for()
         overlay = self.person.wait_for(self._question, self.person.overlay)
         snap(self.page, f"upgrade-{self.number}")
-        offered = [number for number, box in overlay.rivals.items() if surrounds(box, control.bounding_box())]
+        offered = [
+            number for number, box in overlay.candidates.items() if surrounds(box, control.bounding_box())
+        ]
         if offered:
             self.person.press_in_overlay(
                 next(name for name in overlay.buttons if name.startswith(offered[0]))
             )
         elif not overlay.ring:
-            self.person.press_in_overlay("Point at another" if overlay.rivals else "Point at it")
+            self.person.press_in_overlay("Point at another" if overlay.candidates else "Point at it")
             self.person.sees(hint="The app will not notice")
             control.click(position={"x": 4, "y": 4})
         return super().at(control)
@@ -39,7 +41,9 @@ class Answerer(Actor):
     def _question(self):
         overlay = self.person.overlay()
         is_open = overlay.progress.startswith(f"Step {self.number} of")
-        return is_open and (overlay.ring or overlay.rivals or "Point at it" in overlay.buttons) and overlay
+        return (
+            is_open and (overlay.ring or overlay.candidates or "Point at it" in overlay.buttons) and overlay
+        )
 
 
 def add_redirect(me, name, is_old=False):

@@ -29,21 +29,21 @@ from tests.support.processes import free_port, run, wait_for
 class Session:
     """A recording with no server in reach, so that all of it stays in the outbox."""
 
-    def __init__(self, me, connection, lookout, path):
-        self.me, self.connection, self.lookout, self.path = me, connection, lookout, path
+    def __init__(self, me, connection, poller, path):
+        self.me, self.connection, self.poller, self.path = me, connection, poller, path
 
     def looks(self):
         """Until the client has read the active window as it is now."""
         since = time.time() + 0.2
         wait_for(
             lambda: (
-                (last := self.lookout.last_read(self.lookout.platform.active_window()))
+                (last := self.poller.last_read(self.poller.platform.active_window()))
                 and last.frame.at > since
             )
         )
 
     def click(self, name, **options):
-        point = centre(control(self.lookout.platform, name).rect_px)
+        point = centre(control(self.poller.platform, name).rect_px)
         self.looks()
         self.me.click(point, **options)
 
@@ -64,14 +64,14 @@ class Session:
 def recording(tmp_path):
     @contextmanager
     def begun(me, video=None, excluded=()):
-        with closing(open_platform()) as platform, closing(Poller(platform)) as lookout:
+        with closing(open_platform()) as platform, closing(Poller(platform)) as poller:
             account, path = Account(token="t", email="a@example.com", team="T"), tmp_path / "outbox"
             away = f"http://127.0.0.1:{free_port()}"
             with closing(
-                Connection(away, account, Outbox(path, "c"), lookout, lambda: excluded)
+                Connection(away, account, Outbox(path, "c"), poller, lambda: excluded)
             ) as connection:
                 connection.record(video)
-                yield Session(me, connection, lookout, path)
+                yield Session(me, connection, poller, path)
 
     return begun
 
@@ -163,7 +163,7 @@ def form(on_linux, tmp_path):
 def test_an_excluded_app_leaves_no_trace_even_where_it_covers_another(form, recording, tmp_path):
     with x11.Workplace("qt", 1, tmp_path) as private, recording(form, excluded=["dispatch"]) as session:
         private.place(250, 60)
-        platform = session.lookout.platform
+        platform = session.poller.platform
         wait_for(lambda: platform.active_window().rect_px[0] < 300)
         private.click(centre(control(platform, "Save").rect_px))
         private.type("hidden")
@@ -172,7 +172,7 @@ def test_an_excluded_app_leaves_no_trace_even_where_it_covers_another(form, reco
             each for each in platform.scan(platform.windows()[1]) if each.name == "Save"
         ).rect_px
         run("xdotool", "mousemove", round(x + 20), round(y + height / 2))
-        wait_for(lambda: session.lookout.last_read(platform.windows()[1]))
+        wait_for(lambda: session.poller.last_read(platform.windows()[1]))
         run("xdotool", "click", 1)
         wait_for(lambda: session.parcels("events"))
         (event,) = session.events()

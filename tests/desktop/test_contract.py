@@ -8,6 +8,7 @@ from PIL import Image, ImageChops
 from core.screen.geometry import centre, contains
 from desktop import selftest
 from desktop.platforms.interface import Key, Press, Unavailable
+from desktop.platforms.trees import topmost_at
 from tests.support.processes import wait_for
 
 
@@ -47,8 +48,8 @@ def test_a_control_has_its_role_name_path_and_state_and_is_found_at_a_point(plat
     assert control(platform, "Ship").now.disabled
     assert [control(platform, each).role for each in ("Customer", "Urgent")] == ["textbox", "checkbox"]
     assert platform.window_at(centre(save.rect_px)) == window
-    assert platform.element_at(centre(save.rect_px)).ref == save.ref
-    assert platform.element_at((window.rect_px[0] - 40, window.rect_px[1])) is None
+    assert topmost_at(centre(save.rect_px), platform.scan(window)).ref == save.ref
+    assert platform.window_at((window.rect_px[0] - 40, window.rect_px[1])) is None
 
 
 def test_its_box_is_where_its_pixels_are_also_after_the_window_has_moved(me, platform):
@@ -93,7 +94,8 @@ def test_an_open_menu_is_on_top_of_what_it_covers(me, platform):
     assert "Archive" not in [each.name for each in platform.scan(platform.active_window())]
     me.click(centre(file.rect_px))
     archive = control(platform, "Archive")
-    assert (archive.role, platform.element_at(centre(archive.rect_px)).name) == ("menuitem", "Archive")
+    on_top = topmost_at(centre(archive.rect_px), platform.scan(platform.window_at(centre(archive.rect_px))))
+    assert (archive.role, on_top.name) == ("menuitem", "Archive")
 
 
 def test_an_app_that_hangs_is_given_up_and_input_is_still_heard(me, platform):
@@ -101,7 +103,7 @@ def test_an_app_that_hangs_is_given_up_and_input_is_still_heard(me, platform):
     me.hang()
     with platform.listen(heard.append):
         with pytest.raises(Unavailable, match="does not answer"):
-            platform.element_at(point)
+            platform.scan(platform.window_at(point))
         me.click(point, "right")
         wait_for(lambda: len(heard) == 2)
     assert (heard[0].button, platform.window_at(point).title) == ("right", "Parcels")

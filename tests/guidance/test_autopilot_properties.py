@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from core.conditions.evaluation import Verdict
 from core.protocol.autopilot import Act, Approval
-from guidance.engine.autopilot_state import Order
+from guidance.engine.autopilot_state import ActionPlan
 from guidance.engine.commands import Perform, Show
 from guidance.engine.observations import Acted, Performed, Pressed, Tick, read_observation
-from guidance.engine.state import ScreenObservation, State, StepSpec
+from guidance.engine.screen_observation import ScreenObservation
+from guidance.engine.state import State, StepSpec
 from guidance.engine.transitions import advance
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150)
@@ -42,7 +43,7 @@ class Client:
     """Turns the name of a move into an observation, and remembers what the engine has asked of it."""
 
     def __init__(self, steps):
-        self.state = State(rules=steps)
+        self.state = State(specs=steps)
         self.record, self.shown, self.acts, self.unanswered = 0, None, [], None
 
     def play(self, moves):
@@ -85,7 +86,7 @@ class Client:
             "approve": Pressed(button="approve", approval=self.shown and self._shown_approval()),
             "old approval": Pressed(button="approve", approval=f"{step} {self.record - 1}"),
             "old result": Performed(act=self.acts[-2].act.id if self.acts[1:] else "none", outcome="done"),
-            "by hand": Acted(action=self.state.rules[step].action, ref="control"),
+            "by hand": Acted(action=self.state.specs[step].action, ref="control"),
             "timeout": Tick(step=step, phase=self.state.attempt.phase),
         }[move]
 
@@ -94,8 +95,8 @@ class Client:
 
     def _screen(self, move):
         """The act's value and the approval's id both name the step and the record on the screen."""
-        spec, name = self.state.rules[self.state.index], f"{self.state.index} {self.record}"
-        order = Order(
+        spec, name = self.state.specs[self.state.index], f"{self.state.index} {self.record}"
+        order = ActionPlan(
             act=Act(action=spec.action, value=name),
             approval=Approval(id=name, words="Save it?"),
             commits=spec.may_write,

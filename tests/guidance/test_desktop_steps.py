@@ -7,7 +7,7 @@ from core.screen.elements import Screen
 from core.screen.events import Event
 from core.screen.geometry import Provenance
 from core.screen.targets import Target
-from guidance.engine.autopilot.planner import plan_order
+from guidance.engine.autopilot.planner import plan_action
 from guidance.engine.perception import observe
 from guidance.runs.services.plans import plans_of
 from guidance.runs.services.run_views import build_run_view
@@ -66,7 +66,7 @@ def test_a_window_of_another_app_is_refused(run):
 
 def test_autopilot_and_scripts_leave_the_step_to_a_person(editor, procedure, run):
     state, plans, screen = run.execution.state, plans_of(run.execution), window(PRINT)
-    order = plan_order(state, plans, observe(state, plans, screen, screen), screen)
+    order = plan_action(state, plans, observe(state, plans, screen, screen), screen)
     assert (order.act, order.handover.words) == (None, "This step is yours, as it is done in Labels.")
     script = editor.portal.get(f"/procedures/{procedure.pk}/export/playwright/").getvalue().decode()
     assert script.count("Save") - script.count("“Save”") == 1

@@ -1,15 +1,17 @@
-"""Whatever the engine is told, in whatever order and however often."""
+"""Whatever the engine is observation, in whatever order and however often."""
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import limits
 from core.conditions.evaluation import Verdict
-from core.protocol.messages import Briefing, Button, Phase
+from core.protocol.messages import Button
+from core.protocol.run_view import Briefing, Phase
 from guidance.engine.commands import Consult
 from guidance.engine.observations import Acted, Advised, Briefed, Pressed, Tick, Written
 from guidance.engine.optional_steps import states_ahead
-from guidance.engine.state import Advice, Blocker, Move, Proof, ScreenObservation, State, StepSpec, Value
+from guidance.engine.screen_observation import Blocker, ScreenObservation, Value
+from guidance.engine.state import Advice, Move, Proof, State, StepSpec
 from guidance.engine.transitions import advance
 
 STEPS, PAGES, REFS = st.integers(0, 3), st.sampled_from("ab"), st.sampled_from("xy")
@@ -36,13 +38,13 @@ WRITTEN = st.builds(
 
 @st.composite
 def procedures(draw):
-    rules = []
-    for rule in draw(st.lists(RECORDED | RECORDED | WRITTEN, min_size=1, max_size=5)):
+    specs = []
+    for spec in draw(st.lists(RECORDED | RECORDED | WRITTEN, min_size=1, max_size=5)):
         answers = [
-            [(at, option)] for at, each in enumerate(rules) if each.kind == "question" for option in (0, 1)
+            [(at, option)] for at, each in enumerate(specs) if each.kind == "question" for option in (0, 1)
         ]
-        rules.append(rule.replace(only_if=draw(st.sampled_from([[], *answers]))))
-    return rules
+        specs.append(spec.replace(only_if=draw(st.sampled_from([[], *answers]))))
+    return specs
 
 
 SIGHTS = st.builds(
@@ -77,7 +79,7 @@ OBSERVATIONS = st.one_of(
     st.builds(Tick, step=STEPS, phase=st.from_type(Phase)),
     st.builds(Advised, step=STEPS, page=PAGES, question=st.integers(0, 2), advice=ADVICE),
 )
-# How each is told: as it is, which is mostly late or early; for the open step; or that twice.
+# How each is observation: as it is, which is mostly late or early; for the open step; or that twice.
 TELLINGS = st.lists(st.tuples(OBSERVATIONS, st.integers(0, 2)), min_size=10, max_size=60)
 
 
@@ -94,43 +96,45 @@ def for_the_open_step(observation, state):
     return observation.replace(page=attempt.page) if isinstance(observation, Advised) else observation
 
 
-def turns(rules, tellings):
-    state = State(rules=rules)
-    for observation, times in tellings:
+def turns(specs, observations):
+    state = State(specs=specs)
+    for observation, times in observations:
         if state.status == "running":
-            told = for_the_open_step(observation, state) if times else observation
-            if isinstance(told, Written):
-                told = told.replace(
-                    values=[each.replace(key=f"step{told.step}.text") for each in told.values]
+            observation = for_the_open_step(observation, state) if times else observation
+            if isinstance(observation, Written):
+                observation = observation.replace(
+                    values=[each.replace(key=f"step{observation.step}.text") for each in observation.values]
                 )
             for _ in range(times or 1):
-                before, (state, commands) = state, advance(state, told)
-                yield before, told, state, commands
+                before, (state, commands) = state, advance(state, observation)
+                yield before, observation, state, commands
 
 
 @settings(max_examples=300, deadline=None)
 @given(procedures(), TELLINGS)
-def test_no_step_is_verified_without_its_checks_and_no_advice_moves_a_run(rules, tellings):
+def test_no_step_is_verified_without_its_checks_and_no_advice_moves_a_run(specs, observations):
     checked, asked = set(), 0
-    for before, told, after, commands in turns(rules, tellings):
-        sights = (
-            [told, *told.ahead] if isinstance(told, ScreenObservation) and told.step == before.index else []
+    for before, observation, after, commands in turns(specs, observations):
+        screens = (
+            [observation, *observation.ahead]
+            if isinstance(observation, ScreenObservation) and observation.step == before.index
+            else []
         )
-        checked |= {each.step for each in sights if each.success and all(one.holds for one in each.success)}
+        checked |= {each.step for each in screens if each.success and all(one.holds for one in each.success)}
         verified = {at for at, outcome in enumerate(after.outcomes) if outcome == "verified"}
         assert verified <= checked
-        assert all(rules[at].has_checks for at in verified)
+        assert all(specs[at].has_checks for at in verified)
         for at, outcome in enumerate(after.outcomes):
-            assert outcome != "omitted" or rules[at].may_be_passed or not after.applies(at)
+            assert outcome != "omitted" or specs[at].may_be_passed or not after.applies(at)
             is_written = any(each.step == at for each in after.values)
-            assert rules[at].kind != "compose" or is_written == (outcome == "unchecked")
+            assert specs[at].kind != "compose" or is_written == (outcome == "unchecked")
         assert after.status != "running" or after.applies(after.index)
-        assert (after.status == "completed") == (after.index == len(rules))
-        if isinstance(told, Advised):
+        assert (after.status == "completed") == (after.index == len(specs))
+        if isinstance(observation, Advised):
             assert after.replace(attempt=after.attempt.replace(advice=before.attempt.advice)) == before
-        if isinstance(told, Briefed):
+        if isinstance(observation, Briefed):
             assert after.replace(attempt=after.attempt.replace(briefing=before.attempt.briefing)) == before
-        if getattr(told, "step", None) not in (None, before.index):
+        if getattr(observation, "step", None) not in (None, before.index):
             assert (after, commands) == (before, [])
         if before.is_paused:
             assert after.outcomes == before.outcomes

@@ -49,7 +49,7 @@ def test_two_peoples_failures_break_it_and_one_good_run_mends_it(health, member,
     for person, is_told_why in ((editor, True), (member, False)):
         shown = person.portal.get(procedure.get_absolute_url()).text
         assert "Broken at step 3" in shown
-        assert (procedure.troubles.get().reason in shown) == is_told_why
+        assert (procedure.issues.get().reason in shown) == is_told_why
     Run(member, procedure, EVERYTHING).saves_with(SAVE)
     assert health() == ("verified", None, True)
 
@@ -74,7 +74,7 @@ def test_checks_that_no_longer_hold_are_trouble(member, procedure):
     run.tell(Tick(step=2))
     assert run.sees(page("/thanks", "Thank you", SAVE)).hint.startswith("That has not worked yet.")
     run.tell(Pressed(button="skip"))
-    assert procedure.troubles.get().kind == "unconfirmed"
+    assert procedure.issues.get().kind == "unconfirmed"
 
 
 def test_a_step_after_a_skipped_one_is_not_blamed(health, member, procedure):

@@ -12,7 +12,8 @@ from guidance.engine.autopilot.transitions import due_approval
 from guidance.engine.autopilot_state import Pilot
 from guidance.engine.observations import Performed, Pressed
 from guidance.engine.perception import observe
-from guidance.engine.state import State, Value
+from guidance.engine.screen_observation import Value
+from guidance.engine.state import State
 from guidance.engine.step_plans import StepPlan
 from guidance.engine.transitions import advance
 from tests.support.builders import APP, control, did, on, page
@@ -22,7 +23,7 @@ DONE = page("/posts", "Posts", control("status", "Noted."))
 CARDS = ("Ann Lee\n@ann\nHello", "Ann\n@annie\nLunch", "Bo\n@bo\nAsk @ann")
 
 
-class Flight:
+class PilotedRun:
     """The engine alone, with steps as they were mined."""
 
     def __init__(self, performances, **inputs):
@@ -39,9 +40,9 @@ class Flight:
             for each in merged(*performances)
         ]
         values = [Value(key=key, value=value) for key, value in inputs.items()]
-        self.state = State(rules=[each.rule for each in self.steps], values=values, pilot=Pilot())
+        self.state = State(specs=[each.spec for each in self.steps], values=values, pilot=Pilot())
 
-    def order_on(self, screen):
+    def plan_on(self, screen):
         self.screen, seen = screen, observe(self.state, self.steps, screen, screen)
         self.state = advance(self.state, seen)[0]
         return seen.order
@@ -53,7 +54,7 @@ class Flight:
         done = Performed(act=self.state.attempt.autopilot.act.id, outcome="done")
         self.state = advance(self.state, done)[0]
         self.state = advance(self.state, observe(self.state, self.steps, self.screen, screen))[0]
-        return self.order_on(screen)
+        return self.plan_on(screen)
 
 
 def on_card(label, card):
@@ -77,31 +78,31 @@ def using(label, card):
 
 
 def moderating(**inputs):
-    return Flight(map(using, ("Mute", "Report", "Like"), CARDS), **inputs)
+    return PilotedRun(map(using, ("Mute", "Report", "Like"), CARDS), **inputs)
 
 
 def test_a_cards_menu_is_opened_for_a_command_that_is_in_it():
-    flight = moderating(post="@ann", action="Report")
-    assert flight.order_on(posts()).act.control.ref == f"More {CARDS[0]}"
-    assert flight.leads_to(with_menu(CARDS[0])).act.control.ref == f"Report {CARDS[0]}"
+    run = moderating(post="@ann", action="Report")
+    assert run.plan_on(posts()).act.control.ref == f"More {CARDS[0]}"
+    assert run.leads_to(with_menu(CARDS[0])).act.control.ref == f"Report {CARDS[0]}"
 
 
 def test_naming_a_record_does_not_ask_for_its_optional_steps():
-    flight = moderating(post="Ann", action="Like")
-    assert flight.order_on(posts()).is_needless
-    assert flight.order_on(posts()).act.control.ref == f"Like {CARDS[1]}"
+    run = moderating(post="Ann", action="Like")
+    assert run.plan_on(posts()).is_needless
+    assert run.plan_on(posts()).act.control.ref == f"Like {CARDS[1]}"
 
 
 def test_a_command_is_not_used_on_a_card_that_has_only_a_part_of_the_name():
-    order = Flight([using("Like", card) for card in CARDS], post="Lee").order_on(posts())
+    order = PilotedRun([using("Like", card) for card in CARDS], post="Lee").plan_on(posts())
     assert (order.act, order.handover.kind) == (None, "doubt")
 
 
 def test_an_input_that_names_a_button_has_it_pressed():
     buttons = [control("button", each) for each in ("Approve", "Reject", "Close")]
     screen = page("/posts", "Posts", *buttons)
-    flight = Flight([[screen, did("click", each, screen), DONE] for each in buttons], action="x")
-    assert flight.order_on(screen).act.control.name == "Close"
+    run = PilotedRun([[screen, did("click", each, screen), DONE] for each in buttons], action="x")
+    assert run.plan_on(screen).act.control.name == "Close"
 
 
 def opened(card):
@@ -112,10 +113,10 @@ def test_a_card_is_told_from_a_neighbour_whose_name_begins_alike():
     performances = [
         [*using("More", card)[:2], opened(card), did("click", SAVE, opened(card)), DONE] for card in CARDS
     ]
-    flight = Flight(performances, post="Ann")
-    flight.order_on(posts())
-    assert flight.leads_to(opened("Ann Lee")).handover.words == "This looks like “Ann Lee”, not “Ann”."
-    assert flight.order_on(opened("Ann")).act.control.name == "Save"
+    run = PilotedRun(performances, post="Ann")
+    run.plan_on(posts())
+    assert run.leads_to(opened("Ann Lee")).handover.words == "This looks like “Ann Lee”, not “Ann”."
+    assert run.plan_on(opened("Ann")).act.control.name == "Save"
 
 
 def shipping(typed="", *offered):
@@ -133,16 +134,16 @@ def ship_to(typed, name):
 
 
 def searching(country):
-    flight = Flight([ship_to("Spa", "Spain"), ship_to("Per", "Peru")], country=country)
-    assert flight.order_on(shipping()).act.value == "Mal"
-    return flight, flight.leads_to(shipping("Mal", "Mali", "Malta"))
+    run = PilotedRun([ship_to("Spa", "Spain"), ship_to("Per", "Peru")], country=country)
+    assert run.plan_on(shipping()).act.value == "Mal"
+    return run, run.leads_to(shipping("Mal", "Mali", "Malta"))
 
 
 def test_a_name_with_a_star_is_typed_up_to_it_and_the_one_that_fits_is_saved():
-    flight, order = searching("Mal*ta")
+    run, order = searching("Mal*ta")
     assert order.act.control.name == "Malta"
-    assert flight.leads_to(shipping("Mali")).handover.words == "This looks like “Mali”, not “Malta”."
-    saving = flight.order_on(shipping("Malta"))
+    assert run.leads_to(shipping("Mali")).handover.words == "This looks like “Mali”, not “Malta”."
+    saving = run.plan_on(shipping("Malta"))
     assert (saving.act.control.name, saving.act.mentions) == ("Save", None)
 
 
@@ -162,7 +163,7 @@ SAVING = StepPlan("click", on(SAVE), success=[TextShown(pattern="Saved")])
 
 def before_the_last(steps, **inputs):
     values = [Value(key=key, value=value) for key, value in inputs.items()]
-    return State(rules=[each.rule for each in steps], values=values, outcomes=["verified"] * (len(steps) - 1))
+    return State(specs=[each.spec for each in steps], values=values, outcomes=["verified"] * (len(steps) - 1))
 
 
 def in_a_dialog(step):

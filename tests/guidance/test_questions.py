@@ -211,6 +211,6 @@ def test_a_control_that_was_used_has_gone_though_others_are_a_little_like_it(lef
     after = page("/flows", "Flows", *(control("button", left, row=row) for row in "ab"))
     attempt = Attempt(acted=True, used=Match(way="exact", ref=done.ref))
     seen = perception.observe(
-        State(rules=[step.rule], attempt=attempt), [step], page("/flows", "Flows", done), after
+        State(specs=[step.spec], attempt=attempt), [step], page("/flows", "Flows", done), after
     )
     assert (seen.target, seen.success[0].holds) == ("ambiguous", holds)

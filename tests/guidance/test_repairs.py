@@ -243,11 +243,11 @@ def test_a_policy_applies_to_repairs_that_already_have_its_quorum(repair, owner,
         assert Repair.objects.get().status == status
 
 
-@pytest.mark.parametrize("blocker", ["no policy", "a rival"])
+@pytest.mark.parametrize("blocker", ["no policy", "an alternative"])
 def test_agreement_is_not_enough_with(blocker, owner, editor, member, procedure, start):
     Step.objects.update(access="read")
     owner.portal.post("/repairs/policy/", {"automatic": blocker != "no policy", "quorum": 2})
-    if blocker == "a rival":
+    if blocker == "an alternative":
         start().saves_with(OTHER)
     for person in (member, editor):
         start(person).saves_with(DISPATCH)
@@ -290,7 +290,7 @@ def test_redacting_a_repairs_screenshot_erases_its_words_too(repair, editor, pro
     kept = [
         editor.get("repairs/"),
         editor.get(f"executions/{run.pk}/log/"),
-        list(procedure.troubles.values()),
+        list(procedure.issues.values()),
     ]
     assert DISPATCH.name not in str(kept).replace(f"'ref': '{DISPATCH.ref}'", "")
 

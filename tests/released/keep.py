@@ -1,4 +1,4 @@
-"""`make released` saves this version's backup, bundle, extension and surface. Later versions are tested on them."""
+"""`make released` saves what later versions are tested on: a backup, a bundle, the extension, the surface."""
 
 import shutil
 from pathlib import Path

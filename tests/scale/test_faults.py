@@ -1,15 +1,15 @@
 import random
 
-from tests.support import faults as havoc
+from tests.support import faults
 from tests.support.builders import click
 from tests.support.processes import wait_for
 from tests.support.server import Stepmark
 
 
 def test_each_fault_loses_nothing_and_repeats_nothing_and_work_goes_on(playwright, tmp_path):
-    faults = [*havoc.KILLS, *havoc.OTHERS]
+    kinds = [*faults.KILLS, *faults.OTHERS]
     random.Random(1).shuffle(faults)
-    assert havoc.weather(faults, playwright, tmp_path, seed=1)["events"] > 20
+    assert faults.weather(kinds, playwright, tmp_path, seed=1)["events"] > 20
 
 
 def test_a_model_that_hangs_holds_up_no_other_job_and_its_own_are_done_once_it_answers(tmp_path, model):

@@ -19,7 +19,7 @@ READ = """function () {
     advice: text(".advice"), briefing: text(".briefing"), example: text(".example"), tip: text(".card.tip"),
     ring: shown(".ring:not(.drop)").map(box)[0] ?? null,
     drop: shown(".drop").map(box)[0] ?? null, card: shown(".card").map(box)[0] ?? null,
-    rivals: Object.fromEntries(shown(".rival").map((each) => [each.dataset.number, box(each)])),
+    candidates: Object.fromEntries(shown(".candidate").map((each) => [each.dataset.number, box(each)])),
     picture: shown("canvas").filter(isPainted).map(box)[0] ?? null,
     buttons: Object.fromEntries(shown("button").map((each) => [each.textContent, box(each)])),
   };
@@ -38,7 +38,7 @@ class Overlay:
     ring: list | None = None
     drop: list | None = None
     card: list | None = None
-    rivals: dict = field(default_factory=dict)
+    candidates: dict = field(default_factory=dict)
     picture: list | None = None
     buttons: dict = field(default_factory=dict)
 

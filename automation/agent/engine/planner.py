@@ -14,7 +14,7 @@ from core.screen.events import ENTRIES, MOVES
 from guidance.engine.autopilot.hazards import find_hazard, signature_of
 from guidance.engine.autopilot.planner import headings_around
 from guidance.engine.autopilot.record_guard import identify_record, most_similar
-from guidance.engine.autopilot_state import Order
+from guidance.engine.autopilot_state import ActionPlan
 from recorder.mining.screen_index import digest
 
 VERBS = {"click": "Click", "double_click": "Double-click", "hover": "Point at"}
@@ -25,7 +25,9 @@ NO_SECRET_FIELD = Handover(
 FILE = Handover(kind="file", words="Choose the file yourself.")
 
 
-def plan_call(call: Call, state: State, planned: Screen, now: Screen, origins: Sequence[str]) -> Order | None:
+def plan_call(
+    call: Call, state: State, planned: Screen, now: Screen, origins: Sequence[str]
+) -> ActionPlan | None:
     """Plan the call on the current screen. Return None if that is no longer the page that the model saw."""
     action = calls.ACTIONS[call.tool]
     if action in MOVES:
@@ -38,20 +40,20 @@ def plan_call(call: Call, state: State, planned: Screen, now: Screen, origins: S
         return None
     secret = state.secret_named(call.value) if action == "input" else None
     if own and secret and not own.is_secret:
-        return Order(handover=NO_SECRET_FIELD, act=Act(action="input", control=signature_of(own)))
+        return ActionPlan(handover=NO_SECRET_FIELD, act=Act(action="input", control=signature_of(own)))
     enters_text = action in ENTRIES or (action == "key" and len(call.value) == 1)
     if own and own.is_secret and not secret and enters_text:
-        return Order(handover=SECRET, act=Act(action="input", control=signature_of(own)))
+        return ActionPlan(handover=SECRET, act=Act(action="input", control=signature_of(own)))
     if own and own.attr("type") == "file":
-        return Order(handover=FILE, act=Act(action="upload", control=signature_of(own)))
+        return ActionPlan(handover=FILE, act=Act(action="upload", control=signature_of(own)))
     is_a_write = call.writes or classify(StepFacts(action, own, call.value)).may_write
     if hazard := find_hazard(now, own if action != "hover" else None, origins, commits=is_a_write):
-        return Order(handover=hazard)
+        return ActionPlan(handover=hazard)
     name = call.record.strip() if is_a_write else ""
     others = {*state.neighbours, *rows_on(now)}
     record = identify_record(name, others, own, now.elements) if name else None
     if record and record.doubt:
-        return Order(handover=Handover(kind="doubt", words=record.doubt))
+        return ActionPlan(handover=Handover(kind="doubt", words=record.doubt))
     fields = [each for ref in state.entered if (each := now.element_with(ref)) and each is not own]
     act = Act(
         action=action,
@@ -73,7 +75,7 @@ def plan_call(call: Call, state: State, planned: Screen, now: Screen, origins: S
     details += map(_describe_field, fields)
     words = describe_call(call, planned)
     approval = Approval(id=digest(state.turn, act.as_json()), words=words, details=details)
-    return Order(act=act, commits=is_a_write, approval=approval)
+    return ActionPlan(act=act, commits=is_a_write, approval=approval)
 
 
 def describe_call(call: Call, screen: Screen) -> str:
@@ -121,14 +123,14 @@ def _find_again(element: Element, screen: Screen) -> Element | None:
     return next((each for each in alike if each.ref == element.ref or len(alike) == 1), None)
 
 
-def _plan_navigation(call: Call, screen: Screen, address: str) -> Order:
+def _plan_navigation(call: Call, screen: Screen, address: str) -> ActionPlan:
     """Plan a navigation. An address can write or leak data, so only the page's own read links are safe."""
     links = (each for each in screen.elements if each.is_link)
     link = next((each for each in links if _leads_to(each, screen) == address), None)
     is_safe = address == screen.url or (link is not None and not classify(StepFacts("click", link)).may_write)
     act = Act(action=calls.ACTIONS[call.tool], url=address)
     approval = Approval(id=digest(address), words=describe_call(call, screen), details=[])
-    return Order(act=act, commits=call.writes or not is_safe, approval=approval)
+    return ActionPlan(act=act, commits=call.writes or not is_safe, approval=approval)
 
 
 def _leads_to(link: Element, screen: Screen) -> str:

@@ -7,10 +7,10 @@ from automation.agent.engine.progress import Progress
 from core import limits
 from core.documents import Document
 from core.protocol.autopilot import Act
-from core.protocol.messages import RunStatus
+from core.protocol.run_view import RunStatus
 from core.protocol.tasks import Conclusion, TaskOutcome
 from core.screen.effects import Effect
-from guidance.engine.autopilot_state import Order
+from guidance.engine.autopilot_state import ActionPlan
 
 Phase = Literal["looking", "thinking", "asking", "acting", "checking", "handed", "questioning", "delegating"]
 
@@ -77,7 +77,7 @@ class State(Document):
     earlier: Summary = Summary()
     pending: Step | None = None
     """The step that awaits an approval, a result or the person."""
-    order: Order = Order()
+    order: ActionPlan = ActionPlan()
     entered: list[str] = []
     """The refs of the fields that have been filled in since the last write."""
     neighbours: list[str] = []
@@ -121,7 +121,7 @@ class State(Document):
         state = self.with_step(self.pending.replace(outcome=outcome, effect=effect)) if self.pending else self
         is_released = self.order.act is not None and self.order.act.releases
         requests = [] if is_released else self.held_requests
-        return state.replace(pending=None, order=Order(), held_requests=requests)
+        return state.replace(pending=None, order=ActionPlan(), held_requests=requests)
 
     def next_turn(self) -> Self:
         return self.replace(phase="thinking", turn=self.turn + 1)

@@ -17,7 +17,7 @@ from core.screen.events import ENTRIES, EventType
 from guidance.engine.autopilot.hazards import signature_of
 from guidance.engine.autopilot.record_guard import most_similar
 from guidance.engine.autopilot.transitions import REPEATABLE
-from guidance.engine.autopilot_state import Order
+from guidance.engine.autopilot_state import ActionPlan
 from recorder.mining.screen_index import digest
 
 STALE = "The page changed first."
@@ -44,7 +44,7 @@ def on_call(state: State, call: Call, planned: Screen, now: Screen) -> tuple[Sta
     if not is_an_ending and (dead_end := state.progress.dead_end):
         return state.hold(dead_end), False
     if call.tool == "done" and _is_in_a_field(state):
-        blur = Order(act=Act(action="other", leaves_field=True))
+        blur = ActionPlan(act=Act(action="other", leaves_field=True))
         return _start_act(state.replace(pending=Step(tool="wait", words=LEAVE_FIELD), order=blur)), False
     # Only once, or a task on a page that keeps changing would never end.
     was_retried = any(each.effect == STALE for each in state.recent[-1:])
@@ -79,7 +79,7 @@ def on_other_call(state: State, call: Call) -> State:
         case "ask":
             return _with_pending(state, call, words).end_pending("done").replace(phase="questioning")
         case "hand_over":
-            order = Order(handover=Handover(kind="person", words="Tell me when you have done it."))
+            order = ActionPlan(handover=Handover(kind="person", words="Tell me when you have done it."))
             return _with_pending(state, call, words, order).replace(phase="handed")
     return state.replace(status="stopped", conclusion=Conclusion(words=words))
 
@@ -99,7 +99,7 @@ def finish(state: State, call: Call, earlier: Sequence[Screen], now: Screen) -> 
 
 def delegate(state: State, call: Call, title: str, address: str | None) -> State:
     """Start a procedure. `address` is its start page, or None if the browser is already there."""
-    order = Order(act=Act(action="navigate", url=address) if address else None)
+    order = ActionPlan(act=Act(action="navigate", url=address) if address else None)
     state = _with_pending(state, call, f"Do “{title}”.", order)
     return _start_act(state) if address else state.replace(phase="delegating")
 
@@ -129,11 +129,13 @@ def _after_result(state: State, number: str, outcome: ActOutcome, reason: str) -
     if outcome in ("withheld", "failed"):
         return state.end_pending(outcome, shorten(reason, 200)).replace(phase="checking")
     if step.tool == "use_procedure":
-        return state.replace(phase="delegating", order=Order())
+        return state.replace(phase="delegating", order=ActionPlan())
     if outcome == "unknown" and order.act.action in REPEATABLE and not order.commits:
         return state.end_pending("unknown").replace(phase="checking")  # The next screen shows it.
     if outcome == "unknown":
-        return state.replace(phase="handed", order=Order(handover=Handover(kind="unknown", words=UNKNOWN)))
+        return state.replace(
+            phase="handed", order=ActionPlan(handover=Handover(kind="unknown", words=UNKNOWN))
+        )
     state = state.replace(entered=[]) if order.commits else _track_entry(state, order.act)
     return state.end_pending("done").replace(phase="checking")
 
@@ -203,8 +205,8 @@ def on_persons_action(state: State, action: EventType, control: Element, key: st
     return state if is_more_typing else _track_entry(state, done).with_step(step)
 
 
-def _with_pending(state: State, call: Call, words: str, order: Order | None = None) -> State:
-    order = order or Order()
+def _with_pending(state: State, call: Call, words: str, order: ActionPlan | None = None) -> State:
+    order = order or ActionPlan()
     thought = shorten(call.thought, THOUGHT_CHARS)
     step = Step(tool=call.tool, words=words, thought=thought, commits=order.commits)
     kept = order.act.replace(witnesses=[]) if order.act and call.tool in calls.ACTIONS else None

@@ -8,7 +8,7 @@ from core.protocol.autopilot import Act, Handover
 from core.screen.effects import Effect
 from guidance.engine import writes
 from guidance.engine.autopilot import held_requests
-from guidance.engine.autopilot_state import Held, Order
+from guidance.engine.autopilot_state import ActionPlan, Held
 from guidance.engine.write_verification import LOST
 
 DROPPED = "The page tried to save what I had entered. I held that back, so it is not saved."
@@ -35,7 +35,7 @@ def ask_to_release(state: State) -> State:
     return state.replace(
         phase="asking",
         pending=Step(tool="send", words=held_requests.LET_IT_SAVE, commits=True),
-        order=Order(act=Act(action="submit", releases=True), commits=True, approval=asked),
+        order=ActionPlan(act=Act(action="submit", releases=True), commits=True, approval=asked),
     )
 
 
@@ -52,4 +52,4 @@ def on_effects(state: State, cause: str, effects: Sequence[Effect] | None) -> St
     if failure and failure.outcome == "refused":
         return state
     handover = Handover(kind="unknown", words=f"{reason} {writes.LOOK_FIRST}")
-    return state.replace(phase="handed", order=Order(handover=handover))
+    return state.replace(phase="handed", order=ActionPlan(handover=handover))

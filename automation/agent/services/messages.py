@@ -8,7 +8,7 @@ from automation.agent.services import delegation, tasks
 from automation.agent.services.task_views import build_view
 from core.errors import Conflict, Forbidden, Invalid
 from core.protocol import messages
-from core.protocol.messages import RunView
+from core.protocol.run_view import RunView
 from core.screen.masking import mask_named_secrets
 from core.screen.urls import origin_matches
 from guidance.engine.observations import Tick

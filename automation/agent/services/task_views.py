@@ -3,7 +3,7 @@
 from automation.agent.engine.state import State, Step
 from automation.agent.models import Task
 from core.protocol.autopilot import AwaitedEffects, Handover, PilotView
-from core.protocol.messages import RunView, StepView
+from core.protocol.run_view import RunView, StepView
 from core.protocol.tasks import Subtask, TaskStepView, TaskView
 from core.screen.urls import without_masked_parts
 from guidance.runs.services import run_views

@@ -105,7 +105,7 @@ def _may_have_written(execution: Execution) -> bool:
     """Whether the run may have changed data. Engine 1 stored no write outcomes, so any act counts there."""
     state = execution.state
     tried = [at for at, count in state.pilot.tries.items() if count] if state.pilot else []
-    return state.may_have_written or any(state.rules[at].access is None for at in tried)
+    return state.may_have_written or any(state.specs[at].access is None for at in tried)
 
 
 def _person_intervened(execution: Execution) -> bool:

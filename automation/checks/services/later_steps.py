@@ -12,7 +12,8 @@ from core.resolver import find_element
 from core.screen.elements import Element, Screen
 from core.screen.urls import url_matches
 from guidance.engine.perception import observe
-from guidance.engine.state import Attempt, ScreenObservation, State
+from guidance.engine.screen_observation import ScreenObservation
+from guidance.engine.state import Attempt, State
 from guidance.engine.step_plans import StepPlan
 from procedures.models import Step
 from recorder.models import RecordedEvent

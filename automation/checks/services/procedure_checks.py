@@ -19,7 +19,8 @@ from core.errors import Refusal
 from guidance.engine.commands import Propose
 from guidance.engine.observations import Pressed
 from guidance.engine.perception import observe
-from guidance.engine.state import Issue, Match, ScreenObservation
+from guidance.engine.screen_observation import ScreenObservation
+from guidance.engine.state import Issue, Match
 from guidance.repairs.services import health, proposals
 from guidance.runs.models import Execution
 from guidance.runs.services import executions
@@ -152,7 +153,7 @@ def _judge(execution: Execution, ending: Ending, facts: BrowserFacts, config: Ch
         judgement = replace(judgement, reason=reason)
     if judgement.verdict != Verdict.PASSED:
         return judgement
-    if doubt := verdicts.judge_writes(ending.view.writes or (), len(state.rules)):
+    if doubt := verdicts.judge_writes(ending.view.writes or (), len(state.specs)):
         return doubt
     if (facts.status or 0) >= 500:
         return Judgement(Verdict.UNCHECKED, f"The app answered {facts.status} at the end.")

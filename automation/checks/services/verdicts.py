@@ -16,7 +16,8 @@ from core.screen.elements import FIELD_ROLES, Screen
 from core.screen.events import ENTRIES, MOVES
 from core.screen.urls import origin_matches, origin_of, query_of, url_matches
 from guidance.engine.autopilot import transitions
-from guidance.engine.state import Issue, ScreenObservation, State
+from guidance.engine.screen_observation import ScreenObservation
+from guidance.engine.state import Issue, State
 from guidance.engine.step_plans import StepPlan
 
 # A page with no more controls than this, and no list or menu, may only offer ways to sign in.
@@ -87,7 +88,7 @@ def judge_writes(writes: Sequence[WriteView], total: int) -> Judgement | None:
 def _planned_stop(run: UnfinishedRun) -> Judgement | None:
     attempt, facts, handover = run.state.attempt, run.facts, transitions.due_handover(run.state)
     if (held := run.state.pilot and run.state.pilot.held) and not run.goes_through:
-        is_an_entry = run.state.rules[held.step].action in ENTRIES
+        is_an_entry = run.state.specs[held.step].action in ENTRIES
         cause = "its field saves itself" if is_an_entry else "the page sends data"
         return Judgement(Verdict.PASSED, f"It stops here, as {cause}.{_allow_hint(run)}", held_at=held.step)
     if run.ending.kind == "needs_approval":

@@ -7,7 +7,7 @@ from django.core.management import CommandError, CommandParser
 
 from automation.runner import command_options, headless
 from core.errors import Conflict, NotFound
-from core.protocol.messages import RunView, StepView
+from core.protocol.run_view import RunView, StepView
 from guidance.engine.writes import LOOK_FIRST
 from guidance.runs.services.compose_steps import variables_of
 from guidance.runs.services.effects import writes_of

@@ -58,14 +58,14 @@ def save_schedule(
     schedule.origin = _clean_origin(schedule.origin, schedule.site)
     if Schedule.objects.filter(site=schedule.site, origin=schedule.origin).exclude(pk=schedule.pk).exists():
         raise Conflict(f"“{schedule.site}” has a schedule for this address already.", field="origin")
-    if schedule.origin != old_origin and (kept := sorted(schedule.sealed_secrets.keys() - secrets.keys())):
+    if schedule.origin != old_origin and (kept := sorted(schedule.encrypted_secrets.keys() - secrets.keys())):
         words = f"These were given for {old_origin}: {', '.join(kept)}. Give them again, or forget them."
         raise Invalid(words, field="secrets")
     if login is not None:
-        schedule.sealed_login = encryption.encrypt(read_login(login)) if login else ""
+        schedule.encrypted_login = encryption.encrypt(read_login(login)) if login else ""
     encrypted = {key: each and encryption.encrypt(each) for key, each in secrets.items()}
-    merged = schedule.sealed_secrets | encrypted
-    schedule.sealed_secrets = {key: each for key, each in merged.items() if each}
+    merged = schedule.encrypted_secrets | encrypted
+    schedule.encrypted_secrets = {key: each for key, each in merged.items() if each}
     schedule.allowed = clean_patterns(schedule.allowed, field="allowed")
     _validate(schedule)
     schedule.next_at = next_time(schedule, timezone.now())
@@ -146,8 +146,10 @@ def check_config(schedule: Schedule, server: str) -> CheckConfig:
         Execution.Starter.CHECK,
         origin=schedule.origin,
         approves=schedule.goes_through,
-        login=encryption.decrypt(schedule.sealed_login) if schedule.sealed_login else None,
-        secrets={secret_name(key): encryption.decrypt(each) for key, each in schedule.sealed_secrets.items()},
+        login=encryption.decrypt(schedule.encrypted_login) if schedule.encrypted_login else None,
+        secrets={
+            secret_name(key): encryption.decrypt(each) for key, each in schedule.encrypted_secrets.items()
+        },
         step_seconds=schedule.step_seconds,
     )
     return CheckConfig(setup, schedule.inputs, schedule.allowed, is_scheduled=True)
@@ -195,7 +197,7 @@ def _clean_origin(given: str, site: Site) -> str:
 
 
 def _validate(schedule: Schedule) -> None:
-    lists = {"inputs": schedule.inputs, "secrets": schedule.sealed_secrets, "allowed": schedule.allowed}
+    lists = {"inputs": schedule.inputs, "secrets": schedule.encrypted_secrets, "allowed": schedule.allowed}
     for name, entries in lists.items():
         if len(entries) > limits.SCHEDULE_ENTRIES:
             raise Invalid(f"Give at most {limits.SCHEDULE_ENTRIES}.", field=name)

@@ -4,7 +4,6 @@ from contextlib import AbstractContextManager
 
 from core.screen.elements import Element
 from core.screen.geometry import Point
-from desktop.platforms import trees
 from desktop.platforms.interface import Listener, Window
 from desktop.platforms.linux import atspi, inputs
 from desktop.platforms.linux.windows import XServer
@@ -16,7 +15,3 @@ class Linux(XServer):
 
     def scan(self, window: Window, at: Point | None = None) -> list[Element]:
         return atspi.scan(window, at)
-
-    def element_at(self, point: Point) -> Element | None:
-        window = self.window_at(point)
-        return trees.topmost_at(point, self.scan(window)) if window else None

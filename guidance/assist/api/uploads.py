@@ -15,7 +15,7 @@ from rest_framework.reverse import reverse
 from core.documents import Document
 from core.errors import Conflict, Invalid, Refusal
 from core.protocol.inquiries import Intent, Suggestion
-from core.protocol.messages import RunView
+from core.protocol.run_view import RunView
 from core.screen.elements import Screen
 from core.screen.events import Identifier
 from core.screen.geometry import Length

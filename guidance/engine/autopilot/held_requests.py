@@ -28,7 +28,7 @@ def on_held(state: State, report: RequestsHeld) -> State:
     if report.has_escaped:
         state = writes.set_outcome(state, step, Write(outcome="unknown", reason=ESCAPED))
         return drop(state, Handover(kind="unknown", words=f"{ESCAPED} {writes.LOOK_FIRST}"))
-    may_ask = state.rules[step].learns or not report.is_certain
+    may_ask = state.specs[step].learns or not report.is_certain
     return state if may_ask and state.is_piloted and not (held.release or held.cause) else drop(state)
 
 
@@ -78,7 +78,7 @@ def on_answer(state: State, held: Held, answered: Answered) -> State:
         state = _set_outcomes(state, held.requests, Write(outcome=failure.outcome, reason=failure.reason))
         return drop(state, writes.handover_for(failure))
     by_step = _by_step(held, answered.effects or [])
-    sent = {step: own for step, own in by_step.items() if state.rules[step].learns}
+    sent = {step: own for step, own in by_step.items() if state.specs[step].learns}
     # Forget those steps' causes: effects reported for them no longer include these requests.
     causes = {cause: step for cause, step in state.causes.items() if step not in held.requests}
     state = _with_held(state.replace(causes=causes, observed=state.observed | sent), None)

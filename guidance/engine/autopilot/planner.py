@@ -14,8 +14,9 @@ from core.screen.elements import Element, Screen
 from core.screen.events import ENTRIES, MOVES
 from guidance.engine.autopilot import dialogs, dragging, lookalikes, record_guard, value_guard
 from guidance.engine.autopilot.hazards import find_hazard, signature_of
-from guidance.engine.autopilot_state import Order
-from guidance.engine.state import ScreenObservation, State
+from guidance.engine.autopilot_state import ActionPlan
+from guidance.engine.screen_observation import ScreenObservation
+from guidance.engine.state import State
 from guidance.engine.step_plans import StepPlan
 from recorder.mining.screen_index import digest
 
@@ -25,18 +26,20 @@ HEADINGS = 4
 UNSURE = Handover(kind="doubt", words="")
 
 
-def plan_order(state: State, steps: Sequence[StepPlan], observed: ScreenObservation, screen: Screen) -> Order:
+def plan_action(
+    state: State, steps: Sequence[StepPlan], observed: ScreenObservation, screen: Screen
+) -> ActionPlan:
     state = state.with_values(observed.values)
     step, known, own = steps[state.index], state.known, screen.element_with(observed.ref)
     if _is_needless(state, steps, observed, screen):
-        return Order(is_needless=True)
+        return ActionPlan(is_needless=True)
     if handover := _find_handover(step, observed, known, own):
-        return Order(handover=handover)
+        return ActionPlan(handover=handover)
     value = _value_for(step, state)
     is_a_write = _may_write(step, own, value)
     origins = [origin for each in steps for origin in each.origins]
     if hazard := find_hazard(screen, own if step.action != "hover" else None, origins, commits=is_a_write):
-        return Order(handover=hazard)
+        return ActionPlan(handover=hazard)
     record = record_guard.confirm_record(state, steps, own, screen) if is_a_write else record_guard.Finding()
     precedes_a_write = any(each.may_write for each in steps[state.index + 1 :])
     # A wizard's “Next” or a form's tab takes fields out of sight, so the write could not compare them.
@@ -52,7 +55,7 @@ def plan_order(state: State, steps: Sequence[StepPlan], observed: ScreenObservat
         dialogs.find_doubt(step, steps, own, state.known_plain, screen) if own and is_a_write else None,
     ]
     if doubt := next(filter(None, doubts), None):
-        return Order(handover=Handover(kind="doubt", words=doubt))
+        return ActionPlan(handover=Handover(kind="doubt", words=doubt))
     witnesses = [*headings_around(own, screen), *form.fields]
     watched = witnesses if is_a_write else form.fields
     is_confirmed = any(isinstance(each, TextShown) for each in step.success)
@@ -78,7 +81,7 @@ def plan_order(state: State, steps: Sequence[StepPlan], observed: ScreenObservat
     approval = _build_approval(state, steps, act, record.name, screen, witnesses)
     recorded = step.effects.requests or ()
     requests = [str(each) for each in recorded if each.writes or (each.is_unsafe and each.trigger == "load")]
-    return Order(
+    return ActionPlan(
         act=act,
         commits=is_a_write,
         changes_nothing=(step.action in ENTRIES and own is not None and own.now.value == value) or None,

@@ -7,7 +7,8 @@ from guidance.engine import writes
 from guidance.engine.autopilot import held_requests
 from guidance.engine.autopilot_state import ActionAttempt, Pilot
 from guidance.engine.observations import Performed, Pressed
-from guidance.engine.state import Attempt, ScreenObservation, State
+from guidance.engine.screen_observation import ScreenObservation
+from guidance.engine.state import Attempt, State
 
 # Doing one of these twice is the same as doing it once.
 REPEATABLE = frozenset({"input", "paste", "select", "check", *MOVES, *GESTURES})
@@ -123,7 +124,7 @@ def after_step(state: State) -> State:
 
 def is_proven(state: State) -> bool:
     """Whether an act with a lost result counts once its conditions hold. Never a write or the last step."""
-    attempt, is_last = state.attempt, state.index + 1 == len(state.rules)
+    attempt, is_last = state.attempt, state.index + 1 == len(state.specs)
     return attempt.autopilot.is_unknown and attempt.was_unmet and not (attempt.autopilot.commits or is_last)
 
 

@@ -28,7 +28,7 @@ class Health:
     """When a run last reached the end without skipping."""
     is_changed: bool = False
     """Whether the steps have changed since the last such run."""
-    troubles: dict[int, StepIssue] = field(default_factory=dict)
+    issues: dict[int, StepIssue] = field(default_factory=dict)
     """The issues, by step number in the published version. The API uses this name."""
 
     @property
@@ -49,18 +49,18 @@ class Health:
     @property
     def status(self) -> Status:
         if self.step is not None:
-            return "broken" if self.troubles[self.step].is_broken else "drifting"
+            return "broken" if self.issues[self.step].is_broken else "drifting"
         return "verified" if self.verified_at and not self.is_changed else "unverified"
 
     @property
     def step(self) -> int | None:
         """The number of the first step with the most severe issue."""
-        return max(sorted(self.troubles), key=lambda step: self.troubles[step].severity, default=None)
+        return max(sorted(self.issues), key=lambda step: self.issues[step].severity, default=None)
 
     @property
     def others(self) -> int:
         """The number of other steps that have an issue."""
-        return max(len(self.troubles) - 1, 0)
+        return max(len(self.issues) - 1, 0)
 
 
 def health_of(procedures: Iterable[Procedure]) -> dict[UUID, Health]:
@@ -79,19 +79,19 @@ def health_of(procedures: Iterable[Procedure]) -> dict[UUID, Health]:
     for issue in issues:
         version = published[issue.procedure_id]
         if version and (step := current.get((version, issue.key))) and step.works_like(issue.step):
-            health[issue.procedure_id].troubles[step.position + 1] = issue
+            health[issue.procedure_id].issues[step.position + 1] = issue
     return health
 
 
 def filter_by_status(procedures: QuerySet[Procedure], status: Status) -> QuerySet[Procedure]:
     """Filter procedures by their health's status. Only those with issues need their health computed."""
     published = procedures.exclude(published=None)
-    with_issues = health_of(published.filter(troubles__isnull=False).distinct().prefetch_related(None))
+    with_issues = health_of(published.filter(issues__isnull=False).distinct().prefetch_related(None))
     if status in ("drifting", "broken"):
         return procedures.filter(pk__in=[pk for pk, each in with_issues.items() if each.status == status])
     runs = Execution.objects.filter(version__procedure=OuterRef("pk"), is_verified=True)
     is_verified = Exists(runs.filter(version__number__gte=OuterRef("changed_in")))
-    healthy = published.exclude(pk__in=[pk for pk, each in with_issues.items() if each.troubles])
+    healthy = published.exclude(pk__in=[pk for pk, each in with_issues.items() if each.issues])
     return healthy.filter(is_verified if status == "verified" else ~is_verified)
 
 
@@ -124,7 +124,7 @@ def note_found(execution: Execution, step: Step, drift: Issue | None) -> None:
 def _store_issue(procedure: Procedure, step: Step, issue: Issue, user_id: int | str) -> StepIssue | None:
     if not _is_current(procedure, step):
         return None
-    row, _ = procedure.troubles.get_or_create(team_id=step.team_id, key=step.key, defaults={"step": step})
+    row, _ = procedure.issues.get_or_create(team_id=step.team_id, key=step.key, defaults={"step": step})
     # A run that completes the step resets the failures, and so does a change to the step.
     earlier = row.failed_for if step.works_like(row.step) else []
     row.step, row.kind, row.reason, row.seen_at = step, issue.kind, issue.reason, timezone.now()

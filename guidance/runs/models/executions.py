@@ -7,7 +7,8 @@ from django.db import models
 from django.urls import reverse
 
 from core.errors import NotFound
-from core.protocol.messages import Capability, RunStatus
+from core.protocol.messages import Capability
+from core.protocol.run_view import RunStatus
 from core.screen.elements import Screen
 from guidance.engine.state import State
 from infra.models import TeamOwned

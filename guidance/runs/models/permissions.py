@@ -13,7 +13,7 @@ from teams.models import OwnersQuerySet, Role, Site
 class AutomationPermission(TeamOwned):
     """An owner's permission to use one automation feature on one site."""
 
-    site = models.ForeignKey(Site, models.CASCADE, related_name="allowances")
+    site = models.ForeignKey(Site, models.CASCADE, related_name="automation_permissions")
     feature = models.CharField(
         max_length=20, choices=[(each, each.capitalize()) for each in get_args(Feature)]
     )

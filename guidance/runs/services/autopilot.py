@@ -6,7 +6,8 @@ from uuid import UUID
 from core.errors import Conflict, Forbidden
 from core.protocol.messages import PressButton, ReportResult
 from guidance.engine.observations import Performed, Pressed
-from guidance.engine.state import GIVEN_LATER, Value
+from guidance.engine.screen_observation import Value
+from guidance.engine.state import GIVEN_LATER
 from guidance.runs.models import BrowserLock, Execution
 from guidance.runs.services import browser_locks, effects, executions, permissions
 from guidance.runs.services.inputs import missing_inputs, parse_inputs

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from core import limits
 from core.errors import Conflict
-from core.protocol.messages import RunView
+from core.protocol.run_view import RunView
 from guidance.runs.models import BrowserLock
 from teams.models import Membership
 

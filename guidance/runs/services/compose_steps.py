@@ -7,9 +7,9 @@ from composer.text import paths
 from composer.text.conversion import as_html, as_plain
 from composer.text.rendering import Missing, render
 from core.errors import Invalid
-from core.protocol.messages import OutputView
+from core.protocol.run_view import OutputView
 from guidance.engine.observations import Written
-from guidance.engine.state import Value
+from guidance.engine.screen_observation import Value
 from guidance.runs.models import Execution
 from guidance.runs.services.template_context import context_of
 from infra.jobs.models import Queue

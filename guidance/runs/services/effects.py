@@ -31,7 +31,7 @@ def awaited_effects(execution: Execution) -> AwaitedEffects | None:
         recorded = execution.steps[state.causes[cause]].recorded
         expected = [each.replace(shape=None) for each in recorded.expected]
         return AwaitedEffects(cause=_client_id(execution, cause), expected=expected)
-    recorded, spec = execution.steps[state.index].recorded, state.rules[state.index]
+    recorded, spec = execution.steps[state.index].recorded, state.specs[state.index]
     flushed = [each for each in recorded.requests or () if each.is_unsafe and each.trigger == "timer"]
     has_failed = attempt.autopilot.handover is not None and not attempt.acted
     return AwaitedEffects(

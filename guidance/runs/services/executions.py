@@ -21,7 +21,8 @@ from guidance.engine.compose_steps import is_due
 from guidance.engine.observations import Acted, Answered, Observation, Performed, Picked, Pressed, Written
 from guidance.engine.perception import observe
 from guidance.engine.picks import create_pick, place_in_screenshot
-from guidance.engine.state import ENGINE_VERSION, ScreenObservation, State
+from guidance.engine.screen_observation import ScreenObservation
+from guidance.engine.state import ENGINE_VERSION, State
 from guidance.engine.transitions import advance, performs
 from guidance.runs import hooks
 from guidance.runs.models import Execution, SeenScreen
@@ -144,7 +145,7 @@ def report(execution: Execution, observation: Reportable, *, message_id: str = "
         if isinstance(observation, Acted) and execution.client_can("choose"):
             # Using a candidate counts as choosing it.
             picked = choice_of(execution, observation.ref)
-            if picked and execution.screen and performs(observation, before.rules[before.index]):
+            if picked and execution.screen and performs(observation, before.specs[before.index]):
                 described = place_in_screenshot(
                     picked.pick.target, before.attempt.described, execution.screen.screen
                 )

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from core.conditions.evaluation import Verdict
 from guidance.engine import observations
-from guidance.engine.state import ScreenObservation
+from guidance.engine.screen_observation import ScreenObservation
 from guidance.engine.write_state import Write
 from guidance.runs.models import Execution, LogEntry
 from procedures.models import Step

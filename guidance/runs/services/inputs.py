@@ -6,7 +6,7 @@ from core.errors import Invalid
 from core.language.text import shorten
 from core.protocol.autopilot import InputView
 from core.screen.bindings import Slot, inputs_by_step
-from guidance.engine.state import Value
+from guidance.engine.screen_observation import Value
 from guidance.runs.models import Execution
 from procedures.models import Step
 

@@ -51,12 +51,12 @@ def allow(owner: Membership, site: Site, roles: Mapping[str, str | None]) -> Non
     for feature, role in roles.items():
         if feature not in get_args(Feature) or (role and role not in Role.values):
             raise Invalid("Give a role for autopilot, batches or agent.", field=feature)
-        old, name = site.allowances.filter(feature=feature), NAMES[cast(Feature, feature)]
+        old, name = site.automation_permissions.filter(feature=feature), NAMES[cast(Feature, feature)]
         if [each.role for each in old] == list(filter(None, [role])):
             continue
         old.delete()
         if role:
-            site.allowances.create(team_id=site.team_id, feature=feature, role=role)
+            site.automation_permissions.create(team_id=site.team_id, feature=feature, role=role)
         words = f"allowed {WHO[Role(role)]} {name}" if role else f"turned off {name}"
         activity.log(owner, activity.Kind.ACCESS, f"{words} on “{site}”.")
 

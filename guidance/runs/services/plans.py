@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from core.effects.classifier import Access
-from core.protocol.messages import StepKind
+from core.protocol.run_view import StepKind
 from core.screen.events import EventType
 from guidance.engine.state import StepSpec
 from guidance.engine.step_plans import StepPlan
@@ -80,7 +80,7 @@ def specs_of(steps: Sequence[Step]) -> list[StepSpec]:
                 only_if.append((question, steps[question].options.index(each.on_answer)))
         questions[*(outer.pk for outer in step.includers), step.key] = index
         reads = bool(step.composed and any(each.startswith("inputs") for _, each in step.composed.references))
-        specs.append(plan.rule.replace(options=len(step.options), only_if=only_if, reads_inputs=reads))
+        specs.append(plan.spec.replace(options=len(step.options), only_if=only_if, reads_inputs=reads))
     return specs
 
 

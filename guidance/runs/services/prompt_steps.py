@@ -34,6 +34,6 @@ def ask(execution_id: UUID) -> None:
 
 def _pending_prompt(execution: Execution) -> tuple[int, str] | None:
     state = execution.state
-    if state.status == "running" and state.rules[state.index].kind == "compose" and state.attempt.acted:
+    if state.status == "running" and state.specs[state.index].kind == "compose" and state.attempt.acted:
         return state.index, compose_steps.prompt_of(execution)
     return None

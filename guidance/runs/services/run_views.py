@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from core.conditions.types import AboutElement, Condition, TextShown
 from core.language.text import shorten
-from core.protocol.messages import Location, RecordedPicture, RunView, StepView
+from core.protocol.run_view import Location, RecordedPicture, RunView, StepView
 from core.resolver.records import filter_by_record
 from core.resolver.sameness import is_same_label, target_variants
 from core.screen.elements import Element, Screen
@@ -16,7 +16,7 @@ from core.screen.geometry import Provenance, to_global
 from core.screen.targets import Target
 from core.screen.urls import origin_of, with_origin, with_part, without_masked_parts
 from guidance.engine import read_back, values, writes
-from guidance.engine.state import Evidence
+from guidance.engine.screen_observation import Evidence
 from guidance.runs.models import Execution
 from guidance.runs.services import effects
 from guidance.runs.services.autopilot_views import can_use_autopilot, pilot_view
@@ -41,7 +41,7 @@ def build_run_view(execution: Execution, reply_to: str | None = None) -> RunView
         revision=execution.revision,
         status=state.status,
         title=execution.version.title,
-        total=len(state.rules),
+        total=len(state.specs),
         skipped=state.outcomes.count("skipped"),
         paused=state.is_paused,
         start_url=_address(execution, first),
@@ -80,7 +80,7 @@ def _read_back(execution: Execution) -> dict[str, str] | None:
 
 def _step_view(execution: Execution) -> StepView:
     state = execution.state
-    step, attempt, spec = execution.steps[state.index], state.attempt, state.rules[state.index]
+    step, attempt, spec = execution.steps[state.index], state.attempt, state.specs[state.index]
     target = plan_of(step).target or Target()
     return_url = execution.step_url or _address(execution, _start_of_part(execution))
     go_to = _address(execution, step) if step.action in MOVES else return_url

@@ -55,7 +55,7 @@ def start(
         reason = f"An owner has ruled that “{procedure.site}” is never read, so nobody can be guided there."
         raise Forbidden(reason, field="procedure")
     values = list(parse_inputs(steps, inputs or {}))
-    state = State(rules=specs_of(steps), values=values, joined_at=_join_index(join_at, steps)).initial
+    state = State(specs=specs_of(steps), values=values, joined_at=_join_index(join_at, steps)).initial
     default = procedure.site.exact_origins[:1] if procedure.site else []
     paths = [[str(each.pk) for each in (*step.includers, step)] for step in steps]
     execution, is_new = Execution.objects.get_or_create(

@@ -166,14 +166,14 @@ def test_a_long_task_outlives_the_service_worker_and_the_server(autopilot, model
         )
         faults, panel = {parcels: kill_the_worker, parcels * 5 // 2: kill_the_server}, autopilot.panel
 
-        def attend():
+        def answer_questions():
             if due := [at for at in faults if len(depot.writes) >= at]:
                 faults.pop(due[0])()
             for name in ("Yes, do it", "I have done this"):
                 panel.get_by_role("button", name=name).evaluate_all("(all) => all[0]?.click()")
             return panel.get_by_role("button", name="Close").count()
 
-        person.wait_for(attend, panel.locator("main").inner_text, seconds=PATIENCE * parcels)
+        person.wait_for(answer_questions, panel.locator("main").inner_text, seconds=PATIENCE * parcels)
         autopilot.reads(f"The page now says All {parcels} parcels are shelved.")
         assert not faults
         assert sorted(depot.writes) == sorted(depot.all_actions)

@@ -12,7 +12,7 @@ from automation.runner.write_blocker import WriteBlocker
 from tests.support.releases import Release
 from tests.support.tabs import new_tab
 
-# There is nothing to wait for where nothing is sent. The run with no restraint shows that this is enough.
+# There is nothing to wait for where nothing is sent. The run with no blocker shows that this is enough.
 MOMENT_MS = 500
 POST = "fetch(location.origin + '/write', {method: 'POST', body: '{}'})"
 WORKER = f"URL.createObjectURL(new Blob([`{POST}.finally(() => %s)`]))"
@@ -67,10 +67,10 @@ def test_nothing_is_sent_as_the_browser_ends():
     with Release() as shop:
         with (
             headless_browser(settings.EXTENSION_DIR) as context,
-            (restraint := WriteBlocker("http://stepmark.invalid")).installed_on(context),
+            (blocker := WriteBlocker("http://stepmark.invalid")).installed_on(context),
         ):
             context.pages[0].goto(f"{shop.url}/customers")
             context.pages[0].evaluate(f"void setInterval(onpagehide = () => {POST}, 2)")
             context.pages[0].wait_for_timeout(MOMENT_MS)
             time.sleep(MOMENT_MS / 1000)  # Nothing judges them now, so requests pile up.
-        assert (bool(restraint.kept_back), bool(shop.sent)) == (True, False)
+        assert (bool(blocker.kept_back), bool(shop.sent)) == (True, False)

@@ -72,9 +72,9 @@ def test_a_person_chooses_and_points_and_after_the_repairs_the_next_run_is_not_a
     snap(page, "overlay-drifted")
     person.click(refund)
 
-    rivals = person.wait_for(lambda: person.overlay().rivals, person.overlay)
-    assert surrounds(rivals["1"], ours.bounding_box())
-    assert surrounds(rivals["2"], theirs.bounding_box())
+    candidates = person.wait_for(lambda: person.overlay().candidates, person.overlay)
+    assert surrounds(candidates["1"], ours.bounding_box())
+    assert surrounds(candidates["2"], theirs.bounding_box())
     snap(page, "overlay-candidates")
     person.press_in_overlay(next(name for name in person.overlay().buttons if name.startswith("2")))
     person.type(person.is_shown(theirs), "Late")
@@ -134,7 +134,7 @@ def test_the_keyboard_chooses_takes_back_and_points(upgraded):
     press("For our records")
     person.is_shown(ours)
     press("Undo my choice")
-    person.wait_for(lambda: person.overlay().rivals, person.overlay)
+    person.wait_for(lambda: person.overlay().candidates, person.overlay)
     theirs.press_sequentially("Late")
 
     expect(panel.get_by_role("button", name="Point at it")).to_be_visible()
