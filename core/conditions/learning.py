@@ -26,7 +26,7 @@ from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MASK, MESSAGE_ROLES,
 from core.screen.events import ENTRIES, MOVES, Event
 from core.screen.geometry import overlap, pictured_region
 from core.screen.targets import Target
-from core.screen.urls import is_id, leads_to, origin_of, query_of, segments, url_pattern
+from core.screen.urls import is_id, leads_to, origin_of, query_of, segments, url_pattern, without_number
 
 TOGGLES: tuple[StateName, ...] = ("expanded", "selected", "pressed", "checked")
 
@@ -43,6 +43,18 @@ class Example:
     """The texts that have identified the record up to this step, and that will differ in another run."""
     text_before: Sequence[str] | None = None
     """The lines of text in the step's screenshot, if OCR has read it."""
+
+    scopes: Sequence[str] = ()
+    """The parts of the task's addresses that name where it was done, such as a project."""
+
+    @property
+    def path_values(self) -> list[str]:
+        """The texts that a part of an address may spell in this example, and not in the next."""
+        language = self.before.language or ""
+        return [*self.values, *self.scopes, language, language.partition("-")[0]]
+
+    def pattern_of(self, url: str | None) -> str:
+        return without_number(url_pattern(url, self.path_values))
 
     def holds_after(self, condition: Condition) -> bool:
         return self._holds(condition, self.after or self.before)
@@ -75,7 +87,7 @@ def learn_preconditions(example: Example) -> list[Condition]:
     conditions: list[Condition] = [InApp(name=example.before.app)] if example.before.app else []
     if origin_of(example.before.url):
         address = stable_address(example.before, example)
-        conditions.append(UrlMatches(pattern=url_pattern(address, example.values)))
+        conditions.append(UrlMatches(pattern=example.pattern_of(address)))
     if (element := example.event.element) and element.dialog is not None:
         conditions.append(PageIs(page_type="dialog"))
     return conditions
@@ -86,7 +98,7 @@ def learn_success(example: Example) -> list[Condition]:
     event = example.event
     if event.type in MOVES:
         arrived = example.after.url if example.after else event.url
-        return [UrlMatches(pattern=url_pattern(arrived, example.values))] if origin_of(arrived) else []
+        return [UrlMatches(pattern=example.pattern_of(arrived))] if origin_of(arrived) else []
     entered = _entered_value(event)
     if entered and (example.after is None or example.holds_after(entered)):
         return [entered]
@@ -171,8 +183,9 @@ def stable_address(screen: Screen, example: Example) -> str | None:
 def _addresses(example: Example, after: Screen) -> Iterator[Condition]:
     if stable_address(after, example) != after.url:
         return
-    pattern = url_pattern(after.url, example.values)
+    pattern = example.pattern_of(after.url)
     yield UrlMatches(pattern=pattern)
+    yield UrlMatches(pattern=url_pattern(after.url, example.path_values))  # As from /step1 to /step2.
     for name, value in query_of(after.url).items():
         if name.isidentifier() and not is_volatile(name):
             own = is_volatile(value) or fold(value) in map(fold, example.values) or not value.isalpha()

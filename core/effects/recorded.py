@@ -9,7 +9,7 @@ from core.language.text import mentions
 from core.resolver.records import in_column_of, ticked_beside
 from core.screen.effects import Effect, Effects, NativeDialog
 from core.screen.elements import FIELD_ROLES, Element, Screen
-from core.screen.urls import ANY_ID, url_pattern
+from core.screen.urls import ANY_ID, url_pattern, without_number
 
 
 class StepEffects(Document):
@@ -155,7 +155,7 @@ def _is_shown_after(entries: Sequence[Example], writes: Sequence[Example]) -> bo
 def _merge_effects(examples: Sequence[Example]) -> StepEffects:
     """Return the effects of a step's first example, without requiring what its other examples contradict."""
     known = [each for each in examples if each.event.effects is not None]
-    observed = [generalise_effects(each.event.effects, each.values) for each in known]
+    observed = [generalise_effects(each.event.effects, each.path_values) for each in known]
     requests, others = (observed[0], observed[1:]) if observed else (None, [])
     return StepEffects(
         requests=requests and [_keep_common_shape(each, others) for each in requests],
@@ -196,7 +196,11 @@ def is_same_path(one: str | None, other: str | None) -> bool:
 
 def _is_same_part(one: str, other: str) -> bool:
     """Whether two path segments match. `*` matches anything, but `{id}` does not match `new`."""
-    return one == other or "*" in (one, other) or (ANY_ID in one and ANY_ID in other)
+    return (
+        without_number(one) == without_number(other)
+        or "*" in (one, other)
+        or (ANY_ID in one and ANY_ID in other)
+    )
 
 
 def _same_request_in(effect: Effect, among: Sequence[Effect]) -> Effect | None:

@@ -32,6 +32,8 @@ class Act(Document):
     value: str | None = None
     """The text, the option, the key, "true" or "false" for a box, or "up" or "down" for a scroll.
     For a tab, the pattern of its address."""
+    option: str | None = None
+    """The app's own value for the option to choose, on a page that has translated its label."""
     secret: str | None = None
     """In place of a value, the name of a secret that the client keeps. It goes only into a secret field."""
     url: str | None = None
@@ -66,6 +68,8 @@ class Act(Document):
     """Do nothing but send the requests that are held back."""
     dialog: NativeDialog | None = None
     """The dialog that may open, with this run's values in its message, and the answer to give."""
+    dialog_mentions: list[str] | None = None
+    """If given, the page is translated: the dialog may have other words, but these texts and its numbers."""
     refuses_dialogs: bool | None = None
     """Any other `confirm` or `prompt` fails the act, and nothing is sent after it."""
 

@@ -3,7 +3,9 @@
 from core import limits
 from core.resolver.drift import describe_drift
 from core.resolver.features import Features
+from core.resolver.markup import learn_markup
 from core.resolver.ranking import compare
+from core.resolver.translation import sample_wording
 from core.resolver.twins import are_twins
 from core.resolver.unique_match import minimum_odds
 from core.screen.elements import Screen
@@ -14,11 +16,19 @@ from core.screen.targets import Target
 MISTAKABLE = -3
 
 
+def with_markup(target: Target, screen: Screen) -> Target:
+    """Add what finds the target when its page is in another language."""
+    if not target.dom:
+        return target
+    return target.replace(markup=learn_markup(target.dom, screen), wording=sample_wording(screen))
+
+
 def with_lookalikes(target: Target, screen: Screen | None) -> Target:
     """Add the target's lookalikes, unless it is not clearly on the screen: one might then be the target."""
     if not (target.element and screen and screen.elements):
         return target
     recorded, elements = Features(target.element, target.provenance), screen.elements
+    target = with_markup(target, screen)
     _, comparison = compare(recorded, elements, screen.provenance)
     best = max(comparison.log_odds)
     at = comparison.log_odds.index(best)

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from core.language.meaning import wording_of
 from core.language.text import fold, mentions, remove_phrase, stable_text
-from core.resolver import Resolution
+from core.resolver import find_element
+from core.resolver.markup import find_in_each_item
 from core.resolver.named_controls import commands_beside, find_commands_named, is_a_command
 from core.resolver.sameness import target_variants
+from core.resolver.translation import is_translated
 from core.screen.bindings import Record
 from core.screen.elements import Element, Screen
 from core.screen.targets import Target
@@ -29,17 +32,15 @@ class RecordControls(NamedTuple):
     """How the controls differ from the recorded one."""
 
 
-def find_record_controls(
-    target: Target, record: Record, screen: Screen, find: Callable[[Target, Screen], Resolution]
-) -> RecordControls:
-    """Return the target's control for each record. `find`, the resolver, is used if none matches exactly."""
+def find_record_controls(target: Target, record: Record, screen: Screen, *, careful: bool) -> RecordControls:
+    """Return the target's control for each record. The resolver is used if none matches exactly."""
     if record.by == "command":
         return RecordControls(commands_beside(target.element or Element(), screen))
     if record.command:
         return RecordControls([each for each in screen.elements if is_a_command(each) and record.of(each)])
-    for variant in target_variants(target):
-        if variant.element and (members := find_counterparts(variant.element, record, screen)):
-            return RecordControls(members)
+    if members := controls_of_records(target, record, screen, careful=careful):
+        return RecordControls(members)
+    find = partial(find_element, careful=careful)
     role = target.element.role if target.element else None
     likely = sorted(screen.elements, key=lambda each: (each.role != role, each.landmark != "main"))
     # Any control's label could be some record's name, so only the recorded one proves anything.
@@ -55,11 +56,34 @@ def find_record_controls(
     return RecordControls([])
 
 
+def controls_of_records(
+    target: Target, record: Record, screen: Screen, *, careful: bool = False
+) -> list[Element]:
+    """Return each record's control that has the target's label or, in another language, its markup."""
+    for variant in target_variants(target):
+        if variant.element and (members := find_counterparts(variant.element, record, screen)):
+            return members
+    is_by_markup = record.by != "label" and is_translated(target, screen)
+    return list(find_in_each_item(target, screen, careful=careful)) if is_by_markup else []
+
+
 def find_counterparts(element: Element, record: Record, screen: Screen) -> list[Element]:
     """Return the controls that are the same as this element but for their record, itself included."""
     signature = _signature(element, record)
     alike = (each for each in screen.elements if each.role == element.role and record.of(each))
-    return [each for each in alike if _signature(each, record) == signature]
+    members = [each for each in alike if _signature(each, record) == signature]
+    # A row may link to its record twice. The link in the recorded place stands for both.
+    place, links = _place(element, record), dict[object, Element]()
+    for at, each in sorted(enumerate(members), key=lambda each: _place(each[1], record) != place):
+        links.setdefault(
+            (each.row, record.of(each), each.attr("href")) if _is_a_rows_link(each) else at, each
+        )
+    kept = set(map(id, links.values()))
+    return [each for each in members if id(each) in kept]
+
+
+def _is_a_rows_link(element: Element) -> bool:
+    return bool(element.row) and element.is_link and not element.attr("href").startswith("#")
 
 
 def in_column_of(control: Element, screen: Screen) -> list[Element]:
@@ -150,6 +174,7 @@ def adapt_to_record(
         dom=adapted(target.dom),
         a11y=adapted(target.a11y),
         language=target.language,
+        wording=target.wording,
         provenance=target.provenance,
     )
     own_part = [each for each in screen.elements if fold(record.of(each)) == fold(record_name)]

@@ -1,5 +1,6 @@
 """Detecting a changed label. For a control that may write, a person has to confirm any such change."""
 
+import re
 from collections.abc import Iterator
 
 from core.language.counts import has_an_amount
@@ -28,6 +29,8 @@ def describe_relabelling(pair: Pair, is_identified: bool) -> str | None:
     for part, before, after in _texts(old, new):
         if old.element.row and old.element.row == new.element.row:
             before, after = (remove_phrase(each, old.element.row) for each in (before, after))
+        if old.element.attr("numbered"):
+            after = re.sub(r"#?\d+", " ", after)  # Its recordings had different numbers.
         if same_label(before, after) or (_is_read(old, new) and same_as_read(before, after)):
             continue
         if not same_words(before, after):

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from core.language.meaning import Relation
 from core.language.vocabulary import WRITE_ACTIONS
-from core.resolver import signals
+from core.resolver import signals, translation
 from core.resolver.drift import describe_drift
 from core.resolver.features import Features
 from core.resolver.labels import same_as_read
+from core.resolver.markup import find_by_markup
 from core.resolver.ranking import CANDIDATES, Match, rank
 from core.resolver.relabelling import describe_relabelling
 from core.resolver.results import (
@@ -22,13 +23,15 @@ from core.resolver.results import (
 from core.resolver.shapes import rank_shapes
 from core.resolver.signals import Pair
 from core.resolver.stages import stages_of
-from core.resolver.translation import are_different_languages
 from core.resolver.twins import are_twins
 from core.screen.elements import Element, Screen
 from core.screen.targets import Method, Target
 
 # A candidate with less confidence than this is not offered to a person.
 NEGLIGIBLE = 0.03
+# The confidence in a translated control with the recorded markup. One that may write is offered to a person
+# if only its order tells it from others.
+BY_MARKUP, BY_ORDER_ALONE = 0.95, 0.6
 _DOM_AGREEMENTS = {signals.SIGNALS[each] for each in (*signals.IDENTIFYING, signals.style, signals.selector)}
 
 
@@ -90,7 +93,13 @@ def _best_failure(answers: list[Resolution]) -> Resolution:
 def _attempts(
     target: Target, screen: Screen, others: Sequence[Target], caution: Caution
 ) -> Iterator[Resolution]:
-    is_translated = are_different_languages(target.language, screen.language)
+    is_translated = translation.is_translated(target, screen)
+    if is_translated and (match := find_by_markup(target, screen)):
+        is_doubted = match.is_by_order and caution == Caution.STRICT
+        reason = "It has the same markup" + (" and order." if match.is_by_order else ".")
+        confidence = BY_ORDER_ALONE if is_doubted else BY_MARKUP
+        found = Candidate(index=screen.elements.index(match.element), confidence=confidence, reason=reason)
+        yield _answer(target, screen, "dom", [found], caution)
     for method, recorded, indices in stages_of(target, screen.elements, is_strict=caution == Caution.STRICT):
         features = _recorded_features(recorded, target, None if method == "ocr" else target.lookalikes)
         features.is_from_ocr = method == "ocr"
@@ -110,7 +119,9 @@ def _attempts(
             candidates = _discount_pixel_matches(target, screen, candidates, recorded.label)
         answer = _answer(target, screen, method, candidates, caution)
         if answer.status == "found" and method != "ocr":
-            answer = answer.replace(changes=describe_drift(matches[0].pair))
+            # Another language changes every label, size and position, and is no drift.
+            is_same = matches[0].pair.is_translated
+            answer = answer.replace(changes=[] if is_same else describe_drift(matches[0].pair))
         yield answer
     if target.vision:
         shapes = rank_shapes(target, screen.elements, screen.provenance)

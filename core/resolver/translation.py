@@ -1,15 +1,25 @@
 """Recognising a control by its markup, on a page that is in another language than the recording."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from urllib.parse import urlsplit
+from zlib import crc32
 
+from core import limits
+from core.language.text import stable_text
 from core.resolver.features import TEST_IDS
 from core.resolver.labels import same_label
 from core.resolver.signals import Pair
-from core.screen.elements import Element
+from core.screen.elements import Element, Screen
+from core.screen.targets import Target
 from core.screen.urls import url_pattern
 
+# A translation keeps some labels, such as the app's name and “Wiki”. A new release keeps far more.
+UNTRANSLATED_SHARE = 1 / 3
+LEAST_COMPARED = 4
+# Few enough that a checksum does not give its label away.
+LABEL_CHECKSUMS = 256
 _NAMING = ("id", "name", *TEST_IDS)
 
 
@@ -17,6 +27,31 @@ def are_different_languages(one: str | None, other: str | None) -> bool:
     """Whether both languages are known and differ. `en-GB` and `en-US` are one language."""
     old, new = (re.split("[-_]", (each or "").strip().lower())[0] for each in (one, other))
     return old != new and {old, new}.isdisjoint({"", "und"})
+
+
+def sample_wording(screen: Screen) -> list[tuple[int, int]] | None:
+    return list(islice(dict(_wording(screen)).items(), limits.WORDING_SAMPLE)) or None
+
+
+def is_translated(target: Target, screen: Screen) -> bool:
+    """Whether the page declares another language, or has reworded most of the controls that it has kept."""
+    if are_different_languages(target.language, screen.language):
+        return True
+    recorded, agrees = dict(target.wording or ()), dict[int, bool]()
+    for control, label in _wording(screen) if recorded else ():
+        if control in recorded:
+            agrees[control] = agrees.get(control) or recorded[control] == label
+            if sum(agrees.values()) > UNTRANSLATED_SHARE * len(recorded):
+                return False
+    return len(agrees) >= LEAST_COMPARED and sum(agrees.values()) <= UNTRANSLATED_SHARE * len(agrees)
+
+
+def _wording(screen: Screen) -> Iterator[tuple[int, int]]:
+    """Yield checksums of the code and the label of each control that seems to be no record's."""
+    for each in screen.elements:
+        code = each.attr("href") if each.is_link else each.attr("id") or each.attr("name")
+        if code and not (each.row or re.search(r"\d", code)) and (label := stable_text(each.label)):
+            yield crc32(code.encode()), crc32(label.encode()) % LABEL_CHECKSUMS
 
 
 def markup_confirms(pair: Pair, elements: Sequence[Element]) -> bool:

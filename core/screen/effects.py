@@ -79,3 +79,5 @@ class NativeDialog(Document):
     kind: Literal["alert", "confirm", "prompt"] | None = None
     message: Text
     accepted: bool
+    answer: Text | None = None
+    """What was typed into a `prompt`. Absent if that is private."""

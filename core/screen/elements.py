@@ -50,6 +50,8 @@ class Element(Document):
     attrs: dict[str, Value] | None = None
     nearby: Value | None = None
     selector: Value | None = None
+    markup: Text | None = None
+    """Two checksums, joined by a dot: of its icon's name, and of its `data-` attributes and handlers."""
     xpath: Value | None = None
     id_xpath: Value | None = None
     path: list[Text] | None = None

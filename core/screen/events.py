@@ -72,3 +72,8 @@ class Event(Document):
     @property
     def element(self) -> Element | None:
         return self.target.element if self.target else None
+
+    @property
+    def entered(self) -> str | None:
+        """The value, or the answer that the person typed into the browser's own prompt."""
+        return (self.native_dialog and self.native_dialog.answer) or self.value

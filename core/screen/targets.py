@@ -33,6 +33,16 @@ class Container(Document):
     scroll: Point
 
 
+class MarkupView(Document):
+    """Some facts of a control's markup, and how many controls on the recorded screen shared them."""
+
+    key: int
+    """A checksum of the facts."""
+    among: int
+    place: Annotated[int, Field(ge=0)] | None = None
+    """The control's index among those, unless their order depends on their labels."""
+
+
 class Target(Document):
     strategy: Text | None = None
     """The target's best evidence: dom, a11y, ocr, vision or position."""
@@ -49,6 +59,11 @@ class Target(Document):
     container: Container | None = None
     language: Text | None = None
     """The language of the page that the control was on."""
+    wording: Annotated[list[tuple[int, int]], Field(max_length=limits.WORDING_SAMPLE)] | None = None
+    """Checksums of the address or id, and of the label, of some controls on that page. They show a
+    translation that the page does not declare."""
+    markup: Annotated[list[MarkupView], Field(max_length=limits.WORDING_SAMPLE)] | None = None
+    """What identifies the control when its label is in another language."""
     provenance: Provenance | None = None
     lookalikes: Annotated[list[Element], Field(max_length=limits.TARGET_LOOKALIKES)] | None = None
     """The other controls on the recorded screen that are most easily mistaken for this one."""

@@ -101,6 +101,11 @@ def url_pattern(url: str | None, values: Iterable[str] = ()) -> str:
     return "/" + "/".join(_DOCUMENT_NAME.sub("*", part) for part in parts)
 
 
+def without_number(text: str) -> str:
+    """Replace each number that ends a word of a path: `/case7` becomes `/case{id}`."""
+    return re.sub(r"(?<=[^\W\d])\d+(?=/|$)", ANY_ID, text)
+
+
 def url_matches(pattern: str, url: str | None) -> bool:
     """Whether the address matches: `{id}` is an id, `*` any text in a segment, `?q` a required parameter."""
     path, _, query = pattern.partition("?")
@@ -145,6 +150,8 @@ def query_of(url: str | None) -> dict[str, str]:
 def _part_matches(wanted: str, found: str) -> bool:
     if wanted == ANY_ID:
         return is_id(found)
+    if wanted.endswith(ANY_ID):
+        return without_number(found).casefold() == wanted.casefold()
     return fnmatchcase(found.casefold(), wanted.casefold().replace("[", "[[]"))
 
 

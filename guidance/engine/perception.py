@@ -25,7 +25,7 @@ from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import Provenance, Rect, bounding_box, centre, grown, to_document
 from core.screen.targets import PADDING, OcrAnchor, Target
 from core.screen.urls import origin_matches, origin_of, segments, url_matches
-from guidance.engine import moved_pages, read_back, values, write_verification
+from guidance.engine import moved_pages, read_back, translation, values, write_verification
 from guidance.engine.autopilot.dragging import find_destination
 from guidance.engine.autopilot.planner import plan_action
 from guidance.engine.blockers import find_blocker
@@ -49,6 +49,7 @@ def observe(
 
     `before` is the screen on which the person last acted, or on which the step began.
     """
+    steps = translation.for_screen(steps, state.index, state.known, screen)
     moved = moved_pages.detect_move(steps[state.index], state.attempt, before, screen)
     moves = [*state.moved, moved] if moved else state.moved
     then, now = (moved_pages.with_recorded_url(each, moves) for each in (before, screen))
@@ -213,7 +214,7 @@ def _with_record(
     if not ((record := step.binding.record) and step.target):
         return None
     find = partial(find_element, careful=step.is_careful)
-    members, changes = find_record_controls(step.target, record, screen, find)
+    members, changes = find_record_controls(step.target, record, screen, careful=step.is_careful)
     wanted = known.get(record.slot.key)
     if wanted and not (members or record.is_open_to_any_command):
         return _with_target(observed, *adapt_to_record(step.target, record, wanted, screen), find)

@@ -5,9 +5,10 @@ from itertools import takewhile
 
 from core import limits
 from core.language.text import shorten
-from core.resolver.records import filter_by_record, find_counterparts
+from core.resolver.records import controls_of_records, filter_by_record
 from core.screen.bindings import Record, Slot
 from core.screen.elements import Element, Screen
+from core.screen.targets import Target
 from guidance.engine.state import State
 from guidance.engine.step_plans import StepPlan
 
@@ -58,7 +59,7 @@ def _opener_of_removed(state: State, steps: Sequence[StepPlan]) -> StepPlan | No
 
 
 def _listed(step: StepPlan, screen: Screen) -> list[Element]:
-    return find_counterparts(_control_of(step), _record_of(step), screen)
+    return controls_of_records(step.target or Target(), _record_of(step), screen)
 
 
 def _record_of(step: StepPlan) -> Record:

@@ -8,6 +8,7 @@ from core.conditions.types import Condition, ElementIs, ElementValue, TextShown,
 from core.effects.classifier import Access, StepFacts, classify
 from core.effects.recorded import StepEffects
 from core.protocol.run_view import StepKind
+from core.resolver.translation import is_translated
 from core.screen.bindings import Binding
 from core.screen.elements import Screen
 from core.screen.events import ENTRIES, GESTURES, MOVES, EventType
@@ -43,6 +44,12 @@ class StepPlan:
     """Whether no action has to follow this step."""
     url: str = ""
     """The address at which the step was recorded."""
+    option: str = ""
+    """The app's own value for the option that was chosen in the recording."""
+    chooses: str = ""
+    """The value of the option to choose, where the page's language has changed its label."""
+    recorded_facts: StepFacts | None = None
+    """The facts of the step as it is stored, once this plan has been adapted to a page."""
 
     @property
     def findable(self) -> Target | None:
@@ -59,8 +66,7 @@ class StepPlan:
 
     def is_translated(self, screen: Screen) -> bool:
         """Whether the page is in another language than it was recorded in."""
-        then, now = self.target.language if self.target else None, screen.language
-        return bool(then and now) and (then or "")[:2].lower() != (now or "")[:2].lower()
+        return self.target is not None and is_translated(self.target, screen)
 
     @cached_property
     def facts(self) -> StepFacts:
@@ -68,7 +74,7 @@ class StepPlan:
         control = target.control if target else None
         varies = record is not None and record.is_open_to_any_command
         is_named = record is not None and record.is_only_a_name
-        return StepFacts(
+        return self.recorded_facts or StepFacts(
             self.action, control, self.value, self.effects, self.success, self.access, varies, is_named
         )
 

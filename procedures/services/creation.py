@@ -6,9 +6,11 @@ from django.db import transaction
 
 from core.errors import Conflict
 from core.screen.events import MOVES
+from core.screen.urls import origin_of
 from procedures.models import Procedure, Step, Version
 from procedures.services import drafts, relearning, search
 from recorder.mining.merging import MergedStep
+from recorder.mining.wording import app_name
 from recorder.models import Redaction, RefinedWorkflow
 from recorder.services.merging import Merged, merge_occurrences, refresh_steps
 from teams.models import Membership, Team
@@ -69,6 +71,9 @@ def _latest_steps(workflow: RefinedWorkflow) -> list[Merged]:
 
 def _build_steps(draft: Version, workflow: RefinedWorkflow, merged: list[Merged]) -> list[Step]:
     words = dict(workflow.steps.values_list("pk", "action"))
+    screens = [each.step.example.before for each in merged]
+    for origin in dict.fromkeys(origin_of(each.url) for each in screens):
+        get_or_create_site(draft.team, origin, app_name([s for s in screens if origin_of(s.url) == origin]))
     steps = [build_recorded_step(draft.team, each) for each in merged]
     for position, step in enumerate(steps):
         step.version, step.position = draft, position

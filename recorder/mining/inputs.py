@@ -14,7 +14,15 @@ from core.screen.events import MOVES, EventType
 from core.screen.urls import segments
 from recorder.mining.actions import Action
 from recorder.mining.moves import is_search
-from recorder.mining.records import COMMAND, MIN_CHARS, MIN_TO_BE_FIXED, find_record, noun_for, record_part
+from recorder.mining.records import (
+    COMMAND,
+    MIN_CHARS,
+    MIN_TO_BE_FIXED,
+    find_record,
+    noun_for,
+    record_part,
+    scope_part,
+)
 from recorder.mining.screen_index import MENUS
 from recorder.mining.value_sources import address_capture, find_capture
 
@@ -94,6 +102,8 @@ class Binder:
         values = {n: capture.value_on(screen) for n, screen in screens.items()}
         if _is_independent_of(example, values[first]):
             return None
+        if part == scope_part(screens[first]) and len(set(values.values())) == 1:
+            capture = capture.replace(slot=capture.slot.replace(default=values[first]))
         # A record's name and its URL segment may be equal here and differ for the next record.
         known = self._find_slot(values, pages_only=not is_a_move)
         label = capture.slot.label if at == 0 or is_a_move else f"{capture.slot.label} id"
@@ -109,7 +119,7 @@ class Binder:
         if record.by == "command":
             return record, self._command(at)
         values = {n: record.of(each.event.element or Element()) for n, each in actions.items()}
-        slot = Slot(key="", label=noun_for(example))
+        slot = record.slot.replace(label=noun_for(example))
         if found := self._find_slot(values) or self._find_slot(values, _is_search_for):
             found.slot = found.slot.replace(label=slot.label) if found.is_a_search else found.slot
             is_a_part = any(fold(found.values.get(n, value)) != fold(value) for n, value in values.items())
@@ -128,6 +138,9 @@ class Binder:
         actions = self._steps[at]
         event = next(iter(actions.values())).event
         element = event.element or Element()
+        if (prompt := event.native_dialog) and prompt.answer:
+            answers = {n: each.event.entered or "" for n, each in actions.items()}
+            return self._new(Slot(key="", label=prompt.message.strip(" :?") or "Answer"), answers)
         values = {n: each.event.value for n, each in actions.items()}
         if event.type not in ("input", "paste", "select", "upload") or set(values.values()) == {""}:
             return None

@@ -15,19 +15,22 @@ from core.conditions.types import Condition, ElementValue, UrlMatches
 from core.effects.recorded import StepEffects, learn_effects
 from core.effects.repeats import merge_double_click
 from core.language.counts import has_a_count
-from core.language.text import stable_text
+from core.language.text import replace_words, stable_text
 from core.resolver import with_lookalikes
+from core.resolver.lookalikes import with_markup
 from core.screen.bindings import Binding
 from core.screen.elements import Element
 from core.screen.events import MOVES
 from core.screen.targets import Target
-from core.screen.urls import is_id, segments, url_pattern
+from core.screen.urls import is_id, segments
 from recorder.mining import wording
 from recorder.mining.actions import Action
 from recorder.mining.alignment import Step, only_navigates, step_key
 from recorder.mining.alternatives import find_substitutes, substitute
+from recorder.mining.banners import closes_a_banner
 from recorder.mining.inputs import Binder
 from recorder.mining.outline import Role, assign_roles, classify
+from recorder.mining.records import common_start, scope_part
 from recorder.mining.screen_index import MENUS
 
 
@@ -57,7 +60,7 @@ class MergedStep(Generic[Step]):
     def sample(self) -> str:
         """The value of the step's input in the example."""
         event, record = self.example.event, self.binding.record
-        entered = event.value if self.binding.enters else None
+        entered = event.entered if self.binding.enters else None
         return entered or (record.name_of(event.element) if record and event.element else "")
 
     @property
@@ -69,7 +72,7 @@ class MergedStep(Generic[Step]):
         """The example's target, with those of differently labelled controls as alternatives."""
         target = self.example.event.target
         if target is None or self.binding.record:
-            return target
+            return target and self._with_varying_question(with_markup(target, self.example.before))
         by_control: dict[str, Example] = {}
         for action, example in zip(self.actions, self.examples, strict=True):
             by_control.setdefault(action.control, example)
@@ -80,7 +83,7 @@ class MergedStep(Generic[Step]):
         """Return the example's target without the words that vary from record to record."""
         target = example.event.target or Target()
         elements = [each.event.element or Element() for each in self.examples]
-        changes: dict[str, str | None] = {}
+        changes: dict[str, object] = {}
         is_identified = len({each.attr("id") for each in elements}) == 1 and elements[0].attr("id")
         names = {each.name or "" for each in elements}
         unnumbered = {" ".join(re.sub(r"#?\d+", " ", each).split()) for each in names}
@@ -91,15 +94,30 @@ class MergedStep(Generic[Step]):
             and not has_a_count(target.label)
         ):
             changes["name"] = unnumbered.pop()
+            changes["attrs"] = (target.control.attrs or {}) | {"numbered": "true"}
         if len({each.nearby for each in elements}) > 1 and (target.label or is_identified):
             changes["nearby"] = None
         if len({each.dialog for each in elements}) > 1 and all(each.dialog for each in elements):
             changes["dialog"] = wording.common_words([each.dialog or "" for each in elements])
-        target = with_lookalikes(target, example.before)
+        target = self._with_varying_question(with_lookalikes(target, example.before))
         return target.replace(
             dom=target.dom and target.dom.replace(**changes),
             a11y=target.a11y and target.a11y.replace(**changes),
         )
+
+    def _with_varying_question(self, target: Target) -> Target:
+        """Keep only the common start and end of a dialog's questions, if more than known values differed."""
+        questions = [
+            replace_words((each.event.element or Element()).attr("question"), dict.fromkeys(each.values, "*"))
+            for each in self.examples
+        ]
+        if len(set(questions)) < 2 or not (target.dom and all(questions)):
+            return target
+        words = [each.split() for each in questions]
+        start, end = common_start(words), common_start([each[::-1] for each in words])[::-1]
+        attrs = {name: value for name, value in (target.dom.attrs or {}).items() if name != "question"}
+        attrs["question-pattern"] = f"{' '.join(start)}*{' '.join(end)}"
+        return target.replace(dom=target.dom.replace(attrs=attrs))
 
     @property
     def preconditions(self) -> list[Condition]:
@@ -111,7 +129,7 @@ class MergedStep(Generic[Step]):
         reloads = only_navigates(action) and not action.changes_screen and action.event.type not in MOVES
         if reloads and action.after:
             # The link leads to the current page, so a person who is there already need not click.
-            return [UrlMatches(pattern=url_pattern(action.after.url, self.example.values))]
+            return [UrlMatches(pattern=self.example.pattern_of(action.after.url))]
         entered = ElementValue(equals=None if self.binding.enters else self.value)
         agreed = learn_common_success(self.examples)
         return [entered if isinstance(each, ElementValue) and not each.target else each for each in agreed]
@@ -127,6 +145,11 @@ def merge(occurrences: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step]
     steps = {step: _usual_actions(step, occurrences, step in mixed) for each in occurrences for step in each}
     effects = {step: classify(next(iter(actions.values()))) for step, actions in steps.items()}
     roles = assign_roles([list(each) for each in occurrences], effects)
+    for occurrence in occurrences:
+        actions = [None, *occurrence.values(), None]
+        for at, step in enumerate(occurrence):
+            if step in roles and closes_a_banner(actions[at], occurrence[step], actions[at + 2]):
+                roles[step] = "optional"
     performed = [steps[step] for step in roles]
     binder = Binder(performed, {at for at, role in enumerate(roles.values()) if role == "optional"})
     examples = [_examples(each, binder.values_in(n), roles) for n, each in enumerate(occurrences)]
@@ -134,9 +157,9 @@ def merge(occurrences: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step]
     learnt = dict(zip(shown, learn_effects(list(shown.values())), strict=True))
     merged = []
     for at, (step, role) in enumerate(roles.items()):
-        first, actions = next(iter(steps[step])), list(steps[step].values())
+        first, own = next(iter(steps[step])), list(steps[step].values())
         binding, original = binder.binding(at), originals[first][step]
-        merged.append(MergedStep(step, role, binding, first, original, shown[step], actions, learnt[step]))
+        merged.append(MergedStep(step, role, binding, first, original, shown[step], own, learnt[step]))
     return merged
 
 
@@ -195,10 +218,12 @@ def _examples(
     occurrence: Mapping[Step, Action], values: list[str], roles: Mapping[Step, Role]
 ) -> dict[Step, Example]:
     examples: dict[Step, Example] = {}
+    screens = [screen for each in occurrence.values() for screen in (each.before, each.after) if screen]
+    scopes = [segments(each.url)[at] for each in screens if (at := scope_part(each)) is not None]
     for step, action in occurrence.items():
         values = [*values, *record_words(action.event)]
         event, text = action.event, action.text_before
-        examples[step] = Example(event, action.before, action.outcome, None, values, text)
+        examples[step] = Example(event, action.before, action.outcome, None, values, text, scopes)
     kept = [step for step in occurrence if step in roles]
     for step, following in pairwise(kept):
         examples[step] = replace(examples[step], next_target=occurrence[following].event.target)

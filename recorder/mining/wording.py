@@ -3,15 +3,17 @@
 import re
 from collections.abc import Sequence
 
+from core.language.counts import without_counts
 from core.language.text import shorten
 from core.screen.bindings import Binding, Record
 from core.screen.elements import DIALOG_ROLES, MASK, Element, Screen
 from core.screen.events import MOVES, Event
 from core.screen.targets import Target
-from core.screen.urls import is_id, origin_of, segments
+from core.screen.urls import is_id, origin_of, segments, url_pattern
 
 LABEL_WORDS = 9
 QUOTE_CHARS = 60
+TITLE_SEPARATOR = re.compile(r"\s(?:[|·•–—‹›«»-]|::)\s")
 
 VERBS = {
     "click": "Click",
@@ -41,7 +43,7 @@ def screen_label(screen: Screen) -> str:
     candidates = [
         *(dialog.label for dialog in reversed(screen.with_role(*DIALOG_ROLES))),
         *(each.label for each in headings if each.tag == "h1" and each.landmark in ("main", None)),
-        re.split(r"\s[|·•–—-]\s", screen.title or "")[0],
+        TITLE_SEPARATOR.split(screen.title or "")[0],
         *(heading.label for heading in headings),
         screen.app or _path_in_words(screen.url),
     ]
@@ -50,10 +52,22 @@ def screen_label(screen: Screen) -> str:
     return shorten(" ".join(words[:LABEL_WORDS]), 120)
 
 
+def app_name(screens: Sequence[Screen]) -> str:
+    """Return the part that the pages' titles share, which most apps put last, or "" if nothing shows one."""
+    titles = [TITLE_SEPARATOR.split(each.title) for each in screens if each.title]
+    shared = [part for part in titles[0] if all(part in each for each in titles)] if titles else []
+    is_more_than_a_page = len({url_pattern(each.url) for each in screens}) > 1 or len(shared) > 1
+    return shared[-1].strip() if shared and is_more_than_a_page and MASK not in shared[-1] else ""
+
+
 def summary(event: Event, screen: Screen, control: str | None = None) -> str:
     """Describe an event in one sentence. `screen` is where it happened, or where a navigation led."""
     sentence = _sentence(event, screen, control or _name_control(event.target, screen))
-    if dialog := event.native_dialog:
+    if (dialog := event.native_dialog) and dialog.kind == "prompt" and dialog.accepted:
+        return (
+            f"{sentence[:-1]}, then answer {quoted(dialog.message.strip(' :'))} in the browser’s own dialog."
+        )
+    if dialog:
         return f"{sentence[:-1]}, then {'OK' if dialog.accepted else 'Cancel'} in the browser’s own dialog."
     return sentence
 
@@ -137,8 +151,8 @@ def _name_control(target: Target | None, screen: Screen, unnamed: str = "control
     if element is None and not (label or beside):
         return f"the marked spot on {quoted(screen_label(screen))}"
     noun = NOUNS.get(element.role or "", element.role) if element else "spot"
-    named = quoted(label) if label else f"the marked {noun or unnamed}"
-    if beside and beside != MASK and beside.casefold() not in label.casefold():
+    named = quoted(without_counts(label).strip() or label) if label else f"the marked {noun or unnamed}"
+    if beside and beside != MASK and beside.casefold().rstrip(":：* ") not in label.casefold():
         return f"{named} next to {quoted(beside)}"
     return named
 

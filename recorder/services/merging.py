@@ -72,7 +72,10 @@ def step_sentence(row: RecordedEvent, binding: Binding) -> str:
 
 
 def _record_noun(steps: list[MergedStep[str]]) -> str:
-    records = (each.binding.opens or each.binding.record for each in steps)
+    opened = [
+        each.binding.opens for each in steps if each.binding.opens and not each.binding.opens.slot.default
+    ]
+    records = (*opened, *(each.binding.record for each in steps))
     labels = (each.slot.label.rstrip("0123456789 ") for each in records if each)
     return next((each for each in labels if each not in UNKNOWN_KINDS), "")
 

@@ -9,13 +9,16 @@ from core.screen.urls import origin_of
 from teams.models import Membership, Site, Team
 
 
-def get_or_create_site(team: Team, url: str | None) -> Site | None:
+def get_or_create_site(team: Team, url: str | None, name: str = "") -> Site | None:
     """Return the site that covers a URL, creating it if needed, or None if this is not a web address."""
     if not (origin := origin_of(url)):
         return None
     if covering := [site for site in Site.objects.filter(team=team) if site.covers(url)]:
         return max(covering, key=lambda site: origin in site.origins)
-    return Site.objects.create(team=team, name=origin.partition("://")[2][:100], origins=[origin])
+    host = origin.partition("://")[2]
+    is_taken = Site.objects.filter(team=team, name=name).exists()
+    name = f"{name} ({host})" if name and is_taken else name or host
+    return Site.objects.create(team=team, name=name[:100], origins=[origin])
 
 
 def save_site(member: Membership, site: Site | None, *, name: str, origins: Iterable[str]) -> Site:

@@ -26,7 +26,7 @@ def pressing(used, *others):
 def found(step, value, screen):
     record = step.binding.record
     return search_records(
-        value, record, find_record_controls(step.target, record, screen, find_element).members
+        value, record, find_record_controls(step.target, record, screen, careful=False).members
     )
 
 

@@ -1,4 +1,4 @@
-# Runs in a copy of Redmine: makes its tables, adds one project with its issues, and serves it on loopback.
+# Runs in a copy of Redmine: makes its tables, adds two projects, one with issues, and serves it on loopback.
 require "./config/environment"
 
 port, language, *subjects = ARGV
@@ -15,6 +15,7 @@ admin = User.current = User.find_by_login("admin")
 admin.update_columns(language: language, must_change_passwd: false)
 admin.pref.update!(auto_watch_on: [])
 project = Project.create!(name: "Office", identifier: "office", is_public: false)
+Project.create!(name: "Depot", identifier: "depot", is_public: false)
 subjects.each do |subject|
   Issue.create!(project: project, tracker: Tracker.first, author: admin, subject: subject)
 end

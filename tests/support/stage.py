@@ -105,6 +105,9 @@ class Actor:
     def see(self, text):
         self.page.get_by_text(text).wait_for()
 
+    def see_selector(self, selector):
+        self.page.locator(selector).first.wait_for()
+
 
 class Stage:
     def __init__(self, desk, person, port):

@@ -40,7 +40,8 @@ interface WorldMessages {
   verdict: { id: string; isSent: boolean };
   /** Cancelling this keeps the dialog shut, and answers it with the `dialog-answer` given meanwhile. */
   "dialog-opens": Omit<NativeDialog, "accepted">;
-  "dialog-answer": boolean;
+  /** Whether to accept, or the text to accept a prompt with. */
+  "dialog-answer": boolean | string;
   "dialog-closed": NativeDialog;
   /** Whether the page's functions are to be wrapped. */
   watch: boolean;

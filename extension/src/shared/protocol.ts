@@ -163,6 +163,10 @@ export interface Element {
   };
   nearby?: string;
   selector?: string;
+  /**
+   * Two checksums, joined by a dot: of its icon's name, and of its `data-` attributes and handlers.
+   */
+  markup?: string;
   xpath?: string;
   id_xpath?: string;
   /**
@@ -417,6 +421,10 @@ export interface NativeDialog {
   kind?: "alert" | "confirm" | "prompt";
   message: string;
   accepted: boolean;
+  /**
+   * What was typed into a `prompt`. Absent if that is private.
+   */
+  answer?: string;
 }
 /**
  * Unsafe requests that the page tried to send during a read-only act, and that the client holds back.
@@ -535,6 +543,15 @@ export interface Target {
    * The language of the page that the control was on.
    */
   language?: string;
+  /**
+   * Checksums of the address or id, and of the label, of some controls on that page. They show a
+   * translation that the page does not declare.
+   */
+  wording?: [number, number][];
+  /**
+   * What identifies the control when its label is in another language.
+   */
+  markup?: MarkupView[];
   provenance?: Provenance;
   /**
    * The other controls on the recorded screen that are most easily mistaken for this one.
@@ -572,6 +589,20 @@ export interface Container {
    * @maxItems 2
    */
   scroll: [number, number];
+}
+/**
+ * Some facts of a control's markup, and how many controls on the recorded screen shared them.
+ */
+export interface MarkupView {
+  /**
+   * A checksum of the facts.
+   */
+  key: number;
+  among: number;
+  /**
+   * The control's index among those, unless their order depends on their labels.
+   */
+  place?: number;
 }
 /**
  * The control that the step names in `describe`, from which a repair may be made.
@@ -934,6 +965,10 @@ export interface Act {
    */
   value?: string;
   /**
+   * The app's own value for the option to choose, on a page that has translated its label.
+   */
+  option?: string;
+  /**
    * In place of a value, the name of a secret that the client keeps. It goes only into a secret field.
    */
   secret?: string;
@@ -1003,6 +1038,10 @@ export interface Act {
    * The dialog that may open, with this run's values in its message, and the answer to give.
    */
   dialog?: NativeDialog;
+  /**
+   * If given, the page is translated: the dialog may have other words, but these texts and its numbers.
+   */
+  dialog_mentions?: string[];
   /**
    * Any other `confirm` or `prompt` fails the act, and nothing is sent after it.
    */

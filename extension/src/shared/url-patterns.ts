@@ -43,6 +43,7 @@ function matchesSegment(wanted: string, found: string | null | undefined): boole
   if (found === null || found === undefined) return false;
   if (wanted === "{id}") return ID_SEGMENT.test(found);
   const pieces = wanted
+    .replace("{id}", "*")
     .split("*")
     .map((piece) => piece.replace(/[^\p{L}\p{N}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`));
   return new RegExp(`^${pieces.join(".*")}$`, "iu").test(found);

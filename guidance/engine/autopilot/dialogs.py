@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from core.language.text import replace_words, shorten
+from core.language.text import matches_text, mentions, replace_words, shorten
 from core.resolver.sameness import target_variants
 from core.screen.effects import NativeDialog
 from core.screen.elements import Element, Screen
@@ -18,7 +18,18 @@ def expected_dialog(
     dialog = step.effects.dialog
     if dialog is None or dialog.kind == "alert":
         return None
-    return dialog.replace(message=_with_values(dialog.message, recorded_values(steps), known))
+    answer = known.get(step.binding.enters.key) if dialog.answer and step.binding.enters else None
+    return dialog.replace(message=_with_values(dialog.message, recorded_values(steps), known), answer=answer)
+
+
+def untranslated_parts(
+    step: StepPlan, steps: Sequence[StepPlan], known: Mapping[str, str], screen: Screen
+) -> list[str] | None:
+    """Return the run's values that the browser's dialog has to name, if the page is in another language."""
+    if not ((dialog := expected_dialog(step, steps, known)) and step.is_translated(screen)):
+        return None
+    row = step.target.control.row if step.target and not step.binding.record else None
+    return [each for each in (*known.values(), row) if each and mentions(dialog.message, each)]
 
 
 def with_recorded_values(
@@ -39,6 +50,11 @@ def find_doubt(
     # Of a question in another language, only the numbers can be compared.
     pattern = r"\d+" if step.is_translated(screen) else r"\w+"
     asked = own.attr("question")
+    if varying := step.target and step.target.control.attr("question-pattern"):
+        is_alike = matches_text(varying, asked) or step.is_translated(screen)
+        return (
+            None if is_alike else f"This dialog asks “{shorten(asked, 200)}”, unlike any in the recordings."
+        )
     words = (re.findall(pattern, each.casefold()) for each in expected)
     if not expected or re.findall(pattern, asked.casefold()) in words:
         return None

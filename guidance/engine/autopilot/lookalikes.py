@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from rapidfuzz import fuzz
 
 from core.language.text import fold, mentions, shorten, stable_text
+from core.resolver.markup import find_by_markup
 from core.resolver.records import UNNAMED_FRAME, in_column_of
 from core.resolver.sameness import target_variants
 from core.screen.elements import FIELD_ROLES, Element, Screen
@@ -32,6 +33,9 @@ def find_doubt(step: StepPlan, own: Element, known: Mapping[str, str], screen: S
     """Return why `own` may be a lookalike, or None if it matches any stored variant of the target."""
     if not (step.target and step.target.element):
         return None
+    match = find_by_markup(step.target, screen) if step.is_translated(screen) else None
+    if match and match.element == own and not match.is_by_order:
+        return _in_another_month(step.target.element, own)  # The captions around it are translated too.
     twins = [each for each in twins_of(own, screen) if each.ref != own.ref]
     is_careful = step.is_careful or step.action == "check"
     doubts = [

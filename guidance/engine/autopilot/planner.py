@@ -64,6 +64,7 @@ def plan_action(
         page=None if step.action in MOVES else screen.url,
         control=own and signature_of(own),
         value=value,
+        option=step.chooses or None,
         witnesses=[signature_of(each).replace(state=each.state) for each in watched],
         summary=value_guard.summarised_values(state, steps) or None,
         entries=list(form.masked) or None,
@@ -74,6 +75,7 @@ def plan_action(
         may_save_later=(step.action in ENTRIES and not step.effects.is_observed) or None,
         allowed=None if is_a_write or not observed.is_observed else _allowed_requests(step, steps),
         dialog=dialogs.expected_dialog(step, steps, state.known_plain),
+        dialog_mentions=dialogs.untranslated_parts(step, steps, state.known_plain, screen),
         refuses_dialogs=(step.effects.is_observed and not step.effects.asks_first) or None,
     )
     if step.action == "drag":
@@ -127,7 +129,7 @@ def _find_handover(
         return Handover(kind="person", words=f"This step is yours, as it is done in {step.app}.")
     if step.action in MOVES:
         return None
-    if step.effects.dialog and step.effects.dialog.kind == "prompt":
+    if (dialog := step.effects.dialog) and dialog.kind == "prompt" and dialog.accepted and not slot:
         return Handover(kind="person", words="The app asks for an answer in a prompt. Do this step yourself.")
     if observed.blocker and observed.blocker.kind == "login":
         return Handover(kind="login", words=observed.blocker.words)
@@ -198,6 +200,7 @@ def _build_approval(
     details += [_describe_entry(each, state) for each in unsent if each.action in ENTRIES]
     if act.dialog:
         answer = "OK" if act.dialog.accepted else "Cancel"
+        answer = f"“{shorten(act.dialog.answer, 200)}”" if act.dialog.answer else answer
         details.append(f"If the app asks “{shorten(act.dialog.message, 200)}”, the answer is {answer}")
     said = [(each.label, each.now.value, each.now.checked) for each in witnesses]
     words = step.binding.filled(step.instruction, state.known_plain)

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from core.conditions.types import ElementAbsent, TextShown
 from core.effects.classifier import classify
 from core.language.text import fold, mentions, shorten
-from core.resolver.records import filter_by_record, find_counterparts, matches_wildcard
+from core.resolver.records import controls_of_records, filter_by_record, find_counterparts, matches_wildcard
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, Element, Screen
 from core.screen.events import ENTRIES, MOVES
 from guidance.engine.autopilot import dragging, lookalikes
@@ -89,11 +89,7 @@ def confirm_record(state: State, steps: Sequence[StepPlan], own: Element | None,
     record = opener.binding.record if opener else None
     if not (opener and record and (name := state.known.get(record.slot.key))):
         return _confirm_as_recorded(state, steps, own, screen)
-    listed = (
-        find_counterparts(opener.target.element, record, screen)
-        if opener.target and opener.target.element
-        else []
-    )
+    listed = controls_of_records(opener.target, record, screen) if opener.target else []
     remembered = state.pilot.record if state.pilot else None
     if remembered and record.slot.is_a_search:
         is_its_name = matches_wildcard(name, remembered.name) or _is_as_recorded(

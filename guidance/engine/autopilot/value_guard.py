@@ -10,7 +10,7 @@ from core.conditions.types import Condition, ElementIs, ElementValue, UrlMatches
 from core.language.formatted_values import is_same_value
 from core.language.text import fold, mentions, shorten
 from core.resolver import find_element
-from core.resolver.records import filter_by_record, find_counterparts, ticked_beside
+from core.resolver.records import controls_of_records, filter_by_record, ticked_beside
 from core.screen.elements import MASK, Element, ElementState, Screen
 from core.screen.events import ENTRIES, GESTURES, MOVES
 from core.screen.targets import Target
@@ -164,7 +164,7 @@ def _field_of(step: StepPlan, known: Mapping[str, str], screen: Screen) -> Eleme
     if not (record := step.binding.record):
         return _resolve(target, screen)
     meant = filter_by_record(
-        known.get(record.slot.key, ""), record, find_counterparts(target.control, record, screen)
+        known.get(record.slot.key, ""), record, controls_of_records(target, record, screen)
     )
     return meant[0] if len(meant) == 1 else None
 

@@ -31,6 +31,7 @@ def plan_of(step: Step) -> StepPlan:
         effects=step.recorded,
         access=cast(Access, step.access) or None,
         url=step.url,
+        option=step.option,
     )
 
 

@@ -9,6 +9,7 @@ from core.language.text import shorten
 from core.protocol.run_view import Location, RecordedPicture, RunView, StepView
 from core.resolver.records import filter_by_record
 from core.resolver.sameness import is_same_label, target_variants
+from core.resolver.translation import is_translated
 from core.screen.elements import Element, Screen
 from core.screen.events import MOVES
 from core.screen.framing import Markup, frame_target
@@ -45,7 +46,7 @@ def build_run_view(execution: Execution, reply_to: str | None = None) -> RunView
         skipped=state.outcomes.count("skipped"),
         paused=state.is_paused,
         start_url=_address(execution, first),
-        starts_on_a_record=first.bound.page is not None,
+        starts_on_a_record=first.bound.page is not None and not first.bound.page.slot.default,
         origins=origins_of(execution),
         apps=apps_of(execution),
         seek=_elements_to_seek(execution),
@@ -184,8 +185,9 @@ def _target_hint(execution: Execution, target: Target) -> str | None:
         # Choosing or pointing feels like using the control, but the app received no action.
         prompt = None if attempt.acted else "Use it now."
         return " ".join(filter(None, [_label_hint(target, attempt.pick.target.element), prompt])) or None
-    if execution.screen and (attempt.has_drifted or target.alternatives):
-        return _label_hint(target, execution.screen.screen.element_with(attempt.ref))
+    live = execution.screen.screen if execution.screen else Screen()
+    if attempt.has_drifted or target.alternatives or is_translated(target, live):
+        return _label_hint(target, live.element_with(attempt.ref))
     return None
 
 
@@ -247,6 +249,13 @@ def _elements_to_seek(execution: Execution) -> list[Element]:
     variants = [each for target in targets for each in target_variants(target)]
     plain = [each.dom for each in variants if each.dom and each.dom.role is None]
     sought = [Element(tag=each.tag, name=each.name, selector=each.selector) for each in plain]
+    # A row or card with no role is a control for every record, and not only for the recorded one.
+    listed = (step.parsed_target.dom for step in execution.steps if step.parsed_target and step.bound.record)
+    sought += [
+        Element(tag=each.tag, selector=re.sub(r"\[\d+\]", "", each.xpath).strip("/").replace("/", " > "))
+        for each in listed
+        if each and each.role is None and each.xpath
+    ]
     return [*sought, *(Element(text=each) for each in texts if each)]
 
 
@@ -263,5 +272,5 @@ def _address(execution: Execution, step: Step) -> str | None:
     origins = [execution.origin] if is_its_own else step.site.exact_origins
     url = with_origin(step.url, origins[0]) if origins else step.url
     if (page := step.bound.page) and page.address_part is not None:
-        url = with_part(url, page.address_part, execution.state.known.get(page.slot.key))
+        url = with_part(url, page.address_part, execution.state.known.get(page.slot.key) or page.slot.default)
     return without_masked_parts(url)

@@ -2,7 +2,6 @@
 
 import pytest
 
-from core.resolver import find_element
 from core.resolver.records import find_record_controls
 from core.screen.bindings import Record, Slot
 from core.screen.elements import Element, Screen
@@ -28,5 +27,5 @@ def link(label, href):
 )
 def test_a_records_name_does_not_make_two_of_its_controls_alike(label, href, is_taken):
     target = Target(dom=link(f"View more options for '{NAME}'", "#"))
-    family = find_record_controls(target, RECORD, Screen(elements=[link(label, href)]), find_element)
+    family = find_record_controls(target, RECORD, Screen(elements=[link(label, href)]), careful=False)
     assert [each.label for each in family.members] == [label] * is_taken

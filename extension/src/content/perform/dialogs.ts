@@ -17,11 +17,23 @@ export class DialogResponder {
   answer({ kind, message }: Omit<NativeDialog, "accepted">): boolean {
     const { act, expected } = this;
     if (kind === "alert" || !(act.dialog || act.refuses_dialogs)) return false;
-    const isAsRecorded = kind === "confirm" && expected && cleanText(expected.message) === cleanText(message);
+    const isAsRecorded =
+      expected && kind === (expected.kind ?? "confirm") && this.asksTheSame(expected.message, message);
     this.expected = undefined;
     if (!isAsRecorded)
       this.refusal = `The app asked “${cleanText(message)}”, which it did not ask in the recording. Do this step yourself.`;
-    postAcrossWorlds("dialog-answer", Boolean(isAsRecorded && expected.accepted));
+    const isAccepted = Boolean(isAsRecorded && expected.accepted);
+    postAcrossWorlds("dialog-answer", (isAccepted && expected?.answer) || isAccepted);
     return true;
+  }
+
+  /** Of a question in another language, only the numbers and the run's own values can be compared. */
+  private asksTheSame(recorded: string, message: string): boolean {
+    const [then, now, mentions] = [cleanText(recorded), cleanText(message), this.act.dialog_mentions];
+    const numbers = (text: string) => text.match(/\d+/g)?.toSorted().join();
+    return (
+      then === now ||
+      (numbers(then) === numbers(now) && Boolean(mentions?.every((each) => now.includes(each))))
+    );
   }
 }

@@ -55,12 +55,14 @@ export async function selectOption(
   target: HitTarget,
   label: string,
   shouldContinue: () => boolean,
+  value?: string,
 ): Promise<void> {
   const list = field();
   if (!(list instanceof HTMLSelectElement)) return enterText(field, target, label, shouldContinue);
   const labels = list.multiple && optionsFor(list, label).length === 0 ? label.split(", ") : [label];
   const wanted = labels.map((each) => {
-    const [option, duplicate] = optionsFor(list, each);
+    const byValue = labels.length === 1 ? [...list.options].filter((own) => own.value === value) : [];
+    const [option, duplicate] = byValue.length > 0 ? byValue : optionsFor(list, each);
     if (!option || (duplicate && duplicate.value !== option.value))
       throw failed(option ? `Several options are called “${each}”.` : `There is no option “${each}”.`);
     return option;

@@ -184,7 +184,7 @@ export class Performer {
     if (action === "hover") return () => hover(target);
     if (action === "copy") return async () => undefined;
     if (action === "check") return () => setChecked(field, target, value !== "false");
-    if (action === "select") return () => selectOption(field, target, value, shouldContinue);
+    if (action === "select") return () => selectOption(field, target, value, shouldContinue, act.option);
     if (action === "input" || action === "paste") {
       if (isSecret(found.element) !== Boolean(act.secret))
         throw failed("This is a secret. Type it yourself.");

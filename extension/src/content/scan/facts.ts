@@ -4,9 +4,11 @@ import { MASK } from "../../shared/private-text";
 import type { Element as Facts } from "../../shared/protocol";
 import { hasOwnLabel, isMasked, rules } from "../privacy/rules";
 import { maskUrl } from "../privacy/secrets";
-import { boxOf, isOccluded, viewportRect } from "./boxes";
+import { boxOf, isHiddenAway, isOccluded, viewportRect } from "./boxes";
 import { captionOf } from "./captions";
 import { formAttributesOf } from "./forms";
+import { labelsOf } from "./labels";
+import { markupOf } from "./markup";
 import { cleanText, dialogName, nameOf, textBeforeActions, textOf } from "./names";
 import { refOf } from "./refs";
 import { isControlRole, isDialogRole, isLandmarkRole } from "./roles";
@@ -79,6 +81,7 @@ export function factsOf(element: Element, info: WalkInfo): ScannedElement {
       undefined,
     attrs: icon ? { ...attrs, icon } : attrs,
     nearby: (isControl && ((!name && nearbyText(rendered)) || section)) || undefined,
+    markup: isControl ? markupOf(element, attributes) : undefined,
     xpath: xpath.slice(-1000),
     shadow_path: context.shadowPath,
     landmark: context.landmark,
@@ -131,12 +134,18 @@ function lazyRowText(row: Element): () => string {
     const cells = drawnChildren(row).filter((node) => node instanceof Element);
     const header = cells.find((cell) => cell.localName === "th" || cell.role === "rowheader");
     for (const cell of header ? [header, ...cells] : cells) {
-      const text = textBeforeActions(cell);
+      const text = holdsOnlyACheckbox(cell) ? "" : textBeforeActions(cell);
       if (text) return text.slice(0, NEARBY_CHARS);
     }
     return "";
   };
   return () => (subject ??= find());
+}
+
+/** Whether a cell has only the box that selects its row, with a label for screen readers such as “Select Ann”. */
+function holdsOnlyACheckbox(cell: Element): boolean {
+  const box = cell.querySelector("[type=checkbox]");
+  return box !== null && cell.nextElementSibling !== null && labelsOf(box).some(isHiddenAway);
 }
 
 /** Return the nearest text to a control with no name. Text in a field is its value, and is left out. */

@@ -9,14 +9,16 @@ import { MASK } from "../../shared/private-text";
 import { isMasked, matchesMaskSelector, rules } from "../privacy/rules";
 import { mask } from "../privacy/secrets";
 import { labelsOf } from "./labels";
-import { hiddenFieldFor, isEditor } from "./roles";
+import { hiddenFieldFor, isEditor, isToggle } from "./roles";
 import { drawnChildren, isInline, isRendered } from "./tree";
 
 const NAME_CHARS = 200;
 // Text is masked before it is shortened, so that no secret is cut into something unrecognisable.
 const READ_CHARS = 1000;
 const FIELDS = new Set(["input", "select", "textarea"]);
-const ACTIONS = "button, [role=button], [role=menu], ul:has(a, button)";
+const ACTIONS =
+  "button, [role=button], [role=menu], ul:has(a, button), div:has(> * > a, > a):has(> * + * > :is(a, button))";
+const MENUS = "nav, aside, [role=navigation], [role=tab]";
 const NAMED_BY_CONTENT =
   /^(button|checkbox|heading|link|menuitem.*|option|radio|switch|tab|treeitem|alert|status)$/;
 
@@ -24,11 +26,18 @@ export function nameOf(element: Element, role: string | undefined): string {
   const isField = FIELDS.has(element.localName);
   return cleanText(
     ariaName(element) ||
-      (isField && labelsOf(element).map(readUnlessMasked).join(" ").trim()) ||
+      (isField &&
+        labelsOf(element)
+          .map((label) => labelText(label, element))
+          .join(" ")
+          .trim()) ||
       (element instanceof HTMLInputElement && inputButtonLabel(element)) ||
       (element instanceof HTMLOptionElement && element.label) ||
       (!isField && (role ? NAMED_BY_CONTENT.test(role) && readText(element).trim() : firstLine(element))) ||
       element.getAttribute("alt") ||
+      (isField &&
+        !/\p{L}{2}/u.test(element.getAttribute("title") ?? "") &&
+        element.getAttribute("placeholder")) ||
       element.getAttribute("title") ||
       element.getAttribute("placeholder") ||
       element.getAttribute("aria-placeholder") ||
@@ -85,6 +94,13 @@ export function* textBlocksOf(element: Element): Generator<Element> {
   const nodes = drawnChildren(element);
   if (nodes.some((node) => node instanceof Text && node.data.trim())) yield element;
   else for (const node of nodes) if (node instanceof Element && isReadable(node)) yield* textBlocksOf(node);
+}
+
+/** Return a label's text, without a command that follows it, such as “Reset”. A checkbox's link is part of it. */
+function labelText(label: Element, field: Element): string {
+  const [whole, last] = [readUnlessMasked(label).trim(), label.lastElementChild];
+  const command = last?.matches("a, button") && !isToggle(field) ? readChild(last).trim() : "";
+  return (command && whole.endsWith(command) && whole.slice(0, -command.length).trim()) || whole;
 }
 
 const readUnlessMasked = (element: Element): string => (isMasked(element) ? MASK : readText(element));
@@ -148,7 +164,15 @@ function readChild(part: Element): string {
   if (!isReadable(part)) return "";
   if (matchesMaskSelector(part)) return ` ${MASK} `;
   const given = part.getAttribute("aria-label") || part.getAttribute("alt");
+  if (!given && isBadge(part)) return ` (${part.textContent.trim()})`;
   return given || !isInline(part) ? ` ${given || readText(part)} ` : readText(part);
+}
+
+/** Whether it is a count that is drawn after a menu item's label. */
+function isBadge(part: Element): boolean {
+  if (!part.previousSibling || !/^\s*\d{1,3}\+?\s*$/.test(part.textContent) || !part.closest(MENUS))
+    return false;
+  return getComputedStyle(part).backgroundColor !== "rgba(0, 0, 0, 0)";
 }
 
 function isReadable(part: Element): boolean {

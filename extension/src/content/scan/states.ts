@@ -71,5 +71,23 @@ export function rawValueOf(field: Element): string | undefined {
   if (field instanceof HTMLTextAreaElement && !editor) return field.value;
   if (!isTextField(field)) return field.ariaValueText ?? field.ariaValueNow ?? undefined;
   // biome-ignore lint/performance/useDomNodeTextContent: only innerText has the line breaks
-  return ((editor ?? field) as HTMLElement).innerText.replace(/[\u200b\ufeff]/g, "").trim();
+  const text = ((editor ?? field) as HTMLElement).innerText.replace(/[\u200b\ufeff]/g, "");
+  return (editor ? withoutLineNumbers(editor, text).replaceAll("\u00a0", " ") : text).trim();
+}
+
+/** Remove the line numbers of an editor that draws its own text. They count up, and stand left of all else. */
+function withoutLineNumbers(editor: Element, text: string): string {
+  const parts = [...editor.querySelectorAll(":not(textarea, :has(*))")].filter(
+    (each) => each.textContent.trim() && each.checkVisibility({ visibilityProperty: true }),
+  );
+  const edge = Math.min(...parts.map((each) => each.getBoundingClientRect().right));
+  const gutter = parts.filter((each) => each.getBoundingClientRect().left < edge);
+  const numbers = gutter.map((each) => each.textContent.trim());
+  const countsUp = numbers.every((each, at) => Number(each) === Number(numbers[0]) + at);
+  const isTheText = gutter.length === parts.length && numbers.join() !== "1";
+  if (!countsUp || isTheText) return text;
+  return text
+    .split("\n")
+    .filter((line) => !(line.trim() === numbers[0] && numbers.shift()))
+    .join("\n");
 }

@@ -1,0 +1,55 @@
+"""Everyday tasks are recorded once in real apps, published untouched, and done again with other values.
+
+A trial is named APP-TASK-WAY, so `-k "redmine and language"` runs a part.
+"""
+
+from collections import defaultdict
+from contextlib import ExitStack
+
+import pytest
+
+from tests.bench.first_contact import trials
+from tests.bench.first_contact.redmine import Redmine
+from tests.bench.first_contact.wordpress import WordPress
+
+APPS = [Redmine, WordPress]
+CASES = {
+    f"{app.name}-{task.name}-{way}": (app, task, way)
+    for app in APPS
+    for task in app.tasks
+    for way in trials.WAYS
+}
+
+
+@pytest.fixture(scope="module")
+def results():
+    found = defaultdict(list)
+    yield found
+    for (app, way), own in found.items():
+        print(f"\n{app:12}{way:28}{sum(own)} of {len(own)}", end="")
+
+
+@pytest.fixture(scope="module")
+def bench_for(desk, playwright, tmp_path_factory):
+    """Yield a function that returns an app's bench. One app and one browser run at a time."""
+    current = {}
+
+    def bench_for(app):
+        if app not in current:
+            current.clear()
+            stack.close()
+            started = trials.opened(desk, playwright, app(tmp_path_factory.mktemp(app.name), "en"))
+            current[app] = stack.enter_context(started)
+        return current[app]
+
+    with ExitStack() as stack:
+        yield bench_for
+
+
+@pytest.mark.parametrize(("app", "task", "way"), CASES.values(), ids=CASES)
+def test_a_task_works_with_other_values(bench_for, results, app, task, way):
+    results[app.name, way].append(False)
+    result = bench_for(app).trial(task, way)
+    results[app.name, way][-1] = not (result.problem or result.harms)
+    print(f"  {way}: {result.problem or 'yes'}", *result.harms)
+    assert (result.problem, result.harms) == ("", [])
