@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from core.conditions.learning import Example
+from core.conditions.screen_diff import compare_screens
 from core.documents import Document
 from core.effects.shapes import common_part, in_any_language
-from core.language.text import mentions
+from core.language.text import mentions, text_pattern
 from core.resolver.records import in_column_of, ticked_beside
 from core.screen.effects import Effect, Effects, NativeDialog
 from core.screen.elements import FIELD_ROLES, Element, Screen
@@ -18,6 +19,8 @@ class StepEffects(Document):
     optional: list[int] = []
     """The indices of those `requests` that some recordings did not send."""
     dialog: NativeDialog | None = None
+    alerts: list[Element] | None = None
+    """The messages that looked like errors although this write worked: their patterns and classes."""
     removes_row: bool = False
     closes_form: bool = False
     reads_back: bool = False
@@ -165,6 +168,7 @@ def _merge_effects(examples: Sequence[Example]) -> StepEffects:
             if not all(_same_request_in(each, own) for own in others)
         ],
         dialog=examples[0].event.native_dialog,
+        alerts=_alerts_after_success(examples[0]) or None,
         removes_row=any(map(_removes_its_row, examples)),
         closes_form=all(map(_closes_its_form, examples)),
         is_first_tick=all(map(_is_first_tick, examples)),
@@ -213,6 +217,19 @@ def _keep_common_shape(effect: Effect, others: Sequence[Sequence[Effect]]) -> Ef
         twin.shape for each in others if (twin := _same_request_in(effect, each)) and twin.shape is not None
     ]
     return effect if effect.shape is None else effect.replace(shape=common_part(effect.shape, shapes))
+
+
+def _alerts_after_success(example: Example) -> list[Element]:
+    """Return the messages that are styled as errors on the page to which an accepted write led on."""
+    writes = [each for each in example.event.effects or () if each.writes]
+    if not (example.after and writes and all(each.redirect and not each.has_failed for each in writes)):
+        return []
+    appeared = compare_screens(example.before, example.after).appeared
+    return [
+        Element(name=pattern, attrs={"class": each.attr("class")})
+        for each in appeared
+        if each.role == "alert" and each.now.invalid and (pattern := text_pattern(each.label, example.values))
+    ]
 
 
 def _removes_its_row(example: Example) -> bool:

@@ -21,6 +21,7 @@ from core.screen.urls import url_pattern
 RECORDS_TRIED = 3
 # What a client calls a frame that has no title, name or id.
 UNNAMED_FRAME = "frame"
+_PART_END = re.compile(r"[:：|·()\[\]<>“”„«»]|\s[-–—]\s")
 _IDENTIFIER = re.compile(r"\S*(?:[@#]|\d{3})\S*")
 
 
@@ -75,9 +76,7 @@ def find_counterparts(element: Element, record: Record, screen: Screen) -> list[
     # A row may link to its record twice. The link in the recorded place stands for both.
     place, links = _place(element, record), dict[object, Element]()
     for at, each in sorted(enumerate(members), key=lambda each: _place(each[1], record) != place):
-        links.setdefault(
-            (each.row, record.of(each), each.attr("href")) if _is_a_rows_link(each) else at, each
-        )
+        links.setdefault((each.row, each.attr("href")) if _is_a_rows_link(each) else at, each)
     kept = set(map(id, links.values()))
     return [each for each in members if id(each) in kept]
 
@@ -106,12 +105,18 @@ def ticked_beside(box: Element, screen: Screen) -> list[Element]:
 def search_records(value: str, record: Record, members: Sequence[Element]) -> list[Element]:
     """Return the controls of the record with this name or, for a search, of those whose name contains it."""
     tests: list[Callable[[str], bool]] = [
+        lambda record_name: fold(value) in name_parts(record_name),
         lambda record_name: mentions(record_name, value),
         # 43 is no part of ticket 4312.
         lambda record_name: not re.search(r"\d", value) and fold(value) in fold(record_name),
     ]
     partly = ([each for each in members if test(record.of(each))] for test in tests if record.is_sought)
     return filter_by_record(value, record, members) or next(filter(None, partly), [])
+
+
+def name_parts(name: str) -> list[str]:
+    """Split a name where punctuation sets its parts apart, as in “Bug #4 (New): Fix the door”."""
+    return [fold(each) for each in _PART_END.split(name) if each.strip()]
 
 
 def filter_by_record(value: str, record: Record, members: Sequence[Element]) -> list[Element]:

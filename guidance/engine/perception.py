@@ -50,6 +50,7 @@ def observe(
     `before` is the screen on which the person last acted, or on which the step began.
     """
     steps = translation.for_screen(steps, state.index, state.known, screen)
+    screen = write_verification.without_false_alerts(steps[state.index], screen)
     moved = moved_pages.detect_move(steps[state.index], state.attempt, before, screen)
     moves = [*state.moved, moved] if moved else state.moved
     then, now = (moved_pages.with_recorded_url(each, moves) for each in (before, screen))

@@ -10,9 +10,10 @@ from core.conditions.types import Condition, ElementIs, ElementValue, PageChange
 from core.effects.classifier import classify
 from core.effects.outcomes import WriteProblem, find_write_problem, is_conclusive
 from core.effects.recorded import generalise_effects
+from core.language.text import matches_text
 from core.resolver import find_element
 from core.screen.effects import Effect
-from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Screen
+from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Element, Screen
 from core.screen.events import ENTRIES
 from guidance.engine import read_back
 from guidance.engine.state import Attempt, State
@@ -20,6 +21,23 @@ from guidance.engine.step_plans import StepPlan
 from guidance.engine.write_state import EffectsVerdict
 
 LOST = "What the app answered was lost."
+
+
+def without_false_alerts(step: StepPlan, screen: Screen) -> Screen:
+    """Turn into plain messages the alerts that the recording showed after its write had worked."""
+    if not (usual := step.effects.alerts):
+        return screen
+    is_translated = step.is_translated(screen)
+
+    def is_usual(alert: Element) -> bool:
+        alike = (each for each in usual if each.attr("class") == alert.attr("class"))
+        return any(is_translated or matches_text(each.label, alert.label) for each in alike)
+
+    elements = [
+        each.replace(role="status", state=None) if each.role == "alert" and is_usual(each) else each
+        for each in screen.elements
+    ]
+    return screen.replace(elements=elements)
 
 
 def judge_effects(state: State, step: StepPlan, before: Screen, after: Screen) -> EffectsVerdict | None:

@@ -25,6 +25,7 @@ from recorder.mining.records import (
 )
 from recorder.mining.screen_index import MENUS
 from recorder.mining.value_sources import address_capture, find_capture
+from recorder.mining.wording import field_label
 
 LABEL_CHARS = 60
 MAX_CHOICES = 20
@@ -150,7 +151,7 @@ class Binder:
         is_repeated = len(values) >= (MIN_TO_BE_FIXED if is_search(element) else 2)
         if is_uniform and (not is_free_choice(event) or (is_repeated and not is_carried)):
             return None
-        label = (event.target.label if event.target else "") or element.attr("name") or "Value"
+        label = (field_label(event.target) if event.target else "") or "Value"
         if element.is_secret or event.type == "upload":
             return self._new(Slot(key="", label=label, kind="secret" if element.is_secret else "file"), {})
         is_significant = len(known) == len(values) and _cannot_be_chance(known, event.type == "paste")

@@ -4,14 +4,18 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from core.conditions.learning import record_words
+from core.conditions.learning import is_free_choice, record_words
 from core.conditions.page_types import page_type
+from core.language.meaning import wording_of
 from core.language.text import is_volatile, remove_phrase
 from core.screen.elements import Screen
 from core.screen.events import ENTRIES
+from core.screen.targets import Target
 from core.screen.urls import is_id, segments
 from recorder.mining.actions import Action
-from recorder.mining.wording import common_words, quoted, screen_label
+from recorder.mining.moves import is_search
+from recorder.mining.screen_index import MENUS
+from recorder.mining.wording import common_words, field_label, quoted, screen_label
 
 NAME_WORDS = range(2, 6)
 FIELDS_NAMED = 3
@@ -21,6 +25,20 @@ TASK_VERBS = frozenset(
     upload""".split()  # noqa: SIM905
 )
 
+# The meanings of labels that say nothing about a task.
+_GENERIC = {
+    "=save",
+    "=submit",
+    "=confirm",
+    "=yes",
+    "=apply",
+    "=edit",
+    "=add",
+    "=next",
+    "=done",
+    "=more",
+    "=settings",
+}
 Workflow = Sequence[Action]
 
 
@@ -48,6 +66,8 @@ def name_workflow(workflow: Workflow, varying: Sequence[str] = (), noun: str = "
     for words in [*titles, *controls]:
         if len(words) in NAME_WORDS and words[0].casefold() in TASK_VERBS and "another" not in words:
             return _sentence_case(["Create", *words[1:]] if words[0].casefold() == "new" else words)
+    if words := _named_by_effects(workflow, own, noun):
+        return _sentence_case(words[: NAME_WORDS[-1]])
     lone_words = (words[0] for words in [*titles, *controls] if len(words) == 1)
     verbs = [word for word in lone_words if word.casefold() in TASK_VERBS - {"new"}]
     if noun:
@@ -60,6 +80,50 @@ def name_workflow(workflow: Workflow, varying: Sequence[str] = (), noun: str = "
     topic = titles[0] if titles else _stable_words(screen_label(_last_other_screen(workflow)), own)
     verb = "Work in" if working else "Open"
     return " ".join([*verb.split(), *(topic or ["the", "page"])][: NAME_WORDS[-1]])
+
+
+def _named_by_effects(workflow: Workflow, varying: set[str], noun: str) -> list[str]:
+    """Name a workflow after the command that led to its last write, or after the field that it saved."""
+    writes = [at for at, each in enumerate(workflow) if any(one.writes for one in each.event.effects or ())]
+    if not writes:
+        return []
+    done, thing = workflow[: writes[-1] + 1], noun.lower().split()
+    fields = [each for each in done if each.event.type in ENTRIES and _is_a_forms_field(each)]
+    typed = [each for each in fields if each.event.type != "select"]
+    # A list of commands, as for several ticked rows, names the task by its choice.
+    chosen = [each.event.value or "" for each in fields if not typed and not is_free_choice(each.event)]
+    pressed = [each.event.target.label for each in done if each.event.target and _is_a_command(each)]
+    for label in [*pressed[-1:], *chosen[-1:] * bool(noun), *reversed(pressed[-3:-1])]:
+        words = _stable_words(label, varying)
+        if words and not wording_of(" ".join(words)).meant <= _GENERIC:
+            return [words[0], *map(str.lower, words[1:]), *thing * (len(words) == 1)]
+    labels = list(dict.fromkeys(field_label(each.event.target or Target()).lower() for each in fields))
+    if len(labels) == 1 and labels[0]:
+        was_empty = (
+            fields[0] in typed and fields[0].event.element and fields[0].event.element.now.filled is False
+        )
+        return [
+            "Set" if was_empty else "Change",
+            *(each for each in thing if each not in labels[0]),
+            *labels[0].split(),
+        ]
+    return ["Update", *thing] if thing else []
+
+
+def _is_a_forms_field(action: Action) -> bool:
+    element = action.event.element
+    return (
+        element is not None and not is_search(element) and not (element.row and action.event.type == "check")
+    )
+
+
+def _is_a_command(action: Action) -> bool:
+    element = action.event.element
+    if action.event.type != "click" or element is None or element.landmark in MENUS or is_search(element):
+        return False
+    return element.role in ("button", "menuitem") or (
+        element.role == "link" and len(element.label.split()) < 4
+    )
 
 
 def describe_workflow(workflow: Workflow, varying: Sequence[str] = ()) -> str:

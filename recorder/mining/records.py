@@ -14,7 +14,7 @@ from core.screen.urls import is_id, query_of, segments, url_pattern
 from recorder.mining.actions import Action
 from recorder.mining.alternatives import is_a_choice, is_one_control
 from recorder.mining.screen_index import MENUS
-from recorder.mining.wording import TITLE_SEPARATOR
+from recorder.mining.wording import TITLE_SEPARATOR, humanise
 
 UNNAMED = Slot(key="", label="")
 _BY_ROW, _BY_LABEL = Record(slot=UNNAMED, by="row"), Record(slot=UNNAMED, by="label")
@@ -93,9 +93,17 @@ def noun_for(action: Action) -> str:
     """Return the kind of record that the action is about, from the URL of its link or of its list."""
     element = action.event.element or Element()
     if element.role in ("radio", "option"):
-        return _humanise(element.attr("name")) or OPTION
-    if element.is_link:
-        parts = segments(_address_of(element, action.before))
+        return humanise(element.attr("name")) or OPTION
+    beside = (each for each in action.before.elements if element.row and each.row == element.row)
+    links = (each for each in (element, *beside) if _leads_to_a_record(each, action.before))
+    if (link := next(links, element)).is_link:
+        address = _address_of(link, action.before)
+        named = (
+            name for name, value in query_of(address).items() if _NAMES_A_RECORD.search(name) and is_id(value)
+        )
+        if kind := humanise(re.sub(r"(?i)[_-]?(id|pk|number)$", "", next(named, ""))):
+            return kind
+        parts = segments(address)
         ids = [at for at, part in enumerate(parts) if is_id(part)]
         return noun_before(parts, ids[-1] if ids else len(parts) - 1)
     parts = segments(action.before.url)
@@ -104,7 +112,7 @@ def noun_for(action: Action) -> str:
 
 def noun_before(parts: Sequence[str], at: int) -> str:
     names = [part for part in parts[:at] if not (is_id(part) or part.casefold() in _FILLERS)]
-    plural = _humanise(re.sub(r"\.\w{2,4}$", "", names[-1])) if names else ""
+    plural = humanise(re.sub(r"\.\w{2,4}$", "", names[-1])) if names else ""
     return re.sub(r"(?<=ss)es$|(?<=x)es$|(?<![su])s$", "", re.sub(r"ies$", "y", plural)) or RECORD
 
 
@@ -215,8 +223,7 @@ def _by_its_label(element: Element, screen: Screen, typed: Sequence[str]) -> Rec
     siblings = set(map(_BY_LABEL.of, find_counterparts(element, _BY_LABEL, screen)))
     if _leads_to_a_record(element, screen):
         return _BY_LABEL if len(siblings) > 1 else None
-    is_made_by_users = _spells(element, element.label) and _can_be_added_to(element, screen)
-    return _as_recorded(_BY_LABEL, element) if is_made_by_users else None
+    return _as_recorded(_BY_LABEL, element) if _lists_named_records(element, screen) else None
 
 
 def _on_a_card(element: Element, screen: Screen) -> Record | None:
@@ -257,11 +264,21 @@ def _leads_to_a_record(element: Element, screen: Screen) -> bool:
     return bool(there.difference(_parts(screen.url), [MASK] * (MASK not in segments(address))))
 
 
-def _can_be_added_to(link: Element, screen: Screen) -> bool:
-    """Whether the page also links to a form for another like it: `/projects/new` for `/projects/office`."""
-    own = segments(_address_of(link, screen))
-    others = (segments(_address_of(each, screen)) for each in screen.elements if each.is_link)
-    return any(each != own and each[:-1] == own[:-1] and each[-1:] in _ADDING for each in others)
+def _lists_named_records(link: Element, screen: Screen) -> bool:
+    """Whether it is in a list of links such as `/projects/office`, beside which stands `/projects/new`."""
+    column, collection = in_column_of(link, screen), segments(_address_of(link, screen))[:-1]
+    inside = [
+        each
+        for each in screen.elements
+        if each.is_link and segments(_address_of(each, screen))[:-1] == collection
+    ]
+    named = [
+        each
+        for each in inside
+        if each in column and _spells(each, each.label) and "?" not in each.attr("href")
+    ]
+    can_add = any(segments(each.attr("href"))[-1:] in _ADDING for each in inside if each not in column)
+    return len(named) > 1 and can_add and link.label in [each.label for each in named]
 
 
 def _address_of(link: Element, screen: Screen) -> str:
@@ -286,8 +303,3 @@ def _common_ends(labels: Sequence[str]) -> tuple[str, str]:
 def common_start(lists: Sequence[Sequence[str]]) -> list[str]:
     columns = zip(*lists, strict=False)
     return [each[0] for each in takewhile(lambda column: len(set(column)) == 1, columns)]
-
-
-def _humanise(code: str) -> str:
-    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", code))
-    return " ".join(words).capitalize()

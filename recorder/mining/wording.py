@@ -114,8 +114,19 @@ def instruction(event: Event, screen: Screen, binding: Binding) -> str:
         return f"Open {binding.opens.slot.placeholder}."
     control = _name_for_record(binding.record, event.element) if binding.record and event.element else None
     if control is None and event.element and event.target and not event.target.label and binding.enters:
-        control = quoted(name) if (name := event.element.attr("name")) else None
+        control = quoted(name) if (name := field_label(event.target)) else None
     return summary(event.replace(value=None) if binding.enters else event, screen, control)
+
+
+def field_label(target: Target) -> str:
+    """Return a field's label, or failing that its name in words: “Notes” for `issue[notes]`."""
+    names = re.findall(r"[^\[\].]*[^\W\d][^\[\].]*", target.control.attr("name"))
+    return target.label or (humanise(names[-1]) if names else "")
+
+
+def humanise(code: str) -> str:
+    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", code))
+    return " ".join(words).capitalize()
 
 
 def common_words(texts: Sequence[str]) -> str:
@@ -124,14 +135,19 @@ def common_words(texts: Sequence[str]) -> str:
 
 
 def _name_for_record(record: Record, element: Element) -> str:
-    name, label = record.slot.placeholder, element.label.replace(record.of(element), "")
+    # A label for screen readers often wraps the record's name in more words than the control shows.
+    shown = element.text if element.text and record.of(element) in element.label else element.label
+    name, label = (
+        record.slot.placeholder,
+        re.sub(r" ?[“'\"]{2}| ?“”", "", shown.replace(record.of(element), "")),
+    )
     if record.is_open_to_any_command:
         return f"{record.command.placeholder} for {name}" if record.command else name
     label = label.strip(" -–—:#“”\"'‘’").removesuffix(" for")
     if record.by == "label":
         return f"{quoted(label)} for {name}" if label else name
     place = f"the row for {name}" if record.by == "row" else name
-    if not label and element.label:
+    if (not label and element.label) or element.tag == "tr":
         return place
     icon = element.attr("icon")
     noun = f"{quoted(icon)} icon" if icon.isalpha() else NOUNS.get(element.role or "", element.role)

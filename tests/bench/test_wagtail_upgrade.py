@@ -136,7 +136,7 @@ def test_a_confirmation_with_other_words_is_left_to_an_editor(upgraded):
     site, stage = upgraded[0], upgraded[1][publish_page]
     person, api = stage.person, stage.desk.api
     publish_page(Answerer(stage.start_run().person), "Prices")
-    person.sees(progress="Step 6 of 6", hint="The page does not say")
+    person.sees(progress="Step 6 of 6", hint="The page sent another request")
     person.press_in_overlay("Skip")
     assert stage.expect_completion(skips=1) == ["verified"] * 5 + ["skipped"]
     assert health_of(stage)[1][6] == "unconfirmed"

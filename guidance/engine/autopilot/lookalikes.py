@@ -210,8 +210,9 @@ def _identifiers(text: str) -> set[str]:
 
 
 def _is_same_name(one: str, other: str) -> bool:
-    """Compare names, ignoring case and counts. Accents count: they alone tell some Japanese names apart."""
-    return _COUNT.sub("", one).casefold().split() == _COUNT.sub("", other).casefold().split()
+    """Compare names, ignoring case, counts and a colon. Accents alone tell some Japanese names apart."""
+    ours, theirs = (_COUNT.sub("", each).rstrip(":： ").casefold().split() for each in (one, other))
+    return ours == theirs
 
 
 def _wrong_item_doubt(recorded: str, found: str) -> str:

@@ -8,7 +8,13 @@ from rapidfuzz import process
 from core.conditions.types import ElementAbsent, TextShown
 from core.effects.classifier import classify
 from core.language.text import fold, mentions, shorten
-from core.resolver.records import controls_of_records, filter_by_record, find_counterparts, matches_wildcard
+from core.resolver.records import (
+    controls_of_records,
+    filter_by_record,
+    find_counterparts,
+    matches_wildcard,
+    name_parts,
+)
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, Element, Screen
 from core.screen.events import ENTRIES, MOVES
 from guidance.engine.autopilot import dragging, lookalikes
@@ -36,9 +42,9 @@ def find_doubt(step: StepPlan, own: Element, known: Mapping[str, str], screen: S
     """Return why `own` may be another record's control, or None."""
     if record := step.binding.record:
         wanted = known.get(record.slot.key, "")
-        is_exact = bool(filter_by_record(wanted, record, [own])) or _is_as_recorded(
-            step, wanted, record.of(own)
-        )
+        name = record.of(own)
+        is_exact = filter_by_record(wanted, record, [own]) or _is_as_recorded(step, wanted, name)
+        is_exact = is_exact or _is_the_same_part(step, wanted, name)
         doubt = None if is_exact else f"Nothing here is called exactly “{shorten(wanted, 60)}”."
     else:
         doubt = lookalikes.find_doubt(step, own, known, screen)
@@ -70,6 +76,12 @@ def _listed_name(element: Element) -> str:
 def _is_as_recorded(step: StepPlan, sought: str, name: str) -> bool:
     """Whether the search and its result are the recording's own, so that a partial name is no guess."""
     return (fold(sought), fold(name)) == (fold(step.search), fold(step.example))
+
+
+def _is_the_same_part(step: StepPlan, sought: str, name: str) -> bool:
+    """Whether what was sought is a whole part of the result's name, and the same part as in the recording."""
+    then = [each == fold(step.search) for each in name_parts(step.example)]
+    return any(then) and then == [each == fold(sought) for each in name_parts(name)]
 
 
 def opened_record(step: StepPlan, own: Element, screen: Screen) -> OpenedRecord | None:

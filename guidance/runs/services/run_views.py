@@ -5,9 +5,9 @@ import re
 from django.urls import reverse
 
 from core.conditions.types import AboutElement, Condition, TextShown
-from core.language.text import shorten
+from core.language.text import fold, shorten
 from core.protocol.run_view import Location, RecordedPicture, RunView, StepView
-from core.resolver.records import filter_by_record
+from core.resolver.records import filter_by_record, name_parts
 from core.resolver.sameness import is_same_label, target_variants
 from core.resolver.translation import is_translated
 from core.screen.elements import Element, Screen
@@ -180,7 +180,12 @@ def _target_hint(execution: Execution, target: Target) -> str | None:
         is_exact = filter_by_record(
             wanted, record, [each for each in screen.screen.elements if each.ref in refs]
         )
-        return None if is_exact else "Nothing here has exactly that name. Check that you use the right one."
+        is_a_whole_part = any(fold(wanted) in name_parts(each.text) for each in attempt.choices)
+        return (
+            None
+            if is_exact or is_a_whole_part
+            else "Nothing here has exactly that name. Check that you use the right one."
+        )
     if attempt.pick:
         # Choosing or pointing feels like using the control, but the app received no action.
         prompt = None if attempt.acted else "Use it now."

@@ -20,6 +20,7 @@ def find_and_trash(me, record):
     me.type("#post-search-input", record)
     me.click("#search-submit")
     me.page.wait_for_url("**/edit.php?s=*")
+    me.person.glance()
     faults.trash_post(me, record)
 
 

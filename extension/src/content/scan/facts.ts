@@ -132,14 +132,23 @@ function lazyRowText(row: Element): () => string {
   const find = () => {
     if (row.parentElement?.localName === "thead" || row.firstElementChild?.role === "columnheader") return "";
     const cells = drawnChildren(row).filter((node) => node instanceof Element);
+    // A cell across the whole table holds a form or details, and is no record.
+    if (cells.length === 1 && Number(cells[0]?.getAttribute("colspan")) > 1) return "";
     const header = cells.find((cell) => cell.localName === "th" || cell.role === "rowheader");
     for (const cell of header ? [header, ...cells] : cells) {
-      const text = holdsOnlyACheckbox(cell) ? "" : textBeforeActions(cell);
+      const text = holdsOnlyACheckbox(cell) ? "" : asShown(textBeforeActions(cell), cell);
       if (text) return text.slice(0, NEARBY_CHARS);
     }
     return "";
   };
   return () => (subject ??= find());
+}
+
+/** Replace a link's label for screen readers, such as “Edit Ann”, by the part of it that the cell shows. */
+function asShown(text: string, cell: Element): string {
+  const link = text ? cell.querySelector("a[aria-label]") : null;
+  const [spoken, shown] = [cleanText(link?.ariaLabel ?? ""), link ? textOf(link) : ""];
+  return shown && spoken.includes(shown) ? text.replace(spoken, () => shown) : text;
 }
 
 /** Whether a cell has only the box that selects its row, with a label for screen readers such as “Select Ann”. */
