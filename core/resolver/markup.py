@@ -90,7 +90,7 @@ class _Peers:
         addresses = [_address(element, name, self._url) for name in ("href", "form-action")]
         context = (element.dialog is None, element.landmark, bool(element.frame_path), bool(element.row))
         basics = (features.type, names, addresses, element.attr("form-method"), icon, context)
-        facts = {"classes": sorted(features.classes), "data": data, "template": features.template}
+        facts = {"classes": sorted(_classes(features)), "data": data, "template": features.template}
         return [crc32(repr((basics, [facts[name] for name in view])).encode()) for view in VIEWS]
 
     def sharing(self, view: int, key: int) -> list[list[Element]]:
@@ -131,6 +131,11 @@ def _address(element: Element, attribute: str, page: str) -> list[object]:
     return [path, sorted(query.items())]
 
 
+def _classes(features: Features) -> set[str]:
+    """Return the classes without their numbers, which may be a record's id."""
+    return {re.sub(r"\d+", "0", each) for each in features.classes}
+
+
 def _is_data(value: str, element: Element) -> bool:
     return is_id(value) or MASK in value or fold(value) == fold(element.row or MASK)
 
@@ -154,7 +159,7 @@ def _belongs_to_its_item(element: Element, screen: Screen) -> bool:
 def _contradicts(recorded: Element, live: Element) -> bool:
     """Whether its words or its classes say that it does something else, as a button with two states does."""
     pair = Pair(Features(recorded, None), Features(live, None))
-    is_restyled = pair.old.kind == "press" and are_siblings(pair.old.classes, pair.new.classes)
+    is_restyled = pair.old.kind == "press" and are_siblings(_classes(pair.old), _classes(pair.new))
     return pair.relation in _CONTRADICTIONS or is_restyled
 
 

@@ -76,7 +76,8 @@ def find_counterparts(element: Element, record: Record, screen: Screen) -> list[
     # A row may link to its record twice. The link in the recorded place stands for both.
     place, links = _place(element, record), dict[object, Element]()
     for at, each in sorted(enumerate(members), key=lambda each: _place(each[1], record) != place):
-        links.setdefault((each.row, each.attr("href")) if _is_a_rows_link(each) else at, each)
+        row = None if record.by == "label" else each.row
+        links.setdefault((row, each.attr("href")) if _is_a_rows_link(element) else at, each)
     kept = set(map(id, links.values()))
     return [each for each in members if id(each) in kept]
 
@@ -145,7 +146,7 @@ def _names_of(element: Element, record: Record) -> list[str]:
 
 def _signature(element: Element, record: Record) -> tuple[object, ...]:
     record_name = record.of(element)
-    label = stable_text(remove_phrase(element.label, record_name))
+    label = "" if element.tag == "tr" else stable_text(remove_phrase(element.label, record_name))
     address = url_pattern(element.attr("href"), [record_name]) if element.is_link else ""
     name = re.sub(r"\d+", "0", element.attr("name"))
     # With no words of its own, a control is known by its icon or its place in the list.

@@ -17,7 +17,8 @@ def find_later_step(
     if isinstance(observation, Acted):
         is_own = observation.ref is not None and observation.ref == attempt.ref
         return None if is_own else next((each for each in attempt.ahead if is_for(observation, each)), None)
-    if isinstance(observation, ScreenObservation) and state.is_piloted and spec.action == "hover":
+    is_hovering = spec.action == "hover" and (state.is_piloted or attempt.acted)
+    if isinstance(observation, ScreenObservation) and is_hovering:
         return _step_after_hover(attempt, observation)
     if not isinstance(observation, ScreenObservation) or observation.looks_done or attempt.acted:
         return None

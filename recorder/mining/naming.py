@@ -92,7 +92,7 @@ def _named_by_effects(workflow: Workflow, varying: set[str], noun: str) -> list[
     typed = [each for each in fields if each.event.type != "select"]
     # A list of commands, as for several ticked rows, names the task by its choice.
     chosen = [each.event.value or "" for each in fields if not typed and not is_free_choice(each.event)]
-    pressed = [each.event.target.label for each in done if each.event.target and _is_a_command(each)]
+    pressed = [own.text or own.label for each in done if (own := each.event.element) and _is_a_command(each)]
     for label in [*pressed[-1:], *chosen[-1:] * bool(noun), *reversed(pressed[-3:-1])]:
         words = _stable_words(label, varying)
         if words and not wording_of(" ".join(words)).meant <= _GENERIC:

@@ -144,6 +144,7 @@ def _name_for_record(record: Record, element: Element) -> str:
     if record.is_open_to_any_command:
         return f"{record.command.placeholder} for {name}" if record.command else name
     label = label.strip(" -–—:#“”\"'‘’").removesuffix(" for")
+    label = "" if re.fullmatch(r"\(.*\)", label) else label
     if record.by == "label":
         return f"{quoted(label)} for {name}" if label else name
     place = f"the row for {name}" if record.by == "row" else name

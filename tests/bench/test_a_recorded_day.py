@@ -8,6 +8,7 @@ from random import Random
 
 from recorder.mining.event_logs import to_actions
 from recorder.mining.segments import segment
+from tests.bench.chores.tasks import SECRET
 from tests.bench.scoring import distance, task_f1
 from tests.bench.test_mining import segment_at_home_screen
 from tests.support import apps
@@ -38,8 +39,8 @@ def add_user(me, number):
     yield me.click(in_the_sidebar(me.page, "user"))
     yield me.click(me.page.locator(".object-tools .addlink"))
     yield me.type("#id_username", f"user{number}")
-    yield me.type("#id_password1", apps.PASSWORD)
-    yield me.type("#id_password2", apps.PASSWORD)
+    yield me.type("#id_password1", SECRET)
+    yield me.type("#id_password2", SECRET)
     me.click("Save")
 
 

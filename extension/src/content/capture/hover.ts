@@ -55,7 +55,7 @@ export class HoverCapture implements ActionBuffer {
     if (row && row !== this.row?.element && isSmall(row)) {
       // This runs before the page's own listener, which may add to the row.
       const shown = [...row.querySelectorAll("*")].filter((each) =>
-        each.checkVisibility({ visibilityProperty: true }),
+        each.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
       );
       this.row = { element: row, shown: new Set(shown) };
     }
