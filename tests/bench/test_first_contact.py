@@ -9,10 +9,12 @@ from contextlib import ExitStack
 import pytest
 
 from tests.bench.first_contact import trials
+from tests.bench.first_contact.mediawiki import MediaWiki
+from tests.bench.first_contact.phpmyadmin import PhpMyAdmin
 from tests.bench.first_contact.redmine import Redmine
 from tests.bench.first_contact.wordpress import WordPress
 
-APPS = [Redmine, WordPress]
+APPS = [Redmine, WordPress, MediaWiki, PhpMyAdmin]
 CASES = {
     f"{app.name}-{task.name}-{way}": (app, task, way)
     for app in APPS

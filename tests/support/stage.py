@@ -83,6 +83,11 @@ class Actor:
     def choose(self, what, label):
         self.person.choose(self.at(what), label)
 
+    def upload(self, what, path):
+        with self.page.expect_file_chooser() as chooser:
+            self.click(what)
+        chooser.value.set_files(path)
+
     def press(self, key):
         if self.is_guided:
             self.person.sees(instruction="Press")

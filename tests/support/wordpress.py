@@ -56,7 +56,7 @@ class WordPress:
 
 
 @contextmanager
-def _mariadb(folder):
+def mariadb(folder):
     """The path of its socket, which has to be shorter than a test's own folder allows."""
     options = ["--no-defaults", f"--datadir={folder / 'mariadb'}", f"--user={getpass.getuser()}"]
     options += ["--innodb-log-file-size=8M", "--innodb-flush-log-at-trx-commit=0"]
@@ -76,19 +76,33 @@ def serve(folder, locale, titles):
     require(PACKAGE.exists() and SERVER.exists(), f"On Debian: apt install {' '.join(PACKAGES)}")
     tree, port = folder / "wordpress", free_port()
     shutil.copytree(PACKAGE, tree, ignore=shutil.ignore_patterns(".htaccess", "*.po"))
-    with _mariadb(folder) as socket:
+    with mariadb(folder) as socket:
         site = WordPress(socket, f"http://127.0.0.1:{port}")
         site.sql("CREATE DATABASE wordpress CHARACTER SET utf8mb4", database="mysql")
         (tree / "wp-config.php").write_text(CONFIG.format(socket=socket))
         run("php", Path(__file__).with_suffix(".php"), locale, PASSWORD, *titles, cwd=tree)
-        command = ["php", "-d", "opcache.enable_cli=1", "-S", f"127.0.0.1:{port}"]
-        options = {"cwd": tree, "env": os.environ | {"PHP_CLI_SERVER_WORKERS": "3"}, "process_group": 0}
-        with Process(command, folder / "app.log", **options) as process:
-            try:
-                process.wait_until(lambda: answers(f"{site.url}/wp-login.php"))
-                yield site
-            finally:
-                os.killpg(process.child.pid, signal.SIGTERM)  # Its workers would outlive it.
+        with php_server(tree, port, "/wp-login.php"):
+            yield site
+
+
+@contextmanager
+def php_server(tree, port, path):
+    command = [
+        "php",
+        "-d",
+        "opcache.enable_cli=1",
+        "-d",
+        "opcache.revalidate_freq=0",
+        "-S",
+        f"127.0.0.1:{port}",
+    ]
+    options = {"cwd": tree, "env": os.environ | {"PHP_CLI_SERVER_WORKERS": "3"}, "process_group": 0}
+    with Process(command, tree.with_name("app.log"), **options) as process:
+        try:
+            process.wait_until(lambda: answers(f"http://127.0.0.1:{port}{path}"))
+            yield
+        finally:
+            os.killpg(process.child.pid, signal.SIGTERM)  # Its workers would outlive it.
 
 
 def sign_in(page, origin):

@@ -75,6 +75,10 @@ class Database:
                     data[name] = dict(list(dict(row).items())[1:])
         return data
 
+    def write(self, folder, statement, *values):
+        with closing(sqlite3.connect(folder / self.file, timeout=30)) as database, database:
+            database.execute(statement, values)
+
     def keep(self, folder):
         _copy(folder / self.file, folder / "seeded.sqlite3")
 

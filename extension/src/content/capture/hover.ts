@@ -1,11 +1,11 @@
 /** Captures a hover as a step if it revealed the control that is used next. */
 import { inflate, intersection, isEmpty } from "../../shared/geometry";
-import { boxOf } from "../scan/boxes";
+import { boxOf, isShown } from "../scan/boxes";
 import type { ElementScan } from "../scan/element-scan";
 import { plainName } from "../scan/names";
 import { refOf } from "../scan/refs";
 import { isDialogRole, roleOf } from "../scan/roles";
-import { containsDeep, selfAndAncestors, sourceOf } from "../scan/tree";
+import { containsDeep, nthOfType, selfAndAncestors, sourceOf } from "../scan/tree";
 import { intendedElement, isSmall } from "./pointer-targets";
 import type { ActionBuffer, Watcher } from "./watcher";
 
@@ -38,9 +38,11 @@ export class HoverCapture implements ActionBuffer {
   finish(_: boolean, next?: Element): void {
     const { watcher } = this;
     const before = watcher.reported;
-    if (!next || !before || this.since !== watcher.last) return;
-    for (const [depth, opener] of this.openersOf(next).entries()) {
-      watcher.report("hover", watcher.snapshotOf(depth === 0 ? before : watcher.read(), opener));
+    if (!next) return;
+    const crossed = before && this.since === watcher.last ? this.openersOf(next) : [];
+    const row = crossed.length === 0 && rowThatShows(next, watcher.last?.element);
+    for (const [depth, opener] of (row ? [row] : crossed).entries()) {
+      watcher.report("hover", watcher.snapshotOf((depth === 0 && before) || watcher.read(), opener));
     }
   }
 
@@ -97,6 +99,20 @@ export class HoverCapture implements ActionBuffer {
     const onlyWraps = plainName(row.element) === plainName(control);
     return [(onlyWraps && nearestIn(reported.scan, control)) || row.element];
   }
+}
+
+/** Return a control's row if it has the pointer, and the neighbouring row hides its own such control. */
+function rowThatShows(control: Element, lastUsed: Element | undefined): Element | undefined {
+  const row = control.closest("tr, [role=row]");
+  if (!row?.matches(":hover") || row === control || (lastUsed && row.contains(lastUsed))) return undefined;
+  const steps = [...selfAndAncestors(control)].filter((each) => each !== row && row.contains(each));
+  const path = steps.map((each) => `${CSS.escape(each.localName)}:nth-of-type(${nthOfType(each)})`).reverse();
+  const neighbours = [row.previousElementSibling, row.nextElementSibling].filter((each) =>
+    each?.checkVisibility(),
+  );
+  const twins = neighbours.flatMap((each) => each?.querySelector(`:scope > ${path.join(" > ")}`) ?? []);
+  const isHidden = (twin: Element) => !isShown(twin, boxOf(twin));
+  return twins.length > 0 && twins.every(isHidden) && !isHidden(control) ? row : undefined;
 }
 
 /** Return the scanned control that shares the closest ancestor with this one. */
