@@ -1,5 +1,6 @@
 """The effects that a step is expected to have, learnt from its recordings or from a verified run."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from core.conditions.learning import Example
@@ -7,7 +8,7 @@ from core.conditions.screen_diff import compare_screens
 from core.documents import Document
 from core.effects.shapes import common_part, in_any_language
 from core.language.text import mentions, text_pattern
-from core.resolver.records import in_column_of, ticked_beside
+from core.resolver.columns import in_column_of, ticked_beside
 from core.screen.effects import Effect, Effects, NativeDialog
 from core.screen.elements import FIELD_ROLES, Element, Screen
 from core.screen.urls import ANY_ID, url_pattern, without_number
@@ -74,6 +75,10 @@ class StepEffects(Document):
 def learn_effects(steps: Sequence[Sequence[Example]]) -> list[StepEffects]:
     """Learn the effects of each of a task's steps from that step's examples."""
     learnt = list(map(_merge_effects, steps))
+    for at, examples in enumerate(steps):
+        if any(_posts_its_form(examples[0], later[0]) for later in steps[at + 1 :]):
+            # What the field sends by itself is only a draft or a preview, which may not come every time.
+            learnt[at] = learnt[at].replace(optional=list(range(len(learnt[at].requests or ()))))
     unsent: list[int] = []
     for at, examples in enumerate(steps):
         if examples[0].event.type in ("input", "paste"):
@@ -90,6 +95,18 @@ def learn_effects(steps: Sequence[Sequence[Example]]) -> list[StepEffects]:
         learnt[listed] = learnt[listed].replace(is_gone_later=True)
         learnt[write] = learnt[write].replace(removes_record=True)
     return learnt
+
+
+def _posts_its_form(entry: Example, later: Example) -> bool:
+    """Whether the later step posts, as a page, the form in which this step typed."""
+    field, button = entry.event.element, later.event.element
+    if not (
+        field and button and entry.event.type == "input" and entry.before.document == later.before.document
+    ):
+        return False
+    form = re.match(r".*/form\[\d+\]/", button.xpath or "")
+    is_posted = any(each.writes and each.kind == "page" for each in later.event.effects or ())
+    return is_posted and form is not None and (field.xpath or "").startswith(form[0])
 
 
 def _summarised_steps(steps: Sequence[Sequence[Example]], learnt: Sequence[StepEffects]) -> Iterator[int]:

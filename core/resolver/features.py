@@ -96,8 +96,10 @@ class Features:
         return not self.labels or self.labels[0].letters.startswith(row.letters)
 
     def is_repeated_by(self, other: "Features") -> bool:
-        """Whether both are links that do one thing. Scripted links in a list may merely share an address."""
+        """Whether both do one thing. Scripted links in a list may merely share an address."""
         one, two = self.element, other.element
+        if self.plain_submission and self.plain_submission == other.plain_submission:
+            return True
         if not self.address or any(one.attr(name) != two.attr(name) for name in ("href", "form-method")):
             return False
         # The same XPath in what seems to be one frame means two frames that cannot be told apart.
@@ -107,6 +109,17 @@ class Features:
         return self.row == other.row and (
             names_a_record or one.nearby == two.nearby or self.template != other.template
         )
+
+    @property
+    def plain_submission(self) -> tuple[object, ...] | None:
+        """What a button posts, if nothing in the request or in its markup tells it from another."""
+        own = self.element
+        form = re.match(r".*/form\[\d+\]", self.xpath) if own.attr("form-method") == "post" else None
+        has_hooks = (own.markup or "").partition(".")[2] or self.field_name or self.test_id
+        if not form or own.role != "button" or has_hooks:
+            return None
+        record = own.row if own.row != own.label else None
+        return form[0], self.document, own.label, own.attr("form-action"), record, own.attr("item")
 
     @property
     def labels_in_its_row(self) -> list[Wording]:

@@ -5,13 +5,14 @@ control if it had that view to itself on the recorded screen, and one control ha
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urljoin
 from zlib import crc32
 
 from core.language.meaning import Relation
 from core.language.text import fold
+from core.resolver.columns import in_column_of
 from core.resolver.features import Features
 from core.resolver.labels import same_label
 from core.resolver.signals import Pair, are_siblings
@@ -42,7 +43,8 @@ def learn_markup(own: Element, screen: Screen) -> list[MarkupView] | None:
     same = [each for each in screen.elements if (each.xpath, each.ref) == (own.xpath, own.ref)]
     if not (own.xpath and len(same) == 1):
         return None
-    peers = _Peers(own, screen, _item_of(own) if _belongs_to_its_item(own, screen) else None)
+    in_item = _belongs_to_its_item(own, screen)
+    peers = _Peers(own, screen, _item_of(own) if in_item else None)
     views = []
     for view, key in enumerate(peers.keys_of(same[0])):
         groups = peers.sharing(view, key)
@@ -50,7 +52,9 @@ def learn_markup(own: Element, screen: Screen) -> list[MarkupView] | None:
         labels = [fold(group[0].label) for group in groups]
         # A list that is sorted by its labels has another order in another language.
         is_sorted = len(labels) > 2 and labels == sorted(labels)
-        views.append(MarkupView(key=key, among=len(groups), place=None if is_sorted else place))
+        views.append(
+            MarkupView(key=key, among=len(groups), place=None if is_sorted else place, in_item=in_item)
+        )
     return views
 
 
@@ -58,7 +62,7 @@ def find_by_markup(target: Target, screen: Screen, *, item: str | None = None) -
     """Find the control with the target's markup. `item` names its row or item, if not the recorded one."""
     if not (target.markup and (own := target.dom)):
         return None
-    if item is None and _belongs_to_its_item(own, screen):
+    if item is None and target.markup[0].in_item:
         item = _item_of(own)
     peers, by_order = _Peers(own, screen, item), None
     for view, recorded in enumerate(target.markup[: len(VIEWS)]):
@@ -124,11 +128,21 @@ def _address(element: Element, attribute: str, page: str) -> list[object]:
     parts, asked = url_pattern(url, [element.row or ""]).split("/")[1:], query_of(page)
     shared = {at for at, (a, b) in enumerate(zip(segments(url), segments(page), strict=False)) if a == b}
     path = [part if part == ANY_ID or at not in shared else "=" for at, part in enumerate(parts)]
+    own = {*segments(page), *asked.values()}
     query = {
-        name: "*" if _is_data(value, element) or "/" in value else "=" if asked.get(name) == value else value
+        name: "*"
+        if _is_data(value, element) or _is_a_way_back(value, page)
+        else "="
+        if value in own
+        else value
         for name, value in query_of(url).items()
     }
     return [path, sorted(query.items())]
+
+
+def _is_a_way_back(value: str, page: str) -> bool:
+    """Whether a parameter holds the page's own address, to return to."""
+    return "/" in value and segments(value) == segments(page)
 
 
 def _classes(features: Features) -> set[str]:
@@ -150,8 +164,10 @@ def _belongs_to_its_item(element: Element, screen: Screen) -> bool:
         return False
     features = Features(element, None)
     if element.is_link:
-        parts: Iterable[str] = (*segments(element.attr("href")), *query_of(element.attr("href")).values())
-        return any(_is_data(each, element) for each in parts)
+        address, own = element.attr("href"), _item_of(element)
+        others = [each.attr("href") for each in in_column_of(element, screen) if _item_of(each) != own]
+        parts = (*segments(address), *query_of(address).values())
+        return not others or address in others or any(_is_data(each, element) for each in parts)
     is_a_named_field = element.role in FIELD_ROLES and re.fullmatch(r"(?!.*\[\])\D+", features.field_name)
     return not (features.id or is_a_named_field)
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.language.meaning import Relation
+from core.resolver import signals
 from core.resolver.features import Features
 from core.resolver.results import Caution
 from core.resolver.scoring import Comparison
@@ -106,7 +108,10 @@ def _discount_for(
     # A desktop app's plain text, such as a field's caption, never becomes a control.
     is_plain_text = not (competitor.tag or competitor.role)
     for place, at in enumerate(odds):
-        is_exempt = at in spared or (is_plain_text and comparison.pairs[at].new.is_control)
+        own = comparison.pairs[at]
+        has_its_label = own.relation == Relation.SAME != Pair(competitor, own.new).relation
+        is_unchanged = has_its_label and signals.selector(own)
+        is_exempt = at in spared or is_unchanged or (is_plain_text and own.new.is_control)
         if place in theirs and not is_exempt:
             advantage = math.exp(contest.log_odds[place] - comparison.log_odds[at])
             elsewhere = 1 + sum(theirs.values()) - theirs[place]
@@ -128,10 +133,12 @@ def _merge_equivalents(odds: dict[int, float], pairs: list[Pair], vetoes: dict[i
 
 
 def _do_one_thing(first: Pair, second: Pair) -> bool:
-    """Whether both are links to one address, or one command in a menu and on a toolbar."""
+    """Whether both lead to one address, post one form, or are one command in a menu and on a toolbar."""
     one, other = first.new, second.new
     if not (one.label and other.label) or one.dialog != other.dialog:
         return False
+    if one.plain_submission and one.plain_submission == other.plain_submission:
+        return True
     if one.address or other.address:
         is_alike = (one.label.letters, one.row) == (other.label.letters, other.row)
         return one.address == other.address and (is_alike or first.has_the_same_address)

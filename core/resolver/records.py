@@ -86,23 +86,6 @@ def _is_a_rows_link(element: Element) -> bool:
     return bool(element.row) and element.is_link and not element.attr("href").startswith("#")
 
 
-def in_column_of(control: Element, screen: Screen) -> list[Element]:
-    """Return the controls that stand in the same place as this one in each of its list's rows or items."""
-
-    def place(element: Element) -> str:
-        return re.sub(r"(?<!/t[dh])\[\d+\]", "", element.xpath or "")
-
-    own = place(control)
-    return [each for each in screen.elements if each.role == control.role and place(each) == own]
-
-
-def ticked_beside(box: Element, screen: Screen) -> list[Element]:
-    """Return the ticked boxes of its list's other rows or items."""
-    own = box.row or box.attr("item")
-    ticked = (each for each in in_column_of(box, screen) if each.now.checked)
-    return [each for each in ticked if (each.row or each.attr("item")) not in ("", own)]
-
-
 def search_records(value: str, record: Record, members: Sequence[Element]) -> list[Element]:
     """Return the controls of the record with this name or, for a search, of those whose name contains it."""
     tests: list[Callable[[str], bool]] = [

@@ -161,7 +161,12 @@ def _competitors(own: Features, others: Sequence[Target]) -> list[Features]:
     recorded = [Features(each.element, each.provenance) for each in others if each.element]
     distinct = [each for each in recorded if _are_distinct(Pair(own, each))]
     competitors = [*(own.lookalikes or ()), *distinct]
-    return [each for each in competitors if not Pair(own, each).has_the_same_address]
+    elsewhere = (each for each in competitors if not Pair(own, each).has_the_same_address)
+    return [
+        each
+        for each in elsewhere
+        if not own.plain_submission or each.plain_submission != own.plain_submission
+    ]
 
 
 def _are_distinct(pair: Pair) -> bool:

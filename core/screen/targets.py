@@ -41,6 +41,8 @@ class MarkupView(Document):
     among: int
     place: Annotated[int, Field(ge=0)] | None = None
     """The control's index among those, unless their order depends on their labels."""
+    in_item: bool = False
+    """Only the controls in its own row or list item were counted."""
 
 
 class Target(Document):

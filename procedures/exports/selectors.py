@@ -48,6 +48,8 @@ def _record_xpath(element: Element) -> str | None:
     if MASK in row + label or not tag.replace("*", "a").isalnum():
         return None
     within = f"//tr[.//*[normalize-space()={_literal(row)}]]" if row else ""
+    if tag == "tr" and within:
+        return within
     if field := element.attr("name"):
         return f"{within}//{tag}[@name={_literal(field)}]" if within else None
     is_called = " or ".join(f"{way}={_literal(label)}" for way in NAMING)

@@ -13,16 +13,10 @@ from core.screen.elements import MASK, Element
 from core.screen.events import MOVES, EventType
 from core.screen.urls import segments
 from recorder.mining.actions import Action
+from recorder.mining.addresses import record_part, scope_part
+from recorder.mining.lists import MIN_CHARS
 from recorder.mining.moves import is_search
-from recorder.mining.records import (
-    COMMAND,
-    MIN_CHARS,
-    MIN_TO_BE_FIXED,
-    find_record,
-    noun_for,
-    record_part,
-    scope_part,
-)
+from recorder.mining.records import COMMAND, MIN_TO_BE_FIXED, find_record, noun_for
 from recorder.mining.screen_index import MENUS
 from recorder.mining.value_sources import address_capture, find_capture
 from recorder.mining.wording import field_label
@@ -151,7 +145,9 @@ class Binder:
         is_repeated = len(values) >= (MIN_TO_BE_FIXED if is_search(element) else 2)
         if is_uniform and (not is_free_choice(event) or (is_repeated and not is_carried)):
             return None
-        label = (field_label(event.target) if event.target else "") or "Value"
+        label = (
+            field_label(event.target, is_a_records=bool(self._uses[at].record)) if event.target else ""
+        ) or "Value"
         if element.is_secret or event.type == "upload":
             return self._new(Slot(key="", label=label, kind="secret" if element.is_secret else "file"), {})
         is_significant = len(known) == len(values) and _cannot_be_chance(known, event.type == "paste")

@@ -11,7 +11,7 @@ from typing import Generic
 from core import limits
 from core.conditions.agreement import learn_common_preconditions, learn_common_success
 from core.conditions.learning import Example, record_words
-from core.conditions.types import Condition, ElementValue, UrlMatches
+from core.conditions.types import Condition, ElementValue, PageChanged, UrlMatches
 from core.effects.recorded import StepEffects, learn_effects
 from core.effects.repeats import merge_double_click
 from core.language.counts import has_a_count
@@ -25,12 +25,13 @@ from core.screen.targets import Target
 from core.screen.urls import is_id, segments
 from recorder.mining import wording
 from recorder.mining.actions import Action
+from recorder.mining.addresses import scope_part
 from recorder.mining.alignment import Step, only_navigates, step_key
 from recorder.mining.alternatives import find_substitutes, substitute
 from recorder.mining.banners import closes_a_banner
 from recorder.mining.inputs import Binder
 from recorder.mining.outline import Role, assign_roles, classify
-from recorder.mining.records import common_start, scope_part
+from recorder.mining.records import common_start
 from recorder.mining.screen_index import MENUS
 
 
@@ -132,6 +133,8 @@ class MergedStep(Generic[Step]):
             return [UrlMatches(pattern=self.example.pattern_of(action.after.url))]
         entered = ElementValue(equals=None if self.binding.enters else self.value)
         agreed = learn_common_success(self.examples)
+        if action.event.type == "hover" and not agreed:
+            return [PageChanged()]  # The pointer was there before the screen was read.
         return [entered if isinstance(each, ElementValue) and not each.target else each for each in agreed]
 
 

@@ -13,6 +13,7 @@ from core.screen.events import ENTRIES
 from core.screen.targets import Target
 from core.screen.urls import is_id, segments
 from recorder.mining.actions import Action
+from recorder.mining.addresses import noun_before
 from recorder.mining.moves import is_search
 from recorder.mining.screen_index import MENUS
 from recorder.mining.wording import common_words, field_label, quoted, screen_label
@@ -93,7 +94,13 @@ def _named_by_effects(workflow: Workflow, varying: set[str], noun: str) -> list[
     # A list of commands, as for several ticked rows, names the task by its choice.
     chosen = [each.event.value or "" for each in fields if not typed and not is_free_choice(each.event)]
     pressed = [own.text or own.label for each in done if (own := each.event.element) and _is_a_command(each)]
-    for label in [*pressed[-1:], *chosen[-1:] * bool(noun), *reversed(pressed[-3:-1])]:
+    menus = [own.label for each in done if (own := each.event.element) and own.landmark in MENUS]
+    last = _stable_words("".join(pressed[-1:]), varying)
+    if fields and menus and not thing and wording_of(" ".join(last)).meant == {"=add"}:
+        return [*last, *noun_before([" ".join(_stable_words(menus[-1], varying))], 1).lower().split()]
+    # One word on a form's button, such as “Go”, says less than the command that opened the form.
+    final = [] if fields and len(last) == 1 else pressed[-1:]
+    for label in [*final, *chosen[-1:] * bool(noun), *reversed(pressed[-3:-1])]:
         words = _stable_words(label, varying)
         if words and not wording_of(" ".join(words)).meant <= _GENERIC:
             return [words[0], *map(str.lower, words[1:]), *thing * (len(words) == 1)]
@@ -107,7 +114,8 @@ def _named_by_effects(workflow: Workflow, varying: set[str], noun: str) -> list[
             *(each for each in thing if each not in labels[0]),
             *labels[0].split(),
         ]
-    return ["Update", *thing] if thing else []
+    opened = _stable_words("".join(menus[-1:]), varying)
+    return ["Update", *thing] if thing else opened or last
 
 
 def _is_a_forms_field(action: Action) -> bool:
@@ -119,8 +127,10 @@ def _is_a_forms_field(action: Action) -> bool:
 
 def _is_a_command(action: Action) -> bool:
     element = action.event.element
-    if action.event.type != "click" or element is None or element.landmark in MENUS or is_search(element):
+    if action.event.type != "click" or element is None or is_search(element):
         return False
+    if element.landmark in MENUS:
+        return not action.changes_screen and any(each.writes for each in action.event.effects or ())
     return element.role in ("button", "menuitem") or (
         element.role == "link" and len(element.label.split()) < 4
     )

@@ -8,7 +8,7 @@ from core.screen.bindings import Capture, Slot, displayed_text
 from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Element
 from core.screen.urls import segments
 from recorder.mining.actions import Action
-from recorder.mining.records import noun_before
+from recorder.mining.addresses import noun_before
 
 
 def find_capture(values: Mapping[int, str], actions: Mapping[int, Action]) -> Capture | None:

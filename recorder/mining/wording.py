@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from core.language.counts import without_counts
 from core.language.text import shorten
 from core.screen.bindings import Binding, Record
-from core.screen.elements import DIALOG_ROLES, MASK, Element, Screen
+from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MASK, Element, Screen
 from core.screen.events import MOVES, Event
 from core.screen.targets import Target
 from core.screen.urls import is_id, origin_of, segments, url_pattern
@@ -118,10 +118,22 @@ def instruction(event: Event, screen: Screen, binding: Binding) -> str:
     return summary(event.replace(value=None) if binding.enters else event, screen, control)
 
 
-def field_label(target: Target) -> str:
-    """Return a field's label, or failing that its name in words: “Notes” for `issue[notes]`."""
+def clean_label(target: Target) -> str:
+    """Return the label without a count, an icon's repetition of it, or the help text after a field's."""
+    label = re.sub(r"^(.+) \1$", r"\1", without_counts(target.label).strip()) or target.label
+    takes_a_value = target.control.role in FIELD_ROLES or target.control.attr("type") == "file"
+    return re.split(r"(?<=\w{3})[:：] ", label)[0] if takes_a_value else label
+
+
+def field_label(target: Target, *, is_a_records: bool = False) -> str:
+    """Return a field's label, the caption of its row in a form, or its name: “Notes” for `issue[notes]`."""
     names = re.findall(r"[^\[\].]*[^\W\d][^\[\].]*", target.control.attr("name"))
-    return target.label or (humanise(names[-1]) if names else "")
+    row = (
+        ""
+        if is_a_records or MASK in (target.control.row or "")
+        else (target.control.row or "").rstrip(":：* ")
+    )
+    return clean_label(target) or (row if len(row) < QUOTE_CHARS / 2 else "") or humanise("".join(names[-1:]))
 
 
 def humanise(code: str) -> str:
@@ -136,7 +148,11 @@ def common_words(texts: Sequence[str]) -> str:
 
 def _name_for_record(record: Record, element: Element) -> str:
     # A label for screen readers often wraps the record's name in more words than the control shows.
-    shown = element.text if element.text and record.of(element) in element.label else element.label
+    shown = (
+        element.text
+        if element.text and record.of(element) in element.label
+        else clean_label(Target(dom=element))
+    )
     name, label = (
         record.slot.placeholder,
         re.sub(r" ?[“'\"]{2}| ?“”", "", shown.replace(record.of(element), "")),
@@ -168,7 +184,7 @@ def _name_control(target: Target | None, screen: Screen, unnamed: str = "control
     if element is None and not (label or beside):
         return f"the marked spot on {quoted(screen_label(screen))}"
     noun = NOUNS.get(element.role or "", element.role) if element else "spot"
-    named = quoted(without_counts(label).strip() or label) if label else f"the marked {noun or unnamed}"
+    named = quoted(clean_label(target)) if label else f"the marked {noun or unnamed}"
     if beside and beside != MASK and beside.casefold().rstrip(":：* ") not in label.casefold():
         return f"{named} next to {quoted(beside)}"
     return named

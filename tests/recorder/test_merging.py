@@ -109,7 +109,7 @@ def test_a_log_of_copies_from_a_sheet_has_its_row_as_the_record():
 
     steps = merged(carry(19), carry(24))
     assert (said(steps), inputs(steps)) == (
-        ["Copy from “B” for {record}.", "Paste into “email”."],
+        ["Copy from “B” for {record}.", "Paste into “Email”."],
         ["record"],
     )
 

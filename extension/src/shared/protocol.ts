@@ -603,6 +603,10 @@ export interface MarkupView {
    * The control's index among those, unless their order depends on their labels.
    */
   place?: number;
+  /**
+   * Only the controls in its own row or list item were counted.
+   */
+  in_item?: boolean;
 }
 /**
  * The control that the step names in `describe`, from which a repair may be made.

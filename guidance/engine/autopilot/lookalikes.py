@@ -10,8 +10,9 @@ from collections.abc import Callable, Mapping, Sequence
 from rapidfuzz import fuzz
 
 from core.language.text import fold, mentions, shorten, stable_text
+from core.resolver.columns import in_column_of
 from core.resolver.markup import find_by_markup
-from core.resolver.records import UNNAMED_FRAME, in_column_of
+from core.resolver.records import UNNAMED_FRAME
 from core.resolver.sameness import target_variants
 from core.screen.elements import FIELD_ROLES, Element, Screen
 from core.screen.targets import Target

@@ -10,7 +10,8 @@ from core.conditions.types import Condition, ElementIs, ElementValue, UrlMatches
 from core.language.formatted_values import is_same_value
 from core.language.text import fold, mentions, shorten
 from core.resolver import find_element
-from core.resolver.records import controls_of_records, filter_by_record, ticked_beside
+from core.resolver.columns import ticked_beside
+from core.resolver.records import controls_of_records, filter_by_record
 from core.screen.elements import MASK, Element, ElementState, Screen
 from core.screen.events import ENTRIES, GESTURES, MOVES
 from core.screen.targets import Target

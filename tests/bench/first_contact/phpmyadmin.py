@@ -13,7 +13,8 @@ from tests.support.wordpress import WordPress, mariadb, php_server
 
 CONFIG = """<?php
 $cfg['blowfish_secret'] = str_repeat('x', 32);
-$cfg['Servers'][1] = ['auth_type' => 'config', 'user' => 'root', 'AllowNoPassword' => true, 'socket' => '{socket}'];
+$cfg['Servers'][1] = ['auth_type' => 'config', 'user' => 'root', 'AllowNoPassword' => true];
+$cfg['Servers'][1]['socket'] = '{socket}';
 $cfg['TempDir'] = '{folder}/tmp';
 $cfg['VersionCheck'] = false;
 $cfg['SendErrorReports'] = 'never';
@@ -52,7 +53,6 @@ def insert_row(me, person, town):
 
 
 def command_of(me, person, route):
-    me.page.wait_for_load_state("networkidle")  # Until its scripts have come, Delete does not ask.
     row = me.page.locator("table.table_results tr", has=me.page.get_by_text(person, exact=True))
     return row.locator(route).first
 
@@ -65,8 +65,8 @@ def edit_row(me, person, town):
 
 
 def delete_row(me, person):
+    me.page.once("dialog", lambda dialog: dialog.accept())
     me.click(row := command_of(me, person, "a.delete_row"))
-    me.click(".submitOK:visible")
     row.wait_for(state="detached")
 
 

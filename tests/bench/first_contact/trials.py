@@ -1,4 +1,4 @@
-"""Records a task once, publishes it untouched, and tries it with other values. The app's data is the judge."""
+"""Records a task once, publishes it untouched, and tries it with other values. The app's data judges."""
 
 from collections.abc import Callable
 from contextlib import contextmanager
@@ -137,7 +137,7 @@ class Bench:
         return "" if is_verified else "It ended unverified.", ending.view.execution
 
     def _inputs(self, task, version):
-        """Fill in each input as someone would who sees its example. Also return the values that none takes."""
+        """Fill in each input as someone would who sees its example. Also return the unused values."""
         replacements = {
             str(getattr(then, "name", then)).casefold(): (name, now)
             for name, pair in task.values.items()

@@ -136,7 +136,8 @@ function lazyRowText(row: Element): () => string {
     if (cells.length === 1 && Number(cells[0]?.getAttribute("colspan")) > 1) return "";
     const header = cells.find((cell) => cell.localName === "th" || cell.role === "rowheader");
     for (const cell of header ? [header, ...cells] : cells) {
-      const text = holdsOnlyACheckbox(cell) ? "" : asShown(textBeforeActions(cell), cell);
+      const text =
+        holdsOnlyACheckbox(cell) || holdsACommand(cell) ? "" : asShown(textBeforeActions(cell), cell);
       if (text) return text.slice(0, NEARBY_CHARS);
     }
     return "";
@@ -149,6 +150,16 @@ function asShown(text: string, cell: Element): string {
   const link = text ? cell.querySelector("a[aria-label]") : null;
   const [spoken, shown] = [cleanText(link?.ariaLabel ?? ""), link ? textOf(link) : ""];
   return shown && spoken.includes(shown) ? text.replace(spoken, () => shown) : text;
+}
+
+/** Whether a cell has a command such as “Edit”: a button or a link with an icon, which the next row has too. */
+function holdsACommand(cell: Element): boolean {
+  const picture = cell.querySelector("button, a :is(img, svg, i)");
+  const [row, words] = [cell.parentElement, picture && textOf(cell)];
+  if (!(row && picture && words && cell.nextElementSibling)) return false;
+  const neighbour = row.nextElementSibling ?? row.previousElementSibling;
+  const twin = neighbour?.children[[...row.children].indexOf(cell)];
+  return twin ? textOf(twin) === words : words.split(" ").includes(picture.getAttribute("alt") ?? "");
 }
 
 /** Whether a cell has only the box that selects its row, with a label for screen readers such as “Select Ann”. */

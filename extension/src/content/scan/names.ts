@@ -96,9 +96,15 @@ export function* textBlocksOf(element: Element): Generator<Element> {
   else for (const node of nodes) if (node instanceof Element && isReadable(node)) yield* textBlocksOf(node);
 }
 
-/** Return a label's text, without a command that follows it, such as “Reset”. A checkbox's link is part of it. */
+/** Return a label's text without the commands in it, such as “Reset” after it, or those after a record's link. */
 function labelText(label: Element, field: Element): string {
-  const [whole, last] = [readUnlessMasked(label).trim(), label.lastElementChild];
+  const [whole, last] = [
+    readUnlessMasked(label).trim(),
+    [...label.children].findLast((each) => each !== field),
+  ];
+  const [first, other] = label.querySelectorAll("a[href]");
+  const record = first && other && isToggle(field) ? readChild(first).trim() : "";
+  if (record && whole.startsWith(record)) return record;
   const command = last?.matches("a, button") && !isToggle(field) ? readChild(last).trim() : "";
   return (command && whole.endsWith(command) && whole.slice(0, -command.length).trim()) || whole;
 }
