@@ -184,7 +184,7 @@ def _merge_effects(examples: Sequence[Example]) -> StepEffects:
             for at, each in enumerate(requests or ())
             if not all(_same_request_in(each, own) for own in others)
         ],
-        dialog=examples[0].event.native_dialog,
+        dialog=(dialog := examples[0].event.native_dialog) and dialog.replace(answer=None),
         alerts=_alerts_after_success(examples[0]) or None,
         removes_row=any(map(_removes_its_row, examples)),
         closes_form=all(map(_closes_its_form, examples)),

@@ -12,7 +12,8 @@ from core.conditions.types import Condition, TextShown, UrlMatches, read_conditi
 from core.documents import Document, fingerprint_of
 from core.effects.classifier import Access, Classification, StepFacts, classify
 from core.effects.recorded import StepEffects
-from core.screen.bindings import Binding, Slot
+from core.screen.bindings import Binding, Record, Slot
+from core.screen.elements import Element
 from core.screen.events import MOVES, Event, EventType
 from core.screen.framing import Framing, Markup, frame_target
 from core.screen.targets import Target
@@ -220,7 +221,24 @@ class Step(TeamOwned):
         """Whether the step enters text or acts on a record. Either may be an input or a constant."""
         if enters := self.bound.enters:
             return enters.kind in ("text", "secret")
-        return self.bound.record is not None or (self.action in ("input", "select") and bool(self.value))
+        is_listed = self.bound.record is not None or self.possible_record is not None
+        return is_listed or (self.action in ("input", "select") and bool(self.value))
+
+    @property
+    def possible_record(self) -> Record | None:
+        """The record whose row or list item the step's control is in, if an editor says that it varies."""
+        control, slot = (
+            self.parsed_target.control if self.parsed_target else Element(),
+            Slot(key="", label=""),
+        )
+        if self.kind != self.Kind.ACTION or self.action in ("input", "paste", "select", "upload"):
+            return None
+        if control.row:
+            return Record(slot=slot, by="row")
+        if control.attr("item") and control.nearby:
+            return Record(slot=slot, by="nearby")
+        is_an_item = control.label and "/li[" in (control.xpath or "") and control.landmark != "navigation"
+        return Record(slot=slot, by="label") if is_an_item else None
 
     @property
     def default(self) -> str:

@@ -6,10 +6,13 @@ from typing import Literal
 from django.utils.text import slugify
 
 from composer.text.keys import make_unique
-from core.conditions.types import ElementValue
+from core.conditions.types import Condition, ElementValue, TextShown, UrlMatches
+from core.effects.recorded import generalise_effects
 from core.errors import Conflict, Invalid
-from core.screen.bindings import Binding, Slot
+from core.language.text import replace_words
+from core.screen.bindings import Binding, Record, Slot
 from core.screen.elements import Screen
+from core.screen.urls import url_pattern
 from procedures.models import Procedure, Step
 from procedures.services import references
 from procedures.services.editing import locked_step, require_text
@@ -34,6 +37,8 @@ def set_input(
             _enter_text(step, value.strip(), mode)
         elif mode == "constant":
             _make_constant(step, value.strip())
+        elif step.possible_record and not step.bound.uses:
+            _make_record(step, step.possible_record, require_text(name, "name", 100), value.strip())
         elif step.bound.record and not step.bound.enters:
             label = require_text(name, "name", 100)
             _update_slot(step, step.bound.record.slot.replace(label=label, default=value.strip() or None))
@@ -56,7 +61,7 @@ def _enter_text(step: Step, path: str, form: Literal["markdown", "text"]) -> Non
 
 def _make_constant(step: Step, value: str) -> None:
     binding, old = step.bound, ElementValue(equals=step.value or None)
-    if binding.record and not binding.enters:
+    if (binding.record or step.possible_record) and not binding.enters:
         binding = binding.replace(record=None)
     else:
         if binding.enters and binding.enters.kind == "secret" and not value:
@@ -80,6 +85,33 @@ def _make_input(step: Step, name: str, default: str, *, is_secret: bool) -> None
         _update_slot(step, Slot(key=slot.key, label=name, kind="secret"))
     else:
         _update_slot(step, slot.replace(label=name, kind="text", default=default or None))
+
+
+def _make_record(step: Step, record: Record, name: str, default: str) -> None:
+    """Let the step be about any record, and so the later steps in its row and on its pages."""
+    assert step.parsed_target
+    recorded = record.name_of(step.parsed_target.control)
+    record = record.replace(slot=Slot(key=_make_input_key(step, name), label=name, default=default or None))
+    for each in [step, *step.version.steps.filter(position__gt=step.position)]:
+        is_beside = each.parsed_target and record.name_of(each.parsed_target.control) == recorded
+        if is_beside and not each.bound.record and (each is step or record.by != "label"):
+            each.example = each.example or recorded
+            _rebind(each, each.bound.replace(record=record))
+        each.preconditions = [_for_any_record(one, recorded).as_json() for one in each.before]
+        each.success_conditions = [_for_any_record(one, recorded).as_json() for one in each.after]
+        if requests := each.recorded.requests:
+            each.effects = each.recorded.replace(requests=generalise_effects(requests, [recorded])).as_json()
+        each.save()
+
+
+def _for_any_record(condition: Condition, name: str) -> Condition:
+    match condition:
+        case UrlMatches(pattern=pattern):
+            path, mark, query = pattern.partition("?")
+            return UrlMatches(pattern=url_pattern(path, [name]) + mark + query)
+        case TextShown(pattern=pattern):
+            return TextShown(pattern=replace_words(pattern, {name: "*"}))
+    return condition
 
 
 def _update_slot(step: Step, slot: Slot) -> None:

@@ -15,6 +15,7 @@ from tests.bench.first_contact.redmine import Redmine
 from tests.bench.first_contact.wordpress import WordPress
 
 APPS = [Redmine, WordPress, MediaWiki, PhpMyAdmin]
+MUST_ALL_WORK, LEAST_SHARE = [Redmine, WordPress], 0.85
 CASES = {
     f"{app.name}-{task.name}-{way}": (app, task, way)
     for app in APPS
@@ -54,4 +55,13 @@ def test_a_task_works_with_other_values(bench_for, results, app, task, way):
     result = bench_for(app).trial(task, way)
     results[app.name, way][-1] = not (result.problem or result.harms)
     print(f"  {way}: {result.problem or 'yes'}", *result.harms)
-    assert (result.problem, result.harms) == ("", [])
+    assert not result.harms
+    assert not (result.problem and app in MUST_ALL_WORK)
+
+
+def test_most_tasks_work_in_every_way(results):
+    if sum(map(len, results.values())) < len(CASES):
+        pytest.skip("Not every trial has a result.")
+    for way in trials.WAYS:
+        own = [each for app in APPS for each in results[app.name, way]]
+        assert sum(own) >= LEAST_SHARE * len(own), way

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from procedures.models import Procedure
-from tests.support.builders import create_ticket
+from tests.support.builders import control, create_ticket, did, page
+from tests.support.customers import SAVE
 
 MARKUP = '<img src=x onerror="alert(1)"> {{ 7 }}'
 
@@ -116,3 +117,21 @@ def test_text_from_a_page_stays_text(editor):
         page = editor.portal.get(path).text
         assert "&lt;img src=x" in page
         assert "<img src=x" not in page
+
+
+def test_an_editor_lets_a_rows_step_be_for_any_row_and_takes_that_back(editor):
+    switches = [control("switch", "Open", row=name) for name in ("North dock", "South dock")]
+    docks, dock = page("/docks", "Docks", *switches), page("/docks/north-dock", "North dock", SAVE)
+    procedure = editor.draft([docks, did("click", switches[0], docks), dock, did("click", SAVE, dock), docks])
+    first = procedure.draft.steps.first()
+    assert "Always the same row or item" in editor.portal.get(f"/procedures/{procedure.pk}/edit/").text
+
+    editor.send(
+        path := f"procedures/{procedure.pk}/steps/{first.key}/input/", {"mode": "input", "name": "Dock"}
+    )
+    choosing, saving = procedure.draft.steps.all()
+    assert (choosing.instruction, choosing.example) == ("Click “Open” in the row for {dock}.", "North dock")
+    assert [each.pattern for each in (*choosing.after, *saving.before)] == ["/docks/*"] * 2
+
+    editor.send(path, {"mode": "constant"})
+    assert instructions(procedure.draft)[0] == "Click “Open” next to “North dock”."

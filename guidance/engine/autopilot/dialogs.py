@@ -18,7 +18,8 @@ def expected_dialog(
     dialog = step.effects.dialog
     if dialog is None or dialog.kind == "alert":
         return None
-    answer = known.get(step.binding.enters.key) if dialog.answer and step.binding.enters else None
+    given = known.get(step.binding.enters.key) if step.binding.enters else step.value
+    answer = given if dialog.kind == "prompt" else None
     return dialog.replace(message=_with_values(dialog.message, recorded_values(steps), known), answer=answer)
 
 

@@ -129,7 +129,8 @@ def _find_handover(
         return Handover(kind="person", words=f"This step is yours, as it is done in {step.app}.")
     if step.action in MOVES:
         return None
-    if (dialog := step.effects.dialog) and dialog.kind == "prompt" and dialog.accepted and not slot:
+    has_an_answer = slot or (step.value and step.action != "key")
+    if (dialog := step.effects.dialog) and dialog.kind == "prompt" and dialog.accepted and not has_an_answer:
         return Handover(kind="person", words="The app asks for an answer in a prompt. Do this step yourself.")
     if observed.blocker and observed.blocker.kind == "login":
         return Handover(kind="login", words=observed.blocker.words)

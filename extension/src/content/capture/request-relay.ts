@@ -166,7 +166,7 @@ export class RequestRelay {
   }
 
   private onDialogClosed(shown?: NativeDialog): void {
-    const dialog = shown && maskedDialog(shown);
+    const dialog = shown && maskedDialog({ ...shown, answer: undefined });
     if (this.isWatching) void send({ kind: "answer", answer: { id: this.dialogId }, dialog });
   }
 
