@@ -137,7 +137,8 @@ def _select_procedures(ids: Sequence[UUID], options: dict[str, Any]) -> list[Pro
 
 
 def _site_matches(site: Site, name: str) -> bool:
-    return name.casefold() in (site.name.casefold(), str(site.pk)) or site.covers(name)
+    hosts = (each.partition("://")[2] for each in site.origins)
+    return name.casefold() in (site.name.casefold(), str(site.pk), *hosts) or site.covers(name)
 
 
 def _parse_origin(options: dict[str, Any]) -> str:

@@ -74,14 +74,17 @@ def _is_its_records_name(action: Action, element: Element, typed: Sequence[str])
     label = element.label
     if not label or mentions(label, element.row or "") or element.role not in ("link", None):
         return False
-    labels = [fold(each.label) for each in in_column_of(element, action.before)]
-    if len(set(labels)) < len(labels):
+    column = in_column_of(element, action.before)
+    labels = [fold(each.label) for each in column]
+    # A row's commands share their labels with other rows, or their place with each other.
+    if min(len(set(labels)), len({each.row for each in column})) < len(column):
         return False
     opened = [each.label for each in action.after.with_role("heading")] if action.after else []
     is_its_heading = any(
         fold(each) == fold(label) or (labels[1:] and mentions(each, label)) for each in opened
     )
     is_a_column_of_links = len(labels) > 2 and leads_to_a_record(element, action.before)
+    is_its_heading = is_its_heading and (len(labels) > 1 or not spells(element, label))
     return _is_sought(label, typed) or is_its_heading or is_a_column_of_links
 
 

@@ -73,7 +73,11 @@ class MergedStep(Generic[Step]):
         """The example's target, with those of differently labelled controls as alternatives."""
         target = self.example.event.target
         if target is None or self.binding.record:
-            return target and self._with_varying_question(with_markup(target, self.example.before))
+            # An editor may well fix a record that is only the default, and the target then needs lookalikes.
+            learn = (
+                with_lookalikes if self.binding.record and self.binding.record.slot.default else with_markup
+            )
+            return target and self._with_varying_question(learn(target, self.example.before))
         by_control: dict[str, Example] = {}
         for action, example in zip(self.actions, self.examples, strict=True):
             by_control.setdefault(action.control, example)

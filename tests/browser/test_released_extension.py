@@ -30,3 +30,6 @@ def test_it_records_and_is_guided(release, desk, playwright, practice, tmp_path)
         add_customer(person, stage.start_run().page, "Ferry and Sons", person.is_shown)
         assert stage.expect_completion() == ["verified"] * 6
         expect(person.panel.get_by_role("alert")).to_have_count(0)
+    desk.api.call(
+        "DELETE", f"procedures/{stage.procedure['id']}/"
+    )  # Other tests look for theirs by this title.

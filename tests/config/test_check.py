@@ -77,7 +77,7 @@ def test_one_origin_does_not_stand_in_for_two_apps_nor_one_check_for_two_teams(o
     first, second = owner.publish(), owner.publish(owner.draft(session="second"))
     second.site = Site.objects.create(team=first.team, name="Wiki", origins=["https://wiki.example"])
     second.save()
-    assert "Choose with --site: Wiki, desk.example" in answer_of("check", "--origin=https://a.invalid")[1]
+    assert "Choose with --site: Desk, Wiki" in answer_of("check", "--origin=https://a.invalid")[1]
     Colleague("owner", team="Other").publish()
     assert "several teams" in answer_of("check", "--site=desk.example")[1]
 

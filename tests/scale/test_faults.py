@@ -8,7 +8,7 @@ from tests.support.server import Stepmark
 
 def test_each_fault_loses_nothing_and_repeats_nothing_and_work_goes_on(playwright, tmp_path):
     kinds = [*faults.KILLS, *faults.OTHERS]
-    random.Random(1).shuffle(faults)
+    random.Random(1).shuffle(kinds)
     assert faults.weather(kinds, playwright, tmp_path, seed=1)["events"] > 20
 
 

@@ -19,7 +19,7 @@ READ = """function () {
     advice: text(".advice"), briefing: text(".briefing"), example: text(".example"), tip: text(".card.tip"),
     ring: shown(".ring:not(.drop)").map(box)[0] ?? null,
     drop: shown(".drop").map(box)[0] ?? null, card: shown(".card").map(box)[0] ?? null,
-    candidates: Object.fromEntries(shown(".candidate").map((each) => [each.dataset.number, box(each)])),
+    candidates: Object.fromEntries(shown(".offered").map((each) => [each.dataset.number, box(each)])),
     picture: shown("canvas").filter(isPainted).map(box)[0] ?? null,
     buttons: Object.fromEntries(shown("button").map((each) => [each.textContent, box(each)])),
   };

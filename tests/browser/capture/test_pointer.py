@@ -24,7 +24,15 @@ def test_an_icon_inside_a_button(stage):
 
 
 def test_a_cards_button_is_found_after_it_has_moved_and_become_an_icon(stage):
-    (event,) = stage.play("cards", lambda me: me.click("#Billing button >> nth=0"), ["Click Edit."])
+    (event,) = stage.record("cards", lambda me: me.click("#Billing button >> nth=0"), ["Click Edit."])
+    me = stage.start_run()
+    edits = me.page.locator("button:first-child")
+    me.person.sees(instruction="Click Edit next to your card.", example="Billing")
+    first, last = edits.first.bounding_box(), edits.last.bounding_box()
+    column = first | {"height": last["y"] + last["height"] - first["y"]}
+    me.person.wait_for(lambda: surrounds(me.person.overlay().ring, column, 4), me.person.overlay)
+    me.person.click(me.find("#Billing button >> nth=0"))
+    assert stage.expect_completion() == ["verified"]
     assert event.element.nearby.startswith("Billing")
     lookalikes = stage.procedure["published"]["steps"][0]["target"]["lookalikes"]
     assert {each["nearby"].split()[0] for each in lookalikes if each["name"] == "Edit"} == {"Legal", "Sales"}
@@ -125,7 +133,12 @@ def test_a_rows_button_that_shows_on_hover(stage):
         me.at("#sales").hover(position={"x": 5, "y": 5})
         me.click(me.find("Archive", within=me.find("#sales")))
 
-    stage.play("hover-row", task, ["Point at Sales.", "Click Archive next to Sales."])
+    stage.record("hover-row", task, ["Point at Sales.", "Click Archive next to Sales."])
+    me = stage.start_run()
+    me.person.sees(instruction="Point at the row for your", example="Sales")
+    me.find("#sales").hover(position={"x": 5, "y": 5})
+    me.click(me.find("Archive", within=me.find("#sales")))
+    assert stage.expect_completion()[-1] == "verified"
 
 
 def test_native_drag_and_drop_must_end_in_the_right_place(stage):

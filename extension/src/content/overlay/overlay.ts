@@ -151,7 +151,7 @@ export class Overlay {
     );
     host.stage.classList.toggle("withheld", this.repairScreenshot.isAwaited);
     for (let index = 0; index < Math.max(seen.length, rings.children.length); index++) {
-      const className = `ring ${RING_CLASSES[index] ?? "drop candidate"}`;
+      const className = `ring ${RING_CLASSES[index] ?? "drop offered"}`;
       const ring = (rings.children[index] ??
         rings.appendChild(createElement("div", className))) as HTMLElement;
       const [left, top, width, height] = seen[index]?.map((length) => `${length}px`) ?? [];
