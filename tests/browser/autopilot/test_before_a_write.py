@@ -33,7 +33,7 @@ def expect(runner, backend):
     def outcome(procedure, mode, saved, inputs=(), says=""):
         """With None for `saved`, the run has to stop. `inputs` are in the order of the procedure's."""
         backend.reset(mode)
-        keys = [each["key"] for each in procedure["published"]["inputs"]]
+        keys = [each["key"] for each in procedure["published"]["inputs"] if inputs or not each.get("default")]
         options = {} if saved else {"step_seconds": STOP_SECONDS}
         ending, _ = runner.run(procedure, dict(zip(keys, inputs, strict=True)), **options)
         received = [each.body for each in backend.requests if each.path == "/api/save"]

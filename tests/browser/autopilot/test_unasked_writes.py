@@ -114,7 +114,7 @@ def test_a_dialog_that_the_recording_did_not_have_gets_no_answer_that_writes(run
     assert "Insure it as well?" in run.ending.reason
 
 
-def test_a_prompt_is_left_to_a_person(runner, backend):
+def test_a_prompt_that_has_no_answer_in_the_run_is_left_to_a_person(runner, backend):
     def task(me):
         me.page.once("dialog", lambda dialog: dialog.accept("Fragile"))
         me.click("#rename")
@@ -122,7 +122,7 @@ def test_a_prompt_is_left_to_a_person(runner, backend):
     procedure = runner.record(f"{backend.url}/parcel.html", task)
     backend.reset()
     run = runner.run(procedure)
-    assert ("prompt" in run.ending.reason, backend.writes) == (True, [])
+    assert ("It takes an input" in run.ending.reason, backend.writes) == (True, [])
 
 
 @pytest.mark.parametrize("language", ["en", "ar"])

@@ -137,7 +137,7 @@ def test_a_rows_button_that_shows_on_hover(stage):
     me = stage.start_run()
     me.person.sees(instruction="Point at the row for your", example="Sales")
     me.find("#sales").hover(position={"x": 5, "y": 5})
-    me.click(me.find("Archive", within=me.find("#sales")))
+    me.person.click(me.find("Archive", within=me.find("#sales")))
     assert stage.expect_completion()[-1] == "verified"
 
 
