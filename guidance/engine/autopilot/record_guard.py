@@ -46,6 +46,9 @@ def find_doubt(step: StepPlan, own: Element, known: Mapping[str, str], screen: S
         is_exact = filter_by_record(wanted, record, [own]) or _is_as_recorded(step, wanted, name)
         is_exact = is_exact or _is_the_same_part(step, wanted, name)
         doubt = None if is_exact else f"Nothing here is called exactly “{shorten(wanted, 60)}”."
+        if own.row and own.attr("item") and wanted == record.slot.default:
+            # The row's name may be only a running number. A default means the recorded record itself.
+            doubt = doubt or lookalikes.find_doubt(step, own, known, screen)
     else:
         doubt = lookalikes.find_doubt(step, own, known, screen)
     return doubt or dragging.find_doubt(step, own, screen)

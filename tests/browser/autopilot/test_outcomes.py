@@ -246,7 +246,7 @@ def test_a_record_that_left_its_list_in_the_recording_has_to_leave_it(runner, ba
     backend.answer = Berths(then)
     procedure = runner.record(f"{backend.url}/berths.html", partial(strike_boat, searches=bool(boat)))
     backend.answer = Berths(now, seconds=1.5)
-    run = runner.run(procedure, boat and inputs_of(procedure, boat), step_seconds=8)
+    run = runner.run(procedure, inputs_of(procedure, boat or "Rybitwa"), step_seconds=8)
     assert outcomes_of(run) == ["verified" if now == then else "unknown"], run.ending.reason
     assert now == then or f"“{boat or 'Rybitwa'}” is still in the list" in run.ending.reason
 
