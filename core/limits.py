@@ -237,6 +237,8 @@ UPGRADE_COPY_DAYS = 7
 
 # How long a long job aims to hold the database at a time. Nobody notices a wait of a few of these.
 TRANSACTION_SECONDS = 0.04
+# How long an erasure waits for a reader of SQLite's log, such as a backup, before it tries again later.
+SCRUB_WAIT_SECONDS = 10
 # The memory of the process that parses one import or workbook. Python and the parsers take 100 MB of it.
 PARSER_BYTES = 420 * MB
 # The time for parsing one import or workbook, so that a bad file cannot occupy a process for ever.

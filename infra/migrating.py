@@ -15,6 +15,7 @@ from filelock import FileLock
 
 from core import limits
 from core.errors import Conflict
+from infra.sqlite.scrubbing import scrub_database
 
 # Any number will do, as long as every process uses the same.
 MIGRATION_LOCK = 0x5354_4550
@@ -29,14 +30,16 @@ def migrate_if_needed(say: Callable[[str], object]) -> None:
         require_known_migrations(executor.loader.applied_migrations, "this database")
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
             return
-        if executor.loader.applied_migrations and connection.vendor == "sqlite":
+        is_upgrade = bool(executor.loader.applied_migrations)
+        if is_upgrade and connection.vendor == "sqlite":
             with closing(sqlite3.connect(path := settings.DATA_DIR / SAFETY_COPY)) as copy:
                 connection.connection.backup(copy)
             say(f"A copy of the database as it was stays in {path} for {limits.UPGRADE_COPY_DAYS} days.")
         say("Preparing the database…")
         call_command("migrate", verbosity=0, interactive=False)
-        with suppress(Conflict):
-            empty_write_ahead_log()
+        if is_upgrade:
+            with suppress(Conflict):
+                scrub_database()  # A migration may have encrypted what was stored in clear.
 
 
 def delete_safety_copy(*, older_than: timedelta = timedelta()) -> None:
@@ -45,21 +48,6 @@ def delete_safety_copy(*, older_than: timedelta = timedelta()) -> None:
         if time.time() - path.stat().st_mtime >= older_than.total_seconds():
             for each in settings.DATA_DIR.glob(f"{SAFETY_COPY}*"):
                 each.unlink()
-
-
-def empty_write_ahead_log() -> None:
-    """Empty SQLite's log, which keeps overwritten data. Each try blocks writers, so tries are brief."""
-    if connection.vendor != "sqlite" or connection.in_atomic_block:
-        return
-    deadline = time.monotonic() + limits.JOB_LEASE_SECONDS / 2
-    path = connection.settings_dict["NAME"]
-    with closing(sqlite3.connect(path, limits.TRANSACTION_SECONDS, uri=True)) as own:
-        while time.monotonic() < deadline:
-            own.execute("PRAGMA wal_checkpoint(PASSIVE)")
-            if not own.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                return
-            time.sleep(limits.TRANSACTION_SECONDS)
-    raise Conflict("A long read, such as a backup’s, keeps old pages in the database’s log.")
 
 
 def require_known_migrations(applied: Iterable[Migration], what: str) -> None:

@@ -8,6 +8,7 @@ from core.errors import Invalid
 from infra import migrating, server
 from infra.commands import DatabaseCommand
 from infra.data_folder import write_secret_key
+from infra.sqlite.scrubbing import scrub_database
 from operations.services.reencryption import reencrypt_all
 
 
@@ -32,6 +33,6 @@ class Command(DatabaseCommand):
                 key_file.unlink(missing_ok=True)
             else:
                 new_file.replace(key_file)
-            migrating.empty_write_ahead_log()
+            scrub_database()
             migrating.delete_safety_copy()
         self.stderr.write(f"Re-encrypted {count} secrets. Everyone has to sign in again.", self.style.SUCCESS)

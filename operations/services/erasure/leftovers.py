@@ -1,4 +1,4 @@
-"""Deletes the copies that erased rows leave in files, the search index, and SQLite's log and copy."""
+"""Deletes the copies that erased rows leave in files, the search index, and SQLite's own files."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +13,7 @@ from infra import migrating
 from infra.cascades import foreign_keys_to
 from infra.jobs.batching import short_transaction
 from infra.jobs.services import keep_lease
+from infra.sqlite.scrubbing import scrub_database
 from procedures.models import GuideImport
 from procedures.services import search
 from recorder.models import Clip, Import, Screenshot
@@ -43,7 +44,7 @@ def clear_leftovers(team_id: UUID) -> None:
 def clear_database() -> None:
     search.purge_deleted_words()
     migrating.delete_safety_copy()
-    migrating.empty_write_ahead_log()
+    scrub_database(while_waiting=keep_lease)
 
 
 def delete_orphaned_screenshots(team_id: UUID) -> None:
