@@ -127,6 +127,10 @@ JOB_ATTEMPTS = 5
 # The time that a stopping worker has to finish its jobs. Docker and systemd are set to wait longer.
 SHUTDOWN_SECONDS = 25
 
+# The options of a drop-down that its input offers. A longer list is one of records, which come and go.
+INPUT_CHOICES = 50
+# The languages in which a step remembers its control's label.
+STEP_LANGUAGES = 50
 # How long a step's conditions may take to hold, or its control to appear, before the step counts as stuck.
 CONDITION_SECONDS = 4.0
 # How long a step waits before it explains more. Someone who has not acted by then may be searching.

@@ -57,6 +57,7 @@ class BundledStep(Document):
     preconditions: Conditions = []
     success_conditions: Conditions = []
     effects: StepEffects | None = None
+    labels: Annotated[dict[Text, Text], Field(max_length=limits.STEP_LANGUAGES)] = {}
     access: Literal["", "read", "write"] = ""
     markup: Markup = Markup()
     site: Index | None = None
@@ -64,6 +65,11 @@ class BundledStep(Document):
     """An index into the bundle's procedures, as `site` is into its sites."""
     screenshot: Text | None = None
     """The path of a file in the bundle."""
+    result_screenshot: Text | None = None
+
+    @property
+    def pictures(self) -> set[str]:
+        return set(filter(None, [self.screenshot, self.result_screenshot]))
 
 
 class BundledVersion(Document):
@@ -156,7 +162,7 @@ def read(archive: Zip, folder: str) -> Bundle:
     if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > VERSION:
         raise Invalid("A later Stepmark exported this bundle. Upgrade to import it.")
     bundle = Bundle(Manifest.read(data))
-    for path in {step.screenshot for step in bundle.manifest.steps if step.screenshot}:
+    for path in {path for step in bundle.manifest.steps for path in step.pictures}:
         if folder + normalise_path(path) not in archive.entries:
             raise Invalid(f"“{path}” is not in the bundle.")
         bundle.pictures[path] = read_picture(archive.read(folder + normalise_path(path), limits.IMAGE_BYTES))

@@ -22,6 +22,7 @@ one_step = [
     path("access/", editor.step_access, name="step-access"),
     path("forget-requests/", editor.step_forget_requests, name="step-forget-requests"),
     path("heading/", editor.step_heading, name="step-heading"),
+    path("result/remove/", editor.step_remove_result, name="step-remove-result"),
     path("markup/", editor.step_markup, name="step-markup"),
     path("template/", texts.apply_template, name="step-template"),
     path("prompt/", texts.prompt, name="step-prompt"),

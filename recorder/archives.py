@@ -34,6 +34,7 @@ class Manifest(Document):
 class Line(Event):
     screenshot: str | None = None
     """A file in the zip, or a data URL."""
+    result_screenshot: str | None = None
     screen_before: Text | None = None
     screen_after: Text | None = None
     """Files in the zip."""

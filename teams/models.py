@@ -270,6 +270,11 @@ class Site(TeamOwned):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def has_a_name(self) -> bool:
+        """Whether it is named after its app, and so its name gives no host away."""
+        return not any(each.partition("://")[2] in self.name for each in self.origins)
+
     def covers(self, url: str | None) -> bool:
         return any(origin_matches(origin, url) for origin in self.origins)
 

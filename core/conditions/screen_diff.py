@@ -69,7 +69,8 @@ def _identity(element: Element) -> tuple[object, ...]:
 
 
 def _content(element: Element) -> tuple[object, ...]:
-    return (*_identity(element), stable_text(element.text or ""), element.now)
+    state = element.now.replace(flagged=None) if element.now.flagged else element.now
+    return (*_identity(element), stable_text(element.text or ""), state)
 
 
 def _surplus(screen: Screen, other: Screen) -> list[Element]:

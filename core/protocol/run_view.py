@@ -83,6 +83,10 @@ class StepView(Document):
     """The key to press."""
     look_in: Container | None = None
     """The list to scroll, when the control is missing and scrolling may reveal it."""
+    seek_row: str | None = None
+    """The name of a row that is missing. Scroll through any list that draws only the rows in view."""
+    can_keep: bool | None = None
+    """The field already holds a value, and the button `confirm` keeps it."""
     wants_screenshot: bool = False
     hint: str | None = None
     briefing: Briefing | None = None
@@ -107,6 +111,14 @@ class StepView(Document):
     """The ref of a control to describe and photograph before it is used."""
     blurred: list[BlurredPart] | None = None
     """The parts to paint over in the screenshot for `describe`."""
+
+
+class StepSummary(Document):
+    """A step in the list of all of a run's steps."""
+
+    number: int
+    instruction: str
+    status: Literal["done", "passed", "open", "later"]
 
 
 class OutputView(Document):
@@ -148,6 +160,8 @@ class RunView(Document):
     wants_text: bool = False
     """Report the page's plain text too, as elements with the tag `#text`."""
     step: StepView | None = None
+    steps: list[StepSummary] | None = None
+    """All steps, except those for another answer to a question."""
     outputs: list[OutputView] = []
     can_pilot: bool = False
     """The person may use the autopilot for this run."""

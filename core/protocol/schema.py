@@ -10,13 +10,13 @@ from core.documents import Document
 from core.protocol.help import Help
 from core.protocol.inquiries import InquiryView, NewInquiry
 from core.protocol.messages import ClientMessage, ServerMessage
-from core.protocol.uploads import BlurUpload, EffectsUpload, EventUpload, ScreenUpload
+from core.protocol.uploads import BlurUpload, EffectsUpload, EventUpload, ResultUpload, ScreenUpload
 
 
 class Protocol(Document):
     client: ClientMessage
     server: ServerMessage
-    upload: EventUpload | BlurUpload | EffectsUpload | ScreenUpload
+    upload: EventUpload | BlurUpload | EffectsUpload | ResultUpload | ScreenUpload
     inquiry: NewInquiry | InquiryView
     help: Help
 

@@ -32,6 +32,14 @@ class EffectsUpload(Document):
     """By the event's id."""
 
 
+class ResultUpload(Document):
+    """The page on which a recording ends."""
+
+    screenshot: str
+    """A data URL of the viewport."""
+    provenance: Provenance
+
+
 class ScreenUpload(SentScreen):
     """A settled screen. It follows the client's last event and precedes its next."""
 

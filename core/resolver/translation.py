@@ -29,6 +29,21 @@ def are_different_languages(one: str | None, other: str | None) -> bool:
     return old != new and {old, new}.isdisjoint({"", "und"})
 
 
+def language_key(target: Target, screen: Screen) -> str:
+    """Return the key for a translated page's language: its code, or `und` if it does not declare it."""
+    is_declared = are_different_languages(target.language, screen.language)
+    return (screen.language or "").strip().lower() if is_declared else "und"
+
+
+def with_label(target: Target, label: str, screen: Screen) -> Target:
+    """Return the target as if recorded on this translated screen, without its other recorded words."""
+    own = target.control
+    attrs = {name: text for name, text in (own.attrs or {}).items() if name in (*_NAMING, "class", "type")}
+    dialog = None if own.dialog is None else ""
+    element = own.replace(name=label, text=None, attrs=attrs, nearby=None, row=None, dialog=dialog)
+    return Target(dom=element, language=screen.language, provenance=target.provenance)
+
+
 def sample_wording(screen: Screen) -> list[tuple[int, int]] | None:
     return list(islice(dict(_wording(screen)).items(), limits.WORDING_SAMPLE)) or None
 

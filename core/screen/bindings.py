@@ -22,7 +22,7 @@ class Slot(Document):
     kind: Literal["text", "secret", "file", "excerpt"] = "text"
     """An excerpt is whatever part of a text someone copies."""
     choices: list[Text] = []
-    """The values that the recordings showed."""
+    """A drop-down's options, or else the values that the recordings showed."""
     default: Value | None = None
     """The value to enter if nobody supplies one."""
     form: Literal["markdown", "text"] | None = None

@@ -31,6 +31,8 @@ class ElementState(Document):
     pressed: bool | None = None
     invalid: bool | None = None
     """A field that the app rejected, or a message that reports an error."""
+    flagged: bool | None = None
+    """The browser's validation or a style marks the field as wrong. That only shows what to correct."""
     filled: bool | None = None
     secret: bool | None = None
     """The field is secret, so only `filled` is reported of its content."""
@@ -128,6 +130,8 @@ class Screen(Document):
     """The client's id for this load of the page."""
     features: list[Text] | None = None
     """What a model noticed about the page as a whole."""
+    is_busy: bool | None = None
+    """The client is scrolling through a list, and will report another screen."""
     text_read: bool | None = None
     """Whether its elements include the text in a screenshot of it."""
     elements: Annotated[list[Element], Field(max_length=limits.SCREEN_ELEMENTS)] = []

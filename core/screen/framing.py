@@ -8,7 +8,7 @@ from pydantic import Field
 
 from core import limits
 from core.documents import Document
-from core.screen.geometry import Provenance, centre, pictured_region
+from core.screen.geometry import Provenance, bounding_box, centre, pictured_region
 from core.screen.targets import Target
 
 # In CSS pixels, so that text is the same size whatever display it was recorded on.
@@ -101,9 +101,13 @@ def frame_target(
     unit = provenance.pixel_ratio * image_width / pictured_region(provenance)[2]
 
     x, y, width, height = box
-    wanted = max(least_width * unit, width + 2 * MARGIN * unit, (height + 2 * MARGIN * unit) * ASPECT)
+    shown = box
+    if target.caption:
+        left, top, across, down = (length * unit for length in target.caption)
+        shown = bounding_box([box, (x + left, y + top, across, down)])
+    wanted = max(least_width * unit, shown[2] + 2 * MARGIN * unit, (shown[3] + 2 * MARGIN * unit) * ASPECT)
     view_width, view_height = min(wanted, image_width), min(wanted / ASPECT, image_height)
-    middle_x, middle_y = centre(box)
+    middle_x, middle_y = centre(shown)
     left = min(max(middle_x - view_width / 2, 0), image_width - view_width)
     top = min(max(middle_y - view_height / 2, 0), image_height - view_height)
 

@@ -59,6 +59,10 @@ class Target(Document):
     surface: Literal["canvas"] | None = None
     """The surface that the control is drawn on, if it is not an element."""
     container: Container | None = None
+    caption: Rect | None = None
+    """The box of its label or of its row's name, in CSS pixels from the control's own corner."""
+    options: Annotated[list[Text], Field(max_length=limits.INPUT_CHOICES)] | None = None
+    """The labels that a drop-down offers."""
     language: Text | None = None
     """The language of the page that the control was on."""
     wording: Annotated[list[tuple[int, int]], Field(max_length=limits.WORDING_SAMPLE)] | None = None

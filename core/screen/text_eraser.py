@@ -81,6 +81,8 @@ class Eraser:
             return [self.document(item, key) for item in data]
         if not isinstance(data, dict):
             return data
+        if key == "labels":
+            return {language: self.text(label) for language, label in data.items()}
         if key in MAPPING_KEYS:
             return {
                 self._name(name): self.document(item, "vars" if isinstance(item, dict) else "text")

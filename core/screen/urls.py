@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from urllib.parse import SplitResult, parse_qsl, quote, unquote, urljoin, urlsplit
+from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlencode, urljoin, urlsplit
 
 from core.language.text import fold
 from core.screen.elements import MASK
@@ -83,6 +83,14 @@ def with_part(url: str, at: int | str, value: str | None) -> str:
         return start
     before, after = text[: found[at].start()], text[found[at].end() :]
     return head + before + (quote(value, safe="") + after + tail if value else "")
+
+
+def with_pattern(url: str | None, pattern: str) -> str:
+    """Return the address with the pattern's path, filled with its own ids."""
+    ids = filter(is_id, segments(url))
+    path = "/".join(next(ids, part) if part == ANY_ID else part for part in pattern.split("/"))
+    query = urlencode(query_of(url))
+    return f"{origin_of(url)}{path}{'?' * bool(query)}{query}"
 
 
 def without_masked_parts(url: str) -> str:

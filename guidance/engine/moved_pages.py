@@ -1,13 +1,18 @@
 """Detection of pages whose address the app has changed since the recording."""
 
 from collections.abc import Sequence
-from urllib.parse import urlencode
 
 from core.conditions.types import UrlMatches
 from core.language.vocabulary import WRITE_ACTIONS
 from core.resolver.features import code_terms
 from core.screen.elements import Screen
-from core.screen.urls import ANY_ID, is_id, leads_to, origin_of, query_of, segments, url_matches, url_pattern
+from core.screen.urls import (
+    ANY_ID,
+    leads_to,
+    url_matches,
+    url_pattern,
+    with_pattern,
+)
 from guidance.engine.screen_observation import Moved
 from guidance.engine.state import Attempt
 from guidance.engine.step_plans import StepPlan
@@ -31,9 +36,7 @@ def with_recorded_url(screen: Screen, moved: Sequence[Moved]) -> Screen:
     """Return the screen with the address that its page had in the recording."""
     if (move := next((each for each in moved if url_matches(each.new, screen.url)), None)) is None:
         return screen
-    ids = filter(is_id, segments(screen.url))
-    path = "/".join(next(ids, part) if part == ANY_ID else part for part in move.old.split("/"))
-    return screen.replace(url=f"{origin_of(screen.url)}{path}?{urlencode(query_of(screen.url))}")
+    return screen.replace(url=with_pattern(screen.url, move.old))
 
 
 def _is_near_address(old: str, new: str) -> bool:

@@ -29,6 +29,8 @@ class Acted(Document):
     implied: bool = False
     cause: str | None = None
     """The action's id, if the client reports effects."""
+    ahead: list[ScreenObservation] | None = None
+    """If it performs a later step: observations of the steps from the open one to that one."""
 
 
 class Pressed(Document):

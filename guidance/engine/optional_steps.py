@@ -1,22 +1,25 @@
 """Omitting optional steps and notes when the person goes on without them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
+from guidance.engine.action_matching import is_for
 from guidance.engine.observations import Acted, Observation, Pressed, Tick
 from guidance.engine.screen_observation import ScreenObservation
 from guidance.engine.state import Attempt, State
 
 
-def find_later_step(
-    state: State, observation: Observation, is_for: Callable[[Acted, ScreenObservation], bool]
-) -> ScreenObservation | None:
+def find_later_step(state: State, observation: Observation) -> ScreenObservation | None:
     """Return the observation of the later step that the person has gone on to, or has to go on to."""
     attempt, spec = state.attempt, state.spec
     if (state.reviewed and spec.kind != "note") or not spec.may_be_passed:
         return None
     if isinstance(observation, Acted):
         is_own = observation.ref is not None and observation.ref == attempt.ref
-        return None if is_own else next((each for each in attempt.ahead if is_for(observation, each)), None)
+        return (
+            None
+            if is_own
+            else next((each for each in attempt.ahead if is_for(state, observation, each)), None)
+        )
     is_hovering = spec.action == "hover" and (state.is_piloted or attempt.acted)
     if isinstance(observation, ScreenObservation) and is_hovering:
         return _step_after_hover(attempt, observation)

@@ -25,7 +25,7 @@ from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import Provenance, Rect, bounding_box, centre, grown, to_document
 from core.screen.targets import PADDING, OcrAnchor, Target
 from core.screen.urls import origin_matches, origin_of, segments, url_matches
-from guidance.engine import moved_pages, read_back, translation, values, write_verification
+from guidance.engine import moved_pages, read_back, rejections, translation, values, write_verification
 from guidance.engine.autopilot.dragging import find_destination
 from guidance.engine.autopilot.planner import plan_action
 from guidance.engine.blockers import find_blocker
@@ -75,6 +75,8 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
     typed = list(values.read_retyped(state, steps, screen))
     state = state.with_values(typed)
     is_there = _is_at_address(step, at_its_address)
+    if not is_there and rejections.is_form_drawn_again(step, attempt, screen):
+        at_its_address = screen.replace(url=step.url)
     is_readable = is_there and not attempt.acted
     known = state.with_values(values.read_variables(state, step.binding, screen) if is_readable else ()).known
     if step.findable:
@@ -112,7 +114,18 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         observed = observed.replace(drop=_find_drop(step.destination, screen))
     page = digest(segments(screen.url), [each.label for each in screen.with_role(*DIALOG_ROLES)])
     observed = observed.replace(preconditions=preconditions, success=success, effects=effects, page=page)
-    return observed.replace(blocker=find_blocker(step, observed, screen) if step.kind == "action" else None)
+    if step.kind != "action":
+        return observed
+    has_worked = all(each.holds for each in success) and not (effects and effects.failure)
+    is_at_hand = observed.is_on_page and own is not None
+    is_a_field = step.action in ENTRIES and bool(step.success) and not step.binding.record
+    is_rejected = is_at_hand and not has_worked
+    return observed.replace(
+        blocker=find_blocker(step, observed, screen),
+        is_filled=(is_a_field and is_at_hand and has_worked) or None,
+        rejection=rejections.find_rejection(step, attempt, before, screen) if is_rejected else None,
+        shows_nothing=(step.effects.is_observed and not (step.success or step.may_write)) or None,
+    )
 
 
 def _observe_by_ocr(

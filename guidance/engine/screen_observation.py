@@ -63,6 +63,14 @@ class Blocker(Document):
     words: str
 
 
+class Rejection(Document):
+    """A page's complaint about a form that was sent."""
+
+    words: str = ""
+    fields: list[str] = []
+    """The refs of the fields to correct."""
+
+
 class ScreenObservation(Document):
     kind: Literal["seen"] = "seen"
     step: int
@@ -103,6 +111,11 @@ class ScreenObservation(Document):
     effects: EffectsVerdict | None = None
     listed: int | None = None
     """How many records the list has, if the run is to remove one."""
+    is_filled: bool | None = None
+    """Whether the step's field already holds a value that would do."""
+    rejection: Rejection | None = None
+    shows_nothing: bool | None = None
+    """Whether the step only reads, and changed nothing in the recording. There is nothing to wait for."""
 
     @property
     def is_on_page(self) -> bool:

@@ -18,6 +18,7 @@ from guidance.engine.screen_observation import (
     Drop,
     Evidence,
     Moved,
+    Rejection,
     ScreenObservation,
     Value,
     Way,
@@ -42,7 +43,7 @@ arrival  Nothing. Any way of getting to a page will do.
 """
 Outcome = Literal["verified", "unchecked", "skipped", "omitted", "assumed"]
 """
-omitted  The step was optional, or for another answer to a question. That leaves no gap.
+omitted  The step was optional, for another answer to a question, or a link that the person did not need.
 assumed  The person joined the run after the step.
 """
 PickWay = Literal["chosen", "pointed"]
@@ -168,6 +169,16 @@ class Attempt(Document):
     briefing: Briefing | None = None
     autopilot: ActionAttempt = Field(default=ActionAttempt(), alias="effort")
     answer: Answer | None = None
+    is_filled: bool | None = None
+    """Whether the field already holds a value, which the person may keep."""
+    rejection: Rejection | None = None
+    corrected: list[str] | None = None
+    """The refs of the fields that the person has changed since the form was rejected."""
+
+    @property
+    def field_to_correct(self) -> str | None:
+        fields = self.rejection.fields if self.rejection else []
+        return next((each for each in fields if each not in (self.corrected or ())), None)
 
     def with_autopilot(self, **changes: object) -> "Attempt":
         return self.replace(autopilot=self.autopilot.replace(**changes))

@@ -1,6 +1,6 @@
 """A step as perception needs it: its target, conditions and effects, with no database row."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -48,6 +48,8 @@ class StepPlan:
     """The app's own value for the option that was chosen in the recording."""
     chooses: str = ""
     """The value of the option to choose, where the page's language has changed its label."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """The control's label in the other languages in which a run has verified the step."""
     recorded_facts: StepFacts | None = None
     """The facts of the step as it is stored, once this plan has been adapted to a page."""
 

@@ -1,11 +1,9 @@
 """The engine's transition function, `advance`: the only place where a run moves."""
 
-from functools import partial
-
 from core.screen.events import ENTRIES, MOVES
-from core.screen.geometry import contains, grown
-from core.screen.targets import PADDING
+from core.screen.geometry import contains
 from guidance.engine import advice, compose_steps, disambiguation, navigation, optional_steps, writes
+from guidance.engine.action_matching import is_on_target, performs
 from guidance.engine.autopilot import held_requests, transitions
 from guidance.engine.commands import Brief, Command, Consult, Finish, Perform, Rank, Show
 from guidance.engine.findings import report_step
@@ -25,7 +23,7 @@ from guidance.engine.observations import (
     Written,
 )
 from guidance.engine.screen_observation import Blocker, ScreenObservation, Value
-from guidance.engine.state import ANOTHER_RECORD, DISABLED, Attempt, Issue, State, StepSpec, Use
+from guidance.engine.state import ANOTHER_RECORD, DISABLED, Attempt, Issue, Outcome, State, StepSpec, Use
 
 ENTRIES_REMEMBERED = 50
 PRESSES = ("click", "double_click", "right_click")
@@ -40,9 +38,10 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
         return new, [_display(new)] * (_display(new) != _display(state))
     if state.is_paused and not (isinstance(observation, Pressed) and observation.button == "stop"):
         return state, []
+    if isinstance(observation, Acted) and observation.ahead:
+        return _follow_ahead(state, observation, observation.ahead)
     start = state
-    is_for = partial(_is_for, state)
-    later = None if writes.is_waiting(state) else optional_steps.find_later_step(state, observation, is_for)
+    later = None if writes.is_waiting(state) else optional_steps.find_later_step(state, observation)
     if later and (at := compose_steps.first_before(state, later.step)) is not None:
         start = optional_steps.omit_until(state, at)
         new = compose_steps.start(start, is_hurried=isinstance(observation, Acted))
@@ -70,6 +69,30 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
     if _display(new) != _display(state):
         commands.append(_display(new))
     return new, commands
+
+
+def _follow_ahead(state: State, acted: Acted, ahead: list[ScreenObservation]) -> tuple[State, list[Command]]:
+    """Pass the steps before the one that the action performs. Filling in a field skips no other field."""
+    new, commands = state, list[Command]()
+    for observed in ahead:
+        new, own = advance(new, observed)
+        commands += own
+        if new.index != observed.step or observed is ahead[-1]:
+            continue
+        outcome = _outcome_of_passed(new.spec, observed)
+        if outcome == "skipped" and acted.action in ENTRIES and new.spec.action in ENTRIES:
+            break
+        commands += report_step(new, new.index, outcome)
+        new = _close_step(transitions.after_step(new.end_step(outcome))).pass_inapplicable()
+    new, own = advance(new, acted.replace(ahead=None))
+    reports: list[Command] = [each for each in (*commands, *own) if not isinstance(each, Show | Finish)]
+    return new, reports + [_display(new)] * (_display(new) != _display(state))
+
+
+def _outcome_of_passed(spec: StepSpec, observed: ScreenObservation) -> Outcome:
+    if observed.is_filled:
+        return "verified"
+    return "omitted" if spec.may_be_passed or spec.proof == "arrival" else "skipped"
 
 
 def _apply(state: State, observation: Observation) -> State:
@@ -173,6 +196,7 @@ def _on_screen(state: State, observed: ScreenObservation) -> State:
     # A confirmation that follows another record's page belongs to that record.
     was_unmet = (attempt.was_unmet and not observed.is_another_record) or (on_page and unmet is not None)
     attempt = attempt.replace(unmet=unmet, was_unmet=was_unmet)
+    attempt = attempt.replace(is_filled=observed.is_filled, rejection=observed.rejection)
     attempt = _with_obstacle(attempt, observed, on_page)
     if on_page and observed.target == "unread":
         return state.replace(attempt=attempt)
@@ -233,6 +257,8 @@ def _is_proven(spec: StepSpec, attempt: Attempt, observed: ScreenObservation) ->
 def _on_confirmation(state: State, option: int | None) -> State:
     """Handle the confirm button. It ends a step that has no conditions, but verifies nothing."""
     spec = state.spec
+    if state.attempt.is_filled and state.attempt.phase == "ready":
+        return state.replace(attempt=state.attempt.replace(acted=True, phase="checking", hint=None))
     if spec.kind == "action" or (spec.kind == "question" and option not in range(spec.options)):
         return state
     if spec.kind == "compose":
@@ -250,7 +276,7 @@ def _on_action(state: State, acted: Acted) -> State:
         return state
     if spec.kind == "compose" and (new := compose_steps.on_action(state, acted)) != state:
         return new
-    on_target = _is_on_target(acted, spec, attempt)
+    on_target = is_on_target(acted, spec, attempt)
     if on_target and performs(acted, spec):
         if attempt.drop and not (acted.drop and contains(attempt.drop.area, acted.drop)):
             return state.replace(attempt=attempt.replace(hint="Drop it inside the dashed outline."))
@@ -261,6 +287,7 @@ def _on_action(state: State, acted: Acted) -> State:
             attempt = attempt.replace(match=attempt.match and attempt.match.replace(ref=choice.ref))
         attempt = advice.withdraw(attempt).replace(tries=attempt.tries + (spec.action not in ENTRIES))
         attempt = attempt.replace(acted=True, used=attempt.match, phase="checking", hint=None, pointing=False)
+        attempt = attempt.replace(rejection=None, corrected=None)
         state = held_requests.clear(state.replace(attempt=attempt))
         state = writes.on_performed(state, acted.cause, may_write=spec.may_write)
         return state if spec.has_checks or writes.is_waiting(state) else state.end_step("unchecked")
@@ -270,7 +297,9 @@ def _on_action(state: State, acted: Acted) -> State:
         state = state.replace(attempt=attempt)
     if acted.action in ENTRIES and acted.ref:
         entered = [*state.entered, Use(action=acted.action, ref=acted.ref, cause=acted.cause)]
-        return state.replace(entered=entered[-ENTRIES_REMEMBERED:])
+        if attempt.rejection:
+            attempt = attempt.replace(corrected=sorted({*(attempt.corrected or ()), acted.ref}))
+        return state.replace(entered=entered[-ENTRIES_REMEMBERED:], attempt=attempt)
     is_free = spec.action in MOVES or spec.kind != "action"
     if on_target or is_free or acted.implied or acted.action not in PRESSES or writes.is_waiting(state):
         return state
@@ -282,37 +311,6 @@ def _on_action(state: State, acted: Acted) -> State:
         right = "one in the highlighted list" if attempt.area and attempt.choices else "the highlighted one"
         attempt = attempt.replace(hint=f"{that} Use {right}.")
     return state.replace(attempt=attempt)
-
-
-def _is_on_target(acted: Acted, spec: StepSpec, attempt: Attempt) -> bool:
-    if not spec.has_target:
-        return spec.kind == "action" and attempt.phase in ("ready", "checking")
-    if attempt.choices:
-        return acted.ref in [each.ref for each in attempt.choices]
-    if attempt.area:
-        return acted.point is not None and contains(grown(attempt.area, PADDING), acted.point)
-    return acted.ref is not None and acted.ref == attempt.ref
-
-
-def _is_for(state: State, acted: Acted, observed: ScreenObservation) -> bool:
-    spec = state.specs[observed.step]
-    attempt = Attempt(phase="ready", ref=observed.ref, area=observed.area, choices=observed.choices)
-    return observed.is_on_page and _is_on_target(acted, spec, attempt) and performs(acted, spec)
-
-
-def performs(acted: Acted, spec: StepSpec) -> bool:
-    # A desktop app that exposes no roles, when recorded or now, reports a tick as a click.
-    if acted.app and "check" in (acted.action, spec.action):
-        return {acted.action, spec.action} <= {"click", "check"}
-    if spec.action in ENTRIES:
-        return acted.action in ENTRIES
-    is_same_key = _normalise_key(acted.key) == _normalise_key(spec.key)
-    return acted.action == spec.action and (spec.action != "key" or is_same_key)
-
-
-def _normalise_key(key: str | None) -> str:
-    """Normalise a shortcut, so that one recorded on a Mac works on Windows."""
-    return (key or "").replace("Cmd+", "Ctrl+")
 
 
 def _on_timeout(state: State) -> State:

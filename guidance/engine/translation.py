@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.conditions.types import Condition, ElementPresent, ElementValue, PageChanged, PageIs, TextShown
 from core.language.text import fold
 from core.resolver.sameness import refers_to
+from core.resolver.translation import language_key, with_label
 from core.screen.elements import DIALOG_ROLES, Screen
 from guidance.engine.step_plans import StepPlan
 
@@ -16,7 +17,15 @@ def for_screen(
     """Return the steps without the conditions and values that hold only in the recorded language."""
     if not steps[index].is_translated(screen):
         return steps
-    return [_without_words(step, steps[at + 1 :], known) for at, step in enumerate(steps)]
+    plain = (_without_words(step, steps[at + 1 :], known) for at, step in enumerate(steps))
+    return [_with_learnt_label(step, screen) for step in plain]
+
+
+def _with_learnt_label(step: StepPlan, screen: Screen) -> StepPlan:
+    if not ((target := step.target) and (label := step.labels.get(language_key(target, screen)))):
+        return step
+    alternatives = [*(target.alternatives or ()), with_label(target, label, screen)]
+    return replace(step, target=target.replace(alternatives=alternatives))
 
 
 def _without_words(step: StepPlan, later: Sequence[StepPlan], known: Mapping[str, str]) -> StepPlan:

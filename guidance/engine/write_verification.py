@@ -16,6 +16,7 @@ from core.screen.effects import Effect
 from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Element, Screen
 from core.screen.events import ENTRIES
 from guidance.engine import read_back
+from guidance.engine.rejections import marked_fields
 from guidance.engine.state import Attempt, State
 from guidance.engine.step_plans import StepPlan
 from guidance.engine.write_state import EffectsVerdict
@@ -144,7 +145,8 @@ def _was_refused(
     # An app that redirects after saving draws the form again when it does not save.
     is_drawn_again = pages and after.document != before.document and step.findable
     is_back = is_drawn_again and step.target and find_element(step.target, after).status == "found"
-    return bool(is_back or new_errors(before, after) or _newly_invalid(before, after))
+    is_unsent = marked_fields(after) and not any(each.writes for each in live)
+    return bool(is_back or is_unsent or new_errors(before, after) or _newly_invalid(before, after))
 
 
 def _held_it_already(state: State, step: StepPlan) -> bool:

@@ -114,7 +114,7 @@ def after_screen(state: State, new: State, observed: ScreenObservation) -> State
     new = new.replace(listed=observed.listed) if observed.listed else new
     if new.index < index or spec.access is None:
         return new
-    has_conditions = spec.has_checks or attempt.autopilot.has_begun
+    has_conditions = spec.has_checks or (attempt.autopilot.has_begun and not observed.shows_nothing)
     if new.index == index and verdict and may_end(new, observed) and not has_conditions:
         is_verified = verdict.is_conclusive and all(each.holds for each in observed.success)
         new = new.end_step("verified" if is_verified else "unchecked")

@@ -17,6 +17,7 @@ from guidance.repairs.models import Confirmation, Repair
 from guidance.repairs.services import repairs
 from guidance.repairs.services.review_flags import review_flags_for
 from infra.api.fields import IMAGE, DocumentField
+from procedures.api.serializers import ConditionList
 from recorder.views.recordings import screenshot_response
 from teams.api.base import MemberView, TeamViewSet
 
@@ -41,6 +42,9 @@ class RepairSerializer(serializers.ModelSerializer[Repair]):
     before = DocumentField(Target, source="step.target")
     after = DocumentField(Target, source="target")
     changes = serializers.ListField(source="sentences", child=serializers.CharField())
+    conditions = serializers.ListField(
+        child=DocumentField(ConditionList), help_text="Pairs of an old and a new address or confirmation."
+    )
     screenshot = serializers.SerializerMethodField()
     screenshot_id = serializers.UUIDField(allow_null=True)
     confirmations = ConfirmationSerializer(many=True)
@@ -52,7 +56,7 @@ class RepairSerializer(serializers.ModelSerializer[Repair]):
         model = Repair
         fields = ["id", "procedure", "step", "status", "format", "before", "after", "changes", "screenshot"]
         fields += ["screenshot_id", "confirmations", "concerns", "offered_from", "version"]
-        fields += ["created_at", "decided_at"]
+        fields += ["conditions", "created_at", "decided_at"]
 
     @extend_schema_field(ConcernSerializer(many=True))
     def get_concerns(self, repair: Any) -> Any:

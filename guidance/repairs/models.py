@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from core import limits
+from core.conditions.types import Condition, read_conditions
 from core.resolver.sameness import is_same_control
 from core.screen.targets import Target
 from guidance.runs.models import FORMAT, Execution
@@ -40,7 +41,7 @@ class RepairQuerySet(EditorsQuerySet["Repair"]):
 
 
 class Repair(TeamOwned):
-    """A new target for one step."""
+    """A new target for one step, or a new address or confirmation."""
 
     class Status(models.TextChoices):
         OPEN = "open"
@@ -54,6 +55,7 @@ class Repair(TeamOwned):
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     target = models.JSONField()
+    conditions = models.JSONField(default=list, blank=True, help_text="Pairs of an old and a new condition.")
     has_twins = models.BooleanField(default=False, help_text="Only its place told it from another control.")
     changes = models.TextField(help_text="One sentence a line.")
     screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, blank=True, related_name="+")
@@ -85,6 +87,14 @@ class Repair(TeamOwned):
         return Target.read(self.target)
 
     @property
+    def replacements(self) -> list[tuple[Condition, Condition]]:
+        return [(old, new) for old, new in map(read_conditions, self.conditions)]
+
+    @property
+    def keeps_target(self) -> bool:
+        return bool(self.conditions) and self.target == self.step.target
+
+    @property
     def sentences(self) -> list[str]:
         return self.changes.splitlines()
 
@@ -109,7 +119,8 @@ class Repair(TeamOwned):
             each.current_step = steps.get((each.procedure.published_id, each.key), each.step)  # type: ignore[arg-type]
 
     def agrees_with(self, other: "Repair") -> bool:
-        return is_same_control(self.after, other.after, in_place=self.has_twins or other.has_twins)
+        is_alike = is_same_control(self.after, other.after, in_place=self.has_twins or other.has_twins)
+        return is_alike and self.conditions == other.conditions
 
 
 class Confirmation(TeamOwned):

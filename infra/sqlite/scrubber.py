@@ -15,6 +15,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
 from typing import BinaryIO
 
 from core import limits
@@ -103,7 +104,7 @@ def _retry(attempt: Callable[[], bool]) -> None:
 
 def main(path: str) -> None:
     with (
-        open(path, "r+b", buffering=0) as file,
+        Path(path).open("r+b", buffering=0) as file,
         closing(sqlite3.connect(path, timeout=limits.SCRUB_WAIT_SECONDS, isolation_level=None)) as writer,
         closing(sqlite3.connect(path, timeout=limits.TRANSACTION_SECONDS)) as checkpointer,
     ):

@@ -32,6 +32,10 @@ class Handout:
     description: str
     byline: str
     entries: list[Entry]
+    start: str = ""
+    """A sentence that says where to start."""
+    result: bytes | None = None
+    """A JPEG of the page after the last step."""
 
 
 def build_handout(version: Version) -> Handout:
@@ -50,7 +54,16 @@ def build_handout(version: Version) -> Handout:
     count = f"{len(entries)} step{'' if len(entries) == 1 else 's'}"
     byline = " · ".join(filter(None, [site.name if site else "", count, edition]))
     title = " ".join(_clean(version.title).split())
-    return Handout(title, _clean(version.description), _clean(byline), entries)
+    result = render_jpeg(version.result) if version.result else None
+    return Handout(
+        title, _clean(version.description), _clean(byline), entries, _clean(_start(version)), result
+    )
+
+
+def _start(version: Version) -> str:
+    if not ((step := version.start) and step.site):
+        return ""
+    return f"Start in {step.site.name}, at {step.address}" if step.address else f"Start in {step.site.name}."
 
 
 def _expand_steps(version: Version, includers: Sequence[Step]) -> Iterator[Step]:

@@ -7,7 +7,8 @@ from procedures.exports.handout import Handout
 
 def write(handout: Handout, template: str = "procedures/exported.html") -> str:
     entries = [(each, each.jpeg and base64.b64encode(each.jpeg).decode()) for each in handout.entries]
-    return render_to_string(template, {"handout": handout, "entries": entries})
+    result = handout.result and base64.b64encode(handout.result).decode()
+    return render_to_string(template, {"handout": handout, "entries": entries, "result": result})
 
 
 def write_article(handout: Handout) -> str:

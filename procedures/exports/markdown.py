@@ -10,6 +10,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#{}]|^[-+=:]|(?<=\d)[.)](?= |$)|:(?=//)|@
 def write(handout: Handout, folder: str) -> tuple[str, dict[str, bytes]]:
     """Return the Markdown, and its images by their relative paths."""
     blocks = [f"# {_escape(handout.title)}", _escape(handout.description), _escape(handout.byline)]
+    blocks.append(_escape(handout.start))
     images = {}
     for entry in handout.entries:
         blocks.append(entry.heading and f"## {_escape(entry.heading)}")
@@ -20,6 +21,9 @@ def write(handout: Handout, folder: str) -> tuple[str, dict[str, bytes]]:
         marker = f"{entry.number}. "
         lines = "\n\n".join(paragraphs).split("\n")
         blocks.append(marker + "\n".join(line and " " * len(marker) + line for line in lines).lstrip())
+    if handout.result:
+        images[path := f"{folder}/result.jpg"] = handout.result
+        blocks.append(f"![The result]({quote(path)})")
     return "\n\n".join(filter(None, blocks)) + "\n", images
 
 

@@ -76,7 +76,7 @@ class Pages(FPDF):
         return "\n".join(map(str.rstrip, lines))
 
     def step(self, entry: Entry) -> None:
-        width, height = _scale_picture(entry.jpeg, self.epw - GUTTER) if entry.jpeg else (0, 0)
+        height = _scale_picture(entry.jpeg, self.epw - GUTTER)[1] if entry.jpeg else 0
         self.set_font_size(12)
         text_width = self.get_string_width(to_printable(entry.instruction))
         lines = int(text_width / (self.epw - GUTTER) + entry.instruction.count("\n")) + 1
@@ -94,15 +94,24 @@ class Pages(FPDF):
         for note in entry.notes:
             self.paragraph(note, 9.5, MUTED, GUTTER)
         if entry.jpeg:
-            self.ln(2)
-            left, description = MARGIN + GUTTER + self.c_margin, f"The page at step {entry.number}"
-            self.image(io.BytesIO(entry.jpeg), left, w=width, h=height, alt_text=description)
-            self.rect(left, self.y - height, width, height)
+            self._picture(entry.jpeg, f"The page at step {entry.number}")
         self.ln(7)
+
+    def result(self, jpeg: bytes) -> None:
+        if self.will_page_break(_scale_picture(jpeg, self.epw - GUTTER)[1] + 12):
+            self.add_page()
+        self.paragraph("The result", 12, indent=GUTTER)
+        self._picture(jpeg, "The page after the last step")
+
+    def _picture(self, jpeg: bytes, description: str) -> None:
+        left, (width, height) = MARGIN + GUTTER + self.c_margin, _scale_picture(jpeg, self.epw - GUTTER)
+        self.ln(2)
+        self.image(io.BytesIO(jpeg), left, w=width, h=height, alt_text=description)
+        self.rect(left, self.y - height, width, height)
 
 
 def write(handout: Handout) -> bytes:
-    texts = [handout.title, handout.description, handout.byline]
+    texts = [handout.title, handout.description, handout.byline, handout.start]
     texts += [text for each in handout.entries for text in (each.heading, each.instruction, *each.notes)]
     pages = Pages("".join(texts))
     pages.set_title(handout.title)
@@ -111,9 +120,14 @@ def write(handout: Handout) -> bytes:
     if handout.description:
         pages.paragraph(handout.description, 11)
     pages.paragraph(handout.byline, 9.5, MUTED)
+    if handout.start:
+        pages.ln(3)
+        pages.paragraph(handout.start, 11)
     pages.ln(8)
     for entry in handout.entries:
         pages.step(entry)
+    if handout.result:
+        pages.result(handout.result)
     return bytes(pages.output())
 
 

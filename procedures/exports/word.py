@@ -20,6 +20,8 @@ def write(handout: Handout) -> bytes:
     if handout.description:
         _add_paragraph(document, [handout.description], "Normal")
     _mute(_add_paragraph(document, [handout.byline], "Normal"))
+    if handout.start:
+        _add_paragraph(document, [handout.start], "Normal")
     for entry in handout.entries:
         if entry.heading:
             _add_paragraph(document, [entry.heading], "Heading 2")
@@ -29,14 +31,19 @@ def write(handout: Handout) -> bytes:
         if entry.jpeg:
             for paragraph in (step, *notes):
                 paragraph.paragraph_format.keep_with_next = True
-            run = _add_paragraph(document, [], "List Continue").add_run()
-            picture = run.add_picture(io.BytesIO(entry.jpeg))
-            scale = min(PICTURE[0] / picture.width, PICTURE[1] / picture.height, 1)
-            picture.width = Emu(round(picture.width * scale))
-            picture.height = Emu(round(picture.height * scale))
+            _add_picture(document, entry.jpeg)
+    if handout.result:
+        _add_paragraph(document, ["The result:"], "Normal").paragraph_format.keep_with_next = True
+        _add_picture(document, handout.result)
     output = io.BytesIO()
     document.save(output)
     return output.getvalue()
+
+
+def _add_picture(document: Document, jpeg: bytes) -> None:
+    picture = _add_paragraph(document, [], "List Continue").add_run().add_picture(io.BytesIO(jpeg))
+    scale = min(PICTURE[0] / picture.width, PICTURE[1] / picture.height, 1)
+    picture.width, picture.height = Emu(round(picture.width * scale)), Emu(round(picture.height * scale))
 
 
 def _add_paragraph(document: Document, parts: list[str], style: str) -> Paragraph:

@@ -1,4 +1,5 @@
 import uuid
+from functools import cached_property
 from typing import Any, Self
 
 from django.conf import settings
@@ -190,6 +191,17 @@ class Version(TeamOwned):
         steps = list(self.steps.all())
         found = inputs_by_step(step.bound for step in steps)
         return [(slot, steps[index]) for index, slots in found.items() for slot in slots]
+
+    @cached_property
+    def start(self) -> Step | None:
+        """The first step that is done in a web app."""
+        return self.steps.exclude(site=None).exclude(url="").select_related("site").first()
+
+    @cached_property
+    def result(self) -> Step | None:
+        """The picture of the result, as a step, while the action that led to it is still the last."""
+        last = self.steps.filter(kind=Step.Kind.ACTION).select_related("result_screenshot").last()
+        return last and last.result
 
     def works_like(self, other: "Version") -> bool:
         ours, theirs = list(self.steps.all()), list(other.steps.all())

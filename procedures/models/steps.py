@@ -17,7 +17,7 @@ from core.screen.elements import Element
 from core.screen.events import MOVES, Event, EventType
 from core.screen.framing import Framing, Markup, frame_target
 from core.screen.targets import Target
-from core.screen.urls import url_matches, url_pattern
+from core.screen.urls import origin_of, url_matches, url_pattern, with_part, without_masked_parts
 from infra.models import TeamOwned
 from procedures.compositions import Composition
 from recorder.models import Screenshot
@@ -25,7 +25,7 @@ from teams.models import Membership, Site, TeamQuerySet
 
 _PLACE_FIELDS = ("id", "team_id", "created_at", "version_id", "position")
 # An approval is stored as a fingerprint, so a field that was added later counts only once it has a value.
-_ADDED_FIELDS = ("access",)
+_ADDED_FIELDS = ("access", "result_screenshot_id")
 
 
 class Answer(Document):
@@ -91,6 +91,9 @@ class Step(TeamOwned):
     effects = models.JSONField(
         null=True, blank=True, editable=False, help_text="What the app did in answer to it."
     )
+    labels = models.JSONField(
+        default=dict, blank=True, editable=False, help_text="Its control's label, by language."
+    )
     access = models.CharField(
         max_length=5,
         blank=True,
@@ -98,6 +101,14 @@ class Step(TeamOwned):
         help_text="An editor's word, which overrules the evidence.",
     )
     screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, blank=True, related_name="+")
+    result_screenshot = models.ForeignKey(
+        Screenshot,
+        models.RESTRICT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The page after it, which a guide shows if this step is its last.",
+    )
     markup = models.JSONField(
         default=dict, blank=True, help_text="Its screenshot's crop, arrows and captions."
     )
@@ -143,9 +154,11 @@ class Step(TeamOwned):
 
     @staticmethod
     def fingerprint_for(content: dict[str, Any]) -> str:
-        """Hash a step's content without its effects, which a run may add to a published step."""
+        """Hash a step's content without its effects and labels, which a run may add to a published step."""
         unset = {name for name in _ADDED_FIELDS if not content.get(name)}
-        return fingerprint_of({name: content[name] for name in content.keys() - unset - {"effects"}})
+        return fingerprint_of(
+            {name: content[name] for name in content.keys() - unset - {"effects", "labels"}}
+        )
 
     @property
     def target_top(self) -> int:
@@ -157,6 +170,14 @@ class Step(TeamOwned):
             return None
         size = self.screenshot.width, self.screenshot.height
         return frame_target(size, self.parsed_target).marked_up(Markup.read(self.markup), size)
+
+    @property
+    def result(self) -> "Step | None":
+        """An unsaved step that shows the result's screenshot, whole and with no marker."""
+        if self.result_screenshot is None:
+            return None
+        shown = {"instruction": "The result", "screenshot": self.result_screenshot}
+        return Step(pk=self.pk, key=self.key, kind=self.Kind.NOTE, **shown)
 
     @cached_property
     def parsed_target(self) -> Target | None:
@@ -267,6 +288,14 @@ class Step(TeamOwned):
     def pages(self) -> list[str]:
         """The address patterns among the preconditions."""
         return [each.pattern for each in self.before if isinstance(each, UrlMatches)]
+
+    @property
+    def address(self) -> str:
+        """Where to go for this step: its recorded address, without a record that the person chooses."""
+        url = self.url if origin_of(self.url) else ""
+        if (page := self.bound.page) and page.address_part is not None:
+            url = with_part(url, page.address_part, page.slot.default)
+        return without_masked_parts(url)
 
     @property
     def only_leads_on(self) -> bool:

@@ -27,7 +27,7 @@ from teams.services.sites import clean_origins
 _Row = TypeVar("_Row", Site, Procedure)
 
 STEPS_A_TRANSACTION = 50
-REFERENCES = {"site", "included", "screenshot"}
+REFERENCES = {"site", "included", "screenshot", "result_screenshot"}
 STEP_FIELDS = BundledStep.model_fields.keys() - REFERENCES
 VERSION_FIELDS = BundledVersion.model_fields.keys() - {"steps"}
 
@@ -60,18 +60,21 @@ class Packer:
         return BundledVersion(steps=steps, **{name: getattr(version, name) for name in VERSION_FIELDS})
 
     def _step(self, step: Step) -> BundledStep:
-        path = None
-        if shot := step.screenshot:
-            format = shot.content_type.removeprefix("image/")
-            picture = Picture(shot.content(), format, shot.width, shot.height)
-            self.pictures[path := bundles.picture_path(picture)] = picture
         included = step.included if step.included and not step.included.deleted_at else None
         return BundledStep(
             site=_index_of(self.sites, step.site),
             included=_index_of(self.procedures, included),
-            screenshot=path,
+            screenshot=self._picture(step.screenshot),
+            result_screenshot=self._picture(step.result_screenshot),
             **{name: getattr(step, name) for name in STEP_FIELDS},
         )
+
+    def _picture(self, shot: Screenshot | None) -> str | None:
+        if shot is None:
+            return None
+        picture = Picture(shot.content(), shot.content_type.removeprefix("image/"), shot.width, shot.height)
+        self.pictures[path := bundles.picture_path(picture)] = picture
+        return path
 
 
 def _index_of(known: list[_Row], row: _Row | None) -> int | None:
@@ -100,7 +103,7 @@ class Unpacker:
             for each in manifest.procedures
         ]
         for procedure, bundled in zip(procedures, manifest.procedures, strict=True):
-            paths = {step.screenshot for each in bundled.versions for step in each.steps if step.screenshot}
+            paths = {path for each in bundled.versions for step in each.steps for path in step.pictures}
             shots = {path: self._screenshot(bundle.pictures[path], procedure) for path in paths}
             for each in sorted(bundled.versions, key=lambda each: each.number or 0):
                 version = self._version(procedure, each, sites, procedures, shots)
@@ -140,6 +143,7 @@ class Unpacker:
                 site=None if step.site is None else sites[step.site],
                 included=None if step.included is None else procedures[step.included],
                 screenshot=shots.get(step.screenshot or ""),
+                result_screenshot=shots.get(step.result_screenshot or ""),
                 **{name: value for name, value in step.as_json().items() if name in STEP_FIELDS}
                 | {"markup": step.markup.as_json()},
             )

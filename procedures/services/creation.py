@@ -11,7 +11,7 @@ from procedures.models import Procedure, Step, Version
 from procedures.services import drafts, relearning, search
 from recorder.mining.merging import MergedStep
 from recorder.mining.wording import app_name
-from recorder.models import Redaction, RefinedWorkflow
+from recorder.models import RecordedEvent, Redaction, RefinedWorkflow
 from recorder.services.merging import Merged, merge_occurrences, refresh_steps
 from teams.models import Membership, Team
 from teams.services.sites import get_or_create_site
@@ -78,7 +78,16 @@ def _build_steps(draft: Version, workflow: RefinedWorkflow, merged: list[Merged]
     for position, step in enumerate(steps):
         step.version, step.position = draft, position
         step.instruction = words.get(step.key) or step.instruction
+    steps[-1].result_screenshot_id = _screenshot_after(merged[-1].example)
     return steps
+
+
+def _screenshot_after(row: RecordedEvent) -> UUID | None:
+    """Return the screenshot of what an event led to: the recording's last, or the next event's own."""
+    if row.result_screenshot_id or row.screen_after_id is None:
+        return row.result_screenshot_id
+    following = RecordedEvent.objects.filter(recording=row.recording_id, screen_before=row.screen_after_id)
+    return following.exclude(pk=row.pk).values_list("screenshot", flat=True).first()
 
 
 def _record_source(procedure: Procedure, workflow: RefinedWorkflow, steps: list[Step]) -> None:

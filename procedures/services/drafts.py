@@ -185,7 +185,8 @@ def clear_history(draft: Version) -> None:
 
 
 def list_screenshots(steps: Iterable[Step | FormerStep]) -> list[Screenshot]:
-    return list(Screenshot.objects.filter(pk__in={step.screenshot_id for step in steps}))
+    ids = {getattr(step, name, None) for step in steps for name in ("screenshot_id", "result_screenshot_id")}
+    return list(Screenshot.objects.filter(pk__in=list(filter(None, ids))))
 
 
 def _undo_or_redo(member: Membership, procedure: Procedure, *, is_undone: bool) -> str:
@@ -216,6 +217,8 @@ def _restore_step(former: FormerStep) -> Step:
     step.template = Template.objects.filter(pk=step.template_id).first() if step.template_id else None
     step.site = Site.objects.filter(pk=step.site_id).first() if step.site_id else None
     step.included = Procedure.objects.filter(pk=step.included_id).first() if step.included_id else None
+    if step.result_screenshot_id:
+        step.result_screenshot = Screenshot.objects.filter(pk=step.result_screenshot_id).first()
     return step
 
 

@@ -92,6 +92,11 @@ def edit_step(
     return step
 
 
+def remove_result(member: Membership, procedure: Procedure, key: uuid.UUID) -> None:
+    with locked_step(member, procedure, key, "removing the picture of the result") as step:
+        step.result_screenshot = None
+
+
 def add_condition(
     member: Membership, procedure: Procedure, key: uuid.UUID, to: ConditionField, new: Condition
 ) -> None:

@@ -76,7 +76,8 @@ def _make_constant(step: Step, value: str) -> None:
 def _make_input(step: Step, name: str, default: str, *, is_secret: bool) -> None:
     slot = step.bound.enters
     if slot is None or slot.is_composed:
-        slot = Slot(key=_make_input_key(step, name), label=name)
+        choices = (step.parsed_target and step.parsed_target.options) or []
+        slot = Slot(key=_make_input_key(step, name), label=name, choices=choices)
         _replace_condition(step, ElementValue(equals=step.value), ElementValue())
         step.example, step.value = step.value, ""
         _rebind(step, step.bound.replace(enters=slot))

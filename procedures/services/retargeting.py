@@ -9,9 +9,12 @@ from core import limits
 from core.conditions.types import AboutElement, Condition
 from core.language.text import fold, mentions
 from core.resolver.sameness import is_same_label, refers_to, supersede_target, target_by_name
+from core.resolver.translation import are_different_languages, language_key
+from core.screen.elements import Screen
 from core.screen.targets import Target
 from procedures.models import Procedure, Step, Version
 from procedures.services import drafts
+from procedures.services.condition_changes import replace_conditions
 from procedures.services.publishing import release
 from recorder.mining.wording import quoted
 from recorder.models import Screenshot
@@ -25,15 +28,21 @@ class Retarget:
     screenshot: Screenshot | None
 
 
-def publish_retargeted(procedure: Procedure, changes: Sequence[Retarget], by: User | None) -> Version:
-    """Publish a version that differs only in these targets. The caller must hold the procedure's lock.
+def publish_retargeted(
+    procedure: Procedure,
+    changes: Sequence[Retarget],
+    by: User | None,
+    replacements: Sequence[tuple[Condition, Condition]] = (),
+) -> Version:
+    """Publish a version that differs only in these targets and conditions. Hold the procedure's lock.
 
     A draft gets the same changes, and stays a draft.
     """
     version = drafts.copy_version(procedure.current, number=procedure.next_number())
-    retarget(version, changes)
+    for each in filter(None, [version, procedure.draft]):
+        retarget(each, changes)
+        replace_conditions(each, replacements)
     if procedure.draft:
-        retarget(procedure.draft, changes)
         # Undoing an earlier edit would undo this as well.
         drafts.clear_history(procedure.draft)
     return release(procedure, version, by)
@@ -44,7 +53,15 @@ def retarget(version: Version, changes: Sequence[Retarget], *, is_same_control: 
     steps = list(version.steps.all())
     for change in changes:
         _retarget(steps, change, is_same_control)
-    fields = ["target", "screenshot", "markup", "instruction", "preconditions", "success_conditions"]
+    fields = [
+        "target",
+        "screenshot",
+        "markup",
+        "instruction",
+        "preconditions",
+        "success_conditions",
+        "labels",
+    ]
     for step in steps:
         if not is_same_control and step.key in [each.key for each in changes]:
             step.effects, step.access = None, ""  # They were the wrong control's.
@@ -53,6 +70,8 @@ def retarget(version: Version, changes: Sequence[Retarget], *, is_same_control: 
 
 def reword(instruction: str, old: Target, new: Target) -> str:
     """Replace the last quotation of the old label and row. An earlier quotation may be a value."""
+    if are_different_languages(old.language, new.language):
+        return instruction
     rows = [(each.element.row or "") if each.element else "" for each in (old, new)]
     for before, after in filter(all, [(old.label, new.label), (rows[0], rows[1])]):
         for marks in ("“{}”", '"{}"'):
@@ -65,7 +84,7 @@ def reword(instruction: str, old: Target, new: Target) -> str:
 
 def keeps_old_label(instruction: str, old: Target, new: Target) -> bool:
     """Whether the instruction would still have the old label, since only a quotation is reworded."""
-    if not old.label or is_same_label(old, new):
+    if not old.label or is_same_label(old, new) or are_different_languages(old.language, new.language):
         return False
     text = fold(reword(instruction, old, new))
     if mentions(new.label, old.label):
@@ -77,6 +96,13 @@ def _retarget(steps: list[Step], change: Retarget, is_same_control: bool) -> Non
     step = next((each for each in steps if each.key == change.key), None)
     if step is None or (old := step.parsed_target) is None:
         return
+    if is_same_control and are_different_languages(old.language, change.target.language):
+        # The guide keeps its own language.
+        language = language_key(old, Screen(language=change.target.language))
+        step.labels = step.labels | {language: change.target.label}
+        step.target = _with_alternative(old, change.target).as_json()
+        return
+    step.labels = {}
     redirect = partial(_retarget_condition, old=old, new=change.target, is_same_control=is_same_control)
     # A success condition is tested on the next step's page. The same name elsewhere is another control.
     steps = [each for each in steps if each.kind == Step.Kind.ACTION]
@@ -89,6 +115,11 @@ def _retarget(steps: list[Step], change: Retarget, is_same_control: bool) -> Non
     step.target = (supersede_target(old, change.target) if is_same_control else change.target).as_json()
     # The old screenshot would get its marker in the wrong place.
     step.screenshot, step.markup = change.screenshot, {}
+
+
+def _with_alternative(target: Target, other: Target) -> Target:
+    alternatives = [other.replace(alternatives=None), *(target.alternatives or ())]
+    return target.replace(alternatives=alternatives[: limits.TARGET_ALTERNATIVES])
 
 
 def _retarget_condition(condition: Condition, old: Target, new: Target, is_same_control: bool) -> Condition:

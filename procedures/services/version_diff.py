@@ -18,6 +18,7 @@ REWRITTEN = 0.4
 OTHER_CHANGES = {
     ("kind",): "It is another kind of step.",
     ("screenshot_id",): "It has another screenshot.",
+    ("result_screenshot_id",): "The picture of its result has changed.",
     ("markup",): "Its screenshot is cropped or marked otherwise.",
     ("binding", "value", "option"): "What it enters has changed.",
     ("composition",): "What it writes has changed.",

@@ -140,6 +140,12 @@ def step_forget_requests(request: MemberRequest, procedure: Procedure, key: UUID
 
 
 @redrawing
+def step_remove_result(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
+    editing.remove_result(request.member, procedure, key)
+    return "Removed the picture of the result."
+
+
+@redrawing
 def step_heading(request: MemberRequest, procedure: Procedure, key: UUID) -> None:
     editing.edit_step(request.member, procedure, key, heading="New section")
 

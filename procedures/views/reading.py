@@ -92,9 +92,10 @@ def step_inspect(request: MemberRequest, pk: UUID) -> HttpResponse:
     )
 
 
-def picture_response(request: HttpRequest, step: Step) -> HttpResponseBase:
-    """Serve a step's picture. Browsers revalidate it, so a redaction or revocation applies at once."""
-    if step.screenshot is None:
+def picture_response(request: HttpRequest, own: Step) -> HttpResponseBase:
+    """Serve a step's picture, or with `?result` its result's. Browsers revalidate it, in case of a redaction."""
+    step = own.version.result if "result" in request.GET else own
+    if step is None or step.screenshot is None:
         raise Http404
     tag = f'"{step.fingerprint}{step.screenshot.digest[:32]}"'
     unchanged = get_conditional_response(request, etag=tag)

@@ -19,6 +19,7 @@ from core.protocol.uploads import (
     EffectsUpload,
     EventUpload,
     Footage,
+    ResultUpload,
     ScreenUpload,
 )
 from core.screen.elements import Screen
@@ -198,6 +199,14 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
     def effects(self, request: Request, pk: UUID) -> Response:
         """Add what the app did in answer to events that have been sent. Unknown ids are ignored."""
         recordings.add_effects(self.member, recording := self.get_object(), EffectsUpload.read(request.data))
+        return Response(self.get_serializer(recording).data)
+
+    @extend_schema(request=ResultUpload, responses=RecordingSerializer)
+    @action(detail=True, methods=["post"])
+    def result(self, request: Request, pk: UUID) -> Response:
+        """Add a screenshot of the page that the last event led to. A guide ends with it."""
+        recording, upload = self.get_object(), ResultUpload.read(request.data)
+        recordings.add_result(self.member, recording, read_data_url(upload.screenshot), upload.provenance)
         return Response(self.get_serializer(recording).data)
 
     @extend_schema(request=EchoUpload, responses={204: None})

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import eq
 
+from core import limits
 from core.conditions.learning import is_free_choice
 from core.language.text import fold, is_volatile, shorten
 from core.resolver.named_controls import command_name
@@ -22,7 +23,6 @@ from recorder.mining.value_sources import address_capture, find_capture
 from recorder.mining.wording import field_label
 
 LABEL_CHARS = 60
-MAX_CHOICES = 20
 # The source of a variable is looked for in this many earlier steps.
 MAX_CARRY_STEPS = 40
 
@@ -155,7 +155,8 @@ class Binder:
             return found
         if event.type == "paste" and (found := self._capture_copy(at, label)):
             return found
-        choices = [] if is_free_choice(event) else sorted(set(known.values()))[:MAX_CHOICES]
+        shown = [] if is_free_choice(event) else sorted(set(known.values()))[: limits.INPUT_CHOICES]
+        choices = (event.target and event.target.options) or shown
         found = self._new(Slot(key="", label=label, choices=choices), known)
         found.is_a_search = is_search(element)
         return found

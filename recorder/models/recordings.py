@@ -271,6 +271,14 @@ class RecordedEvent(TeamOwned):
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     data = models.JSONField()
     screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, blank=True, related_name="events")
+    result_screenshot = models.ForeignKey(
+        Screenshot,
+        models.RESTRICT,
+        null=True,
+        blank=True,
+        related_name="concluded_events",
+        help_text="The page when the recording stopped, if this is its last event.",
+    )
     screen_before = models.ForeignKey(RecordedScreen, models.RESTRICT, related_name="+")
     screen_after = models.ForeignKey(RecordedScreen, models.RESTRICT, null=True, blank=True, related_name="+")
     summary = models.TextField(blank=True)

@@ -21,10 +21,10 @@ def _lines(recording: Recording) -> Iterator[tuple[Line, dict[str, bytes]]]:
     names: dict[UUID | None, str] = {}
     for number, row in enumerate(recording.events.select_related("screenshot"), 1):
         files = {}
-        if row.screenshot and row.screenshot_id not in names:
-            extension = row.screenshot.content_type.partition("/")[2]
-            names[row.screenshot_id] = f"screenshots/{number:05}.{extension}"
-            files[names[row.screenshot_id]] = row.screenshot.content()
+        for suffix, shot in (("", row.screenshot), ("-result", row.result_screenshot)):
+            if shot and shot.pk not in names:
+                names[shot.pk] = f"screenshots/{number:05}{suffix}.{shot.content_type.partition('/')[2]}"
+                files[names[shot.pk]] = shot.content()
         for when, pk in (("before", row.screen_before_id), ("after", row.screen_after_id)):
             if pk and pk not in names:
                 names[pk] = f"screens/{number:05}-{when}.json"
@@ -34,6 +34,7 @@ def _lines(recording: Recording) -> Iterator[tuple[Line, dict[str, bytes]]]:
             timestamp=row.event.timestamp and row.occurred_at.timestamp() * 1000,
             replaces=None,
             screenshot=names.get(row.screenshot_id),
+            result_screenshot=names.get(row.result_screenshot_id),
             screen_before=names.get(row.screen_before_id),
             screen_after=names.get(row.screen_after_id),
             summary=row.summary[: limits.TEXT_CHARS] or None,

@@ -137,6 +137,9 @@ class _Reader:
         if picture:
             row.screenshot = store_screenshot(self._team_id, picture)
             self.screenshots.add(row.screenshot)
+        if line.result_screenshot:
+            row.result_screenshot = store_screenshot(self._team_id, archive.picture(line.result_screenshot))
+            self.screenshots.add(row.result_screenshot)
         # Leave the summary empty if OCR is needed, since refinement runs it on events that have none.
         is_unread = picture and line.target and line.target.is_weak
         row.summary = line.summary or ("" if is_unread else summary_of(row))

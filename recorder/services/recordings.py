@@ -13,7 +13,7 @@ from core.errors import Conflict, Forbidden
 from core.protocol.uploads import ClipUpload, EchoUpload, EffectsUpload, ScreenUpload
 from core.screen.elements import Screen
 from core.screen.events import MOVES, Event, Limitation
-from core.screen.geometry import Provenance
+from core.screen.geometry import Provenance, to_document
 from recorder.images import Picture, decode_data_url, with_resolution
 from recorder.mining.wording import screen_label
 from recorder.models import Clip, RecordedEvent, RecordedScreen, Recording
@@ -119,6 +119,28 @@ def add_effects(member: Membership, recording: Recording, upload: EffectsUpload)
     for row in recording.events.filter(key__in=upload.effects):
         row.data = row.event.replace(effects=upload.effects[row.key]).as_json()
         row.save(update_fields=["data"])
+
+
+@transaction.atomic
+def add_result(member: Membership, recording: Recording, picture: Picture, provenance: Provenance) -> None:
+    """Give the last event a screenshot of what it led to."""
+    require_open(recording := lock_as_author(member, recording))
+    row = recording.events.select_related("screen_after").last()
+    if row is None or row.screen_after is None or row.result_screenshot_id:
+        return
+    require_recordable(recording.team_id, row.screen_after.screen.url, field="screenshot")
+    # An erasure finds a text in the picture by the place of its element in this screen.
+    screen, shot = row.screen_after.screen, provenance.replace(resolution=(picture.width, picture.height))
+    elements = [
+        each.replace(rect_px=to_document(each.rect_px, screen.provenance or Provenance()))
+        if each.rect_px
+        else each
+        for each in screen.elements
+    ]
+    row.screen_after.data = screen.replace(elements=elements).placed(shot).as_json()
+    row.screen_after.save(update_fields=["data"])
+    row.result_screenshot = store_screenshot(recording.team_id, picture)
+    row.save(update_fields=["result_screenshot"])
 
 
 @transaction.atomic

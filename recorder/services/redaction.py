@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.db import IntegrityError, models
 
 from core.errors import Invalid
-from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MASK, Element
+from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MASK, Element, Screen
 from core.screen.geometry import Provenance, Rect, overlap, to_document, to_global, to_image
 from core.screen.targets import Target
 from core.screen.text_eraser import Eraser, strings_in
@@ -136,15 +136,21 @@ def _changes(
 def _event_texts(screenshot: Screenshot) -> Iterator[ShownText]:
     for row in list(screenshot.events.select_related("screen_before")):
         target, screen = row.event.target or Target(), row.screen_before.screen
-        shot = target.provenance or Provenance()
-        for element in screen.elements:
-            if element.rect_px and not element.occluded:
-                # The page may have been scrolled between the scan and the screenshot.
-                then = to_global(to_document(element.rect_px, screen.provenance or Provenance()), shot)
-                yield _element_text(element, to_image(then, shot))
+        yield from _screen_texts(screen, target.provenance or Provenance())
         if row.event.type in ("input", "paste", "select", "upload") and (box := target.box_in_image()):
             yield ShownText(row.event.value or "", box, is_data=True)
         yield from _target_texts(target)
+    for row in list(screenshot.concluded_events.select_related("screen_after")):
+        screen = row.screen_after.screen if row.screen_after else Screen()
+        yield from _screen_texts(screen, screen.provenance or Provenance())
+
+
+def _screen_texts(screen: Screen, shot: Provenance) -> Iterator[ShownText]:
+    for element in screen.elements:
+        if element.rect_px and not element.occluded:
+            # The page may have been scrolled between the scan and the screenshot.
+            then = to_global(to_document(element.rect_px, screen.provenance or Provenance()), shot)
+            yield _element_text(element, to_image(then, shot))
 
 
 def _target_texts(target: Target) -> Iterator[ShownText]:

@@ -7,11 +7,11 @@ from django.utils import timezone
 
 from infra.jobs.batching import delete_in_batches, in_batches, short_transaction
 from infra.jobs.services import JobKind
-from recorder.models import Recording, Screenshot
+from recorder.models import Recording
 from recorder.services import videos, workflows
 from recorder.services.recordings import require_author_or_editor
 from recorder.services.refinement import REFINE
-from recorder.services.screenshots import discard_unused
+from recorder.services.screenshots import discard_unused, screenshots_in
 from teams import activity
 from teams.models import Membership
 
@@ -52,8 +52,7 @@ def erase(recording_id: UUID) -> None:
     """Delete a recording for good, in short transactions. If interrupted, it stays in the trash."""
     row = Recording.objects.filter(pk=recording_id)
     for recording in row:
-        screenshots = Screenshot.objects.filter(events__recording=recording).distinct()
-        shown = list(screenshots.only("file", "thumbnail"))
+        shown = screenshots_in(recording.events.all())
         row.filter(deleted_at=None).update(deleted_at=timezone.now())
         for batch in in_batches(recording.raw_workflows.exclude(workflow=None)):
             with transaction.atomic():

@@ -1,8 +1,10 @@
 /** The content script's entry point. It starts and stops the parts that the page's config asks for. */
+
 import type { ContentScriptApi, Layout, PageConfig, RunMessage } from "../shared/messages";
 import type { RunView } from "../shared/protocol";
 import { watchCopying, watchNativeDialogs, watchUnrecordableFrames } from "./capture/browser-ui";
 import { watchChoices } from "./capture/choices";
+import { DatePickCapture } from "./capture/date-picks";
 import { HoverCapture, watchHovering } from "./capture/hover";
 import { watchKeys } from "./capture/keys";
 import { PointerCapture } from "./capture/pointer";
@@ -54,7 +56,7 @@ class ContentScript implements ContentScriptApi {
   /** Apply a pushed view early, but only if the rest of the page's config stays valid. */
   private applyPushedView(view: RunView): void {
     const { watch, view: current } = this.config;
-    const isNext = view.execution === current?.execution && view.revision > current.revision;
+    const isNext = view.execution === current?.execution && view.revision >= current.revision;
     if (watch === "run" && isNext && view.step && !view.paused) this.applyConfig({ ...this.config, view });
   }
 
@@ -124,9 +126,11 @@ class ContentScript implements ContentScriptApi {
 }
 
 function watchActions(watcher: Watcher): void {
+  const datePicks = new DatePickCapture(watcher, () => typing);
   const tentative = new TentativeActions(watcher);
   const pointer = new PointerCapture(watcher, tentative);
-  watcher.buffers.push(new TypingCapture(watcher, pointer, tentative), pointer, tentative);
+  const typing: TypingCapture = new TypingCapture(watcher, pointer, tentative);
+  watcher.buffers.push(datePicks, typing, pointer, tentative);
   watchChoices(watcher, pointer);
   watchKeys(watcher, tentative);
   watchCopying(watcher);

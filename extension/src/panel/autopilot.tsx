@@ -2,7 +2,8 @@
 import type { InputView, RunView } from "../shared/protocol";
 import { RequestButton, useRequest } from "./components";
 
-export function AutopilotButtons({ view: { step, paused, pilot, can_pilot } }: { view: RunView }) {
+export function AutopilotButtons({ view, isPrimary }: { view: RunView; isPrimary: boolean }) {
+  const { step, paused, pilot, can_pilot } = view;
   if (!(step && can_pilot) || paused || pilot) return null;
   return (
     <div class="actions leaving">
@@ -11,7 +12,10 @@ export function AutopilotButtons({ view: { step, paused, pilot, can_pilot } }: {
           Do this step
         </RequestButton>
       )}
-      <RequestButton request={{ kind: "press", button: "auto" }} className="primary">
+      <RequestButton
+        request={{ kind: "press", button: "auto" }}
+        className={isPrimary ? "primary" : undefined}
+      >
         Do it for me
       </RequestButton>
     </div>

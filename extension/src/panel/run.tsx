@@ -1,4 +1,5 @@
 /** Shows a run's current step and its buttons. */
+
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Button } from "../shared/messages";
@@ -21,6 +22,7 @@ import {
 } from "../shared/wording";
 import { AutopilotButtons, Inputs } from "./autopilot";
 import { ask, QuotedText, RequestButton, Sentence } from "./components";
+import { StepList } from "./step-list";
 
 interface RunProps {
   view: RunView;
@@ -47,6 +49,7 @@ export function Run({ view, row, children }: RunProps) {
     stepButton(view),
     adviceButton(view),
   ].filter((each) => each !== undefined);
+  const primary = buttons.find(({ isPrimary }) => isPrimary);
   return (
     <section class="card stack">
       {!isAgentStep(view) && (
@@ -80,25 +83,28 @@ export function Run({ view, row, children }: RunProps) {
       </div>
       {step && <Candidates step={step} />}
       {step?.recorded && <RecordedScreenshot key={step.recorded.path} />}
-      {buttons.map(({ button, label, isPrimary, option }) => (
+      {buttons.map(({ button, label, option }) => (
         <RequestButton
           key={label}
           request={{ kind: "press", button, step: step?.number, option, approval: pilot?.approval?.id }}
-          className={isPrimary ? "primary" : undefined}
+          className={label === primary?.label ? "primary" : undefined}
         >
           {label}
         </RequestButton>
       ))}
-      <AutopilotButtons view={view} />
+      <AutopilotButtons view={view} isPrimary={!primary && !step?.options?.length} />
       {children ?? (
-        <div class="actions leaving">
+        <div class={step ? "actions navigation" : "actions leaving"}>
           {step && !view.paused && pilot?.status !== "working" && !isAgentStep(view) && (
             <StepNavigation step={step} />
           )}
           {decline && <RequestButton request={{ kind: "press", button: "skip" }}>{decline}</RequestButton>}
-          <RequestButton request={{ kind: "press", button: "stop" }}>{step ? "Stop" : "Close"}</RequestButton>
+          <RequestButton request={{ kind: "press", button: "stop" }} className={step && "quiet"}>
+            {step ? "Stop" : "Close"}
+          </RequestButton>
         </div>
       )}
+      {view.steps && !row && !view.task && <StepList steps={view.steps} />}
     </section>
   );
 }
@@ -107,11 +113,17 @@ function StepNavigation({ step: { number, is_reviewed } }: { step: StepView }) {
   const press = (button: Button) => ({ kind: "press" as const, button, step: number });
   return (
     <>
-      {number > 1 && <RequestButton request={press("back")}>Back</RequestButton>}
-      <RequestButton request={press(is_reviewed ? "forward" : "skip")}>
+      {number > 1 && (
+        <RequestButton request={press("back")} className="quiet">
+          Back
+        </RequestButton>
+      )}
+      <RequestButton request={press(is_reviewed ? "forward" : "skip")} className="quiet">
         {is_reviewed ? "Next" : "Skip this step"}
       </RequestButton>
-      <RequestButton request={press("pause")}>Pause</RequestButton>
+      <RequestButton request={press("pause")} className="quiet">
+        Pause
+      </RequestButton>
     </>
   );
 }

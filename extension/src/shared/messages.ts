@@ -57,6 +57,8 @@ export interface ScanReport {
   /** The values typed into secret fields. The background keeps them in memory only, to mask on later pages. */
   secrets: string[];
   shows?: Record<string, number>;
+  /** A list is being scrolled in search of a row. */
+  isBusy?: boolean;
 }
 
 /** The page just before someone acted on it. */

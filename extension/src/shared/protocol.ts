@@ -18,7 +18,7 @@ export interface Protocol {
     | DescribeControl
     | Remark;
   server: Welcome | Pong | RunView | Problem;
-  upload: EventUpload | BlurUpload | EffectsUpload | ScreenUpload;
+  upload: EventUpload | BlurUpload | EffectsUpload | ResultUpload | ScreenUpload;
   inquiry: NewInquiry | InquiryView;
   help: Help;
 }
@@ -140,6 +140,10 @@ export interface Screen {
    */
   features?: string[];
   /**
+   * The client is scrolling through a list, and will report another screen.
+   */
+  is_busy?: boolean;
+  /**
    * Whether its elements include the text in a screenshot of it.
    */
   text_read?: boolean;
@@ -213,6 +217,10 @@ export interface ElementState {
    * A field that the app rejected, or a message that reports an error.
    */
   invalid?: boolean;
+  /**
+   * The browser's validation or a style marks the field as wrong. That only shows what to correct.
+   */
+  flagged?: boolean;
   filled?: boolean;
   /**
    * The field is secret, so only `filled` is reported of its content.
@@ -540,6 +548,17 @@ export interface Target {
   surface?: "canvas";
   container?: Container;
   /**
+   * The box of its label or of its row's name, in CSS pixels from the control's own corner.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  caption?: [number, number, number, number];
+  /**
+   * The labels that a drop-down offers.
+   */
+  options?: string[];
+  /**
    * The language of the page that the control was on.
    */
   language?: string;
@@ -690,6 +709,10 @@ export interface RunView {
    */
   wants_text?: boolean;
   step?: StepView;
+  /**
+   * All steps, except those for another answer to a question.
+   */
+  steps?: StepSummary[];
   outputs?: OutputView[];
   /**
    * The person may use the autopilot for this run.
@@ -786,6 +809,14 @@ export interface StepView {
    * The list to scroll, when the control is missing and scrolling may reveal it.
    */
   look_in?: Container;
+  /**
+   * The name of a row that is missing. Scroll through any list that draws only the rows in view.
+   */
+  seek_row?: string;
+  /**
+   * The field already holds a value, and the button `confirm` keeps it.
+   */
+  can_keep?: boolean;
   wants_screenshot?: boolean;
   hint?: string;
   /**
@@ -896,6 +927,14 @@ export interface BlurredPart {
    * The pattern of the address where it was blurred. If it is not found there, paint over everything.
    */
   page: string;
+}
+/**
+ * A step in the list of all of a run's steps.
+ */
+export interface StepSummary {
+  number: number;
+  instruction: string;
+  status: "done" | "passed" | "open" | "later";
 }
 /**
  * A text that a compose step has produced.
@@ -1272,6 +1311,16 @@ export interface EffectsUpload {
      */
     [k: string]: Effect[];
   };
+}
+/**
+ * The page on which a recording ends.
+ */
+export interface ResultUpload {
+  /**
+   * A data URL of the viewport.
+   */
+  screenshot: string;
+  provenance: Provenance;
 }
 /**
  * A settled screen. It follows the client's last event and precedes its next.

@@ -1,4 +1,5 @@
 /** The texts and buttons of a run, which the overlay and the panel share. */
+import { isAutopilotActive } from "./autopilot";
 import type { Button } from "./messages";
 import type { CandidateView, OutputView, RunView } from "./protocol";
 
@@ -54,9 +55,11 @@ export interface ButtonSpec {
   option?: number;
 }
 
-/** Return the buttons that complete a step that is no action in the app, such as a note or a question. */
-export function confirmButtons({ step, paused }: RunView): ButtonSpec[] {
+/** Return the buttons that complete a step without an action in the app, such as a note or a question. */
+export function confirmButtons({ step, paused, pilot }: RunView): ButtonSpec[] {
   const button = "confirm";
+  if (step?.can_keep && !paused && !isAutopilotActive(pilot))
+    return [{ button, label: "Keep what is there" }];
   if (!step || paused || (step.kind ?? "action") === "action") return [];
   if (step.kind === "compose")
     return step.phase === "ready"

@@ -12,5 +12,6 @@ def on_command(execution: Execution, command: Command) -> None:
         # A check judges its last step itself, since it knows whether the app was down.
         case Flag() if not (execution.is_a_check and execution.status == "stopped"):
             health.flag(execution, execution.steps[command.step], command.issue)
+            proposals.propose_conditions(execution, command)
         case Propose():
             proposals.propose(execution, command)

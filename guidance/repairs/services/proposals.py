@@ -1,6 +1,7 @@
 """Creates repairs: from what a run verified, and from a repair accepted in another procedure."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from core.resolver import find_element, with_lookalikes
 from core.resolver.sameness import (
@@ -13,9 +14,11 @@ from core.resolver.sameness import (
 )
 from core.screen.elements import Screen
 from core.screen.targets import Target
-from guidance.engine.commands import Propose
+from guidance.engine.commands import Flag, Propose
 from guidance.repairs.models import Repair, RepairPolicy
+from guidance.repairs.services import stale_conditions
 from guidance.repairs.services.review_flags import may_lead_to_a_write
+from guidance.repairs.services.stale_conditions import Replacement
 from guidance.runs.models import Execution
 from infra.jobs.services import JobKind
 from procedures.models import Procedure, Step
@@ -34,7 +37,7 @@ def propose(execution: Execution, command: Propose, *, is_tried: bool = True) ->
     if (located := _used_control(command, screens)) is None:
         return
     used, screen = located
-    target = with_lookalikes(used, screen)
+    target = with_lookalikes(used.replace(language=screen.language or used.language), screen)
     is_as_recorded = any(is_same_control(target, variant, in_place=True) for variant in target_variants(old))
     # If a person had to choose the recorded control, a repair helps only if the new lookalikes resolve it.
     careful = may_lead_to_a_write(published)
@@ -46,8 +49,8 @@ def propose(execution: Execution, command: Propose, *, is_tried: bool = True) ->
     proposed = Repair(
         target=target.as_json(),
         has_twins=_has_twins(used, screen),
-        changes="\n".join(" ".join(sentence.split()) for sentence in changes),
         screenshot=execution.screenshot if used == command.target else None,
+        **_with_replacements(changes, stale_conditions.followed_moves(execution, command.step)),
     )
     repair = _save_or_merge(procedure, published, proposed)
     if repair and is_tried and not (execution.is_a_check and repair.confirmations.exists()):
@@ -58,13 +61,32 @@ def propose(execution: Execution, command: Propose, *, is_tried: bool = True) ->
             APPLY_IF_AGREED.enqueue(repair)
 
 
+def propose_conditions(execution: Execution, command: Flag) -> None:
+    """File a repair for an address or a confirmation that kept a step from being verified."""
+    step = execution.steps[command.step]
+    if replacements := stale_conditions.find_replacements(execution, command.step, command.issue):
+        procedure = Procedure.objects.select_for_update().get(pk=step.version.procedure_id)
+        if (published := procedure.published_step(step.key)) and published.works_like(step):
+            proposed = Repair(target=step.target, **_with_replacements([], replacements))
+            _save_or_merge(procedure, published, proposed)
+
+
+def _with_replacements(changes: list[str], replacements: list[Replacement]) -> dict[str, Any]:
+    sentences = [*changes, *map(stale_conditions.describe, replacements)]
+    return {
+        "changes": "\n".join(" ".join(each.split()) for each in sentences),
+        "conditions": [[old.as_json(), new.as_json()] for old, new in replacements],
+    }
+
+
 def offer(accepted: Repair) -> list[Repair]:
     """Copy an accepted repair to every published step of the team that still has the old control."""
     offers = []
-    for step in _steps_like(accepted):
+    for step in () if accepted.keeps_target else _steps_like(accepted):
         copy = Repair(
             source=accepted,
             target=accepted.target,
+            conditions=accepted.conditions,
             has_twins=accepted.has_twins,
             changes=accepted.changes,
             screenshot=accepted.screenshot,

@@ -134,11 +134,12 @@ def _open_repairs(procedure: Procedure) -> list[Repair]:
 
 
 def _apply(procedure: Procedure, repairs: list[Repair], by: User | None) -> Acceptance:
-    changes = [Retarget(repair.key, repair.after, repair.screenshot) for repair in repairs]
+    changes = [Retarget(each.key, each.after, each.screenshot) for each in repairs if not each.keeps_target]
+    replacements = [pair for each in repairs for pair in each.replacements]
     if not all(repair.confirmations.exists() for repair in repairs):
         # An offer has been tried only in the procedure that it came from.
         procedure.changed_in = procedure.next_number()
-    version = publish_retargeted(procedure, changes, by)
+    version = publish_retargeted(procedure, changes, by, replacements)
     for repair in repairs:
         repair.status, repair.version = Status.ACCEPTED, version
         repair.decided_by, repair.decided_at = by, timezone.now()

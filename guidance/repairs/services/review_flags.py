@@ -19,7 +19,8 @@ class ReviewFlag:
 
 
 def review_flags_for(repair: Repair) -> list[ReviewFlag]:
-    return [flag for rule in _RULES if (flag := rule(repair))]
+    rules = (_conditions_flag, _redaction_flag) if repair.keeps_target else _RULES
+    return [flag for rule in rules if (flag := rule(repair))]
 
 
 def may_lead_to_a_write(step: Step) -> bool:
@@ -92,6 +93,11 @@ def _screenshot_flag(repair: Repair) -> ReviewFlag | None:
         return None
     advice = "Accepting it now leaves the step with no screenshot. The next run may supply one."
     return ReviewFlag("screenshot", "No screenshot yet", advice)
+
+
+def _conditions_flag(repair: Repair) -> ReviewFlag | None:
+    advice = "No run has verified this. Make sure that the app shows it only when the step has worked."
+    return ReviewFlag("untried", "Not verified", advice)
 
 
 def _untried_flag(repair: Repair) -> ReviewFlag | None:

@@ -15,6 +15,7 @@ from core.resolver.sameness import build_target, is_same_control
 from core.screen.elements import Screen
 from core.screen.urls import origin_matches
 from guidance.engine import observations, writes
+from guidance.engine.action_matching import performs
 from guidance.engine.autopilot import transitions
 from guidance.engine.commands import Perform
 from guidance.engine.compose_steps import is_due
@@ -23,10 +24,11 @@ from guidance.engine.perception import observe
 from guidance.engine.picks import create_pick, place_in_screenshot
 from guidance.engine.screen_observation import ScreenObservation
 from guidance.engine.state import ENGINE_VERSION, State
-from guidance.engine.transitions import advance, performs
+from guidance.engine.transitions import advance
+from guidance.engine.working_ahead import observe_ahead
 from guidance.runs import hooks
 from guidance.runs.models import Execution, SeenScreen
-from guidance.runs.services import browser_locks, compose_steps, effects, permissions
+from guidance.runs.services import browser_locks, compose_steps, effects, labels, permissions
 from guidance.runs.services.plans import apps_of, origins_of, plan_of, plans_of
 from infra.channel_layer import broadcast
 from procedures.models import Assignment, Step
@@ -150,6 +152,9 @@ def report(execution: Execution, observation: Reportable, *, message_id: str = "
                     picked.pick.target, before.attempt.described, execution.screen.screen
                 )
                 apply(execution, picked.replace(described=described))
+        if isinstance(observation, Acted) and execution.screen and not execution.has_only_pixels:
+            ahead = observe_ahead(execution.state, plans_of(execution), observation, execution.screen.screen)
+            observation = observation.replace(ahead=ahead)
         after = apply(execution, observation, message_id)
         while after.attempt.is_hurried and _is_compose_due(execution):
             while _is_compose_due(execution):
@@ -283,6 +288,7 @@ def apply(execution: Execution, observation: Observation, message_id: str = "") 
         execution.is_verified = state.is_verified
         if state.is_verified and before.status == "running":
             effects.store_observed_effects(execution)
+            labels.store_translated_labels(execution)
         if before.status == "running" and not (execution.version.is_trial or execution.is_a_check):
             _announce_finish(execution)
     return state

@@ -32,6 +32,7 @@ def plan_of(step: Step) -> StepPlan:
         access=cast(Access, step.access) or None,
         url=step.url,
         option=step.option,
+        labels=step.labels,
     )
 
 

@@ -5,8 +5,8 @@ import re
 from django.urls import reverse
 
 from core.conditions.types import AboutElement, Condition, TextShown
-from core.language.text import fold, shorten
-from core.protocol.run_view import Location, RecordedPicture, RunView, StepView
+from core.language.text import fold, mentions, shorten
+from core.protocol.run_view import Location, RecordedPicture, RunView, StepSummary, StepView
 from core.resolver.records import filter_by_record, name_parts
 from core.resolver.sameness import is_same_label, target_variants
 from core.resolver.translation import is_translated
@@ -17,7 +17,7 @@ from core.screen.geometry import Provenance, to_global
 from core.screen.targets import Target
 from core.screen.urls import origin_of, with_origin, with_part, without_masked_parts
 from guidance.engine import read_back, values, writes
-from guidance.engine.screen_observation import Evidence
+from guidance.engine.screen_observation import Evidence, Rejection
 from guidance.runs.models import Execution
 from guidance.runs.services import effects
 from guidance.runs.services.autopilot_views import can_use_autopilot, pilot_view
@@ -29,6 +29,7 @@ from recorder.perception import ocr
 
 # How much of the recorded page fits the card and can still be read, in CSS pixels.
 PICTURE_WIDTH = 420
+SUMMARY_CHARS = 120
 
 
 def build_run_view(execution: Execution, reply_to: str | None = None) -> RunView:
@@ -52,6 +53,7 @@ def build_run_view(execution: Execution, reply_to: str | None = None) -> RunView
         seek=_elements_to_seek(execution),
         secret_fields=_secret_fields(execution) or None,
         step=step,
+        steps=_step_summaries(execution),
         outputs=outputs_of(execution),
         can_pilot=step is not None and can_use_autopilot(execution),
         pilot=step and pilot_view(execution, step.go_to),
@@ -60,6 +62,21 @@ def build_run_view(execution: Execution, reply_to: str | None = None) -> RunView
         read_back=step and _read_back(execution),
         writes=effects.writes_of(state),
     )
+
+
+def _step_summaries(execution: Execution) -> list[StepSummary]:
+    state, known = execution.state, execution.state.known_plain
+    statuses = ["done" if each in ("verified", "unchecked") else "passed" for each in state.outcomes]
+    statuses += ["open"] * (state.status == "running") + ["later"] * len(state.specs)
+    return [
+        StepSummary(
+            number=at + 1,
+            instruction=shorten(step.lead + step.bound.filled(step.instruction, known), SUMMARY_CHARS),
+            status=statuses[at],
+        )
+        for at, step in enumerate(execution.steps)
+        if state.applies(at)
+    ]
 
 
 def _secret_fields(execution: Execution) -> list[Element]:
@@ -112,6 +129,8 @@ def _step_view(execution: Execution) -> StepView:
         area=attempt.area,
         destination=attempt.drop.ref if attempt.drop else None,
         look_in=target.container if attempt.phase == "lost" else None,
+        seek_row=_missing_row(execution, target),
+        can_keep=(attempt.is_filled and attempt.phase == "ready" and not state.reviewed) or None,
         hint=hint,
         briefing=attempt.briefing if attempt.phase == "ready" else None,
         advice=attempt.advice.reason if attempt.advice else None,
@@ -124,10 +143,16 @@ def _step_view(execution: Execution) -> StepView:
     if execution.has_only_pixels:
         unseen = "I don’t see this step’s control. Scroll to it, or go to its page."
         return view.replace(hint=unseen) if attempt.phase == "elsewhere" else view
+    if attempt.phase == "lost" and execution.screen and execution.screen.screen.is_busy:
+        return view.replace(phase="looking", hint=None)
+    if attempt.rejection:
+        return _with_rejection(view, execution, attempt.rejection)
     if target.element and not target.surface:
         view = view.replace(hint=view.hint or _target_hint(execution, target))
         view = _with_disambiguation(view, execution, step)
-    if not (target.ocr and (target.element is None or attempt.phase == "lost" or attempt.area)):
+    # OCR takes seconds. A control that is missing only while its page loads must not wait for it.
+    is_overdue = attempt.phase == "lost" and bool(attempt.issue or attempt.is_stuck)
+    if not (target.ocr and (target.element is None or is_overdue or (attempt.area and not attempt.choices))):
         return view
     if execution.client_can("screenshot") and ocr.is_available():
         return view.replace(wants_screenshot=True)
@@ -135,6 +160,28 @@ def _step_view(execution: Execution) -> StepView:
         hint = "Only its text can find this control, and OCR is not available."
         return view.replace(phase="lost", hint=hint)
     return view
+
+
+def _missing_row(execution: Execution, target: Target) -> str | None:
+    state = execution.state
+    if state.attempt.phase != "lost" or state.attempt.acted:
+        return None
+    record = execution.steps[state.index].bound.record
+    return state.known.get(record.slot.key) if record else target.control.row
+
+
+def _with_rejection(view: StepView, execution: Execution, rejection: Rejection) -> StepView:
+    """Say what the page complains of, and highlight the first field that has yet to be corrected."""
+    attempt, write = execution.state.attempt, execution.state.writes.get(execution.state.index)
+    field = execution.screen and execution.screen.screen.element_with(attempt.field_to_correct)
+    hint = rejection.words and f"The page says: {rejection.words}{'.' * rejection.words[-1].isalnum()}"
+    if write and write.outcome == "unknown" and writes.LOOK_FIRST in (attempt.hint or ""):
+        return view
+    if not field:
+        return view.replace(hint=hint or None, advice=None, advised_step=None)
+    name = f"“{shorten(field.label, 60)}”" if field.label else "the highlighted field"
+    hint = f"{hint or 'The form was not accepted.'} Correct {name}, then do this step again."
+    return view.replace(highlight=field.ref, hint=hint, advice=None, advised_step=None)
 
 
 def _for_desktop(view: StepView, execution: Execution, target: Target) -> StepView:
@@ -170,27 +217,22 @@ def _start_of_part(execution: Execution) -> Step:
 
 def _target_hint(execution: Execution, target: Target) -> str | None:
     attempt = execution.state.attempt
+    live = execution.screen.screen if execution.screen else Screen()
     if attempt.phase != "ready":
         return None
-    if attempt.choices:
-        record, screen = execution.steps[execution.state.index].bound.record, execution.screen
-        if not (record and screen and (wanted := execution.state.known.get(record.slot.key))):
-            return None
-        refs = {each.ref for each in attempt.choices}
-        is_exact = filter_by_record(
-            wanted, record, [each for each in screen.screen.elements if each.ref in refs]
-        )
-        is_a_whole_part = any(fold(wanted) in name_parts(each.text) for each in attempt.choices)
-        return (
-            None
-            if is_exact or is_a_whole_part
-            else "Nothing here has exactly that name. Check that you use the right one."
-        )
+    if attempt.choices and (record := execution.steps[execution.state.index].bound.record):
+        refs, wanted = {each.ref for each in attempt.choices}, execution.state.known.get(record.slot.key)
+        offered = [each for each in live.elements if each.ref in refs]
+        is_a_whole_part = any(fold(wanted or "") in name_parts(each.text) for each in attempt.choices)
+        if wanted and not (is_a_whole_part or filter_by_record(wanted, record, offered)):
+            return "Nothing here has exactly that name. Check that you use the right one."
+        is_a_command = len({each.label for each in offered}) == 1 and record.by != "label"
+        is_named = is_a_command and not mentions(offered[0].label, record.name_of(offered[0]))
+        return _label_hint(target, offered[0]) if is_named and is_translated(target, live) else None
     if attempt.pick:
         # Choosing or pointing feels like using the control, but the app received no action.
         prompt = None if attempt.acted else "Use it now."
         return " ".join(filter(None, [_label_hint(target, attempt.pick.target.element), prompt])) or None
-    live = execution.screen.screen if execution.screen else Screen()
     if attempt.has_drifted or target.alternatives or is_translated(target, live):
         return _label_hint(target, live.element_with(attempt.ref))
     return None

@@ -93,9 +93,11 @@ def find_related(plan: Plan, *, use_ocr: bool) -> tuple[list[RelatedScreenshot],
     """Return the related screenshots that show the same text, and how many OCR has not read yet."""
     own, eraser = plan.screenshot, Eraser(plan.phrases)
     procedures, found, unread = related_procedures([own.pk]), [], 0
-    in_steps = Q(pk__in=Step.objects.filter(version__procedure__in=procedures).values("screenshot"))
+    steps, recordings = Step.objects.filter(version__procedure__in=procedures), recordings_with([own.pk])
+    in_steps = Q(pk__in=steps.values("screenshot")) | Q(pk__in=steps.values("result_screenshot"))
     near = in_steps | Q(pk__in=Repair.objects.filter(procedure__in=procedures).values("screenshot"))
-    near |= Q(events__recording__in=recordings_with([own.pk])) | Q(parts__part=own) | Q(copies__whole=own)
+    near |= Q(events__recording__in=recordings) | Q(concluded_events__recording__in=recordings)
+    near |= Q(parts__part=own) | Q(copies__whole=own)
     rows = Screenshot.objects.filter(near | Q(digest=own.digest), team=own.team_id).exclude(pk=own.pk)
     deadline = time.monotonic() + limits.PREVIEW_OCR_SECONDS
     for each in list(rows.distinct().order_by("created_at")):
@@ -112,6 +114,7 @@ def find_related(plan: Plan, *, use_ocr: bool) -> tuple[list[RelatedScreenshot],
 
 def recordings_with(screenshots: Collection[UUID]) -> QuerySet[Recording]:
     shown = Q(events__screenshot__in=screenshots) | Q(events__screenshot__copies__whole__in=screenshots)
+    shown |= Q(events__result_screenshot__in=screenshots)
     return Recording.objects.filter(pk__in=Recording.objects.filter(shown).values("pk"))
 
 
@@ -121,6 +124,7 @@ def related_procedures(screenshots: Collection[UUID]) -> list[Procedure]:
     lookups = [
         Q(source__sources__recording__in=recordings),
         Q(versions__steps__screenshot__in=screenshots),
+        Q(versions__steps__result_screenshot__in=screenshots),
         Q(versions__steps__screenshot__events__recording__in=recordings),
         Q(draft__edits__steps__screenshot__in=screenshots),
         Q(pk__in=Repair.objects.filter(screenshot__in=screenshots).values("procedure")),
@@ -155,4 +159,5 @@ def _readable_texts(procedures: list[Procedure]) -> Iterator[tuple[str, str]]:
 
 
 def _procedure_titles(screenshot: Screenshot) -> list[str]:
-    return sorted(map(str, Procedure.objects.filter(versions__steps__screenshot=screenshot).distinct()))
+    steps = Step.objects.filter(Q(screenshot=screenshot) | Q(result_screenshot=screenshot))
+    return sorted(map(str, Procedure.objects.filter(versions__steps__in=steps).distinct()))

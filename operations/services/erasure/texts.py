@@ -38,6 +38,8 @@ SCREENSHOTS: list[tuple[type[Model], type[Model], str, str]] = [
     (Recording, Screenshot, "events__recording", "pk"),
     (Recording, Screenshot, "parts__part__events__recording", "pk"),
     (Procedure, Step, "version__procedure", "screenshot"),
+    (Recording, Screenshot, "concluded_events__recording", "pk"),
+    (Procedure, Step, "version__procedure", "result_screenshot"),
     (Procedure, Repair, "procedure", "screenshot"),
     (Execution, Execution, "pk", "screenshot"),
 ]

@@ -1,5 +1,6 @@
 """Records a task once, publishes it untouched, and tries it with other values. The app's data judges."""
 
+import re
 from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from tests.support.tabs import close_tab
 
 WAYS = ["guided", "run", "guided in another language", "run in another language"]
 HIGHLIGHT_SECONDS = 10
+ALARM = re.compile("I can’t find|I don’t see|This is not the|That was |has not worked")
 
 
 @dataclass
@@ -47,6 +49,7 @@ class Follower(Actor):
 
         def is_highlighted():
             overlay, box = self.person.overlay(), control.bounding_box()
+            assert not ALARM.search(overlay.hint), explain()
             if not (overlay.ring and box):
                 return False
             (left, top, width, height), x, y = overlay.ring, box["x"] + box["width"] / 2, box["y"] + 2

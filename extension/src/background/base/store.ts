@@ -24,6 +24,7 @@ import type {
   ReportHeld,
   ReportResult,
   ReportScreen,
+  ResultUpload,
   RunView,
   ScreenUpload,
 } from "../../shared/protocol";
@@ -92,6 +93,7 @@ type Upload =
   | { kind: "event"; body: EventUpload }
   | { kind: "screen"; body: Pick<ScreenUpload, "screen" | "provenance"> }
   | { kind: "effects"; body: EffectsUpload }
+  | { kind: "result"; body: ResultUpload }
   | { kind: "blur"; body: BlurUpload }
   | { kind: "finalize" };
 export type OutboxItem = Upload & { session: string };

@@ -86,8 +86,8 @@ async function deliver(item: OutboxItem, seq: number): Promise<void> {
     const steps = (await database).transaction("steps", "readwrite").store;
     const step = await steps.index("id").openCursor(body.event.id ?? "");
     await step?.update({ ...step.value, text: summary, sent: true });
-  } else if (item.kind === "effects") {
-    await api(`recordings/${id}/effects/`, item.body);
+  } else if (item.kind === "effects" || item.kind === "result") {
+    await api(`recordings/${id}/${item.kind === "result" ? "result" : "effects"}/`, item.body);
   } else if (item.kind === "blur") {
     await api(`recordings/${id}/blurs/`, item.body);
   } else {

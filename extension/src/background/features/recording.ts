@@ -14,7 +14,7 @@ import { forgetRequests, logCause, logTypedNavigation } from "../tabs/effects/re
 import { callInAllTabs, callInTab, syncContentScripts } from "../tabs/injection";
 import { maskScreenshot } from "../tabs/masking";
 import { forgetPages, lastScannedPage, screenOf, type TabPage } from "../tabs/pages";
-import { claimActionShot, forgetShots } from "../tabs/screenshots";
+import { captureSettled, claimActionShot, forgetShots } from "../tabs/screenshots";
 import { addToOutbox, emptyOutbox } from "./outbox";
 import { flushEffects } from "./recording-effects";
 
@@ -68,9 +68,17 @@ export async function unblur(): Promise<void> {
 
 export async function finalizeRecording(): Promise<void> {
   if (!state.recording) return;
+  if (!(state.errand || state.recording.paused)) await addResultScreenshot(state.recording);
   await save({ back: state.errand?.back, errand: undefined });
   await addToOutbox({ session: state.recording.session, kind: "finalize" });
   await setRecording(undefined);
+}
+
+/** Send a screenshot of the page that the last action led to, if its tab is still in front. */
+async function addResultScreenshot({ session, tab }: Recording): Promise<void> {
+  const shot = tab === undefined ? undefined : await captureSettled(tab).catch(() => undefined);
+  const masked = shot && tab !== undefined && (await maskScreenshot(shot, tab).catch(() => undefined));
+  if (masked) await addToOutbox({ session, kind: "result", body: masked });
 }
 
 export async function startInAppEdit(edit: InAppEdit): Promise<void> {

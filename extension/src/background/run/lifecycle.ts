@@ -2,17 +2,20 @@
 
 import { newId } from "../../shared/encoding";
 import type { ButtonPress } from "../../shared/messages";
+import { matchesOrigin } from "../../shared/origins";
 import type { RunView } from "../../shared/protocol";
+import { inEventOrder } from "../base/event-order";
 import { requireAccount } from "../base/rest";
 import { fetchSites } from "../base/sites";
 import type { SocketRequest } from "../base/socket";
 import { broadcastStatus, setProblem } from "../base/status";
 import { save, state } from "../base/store";
 import { forgetRequests } from "../tabs/effects/request-log";
-import { callInAllTabs, callInTab, pushView, syncContentScripts } from "../tabs/injection";
+import { callInAllTabs, callInTab, findTab, pushView, syncContentScripts } from "../tabs/injection";
 import { pageConfigFor } from "../tabs/page-config";
-import { forgetPages } from "../tabs/pages";
+import { forgetPages, holdsTyping } from "../tabs/pages";
 import { cancelAct, dispatchAct } from "./acts";
+import { withoutEarlyAlarm } from "./grace";
 import { setRunTab } from "./observations";
 import { queueReport, reportQueue, socket } from "./reports";
 
@@ -88,17 +91,21 @@ async function activateRunTab({ step, start_url }: RunView, tab: number | undefi
   await setRunTab(id);
 }
 
+/** Open an address in the run's tab, or in a new one if leaving that page might lose what was typed. */
 async function goTo(url: string | undefined, tab: number | undefined): Promise<void> {
   if (!url) return;
-  const reused =
-    tab !== undefined && (await chrome.tabs.update(tab, { url, active: true }).catch(() => undefined));
+  const here = (await findTab(tab))?.url ?? "";
+  const isScanned = matchesOrigin(state.run?.view.origins ?? [], here);
+  const mayLeave = tab !== undefined && (isScanned ? !holdsTyping(tab) : !here.startsWith("http"));
+  const reused = mayLeave && (await chrome.tabs.update(tab, { url, active: true }).catch(() => undefined));
   if (!reused) await setRunTab((await chrome.tabs.create({ url })).id);
 }
 
-export async function applyView({ reply_to: _, ...view }: RunView): Promise<void> {
+export async function applyView({ reply_to: _, ...given }: RunView): Promise<void> {
   const { run } = state;
-  if (run?.view.execution !== view.execution || view.revision < run.view.revision) return;
-  if (view.revision === run.view.revision) {
+  if (run?.view.execution !== given.execution || given.revision < run.view.revision) return;
+  const view = withoutEarlyAlarm(given, () => void inEventOrder(() => applyView(given)));
+  if (view.revision === run.view.revision && view.step?.phase === run.view.step?.phase) {
     void dispatchAct();
     // The same view in reply to a newer screen confirms the highlight there.
     if (run.tab !== undefined) void callInTab(run.tab, "sync");

@@ -38,6 +38,15 @@ export function lastScannedPage(tab: number, newer?: Layout): TabPage | undefine
   return TabPage.of(newer ? [newer, ...known] : known);
 }
 
+/** Whether the tab's page, as last scanned, has a text field with something in it other than a search. */
+export function holdsTyping(tab: number): boolean {
+  const elements = [...(scans.get(tab)?.values() ?? [])].flatMap((scan) => scan.elements);
+  return elements.some(
+    ({ role, tag, state, landmark }) =>
+      state?.filled && tag !== "select" && role !== "searchbox" && landmark !== "search",
+  );
+}
+
 export function screenOf(tab: number, page: TabPage): Screen {
   const known = [...(scans.get(tab)?.values() ?? [])];
   const elements = page.frames.flatMap((frame) => {
@@ -56,6 +65,7 @@ export function screenOf(tab: number, page: TabPage): Screen {
     language,
     document,
     ...counted,
+    is_busy: known.some(({ isBusy, layout }) => isBusy && page.frameOf(layout.document)) || undefined,
     elements: elements.slice(0, MAX_ELEMENTS),
   };
 }

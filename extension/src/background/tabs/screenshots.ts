@@ -49,13 +49,23 @@ export function captureForAction(tab: chrome.tabs.Tab, id: number, snapshot: Act
   const { layout } = snapshot;
   const shot = latestShots.get(id);
   const before = lastScannedPage(id, layout);
-  const isCurrent = before?.frames.every(
-    ({ layout }) => shot?.page.frameOf(layout.document)?.layout.version === layout.version,
-  );
-  const taking = shot && isCurrent ? Promise.resolve(shot) : capture(tab, before);
+  const taking =
+    shot && before && showsVersionOf(shot, before) ? Promise.resolve(shot) : capture(tab, before);
   actionShots.set(snapshot.id, { taking, older: shot });
   for (const old of [...actionShots.keys()].slice(0, -ACTION_SHOTS_KEPT)) actionShots.delete(old);
 }
+
+/** Return a shot of the page as it was last scanned, taking one only if it has changed since the latest. */
+export async function captureSettled(id: number): Promise<Shot | undefined> {
+  clearTimeout(timers.get(id));
+  const [shot, page] = [latestShots.get(id), lastScannedPage(id)];
+  if (shot && page && showsVersionOf(shot, page)) return shot;
+  await sleep(lastCapture + CAPTURE_INTERVAL_MS - Date.now());
+  return capture(await chrome.tabs.get(id), page);
+}
+
+const showsVersionOf = (shot: Shot, page: TabPage) =>
+  page.frames.every(({ layout }) => shot.page.frameOf(layout.document)?.layout.version === layout.version);
 
 /** Capture the page with the overlay hidden, for the server to read during a run. */
 export async function captureWithoutOverlay(id: number): Promise<Shot | undefined> {

@@ -1,5 +1,5 @@
 /** Captures a hover as a step if it revealed the control that is used next. */
-import { inflate, intersection, isEmpty } from "../../shared/geometry";
+import { contains, inflate, intersection, isEmpty } from "../../shared/geometry";
 import { boxOf, isShown } from "../scan/boxes";
 import type { ElementScan } from "../scan/element-scan";
 import { plainName } from "../scan/names";
@@ -126,9 +126,11 @@ function nearestIn({ elements }: ElementScan, control: Element): Element | undef
 export function watchHovering(watcher: Watcher): void {
   let reportedFor: string | undefined;
   watcher.on("pointermove", (event) => {
-    const { action, highlight, number } = watcher.view?.step ?? {};
+    const { action, highlight, area, number } = watcher.view?.step ?? {};
     const source = action === "hover" && event.isTrusted && sourceOf(event);
-    const opener = source && [...selfAndAncestors(source)].find((each) => refOf(each) === highlight);
+    const isInArea = area && contains(area, [event.pageX, event.pageY]);
+    const isMeant = (each: Element) => (isInArea ? each.matches(ROW) : refOf(each) === highlight);
+    const opener = source && [...selfAndAncestors(source)].find(isMeant);
     if (source && !opener) reportedFor = undefined;
     if (!opener || reportedFor === `${number}`) return;
     reportedFor = `${number}`;

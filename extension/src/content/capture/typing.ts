@@ -32,6 +32,7 @@ export class TypingCapture implements ActionBuffer {
   private composing = false;
   private isDeleting = false;
   private latest?: FieldEdit;
+  private opener?: Action;
 
   constructor(
     private readonly watcher: Watcher,
@@ -69,6 +70,14 @@ export class TypingCapture implements ActionBuffer {
         open,
         valueIn(open.field) === "" && !this.isDeleting ? open.lastValue : valueIn(open.field),
       );
+  }
+
+  /** Report a value that a widget has put into its field, in place of the click that opened the widget. */
+  reportValue(field: Element, opener?: Action): void {
+    this.opener = opener;
+    this.openEdit(field, true);
+    this.opener = undefined;
+    this.finish();
   }
 
   private onEvent(event: Event): void {
@@ -126,7 +135,7 @@ export class TypingCapture implements ActionBuffer {
     const wasClicked = press?.element === field && watcher.snapshot === press.snapshot;
     const snapshot = wasClicked ? press.snapshot : watcher.beginAction(field, undefined, isLate);
     const click = watcher.last?.action.snapshot === snapshot ? watcher.last.action : undefined;
-    const edit = { field, snapshot, type, reported: click, phase: watcher.phase };
+    const edit = { field, snapshot, type, reported: click ?? this.opener, phase: watcher.phase };
     this.edits.set(field, edit);
     // Report the step now, so that the screens that follow belong to it.
     if (watcher.isRecording) this.report(edit, undefined);

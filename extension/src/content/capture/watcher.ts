@@ -55,6 +55,10 @@ export class Watcher {
   private eventAt = 0;
   /** True while the autopilot acts, so that its events are not captured as the person's. */
   isActing = false;
+  /** True while a list is being scrolled in search of a row. */
+  isSearching = false;
+  /** Whether an element only serves to fill in a field, as a date picker does. No capture hears its events. */
+  isPartOfAField?: (source: Element) => boolean;
   private readonly elementsBySnapshot = new WeakMap<ActionSnapshot, Element>();
   private pageState?: PageState;
 
@@ -74,7 +78,8 @@ export class Watcher {
   /** Listen for a person's events, ahead of the page's own listeners. */
   on<K extends keyof WindowEventMap>(type: K, listener: (event: WindowEventMap[K]) => void): void {
     const handler = (event: WindowEventMap[K]) => {
-      if (this.isActing) return;
+      const [source] = event.composedPath();
+      if (this.isActing || (source instanceof Element && this.isPartOfAField?.(source))) return;
       this.eventAt = Date.now() - (performance.now() - event.timeStamp);
       listener(event);
     };
@@ -204,9 +209,10 @@ export class Watcher {
       ...(this.view?.wants_text ? passagesOf(pageState.scan) : []),
     ];
     const [secretFields, shows] = [secretFieldNames(), countValuesShown(this.readBack)];
+    const isBusy = this.isSearching || undefined;
     void send({
       kind: "scan",
-      scan: { layout: pageState.layout, elements, secretFields, secrets: typedSecrets(), shows },
+      scan: { layout: pageState.layout, elements, secretFields, secrets: typedSecrets(), shows, isBusy },
     });
   }
 }

@@ -1,6 +1,6 @@
 /** The card that shows a step's instruction and buttons beside the highlight. */
 import { computePosition, offset, type Placement, shift } from "@floating-ui/dom";
-import { inflate, intersection, isEmpty, type Rect } from "../../shared/geometry";
+import { boundingRect, inflate, intersection, isEmpty, type Rect } from "../../shared/geometry";
 import type { RunView } from "../../shared/protocol";
 import {
   adviceButton,
@@ -117,8 +117,12 @@ export class Card {
     );
   }
 
-  /** Position the card on the target's side where it hides the fewest controls, or in a corner if none has room. */
-  async place(target: Rect | undefined, controls: Rect[]): Promise<void> {
+  /**
+   * Position the card on the target's side where it hides the fewest controls, or in a corner if none has room.
+   *
+   * It covers `names` only if there is no other place.
+   */
+  async place(target: Rect | undefined, controls: Rect[], names: Rect[] = []): Promise<void> {
     const { offsetWidth: width, offsetHeight: height } = this.element;
     const [right, bottom] = [innerWidth - width - 2 * EDGE, innerHeight - height - 2 * EDGE];
     const corners = [
@@ -129,11 +133,14 @@ export class Card {
     ].map((corner) => [...corner, width, height] as Rect);
     const hidden = (place: Rect) =>
       controls.filter((control) => !isEmpty(intersection(place, control))).length;
-    const sides = target ? await this.beside(target) : [];
+    const around = target ? [target, ...(names.length > 0 ? [names.reduce(boundingRect, target)] : [])] : [];
+    const sides = (await Promise.all(around.map((each) => this.beside(each)))).flat();
     const places = [sides, corners].flatMap((group) => group.toSorted((a, b) => hidden(a) - hidden(b)));
     const fits = ([x, y]: Rect) => x >= 0 && y >= 0 && x + width <= innerWidth && y + height <= innerHeight;
     const isClear = (place: Rect) => !target || isEmpty(intersection(place, inflate(target, 6)));
-    const [x, y] = places.find((place) => fits(place) && isClear(place)) ??
+    const free = places.filter((place) => fits(place) && isClear(place));
+    const [x, y] = free.find((place) => names.every((name) => isEmpty(intersection(place, name)))) ??
+      free[0] ??
       places[sides.length] ?? [right, bottom];
     Object.assign(this.element.style, { left: `${Math.round(x)}px`, top: `${Math.round(y)}px` });
   }

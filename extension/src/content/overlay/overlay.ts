@@ -1,12 +1,23 @@
 /** Shows a run in the page. The top document draws, and a frame only reports its control's position. */
+
 import { copyNow } from "../../shared/clipboard";
-import { boundingRect, inflate, isEmpty, type Rect, translate } from "../../shared/geometry";
+import {
+  boundingRect,
+  centre,
+  contains,
+  inflate,
+  isEmpty,
+  type Rect,
+  translate,
+} from "../../shared/geometry";
 import type { Button } from "../../shared/messages";
 import type { RunView } from "../../shared/protocol";
 import { outputFor } from "../../shared/wording";
 import type { Watcher } from "../capture/watcher";
 import { isAlive, send } from "../messaging";
+import { boxOf } from "../scan/boxes";
 import type { ElementScan } from "../scan/element-scan";
+import { nameCellOf } from "../scan/facts";
 import { type ControlPosition, IS_TOP, sendPositionsToParent } from "../scan/frames";
 import { Card } from "./card";
 import { createElement } from "./elements";
@@ -14,6 +25,7 @@ import { interceptPointer, OverlayHost } from "./host";
 import { ControlLocator } from "./locator";
 import { Pointing } from "./pointing";
 import { RepairScreenshot } from "./repair-screenshot";
+import { RowSearch } from "./row-search";
 
 // A screen reader announces changes only in a live region that it has already seen.
 const LIVE_REGION_DELAY_MS = 100;
@@ -39,6 +51,7 @@ export class Overlay {
   private readonly drop = new ControlLocator(true);
   private readonly candidates: ControlLocator[] = [];
   private readonly repairScreenshot = new RepairScreenshot();
+  private readonly rowSearch = new RowSearch(() => this.watcher());
   private readonly pointing: Pointing;
   private readonly ui?: { host: OverlayHost; rings: HTMLElement; card: Card };
   private drawn = "";
@@ -71,6 +84,7 @@ export class Overlay {
   show(view: RunView): void {
     this.view = view;
     this.repairScreenshot.setStep(view.step);
+    this.rowSearch.setStep(view.step);
     for (const locator of [this.target, this.drop, ...this.candidates]) locator.reset();
     this.drawn = "";
     this.wake();
@@ -126,7 +140,7 @@ export class Overlay {
   private positions(scan: ElementScan): (ControlPosition | undefined)[] {
     const { step } = this.view;
     if (!step) return [];
-    this.target.scrollToRecorded(step);
+    if (!(step.seek_row || this.watcher()?.isSearching)) this.target.scrollToRecorded(step);
     const area = step.area && IS_TOP && translate(inflate(step.area, 2), [-scrollX, -scrollY]);
     const position = step.highlight
       ? this.target.find(scan, step.highlight, `${step.number} ${step.picked && step.highlight}`)
@@ -161,7 +175,13 @@ export class Overlay {
     card.show(this.view);
     const candidateBoxes = seen.slice(RING_CLASSES.length).filter((each) => each !== undefined);
     if (candidateBoxes.length > 0) void card.place(candidateBoxes.reduce(boundingRect), candidateBoxes);
-    else void card.place(seen[0], step?.recorded ? controlsIn(scan) : controlsAround(scan, positions[0]));
+    else if (step?.area && seen[0]) {
+      const names = rowNamesIn(seen[0], scan);
+      void card.place(seen[0], [...controlsIn(scan), ...names], names);
+    } else {
+      const controls = step?.recorded ? controlsIn(scan) : controlsAround(scan, positions[0]);
+      void card.place(seen[0], controls, seen[0] ? rowNamesIn(seen[0], scan) : []);
+    }
   }
 
   private onButton(button: HTMLButtonElement | undefined): void {
@@ -176,6 +196,13 @@ export class Overlay {
     else if (step && button.matches(".candidate")) void send({ kind: "choose", ref: button.value, step });
     else void send({ kind: "press", button: button.value as Button, step, option, approval });
   }
+}
+
+/** Return the cells that name the rows of the highlighted controls, by which the person tells them apart. */
+function rowNamesIn(highlight: Rect, scan: ElementScan | undefined): Rect[] {
+  const inRows = [...(scan?.elements.values() ?? [])].filter(({ facts }) => facts.row);
+  const offered = inRows.filter(({ rendered }) => contains(highlight, centre(boxOf(rendered))));
+  return [...new Set(offered.flatMap(({ rendered }) => nameCellOf(rendered) ?? []))].map(boxOf);
 }
 
 /** Return every control's rectangle, since the person may have to point at any of them. */

@@ -1,14 +1,16 @@
 /** Puts a value into a field so that the page's framework sees it, and reads it back. */
+
 import { decimalMarkOf, isSameValue } from "../../shared/formatting";
 import { centre } from "../../shared/geometry";
 import { sleep } from "../../shared/timing";
 import { boxOf, editorAround } from "../scan/boxes";
-import { toIsoDate } from "../scan/dates";
+import { pickedDates, toIsoDate } from "../scan/dates";
 import { isToggle } from "../scan/roles";
 import { rawValueOf } from "../scan/states";
 import { focusedElement } from "../scan/tree";
 import { steppersOf } from "../scan/widgets";
 import { elementUnderOverlay, type HitTarget, nextFrame } from "./actionability";
+import { DatePicker } from "./date-picking";
 import { failed } from "./errors";
 import { dispatchKey } from "./keyboard";
 import { click, focus } from "./mouse";
@@ -31,15 +33,18 @@ export async function enterText(
   target: HitTarget,
   given: string,
   shouldContinue: () => boolean,
+  maySave = true,
 ): Promise<void> {
   const text = field().matches("input[type=date]") ? toIsoDate(given) : given;
   if (wouldRejectDate(field(), text)) throw failed(`This field does not take “${given}”.`);
   if (field().matches(BUTTON_INPUTS)) throw failed("This is not a field.");
   const isPlain = field().matches("input, textarea") && !editorAround(field());
   if (!isPlain && rawValueOf(field()) === undefined) throw failed("A script cannot type into this.");
+  const datePicker = new DatePicker(field, text, shouldContinue);
   // A click would set a slider, or open a colour's picker.
   if (!field().matches("[type=range], [type=color], [type=file]")) await click(target);
   focus(field());
+  if (await datePicker.pick(maySave)) return;
   if (!isPlain) await pasteIntoEditor(field(), text);
   else if (!fill(field() as HTMLInputElement, text)) {
     const isMasked = !(steppersOf(field()) || field().matches("[readonly]"));
@@ -67,10 +72,14 @@ export async function selectOption(
       throw failed(option ? `Several options are called “${each}”.` : `There is no option “${each}”.`);
     return option;
   });
+  const before = list.selectedIndex;
   focus(list);
   for (const option of list.options) option.selected = wanted.includes(option);
   dispatchChange(list);
-  await waitForValue(() => wanted.every((option) => option.selected || !option.isConnected));
+  // A list of commands sets itself back. The step's conditions say whether that is right.
+  await waitForValue(
+    () => list.selectedIndex === before || wanted.every((option) => option.selected || !option.isConnected),
+  );
 }
 
 export async function setChecked(field: FieldGetter, target: HitTarget, isWanted: boolean): Promise<void> {
@@ -87,6 +96,7 @@ export function holdsValue(field: Element, given: string): boolean {
   const held = rawValueOf(field) ?? "";
   if (field instanceof HTMLSelectElement)
     return normalize(held) === normalize(given) || optionsFor(field, given).some(({ selected }) => selected);
+  if (pickedDates.get(field)?.given === given && pickedDates.get(field)?.held === held) return true;
   // The value of a number field has a dot in any language.
   const language = field.matches("[type=number]")
     ? "en"

@@ -189,7 +189,7 @@ export class Performer {
       if (isSecret(found.element) !== Boolean(act.secret))
         throw failed("This is a secret. Type it yourself.");
       return async () => {
-        await enterText(field, target, value, shouldContinue);
+        await enterText(field, target, value, shouldContinue, act.may_submit);
         if (found.element.matches("input, textarea")) suppressSecondChange(found.element);
         if (act.leaves_field) focus(undefined);
         else if (act.may_save_later) this.unsaved = focusedElement() ?? undefined;

@@ -27,6 +27,14 @@ export function captionOf(field: Element): string {
   return "";
 }
 
+/** Return the words on a menu that holds its own items, unless they are just the item that is chosen. */
+export function menuTitleOf(menu: Element): string {
+  const items = menu.matches("select") ? [] : [...menu.querySelectorAll("a, li, [role=option]")];
+  const title = items.length > 1 && menu.firstElementChild ? textOf(menu.firstElementChild) : "";
+  const isAnItem = items.some((each) => title.includes(each.textContent.trim()));
+  return title.length <= CAPTION_CHARS && !isAnItem ? title : "";
+}
+
 function isPlainText(element: Element): boolean {
   const isTaken = element instanceof HTMLLabelElement && element.control !== null;
   return !(isTaken || element.matches(CONTROLS) || element.querySelector(CONTROLS)) && isRendered(element);

@@ -5,7 +5,7 @@ import type { Element as Facts } from "../../shared/protocol";
 import { hasOwnLabel, isMasked, rules } from "../privacy/rules";
 import { maskUrl } from "../privacy/secrets";
 import { boxOf, isHiddenAway, isOccluded, viewportRect } from "./boxes";
-import { captionOf } from "./captions";
+import { captionOf, menuTitleOf } from "./captions";
 import { formAttributesOf } from "./forms";
 import { labelsOf } from "./labels";
 import { markupOf } from "./markup";
@@ -76,7 +76,7 @@ export function factsOf(element: Element, info: WalkInfo): ScannedElement {
     role,
     name: name || undefined,
     text:
-      (!name && FIELD.test(role ?? "") && captionOf(rendered)) ||
+      (!name && FIELD.test(role ?? "") && (captionOf(rendered) || (!isHidden && menuTitleOf(element)))) ||
       (!isHidden && buttonText(element, role)) ||
       undefined,
     attrs: icon ? { ...attrs, icon } : attrs,
@@ -129,20 +129,28 @@ function iconName(rendered: Element): string {
 /** Return a function for the text that identifies a table's row. It is computed once, and only if needed. */
 function lazyRowText(row: Element): () => string {
   let subject: string | undefined;
-  const find = () => {
-    if (row.parentElement?.localName === "thead" || row.firstElementChild?.role === "columnheader") return "";
-    const cells = drawnChildren(row).filter((node) => node instanceof Element);
-    // A cell across the whole table holds a form or details, and is no record.
-    if (cells.length === 1 && Number(cells[0]?.getAttribute("colspan")) > 1) return "";
-    const header = cells.find((cell) => cell.localName === "th" || cell.role === "rowheader");
-    for (const cell of header ? [header, ...cells] : cells) {
-      const text =
-        holdsOnlyACheckbox(cell) || holdsACommand(cell) ? "" : asShown(textBeforeActions(cell), cell);
-      if (text) return text.slice(0, NEARBY_CHARS);
-    }
-    return "";
-  };
-  return () => (subject ??= find());
+  return () => (subject ??= nameOfRow(row)?.text ?? "");
+}
+
+/** Return the cell that names the row which a control is in. */
+export function nameCellOf(control: Element): Element | undefined {
+  const row = control.closest("tr, [role=row]");
+  return row ? nameOfRow(row)?.cell : undefined;
+}
+
+function nameOfRow(row: Element): { cell: Element; text: string } | undefined {
+  if (row.parentElement?.localName === "thead" || row.firstElementChild?.role === "columnheader")
+    return undefined;
+  const cells = drawnChildren(row).filter((node) => node instanceof Element);
+  // A cell across the whole table holds a form or details, and is no record.
+  if (cells.length === 1 && Number(cells[0]?.getAttribute("colspan")) > 1) return undefined;
+  const header = cells.find((cell) => cell.localName === "th" || cell.role === "rowheader");
+  for (const cell of header ? [header, ...cells] : cells) {
+    const text =
+      holdsOnlyACheckbox(cell) || holdsACommand(cell) ? "" : asShown(textBeforeActions(cell), cell);
+    if (text) return { cell, text: text.slice(0, NEARBY_CHARS) };
+  }
+  return undefined;
 }
 
 /** Replace a link's label for screen readers, such as “Edit Ann”, by the part of it that the cell shows. */

@@ -1,11 +1,13 @@
 /** Reads a control's value and state. */
+
 import { MASK } from "../../shared/private-text";
 import type { ElementState } from "../../shared/protocol";
 import { containsMasked, isMasked, rules } from "../privacy/rules";
 import { isContactField, isSecret, mask, maskValue, mayBecomePrivate } from "../privacy/secrets";
 import { editorAround } from "./boxes";
-import { toLocalDate } from "./dates";
+import { pickedDates, toLocalDate } from "./dates";
 import { cleanText } from "./names";
+import { isFlagged } from "./notices";
 import { isTextField, isToggle } from "./roles";
 
 const VALUE_CHARS = 20_000;
@@ -40,7 +42,21 @@ export function stateOf(
     if (option && option !== state.value) state.option = option;
   }
   if (element.matches("input[type=date]") && state.value) state.option = toLocalDate(state.value);
+  const picked = pickedDates.get(element);
+  if (picked && picked.held === state.value) state.option = picked.given;
+  if (state.filled !== undefined || isToggle(element)) {
+    if (isFlagged(element)) state.flagged = true;
+  } else if (state.checked === undefined && state.selected === undefined && isTicked(element)) {
+    state.checked = true;
+  }
   return Object.keys(state).length > 0 ? state : undefined;
+}
+
+/** Whether a menu's item shows by a style alone that it is chosen. */
+function isTicked(item: Element): boolean {
+  if (!item.parentElement?.closest("[role=combobox], [role=listbox], [role=menu]")) return false;
+  const drawn = ["::before", "::after"].map((part) => getComputedStyle(item, part).content);
+  return drawn.some((each) => /[✓✔☑🗸]/u.test(each)) || item.matches(".selected, .checked, li.selected > *");
 }
 
 /** Return a field's masked value. For a secret, it says only whether the field is filled. */

@@ -1,14 +1,21 @@
 /** Builds the target for a control that someone is about to use. */
-import type { Point } from "../../shared/geometry";
+
+import { isEmpty, type Point, type Rect, rectOf, translate } from "../../shared/geometry";
+import { MASK } from "../../shared/private-text";
 import type { Target } from "../../shared/protocol";
 import { isMasked, rules } from "../privacy/rules";
 import { mask } from "../privacy/secrets";
-import { boxOf } from "./boxes";
+import { boxOf, isHiddenAway } from "./boxes";
 import type { ScannedElement } from "./facts";
+import { nameCellOf } from "./facts";
+import { labelsOf } from "./labels";
 import { cleanText } from "./names";
 import { roleOf } from "./roles";
 import { stateOf } from "./states";
 import { nthOfType, selfAndAncestors } from "./tree";
+
+const CAPTION_PX = 400;
+const MAX_OPTIONS = 50;
 
 export function targetOf({ element, rendered, facts }: ScannedElement, point?: Point): Target {
   if (element.localName === "canvas") return { strategy: "position", surface: "canvas", point };
@@ -17,7 +24,29 @@ export function targetOf({ element, rendered, facts }: ScannedElement, point?: P
   const dom = { ...facts, ...locatorsOf(element), state: stateOf(element), occluded: undefined, rect_px };
   const a11y =
     role && name ? { role, name, landmark, dialog, row, path: pathOf(element), rect_px } : undefined;
-  return { strategy: "dom", dom, a11y, point, container: containerOf(element) };
+  const [caption, options] = [captionBoxOf(element, rect_px), optionsOf(element, facts.state?.value)];
+  return { strategy: "dom", dom, a11y, point, container: containerOf(element), caption, options };
+}
+
+/** Return the box of the label or of the row's name that a step may quote, from the control's corner. */
+function captionBoxOf(element: Element, [x, y]: Rect): Rect | undefined {
+  const caption = labelsOf(element).find((each) => !isHiddenAway(each)) ?? nameCellOf(element);
+  if (!caption) return undefined;
+  // A label may be as wide as its form, and its text much shorter.
+  const text = document.createRange();
+  text.selectNodeContents(caption);
+  const box = rectOf(text.getBoundingClientRect());
+  return isEmpty(box)
+    ? undefined
+    : translate([box[0], box[1], Math.min(box[2], CAPTION_PX), box[3]], [-x, -y]);
+}
+
+/** Return a drop-down's labels, unless its value is private or it has as many as a list of records has. */
+function optionsOf(element: Element, value: string | undefined): string[] | undefined {
+  if (!(element instanceof HTMLSelectElement) || value === undefined) return undefined;
+  const offered = [...element.options].filter((each) => each.value && !each.disabled);
+  const labels = offered.map(({ label }) => cleanText(label)).filter((each) => each && !each.includes(MASK));
+  return offered.length <= MAX_OPTIONS ? [...new Set(labels)] : undefined;
 }
 
 /** Build a selector and XPath from the nearest ancestor with a stable-looking id, within the element's own tree. */
