@@ -40,8 +40,8 @@ STEP_CONDITIONS = 20
 TARGET_ALTERNATIVES = 5
 # The lookalikes stored with a target. Each costs a comparison, and only the closest could be mistaken for it.
 TARGET_LOOKALIKES = 4
-# The controls whose labels show whether a page has been translated. A menu has about this many.
-WORDING_SAMPLE = 12
+# The controls whose labels show whether a page has been translated. An app's menus have about this many.
+WORDING_SAMPLE = 24
 # The other steps' targets that a target is told apart from. Each costs a comparison, and no form uses more.
 OTHER_TARGETS = 200
 # The controls offered when a target is ambiguous. More do not fit the card, and pointing is quicker.

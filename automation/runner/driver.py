@@ -129,9 +129,7 @@ class Driver:
             if key not in self.files:
                 return f"It takes a file. Give --input {key}=PATH."
             if (point := self._call("present")) and (page := self._page_at(url)):
-                with page.expect_file_chooser() as chooser:
-                    page.mouse.click(*point)
-                chooser.value.set_files(self.files[key])
+                return _upload(page, point, self.files[key])
         elif handover.kind == "input":
             return f"It takes an input. Give --input {key}=VALUE."
         elif handover.kind not in TRANSIENT:
@@ -192,3 +190,20 @@ def _stuck_reason(view: RunView, step: StepView, url: str | None, problem: str |
         return words.replace(UNCONFIRMED, "It was done, but nothing shows that it worked.")
     no_page = f"No page of the procedure’s site has loaded. The browser is at {url or 'none'}."
     return problem or step.hint or (no_page if step.phase == "looking" else "It did not finish in time.")
+
+
+def _upload(page: "Page", point: tuple[float, float], file: Path) -> str | None:
+    """Give the file to the focused field, or else to the chooser that a click opens. Return why not."""
+    from playwright.sync_api import TimeoutError as NoChooser
+
+    for frame in page.frames:
+        if (field := frame.locator("input[type=file]:focus")).count():
+            field.set_input_files(file)
+            return None
+    try:
+        with page.expect_file_chooser(timeout=COMPLAINT_SECONDS * 1000) as chooser:
+            page.mouse.click(*point)
+    except NoChooser:
+        return "The page did not ask for a file."
+    chooser.value.set_files(file)
+    return None

@@ -127,6 +127,8 @@ def _address(element: Element, attribute: str, page: str) -> list[object]:
         return [written]
     parts, asked = url_pattern(url, [element.row or ""]).split("/")[1:], query_of(page)
     shared = {at for at, (a, b) in enumerate(zip(segments(url), segments(page), strict=False)) if a == b}
+    # A page that is named in its address is named again in the links to its other views.
+    shared |= {at for at, part in enumerate(segments(url)) if at and [part] == segments(page)[1:][-1:]}
     path = [part if part == ANY_ID or at not in shared else "=" for at, part in enumerate(parts)]
     own = {*segments(page), *asked.values()}
     query = {

@@ -15,8 +15,8 @@ from core.screen.elements import Element, Screen
 from core.screen.targets import Target
 from core.screen.urls import url_pattern
 
-# A translation keeps some labels, such as the app's name and “Wiki”. A new release keeps far more.
-UNTRANSLATED_SHARE = 1 / 3
+# A translation keeps some labels, such as names and “Wiki”. A new release keeps far more.
+UNTRANSLATED_SHARE = 1 / 2
 LEAST_COMPARED = 4
 # Few enough that a checksum does not give its label away.
 LABEL_CHECKSUMS = 256

@@ -3,6 +3,7 @@
 These are rules and not weights, because such cases are rare in training data and do the most harm.
 """
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -20,6 +21,9 @@ from core.resolver.twins import ANOTHER_ITEM, find_twin_doubt
 _QUOTED = re.compile(r"[“„«「\"][^“”«»「」\"]*[”“»」\"]|(?<!\w)['‘].*['’](?!\w)")
 # Generic buttons, which any dialog may have.
 _ANSWERS = frozenset({"=yes", "=no", "=confirm", "=next", "=submit", "=save", "=apply", "=cancel", "=close"})
+
+# A page that grows moves its lower parts down, but seldom to this many times their depth.
+SECTION_RATIO = 2.5
 
 
 class Veto(NamedTuple):
@@ -98,11 +102,27 @@ def by_kind(case: Case) -> Veto | None:
     kinds = {old.kind, new.kind}
     if case.careful and kinds == {"press"} and new.opens_something and not old.opens_something:
         return None if case.is_identified else Veto("It only opens a menu.", is_final=False)
+    if old.kind == "field" and new.tag == "label":
+        return Veto("It is only a field’s label.", is_final=False)
     if len(kinds) == 1 or "" in kinds:
         return None
     if "text" in kinds:
         return Veto("One is a control and the other is not.") if old.role and new.role else None
     return Veto("It is another kind of control.") if "field" in kinds and "choice" not in kinds else None
+
+
+def by_section(case: Case) -> Veto | None:
+    """Doubt a control at the other end of a long page, since a footer repeats the header's links."""
+    pair, old, new = case.pair, case.pair.old, case.pair.new
+    if not (old.rect and new.rect) or signals.selector(pair) or signals.identifier(pair):
+        return None
+    upper, lower = sorted([old.rect[1], new.rect[1]])
+    if lower - upper < 2 * signals.FAR or lower < SECTION_RATIO * upper:
+        return None
+    # A recording that shows no other such control vouches for this one, unless a namesake has stayed put.
+    has_stayed = any((signals.Pair(old, each).distance or math.inf) < signals.FAR for each in case.twins)
+    is_doubtful = has_stayed or old.lookalikes is None
+    return Veto("It is in another part of the page.", is_final=False) if is_doubtful else None
 
 
 def by_shortcut(case: Case) -> Veto | None:
@@ -240,6 +260,7 @@ RULES: tuple[Callable[[Case], Veto | None], ...] = (
     by_scope,
     by_icon,
     by_kind,
+    by_section,
     by_shortcut,
     by_field_name,
     by_number,

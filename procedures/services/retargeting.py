@@ -16,7 +16,7 @@ from procedures.models import Procedure, Step, Version
 from procedures.services import drafts
 from procedures.services.condition_changes import replace_conditions
 from procedures.services.publishing import release
-from recorder.mining.wording import quoted
+from recorder.mining.wording import clean_label, quoted
 from recorder.models import Screenshot
 from teams.models import User
 
@@ -73,7 +73,8 @@ def reword(instruction: str, old: Target, new: Target) -> str:
     if are_different_languages(old.language, new.language):
         return instruction
     rows = [(each.element.row or "") if each.element else "" for each in (old, new)]
-    for before, after in filter(all, [(old.label, new.label), (rows[0], rows[1])]):
+    labels = [(clean_label(old), clean_label(new)), (old.label, new.label)]
+    for before, after in filter(all, [*labels, (rows[0], rows[1])]):
         for marks in ("“{}”", '"{}"'):
             start, found, end = instruction.rpartition(marks.format(quoted(before)[1:-1]))
             if found and len(changed := start + quoted(after) + end) <= limits.INSTRUCTION_CHARS:

@@ -58,8 +58,11 @@ def scope_part(screen: Screen) -> int | None:
 def noun_before(parts: Sequence[str], at: int) -> str:
     stems = (re.sub(r"\.\w{2,4}$", "", part) for part in parts[:at] if not is_id(part))
     names = [each for each in stems if each.casefold() not in _FILLERS]
-    plural = humanise(names[-1]) if names else ""
-    return re.sub(r"(?<=ss)es$|(?<=x)es$|(?<![su])s$", "", re.sub(r"ies$", "y", plural)) or RECORD
+    return singular(humanise("".join(names[-1:]))) or RECORD
+
+
+def singular(plural: str) -> str:
+    return re.sub(r"(?<=ss)es$|(?<=x)es$|(?<![su])s$", "", re.sub(r"ies$", "y", plural))
 
 
 def _parts(url: str | None) -> list[str]:

@@ -17,7 +17,8 @@ from recorder.mining.actions import Action
 from recorder.mining.addresses import record_part, scope_part
 from recorder.mining.lists import MIN_CHARS
 from recorder.mining.moves import is_search
-from recorder.mining.records import COMMAND, MIN_TO_BE_FIXED, find_record, noun_for
+from recorder.mining.nouns import COMMAND, noun_for
+from recorder.mining.records import MIN_TO_BE_FIXED, find_record
 from recorder.mining.screen_index import MENUS
 from recorder.mining.value_sources import address_capture, find_capture
 from recorder.mining.wording import field_label
@@ -114,7 +115,7 @@ class Binder:
         if record.by == "command":
             return record, self._command(at)
         values = {n: record.of(each.event.element or Element()) for n, each in actions.items()}
-        slot = record.slot.replace(label=noun_for(example))
+        slot = record.slot.replace(label=noun_for(example, next(iter(self._steps[-1].values()))))
         if found := self._find_slot(values) or self._find_slot(values, _is_search_for):
             found.slot = found.slot.replace(label=slot.label) if found.is_a_search else found.slot
             is_a_part = any(fold(found.values.get(n, value)) != fold(value) for n, value in values.items())

@@ -141,7 +141,11 @@ def _lists_named_records(link: Element, screen: Screen) -> bool:
     named = [each for each in inside if each in column and spells(each, each.label)]
     can_add = any(path_of(each)[-1:] in _ADDING for each in inside if each not in column)
     is_verbatim = any(re.search(r"[^a-z0-9_.-]", path_of(each)[-1]) for each in named)
-    return len(named) > 1 and (can_add or is_verbatim) and link.label in [each.label for each in named]
+    return (
+        len({each.label for each in named}) > 1
+        and (can_add or is_verbatim)
+        and link.label in [each.label for each in named]
+    )
 
 
 def _ticks_a_linked_record(box: Element, screen: Screen) -> bool:

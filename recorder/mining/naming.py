@@ -1,22 +1,26 @@
 """Names and descriptions for workflows, made without a model."""
 
 import re
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 
 from core.conditions.learning import is_free_choice, record_words
 from core.conditions.page_types import page_type
 from core.language.meaning import wording_of
 from core.language.text import is_volatile, remove_phrase
-from core.screen.elements import Screen
+from core.language.vocabulary import ACTIONS
+from core.screen.elements import Element, Screen
 from core.screen.events import ENTRIES
 from core.screen.targets import Target
 from core.screen.urls import is_id, segments
 from recorder.mining.actions import Action
-from recorder.mining.addresses import noun_before
+from recorder.mining.addresses import singular
+from recorder.mining.alignment import Step
+from recorder.mining.merging import MergedStep
 from recorder.mining.moves import is_search
+from recorder.mining.nouns import UNKNOWN_KINDS, listed_noun, noun_for, reported_noun
 from recorder.mining.screen_index import MENUS
-from recorder.mining.wording import common_words, field_label, quoted, screen_label
+from recorder.mining.wording import common_words, field_label, icon_words, quoted, screen_label
 
 NAME_WORDS = range(2, 6)
 FIELDS_NAMED = 3
@@ -40,19 +44,32 @@ _GENERIC = {
     "=more",
     "=settings",
 }
+# The item of a menu that its button begins: “Mark”, “As read”.
+_CONTINUES_A_COMMAND = re.compile(r"(?i)(as|to|from|with|for) ")
+_STARTS_AN_ACTION = re.compile(r"(?i)[?&;]action=|/(new|add|create)/?($|\?)")
 Workflow = Sequence[Action]
 
 
-def name_and_describe(steps: Sequence[Sequence[Action]], values: Sequence[str], noun: str) -> tuple[str, str]:
-    """Return a name and a description from each step's actions, without words that belong to one record."""
+def name_and_describe(merged: Sequence[MergedStep[Step]]) -> tuple[str, str]:
+    """Return a name and a description for a workflow, without words that belong to one record."""
+    steps = [each for each in merged if each.role == "usual"] or merged[:1]
     own, shared = set[str](), set[str]()
-    for actions in steps:
+    for actions in (each.actions for each in steps):
         for screens in ([each.before for each in actions], [each.after for each in actions if each.after]):
             if labels := list(map(screen_label, screens)):
                 own.update(labels[0].split())
                 shared.update(common_words(labels).split())
-    workflow, varying = [actions[0] for actions in steps], [*values, *(own - shared)]
-    return name_workflow(workflow, varying, noun), describe_workflow(workflow, varying)
+    workflow = [each.actions[0] for each in steps]
+    varying = [*(each.sample for each in merged), *(own - shared)]
+    return name_workflow(workflow, varying, _record_noun(steps)), describe_workflow(workflow, varying)
+
+
+def _record_noun(steps: Sequence[MergedStep[Step]]) -> str:
+    opened = (page.slot for each in steps if (page := each.binding.opens) and not page.slot.default)
+    chosen = (each for each in steps if each.binding.record and each.binding.record.by != "command")
+    nouns = [each.label.rstrip("0123456789 ") for each in opened]
+    nouns += [noun_for(each.actions[0], steps[-1].actions[0]) for each in chosen]
+    return next((each for each in nouns if each not in UNKNOWN_KINDS), "")
 
 
 def name_workflow(workflow: Workflow, varying: Sequence[str] = (), noun: str = "") -> str:
@@ -64,13 +81,18 @@ def name_workflow(workflow: Workflow, varying: Sequence[str] = (), noun: str = "
     working = [each for each in workflow if each.does_work and page_type(each.before) != "login"]
     titles = [_stable_words(screen_label(each.before), own) for each in working]
     controls = [_stable_words(each.event.target.label, own) for each in workflow if each.event.target]
+    by_effects = _named_by_effects(workflow, own, noun)
     for words in [*titles, *controls]:
-        if len(words) in NAME_WORDS and words[0].casefold() in TASK_VERBS and "another" not in words:
+        is_a_title = len(words) in NAME_WORDS and words[0].casefold() in TASK_VERBS and "another" not in words
+        # “Update ticket” is the title of many tasks.
+        if is_a_title and not (by_effects and _is_generic(words, noun)):
             return _sentence_case(["Create", *words[1:]] if words[0].casefold() == "new" else words)
-    if words := _named_by_effects(workflow, own, noun):
-        return _sentence_case(words[: NAME_WORDS[-1]])
+    if by_effects:
+        return _sentence_case(by_effects[: NAME_WORDS[-1]])
     lone_words = (words[0] for words in [*titles, *controls] if len(words) == 1)
     verbs = [word for word in lone_words if word.casefold() in TASK_VERBS - {"new"}]
+    if noun and not working and _is_in_each_row(workflow[-1]) and len(controls[-1]) == 1:
+        verbs = controls[-1]
     if noun:
         verb = verbs[-1] if verbs else "Update" if working else "Look up"
         return _sentence_case([*verb.capitalize().split(), *noun.lower().split()][: NAME_WORDS[-1]])
@@ -86,36 +108,89 @@ def name_workflow(workflow: Workflow, varying: Sequence[str] = (), noun: str = "
 def _named_by_effects(workflow: Workflow, varying: set[str], noun: str) -> list[str]:
     """Name a workflow after the command that led to its last write, or after the field that it saved."""
     writes = [at for at, each in enumerate(workflow) if any(one.writes for one in each.event.effects or ())]
+    writes = writes or [at for at, each in enumerate(workflow) if each.is_confirmed and each.event.effects]
     if not writes:
         return []
     done, thing = workflow[: writes[-1] + 1], noun.lower().split()
     fields = [each for each in done if each.event.type in ENTRIES and _is_a_forms_field(each)]
+    # A field on an earlier page has only served to find the record.
+    fields = [each for each in fields if each.before.document == done[-1].before.document] or fields
     typed = [each for each in fields if each.event.type != "select"]
     # A list of commands, as for several ticked rows, names the task by its choice.
     chosen = [each.event.value or "" for each in fields if not typed and not is_free_choice(each.event)]
-    pressed = [own.text or own.label for each in done if (own := each.event.element) and _is_a_command(each)]
+    commands = [each for each in done if _is_a_command(each)]
+    pressed = [_command_label(each) for each in commands]
     menus = [own.label for each in done if (own := each.event.element) and own.landmark in MENUS]
     last = _stable_words("".join(pressed[-1:]), varying)
-    if fields and menus and not thing and wording_of(" ".join(last)).meant == {"=add"}:
-        return [*last, *noun_before([" ".join(_stable_words(menus[-1], varying))], 1).lower().split()]
+    adding = [each for each in commands if wording_of(_command_label(each)).meant == {"=add"}]
+    if fields and adding and not thing:
+        place = singular(" ".join(_stable_words("".join(menus[-1:]), varying)))
+        if made := reported_noun(done[-1]) or listed_noun(adding[0].before) or place:
+            return ["Add" if "add" in _command_label(adding[0]).lower() else "Create", *made.lower().split()]
+    if len(pressed) > 1 and not fields and _CONTINUES_A_COMMAND.match(pressed[-1]):
+        return [*_stable_words(pressed[-2], varying), *thing, *map(str.lower, last)]
     # One word on a form's button, such as “Go”, says less than the command that opened the form.
     final = [] if fields and len(last) == 1 else pressed[-1:]
-    for label in [*final, *chosen[-1:] * bool(noun), *reversed(pressed[-3:-1])]:
+    openers = [label for label in _commands_that_name_a_task(done[:-1]) if label in pressed[-3:]]
+    for label in [*final, *chosen[-1:] * bool(noun), *reversed(openers)]:
         words = _stable_words(label, varying)
-        if words and not wording_of(" ".join(words)).meant <= _GENERIC:
-            return [words[0], *map(str.lower, words[1:]), *thing * (len(words) == 1)]
-    labels = list(dict.fromkeys(field_label(each.event.target or Target()).lower() for each in fields))
-    if len(labels) == 1 and labels[0]:
+        if words and not _is_generic(words, noun):
+            done_to = thing or reported_noun(done[-1]).lower().split()
+            return [words[0], *map(str.lower, words[1:]), *done_to * (len(words) == 1)]
+    # Fields under one label, such as a date and its time, are one thing to change.
+    labels = [field_label(each.event.target or Target()).partition(" (")[0] for each in fields]
+    if len(set(labels)) == 1 and labels[0]:
+        if fields[0].event.type == "check" and (fields[0].event.element or Element()).role != "radio":
+            state = "off" if fields[0].event.value == "false" else "on"
+            return ["Turn", state, *quoted(field_label(fields[0].event.target or Target())).split()]
         was_empty = (
             fields[0] in typed and fields[0].event.element and fields[0].event.element.now.filled is False
         )
         return [
             "Set" if was_empty else "Change",
-            *(each for each in thing if each not in labels[0]),
-            *labels[0].split(),
+            *(each for each in thing if each not in labels[0].lower()),
+            *map(_in_lower_case, labels[0].split()),
         ]
     opened = _stable_words("".join(menus[-1:]), varying)
     return ["Update", *thing] if thing else opened or last
+
+
+def _is_generic(words: Sequence[str], noun: str) -> bool:
+    """Whether the words say no more than “Save” or “Update ticket” does."""
+    meant = wording_of(" ".join(words)).meant - wording_of(noun).meant
+    return meant <= _GENERIC - ({"=add"} if noun and words[1:] else set())
+
+
+def _commands_that_name_a_task(actions: Workflow) -> Iterator[str]:
+    """Yield the labels of buttons, of menu items, and of links that begin with a verb. “Basics” is a place."""
+    for previous, action in pairwise([None, *actions]):
+        if not (action and _is_a_command(action) and (own := action.event.element)):
+            continue
+        label = _command_label(action)
+        is_a_place = own.role == "link" and not own.row and not _STARTS_AN_ACTION.search(own.attr("href"))
+        is_in_a_menu = previous and previous.event.type not in ENTRIES and not previous.changes_screen
+        starts_with_a_verb = not ACTIONS.isdisjoint(wording_of(label).terms[:1])
+        is_a_name = own.is_link and own.row and not starts_with_a_verb and action.changes_screen
+        if (is_in_a_menu or starts_with_a_verb or not is_a_place) and (
+            _is_in_each_row(action) or not is_a_name
+        ):
+            yield label
+
+
+def _command_label(action: Action) -> str:
+    element = action.event.element or Element()
+    return element.text or element.label or icon_words(element)
+
+
+def _is_in_each_row(action: Action) -> bool:
+    """Whether other rows have a control with the same label, which a record's name would not."""
+    own = action.event.element
+    others = (each for each in action.before.elements if own and own.row and each.row not in (None, own.row))
+    return any(own and own.label and each.label == own.label for each in others)
+
+
+def _in_lower_case(word: str) -> str:
+    return word if word.isupper() else word.lower()
 
 
 def _is_a_forms_field(action: Action) -> bool:

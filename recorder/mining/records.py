@@ -1,4 +1,4 @@
-"""Detection of the record that a step is about, which will differ next time, and of its kind."""
+"""Detection of the record that a step is about, which will differ next time."""
 
 import re
 from collections.abc import Sequence
@@ -9,23 +9,13 @@ from core.language.text import fold, mentions, remove_phrase, stable_text
 from core.resolver.records import find_counterparts
 from core.screen.bindings import Record
 from core.screen.elements import FIELD_ROLES, Element, Screen
-from core.screen.urls import is_id, query_of, segments
+from core.screen.urls import is_id, segments
 from recorder.mining.actions import Action
-from recorder.mining.addresses import (
-    NAMES_A_RECORD,
-    RECORD,
-    address_of,
-    leads_to_a_record,
-    noun_before,
-)
 from recorder.mining.alternatives import is_a_choice, is_one_control
 from recorder.mining.lists import MIN_CHARS, UNNAMED, from_one_example
-from recorder.mining.wording import humanise
 
 # People try a task on one record a few times. From this many occurrences on, that record is fixed.
 MIN_TO_BE_FIXED = 5
-OPTION, COMMAND = "Option", "Action"
-UNKNOWN_KINDS = OPTION, RECORD, COMMAND
 
 
 def find_record(actions: Sequence[Action], typed: Sequence[str]) -> Record | None:
@@ -46,29 +36,6 @@ def find_record(actions: Sequence[Action], typed: Sequence[str]) -> Record | Non
     if varied or len(actions) >= MIN_TO_BE_FIXED:
         return varied
     return from_one_example(actions[0], element, typed)
-
-
-def noun_for(action: Action) -> str:
-    """Return the kind of record that the action is about, from the URL of its link or of its list."""
-    element = action.event.element or Element()
-    if element.role == "checkbox" and not element.row:
-        return RECORD
-    if element.role in ("radio", "option"):
-        return humanise(element.attr("name")) or OPTION
-    beside = (each for each in action.before.elements if element.row and each.row == element.row)
-    links = (each for each in (element, *beside) if leads_to_a_record(each, action.before))
-    if (link := next(links, element)).is_link:
-        address = address_of(link, action.before)
-        named = (
-            name for name, value in query_of(address).items() if NAMES_A_RECORD.search(name) and is_id(value)
-        )
-        if kind := humanise(re.sub(r"(?i)[_-]?(id|pk|number)$", "", next(named, ""))):
-            return kind
-        parts = segments(address)
-        ids = [at for at, part in enumerate(parts) if is_id(part)]
-        return noun_before(parts, ids[-1] if ids else len(parts) - 1)
-    parts = segments(action.before.url)
-    return noun_before(parts, len(parts))
 
 
 def _from_choice(actions: Sequence[Action], elements: Sequence[Element]) -> Record | None:

@@ -15,6 +15,8 @@ LABEL_WORDS = 9
 QUOTE_CHARS = 60
 TITLE_SEPARATOR = re.compile(r"\s(?:[|·•–—‹›«»-]|::)\s")
 
+_ICON_STYLES = re.compile(r"icon|^(solid|regular|light|small|large|inline|click)")
+
 VERBS = {
     "click": "Click",
     "double_click": "Double-click",
@@ -96,6 +98,8 @@ def _sentence(event: Event, screen: Screen, control: str) -> str:
             return "Copy the marked text."
         case "check" if event.element and event.element.role == "radio":
             return f"Choose {control}."
+        case "check" if event.element and event.element.role == "button":
+            return f"Click {control}."
         case "check":
             return f"{'Untick' if event.value == 'false' else 'Tick'} {control}."
         case "key":
@@ -114,12 +118,15 @@ def instruction(event: Event, screen: Screen, binding: Binding) -> str:
         return f"Open {binding.opens.slot.placeholder}."
     control = _name_for_record(binding.record, event.element) if binding.record and event.element else None
     if control is None and event.element and event.target and not event.target.label and binding.enters:
-        control = quoted(name) if (name := field_label(event.target)) else None
+        name = field_label(event.target)
+        control = "the text editor" if name == "Text" else quoted(name) if name else None
     return summary(event.replace(value=None) if binding.enters else event, screen, control)
 
 
 def clean_label(target: Target) -> str:
     """Return the label without a count, an icon's repetition of it, or the help text after a field's."""
+    if caption := target.control.attr("caption"):
+        return caption
     label = re.sub(r"^(.+) \1$", r"\1", without_counts(target.label).strip()) or target.label
     takes_a_value = target.control.role in FIELD_ROLES or target.control.attr("type") == "file"
     return re.split(r"(?<=\w{3})[:：] ", label)[0] if takes_a_value else label
@@ -133,7 +140,22 @@ def field_label(target: Target, *, is_a_records: bool = False) -> str:
         if is_a_records or MASK in (target.control.row or "")
         else (target.control.row or "").rstrip(":：* ")
     )
-    return clean_label(target) or (row if len(row) < QUOTE_CHARS / 2 else "") or humanise("".join(names[-1:]))
+    label = (
+        clean_label(target) or (row if len(row) < QUOTE_CHARS / 2 else "") or humanise("".join(names[-1:]))
+    )
+    return label or ("Text" if _is_an_editor(target.control) else "")
+
+
+def icon_words(element: Element) -> str:
+    """Return the name of a control's icon in words: “trash” for the classes `fa fa-trash`."""
+    classes = element.attr("icon").split()
+    names = [each.partition("-")[2] for each in classes if "-" in each] or classes[: len(classes) == 1]
+    words = (humanise(each).lower() for each in names if not re.search(r"\d", each))
+    return next((each for each in words if len(each) > 2 and not _ICON_STYLES.search(each)), "")
+
+
+def _is_an_editor(element: Element) -> bool:
+    return element.role == "textbox" and element.tag not in ("input", None)
 
 
 def humanise(code: str) -> str:
@@ -165,9 +187,9 @@ def _name_for_record(record: Record, element: Element) -> str:
         return f"{quoted(label)} for {name}" if label else name
     place = f"the row for {name}" if record.by == "row" else name
     if (not label and element.label) or element.tag == "tr":
-        return place
-    icon = element.attr("icon")
-    noun = f"{quoted(icon)} icon" if icon.isalpha() else NOUNS.get(element.role or "", element.role)
+        return name if element.is_link else place
+    icon = icon_words(element)
+    noun = f"{quoted(icon)} icon" if icon else NOUNS.get(element.role or "", element.role)
     named = quoted(label) if label else f"the {noun or 'control'}"
     return f"{named} {'in' if record.by == 'row' else 'next to'} {place}"
 
@@ -179,12 +201,14 @@ def quoted(text: str) -> str:
 
 def _name_control(target: Target | None, screen: Screen, unnamed: str = "control") -> str:
     target = target or Target()
-    element, label = target.element, target.label
+    element, label = target.element, clean_label(target)
     beside = (element.row if element else None) or (target.ocr.text if target.ocr and not label else None)
     if element is None and not (label or beside):
         return f"the marked spot on {quoted(screen_label(screen))}"
     noun = NOUNS.get(element.role or "", element.role) if element else "spot"
-    named = quoted(clean_label(target)) if label else f"the marked {noun or unnamed}"
+    named = quoted(label) if label else f"the marked {noun or unnamed}"
+    if not label and element and (icon := icon_words(element)):
+        named = f"the {quoted(icon)} icon"
     if beside and beside != MASK and beside.casefold().rstrip(":：* ") not in label.casefold():
         return f"{named} next to {quoted(beside)}"
     return named

@@ -10,7 +10,6 @@ from core.language.text import shorten
 from core.screen.bindings import Binding
 from recorder.mining import naming, wording
 from recorder.mining.merging import MergedStep, merge
-from recorder.mining.records import UNKNOWN_KINDS
 from recorder.mining.screen_index import ScreenIndex
 from recorder.models import RecordedEvent, Recording, RefinedStep, RefinedWorkflow
 from recorder.services import workflows
@@ -57,9 +56,7 @@ def refresh_steps(workflow_id: UUID) -> None:
             workflows.lock(workflow.team_id)
             if rows.filter(revision=workflow.revision).update(merged_revision=workflow.revision) and merged:
                 _store_steps(workflow, merged)
-                usual = [each.step for each in merged if each.step.role == "usual"] or [merged[0].step]
-                actions, samples = [each.actions for each in usual], [each.step.sample for each in merged]
-                name, description = naming.name_and_describe(actions, samples, _record_noun(usual))
+                name, description = naming.name_and_describe([each.step for each in merged])
                 rows.filter(worded_by_model=False).update(description=description)
                 rows.filter(worded_by_model=False, named_by_editor=False).update(name=shorten(name, 120))
 
@@ -69,15 +66,6 @@ def step_sentence(row: RecordedEvent, binding: Binding) -> str:
     if binding.uses or binding.opens:
         return wording.instruction(row.event, row.screen_before.screen, binding)
     return summary_of(row)
-
-
-def _record_noun(steps: list[MergedStep[str]]) -> str:
-    opened = [
-        each.binding.opens for each in steps if each.binding.opens and not each.binding.opens.slot.default
-    ]
-    records = (*opened, *(each.binding.record for each in steps))
-    labels = (each.slot.label.rstrip("0123456789 ") for each in records if each)
-    return next((each for each in labels if each not in UNKNOWN_KINDS), "")
 
 
 def _without_choices(binding: Binding) -> Binding:

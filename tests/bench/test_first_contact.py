@@ -9,12 +9,18 @@ from contextlib import ExitStack
 import pytest
 
 from tests.bench.first_contact import trials
+from tests.bench.first_contact.directus import Directus
+from tests.bench.first_contact.gitea import Gitea
 from tests.bench.first_contact.mediawiki import MediaWiki
+from tests.bench.first_contact.oscar import Oscar
 from tests.bench.first_contact.phpmyadmin import PhpMyAdmin
+from tests.bench.first_contact.pretix import Pretix
 from tests.bench.first_contact.redmine import Redmine
+from tests.bench.first_contact.request_tracker import RequestTracker
+from tests.bench.first_contact.roundcube import Roundcube
 from tests.bench.first_contact.wordpress import WordPress
 
-APPS = [Redmine, WordPress, MediaWiki, PhpMyAdmin]
+APPS = [Redmine, WordPress, MediaWiki, PhpMyAdmin, Oscar, RequestTracker, Pretix, Roundcube, Gitea, Directus]
 MUST_ALL_WORK, LEAST_SHARE = [Redmine, WordPress], 0.85
 CASES = {
     f"{app.name}-{task.name}-{way}": (app, task, way)

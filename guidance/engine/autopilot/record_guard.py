@@ -117,11 +117,19 @@ def confirm_record(state: State, steps: Sequence[StepPlan], own: Element | None,
     rest = (each for each in screen.elements if each.ref not in ignored)
     if found := identify_record(name, others, own, rest):
         return found
+    if not listed and fold(_first_value(screen)) == fold(name):
+        return Finding(name)
     if _confirms(opener, state, steps) and any(record.name_of(each) == name != each.label for each in listed):
         return _accept_unnamed(name, others)
     if (page := steps[state.index].binding.page) and page.slot.key in state.known:
         return Finding(name)  # The page's address identifies the record.
     return Finding(name, is_unseen=True, neighbours=most_similar(name, others))
+
+
+def _first_value(screen: Screen) -> str:
+    """Return the value of the first text field of a form laid out as a table, which is the record's key."""
+    fields = (each for each in screen.with_role("textbox") if each.row and not is_search(each))
+    return next(fields, Element()).now.value or ""
 
 
 def _confirm_as_recorded(

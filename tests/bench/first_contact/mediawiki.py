@@ -32,6 +32,11 @@ QUERIES = {
 WATCHED = ["Order toner", "Plan the audit", "Plan the audit again", "Water the plants"]
 
 
+def draw_pictures():
+    for picture, colour in zip(PICTURES, ("navy", "green"), strict=True):
+        Image.new("RGB", (80, 60), colour).save(picture)
+
+
 def search(me, words):
     me.type("#searchInput", words)
     me.press("Enter")
@@ -170,8 +175,7 @@ class MediaWiki(SqliteApp):
                 "INSERT INTO watchlist (wl_user, wl_namespace, wl_title) VALUES (1, 0, ?)",
                 title.replace(" ", "_"),
             )
-        for picture, colour in zip(PICTURES, ("navy", "green"), strict=True):
-            Image.new("RGB", (80, 60), colour).save(picture)
+        draw_pictures()
         with php_server(tree, port, HOME):
             yield f"http://127.0.0.1:{port}"
 

@@ -3,11 +3,9 @@
 from contextlib import contextmanager
 from pathlib import Path
 
-from PIL import Image
-
 from tests.bench.chores.tasks import Database, link, type_over
 from tests.bench.faults.tasks import SqliteApp
-from tests.bench.first_contact.mediawiki import PASSWORD, PICTURES
+from tests.bench.first_contact.mediawiki import PASSWORD, PICTURES, draw_pictures
 from tests.bench.first_contact.redmine import ISSUE as PRODUCT
 from tests.bench.first_contact.redmine import TITLE
 from tests.bench.first_contact.request_tracker import SOUGHT
@@ -29,12 +27,14 @@ PARTNER = ("Borealis", "Acme North")
 
 
 def saved(me):
-    me.see_selector("#messages .alert")
+    me.see_selector("#messages .alert-success")
 
 
 def go_to(me, path):
     item = me.page.locator(f".navbar-primary a[href='{path}']")
-    me.click(me.page.locator(".navbar-primary .dropdown", has=me.page.locator(f"a[href='{path}']")).locator("> a"))
+    me.click(
+        me.page.locator(".navbar-primary .dropdown", has=me.page.locator(f"a[href='{path}']")).locator("> a")
+    )
     me.click(item)
 
 
@@ -60,7 +60,7 @@ def create_range(me, title):
     me.click(me.page.locator("a[href='/dashboard/ranges/create/']"))
     me.type("#id_name", title)
     me.click("#id_includes_all_products")
-    me.click(me.page.locator("[name=action][value=save]"))
+    me.click("#create_update_range_form button[type=submit].btn-primary")
     saved(me)
 
 
@@ -135,7 +135,12 @@ class Oscar(SqliteApp):
             lambda product, picture: {f"picture of {product}": {}},
             {"product": PRODUCT, "picture": PICTURES},
         ),
-        Task(hide_product, PRODUCTS, lambda product: {f"product {product}": {"is_public": 0}}, {"product": PRODUCT}),
+        Task(
+            hide_product,
+            PRODUCTS,
+            lambda product: {f"product {product}": {"is_public": 0}},
+            {"product": PRODUCT},
+        ),
         Task(delete_partner, PARTNERS, lambda partner: {f"partner {partner}": None}, {"partner": PARTNER}),
         Task(delete_product, PRODUCTS, lambda product: {f"product {product}": None}, {"product": PRODUCT}),
     ]
@@ -143,9 +148,14 @@ class Oscar(SqliteApp):
     @contextmanager
     def serve(self):
         programs, port = from_pypi("django-oscar[sorl-thumbnail]==4.*"), free_port()
-        for picture, colour in zip(PICTURES, ("navy", "green"), strict=True):
-            Image.new("RGB", (80, 60), colour).save(picture)
-        command = [programs / "python", "-P", Path(__file__).with_name("seeds") / "oscar.py", self.folder, port]
+        draw_pictures()
+        command = [
+            programs / "python",
+            "-P",
+            Path(__file__).with_name("seeds") / "oscar.py",
+            self.folder,
+            port,
+        ]
         with started([*command, *self.records], self.folder, f"http://127.0.0.1:{port}/dashboard/login/"):
             self.url = f"http://127.0.0.1:{port}"
             yield self.url

@@ -26,7 +26,7 @@ RT::Ticket->new(RT->SystemUser)->Create(Queue => 'General', Subject => $_) for @
 QUERIES = {
     "ticket": "SELECT Subject, Status, nullif(u.Name, 'Nobody') AS owner, nullif(date(Due), '1970-01-01') AS due "
     "FROM Tickets t JOIN Users u ON u.id = Owner",
-    "message on": "SELECT t.Subject, trim(replace(replace(Content, '<p>', ''), '</p>', ''), char(10, 13)) AS text "
+    "message on": "SELECT t.Subject, substr(Content, 4, instr(Content, '</p>') - 4) AS text "
     "FROM Attachments a JOIN Transactions x ON x.id = TransactionId JOIN Tickets t ON t.id = ObjectId "
     "WHERE x.Type IN ('Create', 'Comment') AND ContentType = 'text/html' AND Content > ''",
     "file of": "SELECT t.Subject, Filename FROM Attachments JOIN Transactions x ON x.id = TransactionId "
@@ -55,21 +55,21 @@ def act(me, name):
 
 
 def create_ticket(me, title, note):
-    me.click("#CreateTicketInQueue [type=submit]")
-    me.type("#TicketCreate [name=Subject]", title)
+    me.click("#CreateTicketInQueue [type=submit]:visible")
+    me.type("#body [name=Subject]", title)
     write(me, note)
-    me.click("#TicketCreate [name=SubmitTicket]")
+    me.click("#body [name=SubmitTicket]:visible")
     saved(me)
 
 
 def find_and_comment(me, ticket, note):
     me.type("#simple-search [name=q]", ticket)
     me.press("Enter")
-    me.see_selector("#comp-Search-Results")
+    me.see_selector("#page-bulk")
     open_ticket(me, ticket)
     act(me, "comment")
     write(me, note)
-    me.click("#TicketUpdate [name=SubmitTicket]")
+    me.click("#body [name=SubmitTicket]:visible")
     saved(me)
 
 
@@ -82,7 +82,7 @@ def take_ticket(me, ticket):
 def resolve_ticket(me, ticket):
     open_ticket(me, ticket)
     act(me, "resolve")
-    me.click("#TicketUpdate [name=SubmitTicket]")
+    me.click("#body [name=SubmitTicket]:visible")
     saved(me)
 
 
@@ -97,7 +97,7 @@ def attach_file(me, ticket, file):
     act(me, "comment")
     me.upload("#attach-dropzone", file)
     me.see_selector(".dz-success")
-    me.click("#TicketUpdate [name=SubmitTicket]")
+    me.click("#body [name=SubmitTicket]:visible")
     saved(me)
 
 
@@ -110,9 +110,7 @@ def rename_ticket(me, ticket, title):
 
 
 def change_real_name(me, name):
-    for menu in ("#preferences", "#preferences-settings"):
-        me.person.point_at(me.at(menu))
-    me.click("#preferences-settings-about_me")
+    me.click(link(me, "root", "#body"))
     type_over(me, me.page.locator("[name=RealName]"), name)
     me.click(me.page.locator("#body [type=submit]").first)
     saved(me)
@@ -135,9 +133,14 @@ class RequestTracker(SqliteApp):
         ),
         Task(take_ticket, "/", lambda ticket: {f"ticket {ticket}": {"owner": "root"}}, {"ticket": TICKET}),
         Task(
-            resolve_ticket, "/", lambda ticket: {f"ticket {ticket}": {"Status": "resolved"}}, {"ticket": TICKET}
+            resolve_ticket,
+            "/",
+            lambda ticket: {f"ticket {ticket}": {"Status": "resolved"}},
+            {"ticket": TICKET},
         ),
-        Task(delete_ticket, "/", lambda ticket: {f"ticket {ticket}": {"Status": "deleted"}}, {"ticket": TICKET}),
+        Task(
+            delete_ticket, "/", lambda ticket: {f"ticket {ticket}": {"Status": "deleted"}}, {"ticket": TICKET}
+        ),
         Task(
             attach_file,
             "/",
@@ -151,7 +154,10 @@ class RequestTracker(SqliteApp):
             {"ticket": TICKET, "title": TITLE},
         ),
         Task(
-            change_real_name, "/", lambda name: {"user root": {"RealName": name}}, {"name": ("Ann Lee", "Bo Chan")}
+            change_real_name,
+            "/Admin/Users/",
+            lambda name: {"user root": {"RealName": name}},
+            {"name": ("Ann Lee", "Bo Chan")},
         ),
     ]
 
@@ -168,7 +174,9 @@ class RequestTracker(SqliteApp):
         for file in FILES:
             file.write_text(file.stem)
         server = ["/usr/share/request-tracker5/libexec/rt-server", "--host", "127.0.0.1", "--port", port]
-        with started([*server, "--max-workers", "4"], self.folder, f"http://127.0.0.1:{port}", **own) as self.url:
+        with started(
+            [*server, "--max-workers", "4"], self.folder, f"http://127.0.0.1:{port}", **own
+        ) as self.url:
             yield self.url
 
     def sign_in(self, page, origin):
@@ -176,7 +184,7 @@ class RequestTracker(SqliteApp):
         page.locator("[name=user]").fill("root")
         page.locator("[name=pass]").fill("password")
         page.keyboard.press("Enter")
-        page.locator("#preferences").wait_for()
+        page.locator("#simple-search").wait_for()
 
     def speak(self, language, context):
         self.database.write(self.folder, "UPDATE Users SET Lang = ? WHERE Name = 'root'", language)

@@ -1,6 +1,7 @@
 /** Captures selects, checkboxes and file inputs. The step is the new value, however the control was operated. */
 import { MASK } from "../../shared/private-text";
 import { mask } from "../privacy/secrets";
+import { isHiddenAway } from "../scan/boxes";
 import { isToggle } from "../scan/roles";
 import { fieldContentOf } from "../scan/states";
 import { sourceOf } from "../scan/tree";
@@ -33,12 +34,7 @@ export function watchChoices(watcher: Watcher, pointer: PointerCapture): void {
     const field = sourceOf(event);
     const type = field && choiceTypeOf(field);
     if (!field || !type) return;
-    if (
-      type === "upload" &&
-      !field.checkVisibility({ opacityProperty: true }) &&
-      reportUploadViaButton(field)
-    )
-      return;
+    if (type === "upload" && pointer.latest?.element !== field && reportUploadViaButton(field)) return;
     if (type !== "upload" && field === scripted) return;
     // Password managers and assistive tools choose by script, but never in reaction to another action.
     if (!event.isTrusted && (type === "check" || watcher.isReacting || !field.checkVisibility())) return;
@@ -64,7 +60,8 @@ export function watchChoices(watcher: Watcher, pointer: PointerCapture): void {
   /** Report an upload to a hidden input as a step on the button that opened the file chooser. */
   function reportUploadViaButton(field: Element): boolean {
     const opener = watcher.last?.action;
-    if (opener?.type !== "click") return false;
+    const isVisible = field.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+    if (opener?.type !== "click" || (isVisible && !isHiddenAway(field))) return false;
     watcher.report("upload", opener.snapshot, { ...choiceDetails(field), replaces: opener.id });
     return true;
   }

@@ -41,7 +41,8 @@ export class HoverCapture implements ActionBuffer {
     if (!next) return;
     const crossed = before && this.since === watcher.last ? this.openersOf(next) : [];
     const row = crossed.length === 0 && rowThatShows(next, watcher.last?.element);
-    for (const [depth, opener] of (row ? [row] : crossed).entries()) {
+    const openers = row ? [row] : crossed.length > 0 ? crossed : submenuTitlesOf(next, watcher.last?.element);
+    for (const [depth, opener] of openers.entries()) {
       watcher.report("hover", watcher.snapshotOf((depth === 0 && before) || watcher.read(), opener));
     }
   }
@@ -99,6 +100,23 @@ export class HoverCapture implements ActionBuffer {
     const onlyWraps = plainName(row.element) === plainName(control);
     return [(onlyWraps && nearestIn(reported.scan, control)) || row.element];
   }
+}
+
+/**
+ * Return the titles of the submenus that a control is in and that no click has opened, outermost first.
+ *
+ * This needs no earlier screen, which shows the menu open if the pointer was on it as the page loaded.
+ */
+function submenuTitlesOf(control: Element, lastUsed: Element | undefined): Element[] {
+  const menus = [...selfAndAncestors(control)].filter(
+    (each) => each.parentElement?.matches("li:hover") && getComputedStyle(each).position === "absolute",
+  );
+  return menus.reverse().flatMap((menu) => {
+    const title = menu.previousElementSibling;
+    const isClicked = lastUsed && menu.parentElement?.contains(lastUsed);
+    const hasItems = menu.querySelectorAll("a, button, [role=menuitem]").length > 1;
+    return title && hasItems && !isClicked && intendedElement(title).isControl ? [title] : [];
+  });
 }
 
 /** Return a control's row if it has the pointer, and the neighbouring row hides its own such control. */

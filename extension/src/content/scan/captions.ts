@@ -1,12 +1,45 @@
-/** Finds a caption for a field with no label, in the text beside it. */
-import { textOf } from "./names";
-import { isRendered } from "./tree";
+/** Finds the words by which a person knows a field, where its accessible name is missing or says something else. */
+import { isHiddenAway } from "./boxes";
+import { labelsOf } from "./labels";
+import { leadingText, textOf } from "./names";
+import { isRendered, selfAndAncestors } from "./tree";
 
 const MAX_LEVELS = 3;
+const MAX_WRAPPERS = 5;
+const FIELDS = "input, select, textarea";
 const CAPTION_CHARS = 40;
 const CONTROLS = "input:not([type=hidden]), select, textarea, button, a[href], [role=button]";
 const ITEM = "li, article, [role=listitem]";
 
+/**
+ * Return the label that is drawn for a field or for its group, if that is not its name.
+ *
+ * One of several fields under one label gets both: “Valid until (Time)”.
+ */
+export function shownLabelOf(field: Element, name: string): string {
+  const drawn = labelsOf(field).filter((each) => !isHiddenAway(each));
+  const label =
+    drawn.findLast((each) => each.parentElement?.contains(field)) ?? drawn[0] ?? groupLabelOf(field);
+  const words = label ? leadingText(label) : "";
+  if (words.length > CAPTION_CHARS || !/\p{L}{2}/u.test(words) || name.replace(/[:：*\s]+$/, "") === words)
+    return "";
+  const group = name && !name.includes(words) ? label?.nextElementSibling : undefined;
+  const fields = [...(group?.querySelectorAll(FIELDS) ?? [])].filter((each) => !isHiddenAway(each));
+  return fields.length > 1 ? `${words} (${name})` : words;
+}
+
+/** Return the label that stands before the field's wrapper, and is for nothing outside it. */
+function groupLabelOf(field: Element): Element | undefined {
+  for (const wrapper of [...selfAndAncestors(field)].slice(1, 1 + MAX_WRAPPERS)) {
+    const before = wrapper.previousElementSibling;
+    const label = before?.localName === "label" ? before : before?.querySelector(":scope > label:only-child");
+    if (label instanceof HTMLLabelElement)
+      return !isHiddenAway(label) && wrapper.contains(label.control ?? field) ? label : undefined;
+  }
+  return undefined;
+}
+
+/** Return the text beside a field that has no label. */
 export function captionOf(field: Element): string {
   // A list has such a field for each record, and the words beside it are the record's.
   if (/\d|\[\]/.test(field.getAttribute("name") ?? "")) return "";
@@ -25,6 +58,17 @@ export function captionOf(field: Element): string {
     own = parent;
   }
   return "";
+}
+
+/** Return the heading of the table's column that a field is in, if the field has its cell to itself. */
+export function columnOf(field: Element): string {
+  const cell = field.closest("td");
+  const [row, headings] = [cell?.parentElement, cell?.closest("table")?.tHead?.rows[0]?.cells];
+  if (!(cell && headings?.length === row?.childElementCount) || cell.querySelectorAll(CONTROLS).length > 1)
+    return "";
+  const heading = headings?.[cell.cellIndex];
+  const words = heading ? textOf(heading) : "";
+  return words.length <= CAPTION_CHARS && /\p{L}{2}/u.test(words) ? words : "";
 }
 
 /** Return the words on a menu that holds its own items, unless they are just the item that is chosen. */

@@ -5,7 +5,7 @@ import type { Element as Facts } from "../../shared/protocol";
 import { hasOwnLabel, isMasked, rules } from "../privacy/rules";
 import { maskUrl } from "../privacy/secrets";
 import { boxOf, isHiddenAway, isOccluded, viewportRect } from "./boxes";
-import { captionOf, menuTitleOf } from "./captions";
+import { captionOf, columnOf, menuTitleOf, shownLabelOf } from "./captions";
 import { formAttributesOf } from "./forms";
 import { labelsOf } from "./labels";
 import { markupOf } from "./markup";
@@ -68,7 +68,9 @@ export function factsOf(element: Element, info: WalkInfo): ScannedElement {
   const inView = isControl ? intersection(box, viewportRect()) : undefined;
   const attributes = element.getAttributeNames();
   const [own, ofForm] = [attributesOf(element, attributes, isHidden), formAttributesOf(element)];
-  const attrs = ofForm ? { ...own, ...ofForm } : own;
+  const takesAValue = FIELD.test(role ?? "") || own?.type === "file";
+  const caption = takesAValue && !isHidden && shownLabelOf(element, name ?? "");
+  const attrs = ofForm || caption ? { ...own, ...ofForm, ...(caption && { caption }) } : own;
   const icon = isControl && !/[\p{L}\p{N}•]/u.test(name ?? "") && iconName(rendered);
   const facts = {
     ref: refOf(element),
@@ -76,7 +78,9 @@ export function factsOf(element: Element, info: WalkInfo): ScannedElement {
     role,
     name: name || undefined,
     text:
-      (!name && FIELD.test(role ?? "") && (captionOf(rendered) || (!isHidden && menuTitleOf(element)))) ||
+      (!name &&
+        FIELD.test(role ?? "") &&
+        (captionOf(rendered) || columnOf(rendered) || (!isHidden && menuTitleOf(element)))) ||
       (!isHidden && buttonText(element, role)) ||
       undefined,
     attrs: icon ? { ...attrs, icon } : attrs,
@@ -173,7 +177,8 @@ function holdsACommand(cell: Element): boolean {
 /** Whether a cell has only the box that selects its row, with a label for screen readers such as “Select Ann”. */
 function holdsOnlyACheckbox(cell: Element): boolean {
   const box = cell.querySelector("[type=checkbox]");
-  return box !== null && cell.nextElementSibling !== null && labelsOf(box).some(isHiddenAway);
+  if (!(box && cell.nextElementSibling)) return false;
+  return !cell.textContent.trim() || labelsOf(box).some(isHiddenAway);
 }
 
 /** Return the nearest text to a control with no name. Text in a field is its value, and is left out. */

@@ -109,6 +109,19 @@ function labelText(label: Element, field: Element): string {
   return (command && whole.endsWith(command) && whole.slice(0, -command.length).trim()) || whole;
 }
 
+/** Return a label's words up to its first break, after which come remarks such as “Optional”. */
+export function leadingText(label: Element): string {
+  if (isMasked(label)) return "";
+  let text = "";
+  for (const node of drawnChildren(label)) {
+    if (node instanceof Text) text += node.data;
+    if (!(node instanceof Element)) continue;
+    if (text.trim() && (!isInline(node) || node.matches("small, a"))) break;
+    text += readChild(node);
+  }
+  return cleanText(text).replace(/[:：*\s]+$/, "");
+}
+
 const readUnlessMasked = (element: Element): string => (isMasked(element) ? MASK : readText(element));
 
 /** Return an element's first line of text, which names a card or a column better than all of it. */

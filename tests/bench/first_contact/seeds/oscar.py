@@ -76,5 +76,7 @@ partners = [create("partner.Partner", name=each) for each in ("Acme", "Acme Nort
 for at, title in enumerate(titles):
     product = create("catalogue.Product", title=title, product_class=kind)
     create("catalogue.ProductCategory", product=product, category=category)
-    create("partner.StockRecord", product=product, partner=partners[0], partner_sku=f"S{at}", price=9)
+    create(
+        "partner.StockRecord", product=product, partner=partners[0], partner_sku=at, price=9, num_in_stock=5
+    )
 call_command("runserver", "--noreload", f"127.0.0.1:{port}")
