@@ -201,7 +201,8 @@ def _upload(page: "Page", point: tuple[float, float], file: Path) -> str | None:
             field.set_input_files(file)
             return None
     try:
-        with page.expect_file_chooser(timeout=COMPLAINT_SECONDS * 1000) as chooser:
+        with page.expect_file_chooser(timeout=AFTER_ANSWER_SECONDS * 1000) as chooser:
+            page.mouse.move(*point)  # The browser has to be listening before the click.
             page.mouse.click(*point)
     except NoChooser:
         return "The page did not ask for a file."

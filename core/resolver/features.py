@@ -37,6 +37,7 @@ _INDEX = re.compile(r"\[\d+]")
 _ANCESTOR = re.compile(r"(\w+)\W*(.*)", re.DOTALL)
 _LIST_ITEM = re.compile(r"(?:^|[/\s>])(?:tr|li|row|listitem)\b")
 _CONVENTIONS = frozenset({"id", "btn", "js", "fa", "fas", "far", "bi", "mdi", "glyphicon", "svg"})
+_BARE_ICON = re.compile(r"(\w+-)?icon")
 _TRACKING = re.compile(r"utm_|next$|ref|_")
 
 
@@ -76,6 +77,8 @@ class Features:
         written_id = "" if _GENERATED.search(attrs.get("id", "")) else attrs.get("id", "")
         self.names = code_terms(f"{written_id} {self.field_name} {self.test_id}")
         self.icon = code_terms(attrs.get("icon") or " ".join(self.classes))
+        # A wrapper's class, such as `v-icon`, does not say which icon it is.
+        self.has_a_bare_icon = bool(_BARE_ICON.fullmatch(attrs.get("icon", "")))
         self.icon_names = (
             _classes(attrs.get("icon", "")) or frozenset(attrs.get("icon", "").split()) or self.classes
         )

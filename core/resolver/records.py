@@ -129,7 +129,7 @@ def _names_of(element: Element, record: Record) -> list[str]:
 
 def _signature(element: Element, record: Record) -> tuple[object, ...]:
     record_name = record.of(element)
-    label = "" if element.tag == "tr" else stable_text(remove_phrase(element.label, record_name))
+    label = "" if element.tag == "tr" else stable_text(remove_phrase(element.label, record.name_of(element)))
     address = url_pattern(element.attr("href"), [record_name]) if element.is_link else ""
     name = re.sub(r"\d+", "0", element.attr("name"))
     # With no words of its own, a control is known by its icon or its place in the list.

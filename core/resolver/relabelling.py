@@ -65,6 +65,6 @@ def _is_read(*elements: Features) -> bool:
 def _has_another_icon(old: Features, new: Features) -> bool:
     """Whether the icon has changed. A class that is only added or removed may just be the control's state."""
     if old.element.attr("icon") and new.element.attr("icon"):
-        return old.icon_names != new.icon_names
+        return old.icon_names != new.icon_names and not old.has_a_bare_icon
     before, after = (set(words_of(" ".join(each.icon_names))) for each in (old, new))
     return old.kind == "press" and signals.are_siblings(before, after)

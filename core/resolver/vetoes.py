@@ -92,7 +92,7 @@ def by_icon(case: Case) -> Veto | None:
     if not case.pair.labels and act_differently(before, after):
         return Veto("Its icon stands for something else.")
     are_pictures = old.element.attr("icon") and new.element.attr("icon") and before and after
-    if are_pictures and before.isdisjoint(after) and not case.is_identified:
+    if are_pictures and not old.has_a_bare_icon and before.isdisjoint(after) and not case.is_identified:
         return Veto("It has another icon.", is_final=False)
     return None
 
@@ -114,7 +114,7 @@ def by_kind(case: Case) -> Veto | None:
 def by_section(case: Case) -> Veto | None:
     """Doubt a control at the other end of a long page, since a footer repeats the header's links."""
     pair, old, new = case.pair, case.pair.old, case.pair.new
-    if not (old.rect and new.rect) or signals.selector(pair) or signals.identifier(pair):
+    if not (old.rect and new.rect) or old.row or signals.selector(pair) or signals.identifier(pair):
         return None
     upper, lower = sorted([old.rect[1], new.rect[1]])
     if lower - upper < 2 * signals.FAR or lower < SECTION_RATIO * upper:

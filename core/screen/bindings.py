@@ -112,6 +112,8 @@ class Record(Extraction):
     """The part of a control that names its record. With `command`, the slot names a button instead."""
     is_sought: bool = False
     """The slot is a search text, which may be only a part of the record's name."""
+    is_a_value: bool | None = None
+    """The control is an item of a menu that sets a value, such as a status, and opens no record."""
     command: Slot | None = None
     """The slot that names which of the record's controls to use, if that also varies between runs."""
 

@@ -92,7 +92,7 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
     effects = write_verification.judge_effects(state, step, before, screen)
     conditions = write_verification.conditions_for(step, attempt, effects, screen)
     success = [
-        _evaluate_on_control(each, step, observed, attempt, screen)
+        _evaluate_on_control(each, step, observed, attempt, before, screen)
         or validate_success_condition(each, before, screen, step.target)
         for each in values.with_expected_value(conditions, step.binding.enters, known, own)
     ]
@@ -176,7 +176,12 @@ def _preconditions(step: StepPlan, observed: ScreenObservation, screen: Screen) 
 
 
 def _evaluate_on_control(
-    condition: Condition, step: StepPlan, observed: ScreenObservation, attempt: Attempt, screen: Screen
+    condition: Condition,
+    step: StepPlan,
+    observed: ScreenObservation,
+    attempt: Attempt,
+    before: Screen,
+    screen: Screen,
 ) -> Verdict | None:
     """Evaluate a condition on the highlighted control, which a second search might not find."""
     if not (step.findable and _is_about_own_control(condition, step)):
@@ -184,8 +189,12 @@ def _evaluate_on_control(
     element = screen.element_with(observed.ref)
     if attempt.pick and observed.way == attempt.pick.way:
         return validate_on_element(condition, element, attempt.pick.target)
-    if isinstance(condition, ElementAbsent) and not element and _has_gone(attempt, step.findable, screen):
-        return validate_on_element(condition, None, step.findable)
+    if isinstance(condition, ElementAbsent) and attempt.used:
+        # In another language, “Reopen” is found by its markup where “Close” was.
+        used = before.element_with(attempt.used.ref) if step.is_translated(screen) else None
+        label = (used or Element()).label if element else step.findable.label
+        if _has_gone(attempt.used.ref, label, screen):
+            return validate_on_element(condition, None, step.findable)
     return (
         validate_on_element(condition, element, step.findable)
         if element and condition.target is None
@@ -193,11 +202,11 @@ def _evaluate_on_control(
     )
 
 
-def _has_gone(attempt: Attempt, target: Target, screen: Screen) -> bool:
+def _has_gone(ref: str | None, label: str, screen: Screen) -> bool:
     """Whether the used control is gone, and no element has its label. A faint likeness does not count."""
-    if not (attempt.used and attempt.used.ref and target.label) or screen.element_with(attempt.used.ref):
+    if not (ref and label) or screen.element_with(ref):
         return False
-    return all(fold(each.label) != fold(target.label) for each in screen.elements)
+    return all(fold(each.label) != fold(label) for each in screen.elements)
 
 
 def _is_about_own_control(condition: object, step: StepPlan) -> TypeGuard[AboutElement]:

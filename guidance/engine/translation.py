@@ -3,7 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from core.conditions.types import Condition, ElementPresent, ElementValue, PageChanged, PageIs, TextShown
+from core.conditions.types import (
+    Condition,
+    ElementIs,
+    ElementPresent,
+    ElementValue,
+    PageChanged,
+    PageIs,
+    TextShown,
+)
 from core.language.text import fold
 from core.resolver.sameness import refers_to
 from core.resolver.translation import language_key, with_label
@@ -46,6 +54,8 @@ def _condition(condition: Condition, step: StepPlan, later: Sequence[StepPlan], 
                 return PageIs(page_type="dialog")
             targets = (each.target for each in later if each.target and refers_to(named, each.target))
             return ElementPresent(target=whole) if (whole := next(targets, None)) else PageChanged()
+        case ElementValue(target=named) | ElementIs(target=named) if named and not named.dom:
+            return PageChanged()
         case TextShown() if not step.may_write:
             return PageChanged()
     return condition

@@ -17,7 +17,7 @@ from recorder.mining.actions import Action
 from recorder.mining.addresses import record_part, scope_part
 from recorder.mining.lists import MIN_CHARS
 from recorder.mining.moves import is_search
-from recorder.mining.nouns import COMMAND, noun_for
+from recorder.mining.nouns import COMMAND, OPTION, noun_for
 from recorder.mining.records import MIN_TO_BE_FIXED, find_record
 from recorder.mining.screen_index import MENUS
 from recorder.mining.value_sources import address_capture, find_capture
@@ -116,6 +116,9 @@ class Binder:
             return record, self._command(at)
         values = {n: record.of(each.event.element or Element()) for n, each in actions.items()}
         slot = record.slot.replace(label=noun_for(example, next(iter(self._steps[-1].values()))))
+        if record.is_a_value:
+            opener = next(iter(self._steps[at - 1].values())).event.target if at else None
+            return record, self._new(slot.replace(label=(opener and field_label(opener)) or OPTION), values)
         if found := self._find_slot(values) or self._find_slot(values, _is_search_for):
             found.slot = found.slot.replace(label=slot.label) if found.is_a_search else found.slot
             is_a_part = any(fold(found.values.get(n, value)) != fold(value) for n, value in values.items())
@@ -148,7 +151,7 @@ class Binder:
             return None
         label = (
             field_label(event.target, is_a_records=bool(self._uses[at].record)) if event.target else ""
-        ) or "Value"
+        ) or ("File" if event.type == "upload" else "Value")
         if element.is_secret or event.type == "upload":
             return self._new(Slot(key="", label=label, kind="secret" if element.is_secret else "file"), {})
         is_significant = len(known) == len(values) and _cannot_be_chance(known, event.type == "paste")

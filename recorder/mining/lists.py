@@ -42,6 +42,8 @@ def from_one_example(action: Action, element: Element, typed: Sequence[str]) -> 
         return None
     if _ticks_a_linked_record(element, action.before):
         return _BY_LABEL
+    if _sets_a_value(action, element):
+        return _as_recorded(_BY_LABEL, element).replace(is_a_value=True)
     return _by_its_label(element, action.before, typed) or _on_a_card(element, action.before)
 
 
@@ -55,6 +57,7 @@ def _in_a_row(action: Action, element: Element, typed: Sequence[str]) -> Record 
         return _BY_ROW
     # A table of settings has a switch or a field in each row, and a table of pages a link of its own.
     is_a_command = element.role in (None, "button", "link", "menuitem") or element.attr("name") != ""
+    is_a_command = is_a_command or (element.role == "checkbox" and "/td[1]/" in (element.xpath or ""))
     members = find_counterparts(element, _BY_ROW, screen)
     addresses = {each.attr("href").partition("#")[0] for each in members if each.is_link}
     is_its_own = len(addresses) > 1 and not spells(element, element.row)
@@ -107,7 +110,9 @@ def _by_its_label(element: Element, screen: Screen, typed: Sequence[str]) -> Rec
 
 def _on_a_card(element: Element, screen: Screen) -> Record | None:
     """Return a record if each item of a list has this command."""
-    if element.role not in ("button", "link", None) or _BY_NEARBY.name_of(element) in ("", element.label):
+    name = _BY_NEARBY.name_of(element)
+    selects_it = element.role == "checkbox" and element.attr("item") and mentions(element.label, name)
+    if not (element.role in ("button", "link", None) or selects_it) or name in ("", element.label):
         return None
     column = in_column_of(element, screen)
     cards = {
@@ -153,3 +158,17 @@ def _ticks_a_linked_record(box: Element, screen: Screen) -> bool:
     links = {each.label for each in screen.elements if each.is_link}
     boxes = find_counterparts(box, _BY_LABEL, screen) if box.role == "checkbox" and box.attr("name") else []
     return len(boxes) > 1 and all(each.label in links for each in boxes)
+
+
+def _sets_a_value(action: Action, item: Element) -> bool:
+    """Whether it is one of a menu's items, and the page shows its label elsewhere once the menu has shut."""
+    if item.is_link or item.role not in ("menuitem", None) or action.changes_screen or not action.after:
+        return False
+
+    def showing(screen: Screen) -> set[str | None]:
+        own = (each for each in screen.elements if item.label in (each.label, each.now.value))
+        return {each.xpath for each in own if each.role in (None, "link", *FIELD_ROLES)} - {item.xpath}
+
+    is_shut = all(each.xpath != item.xpath for each in action.after.elements)
+    is_listed = item.label and len(find_counterparts(item, _BY_LABEL, action.before)) > 1
+    return bool(is_shut and is_listed and showing(action.after) - showing(action.before))

@@ -14,11 +14,11 @@ from core.screen.events import ENTRIES
 from core.screen.targets import Target
 from core.screen.urls import is_id, segments
 from recorder.mining.actions import Action
-from recorder.mining.addresses import singular
+from recorder.mining.addresses import RECORD, noun_before, singular
 from recorder.mining.alignment import Step
 from recorder.mining.merging import MergedStep
 from recorder.mining.moves import is_search
-from recorder.mining.nouns import UNKNOWN_KINDS, listed_noun, noun_for, reported_noun
+from recorder.mining.nouns import OPTION, UNKNOWN_KINDS, listed_noun, noun_for, reported_noun
 from recorder.mining.screen_index import MENUS
 from recorder.mining.wording import common_words, field_label, icon_words, quoted, screen_label
 
@@ -61,12 +61,18 @@ def name_and_describe(merged: Sequence[MergedStep[Step]]) -> tuple[str, str]:
                 shared.update(common_words(labels).split())
     workflow = [each.actions[0] for each in steps]
     varying = [*(each.sample for each in merged), *(own - shared)]
-    return name_workflow(workflow, varying, _record_noun(steps)), describe_workflow(workflow, varying)
+    noun, name = _record_noun(steps), ""
+    chosen = [record.slot.label for each in steps if (record := each.binding.record) and record.is_a_value]
+    if len(chosen) == 1 and chosen[0] != OPTION and not any(each.binding.enters for each in steps):
+        name = " ".join(["Set", *noun.lower().split(), chosen[0].lower()])
+    return name or name_workflow(workflow, varying, noun), describe_workflow(workflow, varying)
 
 
 def _record_noun(steps: Sequence[MergedStep[Step]]) -> str:
     opened = (page.slot for each in steps if (page := each.binding.opens) and not page.slot.default)
-    chosen = (each for each in steps if each.binding.record and each.binding.record.by != "command")
+    chosen = (
+        each for each in steps if (own := each.binding.record) and own.by != "command" and not own.is_a_value
+    )
     nouns = [each.label.rstrip("0123456789 ") for each in opened]
     nouns += [noun_for(each.actions[0], steps[-1].actions[0]) for each in chosen]
     return next((each for each in nouns if each not in UNKNOWN_KINDS), "")
@@ -123,8 +129,10 @@ def _named_by_effects(workflow: Workflow, varying: set[str], noun: str) -> list[
     menus = [own.label for each in done if (own := each.event.element) and own.landmark in MENUS]
     last = _stable_words("".join(pressed[-1:]), varying)
     adding = [each for each in commands if wording_of(_command_label(each)).meant == {"=add"}]
-    if fields and adding and not thing:
+    if fields and adding and not thing and not any(each.event.type == "upload" for each in fields):
         place = singular(" ".join(_stable_words("".join(menus[-1:]), varying)))
+        parts = segments(adding[0].before.url)
+        place = place or noun_before(parts, len(parts)).removesuffix(RECORD)
         if made := reported_noun(done[-1]) or listed_noun(adding[0].before) or place:
             return ["Add" if "add" in _command_label(adding[0]).lower() else "Create", *made.lower().split()]
     if len(pressed) > 1 and not fields and _CONTINUES_A_COMMAND.match(pressed[-1]):
@@ -151,6 +159,8 @@ def _named_by_effects(workflow: Workflow, varying: set[str], noun: str) -> list[
             *(each for each in thing if each not in labels[0].lower()),
             *map(_in_lower_case, labels[0].split()),
         ]
+    if len(fields) == 1 and fields[0].event.type == "upload":
+        return ["Upload", "a", "file", *(["to", *thing] if thing else [])]
     opened = _stable_words("".join(menus[-1:]), varying)
     return ["Update", *thing] if thing else opened or last
 
@@ -179,7 +189,8 @@ def _commands_that_name_a_task(actions: Workflow) -> Iterator[str]:
 
 def _command_label(action: Action) -> str:
     element = action.event.element or Element()
-    return element.text or element.label or icon_words(element)
+    # A tick is the picture of “Save”.
+    return element.text or element.label or re.sub(r"^check$", "Save", icon_words(element))
 
 
 def _is_in_each_row(action: Action) -> bool:
@@ -204,7 +215,8 @@ def _is_a_command(action: Action) -> bool:
     element = action.event.element
     if action.event.type != "click" or element is None or is_search(element):
         return False
-    if element.landmark in MENUS:
+    # An app may have the page's own commands in its header, as icons.
+    if element.landmark in MENUS and not (element.landmark == "banner" and not element.label):
         return not action.changes_screen and any(each.writes for each in action.event.effects or ())
     return element.role in ("button", "menuitem") or (
         element.role == "link" and len(element.label.split()) < 4

@@ -98,6 +98,8 @@ def _sentence(event: Event, screen: Screen, control: str) -> str:
             return "Copy the marked text."
         case "check" if event.element and event.element.role == "radio":
             return f"Choose {control}."
+        case "upload" if event.element and event.element.tag not in ("input", None):
+            return f"Click {control} and choose a file."
         case "check" if event.element and event.element.role == "button":
             return f"Click {control}."
         case "check":
@@ -143,12 +145,12 @@ def field_label(target: Target, *, is_a_records: bool = False) -> str:
     label = (
         clean_label(target) or (row if len(row) < QUOTE_CHARS / 2 else "") or humanise("".join(names[-1:]))
     )
-    return label or ("Text" if _is_an_editor(target.control) else "")
+    return label.rstrip(".…") or ("Text" if _is_an_editor(target.control) else "")
 
 
 def icon_words(element: Element) -> str:
     """Return the name of a control's icon in words: “trash” for the classes `fa fa-trash`."""
-    classes = element.attr("icon").split()
+    classes = [] if element.role in ("checkbox", "radio", "switch") else element.attr("icon").split()
     names = [each.partition("-")[2] for each in classes if "-" in each] or classes[: len(classes) == 1]
     words = (humanise(each).lower() for each in names if not re.search(r"\d", each))
     return next((each for each in words if len(each) > 2 and not _ICON_STYLES.search(each)), "")
@@ -177,7 +179,7 @@ def _name_for_record(record: Record, element: Element) -> str:
     )
     name, label = (
         record.slot.placeholder,
-        re.sub(r" ?[“'\"]{2}| ?“”", "", shown.replace(record.of(element), "")),
+        re.sub(r" ?[“'\"]{2}| ?“”", "", shown.replace(record.name_of(element), "")),
     )
     if record.is_open_to_any_command:
         return f"{record.command.placeholder} for {name}" if record.command else name

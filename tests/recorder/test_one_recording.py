@@ -125,9 +125,16 @@ def test_closing_a_banner_is_optional_unless_it_writes(effects, role):
     assert [each.role for each in steps] == [role, "usual"]
 
 
-@pytest.mark.parametrize(("opener", "title"), [("Log time", "Log time"), ("Edit", "Set job hours")])
-def test_a_title_names_the_command_or_the_field_and_not_the_forms_button(opener, title):
-    link, go = control("link", opener, href="/form"), control("button", "Go")
+@pytest.mark.parametrize(
+    ("opener", "address", "title"),
+    [
+        ("Log time", "/time/new", "Log time"),
+        ("Edit", "/form", "Set job hours"),
+        ("Basics", "/form", "Set job hours"),
+    ],
+)
+def test_a_title_names_the_command_or_the_field_and_not_the_forms_button(opener, address, title):
+    link, go = control("link", opener, href=address), control("button", "Go")
     start, form = page("/job", "Job", link), page("/form", "Form", field("Hours"), go)
     items = [start, did("click", link, start), form, did("input", field("Hours"), form, value="2"), form]
     steps = merged([*items, did("click", go, form, effects=POST), start])

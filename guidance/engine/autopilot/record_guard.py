@@ -140,7 +140,7 @@ def _confirm_as_recorded(
     clicked = opener.target.element if opener.target else None
     if opener.binding.record or not (own and clicked and _confirms(opener, state, steps)):
         return Finding()
-    twins = lookalikes.twins_of(clicked, screen)
+    twins = [] if clicked.landmark in MENUS else lookalikes.twins_of(clicked, screen)
     name, names = lookalikes.name_of(clicked), set(map(lookalikes.name_of, twins))
     if name not in names or len(names) < 2 or own in twins:
         return Finding()
@@ -201,7 +201,9 @@ def _named_in(texts: Iterable[str], names: set[str]) -> list[str]:
 def _opens_a_record(step: StepPlan) -> bool:
     element = step.target.element if step.target else None
     is_a_choice = element is not None and element.role in ("option", "radio", "checkbox", "tab", "button")
-    is_in_a_row = step.binding.record is not None and step.binding.record.by != "label"
+    if (record := step.binding.record) and record.is_a_value:
+        return False
+    is_in_a_row = record is not None and record.by != "label"
     return step.action in ("click", "double_click") and (is_in_a_row or not is_a_choice)
 
 

@@ -64,13 +64,13 @@ def find_and_edit(me, job, note):
     me.see_selector(".search-input > input")
     me.type(".search-input > input", job)
     row_of(me, "Renew the lease early").wait_for(state="hidden")
-    me.click(row_of(me, job).get_by_text(job))
+    me.click(row_of(me, job).locator("td", has_text=job))
     me.type(field(me, "note"), note)
     store(me, action(me, "check"))
 
 
 def set_stage(me, job, stage):
-    me.click(row_of(me, job).get_by_text(job))
+    me.click(row_of(me, job).locator("td", has_text=job))
     me.click(".v-form .v-select .v-input")
     me.click(me.page.locator(".v-menu-content .v-list-item", has_text=stage))
     store(me, action(me, "check"))

@@ -6,6 +6,7 @@ import { isRendered, selfAndAncestors } from "./tree";
 
 const MAX_LEVELS = 3;
 const MAX_WRAPPERS = 5;
+const LABEL = "label, [class$=-label], [class*='-label '], [class$=__label]";
 const FIELDS = "input, select, textarea";
 const CAPTION_CHARS = 40;
 const CONTROLS = "input:not([type=hidden]), select, textarea, button, a[href], [role=button]";
@@ -32,9 +33,16 @@ export function shownLabelOf(field: Element, name: string): string {
 function groupLabelOf(field: Element): Element | undefined {
   for (const wrapper of [...selfAndAncestors(field)].slice(1, 1 + MAX_WRAPPERS)) {
     const before = wrapper.previousElementSibling;
-    const label = before?.localName === "label" ? before : before?.querySelector(":scope > label:only-child");
-    if (label instanceof HTMLLabelElement)
-      return !isHiddenAway(label) && wrapper.contains(label.control ?? field) ? label : undefined;
+    const inner = before?.matches(LABEL) ? null : before?.querySelector(LABEL);
+    const isAlone =
+      inner?.textContent.trim() === before?.textContent.trim() && !before?.querySelector(FIELDS);
+    const label = inner && isAlone ? inner : before;
+    if (label?.matches(LABEL) && !label.querySelector(FIELDS)) {
+      const control = label instanceof HTMLLabelElement ? label.control : null;
+      return !isHiddenAway(label) && wrapper.contains(control ?? field) ? label : undefined;
+    }
+    // Beyond another field, a label is that one's or a whole section's.
+    if (inner) break;
   }
   return undefined;
 }

@@ -8,7 +8,7 @@ import { boxOf, isHiddenAway, isOccluded, viewportRect } from "./boxes";
 import { captionOf, columnOf, menuTitleOf, shownLabelOf } from "./captions";
 import { formAttributesOf } from "./forms";
 import { labelsOf } from "./labels";
-import { markupOf } from "./markup";
+import { iconIn, markupOf } from "./markup";
 import { cleanText, dialogName, nameOf, textBeforeActions, textOf } from "./names";
 import { refOf } from "./refs";
 import { isControlRole, isDialogRole, isLandmarkRole } from "./roles";
@@ -68,7 +68,8 @@ export function factsOf(element: Element, info: WalkInfo): ScannedElement {
   const inView = isControl ? intersection(box, viewportRect()) : undefined;
   const attributes = element.getAttributeNames();
   const [own, ofForm] = [attributesOf(element, attributes, isHidden), formAttributesOf(element)];
-  const takesAValue = FIELD.test(role ?? "") || own?.type === "file";
+  const wrapsAField = isControl && !(role || name) && element.querySelector("input[readonly]");
+  const takesAValue = FIELD.test(role ?? "") || own?.type === "file" || wrapsAField;
   const caption = takesAValue && !isHidden && shownLabelOf(element, name ?? "");
   const attrs = ofForm || caption ? { ...own, ...ofForm, ...(caption && { caption }) } : own;
   const icon = isControl && !/[\p{L}\p{N}•]/u.test(name ?? "") && iconName(rendered);
@@ -81,6 +82,7 @@ export function factsOf(element: Element, info: WalkInfo): ScannedElement {
       (!name &&
         FIELD.test(role ?? "") &&
         (captionOf(rendered) || columnOf(rendered) || (!isHidden && menuTitleOf(element)))) ||
+      (!name && caption) ||
       (!isHidden && buttonText(element, role)) ||
       undefined,
     attrs: icon ? { ...attrs, icon } : attrs,
@@ -119,8 +121,7 @@ function buttonText(element: Element, role: string | undefined): string {
 
 /** Return the page's name for the icon on a control that has no text. */
 function iconName(rendered: Element): string {
-  const inner =
-    rendered.firstElementChild && rendered.querySelector("[data-icon], svg, i[class], [class*=icon]");
+  const inner = rendered.firstElementChild && iconIn(rendered);
   const picture = isInActionBar(rendered) ? rendered : inner;
   if (!picture) return "";
   const symbol = picture.querySelector("use")?.href.baseVal.split("#")[1];
@@ -152,7 +153,8 @@ function nameOfRow(row: Element): { cell: Element; text: string } | undefined {
   for (const cell of header ? [header, ...cells] : cells) {
     const text =
       holdsOnlyACheckbox(cell) || holdsACommand(cell) ? "" : asShown(textBeforeActions(cell), cell);
-    if (text) return { cell, text: text.slice(0, NEARBY_CHARS) };
+    // A dash stands for an empty cell.
+    if (/[^\s\p{Pd}]/u.test(text)) return { cell, text: text.slice(0, NEARBY_CHARS) };
   }
   return undefined;
 }

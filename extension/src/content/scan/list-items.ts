@@ -1,6 +1,7 @@
 /** Tells repeated controls in a list apart, by adding the text of each one's item. */
 import { NEARBY_CHARS, type ScannedElement } from "./facts";
 import { countOtherFrames } from "./frames";
+import { labelsOf } from "./labels";
 import { linesOf } from "./names";
 import { parentOf, selfAndAncestors } from "./tree";
 import { isInActionBar } from "./widgets";
@@ -15,20 +16,29 @@ const COMMAND = /^(button|link|checkbox|switch|)$/;
 const isInMenu = (part: Element) =>
   part.role === "menuitem" || (part.localName === "li" && isInActionBar(part));
 
+// A box whose name is only for screen readers, such as “Select Ann”, looks like those of the other items.
+const selectsItsItem = ({ element, facts }: ScannedElement) =>
+  facts.role === "checkbox" &&
+  element.localName === "input" &&
+  element.hasAttribute("aria-label") &&
+  labelsOf(element).length === 0;
+
 export function addListItemText(elements: Map<Element, ScannedElement>): void {
   addLookalikeHints(elements);
   const byAppearance = new Map<string, ScannedElement[]>();
   for (const found of elements.values()) {
     const { role, name, row, attrs } = found.facts;
     if (!found.isControl || row || !(name || attrs?.icon)) continue;
-    const appearance = `${role} ${name ?? attrs?.icon}`;
+    const appearance = `${role} ${selectsItsItem(found) ? attrs?.class : (name ?? attrs?.icon)}`;
     if (!byAppearance.get(appearance)?.push(found)) byAppearance.set(appearance, [found]);
   }
   const texts = new Map<Element, string>();
   for (const lookalikes of byAppearance.values()) {
     for (const { found, item } of itemsOf(lookalikes)) {
       if (!texts.has(item)) texts.set(item, linesOf(item, NEARBY_CHARS, isInMenu));
-      found.facts.nearby = texts.get(item) || found.facts.nearby;
+      const text = texts.get(item);
+      found.facts.nearby = text || found.facts.nearby;
+      if (text && selectsItsItem(found)) found.facts.attrs = { ...found.facts.attrs, item: text };
     }
   }
   // Only one item has its menu open, so the controls in that menu have no lookalikes.

@@ -1,6 +1,7 @@
 /** Sums up the parts of a control's markup that a translation leaves alone. Only checksums leave the page. */
 
-const ICON = "[data-icon], svg, i[class], img, [class*=icon]";
+const ICON = "[data-icon], svg, i[class], [class*=icon]";
+const NAMES_AN_ICON = /icon[-_]\w/i;
 const HOOK = /^(data-.+|on.+|aria-controls|value|ng-click|command)$/;
 // Words for people have spaces, begin with a capital or are not ASCII. Names in code are none of these.
 const CODE = /^[#.]?[a-z_$][\w$.:-]*/;
@@ -8,6 +9,9 @@ const CODE = /^[#.]?[a-z_$][\w$.:-]*/;
 /** Return checksums of the control's icon and of what scripts know it by, joined by a dot. */
 export function markupOf(element: Element, attributes: string[]): string | undefined {
   const hooks = attributes.flatMap((name) => (HOOK.test(name) ? hookOf(element, name) : []));
+  // Where a component draws a bare control, its wrapper has the classes that tell it from its neighbours.
+  if (element.parentElement?.childElementCount === 1)
+    hooks.push(element.parentElement.getAttribute("class") ?? "");
   const sums = [checksum(element.firstElementChild ? iconOf(element) : ""), checksum(hooks.join())];
   return sums.some(Boolean) ? sums.join(".") : undefined;
 }
@@ -20,8 +24,21 @@ function hookOf(element: Element, name: string): string[] {
   return code && (isScript || code === value) ? [`${name}=${code}`] : [];
 }
 
+/** Return the icon in a control, and not a wrapper that only says that there is one. */
+export function iconIn(control: Element): Element | null {
+  const outer = control.querySelector(ICON);
+  if (
+    !outer?.firstElementChild ||
+    outer.matches("[data-icon], svg") ||
+    NAMES_AN_ICON.test(outer.getAttribute("class") ?? "")
+  )
+    return outer;
+  const inner = iconIn(outer);
+  return inner?.matches("[data-icon], [class], :has(use)") ? inner : outer;
+}
+
 function iconOf(control: Element): string {
-  const icon = control.querySelector(ICON);
+  const icon = iconIn(control) ?? control.querySelector("img");
   if (!icon) return "";
   const picture = icon.querySelector("use")?.href.baseVal ?? icon.getAttribute("src") ?? "";
   const name = icon.getAttribute("data-icon") || icon.getAttribute("class");

@@ -111,6 +111,10 @@ export const isRoutineRequest = (request: LoggedRequest): boolean =>
 export const isPending = (request: Entry): boolean =>
   !request.isHeld && (request.endedAt === undefined || Boolean(request.awaitsPage));
 
+/** Whether the tab's page is waiting for a response, or has had one since this time. */
+export const isLoading = (tab: number, since: number): boolean =>
+  entries.some((each) => each.tabs.includes(tab) && (each.endedAt ?? since) >= since);
+
 export function logRequest(tab: number, sent: PageRequest): LoggedRequest {
   const { id, url, page, trigger, digest, kind, method = "GET", only_asks, path, isOneWay, isLate } = sent;
   const has_token = (!isUnsafe(sent) && hasToken(url, page)) || undefined;
