@@ -134,7 +134,8 @@ def _signature(element: Element, record: Record) -> tuple[object, ...]:
     name = re.sub(r"\d+", "0", element.attr("name"))
     # With no words of its own, a control is known by its icon or its place in the list.
     is_known = label or name or address or element.role == "option"
-    place = "" if is_known else element.attr("icon") or _place(element, record)
+    icon = "" if element.role == "checkbox" else element.attr("icon")  # A box's icon is its state.
+    place = "" if is_known else icon or _place(element, record)
     return (element.role, element.landmark, element.dialog is None, label, address, name, place)
 
 

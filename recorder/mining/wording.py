@@ -189,7 +189,7 @@ def _name_for_record(record: Record, element: Element) -> str:
         return f"{quoted(label)} for {name}" if label else name
     place = f"the row for {name}" if record.by == "row" else name
     if (not label and element.label) or element.tag == "tr":
-        return name if element.is_link else place
+        return place
     icon = icon_words(element)
     noun = f"{quoted(icon)} icon" if icon else NOUNS.get(element.role or "", element.role)
     named = quoted(label) if label else f"the {noun or 'control'}"

@@ -53,7 +53,8 @@ def test_cancel_is_not_save_though_it_leads_to_the_same_page(at_save):
 def test_the_right_click_is_not_enough(at_save):
     at_save.does("Save")
     step = at_save.sees(form("Laptop", control("alert", "That subject is taken.", invalid=True)))
-    assert (step.number, step.highlight, step.hint) == (3, "Save", "The page says: That subject is taken.")
+    assert (step.number, step.highlight) == (3, "Subject")
+    assert step.hint.startswith("The page says: That subject is taken.")
 
 
 def test_a_slow_page_gets_a_hint_and_still_counts(at_save):

@@ -50,9 +50,11 @@ def with_screenshot(line, name):
 
 
 def test_a_recording_survives_the_trip_to_another_team(editor):
-    editor.finalize(recording := editor.record(add_note("Acme", "Call") + add_note("Globex", "Paid")))
+    recording = editor.record(add_note("Acme", "Call") + add_note("Globex", "Paid"))
+    editor.send(f"recordings/{recording.pk}/result/", {"screenshot": data_url(), "provenance": {}})
+    editor.finalize(recording)
     archive, other = exported(editor, recording.pk), Colleague("editor", team="Other")
-    assert len([name for name in contents(archive) if name.startswith("screenshots/")]) == 8
+    assert len([name for name in contents(archive) if name.startswith("screenshots/")]) == 9
 
     copy = imported(other, archive)["recording"]
 

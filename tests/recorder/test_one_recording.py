@@ -7,7 +7,7 @@ from core.screen.effects import Effect
 from core.screen.elements import Element, Screen
 from core.screen.targets import Target
 from core.screen.urls import url_matches
-from recorder.mining.naming import name_workflow
+from recorder.mining.naming import name_and_describe, name_workflow
 from recorder.mining.wording import app_name, field_label
 from tests.support.builders import control, did, page
 from tests.support.customers import SAVE, field, merged
@@ -145,6 +145,7 @@ def test_a_title_names_the_command_or_the_field_and_not_the_forms_button(opener,
     ("facts", "label"),
     [
         ({"name": "Real name: It is optional."}, "Real name"),
+        ({"name": "Tag Optional", "attrs": {"caption": "Tag"}}, "Tag"),
         ({"attrs": {"name": "issue[due_date]"}}, "Due date"),
         ({"attrs": {"name": "f[0][a81]"}, "row": "Town:"}, "Town"),
     ],
@@ -156,3 +157,43 @@ def test_an_input_takes_its_fields_name(facts, label):
 def test_a_site_is_named_by_what_its_pages_titles_share():
     pages = [page("/a", "Tickets"), page("/b", "New ticket")]
     assert [app_name(each) for each in (pages, [Screen(url="/a", title="Ann Lee")])] == ["Desk", ""]
+
+
+@pytest.mark.parametrize(
+    ("path", "heading", "message", "noun"),
+    [
+        ("/items", "Products", "Done.", "Product"),
+        ("/items", "Overview", "Done.", "Item"),
+        ("/", "Inbox", "Message(s) moved.", "Message"),
+        ("/", "Inbox", "Successfully saved.", "Record"),
+    ],
+)
+def test_a_record_is_called_what_the_app_calls_it(path, heading, message, noun):
+    rows = [control("link", "Drop", href=f"{path.rstrip('/')}/{n}", row=name) for n, name in enumerate("AB")]
+    step = clicked(rows[1], page(path, heading, *rows), page(path, heading, control("status", message)))
+    assert record_of(step)[1] == noun
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "title"), [("Mark", "As read", "Mark job as read"), ("Retire", "OK", "Retire job")]
+)
+def test_a_title_names_the_command_that_a_menu_or_a_question_completes(first, second, title):
+    rows = [control("button", first, row=name) for name in "AB"]
+    then = control("button", second)
+    closed, opened = page("/jobs", "Jobs", *rows), page("/jobs", "Jobs", *rows, then)
+    items = [closed, did("click", rows[0], closed), opened, did("click", then, opened, effects=POST), closed]
+    assert name_and_describe(merged(items))[0] == title
+
+
+def test_a_title_says_what_a_bare_create_makes():
+    create = control("button", "Create")
+    closed, opened = page("/", "Contacts", create), page("/", "Contacts", create, field("Name"), SAVE)
+    items = [closed, did("click", create, closed), opened, did("input", field("Name"), opened, value="Ann")]
+    steps = merged([*items, opened, did("click", SAVE, opened, effects=POST), closed])
+    assert name_and_describe(steps)[0] == "Create contact"
+
+
+def test_a_link_that_stands_twice_is_no_list_of_records():
+    links = [listed("link", "Watch", at, href="/watchers/watch") for at in (1, 2)]
+    screen = page("/job", "Job", *links, control("link", "Add", href="/watchers/new"))
+    assert clicked(links[0], screen).binding.record is None

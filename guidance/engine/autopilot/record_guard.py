@@ -111,6 +111,10 @@ def confirm_record(state: State, steps: Sequence[StepPlan], own: Element | None,
             opener, name, remembered.name
         )
         name = remembered.name if is_its_name else name
+    ticked = [record.name_of(each) for each in listed if each.now.checked or each.now.pressed]
+    if ticked and listed[0].role == "checkbox":
+        other = next((each for each in ticked if fold(each) != fold(name)), None)
+        return Finding(name, other and f"“{shorten(other, 60)}” is ticked. Nobody asked for that.")
     others = {*map(record.name_of, listed), *(remembered.neighbours if remembered else ())}
     # What was typed to find it says nothing about what was opened.
     ignored = {each.ref for each in (*listed, *_search_fields(opener, steps, screen))}

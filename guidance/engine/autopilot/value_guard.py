@@ -156,6 +156,8 @@ def _implied(step: StepPlan) -> list[Condition]:
     """Return an entry's implied conditions. Typing with other conditions has none: the field lost it."""
     if step.action == "check":
         return [ElementIs(state="checked", expected=step.value != "false")]
+    if step.action == "upload" and step.target and step.target.control.tag not in ("input", None):
+        return []  # A button that opens the file chooser holds nothing.
     return [] if step.success else [ElementValue(equals=None if step.binding.enters else step.value)]
 
 

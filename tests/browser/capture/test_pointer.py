@@ -120,6 +120,17 @@ def test_a_menu_that_a_stylesheet_opens_on_hover(stage):
     stage.play("hover-css", open_reports, ["Point at Reports.", "Click Monthly."])
 
 
+def test_a_menu_that_was_open_when_the_recording_began(stage):
+    me = stage.begin("hover-submenu")
+    me.person.point_at(me.page.get_by_text("Reports"))
+    me.page.reload()
+    me.person.point_at(me.page.get_by_text("Reports"))
+    me.person.glance()
+    me.click(me.page.get_by_text("Monthly"))
+    me.person.glance()
+    assert [each.type for each in stage.finish()][-2:] == ["hover", "click"]
+
+
 def test_a_menu_that_a_script_opens_on_hover_and_one_that_is_only_passed(stage):
     def task(me):
         me.person.point_at(me.find("Help"))
@@ -181,7 +192,7 @@ def test_an_upload_keeps_only_the_files_name(stage, tmp_path):
                 me.click(control)
             chooser.value.set_files(file)
 
-    events = stage.play("upload", task, ["Choose a file for Invoice.", "Choose a file for Attach."])
+    events = stage.play("upload", task, ["Choose a file for Invoice.", "Click Attach and choose a file."])
     assert [event.value for event in events] == ["march.txt", "march.txt"]
     assert "Confidential" not in str(events)
 

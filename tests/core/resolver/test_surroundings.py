@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.resolver import find_element, with_lookalikes
+from core.resolver import find_element, same_wording, with_lookalikes
 from core.screen.elements import Element, Screen
 from core.screen.targets import Target
 from tests.support.builders import control, on
@@ -296,3 +296,19 @@ def test_a_desktop_fields_caption_is_not_mistaken_for_it():
     caption = Element(name="Customer", rect_px=(33, 105, 336, 17))
     found = find(recorded_beside(box, caption), box.replace(rect_px=(33, 130, 496, 34)))
     assert (found.status, found.index) == ("found", 0)
+
+
+def test_a_footers_link_is_not_taken_for_the_headers():
+    header, footer = (Element(role="link", name="Contact", rect_px=(40, top, 80, 20)) for top in (60, 4000))
+    assert [find(header, each).status == "found" for each in (header, footer)] == [True, False]
+
+
+@pytest.mark.parametrize(("recorded", "is_found"), [("x-icon", True), ("trash", False)])
+def test_a_wrappers_class_does_not_say_which_icon_was_recorded(recorded, is_found):
+    old, new = (
+        Element(
+            tag="button", role="button", attrs={"icon": each}, xpath="/p[1]/button[1]", rect_px=(9, 9, 30, 30)
+        )
+        for each in (recorded, "check")
+    )
+    assert same_wording(on(old), on(new)) == is_found
