@@ -54,11 +54,12 @@ def pick_a_day(me):
 @pytest.mark.parametrize("page", ["day", "day-ja"])
 @pytest.mark.parametrize(("mode", "saved"), [("", {"day": "2031-06-09"}), ("later", None)])
 def test_a_day_of_another_month_is_not_saved(learn, expect, page, mode, saved):
-    expect(learn(page, pick_a_day), mode, saved)
+    # A calendar that fills a field is one step with an input. One that stands alone is a click on the day.
+    expect(learn(page, pick_a_day), mode, saved, ["2031-06-09"] if page == "day" else [])
 
 
-def test_a_day_is_compared_in_its_field_where_no_heading_names_the_month(learn, expect):
-    expect(learn("day", pick_a_day), "later, with no heading", None, says="2031-07-09")
+def test_a_day_is_not_saved_where_no_heading_names_the_month(learn, expect):
+    expect(learn("day", pick_a_day), "later, with no heading", None, ["2031-06-09"])
 
 
 def close_a_job(me):

@@ -76,5 +76,5 @@ def test_a_run_in_another_language_teaches_the_labels_there(runner, backend, rec
 def test_a_row_that_was_ticked_already_stops_the_write(runner, backend, recorded):
     procedure, values = recorded("chores.html", report), {"chore": "Oil the gate", "remark": "Once"}
     backend.reset("ticked")
-    ending, _ = runner.run(procedure, values, files={"file": FOLDERS[0] / "kit.js"}, step_seconds=5)
+    ending, _ = runner.run(procedure, values, files={"file": FOLDERS[0] / "kit.js"})
     assert (backend.writes, "“Mow the lawn” is ticked" in ending.reason) == ([], True), ending.reason

@@ -17,7 +17,7 @@ def elements(playwright, port):
 def test_a_field_is_called_by_the_words_beside_it_unless_they_are_a_records(elements):
     labels = {each.attr("id"): each.label for each in elements}
     fields = ("name", "town", "below", "country", "milk", "bread")
-    assert [labels[each] for each in fields] == ["Name", "Town", "Postcode", "Country", "", ""]
+    assert [labels[each] for each in fields] == ["Name", "Town", "Postcode", "Country", "Count", ""]
 
 
 def test_the_icons_and_the_menu_on_a_card_are_controls_that_know_their_card(elements):
