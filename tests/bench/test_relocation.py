@@ -1,7 +1,7 @@
 """
 Measures how well elements of real home pages are found years later. RELOCATION names the data's folder.
 
-Every second site, in alphabetical order, may be looked at while tuning. The others are only measured.
+The resolver's weights are not trained on these sites. Its rules were written with all of them in view.
 """
 
 import gzip
@@ -23,7 +23,6 @@ from tests.bench import similo
 
 
 class Case(NamedTuple):
-    is_left_out: bool
     target: Target
     screen: Screen
     right: set
@@ -38,13 +37,13 @@ class Case(NamedTuple):
 
 
 def read_cases(folder):
-    for number, path in enumerate(sorted(Path(folder).glob("*.json.gz"))):
+    for path in sorted(Path(folder).glob("*.json.gz")):
         site = json.loads(gzip.decompress(path.read_bytes()))
         screen = Screen(elements=site["elements"])
         for case in site["cases"]:
             kept = sorted(set(range(len(screen.elements))) - set(case["remove"]))
             right, equivalent = set(case["right"]), set(case["equivalent"])
-            yield Case(number % 2 == 1, Target.read(case["target"]), screen, right, equivalent, kept)
+            yield Case(Target.read(case["target"]), screen, right, equivalent, kept)
 
 
 @pytest.fixture(scope="module")
@@ -74,21 +73,16 @@ def as_a_write(target, screen):
 
 FINDERS = {"Stepmark": stepmark, "Similo": similo.find}
 CAREFUL = {"stepmark resolve": as_resolve_does, "All as writes": as_a_write}
-ALL, LEFT_OUT = "all sites", "sites left out of tuning"
 # Each is a little worse than its figure in docs/benchmarks.md.
 FLOORS = {
-    ("Stepmark", ALL): {"best guess": 0.95, "found": 0.84},
-    ("Stepmark", LEFT_OUT): {"best guess": 0.95, "found": 0.86},
-    ("stepmark resolve", ALL): {"found": 0.81},
-    ("stepmark resolve", LEFT_OUT): {"found": 0.83},
-    ("All as writes", ALL): {"found": 0.48},
-    ("All as writes", LEFT_OUT): {"found": 0.48},
+    "Stepmark": {"best guess": 0.96, "found": 0.85},
+    "stepmark resolve": {"found": 0.81},
+    "All as writes": {"found": 0.48},
 }
 CEILINGS = {
-    ("Stepmark", ALL): {"wrong": 0.03, "wrong when gone": 0.055},
-    ("Stepmark", LEFT_OUT): {"wrong": 0.02, "wrong when gone": 0.055},
-    ("stepmark resolve", ALL): {"wrong": 0.03, "wrong when gone": 0.055},
-    ("All as writes", ALL): {"wrong": 0.005, "wrong when gone": 0.025},
+    "Stepmark": {"wrong": 0.02, "wrong when gone": 0.03},
+    "stepmark resolve": {"wrong": 0.02, "wrong when gone": 0.03},
+    "All as writes": {"wrong": 0.005, "wrong when gone": 0.025},
 }
 MOST_CALIBRATION_ERROR = 0.10
 
@@ -120,12 +114,10 @@ def test_time_for_one_target(cases):
 def test_accuracy(cases):
     measured = {}
     for name, find in (FINDERS | CAREFUL).items():
-        results = [(case.is_left_out, outcomes(find, case)) for case in cases]
-        for title, wanted in ((ALL, {True, False}), (LEFT_OUT, {True})):
-            rows = [row for is_left_out, row in results if is_left_out in wanted]
-            measured[name, title] = {key: statistics.mean(row[key] for row in rows) for key in rows[0]}
-            shares = (f"{key} {share:.1%}" for key, share in measured[name, title].items())
-            print(f"\n{name}, {title} ({len(rows)}): {', '.join(shares)}", end="")
+        rows = [outcomes(find, case) for case in cases]
+        measured[name] = {key: statistics.mean(row[key] for row in rows) for key in rows[0]}
+        shares = (f"{key} {share:.1%}" for key, share in measured[name].items())
+        print(f"\n{name} ({len(rows)}): {', '.join(shares)}", end="")
     for group, floors in FLOORS.items():
         assert all(measured[group][key] >= least for key, least in floors.items()), (group, floors)
     for group, ceilings in CEILINGS.items():
