@@ -236,7 +236,7 @@ def _changes_in_place(example: Example, after: Screen) -> Iterator[Condition]:
 
 def _is_lasting(element: Element, example: Example) -> bool:
     """Whether the element will have the same name on another day and for another record."""
-    label = fold(element.label)
-    names_record = any(fold(value) in label for value in example.values if len(value) > 2)
+    label, names = fold(element.label), fold(f"{element.label} {element.dialog or ''}")
+    names_record = any(fold(value) in names for value in example.values if len(value) > 2)
     # With no role, a name alone would match the control's wrappers as well.
     return bool(label and element.role) and not (element.row or is_volatile(label) or names_record)

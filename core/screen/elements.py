@@ -99,6 +99,12 @@ class Element(Document):
         return self.state or _NO_STATE
 
     @property
+    def is_on(self) -> bool | None:
+        """The state of a control that each click switches on or off. None for any other control."""
+        is_a_toggle = self.role in ("switch", "checkbox", "menuitemcheckbox") and self.now.checked is not None
+        return self.now.checked if is_a_toggle else self.now.pressed
+
+    @property
     def is_secret(self) -> bool:
         return bool(self.now.secret) or _is_password(self.attrs)
 

@@ -41,8 +41,11 @@ def _without_words(step: StepPlan, later: Sequence[StepPlan], known: Mapping[str
     is_as_recorded = slot is None or fold(known.get(slot.key, "")) == fold(step.example)
     option = step.option if step.action == "select" and is_as_recorded else ""
     success = [_condition(each, step, later, option) for each in step.success]
+    binding = step.binding
+    if (record := binding.record) and record.is_a_value and known.get(record.slot.key) == step.example:
+        binding = binding.replace(record=None)  # The recorded item may have another label here.
     # A step is classified by the conditions that it was recorded with.
-    return replace(step, success=success, chooses=option, recorded_facts=step.facts)
+    return replace(step, binding=binding, success=success, chooses=option, recorded_facts=step.facts)
 
 
 def _condition(condition: Condition, step: StepPlan, later: Sequence[StepPlan], option: str) -> Condition:

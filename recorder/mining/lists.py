@@ -63,7 +63,10 @@ def _in_a_row(action: Action, element: Element, typed: Sequence[str]) -> Record 
     is_its_own = len(addresses) > 1 and not spells(element, element.row)
     rows = {each.row for each in members}
     is_listed = len(rows) > 1 or _is_one_of_clickable_rows(element)
-    is_a_record = is_a_command and is_listed and not is_its_own and element.role not in _SETTINGS
+    # A setting has a name and perhaps a description before its switch. A record has more columns.
+    is_its_switch = element.role == "switch" and re.search(r"/td\[([4-9]|\d\d)]", element.xpath or "")
+    is_its_control = is_its_switch or (is_a_command and element.role not in _SETTINGS)
+    is_a_record = is_its_control and is_listed and not is_its_own
     return _as_recorded(_BY_ROW, element) if is_a_record else None
 
 
@@ -161,8 +164,13 @@ def _ticks_a_linked_record(box: Element, screen: Screen) -> bool:
 
 
 def _sets_a_value(action: Action, item: Element) -> bool:
-    """Whether it is one of a menu's items, and the page shows its label elsewhere once the menu has shut."""
-    if item.is_link or item.role not in ("menuitem", None) or action.changes_screen or not action.after:
+    """Whether it is an option, or a menu's item whose label the page shows once the menu has shut."""
+    if (
+        item.is_link
+        or item.role not in ("menuitem", "option", None)
+        or action.changes_screen
+        or not action.after
+    ):
         return False
 
     def showing(screen: Screen) -> set[str | None]:
@@ -171,4 +179,5 @@ def _sets_a_value(action: Action, item: Element) -> bool:
 
     is_shut = all(each.xpath != item.xpath for each in action.after.elements)
     is_listed = item.label and len(find_counterparts(item, _BY_LABEL, action.before)) > 1
-    return bool(is_shut and is_listed and showing(action.after) - showing(action.before))
+    is_shown = item.role == "option" or showing(action.after) - showing(action.before)
+    return bool(is_shut and is_listed and is_shown)

@@ -100,6 +100,8 @@ def _sentence(event: Event, screen: Screen, control: str) -> str:
             return f"Choose {control}."
         case "upload" if event.element and event.element.tag not in ("input", None):
             return f"Click {control} and choose a file."
+        case "click" if event.element and event.element.role == "switch" and event.element.is_on is not None:
+            return f"Turn {'off' if event.element.is_on else 'on'} {control}."
         case "check" if event.element and event.element.role == "button":
             return f"Click {control}."
         case "check":
@@ -192,7 +194,9 @@ def _name_for_record(record: Record, element: Element) -> str:
         return place
     icon = icon_words(element)
     noun = f"{quoted(icon)} icon" if icon else NOUNS.get(element.role or "", element.role)
-    named = quoted(label) if label else f"the {noun or 'control'}"
+    # A cell that is edited in place shows another number in each row.
+    named = "the number" if re.fullmatch(r"[\W\d]*\d\W*", label) else quoted(label)
+    named = named if label else f"the {noun or 'control'}"
     return f"{named} {'in' if record.by == 'row' else 'next to'} {place}"
 
 

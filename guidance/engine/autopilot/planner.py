@@ -50,6 +50,8 @@ def plan_action(
         own and record_guard.find_doubt(step, own, known, screen),
         own and record_guard.find_result_doubt(state, steps, own),
         lookalikes.find_name_doubt(step, own, screen) if own and precedes_a_write else None,
+        value_guard.find_toggle_doubt(step, own) if own and (is_a_write or precedes_a_write) else None,
+        value_guard.find_date_doubt(step, value, screen),
         record.doubt,
         form.doubt,
         dialogs.find_doubt(step, steps, own, state.known_plain, screen) if own and is_a_write else None,

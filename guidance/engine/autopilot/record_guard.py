@@ -111,7 +111,7 @@ def confirm_record(state: State, steps: Sequence[StepPlan], own: Element | None,
             opener, name, remembered.name
         )
         name = remembered.name if is_its_name else name
-    ticked = [record.name_of(each) for each in listed if each.now.checked or each.now.pressed]
+    ticked = [record.name_of(each) for each in listed if each.is_on]
     if ticked and listed[0].role == "checkbox":
         other = next((each for each in ticked if fold(each) != fold(name)), None)
         return Finding(name, other and f"“{shorten(other, 60)}” is ticked. Nobody asked for that.")

@@ -23,6 +23,7 @@ from guidance.engine.state import State
 from guidance.engine.step_plans import StepPlan
 
 NOT_AS_ENTERED = "That is not what was entered."
+_MONTH_OR_DAY_FIRST = re.compile(r"\s*(0?[1-9]|1[0-2])[./-] ?(0?[1-9]|1[0-2])[./-] ?\d{2,4}\b")
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,23 @@ def compare_form(state: State, steps: Sequence[StepPlan], screen: Screen) -> For
         ],
         remarks=[f"“{each.field.label}” is empty by now" for each in taken if each.field.now.filled is False],
     )
+
+
+def find_toggle_doubt(step: StepPlan, own: Element) -> str | None:
+    """Return a doubt if a click would switch the control the other way than it did in the recording."""
+    then = step.target.control if step.target else Element()
+    is_on = own.is_on
+    if step.action != "click" or then.is_on is None or is_on in (None, then.is_on):
+        return None
+    return f"This is {'on' if is_on else 'off'} already. A click would switch it {'off' if is_on else 'on'}."
+
+
+def find_date_doubt(step: StepPlan, value: str, screen: Screen) -> str | None:
+    """Return a doubt if a page in another language may read the date's day as its month."""
+    date = _MONTH_OR_DAY_FIRST.match(value) if step.action in ENTRIES else None
+    if not (date and int(date[1]) != int(date[2]) and step.is_translated(screen)):
+        return None
+    return f"“{shorten(value, 40)}” may be two dates. Write it as year-month-day."
 
 
 def summarised_values(state: State, steps: Sequence[StepPlan]) -> list[str]:

@@ -95,10 +95,11 @@ export class DatePicker {
     if (!cell) return false;
     await press(cell);
     const held = () => rawValueOf(this.field()) ?? "";
-    const digits = (text: string) => String(text.match(/\d+/g)?.map(Number));
+    // “02.03.2031” and “02/03/2031” are most likely two days, so the field has to spell it as it was given.
+    const spelling = (text: string) => text.replace(/\b0|\s/g, "");
     const isRight = () =>
       this.days.length > 1
-        ? digits(held()) === digits(this.text)
+        ? spelling(held()) === spelling(this.text)
         : readDays(held(), this.languages).some((each) => each.month === day.month && each.day === day.day);
     if (!(await becomesTrue(isRight))) return false;
     pickedDates.set(this.field(), { held: held(), given: this.text });
