@@ -6,7 +6,7 @@ from dataclasses import replace
 from core.conditions.evaluation import Verdict, validate_precondition
 from core.conditions.page_types import page_type
 from core.conditions.screen_diff import compare_screens, new_errors
-from core.conditions.types import Condition, ElementIs, ElementValue, PageChanged, TextShown
+from core.conditions.types import Condition, ElementIs, ElementPresent, ElementValue, PageChanged, TextShown
 from core.effects.classifier import classify
 from core.effects.outcomes import WriteProblem, find_write_problem, is_conclusive
 from core.effects.recorded import generalise_effects
@@ -107,11 +107,25 @@ def extra_verdicts(
     step, attempt = steps[state.index], state.attempt
     if verdict and verdict.is_conclusive:
         yield Verdict(holds=True, confidence=1, reason="The app answered as it did in the recording.")
+    if (attempt.acted or attempt.autopilot.has_begun) and _is_still_on_the_old_page(step, before, after):
+        yield Verdict(holds=False, confidence=0.9, reason="The next page has not loaded.")
     if not (attempt.autopilot.may_have_written or (verdict and step.may_write)):
         return
     own = _page_problems(step, attempt, before, after, is_answered=bool(verdict and verdict.is_conclusive))
     for reason in (*own, *read_back.find_problems(state, steps, after)):
         yield Verdict(holds=False, confidence=0.9, reason=reason)
+
+
+def _is_still_on_the_old_page(step: StepPlan, before: Screen, after: Screen) -> bool:
+    """Whether the step has yet to load its page, and only seems done as the old page has what it waits for."""
+    loads = any(each.kind == "page" and each.is_direct for each in step.effects.requests or ())
+    is_the_same = after.document is not None and (after.document, after.url) == (before.document, before.url)
+    if not (loads and is_the_same and step.success) or (step.target and step.target.control.frame_path):
+        return False
+    return all(
+        isinstance(each, ElementPresent) and validate_precondition(each, before, step.target).holds
+        for each in step.success
+    )
 
 
 def _page_problems(

@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.screen.effects import Effect
 from core.screen.elements import Element
 from guidance.runs.models import Execution
 from guidance.runs.services.run_views import build_run_view
@@ -80,3 +81,25 @@ def test_part_of_a_name_opens_only_the_record_that_it_found_in_the_recording(sta
     recording += [listed, did("click", listed.elements[2], listed), customer("Umbrella Labs")]
     clerk = start(recording, empty, customer=sought)
     assert bool(does(clerk, results(sought, found)).act) == is_opened
+
+
+def test_the_old_page_is_not_taken_for_the_one_that_a_search_opens(start):
+    search, change = (
+        control("searchbox", "Search", value="", filled=False),
+        control("link", "Edit", href="/edit"),
+    )
+
+    def wiki(name, text, *more):
+        box = search.replace(state=search.now.replace(value=text, filled=bool(text)))
+        return page(f"/wiki/{name}", name, box, *more).replace(document=name)
+
+    loads = [Effect(kind="page", pattern="/search", status=200, redirect="/wiki/Harbour")]
+    empty, typed, found = wiki("Home", ""), wiki("Home", "Harbour"), wiki("Harbour", "", change)
+    recording = [empty, did("input", search, empty, value="Harbour", effects=[]), typed]
+    recording += [did("key", search, typed, value="Enter", effects=loads), found]
+    recording += [did("click", change, found, effects=[]), page("/edit", "Editing")]
+    clerk = start(recording, wiki("Home", "", change), search="Meadow")
+    does(clerk, wiki("Home", "Meadow", change))
+    assert clerk.approves().act.action == "key"
+    assert does(clerk, wiki("Home", "Meadow", change, control("status", "Searching"))).act is None
+    assert clerk.sees(wiki("Meadow", "", change)).act.action == "click"
