@@ -14,7 +14,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from teams.models import Site, Team, User
-from tests.support.builders import clip
+from tests.support.builders import clip, data_url
 from tests.support.teams import Colleague
 from tests.support.world import addresses, seed_data
 
@@ -72,7 +72,12 @@ def test_who_may_use_each_route(owner, editor, member):
     documents = {"region": [0, 0, 1, 1], "signature": {"tag": "a"}, "event": {"type": "other"}}
     documents |= {"screen": {}, "seq": 1, "pressed_at": 1, "released_at": 1, "point": [0, 0]}
     documents |= clip() | {"reason": "None", "remedy": "None", "effects": {}}
-    documents |= {"origin": "https://desk.example", "selector": "#a"}
+    documents |= {
+        "origin": "https://desk.example",
+        "selector": "#a",
+        "screenshot": data_url(),
+        "provenance": {},
+    }
     found, expected = {}, {}
     for path, name in addresses(objects).items():
         body = fields | documents if BY_TOKEN.match(path) else fields

@@ -117,7 +117,7 @@ def extra_verdicts(
 
 
 def _is_still_on_the_old_page(step: StepPlan, before: Screen, after: Screen) -> bool:
-    """Whether the step has yet to load its page, and only seems done as the old page has what it waits for."""
+    """Whether the step has yet to load its page, and seems done only because the old page passes too."""
     loads = any(each.kind == "page" and each.is_direct for each in step.effects.requests or ())
     is_the_same = after.document is not None and (after.document, after.url) == (before.document, before.url)
     if not (loads and is_the_same and step.success) or (step.target and step.target.control.frame_path):

@@ -93,7 +93,7 @@ def step_inspect(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 
 def picture_response(request: HttpRequest, own: Step) -> HttpResponseBase:
-    """Serve a step's picture, or with `?result` its result's. Browsers revalidate it, in case of a redaction."""
+    """Serve a step's picture, or with `?result` its result's. Browsers revalidate it, for redactions."""
     step = own.version.result if "result" in request.GET else own
     if step is None or step.screenshot is None:
         raise Http404

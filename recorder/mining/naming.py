@@ -172,7 +172,7 @@ def _is_generic(words: Sequence[str], noun: str) -> bool:
 
 
 def _commands_that_name_a_task(actions: Workflow) -> Iterator[str]:
-    """Yield the labels of buttons, of menu items, and of links that begin with a verb. “Basics” is a place."""
+    """Yield the labels of buttons, menu items, and links that begin with a verb. “Basics” is a place."""
     for previous, action in pairwise([None, *actions]):
         if not (action and _is_a_command(action) and (own := action.event.element)):
             continue

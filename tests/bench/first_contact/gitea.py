@@ -16,7 +16,8 @@ from tests.support.processes import free_port, on_path, run
 
 CONFIG = """I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
 WORK_PATH = {folder}
-[server]\nHTTP_ADDR = 127.0.0.1\nHTTP_PORT = {port}\nROOT_URL = {url}/\nDISABLE_SSH = true\nOFFLINE_MODE = true
+[server]\nHTTP_ADDR = 127.0.0.1\nHTTP_PORT = {port}\nROOT_URL = {url}/
+DISABLE_SSH = true\nOFFLINE_MODE = true
 [database]\nDB_TYPE = sqlite3\nPATH = {folder}/gitea.sqlite3\nSQLITE_TIMEOUT = 10000
 [security]\nINSTALL_LOCK = true
 [indexer]\nISSUE_INDEXER_TYPE = db

@@ -24,7 +24,8 @@ $RT::MasonDataDir = '{folder}/mason'; $RT::MasonSessionDir = '{folder}/sessions'
 SEED = """use RT; RT::LoadConfig(); RT::Init();
 RT::Ticket->new(RT->SystemUser)->Create(Queue => 'General', Subject => $_) for @ARGV;"""
 QUERIES = {
-    "ticket": "SELECT Subject, Status, nullif(u.Name, 'Nobody') AS owner, nullif(date(Due), '1970-01-01') AS due "
+    "ticket": "SELECT Subject, Status, nullif(u.Name, 'Nobody') AS owner, "
+    "nullif(date(Due), '1970-01-01') AS due "
     "FROM Tickets t JOIN Users u ON u.id = Owner",
     "message on": "SELECT t.Subject, substr(Content, 4, instr(Content, '</p>') - 4) AS text "
     "FROM Attachments a JOIN Transactions x ON x.id = TransactionId JOIN Tickets t ON t.id = ObjectId "

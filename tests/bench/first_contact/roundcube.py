@@ -39,7 +39,8 @@ CONFIG = """<?php
 $config = ['db_dsnw' => 'sqlite:///{folder}/mail.sqlite3', 'imap_host' => '127.0.0.1:{port}', 'plugins' => [],
   'des_key' => str_repeat('x', 24), 'skin' => 'elastic', 'temp_dir' => '{folder}', 'log_driver' => 'stdout',
   'mail_domain' => 'example.com',
-  'session_lifetime' => 600, 'enable_spellcheck' => false, 'drafts_mbox' => 'Drafts', 'trash_mbox' => 'Trash'];
+  'session_lifetime' => 600, 'enable_spellcheck' => false,
+  'drafts_mbox' => 'Drafts', 'trash_mbox' => 'Trash'];
 """
 QUERIES = {
     "contact": "SELECT firstname, surname FROM contacts WHERE NOT del",
@@ -62,7 +63,8 @@ def framed(me, selector):
 
 def card(name):
     first, _, last = name.partition(" ")
-    return f"BEGIN:VCARD\r\nVERSION:3.0\r\nN:{last};{first};;;\r\nFN:{name}\r\nEMAIL:{first}@example.com\r\nEND:VCARD"
+    fields = f"N:{last};{first};;;\r\nFN:{name}\r\nEMAIL:{first}@example.com"
+    return f"BEGIN:VCARD\r\nVERSION:3.0\r\n{fields}\r\nEND:VCARD"
 
 
 def message(me, subject):
