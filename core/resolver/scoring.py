@@ -11,6 +11,7 @@ import json
 from collections.abc import Sequence
 from functools import cache, cached_property
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ from core.resolver import signals
 from core.resolver.features import Features
 from core.resolver.results import Caution
 from core.resolver.signals import SIGNALS, Pair
-from core.resolver.vetoes import Case, Veto, strongest_veto
+from core.resolver.vetoes import Case, Veto, find_vetoes
 
 Array = NDArray[np.float64]
 ASPECTS = ("agrees", "differs", "leads", "trails", "confirms")
@@ -29,7 +30,10 @@ _IDENTIFYING = [list(SIGNALS).index(each) for each in signals.IDENTIFYING]
 @cache
 def weights() -> tuple[Array, float]:
     """Return the weights in the order of `Comparison.features`, and the prior log-odds of any control."""
-    table = json.loads(files(__package__).joinpath("weights.json").read_text("utf-8"))
+    return read_weights(json.loads(files(__package__).joinpath("weights.json").read_text("utf-8")))
+
+
+def read_weights(table: dict[str, Any]) -> tuple[Array, float]:
     rows = [table["signals"][signal.__name__] for signal in SIGNALS]
     return np.array([row[aspect] for aspect in ASPECTS for row in rows]), table["prior"]
 
@@ -69,8 +73,11 @@ class Comparison:
         return any(self.agrees[at, each] >= 0.9 and self.leads[at, each] > 0 for each in _IDENTIFYING)
 
     def find_veto(self, at: int, caution: Caution) -> Veto | None:
+        return next(iter(self.vetoes(at, caution)), None)
+
+    def vetoes(self, at: int, caution: Caution) -> list[Veto]:
         others = [each.new for each in self.pairs if each is not self.pairs[at]]
-        return strongest_veto(Case(self.pairs[at], others, self.is_identified(at), caution))
+        return find_vetoes(Case(self.pairs[at], others, self.is_identified(at), caution))
 
     def agreements(self, at: int) -> list[str]:
         scores = self.agrees[at].tolist()

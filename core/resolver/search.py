@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from core.language.meaning import Relation
 from core.language.vocabulary import WRITE_ACTIONS
 from core.resolver import signals, translation
+from core.resolver.context import Clue, StepContext, find_clues
 from core.resolver.drift import describe_drift
 from core.resolver.features import Features
 from core.resolver.labels import same_as_read
@@ -20,10 +21,12 @@ from core.resolver.results import (
     Resolution,
     target_name,
 )
+from core.resolver.scoring import Comparison
 from core.resolver.shapes import rank_shapes
 from core.resolver.signals import Pair
 from core.resolver.stages import stages_of
 from core.resolver.twins import are_twins
+from core.resolver.vetoes import ANOTHER_LABEL
 from core.screen.elements import Element, Screen
 from core.screen.targets import Method, Target
 
@@ -32,16 +35,25 @@ NEGLIGIBLE = 0.03
 # The confidence in a translated control with the recorded markup. One that may write is offered to a person
 # if only its order tells it from others.
 BY_MARKUP, BY_ORDER_ALONE = 0.95, 0.6
+# A clue from the step's context multiplies a control's odds by this. It gives a control that nothing else
+# speaks for enough to be offered to a person, and a link to the step's own page enough to be found.
+CLUE_FACTOR, BY_CLUE_ALONE, BY_DESTINATION = 4, 0.5, 0.88
 _DOM_AGREEMENTS = {signals.SIGNALS[each] for each in (*signals.IDENTIFYING, signals.style, signals.selector)}
 
 
 def find_element(
-    target: Target, screen: Screen, *, others: Sequence[Target] = (), careful: bool = False
+    target: Target,
+    screen: Screen,
+    *,
+    others: Sequence[Target] = (),
+    careful: bool = False,
+    context: StepContext | None = None,
 ) -> Resolution:
     """Find the target, or one of its alternatives, among the screen's elements.
 
     `others` are other steps' targets: an element that clearly matches one of them is not this target.
     `careful` is for a step that may write. Without it, a label such as "Delete" still adds some caution.
+    `context` is consulted only if the target's own description does not find it.
     """
     caution = Caution.STRICT if careful else Caution.WARY if suggests_write(target) else Caution.USUAL
     answers = []
@@ -57,7 +69,14 @@ def find_element(
         ]
         shared.sort(key=lambda each: -each.confidence)
         return _answer(target, screen, found[0].method, shared, caution)
-    return found[0] if found else _best_failure(answers)
+    if found:
+        return found[0]
+    failure = _best_failure(answers)
+    if context is None or target.element is None or translation.is_translated(target, screen):
+        return failure
+    clues = find_clues(target, context, screen, lambda each: find_element(each, screen).index)
+    followed = (_follow(clue, failure, target, screen, others, caution) for clue in clues)
+    return next(filter(None, followed), failure)
 
 
 def suggests_write(target: Target) -> bool:
@@ -84,6 +103,44 @@ def _first_found(target: Target, screen: Screen, others: Sequence[Target], cauti
             return answer
         answers.append(answer)
     return _best_failure(answers) if answers else _answer(target, screen, None, [], caution)
+
+
+def _follow(
+    clue: Clue,
+    failure: Resolution,
+    target: Target,
+    screen: Screen,
+    others: Sequence[Target],
+    caution: Caution,
+) -> Resolution | None:
+    """Raise the confidence of the one control that the clue leaves. A vetoed one is at most offered."""
+    known = {each.index: each for each in failure.candidates if each.confidence >= NEGLIGIBLE}
+    indices = [at for at in clue.indices if at in known] or clue.indices
+    if len(indices) != 1:
+        return None
+    own, (index,) = _recorded_features(target.control, target, target.lookalikes), indices
+    live = {at: Features(screen.elements[at], screen.provenance) for at in (index, *known)}
+    comparison = Comparison(own, [[each] for each in live.values()])
+    vetoes, pair = comparison.vetoes(0, caution), comparison.pairs[0]
+    is_another = any(
+        Pair(each, pair.new).relation == Relation.SAME != pair.relation for each in _competitors(own, others)
+    )
+    if is_another or any(each.is_final for each in vetoes):
+        return None
+    before = known[index].confidence if index in known else 0
+    confidence = CLUE_FACTOR * before / (1 + (CLUE_FACTOR - 1) * before)
+    if clue.excuses_label and not caution and set(vetoes) <= {ANOTHER_LABEL}:
+        confidence = max(confidence, BY_DESTINATION)
+    else:
+        confidence = max(before if vetoes else confidence, BY_CLUE_ALONE)
+    rest = [
+        each.replace(confidence=round(each.confidence * (1 - confidence) / (1 - before), 3))
+        for each in known.values()
+        if each.index != index
+    ]
+    best = Candidate(index=index, confidence=round(confidence, 3), reason=clue.reason)
+    answer = _answer(target, screen, "dom", [best, *rest], caution)
+    return answer.replace(changes=describe_drift(pair)) if answer.status == "found" else answer
 
 
 def _best_failure(answers: list[Resolution]) -> Resolution:

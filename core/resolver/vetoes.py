@@ -34,6 +34,9 @@ class Veto(NamedTuple):
     """The veto applies only because the step may write."""
 
 
+ANOTHER_LABEL = Veto("It has another label.", is_final=False)
+
+
 class Case(NamedTuple):
     """A pair to judge, with what the veto rules need to know about the rest of the screen."""
 
@@ -71,7 +74,7 @@ def by_label(case: Case) -> Veto | None:
             return Veto("It does more, or less.", is_final=False)
         case Relation.UNRELATED | Relation.OTHER_OBJECT if not case.pair.shares_a_unique_verb:
             if not (case.pair.has_the_same_address or (case.pair.has_the_same_purpose and not case.careful)):
-                return Veto("It has another label.", is_final=False)
+                return ANOTHER_LABEL
     return None
 
 
@@ -270,8 +273,9 @@ RULES: tuple[Callable[[Case], Veto | None], ...] = (
 )
 
 
-def strongest_veto(case: Case) -> Veto | None:
+def find_vetoes(case: Case) -> list[Veto]:
+    """Return every veto against the pair, final ones first."""
     raised = [found for rule in RULES if (found := rule(case))]
     if case.caution == Caution.STRICT and (strict := _veto_for_write(case)):
         raised.append(strict)
-    return max(raised, key=lambda each: each.is_final, default=None)
+    return sorted(raised, key=lambda each: not each.is_final)

@@ -34,7 +34,7 @@ from guidance.engine.picks import find_picked
 from guidance.engine.screen_observation import Choice, Drop, Evidence, ScreenObservation
 from guidance.engine.screenshot_search import box_of
 from guidance.engine.state import ANOTHER_RECORD, Attempt, State
-from guidance.engine.step_plans import StepPlan
+from guidance.engine.step_plans import StepPlan, context_of
 from recorder.mining.screen_index import digest
 
 # A candidate with less than this share of the best one's confidence is not worth a person's reading.
@@ -81,7 +81,10 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
     known = state.with_values(values.read_variables(state, step.binding, screen) if is_readable else ()).known
     if step.findable:
         others = [each.findable for each in steps if each.findable and each is not step]
-        find = partial(find_element, others=others[: limits.OTHER_TARGETS], careful=step.is_careful)
+        context = context_of(steps, index) if is_there and not attempt.acted else None
+        find = partial(
+            find_element, others=others[: limits.OTHER_TARGETS], careful=step.is_careful, context=context
+        )
         observed = (
             _with_pick(observed, attempt, screen, careful=step.is_careful)
             or _with_record(observed, step, known, attempt, screen)

@@ -8,11 +8,13 @@ from core.conditions.types import Condition, ElementIs, ElementValue, TextShown,
 from core.effects.classifier import Access, StepFacts, classify
 from core.effects.recorded import StepEffects
 from core.protocol.run_view import StepKind
+from core.resolver import StepContext
 from core.resolver.translation import is_translated
 from core.screen.bindings import Binding
 from core.screen.elements import Screen
 from core.screen.events import ENTRIES, GESTURES, MOVES, EventType
 from core.screen.targets import Target
+from core.screen.urls import url_pattern
 from guidance.engine.state import Proof, StepSpec
 
 
@@ -135,6 +137,23 @@ class StepPlan:
             return "action"  # A window has no address, so any click may look like any other's outcome.
         has_own_outcome = TextShown in kinds or (element is None and self.action not in ENTRIES)
         return "outcome" if has_own_outcome else "action"
+
+
+def context_of(steps: Sequence[StepPlan], index: int) -> StepContext:
+    """Return what helps to find a step's control after a rewrite: its effects, and the steps around it."""
+    step = steps[index]
+
+    def nearest(others: Sequence[StepPlan]) -> Target | None:
+        other = next((each for each in others if each.kind == "action"), None)
+        return other.findable if other and url_pattern(other.url) == url_pattern(step.url) else None
+
+    pages = [each.pattern for each in step.success if isinstance(each, UrlMatches)]
+    return StepContext(
+        leads_to=pages[0] if pages and step.action == "click" and not step.is_careful else None,
+        sends=step.effects.expected if step.action == "click" else (),
+        previous=nearest(steps[:index][::-1]),
+        following=nearest(steps[index + 1 :]),
+    )
 
 
 def _names_a_state(condition: Condition) -> bool:

@@ -5,19 +5,26 @@ MLflow is kept out of all tuning. Look at its figures, never at its cases.
 """
 
 from collections import Counter, defaultdict
+from functools import partial
 
+import pytest
 from playwright.sync_api import sync_playwright
 
-from core.resolver import find_element, with_lookalikes
+from core.resolver import StepContext, find_element, scoring, with_lookalikes
 from core.screen.elements import Screen
 from core.screen.targets import Target
 from tests.bench.upgrades.collect import collect
 from tests.bench.upgrades.visits import IDENTIFIER, as_css
+from tests.training.train import train
 
 HELD_OUT = "mlflow"
+TRAINED_ON = ("django_admin", "wagtail", "node_red")
+# The cases listed before and after one stand in for the steps around it.
+WITH_NEIGHBOURS = "Stepmark, with neighbours"
 PEERS = {"CSS selector": "css", "CSS selector, ids hidden": "css_hidden", "Role and name": "role"}
 COLUMNS = {
     "right": ("there", "right"),
+    "offered first": ("there", "offered"),
     "wrong": ("there", "wrong"),
     "found if gone": ("gone", "wrong"),
     "found if deleted": ("deleted", "wrong"),
@@ -56,15 +63,19 @@ def resolve_cases(scene):
         ("Stepmark", "target", old, new),
         ("Stepmark, ids hidden", "target_hidden", hide_identifiers(old), hide_identifiers(new)),
         ("Stepmark, no lookalikes", "target", None, new),
+        (WITH_NEIGHBOURS, "target", old, new),
     ):
-        for case in scene["cases"]:
-            target = with_lookalikes(Target.read(case[key]), before)
-            yield name, "gone" if case["gone"] else "there", case, after, find_element(target, after)
+        targets = [None, *(with_lookalikes(Target.read(each[key]), before) for each in scene["cases"]), None]
+        for at, case in enumerate(scene["cases"]):
+            previous, target, following = targets[at : at + 3]
+            context = StepContext(previous=previous, following=following) if name == WITH_NEIGHBOURS else None
+            find = partial(find_element, target, context=context)
+            yield name, "gone" if case["gone"] else "there", case, after, find(after)
             if case["right"]:
                 rest = Screen(
                     elements=[each for at, each in enumerate(after.elements) if at not in case["right"]]
                 )
-                yield name, "deleted", case | {"right": []}, rest, find_element(target, rest)
+                yield name, "deleted", case | {"right": []}, rest, find(rest)
 
 
 def verdict(case, answer):
@@ -73,7 +84,8 @@ def verdict(case, answer):
 
 def verdicts(scene):
     for name, state, case, _, answer in resolve_cases(scene):
-        yield name, state, verdict(case, answer)
+        is_offered = answer.status == "ambiguous" and answer.candidates[0].index in case["right"]
+        yield name, state, "offered" if is_offered else verdict(case, answer)
     for name, key in PEERS.items():
         yield from ((name, "gone" if case["gone"] else "there", case[key]) for case in scene["cases"])
 
@@ -105,9 +117,23 @@ def report(tallies):
             print(f"  {name:30}", *(f"{format_share(tally, *each):18}" for each in COLUMNS.values()))
 
 
-def test_controls_across_upgrades(tmp_path):
+@pytest.fixture(scope="module")
+def scenes(tmp_path_factory):
     with sync_playwright() as playwright:
-        scenes = collect(playwright, tmp_path)
+        return collect(playwright, tmp_path_factory.mktemp("upgrades"))
+
+
+@pytest.mark.parametrize("app", TRAINED_ON)
+def test_with_the_app_left_out_of_training(app, scenes, tmp_path, monkeypatch):
+    weights = scoring.read_weights(train(tmp_path, without=app))
+    monkeypatch.setattr(scoring, "weights", lambda: weights)
+    tallies = count_verdicts([each for each in scenes if each["app"] == app])
+    report({group: {"Stepmark": each["Stepmark"]} for group, each in tallies.items() if "→" in group})
+    tally = tallies["All"]["Stepmark"]
+    assert tally["there", "right"] >= 0.85 * count_cases(tally, "there")
+
+
+def test_controls_across_upgrades(scenes):
     assert sum(not case["gone"] for scene in scenes for case in scene["cases"]) >= 150
     report(tallies := count_verdicts(scenes))
     for (group, name), least in LEAST_RIGHT.items():

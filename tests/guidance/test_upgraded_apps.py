@@ -103,3 +103,11 @@ def test_the_old_page_is_not_taken_for_the_one_that_a_search_opens(start):
     assert clerk.approves().act.action == "key"
     assert does(clerk, wiki("Home", "Meadow", change, control("status", "Searching"))).act is None
     assert clerk.sees(wiki("Meadow", "", change)).act.action == "click"
+
+
+def test_a_link_that_was_rewritten_is_known_by_the_page_that_the_step_led_to(start):
+    compose = control("button", "Compose")
+    home, loads = page("/", "Home", compose), [Effect(kind="page", pattern="/letter", status=200)]
+    recording = [home, did("click", compose, home, effects=loads), page("/letter", "Letter")]
+    clerk = start(recording, page("/", "Home", control("link", "Letter", href="/letter")))
+    assert clerk.execution.state.attempt.ref == "Letter"

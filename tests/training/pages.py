@@ -13,10 +13,11 @@ PAGES_OF_AN_APP = 40
 
 
 def scan_apps(folder):
-    """Return the elements of each page, as JSON."""
-    pages = []
+    """Return the elements of each page as JSON, by app."""
+    scanned = {}
     with sync_playwright() as playwright, plain_browser(playwright) as browser:
         for number, start in enumerate((apps.django_admin, apps.wagtail, apps.node_red)):
+            pages = scanned[start.__name__] = []
             (home := folder / str(number)).mkdir()
             with start(home) as url, new_page(browser) as page:
                 page.goto(url)
@@ -26,7 +27,7 @@ def scan_apps(folder):
                     pages.append(elements_of(page))
                     sign_in(page, url)
                 pages += crawl(page, url)
-    return pages
+    return scanned
 
 
 def sign_in(page, url):

@@ -8,19 +8,25 @@ from tests.training.examples import examples_from
 from tests.training.fitting import fit_weights
 from tests.training.pages import scan_apps
 
-PAGES = ROOT / ".cache/training-pages.json"
+PAGES = ROOT / ".cache/training-apps.json"
 WEIGHTS = ROOT / "core/resolver/weights.json"
 RELEASES = 1500
 
 
-def test_learning_the_weights(tmp_path):
+def train(folder, without=None):
+    """Return the weights, fitted to every scanned app but one."""
     if not PAGES.exists():
-        PAGES.write_text(json.dumps(scan_apps(tmp_path)))
-    pages = [page for page in json.loads(PAGES.read_text()) if len(page) > 3]
+        PAGES.write_text(json.dumps(scan_apps(folder)))
+    scanned = json.loads(PAGES.read_text())
+    pages = [page for app, own in scanned.items() if app != without for page in own if len(page) > 3]
     pool = list({each["name"]: each for page in pages for each in page if each.get("name")}.values())
     random = Random(0)
     examples = [each for _ in range(RELEASES) for each in examples_from(random.choice(pages), pool, random)]
     print(f"Fitting {len(examples)} examples from {len(pages)} pages.")
-    table = fit_weights(examples)
+    return fit_weights(examples)
+
+
+def test_learning_the_weights(tmp_path):
+    table = train(tmp_path)
     rows = ",\n".join(f'    "{name}": {json.dumps(row)}' for name, row in table.pop("signals").items())
     WEIGHTS.write_text(f'{json.dumps(table, indent=2)[:-2]},\n  "signals": {{\n{rows}\n  }}\n}}\n')
