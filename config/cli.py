@@ -3,20 +3,28 @@
 import gc
 import os
 import sys
-from importlib.metadata import version
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 
-import django
-from django.core.management import ManagementUtility
+# Given only a file, these commands run without loading Django, which takes longer than their work.
+WITHOUT_DJANGO = {
+    "resolve": "portal.resolve_command",
+    "mine": "recorder.mine_command",
+    "compose": "composer.compose_command",
+}
 
 
 def main(program: str = "stepmark") -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
-    if sys.argv[1:] in (["--version"], ["version"]):
-        sys.stdout.write(f"{version('stepmark')}\n")
-        return
     try:
-        _setup()
-        ManagementUtility([program, *sys.argv[1:]]).execute()
+        # The garbage collector need never go through what is loaded.
+        gc.disable()
+        command = _load(program, sys.argv[1:])
+        gc.freeze()
+        gc.set_threshold(20_000)  # Parsing a screen allocates much, and leaves no garbage.
+        gc.enable()
+        command()
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:
@@ -25,10 +33,13 @@ def main(program: str = "stepmark") -> None:
         sys.exit(f"stepmark: {' '.join(str(error).split()) or type(error).__name__}")
 
 
-def _setup() -> None:
-    """Load Django, and keep the garbage collector from ever going through what was loaded."""
-    gc.disable()
-    django.setup()
-    gc.freeze()
-    gc.set_threshold(20_000)  # Parsing a screen allocates much, and leaves no garbage.
-    gc.enable()
+def _load(program: str, arguments: list[str]) -> Callable[[], object]:
+    match arguments:
+        case ["--version" | "version"]:
+            return partial(sys.stdout.write, f"{import_module('importlib.metadata').version('stepmark')}\n")
+        case ["resolve"]:
+            return _load(program, ["resolve", "-"])
+        case [name, file] if name in WITHOUT_DJANGO and (file == "-" or not file.startswith("-")):
+            return partial(import_module(WITHOUT_DJANGO[name]).run, file)
+    import_module("django").setup()
+    return partial(import_module("django.core.management").execute_from_command_line, [program, *arguments])

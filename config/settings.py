@@ -10,6 +10,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
+import config.celery  # noqa: F401  It becomes the app that queues jobs.
 from core import limits
 from infra.data_folder import load_secret_key, open_data_folder
 

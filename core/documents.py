@@ -3,19 +3,28 @@
 import hashlib
 import json
 import re
+from collections.abc import Callable
+from functools import wraps
 from itertools import chain
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 import pydantic
 
 from core import limits
 from core.errors import Invalid, TooLarge
 
+_Document = TypeVar("_Document", bound="Document")
+_Value = TypeVar("_Value")
+
 _UNSTORABLE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])|[\ud800-\udfff]")
+_set = object.__setattr__
 
 
 class Document(pydantic.BaseModel):
     """An immutable JSON model. It ignores unknown fields, so a newer client can talk to an older server."""
+
+    # For `memoized`. A slot is not copied, compared or serialised.
+    __slots__ = ("_memo",)
 
     model_config = pydantic.ConfigDict(
         frozen=True,
@@ -35,8 +44,34 @@ class Document(pydantic.BaseModel):
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)
 
+    def as_text(self) -> str:
+        return self.model_dump_json(exclude_none=True)
+
     def replace(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
+        """Return a copy with these changes, which are not validated."""
+        # The engine makes dozens of copies for each message, and `model_copy` takes five times as long.
+        new = object.__new__(type(self))
+        _set(new, "__dict__", self.__dict__ | changes)
+        _set(new, "__pydantic_fields_set__", {*self.__pydantic_fields_set__, *changes})
+        _set(new, "__pydantic_extra__", self.__pydantic_extra__)
+        _set(new, "__pydantic_private__", None)
+        return new
+
+
+def memoized(compute: Callable[[_Document], _Value]) -> Callable[[_Document], _Value]:
+    """Decorate a function of one document, to keep its result for as long as that document lives."""
+
+    @wraps(compute)
+    def cached(document: _Document) -> _Value:
+        try:
+            memo = object.__getattribute__(document, "_memo")
+        except AttributeError:
+            _set(document, "_memo", memo := {})
+        if compute not in memo:
+            memo[compute] = compute(document)
+        return cast(_Value, memo[compute])
+
+    return cached
 
 
 def read_json(source: str | bytes, *, field: str = "body", most_values: int = limits.JSON_VALUES) -> Any:

@@ -151,6 +151,12 @@ SIGN_IN_RATES = {"login": "300/m/ip", "login_failed": "30/m/ip,5/5m/key", "reset
 API_REQUESTS_A_MINUTE = 3000
 # The messages on one socket. A page that never stops changing sends ten screens a second.
 SOCKET_MESSAGES_A_MINUTE = 3000
+# The mean wait of a socket's message from which a process refuses new runs. A step takes two messages.
+SOCKET_QUEUE_SECONDS = 0.03
+# How long OCR's process waits for more work. It holds about 400 MB, and takes a few seconds to start again.
+OCR_IDLE_SECONDS = 45
+# The events, screens and effects in one request. Storing them takes about a second.
+UPLOAD_BATCH = 50
 
 # The time that a webhook's receiver has to answer. One that needs longer should queue its work.
 WEBHOOK_SECONDS = 10.0

@@ -6,6 +6,7 @@ import { compile } from "json-schema-to-typescript";
 const USED = {
   Batch: ["id", "title", "name", "status", "reason", "counts"],
   BatchDetail: "all",
+  BatchReceipt: "all",
   Member: ["id", "email", "team"],
   PatchedBatchChoicesRequest: "all",
   Procedure: ["id", "title", "site"],

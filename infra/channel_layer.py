@@ -9,11 +9,15 @@ from redis import RedisError
 logger = logging.getLogger(__name__)
 
 
-def broadcast(group: str, message: dict[str, Any]) -> None:
-    """Send a message to a group of sockets. It only wakes them, so a failure is just logged."""
+def broadcast(group: str, message: dict[str, Any], *, sender: str | None = None) -> None:
+    """Send a message to a group of sockets. It only wakes them, so a failure is just logged.
+
+    `sender` is the channel of a socket that knows of it already.
+    """
     layer = get_channel_layer()
     if isinstance(layer, InProcessLayer) and layer.loop and not layer.loop.is_closed():
-        asyncio.run_coroutine_threadsafe(layer.group_send(group, message), layer.loop)
+        if set(layer.groups.get(group, ())) - {sender}:
+            asyncio.run_coroutine_threadsafe(layer.group_send(group, message), layer.loop)
         return
     try:
         async_to_sync(layer.group_send)(group, message)

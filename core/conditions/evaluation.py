@@ -64,9 +64,10 @@ def validate_success_condition(
 
 
 def _text_shown(pattern: str, screen: Screen) -> Verdict:
+    longest = max(fold(pattern).split("*"), key=len)
     for element in screen.elements:
         for text in (element.text, element.name):
-            if text and matches_text(pattern, text):
+            if text and longest in fold(text) and matches_text(pattern, text):
                 return Verdict(holds=True, confidence=1, reason=f"The page says: {shorten(text, 200)}")
     return Verdict(holds=False, confidence=0.9, reason=f"The page does not say: {pattern.replace('*', '…')}")
 

@@ -1,5 +1,6 @@
 """Classifying a screen as a sign-in page, a form, a list, a dialog or content."""
 
+from core.documents import memoized
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, PageType, Screen
 
 PAGE_NAMES: dict[PageType, str] = {
@@ -11,6 +12,7 @@ PAGE_NAMES: dict[PageType, str] = {
 }
 
 
+@memoized
 def page_type(screen: Screen) -> PageType:
     """Return the type that the client reported, or else infer it from the screen's controls."""
     if screen.page_type:
@@ -18,7 +20,7 @@ def page_type(screen: Screen) -> PageType:
     if screen.with_role(*DIALOG_ROLES):
         return "dialog"
     main = [each for each in screen.elements if each.landmark not in ("navigation", "banner", "search")]
-    fields = [each for each in main if each.role in FIELD_ROLES - {"searchbox"} and not each.row]
+    fields = [each for each in main if each.role in FIELD_ROLES and each.role != "searchbox" and not each.row]
     if len(fields) <= 2 and sum(field.is_secret for field in fields) == 1:
         return "login"
     if len({each.row for each in main if each.row}) > len(fields):

@@ -49,7 +49,9 @@ def compare_screens(before: Screen, after: Screen) -> Comparison:
 
 
 def new_errors(before: Screen, after: Screen) -> list[str]:
-    return compare_screens(*(Screen(elements=each.with_role("alert")) for each in (before, after))).errors
+    if not (alerts := after.with_role("alert")):
+        return []
+    return compare_screens(Screen(elements=before.with_role("alert")), Screen(elements=alerts)).errors
 
 
 def _without_ocr_text(screen: Screen) -> Screen:

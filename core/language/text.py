@@ -33,6 +33,8 @@ _COUNTED_NOUN = re.compile(r"^\*(?: \w+){1,2} (?:was|were|has|have|is|are)\b|(?<
 @lru_cache(maxsize=50_000)
 def fold(text: str) -> str:
     """Return the text without case, accents or repeated spaces."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     letters = (char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
     return " ".join("".join(letters).casefold().split())
 

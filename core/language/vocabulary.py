@@ -62,7 +62,8 @@ def terms_of(words: list[str]) -> list[str]:
     """Map known phrases to their terms and other words to their stems, and drop filler words."""
     terms, position = [], 0
     while position < len(words):
-        term, length = _phrase_at(words, position) or (_term(words[position]), 1)
+        word = words[position]
+        term, length = (word in _OPENINGS and _phrase_at(words, position)) or (_term(word), 1)
         position += length
         if term:
             terms.append(term)
@@ -70,10 +71,9 @@ def terms_of(words: list[str]) -> list[str]:
 
 
 def _phrase_at(words: list[str], position: int) -> tuple[str, int] | None:
-    if words[position] in _OPENINGS:
-        for length in range(min(_LONGEST_PHRASE, len(words) - position), 1, -1):
-            if (term := _MEANINGS.get(tuple(words[position : position + length]))) is not None:
-                return term, length
+    for length in range(min(_LONGEST_PHRASE, len(words) - position), 1, -1):
+        if (term := _MEANINGS.get(tuple(words[position : position + length]))) is not None:
+            return term, length
     return None
 
 

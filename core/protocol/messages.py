@@ -248,6 +248,16 @@ ServerMessage = Annotated[Welcome | Pong | RunView | Problem, Field(discriminato
 _CLIENT_MESSAGE = TypeAdapter[ClientMessage](ClientMessage)
 
 
+def read_screen_report(source: str | bytes) -> ReportScreen | None:
+    """Parse and validate a `run.screen` in one pass. None means that `read_json` has to look at the text."""
+    if not isinstance(source, str) or len(source) > limits.JSON_VALUES or "\\u0000" in source:
+        return None
+    try:
+        return ReportScreen.model_validate_json(source) if '"run.screen"' in source else None
+    except ValidationError:
+        return None
+
+
 def read_message(data: object) -> ClientMessage:
     try:
         return _CLIENT_MESSAGE.validate_python(data)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Discriminator, Field, Tag
 
 from core import limits
 from core.documents import Document
@@ -45,6 +45,27 @@ class ScreenUpload(SentScreen):
 
     client: Identifier
     seq: Sequence
+
+
+def _kind_of(upload: object) -> str | None:
+    names = upload if isinstance(upload, dict) else getattr(upload, "__dict__", {})
+    return next((each for each in ("event", "screen", "effects") if each in names), None)
+
+
+BatchedUpload = Annotated[
+    Annotated[EventUpload, Tag("event")]
+    | Annotated[ScreenUpload, Tag("screen")]
+    | Annotated[EffectsUpload, Tag("effects")],
+    Discriminator(
+        _kind_of, custom_error_type="kind", custom_error_message="Give an event, a screen or effects"
+    ),
+]
+
+
+class UploadBatch(Document):
+    """Several uploads of one recording, which are stored in this order."""
+
+    uploads: Annotated[list[BatchedUpload], Field(max_length=limits.UPLOAD_BATCH)]
 
 
 class EchoUpload(Document):

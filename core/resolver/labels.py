@@ -27,6 +27,8 @@ _LEADING_PLUS = re.compile(r"^\+\s*(?=[^\W\d])")
 _UNSEEN = re.compile("[\ue000-\uf8ff\ufe00-\ufe0f\u0640]")
 # Arabic and Hebrew are mostly written without their vowels.
 _OPTIONAL_VOWELS = re.compile("[\u0590-\u06ff]")
+# The ASCII characters that fail `_says_something`.
+_ASCII_FILLER = re.compile(r"[^a-z\d$+<=>^`|~#%&\0]")
 _MISREAD = str.maketrans("01i5", "olls")
 
 
@@ -47,6 +49,8 @@ def read_label(text: str) -> Label:
     numbers = tuple(_NUMBER.findall(said))
     # Upper-case first, and drop the dot of İ, so that Turkish is folded too.
     said = _NUMBER.sub("#", said.replace("#", "")).upper().casefold().replace("i\u0307", "i")
+    if said.isascii() and (letters := _ASCII_FILLER.sub("", said)):
+        return Label(letters, numbers, "", text.isupper() or bool(_OPTIONAL_VOWELS.search(text)))
     kept = unicodedata.normalize("NFC", "".join(filter(_says_something, said.replace(MASK, "\0"))))
     letters = "".join(char for char in kept if not _is_a_picture(char))
     if not letters:

@@ -2,6 +2,7 @@
 
 from core import limits
 from core.resolver.drift import describe_drift
+from core.resolver.element_table import ElementTable, table_of
 from core.resolver.features import Features
 from core.resolver.markup import learn_markup
 from core.resolver.ranking import compare
@@ -29,7 +30,7 @@ def with_lookalikes(target: Target, screen: Screen | None) -> Target:
         return target
     recorded, elements = Features(target.element, target.provenance), screen.elements
     target = with_markup(target, screen)
-    _, comparison = compare(recorded, elements, screen.provenance)
+    _, comparison = compare(recorded, table_of(screen))
     best = max(comparison.log_odds)
     at = comparison.log_odds.index(best)
     own = comparison.pairs[at]
@@ -39,7 +40,7 @@ def with_lookalikes(target: Target, screen: Screen | None) -> Target:
     itself = {id(each.element) for each in comparison.controls[at]}
     if not (others := [each for each in elements if id(each) not in itself]):
         return target.replace(lookalikes=[])
-    _, comparison = compare(recorded, others, screen.provenance)
+    _, comparison = compare(recorded, ElementTable(others, screen.provenance))
     rest = sorted(zip(comparison.log_odds, comparison.pairs, strict=True), key=lambda each: -each[0])
     twins = [pair.new for _, pair in rest if are_twins(own.new, pair.new)]
     named = [

@@ -1,23 +1,22 @@
 """Ranking the controls on a screen by their probability of being the target."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from core.language.meaning import Relation
 from core.resolver import signals
+from core.resolver.element_table import ElementTable
 from core.resolver.features import Features
 from core.resolver.results import Caution
 from core.resolver.scoring import Comparison
-from core.resolver.shortlist import shortlist
+from core.resolver.shortlist import shortlist, unchanged_and_namesakes
 from core.resolver.signals import Pair
 from core.resolver.translation import markup_confirms
 from core.resolver.twins import are_twins
 from core.resolver.unique_match import boost_unique_match, minimum_odds
 from core.resolver.vetoes import Veto
 from core.resolver.wrappers import group
-from core.screen.elements import Element
-from core.screen.geometry import Provenance
 
 CANDIDATES = 5
 # The minimum odds of a doubted control that has the target's id, name or address, or would pass for a read.
@@ -36,31 +35,35 @@ class Match:
 
 
 def compare(
-    target: Features, elements: Sequence[Element], provenance: Provenance | None
+    target: Features, table: ElementTable, indices: Sequence[int] = ()
 ) -> tuple[list[int], Comparison]:
-    """Shortlist the elements, and return the shortlisted controls' indices and their comparison."""
-    live = {Features(elements[index], provenance): index for index in shortlist(target, elements, provenance)}
+    """Compare the target with these elements, or with a shortlist. Return the controls' indices as well."""
+    live = {table.features(index): index for index in indices or shortlist(target, table)}
     comparison = Comparison(target, group(list(live)))
     return [live[pair.new] for pair in comparison.pairs], comparison
 
 
 def rank(
     target: Features,
-    elements: Sequence[Element],
-    provenance: Provenance | None,
-    competitors: Sequence[Features],
+    table: ElementTable,
+    competitors: Callable[[], Sequence[Features]],
     caution: Caution,
     *,
     is_translated: bool,
 ) -> list[Match]:
     """Return the best matches first. The chances of all controls and that of "none of them" add up to 1."""
-    if not elements:
+    if not table.elements:
         return []
-    indices, comparison = compare(target, elements, provenance)
+    indices, comparison = compare(
+        target, table, () if is_translated else unchanged_and_namesakes(target, table)
+    )
     for pair in comparison.pairs if is_translated else ():
-        pair.is_translated = markup_confirms(pair, elements)
+        pair.is_translated = markup_confirms(pair, table.elements)
     odds, vetoes = _odds_and_vetoes(comparison, caution)
-    for competitor in competitors if odds else ():
+    is_unrivalled = (
+        len(comparison.pairs) == 1 and _is_unchanged(comparison.pairs[0]) and not target.is_in_a_list
+    )
+    for competitor in competitors() if odds and not is_unrivalled else ():
         # A control that the strict rules told from the recorded twins is none of them, wherever it is.
         is_a_twin = competitor in (target.lookalikes or ()) and are_twins(target, competitor)
         spared = odds.keys() - vetoes.keys() if is_a_twin and caution == Caution.STRICT else set()
@@ -70,6 +73,12 @@ def rank(
         Match(indices[at], comparison.pairs[at], odds[at] / total, comparison.agreements(at), vetoes.get(at))
         for at in sorted(odds, key=odds.__getitem__, reverse=True)[:CANDIDATES]
     ]
+
+
+def _is_unchanged(pair: Pair) -> bool:
+    """Whether the control has the target's label, and its place in the page's structure or on the screen."""
+    in_place = signals.selector(pair)
+    return pair.relation == Relation.SAME and bool(pair.distance == 0 if in_place is None else in_place)
 
 
 def _odds_and_vetoes(comparison: Comparison, caution: Caution) -> tuple[dict[int, float], dict[int, Veto]]:

@@ -24,7 +24,7 @@ from core.resolver.vetoes import Case, Veto, find_vetoes
 
 Array = NDArray[np.float64]
 ASPECTS = ("agrees", "differs", "leads", "trails", "confirms")
-_IDENTIFYING = [list(SIGNALS).index(each) for each in signals.IDENTIFYING]
+_IDENTIFYING = np.array([each in signals.IDENTIFYING for each in SIGNALS])
 
 
 @cache
@@ -70,7 +70,11 @@ class Comparison:
 
     def is_identified(self, at: int) -> bool:
         """Whether only this control has the target's id, name, test id or address."""
-        return any(self.agrees[at, each] >= 0.9 and self.leads[at, each] > 0 for each in _IDENTIFYING)
+        return self._identified[at]
+
+    @cached_property
+    def _identified(self) -> list[bool]:
+        return list(((self.agrees >= 0.9) & (self.leads > 0) & _IDENTIFYING).any(axis=1).tolist())
 
     def find_veto(self, at: int, caution: Caution) -> Veto | None:
         return next(iter(self.vetoes(at, caution)), None)

@@ -1,12 +1,15 @@
 """The resolver's entry point: finding a target on a live screen, or reporting it ambiguous or missing."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
+from core.documents import memoized
 from core.language.meaning import Relation
 from core.language.vocabulary import WRITE_ACTIONS
 from core.resolver import signals, translation
 from core.resolver.context import Clue, StepContext, find_clues
 from core.resolver.drift import describe_drift
+from core.resolver.element_table import ElementTable, table_of
 from core.resolver.features import Features
 from core.resolver.labels import same_as_read
 from core.resolver.markup import find_by_markup
@@ -79,12 +82,13 @@ def find_element(
     return next(filter(None, followed), failure)
 
 
+@memoized
 def suggests_write(target: Target) -> bool:
     """Whether the target's label or icon suggests that it saves, sends or deletes. This only adds caution."""
     element = target.element or (target.ocr and Element(name=target.ocr.text))
     if not element:
         return False
-    features = Features(element, None)
+    features = _own_features(target) if target.element else Features(element, None)
     said = features.label.meant if features.label else features.icon
     is_an_action = features.kind not in ("field", "choice", "text")
     return is_an_action and len(said) <= 6 and not said.isdisjoint(WRITE_ACTIONS)
@@ -118,8 +122,8 @@ def _follow(
     indices = [at for at in clue.indices if at in known] or clue.indices
     if len(indices) != 1:
         return None
-    own, (index,) = _recorded_features(target.control, target, target.lookalikes), indices
-    live = {at: Features(screen.elements[at], screen.provenance) for at in (index, *known)}
+    own, (index,) = _own_features(target), indices
+    live = {at: table_of(screen).features(at) for at in (index, *known)}
     comparison = Comparison(own, [[each] for each in live.values()])
     vetoes, pair = comparison.vetoes(0, caution), comparison.pairs[0]
     is_another = any(
@@ -158,14 +162,12 @@ def _attempts(
         found = Candidate(index=screen.elements.index(match.element), confidence=confidence, reason=reason)
         yield _answer(target, screen, "dom", [found], caution)
     for method, recorded, indices in stages_of(target, screen.elements, is_strict=caution == Caution.STRICT):
-        features = _recorded_features(recorded, target, None if method == "ocr" else target.lookalikes)
-        features.is_from_ocr = method == "ocr"
-        is_all = len(indices) == len(screen.elements)
-        elements = screen.elements if is_all else [screen.elements[index] for index in indices]
-        competitors = [] if method == "ocr" else _competitors(features, others)
-        matches = rank(
-            features, elements, screen.provenance, competitors, caution, is_translated=is_translated
-        )
+        features = _stage_features(target, method, recorded)
+        table = table_of(screen)
+        if len(indices) < len(screen.elements):
+            table = ElementTable([screen.elements[index] for index in indices], screen.provenance)
+        competitors = list if method == "ocr" else partial(_competitors, features, others)
+        matches = rank(features, table, competitors, caution, is_translated=is_translated)
         candidates = [
             Candidate(index=indices[each.index], confidence=round(each.chance, 3), reason=_reason(each))
             for each in matches
@@ -191,7 +193,7 @@ def _discount_pixel_matches(
     target: Target, screen: Screen, candidates: list[Candidate], read: str
 ) -> list[Candidate]:
     """Halve the confidence of OCR or vision matches that cannot prove the label or rule out a twin."""
-    own = _recorded_features(target.control, target, target.lookalikes)
+    own = _own_features(target)
     has_twins = any(are_twins(own, each) for each in own.lookalikes or ())
     is_its_label = bool(read) and (target.anchor_is_label or same_as_read(read, target.label))
     hides_its_label = own.label and own.kind in ("press", "") and not is_its_label
@@ -205,6 +207,24 @@ def _discount_pixel_matches(
     ]
 
 
+def _stage_features(target: Target, method: Method, recorded: Element) -> Features:
+    if recorded is target.element:
+        return _own_features(target)
+    features = _recorded_features(recorded, target, None if method == "ocr" else target.lookalikes)
+    features.is_from_ocr = method == "ocr"
+    return features
+
+
+@memoized
+def _own_features(target: Target) -> Features:
+    return _recorded_features(target.control, target, target.lookalikes)
+
+
+@memoized
+def _competitor_features(target: Target) -> Features:
+    return Features(target.control, target.provenance)
+
+
 def _recorded_features(recorded: Element, target: Target, lookalikes: list[Element] | None) -> Features:
     """Return the recorded element's features. It and its lookalikes each get the others as lookalikes."""
     own, *_ = everyone = [Features(each, target.provenance) for each in (recorded, *(lookalikes or ()))]
@@ -215,7 +235,7 @@ def _recorded_features(recorded: Element, target: Target, lookalikes: list[Eleme
 
 def _competitors(own: Features, others: Sequence[Target]) -> list[Features]:
     """Return the lookalikes and the clearly different `others`. Two steps may well share one control."""
-    recorded = [Features(each.element, each.provenance) for each in others if each.element]
+    recorded = [_competitor_features(each) for each in others if each.element]
     distinct = [each for each in recorded if _are_distinct(Pair(own, each))]
     competitors = [*(own.lookalikes or ()), *distinct]
     elsewhere = (each for each in competitors if not Pair(own, each).has_the_same_address)

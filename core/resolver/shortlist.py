@@ -3,10 +3,9 @@
 This is the only work that grows with the screen, so it runs on whole columns in NumPy and RapidFuzz.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, repeat
-from operator import eq, itemgetter
-from typing import Any
+from collections.abc import Callable, Sequence
+from itertools import compress
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,17 +14,22 @@ from rapidfuzz.distance import Indel, Prefix
 
 from core.language.text import fold
 from core.language.vocabulary import PHRASES, SIMILAR
+from core.resolver.element_table import LABEL_CHARS, ElementTable
 from core.resolver.features import Features
-from core.screen.elements import Element
 from core.screen.geometry import Provenance, to_global
 
 LENGTH = 12
 # An element with less than this fraction of the best score is dropped.
 CUT = 0.35
-LABEL_CHARS = 60
+# The most that the text around an element adds to its score.
+NEARBY = 0.5
+# The likeness from which two labels may be one label with another count or spelling.
+NAMESAKE = 0.6
 # In CSS pixels. At this distance, being near counts half.
 NEAR = 150
-_NOWHERE = (np.inf,) * 4
+_facts = attrgetter(
+    "tag", "role", "name", "text", "attrs", "selector", "xpath", "frame_path", "dialog", "row"
+)
 _SPELLINGS = {
     term: [phrase for each in (term, *(b for a, b in SIMILAR if a == term)) for phrase in PHRASES[each]]
     for term in PHRASES
@@ -34,62 +38,64 @@ _SPELLINGS = {
 Scores = NDArray[np.float32]
 
 
-def shortlist(target: Features, elements: Sequence[Element], provenance: Provenance | None) -> list[int]:
-    if len(elements) <= LENGTH:
-        return list(range(len(elements)))
-    recorded, rows = target.element, list(map(vars, elements))
-
-    def column(name: str) -> list[Any]:
-        return list(map(itemgetter(name), rows))
-
-    labels = [(row["name"] or row["text"] or "")[:LABEL_CHARS] for row in rows]
-    code = [" ".join(attrs.values()) if attrs else "" for attrs in column("attrs")]
-    scores = _by_words(target, labels, code)
+def shortlist(target: Features, table: ElementTable) -> list[int]:
+    if len(table.elements) <= LENGTH:
+        return list(range(len(table.elements)))
+    recorded, scores = target.element, _by_words(target, table)
     kind = "role" if recorded.role else "tag"
-    scores += 0.3 * _equal(getattr(recorded, kind), column(kind))
+    scores += 0.3 * table.equal(kind, getattr(recorded, kind))
     if recorded.row:
-        scores += _like(recorded.row, column("row")) ** 8
-    if recorded.nearby:
-        scores += 0.5 * _like(recorded.nearby[:LABEL_CHARS], column("nearby"))
+        scores += _like(recorded.row, table.column("row")) ** 8
     if recorded.xpath:
-        scores += 0.6 * _like(recorded.xpath, column("xpath"), Prefix.normalized_similarity) ** 2
+        scores += 0.6 * _like(recorded.xpath, table.column("xpath"), Prefix.normalized_similarity) ** 2
     elif recorded.selector:
-        scores += 0.6 * _equal(recorded.selector, column("selector"))
+        scores += 0.6 * table.equal("selector", recorded.selector)
     if target.rect:
-        provenance = provenance or Provenance()
+        provenance, (xs, ys) = table.provenance or Provenance(), table.corners
         x, y, *_ = to_global(target.rect, provenance)
-        boxes = np.fromiter(chain.from_iterable([box or _NOWHERE for box in column("rect_px")]), np.float32)
-        scores += 0.8 / (1 + (abs(boxes[0::4] - x) + abs(boxes[1::4] - y)) / (NEAR * provenance.pixel_ratio))
+        scores += 0.8 / (1 + (abs(xs - x) + abs(ys - y)) / (NEAR * provenance.pixel_ratio))
+    if recorded.nearby:
+        # These texts are long, so only the elements that this could lift onto the list are compared.
+        least = max(np.partition(scores, -LENGTH)[-LENGTH], CUT * scores.max())
+        rows, nearby = np.flatnonzero(scores + NEARBY >= least), table.column("nearby")
+        scores[rows] += NEARBY * _like(recorded.nearby[:LABEL_CHARS], [nearby[at] for at in rows.tolist()])
     best = np.argpartition(-scores, LENGTH)[:LENGTH]
     return sorted(best[scores[best] >= CUT * scores.max()].tolist())
 
 
-def _by_words(target: Features, labels: list[str], code: list[str]) -> Scores:
-    """Score elements by their labels and by `code`, their joined attributes, where an icon is named."""
-    spoken = "\0".join([label or said for label, said in zip(labels, code, strict=True)]).lower()
+def unchanged_and_namesakes(target: Features, table: ElementTable) -> list[int]:
+    """Return the recorded element and those with a like label, if it is there unchanged. No other can win."""
+    recorded, label = target.element, target.element.name or target.element.text
+    if not (label and target.label and target.is_control) or len(table.elements) <= LENGTH:
+        return []
+    label, facts = label[:LABEL_CHARS], _facts(recorded)
+    if all(_facts(each) != facts for each in compress(table.elements, map(label.__eq__, table.labels))):
+        return []
+    alike: list[int] = np.flatnonzero(_like(fold(label), table.folded.texts) >= NAMESAKE).tolist()
+    return alike if len(alike) <= LENGTH else []
+
+
+def _by_words(target: Features, table: ElementTable) -> Scores:
+    """Score elements by their labels and by their attributes."""
+    spoken = table.spoken
     if target.label is None:
-        scores = 0.5 * _equal("", labels)
+        scores: Scores = np.array([0 if each else 0.5 for each in table.labels], np.float32)
         terms = [term for term in target.icon | target.names if term in PHRASES]
     else:
         terms, label = list(target.label.terms[:6]), target.element.label[:LABEL_CHARS].lower()
         if not label.isascii():
-            label, spoken = fold(label), fold(spoken.replace("\0", " \0 "))
-        scores = 2 * _like(label, spoken.split("\0", len(labels) - 1)) ** 2
+            label, spoken = fold(label), table.folded
+        scores = 2 * _like(label, spoken.texts) ** 2
     for term in terms:
-        spellings = [each for each in _SPELLINGS.get(term, [term]) if each.isascii() or not spoken.isascii()]
-        scores[_containing(spoken, spellings, len(labels))] += 1 / len(terms)
+        spellings = [each for each in _SPELLINGS.get(term, [term]) if each.isascii() or not spoken.is_ascii]
+        scores[spoken.containing(spellings)] += 1 / len(terms)
 
     if attrs := target.element.attrs:
-        written = "\0".join(code)
-        scores += _like(" ".join(attrs.values())[:128], code) ** 2
+        scores += _like(" ".join(attrs.values())[:128], table.code.texts) ** 2
         for name in filter(None, (target.id, target.field_name, target.test_id, attrs.get("href"))):
-            holders = _containing(written, [name], len(code))
+            holders = table.code.containing([name])
             scores[holders] += 1.5 / max(len(holders), 1) ** 0.5
     return scores
-
-
-def _equal(value: object, others: Iterable[object]) -> Scores:
-    return np.fromiter(map(eq, others, repeat(value)), bool).astype(np.float32)
 
 
 def _like(
@@ -97,16 +103,3 @@ def _like(
 ) -> Scores:
     scores: Scores = process.cdist([text], others, scorer=scorer)[0]
     return scores
-
-
-def _containing(joined: str, spellings: list[str], count: int) -> list[int]:
-    """Return the indices of the NUL-joined texts that have a word starting with one of the spellings."""
-    found = set()
-    for spelling in spellings:
-        index = start = 0
-        while (at := joined.find(spelling, start)) >= 0:
-            index += joined.count("\0", start, at)
-            start = at + 1
-            if not (at and "a" <= joined[at - 1] <= "z"):
-                found.add(min(index, count - 1))
-    return list(found)

@@ -256,8 +256,12 @@ def frame(pair: Pair) -> Score:
 
 def selector(pair: Pair) -> Score:
     old, new = pair.old.element, pair.new.element
-    said = [_equal(getattr(old, name), getattr(new, name)) for name in ("xpath", "id_xpath", "selector")]
-    return None if said == [None] * 3 else any(said)
+    said = (
+        _equal(old.xpath, new.xpath),
+        _equal(old.id_xpath, new.id_xpath),
+        _equal(old.selector, new.selector),
+    )
+    return None if said == (None, None, None) else any(said)
 
 
 def structure(pair: Pair) -> Score:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from zlib import crc32
 
 from core import limits
+from core.documents import memoized
 from core.language.text import stable_text
 from core.resolver.features import TEST_IDS
 from core.resolver.labels import same_label
@@ -20,6 +21,7 @@ UNTRANSLATED_SHARE = 1 / 2
 LEAST_COMPARED = 4
 # Few enough that a checksum does not give its label away.
 LABEL_CHECKSUMS = 256
+_DIGIT = re.compile(r"\d")
 _NAMING = ("id", "name", *TEST_IDS)
 
 
@@ -53,20 +55,32 @@ def is_translated(target: Target, screen: Screen) -> bool:
     if are_different_languages(target.language, screen.language):
         return True
     recorded, agrees = dict(target.wording or ()), dict[int, bool]()
-    for control, label in _wording(screen) if recorded else ():
-        if control in recorded:
+    for at, control in _controls(screen) if recorded else ():
+        if control in recorded and (label := _label_checksum(screen.elements[at])) is not None:
             agrees[control] = agrees.get(control) or recorded[control] == label
-            if sum(agrees.values()) > UNTRANSLATED_SHARE * len(recorded):
-                return False
     return len(agrees) >= LEAST_COMPARED and sum(agrees.values()) <= UNTRANSLATED_SHARE * len(agrees)
 
 
 def _wording(screen: Screen) -> Iterator[tuple[int, int]]:
     """Yield checksums of the code and the label of each control that seems to be no record's."""
-    for each in screen.elements:
-        code = each.attr("href") if each.is_link else each.attr("id") or each.attr("name")
-        if code and not (each.row or re.search(r"\d", code)) and (label := stable_text(each.label)):
-            yield crc32(code.encode()), crc32(label.encode()) % LABEL_CHECKSUMS
+    for at, control in _controls(screen):
+        if (label := _label_checksum(screen.elements[at])) is not None:
+            yield control, label
+
+
+@memoized
+def _controls(screen: Screen) -> list[tuple[int, int]]:
+    codes = (
+        (at, each.attr("href") if each.is_link else each.attr("id") or each.attr("name"))
+        for at, each in enumerate(screen.elements)
+        if each.attrs and not each.row
+    )
+    return [(at, crc32(code.encode())) for at, code in codes if code and not _DIGIT.search(code)]
+
+
+def _label_checksum(element: Element) -> int | None:
+    label = stable_text(element.label)
+    return crc32(label.encode()) % LABEL_CHECKSUMS if label else None
 
 
 def markup_confirms(pair: Pair, elements: Sequence[Element]) -> bool:

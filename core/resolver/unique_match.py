@@ -32,15 +32,12 @@ _PREFACES = frozenset({"=show", "=open", "=confirm", "=yes", "=next"})
 def boost_unique_match(odds: dict[int, float], comparison: Comparison, undoubted: Iterable[int]) -> None:
     """Raise the odds of the one best namesake, and lower those of controls with no evidence of their own."""
     pairs = comparison.pairs
-    claims = {
-        at: (least, *_tie_breakers(pairs[at]))
-        for at in undoubted
-        if (least := minimum_odds(pairs[at], comparison.is_identified(at)))
-    }
-    if not claims:
+    claims = {at: minimum_odds(pairs[at], comparison.is_identified(at)) for at in undoubted}
+    if not (least := max(claims.values(), default=0)):
         return
-    best = max(claims.values())
-    least, namesakes = best[0], [at for at in claims if claims[at] == best]
+    if len(namesakes := [at for at in claims if claims[at] == least]) > 1:
+        ranks = {at: _tie_breakers(pairs[at]) for at in namesakes}
+        namesakes = [at for at in namesakes if ranks[at] == max(ranks.values())]
     sole, share = _break_tie(comparison, namesakes) if namesakes[1:] else (namesakes[0], least)
     if sole is None or _is_contradicted(pairs[sole]):
         return

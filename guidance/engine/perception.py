@@ -75,11 +75,14 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
     typed = list(values.read_retyped(state, steps, screen))
     state = state.with_values(typed)
     is_there = _is_at_address(step, at_its_address)
-    if not is_there and rejections.is_form_drawn_again(step, attempt, screen):
+    is_elsewhere = not is_there and not rejections.is_form_drawn_again(step, attempt, screen)
+    if not (is_there or is_elsewhere):
         at_its_address = screen.replace(url=step.url)
     is_readable = is_there and not attempt.acted
     known = state.with_values(values.read_variables(state, step.binding, screen) if is_readable else ()).known
-    if step.findable:
+    if step.findable and is_elsewhere and _has_left_its_control(attempt, before, screen):
+        observed = observed.replace(target="missing", reason=f"I no longer see {target_name(step.target)}.")
+    elif step.findable:
         others = [each.findable for each in steps if each.findable and each is not step]
         context = context_of(steps, index) if is_there and not attempt.acted else None
         find = partial(
@@ -203,6 +206,14 @@ def _evaluate_on_control(
         if element and condition.target is None
         else None
     )
+
+
+def _has_left_its_control(attempt: Attempt, before: Screen, screen: Screen) -> bool:
+    """Whether the control was used and has gone, so that the next page need not be searched for it."""
+    used = before.element_with(attempt.used.ref) if attempt.acted and attempt.used else None
+    if not (used and used.name and used.role) or attempt.pick or screen.element_with(used.ref):
+        return False
+    return all(fold(each.name or "") != fold(used.name) for each in screen.with_role(used.role))
 
 
 def _has_gone(ref: str | None, label: str, screen: Screen) -> bool:

@@ -3,17 +3,14 @@
 import asyncio
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar
 from uuid import UUID
 
-from asgiref.sync import sync_to_async
 from channels.consumer import get_handler_name
-from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.db import connection
 
 from core import limits
 from core.documents import Document, read_json
@@ -24,37 +21,37 @@ from core.protocol.run_view import RunView
 from guidance.engine.observations import Tick
 from guidance.runs import hooks
 from guidance.runs.client import Client
-from guidance.runs.models import Execution
+from guidance.runs.models import Execution, Stale
 from guidance.runs.services import browser_locks, dispatch, executions, starting
 from guidance.runs.services.dispatch import Report
 from guidance.runs.services.run_views import build_run_view
 from infra import outages
 from infra.metrics import MESSAGES
+from infra.threads import in_slow_thread, in_thread
 from teams.models import Membership
 from teams.services import logins
 from teams.services.tokens import bearer_token, find_token, is_valid_token
 
-_Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 # A socket closes with 4000 plus the HTTP status that says why.
 CLOSE_BASE = 4000
 # JSON of fewer characters takes less time to parse than to hand to a thread.
 INLINE_PARSE_CHARS = 100_000
+# A screen of this many characters has about a thousand elements.
+SLOW_CHARS = 700_000
 
 
 class RateLimited(Refusal):
     status = 429
 
 
-async def in_thread(
-    function: Callable[_Arguments, _Result], *args: _Arguments.args, **kwargs: _Arguments.kwargs
-) -> _Result:
-    """Call a function in a pool thread. By default all sockets share one, which a slow call would stall."""
-    # A connection to PostgreSQL has to go back to its pool.
-    adapted = sync_to_async if connection.vendor == "sqlite" else database_sync_to_async
-    result: _Result = await adapted(function, thread_sensitive=False)(*args, **kwargs)
-    return result
+class Overloaded(Refusal):
+    status = 503
+
+
+async def _parse(read: Callable[[str | bytes], _Result], source: str | bytes) -> _Result:
+    return read(source) if len(source) < INLINE_PARSE_CHARS else await asyncio.to_thread(read, source)
 
 
 class ClientConsumer(AsyncWebsocketConsumer):
@@ -65,13 +62,15 @@ class ClientConsumer(AsyncWebsocketConsumer):
     following: tuple[UUID, ...] = ()
     """The id of the current run; or that of the current task, then of its run if it has one."""
     execution: Execution | None = None
-    """The last message's execution, cached with its steps and screens."""
+    """The last message's execution, cached with its state, steps and screens."""
+    has_unused_screens = False
+    """Whether the run may have stored a screen that changed nothing."""
     revision = -1
     pending_tick: Tick | None = None
     """The tick that the timer will report, unless the run moves first."""
     message_count = 0, 0
     """The current minute, and the number of messages received in it."""
-    timer: asyncio.Task[None] | None = None
+    timer: asyncio.TimerHandle | asyncio.Task[None] | None = None
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         """Call the handler directly. Channels would first wait to close a connection that we never open."""
@@ -79,23 +78,25 @@ class ClientConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         await self.accept()
-        self.timer = asyncio.create_task(self._close_if_silent())
+        self._start_timer(limits.HELLO_SECONDS, partial(self.close, CLOSE_BASE + Unauthorized.status))
 
     async def disconnect(self, code: int) -> None:
-        self._set_timer(None)
+        self._stop_timer()
         await self._follow()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         reply_to, source = None, text_data or bytes_data or ""
         try:
             self._count_message()
-            read = partial(read_json, source, field="message")
-            data = read() if len(source) < INLINE_PARSE_CHARS else await asyncio.to_thread(read)
-            if isinstance(data, dict) and isinstance(data.get("id"), str):
-                reply_to = data["id"]
-            message = messages.read_message(data)
+            message: messages.ClientMessage | None = await _parse(messages.read_screen_report, source)
+            if message is None:
+                data = await _parse(partial(read_json, field="message"), source)
+                if isinstance(data, dict) and isinstance(data.get("id"), str):
+                    reply_to = data["id"]
+                message = messages.read_message(data)
+            reply_to = getattr(message, "id", reply_to)
             with MESSAGES.labels(message.type).time():
-                await self._reply(message)
+                await self._reply(message, is_slow=len(source) > SLOW_CHARS)
         except Refusal as refusal:
             await self._send_error(refusal, reply_to)
 
@@ -128,7 +129,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
         if self.message_count[1] > limits.SOCKET_MESSAGES_A_MINUTE:
             raise RateLimited(f"A socket takes {limits.SOCKET_MESSAGES_A_MINUTE:,} messages a minute.")
 
-    async def _reply(self, message: messages.ClientMessage) -> None:
+    async def _reply(self, message: messages.ClientMessage, *, is_slow: bool) -> None:
         if isinstance(message, Hello):
             await self._handle_hello(message)
         elif isinstance(message, Ping):
@@ -136,12 +137,16 @@ class ClientConsumer(AsyncWebsocketConsumer):
             await self._send(messages.Pong(type="pong"))
             # Broadcasts are lost while Redis is down.
             await self._refresh(only_if_new=True)
+        elif isinstance(message, messages.StartRun | messages.StartTask) and in_thread.is_overloaded:
+            raise Overloaded("Stepmark is too busy to start another run. Try again in a minute.")
         else:
             revision = self.revision
-            await self._send_view(view := await in_thread(self._handle, message))
+            pool = in_slow_thread if is_slow or getattr(message, "screenshot", None) else in_thread
+            await self._send_view(view := await pool(self._handle, message))
             is_idle = isinstance(message, messages.ReportScreen) and view.revision == revision
+            self.has_unused_screens |= is_idle
             # Clean up after replying, since a person is waiting for the highlight.
-            if self.execution and (is_idle or view.status != "running"):
+            if self.execution and (is_idle or (view.status != "running" and self.has_unused_screens)):
                 await in_thread(executions.delete_unused_screens, self.execution)
 
     async def _handle_hello(self, hello: Hello) -> None:
@@ -150,7 +155,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
         member = await in_thread(self._member)
         if hello.protocol < 1:
             raise Invalid(f"This server speaks protocol {PROTOCOL}.", field="protocol")
-        self._set_timer(None)
+        self._stop_timer()
         self.groups = [*self.groups, logins.channel_group(member.user_id)]
         await self.channel_layer.group_add(self.groups[-1], self.channel_name)
         self.client, self.execution = Client(hello.capabilities, hello.client), None
@@ -177,10 +182,12 @@ class ClientConsumer(AsyncWebsocketConsumer):
         kept, self.execution = self.execution, None
         token = self.token or ""
         if isinstance(message, Report) and kept and kept.pk == message.execution and is_valid_token(token):
-            dispatch.deliver_report(kept, message, self.client)
-            self.execution = kept
-            return self._view_of(kept, message.id)
-        member = self._member()
+            with suppress(Stale):
+                kept.cached_by = self.channel_name
+                dispatch.deliver_report(kept, message, self.client)
+                self.execution = kept
+                return self._view_of(kept, message.id)
+        member, self.has_unused_screens = self._member(), not isinstance(message, messages.StartRun)
         if isinstance(message, messages.StartTask):
             return hooks.task_handler().start(member, message, self.client)
         if isinstance(message, messages.StartRun):
@@ -192,6 +199,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
                 inputs=message.inputs,
                 join_at=message.join_at,
                 draft=message.draft,
+                capabilities=self.client.capabilities,
             )
         elif hooks.task_handler().is_own_task(member, message.execution):
             return hooks.task_handler().receive(member, message.execution, message, self.client)
@@ -230,23 +238,26 @@ class ClientConsumer(AsyncWebsocketConsumer):
         tick = Tick(step=step.number - 1, phase=step.phase) if step and is_waiting else None
         if tick != self.pending_tick:
             self.pending_tick = tick
-            self._set_timer(asyncio.create_task(self._tick(tick)) if tick else None)
+            self._stop_timer()
+            if tick:
+                seconds = limits.HESITATION_SECONDS if tick.phase == "ready" else limits.CONDITION_SECONDS
+                self._start_timer(seconds, partial(self._tick, tick))
 
     async def _tick(self, tick: Tick) -> None:
-        await asyncio.sleep(limits.HESITATION_SECONDS if tick.phase == "ready" else limits.CONDITION_SECONDS)
         try:
             await self._refresh(tick)
         except outages.CAUSES as error:
             await self._send_error(outages.report_outage(error))
 
-    async def _close_if_silent(self) -> None:
-        await asyncio.sleep(limits.HELLO_SECONDS)
-        await self.close(CLOSE_BASE + Unauthorized.status)
+    def _start_timer(self, seconds: float, then: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        def ring() -> None:
+            self.timer = asyncio.create_task(then())
 
-    def _set_timer(self, timer: asyncio.Task[None] | None) -> None:
+        self.timer = asyncio.get_running_loop().call_later(seconds, ring)
+
+    def _stop_timer(self) -> None:
         if self.timer and self.timer is not asyncio.current_task():
             self.timer.cancel()
-        self.timer = timer
 
     async def _follow(self, *ids: UUID) -> None:
         for each in set(self.following) - set(ids):
@@ -269,7 +280,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
     async def _send(self, message: Document) -> None:
         # The client has gone, and `disconnect` is next.
         with suppress(OSError):
-            await self.send(message.model_dump_json(exclude_none=True))
+            await self.send(message.as_text())
 
 
 class WatchConsumer(AsyncWebsocketConsumer):

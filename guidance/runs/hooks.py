@@ -1,6 +1,7 @@
 """Calls what other apps have listed in `settings.RUN_HOOKS`, so that the run loop need not know them."""
 
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 from typing import Protocol, cast
 from uuid import UUID
@@ -16,6 +17,8 @@ from guidance.runs.client import Client
 from guidance.runs.models import Execution
 from teams.models import Membership
 
+_load = cache(import_string)
+
 
 class TaskHandler(Protocol):
     """Answers the socket's messages about tasks, which clients show as runs."""
@@ -30,13 +33,13 @@ class TaskHandler(Protocol):
 def on_command(execution: Execution, command: Command) -> None:
     """Pass one of the engine's commands to each hook, inside the run's transaction."""
     for path in settings.RUN_HOOKS["on_command"]:
-        import_string(path)(execution, command)
+        _load(path)(execution, command)
 
 
 def after_change(execution: Execution) -> Iterator[Pressed]:
     """Yield the buttons that hooks press in answer to a change, before the run is saved."""
     for path in settings.RUN_HOOKS["after_change"]:
-        if pressed := import_string(path)(execution):
+        if pressed := _load(path)(execution):
             yield pressed
 
 

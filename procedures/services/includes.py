@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from uuid import UUID
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from core import limits
 from core.errors import Conflict
+from infra.prepared import prepared
 from procedures.models import Procedure, Step, Version
 
 
@@ -34,8 +36,14 @@ def require_not_included(procedure: Procedure) -> None:
         raise Conflict(f"This is a step of “{step.version.title}”. Take it out there and publish that first.")
 
 
+@prepared
+def _steps_of(version_id: UUID) -> QuerySet[Step]:
+    return Step.objects.filter(version=version_id).select_related("site")
+
+
 def _walk_steps(version: Version, includers: Sequence[Step]) -> Iterator[Step]:
-    for step in version.steps.select_related("site", "included__published"):
+    for step in _steps_of(version.pk):
+        step.version = version
         if step.included_id in [each.version.procedure_id for each in (*includers, step)]:
             raise Conflict(f"“{step.included}” would include itself.", field="included")
         other = step.included

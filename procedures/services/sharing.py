@@ -3,12 +3,15 @@
 import secrets
 from collections.abc import Iterable
 from datetime import date, datetime
+from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.errors import Conflict, Forbidden, Invalid, NotFound
 from infra.encryption import encrypt
+from infra.prepared import prepared
 from procedures.models import Assignment, Procedure, PublicLink, Version
 from teams import activity
 from teams.activity import Kind
@@ -93,10 +96,14 @@ def mark_as_done(member: Membership, assignment: Assignment) -> None:
 
 
 def complete(version: Version, user_id: int, way: Assignment.Way) -> None:
-    waiting = Assignment.objects.filter(
-        procedure=version.procedure_id, member__user=user_id, completed_at=None
-    )
-    waiting.update(completed_at=timezone.now(), completed_version=version.number, way=way)
+    if ids := [pk for pk, procedure in _open_assignments(user_id) if procedure == version.procedure_id]:
+        waiting = Assignment.objects.filter(pk__in=ids, completed_at=None)
+        waiting.update(completed_at=timezone.now(), completed_version=version.number, way=way)
+
+
+@prepared
+def _open_assignments(user_id: int) -> QuerySet[Assignment, tuple[UUID, UUID]]:
+    return Assignment.objects.filter(member__user=user_id, completed_at=None).values_list("pk", "procedure")
 
 
 def _require_in_use(procedure: Procedure) -> None:

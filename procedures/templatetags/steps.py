@@ -1,5 +1,5 @@
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from uuid import UUID
 
@@ -7,7 +7,6 @@ from django import template
 
 from core.conditions.types import describe_condition
 from core.effects.classifier import ACCESS_LABELS, Classification, classify
-from core.screen.bindings import Slot
 from procedures.models import Comment, Step
 from procedures.notes import with_notes
 
@@ -38,17 +37,6 @@ def access_label(classification: Classification) -> str:
 def by_evidence(step: Step) -> Classification:
     """Classify the step as if no editor had overruled the evidence."""
     return classify(replace(step.facts, editor_override=None))
-
-
-@register.filter
-def with_earlier(steps: Iterable[Step]) -> Iterator[tuple[Step, list[Step], list[Slot]]]:
-    """Yield each step with the earlier questions that it could depend on, and the texts it could use."""
-    questions, texts = list[Step](), list[Slot]()
-    for step in steps:
-        yield step, questions, texts
-        questions = [*questions, step] if step.options else questions
-        own = [each.replace(label=f"{each.label} (step {step.position + 1})") for each in step.writes]
-        texts = texts + own
 
 
 @register.filter

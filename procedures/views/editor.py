@@ -5,7 +5,7 @@ An autosaved field sends its step's or the details' as `seen`. Other requests se
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 from uuid import UUID
 
@@ -26,7 +26,8 @@ from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view
 from procedures import forms
 from procedures.models import Edit, Procedure, Step
-from procedures.services import drafts, editing, inputs, references, step_order
+from procedures.services import drafts, editing, inputs, step_order
+from procedures.services.editor_changes import Card, cards_of, compare_cards
 from procedures.views.access import editable
 from teams.access import MemberRequest, member_required
 
@@ -34,6 +35,11 @@ LAST_CHANGE = "last_change"
 
 Change = Callable[..., str | None]
 """A function of the request, the procedure and perhaps a step's key. It may return a notice to show."""
+
+
+class Shown(NamedTuple):
+    details: str
+    cards: dict[UUID, Card]
 
 
 @member_required
@@ -51,7 +57,7 @@ def in_place(change: Change) -> Callable[..., HttpResponseBase]:
     def view(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpResponse:
         drafts.lock(request.member, procedure := editable(request, pk))
         was_current = request.POST.get("draft") == procedure.latest.fingerprint
-        before = _part_context(procedure, key)
+        before, shown = _part_context(procedure, key), _shown(request, procedure) if key else None
         is_stale = (expected := request.POST.get("seen", before["seen"])) != before["seen"]
         if is_stale and not drafts.find_own_edit(request.member, procedure, expected):
             context = before | {
@@ -62,7 +68,7 @@ def in_place(change: Change) -> Callable[..., HttpResponseBase]:
         change(request, procedure, key)
         after = _part_context(procedure, key)
         if is_stale or (key and _layout(before["step"]) != _layout(after["step"])):
-            return _redraw(request, procedure)
+            return _redraw(request, procedure, shown=None if is_stale else shown)
         context = after | {"was_current": was_current, "has_new_conditions": "when" in request.POST}
         context["condition_form"] = forms.ConditionForm(auto_id=False)
         return render(request, "procedures/saved.html", context)
@@ -71,7 +77,7 @@ def in_place(change: Change) -> Callable[..., HttpResponseBase]:
 
 
 def redrawing(change: Change) -> Callable[..., HttpResponseBase]:
-    """Make a view from a change after which the whole draft is redrawn."""
+    """Make a view from a change that may affect any step. The answer has the steps that it did affect."""
 
     @wraps(change)
     @require_POST
@@ -80,10 +86,11 @@ def redrawing(change: Change) -> Callable[..., HttpResponseBase]:
         procedure = editable(request, pk)
         try:
             with drafts.lock_unchanged(request.member, procedure, request.POST.get("draft"), ignore_own=True):
+                shown = _shown(request, procedure)
                 notice = None if _is_a_repeat(request, procedure) else change(request, procedure, **step)
         except Outdated as refusal:
             return _redraw(request, procedure, f"{refusal.message} This is how it is now.", refusal.status)
-        return _redraw(request, procedure, notice)
+        return _redraw(request, procedure, notice, shown=shown)
 
     return view
 
@@ -267,12 +274,17 @@ def _part_context(procedure: Procedure, key: UUID | None) -> dict[str, Any]:
     return {"procedure": procedure, "step": step, "part": key or "details", "seen": expected}
 
 
+def _shown(request: MemberRequest, procedure: Procedure) -> Shown | None:
+    """Return what the page that sent the request shows, unless it is out of date."""
+    draft = procedure.latest
+    is_current = request.POST.get("draft") == draft.fingerprint
+    return Shown(draft.details_fingerprint, cards_of(draft)) if is_current else None
+
+
 def _context(procedure: Procedure) -> dict[str, Any]:
-    errors = [(step.key, error) for step, error in references.find_errors(procedure.latest)]
     return {
         "procedure": procedure,
-        "steps": procedure.latest.steps.select_related("screenshot", "template", "included"),
-        "faults": dict(reversed(errors)),
+        "cards": cards_of(procedure.latest),
         "condition_form": forms.ConditionForm(auto_id=False),
         "capture_form": forms.CaptureForm(auto_id=False),
         "has_model": gateway.is_configured(),
@@ -280,9 +292,17 @@ def _context(procedure: Procedure) -> dict[str, Any]:
 
 
 def _redraw(
-    request: MemberRequest, procedure: Procedure, notice: str | None = None, status: int = 200
+    request: MemberRequest,
+    procedure: Procedure,
+    notice: str | None = None,
+    status: int = 200,
+    shown: Shown | None = None,
 ) -> HttpResponse:
+    """Answer with what differs from `shown`, or with the whole draft if the page's state is not known."""
     if notice:
         messages.add_message(request, messages.SUCCESS if status == 200 else messages.ERROR, notice)
-    response = render(request, "procedures/redrawn.html", _context(procedure), status=status)
-    return reswap(retarget(response, "#draft"), "innerHTML")
+    context = _context(procedure)
+    if shown and shown.details == procedure.latest.details_fingerprint:
+        context["changes"] = compare_cards(shown.cards, context["cards"])
+    response = render(request, "procedures/redrawn.html", context, status=status)
+    return reswap(retarget(response, "#moves" if "changes" in context else "#draft"), "innerHTML")

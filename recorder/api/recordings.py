@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
+from core.errors import Refusal
 from core.protocol.uploads import (
     ClientKind,
     ClipUpload,
@@ -21,6 +22,7 @@ from core.protocol.uploads import (
     Footage,
     ResultUpload,
     ScreenUpload,
+    UploadBatch,
 )
 from core.screen.elements import Screen
 from core.screen.events import Event, Limitation
@@ -107,6 +109,10 @@ class RawWorkflowSerializer(serializers.ModelSerializer[RawWorkflow]):
         fields = ["id", "events", "workflow", "seconds"]
 
 
+class BatchReceiptSerializer(serializers.Serializer):
+    summaries = serializers.DictField(child=serializers.CharField(), help_text="Each event's, by its id.")
+
+
 class SharingSerializer(serializers.Serializer):
     is_shared = serializers.BooleanField()
 
@@ -167,10 +173,26 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
     @extend_schema(request=EventUpload, responses={201: RecordedEventSerializer})
     @events.mapping.post
     def add_event(self, request: Request, pk: UUID) -> Response:
-        recording, upload = self.get_object(), EventUpload.read(request.data)
-        picture = None if upload.screenshot is None else read_data_url(upload.screenshot)
-        row = recordings.add_event(self.member, recording, upload.event, picture, upload.provenance)
+        row = self._add_event(self.get_object(), EventUpload.read(request.data))
         return Response(RecordedEventSerializer(row, context={"request": request}).data, status=201)
+
+    @extend_schema(request=UploadBatch, responses=BatchReceiptSerializer)
+    @action(detail=True, methods=["post"])
+    def uploads(self, request: Request, pk: UUID) -> Response:
+        """Add several events, screens and effects. If one is refused, those before it stay stored."""
+        recording, summaries = self.get_object(), {}
+        for at, upload in enumerate(UploadBatch.read(request.data).uploads):
+            try:
+                if isinstance(upload, EventUpload):
+                    summaries[upload.event.id or ""] = summary_of(self._add_event(recording, upload))
+                elif isinstance(upload, ScreenUpload):
+                    recordings.add_screen(self.member, recording, upload)
+                else:
+                    recordings.add_effects(self.member, recording, upload)
+            except Refusal as refusal:
+                field = ".".join(filter(None, [f"uploads[{at}]", refusal.field]))
+                raise type(refusal)(refusal.message, field=field) from None
+        return Response({"summaries": summaries})
 
     @extend_schema(responses=IMAGE)
     @action(detail=True, url_path="events/<uuid:event>/screenshot")
@@ -273,6 +295,10 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
         """Make a raw workflow of the events from this one up to the next raw workflow."""
         corrections.adopt(self.member, self._event(event))
         return Response(status=204)
+
+    def _add_event(self, recording: Recording, upload: EventUpload) -> RecordedEvent:
+        picture = None if upload.screenshot is None else read_data_url(upload.screenshot)
+        return recordings.add_event(self.member, recording, upload.event, picture, upload.provenance)
 
     def _event(self, event: UUID) -> RecordedEvent:
         found: RecordedEvent = get_object_or_404(self.get_object().events, pk=event)

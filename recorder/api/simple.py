@@ -3,7 +3,6 @@
 import hashlib
 from typing import Literal
 
-from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from pydantic import ConfigDict, Field, RootModel
 from pydantic.alias_generators import to_camel
@@ -23,6 +22,7 @@ from recorder.services.finalizing import finalize_and_wait
 from recorder.services.recordings import add_event, start_recording
 from recorder.services.workflow_views import WorkflowView, views_by_recording
 from teams.api.base import MemberView
+from teams.services.sites import require_recordable
 
 
 class Session(Document):
@@ -112,9 +112,8 @@ class Ingest(MemberView):
         )
         provenance = Provenance(scale_factor=click.scale_factor or 1)
         try:
-            with transaction.atomic():
-                recording = start_recording(self.member, click.session_id)
-                add_event(self.member, recording, event, picture, provenance)
+            require_recordable(self.member.team_id, click.url, field="event.url")
+            add_event(self.member, start_recording(self.member, click.session_id), event, picture, provenance)
         except Refusal as refusal:
             fields = {"recording": "payload.sessionId", "event.url": "payload.url"}
             raise type(refusal)(refusal.message, field=fields.get(refusal.field or "")) from None

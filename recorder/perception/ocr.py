@@ -1,6 +1,7 @@
-"""Local OCR of screenshots, with RapidOCR."""
+"""Local OCR of screenshots, with RapidOCR in a process of its own."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 from django.conf import settings
@@ -12,6 +13,7 @@ from core.screen.elements import READ_TEXT, Element, Screen
 from core.screen.geometry import Provenance, from_image
 from core.screen.masking import mask_private_text
 from core.screen.targets import OcrAnchor
+from infra.worker_process import WorkerProcess
 from recorder.images import Picture, open_rgb
 
 # Text with a lower score is usually an icon that was taken for a letter.
@@ -19,17 +21,24 @@ MIN_SCORE = 0.8
 # The contrast in grey levels that counts as ink, and the gap, in line heights, that splits a line.
 INK, GAP = 50, 0.55
 
+_in_ocr_process = WorkerProcess(limits.OCR_IDLE_SECONDS)
+
 
 def is_available() -> bool:
     return unavailable_reason() is None
 
 
 def unavailable_reason() -> str | None:
-    return ocr.import_problem() if settings.OCR else "OCR is turned off by STEPMARK_OCR."
+    return _import_problem() if settings.OCR else "OCR is turned off by STEPMARK_OCR."
+
+
+@cache
+def _import_problem() -> str | None:
+    return _in_ocr_process(ocr.import_problem)
 
 
 def can_read(text: str) -> bool:
-    return not (is_available() and ocr.unknown_letters(text))
+    return not (is_available() and _in_ocr_process(ocr.unknown_letters, text))
 
 
 def read_lines(content: bytes, *, is_desktop: bool = False) -> list[OcrAnchor]:
@@ -40,7 +49,7 @@ def read_lines(content: bytes, *, is_desktop: bool = False) -> list[OcrAnchor]:
         return []
     lines = [
         OcrAnchor(text=text.strip()[: limits.TEXT_CHARS], rect_px=rect)
-        for text, rect, score in ocr.read_boxes(image)
+        for text, rect, score in _in_ocr_process(ocr.read_boxes, image)
         if score >= MIN_SCORE and any(map(str.isalnum, text))
     ]
     return [part for line in lines for part in _split_at_gaps(line, image)] if is_desktop else lines
@@ -56,7 +65,7 @@ def _split_at_gaps(line: OcrAnchor, image: Image) -> list[OcrAnchor]:
     parts = []
     for run in runs:
         left, right = x + int(run[0]) - height // 6, x + int(run[-1]) + height // 6
-        text, score = ocr.read_line(image.crop((left, y, right + 1, y + height)))
+        text, score = _in_ocr_process(ocr.read_line, image.crop((left, y, right + 1, y + height)))
         if score >= MIN_SCORE and any(map(str.isalnum, text := text.strip())):
             rect = (left, y, right + 1 - left, height)
             parts.append(OcrAnchor(text=text[: limits.TEXT_CHARS], rect_px=rect))

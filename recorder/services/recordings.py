@@ -1,6 +1,7 @@
 """Storage of what a client records. Sending anything twice stores it once."""
 
 import uuid
+from collections.abc import Callable
 from datetime import UTC, datetime
 
 from django.db import transaction
@@ -16,9 +17,9 @@ from core.screen.events import MOVES, Event, Limitation
 from core.screen.geometry import Provenance, to_document
 from recorder.images import Picture, decode_data_url, with_resolution
 from recorder.mining.wording import screen_label
-from recorder.models import Clip, RecordedEvent, RecordedScreen, Recording
+from recorder.models import Clip, RecordedEvent, RecordedScreen, Recording, Screenshot
 from recorder.services import descriptions, videos
-from recorder.services.screenshots import discard_unused, store_screenshot
+from recorder.services.screenshots import discard_unused, staged_screenshot
 from teams import activity
 from teams.models import Membership
 from teams.services.sites import require_recordable
@@ -35,7 +36,6 @@ def start_recording(member: Membership, session_id: str) -> Recording:
     return start_recording(member, session_id)
 
 
-@transaction.atomic
 def add_event(
     member: Membership,
     recording: Recording,
@@ -44,7 +44,19 @@ def add_event(
     provenance: Provenance | None = None,
 ) -> RecordedEvent:
     """Store an event. With `provenance`, its target is first converted from the document's CSS pixels."""
-    recording = lock_as_author(member, recording)
+    require_recordable(recording.team_id, event.url, field="event.url")
+    if event.destination and provenance:
+        event = event.replace(destination=event.destination.placed(provenance))
+    if event.target and provenance:
+        event = event.replace(target=event.target.placed(provenance))
+    event = with_resolution(event, picture)
+    with staged_screenshot(recording.team_id, picture) as store_picture, transaction.atomic():
+        return _store_event(lock_as_author(member, recording), event, store_picture)
+
+
+def _store_event(
+    recording: Recording, event: Event, store_picture: Callable[[], Screenshot | None]
+) -> RecordedEvent:
     key = event.id or (f"{event.client}:{event.seq}" if event.seq is not None else str(uuid.uuid4()))
     # An event that was replaced stays replaced when it is sent again.
     same = Q(recording=recording, key=key) | Q(recording=recording, replaces=key)
@@ -54,15 +66,8 @@ def add_event(
     if recording.event_count >= limits.RECORDING_EVENTS:
         message = f"This recording has {limits.RECORDING_EVENTS:,} events. Start a new one."
         raise Conflict(message, field="recording")
-    require_recordable(recording.team_id, event.url, field="event.url")
-
-    if event.destination and provenance:
-        event = event.replace(destination=event.destination.placed(provenance))
-    if event.target and provenance:
-        event = event.replace(target=event.target.placed(provenance))
-    event = with_resolution(event, picture)
     replaced = recording.events.filter(key=event.replaces).first() if event.replaces else None
-    screenshot = store_screenshot(recording.team_id, picture) if picture else None
+    screenshot = store_picture()
     if replaced and replaced.screenshot and not screenshot:
         # The picture from before the first keystroke stays, with the target as it stood in it.
         screenshot, event = replaced.screenshot, event.replace(target=replaced.event.target)
@@ -121,16 +126,23 @@ def add_effects(member: Membership, recording: Recording, upload: EffectsUpload)
         row.save(update_fields=["data"])
 
 
-@transaction.atomic
 def add_result(member: Membership, recording: Recording, picture: Picture, provenance: Provenance) -> None:
     """Give the last event a screenshot of what it led to."""
-    require_open(recording := lock_as_author(member, recording))
+    shot = provenance.replace(resolution=(picture.width, picture.height))
+    with staged_screenshot(recording.team_id, picture) as store_picture, transaction.atomic():
+        _store_result(lock_as_author(member, recording), shot, store_picture)
+
+
+def _store_result(
+    recording: Recording, shot: Provenance, store_picture: Callable[[], Screenshot | None]
+) -> None:
+    require_open(recording)
     row = recording.events.select_related("screen_after").last()
     if row is None or row.screen_after is None or row.result_screenshot_id:
         return
     require_recordable(recording.team_id, row.screen_after.screen.url, field="screenshot")
     # An erasure finds a text in the picture by the place of its element in this screen.
-    screen, shot = row.screen_after.screen, provenance.replace(resolution=(picture.width, picture.height))
+    screen = row.screen_after.screen
     elements = [
         each.replace(rect_px=to_document(each.rect_px, screen.provenance or Provenance()))
         if each.rect_px
@@ -139,7 +151,7 @@ def add_result(member: Membership, recording: Recording, picture: Picture, prove
     ]
     row.screen_after.data = screen.replace(elements=elements).placed(shot).as_json()
     row.screen_after.save(update_fields=["data"])
-    row.result_screenshot = store_screenshot(recording.team_id, picture)
+    row.result_screenshot = store_picture()
     row.save(update_fields=["result_screenshot"])
 
 

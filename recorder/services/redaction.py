@@ -107,7 +107,8 @@ def erase_from(rows: models.QuerySet, eraser: Eraser, *fields: str) -> None:
         try:
             with short_transaction():
                 for now in map(list, row.select_for_update().values_list(*fields)):
-                    row.update(**(changes if now == values else _changes(rows.model, eraser, fields, now)))
+                    due = changes if now == values else _changes(rows.model, eraser, fields, now)
+                    row.update(**due, **getattr(rows.model, "ON_ERASURE", {}))
         except IntegrityError:
             _resolve_duplicate(row, changes)
 

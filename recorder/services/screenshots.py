@@ -1,6 +1,6 @@
 import hashlib
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -8,14 +8,15 @@ from uuid import UUID
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import ProtectedError, QuerySet, RestrictedError
 from django.utils import timezone
 
-from core.errors import Invalid, TooLarge
+from core.errors import Invalid, Refusal, TooLarge
 from infra.cascades import with_dependents
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind, keep_lease
+from infra.prepared import insert
 from recorder.images import Picture, compress_losslessly, create_thumbnail, read_picture
 from recorder.models import Screenshot
 from recorder.models.recordings import SHARED
@@ -36,6 +37,46 @@ def store_screenshot(team_id: UUID, picture: Picture, scope: UUID = SHARED) -> S
     if not is_new:
         delete_files(fields["file"])
     return screenshot
+
+
+@contextmanager
+def staged_screenshot(team_id: UUID, picture: Picture | None) -> Iterator[Callable[[], Screenshot | None]]:
+    """Write a picture's file, and yield a function that creates its row. Call that in the transaction.
+
+    The file is written and synced before the transaction begins. It is deleted if no row comes to use it.
+    """
+    if picture is None:
+        yield lambda: None
+        return
+    digest, stored = hashlib.sha256(picture.content).hexdigest(), list[Screenshot]()
+    if _shared_with_digest(team_id, digest):
+        yield partial(store_screenshot, team_id, picture)
+        return
+    fields = _save_as_fields(team_id, digest, picture)
+
+    def create() -> Screenshot:
+        row = Screenshot(team_id=team_id, digest=digest, created_at=timezone.now(), **fields)
+        try:
+            with transaction.atomic():
+                insert(row)
+        except IntegrityError:
+            return store_screenshot(team_id, picture)
+        stored.append(row)
+        return row
+
+    try:
+        yield create
+    except Refusal:
+        stored.clear()
+        raise
+    finally:
+        # After any other error it is not known whether the row was committed. Retention removes an orphan.
+        if not stored:
+            default_storage.delete(fields["file"])
+
+
+def _shared_with_digest(team_id: UUID, digest: str) -> bool:
+    return Screenshot.objects.filter(team=team_id, digest=digest, scope=SHARED).exists()
 
 
 def replace_pixels(screenshot: Screenshot, picture: Picture, **changes: object) -> bool:

@@ -3,7 +3,7 @@ import htmx from "htmx.org";
 import Sortable from "sortablejs";
 import { onClick } from "./clicks";
 import { onHtmx } from "./forms";
-import { trackUnsavedChanges } from "./unsaved";
+import { isRedrawn, trackUnsavedChanges } from "./unsaved";
 
 const MOVE_KEYS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
@@ -14,7 +14,7 @@ export function setUpEditor(editor: HTMLElement): void {
   const moveBy = (grip: Element | null, offset: number) => {
     const step = grip?.closest("li");
     moving = step && offset ? { offset: 0 } : undefined;
-    if (step && offset) move(step, [...(step.parentElement?.children ?? [])].indexOf(step) + offset);
+    if (step && offset) void move(step, [...(step.parentElement?.children ?? [])].indexOf(step) + offset);
   };
   onHtmx("beforeSend", ({ elt, xhr }) => {
     focusAfter = elt.dataset.then ?? elt.querySelector(":focus")?.id ?? elt.id;
@@ -26,9 +26,10 @@ export function setUpEditor(editor: HTMLElement): void {
     // Someone who has begun to type meanwhile keeps the focus, which htmx restores.
     if (document.activeElement?.matches("textarea, input")) focusAfter = undefined;
   });
+  onHtmx("afterSwap", ({ elt }) => elt.id === "moves" && arrangeSteps(editor, elt));
   onHtmx("afterSettle", ({ elt }) => {
-    if (elt.id !== "draft") return;
-    allowDragging(editor);
+    if (!isRedrawn(elt)) return;
+    if (elt.id === "draft") allowDragging(editor);
     const next = document.getElementById(focusAfter ?? "");
     next?.focus();
     if (next instanceof HTMLInputElement) next.select();
@@ -64,6 +65,25 @@ export function setUpEditor(editor: HTMLElement): void {
   });
 }
 
+/** Put the steps in the order that the server's answer gives, and renumber them. */
+function arrangeSteps(editor: HTMLElement, moves: Element): void {
+  const list = editor.querySelector("[data-sortable]");
+  if (!list) return;
+  for (const { dataset } of moves.querySelectorAll("span")) {
+    const [step, after] = [dataset.step, dataset.after].map((id) => document.getElementById(id ?? ""));
+    if (step) list.insertBefore(step, after ? after.nextSibling : list.firstChild);
+  }
+  for (const [index, step] of [...list.children].entries()) {
+    for (const each of step.querySelectorAll("[data-numbered]"))
+      each.ariaLabel = (each.ariaLabel ?? "").replace(/\d+$/, String(index + 1));
+    for (const button of step.querySelectorAll<HTMLButtonElement>("[data-neighbour]")) {
+      button.value = String(index + Number(button.dataset.neighbour));
+      button.hidden = !list.children[Number(button.value)];
+    }
+  }
+  list.querySelector<HTMLElement>(":popover-open")?.hidePopover();
+}
+
 function allowDragging(editor: HTMLElement): void {
   const list = editor.querySelector<HTMLElement>("[data-sortable]");
   if (!list) return;
@@ -72,11 +92,19 @@ function allowDragging(editor: HTMLElement): void {
     animation: 150,
     // Firefox does not let a button begin a native drag.
     forceFallback: true,
-    onEnd: ({ item, oldIndex, newIndex = 0 }) => oldIndex !== newIndex && move(item, newIndex),
+    onEnd: async ({ item, oldIndex = 0, newIndex = 0 }) => {
+      if (oldIndex === newIndex) return;
+      const seen = () => document.querySelector<HTMLInputElement>("#seen")?.value;
+      const before = seen();
+      await move(item, newIndex).catch(() => {});
+      // The server refused the move, or was not reached.
+      if (item.isConnected && seen() === before)
+        list.insertBefore(item, [...list.children].filter((each) => each !== item)[oldIndex] ?? null);
+    },
   });
 }
 
-function move(step: HTMLElement, to: number): void {
+function move(step: HTMLElement, to: number): Promise<void> {
   const source = step.querySelector(".grip") ?? step;
-  void htmx.ajax("post", step.dataset.move ?? "", { source, values: { to }, swap: "none" });
+  return htmx.ajax("post", step.dataset.move ?? "", { source, values: { to }, swap: "none" });
 }

@@ -6,6 +6,9 @@ const RETRY_MS = 3000;
 
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
+/** Whether an answer that was swapped into this element has drawn steps again: all, or those that changed. */
+export const isRedrawn = (target: Element) => target.id === "draft" || target.id === "moves";
+
 export function trackUnsavedChanges(editor: HTMLElement): void {
   /** The unsaved forms, each with the number of its last change. */
   const unsaved = new Map<HTMLFormElement, number>();
@@ -33,14 +36,14 @@ export function trackUnsavedChanges(editor: HTMLElement): void {
     });
   });
   onHtmx("afterSwap", ({ elt }) => {
-    for (const old of elt.id === "draft" ? [...unsaved.keys()] : []) {
+    for (const old of isRedrawn(elt) ? [...unsaved.keys()] : []) {
       const form = old.isConnected ? undefined : copyIntoNewForm(old);
       if (!old.isConnected) unsaved.delete(old);
       if (form) unsaved.set(form, ++changes);
     }
   });
   onHtmx("afterSettle", ({ elt }) => {
-    if (elt.id === "draft") [...unsaved.keys()].forEach(save);
+    if (isRedrawn(elt)) [...unsaved.keys()].forEach(save);
     showStatus();
   });
   onClick("[data-discards]", () => unsaved.clear());

@@ -2,10 +2,11 @@ from collections.abc import Iterable
 from uuid import UUID
 
 import soupsieve
-from django.db.models import ProtectedError, RestrictedError
+from django.db.models import ProtectedError, QuerySet, RestrictedError
 
 from core.errors import Conflict, Forbidden, Invalid
 from core.screen.urls import origin_of
+from infra.prepared import prepared
 from teams.models import Membership, Site, Team
 
 
@@ -43,9 +44,14 @@ def set_privacy(
 
 def require_recordable(team_id: UUID, url: str | None, *, field: str) -> None:
     """Refuse data from a site that is never recorded. Our extension sends none, but another client might."""
-    for site in Site.objects.filter(team=team_id, capture=Site.Capture.NEVER):
-        if site.covers(url):
-            raise Forbidden(f"An owner has ruled that “{site}” is never recorded.", field=field)
+    for name, origins in _never_recorded(team_id):
+        if Site(origins=origins).covers(url):
+            raise Forbidden(f"An owner has ruled that “{name}” is never recorded.", field=field)
+
+
+@prepared
+def _never_recorded(team_id: UUID) -> QuerySet[Site, tuple[str, list[str]]]:
+    return Site.objects.filter(team=team_id, capture=Site.Capture.NEVER).values_list("name", "origins")
 
 
 def delete_site(member: Membership, site: Site) -> None:

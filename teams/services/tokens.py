@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from infra.prepared import prepared
 from teams import activity
 from teams.models import Membership, Token
 from teams.services import logins
@@ -58,7 +59,7 @@ def bearer_token(header: str) -> str | None:
 
 
 def find_token(secret: str) -> Token | None:
-    token = _valid_tokens(secret).select_related("membership__user", "membership__team").first()
+    token = next(iter(_tokens_with_members(hash_secret(secret))), None)
     if token is None:
         return None
     now = timezone.now()
@@ -69,8 +70,18 @@ def find_token(secret: str) -> Token | None:
 
 def is_valid_token(secret: str) -> bool:
     """Whether the token exists and its user is active. This is much quicker than `find_token`."""
-    return _valid_tokens(secret).exists()
+    return bool(_valid_digests(hash_secret(secret)))
 
 
-def _valid_tokens(secret: str) -> QuerySet[Token]:
-    return Token.objects.filter(digest=hash_secret(secret), membership__user__is_active=True)
+@prepared
+def _valid_digests(digest: str) -> QuerySet[Token, tuple[str]]:
+    return _valid_tokens(digest).values_list("digest")
+
+
+@prepared
+def _tokens_with_members(digest: str) -> QuerySet[Token]:
+    return _valid_tokens(digest).select_related("membership__user", "membership__team")
+
+
+def _valid_tokens(digest: str) -> QuerySet[Token]:
+    return Token.objects.filter(digest=digest, membership__user__is_active=True).order_by()

@@ -12,6 +12,7 @@ import sys
 import tempfile
 import tomllib
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -101,8 +102,12 @@ def _empty_lists(module):
 
 def _swap(swaps):
     """Also where a module has imported a list by name. What was cached from the old lists is dropped."""
+    memoized = import_module("core.documents").memoized(len).__code__
     for names in [vars(module) for name, module in list(sys.modules.items()) if name.startswith(PACKAGES)]:
         names.update({name: new for name, old, new in swaps if names.get(name) is old})
         for value in list(names.values()):
             if hasattr(type(value), "cache_clear") and value.__module__.startswith("core."):
                 value.cache_clear()
+            elif getattr(value, "__code__", None) is memoized:
+                # Its results are kept on each document, under the function that computed them.
+                value.__closure__[0].cell_contents = partial(value.__wrapped__)

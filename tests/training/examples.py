@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.resolver.element_table import ElementTable
 from core.resolver.features import Features
 from core.resolver.ranking import compare
 from core.resolver.results import Caution
@@ -89,7 +90,7 @@ def relabelled(element, label):
 
 def create_example(target, right, others):
     """Return the example, or None. Vetoed candidates are left out, since no weight decides about them."""
-    indices, comparison = compare(Features(target, None), [*right, *others], None)
+    indices, comparison = compare(Features(target, None), ElementTable([*right, *others], None))
     vetoes = (comparison.find_veto(at, Caution.USUAL) for at in range(len(indices)))
     kept = [at for at, veto in enumerate(vetoes) if not (veto and veto.is_final)]
     answers = [row for row, at in enumerate(kept) if indices[at] < len(right)]

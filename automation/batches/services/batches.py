@@ -145,7 +145,7 @@ def approve_all(member: Membership, batch: Batch, approval: str) -> None:
     """Approve the step that the open row is waiting at, for this row and all later ones."""
     require_own(member, batch)
     if (row := open_row(batch)) and row.execution:
-        with executions.locked_update(row.execution):
+        with executions.updating(row.execution):
             if (asked := transitions.due_approval(row.execution.state)) and asked.id == approval:
                 with _locked_update(member, batch):
                     batch.approved.append(batch_rows.approval_key(row.execution))
@@ -238,7 +238,7 @@ def _next_row(batch: Batch) -> BatchRow | None:
 def _abort_open_row(batch: Batch, words: str, *, number: int | None = None, may_wait: bool = False) -> None:
     row = open_row(batch)
     if row and row.execution and number in (None, row.number):
-        with executions.locked_update(row.execution):
+        with executions.updating(row.execution):
             if row.execution.status == "running":
                 batch_rows.abort(row, row.execution, words, may_wait=may_wait)
                 executions.apply(row.execution, Pressed(button="stop"))

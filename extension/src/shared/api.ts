@@ -3,6 +3,7 @@
 export type Api =
   | Batch
   | BatchDetail
+  | BatchReceipt
   | Member
   | PatchedBatchChoicesRequest
   | Procedure
@@ -71,6 +72,11 @@ export interface OpenRow {
   number: number;
   execution: string;
   start_url: string | null;
+}
+export interface BatchReceipt {
+  summaries: {
+    [k: string]: string;
+  };
 }
 export interface Member {
   id: string;

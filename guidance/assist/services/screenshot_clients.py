@@ -106,12 +106,12 @@ def suggest(member: Membership, session: Inquiry, screen: Screen) -> Findings | 
 
 def _continue_run(execution: Execution, screen: Screen, picture: Picture) -> None:
     """Apply a screenshot to each step that it completes. OCR is slow, so it runs outside the lock."""
-    with executions.locked_update(execution):
+    with executions.updating(execution):
         if execution.status != "running" or execution.state.is_paused:
             return
         executions.store_screen(execution, screen)
-        executions.delete_unused_screens(execution)
         before, shown = execution.baseline.screen if execution.baseline else screen, execution.screen
+    executions.delete_unused_screens(execution)
     ink = _ink_of(picture.content, screen.provenance or Provenance())
     recorded = cache(lambda index: _recorded(execution.steps[index]))
     observer = ScreenshotObserver(
@@ -119,7 +119,7 @@ def _continue_run(execution: Execution, screen: Screen, picture: Picture) -> Non
     )
     while (state := execution.state).status == "running":
         observed = observer.observe(state)
-        with executions.locked_update(execution):
+        with executions.updating(execution):
             if execution.screen != shown:
                 break
             if (after := executions.apply(execution, observed)).index == state.index:

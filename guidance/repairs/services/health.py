@@ -13,6 +13,7 @@ from core import limits
 from guidance.engine.state import Issue
 from guidance.repairs.models import A_CHECK, StepIssue
 from guidance.runs.models import Execution
+from infra.prepared import prepared
 from procedures.models import Procedure, Step
 from procedures.services.publishing import webhook_payload
 from teams.notifications.models import Event
@@ -134,9 +135,15 @@ def _store_issue(procedure: Procedure, step: Step, issue: Issue, user_id: int | 
 
 
 def clear(step: Step) -> None:
-    issues = StepIssue.objects.filter(procedure=step.version.procedure_id, key=step.key)
-    if issues.exists() and _is_current(Procedure.objects.get(pk=step.version.procedure_id), step):
-        issues.delete()
+    procedure_id = step.version.procedure_id
+    has_an_issue = (step.key,) in _steps_with_issues(procedure_id)
+    if has_an_issue and _is_current(Procedure.objects.get(pk=procedure_id), step):
+        StepIssue.objects.filter(procedure=procedure_id, key=step.key).delete()
+
+
+@prepared
+def _steps_with_issues(procedure_id: UUID) -> QuerySet[StepIssue, tuple[UUID]]:
+    return StepIssue.objects.filter(procedure=procedure_id).values_list("key")
 
 
 def _is_current(procedure: Procedure, step: Step) -> bool:

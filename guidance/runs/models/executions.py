@@ -1,5 +1,6 @@
+from collections.abc import Callable
 from functools import cached_property
-from typing import Self, get_args
+from typing import Any, ClassVar, Self, get_args
 from uuid import UUID
 
 from django.conf import settings
@@ -12,12 +13,31 @@ from core.protocol.run_view import RunStatus
 from core.screen.elements import Screen
 from guidance.engine.state import State
 from infra.models import TeamOwned
+from infra.prepared import compare_and_swap
 from procedures.models import Step, Version
 from recorder.models import Screenshot
 from teams.models import Membership, TeamQuerySet
 
 # The version of the JSON in this app's rows. States and log entries carry their own.
 FORMAT = 1
+# The columns that a change to a run stores, and those of which every change from elsewhere alters one.
+_STORED = (
+    "status",
+    "snapshot",
+    "revision",
+    "screen_id",
+    "baseline_id",
+    "step_url",
+    "screenshot_id",
+    "browser",
+    "is_verified",
+    "finished_at",
+)
+_COMPARED = ("revision", "redactions", "screen_id", "capabilities")
+
+
+class Stale(Exception):
+    """The run was changed elsewhere after this copy was read."""
 
 
 class ExecutionQuerySet(TeamQuerySet["Execution"]):
@@ -83,7 +103,13 @@ class Execution(TeamOwned):
     finished_at = models.DateTimeField(null=True, blank=True)
 
     objects = ExecutionQuerySet.as_manager()
+    ON_ERASURE: ClassVar = {"redactions": models.F("redactions") + 1}
+    """Stored together with any erased text, so that no cached copy of the run can write the text back."""
+    cached_by: str | None = None
+    """The channel of the socket that keeps this copy between messages, and changes it without a lock."""
     _parsed_state: tuple[object, State] | None = None
+    _as_read: dict[str, object]
+    _deferred: list[Callable[[], object]]
 
     class Meta:
         ordering = ["-created_at"]
@@ -99,7 +125,7 @@ class Execution(TeamOwned):
 
     @property
     def state(self) -> State:
-        if self._parsed_state is None or self._parsed_state[0] != self.snapshot:
+        if self._parsed_state is None or self._parsed_state[0] is not self.snapshot:
             self._parsed_state = self.snapshot, State.read(self.snapshot)
         return self._parsed_state[1]
 
@@ -127,6 +153,16 @@ class Execution(TeamOwned):
         )
         paths = ([rows.get(UUID(each), deleted) for each in path] for path in self.outline)
         return [step.within(includers) for *includers, step in paths]
+
+    @cached_property
+    def from_steps(self) -> dict[object, Any]:
+        """A cache of what is computed from the steps, which is dropped with them."""
+        return {}
+
+    @cached_property
+    def message_ids(self) -> set[str]:
+        """The ids of the messages in the log."""
+        return set(self.log.values_list("message_id", flat=True))
 
     @property
     def is_headless(self) -> bool:
@@ -157,25 +193,43 @@ class Execution(TeamOwned):
     def lock(self) -> None:
         """Reload and lock the row. Cached steps and screens are slow to read: only a redaction drops them."""
         cached, redactions = dict(self._state.fields_cache), self.redactions
+        self.__dict__.pop("message_ids", None)
         try:
             self.refresh_from_db(from_queryset=Execution.objects.select_for_update())
         except Execution.DoesNotExist:
             raise NotFound("There is no run with this id.", field="execution") from None
         if self.redactions != redactions:
             self.__dict__.pop("steps", None)
+            self.__dict__.pop("from_steps", None)
             return
         for name, row in cached.items():
             if row and row.pk == getattr(self, f"{name}_id"):
                 setattr(self, name, row)
+
+    def begin_change(self) -> None:
+        self._as_read, self._deferred = {name: getattr(self, name) for name in _STORED + _COMPARED}, []
+
+    def defer(self, write: Callable[[], object]) -> None:
+        """Run `write` when the change is stored. Computing a change must itself store nothing."""
+        self._deferred.append(write)
+
+    def store_change(self) -> None:
+        """Store the row and run the deferred writes, in the caller's transaction. Raise `Stale` on a miss."""
+        then, now = self._as_read, self.__dict__
+        changes = {name: now[name] for name in _STORED if now[name] is not then[name] or name == "revision"}
+        if not compare_and_swap(self, {name: then[name] for name in _COMPARED}, changes):
+            raise Stale
+        deferred = self._deferred
+        self.begin_change()
+        for write in deferred:
+            write()
 
     def client_can(self, capability: Capability) -> bool:
         return capability in self.capabilities.split()
 
     def accepts_message(self, message_id: str) -> bool:
         """Whether the run is going on and has not yet logged this message."""
-        if self.status != "running":
-            return False
-        return not (message_id and self.log.filter(message_id=message_id).exists())
+        return self.status == "running" and not (message_id and message_id in self.message_ids)
 
 
 class SeenScreen(TeamOwned):

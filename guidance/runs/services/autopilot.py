@@ -16,7 +16,7 @@ from teams.models import Membership
 
 def press(member: Membership, execution: Execution, message: PressButton, browser: str) -> None:
     """Handle the `do` button (one step) or the `auto` button (all remaining steps)."""
-    with executions.locked_update(execution):
+    with executions.updating(execution):
         is_late = message.button == "do" and message.step not in (None, execution.state.index + 1)
         if is_late or not execution.accepts_message(message.id):
             return
@@ -42,8 +42,8 @@ def enforce(team_id: UUID) -> None:
     """Put on hold the runs that have lost their permission, without waiting for their next message."""
     holders = BrowserLock.objects.filter(team=team_id).values("holder")
     for execution in Execution.objects.filter(pk__in=holders, status="running"):
-        with executions.locked_update(execution):
-            pass  # `locked_update` applies the permissions.
+        with executions.updating(execution):
+            pass  # `updating` applies the permissions.
 
 
 def _input_values(

@@ -4,12 +4,14 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from core import limits
 from core.errors import Conflict
 from core.protocol.run_view import RunView
 from guidance.runs.models import BrowserLock
+from infra.prepared import prepared
 from teams.models import Membership
 
 
@@ -33,7 +35,12 @@ def release(holder: UUID) -> None:
 
 
 def is_held(browser: str | None, holder: UUID) -> bool:
-    return BrowserLock.objects.filter(browser=browser or "", holder=holder).exists()
+    return (browser or "",) in _browsers_of(holder)
+
+
+@prepared
+def _browsers_of(holder: UUID) -> QuerySet[BrowserLock, tuple[str]]:
+    return BrowserLock.objects.filter(holder=holder).values_list("browser")
 
 
 def _expiry() -> datetime:

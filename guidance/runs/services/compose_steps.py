@@ -1,7 +1,7 @@
 """Performs a run's compose steps, and lists the texts that they wrote."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from composer.text import paths
 from composer.text.conversion import as_html, as_plain
@@ -35,7 +35,7 @@ def compose(execution: Execution) -> Written:
         return Written(step=at, problem=f"{_describe_missing(error, execution.steps[at])} {advice}")
     except Invalid as error:
         return Written(step=at, problem=error.message)
-    ASK.enqueue(execution)
+    execution.defer(partial(ASK.enqueue, execution))
     return Written(step=at, is_pending=True)
 
 

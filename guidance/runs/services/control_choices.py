@@ -7,7 +7,7 @@ from core.screen.targets import Target
 from guidance.engine.observations import Described, Picked, Pressed
 from guidance.engine.picks import create_pick
 from guidance.runs.models import Execution
-from guidance.runs.services.executions import apply, choice_of, evaluate_screen, locked_update, report
+from guidance.runs.services.executions import apply, choice_of, evaluate_screen, report, updating
 from recorder.images import Picture, read_data_url
 from recorder.services.screenshots import store_screenshot
 from teams.services.sites import require_recordable
@@ -23,7 +23,7 @@ def press(execution: Execution, message: PressButton) -> None:
 
 def choose(execution: Execution, message: ChooseControl) -> None:
     _require_capability(execution, "choose")
-    with locked_update(execution):
+    with updating(execution):
         if not _is_current(execution, message):
             return
         if (picked := choice_of(execution, message.ref)) is None:
@@ -35,7 +35,7 @@ def choose(execution: Execution, message: ChooseControl) -> None:
 def point(execution: Execution, message: PointAtControl) -> None:
     _require_capability(execution, "point")
     target = message.placed
-    with locked_update(execution):
+    with updating(execution):
         if not _is_current(execution, message):
             return
         if not (execution.screen and execution.state.attempt.is_in_doubt):
@@ -52,7 +52,7 @@ def describe(execution: Execution, message: DescribeControl) -> None:
     _require_capability(execution, "describe")
     picture = read_data_url(message.screenshot) if message.screenshot else None
     target = _with_resolution(message.placed, picture)
-    with locked_update(execution):
+    with updating(execution):
         if not (_is_current(execution, message) and execution.state.attempt.undescribed and execution.screen):
             return
         require_recordable(execution.team_id, execution.screen.screen.url, field="screenshot")

@@ -1,7 +1,9 @@
 """Passes observations to the engine, and stores its log and state."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from copy import copy
+from functools import partial
 from typing import get_args
 from uuid import UUID
 
@@ -17,7 +19,7 @@ from core.screen.urls import origin_matches
 from guidance.engine import observations, writes
 from guidance.engine.action_matching import performs
 from guidance.engine.autopilot import transitions
-from guidance.engine.commands import Perform
+from guidance.engine.commands import Command, Perform
 from guidance.engine.compose_steps import is_due
 from guidance.engine.observations import Acted, Answered, Observation, Performed, Picked, Pressed, Written
 from guidance.engine.perception import observe
@@ -27,10 +29,11 @@ from guidance.engine.state import ENGINE_VERSION, State
 from guidance.engine.transitions import advance
 from guidance.engine.working_ahead import observe_ahead
 from guidance.runs import hooks
-from guidance.runs.models import Execution, SeenScreen
+from guidance.runs.models import Execution, LogEntry, SeenScreen
 from guidance.runs.services import browser_locks, compose_steps, effects, labels, permissions
-from guidance.runs.services.plans import apps_of, origins_of, plan_of, plans_of
+from guidance.runs.services.plans import apps_of, origins_of, plans_of
 from infra.channel_layer import broadcast
+from infra.prepared import JsonText, insert
 from procedures.models import Assignment, Step
 from procedures.services import sharing
 from procedures.services.publishing import webhook_payload
@@ -64,10 +67,13 @@ def find_own_execution(member: Membership, execution_id: UUID) -> Execution:
     return execution
 
 
+def known_capabilities(capabilities: Iterable[str]) -> str:
+    return " ".join(each for each in get_args(Capability) if each in capabilities)
+
+
 def set_capabilities(execution: Execution, capabilities: Iterable[str]) -> None:
     """Store the latest client's capabilities, so that the run asks only for what that client can do."""
-    known = " ".join(each for each in get_args(Capability) if each in capabilities)
-    if known != execution.capabilities:
+    if (known := known_capabilities(capabilities)) != execution.capabilities:
         execution.capabilities = known
         execution.save(update_fields=["capabilities"])
 
@@ -89,7 +95,7 @@ def report_screen(execution: Execution, screen: Screen, *, message_id: str = "")
     if not (screen.app or any(origin_matches(origin, screen.url) for origin in origins_of(execution))):
         raise Invalid("This page is not on one of the procedure’s sites.", field="screen.url")
     require_recordable(execution.team_id, screen.url, field="screen.url")
-    with locked_update(execution):
+    with updating(execution):
         if is_step_in_app(execution, screen.app) and not execution.state.is_paused:
             store_screen(execution, _without_secrets(screen, execution.steps), message_id)
             evaluate_screen(execution)
@@ -97,9 +103,7 @@ def report_screen(execution: Execution, screen: Screen, *, message_id: str = "")
 
 def is_step_in_app(execution: Execution, app: str | None) -> bool:
     """Whether the open step is in this app. Of two clients in one run, only that app's is listened to."""
-    return execution.status == "running" and plan_of(execution.steps[execution.state.index]).applies_to_app(
-        app
-    )
+    return execution.status == "running" and plans_of(execution)[execution.state.index].applies_to_app(app)
 
 
 def _without_secrets(screen: Screen, steps: Iterable[Step]) -> Screen:
@@ -121,10 +125,11 @@ def _without_secrets(screen: Screen, steps: Iterable[Step]) -> Screen:
 
 def store_screen(execution: Execution, screen: Screen, message_id: str = "") -> None:
     # Pass the id: a reference cycle would keep a finished run's screens in memory.
-    execution.screen = SeenScreen.objects.create(
-        execution_id=execution.pk, team_id=execution.team_id, message_id=message_id, data=screen.as_json()
+    row = SeenScreen(
+        execution_id=execution.pk, team_id=execution.team_id, message_id=message_id, created_at=timezone.now()
     )
-    execution.screen.screen = screen
+    row.screen, execution.screen = screen, row
+    execution.defer(partial(insert, row, data=JsonText(screen.as_text())))
     execution.baseline = execution.baseline or execution.screen
 
 
@@ -136,7 +141,7 @@ def delete_unused_screens(execution: Execution) -> None:
 
 
 def report(execution: Execution, observation: Reportable, *, message_id: str = "") -> None:
-    with locked_update(execution):
+    with updating(execution):
         if not execution.accepts_message(message_id):
             return
         if isinstance(observation, Acted) and not is_step_in_app(execution, observation.app):
@@ -207,19 +212,29 @@ def choice_of(execution: Execution, ref: str | None) -> Picked | None:
 
 
 @contextmanager
-def locked_update(execution: Execution) -> Iterator[None]:
-    """Lock the run for a change. Then perform due compose steps, call the hooks, save and broadcast."""
-    with transaction.atomic():
-        execution.lock()
+def updating(execution: Execution) -> Iterator[None]:
+    """Change the run. Then perform due compose steps, store it, call the hooks and broadcast.
+
+    A socket's cached copy is changed with no transaction open, and raises `Stale` if the row has moved on.
+    Any other copy is first locked and reloaded.
+    """
+    with ExitStack() as stack:
+        if not execution.cached_by:
+            stack.enter_context(transaction.atomic())
+            execution.lock()
+        execution.begin_change()
         revision = execution.revision
         if execution.state.is_piloted and (refusal := permissions.refusal_for(execution)):
             apply(execution, Pressed(button="hold", reason=refusal))
         yield
         while _is_compose_due(execution):
             apply_written(execution, compose_steps.compose(execution))
+        if execution.cached_by:
+            stack.enter_context(transaction.atomic())
+        execution.store_change()
         for pressed in hooks.after_change(execution):
             apply(execution, pressed)
-        execution.save()
+            execution.store_change()
         if execution.revision != revision:
             transaction.on_commit(lambda: _broadcast_change(execution))
 
@@ -255,26 +270,14 @@ def apply(execution: Execution, observation: Observation, message_id: str = "") 
     is_passive = isinstance(observation, (ScreenObservation, Background))
     if state == before and (before.is_paused or is_passive):
         return state  # A page that keeps changing must not fill the log.
-    execution.revision += 1
-    execution.log.create(
-        team_id=execution.team_id,
-        seq=execution.revision,
-        message_id=message_id,
-        engine_version=ENGINE_VERSION,
-        step=before.index,
-        observation=observation.as_json(),
-        commands=[command.as_json() for command in commands],
-        screen=execution.screen if isinstance(observation, ScreenObservation) else None,
-    )
+    _log(execution, observation, commands, message_id)
     execution.state = state
-    for command in commands:
-        if isinstance(command, Perform):
-            browser_locks.renew(execution.pk)
-        hooks.on_command(execution, command)
+    if commands:
+        # The hooks get the run as it is now. Later observations of the same message may move it on.
+        execution.defer(partial(_carry_out, copy(execution), commands))
     if (shot := execution.screenshot) and not (state.status == "running" and state.attempt.described):
         execution.screenshot = None
-        execution.save(update_fields=["screenshot"])
-        discard_unused([shot])
+        execution.defer(partial(discard_unused, [shot]))
     if transitions.is_awaiting_answer(state) and not before.attempt.autopilot.act:
         execution.baseline = execution.screen  # An act's result arrives after its effect.
     if state.index != before.index:
@@ -282,22 +285,56 @@ def apply(execution: Execution, observation: Observation, message_id: str = "") 
         if len({step.version_id for step in execution.steps[before.index : state.index + 1]}) > 1:
             execution.step_url = ""
     if before.pilot and not state.is_piloted and (before.is_piloted or state.status != "running"):
-        browser_locks.release(execution.pk)
+        execution.defer(partial(browser_locks.release, execution.pk))
     if state.status != "running":
         execution.finished_at = timezone.now()
         execution.is_verified = state.is_verified
-        if state.is_verified and before.status == "running":
-            effects.store_observed_effects(execution)
-            labels.store_translated_labels(execution)
-        if before.status == "running" and not (execution.version.is_trial or execution.is_a_check):
-            _announce_finish(execution)
+        if before.status == "running":
+            execution.defer(partial(_finish, execution))
     return state
+
+
+def _log(
+    execution: Execution, observation: Observation, commands: Sequence[Command], message_id: str
+) -> None:
+    if message_id:
+        execution.message_ids.add(message_id)
+    execution.revision += 1
+    entry = LogEntry(
+        execution_id=execution.pk,
+        team_id=execution.team_id,
+        created_at=timezone.now(),
+        seq=execution.revision,
+        message_id=message_id,
+        engine_version=ENGINE_VERSION,
+        step=execution.state.index,
+        commands=[command.as_json() for command in commands],
+        screen_id=execution.screen_id if isinstance(observation, ScreenObservation) else None,
+    )
+    execution.defer(partial(insert, entry, observation=JsonText(observation.as_text())))
+
+
+def _carry_out(execution: Execution, commands: Sequence[Command]) -> None:
+    for command in commands:
+        if isinstance(command, Perform):
+            browser_locks.renew(execution.pk)
+        hooks.on_command(execution, command)
+
+
+def _finish(execution: Execution) -> None:
+    if execution.is_verified:
+        effects.store_observed_effects(execution)
+        labels.store_translated_labels(execution)
+    if not (execution.version.is_trial or execution.is_a_check):
+        _announce_finish(execution)
 
 
 def _announce_finish(execution: Execution) -> None:
     state, version = execution.state, execution.version
     if state.status == "completed" and "skipped" not in state.outcomes and not execution.is_headless:
         sharing.complete(version, execution.user_id, Assignment.Way.RUN)
+    if not webhooks.is_subscribed(execution.team_id, Event.FINISHED):
+        return
     facts: dict[str, object] = {
         "execution": str(execution.pk),
         "user": execution.user.email,
@@ -312,4 +349,4 @@ def _announce_finish(execution: Execution) -> None:
 
 def _broadcast_change(execution: Execution) -> None:
     message = {"type": "run.changed", "execution": str(execution.pk), "revision": execution.revision}
-    broadcast(group_of(execution.pk), message)
+    broadcast(group_of(execution.pk), message, sender=execution.cached_by)

@@ -1,7 +1,7 @@
 """Permissions to use automation, by site and role."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import cast, get_args
 from uuid import UUID
 
@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from core.errors import Forbidden, Invalid
 from core.protocol.autopilot import Feature
 from guidance.runs.models import AutomationPermission, Execution
+from infra.prepared import prepared
 from teams import activity
 from teams.models import Membership, Role, Site, Team
 
@@ -23,24 +24,33 @@ STOPPED = "An owner has stopped all automation."
 def features_of(member: Membership) -> dict[UUID, list[Feature]]:
     """Return the features that the member may use, by site id."""
     features = defaultdict[UUID, list[Feature]](list)
-    for site, feature in _permissions_of(member).order_by("feature").values_list("site", "feature"):
+    for site, feature in (
+        _permissions_of(member.team_id, member.role).order_by("feature").values_list("site", "feature")
+    ):
         features[site].append(cast(Feature, feature))
     return features
 
 
 def refusal(member: Membership, feature: Feature, sites: Iterable[Site]) -> str | None:
     """Return why the member may not use the feature on all of these sites, or None."""
-    allowed = set(_permissions_of(member).filter(feature=feature).values_list("site", flat=True))
+    return _refusal(member.team_id, member.user_id, feature, list(sites))
+
+
+def _refusal(team_id: UUID, user_id: int, feature: Feature, sites: Sequence[Site]) -> str | None:
+    if not (standing := _role_and_stop_switch(team_id, user_id)):
+        return "You are no longer in this team."
+    ((role, is_stopped),) = standing
+    if is_stopped:
+        return STOPPED
+    allowed = {site for (site,) in _allowed_sites(team_id, role, feature)}
     if allowed and all(each.pk in allowed for each in sites):
         return None
-    if Team.objects.filter(pk=member.team_id, automation_is_stopped=True).exists():
-        return STOPPED
     where = next((f" on “{each}”" for each in sites if each.pk not in allowed), "")
     return f"An owner has to allow you {NAMES[feature]}{where} first, under Settings, Automation."
 
 
 def require(member: Membership, feature: Feature, sites: Iterable[Site]) -> None:
-    if words := refusal(member, feature, list(sites)):
+    if words := refusal(member, feature, sites):
         raise Forbidden(words)
 
 
@@ -70,9 +80,20 @@ def set_stopped(owner: Membership, is_stopped: bool) -> None:
         activity.log(owner, activity.Kind.ACCESS, words)
 
 
-def _permissions_of(member: Membership) -> QuerySet[AutomationPermission]:
-    at_or_below = Role.values[Role.values.index(member.role) :]
-    rows = AutomationPermission.objects.filter(team=member.team_id, team__automation_is_stopped=False)
+@prepared
+def _role_and_stop_switch(team_id: UUID, user_id: int) -> QuerySet[Membership, tuple[str, bool]]:
+    members = Membership.objects.filter(team=team_id, user=user_id)
+    return members.values_list("role", "team__automation_is_stopped")
+
+
+@prepared
+def _allowed_sites(team_id: UUID, role: str, feature: Feature) -> QuerySet[AutomationPermission, tuple[UUID]]:
+    return _permissions_of(team_id, role).filter(feature=feature).values_list("site")
+
+
+def _permissions_of(team_id: UUID, role: str) -> QuerySet[AutomationPermission]:
+    at_or_below = Role.values[Role.values.index(role) :]
+    rows = AutomationPermission.objects.filter(team=team_id, team__automation_is_stopped=False)
     return rows.filter(role__in=at_or_below)
 
 
@@ -80,8 +101,5 @@ def refusal_for(execution: Execution) -> str | None:
     """Return why this execution may not use the autopilot, or None. Runs from the command line skip this."""
     if execution.is_headless:
         return None
-    member = Membership.objects.filter(team=execution.team_id, user=execution.user_id).first()
-    if member is None:
-        return "You are no longer in this team."
     sites = list({step.site: None for step in execution.steps if step.site})
-    return refusal(member, FEATURES.get(execution.starter, "autopilot"), sites)
+    return _refusal(execution.team_id, execution.user_id, FEATURES.get(execution.starter, "autopilot"), sites)

@@ -1,8 +1,9 @@
 """Turns stored steps into what the engine needs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import cast
+from functools import wraps
+from typing import TypeVar, cast
 
 from core.effects.classifier import Access
 from core.protocol.run_view import StepKind
@@ -11,6 +12,20 @@ from guidance.engine.state import StepSpec
 from guidance.engine.step_plans import StepPlan
 from guidance.runs.models import Execution
 from procedures.models import Step
+
+_Value = TypeVar("_Value")
+
+
+def cached_with_steps(compute: Callable[[Execution], _Value]) -> Callable[[Execution], _Value]:
+    """Decorate a function whose result depends only on the run's steps, to compute it once."""
+
+    @wraps(compute)
+    def cached(execution: Execution) -> _Value:
+        if compute not in execution.from_steps:
+            execution.from_steps[compute] = compute(execution)
+        return cast(_Value, execution.from_steps[compute])
+
+    return cached
 
 
 def plan_of(step: Step) -> StepPlan:
@@ -51,6 +66,7 @@ def build_plans(steps: Sequence[Step]) -> list[StepPlan]:
     ]
 
 
+@cached_with_steps
 def plans_of(execution: Execution) -> list[StepPlan]:
     typed = {step.bound.enters.key: step.example for step in execution.steps if step.bound.enters}
     return [
@@ -86,9 +102,11 @@ def specs_of(steps: Sequence[Step]) -> list[StepSpec]:
     return specs
 
 
+@cached_with_steps
 def origins_of(execution: Execution) -> list[str]:
     return list(dict.fromkeys(origin for step in execution.steps for origin in execution.origins_for(step)))
 
 
+@cached_with_steps
 def apps_of(execution: Execution) -> list[str]:
     return list(dict.fromkeys(filter(None, (step.app for step in execution.steps))))

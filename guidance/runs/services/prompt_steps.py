@@ -24,7 +24,7 @@ def ask(execution_id: UUID) -> None:
         return
     question = gateway.Question("ask_model", "Do what the user asks.", asked[1], Answer, is_user_prompt=True)
     answer = gateway.ask(execution.team_id, question)
-    with executions.locked_update(execution):
+    with executions.updating(execution):
         # The person may have gone back meanwhile, and come here again with another prompt.
         if _pending_prompt(execution) == asked:
             failed = Written(step=asked[0], problem=NO_ANSWER)

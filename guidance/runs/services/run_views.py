@@ -1,6 +1,7 @@
 """Builds the view of a run that a client shows."""
 
 import re
+from collections.abc import Iterable
 
 from django.urls import reverse
 
@@ -23,7 +24,7 @@ from guidance.runs.services import effects
 from guidance.runs.services.autopilot_views import can_use_autopilot, pilot_view
 from guidance.runs.services.blurs import blurred_parts
 from guidance.runs.services.compose_steps import outputs_of
-from guidance.runs.services.plans import apps_of, origins_of, plan_of, plans_of
+from guidance.runs.services.plans import apps_of, cached_with_steps, origins_of, plans_of
 from procedures.models import Step
 from recorder.perception import ocr
 
@@ -99,7 +100,7 @@ def _read_back(execution: Execution) -> dict[str, str] | None:
 def _step_view(execution: Execution) -> StepView:
     state = execution.state
     step, attempt, spec = execution.steps[state.index], state.attempt, state.specs[state.index]
-    target = plan_of(step).target or Target()
+    target = plans_of(execution)[state.index].target or Target()
     return_url = execution.step_url or _address(execution, _start_of_part(execution))
     go_to = _address(execution, step) if step.action in MOVES else return_url
     binding, known = step.bound, state.known
@@ -282,6 +283,22 @@ def _picture(step: Step) -> RecordedPicture | None:
 
 
 def _elements_to_seek(execution: Execution) -> list[Element]:
+    """Return what a client has to look for besides the controls that have a role."""
+    pick = execution.state.attempt.pick
+    return [*_sought_by_steps(execution), *_plain_elements([pick.target] if pick else [])]
+
+
+def _plain_elements(targets: Iterable[Target]) -> list[Element]:
+    variants = (each.dom for target in targets for each in target_variants(target))
+    return [
+        Element(tag=each.tag, name=each.name, selector=each.selector)
+        for each in variants
+        if each and each.role is None
+    ]
+
+
+@cached_with_steps
+def _sought_by_steps(execution: Execution) -> list[Element]:
     targets = [
         target for step in execution.steps for target in (step.parsed_target, step.drop_target) if target
     ]
@@ -292,10 +309,7 @@ def _elements_to_seek(execution: Execution) -> list[Element]:
     learnt = [each for step in execution.steps for each in step.after if _is_a_sentence(each)]
     shown = (each.pattern for each in (*written, *learnt) if isinstance(each, TextShown))
     texts = dict.fromkeys(max(each.split("*"), key=len).strip() for each in shown)
-    targets += [pick.target] if (pick := execution.state.attempt.pick) else []
-    variants = [each for target in targets for each in target_variants(target)]
-    plain = [each.dom for each in variants if each.dom and each.dom.role is None]
-    sought = [Element(tag=each.tag, name=each.name, selector=each.selector) for each in plain]
+    sought = _plain_elements(targets)
     # A row or card with no role is a control for every record, and not only for the recorded one.
     listed = (step.parsed_target.dom for step in execution.steps if step.parsed_target and step.bound.record)
     sought += [

@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import partial
 from uuid import UUID
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from core import limits
@@ -18,6 +18,7 @@ from guidance.runs.services import executions
 from guidance.runs.services.inputs import parse_inputs
 from guidance.runs.services.plans import apps_of, specs_of
 from infra.channel_layer import broadcast
+from infra.prepared import insert
 from procedures.models import Procedure, Step
 from procedures.services.drafts import ensure_trial
 from procedures.services.includes import expand_steps
@@ -34,11 +35,12 @@ def start(
     inputs: Mapping[str, str] | None = None,
     join_at: UUID | None = None,
     draft: bool = False,
+    capabilities: Sequence[str] = (),
     starter: Execution.Starter = Execution.Starter.PERSON,
 ) -> Execution:
     """Create an execution, or return this request's. For a command, any origin may replace the site's."""
     procedures = Procedure.objects.visible_to(member).select_related("published", "site")
-    procedure = procedures.filter(pk=procedure_id).first()
+    procedure = next(iter(procedures.filter(pk=procedure_id).order_by()), None)
     if procedure is None:
         raise NotFound("There is no procedure with this id.", field="procedure")
     if procedure.archived_at:
@@ -58,27 +60,29 @@ def start(
     state = State(specs=specs_of(steps), values=values, joined_at=_join_index(join_at, steps)).initial
     default = procedure.site.exact_origins[:1] if procedure.site else []
     paths = [[str(each.pk) for each in (*step.includers, step)] for step in steps]
-    execution, is_new = Execution.objects.get_or_create(
+    execution = Execution(
         team=member.team,
         user=member.user,
+        created_at=timezone.now(),
         request_id=request_id,
-        defaults={
-            "version": version,
-            "outline": paths if any(step.includers for step in steps) else [],
-            "origin": origin_of(origin) or next(iter(default), ""),
-            "keeps_to_origin": keeps_to_origin,
-            "starter": starter,
-            "status": state.status,
-            "snapshot": state.as_json(),
-        },
+        version=version,
+        outline=paths if any(step.includers for step in steps) else [],
+        origin=origin_of(origin) or next(iter(default), ""),
+        keeps_to_origin=keeps_to_origin,
+        starter=starter,
+        capabilities=executions.known_capabilities(capabilities),
     )
-    if is_new:
-        execution.steps = steps
+    execution.steps, execution.message_ids, execution.state = steps, set(), state
+    try:
+        with transaction.atomic():
+            insert(execution)
+    except IntegrityError:
+        execution = Execution.objects.get(team=member.team, user=member.user, request_id=request_id)
     if apps_of(execution) and starter == Execution.Starter.PERSON:
         transaction.on_commit(partial(broadcast, logins.channel_group(member.user_id), {"type": "run.begun"}))
     if compose_steps.is_due(execution.state):
-        with executions.locked_update(execution):
-            pass  # `locked_update` performs the compose steps.
+        with executions.updating(execution):
+            pass  # `updating` performs the compose steps.
     return execution
 
 

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from core import limits
 from core.errors import Conflict, Invalid
@@ -19,6 +20,7 @@ from infra.jobs.services import JobKind
 from infra.models import TeamOwned
 from infra.outbound import posting
 from infra.outbound.addresses import Unreachable
+from infra.prepared import prepared
 from teams import activity
 from teams.models import Membership
 from teams.notifications.models import Delivery, Event, Webhook
@@ -43,6 +45,15 @@ def remove_webhook(owner: Membership, webhook: Webhook) -> None:
     owner.require_owner()
     activity.log(owner, activity.Kind.ACCESS, f"removed a webhook to {urlsplit(webhook.url).hostname}.")
     webhook.delete()
+
+
+def is_subscribed(team_id: UUID, event: Event) -> bool:
+    return any(event in events for (events,) in _subscriptions(team_id))
+
+
+@prepared
+def _subscriptions(team_id: UUID) -> QuerySet[Webhook, tuple[list[str]]]:
+    return Webhook.objects.filter(team=team_id).values_list("events")
 
 
 def queue_event(event: Event, about: TeamOwned, data: dict[str, Any]) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from websockets.asyncio.client import connect
 
-from tests.support.builders import control, form, tickets
+from tests.support.builders import control, create_ticket, form, tickets
 
 # With the task's own, about as many controls as a page of an admin has.
 REST = [
@@ -38,13 +38,15 @@ class Tally:
 
     seconds: list = field(default_factory=list)
     errors: list = field(default_factory=list)
+    refused: int = 0
+    """The runs that the server was too busy to start. Their people wait as long as a run takes."""
 
     def ms(self, percentile):
         return 1000 * float(np.percentile(self.seconds, percentile))
 
     def __str__(self):
         times = f"p50 {self.ms(50):.0f} ms, p99 {self.ms(99):.0f} ms"
-        return f"{len(self.seconds)} steps, {times}, {len(self.errors)} errors"
+        return f"{len(self.seconds)} steps, {times}, {len(self.errors)} errors, {self.refused} runs refused"
 
 
 def memory_of(process):
@@ -64,7 +66,7 @@ async def ask(socket, kind, **fields):
     async with asyncio.timeout(60):
         while (answer := json.loads(await socket.recv())).get("reply_to") != own:
             pass
-    assert answer["type"] == "run.view", answer
+    assert answer["type"] == "run.view" or (kind, answer["status"]) == ("run.start", 503), answer
     return answer
 
 
@@ -72,7 +74,12 @@ async def simulate_person(api, procedure, pace, until, tally):
     await asyncio.sleep(random.uniform(0, len(STEPS) * pace))
     async with await open_socket(api) as socket:
         while True:
-            run = {"execution": (await ask(socket, "run.start", procedure=procedure))["execution"]}
+            while (started := await ask(socket, "run.start", procedure=procedure))["type"] == "error":
+                tally.refused += 1
+                await asyncio.sleep(len(STEPS) * pace)
+                if time.monotonic() > until:
+                    return
+            run = {"execution": started["execution"]}
             await ask(socket, "run.screen", screen=FIRST, **run)
             for number, (action, ref, screen) in enumerate(STEPS, 1):
                 await asyncio.sleep(pace * random.uniform(0.9, 1.1))
@@ -96,3 +103,10 @@ def run_guided(api, procedure, people, pace, seconds):
         return tally
 
     return asyncio.run(everyone())
+
+
+def add_owner_and_procedure(server):
+    api = server.add_user("owner@example.com")
+    procedure = api.publish(api.record(create_ticket())[0])["id"]
+    run_guided(api, procedure, 1, 0.02, 2)
+    return api, procedure

@@ -3,7 +3,6 @@
 import asyncio
 import io
 import json
-import resource
 import sqlite3
 import sys
 import time
@@ -12,39 +11,13 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-import pytest
 import requests
 from PIL import Image
 
-from tests.bench.load.crowd import Tally, memory_of, open_socket, run_guided
-from tests.support.builders import click, create_ticket, data_url
+from tests.bench.load.crowd import Tally, add_owner_and_procedure, memory_of, open_socket, run_guided
+from tests.support.builders import click, data_url
 from tests.support.processes import ROOT, Process, answers, free_port
 from tests.support.server import deployed
-
-
-@pytest.fixture(autouse=True)
-def many_files():
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-
-
-def add_owner_and_procedure(server):
-    api = server.add_user("owner@example.com")
-    procedure = api.publish(api.record(create_ticket())[0])["id"]
-    run_guided(api, procedure, 1, 0.02, 2)
-    return api, procedure
-
-
-@pytest.mark.parametrize("mode", ["embedded", "scaled"])
-def test_guided_runs_at_once(tmp_path, mode):
-    with deployed(tmp_path, mode) as server:
-        api, procedure = add_owner_and_procedure(server)
-        alone = run_guided(api, procedure, 1, 0.1, 20)
-        print(f"\n{mode}, one run: {alone}")
-        for people in (50, 100, 200, 300):
-            tally = run_guided(api, procedure, people, 5, 45)
-            ratio = tally.ms(99) / alone.ms(99)
-            print(f"{people} runs: {tally}; {ratio:.1f}× one run; {memory_of(server.process) // 1024} MB")
-            assert not tally.errors
 
 
 def test_idle_sockets(tmp_path):

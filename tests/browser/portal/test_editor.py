@@ -88,6 +88,20 @@ def test_steps_move_by_keyboard_and_by_drag_and_back_by_undo(editing):
     expect_steps(page, PRESS, FILL, OPEN)
 
 
+def test_a_step_that_an_edit_did_not_change_stays_as_it_is_and_is_renumbered(editing):
+    page = editing()
+    page.locator(".step").last.get_by_text("Conditions").click()
+    choose(page, 1, "Duplicate")
+    expect_steps(page, OPEN, OPEN, FILL, PRESS)
+    expect(button(page, "Add the condition")).to_be_visible()
+    choose(page, 4, "Move up")
+    expect_steps(page, OPEN, OPEN, PRESS, FILL)
+    button(page, "More for step 4").click()
+    expect(button(page, "Move up")).to_be_visible()
+    expect(button(page, "Move down")).to_have_count(0)
+    snap(page, "editor-after-moves")
+
+
 def test_typing_is_saved_unasked_and_a_second_editor_is_told(editing, desk, regular, procedure):
     # Another host name has other cookies.
     url, colleague = f"http://localhost:{desk.server.port}", desk.server.add_user("colleague@example.com")

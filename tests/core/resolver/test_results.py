@@ -100,3 +100,16 @@ def test_any_screen_gets_ranked_chances(recorded, live):
     assert chances == sorted(chances, reverse=True)
     assert sum(chances) <= 1.01
     assert (answer.status == "found") == (answer.index is not None)
+
+
+@pytest.mark.parametrize("careful", [False, True])
+def test_an_unchanged_control_on_a_large_screen_still_competes_with_its_twins(careful):
+    rest = [control("link", f"Section {each}", href=f"/{each}") for each in "abcdefghijklmnopqrst"]
+    assert find(SAVE, *rest, SAVE, careful=careful).index == len(rest)
+    assert find(SAVE, SAVE, *rest, SAVE, careful=careful).status == "ambiguous"
+
+
+def test_a_copy_of_a_screen_is_searched_afresh():
+    screen = Screen(elements=[control("button", "Delete"), SAVE])
+    assert find_element(on(SAVE), screen).index == 1
+    assert find_element(on(SAVE), screen.replace(elements=screen.elements[:1])).status == "missing"

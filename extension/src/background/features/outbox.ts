@@ -1,6 +1,6 @@
 /** Uploads a recording's events and screens in order, and keeps each until the server acknowledges it. */
 
-import type { RecordedEvent, Recording } from "../../shared/api";
+import type { BatchReceipt, RecordedEvent, Recording } from "../../shared/api";
 import { newId } from "../../shared/encoding";
 import type { EventUpload } from "../../shared/protocol";
 import { ScreenDiffer } from "../../shared/screen-diff";
@@ -12,7 +12,13 @@ import { database, type OutboxItem, save, state } from "../base/store";
 /** Events whose screenshot is still being made. If the worker dies, they are sent without one. */
 const pendingScreenshots = new Map<number, Promise<unknown>>();
 
+const BATCH_ITEMS = 20;
+// Small enough for a slow connection and for a proxy's usual limit.
+const BATCH_CHARACTERS = 900_000;
+
 const screenDiffer = new ScreenDiffer();
+/** The last item of a batch that was refused. */
+let singlyUntil = 0;
 
 export const outbox = new RetryQueue("outbox", sendNext, (problem) => setProblem("outbox", problem));
 
@@ -60,7 +66,7 @@ async function sendNext(): Promise<boolean> {
   if (seq === undefined) return false;
   await pendingScreenshots.get(seq);
   const item = await db.get("outbox", seq);
-  if (!item) return true;
+  if (!item || (await sendBatch(item.session))) return true;
   try {
     await deliver(item, seq);
     await db.delete("outbox", seq);
@@ -72,20 +78,71 @@ async function sendNext(): Promise<boolean> {
   return true;
 }
 
+/** Send the next items in one request if several are waiting. Returns false if they must go one by one. */
+async function sendBatch(session: string): Promise<boolean> {
+  const id = state.recordings[session];
+  const items = id ? await nextBatch(session) : [];
+  const last = items.at(-1)?.seq;
+  if (!id || last === undefined || items.length < 2) return false;
+  const uploads = items.map(({ item, seq }) => {
+    const { body, sent } = bodyOf(item, id, seq);
+    sent?.();
+    return body;
+  });
+  try {
+    const { summaries } = await api<BatchReceipt>(`recordings/${id}/uploads/`, { uploads });
+    for (const [event, summary] of Object.entries(summaries)) await markSent(event, summary);
+  } catch (error) {
+    screenDiffer.reset();
+    if (!(error instanceof ServerError && [400, 403, 404, 409, 413].includes(error.status))) throw error;
+    // Sending an item again is harmless, and shows which one was refused.
+    singlyUntil = last;
+    return false;
+  }
+  await (await database).delete("outbox", IDBKeyRange.upperBound(last));
+  broadcastStatus();
+  return true;
+}
+
+async function nextBatch(session: string): Promise<{ item: OutboxItem; seq: number }[]> {
+  const [db, items] = [await database, [] as { item: OutboxItem; seq: number }[]];
+  let characters = 0;
+  for (const seq of await db.getAllKeys("outbox", null, BATCH_ITEMS)) {
+    if (seq <= singlyUntil || pendingScreenshots.has(seq)) break;
+    const item = await db.get("outbox", seq);
+    if (item?.session !== session || !["event", "screen", "effects"].includes(item.kind)) break;
+    characters += JSON.stringify(item).length;
+    if (characters > BATCH_CHARACTERS) break;
+    items.push({ item, seq });
+  }
+  return items;
+}
+
+/** Return what to send for an item. Call `sent` once later screens may build on it. */
+function bodyOf(item: OutboxItem, recording: string, seq: number): { body?: object; sent?: () => void } {
+  const order = { client: state.client, seq };
+  if (item.kind === "event") return { body: { ...item.body, event: { ...item.body.event, ...order } } };
+  if (item.kind !== "screen") return "body" in item ? { body: item.body } : {};
+  const { body, sent } = screenDiffer.prepare(recording, String(seq), item.body.screen);
+  return { body: { ...item.body, ...body, ...order }, sent };
+}
+
+async function markSent(event: string, summary: string): Promise<void> {
+  const steps = (await database).transaction("steps", "readwrite").store;
+  const step = await steps.index("id").openCursor(event);
+  await step?.update({ ...step.value, text: summary, sent: true });
+}
+
 async function deliver(item: OutboxItem, seq: number): Promise<void> {
   const { session } = item;
   const id = state.recordings[session] ?? (await openRecording(session, session));
-  const order = { client: state.client, seq };
+  const { body, sent } = bodyOf(item, id, seq);
   if (item.kind === "screen") {
-    const { body, sent } = screenDiffer.prepare(id, String(seq), item.body.screen);
-    await api(`recordings/${id}/screens/`, { ...item.body, ...body, ...order });
-    sent();
+    await api(`recordings/${id}/screens/`, body);
+    sent?.();
   } else if (item.kind === "event") {
-    const body = { ...item.body, event: { ...item.body.event, ...order } };
     const { summary } = await api<RecordedEvent>(`recordings/${id}/events/`, body);
-    const steps = (await database).transaction("steps", "readwrite").store;
-    const step = await steps.index("id").openCursor(body.event.id ?? "");
-    await step?.update({ ...step.value, text: summary, sent: true });
+    await markSent(item.body.event.id ?? "", summary);
   } else if (item.kind === "effects" || item.kind === "result") {
     await api(`recordings/${id}/${item.kind === "result" ? "result" : "effects"}/`, item.body);
   } else if (item.kind === "blur") {
