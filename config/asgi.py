@@ -1,13 +1,14 @@
 import os
 
-from django.core.asgi import get_asgi_application
+import django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-http = get_asgi_application()
+django.setup(set_prefix=False)
 
 from channels.routing import ProtocolTypeRouter  # noqa: E402
 
 from guidance.runs.routing import sockets  # noqa: E402
+from infra.web.handler import OneThreadHandler  # noqa: E402
 from portal.body_limit import limit_body  # noqa: E402
 
-application = ProtocolTypeRouter({"http": limit_body(http), "websocket": sockets})
+application = ProtocolTypeRouter({"http": limit_body(OneThreadHandler()), "websocket": sockets})

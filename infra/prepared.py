@@ -27,15 +27,17 @@ def prepared(build: Callable[[*_Arguments], QuerySet[Any, _Row]]) -> Callable[[*
     """Decorate a function that returns a queryset, to return its rows. Only the SQL is kept between calls."""
 
     @lru_cache(maxsize=KEPT)
-    def compile_query(*arguments: *_Arguments) -> tuple[Any, SQLCompiler, tuple[str, Any]]:
+    def compile_query(*arguments: *_Arguments) -> tuple[Any, SQLCompiler]:
         rows = build(*arguments)
         compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
-        return rows, compiler, compiler.as_sql()
+        sql = compiler.as_sql()
+        converters = compiler.get_converters([column for column, *_ in compiler.select])
+        return rows, _copy(compiler, as_sql=lambda: sql, get_converters=lambda _: converters)
 
     @wraps(build)
     def read(*arguments: *_Arguments) -> list[_Row]:
-        rows, shared, sql = compile_query(*arguments)
-        compiler = _copy(shared, connection=connections[DEFAULT_DB_ALIAS], as_sql=lambda: sql)
+        rows, shared = compile_query(*arguments)
+        compiler = _copy(shared, connection=connections[DEFAULT_DB_ALIAS])
         query = _copy(rows.query, get_compiler=lambda *_, **__: compiler)
         return list(rows._iterable_class(_copy(rows, _query=query, _db=DEFAULT_DB_ALIAS)))
 

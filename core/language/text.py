@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -12,8 +12,8 @@ _MONTH = (
 # Chinese and Japanese put no spaces around a number, so their characters end a token.
 _TOKEN = r"[^\W\u3040-\u9fff]"
 _IN_A_WORD = re.compile(_TOKEN)
-_VOLATILE = re.compile(
-    rf"""
+# Compiled when first used, since that takes longer than loading the rest of the resolver.
+_VOLATILE = rf"""
       [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
     | •••
     | \b{_MONTH}\s+\d+(?:st|nd|rd|th)?\b | \b\d+(?:st|nd|rd|th|\.)?\s+{_MONTH}(?!\w)
@@ -22,9 +22,7 @@ _VOLATILE = re.compile(
     | \b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b | \b(?:today|yesterday|tomorrow)\b
     | (?<!{_TOKEN})\#?(?:{_TOKEN}{{1,40}}-){{0,4}}{_TOKEN}{{0,40}}\d(?:{_TOKEN}|[-:/.,](?={_TOKEN}))*
       (?:\s?[ap]\.?m\b\.?)?
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+    """
 _QUOTED = re.compile(r"""(?<=[“„«「])[^“”«»「」]+(?=[”“»」])|(?<=\s["'‘])[^"'’]+(?=["'’](?!\w))""")
 _WILDCARDS = re.compile(r"\*(?:[\s,:/-]*\*)+")
 _COUNTED_NOUN = re.compile(r"^\*(?: \w+){1,2} (?:was|were|has|have|is|are)\b|(?<=\* )(\w{3,}?)s?\b")
@@ -39,14 +37,19 @@ def fold(text: str) -> str:
     return " ".join("".join(letters).casefold().split())
 
 
+@cache
+def _volatile() -> re.Pattern[str]:
+    return re.compile(_VOLATILE, re.IGNORECASE | re.VERBOSE)
+
+
 def is_volatile(text: str) -> bool:
-    return _VOLATILE.search(text) is not None
+    return _volatile().search(text) is not None
 
 
 @lru_cache(maxsize=50_000)
 def stable_text(text: str) -> str:
     """Return the folded text without dates, counters and ids: "Inbox (3)" becomes "inbox"."""
-    return " ".join(re.findall(r"\w+", fold(_VOLATILE.sub(" ", text))))
+    return " ".join(re.findall(r"\w+", fold(_volatile().sub(" ", text))))
 
 
 def text_pattern(message: str, values: Iterable[str] = ()) -> str | None:
@@ -57,7 +60,7 @@ def text_pattern(message: str, values: Iterable[str] = ()) -> str | None:
     pattern = _QUOTED.sub("*", " ".join(message.replace("*", " ").split()))
     for value in sorted({value.strip() for value in values} - {""}, key=len, reverse=True):
         pattern = re.sub(rf"(?<!{_TOKEN}){re.escape(value)}(?!{_TOKEN})", "*", pattern, flags=re.IGNORECASE)
-    pattern = _WILDCARDS.sub("*", _VOLATILE.sub("*", pattern))
+    pattern = _WILDCARDS.sub("*", _volatile().sub("*", pattern))
     pattern = re.split(r"[.!?](?:\s|$)|[。！]", pattern)[0].strip()
     if re.search(r"(?<!\S)\d+ \w", message):
         # "1 user was deleted" has to match "3 users were deleted".

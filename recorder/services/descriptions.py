@@ -36,14 +36,16 @@ def label_of(row: RecordedScreen) -> str:
     return row.label or wording.screen_label(row.screen)
 
 
-def queue_description(row: RecordedEvent) -> None:
-    """Summarise the event now or in a job. If its target needs OCR, that comes first."""
+def describe_new(row: RecordedEvent) -> None:
+    """Summarise an event that is about to be inserted, or queue that. OCR comes first if it is needed."""
     if needs_ocr(row):
         ANCHOR.enqueue(row)
     elif gateway.is_configured():
         DESCRIBE.enqueue(row)
     else:
-        _describe(row)
+        row.summary = summary_of(row).strip()
+        if not (screen := row.screen_before).label:
+            RecordedScreen.objects.filter(pk=screen.pk, label="").update(label=label_of(screen).strip())
 
 
 def anchor_and_describe(event_id: UUID) -> None:

@@ -5,16 +5,17 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from core import limits
 from core.conditions.page_types import page_type
-from core.errors import Conflict, Forbidden
+from core.errors import Conflict, Forbidden, NotFound
 from core.protocol.uploads import ClipUpload, EchoUpload, EffectsUpload, ScreenUpload
 from core.screen.elements import Screen
 from core.screen.events import MOVES, Event, Limitation
 from core.screen.geometry import Provenance, to_document
+from infra.prepared import compare_and_swap, insert, prepared
 from recorder.images import Picture, decode_data_url, with_resolution
 from recorder.mining.wording import screen_label
 from recorder.models import Clip, RecordedEvent, RecordedScreen, Recording, Screenshot
@@ -27,13 +28,23 @@ from teams.services.sites import require_recordable
 
 def start_recording(member: Membership, session_id: str) -> Recording:
     """Return the session's recording, creating it if needed. One in the trash gives up its session id."""
-    recording, _ = Recording.objects.get_or_create(
-        team=member.team, author=member.user, session_id=session_id
-    )
+    found = _recordings_of_session(member.team_id, member.user_id, session_id)
+    same = {"team": member.team, "author": member.user, "session_id": session_id}
+    recording = found[0] if found else Recording.objects.get_or_create(**same)[0]
     if not recording.deleted_at:
         return recording
     Recording.objects.filter(pk=recording.pk).update(session_id=f"{session_id[:160]} {recording.pk}")
     return start_recording(member, session_id)
+
+
+@prepared
+def _recordings_of_session(team_id: uuid.UUID, user_id: int, session_id: str) -> QuerySet[Recording]:
+    return Recording.objects.filter(team=team_id, author=user_id, session_id=session_id)
+
+
+@prepared
+def _locked(pk: uuid.UUID) -> QuerySet[Recording]:
+    return Recording.objects.select_for_update().filter(pk=pk)
 
 
 def add_event(
@@ -59,9 +70,9 @@ def _store_event(
 ) -> RecordedEvent:
     key = event.id or (f"{event.client}:{event.seq}" if event.seq is not None else str(uuid.uuid4()))
     # An event that was replaced stays replaced when it is sent again.
-    same = Q(recording=recording, key=key) | Q(recording=recording, replaces=key)
-    for stored in RecordedEvent.objects.filter(same).order_by():
-        return stored
+    same = Q(recording=recording.pk, key=key) | Q(recording=recording.pk, replaces=key)
+    for pk in RecordedEvent.objects.filter(same).order_by().values_list("pk", flat=True):
+        return RecordedEvent.objects.get(pk=pk)
     require_open(recording)
     if recording.event_count >= limits.RECORDING_EVENTS:
         message = f"This recording has {limits.RECORDING_EVENTS:,} events. Start a new one."
@@ -73,8 +84,10 @@ def _store_event(
         screenshot, event = replaced.screenshot, event.replace(target=replaced.event.target)
     if replaced and event.effects is None:
         event = event.replace(effects=replaced.event.effects)
-    row = recording.events.create(
+    row = RecordedEvent(
         team_id=recording.team_id,
+        recording=recording,
+        created_at=timezone.now(),
         key=key,
         replaces=event.replaces or "",
         client=event.client or "",
@@ -85,13 +98,17 @@ def _store_event(
         screenshot=screenshot,
         screen_before=replaced.screen_before if replaced else _screen_before(recording, event),
     )
+    row.event = event
+    descriptions.describe_new(row)
+    insert(row)
     if replaced:
         replaced.delete()
         discard_unused([replaced.screenshot] if replaced.screenshot else [])
     recording.add_limitation(event.limitation)
     recording.event_count += not replaced
-    recording.save(update_fields=["limitations", "event_count"])
-    descriptions.queue_description(row)
+    compare_and_swap(
+        recording, {}, {"limitations": recording.limitations, "event_count": recording.event_count}
+    )
     return row
 
 
@@ -213,7 +230,9 @@ def lock_as_author(member: Membership, recording: Recording) -> Recording:
     """Require that the member is the author, and lock the recording so that finalizing misses no event."""
     if recording.author_id != member.user_id:
         raise Forbidden("Only the person who started a recording can add to it.", field="recording")
-    return Recording.objects.select_for_update().get(pk=recording.pk)
+    if not (rows := _locked(recording.pk)):
+        raise NotFound("There is no recording with this id.", field="recording")
+    return rows[0]
 
 
 def require_open(recording: Recording) -> None:
@@ -236,7 +255,10 @@ def _screen_before(recording: Recording, event: Event) -> RecordedScreen:
         if last and (event.type in MOVES or event.url in (None, last.data.get("url"))):
             return last
     bare = Screen(url=event.url, title=event.title or event.app)
-    return recording.screens.create(team_id=recording.team_id, data=bare.as_json(), label=screen_label(bare))
+    row = RecordedScreen(team_id=recording.team_id, recording=recording, created_at=timezone.now())
+    row.screen, row.data, row.label = bare, bare.as_json(), screen_label(bare)
+    insert(row)
+    return row
 
 
 def _moment(milliseconds: float | None) -> datetime:

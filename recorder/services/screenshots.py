@@ -49,9 +49,6 @@ def staged_screenshot(team_id: UUID, picture: Picture | None) -> Iterator[Callab
         yield lambda: None
         return
     digest, stored = hashlib.sha256(picture.content).hexdigest(), list[Screenshot]()
-    if _shared_with_digest(team_id, digest):
-        yield partial(store_screenshot, team_id, picture)
-        return
     fields = _save_as_fields(team_id, digest, picture)
 
     def create() -> Screenshot:
@@ -59,7 +56,7 @@ def staged_screenshot(team_id: UUID, picture: Picture | None) -> Iterator[Callab
         try:
             with transaction.atomic():
                 insert(row)
-        except IntegrityError:
+        except IntegrityError:  # The team has this picture already.
             return store_screenshot(team_id, picture)
         stored.append(row)
         return row
@@ -73,10 +70,6 @@ def staged_screenshot(team_id: UUID, picture: Picture | None) -> Iterator[Callab
         # After any other error it is not known whether the row was committed. Retention removes an orphan.
         if not stored:
             default_storage.delete(fields["file"])
-
-
-def _shared_with_digest(team_id: UUID, digest: str) -> bool:
-    return Screenshot.objects.filter(team=team_id, digest=digest, scope=SHARED).exists()
 
 
 def replace_pixels(screenshot: Screenshot, picture: Picture, **changes: object) -> bool:
