@@ -58,6 +58,7 @@ api = [
     *router.urls,
 ]
 
+admin.autodiscover()
 urlpatterns = [
     path("", include("portal.urls")),
     path("", include("operations.urls")),

@@ -92,7 +92,7 @@ def _execute(sql: str, values: list[tuple[Field, object]]) -> int:
         return int(cursor.rowcount)
 
 
-def _prepare(field: Field, value: object, connection: BaseDatabaseWrapper) -> object:
+def _prepare(field: Field, value: object, connection: BaseDatabaseWrapper) -> Any:
     if type(value) is JsonText:
         return str(value)
     if value is None or (type(value) in (str, int, bool) and not isinstance(field, JSONField)):

@@ -51,6 +51,7 @@ def _serve(pipe: Any, idle_seconds: float) -> None:
     with suppress(EOFError, OSError):
         while pipe.poll(idle_seconds):
             function, args, kwargs = pipe.recv()
+            answer: tuple[object, str | None]
             try:
                 answer = function(*args, **kwargs), None
             except Exception:

@@ -9,7 +9,7 @@ from core.documents import Document
 from core.errors import Conflict, Invalid
 from core.screen.elements import Element, Screen
 from core.screen.events import Identifier
-from core.screen.geometry import Provenance, to_document
+from core.screen.geometry import Provenance, to_document, to_global
 
 Count = Annotated[int, Field(strict=True, ge=0, le=limits.SCREEN_ELEMENTS)]
 
@@ -30,10 +30,10 @@ class SentScreen(Document):
 
     def whole(self, base: Screen | None) -> Screen:
         """Return the complete screen in global pixels. `base` is the stored screen that `changes` names."""
-        screen = self.screen
-        if self.changes:
-            screen = screen.replace(elements=self._elements(self.changes, base))
-        return screen.placed(self.provenance) if self.provenance else screen
+        if not self.changes:
+            return self.screen.placed(self.provenance) if self.provenance else self.screen
+        screen = self.screen.replace(elements=self._elements(self.changes, base))
+        return screen.replace(provenance=self.provenance) if self.provenance else screen
 
     def _elements(self, changes: Changes, base: Screen | None) -> list[Element]:
         if base is None:
@@ -41,14 +41,20 @@ class SentScreen(Document):
         elements: list[Element] = []
         for index, part in enumerate(changes.parts):
             if isinstance(part, Element):
-                elements.append(part)
+                elements.append(part.placed(self.provenance) if self.provenance else part)
             elif sum(part) > len(base.elements) or len(elements) + part[1] > limits.SCREEN_ELEMENTS:
                 raise Invalid("There are not that many elements.", field=f"changes.parts[{index}]")
             else:
-                elements += [self._as_sent(each, base) for each in base.elements[part[0] : sum(part)]]
+                elements += self._placed_again(base.elements[part[0] : sum(part)], base.provenance)
         return elements
 
-    def _as_sent(self, element: Element, base: Screen) -> Element:
-        if not (self.provenance and base.provenance and element.rect_px):
-            return element
-        return element.replace(rect_px=to_document(element.rect_px, base.provenance))
+    def _placed_again(self, elements: list[Element], then: Provenance | None) -> list[Element]:
+        """Convert the earlier screen's elements to this one's pixels, as after a scroll."""
+        if not (now := self.provenance) or now == then:
+            return elements
+        return [
+            each.replace(rect_px=to_global(to_document(each.rect_px, then) if then else each.rect_px, now))
+            if each.rect_px
+            else each
+            for each in elements
+        ]

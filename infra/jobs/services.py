@@ -1,12 +1,12 @@
 """Queues and runs jobs. A Celery message only wakes a worker, which takes the next job that is due."""
 
+import functools
 import logging
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import partial
 from uuid import UUID
 
 from celery import current_app
@@ -15,6 +15,7 @@ from django.core.cache import cache
 from django.db import transaction
 from django.db.models import F, Model, Q, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import autodiscover_modules
 from kombu.exceptions import OperationalError
 
 from core import limits
@@ -58,7 +59,7 @@ class JobKind:
 
     def reserve(self, row: Model) -> Callable[[], None]:
         """Create a job, and return a function that runs it here. If this process dies, a worker does."""
-        return partial(run, self.schedule(row, limits.JOB_LEASE_SECONDS).pk)
+        return functools.partial(run, self.schedule(row, limits.JOB_LEASE_SECONDS).pk)
 
     def schedule(self, row: Model, seconds: float) -> Job:
         """Create a job that is due in `seconds`, or as soon as an embedded server restarts."""
@@ -70,6 +71,13 @@ class JobKind:
     def cancel(self, row: TeamOwned) -> None:
         """Delete the row's jobs of this kind, unless they are running."""
         Job.objects.filter(kind=self.name, subject=row.pk).exclude(status=Job.Status.RUNNING).delete()
+
+
+@functools.cache
+def load_handlers() -> dict[str, Handler]:
+    """Import each app's `tasks`, and return the handlers by kind. A command that runs no job never does."""
+    autodiscover_modules("tasks")
+    return _handlers
 
 
 def keep_lease() -> None:
@@ -111,7 +119,7 @@ def run(job_id: UUID) -> None:
     try:
         if taken.attempts > limits.JOB_ATTEMPTS:
             raise RuntimeError("Its worker stopped every time it ran.")
-        _handlers[taken.kind](taken.subject)
+        load_handlers()[taken.kind](taken.subject)
     except Exception as error:
         logger.exception("Job %s failed on attempt %d", taken, taken.attempts)
         row.filter(attempts=taken.attempts).update(
@@ -145,6 +153,7 @@ def release_leases() -> None:
 
 def enqueue_hourly_jobs() -> None:
     """Create the hourly jobs for each team, unless a worker has done so in the last hour."""
+    load_handlers()
     for kind in _hourly_kinds:
         if cache.add(f"chore:{kind.name}", True, 3600):
             queued = Job.objects.filter(kind=kind.name).values("team")

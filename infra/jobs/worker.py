@@ -36,6 +36,7 @@ def worker_in_background(
     """Run jobs during the block. One that outlasts it by `grace` seconds keeps its row and is run again."""
     (_exiting_soon.set if exits_soon else _exiting_soon.clear)()
     _stopping.clear()
+    services.load_handlers()
     for queue in queues:
         threading.Thread(target=_create_worker(queue).start, name=queue, daemon=True).start()
     threading.Thread(target=_sweep, args=[queues], name="sweeper", daemon=True).start()

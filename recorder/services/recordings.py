@@ -29,8 +29,9 @@ from teams.services.sites import require_recordable
 def start_recording(member: Membership, session_id: str) -> Recording:
     """Return the session's recording, creating it if needed. One in the trash gives up its session id."""
     found = _recordings_of_session(member.team_id, member.user_id, session_id)
-    same = {"team": member.team, "author": member.user, "session_id": session_id}
-    recording = found[0] if found else Recording.objects.get_or_create(**same)[0]
+    recording, *_ = found or Recording.objects.get_or_create(
+        team=member.team, author=member.user, session_id=session_id
+    )
     if not recording.deleted_at:
         return recording
     Recording.objects.filter(pk=recording.pk).update(session_id=f"{session_id[:160]} {recording.pk}")

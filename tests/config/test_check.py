@@ -6,6 +6,7 @@ import sys
 import uuid
 
 import pytest
+from django.contrib import admin
 from django.core.management import CommandError, call_command
 from django.core.management.commands import check as djangos
 
@@ -89,3 +90,9 @@ def test_with_no_arguments_stepmark_checks_procedures_and_manage_py_checks_the_p
     assert "System check identified no issues" in run(
         sys.executable, ROOT / "manage.py", "check", **server.options
     )
+
+
+def test_the_admin_pages_pass_djangos_checks():
+    admin.autodiscover()
+    assert len(admin.site._registry) > 10
+    assert admin.site.check(None) == []

@@ -78,7 +78,7 @@ def test_every_queued_job_is_kept_under_a_kind_that_has_a_handler(upgrade):
     assert kinds["guidance.check_if_due"] == "schedules.check_if_due"
     assert len(set(kinds.values())) == len(RELEASED_JOB_KINDS.split())
     # These include the jobs that the migrations have queued.
-    assert set(after.job_kinds.values()) - set(jobs._handlers) == set()
+    assert set(after.job_kinds.values()) - set(jobs.load_handlers()) == set()
 
 
 def test_a_moved_or_renamed_model_keeps_its_content_type(upgrade):

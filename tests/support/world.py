@@ -160,6 +160,7 @@ def seed_data(owner, words="Ticket", colleague=None):
         "webhooks": webhook,
         "workflows": procedure.source,
     }
+    admin.autodiscover()
     for model in admin.site._registry:
         objects[model._meta.model_name] = (
             admin.site._registry[model].get_queryset(SimpleNamespace(member=member)).first()
