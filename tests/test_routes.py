@@ -77,7 +77,7 @@ def test_who_may_use_each_route(owner, editor, member):
         "selector": "#a",
         "screenshot": data_url(),
         "provenance": {},
-        "uploads": [],
+        "uploads": [{"effects": {}}],
     }
     found, expected = {}, {}
     for path, name in addresses(objects).items():

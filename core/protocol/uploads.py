@@ -65,7 +65,7 @@ BatchedUpload = Annotated[
 class UploadBatch(Document):
     """Several uploads of one recording, which are stored in this order."""
 
-    uploads: Annotated[list[BatchedUpload], Field(max_length=limits.UPLOAD_BATCH)]
+    uploads: Annotated[list[BatchedUpload], Field(min_length=1, max_length=limits.UPLOAD_BATCH)]
 
 
 class EchoUpload(Document):
