@@ -16,7 +16,7 @@ _Arguments = TypeVarTuple("_Arguments")
 _Row = TypeVar("_Row")
 
 # Each query is kept for this many sets of arguments, such as tokens or teams.
-KEPT = 2048
+KEPT = 8192
 
 
 class JsonText(str):
@@ -24,20 +24,26 @@ class JsonText(str):
 
 
 def prepared(build: Callable[[*_Arguments], QuerySet[Any, _Row]]) -> Callable[[*_Arguments], list[_Row]]:
-    """Decorate a function that returns a queryset, to return its rows. Only the SQL is kept between calls."""
+    """Decorate a function that returns a queryset, to return its rows. Only the SQL is kept between calls.
+
+    The queryset has to start from a model's manager, and may not prefetch.
+    """
+    # Arguments change only the parameters, so all of them share one queryset and compiler, which are large.
+    compiled: dict[str, tuple[str, Any, SQLCompiler]] = {}
 
     @lru_cache(maxsize=KEPT)
-    def compile_query(*arguments: *_Arguments) -> tuple[Any, SQLCompiler]:
+    def compile_query(*arguments: *_Arguments) -> tuple[tuple[str, Any, SQLCompiler], Any]:
         rows = build(*arguments)
         compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
-        sql = compiler.as_sql()
+        sql, parameters = compiler.as_sql()
         converters = compiler.get_converters([column for column, *_ in compiler.select])
-        return rows, _copy(compiler, as_sql=lambda: sql, get_converters=lambda _: converters)
+        own = sql, rows, _copy(compiler, get_converters=lambda _: converters)
+        return compiled.setdefault(sql, own), parameters
 
     @wraps(build)
     def read(*arguments: *_Arguments) -> list[_Row]:
-        rows, shared = compile_query(*arguments)
-        compiler = _copy(shared, connection=connections[DEFAULT_DB_ALIAS])
+        (sql, rows, shared), parameters = compile_query(*arguments)
+        compiler = _copy(shared, connection=connections[DEFAULT_DB_ALIAS], as_sql=lambda: (sql, parameters))
         query = _copy(rows.query, get_compiler=lambda *_, **__: compiler)
         return list(rows._iterable_class(_copy(rows, _query=query, _db=DEFAULT_DB_ALIAS)))
 

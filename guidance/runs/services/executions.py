@@ -30,19 +30,16 @@ from guidance.engine.transitions import advance
 from guidance.engine.working_ahead import observe_ahead
 from guidance.runs import hooks
 from guidance.runs.models import Execution, LogEntry, SeenScreen
-from guidance.runs.services import browser_locks, compose_steps, effects, labels, permissions
+from guidance.runs.services import browser_locks, compose_steps, permissions
+from guidance.runs.services.finishing import finish
 from guidance.runs.services.plans import apps_of, origins_of, plans_of
 from infra.channel_layer import broadcast
 from infra.prepared import JsonText, insert
-from procedures.models import Assignment, Step
-from procedures.services import sharing
-from procedures.services.publishing import webhook_payload
+from procedures.models import Step
 from recorder.images import read_data_url
 from recorder.perception import ocr
 from recorder.services.screenshots import discard_unused
 from teams.models import Membership
-from teams.notifications.models import Event
-from teams.notifications.services import webhooks
 from teams.services.sites import require_recordable
 
 Background = observations.Tick | observations.Ranked | observations.Advised | observations.Briefed
@@ -290,7 +287,7 @@ def apply(execution: Execution, observation: Observation, message_id: str = "") 
         execution.finished_at = timezone.now()
         execution.is_verified = state.is_verified
         if before.status == "running":
-            execution.defer(partial(_finish, execution))
+            execution.defer(partial(finish, execution))
     return state
 
 
@@ -319,32 +316,6 @@ def _carry_out(execution: Execution, commands: Sequence[Command]) -> None:
         if isinstance(command, Perform):
             browser_locks.renew(execution.pk)
         hooks.on_command(execution, command)
-
-
-def _finish(execution: Execution) -> None:
-    if execution.is_verified:
-        effects.store_observed_effects(execution)
-        labels.store_translated_labels(execution)
-    if not (execution.version.is_trial or execution.is_a_check):
-        _announce_finish(execution)
-
-
-def _announce_finish(execution: Execution) -> None:
-    state, version = execution.state, execution.version
-    if state.status == "completed" and "skipped" not in state.outcomes and not execution.is_headless:
-        sharing.complete(version, execution.user_id, Assignment.Way.RUN)
-    if not webhooks.is_subscribed(execution.team_id, Event.FINISHED):
-        return
-    facts: dict[str, object] = {
-        "execution": str(execution.pk),
-        "user": execution.user.email,
-        "status": state.status,
-        "is_verified": state.is_verified,
-        "outcomes": state.outcomes,
-        "writes": [each.as_json() for each in effects.writes_of(state)],
-        "vars": compose_steps.variables_of(execution),
-    }
-    webhooks.queue_event(Event.FINISHED, version.procedure, webhook_payload(version) | facts)
 
 
 def _broadcast_change(execution: Execution) -> None:
