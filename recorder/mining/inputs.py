@@ -119,7 +119,9 @@ class Binder:
         if record.is_a_value:
             opener = next(iter(self._steps[at - 1].values())).event.target if at else None
             return record, self._new(slot.replace(label=(opener and field_label(opener)) or OPTION), values)
-        if found := self._find_slot(values) or self._find_slot(values, _is_search_for):
+        is_an_option = (example.event.element or Element()).role == "option"
+        is_search_for = _is_suggested_for if is_an_option else _is_search_for
+        if found := self._find_slot(values) or self._find_slot(values, is_search_for):
             found.slot = found.slot.replace(label=slot.label) if found.is_a_search else found.slot
             is_a_part = any(fold(found.values.get(n, value)) != fold(value) for n, value in values.items())
             record = record.replace(is_sought=found.is_a_search or is_a_part)
@@ -228,6 +230,10 @@ def _is_independent_of(action: Action, part: str) -> bool:
 
 def _is_search_for(typed: str, name: str) -> bool:
     return len(typed) >= MIN_CHARS and fold(typed) in fold(name)
+
+
+def _is_suggested_for(typed: str, option: str) -> bool:
+    return _is_search_for(typed, option) or (bool(typed) and fold(option).startswith(fold(typed)))
 
 
 def _cannot_be_chance(values: dict[int, str], is_pasted: bool) -> bool:

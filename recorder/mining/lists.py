@@ -31,6 +31,9 @@ def from_one_example(action: Action, element: Element, typed: Sequence[str]) -> 
     is_sought = _is_sought(element.row or element.label, typed)
     # A suggestion may have no role, and may stand in the row of a table that only lays out the form.
     is_suggested = element.role in ("option", None) and _is_sought(element.label, typed[-1:])
+    # A list that is filtered by one or two letters suggests what begins with them.
+    begins_alike = any(typed[-1:]) and fold(element.label).startswith(fold(typed[-1]))
+    is_suggested = is_suggested or (element.role == "option" and begins_alike)
     if is_suggested and not (element.row and is_sought) and element.landmark not in MENUS:
         return _BY_LABEL
     if element.row:

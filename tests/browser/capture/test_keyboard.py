@@ -116,10 +116,18 @@ def test_native_and_multiple_selects(stage):
     stage.play("selects", task, ["Choose Highest in Level.", "Choose Billing, Support in Teams."])
 
 
+def pick(me, option, instruction):
+    """An option is an input, so a guided person is shown the whole list."""
+    if me.is_guided:
+        me.person.sees(instruction=instruction)
+    click = me.person.click if me.is_guided else me.click
+    click(me.page.get_by_role("option", name=option))
+
+
 def test_a_custom_select(stage):
     def task(me):
         me.click("#box")
-        me.click(me.page.get_by_role("option", name="High"))
+        pick(me, "High", "Click your level.")
 
     stage.play("custom-select", task, ["Click Level.", "Click High."])
 
@@ -137,9 +145,10 @@ def test_date_pickers(stage):
 def test_autocomplete(stage):
     def task(me):
         me.type(me.page.get_by_label("Town"), "Le")
-        me.click(me.page.get_by_role("option", name="Leeds"))
+        pick(me, "Leeds", "Click Le.")
 
     stage.play("autocomplete", task, ["Type Le into Town.", "Click Leeds."])
+    assert [each["label"] for each in stage.procedure["published"]["inputs"]] == ["Town"]
 
 
 def test_shortcuts_are_steps_and_stray_keys_are_not(stage):
