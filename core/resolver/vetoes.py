@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from core.language.counts import has_a_count, has_an_amount
 from core.language.meaning import Relation, Wording, act_differently, relate, wording_of
+from core.language.text import matches_text
 from core.language.vocabulary import ACTIONS, CONTAINERS, RECORD_ACTIONS, WRITE_ACTIONS
 from core.resolver import signals
 from core.resolver.features import Features, code_terms
@@ -198,6 +199,9 @@ def by_record(case: Case) -> Veto | None:
 def by_dialog(case: Case) -> Veto | None:
     old, new = case.pair.old, case.pair.new
     if old.dialog and new.dialog and old.dialog.letters and new.dialog.letters:
+        # A `*` stands for the record that the recorded title named.
+        if "*" in (title := old.element.dialog or "") and matches_text(title, new.element.dialog or ""):
+            return None
         titles = _dialog_title(old), _dialog_title(new)
         relation = relate(*titles)
         # "Delete user" is not "Delete user group".

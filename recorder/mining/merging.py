@@ -15,7 +15,7 @@ from core.conditions.types import Condition, ElementValue, PageChanged, UrlMatch
 from core.effects.recorded import StepEffects, learn_effects
 from core.effects.repeats import merge_double_click
 from core.language.counts import has_a_count
-from core.language.text import mentions, remove_phrase, replace_words, stable_text
+from core.language.text import mentions, replace_words, stable_text
 from core.resolver import with_lookalikes
 from core.resolver.lookalikes import with_markup
 from core.screen.bindings import Binding
@@ -107,7 +107,7 @@ class MergedStep(Generic[Step]):
         elif named := [each for each in example.values if mentions(target.control.dialog or "", each)]:
             # “Sell Heron?” will name another record, and is also the heading above the control.
             changes |= {
-                "dialog": remove_phrase(target.control.dialog or "", max(named, key=len)),
+                "dialog": replace_words(target.control.dialog or "", dict.fromkeys(named, "*")),
                 "nearby": None,
             }
         target = self._with_varying_question(with_lookalikes(target, example.before))

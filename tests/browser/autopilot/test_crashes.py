@@ -75,7 +75,8 @@ def test_a_run_outlives_a_death_before_its_write_and_one_during_it(autopilot, sh
     autopilot.person.wait_for(autopilot.acts)
     kill(part)
     # Left alone, the worker is started again by an alarm.
-    autopilot.person.wait_for(lambda: ASKING in autopilot.panel.locator("main").inner_text(), seconds=60)
+    shown = autopilot.panel.locator("main").inner_text
+    autopilot.person.wait_for(lambda: ASKING in shown(), shown, seconds=60)
     approve_and_keep_the_answer_back(autopilot, shop)
     kill(part, shop.may_answer.set)
     # The worker was the one that watched the request, and the page's banner proves nothing.

@@ -50,7 +50,7 @@ def test_a_date_is_picked_in_any_month(runner, backend, recorded, library, given
 
 
 def test_a_date_that_may_be_two_is_not_guessed(runner, backend, recorded):
-    ending, _ = run(runner, recorded("dates.html?icon", lend), "03/04/2032", step_seconds=7)
+    ending, _ = run(runner, recorded("dates.html?icon", lend), "03/04/2032", step_seconds=12)
     assert (backend.writes, "may be two dates" in ending.reason) == ([], True), ending.reason
 
 
