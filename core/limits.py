@@ -152,7 +152,7 @@ API_REQUESTS_A_MINUTE = 3000
 # The messages on one socket. A page that never stops changing sends ten screens a second.
 SOCKET_MESSAGES_A_MINUTE = 3000
 # The mean wait of a socket's message from which a process refuses new runs. A step takes two messages.
-SOCKET_QUEUE_SECONDS = 0.03
+SOCKET_QUEUE_SECONDS = 0.05
 # How long OCR's process waits for more work. It holds about 400 MB, and takes a few seconds to start again.
 OCR_IDLE_SECONDS = 45
 # The events, screens and effects in one request. Storing them takes about a second.

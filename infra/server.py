@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 import uvicorn
-from channels.layers import get_channel_layer
 from django.conf import settings
 from django.db import connection
 from django.utils.module_loading import import_string
@@ -18,7 +17,7 @@ from filelock import FileLock, Timeout
 
 from core import limits
 from core.errors import Conflict
-from infra.channel_layer import InProcessLayer
+from infra import channel_layer
 from infra.jobs.services import release_leases
 from infra.jobs.worker import worker_in_background
 
@@ -104,8 +103,7 @@ def web_server() -> uvicorn.Server:
 
 def run(server: uvicorn.Server, listener: socket.socket) -> None:
     async def serving() -> None:
-        if isinstance(layer := get_channel_layer(), InProcessLayer):
-            layer.loop = asyncio.get_running_loop()
+        channel_layer.server_loop = asyncio.get_running_loop()
         await server.serve(sockets=[listener])
 
     gc.freeze()  # A full collection would otherwise walk every module, and stall a run for 0.1 s.

@@ -15,7 +15,7 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 # The mean wait is taken over about this many calls, so that one pause of the database is no overload.
-SAMPLES = 50
+SAMPLES = 100
 
 
 class ThreadPool:
@@ -46,7 +46,7 @@ class ThreadPool:
                 close_old_connections()  # A connection to PostgreSQL has to go back to its pool.
 
 
-# With SQLite one thread computes while another commits. More would only pass the interpreter's lock around.
-in_thread = ThreadPool(2 if connection.vendor == "sqlite" else 6)
+# One thread computes while the others wait for the database. More would only contend for the GIL.
+in_thread = ThreadPool(2 if connection.vendor == "sqlite" else 4)
 # For pictures and very large screens, which would hold up everyone's steps.
 in_slow_thread = ThreadPool(8)

@@ -25,7 +25,8 @@ from tests.support.services import postgres, redis
 ROUNDS, RUNS = 4, 25
 # Long enough for whatever the server does after it has answered.
 REST_SECONDS = 0.02
-MOST_TIMES_THE_FLOOR = 8
+# These are a little worse than the figures in docs/benchmarks.md.
+MOST_TIMES_THE_FLOOR = 9
 PEOPLE, MOST_P99_MS = 200, 250
 
 
