@@ -48,6 +48,12 @@ def _locked(pk: uuid.UUID) -> QuerySet[Recording]:
     return Recording.objects.select_for_update().filter(pk=pk)
 
 
+@prepared
+def _events_with_key(recording_id: uuid.UUID, key: str) -> QuerySet[RecordedEvent]:
+    same = Q(recording=recording_id, key=key) | Q(recording=recording_id, replaces=key)
+    return RecordedEvent.objects.filter(same).order_by()
+
+
 def add_event(
     member: Membership,
     recording: Recording,
@@ -71,9 +77,8 @@ def _store_event(
 ) -> RecordedEvent:
     key = event.id or (f"{event.client}:{event.seq}" if event.seq is not None else str(uuid.uuid4()))
     # An event that was replaced stays replaced when it is sent again.
-    same = Q(recording=recording.pk, key=key) | Q(recording=recording.pk, replaces=key)
-    for pk in RecordedEvent.objects.filter(same).order_by().values_list("pk", flat=True):
-        return RecordedEvent.objects.get(pk=pk)
+    for stored in _events_with_key(recording.pk, key):
+        return stored
     require_open(recording)
     if recording.event_count >= limits.RECORDING_EVENTS:
         message = f"This recording has {limits.RECORDING_EVENTS:,} events. Start a new one."
