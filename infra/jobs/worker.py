@@ -4,8 +4,10 @@ import logging
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from celery import Celery
+from celery.concurrency.thread import TaskPool
 from celery.worker import WorkController, state
 from django.conf import settings
 from django.db import Error, connections
@@ -49,6 +51,12 @@ def worker_in_background(
         state.should_terminate = 0  # type: ignore[assignment]  # The exit code, as Celery's own signal handler sets it.
 
 
+class _Pool(TaskPool):
+    def on_apply(self, *args: Any, **kwargs: Any) -> Any:
+        """Drop a message that comes as the process ends, when no thread may start. Its job has a row."""
+        return None if is_stopping() else super().on_apply(*args, **kwargs)
+
+
 def _thread_count(queue: str) -> int:
     """Return how many jobs of the queue may run at once. One OCR job already takes half the cores."""
     return 1 if queue == Queue.OCR else settings.WORKER_THREADS
@@ -60,7 +68,7 @@ def _create_worker(queue: str) -> WorkController:
     app.config_from_object("django.conf:settings", namespace="CELERY")
     return app.WorkController(
         queues=[queue],
-        pool_cls="threads",
+        pool_cls=_Pool,
         concurrency=_thread_count(queue),
         use_eventloop=False,
         without_gossip=True,
