@@ -22,7 +22,8 @@ def main(program: str = "stepmark") -> None:
         gc.disable()
         command = _load(program, sys.argv[1:])
         gc.freeze()
-        gc.set_threshold(20_000)  # Parsing a screen allocates much, and leaves no garbage.
+        # Parsing a screen allocates much. Collecting ten such generations at once would stall runs for 0.1 s.
+        gc.set_threshold(20_000, 1, 100)
         gc.enable()
         command()
     except KeyboardInterrupt:

@@ -151,8 +151,8 @@ SIGN_IN_RATES = {"login": "300/m/ip", "login_failed": "30/m/ip,5/5m/key", "reset
 API_REQUESTS_A_MINUTE = 3000
 # The messages on one socket. A page that never stops changing sends ten screens a second.
 SOCKET_MESSAGES_A_MINUTE = 3000
-# The mean wait of a socket's message from which a process refuses new runs. A step takes two messages.
-SOCKET_QUEUE_SECONDS = 0.05
+# How long a new run waits for a busy process before it is refused. Its person is watching the panel.
+RUN_START_SECONDS = 3
 # How long OCR's process waits for more work. It holds about 400 MB, and takes a few seconds to start again.
 OCR_IDLE_SECONDS = 45
 # The events, screens and effects in one request. Storing them takes about a second.

@@ -137,9 +137,11 @@ class ClientConsumer(AsyncWebsocketConsumer):
             await self._send(messages.Pong(type="pong"))
             # Broadcasts are lost while Redis is down.
             await self._refresh(only_if_new=True)
-        elif isinstance(message, messages.StartRun | messages.StartTask) and in_thread.is_overloaded:
-            raise Overloaded("Stepmark is too busy to start another run. Try again in a minute.")
         else:
+            # Runs under way go first.
+            is_new = isinstance(message, messages.StartRun | messages.StartTask)
+            if is_new and not await in_thread.wait_until_idle(limits.RUN_START_SECONDS):
+                raise Overloaded("Stepmark is too busy to start another run. Try again in a minute.")
             revision = self.revision
             pool = in_slow_thread if is_slow or getattr(message, "screenshot", None) else in_thread
             await self._send_view(view := await pool(self._handle, message))

@@ -1,24 +1,26 @@
 """A socket keeps its run between messages, and must still notice whatever was changed elsewhere."""
 
 import asyncio
-import time
+import threading
 import uuid
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from core import limits
 from core.errors import Forbidden, NotFound, Unauthorized
 from core.protocol.messages import read_message
 from core.screen.text_eraser import Eraser
 from guidance.engine.observations import Pressed
+from guidance.runs import consumers
 from guidance.runs.client import Client
 from guidance.runs.consumers import ClientConsumer
 from guidance.runs.models import AutomationPermission, Execution
 from guidance.runs.services import executions
 from guidance.runs.services.permissions import STOPPED
 from guidance.runs.services.replay import first_difference
-from infra.threads import SAMPLES, ThreadPool
+from infra.threads import ThreadPool
 from recorder.services.redaction import erase_from
 from teams.models import Site, Team
 from teams.services.tokens import create_token
@@ -110,10 +112,34 @@ def test_the_stop_switch_holds_the_autopilot_at_the_next_message(socket):
     assert (pilot.status, pilot.reason, pilot.act) == ("held", STOPPED, None)
 
 
-def test_a_pool_is_overloaded_by_a_long_queue_and_not_by_one_slow_call():
-    async def load(pool, calls, seconds):
-        await asyncio.gather(*(pool(time.sleep, seconds) for _ in range(calls)))
-        return pool.is_overloaded
+def test_a_pool_has_time_for_new_work_only_while_a_thread_is_free():
+    async def answers():
+        pool, release = ThreadPool(1), threading.Event()
+        call = asyncio.create_task(pool(release.wait))
+        await asyncio.sleep(0)
+        while_busy = await pool.wait_until_idle(0.05)
+        release.set()
+        await call
+        return while_busy, await pool.wait_until_idle(30)
 
-    assert not asyncio.run(load(ThreadPool(1), 2, 0.3))
-    assert asyncio.run(load(ThreadPool(1), 2 * SAMPLES, 0.003))
+    assert asyncio.run(answers()) == (False, True)
+
+
+def test_a_busy_process_refuses_a_new_run_and_serves_one_under_way(socket, monkeypatch):
+    monkeypatch.setattr(consumers, "in_thread", pool := ThreadPool(1))
+    monkeypatch.setattr(limits, "RUN_START_SECONDS", 0.05)
+    start = {"type": "run.start", "id": "new", "procedure": str(socket.stored.version.procedure_id)}
+
+    async def refusal():
+        release = threading.Event()
+        call = asyncio.create_task(pool(release.wait))
+        await asyncio.sleep(0)
+        with pytest.raises(consumers.Overloaded, match="too busy") as raised:
+            await socket.consumer._reply(read_message(start), is_slow=False)
+        release.set()
+        await call
+        return raised.value
+
+    assert asyncio.run(refusal()).status == 503
+    assert Execution.objects.count() == 1
+    assert socket.sees(tickets()).step.highlight

@@ -38,6 +38,8 @@ class Tally:
 
     seconds: list = field(default_factory=list)
     errors: list = field(default_factory=list)
+    starts: list = field(default_factory=list)
+    """The seconds from asking for a run until its first step is shown."""
     refused: int = 0
     """The runs that the server was too busy to start. Their people wait as long as a run takes."""
 
@@ -46,7 +48,8 @@ class Tally:
 
     def __str__(self):
         times = f"p50 {self.ms(50):.0f} ms, p99 {self.ms(99):.0f} ms"
-        return f"{len(self.seconds)} steps, {times}, {len(self.errors)} errors, {self.refused} runs refused"
+        runs = f"{self.refused} runs refused, p99 of a start {np.percentile(self.starts, 99):.2f} s"
+        return f"{len(self.seconds)} steps, {times}, {len(self.errors)} errors, {runs}"
 
 
 def memory_of(process):
@@ -74,13 +77,16 @@ async def simulate_person(api, procedure, pace, until, tally):
     await asyncio.sleep(random.uniform(0, len(STEPS) * pace))
     async with await open_socket(api) as socket:
         while True:
-            while (started := await ask(socket, "run.start", procedure=procedure))["type"] == "error":
+            began = time.perf_counter()
+            if (started := await ask(socket, "run.start", procedure=procedure))["type"] == "error":
                 tally.refused += 1
                 await asyncio.sleep(len(STEPS) * pace)
                 if time.monotonic() > until:
                     return
+                continue
             run = {"execution": started["execution"]}
             await ask(socket, "run.screen", screen=FIRST, **run)
+            tally.starts.append(time.perf_counter() - began)
             for number, (action, ref, screen) in enumerate(STEPS, 1):
                 await asyncio.sleep(pace * random.uniform(0.9, 1.1))
                 if time.monotonic() > until:
