@@ -6,11 +6,12 @@ ENV PATH=$PATH:/opt/node/bin
 WORKDIR /src
 COPY . .
 RUN python -m venv /opt/stepmark \
-    && /opt/stepmark/bin/pip install --no-cache-dir --constraint requirements.lock ".[ocr,postgres,runner,s3]"
+    && /opt/stepmark/bin/pip install --no-cache-dir --constraint requirements.lock ".[ocr,postgres,runner,s3,video]"
 
 FROM python:3.12-slim-bookworm
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends chromium fonts-liberation libgl1 libglib2.0-0 \
+    && apt-get install --yes --no-install-recommends chromium fonts-liberation fonts-noto-core \
+        libgl1 libglib2.0-0 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --system --create-home --home-dir /data stepmark
 COPY --from=build /opt/stepmark /opt/stepmark

@@ -109,7 +109,7 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock uv
 
 .venv/.run: pyproject.toml requirements.lock | $(BIN)/uv
-	$(INSTALL) --editable '.[postgres,runner]'
+	$(INSTALL) --editable '.[postgres,runner,video]'
 	@touch $@
 
 .venv/.dev: .venv/.run

@@ -1,6 +1,6 @@
 /** Builds the portal's bundles into static/dist and the extension into extension/dist. */
 import { copyFile, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 
 const read = (path) => readFile(path, "utf8");
@@ -13,6 +13,7 @@ async function portal(out) {
   ]);
   const target = ["chrome123", "firefox128", "safari17.5"];
   entryPoints.push({ in: "static/src/composing/main.tsx", out: "composing" });
+  entryPoints.push({ in: "static/src/rich-text/field.tsx", out: "rich-text" });
   // htmx holds an eval, which portal.ts switches off.
   await build({ ...options, entryPoints, target, outdir: out, minify: true, logLevel: "error" });
   await copyFile("static/src/logo.svg", join(out, "logo.svg"));
@@ -20,29 +21,18 @@ async function portal(out) {
   await fonts(join(out, "fonts"));
 }
 
-/** Copy the fonts that PDF exports embed. */
+/** Copy the Noto fonts that PDFs and videos are set in. */
 async function fonts(out) {
-  // For each family, its subsets by the names that procedures/exports/fonts.py has for them.
-  const same = (...names) => Object.fromEntries(names.map((name) => [name, name]));
-  const subsets = {
-    "noto-sans": same("latin", "latin-ext", "vietnamese", "cyrillic", "greek"),
-    "noto-sans-arabic": same("arabic"),
-    "noto-sans-hebrew": same("hebrew"),
-    "noto-sans-thai": same("thai"),
-    "noto-sans-devanagari": same("devanagari"),
-    "noto-sans-sc": same("chinese-simplified"),
-    "noto-sans-kr": same("korean"),
-    "noto-sans-symbols": same("symbols"),
-    "noto-sans-symbols-2": { "symbols-2": "symbols" },
-    "noto-sans-math": { math: "latin" },
-    "noto-emoji": same("emoji"),
-  };
+  const { dependencies } = JSON.parse(await read("package.json"));
   await mkdir(out);
-  for (const [family, names] of Object.entries(subsets)) {
-    const folder = `node_modules/@fontsource/${family}`;
-    await copyFile(`${folder}/LICENSE`, join(out, `${family}.licence.txt`));
-    for (const [name, subset] of Object.entries(names))
-      await copyFile(`${folder}/files/${family}-${subset}-400-normal.woff`, join(out, `${name}.woff`));
+  for (const name of Object.keys(dependencies).filter((each) => each.includes("fonts/noto-"))) {
+    // Each weight of these takes several megabytes, so their bold is drawn with an outline.
+    const isLarge = /-(sc|jp|kr|emoji)$/.test(name);
+    const wanted = isLarge ? /_400Regular\.ttf$/ : /_(400Regular|700Bold)(_Italic)?\.ttf$/;
+    const files = await readdir(`node_modules/${name}`, { recursive: true });
+    for (const file of files.filter((each) => wanted.test(each)))
+      await copyFile(`node_modules/${name}/${file}`, join(out, basename(file)));
+    await copyFile(`node_modules/${name}/LICENSE_FONT`, join(out, `${basename(name)}.licence.txt`));
   }
 }
 

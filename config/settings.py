@@ -366,6 +366,19 @@ OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
 # The name of the model. It should accept images.
 # Default: `gpt-4.1-mini`.
 OPENAI_MODEL = env.str("OPENAI_MODEL", "") or "gpt-4.1-mini"
+# The address of a server that speaks OpenAI's `audio/speech`, such as `https://api.openai.com/v1`. Exported
+# videos are then narrated, for which it is sent their captions.
+# Default: none, so videos are silent.
+SPEECH_URL = env.str("STEPMARK_SPEECH_URL", "").strip()
+# The key for the speech server.
+# Default: none.
+SPEECH_KEY = env.str("STEPMARK_SPEECH_KEY", "")
+# The name of the speech model.
+# Default: `gpt-4o-mini-tts`.
+SPEECH_MODEL = env.str("STEPMARK_SPEECH_MODEL", "") or "gpt-4o-mini-tts"
+# The name of the voice.
+# Default: `alloy`.
+SPEECH_VOICE = env.str("STEPMARK_SPEECH_VOICE", "") or "alloy"
 
 # `INFO`, `WARNING` or `ERROR`. The log goes to standard error.
 # Default: `WARNING`.

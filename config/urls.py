@@ -15,7 +15,7 @@ from guidance.runs import api as runs
 from operations import api as operations
 from portal.api.procedures import ProcedureViewSet
 from portal.api.resolve import Resolve
-from procedures.api import readers
+from procedures.api import collections, readers
 from recorder.api import imports, recordings, simple, workflows
 from teams.api import members
 
@@ -27,6 +27,8 @@ router.register("workflows", workflows.WorkflowViewSet, "workflow")
 router.register("procedures", ProcedureViewSet, "procedure")
 router.register("templates", TemplateViewSet, "template")
 router.register("folders", readers.FolderViewSet, "folder")
+router.register("collections", collections.CollectionViewSet, "collection")
+router.register("enrolments", collections.EnrolmentViewSet, "enrolment")
 router.register("comments", readers.CommentViewSet, "comment")
 router.register("assignments", readers.AssignmentViewSet, "assignment")
 router.register("links", readers.PublicLinkViewSet, "link")

@@ -28,8 +28,12 @@ VALUE_CHARS = 20_000
 TEXT_CHARS = 2000
 # The largest coordinate, in pixels. It is beyond any page, and small enough for sums to stay exact.
 COORDINATE = 100_000_000
-# The length of a step's instruction or a tip. More than a paragraph does not fit the card.
+# The length of a pin's tip, or of a model's wording of a step. More than a paragraph does not fit the card.
 INSTRUCTION_CHARS = 1000
+# The length of a step's instruction or a guide's description. It fits a table or a page of code.
+GUIDE_TEXT_CHARS = 10_000
+# The size of such a text's formatted document. It fits a link in each line.
+GUIDE_TEXT_BYTES = 200_000
 # The answers that a question step offers. More do not fit the card.
 QUESTION_ANSWERS = 8
 # The steps of a run, counting included procedures. All are in memory whenever a screen is evaluated.
@@ -95,6 +99,14 @@ RECORDING_EVENTS = 100_000
 
 # The size of one import of guides: some hundreds, with their pictures. All are read before any is stored.
 GUIDES_BYTES = 256 * MB
+# The guides and texts in a collection. Its page shows them all.
+COLLECTION_ITEMS = 200
+# The nesting of folders. A deeper path would not fit a menu.
+FOLDER_DEPTH = 8
+# The steps in a video. So many play for about 20 minutes.
+VIDEO_STEPS = 300
+# How long a video is kept for downloading, and an import waits to be confirmed.
+WAITING_FILE_HOURS = 24
 # The guides in one import. All are read before any is stored.
 GUIDES_AN_IMPORT = 2000
 
@@ -255,9 +267,11 @@ PARSER_BYTES = 420 * MB
 PARSER_SECONDS = 180
 # The tags in a Word file. Each takes up to 1.5 KB to parse, and a manual of 300 pages has half as many.
 WORD_TAGS = 200_000
+# The pages in an imported PDF. Each takes up to a third of a second to read.
+PDF_PAGES = 150
 # The lines, tags or Markdown marks in an imported guide. Each takes twice the memory of a Word file's tag.
 GUIDE_TAGS = 100_000
-# The nesting of tags in an imported guide. The reader recurses for each, and Python allows 1,000 calls.
+# The nesting of tags in an imported guide. Beautiful Soup takes longer with each level.
 GUIDE_DEPTH = 800
 # The tags in a workbook. At two for a cell, it fits a batch of the most rows with 60 columns.
 WORKBOOK_TAGS = 600_000

@@ -1,11 +1,12 @@
 from typing import Any
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django_filters import BooleanFilter, CharFilter, ChoiceFilter, FilterSet, UUIDFilter
 
 from guidance.repairs.services.health import filter_by_status
 from procedures.models import Procedure, Review
-from procedures.services import search
+from procedures.services import library, search
 from teams.models import Membership
 
 Rows = QuerySet[Procedure]
@@ -19,7 +20,7 @@ HEALTH = {"verified": "Verified", "unverified": "Not verified", "drifting": "Dri
 
 
 class ProcedureFilter(FilterSet):
-    folder = UUIDFilter()
+    folder = UUIDFilter(method="in_folder", help_text="The folders inside it count too.")
     tag = CharFilter("tags__name", "iexact")
     site = UUIDFilter()
     owner = CharFilter("owner__email", "iexact", help_text="The owner’s e-mail address.")
@@ -39,6 +40,12 @@ class ProcedureFilter(FilterSet):
     def filter_queryset(self, queryset: Rows) -> Any:
         is_archive = self.form.cleaned_data.get("state") == "archived"
         return super().filter_queryset(queryset.filter(archived_at__isnull=not is_archive))
+
+    def in_folder(self, rows: Rows, name: str, wanted: UUID) -> Rows:
+        lines = library.list_folders(self.member)
+        return rows.filter(
+            folder__in=[pk for pk, line in lines.items() if wanted in [each.pk for each in line]]
+        )
 
     def favoured(self, rows: Rows, name: str, is_favourite: bool) -> Rows:
         return (rows.filter if is_favourite else rows.exclude)(favoured_by=self.member)

@@ -1,7 +1,7 @@
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-from portal.views import home, library, step_texts, templates, trash
+from portal.views import brand, home, library, step_texts, templates, trash
 
 composer = [
     path("templates/", templates.template_list, name="templates"),
@@ -12,6 +12,7 @@ composer = [
 ]
 urlpatterns = [
     path("", home.home, name="home"),
+    path("settings/brand/", brand.brand_settings, name="brand"),
     path("trash/", trash.trash_list, name="trash"),
     *(
         path(f"trash/{kind}/<uuid:pk>/{view.__name__}/", view, {"kind": kind}, f"trash-{view.__name__}")

@@ -13,11 +13,11 @@ from core.effects.classifier import ACCESS_LABELS
 from core.errors import Refusal
 from infra.web.forms import refusals_shown_in
 from procedures.models import Procedure, Step, Version
-from procedures.services import drafts, editing, publishing, search
+from procedures.services import drafts, editing, publishing, search, step_order
 from teams.admin_site import TeamAdmin, TeamInline, service_action, thumbnail
 from teams.models import Membership
 
-STEP_FIELDS = ["heading", "instruction", "example", "is_optional", "access"]
+STEP_FIELDS = ["heading", "instruction", "alt_text", "example", "is_optional", "access"]
 
 
 @admin.display(description="Screenshot")
@@ -51,11 +51,19 @@ class ProcedureAdmin(TeamAdmin):
     list_select_related = ["site", "owner", "folder", "published", "draft"]
     search_fields = ["published__title"]
     inlines = [VersionInline]
+    change_form_template = "admin/procedures/draft_buttons.html"
     actions = [
+        service_action(drafts.start, "Start a draft of the selected procedures", "Has a draft"),
         service_action(publishing.publish, "Publish the selected procedures’ drafts", "Published"),
         service_action(publishing.archive, "Archive the selected procedures", "Archived"),
         service_action(publishing.unarchive, "Take the selected procedures out of the archive", "Restored"),
     ]
+
+    def changeform_view(self, request: Any, object_id: Any = None, *args: Any, **kwargs: Any) -> Any:
+        if "_draft" not in request.POST:
+            return super().changeform_view(request, object_id, *args, **kwargs)
+        draft = drafts.start(request.member, self.get_object(request, object_id))
+        return redirect("admin:procedures_version_change", draft.pk)
 
     def get_search_results(self, request: Any, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
         return search.filter_by_query(queryset, search_term, with_drafts=True), False
@@ -86,11 +94,27 @@ class DraftAdmin(TeamAdmin):
         return [*(self.fields or ()), *(["seen"] if self.has_change_permission(request, obj) else [])]
 
 
+class StepRowForm(forms.ModelForm):
+    number = forms.FloatField(
+        required=False,
+        widget=forms.NumberInput({"class": "vIntegerField", "step": "any"}),
+        help_text="Type another number to move the step there.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["number"] = (self.instance.position or 0) + 1
+
+
 class StepInline(TeamInline):
     model = Step
-    editable = STEP_FIELDS
-    fields: ClassVar[Any] = ["position", picture, *STEP_FIELDS, classification]
+    form = StepRowForm
+    editable = ["number", *STEP_FIELDS]
+    fields: ClassVar[Any] = ["number", picture, *STEP_FIELDS, classification]
     formfield_overrides = {models.TextField: {"widget": forms.Textarea({"rows": 3, "cols": 30})}}
+
+    def number(self, step: Step) -> int:
+        return step.position + 1
 
     def has_change_permission(self, request: Any, obj: Version | None = None) -> bool:
         return super().has_change_permission(request) and (obj is None or obj.is_draft)
@@ -105,6 +129,7 @@ class VersionAdmin(DraftAdmin):
     list_filter = [("number", admin.EmptyFieldListFilter), "published_at"]
     search_fields = ["title"]
     inlines = [StepInline]
+    change_form_template = "admin/procedures/draft_buttons.html"
 
     def get_queryset(self, request: Any) -> Any:
         return super().get_queryset(request).filter(is_trial=False)
@@ -117,11 +142,23 @@ class VersionAdmin(DraftAdmin):
             editing.edit_details(request.member, obj.procedure, **form.cleaned_data)
 
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
-        for formset in formsets:
-            formset.save(commit=False)  # For the admin's own history.
-            for step, fields in formset.changed_objects:
-                changes = {name: getattr(step, name) for name in fields}
-                editing.edit_step(request.member, form.instance.procedure, step.key, **changes)
+        (formset,), procedure = formsets, form.instance.procedure
+        formset.save(commit=False)  # For the admin's own history.
+        for step, fields in formset.changed_objects:
+            changes = {name: getattr(step, name) for name in fields if name != "number"}
+            editing.edit_step(request.member, procedure, step.key, **changes)
+        moved = (each for each in formset if "number" in each.changed_data)
+        if numbers := {each.instance.key: each.cleaned_data["number"] for each in moved}:
+            step_order.renumber(request.member, procedure, numbers)
+
+    def response_change(self, request: Any, obj: Version) -> Any:
+        if "_publish" not in request.POST:
+            return super().response_change(request, obj)
+        try:
+            self.message_user(request, f"Published: {publishing.publish(request.member, obj.procedure)}")
+        except Refusal as refusal:
+            self.message_user(request, f"Saved, but not published. {refusal.message}", messages.WARNING)
+        return redirect("admin:procedures_procedure_change", obj.procedure_id)
 
 
 def forget_requests(member: Membership, step: Step) -> None:
@@ -130,7 +167,7 @@ def forget_requests(member: Membership, step: Step) -> None:
 
 class StepAdminForm(DraftForm):
     instruction = forms.CharField(
-        max_length=limits.INSTRUCTION_CHARS, widget=forms.Textarea(attrs={"rows": 2})
+        max_length=limits.GUIDE_TEXT_CHARS, widget=forms.Textarea(attrs={"rows": 2})
     )
 
     def clean(self) -> dict[str, Any]:

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from typing import Annotated, Literal, Self
 from uuid import UUID, uuid4
 
-from pydantic import AwareDatetime, Field, model_validator
+from pydantic import AfterValidator, AwareDatetime, Field, model_validator
 
+from composer.text.documents import TextDocument
 from core import limits
 from core.conditions.types import Conditions
 from core.documents import Document, read_json
@@ -21,12 +22,22 @@ from core.screen.events import EventType
 from core.screen.framing import Markup
 from core.screen.targets import Target
 from infra.zips import Zip, normalise_path
+from procedures import rich_text
 from procedures.compositions import Composition
 from recorder.images import Picture, read_picture
 
 MANIFEST = "procedure.json"
 VERSION = 1
 Index = Annotated[int, Field(strict=True, ge=0)]
+
+
+def _validate_document(document: TextDocument) -> TextDocument:
+    if fault := rich_text.find_fault(document):
+        raise ValueError(fault)
+    return document
+
+
+RichText = Annotated[TextDocument, AfterValidator(_validate_document)] | None
 
 
 class BundledSite(Document):
@@ -41,7 +52,8 @@ class BundledStep(Document):
     )
     action: EventType = "other"
     heading: str = Field("", max_length=200)
-    instruction: str = Field(min_length=1, max_length=limits.INSTRUCTION_CHARS)
+    instruction: str = Field(min_length=1, max_length=limits.GUIDE_TEXT_CHARS)
+    rich_instruction: RichText = None
     example: Value = ""
     value: Value = ""
     option: Text = ""
@@ -65,6 +77,7 @@ class BundledStep(Document):
     """An index into the bundle's procedures, as `site` is into its sites."""
     screenshot: Text | None = None
     """The path of a file in the bundle."""
+    alt_text: Text = ""
     result_screenshot: Text | None = None
 
     @property
@@ -78,11 +91,14 @@ class BundledVersion(Document):
     published_at: AwareDatetime | None = None
     title: str = Field(min_length=1, max_length=200)
     description: Value = ""
+    rich_description: RichText = None
     phrases: Value = ""
-    steps: list[BundledStep] = Field(min_length=1, max_length=limits.RUN_STEPS)
+    steps: list[BundledStep] = Field(max_length=limits.RUN_STEPS)
 
     @model_validator(mode="after")
     def _validate_consistency(self) -> Self:
+        if self.number and not self.steps:
+            raise ValueError("A published version has at least one step.")
         answers: dict[UUID | None, list[str]] = {None: [""]}
         for step in self.steps:
             if step.key in answers or step.on_answer not in answers.get(step.depends_on, []):
@@ -104,7 +120,8 @@ class BundledProcedure(Document):
     site: Index | None = None
     is_redacted: bool = False
     archived_at: AwareDatetime | None = None
-    folder: Annotated[str, Field(min_length=1, max_length=100)] | None = None
+    folder: Annotated[str, Field(min_length=1, max_length=2000)] | None = None
+    """Its path, as in “People / Leave”."""
     tags: list[Text] = []
     versions: list[BundledVersion] = Field(min_length=1)
 

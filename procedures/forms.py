@@ -10,20 +10,42 @@ from composer.models import Template
 from core import limits
 from core.conditions.page_types import PAGE_NAMES
 from core.conditions.types import STATE_WORDS, Condition, read_conditions
-from core.documents import storable_text
-from core.errors import Invalid
+from core.documents import read_json, storable_text
+from core.errors import Invalid, Refusal
 from core.screen.bindings import Slot
 from core.screen.framing import Markup
 from infra.web.forms import LinesField
 from procedures.models import WRITTEN_KINDS, Answer, Folder, Procedure, Step
+from procedures.rich_text import read_document
 from procedures.services.captures import SOURCES
 from procedures.services.inputs import Mode
+from procedures.services.library import folder_paths
 from teams.models import Membership, Role
+
+
+class RichTextField(forms.CharField):
+    """The document that `<rich-text>` sends. Without scripts, its text area sends plain text instead."""
+
+    widget = forms.HiddenInput
+
+    def __init__(self) -> None:
+        super().__init__(required=False, label="The text")
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            return read_document(read_json(value), "text") if value else None
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.message) from None
+
+
+class TitleForm(forms.Form):
+    title = forms.CharField(max_length=200, widget=forms.TextInput({"autofocus": True, "dir": "auto"}))
 
 
 class DetailsForm(forms.Form):
     title = forms.CharField(max_length=200)
-    description = forms.CharField(required=False, max_length=2000, widget=forms.Textarea(attrs={"rows": 2}))
+    description = forms.CharField(required=False, max_length=limits.GUIDE_TEXT_CHARS)
+    rich_description = RichTextField()
     phrases = forms.CharField(required=False, max_length=2000)
 
 
@@ -40,7 +62,7 @@ class NewStepForm(ProcedureChoiceForm):
     instruction = forms.CharField(
         label="What it says",
         required=False,
-        max_length=limits.INSTRUCTION_CHARS,
+        max_length=limits.GUIDE_TEXT_CHARS,
         widget=forms.Textarea(attrs={"rows": 2}),
     )
     options = LinesField(
@@ -78,10 +100,15 @@ class CaptureForm(forms.Form):
     before = forms.CharField(label="Before the words", required=False, max_length=200)
 
 
-class StepForm(forms.Form):
+class InstructionForm(forms.Form):
+    instruction = forms.CharField(required=False, max_length=limits.GUIDE_TEXT_CHARS)
+    rich_instruction = RichTextField()
+
+
+class StepForm(InstructionForm):
     kind = forms.CharField(required=False)
     heading = forms.CharField(required=False, max_length=200)
-    instruction = forms.CharField(max_length=limits.INSTRUCTION_CHARS)
+    alt_text = forms.CharField(required=False)
     example = forms.CharField(required=False, max_length=limits.VALUE_CHARS)
     is_optional = forms.BooleanField(required=False)
     options = LinesField(required=False)
@@ -143,6 +170,10 @@ class MembersChoice(forms.ModelMultipleChoiceField):
         return str(obj.user)
 
 
+class FolderChoice(forms.ModelChoiceField):
+    """A `TeamChoiceForm` labels its choices with their paths."""
+
+
 class TeamChoiceForm(forms.Form):
     """A form whose model choices are limited to the rows that the member may see."""
 
@@ -151,6 +182,8 @@ class TeamChoiceForm(forms.Form):
         for field in self.fields.values():
             if isinstance(field, forms.ModelChoiceField):
                 field.queryset = cast(Any, field.queryset).visible_to(member)
+            if isinstance(field, FolderChoice):
+                field.widget.choices = [("", field.empty_label), *folder_paths(member).items()]
 
 
 MEMBERS = Membership.objects.select_related("user", "team").order_by("user__name", "user__email")
@@ -158,8 +191,13 @@ EDITORS = MEMBERS.exclude(role=Role.MEMBER)
 
 
 class OrganiseForm(TeamChoiceForm):
-    folder = forms.ModelChoiceField(Folder.objects.all(), required=False, empty_label="None")
-    new_folder = forms.CharField(label="Or a new folder", required=False, max_length=100)
+    folder = FolderChoice(Folder.objects.all(), required=False, empty_label="None")
+    new_folder = forms.CharField(
+        label="Or a new folder",
+        required=False,
+        max_length=800,
+        help_text="“People / Leave” puts it inside another.",
+    )
     tags = forms.CharField(required=False, help_text="With commas between them.")
     owner = MemberChoice(
         EDITORS, required=False, empty_label="As it is", help_text="They are notified of comments."
@@ -207,8 +245,17 @@ class CommentForm(forms.Form):
     text = forms.CharField(label="Comment", max_length=limits.COMMENT_CHARS)
 
 
-class FolderForm(forms.Form):
+class FolderForm(TeamChoiceForm):
     name = forms.CharField(label="New folder", max_length=100)
+    parent = FolderChoice(Folder.objects.all(), label="Inside", required=False, empty_label="The top level")
+
+
+class CollectionForm(forms.Form):
+    title = forms.CharField(label="New collection", max_length=200)
+
+
+class GuideForm(TeamChoiceForm):
+    procedure = forms.ModelChoiceField(Procedure.objects.all())
 
 
 def _target_named(text: str) -> dict[str, Any]:

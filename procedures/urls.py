@@ -2,8 +2,10 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from procedures.views import (
     bulk,
+    collections,
     editor,
-    files,
+    exports,
+    imports,
     in_app_editing,
     library,
     public,
@@ -23,6 +25,8 @@ one_step = [
     path("forget-requests/", editor.step_forget_requests, name="step-forget-requests"),
     path("heading/", editor.step_heading, name="step-heading"),
     path("result/remove/", editor.step_remove_result, name="step-remove-result"),
+    path("picture/", editor.step_picture, name="step-picture"),
+    path("picture/remove/", editor.step_remove_picture, name="step-remove-picture"),
     path("markup/", editor.step_markup, name="step-markup"),
     path("template/", texts.apply_template, name="step-template"),
     path("prompt/", texts.prompt, name="step-prompt"),
@@ -38,16 +42,19 @@ one_step = [
 ]
 one_version = [
     path("slides/", reading.slides, name="slides"),
-    path("export/<slug:format>/", files.procedure_export, name="export"),
+    path("export/<slug:format>/", exports.procedure_export, name="export"),
 ]
 one_procedure: list[URLPattern | URLResolver] = [
     path("", reading.procedure_detail, name="procedure"),
     path("", include(one_version)),
+    path("draft/", reading.procedure_detail, {"is_draft": True}, "draft"),
+    path("draft/slides/", reading.slides, {"is_draft": True}, "draft-slides"),
+    path("draft/export/<slug:format>/", exports.procedure_export, {"is_draft": True}, "draft-export"),
     path("versions/", versions.history, name="history"),
     path("versions/<int:number>/", reading.procedure_detail, name="version"),
     path("versions/<int:number>/", include(one_version)),
     path("versions/<int:number>/restore/", versions.restore, name="version-restore"),
-    path("article/", files.procedure_article, name="article"),
+    path("article/", exports.procedure_article, name="article"),
     path("favourite/", library.favourite, name="favourite"),
     path("organise/", library.organise, name="organise"),
     path("share/", sharing.share, name="share"),
@@ -66,30 +73,50 @@ one_procedure: list[URLPattern | URLResolver] = [
     path("unarchive/", versions.unarchive, name="unarchive"),
     path("delete/", versions.delete, name="delete"),
     path("steps/new/", editor.step_add, name="step-add"),
+    path("steps/append/", editor.step_append, name="step-append"),
     path("steps/record/", in_app_editing.record_more, name="step-record"),
     path("steps/<uuid:key>/", include(one_step)),
 ]
+one_collection = [
+    path("", collections.detail, name="collection"),
+    path("edit/", collections.edit, name="collection-edit"),
+    path("delete/", collections.delete, name="collection-delete"),
+    path("done/", collections.mark_as_done, name="collection-done"),
+    path("people/", collections.people, name="collection-people"),
+    path("share/", collections.share, name="collection-share"),
+    path("export/<slug:format>/", exports.collection_export, name="collection-export"),
+]
+one_public_guide = [
+    path("", public.page, name="public"),
+    path("slides/", public.page, {"template": "procedures/slides.html"}, "public-slides"),
+    path("steps/<uuid:key>/picture/", public.picture, name="public-picture"),
+]
 app_name = "procedures"
 urlpatterns: list[URLPattern | URLResolver] = [
+    path("procedures/new/", editor.new, name="new"),
     path("procedures/bulk/", bulk.bulk, name="bulk"),
-    path("procedures/import/", files.procedure_import, name="import"),
-    path("procedures/guide-imports/<uuid:pk>/", files.import_detail, name="import-detail"),
+    path("procedures/import/", imports.procedure_import, name="import"),
+    path("procedures/guide-imports/<uuid:pk>/", imports.import_detail, name="import-detail"),
+    path(
+        "procedures/guide-imports/<uuid:pk>/steps/<uuid:key>/picture/", imports.picture, name="import-picture"
+    ),
+    path("collections/", collections.collection_list, name="collections"),
+    path("collections/<uuid:pk>/", include(one_collection)),
+    path("enrolments/<uuid:pk>/remove/", collections.unassign, name="collection-unassign"),
     path("procedures/<uuid:pk>/", include(one_procedure)),
     path("workflows/<uuid:pk>/procedure/", versions.create, name="create"),
     path("steps/<uuid:pk>/", reading.step_inspect, name="inspect"),
     path("steps/<uuid:pk>/screenshot/", reading.step_screenshot, name="screenshot"),
     path("steps/<uuid:pk>/picture/", reading.step_picture, name="picture"),
     path("folders/", library.folder_list, name="folders"),
-    path("folders/<uuid:pk>/", library.folder_rename, name="folder-rename"),
+    path("folders/<uuid:pk>/", library.folder_edit, name="folder-edit"),
     path("folders/<uuid:pk>/delete/", library.folder_delete, name="folder-delete"),
     path("comments/<uuid:pk>/resolve/", reading.comment_resolve, name="comment-resolve"),
     path("comments/<uuid:pk>/delete/", reading.comment_delete, name="comment-delete"),
     path("assignments/<uuid:pk>/done/", sharing.assignment_done, name="assignment-done"),
     path("assignments/<uuid:pk>/remove/", sharing.assignment_remove, name="assignment-remove"),
     path("links/<uuid:pk>/revoke/", sharing.link_revoke, name="link-revoke"),
-    path("shared/<slug:secret>/", public.page, name="public"),
-    path(
-        "shared/<slug:secret>/slides/", public.page, {"template": "procedures/slides.html"}, "public-slides"
-    ),
-    path("shared/<slug:secret>/steps/<uuid:key>/picture/", public.picture, name="public-picture"),
+    path("shared/<slug:secret>/", include(one_public_guide)),
+    path("shared/<slug:secret>/procedures/<uuid:pk>/", include(one_public_guide)),
+    path("shared/<slug:secret>/brand.css", public.stylesheet, name="public-stylesheet"),
 ]

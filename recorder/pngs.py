@@ -26,7 +26,7 @@ def is_intact_png(content: bytes) -> bool:
         stream = zlib_ng.decompressobj()
         rows = stream.decompress(b"".join(data for _, data in middle[start:]), row * height + 1)
         return stream.eof and len(rows) == row * height and max(rows[::row]) <= LAST_FILTER
-    except (ValueError, KeyError, struct.error, zlib_ng.error):
+    except (ValueError, KeyError, struct.error, zlib_ng.error):  # type: ignore[misc]
         return False
 
 

@@ -1,3 +1,4 @@
+import base64
 import uuid
 from typing import ClassVar, Self, TypeVar
 
@@ -11,6 +12,7 @@ from core import limits
 from core.errors import Forbidden
 from core.screen.urls import origin_matches
 from infra.models import TeamOwned
+from teams import colours
 
 
 class UserManager(BaseUserManager["User"]):
@@ -285,3 +287,37 @@ class Site(TeamOwned):
     @property
     def exact_origins(self) -> list[str]:
         return [origin for origin in self.origins if "*" not in origin]
+
+
+class Brand(TeamOwned):
+    """A team's logo and colour, for public pages and exports."""
+
+    DEFAULT_COLOUR = "#5b4bdb"
+
+    colour = models.CharField(max_length=7, default=DEFAULT_COLOUR)
+    logo = models.TextField(blank=True, help_text="A small PNG, as a data URL.")
+
+    objects = TeamQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team"], name="one_brand_a_team")]
+
+    def __str__(self) -> str:
+        return f"The brand of {self.team}"
+
+    @classmethod
+    def of(cls, team_id: uuid.UUID) -> "Brand":
+        return cls.objects.filter(team=team_id).first() or cls(team_id=team_id)
+
+    @property
+    def logo_png(self) -> bytes:
+        return base64.b64decode(self.logo.partition(",")[2])
+
+    @property
+    def accent(self) -> str:
+        """The colour, darkened as far as text on a light page needs."""
+        return colours.readable_on(self.colour, colours.LIGHT_PAGE)
+
+    @property
+    def light_accent(self) -> str:
+        return colours.readable_on(self.colour, colours.DARK_PAGE)

@@ -69,6 +69,7 @@ def test_who_may_use_each_route(owner, editor, member):
     fields = {"procedure": objects["procedure"].pk, "member": member.member.pk, "step": objects["steps"].key}
     fields |= {"workflow": objects["workflows"].pk, "name": "New", "text": "New", "quorum": 2, "kind": "tip"}
     fields |= {"url": "https://desk.example", "origins": ["a.example"], "is_shared": True, "client": "a"}
+    fields |= {"title": "New", "collection": objects["collections"].pk}
     documents = {"region": [0, 0, 1, 1], "signature": {"tag": "a"}, "event": {"type": "other"}}
     documents |= {"screen": {}, "seq": 1, "pressed_at": 1, "released_at": 1, "point": [0, 0]}
     documents |= clip() | {"reason": "None", "remedy": "None", "effects": {}}

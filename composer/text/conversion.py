@@ -1,13 +1,28 @@
 """Conversion of composed Markdown to HTML and plain text."""
 
+import re
 from collections.abc import Iterator
 from itertools import count
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
+_OWN_TAG = re.compile("</?su[bp]>|<br>")
+
+
+def _read_own_tag(state: StateInline, is_silent: bool) -> bool:
+    """Let through the tags that are written where Markdown has no mark."""
+    if found := _OWN_TAG.match(state.src, state.pos):
+        if not is_silent:
+            state.push("html_inline", "", 0).content = found[0]
+        state.pos = found.end()
+    return bool(found)
+
+
 # HTML and images are off, because a model's answer is rendered too and may hold anything.
-_PARSER = MarkdownIt("commonmark", {"html": False}).disable("image")
+_PARSER = MarkdownIt("commonmark", {"html": False}).disable("image").enable(["strikethrough", "table"])
+_PARSER.inline.ruler.before("html_inline", "own_tag", _read_own_tag)
 
 
 def as_html(markdown: str) -> str:
@@ -28,6 +43,12 @@ def _text(node: SyntaxTreeNode, is_bare: bool) -> str:
             return node.content.removesuffix("\n")
         case "softbreak" | "hardbreak":
             return "\n"
+        case "html_inline":
+            return {"<br>": " ", "<sup>": "" if is_bare else "^"}.get(node.content, "")
+        case "s" if not is_bare:
+            return ""
+        case "tr":
+            return "\t".join(parts)
         case "link" if not is_bare:
             words, href = "".join(parts), _PARSER.normalizeLinkText(str(node.attrs["href"]))
             return words if words in (href, href.partition(":")[2]) else f"{words} ({href})"
@@ -35,7 +56,7 @@ def _text(node: SyntaxTreeNode, is_bare: bool) -> str:
             return "\n".join(_items(node, parts))
         case "root" | "blockquote":
             return "\n\n".join(filter(None, parts))
-        case "bullet_list" | "ordered_list" | "list_item":
+        case "bullet_list" | "ordered_list" | "list_item" | "table" | "thead" | "tbody":
             return "\n".join(parts)
     return "".join(parts)
 

@@ -1,19 +1,26 @@
 """The stored rich-text document. Validation normalises it to the form that the editor produces."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Discriminator, Field, Tag, model_validator
 
 from composer.text.paths import PathText
 from core import limits
 from core.documents import Document
+from core.errors import Invalid
 
-STYLES = ("bold", "italic", "code")
+StyleName = Literal["bold", "italic", "strike", "superscript", "subscript", "code"]
+STYLES: tuple[StyleName, ...] = get_args(StyleName)
 _ADDRESS = re.compile(r"(?:https?://[^/?#]|mailto:.|tel:.)[^\s\0-\x1f\x7f]*", re.IGNORECASE)
 _NEWLINE = re.compile(r"\r\n?|\n")
+
+# Pydantic puts a node's type into an error's location, where it would confuse the user.
+_TYPE = re.compile(
+    r"(?<=\])\.(?:paragraph|heading|code_block|quote|table|\w+_list|reference|break|style|link)\b"
+)
 
 
 class Node(Document):
@@ -22,8 +29,15 @@ class Node(Document):
     model_config = ConfigDict(extra="forbid")
 
 
+def is_address(href: str) -> bool:
+    """Whether a link may lead there."""
+    return (
+        len(href) <= limits.URL_CHARS and bool(_ADDRESS.fullmatch(href)) and not any(map(str.isspace, href))
+    )
+
+
 def _validate_href(href: str) -> str:
-    if not _ADDRESS.fullmatch(href) or any(map(str.isspace, href)):
+    if not is_address(href):
         raise ValueError(f"“{href[:80]}” is no http, https, mailto or tel address, or has a space in it.")
     return href
 
@@ -42,24 +56,33 @@ def _mark_tag(mark: Any) -> str:
     return "link" if isinstance(mark, dict | Link) else "style"
 
 
-def _sort_marks(marks: list["Mark"]) -> list["Mark"]:
+def sort_marks(marks: list["Mark"]) -> list["Mark"]:
     if len(links := [each for each in marks if isinstance(each, Link)]) > 1:
         raise ValueError("A text can have only one link.")
+    if "superscript" in marks and "subscript" in marks:
+        raise ValueError("A text cannot be both a superscript and a subscript.")
     return [*(each for each in STYLES if each in marks), *links]
 
 
 Mark = Annotated[
-    Annotated[Literal["bold", "italic", "code"], Tag("style")] | Annotated[Link, Tag("link")],
+    Annotated[StyleName, Tag("style")] | Annotated[Link, Tag("link")],
     Discriminator(_mark_tag),
     BeforeValidator(_unwrap_style),
 ]
-Marks = Annotated[list[Mark], AfterValidator(_sort_marks)]
+Marks = Annotated[list[Mark], AfterValidator(sort_marks)]
 
 
 class Text(Node):
     type: Literal["text"] = "text"
     text: str
     marks: Marks = []
+
+    @property
+    def href(self) -> str:
+        return next((each.href for each in self.marks if isinstance(each, Link)), "")
+
+    def with_mark(self, mark: "Mark") -> "Text":
+        return self.replace(marks=sort_marks([*self.marks, mark]))
 
 
 class Reference(Node):
@@ -75,10 +98,11 @@ class Break(Node):
 Inline = Annotated[Text | Reference | Break, Field(discriminator="type")]
 
 
-def _normalise_texts(children: list[Inline]) -> list[Inline]:
+def normalise_texts(children: Iterable[Inline]) -> list[Inline]:
     """Merge adjacent texts that have the same marks, drop empty texts, and turn newlines into breaks."""
     tidy: list[Inline] = []
-    for marks, group in groupby(children, lambda each: each.marks if isinstance(each, Text) else None):
+    filled = (each for each in children if not isinstance(each, Text) or each.text)
+    for marks, group in groupby(filled, lambda each: each.marks if isinstance(each, Text) else None):
         if marks is None:
             tidy += group
             continue
@@ -87,11 +111,7 @@ def _normalise_texts(children: list[Inline]) -> list[Inline]:
     return tidy
 
 
-def _drop_empty(children: list[Inline]) -> list[Inline]:
-    return [each for each in children if not isinstance(each, Text) or each.text]
-
-
-Children = Annotated[list[Inline], AfterValidator(_drop_empty), AfterValidator(_normalise_texts)]
+Children = Annotated[list[Inline], AfterValidator(normalise_texts)]
 
 
 class Paragraph(Node):
@@ -143,12 +163,34 @@ class OrderedList(Node):
     items: list[Blocks] = Field(min_length=1)
 
 
-Block = Annotated[Paragraph | Heading | Code | Quote | BulletList | OrderedList, Field(discriminator="type")]
+class Table(Node):
+    type: Literal["table"]
+    rows: list[Annotated[list[Children], Field(min_length=1)]] = Field(min_length=1)
+    """The first row is the header."""
+
+    @model_validator(mode="after")
+    def _is_rectangular(self) -> Self:
+        if len(set(map(len, self.rows))) > 1:
+            raise ValueError("Every row of a table needs the same number of cells.")
+        return self
+
+
+Block = Annotated[
+    Paragraph | Heading | Code | Quote | BulletList | OrderedList | Table, Field(discriminator="type")
+]
 
 
 class TextDocument(Node):
     version: Literal[1]
     blocks: Blocks
+
+    @classmethod
+    def of(cls, blocks: Iterable[Block]) -> "TextDocument":
+        return cls.model_construct(version=1, blocks=list(blocks) or [Paragraph()])
+
+    def map_inlines(self, change: Callable[[list[Inline]], Iterable[Inline]]) -> Self:
+        """Return a copy in which `change` has replaced the content of each paragraph, heading and cell."""
+        return self.replace(blocks=map_inlines(self.blocks, change))
 
     def walk(self) -> Iterator[tuple[Block | Inline, str, int]]:
         """Yield every node, with its location and the number of lists and quotes around it."""
@@ -162,6 +204,37 @@ def _walk(blocks: Sequence[Block], where: str, depth: int) -> Iterator[tuple[Blo
             yield from ((each, f"{here}.children[{at}]", depth) for at, each in enumerate(block.children))
         elif isinstance(block, Quote):
             yield from _walk(block.blocks, f"{here}.blocks", depth + 1)
+        elif isinstance(block, Table):
+            cells = (cell for row in block.rows for cell in row)
+            yield from ((each, f"{here}.rows", depth) for cell in cells for each in cell)
         elif not isinstance(block, Code):
             for at, item in enumerate(block.items):
                 yield from _walk(item, f"{here}.items[{at}]", depth + 1)
+
+
+def map_inlines(blocks: Iterable[Block], change: Callable[[list[Inline]], Iterable[Inline]]) -> list[Block]:
+    def changed(block: Block) -> Block:
+        match block:
+            case Paragraph() | Heading():
+                return block.replace(children=normalise_texts(change(block.children)))
+            case Table():
+                return block.replace(
+                    rows=[[normalise_texts(change(each)) for each in row] for row in block.rows]
+                )
+            case Quote():
+                return block.replace(blocks=map_inlines(block.blocks, change))
+            case BulletList() | OrderedList():
+                return block.replace(items=[map_inlines(each, change) for each in block.items])
+        return block
+
+    return list(map(changed, blocks))
+
+
+def reword_error(fault: Invalid) -> Invalid:
+    """Return a document's validation error in words that do not assume pydantic's."""
+    field, message = _TYPE.sub("", (fault.field or "").replace("].text.", "].")), fault.message
+    if message.startswith("Unable to extract tag"):
+        message = "It needs a `type`."
+    elif unknown := re.fullmatch(r"Input tag '(.*)' found using .* expected tags: (.*)", message, re.DOTALL):
+        message = f"“{unknown[1][:40]}” is an unknown type here. Use one of {unknown[2]}."
+    return Invalid(message, field=field)

@@ -33,7 +33,7 @@ _CLOSES_A_HEADING = re.compile(r"(?<!\S)#(?=#*$)")
 
 def escape_text(text: str, markup: str, *, is_heading: bool) -> str:
     """Escape a whole paragraph or heading. `markup` is all the markup that its NULs stand for."""
-    is_emphasised, has_link = "*" in markup or "_" in markup, "[" in markup
+    is_emphasised, has_link = any(each in markup for each in _PAIRS), "[" in markup
     delimiters = "".join(each for each in _PAIRS if each in text and (is_emphasised or _has_pair(each, text)))
     has_span = "`" in text and ("`" in markup or len(_BACKTICKS.findall(text)) > 1)
     has_label = has_link or "](" in text or "]:" in text or ("]" in markup and "[" in text)

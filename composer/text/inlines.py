@@ -10,7 +10,8 @@ from typing import NamedTuple
 from composer.text.escaping import MARKUP, escape_text
 
 _ASCII_SEPARATORS = f"{string.punctuation} \t\n"
-_DELIMITERS = {"bold": "**", "italic": "*"}
+_DELIMITERS = {"strike": "~~", "bold": "**", "italic": "*"}
+_TAGS = {"superscript": "sup", "subscript": "sub"}
 _LINE_END = re.compile(r"(?<=\S)\n|(\n)")
 _STRIPPED_SPACE = re.compile(r"(?m:^)[^\S\n]|\A\ufeff|[\s\ufeff]\Z")
 _IN_A_HEADING = re.compile(r"\A[\s\ufeff]|\n|[\s\ufeff]\Z")
@@ -20,6 +21,9 @@ class Style(NamedTuple):
     """The marks on a run of text, outermost first."""
 
     href: str = ""
+    superscript: bool = False
+    subscript: bool = False
+    strike: bool = False
     bold: bool = False
     italic: bool = False
     code: bool = False
@@ -37,8 +41,8 @@ class Markup(str):
 
 def write(runs: Sequence[Run], *, is_heading: bool) -> str:
     pieces = _merge_texts(_apply_marks(_trim(runs), 0))
-    # Italics come first: fixing one can change what is just inside a bold, but not the reverse.
-    for delimiter in ("*", "**"):
+    # Inner marks come first: fixing an italic can change what is just inside a bold, but not the reverse.
+    for delimiter in reversed(_DELIMITERS.values()):
         pieces = _fix_flanking(pieces, delimiter) if delimiter in pieces else pieces
     text, markup = _extract_markup(pieces, _IN_A_HEADING if is_heading else _STRIPPED_SPACE)
     text = escape_text(text, "".join(markup), is_heading=is_heading)
@@ -74,6 +78,8 @@ def _apply_marks(runs: Sequence[Run], depth: int) -> list[str]:
             pieces += inner
         elif isinstance(mark, str):
             pieces += Markup("["), *inner, Markup(f"]({_escape_href(mark)})")
+        elif tag := _TAGS.get(Style._fields[depth]):
+            pieces += Markup(f"<{tag}>"), *inner, Markup(f"</{tag}>")
         elif delimiter := _DELIMITERS.get(Style._fields[depth]):
             pieces += _emphasise(_merge_texts(inner), delimiter)
         else:
@@ -128,7 +134,8 @@ def _fix_flanking(pieces: list[str], delimiter: str) -> list[str]:
     for start, end in zip(places[::2], places[1::2], strict=True):
         beside = [*pieces[max(start - 1, 0) : start], *pieces[end + 1 : end + 2]]
         # Next to a bold's stars, an italic's star would be read as part of them.
-        if is_underscore := any(each == "**" and isinstance(each, Markup) for each in beside):
+        is_beside_bold = any(each == "**" and isinstance(each, Markup) for each in beside)
+        if is_underscore := is_beside_bold and delimiter == "*":
             pieces[start] = pieces[end] = Markup("_")
         for outer, side, inner in ((start - 1, -1, pieces[start + 1][0]), (end + 1, 0, pieces[end - 1][-1])):
             is_text = 0 <= outer < len(pieces) and not isinstance(pieces[outer], Markup)

@@ -54,7 +54,7 @@ def _to_run(node: Inline) -> Run:
     if isinstance(node, Break):
         return Run("\n", Style())
     href = next((each.href for each in node.marks if isinstance(each, Link)), "")
-    style = Style(href, "bold" in node.marks, "italic" in node.marks, "code" in node.marks)
+    style = Style(href, *(each in node.marks for each in Style._fields[1:]))
     if isinstance(node, Reference):
         return Run(node.path, style, True)
     return Run(node.text.replace("\0", "\ufffd"), style)
@@ -64,9 +64,9 @@ def _plain_between(before: str, after: str) -> re.Pattern[str]:
     """Return a pattern for the values that need no escaping between these two pieces of Markdown."""
     line = before.rpartition("\n")[2]
     return _plain_pattern(
-        starts_a_word=not any(map(str.isalpha, line)) or line.endswith(("*", "_")),
+        starts_a_word=not any(map(str.isalpha, line)) or line.endswith(("*", "_", "~")),
         starts_a_line=not line or line.isdigit(),
-        ends_a_word=after.startswith(("*", "_", "[")) or not after,
+        ends_a_word=after.startswith(("*", "_", "~", "[", "<")) or not after,
     )
 
 

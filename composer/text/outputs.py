@@ -1,19 +1,15 @@
 """A template's outputs, each a labelled document."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from composer.text.documents import Reference, TextDocument
+from composer.text.documents import Reference, TextDocument, reword_error
 from composer.text.keys import Key, make_key
 from core import limits
 from core.documents import Document
 from core.errors import Invalid
-
-# Pydantic puts a node's type into an error's location, where it would confuse the user.
-_TYPE = re.compile(r"(?<=\])\.(?:paragraph|heading|code_block|quote|\w+_list|reference|break|style|link)\b")
 
 
 class Output(Document):
@@ -32,8 +28,7 @@ def read_outputs(data: object) -> list[Output]:
     try:
         outputs = Outputs.read({"outputs": data}).outputs
     except Invalid as fault:
-        field = _TYPE.sub("", (fault.field or "").replace("].text.", "]."))
-        raise Invalid(_reword_error(fault.message), field=field) from None
+        raise reword_error(fault) from None
     _require_within_limits(outputs)
     taken: set[str] = set()
     for index, each in enumerate(outputs):
@@ -70,10 +65,3 @@ def _require_within_limits(outputs: Sequence[Output]) -> None:
             else:
                 continue
             raise Invalid(fault, field=f"outputs[{index}].document.{where}")
-
-
-def _reword_error(message: str) -> str:
-    if message.startswith("Unable to extract tag"):
-        return "It needs a `type`."
-    unknown = re.fullmatch(r"Input tag '(.*)' found using .* expected tags: (.*)", message, re.DOTALL)
-    return f"“{unknown[1][:40]}” is an unknown type here. Use one of {unknown[2]}." if unknown else message

@@ -5,7 +5,18 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from composer.text import paths
-from composer.text.documents import Block, BulletList, Code, Heading, OrderedList, Paragraph, Quote
+from composer.text.documents import (
+    Block,
+    Break,
+    BulletList,
+    Code,
+    Heading,
+    Inline,
+    OrderedList,
+    Paragraph,
+    Quote,
+    Table,
+)
 from composer.text.lines import Line
 from composer.text.outputs import Output, references_in
 from core import limits
@@ -16,6 +27,7 @@ Values = Mapping[str, str]
 Writer = Callable[[Values], str]
 
 _AFTER_A_NEWLINE = re.compile(r"\n(?=[^\n])")
+_LAST_BACKSLASH = re.compile(r"(?<!\\)\\(?:\\\\)*$")
 _INTERRUPTS = re.compile(r"(?:[-*]|1[.)]) ")
 
 
@@ -56,6 +68,11 @@ def render(outputs: Sequence[Output], context: Mapping[str, object]) -> dict[str
     return Renderer(outputs).render(context)
 
 
+def to_markdown(blocks: Sequence[Block]) -> str:
+    """Write blocks that have no references."""
+    return _compile_blocks(blocks)({})
+
+
 def _compile_blocks(blocks: Sequence[Block], bullet: str = "") -> Writer:
     """Compile blocks. `bullet` is the marker of the list item that holds them."""
     writers, last = [], bullet
@@ -90,7 +107,7 @@ def _may_be_empty(block: Block) -> bool:
     return isinstance(block, Paragraph) and not any(getattr(n, "text", "").strip() for n in block.children)
 
 
-def _compile_leaf(block: Paragraph | Heading | Code | Quote) -> Writer:
+def _compile_leaf(block: Paragraph | Heading | Code | Quote | Table) -> Writer:
     match block:
         case Paragraph():
             return Line(block.children, is_heading=False).render
@@ -106,6 +123,26 @@ def _compile_leaf(block: Paragraph | Heading | Code | Quote) -> Writer:
             fence = "`" * max([3, *(len(each) + 1 for each in re.findall("`+", block.text))])
             text = "\n".join([fence + block.language, *([block.text] if block.text else []), fence])
             return lambda _: text
+        case Table():
+            rows = [list(map(_compile_cell, row)) for row in block.rows]
+            rows.insert(1, [lambda _: "---"] * len(rows[0]))
+            return lambda values: "\n".join(
+                [f"| {' | '.join([each(values) for each in row])} |" for row in rows]
+            )
+
+
+def _compile_cell(children: Sequence[Inline]) -> Writer:
+    """Compile a table's cell. Like a heading, it has to stay on one line."""
+    parts: list[list[Inline]] = [[]]
+    for each in children:
+        parts.append([]) if isinstance(each, Break) else parts[-1].append(each)
+    lines = [Line(each, is_heading=True) for each in parts]
+
+    def write(values: Values) -> str:
+        texts = (_LAST_BACKSLASH.sub(r"\g<0>\\", each.render(values)) for each in lines)
+        return "<br>".join(texts).replace("|", "\\|")
+
+    return write
 
 
 def _compile_list(block: BulletList | OrderedList, mark: str) -> Writer:

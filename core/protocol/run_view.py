@@ -5,6 +5,7 @@ from uuid import UUID
 
 from core.documents import Document
 from core.protocol.autopilot import AwaitedEffects, BlurredPart, PilotView, WriteView
+from core.protocol.formatted import Formatted
 from core.protocol.tasks import TaskView
 from core.screen.elements import Element
 from core.screen.events import EventType
@@ -61,6 +62,8 @@ class StepView(Document):
     options: list[str] = []
     """A question's answers."""
     instruction: str
+    formatted: list[Formatted] | None = None
+    """The instruction with its formatting, if it has any."""
     example: str | None = None
     value: str | None = None
     """The value to enter, if the run has one."""

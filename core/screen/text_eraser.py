@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -18,7 +18,7 @@ TEXT_KEYS = frozenset({
     "hints", "default", "options", "problem", "goal", "thought", "evidence", "doubt", "details", "summary",
     "remark", "question", "description", "cells", "header", "notes", "import_notes", "inputs", "pages",
     "remedy", "example", "plan", "effect", "heading", "on_answer", "phrases", "answer", "remarks",
-    "last_writes", "sought",
+    "last_writes", "sought", "alt_text",
 })  # fmt: skip
 # Keys whose value names an input, variable or output, and keys of mappings that are indexed by such names.
 NAME_KEYS, MAPPING_KEYS = frozenset({"key", "prompt", "record", "input"}), frozenset({"vars", "inputs"})
@@ -73,6 +73,9 @@ class Eraser:
         """Return JSON data with the phrases erased. `key` is the key that the data is stored under."""
         if isinstance(data, str):
             return self.text(data) if key in TEXT_KEYS else self._name(data) if key in NAME_KEYS else data
+        if key == "marks" and isinstance(data, list):
+            # A link with a masked address would not be valid.
+            return [each for each in data if self.document(each) == each]
         if isinstance(data, list):
             texts, glue = _pieces_in(data)
             if texts:
@@ -91,7 +94,7 @@ class Eraser:
         if data.get("type") == "reference":
             own = data.get("attrs", {})
             return data | {"attrs": own | {"path": self._name(own["path"])}} if "path" in own else data
-        erased = {name: self.document(item, name) for name, item in data.items() if name != "attrs"}
+        erased = {name: self.field(data, name) for name in data if name != "attrs"}
         if "attrs" in data:
             erased["attrs"] = {
                 name: item if name == "type" or not isinstance(item, str) else self.text(item)
@@ -104,6 +107,11 @@ class Eraser:
         if isinstance(equals := data.get("equals"), str) and self.text(equals) != equals:
             del erased["equals"]
         return erased
+
+    def field(self, row: Mapping[str, Any], name: str) -> Any:
+        """Erase from one field. A `rich_` field is spared with the plain sentence that stands beside it."""
+        is_spared = name.startswith("rich_") and row.get(name.removeprefix("rich_")) in self._spared
+        return row[name] if is_spared else self.document(row[name], name)
 
     def _name(self, name: str) -> str:
         """Replace the phrase in a slot's name. Names are in lower case, unlike keys such as Enter."""

@@ -10,6 +10,8 @@ from infra import migrating
 from infra.jobs.batching import in_batches
 from infra.jobs.services import JobKind
 from operations.services.erasure import leftovers
+from procedures.models import Video
+from procedures.services import importing, videos
 from recorder.models import Recording
 from recorder.services import trash
 from teams import activity
@@ -36,6 +38,9 @@ def expire(team_id: UUID) -> None:
             old = model.objects.filter(team=team, created_at__lt=since, screen_data__isnull=False)
             for batch in in_batches(old):
                 batch.update(screen_data=None)
+        waited_since = timezone.now() - timedelta(hours=limits.WAITING_FILE_HOURS)
+        videos.delete_videos(Video.objects.filter(team=team, created_at__lt=waited_since))
+        importing.discard_previews(team_id, before=waited_since)
         leftovers.delete_orphaned_screenshots(team_id)
         migrating.delete_safety_copy(older_than=timedelta(days=limits.UPGRADE_COPY_DAYS))
         if team.recording_days:

@@ -4,14 +4,13 @@ from uuid import UUID
 from django.db.models import prefetch_related_objects
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.errors import NotFound
+from core.errors import Invalid, NotFound
 from guidance.repairs.services import repairs
 from guidance.runs.services.usage import usage_of
 from infra.api.fields import IMAGE
@@ -23,18 +22,18 @@ from portal.api.serializers import (
 )
 from portal.filters import ProcedureFilter
 from procedures.api import serializers
+from procedures.api.collections import EXPORTED
 from procedures.api.drafts import DraftViewSet
 from procedures.models import Procedure, Step
 from procedures.services import library, publishing
-from procedures.services.creation import create_procedure
+from procedures.services.creation import create_empty, create_procedure
+from procedures.services.importing import import_files
 from procedures.services.version_diff import compare
-from procedures.views.access import get_version
-from procedures.views.files import export_response, import_uploads
+from procedures.views.access import get_draft, get_version
+from procedures.views.exports import export_response
 from recorder.models import RefinedWorkflow
 from recorder.views.recordings import screenshot_response
 from teams.api.base import TrashingViewSet
-
-ANY_FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 
 
 class ProcedureViewSet(DraftViewSet, TrashingViewSet):
@@ -47,9 +46,13 @@ class ProcedureViewSet(DraftViewSet, TrashingViewSet):
 
     @extend_schema(request=serializers.NewProcedureSerializer, responses={201: ProcedureDetailSerializer})
     def create(self, request: Request) -> Response:
-        """Create a draft procedure from a refined workflow."""
-        wanted = self.validated(serializers.NewProcedureSerializer)["workflow"]
-        workflow = RefinedWorkflow.objects.visible_to(self.member).filter(pk=wanted).first()
+        """Create a draft procedure from a refined workflow, or an empty one with a title."""
+        wanted = self.validated(serializers.NewProcedureSerializer)
+        if not wanted:
+            raise Invalid("Give a workflow, or a title for an empty draft.", field="workflow")
+        if "workflow" not in wanted:
+            return Response(self.get_serializer(create_empty(self.member, wanted["title"])).data, status=201)
+        workflow = RefinedWorkflow.objects.visible_to(self.member).filter(pk=wanted["workflow"]).first()
         if workflow is None:
             raise NotFound("There is no workflow with this id.", field="workflow")
         return Response(self.get_serializer(create_procedure(self.member, workflow)).data, status=201)
@@ -108,16 +111,25 @@ class ProcedureViewSet(DraftViewSet, TrashingViewSet):
         self.member.require_editor()
         return Response(UsageSerializer(usage_of(procedure)).data)
 
-    @extend_schema(responses=ANY_FILE, filters=False)
+    @extend_schema(responses=EXPORTED, filters=False, operation_id="procedures_draft_export")
+    @action(detail=True, url_path="draft/export/<slug:kind>")
+    def draft_export(self, request: Request, pk: UUID, kind: str) -> HttpResponseBase:
+        """Export the draft. For editors."""
+        return export_response(self.member, get_draft(self.member, self.get_object()), kind)
+
+    @extend_schema(responses=EXPORTED, filters=False)
     @action(detail=True, url_path="export/<slug:kind>")
     def export(self, request: Request, pk: UUID, kind: str) -> HttpResponseBase:
-        """Export as `markdown`, `html`, `pdf`, `docx`, `recorder`, `playwright` or `bundle`."""
-        return export_response(self.member, self.get_object(), kind)
+        """Export as `markdown`, `html`, `pdf`, `docx`, `recorder`, `playwright` or `bundle`.
 
-    @extend_schema(responses=ANY_FILE, filters=False, operation_id="procedures_versions_export")
+        `mp4`, `gif` and `vtt` answer 202 with their progress until a job has made them. Ask again.
+        """
+        return export_response(self.member, self.get_object().current, kind)
+
+    @extend_schema(responses=EXPORTED, filters=False, operation_id="procedures_versions_export")
     @action(detail=True, url_path="versions/<int:number>/export/<slug:kind>")
     def version_export(self, request: Request, pk: UUID, number: int, kind: str) -> HttpResponseBase:
-        return export_response(self.member, self.get_object(), kind, number)
+        return export_response(self.member, get_version(self.get_object(), number), kind)
 
     @extend_schema(
         request=serializers.FilesSerializer, responses={201: ImportedSerializer(many=True)}, filters=False
@@ -131,7 +143,8 @@ class ProcedureViewSet(DraftViewSet, TrashingViewSet):
     )
     def import_(self, request: Request) -> Response:
         """Import all of the files, or none."""
-        procedures = import_uploads(self.member, request.FILES.getlist("files"))
+        uploads: list[Any] = request.FILES.getlist("files")
+        procedures = import_files(self.member, [(each.name, each) for each in uploads])
         prefetch_related_objects(procedures, "tags")
         return Response(ImportedSerializer(procedures, many=True).data, status=201)
 

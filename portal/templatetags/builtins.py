@@ -16,12 +16,10 @@ from core.screen.bindings import PLACEHOLDER, Binding
 from core.screen.framing import Framing, frame_target
 from core.screen.targets import Target
 from portal.middleware import FORM_ID_FIELD
+from portal.navigation import Menu, build_menu
 from teams.middleware import TEAM_FIELD
 
 register = template.Library()
-# Matches a web address in HTML-escaped text.
-_ADDRESS = re.compile(r"https?://(?:(?!&(?:quot|lt|gt|#x27);)[^\s<>“”{}])+(?<![.,;:!?)])")
-_LINK = r'<a href="\g<0>" rel="noreferrer">\g<0></a>'
 
 
 @register.simple_tag(takes_context=True)
@@ -41,11 +39,17 @@ def icon(name: str) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def section(context: template.Context, view: str, prefix: str = "", exclude: str = "") -> str:
+def section(context: template.Context, view: str, prefix: str = "") -> str:
     """Render a navigation link's attributes. It is current if the view's name has one of the prefixes."""
     name = context["request"].resolver_match.view_name
-    current = name.startswith(tuple(prefix.split()) or view) and not (exclude and name.startswith(exclude))
+    current = name.startswith(tuple(prefix.split()) or view)
     return format_html('href="{}" aria-current="{}"', reverse(view), "page" if current else "false")
+
+
+@register.simple_tag(takes_context=True)
+def menu(context: template.Context) -> Menu | None:
+    request = context["request"]
+    return request.member and build_menu(request.member, getattr(request.resolver_match, "view_name", ""))
 
 
 @register.filter
@@ -56,13 +60,13 @@ def emphasised(instruction: str) -> SafeString:
 
 @register.filter
 def with_placeholders(instruction: str, binding: Binding) -> SafeString:
-    """Emphasise an instruction, link its addresses, and show each placeholder as its input's label."""
+    """Emphasise an instruction, and show each placeholder as its input's label."""
     slots = binding.placeholders
 
     def chip(found: re.Match[str]) -> str:
         return format_html("<var>{}</var>", slots[found[0]].label) if found[0] in slots else found[0]
 
-    return mark_safe(PLACEHOLDER.sub(chip, _ADDRESS.sub(_LINK, emphasised(instruction))))
+    return mark_safe(PLACEHOLDER.sub(chip, emphasised(instruction)))
 
 
 @register.filter
@@ -89,9 +93,11 @@ def screenshot(
     whole: bool = False,
     framing: Framing | None = None,
     small: bool = False,
+    label: str = "",
 ) -> dict[str, Any]:
     """Render a screenshot, whole or zoomed to its target, with the marker drawn over it."""
     framing = framing or frame_target((image.width, image.height), target)
     if whole:
         framing = replace(framing, view=(0, 0, image.width, image.height))
-    return {"url": url, "image": image, "framing": framing, "description": description, "small": small}
+    words = {"description": description, "label": label}
+    return {"url": url, "image": image, "framing": framing, "small": small, **words}

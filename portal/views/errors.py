@@ -1,9 +1,11 @@
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import url_has_allowed_host_and_scheme
 
-from core.errors import Forbidden, NotFound, Outage, Refusal
+from core.errors import Conflict, Forbidden, Invalid, NotFound, Outage, Refusal, TooLarge
 from infra import outages
 from infra.api.errors import error_body
 from teams.middleware import SsoRequired
@@ -23,6 +25,9 @@ def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     is_api = request.path.startswith("/api/") or "Authorization" in request.headers
     if is_api or request.headers.get("HX-Request"):
         return JsonResponse(error_body(refusal) | {"message": refusal.message}, status=refusal.status)
+    if (page := _page_of_form(request)) and isinstance(refusal, Invalid | Conflict | TooLarge):
+        messages.error(request, refusal.message, extra_tags="refusal")
+        return HttpResponseRedirect(page, status=303)
     context = {
         "heading": HEADINGS.get(refusal.status, "That didn’t work"),
         "message": refusal.message,
@@ -30,6 +35,13 @@ def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
         "may_be_elsewhere": refusal.status == 404,
     }
     return render(request, "portal/error.html", context, status=refusal.status)
+
+
+def _page_of_form(request: HttpRequest) -> str | None:
+    """Return the page from which a form was sent. Its script refills the form, and shows the message."""
+    page = request.headers.get("Referer", "")
+    is_ours = url_has_allowed_host_and_scheme(page, request.get_host())
+    return page if request.method == "POST" and is_ours else None
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -8,7 +8,7 @@ from guidance.assist.models import ProcedureRequest
 from guidance.repairs.models import Repair
 from portal.views.library import prefetch_rows
 from procedures.models import Assignment, Procedure, Review
-from procedures.services import comments
+from procedures.services import collections, comments
 from teams.access import MemberRequest, member_required
 
 SHOWN = 6
@@ -25,6 +25,7 @@ def home(request: MemberRequest) -> HttpResponse:
     requests = ProcedureRequest.objects.visible_to(member).filter(closed_at=None)
     needs = {
         "assignments": assignments.select_related(*titled, "assigned_by"),
+        "enrolments": collections.list_open(member),
         "reviews": reviews.select_related("version", "asked_by", "decided_by"),
         "comments": comments.list_unanswered(member).select_related(*titled, "author"),
         "repairs": Repair.objects.visible_to(member).open().select_related(*titled, "step")[:SHOWN],

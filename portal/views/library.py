@@ -6,7 +6,8 @@ from django.views.decorators.vary import vary_on_headers
 from infra.web.forms import require_valid
 from infra.web.views import paginate
 from portal.filters import HEALTH, STATES, ProcedureFilter
-from procedures.models import Folder, Procedure, Tag, Version
+from procedures.models import Procedure, Tag, Version
+from procedures.services.library import folder_paths
 from teams.access import MemberRequest, member_required
 from teams.models import Membership, Site, User
 
@@ -32,7 +33,7 @@ def procedure_list(request: MemberRequest) -> HttpResponse:
     tags = Tag.objects.visible_to(member).filter(Exists(everything.filter(tags=OuterRef("pk"))))
     owners = User.objects.filter(pk__in=everything.values("owner"))
     choices = {
-        ("folder", "Any folder"): Folder.objects.visible_to(member).values_list("pk", "name"),
+        ("folder", "Any folder"): folder_paths(member).items(),
         ("tag", "Any tag"): tags.values_list("name", "name"),
         ("site", "Any site"): Site.objects.visible_to(member).values_list("pk", "name"),
         ("owner", "Any owner"): [(each.email, each) for each in owners],

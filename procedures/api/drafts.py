@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.fields import empty
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -20,6 +22,7 @@ from procedures.services import (
     editing,
     from_recordings,
     inputs,
+    pictures,
     publishing,
     step_order,
 )
@@ -77,6 +80,21 @@ class DraftViewSet(TeamViewSet):
     def delete_step(self, request: Request, pk: UUID, step: UUID) -> Response:
         self.change(step_order.delete_step, step)
         return Response(status=204)
+
+    @edit(serializers.PictureSerializer, serializers.StepSerializer)
+    @action(detail=True, methods=["post"], url_path=f"{STEP}/picture", parser_classes=[MultiPartParser])
+    def step_picture(self, request: Request, pk: UUID, step: UUID) -> Response:
+        """Give the step a picture, in place of the one that it has."""
+        self.get_object()
+        self.member.require_editor()
+        return self.change(
+            partial(pictures.set_picture, **self.validated(serializers.PictureSerializer)), step
+        )
+
+    @edit(None, {200: serializers.StepSerializer})
+    @step_picture.mapping.delete
+    def delete_step_picture(self, request: Request, pk: UUID, step: UUID) -> Response:
+        return self.change(pictures.remove_picture, step)
 
     @post(serializers.InputSerializer, serializers.StepSerializer, path=f"{STEP}/input")
     def step_input(self, request: Request, pk: UUID, step: UUID) -> Response:

@@ -10,8 +10,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from core.errors import Invalid
 from infra.api.fields import ModelSerializer, VisibleField
-from procedures.models import Assignment, Comment, Folder, Procedure, PublicLink
+from procedures.models import Assignment, Collection, Comment, Folder, Procedure, PublicLink
 from procedures.services import comments, library, sharing
 from teams.api.base import TeamViewSet
 from teams.models import Membership
@@ -22,9 +23,12 @@ class ProcedureFilter(FilterSet):
 
 
 class FolderSerializer(ModelSerializer):
+    parent = VisibleField(queryset=Folder.objects.all(), required=False, allow_null=True)  # type: ignore[assignment]
+
     class Meta:
         model = Folder
-        fields = ["id", "name", "created_at"]
+        fields = ["id", "name", "parent", "created_at"]
+        validators: list[Any] = []
 
 
 class FolderViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
@@ -36,7 +40,8 @@ class FolderViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewS
 
     def partial_update(self, request: Request, pk: UUID) -> Response:
         folder = self.get_object()
-        library.save_folder(self.member, folder, self.validated(FolderSerializer).get("name", folder.name))
+        now: dict[str, Any] = {"name": folder.name, "parent": folder.parent}
+        library.save_folder(self.member, folder, **now | self.validated(FolderSerializer))
         return self.retrieve(request)
 
     def perform_destroy(self, instance: Folder) -> None:
@@ -116,26 +121,35 @@ class AssignmentViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamV
 
 
 class PublicLinkSerializer(ModelSerializer):
-    procedure = VisibleField(queryset=Procedure.objects.all())
+    procedure = VisibleField(queryset=Procedure.objects.all(), required=False, allow_null=True)
+    collection = VisibleField(
+        queryset=Collection.objects.all(),
+        required=False,
+        allow_null=True,
+        help_text="In place of a procedure.",
+    )
     url = serializers.SerializerMethodField()
 
     class Meta:
         model = PublicLink
-        fields = ["id", "procedure", "url", "expires_at", "created_at"]
+        fields = ["id", "procedure", "collection", "url", "expires_at", "created_at"]
 
     def get_url(self, link: PublicLink) -> str:
         return str(self.context["request"].build_absolute_uri(link.get_absolute_url()))
 
 
 class PublicLinkViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
-    """Public links to procedures. Only editors and owners can see them."""
+    """Public links to procedures and collections. Only editors and owners can see them."""
 
     queryset = PublicLink.objects.all()
     serializer_class = PublicLinkSerializer
     filterset_class = ProcedureFilter
 
     def perform_create(self, serializer: Any) -> None:
-        serializer.instance = sharing.create_link(self.member, **serializer.validated_data)
+        data = serializer.validated_data
+        if (subject := data.get("procedure") or data.get("collection")) is None:
+            raise Invalid("Give a procedure or a collection.", field="procedure")
+        serializer.instance = sharing.create_link(self.member, subject, data.get("expires_at"))
 
     def perform_destroy(self, instance: PublicLink) -> None:
         sharing.revoke_link(self.member, instance)

@@ -8,6 +8,7 @@ from rest_framework.reverse import reverse
 
 from composer.api import OutputList
 from composer.models import Template
+from composer.text.documents import TextDocument
 from core import limits
 from core.conditions.types import Conditions
 from core.effects.classifier import Classification
@@ -20,6 +21,8 @@ from procedures.compositions import Composition
 from procedures.models import WRITTEN_KINDS, Answer, Folder, Procedure, Review, Step, Version
 from procedures.services.captures import SOURCES
 from procedures.services.inputs import Mode
+from procedures.services.pictures import read_upload
+from recorder.images import Picture
 from recorder.models import Recording
 from teams.models import Membership
 
@@ -31,6 +34,10 @@ class ConditionList(RootModel[Conditions]):
 class StepSerializer(ModelSerializer):
     id = serializers.UUIDField(source="key", read_only=True)
     kind = serializers.ChoiceField(Step.Kind.choices)
+    instruction = TextField(help_text="As plain text.")
+    rich_instruction = DocumentField(
+        TextDocument, required=False, allow_null=True, help_text="Null if it has no formatting."
+    )
     target = DocumentField(Target, read_only=True, allow_null=True)
     destination = DocumentField(Target, read_only=True, allow_null=True)
     binding = DocumentField(Binding, read_only=True)
@@ -53,7 +60,7 @@ class StepSerializer(ModelSerializer):
         fields = ["id", "kind", "heading", "instruction", "example", "is_optional", "options", "only_if"]
         fields += ["binding", "composition", *read_only_fields, "target", "destination"]
         fields += ["preconditions", "success_conditions", "access", "classification", "effects", "markup"]
-        fields += ["screenshot", "screenshot_id"]
+        fields += ["screenshot", "screenshot_id", "alt_text", "rich_instruction"]
 
     def validate_only_if(self, data: object) -> Answer:
         return Answer.read(data)
@@ -69,6 +76,7 @@ class StepSerializer(ModelSerializer):
 
 
 class VersionSerializer(serializers.ModelSerializer[Version]):
+    rich_description = DocumentField(TextDocument, allow_null=True)
     steps = StepSerializer(many=True)
     inputs = serializers.SerializerMethodField()
     fingerprint = serializers.CharField(help_text="Send it as `If-Match` to detect a colleague’s change.")
@@ -76,7 +84,7 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
     class Meta:
         model = Version
         fields = ["number", "format", "title", "description", "phrases", "published_at", "fingerprint"]
-        fields += ["inputs", "steps"]
+        fields += ["rich_description", "inputs", "steps"]
 
     @extend_schema_field(serializers.ListField(child=DocumentField(Slot)))
     def get_inputs(self, version: Version) -> list[dict[str, Any]]:
@@ -98,12 +106,25 @@ class FilesSerializer(serializers.Serializer):
 
 
 class NewProcedureSerializer(serializers.Serializer):
-    workflow = serializers.UUIDField()
+    workflow = serializers.UUIDField(required=False, help_text="The workflow to make it from.")
+    title = TextField(required=False, help_text="Without a workflow, the title of an empty draft.")
+
+
+class PictureSerializer(serializers.Serializer):
+    picture = serializers.FileField(help_text="A PNG, JPEG, WebP or GIF.", allow_empty_file=True)
+    alt_text = TextField(required=False, allow_blank=True)
+    below = serializers.BooleanField(
+        required=False, help_text="Keep the step’s picture, and add this under it."
+    )
+
+    def validate_picture(self, file: Any) -> Picture:
+        return read_upload(file)
 
 
 class DetailsSerializer(serializers.Serializer):
     title = TextField(required=False)
-    description = TextField(required=False, allow_blank=True, max_length=2000)
+    description = TextField(required=False, allow_blank=True, max_length=limits.GUIDE_TEXT_CHARS)
+    rich_description = DocumentField(TextDocument, required=False, allow_null=True)
     phrases = TextField(required=False, allow_blank=True, max_length=2000)
 
 
@@ -111,6 +132,7 @@ class NewStepSerializer(serializers.Serializer):
     kind = serializers.ChoiceField(WRITTEN_KINDS)
     after = serializers.UUIDField(required=False, allow_null=True, help_text="Omit it to add at the start.")
     instruction = TextField(required=False)
+    rich_instruction = DocumentField(TextDocument, required=False, allow_null=True)
     options = serializers.ListField(child=TextField(allow_blank=True), required=False)
     included = VisibleField(queryset=Procedure.objects.all(), required=False)
     template = VisibleField(queryset=Template.objects.all(), required=False, help_text="For `compose`.")

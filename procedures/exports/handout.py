@@ -1,17 +1,23 @@
-"""The content shared by the document formats: PDF, Word, HTML and Markdown."""
+"""The content shared by the document formats and the video."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
+from composer.text.documents import Paragraph, Text, TextDocument
+from composer.text.implied import add_implied
+from composer.text.plain import from_plain, map_texts, with_lead
 from core import limits
 from core.errors import Conflict
-from procedures.exports.pictures import render_jpeg
-from procedures.models import Step, Version
+from procedures.exports.pictures import render_picture
+from procedures.models import Collection, Step, Version
 from procedures.notes import with_notes
+from recorder.images import Picture
+from teams.models import Brand
 
+RESULT = "The result"
 # Control characters, which no document format allows.
 _CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -19,45 +25,93 @@ _CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 @dataclass(frozen=True)
 class Entry:
     number: int
-    kind: str
-    heading: str
-    instruction: str
+    step: Step
     notes: list[str]
-    jpeg: bytes | None
+
+    @property
+    def heading(self) -> str:
+        return _one_line(self.step.heading)
+
+    @property
+    def document(self) -> TextDocument:
+        """The instruction. A note, a tip or a warning says so, since not every format has colours."""
+        lead = [Text(text=f"{self.step.kind.capitalize()}:", marks=["bold"]), Text(text=" ")]
+        return _clean(with_lead(self.step.filled_document({}), lead if self.step.is_informational else []))
+
+    @property
+    def alt_text(self) -> str:
+        return _one_line(self.step.alt_text) or f"Step {self.number}"
+
+    @cached_property
+    def picture(self) -> Picture | None:
+        return render_picture(self.step)
 
 
 @dataclass(frozen=True)
 class Handout:
     title: str
-    description: str
+    description: TextDocument
     byline: str
     entries: list[Entry]
-    start: str = ""
-    """A sentence that says where to start."""
-    result: bytes | None = None
-    """A JPEG of the page after the last step."""
+    result: Step | None = None
+    """The picture of the page after the last step."""
+
+    @property
+    def result_picture(self) -> Picture | None:
+        return render_picture(self.result) if self.result else None
+
+
+@dataclass(frozen=True)
+class Booklet:
+    """What one export holds: a guide, or a collection's guides with the texts between them."""
+
+    title: str
+    parts: list[Handout | TextDocument]
+    brand: Brand
+    is_collection: bool = False
+
+    @property
+    def handouts(self) -> list[Handout]:
+        return [each for each in self.parts if isinstance(each, Handout)]
+
+
+def build_booklet(source: Version | Collection) -> Booklet:
+    brand, title = Brand.of(source.team_id), _one_line(source.title)
+    if isinstance(source, Version):
+        return Booklet(title, [build_handout(source)], brand)
+    parts = [
+        build_handout(each.procedure.current) if each.procedure else _clean(each.document)
+        for each in source.shown_items()
+    ]
+    booklet = Booklet(title, parts, brand, is_collection=True)
+    _require_few(each for handout in booklet.handouts for each in handout.entries)
+    return booklet
 
 
 def build_handout(version: Version) -> Handout:
     """Build a version's handout. Included procedures are written out, since a reader cannot open them."""
     steps, site = list(islice(_expand_steps(version, ()), limits.RUN_STEPS + 1)), version.procedure.site
-    if len(steps) > limits.RUN_STEPS:
-        raise Conflict(f"With the procedures that it includes, it has more than {limits.RUN_STEPS:,} steps.")
+    _require_few(steps)
     edition = f"version {version.number} of {version.published_at:%Y-%m-%d}" if version.number else "draft"
     entries = []
     for at, (step, own) in enumerate(with_notes(steps)):
-        notes = ["Optional."] if step.is_optional else []
-        notes += [*(_clean(str(each)) for each in own), *_include_notes(steps, at)]
-        heading = " ".join(_clean(step.heading).split())
-        instruction = _clean(step.lead + step.words)
-        entries.append(Entry(at + 1, step.kind, heading, instruction, notes, render_jpeg(step)))
+        notes = [*["Optional."] * step.is_optional, *map(str, own), *_include_notes(steps, at)]
+        entries.append(Entry(at + 1, step, list(map(_one_line, notes))))
     count = f"{len(entries)} step{'' if len(entries) == 1 else 's'}"
     byline = " · ".join(filter(None, [site.name if site else "", count, edition]))
-    title = " ".join(_clean(version.title).split())
-    result = render_jpeg(version.result) if version.result else None
+    blocks = [
+        each
+        for each in (*version.document.blocks, *from_plain(_start(version)).blocks)
+        if each != Paragraph()
+    ]
     return Handout(
-        title, _clean(version.description), _clean(byline), entries, _clean(_start(version)), result
+        _one_line(version.title), _clean(TextDocument.of(blocks)), _one_line(byline), entries, version.result
     )
+
+
+def _require_few(steps: Iterable[object]) -> None:
+    if len(list(steps)) > limits.RUN_STEPS:
+        raise Conflict(f"With the procedures that it includes, it has more than {limits.RUN_STEPS:,} steps.")
 
 
 def _start(version: Version) -> str:
@@ -88,15 +142,9 @@ def _include_notes(steps: Sequence[Step], at: int) -> Iterator[str]:
             yield f"That is step {end}." if end == at + 2 else f"That is steps {at + 2} to {end}."
 
 
-def split_names(sentence: str) -> list[str]:
-    """Split a sentence so that the parts at odd indexes are quoted names, to be shown in bold."""
-    return re.split(r"“([^“”\s](?:[^“”\n]*[^“”\s])?)”", sentence)
+def _clean(document: TextDocument) -> TextDocument:
+    return add_implied(map_texts(document, lambda text: _CONTROL.sub("", text)))
 
 
-def is_right_to_left(text: str) -> bool:
-    directions = (unicodedata.bidirectional(char) for char in text)
-    return next((each != "L" for each in directions if each in ("L", "R", "AL")), False)
-
-
-def _clean(text: str) -> str:
-    return _CONTROL.sub("", "\n".join(text.splitlines()))
+def _one_line(text: str) -> str:
+    return _CONTROL.sub("", " ".join(text.split()))

@@ -1,41 +1,63 @@
 import re
+import textwrap
+from collections.abc import Iterator
 from urllib.parse import quote
 
-from procedures.exports.handout import Handout, split_names
+from composer.text.documents import Block, Heading, Text
+from composer.text.plain import from_plain
+from composer.text.rendering import to_markdown
+from procedures.exports.handout import RESULT, Booklet, Handout
+from recorder.images import Picture
 
-# Characters that some Markdown dialect reads as markup, anywhere or at the start of a line.
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#{}]|^[-+=:]|(?<=\d)[.)](?= |$)|:(?=//)|@", re.MULTILINE)
 
-
-def write(handout: Handout, folder: str) -> tuple[str, dict[str, bytes]]:
+def write(booklet: Booklet, folder: str) -> tuple[str, dict[str, bytes]]:
     """Return the Markdown, and its images by their relative paths."""
-    blocks = [f"# {_escape(handout.title)}", _escape(handout.description), _escape(handout.byline)]
-    blocks.append(_escape(handout.start))
-    images = {}
-    for entry in handout.entries:
-        blocks.append(entry.heading and f"## {_escape(entry.heading)}")
-        paragraphs = [_format_instruction(entry.instruction), *map(_escape, entry.notes)]
-        if entry.jpeg:
-            images[path := f"{folder}/step-{entry.number}.jpg"] = entry.jpeg
-            paragraphs.append(f"![Step {entry.number}]({quote(path)})")
-        marker = f"{entry.number}. "
-        lines = "\n\n".join(paragraphs).split("\n")
-        blocks.append(marker + "\n".join(line and " " * len(marker) + line for line in lines).lstrip())
-    if handout.result:
-        images[path := f"{folder}/result.jpg"] = handout.result
-        blocks.append(f"![The result]({quote(path)})")
+    images, blocks = dict[str, bytes](), list[str]()
+    if logo := booklet.brand.logo_png:
+        blocks.append(_image(Picture(logo, "png", 0, 0), "Logo", f"{folder}/logo", images))
+    if booklet.is_collection:
+        blocks.append(_heading(booklet.title, 1))
+    for at, part in enumerate(booklet.parts, 1):
+        prefix = f"{folder}/{at}-" if booklet.is_collection else f"{folder}/"
+        blocks += _guide(part, prefix, images) if isinstance(part, Handout) else [to_markdown(part.blocks)]
     return "\n\n".join(filter(None, blocks)) + "\n", images
 
 
-def _format_instruction(text: str) -> str:
-    """Escape an instruction, and put quoted names in bold where every Markdown parser would agree."""
-    parts = split_names(_escape(text))
-    for at in range(1, len(parts), 2):
-        is_plain = parts[at][0].isalnum() and parts[at][-1].isalnum() and all(parts[at - 1 : at + 2 : 2])
-        parts[at] = f"**{parts[at]}**" if is_plain else f"“{parts[at]}”"
-    return "".join(parts)
+def _guide(handout: Handout, prefix: str, images: dict[str, bytes]) -> Iterator[str]:
+    yield from (
+        _heading(handout.title, 1),
+        _paragraph(handout.byline),
+        to_markdown(handout.description.blocks),
+    )
+    # After a numbered list with the same mark, the steps would continue that list.
+    last_line = re.findall(r"(?m)^\S.*", to_markdown(handout.description.blocks))[-1:]
+    mark = ")" if any(re.match(r"\d+\.", each) for each in last_line) else "."
+    for entry in handout.entries:
+        yield entry.heading and _heading(entry.heading, 2)
+        paragraphs = [to_markdown(entry.document.blocks), *map(_paragraph, entry.notes)]
+        if entry.picture:
+            paragraphs.append(_image(entry.picture, entry.alt_text, f"{prefix}step-{entry.number}", images))
+        marker = f"{entry.number}{mark} "
+        yield (
+            marker
+            + textwrap.indent("\n\n".join(paragraphs), " " * len(marker), lambda line: line != "\n")[
+                len(marker) :
+            ]
+        )
+    if result := handout.result_picture:
+        yield from (f"{RESULT}:", _image(result, "The page after the last step", f"{prefix}result", images))
 
 
-def _escape(text: str) -> str:
-    lines = filter(None, map(str.strip, text.split("\n")))
-    return "\\\n".join(_MARKUP.sub(r"\\\g<0>", line) for line in lines)
+def _heading(text: str, level: int) -> str:
+    blocks: list[Block] = [Heading(type="heading", level=level, children=[Text(text=text)])]
+    return to_markdown(blocks)
+
+
+def _paragraph(text: str) -> str:
+    return to_markdown(from_plain(text).blocks)
+
+
+def _image(picture: Picture, alt_text: str, stem: str, images: dict[str, bytes]) -> str:
+    images[path := f"{stem}.{picture.format.replace('jpeg', 'jpg')}"] = picture.content
+    escaped = re.sub(r"[\\`*_~\[\]<&]", r"\\\g<0>", alt_text)
+    return f"![{escaped}]({quote(path)})"

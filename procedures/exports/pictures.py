@@ -1,38 +1,47 @@
-"""A step's screenshot as one JPEG, with its markup drawn and its cropped parts removed."""
+"""A step's screenshot as one picture, with its markup drawn and its cropped parts removed."""
 
 import math
-from collections.abc import Iterator
-from itertools import groupby
 
-from PIL import Image, ImageDraw, ImageFont, features
+from PIL import Image, ImageDraw
 
-from core.screen.framing import Framing
-from procedures.exports.fonts import FONTS, find_font, font_path, to_printable
+from core.screen.framing import Box, Framing, Markup
+from procedures.exports.typesetting import is_right_to_left, to_image
 from procedures.models import Step
-from recorder.images import open_rgb, to_bytes
+from recorder.images import Picture, open_rgb, to_bytes
 
-# Large enough to be sharp across a printed page.
-SIZE = (1600, 1600)
+# Large enough to be sharp across a printed page. A JPEG cannot be taller.
+SIZE = (1600, 65_000)
+# A picture with no marks is passed on as it is, if it is smaller than this.
+UNCHANGED_BYTES = 1_000_000
 ACCENT, INK = "#5b4bdb", "#d92d20"
 # Pillow's lines have hard edges, so arrows are drawn up to 4 times as large, on at most this many pixels.
 FINE_PIXELS = 16_000_000
 
 
-def render_jpeg(step: Step) -> bytes | None:
-    if not (step.screenshot and (framing := step.framing)):
+def render_picture(step: Step) -> Picture | None:
+    if not ((shot := step.screenshot) and (framing := step.framing)):
         return None
-    image = open_rgb(step.screenshot.content())
-    draw, (left, top, width, height) = ImageDraw.Draw(image), framing.view
-    _draw_marker(draw, framing)
+    is_unmarked = framing == Framing((0, 0, shot.width, shot.height), markup=Markup())
+    if is_unmarked and shot.content_type != "image/webp" and len(content := shot.content()) < UNCHANGED_BYTES:
+        return Picture(content, shot.content_type.removeprefix("image/"), shot.width, shot.height)
+    view = draw_markup(open_rgb(shot.content()), framing, framing.view)
+    view.thumbnail(SIZE)
+    return Picture(to_bytes(view), "jpeg", *view.size)
+
+
+def draw_markup(image: Image.Image, framing: Framing, part: Box) -> Image.Image:
+    """Return a part of the image, with the marker, the arrows and the captions."""
+    _draw_marker(ImageDraw.Draw(image), framing)
+    left, top, width, height = part
     view = image.crop((left, top, left + max(width, 1), top + max(height, 1)))
     if framing.arrows:
         for colour, stroke in (("white", framing.line + 4), (INK, framing.line)):
-            view.paste(colour, mask=_draw_arrow_mask(framing, view.size, stroke))
+            view.paste(colour, mask=_draw_arrow_mask(framing, part, stroke))
     for caption in framing.markup.captions:
-        x, y = caption.at
-        _draw_caption(ImageDraw.Draw(view), caption.text, (x - left, y - top), framing.letters)
-    view.thumbnail(SIZE)
-    return to_bytes(view)
+        (x, y), size, text = caption.at, framing.letters, " ".join(caption.text.split())
+        words = to_image("caption", text=text, size=size, colour=INK, rtl=is_right_to_left(text))
+        view.paste(words, (x - left - size // 2, y - top - size * 3 // 2), words)
+    return view
 
 
 def _draw_marker(draw: ImageDraw.ImageDraw, framing: Framing) -> None:
@@ -43,9 +52,10 @@ def _draw_marker(draw: ImageDraw.ImageDraw, framing: Framing) -> None:
             draw.rounded_rectangle(box, framing.corner_radius + margin, outline=colour, width=stroke)
 
 
-def _draw_arrow_mask(framing: Framing, size: tuple[int, int], stroke: int) -> Image.Image:
+def _draw_arrow_mask(framing: Framing, part: Box, stroke: int) -> Image.Image:
+    left, top, *size = part
     scale = max(1, min(4, math.isqrt(FINE_PIXELS // (size[0] * size[1]))))
-    mask, (left, top, *_) = Image.new("L", (size[0] * scale, size[1] * scale)), framing.view
+    mask = Image.new("L", (size[0] * scale, size[1] * scale))
     draw = ImageDraw.Draw(mask)
     for arrow in framing.arrows:
         points = [((x - left) * scale, (y - top) * scale) for x, y in arrow]
@@ -53,33 +63,3 @@ def _draw_arrow_mask(framing: Framing, size: tuple[int, int], stroke: int) -> Im
         for point in points:
             draw.circle(point, (stroke * scale - 1) / 2, 255)
     return mask.reduce(scale)
-
-
-def _draw_caption(draw: ImageDraw.ImageDraw, text: str, at: tuple[int, int], size: int) -> None:
-    """Draw outlined text. All outlines come first, or one would cover the end of the run before it."""
-    runs, can_shape = list(_runs(to_printable(" ".join(text.split())))), features.check("raqm")
-    for fill, stroke in (("white", max(2, size // 6)), (INK, size / 50)):
-        x = float(at[0])
-        for name, is_reversed, shown in runs:
-            font = ImageFont.truetype(font_path(name), size)
-            words, direction = (shown[::-1], "rtl") if is_reversed and can_shape else (shown, None)
-            draw.text(
-                (x, at[1]),
-                words,
-                fill,
-                font,
-                "ls",
-                direction=direction,
-                stroke_width=stroke,
-                stroke_fill=fill,
-            )
-            x += font.getlength(words, direction=direction)
-
-
-def _runs(text: str) -> Iterator[tuple[str, bool, str]]:
-    """Yield runs in visual order: the font, whether it reads right to left, and the characters."""
-    from fpdf.bidi import BidiParagraph  # Slow to import, and most steps have no caption.
-
-    chars = BidiParagraph(text).reorder_resolved_levels() if text else ()
-    for (name, level), run in groupby(chars, lambda each: (find_font(each.character), each.embedding_level)):
-        yield name or FONTS[0], level % 2 == 1, "".join(each.character for each in run)

@@ -1,63 +1,102 @@
+"""The Word export: the page, the styles and the steps. `word_text` writes formatted text."""
+
 import io
 
 import docx
 from docx.document import Document
-from docx.oxml import OxmlElement
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml.ns import qn
 from docx.shared import Cm, Emu, Pt, RGBColor
-from docx.text.paragraph import Paragraph
+from docx.text.run import Run
 
-from procedures.exports.handout import Handout, is_right_to_left, split_names
+from composer.text.elements import to_elements
+from procedures.exports.handout import RESULT, Booklet, Handout
+from procedures.exports.word_text import CODE, CODE_BLOCK, LINK, TextWriter, add_property
+from recorder.images import Picture
 
-MUTED = RGBColor(0x5F, 0x5F, 0x6E)
-PICTURE = Cm(14), Cm(11)
+DETAIL = "Detail"
+WIDTH, USUAL_HEIGHT, TALL_HEIGHT = Cm(15.5), Cm(9.5), Cm(21)
+# The size of a pixel on a screen, and the least at which a page's text can still be read in print.
+PIXEL, LEAST_PIXEL = Cm(2.54 / 96), Cm(0.015)
+CALLOUTS = {"warning": "FFF0D1", "tip": "E2F6E9", "note": "F3F3F6"}
 
 
-def write(handout: Handout) -> bytes:
-    document = docx.Document()
-    properties = document.core_properties
-    properties.title, properties.author, properties.comments = handout.title, "", ""
-    _add_paragraph(document, [handout.title], "Title")
-    if handout.description:
-        _add_paragraph(document, [handout.description], "Normal")
-    _mute(_add_paragraph(document, [handout.byline], "Normal"))
-    if handout.start:
-        _add_paragraph(document, [handout.start], "Normal")
-    for entry in handout.entries:
-        if entry.heading:
-            _add_paragraph(document, [entry.heading], "Heading 2")
-        step = _add_paragraph(document, split_names(entry.instruction), "List Number")
-        step.paragraph_format.space_before = Pt(12)
-        notes = [_mute(_add_paragraph(document, [note], "List Continue")) for note in entry.notes]
-        if entry.jpeg:
-            for paragraph in (step, *notes):
-                paragraph.paragraph_format.keep_with_next = True
-            _add_picture(document, entry.jpeg)
-    if handout.result:
-        _add_paragraph(document, ["The result:"], "Normal").paragraph_format.keep_with_next = True
-        _add_picture(document, handout.result)
-    output = io.BytesIO()
-    document.save(output)
+def write(booklet: Booklet) -> bytes:
+    writer = TextWriter(document := _create_document(booklet), booklet.brand.accent)
+    if booklet.is_collection:
+        writer.add_paragraph([booklet.title], "Title")
+    for part in booklet.parts:
+        if isinstance(part, Handout):
+            _add_guide(writer, part, "Heading 1" if booklet.is_collection else "Title")
+        else:
+            writer.add_blocks(to_elements(part))
+    document.save(output := io.BytesIO())
     return output.getvalue()
 
 
-def _add_picture(document: Document, jpeg: bytes) -> None:
-    picture = _add_paragraph(document, [], "List Continue").add_run().add_picture(io.BytesIO(jpeg))
-    scale = min(PICTURE[0] / picture.width, PICTURE[1] / picture.height, 1)
-    picture.width, picture.height = Emu(round(picture.width * scale)), Emu(round(picture.height * scale))
+def _create_document(booklet: Booklet) -> Document:
+    document, accent = docx.Document(), RGBColor.from_string(booklet.brand.accent[1:])
+    properties, section, styles = document.core_properties, document.sections[0], document.styles
+    properties.title, properties.author, properties.comments = booklet.title, "", ""
+    section.page_width, section.page_height = Cm(21), Cm(29.7)
+    section.left_margin = section.right_margin = Cm(2.2)
+    if logo := booklet.brand.logo_png:
+        _insert_picture(section.header.paragraphs[0].add_run(), logo, "Logo", None, Emu(Cm(1)))
+    styles["Normal"].font.name, styles["Normal"].paragraph_format.space_after = "Calibri", Pt(5)
+    for name in ("Title", "Heading 1", "Heading 2", "Heading 3", "Heading 4"):
+        styles[name].font.color.rgb, styles[name].font.bold = RGBColor(0x1B, 0x1B, 0x22), True
+    for border in styles["Title"].element.iter(qn("w:bottom")):
+        border.attrib.pop(qn("w:themeColor"), None)
+        border.set(qn("w:color"), str(accent))
+    styles["Heading 2"].paragraph_format.space_before, styles["Quote"].font.italic = Pt(20), False
+    link = styles.add_style(LINK, WD_STYLE_TYPE.CHARACTER).font
+    link.color.rgb, link.underline = accent, True
+    detail = styles.add_style(DETAIL, WD_STYLE_TYPE.PARAGRAPH)
+    detail.base_style, detail.font.color.rgb, detail.font.size = (
+        styles["Normal"],
+        RGBColor(0x5F, 0x5F, 0x6E),
+        Pt(9.5),
+    )
+    for name, kind in ((CODE, WD_STYLE_TYPE.CHARACTER), (CODE_BLOCK, WD_STYLE_TYPE.PARAGRAPH)):
+        font = styles.add_style(name, kind).font
+        font.name, font.size = "Courier New", Pt(9.5)
+    styles[CODE_BLOCK].base_style = styles["Normal"]
+    return document
 
 
-def _add_paragraph(document: Document, parts: list[str], style: str) -> Paragraph:
-    """Add a paragraph, with the parts at odd indexes in bold."""
-    paragraph = document.add_paragraph(style=style)
-    if is_right_to_left("".join(parts)):
-        paragraph.paragraph_format.element.get_or_add_pPr().append(OxmlElement("w:bidi"))
-    for at, part in enumerate(parts):
-        run = paragraph.add_run(part)
-        run.bold, run.font.rtl = bool(at % 2) or None, is_right_to_left(part) or None
-    return paragraph
+def _add_guide(writer: TextWriter, handout: Handout, title_style: str) -> None:
+    writer.add_paragraph([handout.title], title_style)
+    writer.add_paragraph([handout.byline], DETAIL)
+    writer.add_blocks(to_elements(handout.description))
+    numbering = writer.add_numbering(0, start=1, is_of_steps=True)
+    for entry in handout.entries:
+        if entry.heading:
+            writer.add_paragraph([entry.heading], "Heading 2")
+        paragraphs = writer.add_item(to_elements(entry.document), numbering, 0)
+        paragraphs[0].paragraph_format.space_before = Pt(14)
+        for paragraph in paragraphs if entry.step.kind in CALLOUTS else ():
+            add_property(paragraph, "shd", val="clear", fill=CALLOUTS[entry.step.kind])
+        paragraphs += [writer.add_paragraph([note], DETAIL, 1) for note in entry.notes]
+        if entry.picture:
+            for paragraph in paragraphs[-3:]:
+                paragraph.paragraph_format.keep_with_next = True
+            _add_picture(writer, entry.picture, entry.alt_text, 1)
+    if result := handout.result_picture:
+        layout = writer.add_paragraph([f"{RESULT}:"]).paragraph_format
+        layout.keep_with_next, layout.space_before = True, Pt(14)
+        _add_picture(writer, result, "The page after the last step", 0)
 
 
-def _mute(paragraph: Paragraph) -> Paragraph:
-    for run in paragraph.runs:
-        run.font.color.rgb, run.font.size = MUTED, Pt(9.5)
-    return paragraph
+def _add_picture(writer: TextWriter, picture: Picture, alt_text: str, depth: int) -> None:
+    least = min(LEAST_PIXEL, TALL_HEIGHT / picture.height)
+    scale = min(WIDTH / picture.width, PIXEL, max(USUAL_HEIGHT / picture.height, least))
+    size = (Emu(max(round(each * scale), 1)) for each in (picture.width, picture.height))
+    run = writer.add_paragraph([], depth=depth).add_run()
+    _insert_picture(run, picture.content, alt_text, *size)
+
+
+def _insert_picture(run: Run, content: bytes, alt_text: str, width: Emu | None, height: Emu | None) -> None:
+    run.add_picture(io.BytesIO(content), width, height)
+    next(run.element.iter(qn("wp:docPr"))).set("descr", alt_text)
+    # LibreOffice would leave a gap at each side.
+    next(run.element.iter(qn("wp:inline"))).attrib.update({"distL": "0", "distR": "0"})

@@ -4,12 +4,12 @@ import io
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, Any
 from urllib.parse import unquote
 
 from core import limits
@@ -20,12 +20,16 @@ from infra.text_files import decode
 from infra.zips import Zip, normalise_path
 from procedures import bundles
 from procedures.bundles import Bundle
-from procedures.imports import documents, recorder, tables, word
-from procedures.imports.guides import TOO_MANY, Files, NoGuide, no_files
+from procedures.imports import markdown, pages, pdf, plain_text, recorder, sheets, word
+from procedures.imports.guides import BundleBuilder
+from procedures.imports.outlines import TOO_MANY, Reading
+from procedures.imports.sources import Files, NoGuide, no_files
+from procedures.imports.steps import find_readings
 
 MARKDOWN, HTML, TABLES = (".md", ".markdown"), (".html", ".htm"), (".csv", ".tsv")
-TEXTS = (*MARKDOWN, ".txt", *HTML, *TABLES)
-GUIDES = (*TEXTS, ".json", ".docx", ".zip")
+SINGLE_FILE_PAGES = (".mht", ".mhtml")
+TEXTS = (*MARKDOWN, ".txt", *HTML, *SINGLE_FILE_PAGES, *TABLES)
+GUIDES = (*TEXTS, ".json", ".docx", ".xlsx", ".pdf", ".zip")
 _SYSTEM_FILE = re.compile(r"(^|/)(\.|~\$|__macosx/)|thumbs\.db$")
 LISTED_SKIPS = 20
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg")
@@ -34,9 +38,13 @@ PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg")
 class Reader:
     """A reader of uploads. All that it unpacks counts against one limit, however archives are nested."""
 
-    def __init__(self, on_guide: Callable[[Bundle], Bundle]) -> None:
-        """`on_guide` is called with each guide as soon as it is read, and returns the bundle to keep."""
+    def __init__(self, on_guide: Callable[[Bundle], Bundle], answers: Mapping[str, str] = {}) -> None:
+        """`on_guide` is called with each guide as soon as it is read, and returns the bundle to keep.
+
+        `answers` choose a reading for the files that an earlier pass had `questions` about.
+        """
         self.room, self.count, self._on_guide = limits.GUIDES_BYTES, 0, on_guide
+        self.answers, self.questions = answers, list[dict[str, Any]]()
 
     def read(self, file: IO[bytes], name: str, files: Files = no_files, depth: int = 0) -> list[Bundle]:
         path = PurePosixPath(name.replace("\\", "/"))
@@ -48,12 +56,17 @@ class Reader:
             archive.require_safe_paths()
             with _prefix_errors(name):
                 if "word/document.xml" in archive.entries:
-                    return self._accept([word.read(archive, title)])
+                    return self._choose(name, find_readings(word.read(archive, title)))
+                if "xl/workbook.xml" in archive.entries:
+                    archive.require_few_tags(limits.WORD_TAGS)
+                    return self._choose(name, sheets.read_workbook(file, title, files, is_chosen=not depth))
                 return self._read_zip(archive, depth)
         file.seek(0)
         with _prefix_errors(name):
             if suffix not in GUIDES:
                 raise Invalid(f"Its name has to end in one of: {', '.join(GUIDES)}.")
+            if suffix == ".pdf":
+                return self._choose(name, find_readings(pdf.read(file, title)))
             if suffix not in (".json", *TEXTS):
                 raise Invalid("It is damaged.")
             content = file.read(limits.BODY_BYTES + 1)
@@ -61,7 +74,26 @@ class Reader:
                 raise TooLarge(f"It is larger than {limits.BODY_BYTES // limits.MB} MB.")
             if suffix == ".json":
                 return self._accept([_read_flow(content, title)])
-            return self._accept(_read_text(content, suffix, title, files))
+            return self._choose(name, _read_text(content, suffix, title, files, is_chosen=not depth))
+
+    def _choose(self, name: str, readings: list[Reading]) -> list[Bundle]:
+        """Take the likeliest reading, unless someone has chosen another."""
+        question = str(len(self.questions))
+        chosen = next((each for each in readings if each.key == self.answers.get(question)), readings[0])
+        if readings[1:]:
+            options = [
+                {
+                    "id": each.key,
+                    "label": each.label,
+                    "guides": len(each.outlines),
+                    "steps": sum(len(one.steps) for one in each.outlines),
+                }
+                for each in readings
+            ]
+            self.questions.append({"id": question, "name": name, "chosen": chosen.key, "options": options})
+        if not chosen.outlines:
+            raise NoGuide("There is no step in it.")
+        return [bundle for each in chosen.outlines for bundle in self._accept([BundleBuilder(each).build()])]
 
     def _accept(self, found: list[Bundle]) -> list[Bundle]:
         self.count += len(found)
@@ -118,23 +150,26 @@ def _read_flow(content: bytes, title: str) -> Bundle:
     return recorder.read(data, title)
 
 
-def _read_text(content: bytes, suffix: str, title: str, files: Files) -> list[Bundle]:
+def _read_text(content: bytes, suffix: str, title: str, files: Files, *, is_chosen: bool) -> list[Reading]:
+    if suffix in SINGLE_FILE_PAGES:
+        content, files = pages.unpack(content)
     text, notes = decode(content)
     marks = sum(map(text.count, "*_`[")) // 2 if suffix in MARKDOWN else 0
     if max(text.count("\n"), text.count("<") - text.count("</") + marks) > limits.GUIDE_TAGS:
         raise TooLarge(f"It has more than {limits.GUIDE_TAGS:,} lines or tags. Split it.")
     if suffix in TABLES:
-        found = tables.read(text, title, files)
+        readings = sheets.read_text(text, title, files, is_chosen=is_chosen)
     elif suffix == ".txt":
-        found = [documents.read_text(text, title)]
+        readings = find_readings(plain_text.read(text, title))
     else:
-        found = [(documents.read_html if suffix in HTML else documents.read_markdown)(text, title, files)]
-    found[0].notes += notes
-    return found
+        readings = find_readings((markdown if suffix in MARKDOWN else pages).read(text, title, files))
+    for outline in (each for reading in readings for each in reading.outlines[:1]):
+        outline.source.notes += notes
+    return readings
 
 
 def _name_folders(names: list[str]) -> dict[str, str]:
-    """Return each file's library folder. Library folders do not nest, so a path becomes one name."""
+    """Return the path of each file's folder in the library."""
     paths = {name: PurePosixPath(name.replace("\\", "/")) for name in names}
     sizes = Counter(each.parent for each in paths.values())
     places = {}
@@ -146,7 +181,7 @@ def _name_folders(names: list[str]) -> dict[str, str]:
         places = {name: each[1:] for name, each in places.items()}
     # Notion ends every name with an id.
     return {
-        name: shorten(re.sub(r" [\da-f]{32}\b", "", " / ".join(each)), 100) for name, each in places.items()
+        name: shorten(re.sub(r" [\da-f]{32}\b", "", " / ".join(each)), 800) for name, each in places.items()
     }
 
 

@@ -1,15 +1,26 @@
-"""Clean-up of an HTML page before import: drop the site's layout, and turn tables of steps into lists."""
+"""Reads an HTML page, without the layout of the site that it was saved from."""
 
+import email
+import email.policy
 import re
+from typing import Any
 
 from bs4 import BeautifulSoup
 from bs4.element import Tag
 
+from composer.text.documents import Heading
 from core import limits
 from core.errors import TooLarge
-from procedures.imports.columns import NUMBERING, is_numbering, match_columns, normalise_headers
+from core.language.text import fold
+from procedures.imports.html import HEADINGS, Converter
+from procedures.imports.markers import find_number
+from procedures.imports.sources import Files, NoGuide, Source, says
 
-NOT_CONTENT = "script, style, template, noscript, svg, head, title"
+NOT_CONTENT = "script, style, template, noscript, svg, head, title, .mw-editsection"
+FLOATING = """
+    [style*="float:" i], [align=right], [align=left], .alignright, .alignleft, .tright, .tleft,
+    .mw-halign-right, .mw-halign-left, figure[typeof*=Thumb]
+"""
 EMBEDDED = "iframe, video, audio, object, embed"
 BOILERPLATE = "nav, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search]"
 _BOILERPLATE_NAME = re.compile(
@@ -28,7 +39,47 @@ class ShallowSoup(BeautifulSoup):
         super().pushTag(tag)
 
 
-def extract_content(soup: BeautifulSoup, notes: list[str]) -> Tag:
+def read(html: str, name: str, files: Files) -> Source:
+    soup = ShallowSoup(html, "lxml")
+    title = " ".join(soup.title.get_text().split()) if soup.title else ""
+    source, styles = Source(title or name, files), _class_styles(soup)
+    blocks = Converter(source, styles).blocks(_extract_content(soup, source.notes))
+    start = next((at for at, each in enumerate(blocks) if isinstance(each, Heading) and each.level == 1), 0)
+    heading = says(blocks[start : start + 1])
+    if says(blocks[:start]) and fold(heading) in fold(title) and not find_number(heading):
+        source.notes.append("What stood above the guide’s title was left out.")
+        blocks = blocks[start:]
+    source.blocks = blocks
+    return source
+
+
+def unpack(content: bytes) -> tuple[bytes, Files]:
+    """Return the page and the pictures of an MHTML file, which is a page saved as a single file."""
+    message: Any = email.message_from_bytes(content, policy=email.policy.default)
+    if (page := message.get_body(["html"])) is None:
+        raise NoGuide("There is no page in it.")
+    parts = {str(each["Content-Location"]): each for each in message.walk() if each["Content-Location"]}
+
+    def picture(address: str) -> Any:
+        found = (
+            each for location, each in parts.items() if f"/{location}".endswith(f"/{address.lstrip('./')}")
+        )
+        return next((each.get_payload(decode=True) for each in found), None)
+
+    return page.get_payload(decode=True), picture
+
+
+def _class_styles(soup: BeautifulSoup) -> dict[str, str]:
+    """Return the styles of single classes, by which word processors mark bold or struck words."""
+    rules = (rule.partition("{") for each in soup.select("style") for rule in each.get_text().split("}"))
+    return {
+        name[1]: style
+        for selector, _, style in rules
+        if (name := re.fullmatch(r"\s*\.([\w-]+)\s*", selector))
+    }
+
+
+def _extract_content(soup: BeautifulSoup, notes: list[str]) -> Tag:
     """Return the guide's part of a page, and add a note for each kind of thing that is left out."""
     if soup.select(EMBEDDED):
         notes.append("A video or an embedded page was left out.")
@@ -38,11 +89,37 @@ def extract_content(soup: BeautifulSoup, notes: list[str]) -> Tag:
     root = _drop_boilerplate(soup)
     if len("".join(root.stripped_strings)) < whole:
         notes.append("The menus, header and footer around the guide were left out.")
-    is_numbered = root.find("ol") is not None
-    for table in root.select("table"):
-        if not table.find("table") and not _convert_to_list(soup, table, is_numbered):
-            _join_cells(table)
+    for each in root.select(", ".join(f"{name} :has(> a), {name} > a[href^='#']" for name in HEADINGS)):
+        # A link beside a heading's own words edits it, or copies its address.
+        if not re.search(r"\w", each.get_text()) or re.fullmatch(r"\s*\[.*\]\s*", each.get_text(), re.DOTALL):
+            each.extract()
+    _lift_floating_pictures(root)
+    _nest_flat_lists(root)
     return root
+
+
+def _lift_floating_pictures(root: Tag) -> None:
+    """Move a picture that floats beside a text to after that text, which is where a step's picture goes."""
+    for each in reversed(root.select(FLOATING)):
+        beside = each.find_next_sibling(("p", "ol", "ul", *HEADINGS))
+        if (
+            (each.name == "img" or each.img)
+            and beside
+            and beside.name not in HEADINGS
+            and not each.find_parent(("li", "p"))
+        ):
+            (beside.li or beside).append(each)
+
+
+def _nest_flat_lists(root: Tag) -> None:
+    """Google Docs saves a sub-list after its list, with its level in a class."""
+    items: dict[int, Tag] = {}
+    for each in root.select("ol[class*=lst-kix], ul[class*=lst-kix]"):
+        found = re.search(r"lst-kix\S*-(\d)\b", " ".join(map(str, each.get_attribute_list("class"))))
+        if found and (own := each.find_all("li")):
+            if above := items.get(int(found[1]) - 1):
+                above.append(each)
+            items[int(found[1])] = own[-1]
 
 
 def _drop_boilerplate(soup: BeautifulSoup) -> Tag:
@@ -79,47 +156,3 @@ def _drop_unless_a_wrapper(tag: Tag) -> None:
 
 def _is_a_banner(tag: Tag | None) -> bool:
     return tag is not None and tag.name == "header" and not tag.find_parent(("main", "article", "section"))
-
-
-def _convert_to_list(soup: BeautifulSoup, table: Tag, is_numbered: bool) -> bool:
-    """Replace a table of steps with a numbered list, and return whether it was one.
-
-    If the guide already has a numbered list, a table needs a header that names steps or instructions.
-    """
-    rows = [cells for row in table.select("tr") if (cells := row.find_all(("td", "th"), recursive=False))]
-    texts = [[cell.get_text(" ", strip=True) for cell in row] for row in rows]
-    if len(rows) < 2 or table.find_parent("li"):
-        return False
-    has_header = not texts[0][0].rstrip(".)").isdecimal()
-    header, labels = (normalise_headers(texts[0]), texts[0]) if has_header else ([], [])
-    rows, texts = rows[has_header:], texts[has_header:]
-    counts = [row[0].rstrip(".)") for row in texts[:3]] == ["1", "2", "3"][: len(texts)]
-    at = match_columns(header, texts).get("instruction", 1 if counts and len(texts[0]) > 1 else None)
-    if at is None:
-        return False
-    is_of_steps = any(each.startswith(("step", "instruction")) for each in header)
-    if not is_of_steps and (is_numbered or not (counts or header[at] not in ("text", "description"))):
-        return False
-    numbers = {0} if counts else set()
-    numbers |= {each for each, name in enumerate(header) if name in NUMBERING and is_numbering(texts, each)}
-    steps = soup.new_tag("ol")
-    for row in rows:
-        if len(row) <= at:
-            steps.append(soup.new_tag("h3", string=row[-1].get_text(" ", strip=True)))
-            continue
-        steps.append(item := soup.new_tag("li"))
-        for column in sorted(set(range(len(row))) - numbers, key=lambda each: (each != at, each)):
-            cell = row[column]
-            if column != at and column < len(labels) and labels[column] and cell.get_text().strip():
-                (cell.p or cell).insert(0, f"{labels[column]}: ")
-            cell.name = "div"
-            item.append(cell)
-    table.replace_with(steps)
-    return True
-
-
-def _join_cells(table: Tag) -> None:
-    """Unwrap the paragraph that Word puts in every cell, so that a row reads as one line."""
-    for cell in table.select("td, th"):
-        if len(paragraphs := cell.select("p")) == 1:
-            paragraphs[0].unwrap()

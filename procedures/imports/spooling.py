@@ -1,36 +1,67 @@
 """The part of an import that runs in an isolated process. Results go to files, to save memory."""
 
 import pickle
+import posixpath
 import shutil
 import tempfile
+import unicodedata
 import zipfile
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from core import limits
-from core.errors import Invalid
+from core.errors import Invalid, TooLarge
+from infra.zips import normalise_path
 from procedures.bundles import Bundle, picture_path
-from procedures.imports.files import Reader
-from procedures.imports.guides import TOO_MANY
+from procedures.imports.files import PICTURES, Reader
+from procedures.imports.outlines import TOO_MANY
+from procedures.imports.sources import Files
 
 UPLOADS = "uploads.zip"
 
 
-def spool(folder: Path) -> list[tuple[str, Path]]:
-    """Read the folder's uploads. Return each guide's upload name and the file with its pickled bundle."""
+class Spooled(NamedTuple):
+    bundles: list[tuple[str, Path]]
+    """Each guide's upload name, and the file with its pickled bundle."""
+    questions: list[dict[str, Any]]
+
+
+def spool(folder: Path, answers: Mapping[str, str]) -> Spooled:
+    """Read the folder's uploads. Pictures among them are there for the guides."""
     (folder / "screenshots").mkdir()
-    reader, found = Reader(lambda bundle: _spool_pictures(bundle, folder)), list[tuple[str, Path]]()
+    reader, found = Reader(lambda bundle: _spool_pictures(bundle, folder), answers), list[tuple[str, Path]]()
     with zipfile.ZipFile(folder / UPLOADS) as uploads:
-        for entry in uploads.infolist():
-            name = entry.filename.partition("/")[2]
+        entries = [(each.filename.partition("/")[2], each) for each in uploads.infolist()]
+        pictures = [each for each in entries if each[0].lower().endswith(PICTURES)]
+        for name, entry in [each for each in entries if each not in pictures] or entries:
             with uploads.open(entry) as packed, tempfile.TemporaryFile(dir=folder) as file:
                 shutil.copyfileobj(packed, file)
-                for bundle in reader.read(file, name):
+                for bundle in reader.read(file, name, _by_file_name(uploads, pictures)):
                     (path := folder / f"{len(found)}.pickle").write_bytes(pickle.dumps(bundle))
                     found.append((name, path))
     if not 0 < len(found) <= limits.GUIDES_AN_IMPORT:
         raise Invalid(TOO_MANY)
-    return found
+    return Spooled(found, reader.questions)
+
+
+def _by_file_name(uploads: zipfile.ZipFile, pictures: list[tuple[str, zipfile.ZipInfo]]) -> Files:
+    """Find pictures by their names alone, since a browser sends no folders."""
+    asked: dict[str, str] = {}
+
+    def read(address: str) -> bytes | None:
+        path = normalise_path(unicodedata.normalize("NFC", unquote(address.partition("?")[0])))
+        name = posixpath.basename(path)
+        same = [each for own, each in pictures if unicodedata.normalize("NFC", own).casefold() == name]
+        if same[1:] or (same and asked.setdefault(name, path) != path):
+            raise Invalid("Several pictures have its name. Zip the guide with its folders.")
+        if same and same[0].file_size > limits.IMAGE_BYTES:
+            raise TooLarge(f"It is larger than {limits.IMAGE_BYTES // limits.MB} MB.")
+        return uploads.read(same[0]) if same else None
+
+    return read
 
 
 def _spool_pictures(bundle: Bundle, folder: Path) -> Bundle:

@@ -1,4 +1,4 @@
-"""Import of a Word document, by converting it to HTML with each picture cropped as Word shows it."""
+"""Reads a Word document. Mammoth converts its text, and each picture is cropped as Word shows it."""
 
 import io
 import posixpath
@@ -9,23 +9,31 @@ from typing import Any
 from xml.dom.minidom import Element, parseString
 
 import mammoth
+from bs4 import BeautifulSoup
+from bs4.element import Tag
 
+from composer.text.documents import Block, Code, Paragraph, Quote
 from core import limits
 from core.errors import Invalid, Refusal
 from infra.zips import Zip, normalise_path
-from procedures.bundles import Bundle
+from procedures.imports.contents import CONTENTS, is_a_label
 from procedures.imports.crops import Crop
-from procedures.imports.documents import read_html
+from procedures.imports.html import Converter, heading, read_code
+from procedures.imports.lines import Line, nest
+from procedures.imports.sources import Source
+from procedures.imports.word_paragraphs import BODY, BOOKMARK, CODE_STYLE, Layout, LayoutReader
 from recorder.images import FORMATS, read_picture
 
 _SIDES = ("left", "top", "right", "bottom")
-STYLES = "p[style-name='Title'] => h1:fresh\np[style-name='List Number'] => ol > li:fresh"
+STYLES = f"p => p:fresh\nr.{CODE_STYLE} => code"
+# The export's style, in which each paragraph is a whole block of code.
+CODE_BLOCK = "code block"
 SHAPES = "Shapes were left out. If one covered a part of a picture, blur that part again."
 # Matches the XML of a picture that is cropped, rotated or flipped.
 _EDITED = re.compile(rb"srcRect\s[^>]*=|\s(?:rot|flip[HV]|crop(?:left|top|right|bottom))=|prst=.ellipse")
 
 
-def read(archive: Zip, name: str) -> Bundle:
+def read(archive: Zip, name: str) -> Source:
     archive.require_few_tags(limits.WORD_TAGS)
     pictures: dict[str, bytes] = {}
 
@@ -39,6 +47,7 @@ def read(archive: Zip, name: str) -> Bundle:
         parts = {path: archive.read(path, limits.GUIDES_BYTES) for path in xml_paths}
         for path in [each for each in parts if _EDITED.search(parts[each])]:
             _apply_crops(archive, parts, path)
+        parts[BODY], layouts = LayoutReader(parts).mark_up()
         html = mammoth.convert_to_html(
             _rezip(archive, parts),
             style_map=STYLES,
@@ -47,10 +56,62 @@ def read(archive: Zip, name: str) -> Bundle:
         ).value
     except Exception:  # Mammoth passes on whatever its parsers raise.
         raise Invalid("It is damaged, or is no Word document.") from None
-    bundle = read_html(html, name, pictures.get)
-    if pictures and re.search(rb"<(?:wps:wsp|v:rect)\b", parts["word/document.xml"]):
-        bundle.notes.append(SHAPES)
-    return bundle
+    source = Source(name, pictures.get)
+    source.blocks = nest(_read_lines(BeautifulSoup(html, "lxml"), layouts, source))
+    if pictures and re.search(rb"<(?:wps:wsp|v:rect)\b", parts[BODY]):
+        source.notes.append(SHAPES)
+    return source
+
+
+def _read_lines(soup: BeautifulSoup, layouts: list[Layout], source: Source) -> list[Line]:
+    for at, footnote in enumerate(soup.select("body > ol > li"), 1):
+        footnote.select("a[href^='#']")[-1].extract()
+        (footnote.p or footnote).insert(0, f"[{at}] ")
+    # Only a single first-level heading can be the title.
+    shift = any(each.style == "title" for each in layouts) or sum(each.level == 1 for each in layouts) > 1
+    converter, lines, before = Converter(source), list[Line](), Layout()
+    for tag in soup.select("body > p, body > table, body > ol > li"):
+        bookmark = tag.select_one(f"a[id^={BOOKMARK}]")
+        index = str(bookmark["id"]).removeprefix(BOOKMARK) if bookmark else ""
+        layout = layouts[int(index)] if index.isdecimal() and int(index) < len(layouts) else Layout()
+        if tag.name == "table":
+            layout = Layout(indent=layout.table_indent)
+        if re.fullmatch(r"toc ?\d|toc ?heading|table of figures", layout.style):
+            source.notes.append(CONTENTS)
+            if (
+                lines
+                and not before.level
+                and not before.style.startswith(("toc", "title"))
+                and is_a_label(lines[-1].block)
+            ):
+                lines.pop()
+        else:
+            for block in _read_blocks(tag, layout, converter, shift):
+                _add_line(lines, block, layout, before)
+        before = layout
+    return lines
+
+
+def _read_blocks(tag: Tag, layout: Layout, converter: Converter, shift: int) -> list[Block]:
+    if layout.is_code:
+        return [read_code(tag)]
+    blocks = converter.blocks(tag.wrap(Tag(name="div")))
+    if layout.level or layout.style == "title":
+        return heading(blocks, min(layout.level + (shift and layout.level < 3), 6) if layout.level else 1)
+    if "quote" in layout.style and blocks and not layout.is_item:
+        return [Quote.model_construct(type="quote", blocks=blocks)]
+    return blocks or [Paragraph()] * layout.is_item
+
+
+def _add_line(lines: list[Line], block: Block, layout: Layout, before: Layout) -> None:
+    """Add a paragraph. One that goes on with the code or the quotation above joins that."""
+    last = lines[-1].block if lines and (before.indent == layout.indent or layout.is_code) else None
+    if isinstance(block, Code) and isinstance(last, Code) and before.is_code and layout.style != CODE_BLOCK:
+        lines[-1].block = last.replace(text=f"{last.text}\n{block.text}")
+    elif isinstance(block, Quote) and isinstance(last, Quote):
+        last.blocks.extend(block.blocks)
+    else:
+        lines.append(Line(block, layout.indent, layout.is_item, layout.number, layout.list_id))
 
 
 def _apply_crops(archive: Zip, parts: dict[str, bytes], path: str) -> None:

@@ -1,3 +1,4 @@
+from procedures.models.collections import Collection, CollectionItem, Enrolment
 from procedures.models.drafts import Edit, FormerStep, Review
 from procedures.models.folders import Folder, Tag
 from procedures.models.imports import GuideImport
@@ -5,13 +6,17 @@ from procedures.models.procedures import Procedure, Version
 from procedures.models.readers import Assignment, Comment, PublicLink
 from procedures.models.search import IndexTerm, SearchText
 from procedures.models.steps import WRITTEN_KINDS, Answer, Step
+from procedures.models.videos import Video
 
 __all__ = [
     "WRITTEN_KINDS",
     "Answer",
     "Assignment",
+    "Collection",
+    "CollectionItem",
     "Comment",
     "Edit",
+    "Enrolment",
     "Folder",
     "FormerStep",
     "GuideImport",
@@ -23,4 +28,5 @@ __all__ = [
     "Step",
     "Tag",
     "Version",
+    "Video",
 ]

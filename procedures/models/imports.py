@@ -18,6 +18,7 @@ class GuideImport(TeamOwned):
 
     class Status(models.TextChoices):
         READING = "reading"
+        PREVIEW = "preview", "Its procedures are hidden until someone confirms them"
         STORED = "stored", "Its procedures have appeared, and are being announced"
         DONE = "done"
         FAILED = "failed"
@@ -30,6 +31,9 @@ class GuideImport(TeamOwned):
     progress = models.PositiveSmallIntegerField(default=0, help_text="In percent.")
     problem = models.TextField(blank=True)
     problem_status = models.PositiveSmallIntegerField(default=400, help_text="As the API answers it.")
+    needs_confirming = models.BooleanField(default=False)
+    questions = models.JSONField(default=list, help_text="For each file that can be read in several ways.")
+    answers = models.JSONField(default=dict, help_text="The chosen way, by the question's id.")
     imported = models.JSONField(
         default=list, help_text="The ids of its procedures, without those they include."
     )

@@ -8,9 +8,11 @@ from django.db.models import Max, Q
 from django.urls import reverse
 from django.utils import timezone
 
+from composer.text.documents import TextDocument
 from core.documents import fingerprint_of
 from core.screen.bindings import Slot, inputs_by_step
 from infra.models import TeamOwned
+from procedures import rich_text
 from procedures.models.folders import Tag
 from procedures.models.steps import Step
 from recorder.models import RefinedWorkflow
@@ -141,6 +143,12 @@ class Version(TeamOwned):
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     title = models.CharField(max_length=200)
     description = models.TextField(blank=True)
+    rich_description = models.JSONField(
+        null=True,
+        blank=True,
+        editable=False,
+        help_text="The description as a document, if it has formatting.",
+    )
     phrases = models.TextField(blank=True, help_text="Other words in which people ask for it, one a line.")
     published_at = models.DateTimeField(null=True, blank=True)
     published_by = models.ForeignKey(
@@ -173,8 +181,14 @@ class Version(TeamOwned):
         return self.number is None
 
     @property
-    def details(self) -> dict[str, str]:
-        return {"title": self.title, "description": self.description, "phrases": self.phrases}
+    def document(self) -> TextDocument:
+        return rich_text.from_stored(self.description, self.rich_description)
+
+    @property
+    def details(self) -> dict[str, Any]:
+        # An approval is stored as a fingerprint, so the field that was added later counts only with a value.
+        added = {"rich_description": self.rich_description} if self.rich_description else {}
+        return {"title": self.title, "description": self.description, "phrases": self.phrases, **added}
 
     @property
     def details_fingerprint(self) -> str:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from infra.encryption import decrypt
 from infra.models import TeamOwned
+from procedures.models.collections import Collection
 from procedures.models.procedures import Procedure
 from teams.models import Membership, TeamQuerySet
 
@@ -78,13 +79,15 @@ class Assignment(TeamOwned):
         return bool(self.due_on and not self.completed_at and self.due_on < timezone.localdate())
 
 
-class PublicLinkQuerySet(ProcedurePartQuerySet["PublicLink"]):
+class PublicLinkQuerySet(TeamQuerySet["PublicLink"]):
     def visible_to(self, member: Membership) -> Self:
-        return super().visible_to(member) if member.can_edit else self.none()
+        is_shown = models.Q(procedure=None) | models.Q(procedure__in=Procedure.objects.visible_to(member))
+        return super().visible_to(member).filter(is_shown) if member.can_edit else self.none()
 
 
 class PublicLink(TeamOwned):
-    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="public_links")
+    procedure = models.ForeignKey(Procedure, models.CASCADE, null=True, related_name="public_links")
+    collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="public_links")
     digest = models.CharField(max_length=64, unique=True, editable=False, help_text="By which it is found.")
     encrypted_secret = models.TextField(editable=False, help_text="So that it can be copied again.")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
@@ -100,6 +103,12 @@ class PublicLink(TeamOwned):
 
     def get_absolute_url(self) -> str:
         return reverse("procedures:public", args=[self.secret])
+
+    @property
+    def subject(self) -> Procedure | Collection:
+        subject = self.procedure or self.collection
+        assert subject is not None
+        return subject
 
     @property
     def secret(self) -> str:

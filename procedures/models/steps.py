@@ -1,6 +1,6 @@
 import copy
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self, cast, get_args
 
@@ -8,10 +8,13 @@ from django.apps import apps
 from django.db import models
 
 from composer.models import Template
+from composer.text.documents import TextDocument
+from composer.text.plain import map_texts
 from core.conditions.types import Condition, TextShown, UrlMatches, read_conditions, required_app
 from core.documents import Document, fingerprint_of
 from core.effects.classifier import Access, Classification, StepFacts, classify
 from core.effects.recorded import StepEffects
+from core.language.text import shorten
 from core.screen.bindings import Binding, Record, Slot
 from core.screen.elements import Element
 from core.screen.events import MOVES, Event, EventType
@@ -19,13 +22,14 @@ from core.screen.framing import Framing, Markup, frame_target
 from core.screen.targets import Target
 from core.screen.urls import origin_of, url_matches, url_pattern, with_part, without_masked_parts
 from infra.models import TeamOwned
+from procedures import rich_text
 from procedures.compositions import Composition
 from recorder.models import Screenshot
 from teams.models import Membership, Site, TeamQuerySet
 
 _PLACE_FIELDS = ("id", "team_id", "created_at", "version_id", "position")
 # An approval is stored as a fingerprint, so a field that was added later counts only once it has a value.
-_ADDED_FIELDS = ("access", "result_screenshot_id")
+_ADDED_FIELDS = ("access", "result_screenshot_id", "rich_instruction", "alt_text")
 
 
 class Answer(Document):
@@ -60,6 +64,12 @@ class Step(TeamOwned):
     action = models.CharField(max_length=20, choices=[(name, name) for name in get_args(EventType)])
     heading = models.CharField(max_length=200, blank=True, help_text="Of the section that begins with it.")
     instruction = models.TextField()
+    rich_instruction = models.JSONField(
+        null=True,
+        blank=True,
+        editable=False,
+        help_text="The instruction as a document, if it has formatting.",
+    )
     example = models.TextField(
         blank=True, help_text="What was entered in the recording, shown as an example."
     )
@@ -101,6 +111,7 @@ class Step(TeamOwned):
         help_text="An editor's word, which overrules the evidence.",
     )
     screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, blank=True, related_name="+")
+    alt_text = models.TextField(blank=True, help_text="What its picture shows, for those who cannot see it.")
     result_screenshot = models.ForeignKey(
         Screenshot,
         models.RESTRICT,
@@ -128,6 +139,21 @@ class Step(TeamOwned):
     def words(self) -> str:
         """The instruction as it is shown outside a run, with its placeholders filled in."""
         return self.bound.filled(self.instruction, {})
+
+    @property
+    def document(self) -> TextDocument:
+        return rich_text.from_stored(self.instruction, self.rich_instruction)
+
+    def filled_document(self, values: Mapping[str, str]) -> TextDocument:
+        return map_texts(self.document, lambda text: self.bound.filled(text, values))
+
+    def reword(self, instruction: str) -> None:
+        """Set the instruction. The words that stay keep their formatting."""
+        self.instruction, self.rich_instruction = rich_text.reworded(self.rich_instruction, instruction)
+
+    @property
+    def picture_description(self) -> str:
+        return self.alt_text or f"Screenshot: {shorten(self.words, 200)}"
 
     @property
     def lead(self) -> str:
@@ -318,7 +344,7 @@ class Step(TeamOwned):
         step.includers = includers
         step.bound = self.bound.scoped(step.scope)
         for placeholder, slot in self.bound.placeholders.items():
-            step.instruction = step.instruction.replace(placeholder, slot.scoped(step.scope).placeholder)
+            step.reword(step.instruction.replace(placeholder, slot.scoped(step.scope).placeholder))
         return step
 
     def works_like(self, other: "Step") -> bool:

@@ -16,7 +16,7 @@ from procedures.bundles import (
     BundledVersion,
     Manifest,
 )
-from procedures.models import GuideImport, Procedure, Step, Version
+from procedures.models import Folder, GuideImport, Procedure, Step, Version
 from procedures.services import includes, library, search
 from recorder.images import Picture
 from recorder.models import Screenshot
@@ -50,7 +50,7 @@ class Packer:
             site=_index_of(self.sites, procedure.site),
             is_redacted=procedure.is_redacted,
             archived_at=procedure.archived_at,
-            folder=procedure.folder.name if procedure.folder else None,
+            folder=_path_of(procedure.folder) or None,
             tags=[each.name for each in procedure.tags.all()],
             versions=[self._version(each) for each in versions if self.with_drafts or not each.is_draft],
         )
@@ -75,6 +75,10 @@ class Packer:
         picture = Picture(shot.content(), shot.content_type.removeprefix("image/"), shot.width, shot.height)
         self.pictures[path := bundles.picture_path(picture)] = picture
         return path
+
+
+def _path_of(folder: Folder | None) -> str:
+    return library.SEPARATOR.join(filter(None, [_path_of(folder.parent), folder.name])) if folder else ""
 
 
 def _index_of(known: list[_Row], row: _Row | None) -> int | None:

@@ -9,6 +9,7 @@ from core.screen.events import MOVES
 from core.screen.urls import origin_of
 from procedures.models import Procedure, Step, Version
 from procedures.services import drafts, relearning, search
+from procedures.services.editing import require_text
 from recorder.mining.merging import MergedStep
 from recorder.mining.wording import app_name
 from recorder.models import RecordedEvent, Redaction, RefinedWorkflow
@@ -35,6 +36,19 @@ def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure
         steps = Step.objects.bulk_create(_build_steps(procedure.draft, workflow, merged))
         _record_source(procedure, workflow, steps)
         search.reindex(procedure)
+    return procedure
+
+
+@transaction.atomic
+def create_empty(member: Membership, title: str) -> Procedure:
+    """Create a draft with no steps, to be written by hand."""
+    member.require_editor()
+    title = require_text(" ".join(title.split()), "title", 200)
+    procedure = Procedure.objects.create(team=member.team, owner=member.user)
+    procedure.draft = procedure.versions.create(team=member.team, title=title)
+    procedure.draft.authors.add(member.user)
+    procedure.save()
+    search.reindex(procedure)
     return procedure
 
 

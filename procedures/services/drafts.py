@@ -27,7 +27,7 @@ TYPING = timedelta(seconds=15)
 
 @dataclass(frozen=True)
 class Snapshot:
-    details: dict[str, str]
+    details: dict[str, Any]
     steps: dict[uuid.UUID, dict[str, Any]]
     """Each step's content, in step order."""
 
@@ -101,16 +101,25 @@ def locked_update(member: Membership, procedure: Procedure, label: str) -> Itera
         search.reindex(procedure)
 
 
+def start(member: Membership, procedure: Procedure) -> Version:
+    """Return the procedure's draft, which is a copy of the published version if it had none."""
+    with locked_update(member, procedure, "starting a draft") as draft:
+        return draft
+
+
 def get_step(draft: Version, key: uuid.UUID) -> Step:
     if (step := draft.steps.filter(key=key).first()) is None:
         raise NotFound("This step is no longer in the procedure.", field="step")
     return step
 
 
+def require_steps(draft: Version) -> None:
+    if not draft.steps.exists():
+        raise Conflict("This draft has no steps yet. Add one first.")
+
+
 def set_steps(draft: Version, steps: Sequence[Step]) -> None:
     """Make these the draft's steps, in this order. A step from another version is copied."""
-    if not steps:
-        raise Conflict("A procedure needs at least one step. Delete the procedure instead.")
     branching.require_questions_first(steps)
     own = {step for step in steps if step.version_id == draft.pk and not step._state.adding}
     draft.steps.exclude(pk__in=[step.pk for step in own]).delete()
@@ -165,6 +174,7 @@ def ensure_trial(member: Membership, procedure: Procedure) -> Version:
     latest, wanted = procedure.versions.filter(is_trial=True).first(), procedure.latest
     if not wanted.is_draft:
         return wanted
+    require_steps(wanted)
     # A fingerprint leaves out the effects, which an editor may have cleared.
     if latest and latest.fingerprint == wanted.fingerprint and Snapshot.of(latest) == Snapshot.of(wanted):
         return latest
@@ -222,8 +232,8 @@ def _restore_step(former: FormerStep) -> Step:
     return step
 
 
-def _set_details(draft: Version, details: dict[str, str]) -> None:
-    for name, text in details.items():
+def _set_details(draft: Version, details: dict[str, Any]) -> None:
+    for name, text in ({"rich_description": None} | details).items():
         setattr(draft, name, text)
     draft.save()
 

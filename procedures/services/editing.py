@@ -9,6 +9,7 @@ from core import limits
 from core.conditions.types import Condition, read_conditions
 from core.errors import Conflict, Invalid
 from core.screen.framing import Markup
+from procedures import rich_text
 from procedures.models import Answer, Procedure, Step, Version
 from procedures.services import branching, drafts, references
 from teams.models import Membership
@@ -22,13 +23,16 @@ def edit_details(
     *,
     title: str | None = None,
     description: str | None = None,
+    rich_description: object = None,
     phrases: str | None = None,
 ) -> Version:
     with drafts.locked_update(member, procedure, "rewording the title or description") as draft:
         if title is not None:
             draft.title = require_text(" ".join(title.split()), "title", 200)
-        if description is not None:
-            draft.description = _normalise_lines(description)
+        old = draft.description, draft.rich_description
+        draft.description, draft.rich_description = rich_text.edited(
+            old, description, rich_description, "rich_description"
+        )
         if phrases is not None:
             draft.phrases = "\n".join(filter(None, map(str.strip, phrases.splitlines())))
         draft.save()
@@ -51,6 +55,8 @@ def edit_step(
     kind: str | None = None,
     heading: str | None = None,
     instruction: str | None = None,
+    rich_instruction: object = None,
+    alt_text: str | None = None,
     example: str | None = None,
     is_optional: bool | None = None,
     options: Sequence[str] | None = None,
@@ -66,9 +72,10 @@ def edit_step(
     with locked_step(member, procedure, key, label) as step:
         if heading is not None:
             step.heading = heading.strip() and require_text(" ".join(heading.split()), "heading", 200)
-        if instruction is not None:
-            step.instruction = require_text(instruction, "instruction", limits.INSTRUCTION_CHARS)
-            references.update_quotes(step)
+        if instruction is not None or rich_instruction is not None:
+            set_instruction(step, instruction, rich_instruction)
+        if alt_text is not None:
+            step.alt_text = require_alt_text(alt_text)
         if example is not None:
             step.example = _normalise_lines(example)
         if is_optional is not None:
@@ -90,6 +97,13 @@ def edit_step(
         if kind not in (None, step.kind):
             _set_kind(step, str(kind))
     return step
+
+
+def set_instruction(step: Step, text: str | None, document: object = None) -> None:
+    old = step.instruction, step.rich_instruction
+    text, step.rich_instruction = rich_text.edited(old, text, document, "rich_instruction")
+    step.instruction = require_text(text, "instruction", limits.GUIDE_TEXT_CHARS)
+    references.update_quotes(step)
 
 
 def remove_result(member: Membership, procedure: Procedure, key: uuid.UUID) -> None:
@@ -126,6 +140,10 @@ def require_text(text: str, field: str, length: int) -> str:
     if not 0 < len(text := _normalise_lines(text)) <= length:
         raise Invalid(f"Write between 1 and {length} characters.", field=field)
     return text
+
+
+def require_alt_text(text: str) -> str:
+    return text.strip() and require_text(" ".join(text.split()), "alt_text", limits.TEXT_CHARS)
 
 
 def _normalise_lines(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Export of a procedure as a file."""
+"""Export of a procedure or a collection as a file. `videos` makes the formats that need a job."""
 
 import io
 import zipfile
@@ -8,10 +8,11 @@ from django.utils.text import slugify
 
 from core.errors import Invalid
 from procedures import bundles
-from procedures.exports import html, markdown, playwright, recorder
-from procedures.exports.handout import build_handout
-from procedures.models import Version
+from procedures.exports import html, markdown, pdf, playwright, recorder
+from procedures.exports.handout import build_booklet
+from procedures.models import Collection, Step, Version
 from procedures.services.bundling import Packer
+from procedures.services.drafts import require_steps
 from procedures.services.includes import expand_steps
 from teams import activity
 from teams.models import User
@@ -22,10 +23,13 @@ FORMATS = {
     "docx": ("Word", ".docx"),
     "html": ("One HTML file", ".html"),
     "markdown": ("Markdown with images", ".zip"),
+    "mp4": ("Video", ".mp4"),
+    "gif": ("Animated GIF", ".gif"),
     "recorder": ("Chrome Recorder flow", ".json"),
     "playwright": ("Playwright test", "_test.py"),
     "bundle": ("Stepmark bundle", ".stepmark.zip"),
 }
+OF_ONE_GUIDE = ("recorder", "playwright", "bundle")
 
 
 @dataclass(frozen=True)
@@ -34,39 +38,62 @@ class Export:
     content: bytes
 
 
-def export(version: Version, format: str, *, with_drafts: bool) -> Export:
-    """Export one version, or every version if the format is a bundle."""
-    if format not in FORMATS:
-        raise Invalid(f"The formats are: {', '.join(FORMATS)}.", field="format")
-    stem = slugify(version.title, allow_unicode=True)[:60] or "procedure"
-    match format:
-        case "bundle":
+def export(source: Version | Collection, format: str, *, with_drafts: bool) -> Export:
+    """Export a collection or one version, or every version if the format is a bundle."""
+    require_format(source, format)
+    stem = stem_of(source)
+    match format, source:
+        case "bundle", Version() as version:
             content = bundles.write(Packer(version.procedure, with_drafts=with_drafts).pack())
-        case "recorder":
-            content = recorder.write(version.title, expand_steps(version)).encode()
-        case "playwright":
-            content = playwright.write(version.title, expand_steps(version)).encode()
+        case "recorder", Version() as version:
+            content = recorder.write(version.title, _script_steps(version)).encode()
+        case "playwright", Version() as version:
+            content = playwright.write(version.title, _script_steps(version)).encode()
             stem = stem.replace("-", "_")
-        case "markdown":
-            content = _zip_files(markdown_files(version, stem))
-        case "html":
-            content = html.write(build_handout(version)).encode()
+        case "markdown", _:
+            content = _zip_files(markdown_files(source, stem))
+        case "html", _:
+            content = html.write(build_booklet(source)).encode()
+        case "pdf", _:
+            content = pdf.write(build_booklet(source))
         case _:
-            # Each takes a third of a second to import, which every command would pay.
-            from procedures.exports import pdf, word
+            from procedures.exports import word  # It takes a third of a second to import.
 
-            content = (pdf if format == "pdf" else word).write(build_handout(version))
+            content = word.write(build_booklet(source))
     return Export(stem + FORMATS[format][1], content)
 
 
-def log_export(version: Version, format: str, by: User | None) -> None:
-    words = f"exported “{version.title}” ({FORMATS[format][0] if format in FORMATS else format})."
-    activity.log_in_team(version.team_id, by, activity.Kind.EXPORTED, words, version.procedure)
+def formats_of(source: Version | Collection) -> dict[str, tuple[str, str]]:
+    return {
+        name: each
+        for name, each in FORMATS.items()
+        if isinstance(source, Version) or name not in OF_ONE_GUIDE
+    }
 
 
-def markdown_files(version: Version, stem: str) -> dict[str, bytes]:
-    text, images = markdown.write(build_handout(version), f"{stem}-images")
+def require_format(source: Version | Collection, format: str) -> None:
+    if format not in formats_of(source):
+        raise Invalid(f"The formats are: {', '.join(formats_of(source))}.", field="format")
+
+
+def stem_of(source: Version | Collection) -> str:
+    return slugify(source.title, allow_unicode=True)[:60] or "procedure"
+
+
+def log_export(source: Version | Collection, format: str, by: User | None) -> None:
+    words = f"exported “{source.title}” ({FORMATS[format][0] if format in FORMATS else format})."
+    subject = source.procedure if isinstance(source, Version) else source
+    activity.log_in_team(source.team_id, by, activity.Kind.EXPORTED, words, subject)
+
+
+def markdown_files(source: Version | Collection, stem: str) -> dict[str, bytes]:
+    text, images = markdown.write(build_booklet(source), f"{stem}-images")
     return {f"{stem}.md": text.encode(), **images}
+
+
+def _script_steps(version: Version) -> list[Step]:
+    require_steps(version)
+    return expand_steps(version)
 
 
 def _zip_files(files: dict[str, bytes]) -> bytes:

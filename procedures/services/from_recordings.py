@@ -131,11 +131,12 @@ def _attach_actions(written: Step, actions: list[Step]) -> list[Step]:
         return [Step(**written.content | plain), *steps]
     own = steps[actions.index(named[0])]
     own.key, own.instruction, own.is_optional = written.key, written.instruction, written.is_optional
+    own.rich_instruction = written.rich_instruction
     extra = [each for each in written.success_conditions if each not in own.success_conditions]
     own.success_conditions += extra
     if written.screenshot and not own.screenshot_id:
         whole = Markup(crop=(0, 0, written.screenshot.width, written.screenshot.height), hides_marker=True)
-        own.screenshot, own.markup = written.screenshot, whole.as_json()
+        own.screenshot, own.markup, own.alt_text = written.screenshot, whole.as_json(), written.alt_text
     steps[0].heading = written.heading
     return steps
 

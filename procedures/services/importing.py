@@ -8,8 +8,9 @@ import pickle
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
 from uuid import UUID
@@ -39,12 +40,55 @@ Status = GuideImport.Status
 Uploads = Iterable[tuple[str, IO[bytes]]]
 
 
-def start_import(member: Membership, files: Uploads) -> GuideImport:
+def start_import(member: Membership, files: Uploads, *, with_preview: bool) -> GuideImport:
+    """Read files in a job. With a preview, their procedures stay hidden until someone confirms them."""
     started = _store_uploads(member, files)
+    started.needs_confirming = with_preview
     with transaction.atomic():
         started.save()
         IMPORT.enqueue(started)
     return started
+
+
+@transaction.atomic
+def confirm(member: Membership, previewed: GuideImport, answers: Mapping[str, str]) -> None:
+    """Make a preview's procedures appear. If an answer is not the one shown, read the files again instead."""
+    member.require_editor()
+    row = GuideImport.objects.filter(pk=previewed.pk, status=Status.PREVIEW)
+    if (current := row.select_for_update().first()) is None:
+        raise Conflict("This import no longer waits to be confirmed.")
+    shown = {each["id"]: each["chosen"] for each in current.questions}
+    if (chosen := {key: answers.get(key, each) for key, each in shown.items()}) != shown:
+        row.update(status=Status.READING, answers=chosen, progress=0)
+    else:
+        _reveal(current)
+        delete_files(current.file.name)
+    IMPORT.enqueue(current)
+
+
+def cancel(member: Membership, previewed: GuideImport) -> None:
+    member.require_editor()
+    _discard_preview(previewed, "It was cancelled.")
+
+
+def discard_previews(team_id: UUID, *, before: datetime) -> None:
+    for each in list(GuideImport.objects.filter(team=team_id, status=Status.PREVIEW, created_at__lt=before)):
+        _discard_preview(each, "Nobody confirmed it in time.")
+
+
+def _discard_preview(previewed: GuideImport, reason: str) -> None:
+    row = GuideImport.objects.filter(pk=previewed.pk, status=Status.PREVIEW)
+    with transaction.atomic():
+        if not row.update(status=Status.FAILED, problem=reason, file="", questions=[]):
+            return
+        delete_files(previewed.file.name)
+        discard = IMPORT.reserve(previewed)
+    discard()
+
+
+def _reveal(started: GuideImport) -> None:
+    started.staged.update(deleted_at=None)
+    GuideImport.objects.filter(pk=started.pk).update(status=Status.STORED, file="", questions=[])
 
 
 def import_files(member: Membership, files: Uploads) -> list[Procedure]:
@@ -63,7 +107,8 @@ def import_files(member: Membership, files: Uploads) -> list[Procedure]:
 
 
 def list_imported(done: GuideImport) -> list[Procedure]:
-    rows = Procedure.objects.filter(deleted_at=None).select_related("published", "draft")
+    shown = done.staged if done.status == Status.PREVIEW else Procedure.objects.filter(deleted_at=None)
+    rows = shown.select_related("published", "draft")
     found = rows.in_bulk(ids := list(map(UUID, done.imported)))
     return [found[each] for each in ids if each in found]
 
@@ -81,7 +126,10 @@ def run_import(import_id: UUID) -> None:
             _discard_staged(started)
             problem = storable_text(error.message)
             row.update(status=Status.FAILED, problem=problem, problem_status=error.status, file="")
-        delete_files(started.file.name)
+        if not row.exclude(file="").exists():
+            delete_files(started.file.name)
+    for failed in row.filter(status=Status.FAILED):
+        _discard_staged(failed)
     for stored in row.filter(status=Status.STORED):
         _announce(stored)
         row.update(status=Status.DONE, progress=100)
@@ -113,7 +161,7 @@ def _read_and_store(started: GuideImport) -> None:
     with tempfile.TemporaryDirectory(prefix="stepmark-") as name:
         with started.file.open("rb") as file, ((folder := Path(name)) / UPLOADS).open("wb") as copy:
             shutil.copyfileobj(file, copy)
-        bundles = run_isolated(spool, folder, while_waiting=keep_lease)
+        bundles, questions = run_isolated(spool, folder, started.answers, while_waiting=keep_lease)
         unpacker = Unpacker(member, started, folder)
         for done, (source, path) in enumerate(bundles):
             try:
@@ -124,8 +172,9 @@ def _read_and_store(started: GuideImport) -> None:
                 row.update(progress=percent)
                 started.progress = percent
     with short_transaction():
-        started.staged.update(deleted_at=None)
-        row.update(status=Status.STORED, imported=imported, file="")
+        row.update(status=Status.PREVIEW, imported=imported, questions=questions)
+        if not started.needs_confirming:
+            _reveal(started)
 
 
 def _announce(stored: GuideImport) -> None:
@@ -147,10 +196,13 @@ def _discard_staged(started: GuideImport) -> None:
     made: list[Any] = list(Site.objects.filter(sites, **since).distinct())
     for model in (Folder, Tag):
         made.extend(model.objects.filter(procedures__in=staged, **since).distinct())
+    folders = [each for each in made if isinstance(each, Folder)]
+    while folders := list(Folder.objects.filter(children__in=folders, **since).distinct()):
+        made += folders
     delete_in_batches(staged)
     for each in ids:
         discard_unused(Screenshot.objects.filter(team=started.team_id, scope=each))
-    for row in made:
-        if not row.procedures.exists():
+    for row in reversed(dict.fromkeys(reversed(made))):
+        if not (row.procedures.exists() or (isinstance(row, Folder) and row.children.exists())):
             with suppress(RestrictedError):
                 row.delete()

@@ -53,9 +53,11 @@ def _enter_text(step: Step, path: str, form: Literal["markdown", "text"]) -> Non
         raise Invalid("Choose a text that an earlier step writes, for a step that types.", field="value")
     _replace_condition(step, ElementValue(equals=step.value or None), ElementValue())
     # The instruction is kept unless it quoted a constant.
-    kept, step.example, step.value = "" if step.value else step.instruction, "", ""
+    kept = None if step.value else (step.instruction, step.rich_instruction)
+    step.example, step.value = "", ""
     _rebind(step, step.bound.replace(enters=slot.replace(form=form)))
-    step.instruction = kept or step.instruction
+    if kept:
+        step.instruction, step.rich_instruction = kept
     references.update_quotes(step)
 
 
@@ -125,7 +127,7 @@ def _update_slot(step: Step, slot: Slot) -> None:
 
 def _rebind(step: Step, binding: Binding) -> None:
     if binding != step.bound or step.value:
-        step.instruction = wording.instruction(step.event, Screen(), binding)
+        step.reword(wording.instruction(step.event, Screen(), binding))
     step.binding, step.bound = binding.as_json(), binding
     references.update_quotes(step)
 

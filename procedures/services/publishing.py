@@ -1,13 +1,13 @@
 """Review, publishing, archiving, deletion and restoring of procedures."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from core.errors import Conflict, Forbidden, Invalid
-from procedures.models import Procedure, Review, Version
-from procedures.services import drafts, includes, match_index, references
+from procedures.models import Procedure, Review, Version, Video
+from procedures.services import drafts, includes, match_index, references, videos
 from recorder.services.screenshots import discard_unused, screenshots_in
 from teams import activity
 from teams.activity import Kind
@@ -84,6 +84,7 @@ def awaits_approval(draft: Version) -> bool:
 @transaction.atomic
 def publish(member: Membership, procedure: Procedure) -> Version:
     version = _lock_draft(member, procedure)
+    drafts.require_steps(version)
     if awaits_approval(version):
         raise Conflict("In this team, another editor has to approve a draft as it is before it is published.")
     includes.expand_steps(version)
@@ -161,6 +162,9 @@ def purge(member: Membership, procedure: Procedure) -> None:
         raise Conflict("Someone has restored this procedure.")
     screenshots = screenshots_in(Procedure.objects.filter(pk=procedure.pk))
     activity.log(member, Kind.DELETED, f"deleted “{procedure}” for good.", procedure)
+    videos.delete_videos(
+        Video.objects.filter(Q(version__procedure=procedure) | Q(collection__items__procedure=procedure))
+    )
     procedure.delete()
     discard_unused(screenshots)
 

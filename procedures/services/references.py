@@ -84,9 +84,7 @@ def rename(version: Version, slots: Mapping[str, Slot]) -> None:
             step.bound = step.bound.replace(enters=slots[own.key].replace(form=own.form))
             step.binding = step.bound.as_json()
         if step.bound.quotes:
-            step.instruction = _QUOTE.sub(
-                lambda each: f"{{{paths.get(each[1], each[0][1:-1])}}}", step.instruction
-            )
+            step.reword(_QUOTE.sub(lambda each: f"{{{paths.get(each[1], each[0][1:-1])}}}", step.instruction))
             update_quotes(step)
         step.composition = _replace_paths(step.composition, paths)
         if step.content != before:

@@ -73,13 +73,22 @@ def _update_step(step: Step, new: Step, digests: list[str]) -> Step:
     updated = Step(**content)
     # An instruction has to name the value or the input that its step has.
     source = step if not updated.says_the_same_as(new) or "instruction" not in untouched else new
-    updated.instruction = (source if updated.says_the_same_as(source) else new).instruction
+    updated.instruction = step.instruction
+    updated.reword((source if updated.says_the_same_as(source) else new).instruction)
     return updated
 
 
 def _is_edited(step: Step, digests: list[str]) -> bool:
-    has_additions = step.heading or step.access or any(each.is_own for each in step.bound.captures)
-    return bool(has_additions) or any(_digest(step, part) not in digests for part in PARTS)
+    has_additions = any(
+        [
+            step.heading,
+            step.access,
+            step.rich_instruction,
+            step.alt_text,
+            *(each.is_own for each in step.bound.captures),
+        ]
+    )
+    return has_additions or any(_digest(step, part) not in digests for part in PARTS)
 
 
 def _copy_into_branch(step: Step, before: Step) -> Step:

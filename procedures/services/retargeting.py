@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from uuid import UUID
 
+from composer.text.documents import Inline, Text
 from core import limits
 from core.conditions.types import AboutElement, Condition
 from core.language.text import fold, mentions
@@ -12,6 +13,7 @@ from core.resolver.sameness import is_same_label, refers_to, supersede_target, t
 from core.resolver.translation import are_different_languages, language_key
 from core.screen.elements import Screen
 from core.screen.targets import Target
+from procedures import rich_text
 from procedures.models import Procedure, Step, Version
 from procedures.services import drafts
 from procedures.services.condition_changes import replace_conditions
@@ -58,6 +60,7 @@ def retarget(version: Version, changes: Sequence[Retarget], *, is_same_control: 
         "screenshot",
         "markup",
         "instruction",
+        "rich_instruction",
         "preconditions",
         "success_conditions",
         "labels",
@@ -77,7 +80,7 @@ def reword(instruction: str, old: Target, new: Target) -> str:
     for before, after in filter(all, [*labels, (rows[0], rows[1])]):
         for marks in ("“{}”", '"{}"'):
             start, found, end = instruction.rpartition(marks.format(quoted(before)[1:-1]))
-            if found and len(changed := start + quoted(after) + end) <= limits.INSTRUCTION_CHARS:
+            if found and len(changed := start + quoted(after) + end) <= limits.GUIDE_TEXT_CHARS:
                 instruction = changed
                 break
     return instruction
@@ -112,10 +115,23 @@ def _retarget(steps: list[Step], change: Retarget, is_same_control: bool) -> Non
             each.preconditions = [redirect(one).as_json() for one in each.before]
         if each is step or following.shares_page_with(step):
             each.success_conditions = [redirect(one).as_json() for one in each.after]
-    step.instruction = reword(step.instruction, old, change.target)
+    _rename_bold_label(step, old, change.target)
+    step.reword(reword(step.instruction, old, change.target))
     step.target = (supersede_target(old, change.target) if is_same_control else change.target).as_json()
     # The old screenshot would get its marker in the wrong place.
     step.screenshot, step.markup = change.screenshot, {}
+
+
+def _rename_bold_label(step: Step, old: Target, new: Target) -> None:
+    """Replace the old label where it stands in bold, which is how written guides name a control."""
+
+    def rename(node: Inline) -> Inline:
+        is_label = isinstance(node, Text) and "bold" in node.marks and node.text == clean_label(old)
+        return node.replace(text=clean_label(new)) if is_label else node
+
+    if step.rich_instruction and new.label and not are_different_languages(old.language, new.language):
+        document = step.document.map_inlines(lambda children: map(rename, children))
+        step.instruction, step.rich_instruction = rich_text.to_stored(document)
 
 
 def _with_alternative(target: Target, other: Target) -> Target:

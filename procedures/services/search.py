@@ -4,6 +4,7 @@ Words are split and folded here, so that both databases find the same. They are 
 needs a migration that reindexes every procedure.
 """
 
+import json
 import re
 from collections.abc import Iterable
 from itertools import combinations
@@ -27,6 +28,15 @@ FILLERS = frozenset(["a", "an", "the", "how", "do", "i", "to", "of", "for", "my"
 _LATIN = re.compile("[\u00df-\u024f]")
 _UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+")
+# A shorter word is one letter away from too many others.
+LEAST_LETTERS_FOR_A_TYPO = 4
+# Latin, Greek, Cyrillic, Hebrew and Arabic. In other scripts, only a word's own letters are tried.
+_ALPHABETS = [
+    "".join(map(chr, range(ord(first), ord(last) + 1))) for first, last in ("az", "αω", "аџ", "את", "ءي")
+]
+
+Spellings = list[str]
+"""The prefixes of which any may stand for one word of a query."""
 
 
 def reindex(procedure: Procedure) -> None:
@@ -40,17 +50,50 @@ def reindex(procedure: Procedure) -> None:
 def filter_by_query(procedures: QuerySet[Procedure], query: str, *, with_drafts: bool) -> QuerySet[Procedure]:
     """Filter to the procedures that have each query word as a prefix, with matches in the title first.
 
-    If there are none, and the query has three words or more, one word may be missing.
+    A word that none of them has may have one typo. If that finds nothing either, and the query has three
+    words or more, one word may be missing.
     """
     typed = list(_split_words(query, is_query=True))
-    words = [_stem(each) for each in typed if each not in FILLERS][: limits.SEARCH_WORDS] or typed[:1]
+    words = [each for each in typed if each not in FILLERS][: limits.SEARCH_WORDS] or typed[:1]
     if not words:
         return procedures.none() if query.strip() else procedures
-    choices = [words]
-    if len(words) > 2 and not procedures.filter(_match_filter(choices, False, with_drafts)).exists():
-        choices = list(map(list, combinations(words, len(words) - 1)))
+
+    def finds(wanted: list[Spellings]) -> bool:
+        return procedures.filter(_match_filter([wanted], False, with_drafts)).exists()
+
+    choices = [wanted := [[_stem(each)] for each in words]]
+    if not finds(wanted):
+        is_known = [len(words) > 1 and finds([each]) for each in wanted]
+        wanted = [
+            own if known else own + _corrections(word)
+            for word, own, known in zip(words, wanted, is_known, strict=True)
+        ]
+        choices = [wanted]
+        if len(words) > 2 and not finds(wanted):
+            choices = list(map(list, combinations(wanted, len(wanted) - 1)))
     anywhere, in_title = (_match_filter(choices, only_title, with_drafts) for only_title in (False, True))
     return procedures.filter(anywhere).order_by(Case(When(in_title, then=0), default=1), "-updated_at", "pk")
+
+
+def _corrections(word: str) -> Spellings:
+    """Return the stems of the indexed words that are one added, dropped, changed or swapped letter away."""
+    letters = next((each for each in _ALPHABETS if word[0] in each), "".join(set(word)))
+    if len(word) < LEAST_LETTERS_FOR_A_TYPO or not word.isalpha():
+        return []
+    variants = set[str]()
+    for start, end in ((word[:at], word[at:]) for at in range(len(word) + 1)):
+        variants |= {start + end[1:], start + end[1:2] + end[:1] + end[2:]}
+        variants |= {start + letter + rest for letter in letters for rest in (end, end[1:])}
+    if connection.vendor == "sqlite":
+        sql = """SELECT value FROM json_each(%s) WHERE EXISTS (
+            SELECT 1 FROM procedures_search WHERE procedures_search MATCH '"' || value || '"')"""
+    else:
+        sql = """SELECT value FROM json_array_elements_text(%s::json) WHERE EXISTS (
+            SELECT 1 FROM procedures_searchtext WHERE
+            array_to_tsvector(string_to_array(title || ' ' || body, ' ')) @@ quote_literal(value)::tsquery)"""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [json.dumps(sorted(variants))])
+        return sorted({_stem(each) for (each,) in cursor.fetchall()})
 
 
 def purge_deleted_words() -> None:
@@ -66,18 +109,24 @@ def purge_deleted_words() -> None:
             pages, changed = PAGES_A_MERGE, connection.connection.total_changes - before
 
 
-def _match_filter(choices: list[list[str]], only_title: bool, with_drafts: bool) -> Q:
+def _match_filter(choices: list[list[Spellings]], only_title: bool, with_drafts: bool) -> Q:
     if connection.vendor == "sqlite":
-        terms = " OR ".join(" AND ".join(f'"{word}"*' for word in words) for words in choices)
+        terms = _expression(choices, '"{}"*', " AND ", " OR ")
         sql = "SELECT rowid FROM procedures_search WHERE procedures_search MATCH %s"
         found = RawSQL(sql, [f"title : ({terms})" if only_title else terms])
     else:
         text = "title" if only_title else "title || ' ' || body"
         vector = f"array_to_tsvector(string_to_array({text}, ' '))"
         sql = f"SELECT id FROM procedures_searchtext WHERE {vector} @@ %s::tsquery"
-        found = RawSQL(sql, [" | ".join(" & ".join(f"'{word}':*" for word in words) for words in choices)])
+        found = RawSQL(sql, [_expression(choices, "'{}':*", " & ", " | ")])
     texts = SearchText.objects.filter(pk__in=found)
     return Q(pk__in=(texts if with_drafts else texts.filter(is_draft=False)).values("procedure"))
+
+
+def _expression(choices: list[list[Spellings]], prefix: str, both: str, either: str) -> str:
+    return either.join(
+        both.join(f"({either.join(map(prefix.format, each))})" for each in words) for words in choices
+    )
 
 
 def _build_text(version: Version, tags: list[str]) -> SearchText:

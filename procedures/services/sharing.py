@@ -12,25 +12,30 @@ from django.utils import timezone
 from core.errors import Conflict, Forbidden, Invalid, NotFound
 from infra.encryption import encrypt
 from infra.prepared import prepared
-from procedures.models import Assignment, Procedure, PublicLink, Version
+from procedures.models import Assignment, Collection, Enrolment, Procedure, PublicLink, Version
 from teams import activity
 from teams.activity import Kind
 from teams.models import Membership
 from teams.notifications.services import mail
 from teams.services.tokens import hash_secret
 
+WITHDRAWN = "This link has expired or has been withdrawn. Ask whoever sent it for a new one."
+
 
 @transaction.atomic
-def create_link(member: Membership, procedure: Procedure, expires_at: datetime | None = None) -> PublicLink:
+def create_link(
+    member: Membership, subject: Procedure | Collection, expires_at: datetime | None = None
+) -> PublicLink:
     member.require_editor()
     if not member.team.allows_public_links:
         raise Forbidden("An owner has to allow public links first, in the team’s settings.")
-    _require_in_use(procedure)
+    if isinstance(subject, Procedure):
+        _require_in_use(subject)
     if expires_at and expires_at <= timezone.now():
         raise Invalid("Choose a time in the future.", field="expires_at")
-    activity.log(member, Kind.SHARED, f"made a public link to “{procedure}”.", procedure)
+    activity.log(member, Kind.SHARED, f"made a public link to “{subject}”.", subject)
     secret = secrets.token_urlsafe(24)
-    return procedure.public_links.create(
+    return subject.public_links.create(
         team=member.team,
         author=member.user,
         digest=hash_secret(secret),
@@ -42,16 +47,25 @@ def create_link(member: Membership, procedure: Procedure, expires_at: datetime |
 @transaction.atomic
 def revoke_link(member: Membership, link: PublicLink) -> None:
     member.require_editor()
-    activity.log(member, Kind.SHARED, f"revoked a public link to “{link.procedure}”.", link.procedure)
+    activity.log(member, Kind.SHARED, f"revoked a public link to “{link.subject}”.", link.subject)
     link.delete()
 
 
-def get_shared_version(secret: str) -> Version:
-    links = PublicLink.objects.filter(digest=hash_secret(secret), procedure__in=Procedure.objects.in_use())
-    link = links.filter(team__allows_public_links=True).select_related("procedure__published").first()
-    if link is None or link.has_expired:
-        raise NotFound("This link has expired or has been withdrawn. Ask whoever sent it for a new one.")
-    return link.procedure.current
+def get_link(secret: str) -> PublicLink:
+    links = PublicLink.objects.filter(digest=hash_secret(secret), team__allows_public_links=True)
+    link = links.select_related("procedure__published", "collection").first()
+    if link is None or link.has_expired or (link.procedure and not link.procedure.is_in_use):
+        raise NotFound(WITHDRAWN)
+    return link
+
+
+def get_shared_version(link: PublicLink, procedure_id: UUID | None) -> Version:
+    """Return the version that a link shows. That of a collection shows each of its guides."""
+    guides = link.collection.guides() if link.collection else [link.procedure]
+    for guide in guides:
+        if guide and guide.pk == (procedure_id or link.procedure_id):
+            return guide.current
+    raise NotFound(WITHDRAWN)
 
 
 @transaction.atomic
@@ -99,6 +113,13 @@ def complete(version: Version, user_id: int, way: Assignment.Way) -> None:
     if ids := [pk for pk, procedure in _open_assignments(user_id) if procedure == version.procedure_id]:
         waiting = Assignment.objects.filter(pk__in=ids, completed_at=None)
         waiting.update(completed_at=timezone.now(), completed_version=version.number, way=way)
+    for enrolment in _enrolments_with(user_id, version.procedure_id):
+        enrolment.completed.add(version.procedure)
+
+
+@prepared
+def _enrolments_with(user_id: int, procedure_id: UUID) -> QuerySet[Enrolment]:
+    return Enrolment.objects.filter(member__user=user_id, collection__items__procedure=procedure_id)
 
 
 @prepared

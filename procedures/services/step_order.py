@@ -1,19 +1,22 @@
 """Adding, moving, duplicating, merging and deleting a draft's steps."""
 
+import math
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from composer.examples import Example
 from composer.models import Template
-from core import limits
+from composer.text.documents import Paragraph, Text, TextDocument
+from composer.text.plain import map_texts, with_lead
 from core.conditions.types import AboutElement
 from core.errors import Conflict, Invalid
 from core.resolver.sameness import refers_to
 from core.screen.bindings import Binding
+from procedures import rich_text
 from procedures.models import Procedure, Step
 from procedures.services import branching, compose_steps, drafts, references
-from procedures.services.editing import require_text
+from procedures.services.editing import set_instruction
 from procedures.services.merged_screenshots import merge_screenshots
 from teams.models import Membership
 
@@ -36,6 +39,7 @@ def add_step(
     kind: str,
     after: uuid.UUID | None = None,
     instruction: str = "",
+    rich_instruction: object = None,
     options: Sequence[str] = (),
     included: Procedure | None = None,
     template: Template | Example | None = None,
@@ -56,8 +60,7 @@ def add_step(
             instruction = instruction.strip() or (
                 "Stepmark asks the model." if kind == Step.Kind.ASK else f"Stepmark writes {name}."
             )
-        step.instruction = require_text(instruction, "instruction", limits.INSTRUCTION_CHARS)
-        references.update_quotes(step)
+        set_instruction(step, instruction, rich_instruction)
         steps.insert(at + 1, step)
     return drafts.get_step(procedure.latest, step.key)
 
@@ -67,6 +70,15 @@ def move_step(member: Membership, procedure: Procedure, key: uuid.UUID, to: int)
     with locked_step_list(member, procedure, key, "moving a step") as (steps, at):
         if (to := min(max(to, 0), len(steps) - 1)) != at:
             steps.insert(to, _pop_step(steps, at))
+
+
+def renumber(member: Membership, procedure: Procedure, numbers: Mapping[uuid.UUID, float | None]) -> None:
+    """Move steps to these numbers, counting from 1. The others keep their order."""
+    with locked_step_list(member, procedure, None, "reordering the steps") as (steps, _):
+        moved = [(numbers[each.key] or len(steps), each.key) for each in steps if each.key in numbers]
+        taken = {key: _pop_step(steps, [each.key for each in steps].index(key)) for _, key in moved}
+        for number, key in sorted(moved):
+            steps.insert(min(max(math.ceil(number) - 1, 0), len(steps)), taken[key])
 
 
 def duplicate_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
@@ -82,6 +94,8 @@ def duplicate_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> 
 def delete_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> None:
     with locked_step_list(member, procedure, key, "deleting a step") as (steps, at):
         branching.require_unused(steps[at], steps[at].options)
+        if len(steps) == 1:
+            raise Conflict("A procedure needs at least one step. Delete the procedure instead.")
         _pop_step(steps, at)
 
 
@@ -128,14 +142,29 @@ def _merge(first: Step, second: Step) -> Step:
         learnt = [each for each in binding.captures if not each.is_own]
         merged.binding = binding.replace(captures=[*learnt, *noted]).as_json()
     merge_screenshots(merged, first, second, is_for_second=main is second)
-    sentences = [
-        each.instruction
-        if each is main and len(done) < 2
-        else each.lead * bool(done) + each.bound.replace(quotes=None).filled(each.instruction, {})
-        for each in (first, second)
-    ]
-    merged.instruction = require_text(" ".join(sentences), "instruction", limits.INSTRUCTION_CHARS)
+    merged.alt_text = " ".join(dict.fromkeys(filter(None, [first.alt_text, second.alt_text])))
+    merged.instruction, merged.rich_instruction = _join_texts(
+        *(
+            each.document if each is main and len(done) < 2 else _without_inputs(each, bool(done))
+            for each in (first, second)
+        )
+    )
     return merged
+
+
+def _without_inputs(step: Step, has_lead: bool) -> TextDocument:
+    binding = step.bound.replace(quotes=None)
+    document = map_texts(step.document, lambda text: binding.filled(text, {}))
+    return with_lead(document, [Text(text=step.lead)] if step.lead and has_lead else [])
+
+
+def _join_texts(first: TextDocument, second: TextDocument) -> rich_text.Stored:
+    *blocks, last = first.blocks
+    if isinstance(last, Paragraph):
+        blocks += with_lead(second, [*last.children, Text(text=" ")]).blocks
+    else:
+        blocks += [last, *second.blocks]
+    return rich_text.to_stored(rich_text.read_document(TextDocument.of(blocks), "instruction"))
 
 
 def _only_prepares(first: Step, second: Step) -> bool:

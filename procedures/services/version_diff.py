@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
+from composer.text.documents import Text
+from composer.text.plain import with_plain
 from core.conditions.types import describe_condition
 from core.effects.classifier import ACCESS_LABELS
 from core.resolver.sameness import describe_differences
@@ -16,6 +18,7 @@ Piece = tuple[Literal["same", "removed", "added"], str]
 REWRITTEN = 0.4
 # The note to show when any of these fields differs.
 OTHER_CHANGES = {
+    ("alt_text",): "Its picture has another description.",
     ("kind",): "It is another kind of step.",
     ("screenshot_id",): "It has another screenshot.",
     ("result_screenshot_id",): "The picture of its result has changed.",
@@ -53,9 +56,12 @@ def compare(old: Version | None, new: Version) -> Comparison:
         for each in (old, new)
     )
     details = {
-        name: _diff_words(old.details[name] if old else "", text)
-        for name, text in new.details.items()
-        if text != (old.details[name] if old else "")
+        name: _diff_words(getattr(old, name, ""), getattr(new, name))
+        for name in ("title", "description", "phrases")
+        if any(
+            getattr(new, each, None) != getattr(old or Version(), each, None)
+            for each in (name, f"rich_{name}")
+        )
     }
     steps, then, now = [], list(before), list(after)
     matcher = SequenceMatcher(None, then, now, autojunk=False)
@@ -69,7 +75,7 @@ def compare(old: Version | None, new: Version) -> Comparison:
 
 def _compare_step(old: Step | None, new: Step, has_moved: bool) -> StepChange:
     if old is None:
-        return StepChange("added", None, new, [("added", new.words)], [])
+        return StepChange("added", None, new, [("added", new.words)], list(_describe_links(None, new)))
     notes = [*([f"Moved from step {old.position + 1}."] if has_moved else []), *_describe_changes(old, new)]
     is_same = not has_moved and old.fingerprint == new.fingerprint and old.recorded == new.recorded
     return StepChange("same" if is_same else "changed", old, new, _diff_words(old.words, new.words), notes)
@@ -80,6 +86,10 @@ def _describe_changes(old: Step, new: Step) -> Iterator[str]:
         yield (
             f"Its heading is now “{new.heading}”." if new.heading else f"Its heading “{old.heading}” is gone."
         )
+    if old.rich_instruction != new.rich_instruction:
+        yield from _describe_links(old, new)
+        if with_plain(old.document, new.instruction) != new.document:
+            yield "Its formatting has changed."
     if old.is_optional != new.is_optional:
         yield "It is optional now." if new.is_optional else "It is no longer optional."
     if old.access != new.access:
@@ -114,6 +124,15 @@ def _describe_changes(old: Step, new: Step) -> Iterator[str]:
     for fields, words in OTHER_CHANGES.items():
         if any(getattr(old, name) != getattr(new, name) for name in fields):
             yield words
+
+
+def _describe_links(old: Step | None, new: Step) -> Iterator[str]:
+    """Name each new link's address, since the words of a link do not show a reviewer where it leads."""
+    then, now = (
+        dict.fromkeys(node.href for node, *_ in each.document.walk() if isinstance(node, Text) and node.href)
+        for each in (old or Step(), new)
+    )
+    yield from (f"It links to {each} now." for each in now if each not in then)
 
 
 def _diff_words(old: str, new: str) -> list[Piece]:

@@ -1,16 +1,45 @@
 import json
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from uuid import UUID
 
 from django import template
+from django.utils.safestring import SafeString, mark_safe
 
+from composer.text.documents import Inline, Reference, Text, TextDocument
+from composer.text.elements import for_readers, to_html
 from core.conditions.types import describe_condition
 from core.effects.classifier import ACCESS_LABELS, Classification, classify
+from core.screen.bindings import PLACEHOLDER
 from procedures.models import Comment, Step
 from procedures.notes import with_notes
 
 register = template.Library()
+
+
+@register.filter
+def as_html(document: TextDocument) -> SafeString:
+    return mark_safe(to_html(for_readers(document)))
+
+
+@register.filter
+def instruction_html(step: Step) -> SafeString:
+    """Render a step's instruction, with each placeholder as its input's label."""
+    labels = {placeholder: slot.label for placeholder, slot in step.bound.placeholders.items()}
+
+    def with_labels(children: list[Inline]) -> Iterator[Inline]:
+        for node in children:
+            if not isinstance(node, Text):
+                yield node
+                continue
+            for part in re.split(f"({PLACEHOLDER.pattern})", node.text):
+                label = Reference.model_construct(
+                    type="reference", path=labels.get(part, ""), marks=node.marks
+                )
+                yield label if part in labels else node.replace(text=part)
+
+    return as_html(step.document.map_inlines(with_labels))
 
 
 @register.filter

@@ -4,8 +4,8 @@ An autosaved field sends its step's or the details' as `seen`. Other requests se
 """
 
 from collections.abc import Callable
-from functools import wraps
-from typing import Any, NamedTuple
+from functools import partial, wraps
+from typing import Any, NamedTuple, cast
 from urllib.parse import urlencode
 from uuid import UUID
 
@@ -18,6 +18,8 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import reswap, retarget
 
 from composer.models import Template
+from composer.text.documents import TextDocument
+from core import limits
 from core.documents import fingerprint_of, read_json
 from core.effects.classifier import ACCESS_LABELS
 from core.errors import Invalid, Outdated
@@ -25,8 +27,8 @@ from infra.llm import gateway
 from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view
 from procedures import forms
-from procedures.models import Edit, Procedure, Step
-from procedures.services import drafts, editing, inputs, step_order
+from procedures.models import Edit, Procedure, Step, Version
+from procedures.services import creation, drafts, editing, inputs, pictures, step_order
 from procedures.services.editor_changes import Card, cards_of, compare_cards
 from procedures.views.access import editable
 from teams.access import MemberRequest, member_required
@@ -45,6 +47,16 @@ class Shown(NamedTuple):
 @member_required
 def edit(request: MemberRequest, pk: UUID) -> HttpResponse:
     return render(request, "procedures/editor.html", _context(editable(request, pk)))
+
+
+@form_view
+@member_required
+def new(request: MemberRequest) -> HttpResponse:
+    request.member.require_editor()
+    form = forms.TitleForm(request.POST or None)
+    if form.is_valid():
+        return redirect_to_editor(creation.create_empty(request.member, **form.cleaned_data), None)
+    return render(request, "procedures/new.html", {"form": form})
 
 
 def in_place(change: Change) -> Callable[..., HttpResponseBase]:
@@ -98,7 +110,12 @@ def redrawing(change: Change) -> Callable[..., HttpResponseBase]:
 @in_place
 def details_save(request: MemberRequest, procedure: Procedure, _: None) -> None:
     edit = _find_own_edit(request, procedure, procedure.latest.details_fingerprint)
-    changes = _drop_unchanged(edit.details if edit else {}, require_valid(forms.DetailsForm(request.POST)))
+    data = require_valid(forms.DetailsForm(request.POST))
+    changes = {name: value for name, value in data.items() if name in request.POST}
+    if edit:
+        changes = _drop_unchanged(
+            edit.details | {"rich_description": Version(**edit.details).document}, changes
+        )
     editing.edit_details(request.member, procedure, **changes)
 
 
@@ -108,7 +125,8 @@ def step_save(request: MemberRequest, procedure: Procedure, key: UUID) -> None:
     changes = {name: value for name, value in data.items() if name in request.POST}
     edit = _find_own_edit(request, procedure, drafts.get_step(procedure.latest, key).fingerprint)
     if shown := edit and drafts.step_before(edit, key):
-        changes = _drop_unchanged({name: getattr(shown, name) for name in changes}, changes)
+        before = {name: getattr(shown, name) for name in changes} | {"rich_instruction": shown.document}
+        changes = _drop_unchanged(before, changes)
     editing.edit_step(request.member, procedure, key, **changes)
 
 
@@ -150,6 +168,36 @@ def step_forget_requests(request: MemberRequest, procedure: Procedure, key: UUID
 def step_remove_result(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
     editing.remove_result(request.member, procedure, key)
     return "Removed the picture of the result."
+
+
+@redrawing
+def step_append(request: MemberRequest, procedure: Procedure) -> None:
+    text, last = require_valid(forms.InstructionForm(request.POST)), procedure.latest.steps.last()
+    step_order.add_step(
+        request.member, procedure, kind=Step.Kind.MANUAL, after=last.key if last else None, **text
+    )
+
+
+@require_POST
+@member_required
+def step_picture(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponseBase:
+    editable(request, pk)
+    if "picture" not in request.FILES:
+        raise Invalid("Choose a picture.", field="picture")
+    # It is decoded before the draft is locked.
+    picture = pictures.read_upload(cast(Any, request.FILES["picture"]))
+    change = partial(pictures.set_picture, picture=picture, below="below" in request.GET)
+
+    def set_picture(request: MemberRequest, procedure: Procedure, key: UUID) -> None:
+        change(request.member, procedure, key)
+
+    return redrawing(set_picture)(request, pk=pk, key=key)
+
+
+@redrawing
+def step_remove_picture(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
+    pictures.remove_picture(request.member, procedure, key)
+    return "Removed the picture. Undo brings it back."
 
 
 @redrawing
@@ -244,7 +292,8 @@ def redirect_to_editor(procedure: Procedure, key: UUID | None) -> HttpResponse:
 
 def _is_a_repeat(request: MemberRequest, procedure: Procedure) -> bool:
     """Whether a stale page has repeated its last request, as after a double click."""
-    sent = fingerprint_of([request.path, list(request.POST.lists())])
+    files = [(each.name, each.size) for each in request.FILES.getlist("picture")]
+    sent = fingerprint_of([request.path, list(request.POST.lists()), files])
     is_stale = request.POST.get("draft") not in (None, procedure.latest.fingerprint)
     last, request.session[LAST_CHANGE] = request.session.get(LAST_CHANGE), sent
     return is_stale and last == sent
@@ -288,6 +337,8 @@ def _context(procedure: Procedure) -> dict[str, Any]:
         "condition_form": forms.ConditionForm(auto_id=False),
         "capture_form": forms.CaptureForm(auto_id=False),
         "has_model": gateway.is_configured(),
+        "image_bytes": limits.IMAGE_BYTES,
+        "empty": TextDocument.of([]),
     }
 
 

@@ -1,13 +1,11 @@
 from uuid import UUID
 
-from django.contrib import messages
 from django.db.models import Count, Q
-from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from infra.web.forms import refusals_shown_in, require_valid
+from infra.web.forms import refusals_shown_in
 from infra.web.views import form_view
 from procedures.forms import EDITORS, FolderForm, OrganiseForm
 from procedures.models import Folder
@@ -45,24 +43,33 @@ def organise(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def folder_list(request: MemberRequest) -> HttpResponse:
     request.member.require_editor()
-    form = FolderForm(request.POST or None)
+    form = FolderForm(request.POST or None, request.member)
     if form.is_valid():
         with refusals_shown_in(form):
             library.save_folder(request.member, None, **form.cleaned_data)
             return redirect("procedures:folders")
     size = Count("procedures", filter=Q(procedures__deleted_at=None, procedures__archived_at=None))
-    folders = Folder.objects.visible_to(request.member).annotate(size=size).order_by(Lower("name"))
+    sizes = dict(Folder.objects.visible_to(request.member).annotate(size=size).values_list("pk", "size"))
+    folders = [
+        (line[-1], line[:-1], sizes.get(pk)) for pk, line in library.list_folders(request.member).items()
+    ]
     return render(request, "procedures/folders.html", {"folders": folders, "form": form})
 
 
-@require_POST
+@form_view
 @member_required
-def folder_rename(request: MemberRequest, pk: UUID) -> HttpResponse:
+def folder_edit(request: MemberRequest, pk: UUID) -> HttpResponse:
     folder = get_visible(Folder, request.member, pk=pk)
     request.member.require_editor()
-    library.save_folder(request.member, folder, **require_valid(FolderForm(request.POST)))
-    messages.success(request, "Renamed the folder.")
-    return redirect("procedures:folders")
+    form = FolderForm(
+        request.POST or None, request.member, initial={"name": folder.name, "parent": folder.parent_id}
+    )
+    form.fields["name"].label = "Name"
+    if form.is_valid():
+        with refusals_shown_in(form):
+            library.save_folder(request.member, folder, **form.cleaned_data)
+            return redirect("procedures:folders")
+    return render(request, "procedures/folder.html", {"form": form})
 
 
 @require_POST

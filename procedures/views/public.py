@@ -1,4 +1,4 @@
-"""The pages behind a public link. They show the latest published version, and nothing about the team."""
+"""The pages behind a public link. They show the latest published version, and of the team only its brand."""
 
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -8,13 +8,15 @@ from uuid import UUID
 from csp.decorators import csp_replace
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from core.errors import NotFound
 from procedures.models import PublicLink, Step
-from procedures.services.sharing import get_shared_version
+from procedures.services.sharing import get_link, get_shared_version
 from procedures.views.reading import picture_response
+from teams.models import Brand
 
 View = Callable[..., HttpResponseBase]
 
@@ -38,11 +40,36 @@ def public(view: View) -> View:
 
 
 @public
-def page(request: HttpRequest, secret: str, template: str = "procedures/public.html") -> HttpResponseBase:
-    version = get_shared_version(secret)
+def page(
+    request: HttpRequest, secret: str, pk: UUID | None = None, template: str = "procedures/public.html"
+) -> HttpResponseBase:
+    link = get_link(secret)
+    context: dict[str, Any] = {
+        "secret": secret,
+        "brand": Brand.of(link.team_id),
+        "collection": link.collection,
+    }
+    if link.collection and pk is None:
+        return render(
+            request, "procedures/public_collection.html", context | {"items": link.collection.shown_items()}
+        )
+    version = get_shared_version(link, pk)
     steps = list(version.steps.select_related("screenshot", "included"))
-    context = {"version": version, "steps": steps, "secret": secret, "public_links": _included_links(steps)}
+    address = reverse("procedures:public", args=[secret, pk] if pk else [secret])
+    context |= {
+        "version": version,
+        "steps": steps,
+        "address": address,
+        "public_links": _included_links(steps),
+    }
     return render(request, template, context)
+
+
+@public
+def stylesheet(request: HttpRequest, secret: str) -> HttpResponseBase:
+    """Serve the team's colour. The Content Security Policy allows no style in the page itself."""
+    brand = Brand.of(get_link(secret).team_id)
+    return render(request, "procedures/brand.css.txt", {"brand": brand}, "text/css")
 
 
 def _included_links(steps: Sequence[Step]) -> dict[UUID, PublicLink]:
@@ -54,5 +81,7 @@ def _included_links(steps: Sequence[Step]) -> dict[UUID, PublicLink]:
 
 
 @public
-def picture(request: HttpRequest, secret: str, key: UUID) -> HttpResponseBase:
-    return picture_response(request, get_object_or_404(get_shared_version(secret).steps, key=key))
+def picture(request: HttpRequest, secret: str, key: UUID, pk: UUID | None = None) -> HttpResponseBase:
+    return picture_response(
+        request, get_object_or_404(get_shared_version(get_link(secret), pk).steps, key=key)
+    )

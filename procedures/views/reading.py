@@ -1,4 +1,5 @@
 from collections import defaultdict
+from typing import cast
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
@@ -8,24 +9,28 @@ from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_POST
 
 from infra.web.forms import require_valid
-from procedures.exports.pictures import render_jpeg
+from procedures.exports.pictures import render_picture
 from procedures.forms import CommentForm
-from procedures.models import Comment, Procedure, Step
-from procedures.services import comments
+from procedures.models import Collection, Comment, Procedure, Step
+from procedures.services import comments, library
 from procedures.services.exporting import FORMATS
 from procedures.services.from_recordings import list_unattached
-from procedures.views.access import get_version, visible
+from procedures.views.access import get_draft, get_version, visible
+from recorder.images import Picture
 from recorder.views.recordings import inspector_page, screenshot_response
 from teams.access import MemberRequest, get_visible, member_required
 
 
 @member_required
-def procedure_detail(request: MemberRequest, pk: UUID, number: int | None = None) -> HttpResponse:
+def procedure_detail(
+    request: MemberRequest, pk: UUID, number: int | None = None, is_draft: bool = False
+) -> HttpResponse:
     procedure, member = visible(request, pk), request.member
-    version = get_version(procedure, number)
+    version = get_draft(member, procedure) if is_draft else get_version(procedure, number)
     steps = list(version.steps.select_related("screenshot", "included"))
     threads = _threads(procedure)
     other_keys = threads.keys() - {step.key for step in steps}
+    collections = Collection.objects.filter(items__procedure=procedure) if "in" in request.GET else ()
     has_targets = any(step.target for step in steps)
     context = {
         "procedure": procedure,
@@ -36,6 +41,8 @@ def procedure_detail(request: MemberRequest, pk: UUID, number: int | None = None
         "stray_comments": [each for key in other_keys for each in threads[key]],
         "is_favourite": procedure.favoured_by.contains(member),
         "assignment": procedure.assignments.filter(member=member, completed_at=None).first(),
+        "folders": library.folders_above(member, procedure.folder_id),
+        "collection": next((each for each in collections if str(each.pk) == request.GET.get("in")), None),
         "needs_the_desktop": any(step.app for step in steps),
         "is_only_written": member.can_edit and not has_targets and list_unattached(procedure),
     }
@@ -43,9 +50,11 @@ def procedure_detail(request: MemberRequest, pk: UUID, number: int | None = None
 
 
 @member_required
-def slides(request: MemberRequest, pk: UUID, number: int | None = None) -> HttpResponse:
+def slides(
+    request: MemberRequest, pk: UUID, number: int | None = None, is_draft: bool = False
+) -> HttpResponse:
     procedure = visible(request, pk)
-    version = get_version(procedure, number)
+    version = get_draft(request.member, procedure) if is_draft else get_version(procedure, number)
     steps = version.steps.select_related("screenshot", "included")
     context = {"procedure": procedure, "version": version, "steps": steps, "threads": _threads(procedure)}
     return render(request, "procedures/slides.html", context)
@@ -98,8 +107,9 @@ def picture_response(request: HttpRequest, own: Step) -> HttpResponseBase:
     if step is None or step.screenshot is None:
         raise Http404
     tag = f'"{step.fingerprint}{step.screenshot.digest[:32]}"'
-    unchanged = get_conditional_response(request, etag=tag)
-    response = unchanged or HttpResponse(render_jpeg(step), content_type="image/jpeg")
+    if (response := get_conditional_response(request, etag=tag)) is None:
+        picture = cast(Picture, render_picture(step))
+        response = HttpResponse(picture.content, content_type=f"image/{picture.format}")
     response["ETag"], response["Cache-Control"] = tag, "private, no-cache"
     return response
 

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view, next_url
 from procedures.forms import MEMBERS, AssignForm, LinkForm
-from procedures.models import Assignment, PublicLink
+from procedures.models import Assignment, Collection, Procedure, PublicLink
 from procedures.services import sharing
 from procedures.views.access import editable, visible
 from teams.access import MemberRequest, get_visible, member_required
@@ -19,22 +19,30 @@ from teams.access import MemberRequest, get_visible, member_required
 @member_required
 def share(request: MemberRequest, pk: UUID) -> HttpResponse:
     procedure = visible(request, pk)
-    links = PublicLink.objects.visible_to(request.member).filter(procedure=procedure).select_related("author")
-    context = {
-        "procedure": procedure,
-        "address": request.build_absolute_uri(procedure.get_absolute_url()),
+    return render(
+        request, "procedures/share.html", {"procedure": procedure, **links_context(request, procedure)}
+    )
+
+
+def links_context(request: MemberRequest, subject: Procedure | Collection) -> dict[str, object]:
+    links = subject.public_links.visible_to(request.member).select_related("author")
+    return {
+        "address": request.build_absolute_uri(subject.get_absolute_url()),
         "links": [(each, request.build_absolute_uri(each.get_absolute_url())) for each in links],
         "form": LinkForm(),
     }
-    return render(request, "procedures/share.html", context)
+
+
+def create_link(request: MemberRequest, subject: Procedure | Collection) -> HttpResponse:
+    days = require_valid(LinkForm(request.POST))["days"]
+    sharing.create_link(request.member, subject, timezone.now() + timedelta(days) if days else None)
+    return redirect(f"{subject.get_absolute_url()}share/")
 
 
 @require_POST
 @member_required
 def link_create(request: MemberRequest, pk: UUID) -> HttpResponse:
-    procedure, days = editable(request, pk), require_valid(LinkForm(request.POST))["days"]
-    sharing.create_link(request.member, procedure, timezone.now() + timedelta(days) if days else None)
-    return redirect("procedures:share", pk)
+    return create_link(request, editable(request, pk))
 
 
 @require_POST
@@ -42,7 +50,7 @@ def link_create(request: MemberRequest, pk: UUID) -> HttpResponse:
 def link_revoke(request: MemberRequest, pk: UUID) -> HttpResponse:
     sharing.revoke_link(request.member, link := get_visible(PublicLink, request.member, pk=pk))
     messages.success(request, "Revoked the link.")
-    return redirect("procedures:share", link.procedure_id)
+    return redirect(f"{link.subject.get_absolute_url()}share/")
 
 
 @form_view

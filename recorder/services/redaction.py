@@ -125,9 +125,9 @@ def _resolve_duplicate(row: models.QuerySet, changes: dict[str, Any]) -> None:
 def _changes(
     model: type[models.Model], eraser: Eraser, fields: Sequence[str], values: list[Any]
 ) -> dict[str, Any]:
-    changes = {}
-    for name, value in zip(fields, values, strict=True):
-        erased = eraser.text(value) if isinstance(value, str) else eraser.document(value, name)
+    changes, row = {}, dict(zip(fields, values, strict=True))
+    for name, value in row.items():
+        erased = eraser.text(value) if isinstance(value, str) else eraser.field(row, name)
         if erased != value:
             length = getattr(model._meta.get_field(name), "max_length", None)
             changes[name] = erased[:length] if length else erased

@@ -3,8 +3,10 @@ import htmx from "htmx.org";
 import Sortable from "sortablejs";
 import { onClick } from "./clicks";
 import { onHtmx } from "./forms";
+import { setUpPictures } from "./pictures";
 import { isRedrawn, trackUnsavedChanges } from "./unsaved";
 
+const FIELDS = "input:not([type=file]), textarea, [contenteditable]";
 const MOVE_KEYS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 export function setUpEditor(editor: HTMLElement): void {
@@ -24,7 +26,7 @@ export function setUpEditor(editor: HTMLElement): void {
   });
   onHtmx("beforeSwap", () => {
     // Someone who has begun to type meanwhile keeps the focus, which htmx restores.
-    if (document.activeElement?.matches("textarea, input")) focusAfter = undefined;
+    if (document.activeElement?.matches(FIELDS)) focusAfter = undefined;
   });
   onHtmx("afterSwap", ({ elt }) => elt.id === "moves" && arrangeSteps(editor, elt));
   onHtmx("afterSettle", ({ elt }) => {
@@ -38,21 +40,18 @@ export function setUpEditor(editor: HTMLElement): void {
   allowDragging(editor);
   trackUnsavedChanges(editor);
   onClick("[data-quote]", (button) => {
-    const field = button.closest("form")?.querySelector<HTMLTextAreaElement>("[name=instruction]");
+    const field = button.closest("form")?.querySelector("rich-text");
     button.closest<HTMLElement>("[popover]")?.hidePopover();
-    field?.setRangeText(
-      button.dataset.quote ?? "",
-      field.selectionEnd || field.value.length,
-      field.selectionEnd || field.value.length,
-      "end",
-    );
-    field?.focus();
-    field?.dispatchEvent(new Event("input", { bubbles: true }));
+    field?.dispatchEvent(new CustomEvent("insert", { detail: button.dataset.quote }));
   });
+  onHtmx("afterRequest", ({ elt, xhr }) => {
+    if (elt instanceof HTMLFormElement && elt.matches(".next-step") && xhr.status === 200) elt.reset();
+  });
+  setUpPictures(editor);
 
   document.addEventListener("keydown", (event) => {
     const { target, key, ctrlKey, metaKey, shiftKey } = event;
-    if (!(target instanceof HTMLElement) || target.matches("input, textarea")) return;
+    if (!(target instanceof HTMLElement) || target.matches(FIELDS)) return;
     const direction = target.matches(".grip") && MOVE_KEYS[key];
     if (direction) {
       event.preventDefault();

@@ -42,11 +42,12 @@ export function setUpForms(): void {
     if (elt.matches("[data-in-address]")) return copyFormToUrl(elt as HTMLFormElement, xhr);
     if (elt.hasAttribute("hx-get")) return;
     saving += 1;
+    elt.querySelector(":scope > .refusal")?.remove();
     if (!elt.matches("[data-autosaved]")) document.querySelector(".notice.failure")?.remove();
     xhr.addEventListener("loadend", () => {
       if (xhr.status === 0 || xhr.status >= 400) {
         waiting = undefined;
-        if (xhr.status !== OUTDATED) notify(errorMessage(xhr), "failure");
+        if (xhr.status !== OUTDATED) showFailure(elt, xhr);
       }
       setTimeout(() => --saving === 0 && waiting?.(), QUEUE_GAP_MS);
     });
@@ -63,6 +64,9 @@ export function setUpForms(): void {
     ))
       box.checked = all.matches(":checked");
   });
+  document.addEventListener("change", ({ target }) => {
+    if (target instanceof Element) target.closest<HTMLFormElement>("[data-sent-on-change]")?.requestSubmit();
+  });
   document.addEventListener("submit", (event) => {
     const { target: form, submitter } = event;
     if (event.defaultPrevented || !(form instanceof HTMLFormElement)) return;
@@ -72,9 +76,19 @@ export function setUpForms(): void {
   });
 }
 
+/** Show a mistake in its form, and any other failure as a notice. */
+function showFailure(source: HTMLElement, xhr: XMLHttpRequest): void {
+  const textContent = errorMessage(xhr);
+  if (xhr.status === 400 && source instanceof HTMLFormElement && source.checkVisibility())
+    source.append(
+      Object.assign(document.createElement("p"), { className: "error refusal", role: "alert", textContent }),
+    );
+  else notify(textContent, "failure");
+}
+
 /** Replace an upload's button with a progress bar, so that nothing is imported twice. */
 function showUpload(button: HTMLElement): void {
-  const progress = Object.assign(document.createElement("progress"), { ariaLabel: "Importing" });
+  const progress = Object.assign(document.createElement("progress"), { ariaLabel: "Uploading" });
   setTimeout(() => button.replaceWith(progress));
   addEventListener("pageshow", () => progress.replaceWith(button), { once: true });
 }

@@ -6,6 +6,7 @@ import { setUpForms } from "./forms";
 import { setUpMarkup } from "./markup";
 import { fadeNotices } from "./notices";
 import { setUpPlayer } from "./player";
+import { setUpRefusedForms } from "./refused-forms";
 import { setUpRegionPicker } from "./region";
 import { showSlides } from "./slides";
 import { syncTeamCookie } from "./team";
@@ -16,6 +17,8 @@ Object.assign(htmx.config, { allowEval: false, includeIndicatorStyles: false, hi
 
 syncTeamCookie();
 setUpForms();
+// A public page may be in a frame that has no storage.
+if (document.querySelector("form[method=post]")) setUpRefusedForms();
 fadeNotices();
 setUpCopyButtons();
 setUpExtensionButtons();

@@ -59,6 +59,7 @@ function copyIntoNewForm(old: HTMLFormElement): HTMLFormElement | undefined {
     );
     if (!field) continue;
     field.value = was.value;
+    field.dispatchEvent(new Event("restore", { bubbles: true }));
     if ("checked" in field && "checked" in was) field.checked = was.checked;
     if ("setSelectionRange" in field && "selectionEnd" in was && was.selectionEnd !== null)
       field.setSelectionRange(was.selectionStart, was.selectionEnd);

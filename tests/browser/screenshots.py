@@ -137,6 +137,7 @@ def test_import(portal):
     file = {"name": "refunds.md", "mimeType": "text/markdown", "buffer": GUIDE.encode()}
     page.get_by_label("Files").set_input_files(file)
     page.get_by_role("button", name="Import").click()
+    page.get_by_role("button", name="Import it").click()
     page.get_by_role("link", name="Refund an order").click()
     page.get_by_text("Follow it in the app").wait_for()
     shoot("import", page)

@@ -74,7 +74,7 @@ def create_the_team(page, link):
 
 
 def invite(page, email):
-    page.get_by_role("link", name="People").click()
+    page.get_by_role("link", name="Settings").click()
     page.get_by_label("E-mail address").fill(email)
     page.get_by_role("button", name="Invite").click()
     link = page.locator("input[readonly]").input_value()
@@ -83,6 +83,7 @@ def invite(page, email):
 
 
 def download_the_extension(page, folder):
+    page.locator(".account summary").click()
     page.get_by_role("link", name="Extension", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the extension").click()

@@ -77,7 +77,7 @@ def link(href):
     ("block", "where", "words"),
     [
         ({"type": "image"}, "", "“image” is an unknown type"),
-        ({"type": "bullet_list", "items": [[{"type": "table"}]]}, ".items[0][0]", "unknown type"),
+        ({"type": "bullet_list", "items": [[{"type": "video"}]]}, ".items[0][0]", "unknown type"),
         (paragraph(text("a", "underline")), ".children[0].marks[0]", "'bold'"),
         (paragraph({"type": "text", "text": 1}), ".children[0].text", "string"),
         (paragraph({"type": "text", "text": "a", "mark": "bold"}), ".children[0].mark", "Extra"),

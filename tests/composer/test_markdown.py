@@ -3,6 +3,7 @@
 import os
 import re
 from html.parser import HTMLParser
+from itertools import chain
 from urllib.parse import unquote
 
 import cmarkgfm
@@ -17,9 +18,17 @@ from tests.support.texts import contexts, document, documents, paragraph, paragr
 SETTINGS = settings(
     max_examples=int(os.environ.get("EXAMPLES", 400)), deadline=None, suppress_health_check=list(HealthCheck)
 )
-MARKS = {"strong": "bold", "em": "italic", "code": "code"}
+MARKS = {
+    "strong": "bold",
+    "em": "italic",
+    "code": "code",
+    "s": "strike",
+    "del": "strike",
+    "sup": "superscript",
+    "sub": "subscript",
+}
 PARSERS = [
-    MarkdownIt("commonmark").render,
+    MarkdownIt("commonmark").enable(["table", "strikethrough"]).render,
     lambda markdown: cmarkgfm.markdown_to_html_with_extensions(
         markdown, Options.CMARK_OPT_UNSAFE, ["table", "strikethrough", "tasklist"]
     ),
@@ -60,6 +69,8 @@ def parsed(parse, markdown):
     html = re.sub(
         r"(</(?:ul|ol|li|blockquote|p|pre|h\d)>|<(?:ul|ol|li|blockquote)\b[^>]*>)\n", r"\1", parse(markdown)
     )
+    html = re.sub(r"(</?(?:table|thead|tbody|tr)>|</t[hd]>)\n", r"\1", html)
+    html = re.sub(r"</?(?:thead|tbody)>", "", html).replace("<br>", "\n")
     return Outline(html).found
 
 
@@ -74,6 +85,13 @@ def expected(blocks, context):
                 for item in block.items:
                     yield from ("<li>", *expected(item, context), "</li>")
                 yield f"</{tag}>"
+            case "table":
+                yield "<table>"
+                for at, row in enumerate(block.rows):
+                    tag = "td" if at else "th"
+                    cells = ((f"<{tag}>", *said_in_a_cell(cell, context), f"</{tag}>") for cell in row)
+                    yield from ("<tr>", *chain.from_iterable(cells), "</tr>")
+                yield "</table>"
             case "code_block":
                 yield from ("<pre>", *letters(block.text and f"{block.text}\n", ["code"]), "</pre>")
             case _:
@@ -100,6 +118,13 @@ def said(children, context):
         while chars and chars[end][0][0].isspace() and not chars[end][1]:
             chars.pop(end)
     return [each for each, _ in chars]
+
+
+def said_in_a_cell(children, context):
+    """Each of its lines is trimmed."""
+    if (at := next((at for at, each in enumerate(children) if each.type == "break"), None)) is None:
+        return said(children, context)
+    return [*said(children[:at], context), *letters("\n", []), *said_in_a_cell(children[at + 1 :], context)]
 
 
 def comparable(found, has_a_label):

@@ -1,8 +1,8 @@
 /** Takes each line's document through the editor's real schema, and prints what comes back. */
 import { createInterface } from "node:readline";
 import { getSchema } from "@tiptap/core";
-import { fromEditor, toEditor } from "../../static/src/composing/documents";
-import { extensionsFor } from "../../static/src/composing/schema";
+import { fromEditor, toEditor } from "../../static/src/rich-text/documents";
+import { extensionsFor } from "../../static/src/rich-text/schema";
 
 const schema = getSchema(extensionsFor({ labelOf: () => undefined, refuse: () => undefined }));
 

@@ -52,3 +52,15 @@ def test_workflows_are_merged_and_refined_again(editor):
     (merged,) = RefinedWorkflow.objects.visible_to(editor.member)
     assert "Will refine" in act(editor, "recorder/refinedworkflow", "refine_again", merged)
     assert (merged.count, Job.objects.count()) == (2, 1)
+
+
+def test_a_published_procedure_is_curated_and_published_again(editor):
+    procedure = editor.publish(editor.imported("1. Open **Users**\n2. Pick\n3. Save"))
+    path = editor.portal.post(f"/admin/procedures/procedure/{procedure.pk}/change/", {"_draft": ""})[
+        "Location"
+    ]
+    changes = {"steps-0-instruction": "Now open Users", "steps-2-number": "1", "_publish": ""}
+    assert "Published" in editor.portal.post(path, fields_of(editor, path) | changes, follow=True).text
+    published = editor.get(f"procedures/{procedure.pk}/")["published"]
+    assert [each["instruction"] for each in published["steps"]] == ["Save", "Now open Users", "Pick"]
+    assert "<b>Users</b>" in editor.portal.get(procedure.get_absolute_url()).text

@@ -70,7 +70,7 @@ def test_checks_are_added_and_removed_in_the_portal(editor):
     ("change", "field"),
     [
         ({"instruction": " "}, "instruction"),
-        ({"instruction": "x" * 1001}, "instruction"),
+        ({"instruction": "x" * 10_001}, "instruction"),
         ({"success_conditions": [{"kind": "luck"}]}, "success_conditions[0]"),
         ({"preconditions": {"kind": "page_changed"}}, "preconditions"),
     ],

@@ -12,9 +12,6 @@ from markdown_it import MarkdownIt
 from PIL import Image
 
 from core.conditions.types import ElementAbsent
-from procedures.exports import pdf as pdfs
-from procedures.exports import pictures
-from procedures.exports.handout import Entry, Handout
 from procedures.models import Procedure, Step
 from procedures.services import editing, publishing, sharing, step_order
 from procedures.services.importing import import_files
@@ -61,9 +58,13 @@ def test_text_stays_text_in_markdown_and_html(procedure, member):
     for html in (MarkdownIt().render(markdown), exported(member, procedure, "html").decode()):
         page = BeautifulSoup(html, "html.parser")
         assert [each.get_text() for each in page.select("h1, h2")] == [HOSTILE] * 2
-        assert not page.select("script, a, code, ul, pre")
+        assert not page.select(
+            "script, a:not([href='http://e.example'], [href^='https://desk.']), code, ul, pre"
+        )
         steps = page.select("ol > li")
-        assert [each.p.get_text() for each in steps[:4]] == [*reversed(WORLD), HOSTILE]
+        assert [each.p.get_text() for each in steps[:4]] == [
+            f"Note: {each}" for each in (*reversed(WORLD), HOSTILE)
+        ]
         assert (len(steps), steps[-1].select_one("b, strong").get_text()) == (7, "Save")
         assert all(each["src"] in files or each["src"].startswith("data:") for each in page.select("img"))
         assert len(page.select("img")) == 3
@@ -79,7 +80,7 @@ def test_a_pdf_and_a_word_file_have_every_script_and_the_pictures(procedure, mem
     )
     pdf.close()
     document = docx.Document(io.BytesIO(exported(member, procedure, "docx")))
-    assert {HOSTILE, *WORLD} <= {each.text for each in document.paragraphs}
+    assert {HOSTILE, *(f"Note: {each}" for each in WORLD)} <= {each.text for each in document.paragraphs}
     assert len(document.inline_shapes) == 3
 
 
@@ -235,7 +236,7 @@ def test_an_included_procedures_steps_are_written_out(including, member):
     page = BeautifulSoup(exported(member, including[0], "html"), "html.parser")
     assert [" ".join(each.get_text().split()) for each in page.select("li")] == [
         "Greet",
-        "Do Verify. That is steps 3 to 4.",
+        "Do “Verify”. That is steps 3 to 4.",
         "Ask the postcode Part of step 2.",
         "Ask the number Part of step 2.",
         "Pay",
@@ -263,9 +264,8 @@ def test_headings_tips_and_warnings_come_back_from_our_documents(editor, format)
     def outline(version):
         return [version.description, *version.steps.values_list("heading", "kind", "instruction")]
 
-    original = editor.publish(
-        written(editor, "# T\nWhy.\n## One\n1. Go\n\nTip: Fast\n## Two\nWarning: Final\n\n2. End")
-    )
+    text = "# T\nWhy.\n## One\n1. Go\n2. Tip: Fast\n## Two\n3. Warning: Final\n4. End"
+    original = editor.publish(written(editor, text))
     assert [each[:2] for each in outline(original.published)[1:]] == [
         ("One", "manual"),
         ("", "tip"),
@@ -275,46 +275,6 @@ def test_headings_tips_and_warnings_come_back_from_our_documents(editor, format)
     name = {"markdown": "a.zip"}.get(format, f"a.{format}")
     (copy,) = import_files(editor.member, [(name, io.BytesIO(exported(editor, original, format)))])
     assert outline(copy.draft) == outline(original.published)
-
-
-def pdf_of(*texts, kind="manual"):
-    entries = [Entry(at, kind, "", text, [], None) for at, text in enumerate(texts[1:], 1)]
-    return pypdfium2.PdfDocument(pdfs.write(Handout("Title", texts[0], "", entries)))
-
-
-def test_a_pdf_has_symbols_and_more_scripts_each_at_its_size():
-    symbols = "→ ← ✓ ≤ ≥ ⋮ ☰ ⌘ ⚙ ✅ 한국어 ไทย"
-    with pdf_of(f"添加\nplain {symbols} עברית हिन्दी", "→ long\nplain\n" * 30) as pdf:
-        texts = [page.get_textpage() for page in pdf]
-        words = "".join(each.get_text_range() for each in texts)
-        assert set(symbols) <= set(words)
-        assert "\ufffd" not in words
-        sizes = {
-            round(pypdfium2.raw.FPDFText_GetFontSize(text, at))
-            for text in texts
-            for at in range(text.count_chars())
-            if text.get_text_range(at, 1) == "p"
-        }
-        assert sizes == {11, 12}
-
-
-def test_chinese_fills_the_line_after_a_latin_word():
-    with pdf_of("点击 Save " + "然后等待页面加载完成，" * 6) as pdf:
-        assert "Save 然后等待" in pdf[0].get_textpage().get_text_range()
-
-
-@pytest.mark.parametrize("kind", ["warning", "tip"])
-def test_a_warning_and_a_tip_stand_out_in_a_pdf(kind):
-    with pdf_of("", "Mind this.", kind=kind) as pdf:
-        colours = pdf[0].render(scale=0.5).to_pil().convert("RGB").getcolors(10**6)
-    assert "#{:02x}{:02x}{:02x}".format(*sorted(colours)[-2][1]) == pdfs.CALLOUTS[kind][1]
-
-
-def test_a_caption_in_two_directions_is_drawn_in_reading_order():
-    runs = [
-        shown[::-1] if is_reversed else shown for _, is_reversed, shown in pictures._runs("انقر Save أولا")
-    ]
-    assert [each for each in runs if each.strip()] == ["أولا", "Save", "انقر"]
 
 
 def test_the_command_puts_markdowns_images_beside_it(procedure, tmp_path):

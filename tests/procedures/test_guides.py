@@ -1,15 +1,18 @@
 """What the reader makes of guides as people and other tools write them."""
 
 import io
+from email.message import EmailMessage
 
 import docx
 import pytest
 from PIL import Image
 
 from core.errors import Invalid
+from procedures.exports.word_text import TextWriter
 from procedures.imports.files import Reader
 from tests.procedures.test_imports import zipped
-from tests.support.builders import image
+from tests.support.builders import data_url, image
+from tests.support.sheets import workbook
 
 
 def read(name, content):
@@ -57,11 +60,11 @@ GUIDES = {
     ),
     "table.md": (
         "# Reset\n| Step | Result | Action |\n|--|--|--|\n| 1 | A list | Open Users |\n| 2 | | Click Reset |",
-        ["Reset", "", "Open Users", "note> Result: A list", "Click Reset"],
+        ["Reset", "", "Open Users\nResult: A list", "Click Reset"],
     ),
     "reference.md": (
         "1. Fill it in\n\n| Field | Description |\n|--|--|\n| Name | In full |",
-        ["reference", "", "Fill it in", "note> Field · Description", "note> Name · In full"],
+        ["reference", "", "Fill it in\nField · Description\nName · In full"],
     ),
     "Reset.txt": ("Reset\r\nOpen Users\r\nClick Reset\r\n", PLAIN),
     "apart.txt": ("Reset\n\nOpen Users\nClick Reset", PLAIN),
@@ -98,19 +101,88 @@ GUIDES = {
     ),
     "own.csv": (
         "Step,Description\nOpen,At the top\nSave,Below",
-        ["own", "", "Open", "note> At the top", "Save", "note> Below"],
+        ["own", "", "Open\nAt the top", "Save\nBelow"],
     ),
     "counted.csv": ("Title,Step,Description\nReset,1,Open Users\n,2,Click Reset", PLAIN),
     "tool.md": (
         "# Refund\n#### [Made by Jane with Tool](https://tool.example/a)\nWhy.\n\n"
         "1\\. Open\n\nAlert: Final.\n\n"
         "#### Then\n\n2\\. Save\n\nAlert! Careful\n\n**Tip**: Wait\n\n[Made with Tool](https://tool.example/a)",
-        ["Refund", "Why.", "Open", "warning> Final.", "[Then] Save", "warning> Careful", "tip> Wait"],
+        ["Refund", "Why.", "Open\nAlert: Final.", "[Then] Save", "warning> Careful", "tip> Wait"],
+    ),
+    "sub-items.txt": (
+        "1. Open\n   1. Sign in\n   2. Wait\n2. Save",
+        ["sub-items", "", "Open\n1. Sign in\n2. Wait", "Save"],
+    ),
+    "split-list.html": (
+        "<ol><li>Open</ol><ol><li>Sign in<li>Wait</ol><ol start=2><li>Save</ol>",
+        ["split-list", "", "Open\n1. Sign in\n2. Wait", "Save"],
+    ),
+    "docs.html": (
+        "<style>.c1{text-decoration:line-through}</style>"
+        "<ol class=lst-kix_a-0><li>Open <span class=c1>it</span></ol>"
+        "<ol class=lst-kix_a-1><li>Wait</ol>",
+        ["docs", "", "Open\n1. Wait"],
+    ),
+    "struck.md": (
+        "1. ~~Restart~~ Reconnect, for 10<sup>3</sup> s\n2. ~~Call us~~",
+        ["struck", "", "Reconnect, for 10³ s", "(Struck out)"],
+    ),
+    "code.md": (
+        "1. Paste:\n\n   ```\n   a:\n     1. b\n   ```\n2. Save",
+        ["code", "", "Paste:\na:\n  1. b", "Save"],
+    ),
+    "unnumbered.md": (
+        "# Move\n## Pack\nFill the boxes.\n\n- Books\n## Go\nLock the door.",
+        ["Move", "", "[Pack] Fill the boxes.\n- Books", "[Go] Lock the door."],
+    ),
+    "mixed.md": (
+        "# T\n**1. Open**\n\n**2. Take**\n# Later\n## 1. Ask",
+        ["T", "", "Open", "Take", "[Later] Ask"],
+    ),
+    "linked.md": ("# [Reset](https://tool.example/1)\n### 1. Open Users\n### 2. Click Reset", PLAIN),
+    "contents.md": (
+        "# T\nContents\n1. [Set up](#a)\n2. [Use](#b)\n## Set up\nPlug it in.\n## Use\nPress On.",
+        ["T", "", "[Set up] Plug it in.", "[Use] Press On."],
+    ),
+    "policy.md": (
+        "# T\n## 1. Purpose\nTo pay.\n## 2. Procedure\n1. Open\n2. Pay",
+        ["T", "1. Purpose\nTo pay.", "[2. Procedure] Open", "Pay"],
+    ),
+    "finnish.md": (
+        "# T\n## Vaihe 1: Avaa\n## Vaihe 2: Tallenna\nOdota.",
+        ["T", "", "Avaa", "Tallenna\nOdota."],
+    ),
+    "beside.html": (
+        f"<table><tr><td><img src='{data_url()}'><td>1. Open<tr><td><td>2. Save</table>",
+        ["beside", "", "Open 🖼", "Save"],
+    ),
+    "floating.html": (
+        f"<h2>Open<span class=mw-editsection>[edit]</span></h2>"
+        f"<img class=alignright src='{data_url()}'><p>Go.<h2>End</h2><p>Stop.",
+        ["floating", "", "[Open] Go. 🖼", "[End] Stop."],
+    ),
+    "two-pictures.md": (
+        f"1. Open ![]({data_url()})\n\n   ![]({data_url()})\n2. Save",
+        ["two-pictures", "", "Open 🖼", "Save"],
+    ),
+    "titles.csv": (
+        "No,Title,Description\n1,Open,At the top\n2,Save,",
+        ["titles", "", "Open\nAt the top", "Save"],
+    ),
+    "finnish.csv": (
+        "Palautus\n\nNro;Kuka;Mitä tehdään\n1;Myyjä;Avaa tilaus\n1.1;;Etsi numerolla\n2;Myyjä;Paina Palauta",
+        ["Palautus", "", "Avaa tilaus\nKuka: Myyjä\n1. Etsi numerolla", "Paina Palauta\nKuka: Myyjä"],
+    ),
+    "headless.csv": ("1,Open Users\n2,Click Reset", ["headless", *PLAIN[1:]]),
+    "book.xlsx": (
+        workbook([["Reset"], [], ["#", "Was ist zu tun"], [1, "Open Users"], [2.0, "Click Reset"]]),
+        PLAIN,
     ),
     "sections.md": ("## Set up\n1. One\n\n## Use\n1. Two", ["sections", "", "[Set up] One", "[Use] Two"]),
     "before.md": (
         "# T\n## Needs\n- Rights\n## Steps\n1. One\n## Problems\n### No mail\nSee spam.",
-        ["T", "Needs\nRights", "[Steps] One", "[Problems: No mail] note> See spam."],
+        ["T", "Needs\n- Rights", "[Steps] One", "[Problems: No mail] note> See spam."],
     ),
 }
 
@@ -189,3 +261,51 @@ def test_a_damaged_guide_refuses_its_whole_zip(name, content):
 def test_a_zips_folders_become_the_librarys(folders):
     bundles = Reader(lambda each: each).read(io.BytesIO(zipped(dict.fromkeys(folders, "1. Go"))), "a.zip")
     assert [each.manifest.procedures[0].folder for each in bundles] == list(folders.values())
+
+
+def word_list(*paragraphs):
+    """Each paragraph is its text and its style, or its text, its list's number and its level."""
+    document, content = docx.Document(), io.BytesIO()
+    writer = TextWriter(document, "#000000")
+    lists = [writer.add_numbering(2, start=1) for _ in range(2)]
+    for words, *rest in paragraphs:
+        added = document.add_paragraph(words, rest.pop(0) if isinstance(rest[0], str) else None)
+        if rest:
+            numbering = added._p.get_or_add_pPr().get_or_add_numPr()
+            numbering.get_or_add_ilvl().val, numbering.get_or_add_numId().val = rest[1], lists[rest[0]]
+    document.save(content)
+    return content.getvalue()
+
+
+def test_words_own_numbering_goes_on_past_other_paragraphs_and_keeps_its_levels():
+    content = word_list(
+        ("Reset", "Title"), ("Open", 0, 0), ("Sign in", 0, 1), ("Wait", 0, 1), ("It is slow.", "Normal"),
+        ("Then", "Heading 1"), ("Repeat step 1", 0, 0),
+    )  # fmt: skip
+    bundle = read("a.docx", content)
+    assert outline(bundle) == ["Reset", "", "Open\n1. Sign in\n2. Wait\nIt is slow.", "[Then] Repeat step 1"]
+    assert bundle.notes == []
+
+
+def test_words_numbered_headings_are_steps():
+    content = word_list(("Open", "Heading 1", 0, 0), ("At the top.", "Normal"), ("Save", "Heading 1", 0, 0))
+    assert outline(read("a.docx", content)) == ["a", "", "Open\nAt the top.", "Save"]
+
+
+def test_a_step_that_gets_another_number_is_pointed_out():
+    (note,) = read("a.md", "## A\n1. Open\n## B\n1. Pay\n2. Repeat step 1").notes
+    assert note.startswith("The source’s step 1, “Pay”, is step 2 here.")
+
+
+def test_a_text_that_is_too_long_for_a_step_goes_on_in_notes():
+    lines = [f"line {at}" for at in range(3000)]
+    steps = read("a.md", "1. Run\n   ```\n   " + "\n   ".join(lines) + "\n   ```").manifest.steps
+    assert "\n".join(each.instruction for each in steps).split("\n") == ["Run", *lines]
+    assert [each.kind for each in steps[:2]] == ["manual", "note"]
+
+
+def test_a_page_that_was_saved_as_a_single_file_has_its_pictures():
+    message = EmailMessage()
+    message.add_related("<ol><li>Öffnen<img src='https://wiki.example/a.png'></ol>", subtype="html")
+    message.add_related(image(), "image", "png", headers=["Content-Location: https://wiki.example/a.png"])
+    assert outline(read("a.mhtml", bytes(message))) == ["a", "", "Öffnen 🖼"]

@@ -64,7 +64,11 @@ def test_a_numbered_list_becomes_its_steps_word_for_word(steps, name, encoding):
     st.sampled_from(",;\t"),
 )
 def test_each_title_in_a_csv_file_gets_its_own_rows_in_order(steps, columns, delimiter):
-    rows = [("Step", "Title", "Instruction"), *((number, *each) for number, each in enumerate(steps, 1))]
+    numbers = [[own for own, _ in steps[: at + 1]].count(title) for at, (title, _) in enumerate(steps)]
+    rows = [
+        ("Step", "Title", "Instruction"),
+        *((number, *each) for number, each in zip(numbers, steps, strict=True)),
+    ]
     bundles = import_file("a.csv", as_csv([[row[at] for at in columns] for row in rows], delimiter))
     expected = {title: [words for own, words in steps if own == title] for title, _ in steps}
     titles = [each.manifest.procedures[0].versions[0].title for each in bundles]

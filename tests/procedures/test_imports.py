@@ -3,15 +3,19 @@ import json
 import zipfile
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from core import limits
 from core.screen.elements import Element, ElementState, Screen
-from procedures.models import Procedure
+from operations.services import retention
+from procedures.models import Folder, GuideImport, Procedure
 from procedures.services.exporting import export
+from procedures.services.library import folder_paths
 from recorder.models import Screenshot
-from tests.support.builders import image
+from tests.support.builders import data_url, image
 from tests.support.runs import Run
+from tests.support.teams import work
 
 MARKDOWN = """# Reset a password
 
@@ -27,9 +31,8 @@ For the help desk.
 <script>alert(1)</script>
 """
 STEPS = [
-    ("manual", "Open “Users”."),
-    ("manual", "Click the user."),
-    ("note", "Search if need be."),
+    ("manual", "Open Users."),
+    ("manual", "Click the user.\n- Search if need be."),
     ("manual", "Save."),
 ]
 
@@ -64,7 +67,7 @@ def test_a_zip_of_guides_with_their_pictures(editor):
     files = {
         "kb/reset.md": MARKDOWN,
         "kb/shots/Users list.png": image(),
-        "kb/old.pdf": "%PDF",
+        "kb/old.pptx": "PK",
         "__MACOSX/kb/._reset.md": "\0",
     }
     (guide,) = imported(editor, {"kb.zip": zipped(files)})
@@ -73,10 +76,10 @@ def test_a_zip_of_guides_with_their_pictures(editor):
         "For the help desk.",
         STEPS,
     )
-    assert [bool(step.screenshot) for step in guide.draft.steps.all()] == [True, False, False, False]
+    assert [bool(step.screenshot) for step in guide.draft.steps.all()] == [True, False, False]
     assert guide.import_notes == [
         "The picture https://cdn.example/save.png is on another server, and was not fetched.",
-        "kb/old.pdf in the same zip is of no kind that can be imported.",
+        "kb/old.pptx in the same zip is of no kind that can be imported.",
     ]
     assert "was not fetched" in editor.portal.get(guide.get_absolute_url()).text
 
@@ -87,7 +90,7 @@ def test_headings_that_number_the_steps(editor):
     (guide,) = imported(editor, {"page.HTM": html.encode("utf-16")})
     assert (str(guide), steps_of(guide)) == (
         "Refund",
-        [("manual", "Find it"), ("note", "By number."), ("manual", "Refund it.")],
+        [("manual", "Find it\nBy number."), ("manual", "Refund it.")],
     )
 
 
@@ -207,8 +210,9 @@ def bundle(**changes):
         ("many.csv", "Title,Step\n" + "".join(f"T{at},Go\n" for at in range(2001)), "2,000 guides"),
         ("inner.zip", zipped({"b.docx": "words"}), "b.docx: It is damaged"),
         ("slides.pptx", "x", "has to end in"),
+        ("fake.pdf", "%PDF-1.4", "is no PDF"),
         ("empty.md", " ", "no text"),
-        ("list.csv", "a,b\n1,2", "column named Instruction"),
+        ("list.csv", "a,b\n1,2", "No column in it holds instructions"),
         ("flow.json", '{"steps": [{"type": 1}]}', "steps[0].type"),
         ("later.zip", zipped({"procedure.json": '{"version": 2}'}), "later Stepmark"),
         ("lost.zip", bundle(screenshot="b.png"), "“b.png” is not in the bundle"),
@@ -238,3 +242,59 @@ def test_a_page_that_is_nested_as_deeply_as_it_may_be_is_read(editor, tag):
 
 def test_only_an_editor_imports(member):
     assert send(member, {"a.md": MARKDOWN}).status_code == 403
+
+
+def test_a_markdown_file_is_chosen_together_with_its_pictures(editor):
+    (guide,) = imported(editor, {"users list.png": image(), "reset.md": MARKDOWN})
+    first = guide.draft.steps.first()
+    assert (first.screenshot.width, first.alt_text) == (320, "Users")
+
+
+def test_one_chosen_picture_does_not_stand_for_two_of_its_name(editor):
+    (guide,) = imported(editor, {"a.md": "1. A ![](a/1.png)\n2. B ![](b/1.png)", "1.png": image()})
+    assert guide.draft.steps.last().screenshot is None
+    assert "Several pictures have its name" in guide.import_notes[0]
+
+
+def previewed(editor, text):
+    files = {
+        "files": SimpleUploadedFile("a.zip", zipped({"A/B/a.md": text, "A/C/b.md": "1. Go", "c.md": "1. Go"}))
+    }
+    address = editor.portal.post("/procedures/import/", files | {"preview": "on"})["Location"]
+    work()
+    return address
+
+
+def test_the_portal_shows_the_steps_and_asks_before_it_imports(editor):
+    address = previewed(editor, "# T\n## Pay\n1. Open\n## Refund\n1. Find")
+    page = editor.portal.get(address).text
+    assert all(each in page for each in ("Find", "more than one way", "2 guides, 2 steps"))
+    assert editor.get("procedures/")["results"] == []
+    for shown in ("Import these 4 guides", "Imported 4 procedures"):
+        editor.portal.post(address, {"0": "guides"})
+        work()
+        assert shown in editor.portal.get(address).text
+    assert sorted(each["title"] for each in editor.get("procedures/")["results"]) == [
+        "Refund",
+        "T: Pay",
+        "b",
+        "c",
+    ]
+    assert sorted(folder_paths(editor.member).values()) == ["A", "A / B", "A / C"]
+
+
+@pytest.mark.parametrize("ending", ["cancel", "time"])
+def test_a_preview_that_is_not_confirmed_leaves_nothing(
+    editor, ending, monkeypatch, django_capture_on_commit_callbacks
+):
+    address = previewed(editor, f"1. Go ![]({data_url()})")
+    upload = GuideImport.objects.get().file.name
+    with django_capture_on_commit_callbacks(execute=True):
+        if ending == "cancel":
+            editor.portal.post(address, {"cancel": ""})
+        else:
+            monkeypatch.setattr(limits, "WAITING_FILE_HOURS", 0)
+            retention.expire(editor.member.team_id)
+    assert [each.objects.count() for each in (Procedure, Folder, Screenshot)] == [0, 0, 0]
+    assert not default_storage.exists(upload)
+    assert editor.portal.post(address).status_code == 409

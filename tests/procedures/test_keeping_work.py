@@ -5,7 +5,7 @@ import json
 from bs4 import BeautifulSoup
 
 from composer.models import Template
-from procedures.exports.pictures import render_jpeg
+from procedures.exports.pictures import render_picture
 from procedures.models import Procedure
 from recorder.images import open_rgb
 from tests.procedures.test_imports import imported
@@ -27,7 +27,7 @@ def test_a_merged_step_shows_both_pictures_and_nothing_that_was_cropped_away(edi
     )
     editor.send(f"{path}/{first.key}/merge/")
     (merged,) = steps_of(procedure)
-    shown = open_rgb(render_jpeg(merged))
+    shown = open_rgb(render_picture(merged).content)
     assert [
         [round(each / 255) for each in shown.getpixel(at)] for at in ((100, 100), (100, 380), (250, 380))
     ] == [[1, 0, 0], [0, 0, 1], [1, 1, 1]]

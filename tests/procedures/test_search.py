@@ -25,7 +25,13 @@ FOUND = {
     'refund" NOT "send': [],
     "title:* & !x' \\": [],
     "%": [],
-    "fund": [],
+    "und": [],
+    "refnud": ["Refund an order"],
+    "invoce": ["Send an invoice", "Refund an order"],
+    "sennd invouce": ["Send an invoice"],
+    "how do I rwfund the big order": ["Refund an order"],
+    "اضفة": ["إضافة عميل"],
+    "rwfand": [],
 }
 
 
@@ -71,4 +77,11 @@ def test_search_follows_edits_and_the_trash(server):
 
 def test_a_member_finds_no_word_of_a_draft(editor, member):
     editor.send(f"procedures/{editor.publish().pk}/", {"description": "Layoffs"}, "patch")
-    assert [len(each.get("procedures/?q=layoffs")["results"]) for each in (editor, member)] == [1, 0]
+    for query in ("layoffs", "layofs"):
+        assert [len(each.get(f"procedures/?q={query}")["results"]) for each in (editor, member)] == [1, 0]
+
+
+def test_a_word_that_is_spelt_right_finds_no_near_word(editor):
+    for title in ("Lock it", "Look up"):
+        editor.imported(f"# {title}\n1. Go")
+    assert [each["title"] for each in editor.get("procedures/?q=lock")["results"]] == ["Lock it"]

@@ -76,10 +76,13 @@ words = st.lists(st.sampled_from(FRAGMENTS), max_size=5).map("".join) | st.text(
 plain_words = st.sampled_from(
     ["x", "12", "1.", "Done.", "a_b", "(a)", "-", "#", "x!", "a b", ";", "=", "|", ":"]
 )
-links = st.sampled_from(["https://a.example/", "http://a.example/(a_b)*?c=`&amp;<d>\\", "mailto:a@b.example"])
+links = st.sampled_from(
+    ["https://a.example/(ü)?a=1&b", "http://a.example/(a_b)*?c=`&amp;<d>\\", "mailto:a@b.example"]
+)
 marks = st.builds(
-    lambda styles, link: [*styles, *([{"type": "link", "href": link}] if link else [])],
-    st.sets(st.sampled_from(["bold", "italic", "code"])).map(sorted),
+    lambda styles, shift, link: [*styles, *shift, *([{"type": "link", "href": link}] if link else [])],
+    st.sets(st.sampled_from(["bold", "italic", "strike", "code"])).map(sorted),
+    st.sampled_from([[], [], [], ["superscript"], ["subscript"]]),
     st.none() | st.none() | links,
 )
 
@@ -109,6 +112,9 @@ _leaves = st.one_of(
     paragraphs,
     _node(
         "heading", level=st.integers(1, 6), children=_children(_texts.filter(lambda each: "\n" not in each))
+    ),
+    _node(
+        "table", rows=st.lists(st.lists(_children(_texts), min_size=2, max_size=2), min_size=1, max_size=2)
     ),
     _node("code_block", text=words, language=st.sampled_from(["", "c++"])),
 )

@@ -4,6 +4,7 @@ import base64
 import re
 import uuid
 from types import SimpleNamespace
+from urllib.parse import quote
 
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
@@ -27,7 +28,17 @@ from infra.jobs.models import Job
 from infra.llm.models import ModelCall
 from operations.models import Erasure
 from procedures.models import GuideImport
-from procedures.services import captures, comments, editing, library, publishing, sharing, step_order
+from procedures.services import (
+    captures,
+    collections,
+    comments,
+    editing,
+    library,
+    publishing,
+    sharing,
+    step_order,
+)
+from procedures.services.collections import Item
 from recorder.images import read_picture
 from recorder.models import Import, Redaction
 from recorder.services import trash, videos
@@ -40,7 +51,7 @@ from tests.support.processes import free_port
 from tests.support.sheets import workbook
 from tests.support.tasks import a_task
 from tests.support.teams import Colleague
-from tests.support.texts import output, ref
+from tests.support.texts import document, output, paragraph, ref, text
 
 PASSWORD = "a long unusual phrase"
 
@@ -58,6 +69,10 @@ def seed_data(owner, words="Ticket", colleague=None):
     )
     editing.edit_details(member, procedure, title=words, description=words, phrases=words)
     editing.edit_step(member, procedure, first.key, heading=words, instruction=words, markup=markup)
+    formatted = document(
+        paragraph(text(words, "bold", {"type": "link", "href": f"https://wiki.example/{quote(words)}"}))
+    )
+    editing.edit_step(member, procedure, second.key, rich_instruction=formatted, alt_text=words)
     for kind in ("question", "tip", "warning", "manual"):
         step_order.add_step(
             member, procedure, kind=kind, after=second.key, instruction=words, options=[words, "No"]
@@ -75,6 +90,9 @@ def seed_data(owner, words="Ticket", colleague=None):
     folder = library.save_folder(member, None, f"{words} {unique}")
     library.organise(member, procedure, folder=folder, tags=[words[:40], unique], owner=None)
     library.set_favourite(member, procedure, True)
+    collection = collections.save_collection(
+        member, None, title=words, items=[Item(text=words), Item(procedure)]
+    )
     run = starting.start(member, procedure.pk, request_id=unique)
     executions.report_screen(run, tickets())
     step, recording = procedure.published.steps.get(key=first.key), procedure.source.sources.get().recording
@@ -122,6 +140,8 @@ def seed_data(owner, words="Ticket", colleague=None):
         "batches": _batch(member, procedure, words),
         "assignments": sharing.assign(member, procedure, [member, colleague.member])[0],
         "checks": check,
+        "collections": collection,
+        "enrolments": collections.assign(member, collection, [member, colleague.member])[0],
         "comments": comments.add_comment(colleague.member, procedure, step.key, words),
         "deliveries": Delivery.objects.create(
             team=team, webhook=webhook, event="test", data={}, status="failed"
@@ -129,9 +149,7 @@ def seed_data(owner, words="Ticket", colleague=None):
         "erasures": Erasure.objects.create(
             team=team, author=member.user, kind="text", procedures=[str(procedure.pk)]
         ),
-        "guide-imports": GuideImport.objects.create(
-            team=team, author=member.user, status="failed", problem=words
-        ),
+        "guide-imports": _preview(member, step, words),
         "events": recording.events.first(),
         "executions": run,
         "folders": folder,
@@ -172,6 +190,30 @@ def seed_data(owner, words="Ticket", colleague=None):
         "writing": writing,
         "binned": binned,
     }
+
+
+def _preview(member, step, words):
+    """An import that waits to be confirmed. Its one step has the id by which addresses name steps."""
+    questions = [
+        {"id": "0", "name": words, "chosen": "a", "options": [{"id": "a", "label": words, "steps": 1}]}
+    ]
+    waiting = GuideImport.objects.create(
+        team=member.team, author=member.user, status="preview", questions=questions
+    )
+    staged = waiting.staged.create(team=member.team, owner=member.user, deleted_at=waiting.created_at)
+    staged.draft = staged.versions.create(team=member.team, title=words)
+    staged.draft.steps.create(
+        pk=step.key,
+        team=member.team,
+        position=0,
+        kind="manual",
+        instruction=words,
+        screenshot=step.screenshot,
+    )
+    staged.save()
+    waiting.imported = [str(staged.pk)]
+    waiting.save()
+    return waiting
 
 
 def _batch(member, procedure, words):

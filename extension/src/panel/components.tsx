@@ -1,7 +1,9 @@
 /** The components and hooks that the panel's views share. */
 import { type ComponentChildren, createContext } from "preact";
-import { useContext, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { createFormatted } from "../shared/formatted";
 import { askBackground, errorMessage, type PanelRequest } from "../shared/messages";
+import type { Formatted } from "../shared/protocol";
 import { splitQuotes } from "../shared/wording";
 
 export const ask = <T,>(message: PanelRequest): Promise<T> => askBackground<T>({ from: "panel", message });
@@ -56,6 +58,15 @@ export function Sentence({ text }: { text: string }) {
       )}
     </span>
   );
+}
+
+export function FormattedText({ elements }: { elements: Formatted[] }) {
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(
+    () => box.current?.replaceChildren(...elements.map(createFormatted)),
+    [JSON.stringify(elements)],
+  );
+  return <div class="prose" ref={box} />;
 }
 
 /** Render text whose quotations keep their own writing direction. */

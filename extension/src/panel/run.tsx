@@ -21,7 +21,7 @@ import {
   valueText,
 } from "../shared/wording";
 import { AutopilotButtons, Inputs } from "./autopilot";
-import { ask, QuotedText, RequestButton, Sentence } from "./components";
+import { ask, FormattedText, QuotedText, RequestButton, Sentence } from "./components";
 import { StepList } from "./step-list";
 
 interface RunProps {
@@ -60,9 +60,13 @@ export function Run({ view, row, children }: RunProps) {
       )}
       <div class="stack" role="status">
         <small>{progressText(view)}</small>
-        <p>
-          <Sentence text={step?.instruction ?? endingText(view)} />
-        </p>
+        {step?.formatted ? (
+          <FormattedText elements={step.formatted} />
+        ) : (
+          <p>
+            <Sentence text={step?.instruction ?? endingText(view)} />
+          </p>
+        )}
         {valueText(view) && <small dir="auto">{valueText(view)}</small>}
         {briefingText(view) && <small>{briefingText(view)}</small>}
         {Boolean(pilot?.approval?.details?.length) && (

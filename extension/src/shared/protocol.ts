@@ -748,6 +748,10 @@ export interface StepView {
    */
   options?: string[];
   instruction: string;
+  /**
+   * The instruction with its formatting, if it has any.
+   */
+  formatted?: Formatted[];
   example?: string;
   /**
    * The value to enter, if the run has one.
@@ -861,6 +865,48 @@ export interface StepView {
    * The parts to paint over in the screenshot for `describe`.
    */
   blurred?: BlurredPart[];
+}
+/**
+ * An HTML element of a formatted text. A string among its children is text, and never markup.
+ */
+export interface Formatted {
+  tag:
+    | "p"
+    | "h3"
+    | "h4"
+    | "pre"
+    | "blockquote"
+    | "ul"
+    | "ol"
+    | "li"
+    | "table"
+    | "tbody"
+    | "tr"
+    | "th"
+    | "td"
+    | "b"
+    | "i"
+    | "s"
+    | "sup"
+    | "sub"
+    | "code"
+    | "a"
+    | "br"
+    | "bdi"
+    | "var";
+  children?: (Formatted | string)[];
+  /**
+   * A link's http, https, mailto or tel address.
+   */
+  href?: string;
+  /**
+   * A numbered list's first number.
+   */
+  start?: number;
+  /**
+   * A code block's language.
+   */
+  language?: string;
 }
 /**
  * Where a step's control is in a desktop app, as its window stood in the last screen.

@@ -1,12 +1,16 @@
 """Builds the view of a run that a client shows."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.urls import reverse
 
+from composer.text.documents import Text
+from composer.text.elements import for_readers
+from composer.text.plain import with_lead
 from core.conditions.types import AboutElement, Condition, TextShown
 from core.language.text import fold, mentions, shorten
+from core.protocol.formatted import Formatted
 from core.protocol.run_view import Location, RecordedPicture, RunView, StepSummary, StepView
 from core.resolver.records import filter_by_record, name_parts
 from core.resolver.sameness import is_same_label, target_variants
@@ -119,6 +123,7 @@ def _step_view(execution: Execution) -> StepView:
         kind=spec.kind,
         options=step.options,
         instruction=step.lead + binding.filled(step.instruction, state.known_plain),
+        formatted=_formatted(step, state.known_plain),
         example=None if is_settled else shorten(step.default or step.example, 80) or None,
         value=slot.as_typed(given) if slot and given else given,
         output=slot.path if slot and slot.is_composed and slot.key in known else None,
@@ -161,6 +166,12 @@ def _step_view(execution: Execution) -> StepView:
         hint = "Only its text can find this control, and OCR is not available."
         return view.replace(phase="lost", hint=hint)
     return view
+
+
+def _formatted(step: Step, values: Mapping[str, str]) -> list[Formatted] | None:
+    if not (step.rich_instruction or "://" in step.instruction):
+        return None
+    return for_readers(with_lead(step.filled_document(values), [Text(text=step.lead)] if step.lead else []))
 
 
 def _missing_row(execution: Execution, target: Target) -> str | None:

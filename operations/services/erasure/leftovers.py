@@ -14,14 +14,14 @@ from infra.cascades import foreign_keys_to
 from infra.jobs.batching import short_transaction
 from infra.jobs.services import keep_lease
 from infra.sqlite.scrubbing import scrub_database
-from procedures.models import GuideImport
+from procedures.models import GuideImport, Video
 from procedures.services import search
 from recorder.models import Clip, Import, Screenshot
 from recorder.services.screenshots import discard_unused
 
 FOLDERS = ("screenshots", "videos", "imports")
 FILE_FIELDS: list[tuple[type[models.Model], str]] = [(Screenshot, "file"), (Screenshot, "thumbnail")]
-FILE_FIELDS += [(Clip, "file"), (Import, "file"), (GuideImport, "file")]
+FILE_FIELDS += [(Clip, "file"), (Import, "file"), (GuideImport, "file"), (Video, "file")]
 # A file is stored before its row, and a screenshot before its event. After this long, it is an orphan.
 ORPHAN_AGE = timedelta(hours=6)
 

@@ -22,7 +22,7 @@ from recorder.services import redaction
 # The texts that people read: each model, its lookup path to the procedure, and its fields.
 WORDING: list[tuple[type[Model], str, list[str]]] = [
     (Version, "procedure", ["title", "description", "phrases"]),
-    (Step, "version__procedure", ["heading", "instruction", "example", "options"]),
+    (Step, "version__procedure", ["heading", "instruction", "alt_text", "example", "options"]),
     (Comment, "procedure", ["text"]),
     (Review, "version__procedure", ["note", "answer"]),
 ]

@@ -21,7 +21,7 @@ from operations.models import Erasure
 from operations.services.erasure.leftovers import clear_database
 from operations.services.erasure.places import PLACES
 from operations.services.erasure.preview import Plan, recordings_with, related_procedures, related_tasks
-from operations.services.erasure.shared import refresh_procedure
+from operations.services.erasure.shared import delete_videos, refresh_procedure
 from procedures.models import Comment, FormerStep, Procedure, Review, Step, Version
 from recorder import models as recorder
 from recorder.images import Picture
@@ -120,6 +120,7 @@ def redact(erasure_id: UUID) -> None:
             batch.delete()
         for procedure in procedures:
             refresh_procedure(procedure.pk)
+        delete_videos(erasure.team_id)
         clear_database()
         erasure.update(encrypted_order="", progress=100)
 

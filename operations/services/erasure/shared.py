@@ -7,8 +7,8 @@ from core.screen.text_eraser import Eraser
 from guidance.repairs.models import Repair
 from infra.jobs.batching import short_transaction
 from infra.jobs.services import keep_lease
-from procedures.models import Procedure, Step
-from procedures.services import drafts, match_index
+from procedures.models import Procedure, Step, Video
+from procedures.services import drafts, match_index, videos
 from recorder.models import Screenshot
 from recorder.services import redaction
 from recorder.services.redaction import ShownText
@@ -27,6 +27,11 @@ def paint_over_text(screenshot_id: UUID, eraser: Eraser) -> None:
         keep_lease()
         with suppress(FileNotFoundError):
             redaction.paint_over(screenshot, redaction.find_boxes(eraser, shown_texts(screenshot)), eraser)
+
+
+def delete_videos(team_id: UUID) -> None:
+    """Delete the team's exported videos, any of which may show what was erased. They can be made again."""
+    videos.delete_videos(Video.objects.filter(team=team_id))
 
 
 def refresh_procedure(procedure_id: UUID | str) -> None:

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, Model, QuerySet
+from django.utils import timezone
 
 from core import limits
 from core.errors import Invalid
@@ -19,8 +20,9 @@ from infra.jobs.services import JobKind
 from operations.models import Erasure
 from operations.services.erasure import leftovers
 from operations.services.erasure.places import PLACES, Place
-from operations.services.erasure.shared import paint_over_text, refresh_procedure
+from operations.services.erasure.shared import delete_videos, paint_over_text, refresh_procedure
 from procedures.models import Procedure, Step, Tag
+from procedures.services import importing
 from recorder.models import Clip, Recording, Screenshot
 from recorder.perception import ocr
 from recorder.services import redaction, text_indexing, videos
@@ -109,6 +111,8 @@ def erase(erasure_id: UUID) -> None:
     """Erase a text. Screenshots and videos go first, since the rows' text says which show it, and where."""
     for erasure in Erasure.objects.filter(pk=erasure_id).exclude(encrypted_order=""):
         eraser, team_id = _create_eraser(erasure), erasure.team_id
+        # An upload that waits to be confirmed may have the text in any format.
+        importing.discard_previews(team_id, before=timezone.now())
         _erase_screenshots(erasure, eraser)
         for place in erasure.track_progress([each for each in PLACES if not each.kept_because], until=90):
             redaction.erase_from(place.rows_of(team_id), eraser, *place.names)
@@ -116,6 +120,7 @@ def erase(erasure_id: UUID) -> None:
             refresh_procedure(procedure_id)
         for batch in in_batches(Execution.objects.filter(team=team_id, status="running")):
             batch.update(redactions=F("redactions") + 1)
+        delete_videos(team_id)
         left = _places_left(erasure)
         leftovers.clear_leftovers(team_id)
         erasure.update(encrypted_order="", progress=100, left=left)

@@ -3,12 +3,12 @@ import type { Editor } from "@tiptap/core";
 import { render } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { notify } from "../notices";
-import { ToolButton } from "./buttons";
-import { EMPTY } from "./documents";
+import { ToolButton } from "../rich-text/buttons";
+import { EMPTY } from "../rich-text/documents";
+import { insertReference, NO_CHIP_IN_CODE } from "../rich-text/schema";
+import { TextEditor } from "../rich-text/text-editor";
 import { type Output, OutputCard, type Preview } from "./output";
 import { fetchPreview, validateBeforeSubmit } from "./saving";
-import { insertReference, NO_CHIP_IN_CODE } from "./schema";
-import { TextEditor } from "./text-editor";
 import { type TemplateValue, ValuePicker } from "./value-picker";
 
 interface PreviewResponse {

@@ -2,8 +2,8 @@
 import type { ComponentChildren } from "preact";
 import { copyNow } from "../../../extension/src/shared/clipboard";
 import { notify } from "../notices";
-import { Icon } from "./buttons";
-import type { TextDocument } from "./documents";
+import { Icon } from "../rich-text/buttons";
+import type { TextDocument } from "../rich-text/documents";
 
 export interface Output {
   label: string;

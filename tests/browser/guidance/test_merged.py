@@ -71,6 +71,7 @@ def test_three_performances_give_one_procedure_for_a_record_never_recorded(desk,
         ("Tick “Staff status”.", "optional"),
         ("Click “Save”.", "usual"),
     ]
+    portal.get_by_role("navigation", name="Main").get_by_role("link", name="Recordings").click()
     portal.get_by_role("link", name="Discover").click()
     task = portal.locator(".task", has=portal.locator(f"a[href*='{workflow['id']}']"))
     task.get_by_text("Process map").click()

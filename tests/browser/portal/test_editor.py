@@ -65,7 +65,7 @@ def test_an_editor_rewords_deletes_adds_a_check_and_publishes(editing):
     last.get_by_label("Instruction").fill("Press “Save” once.")
     button(page, "Publish").click()
     expect(page.get_by_text("Published version 2.")).to_be_visible()
-    expect(page.locator(".step > p")).to_contain_text(["Fill in Subject.", "Press Save once."])
+    expect(page.locator(".step .sentence")).to_contain_text(["Fill in Subject.", "Press Save once."])
 
 
 def test_steps_move_by_keyboard_and_by_drag_and_back_by_undo(editing):
@@ -114,7 +114,7 @@ def test_typing_is_saved_unasked_and_a_second_editor_is_told(editing, desk, regu
     snap(mine, "conflict")
     choose(mine, 3, "Duplicate")
     expect(mine.get_by_text("so nothing was done")).to_be_visible()
-    expect(mine.get_by_label("Instruction").first).to_have_value("Mine.")
+    expect(mine.get_by_label("Instruction").first).to_have_text("Mine.")
     button(mine, "Keep mine").click()
     expect(mine.get_by_role("alert")).to_have_count(0)
     assert desk.api.get(f"procedures/{procedure['id']}/")["draft"]["steps"][0]["instruction"] == "Mine."

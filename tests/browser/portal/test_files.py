@@ -89,5 +89,6 @@ def test_puppeteer_and_playwright_perform_the_exports(desk, person, tmp_path, mo
     portal.get_by_role("link", name="Import").click()
     portal.get_by_label("Files").set_input_files(files)
     portal.get_by_role("button", name="Import").click()
+    portal.get_by_role("button", name="Import these 2 guides").click()
     expect(portal.get_by_role("heading", name="Imported 2 procedures")).to_be_visible()
     snap(portal, "imported")

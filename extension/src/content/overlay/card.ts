@@ -1,5 +1,6 @@
 /** The card that shows a step's instruction and buttons beside the highlight. */
 import { computePosition, offset, type Placement, shift } from "@floating-ui/dom";
+import { createFormatted } from "../../shared/formatted";
 import { boundingRect, inflate, intersection, isEmpty, type Rect } from "../../shared/geometry";
 import type { RunView } from "../../shared/protocol";
 import {
@@ -26,7 +27,8 @@ const EDGE = 12;
 
 export class Card {
   private readonly progress = createElement("span", "progress");
-  private readonly instruction = createElement("p", "instruction");
+  private readonly instruction = Object.assign(createElement("div", "instruction prose"), { dir: "auto" });
+  private shownInstruction = "";
   private readonly example = createElement("p", "example");
   private readonly hint = createElement("p", "hint");
   private readonly details = createElement("p", "example details");
@@ -76,7 +78,10 @@ export class Card {
     const nodes = sentence.map((text, index) =>
       index % 2 ? createElement("b", "", createElement("bdi", "", text)) : text,
     );
-    if (this.instruction.textContent !== sentence.join("")) this.instruction.replaceChildren(...nodes);
+    const shown = JSON.stringify(step?.formatted ?? sentence);
+    if (this.shownInstruction !== shown)
+      this.instruction.replaceChildren(...(step?.formatted?.map(createFormatted) ?? nodes));
+    this.shownInstruction = shown;
     const work = step?.kind === "compose" ? "Writing…" : "Checking…";
     setText(this.copy, outputFor(view) && "Copy");
     const isBusy = step?.phase === "checking" && !isAgentStep(view);

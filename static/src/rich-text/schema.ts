@@ -3,6 +3,9 @@ import { type Editor, type Extensions, Node } from "@tiptap/core";
 import { Code } from "@tiptap/extension-code";
 import { Heading } from "@tiptap/extension-heading";
 import { ListItem } from "@tiptap/extension-list";
+import { Subscript } from "@tiptap/extension-subscript";
+import { Superscript } from "@tiptap/extension-superscript";
+import { Table, TableCell, TableHeader, TableRow } from "@tiptap/extension-table";
 import type { Node as ProseNode } from "@tiptap/pm/model";
 import { Plugin } from "@tiptap/pm/state";
 import { StarterKit } from "@tiptap/starter-kit";
@@ -12,14 +15,14 @@ export const NO_CHIP_IN_CODE =
 
 export const isAddress = (href: string): boolean => /^(https?:\/\/[^/?#\s]|mailto:\S|tel:\S)\S*$/i.test(href);
 
-interface ReferenceOptions {
+export interface ReferenceOptions {
   /** Return a path's label, or undefined if the path is not available. */
   labelOf: (path: string) => string | undefined;
   refuse: (reason: string) => void;
 }
 
-export function extensionsFor(options: ReferenceOptions): Extensions {
-  const disabled = { strike: false, underline: false, horizontalRule: false, trailingNode: false } as const;
+export function extensionsFor(references?: ReferenceOptions): Extensions {
+  const disabled = { underline: false, horizontalRule: false, trailingNode: false } as const;
   return [
     StarterKit.configure({
       ...disabled,
@@ -29,9 +32,18 @@ export function extensionsFor(options: ReferenceOptions): Extensions {
       link: { openOnClick: false, autolink: false, isAllowedUri: isAddress },
     }),
     Code.extend({ excludes: "code" }),
-    Heading.extend({ content: "(text | reference)*" }),
+    Superscript.extend({ excludes: "superscript subscript" }),
+    Subscript.extend({ excludes: "superscript subscript" }),
+    Heading.extend({ content: references ? "(text | reference)*" : "text*" }),
     ListItem.extend({ content: "block+" }),
-    referenceNode(options),
+    // Tiptap's own table has inline styles, which the Content Security Policy forbids.
+    Table.extend({ renderHTML: () => ["table", ["tbody", 0]], addNodeView: undefined }).configure({
+      View: null,
+    }),
+    TableRow,
+    TableHeader.extend({ content: "paragraph+" }),
+    TableCell.extend({ content: "paragraph+" }),
+    ...(references ? [referenceNode(references)] : []),
   ];
 }
 

@@ -1,6 +1,6 @@
-const sprite = document.getElementById("workbench")?.dataset.icons;
+const sprite = document.querySelector<HTMLElement>("[data-icons]")?.dataset.icons;
 
-/** Render an icon from the sprite, which has only those that a template such as composer/workbench.html names. */
+/** Render an icon from the sprite, which has only those that a template such as composer/editor_script.html names. */
 export function Icon({ name }: { name: string }) {
   return (
     <svg class="icon" aria-hidden="true">

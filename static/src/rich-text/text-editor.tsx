@@ -1,6 +1,6 @@
 /** A Tiptap editor for one document, with its toolbar. */
 import { type ChainedCommands, type CommandProps, Editor } from "@tiptap/core";
-import { useEffect, useReducer, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useReducer, useRef } from "preact/hooks";
 import { notify } from "../notices";
 import { ToolButton } from "./buttons";
 import { fromEditor, type TextDocument, toEditor } from "./documents";
@@ -12,6 +12,8 @@ type Change = (chain: ChainedCommands) => ChainedCommands;
 const TOOLS: Record<string, [label: string, icon: string, change: Change]> = {
   bold: ["Bold", "bold", (chain) => chain.toggleBold()],
   italic: ["Italic", "italic", (chain) => chain.toggleItalic()],
+  strike: ["Strike out", "strikethrough", (chain) => chain.toggleStrike()],
+  superscript: ["Superscript", "superscript", (chain) => chain.toggleSuperscript()],
   code: ["Inline code", "code", (chain) => chain.toggleCode()],
   heading: ["Heading", "heading", (chain) => chain.command(joinLines).toggleHeading({ level: 2 })],
   bulletList: ["Bullet list", "list", (chain) => chain.toggleBulletList()],
@@ -19,12 +21,24 @@ const TOOLS: Record<string, [label: string, icon: string, change: Change]> = {
   blockquote: ["Quote", "text-quote", (chain) => chain.toggleBlockquote()],
   codeBlock: ["Code block", "square-code", (chain) => chain.toggleCodeBlock()],
 };
+const NEW_TABLE: Change = (chain) => chain.insertTable({ rows: 3, cols: 2 });
+/** The buttons that show while the caret is in a table. */
+const TABLE_TOOLS: [label: string, icon: string, change: Change][] = [
+  ["Add a row", "between-horizontal-start", (chain) => chain.addRowAfter()],
+  ["Add a column", "between-vertical-start", (chain) => chain.addColumnAfter()],
+  ["Delete the row", "fold-vertical", (chain) => chain.deleteRow()],
+  ["Delete the column", "fold-horizontal", (chain) => chain.deleteColumn()],
+  ["Delete the table", "grid-2x2-x", (chain) => chain.deleteTable()],
+];
 
 interface TextEditorProps {
   /** The initial document. */
   document: TextDocument;
   label: string;
-  labelOf: (path: string) => string | undefined;
+  /** More attributes of the editable element. */
+  attributes?: Record<string, string>;
+  /** Without it, the text cannot hold references. */
+  labelOf?: (path: string) => string | undefined;
   onChange: (document: TextDocument) => void;
   onCreated: (editor: Editor) => void;
 }
@@ -33,13 +47,15 @@ export function TextEditor(props: TextEditorProps) {
   const [element, editor, latest] = [useRef<HTMLDivElement>(null), useRef<Editor>(null), useRef(props)];
   const [, redraw] = useReducer((count: number, _: null) => count + 1, 0);
   latest.current = props;
-  useEffect(() => {
+  useLayoutEffect(() => {
     const instance = new Editor({
       element: element.current,
-      extensions: extensionsFor({
-        labelOf: (path) => latest.current.labelOf(path),
-        refuse: (reason) => notify(reason, "failure"),
-      }),
+      extensions: extensionsFor(
+        props.labelOf && {
+          labelOf: (path) => latest.current.labelOf?.(path),
+          refuse: (reason) => notify(reason, "failure"),
+        },
+      ),
       content: toEditor(latest.current.document),
       // The Content Security Policy allows no style in a page.
       injectCSS: false,
@@ -47,12 +63,13 @@ export function TextEditor(props: TextEditorProps) {
       enableInputRules: ["heading", "bulletList", "orderedList", "blockquote", "codeBlock"],
       enablePasteRules: false,
       editorProps: {
-        transformPastedHTML: withRowsAsLines,
         attributes: () => ({
           class: "prose",
           role: "textbox",
           "aria-multiline": "true",
           "aria-label": `Text of ${latest.current.label}`,
+          dir: "auto",
+          ...latest.current.attributes,
         }),
       },
       onUpdate: () => latest.current.onChange(fromEditor(instance.getJSON())),
@@ -70,7 +87,7 @@ export function TextEditor(props: TextEditorProps) {
       <div
         class="actions"
         role="toolbar"
-        aria-label={`Format ${props.label}`}
+        aria-label={props.labelOf ? `Format ${props.label}` : "Format"}
         onMouseDown={(event) => event.preventDefault()}
       >
         {Object.entries(TOOLS).map(([name, [label, icon, change]]) => (
@@ -88,6 +105,11 @@ export function TextEditor(props: TextEditorProps) {
           isOn={editor.current?.isActive("link")}
           onClick={() => apply(promptForLink(editor.current))}
         />
+        {(editor.current?.isActive("table") ? TABLE_TOOLS : [["Table", "table", NEW_TABLE] as const]).map(
+          ([label, icon, change]) => (
+            <ToolButton key={label} icon={icon} label={label} onClick={() => apply(change)} />
+          ),
+        )}
       </div>
       <div ref={element} />
     </div>
@@ -100,6 +122,9 @@ function promptForLink(editor: Editor | null): Change {
     editor?.getAttributes("link").href,
   )?.trim();
   if (href === "") return (chain) => chain.extendMarkRange("link").unsetLink();
+  if (href && isAddress(href) && editor?.state.selection.empty && !editor.isActive("link"))
+    return (chain) =>
+      chain.insertContent({ type: "text", text: href, marks: [{ type: "link", attrs: { href } }] });
   if (href && isAddress(href)) return (chain) => chain.extendMarkRange("link").setLink({ href });
   if (href) notify("A link begins with https://, http://, mailto: or tel:, and has no spaces.", "failure");
   return (chain) => chain;
@@ -112,15 +137,4 @@ function joinLines({ tr }: CommandProps): boolean {
     if (type.name === "hardBreak") tr.insertText(" ", at, at + 1);
   });
   return true;
-}
-
-function withRowsAsLines(html: string): string {
-  const { body } = new DOMParser().parseFromString(html, "text/html");
-  for (const cell of body.querySelectorAll(":is(td, th):not(:last-child)")) cell.append(" · ");
-  for (const row of body.querySelectorAll("tr")) {
-    const line = body.ownerDocument.createElement("div");
-    line.append(...[...row.cells].flatMap((cell) => [...cell.childNodes]));
-    row.closest("table")?.before(line);
-  }
-  return body.innerHTML;
 }

@@ -1,7 +1,7 @@
 /** Converts between the stored document, which composer/text/documents.py defines, and Tiptap's JSON. */
 import type { JSONContent } from "@tiptap/core";
 
-type Mark = "bold" | "italic" | "code" | { type: "link"; href: string };
+type Mark = (typeof STYLES)[number] | { type: "link"; href: string };
 type Inline =
   | { type: "text"; text: string; marks: Mark[] }
   | { type: "reference"; path: string; marks: Mark[] }
@@ -12,14 +12,15 @@ type Block =
   | { type: "code_block"; language: string; text: string }
   | { type: "quote"; blocks: Block[] }
   | { type: "bullet_list"; items: Block[][] }
-  | { type: "ordered_list"; start: number; items: Block[][] };
+  | { type: "ordered_list"; start: number; items: Block[][] }
+  | { type: "table"; rows: Inline[][][] };
 export interface TextDocument {
   version: 1;
   blocks: Block[];
 }
 
 export const EMPTY: TextDocument = { version: 1, blocks: [{ type: "paragraph", children: [] }] };
-const STYLES = ["bold", "italic", "code"] as const;
+const STYLES = ["bold", "italic", "strike", "superscript", "subscript", "code"] as const;
 const LANGUAGE = /^[\w+#.-]{0,40}$/;
 
 export const toEditor = ({ blocks }: TextDocument): JSONContent => ({
@@ -45,8 +46,18 @@ function nodeOf(block: Block): JSONContent {
       return { type: "bulletList", content: block.items.map(itemOf) };
     case "ordered_list":
       return { type: "orderedList", attrs: { start: block.start }, content: block.items.map(itemOf) };
+    case "table":
+      return { type: "table", content: block.rows.map(rowNodeOf) };
   }
 }
+
+const rowNodeOf = (cells: Inline[][], index: number): JSONContent => ({
+  type: "tableRow",
+  content: cells.map((children) => ({
+    type: index ? "tableCell" : "tableHeader",
+    content: [nodeOf({ type: "paragraph", children })],
+  })),
+});
 
 function inlineNodeOf(inline: Inline): JSONContent {
   if (inline.type === "break") return { type: "hardBreak" };
@@ -79,9 +90,28 @@ function blockOf(node: JSONContent): Block {
         start: attrs.start >= 0 ? attrs.start : 1,
         items: content.map(blocksIn),
       };
+    case "table":
+      return { type: "table", rows: rowsOf(content) };
     default:
       return { type: "paragraph", children: content.map(inlineOf) };
   }
+}
+
+/** Return a table's cells as a full grid. A merged cell of a pasted table leaves empty ones beside it. */
+function rowsOf(rows: JSONContent[]): Inline[][][] {
+  const grid: Inline[][][] = rows.map(() => []);
+  for (const [top, { content: cells = [] }] of rows.entries()) {
+    let left = 0;
+    for (const { attrs, content: lines = [] } of cells) {
+      while (grid[top]?.[left]) left += 1;
+      for (const row of grid.slice(top, top + (attrs?.rowspan ?? 1)))
+        for (let across = 0; across < (attrs?.colspan ?? 1); across++) row[left + across] = [];
+      const inlines = lines.flatMap(({ content = [] }) => [{ type: "hardBreak" }, ...content]).slice(1);
+      grid[top]?.[left]?.push(...inlines.map(inlineOf));
+    }
+  }
+  const length = Math.max(...grid.map((row) => row.length));
+  return grid.map((row) => Array.from({ length }, (_, at) => row[at] ?? []));
 }
 
 function inlineOf({ type, text = "", attrs = {}, marks: given = [] }: JSONContent): Inline {

@@ -1,0 +1,35 @@
+from django.db import models
+
+from infra.models import TeamOwned
+from procedures.models.collections import Collection
+from procedures.models.procedures import Version
+from teams.models import TeamQuerySet
+
+
+class Video(TeamOwned):
+    """A version's or a collection's video, which a job makes. It is kept for a while, to be downloaded."""
+
+    version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
+    collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="+")
+    format = models.CharField(max_length=3)
+    fingerprint = models.CharField(max_length=32, help_text="Of all that it shows.")
+    progress = models.PositiveSmallIntegerField(default=0, help_text="In percent.")
+    problem = models.TextField(blank=True)
+    file = models.FileField(max_length=200, blank=True)
+    captions = models.TextField(blank=True, help_text="As WebVTT.")
+
+    objects = TeamQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["team", "fingerprint"], name="one_video_a_fingerprint")
+        ]
+
+    def __str__(self) -> str:
+        return f"Video of {self.source}"
+
+    @property
+    def source(self) -> Version | Collection:
+        source = self.version or self.collection
+        assert source is not None
+        return source

@@ -1,0 +1,50 @@
+/** Sends a picture that is chosen for a step, pasted into it or dropped on it. */
+import { onClick } from "./clicks";
+import { notify } from "./notices";
+
+const MB = 1024 * 1024;
+
+export function setUpPictures(editor: HTMLElement): void {
+  const inputFor = ({ target }: Event) =>
+    target instanceof Element
+      ? target.closest(".step")?.querySelector<HTMLInputElement>("[name=picture]")
+      : null;
+  const send = (event: Event, transfer: DataTransfer | null) => {
+    const input = inputFor(event);
+    if (!input || !transfer?.files.length) return;
+    event.preventDefault();
+    event.stopPropagation();
+    input.files = transfer.files;
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  };
+  // Word puts a picture of the copied words beside them.
+  const hasWords = (data: DataTransfer | null) =>
+    data?.types.includes("text/html") && data.getData("text/plain").trim();
+
+  editor.addEventListener(
+    "paste",
+    (event) => hasWords(event.clipboardData) || send(event, event.clipboardData),
+    true,
+  );
+  editor.addEventListener("drop", (event) => send(event, event.dataTransfer), true);
+  editor.addEventListener("dragover", (event) => {
+    if (inputFor(event) && event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
+  onClick("[data-opens]", (button) => {
+    const input = document.getElementById(button.dataset.opens ?? "") as HTMLInputElement;
+    input.value = "";
+    input.click();
+  });
+  editor.addEventListener("change", refuseIfTooLarge, true);
+}
+
+/** Refuse a file here, since the server cuts a very large request off before it knows the file's name. */
+function refuseIfTooLarge(event: Event): void {
+  const input = event.target;
+  if (!(input instanceof HTMLInputElement && input.dataset.maxBytes)) return;
+  const [file, most] = [input.files?.[0], Number(input.dataset.maxBytes)];
+  if (!file || file.size <= most) return;
+  event.stopPropagation();
+  input.value = "";
+  notify(`${file.name}: The image is larger than ${most / MB} MB.`, "failure");
+}
