@@ -40,6 +40,7 @@ def _create_document(booklet: Booklet) -> Document:
     properties.title, properties.author, properties.comments = booklet.title, "", ""
     section.page_width, section.page_height = Cm(21), Cm(29.7)
     section.left_margin = section.right_margin = Cm(2.2)
+    section.top_margin = section.bottom_margin = Cm(1.8)
     if logo := booklet.brand.logo_png:
         _insert_picture(section.header.paragraphs[0].add_run(), logo, "Logo", None, Emu(Cm(1)))
     styles["Normal"].font.name, styles["Normal"].paragraph_format.space_after = "Calibri", Pt(5)

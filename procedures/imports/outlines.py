@@ -116,6 +116,7 @@ def split_at_restarts(outline: Outline) -> Iterator[Outline]:
         if step.number == 1 and step.heading and guide.steps:
             if guide.description is outline.description and guide.steps[0].heading:
                 guide.title = f"{outline.title}: {guide.steps[0].heading}"
+                guide.steps[0] = replace(guide.steps[0], heading="")
             yield guide
             guide, step = Outline(outline.source, step.heading), replace(step, heading="")
         guide.steps.append(step)
