@@ -30,8 +30,10 @@ nav:
   - Tutorial: tutorial.md
   - Guides:
       - guides/record.md
+      - guides/write.md
       - guides/edit.md
       - guides/share.md
+      - guides/collections.md
       - guides/follow.md
       - guides/review-runs.md
       - guides/repair.md

@@ -19,6 +19,7 @@ COMMONEST, TIE = "cp1252", 0.98
 DELIMITERS = ",;\t|"
 ROWS_ABOVE_THE_HEADER = 10
 SAMPLE_CHARS = 10_000
+_FENCED = re.compile(r"(?s)\s*```\w*(\r?\n.*\n)```\s*")
 
 
 def decode(content: bytes) -> tuple[str, list[str]]:
@@ -40,6 +41,8 @@ def read_csv(text: str, is_column: Callable[[str], bool]) -> Iterator[list[str]]
     """Yield the rows. `is_column` recognises column names, by which the header line is found."""
     from clevercsv import Detector  # Its import is slow, and few commands need it.
 
+    if fenced := _FENCED.fullmatch(text):  # As a chat shows a table.
+        text = fenced[1]
     if named := re.match(r'"?sep=(.)"?\r?\n', text):  # Excel's way to name the delimiter.
         text, delimiter = text[named.end() :], named[1]
     else:

@@ -7,6 +7,8 @@ from django.http import QueryDict
 
 from composer.examples import EXAMPLES, Example
 from composer.models import Template
+from composer.text.documents import TextDocument
+from composer.text.plain import from_plain
 from core import limits
 from core.conditions.page_types import PAGE_NAMES
 from core.conditions.types import STATE_WORDS, Condition, read_conditions
@@ -59,12 +61,8 @@ class ProcedureChoiceForm(forms.Form):
 
 class NewStepForm(ProcedureChoiceForm):
     kind = forms.ChoiceField(label="What is it?", choices=WRITTEN_KINDS)
-    instruction = forms.CharField(
-        label="What it says",
-        required=False,
-        max_length=limits.GUIDE_TEXT_CHARS,
-        widget=forms.Textarea(attrs={"rows": 2}),
-    )
+    instruction = forms.CharField(label="What it says", required=False, max_length=limits.GUIDE_TEXT_CHARS)
+    rich_instruction = RichTextField()
     options = LinesField(
         label="Answers",
         required=False,
@@ -81,6 +79,13 @@ class NewStepForm(ProcedureChoiceForm):
     prompt = forms.ChoiceField(
         label="What to send", required=False, help_text="A text that an earlier step writes."
     )
+
+    @property
+    def typed(self) -> TextDocument:
+        """What the editor starts with: nothing, or the text of a form that is shown again."""
+        return getattr(self, "cleaned_data", {}).get("rich_instruction") or from_plain(
+            self.data.get("instruction", "")
+        )
 
     def set_choices(self, templates: Iterable[Template], texts: Iterable[Slot]) -> None:
         self.starts: dict[str, Template | Example] = {str(each.pk): each for each in templates} | EXAMPLES

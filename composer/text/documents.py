@@ -11,10 +11,12 @@ from composer.text.paths import PathText
 from core import limits
 from core.documents import Document
 from core.errors import Invalid
+from core.protocol.formatted import Numbering
 
 StyleName = Literal["bold", "italic", "strike", "superscript", "subscript", "code"]
 STYLES: tuple[StyleName, ...] = get_args(StyleName)
 _ADDRESS = re.compile(r"(?:https?://[^/?#]|mailto:.|tel:.)[^\s\0-\x1f\x7f]*", re.IGNORECASE)
+_ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _NEWLINE = re.compile(r"\r\n?|\n")
 
 # Pydantic puts a node's type into an error's location, where it would confuse the user.
@@ -160,7 +162,18 @@ class BulletList(Node):
 class OrderedList(Node):
     type: Literal["ordered_list"]
     start: Annotated[int, Field(strict=True, ge=0, lt=10**8)] = 1
+    numbering: Numbering | None = None
+    """Letters or Roman numerals in place of numbers. Markdown has only numbers."""
     items: list[Blocks] = Field(min_length=1)
+
+    def marker(self, index: int) -> str:
+        number = self.start + index
+        if self.numbering in ("a", "A") and 0 < number <= 26:
+            return f"{chr(ord(self.numbering) + number - 1)}."
+        if self.numbering in ("i", "I") and 0 < number < 40:
+            roman = "x" * (number // 10) + _ROMAN[number % 10]
+            return f"{roman.upper() if self.numbering == 'I' else roman}."
+        return f"{number}."
 
 
 class Table(Node):

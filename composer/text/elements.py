@@ -68,6 +68,7 @@ def _to_html(element: Formatted) -> str:
         "href": element.href,
         "rel": element.href and "noreferrer",
         "start": element.start,
+        "type": element.numbering,
         "class": element.language and f"language-{element.language}",
         "dir": "auto" if element.tag in _DIRECTED else None,
     }
@@ -99,7 +100,12 @@ def _block(block: Block) -> Formatted:
         case BulletList():
             return _element("ul", (_element("li", _blocks(each)) for each in block.items))
         case OrderedList():
-            return _element("ol", (_element("li", _blocks(each)) for each in block.items), start=block.start)
+            return _element(
+                "ol",
+                (_element("li", _blocks(each)) for each in block.items),
+                start=block.start,
+                numbering=block.numbering,
+            )
         case Table():
             rows = (
                 _element("tr", (_element("td" if at else "th", _inlines(cell)) for cell in row))

@@ -72,10 +72,10 @@ def _lines(blocks: Sequence[Block]) -> Iterator[str]:
             case Quote():
                 yield from _lines(block.blocks)
             case Table():
-                yield from (" · ".join(map(plain_inlines, row)) for row in block.rows)
+                yield from (" · ".join(filter(None, map(plain_inlines, row))) for row in block.rows)
             case BulletList() | OrderedList():
                 for at, item in enumerate(block.items):
-                    marker = f"{block.start + at}. " if isinstance(block, OrderedList) else "- "
+                    marker = f"{block.marker(at)} " if isinstance(block, OrderedList) else "- "
                     yield marker + "\n".join(_lines(item)).replace("\n", "\n" + " " * len(marker))
 
 

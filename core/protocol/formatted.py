@@ -6,6 +6,7 @@ Tag = Literal[
     "p", "h3", "h4", "pre", "blockquote", "ul", "ol", "li", "table", "tbody", "tr", "th", "td",
     "b", "i", "s", "sup", "sub", "code", "a", "br", "bdi", "var",
 ]  # fmt: skip
+Numbering = Literal["a", "A", "i", "I"]
 
 
 class Formatted(Document):
@@ -17,5 +18,7 @@ class Formatted(Document):
     """A link's http, https, mailto or tel address."""
     start: int | None = None
     """A numbered list's first number."""
+    numbering: Numbering | None = None
+    """A numbered list's `type`, if it has letters or Roman numerals."""
     language: str | None = None
     """A code block's language."""

@@ -60,11 +60,8 @@ def _step(entry: Entry, files: dict[str, bytes]) -> dict[str, Any]:
 
 
 def _prose(document: TextDocument) -> dict[str, Any]:
-    elements = to_elements(document)
-    return {
-        "elements": [each.as_json() for each in elements],
-        "rtl": is_right_to_left("".join(map(text_of, elements))),
-    }
+    elements = [each.as_json() | {"rtl": is_right_to_left(text_of(each))} for each in to_elements(document)]
+    return {"elements": elements}
 
 
 def _picture(picture: Picture | None, alt: str, files: dict[str, bytes]) -> dict[str, Any] | None:

@@ -42,6 +42,7 @@ def _create_document(booklet: Booklet) -> Document:
     section.left_margin = section.right_margin = Cm(2.2)
     section.top_margin = section.bottom_margin = Cm(1.8)
     if logo := booklet.brand.logo_png:
+        section.top_margin = Cm(2.8)
         _insert_picture(section.header.paragraphs[0].add_run(), logo, "Logo", None, Emu(Cm(1)))
     styles["Normal"].font.name, styles["Normal"].paragraph_format.space_after = "Calibri", Pt(5)
     for name in ("Title", "Heading 1", "Heading 2", "Heading 3", "Heading 4"):

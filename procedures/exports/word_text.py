@@ -18,6 +18,7 @@ CODE, CODE_BLOCK, LINK = "Code", "Code Block", "Hyperlink"
 # The indent of each level of a list, in twentieths of a point.
 INDENT = 480
 STYLES = {"p": "Normal", "h3": "Heading 3", "h4": "Heading 4"}
+NUMBER_FORMATS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 FONT_FLAGS = {"b": "bold", "i": "italic", "s": "strike", "sup": "superscript", "sub": "subscript"}
 # Word wants a paragraph's properties in a fixed order. These come after any that is added here.
 _LATER_PROPERTIES = ("w:bidi", "w:spacing", "w:ind", "w:jc", "w:rPr")
@@ -53,7 +54,7 @@ class TextWriter:
         for block in blocks:
             match block.tag:
                 case "ul" | "ol":
-                    numbering = self.add_numbering(depth, block.start)
+                    numbering = self.add_numbering(depth, block.start, block.numbering)
                     added += [
                         each
                         for item in block.children
@@ -81,10 +82,12 @@ class TextWriter:
         properties.get_or_add_ilvl().val, properties.get_or_add_numId().val = depth, numbering
         return [first, *self.add_blocks(blocks[starts_with_words:], depth + 1)]
 
-    def add_numbering(self, depth: int, start: int | None, *, is_of_steps: bool = False) -> int:
+    def add_numbering(
+        self, depth: int, start: int | None, numbering: str | None = None, *, is_of_steps: bool = False
+    ) -> int:
         """Define a list, and return its id. Without a first number, it has bullets."""
         definitions = self.document.part.numbering_part.element
-        kind = "bullet" if start is None else "decimal"
+        kind = "bullet" if start is None else NUMBER_FORMATS.get(numbering or "", "decimal")
         style = f'<w:rPr><w:b/><w:color w:val="{self.accent[1:]}"/></w:rPr>' * is_of_steps
         levels = (
             f'<w:lvl w:ilvl="{level}"><w:start w:val="{start or 0}"/><w:numFmt w:val="{kind}"/>'
@@ -116,6 +119,8 @@ class TextWriter:
                 written.width = Twips(width // len(table.columns))
                 self._add_runs(written.paragraphs[0], cell.children)
                 written.paragraphs[0].paragraph_format.space_before = Pt(3)
+                for run in written.paragraphs[0].runs if len(row.children) > 6 else ():
+                    run.font.size = Pt(7)
                 if cell.tag == "th":
                     written.paragraphs[0].paragraph_format.element.getparent().get_or_add_tcPr().append(
                         _element("shd", val="clear", fill="F3F3F6")

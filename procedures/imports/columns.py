@@ -79,13 +79,15 @@ class Column:
 
     @cached_property
     def is_worded(self) -> bool:
-        worded = [each for each in self.filled if re.search(r"[^\W\d_]", each)]
+        worded = [each for each in self.filled if re.search(r"[^\W\d_]{2}|[\u3040-\ud7af]", each)]
         return 2 * len(worded) > len(self.filled) and not self.is_numbering
 
     @cached_property
     def is_distinct(self) -> bool:
         """Whether most rows have a text of their own in it."""
-        return 3 * len(set(map(fold, self.filled))) > 2 * len(self.cells)
+        return 2 * len(set(map(fold, self.filled))) > len(self.cells) and 3 * len(set(self.filled)) > 2 * len(
+            self.filled
+        )
 
     @cached_property
     def mean_words(self) -> float:
@@ -172,7 +174,8 @@ class StepTable:
             row, mark = self.rows[at], self.numbering.cells[at] if self.numbering else ""
             found, filled = _NUMBER.fullmatch(mark), [each for each in row if each]
             if self.numbering and not found and len(filled) == 1 and (row[0] or not row[instruction.index]):
-                lines += map(Line, heading([paragraph(filled[0])], 2))
+                is_worded = re.search(r"\w", words_of(filled[0]))
+                lines += map(Line, heading([paragraph(filled[0])], 2) if is_worded else [])
             elif blocks := [
                 *_paragraphs(row[instruction.index]),
                 *(each for column in others for each in _detail(column, row)),

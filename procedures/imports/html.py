@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any, get_args
+from urllib.parse import parse_qs, urlsplit
 
 from bs4.element import NavigableString, Tag
 
@@ -27,8 +30,9 @@ from composer.text.documents import (
 )
 from core import limits
 from core.language.text import shorten
+from core.protocol.formatted import Numbering
 from procedures.imports.crops import read_crop
-from procedures.imports.sources import Source, paragraph
+from procedures.imports.sources import Source, paragraph, words_of
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 CONTAINERS = frozenset(
@@ -70,6 +74,7 @@ STYLES: dict[StyleName, str] = {
     "strike": r"text-decoration[\w-]*:[^;]*line-through",
     "superscript": r"vertical-align:\s*super",
     "subscript": r"vertical-align:\s*sub",
+    "code": r"font-family:[^;]*(?:mono(?!type)|courier|consol|menlo)",
 }
 _CALLOUT = re.compile(r"admonition|callout|alert|notice|note|tip|warning|.*information-macro")
 # Below this many tags, only the text is read. Each takes a few of Python's 1,000 calls.
@@ -92,7 +97,7 @@ class Converter:
 
     def blocks(self, parent: Tag, context: Context | None = None) -> list[Block]:
         """Convert a tag's content. Text that stands between blocks becomes a paragraph."""
-        blocks, inlines = list[Block](), list[Inline]()
+        blocks, inlines, typed = list[Block](), list[Inline](), dict[int, str]()
         for each in (*self._content(parent, context or Context()), None):
             if isinstance(each, Text | Break | Reference):
                 ends_in_space = bool(inlines) and getattr(inlines[-1], "text", "").endswith(" ")
@@ -105,10 +110,17 @@ class Converter:
                 inlines.append(each)
                 continue
             if inlines and (own := paragraph(inlines)).children:
+                if all("code" in one.marks for one in own.children if isinstance(one, Text)) and words_of(
+                    own.children
+                ):
+                    typed[len(blocks)] = words_of(inlines).strip(" ").replace("\xa0", " ").rstrip()
                 blocks.append(own)
-            blocks += [each] if each else []
+            if isinstance(each, OrderedList) and blocks and _goes_on(blocks[-1], each):
+                blocks[-1].items.extend(each.items)  # type: ignore[union-attr]
+            elif each:
+                blocks.append(each)
             inlines = []
-        return blocks
+        return list(_join_code(blocks, typed))
 
     def _content(self, parent: Tag, context: Context) -> Iterator[Block | Inline | None]:
         """Yield a tag's inlines and blocks. None ends a paragraph."""
@@ -138,6 +150,8 @@ class Converter:
                 )
                 alt_text = str(tag.get("alt") or tag.get("title") or "")
                 return [self.source.add_picture(address, alt_text, read_crop(tag))] if address else []
+            case "input" if tag.get("type") == "checkbox":
+                return [Text(text="☑ " if tag.has_attr("checked") else "☐ ")]
             case "pre":
                 return [read_code(tag)]
             case "ol" | "ul" if may_nest:
@@ -171,6 +185,9 @@ class Converter:
 
     def _href(self, link: Tag) -> str | None:
         address, words = str(link.get("href", "")).strip().replace(" ", "%20"), link.get_text().strip()
+        # Google Docs sends every link through a redirect that expires.
+        if address.startswith("https://www.google.com/url?"):
+            address = parse_qs(urlsplit(address).query).get("q", [address])[0]
         if is_address(address):
             return address
         if words and address and not address.startswith("#"):
@@ -181,6 +198,7 @@ class Converter:
 
     def _list(self, tag: Tag, context: Context) -> list[Block]:
         lists, number = list[BulletList | OrderedList](), _whole_number(tag, "start", 1)
+        numbering: Any = next((each for each in get_args(Numbering) if each == tag.get("type")), None)
         for child in tag.find_all(True, recursive=False):
             inner = replace(context, marks=self._marks(child, context), depth=context.depth + 1)
             blocks = (
@@ -194,7 +212,9 @@ class Converter:
                 continue
             own = _whole_number(child, "value", number)
             if tag.name == "ol" and (own != number or not lists):
-                lists.append(OrderedList.model_construct(type="ordered_list", start=own, items=[]))
+                lists.append(
+                    OrderedList.model_construct(type="ordered_list", start=own, numbering=numbering, items=[])
+                )
             elif not lists:
                 lists.append(BulletList.model_construct(type="bullet_list", items=[]))
             lists[-1].items.append(blocks or [Paragraph()])
@@ -234,6 +254,21 @@ class Converter:
                 type="table", rows=[[row.get(at, []) for at in range(width)] for row in grid]
             ),
         ]
+
+
+def _goes_on(before: Block, later: OrderedList) -> bool:
+    """Whether a list continues the one above it. Some editors save each item as a list of its own."""
+    return isinstance(before, OrderedList) and later.start == before.start + len(before.items) > 1
+
+
+def _join_code(blocks: list[Block], typed: dict[int, str]) -> Iterator[Block]:
+    """Join paragraphs in a font for code, where they make several lines. `typed` has their lines."""
+    for is_code, run in groupby(range(len(blocks)), typed.__contains__):
+        own = list(run)
+        if is_code and len(own) < len(blocks) and (own[1:] or "\n" in typed[own[0]]):
+            yield Code(type="code_block", text="\n".join(typed[at] for at in own))
+        else:
+            yield from (blocks[at] for at in own)
 
 
 def read_code(pre: Tag) -> Code:
@@ -279,7 +314,7 @@ def flatten(blocks: Iterable[Block]) -> list[Inline]:
                 nodes += [each for row in block.rows for cell in row for each in (*cell, Break())]
             case _:
                 for at, item in enumerate(block.items):
-                    marker = f"{block.start + at}. " if isinstance(block, OrderedList) else "• "
+                    marker = f"{block.marker(at)} " if isinstance(block, OrderedList) else "• "
                     nodes += [Text(text=marker), *flatten(item), Break()]
     return paragraph(nodes).children
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from composer.text.documents import Block, BulletList, Heading, OrderedList, Paragraph
 from core import limits
+from core.protocol.formatted import Numbering
 from procedures.imports.markers import BULLET, find_number
 from procedures.imports.sources import paragraph, without_start, words_of
 
@@ -18,6 +19,9 @@ class Line:
     number: int | None = None
     list_id: object = None
     """Which list and level an item belongs to, if the format says so."""
+    numbering: Numbering | None = None
+    typed: str = ""
+    """The line as a text file has it."""
 
 
 def typed_line(block: Paragraph, indent: float) -> Line:
@@ -47,7 +51,11 @@ def nest(lines: Sequence[Line], slack: float = 0, depth: int = 1) -> list[Block]
         elif line.number is None:
             blocks.append(BulletList.model_construct(type="bullet_list", items=[item]))
         else:
-            blocks.append(OrderedList.model_construct(type="ordered_list", start=line.number, items=[item]))
+            blocks.append(
+                OrderedList.model_construct(
+                    type="ordered_list", start=line.number, numbering=line.numbering, items=[item]
+                )
+            )
         before = line
     return blocks
 

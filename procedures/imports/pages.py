@@ -12,6 +12,7 @@ from composer.text.documents import Heading
 from core import limits
 from core.errors import TooLarge
 from core.language.text import fold
+from procedures.imports.contents import CONTENTS
 from procedures.imports.html import HEADINGS, Converter
 from procedures.imports.markers import find_number
 from procedures.imports.sources import Files, NoGuide, Source, says
@@ -93,7 +94,12 @@ def _extract_content(soup: BeautifulSoup, notes: list[str]) -> Tag:
         # A link beside a heading's own words edits it, or copies its address.
         if not re.search(r"\w", each.get_text()) or re.fullmatch(r"\s*\[.*\]\s*", each.get_text(), re.DOTALL):
             each.extract()
+    if not root.h1 and (title := root.select_one("p.title, p.MsoTitle")):
+        title.name = "h1"
+    _drop_contents(root, notes)
+    _flatten_footnotes(root)
     _lift_floating_pictures(root)
+    _lower_leading_pictures(root)
     _nest_flat_lists(root)
     return root
 
@@ -109,6 +115,48 @@ def _lift_floating_pictures(root: Tag) -> None:
             and not each.find_parent(("li", "p"))
         ):
             (beside.li or beside).append(each)
+
+
+def _lower_leading_pictures(root: Tag) -> None:
+    """In rows that each have a picture and then its text, put the text first."""
+    for parent in root.find_all(("body", "main", "article", "section", "div")):
+        rows = [
+            each.find_all(True, recursive=False)
+            for each in parent.find_all(("div", "section"), recursive=False)
+        ]
+        led = [row for row in rows if row[1:] and _is_a_picture(row[0]) and row[-1].get_text().strip()]
+        for row in led if 2 * len(led) > max(len(rows), 2) else ():
+            row[-1].insert_after(row[0])
+
+
+def _is_a_picture(tag: Tag) -> bool:
+    return bool(tag.name == "img" or tag.img) and not tag.get_text().strip()
+
+
+def _drop_contents(root: Tag, notes: list[str]) -> None:
+    """Remove a list that only links to places on the page, and its box if that has only a label besides."""
+    for each in root.select("ul:has(a[href^='#']), ol:has(a[href^='#'])"):
+        linked = "".join(text for link in each.select("a[href^='#']") for text in link.stripped_strings)
+        if linked and linked == "".join(each.stripped_strings) and not each.find_parent("li"):
+            box = each.parent
+            is_boxed = (
+                box is not None
+                and box.name == "div"
+                and len(box.get_text(" ").split()) - len(each.get_text(" ").split()) < 5
+            )
+            if is_boxed or len(each.select("li")) < 2:
+                (box if is_boxed and box else each).extract()
+                notes.append(CONTENTS)
+
+
+def _flatten_footnotes(root: Tag) -> None:
+    """Turn a list that superscripts link to into paragraphs, since its items are no steps."""
+    targets = {str(each["href"])[1:] for each in root.select("sup a[href^='#'], a[href^='#']:has(sup)")}
+    for each in root.select("ol:has(> li[id])"):
+        if (items := each.find_all("li", recursive=False))[0].get("id") in targets:
+            each.name = "div"
+            for number, item in enumerate(items, 1):
+                item.insert(0, f"[{number}] ")
 
 
 def _nest_flat_lists(root: Tag) -> None:

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from typing import IO, Any
 
@@ -24,6 +25,7 @@ from composer.text.documents import (
 )
 from core import limits
 from core.errors import Invalid, Refusal, TooLarge
+from procedures.imports.html import flatten
 from procedures.imports.lines import Line, nest, typed_line
 from procedures.imports.markers import BULLET, find_number
 from procedures.imports.sources import NoGuide, Source, paragraph, words_of
@@ -55,6 +57,8 @@ class Row:
     """The width of its first word."""
     letter: float = 0
     """The width of a letter, if all of it is in a font for code."""
+    sizes: Counter[float] = field(default_factory=Counter)
+    """How many of its letters have each size, other than code."""
 
     @property
     def text(self) -> str:
@@ -69,10 +73,7 @@ def read(file: IO[bytes], name: str) -> Source:
             if len(pdf.pages) > limits.PDF_PAGES:
                 raise TooLarge(f"It has more than {limits.PDF_PAGES} pages. Split it.")
             for page in pdf.pages:
-                rows += sorted(
-                    [*_text_rows(page), *_picture_rows(page, source, pictures)],
-                    key=lambda each: each.top + (0 if each.size else SLACK * 2),
-                )
+                rows += _read_page(page, source, pictures)
                 width = float(page.width)
                 page.close()
     except (Refusal, MemoryError):
@@ -87,20 +88,61 @@ def read(file: IO[bytes], name: str) -> Source:
     return source
 
 
-def _text_rows(page: Any) -> Iterator[Row]:
-    page, links = page.dedupe_chars(), [each for each in page.hyperlinks if is_address(each["uri"])]
-    rules = [each for each in (*page.lines, *page.rects) if each["height"] < 2]
-    for table in page.find_tables():
-        cells = [
-            [paragraph(" ".join((each or "").split())).children for each in row] for row in table.extract()
+def _read_page(page: Any, source: Source, pictures: dict[str, bytes]) -> list[Row]:
+    rows, page = list(_picture_rows(page, source, pictures)), page.dedupe_chars()
+    links = [each for each in page.hyperlinks if is_address(each["uri"])]
+    read_text = partial(
+        _text_rows, links=links, rules=[each for each in (*page.lines, *page.rects) if each["height"] < 2]
+    )
+
+    def read_cell(box: Any) -> list[Inline]:
+        inside = [
+            each for each in rows if box and box[0] <= each.left < box[2] and box[1] <= each.top < box[3]
         ]
-        left, top, right, bottom = table.bbox
-        # The frames around code and pictures have lines too.
-        if len(cells) > 1 and sum(map(bool, cells[0])) > 1:
-            yield Row(
-                Table.model_construct(type="table", rows=cells), page.page_number, left, right, top, bottom
+        own = _in_order([*inside, *read_text(page.within_bbox(box, strict=False))]) if box else []
+        rows[:] = [each for each in rows if each not in inside]
+        return flatten(paragraph(_join_texts(each)) for each in _join_rows(own, box[2])) if own else []
+
+    # The frames around code and pictures have lines too.
+    for table in [
+        each for each in page.find_tables() if each.rows[1:] and sum(map(bool, each.extract()[0])) > 1
+    ]:
+        (left, top, right, bottom), chars = table.bbox, page.within_bbox(table.bbox, strict=False).chars
+        block = Table.model_construct(
+            type="table", rows=[list(map(read_cell, row.cells)) for row in table.rows]
+        )
+        rows.append(
+            Row(
+                block,
+                page.page_number,
+                left,
+                right,
+                top,
+                bottom,
+                sizes=Counter(round(each["size"], 1) for each in chars),
             )
-            page = page.outside_bbox(table.bbox, strict=False)
+        )
+        page = page.outside_bbox(table.bbox, strict=False)
+    return _in_order([*rows, *read_text(page)])
+
+
+def _in_order(rows: list[Row]) -> list[Row]:
+    """Sort rows from the top. A picture follows the text beside it, and a number joins the text beside it."""
+    ordered: list[Row] = []
+    for row in sorted(rows, key=lambda each: each.top + (0 if each.size else 2 * SLACK)):
+        near = (each for each in ordered[-5:] if row.top - each.top < 2.5 * each.size)
+        beside = (each for each in near if each.left > row.right)
+        if re.fullmatch(r"\d{1,3}\.?", row.text) and (text := next(beside, None)):
+            text.block, text.left = (
+                paragraph([Text(text=f"{row.text.rstrip('.')}. "), *getattr(text.block, "children", ())]),
+                row.left,
+            )
+        else:
+            ordered.append(row)
+    return ordered
+
+
+def _text_rows(page: Any, links: list[Any], rules: list[Any]) -> Iterator[Row]:
     for line in page.extract_text_lines(y_tolerance=5, keep_blank_chars=True, strip=True):
         if not (chars := _tidy(line["chars"])):
             continue
@@ -121,6 +163,7 @@ def _text_rows(page: Any) -> Iterator[Row]:
             / max(len(row.text), 1)
         )
         row.letter = chars[0]["width"] if all(MONOSPACE.search(each["fontname"]) for each in chars) else 0
+        row.sizes[size] = 0 if row.letter else len(row.text)
         yield row
 
 
@@ -214,36 +257,31 @@ def _picture_rows(page: Any, source: Source, pictures: dict[str, bytes]) -> Iter
         yield Row(paragraph([source.add_picture(address)]), page.page_number, left, right, top, bottom)
 
 
+def _body_size(rows: list[Row]) -> float:
+    sizes = Counter[float]()
+    for row in rows:
+        sizes.update({} if row.is_in_margin else row.sizes)
+    return max(sizes, key=lambda each: (sizes[each], -each), default=0)
+
+
 def _drop_running_headers(rows: list[Row]) -> list[Row]:
-    """Drop the lines in the margins that are on several pages, or that end in their page's number."""
+    """Drop the lines in the margins that are small, are on several pages, or end in the page's number."""
 
     def key(row: Row) -> tuple[str, int]:
         return re.sub(r"\d+", "", row.text), round(row.top / SLACK)
 
-    counts = Counter(key(each) for each in rows if each.is_in_margin)
-    return [
-        each
-        for each in rows
-        if not (
-            each.is_in_margin
-            and (
-                (counts[key(each)] > 1 and not find_number(each.text))
-                or (re.search(rf"(?:^|\s){each.page}(?: ?(?:/|\w+) ?\d+)?$", each.text) and each.top > 400)
-            )
-        )
-    ]
+    def is_running(row: Row) -> bool:
+        is_repeated = counts[key(row)] > 1 and not find_number(row.text)
+        has_page_number = re.search(rf"(?:^|\s){row.page}(?: ?(?:/|\w+) ?\d+)?$", row.text) and row.top > 400
+        return bool(is_repeated or has_page_number or (row.size < 0.8 * body and not row.letter))
+
+    counts, body = Counter(key(each) for each in rows if each.is_in_margin), _body_size(rows)
+    return [each for each in rows if not (each.is_in_margin and is_running(each))]
 
 
 def _to_lines(rows: list[Row], page_width: float) -> Iterator[Line]:
-    sizes = Counter[float]()
-    for row in rows:
-        sizes[row.size] += len(row.text) * (not row.letter)
-    body = max(
-        (size for size, count in sizes.items() if 2 * count >= max(sizes.values()) and size),
-        key=lambda each: (sizes[each], -each),
-        default=0,
-    )
-    larger = sorted((each for each in sizes if each > 1.12 * body), reverse=True)
+    body = _body_size(rows)
+    larger = sorted({each.size for each in rows if each.size > 1.12 * body}, reverse=True)
     edge = max(page_width - 1.1 * min(each.left for each in rows), *(each.right for each in rows))
     for first, *rest in _join_rows(rows, edge):
         if not isinstance(first.block, Paragraph) or not first.size:
@@ -281,7 +319,7 @@ def _join_rows(rows: list[Row], edge: float) -> Iterator[list[Row]]:
             last
             and row.size
             and abs(last.size - row.size) < 1
-            and (row.page > last.page or row.top - last.bottom < row.size)
+            and (row.page > last.page or row.top - last.bottom < row.size * (2 if row.letter else 1))
         )
         is_wrapped = (
             last

@@ -1,8 +1,10 @@
 """Reads a `.txt` file. Only numbers, bullets, indents and heading marks count as markup."""
 
 import re
+import textwrap
+from collections.abc import Iterator
 
-from composer.text.documents import Heading, Paragraph, Text
+from composer.text.documents import Code, Heading, Paragraph, Text
 from core.language.text import fold
 from procedures.imports.lines import Line, nest, typed_line
 from procedures.imports.markers import BULLET, find_aside, find_number
@@ -26,9 +28,12 @@ def read(text: str, name: str) -> Source:
         elif mark := re.match(r"(#{1,6}) ", words):
             lines.append(_heading(words[mark.end() :], len(mark[1])))
         elif isinstance(last, Paragraph) and _is_wrapped(before.rstrip(), row):
+            lines[-1].typed += f"\n{row.rstrip()}"
             lines[-1].block = paragraph([*last.children, Text(text=f" {words}")])
         else:
             lines.append(typed_line(paragraph(words), len(row) - len(row.lstrip())))
+            lines[-1].typed = row.rstrip()
+    lines = list(_join_code(lines))
     if (
         lines[1:]
         and isinstance(first := lines[0].block, Paragraph)
@@ -36,6 +41,28 @@ def read(text: str, name: str) -> Source:
     ):
         lines[0] = _heading(words_of(first.children), 1)
     return Source(name, blocks=nest(lines, slack=1))
+
+
+def _join_code(lines: list[Line]) -> Iterator[Line]:
+    """Keep a run of indented lines as it is typed, if some are indented further than its first."""
+    at = 0
+    while at < len(lines):
+        first = lines[at]
+        end = (
+            next((each for each in range(at, len(lines)) if lines[each].indent < first.indent), len(lines))
+            if first.indent and not first.is_item
+            else at
+        )
+        run = lines[at:end]
+        if any(each.indent > first.indent and not each.is_item for each in run):
+            yield Line(
+                Code(type="code_block", text=textwrap.dedent("\n".join(each.typed for each in run))),
+                first.indent,
+            )
+            at += len(run)
+        else:
+            yield first
+            at += 1
 
 
 def _heading(text: str, level: int) -> Line:

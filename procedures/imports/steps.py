@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from composer.text.documents import (
     Block,
@@ -17,6 +17,7 @@ from composer.text.documents import (
     Table,
     Text,
 )
+from core.language.text import shorten
 from procedures.imports.columns import StepTable
 from procedures.imports.contents import drop_contents, drop_credits
 from procedures.imports.markers import LABELLED, Number, find_number
@@ -40,13 +41,13 @@ def find_readings(source: Source) -> list[Reading]:
     source, blocks = _take_title(source)
     blocks = drop_contents(drop_credits(blocks, source.notes), source.notes)
     blocks = _expand_tables([part for each in blocks for part in _split_numbered_lines(each)])
-    bylines = {at: found for at, each in enumerate(blocks) if (found := BYLINE.fullmatch(says([each])))}
+    bylines = {at: match for at, each in enumerate(blocks) if (match := BYLINE.fullmatch(says([each])))}
     blocks = _unify_labels([each for at, each in enumerate(blocks) if at not in bylines])
+    blocks = blocks if bylines else list(_promote_labels(blocks))
     readings = _numbered_readings(source, blocks) or _unnumbered_readings(source, blocks)
     stated = sum(int(each[1]) for each in bylines.values())
-    for reading in _without_first_lists(source, blocks):
-        is_as_stated = sum(each.number is not None for each in reading.outlines[0].steps) == stated
-        readings.insert(0 if is_as_stated else len(readings), reading)
+    for reading, is_likeliest in _one_list_readings(source, blocks, stated, readings[0].key):
+        readings.insert(0 if is_likeliest else len(readings), reading)
     distinct = {
         str([len(each.steps) for each in reading.outlines]): reading for reading in reversed(readings)
     }
@@ -89,16 +90,60 @@ def _numbered_readings(source: Source, blocks: list[Block]) -> list[Reading]:
     return readings
 
 
-def _without_first_lists(source: Source, blocks: list[Block]) -> Iterator[Reading]:
-    """Yield a reading in which the steps begin at the last of several lists that count from 1."""
-    starts = [at for at, each in enumerate(blocks) if isinstance(each, OrderedList) and each.start == 1]
-    if starts[1:] and not any(map(_number_of, blocks)):
-        parts = [*blocks[: starts[-1]], *_numbered_parts(blocks[starts[-1] :], with_headings=True)]
-        yield Reading(
-            "last-list",
-            "The steps begin with the last list that counts from 1",
-            [build_outline(source, parts)],
+def _one_list_readings(
+    source: Source, blocks: list[Block], stated: int, likeliest: str
+) -> Iterator[tuple[Reading, bool]]:
+    """If several lists count from 1, yield a reading in which only one has the steps, and if it is likely.
+
+    The others may be what is needed beforehand, or a policy's clauses. `stated` is a byline's count of steps.
+    """
+    lists: dict[int, list[str]] = {}
+    for at, block in enumerate(blocks):
+        if isinstance(block, OrderedList):
+            lists.setdefault(at if block.start == 1 or not lists else max(lists), []).extend(
+                map(says, block.items)
+            )
+    if len(lists) < 2 or (likeliest != "lists" and any(map(_number_of, blocks))):
+        return
+    is_as_stated = len(lists[max(lists)]) == stated
+    start = (
+        max(lists)
+        if is_as_stated
+        else max(lists, key=lambda at: (_are_sentences(lists[at]), len(lists[at]), at))
+    )
+    end, own = min((at for at in lists if at > start), default=len(blocks)), lists.pop(start)
+    parts = [*blocks[:start], *_numbered_parts(blocks[start:end], with_headings=False), *blocks[end:]]
+    are_clauses = likeliest == "lists" and all(2 * len(each) <= len(own) for each in lists.values())
+    are_things = _are_sentences(own) and not any(map(_are_sentences, lists.values())) and start > min(lists)
+    label = f"Only the list that begins with “{shorten(own[0], 40)}” has the steps"
+    yield (
+        Reading("one-list", label, [build_outline(source, parts)]),
+        is_as_stated or (not stated and (are_clauses or are_things)),
+    )
+
+
+def _are_sentences(items: list[str]) -> bool:
+    return 2 * sum(bool(re.search(r"[.!?:。：](?:\s|$)", each)) for each in items) > len(items)
+
+
+def _promote_labels(blocks: list[Block]) -> Iterator[Block]:
+    """Take a short bold line above a list that counts from 1 for its heading."""
+    for block, following in zip_longest(blocks, blocks[1:]):
+        is_bold = isinstance(block, Paragraph) and all(
+            "bold" in getattr(each, "marks", ()) for each in block.children
         )
+        if (
+            is_bold
+            and isinstance(following, OrderedList)
+            and following.start == 1
+            and not _number_of(block)
+            and not aside_of(block)
+            and 0 < len(text := says([block])) < 80
+            and not text.endswith((".", "!"))
+        ):
+            yield Heading(type="heading", level=3, children=[Text(text=" ".join(text.rstrip(":").split()))])
+        else:
+            yield block
 
 
 def _unnumbered_readings(source: Source, blocks: list[Block]) -> list[Reading]:

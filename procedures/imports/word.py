@@ -57,7 +57,12 @@ def read(archive: Zip, name: str) -> Source:
     except Exception:  # Mammoth passes on whatever its parsers raise.
         raise Invalid("It is damaged, or is no Word document.") from None
     source = Source(name, pictures.get)
-    source.blocks = nest(_read_lines(BeautifulSoup(html, "lxml"), layouts, source))
+    source.blocks = nest(_read_lines(soup := BeautifulSoup(html, "lxml"), layouts, source))
+    labels = {each.label.rstrip(".") for each in layouts if each.is_item and re.match(r"\d+\.\d", each.label)}
+    if named := sorted(labels & set(re.findall(r"\d+(?:\.\d+)+", soup.get_text(" ")))):
+        source.notes.append(
+            f"The text may refer to {named[0]}. Such items are counted 1, 2, 3 here, so check it."
+        )
     if pictures and re.search(rb"<(?:wps:wsp|v:rect)\b", parts[BODY]):
         source.notes.append(SHAPES)
     return source
@@ -111,7 +116,9 @@ def _add_line(lines: list[Line], block: Block, layout: Layout, before: Layout) -
     elif isinstance(block, Quote) and isinstance(last, Quote):
         last.blocks.extend(block.blocks)
     else:
-        lines.append(Line(block, layout.indent, layout.is_item, layout.number, layout.list_id))
+        lines.append(
+            Line(block, layout.indent, layout.is_item, layout.number, layout.list_id, layout.numbering)
+        )
 
 
 def _apply_crops(archive: Zip, parts: dict[str, bytes], path: str) -> None:

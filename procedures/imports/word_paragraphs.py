@@ -15,6 +15,7 @@ BOOKMARK = "stepmark-"
 CODE_STYLE = "StepmarkCode"
 MONOSPACE = re.compile("mono(?!type)|courier|consol|menlo|monaco", re.IGNORECASE)
 LEVELS = 9
+NUMBERINGS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Layout:
     label: str = ""
     """The number as Word shows it."""
     list_id: object = None
+    numbering: Any = None
 
 
 def _value(parent: Any, path: str, attribute: str = "val") -> str | None:
@@ -158,6 +160,7 @@ class LayoutReader:
             layout.is_item, layout.list_id, layout.label = True, (list_id, depth), "•"
             if _value(level, "numFmt") != "bullet":
                 layout.number, layout.label = self.numbering.count(list_id, depth)
+                layout.numbering = NUMBERINGS.get(_value(level, "numFmt") or "")
             holders.insert(1, level)
         left = _number(_first(holders, "pPr/ind", "left") or _first(holders, "pPr/ind", "start"))
         # A deeper level is deeper even where the list has no indents.

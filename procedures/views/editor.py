@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from uuid import UUID
 
 from django.contrib import messages
+from django.core.cache import cache
 from django.db import transaction
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -71,13 +72,17 @@ def in_place(change: Change) -> Callable[..., HttpResponseBase]:
         was_current = request.POST.get("draft") == procedure.latest.fingerprint
         before, shown = _part_context(procedure, key), _shown(request, procedure) if key else None
         is_stale = (expected := request.POST.get("seen", before["seen"])) != before["seen"]
-        if is_stale and not drafts.find_own_edit(request.member, procedure, expected):
+        is_own = is_stale and drafts.find_own_edit(request.member, procedure, expected)
+        # A page may be behind its own saves, but must not overwrite those of the same person's other tab.
+        page, last_page = request.headers.get("X-Stepmark-Page"), f"editor-page:{pk}:{key}"
+        if is_stale and not (is_own and cache.get(last_page, page) == page):
             context = before | {
-                "editor": drafts.last_editor(request.member, procedure),
+                "editor": "Another tab of yours" if is_own else drafts.last_editor(request.member, procedure),
                 "action": request.path,
             }
             return render(request, "procedures/conflict.html", context, status=Outdated.status)
         change(request, procedure, key)
+        cache.set(last_page, page, timeout=24 * 3600)
         after = _part_context(procedure, key)
         if is_stale or (key and _layout(before["step"]) != _layout(after["step"])):
             return _redraw(request, procedure, shown=None if is_stale else shown)

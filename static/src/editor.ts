@@ -3,6 +3,7 @@ import htmx from "htmx.org";
 import Sortable from "sortablejs";
 import { onClick } from "./clicks";
 import { onHtmx } from "./forms";
+import { setUpNextStep } from "./next-step";
 import { setUpPictures } from "./pictures";
 import { isRedrawn, trackUnsavedChanges } from "./unsaved";
 
@@ -44,9 +45,7 @@ export function setUpEditor(editor: HTMLElement): void {
     button.closest<HTMLElement>("[popover]")?.hidePopover();
     field?.dispatchEvent(new CustomEvent("insert", { detail: button.dataset.quote }));
   });
-  onHtmx("afterRequest", ({ elt, xhr }) => {
-    if (elt instanceof HTMLFormElement && elt.matches(".next-step") && xhr.status === 200) elt.reset();
-  });
+  editor.querySelectorAll<HTMLFormElement>(".next-step").forEach(setUpNextStep);
   setUpPictures(editor);
 
   document.addEventListener("keydown", (event) => {

@@ -53,7 +53,7 @@ export function setUpForms(): void {
     });
   });
 
-  onClick("a[href], button[data-guide]", (element, event) => {
+  onClick("a[href]:not([data-discards]), button[data-guide]", (element, event) => {
     if (saving === 0 || event.ctrlKey || event.metaKey) return;
     event.stopImmediatePropagation();
     afterSaving(event, () => element.click());
@@ -64,6 +64,11 @@ export function setUpForms(): void {
     ))
       box.checked = all.matches(":checked");
   });
+  for (const form of document.querySelectorAll<HTMLFormElement>("form[data-unsaved]")) {
+    form.addEventListener("input", () => (form.dataset.unsaved = "yes"));
+    form.addEventListener("submit", () => (form.dataset.unsaved = ""));
+    addEventListener("beforeunload", (event) => form.dataset.unsaved && event.preventDefault());
+  }
   document.addEventListener("change", ({ target }) => {
     if (target instanceof Element) target.closest<HTMLFormElement>("[data-sent-on-change]")?.requestSubmit();
   });

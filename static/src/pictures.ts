@@ -3,6 +3,9 @@ import { onClick } from "./clicks";
 import { notify } from "./notices";
 
 const MB = 1024 * 1024;
+const ONLY_ON_A_STEP = "A picture belongs to a step. Add the step first, then paste the picture into it.";
+const ONLY_THE_WORDS =
+  "Only the words were pasted. Paste each picture by itself, or import the whole document.";
 
 export function setUpPictures(editor: HTMLElement): void {
   const inputFor = ({ target }: Event) =>
@@ -11,9 +14,10 @@ export function setUpPictures(editor: HTMLElement): void {
       : null;
   const send = (event: Event, transfer: DataTransfer | null) => {
     const input = inputFor(event);
-    if (!input || !transfer?.files.length) return;
+    if (!transfer?.files.length) return;
     event.preventDefault();
     event.stopPropagation();
+    if (!input) return notify(ONLY_ON_A_STEP, "failure");
     input.files = transfer.files;
     input.dispatchEvent(new Event("change", { bubbles: true }));
   };
@@ -23,12 +27,15 @@ export function setUpPictures(editor: HTMLElement): void {
 
   editor.addEventListener(
     "paste",
-    (event) => hasWords(event.clipboardData) || send(event, event.clipboardData),
+    (event) => {
+      if (!hasWords(event.clipboardData)) send(event, event.clipboardData);
+      else if (/<img\b/i.test(event.clipboardData?.getData("text/html") ?? "")) notify(ONLY_THE_WORDS);
+    },
     true,
   );
   editor.addEventListener("drop", (event) => send(event, event.dataTransfer), true);
   editor.addEventListener("dragover", (event) => {
-    if (inputFor(event) && event.dataTransfer?.types.includes("Files")) event.preventDefault();
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   });
   onClick("[data-opens]", (button) => {
     const input = document.getElementById(button.dataset.opens ?? "") as HTMLInputElement;

@@ -18,25 +18,32 @@
 #show heading.where(level: 3): set text(size: 11.5pt)
 #show raw: set text(font: ("Noto Sans Mono", ..fonts), size: 9.5pt)
 // A long address or key would otherwise run off the page.
-#show regex("[!-~]{40,}"): it => it.text.clusters().map(box).join()
+#let breakable(word) = word.text.clusters().map(box).join()
+#show regex("[!-~]{40,}"): breakable
+
+#let ruled(header, ..rows) = {
+  let is-wide = header.len() > 6
+  set text(size: if is-wide { 7.5pt } else { 10pt })
+  // A word that is wider than its column would print over the next.
+  let most = calc.quo(if is-wide { 100 } else { 80 }, header.len())
+  show regex("[!-ԯ]{" + str(calc.max(most, 2)) + ",}"): breakable
+  table(
+    columns: header.len(), stroke: 0.5pt + rule, inset: if is-wide { 3pt } else { 5pt }, align: start,
+    fill: (_, row) => if row == 0 { wash },
+    table.header(..header.map(bold)), ..rows.pos().flatten(),
+  )
+}
 
 #let element(it) = {
   if type(it) == str { return it }
   let (tag, children) = (it.tag, it.at("children", default: ()))
   let inner(each) = [#each.children.map(element).join()]
   if tag == "ul" { return list(..children.map(inner), spacing: 0.75em) }
-  if tag == "ol" { return enum(start: it.start, ..children.map(inner), spacing: 0.75em) }
+  if tag == "ol" { return enum(start: it.start, numbering: it.at("numbering", default: "1") + ".", ..children.map(inner), spacing: 0.75em) }
   if tag == "pre" {
     return block(width: 100%, fill: wash, inset: 8pt, radius: 4pt, text(dir: ltr, raw(children.first().children.join(default: ""), block: true)))
   }
-  if tag == "table" {
-    let (header, ..rows) = children.first().children.map(row => row.children.map(inner))
-    set text(size: if header.len() > 6 { 7.5pt } else { 10pt })
-    return table(
-      columns: header.len(), stroke: 0.5pt + rule, inset: 5pt, align: start, fill: (_, row) => if row == 0 { wash },
-      table.header(..header.map(bold)), ..rows.flatten(),
-    )
-  }
+  if tag == "table" { return ruled(..children.first().children.map(row => row.children.map(inner))) }
   if tag == "code" { return highlight(fill: wash, extent: 1pt, raw(children.join())) }
   let body = inner(it)
   let styles = (b: bold, i: emph, s: strike, sup: super, sub: sub, p: par, h3: heading.with(level: 3, outlined: false), h4: heading.with(level: 3, outlined: false))
@@ -46,7 +53,7 @@
   else { block(stroke: (left: 2pt + rule), inset: (left: 9pt, y: 3pt), body) }
 }
 
-#let prose(it) = directed(it.rtl, it.elements.map(element).join())
+#let prose(it) = for each in it.elements { directed(each.rtl, element(each)) }
 
 #let picture(it) = for part in it.parts {
   block(stroke: 0.5pt + rule, radius: 4pt, clip: true, breakable: false, image(part, width: it.width * 1mm, alt: it.alt))

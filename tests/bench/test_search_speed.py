@@ -53,7 +53,14 @@ def queries(count):
         "A word": [each.split()[0] for each in titles],
         "Two letters": [each[:2] for each in titles],
         "A word that all have": ["click"] * ROUNDS,
+        "A title with a typo": list(map(with_a_typo, titles)),
+        "A word with a typo": [with_a_typo(each.split()[0]) for each in titles],
     }
+
+
+def with_a_typo(query):
+    """Made-up words alternate consonants and vowels, so no word has two of its letters swapped."""
+    return query[:3] + query[4] + query[3] + query[5:]
 
 
 def milliseconds(session, url, query):
@@ -76,8 +83,12 @@ def test_ten_times_the_procedures(tmp_path_factory, mode):
             (folder / "guides.json").write_text(json.dumps(list(map(guide, range(count)))))
             server.run("shell", "-v0", "-c", FILL.format(path=str(folder / "guides.json")))
             libraries.append((session, server.url))
+        medians = {}
         for name, asked in queries(1000).items():
             times = [[milliseconds(*each, query) for each in libraries] for query in asked]
             small, large = map(statistics.median, zip(*times, strict=True))
             sizes = f"{small:.0f} ms among 1,000, {large:.0f} among 10,000"
             print(f"\n{mode}. {name}: {sizes}; {large / small:.1f} times", end="")
+            medians[name] = large
+        for name in ("A title", "A word"):
+            assert medians[f"{name} with a typo"] <= 2 * medians[name]

@@ -143,6 +143,30 @@ def test_import(portal):
     shoot("import", page)
 
 
+def test_writing(desk, procedure, portal):
+    page = portal("procedures/new")
+    page.get_by_label("Title").fill("Close an account")
+    page.get_by_role("button", name="Start writing").click()
+    page.get_by_role("textbox", name="The next step").click()
+    for words in ("Ask the customer to confirm ", "in writing"):
+        page.keyboard.type(words)
+        page.keyboard.press("Control+b")
+    page.keyboard.type(".\n- By e-mail\nOr by letter")
+    page.get_by_role("button", name="Add the step").click()
+    page.get_by_label("Instruction").wait_for()
+    shoot("write", page)
+    page.get_by_role("button", name="Publish").click()
+    page.get_by_text("Published version 1.").wait_for()
+    items = [
+        {"text": "Start with these two."},
+        {"procedure": procedure["id"]},
+        {"procedure": page.url.split("/")[-2]},
+    ]
+    course = desk.api.post("collections/", {"title": "Your first week", "items": items})
+    desk.api.post(f"collections/{course['id']}/complete/", {"procedure": procedure["id"]})
+    shoot("collection", portal(f"collections/{course['id']}"))
+
+
 def test_redaction(desk, procedure, portal):
     event = desk.events_of(procedure["recording"])[3]
     page = portal(f"screenshots/{event['screenshot_id']}/redact")

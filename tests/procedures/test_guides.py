@@ -179,6 +179,34 @@ GUIDES = {
         workbook([["Reset"], [], ["#", "Was ist zu tun"], [1, "Open Users"], [2.0, "Click Reset"]]),
         PLAIN,
     ),
+    "yaml.txt": (
+        "1. Paste:\n\n    a:\n      - b: 1\n      c: 2\n2. Save",
+        ["yaml", "", "Paste:\na:\n  - b: 1\n  c: 2", "Save"],
+    ),
+    "mono.html": (
+        "<style>.c{font-family:Courier}</style><p>1. Paste<p class=c>a:<p class=c>&nbsp;&nbsp;b<p>2. Save",
+        ["mono", "", "Paste\na:\n  b", "Save"],
+    ),
+    "letters.html": (
+        "<ol><li>Pick<ol type=a><li>Red</ol><ol type=a start=2><li>Blue<sup><a href=#n>1</a></sup>"
+        "</ol></ol><ol><li id=n>Or navy</ol>",
+        ["letters", "", "Pick\na. Red\nb. Blue¹", "note> [1] Or navy"],
+    ),
+    "rows.html": (
+        "".join(
+            f"<div><img src='{each}'><p>{at}. Go</p></div>"
+            for at, each in enumerate(["a.png", data_url()], 1)
+        ),
+        ["rows", "", "Go", "Go 🖼"],
+    ),
+    "needs.md": (
+        "# T\n## Needs\n1. A badge\n## Steps\n1. Go in.\n2. Sit.",
+        ["T", "Needs\n1. A badge", "[Steps] Go in.", "Sit."],
+    ),
+    "labels.md": (
+        "**On the web**\n1. Open\n\n**By phone:**\n1. Call",
+        ["labels", "", "[On the web] Open", "[By phone] Call"],
+    ),
     "sections.md": ("## Set up\n1. One\n\n## Use\n1. Two", ["sections", "", "[Set up] One", "[Use] Two"]),
     "before.md": (
         "# T\n## Needs\n- Rights\n## Steps\n1. One\n## Problems\n### No mail\nSee spam.",

@@ -4,8 +4,10 @@ import io
 import os
 from pathlib import Path
 
+import docx
 import pdfplumber
 import pytest
+from docx.shared import Cm
 
 from core.errors import Invalid
 from teams.models import Brand
@@ -42,20 +44,16 @@ Ask in the [help channel](https://chat.example/it) first.
 SCRIPTS = "ｶﾀｶﾅ 﨑髙込 〒① 繁體 한국어 Ққ Әә Ңң ქართ Հայ አማ தமிழ বাংলা ខ្មែរ မြန် བོད ᏣᎳ ᚠᚢ 𒀀 ⌘ ✓ ≤ 🙂"
 
 
+def printed(word_file, folder):
+    (folder / "a.docx").write_bytes(word_file)
+    options = [f"-env:UserInstallation={folder.as_uri()}", "--headless", "--convert-to", "pdf"]
+    run(on_path("soffice", "libreoffice-writer"), *options, "a.docx", cwd=folder)
+    return (folder / "a.pdf").read_bytes()
+
+
 def to_pdf(editor, procedure, format, folder):
     content = exported(editor, procedure, format)
-    if format == "docx":
-        (folder / "a.docx").write_bytes(content)
-        run(
-            on_path("soffice", "libreoffice-writer"),
-            f"-env:UserInstallation={folder.as_uri()}",
-            "--headless",
-            "--convert-to",
-            "pdf",
-            "a.docx",
-            cwd=folder,
-        )
-        content = (folder / "a.pdf").read_bytes()
+    content = printed(content, folder) if format == "docx" else content
     if shots := os.environ.get("SHOTS"):
         Path(shots, f"{procedure}-{format}.pdf").write_bytes(content)
     return content
@@ -113,3 +111,21 @@ def test_a_tall_picture_stays_readable_across_pages(editor):
 def test_a_pdf_of_pictures_is_refused(editor):
     with pytest.raises(Invalid, match="It has no text"):
         read("scan.pdf", image(format="PDF"))
+
+
+def test_each_row_of_a_table_of_steps_in_a_pdf_keeps_its_picture(tmp_path):
+    document = docx.Document()
+    document.add_heading("Close the till", 0)
+    rows = document.add_table(3, 3, "Table Grid").rows
+    for row, texts in zip(
+        rows, (("Step", "Action"), ("1", "Press Z."), ("2", "Count the cash.")), strict=True
+    ):
+        row.cells[0].text, row.cells[1].text = texts
+    rows[1].cells[2].paragraphs[0].add_run().add_picture(io.BytesIO(image()), Cm(3))
+    document.save(content := io.BytesIO())
+    assert outline(read("a.pdf", printed(content.getvalue(), tmp_path))) == [
+        "Close the till",
+        "",
+        "Press Z. 🖼",
+        "Count the cash.",
+    ]

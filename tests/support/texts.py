@@ -102,7 +102,12 @@ def _node(kind, **fields):
 def _containers(inner):
     blocks = st.lists(inner, max_size=3)
     items = st.lists(blocks, min_size=1, max_size=3)
-    numbered = _node("ordered_list", items=items, start=st.sampled_from([0, 1, 1, 9]))
+    numbered = _node(
+        "ordered_list",
+        items=items,
+        start=st.sampled_from([0, 1, 1, 9]),
+        numbering=st.sampled_from([None, "a"]),
+    )
     return _node("quote", blocks=blocks) | _node("bullet_list", items=items) | numbered
 
 

@@ -25,7 +25,6 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 SPREADSHEET_COLUMNS = 16_384
 _ZIP, _OLD_OR_LOCKED = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SHORTENED = re.compile(r"\d(?:[.,](\d+))?E\+(\d\d)")
-_FENCED = re.compile(r"(?s)\s*```\w*(\r?\n.*\n)```\s*")
 _DECIMAL_COMMA = re.compile(r"-?[\d.]+,\d\d?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
@@ -102,8 +101,6 @@ def _mark_ambiguous(lines: Lines, locale: Locale) -> Lines:
 
 
 def _csv_lines(text: str, is_wanted: Callable[[str], bool]) -> Lines:
-    if fenced := _FENCED.fullmatch(text):  # As a chat shows a table.
-        text = fenced[1]
     lines = Lines()
     for number, row in enumerate(read_csv(text, is_wanted), 1):
         if any(row[SPREADSHEET_COLUMNS:]):

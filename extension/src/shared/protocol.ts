@@ -904,6 +904,10 @@ export interface Formatted {
    */
   start?: number;
   /**
+   * A numbered list's `type`, if it has letters or Roman numerals.
+   */
+  numbering?: "a" | "A" | "i" | "I";
+  /**
    * A code block's language.
    */
   language?: string;

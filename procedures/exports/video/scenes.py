@@ -30,7 +30,10 @@ class Scene:
 
     @property
     def reading_seconds(self) -> float:
-        return max(LEAST_SECONDS, 1.5 + _width(self.text) / CHARS_A_SECOND)
+        shot = self.pictured.screenshot if self.pictured and not self.continues else None
+        # The view travels down a tall picture.
+        travel = min(2.5 * shot.height / shot.width, 20) if shot and shot.height > 1000 else 0
+        return max(LEAST_SECONDS, 1.5 + _width(self.text) / CHARS_A_SECOND, travel)
 
 
 def list_scenes(booklet: Booklet) -> Iterator[Scene]:

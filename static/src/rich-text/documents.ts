@@ -12,7 +12,7 @@ type Block =
   | { type: "code_block"; language: string; text: string }
   | { type: "quote"; blocks: Block[] }
   | { type: "bullet_list"; items: Block[][] }
-  | { type: "ordered_list"; start: number; items: Block[][] }
+  | { type: "ordered_list"; start: number; numbering?: string; items: Block[][] }
   | { type: "table"; rows: Inline[][][] };
 export interface TextDocument {
   version: 1;
@@ -45,7 +45,11 @@ function nodeOf(block: Block): JSONContent {
     case "bullet_list":
       return { type: "bulletList", content: block.items.map(itemOf) };
     case "ordered_list":
-      return { type: "orderedList", attrs: { start: block.start }, content: block.items.map(itemOf) };
+      return {
+        type: "orderedList",
+        attrs: { start: block.start, type: block.numbering ?? null },
+        content: block.items.map(itemOf),
+      };
     case "table":
       return { type: "table", content: block.rows.map(rowNodeOf) };
   }
@@ -88,6 +92,7 @@ function blockOf(node: JSONContent): Block {
       return {
         type: "ordered_list",
         start: attrs.start >= 0 ? attrs.start : 1,
+        numbering: /^[aAiI]$/.test(attrs.type) ? attrs.type : undefined,
         items: content.map(blocksIn),
       };
     case "table":

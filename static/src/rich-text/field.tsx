@@ -7,8 +7,8 @@ import { TextEditor } from "./text-editor";
 // A page may have hundreds of fields. So many get their editors at once, and the rest a little later.
 const AT_ONCE = 25;
 
-/** Where the caret was in each field that has been drawn again, by the field's id. */
-const carets = new Map<string, number>();
+/** The field that last had the focus. When the page draws it again, the new one takes over its caret. */
+let focused: RichText | undefined;
 let mounted = 0;
 
 class RichText extends HTMLElement {
@@ -16,6 +16,8 @@ class RichText extends HTMLElement {
   private attributesOfText: Record<string, string> = {};
   private editor?: Editor;
   private hasChanged = false;
+  /** The caret of the field that this one has replaced, which may have had more text. */
+  private caret?: number;
 
   connectedCallback(): void {
     const area = this.querySelector("textarea");
@@ -23,6 +25,10 @@ class RichText extends HTMLElement {
     const { name = "", label = "", document: value = "" } = this.dataset;
     this.attributesOfText = { id: area.id, "aria-label": label, "data-placeholder": area.placeholder };
     area.replaceWith(Object.assign(this.input, { name, value }));
+    const replaced = focused?.attributesOfText.id === area.id ? focused : undefined;
+    const takesFocus = Boolean(replaced?.contains(document.activeElement));
+    [this.caret, this.hasChanged] = [replaced?.editor?.state.selection.head, replaced?.hasChanged ?? false];
+    this.addEventListener("focusin", () => (focused = this));
     this.addEventListener("focusout", ({ relatedTarget }) => {
       if (!this.hasChanged || (relatedTarget instanceof Node && this.contains(relatedTarget))) return;
       this.hasChanged = false;
@@ -39,9 +45,10 @@ class RichText extends HTMLElement {
     });
     this.closest("form")?.addEventListener("reset", () => this.show(value));
     if (mounted === 0) queueMicrotask(() => (mounted = 0));
-    const turn = carets.has(area.id) ? 0 : Math.floor(mounted++ / AT_ONCE);
+    const turn = replaced ? 0 : Math.floor(mounted++ / AT_ONCE);
     if (turn) setTimeout(() => this.isConnected && this.mount(), turn * 50);
     else this.mount();
+    if (takesFocus) this.editor?.view.focus();
   }
 
   disconnectedCallback(): void {
@@ -50,7 +57,6 @@ class RichText extends HTMLElement {
   }
 
   private mount(): void {
-    const { id = "" } = this.attributesOfText;
     const onChange = (changed: TextDocument) => {
       [this.input.value, this.hasChanged] = [JSON.stringify(changed), true];
       this.input.dispatchEvent(new Event("input", { bubbles: true }));
@@ -58,7 +64,6 @@ class RichText extends HTMLElement {
     const onCreated = (editor: Editor) => {
       this.editor = editor;
       this.restoreCaret();
-      editor.on("transaction", () => editor.isFocused && carets.set(id, editor.state.selection.head));
     };
     render(
       <TextEditor
@@ -73,14 +78,13 @@ class RichText extends HTMLElement {
   }
 
   private show(value: string): void {
-    const caret = carets.get(this.attributesOfText.id ?? "");
     this.input.value = value;
     this.editor?.commands.setContent(toEditor(JSON.parse(value)), { emitUpdate: false });
-    this.restoreCaret(caret);
+    this.restoreCaret();
   }
 
-  private restoreCaret(caret = carets.get(this.attributesOfText.id ?? "")): void {
-    if (caret) this.editor?.commands.setTextSelection(caret);
+  private restoreCaret(): void {
+    if (this.caret) this.editor?.commands.setTextSelection(this.caret);
   }
 }
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.builders import create_ticket
+from tests.support.builders import create_ticket, image
 from tests.support.person import snap
 from tests.support.processes import wait_for
 from tests.support.tabs import close_tab
@@ -235,3 +235,39 @@ def test_an_editor_overrules_whether_a_step_changes_data_and_undoes_it(editing):
     snap(page, "editor-access-phone")
     page.keyboard.press("Control+z")
     expect(last.locator("summary")).to_contain_text("May change data")
+
+
+def test_one_persons_two_tabs_do_not_overwrite_each_other(editing):
+    first, second = editing(), editing()
+    second.get_by_label("Instruction").first.fill("Newer.")
+    expect(second.get_by_text("Saved as a draft")).to_be_visible()
+    first.get_by_label("Instruction").first.fill("Older.")
+    expect(first.get_by_role("alert")).to_contain_text("Another tab of yours")
+    first.get_by_role("link", name="Use theirs").click()
+    expect_steps(first, "Newer.", FILL, PRESS)
+
+
+def test_typing_goes_on_through_an_upload_and_a_new_step_and_publish_takes_the_last(editing):
+    page, held = editing(), []
+    page.route(re.compile("/(picture|append)/$"), lambda route: held.append(route))
+
+    def release():
+        wait_for(lambda: held, pause=lambda _: page.wait_for_timeout(50)).pop().continue_()
+
+    page.get_by_label("Instruction").first.fill("One")
+    file = {"name": "a.png", "mimeType": "image/png", "buffer": image((90, 90))}
+    page.locator("[name=picture]").first.set_input_files(file)
+    page.keyboard.type(" typed")
+    release()
+    page.keyboard.type(" during the upload.", delay=40)
+    expect(page.locator(".step image").first).to_have_attribute("width", "90")
+    page.get_by_role("textbox", name="The next step").fill("Four.")
+    button(page, "Add the step").click()
+    wait_for(lambda: held, pause=lambda _: page.wait_for_timeout(50))
+    page.keyboard.type("Fi")
+    release()
+    page.keyboard.type("ve.", delay=40)
+    expect_steps(page, "One typed during the upload.", FILL, PRESS, "Four.")
+    button(page, "Publish").click()
+    release()
+    expect(page.locator(".sentence").last).to_have_text("Five.")

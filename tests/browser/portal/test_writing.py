@@ -129,9 +129,8 @@ def test_the_card_and_the_panel_show_the_formatting(desk, person, practice):
         "kind": "manual",
         "rich_instruction": document(paragraph("Read ", link, text(" old", "strike")), listed),
     }
-    desk.api.post(f"{path}steps/", body | {"after": desk.api.get(path)["draft"]["steps"][0]["id"]})
+    desk.api.post(f"{path}steps/", body)
     desk.guide(person, desk.api.post(f"{path}publish/"))
-    person.press_in_overlay("Skip")
     person.sees(instruction="Read the wiki old<img src=x>")
     expect(person.panel.locator(".prose li code")).to_have_text("<img src=x>")
     expect(person.panel.get_by_role("link", name="the wiki")).to_have_attribute(
