@@ -80,20 +80,31 @@ def _corrections(word: str) -> Spellings:
     letters = next((each for each in _ALPHABETS if word[0] in each), "".join(set(word)))
     if len(word) < LEAST_LETTERS_FOR_A_TYPO or not word.isalpha():
         return []
+    # The typo cannot be further in than the first letter with which no indexed word begins.
+    right = max(
+        map(len, _indexed([word[:at] for at in range(1, len(word) + 1)], as_prefixes=True)), default=0
+    )
     variants = set[str]()
-    for start, end in ((word[:at], word[at:]) for at in range(len(word) + 1)):
+    for start, end in ((word[:at], word[at:]) for at in range(right + 1)):
         variants |= {start + end[1:], start + end[1:2] + end[:1] + end[2:]}
         variants |= {start + letter + rest for letter in letters for rest in (end, end[1:])}
+    return sorted(set(map(_stem, _indexed(variants, as_prefixes=False))))
+
+
+def _indexed(words: Iterable[str], *, as_prefixes: bool) -> list[str]:
+    """Return those of the words that the index has."""
     if connection.vendor == "sqlite":
         sql = """SELECT value FROM json_each(%s) WHERE EXISTS (
-            SELECT 1 FROM procedures_search WHERE procedures_search MATCH '"' || value || '"')"""
+            SELECT 1 FROM procedures_search WHERE procedures_search MATCH '"' || value || '"' || %s)"""
     else:
         sql = """SELECT value FROM json_array_elements_text(%s::json) WHERE EXISTS (
-            SELECT 1 FROM procedures_searchtext WHERE
-            array_to_tsvector(string_to_array(title || ' ' || body, ' ')) @@ quote_literal(value)::tsquery)"""
+            SELECT 1 FROM procedures_searchtext
+            WHERE array_to_tsvector(string_to_array(title || ' ' || body, ' '))
+            @@ (quote_literal(value) || %s)::tsquery)"""
+    star = "*" if connection.vendor == "sqlite" else ":*"
     with connection.cursor() as cursor:
-        cursor.execute(sql, [json.dumps(sorted(variants))])
-        return sorted({_stem(each) for (each,) in cursor.fetchall()})
+        cursor.execute(sql, [json.dumps(list(words)), star if as_prefixes else ""])
+        return [each for (each,) in cursor.fetchall()]
 
 
 def purge_deleted_words() -> None:

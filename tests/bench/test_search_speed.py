@@ -59,8 +59,12 @@ def queries(count):
 
 
 def with_a_typo(query):
-    """Made-up words alternate consonants and vowels, so no word has two of its letters swapped."""
-    return query[:3] + query[4] + query[3] + query[5:]
+    """One of the four kinds of typo, anywhere in the first word."""
+    at = (random := Random(query)).randrange(8)
+    start, (letter, following), end = query[:at], query[at : at + 2], query[at + 2 :]
+    return (
+        start + random.choice([following, following + letter, f"x{following}", f"x{letter}{following}"]) + end
+    )
 
 
 def milliseconds(session, url, query):
